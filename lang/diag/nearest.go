@@ -1,0 +1,69 @@
+package diag
+
+import "strings"
+
+// Nearest returns the known name that word is most likely a slip for, or "" if none is close.
+func Nearest(word string, known []string) string {
+	typed := []rune(fold(word))
+	best, bestDistance := "", max(1, (len(typed)+1)/3)+1
+	for _, name := range known {
+		if name == word {
+			continue
+		}
+		candidate := []rune(fold(name))
+		if abs(len(candidate)-len(typed)) > bestDistance {
+			continue
+		}
+		d := distance(typed, candidate)
+		if d >= max(len(typed), len(candidate)) {
+			continue
+		}
+		if d < bestDistance || d == bestDistance && best != "" && name < best {
+			best, bestDistance = name, d
+		}
+	}
+	return best
+}
+
+// DidYouMean returns the clause that offers the nearest name, ready to end a message, or "".
+func DidYouMean(word string, known []string) string {
+	if name := Nearest(word, known); name != "" {
+		return "; did you mean `" + name + "`?"
+	}
+	return ""
+}
+
+// fold drops what people get wrong without noticing: case and word separators.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+// distance counts insertions, deletions, replacements and swaps of neighbours.
+func distance(a, b []rune) int {
+	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range previous {
+		previous[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		row[0] = i
+		for j := 1; j <= len(b); j++ {
+			replace := previous[j-1]
+			if a[i-1] != b[j-1] {
+				replace++
+			}
+			row[j] = min(replace, previous[j]+1, row[j-1]+1)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], older[j-2]+1)
+			}
+		}
+		older, previous, row = previous, row, older
+	}
+	return previous[len(b)]
+}
+
+func abs(n int) int { return max(n, -n) }
