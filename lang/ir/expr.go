@@ -1,0 +1,133 @@
+package ir
+
+import "seq/lang/diag"
+
+// Expr is an expression: a pointer to one of the types in this file.
+type Expr interface{ Where() diag.Span }
+
+// At is an expression's place in its source.
+type At struct{ Span diag.Span }
+
+// Where returns the span of the whole expression.
+func (a At) Where() diag.Span { return a.Span }
+
+// Literal is null, a bool, a float64, or a string without holes.
+type Literal struct {
+	At
+	Value any
+	// Duration is set on a number written with a unit; Value is in milliseconds.
+	Duration bool
+}
+
+// Template is a string with holes.
+type Template struct {
+	At
+	Parts []Part
+}
+
+// JS is a js`…` literal. Its holes are passed as values.
+type JS struct {
+	At
+	Parts []Part
+}
+
+// Part is a run of text, or a hole when Hole is set. A hole's Span includes its braces.
+type Part struct {
+	Span diag.Span
+	Text string
+	Hole Expr
+}
+
+// Regex is a JavaScript regular expression.
+type Regex struct {
+	At
+	Pattern, Flags string
+}
+
+// List is [a, b].
+type List struct {
+	At
+	Items []Expr
+}
+
+// Object is {key: value}.
+type Object struct {
+	At
+	Fields Args
+}
+
+// Var reads a variable or a param. It is written var("name") where the bare name would mean something else.
+type Var struct {
+	At
+	Name string
+}
+
+// Global is one of schema.Globals, where no param or earlier binding of the block hides it.
+type Global struct {
+	At
+	Name string
+}
+
+// Field is X.name. As in devharness, a list has a `length`, and text that holds JSON can be descended into.
+type Field struct {
+	At
+	X    Expr
+	Name Name
+}
+
+// Index is X[Key].
+type Index struct {
+	At
+	X, Key Expr
+}
+
+// Apply calls a built-in: see schema.Callable. Receiver is nil unless the call continues a chain.
+type Apply struct {
+	At
+	Receiver Expr
+	Name     Name
+	Args     Args
+}
+
+// Read is `what of X`, or `what(Args) of X`: see schema.Reads.
+type Read struct {
+	At
+	What Name
+	Args Args
+	X    Expr
+}
+
+// Is is `X is [not] state`: see schema.States.
+type Is struct {
+	At
+	X     Expr
+	Not   bool
+	State Name
+}
+
+// Unary is `not X` or `-X`.
+type Unary struct {
+	At
+	Op string
+	X  Expr
+}
+
+// Binary has Op as written: or and == != < <= > >= contains matches + - * / %.
+// The right side of `matches` is a regex, or a string that holds the source of one.
+type Binary struct {
+	At
+	Op          Name
+	Left, Right Expr
+}
+
+// BadExpr stands for an expression with a syntax error, which has been reported.
+type BadExpr struct{ At }
+
+// Text returns the value of a string literal without holes.
+func Text(e Expr) (string, bool) {
+	if literal, ok := e.(*Literal); ok {
+		text, ok := literal.Value.(string)
+		return text, ok
+	}
+	return "", false
+}

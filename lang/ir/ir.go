@@ -1,0 +1,138 @@
+// Package ir is the one form of a sequence that every notation is read into, and that the
+// checker, the interpreter and the exporters work on. Every node keeps its place in its source.
+package ir
+
+import (
+	"strings"
+
+	"seq/lang/diag"
+)
+
+// File is the sequences of one source.
+type File struct {
+	Source    *diag.Source
+	Sequences []*Sequence
+	// Lenient makes findings about types, variables and flow warnings, as they are in a JSON file.
+	Lenient    bool
+	Directives []Directive
+}
+
+// Directive is a comment that changes how the findings inside Span are reported.
+type Directive struct {
+	Kind  DirectiveKind
+	Codes []Name
+	// Span is the line, or the statement's header, that the comment speaks of; Comment is the comment itself.
+	Span, Comment diag.Span
+}
+
+// DirectiveKind is the word after `# seq:`.
+type DirectiveKind string
+
+// The directives.
+const (
+	// Ignore turns warnings off.
+	Ignore DirectiveKind = "ignore"
+	// Deny turns warnings into errors.
+	Deny DirectiveKind = "deny"
+	// Lenient does for one statement what File.Lenient does for a file.
+	Lenient DirectiveKind = "lenient"
+)
+
+// Name is a word and where it stands.
+type Name struct {
+	Text string
+	Span diag.Span
+}
+
+// Sequence is a `sequence` or a `helper` block.
+type Sequence struct {
+	File    *File
+	Span    diag.Span
+	Name    Name
+	Helper  bool
+	Comment string
+
+	Description string
+	Outcome     string
+	Start       Expr
+	Tags        []Name
+	Browsers    []*Browser
+	Sockets     []Expr
+	Params      []*Param
+	// Examples is a List of Objects, or the path of a data file; nil if there is none.
+	Examples Expr
+	Givens   []*Given
+	Meta     *Object
+
+	Steps []Step
+	// Teardown is nil when there is no such block, and empty when the block is.
+	Teardown []Step
+}
+
+// Param returns the declared param of that name, or nil.
+func (s *Sequence) Param(name string) *Param {
+	for _, param := range s.Params {
+		if param.Name.Text == name {
+			return param
+		}
+	}
+	return nil
+}
+
+// Param is a `param` or a `secret`.
+type Param struct {
+	Span   diag.Span
+	Name   Name
+	Secret bool
+	// Type is the word after the colon; its Text is empty if there is none.
+	Type Name
+	// Default is nil when the param must be given.
+	Default Expr
+}
+
+// Browser is a declared second user. Args holds profile, url, role and forceNewInstance.
+type Browser struct {
+	Span  diag.Span
+	Name  Name
+	Args  Args
+	Given *Given
+}
+
+// Given names a sequence whose cookies, storage and variables this one starts from.
+type Given struct {
+	Span diag.Span
+	Name Name
+	Args Args
+}
+
+// Arg is one argument. A positional one has the name that its place gives it, and an empty
+// Name.Span; if its place gives it none, Name.Text is empty too.
+type Arg struct {
+	Name       Name
+	Positional bool
+	Value      Expr
+}
+
+// Args is a list of arguments, in the order written.
+type Args []Arg
+
+// Get returns the value of the named argument, or nil.
+func (args Args) Get(name string) Expr {
+	for _, arg := range args {
+		if arg.Name.Text == name {
+			return arg.Value
+		}
+	}
+	return nil
+}
+
+// PageKey gives the form in which the names of browsers and tabs are compared:
+// as in devharness, "Extra Tab" and "extra-tab" are one name.
+func PageKey(name string) string {
+	return strings.Join(strings.Fields(strings.ToLower(name)), "-")
+}
+
+// Resolver finds what a name in `run` or `given` means, seen from a file. It returns nil if nothing does.
+type Resolver interface {
+	Resolve(from *File, name string) *Sequence
+}

@@ -1,0 +1,186 @@
+package ir
+
+import "iter"
+
+// Blocks returns the blocks directly inside a step.
+func Blocks(step Step) [][]Step {
+	switch s := step.(type) {
+	case *If:
+		return [][]Step{s.Then, s.Else}
+	case *ForEach:
+		return [][]Step{s.Body}
+	case *On:
+		return [][]Step{s.Body}
+	case *WaitUntil:
+		return [][]Step{s.Body}
+	case *BadStep:
+		return [][]Step{s.Body}
+	}
+	return nil
+}
+
+// AllSteps yields the steps of the blocks and of every block inside them, in the order written.
+func AllSteps(blocks ...[]Step) iter.Seq[Step] {
+	return func(yield func(Step) bool) { walkSteps(blocks, yield) }
+}
+
+func walkSteps(blocks [][]Step, yield func(Step) bool) bool {
+	for _, block := range blocks {
+		for _, step := range block {
+			if !yield(step) || !walkSteps(Blocks(step), yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Exprs returns a step's own expressions, options included, without those of its blocks.
+func Exprs(step Step) []Expr {
+	var own []Expr
+	switch s := step.(type) {
+	case *Call:
+		own = s.Args.values()
+	case *Run:
+		own = s.Args.values()
+	case *Let:
+		own = present(s.Value)
+	case *Expect:
+		own = present(s.Condition)
+	case *WaitUntil:
+		own = present(s.Condition)
+	case *If:
+		own = present(s.Condition)
+	case *ForEach:
+		own = present(s.List, s.Where, s.Max)
+	case *On:
+		own = present(s.Page)
+	}
+	return append(own, step.Info().Options.values()...)
+}
+
+// Inspect calls visit for e and, wherever visit returns true, for the expressions inside. A nil e is passed over.
+func Inspect(e Expr, visit func(Expr) bool) {
+	if e == nil || !visit(e) {
+		return
+	}
+	switch e := e.(type) {
+	case *Template:
+		inspectParts(e.Parts, visit)
+	case *JS:
+		inspectParts(e.Parts, visit)
+	case *List:
+		for _, item := range e.Items {
+			Inspect(item, visit)
+		}
+	case *Object:
+		e.Fields.inspect(visit)
+	case *Field:
+		Inspect(e.X, visit)
+	case *Index:
+		Inspect(e.X, visit)
+		Inspect(e.Key, visit)
+	case *Apply:
+		Inspect(e.Receiver, visit)
+		e.Args.inspect(visit)
+	case *Read:
+		e.Args.inspect(visit)
+		Inspect(e.X, visit)
+	case *Is:
+		Inspect(e.X, visit)
+	case *Unary:
+		Inspect(e.X, visit)
+	case *Binary:
+		Inspect(e.Left, visit)
+		Inspect(e.Right, visit)
+	}
+}
+
+// LooksAtPage reports whether e asks a page anything, and so may give another value a moment later.
+func LooksAtPage(e Expr) bool {
+	looks := false
+	Inspect(e, func(e Expr) bool {
+		switch e := e.(type) {
+		case *JS, *Read:
+			looks = true
+		case *Is:
+			looks = looks || e.State.Text != "defined"
+		case *Global:
+			looks = looks || e.Name != "timestamp"
+		case *Apply:
+			looks = looks || e.Receiver == nil && e.Name.Text == "all"
+		}
+		return !looks
+	})
+	return looks
+}
+
+// Calls returns the names that a sequence runs or is given, in the order written.
+func (s *Sequence) Calls() []Name {
+	var names []Name
+	for _, given := range s.Givens {
+		names = append(names, given.Name)
+	}
+	for _, browser := range s.Browsers {
+		if browser.Given != nil {
+			names = append(names, browser.Given.Name)
+		}
+	}
+	for step := range AllSteps(s.Steps, s.Teardown) {
+		if run, ok := step.(*Run); ok {
+			names = append(names, run.Name)
+		}
+	}
+	return names
+}
+
+// Reachable returns the sequences and all that they call, each once, callers first.
+func Reachable(resolver Resolver, roots ...*Sequence) []*Sequence {
+	var found []*Sequence
+	seen := map[*Sequence]bool{nil: true}
+	add := func(s *Sequence) {
+		if !seen[s] {
+			seen[s] = true
+			found = append(found, s)
+		}
+	}
+	for _, root := range roots {
+		add(root)
+	}
+	for i := 0; i < len(found); i++ {
+		for _, name := range found[i].Calls() {
+			add(resolver.Resolve(found[i].File, name.Text))
+		}
+	}
+	return found
+}
+
+func inspectParts(parts []Part, visit func(Expr) bool) {
+	for _, part := range parts {
+		Inspect(part.Hole, visit)
+	}
+}
+
+func (args Args) inspect(visit func(Expr) bool) {
+	for _, arg := range args {
+		Inspect(arg.Value, visit)
+	}
+}
+
+func (args Args) values() []Expr {
+	var values []Expr
+	for _, arg := range args {
+		values = append(values, arg.Value)
+	}
+	return values
+}
+
+func present(exprs ...Expr) []Expr {
+	kept := exprs[:0]
+	for _, e := range exprs {
+		if e != nil {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
