@@ -1,0 +1,67 @@
+package fileio
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestEveryEncodingComesBackAsItWasSaved(t *testing.T) {
+	const text = "sequence café {\r\n  log \"日本語 😀\"\r\n}"
+	for _, want := range []Encoding{
+		{}, {BOM: true},
+		{UTF16: true}, {UTF16: true, BOM: true},
+		{UTF16: true, BigEndian: true}, {UTF16: true, BigEndian: true, BOM: true},
+	} {
+		source, got, err := Decode("a.seq", want.Encode(text))
+		if err != nil || got != want || source.Text != text {
+			t.Errorf("%+v: got %+v, %v", want, got, err)
+		}
+	}
+	if got := (Encoding{UTF16: true, BOM: true}).Encode("a"); !bytes.Equal(got, []byte{0xFF, 0xFE, 'a', 0}) {
+		t.Errorf("UTF-16 LE = % X", got)
+	}
+}
+
+func TestRefusalsNameTheCause(t *testing.T) {
+	for want, data := range map[string]string{
+		"byte 0xE9 on line 2": "a\ncaf\xe9\n",
+		"UTF-32":              "\xff\xfe\x00\x00a\x00\x00\x00",
+		"binary":              "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR",
+		"damaged":             "\xff\xfea\x00\x00\xd8",
+		"16 MiB":              strings.Repeat("a", MaxSize+1),
+	} {
+		if _, _, err := ReadFrom("a.seq", strings.NewReader(data)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if _, _, err := ReadSource(filepath.Join(t.TempDir(), "none")); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a missing file gives %v", err)
+	}
+}
+
+func TestWriteAtomicKeepsModeAndLink(t *testing.T) {
+	dir := t.TempDir()
+	file, link := filepath.Join(dir, "new", "a.seq"), filepath.Join(dir, "link.seq")
+	err := errors.Join(WriteAtomic(file, []byte("old")), os.Chmod(file, 0o660),
+		os.Symlink(filepath.Join("new", "a.seq"), link), WriteAtomic(link, []byte("new")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if data, _ := os.ReadFile(file); string(data) != "new" {
+		t.Errorf("the link's target holds %q", data)
+	}
+	if info, _ := os.Stat(file); info.Mode().Perm() != 0o660 {
+		t.Errorf("mode = %v", info.Mode())
+	}
+	if entries, _ := os.ReadDir(filepath.Dir(file)); len(entries) != 1 {
+		t.Errorf("left behind: %v", entries)
+	}
+	if err := WriteAtomic(dir, nil); err == nil {
+		t.Error("a folder was overwritten")
+	}
+}

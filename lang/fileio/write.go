@@ -1,0 +1,96 @@
+package fileio
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+const maxLinks = 40
+
+// WriteAtomic replaces the file at path with data: a reader sees the old content or the new, never
+// a part. It keeps the file's mode, writes through a symbolic link, and makes missing folders.
+func WriteAtomic(path string, data []byte) error {
+	if err := writeAtomic(path, data); err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+func writeAtomic(path string, data []byte) error {
+	old, err := os.Stat(path)
+	if err == nil && !old.Mode().IsRegular() {
+		// A device or a pipe, such as /dev/stdout, must not be replaced by a file.
+		return os.WriteFile(path, data, 0o666)
+	}
+	if path, err = followLinks(path); err != nil {
+		return err
+	}
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	temporary := filepath.Join(folder, ".seq-"+rand.Text()+".tmp")
+	if err = writeNew(temporary, data, old); err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		_ = os.Remove(temporary)
+	}
+	return err
+}
+
+// writeNew creates a file with the mode of old, or with the user's usual mode if old is nil.
+func writeNew(path string, data []byte, old fs.FileInfo) error {
+	mode := fs.FileMode(0o666)
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err == nil && old != nil {
+		// The umask has narrowed the mode, and a crash must not leave an empty file in the old one's place.
+		if err = file.Chmod(mode); err == nil {
+			err = file.Sync()
+		}
+	}
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}
+
+// followLinks returns the path that a chain of links ends at, whether or not a file is there.
+func followLinks(path string) (string, error) {
+	for range maxLinks {
+		info, err := os.Lstat(path)
+		if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode()&fs.ModeSymlink == 0 {
+			return path, nil
+		}
+		if err != nil {
+			return "", err
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			return "", err
+		}
+		if !filepath.IsAbs(target) {
+			folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return "", err
+			}
+			target = filepath.Join(folder, target)
+		}
+		path = target
+	}
+	return "", errors.New("too many levels of symbolic links")
+}
