@@ -1,0 +1,142 @@
+// Accessible names, after the W3C's Accessible Name and Description Computation 1.2 and the
+// rules that HTML-AAM and SVG-AAM give for each element. Step numbers are those of the former.
+
+/**
+ * @typedef {object} NameWalk
+ * @property {Element} target the element being named
+ * @property {Set<Element>} seen what has contributed already, which also ends cycles
+ * @property {boolean} withHidden whether hidden nodes count
+ * @property {'content' | 'label' | 'labelledby'} via how the current node was reached
+ */
+
+/** The name of el, with white space collapsed. @param {Element} el @param {boolean} [withHidden] */
+function accessibleName(el, withHidden = false) {
+  if (roleHas(roleOf(el), 'nameless')) return '';
+  return inOneLookup(() => collapseSpace(textAlternative(el, { target: el, seen: new Set(), withHidden, via: 'content' })));
+}
+
+/** @param {Element} el @param {NameWalk} walk @returns {string} */
+function textAlternative(el, walk) {
+  if (walk.seen.has(el) || holdsNoText(el)) return '';
+  if (el !== walk.target && !walk.withHidden && isAriaHidden(el)) return ''; // 2A
+  const referenced = walk.via === 'labelledby' ? [] : referencedBy(el, 'aria-labelledby'); // 2B
+  const labelled = referenced.map((label) => referencedText(label, walk, 'labelledby')).join(' ');
+  if (labelled.trim()) return labelled;
+  walk.seen.add(el);
+  const role = roleOf(el);
+  const value = el === walk.target ? null : embeddedValue(el, role, walk); // 2C
+  if (value !== null) return value;
+  const label = attrOf(el, 'aria-label'); // 2D
+  if (label?.trim()) return label;
+  const native = isPresentational(role) ? null : nativeName(el, walk); // 2E
+  if (native !== null) return native;
+  const content = takesContent(el, role, walk) ? contentText(el, walk) : ''; // 2F to 2H
+  if (el === walk.target ? content.trim() : content) return content;
+  return isPresentational(role) ? '' : (attrOf(el, 'title') ?? ''); // 2I
+}
+
+/** The text of a label, which counts in full if the label itself is hidden. @param {Element} label @param {NameWalk} walk @param {NameWalk['via']} via */
+function referencedText(label, walk, via) {
+  const withHidden = walk.withHidden || isAriaHidden(label);
+  return textAlternative(label, { ...walk, withHidden, via: walk.via === 'labelledby' ? walk.via : via });
+}
+
+/** @param {Element} el @param {string} role @param {NameWalk} walk */
+function takesContent(el, role, walk) {
+  if (walk.via !== 'content' || roleHas(role, 'namedByContent') || tagOf(el) === 'summary') return true;
+  return el !== walk.target && (role === '' || roleHas(role, 'lendsContent'));
+}
+
+/** What a control shows when it stands inside another's label; null if el is no such control. @param {Element} el @param {string} role @param {NameWalk} walk @returns {string | null} */
+function embeddedValue(el, role, walk) {
+  if (role === 'textbox' || role === 'searchbox') {
+    return el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el.value : prop(el, 'textContent');
+  }
+  if (role === 'combobox' || role === 'listbox') {
+    const chosen = chosenOptionsOf(el);
+    if (!chosen.length && el instanceof HTMLInputElement) return el.value;
+    return chosen.map((option) => textAlternative(option, walk)).join(' ');
+  }
+  if (roleHas(role, 'ranged')) {
+    const value = el instanceof HTMLInputElement ? el.value : attrOf(el, 'value');
+    return attrOf(el, 'aria-valuetext') ?? attrOf(el, 'aria-valuenow') ?? value ?? '';
+  }
+  return role === 'menu' ? '' : null;
+}
+
+/** @param {Element} list @returns {Element[]} */
+function chosenOptionsOf(list) {
+  if (list instanceof HTMLSelectElement) return list.selectedOptions.length ? [...list.selectedOptions] : [...list.options].slice(0, 1);
+  return [list, ...referencedBy(list, 'aria-owns')].flatMap((owner) => [...selectNative(owner, '[role=option][aria-selected=true]')]);
+}
+
+/** The name that HTML or SVG gives el; null if its content and title are to be tried. @param {Element} el @param {NameWalk} walk @returns {string | null} */
+function nativeName(el, walk) {
+  switch (tagOf(el)) {
+    case 'input': case 'textarea': case 'select': return fieldName(el, walk);
+    case 'button': case 'output': case 'meter': case 'progress': return labelElementsText(el, walk);
+    case 'fieldset': return captionText(el, 'legend', walk) ?? attrOf(el, 'title') ?? '';
+    case 'figure': return captionText(el, 'figcaption', walk) ?? attrOf(el, 'title') ?? '';
+    case 'table': return captionText(el, 'caption', walk) ?? (attrOf(el, 'summary') || null);
+    case 'img': case 'area': return firstAttribute(el, 'alt', 'title') ?? '';
+    case 'option': case 'optgroup': return firstAttribute(el, 'label');
+    default: return el instanceof SVGElement ? (captionText(el, 'title', walk) ?? firstAttribute(el, 'xlink:title')) : null;
+  }
+}
+
+/** The first of the attributes that is not blank. @param {Element} el @param {string[]} names */
+function firstAttribute(el, ...names) {
+  return names.map((name) => attrOf(el, name)).find((value) => value?.trim()) ?? null;
+}
+
+/** @param {Element} field @param {NameWalk} walk */
+function fieldName(field, walk) {
+  const labelled = labelElementsText(field, walk);
+  if (labelled !== null) return labelled;
+  switch (field instanceof HTMLInputElement ? field.type : '') {
+    case 'button': return firstAttribute(field, 'value', 'title') ?? '';
+    case 'submit': return firstAttribute(field, 'value') ?? 'Submit';
+    case 'reset': return firstAttribute(field, 'value') ?? 'Reset';
+    case 'image': return firstAttribute(field, 'alt', 'title') ?? 'Submit';
+    case 'file': return 'Choose File';
+    default: return firstAttribute(field, 'title', 'placeholder') ?? '';
+  }
+}
+
+/** @param {Element} control @param {NameWalk} walk */
+function labelElementsText(control, walk) {
+  const labels = labelsOf(control);
+  return labels.length ? labels.map((label) => referencedText(label, walk, 'label')).join(' ') : null;
+}
+
+/** The text of the first child with the tag. @param {Element} el @param {string} tag @param {NameWalk} walk */
+function captionText(el, tag, walk) {
+  const caption = [...el.children].find((child) => tagOf(child) === tag);
+  return caption ? referencedText(caption, walk, 'label') : null;
+}
+
+/** @param {Element} el @param {NameWalk} walk */
+function contentText(el, walk) {
+  let text = generatedText(el, '::before');
+  for (const child of composedChildren(el).concat(referencedBy(el, 'aria-owns'))) {
+    if (child instanceof Text) {
+      text += child.data;
+    } else if (child instanceof Element) {
+      const part = textAlternative(child, walk);
+      text += tagOf(child) === 'br' || getComputedStyle(child).display !== 'inline' ? ` ${part} ` : part;
+    }
+  }
+  return text + generatedText(el, '::after');
+}
+
+/** The text that CSS puts before or after el, or the alternative given for it after a slash. @param {Element} el @param {string} pseudo */
+function generatedText(el, pseudo) {
+  const style = getComputedStyle(el, pseudo);
+  const content = style.content;
+  if (!content || content === 'none' || content === 'normal' || style.display === 'none' || style.visibility === 'hidden') return '';
+  let text = '';
+  for (const [token, quoted] of content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"((?:\\.|[^"\\])*)"|\//gs)) {
+    text = token === '/' ? '' : text + unescapeCSS(quoted ?? '');
+  }
+  return style.display === 'inline' ? text : ` ${text} `;
+}

@@ -1,0 +1,123 @@
+// Follows a locator's chain of links. The data is that of Go's package locator.
+
+/**
+ * @typedef {object} Link
+ * @property {string} kind
+ * @property {string} [selector]
+ * @property {string} [role]
+ * @property {Match} [match]
+ * @property {number} [index]
+ * @property {Link[]} [inner]
+ * @property {number} [level]
+ * @property {Record<string, boolean>} [states]
+ */
+
+/** The elements that snapshots of this document have named. @type {Map<string, WeakRef<Element>>} */
+const elementsByRef = new Map();
+
+/**
+ * Finds what a locator matches in this document. If the chain enters a frame, `elements` are the
+ * frame elements, and `rest` is what to look for inside.
+ * @param {Link[]} links
+ * @returns {{elements: Element[], rest: Link[] | null}}
+ */
+function locate(links) {
+  return inOneLookup(() => {
+    let end = links.findIndex((link) => link.kind === 'frame') + 1;
+    if (end === 0) return { elements: followLinks(document, links), rest: null };
+    while (links[end]?.kind === 'nth') end++; // These choose among the frames.
+    const outer = links.slice(0, end);
+    const rest = links.slice(end).map((link) => withoutPrefix(link, outer));
+    return { elements: followLinks(document, outer), rest: rest.length ? rest : null };
+  });
+}
+
+/** A link as seen from inside a frame, whose path its inner locator may repeat. @param {Link} link @param {Link[]} prefix */
+function withoutPrefix(link, prefix) {
+  if (!link.inner || JSON.stringify(link.inner.slice(0, prefix.length)) !== JSON.stringify(prefix)) return link;
+  return { ...link, inner: link.inner.slice(prefix.length) };
+}
+
+/** @param {ParentNode} root @param {Link[]} links @returns {Element[]} */
+function followLinks(root, links) {
+  /** @type {ParentNode[]} */
+  let found = [root];
+  for (const link of links) {
+    found = narrowBy(link, found, root) ?? (found.length === 1 ? findIn(found[0], link) : [...new Set(found.flatMap((scope) => findIn(scope, link)))]);
+  }
+  return found.map(scopeElementOf);
+}
+
+/** @param {ParentNode} root @param {Link} link */
+function followInner(root, link) {
+  if (link.inner?.some((inner) => inner.kind === 'frame')) {
+    throw namedError('BadLocator', `the locator in ${link.kind}() cannot enter another frame`);
+  }
+  // A string that is passed to having() or or() as a target is looked for in the same scope as any other.
+  const inner = (link.inner ?? []).map((each) => (each.kind === 'selector' && root !== document ? { ...each, kind: 'css' } : each));
+  return followLinks(root, inner);
+}
+
+/** Applies a link that works on the matches so far; null for one that searches inside them. @param {Link} link @param {ParentNode[]} found @param {ParentNode} root @returns {Element[] | null} */
+function narrowBy(link, found, root) {
+  const elements = () => found.map(scopeElementOf);
+  switch (link.kind) {
+    case 'nth': {
+      const chosen = found.at(link.index ?? 0);
+      return chosen ? [scopeElementOf(chosen)] : [];
+    }
+    case 'having': case 'without': {
+      const test = link.match && textTest(link.match);
+      const holds = (/** @type {Element} */ el) => (test ? test(textOf(el)) : followInner(el, link).length > 0);
+      return elements().filter((el) => holds(el) === (link.kind === 'having'));
+    }
+    case 'visible':
+      return elements().filter(isVisible);
+    case 'or':
+      return inDocumentOrder([...elements(), ...followInner(root, link)]);
+    case 'and': {
+      const mine = new Set(found);
+      return followInner(root, link).filter((el) => mine.has(el));
+    }
+    case 'frame':
+      return link.selector ? null : elements();
+    default:
+      return null;
+  }
+}
+
+/** @param {ParentNode} scope @param {Link} link @returns {Element[]} */
+function findIn(scope, link) {
+  const { selector = '', match = { text: '' } } = link;
+  switch (link.kind) {
+    case 'selector': return findBySelector(selector);
+    case 'css': case 'frame': return findByCSS(scope, selector);
+    case 'xpath': return findByXPath(scope, selector);
+    case 'role': return findByRole(scope, link);
+    case 'text': return findByText(scope, match);
+    case 'label': return findByLabel(scope, match);
+    case 'placeholder': case 'alt': case 'title': return findByAttribute(scope, link.kind, match);
+    case 'testid': return findByAttribute(scope, 'data-testid', { ...match, exact: true });
+    case 'ref': return [elementOfRef(selector)];
+    default: throw namedError('BadLocator', `there is no locator "${link.kind}"`);
+  }
+}
+
+/** @param {ParentNode} scope @param {string} expression */
+function findByXPath(scope, expression) {
+  const relative = scope instanceof Element && expression.startsWith('/') ? `.${expression}` : expression;
+  let result;
+  try {
+    result = new XPathEvaluator().evaluate(relative, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  } catch {
+    throw namedError('BadLocator', `${JSON.stringify(expression)} is not an XPath that selects elements`);
+  }
+  return Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i)).filter((node) => node instanceof Element);
+}
+
+/** @param {string} ref */
+function elementOfRef(ref) {
+  const el = elementsByRef.get(ref)?.deref();
+  if (el && prop(el, 'isConnected')) return el;
+  throw namedError('StaleRef', `ref "${ref}" ${elementsByRef.has(ref) ? 'names an element that has left the page' : 'is not from a snapshot of this page'}`);
+}
