@@ -1,0 +1,18 @@
+package schema
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestParseChord(t *testing.T) {
+	for text, want := range map[string]string{
+		"Enter": "Enter|", "Ctrl+Shift+a": "Control Shift a|", "Control++": "Control +|", "+": "+|", "é": "é|",
+		"ControlOrMeta+KeyK": "ControlOrMeta KeyK|", "Contrl+A": "|Contrl", "Control+": "|Control+", "enter": "|enter", "": "|",
+	} {
+		chord, unknown := ParseChord(text)
+		if got := strings.Join(chord, " ") + "|" + unknown; got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
