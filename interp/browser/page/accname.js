@@ -91,12 +91,12 @@ function firstAttribute(el, ...names) {
 
 /** @param {Element} field @param {NameWalk} walk */
 function fieldName(field, walk) {
-  const labelled = labelElementsText(field, walk);
+  const shown = field instanceof HTMLInputElement && showsItsValue(field) ? firstAttribute(field, 'value') : null;
+  const labelled = shown ?? labelElementsText(field, walk);
   if (labelled !== null) return labelled;
   switch (field instanceof HTMLInputElement ? field.type : '') {
-    case 'button': return firstAttribute(field, 'value', 'title') ?? '';
-    case 'submit': return firstAttribute(field, 'value') ?? 'Submit';
-    case 'reset': return firstAttribute(field, 'value') ?? 'Reset';
+    case 'submit': return 'Submit';
+    case 'reset': return 'Reset';
     case 'image': return firstAttribute(field, 'alt', 'title') ?? 'Submit';
     case 'file': return 'Choose File';
     default: return firstAttribute(field, 'title', 'placeholder') ?? '';

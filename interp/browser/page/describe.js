@@ -70,8 +70,10 @@ function nearestCandidates(links) {
     const broken = own.findIndex((_, i) => followLinks(document, own.slice(0, i + 1)).length === 0);
     if (broken < 0) return [];
     const before = own.slice(0, broken);
-    const lines = candidatesFor(own[broken], before)
-      .sort((a, b) => b.score - a.score)
+    const ranked = candidatesFor(own[broken], before).sort((a, b) => b.score - a.score);
+    const lines = ranked
+      .slice(0, 20)
+      .filter(({ score }) => score >= ranked[0].score / 2)
       .map(({ links: found, el, note = isVisible(el) ? '' : 'hidden' }) => spellLinks(found) + (note && ` (${note})`));
     const { matched, unseen } = searchFrames(links);
     return [...new Set([...chainNote(links, broken), ...matched, ...lines, ...(matched.length || lines.length ? [] : unseen.slice(0, 1))])].slice(0, 5);

@@ -43,9 +43,17 @@ function followLinks(root, links) {
   /** @type {ParentNode[]} */
   let found = [root];
   for (const link of links) {
-    found = narrowBy(link, found, root) ?? (found.length === 1 ? findIn(found[0], link) : [...new Set(found.flatMap((scope) => findIn(scope, link)))]);
+    found = narrowBy(link, found, root) ?? findInEach(found, link);
   }
   return found.map(scopeElementOf);
+}
+
+/** @param {ParentNode[]} scopes @param {Link} link */
+function findInEach(scopes, link) {
+  if (scopes.length === 1) return findIn(scopes[0], link);
+  // With nowhere to look, a malformed link is still an error: otherwise it would pass for absent.
+  if (scopes.length === 0) findIn(new Document(), link);
+  return [...new Set(scopes.flatMap((scope) => findIn(scope, link)))];
 }
 
 /** @param {ParentNode} root @param {Link} link */

@@ -85,7 +85,7 @@ function roleOf(el) {
 /** @param {Element} el */
 function explicitRoleOf(el) {
   const tokens = attrOf(el, 'role');
-  return tokens?.split(/\s+/).find((token) => roleTables().known.has(token)) ?? '';
+  return tokens?.toLowerCase().split(/\s+/).find((token) => roleTables().known.has(token)) ?? '';
 }
 
 /** @param {string} role */
@@ -233,7 +233,7 @@ function ariaStateOf(el, state) {
 function roleCandidatesCSS(role) {
   const { byTag, conditional } = roleTables();
   const tags = [...byTag.keys()].filter((tag) => byTag.get(tag) === role);
-  return [`[role~="${CSS.escape(role)}"]`, ...tags, conditional.get(role)].filter(Boolean).join(', ');
+  return [`[role~="${CSS.escape(role)}" i]`, ...tags, conditional.get(role)].filter(Boolean).join(', ');
 }
 
 /** @param {ParentNode} scope @param {Link} link */
