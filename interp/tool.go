@@ -1,0 +1,66 @@
+package interp
+
+import (
+	"context"
+
+	"seq/interp/value"
+	"seq/lang/schema"
+)
+
+// Tool is a named group of actions, each with its declaration and its behaviour.
+type Tool struct {
+	Name    string
+	Doc     string
+	Actions []Action
+}
+
+// Action is what a step runs.
+type Action struct {
+	schema.Action
+	Run Behaviour
+}
+
+// Behaviour carries out an action. The arguments have been checked against the declaration,
+// and ctx ends when the step's time is up. A failure should be a *fault.Error.
+type Behaviour func(ctx context.Context, call *Call) (Answer, error)
+
+// Answer is a tool's word that it did its work. The zero Answer fails the step, so that
+// no path through a tool can pass by saying nothing.
+type Answer struct {
+	positive bool
+	value    value.Value
+}
+
+// Done answers that the work was done, unless err says otherwise.
+func Done(err error) (Answer, error) { return Answer{positive: err == nil}, err }
+
+// Gives answers with a result, unless err says that there is none. The result is taken by its JSON form.
+func Gives[T any](result T, err error) (Answer, error) {
+	if err != nil {
+		return Answer{}, err
+	}
+	v, err := value.From(result)
+	return Answer{positive: err == nil, value: v}, err
+}
+
+// Toolbox is the tools of a run: their declarations for the checker, and their behaviour.
+type Toolbox struct {
+	Schemas    *schema.Registry
+	behaviours map[*schema.Action]Behaviour
+}
+
+// NewToolbox collects tools, and refuses a name that is used twice.
+func NewToolbox(tools ...Tool) (*Toolbox, error) {
+	box := &Toolbox{behaviours: map[*schema.Action]Behaviour{}}
+	declared := make([]*schema.Tool, len(tools))
+	for i, tool := range tools {
+		declared[i] = &schema.Tool{Name: tool.Name, Doc: tool.Doc}
+		for _, action := range tool.Actions {
+			declared[i].Actions = append(declared[i].Actions, &action.Action)
+			box.behaviours[&action.Action] = action.Run
+		}
+	}
+	var err error
+	box.Schemas, err = schema.NewRegistry(declared...)
+	return box, err
+}

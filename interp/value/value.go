@@ -1,0 +1,149 @@
+// Package value holds what a sequence computes with: JSON's values, with objects that keep
+// their order, and locators, regexes, storage entries and scripts.
+package value
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"seq/interp/locator"
+	"seq/lang/schema"
+)
+
+// Value is nil, a bool, a float64, a string, a []Value, an *Object, a locator.Locator,
+// a Regex, a Stored or a Script. Values are never changed once they are shared.
+type Value = any
+
+// Regex is a JavaScript regular expression.
+type Regex struct{ Pattern, Flags string }
+
+func (r Regex) String() string { return "/" + r.Pattern + "/" + r.Flags }
+
+// Stored names a cookie or a storage entry.
+type Stored struct {
+	// Area is cookie, localStorage, sessionStorage or indexedDB.
+	Area string
+	// Path is the name or key; for indexedDB the database, the store and perhaps a key.
+	Path []Value
+}
+
+func (s Stored) String() string {
+	parts := make([]string, len(s.Path))
+	for i, part := range s.Path {
+		parts[i] = Show(part)
+	}
+	return s.Area + "(" + strings.Join(parts, ", ") + ")"
+}
+
+// Script is JavaScript to run in a page.
+type Script struct {
+	// Code reads each of Args as HoleName(i).
+	Code string
+	Args []Value
+}
+
+// HoleName is the identifier under which a script reads its i-th argument.
+func HoleName(i int) string { return "$seq" + strconv.Itoa(i) }
+
+// KindOf returns the one kind that v has. A Script counts as a string.
+func KindOf(v Value) schema.Kind {
+	switch v.(type) {
+	case nil:
+		return schema.KindNull
+	case bool:
+		return schema.KindBoolean
+	case float64:
+		return schema.KindNumber
+	case string, Script:
+		return schema.KindString
+	case []Value:
+		return schema.KindList
+	case locator.Locator:
+		return schema.KindLocator
+	case Regex:
+		return schema.KindRegex
+	case Stored:
+		return schema.KindStored
+	}
+	return schema.KindObject
+}
+
+// Equal compares deeply and converts nothing. The order of an object's keys does not count.
+func Equal(a, b Value) bool { return EqualBy(a, b, func(x, y string) bool { return x == y }) }
+
+// EqualBy is Equal with its own test for strings.
+func EqualBy(a, b Value, sameText func(a, b string) bool) bool {
+	switch a := a.(type) {
+	case string:
+		b, ok := b.(string)
+		return ok && sameText(a, b)
+	case []Value:
+		b, ok := b.([]Value)
+		return ok && slices.EqualFunc(a, b, func(x, y Value) bool { return EqualBy(x, y, sameText) })
+	case *Object:
+		b, ok := b.(*Object)
+		if !ok || a.Len() != b.Len() {
+			return false
+		}
+		for key, x := range a.All() {
+			if y, ok := b.Lookup(key); !ok || !EqualBy(x, y, sameText) {
+				return false
+			}
+		}
+		return true
+	}
+	return reflect.DeepEqual(a, b)
+}
+
+// Text is what a value becomes inside a string: text as it is, anything else as compact JSON.
+func Text(v Value) string {
+	switch v := v.(type) {
+	case string:
+		return v
+	case locator.Locator:
+		return v.String()
+	case Regex:
+		return v.String()
+	case Stored:
+		return v.String()
+	case Script:
+		return v.Code
+	}
+	return string(JSON(v))
+}
+
+// Show spells a value for a message: as Text does, but with strings quoted.
+func Show(v Value) string {
+	if text, ok := v.(string); ok {
+		return string(JSON(text))
+	}
+	return Text(v)
+}
+
+// Describe names a value with its kind, as in `the number 3`.
+func Describe(v Value) string {
+	if v == nil {
+		return "null"
+	}
+	return "the " + KindOf(v).String() + " " + Show(v)
+}
+
+// ParseNumber reads a finite decimal number, with white space around it allowed.
+func ParseNumber(text string) (float64, bool) {
+	text = strings.TrimSpace(text)
+	if strings.ContainsAny(text, "_xXpP") {
+		return 0, false
+	}
+	n, err := strconv.ParseFloat(text, 64)
+	return n, err == nil && !math.IsInf(n, 0) && !math.IsNaN(n)
+}
+
+// Collapse trims a text and makes each run of white space one space, as `text of` does.
+func Collapse(text string) string {
+	text = strings.NewReplacer("\u200b", "", "\u00ad", "").Replace(text)
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }), " ")
+}

@@ -1,0 +1,88 @@
+// Package jsregex compiles and runs JavaScript's regular expressions, under a time limit.
+package jsregex
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
+)
+
+// matchLimit stops a pattern that backtracks without end.
+const matchLimit = 2 * time.Second
+
+// Regex is a compiled pattern.
+type Regex struct{ compiled *regexp2.Regexp }
+
+// FlagError reports a flag that JavaScript does not have, or one given twice.
+type FlagError struct {
+	Flag     rune
+	Repeated bool
+}
+
+func (e *FlagError) Error() string {
+	if e.Repeated {
+		return fmt.Sprintf("the regex flag `%c` is given twice", e.Flag)
+	}
+	return fmt.Sprintf("unknown regex flag `%c`; the flags are d, g, i, m, s, u, v and y", e.Flag)
+}
+
+// Compile reads a pattern as `new RegExp(pattern, flags)` does.
+func Compile(pattern, flags string) (*Regex, error) {
+	options, sticky := regexp2.ECMAScript, false
+	for i, flag := range flags {
+		if strings.ContainsRune(flags[:i], flag) {
+			return nil, &FlagError{Flag: flag, Repeated: true}
+		}
+		switch flag {
+		case 'i':
+			options |= regexp2.IgnoreCase
+		case 'm':
+			options |= regexp2.Multiline
+		case 's':
+			options |= regexp2.Singleline
+		case 'u', 'v':
+			options |= regexp2.Unicode
+		case 'y':
+			sticky = true
+		case 'g', 'd':
+		default:
+			return nil, &FlagError{Flag: flag}
+		}
+	}
+	compiled, err := regexp2.Compile(pattern, options)
+	if err == nil && sticky {
+		compiled, err = regexp2.Compile(`(?<![\s\S])(?:`+pattern+`)`, options)
+	}
+	if err != nil {
+		reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "error parsing regexp: "), " in `")
+		return nil, errors.New(reason)
+	}
+	compiled.MatchTimeout = matchLimit
+	return &Regex{compiled}, nil
+}
+
+// Find returns the first match and then its groups, or nil if there is none.
+// Running out of time is an error, never "no match".
+func (r *Regex) Find(text string) ([]string, error) {
+	match, err := r.compiled.FindStringMatch(text)
+	if err != nil {
+		return nil, fmt.Errorf("the regex did not finish within %v", matchLimit)
+	}
+	if match == nil {
+		return nil, nil
+	}
+	var groups []string
+	for _, group := range match.Groups() {
+		groups = append(groups, group.String())
+	}
+	return groups, nil
+}
+
+// Matches reports whether the text holds a match.
+func (r *Regex) Matches(text string) (bool, error) {
+	groups, err := r.Find(text)
+	return groups != nil, err
+}

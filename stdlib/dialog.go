@@ -1,0 +1,24 @@
+package stdlib
+
+import (
+	"seq/interp"
+	"seq/lang/schema"
+)
+
+// Dialog answers the browser's own dialogs.
+func (library) Dialog() interp.Tool {
+	dialog := schema.Record(
+		field("type", schema.String, "alert, confirm, prompt or beforeunload."),
+		field("message", schema.String, "What it asked."))
+	return interp.Tool{Name: "dialog", Doc: "Answers an alert, a confirm, a prompt or a question on leaving.", Actions: []interp.Action{
+		{Action: schema.Action{
+			Name: "accept", Verbs: verb("acceptDialog", "text"), Result: dialog,
+			Doc: "Accepts the dialog that an earlier step opened.", Example: `acceptDialog "Ledger"`,
+			Params: schema.Params{may("text", schema.String, "The answer to a prompt; its default if not given.")},
+		}},
+		{Action: schema.Action{
+			Name: "dismiss", Verbs: verb("dismissDialog"), Result: dialog,
+			Doc: "Dismisses the dialog that an earlier step opened.", Example: `dismissDialog`,
+		}},
+	}}
+}

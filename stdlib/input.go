@@ -1,0 +1,171 @@
+package stdlib
+
+import (
+	"slices"
+
+	"seq/interp"
+	"seq/lang/schema"
+)
+
+var (
+	targetParam         = need("selector", schema.Target, "The element.")
+	optionalTargetParam = may("selector", schema.Target, "The element.")
+	pointType           = schema.Record(field("x", schema.Number, ""), field("y", schema.Number, ""))
+	pointParams         = schema.Params{
+		may("x", schema.Number, "Pixels from the viewport's left edge."),
+		may("y", schema.Number, "Pixels from the viewport's top edge."),
+	}
+	targetOrPoint = [][]string{{"selector"}, {"x", "y"}}
+	verifyParam   = ours(preset("verify", schema.Boolean, true, "Read the field afterwards. Turn it off for a masked input."))
+	// obstacleParams are devharness's options for what covers a target, and for the wait after acting on it.
+	obstacleParams = schema.Params{
+		may("handleModals", schema.Boolean, "Dismiss a modal that covers the element."),
+		preset("dismissStrategy", schema.Enum("accept", "reject", "close", "remove", "auto"), "auto", "How to dismiss that modal."),
+		may("detectChanges", schema.Boolean, "Accepted for devharness. seq settles before a look instead."),
+		may("settleTimeout", schema.Number, "Accepted for devharness. seq settles before a look instead."),
+	}
+)
+
+// Input gives the page a person's pointer, touch and keys.
+func (library) Input() interp.Tool {
+	return interp.Tool{
+		Name: "input", Doc: "Gives the page real pointer, touch and key input, and proves that it arrived.",
+		Actions: slices.Concat(pointerActions(), gestureActions(), keyActions(), fieldActions()),
+	}
+}
+
+func pointerActions() []interp.Action {
+	return []interp.Action{
+		{Action: schema.Action{
+			Name: "click", Devharness: true, OneOf: targetOrPoint,
+			Doc: "Clicks an element, or a point.", Example: `click button("Save")`,
+			Verbs: []*schema.Verb{
+				{Name: "click", Positional: []string{"selector"}},
+				{Name: "doubleClick", Positional: []string{"selector"}, Fixed: map[string]any{"clickCount": 2.0},
+					Doc: "Clicks twice.", Example: `doubleClick text("Groceries")`},
+				{Name: "rightClick", Positional: []string{"selector"}, Fixed: map[string]any{"button": "right"},
+					Doc: "Clicks with the right button.", Example: `rightClick row("Ada")`},
+			},
+			Params: slices.Concat(schema.Params{optionalTargetParam}, pointParams, schema.Params{
+				preset("clickCount", schema.Number, 1.0, "How many times."),
+				ours(preset("button", schema.Enum("left", "right", "middle"), "left", "Which button.")),
+				ours(may("modifiers", schema.ListOf(schema.Enum("Alt", "Control", "ControlOrMeta", "Meta", "Shift")), "Keys held meanwhile.")),
+				ours(may("position", pointType, "Where in the element, from its top left corner.")),
+				ours(may("allowErrors", schema.Boolean, "Do not fail on a console error that follows the click.")),
+			}, obstacleParams),
+		}},
+		{Action: schema.Action{
+			Name: "hover", Verbs: verb("hover", "selector"), Devharness: true,
+			Doc: "Moves the pointer over an element.", Example: `hover link("Products")`,
+			Params: slices.Concat(schema.Params{targetParam}, obstacleParams),
+		}},
+		{Action: schema.Action{
+			Name: "mousemove", Devharness: true, OneOf: [][]string{{"x", "y"}},
+			Doc: "Moves the pointer to a point.", Example: `input.mousemove x: 150, y: 20`, Params: pointParams,
+		}},
+		{Action: schema.Action{
+			Name: "drag", Verbs: verb("drag", "source", "target"), Devharness: true, OneOf: [][]string{{"source", "target"}, {"from", "to"}},
+			Doc: "Drags an element onto another, or from one point to another.", Example: `drag "#task", "#done"`,
+			Params: schema.Params{
+				ours(may("source", schema.Target, "What to drag.")), ours(may("target", schema.Target, "Where to drop it.")),
+				may("from", pointType, "Where to press."), may("to", pointType, "Where to let go."),
+				preset("steps", schema.Number, 10.0, "The number of moves on the way."),
+			},
+		}},
+		{Action: schema.Action{
+			Name: "scroll", Verbs: verb("scroll", "target"), Devharness: true, OneOf: [][]string{{"target"}, {"deltaY"}, {"deltaX"}},
+			Doc: "Scrolls an element into view; or turns the wheel, over an element or a point if one is given.", Example: `scroll deltaY: 400`,
+			Params: slices.Concat(schema.Params{
+				ours(may("target", schema.Target, "The element.")),
+				may("deltaX", schema.Number, "Pixels to the right."), may("deltaY", schema.Number, "Pixels down."),
+			}, pointParams),
+		}},
+	}
+}
+
+func gestureActions() []interp.Action {
+	return []interp.Action{
+		{Action: schema.Action{
+			Name: "tap", Verbs: verb("tap", "selector"), Devharness: true, OneOf: targetOrPoint,
+			Doc: "Touches an element, or a point.", Example: `tap button("Menu")`,
+			Params: slices.Concat(schema.Params{optionalTargetParam}, pointParams),
+		}},
+		{Action: schema.Action{
+			Name: "swipe", Verbs: verb("swipe", "selector"), Devharness: true, OneOf: [][]string{{"selector", "direction"}, {"from", "to"}},
+			Doc: "Slides a finger from the middle of an element, or between two points.", Example: `swipe ".message", direction: "left"`,
+			Params: schema.Params{
+				optionalTargetParam, may("direction", schema.Enum("left", "right", "up", "down"), "Which way."),
+				may("distance", schema.Number, "How far; by default 60% of the element, and at most 96 pixels."),
+				may("from", pointType, "Where to touch."), may("to", pointType, "Where to lift."),
+				preset("steps", schema.Number, 10.0, "The number of moves on the way."),
+				preset("durationMs", schema.Number, 300.0, "How long it takes."),
+			},
+		}},
+		{Action: schema.Action{
+			Name: "pinch", Devharness: true,
+			Doc: "Moves two fingers apart or together around a point.", Example: `input.pinch scaleFactor: 1.5`,
+			Params: slices.Concat(schema.Params{need("scaleFactor", schema.Number, "Over 1 spreads, under 1 pinches.")}, pointParams),
+		}},
+	}
+}
+
+func keyActions() []interp.Action {
+	count := schema.Params{preset("count", schema.Number, 1.0, "How many times.")}
+	return []interp.Action{
+		{Action: schema.Action{
+			Name: "press", Verbs: verb("press", "key"), Devharness: true,
+			Doc: "Presses a key or a chord on the focused element.", Example: `press "Control+A"`,
+			Params: schema.Params{
+				holding(schema.Key, need("key", schema.String, "A key's name or a character, after any modifiers and `+`.")),
+				ours(may("target", schema.Target, "The element to focus first.")),
+			},
+		}},
+		{Action: schema.Action{
+			Name: "focus", Verbs: verb("focus", "selector"), Devharness: true,
+			Doc: "Gives an element the focus.", Example: `focus label("Search")`, Params: schema.Params{targetParam},
+		}},
+		{Action: schema.Action{Name: "focusNext", Devharness: true, Doc: "Presses Tab.", Example: `input.focusNext count: 2`, Params: count}},
+		{Action: schema.Action{Name: "focusPrevious", Devharness: true, Doc: "Presses Shift+Tab.", Example: `input.focusPrevious`, Params: count}},
+	}
+}
+
+func fieldActions() []interp.Action {
+	text := need("text", schema.String, "What the field is to hold.")
+	return []interp.Action{
+		{Action: schema.Action{
+			Name: "type", Verbs: verb("type", "selector", "text"), Devharness: true,
+			Doc: "Types into a field key by key, replacing its content.", Example: `type label("Search"), "lamp"`,
+			Params: slices.Concat(schema.Params{
+				targetParam, text, may("append", schema.Boolean, "Keep the content, and type at its end."),
+				may("delay", schema.Number, "The pause between keys."), verifyParam,
+			}, obstacleParams),
+		}},
+		{Action: schema.Action{
+			Name: "fill", Verbs: verb("fill", "selector", "text"),
+			Doc: "Replaces a field's content in one insertion. Dates, ranges and contenteditable work too.", Example: `fill label("Email"), "ada@example.com"`,
+			Params: schema.Params{targetParam, text, verifyParam},
+		}},
+		{Action: schema.Action{
+			Name: "clear", Verbs: verb("clear", "selector"),
+			Doc: "Empties a field.", Example: `clear label("Search")`, Params: schema.Params{targetParam, verifyParam},
+		}},
+		{Action: schema.Action{
+			Name: "select", Verbs: verb("select", "selector", "option"),
+			Doc: "Chooses options of a list.", Example: `select label("Delivery"), "Express"`,
+			Params: schema.Params{targetParam, need("option", schema.Strings, "The label or value of each option."), verifyParam},
+		}},
+		{Action: schema.Action{
+			Name: "check", Verbs: verb("check", "selector"),
+			Doc: "Turns a checkbox, a radio button or a switch on.", Example: `check label("Gift wrap")`, Params: schema.Params{targetParam, verifyParam},
+		}},
+		{Action: schema.Action{
+			Name: "uncheck", Verbs: verb("uncheck", "selector"),
+			Doc: "Turns a checkbox or a switch off.", Example: `uncheck label("Gift wrap")`, Params: schema.Params{targetParam, verifyParam},
+		}},
+		{Action: schema.Action{
+			Name: "upload", Verbs: verb("upload", "selector", "files"),
+			Doc: "Gives files to a file input, or to the chooser that a button opens.", Example: `upload label("Photo"), "photo.png"`,
+			Params: schema.Params{targetParam, holding(schema.InputFile, need("files", schema.Strings, "Paths, from the sequence's folder."))},
+		}},
+	}
+}

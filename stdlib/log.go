@@ -1,0 +1,15 @@
+package stdlib
+
+import (
+	"seq/interp"
+	"seq/lang/schema"
+)
+
+// Log puts a value in the run's report.
+func (library) Log() interp.Tool {
+	return interp.Tool{Name: "log", Doc: "Puts a value in the report.", Actions: []interp.Action{{Action: schema.Action{
+		Verbs: verb("log", "value"), Effect: schema.Local,
+		Doc: "Shows a value in the run's output.", Example: `log "now at {{url}}"`,
+		Params: schema.Params{need("value", schema.Any, "What to show.")},
+	}}}}
+}

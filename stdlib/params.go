@@ -1,0 +1,39 @@
+package stdlib
+
+import "seq/lang/schema"
+
+// need declares a required parameter.
+func need(name string, t *schema.Type, doc string) schema.Param {
+	return schema.Param{Name: name, Type: t, Doc: doc, Required: true}
+}
+
+// may declares an optional parameter.
+func may(name string, t *schema.Type, doc string) schema.Param {
+	return schema.Param{Name: name, Type: t, Doc: doc}
+}
+
+// preset declares a parameter with a default, which is a string, a float64 or a bool.
+func preset(name string, t *schema.Type, fallback any, doc string) schema.Param {
+	return schema.Param{Name: name, Type: t, Doc: doc, Default: fallback}
+}
+
+// ours marks a parameter that devharness lacks.
+func ours(p schema.Param) schema.Param {
+	p.Extension = true
+	return p
+}
+
+// holding says what a parameter's text stands for.
+func holding(use schema.Use, p schema.Param) schema.Param {
+	p.Use = use
+	return p
+}
+
+// verb declares an action's one short name.
+func verb(name string, positional ...string) []*schema.Verb {
+	return []*schema.Verb{{Name: name, Positional: positional}}
+}
+
+func field(name string, t *schema.Type, doc string) schema.Field {
+	return schema.Field{Name: name, Type: t, Doc: doc}
+}
