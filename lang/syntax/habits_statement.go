@@ -1,0 +1,181 @@
+package syntax
+
+import (
+	"slices"
+
+	"seq/lang/diag"
+)
+
+// foreignStatement recognises a statement written as in another language. It returns the tokens
+// that were meant, as far as that is known, so that what the statement binds is still bound.
+func (p *parser) foreignStatement(tokens []Token) ([]Token, *mistake) {
+	first, second := tokenAt(tokens, 0), tokenAt(tokens, 1)
+	if first.Kind != KindWord {
+		return nil, nil
+	}
+	if meant, m := foreignKeyword(tokens); m != nil {
+		return meant, m
+	}
+	switch {
+	case second.Is("=") && !isKeyword(first.Text), second.Is(":") && tokenAt(tokens, 2).Is("="):
+		m := newMistake(CodeForeignKeyword, first.Span(), "`let` is missing before `%s`: a variable is set with `let %[1]s = …`", first.Text)
+		if second.Is("=") {
+			m.becomes("let " + first.Text)
+		}
+		return append([]Token{{Kind: KindWord, Text: "let", Start: first.Start}}, tokens...), m
+	case second.Is(":") && p.mistake == nil:
+		return tokens, strayColon(first, second)
+	case first.Is("let") && tokenAt(tokens, 3).Is("await") && tokenAt(tokens, 4).startsOperand():
+		return tokens, needlessAwait(tokens[3], tokens[4])
+	case first.Is("let") && tokenAt(tokens, 2).Is(":"):
+		return tokens, newMistake(CodeUnexpected, tokens[2].Span(), "`=` is due here, not `:`: a variable takes the type of its value")
+	case first.Is("forEach") && second.Is("("):
+		return loopMeant(tokens), newMistake(CodeCallStyle, second.Span(), "`forEach` takes no `(`: write `forEach x in LIST { … }`")
+	}
+	return tokens, callStyle(tokens)
+}
+
+func isKeyword(word string) bool {
+	switch word {
+	case "sequence", "helper", "let", "param", "secret", "if", "forEach", "on", "run", "browser", "given", "teardown":
+		return true
+	}
+	return false
+}
+
+func respelled(tokens []Token, word string) []Token {
+	meant := slices.Clone(tokens)
+	meant[0].Text = word
+	return meant
+}
+
+func foreignKeyword(tokens []Token) ([]Token, *mistake) {
+	first, second := tokens[0], tokenAt(tokens, 1)
+	if second.Is(".") || second.Is("=") {
+		return nil, nil
+	}
+	instead := func(word string) *mistake {
+		return newMistake(CodeForeignKeyword, first.Span(), "`%s` is written `%s` here", first.Text, word)
+	}
+	switch first.Text {
+	case "const", "var":
+		return respelled(tokens, "let"), instead("let").becomes("let")
+	case "elif", "elsif", "elseif", "elseIf":
+		return respelled(tokens, "if"), instead("else if").becomes("else if")
+	case "await":
+		return tokens, needlessAwait(first, second)
+	case "for", "foreach":
+		m := instead("forEach x in LIST")
+		if joint := tokenAt(tokens, 2); joint.Is("in") || joint.Is("of") {
+			m.edit("Change to forEach … in", diag.Edit{Span: first.Span(), Text: "forEach"}, diag.Edit{Span: joint.Span(), Text: "in"})
+		}
+		return loopMeant(tokens), m
+	case "while":
+		return tokens, newMistake(CodeForeignKeyword, first.Span(), "there is no `while`: repeat steps with `wait until CONDITION { … }`")
+	case "else":
+		return tokens, newMistake(CodeMisplaced, first.Span(), "this `else` follows no `if` block")
+	}
+	return nil, nil
+}
+
+// loopMeant finds the variable of a loop that is written like `for (const x of list)`.
+func loopMeant(tokens []Token) []Token {
+	meant := respelled(tokens[:1], "forEach")
+	for _, token := range tokens[1:] {
+		if token.Kind == KindWord && !among(token.Text, "const let var") {
+			return append(meant, token)
+		}
+	}
+	return meant
+}
+
+func needlessAwait(await, next Token) *mistake {
+	m := newMistake(CodeForeignKeyword, await.Span(), "`await` is not needed: every step waits until it is done")
+	if next.Is("page") || next.Is("expect") {
+		return m.advise("This looks like Playwright code, which `seq import` converts.")
+	}
+	return m.edit("Remove await", diag.Edit{Span: span(await.Start, max(next.Start, await.End()))})
+}
+
+// strayColon reports a line that starts with `name:`.
+func strayColon(name, colon Token) *mistake {
+	if among(name.Text, "description outcome start socket examples meta tags") {
+		return newMistake(CodeUnexpected, colon.Span(), "`%s` takes its value without `:`", name.Text).
+			edit("Remove the colon", diag.Edit{Span: colon.Span()})
+	}
+	return newMistake(CodeMissingComma, name.Span().To(colon.Span()), "`%s:` starts a line: is the `,` missing at the end of the line before?", name.Text).
+		advise("A step is `verb value, name: value`, and goes on over lines after a comma.")
+}
+
+// callStyle recognises click("#a"): parentheses that touch the verb and hold all of its arguments.
+func callStyle(tokens []Token) *mistake {
+	at := 1
+	if tokenAt(tokens, 1).Is(".") {
+		at = 3
+	}
+	open := tokenAt(tokens, at)
+	if !open.Is("(") || open.Start != tokens[at-1].End() || isKeyword(tokens[0].Text) {
+		return nil
+	}
+	closer := at
+	for depth := 0; closer < len(tokens); closer++ {
+		if tokens[closer].Is("(") {
+			depth++
+		} else if tokens[closer].Is(")") {
+			if depth--; depth == 0 {
+				break
+			}
+		}
+	}
+	verb := tokens[0].Text
+	if at == 3 {
+		verb += "." + tokens[2].Text
+	}
+	m := newMistake(CodeCallStyle, tokens[0].Span().To(open.Span()), "`%s(…)` is written like a call: a step is a verb and its arguments, without parentheses", verb)
+	switch chained := tokenAt(tokens, closer+1).Is("."); {
+	case tokens[0].Is("page") || tokens[0].Is("expect") && chained:
+		return m.advise("This looks like Playwright code, which `seq import` converts.")
+	case chained:
+		return m.advise("The verb comes first, as in: click button(\"Save\").")
+	case closer != len(tokens)-1:
+		return nil
+	case closer == at+1:
+		return m.edit("Remove the parentheses", diag.Edit{Span: open.Span().To(tokens[closer].Span())})
+	}
+	return m.edit("Remove the parentheses",
+		diag.Edit{Span: span(open.Start, tokens[at+1].Start), Text: " "},
+		diag.Edit{Span: span(tokens[closer-1].End(), tokens[closer].End())})
+}
+
+// foreign recognises a habit in the token that the parser stopped at.
+func (p place) foreign() *mistake {
+	found, before, next := p.token(0), p.token(-1), p.token(1)
+	switch {
+	case p.want == wantKey && next.Is("="):
+		return colonMeant(found, next)
+	case p.want == wantKey && found.Is("{") && before.Is("{"):
+		return newMistake(CodeForeignHole, before.Span().To(found.Span()), "`{{…}}` works only inside a string: here, write the variable by its name")
+	case p.want == "`in`" && found.Is("of"):
+		return newMistake(CodeForeignKeyword, found.Span(), "a loop is `forEach x in LIST`, with `in`, not `of`").becomes("in")
+	case p.want == "`=`" && found.Is("=="):
+		return newMistake(CodeForeignOperator, found.Span(), "a name is bound with `=`, not `==`").becomes("=")
+	case !p.afterOperand():
+		return nil
+	case found.Is("=") && p.want == wantComma && before.Kind == KindWord && p.token(-2).Is(","):
+		return colonMeant(before, found)
+	case found.Is("="):
+		return newMistake(CodeForeignOperator, found.Span(), "`=` binds a name: compare with `==`").becomes("==")
+	case found.Is("not") && (next.Is("contains") || next.Is("matches") || next.Is("in")):
+		return newMistake(CodeForeignOperator, found.Span().To(next.Span()), "`not %s` is no operator: `not` goes first, as in `not a contains b`", next.Text)
+	case found.Is("in") && !p.tokens[0].Is("forEach"):
+		return newMistake(CodeForeignOperator, found.Span(), "`in` is no operator: write `LIST contains ITEM`")
+	case found.Is("then") || found.Is(":") && next.Kind == 0:
+		return newMistake(CodeForeignKeyword, found.Span(), "a block opens with `{`, not `%s`", found.Text)
+	}
+	return nil
+}
+
+func colonMeant(name, equals Token) *mistake {
+	return newMistake(CodeForeignOperator, equals.Span(), "an argument or a key is written `%s: value`, with `:`, not `=`", excerpt(name.Text)).
+		edit("Change to :", diag.Edit{Span: span(name.End(), equals.End()), Text: ":"})
+}
