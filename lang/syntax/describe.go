@@ -16,8 +16,8 @@ const (
 	wantNamed    = "a named argument"
 	wantState    = "a state such as `visible`"
 	wantField    = "a field's name"
-	wantWord     = "a name"
-	wantName     = "a name, bare or in quotes,"
+	wantType     = "a type"
+	wantName     = "a name"
 	wantVerb     = "a verb"
 	wantAction   = "an action's name"
 	wantEnd      = "the end of the line"
@@ -135,10 +135,10 @@ func (p place) plain() *mistake {
 func (p place) misnamed() *mistake {
 	found := p.token(0)
 	switch {
-	case p.want == wantName && (found.Reserved || found.Kind == KindNumber):
-		return newMistake(CodeBadName, found.Span(), "`%s` can be a name only in quotes", found.Text).becomes(Quote(found.Text))
-	case p.want == wantWord && found.Reserved:
-		return newMistake(CodeBadName, found.Span(), "`%s` is a reserved word, so it cannot be a name", found.Text).
+	case p.want == wantName && found.Kind == KindNumber:
+		return newMistake(CodeBadName, found.Span(), "`%s` can be a name only in quotes", found.Text)
+	case p.want == wantName && found.Reserved:
+		return newMistake(CodeBadName, found.Span(), "`%s` is a reserved word: choose another name, or put it in quotes", found.Text).
 			advise("The reserved words are: and, or, not, is, of, contains, matches, true, false, null.")
 	case p.want == wantField && found.Kind == KindNumber:
 		return newMistake(CodeBadName, p.token(-1).Span().To(found.Span()), "`.%s` is no field: an item of a list is `[%[1]s]`", found.Text).

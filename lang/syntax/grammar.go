@@ -111,7 +111,7 @@ func (w *window) show(tokens []Token) *lexer.PeekingLexer {
 func (w *Word) Parse(lex *lexer.PeekingLexer) error {
 	p := exprParser{lex: lex}
 	if token := p.peek(); token.Type != typeWord || IsReserved(token.Value) {
-		p.due(wantWord)
+		p.due(wantType)
 	} else {
 		*w = p.nextWord()
 	}

@@ -67,9 +67,11 @@ func (s *scanner) unquotedURL(end int) bool {
 // slashStartsPath reports whether the statement's verb wants a URL or a path next, which no regex is.
 func (s *scanner) slashStartsPath() bool {
 	verb := s.last()
-	return (len(s.tokens) == s.verbEnd || s.afterCapturedVerb() && verb.Is("request")) &&
-		among(verb.Text, "goto start request socket screenshot examples")
+	return (len(s.tokens) == s.verbEnd || s.afterCapturedVerb() && verb.Is("request")) && TakesPath(verb.Text)
 }
+
+// TakesPath reports whether a `/` after verb is read as a path that lacks its quotes, and never as a regex.
+func TakesPath(verb string) bool { return among(verb, "goto start request socket screenshot examples") }
 
 // unquotedPath takes /a/b, which reads as a regex that ends at end, or as one that is not closed.
 func (s *scanner) unquotedPath(end int, closed bool) bool {

@@ -181,7 +181,7 @@ func unclosedBracket(open Token) *mistake {
 // comment reads from the # at pos to the end of the line.
 func (s *scanner) comment(ownLine bool) {
 	end := lineEnd(s.text, s.pos)
-	text := strings.TrimRightFunc(s.text[s.pos:end], isBlank)
+	text := TrimBlanks(s.text[s.pos:end])
 	s.comments = append(s.comments, Comment{Text: text, Span: diag.Span{Start: s.pos, End: s.pos + len(text)}, OwnLine: ownLine})
 	s.pos = end
 }

@@ -104,7 +104,7 @@ func regexEnd(text string, i int) (end int, closed bool) {
 		case c == '[' || c == ']':
 			inClass = c == '['
 		case c == '/' && !inClass:
-			for i++; startsWord(rune(byteAt(text, i) & 0x7f)) && text[i] < utf8.RuneSelf; {
+			for i++; startsWord(rune(byteAt(text, i)&0x7f)) && text[i] < utf8.RuneSelf; {
 				i++
 			}
 			return i, true
@@ -306,4 +306,16 @@ func (s *scanner) indentedEnd(i int) int {
 		}
 		end = lineEnd(s.text, next)
 	}
+}
+
+// Fence returns code as a js`…` literal, with more backticks than any run of them inside.
+func Fence(code string) string {
+	fence := "`"
+	for strings.Contains(code, fence) {
+		fence += "``"
+	}
+	if strings.HasPrefix(code, "``") {
+		code = " " + code
+	}
+	return "js" + fence + code + fence
 }

@@ -176,3 +176,6 @@ func byteAt(text string, i int) byte {
 }
 
 func span(start, end int) diag.Span { return diag.Span{Start: start, End: end} }
+
+// TrimBlanks returns a comment without the white space at its end, which is no part of it.
+func TrimBlanks(comment string) string { return strings.TrimRightFunc(comment, isBlank) }

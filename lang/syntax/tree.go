@@ -51,7 +51,7 @@ type Word struct {
 	Span diag.Span
 }
 
-// Name is the name of a sequence, browser, tab or tag: a word or a quoted string.
+// Name is the name of a sequence, browser, tag or variable: a word or a quoted string.
 type Name Word
 
 // Verb is a step's first word, or a tool and its action joined by a dot.
@@ -94,7 +94,7 @@ type Tags struct {
 type Param struct {
 	Statement
 	Kind    string `parser:"@('param':Word | 'secret':Word)"`
-	Name    Word   `parser:"@@"`
+	Name    Name   `parser:"@@"`
 	Type    Word   `parser:"(':':Punct @@)?"`
 	Default Expr   `parser:"('=':Punct @@)?"`
 }
@@ -117,7 +117,7 @@ type Step struct {
 // Let binds the value of an expression.
 type Let struct {
 	Statement
-	Name    Word    `parser:"'let':Word @@ '=':Punct"`
+	Name    Name    `parser:"'let':Word @@ '=':Punct"`
 	Value   Expr    `parser:"@@"`
 	Options Options `parser:"@@"`
 }
@@ -126,7 +126,7 @@ type Let struct {
 // a verb from a variable, so that case is a Let.
 type Capture struct {
 	Statement
-	Name Word `parser:"'let':Word @@ '=':Punct"`
+	Name Name `parser:"'let':Word @@ '=':Punct"`
 	Step Stmt
 }
 
@@ -143,7 +143,7 @@ type If struct {
 // ForEach runs its body for the items of a list.
 type ForEach struct {
 	Statement
-	Name    Word    `parser:"'forEach':Word @@"`
+	Name    Name    `parser:"'forEach':Word @@"`
 	List    Expr    `parser:"'in':Word @@"`
 	Where   Expr    `parser:"('where':Word @@)?"`
 	Max     Expr    `parser:"('max':Word @@)?"`
@@ -153,7 +153,7 @@ type ForEach struct {
 // On runs its body in another browser or tab.
 type On struct {
 	Statement
-	Name    Name    `parser:"'on':Word @@"`
+	Page    Expr    `parser:"'on':Word @@"`
 	Options Options `parser:"@@"`
 }
 

@@ -1,0 +1,95 @@
+package ir
+
+import (
+	"fmt"
+	"slices"
+
+	"seq/lang/diag"
+	"seq/lang/schema"
+	"seq/lang/syntax"
+)
+
+// maxDiagnostics is how many mistakes of one file are reported.
+const maxDiagnostics = 100
+
+// Parse reads .seq text. The file is never nil: it holds all that could be read, with a BadStep
+// for each statement that could not. Names and types are left to the checker.
+func Parse(src *diag.Source, tools *schema.Registry) (*File, []diag.Diagnostic) {
+	tree, found := syntax.Parse(src)
+	l := newLowering(src, tools, found)
+	l.directives = l.readDirectives(tree.Comments)
+	file := &File{Source: src, Sequences: make([]*Sequence, len(tree.Definitions))}
+	for i, definition := range tree.Definitions {
+		file.Sequences[i] = l.sequence(file, definition)
+	}
+	file.Directives = l.placeDirectives()
+	return file, l.diagnostics()
+}
+
+// ParseSteps reads steps that stand in no sequence, as at a prompt. The variables that exist
+// already hide the built-ins and verbs of the same names.
+func ParseSteps(src *diag.Source, tools *schema.Registry, variables ...string) ([]Step, []diag.Diagnostic) {
+	stmts, _, found := syntax.ParseSteps(src)
+	l := newLowering(src, tools, found)
+	l.bound.add(variables...)
+	return l.steps(stmts), l.diagnostics()
+}
+
+// ParseExpr reads a text that is one expression; with a mistake, the result is a *BadExpr.
+// The variables that exist already hide the built-ins of the same names.
+func ParseExpr(src *diag.Source, variables ...string) (Expr, []diag.Diagnostic) {
+	tree, found := syntax.ParseExpr(src)
+	if tree == nil {
+		return &BadExpr{At{diag.Span{End: len(src.Text)}}}, found
+	}
+	l := newLowering(src, nil, found)
+	l.bound.add(variables...)
+	return l.expr(tree), l.diagnostics()
+}
+
+// scope holds the names that a block has bound so far, in the order of its text.
+type scope map[string]bool
+
+func (s scope) add(names ...string) {
+	for _, name := range names {
+		s[name] = true
+	}
+}
+
+// lowering turns the tree of one source into IR.
+type lowering struct {
+	src   *diag.Source
+	tools *schema.Registry
+	bound scope
+	found []diag.Diagnostic
+
+	directives []pendingDirective
+	// headers lists the statements' headers in order, if there are directives to place.
+	headers []diag.Span
+}
+
+func newLowering(src *diag.Source, tools *schema.Registry, found []diag.Diagnostic) *lowering {
+	return &lowering{src: src, tools: tools, bound: scope{}, found: found}
+}
+
+// report adds an error, and returns it for the caller to complete.
+func (l *lowering) report(code diag.Code, at diag.Span, format string, args ...any) *diag.Diagnostic {
+	d := diag.Diagnostic{Source: l.src, Span: at, Severity: diag.Error, Code: code, Message: fmt.Sprintf(format, args...)}
+	if len(l.found) >= 2*maxDiagnostics {
+		return &d
+	}
+	l.found = append(l.found, d)
+	return &l.found[len(l.found)-1]
+}
+
+func (l *lowering) diagnostics() []diag.Diagnostic {
+	slices.SortStableFunc(l.found, func(a, b diag.Diagnostic) int { return a.Span.Start - b.Span.Start })
+	return l.found[:min(len(l.found), maxDiagnostics)]
+}
+
+func (l *lowering) verb(name string) *schema.Verb {
+	if l.tools == nil {
+		return nil
+	}
+	return l.tools.Verb(name)
+}
