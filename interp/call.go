@@ -1,4 +1,197 @@
 package interp
 
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"seq/interp/fault"
+	"seq/interp/locator"
+	"seq/interp/value"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
 // Call is one step, as its tool sees it.
-type Call struct{}
+type Call struct {
+	Action *schema.Action
+	// Args holds the arguments that were given, and the declared defaults.
+	Args *value.Object
+
+	scope   *Scope
+	options stepOptions
+}
+
+// Target returns the argument of type Target, or nil if it was not given.
+func (c *Call) Target(name string) locator.Locator { return asLocator(c.Args.Get(name)) }
+
+// Script returns the argument of use Script.
+func (c *Call) Script(name string) value.Script {
+	script, _ := c.Args.Get(name).(value.Script)
+	return script
+}
+
+// Duration returns an argument that is a number of milliseconds.
+func (c *Call) Duration(name string) time.Duration { return Milliseconds(c.Args.Number(name)) }
+
+// URL returns an argument as an absolute address, resolved against the base URL, else `start`, else the current page.
+func (c *Call) URL(ctx context.Context, name string) (string, error) {
+	return c.scope.session.urls.absolute(c.Args.String(name), func() string {
+		if page := c.scope.openPage(); page != nil {
+			if url, _, err := page.Location(ctx); err == nil {
+				return url
+			}
+		}
+		return ""
+	})
+}
+
+// Path resolves a path from the folder of the file that holds the step.
+func (c *Call) Path(path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(c.scope.frame.sequence.File.Source.Path), filepath.FromSlash(path))
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+// Timeout returns the step's own `timeout`, or devharness's `timeoutMs`, or else the given one.
+func (c *Call) Timeout(otherwise time.Duration) time.Duration {
+	if c.Args.Has("timeoutMs") {
+		otherwise = c.Duration("timeoutMs")
+	}
+	return c.options.timeout(otherwise)
+}
+
+// Patience is how long the step waits for its target. What follows may take until ctx ends.
+func (c *Call) Patience() time.Duration { return c.Timeout(c.Settings().Timeouts.Target) }
+
+// Pause lets time pass, unless ctx ends first.
+func (c *Call) Pause(ctx context.Context, length time.Duration) error {
+	return c.scope.pause(ctx, length)
+}
+
+// Settings are those of the run, with the defaults filled in.
+func (c *Call) Settings() Settings { return c.scope.session.settings }
+
+// Sequence is the one that is being run, which need not hold this step.
+func (c *Call) Sequence() *ir.Sequence { return c.scope.session.result.Sequence }
+
+// Secrets lists the texts that no picture may show.
+func (c *Call) Secrets() []string { return c.scope.session.secrets.all() }
+
+// Mask hides the run's secrets in a text that goes to a file. What the step logs or gives is masked for it.
+func (c *Call) Mask(text string) string { return c.scope.Mask(text) }
+
+// Log adds a line to the step's record.
+func (c *Call) Log(text string) { c.scope.step.Logs = append(c.scope.step.Logs, c.Mask(text)) }
+
+// Warn adds a warning at this step. An afterword or an ending may call it too.
+func (c *Call) Warn(code, message string) { c.scope.session.warn(c.scope.step.Place, code, message) }
+
+// WarnIfSeveral says that a plain selector matched more than the one element that was used.
+func (c *Call) WarnIfSeveral(target locator.Locator, matches int) {
+	c.scope.warnIfSeveral(target, matches)
+}
+
+// Attach names a file that the step produced.
+func (c *Call) Attach(label, path string) {
+	c.scope.step.Files = append(c.scope.step.Files, File{Label: label, Path: path})
+}
+
+// AtEnd has a function called after the teardown, before the browsers close.
+func (c *Call) AtEnd(ending func(context.Context)) {
+	c.scope.session.endings = append(c.scope.session.endings, ending)
+}
+
+// RunState returns the run's one value of a tool's own type, made at its first use.
+func RunState[T any](c *Call) *T {
+	key := (*T)(nil)
+	if c.scope.session.state[key] == nil {
+		c.scope.session.state[key] = new(T)
+	}
+	return c.scope.session.state[key].(*T)
+}
+
+// Page returns the page that the step goes to.
+func (c *Call) Page(ctx context.Context) (Page, error) { return c.scope.Page(ctx) }
+
+// PageNamed returns the browser or tab of that name.
+func (c *Call) PageNamed(ctx context.Context, name string) (Page, error) {
+	return c.scope.session.pages.use(ctx, name)
+}
+
+// PageNames lists the named browsers and tabs.
+func (c *Call) PageNames() []string { return c.scope.session.pages.names() }
+
+// HasPage reports whether a browser or a tab has that name; "" is the run's own.
+func (c *Call) HasPage(name string) bool {
+	pages := c.scope.session.pages
+	return pages.named[pages.key(name)] != nil
+}
+
+// NamePage gives a page a name that is not in use, by which `on` finds it.
+func (c *Call) NamePage(name string, page Page) error {
+	pages := c.scope.session.pages
+	if pages.key(name) == "" || c.HasPage(name) {
+		return fault.New(fault.BadArgs, "the name `%s` is empty or in use", name).WithNext("Choose another, or close that tab first.")
+	}
+	pages.named[pages.key(name)] = page
+	note(&pages.opened, page)
+	return nil
+}
+
+// ForgetPage frees a name.
+func (c *Call) ForgetPage(name string) {
+	pages := c.scope.session.pages
+	delete(pages.named, pages.key(name))
+}
+
+// OpenBrowser opens a browser with storage of its own, under the spec's name. With no name it
+// becomes the run's own, if that is not open yet.
+func (c *Call) OpenBrowser(ctx context.Context, spec BrowserSpec) (Page, error) {
+	if !c.HasPage("") && spec.Storage == nil && spec.Profile == "" {
+		spec.Storage = c.scope.session.pages.ownStorage
+	}
+	return c.scope.session.pages.open(ctx, spec)
+}
+
+// Launched says that the step has just opened the named browser. As in devharness, it becomes the
+// run's own if there is none yet, and in a called sequence the steps that follow go to it.
+func (c *Call) Launched(name string) {
+	pages := c.scope.session.pages
+	if !c.HasPage("") {
+		pages.named[""] = pages.named[pages.key(name)]
+	} else if len(c.scope.frame.sites) > 0 {
+		*c.scope.on = name
+	}
+}
+
+// afterword is a check on what a step goes on to cause.
+type afterword struct {
+	scope *Scope
+	check func(last bool) error
+}
+
+// Afterword has a check made, without waiting, after each step from now until the next action or the
+// settled end of the run, when last is true. An error fails this step, though it has returned.
+func (c *Call) Afterword(check func(last bool) error) {
+	c.scope.session.afterwords = append(c.scope.session.afterwords, afterword{c.scope, check})
+}
+
+func (s *Session) hearAfterwords(last bool) error {
+	pending := s.afterwords
+	if last {
+		s.afterwords = nil
+	}
+	for _, word := range pending {
+		if err := word.check(last); err != nil {
+			s.afterwords = nil
+			word.scope.step.Status = Failed
+			return word.scope.blame(word.scope.step.Span, err)
+		}
+	}
+	return nil
+}

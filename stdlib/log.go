@@ -1,7 +1,10 @@
 package stdlib
 
 import (
+	"context"
+
 	"seq/interp"
+	"seq/interp/value"
 	"seq/lang/schema"
 )
 
@@ -11,5 +14,8 @@ func (library) Log() interp.Tool {
 		Verbs: verb("log", "value"), Effect: schema.Local,
 		Doc: "Shows a value in the run's output.", Example: `log "now at {{url}}"`,
 		Params: schema.Params{need("value", schema.Any, "What to show.")},
+	}, Run: func(_ context.Context, call *interp.Call) (interp.Answer, error) {
+		call.Log(value.Text(call.Args.Get("value")))
+		return interp.Done(nil)
 	}}}}
 }

@@ -1,7 +1,10 @@
 package stdlib
 
 import (
+	"context"
+
 	"seq/interp"
+	"seq/interp/fault"
 	"seq/lang/schema"
 )
 
@@ -11,6 +14,8 @@ func (library) Fail() interp.Tool {
 		Verbs: verb("fail", "message"), Effect: schema.Local, Asserts: true, Ends: true,
 		Doc: "Fails the run with ASSERT_FAILED.", Example: `fail "the shop is closed"`,
 		Params: schema.Params{need("message", schema.String, "Why.")},
+	}, Run: func(_ context.Context, call *interp.Call) (interp.Answer, error) {
+		return interp.Done(fault.New(fault.AssertFailed, "%s", call.Args.String("message")))
 	}}}}
 }
 
@@ -20,5 +25,7 @@ func (library) Skip() interp.Tool {
 		Verbs: verb("skip", "reason"), Effect: schema.Local, Ends: true,
 		Doc: "Ends the run as skipped. Teardown still runs.", Example: `skip "no payment sandbox today"`,
 		Params: schema.Params{may("reason", schema.String, "Why.")},
+	}, Run: func(_ context.Context, call *interp.Call) (interp.Answer, error) {
+		return interp.Done(interp.Skip(call.Args.String("reason")))
 	}}}}
 }

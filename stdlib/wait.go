@@ -1,7 +1,14 @@
 package stdlib
 
 import (
+	"context"
+	"errors"
+	"slices"
+
 	"seq/interp"
+	"seq/interp/fault"
+	"seq/interp/locator"
+	"seq/interp/value"
 	"seq/lang/schema"
 )
 
@@ -20,5 +27,54 @@ func (library) Wait() interp.Tool {
 			may("timeoutMs", schema.Number, "devharness's name for `timeout`."),
 			may("pollIntervalMs", schema.Number, "Accepted for devharness. seq looks whenever the page changes."),
 		},
-	}}}}
+	}, Run: wait}}}
+}
+
+func wait(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	forms := slices.DeleteFunc([]string{"ms", "selector", "selectorGone", "expression"}, func(form string) bool { return !call.Args.Has(form) })
+	if len(forms) > 1 {
+		return interp.Done(fault.New(fault.BadArgs, "`wait` takes one of `%s` and `%s`, not both", forms[0], forms[1]))
+	}
+	patience := call.Timeout(call.Settings().Timeouts.Wait)
+	form := forms[0]
+	if form == "ms" {
+		return interp.Done(call.Pause(ctx, call.Duration("ms")))
+	}
+	err := call.Retry(ctx, interp.Retry{Patience: patience, Settle: form == "selectorGone", Look: func(ctx context.Context, page interp.Page) error {
+		if form == "expression" {
+			return untilTruthy(ctx, page, call.Script(form))
+		}
+		query := locator.Query{Target: call.Target(form), What: "present"}
+		if form == "selectorGone" {
+			query.What = "absent"
+		}
+		holds, _, err := read(ctx, page, query)
+		if err == nil && holds != true {
+			err = fault.New(fault.WaitTimeout, "%v is not %s", query.Target, query.What)
+		}
+		return err
+	}})
+	if last, ok := errors.AsType[*fault.Error](err); ok && (last.Code == fault.WaitTimeout || last.Code == fault.EvalError) && !interp.Blamed(err) {
+		err = fault.New(fault.WaitTimeout, "after %v, %s", patience, last.Message).WithNext("If the page needs longer, raise `timeoutMs`.")
+	}
+	return interp.Done(err)
+}
+
+// untilTruthy judges the value as JavaScript would. An element counts: it comes back as its description.
+func untilTruthy(ctx context.Context, page interp.Page, script value.Script) error {
+	v, err := page.Eval(ctx, script)
+	if err == nil && (v == nil || v == false || v == 0.0 || v == "") {
+		return fault.New(fault.WaitTimeout, "the expression still gives %s", value.Show(v))
+	}
+	return err
+}
+
+// read looks at a page once, and gives the answer and the number of matches.
+func read(ctx context.Context, page interp.Page, query locator.Query) (value.Value, int, error) {
+	answer, err := page.Read(ctx, query)
+	if err != nil {
+		return nil, 0, err
+	}
+	v, err := value.Parse(answer.Value)
+	return v, answer.Matches, err
 }

@@ -52,6 +52,8 @@ type Action struct {
 	Ends bool
 	// Waits is set when the action bounds its own time, and the step budget does not apply.
 	Waits bool
+	// Launches is set when the action can supply the run's own browser, so `start` is opened after it.
+	Launches bool
 	// Devharness is set when devharness 0.8.0 has this action under this name.
 	Devharness bool
 	// Refusal says why seq does not run the action. It still converts.
@@ -67,6 +69,11 @@ func (a *Action) FullName() string {
 		return a.Tool.Name
 	}
 	return a.Tool.Name + "." + a.Name
+}
+
+// OpensPage reports whether the action takes the current tab to an address that the step gives.
+func (a *Action) OpensPage() bool {
+	return a.Effect == Navigates && slices.ContainsFunc(a.Params, func(p Param) bool { return p.Required && p.Use == URL })
 }
 
 // Satisfied reports whether the given parameters complete one of the OneOf sets.

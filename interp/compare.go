@@ -1,0 +1,88 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"seq/interp/fault"
+	"seq/interp/value"
+	"seq/lang/ir"
+	"seq/lang/jsregex"
+)
+
+func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, error) {
+	op := e.Op.Text
+	plain := func(text string) string { return text }
+	if reads(e.Left, "text", "texts") || reads(e.Right, "text", "texts") {
+		plain = value.Collapse
+	}
+	equal := func(a, b value.Value) bool {
+		return value.EqualBy(a, b, func(x, y string) bool { return plain(x) == plain(y) })
+	}
+	if op == "==" || op == "!=" {
+		return equal(left, right) == (op == "=="), nil
+	}
+	// An attribute that is not set holds nothing and matches nothing.
+	if left == nil && reads(e.Left, "attr") && (op == "contains" || op == "matches") {
+		return false, nil
+	}
+	text, isText := left.(string)
+	part, partIsText := right.(string)
+	list, isList := left.([]value.Value)
+	switch {
+	case op == "contains" && isText && partIsText:
+		return strings.Contains(plain(text), plain(part)), nil
+	case op == "contains" && isList:
+		return slices.ContainsFunc(list, func(item value.Value) bool { return equal(item, right) }), nil
+	case op == "matches" && isText:
+		groups, err := Match(text, right, l.session.settings)
+		return groups != nil, err
+	case op == "contains" || op == "matches":
+		return nil, mismatch(op, left, right)
+	}
+	return Order(op, left, right)
+}
+
+// reads reports whether e is one of these reads of a page.
+func reads(e ir.Expr, whats ...string) bool {
+	read, ok := e.(*ir.Read)
+	return ok && slices.Contains(whats, read.What.Text)
+}
+
+// Order applies <, <=, > or >= to two numbers or two strings.
+func Order(op string, left, right value.Value) (bool, error) {
+	a, aIsNumber := left.(float64)
+	b, bIsNumber := right.(float64)
+	x, xIsText := left.(string)
+	y, yIsText := right.(string)
+	if !(aIsNumber && bIsNumber || xIsText && yIsText) {
+		return false, mismatch(op, left, right).WithNext("Compare two numbers or two strings; number(…) reads one from a text.")
+	}
+	order := cmp.Or(cmp.Compare(a, b), cmp.Compare(x, y))
+	return order < 0 && op[0] == '<' || order > 0 && op[0] == '>' || order == 0 && len(op) == 2, nil
+}
+
+// Match applies a regex, or a string that holds the source of one, and returns the match and its groups or nil.
+func Match(text string, pattern value.Value, settings Settings) ([]string, error) {
+	regex, ok := pattern.(value.Regex)
+	if source, isText := pattern.(string); isText {
+		if len([]rune(source)) > settings.RegexLength {
+			return nil, fault.New(fault.Limit, "a regex given as text may have %d characters at most", settings.RegexLength).
+				WithNext("Shorten it, or raise regexLength under [limits] in seq.toml.")
+		}
+		regex, ok = value.Regex{Pattern: source}, true
+	}
+	if !ok {
+		return nil, mismatch("matches", text, pattern)
+	}
+	compiled, err := jsregex.Compile(regex.Pattern, regex.Flags)
+	if err != nil {
+		return nil, fault.New(fault.BadArgs, "%v is not a valid regex: %w", regex, err)
+	}
+	groups, err := compiled.Find(text)
+	if err != nil {
+		return nil, fault.New(fault.Limit, "%v: %w", regex, err).WithNext("Take out repetitions inside repetitions, such as (a+)+.")
+	}
+	return groups, nil
+}

@@ -1,0 +1,153 @@
+package interp
+
+import (
+	"cmp"
+	"context"
+	"maps"
+
+	"seq/interp/fault"
+	"seq/interp/value"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// declare works out the params, takes over what is given, and opens the declared browsers.
+func (s *Session) declare(ctx context.Context) error {
+	sequence := s.result.Sequence
+	if err := s.top.bindParams(ctx, s.options.Params); err != nil {
+		return err
+	}
+	for _, given := range sequence.Givens {
+		storage, err := s.inherit(ctx, given)
+		if err != nil {
+			return err
+		}
+		if storage != nil && s.pages.ownStorage != nil {
+			return s.top.blame(given.Span, fault.New(fault.BadArgs, "a browser can start from the storage of one `given` only").
+				WithNext("Declare the first as a `given` of `%s`, or give it to another browser.", given.Name.Text))
+		}
+		if storage != nil {
+			s.pages.ownStorage = storage
+		}
+	}
+	if err := s.resolveStart(ctx); err != nil {
+		return err
+	}
+	for _, browser := range sequence.Browsers {
+		if err := s.openDeclared(ctx, browser); err != nil {
+			return s.top.blame(browser.Span, err)
+		}
+	}
+	return nil
+}
+
+// inherit takes over the variables that a given sequence left, and returns its storage.
+func (s *Session) inherit(ctx context.Context, given *ir.Given) (any, error) {
+	if given == nil {
+		return nil, nil
+	}
+	sequence, err := s.top.resolve(given.Name)
+	if err == nil && s.options.Given == nil {
+		err = fault.New(fault.BadArgs, "`given` needs a suite to run in")
+	}
+	var args *value.Object
+	if err == nil {
+		args, err = s.top.arguments(ctx, given.Args)
+	}
+	var legacy *Legacy
+	if err == nil {
+		// The given sequence has a budget of its own.
+		release := s.clock.hold()
+		legacy, err = s.options.Given(ctx, sequence, args)
+		release()
+	}
+	if err != nil {
+		return nil, s.top.blameCall(given.Span, err)
+	}
+	maps.Copy(s.variables, legacy.variables)
+	for _, secret := range legacy.secrets {
+		s.secrets.add(secret)
+	}
+	return legacy.storage, nil
+}
+
+func (s *Session) resolveStart(ctx context.Context) error {
+	start := s.result.Sequence.Start
+	s.urls.start = s.settings.StartURL
+	if start == nil || s.urls.start != "" {
+		return nil
+	}
+	url, err := s.top.writtenURL(ctx, start)
+	if err != nil {
+		return s.top.blame(start.Where(), err)
+	}
+	s.urls.start = url
+	return nil
+}
+
+func (s *Session) openStart(ctx context.Context) error {
+	if s.urls.start == "" {
+		return nil
+	}
+	err := s.top.within(ctx, s.settings.Timeouts.Step, func(ctx context.Context) error {
+		page, err := s.top.Page(ctx)
+		if err != nil {
+			return err
+		}
+		return s.visit(ctx, page, s.urls.start)
+	})
+	if err == nil {
+		return nil
+	}
+	span := s.result.Sequence.Name.Span
+	if start := s.result.Sequence.Start; start != nil {
+		span = start.Where()
+	}
+	return s.top.blame(span, err)
+}
+
+func (s *Session) openDeclared(ctx context.Context, browser *ir.Browser) error {
+	storage, err := s.inherit(ctx, browser.Given)
+	if err != nil {
+		return err
+	}
+	args, err := s.top.arguments(ctx, browser.Args)
+	if err != nil {
+		return err
+	}
+	url := args.String("url")
+	if written := browser.Args.Get("url"); written != nil {
+		url = s.urls.rebaseWritten(written, url)
+	}
+	spec := BrowserSpec{Name: browser.Name.Text, Profile: args.String("profile"), Proxy: args.String("proxy"), Storage: storage}
+	return s.top.within(ctx, s.settings.Timeouts.Step, func(ctx context.Context) error {
+		page, err := s.pages.open(ctx, spec)
+		if url = cmp.Or(url, s.urls.start); err != nil || url == "" {
+			return err
+		}
+		return s.visit(ctx, page, url)
+	})
+}
+
+func (s *Session) visit(ctx context.Context, page Page, url string) error {
+	url, err := s.urls.absolute(url, func() string { return "" })
+	if err != nil {
+		return err
+	}
+	return page.Goto(ctx, url)
+}
+
+// firstAction returns the action that a step begins with, or one that does nothing if it begins otherwise.
+func firstAction(step ir.Step) *schema.Action {
+	switch step := step.(type) {
+	case *ir.Call:
+		if step.Verb != nil {
+			return step.Verb.Action
+		}
+	case *ir.On:
+		if len(step.Body) > 0 {
+			return firstAction(step.Body[0])
+		}
+	}
+	return &schema.Action{}
+}

@@ -1,0 +1,226 @@
+package interp
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"seq/interp/fault"
+	"seq/interp/locator"
+	"seq/interp/value"
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// call is the one door through which every tool is reached. Arguments are checked and the
+// budget is set here, and the step passes only on the tool's positive answer.
+func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) error {
+	s := sc.session
+	if step.Verb == nil {
+		return fault.New(fault.BadArgs, "unknown step `%s`%s", step.Name.Text, diag.DidYouMean(step.Name.Text, s.options.Tools.Schemas.VerbNames()))
+	}
+	action := step.Verb.Action
+	behaviour := s.options.Tools.behaviours[action]
+	if behaviour == nil {
+		return fault.New(fault.BadArgs, "seq does not run `%s`", action.FullName()).WithNext("%s", action.Refusal)
+	}
+	args, err := sc.toolArguments(ctx, step)
+	if err != nil {
+		return err
+	}
+	call := &Call{Action: action, Args: args, scope: sc, options: options}
+	limit := s.settings.Timeouts.Step
+	if action.Waits {
+		limit = unlimited
+	} else {
+		limit = call.Timeout(limit)
+	}
+	var answer Answer
+	if err = sc.beforeAction(ctx, action); err == nil {
+		err = sc.within(ctx, limit, func(ctx context.Context) (err error) {
+			answer, err = guarded(ctx, behaviour, call)
+			return err
+		})
+	}
+	if err != nil {
+		return err
+	}
+	if page := sc.openPage(); action.OpensPage() && page != nil {
+		note(&s.pages.navigated, page)
+	}
+	return sc.accept(step, answer)
+}
+
+// beforeAction lets the page finish for an action that looks only once, and closes the books on the action before.
+func (sc *Scope) beforeAction(ctx context.Context, action *schema.Action) error {
+	if action.Settles {
+		if err := sc.within(ctx, sc.session.settings.Timeouts.Step, sc.settle); err != nil {
+			return err
+		}
+	}
+	if action.Effect == schema.Acts || action.Effect == schema.Navigates {
+		return sc.session.hearAfterwords(true)
+	}
+	return nil
+}
+
+func guarded(ctx context.Context, behaviour Behaviour, call *Call) (answer Answer, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			failure := fault.New(fault.ToolFailed, "`%s` crashed: %v", call.Action.FullName(), cause)
+			failure.MayHaveActed = true
+			answer, err = Answer{}, failure
+		}
+	}()
+	return behaviour(ctx, call)
+}
+
+func (sc *Scope) accept(step *ir.Call, answer Answer) error {
+	action := step.Verb.Action
+	switch {
+	case !answer.positive:
+		return fault.New(fault.ToolFailed, "`%s` ended without saying that it did its work", action.FullName())
+	case step.SaveAs.Text == "":
+		sc.show(answer.value)
+	case action.Result == nil:
+		return fault.New(fault.BadArgs, "`%s` gives no result to save as `%s`", step.Name.Text, step.SaveAs.Text)
+	default:
+		sc.capture(step.SaveAs.Text, answer.value)
+	}
+	return nil
+}
+
+// toolArguments evaluates a step's arguments and holds them to the action's declaration.
+func (sc *Scope) toolArguments(ctx context.Context, step *ir.Call) (*value.Object, error) {
+	action, args := step.Verb.Action, value.NewObject()
+	for _, arg := range step.Args {
+		name := arg.Name.Text
+		param := action.Params.Named(name)
+		if param == nil && name != "" && action.Tool.Param(name) != nil {
+			continue // devharness accepts and ignores a parameter of another action.
+		}
+		if param == nil {
+			return nil, fault.New(fault.BadArgs, "`%s` has no parameter `%s`%s", step.Name.Text, name, diag.DidYouMean(name, action.Params.Names()))
+		}
+		v, err := sc.toolArgument(ctx, param, arg.Value)
+		if err != nil {
+			return nil, err
+		}
+		args.Set(name, v)
+	}
+	for _, name := range slices.Sorted(maps.Keys(step.Verb.Fixed)) {
+		args.Set(name, step.Verb.Fixed[name])
+	}
+	if !action.Satisfied(args.Has) {
+		return nil, fault.New(fault.BadArgs, "`%s` needs %s", step.Name.Text, alternatives(action.OneOf))
+	}
+	for _, param := range action.Params {
+		switch {
+		case args.Has(param.Name):
+		case param.Required:
+			return nil, fault.New(fault.BadArgs, "`%s` needs `%s`", step.Name.Text, param.Name)
+		case param.Default != nil:
+			args.Set(param.Name, param.Default)
+		}
+	}
+	return args, nil
+}
+
+func (sc *Scope) toolArgument(ctx context.Context, param *schema.Param, e ir.Expr) (v value.Value, err error) {
+	if param.Use == schema.Script {
+		return sc.withLook(ctx, sc.session.settings.Timeouts.Target, scriptHoles(e), func(l *look) (value.Value, error) { return l.script(e) })
+	}
+	if v, err = sc.Eval(ctx, e); err != nil {
+		return nil, err
+	}
+	if err := conform(v, param.Type, param.Name); err != nil {
+		return nil, err
+	}
+	if text, ok := v.(string); ok && param.Use == schema.URL {
+		return sc.session.urls.rebaseWritten(e, text), nil
+	}
+	if param.Type == schema.Target && sc.target == nil {
+		sc.target = asLocator(v)
+	}
+	return sc.session.urls.rebaseKnown(e, v), nil
+}
+
+// arguments evaluates named arguments that no tool declares: those of a call, or of a declaration.
+func (sc *Scope) arguments(ctx context.Context, written ir.Args) (*value.Object, error) {
+	if len(written) == 0 {
+		return nil, nil
+	}
+	args := value.NewObject()
+	for _, arg := range written {
+		v, err := sc.Eval(ctx, arg.Value)
+		if err != nil {
+			return nil, err
+		}
+		args.Set(arg.Name.Text, sc.session.urls.rebaseKnown(arg.Value, v))
+	}
+	return args, nil
+}
+
+func alternatives(sets [][]string) string {
+	spelled := make([]string, len(sets))
+	for i, set := range sets {
+		spelled[i] = "`" + strings.Join(set, "` and `") + "`"
+	}
+	return strings.Join(spelled, ", or ")
+}
+
+// conform fails with BAD_ARGS unless the value, which the message calls by name, has the type.
+func conform(v value.Value, t *schema.Type, name string) error {
+	if value.KindOf(v)&t.Kind == 0 {
+		return fault.New(fault.BadArgs, "`%s` must be a %s, not %s", name, t.Kind, value.Describe(v))
+	}
+	switch v := v.(type) {
+	case string:
+		if t.Enum != nil && !slices.Contains(t.Enum, v) {
+			return fault.New(fault.BadArgs, "`%s` must be one of %s, not %s%s", name, strings.Join(t.Enum, ", "), value.Show(v), diag.DidYouMean(v, t.Enum))
+		}
+	case []value.Value:
+		for i := 0; i < len(v) && t.Elem != nil; i++ {
+			if err := conform(v[i], t.Elem, name+"["+value.Text(float64(i))+"]"); err != nil {
+				return err
+			}
+		}
+	case *value.Object:
+		return conformFields(v, t, name)
+	}
+	return nil
+}
+
+func conformFields(object *value.Object, t *schema.Type, name string) error {
+	for _, field := range t.Fields {
+		if !field.Optional && !object.Has(field.Name) {
+			return fault.New(fault.BadArgs, "`%s` needs `%s`", name, field.Name)
+		}
+	}
+	for key, v := range object.All() {
+		due := t.Elem
+		if field := t.Field(key); field != nil {
+			due = field.Type
+		}
+		if due == nil && t.Fields != nil {
+			return fault.New(fault.BadArgs, "`%s` has no field `%s`%s", name, key, diag.DidYouMean(key, t.FieldNames()))
+		}
+		if due != nil {
+			if err := conform(v, due, name+"."+key); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// asLocator returns what a value of type Target means, or nil for any other value.
+func asLocator(v value.Value) locator.Locator {
+	if css, ok := v.(string); ok {
+		return locator.FromSelector(css)
+	}
+	target, _ := v.(locator.Locator)
+	return target
+}

@@ -1,0 +1,161 @@
+package interp
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"seq/interp/fault"
+	"seq/interp/value"
+)
+
+const (
+	// socketGrace is how long a declared socket may still take to open after the last step.
+	socketGrace = 5 * time.Second
+	// evidenceTime bounds the gathering of evidence from a page that may be frozen.
+	evidenceTime = 3 * time.Second
+)
+
+// settleAndHear lets the last action finish, so that an error which it causes is still seen.
+func (sc *Scope) settleAndHear(ctx context.Context) error {
+	err := sc.within(ctx, sc.session.settings.Timeouts.Step, sc.settle)
+	if blamed := sc.session.hearAfterwords(true); blamed != nil {
+		return blamed
+	}
+	return err
+}
+
+// tearDownAll runs the sequence's own teardown, and then its helpers', last in first out.
+func (s *Session) tearDownAll(ctx context.Context) {
+	budget := s.teardownBudget()
+	s.top.tearDown(ctx, budget)
+	for len(s.lent) > 0 {
+		last := s.lent[len(s.lent)-1]
+		s.lent = s.lent[:len(s.lent)-1]
+		last.tearDown(ctx, budget)
+	}
+}
+
+func (s *Session) teardownBudget() budget {
+	return s.newBudget(s.settings.Timeouts.Teardown, fault.RunTimeout, "the teardown")
+}
+
+// tearDown runs the teardown block of the scope's sequence, whatever became of the run.
+// It stops at its first failure, unless that only says that a page is out of reach:
+// the steps that need no page must still get their turn.
+func (sc *Scope) tearDown(ctx context.Context, budget budget) {
+	s, steps := sc.session, sc.frame.sequence.Teardown
+	if len(steps) == 0 {
+		return
+	}
+	if s.result.Teardown == nil {
+		s.result.Teardown = &Teardown{Status: Passed}
+	}
+	inner := *sc
+	inner.teardown, inner.budget, inner.depth = true, budget, 0
+	for i, step := range steps {
+		inner.number = i + 1
+		err := inner.run(context.WithoutCancel(ctx), step)
+		if err == nil {
+			continue
+		}
+		if statusOf(err) == Skipped {
+			return
+		}
+		failure := inner.blame(step.Info().Head, err)
+		s.result.Teardown.Status = Failed
+		s.result.Teardown.Failures = append(s.result.Teardown.Failures, failure)
+		if !slices.Contains(outOfReach, failure.Fault.Code) {
+			return
+		}
+		if failure.Fault.Code == fault.StepTimeout && failure.page != nil {
+			s.pages.lost[failure.page] = fault.New(fault.StepTimeout, "the page has stopped answering")
+		}
+	}
+}
+
+var outOfReach = []fault.Code{fault.NoBrowser, fault.TabGone, fault.StepTimeout, fault.DialogOpen}
+
+func (s *Session) checkSockets(ctx context.Context) error {
+	sequence := s.result.Sequence
+	for _, declared := range sequence.Sockets {
+		text, err := s.top.Eval(ctx, declared)
+		if err == nil {
+			err = s.checkSocket(ctx, value.Text(text))
+		}
+		if err != nil {
+			return s.top.blame(declared.Where(), err)
+		}
+	}
+	if s.settings.RequireSockets && len(sequence.Sockets) == 0 {
+		return s.checkSocket(ctx, "")
+	}
+	return nil
+}
+
+// checkSocket asks the pages that steps navigated or, if there are none, all that were used.
+func (s *Session) checkSocket(ctx context.Context, text string) error {
+	pages := s.pages.stillNamed(s.pages.navigated)
+	if len(pages) == 0 {
+		pages = s.pages.stillNamed(s.pages.used)
+	}
+	if len(pages) == 0 && text != "" {
+		return fault.New(fault.SocketFailed, "no step used a page, so the socket %q never opened", text)
+	}
+	grace, cancel := context.WithTimeout(ctx, socketGrace)
+	defer cancel()
+	for _, page := range pages {
+		watcher, err := able[SocketWatcher](page, "follow its sockets")
+		if err == nil {
+			err = watcher.CheckSocket(grace, text)
+		}
+		if ctx.Err() != nil {
+			return cancelled(err)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) checkConsoles() error {
+	if s.settings.Strict == "" {
+		return nil
+	}
+	var found []string
+	for _, page := range s.pages.opened {
+		witness, err := able[Witness](page, "show its console")
+		if err != nil {
+			return err
+		}
+		for _, line := range witness.Console() {
+			if line.Level == "error" || line.Level == "warning" && s.settings.Strict == "warnings" {
+				found = append(found, line.Level+": "+line.Text)
+			}
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	return fault.New(fault.ConsoleError, "the console is not clean, and the run is strict about %s", s.settings.Strict).
+		WithFound(found[:min(len(found), 10)]...).WithNext("Mend the page, or run without --strict.")
+}
+
+func (s *Session) gatherEvidence(ctx context.Context, failure *Failure) {
+	witness, ok := failure.page.(Witness)
+	if !ok || failure.Evidence != nil || failure.Fault.Code == fault.NoBrowser || failure.Fault.Code == fault.TabGone {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, evidenceTime)
+	defer cancel()
+	evidence := witness.Evidence(ctx, failure.target, s.secrets.all())
+	evidence.URL, evidence.Snapshot = s.secrets.mask(evidence.URL), s.secrets.mask(evidence.Snapshot)
+	for i, line := range evidence.Console {
+		evidence.Console[i].Text = s.secrets.mask(line.Text)
+	}
+	for i, line := range evidence.Network {
+		evidence.Network[i].URL = s.secrets.mask(line.URL)
+	}
+	failure.Evidence = &evidence
+}

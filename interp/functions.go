@@ -1,0 +1,167 @@
+package interp
+
+import (
+	"crypto/rand"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"seq/interp/fault"
+	"seq/interp/locator"
+	"seq/interp/value"
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+func (l *look) apply(e *ir.Apply) (value.Value, error) {
+	builtin := schema.Callable(e.Name.Text, e.Receiver != nil)
+	if builtin == nil {
+		return nil, fault.New(fault.BadArgs, "there is no built-in `%s`", e.Name.Text)
+	}
+	var chain locator.Locator
+	if e.Receiver != nil {
+		receiver, err := l.evalAs(e.Receiver, schema.Target)
+		if err != nil {
+			return nil, err
+		}
+		if chain = asLocator(receiver); !chain.Strict() {
+			chain = locator.Locator{{Kind: locator.CSS, Selector: chain[0].Selector}}
+		}
+	}
+	args, err := l.builtinArguments(builtin, e.Args)
+	if err != nil {
+		return nil, err
+	}
+	if builtin.Result != schema.Locator {
+		return l.function(builtin, args)
+	}
+	link, err := linkOf(builtin.Name, args)
+	return chain.Then(link), err
+}
+
+func (l *look) builtinArguments(builtin *schema.Builtin, written ir.Args) (*value.Object, error) {
+	args, err := l.object(written)
+	if err != nil {
+		return nil, err
+	}
+	for name, v := range args.All() {
+		param := builtin.Params.Named(name)
+		if param == nil {
+			return nil, fault.New(fault.BadArgs, "`%s` has no such argument as `%s`%s", builtin.Name, name, diag.DidYouMean(name, builtin.Params.Names()))
+		}
+		if err := conform(v, param.Type, builtin.Name+"("+name+")"); err != nil {
+			return nil, err
+		}
+	}
+	for _, param := range builtin.Params {
+		if param.Required && !args.Has(param.Name) {
+			return nil, fault.New(fault.BadArgs, "`%s` needs its %s", builtin.Name, param.Name)
+		}
+	}
+	return args, nil
+}
+
+func (l *look) function(builtin *schema.Builtin, args *value.Object) (value.Value, error) {
+	switch builtin.Name {
+	case "random":
+		return strings.ToLower(rand.Text()[:10]), nil
+	case "env":
+		return environment(args)
+	case "all":
+		v, _, err := l.ask(locator.Query{Target: asLocator(args.Get("target")), What: "all"})
+		return v, err
+	case "len":
+		return float64(len(utf16.Encode([]rune(args.String("value")))) + len(args.List("value")) + args.Object("value").Len()), nil
+	case "number":
+		if n, ok := value.ParseNumber(value.Text(args.Get("value"))); ok {
+			return n, nil
+		}
+		return nil, fault.New(fault.BadArgs, "%s is not a number", value.Show(args.Get("value"))).
+			WithNext(`Pick the digits out first, as in number(match(…, /(\d+)/)).`)
+	case "string":
+		return value.Text(args.Get("value")), nil
+	case "match":
+		return l.firstGroup(args.String("text"), args.Get("regex"))
+	case "trim":
+		return strings.TrimSpace(args.String("text")), nil
+	case "lower":
+		return strings.ToLower(args.String("text")), nil
+	case "upper":
+		return strings.ToUpper(args.String("text")), nil
+	}
+	if builtin.Result != schema.Stored {
+		return nil, fault.New(fault.ToolFailed, "the built-in `%s` has no behaviour", builtin.Name)
+	}
+	entry := value.Stored{Area: builtin.Name}
+	for _, param := range builtin.Params {
+		if part, ok := args.Lookup(param.Name); ok {
+			entry.Path = append(entry.Path, part)
+		}
+	}
+	return entry, nil
+}
+
+func environment(args *value.Object) (value.Value, error) {
+	name := args.String("name")
+	if text, ok := os.LookupEnv(name); ok {
+		return text, nil
+	}
+	if fallback, ok := args.Lookup("default"); ok {
+		return fallback, nil
+	}
+	return nil, fault.New(fault.Unresolved, "the environment variable %s is not set", name).
+		WithNext("Set it, or give a default: env(%q, …).", name)
+}
+
+func (l *look) firstGroup(text string, regex value.Value) (value.Value, error) {
+	groups, err := Match(text, regex, l.session.settings)
+	if err != nil {
+		return nil, err
+	}
+	if groups == nil {
+		return nil, fault.New(fault.Unresolved, "%v finds nothing in %s", regex, value.Show(text))
+	}
+	return groups[min(1, len(groups)-1)], nil
+}
+
+// linkOf makes the link that a locator or a filter stands for.
+func linkOf(name string, args *value.Object) (locator.Link, error) {
+	link := locator.Link{Kind: locator.Kind(name), Selector: args.String("selector"), Level: args.Int("level")}
+	switch {
+	case name == "role":
+		link.Role = args.String("role")
+	case slices.Contains(schema.Roles, name):
+		link.Kind, link.Role = locator.Role, name
+	case name == "first":
+		link.Kind = locator.Nth
+	case name == "last":
+		link.Kind, link.Index = locator.Nth, -1
+	case name == "nth":
+		if link.Index = args.Int("index"); args.Number("index") != math.Trunc(args.Number("index")) {
+			return link, fault.New(fault.BadArgs, "nth needs a whole number, not %s", value.Show(args.Get("index")))
+		}
+	}
+	for key, v := range args.All() {
+		switch v := v.(type) {
+		case locator.Locator:
+			link.Inner = v
+		case value.Regex:
+			link.Match = &locator.Match{Text: v.Pattern, Regex: true, Flags: v.Flags}
+		case string:
+			if key == "name" || key == "text" {
+				link.Match = &locator.Match{Text: v, Exact: args.Bool("exact")}
+			}
+		case bool:
+			if link.States == nil && key != "exact" {
+				link.States = map[string]bool{}
+			}
+			if key != "exact" {
+				link.States[key] = v
+			}
+		}
+	}
+	return link, nil
+}

@@ -1,0 +1,88 @@
+package interp
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"seq/interp/fault"
+	"seq/interp/value"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// mostItems is how many items a forEach without `max` may run.
+const mostItems = 100
+
+func (sc *Scope) loop(ctx context.Context, step *ir.ForEach) error {
+	items, most, err := sc.loopBounds(ctx, step)
+	if err != nil {
+		return err
+	}
+	tooMany := fault.New(fault.Limit, "forEach has more than %d items to run", mostItems).WithNext("Say how many may run, with `max N`.")
+	filter := step.Options.Get("filter")
+	if step.Max == nil && step.Where == nil && filter == nil && len(items) > most {
+		return tooMany
+	}
+	ran := 0
+	for index, item := range items {
+		wanted, err := sc.wants(ctx, step, filter, item, float64(index))
+		switch {
+		case err != nil:
+			return err
+		case !wanted:
+			continue
+		case ran == most && step.Max == nil:
+			return tooMany
+		case ran == most:
+			sc.session.warn(sc.step.Place, "MAX_REACHED", fmt.Sprintf("forEach stopped after its max of %d; the list has %d items", most, len(items)))
+			return nil
+		}
+		ran++
+		sc.bind(step.Item.Text, item)
+		sc.bind(step.IndexName(), float64(index))
+		if err := sc.runBlock(ctx, step.Body); err != nil {
+			return err
+		}
+	}
+	if ran == 0 {
+		sc.step.Logs = append(sc.step.Logs, fmt.Sprintf("forEach ran none of %d items", len(items)))
+	}
+	return nil
+}
+
+func (sc *Scope) loopBounds(ctx context.Context, step *ir.ForEach) (items []value.Value, most int, err error) {
+	list, err := sc.Eval(ctx, step.List)
+	if err != nil {
+		return nil, 0, err
+	}
+	if err := conform(list, schema.List, ir.PrintExpr(step.List)); err != nil {
+		return nil, 0, err
+	}
+	if step.Max == nil {
+		return list.([]value.Value), mostItems, nil
+	}
+	limit, err := sc.Eval(ctx, step.Max)
+	if err != nil {
+		return nil, 0, err
+	}
+	n, ok := limit.(float64)
+	if !ok || n < 0 || n != math.Trunc(n) {
+		return nil, 0, fault.New(fault.BadArgs, "`max` must be a whole number, not %s", value.Describe(limit))
+	}
+	return list.([]value.Value), int(min(n, math.MaxInt32)), nil
+}
+
+// wants applies the loop's tests to an item, without binding it: the variables keep the last item that ran.
+func (sc *Scope) wants(ctx context.Context, step *ir.ForEach, filter ir.Expr, item value.Value, index float64) (bool, error) {
+	if step.Where != nil {
+		holds, err := sc.testOnce(ctx, step.Where, map[string]value.Value{step.Item.Text: item, step.IndexName(): index})
+		if !holds || err != nil {
+			return false, err
+		}
+	}
+	if filter == nil {
+		return true, nil
+	}
+	return sc.passesFilter(ctx, filter, item, index)
+}

@@ -1,0 +1,105 @@
+package interp
+
+import (
+	"context"
+	"time"
+
+	"seq/interp/locator"
+	"seq/interp/value"
+)
+
+// Browsers gives one run its browsers.
+type Browsers interface {
+	// Open returns the first tab of a browser with storage of its own.
+	Open(ctx context.Context, spec BrowserSpec) (Page, error)
+	// Close closes all that Open opened.
+	Close(ctx context.Context) error
+}
+
+// BrowserSpec says what kind of browser is wanted.
+type BrowserSpec struct {
+	// Name is empty for the run's own browser.
+	Name string
+	// Profile names storage that lasts between runs.
+	Profile string
+	// Proxy is the address of a proxy server for all of this browser's requests.
+	Proxy string
+	// Args are further switches, which need a process of their own.
+	Args          []string
+	Width, Height int
+	// Storage is what a Keeper's SaveStorage gave, to start from a copy of.
+	Storage any
+	// WatchSockets asks that WebSockets be followed from the start, for SocketWatcher.
+	WatchSockets bool
+}
+
+// Page is what the interpreter needs of a tab. Errors are *fault.Error, and a page
+// that is dead or silent gives an error, never an empty answer.
+type Page interface {
+	// Read looks once.
+	Read(ctx context.Context, query locator.Query) (locator.Answer, error)
+	// Nearest describes what the page has that is close to a target that was not found.
+	Nearest(ctx context.Context, target locator.Locator) []string
+	// Changed returns a channel that is closed at the first change after the next Read.
+	Changed() <-chan struct{}
+	// Settle lets the page finish what the actions since the last settling began.
+	Settle(ctx context.Context) error
+	Location(ctx context.Context) (url, title string, err error)
+	// Eval runs a script in the page's own world, and awaits a promise.
+	Eval(ctx context.Context, script value.Script) (value.Value, error)
+	Goto(ctx context.Context, url string) error
+	// Spent totals the time so far that went to the app's own work, and to waiting for targets.
+	Spent() (app, waiting time.Duration)
+}
+
+// Keeper is a Page whose cookies and storage can be read.
+type Keeper interface {
+	Stored(ctx context.Context, entry value.Stored) (v value.Value, present bool, err error)
+	// SaveStorage copies the browser's cookies, localStorage and IndexedDB, for BrowserSpec.Storage.
+	SaveStorage(ctx context.Context) (any, error)
+}
+
+// SocketWatcher is a Page that follows its WebSockets.
+type SocketWatcher interface {
+	// CheckSocket fails with SOCKET_FAILED if a socket whose address holds the text broke through
+	// no doing of the page or the run, or if none is open by the time that ctx ends.
+	// An empty text checks every socket there was, and wants none to be open.
+	CheckSocket(ctx context.Context, text string) error
+}
+
+// Witness is a Page that can show what happened in it.
+type Witness interface {
+	// Evidence gathers what it can before ctx ends. The picture marks the target and covers the secrets.
+	Evidence(ctx context.Context, target locator.Locator, secrets []string) Evidence
+	// Picture is a small JPEG of the page, with the secrets covered.
+	Picture(ctx context.Context, secrets []string) ([]byte, error)
+	// Console lists what the page has logged since it was opened.
+	Console() []ConsoleLine
+}
+
+// Evidence is the state of a page at a failure.
+type Evidence struct {
+	URL string
+	// Screenshot is a PNG.
+	Screenshot []byte
+	// Snapshot is the accessibility tree, as text.
+	Snapshot string
+	Console  []ConsoleLine
+	Network  []NetworkLine
+}
+
+// ConsoleLine is one console message or uncaught exception.
+type ConsoleLine struct {
+	// Level is error, warning, info, log or debug.
+	Level string `json:"level"`
+	Text  string `json:"text"`
+}
+
+// NetworkLine is one request of a page. It holds no header and no body.
+type NetworkLine struct {
+	Method     string  `json:"method"`
+	URL        string  `json:"url"`
+	Status     int     `json:"status,omitempty"`
+	Failure    string  `json:"failure,omitempty"`
+	DurationMs float64 `json:"durationMs"`
+}

@@ -1,0 +1,129 @@
+package interp
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"seq/interp/fault"
+	"seq/lang/diag"
+	"seq/lang/ir"
+)
+
+// pages is a run's browsers and tabs, by name. The run's own is named "".
+type pages struct {
+	session *Session
+	named   map[string]Page
+	// opened lists every page that ever had a name; used and navigated those that steps did that to.
+	opened, used, navigated []Page
+	// lost holds the pages that teardown has given up on.
+	lost map[Page]error
+	// ownStorage is what the run's own browser starts from.
+	ownStorage any
+}
+
+func (p *pages) key(name string) string {
+	key := ir.PageKey(name)
+	if other, ok := p.session.settings.Connections[key]; ok {
+		return ir.PageKey(other)
+	}
+	return key
+}
+
+// use returns the page of that name. An unknown name never falls back to another page.
+func (p *pages) use(ctx context.Context, name string) (Page, error) {
+	page := p.named[p.key(name)]
+	if page == nil {
+		var err error
+		if page, err = p.openOnDemand(ctx, name); err != nil {
+			return nil, err
+		}
+	}
+	note(&p.used, page)
+	return page, p.lost[page]
+}
+
+// openOnDemand opens the browsers that no step and no declaration does: the run's own, and one that a mapping names.
+func (p *pages) openOnDemand(ctx context.Context, name string) (Page, error) {
+	if name == "" {
+		return p.open(ctx, BrowserSpec{Storage: p.ownStorage})
+	}
+	if _, mapped := p.session.settings.Connections[ir.PageKey(name)]; !mapped {
+		return nil, fault.New(fault.TabGone, "no browser or tab named `%s` is open%s", name, diag.DidYouMean(name, p.names())).
+			WithFound(p.names()...).WithNext("Declare it with `browser`, or open it with `openTab` or `adoptTab` first.")
+	}
+	page, err := p.open(ctx, BrowserSpec{Name: name})
+	if start := p.session.urls.start; err == nil && start != "" {
+		err = p.session.visit(ctx, page, start)
+	}
+	return page, err
+}
+
+func (p *pages) open(ctx context.Context, spec BrowserSpec) (Page, error) {
+	settings := p.session.settings
+	spec.Width, spec.Height = cmp.Or(spec.Width, settings.Width), cmp.Or(spec.Height, settings.Height)
+	spec.WatchSockets = settings.RequireSockets || len(p.session.result.Sequence.Sockets) > 0
+	page, err := p.session.options.Browsers.Open(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	note(&p.opened, page)
+	if key := p.key(spec.Name); p.named[key] == nil {
+		p.named[key] = page
+	}
+	return page, nil
+}
+
+func (p *pages) names() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.named)), func(name string) bool { return name == "" })
+}
+
+func (p *pages) stillNamed(list []Page) []Page {
+	named := slices.Collect(maps.Values(p.named))
+	return slices.DeleteFunc(slices.Clone(list), func(page Page) bool { return !slices.Contains(named, page) })
+}
+
+func (p *pages) spent() (app, waiting time.Duration) {
+	for _, page := range p.opened {
+		a, w := page.Spent()
+		app, waiting = app+a, waiting+w
+	}
+	return app, waiting + p.session.waited
+}
+
+// settleTime is a page's own 2 s of settling, and room for its answer.
+const settleTime = 3 * time.Second
+
+// settle lets every page finish what the steps so far began in it.
+// A page that is closed or behind a dialog has nothing to finish; a step that needs it will say so.
+func (sc *Scope) settle(ctx context.Context) error {
+	if sc.teardown {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, settleTime)
+		defer cancel()
+	}
+	for _, page := range sc.session.pages.opened {
+		err := page.Settle(ctx)
+		if code := fault.CodeOf(err); err != nil && !sc.teardown && code != fault.TabGone && code != fault.DialogOpen {
+			return err
+		}
+	}
+	return nil
+}
+
+func note(list *[]Page, page Page) {
+	if !slices.Contains(*list, page) {
+		*list = append(*list, page)
+	}
+}
+
+// able returns the page as one of the further interfaces that a Page may have.
+func able[T any](page Page, doing string) (T, error) {
+	more, ok := page.(T)
+	if !ok {
+		return more, fault.New(fault.ToolFailed, "this browser cannot %s", doing)
+	}
+	return more, nil
+}

@@ -1,0 +1,216 @@
+// Package interp runs sequences: values, control flow, variables, budgets, teardown and events.
+// It knows no tool by name, prints nothing, and declares as interfaces what it needs of a browser.
+package interp
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	"seq/interp/fault"
+	"seq/interp/value"
+	"seq/lang/ir"
+)
+
+// Options is what a run is handed.
+type Options struct {
+	Tools    *Toolbox
+	Resolver ir.Resolver
+	Browsers Browsers
+	Settings Settings
+	// Params sets the sequence's params.
+	Params *value.Object
+	// Given supplies what a `given` declaration starts from. Without it, such a declaration fails.
+	Given func(ctx context.Context, sequence *ir.Sequence, args *value.Object) (*Legacy, error)
+	// Listener, if set, hears every event.
+	Listener func(Event)
+	// Debugger, if set, may hold the run at any step.
+	Debugger Debugger
+}
+
+// Session is one run of one sequence. Its methods are for one goroutine at a time.
+type Session struct {
+	options  Options
+	settings Settings
+	result   *Result
+	top      *Scope
+
+	variables map[string]value.Value
+	secrets   *secrets
+	pages     *pages
+	urls      *urls
+	clock     clock
+	// lent holds the calls of helpers whose teardown waits for the end of the run.
+	lent       []*Scope
+	afterwords []afterword
+	endings    []func(context.Context)
+	state      map[any]any
+	warned     map[Warning]bool
+	// waited totals the time spent here waiting for a condition or an element.
+	waited time.Duration
+}
+
+// Run runs a sequence to its end, teardown included. Cancelling ctx stops the step in flight, but not the teardown.
+func Run(ctx context.Context, sequence *ir.Sequence, options Options) *Result {
+	session := NewSession(sequence, options)
+	session.Play(ctx)
+	return session.End(ctx)
+}
+
+// NewSession prepares a run. The caller must End it.
+func NewSession(sequence *ir.Sequence, options Options) *Session {
+	s := &Session{
+		options: options, settings: options.Settings.withDefaults(), clock: newClock(), secrets: &secrets{},
+		variables: map[string]value.Value{}, state: map[any]any{}, warned: map[Warning]bool{},
+	}
+	s.result = &Result{Sequence: sequence, Status: Passed, Started: time.Now(), secrets: s.secrets}
+	s.pages = &pages{session: s, named: map[string]Page{}, lost: map[Page]error{}}
+	s.urls = newURLs(s.settings.BaseURL, sequence, options.Resolver)
+	s.top = &Scope{
+		session: s, frame: newFrame(sequence, nil), on: new(string),
+		budget: s.newBudget(s.settings.Timeouts.Run, fault.RunTimeout, "the run"),
+	}
+	s.emit(RunStarted, nil)
+	return s
+}
+
+// Play runs the declarations and the steps, and returns the record so far.
+func (s *Session) Play(ctx context.Context) *Result {
+	err := s.declare(ctx)
+	if err == nil {
+		err = s.playSteps(ctx)
+	}
+	if err == nil {
+		err = s.top.settleAndHear(ctx)
+	}
+	s.afterwords = nil
+	s.conclude(ctx, err)
+	return s.result
+}
+
+// End runs the teardown, makes the last checks, closes the browsers and returns the complete record.
+func (s *Session) End(ctx context.Context) *Result {
+	s.tearDownAll(ctx)
+	if s.result.Status == Passed {
+		s.conclude(ctx, s.checkSockets(ctx))
+	}
+	if s.result.Status == Passed {
+		s.conclude(ctx, s.checkConsoles())
+	}
+	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closingTime)
+	defer cancel()
+	for _, ending := range s.endings {
+		ending(closing)
+	}
+	if err := s.options.Browsers.Close(closing); err != nil {
+		s.warn(s.top.place(s.result.Sequence.Name.Span), "CLOSE_FAILED", "could not close the browser: "+err.Error())
+	}
+	s.result.Duration = time.Since(s.result.Started)
+	s.emit(RunEnded, nil)
+	return s.result
+}
+
+// closingTime bounds what follows the teardown, which a frozen browser would otherwise hold up.
+const closingTime = 5 * time.Second
+
+func (s *Session) playSteps(ctx context.Context) error {
+	startIsDue := true
+	for i, step := range s.result.Sequence.Steps {
+		number := i + 1
+		if number < s.settings.From || s.settings.To > 0 && number > s.settings.To {
+			continue
+		}
+		if action := firstAction(step); startIsDue && !action.Launches {
+			startIsDue = false
+			if !action.OpensPage() {
+				if err := s.openStart(ctx); err != nil {
+					return err
+				}
+			}
+		}
+		scope := *s.top
+		scope.number = number
+		if err := scope.run(ctx, step); err != nil {
+			return err
+		}
+	}
+	if startIsDue {
+		return s.openStart(ctx)
+	}
+	return nil
+}
+
+// conclude records how the steps ended.
+func (s *Session) conclude(ctx context.Context, err error) {
+	if err == nil {
+		return
+	}
+	if skipped, ok := errors.AsType[*skip](err); ok {
+		s.result.Status, s.result.SkipReason = Skipped, s.secrets.mask(skipped.reason)
+		return
+	}
+	failure := s.top.blame(s.result.Sequence.Name.Span, err)
+	s.result.Status, s.result.Failure = statusOf(failure), failure
+	if s.result.Status == Failed {
+		s.gatherEvidence(ctx, failure)
+	}
+}
+
+func statusOf(err error) Status {
+	switch _, skipped := errors.AsType[*skip](err); {
+	case err == nil:
+		return Passed
+	case skipped:
+		return Skipped
+	case fault.CodeOf(err) == fault.Cancelled:
+		return Cancelled
+	}
+	return Failed
+}
+
+// skip ends a run without failing it.
+type skip struct{ reason string }
+
+func (s *skip) Error() string { return "skipped: " + s.reason }
+
+// Skip returns the error by which a tool ends the run as skipped.
+func Skip(reason string) error { return &skip{reason} }
+
+func (s *Session) emit(kind EventKind, step *StepResult) {
+	if s.options.Listener != nil {
+		s.options.Listener(Event{Kind: kind, Run: s.result, Step: step})
+	}
+}
+
+func (s *Session) warn(place Place, code, message string) {
+	warning := Warning{Place: place, Code: code, Message: s.secrets.mask(message)}
+	if !s.warned[warning] {
+		s.warned[warning] = true
+		s.result.Warnings = append(s.result.Warnings, warning)
+	}
+}
+
+// Legacy is what a `given` sequence leaves to those that start from it.
+type Legacy struct {
+	storage   any
+	variables map[string]value.Value
+	secrets   []string
+}
+
+// Legacy copies the variables, and the cookies and storage of the run's own browser.
+func (s *Session) Legacy(ctx context.Context) (*Legacy, error) {
+	legacy := &Legacy{variables: maps.Clone(s.variables), secrets: s.secrets.all()}
+	page := s.pages.named[""]
+	if page == nil {
+		return legacy, nil
+	}
+	keeper, err := able[Keeper](page, "copy its storage")
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.settings.Timeouts.Step)
+	defer cancel()
+	legacy.storage, err = keeper.SaveStorage(ctx)
+	return legacy, err
+}

@@ -1,0 +1,222 @@
+package interp
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"seq/interp/fault"
+	"seq/interp/value"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+func (sc *Scope) runBlock(ctx context.Context, steps []ir.Step) error {
+	inner := sc.nested()
+	for _, step := range steps {
+		if err := inner.run(ctx, step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// attempt runs a step once, and keeps its record. An error is a *Failure or a skip.
+func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error) {
+	s, own := sc.session, *sc
+	own.step, own.target = sc.newRecord(step), nil
+	record := own.step
+	s.emit(StepStarted, record)
+	app, waiting := s.pages.spent()
+
+	err := own.dispatch(ctx, step)
+	// What an earlier click caused comes first: it is the reason for whatever went wrong here.
+	if earlier := s.hearAfterwords(false); earlier != nil && statusOf(err) != Cancelled {
+		err = earlier
+	}
+	if record.Status = statusOf(err); err != nil && record.Status != Skipped {
+		err = own.blame(step.Info().Head, err)
+	}
+	record.Duration = time.Since(record.Started)
+	record.App, record.Waiting = s.pages.spent()
+	record.App, record.Waiting = record.App-app, record.Waiting-waiting
+	own.trace(ctx)
+	s.emit(StepEnded, record)
+	return record, err
+}
+
+func (sc *Scope) newRecord(step ir.Step) *StepResult {
+	result := sc.session.result
+	record := &StepResult{
+		Place: sc.place(step.Info().Head), Step: step, Text: sc.Mask(sc.headline(step)),
+		Number: sc.number, Depth: sc.depth, Teardown: sc.teardown, Started: time.Now(),
+	}
+	if sc.teardown {
+		result.Teardown.Steps = append(result.Teardown.Steps, record)
+	} else {
+		result.Steps = append(result.Steps, record)
+	}
+	return record
+}
+
+// headline spells a step on one line, without its blocks.
+func (sc *Scope) headline(step ir.Step) string {
+	var head []string
+	for line := range strings.Lines(ir.PrintStep(step)) {
+		line = strings.TrimSpace(line)
+		if len(head) == 0 && strings.HasPrefix(line, "#") {
+			continue
+		}
+		head = append(head, line)
+		if len(ir.Blocks(step)) > 0 && strings.HasSuffix(line, "{") {
+			break
+		}
+	}
+	return strings.TrimSuffix(strings.Join(head, " "), " {")
+}
+
+func (sc *Scope) trace(ctx context.Context) {
+	witness, ok := sc.openPage().(Witness)
+	if _, isRun := sc.step.Step.(*ir.Run); !sc.session.settings.Trace || !ok || isRun || len(ir.Blocks(sc.step.Step)) > 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	// A page that cannot be pictured just now, as behind a dialog, leaves a gap in the film.
+	sc.step.Picture, _ = witness.Picture(ctx, sc.session.secrets.all())
+}
+
+// stepOptions are the named arguments that a step has beside its tool's.
+type stepOptions struct{ *value.Object }
+
+var knownOptions = slices.Concat(schema.StepOptions, schema.ExpectOptions, schema.ForEachOptions)
+
+// timeout returns the step's own, or else the given one.
+func (o stepOptions) timeout(otherwise time.Duration) time.Duration {
+	if o.Has("timeout") {
+		return Milliseconds(o.Number("timeout"))
+	}
+	return otherwise
+}
+
+func (sc *Scope) options(ctx context.Context, step ir.Step) (stepOptions, error) {
+	// A filter is code, and a message is wanted only at a failure.
+	plain := slices.DeleteFunc(slices.Clone(step.Info().Options), func(arg ir.Arg) bool {
+		return schema.StepOptions.Named(arg.Name.Text) == nil || arg.Name.Text == "meta"
+	})
+	options, err := sc.arguments(ctx, plain)
+	for name, v := range options.All() {
+		if err == nil {
+			err = conform(v, knownOptions.Named(name).Type, name)
+		}
+		if err == nil && options.Number(name) < 0 {
+			err = fault.New(fault.BadArgs, "`%s` cannot be negative, and is %s", name, value.Show(v))
+		}
+	}
+	return stepOptions{options}, err
+}
+
+func (sc *Scope) dispatch(ctx context.Context, step ir.Step) error {
+	options, err := sc.options(ctx, step)
+	if err != nil {
+		return err
+	}
+	if pause := Milliseconds(options.Number("after")); pause > 0 {
+		if err := sc.within(ctx, unlimited, func(ctx context.Context) error { return sc.pause(ctx, pause) }); err != nil {
+			return err
+		}
+	}
+	timeouts := sc.session.settings.Timeouts
+	switch step := step.(type) {
+	case *ir.Call:
+		return sc.call(ctx, step, options)
+	case *ir.Let:
+		v, err := sc.lookOnce(ctx, step.Value, options.timeout(timeouts.Target))
+		if err == nil {
+			sc.capture(step.Name.Text, v)
+		}
+		return err
+	case *ir.Expect:
+		return sc.expect(ctx, step, options.timeout(timeouts.Expect))
+	case *ir.WaitUntil:
+		return sc.waitUntil(ctx, step, options.timeout(timeouts.Wait))
+	}
+	return sc.limited(options.timeout(unlimited), fault.StepTimeout, "the step").compound(ctx, step)
+}
+
+// compound runs the steps that hold others.
+func (sc *Scope) compound(ctx context.Context, step ir.Step) error {
+	switch step := step.(type) {
+	case *ir.Run:
+		return sc.callSequence(ctx, step)
+	case *ir.If:
+		return sc.branch(ctx, step)
+	case *ir.ForEach:
+		return sc.loop(ctx, step)
+	case *ir.On:
+		return sc.onPage(ctx, step)
+	}
+	return errors.New("this statement has a syntax error; check the file first")
+}
+
+func (sc *Scope) capture(name string, v value.Value) {
+	sc.bind(name, v)
+	sc.show(v)
+}
+
+// show puts a value in the step's record. A large one is cut, so that a long run's records stay small.
+func (sc *Scope) show(v value.Value) {
+	const most = 100_000
+	sc.step.Value = sc.session.secrets.maskValue(v)
+	if text := value.Text(sc.step.Value); len(text) > most {
+		sc.step.Value = strings.ToValidUTF8(text[:most], "") + "…"
+	}
+}
+
+func (sc *Scope) branch(ctx context.Context, step *ir.If) error {
+	// As in devharness, a conditional call that is too deep fails even when its condition is not met.
+	if run, ok := only[*ir.Run](step.Then); ok && step.Else == nil {
+		if callee, err := sc.resolve(run.Name); err == nil && !callee.Helper {
+			if err := sc.checkDepth(callee); err != nil {
+				return err
+			}
+		}
+	}
+	holds, err := sc.testOnce(ctx, step.Condition, nil)
+	if err != nil {
+		return err
+	}
+	if sc.step.Value = holds; holds {
+		return sc.runBlock(ctx, step.Then)
+	}
+	return sc.runBlock(ctx, step.Else)
+}
+
+func only[T ir.Step](steps []ir.Step) (step T, ok bool) {
+	if len(steps) == 1 {
+		step, ok = steps[0].(T)
+	}
+	return step, ok
+}
+
+func (sc *Scope) onPage(ctx context.Context, step *ir.On) error {
+	name, err := sc.Eval(ctx, step.Page)
+	if err != nil {
+		return err
+	}
+	inner := *sc
+	inner.on = new(value.Text(name))
+	if ir.PageKey(*inner.on) == "" {
+		return fault.New(fault.BadArgs, "`on` needs the name of a browser or a tab, and this one is empty")
+	}
+	err = sc.within(ctx, sc.session.settings.Timeouts.Step, func(ctx context.Context) error {
+		_, err := inner.Page(ctx)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return inner.runBlock(ctx, step.Body)
+}
