@@ -1,0 +1,125 @@
+package seqjson
+
+import (
+	"fmt"
+	"strings"
+
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// Document is one JSON file.
+type Document struct {
+	// Sequence is what it was written from: the whole sequence, or one block of it.
+	Sequence *ir.Sequence
+	// Name is its name in JSON, which no other document of the export has.
+	Name string
+	// Helper is set on helpers and on blocks, which are only ever called.
+	Helper bool
+	Text   []byte
+}
+
+// Export writes sequences as JSON; they should include all that they call. If there are refusals, the documents are of no use.
+func Export(sequences []*ir.Sequence, resolver ir.Resolver, registry *schema.Registry) (documents []Document, refusals []diag.Diagnostic) {
+	names := newNaming(sequences, resolver)
+	for _, s := range sequences {
+		w := &writer{registry: registry, sequence: s, names: names}
+		documents = append(documents, w.document(w.file(), names.of(s), s.Helper))
+		for _, block := range w.blocks {
+			documents = append(documents, w.document(block, textOf(block.Fields, "name"), true))
+		}
+		refusals = append(refusals, w.refusals...)
+	}
+	return documents, refusals
+}
+
+func (w *writer) document(file *ir.Object, name string, helper bool) Document {
+	text := encode(file)
+	if _, fault := decode(diag.NewSource(name, string(text))); fault != nil {
+		w.refusef(w.sequence.Name.Span, "the JSON of %s could not be read again: %s", diag.Quote(name), fault.Message)
+	}
+	return Document{Sequence: w.sequence, Name: name, Helper: helper, Text: text}
+}
+
+// Gaps reports each declaration and step of a sequence that devharness cannot run.
+func Gaps(s *ir.Sequence, registry *schema.Registry) []diag.Diagnostic {
+	w := &writer{registry: registry, sequence: s, names: newNaming(nil, nil)}
+	w.file()
+	return w.gaps
+}
+
+// naming keeps the names of an export apart. Helpers of one name may live in several
+// .seq files, while devharness looks for a name in all folders, and ignores its case.
+type naming struct {
+	resolver ir.Resolver
+	renamed  map[*ir.Sequence]string
+	taken    map[string]bool
+	blocks   map[*ir.Sequence]int
+}
+
+func newNaming(sequences []*ir.Sequence, resolver ir.Resolver) *naming {
+	n := &naming{resolver: resolver, renamed: map[*ir.Sequence]string{}, taken: map[string]bool{}, blocks: map[*ir.Sequence]int{}}
+	var clashing []*ir.Sequence
+	for _, helpers := range []bool{false, true} {
+		for _, s := range sequences {
+			if s.Helper == helpers && !n.take(s.Name.Text) && n.isCalled(s, sequences) {
+				clashing = append(clashing, s)
+			}
+		}
+	}
+	for _, s := range clashing {
+		name := stem(s.File.Source.Path) + "-" + s.Name.Text
+		n.renamed[s] = name
+		for i := 2; !n.take(n.renamed[s]); i++ {
+			n.renamed[s] = fmt.Sprintf("%s-%d", name, i)
+		}
+	}
+	return n
+}
+
+// isCalled reports whether anything depends on the name of s. Sequences that are only run may share theirs.
+func (n *naming) isCalled(s *ir.Sequence, sequences []*ir.Sequence) bool {
+	for _, caller := range sequences {
+		for _, name := range caller.Calls() {
+			if strings.EqualFold(name.Text, s.Name.Text) {
+				return true
+			}
+		}
+	}
+	return s.Helper
+}
+
+func (n *naming) take(name string) bool {
+	key := strings.ToLower(name)
+	free := !n.taken[key]
+	n.taken[key] = true
+	return free
+}
+
+func (n *naming) of(s *ir.Sequence) string {
+	if name, ok := n.renamed[s]; ok {
+		return name
+	}
+	return s.Name.Text
+}
+
+// called returns what a name in a sequence is to be in JSON.
+func (n *naming) called(from *ir.Sequence, name string) string {
+	if len(n.renamed) > 0 {
+		if renamed, ok := n.renamed[n.resolver.Resolve(from.File, name)]; ok {
+			return renamed
+		}
+	}
+	return name
+}
+
+// block returns a new name for a block of a sequence.
+func (n *naming) block(s *ir.Sequence) string {
+	for {
+		n.blocks[s]++
+		if name := fmt.Sprintf("%s-block-%d", n.of(s), n.blocks[s]); n.take(name) {
+			return name
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package seqjson_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/seqjson"
+	"seq/stdlib"
+)
+
+func parse(t *testing.T, text string) *ir.File {
+	t.Helper()
+	file, found := ir.Parse(diag.NewSource("case.seq", text), stdlib.Schemas())
+	if diag.HasErrors(found) {
+		t.Fatalf("%v in\n%s", found, text)
+	}
+	return file
+}
+
+// ownFile resolves names within one file.
+type ownFile struct{}
+
+func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence {
+	for _, s := range from.Sequences {
+		if s.Name.Text == name {
+			return s
+		}
+	}
+	return nil
+}
+
+func export(t *testing.T, text string) []seqjson.Document {
+	t.Helper()
+	documents, refusals := seqjson.Export(parse(t, text).Sequences, ownFile{}, stdlib.Schemas())
+	if len(refusals) > 0 {
+		t.Fatalf("%v in\n%s", refusals, text)
+	}
+	return documents
+}
+
+func importJSON(t *testing.T, text string) *ir.File {
+	t.Helper()
+	file, found := seqjson.Import(diag.NewSource("case.json", text), stdlib.Schemas())
+	if diag.HasErrors(found) {
+		t.Fatalf("%v in\n%s", found, text)
+	}
+	return file
+}
+
+// importAll gives the documents of an export as one .seq text.
+func importAll(t *testing.T, documents []seqjson.Document) string {
+	t.Helper()
+	var files []*ir.File
+	for _, document := range documents {
+		files = append(files, importJSON(t, string(document.Text)))
+	}
+	var texts []string
+	for _, file := range seqjson.Fold(files) {
+		texts = append(texts, ir.Print(file))
+	}
+	return strings.Join(texts, "\n")
+}
+
+func jsonValue(t *testing.T, text string) any {
+	t.Helper()
+	var value any
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatalf("%v in\n%s", err, text)
+	}
+	return value
+}
+
+// lawOne checks that JSON comes back from .seq as the same value, and returns the .seq.
+func lawOne(t *testing.T, text string) string {
+	t.Helper()
+	printed := ir.Print(importJSON(t, text))
+	if diff := cmp.Diff(jsonValue(t, text), jsonValue(t, string(export(t, printed)[0].Text))); diff != "" {
+		t.Fatalf("%s\ncame back changed from\n%s\n%s", text, printed, diff)
+	}
+	return printed
+}
+
+func inFile(steps string) string {
+	return `{"id": "1", "name": "case", "commands": [` + steps + `]}`
+}
+
+func inSequence(steps string) string { return "sequence case {\n" + steps + "\n}\n" }
+
+// oneLine collapses layout, so that a table can give the text of a block on one line.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

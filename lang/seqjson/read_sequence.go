@@ -1,0 +1,182 @@
+package seqjson
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"seq/lang/diag"
+	"seq/lang/ir"
+)
+
+// headerKeys are the keys of a file that declare something.
+// Under toolDeclare a header holds that step, which in the file is the first of `commands`.
+var headerKeys = []string{
+	"name", "description", "expectedOutcome", "startUrl", "tags", "requiredConnections", "requiredSockets",
+	keyKind, keyComment, toolDeclare,
+}
+
+var (
+	declareShape = shape{0, []string{"start", "browsers", "sockets", "params", "examples", "given", "lateTeardown"}}
+	paramShape   = shape{1, []string{"name", "type", "secret", "default"}}
+	givenShape   = shape{1, []string{"name", "with"}}
+	browserShape = shape{1, []string{"name", "with", "given"}}
+	browserKeys  = []string{"profile", "url", "role", "forceNewInstance"}
+)
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+func (r *reader) file() *ir.File {
+	file := &ir.File{Source: r.src, Lenient: true}
+	root, fault := decode(r.src)
+	if fault != nil {
+		r.found = append(r.found, *fault)
+		return file
+	}
+	header, commands, teardown := r.split(root)
+	if commands == nil {
+		return file
+	}
+	s := r.header(header, stem(r.src.Path))
+	s.File, s.Span, file.Sequences = file, root.Where(), []*ir.Sequence{s}
+	if r.speller != nil {
+		r.speller.sequence = s
+	}
+	meta := without(header, headerKeys...)
+	if textOf(meta, "id") == generatedID(s.Name.Text) {
+		meta, r.joins = without(meta, "id"), true
+	}
+	s.Steps = r.steps(commands.Items, r.joins)
+	if teardown != nil {
+		s.Teardown = r.steps(teardown.Items, r.joins)
+	}
+	if r.speller != nil {
+		meta = differences(header, r.speller.header())
+	}
+	if len(meta) > 0 {
+		s.Meta = &ir.Object{At: ir.At{Span: root.Where()}, Fields: meta}
+	}
+	return file
+}
+
+// split takes a file's steps out of it, and leaves its header.
+func (r *reader) split(root ir.Expr) (header ir.Args, commands, teardown *ir.List) {
+	fields := fieldsOf(root)
+	commands, ok := fields.Get("commands").(*ir.List)
+	if !ok {
+		r.errorf(CodeShape, cmp.Or(fields.Get("commands"), root).Where(), "a sequence is an object whose `commands` is a list of steps")
+		return nil, nil, nil
+	}
+	header = without(fields, "commands")
+	if teardown, ok = fields.Get("teardown").(*ir.List); ok {
+		header = without(header, "teardown")
+	} else {
+		r.ignore(fields, "teardown", "a list of steps")
+	}
+	if i := indexOf(header, toolDeclare); i >= 0 {
+		r.errorf(CodeShape, header[i].Name.Span, "`%s` is a step, and goes first in `commands`", toolDeclare)
+	}
+	if len(commands.Items) > 0 && textOf(fieldsOf(commands.Items[0]), "tool") == toolDeclare {
+		header, commands = with(header, toolDeclare, commands.Items[0]), &ir.List{Items: commands.Items[1:]}
+	}
+	return header, commands, teardown
+}
+
+// header reads the declarations. A sequence without a name takes the fallback.
+func (r *reader) header(fields ir.Args, fallback string) *ir.Sequence {
+	kind := textOf(fields, keyKind)
+	s := &ir.Sequence{
+		Name: r.optionalName(fields, "name"), Helper: kind == kindHelper || kind == kindBlock, Comment: commentOf(fields.Get(keyComment)),
+		Description: r.optionalName(fields, "description").Text, Outcome: r.optionalName(fields, "expectedOutcome").Text,
+	}
+	s.Name.Text = cmp.Or(s.Name.Text, fallback)
+	if r.optionalName(fields, "startUrl").Text != "" {
+		s.Start = fields.Get("startUrl")
+	}
+	for _, item := range r.optionalList(fields, "tags") {
+		if tag := nameOf(item); tag.Text != "" {
+			s.Tags = append(s.Tags, tag)
+		}
+	}
+	s.Sockets = r.optionalList(fields, "requiredSockets")
+	for _, item := range r.optionalList(fields, "requiredConnections") {
+		browser := &ir.Browser{Span: item.Where(), Name: r.name(cmp.Or(fieldsOf(item).Get("reference"), ir.Expr(&ir.BadExpr{At: ir.At{Span: item.Where()}})))}
+		for _, key := range browserKeys {
+			if i := indexOf(fieldsOf(item), key); i >= 0 && !isNull(fieldsOf(item)[i].Value) {
+				browser.Args = append(browser.Args, fieldsOf(item)[i])
+			}
+		}
+		s.Browsers = append(s.Browsers, browser)
+	}
+	if step := fields.Get(toolDeclare); step != nil {
+		r.declarations(s, fieldsOf(step))
+	}
+	return s
+}
+
+func (r *reader) optionalName(fields ir.Args, key string) ir.Name {
+	if _, ok := ir.Text(fields.Get(key)); !ok {
+		r.ignore(fields, key, "a string")
+	}
+	return nameOf(fields.Get(key))
+}
+
+func (r *reader) optionalList(fields ir.Args, key string) []ir.Expr {
+	list, ok := fields.Get(key).(*ir.List)
+	if !ok {
+		r.ignore(fields, key, "a list")
+		return nil
+	}
+	return list.Items
+}
+
+// declarations reads the step that holds what devharness cannot declare.
+func (r *reader) declarations(s *ir.Sequence, step ir.Args) {
+	params := fieldsOf(step.Get("params"))
+	r.hasShape(nameOf(step.Get("tool")), params, declareShape)
+	s.Start, s.Examples = cmp.Or(r.value(params.Get("start")), s.Start), r.value(params.Get("examples"))
+	for _, socket := range r.optionalList(params, "sockets") {
+		s.Sockets = append(s.Sockets, r.value(socket))
+	}
+	for _, item := range r.optionalList(params, "params") {
+		if fields, ok := r.entry("param", item, paramShape); ok {
+			s.Params = append(s.Params, &ir.Param{
+				Span: item.Where(), Name: r.name(fields.Get("name")), Type: r.optionalName(fields, "type"),
+				Secret: same(literal(true), fields.Get("secret")), Default: r.value(fields.Get("default")),
+			})
+		}
+	}
+	for _, item := range r.optionalList(params, "given") {
+		if given := r.given(item); given != nil {
+			s.Givens = append(s.Givens, given)
+		}
+	}
+	for _, item := range r.optionalList(params, "browsers") {
+		if fields, ok := r.entry("browser", item, browserShape); ok {
+			s.Browsers = append(s.Browsers, &ir.Browser{
+				Span: item.Where(), Name: r.name(fields.Get("name")), Args: r.arguments(fields.Get("with")), Given: r.given(fields.Get("given")),
+			})
+		}
+	}
+}
+
+func (r *reader) entry(what string, node ir.Expr, want shape) (ir.Args, bool) {
+	return fieldsOf(node), node != nil && r.hasShape(ir.Name{Text: what, Span: node.Where()}, fieldsOf(node), want)
+}
+
+func (r *reader) given(node ir.Expr) *ir.Given {
+	fields, ok := r.entry("given", node, givenShape)
+	if !ok {
+		return nil
+	}
+	return &ir.Given{Span: node.Where(), Name: r.name(fields.Get("name")), Args: r.arguments(fields.Get("with"))}
+}
+
+// IsSequence reports whether a JSON file is meant as a sequence. A broken one counts if it mentions `commands`.
+func IsSequence(src *diag.Source) bool {
+	if !strings.Contains(src.Text, `"commands"`) {
+		return false
+	}
+	root, fault := decode(src)
+	return fault != nil || fieldsOf(root).Get("commands") != nil
+}

@@ -1,0 +1,256 @@
+package seqjson
+
+import (
+	"slices"
+	"strings"
+
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/syntax"
+)
+
+// stepKeys are the keys of a step that mean something.
+var stepKeys = []string{"tool", "params", "comment", "delay", keyVerb, keyOn}
+
+// rawStep is a JSON step, taken apart.
+type rawStep struct {
+	info ir.StepInfo
+	tool ir.Name
+	verb string
+	// params leaves out the connection.
+	params ir.Args
+}
+
+func (raw rawStep) bad() ir.Step {
+	bad := &ir.BadStep{StepInfo: raw.info}
+	for _, key := range []string{"saveAs", "as"} {
+		if name := nameOf(raw.params.Get(key)); name.Text != "" {
+			bad.Binds = append(bad.Binds, name)
+		}
+	}
+	return bad
+}
+
+// nameOf returns a JSON string as a name, which is empty for any other value.
+func nameOf(node ir.Expr) ir.Name {
+	if text, ok := ir.Text(node); ok {
+		return ir.Name{Text: text, Span: node.Where()}
+	}
+	return ir.Name{}
+}
+
+// steps reads a list of steps. The result is never nil.
+func (r *reader) steps(nodes []ir.Expr, joins bool) []ir.Step {
+	outer := r.scope
+	defer func() { r.scope = outer }()
+	r.scope = nil
+	steps := []ir.Step{}
+	var open *ir.On
+	for _, node := range nodes {
+		step, page := r.step(node)
+		r.scope = r.scope.after(step)
+		opens := fieldsOf(node).Get(keyOn)
+		switch {
+		case page == nil:
+			steps, open = append(steps, step), nil
+		case joins && open != nil && opens == nil && same(open.Page, page):
+			open.Body, open.Span = append(open.Body, step), open.Span.To(node.Where())
+		default:
+			open = &ir.On{StepInfo: ir.StepInfo{Span: node.Where(), Head: page.Where(), Comment: commentOf(opens)}, Page: page, Body: []ir.Step{step}}
+			steps = append(steps, open)
+		}
+	}
+	return steps
+}
+
+// step reads one step, and the connection that it names, if any.
+func (r *reader) step(node ir.Expr) (step ir.Step, page ir.Expr) {
+	raw, ok := r.takeApart(node)
+	if !ok {
+		return raw.bad(), nil
+	}
+	if name, ok := ir.Text(raw.params.Get("connectionReason")); ok {
+		if span := raw.params.Get("connectionReason").Where(); name != "" {
+			page = spliced(r.tokens(name, span), span)
+		}
+		raw.params = without(raw.params, "connectionReason")
+	}
+	if step = r.flow(raw); step == nil {
+		step = r.call(raw)
+	}
+	meta := without(fieldsOf(node), stepKeys...)
+	if r.speller != nil && !diag.HasErrors(r.found) {
+		meta = r.spelling(without(fieldsOf(node), keyOn), step, page)
+	}
+	if len(meta) > 0 {
+		step.Info().Options = append(step.Info().Options, named("meta", &ir.Object{At: ir.At{Span: node.Where()}, Fields: meta}))
+	}
+	return step, page
+}
+
+func (r *reader) takeApart(node ir.Expr) (raw rawStep, ok bool) {
+	fields := fieldsOf(node)
+	raw = rawStep{
+		info: ir.StepInfo{Span: node.Where(), Head: node.Where(), Comment: commentOf(fields.Get("comment"))},
+		tool: nameOf(fields.Get("tool")), verb: textOf(fields, keyVerb), params: fieldsOf(fields.Get("params")),
+	}
+	if raw.tool.Text == "" {
+		r.errorf(CodeShape, node.Where(), "a step is due here: an object with a `tool` and its `params`")
+		return raw, false
+	}
+	params := fields.Get("params")
+	if _, isObject := params.(*ir.Object); !isObject && params != nil && !isNull(params) {
+		r.errorf(CodeShape, params.Where(), "`params` must be an object")
+		return raw, false
+	}
+	if delay, isNumber := numberOf(fields.Get("delay")); !isNumber {
+		r.ignore(fields, "delay", "a number")
+	} else if delay >= 0 {
+		raw.info.Options = ir.Args{named("after", asDuration(fields.Get("delay")))}
+	}
+	return raw, true
+}
+
+// ignore warns that a key, if it is there, is not of the type that is due.
+func (r *reader) ignore(fields ir.Args, key, due string) {
+	if value := fields.Get(key); value != nil && !isNull(value) {
+		r.report(diag.Warning, CodeIgnored, value.Where(), "`"+key+"` has no effect, because "+due+" is due")
+	}
+}
+
+// commentOf returns as much of a JSON string as comment lines can hold.
+func commentOf(node ir.Expr) string {
+	text, _ := ir.Text(node)
+	if ir.FitsComment(text) {
+		return text
+	}
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	for i, line := range lines {
+		lines[i] = syntax.TrimBlanks(line)
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// shape lists the parameters of a step that the interpreter runs itself. The first few are required.
+type shape struct {
+	required int
+	params   []string
+}
+
+var shapes = map[string]shape{
+	"conditional": {2, []string{"if", "then"}},
+	"forEach":     {3, []string{"in", "as", "do", "where", "maxItems"}},
+	toolLet:       {2, []string{"name", "value", "timeout", "after"}},
+	toolExpect:    {1, []string{"condition", "message", "timeout", "after"}},
+	toolWaitUntil: {1, []string{"condition", "do", "message", "timeout", "after"}},
+	toolRun:       {1, []string{"name", "with", "timeout", "after"}},
+	toolIf:        {2, []string{"condition", "then", "else", "timeout", "after"}},
+	toolForEach:   {3, []string{"in", "as", "do", "where", "max", "filter", "timeout", "after"}},
+	toolOn:        {2, []string{"name", "do", "timeout", "after"}},
+}
+
+func (r *reader) hasShape(tool ir.Name, params ir.Args, want shape) bool {
+	ok := true
+	for _, param := range without(params, want.params...) {
+		hint := diag.DidYouMean(param.Name.Text, want.params)
+		if param.Name.Text == "else" {
+			hint = "; devharness never runs it, so write a second conditional with `!`"
+		}
+		r.errorf(CodeShape, param.Name.Span, "`%s` has no parameter %s%s", tool.Text, diag.Quote(param.Name.Text), hint)
+		ok = false
+	}
+	for _, name := range want.params[:want.required] {
+		if ok && params.Get(name) == nil {
+			r.errorf(CodeShape, tool.Span, "`%s` needs the parameter `%s`", tool.Text, name)
+			ok = false
+		}
+	}
+	return ok
+}
+
+// flow reads a step that names no tool of the registry. It returns nil for any other.
+func (r *reader) flow(raw rawStep) ir.Step {
+	if raw.tool.Text == toolDeclare {
+		r.errorf(CodeShape, raw.tool.Span, "`%s` must be the first of `commands`", toolDeclare)
+		return raw.bad()
+	}
+	want, ok := shapes[raw.tool.Text]
+	if !ok {
+		return nil
+	}
+	if !r.hasShape(raw.tool, raw.params, want) {
+		return raw.bad()
+	}
+	info, get := raw.info, raw.params.Get
+	for _, option := range raw.params {
+		if name := option.Name.Text; slices.Contains([]string{"message", "filter", "timeout", "after"}, name) {
+			info.Options = with(info.Options, name, asDuration(r.value(option.Value)))
+		}
+	}
+	switch raw.tool.Text {
+	case "conditional":
+		return &ir.If{StepInfo: info, Condition: r.condition(get("if")), Then: r.called(get("then"))}
+	case "forEach":
+		info.Options = with(info.Options, "filter", r.value(get("where")))
+		return &ir.ForEach{StepInfo: info, Item: r.name(get("as")), List: r.items(get("in")), Max: r.value(get("maxItems")), Body: r.called(get("do"))}
+	case toolLet:
+		return &ir.Let{StepInfo: info, Name: r.name(get("name")), Value: r.source(get("value"))}
+	case toolExpect:
+		return &ir.Expect{StepInfo: info, Condition: r.source(get("condition"))}
+	case toolWaitUntil:
+		return &ir.WaitUntil{StepInfo: info, Condition: r.source(get("condition")), Body: r.block(get("do"))}
+	case toolRun:
+		return &ir.Run{StepInfo: info, Name: r.name(get("name")), Args: r.arguments(get("with"))}
+	case toolIf:
+		return &ir.If{StepInfo: info, Condition: r.source(get("condition")), Then: r.block(get("then")), Else: r.block(get("else"))}
+	case toolForEach:
+		return &ir.ForEach{StepInfo: info, Item: r.name(get("as")), List: r.source(get("in")), Where: r.source(get("where")), Max: r.value(get("max")), Body: r.block(get("do"))}
+	}
+	return &ir.On{StepInfo: info, Page: r.page(get("name")), Body: r.block(get("do"))}
+}
+
+// name reads a string that must not be empty.
+func (r *reader) name(node ir.Expr) ir.Name {
+	name := nameOf(node)
+	if name.Text == "" {
+		r.errorf(CodeShape, node.Where(), "a name is due here, as a string")
+		name.Span = node.Where()
+	}
+	return name
+}
+
+func (r *reader) page(node ir.Expr) ir.Expr {
+	page := r.value(node)
+	if _, isTemplate := page.(*ir.Template); isTemplate || nameOf(page).Text != "" {
+		return page
+	}
+	return &ir.Template{At: ir.At{Span: node.Where()}, Parts: []ir.Part{{Span: node.Where(), Hole: page}}}
+}
+
+// called reads the name of a sequence as the block that runs it.
+func (r *reader) called(node ir.Expr) []ir.Step {
+	info := ir.StepInfo{Span: node.Where(), Head: node.Where()}
+	if name := r.name(node); name.Text != "" {
+		return []ir.Step{&ir.Run{StepInfo: info, Name: name}}
+	}
+	return []ir.Step{&ir.BadStep{StepInfo: info}}
+}
+
+// block reads a list of steps. A nil one stays nil.
+func (r *reader) block(node ir.Expr) []ir.Step {
+	list, ok := node.(*ir.List)
+	if ok {
+		return r.steps(list.Items, true)
+	}
+	if node != nil {
+		r.errorf(CodeShape, node.Where(), "a list of steps is due here")
+	}
+	return nil
+}
+
+func (r *reader) arguments(node ir.Expr) ir.Args {
+	if _, ok := node.(*ir.Object); !ok && node != nil {
+		r.errorf(CodeShape, node.Where(), "an object of arguments is due here")
+	}
+	return r.values(fieldsOf(node))
+}

@@ -1,0 +1,155 @@
+package seqjson
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"seq/lang/ir"
+)
+
+// A JSON value is held as the IR's own Literals, Lists and Objects. The functions that
+// change an object's fields copy them, so that a value can be part of several trees.
+
+func literal(value any) *ir.Literal { return &ir.Literal{Value: value} }
+
+func object(fields ir.Args) *ir.Object { return &ir.Object{Fields: fields} }
+
+func named(name string, value ir.Expr) ir.Arg { return ir.Arg{Name: ir.Name{Text: name}, Value: value} }
+
+func positional(name string, value ir.Expr) ir.Arg {
+	return ir.Arg{Name: ir.Name{Text: name}, Positional: true, Value: value}
+}
+
+func indexOf(fields ir.Args, name string) int {
+	return slices.IndexFunc(fields, func(field ir.Arg) bool { return field.Name.Text == name })
+}
+
+// with sets a field. A nil value changes nothing.
+func with(fields ir.Args, name string, value ir.Expr) ir.Args {
+	if value == nil {
+		return fields
+	}
+	if i := indexOf(fields, name); i >= 0 {
+		return slices.Replace(slices.Clone(fields), i, i+1, named(name, value))
+	}
+	return append(slices.Clip(fields), named(name, value))
+}
+
+// withText sets a field, unless the text is empty.
+func withText(fields ir.Args, name, text string) ir.Args {
+	if text == "" {
+		return fields
+	}
+	return with(fields, name, literal(text))
+}
+
+func without(fields ir.Args, names ...string) ir.Args {
+	return slices.DeleteFunc(slices.Clone(fields), func(field ir.Arg) bool { return slices.Contains(names, field.Name.Text) })
+}
+
+// only reports whether the fields are exactly the named ones.
+func only(fields ir.Args, names ...string) bool {
+	return len(fields) == len(names) && len(without(fields, names...)) == 0
+}
+
+func textOf(fields ir.Args, name string) string {
+	text, _ := ir.Text(fields.Get(name))
+	return text
+}
+
+func fieldsOf(e ir.Expr) ir.Args {
+	if o, ok := e.(*ir.Object); ok {
+		return o.Fields
+	}
+	return nil
+}
+
+func isNull(e ir.Expr) bool {
+	l, ok := e.(*ir.Literal)
+	return ok && l.Value == nil
+}
+
+func numberOf(e ir.Expr) (float64, bool) {
+	switch e := e.(type) {
+	case *ir.Literal:
+		n, ok := e.Value.(float64)
+		return n, ok
+	case *ir.Unary:
+		if inner, ok := e.X.(*ir.Literal); ok && e.Op == "-" {
+			n, ok := numberOf(inner)
+			return -n, ok
+		}
+	}
+	return 0, false
+}
+
+// isData reports whether an expression is a JSON value as it stands.
+func isData(e ir.Expr) bool {
+	data := true
+	ir.Inspect(e, func(e ir.Expr) bool {
+		switch e.(type) {
+		case *ir.Literal, *ir.List, *ir.Object:
+		default:
+			_, isNumber := numberOf(e)
+			data = data && isNumber
+		}
+		return data
+	})
+	return data
+}
+
+// listOf maps items to a JSON list, or to nil if there are none.
+func listOf[T any](items []T, each func(T) ir.Expr) ir.Expr {
+	if len(items) == 0 {
+		return nil
+	}
+	list := &ir.List{}
+	for _, item := range items {
+		list.Items = append(list.Items, each(item))
+	}
+	return list
+}
+
+// encode writes a JSON value indented by two spaces, as devharness does.
+func encode(value ir.Expr) []byte {
+	var compact, indented bytes.Buffer
+	scalars := json.NewEncoder(&compact)
+	scalars.SetEscapeHTML(false)
+	encodeValue(&compact, scalars, value)
+	if json.Indent(&indented, compact.Bytes(), "", "  ") != nil {
+		return compact.Bytes() // Too deep to indent; reading it back will say so.
+	}
+	return append(indented.Bytes(), '\n')
+}
+
+func encodeValue(out *bytes.Buffer, scalars *json.Encoder, value ir.Expr) {
+	separate := func(i int) {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+	}
+	switch value := value.(type) {
+	case *ir.List:
+		out.WriteByte('[')
+		for i, item := range value.Items {
+			separate(i)
+			encodeValue(out, scalars, item)
+		}
+		out.WriteByte(']')
+	case *ir.Object:
+		out.WriteByte('{')
+		for i, field := range value.Fields {
+			separate(i)
+			encodeValue(out, scalars, literal(field.Name.Text))
+			out.WriteByte(':')
+			encodeValue(out, scalars, field.Value)
+		}
+		out.WriteByte('}')
+	case *ir.Literal:
+		_ = scalars.Encode(value.Value) // Literals are finite, and a buffer takes anything.
+	default:
+		n, _ := numberOf(value)
+		_ = scalars.Encode(n)
+	}
+}
