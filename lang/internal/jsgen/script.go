@@ -1,0 +1,55 @@
+package jsgen
+
+import (
+	"strconv"
+	"strings"
+
+	"seq/lang/ir"
+)
+
+// Script gives the code of a js`…` literal, in which each hole is a variable, and those variables' values.
+// Their names start with `$`, and occur nowhere else in the code.
+func (f *Func) Script(script *ir.JS) (source string, holes []Entry) {
+	var own, out strings.Builder
+	for _, part := range script.Parts {
+		own.WriteString(part.Text + " ")
+	}
+	named := map[string]string{}
+	taken := map[string]bool{}
+	for _, part := range script.Parts {
+		if part.Hole == nil {
+			out.WriteString(part.Text)
+			continue
+		}
+		value := f.Expr(part.Hole)
+		if named[value.Text] == "" || value.Awaits || !isPath(part.Hole) {
+			base := "$" + holeName(part.Hole)
+			name := base
+			for i := 2; taken[name] || strings.Contains(own.String(), name); i++ {
+				name = base + strconv.Itoa(i)
+			}
+			named[value.Text], taken[name] = name, true
+			holes = append(holes, Entry{name, value})
+		}
+		out.WriteString(named[value.Text])
+	}
+	return out.String(), holes
+}
+
+func isPath(e ir.Expr) bool {
+	if field, ok := e.(*ir.Field); ok {
+		return isPath(field.X)
+	}
+	_, ok := e.(*ir.Var)
+	return ok
+}
+
+func holeName(e ir.Expr) string {
+	switch e := e.(type) {
+	case *ir.Var:
+		return CamelCase(e.Name)
+	case *ir.Field:
+		return CamelCase(e.Name.Text)
+	}
+	return "value"
+}

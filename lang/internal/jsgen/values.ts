@@ -1,0 +1,169 @@
+import { isDeepStrictEqual } from 'node:util';
+
+// Plain data, by seq's rules: nothing is converted, and what is missing is an error.
+
+const DEFAULT_PATIENCE = 10_000;
+const LOOP_LIMIT = 100;
+const store = new Map<string | symbol, unknown>();
+const now = { startTime: Date.now(), patience: DEFAULT_PATIENCE };
+
+/** Gives the next test variables and a start time of its own. */
+export function resetValues(): void {
+  store.clear();
+  Object.assign(now, { startTime: Date.now(), patience: DEFAULT_PATIENCE });
+}
+
+/** The variables that a test and its helpers share. */
+export const vars: Record<string, any> = new Proxy({}, {
+  get: (_, name) => (store.has(name) ? store.get(name) : unsupported(`the variable ${String(name)} is not set`)),
+  set: (_, name, value) => !!store.set(name, value),
+  ownKeys: () => [...store.keys()],
+  getOwnPropertyDescriptor: (_, name) => (store.has(name) ? { enumerable: true, configurable: true } : undefined),
+});
+
+export function unsupported(why: string): any {
+  throw new Error(why);
+}
+
+function mistyped(due: string, ...found: unknown[]): never {
+  throw new TypeError(`${due}, not ${found.map((value) => JSON.stringify(value)).join(' and ')}`);
+}
+
+export function defined(value: any): any {
+  return value === undefined ? unsupported('this path leads nowhere') : value;
+}
+
+export function isDefined(path: () => any): any {
+  try {
+    const value = path();
+    return value instanceof Promise ? value.then((found) => found != null, () => false) : value != null;
+  } catch {
+    return false;
+  }
+}
+
+export function isNotDefined(path: () => any): any {
+  const found = isDefined(path);
+  return found instanceof Promise ? found.then((yes) => !yes) : !found;
+}
+
+export function isTrue(value: unknown): boolean {
+  return typeof value === 'boolean' ? value : mistyped('a condition is a boolean', value);
+}
+
+export function equals(a: unknown, b: unknown): boolean {
+  return a === b || isDeepStrictEqual(a, b);
+}
+
+export function differs(a: unknown, b: unknown): boolean {
+  return !equals(a, b);
+}
+
+function alike(a: unknown, b: unknown): boolean {
+  return typeof a === typeof b && (typeof a === 'number' || typeof a === 'string');
+}
+
+export function compare(a: any, b: any): number {
+  return alike(a, b) ? Number(a > b) - Number(a < b) : mistyped('two numbers or two strings have an order', a, b);
+}
+
+export function plus(a: any, b: any): any {
+  return alike(a, b) ? a + b : mistyped('+ takes two numbers or two strings', a, b);
+}
+
+export function contains(whole: unknown, part: unknown): boolean {
+  if (Array.isArray(whole)) return whole.some((item) => equals(item, part));
+  if (typeof whole === 'string' && typeof part === 'string') return whole.includes(part);
+  return mistyped('contains takes a list and an item, or two strings', whole, part);
+}
+
+export function matches(text: unknown, pattern: RegExp | string): boolean {
+  return typeof text === 'string' ? new RegExp(pattern).test(text) : mistyped('matches takes a string', text);
+}
+
+export function firstGroup(text: any, pattern: RegExp): string {
+  const found = new RegExp(pattern).exec(defined(text)) ?? unsupported(`${JSON.stringify(text)} does not match ${pattern}`);
+  return found.length > 1 ? (found[1] ?? '') : found[0];
+}
+
+export function collapsed(value: any): any {
+  if (Array.isArray(value)) return value.map(collapsed);
+  return typeof value === 'string' ? value.replace(/[\u200b\u00ad]/g, '').trim().replace(/\s+/g, ' ') : defined(value);
+}
+
+export function lengthOf(value: any): number {
+  if (typeof value === 'string') return [...value].length;
+  return typeof value === 'object' && value ? Object.keys(value).length : mistyped('a string, a list or an object has a length', value);
+}
+
+export function toNumber(value: unknown): number {
+  const spelled = typeof value === 'string' && /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(value);
+  return spelled || typeof value === 'number' ? Number(value) : mistyped('a number is due', value);
+}
+
+export function toText(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(defined(value));
+}
+
+export function env(name: string, fallback?: unknown): any {
+  return process.env[name] ?? (fallback === undefined ? unsupported(`the environment variable ${name} is not set`) : fallback);
+}
+
+export function randomWord(): string {
+  return Array.from({ length: 8 }, () => 'abcdefghijklmnopqrstuvwxyz'[Math.floor(Math.random() * 26)]).join('');
+}
+
+export function startTime(): number {
+  return now.startTime;
+}
+
+type Loop = { where?: (item: any, index: number) => boolean | Promise<boolean>; max?: number };
+
+/** The items that pass `where`, with their places: at most `max`, and without that no more than the limit. */
+export async function* eachEntry(list: unknown, { where, max }: Loop = {}): AsyncGenerator<[number, any]> {
+  if (!Array.isArray(list)) mistyped('forEach takes a list', list);
+  if (!where && max === undefined && list.length > LOOP_LIMIT) unsupported(`a loop without max runs at most ${LOOP_LIMIT} rounds`);
+  let rounds = 0;
+  for (const [index, item] of list.entries()) {
+    if (rounds === max) return;
+    if (where && !(await where(item, index))) continue;
+    if (++rounds > LOOP_LIMIT && max === undefined) unsupported(`a loop without max runs at most ${LOOP_LIMIT} rounds`);
+    yield [index, item];
+  }
+}
+
+export async function* each(list: unknown, loop?: Loop): AsyncGenerator<any> {
+  for await (const [, item] of eachEntry(list, loop)) yield item;
+}
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((done) => setTimeout(done, ms));
+}
+
+/** How long a step may wait for something to arrive. */
+export function patience(): number {
+  return now.patience;
+}
+
+export async function withPatience<T>(ms: number, step: () => T | Promise<T>): Promise<T> {
+  const outer = now.patience;
+  now.patience = ms;
+  try {
+    return await step();
+  } finally {
+    now.patience = outer;
+  }
+}
+
+/** Lets a step wait for `ms`, and no longer. */
+export async function within<T>(ms: number, step: () => T | Promise<T>): Promise<T> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const expiry = new Promise<never>((_, fail) => {
+    timer = setTimeout(() => fail(new Error(`the step took more than ${ms} ms`)), ms + 100);
+  });
+  try {
+    return await withPatience(ms, () => Promise.race([step(), expiry]));
+  } finally {
+    clearTimeout(timer);
+  }
+}
