@@ -127,6 +127,9 @@ func (p *printer) declaration(keyword string, at diag.Span) {
 func (p *printer) property(keyword string, value Expr) {
 	if value != nil {
 		p.declaration(keyword, value.Where())
+		if misreadAfterVerb(value, keyword, false) {
+			value = &grouped{X: value}
+		}
 		p.statement(func() { p.expr(value, syntax.LevelOr) })
 	}
 }

@@ -137,7 +137,7 @@ func callStyle(tokens []Token) *mistake {
 		return m.advise("This looks like Playwright code, which `seq import` converts.")
 	case chained:
 		return m.advise("The verb comes first, as in: click button(\"Save\").")
-	case closer != len(tokens)-1:
+	case closer != len(tokens)-1 || tokens[0].Is("expect") && !slices.ContainsFunc(tokens, func(t Token) bool { return t.Is(":") }):
 		return nil
 	case closer == at+1:
 		return m.edit("Remove the parentheses", diag.Edit{Span: open.Span().To(tokens[closer].Span())})

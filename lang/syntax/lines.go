@@ -185,10 +185,10 @@ func (s *scanner) inHeader() bool {
 		return false
 	}
 	switch s.token(0).Text {
-	case "sequence", "helper", "if", "forEach", "on", "teardown":
+	case "sequence", "helper", "if", "forEach", "on", "teardown", "elif", "for", "while":
 		return true
 	}
-	return s.token(1).Is("until") || s.token(3).Is("wait") && s.token(4).Is("until")
+	return s.token(0).Is("wait") && s.token(1).Is("until") || s.token(3).Is("wait") && s.token(4).Is("until")
 }
 
 // afterCapturedVerb reports whether the statement so far is `let x = name`.

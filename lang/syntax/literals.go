@@ -91,7 +91,8 @@ func (s *scanner) regexDue() bool {
 	}
 	after, _ := runeAt(s.text, s.pos+1)
 	end, closed := regexEnd(s.text, s.pos)
-	return closed && s.last().End() < s.pos && !isBlank(after) && s.text[strings.LastIndexByte(s.text[:end], '/')-1] != ' '
+	spaced := s.last().End() < s.pos && !isBlank(after)
+	return spaced && (s.slashStartsPath() || closed && s.text[strings.LastIndexByte(s.text[:end], '/')-1] != ' ')
 }
 
 // regexEnd returns the end of the regex that starts at i, with its flags, or else the end of the line.
@@ -262,9 +263,6 @@ func fenceAt(text string, i int) int {
 	run := 0
 	for run < longestFence && byteAt(text, i+run) == '`' {
 		run++
-	}
-	if run == 6 {
-		return 3
 	}
 	return run - 1 + run%2
 }

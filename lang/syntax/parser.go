@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"seq/lang/diag"
@@ -200,7 +201,7 @@ func (p *parser) strayBrace() {
 // step reads a statement inside a block, with its own blocks.
 func (p *parser) step(above []Comment) Stmt {
 	wasMuted, indent := p.muted, p.indent
-	remainder := p.afterBroken && (indent > p.brokenIndent || p.text[p.pos] == ')' || p.text[p.pos] == ']')
+	remainder := p.afterBroken && (indent > p.brokenIndent || strings.IndexByte(")].", p.text[p.pos]) >= 0)
 	p.muted = wasMuted || remainder
 	stmt, ln := p.header()
 	base := stmt.Base()
