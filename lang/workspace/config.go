@@ -1,0 +1,135 @@
+package workspace
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"seq/lang/diag"
+)
+
+// Config is a workspace's settings. What is not set stays zero, and the runner has the defaults.
+type Config struct {
+	BaseURL       string
+	Jobs, Retries int
+	Timeouts      Timeouts
+	Viewport      Viewport
+	// Vars sets params. Its values are those of JSON, with numbers as float64.
+	Vars map[string]any
+	// Warnings holds "off", "warning" or "error" for a warning's code.
+	Warnings        map[diag.Code]string
+	ClickValidation ClickValidation
+	Limits          Limits
+	Server          Server
+	Policy          Policy
+}
+
+// Timeouts are the budgets of a run.
+type Timeouts struct{ Target, Step, Run, Teardown, Expect, Wait time.Duration }
+
+// Viewport is the size of a new page, in CSS pixels.
+type Viewport struct{ Width, Height int }
+
+// ClickValidation says what fails a click. Each rule is "error", "warn" or "off".
+type ClickValidation struct {
+	ConsoleErrors, FailedLoads, Navigation, NoDOMChange, FailedPosts string
+	// Window is how long after a click its effects count.
+	Window time.Duration
+}
+
+// Limits bound the nesting of calls and the length of a regex.
+type Limits struct{ Depth, RegexLength int }
+
+// Server is the app that a suite starts and waits for.
+type Server struct {
+	Command, URL string
+	// Cwd is absolute when there is a Command.
+	Cwd     string
+	Timeout time.Duration
+	Reuse   *bool
+	Env     map[string]string
+}
+
+// Policy says what sequences may not do.
+type Policy struct {
+	AllowOrigins, DenyOrigins []string
+	ReadOnly, NoEval          bool
+}
+
+func (w *Workspace) readConfig() {
+	if w.Devharness {
+		// devharness counts Chrome's line for a failed load as a console error.
+		w.Config.ClickValidation.FailedLoads = "error"
+		w.readSettings(filepath.Join(filepath.Dir(w.Root), "config.json"), readDevharnessConfig)
+	}
+	w.readSettings(filepath.Join(w.Root, ConfigName), readTOML)
+	if server := &w.Config.Server; server.Command != "" && !filepath.IsAbs(server.Cwd) {
+		server.Cwd = filepath.Join(w.Root, server.Cwd)
+	}
+}
+
+func (w *Workspace) readSettings(path string, read func(*diag.Source, *Config) []diag.Diagnostic) {
+	if !isFile(path) {
+		return
+	}
+	source, _, err := w.loader.readSource(path)
+	if err != nil {
+		w.Diagnostics = append(w.Diagnostics, unreadable(w.loader.shown(path), err))
+		return
+	}
+	w.Diagnostics = append(w.Diagnostics, read(source, &w.Config)...)
+}
+
+// devharnessConfig is the part of devharness's config.json that bears on a run.
+type devharnessConfig struct {
+	Replay          struct{ MaxConditionalDepth, MaxRegexLength int }
+	ClickValidation struct {
+		Enabled, ValidateNavigation, FailOnConsoleErrors           bool
+		RequireDomChanges, ValidateNetworkPayload                  bool
+		DomChangesFailMode, ConsoleErrorsFailMode, NetworkFailMode string
+		PostClickDelayMs                                           float64
+	}
+}
+
+func readDevharnessConfig(source *diag.Source, config *Config) []diag.Diagnostic {
+	var saved devharnessConfig
+	click := &saved.ClickValidation
+	click.Enabled, click.ValidateNavigation, click.FailOnConsoleErrors = true, true, true
+	if err := json.Unmarshal([]byte(source.Text), &saved); err != nil {
+		return []diag.Diagnostic{{
+			Source: source, Span: jsonErrorSpan(err), Severity: diag.Error, Code: codeInvalidSetting,
+			Message: "devharness's settings cannot be read: " + err.Error(),
+		}}
+	}
+	rule := func(on bool, mode string) string {
+		switch {
+		case !on || !click.Enabled:
+			return "off"
+		case mode == "error":
+			return "error"
+		}
+		return "warn"
+	}
+	console := rule(click.FailOnConsoleErrors, cmp.Or(click.ConsoleErrorsFailMode, "error"))
+	config.Limits = Limits{saved.Replay.MaxConditionalDepth, saved.Replay.MaxRegexLength}
+	config.ClickValidation = ClickValidation{
+		ConsoleErrors: console, FailedLoads: console,
+		Navigation:  rule(click.ValidateNavigation, "error"),
+		NoDOMChange: rule(click.RequireDomChanges, click.DomChangesFailMode),
+		FailedPosts: rule(click.ValidateNetworkPayload, click.NetworkFailMode),
+		Window:      time.Duration(click.PostClickDelayMs * float64(time.Millisecond)),
+	}
+	return nil
+}
+
+func jsonErrorSpan(err error) diag.Span {
+	var offset int64
+	if cause, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = cause.Offset
+	} else if cause, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		offset = cause.Offset
+	}
+	return diag.Span{Start: max(int(offset)-1, 0), End: int(offset)}
+}

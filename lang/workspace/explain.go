@@ -1,0 +1,46 @@
+package workspace
+
+import (
+	"cmp"
+	"slices"
+
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/seqjson"
+)
+
+const (
+	codeUnreadable     diag.Code = "unreadable-file"
+	codeInvalidSetting diag.Code = "invalid-setting"
+	codeUnknownSetting diag.Code = "unknown-setting"
+	codeTooMany        diag.Code = "too-many-diagnostics"
+)
+
+// Explanations lists, in order, every code that Check can give.
+func Explanations() []diag.Explanation {
+	all := slices.Concat(ir.Explanations(), seqjson.Explanations(), ownExplanations())
+	slices.SortStableFunc(all, func(a, b diag.Explanation) int { return cmp.Compare(a.Code, b.Code) })
+	return slices.CompactFunc(all, func(a, b diag.Explanation) bool { return a.Code == b.Code })
+}
+
+// These are about whole files and settings, so no .seq text shows them.
+func ownExplanations() []diag.Explanation {
+	return []diag.Explanation{
+		{
+			Code: codeUnreadable, Severity: diag.Error, Title: "A file cannot be read as text",
+			Text: "Files are UTF-8 or UTF-16, with or without a byte order mark, and at most 16 MiB. Save a file in another encoding as UTF-8.",
+		},
+		{
+			Code: codeInvalidSetting, Severity: diag.Error, Title: "A setting has a value that cannot be used",
+			Text: "seq.toml, or devharness's config.json, has a syntax error or a value of the wrong type. Nothing runs on settings that were not understood.",
+		},
+		{
+			Code: codeUnknownSetting, Severity: diag.Error, Title: "seq.toml has a key that means nothing",
+			Text: "A misspelt key would leave its default in force without a word. Keys are in camelCase, and those that belong to no table stand above the first one.",
+		},
+		{
+			Code: codeTooMany, Severity: diag.Warning, Title: "A file has more diagnostics than are shown",
+			Text: "The list stops at 100 for each file, with errors before warnings. Mend those, and check again.",
+		},
+	}
+}
