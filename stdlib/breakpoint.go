@@ -1,0 +1,98 @@
+package stdlib
+
+import (
+	"slices"
+
+	"seq/interp"
+	"seq/lang/schema"
+)
+
+var (
+	breakpointType = schema.Record(
+		field("id", schema.String, "For `breakpoint.remove`."),
+		field("kind", schema.String, "line, logpoint, dom, event or xhr."),
+		field("where", schema.String, ""),
+		field("pending", schema.Boolean, "Its script has not loaded yet."),
+		field("hits", schema.Number, ""),
+	)
+	frameFields = []schema.Field{
+		field("callFrameId", schema.String, "For `eval` and `inspect.getVariables`."),
+		field("functionName", schema.String, ""), field("url", schema.String, ""),
+		field("line", schema.Number, "From 1."), field("column", schema.Number, "From 1."),
+	}
+	pauseType = schema.Record(append(slices.Clone(frameFields),
+		field("reason", schema.String, "breakpoint, dom, event, xhr, step, pause or debugger."),
+		field("stack", schema.ListOf(schema.Record(frameFields...)), "From the innermost call outwards."),
+	)...)
+)
+
+// Breakpoint stops a page's or a Node process's JavaScript at chosen places.
+func (library) Breakpoint() interp.Tool {
+	script := need("url", schema.String, "The script: its address, with or without the query, or the end of that.")
+	line, column := need("lineNumber", schema.Number, "From 1."), may("columnNumber", schema.Number, "From 1.")
+	condition := may("condition", schema.String, "JavaScript that must give something truthy there.")
+	message := need("logMessage", schema.String, "The text. JavaScript in braces is replaced by its value.")
+	id := need("breakpointId", schema.String, "The id that setting it gave.")
+	const logpoint = "let point = breakpoint.setLogpoint url: \"cart.js\", lineNumber: 12, logMessage: \"sum is {sum}\"\n"
+	return interp.Tool{Name: "breakpoint", Doc: "Stops JavaScript at chosen places.", Actions: []interp.Action{
+		{Action: schema.Action{
+			Name: "set", Devharness: true, Result: breakpointType, Params: schema.Params{script, line, column, condition},
+			Doc: "Stops at a line. It waits for a script that has not loaded yet.", Example: `breakpoint.set url: "cart.js", lineNumber: 12, condition: "sum > 100"`,
+		}},
+		{Action: schema.Action{
+			Name: "setLogpoint", Devharness: true, Result: breakpointType,
+			Doc: "Logs to the console at a line, without stopping.", Example: `breakpoint.setLogpoint url: "cart.js", lineNumber: 12, logMessage: "sum is {sum}"`,
+			Params: schema.Params{
+				script, line, column, message, condition,
+				may("includeCallStack", schema.Boolean, "Add the call stack."),
+				may("includeVariables", schema.Boolean, "Add the function's variables."),
+				preset("maxExecutions", schema.Number, 20.0, "Fall silent after this many."),
+			},
+		}},
+		{Action: schema.Action{
+			Name: "validate", Devharness: true,
+			Doc:     "Fails unless a logpoint could be set there: the script is loaded, the line has code, and the message's JavaScript is well formed.",
+			Example: `breakpoint.validate url: "cart.js", lineNumber: 12, logMessage: "sum is {sum}"`, Params: schema.Params{script, line, column, message},
+		}},
+		{Action: schema.Action{
+			Name: "setDOMBreakpoint", Devharness: true, Result: breakpointType,
+			Doc: "Stops when a script changes an element.", Example: `breakpoint.setDOMBreakpoint selector: "#cart", domBreakpointType: "subtree-modified"`,
+			Params: schema.Params{
+				holding(schema.CSS, need("selector", schema.String, "The element, in plain CSS.")),
+				need("domBreakpointType", schema.Enum("subtree-modified", "attribute-modified", "node-removed"), "The kind of change."),
+			},
+		}},
+		{Action: schema.Action{
+			Name: "setEventBreakpoint", Devharness: true, Result: breakpointType,
+			Doc: "Stops when a listener of an event runs.", Example: `breakpoint.setEventBreakpoint eventName: "submit"`,
+			Params: schema.Params{need("eventName", schema.String, "The event, such as click."), may("targetName", schema.String, "Only on this kind of target, such as XMLHttpRequest.")},
+		}},
+		{Action: schema.Action{
+			Name: "setXHRBreakpoint", Devharness: true, Result: breakpointType,
+			Doc: "Stops when a script sends a request.", Example: `breakpoint.setXHRBreakpoint urlPattern: "/api/orders"`,
+			Params: schema.Params{need("urlPattern", schema.String, "A part of its address.")},
+		}},
+		{Action: schema.Action{
+			Name: "await", Waits: true, Devharness: true, Result: pauseType,
+			Doc:     "Waits until the program is paused, and says where. With `url` and `lineNumber` it stops there, once.",
+			Example: "let stop = breakpoint.await url: \"cart.js\", lineNumber: 12\nexpect stop.functionName == \"total\"",
+			Params:  schema.Params{may("url", schema.String, script.Doc), may("lineNumber", schema.Number, line.Doc), column},
+		}},
+		{Action: schema.Action{
+			Name: "waitForScript", Effect: schema.Looks, Waits: true, Devharness: true,
+			Doc: "Waits until a script has loaded.", Example: `breakpoint.waitForScript url: "cart.js"`, Params: schema.Params{need("url", schema.String, "A part of its address.")},
+		}},
+		{Action: schema.Action{
+			Name: "list", Effect: schema.Looks, Devharness: true, Result: schema.ListOf(breakpointType),
+			Doc: "Lists the breakpoints and logpoints.", Example: `let points = breakpoint.list`,
+		}},
+		{Action: schema.Action{
+			Name: "resetCounter", Devharness: true, Params: schema.Params{id},
+			Doc: "Lets a logpoint log its `maxExecutions` again.", Example: logpoint + `breakpoint.resetCounter breakpointId: point.id`,
+		}},
+		{Action: schema.Action{
+			Name: "remove", Devharness: true, Params: schema.Params{id},
+			Doc: "Removes a breakpoint or a logpoint.", Example: logpoint + `breakpoint.remove breakpointId: point.id`,
+		}},
+	}}
+}
