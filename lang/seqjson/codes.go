@@ -10,7 +10,7 @@ const (
 	CodeUnknownTool  diag.Code = "unknown-tool"
 	CodeBadCondition diag.Code = "json-condition"
 	CodeNotPortable  diag.Code = "not-portable"
-	CodeNoJSONForm   diag.Code = "no-json-form"
+	CodeLossy        diag.Code = "json-lossy"
 )
 
 // Explanations is the manual's entry for each code.
@@ -29,7 +29,7 @@ func Explanations() []diag.Explanation {
 			Text: "It must be, as a whole, `{{`, an optional `!`, a type, `:`, a value and `}}`. The step fails when it is reached."},
 		{Code: CodeNotPortable, Severity: diag.Error, Title: "devharness cannot run this",
 			Text: "Only `seq check --target devharness` reports it. The step still exports to JSON, in a form that seq runs and devharness refuses."},
-		{Code: CodeNoJSONForm, Severity: diag.Error, Title: "This cannot be written as JSON",
-			Text: "`meta` becomes keys of the JSON file, so it must be an object of literals."},
+		{Code: CodeLossy, Severity: diag.Error, Title: "This cannot be converted without loss",
+			Text: "`meta` becomes keys of the JSON file, so it must be an object of literals. Neither notation holds values nested beyond its limit."},
 	}
 }

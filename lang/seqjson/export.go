@@ -2,6 +2,7 @@ package seqjson
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"seq/lang/diag"
@@ -16,8 +17,10 @@ type Document struct {
 	// Name is its name in JSON, which no other document of the export has.
 	Name string
 	// Helper is set on helpers and on blocks, which are only ever called.
-	Helper bool
-	Text   []byte
+	Helper, Block bool
+	// Gaps counts what devharness cannot run of the sequence.
+	Gaps int
+	Text []byte
 }
 
 // Export writes sequences as JSON; they should include all that they call. If there are refusals, the documents are of no use.
@@ -25,21 +28,26 @@ func Export(sequences []*ir.Sequence, resolver ir.Resolver, registry *schema.Reg
 	names := newNaming(sequences, resolver)
 	for _, s := range sequences {
 		w := &writer{registry: registry, sequence: s, names: names}
-		documents = append(documents, w.document(w.file(), names.of(s), s.Helper))
+		if strings.EqualFold(filepath.Ext(s.File.Source.Path), ".json") && names.of(s) == s.Name.Text {
+			// A run's reading of a JSON file leaves out its spelling.
+			w.sequence = importer(s.File.Source, registry).file().Sequences[0]
+		}
+		text := w.encode(w.file())
+		documents = append(documents, Document{Sequence: s, Name: names.of(s), Helper: s.Helper, Gaps: len(w.gaps), Text: text})
 		for _, block := range w.blocks {
-			documents = append(documents, w.document(block, textOf(block.Fields, "name"), true))
+			documents = append(documents, Document{Sequence: s, Name: textOf(block.Fields, "name"), Helper: true, Block: true, Text: w.encode(block)})
 		}
 		refusals = append(refusals, w.refusals...)
 	}
 	return documents, refusals
 }
 
-func (w *writer) document(file *ir.Object, name string, helper bool) Document {
-	text := encode(file)
+func (w *writer) encode(file *ir.Object) []byte {
+	text, name := encode(file), w.sequence.Name.Text
 	if _, fault := decode(diag.NewSource(name, string(text))); fault != nil {
 		w.refusef(w.sequence.Name.Span, "the JSON of %s could not be read again: %s", diag.Quote(name), fault.Message)
 	}
-	return Document{Sequence: w.sequence, Name: name, Helper: helper, Text: text}
+	return text
 }
 
 // Gaps reports each declaration and step of a sequence that devharness cannot run.

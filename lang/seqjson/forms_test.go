@@ -37,7 +37,7 @@ func (f form) check(t *testing.T) {
 	if diff := cmp.Diff(jsonValue(t, "["+f.json+"]"), commands); diff != "" {
 		t.Errorf("%s\nexports as something else:\n%s", f.seq, diff)
 	}
-	file := importJSON(t, inFile(f.json))
+	file := importJSON(t, inFile(f.json))[0]
 	file.Sequences[0].Meta = nil
 	if got, want := oneLine(ir.Print(file)), oneLine(inSequence(f.seq)); got != want {
 		t.Errorf("%s\nimports as %s\nwant       %s", f.json, got, want)
@@ -127,7 +127,7 @@ func TestStepsKeepTheirNumbers(t *testing.T) {
 
 func TestComputedMetaIsRefused(t *testing.T) {
 	_, refusals := seqjson.Export(parse(t, inSequence("reload meta: {at: timestamp}")).Sequences, ownFile{}, stdlib.Schemas())
-	if len(refusals) != 1 || refusals[0].Code != seqjson.CodeNoJSONForm {
+	if len(refusals) != 1 || refusals[0].Code != seqjson.CodeLossy {
 		t.Errorf("got %v", refusals)
 	}
 }

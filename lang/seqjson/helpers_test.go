@@ -43,27 +43,30 @@ func export(t *testing.T, text string) []seqjson.Document {
 	return documents
 }
 
-func importJSON(t *testing.T, text string) *ir.File {
+func importJSON(t *testing.T, texts ...string) []*ir.File {
 	t.Helper()
-	file, found := seqjson.Import(diag.NewSource("case.json", text), stdlib.Schemas())
-	if diag.HasErrors(found) {
-		t.Fatalf("%v in\n%s", found, text)
+	var sources []*diag.Source
+	for _, text := range texts {
+		sources = append(sources, diag.NewSource("case.json", text))
 	}
-	return file
+	files, found := seqjson.Import(sources, stdlib.Schemas())
+	if diag.HasErrors(found) {
+		t.Fatalf("%v in\n%s", found, texts)
+	}
+	return files
 }
 
 // importAll gives the documents of an export as one .seq text.
 func importAll(t *testing.T, documents []seqjson.Document) string {
 	t.Helper()
-	var files []*ir.File
+	var texts, printed []string
 	for _, document := range documents {
-		files = append(files, importJSON(t, string(document.Text)))
+		texts = append(texts, string(document.Text))
 	}
-	var texts []string
-	for _, file := range seqjson.Fold(files) {
-		texts = append(texts, ir.Print(file))
+	for _, file := range importJSON(t, texts...) {
+		printed = append(printed, ir.Print(file))
 	}
-	return strings.Join(texts, "\n")
+	return strings.Join(printed, "\n")
 }
 
 func jsonValue(t *testing.T, text string) any {
@@ -78,7 +81,7 @@ func jsonValue(t *testing.T, text string) any {
 // lawOne checks that JSON comes back from .seq as the same value, and returns the .seq.
 func lawOne(t *testing.T, text string) string {
 	t.Helper()
-	printed := ir.Print(importJSON(t, text))
+	printed := ir.Print(importJSON(t, text)[0])
 	if diff := cmp.Diff(jsonValue(t, text), jsonValue(t, string(export(t, printed)[0].Text))); diff != "" {
 		t.Fatalf("%s\ncame back changed from\n%s\n%s", text, printed, diff)
 	}

@@ -8,17 +8,83 @@ import (
 	"seq/lang/schema"
 )
 
-// Import reads a file for conversion. Unlike Read, it joins neighbouring steps into `on` blocks,
-// and keeps in `meta` whatever Export needs to give the same JSON value again.
-func Import(src *diag.Source, registry *schema.Registry) (*ir.File, []diag.Diagnostic) {
-	speller := &writer{registry: registry, names: newNaming(nil, nil)}
-	r := &reader{src: src, registry: registry, joins: true, speller: speller}
-	return r.file(), r.found
+// Import reads files for conversion to .seq. Unlike Read, it joins neighbouring steps into `on` blocks,
+// folds generated blocks back, and keeps in `meta` whatever Export needs to give the same JSON again.
+// It tries that out, and reports a file for which it fails.
+func Import(sources []*diag.Source, registry *schema.Registry) ([]*ir.File, []diag.Diagnostic) {
+	files, found := readAll(sources, registry)
+	if diag.HasErrors(found) {
+		return nil, found
+	}
+	if folded := fold(files); len(folded) < len(files) {
+		if len(losses(folded, sources, registry)) == 0 {
+			return folded, found
+		}
+		// Somebody has renamed or edited the blocks, so they stay as they are.
+		files, found = readAll(sources, registry)
+	}
+	return files, append(found, losses(files, sources, registry)...)
 }
 
-// Fold puts the blocks that Export moved out back where they were, and returns the files that are left.
+func readAll(sources []*diag.Source, registry *schema.Registry) (files []*ir.File, found []diag.Diagnostic) {
+	for _, src := range sources {
+		r := importer(src, registry)
+		files, found = append(files, r.file()), append(found, r.found...)
+	}
+	return files, found
+}
+
+func importer(src *diag.Source, registry *schema.Registry) *reader {
+	return &reader{src: src, registry: registry, joins: true, speller: &writer{registry: registry, names: newNaming(nil, nil)}}
+}
+
+// losses reports the sources that do not come back when the files are printed, parsed and exported.
+func losses(files []*ir.File, sources []*diag.Source, registry *schema.Registry) []diag.Diagnostic {
+	written, blocks := map[*diag.Source]ir.Expr{}, map[string]ir.Expr{}
+	for _, file := range files {
+		again, found := ir.Parse(diag.NewSource(file.Source.Path, ir.Print(file)), registry)
+		if diag.HasErrors(found) {
+			continue
+		}
+		w := &writer{registry: registry, sequence: again.Sequences[0], names: newNaming(nil, nil)}
+		written[file.Source] = w.file()
+		for _, block := range w.blocks {
+			blocks[textOf(block.Fields, "name")] = block
+		}
+	}
+	var lost []diag.Diagnostic
+	for _, src := range sources {
+		original, _ := decode(src)
+		if !same(original, written[src]) && !same(original, blocks[textOf(fieldsOf(original), "name")]) {
+			lost = append(lost, diag.Diagnostic{
+				Source: src, Span: firstDifference(original, written[src]), Severity: diag.Error, Code: CodeLossy,
+				Message: "a .seq file cannot hold this so that it exports as it is",
+			})
+		}
+	}
+	return lost
+}
+
+func firstDifference(original, written ir.Expr) diag.Span {
+	for _, field := range fieldsOf(original) {
+		if other := fieldsOf(written).Get(field.Name.Text); written != nil && !same(field.Value, other) {
+			return firstDifference(field.Value, other)
+		}
+	}
+	list, isList := original.(*ir.List)
+	if other, ok := written.(*ir.List); ok && isList {
+		for i, item := range list.Items[:min(len(list.Items), len(other.Items))] {
+			if !same(item, other.Items[i]) {
+				return firstDifference(item, other.Items[i])
+			}
+		}
+	}
+	return original.Where()
+}
+
+// fold puts the blocks that Export moved out back where they were, and returns the files that are left.
 // A block stays a helper if more than one step calls it, or if it has been given declarations.
-func Fold(files []*ir.File) []*ir.File {
+func fold(files []*ir.File) []*ir.File {
 	blocks, calls := map[string]*ir.Sequence{}, map[string]int{}
 	for _, file := range files {
 		for _, s := range file.Sequences {
@@ -31,7 +97,7 @@ func Fold(files []*ir.File) []*ir.File {
 		}
 	}
 	folded := map[*ir.File]bool{}
-	fold := func(body *[]ir.Step) {
+	putBack := func(body *[]ir.Step) {
 		if run := soleRun(*body); run != nil && calls[run.Name.Text] == 1 && blocks[run.Name.Text] != nil {
 			block := blocks[run.Name.Text]
 			*body, folded[block.File] = block.Steps, true
@@ -46,9 +112,9 @@ func Fold(files []*ir.File) []*ir.File {
 			for step := range ir.AllSteps(s.Steps, s.Teardown) {
 				switch step := step.(type) {
 				case *ir.If:
-					fold(&step.Then)
+					putBack(&step.Then)
 				case *ir.ForEach:
-					fold(&step.Body)
+					putBack(&step.Body)
 				}
 			}
 		}

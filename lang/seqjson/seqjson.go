@@ -100,7 +100,7 @@ func (w *writer) gapf(span diag.Span, format string, args ...any) {
 }
 
 func (w *writer) refusef(span diag.Span, format string, args ...any) {
-	w.refusals = append(w.refusals, w.diagnostic(CodeNoJSONForm, span, format, args...))
+	w.refusals = append(w.refusals, w.diagnostic(CodeLossy, span, format, args...))
 }
 
 // reader returns one that reads what is written next as a run would.

@@ -6,6 +6,7 @@ import (
 
 	"seq/lang/diag"
 	"seq/lang/ir"
+	"seq/lang/schema"
 )
 
 // steps writes a block.
@@ -118,8 +119,8 @@ func (w *writer) callee(block []ir.Step) string {
 	if run := soleRun(block); run != nil {
 		return w.names.called(w.sequence, run.Name.Text)
 	}
-	// Params belong to their call, so a block that may read them stays in it.
-	if len(w.sequence.Params) > 0 {
+	// Params belong to their call, and paths to their file's folder.
+	if len(w.sequence.Params) > 0 || namesFiles(block) {
 		return ""
 	}
 	name := w.names.block(w.sequence)
@@ -128,6 +129,17 @@ func (w *writer) callee(block []ir.Step) string {
 		named("id", literal(generatedID(name))), named("name", literal(name)), named(keyKind, literal(kindBlock)), named("commands", commands),
 	}))
 	return name
+}
+
+func namesFiles(block []ir.Step) bool {
+	for step := range ir.AllSteps(block) {
+		if call, ok := step.(*ir.Call); ok && call.Verb != nil {
+			if slices.ContainsFunc(call.Verb.Action.Params, func(param schema.Param) bool { return param.Use == schema.InputFile }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // extension writes a statement as a step of seq's own.

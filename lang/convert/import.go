@@ -1,0 +1,118 @@
+package convert
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"seq/lang/diag"
+	"seq/lang/fileio"
+	"seq/lang/ir"
+	"seq/lang/schema"
+	"seq/lang/workspace"
+)
+
+// importJob is what an importer is given.
+type importJob struct {
+	registry *schema.Registry
+	// paths are those that the user gave.
+	paths []string
+}
+
+// reading is what an importer gives.
+type reading struct {
+	// files are printed where their sources lay, as .seq files. Those in copied are .seq already.
+	files, copied []*ir.File
+	diagnostics   []diag.Diagnostic
+	// settings is the text of a seq.toml under which they give their own verdicts.
+	settings         string
+	converted, total int
+}
+
+// Import plans to write the files at paths, and all that they call, as .seq files in the folder out.
+// An error means bad usage.
+func Import(paths []string, out string, registry *schema.Registry) (*Plan, error) {
+	sources, err := findSources(paths)
+	if err != nil {
+		return nil, err
+	}
+	all, plan := &reading{}, &Plan{}
+	for i, row := range importers() {
+		if len(sources[i]) == 0 {
+			continue
+		}
+		read := row.read(&importJob{registry: registry, paths: paths}, sources[i])
+		all.files, all.copied = append(all.files, read.files...), append(all.copied, read.copied...)
+		all.settings = cmp.Or(all.settings, read.settings)
+		plan.Diagnostics = append(plan.Diagnostics, read.diagnostics...)
+		plan.Converted, plan.Total = plan.Converted+read.converted, plan.Total+read.total
+	}
+	if !diag.HasErrors(plan.Diagnostics) {
+		plan.print(all, newLayout(paths, slices.Concat(all.files, all.copied)))
+		plan.takeDataAlong()
+		plan.review(out, registry)
+	}
+	return plan, nil
+}
+
+// findSources reads the files at paths, and sorts them by the importer that they are for.
+func findSources(paths []string) (map[int][]*diag.Source, error) {
+	var extensions, kinds []string
+	for _, row := range importers() {
+		extensions, kinds = append(extensions, row.extensions...), append(kinds, row.what)
+	}
+	found, err := workspace.Find(paths, extensions...)
+	if err != nil {
+		return nil, err
+	}
+	sources := map[int][]*diag.Source{}
+	for _, path := range found {
+		src, _, err := fileio.ReadSource(path)
+		if err != nil {
+			return nil, err
+		}
+		fits := func(row importer) bool { return slices.Contains(row.extensions, strings.ToLower(filepath.Ext(path))) }
+		row := slices.IndexFunc(importers(), func(row importer) bool { return fits(row) && row.claims(src) })
+		if row < 0 && slices.ContainsFunc(paths, func(given string) bool { return filepath.Clean(given) == path }) {
+			if row = slices.IndexFunc(importers(), fits); row < 0 {
+				return nil, fmt.Errorf("cannot import %s: import reads %s", path, strings.Join(kinds, ", "))
+			}
+		}
+		if row >= 0 {
+			sources[row] = append(sources[row], src)
+		}
+	}
+	if len(sources) == 0 {
+		return nil, fmt.Errorf("there is nothing to import in %s: import reads %s", strings.Join(paths, ", "), strings.Join(kinds, ", "))
+	}
+	return sources, nil
+}
+
+func (p *Plan) print(all *reading, places *layout) {
+	add := func(file *ir.File, text string, role role) {
+		name := strings.TrimSuffix(strings.TrimSuffix(stem(file.Source.Path), ".spec"), ".test")
+		p.outputs = append(p.outputs, output{places.claim(places.folder(file), name, ".seq"), []byte(text), file.Sequences, role})
+	}
+	for _, file := range all.copied {
+		add(file, file.Source.Text, companion)
+	}
+	for _, file := range all.files {
+		add(file, ir.Print(file), converted)
+	}
+	if text := cmp.Or(all.settings, p.workspaceMarker()); text != "" {
+		p.outputs = append(p.outputs, output{path: workspace.ConfigName, text: []byte(text), role: settings})
+	}
+}
+
+// workspaceMarker returns a seq.toml without settings if a file in a subfolder needs one to find what it calls.
+func (p *Plan) workspaceMarker() string {
+	for _, file := range p.outputs {
+		calls := slices.ContainsFunc(file.holds, func(s *ir.Sequence) bool { return len(s.Calls()) > 0 })
+		if calls && strings.Contains(file.path, "/") && !strings.HasPrefix(file.path, "_") {
+			return "# The sequences in and below this folder may call each other.\n"
+		}
+	}
+	return ""
+}

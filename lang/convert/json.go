@@ -1,0 +1,91 @@
+package convert
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/seqjson"
+	"seq/lang/workspace"
+)
+
+// helpersFolder keeps what is only ever called out of a suite, in devharness as in seq.
+const helpersFolder = "_helpers"
+
+func isJSON(file *ir.File) bool { return strings.EqualFold(filepath.Ext(file.Source.Path), ".json") }
+
+func exportJSON(job *exportJob) *draft {
+	documents, refusals := seqjson.Export(job.all, job.loader, job.registry)
+	result := &draft{diagnostics: refusals}
+	unportable := 0
+	for _, document := range documents {
+		s, folder := document.Sequence, job.folder(document.Sequence.File)
+		if document.Helper && !strings.Contains("/"+folder, "/_") {
+			folder = path.Join(folder, helpersFolder)
+		}
+		file, name := output{text: document.Text}, document.Name
+		if !document.Block {
+			file.holds = []*ir.Sequence{s}
+		}
+		if name == s.Name.Text {
+			name = fileName(s)
+		}
+		if document.Gaps > 0 {
+			unportable++
+		}
+		file.path = job.claim(folder, name, ".json")
+		result.outputs = append(result.outputs, file)
+	}
+	marker := (&Plan{outputs: result.outputs}).workspaceMarker()
+	if w := job.files[0].Workspace; marker != "" || isFile(filepath.Join(w.Root, workspace.ConfigName)) {
+		result.outputs = append(result.outputs, output{path: workspace.ConfigName, text: []byte(cmp.Or(settingsOf(w), marker)), role: settings})
+	}
+	if unportable > 0 {
+		result.notes = append(result.notes, fmt.Sprintf("%d of the files run in seq only, and devharness refuses them; `seq check --target devharness` says why", unportable))
+	}
+	return result
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func claimsJSON(src *diag.Source) bool { return seqjson.IsSequence(src) }
+
+func importJSON(job *importJob, sources []*diag.Source) *reading {
+	loader := workspace.NewLoader(job.registry)
+	var paths []string
+	for _, given := range job.paths {
+		if !isFile(given) {
+			loader.AddFolder(given)
+		}
+	}
+	for _, src := range sources {
+		paths = append(paths, src.Path)
+	}
+	selection, err := loader.Select(paths)
+	if err != nil {
+		return &reading{diagnostics: []diag.Diagnostic{{Source: sources[0], Severity: diag.Error, Code: seqjson.CodeSyntax, Message: err.Error()}}}
+	}
+	result := &reading{diagnostics: checkLeniently(loader, selection), settings: settingsOf(selection.Files[0].Workspace)}
+	if len(result.diagnostics) > 0 {
+		return result
+	}
+	sources = nil
+	files := filesOf(ir.Reachable(loader, sequencesOf(selection.Files)...))
+	for _, file := range files {
+		if isJSON(file) {
+			sources = append(sources, file.Source)
+		}
+	}
+	result.copied = slices.DeleteFunc(files, isJSON)
+	result.files, result.diagnostics = seqjson.Import(sources, job.registry)
+	return result
+}

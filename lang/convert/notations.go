@@ -1,0 +1,42 @@
+package convert
+
+import "seq/lang/diag"
+
+// exporter writes one notation.
+type exporter struct {
+	// name is the value of --format.
+	name  string
+	write func(job *exportJob) *draft
+}
+
+func exporters() []exporter {
+	return []exporter{
+		{name: "json", write: exportJSON},
+	}
+}
+
+// importer reads one notation.
+type importer struct {
+	// what names such files in a message.
+	what       string
+	extensions []string
+	// claims tells a file of this notation from others with its extension. A named file
+	// that nobody claims goes to the first importer of its extension, which says what is wrong.
+	claims func(src *diag.Source) bool
+	read   func(job *importJob, sources []*diag.Source) *reading
+}
+
+func importers() []importer {
+	return []importer{
+		{what: "JSON sequences", extensions: []string{".json"}, claims: claimsJSON, read: importJSON},
+	}
+}
+
+// Formats lists the notations that Export writes.
+func Formats() []string {
+	var names []string
+	for _, row := range exporters() {
+		names = append(names, row.name)
+	}
+	return names
+}

@@ -1,0 +1,92 @@
+package convert
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"seq/lang/diag"
+	"seq/lang/fileio"
+)
+
+// Write carries out the plan in the folder out, and returns the paths of the files written.
+// It looks at every path first, and writes nothing if one is taken or leads out of the folder.
+func (p *Plan) Write(out string, force bool) (written []string, err error) {
+	if diag.HasErrors(p.Diagnostics) {
+		return nil, errors.New("the conversion was refused")
+	}
+	var due []output
+	var taken []string
+	for _, file := range p.outputs {
+		path := filepath.Join(out, filepath.FromSlash(file.path))
+		exists, err := inspect(out, file.path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot write %s: %w", path, err)
+		}
+		switch {
+		case exists && file.role != converted && holdsText(path, file.text):
+			continue
+		case exists && file.role == settings:
+			p.Notes = append(p.Notes, fmt.Sprintf("%s was left as it is; the converted files expect:\n%s", path, strings.TrimSpace(string(file.text))))
+			continue
+		case exists && !force:
+			taken = append(taken, path)
+		}
+		due = append(due, output{path: path, text: file.text})
+	}
+	if len(taken) > 0 {
+		return nil, takenError(taken)
+	}
+	for _, file := range due {
+		if err := fileio.WriteAtomic(file.path, file.text); err != nil {
+			return written, err
+		}
+		written = append(written, file.path)
+	}
+	return written, nil
+}
+
+func takenError(paths []string) error {
+	if len(paths) == 1 {
+		return fmt.Errorf("%s exists already, so nothing was written; --force overwrites it", paths[0])
+	}
+	return fmt.Errorf("%s and %d more exist already, so nothing was written; --force overwrites them", paths[0], len(paths)-1)
+}
+
+func holdsText(path string, text []byte) bool {
+	old, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(old, text)
+}
+
+// inspect reports whether a file exists below out. It fails if no file can be there, or if a link leads elsewhere.
+func inspect(out, below string) (exists bool, err error) {
+	root, err := os.OpenRoot(out)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, cause(err)
+	}
+	defer func() { _ = root.Close() }()
+	info, err := root.Stat(filepath.FromSlash(below))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return false, nil
+	case err != nil:
+		return false, cause(err)
+	case !info.Mode().IsRegular():
+		return false, errors.New("something other than a file has that name")
+	}
+	return true, nil
+}
+
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
