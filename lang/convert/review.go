@@ -31,7 +31,7 @@ func (p *Plan) review(out string, registry *schema.Registry) {
 		files = append(files, loader.Open(path))
 	}
 	selection := workspace.SelectionOf(files...)
-	strict := errorsOf(loader.Check(selection, workspace.CheckOptions{Uncapped: true}).Diagnostics)
+	strict := errorsOf(loader.Check(selection, workspace.CheckOptions{}).Diagnostics)
 	if len(strict) == 0 {
 		return
 	}
