@@ -78,7 +78,7 @@ func (job *exportJob) path(s *ir.Sequence, ending string) string {
 
 // fileName is the name of a sequence, or that of its file if it began as JSON, where either can call it.
 func fileName(s *ir.Sequence) string {
-	if s.Meta != nil && s.Meta.Fields.Get("id") != nil && len(s.File.Sequences) == 1 {
+	if (s.BeganAsJSON() || isJSON(s.File)) && len(s.File.Sequences) == 1 {
 		return stem(s.File.Source.Path)
 	}
 	return s.Name.Text

@@ -35,7 +35,7 @@ func (l *Loader) Candidates(from *ir.File, name string) []*ir.Sequence {
 	var byName, byAlias []string
 	w.withIndex(func(x *index) { byName, byAlias = x.byName[name], x.byAlias[aliasOf(name)] })
 	found := l.nearest(file, byName, func(other *File) *ir.Sequence { return other.named[name] })
-	if len(found) == 0 && (w.Devharness || isJSON(file.Path)) {
+	if len(found) == 0 && (w.Devharness || isJSON(file.Path) || slices.ContainsFunc(from.Sequences, (*ir.Sequence).BeganAsJSON)) {
 		found = l.nearest(file, byAlias, func(other *File) *ir.Sequence { return other.byFileName(aliasOf(name)) })
 		if len(found) == 0 {
 			found = l.nearest(file, byAlias, func(other *File) *ir.Sequence { return other.byFoldedName(name) })
