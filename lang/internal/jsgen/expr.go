@@ -9,7 +9,7 @@ import (
 
 // Functions maps the built-ins that work on plain data to the functions of Values.
 var Functions = map[string]string{
-	"random": "randomWord", "env": "env", "len": "lengthOf", "number": "toNumber", "string": "toText", "match": "firstGroup",
+	"random": "randomWord", "env": "env", "len": "lengthOf", "number": "toNumber", "string": "toText", "match": "firstGroup", "rawBody": "rawBody",
 }
 
 // StringMethods maps the built-ins that are methods of a JavaScript string.

@@ -124,14 +124,8 @@ func (f *File) Annotation(typeName string) string {
 	return ""
 }
 
-// Prologue shares the params that helpers read, and declares the locals that no one statement can.
+// Prologue declares the locals that no one statement can declare. It goes after the params.
 func (f *Func) Prologue() {
-	for _, param := range f.Sequence.Params {
-		if name := param.Name.Text; f.Program.IsShared(f.Sequence, name) {
-			f.Used["vars"] = true
-			f.Line(Raw("vars").Member(name).Text, " = ", f.Ident(name), ";")
-		}
-	}
 	for _, name := range f.locals.hoisted {
 		f.Line("let ", f.Ident(name), f.Annotation("any"), ";")
 	}
@@ -170,4 +164,18 @@ func (f *Func) needsAny(name string, source ir.Expr) bool {
 		return source.Value == nil || f.locals.compared[name]
 	}
 	return false
+}
+
+// Lend wraps the call of a helper, if that may read params of this block.
+func (f *Func) Lend(call Code) Code {
+	var params []Entry
+	for _, param := range f.Sequence.Params {
+		if name := param.Name.Text; f.Program.IsShared(f.Sequence, name) {
+			params = append(params, Entry{name, Raw(f.Ident(name))})
+		}
+	}
+	if params == nil {
+		return call
+	}
+	return Await(f.Support("lending", Object(params...), Arrow("", call)))
 }

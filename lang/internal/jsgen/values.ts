@@ -5,21 +5,45 @@ import { isDeepStrictEqual } from 'node:util';
 const DEFAULT_PATIENCE = 10_000;
 const LOOP_LIMIT = 100;
 const store = new Map<string | symbol, unknown>();
-const now = { startTime: Date.now(), patience: DEFAULT_PATIENCE };
+const now = { startTime: Date.now(), patience: DEFAULT_PATIENCE, lent: new Map<string | symbol, unknown>() };
 
 /** Gives the next test variables and a start time of its own. */
 export function resetValues(): void {
   store.clear();
-  Object.assign(now, { startTime: Date.now(), patience: DEFAULT_PATIENCE });
+  Object.assign(now, { startTime: Date.now(), patience: DEFAULT_PATIENCE, lent: new Map() });
 }
 
 /** The variables that a test and its helpers share. */
 export const vars: Record<string, any> = new Proxy({}, {
-  get: (_, name) => (store.has(name) ? store.get(name) : unsupported(`the variable ${String(name)} is not set`)),
-  set: (_, name, value) => !!store.set(name, value),
+  get: (_, name) => {
+    const home = [now.lent, store].find((it) => it.has(name));
+    return home ? home.get(name) : unsupported(`the variable ${String(name)} is not set`);
+  },
+  set: (_, name, value) => {
+    now.lent.delete(name);
+    store.set(name, value);
+    return true;
+  },
   ownKeys: () => [...store.keys()],
   getOwnPropertyDescriptor: (_, name) => (store.has(name) ? { enumerable: true, configurable: true } : undefined),
 });
+
+/** Lets the helpers of one call read the caller's params. */
+export async function lending(params: object, call: () => Promise<unknown>): Promise<void> {
+  const outer = now.lent;
+  now.lent = new Map([...outer, ...Object.entries(params)]);
+  try {
+    await call();
+  } finally {
+    now.lent = outer;
+  }
+}
+
+/** Keeps for a job that runs later the params that are lent now. */
+export function withLentParams(job: () => Promise<unknown>): () => Promise<void> {
+  const params = Object.fromEntries(now.lent);
+  return () => lending(params, job);
+}
 
 export function unsupported(why: string): any {
   throw new Error(why);
@@ -72,12 +96,14 @@ export function plus(a: any, b: any): any {
 }
 
 export function contains(whole: unknown, part: unknown): boolean {
+  if (whole === null) return false; // An attribute that is not set.
   if (Array.isArray(whole)) return whole.some((item) => equals(item, part));
   if (typeof whole === 'string' && typeof part === 'string') return whole.includes(part);
   return mistyped('contains takes a list and an item, or two strings', whole, part);
 }
 
 export function matches(text: unknown, pattern: RegExp | string): boolean {
+  if (text === null) return false; // An attribute that is not set.
   return typeof text === 'string' ? new RegExp(pattern).test(text) : mistyped('matches takes a string', text);
 }
 
@@ -92,7 +118,7 @@ export function collapsed(value: any): any {
 }
 
 export function lengthOf(value: any): number {
-  if (typeof value === 'string') return [...value].length;
+  if (typeof value === 'string') return value.length;
   return typeof value === 'object' && value ? Object.keys(value).length : mistyped('a string, a list or an object has a length', value);
 }
 
@@ -103,6 +129,11 @@ export function toNumber(value: unknown): number {
 
 export function toText(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(defined(value));
+}
+
+/** A response's body as it came. */
+export function rawBody(value: any): any {
+  return defined(value.text ?? value.body);
 }
 
 export function env(name: string, fallback?: unknown): any {

@@ -1,0 +1,287 @@
+// Package playwright converts sequences to Playwright Test specs, and specs to sequences.
+// Both directions read the tables in table.go, so what export writes, import reads back.
+package playwright
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"seq/lang/diag"
+	"seq/lang/internal/jsgen"
+	"seq/lang/ir"
+)
+
+// File is the text of one converted file, and its path inside the output folder.
+type File struct {
+	Path string
+	Text string
+	// Holds lists the blocks in it. The files that they upload belong beside it.
+	Holds []*ir.Sequence
+}
+
+// ExportOptions says what export needs to know beyond the sequences.
+type ExportOptions struct {
+	Resolver ir.Resolver
+	// Partial turns a step that has no equivalent into code that throws, and its error into a warning.
+	Partial bool
+}
+
+// NoEquivalent is the code of a step that cannot be exported.
+const NoEquivalent diag.Code = "no-equivalent"
+
+const (
+	supportName   = "seq-support"
+	helpersFolder = "helpers"
+	// exportedMark starts an exported file. Import reads such a file step for step.
+	exportedMark = "Exported by seq from "
+	// namesMark starts the comment that lists the identifiers which are not spelled as their names are.
+	namesMark = "Names in seq: "
+)
+
+//go:embed support.ts
+var supportSource string
+
+// supportFile joins the two parts of the support module, with their imports first.
+func supportFile() File {
+	imports := regexp.MustCompile(`(?m)^import .*\n`)
+	own := regexp.MustCompile(`(?m)^import .*/values';\n`).ReplaceAllString(supportSource, "")
+	head := strings.Join(imports.FindAllString(own+jsgen.Values, -1), "")
+	return File{Path: supportName + ".ts", Text: "// What the exported specs need of seq. Keep it beside them.\n" + head + imports.ReplaceAllString(jsgen.Values+own, "")}
+}
+
+// Export writes a spec for each file that holds roots, a module for each file whose blocks other files call,
+// and the support file if any of them needs it. With an error among the diagnostics, it gives no files.
+func Export(roots []*ir.Sequence, options ExportOptions) ([]File, []diag.Diagnostic) {
+	e := &export{ExportOptions: options, program: jsgen.NewProgram(options.Resolver, roots), home: map[*ir.Sequence]*module{}, paths: map[string]bool{}}
+	e.plan()
+	supported := false
+	for _, m := range e.modules {
+		m.writeBlocks()
+		supported = supported || len(m.Used) > 0
+	}
+	var files []File
+	var found []diag.Diagnostic
+	for _, m := range e.modules {
+		files = append(files, File{m.path, m.text(), slices.Concat(m.tests, m.functions)})
+		for _, refusal := range m.Refusals {
+			found = append(found, e.diagnostic(refusal))
+		}
+	}
+	if diag.HasErrors(found) {
+		return nil, found
+	}
+	if supported {
+		files = append(files, supportFile())
+	}
+	return files, found
+}
+
+type export struct {
+	ExportOptions
+	program *jsgen.Program
+	modules []*module
+	// home is the module that holds a block's function.
+	home  map[*ir.Sequence]*module
+	paths map[string]bool
+}
+
+func (e *export) diagnostic(refusal jsgen.Refusal) diag.Diagnostic {
+	d := diag.Diagnostic{
+		Source: refusal.Source, Span: refusal.Span, Severity: diag.Error, Code: NoEquivalent,
+		Message: "cannot export to Playwright: " + refusal.Why, Advice: "Change the step, or pass --partial to write code that throws in its place.",
+	}
+	if e.Partial {
+		d.Severity, d.Advice = diag.Warning, "The exported test throws here."
+	}
+	return d
+}
+
+// plan gives each block its module. A spec cannot be imported, so what other files call goes elsewhere.
+func (e *export) plan() {
+	var sources []*ir.File
+	lent := map[*ir.File]bool{}
+	for _, seq := range e.program.Sequences {
+		if !slices.Contains(sources, seq.File) {
+			sources = append(sources, seq.File)
+		}
+		for _, name := range seq.Calls() {
+			if callee := e.Resolver.Resolve(seq.File, name.Text); callee != nil && callee.File != seq.File {
+				lent[callee.File] = true
+			}
+		}
+	}
+	for _, source := range sources {
+		var tests, functions []*ir.Sequence
+		for _, seq := range source.Sequences {
+			if slices.Contains(e.program.Roots, seq) && !seq.Helper {
+				tests = append(tests, seq)
+			}
+			if e.program.IsCalled(seq) || seq.Helper && slices.Contains(e.program.Roots, seq) {
+				functions = append(functions, seq)
+			}
+		}
+		if lent[source] || len(tests) == 0 {
+			e.add(source, helpersFolder+"/"+stemOf(source, functions), ".ts", nil, functions)
+			functions = nil
+		}
+		e.add(source, stemOf(source, tests), ".spec.ts", tests, functions)
+	}
+}
+
+// stemOf names a file after its one block, or else after its source.
+func stemOf(source *ir.File, blocks []*ir.Sequence) string {
+	name := strings.TrimSuffix(filepath.Base(source.Source.Path), filepath.Ext(source.Source.Path))
+	if len(blocks) == 1 {
+		name = blocks[0].Name.Text
+	}
+	return fileName(name)
+}
+
+// fileName keeps of a name what every file system takes.
+func fileName(name string) string {
+	name = strings.Trim(regexp.MustCompile(`[^\p{L}\p{N}_.-]+`).ReplaceAllString(name, "-"), "-.")
+	if letters := []rune(name); len(letters) > 60 {
+		name = string(letters[:60])
+	}
+	if name == "" {
+		return "sequence"
+	}
+	return name
+}
+
+func freePath(taken map[string]bool, stem, ending string) string {
+	free := stem + ending
+	for i := 2; taken[strings.ToLower(free)]; i++ {
+		free = stem + "-" + strconv.Itoa(i) + ending
+	}
+	taken[strings.ToLower(free)] = true
+	return free
+}
+
+func (e *export) add(source *ir.File, stem, ending string, tests, functions []*ir.Sequence) {
+	if len(tests)+len(functions) == 0 {
+		return
+	}
+	reserved := append(jsgen.Exports(supportSource), "page", "expect", "route", "Page", "Locator")
+	m := &module{
+		File: jsgen.NewFile(e.program, true, reserved...), export: e, source: source, path: freePath(e.paths, stem, ending),
+		tests: tests, functions: functions, playwright: map[string]bool{},
+	}
+	for _, seq := range functions {
+		e.home[seq] = m
+	}
+	e.modules = append(e.modules, m)
+}
+
+// module is one spec, or one file of helpers.
+type module struct {
+	*jsgen.File
+	*export
+	source           *ir.File
+	path             string
+	tests, functions []*ir.Sequence
+	// playwright holds the names that it needs from @playwright/test, and called the blocks that it calls.
+	playwright map[string]bool
+	called     []*ir.Sequence
+}
+
+// functionName gives a block's identifier in this module.
+func (m *module) functionName(seq *ir.Sequence) string {
+	if !slices.Contains(m.called, seq) {
+		m.called = append(m.called, seq)
+	}
+	return m.Names.Of(seq, seq.Name.Text)
+}
+
+func (m *module) writeBlocks() {
+	for _, seq := range m.functions {
+		m.functionName(seq)
+	}
+	for _, seq := range m.tests {
+		m.Blank()
+		m.writeTest(seq)
+	}
+	for _, seq := range m.functions {
+		m.Blank()
+		m.writeFunction(seq)
+	}
+}
+
+// needsSupport reports whether the module, or one that it leads to, uses the support file.
+func (m *module) needsSupport() bool {
+	return len(m.Used) > 0 || slices.ContainsFunc(ir.Reachable(m.Resolver, m.called...), func(seq *ir.Sequence) bool {
+		return len(m.home[seq].Used) > 0
+	})
+}
+
+func (m *module) text() string {
+	var head jsgen.Writer
+	head.Comment(exportedMark + filepath.Base(m.source.Source.Path) + ".")
+	m.writeNames(&head)
+	fromSupport := maps.Clone(m.Used)
+	if m.playwright["test"] && m.needsSupport() {
+		fromSupport["test"] = true
+		delete(m.playwright, "test")
+	}
+	writeImport(&head, slices.Collect(maps.Keys(m.playwright)), "@playwright/test")
+	writeImport(&head, slices.Collect(maps.Keys(fromSupport)), m.pathTo(supportName+".ts"))
+	for _, other := range m.modules {
+		var names []string
+		for _, seq := range m.called {
+			if theirs, ours := other.Names.Of(seq, seq.Name.Text), m.functionName(seq); other != m && m.home[seq] == other {
+				names = append(names, strings.TrimSuffix(theirs+" as "+ours, " as "+theirs))
+			}
+		}
+		writeImport(&head, names, m.pathTo(other.path))
+	}
+	return head.String() + "\n" + m.String()
+}
+
+// writeNames says which identifiers stand for names that cannot be told from them.
+func (m *module) writeNames(w *jsgen.Writer) {
+	var pairs []string
+	for ident, name := range m.Variables {
+		if ident != name {
+			pairs = append(pairs, fmt.Sprintf("%s is %q", ident, name))
+		}
+	}
+	for _, seq := range m.functions {
+		if ident := m.functionName(seq); kebabCase(ident) != seq.Name.Text {
+			pairs = append(pairs, fmt.Sprintf("%s is %q", ident, seq.Name.Text))
+		}
+	}
+	if slices.Sort(pairs); len(pairs) > 0 {
+		w.Comment(namesMark + strings.Join(pairs, ", ") + ".")
+	}
+}
+
+func (m *module) pathTo(other string) string {
+	other = strings.TrimSuffix(other, ".ts")
+	switch {
+	case path.Dir(m.path) == path.Dir(other):
+		return "./" + path.Base(other)
+	case path.Dir(m.path) == helpersFolder:
+		return "../" + other
+	}
+	return "./" + other
+}
+
+func writeImport(w *jsgen.Writer, names []string, from string) {
+	if slices.Sort(names); len(names) > 0 {
+		w.Line("import { ", strings.Join(names, ", "), " } from ", jsgen.String(from).Text, ";")
+	}
+}
+
+// kebabCase gives the name that a function or a test has in seq: signIn becomes sign-in.
+func kebabCase(name string) string {
+	name = regexp.MustCompile(`([\p{Ll}\p{N}])(\p{Lu})`).ReplaceAllString(name, "$1-$2")
+	name = regexp.MustCompile(`(\p{Lu})(\p{Lu}\p{Ll})`).ReplaceAllString(name, "$1-$2")
+	return strings.Trim(regexp.MustCompile(`[^\p{L}\p{N}]+`).ReplaceAllString(strings.ToLower(name), "-"), "-")
+}

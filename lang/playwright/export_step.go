@@ -1,0 +1,286 @@
+package playwright
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"seq/lang/internal/jsgen"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+var page = jsgen.Raw("page")
+
+// Step writes the steps that jsgen leaves to its target.
+func (b *block) Step(step ir.Step, rest []ir.Step) {
+	switch s := step.(type) {
+	case *ir.Call:
+		b.call(s, rest)
+	case *ir.Expect:
+		b.expect(s)
+	case *ir.WaitUntil:
+		b.waitUntil(s)
+	case *ir.Run:
+		call := jsgen.Call(b.callee(s.Name), withOptions(b.Entries(s.Args), page)...)
+		b.Bind("", b.Within(s, b.Lend(jsgen.Await(call))), nil)
+	case *ir.On:
+		b.Used["onPage"] = true
+		b.WithinBlock(s, func() {
+			b.Block("await onPage("+b.Expr(s.Page).Text+", async (page) => {", func() { b.Steps(s.Body) }, "});")
+		})
+	}
+}
+
+func (b *block) callee(name ir.Name) string {
+	callee := b.Program.Resolver.Resolve(b.Sequence.File, name.Text)
+	if callee == nil {
+		return b.Refuse("no sequence or helper is named %q", name.Text).Text
+	}
+	return b.module.functionName(callee)
+}
+
+func (b *block) call(s *ir.Call, rest []ir.Step) {
+	if s.Verb == nil {
+		b.Refuse("%q is not a step", s.Name.Text)
+		return
+	}
+	var args ir.Args
+	var unused []string
+	for _, arg := range slices.Concat(s.Args, s.Options) {
+		if slices.Contains(idle, arg.Name.Text) {
+			unused = append(unused, arg.Name.Text+": "+ir.PrintExpr(arg.Value))
+		} else if !slices.ContainsFunc(s.Options, func(option ir.Arg) bool { return option.Name == arg.Name }) {
+			args = append(args, arg)
+		}
+	}
+	if name := rowName(s.Verb); name == "fail" {
+		b.Line("throw new Error(", b.Expr(args.Get("message")).Text, ");")
+	} else {
+		code, timed := b.action(s, name, args)
+		if b.mayOpenDialog(s, rest) && code.Promise() != code {
+			code = jsgen.Await(b.Support("mayOpenDialog", code.Promise()))
+		}
+		if !timed {
+			code = b.Within(s, code)
+		}
+		b.Bind(s.SaveAs.Text, code, nil)
+	}
+	if len(unused) > 0 {
+		b.Remark(idleRemark + strings.Join(unused, ", "))
+	}
+}
+
+// action spells a call, and reports whether the code sees to the step's timeout.
+func (b *block) action(s *ir.Call, name string, args ir.Args) (code jsgen.Code, timed bool) {
+	switch name {
+	case "eval":
+		return b.evaluate(s, args), false
+	case "log":
+		if slices.ContainsFunc(b.run, hasSecrets) {
+			return b.Support("logMasked", b.Expr(args.Get("value"))), false
+		}
+		return jsgen.Call("console.log", b.Expr(args.Get("value"))), false
+	case "skip":
+		b.module.playwright["test"] = true
+		if reason := args.Get("reason"); reason != nil {
+			return jsgen.Call("test.skip", jsgen.Literal(true), b.Expr(reason)), false
+		}
+		return jsgen.Call("test.skip"), false
+	case "mock":
+		if code, ok := b.route(args); ok {
+			return code, false
+		}
+	}
+	given := make([]string, len(args))
+	for i, arg := range args {
+		given[i] = arg.Name.Text
+	}
+	for _, r := range rows {
+		if r.verb == name && !r.importOnly && r.fits(given) {
+			return b.spell(r, s, args)
+		}
+	}
+	return b.Refuse("%s", whyNoRow(s, name, given)), false
+}
+
+func hasSecrets(seq *ir.Sequence) bool {
+	return slices.ContainsFunc(seq.Params, func(param *ir.Param) bool { return param.Secret })
+}
+
+// refusalOf says why an action has no row; it is empty if nothing does.
+func refusalOf(action *schema.Action) string {
+	return cmp.Or(refusals[action.FullName()], refusals[action.Tool.Name], action.Refusal)
+}
+
+func whyNoRow(s *ir.Call, name string, given []string) string {
+	if !slices.ContainsFunc(rows, func(r row) bool { return r.verb == name && !r.importOnly }) {
+		return "`" + s.Name.Text + "`: " + cmp.Or(refusalOf(s.Verb.Action), "Playwright has no such step")
+	}
+	return "Playwright has no `" + s.Name.Text + "` that takes " + strings.Join(given, ", ")
+}
+
+func (b *block) spell(r row, s *ir.Call, args ir.Args) (code jsgen.Code, timed bool) {
+	var passed []jsgen.Code
+	positions, _ := r.positions()
+	for _, name := range positions {
+		if value := args.Get(name); value != nil {
+			passed = append(passed, b.argument(s, name, value))
+		}
+	}
+	var options []jsgen.Entry
+	for _, name := range slices.Sorted(maps.Keys(r.fixed)) {
+		options = append(options, jsgen.Entry{Key: name, Value: jsgen.Literal(r.fixed[name])})
+	}
+	names := r.optionNames()
+	for _, arg := range args {
+		if theirs := names[arg.Name.Text]; theirs != "" {
+			options = append(options, jsgen.Entry{Key: theirs, Value: b.argument(s, arg.Name.Text, arg.Value)})
+		}
+	}
+	if limit := s.Options.Get("timeout"); limit != nil && names["timeout"] != "" {
+		options, timed = append(options, jsgen.Entry{Key: "timeout", Value: b.Expr(limit)}), true
+	}
+	if passed = withOptions(options, passed...); len(passed) == 0 && r.args == "" && r.options != "" && names["timeout"] == "" {
+		passed = append(passed, jsgen.Object())
+	}
+	switch r.on {
+	case onTarget:
+		code = passed[0].Method(r.method, passed[1:]...)
+	case onPage:
+		code = page.Method(r.method, passed...)
+	case onContext:
+		code = page.Method("context").Method(r.method, passed...)
+	case inSupport:
+		code = b.Support(r.method, passed...)
+	case inSupportWithPage:
+		code = b.Support(r.method, append([]jsgen.Code{page}, passed...)...)
+	default:
+		code = page.Member(string(r.on)).Method(r.method, passed...)
+	}
+	return jsgen.Await(code), timed
+}
+
+// argument spells the value of one parameter, by what the schema says of it.
+func (b *block) argument(s *ir.Call, name string, value ir.Expr) jsgen.Code {
+	param := s.Verb.Action.Tool.Param(name)
+	if own := s.Verb.Action.Params.Named(name); own != nil {
+		param = own
+	}
+	text, literal := ir.Text(value)
+	switch {
+	case param == nil:
+	case param.Type == schema.Target && s.Verb.Action.Waits:
+		return b.target(value, anyNumber)
+	case param.Type == schema.Target:
+		return b.target(value, justOne)
+	case param.Use == schema.URL:
+		return b.address(value)
+	case param.Use == schema.InputFile:
+		return b.Support("filesIn", jsgen.String(path.Dir(b.module.path)), b.Expr(value))
+	case param.Use == schema.Script:
+		return b.scriptText(value)
+	case param.Use == schema.Key && literal:
+		if keys, unknown := schema.ParseChord(text); unknown == "" {
+			return jsgen.String(strings.Join(keys, "+"))
+		}
+	case name == "waitUntil" && loadStates[text] != "":
+		return jsgen.String(loadStates[text])
+	}
+	return b.Expr(value)
+}
+
+// writtenStart gives the text with which a string or a template starts, and whether e is one.
+func writtenStart(e ir.Expr) (string, bool) {
+	if template, ok := e.(*ir.Template); ok && len(template.Parts) > 0 {
+		return template.Parts[0].Text, template.Parts[0].Hole == nil
+	}
+	return ir.Text(e)
+}
+
+var httpAddress = regexp.MustCompile(`(?i)^https?://`)
+
+// address spells a URL. One with an origin, or beside a `start`, goes through the function that applies the base URL.
+func (b *block) address(e ir.Expr) jsgen.Code {
+	start, written := writtenStart(e)
+	started := slices.ContainsFunc(b.run, func(seq *ir.Sequence) bool { return seq.Start != nil && seq.Start != e })
+	if written && (started || httpAddress.MatchString(start)) {
+		return b.Support("address", b.Expr(e))
+	}
+	return b.Expr(e)
+}
+
+func (b *block) scriptText(e ir.Expr) jsgen.Code {
+	script, ok := e.(*ir.JS)
+	if !ok {
+		return b.Expr(e)
+	}
+	source, holes := b.Script(script)
+	if len(holes) > 0 {
+		return b.Refuse("JavaScript with holes works in `wait until`, but not here")
+	}
+	return jsgen.Source(source)
+}
+
+func (b *block) evaluate(s *ir.Call, args ir.Args) jsgen.Code {
+	if wait := args.Get("awaitPromise"); wait != nil && literalValue(wait) != true || args.Get("callFrameId") != nil {
+		return b.Refuse("Playwright evaluates only in the page, and always awaits a promise")
+	}
+	if script, ok := args.Get("expression").(*ir.JS); ok && s.SaveAs.Text == "" {
+		return b.Page(script)
+	} else if ok {
+		return b.script("evaluate", script)
+	}
+	return jsgen.Await(b.Support("evaluateText", page, b.Expr(args.Get("expression"))))
+}
+
+// route spells a mock as people write it. That needs constants, since the handler runs later.
+func (b *block) route(args ir.Args) (jsgen.Code, bool) {
+	var answer ir.Args
+	for _, arg := range args {
+		if arg.Name.Text != "url" {
+			answer = append(answer, arg)
+		}
+	}
+	route := jsgen.Raw("route")
+	handler := route.Method("fulfill", jsgen.Object(b.Entries(answer)...))
+	switch abort := answer.Get("abort"); {
+	case !isConstant(&ir.Object{Fields: answer}) || answer.Get("method") != nil || args.Get("url") == nil:
+		return jsgen.Code{}, false
+	case abort != nil && (literalValue(abort) != true || len(answer) > 1):
+		return jsgen.Code{}, false
+	case abort != nil:
+		handler = route.Method("abort")
+	}
+	return jsgen.Await(page.Method("route", b.Expr(args.Get("url")), jsgen.Arrow("route", handler))), true
+}
+
+func answersDialog(step ir.Step) bool {
+	call, ok := step.(*ir.Call)
+	return ok && call.Verb != nil && call.Verb.Action.Tool.Name == "dialog"
+}
+
+// mayOpenDialog reports whether the next thing done to the page may be to answer a dialog that this step opens.
+func (b *block) mayOpenDialog(s *ir.Call, rest []ir.Step) bool {
+	if effect := s.Verb.Action.Effect; effect != schema.Acts && effect != schema.Navigates || answersDialog(s) || !b.anyStep(answersDialog) {
+		return false
+	}
+	for _, next := range rest {
+		switch next := next.(type) {
+		case *ir.Call:
+			if next.Verb != nil && next.Verb.Action.Effect != schema.Local && rowName(next.Verb) != "request" {
+				return answersDialog(next)
+			}
+		case *ir.Let, *ir.Expect:
+			if slices.ContainsFunc(ir.Exprs(next), ir.LooksAtPage) {
+				return false
+			}
+		default:
+			return true
+		}
+	}
+	return true
+}

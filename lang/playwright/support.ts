@@ -1,0 +1,683 @@
+import { test as base, expect } from '@playwright/test';
+import type { BrowserContext, Dialog, Download, FrameLocator, Locator, Page, Response, WebSocket } from '@playwright/test';
+import { mkdtemp, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { collapsed, compare, contains, equals, matches, patience, pause, resetValues, toText, unsupported, vars, withLentParams, withPatience } from '../internal/jsgen/values';
+
+// The test: what it has seen happen, and what it must do when it ends.
+
+type Job = () => Promise<unknown>;
+type Seen = { dialogs: Dialog[]; downloads: Download[]; responses: Response[]; pending: Map<object, number> };
+
+const seen = new WeakMap<Page, Seen>();
+const newRun = () => ({
+  start: undefined as string | undefined,
+  row: {} as Record<string, unknown>,
+  secrets: [] as string[],
+  pages: new Map<string, Page>(),
+  popups: [] as Page[],
+  contexts: [] as BrowserContext[],
+  sockets: [] as WebSocket[],
+  requiredSockets: [] as string[],
+  teardowns: [] as Job[],
+  ownTeardown: undefined as Job | undefined,
+  holdsDialogs: false,
+  onDialog: () => {},
+  blocked: Promise.resolve() as Promise<unknown>,
+});
+let run = newRun();
+const suite = { givens: new Map<string, Promise<{ storage: any; variables: object }>>(), teardowns: [] as Job[] };
+
+export const test = base.extend<object, { suiteTeardown: void }>({
+  suiteTeardown: [async ({ browser: _ }, use) => {
+    await use();
+    for (const job of suite.teardowns.reverse()) await job().catch((error) => console.warn(`teardown failed: ${error}`));
+  }, { scope: 'worker', auto: true }],
+  page: async ({ page }, use, info) => {
+    run = newRun();
+    resetValues();
+    watchContext(page.context());
+    await use(page);
+    if (run.ownTeardown) await tearDown(run.ownTeardown);
+    for (let job; (job = run.teardowns.pop()); ) await tearDown(job);
+    if (info.status === 'passed') await checkSockets();
+    for (const context of run.contexts) await context.close();
+  },
+});
+
+function watchContext(context: BrowserContext): void {
+  context.pages().forEach(watch);
+  context.on('page', watch);
+}
+
+function watch(page: Page): Seen {
+  const known = seen.get(page);
+  if (known) return known;
+  const events: Seen = { dialogs: [], downloads: [], responses: [], pending: new Map() };
+  seen.set(page, events);
+  page.on('popup', (popup) => run.popups.push(popup));
+  page.on('download', (download) => events.downloads.push(download));
+  page.on('response', (response) => events.responses.push(response));
+  page.on('request', (request) => events.pending.set(request, Date.now()));
+  page.on('requestfinished', (request) => events.pending.delete(request));
+  page.on('requestfailed', (request) => events.pending.delete(request));
+  page.on('websocket', (socket) => run.sockets.push(socket));
+  page.on('dialog', (dialog) => {
+    if (!run.holdsDialogs) return dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss();
+    events.dialogs.push(dialog);
+    run.onDialog();
+  });
+  return events;
+}
+
+/** Runs a teardown now. Its failure is an annotation, and leaves the verdict as it is. */
+export async function tearDown(job: Job): Promise<void> {
+  await job().catch((error) => base.info().annotations.push({ type: 'teardown failed', description: masked(String(error)) }));
+}
+
+/** Runs the test's own teardown when it ends, however it ends. */
+export function atOwnEnd(job: Job): void {
+  run.ownTeardown = job;
+}
+
+/** Runs a helper's teardown after that: last in, first out. */
+export function atEnd(job: Job): void {
+  run.teardowns.push(withLentParams(job));
+}
+
+/** Runs `setUp` once in each worker, in a browser of its own, and starts from a copy of what it left. */
+export async function given(page: Page, setUp: (page: Page, args: any) => Promise<void>, args: object = {}): Promise<void> {
+  const key = `${setUp} ${JSON.stringify(args)}`;
+  if (!suite.givens.has(key)) suite.givens.set(key, prepare(page, (own) => setUp(own, args)));
+  const { storage, variables } = await suite.givens.get(key)!;
+  await page.context().setStorageState(storage);
+  Object.assign(vars, variables);
+}
+
+async function prepare(from: Page, setUp: (page: Page) => Promise<void>) {
+  const context = await from.context().browser()!.newContext();
+  watchContext(context);
+  suite.teardowns.push(() => context.close());
+  const lent = run.teardowns.length;
+  try {
+    await setUp(await context.newPage());
+    return { storage: await context.storageState({ indexedDB: true }), variables: { ...vars } };
+  } finally {
+    const variables = { ...vars };
+    suite.teardowns.push(...run.teardowns.splice(lent).map((job) => () => (Object.assign(vars, variables), job())));
+  }
+}
+
+export function requireSocket(url: string): void {
+  run.requiredSockets.push(url);
+}
+
+async function checkSockets(): Promise<void> {
+  for (const url of run.requiredSockets) {
+    const isOpen = () => run.sockets.some((socket) => socket.url().includes(url) && !socket.isClosed());
+    await expect.poll(isOpen, { message: `a WebSocket to ${url} is open` }).toBe(true);
+  }
+}
+
+// Inputs.
+
+export function example(row: Record<string, unknown>): void {
+  run.row = row;
+}
+
+type Param = { type?: string; default?: unknown };
+
+/** An input: from the example's row, else from the environment (SEQ_USER_NAME for user-name), else its default. */
+export function param(name: string, { type = 'string', default: fallback }: Param = {}): any {
+  if (Object.keys(run.row).includes(name)) return run.row[name];
+  const variable = `SEQ_${name.toUpperCase().replace(/\W/g, '_')}`;
+  const text = process.env[variable];
+  if (text !== undefined) return ['number', 'boolean', 'list', 'object'].includes(type) ? JSON.parse(text) : text;
+  if (fallback === undefined) unsupported(`the param ${name} has no value: set ${variable}`);
+  return typeof fallback === 'function' ? fallback() : fallback;
+}
+
+export function secret(name: string, options?: Param): any {
+  return keepSecret(param(name, options));
+}
+
+export function keepSecret<T>(value: T): T {
+  run.secrets.push(toText(value));
+  return value;
+}
+
+function masked(text: string): string {
+  return run.secrets.filter(Boolean).reduce((shown, value) => shown.split(value).join('***'), text);
+}
+
+export function logMasked(value: unknown): void {
+  console.log(masked(toText(value)));
+}
+
+/** Paths from a folder beside the spec. */
+export function filesIn(folder: string, paths: any): any {
+  const locate = (path: string) => resolve(dirname(base.info().file), folder, path);
+  return Array.isArray(paths) ? paths.map(locate) : locate(paths);
+}
+
+// Addresses, browsers and tabs.
+
+/** A URL written in a sequence. The config's baseURL replaces its origin. */
+export function address(url: string): string {
+  const { baseURL } = base.info().project.use;
+  if (baseURL) return url.replace(/^https?:\/\/[^/?#]*/i, () => new URL(baseURL).origin);
+  return run.start ? new URL(url, run.start).href : url;
+}
+
+function absolute(page: Page, url: string): string {
+  return /^[a-z]+:/i.test(url) ? url : new URL(url, base.info().project.use.baseURL ?? run.start ?? page.url()).href;
+}
+
+export async function startAt(page: Page, url: string): Promise<void> {
+  run.start = absolute(page, url);
+  await page.goto(run.start);
+}
+
+const pageKey = (name: string) => name.trim().toLowerCase().replace(/\s+/g, '-');
+
+function pageNamed(name: string): Page {
+  return run.pages.get(pageKey(name)) ?? unsupported(`no browser or tab is named ${name}`);
+}
+
+export function onPage(name: string, steps: (page: Page) => Promise<void>): Promise<void> {
+  return base.step(`on ${name}`, () => steps(pageNamed(name)));
+}
+
+type NewBrowser = { url?: string; role?: string; forceNewInstance?: boolean; given?: (page: Page) => Promise<void> };
+
+/** Another user, with cookies and storage of their own. */
+export async function openBrowser(from: Page, name: string, { url = run.start, given: setUp }: NewBrowser = {}): Promise<void> {
+  const context = await from.context().browser()!.newContext();
+  run.contexts.push(context);
+  watchContext(context);
+  const page = await context.newPage();
+  run.pages.set(pageKey(name), page);
+  await setUp?.(page);
+  if (url) await page.goto(absolute(from, url));
+}
+
+export async function openTab(from: Page, name: string, { url }: { url?: string } = {}): Promise<void> {
+  const page = await from.context().newPage();
+  run.pages.set(pageKey(name), page);
+  if (url) await page.goto(absolute(from, url));
+}
+
+export async function adoptTab(name: string, { url = '', title }: { url?: string; title?: string } = {}): Promise<void> {
+  const fits = async (page: Page) => page.url().includes(url) && (!title || (await page.title().catch(() => '')).includes(title));
+  run.pages.set(pageKey(name), await take('popup', run.popups, fits));
+}
+
+export async function closeTab(name: string): Promise<void> {
+  await pageNamed(name).close();
+  run.pages.delete(pageKey(name));
+}
+
+export async function renameTab(name: string, newName: string): Promise<void> {
+  const page = pageNamed(name);
+  run.pages.delete(pageKey(name));
+  run.pages.set(pageKey(newName), page);
+}
+
+export async function bringToFront(name: string): Promise<void> {
+  await pageNamed(name).bringToFront();
+}
+
+export async function pageInfo(page: Page): Promise<{ url: string; title: string }> {
+  return { url: page.url(), title: await page.title() };
+}
+
+export async function emulate(page: Page, wanted: { colorScheme?: 'light' | 'dark' | 'no-preference'; locale?: string; offline?: boolean }): Promise<void> {
+  const { colorScheme, locale, offline } = wanted;
+  if (colorScheme) await page.emulateMedia({ colorScheme });
+  if (offline !== undefined) await page.context().setOffline(offline);
+  if (!locale) return;
+  const session = await page.context().newCDPSession(page);
+  await session.send('Emulation.setLocaleOverride', { locale });
+  await session.send('Emulation.setUserAgentOverride', { userAgent: await page.evaluate(() => navigator.userAgent), acceptLanguage: locale });
+}
+
+// Waiting.
+
+/** Waits for the oldest event that fits, and takes it off its queue. */
+async function take<T>(what: string, queue: T[], fits: (event: T) => boolean | Promise<boolean> = () => true): Promise<T> {
+  for (const deadline = Date.now() + patience(); ; await pause(10)) {
+    for (const event of [...queue]) if (await fits(event)) return queue.splice(queue.indexOf(event), 1)[0];
+    if (Date.now() >= deadline) unsupported(`no ${what} came within ${patience()} ms`);
+  }
+}
+
+/** Lets the page finish the requests that it has just begun, for two seconds at most. */
+async function settle(page: Page): Promise<void> {
+  const lately = Date.now();
+  const busy = () => [...watch(page).pending.values()].some((began) => began <= lately && Date.now() - began < 2000);
+  if (!busy()) return;
+  while (busy()) await pause(10);
+  await pause(50);
+}
+
+type Retry = { timeout?: number; message?: string; before?: Job };
+
+/** Repeats an assertion until it holds. */
+export async function eventually(check: () => unknown, { timeout = 5000, before }: Retry = {}): Promise<void> {
+  for (const deadline = Date.now() + timeout; ; await pause(50)) {
+    await before?.();
+    try {
+      await withPatience(0, check);
+      return;
+    } catch (error) {
+      if (Date.now() >= deadline) throw error;
+    }
+  }
+}
+
+/** Waits for a condition, running `before` ahead of each look. */
+export function waitUntil(holds: () => unknown, { timeout = 15_000, message, before }: Retry = {}): Promise<void> {
+  return eventually(async () => expect(await holds(), message).toBe(true), { timeout, before });
+}
+
+// Dialogs, downloads and the network.
+
+/** Keeps dialogs open until a step answers them. */
+export function holdDialogs(): void {
+  run.holdsDialogs = true;
+}
+
+/** An action does not return while a dialog that it opened is up, so this waits for whichever comes first. */
+export function mayOpenDialog(action: Promise<unknown>): Promise<any> {
+  run.blocked = action;
+  return Promise.race([action, new Promise<void>((opened) => (run.onDialog = opened))]);
+}
+
+async function answerDialog(page: Page, answer: (dialog: Dialog) => Promise<void>) {
+  const { dialogs } = watch(page);
+  const dialog = await take('dialog', dialogs);
+  await answer(dialog);
+  if (!dialogs.length && dialog.type() !== 'beforeunload') await mayOpenDialog(run.blocked);
+  return { type: dialog.type(), message: dialog.message() };
+}
+
+export function acceptDialog(page: Page, text?: string): Promise<{ type: string; message: string }> {
+  return answerDialog(page, (dialog) => dialog.accept(text ?? dialog.defaultValue()));
+}
+
+export function dismissDialog(page: Page): Promise<{ type: string; message: string }> {
+  return answerDialog(page, (dialog) => dialog.dismiss());
+}
+
+export async function nextDownload(page: Page): Promise<{ name: string; path: string; size: number }> {
+  const download = await take('download', watch(page).downloads);
+  const path = join(await mkdtemp(join(tmpdir(), 'download-')), download.suggestedFilename());
+  await download.saveAs(path);
+  return { name: download.suggestedFilename(), path, size: (await stat(path)).size };
+}
+
+type Reply = { ok: boolean; status: number; statusText: string; headers: Record<string, string>; body: any; text: string; url: string; durationMs: number };
+
+function reply(answer: Omit<Reply, 'ok' | 'body'>): Reply {
+  let body = answer.text;
+  try {
+    body = JSON.parse(answer.text);
+  } catch {
+    // Text that is not JSON is its own body.
+  }
+  return { ...answer, body, ok: answer.status >= 200 && answer.status < 300 };
+}
+
+function globToRegExp(glob: string): RegExp {
+  const parts: Record<string, string> = { '**': '.*', '*': '[^/]*', '{': '(', '}': ')' };
+  const source = glob.replace(/\\.|\*\*|,(?=[^{]*\})|[^\w]/g, (part) => parts[part] ?? (part === ',' ? '|' : part.length > 1 ? part : `\\${part}`));
+  return new RegExp(`^${source}$`);
+}
+
+export async function nextResponse(page: Page, url: string | RegExp, { method }: { method?: string } = {}): Promise<Reply> {
+  const pattern = typeof url === 'string' ? globToRegExp(url.startsWith('/') ? absolute(page, '/') + url.slice(1) : url) : url;
+  const fits = (it: Response) => matches(it.url(), pattern) && (!method || it.request().method() === method.toUpperCase());
+  const it = await take(`response from ${url}`, watch(page).responses, fits);
+  const text = await it.text().catch(() => '');
+  return reply({ status: it.status(), statusText: it.statusText(), headers: await it.allHeaders(), text, url: it.url(), durationMs: it.request().timing().responseEnd });
+}
+
+type Body = { method?: string; headers?: Record<string, string>; body?: string; json?: unknown };
+
+async function send({ url, init }: { url: string; init: { method?: string; headers: Record<string, string>; body?: string } }) {
+  const began = Date.now();
+  const answer = await fetch(url, init);
+  const headers: Record<string, string> = {};
+  answer.headers.forEach((value, name) => (headers[name] = value));
+  return { status: answer.status, statusText: answer.statusText, headers, text: await answer.text(), url: answer.url, durationMs: Date.now() - began };
+}
+
+/** Sends a request without cookies, or from the page, with its own, if `destination` is 'browser'. */
+export async function sendRequest(page: Page, url: string, options: Body & { destination?: string } = {}): Promise<Reply> {
+  const { method, headers = {}, body, json, destination } = options;
+  const typed = json === undefined || Object.keys(headers).some((name) => /^content-type$/i.test(name));
+  const init = { method, headers: typed ? headers : { ...headers, 'content-type': 'application/json' }, body: body ?? JSON.stringify(json) };
+  await settle(page);
+  const request = { url: absolute(page, url), init };
+  return reply(await (destination === 'browser' ? page.evaluate(send, request) : send(request)));
+}
+
+export async function mockRoute(page: Page, url: string | RegExp, { method, abort, ...answer }: Body & { status?: number; abort?: boolean } = {}): Promise<void> {
+  await page.route(url, (route) => {
+    if (method && route.request().method() !== method.toUpperCase()) return route.fallback();
+    return abort ? route.abort() : route.fulfill(answer);
+  });
+}
+
+// Targets and what is read of them.
+
+const TEXT_TEST = /:(has-text|text-is|text)\(\s*("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')\s*\)/;
+
+/** Every match of a selector, whose text test also reads aria-label and title; or a locator, on this page. */
+export function findAll(page: Page, target: any): any {
+  if (typeof target === 'function') return target;
+  // Playwright has no public way to move a locator to another page.
+  if (typeof target !== 'string') return target.page() === page ? target : page.locator(target._selector);
+  const [textTest, kind, quoted] = TEXT_TEST.exec(target) ?? [];
+  if (!textTest) return page.locator(`css=${target}`);
+  const text = quoted.slice(1, -1).replace(/\\(.)/g, '$1');
+  const literal = (it: string) => `concat("", "${it.split('"').join(`", '"', "`)}")`;
+  const places = ['.', '@aria-label', '@title'];
+  const [lower, upper] = [text.toLowerCase(), text.toUpperCase()];
+  const holds = kind === 'has-text'
+    ? places.map((place) => `contains(translate(${place}, ${literal(upper)}, ${literal(lower)}), ${literal(lower)})`)
+    : places.map((place) => `normalize-space(${place}) = normalize-space(${literal(text)})`);
+  const css = target.replace(textTest, '').trim().replace(/(^|[>+~,])$/, '$1*');
+  return page.locator(`css=${css}`).locator(`xpath=self::*[${holds.join(' or ')}]`);
+}
+
+/** As findAll, but a selector means its first match. */
+export function find(page: Page, target: any): any {
+  return typeof target === 'string' ? findAll(page, target).first() : findAll(page, target);
+}
+
+const frames = new WeakSet<Locator>();
+
+/** The element of a frame, in which a chain may go on later. */
+export function frameElement(frame: FrameLocator): Locator {
+  const element = frame.owner();
+  frames.add(element);
+  return element;
+}
+
+/** Where a chain goes on: inside the frame if the locator is that of one. */
+export function inside(target: Locator): Pick<Locator, Extract<keyof Locator, `getBy${string}` | 'locator' | 'frameLocator'>> {
+  return frames.has(target) ? target.contentFrame() : target;
+}
+
+export function having(held: any, { exact = false } = {}): { has?: Locator; hasText?: string | RegExp } {
+  if (typeof held !== 'string') return held instanceof RegExp ? { hasText: held } : { has: held };
+  return { hasText: exact ? new RegExp(`^\\s*${collapsed(held).replace(/[^\w ]/g, '\\$&').replace(/ /g, '\\s+')}\\s*$`) : held };
+}
+
+export function without(held: any, options?: { exact?: boolean }): { hasNot?: Locator; hasNotText?: string | RegExp } {
+  const { has, hasText } = having(held, options);
+  return { hasNot: has, hasNotText: hasText };
+}
+
+/** The one match. A missing element is never an empty value. */
+async function theOne(target: Locator): Promise<Locator> {
+  await settle(target.page());
+  if (patience() > 0) await target.waitFor({ state: 'attached', timeout: patience() });
+  return (await target.count()) > 0 ? target : unsupported(`nothing matches ${target}`);
+}
+
+async function every(target: Locator): Promise<Locator> {
+  await settle(target.page());
+  return target;
+}
+
+function shownText(element: Element): string {
+  const read = (node: Node): string => {
+    if (node.nodeType === Node.TEXT_NODE) return node.nodeValue ?? '';
+    if (node !== element && /^(script|style|noscript)$/i.test(node.nodeName)) return '';
+    if (node instanceof HTMLInputElement && /^(submit|button)$/.test(node.type)) return node.value;
+    const { shadowRoot } = node as Element;
+    return Array.from(node.childNodes, read).join('') + (shadowRoot ? read(shadowRoot) : '');
+  };
+  return read(element);
+}
+
+export async function textOf(target: Locator): Promise<string> {
+  return collapsed(await (await theOne(target)).evaluate(shownText));
+}
+
+export async function textsOf(target: Locator): Promise<string[]> {
+  return collapsed(await (await every(target)).allTextContents());
+}
+
+export async function countOf(target: Locator): Promise<number> {
+  return (await every(target)).count();
+}
+
+export async function htmlOf(target: Locator): Promise<string> {
+  return (await theOne(target)).evaluate((element) => element.outerHTML);
+}
+
+export async function attrOf(target: Locator, name: string): Promise<any> {
+  return (await theOne(target)).getAttribute(name);
+}
+
+export async function styleOf(target: Locator, name: string): Promise<string> {
+  const dashed = name.startsWith('--') ? name : name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  return (await theOne(target)).evaluate((element, property) => getComputedStyle(element).getPropertyValue(property).trim(), dashed);
+}
+
+export async function allOf(target: Locator): Promise<any[]> {
+  return (await every(target)).evaluateAll((elements) => elements.map((element, index) => ({
+    index,
+    text: element.textContent?.trim() ?? '',
+    id: element.id || null,
+    className: element.getAttribute('class') ?? '',
+    href: element.getAttribute('href'),
+    ...(element.matches('input, textarea, select, option, button, output') && { value: (element as HTMLInputElement).value }),
+  })));
+}
+
+/** Gives the value of a cookie or a storage entry in a list, which is empty if there is none. */
+type Entry = () => Promise<any[]>;
+
+function readRecord([db, store, key]: any[]): Promise<any[]> {
+  return indexedDB.databases().then((known) => new Promise((done) => {
+    if (!known.some(({ name }) => name === db)) return done([]);
+    const opening = indexedDB.open(db);
+    opening.onsuccess = () => {
+      const reading = opening.result.objectStoreNames.contains(store) && opening.result.transaction(store).objectStore(store).getAll(key, 1);
+      if (reading) reading.onsuccess = () => done(reading.result);
+      else done([]);
+      opening.result.close();
+    };
+  }));
+}
+
+export function stored(page: Page, area: 'cookie' | 'localStorage' | 'sessionStorage' | 'indexedDB', ...path: any[]): Entry {
+  return async () => {
+    await settle(page);
+    if (area === 'indexedDB') return page.evaluate(readRecord, path);
+    if (area === 'cookie') return (await page.context().cookies(page.url())).filter(({ name }) => name === path[0]).map(({ value }) => value);
+    return page.evaluate(({ from, key }) => [window[from].getItem(key)].filter((value) => value !== null), { from: area, key: path[0] });
+  };
+}
+
+export async function valueOf(target: Locator | Entry): Promise<any> {
+  if (typeof target !== 'function') return (await theOne(target)).inputValue();
+  for (const deadline = Date.now() + patience(); ; await pause(50)) {
+    const found = await target();
+    if (found.length) return found[0];
+    if (Date.now() >= deadline) unsupported('there is no such cookie or storage entry');
+  }
+}
+
+function isReachable(element: Element): boolean {
+  element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return element.contains((element.getRootNode() as Document).elementFromPoint(x + width / 2, y + height / 2));
+}
+
+const STATES = {
+  present: async (target: Locator) => (await countOf(target)) > 0,
+  absent: async (target: Locator) => (await countOf(target)) === 0,
+  visible: async (target: Locator) => (await every(target)).isVisible(),
+  hidden: async (target: Locator) => (await countOf(target.filter({ visible: true }))) === 0,
+  hittable: async (target: Locator) => (await theOne(target)).evaluate(isReachable),
+  enabled: async (target: Locator) => (await theOne(target)).isEnabled(),
+  disabled: async (target: Locator) => (await theOne(target)).isDisabled(),
+  checked: async (target: Locator) => (await theOne(target)).isChecked(),
+  editable: async (target: Locator) => (await theOne(target)).isEditable(),
+  focused: async (target: Locator) => (await theOne(target)).evaluate((element) => (element.getRootNode() as Document).activeElement === element),
+};
+
+export async function is(target: Locator | Entry, state: keyof typeof STATES): Promise<boolean> {
+  return typeof target === 'function' ? (await target()).length > 0 === (state === 'present') : STATES[state](target);
+}
+
+export async function isNot(target: Locator | Entry, state: keyof typeof STATES): Promise<boolean> {
+  return !(await is(target, state));
+}
+
+export function pathOf(page: Page): string {
+  return new URL(page.url()).pathname;
+}
+
+/** Runs code in the page, with the holes as variables, and gives the value of its last expression. */
+export async function js(page: Page, code: string, holes: object = {}): Promise<any> {
+  const names = Object.keys(holes).join(', ');
+  const compiles = (body: string) => {
+    try {
+      return !!new Function(body);
+    } catch {
+      return false;
+    }
+  };
+  const inner = [`(${code}\n)`, code, `(async () => (${code}\n))()`].find(compiles) ?? `(async () => {${code}\n})()`;
+  await settle(page);
+  const value = await page.evaluate(names ? `{ const { ${names} } = JSON.parse(${JSON.stringify(JSON.stringify(holes))});\n${inner}\n}` : inner);
+  return JSON.parse(JSON.stringify(value) ?? 'null');
+}
+
+export const evaluate = js;
+export const evaluateText = js;
+
+// Input.
+
+export async function typeInto(field: Locator, text: string, { append, delay }: { append?: boolean; delay?: number } = {}): Promise<void> {
+  const timeout = patience();
+  if (append) {
+    await expect(field).toBeEditable({ timeout });
+    await field.press(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End', { timeout });
+  } else {
+    await field.clear({ timeout });
+  }
+  await field.page().keyboard.type(text, { delay });
+}
+
+/** Gives files to a file input, or to the chooser that a button opens. */
+export async function uploadFiles(target: Locator, files: string | string[]): Promise<void> {
+  const isInput = (element: Element) => (element instanceof HTMLLabelElement ? element.control : element)?.matches('input[type=file]');
+  if (await (await theOne(target)).evaluate(isInput)) return target.setInputFiles(files);
+  const [chooser] = await Promise.all([target.page().waitForEvent('filechooser', { timeout: patience() }), target.click()]);
+  await chooser.setFiles(files);
+}
+
+type Point = { x: number; y: number };
+
+async function middleOf(target: Locator): Promise<Point & { width: number; height: number }> {
+  await target.hover({ trial: true, timeout: patience() });
+  const { x, y, width, height } = (await target.boundingBox())!;
+  return { x: x + width / 2, y: y + height / 2, width, height };
+}
+
+export async function turnWheel(page: Page, options: Partial<Point> & { target?: Locator; deltaX?: number; deltaY?: number }): Promise<void> {
+  const { x, y } = options.target ? await middleOf(options.target) : options;
+  if (x !== undefined && y !== undefined) await page.mouse.move(x, y);
+  await page.mouse.wheel(options.deltaX ?? 0, options.deltaY ?? 0);
+}
+
+export async function dragBetween(page: Page, from: Point, to: Point, { steps = 10 } = {}): Promise<void> {
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(to.x, to.y, { steps });
+  await page.mouse.up();
+}
+
+export async function focusNext(page: Page, { count = 1 } = {}): Promise<void> {
+  while (count-- > 0) await page.keyboard.press('Tab');
+}
+
+export async function focusPrevious(page: Page, { count = 1 } = {}): Promise<void> {
+  while (count-- > 0) await page.keyboard.press('Shift+Tab');
+}
+
+/** Touches go through Chromium's own protocol, since Playwright has no swipe, and taps only in a touch context. */
+async function touch(page: Page, fingers: [Point, Point][], steps: number, durationMs: number): Promise<void> {
+  const session = await page.context().newCDPSession(page);
+  const at = (share: number) => fingers.map(([from, to], id) => ({ id, x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }));
+  await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: at(0) });
+  for (let step = 1; step <= steps; step++) {
+    await pause(durationMs / steps);
+    await session.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: at(step / steps) });
+  }
+  await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+}
+
+export function tapAt(page: Page, x: number, y: number): Promise<void> {
+  return touch(page, [[{ x, y }, { x, y }]], 0, 0);
+}
+
+export async function tapOn(target: Locator): Promise<void> {
+  const { x, y } = await middleOf(target);
+  await tapAt(target.page(), x, y);
+}
+
+export function swipeBetween(page: Page, from: Point, to: Point, { steps = 10, durationMs = 300 } = {}): Promise<void> {
+  return touch(page, [[from, to]], steps, durationMs);
+}
+
+export async function swipeOn(target: Locator, direction: string, { distance, ...pace }: { distance?: number; steps?: number; durationMs?: number } = {}): Promise<void> {
+  const { x, y, width, height } = await middleOf(target);
+  const [across, down] = [Number(direction === 'right') - Number(direction === 'left'), Number(direction === 'down') - Number(direction === 'up')];
+  const far = distance ?? Math.min(96, 0.6 * (across ? width : height));
+  await swipeBetween(target.page(), { x, y }, { x: x + across * far, y: y + down * far }, pace);
+}
+
+export function pinch(page: Page, scale: number, { x = 400, y = 300 } = {}): Promise<void> {
+  return touch(page, [-40, 40].map((gap) => [{ x: x + gap, y }, { x: x + gap * scale, y }]), 10, 100);
+}
+
+// devharness's own checks and waits.
+
+type Assertion = { left?: any; operator?: string; right?: any; message?: string; selector?: Locator; condition?: string; attribute?: string; timeoutMs?: number };
+
+function holdsFor(left: any, operator: string | undefined, right: any): boolean {
+  const numeric = (value: unknown) => (typeof value === 'string' && value.trim() && !isNaN(Number(value)) ? Number(value) : value);
+  const order = () => compare(numeric(left), numeric(right));
+  const tests: Record<string, () => boolean> = {
+    equals: () => equals(left, right), notEquals: () => !equals(left, right), exists: () => left != null, notExists: () => left == null,
+    gt: () => order() > 0, gte: () => order() >= 0, lt: () => order() < 0, lte: () => order() <= 0,
+    contains: () => contains(left, right), matches: () => matches(toText(left), right),
+  };
+  return tests[operator ?? '']();
+}
+
+export async function assertThat({ left, operator, right, message, selector, condition, attribute = '', timeoutMs }: Assertion): Promise<void> {
+  const check = (value: unknown) => expect(holdsFor(value, operator, right), message ?? `${JSON.stringify(value)} ${operator} ${JSON.stringify(right)}`).toBe(true);
+  if (!selector) return check(left);
+  await eventually(async () => {
+    if (condition === 'count') check(await countOf(selector));
+    else if (condition === 'attribute') check(await attrOf(selector.first(), attribute));
+    else if (condition === 'text') check((await (await theOne(selector.first())).textContent())?.trim());
+    else expect(await is(selector.first(), condition as keyof typeof STATES), message ?? `${selector} is ${condition}`).toBe(true);
+  }, { timeout: timeoutMs });
+}
+
+export function waitFor(page: Page, wanted: { selector?: Locator; selectorGone?: Locator; expression?: string; timeoutMs?: number }): Promise<void> {
+  const { selector, selectorGone, expression = '', timeoutMs } = wanted;
+  const holds = async () => (selector ? is(selector, 'present') : selectorGone ? is(selectorGone, 'absent') : !!(await js(page, expression)));
+  return waitUntil(holds, { timeout: timeoutMs });
+}
