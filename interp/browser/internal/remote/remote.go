@@ -1,0 +1,176 @@
+// Package remote turns the browser's own description of a JavaScript value into JSON.
+// Nothing in the page takes part, so a page that has replaced JSON.stringify changes nothing.
+package remote
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+)
+
+// MaxDepth is how deep the browser is to describe a value.
+const MaxDepth = 40
+
+// maxSize bounds the result, which shared references could make grow exponentially.
+const maxSize = 64 << 20
+
+// node is the protocol's DeepSerializedValue. An object that occurs twice has its value only once.
+type node struct {
+	Type      string          `json:"type"`
+	Value     json.RawMessage `json:"value"`
+	Reference int             `json:"weakLocalObjectReference"`
+}
+
+type encoder struct {
+	bytes.Buffer
+	shared map[int]json.RawMessage
+	open   map[int]bool
+}
+
+// JSON converts a deeply serialized value. As with JSON.stringify, a date becomes text, and what
+// JSON lacks becomes null or, in an object, is left out. A Set becomes a list, a Map an object,
+// and a DOM node an object that names it.
+func JSON(described json.RawMessage) (json.RawMessage, error) {
+	var root node
+	if err := json.Unmarshal(described, &root); err != nil {
+		return nil, fmt.Errorf("the browser did not describe it: %w", err)
+	}
+	e := &encoder{shared: map[int]json.RawMessage{}, open: map[int]bool{}}
+	if err := e.value(root); err != nil {
+		return nil, err
+	}
+	return e.Bytes(), nil
+}
+
+func (e *encoder) value(n node) error {
+	if n.Reference != 0 {
+		if e.open[n.Reference] {
+			return errors.New("it contains itself")
+		}
+		if n.Value == nil {
+			n.Value = e.shared[n.Reference]
+		}
+		e.shared[n.Reference], e.open[n.Reference] = n.Value, true
+		defer delete(e.open, n.Reference)
+	}
+	if e.Len() > maxSize {
+		return errors.New("it is too large")
+	}
+	switch n.Type {
+	case "string", "boolean", "date":
+		e.Write(n.Value)
+	case "number", "bigint":
+		e.number(n)
+	case "array", "set", "nodelist", "htmlcollection":
+		return e.list(n.Value)
+	case "object", "map":
+		return e.object(n.Value)
+	case "regexp":
+		return e.regexp(n.Value)
+	case "node":
+		return e.domNode(n.Value)
+	case "null", "undefined", "function", "symbol":
+		e.WriteString("null")
+	default:
+		e.WriteString("{}")
+	}
+	return nil
+}
+
+func (e *encoder) number(n node) {
+	text, err := strconv.Unquote(string(n.Value))
+	switch {
+	case err != nil:
+		e.Write(n.Value)
+	case n.Type == "bigint":
+		e.WriteString(text)
+	case text == "-0":
+		e.WriteString("0")
+	default:
+		e.WriteString("null")
+	}
+}
+
+var errTooDeep = fmt.Errorf("it is nested more than %d deep", MaxDepth)
+
+func (e *encoder) list(described json.RawMessage) error {
+	var items []node
+	if json.Unmarshal(described, &items) != nil {
+		return errTooDeep
+	}
+	e.WriteByte('[')
+	for i, item := range items {
+		if i > 0 {
+			e.WriteByte(',')
+		}
+		if err := e.value(item); err != nil {
+			return err
+		}
+	}
+	return e.WriteByte(']')
+}
+
+func (e *encoder) object(described json.RawMessage) error {
+	var entries [][2]json.RawMessage
+	if json.Unmarshal(described, &entries) != nil {
+		return errTooDeep
+	}
+	e.WriteByte('{')
+	separator := ""
+	for _, entry := range entries {
+		var field node
+		if err := json.Unmarshal(entry[1], &field); err != nil {
+			return err
+		}
+		if field.Type == "undefined" || field.Type == "function" || field.Type == "symbol" {
+			continue
+		}
+		e.WriteString(separator)
+		separator = ","
+		e.key(entry[0])
+		e.WriteByte(':')
+		if err := e.value(field); err != nil {
+			return err
+		}
+	}
+	return e.WriteByte('}')
+}
+
+// key writes a field's name. That of a Map may be any value.
+func (e *encoder) key(described json.RawMessage) {
+	var key node
+	switch {
+	case json.Unmarshal(described, &key) != nil:
+		e.Write(described)
+	case bytes.HasPrefix(key.Value, []byte(`"`)):
+		e.Write(key.Value)
+	default:
+		e.plain(string(key.Value))
+	}
+}
+
+func (e *encoder) regexp(described json.RawMessage) error {
+	var parts struct{ Pattern, Flags string }
+	err := json.Unmarshal(described, &parts)
+	e.plain("/" + parts.Pattern + "/" + parts.Flags)
+	return err
+}
+
+func (e *encoder) domNode(described json.RawMessage) error {
+	var summary struct {
+		NodeType   int               `json:"nodeType"`
+		LocalName  string            `json:"localName,omitempty"`
+		NodeValue  string            `json:"nodeValue,omitempty"`
+		Attributes map[string]string `json:"attributes,omitempty"`
+	}
+	err := json.Unmarshal(described, &summary)
+	e.plain(summary)
+	return err
+}
+
+func (e *encoder) plain(value any) {
+	text, _ := json.Marshal(value) //nolint:errchkjson // Only strings and structs of them come here.
+	e.Write(text)
+}

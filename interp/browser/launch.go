@@ -1,0 +1,147 @@
+package browser
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"seq/interp/browser/internal/cdp"
+	"seq/interp/browser/internal/process"
+	"seq/interp/fault"
+)
+
+// Transport carries the protocol's messages, one JSON text each.
+type Transport = cdp.Transport
+
+// LaunchOptions says how to start a browser. The zero value starts a headless one.
+type LaunchOptions struct {
+	// Executable is the program to run; without it, Find chooses.
+	Executable string
+	Headed     bool
+	// Profile is a folder that keeps the default context's storage between runs.
+	Profile string
+	// Args are further command-line switches.
+	Args []string
+	// Wrap, if set, is put between the driver and the browser, to observe or disturb the link.
+	Wrap func(Transport) Transport
+}
+
+// Launch starts a browser. ctx bounds the start only; Close ends the browser.
+func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
+	var err error
+	if options.Executable == "" {
+		if options.Executable, err = Find(options.Headed); err != nil {
+			return nil, err
+		}
+	}
+	if options.Profile != "" {
+		if options.Profile, err = filepath.Abs(options.Profile); err != nil {
+			return nil, fault.New(fault.NoBrowser, "the profile folder cannot be used: %w", err)
+		}
+	}
+	started, err := process.Start(ctx, options.Executable, options.Profile, switches(options, os.Geteuid() == 0))
+	if err != nil {
+		return nil, startFailure(ctx, options, err)
+	}
+	transport := started.Transport
+	if options.Wrap != nil {
+		transport = options.Wrap(transport)
+	}
+	b := newBrowser(transport)
+	b.process, b.keepsProfile = started, options.Profile != ""
+	if err := b.watchTargets(ctx); err != nil {
+		_ = b.Close() // The failure to start is the one to report.
+		return nil, startFailure(ctx, options, err).WithFound(started.Output()...)
+	}
+	return b, nil
+}
+
+func startFailure(ctx context.Context, options LaunchOptions, err error) *fault.Error {
+	if cancelled(ctx) {
+		return ended(ctx)
+	}
+	failure := fault.New(fault.NoBrowser, "%s did not start: %w", options.Executable, err)
+	switch {
+	case options.Headed:
+		return failure.WithNext("A headed browser needs a display and a full Chromium; try without --headed.")
+	case options.Profile != "":
+		return failure.WithNext("Close any other browser that uses the profile %s.", options.Profile)
+	}
+	return failure.WithNext("Run it by hand to see what it lacks, or set SEQ_BROWSER to another Chromium.")
+}
+
+// switches returns the command line. None of it changes what a page does for a person.
+func switches(options LaunchOptions, root bool) []string {
+	args := []string{
+		"--no-first-run", "--no-default-browser-check", "--no-startup-window", "--disable-search-engine-choice-screen",
+		"--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage", "--force-color-profile=srgb",
+		// The browser itself calls nobody.
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
+		"--disable-default-apps", "--disable-component-extensions-with-background-pages", "--disable-domain-reliability",
+		"--disable-client-side-phishing-detection", "--disable-field-trial-config", "--metrics-recording-only", "--no-pings",
+		// Every tab runs as the one in front does.
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		// Steps come faster than a person's, and no one is there to answer the browser's own questions.
+		"--allow-pre-commit-input", "--disable-ipc-flooding-protection", "--disable-popup-blocking",
+		"--disable-hang-monitor", "--disable-prompt-on-repost", "--disable-back-forward-cache",
+		// The headless shell would keep frames from other sites in process, unlike the browsers that people use.
+		"--site-per-process",
+	}
+	if !options.Headed {
+		args = append(args, "--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu", "--in-process-gpu",
+			// A mouse is there, though no window system says so.
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	if root {
+		args = append(args, "--no-sandbox") // Chromium refuses to run as root with it.
+	}
+	return mergeFeatures(slices.Concat(args, []string{
+		"--enable-features=NetworkServiceInProcess2",
+		"--disable-features=RenderDocument,SpareRendererForSitePerProcess,PaintHolding,Translate,MediaRouter,OptimizationHints," +
+			"AutofillServerCommunication,HttpsUpgrades,NetworkTimeServiceQuerying",
+	}, options.Args))
+}
+
+// mergeFeatures joins the lists of features, since Chromium heeds only the last switch of a name.
+func mergeFeatures(args []string) []string {
+	var merged []string
+	at := map[string]int{}
+	for _, arg := range args {
+		name, list, _ := strings.Cut(arg, "=")
+		if i, seen := at[name]; seen {
+			merged[i] += "," + list
+			continue
+		}
+		if name == "--enable-features" || name == "--disable-features" {
+			at[name] = len(merged)
+		}
+		merged = append(merged, arg)
+	}
+	return merged
+}
+
+// Connect links to a running browser by its ws(s) address, or by the http(s) address of its
+// debugging port. Closing the result leaves that browser running.
+func Connect(ctx context.Context, address string, header http.Header) (*Browser, error) {
+	transport, err := cdp.Dial(ctx, address, header)
+	if err == nil {
+		b := newBrowser(transport)
+		if err = b.watchTargets(ctx); err == nil {
+			return b, nil
+		}
+		b.conn.Close()
+	}
+	if cancelled(ctx) {
+		return nil, ended(ctx)
+	}
+	// The rest of the address may hold a token.
+	if parsed, bad := url.Parse(address); bad == nil && parsed.Host != "" {
+		address = parsed.Scheme + "://" + parsed.Host
+	}
+	return nil, fault.New(fault.NoBrowser, "no browser answers at %s: %w", address, err).
+		WithNext("Start one with --remote-debugging-port, and give the address that it prints.")
+}

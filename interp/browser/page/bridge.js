@@ -1,0 +1,61 @@
+// The page script's link to Go, and its clock.
+
+/**
+ * The globals of the isolated world: Go's binding, and the entry point that Go calls.
+ * @typedef {{document: Document, invoke: Function, functions: Record<string, Function>, scripts: Record<string, Record<string, Function>>}} PageEntry
+ */
+const isolated = /** @type {{seqPage?: PageEntry, seqReport?: (payload: string) => void}} */ (/** @type {unknown} */ (globalThis));
+
+/** A frame that the browser throttles draws nothing, so no wait for one is longer than this. */
+const LONGEST_FRAME_MS = 250;
+
+let framesAwaited = 0;
+let hasDrawn = false;
+
+/** Runs once in each document, before the page's own scripts. @param {Record<string, Function>} functions */
+function installPage(functions) {
+  if (isolated.seqPage?.document === document) return;
+  isolated.seqPage = { document, invoke, functions, scripts: Object.create(null) };
+  installGuard();
+  observeDocument();
+  requestAnimationFrame(() => {
+    hasDrawn = true;
+  });
+}
+
+/**
+ * Calls a function for Go, and wraps its outcome.
+ * @param {string} script The name of a script loaded on demand, or '' for the page script.
+ * @param {string} name
+ * @param {unknown[]} args
+ */
+async function invoke(script, name, args) {
+  const functions = script ? isolated.seqPage?.scripts[script] : isolated.seqPage?.functions;
+  if (!functions) return { missing: true };
+  const before = framesAwaited;
+  try {
+    return { value: await functions[name](...args), frames: framesAwaited - before };
+  } catch (error) {
+    return { error: error instanceof Error ? { name: error.name, message: error.message } : { name: 'Error', message: String(error) } };
+  }
+}
+
+/** Tells Go something at once; the document may be gone a moment later. @param {string} payload */
+function report(payload) {
+  isolated.seqReport?.(payload);
+}
+
+/** Waits for the next frame, after the callbacks that the page has asked for so far. @returns {Promise<void>} */
+function nextFrame() {
+  framesAwaited++;
+  return new Promise((resolve) => {
+    const done = () => {
+      clearTimeout(timer);
+      cancelAnimationFrame(callback);
+      hasDrawn = true;
+      resolve();
+    };
+    const timer = setTimeout(done, LONGEST_FRAME_MS);
+    const callback = requestAnimationFrame(done);
+  });
+}

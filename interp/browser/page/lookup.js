@@ -1,0 +1,69 @@
+// Following a locator for Go, which alone can go on into a frame.
+
+/**
+ * What Go learns of any lookup: see `sighting` there.
+ * @typedef {{matches: number, several?: string[], hop?: {frame: number, rest: Links}, noFrame?: boolean}} Sighting
+ * @typedef {Parameters<typeof locate>[0]} Links
+ */
+
+const MATCHES_LISTED = 8;
+
+/** @type {WeakMap<Element, number>} */
+const frameNumbers = new WeakMap();
+/** @type {WeakRef<Element>[]} */
+const numberedFrames = [];
+
+/** @param {Element} el */
+function numberOfFrame(el) {
+  let number = frameNumbers.get(el);
+  if (number === undefined) frameNumbers.set(el, (number = numberedFrames.push(new WeakRef(el)) - 1));
+  return number;
+}
+
+/** @param {number} number */
+function frameByNumber(number) {
+  return numberedFrames[number]?.deref();
+}
+
+/** Whether el shows a document of its own. @param {Element | null} el */
+function isFrameElement(el) {
+  return el !== null && matchesNative(el, 'iframe, frame, object, embed');
+}
+
+/**
+ * Looks for a locator's matches, and has the next change reported.
+ * @param {Links} links
+ * @param {boolean} single Whether several matches are an error.
+ * @returns {{seen: Sighting, elements: Element[] | null}} No elements if Go must deal with `seen` first.
+ */
+function lookUp(links, single) {
+  const started = performance.now();
+  const { elements, rest } = locate(links);
+  armChangeSignal(started);
+  const matches = elements.length;
+  if (matches > 0) observeAround(elements[0]);
+  if (matches > 1 && (single || rest)) {
+    return { seen: { matches, several: elements.slice(0, MATCHES_LISTED).map((el) => describe(el)) }, elements: null };
+  }
+  if (!rest) return { seen: { matches }, elements };
+  if (matches === 0) return { seen: { matches, noFrame: true }, elements: null };
+  if (!isFrameElement(elements[0])) throw namedError('BadLocator', `frame() needs a frame, and found ${describe(elements[0])}`);
+  return { seen: { matches, hop: { frame: numberOfFrame(elements[0]), rest } }, elements: null };
+}
+
+/** @param {Links} links @param {Parameters<typeof readElements>[0]} query @param {boolean} single */
+function readTarget(links, query, single) {
+  const { seen, elements } = lookUp(links, single);
+  return elements ? { ...seen, value: readElements(query, elements) } : seen;
+}
+
+/** @param {Links} links */
+function nearestTo(links) {
+  const { seen } = lookUp(links, false);
+  return seen.hop ? seen : { nearest: nearestCandidates(links) };
+}
+
+function readLocation() {
+  armChangeSignal(performance.now());
+  return { url: location.href, title: prop(document, 'title') };
+}

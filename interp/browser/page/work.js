@@ -1,0 +1,115 @@
+// What the page has put off, as the watcher in its own world tells it; and settling.
+
+/**
+ * @typedef {object} Work
+ * @property {number} owed Pending work that is not background.
+ * @property {number} fresh The part of it that began since the last mark.
+ * @property {number} freshTasks The timers and posted tasks among those.
+ * @property {number} frames Pending frame callbacks, background or not.
+ * @property {number} owedFrames Those that are not background.
+ * @property {boolean} inBackground Whether background work is running right now.
+ * @property {boolean} late Whether the page ran before the watcher, and may go round it.
+ */
+
+const EXTRA_FRAMES = 5;
+
+let settlings = 0;
+/** Whether input has been aimed at this document since it last settled. */
+let actedOn = false;
+/** The numbers taken at the last mark, where no watcher sees all. @type {{timer: number, frame: number} | null} */
+let markedNumbers = null;
+
+/**
+ * Asks the watcher, through events on an object that the two worlds share.
+ * @param {'state' | 'mark' | 'await' | 'settled'} question
+ * @returns {Work | null} null without a watcher.
+ */
+function askWatcher(question) {
+  let answer = '';
+  const listen = (/** @type {Event} */ event) => {
+    answer = String(/** @type {CustomEvent} */ (event).detail);
+  };
+  performance.addEventListener('seq:answer', listen);
+  performance.dispatchEvent(new CustomEvent('seq:ask', { detail: question }));
+  performance.removeEventListener('seq:answer', listen);
+  if (!answer) return null;
+  const [owed, fresh, freshTasks, frames, owedFrames, inBackground, late] = answer.split(' ').map(Number);
+  return { owed, fresh, freshTasks, frames, owedFrames, inBackground: inBackground > 0, late: late > 0 };
+}
+
+/** Timers and frame callbacks are numbered across worlds, so taking a number shows whether the page took any. */
+function takeNumbers() {
+  const numbers = { timer: setTimeout(() => {}), frame: requestAnimationFrame(() => {}) };
+  clearTimeout(numbers.timer);
+  cancelAnimationFrame(numbers.frame);
+  return numbers;
+}
+
+/** Says that input follows: work that begins from now on is new. */
+function markAction() {
+  actedOn = true;
+  const work = askWatcher('mark');
+  markedNumbers = !work || work.late ? takeNumbers() : null;
+}
+
+/** What is pending now. Without a watcher that sees all, any number that the page took counts as new work. */
+function pendingWork() {
+  const work = askWatcher('state') ?? { owed: 0, fresh: 0, freshTasks: 0, frames: 0, owedFrames: 0 };
+  if (!markedNumbers) return work;
+  const now = takeNumbers();
+  const timers = now.timer - markedNumbers.timer - 1;
+  const frames = now.frame - markedNumbers.frame - 1;
+  return {
+    owed: work.owed,
+    fresh: work.fresh + timers + frames,
+    freshTasks: work.freshTasks + timers,
+    frames: work.frames + frames,
+    owedFrames: work.owedFrames + frames,
+  };
+}
+
+/** Waits a frame if input has left work that might yet navigate or ask. */
+async function awaitFreshWork() {
+  if (pendingWork().fresh > 0) await nextFrame();
+}
+
+/** Returns once the script that opened a dialog has run on. */
+async function afterAnswer() {
+  actedOn = true;
+  await awaitFreshWork();
+}
+
+/** Waits until nothing is owed, or until the deadline. @param {number} deadline @returns {Promise<void>} */
+function untilNothingOwed(deadline) {
+  return new Promise((resolve) => {
+    const done = () => {
+      clearTimeout(timer);
+      performance.removeEventListener('seq:idle', done);
+      resolve();
+    };
+    const timer = setTimeout(done, deadline - performance.now());
+    performance.addEventListener('seq:idle', done);
+    if (!askWatcher('await')?.owed) done();
+  });
+}
+
+/**
+ * Waits for what is owed, then a frame, and again while that frame brings more.
+ * @param {number} limitMs
+ * @param {boolean} isTop A frame that got no input and owes nothing is not waited for.
+ */
+async function settle(limitMs, isTop) {
+  if (!isTop && !actedOn && !askWatcher('state')?.owed) return;
+  const deadline = performance.now() + limitMs;
+  settlings++;
+  for (let extra = 0; performance.now() < deadline; ) {
+    await untilNothingOwed(deadline);
+    const before = mutationCount.foreground;
+    await nextFrame();
+    if (askWatcher('state')?.owed) continue;
+    if (mutationCount.foreground === before || ++extra > EXTRA_FRAMES) break;
+  }
+  settlings--;
+  actedOn = false;
+  askWatcher('settled');
+}

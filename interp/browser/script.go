@@ -1,0 +1,283 @@
+package browser
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"seq/interp/browser/internal/cdp"
+	"seq/interp/fault"
+)
+
+const (
+	worldName = "seq"
+	// bindingName is the function by which the page script reports; see page/bridge.js.
+	bindingName = "seqReport"
+	// entryPoint gives undefined in a world that lacks the page script.
+	entryPoint = `(...args) => globalThis.seqPage?.invoke?.(...args)`
+)
+
+//go:embed page/*.js
+var pageFiles embed.FS
+
+//go:embed watcher/watcher.js
+var watcherSource string
+
+var watcherScript = sync.OnceValue(func() string { return withoutComments(watcherSource) })
+
+// pageSource is the files of page/, which share one scope.
+var pageSource = sync.OnceValue(func() string {
+	names, _ := fs.Glob(pageFiles, "page/*.js") // Embedded files cannot fail.
+	var source strings.Builder
+	for _, name := range names {
+		text, _ := pageFiles.ReadFile(name)
+		source.Write(text)
+	}
+	return source.String()
+})
+
+var pageFunctions = sync.OnceValue(func() string { return functionsOf(pageSource()) })
+
+var pageScript = sync.OnceValue(func() string {
+	return "(() => {'use strict';\n" + withoutComments(pageSource()) + "installPage(" + pageFunctions() + ");\n})()"
+})
+
+// withoutComments drops indentation and whole-line comments, which every document would have to parse.
+func withoutComments(source string) string {
+	var kept strings.Builder
+	inBlock := false
+	for line := range strings.Lines(source) {
+		line = strings.TrimSpace(line)
+		if inBlock || strings.HasPrefix(line, "/*") {
+			var closed bool
+			_, line, closed = strings.Cut(line, "*/")
+			inBlock = !closed
+		}
+		if line != "" && !strings.HasPrefix(line, "//") {
+			kept.WriteString(line)
+			kept.WriteByte('\n')
+		}
+	}
+	return kept.String()
+}
+
+// functionsOf returns an object literal of the functions that a script declares at its top level.
+func functionsOf(source string) string {
+	var names []string
+	for line := range strings.Lines(source) {
+		if rest, ok := strings.CutPrefix(strings.TrimPrefix(line, "async "), "function "); ok {
+			name, _, _ := strings.Cut(rest, "(")
+			names = append(names, name)
+		}
+	}
+	return "{" + strings.Join(names, ",") + "}"
+}
+
+// Script is JavaScript for the isolated world that is loaded into a document only when it is first
+// called there. It is a plain script, and sees the top-level functions of the page script.
+type Script struct {
+	Name   string
+	Source string
+}
+
+// loader is the source that makes the script's top-level functions callable.
+func (s *Script) loader() string {
+	name, _ := json.Marshal(s.Name) // A string always encodes.
+	return fmt.Sprintf("{const %s = seqPage.functions; seqPage.scripts[%s] = (() => {\n%s\n;return %s})(); void 0}",
+		pageFunctions(), name, s.Source, functionsOf(s.Source))
+}
+
+// Call calls a top-level function of a script, or with nil of the page script, in the top
+// document's isolated world. Arguments and result travel as JSON, and a promise is awaited.
+// If the document is replaced meanwhile, the call is made again in the new one.
+func (t *Tab) Call(ctx context.Context, script *Script, function string, result any, args ...any) error {
+	return t.inEachDocument(ctx, func() error {
+		w, err := t.worldOf(ctx, t.main)
+		if err != nil {
+			return err
+		}
+		return w.callScript(ctx, script, function, result, args...)
+	})
+}
+
+// inEachDocument repeats a look for as long as documents are replaced under it.
+func (t *Tab) inEachDocument(ctx context.Context, look func() error) error {
+	for {
+		updated := t.updated.next()
+		if err := look(); !isReplaced(err) {
+			return err
+		}
+		if err := t.pause(ctx, updated, replacedPause); err != nil {
+			return err
+		}
+	}
+}
+
+// worldOf returns the isolated world of a frame's current document.
+func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
+	var w *world
+	var s *session
+	t.locked(func() { w, s = f.isolated, f.session })
+	if w != nil {
+		return w, nil
+	}
+	if err := t.call(ctx, s, proto.PageCreateIsolatedWorld{FrameID: f.id, WorldName: worldName}, nil); err != nil {
+		return nil, err
+	}
+	t.locked(func() { w = f.isolated })
+	if w == nil {
+		return nil, explain(ctx, errReplaced)
+	}
+	return w, nil
+}
+
+// functionCall is Runtime.callFunctionOn with arguments that encoding/json takes as they are.
+type functionCall struct {
+	Declaration   string     `json:"functionDeclaration"`
+	World         string     `json:"uniqueContextId,omitempty"`
+	Object        string     `json:"objectId,omitempty"`
+	Arguments     []argument `json:"arguments"`
+	ReturnByValue bool       `json:"returnByValue,omitempty"`
+	AwaitPromise  bool       `json:"awaitPromise,omitempty"`
+}
+
+func (functionCall) ProtoReq() string { return "Runtime.callFunctionOn" }
+
+type argument struct {
+	Value any `json:"value"`
+}
+
+// pageReply is what seqPage.invoke gives.
+type pageReply struct {
+	Result struct {
+		Value *struct {
+			Value   json.RawMessage
+			Error   *struct{ Name, Message string }
+			Frames  int
+			Missing bool
+		}
+	}
+	ExceptionDetails *proto.RuntimeExceptionDetails
+}
+
+// call calls a function of the page script. It fails with errReplaced if the document has gone.
+func (w *world) call(ctx context.Context, function string, result any, args ...any) error {
+	return w.callScript(ctx, nil, function, result, args...)
+}
+
+// send starts a call of the page script without waiting for it.
+func (w *world) send(function string, args ...any) *cdp.Call {
+	return w.session.Send(w.invocation(nil, function, args))
+}
+
+func (w *world) invocation(script *Script, function string, args []any) functionCall {
+	var name string
+	if script != nil {
+		name = script.Name
+	}
+	return functionCall{
+		Declaration: entryPoint, World: w.uniqueID, ReturnByValue: true, AwaitPromise: true,
+		Arguments: []argument{{name}, {function}, {append([]any{}, args...)}},
+	}
+}
+
+func (w *world) callScript(ctx context.Context, script *Script, function string, result any, args ...any) error {
+	// The page script and then the other script may each have to be loaded first.
+	for range 3 {
+		var reply pageReply
+		err := w.session.tab.call(ctx, w.session, w.invocation(script, function, args), &reply)
+		switch answer := reply.Result.Value; {
+		case err != nil:
+		case reply.ExceptionDetails != nil:
+			err = fault.New(fault.ToolFailed, "%s failed in the page: %s", function, exceptionText(reply.ExceptionDetails))
+		case answer == nil:
+			err = w.load(ctx, pageScript())
+		case answer.Missing && script != nil:
+			err = w.load(ctx, script.loader())
+		default:
+			return w.decode(reply, result)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return fault.New(fault.ToolFailed, "the script that holds %s does not load in this page", function)
+}
+
+func (w *world) decode(reply pageReply, result any) error {
+	answer, t := reply.Result.Value, w.session.tab
+	if answer == nil {
+		return nil
+	}
+	t.locked(func() { t.stats.Frames += answer.Frames })
+	if answer.Error != nil {
+		return pageFault(answer.Error.Name, answer.Error.Message)
+	}
+	if result == nil || answer.Value == nil {
+		return nil
+	}
+	if err := json.Unmarshal(answer.Value, result); err != nil {
+		return fault.New(fault.ToolFailed, "the page's answer cannot be read: %w", err)
+	}
+	return nil
+}
+
+// pageFault maps an error that a script threw, by its name.
+func pageFault(name, message string) *fault.Error {
+	switch name {
+	case "BadLocator", "BadRead", "BadArgs":
+		return fault.New(fault.BadArgs, "%s", message)
+	case "StaleRef":
+		return fault.New(fault.StaleRef, "%s", message).WithNext("Take a new snapshot, and use a ref from that.")
+	}
+	return fault.New(fault.ToolFailed, "a script failed in the page: %s: %s", name, message)
+}
+
+func (w *world) load(ctx context.Context, source string) error {
+	var reply proto.RuntimeEvaluateResult
+	err := w.session.tab.call(ctx, w.session, proto.RuntimeEvaluate{Expression: source, UniqueContextID: w.uniqueID}, &reply)
+	if err == nil && reply.ExceptionDetails != nil {
+		return fault.New(fault.ToolFailed, "a script does not load in this page: %s", exceptionText(reply.ExceptionDetails))
+	}
+	return err
+}
+
+// handle calls a function of the page script that gives a node, and returns the protocol's handle
+// on that node. The caller releases it.
+func (w *world) handle(ctx context.Context, function string, args ...any) (proto.RuntimeRemoteObjectID, error) {
+	var reply proto.RuntimeCallFunctionOnResult
+	err := w.session.tab.call(ctx, w.session, functionCall{
+		Declaration: `(name, args) => seqPage.functions[name](...args)`, World: w.uniqueID,
+		Arguments: []argument{{function}, {append([]any{}, args...)}},
+	}, &reply)
+	if err != nil {
+		return "", err
+	}
+	if reply.ExceptionDetails != nil || reply.Result == nil || reply.Result.ObjectID == "" {
+		return "", explain(ctx, errReplaced)
+	}
+	return reply.Result.ObjectID, nil
+}
+
+func (w *world) release(id proto.RuntimeRemoteObjectID) {
+	w.session.Send(proto.RuntimeReleaseObject{ObjectID: id})
+}
+
+func (t *Tab) watchReports(s *session) {
+	cdp.On(s.Session, func(event proto.RuntimeBindingCalled) {
+		switch {
+		case event.Name != bindingName:
+		case event.Payload == "changed":
+			t.changed.fire()
+		default:
+			t.update(func() { t.noteReport(event.Payload) })
+		}
+	})
+	t.watchErrors(s)
+}

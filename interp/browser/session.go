@@ -1,0 +1,120 @@
+package browser
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"seq/interp/browser/internal/cdp"
+)
+
+// session is the link to one of a tab's renderers: the top page's, or that of a frame from another site.
+type session struct {
+	*cdp.Session
+	tab *Tab
+	// running is the last request of the set-up.
+	running *cdp.Call
+}
+
+// isTop reports whether s is the session of the tab itself.
+func (s *session) isTop() bool { return s == s.tab.top }
+
+// allSessions returns the tab's sessions as they are now.
+func (t *Tab) allSessions() []*session {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Collect(maps.Values(t.sessions))
+}
+
+// setUp prepares a new session and then lets its page run. It is called in the read loop, and
+// waits for nothing: the browser takes a session's requests in order.
+func (t *Tab) setUp(s *session, scriptsNow bool) {
+	t.locked(func() { t.sessions[s.ID()] = s })
+	t.watchFrames(s)
+	t.watchNavigations(s)
+	t.watchRequests(s)
+	t.watchReports(s)
+	cdp.On(s.Session, t.onFrameSession)
+	cdp.On(s.Session, func(event proto.TargetDetachedFromTarget) { t.dropSession(event.SessionID) })
+	cdp.On(s.Session, func(proto.InspectorTargetCrashed) { t.onCrash(s) })
+
+	s.Send(proto.PageEnable{})
+	s.Send(proto.RuntimeEnable{})
+	s.Send(proto.NetworkEnable{})
+	s.Send(proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName})
+	s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: watcherScript(), RunImmediately: scriptsNow})
+	s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: pageScript(), WorldName: worldName, RunImmediately: scriptsNow})
+	s.Send(autoAttach("iframe"))
+	if s.isTop() {
+		t.setUpTop()
+	}
+
+	t.context.mu.Lock()
+	hooks := t.context.hooks
+	t.context.mu.Unlock()
+	for _, hook := range hooks {
+		hook(s)
+	}
+	s.running = s.Send(proto.RuntimeRunIfWaitingForDebugger{})
+}
+
+func (t *Tab) setUpTop() {
+	t.watchDialogs()
+	// A tab in the background then draws frames and holds the focus like the one in front.
+	t.top.Send(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
+	if options := t.context.options; options.Width > 0 && options.Height > 0 {
+		t.top.Send(proto.EmulationSetDeviceMetricsOverride{Width: options.Width, Height: options.Height, DeviceScaleFactor: 1})
+	}
+}
+
+// frameTarget is Target.attachedToTarget with the parent's id, which lib/proto lacks.
+type frameTarget struct {
+	SessionID  string `json:"sessionId"`
+	TargetInfo struct {
+		TargetID      proto.PageFrameID `json:"targetId"`
+		ParentFrameID proto.PageFrameID `json:"parentFrameId"`
+	} `json:"targetInfo"`
+}
+
+func (frameTarget) ProtoEvent() string { return "Target.attachedToTarget" }
+
+func (t *Tab) onFrameSession(event frameTarget) {
+	s := &session{Session: t.context.browser.conn.Session(event.SessionID), tab: t}
+	t.update(func() {
+		f := t.frameByID(event.TargetInfo.TargetID, s)
+		f.moveTo(s)
+		if f.parent == nil {
+			f.parent = t.frames[event.TargetInfo.ParentFrameID]
+		}
+	})
+	t.setUp(s, true)
+}
+
+func (t *Tab) onCrash(s *session) {
+	if s.isTop() {
+		t.end(errTabCrashed)
+		return
+	}
+	t.dropSession(s.ID())
+}
+
+// dropSession forgets the renderer of a frame that has gone, or has moved to another.
+func (t *Tab) dropSession(id proto.TargetSessionID) {
+	t.update(func() {
+		s := t.sessions[id]
+		if s == nil {
+			return
+		}
+		delete(t.sessions, id)
+		s.End(errReplaced)
+		for _, f := range t.frames {
+			if f.session == s && f.parent != nil {
+				f.moveTo(f.parent.session)
+				f.navigation.pending = false
+			}
+		}
+		maps.DeleteFunc(t.requests, func(_ proto.NetworkRequestID, r *request) bool { return r.session == s })
+	})
+	t.changed.fire()
+}

@@ -1,0 +1,109 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"seq/interp/browser/internal/cdp"
+	"seq/interp/fault"
+)
+
+const settleLimit = 2 * time.Second
+
+// Settle lets the page finish what the actions since the last settling began: navigations,
+// requests, short timers and changes, for two seconds at most. Without such an action it does not wait.
+func (t *Tab) Settle(ctx context.Context) error {
+	var needed bool
+	if t.locked(func() { needed = t.unsettled }); !needed {
+		return nil
+	}
+	defer t.spend(&t.stats.App)()
+	deadline := time.Now().Add(settleLimit)
+	for {
+		quiet, err := t.settleOnce(ctx, deadline)
+		switch {
+		case isHalt(err):
+			return nil // Nothing runs behind a dialog; the look that follows says so.
+		case err != nil && !isReplaced(err):
+			return err
+		case quiet || time.Now().After(deadline):
+			t.locked(t.endSettling)
+			return nil
+		}
+	}
+}
+
+// settleOnce waits for what only the browser knows of, then for what the documents know of, and
+// reports whether that brought no more of the first.
+func (t *Tab) settleOnce(ctx context.Context, deadline time.Time) (bool, error) {
+	if err := t.awaitLoads(ctx, deadline); err != nil {
+		return false, err
+	}
+	t.settleFrames(ctx, deadline)
+	w, err := t.worldOf(ctx, t.main)
+	if err == nil {
+		err = w.call(ctx, "settle", nil, time.Until(deadline).Milliseconds(), true)
+	}
+	var quiet bool
+	t.locked(func() { quiet = err == nil && !t.owesLoads() })
+	return quiet, err
+}
+
+func (t *Tab) awaitLoads(ctx context.Context, deadline time.Time) error {
+	limited, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	err := t.awaitEnding(limited, t.main)
+	if err == nil {
+		err = t.untilRunning(limited, func() bool { return !t.owesLoads() })
+	}
+	if fault.CodeOf(err) == fault.StepTimeout && ctx.Err() == nil {
+		return nil
+	}
+	return err
+}
+
+// owesLoads needs t.mu.
+func (t *Tab) owesLoads() bool {
+	for _, f := range t.frames {
+		n := &f.navigation
+		if !n.outlasted && (n.pending && (n.started || f == t.main) || n.parsing && f == t.main) {
+			return true
+		}
+	}
+	for _, r := range t.requests {
+		if r.isOwed() {
+			return true
+		}
+	}
+	return false
+}
+
+// settleFrames settles the documents in frames side by side. One that fails or hangs is passed
+// over: it may be a stranger's, and a look into it would tell.
+func (t *Tab) settleFrames(ctx context.Context, deadline time.Time) {
+	worlds := t.scriptedWorlds()
+	if len(worlds) == 0 {
+		return
+	}
+	limited, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	var calls []*cdp.Call
+	for _, w := range worlds {
+		calls = append(calls, w.send("settle", time.Until(deadline).Milliseconds(), false))
+	}
+	t.locked(func() { t.stats.RoundTrips++ })
+	for _, call := range calls {
+		_ = t.awaitReply(limited, call)
+	}
+}
+
+// endSettling makes background of whatever is left. It needs t.mu.
+func (t *Tab) endSettling() {
+	t.unsettled = false
+	for _, f := range t.frames {
+		f.navigation.outlasted = true
+	}
+	for _, r := range t.requests {
+		r.outlasted = true
+	}
+}

@@ -1,0 +1,334 @@
+// The watcher: our only code in the page's own world.
+//
+// It passes timers, frame callbacks, posted tasks and requests through, and notes what started each.
+// That tells background (a clock, a poll, and all that they start) from work that is owed. It keeps
+// what it needs of the built-ins before the page can replace them, and uses no method that the page
+// could reach. The page script asks it by events on `performance`, which the two worlds share.
+(() => {
+  'use strict';
+
+  /**
+   * @typedef {object} Job
+   * @property {number} serial
+   * @property {'timer' | 'frame' | 'task' | 'request'} type
+   * @property {unknown} same Its callback or URL. Once among its ancestors makes it a loop.
+   * @property {string} like Its callback's source, or its URL's path. Twice makes it a loop.
+   * @property {Job | null} parent
+   * @property {number} depth
+   * @property {boolean} loop
+   * @property {boolean} byInput
+   * @property {boolean} background
+   */
+
+  const LONGEST_OWED_TIMER_MS = 500;
+  const LONGEST_CHAIN = 32;
+  /** A cause holds for this many turns of the microtask queue after its callback. */
+  const MICROTASK_TURNS = 24;
+
+  const { apply, construct, getOwnPropertyDescriptor } = Reflect;
+  const [NativeProxy, NativeEvent, NativeRequest, NativeURL, bus] = [Proxy, CustomEvent, Request, URL, performance];
+  const method = (/** @type {Function} */ native) => Function.prototype.call.bind(native);
+  const getter = (/** @type {object} */ owner, /** @type {string} */ name) =>
+    method(/** @type {Function} */ (getOwnPropertyDescriptor(owner, name)?.get));
+  const listen = method(EventTarget.prototype.addEventListener);
+  const unlisten = method(EventTarget.prototype.removeEventListener);
+  const dispatch = method(EventTarget.prototype.dispatchEvent);
+  const sourceOf = method(Function.prototype.toString);
+  const indexOf = method(String.prototype.indexOf);
+  const slice = method(String.prototype.slice);
+  const weakGet = method(WeakMap.prototype.get);
+  const weakSet = method(WeakMap.prototype.set);
+  const detailOf = getter(CustomEvent.prototype, 'detail');
+  const phaseOf = getter(Event.prototype, 'eventPhase');
+  const stateOf = getter(XMLHttpRequest.prototype, 'readyState');
+  const requestURL = getter(Request.prototype, 'url');
+  const hrefOf = getter(URL.prototype, 'href');
+  const table = () => /** @type {Record<string | number, any>} */ ({ __proto__: null });
+  const tell = (/** @type {string} */ type, detail = '') => dispatch(bus, new NativeEvent(type, { detail }));
+
+  // A popup keeps its window, and so its watcher, when it leaves its first blank page.
+  let present = false;
+  const notePresent = () => (present = true);
+  listen(bus, 'seq:answer', notePresent);
+  tell('seq:ask', 'state');
+  unlisten(bus, 'seq:answer', notePresent);
+  if (present) return;
+
+  const late = document.scripts.length > 0;
+  /** @type {Record<number, Job>} */
+  const pending = table();
+  /** The loops that have once used up a whole settling, by what they are like. */
+  const spent = table();
+  let [serial, marked, owed, turn] = [0, 0, 0, 0];
+  let [acted, awaited] = [false, false];
+  /** @type {Job | null} */
+  let running = null;
+  /** An event whose listeners run for a job. @type {{event: Event, job: Job} | null} */
+  let delivering = null;
+
+  function cause() {
+    if (delivering && phaseOf(delivering.event) === 0) delivering = null;
+    return running ?? delivering?.job ?? null;
+  }
+
+  /** Makes job the cause of what starts in the next few microtasks. @param {Job} job */
+  async function holdCause(job) {
+    running = job;
+    const mine = ++turn;
+    for (let i = 0; i < MICROTASK_TURNS && turn === mine; i++) await undefined;
+    if (turn === mine) running = null;
+  }
+
+  /** @param {Job | null} parent @param {unknown} same @param {string} like */
+  function repeats(parent, same, like) {
+    if (parent && (parent.loop || parent.depth >= LONGEST_CHAIN)) return true;
+    let alike = 0;
+    for (let at = like ? parent : null; at; at = at.parent) {
+      if (at.same === same || (at.like === like && ++alike === 2)) return true;
+    }
+    return false;
+  }
+
+  /**
+   * @param {Job['type']} type
+   * @param {unknown} same
+   * @param {string} like
+   * @param {{long?: boolean, interval?: boolean}} [traits]
+   * @returns {Job}
+   */
+  function begin(type, same, like, traits = table()) {
+    const parent = cause();
+    const loop = traits.interval === true || repeats(parent, same, like);
+    const byInput = parent ? parent.byInput : acted;
+    const background = parent?.background === true || traits.long === true || (loop && (!byInput || like in spent));
+    const depth = parent ? parent.depth + 1 : 0;
+    const job = { serial: ++serial, type, same, like, parent: loop || background ? null : parent, depth, loop, byInput, background };
+    if (!background) owed++;
+    if (!background || type === 'frame') pending[job.serial] = job;
+    return job;
+  }
+
+  /** @param {Job | undefined} job */
+  function end(job) {
+    if (!job || !(job.serial in pending)) return;
+    delete pending[job.serial];
+    if (job.background || --owed > 0 || !awaited) return;
+    awaited = false;
+    tell('seq:idle');
+  }
+
+  /** Puts a trap in front of a native function, whose name, length and look stay as they are. @param {any} owner @param {string} name @param {(native: Function, self: any, args: any[]) => unknown} trap */
+  function intercept(owner, name, trap) {
+    if (typeof owner?.[name] !== 'function') return;
+    owner[name] = new NativeProxy(owner[name], /** @type {ProxyHandler<any>} */ ({ __proto__: null, apply: trap }));
+  }
+
+  /** @param {string} name @param {Job['type']} type @param {Record<number, Job>} jobs */
+  function watchScheduler(name, type, jobs) {
+    const interval = name === 'setInterval';
+    intercept(window, name, (native, self, args) => {
+      const callback = args[0];
+      if (typeof callback !== 'function') return apply(native, self, args);
+      args[0] = /** @this {unknown} @param {unknown[]} passed */ function (...passed) {
+        running = job;
+        turn++;
+        try {
+          return apply(callback, this, passed);
+        } finally {
+          holdCause(job);
+          if (!interval) {
+            delete jobs[id];
+            end(job);
+          }
+        }
+      };
+      const id = apply(native, self, args);
+      const delay = type === 'timer' && typeof args[1] !== 'object' ? +args[1] : 0;
+      const job = (jobs[id] = begin(type, callback, sourceOf(callback), { long: delay > LONGEST_OWED_TIMER_MS, interval }));
+      return id;
+    });
+  }
+
+  /** @param {string} name @param {Record<number, Job>} jobs */
+  function watchCanceller(name, jobs) {
+    intercept(window, name, (native, self, args) => {
+      const id = args[0];
+      if (typeof id === 'number' || typeof id === 'string') {
+        end(jobs[+id]);
+        delete jobs[+id];
+      }
+      return apply(native, self, args);
+    });
+  }
+
+  function watchTimers() {
+    const [timers, frames, idlers] = [table(), table(), table()];
+    watchScheduler('setTimeout', 'timer', timers);
+    watchScheduler('setInterval', 'timer', timers);
+    watchScheduler('requestAnimationFrame', 'frame', frames);
+    watchScheduler('requestIdleCallback', 'task', idlers);
+    watchCanceller('clearTimeout', timers);
+    watchCanceller('clearInterval', timers);
+    watchCanceller('cancelAnimationFrame', frames);
+    watchCanceller('cancelIdleCallback', idlers);
+  }
+
+  /** Gives a promise that settles as the given one does. A handler on that one would hide an unhandled rejection. @param {unknown} promise @param {Job} job */
+  async function follow(promise, job) {
+    try {
+      return await promise;
+    } finally {
+      holdCause(job);
+      end(job);
+    }
+  }
+
+  /** @param {unknown} address */
+  function beginRequest(address) {
+    let url = '';
+    if (typeof address === 'string') url = address;
+    else if (address instanceof NativeRequest) url = requestURL(address);
+    else if (address instanceof NativeURL) url = hrefOf(address);
+    const query = indexOf(url, '?');
+    return begin('request', url, query < 0 ? url : slice(url, 0, query));
+  }
+
+  function watchPromises() {
+    intercept(window, 'fetch', (native, self, args) => follow(apply(native, self, args), beginRequest(args[0])));
+    for (const owner of [Response.prototype, Blob.prototype, ReadableStreamDefaultReader.prototype]) {
+      for (const name of ['json', 'text', 'arrayBuffer', 'blob', 'bytes', 'formData', 'read']) {
+        intercept(owner, name, (native, self, args) => follow(apply(native, self, args), begin('request', null, '')));
+      }
+    }
+    intercept(/** @type {any} */ (window).Scheduler?.prototype, 'postTask', (native, self, args) => {
+      const callback = args[0];
+      if (typeof callback !== 'function') return apply(native, self, args);
+      const job = begin('task', callback, sourceOf(callback), { long: args[1]?.delay > LONGEST_OWED_TIMER_MS, interval: false });
+      args[0] = () => {
+        holdCause(job);
+        return callback();
+      };
+      return follow(apply(native, self, args), job);
+    });
+  }
+
+  function watchXMLHttpRequest() {
+    /** @type {WeakMap<XMLHttpRequest, {url: unknown, job?: Job}>} */
+    const calls = new WeakMap();
+    const capture = true;
+    /** @this {XMLHttpRequest} @param {Event} event */
+    function onEvent(event) {
+      const job = weakGet(calls, this)?.job;
+      if (!job) return;
+      delivering = { event, job };
+      if (stateOf(this) === 4) end(job);
+    }
+    intercept(XMLHttpRequest.prototype, 'open', (native, self, args) => {
+      const result = apply(native, self, args);
+      end(weakGet(calls, self)?.job);
+      weakSet(calls, self, { url: args[1], job: undefined });
+      return result;
+    });
+    const types = ['readystatechange', 'load', 'error', 'abort', 'timeout', 'loadend'];
+    intercept(XMLHttpRequest.prototype, 'send', (native, self, args) => {
+      const result = apply(native, self, args);
+      const call = weakGet(calls, self);
+      // A synchronous call is over by now.
+      if (call && stateOf(self) === 1) {
+        call.job = beginRequest(call.url);
+        for (let i = 0; i < types.length; i++) listen(self, types[i], onEvent, capture);
+      }
+      return result;
+    });
+  }
+
+  /** Messages arrive in the order in which they were posted. */
+  function mailbox() {
+    const jobs = table();
+    let first = 0;
+    let next = 0;
+    return {
+      post() {
+        jobs[next++] = begin('task', null, '');
+      },
+      /** @param {Event} event */
+      receive(event) {
+        if (first === next) return;
+        const job = jobs[first];
+        delete jobs[first++];
+        delivering = { event, job };
+        end(job);
+      },
+    };
+  }
+
+  // Schedulers such as React's post themselves a message to run soon.
+  function watchMessages() {
+    /** The other end of each port, and the mailbox of each port that has been posted to. */
+    const peers = new WeakMap();
+    const opened = new WeakMap();
+    const portOf = [getter(MessageChannel.prototype, 'port1'), getter(MessageChannel.prototype, 'port2')];
+    window.MessageChannel = new NativeProxy(MessageChannel, /** @type {ProxyHandler<any>} */ ({
+      __proto__: null,
+      construct(native, args, newTarget) {
+        const channel = construct(native, args, newTarget);
+        for (let i = 0; i < 2; i++) weakSet(peers, portOf[i](channel), portOf[1 - i](channel));
+        return channel;
+      },
+    }));
+    const handlerOf = getter(MessagePort.prototype, 'onmessage');
+    intercept(MessagePort.prototype, 'postMessage', (native, self, args) => {
+      const result = apply(native, self, args);
+      const peer = weakGet(peers, self);
+      // A port with no handler here has gone to a worker or a frame, and its messages are not ours to await.
+      if (peer && handlerOf(peer)) {
+        if (!weakGet(opened, peer)) {
+          weakSet(opened, peer, mailbox());
+          listen(peer, 'message', weakGet(opened, peer).receive, true);
+        }
+        weakGet(opened, peer).post();
+      }
+      return result;
+    });
+  }
+
+  function giveUp() {
+    for (const key in pending) {
+      const job = pending[key];
+      if (job.loop && !job.background) spent[job.like] = true;
+      job.background = true;
+      if (job.type !== 'frame') delete pending[key];
+    }
+    owed = 0;
+    acted = awaited = false;
+  }
+
+  function state() {
+    let { fresh, freshTasks, frames, owedFrames } = { fresh: 0, freshTasks: 0, frames: 0, owedFrames: 0 };
+    for (const key in pending) {
+      const job = pending[key];
+      if (job.type === 'frame') frames++;
+      if (job.background) continue;
+      if (job.type === 'frame') owedFrames++;
+      if (job.serial <= marked) continue;
+      fresh++;
+      if (job.type === 'timer' || job.type === 'task') freshTasks++;
+    }
+    return `${owed} ${fresh} ${freshTasks} ${frames} ${owedFrames} ${cause()?.background ? 1 : 0} ${late ? 1 : 0}`;
+  }
+
+  listen(bus, 'seq:ask', (/** @type {Event} */ event) => {
+    const question = detailOf(event);
+    if (question === 'mark') {
+      marked = serial;
+      acted = true;
+    }
+    if (question === 'await') awaited = true;
+    if (question === 'settled') giveUp();
+    tell('seq:answer', state());
+  });
+  watchTimers();
+  watchPromises();
+  watchXMLHttpRequest();
+  watchMessages();
+})();
