@@ -57,3 +57,11 @@ func writeText(out *strings.Builder, d Diagnostic, style Style) {
 	}
 	out.WriteString("\n")
 }
+
+// Count gives a number with its noun: "1 file", "2 files".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

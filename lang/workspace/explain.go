@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"seq/lang/check"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/seqjson"
@@ -13,12 +14,13 @@ const (
 	codeUnreadable     diag.Code = "unreadable-file"
 	codeInvalidSetting diag.Code = "invalid-setting"
 	codeUnknownSetting diag.Code = "unknown-setting"
+	codeSharedName     diag.Code = "shared-name"
 	codeTooMany        diag.Code = "too-many-diagnostics"
 )
 
 // Explanations lists, in order, every code that Check can give.
 func Explanations() []diag.Explanation {
-	all := slices.Concat(ir.Explanations(), seqjson.Explanations(), ownExplanations())
+	all := slices.Concat(ir.Explanations(), check.Explanations(), seqjson.Explanations(), ownExplanations())
 	slices.SortStableFunc(all, func(a, b diag.Explanation) int { return cmp.Compare(a.Code, b.Code) })
 	return slices.CompactFunc(all, func(a, b diag.Explanation) bool { return a.Code == b.Code })
 }
@@ -37,6 +39,10 @@ func ownExplanations() []diag.Explanation {
 		{
 			Code: codeUnknownSetting, Severity: diag.Error, Title: "seq.toml has a key that means nothing",
 			Text: "A misspelt key would leave its default in force without a word. Keys are in camelCase, and those that belong to no table stand above the first one.",
+		},
+		{
+			Code: codeSharedName, Severity: diag.Warning, Title: "Two sequences of a suite have the same name",
+			Text: "Reports and exported files go by a sequence's name, so each needs its own. Helpers in different files may share one.",
 		},
 		{
 			Code: codeTooMany, Severity: diag.Warning, Title: "A file has more diagnostics than are shown",

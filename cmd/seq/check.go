@@ -1,0 +1,201 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"seq/lang/diag"
+	"seq/lang/fileio"
+	"seq/lang/ir"
+	"seq/lang/seqjson"
+	"seq/lang/workspace"
+	"seq/stdlib"
+)
+
+// fixRounds bounds --fix, where one fix may uncover the next mistake on its line.
+const fixRounds = 10
+
+var checkFormats = []string{"text", "json", "github", "sarif"}
+
+type checkFlags struct {
+	format, target, stdinName string
+	fix, denyWarnings         bool
+}
+
+// Check finds mistakes without a browser.
+func (commands) Check() command {
+	return command{
+		name: "check", args: "[PATH…]", summary: "Find mistakes, without a browser",
+		details: "It reports on the files, and on what they call. With no path it checks the current folder; `-` reads standard input.\n" +
+			"The exit status is 1 if there is an error. `seq doc CODE` explains a diagnostic.",
+		setup: func(flags *pflag.FlagSet) action {
+			var f checkFlags
+			flags.StringVar(&f.format, "format", "text", "`KIND` of output: "+strings.Join(checkFormats, ", "))
+			flags.BoolVar(&f.fix, "fix", false, "make the fixes that are certain; for standard input, print the fixed text")
+			flags.BoolVar(&f.denyWarnings, "deny-warnings", false, "exit with 1 for a warning too")
+			flags.StringVar(&f.target, "target", "", "also report what `devharness` cannot run")
+			flags.StringVar(&f.stdinName, "stdin-name", "stdin.seq", "the `PATH` that standard input stands for")
+			return f.run
+		},
+	}
+}
+
+func (f *checkFlags) validate(paths []string) error {
+	switch {
+	case !slices.Contains(checkFormats, f.format):
+		return fmt.Errorf("--format is one of %s, not `%s`%s", strings.Join(checkFormats, ", "), f.format, diag.DidYouMean(f.format, checkFormats))
+	case f.target != "" && f.target != "devharness":
+		return fmt.Errorf("the only --target is devharness, not `%s`", f.target)
+	case len(paths) > 1 && slices.Contains(paths, "-"):
+		return errors.New("`-` cannot be checked together with other paths")
+	}
+	return nil
+}
+
+func (f *checkFlags) options() workspace.CheckOptions {
+	if f.target == "" {
+		return workspace.CheckOptions{}
+	}
+	return workspace.CheckOptions{Extra: func(s *ir.Sequence) []diag.Diagnostic { return seqjson.Gaps(s, stdlib.Schemas()) }}
+}
+
+// checkJob is one use of `seq check`.
+type checkJob struct {
+	*checkFlags
+	console
+	paths     []string
+	loader    *workspace.Loader
+	selection *workspace.Selection
+	report    *workspace.Report
+	fixed     int
+}
+
+func (f *checkFlags) run(c console, paths []string) int {
+	if err := f.validate(paths); err != nil {
+		return c.refuse(err)
+	}
+	job := &checkJob{checkFlags: f, console: c, paths: paths, loader: workspace.NewLoader(stdlib.Schemas())}
+	if err := job.check(); err != nil {
+		return c.refuse(err)
+	}
+	if len(job.selection.Files) == 0 && len(job.report.Diagnostics) == 0 {
+		return c.refuse(fmt.Errorf("there is no .seq or JSON sequence file in %s", cmp.Or(strings.Join(paths, ", "), "this folder")))
+	}
+	if f.fix {
+		if err := job.fixAll(); err != nil {
+			return c.fail(exitFailed, err)
+		}
+	}
+	if err := job.print(); err != nil {
+		return c.fail(exitFailed, err)
+	}
+	if list := job.report.Diagnostics; diag.HasErrors(list) || f.denyWarnings && len(list) > 0 {
+		return exitFailed
+	}
+	return exitOK
+}
+
+func (j *checkJob) fromStdin() bool { return slices.Equal(j.paths, []string{"-"}) }
+
+func (j *checkJob) check() (err error) {
+	switch {
+	case !j.fromStdin():
+		j.selection, err = j.loader.Select(j.paths)
+	case j.selection == nil:
+		j.selection, err = j.loader.SelectStdin(j.stdinName, j.in)
+	default:
+		j.selection = workspace.SelectionOf(j.loader.Open(j.stdinName))
+	}
+	if err == nil {
+		j.report = j.loader.Check(j.selection, j.options())
+	}
+	return err
+}
+
+// fixAll changes the selected files only, each once and in its own encoding, when no round finds more to fix.
+func (j *checkJob) fixAll() error {
+	encodings, changed := map[string]fileio.Encoding{}, map[string]bool{}
+	for _, file := range j.selection.Files {
+		encodings[file.Path] = file.Encoding
+	}
+	for round := 0; round < fixRounds && j.fixOnce(changed); round++ {
+		if err := j.check(); err != nil {
+			return err
+		}
+	}
+	var failures []error
+	for _, file := range j.selection.Files {
+		if data := encodings[file.Path].Encode(file.Source.Text); j.fromStdin() {
+			j.printf("%s", data)
+			j.out = j.err
+		} else if changed[file.Path] {
+			failures = append(failures, fileio.WriteAtomic(file.Source.Path, data))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (j *checkJob) fixOnce(changed map[string]bool) bool {
+	fixable := map[*diag.Source][]diag.Diagnostic{}
+	for _, d := range j.report.Diagnostics {
+		fixable[d.Source] = append(fixable[d.Source], d)
+	}
+	before := j.fixed
+	for _, file := range j.selection.Files {
+		if text, applied := diag.ApplyFixes(file.Source, fixable[file.Source]); text != file.Source.Text {
+			j.loader.SetText(file.Path, text)
+			changed[file.Path] = true
+			j.fixed += applied
+		}
+	}
+	return j.fixed > before
+}
+
+func (j *checkJob) print() error {
+	list := j.report.Diagnostics
+	switch j.format {
+	case "json":
+		return diag.WriteJSON(j.out, list)
+	case "github":
+		return diag.WriteGitHub(j.out, list)
+	case "sarif":
+		return diag.WriteSARIF(j.out, list, release, workspace.Explanations())
+	}
+	if err := diag.WriteText(j.out, list, diag.Style{Color: colourful(j.out)}); err != nil {
+		return err
+	}
+	j.printf("%s\n", j.summary())
+	return nil
+}
+
+func (j *checkJob) summary() string {
+	counts, fixable := map[diag.Severity]int{}, 0
+	for _, d := range j.report.Diagnostics {
+		counts[d.Severity]++
+		if d.Fix != nil {
+			fixable++
+		}
+	}
+	var found []string
+	for _, severity := range []diag.Severity{diag.Error, diag.Warning} {
+		if counts[severity] > 0 {
+			found = append(found, diag.Count(counts[severity], string(severity)))
+		}
+	}
+	text := "Checked " + diag.Count(len(j.report.Files), "file") + ": " + cmp.Or(strings.Join(found, " and "), "no problems") + "."
+	switch {
+	case j.fixed > 0:
+		text += " Fixed " + diag.Count(j.fixed, "mistake") + "."
+	case fixable > 0 && !j.fix:
+		text += fmt.Sprintf(" `seq check --fix` mends %d.", fixable)
+	}
+	if len(found) > 0 {
+		text += " `seq doc " + string(j.report.Diagnostics[0].Code) + "` explains the first."
+	}
+	return text
+}

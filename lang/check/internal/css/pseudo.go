@@ -1,0 +1,156 @@
+package css
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"seq/lang/diag"
+)
+
+const pseudoClasses = `active active-view-transition any-link autofill checked corner-present current decrement default defined
+	disabled double-button empty enabled end first-child first-of-type focus focus-visible focus-within fullscreen future
+	has-slotted horizontal host hover in-range increment indeterminate interest-source interest-target invalid last-child last-of-type
+	link modal no-button only-child only-of-type open optional out-of-range past picture-in-picture placeholder-shown
+	popover-open read-only read-write required root scope single-button start target target-after target-before target-current
+	user-invalid user-valid valid vertical visited window-inactive xr-overlay playing paused seeking buffering stalled muted volume-locked`
+
+// oldPseudoElements may also be written with one colon.
+const oldPseudoElements = "after before first-letter first-line"
+
+const functionalClasses = `not has is where nth-child nth-last-child nth-of-type nth-last-of-type lang dir state host host-context
+	active-view-transition-type has-text text text-is`
+
+var anPlusB = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?i:odd|even|[-+]?\d*n(?:\s*[-+]\s*\d+)?|[-+]?\d+)`)
+})
+
+func among(names, name string) bool { return slices.Contains(strings.Fields(names), name) }
+
+// pseudo reads a pseudo-class or a pseudo-element, and reports whether it is the second.
+func (p *parser) pseudo() (isElement bool) {
+	start := p.at
+	p.at++
+	p.comments()
+	isElement = p.take(":")
+	if p.comments(); !p.atName() {
+		p.fail(start, "a name must follow `:`").Advice = "If the colon is part of an id or a class, put a backslash before it."
+		return false
+	}
+	name := p.name()
+	open := p.at
+	functional := p.take("(")
+	switch isElement = isElement || among(oldPseudoElements, name) && !functional; {
+	case isElement || strings.HasPrefix(name, "-webkit-") || strings.HasPrefix(name, "-internal-"):
+		// Browsers add these all the time, and no pseudo-element is ever found.
+		if functional {
+			p.skipToClose()
+		}
+	case functional:
+		p.arguments(start, name)
+	case among(pseudoClasses, name) || p.inLocator && name == "visible":
+	default:
+		p.unknownPseudo(start, name, false)
+	}
+	if functional {
+		p.close(open, ")")
+	}
+	return isElement
+}
+
+func (p *parser) arguments(start int, name string) {
+	switch name {
+	case "is", "where":
+		// These forgive a selector that they do not understand.
+		p.skipToClose()
+	case "not":
+		p.list(p.inLocator)
+	case "has":
+		p.has(start)
+	case "nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type":
+		p.nth(strings.HasSuffix(name, "child"))
+	case "has-text", "text", "text-is":
+		p.textTest(start, name)
+	case "lang", "dir", "state", "host", "host-context", "active-view-transition-type":
+		if p.space(); p.done() || p.peek() == ')' {
+			p.fail(start, "`:"+name+"()` needs an argument")
+		}
+		p.skipToClose()
+	default:
+		if !p.inLocator || name != "nth-match" && name != "text-matches" {
+			p.unknownPseudo(start, name, true)
+		}
+		p.skipToClose()
+	}
+}
+
+func (p *parser) has(start int) {
+	if p.inHas && !p.inLocator {
+		p.fail(start, "`:has()` cannot stand inside another")
+	}
+	outer := p.inHas
+	p.inHas = true
+	p.list(true)
+	p.inHas = outer
+}
+
+func (p *parser) nth(allowsOf bool) {
+	p.space()
+	formula := anPlusB().FindString(p.text[p.at:])
+	if formula == "" {
+		p.fail(p.at, "a number, `odd`, `even` or a formula such as 2n+1 is due")
+	}
+	p.at += len(formula)
+	if spaced := p.space(); spaced && allowsOf && p.atName() {
+		if word := p.at; p.name() != "of" {
+			p.fail(word, "`of` or `)` is due")
+		}
+		p.list(false)
+	}
+}
+
+func (p *parser) textTest(start int, name string) {
+	if p.space(); !p.atString() {
+		p.fail(start, "`:"+name+"()` takes a text in quotes")
+		return
+	}
+	p.quoted()
+	// The browser never sees this part, so nothing closes it.
+	if p.space(); p.done() {
+		p.fail(start, "`:"+name+"(` is not closed")
+	}
+	if p.textTests++; p.textTests > 1 && !p.inLocator {
+		p.fail(start, "it may hold only one test of text").Advice = "Inside css(\"…\") it may hold several."
+	}
+}
+
+func (p *parser) unknownPseudo(start int, name string, functional bool) {
+	written := diag.Quote(":" + name)
+	switch {
+	case !functional && among(functionalClasses, name):
+		p.fail(start, written+" needs an argument in brackets")
+	case functional && among(pseudoClasses, name):
+		p.fail(start, written+" takes no argument")
+	case foreignPseudos[name] != "":
+		p.fail(start, written+" is not CSS").Advice = foreignPseudos[name]
+	default:
+		near := diag.DidYouMean(name, strings.Fields(pseudoClasses+" "+functionalClasses))
+		if problem := p.fail(start, written+" is not a pseudo-class"+near); near == "" {
+			problem.Advice = "If the colon is part of an id or a class, put a backslash before it."
+		}
+	}
+}
+
+// foreignPseudos are those of jQuery and Playwright.
+var foreignPseudos = map[string]string{
+	"contains":     "Write :has-text('…').",
+	"visible":      "Write css(\"…\").visible().",
+	"hidden":       "Ask with `is hidden`.",
+	"first":        "Write css(\"…\").first(), or :first-child.",
+	"last":         "Write css(\"…\").last(), or :last-child.",
+	"eq":           "Write css(\"…\").nth(…).",
+	"selected":     "Write :checked.",
+	"nth-match":    "Write css(\"…\").nth(…).",
+	"text-matches": "Write css(\"…\").having(/…/).",
+}

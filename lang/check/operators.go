@@ -1,0 +1,160 @@
+package check
+
+import (
+	"slices"
+
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// boolean checks a value that decides something: nothing is truthy.
+func (w *walker) boolean(e ir.Expr, what string) {
+	t := w.expr(e)
+	if t.Kind&schema.KindBoolean != 0 {
+		return
+	}
+	d := w.report(e.Where(), codeWrongType, "%s must be a boolean, but %s is %s", what, w.quote(e), describe(t))
+	written := w.File.Source.Slice(e.Where())
+	switch _, isText := ir.Text(e); {
+	case isText || t.Kind&schema.KindLocator != 0:
+		d.Advice = "Say what must hold of it, as in `" + written + " is visible`."
+	case t.Kind == schema.KindStored:
+		d.Advice = "Say what must hold of it, as in `" + written + " is present`."
+	default:
+		d.Advice = "Nothing is truthy. Compare it with something, or ask whether it `is defined`."
+	}
+}
+
+func (w *walker) unary(e *ir.Unary) *schema.Type {
+	if e.Op == "not" {
+		w.boolean(e.X, "the condition after `not`")
+		return schema.Boolean
+	}
+	w.require(e.X, schema.Number, "what follows `-`")
+	return schema.Number
+}
+
+func (w *walker) binary(e *ir.Binary) *schema.Type {
+	switch op := e.Op.Text; op {
+	case "and", "or":
+		w.logical(e)
+	case "==", "!=":
+		w.equality(e)
+	case "<", "<=", ">", ">=":
+		w.alike(e, "compares two numbers or two strings", schema.KindNumber|schema.KindString)
+	case "contains":
+		w.contains(e)
+	case "matches":
+		w.require(e.Left, schema.String, "what stands before `matches`")
+		w.require(e.Right, schema.Pattern, "what follows `matches`")
+		w.use(schema.RegexSource, e.Right)
+	case "+":
+		return w.alike(e, "adds two numbers or joins two strings", schema.KindNumber|schema.KindString)
+	default:
+		before := w.mistakes
+		for _, side := range []ir.Expr{e.Left, e.Right} {
+			if w.mistakes == before {
+				w.require(side, schema.Number, "each side of `"+op+"`")
+			} else {
+				w.expr(side)
+			}
+		}
+		return schema.Number
+	}
+	return schema.Boolean
+}
+
+// logical checks the right side knowing what the left must have been for it to count.
+func (w *walker) logical(e *ir.Binary) {
+	what := "a condition beside `" + e.Op.Text + "`"
+	w.boolean(e.Left, what)
+	outer := w.scope
+	w.scope = outer.branch()
+	w.narrow(e.Left, e.Op.Text == "and")
+	w.boolean(e.Right, what)
+	w.scope = outer
+}
+
+// alike checks an operator whose sides must be of one kind, and returns that kind's type.
+func (w *walker) alike(e *ir.Binary, does string, allowed schema.Kind) *schema.Type {
+	left, right := w.expr(e.Left), w.expr(e.Right)
+	switch common := left.Kind & right.Kind & allowed; common {
+	case 0:
+		d := w.report(e.Span, codeWrongType, "`%s` %s, but %s", e.Op.Text, does, w.describeSides(e, left, right, allowed))
+		if d.Advice = conversionAdvice(left, right); e.Op.Text == "+" {
+			d.Advice = "To build a text, write the value inside it: \"… {{x}}\". To add, read the text with `number(…)`."
+		}
+	case schema.KindNumber:
+		return schema.Number
+	case schema.KindString:
+		return schema.String
+	}
+	return schema.Any
+}
+
+func (w *walker) describeSides(e *ir.Binary, left, right *schema.Type, allowed schema.Kind) string {
+	first, second := w.quote(e.Left)+" is "+describe(left), w.quote(e.Right)+" is "+describe(right)
+	switch {
+	case left.Kind&allowed == 0:
+		return first
+	case right.Kind&allowed == 0:
+		return second
+	}
+	return first + " and " + second
+}
+
+func conversionAdvice(left, right *schema.Type) string {
+	switch kinds := (left.Kind | right.Kind) &^ schema.KindNull; {
+	case kinds == schema.KindString|schema.KindNumber:
+		return "Nothing is converted for you. Read the text with `number(…)`, or write both sides as the same type."
+	case kinds&schema.KindRegex != 0:
+		return "A regex is tried with `matches`."
+	case kinds&schema.KindLocator != 0:
+		return "A locator finds an element. Read it first, with `text of`, `value of` or `count of`."
+	case kinds&schema.KindStored != 0:
+		return "Read it first, with `value of`."
+	}
+	return ""
+}
+
+func (w *walker) equality(e *ir.Binary) {
+	left, right := w.expr(e.Left), w.expr(e.Right)
+	switch {
+	case w.mayDiffer(e.Left, e.Right) || w.mayDiffer(e.Right, e.Left):
+	case !overlap(left, right):
+		w.report(e.Span, codeImpossibleComparison, "%s is %s and %s is %s, so they can never be equal",
+			w.quote(e.Left), describe(left), w.quote(e.Right), describe(right)).Advice = conversionAdvice(left, right)
+	case left.Enum != nil:
+		if text, ok := ir.Text(e.Right); ok && !slices.Contains(left.Enum, text) {
+			w.unknown(ir.Name{Text: text, Span: e.Right.Where()}, codeImpossibleComparison, w.quote(e.Left)+" can never be "+diag.Quote(text), listed(left.Enum))
+		}
+	}
+}
+
+// mayDiffer reports whether e is a param that another caller may give another type, in a
+// comparison that asks about just that.
+func (w *walker) mayDiffer(e, other ir.Expr) bool {
+	root := rootOf(e)
+	if root == nil {
+		return false
+	}
+	v, _ := w.scope.lookup(key{name: root.Name})
+	return v.fromCallers && (w.choosing && !w.inSuite() || isNull(other))
+}
+
+func (w *walker) contains(e *ir.Binary) {
+	whole := w.require(e.Left, &schema.Type{Kind: descendable}, "what stands before `contains`")
+	part := w.expr(e.Right)
+	due := schema.Any
+	switch kind := whole.Kind & descendable; {
+	case kind&schema.KindList == 0:
+		due = schema.String
+	case kind == schema.KindList && whole.Elem != nil:
+		due = whole.Elem
+	}
+	if !overlap(part, due) {
+		w.report(e.Span, codeImpossibleComparison, "%s is %s, and can never contain %s, which is %s",
+			w.quote(e.Left), describe(whole), w.quote(e.Right), describe(part)).Advice = conversionAdvice(due, part)
+	}
+}

@@ -1,0 +1,176 @@
+package check
+
+import (
+	"iter"
+	"slices"
+
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// key names a variable, or a browser or tab: those flow through a run in the same way.
+type key struct {
+	name string
+	page bool
+}
+
+func pageKey(name string) key { return key{ir.PageKey(name), true} }
+
+// anyPage is set once a page has been opened under a computed name.
+var anyPage = key{page: true}
+
+// variable is what is known of a name at one point.
+type variable struct {
+	t *schema.Type
+	// maybe is set when some paths leave it unset.
+	maybe bool
+	// assumed is set when nothing seen sets it, but something unseen might.
+	assumed bool
+	// fromCallers is set on a param whose type is only what its present callers pass.
+	fromCallers bool
+	bindings    []*Binding
+}
+
+// maxBindings bounds the bindings that are remembered for one variable.
+const maxBindings = 16
+
+// either returns what is known after one of two paths.
+func (v variable) either(other variable) variable {
+	bindings := v.bindings
+	for _, binding := range other.bindings {
+		if len(bindings) < maxBindings && !slices.Contains(bindings, binding) {
+			bindings = append(slices.Clip(bindings), binding)
+		}
+	}
+	return variable{
+		t: join(v.t, other.t), maybe: v.maybe || other.maybe, assumed: v.assumed && other.assumed,
+		fromCallers: v.fromCallers || other.fromCallers, bindings: bindings,
+	}
+}
+
+// scope is the store at one point of a walk. A branch is a layer that holds only what it changes.
+type scope struct {
+	outer *scope
+	vars  map[key]variable
+	// open is set once something not understood has run, which may have set any name.
+	open bool
+	// dead is set once the run has ended on every path.
+	dead bool
+}
+
+func (s *scope) branch() *scope { return &scope{outer: s, open: s.open, dead: s.dead} }
+
+func (s *scope) lookup(k key) (variable, bool) {
+	for ; s != nil; s = s.outer {
+		if v, ok := s.vars[k]; ok {
+			return v, true
+		}
+	}
+	return variable{}, false
+}
+
+func (s *scope) set(k key, v variable) {
+	if s.vars == nil {
+		s.vars = map[key]variable{}
+	}
+	s.vars[k] = v
+}
+
+// setPerhaps records a value that the name gets on some paths only.
+func (s *scope) setPerhaps(k key, v variable) {
+	old, known := s.lookup(k)
+	if v.maybe = !known; known {
+		v = old.either(v)
+	}
+	s.set(k, v)
+}
+
+// merge makes s what is known after one of its two branches has run.
+func (s *scope) merge(a, b *scope) {
+	if a.dead && !b.dead {
+		a = b
+	} else if b.dead && !a.dead {
+		b = a
+	}
+	merged := make(map[key]variable, len(a.vars)+len(b.vars))
+	for _, pair := range [][2]*scope{{a, b}, {b, a}} {
+		for k, v := range pair[0].vars {
+			if _, done := merged[k]; done {
+				continue
+			}
+			if other, known := pair[1].lookup(k); known {
+				v = v.either(other)
+			} else {
+				v.maybe = true
+			}
+			merged[k] = v
+		}
+	}
+	for k, v := range merged {
+		s.set(k, v)
+	}
+	s.open, s.dead = a.open || b.open, a.dead && b.dead
+}
+
+// names lists the variables, or the pages, that may be set here.
+func (s *scope) names(pages bool) []string {
+	var names []string
+	for ; s != nil; s = s.outer {
+		for k, v := range s.vars {
+			if k.page == pages && !v.assumed && k != anyPage {
+				names = append(names, k.name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// bindsOf yields the names that the blocks' own steps bind.
+func bindsOf(blocks ...[]ir.Step) iter.Seq[key] {
+	return func(yield func(key) bool) {
+		var keys []key
+		for step := range ir.AllSteps(blocks...) {
+			keys = appendBinds(keys[:0], step)
+			for _, k := range keys {
+				if !yield(k) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func appendBinds(keys []key, step ir.Step) []key {
+	switch s := step.(type) {
+	case *ir.Let:
+		keys = append(keys, key{name: s.Name.Text})
+	case *ir.ForEach:
+		keys = append(keys, key{name: s.Item.Text}, key{name: s.IndexName()})
+	case *ir.BadStep:
+		for _, name := range s.Binds {
+			keys = append(keys, key{name: name.Text})
+		}
+	case *ir.Call:
+		if s.SaveAs.Text != "" {
+			keys = append(keys, key{name: s.SaveAs.Text})
+		}
+		keys = appendPages(keys, s)
+	}
+	return keys
+}
+
+// appendPages adds the browsers and tabs that a step gives names to.
+func appendPages(keys []key, call *ir.Call) []key {
+	if call.Verb == nil {
+		return keys
+	}
+	for _, arg := range call.Args {
+		if param := call.Verb.Action.Params.Named(arg.Name.Text); param != nil && param.Use == schema.NewPage {
+			// A computed name has no text, which makes it anyPage.
+			name, _ := ir.Text(arg.Value)
+			keys = append(keys, pageKey(name))
+		}
+	}
+	return keys
+}

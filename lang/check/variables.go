@@ -1,0 +1,288 @@
+package check
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// bindingKey makes both walks of a sequence meet the same Binding.
+type bindingKey struct {
+	name *ir.Name
+	kind BindingKind
+}
+
+// bind gives a variable a value. The name must point into the IR.
+func (w *walker) bind(name *ir.Name, kind BindingKind, v variable) {
+	if name.Text == "" {
+		return
+	}
+	binding := w.bindingAt(name, kind)
+	binding.Type, v.bindings = v.t, []*Binding{binding}
+	if kind != LoopIndex && schema.Globals.Named(name.Text) != nil {
+		w.report(name.Span, codeHidesBuiltin, "this variable hides the built-in %s", diag.Quote(name.Text)).
+			Advice = "From here on the name means the variable, not the page or the clock. Choose another name."
+	}
+	w.set(key{name: binding.Name.Text}, v)
+}
+
+func (w *walker) bindingAt(name *ir.Name, kind BindingKind) *Binding {
+	binding := w.bindings[bindingKey{name, kind}]
+	if binding == nil {
+		binding = &Binding{Name: *name, Kind: kind, Sequence: w.Sequence}
+		if kind == LoopIndex {
+			binding.Name.Text = (&ir.ForEach{Item: *name}).IndexName()
+		}
+		w.bindings[bindingKey{name, kind}] = binding
+		w.own = append(w.own, binding)
+		if w.info != nil {
+			w.info.Bindings = append(w.info.Bindings, binding)
+		}
+	}
+	return binding
+}
+
+func (w *walker) set(k key, v variable) {
+	w.scope.set(k, v)
+	w.noteForTeardown(k, v)
+}
+
+func (w *walker) noteForTeardown(k key, v variable) {
+	if w.everSet != nil {
+		v.maybe = true
+		w.everSet[k] = v
+	}
+}
+
+// lookup finds what a name may hold here, and notes that it is read.
+func (w *walker) lookup(k key) (variable, bool) {
+	v, known := w.scope.lookup(k)
+	if !known && w.inTeardown {
+		v, known = w.everSet[k]
+	}
+	if w.summarizing && (!known || v.maybe) {
+		if len(w.result.reads) < maxShared {
+			w.result.reads[k] = true
+		} else if !w.result.reads[k] {
+			w.result.readsUnknown = true
+		}
+	}
+	if w.late || w.inLoops[k] {
+		w.readLate[k] = true
+	}
+	switch unsure := w.scope.open || w.unseenCallers; {
+	case known && !v.maybe:
+	case w.late && w.bound[k], known && unsure:
+		v.t, v.maybe, known = schema.Any, false, true
+	case unsure:
+		v, known = variable{t: schema.Any, assumed: true}, true
+	}
+	return v, known
+}
+
+func (w *walker) markUsed(v variable) {
+	for _, binding := range v.bindings {
+		w.nodes[binding.Sequence].used[binding.Name.Text] = true
+	}
+}
+
+// variable checks a read. A guarded one, under `is defined`, may find nothing.
+func (w *walker) variable(e *ir.Var, guarded bool) *schema.Type {
+	k := key{name: e.Name}
+	v, known := w.lookup(k)
+	if !known {
+		// Whether a caller has set it is a fair question for a helper to ask.
+		if !guarded || w.inSuite() && !w.shared {
+			w.reportUnset(e)
+		}
+		return schema.Any
+	}
+	w.markUsed(v)
+	if w.info != nil && !w.summarizing {
+		w.info.Uses[e] = v.bindings
+	}
+	switch {
+	case guarded || w.silent:
+	case v.assumed:
+		w.strays = append(w.strays, e)
+	case v.maybe:
+		w.reportMaybeUnset(e, v)
+		// Said once on each path.
+		v.maybe = false
+		w.scope.set(k, v)
+	}
+	return v.t
+}
+
+func (w *walker) reportMaybeUnset(e *ir.Var, v variable) {
+	d := w.report(e.Span, codeMaybeUnset, "%s is set on only some of the paths that lead here", diag.Quote(e.Name))
+	d.Advice = "Give it a value on every path, or ask first: `if " + e.Name + " is defined`."
+	if len(v.bindings) > 0 {
+		d.Related = append(d.Related, diag.Related{Source: v.bindings[0].Sequence.File.Source, Span: v.bindings[0].Name.Span, Message: "set here"})
+	}
+	if call, lacks := w.entry.lacking[key{name: e.Name}]; lacks {
+		d.Related = append(d.Related, call)
+	}
+}
+
+func (w *walker) reportUnset(e *ir.Var) {
+	if w.reportSubtraction(e) {
+		return
+	}
+	d, near := w.unknown(ir.Name{Text: e.Name, Span: e.Span}, codeUnsetVariable, "nothing sets the variable "+diag.Quote(e.Name)+" before this", w.variableNames)
+	if w.silent {
+		return
+	}
+	// The name that was meant is not unused as well.
+	w.readLate[key{name: near}], w.readLate[key{name: e.Name}] = true, true
+	if call, lacks := w.entry.lacking[key{name: e.Name}]; lacks {
+		d.Related = append(d.Related, call)
+	}
+	switch {
+	case near != "":
+	case schema.Callable(e.Name, false) != nil:
+		d.Advice = "To call the built-in, write `" + e.Name + "(…)`."
+	case w.bound[key{name: e.Name}]:
+		d.Advice = "A variable has a value only after its `let` has run."
+	default:
+		d.Advice = "Set it with `let`, or declare it with `param`. If it is meant as text, put it in quotes."
+	}
+}
+
+// variableNames lists what a misspelt variable may have been meant as: those here, and those of the callers.
+func (w *walker) variableNames() []string {
+	names := append(w.scope.names(false), schema.Globals.Names()...)
+	for caller, depth := w.entry.caller, 0; caller != nil && depth < maxBindings; caller, depth = caller.entry.caller, depth+1 {
+		for _, binding := range caller.own {
+			names = append(names, binding.Name.Text)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// reportSubtraction knows `before-1` for what it is.
+func (w *walker) reportSubtraction(e *ir.Var) bool {
+	isOperand := func(name string) bool {
+		v, known := w.scope.lookup(key{name: name})
+		w.markUsed(v)
+		return known && !v.assumed && v.t.Kind&schema.KindNumber != 0 || name == "timestamp"
+	}
+	for i := range min(len(e.Name), 200) {
+		left, right := e.Name[:i], e.Name[i+1:]
+		if e.Name[i] != '-' || !isOperand(left) {
+			continue
+		}
+		if _, err := strconv.ParseFloat(strings.TrimRight(right, "msh"), 64); err == nil || isOperand(right) {
+			d := w.report(e.Span, codeUnsetVariable, "%s is read as one name, and nothing sets it; did you mean `%s - %s`?", diag.Quote(e.Name), left, right)
+			d.Advice = "Names may hold `-`, so a minus takes a space on each side."
+			if w.File.Source.Slice(e.Span) == e.Name {
+				d.Fix = diag.Replace(e.Span, left+" - "+right)
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// reportStrays looks again at the variables that only something unseen could have set.
+// One that is a slip away from a name which is never read is a slip.
+func (w *walker) reportStrays() {
+	var unread []string
+	for _, binding := range w.own {
+		if len(w.strays) > 0 && !w.used[binding.Name.Text] && binding.Kind != LoopIndex {
+			unread = append(unread, binding.Name.Text)
+		}
+	}
+	for _, e := range w.strays {
+		if near, _ := w.nearest(e.Name, listed(unread)); near != "" && !w.bound[key{name: e.Name}] && !w.incomplete && !sameButForEnding(e.Name, near) {
+			w.unknown(ir.Name{Text: e.Name, Span: e.Span}, codeUnsetVariable, "nothing sets the variable "+diag.Quote(e.Name)+" before this", listed(unread))
+			w.used[near] = true
+		} else if !w.incomplete && !w.shared && w.callersKnown() {
+			w.report(e.Span, codeMaybeUnset, "%s is not set here, and nothing calls %s that could set it%s",
+				diag.Quote(e.Name), diag.Quote(w.Name.Text), diag.DidYouMean(e.Name, w.scope.names(false)))
+		}
+	}
+}
+
+// sameButForEnding tells pairs such as `order` and `orders`, or `user1` and `user2`, from slips.
+func sameButForEnding(a, b string) bool {
+	const endings = "s0123456789"
+	return strings.TrimRight(a, endings) == strings.TrimRight(b, endings)
+}
+
+// page checks the name of a browser or a tab that must be open.
+func (w *walker) page(e ir.Expr) {
+	name, ok := ir.Text(e)
+	if !ok {
+		return
+	}
+	_, known := w.lookup(pageKey(name))
+	if _, computed := w.lookup(anyPage); known || computed {
+		return
+	}
+	d, near := w.unknown(ir.Name{Text: name, Span: e.Where()}, codeUnknownPage, "no browser or tab is named "+diag.Quote(name), w.pageNames)
+	if near == "" {
+		d.Advice = "Declare it with `browser`, or open it before this with `openTab` or `adoptTab`."
+	}
+	if call, lacks := w.entry.lacking[pageKey(name)]; lacks {
+		d.Related = append(d.Related, call)
+	}
+}
+
+func (w *walker) pageNames() []string {
+	names := w.scope.names(true)
+	for caller, depth := w.entry.caller, 0; caller != nil && depth < maxBindings; caller, depth = caller.entry.caller, depth+1 {
+		for _, browser := range caller.Browsers {
+			names = append(names, ir.PageKey(browser.Name.Text))
+		}
+		for k := range bindsOf(caller.Steps) {
+			if k.page && k != anyPage {
+				names = append(names, k.name)
+			}
+		}
+	}
+	return names
+}
+
+// narrow notes the variables that must be set if a condition has the given outcome.
+func (w *walker) narrow(condition ir.Expr, outcome bool) {
+	switch e := condition.(type) {
+	case *ir.Unary:
+		w.narrow(e.X, !outcome)
+	case *ir.Binary:
+		if e.Op.Text == "and" && outcome || e.Op.Text == "or" && !outcome {
+			w.narrow(e.Left, outcome)
+			w.narrow(e.Right, outcome)
+		}
+	case *ir.Is:
+		if root := rootOf(e.X); root != nil && e.State.Text == "defined" && e.Not != outcome {
+			if v, known := w.scope.lookup(key{name: root.Name}); !known {
+				w.scope.set(key{name: root.Name}, variable{t: schema.Any})
+			} else if v.maybe {
+				v.maybe = false
+				w.scope.set(key{name: root.Name}, v)
+			}
+		}
+	}
+}
+
+// rootOf returns the variable that a path starts from, or nil.
+func rootOf(e ir.Expr) *ir.Var {
+	for {
+		switch path := e.(type) {
+		case *ir.Var:
+			return path
+		case *ir.Field:
+			e = path.X
+		case *ir.Index:
+			e = path.X
+		default:
+			return nil
+		}
+	}
+}

@@ -1,0 +1,10 @@
+package schema
+
+// BrowserOptions may be given on a `browser` declaration, beside `given`.
+var BrowserOptions = Params{
+	{Name: "profile", Type: String, Doc: "A profile on disk, which keeps its cookies and storage between runs."},
+	{Name: "url", Type: String, Use: URL, Doc: "The page that it opens first."},
+	{Name: "role", Type: String, Doc: "What this user is there for."},
+	{Name: "forceNewInstance", Type: Boolean, Doc: "Start a browser process of its own."},
+	{Name: "meta", Type: Object, Doc: "Keys of the declaration's JSON that have no other home."},
+}
