@@ -1,6 +1,9 @@
 package convert
 
-import "seq/lang/diag"
+import (
+	"seq/lang/diag"
+	"seq/lang/recorder"
+)
 
 // exporter writes one notation.
 type exporter struct {
@@ -29,6 +32,7 @@ type importer struct {
 func importers() []importer {
 	return []importer{
 		{what: "JSON sequences", extensions: []string{".json"}, claims: claimsJSON, read: importJSON},
+		{what: "Chrome recordings", extensions: []string{".json"}, claims: recorder.Is, read: importRecordings},
 	}
 }
 
