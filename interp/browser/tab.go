@@ -36,6 +36,8 @@ type Tab struct {
 	unsettled bool
 	requests  map[proto.NetworkRequestID]*request
 	stats     Stats
+	// lastRef is the number of the newest ref, in any document so far.
+	lastRef int
 	inputState
 }
 

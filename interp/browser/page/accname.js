@@ -49,6 +49,7 @@ function takesContent(el, role, walk) {
 
 /** What a control shows when it stands inside another's label; null if el is no such control. @param {Element} el @param {string} role @param {NameWalk} walk @returns {string | null} */
 function embeddedValue(el, role, walk) {
+  if (el instanceof HTMLInputElement && el.type === 'password') return ''; // Names end up in reports.
   if (role === 'textbox' || role === 'searchbox') {
     return el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el.value : prop(el, 'textContent');
   }

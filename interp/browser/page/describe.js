@@ -65,6 +65,7 @@ const CANDIDATE_LIMIT = 2000;
  */
 function nearestCandidates(links) {
   return inOneLookup(() => {
+    if (links.some((link) => link.kind === 'ref')) return [];
     const frameAt = links.findIndex((link) => link.kind === 'frame');
     const own = frameAt < 0 ? links : links.slice(0, frameAt + 1);
     const broken = own.findIndex((_, i) => followLinks(document, own.slice(0, i + 1)).length === 0);

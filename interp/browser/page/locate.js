@@ -12,16 +12,14 @@
  * @property {Record<string, boolean>} [states]
  */
 
-/** The elements that snapshots of this document have named. @type {Map<string, WeakRef<Element>>} */
-const elementsByRef = new Map();
-
 /**
  * Finds what a locator matches in this document. If the chain enters a frame, `elements` are the
  * frame elements, and `rest` is what to look for inside.
- * @param {Link[]} links
+ * @param {Link[]} chain
  * @returns {{elements: Element[], rest: Link[] | null}}
  */
-function locate(links) {
+function locate(chain) {
+  const links = chain.flatMap(expandRef);
   return inOneLookup(() => {
     let end = links.findIndex((link) => link.kind === 'frame') + 1;
     if (end === 0) return { elements: followLinks(document, links), rest: null };
@@ -121,11 +119,4 @@ function findByXPath(scope, expression) {
     throw namedError('BadLocator', `${JSON.stringify(expression)} is not an XPath that selects elements`);
   }
   return Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i)).filter((node) => node instanceof Element);
-}
-
-/** @param {string} ref */
-function elementOfRef(ref) {
-  const el = elementsByRef.get(ref)?.deref();
-  if (el && prop(el, 'isConnected')) return el;
-  throw namedError('StaleRef', `ref "${ref}" ${elementsByRef.has(ref) ? 'names an element that has left the page' : 'is not from a snapshot of this page'}`);
 }
