@@ -1,0 +1,214 @@
+// Package record turns what a person does in a browser into a sequence.
+//
+// A script in every document reports each input with the locator that is unique at that moment, and
+// the browser reports navigations, dialogs and tabs. Go holds the events, so a page that goes away
+// loses none. They are folded into steps only when the recording is written.
+package record
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"seq/interp/browser"
+)
+
+//go:embed page/*.js
+var pageFiles embed.FS
+
+var pageScript = sync.OnceValue(func() *browser.Script { return browser.NewScript("record", pageFiles) })
+
+// ErrCancelled means that the person pressed Cancel.
+var ErrCancelled = errors.New("the recording was cancelled")
+
+// patience bounds each question to a page, so that a frozen one cannot stall the recording.
+const patience = 5 * time.Second
+
+// Options tune a recording. The zero value suits most.
+type Options struct {
+	HideOverlay bool
+	// RawEvents keeps every pointer move, wheel turn, repeat of a held key and Tab.
+	RawEvents bool
+	// IncludeHovers records where the pointer goes between clicks.
+	IncludeHovers bool
+	// PreferCoordinates clicks points instead of elements, as is otherwise done only on a canvas.
+	PreferCoordinates bool
+	// PreferSelectors clicks elements even on a canvas. It wins over PreferCoordinates.
+	PreferSelectors bool
+	// OnChange, if set, is given the recording so far after each event, and once before the first.
+	OnChange func(*Recording)
+}
+
+// recorder is a recording in progress.
+type recorder struct {
+	observer  *browser.Observer
+	first     *browser.Tab
+	tabs      map[*browser.Tab]*tabState
+	named     int
+	recording Recording
+	started   time.Time
+
+	paused, picking bool
+}
+
+// Record records the tab, from the page that it shows, and the tabs that its context gets meanwhile.
+// It returns when the person finishes, the tab or the browser closes, or ctx ends. Only Cancel, with
+// ErrCancelled, discards what was done.
+func Record(ctx context.Context, tab *browser.Tab, opts Options) (*Recording, error) {
+	setup, cancel := context.WithTimeout(ctx, 6*patience)
+	defer cancel()
+	start, _, err := tab.Location(setup)
+	if err != nil {
+		return nil, err
+	}
+	observer, err := tab.Context().Observe(setup, pageScript(), "startCapture")
+	if err != nil {
+		return nil, err
+	}
+	defer observer.Broadcast("showRecorderState", nil)
+	defer observer.Stop()
+	r := &recorder{observer: observer, first: tab, tabs: map[*browser.Tab]*tabState{tab: {history: []string{start}}}}
+	r.recording.opts = opts
+	r.reset()
+	r.show()
+	r.changed()
+	for {
+		happening, err := observer.Next(ctx)
+		if err != nil || happening.Closed && happening.Tab == tab {
+			return &r.recording, nil //nolint:nilerr // An interrupt or a closed window is one way to finish.
+		}
+		switch r.handle(ctx, happening) {
+		case kindFinish:
+			return &r.recording, nil
+		case kindCancel:
+			return nil, ErrCancelled
+		}
+	}
+}
+
+// handle takes in a happening, and returns the kind of event that it was.
+func (r *recorder) handle(ctx context.Context, happening browser.Happening) Kind {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	event := r.eventOf(ctx, happening)
+	switch event.Kind {
+	case "", kindFinish, kindCancel:
+		return event.Kind
+	case kindHello:
+	case kindPause:
+		r.paused = !r.paused
+		if !r.paused {
+			r.catchUp()
+		}
+	case kindPick:
+		r.picking = !r.picking
+	case kindPicked:
+		r.picking = false
+	case kindReset:
+		r.reset()
+		r.changed()
+	default:
+		if r.paused && !slices.Contains([]Kind{kindExpect, kindComment, kindPopup, kindOpenTab}, event.Kind) {
+			return ""
+		}
+		r.add(event)
+	}
+	r.show()
+	return event.Kind
+}
+
+func (r *recorder) add(event Event) {
+	r.recording.Events = append(r.recording.Events, event)
+	r.changed()
+}
+
+func (r *recorder) changed() {
+	if tell := r.recording.opts.OnChange; tell != nil {
+		tell(&r.recording)
+	}
+}
+
+// reset starts again from the page that the first tab shows.
+func (r *recorder) reset() {
+	first := r.tabs[r.first]
+	r.recording.Start, r.recording.Events, r.started = first.url(), nil, time.Now()
+	first.history, first.at = []string{first.url()}, 0
+}
+
+// catchUp records the way to where each tab has gone during a pause.
+func (r *recorder) catchUp() {
+	for _, tab := range r.first.Context().Tabs() {
+		if state := r.tabs[tab]; state != nil && state.movedUnseen {
+			state.movedUnseen, state.history, state.at = false, []string{state.url()}, 0
+			r.add(Event{Kind: kindGoto, Tab: state.name, Value: state.url()})
+		}
+	}
+}
+
+// eventOf returns the zero Event for a happening that is of no account.
+func (r *recorder) eventOf(ctx context.Context, happening browser.Happening) Event {
+	if happening.Opened {
+		return r.openTab(happening.Tab)
+	}
+	state := r.tabs[happening.Tab]
+	var event Event
+	switch {
+	case state == nil:
+		return Event{}
+	case happening.Closed:
+		// A popup may have closed itself, and the end of a run closes the others.
+		delete(r.tabs, happening.Tab)
+	case happening.Dialog != nil:
+		event = Event{Kind: kindDialog, State: happening.Dialog.Type, Checked: happening.Dialog.Accepted, Value: happening.Dialog.Text}
+	case happening.Navigation != nil:
+		event = state.navigate(*happening.Navigation)
+		state.movedUnseen = r.paused
+	default:
+		event = r.reported(ctx, happening, state)
+	}
+	event.Tab = state.name
+	return event
+}
+
+func (r *recorder) reported(ctx context.Context, happening browser.Happening, state *tabState) Event {
+	var event Event
+	if json.Unmarshal(happening.Report, &event) != nil {
+		return Event{}
+	}
+	if event.Kind == kindTraverse {
+		state.traversing = true
+		return Event{}
+	}
+	if event.Target == nil && event.Kind != kindHello {
+		return event
+	}
+	frame, known := r.observer.FrameOf(ctx, happening)
+	if !known && event.Kind != kindHello {
+		return Event{Kind: kindComment, Value: "A " + string(event.Kind) + " in a frame that went away at once is not recorded."}
+	}
+	if event.Kind == kindUpload {
+		for i := range event.Values {
+			// Where the page has moved on already, the file's name has to do.
+			if path, err := r.observer.FilePath(ctx, happening, "chosenFile", i); err == nil && path != "" {
+				event.Values[i] = path
+			}
+		}
+	}
+	return event.within(frame)
+}
+
+// show sends every document the state that page/overlay.js draws.
+func (r *recorder) show() {
+	lines, last := r.recording.Steps(), ""
+	if len(lines) > 0 {
+		last = lines[len(lines)-1]
+	}
+	r.observer.Broadcast("showRecorderState", map[string]any{
+		"overlay": !r.recording.opts.HideOverlay, "hovers": r.recording.opts.IncludeHovers, "paused": r.paused, "picking": r.picking,
+		"steps": len(lines), "last": last, "startedAt": r.started.UnixMilli(),
+	})
+}

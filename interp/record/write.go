@@ -1,0 +1,219 @@
+package record
+
+import (
+	"fmt"
+	"math"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"seq/lang/syntax"
+)
+
+// writer spells steps as the lines of a sequence.
+type writer struct {
+	opts  Options
+	start string
+	// dir is the folder of the file, from which uploads are named.
+	dir string
+	// secrets are the names of the secrets used so far.
+	secrets []string
+}
+
+// body returns the lines of the steps, with those of a popup inside its `on` block.
+func (w *writer) body(f *folder) []string {
+	lines := commentLines(f.opening)
+	tab := ""
+	for _, s := range f.steps {
+		if in := s.block(); in != tab {
+			if tab != "" {
+				lines = append(lines, "}")
+			}
+			if tab = in; tab != "" {
+				lines = append(lines, "on "+tab+" {")
+			}
+		}
+		lines = append(lines, commentLines(s.comments)...)
+		lines = append(lines, w.lines(s)...)
+	}
+	if tab != "" {
+		lines = append(lines, "}")
+	}
+	return lines
+}
+
+// block names the tab whose `on` block the step stands in.
+func (s step) block() string {
+	if s.Kind == kindPopup || s.Kind == kindOpenTab {
+		return ""
+	}
+	return s.Tab
+}
+
+func commentLines(comments []string) []string {
+	var lines []string
+	for _, comment := range comments {
+		// A person's words must not turn into a directive.
+		lines = append(lines, "# "+strings.Replace(strings.Join(strings.Fields(comment), " "), "seq:", "seq :", 1))
+	}
+	return lines
+}
+
+func (w *writer) lines(s step) []string {
+	if s.RevealedBy != nil {
+		return []string{"hover " + s.RevealedBy.String(), w.line(s)}
+	}
+	return []string{w.line(s)}
+}
+
+func (w *writer) line(s step) string {
+	switch s.Kind {
+	case kindClick, kindRightClick, kindDrag, kindMove, kindScroll:
+		return w.pointerLine(s)
+	case kindInput:
+		return w.typingLine(s)
+	case kindKey:
+		return "press " + syntax.Quote(s.Key)
+	case kindSelect:
+		return fmt.Sprintf("select %s, %s", s.Target, oneOrList(s.Values))
+	case kindUpload:
+		return fmt.Sprintf("upload %s, %s", s.Target, oneOrList(w.uploadPaths(s.Values)))
+	case kindCheck:
+		if s.Checked {
+			return "check " + s.Target.String()
+		}
+		return "uncheck " + s.Target.String()
+	case kindExpect:
+		return expectLine(s.Event)
+	}
+	return w.browserLine(s.Event)
+}
+
+func (w *writer) pointerLine(s step) string {
+	point := fmt.Sprintf("x: %g, y: %g", math.Round(s.X), math.Round(s.Y))
+	switch {
+	case s.Kind == kindMove:
+		return "input.mousemove " + point
+	case s.Kind == kindScroll && s.DeltaX != 0:
+		return fmt.Sprintf("scroll deltaX: %g, deltaY: %g, %s", s.DeltaX, s.DeltaY, point)
+	case s.Kind == kindScroll:
+		return fmt.Sprintf("scroll deltaY: %g, %s", s.DeltaY, point)
+	case s.Kind == kindDrag && w.opts.usesCoordinates(s.Event):
+		return fmt.Sprintf("drag from: {%s}, to: {x: %g, y: %g}", point, s.ToX, s.ToY)
+	case s.Kind == kindDrag:
+		return fmt.Sprintf("drag %s, %s", s.Target, s.To)
+	}
+	verb, where := string(s.Kind), s.Target.String()
+	if s.Count == 2 {
+		verb = "doubleClick"
+	}
+	if w.opts.usesCoordinates(s.Event) {
+		where = point
+	}
+	if len(s.Modifiers) > 0 {
+		where += ", modifiers: " + list(s.Modifiers)
+	}
+	return verb + " " + where
+}
+
+func (w *writer) typingLine(s step) string {
+	if s.Empty {
+		return "clear " + s.Target.String()
+	}
+	verb, text := "fill", syntax.Quote(s.Value)
+	if s.Keyed {
+		verb = "type"
+	}
+	if s.Secret {
+		text = secretName(s.Name)
+		if !slices.Contains(w.secrets, text) {
+			w.secrets = append(w.secrets, text)
+		}
+	}
+	if s.unverified {
+		text += ", verify: false"
+	}
+	return fmt.Sprintf("%s %s, %s", verb, s.Target, text)
+}
+
+func expectLine(e Event) string {
+	switch e.State {
+	case "text", "value":
+		return fmt.Sprintf("expect %s of %s == %s", e.State, e.Target, syntax.Quote(e.Value))
+	case "unchecked":
+		return fmt.Sprintf("expect %s is not checked", e.Target)
+	}
+	return fmt.Sprintf("expect %s is %s", e.Target, e.State)
+}
+
+func (w *writer) browserLine(e Event) string {
+	switch e.Kind {
+	case kindGoto:
+		return "goto " + syntax.Quote(w.relative(e))
+	case kindArrive:
+		address, _ := url.Parse(e.Value) // isStablePath has parsed it.
+		return "expect path == " + syntax.Quote(address.EscapedPath())
+	case kindOpenTab:
+		return "openTab " + syntax.Quote(e.Tab)
+	case kindPopup:
+		return "adoptTab " + syntax.Quote(e.Tab)
+	case kindDialog:
+		switch {
+		case !e.Checked:
+			return "dismissDialog"
+		case e.State == "prompt":
+			return "acceptDialog " + syntax.Quote(e.Value)
+		}
+		return "acceptDialog"
+	}
+	return string(e.Kind)
+}
+
+// relative drops the origin from an address on the site that the recording began on.
+func (w *writer) relative(e Event) string {
+	if start, err := url.Parse(w.start); err == nil && start.Host != "" {
+		if rest, ok := strings.CutPrefix(e.Value, start.Scheme+"://"+start.Host+"/"); ok && !strings.HasPrefix(rest, "/") {
+			return "/" + rest
+		}
+	}
+	return e.Value
+}
+
+func (w *writer) uploadPaths(paths []string) []string {
+	named := slices.Clone(paths)
+	for i, path := range paths {
+		if relative, err := filepath.Rel(w.dir, path); err == nil && filepath.IsLocal(relative) {
+			named[i] = filepath.ToSlash(relative)
+		}
+	}
+	return named
+}
+
+func oneOrList(texts []string) string {
+	if len(texts) == 1 {
+		return syntax.Quote(texts[0])
+	}
+	return list(texts)
+}
+
+func list(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = syntax.Quote(text)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+// secretName names a password after its field: "New password" gives new-password.
+func secretName(label string) string {
+	words := regexp.MustCompile(`[a-z]+`).FindAllString(strings.ToLower(label), 3)
+	if !slices.Contains(words, "password") {
+		words = append(words, "password")
+	}
+	return strings.Join(words, "-")
+}
+
+// envName is the environment variable that a secret is read from.
+func envName(secret string) string { return strings.ToUpper(strings.ReplaceAll(secret, "-", "_")) }

@@ -1,0 +1,28 @@
+// Runs the user's copy of axe-core, which Go has loaded into this world, on this document.
+
+/** @typedef {{id: string, impact?: string, help: string, helpUrl: string, nodes: {element?: Element, failureSummary?: string}[]}} AxeFinding */
+
+/** @param {Element | null} el what to audit; by default the whole document @param {{rules?: string[], tags?: string[], skip?: string[]}} choice */
+async function auditDocument(el, { rules, tags, skip = [] }) {
+  const axe = /** @type {any} */ (globalThis).axe;
+  const known = new Set(axe.getRules().map((/** @type {{ruleId: string}} */ rule) => rule.ruleId));
+  const unknown = [...(rules ?? []), ...skip].find((rule) => !known.has(rule)) ?? tags?.find((tag) => axe.getRules([tag]).length === 0);
+  if (unknown !== undefined) return { unknown };
+  /** @type {{violations: AxeFinding[], incomplete: AxeFinding[]}} */
+  const results = await axe.run(el ?? document, {
+    runOnly: rules?.length ? { type: 'rule', values: rules } : tags?.length ? { type: 'tag', values: tags } : undefined,
+    rules: Object.fromEntries(skip.map((rule) => [rule, { enabled: false }])),
+    resultTypes: ['violations', 'incomplete'],
+    elementRef: true,
+    iframes: false,
+    preload: false,
+  });
+  const violations = results.violations.map(({ id, impact = '', help, helpUrl, nodes }) => ({
+    rule: id,
+    impact,
+    help,
+    helpUrl,
+    elements: nodes.flatMap(({ element, failureSummary = '' }) => (element ? { ref: refOf(element), description: describe(element), fix: failureSummary } : [])),
+  }));
+  return { violations, undecided: results.incomplete.map(({ id }) => id) };
+}
