@@ -190,7 +190,9 @@ func (s *Session) hearAfterwords(last bool) error {
 		if err := word.check(last); err != nil {
 			s.afterwords = nil
 			word.scope.step.Status = Failed
-			return word.scope.blame(word.scope.step.Span, err)
+			failure := word.scope.blame(word.scope.step.Span, err)
+			failure.late = word.scope
+			return failure
 		}
 	}
 	return nil

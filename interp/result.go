@@ -100,6 +100,8 @@ type Failure struct {
 	target locator.Locator
 	// debugged is set once a debugger has had its say, so that the blocks around do not ask again.
 	debugged bool
+	// late is the scope of the step to blame, if that had returned before its failure was heard.
+	late *Scope
 }
 
 func (f *Failure) Error() string { return f.Fault.Error() }

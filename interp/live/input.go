@@ -1,0 +1,213 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"slices"
+	"time"
+
+	"seq/interp"
+	"seq/interp/fault"
+	"seq/interp/locator"
+	"seq/interp/value"
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/schema"
+	"seq/lang/syntax"
+)
+
+// InputName stands for the file of what was typed.
+const InputName = "<input>"
+
+const (
+	// glance is how long an expression waits for an element. A person who asks wants to know what is there now.
+	glance = 500 * time.Millisecond
+	// pointingTime bounds the listing and the marking of a locator's matches.
+	pointingTime = 5 * time.Second
+)
+
+// Mistakes is the error for a text that cannot be read, or does not pass the checker.
+type Mistakes struct{ Diagnostics []diag.Diagnostic }
+
+func (m *Mistakes) Error() string {
+	first := slices.IndexFunc(m.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
+	return m.Diagnostics[max(first, 0)].String()
+}
+
+// Pointer is a Page that can show elements to a person, and let them point at one.
+type Pointer interface {
+	// Highlight marks the matches until it is called again. Without a target it clears the marks.
+	Highlight(ctx context.Context, target locator.Locator) error
+	// Pick waits until the person clicks an element, and returns its best locator.
+	Pick(ctx context.Context) (locator.Locator, error)
+}
+
+// Reply is what came of a text: of an expression its Value, and of steps their records.
+type Reply struct {
+	IsValue bool
+	Value   value.Value
+	// Matches describes the elements that a locator finds.
+	Matches []Match
+	// Done has one item for each step that began. Only the last can have failed.
+	Done []Done
+}
+
+// Match is an element that a locator finds.
+type Match struct{ Text, ID, Href, Value string }
+
+// Done is a step that was run by hand.
+type Done struct {
+	// Text is the step as a file would hold it. Unlike the record, it is not masked.
+	Text string
+	*interp.Result
+}
+
+// Enter evaluates an expression, or runs steps up to the first that does not pass. The error is
+// *Mistakes if nothing was run, and else the *interp.Failure, which does not fail the run.
+func (p *Pause) Enter(ctx context.Context, text string) (reply Reply, err error) {
+	err = p.lend(ctx, func(ctx context.Context) error {
+		variables := p.Scope.Variables().Keys()
+		e, steps, err := read(text, p.run.options.Tools.Schemas, variables)
+		if err != nil {
+			return err
+		}
+		if e != nil {
+			reply, err = p.evaluate(ctx, text, e)
+			return err
+		}
+		for _, step := range steps {
+			result := p.Scope.Do(ctx, text, step)
+			reply.Done = append(reply.Done, Done{Text: ir.PrintStep(step, variables...), Result: result})
+			if result.Failure != nil {
+				return result.Failure
+			}
+			if result.Status == interp.Skipped {
+				break
+			}
+			variables = p.Scope.Variables().Keys()
+		}
+		return nil
+	})
+	return reply, err
+}
+
+// Evaluate is Enter for a text that must be an expression, so that asking about it changes nothing by accident.
+func (p *Pause) Evaluate(ctx context.Context, text string) (reply Reply, err error) {
+	err = p.lend(ctx, func(ctx context.Context) error {
+		e, mistakes := ir.ParseExpr(diag.NewSource(InputName, text), p.Scope.Variables().Keys()...)
+		if diag.HasErrors(mistakes) {
+			return &Mistakes{mistakes}
+		}
+		reply, err = p.evaluate(ctx, text, e)
+		return err
+	})
+	return reply, err
+}
+
+var firstWord = regexp.MustCompile(`^\s*(?:#[^\n]*\n\s*)*([\pL_][\pL\pN_-]*)(\.[\pL\pN_]+)?(\(?)`)
+
+var keywords = []string{"let", "expect", "run", "if", "forEach", "on"}
+
+// read tells an expression from steps by the rule of the language: a variable hides a verb, and `name(` is a built-in.
+func read(text string, tools *schema.Registry, variables []string) (ir.Expr, []ir.Step, error) {
+	source := diag.NewSource(InputName, text)
+	word := append(firstWord.FindStringSubmatch(text), "", "", "", "")
+	isStep := tools.Verb(word[1]+word[2]) != nil || slices.Contains(keywords, word[1])
+	isBuiltin := word[3] == "(" && schema.Callable(word[1], false) != nil
+	e, asExpr := ir.ParseExpr(source, variables...)
+	if !diag.HasErrors(asExpr) && (!isStep || isBuiltin || slices.Contains(variables, word[1])) {
+		return e, nil, nil
+	}
+	steps, asSteps := ir.ParseSteps(source, tools, variables...)
+	switch {
+	case !diag.HasErrors(asSteps):
+		return nil, steps, nil
+	case isStep && !isBuiltin:
+		return nil, nil, &Mistakes{asSteps}
+	}
+	return nil, nil, &Mistakes{asExpr}
+}
+
+func (p *Pause) evaluate(ctx context.Context, text string, e ir.Expr) (Reply, error) {
+	v, err := p.Scope.Peek(ctx, text, e, glance)
+	if err != nil {
+		return Reply{}, err
+	}
+	reply := Reply{IsValue: true, Value: v}
+	if target, ok := v.(locator.Locator); ok {
+		reply.Matches, err = p.show(ctx, target)
+	}
+	return reply, err
+}
+
+// show lists a locator's matches, and marks them in the page.
+func (p *Pause) show(ctx context.Context, target locator.Locator) ([]Match, error) {
+	page, err := p.Scope.Page(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, pointingTime)
+	defer cancel()
+	answer, err := page.Read(ctx, locator.Query{Target: target, What: "all"})
+	if err != nil {
+		return nil, err
+	}
+	matches := []Match{}
+	var found []map[string]any
+	if err := json.Unmarshal(answer.Value, &found); err != nil {
+		return nil, err
+	}
+	for _, element := range found {
+		field := func(name string) string { return value.Collapse(p.Mask(textOf(element[name]))) }
+		matches = append(matches, Match{Text: field("text"), ID: field("id"), Href: field("href"), Value: field("value")})
+	}
+	if pointer, ok := page.(Pointer); ok {
+		err = pointer.Highlight(ctx, target)
+	}
+	return matches, err
+}
+
+func textOf(v any) string {
+	text, _ := v.(string)
+	return text
+}
+
+// Pick waits for the person to click an element in the page, and spells its best locator.
+func (p *Pause) Pick(ctx context.Context) (spelled string, err error) {
+	err = p.lend(ctx, func(ctx context.Context) error {
+		page, err := p.Scope.Page(ctx)
+		if err != nil {
+			return err
+		}
+		pointer, ok := page.(Pointer)
+		if !ok {
+			return fault.New(fault.ToolFailed, "this browser cannot pick an element")
+		}
+		target, err := pointer.Pick(ctx)
+		spelled = p.Mask(target.String())
+		return err
+	})
+	return spelled, err
+}
+
+// Unfinished reports whether a text goes on in a further line: a block or a bracket is open, or it ends in a comma or an operator.
+func Unfinished(text string) bool {
+	_, _, mistakes := syntax.ParseSteps(diag.NewSource(InputName, text))
+	_, asExpr := syntax.ParseExpr(diag.NewSource(InputName, text))
+	if !diag.HasErrors(mistakes) || !diag.HasErrors(asExpr) {
+		return false
+	}
+	return dangling.MatchString(text) || slices.ContainsFunc(slices.Concat(mistakes, asExpr), func(d diag.Diagnostic) bool {
+		return d.Code == syntax.CodeUnclosedBlock || d.Code == syntax.CodeUnclosedBracket || d.Code == syntax.CodeUnclosedJS
+	})
+}
+
+var dangling = regexp.MustCompile(`([,({\[]|\s(and|or|contains|matches|[-+*/%]|[=!<>]=|[<>]))\s*$`)
+
+// FailureIn returns the failure of a step or an expression that is in err, or nil.
+func FailureIn(err error) *interp.Failure {
+	failure, _ := errors.AsType[*interp.Failure](err)
+	return failure
+}

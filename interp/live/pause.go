@@ -1,0 +1,159 @@
+package live
+
+import (
+	"context"
+
+	"seq/interp"
+	"seq/interp/fault"
+	"seq/interp/value"
+)
+
+// Reason says why a run has paused.
+type Reason string
+
+// The reasons.
+const (
+	AtStep       Reason = "step"
+	AtBreakpoint Reason = "breakpoint"
+	AtFailure    Reason = "failure"
+	AtEnd        Reason = "end"
+)
+
+// Pause is one halt of a run. Its methods fail with NOT_PAUSED once it is over.
+type Pause struct {
+	Reason Reason
+	// Stop has no Step at the end of the run, nor at a failure of its declarations. Its Scope is for this package.
+	interp.Stop
+	Failure *interp.Failure
+
+	run *Run
+	ctx context.Context
+	end context.CancelFunc
+	// again is set when the failed step is to be tried once more.
+	again bool
+}
+
+// Motion says whether a run that was resumed stops at a step. Begun counts the top-level steps that have started.
+type Motion func(stop interp.Stop, begun int) bool
+
+// Into stops at the very next step, wherever that is.
+func Into(interp.Stop, int) bool { return true }
+
+// Past stops at the first top-level step after the one of that number.
+func Past(number int) Motion {
+	return func(stop interp.Stop, _ int) bool { return isTop(stop) && stop.Number > number }
+}
+
+func isTop(stop interp.Stop) bool { return stop.Depth == 0 && !stop.Teardown }
+
+// Over stops at the next step that is not inside a call which starts here. It does enter blocks.
+func (p *Pause) Over() Motion {
+	calls := len(p.Scope.Calls())
+	return func(stop interp.Stop, _ int) bool { return len(stop.Scope.Calls()) <= calls }
+}
+
+// Out stops once the call that the pause is in has returned.
+func (p *Pause) Out() Motion {
+	calls := len(p.Scope.Calls())
+	return func(stop interp.Stop, _ int) bool { return len(stop.Scope.Calls()) < calls }
+}
+
+// Steps stops after that many top-level steps, of which the one that the pause is in is the first.
+func (p *Pause) Steps(count int) Motion {
+	p.run.mu.Lock()
+	goal := p.run.begun + count
+	p.run.mu.Unlock()
+	if p.Depth > 0 {
+		goal--
+	}
+	return func(stop interp.Stop, begun int) bool { return isTop(stop) && begun >= goal }
+}
+
+// lend does work that needs the paused run's scope. The work is cancelled if the run is.
+func (p *Pause) lend(ctx context.Context, work func(context.Context) error) error {
+	p.run.hands.Lock()
+	defer p.run.hands.Unlock()
+	if p.ctx.Err() != nil {
+		return fault.New(fault.NotPaused, "the run is not paused there any more")
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(p.ctx, cancel)()
+	return work(ctx)
+}
+
+// Resume goes on to where the motion leads, or without one to the next breakpoint. It takes up any
+// edit to the run's files, and tries a failed step again. If an edited file cannot be read, the run stays paused.
+func (p *Pause) Resume(motion Motion) error {
+	return p.lend(context.Background(), func(context.Context) error {
+		if p.Failure != nil && p.Step == nil {
+			return fault.New(fault.BadArgs, "the run failed before its first step, so there is none to try again").
+				WithNext("End this run, and start another.")
+		}
+		if err := p.run.edits.reload(); err != nil {
+			return err
+		}
+		p.leave(motion, p.Failure != nil)
+		return nil
+	})
+}
+
+// Continue is Resume without a motion, except that it lets a failure stand.
+func (p *Pause) Continue() error {
+	if p.Failure == nil {
+		return p.Resume(nil)
+	}
+	return p.lend(context.Background(), func(context.Context) error {
+		p.leave(nil, false)
+		return nil
+	})
+}
+
+func (p *Pause) leave(motion Motion, again bool) {
+	r := p.run
+	p.again = again
+	r.update(func() {
+		r.motion, r.state.Pause = motion, nil
+		r.leaving = p.Step != nil && (p.Failure == nil || again)
+		p.end()
+	})
+}
+
+// Where is the place of the pause in the newest text of its file.
+func (p *Pause) Where() interp.Place {
+	switch {
+	case p.Step != nil:
+		place, _ := p.run.edits.latest(p.Place, p.Step)
+		return place
+	case p.Reason == AtEnd:
+		return endOf(p.run.edits.newest(p.Place.Sequence))
+	}
+	return p.Place
+}
+
+// Stack lists the place of the pause, and then the `run` steps that led there.
+func (p *Pause) Stack() []interp.Place { return append([]interp.Place{p.Where()}, p.Scope.Calls()...) }
+
+// Mask hides the run's secrets in a text. It works after the pause too.
+func (p *Pause) Mask(text string) string { return p.Scope.Mask(text) }
+
+// Variables returns all that a step here can read, with secrets masked.
+func (p *Pause) Variables() (variables *value.Object, err error) {
+	err = p.lend(context.Background(), func(context.Context) error {
+		variables = p.Scope.Variables()
+		return nil
+	})
+	return variables, err
+}
+
+// Pages returns the run's browsers and tabs by key, after handing them to change, if that is set.
+func (p *Pause) Pages(change func(map[string]interp.Page)) (pages map[string]interp.Page, err error) {
+	err = p.lend(context.Background(), func(context.Context) error {
+		if pages = p.Scope.Pages(); change != nil {
+			change(pages)
+			p.Scope.SetPages(pages)
+		}
+		return nil
+	})
+	return pages, err
+}

@@ -1,0 +1,224 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"seq/lang/diag"
+	"seq/lang/fileio"
+	"seq/lang/ir"
+	"seq/lang/syntax"
+)
+
+// NewSequence spells a sequence that is made of these lines: declarations first, then steps.
+func NewSequence(name string, declarations, steps []string) string {
+	var sections []string
+	for _, lines := range [][]string{declarations, steps} {
+		if len(lines) > 0 {
+			sections = append(sections, indented(lines, "  ", "\n"))
+		}
+	}
+	return "sequence " + Spell(name) + " {\n" + strings.Join(sections, "\n") + "}\n"
+}
+
+// Spell writes the name of a sequence, a browser or a tag: bare if it can be, else in quotes.
+func Spell(name string) string {
+	if syntax.IsName(name) {
+		return name
+	}
+	return syntax.Quote(name)
+}
+
+// On spells steps that go to a named browser or tab.
+func On(name string, steps ...string) string {
+	return "on " + Spell(name) + " {\n" + indented(steps, "  ", "\n") + "}"
+}
+
+// indented joins statements as whole lines. The lines inside JavaScript are part of its value, and stay as they are.
+func indented(statements []string, indent, lineEnd string) string {
+	var out strings.Builder
+	for _, text := range statements {
+		tokens := syntax.Tokens(diag.NewSource("", text))
+		at := 0
+		for line := range strings.Lines(text + "\n") {
+			inScript := func(offset int) bool {
+				return slices.ContainsFunc(tokens, func(t syntax.Token) bool { return t.Kind == syntax.KindJS && t.Start < offset && offset < t.End() })
+			}
+			if !inScript(at) && line != "\n" {
+				out.WriteString(indent)
+			}
+			if at += len(line); !inScript(at - 1) {
+				line = strings.TrimRight(line, "\r\n") + lineEnd
+			}
+			out.WriteString(line)
+		}
+	}
+	return out.String()
+}
+
+// InsertSteps returns the text of a sequence's file with steps added above one of its steps or,
+// without one, after its last. Everything else stays as it was written.
+func InsertSteps(sequence *ir.Sequence, above ir.Step, steps []string) (string, error) {
+	source := sequence.File.Source
+	tree, _ := syntax.Parse(source)
+	var at, like int
+	switch {
+	case above != nil:
+		like = above.Info().Span.Start
+		at = startOfComments(source, tree, like)
+	case len(sequence.Steps) > 0:
+		last := sequence.Steps[len(sequence.Steps)-1].Info().Span
+		at, like = endOfStatement(source, last.End), last.Start
+	default:
+		at, like = sequence.Span.End-1, -1
+		for _, statement := range Statements(tree, sequence) {
+			if _, isTeardown := statement.(*syntax.Teardown); isTeardown {
+				at = startOfComments(source, tree, statement.Base().Span.Start)
+			}
+		}
+	}
+	return Rewrite(source, InsertionAt(source, at, like, steps))
+}
+
+// Statements returns the declarations, steps and teardown of a sequence in the tree of its file.
+func Statements(tree *syntax.File, sequence *ir.Sequence) []syntax.Stmt {
+	for _, definition := range tree.Definitions {
+		if definition.Span.Contains(sequence.Name.Span.Start) && definition.Body != nil {
+			return definition.Body.Stmts
+		}
+	}
+	return nil
+}
+
+// InsertionAt returns the edit that puts statements on lines of their own at an offset. They are
+// indented as the line at the offset `like` is, or by one level if that is negative.
+func InsertionAt(source *diag.Source, at, like int, statements []string) diag.Edit {
+	lineEnd, indent := "\n", "  "
+	if strings.Contains(source.Text, "\r\n") {
+		lineEnd = "\r\n"
+	}
+	if like >= 0 {
+		line := source.Slice(source.LineSpan(source.Line(like)))
+		indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	}
+	text := indented(statements, indent, lineEnd)
+	if start := source.LineSpan(source.Line(at)).Start; strings.TrimSpace(source.Text[start:at]) == "" {
+		at = start
+	} else {
+		text = lineEnd + text
+	}
+	return diag.Edit{Span: diag.Span{Start: at, End: at}, Text: text}
+}
+
+// startOfComments returns where the comment lines directly above a statement start, or else the statement.
+func startOfComments(source *diag.Source, tree *syntax.File, statement int) int {
+	if start := source.LineSpan(source.Line(statement)).Start; strings.TrimSpace(source.Text[start:statement]) != "" {
+		return statement
+	}
+	for _, comment := range slices.Backward(tree.Comments) {
+		if comment.OwnLine && source.Line(comment.Span.Start) == source.Line(statement)-1 {
+			statement = comment.Span.Start
+		}
+	}
+	return statement
+}
+
+// endOfStatement returns the start of the next line, unless more than a comment follows on this one.
+func endOfStatement(source *diag.Source, end int) int {
+	line := source.Line(end)
+	if rest := strings.TrimSpace(source.Text[end:source.LineSpan(line).End]); rest == "" || rest[0] == '#' {
+		return source.LineSpan(line + 1).Start
+	}
+	return end
+}
+
+// Rewrite applies edits, which are in the order of the text. A file that was in the formatter's style stays in it.
+func Rewrite(source *diag.Source, edits ...diag.Edit) (string, error) {
+	text := source.Text
+	for _, edit := range slices.Backward(edits) {
+		text = text[:edit.Span.Start] + edit.Text + text[edit.Span.End:]
+	}
+	formatted, mistakes := syntax.Format(diag.NewSource(source.Path, text))
+	if diag.HasErrors(mistakes) {
+		return "", fmt.Errorf("the change does not fit at that place in %s: %s", source.Path, mistakes[0].Message)
+	}
+	if before, _ := syntax.Format(source); before == source.Text {
+		return formatted, nil
+	}
+	return text, nil
+}
+
+// Replace writes a new text over a file, in the encoding that it has, unless it has changed since it was read.
+func Replace(read *diag.Source, text string) error {
+	current, encoding, err := fileio.ReadSource(read.Path)
+	if err != nil {
+		return err
+	}
+	if current.Text != read.Text {
+		return fmt.Errorf("%s has changed meanwhile, and was left as it is", read.Path)
+	}
+	return fileio.WriteAtomic(read.Path, encoding.Encode(text))
+}
+
+// IsJSON reports whether a file holds JSON rather than .seq text.
+func IsJSON(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
+
+// Append adds a new sequence to a file, which is made if need be.
+func Append(path, name string, declarations, steps []string) error {
+	text := NewSequence(name, declarations, steps)
+	source, _, err := fileio.ReadSource(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fileio.WriteAtomic(path, []byte(text))
+	}
+	if err != nil {
+		return err
+	}
+	if file, _ := ir.Parse(source, nil); Named(file, name) != nil {
+		return fmt.Errorf("%s has a sequence named `%s` already", path, name)
+	}
+	if strings.TrimSpace(source.Text) != "" {
+		text = strings.Repeat("\n", 2-strings.Count(source.Text[len(source.Text)-1:], "\n")) + text
+	}
+	if strings.Contains(source.Text, "\r\n") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return Replace(source, source.Text+text)
+}
+
+// Insert writes steps that were run by hand into the file, at the place of the pause. This run does not run them again.
+func (p *Pause) Insert(steps []string) error {
+	return p.lend(context.Background(), func(context.Context) error {
+		edits := p.run.edits
+		if err := edits.reload(); err != nil {
+			return err
+		}
+		place, above := p.Where(), p.Step
+		if above != nil {
+			_, above = edits.latest(p.Place, p.Step)
+		}
+		switch {
+		case IsJSON(place.Source().Path):
+			return fmt.Errorf("%s is JSON; `seq import` makes a .seq file of it", place.Source().Path)
+		case above == nil && p.Reason != AtEnd:
+			return errors.New("the run is not paused at a step that the file has")
+		}
+		text, err := InsertSteps(place.Sequence, above, steps)
+		if err == nil {
+			err = Replace(place.Source(), text)
+		}
+		if err != nil {
+			return err
+		}
+		return edits.absorb(p.Place, p.Step, len(steps))
+	})
+}
+
+// Inserted says that the file has just gained that many steps directly above the pause, which were run by hand already.
+func (p *Pause) Inserted(count int) error {
+	return p.lend(context.Background(), func(context.Context) error { return p.run.edits.absorb(p.Place, p.Step, count) })
+}
