@@ -88,9 +88,18 @@ func (w *walker) argument(sig *signature, param *schema.Param, arg ir.Arg) {
 	if !w.silent || param.Use == schema.KnownPage {
 		w.use(param.Use, arg.Value)
 	}
-	if negated, ok := arg.Value.(*ir.Unary); ok && sig.declaredAt == nil && slices.Contains(timeParams, param.Name) && negated.Op == "-" && isConstant(negated) {
+	if isNegative(arg.Value) && sig.declaredAt == nil && slices.Contains(timeParams, param.Name) {
 		w.report(arg.Value.Where(), codeWrongType, "%s is a duration, and cannot be negative", diag.Quote(param.Name))
 	}
+}
+
+func isNegative(e ir.Expr) bool {
+	literal, ok := e.(*ir.Literal)
+	if !ok {
+		return false
+	}
+	n, _ := literal.Value.(float64)
+	return n < 0
 }
 
 var timeParams = []string{"timeout", "after", "ms", "timeoutMs"}

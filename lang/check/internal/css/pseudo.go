@@ -11,10 +11,15 @@ import (
 
 const pseudoClasses = `active active-view-transition any-link autofill checked corner-present current decrement default defined
 	disabled double-button empty enabled end first-child first-of-type focus focus-visible focus-within fullscreen future
-	has-slotted horizontal host hover in-range increment indeterminate interest-source interest-target invalid last-child last-of-type
+	granted has-slotted horizontal host hover in-range increment indeterminate interest-source interest-target invalid last-child last-of-type
 	link modal no-button only-child only-of-type open optional out-of-range past picture-in-picture placeholder-shown
 	popover-open read-only read-write required root scope single-button start target target-after target-before target-current
-	user-invalid user-valid valid vertical visited window-inactive xr-overlay playing paused seeking buffering stalled muted volume-locked`
+	unbounded user-invalid user-valid valid vertical visited window-inactive xr-overlay playing paused seeking buffering stalled muted volume-locked`
+
+const pseudoElements = `after backdrop before checkmark column cue details-content file-selector-button first-letter first-line grammar-error
+	highlight interest-hint marker part permission-icon picker picker-icon placeholder scroll-button scroll-marker scroll-marker-group
+	search-text selection slotted spelling-error target-text view-transition view-transition-group view-transition-group-children
+	view-transition-image-pair view-transition-new view-transition-old`
 
 // oldPseudoElements may also be written with one colon.
 const oldPseudoElements = "after before first-letter first-line"
@@ -42,8 +47,11 @@ func (p *parser) pseudo() (isElement bool) {
 	open := p.at
 	functional := p.take("(")
 	switch isElement = isElement || among(oldPseudoElements, name) && !functional; {
-	case isElement || strings.HasPrefix(name, "-webkit-") || strings.HasPrefix(name, "-internal-"):
-		// Browsers add these all the time, and no pseudo-element is ever found.
+	case isElement && p.depth > 1:
+		p.fail(start, "a pseudo-element cannot stand there")
+	case isElement && !among(pseudoElements, name) && !isVendors(name):
+		p.fail(start, diag.Quote("::"+name)+" is not a pseudo-element").Advice = "A pseudo-class takes one colon."
+	case isElement || isVendors(name):
 		if functional {
 			p.skipToClose()
 		}
@@ -59,6 +67,10 @@ func (p *parser) pseudo() (isElement bool) {
 	return isElement
 }
 
+func isVendors(name string) bool {
+	return strings.HasPrefix(name, "-webkit-") || strings.HasPrefix(name, "-internal-")
+}
+
 func (p *parser) arguments(start int, name string) {
 	switch name {
 	case "is", "where":
@@ -72,17 +84,30 @@ func (p *parser) arguments(start int, name string) {
 		p.nth(strings.HasSuffix(name, "child"))
 	case "has-text", "text", "text-is":
 		p.textTest(start, name)
-	case "lang", "dir", "state", "host", "host-context", "active-view-transition-type":
-		if p.space(); p.done() || p.peek() == ')' {
-			p.fail(start, "`:"+name+"()` needs an argument")
+	case "host", "host-context":
+		p.list(false)
+	case "lang", "dir", "state", "active-view-transition-type":
+		for p.word(name); p.take(","); {
+			p.word(name)
 		}
-		p.skipToClose()
 	default:
 		if !p.inLocator || name != "nth-match" && name != "text-matches" {
 			p.unknownPseudo(start, name, true)
 		}
 		p.skipToClose()
 	}
+}
+
+func (p *parser) word(pseudo string) {
+	switch p.space(); {
+	case p.atName():
+		p.name()
+	case p.atString() && pseudo == "lang":
+		p.quoted()
+	default:
+		p.fail(p.at, "`:"+pseudo+"()` takes a name")
+	}
+	p.space()
 }
 
 func (p *parser) has(start int) {
