@@ -14,16 +14,20 @@ import (
 // mostCalls bounds recursion through helpers.
 const mostCalls = 200
 
-func (sc *Scope) resolve(name ir.Name) (*ir.Sequence, error) {
-	if resolver := sc.session.options.Resolver; resolver != nil {
-		if sequence := resolver.Resolve(sc.frame.sequence.File, name.Text); sequence != nil {
-			return sequence, nil
+type ownFile struct{}
+
+func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence {
+	for _, sequence := range from.Sequences {
+		if sequence.Name.Text == name {
+			return sequence
 		}
 	}
-	for _, sequence := range sc.frame.sequence.File.Sequences {
-		if sequence.Name.Text == name.Text {
-			return sequence, nil
-		}
+	return nil
+}
+
+func (sc *Scope) resolve(name ir.Name) (*ir.Sequence, error) {
+	if sequence := sc.session.options.Resolver.Resolve(sc.frame.sequence.File, name.Text); sequence != nil {
+		return sequence, nil
 	}
 	return nil, fault.New(fault.Unresolved, "there is no helper or sequence named `%s`", name.Text)
 }

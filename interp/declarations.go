@@ -14,7 +14,15 @@ import (
 // declare works out the params, takes over what is given, and opens the declared browsers.
 func (s *Session) declare(ctx context.Context) error {
 	sequence := s.result.Sequence
-	if err := s.top.bindParams(ctx, s.options.Params); err != nil {
+	written, err := s.top.arguments(ctx, s.options.Args)
+	if err != nil {
+		return err
+	}
+	params := s.options.Params.Clone()
+	for name, v := range written.All() {
+		params.Set(name, v)
+	}
+	if err := s.top.bindParams(ctx, params); err != nil {
 		return err
 	}
 	for _, given := range sequence.Givens {

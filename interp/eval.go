@@ -35,9 +35,9 @@ func (l *look) eval(e ir.Expr) (value.Value, error) {
 	case *ir.Global:
 		return l.global(e.Name)
 	case *ir.Field:
-		return l.descend(e.X, &ir.Literal{Value: e.Name.Text})
+		return l.path(e.X, &ir.Literal{Value: e.Name.Text})
 	case *ir.Index:
-		return l.descend(e.X, e.Key)
+		return l.path(e.X, e.Key)
 	case *ir.Apply:
 		return l.apply(e)
 	case *ir.Read:
@@ -146,8 +146,7 @@ func (l *look) variable(name string) (value.Value, error) {
 		WithNext("Set it with `let` (in JSON, `saveAs`) on every path that leads here.")
 }
 
-// descend takes one step along a path. As in devharness, text that holds JSON can be descended into.
-func (l *look) descend(from, to ir.Expr) (value.Value, error) {
+func (l *look) path(from, to ir.Expr) (value.Value, error) {
 	whole, err := l.eval(from)
 	if err != nil {
 		return nil, err
@@ -156,14 +155,18 @@ func (l *look) descend(from, to ir.Expr) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	return descend(whole, value.Text(key), func() string { return "`" + ir.PrintExpr(from) + "`" })
+}
+
+// descend takes one step along a path. As in devharness, text that holds JSON can be descended into.
+func descend(whole value.Value, name string, subject func() string) (value.Value, error) {
 	if text, ok := whole.(string); ok {
 		if parsed, err := value.Parse([]byte(text)); err == nil {
 			whole = parsed
 		}
 	}
-	name := value.Text(key)
 	missing := func(format string, args ...any) error {
-		return fault.New(fault.Unresolved, "`%s` "+format, append([]any{ir.PrintExpr(from)}, args...)...).
+		return fault.New(fault.Unresolved, "%s "+format, append([]any{subject()}, args...)...).
 			WithNext("To ask whether a path leads anywhere, use `is defined`.")
 	}
 	switch whole := whole.(type) {

@@ -14,6 +14,7 @@ import (
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/schema"
+	"seq/lang/seqjson"
 )
 
 func (l *look) apply(e *ir.Apply) (value.Value, error) {
@@ -91,6 +92,17 @@ func (l *look) function(builtin *schema.Builtin, args *value.Object) (value.Valu
 		return strings.ToLower(args.String("text")), nil
 	case "upper":
 		return strings.ToUpper(args.String("text")), nil
+	case "rawBody":
+		if response := args.Object("value"); response.Has("text") && response.Has("statusText") {
+			return response.Get("text"), nil
+		}
+		return descend(args.Get("value"), "body", func() string { return "the value" })
+	case "holds":
+		condition, err := seqjson.Condition(args.String("condition"))
+		if err != nil {
+			return nil, fault.New(fault.BadArgs, "%w", err)
+		}
+		return l.test(condition)
 	}
 	if builtin.Result != schema.Stored {
 		return nil, fault.New(fault.ToolFailed, "the built-in `%s` has no behaviour", builtin.Name)

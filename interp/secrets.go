@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"seq/interp/value"
+	"seq/lang/ir"
 )
 
 // masked is what stands in a secret's place.
@@ -23,6 +24,47 @@ type secrets struct {
 	mu      sync.Mutex
 	texts   []string
 	pattern *regexp.Regexp
+}
+
+// addWritten takes note of the secrets that stand in the source, before any step can show its own text.
+func (s *secrets) addWritten(sequences []*ir.Sequence, resolver ir.Resolver) {
+	addArgs := func(callee *ir.Sequence, args ir.Args) {
+		for _, arg := range args {
+			if param := callee.Param(arg.Name.Text); param != nil && param.Secret {
+				s.addLiteral(arg.Value)
+			}
+		}
+	}
+	for _, sequence := range sequences {
+		for _, param := range sequence.Params {
+			if param.Secret {
+				s.addLiteral(param.Default)
+			}
+		}
+		ir.Inspect(sequence.Examples, func(e ir.Expr) bool {
+			row, isRow := e.(*ir.Object)
+			if isRow {
+				addArgs(sequence, row.Fields)
+			}
+			return !isRow
+		})
+		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
+			if run, ok := step.(*ir.Run); ok {
+				if callee := resolver.Resolve(sequence.File, run.Name.Text); callee != nil {
+					addArgs(callee, run.Args)
+				}
+			}
+		}
+	}
+}
+
+func (s *secrets) addLiteral(e ir.Expr) {
+	if fromEnv, ok := e.(*ir.Apply); ok {
+		e = fromEnv.Args.Get("default")
+	}
+	if literal, ok := e.(*ir.Literal); ok {
+		s.addValue(literal.Value)
+	}
 }
 
 func (s *secrets) addValue(v value.Value) {

@@ -15,12 +15,14 @@ import (
 
 // Options is what a run is handed.
 type Options struct {
-	Tools    *Toolbox
+	Tools *Toolbox
+	// Resolver finds what `run` names. Without one, names resolve in their own file only.
 	Resolver ir.Resolver
 	Browsers Browsers
 	Settings Settings
-	// Params sets the sequence's params.
+	// Params sets the sequence's params, and Args sets more of them from expressions, such as a row of `examples`.
 	Params *value.Object
+	Args   ir.Args
 	// Given supplies what a `given` declaration starts from. Without it, such a declaration fails.
 	Given func(ctx context.Context, sequence *ir.Sequence, args *value.Object) (*Legacy, error)
 	// Listener, if set, hears every event.
@@ -66,7 +68,12 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 	}
 	s.result = &Result{Sequence: sequence, Status: Passed, Started: time.Now(), secrets: s.secrets}
 	s.pages = &pages{session: s, named: map[string]Page{}, lost: map[Page]error{}}
-	s.urls = newURLs(s.settings.BaseURL, sequence, options.Resolver)
+	if s.options.Resolver == nil {
+		s.options.Resolver = ownFile{}
+	}
+	reached := ir.Reachable(s.options.Resolver, sequence)
+	s.urls = newURLs(s.settings.BaseURL, reached)
+	s.secrets.addWritten(reached, s.options.Resolver)
 	s.top = &Scope{
 		session: s, frame: newFrame(sequence, nil), on: new(string),
 		budget: s.newBudget(s.settings.Timeouts.Run, fault.RunTimeout, "the run"),

@@ -26,14 +26,10 @@ var (
 	schemePattern = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
 )
 
-func newURLs(base string, sequence *ir.Sequence, resolver ir.Resolver) *urls {
+func newURLs(base string, reached []*ir.Sequence) *urls {
 	u := &urls{base: base, origin: originPattern.FindString(base), recorded: map[string]bool{}}
 	if u.origin == "" {
 		return u
-	}
-	reached := sequence.File.Sequences
-	if resolver != nil {
-		reached = ir.Reachable(resolver, sequence)
 	}
 	for _, s := range reached {
 		u.recorded[writtenOrigin(s.Start)] = true
