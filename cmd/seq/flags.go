@@ -1,0 +1,199 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"seq/interp"
+	"seq/interp/report"
+	"seq/interp/suite"
+	"seq/lang/ir"
+	"seq/lang/workspace"
+	"seq/stdlib"
+)
+
+// choiceFlags say which sequences are meant.
+type choiceFlags struct {
+	choice         suite.Choice
+	lastFailed     bool
+	shard, timings string
+}
+
+func (f *choiceFlags) declare(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&f.choice.Tags, "tag", nil, "only sequences with any of these `tags`")
+	flags.StringSliceVar(&f.choice.NotTags, "not-tag", nil, "no sequence with any of these `tags`")
+	flags.StringArrayVar(&f.choice.Names, "name", nil, "only the sequence of this `name`; may be repeated")
+	flags.BoolVar(&f.lastFailed, "last-failed", false, "only what failed when it last ran")
+	flags.StringVar(&f.shard, "shard", "", "only part `I/N` of the suite")
+	flags.StringVar(&f.timings, "shard-timings", "", "balance the shards by the times in this JSON `report`")
+	flags.StringVar(&f.choice.Overrides.Output, "output", "", "the `folder` for screenshots and other files (default "+suite.DefaultOutput+")")
+}
+
+// output is the folder that remembers what failed.
+func (f *choiceFlags) output(selection *workspace.Selection) string {
+	if len(selection.Files) == 0 {
+		return suite.DefaultOutput
+	}
+	return suite.SettingsOf(selection.Files[0].Workspace, f.choice.Overrides).Output
+}
+
+// chosen completes the choice with the names among the arguments, and with what failed last.
+func (f *choiceFlags) chosen(selection *workspace.Selection, names []string) (choice suite.Choice, err error) {
+	choice = f.choice
+	choice.Names = append(names, choice.Names...)
+	if f.lastFailed {
+		if choice.IDs, err = report.LastFailed(f.output(selection)); err == nil && len(choice.IDs) == 0 {
+			err = errors.New("no sequence selected: none failed when it last ran")
+		}
+	}
+	return choice, err
+}
+
+// sharded returns the part of the cases that is ours to run.
+func (f *choiceFlags) sharded(cases []*suite.Case) ([]*suite.Case, *suite.Shard, error) {
+	if f.shard == "" {
+		return cases, nil, nil
+	}
+	shard, err := suite.ParseShard(f.shard)
+	if err != nil {
+		return nil, nil, err
+	}
+	var timings map[string]time.Duration
+	if f.timings != "" {
+		earlier, err := report.Read(f.timings)
+		if err != nil {
+			return nil, nil, fmt.Errorf("--shard-timings: %w", err)
+		}
+		timings = earlier.Timings()
+	}
+	return shard.Take(cases, timings), &shard, nil
+}
+
+// settingFlags say how each sequence runs.
+type settingFlags struct {
+	settings          interp.Settings
+	vars, connections []string
+}
+
+func (f *settingFlags) declare(flags *pflag.FlagSet) {
+	s := &f.settings
+	flags.StringVar(&s.BaseURL, "base-url", "", "the site to run against, as a `URL`")
+	flags.StringArrayVar(&f.vars, "var", nil, "set a param: `NAME=VALUE`; may be repeated")
+	flags.StringVar(&s.StartURL, "start-url", "", "open this `URL` in place of start")
+	flags.IntVar(&s.From, "from", 0, "begin at top-level step `N`")
+	flags.IntVar(&s.To, "to", 0, "stop after top-level step `N`")
+	flags.StringArrayVar(&f.connections, "connection", nil, "give a browser another name: `OLD=NEW`")
+	flags.StringVar(&s.Strict, "strict", "", "fail if the console shows `errors`, or also warnings")
+	flags.BoolVar(&s.RequireSockets, "require-sockets", false, "fail if any WebSocket breaks")
+	flags.DurationVar(&s.Timeouts.Target, "target-timeout", 0, "how long an action waits for its element (default 10s)")
+	flags.DurationVar(&s.Timeouts.Step, "step-timeout", 0, "how long a step may take (default 30s)")
+	flags.DurationVar(&s.Timeouts.Run, "run-timeout", 0, "how long a sequence may take (default 5m)")
+	flags.DurationVar(&s.Timeouts.Teardown, "teardown-timeout", 0, "how long its teardown may take (default 1m)")
+}
+
+// parse returns the settings that take the place of a workspace's, and the values of --var.
+func (f *settingFlags) parse() (settings interp.Settings, vars map[string]string, err error) {
+	s := f.settings
+	base, badURL := url.Parse(s.BaseURL)
+	switch t := s.Timeouts; {
+	case s.BaseURL != "" && (badURL != nil || base.Scheme != "file" && (base.Host == "" || base.Scheme != "http" && base.Scheme != "https")):
+		return s, nil, fmt.Errorf("--base-url takes a full address such as http://localhost:3000, not %q", s.BaseURL)
+	case s.Strict != "" && s.Strict != "errors" && s.Strict != "warnings":
+		return s, nil, fmt.Errorf("--strict takes errors or warnings, not %q", s.Strict)
+	case s.From < 0 || s.To < 0:
+		return s, nil, errors.New("--from and --to count steps from 1")
+	case min(t.Target, t.Step, t.Run, t.Teardown) < 0:
+		return s, nil, errors.New("a timeout cannot be negative")
+	}
+	renamed, err := pairs("--connection", "OLD=NEW", f.connections)
+	if err != nil {
+		return s, nil, err
+	}
+	s.Connections = map[string]string{}
+	for old, name := range renamed {
+		if s.Connections[ir.PageKey(old)] = name; ir.PageKey(name) == "" {
+			return s, nil, fmt.Errorf("--connection %s= lacks the new name", old)
+		}
+	}
+	vars, err = pairs("--var", "NAME=VALUE", f.vars)
+	return s, vars, err
+}
+
+func pairs(flag, shape string, texts []string) (map[string]string, error) {
+	found := map[string]string{}
+	for _, text := range texts {
+		name, v, ok := strings.Cut(text, "=")
+		if !ok || name == "" {
+			// The text may be a secret that lost its name.
+			return nil, fmt.Errorf("%s takes %s, and one lacks its name or its `=`", flag, shape)
+		}
+		found[name] = v
+	}
+	return found, nil
+}
+
+// browserFlags say where browsers come from.
+type browserFlags struct {
+	options      stdlib.PoolOptions
+	capabilities string
+	headers      []string
+}
+
+func (f *browserFlags) declare(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.options.Headed, "headed", false, "show the browser's window")
+	flags.StringVar(&f.options.Connect, "connect", "", "use the running browser at this debugging `URL`")
+	flags.StringVar(&f.options.WebDriver, "webdriver", "", "get browsers from the Selenium Grid or chromedriver at this `URL`")
+	flags.StringVar(&f.capabilities, "capabilities", "", "what to ask --webdriver for, as `JSON`")
+	flags.StringArrayVar(&f.headers, "connect-header", nil, "send a secret `header` (Name: value) to either; SEQ_CONNECT_HEADERS holds more, one a line")
+}
+
+func (f *browserFlags) pool() (*stdlib.Pool, error) {
+	options := f.options
+	if options.Connect != "" && options.WebDriver != "" {
+		return nil, errors.New("give --connect or --webdriver, not both")
+	}
+	if f.capabilities != "" && options.WebDriver == "" {
+		return nil, errors.New("--capabilities goes with --webdriver")
+	}
+	if f.capabilities != "" && json.Unmarshal([]byte(f.capabilities), &options.Capabilities) != nil {
+		return nil, errors.New(`--capabilities takes a JSON object, such as {"browserName": "chrome"}`)
+	}
+	options.Header = http.Header{}
+	for _, line := range append(strings.Split(os.Getenv("SEQ_CONNECT_HEADERS"), "\n"), f.headers...) {
+		name, text, ok := strings.Cut(line, ":")
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		if !ok || strings.TrimSpace(name) == "" {
+			return nil, errors.New("a header for --connect or --webdriver is written `Name: value`")
+		}
+		options.Header.Add(strings.TrimSpace(name), strings.TrimSpace(text))
+	}
+	return stdlib.NewPool(options), nil
+}
+
+// reportFlags say which report files to write.
+type reportFlags struct{ written []string }
+
+func (f *reportFlags) declare(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.written, "report", nil, "write a report: `KIND=FILE`, where KIND is junit, json or html; may be repeated")
+}
+
+func (f *reportFlags) destinations() ([]report.Destination, error) {
+	destinations := make([]report.Destination, len(f.written))
+	for i, text := range f.written {
+		var err error
+		if destinations[i], err = report.ParseDestination(text); err != nil {
+			return nil, err
+		}
+	}
+	return destinations, nil
+}

@@ -1,0 +1,236 @@
+// Package webdriver gets a Chromium from a Selenium Grid or a chromedriver. WebDriver only
+// obtains the browser, keeps it and gives it back; the DevTools protocol drives it.
+package webdriver
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"seq/interp/fault"
+)
+
+const (
+	// A Grid ends a session that sends no WebDriver command for a while: five minutes by default, a minute and a half on some services.
+	keepAliveEvery = 30 * time.Second
+	commandTime    = 15 * time.Second
+	// abandonTime is how long a session that is no longer wanted is still waited for, in order to be given back.
+	abandonTime = 5 * time.Second
+)
+
+// Session is one browser on loan.
+type Session struct {
+	// CDP is the address of the browser's debugging endpoint.
+	CDP string
+
+	endpoint *url.URL
+	header   http.Header
+	id       string
+	stop     context.CancelFunc
+	close    func() error
+}
+
+// Open asks for a browser. The capabilities are either those to match, or a whole W3C `capabilities` object.
+func Open(ctx context.Context, address string, capabilities map[string]any, header http.Header, headed bool) (*Session, error) {
+	return open(ctx, address, capabilities, header, headed, keepAliveEvery)
+}
+
+func open(ctx context.Context, address string, capabilities map[string]any, header http.Header, headed bool, every time.Duration) (*Session, error) {
+	endpoint, err := url.Parse(address)
+	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
+		return nil, fault.New(fault.NoBrowser, "the WebDriver address must be an http or https URL")
+	}
+	s := &Session{endpoint: endpoint, header: header}
+	if err := s.begin(ctx, request(capabilities, endpoint, headed)); err != nil {
+		// The rest of the address may hold a key.
+		return nil, fault.New(fault.NoBrowser, "%s://%s gave no browser: %s", endpoint.Scheme, endpoint.Host, s.redact(err.Error())).
+			WithNext("See that the Grid or chromedriver is up, and that --capabilities asks for a Chrome or an Edge that it has.")
+	}
+	var life context.Context
+	life, s.stop = context.WithCancel(context.Background())
+	s.close = sync.OnceValue(s.release)
+	go s.keepAlive(life, every)
+	return s, nil
+}
+
+func (s *Session) begin(ctx context.Context, body any) error {
+	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(abandonTime, cancel) })()
+	var granted struct {
+		SessionID    string                     `json:"sessionId"`
+		Capabilities map[string]json.RawMessage `json:"capabilities"`
+	}
+	if err := s.send(patient, http.MethodPost, body, &granted, "session"); err != nil {
+		return err
+	}
+	if s.id = granted.SessionID; s.id == "" {
+		return errors.New("its answer names no session")
+	}
+	if s.CDP = s.debuggingAddress(granted.Capabilities); s.CDP == "" {
+		return errors.Join(errors.New("the session has neither se:cdp nor a debuggerAddress, so it is no Chromium or its debugging is off"), s.release())
+	}
+	if ctx.Err() != nil {
+		return errors.Join(ctx.Err(), s.release())
+	}
+	return nil
+}
+
+// request wraps the capabilities as the specification has them. With none, it asks for a Chrome like the one that seq would launch.
+func request(capabilities map[string]any, endpoint *url.URL, headed bool) any {
+	if inner, ok := capabilities["capabilities"].(map[string]any); ok {
+		capabilities = inner
+	}
+	if capabilities["alwaysMatch"] != nil || capabilities["firstMatch"] != nil {
+		return map[string]any{"capabilities": capabilities}
+	}
+	// seq answers dialogs itself, and a keep-alive command must not.
+	wanted := map[string]any{"browserName": "chrome", "unhandledPromptBehavior": "ignore"}
+	if len(capabilities) == 0 {
+		args := []string{"--disable-background-networking"}
+		if !headed {
+			args = append(args, "--headless")
+		}
+		if isLoopback(endpoint.Hostname()) && os.Geteuid() == 0 {
+			args = append(args, "--no-sandbox") // Chromium refuses to run as root with it.
+		}
+		wanted["goog:chromeOptions"] = map[string]any{"args": args}
+	}
+	maps.Copy(wanted, capabilities)
+	return map[string]any{"capabilities": map[string]any{"alwaysMatch": wanted}}
+}
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+
+func (s *Session) debuggingAddress(granted map[string]json.RawMessage) string {
+	var throughGrid string
+	if json.Unmarshal(granted["se:cdp"], &throughGrid) == nil && throughGrid != "" {
+		return s.viaEndpoint(throughGrid)
+	}
+	for _, vendor := range []string{"goog:chromeOptions", "ms:edgeOptions"} {
+		var options struct {
+			DebuggerAddress string `json:"debuggerAddress"`
+		}
+		if json.Unmarshal(granted[vendor], &options) != nil || options.DebuggerAddress == "" {
+			continue
+		}
+		// The driver's "localhost" is its own machine, not ours.
+		if host, port, err := net.SplitHostPort(options.DebuggerAddress); err == nil && isLoopback(host) && !isLoopback(s.endpoint.Hostname()) {
+			return "http://" + net.JoinHostPort(s.endpoint.Hostname(), port)
+		}
+		return "http://" + options.DebuggerAddress
+	}
+	return ""
+}
+
+// viaEndpoint mends the address that a Grid gives for its own route. A Grid in a container names
+// itself as its network knows it, but it serves that route wherever it serves the session.
+func (s *Session) viaEndpoint(address string) string {
+	given, err := url.Parse(address)
+	route := "/session/" + s.id + "/se/cdp"
+	if err != nil || !strings.HasSuffix(given.Path, route) {
+		return address
+	}
+	mended := *s.endpoint
+	mended.Scheme = strings.Replace(mended.Scheme, "http", "ws", 1)
+	mended.Path, mended.RawPath, mended.RawQuery = given.Path, "", cmp.Or(given.RawQuery, mended.RawQuery)
+	return mended.String()
+}
+
+func (s *Session) keepAlive(life context.Context, every time.Duration) {
+	ticker := time.NewTicker(every)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-life.Done():
+			return
+		case <-ticker.C:
+			ctx, cancel := context.WithTimeout(life, commandTime)
+			// This command touches no page. If the session has ended, the debugging link says so.
+			_ = s.send(ctx, http.MethodGet, nil, nil, "session", s.id, "timeouts")
+			cancel()
+		}
+	}
+}
+
+// Close gives the browser back.
+func (s *Session) Close() error {
+	s.stop()
+	return s.close()
+}
+
+func (s *Session) release() error {
+	ctx, cancel := context.WithTimeout(context.Background(), commandTime)
+	defer cancel()
+	if err := s.send(ctx, http.MethodDelete, nil, nil, "session", s.id); err != nil {
+		return fmt.Errorf("the WebDriver session was not released: %s", s.redact(err.Error()))
+	}
+	return nil
+}
+
+func (s *Session) send(ctx context.Context, method string, body, result any, path ...string) error {
+	var payload bytes.Buffer
+	if body != nil {
+		if err := json.NewEncoder(&payload).Encode(body); err != nil {
+			return err
+		}
+	}
+	req, err := http.NewRequestWithContext(ctx, method, s.endpoint.JoinPath(path...).String(), &payload)
+	if err != nil {
+		return errors.New("the address cannot be used")
+	}
+	maps.Copy(req.Header, s.header)
+	req.Header.Set("Content-Type", "application/json; charset=utf-8")
+	resp, err := http.DefaultClient.Do(req)
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		return failed.Err
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { _ = resp.Body.Close() }()
+	var answer struct{ Value json.RawMessage }
+	err = json.NewDecoder(io.LimitReader(resp.Body, 1<<20)).Decode(&answer)
+	if resp.StatusCode != http.StatusOK {
+		var problem struct{ Message string }
+		_ = json.Unmarshal(answer.Value, &problem) // The status says enough without it.
+		reason, _, _ := strings.Cut(problem.Message, "\n")
+		return errors.New(strings.TrimSuffix(resp.Status+": "+reason, ": "))
+	}
+	if err == nil && result != nil {
+		err = json.Unmarshal(answer.Value, result)
+	}
+	if err != nil {
+		return errors.New("its answer is not WebDriver's JSON")
+	}
+	return nil
+}
+
+// redact takes the credentials out of what a service says, since some repeat the request.
+func (s *Session) redact(text string) string {
+	password, _ := s.endpoint.User.Password()
+	hidden := []string{password, s.endpoint.RawQuery}
+	for _, values := range s.header {
+		for _, v := range values {
+			hidden = append(hidden, v, v[strings.LastIndex(v, " ")+1:])
+		}
+	}
+	for _, secret := range hidden {
+		if secret != "" {
+			text = strings.ReplaceAll(text, secret, "••••••")
+		}
+	}
+	return text
+}

@@ -1,0 +1,251 @@
+package report
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"seq/interp"
+	"seq/interp/suite"
+	"seq/lang/diag"
+	"seq/lang/fileio"
+	"seq/lang/ir"
+)
+
+// Collector builds a report from a suite's outcomes, and saves the screenshot of each failure.
+type Collector struct {
+	report *Report
+	order  map[*suite.Case]int
+}
+
+// NewCollector starts the report of some or all of these cases. If it is to be complete, it keeps sources and pictures too.
+func NewCollector(all []*suite.Case, shard *suite.Shard, complete bool) *Collector {
+	c := &Collector{
+		report: &Report{Format: format, StartedAt: time.Now(), Shard: shard, Sequences: []*Sequence{}},
+		order:  make(map[*suite.Case]int, len(all)),
+	}
+	if complete {
+		c.report.Sources, c.report.Pictures = map[string]Listing{}, map[string][]byte{}
+	}
+	for i, each := range all {
+		c.order[each] = i
+	}
+	return c
+}
+
+// Add records an outcome, and returns its record.
+func (c *Collector) Add(outcome *suite.Outcome) *Sequence {
+	sequence, mask := outcome.Sequence, outcome.Result.Mask
+	record := &Sequence{
+		Name: sequence.Name.Text, File: sequence.File.Source.Path, Line: sequence.File.Source.Line(sequence.Name.Span.Start),
+		ID: outcome.ID, Title: mask(outcome.Title()), Order: c.order[outcome.Case], Example: outcome.Example,
+		Description: mask(sequence.Description), Tags: outcome.Tags(),
+		Flaky: len(outcome.Earlier) > 0 && outcome.Result.Status == interp.Passed,
+	}
+	stem := filepath.Join(outcome.Settings.Output, screenshotName(outcome))
+	for i, earlier := range outcome.Earlier {
+		record.Attempts = append(record.Attempts, c.attempt(earlier, stem+"-attempt-"+strconv.Itoa(i+1)+".png"))
+	}
+	record.Attempt = c.attempt(outcome.Result, stem+".png")
+	if outcome.Given {
+		c.report.Givens = append(c.report.Givens, record)
+	} else {
+		c.report.Sequences = append(c.report.Sequences, record)
+	}
+	return record
+}
+
+// Finish returns the report, with the sequences in the suite's order.
+func (c *Collector) Finish() *Report {
+	c.report.DurationMs = milliseconds(time.Since(c.report.StartedAt))
+	c.report.arrange()
+	return c.report
+}
+
+func (r *Report) arrange() {
+	slices.SortStableFunc(r.Sequences, func(a, b *Sequence) int { return cmp.Compare(a.Order, b.Order) })
+	r.Summary = summarize(r.Sequences)
+}
+
+// screenshotName is readable, safe on any disk, and different for each case.
+func screenshotName(outcome *suite.Outcome) string {
+	return fileio.SafeName(outcome.Sequence.Name.Text) + "-" + digest([]byte(outcome.ID + strconv.Itoa(outcome.Repeat)))[:6]
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:8])
+}
+
+// recorder turns one result into its record. It masks every text again, since a secret may have become known after a step showed it.
+type recorder struct {
+	*Collector
+	mask func(string) string
+}
+
+func (c *Collector) attempt(result *interp.Result, screenshot string) Attempt {
+	r := recorder{c, result.Mask}
+	attempt := Attempt{
+		Status: result.Status, DurationMs: milliseconds(result.Duration), SkipReason: result.SkipReason,
+		Steps: r.steps(result.Steps), Warnings: []Warning{},
+	}
+	for _, warning := range result.Warnings {
+		attempt.Warnings = append(attempt.Warnings, Warning{Code: warning.Code, Message: r.mask(warning.Message), Place: placeOf(warning.Place)})
+	}
+	ran := result.Steps
+	if teardown := result.Teardown; teardown != nil {
+		attempt.Teardown = &Teardown{Status: teardown.Status, Steps: r.steps(teardown.Steps)}
+		for _, failure := range teardown.Failures {
+			attempt.Teardown.Errors = append(attempt.Teardown.Errors, FailureOf(failure, r.mask))
+		}
+		ran = slices.Concat(ran, teardown.Steps)
+	}
+	if result.Failure != nil {
+		attempt.Error = FailureOf(result.Failure, r.mask)
+		if err := r.addEvidence(attempt.Error, result.Failure.Evidence, screenshot); err != nil {
+			attempt.Warnings = append(attempt.Warnings, Warning{Code: "NOT_SAVED", Message: "the screenshot was not saved: " + err.Error(), Place: attempt.Error.Place})
+		}
+	}
+	attempt.Sources = r.sources(result, ran)
+	return attempt
+}
+
+func placeOf(place interp.Place) Place {
+	at := place.Position()
+	return Place{File: place.Source().Path, Line: at.Line, Column: at.Column}
+}
+
+func (r recorder) steps(steps []*interp.StepResult) []Step {
+	records := make([]Step, len(steps))
+	for i, step := range steps {
+		records[i] = Step{
+			Text: r.mask(step.Text), Place: placeOf(step.Place), Step: step.Number, Depth: step.Depth, Status: step.Status,
+			DurationMs: milliseconds(step.Duration), AppMs: milliseconds(step.App), WaitingMs: milliseconds(step.Waiting),
+			Value: Value{step.Value}, Picture: r.keep(step.Picture),
+		}
+		for _, line := range step.Logs {
+			records[i].Logs = append(records[i].Logs, r.mask(line))
+		}
+		for _, file := range step.Files {
+			records[i].Files = append(records[i].Files, File{Label: file.Label, Path: r.mask(file.Path), Picture: r.keepFile(file.Path)})
+		}
+	}
+	return records
+}
+
+// keep stores a picture in a complete report, and returns its key.
+func (r recorder) keep(picture []byte) string {
+	if r.report.Pictures == nil || len(picture) == 0 {
+		return ""
+	}
+	key := digest(picture)
+	r.report.Pictures[key] = picture
+	return key
+}
+
+func (r recorder) keepFile(path string) string {
+	if r.report.Pictures == nil || !slices.Contains([]string{".png", ".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(path))) {
+		return ""
+	}
+	picture, err := os.ReadFile(path)
+	if err != nil {
+		return "" // A later step may remove a file; its path is still reported.
+	}
+	return r.keep(picture)
+}
+
+func (r recorder) addEvidence(failure *Failure, evidence *interp.Evidence, path string) error {
+	if evidence == nil {
+		return nil
+	}
+	failure.URL, failure.Picture = evidence.URL, r.keep(evidence.Screenshot)
+	failure.Snapshot, failure.Console, failure.Network = evidence.Snapshot, evidence.Console, evidence.Network
+	if len(evidence.Screenshot) == 0 {
+		return nil
+	}
+	if err := writeOutput(path, evidence.Screenshot); err != nil {
+		return err
+	}
+	failure.Screenshot = nearby(path)
+	return nil
+}
+
+// nearby spells a path from the current folder, if it is inside it.
+func nearby(path string) string {
+	if here, err := os.Getwd(); err == nil {
+		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+			return relative
+		}
+	}
+	return path
+}
+
+func (r recorder) sources(result *interp.Result, ran []*interp.StepResult) []string {
+	if r.report.Sources == nil {
+		return nil
+	}
+	sequences := []*ir.Sequence{result.Sequence}
+	for _, step := range ran {
+		sequences = append(sequences, step.Sequence)
+	}
+	if result.Failure != nil {
+		sequences = append(sequences, result.Failure.Sequence)
+	}
+	var keys []string
+	seen := map[*ir.Sequence]bool{}
+	for _, sequence := range sequences {
+		// A run that never started has not learnt its secrets, so its text cannot be masked.
+		if seen[sequence] || result.Duration == 0 {
+			continue
+		}
+		seen[sequence] = true
+		source := sequence.File.Source
+		line := source.Line(sequence.Span.Start)
+		text := source.Slice(diag.Span{Start: source.LineSpan(line).Start, End: sequence.Span.End})
+		listing := Listing{Name: sequence.Name.Text, File: source.Path, Line: line, Text: r.mask(text)}
+		key := digest([]byte(listing.File + ":" + strconv.Itoa(line) + ":" + listing.Text))
+		r.report.Sources[key] = listing
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// FailureOf makes the record of a failure, without its evidence. The mask hides secrets in source text.
+func FailureOf(failure *interp.Failure, mask func(string) string) *Failure {
+	cause := failure.Fault
+	record := &Failure{
+		Code: cause.Code, Message: mask(cause.Message), Place: placeOf(failure.Place), Step: failure.Step,
+		Next: mask(cause.Next), MayHaveActed: cause.MayHaveActed,
+	}
+	for _, found := range cause.Found {
+		record.Found = append(record.Found, mask(found))
+	}
+	record.Source, record.Mark = markedLine(failure.Place, mask)
+	for _, call := range failure.Calls {
+		line, _ := markedLine(call, mask)
+		record.Calls = append(record.Calls, Caller{Place: placeOf(call), Text: strings.TrimSpace(line)})
+	}
+	return record
+}
+
+// markedLine returns the line on which a place starts, and the characters of it that the place covers.
+func markedLine(place interp.Place, mask func(string) string) (string, [2]int) {
+	// A file on one line, as compact JSON is, would flood the report.
+	const mostAround, mostInside = 200, 600
+	source := place.Source()
+	line := source.LineSpan(source.Line(place.Span.Start))
+	start, end := min(place.Span.Start, line.End), min(max(place.Span.Start, place.Span.End), line.End)
+	before := []rune(mask(source.Slice(diag.Span{Start: line.Start, End: start})))
+	inside := []rune(mask(source.Slice(diag.Span{Start: start, End: end})))
+	after := []rune(mask(source.Slice(diag.Span{Start: end, End: line.End})))
+	before, inside, after = before[max(0, len(before)-mostAround):], inside[:min(len(inside), mostInside)], after[:min(len(after), mostAround)]
+	head := string(before) + string(inside)
+	return head + string(after), [2]int{len(before), utf8.RuneCountInString(head)}
+}

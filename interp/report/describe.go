@@ -1,0 +1,139 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/fault"
+	"seq/lang/diag"
+)
+
+func (p Place) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
+
+// printable makes a text from a page safe for a terminal, and indents its further lines.
+func printable(text, indent string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = diag.Printable(line)
+	}
+	return strings.Join(lines, "\n"+indent)
+}
+
+// Describe says what failed, shows the line and how the run got there, what was found, and what to do.
+func (f *Failure) Describe(style diag.Style) string {
+	var out strings.Builder
+	out.WriteString(style.Paint(diag.Red, string(f.Code)) + style.Paint(diag.Bold, ": "+printable(f.Message, "  ")) + "\n")
+	out.WriteString(f.excerpt(style))
+	note := func(label string, texts ...string) {
+		indent := strings.Repeat(" ", len(label)+4)
+		if texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" }); len(texts) > 0 {
+			out.WriteString("  " + style.Paint(diag.Blue, label+":") + " " + printable(strings.Join(texts, "\n"), indent) + "\n")
+		}
+	}
+	var calls []string
+	for _, call := range f.Calls {
+		calls = append(calls, call.Place.String()+"  "+call.Text)
+	}
+	if most := 12; len(calls) > most {
+		calls = append(calls[:most], fmt.Sprintf("and %d more", len(calls)-most))
+	}
+	note("called from", calls...)
+	switch f.Code {
+	case fault.NotFound, fault.AssertFailed:
+		note("nearest", f.Found...)
+	case fault.Ambiguous:
+		note("matches", f.Found...)
+	default:
+		note("found", f.Found...)
+	}
+	if f.MayHaveActed {
+		note("note", "The step may have taken effect.")
+	}
+	note("next", f.Next)
+	note("page", f.URL)
+	note("screenshot", f.Screenshot)
+	return out.String()
+}
+
+// excerpt draws the masked line, which a record keeps in place of its file.
+func (f *Failure) excerpt(style diag.Style) string {
+	above, line := strings.Repeat("\n", min(max(f.Line-1, 0), 1<<24)), []rune(f.Source)
+	offset := func(characters int) int { return len(above) + len(string(line[:min(max(characters, 0), len(line))])) }
+	return diag.Excerpt(diag.NewSource(f.File, above+f.Source), diag.Span{Start: offset(f.Mark[0]), End: offset(f.Mark[1])}, style)
+}
+
+// notes lists what a sequence has to say beside its verdict: logs, warnings, earlier attempts and a failed teardown.
+func notes(s *Sequence, style diag.Style) string {
+	var out strings.Builder
+	for _, step := range s.allSteps() {
+		for _, line := range step.Logs {
+			out.WriteString(style.Paint(diag.Dim, "log: ") + printable(line, "     ") + "\n")
+		}
+		for _, file := range step.Files {
+			out.WriteString(style.Paint(diag.Dim, file.Label+": ") + diag.Printable(nearby(file.Path)) + "\n")
+		}
+	}
+	for _, warning := range s.Warnings {
+		out.WriteString(style.Paint(diag.Yellow, "warning: ") + printable(warning.Message, "  ") + " " + style.Paint(diag.Dim, "("+diag.Printable(warning.Place.String())+")") + "\n")
+	}
+	for i, attempt := range s.Attempts {
+		if attempt.Error != nil {
+			out.WriteString(style.Paint(diag.Yellow, fmt.Sprintf("attempt %d failed:", i+1)) + "\n" + indent(attempt.Error.Describe(style), "  "))
+		}
+	}
+	if s.Teardown != nil {
+		for _, failure := range s.Teardown.Errors {
+			out.WriteString(style.Paint(diag.Yellow, "teardown failed:") + "\n" + indent(failure.Describe(style), "  "))
+		}
+	}
+	return out.String()
+}
+
+func (a *Attempt) allSteps() []Step {
+	if a.Teardown == nil {
+		return a.Steps
+	}
+	return slices.Concat(a.Steps, a.Teardown.Steps)
+}
+
+func indent(text, by string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(by + line)
+	}
+	return out.String()
+}
+
+// Annotations returns the workflow commands by which GitHub Actions marks failures on their lines.
+func (r *Report) Annotations() string {
+	var out strings.Builder
+	mark := func(s *Sequence, f *Failure, severity diag.Severity, what string) {
+		above := strings.Repeat("\n", max(f.Line-1, 0))
+		out.WriteString(strings.TrimSuffix(diag.GitHubAnnotation(diag.Diagnostic{
+			Source: diag.NewSource(f.File, above+f.Source), Span: diag.Span{Start: len(above), End: len(above) + len(f.Source)},
+			Severity: severity, Code: diag.Code(f.Code), Message: s.Title + what + ": " + f.Message,
+			Advice: strings.Join(append(slices.Clone(f.Found), f.Next), "\n"),
+		}), "\n") + "\n")
+	}
+	for _, s := range r.Sequences {
+		if s.Status == interp.Failed && s.Error != nil {
+			mark(s, s.Error, diag.Error, "")
+		}
+		if s.Flaky && len(s.Attempts) > 0 && s.Attempts[0].Error != nil {
+			mark(s, s.Attempts[0].Error, diag.Warning, " is flaky")
+		}
+	}
+	return out.String()
+}
+
+func duration(ms float64) string {
+	switch {
+	case ms < 1000:
+		return fmt.Sprintf("%.0f ms", ms)
+	case ms < 120_000:
+		return fmt.Sprintf("%.1f s", ms/1000)
+	}
+	return fmt.Sprintf("%d min %d s", int(ms/60_000), int(ms/1000)%60)
+}

@@ -1,0 +1,102 @@
+// Package suite turns checked files into runs, and carries out many of them: side by side,
+// in shards, again after a failure, and from a `given` that they share.
+package suite
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/value"
+	"seq/lang/ir"
+	"seq/lang/workspace"
+)
+
+// Case is one run to be made: a sequence, with one row of its examples.
+type Case struct {
+	// ID is the same on every machine: the file's path in its workspace, the name, and the row.
+	ID       string
+	Sequence *ir.Sequence
+	// Example and Repeat count from 1, and are 0 when there is only one.
+	Example, Repeat int
+	Workspace       *workspace.Workspace
+	Settings        interp.Settings
+
+	row  ir.Args
+	vars map[string]value.Value
+}
+
+// Title is the sequence's name, with what tells this run from its others.
+func (c *Case) Title() string {
+	title := c.Sequence.Name.Text
+	if c.Example > 0 {
+		title += fmt.Sprintf(" [%d%s]", c.Example, c.rowLabel())
+	}
+	if c.Repeat > 0 {
+		title += fmt.Sprintf(" #%d", c.Repeat)
+	}
+	return title
+}
+
+// rowLabel shows the row's first field that is no secret.
+func (c *Case) rowLabel() string {
+	const longest = 40
+	for _, field := range c.row {
+		if param := c.Sequence.Param(field.Name.Text); param != nil && !param.Secret {
+			if text := ir.PrintExpr(field.Value); len(text) <= longest {
+				return ": " + field.Name.Text + " = " + text
+			}
+		}
+	}
+	return ""
+}
+
+// Tags lists the sequence's tags in lower case, each once.
+func (c *Case) Tags() []string {
+	tags := []string{}
+	for _, tag := range c.Sequence.Tags {
+		if text := foldTag(tag.Text); !slices.Contains(tags, text) {
+			tags = append(tags, text)
+		}
+	}
+	return tags
+}
+
+func foldTag(tag string) string { return strings.ToLower(strings.TrimSpace(tag)) }
+
+// SettingsOf returns the settings of a run in a workspace: the overrides, then its seq.toml, then the defaults.
+func SettingsOf(space *workspace.Workspace, overrides interp.Settings) interp.Settings {
+	s, config := overrides, space.Config
+	s.Root = space.Root
+	s.Output = cmp.Or(s.Output, OutputFolder(space))
+	s.BaseURL = cmp.Or(s.BaseURL, config.BaseURL, config.Server.URL)
+	s.Width, s.Height = cmp.Or(s.Width, config.Viewport.Width), cmp.Or(s.Height, config.Viewport.Height)
+	s.Depth, s.RegexLength = cmp.Or(s.Depth, config.Limits.Depth), cmp.Or(s.RegexLength, config.Limits.RegexLength)
+
+	t, times := &s.Timeouts, config.Timeouts
+	t.Target, t.Expect, t.Wait = cmp.Or(t.Target, times.Target), cmp.Or(t.Expect, times.Expect), cmp.Or(t.Wait, times.Wait)
+	t.Step, t.Run, t.Teardown = cmp.Or(t.Step, times.Step), cmp.Or(t.Run, times.Run), cmp.Or(t.Teardown, times.Teardown)
+
+	c, clicks := &s.Clicks, config.ClickValidation
+	c.ConsoleErrors = cmp.Or(c.ConsoleErrors, interp.Level(clicks.ConsoleErrors))
+	c.FailedLoads = cmp.Or(c.FailedLoads, interp.Level(clicks.FailedLoads))
+	c.Navigation = cmp.Or(c.Navigation, interp.Level(clicks.Navigation))
+	c.NoDOMChange = cmp.Or(c.NoDOMChange, interp.Level(clicks.NoDOMChange))
+	c.FailedPosts = cmp.Or(c.FailedPosts, interp.Level(clicks.FailedPosts))
+	c.Window = cmp.Or(c.Window, clicks.Window)
+	return s
+}
+
+// DefaultOutput is the name of the OutputFolder.
+const DefaultOutput = ".seq-results"
+
+// OutputFolder is where runs leave screenshots and downloads: beside seq.toml, or else in the current folder.
+func OutputFolder(space *workspace.Workspace) string {
+	if exists(filepath.Join(space.Root, "seq.toml")) {
+		return filepath.Join(space.Root, DefaultOutput)
+	}
+	return DefaultOutput
+}

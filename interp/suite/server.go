@@ -1,0 +1,172 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"seq/lang/workspace"
+)
+
+// Server is the app under test, started as [server] in seq.toml says.
+type Server struct {
+	command string
+	// stop ends the command with all that it started.
+	stop   func()
+	output tail
+	exited chan struct{}
+	exit   error
+	url    string
+}
+
+const (
+	serverPatience = time.Minute
+	serverPollTime = 25 * time.Millisecond
+	// serverGrace is how long a server has to end by itself before it is killed.
+	serverGrace = 3 * time.Second
+)
+
+// StartServer starts a workspace's server and waits until its URL answers. It returns nil if
+// there is none to start: none is declared, or one is up already and may be reused.
+func StartServer(ctx context.Context, config workspace.Config) (*Server, error) {
+	declared := config.Server
+	if declared.Command == "" {
+		return nil, nil
+	}
+	s := &Server{command: declared.Command, url: cmp.Or(declared.URL, config.BaseURL), exited: make(chan struct{})}
+	if s.url == "" {
+		return nil, errors.New("[server] needs a `url` to wait for")
+	}
+	if answers(ctx, s.url) {
+		if declared.Reuse != nil && !*declared.Reuse {
+			return nil, fmt.Errorf("something answers at %s already, and [server] has reuse = false; stop it first", s.url)
+		}
+		return nil, nil
+	}
+	if err := s.start(declared.Cwd, declared.Env); err != nil {
+		return nil, fmt.Errorf("cannot start the server `%s`: %w", s.command, err)
+	}
+	if err := s.await(ctx, cmp.Or(declared.Timeout, serverPatience)); err != nil {
+		s.Stop()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Server) start(folder string, env map[string]string) (err error) {
+	cmd := shellCommand(s.command)
+	// Wait returns once the output closes, which a child that lives on in the background keeps open.
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = folder, os.Environ(), &s.output, &s.output
+	for name, text := range env {
+		cmd.Env = append(cmd.Env, name+"="+text)
+	}
+	if s.stop, err = startTree(cmd, s.exited); err != nil {
+		return err
+	}
+	go func() {
+		defer close(s.exited)
+		s.exit = cmd.Wait()
+	}()
+	return nil
+}
+
+func (s *Server) await(ctx context.Context, patience time.Duration) error {
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for !answers(waiting, s.url) {
+		if err := s.Died(ctx); err != nil {
+			return err
+		}
+		select {
+		case <-time.After(serverPollTime):
+		case <-waiting.Done():
+			return cmp.Or(ctx.Err(), s.withOutput(fmt.Sprintf("did not answer at %s within %v", s.url, patience)))
+		}
+	}
+	return nil
+}
+
+// Died says, with its last output, that the server has ended; or is nil. A command that ends
+// well and leaves something answering, as one that starts a container does, has not died.
+func (s *Server) Died(ctx context.Context) error {
+	select {
+	case <-s.exited:
+	default:
+		return nil
+	}
+	if s.exit != nil {
+		return s.withOutput("ended with " + s.exit.Error())
+	}
+	if !answers(ctx, s.url) {
+		return s.withOutput("ended, and nothing answers at " + s.url)
+	}
+	return nil
+}
+
+func (s *Server) withOutput(what string) error {
+	message := fmt.Sprintf("the server `%s` %s", s.command, what)
+	if output := strings.TrimSpace(s.output.String()); output != "" {
+		message += ". Its last output:\n  " + strings.ReplaceAll(output, "\n", "\n  ")
+	}
+	return errors.New(message)
+}
+
+// Stop ends the server and every process that it started.
+func (s *Server) Stop() { s.stop() }
+
+// answers reports whether an app is ready at the address: any status below 500 will do.
+func answers(ctx context.Context, address string) bool {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return false
+	}
+	// Only readiness is asked, and nothing is sent, so a development certificate is no obstacle.
+	probe := &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
+	resp, err := probe.RoundTrip(req)
+	if err != nil {
+		return false
+	}
+	_ = resp.Body.Close()
+	return resp.StatusCode < http.StatusInternalServerError
+}
+
+// tail keeps the end of what is written to it.
+type tail struct {
+	mu   sync.Mutex
+	data []byte
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	const most = 8 << 10
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.data = append(t.data, p...)
+	t.data = t.data[max(0, len(t.data)-most):]
+	return len(p), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.ToValidUTF8(string(t.data), "")
+}
+
+// Serves reports whether a run against a base URL from the command line, which may be empty, needs the workspace's server.
+func Serves(config workspace.Config, baseURL string) bool {
+	if baseURL == "" {
+		return true
+	}
+	wanted, errWanted := url.Parse(baseURL)
+	own, errOwn := url.Parse(cmp.Or(config.Server.URL, config.BaseURL))
+	return errWanted != nil || errOwn != nil || wanted.Host == own.Host || wanted.Port() != "" && wanted.Port() == own.Port()
+}

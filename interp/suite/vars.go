@@ -1,0 +1,154 @@
+package suite
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"seq/interp/value"
+	"seq/lang/diag"
+	"seq/lang/examples"
+	"seq/lang/ir"
+)
+
+// setVars gives each case the values of [vars] and --var, and refuses a --var that nothing would read.
+func setVars(cases []*Case, resolver ir.Resolver, given map[string]string) error {
+	var declared []string
+	for _, c := range cases {
+		c.vars = map[string]value.Value{}
+		for name, v := range c.Workspace.Config.Vars {
+			var err error
+			if c.vars[name], err = value.From(v); err != nil {
+				return fmt.Errorf("[vars] %s: %w", name, err)
+			}
+		}
+		for name, text := range given {
+			c.vars[name] = text
+		}
+		declared = append(declared, c.retypeRecordedText(given)...)
+		for _, sequence := range withGivens(c.Sequence, resolver) {
+			for _, param := range sequence.Params {
+				declared = append(declared, param.Name.Text)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(declared, name) {
+			return fmt.Errorf("--var %s: no selected sequence has such a param%s", name, diag.DidYouMean(name, declared))
+		}
+	}
+	for _, c := range cases {
+		if err := c.checkParams(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withGivens returns a sequence and those that it starts from, directly or not.
+func withGivens(sequence *ir.Sequence, resolver ir.Resolver) []*ir.Sequence {
+	all := []*ir.Sequence{sequence}
+	for i := 0; i < len(all); i++ {
+		declarations := *all[i]
+		declarations.Steps, declarations.Teardown = nil, nil
+		for _, name := range declarations.Calls() {
+			if given := resolver.Resolve(all[i].File, name.Text); given != nil && !slices.Contains(all, given) {
+				all = append(all, given)
+			}
+		}
+	}
+	return all
+}
+
+// params returns the vars that a sequence declares, but for those that are set otherwise. Text takes the param's type.
+func (c *Case) params(sequence *ir.Sequence, isSet func(name string) bool) (values *value.Object, converted ir.Args, err error) {
+	values = value.NewObject()
+	for _, param := range sequence.Params {
+		v, ok := c.vars[param.Name.Text]
+		if !ok || isSet(param.Name.Text) {
+			continue
+		}
+		text, isText := v.(string)
+		if !isText {
+			values.Set(param.Name.Text, v)
+			continue
+		}
+		e, err := examples.Convert(param, text)
+		if err != nil && param.Secret {
+			return nil, nil, fmt.Errorf("the value given for the secret `%s` is not of its type", param.Name.Text)
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("the value given for `%s`: %w", param.Name.Text, err)
+		}
+		// Plain text goes as a value, so that --base-url leaves it alone as it does any variable.
+		if plain, ok := ir.Text(e); ok {
+			values.Set(param.Name.Text, plain)
+		} else {
+			converted = append(converted, ir.Arg{Name: param.Name, Value: e})
+		}
+	}
+	return values, converted, nil
+}
+
+func (c *Case) inRow(name string) bool { return c.row.Get(name) != nil }
+
+func (c *Case) checkParams() error {
+	for _, param := range c.Sequence.Params {
+		name := param.Name.Text
+		if _, given := c.vars[name]; !given && param.Default == nil && !c.inRow(name) {
+			return fmt.Errorf("`%s` needs a value for its param `%s`: pass --var %s=…, or set it under [vars] in seq.toml", c.Title(), name, name)
+		}
+	}
+	_, _, err := c.params(c.Sequence, c.inRow)
+	return err
+}
+
+var notAlphanumeric = regexp.MustCompile(`[^a-zA-Z0-9]`)
+
+// retypeRecordedText applies devharness's keys for typed text, var_INDEX_SELECTOR, and returns the keys that exist.
+func (c *Case) retypeRecordedText(given map[string]string) (keys []string) {
+	if len(given) == 0 {
+		return nil
+	}
+	steps := slices.Clone(c.Sequence.Steps)
+	changed := false
+	for i, step := range steps {
+		on, isOn := step.(*ir.On)
+		if isOn && len(on.Body) == 1 {
+			step = on.Body[0]
+		}
+		call, ok := step.(*ir.Call)
+		if !ok || call.Verb == nil || call.Verb.Action.FullName() != "input.type" {
+			continue
+		}
+		selector, _ := ir.Text(call.Args.Get("selector"))
+		prefix := "var_" + strconv.Itoa(i) + "_"
+		for _, key := range []string{prefix + notAlphanumeric.ReplaceAllString(selector, "_"), prefix + selector} {
+			keys = append(keys, key)
+			if text, ok := given[key]; ok {
+				steps[i], changed = withText(call, text), true
+				if isOn {
+					steps[i] = &ir.On{StepInfo: on.StepInfo, Page: on.Page, Body: []ir.Step{steps[i]}}
+				}
+			}
+		}
+	}
+	if changed {
+		c.Sequence = new(*c.Sequence)
+		c.Sequence.Steps = steps
+	}
+	return keys
+}
+
+func withText(call *ir.Call, text string) ir.Step {
+	retyped := *call
+	retyped.Args = slices.Clone(call.Args)
+	for i, arg := range retyped.Args {
+		if arg.Name.Text == "text" {
+			retyped.Args[i].Value = &ir.Literal{At: ir.At{Span: arg.Value.Where()}, Value: text}
+		}
+	}
+	return &retyped
+}

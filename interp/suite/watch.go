@@ -1,0 +1,99 @@
+package suite
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"seq/lang/examples"
+	"seq/lang/ir"
+	"seq/lang/schema"
+	"seq/lang/workspace"
+)
+
+// Inputs lists, as absolute paths, the files whose change could change a case's outcome.
+func (c *Case) Inputs(loader *workspace.Loader) []string {
+	paths := []string{filepath.Join(c.Workspace.Root, "seq.toml")}
+	add := func(from *ir.File, e ir.Expr) {
+		ir.Inspect(e, func(e ir.Expr) bool {
+			if path, ok := ir.Text(e); ok {
+				if absolute, err := filepath.Abs(examples.Path(from, path)); err == nil {
+					paths = append(paths, absolute)
+				}
+			}
+			_, isList := e.(*ir.List)
+			return isList
+		})
+	}
+	add(c.Sequence.File, c.Sequence.Examples)
+	for _, sequence := range ir.Reachable(loader, c.Sequence) {
+		paths = append(paths, loader.FileOf(sequence.File).Path)
+		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
+			for _, e := range argumentsOf(step, func(p schema.Param) bool { return p.Use == schema.InputFile }) {
+				add(sequence.File, e)
+			}
+		}
+	}
+	return paths
+}
+
+// Watcher notices that files were changed, added or removed. It asks the disk rather than
+// waiting to be told, which works the same on every system, in containers and on network drives.
+type Watcher struct {
+	// List names the files to look at. It is called at every look.
+	List func() []string
+	seen map[string]stamp
+}
+
+type stamp struct {
+	size     int64
+	modified time.Time
+}
+
+const watchEvery = 250 * time.Millisecond
+
+// Mark takes the files that it has not seen yet as they are now.
+func (w *Watcher) Mark() {
+	now := w.look()
+	maps.Copy(now, w.seen)
+	w.seen = now
+}
+
+// Next waits until files have changed and then stayed so for a look, as an editor's save takes several writes.
+// It returns their absolute paths, or nil when ctx ends.
+func (w *Watcher) Next(ctx context.Context) []string {
+	changed := map[string]bool{}
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(watchEvery):
+		}
+		now := w.look()
+		if maps.Equal(now, w.seen) && len(changed) > 0 {
+			return slices.Sorted(maps.Keys(changed))
+		}
+		for _, either := range []map[string]stamp{now, w.seen} {
+			for path := range either {
+				if now[path] != w.seen[path] {
+					changed[path] = true
+				}
+			}
+		}
+		w.seen = now
+	}
+}
+
+func (w *Watcher) look() map[string]stamp {
+	stamps := map[string]stamp{}
+	for _, path := range w.List() {
+		absolute, err := filepath.Abs(path)
+		if info, missing := os.Stat(path); err == nil && missing == nil {
+			stamps[absolute] = stamp{info.Size(), info.ModTime()}
+		}
+	}
+	return stamps
+}

@@ -1,0 +1,61 @@
+package stdlib
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/value"
+)
+
+// tabPage is a tab as the interpreter sees it. Two are equal when they stand for the same tab.
+type tabPage struct{ *browser.Tab }
+
+// TabOf returns the tab behind a page that a Pool opened.
+func TabOf(page interp.Page, err error) (*browser.Tab, error) {
+	if err != nil {
+		return nil, err
+	}
+	ours, ok := page.(tabPage)
+	if !ok {
+		return nil, fault.New(fault.NoBrowser, "this step needs a browser from stdlib's pool")
+	}
+	return ours.Tab, nil
+}
+
+// onTab makes an action's behaviour from what it does with the step's tab.
+func onTab(act func(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error)) interp.Behaviour {
+	return func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+		tab, err := TabOf(call.Page(ctx))
+		if err != nil {
+			return interp.Done(err)
+		}
+		return act(ctx, call, tab)
+	}
+}
+
+func (p tabPage) Goto(ctx context.Context, url string) error { return p.Tab.Goto(ctx, url, browser.Load) }
+
+func (p tabPage) Eval(ctx context.Context, script value.Script) (value.Value, error) {
+	result, err := p.Tab.Eval(ctx, script.Code, scriptArgs(script))
+	if err != nil {
+		return nil, err
+	}
+	return value.Parse(result)
+}
+
+func scriptArgs(script value.Script) map[string]any {
+	args := make(map[string]any, len(script.Args))
+	for i, arg := range script.Args {
+		args[value.HoleName(i)] = json.RawMessage(value.JSON(arg))
+	}
+	return args
+}
+
+func (p tabPage) Spent() (app, waiting time.Duration) {
+	stats := p.Stats()
+	return stats.App, stats.Waiting
+}

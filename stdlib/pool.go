@@ -1,0 +1,244 @@
+package stdlib
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+	"time"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/browser/webdriver"
+	"seq/interp/fault"
+)
+
+// PoolOptions says where browsers come from. The zero value launches one, headless.
+type PoolOptions struct {
+	Headed bool
+	// Connect is the address of a running browser's debugging endpoint.
+	Connect string
+	// WebDriver is the address of a Selenium Grid or a chromedriver, which gives each job a browser with the Capabilities.
+	WebDriver    string
+	Capabilities map[string]any
+	// Header goes with every request to either.
+	Header http.Header
+	// Wrap is put between seq and a browser that it launches, to observe or disturb the link.
+	Wrap func(browser.Transport) browser.Transport
+}
+
+// Pool supplies runs with browsers. They share one process, in which each gets contexts of its own;
+// one that dies or freezes is replaced for the runs that follow.
+type Pool struct {
+	options PoolOptions
+	// life ends when the pool is closed, and with it any start that is under way.
+	life  context.Context
+	close context.CancelFunc
+
+	mu     sync.Mutex
+	shared map[int]*sharedBrowser
+	all    []*sharedBrowser
+	// unavailable is why no browser could be had, if the last attempt failed.
+	unavailable error
+}
+
+// sharedBrowser is one attempt to get a browser. Its other fields are set once ready is closed.
+type sharedBrowser struct {
+	ready   chan struct{}
+	browser *browser.Browser
+	session *webdriver.Session
+	err     error
+}
+
+const (
+	startTime = time.Minute
+	// frozenAfter is how long a browser may leave the simplest question unanswered.
+	frozenAfter = 3 * time.Second
+)
+
+// NewPool returns a pool, which starts nothing until it is asked. The caller must Close it.
+func NewPool(options PoolOptions) *Pool {
+	p := &Pool{options: options, shared: map[int]*sharedBrowser{}}
+	p.life, p.close = context.WithCancel(context.Background())
+	return p
+}
+
+// Warm begins to launch the browser, so that it starts while files are checked. Remote ones are not asked for on a guess.
+func (p *Pool) Warm() {
+	if p.options.Connect == "" && p.options.WebDriver == "" {
+		p.current(0)
+	}
+}
+
+// ForRun returns the browsers of one run in a job's lane.
+func (p *Pool) ForRun(job int) interp.Browsers { return &runBrowsers{pool: p, job: job} }
+
+// Unavailable says why a run that needed a browser could not have one, or is nil.
+func (p *Pool) Unavailable() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.unavailable
+}
+
+func (p *Pool) current(job int) *sharedBrowser {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.options.WebDriver == "" {
+		job = 0
+	}
+	if p.shared[job] == nil || p.shared[job].isLost() {
+		s := &sharedBrowser{ready: make(chan struct{})}
+		p.shared[job], p.all = s, append(p.all, s)
+		go func() {
+			defer close(s.ready)
+			s.err = p.start(s)
+		}()
+	}
+	return p.shared[job]
+}
+
+func (p *Pool) start(s *sharedBrowser) (err error) {
+	address := p.options.Connect
+	if p.options.WebDriver != "" {
+		// A Grid queues requests for as long as it sees fit.
+		if s.session, err = webdriver.Open(p.life, p.options.WebDriver, p.options.Capabilities, p.options.Header, p.options.Headed); err != nil {
+			return err
+		}
+		address = s.session.CDP
+	}
+	ctx, cancel := context.WithTimeout(p.life, startTime)
+	defer cancel()
+	if address != "" {
+		s.browser, err = browser.Connect(ctx, address, p.options.Header)
+	} else {
+		s.browser, err = browser.Launch(ctx, browser.LaunchOptions{Headed: p.options.Headed, Wrap: p.options.Wrap})
+	}
+	return err
+}
+
+// isLost reports whether the browser could not be had, or was had and is gone.
+func (s *sharedBrowser) isLost() bool {
+	select {
+	case <-s.ready:
+	default:
+		return false
+	}
+	if s.err != nil {
+		return true
+	}
+	select {
+	case <-s.browser.Lost():
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *sharedBrowser) close() error {
+	<-s.ready
+	var errs []error
+	if s.browser != nil {
+		errs = append(errs, s.browser.Close())
+	}
+	if s.session != nil {
+		errs = append(errs, s.session.Close())
+	}
+	return errors.Join(errs...)
+}
+
+func (p *Pool) browser(ctx context.Context, job int) (*browser.Browser, error) {
+	s := p.current(job)
+	p.closeLost()
+	select {
+	case <-s.ready:
+	case <-ctx.Done():
+		return nil, fault.New(fault.NoBrowser, "the browser did not start in time: %w", ctx.Err())
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.unavailable = s.err
+	return s.browser, s.err
+}
+
+// closeLost frees what is left of the browsers that were replaced.
+func (p *Pool) closeLost() {
+	p.mu.Lock()
+	var kept, lost []*sharedBrowser
+	for _, s := range p.all {
+		if s.isLost() {
+			lost = append(lost, s)
+		} else {
+			kept = append(kept, s)
+		}
+	}
+	p.all = kept
+	p.mu.Unlock()
+	for _, s := range lost {
+		_ = s.close() // It is gone already; a run that used it has said so.
+	}
+}
+
+// Close ends the browsers that the pool launched, and lets go of the others.
+func (p *Pool) Close() error {
+	p.close()
+	p.mu.Lock()
+	all := p.all
+	p.all = nil
+	p.mu.Unlock()
+	var errs []error
+	for _, s := range all {
+		errs = append(errs, s.close())
+	}
+	return errors.Join(errs...)
+}
+
+// runBrowsers is the contexts of one run.
+type runBrowsers struct {
+	pool     *Pool
+	job      int
+	contexts []*browser.Context
+}
+
+func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp.Page, error) {
+	if spec.Profile != "" || spec.Proxy != "" || spec.Args != nil || spec.Storage != nil {
+		return nil, fault.New(fault.BadArgs, "a profile, a proxy, switches and given storage are not available")
+	}
+	shared, err := r.pool.browser(ctx, r.job)
+	if err != nil {
+		return nil, err
+	}
+	fresh, err := shared.NewContext(ctx, browser.ContextOptions{Width: spec.Width, Height: spec.Height})
+	if err != nil {
+		dropIfFrozen(ctx, shared)
+		return nil, err
+	}
+	r.contexts = append(r.contexts, fresh)
+	tab, err := fresh.NewTab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return tabPage{tab}, nil
+}
+
+func (r *runBrowsers) Close(ctx context.Context) error {
+	var errs []error
+	for _, opened := range r.contexts {
+		// With its browser gone, a context is closed too.
+		if err := opened.Close(ctx); err != nil && !dropIfFrozen(ctx, opened.Browser()) {
+			errs = append(errs, err)
+		}
+	}
+	r.contexts = nil
+	return errors.Join(errs...)
+}
+
+// dropIfFrozen ends the link to a browser that does not answer, so that the next run gets another.
+func dropIfFrozen(ctx context.Context, b *browser.Browser) (dropped bool) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), frozenAfter)
+	defer cancel()
+	if _, err := b.Version(ctx); err == nil {
+		return false
+	}
+	_ = b.Close() // Nothing more can be done about it.
+	return true
+}
