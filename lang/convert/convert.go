@@ -5,6 +5,7 @@ package convert
 import (
 	"slices"
 
+	"seq/lang/check"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/workspace"
@@ -50,7 +51,13 @@ func checkLeniently(loader *workspace.Loader, selection *workspace.Selection) []
 	for _, s := range ir.Reachable(loader, sequencesOf(selection.Files)...) {
 		s.File.Lenient = true
 	}
-	return errorsOf(loader.Check(selection, workspace.CheckOptions{}).Diagnostics)
+	report := loader.Check(selection, workspace.CheckOptions{})
+	return slices.DeleteFunc(errorsOf(report.Diagnostics), func(d diag.Diagnostic) bool {
+		ofReading := slices.ContainsFunc(report.Files, func(file *workspace.File) bool {
+			return file.Source == d.Source && slices.ContainsFunc(file.Diagnostics, func(own diag.Diagnostic) bool { return own.Span == d.Span })
+		})
+		return !ofReading && !check.BlocksConversion(d.Code)
+	})
 }
 
 func errorsOf(found []diag.Diagnostic) []diag.Diagnostic {
