@@ -48,9 +48,7 @@ const (
 // checkLeniently returns what stands in the way of a conversion: bad syntax and unknown names.
 // Findings about types, variables and flow are for the run to decide. The loader's files stay lenient.
 func checkLeniently(loader *workspace.Loader, selection *workspace.Selection) []diag.Diagnostic {
-	for _, s := range ir.Reachable(loader, sequencesOf(selection.Files)...) {
-		s.File.Lenient = true
-	}
+	makeLenient(loader, selection)
 	report := loader.Check(selection, workspace.CheckOptions{})
 	return slices.DeleteFunc(errorsOf(report.Diagnostics), func(d diag.Diagnostic) bool {
 		ofReading := slices.ContainsFunc(report.Files, func(file *workspace.File) bool {
@@ -58,6 +56,12 @@ func checkLeniently(loader *workspace.Loader, selection *workspace.Selection) []
 		})
 		return !ofReading && !check.BlocksConversion(d.Code)
 	})
+}
+
+func makeLenient(loader *workspace.Loader, selection *workspace.Selection) {
+	for _, s := range ir.Reachable(loader, sequencesOf(selection.Files)...) {
+		s.File.Lenient = true
+	}
 }
 
 func errorsOf(found []diag.Diagnostic) []diag.Diagnostic {

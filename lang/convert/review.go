@@ -13,9 +13,18 @@ import (
 	"seq/lang/workspace"
 )
 
+const lenientMark = "# seq:" + string(ir.Lenient)
+
 // review checks the .seq files of an import as they will lie in out. Where a finding is an error
 // only because they are .seq, it marks the line, so that the run decides as it did before.
 func (p *Plan) review(out string, registry *schema.Registry) {
+	// A check shows only so many findings of one file, so it may take several.
+	for p.markOnce(out, registry) {
+	}
+}
+
+// markOnce reports whether it marked a line.
+func (p *Plan) markOnce(out string, registry *schema.Registry) (marked bool) {
 	loader := workspace.NewLoader(registry)
 	loader.AddFolder(out)
 	written := map[string]*output{}
@@ -33,9 +42,10 @@ func (p *Plan) review(out string, registry *schema.Registry) {
 	selection := workspace.SelectionOf(files...)
 	strict := errorsOf(loader.Check(selection, workspace.CheckOptions{}).Diagnostics)
 	if len(strict) == 0 {
-		return
+		return false
 	}
-	lasting := checkLeniently(loader, selection)
+	makeLenient(loader, selection)
+	lasting := errorsOf(loader.Check(selection, workspace.CheckOptions{}).Diagnostics)
 	for i, file := range files {
 		var spans []diag.Span
 		for _, d := range strict {
@@ -46,8 +56,10 @@ func (p *Plan) review(out string, registry *schema.Registry) {
 		}
 		if target := written[paths[i]]; target.role == converted {
 			target.text = []byte(markLenient(file.IR, spans))
+			marked = marked || len(target.text) > len(file.Source.Text)
 		}
 	}
+	return marked
 }
 
 // markLenient returns a file's text with a directive above each statement that holds one of the spans.
@@ -58,7 +70,9 @@ func markLenient(file *ir.File, spans []diag.Span) string {
 		if i := slices.IndexFunc(heads, func(head diag.Span) bool { return head.Contains(span.Start) }); i >= 0 {
 			span = heads[i]
 		}
-		lines[src.Line(span.Start)] = true
+		if line := src.Line(span.Start); strings.TrimSpace(src.Slice(src.LineSpan(line-1))) != lenientMark {
+			lines[line] = true
+		}
 	}
 	var text strings.Builder
 	done := 0
@@ -69,7 +83,7 @@ func markLenient(file *ir.File, spans []diag.Span) string {
 		if strings.HasPrefix(line[len(indent):], "}") {
 			indent += "  " // Above `} else if`, a comment is the last line of the block before.
 		}
-		text.WriteString(src.Text[done:span.Start] + indent + "# seq:" + string(ir.Lenient) + "\n")
+		text.WriteString(src.Text[done:span.Start] + indent + lenientMark + "\n")
 		done = span.Start
 	}
 	return text.String() + src.Text[done:]

@@ -108,7 +108,7 @@ func LooksAtPage(e Expr) bool {
 		case *Global:
 			looks = looks || e.Name != "timestamp"
 		case *Apply:
-			looks = looks || e.Receiver == nil && e.Name.Text == "all"
+			looks = looks || e.Receiver == nil && (e.Name.Text == "all" || e.Name.Text == "holds")
 		}
 		return !looks
 	})

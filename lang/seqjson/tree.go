@@ -71,15 +71,9 @@ func isNull(e ir.Expr) bool {
 }
 
 func numberOf(e ir.Expr) (float64, bool) {
-	switch e := e.(type) {
-	case *ir.Literal:
-		n, ok := e.Value.(float64)
+	if l, ok := e.(*ir.Literal); ok {
+		n, ok := l.Value.(float64)
 		return n, ok
-	case *ir.Unary:
-		if inner, ok := e.X.(*ir.Literal); ok && e.Op == "-" {
-			n, ok := numberOf(inner)
-			return -n, ok
-		}
 	}
 	return 0, false
 }
@@ -91,8 +85,7 @@ func isData(e ir.Expr) bool {
 		switch e.(type) {
 		case *ir.Literal, *ir.List, *ir.Object:
 		default:
-			_, isNumber := numberOf(e)
-			data = data && isNumber
+			data = false
 		}
 		return data
 	})
@@ -148,8 +141,5 @@ func encodeValue(out *bytes.Buffer, scalars *json.Encoder, value ir.Expr) {
 		out.WriteByte('}')
 	case *ir.Literal:
 		_ = scalars.Encode(value.Value) // Literals are finite, and a buffer takes anything.
-	default:
-		n, _ := numberOf(value)
-		_ = scalars.Encode(n)
 	}
 }

@@ -89,9 +89,6 @@ func printable(e ir.Expr) bool {
 
 // value writes a parameter, with tokens where they say the same. A nil one stays nil.
 func (w *writer) value(e ir.Expr) ir.Expr {
-	if n, ok := numberOf(e); ok {
-		return literal(n)
-	}
 	switch e := e.(type) {
 	case nil:
 		return nil
