@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/lang/diag"
+	"seq/lang/workspace"
+	"seq/stdlib"
+)
+
+// finding is what one of the doctor's examinations found. With a remedy, something is wrong.
+type finding struct{ state, remedy string }
+
+type examination struct {
+	name    string
+	examine func(paths []string) finding
+}
+
+var examinations = []examination{{"browser", examineBrowser}, {"path", examinePath}, {"workspace", examineWorkspace}}
+
+// Doctor checks the set-up.
+func (commands) Doctor() command {
+	return command{name: "doctor", args: "[PATH…]", summary: "Check the browser, PATH and workspace, and say how to mend each", setup: func(flags *pflag.FlagSet) action {
+		only := flags.String("only", "", "examine just the `browser`, the path or the workspace")
+		return func(c console, args []string) int {
+			chosen := slices.DeleteFunc(slices.Clone(examinations), func(e examination) bool { return *only != "" && e.name != *only })
+			if len(chosen) == 0 {
+				return c.refuse(fmt.Errorf("--only takes browser, path or workspace, not %q", *only))
+			}
+			status, style := exitOK, diag.Style{Color: colourful(c.out)}
+			for _, e := range chosen {
+				found := e.examine(args)
+				if found.remedy == "" {
+					c.printf("%s %-10s %s\n", style.Paint(diag.Green, "✓"), e.name, found.state)
+					continue
+				}
+				status = exitFailed
+				c.printf("%s %-10s %s\n", style.Paint(diag.Red, "✗"), e.name, strings.ReplaceAll(found.state+"\n"+found.remedy, "\n", "\n"+strings.Repeat(" ", 13)))
+			}
+			return status
+		}
+	}}
+}
+
+func examineBrowser([]string) finding {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	var version string
+	path, err := browser.Find(false)
+	if err == nil {
+		version, err = tryBrowser(ctx, path)
+	}
+	if err == nil {
+		return finding{state: version + " at " + path}
+	}
+	found := finding{err.Error(), "Set SEQ_BROWSER to a Chromium, Chrome or Edge that works."}
+	if failure, ok := errors.AsType[*fault.Error](err); ok {
+		found.state = strings.Join(append([]string{failure.Message}, failure.Found...), "\n  ")
+		if failure.Next != "" {
+			found.remedy = failure.Next
+		}
+	}
+	return found
+}
+
+// tryBrowser goes as far as running a script in a page, which is where a missing library or sandbox shows.
+func tryBrowser(ctx context.Context, path string) (version string, err error) {
+	launched, err := browser.Launch(ctx, browser.LaunchOptions{Executable: path})
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, launched.Close()) }()
+	fresh, err := launched.NewContext(ctx, browser.ContextOptions{})
+	if err != nil {
+		return "", err
+	}
+	tab, err := fresh.NewTab(ctx)
+	if err != nil {
+		return "", err
+	}
+	if _, _, err := tab.Location(ctx); err != nil {
+		return "", err
+	}
+	return launched.Version(ctx)
+}
+
+func examinePath([]string) finding {
+	self, err := os.Executable()
+	if err != nil {
+		return finding{"cannot tell where this program is: " + err.Error(), "Run it by its full path."}
+	}
+	remedy := "Put " + filepath.Dir(self) + " first in PATH. Scripts that call `seq 1 10` keep working: this one hands over."
+	first, err := exec.LookPath("seq")
+	switch {
+	case err != nil:
+		return finding{"there is no `seq` on PATH", remedy}
+	case !sameFile(first, self):
+		return finding{"`seq` means " + first + ", not this program", remedy}
+	}
+	return finding{state: "`seq` means this program, " + first}
+}
+
+func examineWorkspace(paths []string) finding {
+	loader := workspace.NewLoader(stdlib.Schemas())
+	selection, err := loader.Select(paths)
+	if err != nil {
+		return finding{err.Error(), "Name the folder that holds your sequences, or make one with `seq init`."}
+	}
+	if found := loader.Check(selection, workspace.CheckOptions{}).Diagnostics; diag.HasErrors(found) {
+		first := found[slices.IndexFunc(found, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })]
+		return finding{"the check finds errors, first " + first.String(), "Run `seq check` to see them all, and `seq check --fix` to mend those that are certain."}
+	}
+	if len(selection.Sequences()) == 0 {
+		return finding{"there is no sequence here", "Go to the folder that holds your sequences, or make one with `seq init`."}
+	}
+	return finding{state: fmt.Sprintf("%d sequences in %s, with no errors", len(selection.Sequences()), selection.Files[0].Workspace.Root)}
+}
