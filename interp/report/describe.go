@@ -64,8 +64,8 @@ func (f *Failure) excerpt(style diag.Style) string {
 	return diag.Excerpt(diag.NewSource(f.File, above+f.Source), diag.Span{Start: offset(f.Mark[0]), End: offset(f.Mark[1])}, style)
 }
 
-// notes lists what a sequence has to say beside its verdict: logs, warnings, earlier attempts and a failed teardown.
-func notes(s *Sequence, style diag.Style) string {
+// Notes lists what a sequence has to say beside its verdict: logs, warnings, earlier attempts and a failed teardown.
+func (s *Sequence) Notes(style diag.Style) string {
 	var out strings.Builder
 	for _, step := range s.allSteps() {
 		for _, line := range step.Logs {

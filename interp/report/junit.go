@@ -83,7 +83,7 @@ func caseOf(s *Sequence) junitCase {
 	file := filepath.ToSlash(s.File)
 	// Jenkins takes what stands before a class name's last dot as its package.
 	class := strings.NewReplacer("../", "", ".", "_", "/", ".").Replace(strings.TrimPrefix(strings.TrimSuffix(file, filepath.Ext(file)), "/"))
-	c := junitCase{Name: s.Title, Classname: class, File: file, Time: seconds(s.DurationMs), Out: notes(s, diag.Style{})}
+	c := junitCase{Name: s.Title, Classname: class, File: file, Time: seconds(s.DurationMs), Out: s.Notes(diag.Style{})}
 	problem := &junitProblem{Message: string(s.Status)}
 	if s.Error != nil {
 		problem = &junitProblem{Message: s.Error.Message, Type: string(s.Error.Code), Text: s.Error.Describe(diag.Style{})}

@@ -111,7 +111,7 @@ func (t *Terminal) symbol(status interp.Status) string {
 func (t *Terminal) Ended(s *Sequence, given bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	details, title, aside := notes(s, t.Style), s.Title, s.File+"  "+duration(s.DurationMs)
+	details, title, aside := s.Notes(t.Style), s.Title, s.File+"  "+duration(s.DurationMs)
 	switch {
 	case given && details == "":
 		return

@@ -85,7 +85,8 @@ func (r *Runner) runGiven(ctx context.Context, user *Case, sequence *ir.Sequence
 	return nil, result.Failure
 }
 
-func (r *Runner) endGivens(ctx context.Context) {
+// Finish runs the teardown of what the cases were given, last in first out.
+func (r *Runner) Finish(ctx context.Context) {
 	for _, given := range slices.Backward(r.givens.open) {
 		r.emit(Event{Case: given.as, Outcome: &Outcome{Case: given.as, Result: given.session.End(ctx), Given: true}})
 	}

@@ -67,8 +67,11 @@ func (r *Runner) Run(ctx context.Context, cases []*Case) {
 		})
 	}
 	lanes.Wait()
-	r.endGivens(ctx)
+	r.Finish(ctx)
 }
+
+// RunCase carries out one case by itself. After the last, the caller must Finish.
+func (r *Runner) RunCase(ctx context.Context, c *Case) *Outcome { return r.runCase(ctx, c, 0) }
 
 // notStarted returns the outcome of a case that must not start, or nil if it may.
 func notStarted(ctx context.Context, c *Case, halted bool) *Outcome {
