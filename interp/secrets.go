@@ -189,7 +189,7 @@ func spellings(r rune) string {
 		ways[i] = regexp.QuoteMeta(way)
 	}
 	if unicode.IsSpace(r) {
-		return "(?:" + strings.Join(ways, "|") + `|\s|)`
+		return "(?:" + strings.Join(ways, "|") + `|\s|\+|%2B|)`
 	}
 	return "(?:" + strings.Join(ways, "|") + ")"
 }

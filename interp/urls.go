@@ -82,8 +82,8 @@ func isWhole(e ir.Expr, origin string) bool {
 
 // rebaseWritten moves an address that is to be opened.
 func (u *urls) rebaseWritten(e ir.Expr, address string) string {
-	if origin := writtenOrigin(e); u.origin != "" && origin != "" {
-		return u.origin + strings.TrimPrefix(address, origin)
+	if origin := writtenOrigin(e); u.origin != "" && origin != "" && originPattern.FindString(address) == origin {
+		return u.origin + address[len(origin):]
 	}
 	return address
 }

@@ -1,0 +1,58 @@
+package interp
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"html"
+	"net/url"
+	"strconv"
+	"strings"
+	"testing"
+
+	"seq/interp/value"
+)
+
+func TestMaskFindsEverySpelling(t *testing.T) {
+	for _, secret := range []string{"plum-Zq81x", `p@ss "w/ord"&<é>\ 1`, "two\nlines here", "😀 smile+me%"} {
+		inJSON, err := json.Marshal(secret)
+		if err != nil {
+			t.Fatal(err)
+		}
+		hidden := &secrets{}
+		hidden.add(secret)
+		for _, spelled := range []string{
+			secret, strings.ToUpper(secret), url.QueryEscape(secret), url.PathEscape(secret), url.QueryEscape(url.QueryEscape(secret)),
+			html.EscapeString(secret), value.Collapse(secret), base64.RawStdEncoding.EncodeToString([]byte(secret)),
+			string(inJSON[1 : len(inJSON)-1]), unquoted(value.Show(secret)), unquoted(value.Show(unquoted(value.Show(secret)))),
+		} {
+			if got := hidden.mask("(" + spelled + ")"); got != "("+masked+")" {
+				t.Errorf("%q spelled %q is shown as %q", secret, spelled, got)
+			}
+		}
+	}
+}
+
+func unquoted(text string) string { return text[1 : len(text)-1] }
+
+func TestMaskHidesWhatWasCutShort(t *testing.T) {
+	hidden := &secrets{}
+	hidden.add("plum-Zq81x-otter")
+	for text, want := range map[string]string{
+		`holds "plum-Z"`:  "holds " + strconv.Quote(masked),
+		`"Hi plum-Zq81…"`: `"Hi ` + masked + `…"`,
+		"a plum tart":     "a plum tart",
+	} {
+		if got := hidden.mask(text); got != want {
+			t.Errorf("%q is shown as %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestMaskReachesIntoValues(t *testing.T) {
+	hidden := &secrets{}
+	hidden.addValue(value.NewObject().Set("pin", 90210.0).Set("keys", []value.Value{"otter-key"}))
+	shown := hidden.maskValue([]value.Value{90210.0, 7.0, value.NewObject().Set("otter-key", "is otter-key")})
+	if got, want := value.Text(shown), strings.ReplaceAll(`["*",7,{"*":"is *"}]`, "*", masked); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
