@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"seq/lang/diag"
+	"seq/lang/schema"
 	"seq/lang/syntax"
 )
 
@@ -168,17 +169,13 @@ func (b *sequenceBody) browser(stmt *syntax.Use) *Browser {
 				continue
 			}
 			browser.Given = &Given{Span: arg.Name.Span.To(name.Span), Name: name}
-		case browser.Given != nil && !isBrowserOption(arg.Name.Text):
+		case browser.Given != nil && schema.BrowserOptions.Named(arg.Name.Text) == nil:
 			browser.Given.Args = append(browser.Given.Args, b.arg(arg))
 		default:
 			browser.Args = append(browser.Args, b.arg(arg))
 		}
 	}
 	return browser
-}
-
-func isBrowserOption(name string) bool {
-	return name == "profile" || name == "url" || name == "role" || name == "forceNewInstance"
 }
 
 // plainName reads a name that the grammar took for an expression.

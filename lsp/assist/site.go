@@ -1,0 +1,306 @@
+package assist
+
+import (
+	"cmp"
+	"slices"
+
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/schema"
+	"seq/lang/syntax"
+)
+
+// tokens is a run of the tokens before the caret.
+type tokens []syntax.Token
+
+// at returns the token at i, counting from the end if i is negative, or the zero Token.
+func (ts tokens) at(i int) syntax.Token {
+	if i < 0 {
+		i += len(ts)
+	}
+	if i < 0 || i >= len(ts) {
+		return syntax.Token{}
+	}
+	return ts[i]
+}
+
+func (ts tokens) from(i int) tokens { return ts[min(i, len(ts)):] }
+
+func nesting(token syntax.Token) int {
+	switch {
+	case token.Is("(") || token.Is("[") || token.Is("{"):
+		return 1
+	case token.Is(")") || token.Is("]") || token.Is("}"):
+		return -1
+	}
+	return 0
+}
+
+// opener returns the index of the innermost bracket that is still open, or -1.
+func (ts tokens) opener() int {
+	depth := 0
+	for i, token := range slices.Backward(ts) {
+		if depth += nesting(token); depth > 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// split cuts at the commas outside brackets.
+func (ts tokens) split() []tokens {
+	var parts []tokens
+	start, depth := 0, 0
+	for i, token := range ts {
+		if depth += nesting(token); depth == 0 && token.Is(",") {
+			parts, start = append(parts, ts[start:i]), i+1
+		}
+	}
+	return append(parts, ts[start:])
+}
+
+// endsOperand reports whether the last token completes a value.
+func (ts tokens) endsOperand() bool {
+	switch last := ts.at(-1); last.Kind {
+	case 0:
+		return false
+	case syntax.KindPunct:
+		return nesting(last) < 0
+	case syntax.KindWord:
+		return !last.Reserved || last.Is("true") || last.Is("false") || last.Is("null")
+	default:
+		return true
+	}
+}
+
+// lastPath returns the name, with its fields, indexes and calls, that the tokens end with.
+func (ts tokens) lastPath() tokens {
+	for end := len(ts); end > 0; {
+		switch last := ts[end-1]; {
+		case nesting(last) < 0:
+			if end = ts[:end-1].opener(); end < 0 || ts[end].Prefix {
+				return ts[max(end, 0):]
+			}
+		case end > 1 && ts[end-2].Is("."):
+			end -= 2
+		default:
+			return ts[end-1:]
+		}
+	}
+	return ts
+}
+
+// nameOf reads a word or a plain string.
+func nameOf(token syntax.Token) string {
+	if token.Kind != syntax.KindString {
+		return token.Text
+	}
+	e, _ := ir.ParseExpr(diag.NewSource("", token.Text))
+	name, _ := ir.Text(e)
+	return name
+}
+
+// site is the argument list that the caret is in.
+type site struct {
+	// callable is nil if nothing is known about the list.
+	callable *callable
+	// given names the arguments before the caret's.
+	given []string
+	// param is what the caret's argument sets, if that is known, and named says whether it has its `name:` yet.
+	param *schema.Param
+	named bool
+	// value holds the tokens of the argument's value so far.
+	value tokens
+	// keysOnly is set where no positional argument can come.
+	keysOnly bool
+}
+
+func newSite(c *callable, args tokens) site {
+	parts := args.split()
+	s := site{callable: c, value: parts[len(parts)-1]}
+	if s.named = s.value.at(1).Is(":"); c == nil {
+		if s.named {
+			s.value = s.value[2:]
+		}
+		return s
+	}
+	for i, part := range parts[:len(parts)-1] {
+		if part.at(1).Is(":") {
+			s.given, s.keysOnly = append(s.given, nameOf(part[0])), true
+		} else if i < c.positional {
+			s.given = append(s.given, c.params[i].Name)
+		}
+	}
+	switch place := len(parts) - 1; {
+	case s.named:
+		name := nameOf(s.value[0])
+		s.param, s.value = cmp.Or(c.params.Named(name), c.options.Named(name)), s.value[2:]
+	case place < c.positional && !s.keysOnly:
+		s.param = &c.params[place]
+	default:
+		s.keysOnly = true
+	}
+	return s
+}
+
+func (s site) due() *schema.Type {
+	if s.param == nil {
+		return schema.Any
+	}
+	return s.param.Type
+}
+
+// siteOf finds the innermost argument list in the tokens of a statement or a hole.
+func (c *completer) siteOf(before tokens) site {
+	open := before.opener()
+	if open < 0 {
+		if c.caret.InHole {
+			return site{value: before}
+		}
+		return newSite(c.statementArgs(before))
+	}
+	bracket, inside := before[open], before[open+1:]
+	if name := before[:open].at(-1); bracket.Is("(") && !bracket.Prefix && name.Kind == syntax.KindWord {
+		chained := before[:open].at(-2).Is(".")
+		if builtin := cmp.Or(schema.Callable(name.Text, chained), schema.Reads.Named(name.Text)); builtin != nil {
+			return newSite(builtinCallable(builtin), inside)
+		}
+	}
+	due := schema.Any
+	if c.nested++; bracket.Prefix && c.nested < syntax.MaxNesting {
+		if outer := c.siteOf(before[:open]); len(outer.value) == 0 {
+			due = outer.due()
+		}
+	}
+	if bracket.Is("{") {
+		return newSite(objectCallable(due), inside)
+	}
+	if bracket.Is("[") {
+		due = cmp.Or(due.Elem, schema.Any)
+	}
+	s := newSite(nil, inside)
+	s.param = &schema.Param{Type: due}
+	return s
+}
+
+func objectCallable(t *schema.Type) *callable {
+	c := &callable{lead: "{", tail: "}"}
+	for _, field := range t.Fields {
+		c.params = append(c.params, schema.Param{Name: field.Name, Type: field.Type, Doc: field.Doc, Required: !field.Optional})
+	}
+	return c
+}
+
+// statementArgs returns what a statement calls, and the tokens of its arguments.
+func (c *completer) statementArgs(ts tokens) (*callable, tokens) {
+	if verb, args := c.verbOf(ts); verb != nil && (!ts.at(0).Is("wait") || !ts.at(1).Is("until")) {
+		return verbCallable(verb), args
+	}
+	switch word := ts.at(0).Text; word {
+	case "let":
+		if verb, args := c.verbOf(ts.from(3)); verb != nil && c.variable(ts.at(3).Text) == nil && !args.at(0).Is(".") {
+			return verbCallable(verb), args
+		}
+		return keywordCallable("let", schema.Any, nil), ts.from(3)
+	case "run", "given":
+		if callee := c.resolve(nameOf(ts.at(1))); callee != nil {
+			return sequenceCallable(callee), ts.from(3)
+		}
+		return keywordCallable(word, nil, nil), ts.from(3)
+	case "browser":
+		return &callable{lead: "browser NAME, ", params: browserOptions}, ts.from(3)
+	case "on":
+		return keywordCallable(word, nil, nil), ts.from(3)
+	case "expect":
+		return keywordCallable(word, schema.Boolean, schema.ExpectOptions), ts[1:]
+	case "wait":
+		return keywordCallable("wait until", schema.Boolean, schema.ExpectOptions), ts.from(2)
+	case "if":
+		return keywordCallable(word, schema.Boolean, nil), ts[1:]
+	case "forEach":
+		return c.loopArgs(ts)
+	case "examples":
+		return keywordCallable(word, schema.ListOf(c.rowType()), nil), ts[1:]
+	case "param", "secret":
+		return nil, ts.from(slices.IndexFunc(ts, func(t syntax.Token) bool { return t.Is("=") }) + 1)
+	}
+	return nil, ts.from(1)
+}
+
+// loopArgs treats the last of a loop's clauses as its argument.
+func (c *completer) loopArgs(ts tokens) (*callable, tokens) {
+	due, start := schema.List, min(3, len(ts))
+	for i := start; i < len(ts); i++ {
+		if ts[i].Prefix || ts[i-1].Is(".") || !ts[i].Is("where") && !ts[i].Is("max") {
+			continue
+		}
+		if due == schema.List {
+			item := nameOf(ts[1])
+			c.variables = append(c.variables,
+				variable{item, cmp.Or(c.typeOf(ts[3:i]).Elem, schema.Any)}, variable{item + "Index", schema.Number})
+		}
+		if due, start = schema.Number, i+1; ts[i].Is("where") {
+			due = schema.Boolean
+		}
+	}
+	return keywordCallable("forEach", due, nil), ts[start:]
+}
+
+func (c *completer) verbOf(ts tokens) (*schema.Verb, tokens) {
+	if ts.at(1).Is(".") {
+		return c.registry.Verb(ts.at(0).Text + "." + ts.at(2).Text), ts.from(3)
+	}
+	return c.registry.Verb(ts.at(0).Text), ts.from(1)
+}
+
+// rowType is the type of a row of `examples`.
+func (c *completer) rowType() *schema.Type {
+	row := schema.Record()
+	if c.sequence != nil {
+		for _, param := range c.sequence.Params {
+			row.Fields = append(row.Fields, schema.Field{Name: param.Name.Text, Type: paramType(param), Optional: param.Default != nil})
+		}
+	}
+	return row
+}
+
+// typeOf gives the type of a path that the checker has not seen, since its line does not parse yet.
+func (c *completer) typeOf(path tokens) *schema.Type {
+	if len(path) == 0 {
+		return schema.Any
+	}
+	names := make([]string, len(c.variables))
+	for i, v := range c.variables {
+		names[i] = v.name
+	}
+	e, _ := ir.ParseExpr(diag.NewSource("", c.text[path[0].Start:path.at(-1).End()]), names...)
+	return typeOf(e, c.variable)
+}
+
+func typeOf(e ir.Expr, variable func(name string) *schema.Type) *schema.Type {
+	var found *schema.Type
+	var builtin *schema.Builtin
+	switch e := e.(type) {
+	case *ir.Var:
+		found = variable(e.Name)
+	case *ir.Literal:
+		found = TypeOfValue(e.Value)
+	case *ir.Field:
+		outer := typeOf(e.X, variable)
+		if found = outer.Elem; outer.Field(e.Name.Text) != nil {
+			found = outer.Field(e.Name.Text).Type
+		}
+	case *ir.Index:
+		found = typeOf(e.X, variable).Elem
+	case *ir.Global:
+		builtin = schema.Globals.Named(e.Name)
+	case *ir.Apply:
+		builtin = schema.Callable(e.Name.Text, e.Receiver != nil)
+	case *ir.Read:
+		builtin = schema.Reads.Named(e.What.Text)
+	}
+	if builtin != nil {
+		found = builtin.Result
+	}
+	return cmp.Or(found, schema.Any)
+}
