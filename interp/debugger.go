@@ -11,6 +11,7 @@ import (
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
+	"seq/lang/schema"
 )
 
 // Debugger may hold a run by not returning. Meanwhile the run's clock stands still, its browsers
@@ -176,6 +177,21 @@ func (sc *Scope) aside(text string) *Scope {
 // Scope returns the scope of the sequence's top-level steps, in which more can be run between Play and End.
 func (s *Session) Scope() *Scope { return s.top }
 
+// On returns the scope in which steps go to a named browser or tab. An empty name changes nothing.
+func (sc *Scope) On(name string) *Scope {
+	inner := *sc
+	if name != "" {
+		inner.on = &name
+	}
+	return &inner
+}
+
+// Late reports whether the step to blame had returned before its failure was heard, as a click has before the error that it causes.
+func (f *Failure) Late() bool { return f.late != nil }
+
+// Conform fails with BAD_ARGS unless a value has the type, as the arguments of a step must. The message calls it by name.
+func Conform(v value.Value, t *schema.Type, name string) error { return conform(v, t, name) }
+
 // Do runs a step that is no part of the sequence, outside the run's budget, and hears at once of any
 // error that it causes. The step was read from the text. Its record is its own: the run's stays as it is.
 func (sc *Scope) Do(ctx context.Context, text string, step ir.Step) *Result {
@@ -224,6 +240,12 @@ func (sc *Scope) Peek(ctx context.Context, text string, e ir.Expr, patience time
 // Pages returns the run's browsers and tabs by their keys. The run's own is "".
 func (sc *Scope) Pages() map[string]Page { return maps.Clone(sc.session.pages.named) }
 
+// Withheld stands for a page that someone else is using. A step that needs it fails with Why.
+type Withheld struct {
+	Page
+	Why error
+}
+
 // SetPages replaces the run's browsers and tabs. Whoever opened one that is new to the run still has to close it.
 func (sc *Scope) SetPages(named map[string]Page) {
 	p := sc.session.pages
@@ -231,6 +253,10 @@ func (sc *Scope) SetPages(named map[string]Page) {
 	maps.Copy(p.named, named)
 	p.opened = p.stillNamed(p.opened)
 	for _, key := range slices.Sorted(maps.Keys(named)) {
-		note(&p.opened, named[key])
+		if withheld, ok := named[key].(*Withheld); ok {
+			p.lost[withheld] = withheld.Why
+		} else {
+			note(&p.opened, named[key])
+		}
 	}
 }

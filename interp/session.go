@@ -89,7 +89,7 @@ func (s *Session) Play(ctx context.Context) *Result {
 		err = s.playSteps(ctx)
 	}
 	if err == nil {
-		err = s.top.settleAndHear(ctx)
+		err = s.top.hearOut(ctx)
 	}
 	s.afterwords = nil
 	s.conclude(ctx, err)

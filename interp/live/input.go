@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
@@ -38,9 +37,9 @@ func (m *Mistakes) Error() string {
 
 // Pointer is a Page that can show elements to a person, and let them point at one.
 type Pointer interface {
-	// Highlight marks the matches until it is called again. Without a target it clears the marks.
-	Highlight(ctx context.Context, target locator.Locator) error
-	// Pick waits until the person clicks an element, and returns its best locator.
+	// Highlight marks the matches until it is called again, and describes the first of them. Without a target it clears the marks.
+	Highlight(ctx context.Context, target locator.Locator) (matches int, described []string, err error)
+	// Pick waits until the person clicks an element, and returns its best locator; nil if they give up.
 	Pick(ctx context.Context) (locator.Locator, error)
 }
 
@@ -48,14 +47,12 @@ type Pointer interface {
 type Reply struct {
 	IsValue bool
 	Value   value.Value
-	// Matches describes the elements that a locator finds.
-	Matches []Match
+	// Of a locator, Matches counts the elements that it finds, and Found describes the first of them.
+	Matches int
+	Found   []string
 	// Done has one item for each step that began. Only the last can have failed.
 	Done []Done
 }
-
-// Match is an element that a locator finds.
-type Match struct{ Text, ID, Href, Value string }
 
 // Done is a step that was run by hand.
 type Done struct {
@@ -66,19 +63,26 @@ type Done struct {
 
 // Enter evaluates an expression, or runs steps up to the first that does not pass. The error is
 // *Mistakes if nothing was run, and else the *interp.Failure, which does not fail the run.
-func (p *Pause) Enter(ctx context.Context, text string) (reply Reply, err error) {
+func (p *Pause) Enter(ctx context.Context, text string) (Reply, error) {
+	return p.EnterOn(ctx, "", text)
+}
+
+// EnterOn is Enter in a named browser or tab.
+func (p *Pause) EnterOn(ctx context.Context, name, text string) (reply Reply, err error) {
 	err = p.lend(ctx, func(ctx context.Context) error {
+		scope := p.Scope.On(name)
 		variables := p.Scope.Variables().Keys()
 		e, steps, err := read(text, p.run.options.Tools.Schemas, variables)
 		if err != nil {
 			return err
 		}
 		if e != nil {
-			reply, err = p.evaluate(ctx, text, e)
+			reply, err = p.evaluate(ctx, scope, text, e)
 			return err
 		}
 		for _, step := range steps {
-			result := p.Scope.Do(ctx, text, step)
+			p.unmark(ctx)
+			result := scope.Do(ctx, text, step)
 			reply.Done = append(reply.Done, Done{Text: ir.PrintStep(step, variables...), Result: result})
 			if result.Failure != nil {
 				return result.Failure
@@ -100,7 +104,7 @@ func (p *Pause) Evaluate(ctx context.Context, text string) (reply Reply, err err
 		if diag.HasErrors(mistakes) {
 			return &Mistakes{mistakes}
 		}
-		reply, err = p.evaluate(ctx, text, e)
+		reply, err = p.evaluate(ctx, p.Scope, text, e)
 		return err
 	})
 	return reply, err
@@ -130,61 +134,61 @@ func read(text string, tools *schema.Registry, variables []string) (ir.Expr, []i
 	return nil, nil, &Mistakes{asExpr}
 }
 
-func (p *Pause) evaluate(ctx context.Context, text string, e ir.Expr) (Reply, error) {
-	v, err := p.Scope.Peek(ctx, text, e, glance)
+func (p *Pause) evaluate(ctx context.Context, scope *interp.Scope, text string, e ir.Expr) (Reply, error) {
+	v, err := scope.Peek(ctx, text, e, glance)
 	if err != nil {
 		return Reply{}, err
 	}
 	reply := Reply{IsValue: true, Value: v}
-	if target, ok := v.(locator.Locator); ok {
-		reply.Matches, err = p.show(ctx, target)
+	target, isLocator := v.(locator.Locator)
+	if !isLocator {
+		return reply, nil
+	}
+	pointer, err := pointerOf(ctx, scope)
+	if err != nil {
+		return reply, err
+	}
+	p.unmark(ctx)
+	ctx, cancel := context.WithTimeout(ctx, pointingTime)
+	defer cancel()
+	p.marked = pointer
+	reply.Matches, reply.Found, err = pointer.Highlight(ctx, target)
+	for i, described := range reply.Found {
+		reply.Found[i] = p.Mask(described)
 	}
 	return reply, err
 }
 
-// show lists a locator's matches, and marks them in the page.
-func (p *Pause) show(ctx context.Context, target locator.Locator) ([]Match, error) {
-	page, err := p.Scope.Page(ctx)
+// unmark takes away the marks of the last locator, so that no step's screenshot shows them.
+func (p *Pause) unmark(ctx context.Context) {
+	if p.marked != nil {
+		ctx, cancel := context.WithTimeout(ctx, pointingTime)
+		defer cancel()
+		_, _, _ = p.marked.Highlight(ctx, nil) // A page that cannot be reached is for the next step to report.
+		p.marked = nil
+	}
+}
+
+func pointerOf(ctx context.Context, scope *interp.Scope) (Pointer, error) {
+	page, err := scope.Page(ctx)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, pointingTime)
-	defer cancel()
-	answer, err := page.Read(ctx, locator.Query{Target: target, What: "all"})
-	if err != nil {
-		return nil, err
+	pointer, ok := page.(Pointer)
+	if !ok {
+		return nil, fault.New(fault.ToolFailed, "this browser cannot point at elements")
 	}
-	matches := []Match{}
-	var found []map[string]any
-	if err := json.Unmarshal(answer.Value, &found); err != nil {
-		return nil, err
-	}
-	for _, element := range found {
-		field := func(name string) string { return value.Collapse(p.Mask(textOf(element[name]))) }
-		matches = append(matches, Match{Text: field("text"), ID: field("id"), Href: field("href"), Value: field("value")})
-	}
-	if pointer, ok := page.(Pointer); ok {
-		err = pointer.Highlight(ctx, target)
-	}
-	return matches, err
+	return pointer, nil
 }
 
-func textOf(v any) string {
-	text, _ := v.(string)
-	return text
-}
-
-// Pick waits for the person to click an element in the page, and spells its best locator.
+// Pick waits for the person to click an element in the page, and spells its best locator. That is empty if they give up.
 func (p *Pause) Pick(ctx context.Context) (spelled string, err error) {
 	err = p.lend(ctx, func(ctx context.Context) error {
-		page, err := p.Scope.Page(ctx)
+		pointer, err := pointerOf(ctx, p.Scope)
 		if err != nil {
 			return err
 		}
-		pointer, ok := page.(Pointer)
-		if !ok {
-			return fault.New(fault.ToolFailed, "this browser cannot pick an element")
-		}
+		p.unmark(ctx)
 		target, err := pointer.Pick(ctx)
 		spelled = p.Mask(target.String())
 		return err

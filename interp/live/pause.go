@@ -31,6 +31,8 @@ type Pause struct {
 	end context.CancelFunc
 	// again is set when the failed step is to be tried once more.
 	again bool
+	// marked is the page in which a locator's matches are shown.
+	marked Pointer
 }
 
 // Motion says whether a run that was resumed stops at a step. Begun counts the top-level steps that have started.
@@ -111,6 +113,7 @@ func (p *Pause) Continue() error {
 
 func (p *Pause) leave(motion Motion, again bool) {
 	r := p.run
+	p.unmark(p.ctx)
 	p.again = again
 	r.update(func() {
 		r.motion, r.state.Pause = motion, nil

@@ -20,7 +20,7 @@ type Plan struct {
 	Motion      Motion
 	Breakpoints *Breakpoints
 	// Catches, if set, chooses the failures to pause at.
-	Catches func(*interp.Failure) bool
+	Catches func(interp.Stop, *interp.Failure) bool
 	// HoldsAtEnd pauses a run that has passed ahead of its teardown.
 	HoldsAtEnd bool
 	// KeepsFailure leaves a run failed even if the step passed when it was tried again.
@@ -32,7 +32,7 @@ type Plan struct {
 }
 
 // AnyFailure is the Plan.Catches that pauses at every failure.
-func AnyFailure(*interp.Failure) bool { return true }
+func AnyFailure(interp.Stop, *interp.Failure) bool { return true }
 
 // Run is one run of a sequence. Its methods are safe for concurrent use.
 type Run struct {
@@ -95,7 +95,7 @@ func (r *Run) play(options interp.Options) {
 	top.SetPages(r.plan.Pages)
 	result := session.Play(r.ctx)
 	switch {
-	case result.Status == interp.Failed && result.Failure != r.caught && r.catches(result.Failure):
+	case result.Status == interp.Failed && result.Failure != r.caught && r.catches(interp.Stop{Scope: top}, result.Failure):
 		r.hold(&Pause{Reason: AtFailure, Stop: interp.Stop{Scope: top, Place: result.Failure.Place}, Failure: result.Failure})
 	case result.Status == interp.Passed && r.plan.HoldsAtEnd:
 		r.hold(&Pause{Reason: AtEnd, Stop: interp.Stop{Scope: top, Place: endOf(r.Sequence)}})
@@ -114,8 +114,8 @@ func endOf(sequence *ir.Sequence) interp.Place {
 	return place
 }
 
-func (r *Run) catches(failure *interp.Failure) bool {
-	return r.plan.Catches != nil && r.plan.Catches(failure) && !r.ending()
+func (r *Run) catches(stop interp.Stop, failure *interp.Failure) bool {
+	return r.plan.Catches != nil && r.plan.Catches(stop, failure) && !r.ending()
 }
 
 // ending reports whether the run has been told to end, after which it pauses no more.
@@ -224,7 +224,7 @@ func (d debugger) Hold(stop interp.Stop) {
 }
 
 func (d debugger) Failed(stop interp.Stop, failure *interp.Failure) bool {
-	if !d.catches(failure) {
+	if !d.catches(stop, failure) {
 		return false
 	}
 	if d.caught = failure; d.first == nil && !stop.Teardown {

@@ -263,6 +263,7 @@ func TestRetryRunsTheEditedFile(t *testing.T) {
 func TestALateFailurePausesAtItsCause(t *testing.T) {
 	for name, c := range map[string]struct{ rest, trail string }{
 		"before the next action": {"  mark 2\n", "1 1 2"},
+		"at the end":             {"", "1 1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, "sequence main {\n  poke 1\n"+c.rest+"}\n")

@@ -73,7 +73,7 @@ func InsertSteps(sequence *ir.Sequence, above ir.Step, steps []string) (string, 
 		at = startOfComments(source, tree, like)
 	case len(sequence.Steps) > 0:
 		last := sequence.Steps[len(sequence.Steps)-1].Info().Span
-		at, like = endOfStatement(source, last.End), last.Start
+		at, like = EndOfStatement(source, last.End), last.Start
 	default:
 		at, like = sequence.Span.End-1, -1
 		for _, statement := range Statements(tree, sequence) {
@@ -128,8 +128,8 @@ func startOfComments(source *diag.Source, tree *syntax.File, statement int) int 
 	return statement
 }
 
-// endOfStatement returns the start of the next line, unless more than a comment follows on this one.
-func endOfStatement(source *diag.Source, end int) int {
+// EndOfStatement returns the start of the next line, unless more than a comment follows on this one.
+func EndOfStatement(source *diag.Source, end int) int {
 	line := source.Line(end)
 	if rest := strings.TrimSpace(source.Text[end:source.LineSpan(line).End]); rest == "" || rest[0] == '#' {
 		return source.LineSpan(line + 1).Start

@@ -19,7 +19,7 @@ func checkConnections(cases []*Case, resolver ir.Resolver, mapping map[string]st
 	}
 	everywhere := map[string]bool{}
 	for _, c := range cases {
-		used := pageNames(ir.Reachable(resolver, c.Sequence))
+		used := PageNames(ir.Reachable(resolver, c.Sequence))
 		maps.Copy(everywhere, used)
 		for _, browser := range c.Sequence.Browsers {
 			if _, mapped := mapping[ir.PageKey(browser.Name.Text)]; mapped && browser.Args.Get("profile") != nil {
@@ -44,7 +44,8 @@ func checkConnections(cases []*Case, resolver ir.Resolver, mapping map[string]st
 	return nil
 }
 
-func pageNames(sequences []*ir.Sequence) map[string]bool {
+// PageNames returns the keys of the browsers and tabs that the sequences declare, open or go to.
+func PageNames(sequences []*ir.Sequence) map[string]bool {
 	names := map[string]bool{}
 	add := func(e ir.Expr) {
 		if name, ok := ir.Text(e); ok {

@@ -23,7 +23,8 @@ type Runner struct {
 	Halts func(*Outcome) bool
 	// Listener, if set, hears every event, one at a time.
 	Listener func(Event)
-	Debugger interp.Debugger
+	// Play, if set, takes the place of interp.Run for the cases, as a debugger does.
+	Play func(context.Context, *ir.Sequence, interp.Options) *interp.Result
 
 	listening sync.Mutex
 	profiles  sync.Map
@@ -93,14 +94,17 @@ func (r *Runner) runCase(ctx context.Context, c *Case, job int) *Outcome {
 		lock.(*sync.Mutex).Lock()
 		defer lock.(*sync.Mutex).Unlock()
 	}
-	outcome := &Outcome{Case: c}
+	outcome, play := &Outcome{Case: c}, interp.Run
+	if r.Play != nil {
+		play = r.Play
+	}
 	for {
 		options := r.options(c, job, nil)
 		var converted ir.Args
 		options.Params, converted, _ = c.params(c.Sequence, c.inRow) // Plan has refused what does not convert.
 		options.Args = slices.Concat(converted, c.row)
 		options.Listener = func(event interp.Event) { r.emit(Event{Case: c, Run: event}) }
-		outcome.Result = interp.Run(ctx, c.Sequence, options)
+		outcome.Result = play(ctx, c.Sequence, options)
 		if outcome.Result.Status != interp.Failed || len(outcome.Earlier) >= r.Retries || ctx.Err() != nil {
 			return outcome
 		}
@@ -112,7 +116,7 @@ func (r *Runner) runCase(ctx context.Context, c *Case, job int) *Outcome {
 func (r *Runner) options(c *Case, job int, chain []*ir.Sequence) interp.Options {
 	return interp.Options{
 		Tools: r.Tools, Resolver: r.Resolver, Browsers: r.Browsers(job), Settings: c.Settings,
-		Given: r.giver(c, job, chain), Debugger: r.Debugger,
+		Given: r.giver(c, job, chain),
 	}
 }
 

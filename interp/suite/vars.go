@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -107,16 +108,19 @@ func (c *Case) checkParams() error {
 
 var notAlphanumeric = regexp.MustCompile(`[^a-zA-Z0-9]`)
 
-// retypeRecordedText applies devharness's keys for typed text, var_INDEX_SELECTOR, and returns the keys that exist.
-func (c *Case) retypeRecordedText(given map[string]string) (keys []string) {
-	if len(given) == 0 {
-		return nil
-	}
-	steps := slices.Clone(c.Sequence.Steps)
-	changed := false
-	for i, step := range steps {
-		on, isOn := step.(*ir.On)
-		if isOn && len(on.Body) == 1 {
+// TypedText is a top-level `type` step, whose text a variable may replace.
+type TypedText struct {
+	// Keys are devharness's names for it, var_INDEX_SELECTOR: with the selector made plain, and as it is.
+	Keys  []string
+	Call  *ir.Call
+	index int
+}
+
+// TypedTexts lists the steps of a sequence whose text a variable may replace.
+func TypedTexts(sequence *ir.Sequence) []TypedText {
+	var found []TypedText
+	for i, step := range sequence.Steps {
+		if on, ok := step.(*ir.On); ok && len(on.Body) == 1 {
 			step = on.Body[0]
 		}
 		call, ok := step.(*ir.Call)
@@ -124,20 +128,29 @@ func (c *Case) retypeRecordedText(given map[string]string) (keys []string) {
 			continue
 		}
 		selector, _ := ir.Text(call.Args.Get("selector"))
-		prefix := "var_" + strconv.Itoa(i) + "_"
-		for _, key := range []string{prefix + notAlphanumeric.ReplaceAllString(selector, "_"), prefix + selector} {
-			keys = append(keys, key)
-			if text, ok := given[key]; ok {
-				steps[i], changed = withText(call, text), true
-				if isOn {
-					steps[i] = &ir.On{StepInfo: on.StepInfo, Page: on.Page, Body: []ir.Step{steps[i]}}
-				}
-			}
-		}
+		prefix, selector := "var_"+strconv.Itoa(i)+"_", cmp.Or(selector, "text")
+		found = append(found, TypedText{[]string{prefix + notAlphanumeric.ReplaceAllString(selector, "_"), prefix + selector}, call, i})
 	}
-	if changed {
-		c.Sequence = new(*c.Sequence)
-		c.Sequence.Steps = steps
+	return found
+}
+
+// retypeRecordedText applies the keys for typed text, and returns those that exist.
+func (c *Case) retypeRecordedText(given map[string]string) (keys []string) {
+	for _, typed := range TypedTexts(c.Sequence) {
+		keys = append(keys, typed.Keys...)
+		for _, key := range typed.Keys {
+			text, ok := given[key]
+			if !ok {
+				continue
+			}
+			step := withText(typed.Call, text)
+			if on, isOn := c.Sequence.Steps[typed.index].(*ir.On); isOn {
+				step = &ir.On{StepInfo: on.StepInfo, Page: on.Page, Body: []ir.Step{step}}
+			}
+			c.Sequence = new(*c.Sequence)
+			c.Sequence.Steps = slices.Clone(c.Sequence.Steps)
+			c.Sequence.Steps[typed.index] = step
+		}
 	}
 	return keys
 }

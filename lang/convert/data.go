@@ -23,7 +23,7 @@ type dataFile struct {
 func dataFiles(sequences ...*ir.Sequence) []dataFile {
 	var found []dataFile
 	for _, s := range sequences {
-		for _, e := range pathArguments(s) {
+		for _, e := range PathArguments(s) {
 			if named, ok := ir.Text(e); ok && named != "" && !filepath.IsAbs(named) {
 				found = append(found, dataFile{named, filepath.Join(filepath.Dir(s.File.Source.Path), named), s.File, e.Where()})
 			}
@@ -32,7 +32,8 @@ func dataFiles(sequences ...*ir.Sequence) []dataFile {
 	return found
 }
 
-func pathArguments(s *ir.Sequence) []ir.Expr {
+// PathArguments returns the expressions by which a sequence names files that it reads. Some may be nil.
+func PathArguments(s *ir.Sequence) []ir.Expr {
 	paths := []ir.Expr{s.Examples}
 	for step := range ir.AllSteps(s.Steps, s.Teardown) {
 		call, ok := step.(*ir.Call)

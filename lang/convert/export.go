@@ -43,10 +43,9 @@ type draft struct {
 // Export plans to write the sequences at paths, and all that they call, in another notation.
 // An error means bad usage.
 func Export(paths []string, registry *schema.Registry, options ExportOptions) (*Plan, error) {
-	row := slices.Index(Formats(), options.Format)
-	if row < 0 {
-		hint := cmp.Or(diag.DidYouMean(options.Format, Formats()), "; it is one of "+strings.Join(Formats(), ", "))
-		return nil, fmt.Errorf("unknown format %s%s", diag.Quote(options.Format), hint)
+	exporter, err := exporterOf(options.Format)
+	if err != nil {
+		return nil, err
 	}
 	loader := workspace.NewLoader(registry)
 	selection, err := loader.Select(paths)
@@ -65,10 +64,39 @@ func Export(paths []string, registry *schema.Registry, options ExportOptions) (*
 		files: selection.Files, suite: selection.Sequences(), all: all,
 		partial: options.Partial, config: selection.Files[0].Workspace.Config,
 	}
-	written := exporters()[row].write(job)
+	return exporter.plan(job), nil
+}
+
+// ExportSequence is Export for one sequence that a loader has read, perhaps from unsaved text.
+func ExportSequence(loader *workspace.Loader, sequence *ir.Sequence, registry *schema.Registry, options ExportOptions) (*Plan, error) {
+	exporter, err := exporterOf(options.Format)
+	if err != nil {
+		return nil, err
+	}
+	file, all := loader.FileOf(sequence.File), ir.Reachable(loader, sequence)
+	if found := checkLeniently(loader, workspace.SelectionOf(file)); len(found) > 0 {
+		return &Plan{Diagnostics: found}, nil
+	}
+	return exporter.plan(&exportJob{
+		layout: newLayout(nil, filesOf(all)), registry: registry, loader: loader,
+		files: []*workspace.File{file}, suite: []*ir.Sequence{sequence}, all: all, partial: options.Partial, config: file.Workspace.Config,
+	}), nil
+}
+
+func exporterOf(format string) (exporter, error) {
+	row := slices.Index(Formats(), format)
+	if row < 0 {
+		hint := cmp.Or(diag.DidYouMean(format, Formats()), "; it is one of "+strings.Join(Formats(), ", "))
+		return exporter{}, fmt.Errorf("unknown format %s%s", diag.Quote(format), hint)
+	}
+	return exporters()[row], nil
+}
+
+func (e exporter) plan(job *exportJob) *Plan {
+	written := e.write(job)
 	plan := &Plan{Diagnostics: written.diagnostics, Notes: written.notes, outputs: written.outputs}
 	plan.takeDataAlong()
-	return plan, nil
+	return plan
 }
 
 // path returns where a sequence goes: in the folder that matches its own, under its name.

@@ -39,7 +39,7 @@ func (p *Plan) Write(out string, force bool) (written []string, err error) {
 		due = append(due, output{path: path, text: file.text})
 	}
 	if len(taken) > 0 {
-		return nil, takenError(taken)
+		return nil, &TakenError{taken}
 	}
 	for _, file := range due {
 		if err := fileio.WriteAtomic(file.path, file.text); err != nil {
@@ -50,11 +50,25 @@ func (p *Plan) Write(out string, force bool) (written []string, err error) {
 	return written, nil
 }
 
-func takenError(paths []string) error {
-	if len(paths) == 1 {
-		return fmt.Errorf("%s exists already, so nothing was written; --force overwrites it", paths[0])
+// Text joins the converted files, for a look at them. Their companions and settings are left out.
+func (p *Plan) Text() string {
+	var texts []string
+	for _, file := range p.outputs {
+		if file.role == converted {
+			texts = append(texts, string(file.text))
+		}
 	}
-	return fmt.Errorf("%s and %d more exist already, so nothing was written; --force overwrites them", paths[0], len(paths)-1)
+	return strings.Join(texts, "\n")
+}
+
+// TakenError is Write's refusal to replace files.
+type TakenError struct{ Paths []string }
+
+func (e *TakenError) Error() string {
+	if len(e.Paths) == 1 {
+		return e.Paths[0] + " exists already, so nothing was written; --force overwrites it"
+	}
+	return fmt.Sprintf("%s and %d more exist already, so nothing was written; --force overwrites them", e.Paths[0], len(e.Paths)-1)
 }
 
 func holdsText(path string, text []byte) bool {
