@@ -49,6 +49,10 @@ func ended(ctx context.Context) *fault.Error {
 	if cancelled(ctx) {
 		return &fault.Error{Code: fault.Cancelled, Message: "the step was cancelled", Cause: context.Canceled}
 	}
+	return outOfTime()
+}
+
+func outOfTime() *fault.Error {
 	return &fault.Error{
 		Code: fault.StepTimeout, Message: "the page did not answer in time", Cause: context.DeadlineExceeded,
 		Next: "The page or the browser is busy or frozen. If it is only slow, raise the step's timeout.",

@@ -233,6 +233,8 @@ func pageFault(name, message string) *fault.Error {
 	switch name {
 	case "BadLocator", "BadRead", "BadArgs":
 		return fault.New(fault.BadArgs, "%s", message)
+	case "Replaced":
+		return fault.New(fault.ToolFailed, "%w", errReplaced)
 	case "StaleRef":
 		return fault.New(fault.StaleRef, "%s", message).WithNext("Take a new snapshot, and use a ref from that.")
 	}

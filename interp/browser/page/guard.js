@@ -1,1 +1,199 @@
-function installGuard() {}
+// The guard, which lets input through only if it is on its way to the target, and the listeners
+// on the target, which prove that it arrived. Both report each finding at once.
+
+/**
+ * What Go is about to send: see `plan` there.
+ * @typedef {object} Plan
+ * @property {number} id
+ * @property {keyof typeof GESTURES} gesture
+ * @property {number} budget The milliseconds that the step has left.
+ * @property {boolean} strict
+ * @property {string[]} [proof] The events that prove delivery by reaching the target.
+ * @property {string} [key] The one key whose keydown is proof.
+ * @property {boolean} [enabled] Whether the target must be enabled.
+ * @property {boolean} [survey] Whether a closer look follows, so that this one need not wait for rest.
+ * @property {boolean} [rest] Whether to wait for rest even with no sign of motion.
+ * @property {Point} [position] From the target's corner.
+ * @property {Point} [prefer] A point to keep if it still hits.
+ * @property {Point} [at] Where input with no target goes.
+ * @property {boolean} [checked]
+ * @property {string} [text]
+ * @property {boolean} [append]
+ * @property {boolean} [typed]
+ * @property {string[]} [options]
+ */
+
+/**
+ * One try at an action. Without surfaces, whatever the input lands on is the target; with an empty
+ * list, any input in this document is a miss.
+ * @typedef {object} Attempt
+ * @property {Plan} plan
+ * @property {Links | null} links
+ * @property {Element | null} target
+ * @property {Element[] | null} surfaces The target, and what stands for it.
+ * @property {'waiting' | 'passing' | 'swallowing' | 'over'} state
+ * @property {Set<string>} heard
+ * @property {number} armedAt
+ * @property {number} mutations
+ * @property {Element | null} focused
+ * @property {AbortController} listeners
+ * @property {Element | null} [struck] What a miss would have hit.
+ * @property {Event} [opening] The event that the guard judged.
+ * @property {Event} [dragStart]
+ * @property {Event} [touchEnd]
+ * @property {Expectation} [expected]
+ * @property {Point} [centre]
+ */
+
+const PRESSES = ['pointerdown', 'mousedown', 'touchstart'];
+const CLICKS = ['click', 'auxclick', 'dblclick', 'contextmenu'];
+const POINTER_EVENTS = [...PRESSES, ...CLICKS, 'pointerup', 'mouseup', 'touchmove', 'touchend'];
+const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
+
+/** For each gesture, the events that can open it, and those that are swallowed after a miss. */
+const GESTURES = {
+  press: { opens: PRESSES, swallows: POINTER_EVENTS },
+  keys: { opens: ['keydown', 'beforeinput'], swallows: KEY_EVENTS },
+  move: { opens: ['pointermove'], swallows: [] },
+  release: { opens: ['pointerup', 'mouseup', 'keyup'], swallows: [] },
+  wheel: { opens: ['wheel'], swallows: [] },
+  drop: { opens: [], swallows: CLICKS },
+  script: { opens: [], swallows: [] },
+};
+
+/** Input made this long after a step's time was up is somebody else's. */
+const GUARD_GRACE_MS = 1000;
+
+/** @type {Attempt | null} */
+let attempt = null;
+
+function installGuard() {
+  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, 'pointermove', 'wheel', 'dragstart', 'drop']) {
+    addEventListener(type, guard, { capture: true, passive: isPassive(type) });
+  }
+}
+
+/** A listener that could cancel these would change how the page scrolls. @param {string} type */
+function isPassive(type) {
+  return type === 'wheel' || type.startsWith('touch');
+}
+
+/** @param {Plan} plan @param {Links | null} links @param {Element | null} target @param {Element[] | null} surfaces */
+function arm(plan, links, target, surfaces) {
+  disarm();
+  installGuard(); // document.open() drops every listener.
+  markAction();
+  attempt = {
+    plan, links, target, surfaces,
+    state: 'waiting',
+    heard: new Set(),
+    armedAt: performance.now(),
+    mutations: mutationCount.all,
+    focused: deepActiveElement(),
+    listeners: new AbortController(),
+  };
+  for (const surface of surfaces ?? []) listenOn(attempt, surface);
+  return attempt;
+}
+
+function disarm() {
+  if (!attempt) return;
+  attempt.listeners.abort();
+  attempt.state = 'over';
+}
+
+/** Makes any input of the gesture a miss here: it is meant for a frame inside. @param {Plan} plan */
+function fence(plan) {
+  arm(plan, null, null, []);
+}
+
+/** The attempt that Go means, unless another document has taken this one's place. @param {number} id */
+function attemptWith(id) {
+  if (attempt?.plan.id !== id) throw namedError('Replaced', 'the document was replaced');
+  return attempt;
+}
+
+/** @param {Attempt} current @param {string} word */
+function note(current, word) {
+  if (current.heard.has(word)) return;
+  current.heard.add(word);
+  report(`${current.plan.id} ${word}`);
+}
+
+/** @param {Attempt} current */
+function isTimeUp(current) {
+  return performance.now() > current.armedAt + current.plan.budget;
+}
+
+/** @param {Attempt} current @param {EventTarget} surface */
+function listenOn(current, surface) {
+  const { gesture, proof = [], key } = current.plan;
+  /** @param {string} type @param {(event: Event) => void} hear */
+  const on = (type, hear) => {
+    const listener = (/** @type {Event} */ event) => (event.isTrusted || gesture === 'script') && hear(event);
+    const options = { capture: true, passive: true, signal: current.listeners.signal };
+    EventTarget.prototype.addEventListener.call(surface, type, listener, options);
+  };
+  if (gesture === 'press') for (const type of PRESSES) on(type, () => note(current, 'pressed'));
+  if (gesture === 'drop') for (const type of ['dragenter', 'dragover']) on(type, () => note(current, 'over'));
+  for (const type of proof) {
+    on(type, (event) => {
+      if (key && event instanceof KeyboardEvent && event.key !== key) return;
+      if (type === 'touchend') current.touchEnd = event;
+      else if (current.target && current.expected?.holds(current.target)) note(current, 'held');
+      else note(current, 'delivered');
+    });
+  }
+}
+
+/** The window's first capturing listener. @param {Event} event */
+function guard(event) {
+  const current = attempt;
+  if (!current || current.state === 'over' || !event.isTrusted) return;
+  if (event.timeStamp > current.armedAt + current.plan.budget + GUARD_GRACE_MS) return disarm();
+  const { opens, swallows } = /** @type {{opens: string[], swallows: string[]}} */ (GESTURES[current.plan.gesture]);
+  if (opens.includes(event.type)) judge(current, event, swallows.length > 0);
+  if (current.state === 'swallowing' && swallows.includes(event.type)) {
+    event.stopImmediatePropagation();
+    // Cancelling pointerdown would hide mousedown, which alone can keep the focus where it is.
+    if (event.type !== 'pointerdown' && !isPassive(event.type)) event.preventDefault();
+  } else if (event.type === 'dragstart') {
+    current.dragStart = event;
+  } else if (current.plan.gesture === 'drop' && (event.type === 'drop' || event.type === 'pointerup')) {
+    note(current, event.type === 'drop' ? 'dropped' : 'released');
+  }
+}
+
+/** @param {Attempt} current @param {Event} event @param {boolean} canSwallow */
+function judge(current, event, canSwallow) {
+  if (current.state === 'passing') {
+    if (current.plan.gesture === 'keys' && isTimeUp(current)) current.state = 'swallowing';
+    else if (event.type === 'pointerdown') followTwin(current);
+    return;
+  }
+  if (current.state !== 'waiting') return;
+  const struck = /** @type {Element} */ (event.composedPath().find((node) => node instanceof Element) ?? prop(document, 'documentElement'));
+  if (!current.surfaces) {
+    current.target = struck;
+    current.surfaces = [struck];
+    listenOn(current, struck);
+  }
+  const { target, surfaces, plan } = current;
+  const onTarget = plan.gesture === 'keys' ? surfaces.some((surface) => composedContains(surface, struck)) : lands(struck, surfaces);
+  if (onTarget && !isTimeUp(current) && !(plan.enabled && target && isDisabled(target))) {
+    current.state = 'passing';
+    current.opening = event;
+    note(current, 'aimed');
+  } else {
+    if (canSwallow) current.state = 'swallowing';
+    current.struck = struck;
+    note(current, 'missed');
+  }
+}
+
+/** The first click of a double click may redraw the target; the second then counts on its twin. @param {Attempt} current */
+function followTwin(current) {
+  if (!current.links || !current.target || prop(current.target, 'isConnected')) return;
+  const [twin] = locate(current.links).elements;
+  if (twin) listenOn(current, (current.target = twin));
+}

@@ -1,0 +1,243 @@
+// Getting a field ready for text or a choice, and reading it afterwards.
+
+/**
+ * What a field is to hold after an action.
+ * @typedef {object} Expectation
+ * @property {(el: Element) => boolean} holds
+ * @property {(el: Element) => string} shown What the field holds, for a message.
+ * @property {string} wanted
+ * @property {string} before
+ * @property {string} neighbourhood The text around the field, which tells a redrawn twin from the next in a list.
+ * @property {() => void} [set] For a control that takes no inserted text.
+ * @property {boolean} [fleeting] Whether it is enough that the field held it once.
+ */
+
+const SET_BY_SCRIPT = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'];
+const TAKES_NO_TEXT = ['checkbox', 'radio', 'file', 'button', 'submit', 'reset', 'image'];
+const OPTIONS_LISTED = 12;
+
+/** @param {Element} el */
+function neighbourhoodOf(el) {
+  for (let at = composedParent(el); at; at = composedParent(at)) {
+    if (matchesNative(at, 'html, body')) break;
+    const text = prop(at, 'textContent')?.trim();
+    if (text) return text;
+  }
+  return '';
+}
+
+/** @param {Element} el @param {string} wanted @param {(el: Element) => string} shown @param {(el: Element) => boolean} holds @returns {Expectation} */
+function expectation(el, wanted, shown, holds) {
+  return { wanted, shown, holds, before: shown(el), neighbourhood: neighbourhoodOf(el) };
+}
+
+/** Whether a box is already as wanted; throws if it never could be. @param {Element} el @param {boolean} wanted */
+function isTicked(el, wanted) {
+  const state = checkedStateOf(el);
+  if (state === null) throw namedError('BadArgs', `${describe(el)} is not a checkbox, a radio button or a switch`);
+  if (state === true && !wanted && roleOf(el) === 'radio') {
+    throw namedError('BadArgs', `${describe(el)} is a radio button, which only checking another turns off`);
+  }
+  return state === wanted;
+}
+
+/** @param {Element} el @param {boolean} wanted */
+function expectTick(el, wanted) {
+  const word = (/** @type {unknown} */ state) => (state === 'mixed' ? 'mixed' : state ? 'checked' : 'unchecked');
+  return expectation(el, word(wanted), (box) => word(checkedStateOf(box)), (box) => checkedStateOf(box) === wanted);
+}
+
+/** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
+function isTextControl(el) {
+  return el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
+}
+
+/** @param {Element} el */
+function textIn(el) {
+  return isTextControl(el) ? el.value : /** @type {HTMLElement} */ (el).innerText;
+}
+
+/** @param {Element} el @param {Plan} plan */
+function expectText(el, { text = '', append, typed }) {
+  let wanted = ((append ? textIn(el) : '') + text).replace(/\r\n?/g, '\n');
+  /** An editor is free to choose its own spaces and breaks. @param {string} value */
+  let plain = (value) => value.replace(/[\u200b\ufeff]/g, '').replace(/\s+/g, ' ').trim();
+  if (el instanceof HTMLTextAreaElement) plain = (value) => value;
+  if (el instanceof HTMLInputElement) {
+    wanted = typed ? wanted.replaceAll('\n', '') : wanted.replace(/\n+$/, '').replaceAll('\n', ' ');
+    plain = (value) => (el.type === 'email' || el.type === 'url' ? value.trim() : value);
+  }
+  if (append && !isTextControl(el)) wanted = textIn(el).replace(/\n+$/, '') + text;
+  const expected = expectation(el, wanted, textIn, (field) => plain(textIn(field)) === plain(wanted));
+  // Enter hands a line over to the page, which may then empty it.
+  expected.fleeting = typed && el instanceof HTMLInputElement && /[\r\n]/.test(text);
+  return expected;
+}
+
+/** @param {HTMLInputElement} el @param {string} text */
+function expectSetValue(el, text) {
+  const wanted = el.type === 'color' ? text.trim().toLowerCase() : text.trim();
+  /** @param {string} value */
+  const fits = (value) =>
+    value === wanted || (el.type === 'range' && wanted !== '' && Number(value) === Number(wanted)) ||
+    (el.type === 'datetime-local' && value === wanted.replace(' ', 'T').replace(/(T\d\d:\d\d):00$/, '$1'));
+  const trial = /** @type {HTMLInputElement} */ (Document.prototype.createElement.call(document, 'input'));
+  for (const name of ['type', 'min', 'max', 'step']) {
+    if (el.hasAttribute(name)) trial.setAttribute(name, el.getAttribute(name) ?? '');
+  }
+  trial.value = wanted;
+  if (!fits(trial.value)) return null;
+  return { ...expectation(el, wanted, textIn, (field) => fits(textIn(field))), set: () => void (el.value = wanted) };
+}
+
+/** @param {Element} el @param {HTMLOptionElement[]} chosen */
+function expectChoice(el, chosen) {
+  const select = /** @type {HTMLSelectElement} */ (el);
+  const selected = (/** @type {Element} */ list) => [...(/** @type {HTMLSelectElement} */ (list).selectedOptions ?? [])];
+  const labels = (/** @type {HTMLOptionElement[]} */ options) => options.map((option) => collapseSpace(option.label)).join(', ');
+  const values = (/** @type {HTMLOptionElement[]} */ options) => JSON.stringify(options.map((option) => option.value).sort());
+  const wanted = values(chosen);
+  const set = () => {
+    select.selectedIndex = -1;
+    for (const option of chosen) option.selected = true;
+  };
+  return { ...expectation(el, labels(chosen), (list) => labels(selected(list)), (list) => values(selected(list)) === wanted), set };
+}
+
+/** The options of a list by their label or value, or what stands in the way. @param {Element} el @param {string[]} names */
+function chooseOptions(el, names) {
+  if (!(el instanceof HTMLSelectElement)) return obstacle(el, 'is not a list');
+  if (names.length !== 1 && !el.multiple) throw namedError('BadArgs', `${describe(el)} takes one option, and ${names.length} were given`);
+  const options = [...el.options];
+  const chosen = new Set();
+  for (const name of names) {
+    const named = [
+      ...options.filter((option) => collapseSpace(option.label) === collapseSpace(name)),
+      ...options.filter((option) => option.value === name),
+    ];
+    const option = named.find((one) => !one.matches(':disabled') && !one.hidden) ?? named[0];
+    if (!option) {
+      const listed = options.slice(0, OPTIONS_LISTED).map((one) => `${JSON.stringify(collapseSpace(one.label))} (value ${JSON.stringify(one.value)})`);
+      return { obstacle: { element: describe(el), reason: 'has no option', name, found: listed } };
+    }
+    if (option.matches(':disabled')) return obstacle(option, 'is disabled');
+    if (option.hidden || getComputedStyle(option).display === 'none') return obstacle(option, 'is hidden');
+    chosen.add(option);
+  }
+  return { expected: expectChoice(el, [...chosen]) };
+}
+
+/** What el is to hold, or what stands in the way. @param {Element} el @param {Plan} plan @returns {{expected?: Expectation, obstacle?: object}} */
+function expectationFor(el, plan) {
+  if (plan.options) return chooseOptions(el, plan.options);
+  if (plan.text === undefined) return {};
+  if (el instanceof HTMLSelectElement) return obstacle(el, 'is a list');
+  if (el instanceof HTMLInputElement ? TAKES_NO_TEXT.includes(el.type) : !isTextControl(el) && !prop(/** @type {HTMLElement} */ (el), 'isContentEditable')) {
+    return obstacle(el, isEditableKind(el) && !(el instanceof HTMLInputElement) ? 'is read-only' : 'takes no text');
+  }
+  if (!isEditable(el)) return obstacle(el, 'is read-only');
+  if (!(el instanceof HTMLInputElement && SET_BY_SCRIPT.includes(el.type))) return { expected: expectText(el, plan) };
+  const expected = expectSetValue(el, plan.text);
+  return expected ? { expected } : obstacle(el, 'refuses the value', [`type=${el.type}`]);
+}
+
+/** The element that has the focus while el is being typed into. @param {Element} el */
+function focusHolderOf(el) {
+  let host = el;
+  const isInEditor = (/** @type {Element | null} */ at) => at instanceof HTMLElement && prop(at, 'isContentEditable');
+  while (!isTextControl(host) && isInEditor(host) && isInEditor(composedParent(host))) host = composedParent(host) ?? host;
+  return host;
+}
+
+/** Gives el the focus, and says whether it has kept it. @param {Element} el */
+async function takeFocus(el) {
+  const has = () => composedContains(el, deepActiveElement());
+  if (!hasArea(overlap(boxOf(el), windowBox())) || window !== top) bringIntoView(el, window === top ? 'center' : 'nearest');
+  markAction();
+  prop(/** @type {HTMLElement} */ (el), 'focus')?.call(el, { preventScroll: true });
+  await undefined; // The page's handlers may have left microtasks.
+  if (has() && pendingWork().fresh > 0) await nextFrame();
+  return has();
+}
+
+/** @param {Element} el */
+function lostFocus(el) {
+  const modal = [...selectDeep(document, 'dialog:modal')].pop();
+  if (modal && !composedContains(modal, el)) return obstacle(el, 'is covered', [describe(modal)]);
+  if (composedClosest(el, '[inert]')) return obstacle(el, 'is inert');
+  const holder = deepActiveElement();
+  return obstacle(el, 'does not keep the focus', holder && !matchesNative(holder, 'body') ? [`the focus is on ${describe(holder)}`] : []);
+}
+
+/** Selects all of a field's text, or puts the caret after it. @param {Element} el @param {boolean} append */
+function placeCaret(el, append) {
+  const selection = getSelection();
+  if (isTextControl(el)) el.select();
+  else selection?.selectAllChildren(el);
+  if (!append) return;
+  if (isTextControl(el) || focusHolderOf(el) === el) selection?.modify('move', 'forward', 'documentboundary');
+  else selection?.collapseToEnd();
+}
+
+/** Finds the target, gives it the focus, and arms the guard for keys or for a script's change. @param {Links} links @param {Plan} plan */
+async function aimField(links, plan) {
+  const { seen, elements } = lookUp(links, plan.strict);
+  if (!elements?.length) return seen;
+  const el = controlOf(elements[0]);
+  if (!surfacesOf(el).some(isVisible) || !isRendered(el)) return { ...seen, ...obstacle(el, 'is hidden') };
+  if (isDisabled(el)) return { ...seen, ...obstacle(el, 'is disabled') };
+  const early = expectationFor(el, plan);
+  if (early.obstacle) return { ...seen, ...early };
+  const holder = focusHolderOf(el);
+  if (!(await takeFocus(holder))) return { ...seen, ...(prop(el, 'isConnected') ? lostFocus(el) : { ...obstacle(el, 'keeps being replaced'), again: true }) };
+  // The focus may have changed the field: a mask puts in its pattern, a text field becomes a date.
+  const { expected, obstacle: late } = expectationFor(el, plan);
+  if (late) return { ...seen, obstacle: late };
+  if (expected && !expected.set) placeCaret(el, plan.append === true);
+  arm(expected?.set ? { ...plan, gesture: 'script', proof: ['input', 'change'] } : plan, links, el, [holder]).expected = expected;
+  const empty = expected?.before === '' && !(el instanceof HTMLInputElement && el.validity.badInput);
+  return { ...seen, byScript: expected?.set !== undefined, empty, password: el instanceof HTMLInputElement && el.type === 'password' };
+}
+
+/** Sets a control that takes no inserted text, as the browser's own picker would. @param {number} id */
+function setByScript(id) {
+  const current = attemptWith(id);
+  const { target, expected } = current;
+  if (!target || !prop(target, 'isConnected') || isDisabled(target) || isTimeUp(current)) return note(current, 'missed');
+  note(current, 'aimed');
+  expected?.set?.();
+  target.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  target.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** The field of an attempt, or its twin if the page has redrawn it. @param {Attempt} current */
+function fieldOf({ target, links, expected, plan }) {
+  if (!target || !links || prop(target, 'isConnected')) return target;
+  const [found] = locate(links).elements;
+  if (!found) return null;
+  const twin = plan.checked === undefined ? controlOf(found) : stateOwnerOf(found);
+  const byPlace = !plan.strict || links.some((link) => link.kind === 'nth');
+  return byPlace && neighbourhoodOf(twin) !== expected?.neighbourhood ? null : twin;
+}
+
+/** Reads the field until nothing is about to undo its value. @param {number} id @param {boolean} first Whether the input has only just gone in. */
+async function readField(id, first) {
+  const current = attemptWith(id);
+  const { expected, heard } = current;
+  if (first) disarm();
+  const holds = () => {
+    const field = fieldOf(current);
+    return (field !== null && expected?.holds(field)) || ((field === null || expected?.fleeting) && heard.has('held')) || false;
+  };
+  const work = pendingWork();
+  if (holds() && (!first || work.freshTasks > 0 || work.frames > 0 || fieldOf(current) !== current.target)) {
+    markAction();
+    await nextFrame();
+    if (holds() && pendingWork().fresh > 0) await nextFrame();
+  }
+  armChangeSignal(performance.now());
+  if (holds()) return { holds: true };
+  const field = fieldOf(current);
+  const shown = field && expected?.shown(field);
+  return { ...failureOf(current), wanted: expected?.wanted, shown, changed: field !== null && shown !== expected?.before };
+}

@@ -1,0 +1,199 @@
+// Getting ready for the pointer, and looking for proof afterwards.
+
+/**
+ * Why a target cannot be acted on yet: see `obstacle` in Go.
+ * @param {Element} el
+ * @param {string} reason
+ * @param {string[]} [found]
+ */
+function obstacle(el, reason, found = []) {
+  return { obstacle: { element: describe(el), reason, found } };
+}
+
+/** @param {Element} el @param {Element | null} cover */
+function unreachable(el, cover) {
+  if (composedClosest(el, '[inert]')) return obstacle(el, 'is inert');
+  if (!cover) return obstacle(el, 'is outside the window');
+  if (isFrameElement(cover) && composedContains(el, cover)) return obstacle(el, 'is a frame');
+  if (getComputedStyle(el).pointerEvents === 'none') return obstacle(el, 'takes no pointer events');
+  return obstacle(el, 'is covered', [describe(cover)]);
+}
+
+/** Whether the pointer at a point would drop on the target. What the drag itself carries or put up is no cover. @param {Element[]} surfaces @param {Point} point */
+function takesDrop(surfaces, point) {
+  const dragged = attempt;
+  const isOfTheDrag = (/** @type {Element} */ el) =>
+    dragged !== null &&
+    !composedContains(el, surfaces[0]) &&
+    [el, ...ancestorsOf(el)].some((at) => !composedContains(at, surfaces[0]) && (at === dragged.target || (touchedAt.get(at) ?? 0) > dragged.armedAt));
+  const stack = rootsOf(surfaces[0])[0].elementsFromPoint(point.x, point.y);
+  return lands(stack.find((el) => lands(el, surfaces) || !isOfTheDrag(el)) ?? null, surfaces);
+}
+
+/** @param {Element} el @param {Element[]} surfaces @param {Plan} plan */
+function findPoints(el, surfaces, { position, prefer, gesture }) {
+  const placed = position && (() => ({ x: boxOf(el).left + prop(el, 'clientLeft') + position.x, y: boxOf(el).top + prop(el, 'clientTop') + position.y }));
+  function* candidates() {
+    if (placed) return yield placed();
+    if (prefer) yield prefer;
+    yield* pointsOn(surfaces);
+  }
+  /** @param {Element | null} hit @param {Point} point */
+  const reaches = (hit, point) => (lands(hit, surfaces) && !isFrameElement(hit)) || (gesture === 'drop' && takesDrop(surfaces, point));
+  // A document further out may cover some of the points.
+  return { look: () => probe(candidates(), reaches, window !== top), placed: placed ?? null };
+}
+
+/** Finds the target, brings it into view, waits for signs of motion to clear, and arms the guard. @param {Links} links @param {Plan} plan */
+async function aimPointer(links, plan) {
+  const { seen, elements } = lookUp(links, plan.strict);
+  if (!elements?.length) return seen;
+  const el = plan.checked === undefined ? elements[0] : stateOwnerOf(elements[0]);
+  if (plan.checked !== undefined && isTicked(el, plan.checked)) return { ...seen, already: true };
+  const surfaces = surfacesOf(el);
+  const shown = surfaces.find(isVisible);
+  if (!shown) return { ...seen, ...obstacle(el, 'is hidden') };
+  if (plan.enabled && isDisabled(el)) return { ...seen, ...obstacle(el, 'is disabled') };
+  const animation = animationOf(shown);
+  if (animation === 'moving') return { ...seen, ...obstacle(el, 'is moving') };
+
+  const { look, placed } = findPoints(el, surfaces, plan);
+  let { points, cover } = lookWithScrolling(shown, look, placed);
+  if (points.length > 0 && !plan.survey && (plan.rest || animation || showsSignOfMotion(shown))) {
+    const motion = await watchForMotion(shown);
+    const now = lookUp(links, plan.strict).elements?.[0];
+    if (motion || now !== elements[0]) return { ...seen, ...obstacle(el, motion || 'keeps being replaced'), again: true };
+    ({ points, cover } = look());
+  }
+  if (points.length === 0) return { ...seen, ...unreachable(el, cover) };
+  const armed = arm(plan, links, el, surfaces);
+  armed.centre = centreOf(el);
+  if (plan.checked !== undefined) armed.expected = expectTick(el, plan.checked);
+  const { width, height } = boxOf(shown);
+  return { ...seen, points: points.map((point) => ({ ...point, inner: point })), size: { x: width, y: height }, window: { x: innerWidth, y: innerHeight } };
+}
+
+/** Carries points out of a frame into this document, and keeps those that the frame gets. @param {number} number @param {(Point & {inner: Point})[]} points @param {Plan} plan */
+function carryPoints(number, points, plan) {
+  const frame = frameByNumber(number);
+  if (!frame?.isConnected) throw namedError('Replaced', 'the frame was replaced');
+  armChangeSignal(performance.now());
+  if (!isVisible(frame)) return obstacle(frame, 'is hidden');
+  if (animationOf(frame) === 'moving') return obstacle(frame, 'is moving');
+  const look = () => {
+    const out = outOfFrame(frame);
+    return probe(points.map((point) => ({ ...out(point), inner: point.inner })), (hit) => hit === frame, true);
+  };
+  const found = lookWithScrolling(frame, look, () => outOfFrame(frame)(points[0]));
+  if (found.points.length === 0) return unreachable(frame, found.cover);
+  if (plan.gesture !== 'drop') fence(plan);
+  return { points: found.points, window: { x: innerWidth, y: innerHeight } };
+}
+
+/** Arms the guard for input that has no target but a point, or the focus. @param {Plan} plan */
+async function aimAnywhere(plan) {
+  if (!hasDrawn && window === top) await nextFrame();
+  const size = { x: innerWidth, y: innerHeight };
+  if (window !== top) {
+    arm(plan, null, null, null);
+    return {};
+  }
+  const at = plan.at ?? pointIn(windowBox(), 0.5, 0.5);
+  if (!holdsPoint(windowBox(), at)) throw namedError('BadArgs', `the point ${at.x}, ${at.y} is outside the window, which is ${size.x} by ${size.y}`);
+  const el = plan.key ? deepActiveElement() : elementAt(at);
+  armChangeSignal(performance.now());
+  if (plan.enabled && el && isDisabled(el)) return { matches: 1, ...obstacle(el, 'is disabled') };
+  arm(plan, null, null, null);
+  return { matches: 1, points: [{ ...at, inner: at }], window: size, inFrame: isFrameElement(el) };
+}
+
+/** Whether the page has visibly done something since the guard was armed. @param {Attempt} current */
+function pageReacted(current) {
+  return mutationCount.all !== current.mutations || scrolledAt > current.armedAt || deepActiveElement() !== current.focused || pendingWork().fresh > 0;
+}
+
+/** @param {Attempt} current */
+function isProved({ heard }) {
+  return heard.has('delivered') || heard.has('held');
+}
+
+/** Waits some frames for proof that the browser sends after it has acknowledged the input. @param {() => boolean} came */
+async function awaitLateProof(came) {
+  const FRAMES = 20;
+  for (let frame = 0; frame < FRAMES && !came(); frame++) await nextFrame();
+}
+
+/** What counts as proof where the event that was wanted never reached the target. @param {Attempt} current */
+async function hasOtherProof(current) {
+  const { plan, heard, links, target } = current;
+  switch (plan.gesture) {
+    case 'press':
+      if (!heard.has('pressed')) return false;
+      if (!links || plan.proof?.length === 0 || current.touchEnd?.defaultPrevented) return true;
+      if (plan.proof?.includes('touchend')) await awaitLateProof(() => isProved(current));
+      else await nextFrame();
+      // The page acted on the press, if it left nothing that could still await the click.
+      return !locate(links).elements.slice(0, 1).some(canBeHit);
+    case 'keys':
+      // Shortcuts are often taken on the way down.
+      if (!heard.has('aimed')) return false;
+      await nextFrame();
+      return pageReacted(current) || (target !== null && matchesNative(target, 'html, body'));
+    case 'wheel':
+      return scrolledAt > current.armedAt || (heard.has('aimed') && pageReacted(current));
+    case 'drop':
+      // A list that sorts as the pointer passes moves the target away from under it.
+      return heard.has('over') && target !== null && current.centre !== undefined && (heard.has('dropped') || !isSamePlace(current.centre, centreOf(target))) && pageReacted(current);
+    default:
+      return false;
+  }
+}
+
+/** Ends an attempt, once its input has been acknowledged. @param {number} id */
+async function conclude(id) {
+  const current = attemptWith(id);
+  if (current.plan.gesture === 'wheel') {
+    await awaitLateProof(() => current.heard.size > 0 || scrolledAt > current.armedAt);
+    await untilScrollingEnds();
+  }
+  if (!isProved(current) && (await hasOtherProof(current))) note(current, 'delivered');
+  if (isProved(current)) await awaitFreshWork();
+  disarm();
+  return isProved(current) ? {} : failureOf(current);
+}
+
+/** @param {Attempt} current */
+function failureOf({ target, struck, surfaces }) {
+  const instead = struck && !lands(struck, surfaces ?? []) ? describe(struck) : '';
+  return { element: target ? describe(target) : '', struck: instead, replaced: target !== null && !prop(target, 'isConnected') };
+}
+
+/** Whether the document has changed since an attempt began. @param {number} id */
+function changedSince(id) {
+  return attempt?.plan.id !== id || attempt.mutations !== mutationCount.all;
+}
+
+/** Whether the moves after a press began a native drag. */
+function isNativeDrag() {
+  return attempt?.dragStart !== undefined && !attempt.dragStart.defaultPrevented;
+}
+
+/** Keeps the release of an abandoned drag from counting as a click. @param {Plan} plan */
+function abandonDrag(plan) {
+  arm({ ...plan, gesture: 'drop' }, null, null, []).state = 'swallowing';
+}
+
+/** Scrolls a target into view. @param {Links} links @param {Plan} plan */
+async function scrollToTarget(links, plan) {
+  const { seen, elements } = lookUp(links, plan.strict);
+  if (!elements?.length) return seen;
+  const el = elements[0];
+  if (!isVisible(el) && !isRendered(el)) return { ...seen, ...obstacle(el, 'is hidden') };
+  markAction();
+  bringIntoView(el, 'center');
+  const { left, top, right, bottom } = boxOf(el);
+  const shown = hasArea(overlap({ left: left - 1, top: top - 1, right: right + 1, bottom: bottom + 1 }, windowBox()));
+  // What the page does once it sees the target, such as loading more, may move it out of view again.
+  await untilScrollingEnds();
+  return shown ? seen : { ...seen, ...obstacle(el, 'is outside the window') };
+}
