@@ -1,7 +1,10 @@
 package stdlib
 
 import (
+	"context"
+
 	"seq/interp"
+	"seq/interp/browser"
 	"seq/lang/schema"
 )
 
@@ -11,14 +14,29 @@ func (library) Dialog() interp.Tool {
 		field("type", schema.String, "alert, confirm, prompt or beforeunload."),
 		field("message", schema.String, "What it asked."))
 	return interp.Tool{Name: "dialog", Doc: "Answers an alert, a confirm, a prompt or a question on leaving.", Actions: []interp.Action{
-		{Action: schema.Action{
+		{Run: answerDialog(true), Action: schema.Action{
 			Name: "accept", Verbs: verb("acceptDialog", "text"), Result: dialog,
 			Doc: "Accepts the dialog that an earlier step opened.", Example: `acceptDialog "Ledger"`,
 			Params: schema.Params{may("text", schema.String, "The answer to a prompt; its default if not given.")},
 		}},
-		{Action: schema.Action{
+		{Run: answerDialog(false), Action: schema.Action{
 			Name: "dismiss", Verbs: verb("dismissDialog"), Result: dialog,
 			Doc: "Dismisses the dialog that an earlier step opened.", Example: `dismissDialog`,
 		}},
 	}}
+}
+
+func answerDialog(accept bool) interp.Behaviour {
+	return onTab(func(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+		patient, cancel := context.WithTimeout(ctx, call.Patience())
+		defer cancel()
+		if err := tab.AwaitDialog(patient); err != nil {
+			return interp.Done(err)
+		}
+		var text *string
+		if call.Args.Has("text") {
+			text = new(call.Args.String("text"))
+		}
+		return interp.Gives(tab.AnswerDialog(ctx, accept, text))
+	})
 }

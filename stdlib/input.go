@@ -36,7 +36,7 @@ func (library) Input() interp.Tool {
 
 func pointerActions() []interp.Action {
 	return []interp.Action{
-		{Action: schema.Action{
+		{Run: aimedAt("selector", click), Action: schema.Action{
 			Name: "click", Devharness: true, OneOf: targetOrPoint,
 			Doc: "Clicks an element, or a point.", Example: `click button("Save")`,
 			Verbs: []*schema.Verb{
@@ -54,16 +54,16 @@ func pointerActions() []interp.Action {
 				ours(may("allowErrors", schema.Boolean, "Do not fail on a console error that follows the click.")),
 			}, obstacleParams),
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("selector", hover), Action: schema.Action{
 			Name: "hover", Verbs: verb("hover", "selector"), Devharness: true,
 			Doc: "Moves the pointer over an element.", Example: `hover link("Products")`,
 			Params: slices.Concat(schema.Params{targetParam}, obstacleParams),
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("selector", hover), Action: schema.Action{
 			Name: "mousemove", Devharness: true, OneOf: [][]string{{"x", "y"}},
 			Doc: "Moves the pointer to a point.", Example: `input.mousemove x: 150, y: 20`, Params: pointParams,
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("source", drag), Action: schema.Action{
 			Name: "drag", Verbs: verb("drag", "source", "target"), Devharness: true, OneOf: [][]string{{"source", "target"}, {"from", "to"}},
 			Doc: "Drags an element onto another, or from one point to another.", Example: `drag "#task", "#done"`,
 			Params: schema.Params{
@@ -72,7 +72,7 @@ func pointerActions() []interp.Action {
 				preset("steps", schema.Number, 10.0, "The number of moves on the way."),
 			},
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("target", scroll), Action: schema.Action{
 			Name: "scroll", Verbs: verb("scroll", "target"), Devharness: true, OneOf: [][]string{{"target"}, {"deltaY"}, {"deltaX"}},
 			Doc: "Scrolls an element into view; or turns the wheel, over an element or a point if one is given.", Example: `scroll deltaY: 400`,
 			Params: slices.Concat(schema.Params{
@@ -85,12 +85,12 @@ func pointerActions() []interp.Action {
 
 func gestureActions() []interp.Action {
 	return []interp.Action{
-		{Action: schema.Action{
+		{Run: aimedAt("selector", tap), Action: schema.Action{
 			Name: "tap", Verbs: verb("tap", "selector"), Devharness: true, OneOf: targetOrPoint,
 			Doc: "Touches an element, or a point.", Example: `tap button("Menu")`,
 			Params: slices.Concat(schema.Params{optionalTargetParam}, pointParams),
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("selector", swipe), Action: schema.Action{
 			Name: "swipe", Verbs: verb("swipe", "selector"), Devharness: true, OneOf: [][]string{{"selector", "direction"}, {"from", "to"}},
 			Doc: "Slides a finger from the middle of an element, or between two points.", Example: `swipe ".message", direction: "left"`,
 			Params: schema.Params{
@@ -101,7 +101,7 @@ func gestureActions() []interp.Action {
 				preset("durationMs", schema.Number, 300.0, "How long it takes."),
 			},
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("selector", pinch), Action: schema.Action{
 			Name: "pinch", Devharness: true,
 			Doc: "Moves two fingers apart or together around a point.", Example: `input.pinch scaleFactor: 1.5`,
 			Params: slices.Concat(schema.Params{need("scaleFactor", schema.Number, "Over 1 spreads, under 1 pinches.")}, pointParams),
@@ -112,7 +112,7 @@ func gestureActions() []interp.Action {
 func keyActions() []interp.Action {
 	count := schema.Params{preset("count", schema.Number, 1.0, "How many times.")}
 	return []interp.Action{
-		{Action: schema.Action{
+		{Run: aimedAt("target", press), Action: schema.Action{
 			Name: "press", Verbs: verb("press", "key"), Devharness: true,
 			Doc: "Presses a key or a chord on the focused element.", Example: `press "Control+A"`,
 			Params: schema.Params{
@@ -120,19 +120,19 @@ func keyActions() []interp.Action {
 				ours(may("target", schema.Target, "The element to focus first.")),
 			},
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("selector", focus), Action: schema.Action{
 			Name: "focus", Verbs: verb("focus", "selector"), Devharness: true,
 			Doc: "Gives an element the focus.", Example: `focus label("Search")`, Params: schema.Params{targetParam},
 		}},
-		{Action: schema.Action{Name: "focusNext", Devharness: true, Doc: "Presses Tab.", Example: `input.focusNext count: 2`, Params: count}},
-		{Action: schema.Action{Name: "focusPrevious", Devharness: true, Doc: "Presses Shift+Tab.", Example: `input.focusPrevious`, Params: count}},
+		{Run: aimedAt("target", pressRepeatedly("Tab")), Action: schema.Action{Name: "focusNext", Devharness: true, Doc: "Presses Tab.", Example: `input.focusNext count: 2`, Params: count}},
+		{Run: aimedAt("target", pressRepeatedly("Shift", "Tab")), Action: schema.Action{Name: "focusPrevious", Devharness: true, Doc: "Presses Shift+Tab.", Example: `input.focusPrevious`, Params: count}},
 	}
 }
 
 func fieldActions() []interp.Action {
 	text := need("text", schema.String, "What the field is to hold.")
 	return []interp.Action{
-		{Action: schema.Action{
+		{Run: aimedAt("selector", typeText), Action: schema.Action{
 			Name: "type", Verbs: verb("type", "selector", "text"), Devharness: true,
 			Doc: "Types into a field key by key, replacing its content.", Example: `type label("Search"), "lamp"`,
 			Params: slices.Concat(schema.Params{
@@ -140,29 +140,29 @@ func fieldActions() []interp.Action {
 				may("delay", schema.Number, "The pause between keys."), verifyParam,
 			}, obstacleParams),
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("selector", fill), Action: schema.Action{
 			Name: "fill", Verbs: verb("fill", "selector", "text"),
 			Doc: "Replaces a field's content in one insertion. Dates, ranges and contenteditable work too.", Example: `fill label("Email"), "ada@example.com"`,
 			Params: schema.Params{targetParam, text, verifyParam},
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("selector", fill), Action: schema.Action{
 			Name: "clear", Verbs: verb("clear", "selector"),
 			Doc: "Empties a field.", Example: `clear label("Search")`, Params: schema.Params{targetParam, verifyParam},
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("selector", selectOptions), Action: schema.Action{
 			Name: "select", Verbs: verb("select", "selector", "option"),
 			Doc: "Chooses options of a list.", Example: `select label("Delivery"), "Express"`,
 			Params: schema.Params{targetParam, need("option", schema.Strings, "The label or value of each option."), verifyParam},
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("selector", setChecked(true)), Action: schema.Action{
 			Name: "check", Verbs: verb("check", "selector"),
 			Doc: "Turns a checkbox, a radio button or a switch on.", Example: `check label("Gift wrap")`, Params: schema.Params{targetParam, verifyParam},
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("selector", setChecked(false)), Action: schema.Action{
 			Name: "uncheck", Verbs: verb("uncheck", "selector"),
 			Doc: "Turns a checkbox or a switch off.", Example: `uncheck label("Gift wrap")`, Params: schema.Params{targetParam, verifyParam},
 		}},
-		{Action: schema.Action{
+		{Run: aimedAt("selector", upload), Action: schema.Action{
 			Name: "upload", Verbs: verb("upload", "selector", "files"),
 			Doc: "Gives files to a file input, or to the chooser that a button opens.", Example: `upload label("Photo"), "photo.png"`,
 			Params: schema.Params{targetParam, holding(schema.InputFile, need("files", schema.Strings, "Paths, from the sequence's folder."))},

@@ -1,7 +1,11 @@
 package stdlib
 
 import (
+	"context"
+
 	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/value"
 	"seq/lang/schema"
 )
 
@@ -9,29 +13,61 @@ import (
 func (library) Navigate() interp.Tool {
 	waitUntil := preset("waitUntil", schema.Enum("load", "domcontentloaded", "networkidle0", "networkidle2"), "load", "How far the page must have loaded.")
 	return interp.Tool{Name: "navigate", Doc: "Moves a tab between pages.", Actions: []interp.Action{
-		{Action: schema.Action{
+		{Run: onTab(goTo), Action: schema.Action{
 			Name: "goto", Verbs: verb("goto", "url"), Effect: schema.Navigates, Devharness: true,
 			Doc:     "Opens a page. A relative URL resolves against the base URL, else `start`, else the current page.",
 			Example: `goto "/cart"`,
 			Params:  schema.Params{holding(schema.URL, need("url", schema.String, "The page to open.")), waitUntil},
 		}},
-		{Action: schema.Action{
+		{Run: onTab(reload), Action: schema.Action{
 			Name: "reload", Verbs: verb("reload"), Effect: schema.Navigates, Devharness: true,
 			Doc: "Loads the current page again.", Example: `reload`,
 			Params: schema.Params{waitUntil, may("ignoreCache", schema.Boolean, "Fetch everything afresh.")},
 		}},
-		{Action: schema.Action{
+		{Run: traverse(-1), Action: schema.Action{
 			Name: "back", Verbs: verb("back"), Effect: schema.Navigates, Devharness: true,
 			Doc: "Goes one entry back in the tab's history.", Example: `back`,
 		}},
-		{Action: schema.Action{
+		{Run: traverse(1), Action: schema.Action{
 			Name: "forward", Verbs: verb("forward"), Effect: schema.Navigates, Devharness: true,
 			Doc: "Goes one entry forward in the tab's history.", Example: `forward`,
 		}},
-		{Action: schema.Action{
+		{Run: onTab(pageInfo), Action: schema.Action{
 			Name: "info", Effect: schema.Looks, Settles: true, Devharness: true,
 			Doc: "Gives the current page's address and title.", Example: `let page = navigate.info`,
 			Result: schema.Record(field("url", schema.String, ""), field("title", schema.String, "")),
 		}},
 	}}
+}
+
+func loadState(call *interp.Call) browser.LoadState {
+	return browser.LoadState(call.Args.String("waitUntil"))
+}
+
+func goTo(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	address, err := call.URL(ctx, "url")
+	if err == nil {
+		err = tab.Goto(ctx, address, loadState(call))
+	}
+	return interp.Done(err)
+}
+
+func reload(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	return interp.Done(tab.Reload(ctx, call.Args.Bool("ignoreCache"), loadState(call)))
+}
+
+// traverse passes with nowhere to go, as devharness does, but says so.
+func traverse(by int) interp.Behaviour {
+	return onTab(func(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+		moved, err := tab.Traverse(ctx, by)
+		if err == nil && !moved {
+			call.Warn("NO_HISTORY", "the tab's history has no entry to go "+call.Action.Name+" to, so the page stays")
+		}
+		return interp.Done(err)
+	})
+}
+
+func pageInfo(ctx context.Context, _ *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	address, title, err := tab.Location(ctx)
+	return interp.Gives(value.NewObject().Set("url", address).Set("title", title), err)
 }

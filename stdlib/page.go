@@ -37,7 +37,9 @@ func onTab(act func(ctx context.Context, call *interp.Call, tab *browser.Tab) (i
 	}
 }
 
-func (p tabPage) Goto(ctx context.Context, url string) error { return p.Tab.Goto(ctx, url, browser.Load) }
+func (p tabPage) Goto(ctx context.Context, url string) error {
+	return p.Tab.Goto(ctx, url, browser.Load)
+}
 
 func (p tabPage) Eval(ctx context.Context, script value.Script) (value.Value, error) {
 	result, err := p.Tab.Eval(ctx, script.Code, scriptArgs(script))

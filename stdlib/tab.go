@@ -1,7 +1,12 @@
 package stdlib
 
 import (
+	"context"
+
 	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/value"
 	"seq/lang/schema"
 )
 
@@ -11,33 +16,141 @@ func (library) Tab() interp.Tool {
 	name := holding(schema.KnownPage, need("reference", schema.String, "The tab's name."))
 	const opened = "openTab \"help\"\n"
 	return interp.Tool{Name: "tab", Doc: "Opens, names and closes tabs. Steps go to a tab only inside `on`.", Actions: []interp.Action{
-		{Action: schema.Action{
+		{Run: onTab(openTab), Action: schema.Action{
 			Name: "create", Verbs: verb("openTab", "reference"), Effect: schema.Navigates, Devharness: true,
 			Doc: "Opens a tab that shares the current browser's cookies and storage.", Example: `openTab "receipt", url: "/orders/1"`,
 			Params: schema.Params{newName, holding(schema.URL, may("url", schema.String, "The page to open in it."))},
 		}},
-		{Action: schema.Action{
+		{Run: onTab(adoptTab), Action: schema.Action{
 			Name: "adopt", Verbs: verb("adoptTab", "reference"), Effect: schema.Navigates,
 			Doc: "Waits for a popup, and names it.", Example: `adoptTab "consent", url: "/oauth"`,
 			Params: schema.Params{newName, may("url", schema.String, "A part of its address."), may("title", schema.String, "A part of its title.")},
 		}},
-		{Action: schema.Action{
+		{Run: closeTab, Action: schema.Action{
 			Name: "close", Verbs: verb("closeTab", "reference"), Effect: schema.Navigates, Devharness: true,
 			Doc: "Closes a named tab.", Example: opened + `closeTab "help"`, Params: schema.Params{name},
 		}},
-		{Action: schema.Action{
+		{Run: renameTab, Action: schema.Action{
 			Name: "rename", Effect: schema.Local, Devharness: true,
 			Doc: "Gives a tab another name.", Example: opened + `tab.rename reference: "help", newReference: "manual"`,
 			Params: schema.Params{name, holding(schema.NewPage, need("newReference", schema.String, "Its new name."))},
 		}},
-		{Action: schema.Action{
+		{Run: switchTab, Action: schema.Action{
 			Name: "switch", Devharness: true,
 			Doc: "Brings a tab to the front. It does not change where steps go.", Example: opened + `tab.switch reference: "help"`, Params: schema.Params{name},
 		}},
-		{Action: schema.Action{
+		{Run: listTabs, Action: schema.Action{
 			Name: "list", Effect: schema.Looks, Devharness: true,
 			Doc: "Lists the run's tabs.", Example: `let tabs = tab.list`,
 			Result: schema.ListOf(schema.Record(field("reference", schema.String, ""), field("url", schema.String, ""), field("title", schema.String, ""))),
 		}},
 	}}
+}
+
+func openTab(ctx context.Context, call *interp.Call, current *browser.Tab) (interp.Answer, error) {
+	var address string
+	if call.Args.Has("url") {
+		var err error
+		if address, err = call.URL(ctx, "url"); err != nil {
+			return interp.Done(err)
+		}
+	}
+	tab, err := current.Context().NewTab(ctx)
+	if err != nil {
+		return interp.Done(err)
+	}
+	if err := call.NamePage(call.Args.String("reference"), tabPage{tab}); err != nil {
+		_ = tab.Close(ctx) // The name is what the step failed on.
+		return interp.Done(err)
+	}
+	if address != "" {
+		err = tab.Goto(ctx, address, browser.Load)
+	}
+	return interp.Done(err)
+}
+
+func adoptTab(ctx context.Context, call *interp.Call, current *browser.Tab) (interp.Answer, error) {
+	wanted := browser.Popup{URL: call.Args.String("url"), Title: call.Args.String("title"), Except: []*browser.Tab{current}}
+	for _, named := range namedTabs(ctx, call) {
+		wanted.Except = append(wanted.Except, named.tab)
+	}
+	ctx, cancel := context.WithTimeout(ctx, call.Patience())
+	defer cancel()
+	popup, err := current.Context().AwaitPopup(ctx, wanted)
+	if err == nil {
+		err = call.NamePage(call.Args.String("reference"), tabPage{popup})
+	}
+	return interp.Done(err)
+}
+
+type namedTab struct {
+	name string
+	tab  *browser.Tab
+}
+
+// namedTabs lists the run's tabs; its own, which has no name, comes first.
+func namedTabs(ctx context.Context, call *interp.Call) []namedTab {
+	var tabs []namedTab
+	for _, name := range append([]string{""}, call.PageNames()...) {
+		if !call.HasPage(name) {
+			continue
+		}
+		if tab, err := TabOf(call.PageNamed(ctx, name)); err == nil {
+			tabs = append(tabs, namedTab{name, tab})
+		}
+	}
+	return tabs
+}
+
+func closeTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	name := call.Args.String("reference")
+	tab, err := TabOf(call.PageNamed(ctx, name))
+	if err == nil {
+		err = tab.Close(ctx)
+	}
+	if err == nil {
+		call.ForgetPage(name)
+	}
+	return interp.Done(err)
+}
+
+func renameTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	name := call.Args.String("reference")
+	page, err := call.PageNamed(ctx, name)
+	if err == nil {
+		err = call.NamePage(call.Args.String("newReference"), page)
+	}
+	if err == nil {
+		call.ForgetPage(name)
+	}
+	return interp.Done(err)
+}
+
+func switchTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	tab, err := TabOf(call.PageNamed(ctx, call.Args.String("reference")))
+	if err == nil {
+		err = tab.Err()
+	}
+	if err == nil {
+		err = tab.Activate(ctx)
+	}
+	return interp.Done(err)
+}
+
+func listTabs(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	list := []value.Value{}
+	for _, named := range namedTabs(ctx, call) {
+		address, title, err := named.tab.Location(ctx)
+		switch fault.CodeOf(err) {
+		case "":
+		case fault.TabGone:
+			continue
+		case fault.DialogOpen, fault.Paused:
+			address = named.tab.URL()
+		default:
+			return interp.Done(err)
+		}
+		list = append(list, value.NewObject().Set("reference", named.name).Set("url", address).Set("title", title))
+	}
+	return interp.Gives(list, nil)
 }

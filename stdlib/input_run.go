@@ -1,0 +1,152 @@
+package stdlib
+
+import (
+	"context"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/lang/diag"
+	"seq/lang/schema"
+)
+
+// inputFunc is what an action of the input tool does with its target.
+type inputFunc func(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error)
+
+// aimedAt makes the behaviour of an action whose target is the named parameter, or the point x, y.
+func aimedAt(param string, act inputFunc) interp.Behaviour {
+	return onTab(func(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+		target := browser.Target{Locator: call.Target(param), Patience: call.Patience()}
+		if call.Args.Has("x") && call.Args.Has("y") {
+			// As in devharness, a point wins over a selector.
+			target.Locator, target.Point = nil, &browser.Point{X: call.Args.Number("x"), Y: call.Args.Number("y")}
+		}
+		if target.Locator == nil && target.Point == nil {
+			target.Point = pointArg(call, "from")
+		}
+		outcome, err := act(ctx, call, tab, target)
+		if target.Locator != nil {
+			call.WarnIfSeveral(target.Locator, outcome.Matches)
+		}
+		return interp.Done(err)
+	})
+}
+
+func pointArg(call *interp.Call, name string) *browser.Point {
+	if !call.Args.Has(name) {
+		return nil
+	}
+	point := call.Args.Object(name)
+	return &browser.Point{X: point.Number("x"), Y: point.Number("y")}
+}
+
+// countArg returns a parameter that says how many times, or how many moves.
+func countArg(call *interp.Call, name string) (int, error) {
+	const most = 1000
+	if n := call.Args.Number(name); n < 1 || n > most || n != float64(int(n)) {
+		return 0, fault.New(fault.BadArgs, "`%s` must be a whole number from 1 to %d, not %v", name, most, n)
+	}
+	return call.Args.Int(name), nil
+}
+
+func hover(ctx context.Context, _ *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	return tab.Hover(ctx, target)
+}
+
+func drag(ctx context.Context, call *interp.Call, tab *browser.Tab, source browser.Target) (browser.Outcome, error) {
+	steps, err := countArg(call, "steps")
+	if err != nil {
+		return browser.Outcome{}, err
+	}
+	return tab.Drag(ctx, source, browser.Target{Locator: call.Target("target"), Point: pointArg(call, "to")}, steps)
+}
+
+func scroll(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	if !call.Args.Has("deltaX") && !call.Args.Has("deltaY") && target.Locator != nil {
+		return tab.ScrollIntoView(ctx, target)
+	}
+	return tab.Wheel(ctx, target, browser.Point{X: call.Args.Number("deltaX"), Y: call.Args.Number("deltaY")})
+}
+
+func tap(ctx context.Context, _ *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	return tab.Tap(ctx, target)
+}
+
+func swipe(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	steps, err := countArg(call, "steps")
+	if err != nil {
+		return browser.Outcome{}, err
+	}
+	directions := map[string]browser.Point{"left": {X: -1}, "right": {X: 1}, "up": {Y: -1}, "down": {Y: 1}}
+	options := browser.SwipeOptions{
+		Direction: directions[call.Args.String("direction")], Distance: call.Args.Number("distance"),
+		Steps: steps, Duration: call.Duration("durationMs"),
+	}
+	if from, to := pointArg(call, "from"), pointArg(call, "to"); from != nil && to != nil {
+		target.Locator, target.Point, options.To = nil, from, to
+	}
+	return tab.Swipe(ctx, target, options)
+}
+
+func pinch(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	return tab.Pinch(ctx, target, call.Args.Number("scaleFactor"))
+}
+
+func press(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	chord, unknown := schema.ParseChord(call.Args.String("key"))
+	if chord == nil {
+		return browser.Outcome{}, fault.New(fault.BadArgs, "`%s` is not a key%s", unknown, diag.DidYouMean(unknown, schema.KeyNames())).
+			WithNext("To enter text, use `type` or `fill`.")
+	}
+	return tab.Press(ctx, target, chord)
+}
+
+// pressRepeatedly presses a chord `count` times.
+func pressRepeatedly(chord ...string) inputFunc {
+	return func(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+		count, err := countArg(call, "count")
+		for ; count > 0 && err == nil; count-- {
+			_, err = tab.Press(ctx, target, chord)
+		}
+		return browser.Outcome{}, err
+	}
+}
+
+func focus(ctx context.Context, _ *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	return tab.Focus(ctx, target)
+}
+
+func fieldOptions(call *interp.Call) browser.FieldOptions {
+	text := call.Args.String("text") + strings.Join(call.Args.Strings("option"), "")
+	return browser.FieldOptions{
+		Unverified: !call.Args.Bool("verify"), Secret: call.Mask(text) != text,
+		Append: call.Args.Bool("append"), Delay: call.Duration("delay"),
+	}
+}
+
+func typeText(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	return tab.Type(ctx, target, call.Args.String("text"), fieldOptions(call))
+}
+
+func fill(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	return tab.Fill(ctx, target, call.Args.String("text"), fieldOptions(call))
+}
+
+func selectOptions(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	return tab.Select(ctx, target, call.Args.Strings("option"), fieldOptions(call))
+}
+
+func setChecked(checked bool) inputFunc {
+	return func(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+		return tab.SetChecked(ctx, target, checked, fieldOptions(call))
+	}
+}
+
+func upload(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	var paths []string
+	for _, path := range call.Args.Strings("files") {
+		paths = append(paths, call.Path(path))
+	}
+	return tab.Upload(ctx, target, paths)
+}
