@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"slices"
 
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -151,10 +150,7 @@ func (w *walker) nearest(word string, known func() []string) (name string, certa
 		return "", false
 	}
 	w.file.suggestions++
-	names := known()
-	name = diag.Nearest(word, names)
-	others := slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name })
-	return name, name != "" && diag.Nearest(word, others) == ""
+	return diag.NearestAlone(word, known())
 }
 
 // unknown reports a word that is none of the known ones, and offers the nearest: as a fix, if it has no rival.

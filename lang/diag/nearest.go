@@ -4,6 +4,12 @@ import "strings"
 
 // Nearest returns the known name that word is most likely a slip for, or "" if none is close.
 func Nearest(word string, known []string) string {
+	name, _ := NearestAlone(word, known)
+	return name
+}
+
+// NearestAlone is Nearest, and also reports whether no other name is as close.
+func NearestAlone(word string, known []string) (nearest string, alone bool) {
 	typed := []rune(fold(word))
 	best, bestDistance := "", max(1, (len(typed)+1)/3)+1
 	for _, name := range known {
@@ -18,11 +24,13 @@ func Nearest(word string, known []string) string {
 		if d >= max(len(typed), len(candidate)) {
 			continue
 		}
-		if d < bestDistance || d == bestDistance && best != "" && name < best {
-			best, bestDistance = name, d
+		if d < bestDistance {
+			best, bestDistance, alone = name, d, true
+		} else if d == bestDistance && best != "" && name != best {
+			best, alone = min(best, name), false
 		}
 	}
-	return best
+	return best, alone
 }
 
 // DidYouMean returns the clause that offers the nearest name, ready to end a message, or "".
