@@ -7,14 +7,17 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"seq/interp/browser/browsertest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"seq": main}) }
 
-// TestScripts runs testdata/script/*.txtar against the real command.
+// TestScripts runs testdata/script/*.txtar against the real command. $SITE serves testdata/site.
 func TestScripts(t *testing.T) {
+	site := browsertest.NewSite(t, filepath.Join("..", "..", "testdata", "site"))
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("..", "..", "testdata", "script"),
 		RequireExplicitExec: true,
@@ -22,6 +25,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("SEQ_BROWSER", os.Getenv("SEQ_BROWSER"))
+			env.Setenv("SITE", site.URL)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": exitsWith},
