@@ -22,6 +22,8 @@ import (
 //	/api/log?key=K         POST appends the body to a record; any method lists it
 //	/api/status?code=N     that status
 //	/api/redirect?to=URL   a 302
+//	/api/login             a token and a user, and the HttpOnly cookie sid
+//	/api/items             three named items
 //	/api/download          report.json as an attachment
 //
 // Any URL answers late with ?delay=MS.
@@ -125,6 +127,13 @@ func (s *Site) addAPI() {
 	})
 	s.Mux.HandleFunc("/api/redirect", func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, r.URL.Query().Get("to"), http.StatusFound)
+	})
+	s.Mux.HandleFunc("/api/login", func(w http.ResponseWriter, _ *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "s-1", Path: "/", HttpOnly: true})
+		answer(w, http.StatusOK, json.RawMessage(`{"token": "tok-123", "user": {"id": 7, "name": "Ada", "a.b": "dotted"}}`))
+	})
+	s.Mux.HandleFunc("/api/items", func(w http.ResponseWriter, _ *http.Request) {
+		answer(w, http.StatusOK, json.RawMessage(`{"items": [{"id": 1, "name": "Employees"}, {"id": 2, "name": "Guests"}, {"id": 3, "name": "Vendors"}], "none": []}`))
 	})
 	s.Mux.HandleFunc("/api/download", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Disposition", `attachment; filename="report.json"`)
