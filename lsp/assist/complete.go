@@ -268,3 +268,23 @@ func (c *completer) callees(nameOnly bool) {
 		c.offer(item)
 	}
 }
+
+// Invites reports whether the character that was just typed before offset should open the list by
+// itself. A list that opens unasked takes the next Enter, so it does only where something must follow.
+func (v *View) Invites(offset int, typed string) bool {
+	caret := syntax.CaretAt(v.text(), offset)
+	before := tokens(caret.Before)
+	switch typed {
+	case " ":
+		last := before.at(-1)
+		wanted := last.Is(",") || last.Is(":") || last.Reserved && (last.Is("is") || last.Is("of")) || len(before) == 1 && (last.Is("run") || last.Is("on"))
+		return wanted && caret.Quote == 0
+	case "{":
+		return caret.InHole
+	case "+":
+		return caret.Quote != 0
+	case `"`, "'":
+		return caret.Quote != 0 && caret.Word.Start == offset
+	}
+	return true
+}
