@@ -50,6 +50,10 @@ func (r *reader) steps(nodes []ir.Expr, joins bool) []ir.Step {
 		step, page := r.step(node)
 		r.scope = r.scope.after(step)
 		opens := fieldsOf(node).Get(keyOn)
+		if needed := page != nil && (commentOf(opens) != "" || open != nil && same(open.Page, page)); opens != nil && !needed && r.speller != nil {
+			info := step.Info()
+			info.Options = with(info.Options, "meta", object(with(fieldsOf(info.Options.Get("meta")), keyOn, opens)))
+		}
 		switch {
 		case page == nil:
 			steps, open = append(steps, step), nil
