@@ -3,7 +3,8 @@ import type { BrowserContext, Dialog, Download, FrameLocator, Locator, Page, Res
 import { mkdtemp, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { collapsed, compare, contains, equals, matches, patience, pause, resetValues, toText, unsupported, vars, withLentParams, withPatience } from '../internal/jsgen/values';
+import { collapsed, eventually, globToRegExp, holdsFor, masked, matches, patience, pause, readRecord, reply, resetValues, send, take, unsupported, vars, withLentParams } from '../internal/jsgen/values';
+import type { Body, Reply, Retry } from '../internal/jsgen/values';
 
 // The test: what it has seen happen, and what it must do when it ends.
 
@@ -13,8 +14,6 @@ type Seen = { dialogs: Dialog[]; downloads: Download[]; responses: Response[]; p
 const seen = new WeakMap<Page, Seen>();
 const newRun = () => ({
   start: undefined as string | undefined,
-  row: {} as Record<string, unknown>,
-  secrets: [] as string[],
   pages: new Map<string, Page>(),
   popups: [] as Page[],
   contexts: [] as BrowserContext[],
@@ -120,41 +119,6 @@ async function checkSockets(): Promise<void> {
   }
 }
 
-// Inputs.
-
-export function example(row: Record<string, unknown>): void {
-  run.row = row;
-}
-
-type Param = { type?: string; default?: unknown };
-
-/** An input: from the example's row, else from the environment (SEQ_USER_NAME for user-name), else its default. */
-export function param(name: string, { type = 'string', default: fallback }: Param = {}): any {
-  if (Object.keys(run.row).includes(name)) return run.row[name];
-  const variable = `SEQ_${name.toUpperCase().replace(/\W/g, '_')}`;
-  const text = process.env[variable];
-  if (text !== undefined) return ['number', 'boolean', 'list', 'object'].includes(type) ? JSON.parse(text) : text;
-  if (fallback === undefined) unsupported(`the param ${name} has no value: set ${variable}`);
-  return typeof fallback === 'function' ? fallback() : fallback;
-}
-
-export function secret(name: string, options?: Param): any {
-  return keepSecret(param(name, options));
-}
-
-export function keepSecret<T>(value: T): T {
-  run.secrets.push(toText(value));
-  return value;
-}
-
-function masked(text: string): string {
-  return run.secrets.filter(Boolean).reduce((shown, value) => shown.split(value).join('***'), text);
-}
-
-export function logMasked(value: unknown): void {
-  console.log(masked(toText(value)));
-}
-
 /** Paths from a folder beside the spec. */
 export function filesIn(folder: string, paths: any): any {
   const locate = (path: string) => resolve(dirname(base.info().file), folder, path);
@@ -244,14 +208,6 @@ export async function emulate(page: Page, wanted: { colorScheme?: 'light' | 'dar
 
 // Waiting.
 
-/** Waits for the oldest event that fits, and takes it off its queue. */
-async function take<T>(what: string, queue: T[], fits: (event: T) => boolean | Promise<boolean> = () => true): Promise<T> {
-  for (const deadline = Date.now() + patience(); ; await pause(10)) {
-    for (const event of [...queue]) if (await fits(event)) return queue.splice(queue.indexOf(event), 1)[0];
-    if (Date.now() >= deadline) unsupported(`no ${what} came within ${patience()} ms`);
-  }
-}
-
 /** Lets the page finish the requests that it has just begun, for two seconds at most. */
 async function settle(page: Page): Promise<void> {
   const lately = Date.now();
@@ -259,21 +215,6 @@ async function settle(page: Page): Promise<void> {
   if (!busy()) return;
   while (busy()) await pause(10);
   await pause(50);
-}
-
-type Retry = { timeout?: number; message?: string; before?: Job };
-
-/** Repeats an assertion until it holds. */
-export async function eventually(check: () => unknown, { timeout = 5000, before }: Retry = {}): Promise<void> {
-  for (const deadline = Date.now() + timeout; ; await pause(50)) {
-    await before?.();
-    try {
-      await withPatience(0, check);
-      return;
-    } catch (error) {
-      if (Date.now() >= deadline) throw error;
-    }
-  }
 }
 
 /** Waits for a condition, running `before` ahead of each look. */
@@ -317,40 +258,12 @@ export async function nextDownload(page: Page): Promise<{ name: string; path: st
   return { name: download.suggestedFilename(), path, size: (await stat(path)).size };
 }
 
-type Reply = { ok: boolean; status: number; statusText: string; headers: Record<string, string>; body: any; text: string; url: string; durationMs: number };
-
-function reply(answer: Omit<Reply, 'ok' | 'body'>): Reply {
-  let body = answer.text;
-  try {
-    body = JSON.parse(answer.text);
-  } catch {
-    // Text that is not JSON is its own body.
-  }
-  return { ...answer, body, ok: answer.status >= 200 && answer.status < 300 };
-}
-
-function globToRegExp(glob: string): RegExp {
-  const parts: Record<string, string> = { '**': '.*', '*': '[^/]*', '{': '(', '}': ')' };
-  const source = glob.replace(/\\.|\*\*|,(?=[^{]*\})|[^\w]/g, (part) => parts[part] ?? (part === ',' ? '|' : part.length > 1 ? part : `\\${part}`));
-  return new RegExp(`^${source}$`);
-}
-
 export async function nextResponse(page: Page, url: string | RegExp, { method }: { method?: string } = {}): Promise<Reply> {
   const pattern = typeof url === 'string' ? globToRegExp(url.startsWith('/') ? absolute(page, '/') + url.slice(1) : url) : url;
   const fits = (it: Response) => matches(it.url(), pattern) && (!method || it.request().method() === method.toUpperCase());
   const it = await take(`response from ${url}`, watch(page).responses, fits);
   const text = await it.text().catch(() => '');
   return reply({ status: it.status(), statusText: it.statusText(), headers: await it.allHeaders(), text, url: it.url(), durationMs: it.request().timing().responseEnd });
-}
-
-type Body = { method?: string; headers?: Record<string, string>; body?: string; json?: unknown };
-
-async function send({ url, init }: { url: string; init: { method?: string; headers: Record<string, string>; body?: string } }) {
-  const began = Date.now();
-  const answer = await fetch(url, init);
-  const headers: Record<string, string> = {};
-  answer.headers.forEach((value, name) => (headers[name] = value));
-  return { status: answer.status, statusText: answer.statusText, headers, text: await answer.text(), url: answer.url, durationMs: Date.now() - began };
 }
 
 /** Sends a request without cookies, or from the page, with its own, if `destination` is 'browser'. */
@@ -482,19 +395,6 @@ export async function allOf(target: Locator): Promise<any[]> {
 
 /** Gives the value of a cookie or a storage entry in a list, which is empty if there is none. */
 type Entry = () => Promise<any[]>;
-
-function readRecord([db, store, key]: any[]): Promise<any[]> {
-  return indexedDB.databases().then((known) => new Promise((done) => {
-    if (!known.some(({ name }) => name === db)) return done([]);
-    const opening = indexedDB.open(db);
-    opening.onsuccess = () => {
-      const reading = opening.result.objectStoreNames.contains(store) && opening.result.transaction(store).objectStore(store).getAll(key, 1);
-      if (reading) reading.onsuccess = () => done(reading.result);
-      else done([]);
-      opening.result.close();
-    };
-  }));
-}
 
 export function stored(page: Page, area: 'cookie' | 'localStorage' | 'sessionStorage' | 'indexedDB', ...path: any[]): Entry {
   return async () => {
@@ -653,17 +553,6 @@ export function pinch(page: Page, scale: number, { x = 400, y = 300 } = {}): Pro
 // devharness's own checks and waits.
 
 type Assertion = { left?: any; operator?: string; right?: any; message?: string; selector?: Locator; condition?: string; attribute?: string; timeoutMs?: number };
-
-function holdsFor(left: any, operator: string | undefined, right: any): boolean {
-  const numeric = (value: unknown) => (typeof value === 'string' && value.trim() && !isNaN(Number(value)) ? Number(value) : value);
-  const order = () => compare(numeric(left), numeric(right));
-  const tests: Record<string, () => boolean> = {
-    equals: () => equals(left, right), notEquals: () => !equals(left, right), exists: () => left != null, notExists: () => left == null,
-    gt: () => order() > 0, gte: () => order() >= 0, lt: () => order() < 0, lte: () => order() <= 0,
-    contains: () => contains(left, right), matches: () => matches(toText(left), right),
-  };
-  return tests[operator ?? '']();
-}
 
 export async function assertThat({ left, operator, right, message, selector, condition, attribute = '', timeoutMs }: Assertion): Promise<void> {
   const check = (value: unknown) => expect(holdsFor(value, operator, right), message ?? `${JSON.stringify(value)} ${operator} ${JSON.stringify(right)}`).toBe(true);

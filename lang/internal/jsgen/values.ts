@@ -5,12 +5,12 @@ import { isDeepStrictEqual } from 'node:util';
 const DEFAULT_PATIENCE = 10_000;
 const LOOP_LIMIT = 100;
 const store = new Map<string | symbol, unknown>();
-const now = { startTime: Date.now(), patience: DEFAULT_PATIENCE, lent: new Map<string | symbol, unknown>() };
+const now = { startTime: Date.now(), patience: DEFAULT_PATIENCE, lent: new Map<string | symbol, unknown>(), row: {} as Record<string, unknown>, secrets: [] as string[] };
 
 /** Gives the next test variables and a start time of its own. */
 export function resetValues(): void {
   store.clear();
-  Object.assign(now, { startTime: Date.now(), patience: DEFAULT_PATIENCE, lent: new Map() });
+  Object.assign(now, { startTime: Date.now(), patience: DEFAULT_PATIENCE, lent: new Map(), row: {}, secrets: [] });
 }
 
 /** The variables that a test and its helpers share. */
@@ -197,4 +197,118 @@ export async function within<T>(ms: number, step: () => T | Promise<T>): Promise
   } finally {
     clearTimeout(timer);
   }
+}
+
+// Inputs.
+
+export function example(row: Record<string, unknown>): void {
+  now.row = row;
+}
+
+type Param = { type?: string; default?: unknown };
+
+/** An input: from the example's row, else from the environment (SEQ_USER_NAME for user-name), else its default. */
+export function param(name: string, { type = 'string', default: fallback }: Param = {}): any {
+  if (Object.keys(now.row).includes(name)) return now.row[name];
+  const variable = `SEQ_${name.toUpperCase().replace(/\W/g, '_')}`;
+  const text = process.env[variable];
+  if (text !== undefined) return ['number', 'boolean', 'list', 'object'].includes(type) ? JSON.parse(text) : text;
+  if (fallback === undefined) unsupported(`the param ${name} has no value: set ${variable}`);
+  return typeof fallback === 'function' ? fallback() : fallback;
+}
+
+export function secret(name: string, options?: Param): any {
+  return keepSecret(param(name, options));
+}
+
+export function keepSecret<T>(value: T): T {
+  now.secrets.push(toText(value));
+  return value;
+}
+
+export function masked(text: string): string {
+  return now.secrets.filter(Boolean).reduce((shown, value) => shown.split(value).join('***'), text);
+}
+
+export function logMasked(value: unknown): void {
+  console.log(masked(toText(value)));
+}
+
+// Waiting.
+
+/** Waits for the oldest event that fits, and takes it off its queue. */
+export async function take<T>(what: string, queue: T[], fits: (event: T) => boolean | Promise<boolean> = () => true): Promise<T> {
+  for (const deadline = Date.now() + patience(); ; await pause(10)) {
+    for (const event of [...queue]) if (await fits(event)) return queue.splice(queue.indexOf(event), 1)[0];
+    if (Date.now() >= deadline) unsupported(`no ${what} came within ${patience()} ms`);
+  }
+}
+
+export type Retry = { timeout?: number; message?: string; before?: () => Promise<unknown> };
+
+/** Repeats an assertion until it holds. */
+export async function eventually(check: () => unknown, { timeout = 5000, before }: Retry = {}): Promise<void> {
+  for (const deadline = Date.now() + timeout; ; await pause(50)) {
+    await before?.();
+    try {
+      await withPatience(0, check);
+      return;
+    } catch (error) {
+      if (Date.now() >= deadline) throw error;
+    }
+  }
+}
+
+// Requests, storage and assertions.
+
+export type Reply = { ok: boolean; status: number; statusText: string; headers: Record<string, string>; body: any; text: string; url: string; durationMs: number };
+
+export function reply(answer: Omit<Reply, 'ok' | 'body'>): Reply {
+  let body = answer.text;
+  try {
+    body = JSON.parse(answer.text);
+  } catch {
+    // Text that is not JSON is its own body.
+  }
+  return { ...answer, body, ok: answer.status >= 200 && answer.status < 300 };
+}
+
+export function globToRegExp(glob: string): RegExp {
+  const parts: Record<string, string> = { '**': '.*', '*': '[^/]*', '{': '(', '}': ')' };
+  const source = glob.replace(/\\.|\*\*|,(?=[^{]*\})|[^\w]/g, (part) => parts[part] ?? (part === ',' ? '|' : part.length > 1 ? part : `\\${part}`));
+  return new RegExp(`^${source}$`);
+}
+
+export type Body = { method?: string; headers?: Record<string, string>; body?: string; json?: unknown };
+
+export async function send({ url, init }: { url: string; init: { method?: string; headers: Record<string, string>; body?: string } }) {
+  const began = Date.now();
+  const answer = await fetch(url, init);
+  const headers: Record<string, string> = {};
+  answer.headers.forEach((value, name) => (headers[name] = value));
+  return { status: answer.status, statusText: answer.statusText, headers, text: await answer.text(), url: answer.url, durationMs: Date.now() - began };
+}
+
+export function readRecord([db, store, key]: any[]): Promise<any[]> {
+  return indexedDB.databases().then((known) => new Promise((done) => {
+    if (!known.some(({ name }) => name === db)) return done([]);
+    const opening = indexedDB.open(db);
+    opening.onsuccess = () => {
+      const reading = opening.result.objectStoreNames.contains(store) && opening.result.transaction(store).objectStore(store).getAll(key, 1);
+      if (reading) reading.onsuccess = () => done(reading.result);
+      else done([]);
+      opening.result.close();
+    };
+  }));
+}
+
+export function holdsFor(left: any, operator: string | undefined, right: any): boolean {
+  const numeric = (value: unknown) => (typeof value === 'string' && value.trim() && !isNaN(Number(value)) ? Number(value) : value);
+  const order = () => compare(numeric(left), numeric(right));
+  const tests: Record<string, () => boolean> = {
+    equals: () => equals(left, right), notEquals: () => !equals(left, right), exists: () => left != null, notExists: () => left == null,
+    gt: () => order() > 0, gte: () => order() >= 0, lt: () => order() < 0, lte: () => order() <= 0,
+    contains: () => contains(left, right), matches: () => matches(toText(left), right),
+  };
+  return tests[operator ?? '']();
 }
