@@ -36,7 +36,12 @@ func (c *Call) Duration(name string) time.Duration { return Milliseconds(c.Args.
 
 // URL returns an argument as an absolute address, resolved against the base URL, else `start`, else the current page.
 func (c *Call) URL(ctx context.Context, name string) (string, error) {
-	return c.scope.session.urls.absolute(c.Args.String(name), func() string {
+	return c.Absolute(ctx, c.Args.String(name))
+}
+
+// Absolute is URL for an address that is not an argument.
+func (c *Call) Absolute(ctx context.Context, address string) (string, error) {
+	return c.scope.session.urls.absolute(address, func() string {
 		if page := c.scope.openPage(); page != nil {
 			if url, _, err := page.Location(ctx); err == nil {
 				return url

@@ -89,6 +89,9 @@ func (sc *Scope) accept(step *ir.Call, answer Answer) error {
 	default:
 		sc.capture(step.SaveAs.Text, answer.value)
 	}
+	if answer.hide != nil {
+		sc.show(answer.hide(answer.value))
+	}
 	return nil
 }
 

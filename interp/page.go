@@ -31,6 +31,7 @@ type BrowserSpec struct {
 	Storage any
 	// WatchSockets asks that WebSockets be followed from the start, for SocketWatcher.
 	WatchSockets bool
+	Uses         Uses
 }
 
 // Page is what the interpreter needs of a tab. Errors are *fault.Error, and a page

@@ -64,6 +64,7 @@ func (p *pages) openOnDemand(ctx context.Context, name string) (Page, error) {
 func (p *pages) open(ctx context.Context, spec BrowserSpec) (Page, error) {
 	settings := p.session.settings
 	spec.Width, spec.Height = cmp.Or(spec.Width, settings.Width), cmp.Or(spec.Height, settings.Height)
+	spec.Uses = p.session.uses()
 	spec.WatchSockets = settings.RequireSockets || len(p.session.result.Sequence.Sockets) > 0
 	page, err := p.session.options.Browsers.Open(ctx, spec)
 	if err != nil {

@@ -29,6 +29,14 @@ type Behaviour func(ctx context.Context, call *Call) (Answer, error)
 type Answer struct {
 	positive bool
 	value    value.Value
+	// hide, if set, gives what the step's record shows of the value.
+	hide func(value.Value) value.Value
+}
+
+// ShownAs returns the answer with a part of its result kept from the step's record. `let` captures all of it.
+func (a Answer) ShownAs(hide func(value.Value) value.Value) Answer {
+	a.hide = hide
+	return a
 }
 
 // Done answers that the work was done, unless err says otherwise.

@@ -1,7 +1,10 @@
 package stdlib
 
 import (
+	"context"
+
 	"seq/interp"
+	"seq/interp/browser"
 	"seq/lang/schema"
 )
 
@@ -22,7 +25,7 @@ func (library) Inspect() interp.Tool {
 				preset("awaitPromise", schema.Boolean, true, "Wait for a promise, and give what it resolves to."),
 				may("callFrameId", schema.String, "Run it among the variables of this frame of a paused program. An id from an earlier pause means the top frame."),
 			},
-		}},
+		}, Run: onTab(evaluate)},
 		{Action: schema.Action{
 			Name: "getCallStack", Effect: schema.Looks, Devharness: true,
 			Doc: "Shows the call stack of a paused program. `breakpoint.await` gives it as a value.", Example: paused + `inspect.getCallStack`,
@@ -50,4 +53,9 @@ func (library) Inspect() interp.Tool {
 			Params: append(schema.Params{need("functionName", schema.String, "Its name.")}, search...),
 		}},
 	}}
+}
+
+func evaluate(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	script := call.Script("expression")
+	return interp.Gives(tab.Execute(ctx, script.Code, scriptArgs(script)))
 }

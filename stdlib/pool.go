@@ -192,46 +192,6 @@ func (p *Pool) Close() error {
 	return errors.Join(errs...)
 }
 
-// runBrowsers is the contexts of one run.
-type runBrowsers struct {
-	pool     *Pool
-	job      int
-	contexts []*browser.Context
-}
-
-func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp.Page, error) {
-	if spec.Profile != "" || spec.Proxy != "" || spec.Args != nil || spec.Storage != nil {
-		return nil, fault.New(fault.BadArgs, "a profile, a proxy, switches and given storage are not available")
-	}
-	shared, err := r.pool.browser(ctx, r.job)
-	if err != nil {
-		return nil, err
-	}
-	fresh, err := shared.NewContext(ctx, browser.ContextOptions{Width: spec.Width, Height: spec.Height})
-	if err != nil {
-		dropIfFrozen(ctx, shared)
-		return nil, err
-	}
-	r.contexts = append(r.contexts, fresh)
-	tab, err := fresh.NewTab(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return tabPage{tab}, nil
-}
-
-func (r *runBrowsers) Close(ctx context.Context) error {
-	var errs []error
-	for _, opened := range r.contexts {
-		// With its browser gone, a context is closed too.
-		if err := opened.Close(ctx); err != nil && !dropIfFrozen(ctx, opened.Browser()) {
-			errs = append(errs, err)
-		}
-	}
-	r.contexts = nil
-	return errors.Join(errs...)
-}
-
 // dropIfFrozen ends the link to a browser that does not answer, so that the next run gets another.
 func dropIfFrozen(ctx context.Context, b *browser.Browser) (dropped bool) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), frozenAfter)

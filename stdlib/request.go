@@ -1,7 +1,19 @@
 package stdlib
 
 import (
+	"context"
+	"io"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
 	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/value"
 	"seq/lang/schema"
 )
 
@@ -30,6 +42,135 @@ func (library) Request() interp.Tool {
 			ours(may("json", schema.Any, "The body, as JSON; sets the content type.")),
 			preset("destination", schema.Enum("browser", "node"), "node", "Who sends it: the page, with its cookies, or seq itself, with none."),
 			may("timeoutMs", schema.Number, "devharness's name for `timeout`."),
+			revealParam,
 		},
-	}}}}
+	}, Run: request}}}
+}
+
+func request(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	address, err := call.URL(ctx, "url")
+	if err != nil {
+		return interp.Done(err)
+	}
+	method := call.Args.String("method")
+	body, headers, err := payloadOf(call.Args)
+	if err != nil {
+		return interp.Done(err)
+	}
+	if body != nil && (method == http.MethodGet || method == http.MethodHead) {
+		if *body != "" {
+			return interp.Done(fault.New(fault.BadArgs, "a %s request has no body", method).WithNext(`Add method: "POST", or another that takes one.`))
+		}
+		body = nil
+	}
+	send := sendFromHere
+	if call.Args.String("destination") == "browser" {
+		send = sendFromPage
+	}
+	began := time.Now()
+	answer, err := send(ctx, call, outgoing{method, address, headers, body})
+	return givesResponse(call, answer, time.Since(began), err)
+}
+
+type outgoing struct {
+	method, address string
+	headers         http.Header
+	body            *string
+}
+
+// payloadOf reads `headers`, and `body` or `json`. The body is nil if neither is given.
+func payloadOf(args *value.Object) (body *string, headers http.Header, err error) {
+	headers = http.Header{}
+	if args.Has("json") && args.Has("body") {
+		return nil, nil, fault.New(fault.BadArgs, "`json` and `body` both give the body; keep one")
+	} else if args.Has("json") {
+		body = new(string(value.JSON(args.Get("json"))))
+		headers.Set("Content-Type", "application/json")
+	} else if args.Has("body") {
+		body = new(args.String("body"))
+	}
+	given, err := headersOf(args)
+	for name, text := range given {
+		headers.Set(name, text)
+	}
+	return body, headers, err
+}
+
+var headerName = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
+
+func headersOf(args *value.Object) (map[string]string, error) {
+	headers := map[string]string{}
+	for name, v := range args.Object("headers").All() {
+		if headers[name] = value.Text(v); !headerName.MatchString(name) {
+			return nil, fault.New(fault.BadArgs, "%q cannot be the name of a header", name)
+		} else if strings.ContainsAny(headers[name], "\r\n\x00") {
+			return nil, fault.New(fault.BadArgs, "the header %s holds a line break", name)
+		}
+	}
+	return headers, nil
+}
+
+func flatHeaders(headers http.Header) map[string]string {
+	flat := map[string]string{}
+	for name, texts := range headers {
+		flat[strings.ToLower(name)] = strings.Join(texts, ", ")
+	}
+	return flat
+}
+
+func sendFromPage(ctx context.Context, call *interp.Call, out outgoing) (browser.Fetched, error) {
+	tab, err := TabOf(call.Page(ctx))
+	if err != nil {
+		return browser.Fetched{}, err
+	}
+	return tab.Fetch(ctx, out.method, out.address, flatHeaders(out.headers), out.body)
+}
+
+func sendFromHere(ctx context.Context, call *interp.Call, out outgoing) (browser.Fetched, error) {
+	const most = 64 << 20
+	reply, err := out.send(ctx, call)
+	if err != nil {
+		return browser.Fetched{}, err
+	}
+	defer reply.Body.Close()
+	text, err := io.ReadAll(io.LimitReader(reply.Body, most+1))
+	if err != nil {
+		return browser.Fetched{}, out.failure(ctx, err)
+	}
+	if len(text) > most {
+		return browser.Fetched{}, fault.New(fault.Limit, "the answer from %s is over 64 MB", out.address).WithNext("Fetch it with `saveToDisk`.")
+	}
+	_, statusText, _ := strings.Cut(reply.Status, " ")
+	return browser.Fetched{Status: reply.StatusCode, StatusText: statusText, URL: reply.Request.URL.String(), Headers: flatHeaders(reply.Header), Text: string(text)}, nil
+}
+
+func givesResponse(call *interp.Call, answer browser.Fetched, took time.Duration, err error) (interp.Answer, error) {
+	text := bodyText(answer.Text)
+	result := value.NewObject().Set("ok", answer.Status/100 == 2).Set("status", float64(answer.Status)).Set("statusText", answer.StatusText).
+		Set("headers", textObject(answer.Headers)).Set("body", parsedBody(text)).Set("text", text).Set("url", answer.URL).Set("durationMs", milliseconds(took))
+	return givesRedacted(call, result, err, redactHeaders)
+}
+
+// bodyText decodes as a page's response.text() does.
+func bodyText(body string) string {
+	return strings.ToValidUTF8(strings.TrimPrefix(body, "\ufeff"), "\ufffd")
+}
+
+func parsedBody(text string) value.Value {
+	if parsed, err := value.Parse([]byte(text)); err == nil {
+		return parsed
+	}
+	return text
+}
+
+func textObject(texts map[string]string) *value.Object {
+	object := value.NewObject()
+	for _, key := range slices.Sorted(maps.Keys(texts)) {
+		object.Set(key, texts[key])
+	}
+	return object
+}
+
+func milliseconds(d time.Duration) float64 {
+	return float64(d.Round(100*time.Microsecond).Microseconds()) / 1000
 }

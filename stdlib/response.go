@@ -1,7 +1,13 @@
 package stdlib
 
 import (
+	"cmp"
+	"context"
+	"strconv"
+
 	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
 	"seq/lang/schema"
 )
 
@@ -10,6 +16,41 @@ func (library) Response() interp.Tool {
 	return interp.Tool{Name: "response", Doc: "Takes a response that the page received.", Actions: []interp.Action{{Action: schema.Action{
 		Verbs: verb("response", "url"), Effect: schema.Looks, Asserts: true, Result: responseType,
 		Doc: "Waits for the oldest matching response that no step has taken yet.", Example: `let saved = response "**/api/orders"`,
-		Params: schema.Params{need("url", schema.Pattern, "A glob or a regex for its address."), may("method", schema.String, "Only this HTTP method.")},
-	}}}}
+		Params: schema.Params{need("url", schema.Pattern, "A glob or a regex for its address."), may("method", schema.String, "Only this HTTP method."), revealParam},
+	}, Run: onTab(response)}}}
+}
+
+func response(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	pattern, err := addressPatternOf(ctx, call)
+	if err != nil {
+		return interp.Done(err)
+	}
+	patience, cancel := context.WithTimeout(ctx, call.Patience())
+	defer cancel()
+	x, err := tab.TakeResponse(patience, func(x browser.Exchange) (bool, error) { return pattern.matches(x.Method, x.URL) })
+	if fault.CodeOf(err) == fault.StepTimeout {
+		err = fault.New(fault.WaitTimeout, "no response from %s came within %v", pattern.shown, call.Patience()).WithFound(lastRequests(tab, pattern)...).
+			WithNext("A glob must match the whole address, its query too, and each response is taken once.")
+	}
+	if err != nil {
+		return interp.Done(err)
+	}
+	body, err := x.Body(ctx)
+	_, headers := x.Headers()
+	return givesResponse(call, browser.Fetched{Status: x.Status, StatusText: x.StatusText, URL: x.URL, Headers: headers, Text: string(body)}, x.Duration, err)
+}
+
+// lastRequests describes the latest requests that could have been meant.
+func lastRequests(tab *browser.Tab, pattern addressPattern) []string {
+	var found []string
+	for _, x := range tab.Exchanges() {
+		if matches, _ := pattern.test(x.URL); matches || x.Type == "fetch" || x.Type == "xhr" || x.Type == "document" {
+			outcome := cmp.Or(x.Failure, "no answer yet")
+			if x.Status != 0 {
+				outcome = strconv.Itoa(x.Status)
+			}
+			found = append(found, x.Method+" "+x.URL+" ("+outcome+")")
+		}
+	}
+	return last(found, 6)
 }

@@ -1,7 +1,22 @@
 package stdlib
 
 import (
+	"bytes"
+	"cmp"
+	"context"
+	"image"
+	"image/draw"
+	_ "image/jpeg"
+	"image/png"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
 	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/locator"
 	"seq/lang/schema"
 )
 
@@ -22,22 +37,22 @@ func (library) Screenshot() interp.Tool {
 			Name: "viewport", Verbs: verb("screenshot", "saveToDisk"), Effect: schema.Looks, Settles: true, Devharness: true, Result: saved,
 			Doc: "Saves a picture of what is in view.", Example: `screenshot "cart.png"`,
 			Params: append(schema.Params{may("fullPage", schema.Boolean, "Take the whole page."), clip}, picture...),
-		}},
+		}, Run: onTab(screenshot)},
 		{Action: schema.Action{
 			Name: "fullPage", Effect: schema.Looks, Settles: true, Devharness: true, Result: saved,
 			Doc: "Saves a picture of the whole page.", Example: `screenshot.fullPage saveToDisk: "terms.png"`,
 			Params: append(schema.Params{clip}, picture...),
-		}},
+		}, Run: onTab(screenshot)},
 		{Action: schema.Action{
 			Name: "element", Effect: schema.Looks, Settles: true, Devharness: true, Result: saved,
 			Doc: "Saves a picture of one element.", Example: `screenshot.element selector: region("Cart"), saveToDisk: "cart.png"`,
 			Params: append(schema.Params{need("selector", schema.Target, "The element.")}, picture...),
-		}},
+		}, Run: onTab(screenshot)},
 		{Action: schema.Action{
 			Name: "strip", Effect: schema.Looks, Result: saved,
 			Doc: "Saves several pictures, taken one after another, side by side in one, to show a movement.", Example: `screenshot.strip frames: 6, every: 100ms`,
 			Params: schema.Params{file, preset("frames", schema.Number, 6.0, "How many, from 2 to 30."), preset("every", schema.Number, 200.0, "The time from one to the next.")},
-		}},
+		}, Run: onTab(strip)},
 		{Action: schema.Action{
 			Name: "pdf", Effect: schema.Looks, Settles: true, Devharness: true,
 			Result: schema.Record(field("path", schema.String, ""), field("size", schema.Number, "In bytes.")),
@@ -55,6 +70,128 @@ func (library) Screenshot() interp.Tool {
 				may("stylesheets", schema.ListOf(schema.String), "Accepted for devharness's weasyprint."),
 				may("optimizeImages", schema.Boolean, "Accepted for devharness's weasyprint."),
 			},
-		}},
+		}, Run: onTab(printPDF)},
 	}}
+}
+
+func screenshot(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	args := call.Args
+	shot := browser.Shot{FullPage: args.Bool("fullPage") || call.Action.Name == "fullPage", Element: call.Target("selector"), Secrets: call.Secrets()}
+	if clip := args.Object("clip"); clip != nil {
+		shot.Clip = &browser.Area{X: clip.Number("x"), Y: clip.Number("y"), Width: clip.Number("width"), Height: clip.Number("height")}
+	}
+	if err := inRange(call, "quality", 0, 100); err != nil {
+		return interp.Done(err)
+	}
+	name := "screenshot.png"
+	if format := cmp.Or(args.String("type"), strings.TrimPrefix(strings.ToLower(filepath.Ext(args.String("saveToDisk"))), ".")); format == "jpeg" || format == "jpg" {
+		if name, shot.Quality = "screenshot.jpg", 80; args.Has("quality") {
+			shot.Quality = max(1, args.Int("quality"))
+		}
+	}
+	picture, err := captureWhenShown(ctx, call, tab, shot)
+	if err != nil {
+		return interp.Done(err)
+	}
+	return givesPicture(call, name, picture)
+}
+
+// captureWhenShown waits for the shot's element, if it has one.
+func captureWhenShown(ctx context.Context, call *interp.Call, tab *browser.Tab, shot browser.Shot) ([]byte, error) {
+	if shot.Element != nil {
+		var hidden error
+		err := call.Retry(ctx, interp.Retry{Patience: call.Patience(), Look: func(ctx context.Context, page interp.Page) error {
+			visible, matches, err := read(ctx, page, locator.Query{Target: shot.Element, What: "visible"})
+			call.WarnIfSeveral(shot.Element, matches)
+			if hidden = nil; err != nil || visible == true {
+				return err
+			}
+			if matches > 0 {
+				hidden = fault.New(fault.NotActionable, "%v is hidden", shot.Element).WithNext("Take the picture after the step that shows it.")
+			}
+			return fault.New(fault.NotFound, "nothing matches %v", shot.Element)
+		}})
+		if err != nil {
+			return nil, cmp.Or(hidden, err)
+		}
+	}
+	return tab.Capture(ctx, shot)
+}
+
+func givesPicture(call *interp.Call, name string, picture []byte) (interp.Answer, error) {
+	config, _, err := image.DecodeConfig(bytes.NewReader(picture))
+	if err != nil {
+		return interp.Done(fault.New(fault.ToolFailed, "the browser gave no picture: %w", err).WithNext("If the page is very long, take a part with `clip`."))
+	}
+	path, err := chosenFile(call, "saveToDisk", "screenshots", name)
+	if err != nil {
+		return interp.Done(err)
+	}
+	size, err := writeOutput(call, "screenshot", path, func(to io.Writer) error { _, err := to.Write(picture); return err })
+	return interp.Gives(map[string]any{"path": path, "size": size, "width": config.Width, "height": config.Height}, err)
+}
+
+func strip(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	const frameWidth = 400
+	if err := cmp.Or(inRange(call, "frames", 2, 30), inRange(call, "every", 0, 10_000)); err != nil {
+		return interp.Done(err)
+	}
+	var frames [][]byte
+	for began := time.Now(); len(frames) < call.Args.Int("frames"); {
+		if err := call.Pause(ctx, time.Until(began.Add(time.Duration(len(frames))*call.Duration("every")))); err != nil {
+			return interp.Done(err)
+		}
+		frame, err := tab.Capture(ctx, browser.Shot{Secrets: call.Secrets(), MaxWidth: frameWidth})
+		if err != nil {
+			return interp.Done(err)
+		}
+		frames = append(frames, frame)
+	}
+	picture, err := sideBySide(frames)
+	if err != nil {
+		return interp.Done(err)
+	}
+	return givesPicture(call, "strip.png", picture)
+}
+
+// sideBySide lays PNGs out in rows, to be read like text.
+func sideBySide(frames [][]byte) ([]byte, error) {
+	const perRow, gap = 6, 4
+	var sheet *image.RGBA
+	var cell image.Point
+	for i, data := range frames {
+		frame, err := png.Decode(bytes.NewReader(data))
+		if err != nil {
+			return nil, err
+		}
+		if i == 0 {
+			cell = frame.Bounds().Size().Add(image.Pt(gap, gap))
+			sheet = image.NewRGBA(image.Rect(0, 0, min(len(frames), perRow)*cell.X-gap, (len(frames)+perRow-1)/perRow*cell.Y-gap))
+		}
+		draw.Draw(sheet, frame.Bounds().Add(image.Pt(i%perRow*cell.X, i/perRow*cell.Y)), frame, image.Point{}, draw.Src)
+	}
+	var out bytes.Buffer
+	err := png.Encode(&out, sheet)
+	return out.Bytes(), err
+}
+
+func printPDF(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	args := call.Args
+	if err := cmp.Or(inRange(call, "scale", 0.1, 2), inRange(call, "paperWidthCm", 3, 500), inRange(call, "paperHeightCm", 3, 500)); err != nil {
+		return interp.Done(err)
+	}
+	if args.String("engine") == "weasyprint" {
+		call.Warn("OTHER_ENGINE", "seq prints with the browser, not with weasyprint; `stylesheets`, `baseUrl` and `optimizeImages` have no effect")
+	}
+	path, err := chosenFile(call, "saveToDisk", "screenshots", "page.pdf")
+	if err != nil {
+		return interp.Done(err)
+	}
+	size, err := writeOutput(call, "pdf", path, func(to io.Writer) error {
+		return tab.PrintPDF(ctx, browser.Paper{
+			Width: args.Number("paperWidthCm"), Height: args.Number("paperHeightCm"), Scale: args.Number("scale"), Landscape: args.Bool("landscape"),
+			Background: args.Bool("printBackground"), Screen: args.String("mediaType") == "screen", Secrets: call.Secrets(),
+		}, to)
+	})
+	return interp.Gives(savedFile{path, size}, err)
 }

@@ -1,7 +1,13 @@
 package stdlib
 
 import (
+	"cmp"
+	"context"
+
 	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/value"
 	"seq/lang/schema"
 )
 
@@ -11,5 +17,22 @@ func (library) Viewport() interp.Tool {
 		Verbs: verb("viewport", "width", "height"), Effect: schema.Navigates,
 		Doc: "Sets the size of the page, in CSS pixels.", Example: `viewport 390, 844`,
 		Params: schema.Params{need("width", schema.Number, "The width."), need("height", schema.Number, "The height.")},
-	}}}}
+	}, Run: onTab(viewport)}}}
+}
+
+const largestViewport = 16384
+
+func viewport(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	if err := cmp.Or(inRange(call, "width", 1, largestViewport), inRange(call, "height", 1, largestViewport)); err != nil {
+		return interp.Done(err)
+	}
+	return interp.Done(tab.SetViewport(ctx, call.Args.Int("width"), call.Args.Int("height")))
+}
+
+// inRange fails for a number that was given and lies outside the bounds.
+func inRange(call *interp.Call, param string, least, most float64) error {
+	if n := call.Args.Number(param); call.Args.Has(param) && (n < least || n > most) {
+		return fault.New(fault.BadArgs, "`%s` must be from %s to %s, not %s", param, value.Text(least), value.Text(most), value.Text(n))
+	}
+	return nil
 }

@@ -13,7 +13,12 @@ import (
 type ContextOptions struct {
 	// Width and Height are the viewport in CSS pixels. Without them the window decides.
 	Width, Height int
+	// Proxy is a server for all of a new context's requests, as scheme://host:port.
+	Proxy string
 }
+
+// ProxyEverything is the bypass list that sends requests for this machine through the proxy too.
+const ProxyEverything = "<-loopback>"
 
 // Context is one user of a browser: a set of tabs that share cookies and storage.
 type Context struct {
@@ -26,12 +31,17 @@ type Context struct {
 	tabs    []*Tab
 	hooks   []func(*session)
 	changed signal
+	contextSettings
 }
 
 // NewContext returns a context with fresh cookies and storage.
 func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Context, error) {
 	var created proto.TargetCreateBrowserContextResult
-	if err := b.call(ctx, proto.TargetCreateBrowserContext{DisposeOnDetach: true}, &created); err != nil {
+	request := proto.TargetCreateBrowserContext{DisposeOnDetach: true}
+	if options.Proxy != "" {
+		request.ProxyServer, request.ProxyBypassList = options.Proxy, ProxyEverything
+	}
+	if err := b.call(ctx, request, &created); err != nil {
 		return nil, err
 	}
 	c := &Context{browser: b, id: created.BrowserContextID, options: options}

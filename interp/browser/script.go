@@ -235,6 +235,8 @@ func pageFault(name, message string) *fault.Error {
 		return fault.New(fault.BadArgs, "%s", message)
 	case "Replaced":
 		return fault.New(fault.ToolFailed, "%w", errReplaced)
+	case "NotFound":
+		return fault.New(fault.NotFound, "%s", message)
 	case "StaleRef":
 		return fault.New(fault.StaleRef, "%s", message).WithNext("Take a new snapshot, and use a ref from that.")
 	}

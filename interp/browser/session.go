@@ -34,6 +34,7 @@ func (t *Tab) setUp(s *session, scriptsNow bool) {
 	t.watchFrames(s)
 	t.watchNavigations(s)
 	t.watchRequests(s)
+	t.keepRecords(s)
 	t.watchReports(s)
 	cdp.On(s.Session, t.onFrameSession)
 	cdp.On(s.Session, func(event proto.TargetDetachedFromTarget) { t.dropSession(event.SessionID) })

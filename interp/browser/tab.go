@@ -39,6 +39,7 @@ type Tab struct {
 	// lastRef is the number of the newest ref, in any document so far.
 	lastRef int
 	inputState
+	tabRecords
 }
 
 // Stats counts what a tab has cost so far.

@@ -1,0 +1,139 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"seq/interp/browser/internal/cdp"
+	"seq/interp/fault"
+)
+
+const (
+	mostSockets = 200
+	// socketBinding is how lazy/sockets.js reports.
+	socketBinding = "seqSocketBroke"
+)
+
+// Socket is a WebSocket that a page has opened.
+type Socket struct {
+	URL      string `json:"url"`
+	Open     bool   `json:"open"`
+	Sent     int    `json:"sent"`
+	Received int    `json:"received"`
+	Failure  string `json:"failure"`
+
+	id      proto.NetworkRequestID
+	session *session
+}
+
+type socketLog struct {
+	all []*Socket
+	// broken lists the closes that neither the page nor the run brought about.
+	broken []socketBreak
+}
+
+type socketBreak struct{ URL, How string }
+
+type socketEvent struct {
+	RequestID         proto.NetworkRequestID
+	URL, ErrorMessage string
+}
+
+func (t *Tab) watchSockets(s *session) {
+	cdp.OnRaw(s.Session, "Network.webSocketCreated", func(event socketEvent) {
+		socket := &Socket{URL: clipped(event.URL, longestURL), id: event.RequestID, session: s}
+		t.locked(func() {
+			t.sockets.all = bounded(t.sockets.all, socket, mostSockets, func(old *Socket) bool { return !old.Open })
+		})
+	})
+	on := func(method string, change func(*Socket, socketEvent)) {
+		cdp.OnRaw(s.Session, method, func(event socketEvent) {
+			t.update(func() {
+				if i := slices.IndexFunc(t.sockets.all, func(socket *Socket) bool { return socket.id == event.RequestID }); i >= 0 {
+					change(t.sockets.all[i], event)
+				}
+			})
+		})
+	}
+	on("Network.webSocketHandshakeResponseReceived", func(socket *Socket, _ socketEvent) { socket.Open = true })
+	on("Network.webSocketFrameSent", func(socket *Socket, _ socketEvent) { socket.Sent++ })
+	on("Network.webSocketFrameReceived", func(socket *Socket, _ socketEvent) { socket.Received++ })
+	on("Network.webSocketFrameError", func(socket *Socket, event socketEvent) { socket.Open, socket.Failure = false, event.ErrorMessage })
+	on("Network.webSocketClosed", func(socket *Socket, _ socketEvent) { socket.Open = false })
+	// A renderer that is left for another says nothing of its sockets.
+	cdp.On(s.Session, func(proto.RuntimeExecutionContextsCleared) {
+		t.locked(func() {
+			for _, socket := range t.sockets.all {
+				socket.Open = socket.Open && socket.session != s
+			}
+		})
+	})
+}
+
+// WatchSockets has the context's pages tell whose doing each close of a WebSocket is, which the
+// protocol does not. Call it before the first tab opens.
+func (c *Context) WatchSockets() {
+	source := lazyScript("sockets").Source
+	c.onSession(func(s *session) {
+		cdp.On(s.Session, func(event proto.RuntimeBindingCalled) {
+			var broke socketBreak
+			if event.Name == socketBinding && json.Unmarshal([]byte(event.Payload), &broke) == nil && !c.Emulation().Network.Offline {
+				s.tab.update(func() { s.tab.sockets.broken = bounded(s.tab.sockets.broken, broke, mostSockets, nil) })
+			}
+		})
+		s.Send(proto.RuntimeAddBinding{Name: socketBinding})
+		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: source})
+	})
+}
+
+// Sockets returns the tab's WebSockets, oldest first.
+func (t *Tab) Sockets() []Socket {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	sockets := make([]Socket, len(t.sockets.all))
+	for i, socket := range t.sockets.all {
+		sockets[i] = *socket
+		sockets[i].Open = t.isOpen(socket)
+	}
+	return sockets
+}
+
+// isOpen needs t.mu.
+func (t *Tab) isOpen(socket *Socket) bool {
+	return socket.Open && t.sessions[socket.session.ID()] != nil
+}
+
+// CheckSocket fails if a socket whose address holds the text has broken, or if none is open by the
+// time that ctx ends. With no text it checks every socket, and none need be open.
+func (t *Tab) CheckSocket(ctx context.Context, text string) error {
+	var broken []string
+	err := t.until(ctx, func() bool {
+		for _, broke := range t.sockets.broken {
+			if strings.Contains(broke.URL, text) {
+				broken = append(broken, broke.URL+" "+broke.How)
+			}
+		}
+		return broken != nil || text == "" ||
+			slices.ContainsFunc(t.sockets.all, func(socket *Socket) bool { return t.isOpen(socket) && strings.Contains(socket.URL, text) })
+	})
+	if broken != nil {
+		return fault.New(fault.SocketFailed, "the socket %s during the run, and the page had not asked for that", broken[0]).
+			WithFound(broken[1:min(len(broken), 6)]...).WithNext("Look in the server's log. What the steps saw after that may have been stale.")
+	}
+	if !timedOut(err) {
+		return err
+	}
+	var found []string
+	for _, socket := range t.Sockets() {
+		if !socket.Open {
+			socket.URL += " (closed)"
+		}
+		found = append(found, socket.URL)
+	}
+	return fault.New(fault.SocketFailed, "no socket whose address holds %q is open at the end of the run", text).
+		WithFound(found[max(0, len(found)-6):]...).WithNext("See that the page opens it, and that `socket` names a part of its address.")
+}

@@ -1,0 +1,75 @@
+package stdlib
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/fault"
+	"seq/interp/value"
+	"seq/lang/jsregex"
+	"seq/stdlib/internal/glob"
+)
+
+// addressPattern is the `url` and `method` of `mock` and `response`.
+type addressPattern struct {
+	shown, method string
+	// wildcard is wider, and lets the browser pass over most requests by itself.
+	wildcard string
+	test     func(address string) (bool, error)
+}
+
+var absoluteGlob = regexp.MustCompile(`^(\*|[^/?]*://)`)
+
+func addressPatternOf(ctx context.Context, call *interp.Call) (addressPattern, error) {
+	pattern := addressPattern{shown: value.Show(call.Args.Get("url")), method: strings.ToUpper(call.Args.String("method"))}
+	if regex, ok := call.Args.Get("url").(value.Regex); ok {
+		compiled, err := regexOf(regex.Pattern, regex.Flags)
+		pattern.test = compiled.Matches
+		return pattern, err
+	}
+	text := call.Args.String("url")
+	if !absoluteGlob.MatchString(text) {
+		text = resolveGlob(ctx, call, text)
+	} else if _, rest, ok := strings.Cut(text, "://"); ok && !strings.ContainsAny(rest, "/*") {
+		text += "/"
+	}
+	compiled, err := glob.Compile(text)
+	if err != nil {
+		return pattern, fault.New(fault.BadArgs, "%s is not a glob: %w", pattern.shown, err).WithNext(`Write a brace that is part of the address as \\{ or \\}.`)
+	}
+	pattern.wildcard = glob.Wildcard(text)
+	pattern.test = func(address string) (bool, error) { return compiled.MatchString(address), nil }
+	return pattern, nil
+}
+
+// resolveGlob puts a relative glob where a relative address would go. With nothing to go by, any site will do.
+func resolveGlob(ctx context.Context, call *interp.Call, text string) string {
+	if strings.HasPrefix(text, "//") {
+		return "*:" + text
+	}
+	// The part that could be mistaken for a glob's is kept from the resolving, which would escape it.
+	cut := strings.LastIndex(text[:strings.IndexAny(text+"*", `*{?\`)], "/") + 1
+	folder, err := call.Absolute(ctx, cmp.Or(text[:cut], "./"))
+	if err != nil {
+		return "*://*/" + strings.TrimPrefix(text, "/")
+	}
+	return folder + text[cut:]
+}
+
+func (p addressPattern) matches(method, address string) (bool, error) {
+	if p.method != "" && p.method != method {
+		return false, nil
+	}
+	return p.test(address)
+}
+
+func regexOf(source, flags string) (*jsregex.Regex, error) {
+	compiled, err := jsregex.Compile(source, flags)
+	if err != nil {
+		return nil, fault.New(fault.BadArgs, "/%s/%s is not a regex: %w", source, flags, err)
+	}
+	return compiled, nil
+}

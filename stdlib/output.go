@@ -1,0 +1,90 @@
+package stdlib
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/fault"
+	"seq/lang/fileio"
+)
+
+// outputFolder is where this sequence's files of one kind go.
+func outputFolder(call *interp.Call, kind string) string {
+	folder := filepath.Join(cmp.Or(call.Settings().Output, ".seq-results"), kind, fileio.SafeName(call.Sequence().Name.Text))
+	if absolute, err := filepath.Abs(folder); err == nil {
+		return absolute
+	}
+	return folder
+}
+
+// newOutputFile reserves a path in the output folder that no other run has, by a name that a page may have chosen.
+func newOutputFile(call *interp.Call, kind, name string) (string, error) {
+	folder := outputFolder(call, kind)
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return "", unwritable(folder, err)
+	}
+	name = call.Mask(name)
+	ending := filepath.Ext(name)
+	stem := fileio.SafeName(strings.TrimSuffix(name, ending))
+	if ending != "" {
+		ending = "." + fileio.SafeName(ending[1:])
+	}
+	for n, path := 2, filepath.Join(folder, stem+ending); ; n++ {
+		file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644)
+		if err == nil {
+			return path, file.Close()
+		}
+		if !errors.Is(err, fs.ErrExist) {
+			return "", unwritable(path, err)
+		}
+		path = filepath.Join(folder, stem+"-"+strconv.Itoa(n)+ending)
+	}
+}
+
+// chosenFile returns the path that a parameter names or, without one, a new one in the output folder.
+func chosenFile(call *interp.Call, param, kind, name string) (string, error) {
+	if path := call.Args.String(param); path != "" {
+		return call.Path(path), nil
+	}
+	return newOutputFile(call, kind, name)
+}
+
+// writeOutput writes a file whole or not at all, without holding it in memory, and attaches it to the step.
+func writeOutput(call *interp.Call, label, path string, write func(io.Writer) error) (size int64, err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return 0, unwritable(path, err)
+	}
+	partial, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
+	if err != nil {
+		return 0, unwritable(path, err)
+	}
+	defer os.Remove(partial.Name())
+	if err := write(partial); err != nil {
+		return 0, errors.Join(err, partial.Close())
+	}
+	size, err = partial.Seek(0, io.SeekCurrent)
+	if err = cmp.Or(err, partial.Chmod(0o644), partial.Close()); err == nil {
+		err = os.Rename(partial.Name(), path)
+	}
+	if err != nil {
+		return 0, unwritable(path, err)
+	}
+	call.Attach(label, path)
+	return size, nil
+}
+
+func unwritable(path string, err error) error {
+	return fault.New(fault.ToolFailed, "%s cannot be written: %w", path, err).WithNext("Choose another place, or make room.")
+}
+
+type savedFile struct {
+	Path string `json:"path"`
+	Size int64  `json:"size"`
+}

@@ -1,0 +1,46 @@
+package stdlib
+
+import (
+	"context"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/locator"
+)
+
+var (
+	_ interp.Witness       = tabPage{}
+	_ interp.SocketWatcher = tabPage{}
+)
+
+// evidenceLines is how many of the last console messages and requests go with a failure.
+const evidenceLines = 50
+
+// Evidence leaves out what a blocked or frozen page cannot give.
+func (p tabPage) Evidence(ctx context.Context, target locator.Locator, secrets []string) interp.Evidence {
+	evidence := interp.Evidence{URL: p.URL(), Console: last(p.Console(), evidenceLines)}
+	for _, x := range last(p.Exchanges(), evidenceLines) {
+		evidence.Network = append(evidence.Network, interp.NetworkLine{Method: x.Method, URL: x.URL, Status: x.Status, Failure: x.Failure, DurationMs: milliseconds(x.Duration)})
+	}
+	evidence.Screenshot, _ = p.Capture(ctx, browser.Shot{Mark: target, Secrets: secrets})
+	if snapshot, err := p.Snapshot(ctx, browser.SnapshotOptions{}); err == nil {
+		evidence.Snapshot = snapshot.Text
+	}
+	return evidence
+}
+
+func (p tabPage) Picture(ctx context.Context, secrets []string) ([]byte, error) {
+	return p.Capture(ctx, browser.Shot{Secrets: secrets, Quality: 60, MaxWidth: 640})
+}
+
+func (p tabPage) Console() []interp.ConsoleLine { return consoleLines(p.Tab.Console()) }
+
+func consoleLines(console *browser.Console) []interp.ConsoleLine {
+	var lines []interp.ConsoleLine
+	for _, message := range console.Messages() {
+		lines = append(lines, interp.ConsoleLine{Level: message.Level, Text: message.Text})
+	}
+	return lines
+}
+
+func last[T any](list []T, most int) []T { return list[max(0, len(list)-most):] }

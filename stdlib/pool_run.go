@@ -1,0 +1,172 @@
+package stdlib
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+)
+
+// runBrowsers is the contexts of one run.
+type runBrowsers struct {
+	pool     *Pool
+	job      int
+	contexts []*browser.Context
+	// releases free what the contexts needed, last first, once those are closed.
+	releases []func() error
+}
+
+func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp.Page, error) {
+	opened, err := r.newContext(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	r.contexts = append(r.contexts, opened)
+	r.record(opened, spec)
+	tab, err := opened.NewTab(ctx)
+	if saved, ok := spec.Storage.(*browser.Saved); ok && err == nil {
+		err = tab.Restore(ctx, saved)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return tabPage{tab}, nil
+}
+
+func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (*browser.Context, error) {
+	options := browser.ContextOptions{Width: spec.Width, Height: spec.Height}
+	proxy, user, err := parseProxy(spec.Proxy)
+	if err != nil {
+		return nil, err
+	}
+	var opened *browser.Context
+	if options.Proxy = proxy; spec.Profile != "" || len(spec.Args) > 0 {
+		opened, err = r.launchOwn(ctx, spec, options)
+	} else {
+		opened, err = r.sharedContext(ctx, options)
+	}
+	if err == nil && user != nil {
+		err = opened.SignInToProxy(ctx, user)
+	}
+	return opened, err
+}
+
+func (r *runBrowsers) sharedContext(ctx context.Context, options browser.ContextOptions) (*browser.Context, error) {
+	shared, err := r.pool.browser(ctx, r.job)
+	if err != nil {
+		return nil, err
+	}
+	fresh, err := shared.NewContext(ctx, options)
+	if err != nil {
+		dropIfFrozen(ctx, shared)
+	}
+	return fresh, err
+}
+
+// launchOwn starts a process for a browser that has a profile or switches.
+func (r *runBrowsers) launchOwn(ctx context.Context, spec interp.BrowserSpec, options browser.ContextOptions) (*browser.Context, error) {
+	if r.pool.options.Connect != "" || r.pool.options.WebDriver != "" {
+		return nil, fault.New(fault.BadArgs, "a profile and switches need a browser that seq launches itself").WithNext("Run this sequence without a remote browser.")
+	}
+	launch := browser.LaunchOptions{Headed: r.pool.options.Headed, Wrap: r.pool.options.Wrap, Args: spec.Args}
+	if spec.Profile != "" {
+		var err error
+		if launch.Profile, err = profileFolder(spec.Profile); err != nil {
+			return nil, err
+		}
+		lock, err := browser.LockProfile(launch.Profile)
+		if err != nil {
+			return nil, err
+		}
+		r.releases = append(r.releases, lock.Close)
+	}
+	if options.Proxy != "" {
+		launch.Args = slices.Concat(launch.Args, []string{"--proxy-server=" + options.Proxy, "--proxy-bypass-list=" + browser.ProxyEverything})
+	}
+	own, err := browser.Launch(ctx, launch)
+	if err != nil {
+		return nil, err
+	}
+	r.releases = append(r.releases, own.Close)
+	if spec.Profile != "" {
+		return own.DefaultContext(options), nil
+	}
+	return own.NewContext(ctx, options)
+}
+
+var profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+
+func profileFolder(name string) (string, error) {
+	if !profileName.MatchString(name) {
+		return "", fault.New(fault.BadArgs, "%q cannot be the name of a profile", name).
+			WithNext("Use 1 to 64 letters, digits, dots, dashes and underscores, with a letter or a digit first.")
+	}
+	if folder := os.Getenv("SEQ_PROFILES"); folder != "" {
+		return filepath.Join(folder, name), nil
+	}
+	folder, err := os.UserConfigDir()
+	if err != nil {
+		return "", fault.New(fault.NoBrowser, "there is no place for profiles: %w", err).WithNext("Name a folder in SEQ_PROFILES.")
+	}
+	return filepath.Join(folder, "seq", "profiles", name), nil
+}
+
+// parseProxy parts a proxy's address from the name and password in it.
+func parseProxy(address string) (server string, user *url.Userinfo, err error) {
+	if address == "" {
+		return "", nil, nil
+	}
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks4", "socks5"}, parsed.Scheme) {
+		return "", nil, fault.New(fault.BadArgs, "`proxy` is not the address of a proxy").WithNext("Write it like http://host:3128 or socks5://host:1080.")
+	}
+	return parsed.Scheme + "://" + parsed.Host, parsed.User, nil
+}
+
+// record turns on what must be kept before a step can ask for it, if the run has such a step.
+func (r *runBrowsers) record(opened *browser.Context, spec interp.BrowserSpec) {
+	if spec.WatchSockets {
+		opened.WatchSockets()
+	}
+	if spec.Uses.Any("response", "network.get") {
+		opened.KeepBodies()
+	}
+	if spec.Uses.Any("console.issues") {
+		opened.KeepIssues()
+	}
+	if !spec.Uses.Any("download") {
+		opened.DropDownloads()
+		return
+	}
+	// The browser makes the folder at the first download, on its own disk.
+	folder := filepath.Join(os.TempDir(), "seq-downloads-"+rand.Text())
+	stop := opened.KeepDownloads(folder)
+	r.releases = append(r.releases, func() error { stop(); return os.RemoveAll(folder) })
+}
+
+func (r *runBrowsers) Close(ctx context.Context) error {
+	var errs []error
+	for _, opened := range r.contexts {
+		// With its browser gone, a context is closed too.
+		if err := opened.Close(ctx); err != nil && !dropIfFrozen(ctx, opened.Browser()) {
+			errs = append(errs, err)
+		}
+	}
+	for _, release := range slices.Backward(r.releases) {
+		errs = append(errs, release())
+	}
+	r.contexts, r.releases = nil, nil
+	return errors.Join(errs...)
+}
