@@ -1,0 +1,192 @@
+import assert from 'node:assert/strict';
+import { eventually, holdsFor, patience, readRecord, unsupported } from '../../internal/jsgen/values.js';
+import { look } from './events.js';
+import { inPage } from './inpage.js';
+
+/** @typedef {import('puppeteer-core').Page} Page */
+/** @typedef {import('./inpage.js').Link} Link */
+
+// Targets, and what is read of them.
+
+/** @typedef {string | Locator} Target A string is CSS, and means its first match. A locator must have just one. */
+
+/** @param {string | RegExp | undefined} text */
+const asPattern = (text) => (text instanceof RegExp ? { source: text.source, flags: text.flags } : text);
+
+export class Locator {
+  /** @param {Link[]} links */
+  constructor(links) { this.links = links; }
+  /** @param {Link} link */
+  #then(link) { return new Locator([...this.links, link]); }
+  /** @param {string} kind @param {Target | RegExp} held @param {object} [options] */
+  #holding(kind, held, options) { return this.#then(held instanceof Locator ? { kind, inner: held.links } : { kind, text: asPattern(held), options }); }
+  /** @param {string} role @param {{name?: string | RegExp}} options */
+  role(role, { name, ...options } = {}) { return this.#then({ kind: 'role', value: role, text: asPattern(name), options }); }
+  /** @typedef {[text: string | RegExp, options?: {exact?: boolean}]} ByText */
+  label(/** @type {ByText} */ ...args) { return this.#holding('label', ...args); }
+  placeholder(/** @type {ByText} */ ...args) { return this.#holding('placeholder', ...args); }
+  text(/** @type {ByText} */ ...args) { return this.#holding('text', ...args); }
+  alt(/** @type {ByText} */ ...args) { return this.#holding('alt', ...args); }
+  title(/** @type {ByText} */ ...args) { return this.#holding('title', ...args); }
+  testid(/** @type {string | RegExp} */ id) { return this.#holding('data-testid', id, { exact: true }); }
+  css(/** @type {string} */ value) { return this.#then({ kind: 'css', value }); }
+  xpath(/** @type {string} */ value) { return this.#then({ kind: 'xpath', value }); }
+  frame(value = '') { return this.#then({ kind: 'frame', value }); }
+  nth(/** @type {number} */ value) { return this.#then({ kind: 'nth', value }); }
+  first() { return this.nth(0); }
+  last() { return this.nth(-1); }
+  visible() { return this.#then({ kind: 'visible' }); }
+  having(/** @type {Target | RegExp} */ held, options = {}) { return this.#holding('having', held, options); }
+  without(/** @type {Target | RegExp} */ held, options = {}) { return this.#holding('without', held, options); }
+  or(/** @type {Locator} */ other) { return this.#holding('or', other); }
+  and(/** @type {Locator} */ other) { return this.#holding('and', other); }
+  toString() { return this.links.map(({ kind, value, text }) => `${kind}(${[value, text].filter((it) => it !== undefined).map((it) => JSON.stringify(it))})`).join('.'); }
+}
+
+/** Starts a locator: by.role('row', { name: 'Ada' }).label('Email'). */
+export const by = new Locator([]);
+
+/** Lets a chain go on from a target. @param {Target} target */
+export function inside(target) {
+  return typeof target === 'string' ? by.css(target) : target;
+}
+
+/** Enters the frames that a target names. The frame is null if one is not there. @param {Page} page @param {Target} target */
+async function scopeOf(page, target) {
+  /** @type {import('puppeteer-core').Frame | null} */
+  let frame = page.mainFrame();
+  let links = typeof target === 'string' ? [{ kind: 'selector', value: target }] : target.links;
+  while (frame) {
+    let end = links.findIndex(({ kind }) => kind === 'frame') + 1;
+    while (end && links[end]?.kind === 'nth') end++;
+    if (!end || end === links.length) break;
+    /** @type {import('puppeteer-core').JSHandle} */
+    const owner = await frame.evaluateHandle(inPage, links.slice(0, end), 'element', null);
+    [frame, links] = [await owner.asElement()?.contentFrame() ?? null, links.slice(end)];
+  }
+  return { frame, links };
+}
+
+/** @param {Page} page @param {Target} target @param {string} what @returns {Promise<{count: number, value: any}>} */
+function ask(page, target, what, /** @type {unknown} */ arg = null, settled = true) {
+  return look(page, async () => {
+    const { frame, links } = await scopeOf(page, target);
+    return frame ? frame.evaluate(inPage, links, what, arg) : page.evaluate(inPage, [{ kind: 'css', value: ':not(*)' }], what, arg);
+  }, { settled });
+}
+
+/** @param {Target} target @param {{count: number, value: any}} answer */
+function ofJustOne(target, { count, value }) {
+  return count > 1 && typeof target !== 'string' ? unsupported(`${count} elements match ${target}`) : value;
+}
+
+/** Reads the one match, waiting for it. A missing element is never an empty value. @param {Page} page @param {Target} target @param {string} what */
+export async function readOf(page, target, what, /** @type {unknown} */ arg = null, settled = true) {
+  let answer = { count: 0, value: /** @type {any} */ (null) };
+  await eventually(async () => (answer = await ask(page, target, what, arg, settled)).count || unsupported(`nothing matches ${target}`), { timeout: patience() });
+  return ofJustOne(target, answer);
+}
+
+/** The one match; by default, for a label, its control. @param {Page} page @param {Target} target @returns {Promise<import('puppeteer-core').ElementHandle<any>>} */
+export async function elementOf(page, target, what = 'control') {
+  await readOf(page, target, 'visible', null, false);
+  const { frame, links } = await scopeOf(page, target);
+  return (await frame?.evaluateHandle(inPage, links, what, null))?.asElement() ?? unsupported(`${target} has left the page`);
+}
+
+/** @typedef {[page: Page, target: Target]} Place */
+export const textOf = (/** @type {Place} */ ...place) => readOf(...place, 'text');
+export const htmlOf = (/** @type {Place} */ ...place) => readOf(...place, 'html');
+export const textsOf = async (/** @type {Place} */ ...place) => (await ask(...place, 'texts')).value;
+export const countOf = async (/** @type {Place} */ ...place) => (await ask(...place, 'count')).value;
+export const allOf = async (/** @type {Place} */ ...place) => (await ask(...place, 'all')).value;
+
+/** @param {Page} page @param {Target} target @param {string} name */
+export function attrOf(page, target, name) {
+  return readOf(page, target, 'attr', name);
+}
+
+/** @param {Page} page @param {Target} target @param {string} name */
+export function styleOf(page, target, name) {
+  return readOf(page, target, 'style', name.startsWith('--') ? name : name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`));
+}
+
+/** @typedef {(page: Page) => Promise<any[]>} Entry Gives the value of a cookie or a storage entry in a list, which is empty if there is none. */
+
+/** @param {'cookie' | 'localStorage' | 'sessionStorage' | 'indexedDB'} area @param {any[]} path @returns {Entry} */
+export function stored(area, ...path) {
+  return (page) => look(page, async () => {
+    if (area === 'cookie') return (await page.cookies()).filter(({ name }) => name === path[0]).map(({ value }) => value);
+    if (area !== 'indexedDB') return page.evaluate((from, key) => [window[from].getItem(key)].filter((value) => value !== null), area, path[0]);
+    const found = await page.evaluate(readRecord, path);
+    return found.length || !/^\d+$/.test(path[2]) ? found : page.evaluate(readRecord, path.with(2, Number(path[2])));
+  });
+}
+
+/** @param {Page} page @param {Target | Entry} target */
+export async function valueOf(page, target) {
+  if (typeof target !== 'function') return readOf(page, target, 'value');
+  let found = /** @type {any[]} */ ([]);
+  await eventually(async () => (found = await target(page)).length || unsupported('there is no such cookie or storage entry'), { timeout: patience() });
+  return found[0];
+}
+
+/** @param {Page} page @param {Target | Entry} target @param {string} state @returns {Promise<boolean>} */
+export async function is(page, target, state) {
+  if (typeof target === 'function') return (await target(page)).length > 0 === (state === 'present');
+  if (state === 'present' || state === 'absent') return (await countOf(page, target)) > 0 === (state === 'present');
+  if (state === 'hidden') return (await ask(page, target, state)).value;
+  return state === 'visible' ? !!ofJustOne(target, await ask(page, target, state)) : readOf(page, target, state);
+}
+
+/** @param {Page} page */
+export function pageInfo(page) {
+  return look(page, () => page.evaluate(() => ({ url: location.href, title: document.title })));
+}
+
+export const urlOf = async (/** @type {Page} */ page) => (await pageInfo(page)).url;
+export const titleOf = async (/** @type {Page} */ page) => (await pageInfo(page)).title;
+export const pathOf = async (/** @type {Page} */ page) => new URL(await urlOf(page)).pathname;
+
+/** @param {string} body */
+function compiles(body) {
+  try {
+    return !!new Function(body);
+  } catch {
+    return false;
+  }
+}
+
+/** Runs code in the page, with the holes as variables, and gives the value of its last expression. @param {Page} page @param {string} code */
+export async function js(page, code, holes = {}) {
+  const names = Object.keys(holes).join(', ');
+  const inner = [`(${code}\n)`, code, `(async () => (${code}\n))()`].find(compiles) ?? `(async () => {${code}\n})()`;
+  const source = names ? `{ const { ${names} } = JSON.parse(${JSON.stringify(JSON.stringify(holes))});\n${inner}\n}` : inner;
+  return JSON.parse(JSON.stringify(await look(page, () => page.evaluate(source))) ?? 'null');
+}
+
+/** Waits for a condition, running `before` ahead of each look. @param {() => unknown} holds @param {{timeout?: number, message?: string, before?: () => Promise<void>}} options */
+export function waitUntil(holds, { timeout = 15_000, message, before } = {}) {
+  return eventually(async () => assert.equal(await holds(), true, message ?? `it never held: ${holds}`), { timeout, before });
+}
+
+/** devharness's wait. @param {Page} page @param {{selector?: Target, selectorGone?: Target, expression?: string, timeout?: number}} wanted */
+export function waitFor(page, { selector, selectorGone, expression = '', timeout }) {
+  return waitUntil(async () => (selector ? is(page, selector, 'present') : selectorGone ? is(page, selectorGone, 'absent') : !!(await js(page, expression))), { timeout });
+}
+
+/**
+ * devharness's assert.
+ * @param {Page} page
+ * @param {{left?: any, operator?: string, right?: any, message?: string, selector?: Target, condition?: string, attribute?: string, timeout?: number}} wanted
+ */
+export async function assertThat(page, { left, operator, right, message, selector, condition = '', attribute = '', timeout }) {
+  const compareWith = (/** @type {unknown} */ value) => assert.ok(holdsFor(value, operator, right), message ?? `${JSON.stringify(value)} ${operator} ${JSON.stringify(right)}`);
+  if (!selector) return compareWith(left);
+  await eventually(async () => {
+    if (condition === 'count') compareWith(await countOf(page, selector));
+    else if (condition === 'attribute') compareWith(await attrOf(page, selector, attribute));
+    else if (condition === 'text') compareWith(await readOf(page, selector, 'textContent'));
+    else assert.ok(await is(page, selector, condition) && (condition !== 'visible' || await styleOf(page, selector, 'opacity') !== '0'), message ?? `${selector} is ${condition}`);
+  }, { timeout });
+}
