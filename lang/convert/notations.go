@@ -15,6 +15,7 @@ type exporter struct {
 func exporters() []exporter {
 	return []exporter{
 		{name: "json", write: exportJSON},
+		{name: "puppeteer", write: exportPuppeteer},
 	}
 }
 
