@@ -25,6 +25,9 @@ func aimedAt(param string, act inputFunc) interp.Behaviour {
 		if target.Locator == nil && target.Point == nil {
 			target.Point = pointArg(call, "from")
 		}
+		if err := handleModals(ctx, call, tab); err != nil {
+			return interp.Done(err)
+		}
 		outcome, err := act(ctx, call, tab, target)
 		if target.Locator != nil {
 			call.WarnIfSeveral(target.Locator, outcome.Matches)

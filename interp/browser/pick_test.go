@@ -1,9 +1,12 @@
 package browser_test
 
 import (
+	"fmt"
 	"testing"
 
+	"seq/interp/browser"
 	"seq/interp/browser/browsertest"
+	"seq/interp/fault"
 	"seq/interp/locator"
 )
 
@@ -61,4 +64,46 @@ func TestHighlightLeavesThePageAsItWas(t *testing.T) {
 	_, _, err = tab.Highlight(ctx, nil)
 	succeed(t, err)
 	wantValue(t, tab, `document.querySelector('seq-layer')`, "null")
+}
+
+func TestPickGivesTheBestLocatorAndKeepsTheClickFromThePage(t *testing.T) {
+	site := browsertest.NewSite(t)
+	site.Page("/inner", `<button style="position: fixed; inset: 0; width: 100%; height: 100%" onclick="textContent = 'Clicked'"><b>Pay</b></button>`)
+	tab := browsertest.Open(t, site.Page("/", `<iframe id=pay src=OTHER_SITE/inner></iframe>`))
+	ctx := browsertest.Deadline(t)
+	picked := make(chan string, 1)
+	go func() {
+		best, err := tab.Pick(ctx)
+		picked <- fmt.Sprint(best, err)
+	}()
+	// The outline under a moving pointer shows that the frame is listening.
+	for x := 0; matchedCount(t, tab, inFrame("#pay", css("seq-layer"))) == 0; x++ {
+		_, err := tab.Hover(ctx, browser.Target{Point: &browser.Point{X: float64(50 + x%2*600), Y: 50}})
+		succeed(t, err)
+	}
+	_, err := tab.Click(ctx, browser.Target{Point: &browser.Point{X: 50, Y: 50}}, browser.ClickOptions{})
+	wantFault(t, err, fault.NotDelivered, "")
+	if got := <-picked; got != `frame("#pay").button("Pay") <nil>` || matchedCount(t, tab, inFrame("#pay", css("b"))) != 1 {
+		t.Errorf("got %s, or the page got the click", got)
+	}
+}
+
+func TestShowInputDrawsWithoutGettingInTheWay(t *testing.T) {
+	c, ctx := browsertest.Context(t), browsertest.Deadline(t)
+	c.ShowInput()
+	tab, err := c.NewTab(ctx)
+	succeed(t, err)
+	succeed(t, tab.Goto(ctx, browsertest.NewSite(t).Page("/", `<button onclick="value++" value=0>Add</button>`), browser.Load))
+	for range 2 {
+		_, err = tab.Click(ctx, browser.Target{Locator: css("button")}, browser.ClickOptions{})
+		succeed(t, err)
+	}
+	wantValue(t, tab, `[document.querySelector('button').value, document.querySelectorAll('seq-layer:popover-open').length]`, `["2",1]`)
+}
+
+func matchedCount(t *testing.T, tab *browser.Tab, target locator.Locator) int {
+	t.Helper()
+	answer, err := tab.Read(browsertest.Deadline(t), locator.Query{Target: target, What: "count"})
+	succeed(t, err)
+	return answer.Matches
 }

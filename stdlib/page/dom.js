@@ -31,8 +31,9 @@ function hitTestOf(el) {
 
 /** @typedef {{tag: string, attributes: Record<string, string>, text: string, childCount: number, children: DOMTree[]}} DOMTree */
 
-/** @param {Element} el @param {number} depth how many levels of children to give @returns {DOMTree} */
-function domTreeOf(el, depth) {
+/** @param {Element | null} root by default the body @param {number} depth how many levels of children to give @returns {DOMTree} */
+function domTreeOf(root, depth) {
+  const el = root ?? wholePage();
   const children = composedChildren(el).filter((child) => child instanceof Element).filter((child) => !holdsNoText(child) && !isLayerHost(child));
   return {
     tag: tagOf(el),
@@ -67,4 +68,10 @@ function findElements({ text, role, selector }, max) {
 /** @param {Element} el */
 function locatedSummary(el) {
   return { ...elementSummary(el), locator: spellLinks(bestLocator(el)) };
+}
+
+/** How fillForm sets el. @param {Element} el */
+function fieldKindOf(el) {
+  if (controlOf(el) instanceof HTMLSelectElement) return 'select';
+  return isChecked(el) === null ? 'text' : 'tick';
 }

@@ -58,7 +58,9 @@ const CONTROL_CHECKS = {
     if (isDisabled(el)) return '';
     if (getComputedStyle(el).pointerEvents === 'none') return 'takes no clicks: pointer-events is none';
     const { x, y, coveredBy } = hitTestOf(el);
-    return coveredBy && controlOf(topElementAt(x, y) ?? el) !== el ? `is covered by ${coveredBy}` : '';
+    const top = coveredBy && topElementAt(x, y);
+    // Its own label passes the click on, and an ancestor shows only where the control is cut off.
+    return top && controlOf(top) !== el && !composedContains(top, el) ? `is covered by ${coveredBy}` : '';
   },
   links(el) {
     const href = tagOf(el) === 'a' ? attrOf(el, 'href')?.trim() : undefined;

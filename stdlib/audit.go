@@ -1,0 +1,110 @@
+package stdlib
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/lang/schema"
+)
+
+// Audit finds accessibility faults.
+func (library) Audit() interp.Tool {
+	names := schema.ListOf(schema.String)
+	element := schema.Record(field("ref", schema.String, ""), field("description", schema.String, ""), field("fix", schema.String, "What would mend it."))
+	violation := schema.Record(field("rule", schema.String, "Its id in axe-core."), field("impact", schema.String, "minor, moderate, serious or critical."),
+		field("help", schema.String, ""), field("helpUrl", schema.String, ""), field("elements", schema.ListOf(element), ""))
+	return interp.Tool{Name: "audit", Doc: "Finds accessibility faults.", Actions: []interp.Action{{Action: schema.Action{
+		Verbs: verb("audit", "selector"), Effect: schema.Looks, Settles: true,
+		Doc: "Runs your own copy of axe-core on the page and its frames, or on a target, and passes whatever it finds. " +
+			"Automatic rules find only some barriers, so no violation does not mean accessible.",
+		Example: "let report = audit tags: [\"wcag2a\"]\nexpect report.violations == []",
+		Params: schema.Params{
+			optionalTargetParam,
+			may("rules", names, "Run only these rules."),
+			may("tags", names, "Run only the rules with one of these tags, such as wcag2aa."),
+			may("skip", names, "Rules not to run."),
+			holding(schema.InputFile, may("axePath", schema.String, "The axe.min.js to use; by default the one in the nearest node_modules.")),
+		},
+		Result: schema.Record(field("violations", schema.ListOf(violation), ""), field("undecided", names, "The rules that need a person's judgement.")),
+	}, Run: audit}}}
+}
+
+type auditReport struct {
+	Violations []map[string]any `json:"violations"`
+	Undecided  []string         `json:"undecided"`
+	// Unknown is a rule or tag that axe-core lacks.
+	Unknown *string `json:"unknown,omitempty"`
+}
+
+func audit(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	axe, err := readAxe(call)
+	if err != nil {
+		return interp.Done(err)
+	}
+	choice := map[string]any{"rules": call.Args.Strings("rules"), "tags": call.Args.Strings("tags"), "skip": call.Args.Strings("skip")}
+	var all auditReport
+	err = inspectPage(ctx, call, func(top browser.Document) error {
+		all = auditReport{Violations: []map[string]any{}, Undecided: []string{}}
+		subjects, err := auditSubjects(ctx, call, top)
+		for _, subject := range subjects {
+			var report auditReport
+			if err := subject.Load(ctx, axe); err != nil {
+				return err
+			}
+			if err := subject.Call(ctx, lookingScript(), "auditElement", &report, choice); err != nil {
+				return err
+			}
+			if report.Unknown != nil {
+				return fault.New(fault.BadArgs, "axe-core has no rule or tag `%s`", *report.Unknown)
+			}
+			all.Violations, all.Undecided = append(all.Violations, report.Violations...), append(all.Undecided, report.Undecided...)
+		}
+		return err
+	})
+	return interp.Gives(all, err)
+}
+
+// auditSubjects returns the step's target, or else the root of each document.
+func auditSubjects(ctx context.Context, call *interp.Call, top browser.Document) ([]browser.Element, error) {
+	if target := call.Target("selector"); target != nil {
+		element, err := top.Find(ctx, target)
+		if err != nil {
+			return nil, err
+		}
+		return []browser.Element{element}, nil
+	}
+	documents, err := top.WithFrames(ctx)
+	subjects := make([]browser.Element, len(documents))
+	for i, document := range documents {
+		subjects[i].Document = document
+		if err := document.Call(ctx, lookingScript(), "rootRef", &subjects[i].Ref); err != nil {
+			return nil, err
+		}
+	}
+	return subjects, err
+}
+
+// readAxe looks for axe-core as Node would, from the sequence's folder and then from the current one.
+func readAxe(call *interp.Call) (string, error) {
+	if call.Args.Has("axePath") {
+		source, err := os.ReadFile(call.Path(call.Args.String("axePath")))
+		if err != nil {
+			return "", fault.New(fault.BadArgs, "axe-core cannot be read: %w", err)
+		}
+		return string(source), nil
+	}
+	current, _ := os.Getwd()
+	for _, folder := range []string{call.Path("."), current} {
+		for previous := ""; folder != previous; previous, folder = folder, filepath.Dir(folder) {
+			if source, err := os.ReadFile(filepath.Join(folder, "node_modules", "axe-core", "axe.min.js")); err == nil {
+				return string(source), nil
+			}
+		}
+	}
+	return "", fault.New(fault.ToolFailed, "axe-core is not installed in or above %s", call.Path(".")).
+		WithNext("Run `npm install --save-dev axe-core` there, or give `axePath`.")
+}
