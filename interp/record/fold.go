@@ -100,10 +100,6 @@ func (f *folder) annotate(event Event) {
 			click.opensChooser = true
 		}
 	case kindOpaque:
-		// The key may be part of a password, for all that can be seen of the field.
-		if key := f.last(kindKey); key != nil {
-			f.pop(&step{})
-		}
 		f.comment("What was typed next, in a closed shadow root, is not recorded.")
 	default:
 		if event.Category == "bug" || event.Category == "feature" {

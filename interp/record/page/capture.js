@@ -32,7 +32,8 @@ function aboutElement(el) {
 /** @param {Element} el @param {MouseEvent} event */
 function aboutPointer(el, event) {
   const revealer = hoverRevealerOf(el);
-  return { ...aboutElement(el), x: Math.round(event.clientX), y: Math.round(event.clientY), revealedBy: revealer ? bestLocator(revealer) : undefined };
+  const revealedBy = revealer && (inOneLookup(() => containerLocators(revealer).find((links) => isOnlyMatch(revealer, links))) ?? bestLocator(revealer));
+  return { ...aboutElement(el), x: Math.round(event.clientX), y: Math.round(event.clientY), revealedBy };
 }
 
 /** The style rules of a sheet or a group, at any depth. @param {CSSStyleSheet | CSSRule} parent @returns {CSSStyleRule[]} */
@@ -110,6 +111,8 @@ function onKeyDown(el, event) {
   if (isTextField(el) && editsText(el, event, chord)) return;
   capture.typing = null;
   capture.keyClicks = key === 'Enter' || key === ' ';
+  // A focused element that cannot take the focus hosts a closed shadow root, and the text may be a password.
+  if (!chord && [...key].length === 1 && el === deepActiveElement() && !matchesNative(el, `body, [tabindex], dialog, video, audio, ${CLICKABLE_CSS}`)) return;
   const modifiers = [ctrlKey && 'Control', metaKey && 'Meta', altKey && 'Alt', shiftKey && (chord || key.length > 1) && 'Shift'];
   tellObserver({ kind: 'key', key: [...modifiers, key === ' ' ? 'Space' : key].filter(Boolean).join('+'), repeat: event.repeat });
 }
@@ -187,6 +190,9 @@ function startCapture() {
     const el = eventElement(event);
     if (event.isTrusted && el && !endPicking) handle(el, event);
   }, options);
+  // Input can come faster than the timer that looks for a rewrite.
+  on('pointerdown', reportRewrite);
+  on('keydown', reportRewrite);
   on('pointerdown', onPointerDown);
   on('pointerup', onPointerUp);
   on('click', onClick);
