@@ -61,6 +61,11 @@ func (sc *Scope) beforeAction(ctx context.Context, action *schema.Action) error 
 		}
 	}
 	if action.Effect == schema.Acts || action.Effect == schema.Navigates {
+		if slow := sc.session.settings.Slow; slow > 0 {
+			if err := sc.pause(ctx, slow); err != nil {
+				return err
+			}
+		}
 		return sc.session.hearAfterwords(true)
 	}
 	return nil

@@ -26,6 +26,8 @@ type Settings struct {
 	Strict string
 	// RequireSockets fails the run if any WebSocket breaks, declared or not.
 	RequireSockets bool
+	// Slow is a pause before each step that acts or navigates, for someone who is watching.
+	Slow time.Duration
 	// Trace takes a picture after each step that touches a page.
 	Trace bool
 	// UpdateScreenshots writes baselines rather than comparing with them.

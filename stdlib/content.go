@@ -2,11 +2,8 @@ package stdlib
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"seq/interp"
 	"seq/interp/browser"
@@ -96,7 +93,10 @@ func extractText(ctx context.Context, call *interp.Call) (interp.Answer, error) 
 	}
 	text := strings.TrimSpace(strings.Join(parts, ""))
 	if call.Args.Bool("save") {
-		err = saveText(call, "text", filepath.Join(call.Settings().Output, fmt.Sprintf("text-%d.md", time.Now().UnixNano())), text+"\n")
+		var path string
+		if path, err = newOutputFile(call, "text", "page.md"); err == nil {
+			err = saveText(call, "text", path, text+"\n")
+		}
 	}
 	return interp.Gives(map[string]any{"title": page.Title, "url": page.URL, "text": text, "headings": headings}, err)
 }

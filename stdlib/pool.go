@@ -16,6 +16,8 @@ import (
 // PoolOptions says where browsers come from. The zero value launches one, headless.
 type PoolOptions struct {
 	Headed bool
+	// ShowInput draws a cursor, a ripple for each press and the keys over every page.
+	ShowInput bool
 	// Connect is the address of a running browser's debugging endpoint.
 	Connect string
 	// WebDriver is the address of a Selenium Grid or a chromedriver, which gives each job a browser with the Capabilities.

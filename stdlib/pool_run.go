@@ -32,6 +32,9 @@ func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp
 	}
 	r.contexts = append(r.contexts, opened)
 	r.record(opened, spec)
+	if r.pool.options.ShowInput {
+		opened.ShowInput()
+	}
 	tab, err := opened.NewTab(ctx)
 	if saved, ok := spec.Storage.(*browser.Saved); ok && err == nil {
 		err = tab.Restore(ctx, saved)

@@ -2,13 +2,10 @@ package stdlib
 
 import (
 	"context"
-	"os"
-	"path/filepath"
+	"io"
 
 	"seq/interp"
 	"seq/interp/browser"
-	"seq/interp/fault"
-	"seq/lang/fileio"
 	"seq/lang/schema"
 )
 
@@ -47,13 +44,9 @@ func takeSnapshot(ctx context.Context, call *interp.Call) (interp.Answer, error)
 
 // saveText writes a text without the run's secrets, and attaches the file to the step.
 func saveText(call *interp.Call, label, path, text string) error {
-	err := os.MkdirAll(filepath.Dir(path), 0o755)
-	if err == nil {
-		err = fileio.WriteAtomic(path, []byte(call.Mask(text)))
-	}
-	if err != nil {
-		return fault.New(fault.ToolFailed, "the %s cannot be saved: %w", label, err)
-	}
-	call.Attach(label, path)
-	return nil
+	_, err := writeOutput(call, label, path, func(w io.Writer) error {
+		_, err := io.WriteString(w, call.Mask(text))
+		return err
+	})
+	return err
 }

@@ -93,6 +93,7 @@ func (f *settingFlags) declare(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.connections, "connection", nil, "give a browser another name: `OLD=NEW`")
 	flags.StringVar(&s.Strict, "strict", "", "fail if the console shows `errors`, or also warnings")
 	flags.BoolVar(&s.RequireSockets, "require-sockets", false, "fail if any WebSocket breaks")
+	flags.DurationVar(&s.Slow, "slow", 0, "pause this long before each action, to follow it by eye")
 	flags.DurationVar(&s.Timeouts.Target, "target-timeout", 0, "how long an action waits for its element (default 10s)")
 	flags.DurationVar(&s.Timeouts.Step, "step-timeout", 0, "how long a step may take (default 30s)")
 	flags.DurationVar(&s.Timeouts.Run, "run-timeout", 0, "how long a sequence may take (default 5m)")
@@ -110,6 +111,8 @@ func (f *settingFlags) parse() (settings interp.Settings, vars map[string]string
 		return s, nil, fmt.Errorf("--strict takes errors or warnings, not %q", s.Strict)
 	case s.From < 0 || s.To < 0:
 		return s, nil, errors.New("--from and --to count steps from 1")
+	case s.Slow < 0:
+		return s, nil, errors.New("--slow cannot be negative")
 	case min(t.Target, t.Step, t.Run, t.Teardown) < 0:
 		return s, nil, errors.New("a timeout cannot be negative")
 	}
@@ -149,6 +152,7 @@ type browserFlags struct {
 
 func (f *browserFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.options.Headed, "headed", false, "show the browser's window")
+	flags.BoolVar(&f.options.ShowInput, "show-input", false, "draw a cursor, a ripple for each press and the keys over the page")
 	flags.StringVar(&f.options.Connect, "connect", "", "use the running browser at this debugging `URL`")
 	flags.StringVar(&f.options.WebDriver, "webdriver", "", "get browsers from the Selenium Grid or chromedriver at this `URL`")
 	flags.StringVar(&f.capabilities, "capabilities", "", "what to ask --webdriver for, as `JSON`")
