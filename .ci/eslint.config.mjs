@@ -28,6 +28,8 @@ export default [
     languageOptions: { sourceType: 'script', globals: globals.browser },
     rules: {
       'no-undef': 'off',
+      // They run inside a function, so a name of theirs replaces no global.
+      'no-redeclare': ['error', { builtinGlobals: false }],
       'no-unused-vars': ['error', { vars: 'local' }],
     },
   },

@@ -121,14 +121,15 @@ func (r *recordCommand) capture(ctx context.Context, c console, address string) 
 	}()
 	opening, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	// The size is a run's, so that a replay meets the same layout.
-	tab, err := stdlib.TabOf(browsers.Open(opening, interp.BrowserSpec{Width: 1280, Height: 720}))
+	// With no size, the page follows the window as the person resizes it.
+	tab, err := stdlib.TabOf(browsers.Open(opening, interp.BrowserSpec{}))
 	if err != nil {
 		return nil, c.noBrowser(err)
 	}
 	if err := errors.Join(tab.Activate(opening), tab.Goto(opening, address, browser.Load)); err != nil {
 		return nil, c.fail(exitFailed, err)
 	}
+	r.options.Start = address
 	r.options.OnChange = func(recording *record.Recording) {
 		_ = fileio.WriteAtomic(r.draft(), []byte(recording.Source(r.name, r.dir()))) // The final write reports a failure.
 	}

@@ -95,6 +95,8 @@ func switches(options LaunchOptions, root bool) []string {
 		args = append(args, "--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu", "--in-process-gpu",
 			// A mouse is there, though no window system says so.
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	} else {
+		args = append(args, "--window-size=1290,860") // Room for the usual viewport, which a smaller window would cut off.
 	}
 	if root {
 		args = append(args, "--no-sandbox") // Chromium refuses to run as root with it.

@@ -77,6 +77,8 @@ type Event struct {
 	ToY    float64 `json:"toY,omitempty"`
 	DeltaX float64 `json:"deltaX,omitempty"`
 	DeltaY float64 `json:"deltaY,omitempty"`
+	// Viewport is the width and height that the coordinates belong to.
+	Viewport []int `json:"viewport,omitempty"`
 	// To is where a drag was dropped.
 	To locator.Locator `json:"to,omitempty"`
 	// RevealedBy is what must be hovered for the target to show.

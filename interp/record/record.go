@@ -6,6 +6,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -30,6 +31,8 @@ const patience = 5 * time.Second
 
 // Options tune a recording. The zero value suits most.
 type Options struct {
+	// Start is the address that was opened, if it may have led on to another than the tab shows.
+	Start       string
 	HideOverlay bool
 	// RawEvents keeps every pointer move, wheel turn, repeat of a held key and Tab.
 	RawEvents bool
@@ -74,6 +77,7 @@ func Record(ctx context.Context, tab *browser.Tab, opts Options) (*Recording, er
 	r := &recorder{observer: observer, first: tab, tabs: map[*browser.Tab]*tabState{tab: {history: []string{start}}}}
 	r.recording.opts = opts
 	r.reset()
+	r.recording.Start = cmp.Or(opts.Start, start)
 	r.show()
 	r.changed()
 	for {

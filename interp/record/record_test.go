@@ -20,7 +20,6 @@ func TestRecordingOfTheShopReplays(t *testing.T) {
 	defer server.Close()
 	recording, err := perform(t, server.URL, record.Options{}, `
 		click "#sign-in-link"
-		bar "Move"
 		click ".cookie-banner button"
 		click "[name=email]"
 		type "[name=email]", "ada@example.comm"
@@ -145,6 +144,7 @@ func TestPauseResetAndComments(t *testing.T) {
 	site.Page("/next", buttons)
 	recording, err := perform(t, site.Page("/", buttons), record.Options{}, `
 		click "#b"
+		bar "Move"
 		bar "Reset"
 		click "#a"
 		press "Control+Shift+B"
@@ -177,10 +177,10 @@ func TestCancelKeepsNothing(t *testing.T) {
 func TestCoordinatesAndHovers(t *testing.T) {
 	url := browsertest.NewSite(t).Page("/", `<body style="margin: 0"><button style="width: 100px; height: 40px">Go</button><br><canvas></canvas>`)
 	for want, opts := range map[string]record.Options{
-		`click button("Go"); click x: 30, y: 90`:                                                             {},
-		`click x: 10, y: 10; click x: 30, y: 90`:                                                             {PreferCoordinates: true},
-		`click button("Go"); click css("canvas")`:                                                            {PreferCoordinates: true, PreferSelectors: true},
-		`input.mousemove x: 10, y: 10; click button("Go"); input.mousemove x: 30, y: 90; click x: 30, y: 90`: {IncludeHovers: true},
+		`click button("Go"); viewport 1280, 720; click x: 30, y: 90`:                                                             {},
+		`viewport 1280, 720; click x: 10, y: 10; click x: 30, y: 90`:                                                             {PreferCoordinates: true},
+		`click button("Go"); click css("canvas")`:                                                                                {PreferCoordinates: true, PreferSelectors: true},
+		`input.mousemove x: 10, y: 10; click button("Go"); input.mousemove x: 30, y: 90; viewport 1280, 720; click x: 30, y: 90`: {IncludeHovers: true},
 	} {
 		opts.HideOverlay = true
 		recording, err := perform(t, url, opts, "input.mousemove x: 5, y: 5\nclick x: 10, y: 10\nclick x: 30, y: 90\nexpect \"seq-layer\" is absent")

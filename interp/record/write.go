@@ -20,6 +20,8 @@ type writer struct {
 	dir string
 	// secrets are the names of the secrets used so far.
 	secrets []string
+	// viewport is the tab and the size that were set last.
+	viewport string
 }
 
 // body returns the lines of the steps, with those of a popup inside its `on` block.
@@ -62,10 +64,18 @@ func commentLines(comments []string) []string {
 }
 
 func (w *writer) lines(s step) []string {
-	if s.RevealedBy != nil {
-		return []string{"hover " + s.RevealedBy.String(), w.line(s)}
+	var lines []string
+	// A point means the same on a replay only in a viewport of the same size.
+	if len(s.Viewport) == 2 && !s.InFrame && w.opts.usesCoordinates(s.Event) {
+		size := fmt.Sprintf("viewport %d, %d", s.Viewport[0], s.Viewport[1])
+		if w.viewport != s.Tab+size {
+			lines, w.viewport = append(lines, size), s.Tab+size
+		}
 	}
-	return []string{w.line(s)}
+	if s.RevealedBy != nil {
+		lines = append(lines, "hover "+s.RevealedBy.String())
+	}
+	return append(lines, w.line(s))
 }
 
 func (w *writer) line(s step) string {

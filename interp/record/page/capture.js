@@ -33,7 +33,7 @@ function aboutElement(el) {
 function aboutPointer(el, event) {
   const revealer = hoverRevealerOf(el);
   const revealedBy = revealer && (inOneLookup(() => containerLocators(revealer).find((links) => isOnlyMatch(revealer, links))) ?? bestLocator(revealer));
-  return { ...aboutElement(el), x: Math.round(event.clientX), y: Math.round(event.clientY), revealedBy };
+  return { ...aboutElement(el), x: Math.round(event.clientX), y: Math.round(event.clientY), viewport: [innerWidth, innerHeight], revealedBy };
 }
 
 /** The style rules of a sheet or a group, at any depth. @param {CSSStyleSheet | CSSRule} parent @returns {CSSStyleRule[]} */

@@ -3,9 +3,9 @@
 /** @typedef {{overlay: boolean, hovers: boolean, paused: boolean, picking: boolean, steps: number, last: string, startedAt: number}} RecorderState */
 
 const BAR_CSS = `
-  .bar { position: fixed; right: 12px; bottom: 12px; max-width: calc(100vw - 24px); padding: 8px; border-radius: 10px;
+  .bar { position: fixed; left: 12px; bottom: 12px; max-width: calc(100vw - 24px); padding: 8px; border-radius: 10px;
     background: #0f172a; color: #e2e8f0; box-shadow: 0 4px 16px #0006; pointer-events: auto; user-select: none; }
-  .bar.moved { top: 12px; bottom: auto; }
+  .bar.moved { inset: 12px 12px auto auto; }
   .row { display: flex; flex-wrap: wrap; gap: 6px; align-items: center; }
   .status { color: #f87171; font-weight: 700; }
   .paused .status { color: #fbbf24; }
