@@ -1,0 +1,70 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers says, for the packages at and below a path, which of ours they may import beside their own.
+// The longest path that fits counts. docs/architecture.md gives the reasons.
+var layers = map[string][]string{
+	"lang":           {"lang"},
+	"lang/diag":      {},
+	"lang/schema":    {"lang/diag"},
+	"lang/syntax":    {"lang/diag"},
+	"lang/ir":        {"lang/diag", "lang/schema", "lang/syntax"},
+	"lang/check":     {"lang/diag", "lang/schema", "lang/syntax", "lang/ir", "lang/jsregex", "lang/examples", "lang/internal"},
+	"interp":         {"lang", "interp/fault", "interp/locator", "interp/policy", "interp/value"},
+	"interp/fault":   {"lang/diag"},
+	"interp/policy":  {"interp/fault"},
+	"interp/locator": {},
+	"interp/browser": {"interp/fault", "interp/locator"},
+	"interp/suite":   {"lang", "interp!", "interp/fault", "interp/value", "interp/policy"},
+	"interp/report":  {"lang", "interp!", "interp/fault", "interp/value", "interp/suite"},
+	"interp/live":    {"lang", "interp"},
+	"interp/record":  {"lang", "interp"},
+	"interp/mcp":     {"lang", "interp"},
+	"stdlib":         {"lang", "interp!", "interp/fault", "interp/locator", "interp/value", "interp/browser", "stdlib"},
+	"stdlib/seqtest": {"lang", "interp", "stdlib"},
+	"lsp":            {"lang", "lsp"},
+	"lsp/dap":        {"lang", "interp"},
+	"cmd":            {"lang", "interp", "stdlib", "lsp"},
+	"examples":       {},
+}
+
+// within reports whether a package is at or below a path; a path that ends in "!" stands for that one package.
+func within(pkg, path string) bool {
+	exact, isExact := strings.CutSuffix(path, "!")
+	return pkg == exact || !isExact && strings.HasPrefix(pkg, path+"/")
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	listed, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "seq/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listed)) {
+		words := strings.Fields(line)
+		pkg, layer := strings.TrimPrefix(words[0], "seq/"), ""
+		for path := range layers {
+			if within(pkg, path) && len(path) > len(layer) {
+				layer = path
+			}
+		}
+		if layer == "" {
+			t.Errorf("%s is in no layer", pkg)
+		}
+		for _, imported := range words[1:] {
+			if strings.HasPrefix(imported, "github.com/go-rod/") && layer != "interp/browser" {
+				t.Errorf("%s imports %s, which belongs to interp/browser", pkg, imported)
+			}
+			ours, isOurs := strings.CutPrefix(imported, "seq/")
+			isOwn := layer != "interp" && within(ours, layer)
+			if isOurs && !isOwn && !slices.ContainsFunc(layers[layer], func(path string) bool { return within(ours, path) }) {
+				t.Errorf("%s imports %s", pkg, ours)
+			}
+		}
+	}
+}

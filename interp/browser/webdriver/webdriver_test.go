@@ -1,0 +1,75 @@
+package webdriver
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+)
+
+// grid answers as Selenium Grid does, from a container whose own address nobody outside can reach.
+func grid(t *testing.T, granted string) (address string, requests chan string) {
+	requests = make(chan string, 1000)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var body struct {
+			Capabilities struct{ AlwaysMatch map[string]any }
+		}
+		_ = json.NewDecoder(r.Body).Decode(&body)
+		if key := r.Header.Get("Authorization"); key != "Bearer right-key" {
+			w.WriteHeader(http.StatusUnauthorized)
+			fmt.Fprintf(w, `{"value": {"error": "unauthorized", "message": "no such key: %s\nstack"}}`, key)
+			return
+		}
+		requests <- strings.TrimSuffix(fmt.Sprint(r.Method, " ", r.URL.Path, " ", body.Capabilities.AlwaysMatch["browserName"]), " <nil>")
+		fmt.Fprintf(w, `{"value": {"sessionId": "s1", "capabilities": %s}}`, granted)
+	}))
+	t.Cleanup(server.Close)
+	return server.URL + "/wd/hub", requests
+}
+
+func bearer(key string) http.Header { return http.Header{"Authorization": {"Bearer " + key}} }
+
+func TestAGridsSessionIsKeptAliveAndReleased(t *testing.T) {
+	address, requests := grid(t, `{"se:cdp": "ws://node.invalid:4444/session/s1/se/cdp", "goog:chromeOptions": {"debuggerAddress": "localhost:1"}}`)
+	session, err := open(t.Context(), address, map[string]any{"browserName": "MicrosoftEdge"}, bearer("right-key"), false, 5*time.Millisecond)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := "ws" + strings.TrimPrefix(strings.TrimSuffix(address, "/wd/hub"), "http") + "/session/s1/se/cdp"; session.CDP != want {
+		t.Errorf("the debugging address is %s, want %s", session.CDP, want)
+	}
+	for _, want := range []string{"POST /wd/hub/session MicrosoftEdge", "GET /wd/hub/session/s1/timeouts"} {
+		if got := <-requests; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	if err := session.Close(); err != nil {
+		t.Fatal(err)
+	}
+	for got := range requests {
+		if got == "DELETE /wd/hub/session/s1" {
+			break
+		}
+	}
+}
+
+func TestASessionThatCannotBeDrivenIsReleased(t *testing.T) {
+	address, requests := grid(t, `{"browserName": "firefox"}`)
+	if _, err := Open(t.Context(), address, nil, bearer("right-key"), false); err == nil || !strings.Contains(err.Error(), "neither se:cdp") {
+		t.Fatal(err)
+	}
+	if first, second := <-requests, <-requests; second != "DELETE /wd/hub/session/s1" {
+		t.Errorf("got %s, then %s", first, second)
+	}
+}
+
+func TestARefusalShowsNoCredential(t *testing.T) {
+	address, _ := grid(t, `{}`)
+	_, err := Open(t.Context(), address+"?token=url-key", nil, bearer("wrong-key"), false)
+	if err == nil || !strings.Contains(err.Error(), "401 Unauthorized: no such key") || strings.Contains(err.Error(), "-key") {
+		t.Error(err)
+	}
+}
