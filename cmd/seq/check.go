@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -79,6 +80,8 @@ func (f *checkFlags) run(c console, paths []string) int {
 	if err := f.validate(paths); err != nil {
 		return c.refuse(err)
 	}
+	// Nearly all that a check allocates is garbage from parsing, and the process is short-lived.
+	debug.SetGCPercent(250)
 	job := &checkJob{checkFlags: f, console: c, paths: paths, loader: workspace.NewLoader(stdlib.Schemas())}
 	if err := job.check(); err != nil {
 		return c.refuse(err)

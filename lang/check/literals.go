@@ -140,6 +140,11 @@ func (w *walker) regex(e *ir.Regex) {
 
 // regexProblem's span counts in "pattern/flags".
 func (w *walker) regexProblem(pattern, flags string) *problem {
+	// Compiling takes more than linear time, so a huge pattern is left to the run.
+	const longest = 4096
+	if len(pattern) > longest {
+		return nil
+	}
 	return w.verdict("regex/"+flags, pattern, func() *problem {
 		_, err := jsregex.Compile(pattern, flags)
 		if flag, ok := errors.AsType[*jsregex.FlagError](err); ok {

@@ -85,31 +85,29 @@ func (s *scope) setPerhaps(k key, v variable) {
 	s.set(k, v)
 }
 
-// merge makes s what is known after one of its two branches has run.
-func (s *scope) merge(a, b *scope) {
-	if a.dead && !b.dead {
-		a = b
-	} else if b.dead && !a.dead {
-		b = a
+// merge makes s what is known after exactly one of its branches has run.
+func (s *scope) merge(branches ...*scope) {
+	live := slices.DeleteFunc(slices.Clone(branches), func(b *scope) bool { return b.dead })
+	if s.dead = len(live) == 0; s.dead {
+		live = branches
 	}
-	merged := make(map[key]variable, len(a.vars)+len(b.vars))
-	for _, pair := range [][2]*scope{{a, b}, {b, a}} {
-		for k, v := range pair[0].vars {
-			if _, done := merged[k]; done {
-				continue
-			}
-			if other, known := pair[1].lookup(k); known {
-				v = v.either(other)
-			} else {
-				v.maybe = true
+	merged, setters := map[key]variable{}, map[key]int{}
+	for _, branch := range live {
+		s.open = s.open || branch.open
+		for k, v := range branch.vars {
+			if setters[k]++; setters[k] > 1 {
+				v = merged[k].either(v)
 			}
 			merged[k] = v
 		}
 	}
 	for k, v := range merged {
-		s.set(k, v)
+		if setters[k] == len(live) {
+			s.set(k, v)
+		} else {
+			s.setPerhaps(k, v)
+		}
 	}
-	s.open, s.dead = a.open || b.open, a.dead && b.dead
 }
 
 // names lists the variables, or the pages, that may be set here.

@@ -115,12 +115,32 @@ func (w *walker) guarded(walk func()) *scope {
 	return branch
 }
 
+// ifElse takes a chain of `else if` as one choice among many, which keeps a long one linear.
 func (w *walker) ifElse(s *ir.If) {
-	w.choice(s.Condition, "if")
-	w.options(s, "if", schema.StepOptions)
-	then := w.guarded(func() { w.narrow(s.Condition, true); w.block(s.Then) })
-	otherwise := w.guarded(func() { w.narrow(s.Condition, false); w.block(s.Else) })
-	w.scope.merge(then, otherwise)
+	var branches []*scope
+	last := w.guarded(func() {
+		for {
+			w.choice(s.Condition, "if")
+			w.options(s, "if", schema.StepOptions)
+			branches = append(branches, w.guarded(func() { w.narrow(s.Condition, true); w.block(s.Then) }))
+			w.narrow(s.Condition, false)
+			next := elseIf(s)
+			if next == nil {
+				w.block(s.Else)
+				return
+			}
+			s = next
+		}
+	})
+	w.scope.merge(append(branches, last)...)
+}
+
+func elseIf(s *ir.If) *ir.If {
+	if len(s.Else) != 1 {
+		return nil
+	}
+	next, _ := s.Else[0].(*ir.If)
+	return next
 }
 
 func (w *walker) forEach(s *ir.ForEach) {
@@ -141,7 +161,7 @@ func (w *walker) forEach(s *ir.ForEach) {
 		w.block(s.Body)
 	})
 	if list, ok := s.List.(*ir.List); ok && len(list.Items) > 0 && s.Where == nil && s.Max == nil && len(s.Options) == 0 {
-		w.scope.merge(body, body)
+		w.scope.merge(body)
 	} else {
 		w.scope.merge(body, w.scope.branch())
 	}
@@ -205,7 +225,7 @@ func (w *walker) badStep(s *ir.BadStep) {
 	if len(s.Body) > 0 {
 		dead := w.scope.dead
 		body := w.guarded(func() { w.block(s.Body) })
-		w.scope.merge(body, body)
+		w.scope.merge(body)
 		w.scope.dead = dead
 	}
 }

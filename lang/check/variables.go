@@ -203,8 +203,9 @@ func (w *walker) reportStrays() {
 			w.unknown(ir.Name{Text: e.Name, Span: e.Span}, codeUnsetVariable, "nothing sets the variable "+diag.Quote(e.Name)+" before this", listed(unread))
 			w.used[near] = true
 		} else if !w.incomplete && !w.shared && w.callersKnown() {
-			w.report(e.Span, codeMaybeUnset, "%s is not set here, and nothing calls %s that could set it%s",
-				diag.Quote(e.Name), diag.Quote(w.Name.Text), diag.DidYouMean(e.Name, w.scope.names(false)))
+			message := diag.Quote(e.Name) + " is not set here, and nothing calls " + diag.Quote(w.Name.Text) + " that could set it"
+			d, _ := w.unknown(ir.Name{Text: e.Name, Span: e.Span}, codeMaybeUnset, message, w.variableNames)
+			d.Fix = nil
 		}
 	}
 }

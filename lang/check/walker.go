@@ -121,7 +121,7 @@ func (w *walker) walk() {
 		w.scope, w.result.mayEnd = before, mayEnd
 	} else {
 		w.scope.dead = before.dead
-		before.merge(w.scope, w.scope)
+		before.merge(w.scope)
 		w.scope = before
 	}
 }
