@@ -107,7 +107,9 @@ func (w *walker) key(e ir.Expr, text string) {
 		return
 	}
 	word := ir.Name{Text: unknown, Span: w.within(e.Where(), unknown, diag.Span{End: len(unknown)})}
-	if d, near := w.unknown(word, codeUnknownKey, diag.Quote(unknown)+" is not a key", schema.KeyNames); near == "" {
+	if meant := schema.KeyMeantBy(unknown); meant != "" {
+		w.report(word.Span, codeUnknownKey, "%s is not a key; did you mean `%s`?", diag.Quote(unknown), meant).Fix = w.respell(word, meant)
+	} else if d, near := w.unknown(word, codeUnknownKey, diag.Quote(unknown)+" is not a key", schema.KeyNames); near == "" {
 		d.Advice = "A key is one character or a name, such as \"Enter\", \"ArrowDown\" or \"Control+A\". To enter a text, use `type`."
 	}
 }

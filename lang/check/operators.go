@@ -121,7 +121,7 @@ func conversionAdvice(left, right *schema.Type) string {
 func (w *walker) equality(e *ir.Binary) {
 	left, right := w.expr(e.Left), w.expr(e.Right)
 	switch {
-	case w.mayDiffer(e.Left, e.Right) || w.mayDiffer(e.Right, e.Left):
+	case w.asksIfGiven(e.Left, e.Right) || w.asksIfGiven(e.Right, e.Left):
 	case !overlap(left, right):
 		w.report(e.Span, codeImpossibleComparison, "%s is %s and %s is %s, so they can never be equal",
 			w.quote(e.Left), describe(left), w.quote(e.Right), describe(right)).Advice = conversionAdvice(left, right)
@@ -132,15 +132,14 @@ func (w *walker) equality(e *ir.Binary) {
 	}
 }
 
-// mayDiffer reports whether e is a param that another caller may give another type, in a
-// comparison that asks about just that.
-func (w *walker) mayDiffer(e, other ir.Expr) bool {
+// asksIfGiven reports whether e comes from callers and is compared with null, which another caller may well pass.
+func (w *walker) asksIfGiven(e, other ir.Expr) bool {
 	root := rootOf(e)
-	if root == nil {
+	if root == nil || !isNull(other) {
 		return false
 	}
 	v, _ := w.scope.lookup(key{name: root.Name})
-	return v.fromCallers && (w.choosing && !w.inSuite() || isNull(other))
+	return v.fromCallers
 }
 
 func (w *walker) contains(e *ir.Binary) {

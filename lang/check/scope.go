@@ -26,7 +26,7 @@ type variable struct {
 	maybe bool
 	// assumed is set when nothing seen sets it, but something unseen might.
 	assumed bool
-	// fromCallers is set on a param whose type is only what its present callers pass.
+	// fromCallers is set when its type is only what the present callers give it.
 	fromCallers bool
 	bindings    []*Binding
 }

@@ -19,7 +19,7 @@ func (w *walker) block(steps []ir.Step) {
 	for i, step := range steps {
 		if w.scope.dead && !told {
 			told = true
-			d := w.report(step.Info().Head, codeUnreachable, "this step is unreachable: the run has ended by then, through `fail` or `skip`")
+			d := w.report(step.Info().Head, codeUnreachable, "this step is unreachable, and never runs: the run has ended by then, through `fail` or `skip`")
 			d.Related = []diag.Related{{Source: w.File.Source, Span: steps[i-1].Info().Head, Message: "it ends here"}}
 		}
 		w.step(step)
@@ -74,19 +74,13 @@ func (w *walker) condition(e ir.Expr, keyword string) {
 	before := w.mistakes
 	w.boolean(e, "the condition of `"+keyword+"`")
 	if w.mistakes == before && isConstant(e) {
-		d := w.report(e.Where(), codeConstant, "the condition %s is made of literals alone, so it is constant: nothing on the page can change it", w.quote(e))
+		d := w.report(e.Where(), codeConstant, "the condition %s is made of literals alone, so it is constant: always true, or always false", w.quote(e))
 		if comparison, ok := e.(*ir.Binary); ok {
 			if _, isText := ir.Text(comparison.Left); isText {
 				d.Advice = "A string is only text. To read an element, write `text of " + w.File.Source.Slice(comparison.Left.Where()) + "`."
 			}
 		}
 	}
-}
-
-func (w *walker) choice(e ir.Expr, keyword string) {
-	w.choosing = true
-	w.condition(e, keyword)
-	w.choosing = false
 }
 
 func isConstant(e ir.Expr) bool {
@@ -120,7 +114,7 @@ func (w *walker) ifElse(s *ir.If) {
 	var branches []*scope
 	last := w.guarded(func() {
 		for {
-			w.choice(s.Condition, "if")
+			w.condition(s.Condition, "if")
 			w.options(s, "if", schema.StepOptions)
 			branches = append(branches, w.guarded(func() { w.narrow(s.Condition, true); w.block(s.Then) }))
 			w.narrow(s.Condition, false)
@@ -156,7 +150,7 @@ func (w *walker) forEach(s *ir.ForEach) {
 		w.foresee(s.Body)
 		w.bind(&s.Item, LoopItem, variable{t: item})
 		w.bind(&s.Item, LoopIndex, variable{t: schema.Number})
-		w.choice(s.Where, "where")
+		w.condition(s.Where, "where")
 		w.narrow(s.Where, true)
 		w.block(s.Body)
 	})

@@ -115,6 +115,10 @@ func (w *walker) variable(e *ir.Var, guarded bool) *schema.Type {
 		v.maybe = false
 		w.scope.set(k, v)
 	}
+	// A branch of a helper may be there for callers that pass something else.
+	if v.fromCallers && w.guards > 0 && !w.inSuite() {
+		return schema.Any
+	}
 	return v.t
 }
 
@@ -264,12 +268,20 @@ func (w *walker) narrow(condition ir.Expr, outcome bool) {
 		if root := rootOf(e.X); root != nil && e.State.Text == "defined" && e.Not != outcome {
 			if v, known := w.scope.lookup(key{name: root.Name}); !known {
 				w.scope.set(key{name: root.Name}, variable{t: schema.Any})
-			} else if v.maybe {
-				v.maybe = false
+			} else if v.maybe || isLoose(v.t) {
+				if v.maybe = false; isLoose(v.t) {
+					v.t = schema.Any
+				}
 				w.scope.set(key{name: root.Name}, v)
 			}
 		}
 	}
+}
+
+// isLoose reports whether a type says less than `is defined` has just found out: it is null, or
+// an object written in place.
+func isLoose(t *schema.Type) bool {
+	return t.Kind == schema.KindNull || t.Fields != nil && !slices.ContainsFunc(t.Fields, func(f schema.Field) bool { return !f.Optional })
 }
 
 // rootOf returns the variable that a path starts from, or nil.

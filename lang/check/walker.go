@@ -53,9 +53,7 @@ type walker struct {
 	inLoops map[key]bool
 	// guards counts the blocks around this point that may not run; polls, those of `wait until`.
 	guards, polls int
-	// choosing is set in the condition of an `if` or a `where`, which may well be false for every present caller.
-	choosing bool
-	result   summary
+	result        summary
 	// mistakes counts the errors met, so that an expression that has one gets no second.
 	mistakes int
 	strays   []*ir.Var
@@ -88,8 +86,11 @@ func (c *checker) judge(n *node) {
 	for k, v := range inherited.vars {
 		if _, lacks := n.entry.lacking[k]; lacks || n.inSuite() {
 			v.maybe, v.assumed = true, false
-			inherited.vars[k] = v
 		}
+		if v.fromCallers = true; n.recursive {
+			v.t = schema.Any
+		}
+		inherited.vars[k] = v
 	}
 	w := &walker{checker: c, node: n, silent: !n.reported, scope: inherited.branch(), late: n.recursive}
 	w.unseenCallers = !n.inSuite() && (n.entry.calls == 0 || n.summary.readsUnknown)
@@ -115,6 +116,9 @@ func (w *walker) walk() {
 	w.inTeardown, w.late = true, w.late || w.Helper
 	w.scope = before.branch()
 	w.scope.dead = false
+	if w.Helper {
+		w.forgetTypes(before)
+	}
 	w.block(w.Teardown)
 	if w.Helper {
 		// A helper's teardown waits for the end of the run, so its caller sees nothing of it.
@@ -123,6 +127,16 @@ func (w *walker) walk() {
 		w.scope.dead = before.dead
 		before.merge(w.scope)
 		w.scope = before
+	}
+}
+
+// forgetTypes allows for any `let` in the run having bound the variables of a scope again.
+func (w *walker) forgetTypes(s *scope) {
+	for _, name := range s.names(false) {
+		if v, _ := s.lookup(key{name: name}); w.bound[key{name: name}] && w.Param(name) == nil {
+			v.t = schema.Any
+			w.scope.set(key{name: name}, v)
+		}
 	}
 }
 

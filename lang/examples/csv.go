@@ -10,6 +10,7 @@ import (
 
 	"seq/lang/diag"
 	"seq/lang/ir"
+	"seq/lang/schema"
 )
 
 // headerSearch is how many records may stand above the header: titles, notes, Excel's `sep=;`.
@@ -49,7 +50,7 @@ func (r *reader) readCSV() {
 	}
 	for _, row := range records[l.header+1:] {
 		if !slices.Equal(row.cells, header.cells) {
-			r.readRecord(row, params)
+			r.readRecord(row, params, l)
 		}
 	}
 }
@@ -135,7 +136,7 @@ func (r *reader) columns(header record) []*ir.Param {
 	return params
 }
 
-func (r *reader) readRecord(row record, params []*ir.Param) {
+func (r *reader) readRecord(row record, params []*ir.Param, l layout) {
 	object := &ir.Object{At: r.at}
 	for i := range max(len(row.cells), len(params)) {
 		cell := ""
@@ -152,6 +153,9 @@ func (r *reader) readRecord(row record, params []*ir.Param) {
 		case i >= len(row.cells):
 			r.reportInData(row.line, "the row has no cell for "+diag.Quote(params[i].Name.Text))
 			return
+		case l.separator == ';' && kindOf(params[i]) == schema.KindNumber && groupsThousands(cell):
+			r.reportInData(row.line, "the point in "+diag.Quote(params[i].Name.Text)+" may be a decimal point or part thousands; leave it out, or add a 0 at the end")
+			return
 		default:
 			value, err := convert(params[i], cell, r.at)
 			if err != nil {
@@ -162,4 +166,10 @@ func (r *reader) readRecord(row record, params []*ir.Param) {
 		}
 	}
 	r.rows = append(r.rows, object)
+}
+
+// groupsThousands knows a number such as 1.234, which is over a thousand where spreadsheets part cells by semicolons.
+func groupsThousands(cell string) bool {
+	whole, fraction, _ := strings.Cut(strings.TrimLeft(strings.TrimSpace(cell), "+-"), ".")
+	return len(fraction) == 3 && len(whole) <= 3 && strings.Trim(whole, "0") != ""
 }

@@ -76,6 +76,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 	for _, c := range []struct{ name, data, want string }{
 		{"rows.csv", "who,agee\nAda,1", "line 1: the column `agee` is no param of `a`; did you mean `age`?"},
 		{"rows.csv", "who;age\nAda;1\nBo;1,234", "line 3: `age` takes a number, such as 1234.5, not `1,234`"},
+		{"rows.csv", "who;age\nAda;1.815", "line 2: the point in `age`"},
 		{"rows.csv", "who,age\nAda,", "the value is empty"},
 		{"rows.csv", "who,age\nAda,1,x", "line 2: cell 3 has no heading"},
 		{"rows.csv", "age,who\n1", "line 2: the row has no cell for `who`"},

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,13 +18,13 @@ const namedKeys = `Alt AltGraph AltLeft AltRight Control ControlLeft ControlRigh
 	Abort Accept Attn Call Camera Cancel Convert CrSel Eject EndCall EraseEof ExSel Execute ModeChange NonConvert
 	Open Play Power Print Props Select SoftLeft SoftRight VolumeDown VolumeUp ZoomOut`
 
-var keyAliases = map[string]string{
-	"Ctrl": "Control", "Cmd": "Meta", "Command": "Meta", "Option": "Alt", "Esc": "Escape", "Return": "Enter", "Del": "Delete",
-	"Up": "ArrowUp", "Down": "ArrowDown", "Left": "ArrowLeft", "Right": "ArrowRight",
+// shortKeyNames are what people write, and neither Playwright, Puppeteer nor devharness understands.
+var shortKeyNames = map[string]string{
+	"ctrl": "Control", "cmd": "Meta", "command": "Meta", "option": "Alt", "esc": "Escape", "return": "Enter", "del": "Delete",
+	"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight", "spacebar": "Space",
 }
 
-// keys maps every accepted name to the key's own.
-var keys = sync.OnceValue(func() map[string]string {
+var keys = sync.OnceValue(func() []string {
 	names := strings.Fields(namedKeys)
 	for letter := 'A'; letter <= 'Z'; letter++ {
 		names = append(names, "Key"+string(letter))
@@ -36,18 +35,18 @@ var keys = sync.OnceValue(func() map[string]string {
 	for n := 1; n <= 24; n++ {
 		names = append(names, "F"+strconv.Itoa(n))
 	}
-	all := maps.Clone(keyAliases)
-	for _, name := range names {
-		all[name] = name
-	}
-	return all
+	slices.Sort(names)
+	return names
 })
 
-// KeyNames lists the names of keys, which are those of Playwright and Puppeteer. Any single character is a key too.
-func KeyNames() []string { return slices.Compact(slices.Sorted(maps.Values(keys()))) }
+// KeyMeantBy returns the name of the key that a short form such as "Ctrl" stands for, or "".
+func KeyMeantBy(short string) string { return shortKeyNames[strings.ToLower(short)] }
 
-// ParseChord splits a chord such as "Control+Shift+a" into its keys, with short forms such as
-// "Ctrl" spelled out. If a part names no key, chord is nil and unknown is that part.
+// KeyNames lists the names of keys, which are those of Playwright and Puppeteer. Any single character is a key too.
+func KeyNames() []string { return slices.Clone(keys()) }
+
+// ParseChord splits a chord such as "Control+Shift+a" into its keys.
+// If a part names no key, chord is nil and unknown is that part.
 func ParseChord(text string) (chord []string, unknown string) {
 	for rest, more := text, true; more; {
 		if rest == "" {
@@ -58,9 +57,7 @@ func ParseChord(text string) (chord []string, unknown string) {
 		var others string
 		others, rest, more = strings.Cut(rest[1:], "+")
 		part += others
-		if name, ok := keys()[part]; ok {
-			part = name
-		} else if utf8.RuneCountInString(part) != 1 {
+		if _, named := slices.BinarySearch(keys(), part); !named && utf8.RuneCountInString(part) != 1 {
 			return nil, part
 		}
 		chord = append(chord, part)

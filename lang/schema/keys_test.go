@@ -7,7 +7,7 @@ import (
 
 func TestParseChord(t *testing.T) {
 	for text, want := range map[string]string{
-		"Enter": "Enter|", "Ctrl+Shift+a": "Control Shift a|", "Control++": "Control +|", "+": "+|", "é": "é|",
+		"Enter": "Enter|", "Ctrl+A": "|Ctrl", "Control+Shift+a": "Control Shift a|", "Control++": "Control +|", "+": "+|", "é": "é|",
 		"ControlOrMeta+KeyK": "ControlOrMeta KeyK|", "Contrl+A": "|Contrl", "Control+": "|Control+", "enter": "|enter", "": "|",
 	} {
 		chord, unknown := ParseChord(text)

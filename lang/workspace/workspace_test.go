@@ -207,3 +207,15 @@ func TestConfigMistakesHavePlaces(t *testing.T) {
 		})
 	}
 }
+
+func TestABrokenSequenceIsNotPassedOver(t *testing.T) {
+	l := project(t, map[string]string{
+		"comma.json": `{"name": "comma", "commands": [],,}`, "latin.json": "{\"name\": \"caf\xe9\", \"commands\": []}", "latin.seq": "# caf\xe9",
+		"tsconfig.json": `{/* not JSON, and not ours */}`, "data.json": "[\"caf\xe9\"]",
+	})
+	s := mustSelect(t, l)
+	wantEqual(t, []string{"comma.json", "latin.json", "latin.seq"}, pathsOf(s.Files))
+	for _, file := range s.Files {
+		wantEqual(t, true, diag.HasErrors(file.Diagnostics))
+	}
+}

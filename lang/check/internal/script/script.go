@@ -19,7 +19,7 @@ type Problem struct {
 
 // Both parsers recurse, so what is larger or deeper than this is left to the browser.
 const (
-	maxSize  = 128 << 10
+	maxSize  = 32 << 10
 	maxDepth = 200
 )
 
