@@ -16,7 +16,7 @@ import (
 type sample struct {
 	wall, cpu time.Duration
 	// peakMB is the most memory that the process, or any one that it waited for, has held.
-	peakMB int64
+	peakMB int
 }
 
 func (s sample) ms() int64 { return s.wall.Milliseconds() }
@@ -34,7 +34,7 @@ func timed(command *exec.Cmd) (sample, error) {
 	state := command.ProcessState
 	measured := sample{wall: time.Since(started), cpu: state.UserTime() + state.SystemTime()}
 	if usage, ok := state.SysUsage().(*syscall.Rusage); ok {
-		measured.peakMB = int64(usage.Maxrss) >> 10
+		measured.peakMB = int(usage.Maxrss >> 10)
 	}
 	return measured, nil
 }

@@ -195,11 +195,9 @@ func missing(path string, err error) error {
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
-	hint := ""
+	hint := diag.DidYouMean(filepath.Base(path), names)
 	if near := filepath.Base(path) + ".seq"; slices.Contains(names, near) {
 		hint = "; did you mean `" + near + "`?"
-	} else {
-		hint = diag.DidYouMean(filepath.Base(path), names)
 	}
 	return fmt.Errorf("no such file or folder: %s%s", path, hint)
 }

@@ -45,10 +45,10 @@ func readTOML(source *diag.Source, config *Config) []diag.Diagnostic {
 func tidyTOML(text string) []byte {
 	data := []byte(text)
 	var quote string
-	for i, skip := 0, 0; i < len(text); i += max(skip, 1) {
+	for i := 0; i < len(text); {
 		rest := text[i:]
 		r, size := utf8.DecodeRuneInString(rest)
-		skip = size
+		skip := size
 		switch {
 		case r == '\r' && !strings.HasPrefix(rest, "\r\n") || r == '\n':
 			if data[i] = '\n'; len(quote) == 1 {
@@ -66,6 +66,7 @@ func tidyTOML(text string) []byte {
 		case r == '\\' && strings.HasPrefix(quote, `"`):
 			skip = 2
 		}
+		i += skip
 	}
 	return data
 }
