@@ -2,6 +2,7 @@ package convert
 
 import (
 	"seq/lang/diag"
+	"seq/lang/playwright"
 	"seq/lang/recorder"
 )
 
@@ -15,6 +16,7 @@ type exporter struct {
 func exporters() []exporter {
 	return []exporter{
 		{name: "json", write: exportJSON},
+		{name: "playwright", write: exportPlaywright},
 		{name: "puppeteer", write: exportPuppeteer},
 	}
 }
@@ -34,6 +36,7 @@ func importers() []importer {
 	return []importer{
 		{what: "JSON sequences", extensions: []string{".json"}, claims: claimsJSON, read: importJSON},
 		{what: "Chrome recordings", extensions: []string{".json"}, claims: recorder.Is, read: importRecordings},
+		{what: "Playwright specs", extensions: playwright.Extensions(), claims: playwright.IsSpec, read: importPlaywright},
 	}
 }
 

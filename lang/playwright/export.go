@@ -16,6 +16,7 @@ import (
 	"seq/lang/diag"
 	"seq/lang/internal/jsgen"
 	"seq/lang/ir"
+	"seq/lang/playwright/internal/table"
 )
 
 // File is the text of one converted file, and its path inside the output folder.
@@ -36,14 +37,7 @@ type ExportOptions struct {
 // NoEquivalent is the code of a step that cannot be exported.
 const NoEquivalent diag.Code = "no-equivalent"
 
-const (
-	supportName   = "seq-support"
-	helpersFolder = "helpers"
-	// exportedMark starts an exported file. Import reads such a file step for step.
-	exportedMark = "Exported by seq from "
-	// namesMark starts the comment that lists the identifiers which are not spelled as their names are.
-	namesMark = "Names in seq: "
-)
+const helpersFolder = "helpers"
 
 //go:embed support.ts
 var supportSource string
@@ -53,7 +47,7 @@ func supportFile() File {
 	imports := regexp.MustCompile(`(?m)^import .*\n`)
 	own := regexp.MustCompile(`(?m)^import .*/values';\n`).ReplaceAllString(supportSource, "")
 	head := strings.Join(imports.FindAllString(own+jsgen.Values, -1), "")
-	return File{Path: supportName + ".ts", Text: "// What the exported specs need of seq. Keep it beside them.\n" + head + imports.ReplaceAllString(jsgen.Values+own, "")}
+	return File{Path: table.SupportName + ".ts", Text: "// What the exported specs need of seq. Keep it beside them.\n" + head + imports.ReplaceAllString(jsgen.Values+own, "")}
 }
 
 // Export writes a spec for each file that holds roots, a module for each file whose blocks other files call,
@@ -223,7 +217,7 @@ func (m *module) needsSupport() bool {
 
 func (m *module) text() string {
 	var head jsgen.Writer
-	head.Comment(exportedMark + filepath.Base(m.source.Source.Path) + ".")
+	head.Comment(table.ExportedMark + filepath.Base(m.source.Source.Path) + ".")
 	m.writeNames(&head)
 	fromSupport := maps.Clone(m.Used)
 	if m.playwright["test"] && m.needsSupport() {
@@ -231,7 +225,7 @@ func (m *module) text() string {
 		delete(m.playwright, "test")
 	}
 	writeImport(&head, slices.Collect(maps.Keys(m.playwright)), "@playwright/test")
-	writeImport(&head, slices.Collect(maps.Keys(fromSupport)), m.pathTo(supportName+".ts"))
+	writeImport(&head, slices.Collect(maps.Keys(fromSupport)), m.pathTo(table.SupportName+".ts"))
 	for _, other := range m.modules {
 		var names []string
 		for _, seq := range m.called {
@@ -253,12 +247,12 @@ func (m *module) writeNames(w *jsgen.Writer) {
 		}
 	}
 	for _, seq := range m.functions {
-		if ident := m.functionName(seq); kebabCase(ident) != seq.Name.Text {
+		if ident := m.functionName(seq); table.KebabCase(ident) != seq.Name.Text {
 			pairs = append(pairs, fmt.Sprintf("%s is %q", ident, seq.Name.Text))
 		}
 	}
 	if slices.Sort(pairs); len(pairs) > 0 {
-		w.Comment(namesMark + strings.Join(pairs, ", ") + ".")
+		w.Comment(table.NamesMark + strings.Join(pairs, ", ") + ".")
 	}
 }
 
@@ -277,11 +271,4 @@ func writeImport(w *jsgen.Writer, names []string, from string) {
 	if slices.Sort(names); len(names) > 0 {
 		w.Line("import { ", strings.Join(names, ", "), " } from ", jsgen.String(from).Text, ";")
 	}
-}
-
-// kebabCase gives the name that a function or a test has in seq: signIn becomes sign-in.
-func kebabCase(name string) string {
-	name = regexp.MustCompile(`([\p{Ll}\p{N}])(\p{Lu})`).ReplaceAllString(name, "$1-$2")
-	name = regexp.MustCompile(`(\p{Lu})(\p{Lu}\p{Ll})`).ReplaceAllString(name, "$1-$2")
-	return strings.Trim(regexp.MustCompile(`[^\p{L}\p{N}]+`).ReplaceAllString(strings.ToLower(name), "-"), "-")
 }

@@ -7,14 +7,8 @@ import (
 	"seq/lang/examples"
 	"seq/lang/internal/jsgen"
 	"seq/lang/ir"
+	"seq/lang/playwright/internal/table"
 	"seq/lang/schema"
-)
-
-// Words in a function's doc comment, and in the type of its params.
-const (
-	sequenceTag = "@sequence"
-	outcomeTag  = "@outcome"
-	secretMark  = "/* secret */"
 )
 
 // block writes one sequence or helper. It is jsgen's Target.
@@ -51,14 +45,14 @@ func (b *block) anyStep(test func(ir.Step) bool) bool {
 func (m *module) writeTest(seq *ir.Sequence) {
 	m.playwright["test"] = true
 	b := m.block(seq, false)
-	m.Comment(seq.Comment)
 	if seq.Examples == nil {
+		m.Comment(seq.Comment)
 		b.writeTestCall(jsgen.String(seq.Name.Text), func() {})
 		return
 	}
-	rows, problems := examples.Rows(seq)
-	items := make([]jsgen.Code, len(rows))
-	for i, row := range rows {
+	found, problems := examples.Rows(seq)
+	items := make([]jsgen.Code, len(found))
+	for i, row := range found {
 		items[i] = b.Expr(row)
 	}
 	name, index, row := m.Names.Of(&seq.Examples, seq.Name.Text+"-examples"), m.Names.Of(rowIndex{}, "rowIndex"), m.Names.Of(rowValue{}, "row")
@@ -71,6 +65,7 @@ func (m *module) writeTest(seq *ir.Sequence) {
 	})
 	m.Line("const ", name, ": Record<string, unknown>[] = ", jsgen.Array(items...).Text, ";")
 	m.Blank()
+	m.Comment(seq.Comment)
 	m.Block("for (const ["+index+", "+row+"] of "+name+".entries()) {", func() {
 		title := strings.TrimSuffix(b.Template(seq.Name.Text, nil).Text, "`") + " #${" + index + " + 1}`"
 		b.writeTestCall(jsgen.Raw(title), func() { m.Line(m.Support("example", jsgen.Raw(row)).Text, ";") })
@@ -89,8 +84,8 @@ func (b *block) writeTestCall(title jsgen.Code, first func()) {
 		head += jsgen.Object(details...).Text + ", "
 	}
 	b.Block(head+"async ({ page }) => {", func() {
-		if extra := b.statedWaits(); extra > waitLimit {
-			b.Line("test.setTimeout(", jsgen.Number(extra+2*waitLimit).Text, ");")
+		if extra := b.statedWaits(); extra > table.WaitLimit {
+			b.Line("test.setTimeout(", jsgen.Number(extra+2*table.WaitLimit).Text, ");")
 		}
 		first()
 		if b.anyStep(answersDialog) {
@@ -290,10 +285,10 @@ func (b *block) writeDoc() {
 		lines = jsgen.Lines(seq.Description)
 	}
 	if outcome := b.Sequence.Outcome; outcome != "" {
-		lines = append(lines, outcomeTag+" "+strings.Join(jsgen.Lines(outcome), " "))
+		lines = append(lines, table.OutcomeTag+" "+strings.Join(jsgen.Lines(outcome), " "))
 	}
 	if !b.Sequence.Helper {
-		lines = append(lines, sequenceTag)
+		lines = append(lines, table.SequenceTag)
 	}
 	for i, line := range lines {
 		lines[i] = strings.ReplaceAll(line, "*/", `*\/`)
@@ -319,7 +314,7 @@ func (b *block) signature() string {
 		} else {
 			fallback = ""
 		}
-		typeName, known := paramTypes[param.Type.Text]
+		typeName, known := table.ParamTypes[param.Type.Text]
 		if !known {
 			typeName = "any"
 		}
@@ -327,7 +322,7 @@ func (b *block) signature() string {
 			b.module.playwright["type Locator"] = true
 		}
 		if param.Secret {
-			typeName += " " + secretMark
+			typeName += " " + table.SecretMark
 		}
 		names, types = append(names, name), append(types, key+": "+typeName)
 	}

@@ -3,6 +3,7 @@ package playwright
 import (
 	"seq/lang/internal/jsgen"
 	"seq/lang/ir"
+	"seq/lang/playwright/internal/table"
 	"seq/lang/schema"
 )
 
@@ -123,12 +124,12 @@ func (b *block) readMatcher(read *ir.Read, op string, right ir.Expr) string {
 		fits = op == "==" && b.Is(right, schema.KindNumber) && (literalValue(right) != 0.0 || lastLink(read.X) != "visible")
 	case what == "style":
 		name, _ := ir.Text(read.Args.Get("name"))
-		fits = fits && name != "" && kebabCase(name) == name
+		fits = fits && name != "" && table.KebabCase(name) == name
 	}
 	if !fits {
 		return ""
 	}
-	return readMatchers[what]
+	return table.ReadMatchers[what]
 }
 
 func lastLink(e ir.Expr) string {
@@ -141,8 +142,8 @@ func lastLink(e ir.Expr) string {
 func (b *block) webFirstState(is *ir.Is) (assertion, bool) {
 	state := is.State.Text
 	switch {
-	case stateMatchers[state] != "":
-		return assertion{subject: b.target(is.X, justOne), not: is.Not, matcher: stateMatchers[state]}, true
+	case table.StateMatchers[state] != "":
+		return assertion{subject: b.target(is.X, justOne), not: is.Not, matcher: table.StateMatchers[state]}, true
 	case is.Not:
 	case state == "hidden":
 		return assertion{subject: onlyVisible(b.target(is.X, anyNumber)), matcher: "toHaveCount", args: []jsgen.Code{jsgen.Number(0)}}, true
@@ -154,8 +155,8 @@ func (b *block) webFirstState(is *ir.Is) (assertion, bool) {
 
 // plain spells a condition with a matcher of plain values, so that a failure shows both sides where it can.
 func (b *block) plain(e ir.Expr) assertion {
-	if c, op, not := comparison(e); c != nil && valueMatchers[op] != "" && b.suitsMatcher(c, op) {
-		a := assertion{not: not, matcher: valueMatchers[op], subject: b.Operand(c.Left, c), args: []jsgen.Code{b.Operand(c.Right, c)}}
+	if c, op, not := comparison(e); c != nil && table.ValueMatchers[op] != "" && b.suitsMatcher(c, op) {
+		a := assertion{not: not, matcher: table.ValueMatchers[op], subject: b.Operand(c.Left, c), args: []jsgen.Code{b.Operand(c.Right, c)}}
 		if _, path := c.Left.(*ir.Field); path && !not && !ir.LooksAtPage(c.Right) {
 			a.subject = b.Unchecked(c.Left)
 		}
@@ -219,17 +220,17 @@ func (b *block) waitUntil(s *ir.WaitUntil) {
 func (b *block) waitFor(s *ir.WaitUntil) (jsgen.Code, bool) {
 	is, ok := s.Condition.(*ir.Is)
 	timeout := s.Options.Get("timeout")
-	if !ok || is.Not || waitStates[is.State.Text] == "" || !b.Is(is.X, schema.Target.Kind) ||
-		len(s.Body) > 0 || s.Options.Get("message") != nil || literalValue(timeout) == waitLimit {
+	if !ok || is.Not || table.WaitStates[is.State.Text] == "" || !b.Is(is.X, schema.Target.Kind) ||
+		len(s.Body) > 0 || s.Options.Get("message") != nil || literalValue(timeout) == table.WaitLimit {
 		return jsgen.Code{}, false
 	}
 	if timeout == nil {
-		timeout = &ir.Literal{Value: waitLimit}
+		timeout = &ir.Literal{Value: table.WaitLimit}
 	}
 	options := []jsgen.Entry{{Key: "timeout", Value: b.Expr(timeout)}}
 	if is.State.Text == "visible" {
 		return b.target(is.X, justOne).Method("waitFor", jsgen.Object(options...)), true
 	}
-	options = append([]jsgen.Entry{{Key: "state", Value: jsgen.String(waitStates[is.State.Text])}}, options...)
+	options = append([]jsgen.Entry{{Key: "state", Value: jsgen.String(table.WaitStates[is.State.Text])}}, options...)
 	return b.target(is.X, anyNumber).Method("first").Method("waitFor", jsgen.Object(options...)), true
 }

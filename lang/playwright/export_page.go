@@ -6,6 +6,7 @@ import (
 
 	"seq/lang/internal/jsgen"
 	"seq/lang/ir"
+	"seq/lang/playwright/internal/table"
 	"seq/lang/schema"
 )
 
@@ -16,9 +17,6 @@ const (
 	justOne   matchCount = false
 	anyNumber matchCount = true
 )
-
-// cssPrefix tells css("li") from the plain "li" where both would be page.locator('li').
-const cssPrefix = "css="
 
 // storageAreas are the built-ins that name a cookie or a storage entry.
 var storageAreas = []string{"cookie", "localStorage", "sessionStorage", "indexedDB"}
@@ -38,7 +36,7 @@ func (b *block) Page(e ir.Expr) jsgen.Code {
 		if name := e.Args.Get("name"); name != nil {
 			args = append(args, b.Expr(name))
 		}
-		if reader := readers[e.What.Text]; reader != "" {
+		if reader := table.Readers[e.What.Text]; reader != "" {
 			return jsgen.Await(b.Support(reader, args...))
 		}
 		return b.Refuse("Playwright cannot read `%s of`", e.What.Text)
@@ -153,7 +151,7 @@ func (b *block) keepsFrames() bool {
 // link spells a chain up to one of its links. With marked, a css() that starts it says so.
 func (b *block) link(e *ir.Apply, marked bool) jsgen.Code {
 	name, scope := e.Name.Text, b.scope(e)
-	if method := finders[name]; method != "" {
+	if method := table.Finders[name]; method != "" {
 		return scope.Method(method, withOptions(b.entriesBut(e.Args, "text"), b.Expr(e.Args.Get("text")))...)
 	}
 	switch name {
@@ -161,7 +159,7 @@ func (b *block) link(e *ir.Apply, marked bool) jsgen.Code {
 		return scope.Method("getByRole", withOptions(b.entriesBut(e.Args, "role"), b.Expr(e.Args.Get("role")))...)
 	case "css":
 		if _, literal := ir.Text(e.Args.Get("selector")); e.Receiver == nil && (marked || !literal) {
-			return scope.Method("locator", b.prefixed(cssPrefix, e.Args.Get("selector")))
+			return scope.Method("locator", b.prefixed(table.CSSPrefix, e.Args.Get("selector")))
 		}
 		return scope.Method("locator", b.Expr(e.Args.Get("selector")))
 	case "xpath":

@@ -10,6 +10,7 @@ import (
 
 	"seq/lang/internal/jsgen"
 	"seq/lang/ir"
+	"seq/lang/playwright/internal/table"
 	"seq/lang/schema"
 )
 
@@ -51,13 +52,13 @@ func (b *block) call(s *ir.Call, rest []ir.Step) {
 	var args ir.Args
 	var unused []string
 	for _, arg := range slices.Concat(s.Args, s.Options) {
-		if slices.Contains(idle, arg.Name.Text) {
+		if slices.Contains(table.Idle, arg.Name.Text) {
 			unused = append(unused, arg.Name.Text+": "+ir.PrintExpr(arg.Value))
 		} else if !slices.ContainsFunc(s.Options, func(option ir.Arg) bool { return option.Name == arg.Name }) {
 			args = append(args, arg)
 		}
 	}
-	if name := rowName(s.Verb); name == "fail" {
+	if name := table.RowName(s.Verb); name == "fail" {
 		b.Line("throw new Error(", b.Expr(args.Get("message")).Text, ");")
 	} else {
 		code, timed := b.action(s, name, args)
@@ -70,7 +71,7 @@ func (b *block) call(s *ir.Call, rest []ir.Step) {
 		b.Bind(s.SaveAs.Text, code, nil)
 	}
 	if len(unused) > 0 {
-		b.Remark(idleRemark + strings.Join(unused, ", "))
+		b.Remark(table.IdleRemark + strings.Join(unused, ", "))
 	}
 }
 
@@ -99,8 +100,8 @@ func (b *block) action(s *ir.Call, name string, args ir.Args) (code jsgen.Code, 
 	for i, arg := range args {
 		given[i] = arg.Name.Text
 	}
-	for _, r := range rows {
-		if r.verb == name && !r.importOnly && r.fits(given) {
+	for _, r := range table.Rows {
+		if r.Verb == name && !r.ImportOnly && r.Fits(given) {
 			return b.spell(r, s, args)
 		}
 	}
@@ -113,29 +114,29 @@ func hasSecrets(seq *ir.Sequence) bool {
 
 // refusalOf says why an action has no row; it is empty if nothing does.
 func refusalOf(action *schema.Action) string {
-	return cmp.Or(refusals[action.FullName()], refusals[action.Tool.Name], action.Refusal)
+	return cmp.Or(table.Refusals[action.FullName()], table.Refusals[action.Tool.Name], action.Refusal)
 }
 
 func whyNoRow(s *ir.Call, name string, given []string) string {
-	if !slices.ContainsFunc(rows, func(r row) bool { return r.verb == name && !r.importOnly }) {
+	if !slices.ContainsFunc(table.Rows, func(r table.Row) bool { return r.Verb == name && !r.ImportOnly }) {
 		return "`" + s.Name.Text + "`: " + cmp.Or(refusalOf(s.Verb.Action), "Playwright has no such step")
 	}
 	return "Playwright has no `" + s.Name.Text + "` that takes " + strings.Join(given, ", ")
 }
 
-func (b *block) spell(r row, s *ir.Call, args ir.Args) (code jsgen.Code, timed bool) {
+func (b *block) spell(r table.Row, s *ir.Call, args ir.Args) (code jsgen.Code, timed bool) {
 	var passed []jsgen.Code
-	positions, _ := r.positions()
+	positions, _ := r.Positions()
 	for _, name := range positions {
 		if value := args.Get(name); value != nil {
 			passed = append(passed, b.argument(s, name, value))
 		}
 	}
 	var options []jsgen.Entry
-	for _, name := range slices.Sorted(maps.Keys(r.fixed)) {
-		options = append(options, jsgen.Entry{Key: name, Value: jsgen.Literal(r.fixed[name])})
+	for _, name := range slices.Sorted(maps.Keys(r.Fixed)) {
+		options = append(options, jsgen.Entry{Key: name, Value: jsgen.Literal(r.Fixed[name])})
 	}
-	names := r.optionNames()
+	names := r.OptionNames()
 	for _, arg := range args {
 		if theirs := names[arg.Name.Text]; theirs != "" {
 			options = append(options, jsgen.Entry{Key: theirs, Value: b.argument(s, arg.Name.Text, arg.Value)})
@@ -144,22 +145,22 @@ func (b *block) spell(r row, s *ir.Call, args ir.Args) (code jsgen.Code, timed b
 	if limit := s.Options.Get("timeout"); limit != nil && names["timeout"] != "" {
 		options, timed = append(options, jsgen.Entry{Key: "timeout", Value: b.Expr(limit)}), true
 	}
-	if passed = withOptions(options, passed...); len(passed) == 0 && r.args == "" && r.options != "" && names["timeout"] == "" {
+	if passed = withOptions(options, passed...); len(passed) == 0 && r.Args == "" && r.Options != "" && names["timeout"] == "" {
 		passed = append(passed, jsgen.Object())
 	}
-	switch r.on {
-	case onTarget:
-		code = passed[0].Method(r.method, passed[1:]...)
-	case onPage:
-		code = page.Method(r.method, passed...)
-	case onContext:
-		code = page.Method("context").Method(r.method, passed...)
-	case inSupport:
-		code = b.Support(r.method, passed...)
-	case inSupportWithPage:
-		code = b.Support(r.method, append([]jsgen.Code{page}, passed...)...)
+	switch r.On {
+	case table.OnTarget:
+		code = passed[0].Method(r.Method, passed[1:]...)
+	case table.OnPage:
+		code = page.Method(r.Method, passed...)
+	case table.OnContext:
+		code = page.Method("context").Method(r.Method, passed...)
+	case table.InSupport:
+		code = b.Support(r.Method, passed...)
+	case table.InSupportWithPage:
+		code = b.Support(r.Method, append([]jsgen.Code{page}, passed...)...)
 	default:
-		code = page.Member(string(r.on)).Method(r.method, passed...)
+		code = page.Member(string(r.On)).Method(r.Method, passed...)
 	}
 	return jsgen.Await(code), timed
 }
@@ -187,8 +188,8 @@ func (b *block) argument(s *ir.Call, name string, value ir.Expr) jsgen.Code {
 		if keys, unknown := schema.ParseChord(text); unknown == "" {
 			return jsgen.String(strings.Join(keys, "+"))
 		}
-	case name == "waitUntil" && loadStates[text] != "":
-		return jsgen.String(loadStates[text])
+	case name == "waitUntil" && table.LoadStates[text] != "":
+		return jsgen.String(table.LoadStates[text])
 	}
 	return b.Expr(value)
 }
@@ -271,7 +272,7 @@ func (b *block) mayOpenDialog(s *ir.Call, rest []ir.Step) bool {
 	for _, next := range rest {
 		switch next := next.(type) {
 		case *ir.Call:
-			if next.Verb != nil && next.Verb.Action.Effect != schema.Local && rowName(next.Verb) != "request" {
+			if next.Verb != nil && next.Verb.Action.Effect != schema.Local && table.RowName(next.Verb) != "request" {
 				return answersDialog(next)
 			}
 		case *ir.Let, *ir.Expect:

@@ -1,0 +1,24 @@
+package convert
+
+import (
+	"seq/lang/diag"
+	"seq/lang/playwright"
+)
+
+func exportPlaywright(job *exportJob) *draft {
+	roots := job.suite
+	if len(roots) == 0 {
+		roots = sequencesOf(job.files)
+	}
+	files, refusals := playwright.Export(roots, playwright.ExportOptions{Resolver: job.loader, Partial: job.partial})
+	result := &draft{diagnostics: refusals}
+	for _, file := range files {
+		result.outputs = append(result.outputs, output{path: file.Path, text: []byte(file.Text), holds: file.Holds})
+	}
+	return result
+}
+
+func importPlaywright(job *importJob, sources []*diag.Source) *reading {
+	read := playwright.Import(sources, job.registry)
+	return &reading{files: read.Files, diagnostics: read.Diagnostics, settings: read.Settings, converted: read.Converted, total: read.Total}
+}

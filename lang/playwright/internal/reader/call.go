@@ -1,0 +1,392 @@
+package reader
+
+import (
+	"cmp"
+
+	"github.com/dop251/goja/ast"
+
+	"seq/lang/ir"
+)
+
+// activation is one call that is being read.
+type activation struct {
+	outer    *activation
+	function *function
+	branches int
+	// result is what it returns. Where only a run decides that, it is a variable that each `return` sets.
+	result     value
+	captured   bool
+	constructs bool
+}
+
+// deepestCalls bounds how deep calls may nest.
+const deepestCalls = 60
+
+func (r *reader) function(node ast.Expression) *function {
+	f := &function{node: node, scope: r.scope}
+	switch node := node.(type) {
+	case *ast.FunctionLiteral:
+		f.params, f.body = node.ParameterList, node.Body.List
+		if node.Name != nil {
+			f.name = r.scope.module.script.Name(node.Name)
+		}
+		if node.Generator {
+			f.body = []ast.Statement{&ast.BadStatement{From: node.Function}}
+		}
+	case *ast.ArrowFunctionLiteral:
+		f.params, f.arrow = node.ParameterList, true
+		if block, ok := node.Body.(*ast.BlockStatement); ok {
+			f.body = block.List
+		} else {
+			f.body = r.scope.module.returning(node.Body.(*ast.ExpressionBody).Expression)
+		}
+	}
+	return f
+}
+
+func (r *reader) class(node *ast.ClassLiteral) *class {
+	c := &class{methods: r.newObject(), statics: r.newObject(), scope: r.scope.child()}
+	if node.SuperClass != nil {
+		c.parent = r.eval(node.SuperClass)
+	}
+	outer := r.scope
+	r.scope = c.scope
+	if node.Name != nil {
+		c.name = outer.module.script.Name(node.Name)
+		r.introduce(node.Name, c)
+	}
+	r.scope = c.scope.child()
+	r.scope.this = c
+	for _, element := range node.Body {
+		r.classElement(c, element)
+	}
+	r.scope = outer
+	return c
+}
+
+func (r *reader) classElement(c *class, element ast.ClassElement) {
+	switch element := element.(type) {
+	case *ast.MethodDefinition:
+		f := r.function(element.Body)
+		f.name, f.home, f.getter = r.key(element.Key), c, element.Kind == ast.PropertyKindGet
+		f.declaration = element
+		if element.Kind == ast.PropertyKindSet {
+			return
+		}
+		if element.Static {
+			c.statics.put(f.name, f)
+		} else {
+			c.methods.put(f.name, f)
+		}
+	case *ast.FieldDefinition:
+		if !element.Static {
+			c.fields = append(c.fields, element)
+		} else if element.Initializer != nil {
+			r.setMember(c, r.key(element.Key), r.part(element.Initializer))
+		}
+	case *ast.ClassStaticBlock:
+		r.statements(element.Block.List, falls)
+	}
+}
+
+// property looks a name up on an object and its classes, and runs a getter for this.
+func (r *reader) property(this value, o *object, name string) value {
+	v, found := o.get(name)
+	var next value
+	if o.class != nil {
+		next = o.class
+	}
+	for !found && next != nil {
+		c, ok := next.(*class)
+		if !ok {
+			r.usable(next)
+			cannot("`%s` comes from a class that import cannot read", name)
+		}
+		v, found = c.methods.get(name)
+		next = c.parent
+	}
+	if f, ok := v.(*function); ok && f.getter {
+		return r.inline(f, this, nil)
+	}
+	return v
+}
+
+func (r *reader) static(c *class, name string) value {
+	if _, own := c.statics.get(name); !own {
+		if parent, ok := c.parent.(*class); ok {
+			return r.static(parent, name)
+		}
+	}
+	return r.property(c, c.statics, name)
+}
+
+func (r *reader) construct(callee value, args []value) value {
+	r.usable(callee)
+	this := r.newObject()
+	switch callee := callee.(type) {
+	case *class:
+		this.class = callee
+		r.initialise(callee, this, args)
+		return this
+	case *function:
+		this.class = &class{name: callee.name, methods: r.newObject()}
+		r.enter(callee, this, true, func() { r.bindParams(callee, args, r.pass) })
+		return this
+	case host:
+		return r.callHost(host{path: "new " + callee.path, of: callee.of}, args)
+	}
+	return cannot("import cannot tell what `new` makes here")
+}
+
+func (r *reader) initialise(c *class, this *object, args []value) {
+	constructor, own := c.methods.get("constructor")
+	if c.parent == nil || !own {
+		r.initialiseBase(c, this, args)
+	}
+	if f, ok := constructor.(*function); ok {
+		r.enter(f, this, true, func() { r.bindParams(f, args, r.pass) })
+	}
+}
+
+// initialiseBase does what super(…) does: the parent's part, then the fields.
+func (r *reader) initialiseBase(c *class, this *object, args []value) {
+	if parent, ok := c.parent.(*class); ok {
+		r.initialise(parent, this, args)
+	} else if c.parent != nil {
+		r.usable(c.parent)
+		cannot("%s extends a class that import cannot read", c.name)
+	}
+	outer, call := r.scope, r.call
+	r.scope, r.call = c.scope.child(), &activation{outer: call, function: &function{}, constructs: true}
+	r.scope.this = this
+	for _, field := range c.fields {
+		if field.Initializer != nil {
+			r.setMember(this, r.key(field.Key), r.part(field.Initializer))
+		}
+	}
+	r.scope, r.call = outer, call
+}
+
+func (r *reader) callExpression(e *ast.CallExpression) value {
+	var receiver ast.Expression
+	var name string
+	switch callee := e.Callee.(type) {
+	case *ast.SuperExpression:
+		in := r.scope.enclosing()
+		r.initialiseBase(in.function.home, in.this.(*object), r.list(e.ArgumentList))
+		return undefined{}
+	case *ast.DotExpression:
+		receiver, name = callee.Left, callee.Identifier.Name.String()
+	case *ast.PrivateDotExpression:
+		receiver, name = callee.Left, callee.Identifier.Name.String()
+	case *ast.BracketExpression:
+		receiver, name = callee.Left, r.key(callee.Member)
+	default:
+		return r.invoke(r.eval(e.Callee), undefined{}, r.list(e.ArgumentList))
+	}
+	if _, super := receiver.(*ast.SuperExpression); super {
+		in := r.scope.enclosing()
+		parent, ok := in.function.home.parent.(*class)
+		if !ok {
+			cannot("`%s` comes from a class that import cannot read", name)
+		}
+		return r.invoke(r.property(in.this, &object{class: parent}, name), in.this, r.list(e.ArgumentList))
+	}
+	if name == "catch" {
+		return r.caught(receiver, e.ArgumentList)
+	}
+	this := r.eval(receiver)
+	if h, ok := this.(host); ok && h.path == "console" && !r.exact() {
+		return r.consoleCall(e.ArgumentList)
+	}
+	return r.method(this, name, r.list(e.ArgumentList))
+}
+
+// caught reads `promise.catch(…)` where that can change nothing: a look that cannot fail, or a handler that throws.
+func (r *reader) caught(promise ast.Expression, args []ast.Expression) (v value) {
+	steps := r.block(func() { v = r.await(r.eval(promise)) })
+	handler, _ := arg(r.list(args), 0).(*function)
+	if len(steps) > 0 && (handler == nil || !rethrows(handler.body)) {
+		cannot("seq cannot go on after a step has failed, as this `catch` does")
+	}
+	r.emit(steps...)
+	return v
+}
+
+// consoleCall reads console.log and its kin. What cannot be read of a message is left out, as no verdict rests on it.
+func (r *reader) consoleCall(args []ast.Expression) value {
+	var pieces []value
+	for i, each := range args {
+		if i > 0 {
+			pieces = append(pieces, text(" "))
+		}
+		var piece value = text("…")
+		if r.scope.module.awaits(each) {
+			piece = r.data(r.eval(each))
+		} else {
+			r.try(func() { piece = r.data(r.eval(each)) })
+		}
+		pieces = append(pieces, piece)
+	}
+	if r.frame != nil && r.route == nil {
+		r.emit(r.step("log", "value", r.join(pieces...)))
+	}
+	return undefined{}
+}
+
+// method calls a method of any value.
+func (r *reader) method(this value, name string, args []value) value {
+	r.usable(this)
+	if name == "then" {
+		return r.invoke(arg(args, 0), undefined{}, []value{r.await(this)})
+	}
+	switch v := this.(type) {
+	case *object, *class:
+		return r.invoke(r.member(v, name), v, args)
+	case *function:
+		return r.functionMethod(v, name, args)
+	case host:
+		if _, isPath := r.hostMember(v, name).(host); isPath {
+			return r.callHost(host{path: v.path + "." + name, of: v.of}, args)
+		}
+		return r.invoke(r.hostMember(v, name), v, args)
+	case *page:
+		return r.pageMethod(v, name, args)
+	case *browserContext:
+		return r.contextMethod(v, name, args)
+	case *expectation:
+		return r.matcher(*v, name, args)
+	case *array:
+		return r.arrayMethod(v, name, args)
+	case *matches:
+		return r.listMethod(v, name, args)
+	case ir.Expr:
+		return r.dataMethod(v, name, args)
+	}
+	return cannot("import cannot follow the call of `%s`", name)
+}
+
+func (r *reader) functionMethod(f *function, name string, args []value) value {
+	switch {
+	case name == "call":
+		return r.invoke(f, arg(args, 0), args[min(1, len(args)):])
+	case name == "bind" && len(args) == 1:
+		bound := *f
+		bound.this = args[0]
+		return &bound
+	}
+	return cannot("import cannot follow `%s` of a function", name)
+}
+
+// invoke calls a function. One with a name that takes steps becomes a helper; any other is read in place.
+func (r *reader) invoke(callee, this value, args []value) value {
+	r.usable(callee)
+	switch f := callee.(type) {
+	case host:
+		return r.callHost(f, args)
+	case *function:
+		switch {
+		case f.scope.module.exported && f.scope.parent == nil && r.frame != nil:
+			return r.runExported(f, args)
+		case r.frame == nil || f.name == "" || r.route != nil || r.probing != nil || isOneReturn(f.body):
+			return r.inline(f, this, args)
+		}
+		return r.runHelper(f, this, args)
+	}
+	return cannot("import found no function to call here")
+}
+
+func isOneReturn(body []ast.Statement) bool {
+	if len(body) != 1 {
+		return false
+	}
+	_, ok := body[0].(*ast.ReturnStatement)
+	return ok
+}
+
+// callback reads a function that is handed to one of Playwright's, or to a list's method.
+func (r *reader) callback(v value, args ...value) value {
+	if f, ok := v.(*function); ok {
+		return r.await(r.inline(f, undefined{}, args))
+	}
+	return r.invoke(v, undefined{}, args)
+}
+
+func (r *reader) inline(f *function, this value, args []value) value {
+	return r.enter(f, this, false, func() { r.bindParams(f, args, r.pass) })
+}
+
+// pass binds a parameter of a function that is read in place.
+func (r *reader) pass(id *ast.Identifier, v value) {
+	b := r.introduce(id, undefined{})
+	if r.frame != nil && r.isReassigned(id) && r.isData(v) {
+		r.assign(b, v)
+		return
+	}
+	b.value = r.hold(v, r.variableName(id))
+}
+
+func (r *reader) bindParams(f *function, args []value, set func(*ast.Identifier, value)) {
+	for i, param := range f.params.List {
+		r.bind(param.Target, r.orDefault(arg(args, i), param.Initializer), set)
+	}
+	if f.params.Rest != nil {
+		r.bind(f.params.Rest, r.newArray(args[min(len(args), len(f.params.List)):]...), set)
+	}
+}
+
+// enter reads a function's body after bind has bound its parameters, and gives what it returns.
+func (r *reader) enter(f *function, this value, constructs bool, bind func()) value {
+	r.spend()
+	depth, again := 0, 0
+	for call := r.call; call != nil; call = call.outer {
+		if depth++; call.function.node == f.node {
+			again++
+		}
+	}
+	if again > 1 || depth > deepestCalls {
+		cannot("import does not follow a function that calls itself")
+	}
+	outer, call := r.scope, &activation{outer: r.call, function: f, branches: r.branches, result: undefined{}, constructs: constructs}
+	r.scope, r.call = f.scope.child(), call
+	if !f.arrow {
+		r.scope.function, r.scope.this = f, cmp.Or(f.this, this)
+	}
+	bind()
+	r.statements(f.body, returns)
+	r.scope, r.call = outer, call.outer
+	return call.result
+}
+
+// giveBack reads `return`.
+func (r *reader) giveBack(e ast.Expression) {
+	if e == nil || r.call == nil {
+		return
+	}
+	call, v := r.call, r.eval(e)
+	if r.branches == call.branches && !call.captured {
+		change(r, &call.result, v)
+		return
+	}
+	if isUndefined(v) || v == call.result {
+		return
+	}
+	if !r.isData(v) && isUndefined(call.result) {
+		change(r, &call.result, v)
+		return
+	}
+	let := &ir.Let{Value: r.data(v)}
+	r.emit(let)
+	if !call.captured {
+		if !isUndefined(call.result) {
+			cannot("what it returns differs from branch to branch, and no variable of seq can hold it")
+		}
+		f := r.like(v)
+		f.samples, f.origin = nil, nil
+		change(r, &call.result, value(r.capture(cmp.Or(call.function.name, "step")+"Result", f)))
+		change(r, &call.captured, true)
+	}
+	f := r.fact(call.result)
+	f.kind |= r.kind(v)
+	f.slots = append(f.slots, &let.Name)
+}

@@ -1,0 +1,145 @@
+package reader
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// config is what import takes from playwright.config.
+type config struct {
+	// folder is where it lies, and where Playwright is run.
+	folder string
+	// use holds its options for tests, then those of its first project for Chromium.
+	use           []value
+	expectTimeout float64
+}
+
+var httpAddress = regexp.MustCompile(`(?i)^https?://[^/?#\s]+`)
+
+func (r *reader) readConfig(spec string) *config {
+	exports, folder := r.nearest(filepath.Dir(spec), "playwright.config")
+	if inner := r.at(exports, "default"); !isUndefined(inner) {
+		exports = inner
+	}
+	c := &config{folder: cmp.Or(folder, filepath.Dir(absolute(spec))), use: []value{r.at(exports, "use")}}
+	c.expectTimeout, _ = constant[float64](r.at(exports, "expect", "timeout"))
+	if projects, ok := r.at(exports, "projects").(*array); ok {
+		for _, project := range projects.items {
+			c.use = append(c.use, r.at(project, "use"))
+		}
+	}
+	return c
+}
+
+// setting gives an option of the config, taking an environment variable for unset.
+func (r *reader) setting(path ...string) value {
+	for _, use := range r.config.use {
+		if v := r.at(use, path...); !isUndefined(v) {
+			return r.withoutEnv(v)
+		}
+	}
+	return undefined{}
+}
+
+func (r *reader) withoutEnv(v value) value {
+	if env, ok := isCall(v, "env"); ok && len(env.Args) > 1 {
+		return r.withoutEnv(env.Args[1].Value)
+	}
+	template, ok := v.(*ir.Template)
+	if !ok {
+		return v
+	}
+	var pieces []value
+	for _, part := range template.Parts {
+		if part.Hole == nil {
+			pieces = append(pieces, text(part.Text))
+		} else {
+			pieces = append(pieces, r.withoutEnv(part.Hole))
+		}
+	}
+	return r.join(pieces...)
+}
+
+// settings gives the seq.toml under which the sequences give the specs' verdicts.
+func (r *reader) settings(lenient bool) string {
+	var toml strings.Builder
+	if base, _ := constant[string](r.setting("baseURL")); httpAddress.MatchString(base) {
+		fmt.Fprintf(&toml, "baseUrl = %s\n\n", tomlString(base))
+	}
+	width, hasWidth := constant[float64](r.setting("viewport", "width"))
+	if height, hasHeight := constant[float64](r.setting("viewport", "height")); hasWidth && hasHeight && width >= 1 && height >= 1 {
+		fmt.Fprintf(&toml, "[viewport]\nwidth = %.0f\nheight = %.0f\n\n", width, height)
+	}
+	if ms := r.config.expectTimeout; ms >= 1 {
+		fmt.Fprintf(&toml, "[timeouts]\nexpect = \"%.0fms\"\n\n", ms)
+	}
+	if lenient {
+		toml.WriteString("[clickValidation]\n# Playwright ignores console errors. With \"error\", one that follows a click fails it.\nconsoleErrors = \"warn\"\n")
+	}
+	return toml.String()
+}
+
+func tomlString(s string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(s) + `"`
+}
+
+// ownPath gives __dirname or __filename.
+func (r *reader) ownPath(name string) value {
+	path := absolute(r.scope.module.script.Source.Path)
+	if name == "__dirname" {
+		path = filepath.Dir(path)
+	}
+	return text(filepath.ToSlash(path))
+}
+
+// inputFile spells the path of an upload from the folder of the file that the step will stand in.
+func (r *reader) inputFile(v value) ir.Expr {
+	if list, ok := r.shape(v).(*array); ok {
+		paths := r.newArray()
+		for _, item := range list.items {
+			paths.items = append(paths.items, r.inputFile(item))
+		}
+		return r.data(paths)
+	}
+	if r.kind(v)&schema.KindString == 0 {
+		cannot("seq uploads files from disk only")
+	}
+	from := filepath.Dir(absolute(r.frame.module.script.Source.Path))
+	relative := func(path string) string {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(r.config.folder, path)
+		}
+		if found, err := filepath.Rel(from, path); err == nil {
+			return filepath.ToSlash(found)
+		}
+		return path
+	}
+	if path, known := constant[string](r.settled(v)); known {
+		return text(relative(path))
+	}
+	if template, ok := r.origin(v).(*ir.Template); ok && template.Parts[0].Hole == nil {
+		if known := r.withSettledHoles(template); isLiteral(known) {
+			return r.inputFile(known)
+		}
+	}
+	return cannot("the path of the file is not known until the test runs")
+}
+
+// withSettledHoles fills in the holes whose values are known.
+func (r *reader) withSettledHoles(template *ir.Template) ir.Expr {
+	var pieces []value
+	for _, part := range template.Parts {
+		if part.Hole == nil {
+			pieces = append(pieces, text(part.Text))
+		} else {
+			pieces = append(pieces, r.settled(part.Hole))
+		}
+	}
+	return r.join(pieces...)
+}

@@ -1,0 +1,484 @@
+package reader
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+
+	"seq/lang/ir"
+	"seq/lang/schema"
+	"seq/lang/syntax"
+)
+
+// skipChain is the panic with which `a?.b` leaves its chain.
+type skipChain struct{}
+
+func (r *reader) eval(e ast.Expression) value {
+	switch e := e.(type) {
+	case *ast.StringLiteral:
+		return text(e.Value.String())
+	case *ast.NumberLiteral:
+		return numberLiteral(e)
+	case *ast.BooleanLiteral:
+		return literal(e.Value)
+	case *ast.NullLiteral:
+		return literal(nil)
+	case *ast.RegExpLiteral:
+		return &ir.Regex{Pattern: e.Pattern, Flags: e.Flags}
+	case *ast.TemplateLiteral:
+		return r.template(e)
+	case *ast.ArrayLiteral:
+		return r.newArray(r.list(e.Value)...)
+	case *ast.ObjectLiteral:
+		return r.object(e)
+	case *ast.Identifier:
+		return r.identifier(e)
+	case *ast.ThisExpression:
+		if this := r.scope.enclosing().this; this != nil {
+			return this
+		}
+		return undefined{}
+	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
+		return r.function(e)
+	case *ast.ClassLiteral:
+		return r.class(e)
+	}
+	return r.compound(e)
+}
+
+func (r *reader) compound(e ast.Expression) value {
+	switch e := e.(type) {
+	case *ast.AwaitExpression:
+		return r.await(r.eval(e.Argument))
+	case *ast.SequenceExpression:
+		for _, each := range e.Sequence[:len(e.Sequence)-1] {
+			r.discard(r.eval(each))
+		}
+		return r.eval(e.Sequence[len(e.Sequence)-1])
+	case *ast.DotExpression:
+		return r.member(r.eval(e.Left), e.Identifier.Name.String())
+	case *ast.PrivateDotExpression:
+		return r.member(r.eval(e.Left), e.Identifier.Name.String())
+	case *ast.BracketExpression:
+		return r.index(r.eval(e.Left), r.eval(e.Member))
+	case *ast.OptionalChain:
+		return r.optionalChain(e.Expression)
+	case *ast.Optional:
+		v := r.eval(e.Expression)
+		if isUndefined(v) || isNull(v) {
+			panic(skipChain{})
+		}
+		return v
+	case *ast.CallExpression:
+		return r.callExpression(e)
+	case *ast.NewExpression:
+		return r.construct(r.eval(e.Callee), r.list(e.ArgumentList))
+	case *ast.AssignExpression:
+		return r.assignment(e)
+	case *ast.UnaryExpression:
+		return r.unary(e)
+	case *ast.BinaryExpression:
+		return r.binary(e)
+	case *ast.ConditionalExpression:
+		return r.either(r.condition(e.Test), func() value { return r.eval(e.Consequent) }, func() value { return r.eval(e.Alternate) })
+	}
+	return cannot("seq has no such expression")
+}
+
+func numberLiteral(e *ast.NumberLiteral) ir.Expr {
+	switch n := e.Value.(type) {
+	case int64:
+		return number(float64(n))
+	case float64:
+		if !math.IsInf(n, 0) {
+			return number(n)
+		}
+	}
+	return cannot("seq has no number like %s", e.Literal)
+}
+
+func (r *reader) optionalChain(chain ast.Expression) (v value) {
+	defer func() {
+		if failure := recover(); failure == (skipChain{}) {
+			v = undefined{}
+		} else if failure != nil {
+			panic(failure)
+		}
+	}()
+	return r.eval(chain)
+}
+
+func (r *reader) await(v value) value {
+	promise, ok := v.(*pending)
+	if !ok {
+		return v
+	}
+	if promise.result == nil {
+		change(r, &promise.result, promise.settle())
+	}
+	return promise.result
+}
+
+func (r *reader) identifier(id *ast.Identifier) value {
+	name := id.Name.String()
+	if b := r.scope.lookup(name); b != nil {
+		return b.value
+	}
+	switch m := r.scope.module; name {
+	case "undefined":
+		return undefined{}
+	case "module":
+		return m.object
+	case "exports":
+		return m.exports()
+	case "__dirname", "__filename":
+		return r.ownPath(name)
+	}
+	return host{path: name, of: r.scope.module}
+}
+
+func (r *reader) list(elements []ast.Expression) (items []value) {
+	for _, element := range elements {
+		switch element := element.(type) {
+		case nil:
+			items = append(items, undefined{})
+		case *ast.SpreadElement:
+			spread, ok := r.shape(r.eval(element.Expression)).(*array)
+			if !ok {
+				cannot("the length of what is spread is not known until the test runs")
+			}
+			items = append(items, spread.items...)
+		default:
+			items = append(items, r.eval(element))
+		}
+	}
+	return items
+}
+
+func (r *reader) key(e ast.Expression) string {
+	if private, ok := e.(*ast.PrivateIdentifier); ok {
+		return private.Name.String()
+	}
+	return r.keyText(r.eval(e))
+}
+
+func (r *reader) keyText(key value) string {
+	if n, ok := constant[float64](r.settled(key)); ok {
+		return strconv.FormatFloat(n, 'f', -1, 64)
+	}
+	return r.settledText(key, "a key")
+}
+
+func (r *reader) object(e *ast.ObjectLiteral) *object {
+	o := r.newObject()
+	for _, property := range e.Value {
+		switch property := property.(type) {
+		case *ast.PropertyShort:
+			o.put(property.Name.Name.String(), r.identifier(&property.Name))
+		case *ast.SpreadElement:
+			spread := r.options(r.eval(property.Expression))
+			for i, key := range spread.keys {
+				o.put(key, spread.values[i])
+			}
+		case *ast.PropertyKeyed:
+			key, v := r.key(property.Key), r.part(property.Value)
+			if f, ok := v.(*function); ok && f.name == "" {
+				f.name, f.getter = key, property.Kind == ast.PropertyKindGet
+			}
+			o.put(key, v)
+		}
+	}
+	return o
+}
+
+// part reads what is to be stored. Outside the tests, and in a constructor, what cannot be read spoils only those who use it.
+func (r *reader) part(e ast.Expression) (v value) {
+	if r.frame != nil && (r.call == nil || !r.call.constructs) {
+		return r.eval(e)
+	}
+	if why := r.try(func() { v = r.eval(e) }); why != "" {
+		return unknown{why}
+	}
+	return v
+}
+
+func (r *reader) template(e *ast.TemplateLiteral) value {
+	if e.Tag != nil {
+		cannot("seq has no tagged templates")
+	}
+	var pieces []value
+	for i, element := range e.Elements {
+		pieces = append(pieces, text(element.Parsed.String()))
+		if i < len(e.Expressions) {
+			hole := r.eval(e.Expressions[i])
+			if wrapped, ok := isCall(hole, "string"); ok && r.exact() {
+				hole = wrapped.Args[0].Value
+			}
+			pieces = append(pieces, hole)
+		}
+	}
+	if !r.exact() {
+		return r.join(pieces...)
+	}
+	template := &ir.Template{}
+	for i, piece := range pieces {
+		if i%2 == 1 {
+			template.Parts = append(template.Parts, ir.Part{Hole: r.data(piece)})
+		} else if s, _ := constant[string](piece); s != "" {
+			template.Parts = append(template.Parts, ir.Part{Text: s})
+		}
+	}
+	return simplest(template)
+}
+
+// join makes one string of the pieces, with a hole for each that is not known yet.
+func (r *reader) join(pieces ...value) ir.Expr {
+	template := &ir.Template{}
+	add := func(part ir.Part) {
+		if last := len(template.Parts) - 1; part.Hole == nil && last >= 0 && template.Parts[last].Hole == nil {
+			template.Parts[last].Text += part.Text
+		} else if part.Hole != nil || part.Text != "" {
+			template.Parts = append(template.Parts, part)
+		}
+		if last := len(template.Parts) - 1; last > mostRounds || last >= 0 && len(template.Parts[last].Text) > longestText {
+			cannot("a text grows too long")
+		}
+	}
+	for _, piece := range pieces {
+		if isUndefined(piece) {
+			piece = text("undefined")
+		}
+		switch e := r.data(piece).(type) {
+		case *ir.Literal:
+			add(ir.Part{Text: spell(e.Value)})
+		case *ir.Template:
+			for _, part := range e.Parts {
+				add(part)
+			}
+		default:
+			add(ir.Part{Hole: e})
+		}
+	}
+	return simplest(template)
+}
+
+const longestText = 1 << 20
+
+func simplest(template *ir.Template) ir.Expr {
+	switch {
+	case len(template.Parts) == 0:
+		return text("")
+	case len(template.Parts) == 1 && template.Parts[0].Hole == nil:
+		return text(template.Parts[0].Text)
+	}
+	return template
+}
+
+// spell gives a constant as JavaScript turns it into text.
+func spell(v any) string {
+	switch v := v.(type) {
+	case string:
+		return v
+	case float64:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	case bool:
+		return strconv.FormatBool(v)
+	}
+	return "null"
+}
+
+// asText gives a value as a string.
+func (r *reader) asText(v value) ir.Expr {
+	if r.is(v, schema.KindString) {
+		return r.data(v)
+	}
+	return r.join(v)
+}
+
+func (r *reader) member(v value, name string) value {
+	r.usable(v)
+	switch v := v.(type) {
+	case *object:
+		return r.property(v, v, name)
+	case *class:
+		return r.static(v, name)
+	case *array:
+		if name == "length" {
+			return number(len(v.items))
+		}
+	case *matches:
+		if name == "length" {
+			return r.look(v.locator, read("count", v.locator))
+		}
+	case *function:
+		if name == "name" {
+			return text(v.name)
+		}
+	case *expectation:
+		return r.expectMember(*v, name)
+	case host:
+		return r.hostMember(v, name)
+	case *page, *browserContext:
+		return r.pageMember(v, name)
+	case ir.Expr:
+		return r.dataMember(v, name)
+	case undefined:
+		return cannot("it reads `%s` of something that import found no value for", name)
+	}
+	return cannot("import cannot follow the property `%s`", name)
+}
+
+func (r *reader) dataMember(e ir.Expr, name string) value {
+	if name == "length" && !r.exact() {
+		if s, ok := constant[string](e); ok {
+			return number(lengthOf(s))
+		}
+		return apply(nil, "len", e)
+	}
+	if r.fact(e).page != nil && r.is(e, schema.KindLocator) || isLiteral(e) {
+		return cannot("import cannot follow the property `%s`", name)
+	}
+	path := field(e, name)
+	if !syntax.IsWord(name) {
+		path = &ir.Index{X: e, Key: text(name)}
+	}
+	return r.descend(path, e, func(sample value) (value, bool) {
+		if o, ok := sample.(*object); ok {
+			v, _ := o.get(name)
+			return v, true
+		}
+		return nil, false
+	})
+}
+
+// descend gives a path the facts that follow from those of its start. What no sample has is undefined.
+func (r *reader) descend(path, from ir.Expr, pick func(sample value) (value, bool)) value {
+	var picked []value
+	for _, sample := range r.fact(from).samples {
+		part, ok := pick(sample)
+		if !ok {
+			return path
+		}
+		picked = append(picked, part)
+	}
+	switch {
+	case len(picked) == 0:
+		return path
+	case every(picked, isUndefined):
+		return undefined{}
+	case slices.ContainsFunc(picked, isUndefined):
+		return r.note(path, fact{kind: schema.KindAny})
+	}
+	return r.note(path, r.oneOf(picked))
+}
+
+func (r *reader) index(v, key value) value {
+	r.usable(v)
+	at, numbered := constant[float64](key)
+	switch list := v.(type) {
+	case *array:
+		if at, ok := constant[float64](r.settled(key)); ok && (numbered || !r.isData(v)) {
+			return itemAt(list, at)
+		}
+	case *matches:
+		return r.link(list.locator, "nth", r.data(key))
+	case *object:
+		if isLiteral(r.settled(key)) || !r.isData(v) {
+			return r.member(v, r.keyText(key))
+		}
+	case ir.Expr:
+		if name, ok := constant[string](key); ok {
+			return r.dataMember(list, name)
+		}
+		if groups := r.group1(list, key); groups != nil {
+			return groups
+		}
+	default:
+		return r.member(v, r.keyText(key))
+	}
+	whole := r.data(v)
+	return r.descend(&ir.Index{X: whole, Key: r.data(key)}, whole, func(sample value) (value, bool) {
+		list, ok := sample.(*array)
+		if !ok || !numbered {
+			return nil, false
+		}
+		return itemAt(list, at), true
+	})
+}
+
+func itemAt(list *array, at float64) value {
+	if at >= 0 && at < float64(len(list.items)) && at == math.Trunc(at) {
+		return list.items[int(at)]
+	}
+	return undefined{}
+}
+
+func (r *reader) assignment(e *ast.AssignExpression) value {
+	if e.Operator == token.ASSIGN {
+		v := r.part(e.Right)
+		if _, toName := e.Left.(*ast.Identifier); toName && r.frame != nil {
+			r.usable(v)
+		}
+		r.store(e.Left, v)
+		return stored(v)
+	}
+	v := r.binary(&ast.BinaryExpression{Operator: e.Operator, Left: e.Left, Right: e.Right})
+	r.store(e.Left, v)
+	return stored(v)
+}
+
+// stored is the value of an assignment. Code that it ran is not to run again, and a promise is in good hands.
+func stored(v value) value {
+	switch v.(type) {
+	case *ir.JS, *pending, unknown:
+		return undefined{}
+	}
+	return v
+}
+
+func (r *reader) store(target ast.Expression, v value) {
+	switch target := target.(type) {
+	case *ast.DotExpression:
+		r.setMember(r.eval(target.Left), target.Identifier.Name.String(), v)
+	case *ast.PrivateDotExpression:
+		r.setMember(r.eval(target.Left), target.Identifier.Name.String(), v)
+	case *ast.BracketExpression:
+		r.setMember(r.eval(target.Left), r.key(target.Member), v)
+	default:
+		r.bind(target, v, func(id *ast.Identifier, v value) {
+			b := r.scope.lookup(id.Name.String())
+			if b == nil {
+				b = r.introduce(id, undefined{})
+			}
+			r.assign(b, v)
+		})
+	}
+}
+
+func (r *reader) setMember(owner value, name string, v value) {
+	r.usable(owner)
+	if c, ok := owner.(*class); ok {
+		owner = c.statics
+	}
+	if shared, ok := owner.(host); ok && shared.path == supportPath+"vars" {
+		r.set(name, v)
+		return
+	}
+	o, ok := owner.(*object)
+	if !ok || r.branches > o.branches {
+		cannot("seq cannot change the `%s` of a value", name)
+	}
+	if f, ok := v.(*function); ok && f.name == "" {
+		f.name = name
+	}
+	v = r.hold(v, name)
+	if r.frame != nil {
+		r.frame.escapes = append(r.frame.escapes, v)
+	}
+	changed := *o
+	changed.put(name, v)
+	change(r, o, changed)
+}

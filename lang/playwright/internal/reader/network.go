@@ -1,0 +1,356 @@
+package reader
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// api is a context for requests: a page's, with its cookies, or one of its own.
+type api struct {
+	page    *page
+	base    value
+	headers *object
+}
+
+// route is the request that a handler of page.route is read for.
+type route struct {
+	url, method ir.Expr
+	// scope is the one around the handler, whose variables the handler must leave alone.
+	scope *scope
+}
+
+var httpMethods = []string{"get", "post", "put", "patch", "delete", "head", "fetch"}
+
+func (r *reader) newAPI(options *object) value {
+	only(options, "baseURL", "extraHTTPHeaders", "ignoreHTTPSErrors", "timeout")
+	base, _ := options.get("baseURL")
+	headers, _ := options.get("extraHTTPHeaders")
+	return host{path: "api", of: &api{base: base, headers: r.options(headers)}}
+}
+
+func (r *reader) apiCall(context *api, name string, args []value) value {
+	if name == "dispose" {
+		return undefined{}
+	}
+	if !slices.Contains(httpMethods, name) || r.frame == nil {
+		return cannot("seq has nothing like request.%s", name)
+	}
+	options := r.options(arg(args, 1))
+	only(options, "method", "headers", "data", "form", "params", "timeout", "failOnStatusCode", "ignoreHTTPSErrors", "maxRetries")
+	step := r.step("request", "url", r.requestURL(context, arg(args, 0), options))
+	if method := r.option(options, "method"); method != nil {
+		setArg(step, "method", r.data(r.stringMethod(method, "toUpperCase", nil)))
+	} else if name != "get" && name != "fetch" {
+		setArg(step, "method", text(strings.ToUpper(name)))
+	}
+	r.requestBody(step, context, options)
+	if context.page != nil {
+		setArg(step, "destination", text("browser"))
+	}
+	addOption(step, "timeout", r.timeout(options))
+	response := r.asResponse(r.perform(context.page, step))
+	if literalIs(r.option(options, "failOnStatusCode"), true) {
+		r.emit(&ir.Expect{Condition: binary(field(response, "status"), "<", number(400))})
+	}
+	return response
+}
+
+func (r *reader) asResponse(result value) ir.Expr {
+	r.fact(result).class, r.fact(result).hint = "response", "reply"
+	return result.(ir.Expr)
+}
+
+func (r *reader) requestURL(context *api, address value, options *object) ir.Expr {
+	pieces := []value{r.address(address)}
+	if context.base != nil && !isUndefined(context.base) && !httpAddress.MatchString(r.titleText(r.settled(address))) {
+		base := context.base
+		if known, ok := constant[string](base); ok && strings.HasPrefix(r.titleText(r.settled(address)), "/") {
+			base = text(httpAddress.FindString(known))
+		}
+		pieces = []value{base, address}
+	}
+	if params, _ := options.get("params"); !isUndefined(params) {
+		sign := "?"
+		if strings.Contains(r.titleText(r.settled(address)), "?") {
+			sign = "&"
+		}
+		pieces = append(pieces, text(sign), r.query(params))
+	}
+	if len(pieces) == 1 {
+		return r.data(pieces[0])
+	}
+	return r.join(pieces...)
+}
+
+// query spells fields as a query or a form.
+func (r *reader) query(v value) ir.Expr {
+	fields := r.options(v)
+	var pieces []value
+	for i, key := range fields.keys {
+		if i > 0 {
+			pieces = append(pieces, text("&"))
+		}
+		pieces = append(pieces, text(url.QueryEscape(key)+"="))
+		switch known, ok := fields.values[i].(*ir.Literal); {
+		case ok:
+			pieces = append(pieces, text(url.QueryEscape(spell(known.Value))))
+		case r.is(fields.values[i], schema.KindNumber|schema.KindBoolean):
+			pieces = append(pieces, fields.values[i])
+		default:
+			pieces = append(pieces, r.compute(schema.KindString, "encodeURIComponent(", fields.values[i], ")"))
+		}
+	}
+	return r.join(pieces...)
+}
+
+func (r *reader) requestBody(step *ir.Call, context *api, options *object) {
+	headers := r.newObject()
+	given, _ := options.get("headers")
+	used, _ := r.test.options.get("extraHTTPHeaders")
+	shared := cmp.Or(context.headers, r.options(used))
+	if _, opened := r.shape(given).(*object); !opened && !isUndefined(given) && len(shared.keys) == 0 {
+		setArg(step, "headers", r.data(given))
+		given = undefined{}
+	}
+	for _, fields := range []*object{shared, r.options(given)} {
+		for i, key := range fields.keys {
+			headers.put(key, fields.values[i])
+		}
+	}
+	form, _ := options.get("form")
+	if !isUndefined(form) {
+		headers.put("content-type", text("application/x-www-form-urlencoded"))
+	}
+	if len(headers.keys) > 0 {
+		setArg(step, "headers", r.data(headers))
+	}
+	switch data := r.option(options, "data"); {
+	case !isUndefined(form):
+		setArg(step, "body", r.query(form))
+	case data != nil && r.is(data, schema.KindString):
+		setArg(step, "body", data)
+	case data != nil:
+		setArg(step, "json", data)
+	}
+}
+
+// responseFields maps a response's methods to the fields of seq's.
+var responseFields = map[string]string{
+	"status": "status", "ok": "ok", "statusText": "statusText", "url": "url", "headers": "headers", "allHeaders": "headers", "json": "body", "text": "text", "body": "text",
+}
+
+func (r *reader) responseMethod(response ir.Expr, name string, args []value) value {
+	if ours := responseFields[name]; ours != "" {
+		return r.note(field(response, ours), fact{kind: r.step("request").Verb.Action.Result.Field(ours).Type.Kind})
+	}
+	switch name {
+	case "headerValue":
+		return r.member(field(response, "headers"), strings.ToLower(r.settledText(arg(args, 0), "the header")))
+	case "request":
+		return host{path: "exchange", of: response}
+	case "finished", "dispose":
+		return undefined{}
+	}
+	return cannot("seq has nothing like response.%s", name)
+}
+
+// requestMethod reads a method of the request that a response answers.
+func (r *reader) requestMethod(response ir.Expr, name string) value {
+	switch method := r.fact(response).method; {
+	case name == "url":
+		return r.responseMethod(response, name, nil)
+	case name == "response":
+		return response
+	case name == "method" && method != nil:
+		return method
+	}
+	return cannot("seq keeps no %s of a request", name)
+}
+
+// navigationCall reads the response that page.goto gives, from what the browser has kept of it.
+func (r *reader) navigationCall(p *page, name string) value {
+	status := r.note(r.script(`performance.getEntriesByType("navigation")[0].responseStatus`), fact{kind: schema.KindNumber})
+	switch name {
+	case "status":
+		return r.look(p, status)
+	case "ok":
+		return binary(r.look(p, status), "<", number(300))
+	case "url":
+		return r.pageMethod(p, name, nil)
+	}
+	return cannot("`goto` gives no response, so its %s cannot be read", name)
+}
+
+// waitForExchange reads waitForResponse and waitForRequest. What a predicate asks beyond address and method becomes an `expect`.
+func (r *reader) waitForExchange(p *page, request bool, args []value) value {
+	pattern, timeout := arg(args, 0), r.timeout(r.options(arg(args, 1)))
+	return r.later(func() value {
+		step := r.step("response", "timeout", timeout)
+		response := r.asResponse(r.perform(p, step))
+		r.fact(response).method = &ir.Var{Name: "method"}
+		var result value = response
+		if request {
+			result = r.responseMethod(response, "request", nil)
+		}
+		if f, ok := pattern.(*function); ok {
+			r.splitPredicate(step, response, r.truth(r.callback(f, result)))
+		} else {
+			setArg(step, "url", r.urlPattern(pattern))
+		}
+		r.fact(response).method = step.Args.Get("method")
+		return result
+	})
+}
+
+func conjuncts(condition ir.Expr) []ir.Expr {
+	if and, ok := condition.(*ir.Binary); ok && and.Op.Text == "and" {
+		return append(conjuncts(and.Left), conjuncts(and.Right)...)
+	}
+	return []ir.Expr{condition}
+}
+
+func (r *reader) splitPredicate(step *ir.Call, response, predicate ir.Expr) {
+	method := r.fact(response).method
+	for _, condition := range conjuncts(predicate) {
+		test, _ := condition.(*ir.Binary)
+		if test != nil && test.Left == method && test.Op.Text == "==" {
+			setArg(step, "method", test.Right)
+			continue
+		}
+		eachVariable(condition, func(v *ir.Var) {
+			if v == method {
+				cannot("seq chooses a response by one method only")
+			}
+		})
+		if test != nil && step.Args.Get("url") == nil {
+			if path, ok := test.Left.(*ir.Field); ok && path.X == response && path.Name.Text == "url" {
+				setArg(step, "url", r.patternFor(test))
+				continue
+			}
+		}
+		r.expect(nil, condition, expectation{})
+	}
+	if step.Args.Get("url") == nil {
+		cannot("seq chooses a response by its address, and this function does not")
+	}
+}
+
+// patternFor gives the glob or regex that means a test of an address.
+func (r *reader) patternFor(test *ir.Binary) ir.Expr {
+	switch known, isKnown := constant[string](r.settled(test.Right)); {
+	case test.Op.Text == "matches" && r.is(test.Right, schema.KindRegex):
+		return test.Right
+	case test.Op.Text == "==":
+		return r.urlPattern(test.Right)
+	case test.Op.Text == "contains" && isKnown:
+		return &ir.Regex{Pattern: quoteRegex(known)}
+	case test.Op.Text == "contains":
+		return r.join(text("**"), test.Right, text("**"))
+	}
+	return cannot("seq cannot choose an address by `%s`", test.Op.Text)
+}
+
+// urlPattern gives a glob or a regex. A path from the root stands under any origin.
+func (r *reader) urlPattern(pattern value) ir.Expr {
+	if f, ok := pattern.(*function); ok {
+		address := r.note(&ir.Var{Name: "address"}, fact{kind: schema.KindString})
+		if test, ok := r.truth(r.callback(f, r.parsedURL(address))).(*ir.Binary); ok && test.Left == address {
+			return r.patternFor(test)
+		}
+		return cannot("seq chooses addresses by a glob or a regex, not by a function")
+	}
+	if r.exact() || !strings.HasPrefix(r.titleText(pattern), "/") {
+		return r.data(pattern)
+	}
+	return r.join(text("**"), pattern)
+}
+
+// mock reads page.route. The handler may answer by method; whatever else it asks of the request, no mock can.
+func (r *reader) mock(p *page, args []value) {
+	only(r.options(arg(args, 2)))
+	outer := r.route
+	r.route = &route{scope: r.scope, url: r.urlPattern(arg(args, 0)), method: r.note(&ir.Var{Name: "method"}, fact{kind: schema.KindString})}
+	steps := r.block(func() {
+		r.callback(arg(args, 1), host{path: "route", of: r.route}, host{path: "route.request()", of: r.route})
+	})
+	r.emitOn(p, r.mocksOf(steps, nil)...)
+	r.route = outer
+}
+
+func (r *reader) mocksOf(steps []ir.Step, method ir.Expr) (flat []ir.Step) {
+	for _, step := range steps {
+		switch s := step.(type) {
+		case *ir.If:
+			test, _ := s.Condition.(*ir.Binary)
+			if test == nil || test.Left != r.route.method || method != nil || opposites[test.Op.Text] == "" {
+				cannot("a mock of seq chooses by address and method only")
+			}
+			yes, no := s.Then, s.Else
+			if test.Op.Text == "!=" {
+				yes, no = no, yes
+			}
+			own, others := r.mocksOf(yes, test.Right), r.mocksOf(no, nil)
+			if len(own) == 0 && len(others) > 0 {
+				cannot("a mock of seq cannot let one method through")
+			}
+			flat = slices.Concat(flat, others, own) // The latest mock wins.
+			continue
+		case *ir.Call:
+			if s.Name.Text == "mock" && method != nil {
+				setArg(s, "method", method)
+			} else if s.Name.Text != "mock" && r.misses[s] == nil {
+				cannot("a mock of seq takes no steps when it answers")
+			}
+		case *ir.Let:
+		default:
+			cannot("a mock of seq takes no steps when it answers")
+		}
+		flat = append(flat, step)
+	}
+	return flat
+}
+
+func (r *reader) routeCall(rt *route, name string, args []value) value {
+	switch name {
+	case "request":
+		return host{path: "route.request()", of: rt}
+	case "request().method":
+		return rt.method
+	case "continue", "fallback":
+		only(r.options(arg(args, 0)))
+	case "abort":
+		r.emit(r.step("mock", "url", rt.url, "abort", literal(true)))
+	case "fulfill":
+		r.emit(r.fulfil(rt, r.options(arg(args, 0))))
+	default:
+		cannot("a mock of seq gives a fixed answer, and has nothing like route.%s", name)
+	}
+	return undefined{}
+}
+
+func (r *reader) fulfil(rt *route, options *object) ir.Step {
+	only(options, "status", "json", "body", "headers", "contentType")
+	answer := r.newObject()
+	answer.put("url", rt.url)
+	for i, key := range options.keys {
+		if key != "contentType" {
+			answer.put(key, options.values[i])
+		}
+	}
+	kind := r.option(options, "contentType")
+	if spelled, ok := isCall(r.option(options, "body"), "string"); ok && literalIs(kind, "application/json") {
+		answer.put("body", undefined{})
+		answer.put("json", spelled.Args[0].Value)
+	} else if kind != nil {
+		given, _ := options.get("headers")
+		headers := *r.options(given)
+		headers.put("content-type", kind)
+		answer.put("headers", &headers)
+	}
+	return r.stepFrom("mock", answer)
+}

@@ -1,0 +1,319 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+
+	"seq/lang/diag"
+	"seq/lang/internal/jsgen"
+	"seq/lang/ir"
+	"seq/lang/playwright/internal/script"
+	"seq/lang/schema"
+)
+
+// What seq has no words for, but a page can work out, is kept as js`…`.
+
+// pureMethods gives the kind of the result of each method of strings, numbers, lists and dates that changes nothing.
+var pureMethods = func() map[string]schema.Kind {
+	kinds := map[string]schema.Kind{}
+	for kind, names := range map[schema.Kind]string{
+		schema.KindString: `replace replaceAll substring substr padStart padEnd charAt repeat trimStart trimEnd normalize toFixed toString join
+			toLocaleString toLocaleLowerCase toLocaleUpperCase toISOString toLocaleDateString toLocaleTimeString toDateString`,
+		schema.KindNumber:  `indexOf lastIndexOf localeCompare findIndex charCodeAt search getFullYear getMonth getDate getDay getHours getMinutes getSeconds`,
+		schema.KindBoolean: `startsWith endsWith includes some every hasOwnProperty`,
+		schema.KindList:    `split map filter flat flatMap sort reverse toSorted toReversed`,
+		schema.KindAny:     `slice concat at find findLast reduce match pop`,
+	} {
+		for name := range strings.FieldsSeq(names) {
+			kinds[name] = kind
+		}
+	}
+	return kinds
+}()
+
+// pureFunctions does the same for JavaScript's own functions; those of Math all give numbers.
+var pureFunctions = map[string]schema.Kind{
+	"JSON.parse": schema.KindAny, "JSON.stringify": schema.KindString, "Object.keys": schema.KindList, "Object.values": schema.KindList,
+	"Object.entries": schema.KindList, "Array.isArray": schema.KindBoolean, "Number.isInteger": schema.KindBoolean, "isNaN": schema.KindBoolean,
+	"encodeURIComponent": schema.KindString, "decodeURIComponent": schema.KindString, "encodeURI": schema.KindString, "decodeURI": schema.KindString,
+	"btoa": schema.KindString, "atob": schema.KindString, "Date.parse": schema.KindNumber,
+}
+
+func sourceOf(text string) *diag.Source { return diag.NewSource("", text) }
+
+// script puts code together: a Go string is source text, and any other piece is a value.
+func (r *reader) script(pieces ...value) *ir.JS {
+	code := &ir.JS{}
+	add := func(part ir.Part) {
+		if last := len(code.Parts) - 1; part.Hole == nil && last >= 0 && code.Parts[last].Hole == nil {
+			code.Parts[last].Text += part.Text
+		} else {
+			code.Parts = append(code.Parts, part)
+		}
+	}
+	for _, piece := range pieces {
+		for _, part := range r.scriptParts(piece) {
+			add(part)
+		}
+	}
+	for _, part := range code.Parts {
+		if part.Hole == nil && !r.exact() && (strings.Contains(part.Text, "```") || strings.Contains(part.Text, "{{")) {
+			cannot("this JavaScript cannot stand in a js`…` literal")
+		}
+	}
+	return code
+}
+
+func (r *reader) scriptParts(piece value) []ir.Part {
+	switch piece := piece.(type) {
+	case string:
+		return []ir.Part{{Text: piece}}
+	case undefined:
+		return []ir.Part{{Text: "undefined"}}
+	case *function:
+		return r.closure(piece)
+	case *ir.Regex:
+		return []ir.Part{{Text: jsgen.Regex(piece.Pattern, piece.Flags).Text}}
+	case *ir.Literal:
+		if s, isText := piece.Value.(string); !isText || !strings.ContainsAny(s, "{`") {
+			return []ir.Part{{Text: jsgen.Literal(piece.Value).At(jsgen.Primary)}}
+		}
+	case *ir.JS:
+		if r.fact(piece).class != "statements" {
+			return slices.Concat([]ir.Part{{Text: "("}}, piece.Parts, []ir.Part{{Text: ")"}})
+		}
+	case host:
+		if piece.path == "Boolean" || piece.path == "Number" || piece.path == "String" {
+			return []ir.Part{{Text: piece.path}}
+		}
+	}
+	if r.fact(piece).page != nil {
+		cannot("seq cannot hand an element to JavaScript")
+	}
+	if regex, ok := r.settled(piece).(*ir.Regex); ok {
+		return r.scriptParts(regex)
+	}
+	e := r.data(piece)
+	ir.Inspect(e, func(inner ir.Expr) bool {
+		if _, nested := inner.(*ir.JS); nested && e != nil {
+			e = nil
+		}
+		return e != nil
+	})
+	if e == nil { // One js`…` cannot stand in the hole of another.
+		e = r.data(r.hold(r.data(piece), "part"))
+	}
+	return []ir.Part{{Hole: e}}
+}
+
+// closure gives a function's source, inside one that hands it the variables which it reads.
+func (r *reader) closure(f *function) []ir.Part {
+	var names []string
+	pieces := []value{}
+	for _, id := range freeNames(f) {
+		if b := f.scope.lookup(id); b != nil && !slices.Contains(names, id) {
+			if !r.isData(b.value) {
+				r.usable(b.value)
+				cannot("the function needs `%s`, which no page can be handed", id)
+			}
+			names, pieces = append(names, id), append(pieces, b.value)
+		}
+	}
+	source := "(" + dedent(f.scope.module.script.Code(f.node)) + ")"
+	if len(names) == 0 {
+		return []ir.Part{{Text: source}}
+	}
+	return r.script(slices.Concat([]value{"((" + strings.Join(names, ", ") + ") => " + source + ")("}, commaSeparated(pieces), []value{")"})...).Parts
+}
+
+// freeNames lists the identifiers in a function that are not the names of fields. esbuild has given its own locals names of their own.
+func freeNames(f *function) (names []string) {
+	script.Walk(f.node, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.Identifier:
+			names = append(names, node.Name.String())
+		case *ast.PropertyShort:
+			names = append(names, node.Name.Name.String())
+		case *ast.ThisExpression:
+			cannot("the function needs `this`, which no page can be handed")
+		}
+		return true
+	})
+	return names
+}
+
+// dedent takes off the indentation of the place where a function stood.
+func dedent(source string) string {
+	last := source[strings.LastIndex(source, "\n")+1:]
+	indent := last[:len(last)-len(strings.TrimLeft(last, " "))]
+	if strings.Contains(source, "`") {
+		return source
+	}
+	return strings.ReplaceAll(source, "\n"+indent, "\n  ")
+}
+
+func commaSeparated(values []value) (pieces []value) {
+	for i, v := range values {
+		if i > 0 {
+			pieces = append(pieces, ", ")
+		}
+		pieces = append(pieces, v)
+	}
+	return pieces
+}
+
+func (r *reader) compute(kind schema.Kind, pieces ...value) ir.Expr {
+	return r.note(r.script(pieces...), fact{kind: kind})
+}
+
+func (r *reader) computeMethod(receiver ir.Expr, name string, args []value) ir.Expr {
+	kind, known := pureMethods[name]
+	if !known {
+		return cannot("seq has nothing like the method %s", name)
+	}
+	if name == "slice" || name == "concat" {
+		kind = r.kind(receiver)
+	}
+	if f, ok := arg(args, 0).(*function); ok && f.scope.module.awaits(f.node.(ast.Expression)) {
+		cannot("the function given to %s takes steps", name)
+	}
+	var subject value = receiver
+	if _, isNumber := constant[float64](receiver); isNumber {
+		subject = r.script(receiver)
+	}
+	return r.compute(kind, slices.Concat([]value{subject, "." + name + "("}, commaSeparated(args), []value{")"})...)
+}
+
+func (r *reader) computeCall(name string, args []value) ir.Expr {
+	kind, known := pureFunctions[name]
+	if strings.HasPrefix(name, "Math.") {
+		kind, known = schema.KindNumber, true
+	}
+	if !known {
+		return cannot("seq has nothing like `%s`", name)
+	}
+	return r.compute(kind, slices.Concat([]value{name + "("}, commaSeparated(args), []value{")"})...)
+}
+
+// truthyScript asks whether what some code gives is truthy.
+func (r *reader) truthyScript(code *ir.JS) ir.Expr {
+	return r.script("Promise.resolve(", code, ").then(Boolean)")
+}
+
+// pageScript gives the code that calls a function in the page, or that a string holds.
+func (r *reader) pageScript(code value, args ...value) *ir.JS {
+	f, ok := code.(*function)
+	if !ok {
+		source := r.script(r.settledText(code, "the code"))
+		r.note(source, fact{class: "statements"})
+		return source
+	}
+	args = slices.DeleteFunc(args, isUndefined)
+	source := dedent(f.scope.module.script.Code(f.node))
+	if body, bare := strings.CutPrefix(source, "() => "); bare && !strings.HasPrefix(body, "{") {
+		return r.script(body)
+	}
+	return r.script(slices.Concat([]value{"(" + source + ")("}, commaSeparated(args), []value{")"})...)
+}
+
+// evaluation reads the methods that run code in a page.
+func (r *reader) evaluation(p *page, name string, args []value) (value, bool) {
+	switch name {
+	case "evaluate":
+		code := r.pageScript(arg(args, 0), arg(args, 1))
+		if p == r.page && !opensDialog(code) {
+			return code, true
+		}
+		return r.perform(p, r.step("eval", "expression", code)), true
+	case "waitForFunction":
+		code := r.pageScript(arg(args, 0), arg(args, 1))
+		r.fact(code).class = ""
+		wait := &ir.WaitUntil{Condition: r.truthyScript(code)}
+		addOption(wait, "timeout", r.timeout(r.options(arg(args, 2))))
+		r.emitOn(p, wait)
+		return undefined{}, true
+	case "setContent":
+		code := r.script("document.open(); document.write(", arg(args, 0), "); document.close()")
+		return r.perform(p, r.step("eval", "expression", code)), true
+	}
+	return nil, false
+}
+
+// elements gives the code that finds what a locator does, which must be one that the browser's own CSS can find.
+func (r *reader) elements(locator ir.Expr, all bool) *ir.JS {
+	link, _ := r.origin(locator).(*ir.Apply)
+	switch {
+	case link == nil:
+	case link.Name.Text == "first" && !all:
+		return r.elements(link.Receiver, false)
+	case link.Name.Text == "last" && !all:
+		return r.script(r.elements(link.Receiver, true), ".at(-1)")
+	case link.Name.Text == "nth" && !all:
+		return r.script(r.elements(link.Receiver, true), ".at(", link.Args[0].Value, ")")
+	case link.Name.Text == "css" || link.Name.Text == "testid":
+		selector, scope := link.Args[0].Value, value("document")
+		if link.Name.Text == "testid" {
+			selector = r.join(text(`[data-testid="`), selector, text(`"]`))
+		}
+		if link.Receiver != nil {
+			scope = r.elements(link.Receiver, false)
+		}
+		if written := r.titleText(selector); strings.Contains(written, ":has-text(") || strings.Contains(written, ":text") || strings.Contains(written, ":visible") {
+			break
+		}
+		if all {
+			return r.script("[...", scope, ".querySelectorAll(", selector, ")]")
+		}
+		return r.script(scope, ".querySelector(", selector, ")")
+	}
+	cannot("seq can hand JavaScript only the elements that plain CSS finds")
+	return nil
+}
+
+// elementScript reads a locator's methods that need the element itself.
+func (r *reader) elementScript(locator ir.Expr, name string, args []value) (value, bool) {
+	var code *ir.JS
+	switch name {
+	case "evaluate", "evaluateAll":
+		code = r.pageScript(arg(args, 0), r.elements(locator, name == "evaluateAll"), arg(args, 1))
+	case "boundingBox":
+		code = r.script(r.elements(locator, false), ".getBoundingClientRect().toJSON()")
+	case "dispatchEvent":
+		event := r.settledText(arg(args, 0), "the event")
+		code = r.script(r.elements(locator, false), ".dispatchEvent(new "+eventClass(event)+"(", text(event), ", { bubbles: true, cancelable: true, ...", arg(args, 1), " }))")
+	default:
+		return nil, false
+	}
+	p := r.fact(locator).page
+	if name != "evaluateAll" {
+		r.emitOn(p, &ir.WaitUntil{Condition: r.state(locator, "present")})
+	}
+	return r.perform(p, r.step("eval", "expression", code)), true
+}
+
+func eventClass(event string) string {
+	if strings.HasSuffix(event, "click") || strings.HasPrefix(event, "mouse") {
+		return "MouseEvent"
+	}
+	return "Event"
+}
+
+// scriptedCondition reads the matchers that need the element itself.
+func (r *reader) scriptedCondition(locator ir.Expr, name string, args []value) ir.Expr {
+	switch name {
+	case "toHaveJSProperty":
+		return binary(r.script(r.elements(locator, false), "[", arg(args, 0), "]"), "==", r.data(arg(args, 1)))
+	case "toHaveValues":
+		return binary(r.script("[...", r.elements(locator, false), ".selectedOptions].map((option) => option.value)"), "==", r.data(arg(args, 0)))
+	case "toBeInViewport":
+		return r.compute(schema.KindBoolean, "new Promise((done) => new IntersectionObserver(([seen]) => done(seen.intersectionRatio > 0)).observe(", r.elements(locator, false), "))")
+	}
+	return cannot("seq has nothing like the matcher %s", name)
+}
+
+// snapshot reads the matchers that compare with a stored picture, and reports whether name is one.
+func (r *reader) snapshot(e expectation, name string, args []value) bool {
+	return false
+}

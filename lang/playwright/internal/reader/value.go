@@ -1,0 +1,442 @@
+package reader
+
+import (
+	"slices"
+
+	"github.com/dop251/goja/ast"
+
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// value is what an expression of the spec stands for: an ir.Expr, which is data or a locator,
+// or one of the types below, or of those that stand for Playwright's own objects.
+type value any
+
+type (
+	undefined struct{}
+	// unknown is the value of what could not be read. Any use of it gives up.
+	unknown struct{ why string }
+
+	object struct {
+		keys   []string
+		values []value
+		class  *class
+		// branches is how deep in branches it was made.
+		branches int
+	}
+	array struct {
+		items    []value
+		branches int
+	}
+	function struct {
+		// declaration is where its comments stand, if not above node.
+		node, declaration ast.Node
+		params            *ast.ParameterList
+		body              []ast.Statement
+		scope             *scope
+		name              string
+		// home is the class that defines it. this is fixed if it is an arrow, or was bound.
+		home          *class
+		this          value
+		arrow, getter bool
+	}
+	class struct {
+		name             string
+		parent           value
+		methods, statics *object
+		fields           []*ast.FieldDefinition
+		scope            *scope
+	}
+	// host is a part of Node, Playwright or the support file, known by its path: "test.describe".
+	host struct {
+		path string
+		of   value
+	}
+	// pending is a promise whose step is written where it is awaited.
+	pending struct {
+		settle func() value
+		result value
+	}
+)
+
+// fact is what is known of an ir.Expr beyond its shape.
+type fact struct {
+	kind schema.Kind
+	// class names the Playwright object that it stands for, such as "response".
+	class string
+	// page is set on a locator, and on what else belongs to a page.
+	page *page
+	// samples lists every value that it may have, if that is known.
+	samples []value
+	// origin is the expression that a variable was set to.
+	origin ir.Expr
+	// method is that of the request which a response answers, if it is known.
+	method ir.Expr
+	// match is set on the result of text.match(regex).
+	match *match
+	// plain is the plain selector that an exported locator stands for.
+	plain ir.Expr
+	// frame is the block that made a variable, and slots are the names of the steps that set one that has no name yet.
+	frame *frame
+	slots []*ir.Name
+	hint  string
+	param bool
+}
+
+// fact gives what is known of a value. It is never nil.
+func (r *reader) fact(v value) *fact {
+	if e, ok := v.(ir.Expr); ok && r.facts[e] != nil {
+		return r.facts[e]
+	}
+	return &fact{}
+}
+
+func (r *reader) note(e ir.Expr, f fact) ir.Expr {
+	r.facts[e] = &f
+	return e
+}
+
+// like gives the facts that a variable inherits from its value.
+func (r *reader) like(v value) fact {
+	of := r.fact(v)
+	f := fact{kind: r.kind(v), class: of.class, method: of.method, page: of.page, samples: of.samples, frame: r.frame}
+	if r.exact() {
+		return f
+	}
+	f.origin, _ = v.(ir.Expr)
+	switch v.(type) {
+	case *object, *array, *ir.Literal, *ir.Regex, *ir.Template:
+		f.samples = []value{v}
+	}
+	return f
+}
+
+func (o *object) get(key string) (value, bool) {
+	if i := slices.Index(o.keys, key); i >= 0 {
+		return o.values[i], true
+	}
+	return undefined{}, false
+}
+
+// put sets a field of an object that is still being made.
+func (o *object) put(key string, v value) {
+	if i := slices.Index(o.keys, key); i >= 0 {
+		o.values = slices.Clone(o.values)
+		o.values[i] = v
+		return
+	}
+	o.keys, o.values = append(slices.Clip(o.keys), key), append(slices.Clip(o.values), v)
+}
+
+func (r *reader) newObject() *object { return &object{branches: r.branches} }
+
+func (r *reader) newArray(items ...value) *array { return &array{items, r.branches} }
+
+func literal(v any) ir.Expr { return &ir.Literal{Value: v} }
+
+func text(s string) ir.Expr { return literal(s) }
+
+func number[N int | float64](n N) ir.Expr { return literal(float64(n)) }
+
+func isUndefined(v value) bool { return v == undefined{} }
+
+// constant gives the value of a literal.
+func constant[T any](v value) (T, bool) {
+	if e, ok := v.(*ir.Literal); ok {
+		held, ok := e.Value.(T)
+		return held, ok
+	}
+	var none T
+	return none, false
+}
+
+func isNull(v value) bool {
+	e, ok := v.(*ir.Literal)
+	return ok && e.Value == nil
+}
+
+// arg gives an argument, or undefined.
+func arg(args []value, i int) value {
+	if i >= 0 && i < len(args) {
+		return args[i]
+	}
+	return undefined{}
+}
+
+// settled gives the one value that a variable is known to have, for a place that cannot wait for the run.
+func (r *reader) settled(v value) value {
+	if samples := r.fact(v).samples; len(samples) == 1 {
+		switch sample := samples[0].(type) {
+		case *ir.Literal, *ir.Regex:
+			return sample
+		}
+	}
+	return v
+}
+
+func (r *reader) settledText(v value, what string) string {
+	s, ok := constant[string](r.settled(v))
+	if !ok {
+		r.usable(v)
+		cannot("%s is not known until the test runs", what)
+	}
+	return s
+}
+
+func (r *reader) usable(v value) {
+	if u, ok := v.(unknown); ok {
+		cannot("%s", u.why)
+	}
+}
+
+// shape opens a variable that is known to hold an object or a list, so that its parts can be counted.
+func (r *reader) shape(v value) value {
+	r.usable(v)
+	samples := r.fact(v).samples
+	if len(samples) != 1 {
+		return v
+	}
+	switch sample := samples[0].(type) {
+	case *object:
+		opened := r.newObject()
+		for _, key := range sample.keys {
+			opened.put(key, r.member(v, key))
+		}
+		return opened
+	case *array:
+		opened := r.newArray()
+		for i := range sample.items {
+			opened.items = append(opened.items, r.index(v, number(i)))
+		}
+		return opened
+	}
+	return v
+}
+
+// options gives an object of options, or an empty one for undefined.
+func (r *reader) options(v value) *object {
+	if isUndefined(v) {
+		return r.newObject()
+	}
+	opened, ok := r.shape(v).(*object)
+	if !ok {
+		cannot("its options are not known until the test runs")
+	}
+	return opened
+}
+
+// option gives an option as data, or nil if it is not set.
+func (r *reader) option(options *object, name string) ir.Expr {
+	if v, _ := options.get(name); !isUndefined(v) {
+		return r.data(v)
+	}
+	return nil
+}
+
+// only gives up on an option that is not among the known ones.
+func only(options *object, known ...string) {
+	for i, key := range options.keys {
+		if !slices.Contains(known, key) && !isUndefined(options.values[i]) {
+			cannot("seq has nothing like the option `%s`", key)
+		}
+	}
+}
+
+// isData reports whether a value can be put in a variable.
+func (r *reader) isData(v value) bool { return r.isDataWithin(v, deepestData) }
+
+// deepestData stops the search of an object that holds itself.
+const deepestData = 50
+
+func (r *reader) isDataWithin(v value, depth int) bool {
+	r.spend()
+	isPart := func(part value) bool {
+		return isUndefined(part) || r.isDataWithin(part, depth-1) && (r.exact() || r.fact(part).page == nil)
+	}
+	switch v := v.(type) {
+	case ir.Expr:
+		return true
+	case *object:
+		return depth > 0 && v.class == nil && every(v.values, isPart)
+	case *array:
+		return depth > 0 && every(v.items, isPart)
+	}
+	return false
+}
+
+func every[T any](items []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
+}
+
+// data gives a value as an expression of seq.
+func (r *reader) data(v value) ir.Expr { return r.dataWithin(v, deepestData) }
+
+func (r *reader) dataWithin(v value, depth int) ir.Expr {
+	if r.spend(); depth == 0 {
+		cannot("the data holds itself")
+	}
+	switch v := v.(type) {
+	case ir.Expr:
+		return v
+	case undefined:
+		return literal(nil)
+	case *array:
+		list := &ir.List{}
+		for _, item := range v.items {
+			list.Items = append(list.Items, r.dataWithin(item, depth-1))
+		}
+		return list
+	case *object:
+		fields := &ir.Object{}
+		for i, key := range v.keys {
+			if !isUndefined(v.values[i]) {
+				fields.Fields = append(fields.Fields, named(key, r.dataWithin(v.values[i], depth-1)))
+			}
+		}
+		return fields
+	case *pending:
+		return cannot("a promise is used before it is awaited")
+	case host:
+		return cannot("seq has nothing like `%s`", v.path)
+	}
+	r.usable(v)
+	return cannot("it uses a function or one of Playwright's objects as data")
+}
+
+func named(name string, e ir.Expr) ir.Arg { return ir.Arg{Name: ir.Name{Text: name}, Value: e} }
+
+// kind gives the kinds that a value may have.
+func (r *reader) kind(v value) schema.Kind {
+	if known := r.fact(v).kind; known != 0 {
+		return known
+	}
+	switch v := v.(type) {
+	case *ir.Literal:
+		return kindOfConstant(v.Value)
+	case undefined:
+		return schema.KindNull
+	case *ir.Template:
+		return schema.KindString
+	case *ir.Regex:
+		return schema.KindRegex
+	case *array, *ir.List:
+		return schema.KindList
+	case *object, *ir.Object:
+		return schema.KindObject
+	case *ir.Global:
+		return schema.Globals.Named(v.Name).Result.Kind
+	case *ir.Read:
+		return schema.Reads.Named(v.What.Text).Result.Kind
+	case *ir.Apply:
+		return schema.Callable(v.Name.Text, v.Receiver != nil).Result.Kind
+	case *ir.Is:
+		return schema.KindBoolean
+	case *ir.Unary:
+		if v.Op == "-" {
+			return schema.KindNumber
+		}
+		return schema.KindBoolean
+	case *ir.Binary:
+		return r.kindOfBinary(v)
+	}
+	return schema.KindAny
+}
+
+func kindOfConstant(v any) schema.Kind {
+	switch v.(type) {
+	case string:
+		return schema.KindString
+	case float64:
+		return schema.KindNumber
+	case bool:
+		return schema.KindBoolean
+	}
+	return schema.KindNull
+}
+
+func (r *reader) kindOfBinary(e *ir.Binary) schema.Kind {
+	switch e.Op.Text {
+	case "+":
+		return r.kind(e.Left) & r.kind(e.Right) & (schema.KindString | schema.KindNumber)
+	case "-", "*", "/", "%":
+		return schema.KindNumber
+	}
+	return schema.KindBoolean
+}
+
+func (r *reader) is(v value, kinds schema.Kind) bool { return r.kind(v)&^kinds == 0 }
+
+// apply calls a built-in with its positional arguments.
+func apply(receiver ir.Expr, name string, args ...ir.Expr) *ir.Apply {
+	builtin := schema.Callable(name, receiver != nil)
+	if builtin == nil || len(args) > builtin.Positional {
+		cannot("seq has no %s() that takes this", name)
+	}
+	call := &ir.Apply{Receiver: receiver, Name: ir.Name{Text: name}}
+	for i, each := range args {
+		call.Args = append(call.Args, ir.Arg{Name: ir.Name{Text: builtin.Params[i].Name}, Positional: true, Value: each})
+	}
+	return call
+}
+
+func binary(left ir.Expr, op string, right ir.Expr) ir.Expr {
+	return &ir.Binary{Op: ir.Name{Text: op}, Left: left, Right: right}
+}
+
+func is(subject ir.Expr, state string) *ir.Is { return &ir.Is{X: subject, State: ir.Name{Text: state}} }
+
+func read(what string, subject ir.Expr, args ...ir.Expr) ir.Expr {
+	e := &ir.Read{What: ir.Name{Text: what}, X: subject}
+	for _, each := range args {
+		e.Args = append(e.Args, ir.Arg{Name: ir.Name{Text: "name"}, Positional: true, Value: each})
+	}
+	return e
+}
+
+func field(whole ir.Expr, name string) ir.Expr { return &ir.Field{X: whole, Name: ir.Name{Text: name}} }
+
+// isCall reports whether a value is a call of that built-in.
+func isCall(v value, name string) (*ir.Apply, bool) {
+	call, ok := v.(*ir.Apply)
+	return call, ok && call.Name.Text == name
+}
+
+// volatile reports whether an expression may give another value a moment later.
+func volatile(e ir.Expr) bool {
+	found := ir.LooksAtPage(e)
+	ir.Inspect(e, func(e ir.Expr) bool {
+		_, random := isCall(e, "random")
+		found = found || random
+		return !found
+	})
+	return found
+}
+
+// eachValue visits a value and all that it holds.
+func eachValue(v value, visit func(value)) {
+	seen := map[value]bool{}
+	for queue := []value{v}; len(queue) > 0; queue = queue[1:] {
+		if next := queue[0]; next != nil && !seen[next] {
+			seen[next] = true
+			visit(next)
+			switch next := next.(type) {
+			case *object:
+				queue = append(queue, next.values...)
+			case *array:
+				queue = append(queue, next.items...)
+			case host:
+				queue = append(queue, next.of)
+			}
+		}
+	}
+}
+
+func eachVariable(e ir.Expr, visit func(*ir.Var)) {
+	ir.Inspect(e, func(e ir.Expr) bool {
+		if v, ok := e.(*ir.Var); ok {
+			visit(v)
+		}
+		return true
+	})
+}
