@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -22,7 +23,7 @@ func (sc *Scope) settleAndHear(ctx context.Context) error {
 	if blamed := sc.session.hearAfterwords(true); blamed != nil {
 		return blamed
 	}
-	return err
+	return cmp.Or(sc.session.pages.alarm(), err)
 }
 
 // tearDownAll runs the sequence's own teardown, and then its helpers', last in first out.
@@ -74,7 +75,7 @@ func (sc *Scope) tearDown(ctx context.Context, budget budget) {
 	}
 }
 
-var outOfReach = []fault.Code{fault.NoBrowser, fault.TabGone, fault.StepTimeout, fault.DialogOpen}
+var outOfReach = []fault.Code{fault.NoBrowser, fault.TabGone, fault.StepTimeout, fault.DialogOpen, fault.Paused}
 
 func (s *Session) checkSockets(ctx context.Context) error {
 	sequence := s.result.Sequence

@@ -25,6 +25,8 @@ type Options struct {
 	Args   ir.Args
 	// Given supplies what a `given` declaration starts from. Without it, such a declaration fails.
 	Given func(ctx context.Context, sequence *ir.Sequence, args *value.Object) (*Legacy, error)
+	// Apart prepares a run that a step starts. Without it, such a step fails.
+	Apart Apart
 	// Listener, if set, hears every event.
 	Listener func(Event)
 	// Debugger, if set, may hold the run at any step.
@@ -51,6 +53,8 @@ type Session struct {
 	warned     map[Warning]bool
 	// waited totals the time spent here waiting for a condition or an element.
 	waited time.Duration
+	// nesting counts the runs around this one.
+	nesting int
 }
 
 // Run runs a sequence to its end, teardown included. Cancelling ctx stops the step in flight, but not the teardown.

@@ -35,6 +35,8 @@ func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error)
 	// What an earlier click caused comes first: it is the reason for whatever went wrong here.
 	if earlier := s.hearAfterwords(false); earlier != nil && statusOf(err) != Cancelled {
 		err = earlier
+	} else if alarm := s.pages.alarm(); alarm != nil && statusOf(err) != Cancelled {
+		err = alarm
 	}
 	if record.Status = statusOf(err); err != nil && record.Status != Skipped {
 		err = own.blame(step.Info().Head, err)

@@ -1,9 +1,15 @@
 package stdlib
 
 import (
+	"cmp"
+	"context"
 	"slices"
+	"time"
 
 	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/value"
 	"seq/lang/schema"
 )
 
@@ -38,7 +44,7 @@ func (library) Breakpoint() interp.Tool {
 		{Action: schema.Action{
 			Name: "set", Devharness: true, Result: breakpointType, Params: schema.Params{script, line, column, condition},
 			Doc: "Stops at a line. It waits for a script that has not loaded yet.", Example: `breakpoint.set url: "cart.js", lineNumber: 12, condition: "sum > 100"`,
-		}},
+		}, Run: debugging(setBreakpoint)},
 		{Action: schema.Action{
 			Name: "setLogpoint", Devharness: true, Result: breakpointType,
 			Doc: "Logs to the console at a line, without stopping.", Example: `breakpoint.setLogpoint url: "cart.js", lineNumber: 12, logMessage: "sum is {sum}"`,
@@ -48,51 +54,146 @@ func (library) Breakpoint() interp.Tool {
 				may("includeVariables", schema.Boolean, "Add the function's variables."),
 				preset("maxExecutions", schema.Number, 20.0, "Fall silent after this many."),
 			},
-		}},
+		}, Run: debugging(setBreakpoint)},
 		{Action: schema.Action{
 			Name: "validate", Devharness: true,
 			Doc:     "Fails unless a logpoint could be set there: the script is loaded, the line has code, and the message's JavaScript is well formed.",
 			Example: `breakpoint.validate url: "cart.js", lineNumber: 12, logMessage: "sum is {sum}"`, Params: schema.Params{script, line, column, message},
-		}},
+		}, Run: debugging(validateLogpoint)},
 		{Action: schema.Action{
-			Name: "setDOMBreakpoint", Devharness: true, Result: breakpointType,
+			Name: "setDOMBreakpoint", Settles: true, Devharness: true, Result: breakpointType,
 			Doc: "Stops when a script changes an element.", Example: `breakpoint.setDOMBreakpoint selector: "#cart", domBreakpointType: "subtree-modified"`,
 			Params: schema.Params{
 				holding(schema.CSS, need("selector", schema.String, "The element, in plain CSS.")),
 				need("domBreakpointType", schema.Enum("subtree-modified", "attribute-modified", "node-removed"), "The kind of change."),
 			},
-		}},
+		}, Run: debuggingTab(breakOnChange)},
 		{Action: schema.Action{
 			Name: "setEventBreakpoint", Devharness: true, Result: breakpointType,
 			Doc: "Stops when a listener of an event runs.", Example: `breakpoint.setEventBreakpoint eventName: "submit"`,
 			Params: schema.Params{need("eventName", schema.String, "The event, such as click."), may("targetName", schema.String, "Only on this kind of target, such as XMLHttpRequest.")},
-		}},
+		}, Run: debuggingTab(breakOnEvent)},
 		{Action: schema.Action{
 			Name: "setXHRBreakpoint", Devharness: true, Result: breakpointType,
 			Doc: "Stops when a script sends a request.", Example: `breakpoint.setXHRBreakpoint urlPattern: "/api/orders"`,
 			Params: schema.Params{need("urlPattern", schema.String, "A part of its address.")},
-		}},
+		}, Run: debuggingTab(breakOnRequest)},
 		{Action: schema.Action{
 			Name: "await", Waits: true, Devharness: true, Result: pauseType,
 			Doc:     "Waits until the program is paused, and says where. With `url` and `lineNumber` it stops there, once.",
 			Example: "let stop = breakpoint.await url: \"cart.js\", lineNumber: 12\nexpect stop.functionName == \"total\"",
 			Params:  schema.Params{may("url", schema.String, script.Doc), may("lineNumber", schema.Number, line.Doc), column},
-		}},
+		}, Run: debugging(awaitPause)},
 		{Action: schema.Action{
 			Name: "waitForScript", Effect: schema.Looks, Waits: true, Devharness: true,
 			Doc: "Waits until a script has loaded.", Example: `breakpoint.waitForScript url: "cart.js"`, Params: schema.Params{need("url", schema.String, "A part of its address.")},
-		}},
+		}, Run: debugging(awaitScript)},
 		{Action: schema.Action{
 			Name: "list", Effect: schema.Looks, Devharness: true, Result: schema.ListOf(breakpointType),
 			Doc: "Lists the breakpoints and logpoints.", Example: `let points = breakpoint.list`,
-		}},
+		}, Run: debugging(listBreakpoints)},
 		{Action: schema.Action{
 			Name: "resetCounter", Devharness: true, Params: schema.Params{id},
 			Doc: "Lets a logpoint log its `maxExecutions` again.", Example: logpoint + `breakpoint.resetCounter breakpointId: point.id`,
-		}},
+		}, Run: debugging(resetCounter)},
 		{Action: schema.Action{
 			Name: "remove", Devharness: true, Params: schema.Params{id},
 			Doc: "Removes a breakpoint or a logpoint.", Example: logpoint + `breakpoint.remove breakpointId: point.id`,
-		}},
+		}, Run: debugging(removeBreakpoint)},
 	}}
+}
+
+func placeOf(args *value.Object) browser.Place {
+	return browser.Place{URL: args.String("url"), Line: args.Int("lineNumber"), Column: args.Int("columnNumber")}
+}
+
+func setBreakpoint(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	args := call.Args
+	var log *browser.Logpoint
+	if args.Has("logMessage") {
+		log = &browser.Logpoint{Message: args.String("logMessage"), Stack: args.Bool("includeCallStack"), Variables: args.Bool("includeVariables"), Most: args.Int("maxExecutions")}
+	}
+	if err := inRange(call, "maxExecutions", 1, 1e9); err != nil {
+		return interp.Done(err)
+	}
+	return interp.Gives(d.BreakAt(ctx, placeOf(args), args.String("condition"), log))
+}
+
+func validateLogpoint(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	return interp.Done(d.Validate(ctx, placeOf(call.Args), call.Args.String("logMessage")))
+}
+
+func breakOnChange(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	return interp.Gives(d.BreakOnChange(ctx, call.Args.String("selector"), call.Args.String("domBreakpointType")))
+}
+
+func breakOnEvent(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	return interp.Gives(d.BreakOnEvent(ctx, call.Args.String("eventName"), call.Args.String("targetName")))
+}
+
+func breakOnRequest(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	return interp.Gives(d.BreakOnRequest(ctx, call.Args.String("urlPattern")))
+}
+
+func awaitPause(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	if call.Args.Has("url") != call.Args.Has("lineNumber") {
+		return interp.Done(fault.New(fault.BadArgs, "`breakpoint.await` takes `url` and `lineNumber` together, or neither"))
+	}
+	patience := call.Timeout(call.Settings().Timeouts.Run)
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	var once browser.Breakpoint
+	var pause *browser.Pause
+	var err error
+	if call.Args.Has("url") && !d.IsPaused() {
+		once, err = d.BreakAt(waiting, placeOf(call.Args), "", nil)
+	}
+	if err == nil {
+		pause, err = d.Await(waiting)
+	}
+	if fault.CodeOf(err) == fault.StepTimeout {
+		err = noPause(d, patience)
+	}
+	if once.ID != "" {
+		removing, cancel := context.WithTimeout(ctx, call.Settings().Timeouts.Target)
+		defer cancel()
+		err = cmp.Or(err, d.Remove(removing, once.ID))
+	}
+	if err != nil {
+		return interp.Done(err)
+	}
+	return interp.Gives(struct {
+		browser.CallFrame
+		Reason string              `json:"reason"`
+		Stack  []browser.CallFrame `json:"stack"`
+	}{pause.Stack[0], pause.Reason, pause.Stack}, nil)
+}
+
+func noPause(d *browser.Debugger, patience time.Duration) error {
+	failure := fault.New(fault.WaitTimeout, "the program did not pause within %v", patience).WithNext("See that a step before this one makes that code run.")
+	for _, point := range d.Breakpoints() {
+		if point.Pending {
+			point.Where += ", whose script has not loaded"
+		}
+		failure.Found = append(failure.Found, point.Kind+" "+point.Where)
+	}
+	return failure
+}
+
+func awaitScript(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	ctx, cancel := context.WithTimeout(ctx, call.Patience())
+	defer cancel()
+	return interp.Done(d.AwaitScript(ctx, call.Args.String("url")))
+}
+
+func listBreakpoints(_ context.Context, _ *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	return interp.Gives(d.Breakpoints(), nil)
+}
+
+func resetCounter(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	return interp.Done(d.ResetCounter(ctx, call.Args.String("breakpointId")))
+}
+
+func removeBreakpoint(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	return interp.Done(d.Remove(ctx, call.Args.String("breakpointId")))
 }

@@ -1,22 +1,29 @@
 package stdlib
 
 import (
+	"cmp"
+	"context"
+	"net"
+	"slices"
+	"strconv"
+
 	"seq/interp"
+	"seq/interp/browser"
 	"seq/lang/schema"
 )
 
 // ConnectDebugger attaches to a debugging port.
 func (library) ConnectDebugger() interp.Tool {
 	return interp.Tool{Name: "connectDebugger", Doc: "Attaches to a Node process.", Actions: []interp.Action{{Action: schema.Action{
-		Launches: true, Devharness: true,
-		Doc:     "Attaches to a process that was started with `node --inspect`. Inside `on`, breakpoints, `eval` and `console` go to it.",
-		Example: `connectDebugger reference: "shop api server", port: 9229`,
+		Devharness: true,
+		Doc:        "Attaches to a process that was started with `node --inspect`. Inside `on`, breakpoints, `eval` and `console` go to it.",
+		Example:    `connectDebugger reference: "shop api server", port: 9229`,
 		Params: schema.Params{
 			holding(schema.NewPage, need("reference", schema.String, "The name by which `on` finds it.")),
 			preset("host", schema.String, "localhost", "Where it listens."),
-			preset("port", schema.Number, 9229.0, "Its debugging port."),
+			may("port", schema.Number, "Its debugging port. Without it, the browser that `launchChrome` opened, else 9229."),
 		},
-	}}}}
+	}, Run: connectDebugger}}}
 }
 
 // DisconnectDebugger leaves a debugging port.
@@ -26,5 +33,57 @@ func (library) DisconnectDebugger() interp.Tool {
 		Doc:     "Removes the breakpoints, lets the program go on, and frees the name.",
 		Example: "connectDebugger reference: \"shop api server\"\ndisconnectDebugger reference: \"shop api server\"",
 		Params:  schema.Params{holding(schema.KnownPage, need("reference", schema.String, "Its name.")), reasonParam},
-	}}}}
+	}, Run: disconnectDebugger}}}
+}
+
+func connectDebugger(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	name, port := call.Args.String("reference"), call.Args.Int("port")
+	if err := inRange(call, "port", 1, 65535); err != nil {
+		return interp.Done(err)
+	}
+	if launched := interp.RunState[launches](call).byPort[port]; launched != nil {
+		if named, _ := call.PageNamed(ctx, name); named == launched {
+			return interp.Done(nil)
+		}
+		return interp.Done(call.NamePage(name, launched))
+	}
+	node, err := browser.ConnectNode(ctx, net.JoinHostPort(call.Args.String("host"), strconv.Itoa(cmp.Or(port, 9229))))
+	if err != nil {
+		return interp.Done(err)
+	}
+	call.AtEnd(func(context.Context) { node.Close() })
+	attached := interp.RunState[processes](call)
+	*attached = append(*attached, nodePage{node})
+	return interp.Done(call.NamePage(name, nodePage{node}))
+}
+
+func disconnectDebugger(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	name := call.Args.String("reference")
+	page, err := call.PageNamed(ctx, name)
+	switch page := page.(type) {
+	case nodePage:
+		attached := interp.RunState[processes](call)
+		*attached = slices.DeleteFunc(*attached, func(other nodePage) bool { return other == page })
+		page.Close()
+	case tabPage:
+		err = letGo(ctx, page.StartedDebugger())
+	}
+	call.ForgetPage(name)
+	return interp.Done(err)
+}
+
+// letGo removes a page's breakpoints and resumes it.
+func letGo(ctx context.Context, d *browser.Debugger) error {
+	if d == nil {
+		return nil
+	}
+	for _, point := range d.Breakpoints() {
+		if err := d.Remove(ctx, point.ID); err != nil {
+			return err
+		}
+	}
+	if d.IsPaused() {
+		return d.Continue(ctx, "resume")
+	}
+	return nil
 }

@@ -1,7 +1,17 @@
 package stdlib
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
 	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/lang/diag"
 	"seq/lang/schema"
 )
 
@@ -23,17 +33,17 @@ func (library) Console() interp.Tool {
 			Name: "list", Effect: schema.Looks, Settles: true, Devharness: true, Result: messages,
 			Doc: "Gives the messages, oldest first.", Example: "let errors = console.list type: \"error\"\nexpect len(errors) == 0",
 			Params: schema.Params{level, limit, offset},
-		}},
+		}, Run: onProgram(listMessages)},
 		{Action: schema.Action{
 			Name: "recent", Effect: schema.Looks, Settles: true, Devharness: true, Result: messages,
 			Doc: "Gives the last messages.", Example: `let last = console.recent count: 1`,
 			Params: schema.Params{level, preset("count", schema.Number, 50.0, "How many.")},
-		}},
+		}, Run: onProgram(listMessages)},
 		{Action: schema.Action{
 			Name: "search", Effect: schema.Looks, Settles: true, Devharness: true, Result: messages,
 			Doc: "Gives the messages whose text matches.", Example: `let found = console.search pattern: "deprecated", flags: "i"`,
 			Params: schema.Params{holding(schema.RegexSource, need("pattern", schema.String, "A regex.")), may("flags", schema.String, "The regex's flags."), level, limit, offset},
-		}},
+		}, Run: onProgram(listMessages)},
 		{Action: schema.Action{
 			Name: "get", Effect: schema.Looks, Devharness: true, Result: consoleMessageType,
 			Doc: "Gives one message, with the objects in it written out.", Example: "let all = console.list\nlet first = console.get id: all[0].id",
@@ -44,25 +54,128 @@ func (library) Console() interp.Tool {
 				may("argsIndex", schema.Number, "Only this argument of the call, from 0."),
 				may("full", schema.Boolean, "Accepted for devharness. seq gives the whole text unless told otherwise."),
 			},
-		}},
+		}, Run: onProgram(getMessage)},
 		{Action: schema.Action{
 			Name: "clear", Effect: schema.Looks, Settles: true, Devharness: true,
 			Doc: "Hides the messages so far from the steps that follow. A failure's report still has them.", Example: `console.clear`, Params: schema.Params{reasonParam},
-		}},
+		}, Run: onProgram(clearMessages)},
 		{Action: schema.Action{
-			Name: "setObjectDepth", Effect: schema.Local, Devharness: true,
+			Name: "setObjectDepth", Effect: schema.Looks, Devharness: true,
 			Doc: "Sets how far `console.get` looks into objects.", Example: `console.setObjectDepth depth: 4`,
 			Params: schema.Params{need("depth", schema.Number, "From 1 to 10; it starts at 2.")},
-		}},
+		}, Run: onProgram(setObjectDepth)},
 		{Action: schema.Action{
 			Name: "issues", Effect: schema.Looks, Settles: true,
-			Doc:     "Gives the problems that the browser itself found in the current page, such as a blocked script or a refused cookie.",
+			Doc:     "Gives the problems that the browser itself found, such as a blocked script or a refused cookie.",
 			Example: "let blocked = console.issues kind: \"csp\"\nexpect len(blocked) == 0",
 			Params:  schema.Params{may("kind", schema.Enum("csp", "cors", "mixed-content", "cookie", "deprecation", "other"), "Only this kind."), limit, offset},
 			Result: schema.ListOf(schema.Record(
 				field("kind", schema.String, "csp, cors, mixed-content, cookie, deprecation or other."),
 				field("message", schema.String, ""), field("url", schema.String, "What it is about, if that has an address."),
 			)),
-		}},
+		}, Run: onTab(listIssues)},
 	}}
+}
+
+// consoleView is how steps see one program's log.
+type consoleView struct{ cleared, depth int }
+
+type consoleMessage struct {
+	ID   string `json:"id"`
+	Type string `json:"type"`
+	Text string `json:"text"`
+	URL  string `json:"url"`
+	Line int    `json:"line"`
+}
+
+func messageOf(m browser.Message) consoleMessage {
+	return consoleMessage{"message-" + strconv.Itoa(m.Number), m.Level, m.Text, m.URL, m.Line}
+}
+
+func listMessages(_ context.Context, call *interp.Call, p program) (interp.Answer, error) {
+	args, view := call.Args, browser.Noted[consoleView](p.notes())
+	level := args.String("type")
+	if level == "warn" {
+		level = "warning"
+	}
+	// A misspelt type would find nothing, and so pass for a clean console.
+	if levels := []string{"error", "warning", "info", "log", "debug"}; level != "" && !slices.Contains(levels, level) {
+		return interp.Done(fault.New(fault.BadArgs, "`type` must be one of %s, not %q%s", strings.Join(levels, ", "), level, diag.DidYouMean(level, levels)))
+	}
+	pattern, err := regexOf(args.String("pattern"), args.String("flags"))
+	if err != nil {
+		return interp.Done(err)
+	}
+	found := []consoleMessage{}
+	for _, m := range p.console().Messages() {
+		if m.Number <= view.cleared || level != "" && m.Level != level {
+			continue
+		}
+		if matches, err := pattern.Matches(m.Text); err != nil {
+			return interp.Done(err)
+		} else if matches {
+			found = append(found, messageOf(m))
+		}
+	}
+	if args.Has("count") {
+		return interp.Gives(last(found, max(0, args.Int("count"))), nil)
+	}
+	return interp.Gives(paged(call, found), nil)
+}
+
+// paged applies `offset` and `limit`, and says so if that leaves later entries out.
+func paged[T any](call *interp.Call, all []T) []T {
+	from := min(max(call.Args.Int("offset"), 0), len(all))
+	to := from + min(max(call.Args.Int("limit"), 0), len(all)-from)
+	if to < len(all) {
+		call.Log(fmt.Sprintf("%d more follow; `offset: %d` gives the next", len(all)-to, to))
+	}
+	return append([]T{}, all[from:to]...)
+}
+
+func getMessage(ctx context.Context, call *interp.Call, p program) (interp.Answer, error) {
+	args, messages := call.Args, p.console().Messages()
+	i := slices.IndexFunc(messages, func(m browser.Message) bool { return messageOf(m).ID == args.String("id") })
+	if i < 0 {
+		return interp.Done(fault.New(fault.NotFound, "the console has no message %q", args.String("id")).WithNext("Take an `id` from `console.list` in the same run."))
+	}
+	message := messageOf(messages[i])
+	words := messages[i].Arguments(ctx, cmp.Or(browser.Noted[consoleView](p.notes()).depth, 2))
+	switch {
+	case args.Has("argsIndex"):
+		if err := inRange(call, "argsIndex", 0, float64(len(words)-1)); err != nil {
+			return interp.Done(err)
+		}
+		message.Text = words[args.Int("argsIndex")]
+	case len(words) > 0 && !strings.Contains(words[0], "%"):
+		message.Text = strings.Join(words, " ")
+	}
+	text := []rune(message.Text)
+	text = text[min(max(args.Int("textOffset"), 0), len(text)):]
+	if args.Has("textLimit") {
+		text = text[:min(max(args.Int("textLimit"), 0), len(text))]
+	}
+	message.Text = string(text)
+	return interp.Gives(message, nil)
+}
+
+func clearMessages(_ context.Context, _ *interp.Call, p program) (interp.Answer, error) {
+	for _, latest := range last(p.console().Messages(), 1) {
+		browser.Noted[consoleView](p.notes()).cleared = latest.Number
+	}
+	return interp.Done(nil)
+}
+
+func setObjectDepth(_ context.Context, call *interp.Call, p program) (interp.Answer, error) {
+	err := inRange(call, "depth", 1, 10)
+	if err == nil {
+		browser.Noted[consoleView](p.notes()).depth = call.Args.Int("depth")
+	}
+	return interp.Done(err)
+}
+
+func listIssues(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	issues, err := tab.Issues(ctx)
+	kind := call.Args.String("kind")
+	return interp.Gives(paged(call, slices.DeleteFunc(issues, func(issue browser.Issue) bool { return kind != "" && issue.Kind != kind })), err)
 }

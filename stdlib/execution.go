@@ -1,7 +1,10 @@
 package stdlib
 
 import (
+	"context"
+
 	"seq/interp"
+	"seq/interp/browser"
 	"seq/lang/schema"
 )
 
@@ -9,14 +12,34 @@ import (
 func (library) Execution() interp.Tool {
 	const paused = "breakpoint.await url: \"cart.js\", lineNumber: 12\n"
 	step := func(name, doc string) interp.Action {
-		return interp.Action{Action: schema.Action{Name: name, Devharness: true, Doc: doc, Example: paused + "execution." + name}}
+		return interp.Action{Action: schema.Action{Name: name, Devharness: true, Doc: doc, Example: paused + "execution." + name}, Run: debugging(goOn)}
 	}
 	return interp.Tool{Name: "execution", Doc: "Pauses, steps and resumes JavaScript.", Actions: []interp.Action{
-		{Action: schema.Action{Name: "pause", Devharness: true, Doc: "Stops the program where it is.", Example: `execution.pause`}},
+		{Action: schema.Action{Name: "pause", Devharness: true, Doc: "Stops the program where it is.", Example: `execution.pause`}, Run: debugging(pauseNow)},
 		step("resume", "Lets a paused program go on."),
 		step("stepOver", "Runs a paused program to its next statement."),
 		step("stepInto", "Runs a paused program to its next statement, or into the call that it makes."),
 		step("stepOut", "Runs a paused program until its function has returned."),
 		step("acknowledge", "Fails unless the program is paused, and takes that pause as expected."),
 	}}
+}
+
+func pauseNow(ctx context.Context, _ *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	return interp.Done(d.Pause(ctx))
+}
+
+func goOn(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	_, err := d.Paused()
+	if err != nil {
+		return interp.Done(err)
+	}
+	if call.Action.Name == "acknowledge" {
+		_, err = d.Await(ctx)
+		return interp.Done(err)
+	}
+	err = d.Continue(ctx, call.Action.Name)
+	if pause, _ := d.Paused(); pause != nil {
+		call.Log("paused in " + pause.Stack[0].String())
+	}
+	return interp.Done(err)
 }

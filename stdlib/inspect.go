@@ -1,10 +1,15 @@
 package stdlib
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"regexp"
+	"strings"
 
 	"seq/interp"
 	"seq/interp/browser"
+	"seq/lang/jsregex"
 	"seq/lang/schema"
 )
 
@@ -25,11 +30,11 @@ func (library) Inspect() interp.Tool {
 				preset("awaitPromise", schema.Boolean, true, "Wait for a promise, and give what it resolves to."),
 				may("callFrameId", schema.String, "Run it among the variables of this frame of a paused program. An id from an earlier pause means the top frame."),
 			},
-		}, Run: onTab(evaluate)},
+		}, Run: onProgram(evaluate)},
 		{Action: schema.Action{
 			Name: "getCallStack", Effect: schema.Looks, Devharness: true,
 			Doc: "Shows the call stack of a paused program. `breakpoint.await` gives it as a value.", Example: paused + `inspect.getCallStack`,
-		}},
+		}, Run: debugging(showCallStack)},
 		{Action: schema.Action{
 			Name: "getVariables", Effect: schema.Looks, Devharness: true,
 			Doc: "Shows the variables of a paused program. `eval` with `callFrameId` gives one as a value.", Example: paused + `inspect.getVariables`,
@@ -41,21 +46,119 @@ func (library) Inspect() interp.Tool {
 				preset("maxDepth", schema.Number, 2.0, "How far into objects to look."),
 				may("maxTokens", schema.Number, "Cut the output at about four characters for each."),
 			},
-		}},
+		}, Run: debugging(showVariables)},
 		{Action: schema.Action{
 			Name: "searchCode", Effect: schema.Looks, Devharness: true,
 			Doc: "Shows the lines of the loaded scripts that match.", Example: `inspect.searchCode pattern: "fetch\\("`,
 			Params: append(schema.Params{need("pattern", schema.String, "What to look for."), preset("isRegex", schema.Boolean, true, "Take the pattern as a regex.")}, search...),
-		}},
+		}, Run: debugging(searchCode)},
 		{Action: schema.Action{
 			Name: "searchFunctions", Effect: schema.Looks, Devharness: true,
 			Doc: "Shows where the loaded scripts define a function.", Example: `inspect.searchFunctions functionName: "total"`,
 			Params: append(schema.Params{need("functionName", schema.String, "Its name.")}, search...),
-		}},
+		}, Run: debugging(searchFunctions)},
 	}}
 }
 
-func evaluate(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-	script := call.Script("expression")
-	return interp.Gives(tab.Execute(ctx, script.Code, scriptArgs(script)))
+func evaluate(ctx context.Context, call *interp.Call, p program) (interp.Answer, error) {
+	script, awaits := call.Script("expression"), call.Args.Bool("awaitPromise")
+	var frame *string
+	if call.Args.Has("callFrameId") {
+		frame = new(call.Args.String("callFrameId"))
+	}
+	if page, ok := p.(tabPage); ok && frame == nil && !page.StartedDebugger().IsPaused() {
+		if awaits {
+			return interp.Gives(page.Execute(ctx, script.Code, scriptArgs(script)))
+		}
+		return interp.Gives(page.SetOff(ctx, script.Code, scriptArgs(script)))
+	}
+	d, err := p.debugger(ctx)
+	if err != nil {
+		return interp.Done(err)
+	}
+	return interp.Gives(d.Evaluate(ctx, script.Code, scriptArgs(script), frame, awaits))
+}
+
+func showCallStack(_ context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	pause, err := d.Paused()
+	if err != nil {
+		return interp.Done(err)
+	}
+	for _, frame := range pause.Stack {
+		call.Log(frame.String() + ", callFrameId " + frame.ID)
+	}
+	return interp.Done(nil)
+}
+
+func showVariables(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	args := call.Args
+	pause, err := d.Paused()
+	filter, badFilter := regexOf(args.String("filter"), "i")
+	if err = cmp.Or(err, badFilter, inRange(call, "maxDepth", 0, 10)); err != nil {
+		return interp.Done(err)
+	}
+	depth, room := args.Int("maxDepth"), 4*cmp.Or(args.Int("maxTokens"), 10_000)
+	if !args.Bool("expandObjects") {
+		depth = 0
+	}
+	variables, err := pause.Variables(ctx, pause.Frame(args.String("callFrameId")), depth, func(scope, name string) bool {
+		return (scope != "global" || args.Bool("includeGlobal")) && finds(filter, name)
+	})
+	for i, v := range variables {
+		line := v.Scope + " " + v.Name + " = " + v.Value
+		if room -= len(line); room < 0 {
+			call.Log(fmt.Sprintf("and %d more; narrow them with `filter` or `maxDepth`", len(variables)-i))
+			break
+		}
+		call.Log(line)
+	}
+	return interp.Done(err)
+}
+
+// finds is for what is only shown, where a regex that runs out of time may count as a miss.
+func finds(regex *jsregex.Regex, text string) bool {
+	found, _ := regex.Matches(text)
+	return found
+}
+
+func searchCode(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	source := call.Args.String("pattern")
+	if !call.Args.Bool("isRegex") {
+		source = regexp.QuoteMeta(source)
+	}
+	return interp.Done(showMatches(ctx, call, d, source))
+}
+
+func searchFunctions(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	const forms = `\bfunction[\s*]+NAME\s*\(|(?<![\w$])NAME\s*[=:]\s*(?:async\s*)?(?:function\b|\([^)]*\)\s*=>|[\w$]+\s*=>)|(?<![\w$.])NAME\s*\([^()]*\)\s*\{`
+	return interp.Done(showMatches(ctx, call, d, strings.ReplaceAll(forms, "NAME", regexp.QuoteMeta(call.Args.String("functionName")))))
+}
+
+func showMatches(ctx context.Context, call *interp.Call, d *browser.Debugger, source string) error {
+	flags := "i"
+	if call.Args.Bool("caseSensitive") {
+		flags = ""
+	}
+	pattern, err := regexOf(source, flags)
+	addresses, badFilter := regexOf(call.Args.String("urlFilter"), "")
+	if err = cmp.Or(err, badFilter); err != nil {
+		return err
+	}
+	lines, err := d.Sources(ctx, func(address string) bool { return finds(addresses, address) })
+	for left := call.Args.Int("limit"); len(lines) > 0 && left > 0 && err == nil; lines = lines[1:] {
+		var found []string
+		if found, err = pattern.Find(lines[0].Text); found != nil {
+			left--
+			call.Log(fmt.Sprintf("%s:%d: %s", lines[0].URL, lines[0].Number, around(call.Mask(lines[0].Text), found[0])))
+		}
+		err = cmp.Or(err, ctx.Err())
+	}
+	return err
+}
+
+// around cuts a minified line down to a match and its neighbours.
+func around(line, match string) string {
+	const margin = 100
+	at := max(0, strings.Index(line, match))
+	return strings.ToValidUTF8(strings.TrimSpace(line[max(0, at-margin):min(len(line), at+2*margin)]), "")
 }

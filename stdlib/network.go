@@ -1,9 +1,18 @@
 package stdlib
 
 import (
+	"cmp"
+	"context"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/value"
+	"seq/lang/diag"
 	"seq/lang/schema"
 )
 
@@ -34,12 +43,12 @@ func (library) Network() interp.Tool {
 		{Action: schema.Action{
 			Name: "list", Effect: schema.Looks, Settles: true, Devharness: true, Result: exchanges, Params: filters,
 			Doc: "Gives the page's requests, oldest first.", Example: "let broken = network.list statusCode: \"5xx\"\nexpect len(broken) == 0",
-		}},
+		}, Run: onTab(listExchanges)},
 		{Action: schema.Action{
 			Name: "search", Effect: schema.Looks, Settles: true, Devharness: true, Result: exchanges,
 			Doc: "Gives the requests whose address matches.", Example: `let saves = network.search pattern: "/api/orders", method: "POST"`,
 			Params: append(schema.Params{holding(schema.RegexSource, need("pattern", schema.String, "A regex.")), may("flags", schema.String, "The regex's flags.")}, filters...),
-		}},
+		}, Run: onTab(listExchanges)},
 		{Action: schema.Action{
 			Name: "get", Effect: schema.Looks, Devharness: true,
 			Doc: "Gives one request with its headers, and with its bodies if asked.", Example: "let all = network.list\nlet first = network.get id: all[0].id, includeBody: true",
@@ -51,7 +60,7 @@ func (library) Network() interp.Tool {
 				field("body", schema.Any, "The response's, parsed if it is JSON."),
 				field("text", schema.String, "The response's body as it came."),
 			)...),
-		}},
+		}, Run: onTab(getExchange)},
 		{Action: schema.Action{
 			Name: "sockets", Effect: schema.Looks, Settles: true, Devharness: true,
 			Doc: "Gives the WebSockets that the page has opened.", Example: `let sockets = network.sockets`,
@@ -59,19 +68,104 @@ func (library) Network() interp.Tool {
 				field("url", schema.String, ""), field("open", schema.Boolean, ""), field("sent", schema.Number, "Messages."),
 				field("received", schema.Number, "Messages."), field("failure", schema.String, "Why it broke, or empty."),
 			)),
-		}},
+		}, Run: onTab(listSockets)},
 		{Action: schema.Action{
 			Name: "disable", Effect: schema.Looks, Settles: true, Devharness: true,
 			Doc: "Leaves the requests from now on out of `network.list` and `network.search`.", Example: `network.disable`,
-		}},
+		}, Run: onTab(switchLog)},
 		{Action: schema.Action{
 			Name: "enable", Effect: schema.Looks, Settles: true, Devharness: true,
 			Doc: "Ends `network.disable`.", Example: `network.enable`,
-		}},
+		}, Run: onTab(switchLog)},
 		{Action: schema.Action{
 			Name: "setConditions", Devharness: true,
 			Doc: "Slows the browser's network, or cuts it off.", Example: `network.setConditions preset: "slow-3g"`,
 			Params: schema.Params{need("preset", networkPresets, "`online` ends the others.")},
-		}},
+		}, Run: onTab(setConditions)},
 	}}
+}
+
+// logSwitches holds the number of the last request at each `disable` and at the `enable` that followed it.
+type logSwitches []int
+
+func (s logSwitches) hide(x browser.Exchange) bool {
+	passed, _ := slices.BinarySearch(s, x.Number)
+	return passed%2 == 1
+}
+
+func switchLog(_ context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	switches := browser.Noted[logSwitches](&tab.Notes)
+	if disabled := len(*switches)%2 == 1; disabled == (call.Action.Name == "enable") {
+		*switches = append(*switches, last(append([]browser.Exchange{{}}, tab.Exchanges()...), 1)[0].Number)
+	}
+	return interp.Done(nil)
+}
+
+func exchangeID(x browser.Exchange) string { return "request-" + strconv.Itoa(x.Number) }
+
+func exchangeOf(x browser.Exchange) *value.Object {
+	return value.NewObject().Set("id", exchangeID(x)).Set("method", x.Method).Set("url", x.URL).Set("resourceType", x.Type).
+		Set("status", float64(x.Status)).Set("failure", x.Failure).Set("durationMs", milliseconds(x.Duration)).Set("size", float64(x.Size))
+}
+
+var (
+	statusFilter  = regexp.MustCompile(`^(\d[\dx]{2})?$`)
+	resourceTypes = strings.Fields("document stylesheet image media font script texttrack xhr fetch prefetch eventsource websocket manifest signedexchange ping cspviolationreport preflight other")
+)
+
+func listExchanges(_ context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	args, switches := call.Args, browser.Noted[logSwitches](&tab.Notes)
+	kind, method, status := strings.ToLower(args.String("resourceType")), strings.ToUpper(args.String("method")), strings.ToLower(args.String("statusCode"))
+	// A misspelt filter would find nothing, and so pass for a page that sent nothing.
+	if !statusFilter.MatchString(status) {
+		return interp.Done(fault.New(fault.BadArgs, "`statusCode` must look like 404 or 4xx, not %q", status))
+	}
+	if kind != "" && !slices.Contains(resourceTypes, kind) {
+		return interp.Done(fault.New(fault.BadArgs, "there is no resource type %q%s", kind, diag.DidYouMean(kind, resourceTypes)))
+	}
+	pattern, err := regexOf(args.String("pattern"), args.String("flags"))
+	if err != nil {
+		return interp.Done(err)
+	}
+	var found []*value.Object
+	for _, x := range tab.Exchanges() {
+		if switches.hide(x) || kind != "" && x.Type != kind || method != "" && x.Method != method || !strings.HasPrefix(strconv.Itoa(x.Status), strings.TrimRight(status, "x")) {
+			continue
+		}
+		if matches, err := pattern.Matches(x.URL); err != nil {
+			return interp.Done(err)
+		} else if matches {
+			found = append(found, exchangeOf(x))
+		}
+	}
+	return interp.Gives(paged(call, found), nil)
+}
+
+func getExchange(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ interp.Answer, err error) {
+	all := tab.Exchanges()
+	i := slices.IndexFunc(all, func(x browser.Exchange) bool { return exchangeID(x) == call.Args.String("id") })
+	if i < 0 {
+		return interp.Done(fault.New(fault.NotFound, "the log has no request %q", call.Args.String("id")).WithNext("Take an `id` from `network.list` in the same run."))
+	}
+	x := all[i]
+	sent, received := x.Headers()
+	result := exchangeOf(x).Set("requestHeaders", textObject(sent)).Set("headers", textObject(received))
+	if call.Args.Bool("includeBody") {
+		posted, unposted := x.Posted(ctx)
+		body, unread := x.Body(ctx)
+		text := bodyText(string(body))
+		result.Set("requestBody", parsedBody(posted)).Set("body", parsedBody(text)).Set("text", text)
+		err = cmp.Or(unposted, unread)
+	}
+	return givesRedacted(call, result, err, redactHeaders)
+}
+
+func listSockets(_ context.Context, _ *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	return interp.Gives(tab.Sockets(), tab.Err())
+}
+
+func setConditions(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	next := tab.Context().Emulation()
+	next.Network = conditionsOf(call.Args.String("preset"))
+	return interp.Done(tab.Context().Emulate(ctx, next))
 }

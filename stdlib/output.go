@@ -67,7 +67,10 @@ func writeOutput(call *interp.Call, label, path string, write func(io.Writer) er
 	}
 	defer os.Remove(partial.Name())
 	if err := write(partial); err != nil {
-		return 0, errors.Join(err, partial.Close())
+		if reserved, _ := os.Stat(path); reserved != nil && reserved.Size() == 0 {
+			_ = os.Remove(path) // An empty file would look like a result.
+		}
+		return 0, cmp.Or(err, partial.Close())
 	}
 	size, err = partial.Seek(0, io.SeekCurrent)
 	if err = cmp.Or(err, partial.Chmod(0o644), partial.Close()); err == nil {

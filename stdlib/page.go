@@ -19,6 +19,9 @@ func TabOf(page interp.Page, err error) (*browser.Tab, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, isProcess := page.(nodePage); isProcess {
+		return nil, errNoPage()
+	}
 	ours, ok := page.(tabPage)
 	if !ok {
 		return nil, fault.New(fault.NoBrowser, "this step needs a browser from stdlib's pool")
@@ -42,6 +45,9 @@ func (p tabPage) Goto(ctx context.Context, url string) error {
 }
 
 func (p tabPage) Eval(ctx context.Context, script value.Script) (value.Value, error) {
+	if d := p.StartedDebugger(); d.IsPaused() {
+		return evalWith(ctx, d, script)
+	}
 	result, err := p.Tab.Eval(ctx, script.Code, scriptArgs(script))
 	if err != nil {
 		return nil, err

@@ -1,7 +1,12 @@
 package stdlib
 
 import (
+	"cmp"
+	"context"
+
 	"seq/interp"
+	"seq/interp/value"
+	"seq/lang/ir"
 	"seq/lang/schema"
 )
 
@@ -25,7 +30,7 @@ func (library) Replay() interp.Tool {
 			may("requireSockets", schema.Boolean, "As --require-sockets."),
 			may("wait", schema.Boolean, "Accepted for devharness. seq always waits."),
 		},
-	}}
+	}, Run: runApart}
 	others := refusedActions(
 		"history create list get delete export load listSaved deleteSaved runAll step finish insert addConditional declare status cancel repeat runFromLog recordInteraction",
 		paramsOf(schema.String, "description expectedOutcome sequenceId runId format filename condition thenSequence comment newName outputFormat issueType issueTitle folder"),
@@ -34,4 +39,22 @@ func (library) Replay() interp.Tool {
 		paramsOf(schema.List, "indices lines requiredConnections tags requiredSockets insertIndices"),
 	)
 	return interp.Tool{Name: "replay", Doc: "Runs another sequence apart from this one.", Actions: append([]interp.Action{run}, others...)}
+}
+
+func runApart(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	args, settings := call.Args, call.Settings()
+	settings.StartURL, settings.From, settings.To = args.String("startUrl"), args.Int("startFrom"), args.Int("stepTo")
+	setGiven(args, map[string]*string{"baseUrl": &settings.BaseURL, "strict": &settings.Strict})
+	setGiven(args, map[string]*bool{"requireSockets": &settings.RequireSockets})
+	settings.Timeouts.Step = cmp.Or(call.Duration("stepTimeout"), settings.Timeouts.Step)
+	settings.Timeouts.Run = call.Timeout(cmp.Or(call.Duration("totalTimeout"), settings.Timeouts.Run))
+	settings.Connections = map[string]string{}
+	for from, to := range args.Object("connections").All() {
+		settings.Connections[ir.PageKey(from)] = value.Text(to)
+	}
+	variables := map[string]string{}
+	for name, text := range args.Object("variables").All() {
+		variables[name] = value.Text(text)
+	}
+	return interp.Done(call.RunApart(ctx, args.String("name"), settings, variables))
 }

@@ -1,7 +1,14 @@
 package stdlib
 
 import (
+	"cmp"
+	"context"
+	"math"
+	"strings"
+
 	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
 	"seq/lang/schema"
 )
 
@@ -15,5 +22,20 @@ func (library) GetSourceCode() interp.Tool {
 			may("startLine", schema.Number, "The first line, from 1."),
 			may("endLine", schema.Number, "The last line."),
 		},
-	}}}}
+	}, Run: debugging(sourceCode)}}}
+}
+
+func sourceCode(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+	lines, err := d.Source(ctx, call.Args.String("url"))
+	from, to := call.Args.Int("startLine"), cmp.Or(call.Args.Int("endLine"), math.MaxInt)
+	var texts []string
+	for _, line := range lines {
+		if from <= line.Number && line.Number <= to {
+			texts = append(texts, line.Text)
+		}
+	}
+	if err == nil && texts == nil {
+		err = fault.New(fault.NotFound, "%s has no code on those lines", call.Args.String("url"))
+	}
+	return interp.Gives(strings.Join(texts, "\n"), err)
 }

@@ -65,6 +65,12 @@ func (c *Console) Messages() []Message {
 	return slices.Clone(c.messages)
 }
 
+func (c *Console) setLogpoints(admit func(name string, stack []stackFrame, text string) (string, bool)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.logpoint = admit
+}
+
 func (c *Console) watch(link *cdp.Session) {
 	cdp.OnRaw(link, "Runtime.consoleAPICalled", func(event consoleCall) { c.onCall(link, event) })
 	cdp.OnRaw(link, "Runtime.exceptionThrown", func(event struct{ ExceptionDetails thrown }) {

@@ -11,6 +11,7 @@ type tabRecords struct {
 	sockets  socketLog
 	issues   issueLog
 	viewport size
+	debugger *Debugger
 }
 
 // contextSettings is what steps have set on all the tabs of a context. Context.mu guards it.

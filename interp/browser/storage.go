@@ -68,8 +68,16 @@ func (t *Tab) ClearStorage(ctx context.Context, kind string) error {
 	if origin == "" {
 		return fault.New(fault.BadArgs, "%s has no %s", t.URL(), kind).WithNext("Open a page of the site first.")
 	}
-	// Unlike a script, this also closes the connections that would keep a database from going.
-	return t.call(ctx, t.top, proto.StorageClearDataForOrigin{Origin: origin, StorageTypes: strings.ToLower(kind)}, nil)
+	if kind == "cookies" {
+		return t.call(ctx, t.top, proto.StorageClearDataForOrigin{Origin: origin, StorageTypes: kind}, nil)
+	}
+	var databases []struct{ Name string }
+	err := t.Storage(ctx, "listDatabases", &databases)
+	for i := 0; i < len(databases) && err == nil; i++ {
+		// Unlike a script, this also closes the connections that would keep the database from going.
+		err = t.call(ctx, t.top, proto.IndexedDBDeleteDatabase{SecurityOrigin: origin, DatabaseName: databases[i].Name}, nil)
+	}
+	return err
 }
 
 // originOf returns "" for all but an http(s) address.

@@ -1,0 +1,124 @@
+package stdlib
+
+import (
+	"context"
+	"time"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/locator"
+	"seq/interp/value"
+)
+
+// program is JavaScript that steps can look into: a tab's, or a Node process's.
+type program interface {
+	debugger(ctx context.Context) (*browser.Debugger, error)
+	console() *browser.Console
+	notes() *browser.Notes
+}
+
+func (p tabPage) debugger(ctx context.Context) (*browser.Debugger, error) { return p.Debugger(ctx) }
+func (p tabPage) console() *browser.Console                               { return p.Tab.Console() }
+func (p tabPage) notes() *browser.Notes                                   { return &p.Notes }
+
+// Alarm reports a pause that no step asked for.
+func (p tabPage) Alarm() error { return p.StartedDebugger().Unexpected() }
+
+// programOf returns the step's. As in devharness, a step that names none goes to the one
+// process that is attached, as long as the run has no browser of its own.
+func programOf(ctx context.Context, call *interp.Call) (program, error) {
+	if attached := *interp.RunState[processes](call); len(attached) == 1 && call.On() == "" && !call.HasPage("") {
+		return attached[0], nil
+	}
+	page, err := call.Page(ctx)
+	if found, ok := page.(program); ok || err != nil {
+		return found, err
+	}
+	_, err = TabOf(page, nil)
+	return nil, err
+}
+
+// onProgram makes an action's behaviour from what it does with the step's program.
+func onProgram(act func(context.Context, *interp.Call, program) (interp.Answer, error)) interp.Behaviour {
+	return func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+		found, err := programOf(ctx, call)
+		if err != nil {
+			return interp.Done(err)
+		}
+		return act(ctx, call, found)
+	}
+}
+
+// debugging makes an action's behaviour from what it does with the debugger of the step's program.
+func debugging(act func(context.Context, *interp.Call, *browser.Debugger) (interp.Answer, error)) interp.Behaviour {
+	return onProgram(func(ctx context.Context, call *interp.Call, p program) (interp.Answer, error) {
+		d, err := p.debugger(ctx)
+		if err != nil {
+			return interp.Done(err)
+		}
+		return act(ctx, call, d)
+	})
+}
+
+// debuggingTab is debugging for what only a page has.
+func debuggingTab(act func(context.Context, *interp.Call, *browser.Debugger) (interp.Answer, error)) interp.Behaviour {
+	return func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+		found, err := programOf(ctx, call)
+		if _, isProcess := found.(nodePage); isProcess {
+			err = errNoPage()
+		}
+		if err != nil {
+			return interp.Done(err)
+		}
+		return debugging(act)(ctx, call)
+	}
+}
+
+// processes lists those that a run is attached to.
+type processes []nodePage
+
+// nodePage is a Node process in a page's place, so that `on` finds it.
+type nodePage struct{ *browser.Node }
+
+func errNoPage() error {
+	return fault.New(fault.ToolFailed, "this is a Node process, which has no page").WithNext("Move the step out of `on`.")
+}
+
+func (p nodePage) debugger(context.Context) (*browser.Debugger, error) { return p.Debugger, nil }
+func (p nodePage) console() *browser.Console                           { return p.Node.Console() }
+func (p nodePage) notes() *browser.Notes                               { return &p.Notes }
+
+func (nodePage) Read(context.Context, locator.Query) (locator.Answer, error) {
+	return locator.Answer{}, errNoPage()
+}
+func (nodePage) Goto(context.Context, string) error                { return errNoPage() }
+func (nodePage) Nearest(context.Context, locator.Locator) []string { return nil }
+func (nodePage) Changed() <-chan struct{}                          { return nil }
+func (nodePage) Settle(context.Context) error                      { return nil }
+func (nodePage) Spent() (app, waiting time.Duration)               { return 0, 0 }
+func (nodePage) CheckSocket(context.Context, string) error         { return nil }
+func (nodePage) Picture(context.Context, []string) ([]byte, error) { return nil, errNoPage() }
+func (p nodePage) Alarm() error                                    { return p.Debugger.Unexpected() }
+func (p nodePage) Console() []interp.ConsoleLine                   { return consoleLines(p.console()) }
+
+func (p nodePage) Location(context.Context) (url, title string, err error) {
+	return p.URL, p.Title, nil
+}
+
+func (p nodePage) Eval(ctx context.Context, script value.Script) (value.Value, error) {
+	return evalWith(ctx, p.Debugger, script)
+}
+
+func (p nodePage) Evidence(context.Context, locator.Locator, []string) interp.Evidence {
+	return interp.Evidence{URL: p.URL, Console: last(p.Console(), evidenceLines)}
+}
+
+// evalWith is Page.Eval by way of the debugger, which works while the program is paused.
+func evalWith(ctx context.Context, d *browser.Debugger, script value.Script) (value.Value, error) {
+	result, err := d.Evaluate(ctx, script.Code, scriptArgs(script), nil, true)
+	if err != nil {
+		return nil, err
+	}
+	return value.Parse(result)
+}
