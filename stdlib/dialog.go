@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"context"
+	"math"
 
 	"seq/interp"
 	"seq/interp/browser"
@@ -23,7 +24,29 @@ func (library) Dialog() interp.Tool {
 			Name: "dismiss", Verbs: verb("dismissDialog"), Result: dialog,
 			Doc: "Dismisses the dialog that an earlier step opened.", Example: `dismissDialog`,
 		}},
+		{Run: onTab(answerDialogs), Action: schema.Action{
+			Name: "answerAll", Verbs: verb("answerDialogs", "answer"),
+			Doc:     "Answers the page's dialogs as they open, from now on. Unlike acceptDialog, it does not check that any does.",
+			Example: "answerDialogs \"accept\"\nclick button(\"Delete\")",
+			Params: schema.Params{
+				need("answer", schema.Enum("accept", "dismiss"), "What to do with each."),
+				may("text", schema.String, "The answer to a prompt; its default if not given."),
+				may("times", schema.Number, "For how many dialogs; without it, for all."),
+			},
+		}},
 	}}
+}
+
+func answerDialogs(_ context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	if err := inRange(call, "times", 1, math.MaxInt32); err != nil {
+		return interp.Done(err)
+	}
+	answer := browser.StandingAnswer{Accept: call.Args.String("answer") == "accept", Times: call.Args.Int("times")}
+	if call.Args.Has("text") {
+		answer.Text = new(call.Args.String("text"))
+	}
+	tab.AnswerDialogs(answer)
+	return interp.Done(nil)
 }
 
 func answerDialog(accept bool) interp.Behaviour {

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -20,12 +21,61 @@ type Dialog struct {
 func (t *Tab) watchDialogs() {
 	cdp.On(t.top.Session, func(event proto.PageJavascriptDialogOpening) {
 		dialog := &Dialog{Type: string(event.Type), Message: event.Message, defaultAnswer: event.DefaultPrompt}
+		if t.answerAtOnce(dialog) {
+			return
+		}
 		t.update(func() { t.dialog, t.halt = dialog, dialog.fault() })
 		t.changed.fire()
 	})
 	cdp.On(t.top.Session, func(event proto.PageJavascriptDialogClosed) {
 		t.update(func() { t.closeDialog(t.dialog, event.Result) })
 	})
+}
+
+// StandingAnswer is an answer that is given to dialogs as they open.
+type StandingAnswer struct {
+	Accept bool
+	// Text answers a prompt; nil gives its default.
+	Text *string
+	// Times is how many dialogs it is for; 0 means all.
+	Times int
+}
+
+// standingAnswers is the queue of a tab's standing answers, guarded by t.mu.
+type standingAnswers []*StandingAnswer
+
+// AnswerDialogs answers the dialogs that open from now on, after those that earlier answers are still for.
+// It replaces an earlier answer that is for all.
+func (t *Tab) AnswerDialogs(answer StandingAnswer) {
+	queue := Noted[standingAnswers](&t.Notes)
+	t.locked(func() {
+		*queue = append(slices.DeleteFunc(*queue, func(earlier *StandingAnswer) bool { return earlier.Times == 0 }), &answer)
+	})
+}
+
+// answerAtOnce gives a dialog the standing answer, if there is one. The page then never counts as blocked.
+func (t *Tab) answerAtOnce(dialog *Dialog) (answered bool) {
+	queue, reply := Noted[standingAnswers](&t.Notes), proto.PageHandleJavaScriptDialog{PromptText: dialog.defaultAnswer}
+	t.update(func() {
+		if answered = len(*queue) > 0; !answered {
+			return
+		}
+		answer := (*queue)[0]
+		if reply.Accept = answer.Accept; answer.Text != nil {
+			reply.PromptText = *answer.Text
+		}
+		if answer.Times == 1 {
+			*queue = (*queue)[1:]
+		}
+		answer.Times = max(answer.Times-1, 0)
+		if dialog.asksToLeave() && !answer.Accept {
+			t.main.navigation.pending = false
+		}
+	})
+	if answered {
+		t.top.Send(reply)
+	}
+	return answered
 }
 
 // closeDialog needs t.mu.
