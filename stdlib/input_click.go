@@ -36,7 +36,7 @@ func validateClick(ctx context.Context, call *interp.Call, clicked browser.Click
 		changed, err := clicked.ChangedPage(ctx)
 		if err == nil && !changed {
 			err = atLevel(call, levels.NoDOMChange, fault.New(fault.AssertFailed, "the click arrived, but changed nothing in the page").
-				WithNext("If that is right, change %s.", clickSetting("no_dom_change")))
+				WithNext("If that is right, change %s.", clickSetting("noDomChange")))
 		}
 		if err != nil {
 			return err
@@ -57,15 +57,15 @@ func judgeProblems(call *interp.Call, problems []browser.Problem) error {
 	levels := call.Settings().Clicks
 	var first error
 	for _, problem := range problems {
-		level, setting := levels.ConsoleErrors, "console_errors"
+		level, setting := levels.ConsoleErrors, "consoleErrors"
 		failure := fault.New(fault.ConsoleError, "the click caused an error in the page: %s", problem.Text)
 		switch problem.Kind {
 		case browser.ConsoleError:
 		case browser.FailedLoad:
-			level, setting = levels.FailedLoads, "failed_loads"
+			level, setting = levels.FailedLoads, "failedLoads"
 			failure = fault.New(fault.ConsoleError, "after the click, %s", problem.Text)
 		case browser.FailedPost:
-			level, setting = levels.FailedPosts, "failed_posts"
+			level, setting = levels.FailedPosts, "failedPosts"
 			failure = fault.New(fault.RequestFailed, "after the click, %s", problem.Text)
 		}
 		err := atLevel(call, level, failure)
@@ -79,7 +79,7 @@ func judgeProblems(call *interp.Call, problems []browser.Problem) error {
 	return first
 }
 
-func clickSetting(name string) string { return "`" + name + "` under [click_validation] in seq.toml" }
+func clickSetting(name string) string { return "`" + name + "` under [clickValidation] in seq.toml" }
 
 // atLevel returns a finding as a failure, or makes a warning of it, or drops it.
 func atLevel(call *interp.Call, level interp.Level, finding *fault.Error) error {

@@ -69,12 +69,10 @@ const (
 	pressed
 	delivered
 	held
-	// released: a drag ended with the button coming up.
-	released
 )
 
 var reportNames = map[string]reports{
-	"aimed": aimed, "missed": missed, "pressed": pressed, "delivered": delivered, "held": held | delivered, "released": released,
+	"aimed": aimed, "missed": missed, "pressed": pressed, "delivered": delivered, "held": held | delivered,
 }
 
 // noteReport needs t.mu.

@@ -30,7 +30,7 @@ type drag struct {
 func (t *Tab) Drag(ctx context.Context, from, to Target, steps int) (Outcome, error) {
 	return t.act(ctx, from, func(a *action) error {
 		a.wary = true
-		ready, err := a.approach(plan{Gesture: "press", Proof: []string{}, Enabled: true}, true)
+		ready, err := a.approach(plan{Gesture: "drag", Enabled: true}, true)
 		if err != nil {
 			return err
 		}
@@ -164,7 +164,7 @@ func (d *drag) toTarget(to Target, window Point, steps int) error {
 	if err != nil {
 		return err
 	}
-	source, matches := d.target, d.matches
+	source, origin, matches := d.target, d.way.world, d.matches
 	defer func() { d.matches = max(d.matches, matches) }()
 	d.target, d.sent = to, false
 	var ready readiness
@@ -181,25 +181,30 @@ func (d *drag) toTarget(to Target, window Point, steps int) error {
 	if d.down {
 		return err
 	}
-	return d.concludeDrop(err, source)
+	return d.concludeDrop(err, source, origin)
 }
 
 // concludeDrop looks for proof: the drop of a native drag, or else the release, which a page that
 // captures the pointer gets on the dragged element.
-func (d *drag) concludeDrop(err error, source Target) error {
+func (d *drag) concludeDrop(err error, source Target, origin *world) error {
+	native := d.nativeData() != nil
+	if err == nil && !native && origin != d.way.world {
+		err = origin.call(d.ctx, "conclude", nil, d.id)
+	}
 	if err == nil {
 		err = d.callArmed(nil, "conclude", d.id)
 	}
-	switch native := d.nativeData() != nil; {
+	switch {
 	case unlessEffect(err) != nil:
 		return err
-	case err != nil || d.heard(delivered) || !native && d.heard(released):
+	case err != nil || d.heard(delivered):
 		return d.awaitNavigations()
 	case native:
 		return fault.New(fault.NotDelivered, "%s was dragged to %s, which did not take the drop", source, d.target).
 			WithNext("Aim at the element that accepts the drop: it must cancel dragover.")
 	}
-	return undelivered{}.fault(d.target, "the release")
+	return fault.New(fault.NotDelivered, "%s was dragged to %s, but the page refused the drag or stopped the release on its way down", source, d.target).
+		WithNext("A person's drag would be lost too. Look for a listener that cancels dragstart, or a capturing one that calls stopPropagation.")
 }
 
 // letGo ends a drag that was cut short, even after the step's time is up.

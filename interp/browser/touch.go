@@ -69,7 +69,7 @@ func (t *Tab) Pinch(ctx context.Context, target Target, scale float64) (Outcome,
 func (t *Tab) slide(ctx context.Context, target Target, what string, steps int, duration time.Duration, path func(readiness) (from, to []Point)) (Outcome, error) {
 	steps = max(1, steps)
 	return t.act(ctx, target, func(a *action) error {
-		ready, err := a.approach(plan{Gesture: "press", Proof: []string{}, Rest: true}, false)
+		ready, err := a.approach(plan{Gesture: "press", Proof: []string{"touchmove", "pointermove", "pointerup", "pointercancel"}, Rest: true}, false)
 		if err != nil {
 			return err
 		}

@@ -38,13 +38,13 @@ function isTicked(el, wanted) {
   if (state === true && !wanted && roleOf(el) === 'radio') {
     throw namedError('BadArgs', `${describe(el)} is a radio button, which only checking another turns off`);
   }
-  return state === wanted;
+  return isChecked(el) === wanted;
 }
 
 /** @param {Element} el @param {boolean} wanted */
 function expectTick(el, wanted) {
   const word = (/** @type {unknown} */ state) => (state === 'mixed' ? 'mixed' : state ? 'checked' : 'unchecked');
-  return expectation(el, word(wanted), (box) => word(checkedStateOf(box)), (box) => checkedStateOf(box) === wanted);
+  return expectation(el, word(wanted), (box) => word(checkedStateOf(box)), (box) => isChecked(box) === wanted);
 }
 
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
@@ -156,7 +156,7 @@ async function takeFocus(el) {
   markAction();
   prop(/** @type {HTMLElement} */ (el), 'focus')?.call(el, { preventScroll: true });
   await undefined; // The page's handlers may have left microtasks.
-  if (has() && pendingWork().fresh > 0) await nextFrame();
+  if (has()) await awaitFreshWork();
   return has();
 }
 
@@ -187,7 +187,8 @@ async function aimField(links, plan) {
   if (!surfacesOf(el).some(isVisible) || !isRendered(el)) return { ...seen, ...obstacle(el, 'is hidden') };
   if (isDisabled(el)) return { ...seen, ...obstacle(el, 'is disabled') };
   const early = expectationFor(el, plan);
-  if (early.obstacle) return { ...seen, ...early };
+  // Some fields are read-only until they get the focus, to keep the browser's autofill out.
+  if (early.obstacle && !(isTextControl(el) && el.readOnly)) return { ...seen, ...early };
   const holder = focusHolderOf(el);
   if (!(await takeFocus(holder))) return { ...seen, ...(prop(el, 'isConnected') ? lostFocus(el) : { ...obstacle(el, 'keeps being replaced'), again: true }) };
   // The focus may have changed the field: a mask puts in its pattern, a text field becomes a date.
@@ -232,8 +233,8 @@ async function readField(id, first) {
   const work = pendingWork();
   if (holds() && (!first || work.freshTasks > 0 || work.frames > 0 || fieldOf(current) !== current.target)) {
     markAction();
-    await nextFrame();
-    if (holds() && pendingWork().fresh > 0) await nextFrame();
+    await nextFrameAndTimers();
+    if (holds()) await awaitFreshWork();
   }
   armChangeSignal(performance.now());
   if (holds()) return { holds: true };

@@ -38,7 +38,6 @@
  * @property {Element | null} focused
  * @property {AbortController} listeners
  * @property {Element | null} [struck] What a miss would have hit.
- * @property {Event} [opening] The event that the guard judged.
  * @property {Event} [dragStart]
  * @property {Event} [touchEnd]
  * @property {Expectation} [expected]
@@ -53,6 +52,7 @@ const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
 /** For each gesture, the events that can open it, and those that are swallowed after a miss. */
 const GESTURES = {
   press: { opens: PRESSES, swallows: POINTER_EVENTS },
+  drag: { opens: PRESSES, swallows: POINTER_EVENTS },
   keys: { opens: ['keydown', 'beforeinput'], swallows: KEY_EVENTS },
   move: { opens: ['pointermove'], swallows: [] },
   release: { opens: ['pointerup', 'mouseup', 'keyup'], swallows: [] },
@@ -91,6 +91,7 @@ function arm(plan, links, target, surfaces) {
     mutations: mutationCount.all,
     focused: deepActiveElement(),
     listeners: new AbortController(),
+    dragStart: attempt?.plan.id === plan.id ? attempt.dragStart : undefined,
   };
   for (const surface of surfaces ?? []) listenOn(attempt, surface);
   return attempt;
@@ -134,11 +135,12 @@ function listenOn(current, surface) {
     const options = { capture: true, passive: true, signal: current.listeners.signal };
     EventTarget.prototype.addEventListener.call(surface, type, listener, options);
   };
-  if (gesture === 'press') for (const type of PRESSES) on(type, () => note(current, 'pressed'));
+  if (GESTURES[gesture].opens === PRESSES) for (const type of PRESSES) on(type, () => note(current, 'pressed'));
   if (gesture === 'drop') for (const type of ['dragenter', 'dragover']) on(type, () => note(current, 'over'));
   for (const type of proof) {
     on(type, (event) => {
       if (key && event instanceof KeyboardEvent && event.key !== key) return;
+      if (gesture === 'press' && !CLICKS.includes(type) && !current.heard.has('pressed')) return;
       if (type === 'touchend') current.touchEnd = event;
       else if (current.target && current.expected?.holds(current.target)) note(current, 'held');
       else note(current, 'delivered');
@@ -159,9 +161,23 @@ function guard(event) {
     if (event.type !== 'pointerdown' && !isPassive(event.type)) event.preventDefault();
   } else if (event.type === 'dragstart') {
     current.dragStart = event;
-  } else if (current.plan.gesture === 'drop' && (event.type === 'drop' || event.type === 'pointerup')) {
-    note(current, event.type === 'drop' ? 'dropped' : 'released');
+  } else if (current.plan.gesture === 'drag' || current.plan.gesture === 'drop') {
+    followDragEnd(current, event);
   }
+}
+
+/** The end of a drag may rightly go to another element: one that captured the pointer, or came up under it. @param {Attempt} current @param {Event} event */
+function followDragEnd(current, event) {
+  const struck = struckBy(event);
+  const elsewhere = event.type === 'drop' && !lands(struck, current.surfaces ?? []);
+  if (!elsewhere && event.type !== 'pointerup' && event.type !== 'mouseup') return;
+  const hear = () => current.heard.add(elsewhere ? 'dropped' : 'released');
+  EventTarget.prototype.addEventListener.call(struck, event.type, hear, { capture: true, signal: current.listeners.signal });
+}
+
+/** @param {Event} event */
+function struckBy(event) {
+  return /** @type {Element} */ (event.composedPath().find((node) => node instanceof Element) ?? prop(document, 'documentElement'));
 }
 
 /** @param {Attempt} current @param {Event} event @param {boolean} canSwallow */
@@ -172,7 +188,7 @@ function judge(current, event, canSwallow) {
     return;
   }
   if (current.state !== 'waiting') return;
-  const struck = /** @type {Element} */ (event.composedPath().find((node) => node instanceof Element) ?? prop(document, 'documentElement'));
+  const struck = struckBy(event);
   if (!current.surfaces) {
     current.target = struck;
     current.surfaces = [struck];
@@ -182,7 +198,6 @@ function judge(current, event, canSwallow) {
   const onTarget = plan.gesture === 'keys' ? surfaces.some((surface) => composedContains(surface, struck)) : lands(struck, surfaces);
   if (onTarget && !isTimeUp(current) && !(plan.enabled && target && isDisabled(target))) {
     current.state = 'passing';
-    current.opening = event;
     note(current, 'aimed');
   } else {
     if (canSwallow) current.state = 'swallowing';

@@ -48,7 +48,14 @@ function lookUp(links, single) {
   if (!rest) return { seen: { matches }, elements };
   if (matches === 0) return { seen: { matches, noFrame: true }, elements: null };
   if (!isFrameElement(elements[0])) throw namedError('BadLocator', `frame() needs a frame, and found ${describe(elements[0])}`);
+  wakeLazyFrame(elements[0]);
   return { seen: { matches, hop: { frame: numberOfFrame(elements[0]), rest } }, elements: null };
+}
+
+/** A lazy frame has no content to look at until it has been scrolled to. @param {Element} frame */
+function wakeLazyFrame(frame) {
+  const lazy = frame instanceof HTMLIFrameElement && frame.loading === 'lazy' && frame.src !== '';
+  if (lazy && frame.contentDocument?.URL === 'about:blank') bringIntoView(frame, 'nearest');
 }
 
 /** @param {Links} links @param {Parameters<typeof readElements>[0]} query @param {boolean} single */

@@ -123,27 +123,49 @@ async function awaitLateProof(came) {
   for (let frame = 0; frame < FRAMES && !came(); frame++) await nextFrame();
 }
 
-/** What counts as proof where the event that was wanted never reached the target. @param {Attempt} current */
-async function hasOtherProof(current) {
+/** The page acted on a press if it left nothing that could still await the click. @param {Attempt} current */
+async function actedOnPress(current) {
   const { plan, heard, links, target } = current;
-  switch (plan.gesture) {
+  if (!heard.has('pressed')) return false;
+  if (!plan.proof?.length || current.touchEnd?.defaultPrevented) return true;
+  if (plan.proof.some(isPassive)) await awaitLateProof(() => isProved(current));
+  else await nextFrame();
+  const awaiting = links ? locate(links).elements[0] : target;
+  return !awaiting || !canBeHit(awaiting);
+}
+
+/** Shortcuts are often taken on their way down. @param {Attempt} current */
+async function actedOnKey(current) {
+  if (!current.heard.has('aimed')) return false;
+  await nextFrame();
+  return pageReacted(current) || (current.target !== null && matchesNative(current.target, 'html, body'));
+}
+
+/** @param {Attempt} current */
+function actedOnDrag(current) {
+  const { plan, heard, target, centre, dragStart } = current;
+  if (heard.has('released')) {
+    // A page that refuses the native drag of a draggable must show that it makes its own.
+    const refused = dragStart?.defaultPrevented && dragStart.target instanceof Element && attrOf(dragStart.target, 'draggable') === 'true';
+    return (plan.gesture === 'drop' || heard.has('pressed')) && (!refused || pageReacted(current));
+  }
+  if (plan.gesture === 'drag') return isNativeDrag();
+  // A list that sorts as the pointer passes moves the target away from under it.
+  return heard.has('over') && (heard.has('dropped') || (target !== null && centre !== undefined && !isSamePlace(centre, centreOf(target))));
+}
+
+/** What counts as proof where the event that was wanted never reached the target. @param {Attempt} current */
+function hasOtherProof(current) {
+  switch (current.plan.gesture) {
     case 'press':
-      if (!heard.has('pressed')) return false;
-      if (!links || plan.proof?.length === 0 || current.touchEnd?.defaultPrevented) return true;
-      if (plan.proof?.includes('touchend')) await awaitLateProof(() => isProved(current));
-      else await nextFrame();
-      // The page acted on the press, if it left nothing that could still await the click.
-      return !locate(links).elements.slice(0, 1).some(canBeHit);
+      return actedOnPress(current);
     case 'keys':
-      // Shortcuts are often taken on the way down.
-      if (!heard.has('aimed')) return false;
-      await nextFrame();
-      return pageReacted(current) || (target !== null && matchesNative(target, 'html, body'));
-    case 'wheel':
-      return scrolledAt > current.armedAt || (heard.has('aimed') && pageReacted(current));
+      return actedOnKey(current);
+    case 'drag':
     case 'drop':
-      // A list that sorts as the pointer passes moves the target away from under it.
-      return heard.has('over') && target !== null && current.centre !== undefined && (heard.has('dropped') || !isSamePlace(current.centre, centreOf(target))) && pageReacted(current);
+      return actedOnDrag(current);
+    case 'wheel':
+      return scrolledAt > current.armedAt || (current.heard.has('aimed') && pageReacted(current));
     default:
       return false;
   }

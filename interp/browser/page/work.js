@@ -68,9 +68,14 @@ function pendingWork() {
   };
 }
 
+/** Waits for a frame, and for the timers that are due: the browser may draw before it runs those. */
+async function nextFrameAndTimers() {
+  await Promise.all([nextFrame(), new Promise((resolve) => setTimeout(resolve))]);
+}
+
 /** Waits a frame if input has left work that might yet navigate or ask. */
 async function awaitFreshWork() {
-  if (pendingWork().fresh > 0) await nextFrame();
+  if (pendingWork().fresh > 0) await nextFrameAndTimers();
 }
 
 /** Returns once the script that opened a dialog has run on. */
