@@ -92,6 +92,7 @@ type plan struct {
 	ID       int      `json:"id"`
 	Gesture  string   `json:"gesture"`
 	Budget   int64    `json:"budget"`
+	Until    int64    `json:"until,omitempty"`
 	Strict   bool     `json:"strict"`
 	Proof    []string `json:"proof,omitzero"`
 	Key      string   `json:"key,omitempty"`
@@ -258,6 +259,9 @@ func (a *action) stamped(p plan) plan {
 	p.ID, p.Strict, p.Budget = a.id, a.target.Locator.Strict(), (24 * time.Hour).Milliseconds()
 	if deadline, ok := a.ctx.Deadline(); ok {
 		p.Budget = time.Until(deadline).Milliseconds()
+		if a.tab.context.browser.process != nil {
+			p.Until = deadline.UnixMilli()
+		}
 	}
 	return p
 }

@@ -76,7 +76,7 @@ func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
 		return nil, err
 	}
 	// The browser would let a navigation overtake the set-up, and its page would lack our scripts.
-	if err := tab.await(ctx, nil, tab.top.running); err != nil {
+	if err := tab.await(ctx, nil, tab.top.setUp...); err != nil {
 		return nil, err
 	}
 	return tab, nil

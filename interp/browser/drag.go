@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"encoding/json"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -18,7 +17,9 @@ const dragThreshold = 10
 // system's, so the browser hands its data to us instead, and we send its events.
 type drag struct {
 	*action
-	at Point
+	// origin is the document of the press.
+	origin *world
+	at     Point
 	// data is that of a native drag; the tab's mutex guards it.
 	data    json.RawMessage
 	entered bool
@@ -34,7 +35,7 @@ func (t *Tab) Drag(ctx context.Context, from, to Target, steps int) (Outcome, er
 		if err != nil {
 			return err
 		}
-		d := &drag{action: a, at: ready.Points[0].Point}
+		d := &drag{action: a, origin: a.way.world, at: ready.Points[0].Point}
 		defer d.interceptNativeDrags()()
 		defer d.letGo()
 		if err := d.press(); err != nil {
@@ -109,12 +110,12 @@ func (d *drag) moveTo(to Point, steps int) error {
 }
 
 // awaitNativeData waits for the data of a native drag, if the moves so far have begun one.
-func (d *drag) awaitNativeData() error {
+func (d *drag) awaitNativeData(ctx context.Context) error {
 	var native bool
-	if err := d.way.world.call(d.ctx, "isNativeDrag", &native); err != nil || !native {
+	if err := d.origin.call(ctx, "isNativeDrag", &native); err != nil || !native {
 		return err
 	}
-	return d.tab.untilOrAfter(d.ctx, settleLimit, func() bool { return d.data != nil })
+	return d.tab.untilOrAfter(ctx, settleLimit, func() bool { return d.data != nil })
 }
 
 // release lets go where the pointer is.
@@ -140,7 +141,7 @@ func (d *drag) release() error {
 func (d *drag) toPoint(to Point, steps int) error {
 	err := d.moveTo(to, steps)
 	if err == nil {
-		err = d.awaitNativeData()
+		err = d.awaitNativeData(d.ctx)
 	}
 	if err == nil {
 		err = d.release()
@@ -159,12 +160,12 @@ func (d *drag) toTarget(to Target, window Point, steps int) error {
 	}
 	err := d.moveTo(nudge, 2)
 	if err == nil {
-		err = d.awaitNativeData()
+		err = d.awaitNativeData(d.ctx)
 	}
 	if err != nil {
 		return err
 	}
-	source, origin, matches := d.target, d.way.world, d.matches
+	source, matches := d.target, d.matches
 	defer func() { d.matches = max(d.matches, matches) }()
 	d.target, d.sent = to, false
 	var ready readiness
@@ -181,15 +182,15 @@ func (d *drag) toTarget(to Target, window Point, steps int) error {
 	if d.down {
 		return err
 	}
-	return d.concludeDrop(err, source, origin)
+	return d.concludeDrop(err, source)
 }
 
 // concludeDrop looks for proof: the drop of a native drag, or else the release, which a page that
 // captures the pointer gets on the dragged element.
-func (d *drag) concludeDrop(err error, source Target, origin *world) error {
+func (d *drag) concludeDrop(err error, source Target) error {
 	native := d.nativeData() != nil
-	if err == nil && !native && origin != d.way.world {
-		err = origin.call(d.ctx, "conclude", nil, d.id)
+	if err == nil && !native && d.origin != d.way.world {
+		err = d.origin.call(d.ctx, "conclude", nil, d.id)
 	}
 	if err == nil {
 		err = d.callArmed(nil, "conclude", d.id)
@@ -212,8 +213,9 @@ func (d *drag) letGo() {
 	if !d.down {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(d.ctx), time.Second)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(d.ctx), settleLimit)
 	defer cancel()
+	_ = d.awaitNativeData(ctx) // The step has failed already; this is tidying up.
 	t, data := d.tab, d.nativeData()
 	for _, w := range d.armed {
 		_ = w.call(ctx, "abandonDrag", nil, plan{ID: d.id, Budget: 1})
@@ -222,6 +224,6 @@ func (d *drag) letGo() {
 	if data != nil {
 		end = dragEvent{d.at, "dragCancel", data}
 	}
-	_ = t.await(ctx, nil, t.top.Send(end)) // The step has failed already.
+	_ = t.await(ctx, nil, t.top.Send(end))
 	d.disarm()
 }

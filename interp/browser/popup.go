@@ -63,7 +63,7 @@ func (t *Tab) fits(ctx context.Context, wanted Popup) (bool, string) {
 
 func (t *Tab) awaitPopupPage(ctx context.Context) error {
 	t.beginAction()
-	err := t.await(ctx, nil, t.top.running)
+	err := t.await(ctx, nil, t.top.setUp...)
 	if err == nil {
 		err = t.awaitArrival(ctx, t.main, navigation{})
 	}

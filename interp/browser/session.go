@@ -13,8 +13,8 @@ import (
 type session struct {
 	*cdp.Session
 	tab *Tab
-	// running is the last request of the set-up.
-	running *cdp.Call
+	// setUp holds the requests that the proofs depend on. A tab is handed out only once they have succeeded.
+	setUp []*cdp.Call
 }
 
 // isTop reports whether s is the session of the tab itself.
@@ -40,13 +40,13 @@ func (t *Tab) setUp(s *session, scriptsNow bool) {
 	cdp.On(s.Session, func(event proto.TargetDetachedFromTarget) { t.dropSession(event.SessionID) })
 	cdp.On(s.Session, func(proto.InspectorTargetCrashed) { t.onCrash(s) })
 
-	s.Send(proto.PageEnable{})
-	s.Send(proto.RuntimeEnable{})
-	s.Send(proto.NetworkEnable{})
-	s.Send(proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName})
-	s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: watcherScript(), RunImmediately: scriptsNow})
-	s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: pageScript(), WorldName: worldName, RunImmediately: scriptsNow})
-	s.Send(autoAttach("iframe"))
+	s.prepare(
+		proto.PageEnable{}, proto.RuntimeEnable{}, proto.NetworkEnable{},
+		proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName},
+		proto.PageAddScriptToEvaluateOnNewDocument{Source: watcherScript(), RunImmediately: scriptsNow},
+		proto.PageAddScriptToEvaluateOnNewDocument{Source: pageScript(), WorldName: worldName, RunImmediately: scriptsNow},
+		autoAttach("iframe"),
+	)
 	if s.isTop() {
 		t.setUpTop()
 	}
@@ -57,15 +57,21 @@ func (t *Tab) setUp(s *session, scriptsNow bool) {
 	for _, hook := range hooks {
 		hook(s)
 	}
-	s.running = s.Send(proto.RuntimeRunIfWaitingForDebugger{})
+	s.prepare(proto.RuntimeRunIfWaitingForDebugger{})
+}
+
+func (s *session) prepare(requests ...proto.Request) {
+	for _, request := range requests {
+		s.setUp = append(s.setUp, s.Send(request))
+	}
 }
 
 func (t *Tab) setUpTop() {
 	t.watchDialogs()
 	// A tab in the background then draws frames and holds the focus like the one in front.
-	t.top.Send(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
+	t.top.prepare(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	if options := t.context.options; options.Width > 0 && options.Height > 0 {
-		t.top.Send(proto.EmulationSetDeviceMetricsOverride{Width: options.Width, Height: options.Height, DeviceScaleFactor: 1})
+		t.top.prepare(proto.EmulationSetDeviceMetricsOverride{Width: options.Width, Height: options.Height, DeviceScaleFactor: 1})
 	}
 }
 

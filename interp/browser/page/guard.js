@@ -7,6 +7,7 @@
  * @property {number} id
  * @property {keyof typeof GESTURES} gesture
  * @property {number} budget The milliseconds that the step has left.
+ * @property {number} [until] The same as a time of day, where Go shares the browser's clock.
  * @property {boolean} strict
  * @property {string[]} [proof] The events that prove delivery by reaching the target.
  * @property {string} [key] The one key whose keydown is proof.
@@ -34,6 +35,7 @@
  * @property {'waiting' | 'passing' | 'swallowing' | 'over'} state
  * @property {Set<string>} heard
  * @property {number} armedAt
+ * @property {number} deadline
  * @property {number} mutations
  * @property {Element | null} focused
  * @property {AbortController} listeners
@@ -88,6 +90,7 @@ function arm(plan, links, target, surfaces) {
     state: 'waiting',
     heard: new Set(),
     armedAt: performance.now(),
+    deadline: performance.now() + (plan.until ? plan.until - Date.now() : plan.budget),
     mutations: mutationCount.all,
     focused: deepActiveElement(),
     listeners: new AbortController(),
@@ -123,7 +126,7 @@ function note(current, word) {
 
 /** @param {Attempt} current */
 function isTimeUp(current) {
-  return performance.now() > current.armedAt + current.plan.budget;
+  return performance.now() > current.deadline;
 }
 
 /** @param {Attempt} current @param {EventTarget} surface */
@@ -152,7 +155,7 @@ function listenOn(current, surface) {
 function guard(event) {
   const current = attempt;
   if (!current || current.state === 'over' || !event.isTrusted) return;
-  if (event.timeStamp > current.armedAt + current.plan.budget + GUARD_GRACE_MS) return disarm();
+  if (event.timeStamp > current.deadline + GUARD_GRACE_MS) return disarm();
   const { opens, swallows } = /** @type {{opens: string[], swallows: string[]}} */ (GESTURES[current.plan.gesture]);
   if (opens.includes(event.type)) judge(current, event, swallows.length > 0);
   if (current.state === 'swallowing' && swallows.includes(event.type)) {

@@ -153,12 +153,17 @@ function bringIntoView(el, alignment) {
   Element.prototype.scrollIntoView.call(boxed, { block: alignment, inline: alignment, behavior: 'instant' });
 }
 
+/** @param {Element} el @param {number} left @param {number} top */
+function scrollAtOnce(el, left, top) {
+  Reflect.apply(Element.prototype.scrollTo, el, [{ left, top, behavior: 'instant' }]);
+}
+
 /** Scrolls el's ancestors so that a point on it comes to their middle. @param {Element} el @param {() => Point} where */
 function bringPointIntoView(el, where) {
   for (const at of ancestorsOf(el)) {
     const view = at === prop(document, 'scrollingElement') ? windowBox() : boxOf(at);
     const [point, middle] = [where(), pointIn(view, 0.5, 0.5)];
-    Element.prototype.scrollBy.call(at, .../** @type {any} */ ([{ left: point.x - middle.x, top: point.y - middle.y, behavior: 'instant' }]));
+    scrollAtOnce(at, prop(at, 'scrollLeft') + point.x - middle.x, prop(at, 'scrollTop') + point.y - middle.y);
   }
 }
 
@@ -167,7 +172,7 @@ function saveScrolling(el) {
   const saved = ancestorsOf(el).map((at) => ({ at, left: prop(at, 'scrollLeft'), top: prop(at, 'scrollTop') }));
   return () => {
     for (const { at, left, top } of saved) {
-      if (prop(at, 'scrollLeft') !== left || prop(at, 'scrollTop') !== top) prop(at, 'scrollTo').call(at, .../** @type {any} */ ([{ left, top, behavior: 'instant' }]));
+      if (prop(at, 'scrollLeft') !== left || prop(at, 'scrollTop') !== top) scrollAtOnce(at, left, top);
     }
   };
 }

@@ -33,15 +33,14 @@ function takesDrop(surfaces, point) {
 /** @param {Element} el @param {Element[]} surfaces @param {Plan} plan */
 function findPoints(el, surfaces, { position, prefer, gesture }) {
   const placed = position && (() => ({ x: boxOf(el).left + prop(el, 'clientLeft') + position.x, y: boxOf(el).top + prop(el, 'clientTop') + position.y }));
-  function* candidates() {
-    if (placed) return yield placed();
+  function* anywhere() {
     if (prefer) yield prefer;
     yield* pointsOn(surfaces);
   }
   /** @param {Element | null} hit @param {Point} point */
   const reaches = (hit, point) => (lands(hit, surfaces) && !isFrameElement(hit)) || (gesture === 'drop' && takesDrop(surfaces, point));
   // A document further out may cover some of the points.
-  return { look: () => probe(candidates(), reaches, window !== top), placed: placed ?? null };
+  return { look: () => probe(placed ? [placed()] : anywhere(), reaches, window !== top), placed: placed ?? null };
 }
 
 /** Finds the target, brings it into view, waits for signs of motion to clear, and arms the guard. @param {Links} links @param {Plan} plan */

@@ -123,6 +123,18 @@
     owner[name] = new NativeProxy(owner[name], /** @type {ProxyHandler<any>} */ ({ __proto__: null, apply: trap }));
   }
 
+  /** Has each new instance of a class prepared, so that our listeners come before the page's. @param {string} name @param {(instance: any) => void} prepare */
+  function interceptClass(name, prepare) {
+    const owner = /** @type {any} */ (window);
+    const handler = table();
+    handler.construct = (/** @type {Function} */ native, /** @type {unknown[]} */ args, /** @type {Function} */ newTarget) => {
+      const instance = construct(native, args, newTarget);
+      prepare(instance);
+      return instance;
+    };
+    owner[name] = owner[name].prototype.constructor = new NativeProxy(owner[name], handler);
+  }
+
   /** @param {string} name @param {Job['type']} type @param {Record<number, Job>} jobs */
   function watchScheduler(name, type, jobs) {
     const interval = name === 'setInterval';
@@ -215,7 +227,6 @@
   function watchXMLHttpRequest() {
     /** @type {WeakMap<XMLHttpRequest, {url: unknown, job?: Job}>} */
     const calls = new WeakMap();
-    const capture = true;
     /** @this {XMLHttpRequest} @param {Event} event */
     function onEvent(event) {
       const job = weakGet(calls, this)?.job;
@@ -223,20 +234,23 @@
       delivering = { event, job };
       if (stateOf(this) === 4) end(job);
     }
+    const types = ['readystatechange', 'load', 'error', 'abort', 'timeout', 'loadend'];
+    interceptClass('XMLHttpRequest', (call) => {
+      for (let i = 0; i < types.length; i++) listen(call, types[i], onEvent);
+    });
     intercept(XMLHttpRequest.prototype, 'open', (native, self, args) => {
       const result = apply(native, self, args);
       end(weakGet(calls, self)?.job);
       weakSet(calls, self, { url: args[1], job: undefined });
       return result;
     });
-    const types = ['readystatechange', 'load', 'error', 'abort', 'timeout', 'loadend'];
     intercept(XMLHttpRequest.prototype, 'send', (native, self, args) => {
       const result = apply(native, self, args);
       const call = weakGet(calls, self);
       // A synchronous call is over by now.
       if (call && stateOf(self) === 1) {
         call.job = beginRequest(call.url);
-        for (let i = 0; i < types.length; i++) listen(self, types[i], onEvent, capture);
+        listen(self, 'loadend', onEvent); // It may have been made by another frame's class.
       }
       return result;
     });
@@ -264,30 +278,22 @@
 
   // Schedulers such as React's post themselves a message to run soon.
   function watchMessages() {
-    /** The other end of each port, and the mailbox of each port that has been posted to. */
+    /** For each port, its other end and that end's mailbox. */
     const peers = new WeakMap();
-    const opened = new WeakMap();
     const portOf = [getter(MessageChannel.prototype, 'port1'), getter(MessageChannel.prototype, 'port2')];
-    window.MessageChannel = new NativeProxy(MessageChannel, /** @type {ProxyHandler<any>} */ ({
-      __proto__: null,
-      construct(native, args, newTarget) {
-        const channel = construct(native, args, newTarget);
-        for (let i = 0; i < 2; i++) weakSet(peers, portOf[i](channel), portOf[1 - i](channel));
-        return channel;
-      },
-    }));
+    interceptClass('MessageChannel', (channel) => {
+      for (let i = 0; i < 2; i++) {
+        const peer = { port: portOf[1 - i](channel), mailbox: mailbox() };
+        listen(peer.port, 'message', peer.mailbox.receive);
+        weakSet(peers, portOf[i](channel), peer);
+      }
+    });
     const handlerOf = getter(MessagePort.prototype, 'onmessage');
     intercept(MessagePort.prototype, 'postMessage', (native, self, args) => {
       const result = apply(native, self, args);
       const peer = weakGet(peers, self);
       // A port with no handler here has gone to a worker or a frame, and its messages are not ours to await.
-      if (peer && handlerOf(peer)) {
-        if (!weakGet(opened, peer)) {
-          weakSet(opened, peer, mailbox());
-          listen(peer, 'message', weakGet(opened, peer).receive, true);
-        }
-        weakGet(opened, peer).post();
-      }
+      if (peer && handlerOf(peer.port)) peer.mailbox.post();
       return result;
     });
   }
