@@ -64,9 +64,15 @@ function meaningfulLinks(el, byOwnText) {
     ...(isField ? [...byLabel, ...byPlaceholder, ...byRole] : [...byRole, ...byLabel]),
     ...(testID ? [{ kind: 'testid', match: { text: testID } }] : []),
     ...by('alt', attrOf(el, 'alt')),
-    ...(byOwnText && !isField && !matchesNative(el, ':read-write') ? by('text', textOf(el)) : []),
+    ...(byOwnText && !isField && isOnePhrase(el) ? by('text', textOf(el)) : []),
     ...by('title', attrOf(el, 'title')),
   ];
+}
+
+/** Whether the text of el reads as one phrase that stays: not several blocks run together, nor what is being edited. @param {Element} el */
+function isOnePhrase(el) {
+  const blocks = [...selectNative(el, '*')].slice(0, 50).filter((part) => getComputedStyle(part).display !== 'inline' && ownTextRuns(part).join('').trim());
+  return blocks.length < 2 && !matchesNative(el, ':read-write');
 }
 
 /** Whether a name seems chosen by a person, not made up by a build tool or at run time. @param {string | null} name @returns {name is string} */
