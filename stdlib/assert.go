@@ -59,6 +59,10 @@ func assertOnPage(ctx context.Context, call *interp.Call) error {
 		return fault.New(fault.BadArgs, "the condition `attribute` needs `attribute`")
 	case compares:
 		query.What = what
+	case condition == "visible":
+		query.What = "opaque"
+	case condition == "enabled":
+		query.What = "operable"
 	}
 	denies := condition == "absent" || slices.Contains([]string{"notEquals", "notExists", "lt", "lte"}, operator) ||
 		operator == "equals" && (call.Args.Get("right") == 0.0 || call.Args.Get("right") == "")

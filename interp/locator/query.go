@@ -8,6 +8,8 @@ type Query struct {
 	// What is a state (present, absent, visible, hidden, hittable, enabled, disabled, checked,
 	// focused, editable) or a read (text, texts, value, count, html, attr, style, all, and
 	// textContent, which is trimmed but not collapsed).
+	// Two states are devharness's stricter ones: opaque is visible with an opacity above 0, and
+	// operable is enabled with neither `disabled` nor `aria-disabled`, whatever the element's role.
 	What string `json:"what"`
 	// Name is the attribute or the CSS property.
 	Name string `json:"name,omitempty"`
@@ -21,7 +23,9 @@ type Answer struct {
 }
 
 // AcceptsNone reports whether the query has an answer when nothing matches.
-func (q Query) AcceptsNone() bool { return q.AcceptsSeveral() || q.What == "visible" }
+func (q Query) AcceptsNone() bool {
+	return q.AcceptsSeveral() || q.What == "visible" || q.What == "opaque"
+}
 
 // AcceptsSeveral reports whether the query is about all matches rather than one.
 func (q Query) AcceptsSeveral() bool {

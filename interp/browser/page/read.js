@@ -15,6 +15,8 @@ function readElements(query, elements) {
     case 'absent': return elements.length === 0;
     case 'count': return elements.length;
     case 'visible': return elements.length > 0 && isVisible(elements[0]);
+    case 'opaque': return elements.length > 0 && isVisible(elements[0]) && getComputedStyle(elements[0]).opacity !== '0';
+    case 'operable': return elements.length ? !isDisabled(elements[0]) && !matchesNative(elements[0], '[disabled], [aria-disabled=true]') : null;
     case 'hidden': return !elements.some(isVisible);
     case 'texts': return inOneLookup(() => elements.map(shownTextOf));
     case 'all': return elements.map(summaryOf);
