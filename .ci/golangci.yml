@@ -19,6 +19,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # This test helper gives back the fault that it has checked, for a closer look.
+      - linters: [errcheck]
+        source: "wantFault\\("
     paths:
       - node_modules
 

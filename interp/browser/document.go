@@ -164,3 +164,26 @@ func (d Document) WithFrames(ctx context.Context) ([]Document, error) {
 	}
 	return slices.Clip(documents), nil
 }
+
+// matchesInFrames spells the target as it would match in the tab's frames, for a failure's message.
+func (t *Tab) matchesInFrames(ctx context.Context, target locator.Locator) (found []string) {
+	hasWay := func(link locator.Link) bool { return link.Kind == locator.Frame || link.Kind == locator.Ref }
+	if len(t.scriptedWorlds()) == 0 || slices.ContainsFunc(target, hasWay) {
+		return nil
+	}
+	if !target.Strict() {
+		target = locator.Locator{{Kind: locator.CSS, Selector: target[0].Selector}}
+	}
+	top, err := t.worldOf(ctx, t.main)
+	if err != nil {
+		return nil
+	}
+	documents, _ := Document{world: top}.WithFrames(ctx)
+	for _, document := range documents {
+		var seen sighting
+		if document.Frame != nil && document.world.call(ctx, "readTarget", &seen, target, locator.Query{What: "count"}, false) == nil && seen.Matches > 0 {
+			found = append(found, slices.Concat(document.Frame, target).String()+" (in a frame)")
+		}
+	}
+	return found
+}

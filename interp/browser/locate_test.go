@@ -155,7 +155,7 @@ func TestReadsAndStates(t *testing.T) {
 		{"#h2", "text", "", `"Shop news"`}, {"#h2", "textContent", "", `"Shop   news"`}, {"h1, h2", "texts", "", `["Shop","Shop news"]`},
 		{"#mail-label", "value", "", `"a@b"`}, {"#more", "attr", "href", `"/m"`}, {"#more", "attr", "rel", `null`},
 		{"#form", "attr", "aria-label", `"Account"`}, {"#b", "style", "fontWeight", `"900"`}, {"#b", "html", "", `"<b id=\"b\">news</b>"`},
-		{"#small", "visible", "", "true"}, {"#gone", "visible", "", "false"}, {"#gone, #save", "hidden", "", "false"},
+		{"#small", "visible", "", "true"}, {"#small", "opaque", "", "false"}, {"#h1", "opaque", "", "true"}, {"#gone", "visible", "", "false"}, {"#gone, #save", "hidden", "", "false"},
 		{"#icon", "disabled", "", "true"}, {"#save", "enabled", "", "true"}, {"#tick-label", "checked", "", "true"},
 		{"#mail", "editable", "", "false"}, {"#mail", "focused", "", "false"},
 		{"#h1", "checked", "", "BAD_ARGS"}, {"#h1", "value", "", "BAD_ARGS"}, {"#h1", "editable", "", "BAD_ARGS"}, {"#h1", "style", "colour", "BAD_ARGS"},
@@ -178,6 +178,7 @@ func TestNearestCandidates(t *testing.T) {
 		{chain(roleLink("button", "Details")), `link("Details")`},
 		{chain(roleLink("listitem", "Tea")), `listitem().having("Tea")`},
 		{chain(roleLink("button", "Pay now")), `frame("#near").button("Pay now") (in a frame)`},
+		{locator.FromSelector("#card"), `frame("#near").css("#card") (in a frame)`},
 		{chain(roleLink("row", "Ada"), roleLink("button", "Send")), `row("Ada") (matches 1, but .button("Send") then finds nothing)`},
 		{chain(link(locator.Label, "E-mail")), `label("Email")`},
 		{locator.FromSelector("#del-bbo"), `"#del-bob"`},
@@ -186,6 +187,13 @@ func TestNearestCandidates(t *testing.T) {
 		if got := tab.Nearest(browsertest.Deadline(t), test.target); len(got) == 0 || len(got) > 5 || got[0] != test.want {
 			t.Errorf("nearest to %s: got %q, want %s first", test.target, got, test.want)
 		}
+	}
+}
+
+func TestNearestLooksIntoFramesFromOtherSites(t *testing.T) {
+	got := openTargets(t).Nearest(browsertest.Deadline(t), chain(link(locator.Label, "Card")))
+	if !slices.Contains(got, `frame("#far").label("Card") (in a frame)`) {
+		t.Errorf("got %q", got)
 	}
 }
 

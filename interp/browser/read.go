@@ -135,7 +135,9 @@ func ambiguous(target locator.Locator, seen sighting) *fault.Error {
 func (t *Tab) Nearest(ctx context.Context, target locator.Locator) []string {
 	var answer struct{ Nearest []string }
 	_, _, _ = t.follow(ctx, nil, "nearestTo", target, &answer)
-	return answer.Nearest
+	const most = 5
+	nearest := append(t.matchesInFrames(ctx, target), answer.Nearest...)
+	return nearest[:min(len(nearest), most)]
 }
 
 // Changed returns a channel that is closed when a document comes or goes, or at the first change

@@ -76,8 +76,7 @@ function nearestCandidates(links) {
       .slice(0, 20)
       .filter(({ score }) => score >= ranked[0].score / 2)
       .map(({ links: found, el, note = isVisible(el) ? '' : 'hidden' }) => spellLinks(found) + (note && ` (${note})`));
-    const { matched, unseen } = searchFrames(links);
-    return [...new Set([...chainNote(links, broken), ...matched, ...lines, ...(matched.length || lines.length ? [] : unseen.slice(0, 1))])].slice(0, 5);
+    return [...new Set([...chainNote(links, broken), ...lines])].slice(0, 5);
   });
 }
 
@@ -89,24 +88,6 @@ function chainNote(links, broken) {
   const count = followLinks(document, before).length;
   return [`${spellLinks(before)} (matches ${count}, but .${spellLink(links[broken])} then finds nothing)`];
 }
-
-/** The same locator inside each frame: those where it matches, and those closed to this document. @param {Link[]} links */
-function searchFrames(links) {
-  const frames = /** @type {HTMLIFrameElement[]} */ (selectDeep(document, 'iframe, frame'));
-  const inner = links.map((link) => (link.kind === 'selector' ? { ...link, kind: 'css' } : link));
-  const matched = [];
-  const unseen = [];
-  for (const frame of frames.filter(isVisible)) {
-    const path = spellLinks([{ kind: 'frame', selector: frameSelectorOf(frame, frames) }, ...inner]);
-    const locateThere = frame.contentDocument && /** @type {any} */ (frame.contentWindow).seqLocate;
-    if (typeof locateThere !== 'function') unseen.push(`${path} (if it is in that frame, which was not searched)`);
-    else if (locateThere(inner).elements.length) matched.push(`${path} (in a frame)`);
-  }
-  return { matched, unseen };
-}
-
-// The same world of a parent document calls this; the page's own world cannot see it.
-Object.assign(globalThis, { seqLocate: locate });
 
 /** CSS that tells a frame element from the others. @param {Element} frame @param {Element[]} frames */
 function frameSelectorOf(frame, frames) {
