@@ -93,8 +93,8 @@ func (c *Caret) inString(text string, token Token) {
 		if text[i] == '\\' {
 			i++
 		} else if text[i] == '{' && s.holeOpens(i) {
-			hole := s.hole(i, len(s.text))
-			if hole.pos == 0 {
+			hole, closed := s.hole(i, len(s.text))
+			if !closed {
 				c.inHole(text, i)
 				return
 			}

@@ -77,7 +77,8 @@ func TakesPath(verb string) bool { return among(verb, "goto start request socket
 func (s *scanner) unquotedPath(end int, closed bool) bool {
 	next := byteAt(s.text, end)
 	runsOn := closed && (strings.IndexByte("/-?", next) >= 0 || isDigit(next))
-	plain := !closed && !strings.ContainsAny(s.text[s.pos:s.bareEnd(s.pos)], `\^$([`)
+	// After a mistake, a line of such paths would be searched to its end once for each.
+	plain := !closed && s.mistake == nil && !strings.ContainsAny(s.text[s.pos:s.bareEnd(s.pos)], `\^$([`)
 	if !s.slashStartsPath() && (s.last().Is("matches") || !runsOn && !plain) {
 		return false
 	}

@@ -37,7 +37,7 @@ func (p *exprParser) stringValue(token *lexer.Token) *String {
 			i += size
 		case raw[i] == '{' && literal.holeOpens(i):
 			flush(i)
-			hole := literal.hole(i, len(raw))
+			hole, _ := literal.hole(i, len(raw))
 			result.Parts = append(result.Parts, Part{Span: span(base+i, base+hole.pos), Hole: p.holeValue(hole, base, i)})
 			i, start = hole.pos, hole.pos
 		default:
@@ -86,11 +86,16 @@ func (p *exprParser) jsValue(token *lexer.Token) *JS {
 		}
 	}
 	literal := scanner{text: raw[:end]}
-	for i := start; i < end; i++ {
+	// Each search may read far, so together they have a budget.
+	budget := 4*len(raw) + 64*longestJSHole
+	for i := start; i < end && p.err == nil; i++ {
 		if raw[i] != '{' || !literal.holeOpens(i) {
 			continue
 		}
-		hole := literal.hole(i, min(end, i+longestJSHole))
+		hole, _ := literal.hole(i, min(end, i+longestJSHole))
+		if budget -= hole.pos - i; budget < 0 {
+			p.fail(newMistake(CodeTooDeep, span(base+i, base+i+2), "this JavaScript has too many `{{` that never close"))
+		}
 		if hole.mistake != nil {
 			continue
 		}

@@ -142,9 +142,9 @@ func (s *scanner) quoted() {
 		case c == '\\' && !isLineEnd(byteAt(s.text, i+1)):
 			i += 2
 		case c == '{' && s.holeOpens(i):
-			hole := s.hole(i, len(s.text))
-			if hole.pos == 0 {
-				s.reject(lineEnd(s.text, i), hole.mistake)
+			hole, closed := s.hole(i, len(s.text))
+			if !closed {
+				s.reject(lineEnd(s.text, hole.pos), hole.mistake)
 				return
 			}
 			if flaw == nil {
@@ -166,11 +166,12 @@ func (s *scanner) holeOpens(i int) bool {
 }
 
 // hole scans the tokens of the hole that opens at start and closes before limit.
-// The scanner that it returns stands past the hole, or at 0 if the hole never closes.
-func (s *scanner) hole(start, limit int) *scanner {
-	inner := &scanner{text: s.text[:limit], pos: start + 2, holes: s.holes + 1, due: true}
+// The scanner that it returns stands past the hole, or, if that never closes, where it gave up.
+func (s *scanner) hole(start, limit int) (inner *scanner, closed bool) {
+	inner = &scanner{text: s.text[:limit], pos: start + 2, holes: s.holes + 1, due: true}
 	if inner.holes > MaxNesting {
-		return &scanner{mistake: tooDeep(span(start, start+2))}
+		inner.mistake = tooDeep(span(start, start+2))
+		return inner, false
 	}
 	for {
 		inner.pos = blankEnd(inner.text, inner.pos)
@@ -182,15 +183,15 @@ func (s *scanner) hole(start, limit int) *scanner {
 				inner.note(unclosedBracket(inner.brackets[len(inner.brackets)-1]))
 			}
 			inner.pos += 2
-			return inner
+			return inner, true
 		}
 		inner.scan()
 	}
-	if inner.mistake != nil && inner.mistake.code == CodeTooDeep {
-		return &scanner{mistake: inner.mistake}
+	if inner.mistake == nil || inner.mistake.code != CodeTooDeep {
+		inner.mistake = newMistake(CodeUnclosedHole, span(start, start+2), "this `{{` is never closed: `}}` is missing in the string").
+			advise(`To write the braces themselves, escape them: \{\{.`)
 	}
-	return &scanner{mistake: newMistake(CodeUnclosedHole, span(start, start+2), "this `{{` is never closed: `}}` is missing in the string").
-		advise(`To write the braces themselves, escape them: \{\{.`)}
+	return inner, false
 }
 
 // unescape undoes the escape at the start of text. It returns how many bytes that took,
