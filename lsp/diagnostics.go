@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -15,6 +16,8 @@ import (
 
 // callersAtOnce is how many closed files are checked before waiting messages get their turn.
 const callersAtOnce = 64
+
+const typingPause = 300 * time.Millisecond
 
 // publisher goes in rounds. A round checks the open files, the one that changed first, and then the
 // closed files that call them; at its end it clears whatever else still shows diagnostics.
@@ -27,7 +30,10 @@ type publisher struct {
 type round struct {
 	first   string
 	started bool
-	open    []string
+	// open lists the open files to check, and unfinished those that must be checked again with all their callers.
+	open, unfinished []string
+	// paused fires once typing has paused, and is nil from then on.
+	paused  <-chan time.Time
 	callers []*workspace.File
 	// aside holds what the checks said about files that were not their subject, such as seq.toml or a callee.
 	aside map[string][]diag.Diagnostic
@@ -35,10 +41,22 @@ type round struct {
 	done map[string]bool
 }
 
-func (p *publisher) hasWork() bool { return p.round != nil }
+// due returns a channel that delivers when the next part of the round should be done, or nil if there is none.
+// What may take long waits for a pause in the typing.
+func (p *publisher) due() <-chan time.Time {
+	switch r := p.round; {
+	case r == nil:
+		return nil
+	case r.paused != nil && len(r.open) == 0 && (len(r.unfinished) > 0 || len(r.callers) > callersAtOnce):
+		return r.paused
+	}
+	now := make(chan time.Time)
+	close(now)
+	return now
+}
 
 func (p *publisher) restart(first string) {
-	p.round = &round{first: first, aside: map[string][]diag.Diagnostic{}, done: map[string]bool{}}
+	p.round = &round{first: first, paused: time.After(typingPause), aside: map[string][]diag.Diagnostic{}, done: map[string]bool{}}
 }
 
 // checkNext does the next small part of the round.
@@ -53,7 +71,12 @@ func (s *server) checkNext() {
 		path := r.open[0]
 		r.open = r.open[1:]
 		s.checkOpen(r, path)
+	case len(r.unfinished) > 0:
+		path := r.unfinished[0]
+		r.unfinished, r.paused = r.unfinished[1:], nil
+		s.publish(path, bySource(s.viewOf(path).FinalDiagnostics())[path])
 	case len(r.callers) > 0:
+		r.paused = nil
 		batch := r.callers[:min(len(r.callers), callersAtOnce)]
 		r.callers = r.callers[len(batch):]
 		s.checkCallers(r, batch)
@@ -77,7 +100,11 @@ func (s *server) checkOpen(r *round, path string) {
 		return
 	}
 	view := s.viewOf(path)
-	found := bySource(view.Diagnostics())
+	list, final := view.Diagnostics()
+	if !final {
+		r.unfinished = append(r.unfinished, path)
+	}
+	found := bySource(list)
 	s.publish(path, found[path])
 	r.done[path] = true
 	maps.Copy(r.aside, found)

@@ -58,7 +58,7 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	switch {
 	case !slices.ContainsFunc(view.File.IR.Sequences, func(sequence *ir.Sequence) bool { return sequence.Name.Text == name && !sequence.Helper }):
 		return nil, refusal(ctx, fmt.Errorf("the file has no sequence named %s", diag.Quote(name)))
-	case diag.HasErrors(view.Diagnostics()):
+	case diag.HasErrors(view.FinalDiagnostics()):
 		return nil, refusal(ctx, fmt.Errorf("%s was not run: mend the errors first", diag.Quote(name)))
 	}
 	s.start(runKey{view.File.Path, name})

@@ -14,6 +14,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -86,12 +87,10 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, options Options) erro
 }
 
 func (s *server) work() {
-	ready := make(chan struct{})
-	close(ready)
 	for {
-		var idle <-chan struct{}
-		if len(s.queue) == 0 && s.publisher.hasWork() {
-			idle = ready
+		var idle <-chan time.Time
+		if len(s.queue) == 0 {
+			idle = s.publisher.due()
 		}
 		select {
 		case task := <-s.queue:

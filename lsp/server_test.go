@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,18 @@ func TestDiagnosticsFollowEditsAcrossFiles(t *testing.T) {
 	c.shows("a.seq", 0, "1:13-16 unknown-parameter")
 	c.notify("textDocument/didClose", c.at("b.seq", position{}))
 	c.shows("a.seq", 0, "")
+}
+
+func TestEveryOneOfManyCallersCounts(t *testing.T) {
+	files := map[string]string{"z.seq": "sequence z {\n  run shout\n}\n"}
+	for i := range 100 {
+		files[fmt.Sprintf("a%d.seq", i)] = fmt.Sprintf("sequence a%d {\n  let word = \"Hi\"\n  run shout\n}\n", i)
+	}
+	c := start(t, watching, files)
+	c.open("shout.seq", "helper shout {\n  expect title == word\n}\n")
+	c.until("that the last caller does not set the variable", func() bool { return len(c.shown[c.uri("shout.seq")].Diagnostics) == 1 })
+	c.insert("shout.seq", 2, position{1, 0}, "  param loud\n")
+	c.until("that every caller lacks the argument", func() bool { return len(c.shown) == len(files)+1 })
 }
 
 func TestJSONAndUnsavedDocuments(t *testing.T) {

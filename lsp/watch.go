@@ -54,11 +54,19 @@ func (s *server) changedOnDisk(path string, cameOrWent bool) {
 	case sequences && cameOrWent:
 		// Only a new walk of the folders tells whether the file is one that is ignored.
 		s.loader.Changed(filepath.Dir(path))
-	case sequences || extension == "" || filepath.Base(path) == workspace.ConfigName:
+	case sequences || filepath.Base(path) == workspace.ConfigName || cameOrWent && s.isOrWasFolder(path):
 		s.loader.Changed(path)
 	}
 	// Any other file may be one that a step uploads or takes its examples from.
 	s.changed("")
+}
+
+func (s *server) isOrWasFolder(path string) bool {
+	if info, err := os.Stat(path); err == nil {
+		return info.IsDir()
+	}
+	inside := func(file *workspace.File) bool { return strings.HasPrefix(file.Path, path+string(filepath.Separator)) }
+	return slices.ContainsFunc(s.workspaces(), func(w *workspace.Workspace) bool { return slices.ContainsFunc(w.Files(), inside) })
 }
 
 // pollEvery is how often the disk is looked at for an editor that does not watch it.

@@ -36,7 +36,8 @@ func (v *View) Actions(selection diag.Span) []Action {
 	src := v.File.Source
 	lines := src.LineSpan(src.Line(selection.Start)).To(src.LineSpan(src.Line(selection.End)))
 	var actions []Action
-	for _, d := range v.Diagnostics() {
+	found, _ := v.Diagnostics()
+	for _, d := range found {
 		if d.Source != src || d.Span.End < lines.Start || d.Span.Start > lines.End {
 			continue
 		}
@@ -51,7 +52,7 @@ func (v *View) Actions(selection diag.Span) []Action {
 	if !v.IsJSON() {
 		actions = append(actions, v.extractHelper(selection)...)
 	}
-	if fixed, applied := diag.ApplyFixes(src, v.Diagnostics()); applied > 0 {
+	if fixed, applied := diag.ApplyFixes(src, found); applied > 0 {
 		actions = append(actions, Action{Title: "Apply every certain fix", Kind: FixAll, Edits: Difference(src.Text, fixed)})
 	}
 	return actions

@@ -31,15 +31,27 @@ type View struct {
 func Open(loader *workspace.Loader, registry *schema.Registry, path string) *View {
 	v := &View{File: loader.Open(path), loader: loader, registry: registry}
 	v.callers = sync.OnceValue(func() []*workspace.File { return loader.Callers(v.File) })
-	v.report = sync.OnceValue(func() *workspace.Report {
-		return loader.Check(workspace.SelectionOf(v.File), workspace.CheckOptions{Record: true, Callers: v.callers(), AllCallers: true})
-	})
+	v.report = sync.OnceValue(func() *workspace.Report { return v.check(min(len(v.callers()), quickCallers)) })
 	v.occurrences = sync.OnceValue(func() []occurrence { return occurrencesIn(v.File.IR, loader) })
 	return v
 }
 
+// quickCallers is how many calling files are looked at while the user waits. A helper may have a thousand.
+const quickCallers = 32
+
+func (v *View) check(callers int) *workspace.Report {
+	options := workspace.CheckOptions{Record: true, Callers: v.callers()[:callers], AllCallers: callers == len(v.callers())}
+	return v.loader.Check(workspace.SelectionOf(v.File), options)
+}
+
 // Diagnostics returns what `seq check` says of the file: of it, of what it calls and of its settings.
-func (v *View) Diagnostics() []diag.Diagnostic { return v.report().Diagnostics }
+// If the file has very many callers, only some are counted, and final is false.
+func (v *View) Diagnostics() (found []diag.Diagnostic, final bool) {
+	return v.report().Diagnostics, len(v.callers()) <= quickCallers
+}
+
+// FinalDiagnostics is Diagnostics with every caller counted.
+func (v *View) FinalDiagnostics() []diag.Diagnostic { return v.check(len(v.callers())).Diagnostics }
 
 // Callers returns the other files that call a sequence of this one, directly or through others.
 func (v *View) Callers() []*workspace.File { return v.callers() }
