@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.seq,*.SEQ setlocal filetype=seq

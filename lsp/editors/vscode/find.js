@@ -1,0 +1,51 @@
+'use strict';
+
+const { execFile } = require('node:child_process');
+const os = require('node:os');
+const path = require('node:path');
+
+/**
+ * Asks a program who it is. coreutils, BusyBox and the BSDs all have a `seq` that prints numbers.
+ * @param {string} program
+ * @returns {Promise<'ours' | 'other' | 'missing'>}
+ */
+function identify(program) {
+  return new Promise((resolve) => {
+    execFile(program, ['--version'], { timeout: 10_000 }, (error, stdout) => {
+      if (/^seq \d+\.\d+/.test(stdout)) resolve('ours');
+      else resolve(typeof error?.code === 'string' ? 'missing' : 'other');
+    });
+  });
+}
+
+/**
+ * @param {NodeJS.ProcessEnv} env
+ * @returns {string[]} where a seq may be, in order
+ */
+function candidates(env) {
+  const goPaths = (env.GOPATH || path.join(os.homedir(), 'go')).split(path.delimiter);
+  const folders = [...(env.PATH ?? '').split(path.delimiter), env.GOBIN ?? '', ...goPaths.map((root) => path.join(root, 'bin'))];
+  const name = process.platform === 'win32' ? 'seq.exe' : 'seq';
+  return [...new Set(folders.filter((folder) => path.isAbsolute(folder)))].map((folder) => path.join(folder, name));
+}
+
+/**
+ * Finds the program that speaks the language. If there is none, the error says what was found instead.
+ * @param {string} configured the setting seq.path
+ * @param {NodeJS.ProcessEnv} env
+ * @returns {Promise<string>}
+ */
+async function findSeq(configured, env) {
+  let other = '';
+  for (const program of configured ? [configured] : candidates(env)) {
+    const identity = await identify(program);
+    if (identity === 'ours') return program;
+    if (identity === 'other') other ||= program;
+  }
+  const found = other
+    ? `${other} is the seq that prints numbers, from coreutils or the like, not the one that runs .seq files.`
+    : `There is no program ${configured || 'seq on PATH'}.`;
+  throw new Error(`${found} Install seq, or name it in the setting seq.path.`);
+}
+
+module.exports = { findSeq };
