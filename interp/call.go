@@ -35,11 +35,16 @@ func (c *Call) Script(name string) value.Script {
 func (c *Call) Duration(name string) time.Duration { return Milliseconds(c.Args.Number(name)) }
 
 // URL returns an argument as an absolute address, resolved against the base URL, else `start`, else the current page.
+// It fails if the policy does not allow that address.
 func (c *Call) URL(ctx context.Context, name string) (string, error) {
-	return c.Absolute(ctx, c.Args.String(name))
+	address, err := c.Absolute(ctx, c.Args.String(name))
+	if err != nil {
+		return "", err
+	}
+	return address, c.Settings().Policy.CheckVisit(address)
 }
 
-// Absolute is URL for an address that is not an argument.
+// Absolute resolves an address that is only compared with others, and never opened.
 func (c *Call) Absolute(ctx context.Context, address string) (string, error) {
 	return c.scope.session.urls.absolute(address, func() string {
 		if page := c.scope.openPage(); page != nil {
@@ -121,11 +126,19 @@ func RunState[T any](c *Call) *T {
 }
 
 // Page returns the page that the step goes to.
-func (c *Call) Page(ctx context.Context) (Page, error) { return c.scope.Page(ctx) }
+func (c *Call) Page(ctx context.Context) (Page, error) {
+	return c.scope.admitted(ctx, *c.scope.on, c.Action)
+}
+
+// Look is Page for a step that will not act on that page, and so takes no lease on it.
+func (c *Call) Look(ctx context.Context) (Page, error) { return c.scope.Page(ctx) }
+
+// OnOpenPage reports whether the step's page is open already, so that Page would open none.
+func (c *Call) OnOpenPage() bool { return c.scope.openPage() != nil }
 
 // PageNamed returns the browser or tab of that name.
 func (c *Call) PageNamed(ctx context.Context, name string) (Page, error) {
-	return c.scope.session.pages.use(ctx, name)
+	return c.scope.admitted(ctx, name, nil)
 }
 
 // PageNames lists the named browsers and tabs.
@@ -163,6 +176,11 @@ func (c *Call) OpenBrowser(ctx context.Context, spec BrowserSpec) (Page, error) 
 	return c.scope.session.pages.open(ctx, spec)
 }
 
+// Browsers returns what supplies the run's browsers, and the spec of its own.
+func (c *Call) Browsers() (Browsers, BrowserSpec) {
+	return c.scope.session.options.Browsers, c.scope.session.pages.completed(BrowserSpec{})
+}
+
 // Launched says that the step has just opened the named browser. As in devharness, it becomes the
 // run's own if there is none yet, and in a called sequence the steps that follow go to it.
 func (c *Call) Launched(name string) {
@@ -187,6 +205,9 @@ func (c *Call) Afterword(check func(last bool) error) {
 }
 
 func (s *Session) hearAfterwords(last bool) error {
+	if err := s.hearBlocked(); err != nil {
+		return err
+	}
 	pending := s.afterwords
 	if last {
 		s.afterwords = nil

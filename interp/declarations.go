@@ -127,7 +127,7 @@ func (s *Session) openDeclared(ctx context.Context, browser *ir.Browser) error {
 	if written := browser.Args.Get("url"); written != nil {
 		url = s.urls.rebaseWritten(written, url)
 	}
-	spec := BrowserSpec{Name: browser.Name.Text, Profile: args.String("profile"), Proxy: args.String("proxy"), Storage: storage}
+	spec := BrowserSpec{Name: browser.Name.Text, Declared: true, Profile: args.String("profile"), Proxy: args.String("proxy"), Storage: storage}
 	return s.top.within(ctx, s.settings.Timeouts.Step, func(ctx context.Context) error {
 		page, err := s.pages.open(ctx, spec)
 		if url = cmp.Or(url, s.urls.start); err != nil || url == "" {
@@ -139,6 +139,9 @@ func (s *Session) openDeclared(ctx context.Context, browser *ir.Browser) error {
 
 func (s *Session) visit(ctx context.Context, page Page, url string) error {
 	url, err := s.urls.absolute(url, func() string { return "" })
+	if err == nil {
+		err = s.settings.Policy.CheckVisit(url)
+	}
 	if err != nil {
 		return err
 	}

@@ -14,19 +14,25 @@ import (
 	"seq/lang/schema"
 )
 
-// call is the one door through which every tool is reached. Arguments are checked and the
-// budget is set here, and the step passes only on the tool's positive answer.
+// call is the one door through which every tool is reached. Arguments are checked, the policy
+// is consulted and the budget is set here, and the step passes only on the tool's positive answer.
 func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) error {
 	s := sc.session
 	if step.Verb == nil {
 		return fault.New(fault.BadArgs, "unknown step `%s`%s", step.Name.Text, diag.DidYouMean(step.Name.Text, s.options.Tools.Schemas.VerbNames()))
 	}
 	action := step.Verb.Action
-	behaviour := s.options.Tools.behaviours[action]
-	if behaviour == nil {
+	tool := s.options.Tools.actions[action]
+	if tool == nil || tool.Run == nil {
 		return fault.New(fault.BadArgs, "seq does not run `%s`", action.FullName()).WithNext("%s", action.Refusal)
 	}
+	if err := sc.permit(step); err != nil {
+		return err
+	}
 	args, err := sc.toolArguments(ctx, step)
+	if err == nil {
+		err = sc.permitEffect(step, args)
+	}
 	if err != nil {
 		return err
 	}
@@ -40,7 +46,7 @@ func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) e
 	var answer Answer
 	if err = sc.beforeAction(ctx, action); err == nil {
 		err = sc.within(ctx, limit, func(ctx context.Context) (err error) {
-			answer, err = guarded(ctx, behaviour, call)
+			answer, err = contained(ctx, tool.Run, call)
 			return err
 		})
 	}
@@ -71,7 +77,7 @@ func (sc *Scope) beforeAction(ctx context.Context, action *schema.Action) error 
 	return nil
 }
 
-func guarded(ctx context.Context, behaviour Behaviour, call *Call) (answer Answer, err error) {
+func contained(ctx context.Context, behaviour Behaviour, call *Call) (answer Answer, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			failure := fault.New(fault.ToolFailed, "`%s` crashed: %v", call.Action.FullName(), cause)

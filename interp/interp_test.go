@@ -82,10 +82,12 @@ func (p *fakePage) Eval(context.Context, value.Script) (value.Value, error) {
 	return true, nil
 }
 
-func (p *fakePage) Location(context.Context) (url, title string, err error) { return p.url, "Home", nil }
-func (p *fakePage) Nearest(context.Context, locator.Locator) []string       { return []string{`"#now"`} }
-func (p *fakePage) Changed() <-chan struct{}                                { return nil }
-func (p *fakePage) Spent() (app, waiting time.Duration)                     { return 0, 0 }
+func (p *fakePage) Location(context.Context) (url, title string, err error) {
+	return p.url, "Home", nil
+}
+func (p *fakePage) Nearest(context.Context, locator.Locator) []string { return []string{`"#now"`} }
+func (p *fakePage) Changed() <-chan struct{}                          { return nil }
+func (p *fakePage) Spent() (app, waiting time.Duration)               { return 0, 0 }
 
 func (w *world) tools(t *testing.T) *interp.Toolbox {
 	var tools []interp.Tool

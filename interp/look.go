@@ -211,6 +211,9 @@ func (l *look) global(name string) (value.Value, error) {
 
 // script makes a js`…` literal, or a string of source text, ready to run.
 func (l *look) script(e ir.Expr) (value.Script, error) {
+	if err := l.session.settings.Policy.CheckScript("this step"); err != nil {
+		return value.Script{}, err
+	}
 	literal, ok := e.(*ir.JS)
 	if !ok {
 		code, err := l.evalAs(e, schema.String)

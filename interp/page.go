@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"seq/interp/locator"
+	"seq/interp/policy"
 	"seq/interp/value"
 )
 
@@ -20,6 +21,8 @@ type Browsers interface {
 type BrowserSpec struct {
 	// Name is empty for the run's own browser.
 	Name string
+	// Declared is set for a further user, whom a `browser` declaration names.
+	Declared bool
 	// Profile names storage that lasts between runs.
 	Profile string
 	// Proxy is the address of a proxy server for all of this browser's requests.
@@ -32,6 +35,7 @@ type BrowserSpec struct {
 	// WatchSockets asks that WebSockets be followed from the start, for SocketWatcher.
 	WatchSockets bool
 	Uses         Uses
+	Policy       policy.Policy
 }
 
 // Page is what the interpreter needs of a tab. Errors are *fault.Error, and a page

@@ -61,12 +61,18 @@ func (p *pages) openOnDemand(ctx context.Context, name string) (Page, error) {
 	return page, err
 }
 
-func (p *pages) open(ctx context.Context, spec BrowserSpec) (Page, error) {
+// completed fills in what a spec takes from the run.
+func (p *pages) completed(spec BrowserSpec) BrowserSpec {
 	settings := p.session.settings
 	spec.Width, spec.Height = cmp.Or(spec.Width, settings.Width), cmp.Or(spec.Height, settings.Height)
 	spec.Uses = p.session.uses()
 	spec.WatchSockets = settings.RequireSockets || len(p.session.result.Sequence.Sockets) > 0
-	page, err := p.session.options.Browsers.Open(ctx, spec)
+	spec.Policy = settings.Policy
+	return spec
+}
+
+func (p *pages) open(ctx context.Context, spec BrowserSpec) (Page, error) {
+	page, err := p.session.options.Browsers.Open(ctx, p.completed(spec))
 	if err != nil {
 		return nil, err
 	}

@@ -82,7 +82,7 @@ func (sc *Scope) Variables() *value.Object {
 }
 
 // Page returns the page that steps here go to, opening the run's own browser at its first use.
-func (sc *Scope) Page(ctx context.Context) (Page, error) { return sc.session.pages.use(ctx, *sc.on) }
+func (sc *Scope) Page(ctx context.Context) (Page, error) { return sc.admitted(ctx, *sc.on, nil) }
 
 // openPage returns the page that steps here go to if it is open, and else nil.
 func (sc *Scope) openPage() Page { return sc.session.pages.named[sc.session.pages.key(*sc.on)] }

@@ -3,6 +3,8 @@ package interp
 import (
 	"cmp"
 	"time"
+
+	"seq/interp/policy"
 )
 
 // Settings are a run's choices. The zero value of each field means its default.
@@ -14,6 +16,7 @@ type Settings struct {
 	Width, Height int
 	Timeouts      Timeouts
 	Clicks        ClickValidation
+	Policy        policy.Policy
 	// Depth is how many sequences may call each other in a chain.
 	Depth int
 	// RegexLength bounds a regex that is given as text.

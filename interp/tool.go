@@ -18,6 +18,8 @@ type Tool struct {
 type Action struct {
 	schema.Action
 	Run Behaviour
+	// OnlyReads, if set, says for which arguments an action that Acts changes nothing, so that a read-only policy allows it.
+	OnlyReads func(args *value.Object) bool
 }
 
 // Behaviour carries out an action. The arguments have been checked against the declaration,
@@ -53,19 +55,19 @@ func Gives[T any](result T, err error) (Answer, error) {
 
 // Toolbox is the tools of a run: their declarations for the checker, and their behaviour.
 type Toolbox struct {
-	Schemas    *schema.Registry
-	behaviours map[*schema.Action]Behaviour
+	Schemas *schema.Registry
+	actions map[*schema.Action]*Action
 }
 
 // NewToolbox collects tools, and refuses a name that is used twice.
 func NewToolbox(tools ...Tool) (*Toolbox, error) {
-	box := &Toolbox{behaviours: map[*schema.Action]Behaviour{}}
+	box := &Toolbox{actions: map[*schema.Action]*Action{}}
 	declared := make([]*schema.Tool, len(tools))
 	for i, tool := range tools {
 		declared[i] = &schema.Tool{Name: tool.Name, Doc: tool.Doc}
 		for _, action := range tool.Actions {
 			declared[i].Actions = append(declared[i].Actions, &action.Action)
-			box.behaviours[&action.Action] = action.Run
+			box.actions[&action.Action] = &action
 		}
 	}
 	var err error

@@ -27,7 +27,7 @@ func (library) Audit() interp.Tool {
 			may("rules", names, "Run only these rules."),
 			may("tags", names, "Run only the rules with one of these tags, such as wcag2aa."),
 			may("skip", names, "Rules not to run."),
-			holding(schema.InputFile, may("axePath", schema.String, "The axe.min.js to use; by default the one in the nearest node_modules.")),
+			executable(holding(schema.InputFile, may("axePath", schema.String, "The axe.min.js to use; by default the one in the nearest node_modules."))),
 		},
 		Result: schema.Record(field("violations", schema.ListOf(violation), ""), field("undecided", names, "The rules that need a person's judgement.")),
 	}, Run: audit}}}

@@ -47,6 +47,9 @@ type parserOutcome struct {
 }
 
 func parseWithPlugin(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	if err := call.Settings().Policy.CheckScript("a parser plugin"); err != nil {
+		return interp.Done(err)
+	}
 	tab, err := TabOf(call.Page(ctx))
 	if err != nil {
 		return interp.Done(err)

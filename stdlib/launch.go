@@ -24,7 +24,7 @@ func (library) LaunchChrome() interp.Tool {
 			may("height", schema.Number, "The height of the page."),
 			may("profile", schema.String, "The name of storage that lasts between runs."),
 			may("forceNewInstance", schema.Boolean, "Give it cookies and storage of its own."),
-			may("chromeArgs", schema.ListOf(schema.String), "Further switches for the browser."),
+			executable(may("chromeArgs", schema.ListOf(schema.String), "Further switches for the browser.")),
 			may("headless", schema.Boolean, "Accepted for devharness. Only --headed opens a window."),
 			may("autoConnect", schema.Boolean, "Accepted for devharness. seq always connects."),
 			may("port", schema.Number, "Accepted for devharness. seq needs no port."),

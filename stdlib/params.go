@@ -23,6 +23,12 @@ func ours(p schema.Param) schema.Param {
 	return p
 }
 
+// executable marks a parameter whose value can come to run as JavaScript.
+func executable(p schema.Param) schema.Param {
+	p.Executable = true
+	return p
+}
+
 // holding says what a parameter's text stands for.
 func holding(use schema.Use, p schema.Param) schema.Param {
 	p.Use = use

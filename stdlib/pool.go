@@ -18,8 +18,13 @@ type PoolOptions struct {
 	Headed bool
 	// ShowInput draws a cursor, a ripple for each press and the keys over every page.
 	ShowInput bool
-	// Connect is the address of a running browser's debugging endpoint.
+	// Connect is the address of a running browser's debugging endpoint, or AutoConnect.
 	Connect string
+	// SignedIn gives a run that browser's own cookies and storage rather than fresh ones.
+	SignedIn bool
+	// ForceClaim takes a tab over from another driver, and ClientName is what other drivers are told of this one.
+	ForceClaim bool
+	ClientName string
 	// WebDriver is the address of a Selenium Grid or a chromedriver, which gives each job a browser with the Capabilities.
 	WebDriver    string
 	Capabilities map[string]any
@@ -110,6 +115,11 @@ func (p *Pool) start(s *sharedBrowser) (err error) {
 	}
 	ctx, cancel := context.WithTimeout(p.life, startTime)
 	defer cancel()
+	if address == AutoConnect {
+		if address, err = browser.TheOneRunning(ctx); err != nil {
+			return err
+		}
+	}
 	if address != "" {
 		s.browser, err = browser.Connect(ctx, address, p.options.Header)
 	} else {

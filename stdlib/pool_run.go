@@ -13,6 +13,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/browser"
+	"seq/interp/browser/lease"
 	"seq/interp/fault"
 )
 
@@ -21,6 +22,9 @@ type runBrowsers struct {
 	pool     *Pool
 	job      int
 	contexts []*browser.Context
+	// guests counts the contexts that hold an adopted tab.
+	guests int
+	holder *lease.Holder
 	// releases free what the contexts needed, last first, once those are closed.
 	releases []func() error
 }
@@ -30,7 +34,9 @@ func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp
 	if err != nil {
 		return nil, err
 	}
-	r.contexts = append(r.contexts, opened)
+	if err := r.guarded(ctx, opened, spec.Policy); err != nil {
+		return nil, err
+	}
 	r.record(opened, spec)
 	if r.pool.options.ShowInput {
 		opened.ShowInput()
@@ -42,11 +48,11 @@ func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp
 	if err != nil {
 		return nil, err
 	}
-	return tabPage{tab}, nil
+	return tabPage{tab}, tabPage{tab}.Claim(true)
 }
 
 func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (*browser.Context, error) {
-	options := browser.ContextOptions{Width: spec.Width, Height: spec.Height}
+	options := browser.ContextOptions{Width: spec.Width, Height: spec.Height, Admit: spec.Policy.CheckPage}
 	proxy, user, err := parseProxy(spec.Proxy)
 	if err != nil {
 		return nil, err
@@ -55,7 +61,8 @@ func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (
 	if options.Proxy = proxy; spec.Profile != "" || len(spec.Args) > 0 {
 		opened, err = r.launchOwn(ctx, spec, options)
 	} else {
-		opened, err = r.sharedContext(ctx, options)
+		// A second user, given storage and a proxy never touch the person's own.
+		opened, err = r.sharedContext(ctx, options, r.pool.options.SignedIn && len(r.contexts) == r.guests && spec.Storage == nil && proxy == "" && !spec.Declared)
 	}
 	if err == nil && user != nil {
 		err = opened.SignInToProxy(ctx, user)
@@ -63,10 +70,13 @@ func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (
 	return opened, err
 }
 
-func (r *runBrowsers) sharedContext(ctx context.Context, options browser.ContextOptions) (*browser.Context, error) {
+func (r *runBrowsers) sharedContext(ctx context.Context, options browser.ContextOptions, signedIn bool) (*browser.Context, error) {
 	shared, err := r.pool.browser(ctx, r.job)
 	if err != nil {
 		return nil, err
+	}
+	if signedIn {
+		return shared.DefaultContext(options), nil
 	}
 	fresh, err := shared.NewContext(ctx, options)
 	if err != nil {
@@ -149,6 +159,14 @@ func (r *runBrowsers) record(opened *browser.Context, spec interp.BrowserSpec) {
 	if spec.Uses.Any("console.issues") {
 		opened.KeepIssues()
 	}
+	// A person's downloads keep going where they have them go.
+	if opened.IsDefault() && opened.Browser().IsShared() {
+		if spec.Uses.Any("download") {
+			stop := opened.KeepDownloads("")
+			r.releases = append(r.releases, func() error { stop(); return nil })
+		}
+		return
+	}
 	if !spec.Uses.Any("download") {
 		opened.DropDownloads()
 		return
@@ -162,6 +180,10 @@ func (r *runBrowsers) record(opened *browser.Context, spec interp.BrowserSpec) {
 func (r *runBrowsers) Close(ctx context.Context) error {
 	var errs []error
 	for _, opened := range r.contexts {
+		// A permission belongs to the browser, and would outlast the tabs.
+		if opened.IsDefault() && opened.Emulation().Position != nil {
+			errs = append(errs, opened.Emulate(ctx, browser.Emulation{}))
+		}
 		// With its browser gone, a context is closed too.
 		if err := opened.Close(ctx); err != nil && !dropIfFrozen(ctx, opened.Browser()) {
 			errs = append(errs, err)
@@ -170,6 +192,6 @@ func (r *runBrowsers) Close(ctx context.Context) error {
 	for _, release := range slices.Backward(r.releases) {
 		errs = append(errs, release())
 	}
-	r.contexts, r.releases = nil, nil
+	*r = runBrowsers{pool: r.pool, job: r.job}
 	return errors.Join(errs...)
 }

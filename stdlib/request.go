@@ -44,7 +44,9 @@ func (library) Request() interp.Tool {
 			may("timeoutMs", schema.Number, "devharness's name for `timeout`."),
 			revealParam,
 		},
-	}, Run: request}}}
+	}, Run: request, OnlyReads: func(args *value.Object) bool {
+		return args.String("method") == http.MethodGet || args.String("method") == http.MethodHead
+	}}}}
 }
 
 func request(ctx context.Context, call *interp.Call) (interp.Answer, error) {

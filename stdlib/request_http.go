@@ -34,7 +34,7 @@ var httpTransport = sync.OnceValue(func() *http.Transport {
 })
 
 // send sends a request from seq itself, with no cookies, and follows its redirects. The caller closes the body.
-func (out outgoing) send(ctx context.Context, _ *interp.Call) (*http.Response, error) {
+func (out outgoing) send(ctx context.Context, call *interp.Call) (*http.Response, error) {
 	var body io.Reader
 	if out.body != nil {
 		body = strings.NewReader(*out.body)
@@ -50,7 +50,12 @@ func (out outgoing) send(ctx context.Context, _ *interp.Call) (*http.Response, e
 	maps.Copy(req.Header, out.headers)
 	req.Host = req.Header.Get("Host")
 	req.Header.Del("Accept-Encoding") // With one of the user's, the body would come back compressed.
-	client := http.Client{Transport: httpTransport()}
+	client := http.Client{Transport: httpTransport(), CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+		if most := 20; len(earlier) >= most {
+			return fmt.Errorf("it was redirected %d times", most)
+		}
+		return call.Settings().Policy.CheckPage(next.URL.String())
+	}}
 	reply, err := client.Do(req)
 	if err != nil {
 		return nil, out.failure(ctx, err)

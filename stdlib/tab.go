@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"context"
+	"time"
 
 	"seq/interp"
 	"seq/interp/browser"
@@ -21,14 +22,14 @@ func (library) Tab() interp.Tool {
 			Doc: "Opens a tab that shares the current browser's cookies and storage.", Example: `openTab "receipt", url: "/orders/1"`,
 			Params: schema.Params{newName, holding(schema.URL, may("url", schema.String, "The page to open in it."))},
 		}},
-		{Run: onTab(adoptTab), Action: schema.Action{
+		{Run: adoptTab, Action: schema.Action{
 			Name: "adopt", Verbs: verb("adoptTab", "reference"), Effect: schema.Navigates,
-			Doc: "Waits for a popup, and names it.", Example: `adoptTab "consent", url: "/oauth"`,
+			Doc: "Waits for a popup, or under --connect for one of the person's tabs, and names it.", Example: `adoptTab "consent", url: "/oauth"`,
 			Params: schema.Params{newName, may("url", schema.String, "A part of its address."), may("title", schema.String, "A part of its title.")},
 		}},
 		{Run: closeTab, Action: schema.Action{
 			Name: "close", Verbs: verb("closeTab", "reference"), Effect: schema.Navigates, Devharness: true,
-			Doc: "Closes a named tab.", Example: opened + `closeTab "help"`, Params: schema.Params{name},
+			Doc: "Closes a named tab. One that was adopted from a person is only let go of.", Example: opened + `closeTab "help"`, Params: schema.Params{name},
 		}},
 		{Run: renameTab, Action: schema.Action{
 			Name: "rename", Effect: schema.Local, Devharness: true,
@@ -69,18 +70,60 @@ func openTab(ctx context.Context, call *interp.Call, current *browser.Tab) (inte
 	return interp.Done(err)
 }
 
-func adoptTab(ctx context.Context, call *interp.Call, current *browser.Tab) (interp.Answer, error) {
-	wanted := browser.Popup{URL: call.Args.String("url"), Title: call.Args.String("title"), Except: []*browser.Tab{current}}
+func adoptTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+	ctx, cancel := context.WithTimeout(ctx, call.Patience())
+	defer cancel()
+	tab, err := awaitTab(ctx, call, browser.Popup{URL: call.Args.String("url"), Title: call.Args.String("title")})
+	if err == nil {
+		err = call.NamePage(call.Args.String("reference"), tabPage{tab})
+	}
+	return interp.Done(err)
+}
+
+// awaitTab prefers a popup of the run's own to a tab of the person whose browser it shares.
+func awaitTab(ctx context.Context, call *interp.Call, wanted browser.Popup) (*browser.Tab, error) {
+	browsers, spec := call.Browsers()
+	run, ours := browsers.(*runBrowsers)
+	if !ours || run.pool.options.Connect == "" {
+		return awaitPopup(ctx, call, wanted)
+	}
+	for {
+		// Without a page of its own yet, the run has no popup to wait for.
+		missing := error(fault.New(fault.NotFound, "the browser has no such tab").WithNext("Give a part of its `url` or `title`; `seq status` lists the tabs."))
+		if call.OnOpenPage() {
+			briefly, cancel := context.WithTimeout(ctx, lookAgain)
+			popup, err := awaitPopup(briefly, call, wanted)
+			cancel()
+			if fault.CodeOf(err) == fault.StepTimeout && ctx.Err() == nil {
+				return awaitPopup(ctx, call, wanted) // There is one, and its page is on the way.
+			}
+			if missing = err; fault.CodeOf(err) != fault.NotFound {
+				return popup, err
+			}
+		}
+		adopted, err := run.adoptPersonsTab(ctx, wanted, spec)
+		if adopted != nil || err != nil && ctx.Err() == nil {
+			return adopted, err
+		}
+		if call.Pause(ctx, lookAgain) != nil {
+			return nil, missing
+		}
+	}
+}
+
+// lookAgain is the pause between looks at a person's tabs, whose changes nobody announces to us.
+const lookAgain = 100 * time.Millisecond
+
+func awaitPopup(ctx context.Context, call *interp.Call, wanted browser.Popup) (*browser.Tab, error) {
+	current, err := TabOf(call.Look(ctx))
+	if err != nil {
+		return nil, err
+	}
+	wanted.Except = []*browser.Tab{current}
 	for _, named := range namedTabs(ctx, call) {
 		wanted.Except = append(wanted.Except, named.tab)
 	}
-	ctx, cancel := context.WithTimeout(ctx, call.Patience())
-	defer cancel()
-	popup, err := current.Context().AwaitPopup(ctx, wanted)
-	if err == nil {
-		err = call.NamePage(call.Args.String("reference"), tabPage{popup})
-	}
-	return interp.Done(err)
+	return current.Context().AwaitPopup(ctx, wanted)
 }
 
 type namedTab struct {

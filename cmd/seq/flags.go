@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp"
+	"seq/interp/policy"
 	"seq/interp/report"
 	"seq/interp/suite"
 	"seq/lang/ir"
@@ -81,6 +82,7 @@ func (f *choiceFlags) sharded(cases []*suite.Case) ([]*suite.Case, *suite.Shard,
 type settingFlags struct {
 	settings          interp.Settings
 	vars, connections []string
+	rules             policyFlags
 }
 
 func (f *settingFlags) declare(flags *pflag.FlagSet) {
@@ -98,6 +100,7 @@ func (f *settingFlags) declare(flags *pflag.FlagSet) {
 	flags.DurationVar(&s.Timeouts.Step, "step-timeout", 0, "how long a step may take (default 30s)")
 	flags.DurationVar(&s.Timeouts.Run, "run-timeout", 0, "how long a sequence may take (default 5m)")
 	flags.DurationVar(&s.Timeouts.Teardown, "teardown-timeout", 0, "how long its teardown may take (default 1m)")
+	f.rules.declare(flags)
 }
 
 // parse returns the settings that take the place of a workspace's, and the values of --var.
@@ -115,6 +118,9 @@ func (f *settingFlags) parse() (settings interp.Settings, vars map[string]string
 		return s, nil, errors.New("--slow cannot be negative")
 	case min(t.Target, t.Step, t.Run, t.Teardown) < 0:
 		return s, nil, errors.New("a timeout cannot be negative")
+	}
+	if s.Policy, err = f.rules.parse(); err != nil {
+		return s, nil, err
 	}
 	renamed, err := pairs("--connection", "OLD=NEW", f.connections)
 	if err != nil {
@@ -143,6 +149,27 @@ func pairs(flag, shape string, texts []string) (map[string]string, error) {
 	return found, nil
 }
 
+// policyFlags say what a run may reach and do.
+type policyFlags struct {
+	allow, deny      []string
+	readOnly, noEval bool
+}
+
+func (f *policyFlags) declare(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&f.allow, "allow-origin", nil, "reach only these `origins`, such as https://example.com or *.example.com")
+	flags.StringSliceVar(&f.deny, "deny-origin", nil, "never reach these `origins`")
+	flags.BoolVar(&f.readOnly, "read-only", false, "allow only navigation and reading")
+	flags.BoolVar(&f.noEval, "no-eval", false, "run no JavaScript that a sequence brings")
+}
+
+func (f *policyFlags) parse() (policy.Policy, error) {
+	// An empty variable in a script must not turn into no restriction at all.
+	if f.allow != nil && len(f.allow) == 0 {
+		return policy.Policy{}, errors.New("--allow-origin names no origin")
+	}
+	return policy.New(f.allow, f.deny, f.readOnly, f.noEval)
+}
+
 // browserFlags say where browsers come from.
 type browserFlags struct {
 	options      stdlib.PoolOptions
@@ -153,22 +180,40 @@ type browserFlags struct {
 func (f *browserFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.options.Headed, "headed", false, "show the browser's window")
 	flags.BoolVar(&f.options.ShowInput, "show-input", false, "draw a cursor, a ripple for each press and the keys over the page")
-	flags.StringVar(&f.options.Connect, "connect", "", "use the running browser at this debugging `URL`")
+	f.declareConnect(flags)
+	flags.BoolVar(&f.options.SignedIn, "signed-in", false, "with --connect, use that browser's own cookies and storage")
+	flags.BoolVar(&f.options.ForceClaim, "force-claim", false, "with --connect, take a tab over from another driver")
+	flags.StringVar(&f.options.ClientName, "client-name", os.Getenv("SEQ_CLIENT_NAME"), "the `name` by which other drivers know this one")
 	flags.StringVar(&f.options.WebDriver, "webdriver", "", "get browsers from the Selenium Grid or chromedriver at this `URL`")
 	flags.StringVar(&f.capabilities, "capabilities", "", "what to ask --webdriver for, as `JSON`")
-	flags.StringArrayVar(&f.headers, "connect-header", nil, "send a secret `header` (Name: value) to either; SEQ_CONNECT_HEADERS holds more, one a line")
+}
+
+func (f *browserFlags) declareConnect(flags *pflag.FlagSet) {
+	flags.StringVar(&f.options.Connect, "connect", "", "use the running browser at this debugging `URL`; auto finds the one on this machine")
+	flags.StringArrayVar(&f.headers, "connect-header", nil, "send a secret `header` (Name: value) to a remote browser; SEQ_CONNECT_HEADERS holds more, one a line")
 }
 
 func (f *browserFlags) pool() (*stdlib.Pool, error) {
+	options, err := f.parse()
+	if err != nil {
+		return nil, err
+	}
+	return stdlib.NewPool(options), nil
+}
+
+func (f *browserFlags) parse() (stdlib.PoolOptions, error) {
 	options := f.options
 	if options.Connect != "" && options.WebDriver != "" {
-		return nil, errors.New("give --connect or --webdriver, not both")
+		return options, errors.New("give --connect or --webdriver, not both")
+	}
+	if options.SignedIn && options.Connect == "" {
+		return options, errors.New("--signed-in goes with --connect")
 	}
 	if f.capabilities != "" && options.WebDriver == "" {
-		return nil, errors.New("--capabilities goes with --webdriver")
+		return options, errors.New("--capabilities goes with --webdriver")
 	}
 	if f.capabilities != "" && json.Unmarshal([]byte(f.capabilities), &options.Capabilities) != nil {
-		return nil, errors.New(`--capabilities takes a JSON object, such as {"browserName": "chrome"}`)
+		return options, errors.New(`--capabilities takes a JSON object, such as {"browserName": "chrome"}`)
 	}
 	options.Header = http.Header{}
 	for _, line := range append(strings.Split(os.Getenv("SEQ_CONNECT_HEADERS"), "\n"), f.headers...) {
@@ -177,11 +222,11 @@ func (f *browserFlags) pool() (*stdlib.Pool, error) {
 			continue
 		}
 		if !ok || strings.TrimSpace(name) == "" {
-			return nil, errors.New("a header for --connect or --webdriver is written `Name: value`")
+			return options, errors.New("a header for --connect or --webdriver is written `Name: value`")
 		}
 		options.Header.Add(strings.TrimSpace(name), strings.TrimSpace(text))
 	}
-	return stdlib.NewPool(options), nil
+	return options, nil
 }
 
 // reportFlags say which report files to write.

@@ -26,7 +26,7 @@ var layers = map[string][]string{
 	"interp/live":    {"lang", "interp"},
 	"interp/record":  {"lang", "interp"},
 	"interp/mcp":     {"lang", "interp"},
-	"stdlib":         {"lang", "interp!", "interp/fault", "interp/locator", "interp/value", "interp/browser", "stdlib"},
+	"stdlib":         {"lang", "interp!", "interp/fault", "interp/locator", "interp/value", "interp/policy", "interp/browser", "stdlib"},
 	"stdlib/seqtest": {"lang", "interp", "stdlib"},
 	"lsp":            {"lang", "lsp"},
 	"lsp/dap":        {"lang", "interp"},

@@ -194,8 +194,9 @@ func (r *runCommand) runner(ctx context.Context, p plan) *suite.Runner {
 	const mostJobs = 8
 	first := p.all[0].Workspace
 	jobs := min(runtime.GOMAXPROCS(0), mostJobs)
-	// A window is there to be watched, a remote service counts browsers, and devharness's suites count on their order.
-	if options := r.browsers.options; options.Headed || options.WebDriver != "" || first.Devharness {
+	// A window is there to be watched, a person has one set of cookies, a remote service counts browsers,
+	// and devharness's suites count on their order.
+	if options := r.browsers.options; options.Headed || options.SignedIn || options.WebDriver != "" || first.Devharness {
 		jobs = 1
 	}
 	if !r.flags.Changed("retries") {

@@ -85,6 +85,8 @@ func (b *Browser) ownerOf(info *proto.TargetTargetInfo) (owner *Context, opener 
 	switch {
 	case b.invited[info.TargetID] != nil:
 		return b.invited[info.TargetID], opener
+	case opener != nil && opener.opensForThePerson():
+		return nil, nil
 	case opener != nil:
 		return opener.context, opener
 	}

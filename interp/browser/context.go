@@ -15,6 +15,8 @@ type ContextOptions struct {
 	Width, Height int
 	// Proxy is a server for all of a new context's requests, as scheme://host:port.
 	Proxy string
+	// Admit, if set, is asked about the address of each document before anything looks into it.
+	Admit func(address string) error
 }
 
 // ProxyEverything is the bypass list that sends requests for this machine through the proxy too.
@@ -57,13 +59,16 @@ func (b *Browser) DefaultContext(options ContextOptions) *Context {
 	return &Context{browser: b, options: options}
 }
 
+// IsDefault reports whether c uses the storage of the browser's profile.
+func (c *Context) IsDefault() bool { return c.id == "" }
+
 // Browser returns the browser that c is part of.
 func (c *Context) Browser() *Browser { return c.browser }
 
-// NewTab opens a blank tab.
+// NewTab opens a blank tab; in a browser that may be somebody's, in the background.
 func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
 	var created proto.TargetCreateTargetResult
-	request := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id}
+	request := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id, Background: c.browser.IsShared()}
 	if err := c.browser.call(ctx, request, &created); err != nil {
 		return nil, err
 	}

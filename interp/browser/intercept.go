@@ -26,12 +26,16 @@ type Request struct {
 	Method, URL string
 	// Preflight is set when the browser only asks whether another origin takes such a request.
 	Preflight bool
+	// Page is set when the answer is to be the tab's next page.
+	Page bool
 }
 
 // Reply is a route's answer.
 type Reply struct {
 	// Abort fails the request, as a broken connection would.
-	Abort   bool
+	Abort bool
+	// Quietly has an aborted navigation leave the page that is there, rather than show an error.
+	Quietly bool
 	Status  int
 	Headers http.Header
 	Body    []byte
@@ -95,8 +99,10 @@ func (c *Context) sendRoutes(s *session) []*cdp.Call {
 }
 
 type pausedRequest struct {
-	RequestID proto.FetchRequestID
-	Request   struct {
+	RequestID    proto.FetchRequestID
+	FrameID      proto.PageFrameID
+	ResourceType proto.NetworkResourceType
+	Request      struct {
 		URL, Method string
 		Headers     map[string]string
 	}
@@ -108,6 +114,7 @@ func (c *Context) onPaused(s *session, event pausedRequest) {
 		asked.Set(name, text)
 	}
 	request := Request{Method: event.Request.Method, URL: event.Request.URL}
+	request.Page = event.ResourceType == proto.NetworkResourceTypeDocument && event.FrameID == s.tab.main.id
 	if method := asked.Get("Access-Control-Request-Method"); method != "" && request.Method == http.MethodOptions {
 		request.Method, request.Preflight = method, true
 	}
@@ -124,6 +131,8 @@ func (c *Context) onPaused(s *session, event pausedRequest) {
 		s.Send(fulfilment(event.RequestID, asked, &Reply{Status: http.StatusNoContent, Headers: http.Header{
 			"Access-Control-Allow-Methods": {request.Method}, "Access-Control-Allow-Headers": {asked.Get("Access-Control-Request-Headers")},
 		}}))
+	case reply.Abort && reply.Quietly:
+		s.Send(proto.FetchFailRequest{RequestID: event.RequestID, ErrorReason: proto.NetworkErrorReasonAborted})
 	case reply.Abort:
 		s.Send(proto.FetchFailRequest{RequestID: event.RequestID, ErrorReason: proto.NetworkErrorReasonFailed})
 	default:

@@ -123,7 +123,11 @@ func (t *Tab) inEachDocument(ctx context.Context, look func() error) error {
 func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 	var w *world
 	var s *session
-	t.locked(func() { w, s = f.isolated, f.session })
+	var address string
+	t.locked(func() { w, s, address = f.isolated, f.session, f.url })
+	if err := t.context.admits(address); err != nil {
+		return nil, err
+	}
 	if w != nil {
 		return w, nil
 	}

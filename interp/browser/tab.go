@@ -39,6 +39,7 @@ type Tab struct {
 	// lastRef is the number of the newest ref, in any document so far.
 	lastRef int
 	inputState
+	ownership
 	tabRecords
 }
 
@@ -100,8 +101,12 @@ func (t *Tab) Activate(ctx context.Context) error {
 	return t.context.browser.call(ctx, proto.TargetActivateTarget{TargetID: t.id}, nil)
 }
 
-// Close closes the tab without asking its page. A tab that has closed already stays so.
+// Close closes the tab without asking its page. A tab that has closed already stays so,
+// and an adopted one is only let go of.
 func (t *Tab) Close(ctx context.Context) error {
+	if t.IsAdopted() {
+		return t.letGo(ctx)
+	}
 	refused := t.context.browser.call(ctx, proto.TargetCloseTarget{TargetID: t.id}, nil)
 	err := t.until(ctx, func() bool { return refused != nil })
 	switch {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"seq/interp"
+	"seq/interp/policy"
 	"seq/interp/value"
 	"seq/lang/ir"
 	"seq/lang/workspace"
@@ -71,6 +72,7 @@ func foldTag(tag string) string { return strings.ToLower(strings.TrimSpace(tag))
 func SettingsOf(space *workspace.Workspace, overrides interp.Settings) interp.Settings {
 	s, config := overrides, space.Config
 	s.Root = space.Root
+	s.Policy, _ = PolicyOf(space, s.Policy) // One that cannot be read allows no origin, and Plan says why.
 	s.Output = cmp.Or(s.Output, OutputFolder(space))
 	s.BaseURL = cmp.Or(s.BaseURL, config.BaseURL, config.Server.URL)
 	s.Width, s.Height = cmp.Or(s.Width, config.Viewport.Width), cmp.Or(s.Height, config.Viewport.Height)
@@ -88,6 +90,16 @@ func SettingsOf(space *workspace.Workspace, overrides interp.Settings) interp.Se
 	c.FailedPosts = cmp.Or(c.FailedPosts, interp.Level(clicks.FailedPosts))
 	c.Window = cmp.Or(c.Window, clicks.Window)
 	return s
+}
+
+// PolicyOf returns the policy that allows only what both the given one and the workspace's do.
+func PolicyOf(space *workspace.Workspace, given policy.Policy) (policy.Policy, error) {
+	written := space.Config.Policy
+	own, err := policy.New(written.AllowOrigins, written.DenyOrigins, written.ReadOnly, written.NoEval)
+	if err != nil {
+		err = fmt.Errorf("[policy] in seq.toml: %w", err)
+	}
+	return given.And(own), err
 }
 
 // DefaultOutput is the name of the OutputFolder.

@@ -92,7 +92,8 @@ func Plan(loader *workspace.Loader, selection *workspace.Selection, choice Choic
 		return nil, err
 	}
 	for _, c := range cases {
-		if err := c.checkRange(); err != nil {
+		_, unreadable := PolicyOf(c.Workspace, c.Settings.Policy)
+		if err := errors.Join(unreadable, c.checkRange()); err != nil {
 			return nil, err
 		}
 	}

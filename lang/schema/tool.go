@@ -107,6 +107,8 @@ type Param struct {
 	// Default is a string, a float64 or a bool; the tool receives it when the parameter is not given.
 	Default any
 	Use     Use
+	// Executable is set when the value is no script itself but can come to run as one, as the body of a mock can.
+	Executable bool
 	// Extension is set on a parameter of a Devharness action that devharness lacks, or ignores there.
 	Extension bool
 }

@@ -120,7 +120,20 @@
   /** Puts a trap in front of a native function, whose name, length and look stay as they are. @param {any} owner @param {string} name @param {(native: Function, self: any, args: any[]) => unknown} trap */
   function intercept(owner, name, trap) {
     if (typeof owner?.[name] !== 'function') return;
-    owner[name] = new NativeProxy(owner[name], /** @type {ProxyHandler<any>} */ ({ __proto__: null, apply: trap }));
+    replace(owner, name, new NativeProxy(owner[name], /** @type {ProxyHandler<any>} */ ({ __proto__: null, apply: trap })));
+  }
+
+  /** Puts the natives back, but for those that the page has wrapped since. */
+  let restore = () => {};
+
+  /** @param {any} owner @param {string} name @param {unknown} ours */
+  function replace(owner, name, ours) {
+    const [native, restoreEarlier] = [owner[name], restore];
+    owner[name] = ours;
+    restore = () => {
+      if (owner[name] === ours) owner[name] = native;
+      restoreEarlier();
+    };
   }
 
   /** Has each new instance of a class prepared, so that our listeners come before the page's. @param {string} name @param {(instance: any) => void} prepare */
@@ -132,7 +145,8 @@
       prepare(instance);
       return instance;
     };
-    owner[name] = owner[name].prototype.constructor = new NativeProxy(owner[name], handler);
+    replace(owner, name, new NativeProxy(owner[name], handler));
+    replace(owner[name].prototype, 'constructor', owner[name]);
   }
 
   /** @param {string} name @param {Job['type']} type @param {Record<number, Job>} jobs */
@@ -323,7 +337,8 @@
     return `${owed} ${fresh} ${freshTasks} ${frames} ${owedFrames} ${cause()?.background ? 1 : 0} ${late ? 1 : 0}`;
   }
 
-  listen(bus, 'seq:ask', (/** @type {Event} */ event) => {
+  /** @param {Event} event */
+  function answer(event) {
     const question = detailOf(event);
     if (question === 'mark') {
       marked = serial;
@@ -332,6 +347,12 @@
     if (question === 'await') awaited = true;
     if (question === 'settled') giveUp();
     tell('seq:answer', state());
+  }
+
+  listen(bus, 'seq:ask', answer);
+  listen(bus, 'seq:retire', () => {
+    unlisten(bus, 'seq:ask', answer);
+    restore();
   });
   watchTimers();
   watchPromises();

@@ -1,0 +1,75 @@
+package interp
+
+import (
+	"context"
+
+	"seq/interp/value"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// Guarded is a Page that the policy and other drivers have a say in.
+type Guarded interface {
+	// URL is the page's address as last heard of.
+	URL() string
+	// Claim fails if another driver has taken the page from this run or, when the step is to act, holds it now.
+	Claim(acting bool) error
+	// Blocked returns what the policy has stopped since the last call: the first page that
+	// was to be opened, as an error, and a description of each other request.
+	Blocked() (requests []string, page error)
+}
+
+// permit consults the policy about a step, before any of its arguments is evaluated.
+func (sc *Scope) permit(step *ir.Call) error {
+	for _, arg := range step.Args {
+		if param := step.Verb.Action.Params.Named(arg.Name.Text); param != nil && (param.Use == schema.Script || param.Executable) {
+			return sc.session.settings.Policy.CheckScript("`" + step.Name.Text + "` with `" + param.Name + "`")
+		}
+	}
+	return nil
+}
+
+// permitEffect consults the policy about what a step would change.
+func (sc *Scope) permitEffect(step *ir.Call, args *value.Object) error {
+	action := step.Verb.Action
+	if onlyReads := sc.session.options.Tools.actions[action].OnlyReads; action.Effect != schema.Acts || onlyReads != nil && onlyReads(args) {
+		return nil
+	}
+	return sc.session.settings.Policy.CheckChange(step.Name.Text)
+}
+
+// admitted returns a page once its lease and its address allow the step, which acts by the given action or else only looks.
+func (sc *Scope) admitted(ctx context.Context, name string, action *schema.Action) (Page, error) {
+	page, err := sc.session.pages.use(ctx, name)
+	guarded, ok := page.(Guarded)
+	if err != nil || !ok {
+		return page, err
+	}
+	if err := guarded.Claim(action != nil && (action.Effect == schema.Acts || action.Effect == schema.Navigates)); err != nil {
+		return nil, err
+	}
+	// Leaving a page is allowed wherever it is.
+	if action != nil && action.OpensPage() {
+		return page, nil
+	}
+	return page, sc.session.settings.Policy.CheckPage(guarded.URL())
+}
+
+// hearBlocked fails if the policy has had to stop a page from opening, and warns of the other requests that it stopped.
+func (s *Session) hearBlocked() error {
+	if !s.settings.Policy.LimitsOrigins() {
+		return nil
+	}
+	for _, page := range s.pages.opened {
+		if guarded, ok := page.(Guarded); ok {
+			requests, err := guarded.Blocked()
+			for _, request := range requests {
+				s.warn(s.top.place(s.result.Sequence.Name.Span), "ORIGIN_BLOCKED", request)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

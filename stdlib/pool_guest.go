@@ -1,0 +1,137 @@
+package stdlib
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/browser/lease"
+	"seq/interp/fault"
+	"seq/interp/policy"
+)
+
+// AutoConnect, as PoolOptions.Connect, means the one running browser that has remote debugging on.
+const AutoConnect = "auto"
+
+// guarded puts a context that the run has made under the policy and, in a shared browser, under the leases.
+func (r *runBrowsers) guarded(ctx context.Context, opened *browser.Context, rules policy.Policy) error {
+	r.contexts = append(r.contexts, opened)
+	if options := r.pool.options; options.Connect != "" {
+		if r.holder == nil {
+			r.holder = lease.NewHolder(lease.Folder(), cmp.Or(options.ClientName, "seq"))
+			r.releases = append(r.releases, r.holder.Release)
+		}
+		g := guardOf(opened)
+		g.holder, g.force = r.holder, options.ForceClaim
+	}
+	return enforce(ctx, opened, rules)
+}
+
+// adoptPersonsTab adopts the one tab of a person's that fits. It gives nil if there is none, or if the browser is nobody's.
+func (r *runBrowsers) adoptPersonsTab(ctx context.Context, wanted browser.Popup, spec interp.BrowserSpec) (*browser.Tab, error) {
+	// With nothing to go by, it would be a guess at the tab in front.
+	if r.pool.options.Connect == "" || wanted.URL == "" && wanted.Title == "" {
+		return nil, nil
+	}
+	shared, err := r.pool.browser(ctx, r.job)
+	if err != nil {
+		return nil, err
+	}
+	found, err := onlyFit(ctx, shared, wanted)
+	if err != nil || found == nil {
+		return nil, err
+	}
+	if err := spec.Policy.CheckPage(found.URL); err != nil {
+		return nil, err
+	}
+	// A context of its own keeps the run's viewport and mocks away from it.
+	guest := shared.DefaultContext(browser.ContextOptions{Admit: spec.Policy.CheckPage})
+	r.guests++
+	if err := r.guarded(ctx, guest, spec.Policy); err != nil {
+		return nil, err
+	}
+	r.record(guest, spec)
+	return guest.Adopt(ctx, found.ID)
+}
+
+func onlyFit(ctx context.Context, shared *browser.Browser, wanted browser.Popup) (*browser.OpenTab, error) {
+	tabs, err := shared.OpenTabs(ctx)
+	var fits []string
+	var found *browser.OpenTab
+	for _, tab := range tabs {
+		if !tab.Private && !tab.Driven && strings.Contains(tab.URL, wanted.URL) && strings.Contains(tab.Title, wanted.Title) {
+			fits, found = append(fits, tab.URL+` "`+tab.Title+`"`), &tab
+		}
+	}
+	if len(fits) > 1 {
+		return nil, fault.New(fault.Ambiguous, "%d of the browser's tabs fit", len(fits)).WithFound(fits...).WithNext("Give more of the `url` or the `title`.")
+	}
+	return found, err
+}
+
+// BrowserStatus is a running browser, its tabs and their drivers.
+type BrowserStatus struct {
+	browser.Running
+	// Link is CONNECTED or UNREACHABLE; Problem says why the latter.
+	Link    string      `json:"link"`
+	Problem string      `json:"problem,omitempty"`
+	Version string      `json:"version,omitempty"`
+	Tabs    []TabStatus `json:"tabs"`
+}
+
+// TabStatus is a tab, and who drives it.
+type TabStatus struct {
+	browser.OpenTab
+	Driver string `json:"driver,omitempty"`
+}
+
+// Status describes the browser that the options connect to or, with none or AutoConnect, every one that can be found. It claims nothing.
+func Status(ctx context.Context, options PoolOptions) []BrowserStatus {
+	running := []browser.Running{{Address: options.Connect}}
+	if options.Connect == "" || options.Connect == AutoConnect {
+		running = browser.Discover(ctx)
+	}
+	statuses := make([]BrowserStatus, len(running))
+	for i, each := range running {
+		statuses[i] = BrowserStatus{Running: each, Link: "CONNECTED", Tabs: []TabStatus{}}
+		if err := statuses[i].ask(ctx, options); err != nil {
+			statuses[i].Link, statuses[i].Problem = "UNREACHABLE", err.Error()
+		}
+		// What follows the path may be a token.
+		statuses[i].Address, _, _ = strings.Cut(each.Address, "?")
+	}
+	return statuses
+}
+
+func (s *BrowserStatus) ask(ctx context.Context, options PoolOptions) error {
+	ctx, cancel := context.WithTimeout(ctx, startTime/6)
+	defer cancel()
+	shared, err := browser.Connect(ctx, s.Address, options.Header)
+	if err != nil {
+		return err
+	}
+	defer shared.Close()
+	if s.Version, err = shared.Version(ctx); err != nil {
+		return err
+	}
+	tabs, err := shared.OpenTabs(ctx)
+	for _, tab := range tabs {
+		status := TabStatus{OpenTab: tab}
+		if held := lease.Of(lease.Folder(), tab.ID); held != nil {
+			status.Driver = held.String()
+		}
+		s.Tabs = append(s.Tabs, status)
+	}
+	return err
+}
+
+// Seize takes the lease on a page from whoever has it. In a browser that nobody shares there is none to take.
+func Seize(page interp.Page) error {
+	tab, err := TabOf(page, nil)
+	if err != nil || guardOf(tab.Context()).holder == nil {
+		return err
+	}
+	return guardOf(tab.Context()).holder.Seize(tab.ID())
+}
