@@ -1,0 +1,165 @@
+package stdlib
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/locator"
+	"seq/lang/schema"
+	"seq/stdlib/internal/imagediff"
+)
+
+// ExpectScreenshot compares the page's look with a baseline.
+func (library) ExpectScreenshot() interp.Tool {
+	return interp.Tool{Name: "expectScreenshot", Doc: "Compares the page's look with a baseline.", Actions: []interp.Action{{Action: schema.Action{
+		Verbs: verb("expectScreenshot", "baseline"), Effect: schema.Looks, Settles: true, Asserts: true, Waits: true,
+		Doc:     "Fails unless the page comes to look like a PNG file. A missing baseline fails; `seq run --update-screenshots` writes it.",
+		Example: `expectScreenshot "cart.png", target: region("Cart"), mask: [testid("date")]`,
+		Params: schema.Params{
+			need("baseline", schema.String, "The file, from the sequence's folder."),
+			may("target", schema.Target, "Compare only this element."),
+			may("fullPage", schema.Boolean, "Compare the whole page, not just what is in view."),
+			may("mask", schema.ListOf(schema.Target), "Paint over every match of these, in the baseline too."),
+			preset("tolerance", schema.Number, 0.0, "The share of pixels that may differ, from 0 to 1."),
+			preset("threshold", schema.Number, 0.1, "How far a pixel's colour may be off and still count as the same, from 0 to 1."),
+		},
+	}, Run: onTab(expectScreenshot)}}}
+}
+
+// comparison is one step's baseline, and the latest picture that was held against it.
+type comparison struct {
+	call     *interp.Call
+	tab      *browser.Tab
+	path     string
+	baseline image.Image
+	latest   []byte
+	diff     imagediff.Result
+}
+
+func expectScreenshot(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	c := &comparison{call: call, tab: tab, path: call.Path(call.Args.String("baseline"))}
+	if err := c.checkArguments(); err != nil {
+		return interp.Done(err)
+	}
+	unreadable := c.readBaseline()
+	if call.Settings().UpdateScreenshots {
+		return interp.Done(c.update(ctx))
+	}
+	if unreadable != nil {
+		return interp.Done(unreadable)
+	}
+	err := c.untilAlike(ctx, func(image.Image) {})
+	if fault.CodeOf(err) == fault.AssertFailed && c.latest != nil {
+		err = errors.Join(err, c.attach())
+	}
+	return interp.Done(err)
+}
+
+func (c *comparison) checkArguments() error {
+	args := c.call.Args
+	switch tolerance, threshold := args.Number("tolerance"), args.Number("threshold"); {
+	case !strings.EqualFold(filepath.Ext(c.path), ".png"):
+		return fault.New(fault.BadArgs, "a baseline is a .png file, and %q is not", args.String("baseline"))
+	case min(tolerance, threshold) < 0 || max(tolerance, threshold) >= 1:
+		return fault.New(fault.BadArgs, "`tolerance` and `threshold` are shares from 0 to under 1; 0.02 is two in a hundred")
+	case args.Has("target") && args.Bool("fullPage"):
+		return fault.New(fault.BadArgs, "give `target` or `fullPage`, not both")
+	}
+	return nil
+}
+
+func (c *comparison) readBaseline() error {
+	const next = "Write it with `seq run --update-screenshots`, look at it, and commit it."
+	data, err := os.ReadFile(c.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fault.New(fault.AssertFailed, "there is no baseline %s", c.path).WithNext(next)
+	}
+	if err == nil {
+		c.baseline, err = png.Decode(bytes.NewReader(data))
+	}
+	if err != nil {
+		return fault.New(fault.AssertFailed, "the baseline %s cannot be read: %w", c.path, err).WithNext(next)
+	}
+	return nil
+}
+
+// look takes a picture, and fails unless it is like the baseline.
+func (c *comparison) look(ctx context.Context) (seen image.Image, err error) {
+	shot := browser.Shot{Element: c.call.Target("target"), FullPage: c.call.Args.Bool("fullPage"), Secrets: c.call.Secrets(), Still: true}
+	for _, mask := range c.call.Args.List("mask") {
+		if css, isText := mask.(string); isText {
+			mask = locator.FromSelector(css)
+		}
+		shot.Masks = append(shot.Masks, mask.(locator.Locator))
+	}
+	picture, err := captureWhenShown(ctx, c.call, c.tab, shot)
+	if err != nil {
+		return nil, err
+	}
+	if seen, err = png.Decode(bytes.NewReader(picture)); err != nil {
+		return nil, fault.New(fault.ToolFailed, "the browser gave no picture: %w", err)
+	}
+	if c.latest = picture; c.baseline == nil {
+		return seen, fault.New(fault.AssertFailed, "the page did not hold still for two pictures")
+	}
+	c.diff = imagediff.Compare(c.baseline, seen, c.call.Args.Number("threshold"))
+	var how string
+	if got, want := seen.Bounds().Size(), c.baseline.Bounds().Size(); got != want {
+		how = fmt.Sprintf("it is %d by %d pixels, not %d by %d", got.X, got.Y, want.X, want.Y)
+	} else if share := float64(c.diff.Differing) / float64(c.diff.Total); share > c.call.Args.Number("tolerance") {
+		how = fmt.Sprintf("%d pixels differ, a share of %.4f", c.diff.Differing, share)
+	} else {
+		return seen, nil
+	}
+	return seen, fault.New(fault.AssertFailed, "the picture is not like %s: %s", c.call.Args.String("baseline"), how).
+		WithNext("If the change is meant, run with --update-screenshots. What changes by itself can be hidden with `mask:`.")
+}
+
+func (c *comparison) untilAlike(ctx context.Context, unlike func(seen image.Image)) error {
+	return c.call.Retry(ctx, interp.Retry{Patience: c.call.Timeout(c.call.Settings().Timeouts.Expect), Look: func(ctx context.Context, _ interp.Page) error {
+		seen, err := c.look(ctx)
+		if err != nil && seen != nil {
+			unlike(seen)
+		}
+		return err
+	}})
+}
+
+// update leaves a baseline that still fits as it is. Any other is replaced once two pictures running are alike.
+func (c *comparison) update(ctx context.Context) error {
+	stale := false
+	if err := c.untilAlike(ctx, func(seen image.Image) { c.baseline, stale = seen, true }); err != nil || !stale {
+		return err
+	}
+	c.call.Warn("BASELINE_WRITTEN", "wrote the baseline "+c.call.Args.String("baseline")+"; nothing was compared")
+	_, err := writeOutput(c.call, "baseline", c.path, func(w io.Writer) error { return png.Encode(w, c.baseline) })
+	return err
+}
+
+// attach puts the two pictures and their difference in the report.
+func (c *comparison) attach() error {
+	c.call.Attach("expected", c.path)
+	stem := strings.TrimSuffix(filepath.Base(c.path), filepath.Ext(c.path))
+	save := func(label string, write func(io.Writer) error) error {
+		path, err := newOutputFile(c.call, "screenshots", stem+"-"+label+".png")
+		if err == nil {
+			_, err = writeOutput(c.call, label, path, write)
+		}
+		return err
+	}
+	return errors.Join(
+		save("actual", func(w io.Writer) error { _, err := w.Write(c.latest); return err }),
+		save("difference", func(w io.Writer) error { return png.Encode(w, c.diff.Picture) }))
+}
