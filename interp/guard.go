@@ -2,7 +2,13 @@ package interp
 
 import (
 	"context"
+	"errors"
+	"slices"
+	"time"
 
+	"seq/interp/fault"
+	"seq/interp/locator"
+	"seq/interp/policy"
 	"seq/interp/value"
 	"seq/lang/ir"
 	"seq/lang/schema"
@@ -64,6 +70,7 @@ func (s *Session) hearBlocked() error {
 		if guarded, ok := page.(Guarded); ok {
 			requests, err := guarded.Blocked()
 			for _, request := range requests {
+				s.blocked, s.blockedAt = request, time.Now()
 				s.warn(s.top.place(s.result.Sequence.Name.Span), "ORIGIN_BLOCKED", request)
 			}
 			if err != nil {
@@ -72,4 +79,19 @@ func (s *Session) hearBlocked() error {
 		}
 	}
 	return nil
+}
+
+// causedByPolicy names the policy as the cause of a failure that follows from a request which it stopped.
+func (sc *Scope) causedByPolicy(err error) error {
+	s := sc.session
+	cause, ok := errors.AsType[*fault.Error](err)
+	if !ok || s.blocked == "" || Blamed(err) {
+		return err
+	}
+	inFrame := slices.ContainsFunc(sc.target, func(link locator.Link) bool { return link.Kind == locator.Frame })
+	justNow := !s.blockedAt.Before(sc.step.Started)
+	if cause.Code == fault.NotFound && inFrame || justNow && (cause.Code == fault.RequestFailed || cause.Code == fault.NavigationFailed) {
+		return fault.New(fault.OriginBlocked, "%s", s.blocked).WithFound(cause.Message).WithNext(policy.Remedy)
+	}
+	return err
 }

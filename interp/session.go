@@ -51,6 +51,9 @@ type Session struct {
 	endings    []func(context.Context)
 	state      map[any]any
 	warned     map[Warning]bool
+	// blocked describes the last request that the policy stopped.
+	blocked   string
+	blockedAt time.Time
 	// waited totals the time spent here waiting for a condition or an element.
 	waited time.Duration
 	// nesting counts the runs around this one.

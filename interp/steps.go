@@ -39,7 +39,7 @@ func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error)
 		err = alarm
 	}
 	if record.Status = statusOf(err); err != nil && record.Status != Skipped {
-		err = own.blame(step.Info().Head, err)
+		err = own.blame(step.Info().Head, own.causedByPolicy(err))
 	}
 	record.Duration = time.Since(record.Started)
 	record.App, record.Waiting = s.pages.spent()

@@ -84,7 +84,7 @@ func (t *Tab) noteReport(payload string) {
 
 // beginAction notes that the page is about to be changed, so that the next Settle waits.
 func (t *Tab) beginAction() {
-	t.locked(func() { t.unsettled, t.aftermath = true, nil })
+	t.locked(func() { t.unsettled, t.aftermath, t.actedAt = true, nil, time.Now() })
 }
 
 // plan tells the page script what is about to be sent; see Plan in page/guard.js.

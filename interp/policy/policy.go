@@ -105,6 +105,9 @@ var (
 	stores         = []string{"https://chromewebstore.google.com", "https://chrome.google.com/webstore", "https://microsoftedge.microsoft.com/addons"}
 )
 
+// Remedy is what to do about a blocked origin.
+const Remedy = "If it should be reached, change --allow-origin or --deny-origin, or [policy] in seq.toml."
+
 // CheckPage says whether a run may use a page, or make a request, at an address.
 func (p Policy) CheckPage(address string) error {
 	address = normal(address)
@@ -121,8 +124,7 @@ func (p Policy) CheckPage(address string) error {
 	site, ok := siteOf(address)
 	covers := func(origin Origin) bool { return origin.covers(site) }
 	if !ok || slices.ContainsFunc(p.Deny, covers) || slices.ContainsFunc(p.Allow, func(list []Origin) bool { return !slices.ContainsFunc(list, covers) }) {
-		return fault.New(fault.OriginBlocked, "the policy blocks %s", site).WithFound(p.String()).
-			WithNext("If it should be reached, change --allow-origin or --deny-origin, or [policy] in seq.toml.")
+		return fault.New(fault.OriginBlocked, "the policy blocks %s", site).WithFound(p.String()).WithNext(Remedy)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"seq/lang/diag"
 )
 
-func (p Place) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
+func (p Place) spelled() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
 
 // printable makes a text from a page safe for a terminal, and indents its further lines.
 func printable(text, indent string) string {
@@ -34,7 +34,7 @@ func (f *Failure) Describe(style diag.Style) string {
 	}
 	var calls []string
 	for _, call := range f.Calls {
-		calls = append(calls, call.Place.String()+"  "+call.Text)
+		calls = append(calls, call.spelled()+"  "+call.Text)
 	}
 	if most := 12; len(calls) > most {
 		calls = append(calls[:most], fmt.Sprintf("and %d more", len(calls)-most))
@@ -76,7 +76,7 @@ func (s *Sequence) Notes(style diag.Style) string {
 		}
 	}
 	for _, warning := range s.Warnings {
-		out.WriteString(style.Paint(diag.Yellow, "warning: ") + printable(warning.Message, "  ") + " " + style.Paint(diag.Dim, "("+diag.Printable(warning.Place.String())+")") + "\n")
+		out.WriteString(style.Paint(diag.Yellow, "warning: ") + printable(warning.Message, "  ") + " " + style.Paint(diag.Dim, "("+diag.Printable(warning.spelled())+")") + "\n")
 	}
 	for i, attempt := range s.Attempts {
 		if attempt.Error != nil {

@@ -180,7 +180,7 @@ func (t *Terminal) Summary(r *Report) {
 	out.WriteString("\n")
 	for _, s := range r.Sequences {
 		if s.Status == interp.Failed && s.Error != nil && len(r.Sequences) > 1 {
-			out.WriteString("  " + t.symbol(s.Status) + " " + diag.Printable(s.Title) + "  " + t.Style.Paint(diag.Dim, diag.Printable(string(s.Error.Code)+" at "+s.Error.Place.String())) + "\n")
+			out.WriteString("  " + t.symbol(s.Status) + " " + diag.Printable(s.Title) + "  " + t.Style.Paint(diag.Dim, diag.Printable(string(s.Error.Code)+" at "+s.Error.spelled())) + "\n")
 		}
 	}
 	t.print(out.String())
