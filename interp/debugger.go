@@ -186,8 +186,12 @@ func (sc *Scope) On(name string) *Scope {
 	return &inner
 }
 
-// Late reports whether the step to blame had returned before its failure was heard, as a click has before the error that it causes.
-func (f *Failure) Late() bool { return f.late != nil }
+// KeepOrigins has absolute URLs go where they say, whatever the base URL, until it is undone.
+func (sc *Scope) KeepOrigins() (undo func()) {
+	moving := sc.session.urls
+	sc.session.urls = &urls{base: moving.base, start: moving.start}
+	return func() { sc.session.urls = moving }
+}
 
 // Conform fails with BAD_ARGS unless a value has the type, as the arguments of a step must. The message calls it by name.
 func Conform(v value.Value, t *schema.Type, name string) error { return conform(v, t, name) }
@@ -259,4 +263,11 @@ func (sc *Scope) SetPages(named map[string]Page) {
 			note(&p.opened, named[key])
 		}
 	}
+}
+
+// MaskOf returns what hides the secrets that are written in a sequence, or in what it calls.
+func MaskOf(sequence *ir.Sequence, resolver ir.Resolver) func(string) string {
+	written := &secrets{}
+	written.addWritten(ir.Reachable(resolver, sequence), resolver)
+	return written.mask
 }

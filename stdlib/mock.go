@@ -67,7 +67,11 @@ func mock(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answ
 	}})
 	set := browser.Noted[mocks](&tab.Context().Notes)
 	*set = append(*set, activeMock{pattern.shown, remove})
-	call.AtEnd(func(context.Context) {
+	call.AtEnd(func(ctx context.Context) {
+		// The browser may outlive the run, and the next one must reach the server.
+		if remove != nil {
+			_ = remove(ctx) // A browser that is gone has no mock.
+		}
 		if !hit.Load() {
 			call.Warn("MOCK_UNUSED", "no request matched the mock "+pattern.shown+"; a glob must match the whole address, its query too")
 		}

@@ -48,6 +48,9 @@ type runCommand struct {
 	destinations []report.Destination
 	pool         *stdlib.Pool
 	servers      map[string]*suite.Server
+	// driver, if set, is a debugger that takes the runs; pauses asks for one.
+	driver *driver
+	pauses bool
 }
 
 func (r *runCommand) declare(flags *pflag.FlagSet) {
@@ -58,6 +61,7 @@ func (r *runCommand) declare(flags *pflag.FlagSet) {
 	flags.IntVar(&r.choosing.choice.Repeat, "repeat", 0, "run each sequence `N` times")
 	flags.BoolVar(&r.failFast, "fail-fast", false, "start nothing more after a failure")
 	flags.BoolVar(&r.watch, "watch", false, "run again what a changed file reaches")
+	flags.BoolVar(&r.pauses, "pause-on-failure", false, "stop at the prompt of seq debug when a step fails")
 	r.browsers.declare(flags)
 	flags.BoolVar(&r.json, "json", false, "print one JSON document, and nothing else, on standard output")
 	r.reports.declare(flags)
@@ -175,6 +179,7 @@ func (r *runCommand) carryOut(ctx context.Context, p plan) int {
 	}
 	collector := report.NewCollector(p.all, p.shard, len(r.destinations) > 0)
 	runner := r.runner(ctx, p)
+	r.handOver(runner, terminal, p)
 	runner.Listener = func(event suite.Event) {
 		if event.Outcome == nil {
 			terminal.Progress(event.Case, event.Run)

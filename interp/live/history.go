@@ -62,3 +62,6 @@ func (h *History) Pick(indices []int) ([]Entry, error) {
 	}
 	return picked, nil
 }
+
+// Failed reports whether the step was run, and did not pass.
+func (e Entry) Failed() bool { return e.Status != "" && e.Status != interp.Passed }

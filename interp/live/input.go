@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"errors"
 	"regexp"
 	"slices"
 	"time"
@@ -81,8 +80,7 @@ func (p *Pause) EnterOn(ctx context.Context, name, text string) (reply Reply, er
 			return err
 		}
 		for _, step := range steps {
-			p.unmark(ctx)
-			result := scope.Do(ctx, text, step)
+			result := p.do(ctx, scope, text, step)
 			reply.Done = append(reply.Done, Done{Text: ir.PrintStep(step, variables...), Result: result})
 			if result.Failure != nil {
 				return result.Failure
@@ -95,6 +93,14 @@ func (p *Pause) EnterOn(ctx context.Context, name, text string) (reply Reply, er
 		return nil
 	})
 	return reply, err
+}
+
+func (p *Pause) do(ctx context.Context, scope *interp.Scope, text string, step ir.Step) *interp.Result {
+	p.unmark(ctx)
+	if calls := (&ir.Sequence{Steps: []ir.Step{step}}).Calls(); p.run.plan.KeepsOrigins && len(calls) == 0 {
+		defer scope.KeepOrigins()()
+	}
+	return scope.Do(ctx, text, step)
 }
 
 // Evaluate is Enter for a text that must be an expression, so that asking about it changes nothing by accident.
@@ -209,9 +215,3 @@ func Unfinished(text string) bool {
 }
 
 var dangling = regexp.MustCompile(`([,({\[]|\s(and|or|contains|matches|[-+*/%]|[=!<>]=|[<>]))\s*$`)
-
-// FailureIn returns the failure of a step or an expression that is in err, or nil.
-func FailureIn(err error) *interp.Failure {
-	failure, _ := errors.AsType[*interp.Failure](err)
-	return failure
-}

@@ -25,6 +25,8 @@ type Plan struct {
 	HoldsAtEnd bool
 	// KeepsFailure leaves a run failed even if the step passed when it was tried again.
 	KeepsFailure bool
+	// KeepsOrigins sends a step that is run by hand to the very URL that it spells, unless it calls a sequence.
+	KeepsOrigins bool
 	// Pages are browsers and tabs that are open already, by key.
 	Pages map[string]interp.Page
 	// Loader, if set, has read the run's files. An edit to one of them then counts from the next resumption.
@@ -152,6 +154,11 @@ func (r *Run) State() State {
 // Wait returns the state once the run has paused or ended, or once ctx has ended.
 func (r *Run) Wait(ctx context.Context) State {
 	return r.await(ctx, func(s State) bool { return s.Pause != nil || s.Result != nil })
+}
+
+// WaitPast returns once a pause is over.
+func (r *Run) WaitPast(pause *Pause) {
+	r.await(context.Background(), func(s State) bool { return s.Pause != pause })
 }
 
 // Result waits for the end of the run, and returns its record.

@@ -25,7 +25,9 @@ func printable(text, indent string) string {
 func (f *Failure) Describe(style diag.Style) string {
 	var out strings.Builder
 	out.WriteString(style.Paint(diag.Red, string(f.Code)) + style.Paint(diag.Bold, ": "+printable(f.Message, "  ")) + "\n")
-	out.WriteString(f.excerpt(style))
+	if f.Line > 0 {
+		out.WriteString(f.excerpt(style))
+	}
 	note := func(label string, texts ...string) {
 		indent := strings.Repeat(" ", len(label)+4)
 		if texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" }); len(texts) > 0 {

@@ -1,0 +1,91 @@
+package live
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/fault"
+	"seq/interp/report"
+	"seq/interp/value"
+	"seq/lang/diag"
+	"seq/lang/ir"
+)
+
+// Count spells a number of things.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Text is the statement that the run is paused at, on one line and masked.
+func (p *Pause) Text() string {
+	place := p.Where()
+	if p.Step == nil {
+		return p.Mask(value.Collapse(place.Source().Slice(place.Span)))
+	}
+	step := p.Step
+	if _, edited := p.run.edits.latest(p.Place, step); edited != nil {
+		step = edited
+	}
+	return p.Mask(strings.TrimSuffix(value.Collapse(heads([]ir.Step{step})[0]), " {"))
+}
+
+// DescribeMatches lists what a locator found.
+func (r Reply) DescribeMatches() string {
+	lines := []string{Count(r.Matches, "element")}
+	for _, found := range r.Found {
+		lines = append(lines, "  "+diag.Printable(found))
+	}
+	if more := r.Matches - len(r.Found); more > 0 {
+		lines = append(lines, fmt.Sprintf("  and %d more", more))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// FailureOf makes the record of an error that came of something typed. That is no place in a
+// file, so the record has one only if the step to blame stands in a sequence which was called.
+func FailureOf(err error, mask func(string) string) *report.Failure {
+	if failure, ok := errors.AsType[*interp.Failure](err); ok && len(failure.Calls) > 0 && mask != nil {
+		record := report.FailureOf(failure, mask)
+		record.Calls = record.Calls[:len(record.Calls)-1]
+		return record
+	}
+	cause, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		cause = fault.New(fault.ToolFailed, "%w", err)
+	}
+	return &report.Failure{Code: cause.Code, Message: cause.Message, Found: cause.Found, Next: cause.Next, MayHaveActed: cause.MayHaveActed}
+}
+
+// Completer offers what may stand in place of line[start:offset].
+type Completer func(known Known, line string, offset int) (start int, texts []string)
+
+// Known is what a line that is typed at a pause can name.
+type Known struct {
+	Variables *value.Object
+	Pages     []string
+	Sequences []*ir.Sequence
+}
+
+// Known returns what can be named here. It is empty once the pause is over.
+func (p *Pause) Known() (known Known) {
+	known.Variables, _ = p.Variables()
+	named, _ := p.Pages(nil)
+	for name := range named {
+		if name != "" {
+			known.Pages = append(known.Pages, name)
+		}
+	}
+	if loader, file := p.run.plan.Loader, p.Where().Sequence.File; loader != nil {
+		for _, name := range loader.Names(file) {
+			if sequence := loader.Resolve(file, name); sequence != nil {
+				known.Sequences = append(known.Sequences, sequence)
+			}
+		}
+	}
+	return known
+}

@@ -1,0 +1,144 @@
+// Package prompt is the front end of a live run for a person who types: steps, expressions and
+// commands, read from a terminal, a script or an editor's debug console.
+package prompt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/fault"
+	"seq/interp/live"
+	"seq/interp/report"
+	"seq/interp/value"
+	"seq/lang/diag"
+	"seq/lang/schema"
+	"seq/lang/workspace"
+)
+
+// Console carries out what is typed at the pauses of one run after another.
+type Console struct {
+	Out         io.Writer
+	Style       diag.Style
+	Tools       *schema.Registry
+	Loader      *workspace.Loader
+	Breakpoints *live.Breakpoints
+	// Quit is set once the person has asked to end.
+	Quit bool
+
+	history live.History
+	// written holds the indices of the entries that have gone into a file.
+	written map[int]bool
+}
+
+// printf writes to the person. If that is closed, there is nobody to tell.
+func (c *Console) printf(format string, args ...any) { _, _ = fmt.Fprintf(c.Out, format, args...) }
+
+// Execute carries out one input, and prints what came of it. The error is for Explain.
+func (c *Console) Execute(ctx context.Context, run *live.Run, pause *live.Pause, text string) error {
+	if cmd, rest, err := c.commandOf(pause, text); err != nil {
+		return err
+	} else if cmd != nil {
+		return cmd.act(&invocation{Console: c, ctx: ctx, run: run, pause: pause, rest: rest})
+	}
+	reply, err := c.Enter(ctx, pause, text)
+	if reply.IsValue && err == nil {
+		c.printf("%s\n", Value(reply))
+	}
+	return err
+}
+
+// Enter runs steps, which it prints and keeps in the history, or evaluates an expression.
+func (c *Console) Enter(ctx context.Context, pause *live.Pause, text string) (live.Reply, error) {
+	reply, err := pause.Enter(ctx, text)
+	for _, done := range reply.Done {
+		c.history.Add(live.EntryOf(done))
+		for _, step := range done.Steps {
+			c.PrintStep(step)
+		}
+		for _, warning := range done.Warnings {
+			c.printf("%s %s\n", c.Style.Paint(diag.Yellow, "warning:"), printable(warning.Message))
+		}
+	}
+	return reply, err
+}
+
+// Value spells what an expression gave.
+func Value(reply live.Reply) string {
+	if value.KindOf(reply.Value) == schema.KindLocator {
+		return reply.DescribeMatches()
+	}
+	return printable(value.Show(reply.Value))
+}
+
+// printable makes a page's text safe for a terminal, and keeps its lines.
+func printable(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = diag.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// PrintStep prints a step that has ended, with what it gave.
+func (c *Console) PrintStep(step *interp.StepResult) {
+	symbol, margin := c.Style.Paint(diag.Green, "✓"), strings.Repeat("  ", step.Depth)
+	if step.Status != interp.Passed {
+		symbol = c.Style.Paint(diag.Red, "✗")
+	}
+	c.printf("%s%s %s\n", margin, symbol, diag.Printable(step.Text))
+	if step.Value != nil {
+		c.printf("%s  = %s\n", margin, printable(shorten(value.Text(step.Value))))
+	}
+	for _, line := range step.Logs {
+		c.printf("%s  log: %s\n", margin, printable(line))
+	}
+	for _, file := range step.Files {
+		c.printf("%s  %s: %s\n", margin, file.Label, diag.Printable(file.Path))
+	}
+}
+
+func shorten(text string) string {
+	const most = 40_000
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return text
+}
+
+// Explain words an error of Execute or of a pause, with secrets masked.
+func (c *Console) Explain(pause *live.Pause, err error) string {
+	if mistakes, ok := errors.AsType[*live.Mistakes](err); ok {
+		var text strings.Builder
+		_ = diag.WriteText(&text, mistakes.Diagnostics, c.Style) // A Builder does not fail.
+		return strings.TrimRight(pause.Mask(text.String()), "\n") + "\n"
+	}
+	if fault.CodeOf(err) == "" {
+		return c.Style.Paint(diag.Red, "error: ") + printable(pause.Mask(err.Error())) + "\n"
+	}
+	return live.FailureOf(err, pause.Mask).Describe(c.Style)
+}
+
+// Announce says where and why a run has paused.
+func (c *Console) Announce(pause *live.Pause) {
+	switch pause.Reason {
+	case live.AtFailure:
+		c.printf("%s", report.FailureOf(pause.Failure, pause.Mask).Describe(c.Style))
+		c.hint("Paused at the failure. :retry tries the step again, as the file has it by then; :continue lets the failure stand.")
+	case live.AtEnd:
+		if sequence := pause.Where().Sequence; len(sequence.Steps) > 0 {
+			c.printf("%s has passed, and is paused ahead of its teardown.\n", c.Style.Paint(diag.Bold, diag.Printable(sequence.Name.Text)))
+		}
+	default:
+		c.printf("%s %s  %s\n", c.Style.Paint(diag.Blue, "→"), c.Style.Paint(diag.Dim, where(pause.Where())), diag.Printable(pause.Text()))
+	}
+}
+
+func (c *Console) hint(text string) { c.printf("%s\n", c.Style.Paint(diag.Dim, text)) }
+
+func where(place interp.Place) string {
+	return fmt.Sprintf("%s:%d", diag.Printable(place.Source().Path), place.Position().Line)
+}

@@ -1,0 +1,250 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/live"
+	"seq/interp/mcp/internal/shelf"
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/syntax"
+)
+
+// closingTime bounds the closing of a browser that may be frozen.
+const closingTime = 5 * time.Second
+
+type pages = map[string]interp.Page
+
+// desk is where steps run by hand: an empty run, held at its end for as long as the client stays.
+// Its pages are the session's connections. A run borrows those that it names, so that no two drive one page.
+// A browser stays open for as long as a name leads to one of its tabs.
+type desk struct {
+	*server
+	run    *live.Run
+	pause  *live.Pause
+	opener *opener
+	// The rest is guarded by the pause: see change.
+	open []opened
+	// leftovers are the browsers that runs opened under no name of the client's. The next run of the same sequence replaces its own.
+	leftovers map[string]interp.Page
+}
+
+func newDesk(s *server) *desk {
+	d := &desk{server: s, opener: &opener{server: s}, leftovers: pages{}}
+	file, _ := ir.Parse(diag.NewSource(s.shelf.PathOf(shelf.Entry{Name: "session"}), live.NewSequence("session", nil, nil)), s.Tools.Schemas)
+	settings := s.settings()
+	settings.Strict, settings.RequireSockets = "", false
+	options := interp.Options{Tools: s.Tools, Resolver: s.shelf, Browsers: d.opener, Settings: settings}
+	d.run = live.Start(context.Background(), file.Sequences[0], options, live.Plan{HoldsAtEnd: true, KeepsOrigins: true})
+	d.pause = d.run.Wait(context.Background()).Pause
+	return d
+}
+
+// opened is a browser, and what closes it.
+type opened struct {
+	context *browser.Context
+	source  interp.Browsers
+}
+
+// opener gives a run browsers that can outlive it.
+type opener struct {
+	*server
+	showsInput bool
+
+	mu     sync.Mutex
+	opened []opened
+}
+
+func (o *opener) Open(ctx context.Context, spec interp.BrowserSpec) (interp.Page, error) {
+	// Nobody knows yet what later steps and runs will ask of this page.
+	spec.WatchSockets, spec.Uses = true, nil
+	source := o.Browsers()
+	page, err := source.Open(ctx, spec)
+	tab, err := o.TabOf(page, err)
+	if err != nil {
+		_ = closeAll([]opened{{source: source}}) // The first error is the one to tell.
+		return nil, err
+	}
+	if o.showsInput {
+		tab.Context().ShowInput()
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.opened = append(o.opened, opened{tab.Context(), source})
+	return page, nil
+}
+
+// Close leaves the closing to the desk.
+func (*opener) Close(context.Context) error { return nil }
+
+func (o *opener) handOver() []opened {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	all := o.opened
+	o.opened = nil
+	return all
+}
+
+func closeAll(browsers []opened) error {
+	ctx, cancel := context.WithTimeout(context.Background(), closingTime)
+	defer cancel()
+	var errs []error
+	for _, b := range browsers {
+		errs = append(errs, b.source.Close(ctx))
+	}
+	return errors.Join(errs...)
+}
+
+// tabOf returns the tab behind a page, lent or not.
+func (s *server) tabOf(page interp.Page) *browser.Tab {
+	if withheld, ok := page.(*interp.Withheld); ok {
+		page = withheld.Page
+	}
+	tab, _ := s.TabOf(page, nil) // Every page here came through an opener, which has asked the same.
+	return tab
+}
+
+// change edits the connections once no step is using them, and then closes the browsers that no name leads to.
+func (d *desk) change(edit func(pages)) error {
+	var unnamed []opened
+	_, err := d.pause.Pages(func(named pages) {
+		edit(named)
+		inUse := map[*browser.Context]bool{}
+		for _, page := range named {
+			inUse[d.tabOf(page).Context()] = true
+		}
+		all := append(d.open, d.opener.handOver()...)
+		unnamed = slices.DeleteFunc(slices.Clone(all), func(b opened) bool { return inUse[b.context] })
+		d.open = slices.DeleteFunc(all, func(b opened) bool { return !inUse[b.context] })
+	})
+	return errors.Join(err, closeAll(unnamed))
+}
+
+func (d *desk) connections() pages {
+	named, _ := d.pause.Pages(nil) // The desk's pause lasts as long as the server.
+	return named
+}
+
+// enter runs text by hand. As in devharness, a step that opens a page also opens the connection that it names.
+func (d *desk) enter(ctx context.Context, connection, text string, opensPage bool) (live.Reply, error) {
+	if connection != "" && d.connections()[ir.PageKey(connection)] == nil {
+		if !opensPage {
+			return live.Reply{}, d.noSuchConnection(connection)
+		}
+		if err := d.launch(ctx, connection); err != nil {
+			return live.Reply{}, err
+		}
+	}
+	done, err := d.pause.EnterOn(ctx, connection, text)
+	code := fault.CodeOf(err)
+	return done, errors.Join(err, d.change(func(named pages) {
+		// A dead page keeps its name until the client has heard of it, or a blank one would pass for it.
+		if code == fault.TabGone || code == fault.NoBrowser {
+			d.forgetDead(named)
+		}
+	}))
+}
+
+func (d *desk) launch(ctx context.Context, connection string) error {
+	_, err := d.pause.Enter(ctx, "launchChrome reference: "+syntax.Quote(connection)+", forceNewInstance: true")
+	return err
+}
+
+func (d *desk) noSuchConnection(name string) error {
+	names := namesOf(d.connections())
+	return fault.New(fault.TabGone, "the connection `%s` does not exist in this session%s", name, diag.DidYouMean(ir.PageKey(name), names)).
+		WithFound(names...).WithNext("Open it with `launchChrome`, or with `navigate` and the action `goto`.")
+}
+
+func namesOf(named pages) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(named)), func(name string) bool { return name == "" })
+}
+
+func (d *desk) forgetDead(named pages) {
+	maps.DeleteFunc(named, func(_ string, page interp.Page) bool {
+		_, lent := page.(*interp.Withheld)
+		return !lent && d.tabOf(page).Err() != nil
+	})
+}
+
+// loan is the connections that someone has borrowed.
+type loan struct {
+	// pages holds them by key, and why is what anyone else who asks for one is told.
+	pages pages
+	why   error
+}
+
+// lend hands out those of the connections that exist; or none, if one of them is lent already.
+func (d *desk) lend(borrower string, keys []string) (l loan, err error) {
+	l = loan{pages: pages{}, why: fault.New(fault.TabClaimed, "%s is driving that connection", borrower).
+		WithNext("Wait until it pauses or ends, cancel it, or name another connection.")}
+	closing := d.change(func(named pages) {
+		for _, key := range keys {
+			if withheld, lent := named[key].(*interp.Withheld); lent {
+				err = withheld.Why
+				return
+			}
+			if named[key] != nil {
+				l.pages[key] = named[key]
+			}
+		}
+		for key, page := range named {
+			if slices.Contains(slices.Collect(maps.Values(l.pages)), page) {
+				named[key] = &interp.Withheld{Page: page, Why: l.why}
+			}
+		}
+	})
+	return l, errors.Join(err, closing)
+}
+
+// takeBack ends a loan, and forgets the page that is to be closed, if there is one.
+func (d *desk) takeBack(l loan, closed interp.Page) error {
+	return d.change(func(named pages) {
+		for key, page := range named {
+			if withheld, lent := page.(*interp.Withheld); lent && errors.Is(withheld.Why, l.why) {
+				named[key] = withheld.Page
+				if withheld.Page == closed || d.tabOf(page).Err() != nil {
+					delete(named, key)
+				}
+			}
+		}
+	})
+}
+
+// inherit takes over the browsers that a run opened, and names its pages. It returns the names that they got.
+func (d *desk) inherit(from *opener, left pages, leftover, runID string) (names []string, err error) {
+	err = d.change(func(named pages) {
+		d.open = append(d.open, from.handOver()...)
+		if earlier := d.leftovers[leftover]; earlier != nil && left[leftover] != nil {
+			maps.DeleteFunc(named, func(_ string, page interp.Page) bool { return page == earlier })
+		}
+		for _, key := range namesOf(left) {
+			name := key
+			if named[name] != nil {
+				name += "-" + runID
+			}
+			if named[name] = left[key]; name == leftover {
+				d.leftovers[name] = left[key]
+			}
+			if names = append(names, name); named[""] == nil && left[key] == left[""] {
+				named[""] = left[key]
+			}
+		}
+	})
+	return names, err
+}
+
+// close runs the teardown of the helpers that were called by hand, and closes every browser.
+func (d *desk) close() error {
+	d.run.Cancel()
+	d.run.Result()
+	return closeAll(append(d.open, d.opener.handOver()...))
+}

@@ -1,0 +1,165 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"seq/interp/fault"
+	"seq/interp/live"
+	"seq/interp/value"
+	"seq/lang/fileio"
+	"seq/lang/ir"
+)
+
+func (s *server) listHistory(_ context.Context, args *value.Object) (reply, error) {
+	all, limit := s.history.All(), 50
+	if args.Has("limit") {
+		limit = args.Int("limit")
+	}
+	return describeEntries(say("The history has %s.", live.Count(len(all), "step")), all[max(len(all)-limit, 0):]), nil
+}
+
+func describeEntries(answer reply, entries []live.Entry) reply {
+	listed := []fields{}
+	for _, entry := range entries {
+		line := fmt.Sprintf("%d: %s", entry.Index, entry.Shown)
+		if entry.Connection != "" {
+			line += "  # on " + entry.Connection
+		}
+		if entry.Failed() {
+			line += "  # " + string(entry.Status)
+		}
+		answer = answer.and("%s", line)
+		listed = append(listed, fields{"index": entry.Index, "step": entry.Shown, "connectionReason": entry.Connection, "status": entry.Status})
+	}
+	return answer.with("history", listed)
+}
+
+func (s *server) repeat(ctx context.Context, args *value.Object) (reply, error) {
+	entries, err := s.history.Pick(integers(args.List("indices")))
+	if err != nil {
+		return reply{}, err
+	}
+	return s.runEntries(ctx, entries, args.String(connectionParam.Name))
+}
+
+func (s *server) runFromLog(ctx context.Context, args *value.Object) (reply, error) {
+	entries, err := s.log.pick(integers(args.List("lines")))
+	if err != nil {
+		return reply{}, err
+	}
+	return s.runEntries(ctx, entries, args.String(connectionParam.Name))
+}
+
+// runEntries runs each step on its own connection, up to the first that fails. A target takes the place of their one connection.
+func (s *server) runEntries(ctx context.Context, entries []live.Entry, target string) (reply, error) {
+	spread := s.spreadOf(entries)
+	if target != "" && len(spread.named) > 1 {
+		return reply{}, fault.New(fault.BadArgs, "these steps span the connections %s, so no one `connectionReason` can stand for them", quoted(spread.named)).
+			WithNext("Leave it out, and each step goes to its own.")
+	}
+	var answer reply
+	launched := ""
+	for i, entry := range entries {
+		connection, text := entry.Connection, entry.Text
+		if action, name := s.firstAction(text); action.Launches && len(spread.launched) == 1 {
+			if launched = name; target != "" {
+				text = s.relaunched(text, target)
+			}
+		}
+		switch {
+		case !slices.ContainsFunc(s.parse(text), usesPage):
+			connection = ""
+		case target != "":
+			connection = target
+		case connection == "":
+			connection = launched
+		}
+		done, err := s.send(ctx, connection, text)
+		if err != nil {
+			return answer.and("Stopped at: %s", entry.Shown).with("ran", i), err
+		}
+		answer = answer.and("passed: %s", entry.Shown)
+		for _, step := range done.Done {
+			answer = answer.withRecord(step.Result)
+		}
+	}
+	return answer.with("ran", len(entries)), nil
+}
+
+// relaunched gives the browser that a step launches another name.
+func (s *server) relaunched(text, name string) string {
+	call := s.parse(text)[0].(*ir.Call)
+	call.Args = slices.DeleteFunc(call.Args, func(arg ir.Arg) bool { return arg.Name.Text == "reference" })
+	call.Args = append(call.Args, ir.Arg{Name: ir.Name{Text: "reference"}, Value: &ir.Literal{Value: name}})
+	return ir.PrintStep(call)
+}
+
+// historyLog is the file of the newest steps by hand, one JSON object a line and the newest first.
+type historyLog struct {
+	folder string
+	mu     sync.Mutex
+}
+
+type logLine struct {
+	Step       string `json:"step"`
+	Connection string `json:"connectionReason,omitempty"`
+	// Masked is set when a secret was taken out of the step.
+	Masked bool `json:"masked,omitempty"`
+}
+
+func (l *historyLog) path() string { return filepath.Join(l.folder, "history.log") }
+
+func (l *historyLog) lines() ([][]byte, error) {
+	data, err := os.ReadFile(l.path())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return slices.Collect(bytes.Lines(data)), err
+}
+
+func (l *historyLog) add(entry live.Entry) error {
+	const most = 500
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	older, err := l.lines()
+	if err != nil {
+		return err
+	}
+	line, err := json.Marshal(logLine{Step: entry.Shown, Connection: entry.Connection, Masked: entry.Shown != entry.Text})
+	if err != nil {
+		return err
+	}
+	return fileio.WriteAtomic(l.path(), slices.Concat(line, []byte("\n"), bytes.Join(older[:min(len(older), most-1)], nil)))
+}
+
+func (l *historyLog) pick(numbers []int) ([]live.Entry, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	lines, err := l.lines()
+	if err != nil {
+		return nil, err
+	}
+	var entries []live.Entry
+	for _, number := range numbers {
+		var line logLine
+		switch {
+		case number < 1 || number > len(lines):
+			return nil, fault.New(fault.BadArgs, "%s has no line %d; it has %d, counted from 1", l.path(), number, len(lines))
+		case json.Unmarshal(lines[number-1], &line) != nil || line.Step == "":
+			return nil, fault.New(fault.BadArgs, "line %d of %s holds no step", number, l.path())
+		case line.Masked:
+			return nil, fault.New(fault.BadArgs, "line %d of %s held a secret, which was not written", number, l.path())
+		}
+		entries = append(entries, live.Entry{Text: line.Step, Shown: line.Step, Connection: line.Connection})
+	}
+	return entries, nil
+}

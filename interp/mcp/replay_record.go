@@ -1,0 +1,113 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"seq/interp/fault"
+	"seq/interp/mcp/internal/shelf"
+	"seq/interp/record"
+	"seq/interp/value"
+	"seq/lang/ir"
+	"seq/lang/syntax"
+)
+
+func (s *server) recordInteraction(ctx context.Context, args *value.Object) (reply, error) {
+	connection := ir.PageKey(args.String(connectionParam.Name))
+	name := cmp.Or(args.String("name"), connection)
+	switch earlier, err := s.shelf.Find(name, false); {
+	case !s.Visible:
+		return reply{}, fault.New(fault.NoBrowser, "nobody can see this server's browsers, so nobody could use one").WithNext("Start it as `seq mcp --headed`, or with --connect.")
+	case name == "":
+		return reply{}, fault.New(fault.BadArgs, "`recordInteraction` needs `connectionReason` or `name`")
+	case err == nil && !args.Bool("overwrite"):
+		return reply{}, fault.New(shelf.Conflict, "there is a sequence named `%s` already", earlier.Name).WithNext("Give another `name`, or pass `overwrite: true`.")
+	}
+	if start := args.String("startUrl"); start != "" {
+		if _, err := s.send(ctx, connection, "goto "+syntax.Quote(start)); err != nil {
+			return reply{}, err
+		}
+	}
+	recording, err := s.watchPerson(ctx, connection, record.Options{
+		HideOverlay: args.Get("showOverlay") == false, RawEvents: args.Get("simplifyEvents") == false, IncludeHovers: args.Bool("includeHovers"),
+		PreferCoordinates: args.Bool("preferCoordinates"), PreferSelectors: args.Bool("preferSelectors"),
+	})
+	if errors.Is(err, record.ErrCancelled) {
+		return reply{}, fault.New(fault.Cancelled, "the person cancelled the recording, and nothing was kept")
+	}
+	if err != nil {
+		return reply{}, err
+	}
+	opened, err := s.keepRecording(name, recording, args)
+	if err != nil {
+		return reply{}, err
+	}
+	answer := s.saveRepros(s.show(say("Recorded `%s`, in memory until it is exported.", name), opened), name, recording)
+	if secrets := recording.Secrets(); len(secrets) > 0 {
+		answer = answer.warn("a run reads the passwords from the environment: %s", quoted(secrets))
+	}
+	dump, err := s.dump(opened, recording, args.String("outputFormat"))
+	return answer.and("%s", dump).with("output", dump), err
+}
+
+func (s *server) watchPerson(ctx context.Context, connection string, options record.Options) (*record.Recording, error) {
+	loan, err := s.desk.lend("a recording", []string{connection})
+	if err != nil {
+		return nil, err
+	}
+	if loan.pages[connection] == nil {
+		return nil, fault.New(fault.TabGone, "the connection `%s` does not exist in this session", connection).WithNext("Pass `startUrl`, and it is opened.")
+	}
+	recording, err := record.Record(ctx, s.tabOf(loan.pages[connection]), options)
+	_ = s.desk.takeBack(loan, nil) // A window that the person has closed must not cost them the recording.
+	return recording, err
+}
+
+func (s *server) keepRecording(name string, recording *record.Recording, args *value.Object) (*shelf.Opened, error) {
+	opened := s.shelf.Open(s.shelf.Keep(shelf.Entry{Name: name, Text: recording.Source(name, s.shelf.Root)}))
+	if err := opened.Readable(); err != nil {
+		return nil, err
+	}
+	var changes []shelf.Change
+	for _, line := range [][2]string{
+		{"description", cmp.Or(args.String("description"), args.String("issueTitle"))}, {"outcome", args.String("expectedOutcome")}, {"tags", args.String("issueType")},
+	} {
+		if line[1] != "" {
+			changes = append(changes, shelf.Declare(line[0], []string{line[0] + " " + syntax.Quote(line[1])}))
+		}
+	}
+	entry, err := s.shelf.Edit(opened, "", changes...)
+	return s.shelf.Open(entry), err
+}
+
+// saveRepros saves a sequence for each bug and feature that the person noted. One that cannot be saved stays in memory.
+func (s *server) saveRepros(answer reply, name string, recording *record.Recording) reply {
+	var saved []string
+	for _, repro := range recording.Repros(name, s.shelf.Root) {
+		opened := s.shelf.Open(s.shelf.Keep(shelf.Entry{Name: repro.Name, Text: repro.Source}))
+		written, err := s.shelf.Export(opened, shelf.Destination{Format: "seq"})
+		if err != nil {
+			answer = answer.warn("`%s` is in memory only: %v", repro.Name, err)
+			continue
+		}
+		saved = slices.Concat(saved, written)
+		answer = answer.and("Saved the %s %q as %s.", repro.Category, repro.Title, written[0]).with("repros", saved)
+	}
+	return answer
+}
+
+func (s *server) dump(opened *shelf.Opened, recording *record.Recording, format string) (string, error) {
+	switch format {
+	case "", "seq":
+		return "", nil
+	case "review":
+		return recording.Review(), nil
+	case "events":
+		text, err := json.Marshal(recording.Events)
+		return string(text), err
+	}
+	return s.shelf.Preview(opened, format)
+}

@@ -1,0 +1,190 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/fault"
+	"seq/interp/live"
+	"seq/interp/mcp/internal/shelf"
+	"seq/interp/value"
+	"seq/lang/ir"
+	"seq/lang/workspace"
+)
+
+// maskOf hides the secrets that are written in a sequence or in what it calls.
+func maskOf(opened *shelf.Opened) func(string) string {
+	return interp.MaskOf(opened.Sequence, opened.Loader)
+}
+
+// show adds a sequence, as .seq text whatever it was read from.
+func (s *server) show(answer reply, opened *shelf.Opened) reply {
+	sequence := opened.Sequence
+	text := sequence.File.Source.Slice(sequence.Span)
+	if live.IsJSON(opened.Path) {
+		text = ir.Print(sequence.File)
+	}
+	text = maskOf(opened)(text)
+	answer = answer.and("%s", text).with("name", opened.Name).with("text", text).with("steps", len(sequence.Steps))
+	if opened.ID != "" {
+		answer = answer.and("Sequence id: `%s`", opened.ID).with("sequenceId", opened.ID)
+	}
+	if opened.Path != "" {
+		answer = answer.with("path", opened.Path)
+	}
+	if opened.Stale != "" {
+		answer = answer.warn("this is the copy in memory, because its file cannot be read: %s", opened.Stale)
+	}
+	return answer
+}
+
+func (s *server) get(_ context.Context, args *value.Object) (reply, error) {
+	format := cmp.Or(args.String("outputFormat"), "seq")
+	if format == "events" || format == "review" {
+		return reply{}, fault.New(fault.BadArgs, "`%s` shows input events, and a sequence keeps only the steps that were made of them", format).
+			WithNext("Ask `recordInteraction` for it, or ask here for `commands`.")
+	}
+	opened, err := s.chosen(args, true)
+	if err != nil {
+		return reply{}, err
+	}
+	if format != "seq" {
+		text, err := s.shelf.Preview(opened, format)
+		text = maskOf(opened)(text)
+		return say("%s", text).with("name", opened.Name).with("text", text), err
+	}
+	answer := s.show(reply{}, opened)
+	if typed := recordedTexts(opened); len(typed) > 0 {
+		answer = answer.and("`run` takes `variables` for the recorded text:\n%s", strings.Join(typed, "\n")).with("variables", typed)
+	}
+	return answer, nil
+}
+
+func (s *server) list(context.Context, *value.Object) (reply, error) {
+	memory := s.shelf.Memory()
+	answer, listed := say("%s in memory.", live.Count(len(memory), "sequence")), []fields{}
+	for _, entry := range memory {
+		if opened := s.shelf.Open(entry); opened.Sequence != nil {
+			line, data := s.summarize(opened.Sequence, entry.Path)
+			data["sequenceId"] = entry.ID
+			answer, listed = answer.and("%s %s", entry.ID, line), append(listed, data)
+		}
+	}
+	return answer.with("sequences", listed), nil
+}
+
+func (s *server) listSaved(_ context.Context, args *value.Object) (reply, error) {
+	var answer reply
+	listed := []fields{}
+	for _, file := range s.shelf.Files(s.shelf.Loader()) {
+		for _, sequence := range file.IR.Sequences {
+			if args.Bool("showAll") || !sequence.Helper && !s.isCalledOnly(file) {
+				line, data := s.summarize(sequence, file.Path)
+				answer, listed = answer.and("%s", line), append(listed, data)
+			}
+		}
+	}
+	return answer.and("%s saved.", live.Count(len(listed), "sequence")).with("sequences", listed), nil
+}
+
+// isCalledOnly reports whether a file lies in a folder that no suite runs.
+func (s *server) isCalledOnly(file *workspace.File) bool {
+	folders := strings.Split(s.shelf.Below(file.Path), "/")
+	return slices.ContainsFunc(folders[:len(folders)-1], func(name string) bool { return strings.HasPrefix(name, "_") })
+}
+
+func (s *server) summarize(sequence *ir.Sequence, path string) (line string, data fields) {
+	tags := []string{}
+	for _, tag := range sequence.Tags {
+		tags = append(tags, tag.Text)
+	}
+	data = fields{
+		"name": sequence.Name.Text, "steps": len(sequence.Steps), "description": sequence.Description, "expectedOutcome": sequence.Outcome, "tags": tags,
+	}
+	facts := []string{live.Count(len(sequence.Steps), "step")}
+	if path != "" {
+		facts, data["filename"], data["path"] = append(facts, s.shelf.Below(path)), s.shelf.Below(path), path
+	}
+	line = "`" + sequence.Name.Text + "` (" + strings.Join(append(facts, tags...), ", ") + ") " + sequence.Description
+	if sequence.Outcome != "" {
+		line += " Expected: " + sequence.Outcome
+	}
+	return strings.TrimSpace(line), data
+}
+
+func (s *server) delete(_ context.Context, args *value.Object) (reply, error) {
+	opened, err := s.chosen(args, false)
+	if opened == nil {
+		return reply{}, err
+	}
+	if !s.shelf.Drop(opened.ID) {
+		return reply{}, fault.New(shelf.NotFound, "`%s` is not in memory", opened.Name).WithNext("`deleteSaved` removes its file.")
+	}
+	return say("`%s` is out of memory. No file was touched.", opened.Name), nil
+}
+
+func (s *server) export(_ context.Context, args *value.Object) (reply, error) {
+	opened, err := s.chosen(args, false)
+	if err != nil {
+		return reply{}, err
+	}
+	to := shelf.Destination{Format: cmp.Or(args.String("format"), "sequence"), Filename: args.String("filename"), Global: args.Bool("global"), Overwrite: args.Bool("overwrite")}
+	written, err := s.shelf.Export(opened, to)
+	if err != nil {
+		return reply{}, err
+	}
+	answer := say("Wrote:\n%s", strings.Join(written, "\n")).with("files", written)
+	if to.Format == "seq" {
+		loader := s.shelf.Loader()
+		for _, found := range loader.Check(workspace.SelectionOf(loader.Open(written[0])), workspace.CheckOptions{}).Diagnostics {
+			answer = answer.warn("`seq check` says: %v", found)
+		}
+	}
+	return answer, nil
+}
+
+func (s *server) load(_ context.Context, args *value.Object) (reply, error) {
+	entries, err := s.shelf.Load(args.String("filename"))
+	if err != nil {
+		return reply{}, err
+	}
+	var answer reply
+	var added []live.Entry
+	for _, entry := range slices.Backward(entries) {
+		answer = s.show(answer.and("Loaded `%s`.", entry.Name), s.shelf.Open(entry))
+	}
+	if !args.Bool("intoHistory") {
+		return answer, nil
+	}
+	for _, entry := range entries {
+		opened := s.shelf.Open(entry)
+		for _, step := range opened.Sequence.Steps {
+			if !opened.Sequence.Helper || len(entries) == 1 {
+				added = append(added, s.history.Add(entryOf(step, maskOf(opened))))
+			}
+		}
+	}
+	return describeEntries(answer.and("Added to the history:"), added), nil
+}
+
+func entryOf(step ir.Step, mask func(string) string) (entry live.Entry) {
+	if on, ok := step.(*ir.On); ok && len(on.Body) == 1 {
+		if name, ok := ir.Text(on.Page); ok {
+			step, entry.Connection = on.Body[0], ir.PageKey(name)
+		}
+	}
+	entry.Text = ir.PrintStep(step)
+	entry.Shown = mask(entry.Text)
+	return entry
+}
+
+func (s *server) deleteSaved(_ context.Context, args *value.Object) (reply, error) {
+	path, err := s.shelf.Delete(args.String("filename"))
+	if err != nil {
+		return reply{}, err
+	}
+	return say("Removed %s.", path).with("path", path), nil
+}
