@@ -142,11 +142,12 @@ func (t *Tab) act(ctx context.Context, target Target, try func(a *action) error)
 		a.newAttempt()
 		return try(a)
 	})
-	if a.sent {
-		// The guard stays, since it may yet have to swallow input that comes too late.
-		err = afterInput(ctx, err)
-	} else {
+	// After a timeout the guard stays, to swallow the input should it come after all.
+	if !a.sent || !timedOut(err) {
 		a.disarm()
+	}
+	if a.sent {
+		err = afterInput(ctx, err)
 	}
 	return Outcome{Matches: a.matches}, err
 }

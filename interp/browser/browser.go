@@ -47,7 +47,9 @@ func (b *Browser) watchTargets(ctx context.Context) error {
 	root := b.conn.Root()
 	cdp.On(root, b.onAttached)
 	cdp.On(root, b.onDetached)
-	return root.Send(autoAttach("page")).Wait(ctx, nil)
+	attaching := root.Send(autoAttach("page"))
+	_, _ = pageScript(), watcherScript() // They are put together while the browser starts.
+	return attaching.Wait(ctx, nil)
 }
 
 func autoAttach(targetType string) proto.TargetSetAutoAttach {

@@ -24,19 +24,27 @@ type FieldOptions struct {
 	Delay time.Duration
 }
 
-var textProof = []string{"input", "beforeinput", "keydown"}
+// textPlan is the plan for entering text. The field's value is the proof, unless that is not to be
+// read: a mask may then take the keys and cancel them.
+func textPlan(text string, options FieldOptions) plan {
+	p := plan{Gesture: "keys", Proof: []string{"input"}, Enabled: true, Text: &text, Append: options.Append}
+	if options.Unverified {
+		p.Proof = append(p.Proof, "beforeinput", "keydown")
+	}
+	return p
+}
 
 // Fill replaces a field's content in one insertion. With no text it empties the field.
 func (t *Tab) Fill(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
-	p := plan{Gesture: "keys", Proof: textProof, Enabled: true, Text: &text, Append: options.Append}
-	return t.setField(ctx, target, p, options, func(a *action) error {
+	return t.setField(ctx, target, textPlan(text, options), options, func(a *action) error {
 		return a.send(proto.InputInsertText{Text: text})
 	})
 }
 
 // Type replaces a field's content key by key.
 func (t *Tab) Type(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
-	p := plan{Gesture: "keys", Proof: textProof, Enabled: true, Text: &text, Append: options.Append, Typed: true}
+	p := textPlan(text, options)
+	p.Typed = true
 	return t.setField(ctx, target, p, options, func(a *action) error {
 		chars := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
 		for i, char := range chars {

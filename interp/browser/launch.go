@@ -78,7 +78,7 @@ func startFailure(ctx context.Context, options LaunchOptions, err error) *fault.
 func switches(options LaunchOptions, root bool) []string {
 	args := []string{
 		"--no-first-run", "--no-default-browser-check", "--no-startup-window", "--disable-search-engine-choice-screen",
-		"--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage", "--force-color-profile=srgb",
+		"--password-store=basic", "--use-mock-keychain", "--force-color-profile=srgb",
 		// The browser itself calls nobody.
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
 		"--disable-default-apps", "--disable-component-extensions-with-background-pages", "--disable-domain-reliability",
@@ -97,6 +97,9 @@ func switches(options LaunchOptions, root bool) []string {
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	} else {
 		args = append(args, "--window-size=1290,860") // Room for the usual viewport, which a smaller window would cut off.
+	}
+	if process.SharedMemoryIsSmall() {
+		args = append(args, "--disable-dev-shm-usage")
 	}
 	if root {
 		args = append(args, "--no-sandbox") // Chromium refuses to run as root with it.

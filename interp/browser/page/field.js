@@ -236,8 +236,8 @@ async function readField(id, first) {
     await nextFrameAndTimers();
     if (holds()) await awaitFreshWork();
   }
-  armChangeSignal(performance.now());
   if (holds()) return { holds: true };
+  armChangeSignal(performance.now());
   const field = fieldOf(current);
   const shown = field && expected?.shown(field);
   return { ...failureOf(current), wanted: expected?.wanted, shown, changed: field !== null && shown !== expected?.before };

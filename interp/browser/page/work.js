@@ -48,6 +48,7 @@ function takeNumbers() {
 /** Says that input follows: work that begins from now on is new. */
 function markAction() {
   actedOn = true;
+  changeSignal.armed = false; // The wait for the target is over.
   const work = askWatcher('mark');
   markedNumbers = !work || work.late ? takeNumbers() : null;
 }
