@@ -85,6 +85,10 @@ func (t *Tab) noteReport(payload string) {
 // beginAction notes that the page is about to be changed, so that the next Settle waits.
 func (t *Tab) beginAction() {
 	t.locked(func() { t.unsettled, t.aftermath, t.actedAt = true, nil, time.Now() })
+	// A popup hands its result to its opener, which then has work to finish too.
+	if opener := t.opener; opener != nil {
+		opener.locked(func() { opener.unsettled = true })
+	}
 }
 
 // plan tells the page script what is about to be sent; see Plan in page/guard.js.

@@ -29,6 +29,9 @@ type drag struct {
 
 // Drag presses on one target or point, moves to another in steps, and lets go there.
 func (t *Tab) Drag(ctx context.Context, from, to Target, steps int) (Outcome, error) {
+	if to.Locator == nil && to.Point == nil {
+		return Outcome{}, fault.New(fault.BadArgs, "the drag has nowhere to go")
+	}
 	return t.act(ctx, from, func(a *action) error {
 		a.wary = true
 		ready, err := a.approach(plan{Gesture: "drag", Enabled: true}, true)

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -55,7 +56,11 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 	b.process, b.keepsProfile = started, options.Profile != ""
 	if err := b.watchTargets(ctx); err != nil {
 		_ = b.Close() // The failure to start is the one to report.
-		return nil, startFailure(ctx, options, err).WithFound(started.Output()...)
+		failure := startFailure(ctx, options, err).WithFound(started.Output()...)
+		if strings.Contains(strings.Join(failure.Found, " "), "sandbox") {
+			failure.Next = "Its sandbox cannot start. Allow user namespaces, or install your system's chromium-sandbox package."
+		}
+		return nil, failure
 	}
 	return b, nil
 }
@@ -92,11 +97,15 @@ func switches(options LaunchOptions, root bool) []string {
 		"--site-per-process",
 	}
 	if !options.Headed {
-		args = append(args, "--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu", "--in-process-gpu",
+		args = append(args, "--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu",
+			"--window-size=1280,720", // The usual viewport, which then needs no second layout.
 			// A mouse is there, though no window system says so.
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	} else {
 		args = append(args, "--window-size=1290,860") // Room for the usual viewport, which a smaller window would cut off.
+	}
+	if !options.Headed && runtime.GOOS == "linux" {
+		args = append(args, "--in-process-gpu")
 	}
 	if process.SharedMemoryIsSmall() {
 		args = append(args, "--disable-dev-shm-usage")

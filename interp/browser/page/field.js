@@ -161,10 +161,14 @@ async function takeFocus(el) {
 }
 
 /** @param {Element} el */
-function lostFocus(el) {
+function inertness(el) {
   const modal = [...selectDeep(document, 'dialog:modal')].pop();
   if (modal && !composedContains(modal, el)) return obstacle(el, 'is covered', [describe(modal)]);
-  if (composedClosest(el, '[inert]')) return obstacle(el, 'is inert');
+  return composedClosest(el, '[inert]') ? obstacle(el, 'is inert') : null;
+}
+
+/** @param {Element} el */
+function lostFocus(el) {
   const holder = deepActiveElement();
   return obstacle(el, 'does not keep the focus', holder && !matchesNative(holder, 'body') ? [`the focus is on ${describe(holder)}`] : []);
 }
@@ -190,7 +194,12 @@ async function aimField(links, plan) {
   // Some fields are read-only until they get the focus, to keep the browser's autofill out.
   if (early.obstacle && !(isTextControl(el) && el.readOnly)) return { ...seen, ...early };
   const holder = focusHolderOf(el);
-  if (!(await takeFocus(holder))) return { ...seen, ...(prop(el, 'isConnected') ? lostFocus(el) : { ...obstacle(el, 'keeps being replaced'), again: true }) };
+  if (!(await takeFocus(holder))) {
+    if (!prop(el, 'isConnected')) return { ...seen, ...obstacle(el, 'keeps being replaced'), again: true };
+    // What is set by script needs no focus, only to be within a person's reach.
+    const barred = inertness(el) ?? (early.expected?.set ? null : lostFocus(el));
+    if (barred) return { ...seen, ...barred };
+  }
   // The focus may have changed the field: a mask puts in its pattern, a text field becomes a date.
   const { expected, obstacle: late } = expectationFor(el, plan);
   if (late) return { ...seen, obstacle: late };

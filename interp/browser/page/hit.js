@@ -55,9 +55,19 @@ function overlap(a, b) {
   return { left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom) };
 }
 
-/** @returns {Box} */
+/** What can be seen: not the scrollbars, and after a pinch only a part of the viewport. @returns {Box} */
 function windowBox() {
-  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const { offsetLeft = 0, offsetTop = 0, width = innerWidth, height = innerHeight } = visualViewport ?? {};
+  return { left: offsetLeft, top: offsetTop, right: offsetLeft + width, bottom: offsetTop + height };
+}
+
+/** Points for Go, and the window's size. Input is placed from the corner of what can be seen. @param {(Point & {inner?: Point})[]} points */
+function forInput(points) {
+  const { left, top, right, bottom } = windowBox();
+  return {
+    points: points.map(({ x, y, inner }) => ({ x: x - left, y: y - top, inner: inner ?? { x, y } })),
+    window: { x: right - left, y: bottom - top },
+  };
 }
 
 /** @param {Box} box @param {Point} point */

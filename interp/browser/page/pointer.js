@@ -69,7 +69,7 @@ async function aimPointer(links, plan) {
   armed.centre = centreOf(el);
   if (plan.checked !== undefined) armed.expected = expectTick(el, plan.checked);
   const { width, height } = boxOf(shown);
-  return { ...seen, points: points.map((point) => ({ ...point, inner: point })), size: { x: width, y: height }, window: { x: innerWidth, y: innerHeight } };
+  return { ...seen, ...forInput(points), size: { x: width, y: height } };
 }
 
 /** Carries points out of a frame into this document, and keeps those that the frame gets. @param {number} number @param {(Point & {inner: Point})[]} points @param {Plan} plan */
@@ -86,24 +86,26 @@ function carryPoints(number, points, plan) {
   const found = lookWithScrolling(frame, look, () => outOfFrame(frame)(points[0]));
   if (found.points.length === 0) return unreachable(frame, found.cover);
   if (plan.gesture !== 'drop') fence(plan);
-  return { points: found.points, window: { x: innerWidth, y: innerHeight } };
+  return forInput(found.points);
 }
 
 /** Arms the guard for input that has no target but a point, or the focus. @param {Plan} plan */
 async function aimAnywhere(plan) {
   if (!hasDrawn && window === top) await nextFrame();
-  const size = { x: innerWidth, y: innerHeight };
   if (window !== top) {
     arm(plan, null, null, null);
     return {};
   }
-  const at = plan.at ?? pointIn(windowBox(), 0.5, 0.5);
-  if (!holdsPoint(windowBox(), at)) throw namedError('BadArgs', `the point ${at.x}, ${at.y} is outside the window, which is ${size.x} by ${size.y}`);
+  const view = windowBox();
+  const at = plan.at ? { x: view.left + plan.at.x, y: view.top + plan.at.y } : pointIn(view, 0.5, 0.5);
+  if (!holdsPoint({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }, at)) {
+    throw namedError('BadArgs', `the point ${at.x}, ${at.y} is outside the window, which is ${innerWidth} by ${innerHeight}`);
+  }
   const el = plan.key ? deepActiveElement() : elementAt(at);
   armChangeSignal(performance.now());
   if (plan.enabled && el && isDisabled(el)) return { matches: 1, ...obstacle(el, 'is disabled') };
   arm(plan, null, null, null);
-  return { matches: 1, points: [{ ...at, inner: at }], window: size, inFrame: isFrameElement(el) };
+  return { matches: 1, ...forInput([at]), inFrame: isFrameElement(el) };
 }
 
 /** Whether the page has visibly done something since the guard was armed. @param {Attempt} current */

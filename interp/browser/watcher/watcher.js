@@ -315,7 +315,7 @@
   function giveUp() {
     for (const key in pending) {
       const job = pending[key];
-      if (job.loop && !job.background) spent[job.like] = true;
+      if (job.loop && job.like && !job.background) spent[job.like] = true;
       job.background = true;
       if (job.type !== 'frame') delete pending[key];
     }
