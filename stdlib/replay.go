@@ -15,9 +15,9 @@ func (library) Replay() interp.Tool {
 	run := interp.Action{Action: schema.Action{
 		Name: "run", Waits: true, Asserts: true, Devharness: true,
 		Doc:     "Runs a sequence apart, with variables and browsers of its own, and fails if that fails. `run` is the way to share them.",
-		Example: `replay.run name: "checkout"`,
+		Example: `replay.run name: env("NEXT_SEQUENCE", "checkout")`,
 		Params: schema.Params{
-			need("name", schema.String, "The sequence."),
+			holding(schema.SequenceName, need("name", schema.String, "The sequence.")),
 			may("variables", schema.MapOf(schema.String), "Values for its params, or for its recorded text."),
 			may("baseUrl", schema.String, "As --base-url. Without it, this run's."),
 			may("startUrl", schema.String, "As --start-url."),

@@ -103,16 +103,18 @@ func captureWhenShown(ctx context.Context, call *interp.Call, tab *browser.Tab, 
 		err := call.Retry(ctx, interp.Retry{Patience: call.Patience(), Look: func(ctx context.Context, page interp.Page) error {
 			visible, matches, err := read(ctx, page, locator.Query{Target: shot.Element, What: "visible"})
 			call.WarnIfSeveral(shot.Element, matches)
-			if hidden = nil; err != nil || visible == true {
+			if err != nil || visible == true {
 				return err
 			}
-			if matches > 0 {
+			if hidden = nil; matches > 0 {
 				hidden = fault.New(fault.NotActionable, "%v is hidden", shot.Element).WithNext("Take the picture after the step that shows it.")
 			}
 			return fault.New(fault.NotFound, "nothing matches %v", shot.Element)
 		}})
-		if err != nil {
-			return nil, cmp.Or(hidden, err)
+		if hidden != nil && fault.CodeOf(err) == fault.NotFound {
+			return nil, hidden
+		} else if err != nil {
+			return nil, err
 		}
 	}
 	return tab.Capture(ctx, shot)

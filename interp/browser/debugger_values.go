@@ -74,9 +74,10 @@ func valueOf(link *cdp.Session, run *cdp.Call, awaitPromise, paused bool, wait f
 		case result.Subtype == "promise" && paused:
 			return nil, fault.New(fault.Paused, "the script gave a promise, which cannot settle while the program is paused").WithNext("Resume first, or add `awaitPromise: false`.")
 		}
+		// Node 20 does not know serializationOptions. Where they are known, they win over returnByValue.
 		err = wait(link.SendRaw("Runtime.callFunctionOn", map[string]any{
 			"objectId": result.ObjectID, "functionDeclaration": "function () { return this }", "awaitPromise": result.Subtype == "promise",
-			"serializationOptions": map[string]any{"serialization": "deep", "maxDepth": remote.MaxDepth},
+			"returnByValue": true, "serializationOptions": map[string]any{"serialization": "deep", "maxDepth": remote.MaxDepth},
 		}), &reply)
 	}
 	switch {

@@ -76,6 +76,10 @@ func (w *walker) use(use schema.Use, e ir.Expr) {
 		w.reportProblem(w.regexProblem(text, ""), e.Where(), text)
 	case schema.InputFile:
 		w.inputFile(e, text)
+	case schema.SequenceName:
+		if w.callees[text] == nil {
+			w.unknownSequence(ir.Name{Text: text, Span: e.Where()})
+		}
 	case schema.KnownPage:
 		w.page(e)
 	}

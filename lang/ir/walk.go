@@ -1,6 +1,10 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+
+	"seq/lang/schema"
+)
 
 // Blocks returns the blocks directly inside a step.
 func Blocks(step Step) [][]Step {
@@ -127,8 +131,23 @@ func (s *Sequence) Calls() []Name {
 		}
 	}
 	for step := range AllSteps(s.Steps, s.Teardown) {
-		if run, ok := step.(*Run); ok {
-			names = append(names, run.Name)
+		switch step := step.(type) {
+		case *Run:
+			names = append(names, step.Name)
+		case *Call:
+			names = append(names, step.sequenceNames()...)
+		}
+	}
+	return names
+}
+
+// sequenceNames lists the sequences that a tool is told to run, as far as their names are spelt out.
+func (c *Call) sequenceNames() (names []Name) {
+	for i := 0; c.Verb != nil && i < len(c.Args); i++ {
+		if param := c.Verb.Action.Params.Named(c.Args[i].Name.Text); param != nil && param.Use == schema.SequenceName {
+			if text, ok := Text(c.Args[i].Value); ok {
+				names = append(names, Name{Text: text, Span: c.Args[i].Value.Where()})
+			}
 		}
 	}
 	return names

@@ -135,6 +135,8 @@ const (
 	NewPage
 	// KnownPage names a tab or a browser that is open.
 	KnownPage
+	// SequenceName names a sequence that the step runs.
+	SequenceName
 )
 
 // Params is a list of parameters.

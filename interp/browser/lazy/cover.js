@@ -44,7 +44,7 @@ async function prepare(secrets, still, forPrint) {
   for (const tree of trees) {
     coverFields(tree, secrets, pattern, forPrint ? LEFT_OUT : MASK);
     const ranges = rangesOf(tree, pattern);
-    if (ranges.length > 0) addRules(tree, `::highlight(${HIGHLIGHT}) { background: #808080; color: #808080; -webkit-text-fill-color: #808080; text-shadow: none }`);
+    if (ranges.length > 0) addRules(tree, `::highlight(${HIGHLIGHT}) { background: #808080; color: transparent; -webkit-text-fill-color: transparent; text-shadow: none }`);
     for (const range of ranges) {
       highlight.add(range);
       for (const el of [range.startContainer.parentElement, range.endContainer.parentElement]) {

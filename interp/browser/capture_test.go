@@ -1,0 +1,69 @@
+package browser_test
+
+import (
+	"bytes"
+	"image/color"
+	"image/png"
+	"testing"
+
+	"seq/interp/browser"
+	"seq/interp/browser/browsertest"
+	"seq/interp/locator"
+)
+
+func TestPicturesDoNotTellOneSecretFromAnother(t *testing.T) {
+	t.Parallel()
+	site := browsertest.NewSite(t, "../../testdata/site/tools")
+	pictures := func(key string) (bare, covered []byte) {
+		ctx, tab := browsertest.Deadline(t), browsertest.Open(t, site.URL+"/secret.html#"+key)
+		take := func(secrets ...string) []byte {
+			picture, err := tab.Capture(ctx, browser.Shot{Secrets: secrets, Still: true})
+			succeed(t, err)
+			return picture
+		}
+		bare, covered = take(), take(key)
+		if !bytes.Equal(take(), bare) {
+			t.Error("the cover stays on the page")
+		}
+		return bare, covered
+	}
+	bareA, coveredA := pictures("ab(de.gh")
+	bareB, coveredB := pictures("XYZW1234")
+	if bytes.Equal(bareA, bareB) || !bytes.Equal(coveredA, coveredB) {
+		t.Errorf("alike when bare: %t; alike when covered: %t", bytes.Equal(bareA, bareB), bytes.Equal(coveredA, coveredB))
+	}
+}
+
+func TestPicturesShowTheRightPart(t *testing.T) {
+	t.Parallel()
+	site := browsertest.NewSite(t)
+	site.Page("/inner", `<p style="margin-top: 500px; width: 50px; height: 30px; background: blue">`)
+	tab := browsertest.Open(t, site.Page("/", `<body style="margin: 0"><div style="height: 1500px; background: lime"></div>
+		<iframe src="OTHER_SITE/inner" style="border: 7px solid; padding: 3px; margin-left: 90px"></iframe>`))
+	blue, lime, grey, red := color.RGBA{0, 0, 255, 255}, color.RGBA{0, 255, 0, 255}, color.RGBA{128, 128, 128, 255}, color.RGBA{0xe4, 0, 0x2b, 255}
+	inner := inFrame("iframe", css("p"))
+	for name, c := range map[string]struct {
+		shot        browser.Shot
+		first, last color.RGBA
+	}{
+		"in a frame":           {browser.Shot{Element: inner}, blue, blue},
+		"taller than the view": {browser.Shot{Element: css("div")}, lime, lime},
+		"masked":               {browser.Shot{Element: inner, Masks: []locator.Locator{inner}}, grey, grey},
+		"marked":               {browser.Shot{Clip: &browser.Area{X: 500, Y: 1499, Width: 1, Height: 5}, Mark: css("div")}, lime, red},
+	} {
+		data, err := tab.Capture(browsertest.Deadline(t), c.shot)
+		succeed(t, err)
+		picture, err := png.Decode(bytes.NewReader(data))
+		succeed(t, err)
+		end := picture.Bounds().Max
+		if first, last := picture.At(0, 0), picture.At(end.X-1, end.Y-1); !alike(first, c.first) || !alike(last, c.last) {
+			t.Errorf("%s: the corners are %v and %v", name, first, last)
+		}
+	}
+}
+
+func alike(got color.Color, want color.RGBA) bool {
+	c := color.RGBAModel.Convert(got).(color.RGBA)
+	near := func(a, b uint8) bool { return max(a, b)-min(a, b) <= 2 }
+	return near(c.R, want.R) && near(c.G, want.G) && near(c.B, want.B)
+}
