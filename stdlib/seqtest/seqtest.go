@@ -25,6 +25,8 @@ type Options struct {
 	Tools []interp.Tool
 	// Output is the folder for screenshots; by default the test's ArtifactDir.
 	Output string
+	// Trace keeps a picture of every step in a Report.
+	Trace bool
 	// Pool supplies the browsers; by default one is launched for the call.
 	Pool *stdlib.Pool
 }
@@ -104,7 +106,7 @@ func plan(loader *workspace.Loader, path string, options Options) ([]*suite.Case
 		err := diag.WriteText(&text, found, diag.Style{})
 		return nil, errors.Join(err, errors.New("the check found errors:\n"+text.String()))
 	}
-	return suite.Plan(loader, selection, suite.Choice{Vars: options.Vars, Overrides: interp.Settings{BaseURL: options.BaseURL, Output: options.Output}})
+	return suite.Plan(loader, selection, suite.Choice{Vars: options.Vars, Overrides: interp.Settings{BaseURL: options.BaseURL, Output: options.Output, Trace: options.Trace}})
 }
 
 func startServer(t testing.TB, config workspace.Config) {
