@@ -210,7 +210,7 @@ func (r *runCommand) runner(ctx context.Context, p plan) *suite.Runner {
 	return &suite.Runner{
 		Tools: stdlib.Toolbox(), Resolver: p.loader, Browsers: r.pool.ForRun, Jobs: cmp.Or(r.jobs, first.Config.Jobs, jobs), Retries: r.retries,
 		Halts: func(outcome *suite.Outcome) bool {
-			return outcome.Result.Status == interp.Failed && (r.failFast || r.pool.Unavailable() != nil || r.serverDied(ctx) != nil)
+			return outcome.Result.Status == interp.Failed && (r.askServers(ctx, (*suite.Server).Failing) != nil || r.failFast || r.pool.Unavailable() != nil)
 		},
 	}
 }
@@ -238,10 +238,10 @@ func (r *runCommand) startServers(ctx context.Context, cases []*suite.Case) erro
 	return nil
 }
 
-func (r *runCommand) serverDied(ctx context.Context) error {
+func (r *runCommand) askServers(ctx context.Context, ask func(*suite.Server, context.Context) error) error {
 	var errs []error
 	for _, server := range r.servers {
-		errs = append(errs, server.Died(ctx))
+		errs = append(errs, ask(server, ctx))
 	}
 	return errors.Join(errs...)
 }
@@ -258,7 +258,7 @@ func (r *runCommand) conclude(ctx context.Context, finished *report.Report, outp
 	if os.Getenv("GITHUB_ACTIONS") == "true" {
 		_, _ = io.WriteString(out, finished.Annotations()) // The failures have been printed too.
 	}
-	if err := errors.Join(writeReports(r.console, finished, r.destinations, r.json), r.serverDied(context.WithoutCancel(ctx))); err != nil {
+	if err := errors.Join(writeReports(r.console, finished, r.destinations, r.json), r.askServers(context.WithoutCancel(ctx), (*suite.Server).Died)); err != nil {
 		status = r.console.fail(exitFailed, err)
 	}
 	if ctx.Err() != nil {

@@ -52,24 +52,35 @@ func (c *Context) Adopt(ctx context.Context, id string) (*Tab, error) {
 		return nil, err
 	}
 	tab.locked(func() { tab.adopted = true })
-	// The frames that are there already were never announced.
-	var listed proto.PageGetFrameTreeResult
-	if err := tab.call(ctx, tab.top, proto.PageGetFrameTree{}, &listed); err != nil {
-		return nil, err
+	// The frames that are there already were never announced. Those from other sites attach during their parent's set-up.
+	for seen := map[*session]bool{}; ; {
+		fresh := slices.DeleteFunc(tab.allSessions(), func(s *session) bool { return seen[s] })
+		if len(fresh) == 0 {
+			return tab, nil
+		}
+		for _, s := range fresh {
+			var listed proto.PageGetFrameTreeResult
+			if err := tab.call(ctx, s, proto.PageGetFrameTree{}, &listed); err != nil && !isReplaced(err) {
+				return nil, err
+			}
+			seen[s] = true
+			tab.update(func() { tab.noteFrames(s, listed.FrameTree) })
+		}
 	}
-	tab.update(func() { tab.noteFrames(listed.FrameTree, nil) })
-	return tab, nil
 }
 
 // noteFrames needs t.mu.
-func (t *Tab) noteFrames(tree *proto.PageFrameTree, parent *frame) {
+func (t *Tab) noteFrames(s *session, tree *proto.PageFrameTree) {
 	if tree == nil || tree.Frame == nil {
 		return
 	}
-	f := t.frameByID(tree.Frame.ID, t.top)
-	f.parent, f.url = parent, tree.Frame.URL+tree.Frame.URLFragment
+	f := t.frameByID(tree.Frame.ID, s)
+	f.url = tree.Frame.URL + tree.Frame.URLFragment
+	if f.parent == nil {
+		f.parent = t.frames[tree.Frame.ParentID]
+	}
 	for _, child := range tree.ChildFrames {
-		t.noteFrames(child, f)
+		t.noteFrames(s, child)
 	}
 }
 

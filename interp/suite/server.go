@@ -111,6 +111,21 @@ func (s *Server) Died(ctx context.Context) error {
 	return nil
 }
 
+// Failing is Died for a moment at which a step has just failed: a server that has stopped answering is given time to finish dying.
+func (s *Server) Failing(ctx context.Context) error {
+	if !answers(ctx, s.url) {
+		awaitExit(s.exited)
+	}
+	return s.Died(ctx)
+}
+
+func awaitExit(exited <-chan struct{}) {
+	select {
+	case <-exited:
+	case <-time.After(serverGrace):
+	}
+}
+
 func (s *Server) withOutput(what string) error {
 	message := fmt.Sprintf("the server `%s` %s", s.command, what)
 	if output := strings.TrimSpace(s.output.String()); output != "" {

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"sync"
 	"syscall"
-	"time"
 )
 
 func shellCommand(line string) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
@@ -38,11 +37,4 @@ func startTree(cmd *exec.Cmd, exited <-chan struct{}) (stop func(), err error) {
 		_ = keeper.Wait()
 		awaitExit(exited)
 	}), nil
-}
-
-func awaitExit(exited <-chan struct{}) {
-	select {
-	case <-exited:
-	case <-time.After(serverGrace):
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"os/exec"
 	"sync"
 	"syscall"
-	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -40,10 +39,7 @@ func startTree(cmd *exec.Cmd, exited <-chan struct{}) (stop func(), err error) {
 	}
 	return sync.OnceFunc(func() {
 		_ = windows.CloseHandle(job)
-		select {
-		case <-exited:
-		case <-time.After(serverGrace):
-		}
+		awaitExit(exited)
 	}), nil
 }
 
