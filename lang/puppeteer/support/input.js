@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { collapsed, eventually, patience, pause, unsupported } from '../../internal/jsgen/values.js';
+import { collapsed, eventually, patience, pause, unsupported, withPatience } from '../../internal/jsgen/values.js';
 import { act, look, settle } from './events.js';
 import { elementOf, readOf } from './look.js';
 import { absolute } from './run.js';
@@ -68,7 +68,21 @@ async function moveTo(...args) {
  */
 export async function click(page, target, { clickCount = 1, button, modifiers = [], position, allowErrors = false } = {}) {
   const { x, y } = await moveTo(page, target, { enabled: true, position });
+  const watched = typeof target === 'object' && 'x' in target ? null : target;
+  const receipt = watched && await (await elementOf(page, watched, 'element')).evaluateHandle(noteClicks);
   await act(page, () => holding(page, modifiers, () => page.mouse.click(x, y, { count: clickCount, button })), { allowErrors });
+  // A page that has left, or that shows a dialog, has heard the click. One that acts on the press takes the target away.
+  const heard = receipt && await look(page, () => receipt.jsonValue(), { settled: false }).catch(() => null);
+  if (!heard || heard.clicked || (heard.pressed && !(await withPatience(0, () => readOf(page, watched, 'hittable', null, false)).catch(() => false)))) return;
+  unsupported(`the click never reached ${watched}`);
+}
+
+/** Runs in the page. @param {Element} el */
+function noteClicks(el) {
+  const heard = { pressed: false, clicked: false };
+  el.addEventListener('pointerdown', () => (heard.pressed = true), { capture: true, once: true });
+  for (const type of ['click', 'auxclick', 'contextmenu']) el.addEventListener(type, () => (heard.clicked = true), { capture: true, once: true });
+  return heard;
 }
 
 /** @param {Page} page @param {Target | Point} target */

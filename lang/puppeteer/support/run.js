@@ -47,7 +47,7 @@ function launch() {
   return puppeteer.launch({ args, defaultViewport: { width: 1280, height: 720 }, protocolTimeout: 30_000, ...(executablePath ? { executablePath } : { channel: 'chrome' }) });
 }
 
-/** A page with cookies and storage of its own. */
+/** A page with cookies and storage of its own. @returns {Promise<Page>} */
 async function newUser() {
   const browser = await (suite.browser ??= launch());
   return watch(await (await browser.createBrowserContext()).newPage());
