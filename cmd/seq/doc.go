@@ -14,6 +14,7 @@ import (
 	"seq/lang/diag"
 	"seq/lang/manual"
 	"seq/lang/recorder"
+	"seq/lang/seqjson"
 	"seq/lang/workspace"
 	"seq/stdlib"
 )
@@ -23,7 +24,16 @@ func (commands) Doc() command {
 	return command{
 		name: "doc", args: "[NAME]", summary: "Explain a step, a tool, a built-in, a keyword or an error code",
 		details: "For example: click, storage, storage.setCookie, row, forEach, unknown-verb, NOT_FOUND. With no name, it lists them all.",
-		setup:   func(*pflag.FlagSet) action { return showDoc },
+		setup: func(flags *pflag.FlagSet) action {
+			asSchema := flags.Bool("json-schema", false, "print the JSON Schema of sequences in JSON, for an editor")
+			return func(c console, args []string) int {
+				if !*asSchema {
+					return showDoc(c, args)
+				}
+				c.printf("%s", seqjson.Schema(stdlib.Schemas()))
+				return exitOK
+			}
+		},
 	}
 }
 

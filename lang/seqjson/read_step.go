@@ -102,6 +102,8 @@ func (r *reader) takeApart(node ir.Expr) (raw rawStep, ok bool) {
 		r.errorf(CodeShape, node.Where(), "a step is due here: an object with a `tool` and its `params`")
 		return raw, false
 	}
+	// A failure shows the first line of the head, which had better be more than a brace.
+	raw.info.Head.Start = fields[indexOf(fields, "tool")].Name.Span.Start
 	params := fields.Get("params")
 	if _, isObject := params.(*ir.Object); !isObject && params != nil && !isNull(params) {
 		r.errorf(CodeShape, params.Where(), "`params` must be an object")

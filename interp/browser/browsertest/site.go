@@ -25,6 +25,8 @@ import (
 //	/api/login             a token and a user, and the HttpOnly cookie sid
 //	/api/items             three named items
 //	/api/download          report.json as an attachment
+//	/live                  a WebSocket that says hello and stays open
+//	/api/drop?key=K        cuts the sockets whose URL holds K
 //
 // Any URL answers late with ?delay=MS.
 type Site struct {
@@ -44,6 +46,7 @@ func NewSite(t testing.TB, folders ...string) *Site {
 	s := &Site{Mux: http.NewServeMux(), folders: folders, pages: map[string]string{}, records: map[string][]string{}}
 	s.Mux.HandleFunc("/", s.serveFile)
 	s.addAPI()
+	s.addSockets()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		delay, _ := strconv.Atoi(r.URL.Query().Get("delay"))
 		select {

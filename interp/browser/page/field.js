@@ -131,7 +131,8 @@ function chooseOptions(el, names) {
 function expectationFor(el, plan) {
   if (plan.options) return chooseOptions(el, plan.options);
   if (plan.text === undefined) return {};
-  if (el instanceof HTMLSelectElement) return obstacle(el, 'is a list');
+  // A recording does not say whether a field is a list, so fill chooses too.
+  if (el instanceof HTMLSelectElement) return plan.typed ? obstacle(el, 'is a list') : chooseOptions(el, [plan.text]);
   if (el instanceof HTMLInputElement ? TAKES_NO_TEXT.includes(el.type) : !isTextControl(el) && !prop(/** @type {HTMLElement} */ (el), 'isContentEditable')) {
     return obstacle(el, isEditableKind(el) && !(el instanceof HTMLInputElement) ? 'is read-only' : 'takes no text');
   }
