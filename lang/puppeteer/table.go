@@ -57,10 +57,13 @@ var rows = []row{
 
 	{action: "dialog.accept", call: "acceptDialog", args: "text?", gives: true},
 	{action: "dialog.dismiss", call: "dismissDialog", gives: true},
+	{action: "dialog.answerAll", call: "answerDialogs", args: "answer", options: "text times"},
 	{action: "download", call: "nextDownload", gives: true},
 	{action: "response", call: "nextResponse", args: "url", options: "method", gives: true},
 	{action: "request", call: "sendRequest", args: "url", options: "method headers body json destination", gives: true},
 	{action: "mock", call: "mock", args: "url", options: "status json body headers abort method"},
+	{action: "unmock", call: "unmock", args: "url?"},
+	{action: "initScript.add", call: "page.evaluateOnNewDocument", args: "script"},
 	{action: "network.setConditions", call: "throttle", args: "preset"},
 
 	{action: "tab.create", call: "openTab", args: "reference", options: "url"},
@@ -77,7 +80,7 @@ var rows = []row{
 	{action: "storage.removeSessionStorage", call: "setEntry", args: "='sessionStorage' key"},
 
 	{action: "viewport", call: "page.setViewport", options: "width height"},
-	{action: "emulate", call: "emulate", options: "colorScheme locale timezone offline"},
+	{action: "emulate", call: "emulate", options: "colorScheme media locale timezone userAgent headers offline network cpuThrottling mobile touch pixelRatio"},
 	{action: "screenshot.viewport", call: "screenshot", options: "saveToDisk fullPage"},
 	{action: "screenshot.element", call: "screenshot", options: "saveToDisk selector"},
 
@@ -92,6 +95,7 @@ var rows = []row{
 
 const (
 	forDebugging = "it works seq's debugger, which an exported test lacks"
+	forLooking   = "it looks at the page with code that only seq has"
 	forReading   = "it reports what seq has gathered, which an exported test does not"
 )
 
@@ -100,15 +104,22 @@ var refusals = map[string]string{
 	"breakpoint": forDebugging, "execution": forDebugging, "inspect": forDebugging, "getSourceCode": forDebugging,
 	"connectDebugger": forDebugging, "disconnectDebugger": forDebugging,
 	"console": forReading, "network": forReading, "tab.list": forReading,
-	"storage":      "read storage with cookie(), localStorage() or indexedDB(), and change IndexedDB with `eval`",
-	"screenshot":   "only `screenshot`, also with `fullPage: true`, and `screenshot.element` are exported",
-	"launchChrome": "declare a `browser` instead",
-	"replay":       "`run` the sequence instead",
-	"saveToDisk":   "use `request` instead",
+	"audit": forLooking, "content": forLooking, "detectModals": forLooking, "dom": forLooking, "find": forLooking,
+	"pageTools": forLooking, "performance": forLooking, "readPage": forLooking, "snapshot": forLooking,
+	"dismissModal":     "click the modal's button instead",
+	"fillForm":         "fill each field in a step of its own",
+	"clock":            "Puppeteer has no clock to set",
+	"expectScreenshot": "Puppeteer does not compare pictures",
+	"initScript":       "an exported test keeps its init scripts to the end",
+	"storage":          "read storage with cookie(), localStorage() or indexedDB(), and change IndexedDB with `eval`",
+	"screenshot":       "only `screenshot`, also with `fullPage: true`, and `screenshot.element` are exported",
+	"launchChrome":     "declare a `browser` instead",
+	"replay":           "`run` the sequence instead",
+	"saveToDisk":       "use `request` instead",
 }
 
 // idle lists the parameters that change nothing.
-var idle = []string{"detectChanges", "settleTimeout", "pollIntervalMs", "dismissStrategy", "meta", "after"}
+var idle = []string{"detectChanges", "settleTimeout", "pollIntervalMs", "dismissStrategy", "revealValues"}
 
 // refusalOf says why an action has no row; it is empty if nothing does.
 func refusalOf(action *schema.Action) string {

@@ -57,7 +57,9 @@ type step struct {
 	Frame          []int
 	AssertedEvents []struct{ URL string }
 
-	Timeout, Width, Height, X, Y, OffsetX, OffsetY, Download, Upload, Latency float64
+	Timeout, Width, Height, X, Y, OffsetX, OffsetY, Download, Upload, Latency, DeviceScaleFactor float64
+
+	IsMobile, HasTouch bool
 
 	Count                  *float64
 	Visible                *bool

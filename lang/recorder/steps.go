@@ -28,6 +28,8 @@ type writer struct {
 	adopted int
 	// held lists the modifier keys that are down.
 	held []string
+	// screen is the last `emulate` step.
+	screen string
 }
 
 func (w *writer) convert(raw json.RawMessage) error {
@@ -109,7 +111,7 @@ func (w *writer) step(s step) ([]string, error) {
 	case "navigate":
 		return []string{"goto " + syntax.Quote(s.URL) + w.timeout(s)}, nil
 	case "setViewport":
-		return []string{"viewport " + number(s.Width) + ", " + number(s.Height)}, nil
+		return w.viewport(s), nil
 	case "emulateNetworkConditions":
 		return []string{"network.setConditions preset: " + syntax.Quote(nearestPreset(s))}, nil
 	case "keyDown", "keyUp":
@@ -131,6 +133,16 @@ func (w *writer) step(s step) ([]string, error) {
 		return nil, fmt.Errorf("only its extension knows what the custom step %s does", diag.Quote(s.Name))
 	}
 	return nil, fmt.Errorf("there is no step of the type %s", diag.Quote(s.Type))
+}
+
+// viewport adds what the screen is like if that is not a desktop's, or was not before.
+func (w *writer) viewport(s step) []string {
+	lines := []string{"viewport " + number(s.Width) + ", " + number(s.Height)}
+	screen := fmt.Sprintf("emulate mobile: %t, touch: %t, pixelRatio: %s", s.IsMobile, s.HasTouch, number(cmp.Or(s.DeviceScaleFactor, 1)))
+	if screen != cmp.Or(w.screen, "emulate mobile: false, touch: false, pixelRatio: 1") {
+		lines, w.screen = append(lines, screen), screen
+	}
+	return lines
 }
 
 // usualTimeout is the Recorder's, in milliseconds. seq waits at least as long by itself.

@@ -100,7 +100,8 @@ func (c Code) Method(name string, args ...Code) Code { return c.Member(name).cal
 
 // Member reads a property of c.
 func (c Code) Member(name string) Code {
-	if !IsIdentifier(name) {
+	// After a number, a dot would be its decimal point.
+	if !IsIdentifier(name) || strings.Trim(c.Text, "0123456789") == "" {
 		return c.Index(String(name))
 	}
 	return built(c.At(Primary)+"."+name, Primary, c)

@@ -16,7 +16,8 @@ const newEvents = () => ({
   /** @type {import('puppeteer-core').HTTPResponse[]} */ responses: [],
   /** @type {{name: string, path: string, done: boolean}[]} */ downloads: [],
   /** @type {Set<import('puppeteer-core').HTTPRequest>} */ pending: new Set(),
-  /** @type {((request: import('puppeteer-core').HTTPRequest) => Promise<void> | false)[]} */ mocks: [],
+  /** @type {{url: string, answer: (request: import('puppeteer-core').HTTPRequest) => Promise<void> | false}[] | null} */ mocks: null,
+  standingAnswer: { accept: false, text: /** @type {string | undefined} */ (undefined), times: 0 },
   /** @type {Set<(value?: undefined) => void>} */ onDialog: new Set(),
   acted: false,
   clickedAt: 0,
@@ -69,6 +70,8 @@ export async function watch(page) {
   page.on('requestfinished', (request) => events.pending.delete(request));
   page.on('requestfailed', (request) => events.pending.delete(request));
   page.on('dialog', (dialog) => {
+    const standing = events.standingAnswer;
+    if (standing.times-- > 0) return standing.accept ? dialog.accept(standing.text ?? dialog.defaultValue()) : dialog.dismiss();
     events.dialogs.push(dialog);
     events.onDialog.forEach((wake) => wake());
   });
@@ -177,6 +180,11 @@ export function dismissDialog(page) {
   return answerDialog(page, (dialog) => dialog.dismiss());
 }
 
+/** Answers dialogs as they open, from now on. @param {Page} page @param {string} answer @param {{text?: string, times?: number}} options */
+export async function answerDialogs(page, answer, { text, times = Infinity } = {}) {
+  eventsOf(page).standingAnswer = { accept: answer === 'accept', text, times };
+}
+
 /** @param {Page} page */
 export async function nextDownload(page) {
   const { name, path } = await take('download', eventsOf(page).downloads, ({ done }) => done);
@@ -214,9 +222,15 @@ export async function sendRequest(page, url, options = {}) {
 
 /** The latest mock that fits a request answers it. @param {Page} page @param {string | RegExp} url @param {Content & {status?: number, abort?: boolean}} options */
 export async function mock(page, url, { method, abort, status = 200, ...content } = {}) {
-  const [{ mocks }, fits, { headers, body }] = [eventsOf(page), requestTest(page, url, method), withType(content)];
-  const answer = { status, body, headers: { 'access-control-allow-origin': '*', ...headers } };
-  if (mocks.unshift((request) => fits(request) && (abort ? request.abort() : request.respond(answer))) > 1) return;
-  page.on('request', (request) => mocks.some((each) => each(request)) || request.continue());
+  const [events, fits, { headers, body }] = [eventsOf(page), requestTest(page, url, method), withType(content)];
+  const response = { status, body, headers: { 'access-control-allow-origin': '*', ...headers } };
+  if (!events.mocks) page.on('request', (request) => events.mocks?.some(({ answer }) => answer(request)) || request.continue());
+  events.mocks = [{ url: String(url), answer: (request) => fits(request) && (abort ? request.abort() : request.respond(response)) }, ...events.mocks ?? []];
   await page.setRequestInterception(true);
+}
+
+/** Removes the mocks that were set with this pattern, or all. @param {Page} page @param {string | RegExp} [url] */
+export async function unmock(page, url) {
+  const events = eventsOf(page);
+  events.mocks &&= events.mocks.filter((each) => url !== undefined && each.url !== String(url));
 }

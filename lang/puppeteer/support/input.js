@@ -237,9 +237,21 @@ export async function upload(page, target, files) {
   await act(page, () => chooser.accept(files));
 }
 
-/** @param {Page} page @param {{colorScheme?: string, locale?: string, timezone?: string, offline?: boolean}} wanted */
-export async function emulate(page, { colorScheme, locale, timezone, offline }) {
+/**
+ * @param {Page} page
+ * @param {{colorScheme?: string, media?: string, locale?: string, timezone?: string, userAgent?: string, headers?: Record<string, string>,
+ *   offline?: boolean, network?: string, cpuThrottling?: number, mobile?: boolean, touch?: boolean, pixelRatio?: number}} wanted
+ */
+export async function emulate(page, { colorScheme, media, locale, timezone, userAgent, headers, offline, network, cpuThrottling, ...screen }) {
+  const viewport = page.viewport() ?? { width: 1280, height: 720 };
+  const { mobile: isMobile = viewport.isMobile, touch: hasTouch = viewport.hasTouch, pixelRatio: deviceScaleFactor = viewport.deviceScaleFactor } = screen;
+  if (Object.keys(screen).length) await page.setViewport({ ...viewport, isMobile, hasTouch, deviceScaleFactor });
   if (colorScheme) await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: colorScheme }]);
+  if (media) await page.emulateMediaType(media);
+  if (userAgent) await page.setUserAgent({ userAgent });
+  if (headers) await page.setExtraHTTPHeaders(headers);
+  if (network) await throttle(page, network);
+  if (cpuThrottling) await page.emulateCPUThrottling(cpuThrottling);
   if (timezone) await page.emulateTimezone(timezone);
   if (offline !== undefined) await page.setOfflineMode(offline);
   if (!locale) return;
