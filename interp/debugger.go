@@ -186,6 +186,13 @@ func (sc *Scope) On(name string) *Scope {
 	return &inner
 }
 
+// KeepSecretsOf masks another run's secrets in this one too. Any goroutine may call it.
+func (sc *Scope) KeepSecretsOf(other *Scope) {
+	for _, secret := range other.session.secrets.all() {
+		sc.session.secrets.add(secret)
+	}
+}
+
 // KeepOrigins has absolute URLs go where they say, whatever the base URL, until it is undone.
 func (sc *Scope) KeepOrigins() (undo func()) {
 	moving := sc.session.urls

@@ -83,6 +83,9 @@ func adoptTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 // awaitTab prefers a popup of the run's own to a tab of the person whose browser it shares.
 func awaitTab(ctx context.Context, call *interp.Call, wanted browser.Popup) (*browser.Tab, error) {
 	browsers, spec := call.Browsers()
+	if wrapper, ok := browsers.(interface{ Unwrap() interp.Browsers }); ok {
+		browsers = wrapper.Unwrap()
+	}
 	run, ours := browsers.(*runBrowsers)
 	if !ours || run.pool.options.Connect == "" {
 		return awaitPopup(ctx, call, wanted)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp"
+	"seq/interp/browser"
 	"seq/interp/mcp"
 	"seq/interp/suite"
 	"seq/lang/workspace"
@@ -59,10 +61,11 @@ func (m *mcpCommand) serve(c console, args []string) int {
 	ctx, finished := interruptible(c)
 	defer finished()
 	defer m.release()
+	options, _ := m.browsers.parse() // That has been done once already.
+	source := &mcpHost{allowed: options.Connect, options: options}
+	defer source.close(c)
 	err = mcp.Serve(ctx, c.in, c.out, mcp.Options{
-		Version: release, Folder: folder, Tools: stdlib.Toolbox(), TabOf: stdlib.TabOf, StartApp: m.startApp,
-		Browsers: func() interp.Browsers { return m.pool.ForRun(0) },
-		Visible:  m.browsers.options.Headed || m.browsers.options.Connect != "",
+		Version: release, Folder: folder, Tools: stdlib.Toolbox(), Host: source, StartApp: m.startApp,
 		Settings: m.choosing.choice.Overrides, Vars: m.choosing.choice.Vars,
 	})
 	if err != nil {
@@ -78,4 +81,74 @@ func (m *mcpCommand) startApp(ctx context.Context, space *workspace.Workspace, b
 		return nil
 	}
 	return m.startServers(ctx, []*suite.Case{{Workspace: space}})
+}
+
+// mcpHost gives the server its browsers. It keeps to what --connect allows: that address, any for `auto`, or none.
+type mcpHost struct {
+	allowed string
+
+	mu      sync.Mutex
+	options stdlib.PoolOptions
+	// current is made at its first use, by when the client has said its name. Earlier pools may still have connections.
+	current *stdlib.Pool
+	pools   []*stdlib.Pool
+}
+
+func (h *mcpHost) Browsers() interp.Browsers {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.current == nil {
+		h.current = stdlib.NewPool(h.options)
+		h.pools = append(h.pools, h.current)
+	}
+	return h.current.ForRun(0)
+}
+
+func (*mcpHost) TabOf(page interp.Page, err error) (*browser.Tab, error) {
+	return stdlib.TabOf(page, err)
+}
+
+func (*mcpHost) Seize(page interp.Page) error { return stdlib.Seize(page) }
+
+func (h *mcpHost) Visible() bool { return h.options.Headed || h.allowed != "" }
+
+func (h *mcpHost) Name(client string) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.options.ClientName = cmp.Or(h.options.ClientName, client)
+	return h.options.ClientName
+}
+
+func (h *mcpHost) Shared(ctx context.Context) []mcp.Shared {
+	if h.allowed == "" {
+		return nil
+	}
+	h.mu.Lock()
+	options, selected := h.options, h.options.Connect
+	h.mu.Unlock()
+	options.Connect = h.allowed
+	found, shared := stdlib.Status(ctx, options), []mcp.Shared{}
+	for _, status := range found {
+		b := mcp.Shared{Address: status.Address, Profile: status.Profile, Version: status.Version, Link: status.Link, Problem: status.Problem, Tabs: []mcp.SharedTab{}}
+		b.Selected = selected == b.Address || selected == h.allowed && len(found) == 1
+		for _, tab := range status.Tabs {
+			b.Tabs = append(b.Tabs, mcp.SharedTab(tab))
+		}
+		shared = append(shared, b)
+	}
+	return shared
+}
+
+func (h *mcpHost) Select(address string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.options.Connect, h.current = address, nil
+}
+
+func (h *mcpHost) close(c console) {
+	for _, pool := range h.pools {
+		if err := pool.Close(); err != nil {
+			c.notef("seq: %v\n", err)
+		}
+	}
 }

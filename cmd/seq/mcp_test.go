@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"seq/examples/shop"
+	"seq/interp/browser"
 	"seq/interp/browser/browsertest"
 )
 
@@ -21,6 +22,10 @@ func TestMCP(t *testing.T) {
 	site, store := browsertest.NewSite(t), httptest.NewServer(shop.Handler())
 	defer store.Close()
 	site.Page("/form", form)
+	executable, err := browser.Find(false)
+	if err != nil {
+		t.Fatal(err)
+	}
 	files, err := filepath.Glob(filepath.Join("testdata", "mcp", "*.test.mjs"))
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no tests of the client: %v", err)
@@ -28,7 +33,7 @@ func TestMCP(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			node := exec.CommandContext(t.Context(), "node", "--test", "--test-reporter=spec", "--test-timeout=300000", file)
-			node.Env = append(os.Environ(), "SITE="+site.URL, "SHOP="+store.URL)
+			node.Env = append(os.Environ(), "SITE="+site.URL, "SHOP="+store.URL, "BROWSER="+executable, "SEQ_LEASES="+t.TempDir())
 			if output, err := node.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, output)
 			} else {

@@ -140,6 +140,9 @@ func (p *Pause) Stack() []interp.Place { return append([]interp.Place{p.Where()}
 // Mask hides the run's secrets in a text. It works after the pause too.
 func (p *Pause) Mask(text string) string { return p.Scope.Mask(text) }
 
+// KeepSecretsOf masks the secrets of a run that is over here too, since a page that it has left may show them.
+func (p *Pause) KeepSecretsOf(ended *Run) { p.Scope.KeepSecretsOf(ended.top) }
+
 // Variables returns all that a step here can read, with secrets masked.
 func (p *Pause) Variables() (variables *value.Object, err error) {
 	err = p.lend(context.Background(), func(context.Context) error {

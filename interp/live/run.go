@@ -29,6 +29,8 @@ type Plan struct {
 	KeepsOrigins bool
 	// Pages are browsers and tabs that are open already, by key.
 	Pages map[string]interp.Page
+	// SecretsOf, if set, is another run's pause, whose secrets those pages may show.
+	SecretsOf *Pause
 	// Loader, if set, has read the run's files. An edit to one of them then counts from the next resumption.
 	Loader *workspace.Loader
 }
@@ -43,8 +45,10 @@ type Run struct {
 	plan    Plan
 	options interp.Options
 	edits   *edits
-	ctx     context.Context
-	cancel  context.CancelFunc
+	// top is the scope of the top-level steps, once they have begun.
+	top    *interp.Scope
+	ctx    context.Context
+	cancel context.CancelFunc
 	// hands is held by whoever uses the scope of a pause.
 	hands sync.Mutex
 	// caught is the last failure that the run paused at, and first the first outside a teardown.
@@ -94,7 +98,11 @@ func (r *Run) play(options interp.Options) {
 	defer r.cancel()
 	session := interp.NewSession(r.Sequence, options)
 	top := session.Scope()
+	r.top = top
 	top.SetPages(r.plan.Pages)
+	if r.plan.SecretsOf != nil {
+		top.KeepSecretsOf(r.plan.SecretsOf.Scope)
+	}
 	result := session.Play(r.ctx)
 	switch {
 	case result.Status == interp.Failed && result.Failure != r.caught && r.catches(interp.Stop{Scope: top}, result.Failure):

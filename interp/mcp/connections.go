@@ -1,3 +1,256 @@
 package mcp
 
-func (s *server) connectionTools() []tool { return nil }
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/live"
+	"seq/interp/value"
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// Host is where a server's browsers come from.
+type Host interface {
+	// Browsers gives a new source of browsers, which is closed apart from every other.
+	Browsers() interp.Browsers
+	// TabOf returns the tab behind a page of those browsers.
+	TabOf(interp.Page, error) (*browser.Tab, error)
+	// Visible reports whether a person can see them.
+	Visible() bool
+	// Name returns what other drivers know this one as. If nobody has said, it is the client's from now on.
+	Name(client string) string
+	// Shared describes the running browsers that the server may use. There are none if it launches its own.
+	Shared(ctx context.Context) []Shared
+	// Select has the browsers that are opened from now on come from one of those.
+	Select(address string)
+	// Seize takes a page from whichever other driver has it.
+	Seize(interp.Page) error
+}
+
+// Shared is a running browser that others may be using too.
+type Shared struct {
+	Address  string      `json:"id"`
+	Profile  string      `json:"label,omitempty"`
+	Version  string      `json:"browser,omitempty"`
+	Link     string      `json:"link"`
+	Problem  string      `json:"problem,omitempty"`
+	Selected bool        `json:"selected"`
+	Tabs     []SharedTab `json:"tabs"`
+}
+
+// SharedTab is a tab of a shared browser, and who drives it.
+type SharedTab struct {
+	browser.OpenTab
+	Driver string `json:"driver,omitempty"`
+}
+
+func (s *server) connectionTools() []tool {
+	selectors := schema.Params{
+		may("id", schema.String, "Its address."), may("browser", schema.String, "A part of its product's name."), may("label", schema.String, "A part of its profile's folder."),
+	}
+	return []tool{
+		declare("browser_status", "Says what this session has open, who drives each tab of a shared browser, the state of the link, and the policy.", true, nil, s.browserStatus),
+		declare("browser_list_clients", "Lists the running browsers that this server may use, with their tabs and who drives each.", true, nil, s.listShared),
+		declare("browser_select_client", "Chooses the running browser in which connections are opened from now on. It claims nothing.", false, selectors, s.selectShared),
+		declare("browser_force_claim", "Takes a tab that this session has adopted from another driver, whose next step fails with LEASE_LOST.", false,
+			schema.Params{may(connectionParam.Name, schema.String, "The tab. Without one, every tab of this session.")}, s.forceClaim),
+		declare("browser_release_client", "Closes what this session opened, and frees its tabs for other drivers. An adopted tab stays where it is.", false, nil, s.release),
+		declare("listConnections", "Lists this session's browsers and tabs.", true, nil, s.listConnections),
+		declare("switchConnection", "Selects the connection for the calls that name none.", false, schema.Params{need("reference", schema.String, "Its name.")}, s.switchConnection),
+	}
+}
+
+func (s *server) browserStatus(ctx context.Context, args *value.Object) (reply, error) {
+	shared, link := s.Host.Shared(ctx), "LAUNCHES; seq starts a browser of its own when a step needs one"
+	if at := slices.IndexFunc(shared, func(b Shared) bool { return b.Selected }); at >= 0 {
+		link = strings.TrimSpace(shared[at].Link + " " + shared[at].Problem)
+	} else if shared != nil {
+		link = fmt.Sprintf("WAITING; %s with remote debugging on, and `browser_select_client` chooses one", live.Count(len(shared), "browser"))
+	}
+	name, policy := s.Host.Name(""), s.settings().Policy
+	answer := say("seq %s, as `%s`, in %s", s.Version, name, s.shelf.Root).and("link: %s", link).and("policy: %v", policy).
+		with("version", s.Version).with("clientName", name).with("workspace", s.shelf.Root).with("link", link).with("policy", policy)
+	connections, err := s.listConnections(ctx, args)
+	answer.lines = append(answer.lines, connections.lines...)
+	return s.withShared(answer.with("connections", connections.data["connections"]), shared), err
+}
+
+func (s *server) listShared(ctx context.Context, _ *value.Object) (reply, error) {
+	shared := s.Host.Shared(ctx)
+	if shared == nil {
+		return say("This server launches its own browser. Start it with --connect to use a running one.").with("browsers", []Shared{}), nil
+	}
+	return s.withShared(say("%s.", live.Count(len(shared), "running browser")), shared), nil
+}
+
+// withShared adds the running browsers. A tab that the policy keeps steps from is not described either.
+func (s *server) withShared(answer reply, shared []Shared) reply {
+	policy := s.settings().Policy
+	for _, b := range shared {
+		answer = answer.and("browser: %s", value.Collapse(strings.Join([]string{b.Version, b.Address, b.Profile, b.Link, b.Problem}, " ")))
+		for i := range b.Tabs {
+			tab := &b.Tabs[i]
+			if fault.CodeOf(policy.CheckPage(tab.URL)) == fault.OriginBlocked {
+				tab.URL, tab.Title = "(blocked by the policy)", ""
+			}
+			line := fmt.Sprintf("  %s %q", tab.URL, tab.Title)
+			if tab.Private {
+				line += " (private)"
+			}
+			if tab.Driver != "" {
+				line += " driven by " + tab.Driver
+			}
+			answer = answer.and("%s", line)
+		}
+	}
+	return answer.with("browsers", append([]Shared{}, shared...))
+}
+
+func (s *server) selectShared(ctx context.Context, args *value.Object) (reply, error) {
+	chosen, err := chooseShared(s.Host.Shared(ctx), args)
+	if err != nil {
+		return reply{}, err
+	}
+	answer := say("Connections open in %s from now on.", chosen.Address).with("id", chosen.Address)
+	if chosen.Selected {
+		return answer, nil
+	}
+	s.Host.Select(chosen.Address)
+	return answer, s.desk.change(func(named pages) { delete(named, "") })
+}
+
+// chooseShared returns the one browser that fits. It never guesses.
+func chooseShared(shared []Shared, args *value.Object) (Shared, error) {
+	if shared == nil {
+		return Shared{}, fault.New(fault.NoBrowser, "this server may use no running browser").WithNext("Ask the user to start it with --connect.")
+	}
+	holds := func(text, param string) bool {
+		return strings.Contains(strings.ToLower(text), strings.ToLower(args.String(param)))
+	}
+	fits := slices.DeleteFunc(slices.Clone(shared), func(b Shared) bool {
+		return cmp.Or(args.String("id"), b.Address) != b.Address || !holds(b.Version, "browser") || !holds(b.Profile, "label")
+	})
+	if len(fits) == 1 {
+		return fits[0], nil
+	}
+	refusal := fault.New(fault.Ambiguous, "%d running browsers fit", len(fits))
+	if len(fits) == 0 {
+		refusal, fits = fault.New(fault.NoBrowser, "no running browser fits"), shared
+	}
+	for _, b := range fits {
+		refusal.Found = append(refusal.Found, value.Collapse(b.Address+" "+b.Version+" "+b.Profile))
+	}
+	return Shared{}, refusal.WithNext("Give the `id` of one.")
+}
+
+// reachable returns the connections that a step by hand can go to: the desk's, and those of paused runs.
+func (s *server) reachable() pages {
+	all := s.desk.connections()
+	for _, j := range slices.Backward(s.jobs.list()) {
+		if pause := j.pause(); pause != nil {
+			named, _ := pause.Pages(nil)
+			if maps.Copy(all, named); named[""] != nil {
+				all[j.connection] = named[""]
+			}
+		}
+	}
+	return all
+}
+
+func (s *server) listConnections(context.Context, *value.Object) (reply, error) {
+	all, listed := s.reachable(), []fields{}
+	names := namesOf(all)
+	if all[""] != nil && !slices.ContainsFunc(names, func(name string) bool { return s.tabOf(all[name]) == s.tabOf(all[""]) }) {
+		names = append(names, "")
+	}
+	answer := say("%s.", live.Count(len(names), "connection"))
+	for _, name := range names {
+		tab := s.tabOf(all[name])
+		_, lent := all[name].(*interp.Withheld)
+		selected, address := all[""] != nil && tab == s.tabOf(all[""]), s.desk.mask(tab.URL())
+		line := fmt.Sprintf("  %s %s", cmp.Or(name, "(unnamed)"), address)
+		if selected {
+			line += " (selected)"
+		}
+		if lent {
+			line += " (in use by a run)"
+		}
+		answer, listed = answer.and("%s", line), append(listed, fields{"reference": name, "url": address, "selected": selected, "busy": lent})
+	}
+	return answer.with("connections", listed), nil
+}
+
+func (s *server) switchConnection(_ context.Context, args *value.Object) (reply, error) {
+	key, found := ir.PageKey(args.String("reference")), false
+	err := s.desk.change(func(named pages) {
+		if found = key != "" && named[key] != nil; !found {
+			return
+		}
+		// A browser that never had a name gets one, rather than be closed.
+		if old := named[""]; old != nil && !slices.ContainsFunc(namesOf(named), func(name string) bool { return s.tabOf(named[name]) == s.tabOf(old) }) {
+			named[freeName(named, "unnamed")] = old
+		}
+		named[""] = named[key]
+	})
+	if !found {
+		return reply{}, s.desk.noSuchConnection(key)
+	}
+	return say("Calls that name no connection go to `%s`, unless a run is paused.", key).with("reference", key), err
+}
+
+func freeName(named pages, stem string) string {
+	name := stem
+	for n := 2; named[name] != nil; n++ {
+		name = fmt.Sprintf("%s-%d", stem, n)
+	}
+	return name
+}
+
+func (s *server) forceClaim(_ context.Context, args *value.Object) (reply, error) {
+	all := s.reachable()
+	if key := ir.PageKey(args.String(connectionParam.Name)); key != "" {
+		if all[key] == nil {
+			return reply{}, fault.New(fault.TabGone, "this session has no tab named `%s`%s", key, diag.DidYouMean(key, namesOf(all))).
+				WithNext("Name it first: `tab` with the action `adopt`.")
+		}
+		all = pages{key: all[key]}
+	}
+	var errs []error
+	for _, page := range all {
+		if withheld, lent := page.(*interp.Withheld); lent {
+			page = withheld.Page
+		}
+		errs = append(errs, s.Host.Seize(page))
+	}
+	if len(all) == 0 {
+		return reply{}, fault.New(fault.TabGone, "this session has no tab to claim").WithNext("Name one first: `tab` with the action `adopt`.")
+	}
+	return say("This session drives: %s", cmp.Or(strings.Join(namesOf(all), ", "), "its tab")).with("claimed", namesOf(all)), errors.Join(errs...)
+}
+
+func (s *server) release(context.Context, *value.Object) (reply, error) {
+	released := []string{}
+	err := s.desk.change(func(named pages) {
+		before := namesOf(named)
+		maps.DeleteFunc(named, func(_ string, page interp.Page) bool {
+			_, lent := page.(*interp.Withheld)
+			return !lent
+		})
+		released = append(released, slices.DeleteFunc(before, func(name string) bool { return named[name] != nil })...)
+	})
+	answer := say("Released. %s", strings.Join(released, ", ")).with("released", released)
+	for _, j := range s.jobs.inState(running, paused) {
+		answer = answer.warn("the run `%s` keeps its browsers until it ends", j.id)
+	}
+	return answer, err
+}

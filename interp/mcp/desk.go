@@ -5,8 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"sync"
-	"time"
 
 	"seq/interp"
 	"seq/interp/browser"
@@ -17,9 +15,6 @@ import (
 	"seq/lang/ir"
 	"seq/lang/syntax"
 )
-
-// closingTime bounds the closing of a browser that may be frozen.
-const closingTime = 5 * time.Second
 
 type pages = map[string]interp.Page
 
@@ -32,7 +27,7 @@ type desk struct {
 	pause  *live.Pause
 	opener *opener
 	// The rest is guarded by the pause: see change.
-	open []opened
+	open []*opened
 	// leftovers are the browsers that runs opened under no name of the client's. The next run of the same sequence replaces its own.
 	leftovers map[string]interp.Page
 }
@@ -48,82 +43,25 @@ func newDesk(s *server) *desk {
 	return d
 }
 
-// opened is a browser, and what closes it.
-type opened struct {
-	context *browser.Context
-	source  interp.Browsers
-}
-
-// opener gives a run browsers that can outlive it.
-type opener struct {
-	*server
-	showsInput bool
-
-	mu     sync.Mutex
-	opened []opened
-}
-
-func (o *opener) Open(ctx context.Context, spec interp.BrowserSpec) (interp.Page, error) {
-	// Nobody knows yet what later steps and runs will ask of this page.
-	spec.WatchSockets, spec.Uses = true, nil
-	source := o.Browsers()
-	page, err := source.Open(ctx, spec)
-	tab, err := o.TabOf(page, err)
-	if err != nil {
-		_ = closeAll([]opened{{source: source}}) // The first error is the one to tell.
-		return nil, err
-	}
-	if o.showsInput {
-		tab.Context().ShowInput()
-	}
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.opened = append(o.opened, opened{tab.Context(), source})
-	return page, nil
-}
-
-// Close leaves the closing to the desk.
-func (*opener) Close(context.Context) error { return nil }
-
-func (o *opener) handOver() []opened {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	all := o.opened
-	o.opened = nil
-	return all
-}
-
-func closeAll(browsers []opened) error {
-	ctx, cancel := context.WithTimeout(context.Background(), closingTime)
-	defer cancel()
-	var errs []error
-	for _, b := range browsers {
-		errs = append(errs, b.source.Close(ctx))
-	}
-	return errors.Join(errs...)
-}
-
 // tabOf returns the tab behind a page, lent or not.
 func (s *server) tabOf(page interp.Page) *browser.Tab {
 	if withheld, ok := page.(*interp.Withheld); ok {
 		page = withheld.Page
 	}
-	tab, _ := s.TabOf(page, nil) // Every page here came through an opener, which has asked the same.
+	tab, _ := s.Host.TabOf(page, nil) // Every page here came through an opener, which has asked the same.
 	return tab
 }
 
 // change edits the connections once no step is using them, and then closes the browsers that no name leads to.
 func (d *desk) change(edit func(pages)) error {
-	var unnamed []opened
+	var unnamed []*opened
 	_, err := d.pause.Pages(func(named pages) {
 		edit(named)
-		inUse := map[*browser.Context]bool{}
+		var contexts []*browser.Context
 		for _, page := range named {
-			inUse[d.tabOf(page).Context()] = true
+			contexts = append(contexts, d.tabOf(page).Context())
 		}
-		all := append(d.open, d.opener.handOver()...)
-		unnamed = slices.DeleteFunc(slices.Clone(all), func(b opened) bool { return inUse[b.context] })
-		d.open = slices.DeleteFunc(all, func(b opened) bool { return !inUse[b.context] })
+		d.open, unnamed = partition(append(d.open, d.opener.handOver()...), contexts)
 	})
 	return errors.Join(err, closeAll(unnamed))
 }
@@ -220,17 +158,14 @@ func (d *desk) takeBack(l loan, closed interp.Page) error {
 }
 
 // inherit takes over the browsers that a run opened, and names its pages. It returns the names that they got.
-func (d *desk) inherit(from *opener, left pages, leftover, runID string) (names []string, err error) {
+func (d *desk) inherit(from *opener, left pages, leftover string) (names []string, err error) {
 	err = d.change(func(named pages) {
 		d.open = append(d.open, from.handOver()...)
 		if earlier := d.leftovers[leftover]; earlier != nil && left[leftover] != nil {
 			maps.DeleteFunc(named, func(_ string, page interp.Page) bool { return page == earlier })
 		}
 		for _, key := range namesOf(left) {
-			name := key
-			if named[name] != nil {
-				name += "-" + runID
-			}
+			name := freeName(named, key)
 			if named[name] = left[key]; name == leftover {
 				d.leftovers[name] = left[key]
 			}
@@ -240,6 +175,16 @@ func (d *desk) inherit(from *opener, left pages, leftover, runID string) (names 
 		}
 	})
 	return names, err
+}
+
+// mask hides the secrets of the desk, which has those of the runs that are over, and of the paused runs.
+func (d *desk) mask(text string) string {
+	for _, j := range d.jobs.list() {
+		if pause := j.pause(); pause != nil {
+			text = pause.Mask(text)
+		}
+	}
+	return d.pause.Mask(text)
 }
 
 // close runs the teardown of the helpers that were called by hand, and closes every browser.

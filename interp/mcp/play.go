@@ -73,7 +73,7 @@ func (p *player) playAll(ctx context.Context) {
 	terminal := &report.Terminal{Out: &text, Total: len(p.cases), Verbose: p.job.opened != nil}
 	collector := report.NewCollector(p.cases, nil, false)
 	runner := &suite.Runner{
-		Tools: p.Tools, Resolver: p.loader, Browsers: func(int) interp.Browsers { return p.Browsers() }, Play: p.play,
+		Tools: p.Tools, Resolver: p.loader, Browsers: func(int) interp.Browsers { return p.Host.Browsers() }, Play: p.play,
 		Halts: func(outcome *suite.Outcome) bool {
 			return outcome.Result.Status == interp.Failed && p.args.Get("continueOnFailure") == false
 		},
@@ -118,7 +118,7 @@ func (p *player) kills(ctx context.Context) bool {
 func (p *player) play(ctx context.Context, sequence *ir.Sequence, options interp.Options) *interp.Result {
 	opener := &opener{server: p.server, showsInput: p.args.Bool("showReplayOverlay")}
 	options.Browsers = opener
-	plan := live.Plan{Pages: maps.Clone(p.loan.pages), Loader: p.loader, KeepsOrigins: true}
+	plan := live.Plan{Pages: maps.Clone(p.loan.pages), Loader: p.loader, KeepsOrigins: true, SecretsOf: p.desk.pause}
 	if own := p.own(); own != nil {
 		plan.Pages[""] = own
 	}
@@ -136,6 +136,7 @@ func (p *player) play(ctx context.Context, sequence *ir.Sequence, options interp
 	run := live.Start(ctx, sequence, options, plan)
 	p.job.follow(run)
 	result := run.Result()
+	p.desk.pause.KeepSecretsOf(run)
 	p.leave(ctx, opener, sequence, options.Settings, run.State().Pages)
 	return result
 }
@@ -172,7 +173,7 @@ func (p *player) leave(ctx context.Context, opener *opener, sequence *ir.Sequenc
 	if p.named {
 		leftover = ""
 	}
-	kept, err := p.desk.inherit(opener, left, leftover, p.job.id)
+	kept, err := p.desk.inherit(opener, left, leftover)
 	p.kept, p.troubles = append(p.kept, kept...), append(p.troubles, err)
 }
 

@@ -19,7 +19,7 @@ func (s *server) recordInteraction(ctx context.Context, args *value.Object) (rep
 	connection := ir.PageKey(args.String(connectionParam.Name))
 	name := cmp.Or(args.String("name"), connection)
 	switch earlier, err := s.shelf.Find(name, false); {
-	case !s.Visible:
+	case !s.Host.Visible():
 		return reply{}, fault.New(fault.NoBrowser, "nobody can see this server's browsers, so nobody could use one").WithNext("Start it as `seq mcp --headed`, or with --connect.")
 	case name == "":
 		return reply{}, fault.New(fault.BadArgs, "`recordInteraction` needs `connectionReason` or `name`")

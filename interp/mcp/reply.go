@@ -81,8 +81,12 @@ func (r reply) failedWith(err error) reply {
 	return r.failedAt(live.FailureOf(err, r.mask))
 }
 
+// asTools words a next step for a client, which has tools and no flags.
+var asTools = strings.NewReplacer("--force-claim", "`browser_force_claim`", "--connect ADDRESS", "`browser_select_client`", "`seq status`", "`browser_status`")
+
 // failedAt is failedWith for the record of a failure, which may have a place in a file.
 func (r reply) failedAt(failure *report.Failure) reply {
+	failure.Next = asTools.Replace(failure.Next)
 	var data any = failure
 	if failure.Line == 0 {
 		data = fields{"code": failure.Code, "message": failure.Message, "found": failure.Found, "next": failure.Next, "mayHaveActed": failure.MayHaveActed}

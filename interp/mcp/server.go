@@ -11,7 +11,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/live"
 	"seq/interp/mcp/internal/shelf"
 	"seq/interp/suite"
@@ -26,12 +25,7 @@ type Options struct {
 	// Folder lies in the workspace that is served.
 	Folder string
 	Tools  *interp.Toolbox
-	// Browsers gives a new source of browsers, which is closed apart from every other.
-	Browsers func() interp.Browsers
-	// TabOf returns the tab behind a page of those browsers.
-	TabOf func(interp.Page, error) (*browser.Tab, error)
-	// Visible is set when a person can see the browsers.
-	Visible bool
+	Host   Host
 	// Settings take the place of the workspace's, and Vars sets the params of the sequences that declare them.
 	Settings interp.Settings
 	Vars     map[string]string
@@ -116,6 +110,9 @@ func (s *server) handler(t tool) sdk.ToolHandler {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(s.life, cancel)()
+		if client := request.ClientInfo(); client != nil {
+			s.Host.Name(client.Name)
+		}
 		args, err := parseArguments(request.Params.Arguments)
 		var answer reply
 		if err == nil {

@@ -53,9 +53,13 @@ func (l Lease) inForce(folder string) bool {
 	return free == nil && err == nil
 }
 
-func lifeline(folder, token string) string { return filepath.Join(folder, "holder-"+filepath.Base(token)) }
+func lifeline(folder, token string) string {
+	return filepath.Join(folder, "holder-"+filepath.Base(token))
+}
 
-func fileOf(folder, tab string) string { return filepath.Join(folder, "tab-"+hex.EncodeToString([]byte(tab))) }
+func fileOf(folder, tab string) string {
+	return filepath.Join(folder, "tab-"+hex.EncodeToString([]byte(tab)))
+}
 
 // Of returns the lease that is in force on a tab, or nil.
 func Of(folder, tab string) *Lease {

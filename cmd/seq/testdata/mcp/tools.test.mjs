@@ -114,6 +114,8 @@ test('a run pauses, takes steps by hand and an insertion, and finishes; its secr
   m.write('steps.seq', m.read('steps.seq').replace('n={{n}}', 'edited {{n}}'));
   replies.push(await m.replay('finish'));
   assert.deepEqual([replies.at(-1).state, await posted('steps')], ['completed', ['one', 'by hand', 'edited 2', 'down']]);
+  replies.push(await m.seq('value of label("Name")', 'steps-run'));
+  assert.equal(replies.at(-1).value, '••••••');
   assert.doesNotMatch(JSON.stringify(replies) + m.read('.seq-results/history.log'), /correct-horse/);
   await m.refuses(/held a secret/, 'runFromLog', { lines: [2] });
   await m.replay('runFromLog', { lines: [1] });
@@ -234,6 +236,29 @@ test('runAll runs a folder without its helpers, and splits by tag', async () => 
   assert.deepEqual(statuses(await m.replay('runAll', { tags: ['API'] })), ['b passed']);
   const names = async (showAll) => (await m.replay('listSaved', { showAll })).sequences.map((s) => s.name);
   assert.deepEqual([(await names(false)).includes('shared'), (await names(true)).includes('shared')], [false, true]);
+});
+
+test('connections are listed, switched and released, and no running browser can be selected', async () => {
+  await m.ok('switchConnection', { reference: 'Owner' });
+  assert.equal((await m.seq('url')).value, `${SITE}/form?who=owner`);
+  const status = await m.ok('browser_status');
+  assert.deepEqual([status.clientName, status.connections.filter((c) => c.selected).map((c) => c.reference)], ['test-client', ['owner']]);
+  await m.fails(/^NO_BROWSER/, 'browser_select_client', { browser: 'chrome' });
+  assert.ok((await m.ok('browser_release_client')).released.includes('form'));
+  assert.deepEqual((await m.ok('listConnections')).connections, []);
+});
+
+test('the policy holds for tools, text and runs, and the server receives nothing', async () => {
+  const text = `sequence posting {\n  ${post('guarded', 'x')}\n}\n`;
+  const guarded = await connect({ '.cdp-tools/sequences/posting.seq': text }, ['--read-only', '--no-eval']);
+  try {
+    await guarded.fails(/^READ_ONLY/, 'request', { url: `${SITE}/api/log?key=guarded`, method: 'POST', body: 'x' });
+    await guarded.fails(/^EVAL_BLOCKED/, 'runSeq', { text: 'js`1`' });
+    await guarded.refuses(/^READ_ONLY/, 'run', { name: 'posting', wait: true });
+    assert.deepEqual(await posted('guarded'), []);
+  } finally {
+    await guarded.close();
+  }
 });
 
 test('when the client goes away, a paused run has its teardown', async () => {
