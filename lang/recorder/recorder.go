@@ -54,7 +54,7 @@ type step struct {
 	Type, Target, URL, Value, Key, Button, DeviceType, Operator, Expression, Name string
 
 	Selectors      []chain
-	Frame          []int
+	Frame          []float64
 	AssertedEvents []struct{ URL string }
 
 	Timeout, Width, Height, X, Y, OffsetX, OffsetY, Download, Upload, Latency, DeviceScaleFactor float64
@@ -69,7 +69,11 @@ type step struct {
 // Is reports whether a JSON file is a recording.
 func Is(src *diag.Source) bool {
 	var keys map[string]json.RawMessage
-	return json.Unmarshal([]byte(src.Text), &keys) == nil && keys["steps"] != nil && keys["title"] != nil && keys["commands"] == nil
+	if json.Unmarshal([]byte(src.Text), &keys) != nil {
+		// A broken one must not be passed over as some other file.
+		return strings.Contains(src.Text, `"steps"`) && strings.Contains(src.Text, `"selectors"`)
+	}
+	return keys["steps"] != nil && keys["commands"] == nil && (keys["title"] != nil || strings.Contains(src.Text, `"selectors"`))
 }
 
 // Read converts a recording. The file has the path of the source.
@@ -106,6 +110,8 @@ func unreadable(src *diag.Source, err error) Recording {
 	if cause, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		span = diag.Span{Start: int(cause.Offset) - 1, End: int(cause.Offset)}
 		err = wrongType(cause)
+	} else if cause, ok := errors.AsType[*json.SyntaxError](err); ok {
+		span = diag.Span{Start: max(int(cause.Offset)-1, 0), End: int(cause.Offset)}
 	}
 	return Recording{Diagnostics: []diag.Diagnostic{{Source: src, Span: span, Severity: diag.Error, Code: CodeUnreadable, Message: "cannot read this recording: " + err.Error()}}}
 }
@@ -117,7 +123,7 @@ func wrongType(err *json.UnmarshalTypeError) error {
 // sequence gives the text of the whole .seq file.
 func (w *writer) sequence(path string) string {
 	words := func(text string) string {
-		return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-")
+		return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) }), "-")
 	}
 	name := cmp.Or(words(w.flow.Title), words(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), "recording")
 	w.enter("")

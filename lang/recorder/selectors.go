@@ -6,7 +6,6 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -140,7 +139,7 @@ func (w *writer) target(s step, why purpose) (string, error) {
 func (w *writer) choiceOf(c chain, s step) (choice, bool) {
 	scope := ""
 	for _, place := range s.Frame {
-		scope += `frame("iframe").nth(` + strconv.Itoa(place) + ")."
+		scope += `frame("iframe").nth(` + number(place) + ")."
 	}
 	var result choice
 	for i, part := range c {

@@ -40,6 +40,9 @@ func (w *writer) convert(raw json.RawMessage) error {
 		}
 		return err
 	}
+	if s.Target != "" && s.Target != "main" && !strings.Contains(s.Target, ":") {
+		return fmt.Errorf("its target %s is neither `main` nor an address", diag.Quote(s.Target))
+	}
 	tab := w.tabOf(s.Target)
 	for _, event := range append(s.AssertedEvents, struct{ URL string }{s.URL}) {
 		if tab != "" && event.URL != "" {
@@ -111,6 +114,9 @@ func (w *writer) step(s step) ([]string, error) {
 	case "navigate":
 		return []string{"goto " + syntax.Quote(s.URL) + w.timeout(s)}, nil
 	case "setViewport":
+		if s.Width < 1 || s.Height < 1 {
+			return nil, errors.New("a viewport needs its width and height")
+		}
 		return w.viewport(s), nil
 	case "emulateNetworkConditions":
 		return []string{"network.setConditions preset: " + syntax.Quote(nearestPreset(s))}, nil
