@@ -36,8 +36,8 @@ var (
 func (library) Breakpoint() interp.Tool {
 	script := need("url", schema.String, "The script: its address, with or without the query, or the end of that.")
 	line, column := need("lineNumber", schema.Number, "From 1."), may("columnNumber", schema.Number, "From 1.")
-	condition := may("condition", schema.String, "JavaScript that must give something truthy there.")
-	message := need("logMessage", schema.String, "The text. JavaScript in braces is replaced by its value.")
+	condition := executable(may("condition", schema.String, "JavaScript that must give something truthy there."))
+	message := executable(need("logMessage", schema.String, "The text. JavaScript in braces is replaced by its value."))
 	id := need("breakpointId", schema.String, "The id that setting it gave.")
 	const logpoint = "let point = breakpoint.setLogpoint url: \"cart.js\", lineNumber: 12, logMessage: \"sum is {sum}\"\n"
 	return interp.Tool{Name: "breakpoint", Doc: "Stops JavaScript at chosen places.", Actions: []interp.Action{

@@ -47,7 +47,11 @@ func connectDebugger(ctx context.Context, call *interp.Call) (interp.Answer, err
 		}
 		return interp.Done(call.NamePage(name, launched))
 	}
-	node, err := browser.ConnectNode(ctx, net.JoinHostPort(call.Args.String("host"), strconv.Itoa(cmp.Or(port, 9229))))
+	address := net.JoinHostPort(call.Args.String("host"), strconv.Itoa(cmp.Or(port, 9229)))
+	if err := call.Settings().Policy.CheckPage("http://" + address + "/"); err != nil {
+		return interp.Done(err)
+	}
+	node, err := browser.ConnectNode(ctx, address)
 	if err != nil {
 		return interp.Done(err)
 	}

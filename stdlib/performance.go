@@ -17,7 +17,7 @@ var (
 	vitalsFields = []schema.Field{
 		field("lcp", measure, "Largest Contentful Paint, in ms."),
 		field("cls", schema.Number, "Cumulative Layout Shift."),
-		field("inp", measure, "Interaction to Next Paint, in ms; null before any input."),
+		field("inp", measure, "Interaction to Next Paint, in ms; null until the page has been drawn after an input."),
 		field("fcp", measure, "First Contentful Paint, in ms."),
 		field("ttfb", measure, "Time to First Byte, in ms."),
 		field("lcpElement", schema.String, "The largest content."),

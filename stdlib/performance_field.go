@@ -52,6 +52,10 @@ func fieldData(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	if key == "" {
 		return interp.Done(fault.New(fault.BadArgs, "field data needs a key for the Chrome UX Report API, and nothing was sent").WithNext("Put yours in SEQ_CRUX_KEY."))
 	}
+	endpoint := cmp.Or(os.Getenv("SEQ_CRUX_URL"), cruxEndpoint)
+	if err := call.Settings().Policy.CheckPage(endpoint); err != nil {
+		return interp.Done(err)
+	}
 	query := value.NewObject()
 	for name, v := range call.Args.All() {
 		if query.Set(name, v); name == "formFactor" {
@@ -60,7 +64,7 @@ func fieldData(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	}
 	// In a header the key stays out of the messages that name the address.
 	headers := http.Header{"Content-Type": {"application/json"}, "X-Goog-Api-Key": {key}}
-	answer, err := sendFromHere(ctx, call, outgoing{http.MethodPost, cmp.Or(os.Getenv("SEQ_CRUX_URL"), cruxEndpoint), headers, new(string(value.JSON(query)))})
+	answer, err := sendFromHere(ctx, call, outgoing{http.MethodPost, endpoint, headers, new(string(value.JSON(query)))})
 	if err != nil {
 		return interp.Done(err)
 	}

@@ -3,6 +3,7 @@ package stdlib
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -144,12 +145,21 @@ func setCookie(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ inte
 	if args.Get("expires") == 0.0 {
 		cookie.Expires = 1 // As long past, where 0 would mean no end.
 	}
-	if cookie.Domain == "" {
-		if cookie.URL, err = cookieAddress(ctx, call, tab); err != nil {
-			return interp.Done(err)
-		}
+	switch host := strings.TrimPrefix(cookie.Domain, "."); {
+	case host == "":
+		cookie.URL, err = cookieAddress(ctx, call, tab)
+	case !isOnHost(tab.URL(), host):
+		err = call.Settings().Policy.CheckPage("https://" + host + "/")
+	}
+	if err != nil {
+		return interp.Done(err)
 	}
 	return interp.Done(tab.SetCookie(ctx, cookie))
+}
+
+func isOnHost(address, host string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && strings.EqualFold(parsed.Hostname(), host)
 }
 
 func removeCookie(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {

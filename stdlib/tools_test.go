@@ -13,9 +13,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
-
-	"github.com/coder/websocket"
 
 	"seq/interp"
 	"seq/interp/browser/browsertest"
@@ -45,17 +44,24 @@ func TestTools(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(toolCases, "*.seq"))
 	pool := stdlib.NewPool(stdlib.PoolOptions{})
 	defer pool.Close()
+	var mu sync.Mutex
 	exercised, ran := map[string]bool{}, 0
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			ran++
-			for _, got := range seqtest.Report(t, file, seqtest.Options{BaseURL: site.URL, Pool: pool, Output: t.TempDir()}).Sequences {
-				t.Run(got.Name, func(t *testing.T) { wants[got.Name].judge(t, got) })
-				noteActions(got, exercised)
-				delete(wants, got.Name)
-			}
-		})
-	}
+	t.Run("files", func(t *testing.T) {
+		for _, file := range files {
+			t.Run(filepath.Base(file), func(t *testing.T) {
+				t.Parallel()
+				record := seqtest.Report(t, file, seqtest.Options{BaseURL: site.URL, Pool: pool, Output: t.TempDir()})
+				mu.Lock()
+				defer mu.Unlock()
+				ran++
+				for _, got := range record.Sequences {
+					t.Run(got.Name, func(t *testing.T) { wants[got.Name].judge(t, got) })
+					noteActions(got, exercised)
+					delete(wants, got.Name)
+				}
+			})
+		}
+	})
 	if ran < len(files) {
 		return // Only some were chosen with -run.
 	}
@@ -102,7 +108,6 @@ func noteActions(got *report.Sequence, exercised map[string]bool) {
 // toolSite starts the site and the other servers that the sequences need, and names them in the environment.
 func toolSite(t *testing.T) *browsertest.Site {
 	site := browsertest.NewSite(t, "../testdata/site/tools")
-	site.Mux.HandleFunc("/live", serveSocket)
 	site.Mux.HandleFunc("POST /crux", serveFieldData)
 	site.Mux.HandleFunc("/broken-download", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Disposition", "attachment")
@@ -121,22 +126,11 @@ func toolSite(t *testing.T) *browsertest.Site {
 	closed.Close()
 	t.Setenv("CLOSED_PORT", closed.URL)
 	t.Setenv("PROXY", strings.Replace(proxy.URL, "//", "//ada:pw@", 1))
+	t.Setenv("BASELINE", filepath.Join(t.TempDir(), "baseline.png"))
 	t.Setenv("SEQ_PROFILES", t.TempDir())
 	t.Setenv("SEQ_CRUX_URL", site.URL+"/crux")
 	t.Setenv("SEQ_CRUX_KEY", "key-for-the-test")
 	return site
-}
-
-// serveSocket greets, and drops the connection at the first message.
-func serveSocket(w http.ResponseWriter, r *http.Request) {
-	conn, err := websocket.Accept(w, r, nil)
-	if err != nil {
-		return
-	}
-	defer conn.CloseNow()
-	if conn.Write(r.Context(), websocket.MessageText, []byte("hello")) == nil {
-		_, _, _ = conn.Read(r.Context())
-	}
 }
 
 // serveProxy answers by itself, once it has been told who is calling.

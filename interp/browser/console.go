@@ -188,6 +188,10 @@ func (o *object) text() string {
 		var entries []string
 		for _, p := range o.Preview.Properties {
 			if p.Type == "string" {
+				// The browser cuts the middle out of a long text. With its end left in, a secret would not be recognised.
+				if start, _, cut := strings.Cut(p.Value, "…"); cut && len(p.Value) >= 100 {
+					p.Value = start + "…"
+				}
 				p.Value = quoted(p.Value)
 			}
 			entries = append(entries, o.entry(p.Name, cmp.Or(p.Value, p.Type)))

@@ -46,7 +46,7 @@ type Exchange struct {
 type networkLog struct {
 	exchanges []*Exchange
 	count     int
-	// bare holds the headers as they were on the wire, cookies included, by request and hop.
+	// These hold the headers as they were on the wire, cookies included, by request and hop.
 	bareSent, bareReceived map[proto.NetworkRequestID][]json.RawMessage
 }
 
@@ -59,7 +59,6 @@ type responseHead struct {
 // exchangeEvent holds the few fields that are kept of each of the Network domain's events.
 type exchangeEvent struct {
 	RequestID proto.NetworkRequestID
-	FrameID   proto.PageFrameID
 	Timestamp float64
 	Type      string
 	Request   struct {
@@ -77,8 +76,11 @@ type exchangeEvent struct {
 func (t *Tab) watchExchanges(s *session) {
 	cdp.OnRaw(s.Session, "Network.requestWillBeSent", func(event exchangeEvent) {
 		t.update(func() { t.network.begin(s, event) })
-		if event.Type == "Document" && s.isTop() {
-			t.context.noteOrigin(event.Request.URL)
+	})
+	cdp.OnRaw(s.Session, "Page.frameNavigated", func(event struct{ Frame struct{ URL string } }) {
+		// A frame from another site has storage of its own under this site, which no later visit can reach.
+		if s.isTop() {
+			t.context.noteOrigin(event.Frame.URL)
 		}
 	})
 	on := func(method string, change func(*Exchange, exchangeEvent)) {

@@ -57,9 +57,10 @@ func findNode(ctx context.Context, address string) (nodeTarget, error) {
 		return nodeTarget{}, err
 	}
 	request.Close = true
-	response, err := http.DefaultClient.Do(request)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return nodeTarget{}, failed.Err
+	// A debugger never redirects, and only the address that was given has been allowed.
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err != nil {
+		return nodeTarget{}, err
 	}
 	defer response.Body.Close()
 	var targets []nodeTarget

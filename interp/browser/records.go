@@ -29,7 +29,7 @@ type contextSettings struct {
 func (t *Tab) keepRecords(s *session) {
 	t.console.watch(s.Session)
 	t.watchExchanges(s)
-	t.watchSockets(s)
+	t.watchSockets(s.Session)
 }
 
 // Notes holds what a tool must remember about a tab or a context, which may outlive a run.

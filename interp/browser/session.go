@@ -81,12 +81,16 @@ type frameTarget struct {
 	TargetInfo struct {
 		TargetID      proto.PageFrameID `json:"targetId"`
 		ParentFrameID proto.PageFrameID `json:"parentFrameId"`
+		Type          string            `json:"type"`
 	} `json:"targetInfo"`
 }
 
 func (frameTarget) ProtoEvent() string { return "Target.attachedToTarget" }
 
 func (t *Tab) onFrameSession(event frameTarget) {
+	if event.TargetInfo.Type == "worker" {
+		return // WatchSockets asked for it, and sets it up.
+	}
 	s := &session{Session: t.context.browser.conn.Session(event.SessionID), tab: t}
 	t.update(func() {
 		f := t.frameByID(event.TargetInfo.TargetID, s)

@@ -26,8 +26,8 @@ type Socket struct {
 	Received int    `json:"received"`
 	Failure  string `json:"failure"`
 
-	id      proto.NetworkRequestID
-	session *session
+	id   proto.NetworkRequestID
+	link *cdp.Session
 }
 
 type socketLog struct {
@@ -43,15 +43,15 @@ type socketEvent struct {
 	URL, ErrorMessage string
 }
 
-func (t *Tab) watchSockets(s *session) {
-	cdp.OnRaw(s.Session, "Network.webSocketCreated", func(event socketEvent) {
-		socket := &Socket{URL: clipped(event.URL, longestURL), id: event.RequestID, session: s}
+func (t *Tab) watchSockets(link *cdp.Session) {
+	cdp.OnRaw(link, "Network.webSocketCreated", func(event socketEvent) {
+		socket := &Socket{URL: clipped(event.URL, longestURL), id: event.RequestID, link: link}
 		t.locked(func() {
 			t.sockets.all = bounded(t.sockets.all, socket, mostSockets, func(old *Socket) bool { return !old.Open })
 		})
 	})
 	on := func(method string, change func(*Socket, socketEvent)) {
-		cdp.OnRaw(s.Session, method, func(event socketEvent) {
+		cdp.OnRaw(link, method, func(event socketEvent) {
 			t.update(func() {
 				if i := slices.IndexFunc(t.sockets.all, func(socket *Socket) bool { return socket.id == event.RequestID }); i >= 0 {
 					change(t.sockets.all[i], event)
@@ -64,30 +64,60 @@ func (t *Tab) watchSockets(s *session) {
 	on("Network.webSocketFrameReceived", func(socket *Socket, _ socketEvent) { socket.Received++ })
 	on("Network.webSocketFrameError", func(socket *Socket, event socketEvent) { socket.Open, socket.Failure = false, event.ErrorMessage })
 	on("Network.webSocketClosed", func(socket *Socket, _ socketEvent) { socket.Open = false })
-	// A renderer that is left for another says nothing of its sockets.
-	cdp.On(s.Session, func(proto.RuntimeExecutionContextsCleared) {
-		t.locked(func() {
-			for _, socket := range t.sockets.all {
-				socket.Open = socket.Open && socket.session != s
-			}
-		})
+	// A renderer or a worker that goes says nothing of its sockets.
+	cdp.On(link, func(proto.RuntimeExecutionContextsCleared) { t.endSockets(link.ID()) })
+	cdp.On(link, func(event proto.TargetDetachedFromTarget) { t.endSockets(event.SessionID) })
+}
+
+func (t *Tab) endSockets(of proto.TargetSessionID) {
+	t.locked(func() {
+		for _, socket := range t.sockets.all {
+			socket.Open = socket.Open && socket.link.ID() != of
+		}
 	})
 }
 
-// WatchSockets has the context's pages tell whose doing each close of a WebSocket is, which the
-// protocol does not. Call it before the first tab opens.
+// WatchSockets has the context's pages and their dedicated workers tell whose doing each close of a
+// WebSocket is, which the protocol does not. Call it before the first tab opens.
 func (c *Context) WatchSockets() {
 	source := lazyScript("sockets").Source
+	attach := autoAttach("iframe")
+	attach.Filter = append(attach.Filter, autoAttach("worker").Filter...)
 	c.onSession(func(s *session) {
-		cdp.On(s.Session, func(event proto.RuntimeBindingCalled) {
-			var broke socketBreak
-			if event.Name == socketBinding && json.Unmarshal([]byte(event.Payload), &broke) == nil && !c.Emulation().Network.Offline {
-				s.tab.update(func() { s.tab.sockets.broken = bounded(s.tab.sockets.broken, broke, mostSockets, nil) })
+		s.tab.hearBreaks(s.Session)
+		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: source})
+		cdp.On(s.Session, func(event frameTarget) {
+			if event.TargetInfo.Type == "worker" {
+				s.tab.setUpWorker(s.Session, event.SessionID, source)
 			}
 		})
-		s.Send(proto.RuntimeAddBinding{Name: socketBinding})
-		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: source})
+		s.Send(attach)
 	})
+}
+
+func (t *Tab) setUpWorker(parent *cdp.Session, id, source string) {
+	worker := t.context.browser.conn.Session(id)
+	t.watchSockets(worker)
+	worker.Send(proto.NetworkEnable{})
+	worker.Send(proto.RuntimeEnable{})
+	t.hearBreaks(worker)
+	worker.Send(proto.RuntimeEvaluate{Expression: source})
+	worker.Send(proto.RuntimeRunIfWaitingForDebugger{})
+	cdp.On(parent, func(event proto.TargetDetachedFromTarget) {
+		if event.SessionID == worker.ID() {
+			worker.End(errReplaced)
+		}
+	})
+}
+
+func (t *Tab) hearBreaks(link *cdp.Session) {
+	cdp.On(link, func(event proto.RuntimeBindingCalled) {
+		var broke socketBreak
+		if event.Name == socketBinding && json.Unmarshal([]byte(event.Payload), &broke) == nil && !t.context.Emulation().Network.Offline {
+			t.update(func() { t.sockets.broken = bounded(t.sockets.broken, broke, mostSockets, nil) })
+		}
+	})
+	link.Send(proto.RuntimeAddBinding{Name: socketBinding})
 }
 
 // Sockets returns the tab's WebSockets, oldest first.
@@ -97,14 +127,8 @@ func (t *Tab) Sockets() []Socket {
 	sockets := make([]Socket, len(t.sockets.all))
 	for i, socket := range t.sockets.all {
 		sockets[i] = *socket
-		sockets[i].Open = t.isOpen(socket)
 	}
 	return sockets
-}
-
-// isOpen needs t.mu.
-func (t *Tab) isOpen(socket *Socket) bool {
-	return socket.Open && t.sessions[socket.session.ID()] != nil
 }
 
 // CheckSocket fails if a socket whose address holds the text has broken, or if none is open by the
@@ -118,7 +142,7 @@ func (t *Tab) CheckSocket(ctx context.Context, text string) error {
 			}
 		}
 		return broken != nil || text == "" ||
-			slices.ContainsFunc(t.sockets.all, func(socket *Socket) bool { return t.isOpen(socket) && strings.Contains(socket.URL, text) })
+			slices.ContainsFunc(t.sockets.all, func(socket *Socket) bool { return socket.Open && strings.Contains(socket.URL, text) })
 	})
 	if broken != nil {
 		return fault.New(fault.SocketFailed, "the socket %s during the run, and the page had not asked for that", broken[0]).

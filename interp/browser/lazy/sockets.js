@@ -1,4 +1,4 @@
-// Runs in the page's own world, and only for a run that depends on a socket. It reports each close that the
+// Runs in the page's own world and in its workers, and only for a run that depends on a socket. It reports each close that the
 // page did not ask for. A socket that goes with its document gets no close event, so it is not reported.
 (() => {
   'use strict';
