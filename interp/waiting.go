@@ -82,6 +82,10 @@ type wait struct {
 
 // round looks once and, unless that ends the wait, pauses until the next look is due.
 func (w *wait) round(ctx context.Context) (over bool, err error) {
+	// A step's own `timeout` ends both its ctx and its patience, and may do so between two rounds.
+	if w.reason != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return true, w.reason
+	}
 	over = true
 	err = w.scope.within(ctx, max(time.Until(w.ends), 0)+answerTime, func(ctx context.Context) error {
 		var changed <-chan struct{}
