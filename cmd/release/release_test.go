@@ -1,0 +1,90 @@
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func run(t *testing.T, folder, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(program, args...)
+	cmd.Dir = folder
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s %q: %v\n%s", program, args, err, out)
+	}
+	return string(out)
+}
+
+func runsASequenceElsewhere(t *testing.T, seq string) {
+	t.Helper()
+	elsewhere := t.TempDir()
+	run(t, elsewhere, seq, "init")
+	if out := run(t, elsewhere, seq, "run"); !strings.Contains(out, "1 passed, 0 failed") {
+		t.Error(out)
+	}
+}
+
+func TestArchive(t *testing.T) {
+	out, name := t.TempDir(), "seq-"+runtime.GOOS+"-"+runtime.GOARCH+".tar.gz"
+	if err := release("../..", out, []string{runtime.GOOS + "/" + runtime.GOARCH}); err != nil {
+		t.Fatal(err)
+	}
+	run(t, out, "sha256sum", "--check", "SHA256SUMS")
+	run(t, out, "tar", "-xzf", name)
+	runsASequenceElsewhere(t, filepath.Join(out, "seq"))
+	notices, err := os.ReadFile(filepath.Join(out, "NOTICES"))
+	for _, module := range []string{"==== Go", "go-rod/rod", "dop251/goja", "participle", "spf13/pflag"} {
+		if !bytes.Contains(notices, []byte(module)) {
+			t.Errorf("NOTICES lacks %s (%v)", module, err)
+		}
+	}
+}
+
+func TestZip(t *testing.T) {
+	packed, err := asZip([]file{{"seq.exe", 0o755, []byte("program")}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := fs.ReadFile(archive, "seq.exe"); string(got) != "program" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+// TestFromAClone installs what is committed, and uses it as a library from another module.
+func TestFromAClone(t *testing.T) {
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	work := t.TempDir()
+	clone, other := filepath.Join(work, "seq"), filepath.Join(work, "other")
+	run(t, work, "git", "clone", "--quiet", "--depth=1", "file://"+filepath.ToSlash(root), clone)
+	t.Setenv("GOBIN", filepath.Join(work, "bin"))
+	run(t, clone, "go", "install", "./cmd/seq")
+
+	if err := os.CopyFS(other, os.DirFS(filepath.Join(root, "examples", "library"))); err != nil {
+		t.Fatal(err)
+	}
+	run(t, other, "go", "mod", "init", "other")
+	run(t, other, "go", "mod", "edit", "-require=seq@v0.0.0", "-replace=seq=../seq")
+	if out := run(t, other, "go", "test", "-mod=mod", "-v", "."); !strings.Contains(out, "--- PASS: Example_ownTool") {
+		t.Error(out)
+	}
+
+	if err := os.RemoveAll(clone); err != nil {
+		t.Fatal(err)
+	}
+	runsASequenceElsewhere(t, filepath.Join(work, "bin", "seq"))
+}

@@ -1,0 +1,109 @@
+package report_test
+
+import (
+	"encoding/xml"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/browser/browsertest"
+	"seq/interp/report"
+	"seq/interp/value"
+	"seq/stdlib/seqtest"
+)
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
+
+func write(t testing.TB, r *report.Report, kind, path string) {
+	t.Helper()
+	if err := (report.Destination{Kind: kind, Path: path}).Write(r); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func mixed(t testing.TB) *report.Report {
+	return seqtest.Report(t, "testdata/suite", seqtest.Options{BaseURL: browsertest.NewSite(t, "../../testdata/site").URL, Trace: true})
+}
+
+func TestFormats(t *testing.T) {
+	r, folder := mixed(t), t.TempDir()
+
+	t.Run("json", func(t *testing.T) {
+		write(t, r, "json", filepath.Join(folder, "r.json"))
+		read, err := report.Read(filepath.Join(folder, "r.json"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(r, read, cmp.Comparer(func(a, b report.Value) bool { return value.Equal(a.V, b.V) })); diff != "" {
+			t.Error(diff)
+		}
+	})
+
+	t.Run("junit", func(t *testing.T) {
+		write(t, r, "junit", filepath.Join(folder, "r.xml"))
+		data, err := os.ReadFile(filepath.Join(folder, "r.xml"))
+		var suites struct {
+			Cases []struct {
+				Name      string `xml:"name,attr"`
+				Classname string `xml:"classname,attr"`
+				Failure   struct {
+					Type string `xml:"type,attr"`
+				} `xml:"failure"`
+				Skipped struct {
+					Message string `xml:"message,attr"`
+				} `xml:"skipped"`
+			} `xml:"testsuite>testcase"`
+		}
+		if err != nil || xml.Unmarshal(data, &suites) != nil {
+			t.Fatalf("%v in\n%s", err, data)
+		}
+		const want = "[{greets testdata.suite.mixed {} {}} {breaks testdata.suite.mixed {ASSERT_FAILED} {}} {waits-its-turn testdata.suite.mixed {} {not <yet>}}]"
+		if got := fmt.Sprint(suites.Cases); got != want {
+			t.Errorf("got %s", got)
+		}
+		for _, part := range []string{`tests="3" failures="1" errors="0" skipped="1"`, "[[ATTACHMENT|"} {
+			if !strings.Contains(string(data), part) {
+				t.Errorf("want %s in\n%s", part, data)
+			}
+		}
+	})
+
+	t.Run("html", func(t *testing.T) {
+		write(t, r, "html", filepath.Join(folder, "report.html"))
+		seqtest.Run(t, "testdata/views", seqtest.Options{BaseURL: browsertest.NewSite(t, folder).URL})
+	})
+}
+
+func TestAPagesTextCannotDriveTheTerminal(t *testing.T) {
+	var out strings.Builder
+	failure := &report.Failure{Code: "ASSERT_FAILED", Message: "it says \x1b[2J\r\n::error::forged", Found: []string{"\x1b]0;title\a"}}
+	(&report.Terminal{Out: &out}).Ended(&report.Sequence{Title: "a", Attempt: report.Attempt{Status: interp.Failed, Error: failure}}, false)
+	if strings.ContainsAny(out.String(), "\x1b\r\a") || strings.Contains(out.String(), "\n::") {
+		t.Errorf("%q", out.String())
+	}
+}
+
+// BenchmarkOpenReport opens the report of 1,000 sequences from disk, until it shows them all.
+func BenchmarkOpenReport(b *testing.B) {
+	r, path := mixed(b), filepath.Join(b.TempDir(), "report.html")
+	for i := 0; len(r.Sequences) < 1000; i++ {
+		r.Sequences = append(r.Sequences, r.Sequences[i])
+	}
+	write(b, r, "html", path)
+	tab := browsertest.Open(b, "about:blank")
+	for b.Loop() {
+		if err := tab.Goto(b.Context(), "file://"+path, browser.Load); err != nil {
+			b.Fatal(err)
+		}
+		shown, err := tab.Eval(b.Context(), `new Promise(requestAnimationFrame).then(() => shown.textContent)`, nil)
+		if string(shown) != `"Showing 1000 of 1000"` {
+			b.Fatalf("%s, %v", shown, err)
+		}
+	}
+}
