@@ -12,6 +12,12 @@ func exportPlaywright(job *exportJob) *draft {
 	}
 	files, refusals := playwright.Export(roots, playwright.ExportOptions{Resolver: job.loader, Partial: job.partial})
 	result := &draft{diagnostics: refusals}
+	if base := job.config.BaseURL; base != "" {
+		result.notes = append(result.notes, "set `use.baseURL` to "+diag.Quote(base)+" in playwright.config, as seq.toml does")
+	}
+	if len(job.config.Vars) > 0 {
+		result.notes = append(result.notes, "the [vars] of seq.toml are not exported; set a param such as user-name with SEQ_USER_NAME")
+	}
 	for _, file := range files {
 		result.outputs = append(result.outputs, output{path: file.Path, text: []byte(file.Text), holds: file.Holds})
 	}

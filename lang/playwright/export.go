@@ -34,9 +34,6 @@ type ExportOptions struct {
 	Partial bool
 }
 
-// NoEquivalent is the code of a step that cannot be exported.
-const NoEquivalent diag.Code = "no-equivalent"
-
 const helpersFolder = "helpers"
 
 //go:embed support.ts
@@ -44,10 +41,15 @@ var supportSource string
 
 // supportFile joins the two parts of the support module, with their imports first.
 func supportFile() File {
-	imports := regexp.MustCompile(`(?m)^import .*\n`)
-	own := regexp.MustCompile(`(?m)^import .*/values';\n`).ReplaceAllString(supportSource, "")
-	head := strings.Join(imports.FindAllString(own+jsgen.Values, -1), "")
-	return File{Path: table.SupportName + ".ts", Text: "// What the exported specs need of seq. Keep it beside them.\n" + head + imports.ReplaceAllString(jsgen.Values+own, "")}
+	var imports, rest strings.Builder
+	for line := range strings.Lines(jsgen.Values + supportSource) {
+		if !strings.HasPrefix(line, "import ") {
+			rest.WriteString(line)
+		} else if !strings.HasSuffix(line, "/values';\n") {
+			imports.WriteString(line)
+		}
+	}
+	return File{Path: table.SupportName + ".ts", Text: "// What the exported specs need of seq. Keep it beside them.\n" + imports.String() + rest.String()}
 }
 
 // Export writes a spec for each file that holds roots, a module for each file whose blocks other files call,
@@ -65,7 +67,7 @@ func Export(roots []*ir.Sequence, options ExportOptions) ([]File, []diag.Diagnos
 	for _, m := range e.modules {
 		files = append(files, File{m.path, m.text(), slices.Concat(m.tests, m.functions)})
 		for _, refusal := range m.Refusals {
-			found = append(found, e.diagnostic(refusal))
+			found = append(found, refusal.Diagnostic("Playwright", options.Partial))
 		}
 	}
 	if diag.HasErrors(found) {
@@ -86,46 +88,15 @@ type export struct {
 	paths map[string]bool
 }
 
-func (e *export) diagnostic(refusal jsgen.Refusal) diag.Diagnostic {
-	d := diag.Diagnostic{
-		Source: refusal.Source, Span: refusal.Span, Severity: diag.Error, Code: NoEquivalent,
-		Message: "cannot export to Playwright: " + refusal.Why, Advice: "Change the step, or pass --partial to write code that throws in its place.",
-	}
-	if e.Partial {
-		d.Severity, d.Advice = diag.Warning, "The exported test throws here."
-	}
-	return d
-}
-
 // plan gives each block its module. A spec cannot be imported, so what other files call goes elsewhere.
 func (e *export) plan() {
-	var sources []*ir.File
-	lent := map[*ir.File]bool{}
-	for _, seq := range e.program.Sequences {
-		if !slices.Contains(sources, seq.File) {
-			sources = append(sources, seq.File)
-		}
-		for _, name := range seq.Calls() {
-			if callee := e.Resolver.Resolve(seq.File, name.Text); callee != nil && callee.File != seq.File {
-				lent[callee.File] = true
-			}
-		}
-	}
-	for _, source := range sources {
-		var tests, functions []*ir.Sequence
-		for _, seq := range source.Sequences {
-			if slices.Contains(e.program.Roots, seq) && !seq.Helper {
-				tests = append(tests, seq)
-			}
-			if e.program.IsCalled(seq) || seq.Helper && slices.Contains(e.program.Roots, seq) {
-				functions = append(functions, seq)
-			}
-		}
-		if lent[source] || len(tests) == 0 {
-			e.add(source, helpersFolder+"/"+stemOf(source, functions), ".ts", nil, functions)
+	for _, source := range e.program.Sources() {
+		functions := source.Functions
+		if source.Lent || len(source.Tests) == 0 {
+			e.add(source.File, helpersFolder+"/"+stemOf(source.File, functions), ".ts", nil, functions)
 			functions = nil
 		}
-		e.add(source, stemOf(source, tests), ".spec.ts", tests, functions)
+		e.add(source.File, stemOf(source.File, source.Tests), ".spec.ts", source.Tests, functions)
 	}
 }
 

@@ -2,6 +2,7 @@ package playwright
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"seq/lang/examples"
@@ -17,10 +18,12 @@ type block struct {
 	module *module
 	// run is every block that may run in one test with this one.
 	run []*ir.Sequence
+	// unsettled is set after a step whose effects may still be under way.
+	unsettled bool
 }
 
 func (m *module) block(seq *ir.Sequence, hoist bool) *block {
-	b := &block{module: m, run: ir.Reachable(m.Resolver, seq)}
+	b := &block{module: m, unsettled: m.program.IsCalled(seq), run: ir.Reachable(m.Resolver, seq)}
 	for _, root := range m.program.Roots {
 		if run := ir.Reachable(m.Resolver, root); root != seq && slices.Contains(run, seq) {
 			b.run = append(b.run, run...)
@@ -143,7 +146,7 @@ func (b *block) statedWaits() (total float64) {
 func (b *block) declarations() {
 	seq := b.Sequence
 	for _, param := range seq.Params {
-		b.Guard(param.Span, func() { b.testParam(param) })
+		b.Guard(param.Span, func() { b.TestParam(param) })
 	}
 	b.Prologue()
 	for _, socket := range seq.Sockets {
@@ -161,38 +164,8 @@ func (b *block) declarations() {
 	b.Blank()
 }
 
-func (b *block) testParam(param *ir.Param) {
-	var options []jsgen.Entry
-	if param.Type.Text != "" {
-		options = append(options, jsgen.Entry{Key: "type", Value: jsgen.String(param.Type.Text)})
-	}
-	if param.Default != nil {
-		value := b.paramDefault(param)
-		if !isConstant(param.Default) {
-			value = jsgen.Arrow("", value)
-		}
-		options = append(options, jsgen.Entry{Key: "default", Value: value})
-	}
-	function, keyword := "param", "const "
-	if param.Secret {
-		function = "secret"
-	}
-	if b.Rebinds(param.Name.Text) {
-		keyword = "let "
-	}
-	b.Line(keyword, b.Ident(param.Name.Text), " = ", b.Support(function, withOptions(options, jsgen.String(param.Name.Text))...).Text, ";")
-}
-
-func (b *block) paramDefault(param *ir.Param) jsgen.Code {
-	value := b.Expr(param.Default)
-	if value.Awaits {
-		return b.Refuse("the default of %q looks at the page", param.Name.Text)
-	}
-	return value
-}
-
 func (b *block) given(given *ir.Given) jsgen.Code {
-	return jsgen.Await(b.Support("given", withOptions(b.Entries(given.Args), page, jsgen.Raw(b.callee(given.Name)))...))
+	return jsgen.Await(b.Support("given", jsgen.WithOptions(b.Entries(given.Args), page, jsgen.Raw(b.callee(given.Name)))...))
 }
 
 func (b *block) openBrowser(browser *ir.Browser) {
@@ -210,7 +183,7 @@ func (b *block) openBrowser(browser *ir.Browser) {
 	if browser.Given != nil {
 		options = append(options, jsgen.Entry{Key: "given", Value: jsgen.Arrow("page", b.given(browser.Given))})
 	}
-	b.Line(jsgen.Await(b.Support("openBrowser", withOptions(options, page, jsgen.String(browser.Name.Text))...)).Text, ";")
+	b.Line(jsgen.Await(b.Support("openBrowser", jsgen.WithOptions(options, page, jsgen.String(browser.Name.Text))...)).Text, ";")
 }
 
 // callSelf is the test of a sequence that is also called, and so has its steps in a function.
@@ -219,7 +192,7 @@ func (b *block) callSelf() {
 	for _, param := range b.Sequence.Params {
 		args = append(args, jsgen.Entry{Key: param.Name.Text, Value: jsgen.Raw(b.Ident(param.Name.Text))})
 	}
-	b.Line(jsgen.Await(jsgen.Call(b.module.functionName(b.Sequence), withOptions(args, page)...)).Text, ";")
+	b.Line(jsgen.Await(jsgen.Call(b.module.functionName(b.Sequence), jsgen.WithOptions(args, page)...)).Text, ";")
 }
 
 // body writes the steps, inside what teardown writes if there is one.
@@ -281,23 +254,28 @@ func (m *module) writeFunction(seq *ir.Sequence) {
 
 func (b *block) writeDoc() {
 	var lines []string
-	if seq := b.Sequence; seq.Description != "" {
-		lines = jsgen.Lines(seq.Description)
+	if description := b.Sequence.Description; description != "" {
+		lines = append(lines, docLine(description))
 	}
 	if outcome := b.Sequence.Outcome; outcome != "" {
-		lines = append(lines, table.OutcomeTag+" "+strings.Join(jsgen.Lines(outcome), " "))
+		lines = append(lines, table.OutcomeTag+" "+docLine(outcome))
 	}
 	if !b.Sequence.Helper {
 		lines = append(lines, table.SequenceTag)
-	}
-	for i, line := range lines {
-		lines[i] = strings.ReplaceAll(line, "*/", `*\/`)
 	}
 	if len(lines) == 1 {
 		b.Line("/** ", lines[0], " */")
 	} else if len(lines) > 1 {
 		b.Line("/**\n * ", strings.Join(lines, "\n * "), "\n */")
 	}
+}
+
+// docLine gives a text as one line of a doc comment: as it is if that loses nothing, and else in quotes.
+func docLine(text string) string {
+	if strings.Join(strings.Fields(text), " ") != text || strings.ContainsAny(text[:1], `"@`) || strings.Contains(text, "*") || !strconv.CanBackquote(strings.ReplaceAll(text, "`", "")) {
+		return strings.ReplaceAll(strconv.Quote(text), "*", `\x2a`)
+	}
+	return text
 }
 
 // signature spells the params as one object, after a comma.
@@ -310,7 +288,7 @@ func (b *block) signature() string {
 			name = key + ": " + name
 		}
 		if param.Default != nil {
-			name, key = name+" = "+b.paramDefault(param).Text, key+"?"
+			name, key = name+" = "+b.ParamDefault(param).Text, key+"?"
 		} else {
 			fallback = ""
 		}
@@ -332,32 +310,10 @@ func (b *block) signature() string {
 	return ", { " + strings.Join(names, ", ") + " }: { " + strings.Join(types, "; ") + " }" + fallback
 }
 
-// withOptions gives the arguments, and after them an object of the options if there are any.
-func withOptions(options []jsgen.Entry, args ...jsgen.Code) []jsgen.Code {
-	if len(options) > 0 {
-		return append(args, jsgen.Object(options...))
-	}
-	return args
-}
-
 // literalValue gives the value of a literal, and nil for anything else.
 func literalValue(e ir.Expr) any {
 	if literal, ok := e.(*ir.Literal); ok {
 		return literal.Value
 	}
 	return nil
-}
-
-// isConstant reports whether an expression is made of literals alone.
-func isConstant(e ir.Expr) bool {
-	constant := true
-	ir.Inspect(e, func(e ir.Expr) bool {
-		switch e.(type) {
-		case *ir.Literal, *ir.Regex, *ir.List, *ir.Object, *ir.Unary:
-		default:
-			constant = false
-		}
-		return constant
-	})
-	return constant
 }

@@ -19,7 +19,7 @@ func (a assertion) on(expectation jsgen.Code, options []jsgen.Entry) jsgen.Code 
 	if a.not {
 		expectation = expectation.Member("not")
 	}
-	return expectation.Method(a.matcher, withOptions(options, a.args...)...)
+	return expectation.Method(a.matcher, jsgen.WithOptions(options, a.args...)...)
 }
 
 // options spells those of a step's options that are given.
@@ -41,6 +41,12 @@ func (b *block) expect(s *ir.Expect) {
 		}
 		return jsgen.Call("expect", subject)
 	}
+	if ir.LooksAtPage(s.Condition) {
+		if b.unsettled && denies(s.Condition) {
+			b.Bind("", jsgen.Await(b.Support("settle", page)), nil)
+		}
+		b.unsettled = false
+	}
 	timeout := b.options(s, "timeout")
 	if a, ok := b.webFirst(s.Condition); ok {
 		b.Bind("", jsgen.Await(a.on(expect(a.subject), timeout)), nil)
@@ -49,13 +55,29 @@ func (b *block) expect(s *ir.Expect) {
 	a := b.plain(s.Condition)
 	switch {
 	case a.subject.Text == "page.url()" && !a.args[0].Awaits:
-		poll := jsgen.Call("expect.poll", withOptions(b.options(s, "message", "timeout"), jsgen.Arrow("", a.subject))...)
+		poll := jsgen.Call("expect.poll", jsgen.WithOptions(b.options(s, "message", "timeout"), jsgen.Arrow("", a.subject))...)
 		b.Bind("", jsgen.Await(a.on(poll, nil)), nil)
 	case ir.LooksAtPage(s.Condition) || timeout != nil:
-		b.Bind("", jsgen.Await(b.Support("eventually", withOptions(timeout, jsgen.Arrow("", a.on(expect(a.subject), nil)))...)), nil)
+		b.Bind("", jsgen.Await(b.Support("eventually", jsgen.WithOptions(timeout, jsgen.Arrow("", a.on(expect(a.subject), nil)))...)), nil)
 	default:
 		b.Bind("", a.on(expect(a.subject), nil), nil)
 	}
+}
+
+// denies reports whether a condition says that something is not so, which may hold only because the page is not done yet.
+func denies(condition ir.Expr) (found bool) {
+	ir.Inspect(condition, func(e ir.Expr) bool {
+		switch e := e.(type) {
+		case *ir.Is:
+			found = found || e.Not || e.State.Text == "absent" || e.State.Text == "hidden"
+		case *ir.Unary:
+			found = found || e.Op == "not"
+		case *ir.Binary:
+			found = found || e.Op.Text == "!="
+		}
+		return !found
+	})
+	return found
 }
 
 // comparison takes a condition apart. `a != b` and `not a contains b` are negated comparisons.
@@ -204,7 +226,7 @@ func (b *block) waitUntil(s *ir.WaitUntil) {
 	}
 	holds, options := jsgen.Arrow("", b.Unchecked(s.Condition)), b.options(s, "timeout", "message")
 	if len(s.Body) == 0 {
-		b.Bind("", jsgen.Await(b.Support("waitUntil", withOptions(options, holds)...)), nil)
+		b.Bind("", jsgen.Await(b.Support("waitUntil", jsgen.WithOptions(options, holds)...)), nil)
 		return
 	}
 	b.Used["waitUntil"] = true

@@ -65,7 +65,7 @@ func (b *block) global(name string) jsgen.Code {
 
 func (b *block) script(function string, script *ir.JS) jsgen.Code {
 	source, holes := b.Script(script)
-	return jsgen.Await(b.Support(function, withOptions(holes, page, jsgen.Source(source))...))
+	return jsgen.Await(b.Support(function, jsgen.WithOptions(holes, page, jsgen.Source(source))...))
 }
 
 func (b *block) apply(e *ir.Apply) jsgen.Code {
@@ -152,11 +152,11 @@ func (b *block) keepsFrames() bool {
 func (b *block) link(e *ir.Apply, marked bool) jsgen.Code {
 	name, scope := e.Name.Text, b.scope(e)
 	if method := table.Finders[name]; method != "" {
-		return scope.Method(method, withOptions(b.entriesBut(e.Args, "text"), b.Expr(e.Args.Get("text")))...)
+		return scope.Method(method, jsgen.WithOptions(b.entriesBut(e.Args, "text"), b.Expr(e.Args.Get("text")))...)
 	}
 	switch name {
 	case "role":
-		return scope.Method("getByRole", withOptions(b.entriesBut(e.Args, "role"), b.Expr(e.Args.Get("role")))...)
+		return scope.Method("getByRole", jsgen.WithOptions(b.entriesBut(e.Args, "role"), b.Expr(e.Args.Get("role")))...)
 	case "css":
 		if _, literal := ir.Text(e.Args.Get("selector")); e.Receiver == nil && (marked || !literal) {
 			return scope.Method("locator", b.prefixed(table.CSSPrefix, e.Args.Get("selector")))
@@ -183,7 +183,7 @@ func (b *block) link(e *ir.Apply, marked bool) jsgen.Code {
 	if !slices.Contains(schema.Roles, name) {
 		return b.Refuse("Playwright has no locator like %s()", name)
 	}
-	return scope.Method("getByRole", withOptions(b.Entries(e.Args), jsgen.String(name))...)
+	return scope.Method("getByRole", jsgen.WithOptions(b.Entries(e.Args), jsgen.String(name))...)
 }
 
 func onlyVisible(locator jsgen.Code) jsgen.Code {
@@ -218,5 +218,5 @@ func (b *block) filter(e *ir.Apply) jsgen.Code {
 	case b.Is(held, schema.KindString|schema.KindRegex):
 		return jsgen.Object(jsgen.Entry{Key: key + "Text", Value: b.Expr(held)})
 	}
-	return b.Support(function, withOptions(b.entriesBut(e.Args, "text"), b.Expr(held))...)
+	return b.Support(function, jsgen.WithOptions(b.entriesBut(e.Args, "text"), b.Expr(held))...)
 }

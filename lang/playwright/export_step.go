@@ -26,7 +26,8 @@ func (b *block) Step(step ir.Step, rest []ir.Step) {
 	case *ir.WaitUntil:
 		b.waitUntil(s)
 	case *ir.Run:
-		call := jsgen.Call(b.callee(s.Name), withOptions(b.Entries(s.Args), page)...)
+		b.unsettled = true
+		call := jsgen.Call(b.callee(s.Name), jsgen.WithOptions(b.Entries(s.Args), page)...)
 		b.Bind("", b.Within(s, b.Lend(jsgen.Await(call))), nil)
 	case *ir.On:
 		b.Used["onPage"] = true
@@ -49,10 +50,11 @@ func (b *block) call(s *ir.Call, rest []ir.Step) {
 		b.Refuse("%q is not a step", s.Name.Text)
 		return
 	}
+	b.unsettled = b.unsettled || s.Verb.Action.Effect == schema.Acts
 	var args ir.Args
 	var unused []string
 	for _, arg := range slices.Concat(s.Args, s.Options) {
-		if slices.Contains(table.Idle, arg.Name.Text) {
+		if slices.Contains(table.Idle, arg.Name.Text) && table.RowName(s.Verb) != "skip" {
 			unused = append(unused, arg.Name.Text+": "+ir.PrintExpr(arg.Value))
 		} else if !slices.ContainsFunc(s.Options, func(option ir.Arg) bool { return option.Name == arg.Name }) {
 			args = append(args, arg)
@@ -62,6 +64,9 @@ func (b *block) call(s *ir.Call, rest []ir.Step) {
 		b.Line("throw new Error(", b.Expr(args.Get("message")).Text, ");")
 	} else {
 		code, timed := b.action(s, name, args)
+		if s.SaveAs.Text != "" && s.Verb.Action.Tool.Name == "screenshot" {
+			b.Refuse("Playwright's screenshot gives the picture itself, not its path and size")
+		}
 		if b.mayOpenDialog(s, rest) && code.Promise() != code {
 			code = jsgen.Await(b.Support("mayOpenDialog", code.Promise()))
 		}
@@ -85,6 +90,10 @@ func (b *block) action(s *ir.Call, name string, args ir.Args) (code jsgen.Code, 
 			return b.Support("logMasked", b.Expr(args.Get("value"))), false
 		}
 		return jsgen.Call("console.log", b.Expr(args.Get("value"))), false
+	case "initScript":
+		if script, ok := args.Get("script").(*ir.JS); ok {
+			return b.script("initScript", script), false
+		}
 	case "skip":
 		b.module.playwright["test"] = true
 		if reason := args.Get("reason"); reason != nil {
@@ -92,8 +101,8 @@ func (b *block) action(s *ir.Call, name string, args ir.Args) (code jsgen.Code, 
 		}
 		return jsgen.Call("test.skip"), false
 	case "mock":
-		if code, ok := b.route(args); ok {
-			return code, false
+		if !b.anyStep(needsContextRoute) {
+			return b.route(args), false
 		}
 	}
 	given := make([]string, len(args))
@@ -145,7 +154,7 @@ func (b *block) spell(r table.Row, s *ir.Call, args ir.Args) (code jsgen.Code, t
 	if limit := s.Options.Get("timeout"); limit != nil && names["timeout"] != "" {
 		options, timed = append(options, jsgen.Entry{Key: "timeout", Value: b.Expr(limit)}), true
 	}
-	if passed = withOptions(options, passed...); len(passed) == 0 && r.Args == "" && r.Options != "" && names["timeout"] == "" {
+	if passed = jsgen.WithOptions(options, passed...); len(passed) == 0 && r.Args == "" && r.Options != "" && names["timeout"] == "" {
 		passed = append(passed, jsgen.Object())
 	}
 	switch r.On {
@@ -238,30 +247,37 @@ func (b *block) evaluate(s *ir.Call, args ir.Args) jsgen.Code {
 	return jsgen.Await(b.Support("evaluateText", page, b.Expr(args.Get("expression"))))
 }
 
-// route spells a mock as people write it. That needs constants, since the handler runs later.
-func (b *block) route(args ir.Args) (jsgen.Code, bool) {
-	var answer ir.Args
-	for _, arg := range args {
-		if arg.Name.Text != "url" {
-			answer = append(answer, arg)
-		}
+// needsContextRoute reports whether a step rules out page.route for the mocks of its run: a tab, which
+// they must reach too, or a mock that is not constant, since a handler runs later.
+func needsContextRoute(step ir.Step) bool {
+	call, ok := step.(*ir.Call)
+	if !ok || call.Verb == nil {
+		return false
 	}
-	route := jsgen.Raw("route")
-	handler := route.Method("fulfill", jsgen.Object(b.Entries(answer)...))
-	switch abort := answer.Get("abort"); {
-	case !isConstant(&ir.Object{Fields: answer}) || answer.Get("method") != nil || args.Get("url") == nil:
-		return jsgen.Code{}, false
-	case abort != nil && (literalValue(abort) != true || len(answer) > 1):
-		return jsgen.Code{}, false
-	case abort != nil:
-		handler = route.Method("abort")
+	if tool := call.Verb.Action.Tool.Name; tool != "mock" {
+		return tool == "tab" || tool == "unmock"
 	}
-	return jsgen.Await(page.Method("route", b.Expr(args.Get("url")), jsgen.Arrow("route", handler))), true
+	answer := answerOf(call.Args)
+	abort := answer.Get("abort")
+	return !jsgen.IsConstant(&ir.Object{Fields: answer}) || answer.Get("method") != nil || abort != nil && (literalValue(abort) != true || len(answer) > 1)
+}
+
+func answerOf(mock ir.Args) ir.Args {
+	return slices.DeleteFunc(slices.Clone(mock), func(arg ir.Arg) bool { return arg.Name.Text == "url" })
+}
+
+// route spells a mock as people write it.
+func (b *block) route(args ir.Args) jsgen.Code {
+	handler := jsgen.Raw("route").Method("abort")
+	if args.Get("abort") == nil {
+		handler = jsgen.Raw("route").Method("fulfill", jsgen.Object(b.Entries(answerOf(args))...))
+	}
+	return jsgen.Await(page.Method("route", b.Expr(args.Get("url")), jsgen.Arrow("route", handler)))
 }
 
 func answersDialog(step ir.Step) bool {
 	call, ok := step.(*ir.Call)
-	return ok && call.Verb != nil && call.Verb.Action.Tool.Name == "dialog"
+	return ok && call.Verb != nil && strings.HasSuffix(table.RowName(call.Verb), "Dialog")
 }
 
 // mayOpenDialog reports whether the next thing done to the page may be to answer a dialog that this step opens.

@@ -1,5 +1,5 @@
 import { test as base, expect } from '@playwright/test';
-import type { BrowserContext, Dialog, Download, FrameLocator, Locator, Page, Response, WebSocket } from '@playwright/test';
+import type { BrowserContext, Dialog, Download, FrameLocator, Locator, Page, PageScreenshotOptions, Response, WebSocket } from '@playwright/test';
 import { mkdtemp, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -9,7 +9,9 @@ import type { Body, Reply, Retry } from '../internal/jsgen/values';
 // The test: what it has seen happen, and what it must do when it ends.
 
 type Job = () => Promise<unknown>;
-type Seen = { dialogs: Dialog[]; downloads: Download[]; responses: Response[]; pending: Map<object, number> };
+type Message = { id: string; type: string; text: string; url: string; line: number };
+type Answer = { accept: boolean; text?: string; times: number };
+type Seen = { dialogs: Dialog[]; downloads: Download[]; responses: Response[]; messages: Message[]; answers: Answer[]; pending: Map<object, number> };
 
 const seen = new WeakMap<Page, Seen>();
 const newRun = () => ({
@@ -36,7 +38,7 @@ export const test = base.extend<object, { suiteTeardown: void }>({
   page: async ({ page }, use, info) => {
     run = newRun();
     resetValues();
-    watchContext(page.context());
+    await watchContext(page.context());
     await use(page);
     if (run.ownTeardown) await tearDown(run.ownTeardown);
     for (let job; (job = run.teardowns.pop()); ) await tearDown(job);
@@ -45,15 +47,36 @@ export const test = base.extend<object, { suiteTeardown: void }>({
   },
 });
 
-function watchContext(context: BrowserContext): void {
+async function watchContext(context: BrowserContext): Promise<void> {
   context.pages().forEach(watch);
   context.on('page', watch);
+  await context.addInitScript(countTimers);
+}
+
+/** Runs in each document, and keeps the ends of the short timers that follow some input. */
+function countTimers(): void {
+  const { setTimeout: set, clearTimeout: clear, performance: clock } = window;
+  const timers = new Map<unknown, number>();
+  let lastInput = -Infinity;
+  for (const type of ['pointerdown', 'keydown', 'input', 'change']) addEventListener(type, () => (lastInput = clock.now()), true);
+  Object.assign(window, {
+    setTimeout(job: TimerHandler, delay = 0, ...args: unknown[]) {
+      const id = set(job, delay, ...args);
+      if (delay <= 1000 && clock.now() - lastInput < 2000) timers.set(id, clock.now() + Number(delay));
+      return id;
+    },
+    clearTimeout(id?: number) {
+      timers.delete(id);
+      clear(id);
+    },
+    [Symbol.for('seq.busy')]: () => [...timers.values()].some((end) => clock.now() < end + 20),
+  });
 }
 
 function watch(page: Page): Seen {
   const known = seen.get(page);
   if (known) return known;
-  const events: Seen = { dialogs: [], downloads: [], responses: [], pending: new Map() };
+  const events: Seen = { dialogs: [], downloads: [], responses: [], messages: [], answers: [], pending: new Map() };
   seen.set(page, events);
   page.on('popup', (popup) => run.popups.push(popup));
   page.on('download', (download) => events.downloads.push(download));
@@ -62,7 +85,13 @@ function watch(page: Page): Seen {
   page.on('requestfinished', (request) => events.pending.delete(request));
   page.on('requestfailed', (request) => events.pending.delete(request));
   page.on('websocket', (socket) => run.sockets.push(socket));
+  const log = (type: string, text: string, url = '', line = 0) => events.messages.push({ id: `console-${events.messages.length + 1}`, type, text, url, line });
+  page.on('console', (message) => log(message.type(), message.text(), message.location().url, message.location().lineNumber + 1));
+  page.on('pageerror', (error) => log('error', `Uncaught ${error}`));
   page.on('dialog', (dialog) => {
+    const standing = events.answers.find(({ times }) => times > 0);
+    if (standing) standing.times--;
+    if (standing) return standing.accept ? dialog.accept(standing.text ?? dialog.defaultValue()) : dialog.dismiss();
     if (!run.holdsDialogs) return dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss();
     events.dialogs.push(dialog);
     run.onDialog();
@@ -96,7 +125,7 @@ export async function given(page: Page, setUp: (page: Page, args: any) => Promis
 
 async function prepare(from: Page, setUp: (page: Page) => Promise<void>) {
   const context = await from.context().browser()!.newContext();
-  watchContext(context);
+  await watchContext(context);
   suite.teardowns.push(() => context.close());
   const lent = run.teardowns.length;
   try {
@@ -159,7 +188,7 @@ type NewBrowser = { url?: string; role?: string; forceNewInstance?: boolean; giv
 export async function openBrowser(from: Page, name: string, { url = run.start, given: setUp }: NewBrowser = {}): Promise<void> {
   const context = await from.context().browser()!.newContext();
   run.contexts.push(context);
-  watchContext(context);
+  await watchContext(context);
   const page = await context.newPage();
   run.pages.set(pageKey(name), page);
   await setUp?.(page);
@@ -170,6 +199,17 @@ export async function openTab(from: Page, name: string, { url }: { url?: string 
   const page = await from.context().newPage();
   run.pages.set(pageKey(name), page);
   if (url) await page.goto(absolute(from, url));
+}
+
+type Launch = { reference?: string; url?: string; width?: number; height?: number; forceNewInstance?: boolean };
+
+/** Names the test's own page while that is unused, and else opens a tab or another browser. */
+export async function launchChrome(from: Page, { reference = '', url, width, height, forceNewInstance }: Launch = {}): Promise<void> {
+  if (run.pages.has(pageKey(reference))) return;
+  if (from.url() === 'about:blank' && ![...run.pages.values()].includes(from)) run.pages.set(pageKey(reference), from);
+  else await (forceNewInstance ? openBrowser(from, reference, { url: '' }) : openTab(from, reference));
+  if (width && height) await pageNamed(reference).setViewportSize({ width, height });
+  if (url) await pageNamed(reference).goto(absolute(from, url));
 }
 
 export async function adoptTab(name: string, { url = '', title }: { url?: string; title?: string } = {}): Promise<void> {
@@ -196,25 +236,52 @@ export async function pageInfo(page: Page): Promise<{ url: string; title: string
   return { url: page.url(), title: await page.title() };
 }
 
-export async function emulate(page: Page, wanted: { colorScheme?: 'light' | 'dark' | 'no-preference'; locale?: string; offline?: boolean }): Promise<void> {
-  const { colorScheme, locale, offline } = wanted;
-  if (colorScheme) await page.emulateMedia({ colorScheme });
-  if (offline !== undefined) await page.context().setOffline(offline);
-  if (!locale) return;
-  const session = await page.context().newCDPSession(page);
-  await session.send('Emulation.setLocaleOverride', { locale });
-  await session.send('Emulation.setUserAgentOverride', { userAgent: await page.evaluate(() => navigator.userAgent), acceptLanguage: locale });
+type Emulation = NonNullable<Parameters<Page['emulateMedia']>[0]> & {
+  locale?: string; timezone?: string; userAgent?: string; touch?: boolean; offline?: boolean; cpuThrottling?: number;
+  geolocation?: { latitude: number; longitude: number; accuracy?: number }; headers?: Record<string, string>;
+};
+
+/** What Playwright can set only on a new context goes through Chromium's own protocol. */
+export async function emulate(page: Page, wanted: Emulation): Promise<void> {
+  const { locale, timezone, userAgent, touch: touches, offline, cpuThrottling, geolocation, headers, ...media } = wanted;
+  const context = page.context();
+  await page.emulateMedia(media);
+  if (offline !== undefined) await context.setOffline(offline);
+  if (headers) await context.setExtraHTTPHeaders(headers);
+  if (geolocation) await Promise.all([context.grantPermissions(['geolocation']), context.setGeolocation(geolocation)]);
+  if (!locale && !timezone && !userAgent && touches === undefined && !cpuThrottling) return;
+  const session = await context.newCDPSession(page);
+  if (timezone) await session.send('Emulation.setTimezoneOverride', { timezoneId: timezone });
+  if (touches !== undefined) await session.send('Emulation.setTouchEmulationEnabled', { enabled: touches });
+  if (cpuThrottling) await session.send('Emulation.setCPUThrottlingRate', { rate: cpuThrottling });
+  if (locale || userAgent) {
+    await session.send('Emulation.setUserAgentOverride', { userAgent: userAgent ?? (await page.evaluate(() => navigator.userAgent)), acceptLanguage: locale });
+  }
+  // Playwright's own session holds the override of the locale, and Chromium allows only one.
+  if (locale) await context.addInitScript(defaultLocale, locale).then(() => page.evaluate(defaultLocale, locale));
+}
+
+function defaultLocale(locale: string): void {
+  for (const { prototype } of [Number, Date] as any[]) {
+    for (const name of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString']) {
+      const spell = prototype[name];
+      if (spell) prototype[name] = function (asked = locale, options?: object) { return spell.call(this, asked, options); };
+    }
+  }
+  for (const name of ['NumberFormat', 'DateTimeFormat', 'Collator', 'PluralRules', 'RelativeTimeFormat', 'ListFormat']) {
+    const make = (Format: any, [asked = locale, options]: any[]) => new Format(asked, options);
+    Object.assign(Intl, { [name]: new Proxy((Intl as any)[name], { construct: make, apply: (Format, _, args) => make(Format, args) }) });
+  }
 }
 
 // Waiting.
 
-/** Lets the page finish the requests that it has just begun, for two seconds at most. */
-async function settle(page: Page): Promise<void> {
-  const lately = Date.now();
-  const busy = () => [...watch(page).pending.values()].some((began) => began <= lately && Date.now() - began < 2000);
-  if (!busy()) return;
-  while (busy()) await pause(10);
-  await pause(50);
+/** Lets the page finish what an action began, its requests and its short timers, for two seconds at most. */
+export async function settle(page: Page): Promise<void> {
+  const loads = () => [...watch(page).pending.values()].some((began) => Date.now() - began < 2000);
+  const counts = () => page.evaluate(() => (window as any)[Symbol.for('seq.busy')]?.()).catch(() => false);
+  // A look that is repeated anyway has no patience, and needs none.
+  for (const deadline = Date.now() + Math.min(patience(), 2000); Date.now() < deadline && ((await counts()) || loads()); ) await pause(25);
 }
 
 /** Waits for a condition, running `before` ahead of each look. */
@@ -251,6 +318,12 @@ export function dismissDialog(page: Page): Promise<{ type: string; message: stri
   return answerDialog(page, (dialog) => dialog.dismiss());
 }
 
+/** Answers dialogs as they open, after those that earlier answers are still for. */
+export async function answerDialogs(page: Page, answer: string, { text, times = Infinity }: { text?: string; times?: number } = {}): Promise<void> {
+  const events = watch(page);
+  events.answers = [...events.answers.filter((earlier) => earlier.times < Infinity), { accept: answer === 'accept', text, times }];
+}
+
 export async function nextDownload(page: Page): Promise<{ name: string; path: string; size: number }> {
   const download = await take('download', watch(page).downloads);
   const path = join(await mkdtemp(join(tmpdir(), 'download-')), download.suggestedFilename());
@@ -277,10 +350,73 @@ export async function sendRequest(page: Page, url: string, options: Body & { des
 }
 
 export async function mockRoute(page: Page, url: string | RegExp, { method, abort, ...answer }: Body & { status?: number; abort?: boolean } = {}): Promise<void> {
-  await page.route(url, (route) => {
+  await page.context().route(url, (route) => {
     if (method && route.request().method() !== method.toUpperCase()) return route.fallback();
     return abort ? route.abort() : route.fulfill(answer);
   });
+}
+
+export function unmock(page: Page, url?: string | RegExp): Promise<void> {
+  return url ? page.context().unroute(url) : page.context().unrouteAll();
+}
+
+// Storage and the console.
+
+export function getCookies(page: Page, { url = page.url() } = {}): Promise<any[]> {
+  return page.context().cookies(absolute(page, url));
+}
+
+export function setCookie(page: Page, { url = page.url(), ...cookie }: { name: string; value: string; url?: string; [more: string]: any }): Promise<void> {
+  return page.context().addCookies([{ domain: new URL(absolute(page, url)).hostname, path: '/', ...cookie }]);
+}
+
+export function removeCookie(page: Page, name: string): Promise<void> {
+  return page.context().clearCookies({ name });
+}
+
+/** Sets an entry, or with null removes it, and gives the entries: with a key, only that one. */
+const webStorage = (area: 'localStorage' | 'sessionStorage', removes = false) => async (page: Page, key?: string | number, value?: string): Promise<any> => {
+  await settle(page);
+  return page.evaluate((step) => {
+    if (step.removes) window[step.area].removeItem(`${step.key}`);
+    if (step.value !== undefined) window[step.area].setItem(`${step.key}`, step.value);
+    return Object.fromEntries(Object.entries(window[step.area]).filter(([name]) => step.key === undefined || name === `${step.key}`));
+  }, { area, removes, key, value });
+};
+
+export const getLocalStorage = webStorage('localStorage');
+export const setLocalStorage = getLocalStorage;
+export const removeLocalStorage = webStorage('localStorage', true);
+export const getSessionStorage = webStorage('sessionStorage');
+export const setSessionStorage = getSessionStorage;
+export const removeSessionStorage = webStorage('sessionStorage', true);
+
+export async function clearStorage(page: Page, { types = ['cookies', 'localStorage', 'sessionStorage'] } = {}): Promise<void> {
+  await settle(page);
+  if (types.includes('cookies')) await page.context().clearCookies();
+  await page.evaluate(async (kinds) => {
+    for (const area of ['localStorage', 'sessionStorage'] as const) if (kinds.includes(area)) window[area].clear();
+    if (kinds.includes('indexedDB')) for (const { name } of await indexedDB.databases()) indexedDB.deleteDatabase(name!);
+  }, types.filter((type) => type !== 'cookies'));
+}
+
+export async function searchConsole(page: Page, pattern: string, { flags = '', type = '', limit = 100, offset = 0 } = {}): Promise<Message[]> {
+  await settle(page);
+  const fits = (message: Message) => (!type || message.type === type) && new RegExp(pattern, flags).test(message.text);
+  return watch(page).messages.filter(fits).slice(offset, offset + limit);
+}
+
+export function consoleMessages(page: Page, options?: { type?: string; limit?: number; offset?: number }): Promise<Message[]> {
+  return searchConsole(page, '', options);
+}
+
+export async function clearConsole(page: Page): Promise<void> {
+  await settle(page);
+  watch(page).messages.length = 0;
+}
+
+export async function screenshotWholePage(page: Page, options: PageScreenshotOptions = {}): Promise<void> {
+  await page.screenshot({ ...options, fullPage: true });
 }
 
 // Targets and what is read of them.
@@ -447,7 +583,6 @@ export function pathOf(page: Page): string {
 
 /** Runs code in the page, with the holes as variables, and gives the value of its last expression. */
 export async function js(page: Page, code: string, holes: object = {}): Promise<any> {
-  const names = Object.keys(holes).join(', ');
   const compiles = (body: string) => {
     try {
       return !!new Function(body);
@@ -457,8 +592,17 @@ export async function js(page: Page, code: string, holes: object = {}): Promise<
   };
   const inner = [`(${code}\n)`, code, `(async () => (${code}\n))()`].find(compiles) ?? `(async () => {${code}\n})()`;
   await settle(page);
-  const value = await page.evaluate(names ? `{ const { ${names} } = JSON.parse(${JSON.stringify(JSON.stringify(holes))});\n${inner}\n}` : inner);
+  const value = await page.evaluate(withHoles(inner, holes));
   return JSON.parse(JSON.stringify(value) ?? 'null');
+}
+
+export async function initScript(page: Page, code: string, holes: object = {}): Promise<void> {
+  await page.context().addInitScript(withHoles(code, holes));
+}
+
+function withHoles(code: string, holes: object): string {
+  const names = Object.keys(holes).join(', ');
+  return names ? `{ const { ${names} } = JSON.parse(${JSON.stringify(JSON.stringify(holes))});\n${code}\n}` : code;
 }
 
 export const evaluate = js;

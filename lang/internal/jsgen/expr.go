@@ -198,7 +198,7 @@ func (f *Func) binary(e *ir.Binary) Code {
 		}
 		return Infix(f.Expr(e.Left), op, Relation, f.Expr(e.Right))
 	case "+":
-		if !f.alike(e.Left, e.Right) {
+		if !f.alike(e.Left, e.Right) || endsInText(e.Left) && endsInText(e.Right) {
 			return f.Support("plus", f.Unchecked(e.Left), f.Unchecked(e.Right))
 		}
 		return Infix(f.Expr(e.Left), op, Sum, f.Expr(e.Right))
@@ -206,6 +206,16 @@ func (f *Func) binary(e *ir.Binary) Code {
 		return Infix(f.Expr(e.Left), op, Sum, f.Expr(e.Right))
 	}
 	return Infix(f.Expr(e.Left), e.Op.Text, Product, f.Expr(e.Right))
+}
+
+// endsInText reports whether a sum ends in a written string. Tools join two of those, and the sum would not read back.
+func endsInText(e ir.Expr) bool {
+	if sum, ok := e.(*ir.Binary); ok {
+		return endsInText(sum.Right)
+	}
+	_, isTemplate := e.(*ir.Template)
+	_, isText := ir.Text(e)
+	return isText || isTemplate
 }
 
 // alike reports whether both are certain to be numbers, or both strings, so that JavaScript converts neither.

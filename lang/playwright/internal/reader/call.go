@@ -353,7 +353,14 @@ func (r *reader) enter(f *function, this value, constructs bool, bind func()) va
 		r.scope.function, r.scope.this = f, cmp.Or(f.this, this)
 	}
 	bind()
-	r.statements(f.body, returns)
+	first := len(r.steps)
+	if r.statements(f.body, returns); isUndefined(call.result) && f.scope.module.returnsValue(f) {
+		for step := range ir.AllSteps(r.steps[min(first, len(r.steps)):]) {
+			if missed := r.misses[step]; missed != nil {
+				call.result = unknown{missed.why}
+			}
+		}
+	}
 	r.scope, r.call = outer, call.outer
 	return call.result
 }

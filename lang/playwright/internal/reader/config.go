@@ -143,3 +143,38 @@ func (r *reader) withSettledHoles(template *ir.Template) ir.Expr {
 	}
 	return r.join(pieces...)
 }
+
+// jsonFile gives the data in a file that the spec reads for itself.
+func (r *reader) jsonFile(name value) value {
+	path := r.settledText(name, "the path of the file")
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(r.config.folder, path)
+	}
+	if filepath.Ext(path) != ".json" || sourceFile(path) != path {
+		cannot("there is no JSON file %q", path)
+	}
+	return r.exportsOf(path)
+}
+
+// fileFacts reads fs.stat and fs.existsSync of a download, which is all that seq knows of the disk.
+func (r *reader) fileFacts(path value, exists bool) value {
+	file := r.test.lastDownload
+	if saved, ok := r.origin(path).(*ir.Field); ok && saved.Name.Text == "path" && r.fact(saved.X).class == "download" {
+		file = saved.X
+	} else if file == nil || r.origin(path) != r.origin(r.test.savedAs) {
+		cannot("seq looks at no file but a download")
+	}
+	if exists {
+		return is(field(file, "path"), "defined")
+	}
+	return file
+}
+
+// device gives an entry of Playwright's `devices` as options for a context.
+func (r *reader) device(name string) value {
+	options := r.newObject()
+	if !strings.HasPrefix(name, "Desktop ") {
+		options.put("device", text(name))
+	}
+	return options
+}

@@ -40,14 +40,46 @@ func (r *reader) pageEvent(p *page, name string, args []value) (value, bool) {
 		return r.waitForEvent(p, r.settledText(arg(args, 0), "the event"), args[1:]), true
 	case "on", "once":
 		if event := r.settledText(arg(args, 0), "the event"); event == "dialog" {
-			handler := &dialogHandler{p, arg(args, 1), r.declaration(nil, undefined{}, nil)}
-			change(r, &r.test.handlers, append(slices.Clip(r.test.handlers), handler))
+			r.handleDialogs(p, arg(args, 1), name == "once")
 		} else if !r.onlyLogs(arg(args, 1)) {
 			cannot("seq has no listeners, such as this one for %q", event)
 		}
 		return undefined{}, true
 	}
 	return nil, false
+}
+
+// handleDialogs reads a handler that only answers as a standing answer. One that looks at the dialog must wait for it.
+func (r *reader) handleDialogs(p *page, function value, once bool) {
+	if r.attempt(func() { r.emitOn(p, r.standingAnswer(function, once)) }) {
+		return
+	}
+	handler := &dialogHandler{p, function, r.declaration(nil, undefined{}, nil)}
+	change(r, &r.test.handlers, append(slices.Clip(r.test.handlers), handler))
+}
+
+func (r *reader) standingAnswer(function value, once bool) ir.Step {
+	changes := len(r.journal)
+	steps := r.block(func() { r.callback(function, r.newDialog(nil)) })
+	logs := func(step ir.Step) bool {
+		call, ok := step.(*ir.Call)
+		return ok && call.Name.Text == "log"
+	}
+	// The one change that any call makes is to its own result.
+	if !every(steps[1:], logs) || len(r.journal) > changes+1 {
+		cannot("the handler does more than answer")
+	}
+	answer := steps[0].(*ir.Call)
+	standing := r.step("answerDialogs", "answer", text(strings.TrimSuffix(answer.Name.Text, "Dialog")), "text", answer.Args.Get("text"))
+	eachVariable(answer.Args.Get("text"), func(v *ir.Var) {
+		if v.Name == "" {
+			cannot("the answer depends on the dialog")
+		}
+	})
+	if once {
+		setArg(standing, "times", number(1))
+	}
+	return standing
 }
 
 // onlyLogs reports whether a listener does nothing but write to the console.
@@ -60,6 +92,9 @@ func (r *reader) afterAction(p *page, step *ir.Call) {
 	name := table.RowName(step.Verb)
 	if name == "click" {
 		change(r, &r.test.lastClick, step)
+	}
+	if len(r.test.held) > 0 && step.Verb.Action.Tool.Name == "input" {
+		r.withHeldKeys(step)
 	}
 	due := slices.IndexFunc(r.test.handlers, func(h *dialogHandler) bool { return h.page == p })
 	if script, ok := step.Args.Get("expression").(*ir.JS); due < 0 || !slices.Contains(opensDialogs, name) && !(ok && opensDialog(script)) {
@@ -150,7 +185,7 @@ func (r *reader) chooseFiles(c *chooser, files value) {
 	revise(r, c.click, *upload)
 }
 
-func (r *reader) downloadMethod(file ir.Expr, name string) value {
+func (r *reader) downloadMethod(file ir.Expr, name string, args []value) value {
 	switch name {
 	case "suggestedFilename":
 		return r.note(field(file, "name"), fact{kind: schema.KindString})
@@ -158,7 +193,11 @@ func (r *reader) downloadMethod(file ir.Expr, name string) value {
 		return r.note(field(file, "path"), fact{kind: schema.KindString})
 	case "failure":
 		return literal(nil) // The step has failed if the download did.
-	case "saveAs", "delete":
+	case "saveAs":
+		change(r, &r.test.lastDownload, file)
+		change(r, &r.test.savedAs, arg(args, 0))
+		return undefined{}
+	case "delete":
 		return undefined{}
 	}
 	return cannot("seq has nothing like download.%s", name)

@@ -219,10 +219,25 @@ func (r *reader) elementCondition(locator ir.Expr, name string, args []value, an
 		return r.textIs(read("attr", target, text("id")), wanted, "==", false)
 	case "toHaveClass", "toContainClass":
 		return r.classCondition(locator, wanted, name == "toContainClass")
+	case "toHaveAccessibleName":
+		return both("and", binary(read("count", target), "==", number(1)), is(r.link(locator, "and", r.withName(locator, wanted)), "present"))
 	case "toHaveRole":
 		return both("and", is(target, "present"), is(r.link(locator, "and", r.byRole(nil, nil, args)), "present"))
 	}
 	return r.scriptedCondition(locator, name, args)
+}
+
+// withName finds the elements of a locator's own role that have an accessible name.
+func (r *reader) withName(locator, name value) ir.Expr {
+	for link, ok := r.origin(locator).(*ir.Apply); ok; link, ok = r.origin(link.Receiver).(*ir.Apply) {
+		if slices.Contains(schema.Roles, link.Name.Text) {
+			return withExact(apply(nil, link.Name.Text, r.data(name)), r.kind(name) != schema.KindRegex)
+		}
+		if schema.Filters.Named(link.Name.Text) == nil {
+			break
+		}
+	}
+	return cannot("seq reads an accessible name only through a role")
 }
 
 // isEmpty holds of a field without a value, and of any other element without text.

@@ -38,6 +38,8 @@ func (r *reader) supportCall(name string, args []value) value {
 	first, second := arg(args, 0), arg(args, 1)
 	switch name {
 	case "holdDialogs", "keepSecret", "example":
+	case "settle":
+		r.emit(&ir.Let{Value: literal(nil)}) // It is dropped, and hands its comment to the next step.
 	case "unsupported":
 		r.emit(r.step("fail", "message", r.data(first)))
 	case "logMasked":
@@ -59,6 +61,8 @@ func (r *reader) supportCall(name string, args []value) value {
 		r.emit(&ir.On{Page: r.data(first), Body: r.block(func() { r.callback(second, r.page) })})
 	case "evaluate":
 		return r.perform(nil, r.step("eval", "expression", r.exportedScript(second, arg(args, 2))))
+	case "initScript":
+		r.emit(r.step("initScript", "script", r.exportedScript(second, arg(args, 2))))
 	case "evaluateText":
 		return r.perform(nil, r.step("eval", "expression", r.data(second)))
 	default:

@@ -37,8 +37,8 @@ var ignoredOptions = []string{
 // emulated maps Playwright's options for a context to the parameters of `emulate`.
 var emulated = map[string]string{
 	"colorScheme": "colorScheme", "locale": "locale", "offline": "offline", "timezoneId": "timezone", "userAgent": "userAgent",
-	"reducedMotion": "reducedMotion", "media": "media", "forcedColors": "forcedColors", "geolocation": "geolocation", "permissions": "permissions",
-	"extraHTTPHeaders": "headers", "hasTouch": "touch", "isMobile": "mobile", "deviceScaleFactor": "scale",
+	"reducedMotion": "reducedMotion", "media": "media", "forcedColors": "forcedColors", "geolocation": "geolocation", "device": "device",
+	"extraHTTPHeaders": "headers", "hasTouch": "touch", "isMobile": "mobile", "deviceScaleFactor": "pixelRatio",
 }
 
 // fixtureArgs sets up the fixtures that a function's first parameter names, and gives its arguments.
@@ -208,6 +208,7 @@ func (r *reader) contextOptions(p *page, options *object) {
 		case name == "viewport":
 			r.emitOn(p, r.step("viewport", "width", r.data(r.member(v, "width")), "height", r.data(r.member(v, "height"))))
 		case name == "storageState" && r.isBlankState(v):
+		case name == "permissions" && every(r.itemsOf(v), func(each value) bool { return literalIs(each, "geolocation") }):
 		case emulate.Verb.Action.Params.Named(emulated[name]) != nil:
 			setArg(emulate, emulated[name], r.data(v))
 		case name == "storageState":

@@ -269,19 +269,23 @@ func (r *reader) describe(seq *ir.Sequence, f *function) {
 	seq.Comment = comment(lines)
 	var description []string
 	for _, line := range doc {
-		outcome, isOutcome := strings.CutPrefix(line, table.OutcomeTag+" ")
-		switch {
+		switch outcome, isOutcome := strings.CutPrefix(line, table.OutcomeTag+" "); {
 		case isOutcome:
-			seq.Outcome = outcome
+			seq.Outcome = unquoted(outcome)
 		case line == table.SequenceTag:
 			seq.Helper = !f.scope.module.exported
-		case !strings.HasPrefix(line, "@") || f.scope.module.exported:
-			description = append(description, line)
+		case !strings.HasPrefix(line, "@"):
+			description = append(description, unquoted(line))
 		}
 	}
-	if seq.Description = strings.Join(description, " "); f.scope.module.exported {
-		seq.Description = strings.Join(description, "\n")
+	seq.Description = strings.Join(description, " ")
+}
+
+func unquoted(line string) string {
+	if plain, err := strconv.Unquote(line); err == nil && line[0] == '"' {
+		return plain
 	}
+	return line
 }
 
 func (r *reader) intern(h *helper) *helper {

@@ -22,7 +22,7 @@ func (r *reader) hostMember(h host, name string) value {
 	case h.path == "URL":
 		return r.urlPart(h.of.(ir.Expr), name)
 	case h.path == "devices":
-		return unknown{"seq has no list of devices"}
+		return r.device(name)
 	case name == "default", full == "faker.faker":
 		return h
 	case full == "test.expect":
@@ -137,6 +137,12 @@ func (r *reader) globalCall(h host, args []value) value {
 		return text(path.Dir(r.settledText(first, "the path")))
 	case "path.basename":
 		return text(path.Base(r.settledText(first, "the path")))
+	case "fetch":
+		return r.fetch(first, r.options(arg(args, 1)))
+	case "fs.readFileSync", "fs.readFile", "fs.promises.readFile":
+		return host{path: "the contents of a file", of: r.newArray(first)}
+	case "fs.statSync", "fs.stat", "fs.promises.stat", "fs.existsSync":
+		return r.fileFacts(first, h.path == "fs.existsSync")
 	case "process.cwd":
 		return text(r.config.folder)
 	}
@@ -211,6 +217,9 @@ func (r *reader) dataCall(name string, args []value) value {
 		if spelled, ok := isCall(first, "string"); ok && r.exact() {
 			return spelled.Args[0].Value
 		}
+		if file, ok := first.(host); ok && file.path == "the contents of a file" {
+			return r.jsonFile(r.index(file.of, number(0)))
+		}
 	case "Object.keys", "Object.values", "Object.entries":
 		if o, ok := r.shape(first).(*object); ok {
 			return r.partsOf(o, strings.TrimPrefix(name, "Object."))
@@ -233,7 +242,7 @@ func (r *reader) dataCall(name string, args []value) value {
 		}
 	}
 	if made, ok := strings.CutPrefix(name, "faker."); ok {
-		return fakeValue(made)
+		return r.fakeValue(made, first)
 	}
 	return r.computeCall(name, args)
 }
@@ -271,10 +280,19 @@ func (r *reader) madeArray(name string, args []value) value {
 	return list
 }
 
-// fakeValue stands in for faker's made-up words with a random one.
-func fakeValue(name string) value {
+// fakeValue stands in for faker's made-up words and numbers with random ones.
+func (r *reader) fakeValue(name string, options value) value {
 	word := apply(nil, "random")
 	switch area, what, _ := strings.Cut(name, "."); {
+	case name == "number.int":
+		least, most := r.orText(r.at(options, "min"), ""), r.at(options, "max")
+		if literalIs(least, "") {
+			least = number(0)
+		}
+		if isUndefined(most) {
+			most = number(1e9)
+		}
+		return r.compute(schema.KindNumber, least, " + Math.floor(Math.random() * (", most, " - ", least, " + 1))")
 	case what == "email":
 		return &ir.Template{Parts: []ir.Part{{Hole: word}, {Text: "@example.com"}}}
 	case slices.Contains([]string{"person", "name", "lorem", "word", "company"}, area), slices.Contains([]string{"userName", "username", "productName", "city"}, what):

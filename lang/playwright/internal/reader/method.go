@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/dop251/goja/ast"
+
 	"seq/lang/internal/jsgen"
 	"seq/lang/ir"
 	"seq/lang/playwright/internal/table"
@@ -31,7 +33,7 @@ func (r *reader) dataMethod(e ir.Expr, name string, args []value) value {
 	case class == "response":
 		return r.responseMethod(e, name, args)
 	case class == "download":
-		return r.downloadMethod(e, name)
+		return r.downloadMethod(e, name, args)
 	case class == "date" && (name == "getTime" || name == "valueOf"):
 		return e
 	case class == "date":
@@ -42,7 +44,10 @@ func (r *reader) dataMethod(e ir.Expr, name string, args []value) value {
 		return e
 	case name == "test" && r.kind(e) == schema.KindRegex:
 		return r.matches(r.data(arg(args, 0)), e)
-	case name == "forEach" || name == "entries":
+	case name == "push" && r.fact(e).holder != nil:
+		r.appendTo(r.fact(e).holder, args)
+		return undefined{}
+	case name == "forEach" || name == "entries", name == "map" && r.takesSteps(arg(args, 0)):
 		return r.listMethod(e, name, args)
 	}
 	if list, known := r.shape(e).(*array); known && name != "includes" {
@@ -185,22 +190,67 @@ func (r *reader) listMethod(list value, name string, args []value) value {
 	case name == "at" && all != nil:
 		return r.index(list, arg(args, 0))
 	case name == "forEach" && isFunction:
-		item := "item"
-		if len(f.params.List) > 0 {
-			item = r.itemName(f.params.List[0].Target)
-		}
-		r.iterate(iteration{over: list, item: item, body: func(item, index value) ending {
+		r.iterate(iteration{over: list, item: r.paramName(f), body: func(item, index value) ending {
 			r.discard(r.callback(f, item, index, list))
 			return falls
 		}})
 		return undefined{}
 	case name == "map" && isFunction && all != nil:
-		one := r.first(all.locator)
-		if text, ok := r.callback(f, one).(*ir.Read); ok && text.What.Text == "text" && text.X == one {
-			return read("texts", all.locator)
+		start, one := r.mark(), r.first(all.locator)
+		text, ok := r.callback(f, one).(*ir.Read)
+		plain := ok && text.What.Text == "text" && text.X == one && len(r.steps) == len(start.steps)
+		if r.undo(start); plain {
+			return r.look(all.locator, read("texts", all.locator))
 		}
+		return r.collect(list, f)
+	case name == "map" && isFunction:
+		return r.collect(list, f)
 	}
 	return cannot("seq has no `%s` for a list of elements", name)
+}
+
+func (r *reader) takesSteps(v value) bool {
+	f, ok := v.(*function)
+	return ok && (f.scope.module.awaits(f.node.(ast.Expression)) || !r.attempt(func() { r.closure(f) }))
+}
+
+// collect reads a map whose function takes steps, as a loop that adds to a list.
+func (r *reader) collect(list value, f *function) value {
+	first := &ir.Let{Value: &ir.List{}}
+	r.emit(first)
+	results := r.capture("results", fact{kind: schema.KindList}, &first.Name)
+	r.iterate(iteration{over: list, item: r.paramName(f), body: func(item, index value) ending {
+		if result := r.callback(f, item, index); !isUndefined(result) {
+			next := &ir.Let{Value: r.script("[...", results, ", ", result, "]")}
+			r.fact(results).slots = append(r.fact(results).slots, &next.Name)
+			r.emit(next)
+		}
+		return falls
+	}})
+	return results
+}
+
+func (r *reader) paramName(f *function) string {
+	if len(f.params.List) == 0 {
+		return "item"
+	}
+	return r.itemName(f.params.List[0].Target)
+}
+
+// pushLater turns a list that import has kept to itself into a variable, since only a run can tell what is added.
+func (r *reader) pushLater(list *array, items []value) {
+	if list.blank == nil || r.route != nil || len(list.blank.Value.(*ir.List).Items) != len(list.items) {
+		cannot("seq cannot add to this list")
+	}
+	b := list.holder
+	revise(r, &list.blank.Name.Text, r.nameOf(b))
+	change(r, &b.value, value(r.note(&ir.Var{Name: b.name}, fact{kind: schema.KindList, frame: b.frame, holder: b})))
+	r.appendTo(b, items)
+}
+
+func (r *reader) appendTo(b *binding, items []value) {
+	longer := r.script(slices.Concat([]value{"[...", b.value, ", "}, commaSeparated(items), []value{"]"})...)
+	r.emit(&ir.Let{Name: ir.Name{Text: b.name}, Value: longer})
 }
 
 // arrayMethod works out a method of a list whose items are known, or leaves it to the run.
@@ -210,7 +260,8 @@ func (r *reader) arrayMethod(list *array, name string, args []value) (result val
 		return r.listMethod(list, name, args)
 	case "push":
 		if r.branches > list.branches || r.route != nil {
-			cannot("seq cannot add to a list")
+			r.pushLater(list, args)
+			return undefined{}
 		}
 		added := r.hold(r.newArray(args...), "item").(*array)
 		if r.frame != nil {

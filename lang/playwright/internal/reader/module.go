@@ -159,9 +159,16 @@ func (r *reader) require(from *module, specifier string) value {
 	if path == "" && strings.HasPrefix(name, ".") {
 		return unknown{"the module " + strconv.Quote(specifier) + " was not found"}
 	}
+	if path == "" && strings.Contains(name, "playwright") && packages[name] == "" {
+		return r.playwright() // A package that wraps Playwright Test for its reports.
+	}
 	if path == "" {
 		return host{path: cmp.Or(packages[name], name)}
 	}
+	return r.exportsOf(path)
+}
+
+func (r *reader) exportsOf(path string) value {
 	src, _, err := fileio.ReadSource(path)
 	if err != nil {
 		return unknown{err.Error()}
@@ -174,7 +181,7 @@ func (r *reader) require(from *module, specifier string) value {
 }
 
 // packages gives short names to those whose functions import knows.
-var packages = map[string]string{"@faker-js/faker": "faker", "assert/strict": "assert", "@axe-core/playwright": "axe"}
+var packages = map[string]string{"@faker-js/faker": "faker", "assert/strict": "assert", "fs/promises": "fs", "@axe-core/playwright": "axe"}
 
 func (r *reader) playwright() value {
 	test := host{path: "test", of: (*fixtures)(nil)}
@@ -313,4 +320,15 @@ func (r *reader) withDefault(exports value) value {
 	wrapper := &object{}
 	wrapper.put("default", exports)
 	return wrapper
+}
+
+func (m *module) returnsValue(f *function) (found bool) {
+	script.Walk(&ast.BlockStatement{List: f.body}, func(node ast.Node) bool {
+		if statement, ok := node.(*ast.ReturnStatement); ok {
+			found = found || statement.Argument != nil
+		}
+		_, isExpression := node.(ast.Expression)
+		return !isExpression
+	})
+	return found
 }

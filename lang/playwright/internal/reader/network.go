@@ -60,6 +60,17 @@ func (r *reader) apiCall(context *api, name string, args []value) value {
 	return response
 }
 
+// fetch reads Node's own.
+func (r *reader) fetch(address value, options *object) value {
+	only(options, "method", "headers", "body")
+	same := *options
+	if body, given := options.get("body"); given {
+		same.put("data", body)
+		same.put("body", undefined{})
+	}
+	return r.apiCall(&api{}, "fetch", []value{address, &same})
+}
+
 func (r *reader) asResponse(result value) ir.Expr {
 	r.fact(result).class, r.fact(result).hint = "response", "reply"
 	return result.(ir.Expr)
@@ -334,6 +345,12 @@ func (r *reader) routeCall(rt *route, name string, args []value) value {
 }
 
 func (r *reader) fulfil(rt *route, options *object) ir.Step {
+	if file, given := options.get("path"); given {
+		inline := *options
+		inline.put("json", r.jsonFile(file))
+		inline.put("path", undefined{})
+		options = &inline
+	}
 	only(options, "status", "json", "body", "headers", "contentType")
 	answer := r.newObject()
 	answer.put("url", rt.url)

@@ -131,6 +131,17 @@ func (r *reader) pageMethod(p *page, name string, args []value) value {
 		r.contextOption(p, "extraHTTPHeaders", arg(args, 0))
 	case "route":
 		r.mock(p, args)
+	case "unroute":
+		r.emitOn(p, r.step("unmock", "url", r.urlPattern(arg(args, 0))))
+	case "unrouteAll":
+		r.emitOn(p, r.step("unmock"))
+	case "addInitScript":
+		code := arg(args, 0)
+		if content := r.at(code, "content"); !isUndefined(content) {
+			code = content
+		}
+		r.emitOn(p, r.step("initScript", "script", r.pageScript(code, arg(args, 1))))
+	case "off", "removeListener", "removeAllListeners":
 	case "close":
 		if p.name != nil && p.declared == nil {
 			r.emit(r.step("closeTab", "reference", p.name))
@@ -310,20 +321,6 @@ func (r *reader) browserCall(name string, args []value) value {
 		return undefined{}
 	}
 	return cannot("seq has nothing like browser.%s", name)
-}
-
-// deviceCall reads the methods of page.keyboard, page.mouse, page.touchscreen and page.clock.
-func (r *reader) deviceCall(p *page, device, name string, args []value) value {
-	switch device + "." + name {
-	case "keyboard.type", "keyboard.insertText":
-		focused := r.note(apply(nil, "css", text(":focus")), fact{page: p})
-		return r.action(table.OnTarget, p, "pressSequentially", append([]value{r.link(focused, "last")}, args...))
-	case "touchscreen.tap":
-		return r.action(table.InSupportWithPage, p, "tapAt", args)
-	case "mouse.move":
-		args = args[:min(len(args), 2)]
-	}
-	return r.action(table.Receiver(device), p, name, args)
 }
 
 // urlFits gives the test that waitForURL and its kin make of an address: by glob, regex or function.

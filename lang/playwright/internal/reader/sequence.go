@@ -25,6 +25,12 @@ type testState struct {
 	closing   []ir.Step
 	handlers  []*dialogHandler
 	lastClick *ir.Call
+	// lastDownload is the latest that the spec has saved, and savedAs where.
+	lastDownload ir.Expr
+	savedAs      value
+	// grip is where the mouse went down, and held lists the keys that are down.
+	grip *ir.Call
+	held []string
 }
 
 var (
@@ -316,6 +322,9 @@ func (r *reader) afterHooks(groups []*group, kind string, inPlace bool) {
 
 // finish completes a sequence.
 func (r *reader) finish(seq *ir.Sequence, t *test) {
+	if r.test.grip != nil || len(r.test.held) > 0 {
+		r.guarded(t, func() { cannot("seq cannot keep a key or a mouse button down") })
+	}
 	for _, handler := range r.test.handlers {
 		r.unanswered(handler)
 	}

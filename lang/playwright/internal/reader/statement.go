@@ -226,9 +226,11 @@ func jump(s *ast.BranchStatement) ending {
 
 // discard sees to a value that a statement leaves unused. Reading it may still wait, or fail.
 func (r *reader) discard(v value) {
-	r.usable(v)
 	switch v := v.(type) {
 	case *ir.JS:
+		if r.fact(v).kind != 0 {
+			cannot("seq cannot change a value in place")
+		}
 		r.emit(r.step("eval", "expression", v))
 	case *pending:
 		if v.result == nil {
@@ -309,6 +311,9 @@ func (r *reader) choose(condition ir.Expr, yes, no, rest []ast.Statement, last e
 		}
 		r.inScope(func() { end = r.statements(yes, last) })
 		return end, tookRest
+	}
+	if r.frame == nil && rethrows(yes) && no == nil && readsEnv(condition) {
+		return falls, false // An env() that is not set fails the run by itself.
 	}
 	var ends [2]ending
 	step := &ir.If{Condition: condition}
@@ -391,6 +396,15 @@ func (r *reader) tryStatement(s *ast.TryStatement, last ending) (end ending) {
 	}
 	r.emit(closing...)
 	return end
+}
+
+func readsEnv(condition ir.Expr) (found bool) {
+	ir.Inspect(condition, func(e ir.Expr) bool {
+		_, isEnv := isCall(e, "env")
+		found = found || isEnv
+		return !found
+	})
+	return found
 }
 
 func rethrows(list []ast.Statement) bool {

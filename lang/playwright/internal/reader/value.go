@@ -28,6 +28,9 @@ type (
 	array struct {
 		items    []value
 		branches int
+		// blank is a `let` of its first items, and holder its variable. They are used if only a run can tell what is added.
+		blank  *ir.Let
+		holder *binding
 	}
 	function struct {
 		// declaration is where its comments stand, if not above node.
@@ -73,6 +76,8 @@ type fact struct {
 	origin ir.Expr
 	// method is that of the request which a response answers, if it is known.
 	method ir.Expr
+	// holder is the variable of a list that may be added to.
+	holder *binding
 	// match is set on the result of text.match(regex).
 	match *match
 	// plain is the plain selector that an exported locator stands for.
@@ -131,7 +136,7 @@ func (o *object) put(key string, v value) {
 
 func (r *reader) newObject() *object { return &object{branches: r.branches} }
 
-func (r *reader) newArray(items ...value) *array { return &array{items, r.branches} }
+func (r *reader) newArray(items ...value) *array { return &array{items: items, branches: r.branches} }
 
 func literal(v any) ir.Expr { return &ir.Literal{Value: v} }
 

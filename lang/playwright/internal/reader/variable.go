@@ -11,6 +11,7 @@ import (
 
 	"seq/lang/internal/jsgen"
 	"seq/lang/ir"
+	"seq/lang/schema"
 	"seq/lang/syntax"
 )
 
@@ -85,8 +86,8 @@ func (r *reader) inScope(read func()) {
 	r.scope = outer
 }
 
-// standIns replaces the names that would hide one of seq's own.
-var standIns = map[string]string{"url": "address", "path": "pathName", "title": "titleText", "timestamp": "stamp"}
+// standIns replaces the names that would hide one of seq's own, or that `run` takes for itself.
+var standIns = map[string]string{"url": "address", "path": "pathName", "title": "titleText", "timestamp": "stamp", "timeout": "limit", "after": "afterwards", "meta": "metadata"}
 
 // variableName gives the name that an identifier would like to have.
 func (r *reader) variableName(id *ast.Identifier) string {
@@ -227,6 +228,10 @@ func (r *reader) declare(id *ast.Identifier, v value) {
 		r.emit(b.blank)
 	case r.frame == nil && !r.exact() && r.isData(v) && (volatile(r.data(v)) || r.isReassigned(id) && !r.strict):
 		b.value = r.setOutside(r.nameOf(b), v)
+	case r.frame != nil && r.route == nil && !r.exact() && r.isMutated(id, v) && r.kind(v) == schema.KindList:
+		list := r.hold(v, id.Name.String()).(*array)
+		b.value, list.blank, list.holder = list, &ir.Let{Value: r.data(list)}, b
+		r.emit(list.blank)
 	case r.frame == nil, r.route != nil, !r.exact() && (fromEnv && !r.isReassigned(id) || r.isMutated(id, v)):
 		b.value = r.hold(v, id.Name.String())
 	default:
@@ -402,7 +407,7 @@ func (r *reader) rewrite(block *[]ir.Step, keep func(ir.Step) bool) {
 	kept, left := []ir.Step{}, ir.StepInfo{}
 	for _, step := range *block {
 		if !r.rewriteInside(step, keep) || !keep(step) {
-			left.Comment, left.Options = joinLines(left.Comment, step.Info().Comment), step.Info().Options
+			left.Comment, left.Options = joinLines(left.Comment, step.Info().Comment), append(left.Options, step.Info().Options...)
 			continue
 		}
 		step.Info().Comment = joinLines(left.Comment, step.Info().Comment)

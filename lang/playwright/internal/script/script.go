@@ -121,8 +121,8 @@ func (s *Script) Offset(node ast.Node) int {
 	generated := int(node.Idx0()) - 1
 	line := s.code.Line(generated)
 	before := s.code.Slice(diag.Span{Start: s.code.LineSpan(line).Start, End: generated})
-	if _, statement := node.(ast.Statement); statement {
-		before = before[:len(before)-len(opening.FindString(before))]
+	if strings.HasPrefix(s.code.Text[min(len(s.code.Text), max(generated, 0)):], callWithoutThis) {
+		before += callWithoutThis
 	}
 	_, _, line, column, ok := s.places.Source(line, len(utf16.Encode([]rune(before))))
 	if !ok {
@@ -138,8 +138,8 @@ func (s *Script) Offset(node ast.Node) int {
 	return span.End
 }
 
-// opening matches the parentheses with which a statement starts, and which belong to no node.
-var opening = regexp.MustCompile(`\(*$`)
+// callWithoutThis starts the call of an imported function, `(0, module.name)(…)`. It has no place in the file.
+const callWithoutThis = "0, "
 
 var identifier = regexp.MustCompile(`^[\p{L}\p{N}_$]+`)
 

@@ -91,7 +91,7 @@ func (s *Script) Comments(node ast.Node) (lines string, doc []string) {
 		for opened := false; number > 0 && !opened; number-- {
 			opened = strings.Contains(line(), "/*")
 			if text := strings.TrimSpace(strings.TrimLeft(strings.TrimSuffix(strings.TrimPrefix(line(), "/*"), "*/"), "*")); text != "" {
-				doc = append(doc, strings.ReplaceAll(text, `*\/`, "*/"))
+				doc = append(doc, text)
 			}
 		}
 		slices.Reverse(doc)

@@ -94,22 +94,41 @@ var Rows = []Row{
 
 	{Verb: "acceptDialog", On: InSupportWithPage, Method: "acceptDialog", Args: "text?"},
 	{Verb: "dismissDialog", On: InSupportWithPage, Method: "dismissDialog"},
+	{Verb: "answerDialogs", On: InSupportWithPage, Method: "answerDialogs", Args: "answer", Options: "text times"},
 	{Verb: "download", On: InSupportWithPage, Method: "nextDownload"},
 	{Verb: "response", On: InSupportWithPage, Method: "nextResponse", Args: "url", Options: "method"},
 	{Verb: "request", On: InSupportWithPage, Method: "sendRequest", Args: "url", Options: requestOptions},
 	{Verb: "mock", On: InSupportWithPage, Method: "mockRoute", Args: "url", Options: "status json body headers abort method"},
+	{Verb: "unmock", On: InSupportWithPage, Method: "unmock", Args: "url?"},
 
 	{Verb: "openTab", On: InSupportWithPage, Method: "openTab", Args: "reference", Options: "url"},
 	{Verb: "adoptTab", On: InSupport, Method: "adoptTab", Args: "reference", Options: "url title"},
 	{Verb: "closeTab", On: InSupport, Method: "closeTab", Args: "reference"},
 	{Verb: "tab.rename", On: InSupport, Method: "renameTab", Args: "reference newReference"},
+	{Verb: "launchChrome", On: InSupportWithPage, Method: "launchChrome", Options: "reference url width height forceNewInstance"},
 	{Verb: "tab.switch", On: InSupport, Method: "bringToFront", Args: "reference"},
 
 	{Verb: "viewport", On: OnPage, Method: "setViewportSize", Options: "width height"},
-	{Verb: "emulate", On: OnPage, Method: "emulateMedia", Options: "colorScheme"},
+	{Verb: "emulate", On: OnPage, Method: "emulateMedia", Options: "colorScheme reducedMotion forcedColors media"},
 	{Verb: "emulate", On: OnContext, Method: "setOffline", Args: "offline"},
-	{Verb: "emulate", On: InSupportWithPage, Method: "emulate", Options: "colorScheme locale offline"},
-	{Verb: "screenshot", On: OnPage, Method: "screenshot", Options: "saveToDisk:path fullPage timeout"},
+	{Verb: "emulate", On: InSupportWithPage, Method: "emulate", Options: "colorScheme reducedMotion forcedColors media locale timezone geolocation touch userAgent headers offline cpuThrottling"},
+	{Verb: "screenshot", On: OnPage, Method: "screenshot", Options: "saveToDisk:path fullPage clip type quality timeout"},
+	{Verb: "screenshot.fullPage", On: InSupportWithPage, Method: "screenshotWholePage", Options: "saveToDisk:path clip type quality"},
+	{Verb: "screenshot.element", On: OnTarget, Method: "screenshot", Args: "selector", Options: "saveToDisk:path type quality timeout"},
+
+	{Verb: "storage.getCookies", On: InSupportWithPage, Method: "getCookies", Options: "url"},
+	{Verb: "storage.setCookie", On: InSupportWithPage, Method: "setCookie", Options: "name value url domain path expires httpOnly secure sameSite"},
+	{Verb: "storage.removeCookie", On: InSupportWithPage, Method: "removeCookie", Args: "name"},
+	{Verb: "storage.getLocalStorage", On: InSupportWithPage, Method: "getLocalStorage", Args: "key?"},
+	{Verb: "storage.setLocalStorage", On: InSupportWithPage, Method: "setLocalStorage", Args: "key value"},
+	{Verb: "storage.removeLocalStorage", On: InSupportWithPage, Method: "removeLocalStorage", Args: "key"},
+	{Verb: "storage.getSessionStorage", On: InSupportWithPage, Method: "getSessionStorage", Args: "key?"},
+	{Verb: "storage.setSessionStorage", On: InSupportWithPage, Method: "setSessionStorage", Args: "key value"},
+	{Verb: "storage.removeSessionStorage", On: InSupportWithPage, Method: "removeSessionStorage", Args: "key"},
+	{Verb: "storage.clear", On: InSupportWithPage, Method: "clearStorage", Options: "types"},
+	{Verb: "console.list", On: InSupportWithPage, Method: "consoleMessages", Options: "type limit offset"},
+	{Verb: "console.search", On: InSupportWithPage, Method: "searchConsole", Args: "pattern", Options: "flags type limit offset"},
+	{Verb: "console.clear", On: InSupportWithPage, Method: "clearConsole"},
 
 	{Verb: "wait", On: OnPage, Method: "waitForTimeout", Args: "ms"},
 	{Verb: "wait", On: InSupportWithPage, Method: "waitFor", Options: "selector selectorGone expression timeoutMs"},
@@ -117,15 +136,34 @@ var Rows = []Row{
 }
 
 // ByHand lists the verbs whose code is not one call, or not always.
-var ByHand = []string{"eval", "fail", "log", "skip"}
+var ByHand = []string{"eval", "fail", "initScript", "log", "skip"}
 
 // Refusals says why an action, or every other action of a tool, has no row.
 var Refusals = map[string]string{
-	"tab.list": "Playwright has no names for tabs to list",
+	"breakpoint": debugs, "execution": debugs, "inspect": debugs, "getSourceCode": debugs, "connectDebugger": debugs, "disconnectDebugger": debugs,
+	"audit": reports, "content": reports, "detectModals": reports, "dom": reports, "find": reports, "network": reports, "performance": reports,
+	"readPage": reports, "snapshot": reports, "tab.list": reports,
+	"console":          "of the console's steps, only console.list, console.search and console.clear are exported",
+	"dismissModal":     "it finds the button by seq's own rules; click the button instead",
+	"fillForm":         "it finds the fields by seq's own rules; fill each field instead",
+	"initScript.clear": "the exported test keeps no handle on its init scripts",
+	"pageTools":        "Playwright has no way to the tools that a page offers",
+	"replay":           "`run` the sequence instead",
+	"saveToDisk":       "use `request` instead",
+	"screenshot":       "only pictures of the page or of an element are exported",
+	"storage":          "read IndexedDB with indexedDB(), and change it with `eval`",
 }
 
+const (
+	debugs  = "a Playwright test has no debugger"
+	reports = "it gives a report of seq's own, which Playwright has nothing like"
+)
+
 // Idle lists parameters that tune seq's own checks, or that change nothing. They are kept in a comment.
-var Idle = []string{"verify", "allowErrors", "detectChanges", "settleTimeout", "pollIntervalMs", "dismissStrategy", "meta"}
+var Idle = []string{
+	"verify", "allowErrors", "detectChanges", "settleTimeout", "pollIntervalMs", "dismissStrategy", "meta",
+	"revealValues", "autoSaveThreshold", "headless", "autoConnect", "port", "reason",
+}
 
 // IdleRemark starts that comment.
 const IdleRemark = "seq: "

@@ -1,0 +1,20 @@
+const { test, expect } = require('@playwright/test');
+
+test.describe.serial('one page for all', () => {
+  let page;
+
+  test.beforeAll(async ({ browser }) => {
+    page = await browser.newPage();
+    await page.goto('/app.html');
+  });
+
+  test.afterAll(() => page.close());
+
+  test('loads', async () => {
+    await page.click('#load');
+  });
+
+  test('still has them', async () => {
+    await expect(page.locator('li')).toHaveCount(3);
+  });
+});
