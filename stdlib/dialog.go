@@ -34,7 +34,16 @@ func (library) Dialog() interp.Tool {
 				may("times", schema.Number, "For how many dialogs; without it, for all."),
 			},
 		}},
+		{Run: onTab(answeredDialogs), Action: schema.Action{
+			Name: "answered", Effect: schema.Looks, Settles: true, Result: schema.ListOf(dialog),
+			Doc:     "Lists the dialogs that answerDialogs has answered, oldest first.",
+			Example: "answerDialogs \"accept\"\nclick button(\"Delete\")\nlet asked = dialog.answered\nexpect len(asked) == 1",
+		}},
 	}}
+}
+
+func answeredDialogs(_ context.Context, _ *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	return interp.Gives(tab.AnsweredDialogs(), nil)
 }
 
 func answerDialogs(_ context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {

@@ -41,8 +41,20 @@ type StandingAnswer struct {
 	Times int
 }
 
-// standingAnswers is the queue of a tab's standing answers, guarded by t.mu.
-type standingAnswers []*StandingAnswer
+// standingAnswers is the queue of a tab's standing answers, and answeredDialogs what they have met. t.mu guards both.
+type (
+	standingAnswers []*StandingAnswer
+	answeredDialogs []Dialog
+)
+
+// mostAnswered bounds the record of a page that asks without end.
+const mostAnswered = 1000
+
+// AnsweredDialogs lists the dialogs that a standing answer has met, oldest first.
+func (t *Tab) AnsweredDialogs() (all []Dialog) {
+	t.locked(func() { all = append([]Dialog{}, *Noted[answeredDialogs](&t.Notes)...) })
+	return all
+}
 
 // AnswerDialogs answers the dialogs that open from now on, after those that earlier answers are still for.
 // It replaces an earlier answer that is for all.
@@ -59,6 +71,9 @@ func (t *Tab) answerAtOnce(dialog *Dialog) (answered bool) {
 	t.update(func() {
 		if answered = len(*queue) > 0; !answered {
 			return
+		}
+		if met := Noted[answeredDialogs](&t.Notes); len(*met) < mostAnswered {
+			*met = append(*met, *dialog)
 		}
 		answer := (*queue)[0]
 		if reply.Accept = answer.Accept; answer.Text != nil {

@@ -11,7 +11,7 @@ import type { Body, Reply, Retry } from '../internal/jsgen/values';
 type Job = () => Promise<unknown>;
 type Message = { id: string; type: string; text: string; url: string; line: number };
 type Answer = { accept: boolean; text?: string; times: number };
-type Seen = { dialogs: Dialog[]; downloads: Download[]; responses: Response[]; messages: Message[]; answers: Answer[]; pending: Map<object, number> };
+type Seen = { dialogs: Dialog[]; downloads: Download[]; responses: Response[]; messages: Message[]; answers: Answer[]; answered: Dialog[]; pending: Map<object, number> };
 
 const seen = new WeakMap<Page, Seen>();
 const newRun = () => ({
@@ -76,7 +76,7 @@ function countTimers(): void {
 function watch(page: Page): Seen {
   const known = seen.get(page);
   if (known) return known;
-  const events: Seen = { dialogs: [], downloads: [], responses: [], messages: [], answers: [], pending: new Map() };
+  const events: Seen = { dialogs: [], downloads: [], responses: [], messages: [], answers: [], answered: [], pending: new Map() };
   seen.set(page, events);
   page.on('popup', (popup) => run.popups.push(popup));
   page.on('download', (download) => events.downloads.push(download));
@@ -90,8 +90,11 @@ function watch(page: Page): Seen {
   page.on('pageerror', (error) => log('error', `Uncaught ${error}`));
   page.on('dialog', (dialog) => {
     const standing = events.answers.find(({ times }) => times > 0);
-    if (standing) standing.times--;
-    if (standing) return standing.accept ? dialog.accept(standing.text ?? dialog.defaultValue()) : dialog.dismiss();
+    if (standing) {
+      standing.times--;
+      events.answered.push(dialog);
+      return standing.accept ? dialog.accept(standing.text ?? dialog.defaultValue()) : dialog.dismiss();
+    }
     if (!run.holdsDialogs) return dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss();
     events.dialogs.push(dialog);
     run.onDialog();
@@ -322,6 +325,11 @@ export function dismissDialog(page: Page): Promise<{ type: string; message: stri
 export async function answerDialogs(page: Page, answer: string, { text, times = Infinity }: { text?: string; times?: number } = {}): Promise<void> {
   const events = watch(page);
   events.answers = [...events.answers.filter((earlier) => earlier.times < Infinity), { accept: answer === 'accept', text, times }];
+}
+
+export async function answeredDialogs(page: Page): Promise<{ type: string; message: string }[]> {
+  await settle(page);
+  return watch(page).answered.map((dialog) => ({ type: dialog.type(), message: dialog.message() }));
 }
 
 export async function nextDownload(page: Page): Promise<{ name: string; path: string; size: number }> {

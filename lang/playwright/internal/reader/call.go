@@ -327,6 +327,9 @@ func (r *reader) pass(id *ast.Identifier, v value) {
 }
 
 func (r *reader) bindParams(f *function, args []value, set func(*ast.Identifier, value)) {
+	if !f.arrow {
+		r.introduce(&ast.Identifier{Name: "arguments"}, r.newArray(args...))
+	}
 	for i, param := range f.params.List {
 		r.bind(param.Target, r.orDefault(arg(args, i), param.Initializer), set)
 	}

@@ -20,8 +20,10 @@ type dialogHandler struct {
 
 // dialog is the argument of a handler.
 type dialog struct {
-	answer   *ir.Call
-	result   ir.Expr
+	answer *ir.Call
+	result ir.Expr
+	// answers collects what a listener's branches answer, when answer is nil.
+	answers  *[]*ir.Call
 	branches int
 }
 
@@ -39,57 +41,17 @@ func (r *reader) pageEvent(p *page, name string, args []value) (value, bool) {
 	case "waitForEvent":
 		return r.waitForEvent(p, r.settledText(arg(args, 0), "the event"), args[1:]), true
 	case "on", "once":
-		if event := r.settledText(arg(args, 0), "the event"); event == "dialog" {
-			r.handleDialogs(p, arg(args, 1), name == "once")
-		} else if !r.onlyLogs(arg(args, 1)) {
-			cannot("seq has no listeners, such as this one for %q", event)
-		}
+		r.listen(p, r.settledText(arg(args, 0), "the event"), arg(args, 1), name == "once")
 		return undefined{}, true
 	}
 	return nil, false
 }
 
-// handleDialogs reads a handler that only answers as a standing answer. One that looks at the dialog must wait for it.
-func (r *reader) handleDialogs(p *page, function value, once bool) {
-	if r.attempt(func() { r.emitOn(p, r.standingAnswer(function, once)) }) {
-		return
-	}
-	handler := &dialogHandler{p, function, r.declaration(nil, undefined{}, nil)}
-	change(r, &r.test.handlers, append(slices.Clip(r.test.handlers), handler))
-}
-
-func (r *reader) standingAnswer(function value, once bool) ir.Step {
-	changes := len(r.journal)
-	steps := r.block(func() { r.callback(function, r.newDialog(nil)) })
-	logs := func(step ir.Step) bool {
-		call, ok := step.(*ir.Call)
-		return ok && call.Name.Text == "log"
-	}
-	// The one change that any call makes is to its own result.
-	if !every(steps[1:], logs) || len(r.journal) > changes+1 {
-		cannot("the handler does more than answer")
-	}
-	answer := steps[0].(*ir.Call)
-	standing := r.step("answerDialogs", "answer", text(strings.TrimSuffix(answer.Name.Text, "Dialog")), "text", answer.Args.Get("text"))
-	eachVariable(answer.Args.Get("text"), func(v *ir.Var) {
-		if v.Name == "" {
-			cannot("the answer depends on the dialog")
-		}
-	})
-	if once {
-		setArg(standing, "times", number(1))
-	}
-	return standing
-}
-
-// onlyLogs reports whether a listener does nothing but write to the console.
-func (r *reader) onlyLogs(listener value) bool {
-	f, ok := listener.(*function)
-	return ok && f.scope.module.callsOnly(f, "console")
-}
-
 func (r *reader) afterAction(p *page, step *ir.Call) {
 	name := table.RowName(step.Verb)
+	for _, l := range r.test.listeners {
+		change(r, &l.behind, l.behind || step.Verb.Action.Effect != schema.Looks)
+	}
 	if name == "click" {
 		change(r, &r.test.lastClick, step)
 	}
@@ -125,7 +87,7 @@ func (r *reader) newDialog(p *page) value {
 	answer := r.step("dismissDialog")
 	r.emitOn(p, answer)
 	result := r.capture("dialog", fact{kind: schema.KindObject}, &answer.SaveAs)
-	return host{path: "dialog", of: &dialog{answer, result, r.branches}}
+	return host{path: "dialog", of: &dialog{answer: answer, result: result, branches: r.branches}}
 }
 
 func (r *reader) dialogCall(d *dialog, name string, args []value) value {
@@ -133,12 +95,16 @@ func (r *reader) dialogCall(d *dialog, name string, args []value) value {
 	case "message", "type":
 		return r.note(field(d.result, name), fact{kind: schema.KindString})
 	case "accept", "dismiss":
-		if r.branches > d.branches {
-			cannot("seq answers a dialog before it can read what that asks")
-		}
 		answer := r.step(name + "Dialog")
 		if len(args) > 0 {
 			setArg(answer, "text", r.data(args[0]))
+		}
+		if d.answer == nil {
+			*d.answers = append(*d.answers, answer)
+			return undefined{}
+		}
+		if r.branches > d.branches {
+			cannot("seq answers a dialog before it can read what that asks")
 		}
 		d.answer.Name, d.answer.Verb, d.answer.Args = answer.Name, answer.Verb, answer.Args
 		return undefined{}

@@ -125,6 +125,7 @@ func (r *reader) await(v value) value {
 func (r *reader) identifier(id *ast.Identifier) value {
 	name := id.Name.String()
 	if b := r.scope.lookup(name); b != nil {
+		r.catchUp(b)
 		return b.value
 	}
 	switch m := r.scope.module; name {

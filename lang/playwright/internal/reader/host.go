@@ -19,6 +19,8 @@ func (r *reader) hostMember(h host, name string) value {
 		return &ir.Var{Name: name}
 	case h.path == "process.env":
 		return r.note(apply(nil, "env", text(name)), fact{kind: schema.KindString})
+	case h.path == "pageerror" && name == "message":
+		return apply(nil, "match", field(h.of.(*logged).entry, "text"), &ir.Regex{Pattern: uncaught + `(?:\w*Error: )?(.*)`})
 	case h.path == "URL":
 		return r.urlPart(h.of.(ir.Expr), name)
 	case h.path == "devices":
@@ -69,6 +71,8 @@ func (r *reader) callHost(h host, args []value) value {
 		return r.routeCall(of, strings.TrimPrefix(h.path, "route."), args)
 	case *dialog:
 		return r.dialogCall(of, strings.TrimPrefix(h.path, "dialog."), args)
+	case *logged:
+		return r.eventCall(of, h.path)
 	case *chooser:
 		if h.path == "chooser.setFiles" {
 			r.chooseFiles(of, arg(args, 0))

@@ -134,7 +134,7 @@ func (r *reader) iterate(loop iteration) ending {
 		return falls
 	case r.frame == nil:
 		return r.repeatTests(loop, list)
-	case len(list.items) > 1 && r.isData(loop.over) && r.attempt(func() { r.forEach(loop, list) }):
+	case (len(list.items) > 1 || r.fact(loop.over).param) && r.isData(loop.over) && r.attempt(func() { r.forEach(loop, list) }):
 		return falls
 	}
 	return r.unroll(loop, list)
@@ -297,6 +297,11 @@ func (r *reader) countOut(start value, op token.Token, bound value, stride float
 
 // countedList gives the list whose length a bound is, or nil.
 func (r *reader) countedList(bound value) value {
+	if counted, ok := bound.(*ir.Var); ok && len(r.steps) > 0 {
+		if last, ok := r.steps[len(r.steps)-1].(*ir.Let); ok && last.Name.Text == counted.Name {
+			bound = last.Value // Nothing has happened since it was counted.
+		}
+	}
 	if count, ok := bound.(*ir.Read); ok && count.What.Text == "count" {
 		return apply(nil, "all", count.X)
 	}

@@ -98,6 +98,15 @@ func isAsymmetric(v value) (found bool) {
 	return found
 }
 
+func holdsObject(v value) (found bool) {
+	eachValue(v, func(part value) {
+		_, isObject := part.(*object)
+		_, isPath := part.(*ir.Index)
+		found = found || isObject || isPath
+	})
+	return found
+}
+
 // holds reads toContain.
 func (r *reader) holds(whole, part value) ir.Expr {
 	if !isAsymmetric(part) {
@@ -113,7 +122,7 @@ func (r *reader) holds(whole, part value) ir.Expr {
 
 // resembles reads toEqual and, with partly, toMatchObject. expect.any and its kin may stand anywhere in what is wanted.
 func (r *reader) resembles(actual, wanted value, partly bool) ir.Expr {
-	if !partly && !isAsymmetric(wanted) {
+	if !isAsymmetric(wanted) && (!partly || !holdsObject(r.shape(wanted))) {
 		return r.equal(actual, wanted)
 	}
 	var conditions []ir.Expr

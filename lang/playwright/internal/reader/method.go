@@ -145,16 +145,33 @@ func (r *reader) regex(source ir.Expr, flags value) ir.Expr {
 	if !isUndefined(flags) {
 		letters = r.settledText(flags, "the flags of the regex")
 	}
-	if template, ok := r.origin(source).(*ir.Template); ok && isLiteral(r.withSettledHoles(template)) {
-		source = r.withSettledHoles(template)
+	known := r.settled(source)
+	if template, ok := r.origin(source).(*ir.Template); ok {
+		known = r.withSettledHoles(template)
 	}
-	if pattern, known := constant[string](r.settled(source)); known {
+	pattern, isKnown := constant[string](known)
+	// A param that holds plain words stays a param, so that its helper needs no variant for each.
+	if isKnown && (isLiteral(source) || letters != "i" || quoteRegex(pattern) != pattern) {
 		return &ir.Regex{Pattern: escapeSlashes(pattern), Flags: letters}
 	}
-	if letters != "" {
-		return r.compute(schema.KindRegex, "new RegExp(", source, ", ", text(letters), ")")
+	return r.note(r.join(source), fact{kind: schema.KindRegex, built: &builtRegex{letters, isKnown}})
+}
+
+// builtRegex is a regex whose source only a run knows.
+type builtRegex struct {
+	flags string
+	// words is set when the source is known to have no sign of a regex in it.
+	words bool
+}
+
+// pattern gives the text or the regex that a locator looks for.
+func (r *reader) pattern(v value) ir.Expr {
+	if built := r.fact(v).built; built != nil && !built.words {
+		cannot("a locator of seq takes no regex that is put together as the test runs")
+	} else if template, ok := v.(*ir.Template); ok && built != nil && len(template.Parts) == 1 {
+		return template.Parts[0].Hole
 	}
-	return r.note(r.join(source), fact{kind: schema.KindRegex, class: "source"})
+	return r.data(v)
 }
 
 func escapeSlashes(pattern string) string {
@@ -177,6 +194,9 @@ func escapeSlashes(pattern string) string {
 }
 
 func (r *reader) matches(subject ir.Expr, pattern value) ir.Expr {
+	if built := r.fact(pattern).built; built != nil && built.flags != "" {
+		return r.compute(schema.KindBoolean, "new RegExp(", pattern, ", ", text(built.flags), ").test(", subject, ")")
+	}
 	return binary(subject, "matches", r.data(pattern))
 }
 

@@ -162,7 +162,7 @@ func (r *reader) truth(v value) ir.Expr {
 	}
 	switch kind := r.kind(e); {
 	case r.fact(e).class == "handle":
-		return r.look(e, is(e, "present"))
+		return r.look(e, r.state(e, "present"))
 	case kind == schema.KindBoolean:
 		return e
 	case kind == schema.KindString:

@@ -141,7 +141,6 @@ func (r *reader) pageMethod(p *page, name string, args []value) value {
 			code = content
 		}
 		r.emitOn(p, r.step("initScript", "script", r.pageScript(code, arg(args, 1))))
-	case "off", "removeListener", "removeAllListeners":
 	case "close":
 		if p.name != nil && p.declared == nil {
 			r.emit(r.step("closeTab", "reference", p.name))
@@ -329,7 +328,7 @@ func (r *reader) urlFits(url ir.Expr, pattern value) ir.Expr {
 		return r.truth(r.callback(f, r.parsedURL(url)))
 	}
 	if r.is(pattern, schema.KindRegex) {
-		return binary(url, "matches", r.data(pattern))
+		return r.matches(url, pattern)
 	}
 	if glob, known := constant[string](r.settled(pattern)); known && strings.ContainsAny(glob, "*{") {
 		return binary(url, "matches", &ir.Regex{Pattern: globSource(glob)})
@@ -352,6 +351,8 @@ func (r *reader) urlIs(url ir.Expr, wanted value) ir.Expr {
 	switch {
 	case httpAddress.MatchString(start) || strings.HasPrefix(start, "about:"):
 		return binary(url, "==", r.data(wanted))
+	case strings.HasPrefix(start, "/") && isLiteral(wanted) && !strings.ContainsAny(start, "?#"):
+		return both("and", binary(&ir.Global{Name: "path"}, "==", text(start)), negate(binary(url, "matches", &ir.Regex{Pattern: "[?#]"})))
 	case strings.HasPrefix(start, "/"):
 		return binary(apply(nil, "match", url, &ir.Regex{Pattern: `^[^/]*\/\/[^/]*(.*)`}), "==", r.data(wanted))
 	}

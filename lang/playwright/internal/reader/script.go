@@ -72,6 +72,14 @@ func (r *reader) scriptParts(piece value) []ir.Part {
 		return []ir.Part{{Text: piece}}
 	case undefined:
 		return []ir.Part{{Text: "undefined"}}
+	case inList:
+		parts := r.scriptParts(piece.value)
+		if f, isFunction := piece.value.(*function); isFunction && parts[0].Text == "("+f.source()+")" {
+			parts[0].Text = f.source()
+		} else if code, isCode := piece.value.(*ir.JS); isCode && r.fact(code).class == "" {
+			return code.Parts
+		}
+		return parts
 	case *function:
 		return r.closure(piece)
 	case *ir.Regex:
@@ -95,15 +103,14 @@ func (r *reader) scriptParts(piece value) []ir.Part {
 	if regex, ok := r.settled(piece).(*ir.Regex); ok {
 		return r.scriptParts(regex)
 	}
-	e := r.data(piece)
+	e, nested := r.data(piece), false
 	ir.Inspect(e, func(inner ir.Expr) bool {
-		if _, nested := inner.(*ir.JS); nested && e != nil {
-			e = nil
-		}
-		return e != nil
+		_, isCode := inner.(*ir.JS)
+		nested = nested || isCode
+		return !nested
 	})
-	if e == nil { // One js`…` cannot stand in the hole of another.
-		e = r.data(r.hold(r.data(piece), "part"))
+	if nested { // One js`…` cannot stand in the hole of another.
+		e = r.data(r.hold(e, "part"))
 	}
 	return []ir.Part{{Hole: e}}
 }
@@ -112,7 +119,7 @@ func (r *reader) scriptParts(piece value) []ir.Part {
 func (r *reader) closure(f *function) []ir.Part {
 	var names []string
 	pieces := []value{}
-	for _, id := range freeNames(f) {
+	for _, id := range freeNames(f, func() { cannot("the function needs `this`, which no page can be handed") }) {
 		if b := f.scope.lookup(id); b != nil && !slices.Contains(names, id) {
 			if !r.isData(b.value) {
 				r.usable(b.value)
@@ -121,7 +128,7 @@ func (r *reader) closure(f *function) []ir.Part {
 			names, pieces = append(names, id), append(pieces, b.value)
 		}
 	}
-	source := "(" + dedent(f.scope.module.script.Code(f.node)) + ")"
+	source := "(" + f.source() + ")"
 	if len(names) == 0 {
 		return []ir.Part{{Text: source}}
 	}
@@ -129,7 +136,7 @@ func (r *reader) closure(f *function) []ir.Part {
 }
 
 // freeNames lists the identifiers in a function that are not the names of fields. esbuild has given its own locals names of their own.
-func freeNames(f *function) (names []string) {
+func freeNames(f *function, onThis func()) (names []string) {
 	script.Walk(f.node, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.Identifier:
@@ -137,15 +144,16 @@ func freeNames(f *function) (names []string) {
 		case *ast.PropertyShort:
 			names = append(names, node.Name.Name.String())
 		case *ast.ThisExpression:
-			cannot("the function needs `this`, which no page can be handed")
+			onThis()
 		}
 		return true
 	})
 	return names
 }
 
-// dedent takes off the indentation of the place where a function stood.
-func dedent(source string) string {
+// source gives a function's code, without the indentation of the place where it stood.
+func (f *function) source() string {
+	source := f.scope.module.script.Code(f.node)
 	last := source[strings.LastIndex(source, "\n")+1:]
 	indent := last[:len(last)-len(strings.TrimLeft(last, " "))]
 	if strings.Contains(source, "`") {
@@ -159,10 +167,13 @@ func commaSeparated(values []value) (pieces []value) {
 		if i > 0 {
 			pieces = append(pieces, ", ")
 		}
-		pieces = append(pieces, v)
+		pieces = append(pieces, inList{v})
 	}
 	return pieces
 }
+
+// inList is a value between commas, where it needs no parentheses.
+type inList struct{ value value }
 
 func (r *reader) compute(kind schema.Kind, pieces ...value) ir.Expr {
 	return r.note(r.script(pieces...), fact{kind: kind})
@@ -211,7 +222,7 @@ func (r *reader) pageScript(code value, args ...value) *ir.JS {
 		return source
 	}
 	args = slices.DeleteFunc(args, isUndefined)
-	source := dedent(f.scope.module.script.Code(f.node))
+	source := f.source()
 	if body, bare := strings.CutPrefix(source, "() => "); bare && !strings.HasPrefix(body, "{") {
 		return r.script(body)
 	}

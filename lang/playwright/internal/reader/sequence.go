@@ -23,6 +23,7 @@ type testState struct {
 	pages    []*page
 	// closing holds checks that Playwright makes after the test's body.
 	closing   []ir.Step
+	listeners []*listener
 	handlers  []*dialogHandler
 	lastClick *ir.Call
 	// lastDownload is the latest that the spec has saved, and savedAs where.
@@ -166,7 +167,7 @@ func (r *reader) heading(seq *ir.Sequence, t *test, shared *group) {
 	if seq.Name.Text == "" || seq.Name.Text == "test" {
 		seq.Name.Text = cmp.Or(shortName(r.fileStem()), "test")
 	}
-	if full = strings.TrimSpace(tagInTitle.ReplaceAllString(full, "")); full != "test" {
+	if full = strings.TrimSpace(tagInTitle.ReplaceAllString(full, "")); full != "test" && full != strings.ReplaceAll(seq.Name.Text, "-", " ") {
 		seq.Description = full
 	}
 	for _, tag := range append(tags, r.tagsOf(t.details)...) {
@@ -325,6 +326,7 @@ func (r *reader) finish(seq *ir.Sequence, t *test) {
 	if r.test.grip != nil || len(r.test.held) > 0 {
 		r.guarded(t, func() { cannot("seq cannot keep a key or a mouse button down") })
 	}
+	r.lastHearing()
 	for _, handler := range r.test.handlers {
 		r.unanswered(handler)
 	}

@@ -78,6 +78,8 @@ type fact struct {
 	method ir.Expr
 	// holder is the variable of a list that may be added to.
 	holder *binding
+	// built is set on the source of a regex that is put together at run time.
+	built *builtRegex
 	// match is set on the result of text.match(regex).
 	match *match
 	// plain is the plain selector that an exported locator stands for.
@@ -105,7 +107,7 @@ func (r *reader) note(e ir.Expr, f fact) ir.Expr {
 // like gives the facts that a variable inherits from its value.
 func (r *reader) like(v value) fact {
 	of := r.fact(v)
-	f := fact{kind: r.kind(v), class: of.class, method: of.method, page: of.page, samples: of.samples, frame: r.frame}
+	f := fact{kind: r.kind(v), class: of.class, method: of.method, built: of.built, page: of.page, samples: of.samples, frame: r.frame}
 	if r.exact() {
 		return f
 	}
@@ -303,6 +305,9 @@ func (r *reader) dataWithin(v value, depth int) ir.Expr {
 	case *pending:
 		return cannot("a promise is used before it is awaited")
 	case host:
+		if event, ok := v.of.(*logged); ok {
+			return event.entry
+		}
 		return cannot("seq has nothing like `%s`", v.path)
 	}
 	r.usable(v)

@@ -95,6 +95,7 @@ var Rows = []Row{
 	{Verb: "acceptDialog", On: InSupportWithPage, Method: "acceptDialog", Args: "text?"},
 	{Verb: "dismissDialog", On: InSupportWithPage, Method: "dismissDialog"},
 	{Verb: "answerDialogs", On: InSupportWithPage, Method: "answerDialogs", Args: "answer", Options: "text times"},
+	{Verb: "dialog.answered", On: InSupportWithPage, Method: "answeredDialogs"},
 	{Verb: "download", On: InSupportWithPage, Method: "nextDownload"},
 	{Verb: "response", On: InSupportWithPage, Method: "nextResponse", Args: "url", Options: "method"},
 	{Verb: "request", On: InSupportWithPage, Method: "sendRequest", Args: "url", Options: requestOptions},

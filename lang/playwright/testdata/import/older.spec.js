@@ -111,3 +111,33 @@ test('waits, scripts and storage', async ({ page, context }) => {
   const last = await page.evaluate(() => JSON.parse(localStorage.getItem('last')));
   expect(last).toStrictEqual({ text: '' });
 });
+
+test('listeners', async ({ page }) => {
+  const asked = [];
+  const warnings = [];
+  let loads = 0;
+  page.on('console', (message) => message.type() === 'warning' && warnings.push(message.text()));
+  page.on('response', (reply) => {
+    if (reply.url().endsWith('/api/items') && reply.request().method() === 'GET') loads++;
+  });
+  page.on('dialog', async (dialog) => {
+    asked.push(dialog.message());
+    if (dialog.type() === 'prompt') await dialog.accept('Ideas');
+    else await dialog.accept();
+  });
+  await page.click('#load');
+  await page.click('#rename');
+  expect(asked).toEqual(['New name?']);
+  await page.click('#clear');
+  await page.click('#slow');
+  await expect.poll(() => warnings).toEqual(['was slow']);
+  expect(asked).toHaveLength(2);
+  expect(loads).toBe(1);
+});
+
+test('fails on an uncaught error', async ({ page }) => {
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  await page.evaluate(() => new Promise((done) => setTimeout(() => { setTimeout(done, 50); throw new Error('boom'); })));
+  expect(errors).not.toContain('boom');
+});

@@ -33,7 +33,7 @@ export default class NotesPage extends BasePage {
   readonly notes = this.page.getByTestId('notes').locator('li span');
   #selectors = { add: 'text="Add"', note: '#note' };
 
-  row = (text: string) => new NoteRow(this.page.locator('li').filter({ hasText: text }));
+  row = (text: string) => new NoteRow(this.page.locator('li').filter({ hasText: new RegExp(text, 'i') }));
 
   /** Adds a note, and waits for it. */
   async add({ text, kind = Kind.Home, urgent }: { text: string; kind?: Kind; urgent?: boolean }) {

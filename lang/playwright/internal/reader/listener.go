@@ -1,0 +1,191 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// seq has no listeners, but it keeps logs. A listener is read as a loop over the entries of a log
+// that it has not seen yet: before each read of a variable that it sets, and when the test ends.
+
+type listener struct {
+	page     *page
+	event    string
+	function *function
+	declared *test
+	// watched holds the variables that it may change, and heard the number of entries that it has seen.
+	watched []*binding
+	heard   ir.Expr
+	// behind is set when a step may have added entries, and busy while the listener itself is read.
+	behind, busy bool
+}
+
+// logged is the argument of a listener.
+type logged struct{ entry ir.Expr }
+
+// logs maps events to the steps that list them.
+var logs = map[string]string{
+	"dialog": "dialog.answered", "console": "console.list", "pageerror": "console.list",
+	"request": "network.list", "response": "network.list", "requestfailed": "network.list",
+}
+
+// uncaught starts the console's entry for an exception.
+const uncaught = `^Uncaught (?:\(in promise\) )?`
+
+// mostEntries is how many entries of a log are asked for.
+const mostEntries = 1000
+
+// listen reads page.on and page.once.
+func (r *reader) listen(p *page, event string, handler value, once bool) {
+	f, ok := handler.(*function)
+	switch {
+	case ok && event != "dialog" && f.scope.module.callsOnly(f, "console"):
+		return
+	case !ok || logs[event] == "" || once && event != "dialog":
+		cannot("seq has no listeners, such as this one for %q", event)
+	}
+	l := &listener{page: p, event: event, function: f, declared: r.declaration(nil, undefined{}, nil)}
+	for _, name := range freeNames(f, func() { cannot("import cannot follow a listener that needs `this`") }) {
+		if b := f.scope.lookup(name); b != nil && (f.scope.module.assigned[name] || r.kind(b.value) == schema.KindList) {
+			l.watched = append(l.watched, b)
+		}
+	}
+	if event == "dialog" && r.answerDialogs(l, once) {
+		return
+	}
+	var heard value = number(0)
+	if slices.ContainsFunc(r.steps, func(step ir.Step) bool { return !isLet(step) }) || r.frame.outer != nil {
+		heard = apply(nil, "len", r.log(l))
+	}
+	l.heard = r.keep(heard, "heard")
+	r.nameCapture(l.heard.(*ir.Var))
+	r.frame.escapes = append(r.frame.escapes, l.heard)
+	change(r, &r.test.listeners, append(slices.Clip(r.test.listeners), l))
+}
+
+// answerDialogs writes the answer that a handler gives, and reports whether nothing of the handler is left to hear.
+func (r *reader) answerDialogs(l *listener, once bool) (done bool) {
+	start, answers := r.mark(), []*ir.Call{}
+	steps := r.branch(func() {
+		r.callback(l.function, host{path: "dialog", of: &dialog{result: &ir.Var{}, answers: &answers}})
+	})
+	onlyAnswers := len(l.watched) == 0 && !r.asserts(steps)
+	r.undo(start)
+	standing := r.standingAnswer(answers)
+	if standing == nil || once && !onlyAnswers {
+		change(r, &r.test.handlers, append(slices.Clip(r.test.handlers), &dialogHandler{l.page, l.function, l.declared}))
+		return true
+	}
+	if once {
+		setArg(standing, "times", number(1))
+	}
+	r.emitOn(l.page, standing)
+	return onlyAnswers
+}
+
+// standingAnswer gives the one answer that stands for those of all a handler's branches, or nil.
+func (r *reader) standingAnswer(answers []*ir.Call) *ir.Call {
+	var reply ir.Expr
+	for _, answer := range answers {
+		given, known := answer.Args.Get("text"), true
+		eachVariable(given, func(v *ir.Var) { known = known && v.Name != "" })
+		if answer.Name != answers[0].Name || !known || given != nil && reply != nil {
+			return nil
+		}
+		if given != nil {
+			reply = given
+		}
+	}
+	if len(answers) == 0 {
+		return nil
+	}
+	return r.step("answerDialogs", "answer", text(strings.TrimSuffix(answers[0].Name.Text, "Dialog")), "text", reply)
+}
+
+func (r *reader) log(l *listener) ir.Expr {
+	step := r.step(logs[l.event])
+	if step.Verb.Action.Params.Named("limit") != nil {
+		setArg(step, "limit", number(mostEntries))
+	}
+	r.emitOn(l.page, step)
+	return r.capture(l.event+"Log", fact{kind: schema.KindList}, &step.SaveAs)
+}
+
+// catchUp lets the listeners that may change a variable see what has happened.
+func (r *reader) catchUp(b *binding) {
+	if r.frame == nil {
+		return
+	}
+	for _, l := range r.test.listeners {
+		if !l.busy && (l.behind || r.probing != nil) && slices.Contains(l.watched, b) {
+			r.hear(l)
+		}
+	}
+}
+
+// lastHearing makes the checks that listeners still have to make.
+func (r *reader) lastHearing() {
+	for _, l := range r.test.listeners {
+		start := r.mark()
+		if steps := r.block(func() { r.guarded(l.declared, func() { r.hear(l) }) }); r.asserts(steps) {
+			r.emit(steps...)
+		} else {
+			r.undo(start)
+		}
+	}
+}
+
+func (r *reader) hear(l *listener) {
+	change(r, &l.busy, true)
+	entries := r.log(l)
+	loop := &ir.ForEach{Item: ir.Name{Text: r.claim(l.event+"Entry", r.frame, nil, "Index")}, List: entries, Max: number(mostEntries)}
+	entry := r.note(&ir.Var{Name: loop.Item.Text}, fact{kind: schema.KindObject, frame: r.frame})
+	loop.Where = both("and", binary(r.note(&ir.Var{Name: loop.IndexName()}, fact{frame: r.frame}), ">=", l.heard), isEvent(l.event, entry))
+	argument := host{path: l.event, of: &logged{entry}}
+	if l.event == "dialog" {
+		argument.of = &dialog{result: entry, answers: new([]*ir.Call)}
+	}
+	loop.Body = r.rounds(func() ending {
+		r.callback(l.function, argument)
+		return falls
+	})
+	r.emit(loop, &ir.Let{Name: ir.Name{Text: l.heard.(*ir.Var).Name}, Value: apply(nil, "len", entries)})
+	change(r, &l.busy, false)
+	change(r, &l.behind, r.branches > 0)
+}
+
+// isEvent says whether an entry of a log is an event of this kind.
+func isEvent(event string, entry ir.Expr) ir.Expr {
+	thrown := binary(field(entry, "text"), "matches", &ir.Regex{Pattern: uncaught})
+	switch event {
+	case "console":
+		return negate(thrown)
+	case "pageerror":
+		return thrown
+	case "response":
+		return is(field(entry, "status"), "defined")
+	case "requestfailed":
+		return is(field(entry, "failure"), "defined")
+	}
+	return literal(true)
+}
+
+func (r *reader) eventCall(event *logged, path string) value {
+	kind, name, _ := strings.Cut(path, ".")
+	switch {
+	case name == "request" || name == "response":
+		return host{path: name, of: event}
+	case name == "ok":
+		return binary(field(event.entry, "status"), "<", number(300))
+	case name == "status":
+		return r.note(field(event.entry, name), fact{kind: schema.KindNumber})
+	case name == "toString" && kind == "pageerror":
+		return apply(nil, "match", field(event.entry, "text"), &ir.Regex{Pattern: uncaught + "(.*)"})
+	case slices.Contains([]string{"text", "type"}, name) && kind == "console", slices.Contains([]string{"url", "method", "resourceType"}, name):
+		return r.note(field(event.entry, name), fact{kind: schema.KindString})
+	}
+	return cannot("seq's log has nothing like %s", path)
+}
