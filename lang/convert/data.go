@@ -12,7 +12,7 @@ import (
 	"seq/lang/schema"
 )
 
-// dataFile is a file that a sequence names by a relative path: its examples, or an upload.
+// dataFile is a file that a sequence names by a relative path: its examples, an upload or a baseline.
 type dataFile struct {
 	// named is the path as written, and source where that leads.
 	named, source string
@@ -41,7 +41,7 @@ func PathArguments(s *ir.Sequence) []ir.Expr {
 			continue
 		}
 		for _, arg := range call.Args {
-			if param := call.Verb.Action.Params.Named(arg.Name.Text); param == nil || param.Use != schema.InputFile {
+			if param := call.Verb.Action.Params.Named(arg.Name.Text); param == nil || param.Use != schema.InputFile && param.Name != "baseline" {
 				continue
 			}
 			if list, ok := arg.Value.(*ir.List); ok {

@@ -183,13 +183,13 @@ func (b *block) argument(s *ir.Call, name string, value ir.Expr) jsgen.Code {
 	text, literal := ir.Text(value)
 	switch {
 	case param == nil:
-	case param.Type == schema.Target && s.Verb.Action.Waits:
+	case param.Type == schema.Target && s.Verb.Action.Waits && name != "target":
 		return b.target(value, anyNumber)
 	case param.Type == schema.Target:
 		return b.target(value, justOne)
 	case param.Use == schema.URL:
 		return b.address(value)
-	case param.Use == schema.InputFile:
+	case param.Use == schema.InputFile || name == "baseline":
 		return b.Support("filesIn", jsgen.String(path.Dir(b.module.path)), b.Expr(value))
 	case param.Use == schema.Script:
 		return b.scriptText(value)

@@ -31,3 +31,13 @@ func IsSpec(src *diag.Source) bool {
 func Extensions() []string {
 	return []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}
 }
+
+// Explanations is the manual's entry for each code of export and import.
+func Explanations() []diag.Explanation {
+	return []diag.Explanation{
+		{Code: reader.CodeUnreadable, Severity: diag.Warning, Title: "A statement of a Playwright spec cannot be read",
+			Text: "It becomes a `fail` step with its code as a comment, so that the sequence cannot pass without it. Write its steps by hand."},
+		{Code: reader.CodeSyntax, Severity: diag.Error, Title: "A Playwright spec cannot be parsed",
+			Text: "Import reads TypeScript, ES modules and CommonJS, but no `await` outside a function."},
+	}
+}

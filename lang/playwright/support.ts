@@ -1,8 +1,8 @@
 import { test as base, expect } from '@playwright/test';
 import type { BrowserContext, Dialog, Download, FrameLocator, Locator, Page, PageScreenshotOptions, Response, WebSocket } from '@playwright/test';
-import { mkdtemp, stat } from 'node:fs/promises';
+import { cp, mkdtemp, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { collapsed, eventually, globToRegExp, holdsFor, masked, matches, patience, pause, readRecord, reply, resetValues, send, take, unsupported, vars, withLentParams } from '../internal/jsgen/values';
 import type { Body, Reply, Retry } from '../internal/jsgen/values';
 
@@ -55,7 +55,8 @@ async function watchContext(context: BrowserContext): Promise<void> {
 
 /** Runs in each document, and keeps the ends of the short timers that follow some input. */
 function countTimers(): void {
-  const { setTimeout: set, clearTimeout: clear, performance: clock } = window;
+  const { setTimeout: set, clearTimeout: clear } = window;
+  const clock = { now: performance.now.bind(performance) };
   const timers = new Map<unknown, number>();
   let lastInput = -Infinity;
   for (const type of ['pointerdown', 'keydown', 'input', 'change']) addEventListener(type, () => (lastInput = clock.now()), true);
@@ -339,6 +340,10 @@ export async function nextDownload(page: Page): Promise<{ name: string; path: st
   return { name: download.suggestedFilename(), path, size: (await stat(path)).size };
 }
 
+export async function forgetResponses(page: Page): Promise<void> {
+  watch(page).responses.length = 0;
+}
+
 export async function nextResponse(page: Page, url: string | RegExp, { method }: { method?: string } = {}): Promise<Reply> {
   const pattern = typeof url === 'string' ? globToRegExp(url.startsWith('/') ? absolute(page, '/') + url.slice(1) : url) : url;
   const fits = (it: Response) => matches(it.url(), pattern) && (!method || it.request().method() === method.toUpperCase());
@@ -425,6 +430,20 @@ export async function clearConsole(page: Page): Promise<void> {
 
 export async function screenshotWholePage(page: Page, options: PageScreenshotOptions = {}): Promise<void> {
   await page.screenshot({ ...options, fullPage: true });
+}
+
+type Comparison = { target?: Locator; fullPage?: boolean; mask?: unknown[]; tolerance?: number; threshold?: number; timeout?: number };
+
+/** Compares with the sequence's own baseline, which it first puts where Playwright looks. A missing one fails. */
+export async function expectScreenshot(page: Page, baseline: string, { target, mask = [], tolerance, threshold = 0.1, ...options }: Comparison = {}): Promise<void> {
+  await cp(baseline, base.info().snapshotPath(basename(baseline), { kind: 'screenshot' }));
+  const limits = { ...options, threshold, maxDiffPixelRatio: tolerance, mask: mask.map((part) => findAll(page, part)) };
+  await (target ? expect(target).toHaveScreenshot(basename(baseline), limits) : expect(page).toHaveScreenshot(basename(baseline), limits));
+}
+
+export async function setClock(page: Page, time: string | number, { frozen = false } = {}): Promise<void> {
+  if (frozen) await page.clock.install({ time: new Date(time).getTime() - 60_000 }).then(() => page.clock.pauseAt(time));
+  else await page.clock.install({ time }).then(() => page.clock.resume());
 }
 
 // Targets and what is read of them.

@@ -101,6 +101,7 @@ const (
 
 // refusals says why an action, or every other action of a tool, has no row.
 var refusals = map[string]string{
+	"dialog.answered": forReading, "forgetResponses": "take the earlier responses with `response` instead",
 	"breakpoint": forDebugging, "execution": forDebugging, "inspect": forDebugging, "getSourceCode": forDebugging,
 	"connectDebugger": forDebugging, "disconnectDebugger": forDebugging,
 	"console": forReading, "network": forReading, "tab.list": forReading,

@@ -114,7 +114,7 @@ func (r *reader) argument(step *ir.Call, name string, v value) ir.Expr {
 	case param == nil:
 	case param.Type == schema.Target:
 		return r.target(v)
-	case name == "ms":
+	case name == "ms" || name == "by":
 		return duration(r.data(v))
 	case name == "waitUntil" && loadStates[written] != "":
 		return text(loadStates[written])

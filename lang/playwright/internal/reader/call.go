@@ -2,6 +2,7 @@ package reader
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/dop251/goja/ast"
 
@@ -125,7 +126,7 @@ func (r *reader) construct(callee value, args []value) value {
 	this := r.newObject()
 	switch callee := callee.(type) {
 	case *class:
-		this.class = callee
+		this.class, this.fromData = callee, slices.ContainsFunc(args, r.isData)
 		r.initialise(callee, this, args)
 		return this
 	case *function:

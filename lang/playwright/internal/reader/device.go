@@ -12,6 +12,11 @@ var modifierKeys = []string{"Alt", "Control", "ControlOrMeta", "Meta", "Shift"}
 
 // deviceCall reads the methods of page.keyboard, page.mouse, page.touchscreen and page.clock.
 func (r *reader) deviceCall(p *page, device, name string, args []value) value {
+	if device == "clock" {
+		if result, ok := r.clockCall(p, name, args); ok {
+			return result
+		}
+	}
 	switch device + "." + name {
 	case "keyboard.type", "keyboard.insertText":
 		focused := r.note(apply(nil, "css", text(":focus")), fact{page: p})

@@ -49,8 +49,8 @@ func (r *reader) pageEvent(p *page, name string, args []value) (value, bool) {
 
 func (r *reader) afterAction(p *page, step *ir.Call) {
 	name := table.RowName(step.Verb)
-	for _, l := range r.test.listeners {
-		change(r, &l.behind, l.behind || step.Verb.Action.Effect != schema.Looks)
+	if step.Verb.Action.Effect != schema.Looks {
+		change(r, &r.test.actions, r.test.actions+1)
 	}
 	if name == "click" {
 		change(r, &r.test.lastClick, step)

@@ -59,7 +59,8 @@ func (r *reader) matcher(e expectation, name string, args []value) value {
 		r.toPass(e.subject, r.options(arg(args, 0)))
 		return undefined{}
 	}
-	if r.snapshot(e, name, args) {
+	if name == "toHaveScreenshot" {
+		r.screenshot(e, args)
 		return undefined{}
 	}
 	var condition ir.Expr

@@ -55,7 +55,13 @@ func (r *reader) tryHelper(f *function, this value, args []value) (result value,
 	run, inner := &ir.Run{}, r.open(f)
 	r.page = home
 	steps := r.block(func() {
-		result = r.await(r.enter(f, this, false, func() { r.bindAsParams(f, args, run) }))
+		own, unchanged := r.component(this, run)
+		if result = r.await(r.enter(f, own, false, func() { r.bindAsParams(f, args, run) })); result == own {
+			result = this
+		}
+		if !unchanged() {
+			panic(needsCaller{})
+		}
 		result = r.leave(result, f.name+"Result")
 	})
 	h := r.close(inner, steps, helperName(f), f)
@@ -67,7 +73,8 @@ func (r *reader) tryHelper(f *function, this value, args []value) (result value,
 	run.Args = slices.DeleteFunc(run.Args, func(arg ir.Arg) bool { return h.sequence.Param(arg.Name.Text) == nil })
 	r.emitOn(home, run)
 	if left, ok := result.(*ir.Var); ok && r.fact(left).frame == inner {
-		result = r.keep(left, left.Name) // The next call would overwrite it.
+		result = r.keep(left, strings.TrimRight(left.Name, "0123456789")) // The next call would overwrite it.
+		r.copies[r.steps[len(r.steps)-1].(*ir.Let)] = result.(*ir.Var)
 	}
 	return result, r.missesIn([]ir.Step{run}), true
 }
@@ -130,23 +137,46 @@ func (r *reader) leave(result value, hint string) value {
 	return v
 }
 
+// component gives a copy of an object that was made from data, such as the row of a table, with a param for each of
+// its fields. All such objects then share their helpers. A method that changes the copy must be read in place.
+func (r *reader) component(this value, run *ir.Run) (own value, unchanged func() bool) {
+	o, ok := this.(*object)
+	if !ok || !o.fromData {
+		return this, func() bool { return true }
+	}
+	twin := *o
+	twin.values = slices.Clone(o.values)
+	for i, v := range o.values {
+		if e, ok := v.(ir.Expr); ok && !literalIs(e, "") && !isNull(e) {
+			twin.values[i] = r.param(plainName(o.keys[i]), e, nil, run)
+		}
+	}
+	fields := slices.Clone(twin.values)
+	return &twin, func() bool { return slices.Equal(fields, twin.values) }
+}
+
+// param declares a param of the helper being written, and passes v to it unless that is undefined.
+func (r *reader) param(name string, v value, fallback ir.Expr, run *ir.Run) *ir.Var {
+	for base, i := name, 2; slices.Contains(r.frame.used, name); i++ {
+		name = base + strconv.Itoa(i)
+	}
+	r.frame.used = append(r.frame.used, name)
+	r.frame.sequence.Params = append(r.frame.sequence.Params, &ir.Param{Name: ir.Name{Text: name}, Default: fallback})
+	if isUndefined(v) {
+		v = fallback
+	} else {
+		run.Args = append(run.Args, named(name, r.data(v)))
+	}
+	facts := r.like(v)
+	facts.param, facts.origin = true, nil
+	return r.note(&ir.Var{Name: name}, facts).(*ir.Var)
+}
+
 // bindAsParams makes a param of each argument that is data.
 func (r *reader) bindAsParams(f *function, args []value, run *ir.Run) {
 	declare := func(id *ast.Identifier, v value, fallback ir.Expr) {
-		name := r.variableName(id)
-		for base, i := name, 2; slices.Contains(r.frame.used, name); i++ {
-			name = base + strconv.Itoa(i)
-		}
-		r.frame.used = append(r.frame.used, name)
-		r.frame.sequence.Params = append(r.frame.sequence.Params, &ir.Param{Name: ir.Name{Text: name}, Default: fallback})
-		if isUndefined(v) {
-			v = fallback
-		} else {
-			run.Args = append(run.Args, named(name, r.data(v)))
-		}
-		facts := r.like(v)
-		facts.param, facts.origin = true, nil
-		r.introduce(id, r.note(&ir.Var{Name: name}, facts)).name = name
+		param := r.param(r.variableName(id), v, fallback, run)
+		r.introduce(id, param).name = param.Name
 	}
 	set := func(id *ast.Identifier, v value) {
 		if r.isData(v) && !isNull(v) {

@@ -19,7 +19,7 @@ func (r *reader) hostMember(h host, name string) value {
 		return &ir.Var{Name: name}
 	case h.path == "process.env":
 		return r.note(apply(nil, "env", text(name)), fact{kind: schema.KindString})
-	case h.path == "pageerror" && name == "message":
+	case h.path == eventPath+"pageerror" && name == "message":
 		return apply(nil, "match", field(h.of.(*logged).entry, "text"), &ir.Regex{Pattern: uncaught + `(?:\w*Error: )?(.*)`})
 	case h.path == "URL":
 		return r.urlPart(h.of.(ir.Expr), name)
@@ -32,7 +32,7 @@ func (r *reader) hostMember(h host, name string) value {
 	case full == "process.platform":
 		return text("linux")
 	case full == "testInfo.title":
-		return text(r.test.sequence.Description)
+		return text(r.test.title)
 	case full == "testInfo.project.name":
 		return text("chromium")
 	case full == "testInfo.retry", full == "testInfo.workerIndex", full == "testInfo.parallelIndex":
@@ -333,7 +333,9 @@ func (r *reader) date(args []value) value {
 	var ms ir.Expr = &ir.Global{Name: "timestamp"}
 	if len(args) > 0 {
 		ms = r.compute(schema.KindNumber, slices.Concat([]value{"new Date("}, commaSeparated(args), []value{").getTime()"})...)
-		r.fact(ms).origin = r.data(args[0])
+		if len(args) == 1 {
+			r.fact(ms).origin = r.data(args[0])
+		}
 	}
 	f := *r.fact(ms)
 	f.kind, f.class = schema.KindNumber, "date"

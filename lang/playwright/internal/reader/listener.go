@@ -19,8 +19,9 @@ type listener struct {
 	// watched holds the variables that it may change, and heard the number of entries that it has seen.
 	watched []*binding
 	heard   ir.Expr
-	// behind is set when a step may have added entries, and busy while the listener itself is read.
-	behind, busy bool
+	// last is the step that ended its latest hearing, and busy is set during one.
+	last ir.Step
+	busy bool
 }
 
 // logged is the argument of a listener.
@@ -31,6 +32,9 @@ var logs = map[string]string{
 	"dialog": "dialog.answered", "console": "console.list", "pageerror": "console.list",
 	"request": "network.list", "response": "network.list", "requestfailed": "network.list",
 }
+
+// eventPath starts the path of a listener's argument.
+const eventPath = "event:"
 
 // uncaught starts the console's entry for an exception.
 const uncaught = `^Uncaught (?:\(in promise\) )?`
@@ -120,10 +124,20 @@ func (r *reader) catchUp(b *binding) {
 		return
 	}
 	for _, l := range r.test.listeners {
-		if !l.busy && (l.behind || r.probing != nil) && slices.Contains(l.watched, b) {
+		if !l.busy && r.isBehind(l) && slices.Contains(l.watched, b) {
 			r.hear(l)
 		}
 	}
+}
+
+// isBehind reports whether anything may have happened since a listener was last heard.
+func (r *reader) isBehind(l *listener) bool {
+	for _, step := range slices.Backward(r.steps) {
+		if expect, ok := step.(*ir.Expect); !ok || ir.LooksAtPage(expect.Condition) {
+			return step != l.last
+		}
+	}
+	return true
 }
 
 // lastHearing makes the checks that listeners still have to make.
@@ -144,17 +158,17 @@ func (r *reader) hear(l *listener) {
 	loop := &ir.ForEach{Item: ir.Name{Text: r.claim(l.event+"Entry", r.frame, nil, "Index")}, List: entries, Max: number(mostEntries)}
 	entry := r.note(&ir.Var{Name: loop.Item.Text}, fact{kind: schema.KindObject, frame: r.frame})
 	loop.Where = both("and", binary(r.note(&ir.Var{Name: loop.IndexName()}, fact{frame: r.frame}), ">=", l.heard), isEvent(l.event, entry))
-	argument := host{path: l.event, of: &logged{entry}}
+	argument := host{path: eventPath + l.event, of: &logged{entry}}
 	if l.event == "dialog" {
-		argument.of = &dialog{result: entry, answers: new([]*ir.Call)}
+		argument = host{path: "dialog", of: &dialog{result: entry, answers: new([]*ir.Call)}}
 	}
 	loop.Body = r.rounds(func() ending {
 		r.callback(l.function, argument)
 		return falls
 	})
-	r.emit(loop, &ir.Let{Name: ir.Name{Text: l.heard.(*ir.Var).Name}, Value: apply(nil, "len", entries)})
+	change(r, &l.last, ir.Step(&ir.Let{Name: ir.Name{Text: l.heard.(*ir.Var).Name}, Value: apply(nil, "len", entries)}))
+	r.emit(loop, l.last)
 	change(r, &l.busy, false)
-	change(r, &l.behind, r.branches > 0)
 }
 
 // isEvent says whether an entry of a log is an event of this kind.
@@ -174,10 +188,10 @@ func isEvent(event string, entry ir.Expr) ir.Expr {
 }
 
 func (r *reader) eventCall(event *logged, path string) value {
-	kind, name, _ := strings.Cut(path, ".")
+	kind, name, _ := strings.Cut(strings.TrimPrefix(path, eventPath), ".")
 	switch {
 	case name == "request" || name == "response":
-		return host{path: name, of: event}
+		return host{path: eventPath + name, of: event}
 	case name == "ok":
 		return binary(field(event.entry, "status"), "<", number(300))
 	case name == "status":

@@ -200,7 +200,12 @@ func (r *reader) navigationCall(p *page, name string) value {
 // waitForExchange reads waitForResponse and waitForRequest. What a predicate asks beyond address and method becomes an `expect`.
 func (r *reader) waitForExchange(p *page, request bool, args []value) value {
 	pattern, timeout := arg(args, 0), r.timeout(r.options(arg(args, 1)))
+	// The page may have had such a response already. That matters if the wait is for what a later step causes.
+	forget, actions := r.step("forgetResponses"), r.test.actions
+	r.dormant[forget] = true
+	r.emitOn(p, forget)
 	return r.later(func() value {
+		r.dormant[forget] = actions == 0 || actions == r.test.actions
 		step := r.step("response", "timeout", timeout)
 		response := r.asResponse(r.perform(p, step))
 		r.fact(response).method = &ir.Var{Name: "method"}

@@ -32,7 +32,7 @@ type Result struct {
 func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 	r := &reader{
 		registry: registry, modules: map[string]*module{}, config: &config{}, facts: map[ir.Expr]*fact{}, owners: map[string]any{},
-		helpers: map[string]*helper{}, stubborn: map[ast.Node]bool{}, seen: map[ast.Node]bool{}, misses: map[ir.Step]*miss{},
+		helpers: map[string]*helper{}, dormant: map[ir.Step]bool{}, copies: map[*ir.Let]*ir.Var{}, stubborn: map[ast.Node]bool{}, seen: map[ast.Node]bool{}, misses: map[ir.Step]*miss{},
 	}
 	result, files := &Result{}, map[*module]*ir.File{}
 	for _, src := range sources {

@@ -52,8 +52,12 @@ type reader struct {
 	helpers map[string]*helper
 	// stubborn holds the functions of which no more can be read inline than as helpers.
 	stubborn map[ast.Node]bool
-	seen     map[ast.Node]bool
-	misses   map[ir.Step]*miss
+	// dormant holds steps that were written in case they are needed, and are not.
+	dormant map[ir.Step]bool
+	// copies maps the `let` that copies a helper's result to the variable that it sets.
+	copies map[*ir.Let]*ir.Var
+	seen   map[ast.Node]bool
+	misses map[ir.Step]*miss
 }
 
 // position is where reading stands. It is put back when an attempt is given up.

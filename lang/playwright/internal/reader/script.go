@@ -323,8 +323,3 @@ func (r *reader) scriptedCondition(locator ir.Expr, name string, args []value) i
 	}
 	return cannot("seq has nothing like the matcher %s", name)
 }
-
-// snapshot reads the matchers that compare with a stored picture, and reports whether name is one.
-func (r *reader) snapshot(e expectation, name string, args []value) bool {
-	return false
-}

@@ -14,6 +14,12 @@ import (
 // testState is what reading one test has set up so far.
 type testState struct {
 	sequence *ir.Sequence
+	spec     *module
+	// title is the test's in full, and pictures counts its screenshots that have no name.
+	title    string
+	pictures int
+	// actions counts the steps that have acted on a page.
+	actions  int
 	fixtures map[fixtureKey]value
 	// options holds what test.use sets.
 	options *object
@@ -102,7 +108,7 @@ func (r *reader) sequence(tests []*test, shared *group) *ir.Sequence {
 	defer r.forget(start)
 	seq := &ir.Sequence{}
 	r.work = 0
-	r.test = &testState{sequence: seq, fixtures: map[fixtureKey]value{}, options: &object{}}
+	r.test = &testState{sequence: seq, spec: first.scope.module, fixtures: map[fixtureKey]value{}, options: &object{}}
 	r.test.own = &page{context: &browserContext{}}
 	r.test.own.context.first = r.test.own
 	r.position = position{scope: first.scope, frame: &frame{sequence: seq, module: first.scope.module}, page: r.test.own}
@@ -160,6 +166,7 @@ func (r *reader) heading(seq *ir.Sequence, t *test, shared *group) {
 		}
 	}
 	full := strings.Join(slices.DeleteFunc(append(titles, title), func(part string) bool { return part == "" }), ": ")
+	r.test.title = full
 	for _, found := range tagInTitle.FindAllStringSubmatch(full, -1) {
 		tags = append(tags, found[1])
 	}

@@ -22,6 +22,8 @@ type (
 		keys   []string
 		values []value
 		class  *class
+		// fromData is set on an instance whose constructor was given data or a locator.
+		fromData bool
 		// branches is how deep in branches it was made.
 		branches int
 	}

@@ -98,6 +98,7 @@ var Rows = []Row{
 	{Verb: "dialog.answered", On: InSupportWithPage, Method: "answeredDialogs"},
 	{Verb: "download", On: InSupportWithPage, Method: "nextDownload"},
 	{Verb: "response", On: InSupportWithPage, Method: "nextResponse", Args: "url", Options: "method"},
+	{Verb: "forgetResponses", On: InSupportWithPage, Method: "forgetResponses"},
 	{Verb: "request", On: InSupportWithPage, Method: "sendRequest", Args: "url", Options: requestOptions},
 	{Verb: "mock", On: InSupportWithPage, Method: "mockRoute", Args: "url", Options: "status json body headers abort method"},
 	{Verb: "unmock", On: InSupportWithPage, Method: "unmock", Args: "url?"},
@@ -116,6 +117,12 @@ var Rows = []Row{
 	{Verb: "screenshot", On: OnPage, Method: "screenshot", Options: "saveToDisk:path fullPage clip type quality timeout"},
 	{Verb: "screenshot.fullPage", On: InSupportWithPage, Method: "screenshotWholePage", Options: "saveToDisk:path clip type quality"},
 	{Verb: "screenshot.element", On: OnTarget, Method: "screenshot", Args: "selector", Options: "saveToDisk:path type quality timeout"},
+
+	{Verb: "expectScreenshot", On: InSupportWithPage, Method: "expectScreenshot", Args: "baseline", Options: "target fullPage mask tolerance threshold timeout"},
+
+	{Verb: "setClock", On: InSupportWithPage, Method: "setClock", Args: "time", Options: "frozen"},
+	{Verb: "advanceClock", On: OnClock, Method: "runFor", Args: "by"},
+	{Verb: "advanceClock", On: OnClock, Method: "fastForward", Args: "by", ImportOnly: true},
 
 	{Verb: "storage.getCookies", On: InSupportWithPage, Method: "getCookies", Options: "url"},
 	{Verb: "storage.setCookie", On: InSupportWithPage, Method: "setCookie", Options: "name value url domain path expires httpOnly secure sameSite"},

@@ -61,6 +61,8 @@ test('fails in the handler of a dialog', async ({ page }) => {
 });
 
 test('routes and responses', async ({ page }) => {
+  await page.click('#load');
+  await expect(page.locator('li')).toHaveCount(3);
   await page.route('**/api/items', async (route) => {
     if (route.request().method() !== 'GET') return route.continue();
     const items = [{ name: 'Mocked' }];
@@ -74,7 +76,7 @@ test('routes and responses', async ({ page }) => {
   await expect(page.locator('#status')).toHaveText('failed');
   await page.unrouteAll();
   await page.click('#load');
-  await expect.poll(() => page.locator('li').count()).toBeGreaterThanOrEqual(4);
+  await expect.poll(() => page.locator('li').count()).toBeGreaterThanOrEqual(7);
   await expect.poll(async () => (await page.request.get('/api/status?code=202')).status()).toBe(202);
 });
 
@@ -140,4 +142,11 @@ test('fails on an uncaught error', async ({ page }) => {
   page.on('pageerror', (error) => errors.push(error.message));
   await page.evaluate(() => new Promise((done) => setTimeout(() => { setTimeout(done, 50); throw new Error('boom'); })));
   expect(errors).not.toContain('boom');
+});
+
+test('the clock', async ({ page }) => {
+  await page.clock.install({ time: new Date('2031-04-09T10:00:00Z') });
+  await page.reload();
+  await page.clock.fastForward('02:00:00');
+  expect(await page.evaluate(() => new Date().getUTCHours())).toBe(12);
 });

@@ -1,0 +1,109 @@
+package reader
+
+import (
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"seq/lang/ir"
+)
+
+// comparisons maps the options of toHaveScreenshot to the parameters of expectScreenshot.
+var comparisons = map[string]string{"fullPage": "fullPage", "mask": "mask", "maxDiffPixelRatio": "tolerance", "threshold": "threshold"}
+
+// playwrightThreshold is how far Playwright lets a pixel's colour be off by default.
+const playwrightThreshold = 0.2
+
+// screenshot reads toHaveScreenshot.
+func (r *reader) screenshot(e expectation, args []value) {
+	if _, unnamed := arg(args, 0).(*object); unnamed {
+		args = []value{undefined{}, args[0]}
+	}
+	options := r.options(arg(args, 1))
+	only(options, "fullPage", "mask", "maxDiffPixelRatio", "threshold", "timeout", "animations", "caret", "scale")
+	if e.not {
+		cannot("seq cannot expect a picture to differ")
+	}
+	step := r.step("expectScreenshot", "baseline", r.baseline(arg(args, 0)), "timeout", r.timeout(options))
+	p, isPage := e.subject.(*page)
+	if !isPage {
+		p = r.fact(e.subject).page
+		setArg(step, "target", r.data(e.subject))
+	}
+	for _, key := range options.keys {
+		if given := r.option(options, key); given != nil && comparisons[key] != "" {
+			setArg(step, comparisons[key], given)
+		}
+	}
+	if step.Args.Get("threshold") == nil {
+		setArg(step, "threshold", number(playwrightThreshold))
+	}
+	r.emitOn(p, step)
+}
+
+// baseline gives the path of the picture that Playwright keeps under a name, or else of one beside the sequence.
+func (r *reader) baseline(name value) ir.Expr {
+	var stem string
+	if isUndefined(name) {
+		change(r, &r.test.pictures, r.test.pictures+1)
+		stem = r.test.title + "-" + strconv.Itoa(r.test.pictures)
+	} else {
+		stem = strings.TrimSuffix(r.settledText(name, "the name of the picture"), ".png")
+	}
+	stem = regexp.MustCompile(`[^\p{L}\p{N}_]+`).ReplaceAllString(stem, "-")
+	folder := absolute(r.test.spec.script.Source.Path) + "-snapshots"
+	for _, ending := range []string{"-chromium-linux.png", "-linux.png", "-chromium-*.png", "-*.png"} {
+		if kept, _ := filepath.Glob(filepath.Join(folder, stem+ending)); len(kept) > 0 {
+			return r.inputFile(text(kept[0]))
+		}
+	}
+	return text(stem + ".png")
+}
+
+// clockCall reads the methods of page.clock that set it.
+func (r *reader) clockCall(p *page, name string, args []value) (value, bool) {
+	time := arg(args, 0)
+	if name == "install" {
+		if time = r.at(time, "time"); isUndefined(time) {
+			time = &ir.Global{Name: "timestamp"}
+		}
+	}
+	switch name {
+	case "install", "setSystemTime":
+		return r.perform(p, r.step("setClock", "time", r.moment(time))), true
+	case "pauseAt", "setFixedTime":
+		return r.perform(p, r.step("setClock", "time", r.moment(time), "frozen", literal(true))), true
+	case "runFor", "fastForward":
+		if span, spelled := constant[string](r.settled(time)); spelled {
+			return r.perform(p, r.step("advanceClock", "by", duration(number(milliseconds(span))))), true
+		}
+	}
+	return nil, false
+}
+
+var zonedTime = regexp.MustCompile(`^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:\d\d))?$`)
+
+// moment gives a time as setClock takes it. One without a zone is local, which only the page can work out.
+func (r *reader) moment(v value) ir.Expr {
+	written, spelled := constant[string](r.origin(v))
+	switch {
+	case spelled && zonedTime.MatchString(written):
+		return text(written)
+	case spelled:
+		return r.script("new Date(", text(written), ").getTime()")
+	}
+	return r.data(v)
+}
+
+// milliseconds reads "01:30" or "02:00:00".
+func milliseconds(span string) (ms float64) {
+	for part := range strings.SplitSeq(span, ":") {
+		n, ok := parseNumber(part)
+		if !ok {
+			cannot("%q is not a length of time", span)
+		}
+		ms = ms*60 + n*1000
+	}
+	return ms
+}
