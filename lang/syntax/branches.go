@@ -51,7 +51,7 @@ func (p *parser) elseIf(word Token) *If {
 func (p *parser) elseBlock(word Token, indent int) *Block {
 	holder := &If{Statement: Statement{Span: word.Span(), Header: word.Span(), Keyword: word.Span()}}
 	ln := line{indent: indent}
-	if p.scanner.statement(1, p.byIndent); p.last().Kind == KindOpen {
+	if p.statement(1, p.byIndent); p.last().Kind == KindOpen {
 		ln.open = p.last()
 	}
 	p.keep(p.tokens...)

@@ -34,7 +34,7 @@ func (u *unexpected) Error() string { return u.want + " is due" }
 
 // describeStatement words the error of a statement, or the tokens that are left over after it.
 func (p *parser) describeStatement(stmt Stmt, err error, at int, ln line) *mistake {
-	var own *mistake
+	var own mistakeError
 	var stopped *unexpected
 	if errors.As(err, &own) || errors.As(err, &stopped) {
 		if stopped != nil && stopped.want == wantVerb {
@@ -72,9 +72,9 @@ func (p *parser) describeStatement(stmt Stmt, err error, at int, ln line) *mista
 
 // describe words an error of the expression parser.
 func describe(err error, tokens []Token) *mistake {
-	var own *mistake
+	var own mistakeError
 	if errors.As(err, &own) {
-		return own
+		return own.mistake
 	}
 	stopped := &unexpected{want: wantValue}
 	errors.As(err, &stopped)

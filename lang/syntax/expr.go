@@ -74,9 +74,9 @@ func (p *exprParser) take(text string) bool {
 	return true
 }
 
-func (p *exprParser) fail(err error) {
+func (p *exprParser) fail(m *mistake) {
 	if p.err == nil {
-		p.err = err
+		p.err = mistakeError{m}
 	}
 }
 
@@ -310,8 +310,8 @@ func (p *exprParser) args(closer string, keysOnly bool) (args []Arg) {
 		} else {
 			arg.Value = p.nested(LevelOr)
 		}
-		if !arg.Named && len(args) > 0 && args[len(args)-1].Named {
-			p.fail(&unexpected{index: at, want: wantNamed})
+		if p.err == nil && !arg.Named && len(args) > 0 && args[len(args)-1].Named {
+			p.err = &unexpected{index: at, want: wantNamed}
 		}
 		args = append(args, arg)
 	})

@@ -25,10 +25,10 @@ func among(word, words string) bool {
 func (s *scanner) bareEnd(i int) int {
 	for depth := 0; i < len(s.text); {
 		r, size := runeAt(s.text, i)
-		switch {
-		case r == '(' || r == '[' || r == '{':
+		switch r {
+		case '(', '[', '{':
 			depth++
-		case r == ')' || r == ']' || r == '}':
+		case ')', ']', '}':
 			depth--
 		}
 		if depth < 0 || isBlank(r) || r == '\n' || r == '\r' || depth == 0 && (r == ',' || r == ';') {

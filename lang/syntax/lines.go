@@ -36,7 +36,8 @@ func (s *scanner) gap() (above []Comment, startsLine bool) {
 // is indented less than the statement end it even inside an object.
 func (s *scanner) statement(verbEnd int, lenientBrace bool) {
 	s.begin(verbEnd)
-	for indent := s.indent; s.step(indent, lenientBrace); {
+	for indent, more := s.indent, true; more; {
+		more = s.step(indent, lenientBrace)
 	}
 	if len(s.brackets) > 0 {
 		s.note(unclosedBracket(s.brackets[len(s.brackets)-1]))

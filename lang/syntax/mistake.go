@@ -19,7 +19,10 @@ func newMistake(code diag.Code, at diag.Span, format string, args ...any) *mista
 	return &mistake{code: code, span: at, message: fmt.Sprintf(format, args...)}
 }
 
-func (m *mistake) Error() string { return m.message }
+// mistakeError carries a mistake through participle.
+type mistakeError struct{ *mistake }
+
+func (e mistakeError) Error() string { return e.message }
 
 func (m *mistake) advise(advice string) *mistake {
 	m.advice = advice

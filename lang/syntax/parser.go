@@ -42,7 +42,7 @@ func ParseSteps(src *diag.Source) ([]Stmt, []Comment, []diag.Diagnostic) {
 func ParseExpr(src *diag.Source) (Expr, []diag.Diagnostic) {
 	p := newParser(src)
 	p.gap()
-	p.scanner.statement(0, false)
+	p.statement(0, false)
 	flaw := p.mistake
 	reader := exprParser{lex: p.window.show(p.tokens)}
 	value := reader.whole()
@@ -319,7 +319,7 @@ func (p *parser) skipBlock() {
 		if p.text[p.pos] == '}' {
 			p.pos++
 			depth--
-		} else if p.scanner.statement(1, false); p.last().Kind == KindOpen {
+		} else if p.statement(1, false); p.last().Kind == KindOpen {
 			depth++
 		}
 	}

@@ -14,7 +14,7 @@ type line struct {
 func (p *parser) header() (Stmt, line) {
 	start := p.pos
 	ln := line{indent: p.indent}
-	p.scanner.statement(1, p.byIndent)
+	p.statement(1, p.byIndent)
 	p.keep(p.tokens...)
 	if ln.tokens = p.tokens; p.last().Kind == KindOpen {
 		ln.tokens, ln.open = p.tokens[:len(p.tokens)-1], p.last()
