@@ -104,6 +104,10 @@ func (t *Tab) addWorld(s *session, event worldCreated) {
 	t.update(func() {
 		f := t.frameByID(created.AuxData.FrameID, s)
 		f.moveTo(s)
+		// A sandboxed srcdoc frame does not wait for its session, which may then miss the navigation's end.
+		if s.arriving == f {
+			s.arriving, f.navigation.pending = nil, false
+		}
 		w := &world{frame: f, session: s, id: created.ID, uniqueID: created.UniqueID, children: map[int]proto.PageFrameID{}}
 		if created.AuxData.IsDefault {
 			f.own = w

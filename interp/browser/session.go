@@ -13,6 +13,8 @@ import (
 type session struct {
 	*cdp.Session
 	tab *Tab
+	// arriving is the frame that the session came for, until its document is there. Tab.mu guards it.
+	arriving *frame
 	// setUp holds the requests that the proofs depend on. A tab is handed out only once they have succeeded.
 	setUp []*cdp.Call
 }
@@ -95,6 +97,7 @@ func (t *Tab) onFrameSession(event frameTarget) {
 	t.update(func() {
 		f := t.frameByID(event.TargetInfo.TargetID, s)
 		f.moveTo(s)
+		s.arriving = f
 		if f.parent == nil {
 			f.parent = t.frames[event.TargetInfo.ParentFrameID]
 		}

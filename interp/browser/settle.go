@@ -27,7 +27,7 @@ func (t *Tab) Settle(ctx context.Context) error {
 		case err != nil && !isReplaced(err):
 			return err
 		case quiet || time.Now().After(deadline):
-			t.locked(t.endSettling)
+			t.endSettling()
 			return nil
 		}
 	}
@@ -39,13 +39,16 @@ func (t *Tab) settleOnce(ctx context.Context, deadline time.Time) (bool, error) 
 	if err := t.awaitLoads(ctx, deadline); err != nil {
 		return false, err
 	}
+	var loads int
+	t.locked(func() { loads = t.loadsEnded })
 	t.settleFrames(ctx, deadline)
 	w, err := t.worldOf(ctx, t.main)
 	if err == nil {
 		err = w.call(ctx, "settle", nil, time.Until(deadline).Milliseconds(), true)
 	}
 	var quiet bool
-	t.locked(func() { quiet = err == nil && !t.owesLoads() })
+	// A script that has only just come may have begun work that the page had not heard of.
+	t.locked(func() { quiet = err == nil && !t.owesLoads() && t.loadsEnded == loads })
 	return quiet, err
 }
 
@@ -97,11 +100,15 @@ func (t *Tab) settleFrames(ctx context.Context, deadline time.Time) {
 	}
 }
 
-// endSettling makes background of whatever is left. It needs t.mu.
+// endSettling makes background of whatever is left.
 func (t *Tab) endSettling() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	t.unsettled = false
 	for _, f := range t.frames {
-		f.navigation.outlasted = true
+		if f.navigation.outlasted = true; f.isolated != nil {
+			f.isolated.send("endSettling")
+		}
 	}
 	for _, r := range t.requests {
 		r.outlasted = true

@@ -38,6 +38,8 @@ type Tab struct {
 	stats     Stats
 	// lastRef is the number of the newest ref, in any document so far.
 	lastRef int
+	// loadsEnded counts the scripts and styles that have come.
+	loadsEnded int
 	inputState
 	ownership
 	tabRecords

@@ -91,6 +91,9 @@ func (t *Tab) onRequestEnd(event requestEnded) {
 		return
 	}
 	delete(t.requests, event.RequestID)
+	if r.isOwed() {
+		t.loadsEnded++
+	}
 	if event.ErrorText == "" {
 		return
 	}

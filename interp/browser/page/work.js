@@ -71,7 +71,11 @@ function pendingWork() {
 
 /** Waits for a frame, and for the timers that are due: the browser may draw before it runs those. */
 async function nextFrameAndTimers() {
-  await Promise.all([nextFrame(), new Promise((resolve) => setTimeout(resolve))]);
+  let ran = false;
+  const timers = new Promise((resolve) => setTimeout(() => resolve((ran = true))));
+  await nextFrame();
+  // In a frame that forbids scripts no timer ever runs.
+  if (!ran) await Promise.race([timers, nextFrame()]);
 }
 
 /** Waits a frame if input has left work that might yet navigate or ask. */
@@ -116,6 +120,10 @@ async function settle(limitMs, isTop) {
     if (mutationCount.foreground === before || ++extra > EXTRA_FRAMES) break;
   }
   settlings--;
+}
+
+/** Makes background of whatever is left. Go says when, since it may have loads to wait for between rounds. */
+function endSettling() {
   actedOn = false;
   askWatcher('settled');
 }
