@@ -91,6 +91,10 @@ func auditSubjects(ctx context.Context, call *interp.Call, top browser.Document)
 // readAxe looks for axe-core as Node would, from the sequence's folder and then from the current one.
 func readAxe(call *interp.Call) (string, error) {
 	if call.Args.Has("axePath") {
+		// The file may be any script at all.
+		if err := call.Settings().Policy.CheckScript("`audit` with `axePath`"); err != nil {
+			return "", err
+		}
 		source, err := os.ReadFile(call.Path(call.Args.String("axePath")))
 		if err != nil {
 			return "", fault.New(fault.BadArgs, "axe-core cannot be read: %w", err)

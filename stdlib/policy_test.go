@@ -49,6 +49,7 @@ func TestPolicy(t *testing.T) {
 		{"noEval = true", `goto "javascript:fetch('{{away}}')"`, fault.EvalBlocked},
 		{"noEval = true", `goto "data:text/html,<script>fetch('{{away}}')</script>"`, fault.EvalBlocked},
 		{"noEval = true", "mock \"**/*\", body: \"<script>fetch('{{away}}')</script>\"\nreload", fault.EvalBlocked},
+		{"noEval = true", `audit axePath: "a.seq"`, fault.EvalBlocked},
 		{"", `goto "chrome://version"`, fault.RestrictedPage},
 	} {
 		t.Run(c.policy+" "+c.steps, func(t *testing.T) {
