@@ -23,8 +23,9 @@ import (
 // Launch is the arguments of a launch request.
 type Launch struct {
 	// Program is a file or a folder, and Name, if set, one of its sequences.
+	// The key `name` is not ours: editors send the title of the launch configuration in it.
 	Program     string         `json:"program"`
-	Name        string         `json:"name"`
+	Name        string         `json:"sequence"`
 	BaseURL     string         `json:"baseUrl"`
 	Headed      bool           `json:"headed"`
 	StopOnEntry bool           `json:"stopOnEntry"`
