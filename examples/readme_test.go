@@ -55,8 +55,7 @@ func TestReadme(t *testing.T) {
 	}
 	shows(said.String(), block("console\n$ seq check"))
 
-	write("cart.seq", strings.Replace(block("seq"), "Delivery", "Delivry", 1))
-	write("seq.toml", "timeouts.target = '4s'")
+	write("cart.seq", strings.Replace(block("seq"), `testid("total")`, `testid("totl")`, 1))
 	failure := seqtest.Report(t, "cart.seq", options).Sequences[0].Error
 	if failure == nil {
 		t.Fatal("the mistake passed")

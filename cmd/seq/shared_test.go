@@ -154,7 +154,9 @@ func TestSharingAPersonsBrowser(t *testing.T) {
 	})
 
 	t.Run("leases", func(t *testing.T) {
-		acts := func(more string) string { return "adoptTab \"d\", url: \"/draft\"\non d {\nfocus \"textarea\"\n" + more + "\n}" }
+		acts := func(more string) string {
+			return "adoptTab \"d\", url: \"/draft\"\non d {\nfocus \"textarea\"\n" + more + "\n}"
+		}
 		first := p.run(t, acts(p.hold("first")), "--client-name", "nightly")
 		p.awaitHolding(first, "first")
 		p.run(t, acts("")).endsWith(exitFailed, "TAB_CLAIMED: nightly (process")
