@@ -3,13 +3,11 @@ package browser
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
-	"seq/interp/browser/internal/cdp"
 	"seq/interp/fault"
 	"seq/interp/locator"
 )
@@ -172,10 +170,10 @@ func (a *action) disarm() {
 }
 
 // heard reports whether the page has told of any of these findings.
-func (a *action) heard(any reports) bool {
+func (a *action) heard(findings reports) bool {
 	a.tab.mu.Lock()
 	defer a.tab.mu.Unlock()
-	return a.tab.heard&any != 0
+	return a.tab.heard&findings != 0
 }
 
 // notYet is a reason to try again, which becomes the failure when time is up.
@@ -292,12 +290,9 @@ func (a *action) prepare(function string, p plan) (readiness, error) {
 }
 
 func (a *action) noteArmed(w *world) {
-	for _, known := range a.armed {
-		if known == w {
-			return
-		}
+	if !slices.Contains(a.armed, w) {
+		a.armed = append(a.armed, w)
 	}
-	a.armed = append(a.armed, w)
 }
 
 // frames returns the target's frame and those around it, outermost first.
@@ -317,109 +312,6 @@ func (a *action) awaitLeaving() error {
 				return err
 			}
 			return &notYet{atOnce: true, reason: fault.New(fault.NotActionable, "the page that holds %s keeps navigating", a.target)}
-		}
-	}
-	return nil
-}
-
-// commit notes that input is about to go out, unless the step's time is up.
-func (a *action) commit() error {
-	if err := a.tab.usable(a.ctx); err != nil {
-		return err
-	}
-	if !a.sent {
-		a.tab.beginAction()
-		a.before = map[*frame]navigation{}
-		for _, f := range a.frames() {
-			a.before[f] = a.tab.navigationOf(f)
-		}
-	}
-	a.sent = true
-	return nil
-}
-
-// send sends input events together, and waits until the page has handled them.
-func (a *action) send(events ...proto.Request) error {
-	if err := a.commit(); err != nil {
-		return err
-	}
-	return a.tab.dispatch(a.ctx, events...)
-}
-
-func (t *Tab) dispatch(ctx context.Context, events ...proto.Request) error {
-	if err := t.usable(ctx); err != nil {
-		return err
-	}
-	calls := make([]*cdp.Call, len(events))
-	for i, event := range events {
-		calls[i] = t.top.Send(event)
-	}
-	return t.await(ctx, nil, calls...)
-}
-
-// conclude looks for proof that input arrived, and waits for a navigation that it began.
-// sendErr is what sending it gave, and what names the input in a failure.
-func (a *action) conclude(sendErr error, what string) error {
-	var failure undelivered
-	err := sendErr
-	if err == nil || isReplaced(err) {
-		err = a.callArmed(&failure, "conclude", a.id)
-	}
-	switch {
-	case err != nil && unlessEffect(err) != nil:
-		return err
-	case a.heard(delivered) || err != nil && a.reacted(err):
-		return a.awaitNavigations()
-	case a.heard(missed) && !a.heard(aimed) && unlessReplaced(err) == nil:
-		a.sent, a.wary = false, true
-		return &notYet{reason: failure.missed(a.target), atOnce: true}
-	case unlessReplaced(err) != nil:
-		return err
-	}
-	failure.Gone, failure.Aimed, failure.Pressed = err != nil, a.heard(aimed), a.heard(pressed)
-	return failure.fault(a.target, what)
-}
-
-// reacted reports whether the page's going away, or its dialog, is its answer to the input.
-func (a *action) reacted(err error) bool {
-	if isHalt(err) && !a.heard(aimed|missed) {
-		// The browser may tell of a dialog before the page's own report has come through.
-		_ = a.tab.untilOrAfter(a.ctx, lookAgain, func() bool { return a.tab.heard != 0 })
-	}
-	return a.heard(pressed|delivered) || a.heard(aimed) && !isReplaced(err)
-}
-
-func unlessReplaced(err error) error {
-	if isReplaced(err) {
-		return nil
-	}
-	return err
-}
-
-// callArmed calls a function in the document that got the input, and stands the other guards down.
-func (a *action) callArmed(result any, function string, args ...any) error {
-	target := a.way.world
-	for _, w := range a.armed {
-		switch {
-		case w == target:
-		case a.target.Locator == nil && w.frame != a.tab.main:
-			// Input without a target may have gone into any frame, and a stranger's may not answer.
-			ctx, cancel := context.WithTimeout(a.ctx, settleLimit)
-			_ = w.call(ctx, function, nil, args...)
-			cancel()
-		default:
-			w.send("disarm")
-		}
-	}
-	a.armed = nil
-	return target.call(a.ctx, function, result, args...)
-}
-
-// awaitNavigations waits for the navigations that the input began in the target's frame or around it.
-func (a *action) awaitNavigations() error {
-	for _, f := range a.frames() {
-		if err := a.tab.awaitArrival(a.ctx, f, a.before[f]); err != nil {
-			return unlessEffect(err)
 		}
 	}
 	return nil

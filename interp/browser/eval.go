@@ -58,6 +58,7 @@ func (t *Tab) Execute(ctx context.Context, code string, args map[string]any) (js
 type evaluated struct {
 	Result struct {
 		Subtype  string          `json:"subtype"`
+		Class    string          `json:"className"`
 		ObjectID string          `json:"objectId"`
 		Deep     json.RawMessage `json:"deepSerializedValue"`
 	} `json:"result"`
@@ -106,6 +107,8 @@ func (t *Tab) evaluate(ctx context.Context, code string, args map[string]any) (j
 	case reply.ExceptionDetails != nil:
 		return nil, fault.New(fault.EvalError, "the script threw %s", exceptionText(reply.ExceptionDetails)).
 			WithNext("Try it in the browser's console on this page.")
+	case reply.Result.Subtype == "node":
+		return json.Marshal("[" + reply.Result.Class + "]") // As devharness stores it.
 	}
 	value, err := remote.JSON(reply.Result.Deep)
 	if err != nil {

@@ -22,7 +22,8 @@ func TestEvalOnAHostilePage(t *testing.T) {
 		{`{z: 1, a: new Date(0), f() {}}`, `{"z":1,"a":"1970-01-01T00:00:00.000Z"}`},
 		{`{ const a = 1; a }`, `1`},
 		{`const o = {}; [o, o, new Set([1]), new Map([[1, /a/g]])]`, `[{},{},[1],{"1":"/a/g"}]`},
-		{`p`, `{"nodeType":1,"localName":"p","attributes":{"id":"p"}}`},
+		{`p`, `"[HTMLParagraphElement]"`},
+		{`[p]`, `[{"nodeType":1,"localName":"p","attributes":{"id":"p"}}]`},
 		{`let nothing`, `null`},
 	} {
 		wantValue(t, tab, c[0], c[1])
