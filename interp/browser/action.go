@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strconv"
@@ -272,7 +273,12 @@ func (a *action) stamped(p plan) plan {
 // prepare has a function of the page script find the target, check it and arm the guard.
 func (a *action) prepare(function string, p plan) (readiness, error) {
 	var ready readiness
-	way, seen, err := a.tab.follow(a.ctx, nil, function, a.target.Locator, &ready, a.stamped(p))
+	way, seen, err := a.tab.followWith(a.ctx, a.target.Locator, &ready, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
+		if err := a.awaitStartUp(w); err != nil {
+			return err
+		}
+		return w.call(a.ctx, function, answer, rest, a.stamped(p))
+	})
 	if err != nil {
 		return ready, err
 	}

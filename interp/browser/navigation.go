@@ -33,6 +33,7 @@ type navigation struct {
 	errorPage        bool
 	status           int
 	arrived          time.Time
+	startUp          startUp
 }
 
 // navigationStarted is Page.frameStartedNavigating, which lib/proto lacks.
@@ -70,7 +71,7 @@ func (t *Tab) watchNavigations(s *session) {
 	})
 	cdp.On(s.Session, func(event proto.PageFrameStoppedLoading) {
 		on(event.FrameID, func(_ *frame, n *navigation) {
-			n.parsing, n.loading = false, false
+			n.endLoading()
 			n.pending = n.pending && !n.started
 		})
 	})
@@ -93,7 +94,7 @@ func (t *Tab) watchNavigations(s *session) {
 			on(t.main.id, func(_ *frame, n *navigation) { n.parsing = false })
 		})
 		cdp.On(s.Session, func(proto.PageLoadEventFired) {
-			on(t.main.id, func(_ *frame, n *navigation) { n.parsing, n.loading = false, false })
+			on(t.main.id, func(_ *frame, n *navigation) { n.endLoading() })
 		})
 	}
 }
@@ -102,6 +103,13 @@ func (n *navigation) begin(url string) {
 	n.begun++
 	n.pending, n.started, n.withinDocument, n.outlasted = true, false, false, false
 	n.url, n.loader, n.failure = url, "", ""
+}
+
+func (n *navigation) endLoading() {
+	if n.loading {
+		n.startUp.progress = time.Now()
+	}
+	n.parsing, n.loading = false, false
 }
 
 // onCommit needs t.mu.
@@ -115,7 +123,7 @@ func (t *Tab) onCommit(f *frame, event proto.PageFrameNavigated) {
 	n.moves++
 	n.pending, n.arrived = false, time.Now()
 	n.loading = event.Type != proto.PageNavigationTypeBackForwardCacheRestore
-	n.parsing = n.loading
+	n.parsing, n.startUp = n.loading, startUp{progress: n.arrived}
 	n.committed = append(n.committed[max(0, len(n.committed)-remembered):], document.LoaderID)
 	t.dropContent(f, document.LoaderID)
 }

@@ -51,6 +51,9 @@ func (a *action) aimAnywhere(p plan) (readiness, error) {
 	}
 	top, err := a.tab.worldOf(a.ctx, a.tab.main)
 	if err == nil {
+		err = a.awaitStartUp(top)
+	}
+	if err == nil {
 		err = top.call(a.ctx, "aimAnywhere", &ready, a.stamped(p))
 	}
 	if err != nil {

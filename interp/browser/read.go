@@ -48,13 +48,20 @@ type doorway struct {
 // follow calls a function of the page script in the document that target leads to. The function
 // takes the links that are left, and then args. Its answer, which includes a sighting, goes to result.
 func (t *Tab) follow(ctx context.Context, script *Script, function string, target locator.Locator, result any, args ...any) (route, sighting, error) {
+	return t.followWith(ctx, target, result, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
+		return w.callScript(ctx, script, function, answer, append([]any{rest}, args...)...)
+	})
+}
+
+// followWith is follow with ask making the call in each document on the way.
+func (t *Tab) followWith(ctx context.Context, target locator.Locator, result any, ask func(*world, locator.Locator, *json.RawMessage) error) (route, sighting, error) {
 	var way route
 	for f := t.main; ; {
 		var answer json.RawMessage
 		var seen sighting
 		var err error
 		if way.world, err = t.worldOf(ctx, f); err == nil {
-			err = way.world.callScript(ctx, script, function, &answer, append([]any{target}, args...)...)
+			err = ask(way.world, target, &answer)
 		}
 		if err == nil {
 			err = explain(ctx, json.Unmarshal(answer, &seen))

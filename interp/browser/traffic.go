@@ -58,6 +58,7 @@ func (t *Tab) watchRequests(s *session) {
 				session: s, frame: event.FrameID, loader: event.LoaderID, kind: event.Type,
 				method: event.Request.Method, url: event.Request.URL, started: time.Now(),
 			}
+			t.noteProgress(t.requests[event.RequestID])
 		})
 	})
 	cdp.OnRaw(s.Session, "Network.responseReceived", func(event requestAnswered) {
@@ -94,6 +95,7 @@ func (t *Tab) onRequestEnd(event requestEnded) {
 	if r.isOwed() {
 		t.loadsEnded++
 	}
+	t.noteProgress(r)
 	if event.ErrorText == "" {
 		return
 	}

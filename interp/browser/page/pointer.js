@@ -124,13 +124,15 @@ async function awaitLateProof(came) {
   for (let frame = 0; frame < FRAMES && !came(); frame++) await nextFrame();
 }
 
-/** The page acted on a press if it left nothing that could still await the click. @param {Attempt} current */
+/** The page acted on a press if it left the box as wanted, or nothing that could still await the click. @param {Attempt} current */
 async function actedOnPress(current) {
   const { plan, heard, links, target } = current;
   if (!heard.has('pressed')) return false;
   if (!plan.proof?.length || current.touchEnd?.defaultPrevented) return true;
   if (plan.proof.some(isPassive)) await awaitLateProof(() => isProved(current));
   else await nextFrame();
+  const field = current.expected ? fieldOf(current) : null;
+  if (field && current.expected?.holds(field)) return true;
   const awaiting = links ? locate(links).elements[0] : target;
   return !awaiting || !canBeHit(awaiting);
 }
