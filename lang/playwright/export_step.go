@@ -121,14 +121,9 @@ func hasSecrets(seq *ir.Sequence) bool {
 	return slices.ContainsFunc(seq.Params, func(param *ir.Param) bool { return param.Secret })
 }
 
-// refusalOf says why an action has no row; it is empty if nothing does.
-func refusalOf(action *schema.Action) string {
-	return cmp.Or(table.Refusals[action.FullName()], table.Refusals[action.Tool.Name], action.Refusal)
-}
-
 func whyNoRow(s *ir.Call, name string, given []string) string {
 	if !slices.ContainsFunc(table.Rows, func(r table.Row) bool { return r.Verb == name && !r.ImportOnly }) {
-		return "`" + s.Name.Text + "`: " + cmp.Or(refusalOf(s.Verb.Action), "Playwright has no such step")
+		return "`" + s.Name.Text + "`: " + cmp.Or(table.RefusalOf(s.Verb.Action), "Playwright has no such step")
 	}
 	return "Playwright has no `" + s.Name.Text + "` that takes " + strings.Join(given, ", ")
 }

@@ -31,7 +31,7 @@ func (r *reader) eval(e ast.Expression) value {
 	case *ast.TemplateLiteral:
 		return r.template(e)
 	case *ast.ArrayLiteral:
-		return r.newArray(r.list(e.Value)...)
+		return r.array(e)
 	case *ast.ObjectLiteral:
 		return r.object(e)
 	case *ast.Identifier:
@@ -139,6 +139,31 @@ func (r *reader) identifier(id *ast.Identifier) value {
 		return r.ownPath(name)
 	}
 	return host{path: name, of: r.scope.module}
+}
+
+// array reads a list. One that spreads another of unknown length is left to the page.
+func (r *reader) array(e *ast.ArrayLiteral) (v value) {
+	spreads := slices.ContainsFunc(e.Value, func(element ast.Expression) bool {
+		_, spread := element.(*ast.SpreadElement)
+		return spread
+	})
+	if !spreads {
+		return r.newArray(r.list(e.Value)...)
+	}
+	if r.try(func() { v = r.newArray(r.list(e.Value)...) }) == "" {
+		return v
+	}
+	pieces := []value{"["}
+	for i, element := range e.Value {
+		if i > 0 {
+			pieces = append(pieces, ", ")
+		}
+		if spread, ok := element.(*ast.SpreadElement); ok {
+			pieces, element = append(pieces, "..."), spread.Expression
+		}
+		pieces = append(pieces, r.eval(element))
+	}
+	return r.compute(schema.KindList, append(pieces, "]")...)
 }
 
 func (r *reader) list(elements []ast.Expression) (items []value) {

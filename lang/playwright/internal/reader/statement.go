@@ -84,8 +84,8 @@ func (r *reader) annotate(statement ast.Statement, step ir.Step) {
 	}
 }
 
-// declaresTests matches code that may declare a test, a hook or a setting for tests.
-var declaresTests = regexp.MustCompile(`\b(?:test|it|describe|setup|teardown|expect)\b`)
+// isHarmless matches the statements outside the tests that are known to declare none.
+var isHarmless = regexp.MustCompile(`^(?:require\(|import |dotenv|config\(|process\.|console\.|faker\.|fs\.|[\w.]+ = )`)
 
 // giveUp deals with a statement that cannot be read.
 func (r *reader) giveUp(statement ast.Statement, why string) ending {
@@ -98,7 +98,7 @@ func (r *reader) giveUp(statement ast.Statement, why string) ending {
 	case r.frame != nil:
 		r.emit(r.failure(statement, why))
 	case declares || !r.scope.module.isSpec && r.call == nil:
-	case declaresTests.MatchString(source.Text(statement)):
+	case !isHarmless.MatchString(source.Text(statement)):
 		r.group.addBroken(r, statement, why)
 	default:
 		r.warn(source.Source, source.Span(statement), "this statement was not imported: "+why, "It stands outside the tests. See whether they need it.")

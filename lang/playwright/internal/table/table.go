@@ -2,6 +2,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -146,8 +147,8 @@ var Rows = []Row{
 // ByHand lists the verbs whose code is not one call, or not always.
 var ByHand = []string{"eval", "fail", "initScript", "log", "skip"}
 
-// Refusals says why an action, or every other action of a tool, has no row.
-var Refusals = map[string]string{
+// refusals says why an action, or every other action of a tool, has no row.
+var refusals = map[string]string{
 	"breakpoint": debugs, "execution": debugs, "inspect": debugs, "getSourceCode": debugs, "connectDebugger": debugs, "disconnectDebugger": debugs,
 	"audit": reports, "content": reports, "detectModals": reports, "dom": reports, "find": reports, "network": reports, "performance": reports,
 	"readPage": reports, "snapshot": reports, "tab.list": reports,
@@ -166,6 +167,11 @@ const (
 	debugs  = "a Playwright test has no debugger"
 	reports = "it gives a report of seq's own, which Playwright has nothing like"
 )
+
+// RefusalOf says why an action has no row; it is empty if nothing does.
+func RefusalOf(action *schema.Action) string {
+	return cmp.Or(refusals[action.FullName()], refusals[action.Tool.Name], action.Refusal)
+}
 
 // Idle lists parameters that tune seq's own checks, or that change nothing. They are kept in a comment.
 var Idle = []string{
