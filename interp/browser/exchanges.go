@@ -271,6 +271,9 @@ func (x Exchange) Body(ctx context.Context) ([]byte, error) {
 	if x.redirected || x.Status == 0 || x.Status == http.StatusNoContent || x.Method == http.MethodHead {
 		return nil, nil
 	}
+	if body, mocked := t.mockedBody(x.id); mocked {
+		return body, nil
+	}
 	var reply struct {
 		Body          string
 		Base64Encoded bool

@@ -100,6 +100,7 @@ func (c *Context) sendRoutes(s *session) []*cdp.Call {
 
 type pausedRequest struct {
 	RequestID    proto.FetchRequestID
+	NetworkID    proto.NetworkRequestID
 	FrameID      proto.PageFrameID
 	ResourceType proto.NetworkResourceType
 	Request      struct {
@@ -136,6 +137,7 @@ func (c *Context) onPaused(s *session, event pausedRequest) {
 	case reply.Abort:
 		s.Send(proto.FetchFailRequest{RequestID: event.RequestID, ErrorReason: proto.NetworkErrorReasonFailed})
 	default:
+		s.tab.keepMockedBody(event.NetworkID, reply.Body)
 		s.Send(fulfilment(event.RequestID, asked, reply))
 	}
 }
