@@ -174,6 +174,8 @@ func (b *block) openBrowser(browser *ir.Browser) {
 		switch arg.Name.Text {
 		case "profile":
 			b.Refuse("the browser %q uses a saved profile, and a Playwright test starts from nothing", browser.Name.Text)
+		case "proxy":
+			b.Refuse("the browser %q uses a proxy, which an exported test would go around", browser.Name.Text)
 		case "url":
 			options = append(options, jsgen.Entry{Key: "url", Value: b.address(arg.Value)})
 		default:

@@ -70,9 +70,11 @@ func (w *writer) header() ir.Args {
 	} else if s.Start != nil {
 		own = with(own, "start", w.declared(s.Start, "a computed `start`"))
 	}
-	if slices.ContainsFunc(s.Browsers, func(b *ir.Browser) bool { return b.Given != nil || !isData(object(b.Args)) }) {
+	if slices.ContainsFunc(s.Browsers, func(b *ir.Browser) bool {
+		return b.Given != nil || b.Args.Get("proxy") != nil || !isData(object(b.Args))
+	}) {
 		own = with(own, "browsers", listOf(s.Browsers, w.browser))
-		w.gapf(s.Browsers[0].Span, "devharness cannot declare a `browser` with `given` or with computed arguments")
+		w.gapf(s.Browsers[0].Span, "devharness cannot declare a `browser` with `given`, a `proxy` or computed arguments")
 	} else {
 		fields = with(fields, "requiredConnections", listOf(s.Browsers, w.requiredConnection))
 	}
