@@ -42,7 +42,7 @@ func (r *reader) expectation(args ir.Args, wasExpect bool, span diag.Span) ir.Ex
 	switch {
 	case only(args, "left", "operator") && textOf(args, "operator") == "exists" && !isData(left):
 		return is(left, "defined", span)
-	case only(args, "left", "operator", "right") && !(isData(left) && isData(right)):
+	case only(args, "left", "operator", "right") && (!isData(left) || !isData(right)):
 		return r.comparison(left, r.scope.kindOf(left), op, right, span)
 	case !isSelector(selector):
 		return nil

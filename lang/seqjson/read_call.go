@@ -167,5 +167,5 @@ func setVerb(call *ir.Call, verb *schema.Verb) {
 		}
 		leading, rest = append(leading, positional(name, value)), without(rest, name)
 	}
-	call.Args = append(leading, rest...)
+	call.Args = slices.Concat(leading, rest)
 }
