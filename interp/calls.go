@@ -67,6 +67,9 @@ func (sc *Scope) callSequence(ctx context.Context, step *ir.Run) error {
 	if err := inner.bindParams(ctx, args); err != nil {
 		return err
 	}
+	if err := inner.declareCalled(ctx); err != nil {
+		return err
+	}
 	if callee.Helper && len(callee.Teardown) > 0 {
 		sc.session.lent = append(sc.session.lent, &inner)
 	}
@@ -86,8 +89,10 @@ func (sc *Scope) returnThroughTeardown(ctx context.Context, err error) error {
 	if statusOf(err) == Failed {
 		s.gatherEvidence(ctx, sc.blame(sc.frame.sequence.Name.Span, err))
 	}
+	if err != nil {
+		s.afterwords = nil
+	}
 	sc.tearDown(ctx, s.teardownBudget())
-	s.afterwords = nil
 	return err
 }
 

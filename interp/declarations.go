@@ -3,10 +3,13 @@ package interp
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
+	"slices"
 
 	"seq/interp/fault"
 	"seq/interp/value"
+	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -26,7 +29,7 @@ func (s *Session) declare(ctx context.Context) error {
 		return err
 	}
 	for _, given := range sequence.Givens {
-		storage, err := s.inherit(ctx, given)
+		storage, err := s.top.inherit(ctx, given)
 		if err != nil {
 			return err
 		}
@@ -42,35 +45,73 @@ func (s *Session) declare(ctx context.Context) error {
 		return err
 	}
 	for _, browser := range sequence.Browsers {
-		if err := s.openDeclared(ctx, browser); err != nil {
+		if err := s.top.openDeclared(ctx, browser); err != nil {
 			return s.top.blame(browser.Span, err)
 		}
 	}
 	return nil
 }
 
+// declareCalled opens the browsers that a called helper declares, and notes its sockets for the end of the run.
+// A called sequence gives only its steps, as in devharness. What is passed over and could be missed is a warning.
+func (sc *Scope) declareCalled(ctx context.Context) error {
+	s, callee := sc.session, sc.frame.sequence
+	own := s.result.Sequence
+	passOver := func(span diag.Span, what string) {
+		s.warn(sc.place(span), "DECLARATION_IGNORED",
+			fmt.Sprintf("`%s` is called with `run`, so its `%s` has no effect; declare that in `%s`", callee.Name.Text, what, own.Name.Text))
+	}
+	for _, given := range callee.Givens {
+		if !slices.ContainsFunc(own.Givens, func(other *ir.Given) bool { return other.Name.Text == given.Name.Text }) {
+			passOver(given.Span, "given")
+		}
+	}
+	if !callee.Helper {
+		if len(callee.Sockets) > 0 && len(own.Sockets) == 0 {
+			passOver(callee.Sockets[0].Where(), "socket")
+		}
+		return nil
+	}
+	if callee.Start != nil {
+		passOver(callee.Start.Where(), "start")
+	}
+	for _, browser := range callee.Browsers {
+		if s.pages.named[s.pages.key(browser.Name.Text)] != nil {
+			continue
+		}
+		if err := sc.openDeclared(ctx, browser); err != nil {
+			return sc.blame(browser.Span, err)
+		}
+	}
+	for _, declared := range callee.Sockets {
+		s.sockets = append(s.sockets, socket{sc, declared})
+	}
+	return nil
+}
+
 // inherit takes over the variables that a given sequence left, and returns its storage.
-func (s *Session) inherit(ctx context.Context, given *ir.Given) (any, error) {
+func (sc *Scope) inherit(ctx context.Context, given *ir.Given) (any, error) {
+	s := sc.session
 	if given == nil {
 		return nil, nil
 	}
-	sequence, err := s.top.resolve(given.Name)
+	sequence, err := sc.resolve(given.Name)
 	if err == nil && s.options.Given == nil {
 		err = fault.New(fault.BadArgs, "`given` needs a suite to run in")
 	}
 	var args *value.Object
 	if err == nil {
-		args, err = s.top.arguments(ctx, given.Args)
+		args, err = sc.arguments(ctx, given.Args)
 	}
 	var legacy *Legacy
 	if err == nil {
 		// The given sequence has a budget of its own.
 		release := s.clock.hold()
-		legacy, err = s.options.Given(ctx, sequence, args)
+		legacy, err = s.options.Given(ctx, sequence, args, s.secrets.all())
 		release()
 	}
 	if err != nil {
-		return nil, s.top.blameCall(given.Span, err)
+		return nil, sc.blameCall(given.Span, err)
 	}
 	maps.Copy(s.variables, legacy.variables)
 	for _, secret := range legacy.secrets {
@@ -114,12 +155,13 @@ func (s *Session) openStart(ctx context.Context) error {
 	return s.top.blame(span, err)
 }
 
-func (s *Session) openDeclared(ctx context.Context, browser *ir.Browser) error {
-	storage, err := s.inherit(ctx, browser.Given)
+func (sc *Scope) openDeclared(ctx context.Context, browser *ir.Browser) error {
+	s := sc.session
+	storage, err := sc.inherit(ctx, browser.Given)
 	if err != nil {
 		return err
 	}
-	args, err := s.top.arguments(ctx, browser.Args)
+	args, err := sc.arguments(ctx, browser.Args)
 	if err != nil {
 		return err
 	}
@@ -128,7 +170,7 @@ func (s *Session) openDeclared(ctx context.Context, browser *ir.Browser) error {
 		url = s.urls.rebaseWritten(written, url)
 	}
 	spec := BrowserSpec{Name: browser.Name.Text, Declared: true, Profile: args.String("profile"), Proxy: args.String("proxy"), Storage: storage}
-	return s.top.within(ctx, s.settings.Timeouts.Step, func(ctx context.Context) error {
+	return sc.within(ctx, s.settings.Timeouts.Step, func(ctx context.Context) error {
 		page, err := s.pages.open(ctx, spec)
 		if url = cmp.Or(url, s.urls.start); err != nil || url == "" {
 			return err
@@ -149,15 +191,18 @@ func (s *Session) visit(ctx context.Context, page Page, url string) error {
 }
 
 // firstAction returns the action that a step begins with, or one that does nothing if it begins otherwise.
-func firstAction(step ir.Step) *schema.Action {
+// What a declared browser does is no beginning for the run's own.
+func (s *Session) firstAction(step ir.Step) *schema.Action {
 	switch step := step.(type) {
 	case *ir.Call:
 		if step.Verb != nil {
 			return step.Verb.Action
 		}
 	case *ir.On:
-		if len(step.Body) > 0 {
-			return firstAction(step.Body[0])
+		name, _ := ir.Text(step.Page)
+		declared := slices.ContainsFunc(s.result.Sequence.Browsers, func(b *ir.Browser) bool { return ir.PageKey(b.Name.Text) == ir.PageKey(name) })
+		if len(step.Body) > 0 && !declared {
+			return s.firstAction(step.Body[0])
 		}
 	}
 	return &schema.Action{}

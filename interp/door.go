@@ -44,7 +44,14 @@ func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) e
 		limit = call.Timeout(limit)
 	}
 	var answer Answer
-	if err = sc.beforeAction(ctx, action); err == nil {
+	if err = sc.beforeAction(ctx, action); err == nil && options.Has("timeout") && action.OpensPage() && sc.openPage() == nil {
+		// The step's own time is for its page to load, not for a browser to start.
+		err = sc.within(ctx, max(limit, s.settings.Timeouts.Step), func(ctx context.Context) error {
+			_, err := call.Page(ctx)
+			return err
+		})
+	}
+	if err == nil {
 		err = sc.within(ctx, limit, func(ctx context.Context) (err error) {
 			answer, err = contained(ctx, tool.Run, call)
 			return err

@@ -8,6 +8,7 @@ import (
 
 	"seq/interp/fault"
 	"seq/interp/value"
+	"seq/lang/ir"
 )
 
 const (
@@ -54,6 +55,7 @@ func (sc *Scope) tearDown(ctx context.Context, budget budget) {
 	}
 	inner := *sc
 	inner.teardown, inner.budget, inner.depth = true, budget, 0
+	defer inner.finishTeardown(context.WithoutCancel(ctx))
 	for i, step := range steps {
 		inner.number = i + 1
 		err := inner.run(context.WithoutCancel(ctx), step)
@@ -75,20 +77,45 @@ func (sc *Scope) tearDown(ctx context.Context, budget budget) {
 	}
 }
 
+// finishTeardown lets the page finish what a teardown's last action began, which closing the browser would cut off.
+func (sc *Scope) finishTeardown(ctx context.Context) {
+	s := sc.session
+	if len(s.pages.lost) == 0 {
+		_ = sc.settle(ctx) // In a teardown it gives up quietly.
+	}
+	if err := s.hearAfterwords(true); err != nil {
+		s.result.Teardown.Status = Failed
+		s.result.Teardown.Failures = append(s.result.Teardown.Failures, sc.blame(sc.frame.sequence.Name.Span, err))
+	}
+}
+
 var outOfReach = []fault.Code{fault.NoBrowser, fault.TabGone, fault.StepTimeout, fault.DialogOpen, fault.Paused}
 
+// socket is a declared socket, and the call whose params its text may name.
+type socket struct {
+	scope *Scope
+	text  ir.Expr
+}
+
 func (s *Session) checkSockets(ctx context.Context) error {
-	sequence := s.result.Sequence
-	for _, declared := range sequence.Sockets {
-		text, err := s.top.Eval(ctx, declared)
+	var sockets []socket
+	for _, text := range s.result.Sequence.Sockets {
+		sockets = append(sockets, socket{s.top, text})
+	}
+	sockets = append(sockets, s.sockets...)
+	for _, declared := range sockets {
+		// The teardown came between, and its time is not the run's.
+		scope := *declared.scope
+		scope.budget = s.teardownBudget()
+		text, err := scope.Eval(ctx, declared.text)
 		if err == nil {
 			err = s.checkSocket(ctx, value.Text(text))
 		}
 		if err != nil {
-			return s.top.blame(declared.Where(), err)
+			return scope.blame(declared.text.Where(), err)
 		}
 	}
-	if s.settings.RequireSockets && len(sequence.Sockets) == 0 {
+	if s.settings.RequireSockets && len(sockets) == 0 {
 		return s.checkSocket(ctx, "")
 	}
 	return nil

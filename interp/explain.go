@@ -58,11 +58,6 @@ func (sc *Scope) unmet(ctx context.Context, step ir.Step, condition ir.Expr, pat
 	if len(seen) > 0 {
 		failure.Message += ", but " + strings.Join(seen, " and ")
 	}
-	if written := step.Info().Options.Get("message"); written != nil {
-		if message, err := sc.Eval(ctx, written); err == nil {
-			failure.Message = value.Text(message) + ": " + failure.Message
-		}
-	}
 	if patience > 0 {
 		return failure.WithNext("It was looked at for %v. If the page needs longer, add `timeout:`; if not, the page or the condition is wrong.", patience)
 	}

@@ -27,9 +27,16 @@ type world struct {
 	notes []string
 	began time.Time
 	dead  bool
+	// launch is how long a browser takes to open.
+	launch time.Duration
 }
 
-func (w *world) Open(_ context.Context, spec interp.BrowserSpec) (interp.Page, error) {
+func (w *world) Open(ctx context.Context, spec interp.BrowserSpec) (interp.Page, error) {
+	select {
+	case <-time.After(w.launch):
+	case <-ctx.Done():
+		return nil, fault.New(fault.NoBrowser, "the browser did not start in time")
+	}
 	return &fakePage{world: w, name: spec.Name}, nil
 }
 
@@ -40,6 +47,8 @@ type fakePage struct {
 	*world
 	name, url string
 	unsettled bool
+	// busy is how long settling takes.
+	busy time.Duration
 }
 
 func (p *fakePage) Read(ctx context.Context, query locator.Query) (locator.Answer, error) {
@@ -67,6 +76,7 @@ func (p *fakePage) Read(ctx context.Context, query locator.Query) (locator.Answe
 
 func (p *fakePage) Settle(context.Context) error {
 	if p.unsettled {
+		time.Sleep(p.busy)
 		p.notes, p.unsettled = append(p.notes, "settle"), false
 	}
 	return nil
@@ -143,7 +153,7 @@ func poke(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	if err != nil {
 		return interp.Done(err)
 	}
-	page.(*fakePage).unsettled = true
+	page.(*fakePage).unsettled, page.(*fakePage).busy = true, call.Duration("it")
 	due := time.Now().Add(call.Duration("it"))
 	call.Afterword(func(bool) error {
 		if call.Args.Has("it") && !time.Now().Before(due) {
@@ -157,7 +167,7 @@ func poke(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 var wantMark = regexp.MustCompile(`# want ([A-Z_]+)(?:: (.*))?`)
 
 // TestRules runs each sequence of testdata, unchecked. It must fail as its `# want CODE: text` line says, or else pass.
-// Its `outcome` lists what the world notes, and its `meta` may hold a baseUrl and when to cancel.
+// Its `outcome` lists what the world notes, and its `meta` may hold a baseUrl, how long a launch takes and when to cancel.
 func TestRules(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.seq")
 	if len(paths) == 0 {
@@ -196,6 +206,9 @@ func (w *world) judge(t *testing.T, sequence *ir.Sequence, tools *interp.Toolbox
 	options := interp.Options{Tools: tools, Browsers: w}
 	if sequence.Meta != nil {
 		options.Settings.BaseURL, _ = ir.Text(sequence.Meta.Fields.Get("baseUrl"))
+		if launch, ok := sequence.Meta.Fields.Get("launch").(*ir.Literal); ok {
+			w.launch = interp.Milliseconds(launch.Value.(float64))
+		}
 		if after, ok := sequence.Meta.Fields.Get("cancel").(*ir.Literal); ok {
 			time.AfterFunc(interp.Milliseconds(after.Value.(float64)), cancel)
 		}

@@ -3,7 +3,6 @@ package interp
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"strings"
 	"time"
 
@@ -201,10 +200,7 @@ func (l *look) global(name string) (value.Value, error) {
 	case name == "title":
 		return title, nil
 	case name == "path":
-		if parsed, err := url.Parse(address); err == nil {
-			return parsed.EscapedPath(), nil
-		}
-		return nil, fault.New(fault.BadArgs, "the address %s has no path", address)
+		return pathOf(address), nil
 	}
 	return address, nil
 }

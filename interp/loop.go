@@ -28,9 +28,10 @@ func (sc *Scope) loop(ctx context.Context, step *ir.ForEach) error {
 	for index, item := range items {
 		wanted, err := sc.wants(ctx, step, filter, item, float64(index))
 		switch {
-		case err != nil:
+		// Past its max, a loop tests items only to tell whether it leaves any out.
+		case err != nil && (ran < most || step.Max == nil || statusOf(err) != Failed):
 			return err
-		case !wanted:
+		case !wanted && err == nil:
 			continue
 		case ran == most && step.Max == nil:
 			return tooMany

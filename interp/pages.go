@@ -66,7 +66,7 @@ func (p *pages) completed(spec BrowserSpec) BrowserSpec {
 	settings := p.session.settings
 	spec.Width, spec.Height = cmp.Or(spec.Width, settings.Width), cmp.Or(spec.Height, settings.Height)
 	spec.Uses = p.session.uses()
-	spec.WatchSockets = settings.RequireSockets || len(p.session.result.Sequence.Sockets) > 0
+	spec.WatchSockets = p.session.watchSockets
 	spec.Policy = settings.Policy
 	return spec
 }

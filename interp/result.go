@@ -81,6 +81,9 @@ type StepResult struct {
 	Files []File
 	// Picture is the page after the step, under Settings.Trace.
 	Picture []byte
+
+	// secretsKnown counts the secrets that there were when the step began.
+	secretsKnown int
 }
 
 // File is a file that a step produced.

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"html"
 	"net/url"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -41,6 +42,17 @@ func (s *secrets) addWritten(sequences []*ir.Sequence, resolver ir.Resolver) {
 				s.addLiteral(param.Default)
 			}
 		}
+		givens := slices.Clone(sequence.Givens)
+		for _, browser := range sequence.Browsers {
+			if browser.Given != nil {
+				givens = append(givens, browser.Given)
+			}
+		}
+		for _, given := range givens {
+			if callee := resolver.Resolve(sequence.File, given.Name.Text); callee != nil {
+				addArgs(callee, given.Args)
+			}
+		}
 		ir.Inspect(sequence.Examples, func(e ir.Expr) bool {
 			row, isRow := e.(*ir.Object)
 			if isRow {
@@ -59,11 +71,22 @@ func (s *secrets) addWritten(sequences []*ir.Sequence, resolver ir.Resolver) {
 }
 
 func (s *secrets) addLiteral(e ir.Expr) {
-	if fromEnv, ok := e.(*ir.Apply); ok {
-		e = fromEnv.Args.Get("default")
-	}
-	if literal, ok := e.(*ir.Literal); ok {
-		s.addValue(literal.Value)
+	switch e := e.(type) {
+	case *ir.Literal:
+		s.addValue(e.Value)
+	case *ir.List:
+		for _, item := range e.Items {
+			s.addLiteral(item)
+		}
+	case *ir.Object:
+		for _, field := range e.Fields {
+			s.addLiteral(field.Value)
+		}
+	case *ir.Apply:
+		if name, ok := ir.Text(e.Args.Get("name")); ok && e.Name.Text == "env" {
+			s.add(os.Getenv(name))
+		}
+		s.addLiteral(e.Args.Get("default"))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"seq/interp/fault"
@@ -24,7 +25,9 @@ type Options struct {
 	Params *value.Object
 	Args   ir.Args
 	// Given supplies what a `given` declaration starts from. Without it, such a declaration fails.
-	Given func(ctx context.Context, sequence *ir.Sequence, args *value.Object) (*Legacy, error)
+	Given Giver
+	// Secrets are texts to mask from the start: those of the run that this one is given to.
+	Secrets []string
 	// Apart prepares a run that a step starts. Without it, such a step fails.
 	Apart Apart
 	// Listener, if set, hears every event.
@@ -32,6 +35,9 @@ type Options struct {
 	// Debugger, if set, may hold the run at any step.
 	Debugger Debugger
 }
+
+// Giver returns what a sequence leaves for those arguments, which may hold any of the secrets.
+type Giver func(ctx context.Context, sequence *ir.Sequence, args *value.Object, secrets []string) (*Legacy, error)
 
 // Session is one run of one sequence. Its methods are for one goroutine at a time.
 type Session struct {
@@ -58,6 +64,9 @@ type Session struct {
 	waited time.Duration
 	// nesting counts the runs around this one.
 	nesting int
+	// sockets holds those that the called helpers declare. checked is set once the last checks are made.
+	sockets               []socket
+	watchSockets, checked bool
 }
 
 // Run runs a sequence to its end, teardown included. Cancelling ctx stops the step in flight, but not the teardown.
@@ -81,6 +90,12 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 	reached := ir.Reachable(s.options.Resolver, sequence)
 	s.urls = newURLs(s.settings.BaseURL, reached)
 	s.secrets.addWritten(reached, s.options.Resolver)
+	for _, secret := range options.Secrets {
+		s.secrets.add(secret)
+	}
+	s.watchSockets = s.settings.RequireSockets || slices.ContainsFunc(reached, func(each *ir.Sequence) bool {
+		return len(each.Sockets) > 0 && (each == sequence || each.Helper)
+	})
 	s.top = &Scope{
 		session: s, frame: newFrame(sequence, nil), on: new(string),
 		budget: s.newBudget(s.settings.Timeouts.Run, fault.RunTimeout, "the run"),
@@ -106,12 +121,7 @@ func (s *Session) Play(ctx context.Context) *Result {
 // End runs the teardown, makes the last checks, closes the browsers and returns the complete record.
 func (s *Session) End(ctx context.Context) *Result {
 	s.tearDownAll(ctx)
-	if s.result.Status == Passed {
-		s.conclude(ctx, s.checkSockets(ctx))
-	}
-	if s.result.Status == Passed {
-		s.conclude(ctx, s.checkConsoles())
-	}
+	s.checkLast(ctx)
 	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closingTime)
 	defer cancel()
 	for _, ending := range s.endings {
@@ -120,9 +130,37 @@ func (s *Session) End(ctx context.Context) *Result {
 	if err := s.options.Browsers.Close(closing); err != nil {
 		s.warn(s.top.place(s.result.Sequence.Name.Span), "CLOSE_FAILED", "could not close the browser: "+err.Error())
 	}
+	s.maskValuesAgain()
 	s.result.Duration = time.Since(s.result.Started)
 	s.emit(RunEnded, nil)
 	return s.result
+}
+
+// checkLast makes, once, the checks that belong to no step.
+func (s *Session) checkLast(ctx context.Context) {
+	if s.checked {
+		return
+	}
+	if s.checked = true; s.result.Status == Passed {
+		s.conclude(ctx, s.checkSockets(ctx))
+	}
+	if s.result.Status == Passed {
+		s.conclude(ctx, s.checkConsoles())
+	}
+}
+
+// maskValuesAgain hides the secrets that became known after a step had given them.
+func (s *Session) maskValuesAgain() {
+	steps := s.result.Steps
+	if s.result.Teardown != nil {
+		steps = slices.Concat(steps, s.result.Teardown.Steps)
+	}
+	known := len(s.secrets.all())
+	for _, step := range steps {
+		if step.secretsKnown < known {
+			step.Value = s.secrets.maskValue(step.Value)
+		}
+	}
 }
 
 // closingTime bounds what follows the teardown, which a frozen browser would otherwise hold up.
@@ -135,7 +173,7 @@ func (s *Session) playSteps(ctx context.Context) error {
 		if number < s.settings.From || s.settings.To > 0 && number > s.settings.To {
 			continue
 		}
-		if action := firstAction(step); startIsDue && !action.Launches {
+		if action := s.firstAction(step); startIsDue && !action.Launches {
 			startIsDue = false
 			if !action.OpensPage() {
 				if err := s.openStart(ctx); err != nil {
@@ -213,7 +251,11 @@ type Legacy struct {
 }
 
 // Legacy copies the variables, and the cookies and storage of the run's own browser.
+// The run's last checks are made first, since those that start from it cannot wait for its end.
 func (s *Session) Legacy(ctx context.Context) (*Legacy, error) {
+	if s.checkLast(ctx); s.result.Failure != nil {
+		return nil, s.result.Failure
+	}
 	legacy := &Legacy{variables: maps.Clone(s.variables), secrets: s.secrets.all()}
 	page := s.pages.named[""]
 	if page == nil {

@@ -53,7 +53,7 @@ func (sc *Scope) newRecord(step ir.Step) *StepResult {
 	result := sc.session.result
 	record := &StepResult{
 		Place: sc.place(step.Info().Head), Step: step, Text: sc.Mask(sc.headline(step)),
-		Number: sc.number, Depth: sc.depth, Teardown: sc.teardown, Started: time.Now(),
+		Number: sc.number, Depth: sc.depth, Teardown: sc.teardown, Started: time.Now(), secretsKnown: len(sc.session.secrets.all()),
 	}
 	if sc.teardown {
 		result.Teardown.Steps = append(result.Teardown.Steps, record)

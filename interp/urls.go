@@ -144,6 +144,8 @@ func (u *urls) absolute(address string, current func() string) (string, error) {
 	if !schemePattern.MatchString(against) {
 		against = current()
 	}
+	// A hash may hold what no URL may, such as a bare percent sign.
+	against, _, _ = strings.Cut(against, "#")
 	base, err := url.Parse(against)
 	if err != nil || base.Host == "" && base.Scheme != "file" {
 		return "", fault.New(fault.BadArgs, "%q is a relative URL, and there is nothing to resolve it against", address).
@@ -159,8 +161,21 @@ func (u *urls) absolute(address string, current func() string) (string, error) {
 		relative = &url.URL{Path: path}
 	}
 	resolved := base.ResolveReference(relative)
-	if resolved.Fragment = ""; strings.HasPrefix(rest, "?") {
+	if strings.HasPrefix(rest, "?") {
 		resolved.RawQuery = ""
 	}
 	return resolved.String() + rest, nil
+}
+
+// pathOf returns the path of an address exactly as the browser spelled it.
+func pathOf(address string) string {
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		address = address[:end]
+	}
+	path := address[len(schemePattern.FindString(address)):]
+	if authority, ok := strings.CutPrefix(path, "//"); ok {
+		_, path, _ = strings.Cut(authority, "/")
+		return "/" + path
+	}
+	return path
 }

@@ -192,11 +192,24 @@ func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, pat
 	}
 	switch code := fault.CodeOf(err); {
 	case errors.Is(err, errNotSo):
-		return sc.unmet(ctx, step, condition, patience, last)
+		err = sc.unmet(ctx, step, condition, patience, last)
 	case isWait && code != fault.NotFound && slices.Contains(notYet, code):
-		return interrupted(fault.New(fault.WaitTimeout, "waited %v until `%s`, which could not be evaluated", patience, ir.PrintExpr(condition)), err)
+		err = interrupted(fault.New(fault.WaitTimeout, "waited %v until `%s`, which could not be evaluated", patience, ir.PrintExpr(condition)), err)
 	}
-	return sc.withNearest(ctx, err)
+	return sc.withMessage(ctx, step, sc.withNearest(ctx, err))
+}
+
+// withMessage puts the step's own `message` ahead of the reason why its condition did not come to hold.
+func (sc *Scope) withMessage(ctx context.Context, step ir.Step, err error) error {
+	failure, ok := errors.AsType[*fault.Error](err)
+	written := step.Info().Options.Get("message")
+	if !ok || written == nil || failure.Code != fault.Ambiguous && !slices.Contains(notYet, failure.Code) {
+		return err
+	}
+	if message, err := sc.Eval(ctx, written); err == nil {
+		failure.Message = value.Text(message) + ": " + failure.Message
+	}
+	return failure
 }
 
 // errNotSo stands for a condition that was false, until the wait is over and it is worth explaining.
@@ -213,7 +226,8 @@ func deniesSomething(condition ir.Expr) bool {
 			denies = denies || e.Not || e.State.Text == "absent" || e.State.Text == "hidden"
 		case *ir.Binary:
 			op := e.Op.Text
-			denies = denies || op == "!=" || op == "<" || op == "<=" || op == "==" && (isNothing(e.Left) || isNothing(e.Right))
+			atMost := op[0] == '<' && ir.LooksAtPage(e.Left) || op[0] == '>' && ir.LooksAtPage(e.Right)
+			denies = denies || op == "!=" || atMost || op == "==" && (isNothing(e.Left) || isNothing(e.Right))
 		}
 		return !denies
 	})

@@ -30,8 +30,8 @@ type openGiven struct {
 	as      *Case
 }
 
-func (r *Runner) giver(c *Case, job int, chain []*ir.Sequence) func(context.Context, *ir.Sequence, *value.Object) (*interp.Legacy, error) {
-	return func(ctx context.Context, sequence *ir.Sequence, args *value.Object) (*interp.Legacy, error) {
+func (r *Runner) giver(c *Case, job int, chain []*ir.Sequence) interp.Giver {
+	return func(ctx context.Context, sequence *ir.Sequence, args *value.Object, secrets []string) (*interp.Legacy, error) {
 		if slices.Contains(chain, sequence) {
 			return nil, fault.New(fault.Limit, "`%s` is given to itself", sequence.Name.Text)
 		}
@@ -42,7 +42,9 @@ func (r *Runner) giver(c *Case, job int, chain []*ir.Sequence) func(context.Cont
 		}
 		if r.givens.runs[key] == nil {
 			r.givens.runs[key] = sync.OnceValues(func() (*interp.Legacy, error) {
-				return r.runGiven(ctx, c, sequence, args, r.options(c, job, append(slices.Clip(chain), sequence)))
+				options := r.options(c, job, append(slices.Clip(chain), sequence))
+				options.Secrets = secrets
+				return r.runGiven(ctx, c, sequence, args, options)
 			})
 		}
 		run := r.givens.runs[key]
@@ -73,7 +75,7 @@ func (r *Runner) runGiven(ctx context.Context, user *Case, sequence *ir.Sequence
 	result := session.Play(ctx)
 
 	r.givens.mu.Lock()
-	as := &Case{ID: "given::" + sequence.Name.Text, Sequence: sequence, Workspace: user.Workspace, Settings: options.Settings}
+	as := &Case{ID: fmt.Sprintf("given::%s[%d]", sequence.Name.Text, len(r.givens.open)+1), Sequence: sequence, Workspace: user.Workspace, Settings: options.Settings}
 	r.givens.open = append(r.givens.open, openGiven{session, as})
 	r.givens.mu.Unlock()
 	switch result.Status {
