@@ -120,3 +120,8 @@ func (sc *Scope) pause(ctx context.Context, length time.Duration) error {
 func Milliseconds(n float64) time.Duration {
 	return time.Duration(min(n*float64(time.Millisecond), float64(unlimited)))
 }
+
+// InMilliseconds turns a duration into a number of the language or of a report, to a tenth of a millisecond.
+func InMilliseconds(d time.Duration) float64 {
+	return float64(d.Round(100*time.Microsecond).Microseconds()) / 1000
+}

@@ -138,8 +138,5 @@ func (sc *Scope) blameCall(span diag.Span, err error) error {
 // clip shortens a text that would flood a report. It comes after masking, which needs secrets whole.
 func clip(text string) string {
 	const most = 2000
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
+	return diag.Clip(text, most)
 }

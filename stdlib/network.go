@@ -105,7 +105,7 @@ func exchangeID(x browser.Exchange) string { return "request-" + strconv.Itoa(x.
 
 func exchangeOf(x browser.Exchange) *value.Object {
 	return value.NewObject().Set("id", exchangeID(x)).Set("method", x.Method).Set("url", x.URL).Set("resourceType", x.Type).
-		Set("status", float64(x.Status)).Set("failure", x.Failure).Set("durationMs", milliseconds(x.Duration)).Set("size", float64(x.Size))
+		Set("status", float64(x.Status)).Set("failure", x.Failure).Set("durationMs", interp.InMilliseconds(x.Duration)).Set("size", float64(x.Size))
 }
 
 var (

@@ -20,7 +20,7 @@ const evidenceLines = 50
 func (p tabPage) Evidence(ctx context.Context, target locator.Locator, secrets []string) interp.Evidence {
 	evidence := interp.Evidence{URL: p.URL(), Console: last(p.Console(), evidenceLines)}
 	for _, x := range last(p.Exchanges(), evidenceLines) {
-		evidence.Network = append(evidence.Network, interp.NetworkLine{Method: x.Method, URL: x.URL, Status: x.Status, Failure: x.Failure, DurationMs: milliseconds(x.Duration)})
+		evidence.Network = append(evidence.Network, interp.NetworkLine{Method: x.Method, URL: x.URL, Status: x.Status, Failure: x.Failure, DurationMs: interp.InMilliseconds(x.Duration)})
 	}
 	evidence.Screenshot, _ = p.Capture(ctx, browser.Shot{Mark: target, Secrets: secrets})
 	if snapshot, err := p.Snapshot(ctx, browser.SnapshotOptions{}); err == nil {

@@ -149,7 +149,7 @@ func sendFromHere(ctx context.Context, call *interp.Call, out outgoing) (browser
 func givesResponse(call *interp.Call, answer browser.Fetched, took time.Duration, err error) (interp.Answer, error) {
 	text := bodyText(answer.Text)
 	result := value.NewObject().Set("ok", answer.Status/100 == 2).Set("status", float64(answer.Status)).Set("statusText", answer.StatusText).
-		Set("headers", textObject(answer.Headers)).Set("body", parsedBody(text)).Set("text", text).Set("url", answer.URL).Set("durationMs", milliseconds(took))
+		Set("headers", textObject(answer.Headers)).Set("body", parsedBody(text)).Set("text", text).Set("url", answer.URL).Set("durationMs", interp.InMilliseconds(took))
 	return givesRedacted(call, result, err, redactHeaders)
 }
 
@@ -171,8 +171,4 @@ func textObject(texts map[string]string) *value.Object {
 		object.Set(key, texts[key])
 	}
 	return object
-}
-
-func milliseconds(d time.Duration) float64 {
-	return float64(d.Round(100*time.Microsecond).Microseconds()) / 1000
 }

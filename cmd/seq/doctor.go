@@ -118,9 +118,8 @@ func examineWorkspace(paths []string) finding {
 	if err != nil {
 		return finding{err.Error(), "Name the folder that holds your sequences, or make one with `seq init`."}
 	}
-	if found := loader.Check(selection, workspace.CheckOptions{}).Diagnostics; diag.HasErrors(found) {
-		first := found[slices.IndexFunc(found, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })]
-		return finding{"the check finds errors, first " + first.String(), "Run `seq check` to see them all, and `seq check --fix` to mend those that are certain."}
+	if errs := loader.Errors(selection); len(errs) > 0 {
+		return finding{"the check finds errors, first " + errs[0].String(), "Run `seq check` to see them all, and `seq check --fix` to mend those that are certain."}
 	}
 	if len(selection.Sequences()) == 0 {
 		return finding{"there is no sequence here", "Go to the folder that holds your sequences, or make one with `seq init`."}

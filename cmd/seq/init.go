@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
@@ -44,7 +43,7 @@ func writeStarter(folder string) (written []string, err error) {
 		return nil, err
 	}
 	for _, file := range files {
-		if path := filepath.Join(folder, file.Name()); isThere(path) {
+		if path := filepath.Join(folder, file.Name()); fileio.Exists(path) {
 			return nil, fmt.Errorf("%s exists already, so nothing was written", path)
 		}
 	}
@@ -60,9 +59,4 @@ func writeStarter(folder string) (written []string, err error) {
 		written = append(written, path)
 	}
 	return written, nil
-}
-
-func isThere(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

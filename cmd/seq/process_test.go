@@ -22,6 +22,7 @@ import (
 
 	"seq/interp/browser/browsertest"
 	"seq/interp/report"
+	"seq/lang/fileio"
 )
 
 // process is a program that runs in a folder of its own while a test watches it.
@@ -222,7 +223,7 @@ func TestServer(t *testing.T) {
 		port := freePort(t)
 		folder := serverWorkspace(t, port, "request \"/began\"\nwait 4m")
 		p := start(t, folder, "seq", "run")
-		p.until("the run began", func() bool { return isThere(filepath.Join(folder, "began")) })
+		p.until("the run began", func() bool { return fileio.Exists(filepath.Join(folder, "began")) })
 		p.signal(syscall.SIGKILL)
 		p.until("the app is gone", func() bool { return !listens(port) })
 	})

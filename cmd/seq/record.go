@@ -68,7 +68,7 @@ func (r *recordCommand) parse(args []string) (string, error) {
 	if parsed, err := url.Parse(address); err != nil || parsed.Scheme != "file" && parsed.Host == "" {
 		return "", fmt.Errorf("%q is not an address such as http://localhost:3000", args[0])
 	}
-	if _, err := os.Lstat(r.out); err == nil && !r.force {
+	if fileio.Exists(r.out) && !r.force {
 		return "", fmt.Errorf("%s exists; --force overwrites it", r.out)
 	}
 	r.name = cmp.Or(r.name, strings.TrimSuffix(filepath.Base(r.out), ".seq"))
@@ -163,7 +163,7 @@ func (r *recordCommand) save(c console, recording *record.Recording) error {
 	c.notef("Wrote %s.\n", r.out)
 	for _, repro := range repros {
 		path := filepath.Join(filepath.Dir(r.out), fileio.SafeName(repro.Name)+".seq")
-		if _, err := os.Lstat(path); err == nil && !r.force {
+		if fileio.Exists(path) && !r.force {
 			c.notef("seq: %s exists, so it is left as it is; the comment is in %s\n", path, r.out)
 			continue
 		}

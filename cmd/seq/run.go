@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -155,8 +154,7 @@ func (r *runCommand) plan() (p plan, ok bool) {
 
 // passesCheck prints the errors that keep a selection from running, if there are any.
 func passesCheck(c console, loader *workspace.Loader, selection *workspace.Selection) bool {
-	found := loader.Check(selection, workspace.CheckOptions{}).Diagnostics
-	errs := slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
+	errs := loader.Errors(selection)
 	if len(errs) > 0 {
 		_ = diag.WriteText(c.err, errs, diag.Style{Color: colourful(c.err)}) // The exit status says it too.
 		c.notef("seq: nothing was run, because the check found errors\n")

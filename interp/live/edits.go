@@ -74,19 +74,11 @@ func (e *edits) newest(sequence *ir.Sequence) *ir.Sequence {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if file := e.files[sequence.File.Source.Path]; file != nil {
-		if found := Named(file, sequence.Name.Text); found != nil {
+		if found := file.Named(sequence.Name.Text); found != nil {
 			return found
 		}
 	}
 	return sequence
-}
-
-// Named returns the file's sequence or helper of that name, or nil.
-func Named(file *ir.File, name string) *ir.Sequence {
-	if i := slices.IndexFunc(file.Sequences, func(s *ir.Sequence) bool { return s.Name.Text == name }); i >= 0 {
-		return file.Sequences[i]
-	}
-	return nil
 }
 
 // reload takes up every file that has changed. One that is gone or empty, as while it is being written, stays as it was.
@@ -119,7 +111,7 @@ func (e *edits) takeUp(file *ir.File) {
 	e.files[path] = file
 	lines := map[int]int{}
 	for _, before := range old.Sequences {
-		after := Named(file, before.Name.Text)
+		after := file.Named(before.Name.Text)
 		if after == nil {
 			continue
 		}

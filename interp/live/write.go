@@ -178,7 +178,7 @@ func Append(path, name string, declarations, steps []string) error {
 	if err != nil {
 		return err
 	}
-	if file, _ := ir.Parse(source, nil); Named(file, name) != nil {
+	if file, _ := ir.Parse(source, nil); file.Named(name) != nil {
 		return fmt.Errorf("%s has a sequence named `%s` already", path, name)
 	}
 	if strings.TrimSpace(source.Text) != "" {

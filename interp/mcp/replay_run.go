@@ -87,7 +87,7 @@ func (s *server) runAll(ctx context.Context, args *value.Object) (reply, error) 
 func withoutExports(files []*workspace.File) []*workspace.File {
 	return slices.DeleteFunc(slices.Clone(files), func(file *workspace.File) bool {
 		return len(file.IR.Sequences) == 1 && slices.ContainsFunc(files, func(other *workspace.File) bool {
-			return file.Workspace.Devharness && !other.Workspace.Devharness && live.Named(other.IR, file.IR.Sequences[0].Name.Text) != nil
+			return file.Workspace.Devharness && !other.Workspace.Devharness && other.IR.Named(file.IR.Sequences[0].Name.Text) != nil
 		})
 	})
 }

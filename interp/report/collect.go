@@ -64,7 +64,7 @@ func (c *Collector) Add(outcome *suite.Outcome) *Sequence {
 
 // Finish returns the report, with the sequences in the suite's order.
 func (c *Collector) Finish() *Report {
-	c.report.DurationMs = milliseconds(time.Since(c.report.StartedAt))
+	c.report.DurationMs = interp.InMilliseconds(time.Since(c.report.StartedAt))
 	c.report.arrange()
 	return c.report
 }
@@ -93,7 +93,7 @@ type recorder struct {
 func (c *Collector) attempt(result *interp.Result, screenshot string) Attempt {
 	r := recorder{c, result.Mask}
 	attempt := Attempt{
-		Status: result.Status, DurationMs: milliseconds(result.Duration), SkipReason: result.SkipReason,
+		Status: result.Status, DurationMs: interp.InMilliseconds(result.Duration), SkipReason: result.SkipReason,
 		Steps: r.steps(result.Steps), Warnings: []Warning{},
 	}
 	for _, warning := range result.Warnings {
@@ -127,7 +127,7 @@ func (r recorder) steps(steps []*interp.StepResult) []Step {
 	for i, step := range steps {
 		records[i] = Step{
 			Text: r.mask(step.Text), Place: placeOf(step.Place), Step: step.Number, Depth: step.Depth, Status: step.Status,
-			DurationMs: milliseconds(step.Duration), AppMs: milliseconds(step.App), WaitingMs: milliseconds(step.Waiting),
+			DurationMs: interp.InMilliseconds(step.Duration), AppMs: interp.InMilliseconds(step.App), WaitingMs: interp.InMilliseconds(step.Waiting),
 			Value: Value{step.Value}, Picture: r.keep(step.Picture),
 		}
 		for _, line := range step.Logs {

@@ -205,7 +205,3 @@ func summarize(sequences []*Sequence) Summary {
 	}
 	return summary
 }
-
-func milliseconds(d time.Duration) float64 {
-	return float64(d.Round(100*time.Microsecond).Microseconds()) / 1000
-}

@@ -73,7 +73,7 @@ func SettingsOf(space *workspace.Workspace, overrides interp.Settings) interp.Se
 	s, config := overrides, space.Config
 	s.Root = space.Root
 	s.Policy, _ = PolicyOf(space, s.Policy) // One that cannot be read allows no origin, and Plan says why.
-	s.Output = cmp.Or(s.Output, OutputFolder(space))
+	s.Output = cmp.Or(s.Output, outputFolder(space))
 	s.BaseURL = cmp.Or(s.BaseURL, config.BaseURL, config.Server.URL)
 	s.Width, s.Height = cmp.Or(s.Width, config.Viewport.Width), cmp.Or(s.Height, config.Viewport.Height)
 	s.Depth, s.RegexLength = cmp.Or(s.Depth, config.Limits.Depth), cmp.Or(s.RegexLength, config.Limits.RegexLength)
@@ -102,11 +102,11 @@ func PolicyOf(space *workspace.Workspace, given policy.Policy) (policy.Policy, e
 	return given.And(own), err
 }
 
-// DefaultOutput is the name of the OutputFolder.
+// DefaultOutput is the name of the outputFolder.
 const DefaultOutput = ".seq-results"
 
-// OutputFolder is where runs leave screenshots and downloads: beside seq.toml, or else in the current folder.
-func OutputFolder(space *workspace.Workspace) string {
+// outputFolder is where runs leave screenshots and downloads: beside seq.toml, or else in the current folder.
+func outputFolder(space *workspace.Workspace) string {
 	if exists(filepath.Join(space.Root, "seq.toml")) {
 		return filepath.Join(space.Root, DefaultOutput)
 	}

@@ -107,7 +107,7 @@ func (w *walker) reportVerb(name ir.Name) (meant string) {
 	toolName, actionName, isFull := strings.Cut(name.Text, ".")
 	tool := w.Registry.Tool(toolName)
 	switch {
-	case !w.silent && w.file.suggestions < maxSuggestions && ownSequence(w.File, name.Text) != nil:
+	case !w.silent && w.file.suggestions < maxSuggestions && w.File.Named(name.Text) != nil:
 		w.report(name.Span, codeUnknownVerb, "%s is not a step; did you mean `run %s`?", word, name.Text)
 	case foreignVerbs[name.Text] != "":
 		meant = foreignVerbs[name.Text]

@@ -69,11 +69,6 @@ func isAlwaysError(code diag.Code) bool {
 // being written in another notation. That needs known steps, parameters and sequences, and no more.
 func BlocksConversion(code diag.Code) bool { return isAlwaysError(code) && code != codeRefused }
 
-// YieldsToLenient reports whether a code is an error that lenient code turns into a warning.
-func YieldsToLenient(code diag.Code) bool {
-	return severities()[code] == diag.Error && !isAlwaysError(code)
-}
-
 func isWarning(code diag.Code) bool { return severities()[code] == diag.Warning }
 
 var severities = sync.OnceValue(func() map[diag.Code]diag.Severity {

@@ -22,7 +22,7 @@ func (w *walker) typed(e ir.Expr, t *schema.Type) *schema.Type {
 func (w *walker) infer(e ir.Expr) *schema.Type {
 	switch e := e.(type) {
 	case *ir.Literal:
-		return literalType(e)
+		return e.Type()
 	case *ir.Template:
 		w.holes(e.Parts)
 		return schema.String
@@ -57,18 +57,6 @@ func (w *walker) infer(e ir.Expr) *schema.Type {
 		w.mistakes++
 	}
 	return schema.Any
-}
-
-func literalType(e *ir.Literal) *schema.Type {
-	switch e.Value.(type) {
-	case string:
-		return schema.String
-	case float64:
-		return schema.Number
-	case bool:
-		return schema.Boolean
-	}
-	return schema.Null
 }
 
 func (w *walker) holes(parts []ir.Part) {

@@ -104,14 +104,7 @@ func (c *checker) resolve(from *ir.File, name string) *ir.Sequence {
 	if c.Resolver != nil {
 		return c.Resolver.Resolve(from, name)
 	}
-	return ownSequence(from, name)
-}
-
-func ownSequence(file *ir.File, name string) *ir.Sequence {
-	if at := slices.IndexFunc(file.Sequences, func(s *ir.Sequence) bool { return s.Name.Text == name }); at >= 0 {
-		return file.Sequences[at]
-	}
-	return nil
+	return from.Named(name)
 }
 
 // findEndlessRecursion reports each cycle of calls that nothing guards, at the call that closes it.

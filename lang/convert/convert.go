@@ -50,7 +50,7 @@ const (
 func checkLeniently(loader *workspace.Loader, selection *workspace.Selection) []diag.Diagnostic {
 	makeLenient(loader, selection)
 	report := loader.Check(selection, workspace.CheckOptions{})
-	return slices.DeleteFunc(errorsOf(report.Diagnostics), func(d diag.Diagnostic) bool {
+	return slices.DeleteFunc(diag.Errors(report.Diagnostics), func(d diag.Diagnostic) bool {
 		ofReading := slices.ContainsFunc(report.Files, func(file *workspace.File) bool {
 			return file.Source == d.Source && slices.ContainsFunc(file.Diagnostics, func(own diag.Diagnostic) bool { return own.Span == d.Span })
 		})
@@ -62,10 +62,6 @@ func makeLenient(loader *workspace.Loader, selection *workspace.Selection) {
 	for _, s := range ir.Reachable(loader, sequencesOf(selection.Files)...) {
 		s.File.Lenient = true
 	}
-}
-
-func errorsOf(found []diag.Diagnostic) []diag.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(found), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
 }
 
 func sequencesOf(files []*workspace.File) []*ir.Sequence {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -83,7 +84,7 @@ func (p *Plan) takeDataAlong() {
 
 // readRegular reads a file, but no pipe or device, which might never end.
 func readRegular(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if !fileio.IsFile(path) {
 		return nil, errors.New("there is no such file")
 	}
 	return os.ReadFile(path)

@@ -3,13 +3,13 @@ package convert
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/seqjson"
 	"seq/lang/workspace"
@@ -43,7 +43,7 @@ func exportJSON(job *exportJob) *draft {
 		result.outputs = append(result.outputs, file)
 	}
 	marker := (&Plan{outputs: result.outputs}).workspaceMarker()
-	if w := job.files[0].Workspace; marker != "" || isFile(filepath.Join(w.Root, workspace.ConfigName)) {
+	if w := job.files[0].Workspace; marker != "" || fileio.IsFile(filepath.Join(w.Root, workspace.ConfigName)) {
 		result.outputs = append(result.outputs, output{path: workspace.ConfigName, text: []byte(cmp.Or(settingsOf(w), marker)), role: settings})
 	}
 	if unportable > 0 {
@@ -52,18 +52,13 @@ func exportJSON(job *exportJob) *draft {
 	return result
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
 func claimsJSON(src *diag.Source) bool { return seqjson.IsSequence(src) }
 
 func importJSON(job *importJob, sources []*diag.Source) *reading {
 	loader := workspace.NewLoader(job.registry)
 	var paths []string
 	for _, given := range job.paths {
-		if !isFile(given) {
+		if !fileio.IsFile(given) {
 			loader.AddFolder(given)
 		}
 	}

@@ -40,12 +40,12 @@ func (p *Plan) markOnce(out string, registry *schema.Registry) (marked bool) {
 		files = append(files, loader.Open(path))
 	}
 	selection := workspace.SelectionOf(files...)
-	strict := errorsOf(loader.Check(selection, workspace.CheckOptions{}).Diagnostics)
+	strict := loader.Errors(selection)
 	if len(strict) == 0 {
 		return false
 	}
 	makeLenient(loader, selection)
-	lasting := errorsOf(loader.Check(selection, workspace.CheckOptions{}).Diagnostics)
+	lasting := loader.Errors(selection)
 	for i, file := range files {
 		var spans []diag.Span
 		for _, d := range strict {

@@ -83,7 +83,7 @@ func inspect(out, below string) (exists bool, err error) {
 		return false, nil
 	}
 	if err != nil {
-		return false, cause(err)
+		return false, fileio.Cause(err)
 	}
 	defer func() { _ = root.Close() }()
 	info, err := root.Stat(filepath.FromSlash(below))
@@ -91,16 +91,9 @@ func inspect(out, below string) (exists bool, err error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
 	case err != nil:
-		return false, cause(err)
+		return false, fileio.Cause(err)
 	case !info.Mode().IsRegular():
 		return false, errors.New("something other than a file has that name")
 	}
 	return true, nil
-}
-
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

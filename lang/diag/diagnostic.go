@@ -2,6 +2,8 @@
 // the one diagnostic type with its fixes, nearest names, and the renderers.
 package diag
 
+import "slices"
+
 // Severity says whether a diagnostic stops a run.
 type Severity string
 
@@ -61,4 +63,9 @@ func HasErrors(list []Diagnostic) bool {
 		}
 	}
 	return false
+}
+
+// Errors returns the errors of a list, which it leaves as it is.
+func Errors(list []Diagnostic) []Diagnostic {
+	return slices.DeleteFunc(slices.Clone(list), func(d Diagnostic) bool { return d.Severity != Error })
 }

@@ -17,7 +17,7 @@ import (
 
 // The codes of this package's diagnostics, which lang/check explains.
 const (
-	CodeInvalid     diag.Code = "invalid-examples"
+	codeInvalid     diag.Code = "invalid-examples"
 	CodeMissingFile diag.Code = "missing-file"
 )
 
@@ -125,7 +125,7 @@ func (r *reader) noSuchParam(what, name string) string {
 
 func (r *reader) report(span diag.Span, message string) *diag.Diagnostic {
 	r.diagnostics = append(r.diagnostics, diag.Diagnostic{
-		Source: r.sequence.File.Source, Span: span, Severity: diag.Error, Code: CodeInvalid, Message: message,
+		Source: r.sequence.File.Source, Span: span, Severity: diag.Error, Code: codeInvalid, Message: message,
 	})
 	return &r.diagnostics[len(r.diagnostics)-1]
 }

@@ -3,10 +3,8 @@ package fileio
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 
 	"seq/lang/diag"
@@ -62,9 +60,5 @@ func tooLarge(path string) error {
 }
 
 func systemError(path string, err error) error {
-	reason := err.Error()
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		reason = pathErr.Err.Error()
-	}
-	return &Error{Path: path, Reason: reason, Err: err}
+	return &Error{Path: path, Reason: Cause(err).Error(), Err: err}
 }

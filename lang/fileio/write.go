@@ -15,10 +15,7 @@ const maxLinks = 40
 // a part. It keeps the file's mode, writes through a symbolic link, and makes missing folders.
 func WriteAtomic(path string, data []byte) error {
 	if err := writeAtomic(path, data); err != nil {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		return fmt.Errorf("cannot write %s: %w", path, Cause(err))
 	}
 	return nil
 }

@@ -7,13 +7,13 @@ import (
 
 // The codes of the mistakes that are found while the tree becomes IR.
 const (
-	CodeBadDeclaration      diag.Code = "malformed-declaration"
-	CodeBadDirective        diag.Code = "malformed-directive"
-	CodeDollarHole          diag.Code = "dollar-interpolation"
-	CodeLateDeclaration     diag.Code = "late-declaration"
-	CodeNotAValue           diag.Code = "not-a-value"
-	CodeRepeatedDeclaration diag.Code = "repeated-declaration"
-	CodeTeardownPlace       diag.Code = "misplaced-teardown"
+	codeBadDeclaration      diag.Code = "malformed-declaration"
+	codeBadDirective        diag.Code = "malformed-directive"
+	codeDollarHole          diag.Code = "dollar-interpolation"
+	codeLateDeclaration     diag.Code = "late-declaration"
+	codeNotAValue           diag.Code = "not-a-value"
+	codeRepeatedDeclaration diag.Code = "repeated-declaration"
+	codeTeardownPlace       diag.Code = "misplaced-teardown"
 )
 
 // Explanations returns the manual's entry for every code that Parse reports, syntax errors included.
@@ -23,25 +23,25 @@ func Explanations() []diag.Explanation {
 		return diag.Explanation{Code: code, Severity: severity, Title: title, Text: text, Wrong: syntax.Example(wrong), Right: syntax.Example(right)}
 	}
 	return append(syntax.Explanations(),
-		entry(CodeLateDeclaration, diag.Error, "A declaration after a step",
+		entry(codeLateDeclaration, diag.Error, "A declaration after a step",
 			"Declarations hold for the whole run, so they come first in a sequence or helper.",
 			check+"\ntags smoke", "tags smoke\n"+check),
-		entry(CodeRepeatedDeclaration, diag.Error, "A declaration made twice",
+		entry(codeRepeatedDeclaration, diag.Error, "A declaration made twice",
 			"A block has at most one description, outcome, start, examples, meta and teardown.",
 			"start \"/\"\nstart \"/cart\"\n"+check, "start \"/cart\"\n"+check),
-		entry(CodeBadDeclaration, diag.Error, "A declaration with the wrong kind of value",
+		entry(codeBadDeclaration, diag.Error, "A declaration with the wrong kind of value",
 			"`description` and `outcome` take a plain string, `meta` an object, and a browser's `given:` a name.",
 			"description 42\n"+check, "description \"The cart opens\"\n"+check),
-		entry(CodeTeardownPlace, diag.Error, "A teardown that is not last",
+		entry(codeTeardownPlace, diag.Error, "A teardown that is not last",
 			"The teardown is the last thing in a sequence or helper, and stands inside no other block.",
 			"teardown {\n  reload\n}\n"+check, check+"\nteardown {\n  reload\n}"),
-		entry(CodeNotAValue, diag.Error, "A `let` of a statement that has no value",
+		entry(codeNotAValue, diag.Error, "A `let` of a statement that has no value",
 			"`run`, `expect` and `wait until` give no result. A helper hands values back by capturing them with `let`.",
 			"let ok = "+check, "let ok = title == \"Cart\"\nexpect ok"),
-		entry(CodeDollarHole, diag.Warning, "`${x}` in a string",
+		entry(codeDollarHole, diag.Warning, "`${x}` in a string",
 			`Only {{x}} puts a value into a string. Write $\{x} if the text itself is meant.`,
 			"let id = 7\nexpect title == \"Order ${id}\"", "let id = 7\nexpect title == \"Order {{id}}\""),
-		entry(CodeBadDirective, diag.Warning, "A `# seq:` comment that does nothing",
+		entry(codeBadDirective, diag.Warning, "A `# seq:` comment that does nothing",
 			"The directives are `# seq:ignore CODE, CODE`, `# seq:deny CODE, CODE` and `# seq:lenient`.",
 			"# seq:lenent\n"+check, "# seq:lenient\n"+check),
 	)

@@ -1,6 +1,9 @@
 package ir
 
-import "seq/lang/diag"
+import (
+	"seq/lang/diag"
+	"seq/lang/schema"
+)
 
 // Expr is an expression: a pointer to one of the types in this file.
 type Expr interface{ Where() diag.Span }
@@ -17,6 +20,19 @@ type Literal struct {
 	Value any
 	// Duration is set on a number written with a unit; Value is in milliseconds.
 	Duration bool
+}
+
+// Type returns the type of its value.
+func (e *Literal) Type() *schema.Type {
+	switch e.Value.(type) {
+	case string:
+		return schema.String
+	case float64:
+		return schema.Number
+	case bool:
+		return schema.Boolean
+	}
+	return schema.Null
 }
 
 // Template is a string with holes.

@@ -17,6 +17,16 @@ type File struct {
 	Directives []Directive
 }
 
+// Named returns the file's sequence or helper of that name, or nil.
+func (f *File) Named(name string) *Sequence {
+	for _, sequence := range f.Sequences {
+		if sequence.Name.Text == name {
+			return sequence
+		}
+	}
+	return nil
+}
+
 // Directive is a comment that changes how the findings inside Span are reported.
 type Directive struct {
 	Kind  DirectiveKind

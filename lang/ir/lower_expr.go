@@ -92,7 +92,7 @@ func (l *lowering) dollarHoles(literal *syntax.String) {
 		}
 		at := diag.Span{Start: offset + len(before), End: offset + len(raw) - len(after)}
 		if l.bound[rootName(inside)] && syntax.IsName(strings.ReplaceAll(inside, ".", "_")) {
-			d := l.report(CodeDollarHole, at, "`${%s}` stays as it is in a string: write `{{%[1]s}}` to put the value in", inside)
+			d := l.report(codeDollarHole, at, "`${%s}` stays as it is in a string: write `{{%[1]s}}` to put the value in", inside)
 			d.Severity, d.Advice = diag.Warning, `If the text is meant, write $\{ instead.`
 		}
 		raw, offset = after, at.End

@@ -63,7 +63,7 @@ func (b *sequenceBody) add(stmt syntax.Stmt) {
 	if isDeclaration(stmt) {
 		b.noteHeader(stmt)
 		if b.firstStep != nil && !base.Broken {
-			late := b.report(CodeLateDeclaration, base.Keyword, "`%s` is a declaration, so it must come before the first step", b.src.Slice(base.Keyword))
+			late := b.report(codeLateDeclaration, base.Keyword, "`%s` is a declaration, so it must come before the first step", b.src.Slice(base.Keyword))
 			late.Advice = "Move it up, to the start of the block."
 			late.Related = []diag.Related{{Source: b.src, Span: b.firstStep.Base().Header, Message: "the first step is here"}}
 		}
@@ -79,7 +79,7 @@ func (b *sequenceBody) add(stmt syntax.Stmt) {
 		b.firstStep = stmt
 	}
 	if b.teardown != nil {
-		early := b.report(CodeTeardownPlace, b.teardown.Keyword, "`teardown` must be last in its block, but steps follow it")
+		early := b.report(codeTeardownPlace, b.teardown.Keyword, "`teardown` must be last in its block, but steps follow it")
 		early.Advice = "Move it to the end. It runs last wherever a step fails."
 		early.Related = []diag.Related{{Source: b.src, Span: base.Header, Message: "this step follows it"}}
 		b.teardown = nil
@@ -104,7 +104,7 @@ func (b *sequenceBody) once(stmt *syntax.Statement) {
 			continue
 		}
 		if !stmt.Broken {
-			second := b.report(CodeRepeatedDeclaration, stmt.Keyword, "this is a second `%s`: a block has only one", word)
+			second := b.report(codeRepeatedDeclaration, stmt.Keyword, "this is a second `%s`: a block has only one", word)
 			second.Advice = "Merge the two, or remove one."
 			second.Related = []diag.Related{{Source: b.src, Span: first, Message: "the first is here"}}
 		}
@@ -165,7 +165,7 @@ func (b *sequenceBody) browser(stmt *syntax.Use) *Browser {
 		case arg.Name.Text == "given" && browser.Given == nil:
 			name, ok := plainName(arg.Value)
 			if !ok {
-				b.report(CodeBadDeclaration, arg.Value.Where(), "`given:` takes the name of a sequence or helper")
+				b.report(codeBadDeclaration, arg.Value.Where(), "`given:` takes the name of a sequence or helper")
 				continue
 			}
 			browser.Given = &Given{Span: arg.Name.Span.To(name.Span), Name: name}
@@ -211,7 +211,7 @@ func (b *sequenceBody) property(stmt *syntax.Property) {
 	case "meta":
 		var ok bool
 		if b.seq.Meta, ok = value.(*Object); !ok && !stmt.Broken {
-			b.report(CodeBadDeclaration, value.Where(), "`meta` takes an object, as in `meta {id: \"a1\"}`")
+			b.report(codeBadDeclaration, value.Where(), "`meta` takes an object, as in `meta {id: \"a1\"}`")
 		}
 	}
 }
@@ -220,7 +220,7 @@ func (b *sequenceBody) property(stmt *syntax.Property) {
 func (b *sequenceBody) prose(stmt *syntax.Property, value Expr) string {
 	text, ok := Text(value)
 	if !ok && !stmt.Broken {
-		b.report(CodeBadDeclaration, value.Where(), "`%s` takes a plain string, without `{{…}}`", stmt.Kind).
+		b.report(codeBadDeclaration, value.Where(), "`%s` takes a plain string, without `{{…}}`", stmt.Kind).
 			Advice = `It is documentation, and nothing in it is evaluated. Write \{\{ for the braces themselves.`
 	}
 	return text

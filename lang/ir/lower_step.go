@@ -63,10 +63,10 @@ func (l *lowering) runOrMisplaced(stmt syntax.Stmt, info StepInfo) Step {
 		return run
 	}
 	if isDeclaration(stmt) {
-		l.report(CodeLateDeclaration, keyword, "`%s` is a declaration, so it must come first in a sequence or helper", l.src.Slice(keyword)).
+		l.report(codeLateDeclaration, keyword, "`%s` is a declaration, so it must come first in a sequence or helper", l.src.Slice(keyword)).
 			Advice = "Move it up, to the start of the sequence."
 	} else {
-		l.report(CodeTeardownPlace, keyword, "`teardown` must be last in a sequence or helper, not inside another block").
+		l.report(codeTeardownPlace, keyword, "`teardown` must be last in a sequence or helper, not inside another block").
 			Advice = "Move it out, and put the condition inside it."
 	}
 	return nil
@@ -208,7 +208,7 @@ func (l *lowering) capture(stmt *syntax.Capture, info StepInfo) Step {
 	step, ok := stmt.Step.(*syntax.Step)
 	if !ok || step.Verb.Text == "expect" {
 		keyword := stmt.Step.Base().Keyword
-		d := l.report(CodeNotAValue, keyword, "`%s` gives no result to keep in `%s`", l.src.Slice(keyword), stmt.Name.Text)
+		d := l.report(codeNotAValue, keyword, "`%s` gives no result to keep in `%s`", l.src.Slice(keyword), stmt.Name.Text)
 		d.Advice = "Remove the `let`. What a helper captures with `let` is there after `run`, and a condition can be kept as it is: let ok = a == b."
 		return nil
 	}

@@ -6,48 +6,48 @@ import (
 	"seq/lang/schema"
 )
 
-// BuiltinKind says how a built-in is written.
-type BuiltinKind string
+// builtinKind says how a built-in is written.
+type builtinKind string
 
 // The kinds of built-in.
 const (
-	Global   BuiltinKind = "global"
-	Function BuiltinKind = "function"
-	Locator  BuiltinKind = "locator"
-	Filter   BuiltinKind = "filter"
-	Read     BuiltinKind = "read"
-	State    BuiltinKind = "state"
+	kindGlobal   builtinKind = "global"
+	kindFunction builtinKind = "function"
+	kindLocator  builtinKind = "locator"
+	kindFilter   builtinKind = "filter"
+	kindRead     builtinKind = "read"
+	kindState    builtinKind = "state"
 )
 
 type builtinGroup struct {
-	kind     BuiltinKind
+	kind     builtinKind
 	heading  string
 	builtins schema.Builtins
 }
 
 func builtinGroups() []builtinGroup {
 	return []builtinGroup{
-		{Locator, "Locators", schema.Locators()}, {Filter, "Filters", schema.Filters}, {Read, "Reads", schema.Reads},
-		{State, "States", schema.States}, {Function, "Functions", schema.Functions}, {Global, "Globals", schema.Globals},
+		{kindLocator, "Locators", schema.Locators()}, {kindFilter, "Filters", schema.Filters}, {kindRead, "Reads", schema.Reads},
+		{kindState, "States", schema.States}, {kindFunction, "Functions", schema.Functions}, {kindGlobal, "Globals", schema.Globals},
 	}
 }
 
 func (g builtinGroup) entries() []Entry {
 	entries := make([]Entry, len(g.builtins))
 	for i := range g.builtins {
-		entries[i] = Builtin(&g.builtins[i], g.kind)
+		entries[i] = builtinEntry(&g.builtins[i], g.kind)
 	}
 	return entries
 }
 
-// Builtin describes a built-in.
-func Builtin(builtin *schema.Builtin, kind BuiltinKind) Entry {
+// builtinEntry describes a built-in.
+func builtinEntry(builtin *schema.Builtin, kind builtinKind) Entry {
 	var names []string
 	for _, param := range builtin.Params[:builtin.Positional] {
 		names = append(names, strings.ToUpper(param.Name))
 	}
 	usage := builtin.Name
-	if names != nil || kind == Function || kind == Locator || kind == Filter {
+	if names != nil || kind == kindFunction || kind == kindLocator || kind == kindFilter {
 		usage += "(" + strings.Join(names, ", ") + ")"
 	}
 	subject := "TARGET"
@@ -55,17 +55,17 @@ func Builtin(builtin *schema.Builtin, kind BuiltinKind) Entry {
 		subject = "VALUE"
 	}
 	switch kind {
-	case Filter:
+	case kindFilter:
 		usage = "LOCATOR." + usage
-	case Read:
+	case kindRead:
 		usage += " of " + subject
-	case State:
+	case kindState:
 		usage = subject + " is " + usage
-	case Global, Function, Locator:
+	case kindGlobal, kindFunction, kindLocator:
 	}
 	entry := Entry{Name: builtin.Name, Kind: string(kind), Usage: usage, Text: []string{builtin.Doc}, Example: builtin.Example}
 	entry.addParams(builtin.Params)
-	if kind == Global || kind == Function || kind == Read {
+	if kind == kindGlobal || kind == kindFunction || kind == kindRead {
 		entry.addResult(builtin.Result, "It gives")
 	}
 	return entry

@@ -63,7 +63,7 @@ func (m *Manual) Names() []string {
 func (m *Manual) entries() []Entry {
 	var all []Entry
 	for _, name := range m.Registry.VerbNames() {
-		all = append(all, Step(m.Registry.Verb(name)))
+		all = append(all, stepEntry(m.Registry.Verb(name)))
 	}
 	for _, tool := range m.Registry.Tools() {
 		if len(tool.Actions) > 1 || m.Registry.Verb(tool.Name) == nil {
@@ -71,7 +71,7 @@ func (m *Manual) entries() []Entry {
 		}
 	}
 	for _, keyword := range schema.Keywords() {
-		all = append(all, Keyword(keyword))
+		all = append(all, keywordEntry(keyword))
 	}
 	for _, group := range builtinGroups() {
 		all = append(all, group.entries()...)
@@ -85,8 +85,8 @@ func (m *Manual) entries() []Entry {
 	return all
 }
 
-// Step describes a verb, or an action's full form.
-func Step(verb *schema.Verb) Entry {
+// stepEntry describes a verb, or an action's full form.
+func stepEntry(verb *schema.Verb) Entry {
 	action := verb.Action
 	entry := Entry{Name: verb.Name, Kind: "step", Usage: stepUsage(verb), Text: []string{verb.Doc}, Example: verb.Example}
 	note := func(format string, args ...any) { entry.Text = append(entry.Text, fmt.Sprintf(format, args...)) }
@@ -150,8 +150,8 @@ func firstSentence(text string) string {
 	return text
 }
 
-// Keyword describes a keyword.
-func Keyword(keyword schema.Keyword) Entry {
+// keywordEntry describes a keyword.
+func keywordEntry(keyword schema.Keyword) Entry {
 	entry := Entry{Name: keyword.Name, Kind: string(keyword.Kind), Usage: keyword.Usage, Text: []string{keyword.Doc}, Example: keyword.Example}
 	entry.addParams(keyword.Options)
 	return entry

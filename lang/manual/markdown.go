@@ -7,8 +7,8 @@ import (
 	"seq/lang/schema"
 )
 
-// Markdown gives the entry without a heading.
-func (e Entry) Markdown() string {
+// markdown gives the entry without a heading.
+func (e Entry) markdown() string {
 	var blocks []string
 	if e.Usage != "" {
 		blocks = append(blocks, code(e.Usage))
@@ -81,7 +81,7 @@ func (p *page) add(block string) { p.WriteString("\n" + strings.TrimRight(block,
 
 func (p *page) addEntry(level string, entry Entry) {
 	p.add(level + " " + entry.Name)
-	p.add(entry.Markdown())
+	p.add(entry.markdown())
 }
 
 // Pages returns the reference, by each page's path.
@@ -93,7 +93,7 @@ func (m *Manual) Pages() map[string]string {
 	for _, tool := range m.Registry.Tools() {
 		p := newPage(tool.Name, prose(tool.Doc))
 		for _, action := range tool.Actions {
-			p.addEntry("##", Step(m.Registry.Verb(action.FullName())))
+			p.addEntry("##", stepEntry(m.Registry.Verb(action.FullName())))
 		}
 		pages["tools/"+tool.Name+".md"] = p.String()
 	}
@@ -114,7 +114,7 @@ func (m *Manual) stepsPage() string {
 	var options Entry
 	options.addParams(schema.StepOptions)
 	for _, block := range []string{
-		"## Verbs", verbs.markdown(strings.Clone), "## Options of every step", options.Markdown(),
+		"## Verbs", verbs.markdown(strings.Clone), "## Options of every step", options.markdown(),
 		"## Tools", "Every action can be written in full, as `tool.action name: value`.", tools.markdown(strings.Clone),
 	} {
 		p.add(block)
@@ -140,7 +140,7 @@ func keywordsPage() string {
 			kind = keyword.Kind
 			p.add("## " + strings.ToUpper(string(kind[:1])) + string(kind[1:]) + "s")
 		}
-		p.addEntry("###", Keyword(keyword))
+		p.addEntry("###", keywordEntry(keyword))
 	}
 	return p.String()
 }
@@ -149,11 +149,11 @@ func builtinsPage() string {
 	p := newPage("Built-ins", "A target is a CSS selector in a string, or a locator. A variable may have the name of any built-in.")
 	for _, group := range builtinGroups() {
 		p.add("## " + group.heading)
-		if group.kind == Locator {
+		if group.kind == kindLocator {
 			p.add("Each ARIA role is a locator too, with the parameters of `role`: `" + strings.Join(schema.Roles, "`, `") + "`.")
 		}
 		for _, entry := range group.entries() {
-			if group.kind != Locator || !slices.Contains(schema.Roles, entry.Name) {
+			if group.kind != kindLocator || !slices.Contains(schema.Roles, entry.Name) {
 				p.addEntry("###", entry)
 			}
 		}

@@ -39,12 +39,7 @@ func TestRowsNameWhatExists(t *testing.T) {
 // ownFile resolves names within one file.
 type ownFile struct{}
 
-func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence {
-	if i := slices.IndexFunc(from.Sequences, func(s *ir.Sequence) bool { return s.Name.Text == name }); i >= 0 {
-		return from.Sequences[i]
-	}
-	return nil
-}
+func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence { return from.Named(name) }
 
 func TestGeneratedProgramsBecomeValidJavaScript(t *testing.T) {
 	for seed := range uint64(200) {

@@ -18,16 +18,16 @@ import (
 
 // The codes of this package's diagnostics.
 const (
-	CodeUnreadable diag.Code = "bad-recording"
-	CodeUnknown    diag.Code = "unknown-recorded-step"
+	codeUnreadable diag.Code = "bad-recording"
+	codeUnknown    diag.Code = "unknown-recorded-step"
 )
 
 // Explanations is the manual's entry for each code.
 func Explanations() []diag.Explanation {
 	return []diag.Explanation{
-		{Code: CodeUnreadable, Severity: diag.Error, Title: "The file is no Chrome recording",
+		{Code: codeUnreadable, Severity: diag.Error, Title: "The file is no Chrome recording",
 			Text: "A recording is a JSON object with a `title` and a list of `steps`, as the Recorder panel exports it."},
-		{Code: CodeUnknown, Severity: diag.Warning, Title: "A recorded step has no equivalent",
+		{Code: codeUnknown, Severity: diag.Warning, Title: "A recorded step has no equivalent",
 			Text: "It becomes a `fail` step with its JSON as a comment, so that the sequence cannot pass without it."},
 	}
 }
@@ -91,7 +91,7 @@ func Read(src *diag.Source, registry *schema.Registry) Recording {
 		if err := w.convert(raw); err != nil {
 			w.giveUp(raw, err)
 			result.Diagnostics = append(result.Diagnostics, diag.Diagnostic{
-				Source: src, Span: diag.Span{Start: start, End: from}, Severity: diag.Warning, Code: CodeUnknown,
+				Source: src, Span: diag.Span{Start: start, End: from}, Severity: diag.Warning, Code: codeUnknown,
 				Message: "this step was not converted: " + err.Error(), Advice: "Write it by hand, in place of its `fail` step.",
 			})
 		}
@@ -113,7 +113,7 @@ func unreadable(src *diag.Source, err error) Recording {
 	} else if cause, ok := errors.AsType[*json.SyntaxError](err); ok {
 		span = diag.Span{Start: max(int(cause.Offset)-1, 0), End: int(cause.Offset)}
 	}
-	return Recording{Diagnostics: []diag.Diagnostic{{Source: src, Span: span, Severity: diag.Error, Code: CodeUnreadable, Message: "cannot read this recording: " + err.Error()}}}
+	return Recording{Diagnostics: []diag.Diagnostic{{Source: src, Span: span, Severity: diag.Error, Code: codeUnreadable, Message: "cannot read this recording: " + err.Error()}}}
 }
 
 func wrongType(err *json.UnmarshalTypeError) error {

@@ -35,8 +35,8 @@ func (bs Builtins) Names() []string {
 	return names
 }
 
-// Element is what all(T) gives for each match.
-var Element = Record(
+// elementType is what all(T) gives for each match.
+var elementType = Record(
 	Field{Name: "index", Type: Number, Doc: "Its place among the matches, from 0."},
 	Field{Name: "text", Type: String, Doc: "Its text, trimmed."},
 	Field{Name: "id", Type: String.Or(KindNull)},
@@ -64,7 +64,7 @@ var Functions = Builtins{
 	function("random", String, "A short word that is new at each call.", `let user = "user-{{random()}}"`),
 	function("env", Any, "An environment variable. Without a default, an unset one fails the run.", `let host = env("HOST", "localhost")`,
 		required("name", String), Param{Name: "default", Type: Any}),
-	function("all", ListOf(Element), "Plain data about every match of a target.", `let links = all("nav a")`, required("target", Target)),
+	function("all", ListOf(elementType), "Plain data about every match of a target.", `let links = all("nav a")`, required("target", Target)),
 	function("len", Number, "The number of characters, items or keys.", `expect len(texts of "li") == 3`,
 		required("value", &Type{Kind: KindString | KindList | KindObject})),
 	function("number", Number, "The number that a text spells. Any other text fails the run.", `expect number(text of "#total") > 10`,

@@ -119,7 +119,7 @@ func (p place) plain() *mistake {
 	case found.Kind == 0:
 		return newMistake(CodeMissingValue, before.Span(), "%s is due after `%s`", p.want, excerpt(before.Text))
 	case p.want == wantNamed:
-		return newMistake(CodeArgumentOrder, found.Span(), "`%s` has no name, but follows a named argument", excerpt(found.Text)).
+		return newMistake(codeArgumentOrder, found.Span(), "`%s` has no name, but follows a named argument", excerpt(found.Text)).
 			advise("Positional arguments come first; then those written `name: value`.")
 	case p.want == wantValue && found.Is("not"):
 		return newMistake(code, found.Span(), "`not` needs parentheses after `%s`: write `(not …)`", excerpt(before.Text))
@@ -144,7 +144,7 @@ func (p place) misnamed() *mistake {
 		return newMistake(CodeBadName, p.token(-1).Span().To(found.Span()), "`.%s` is no field: an item of a list is `[%[1]s]`", found.Text).
 			becomes("[" + found.Text + "]")
 	case p.want == wantState && found.Kind != 0 && found.Kind != KindPunct && !isOperatorWord(found.Text):
-		return newMistake(CodeForeignOperator, found.Span(), "`is` takes a state such as `visible`, not `%s`: compare values with `==` or `!=`", excerpt(found.Text))
+		return newMistake(codeForeignOperator, found.Span(), "`is` takes a state such as `visible`, not `%s`: compare values with `==` or `!=`", excerpt(found.Text))
 	case p.want == wantKey && found.Kind == KindNumber && p.token(1).Is(":"):
 		return newMistake(CodeBadName, found.Span(), "the key `%s` needs quotes", found.Text).becomes(Quote(found.Text))
 	case p.want == wantKey && found.Kind != 0:
@@ -161,7 +161,7 @@ func (p place) unseparated() *mistake {
 		return nil
 	}
 	if unit := unitMeant(found.Text); before.Kind == KindNumber && unit != "" && !named {
-		return newMistake(CodeBadNumber, before.Span().To(found.Span()), "a duration is one word: write `%s%s`", before.Text, unit).
+		return newMistake(codeBadNumber, before.Span().To(found.Span()), "a duration is one word: write `%s%s`", before.Text, unit).
 			becomes(before.Text + unit)
 	}
 	if found.Kind == KindWord && p.token(1).startsOperand() {
@@ -183,7 +183,7 @@ func (p place) unseparated() *mistake {
 	if p.want != wantComma && (p.want != wantBlock || !named) {
 		return nil
 	}
-	m := newMistake(CodeMissingComma, found.Span(), "`,` is missing before `%s`", excerpt(found.Text)).
+	m := newMistake(codeMissingComma, found.Span(), "`,` is missing before `%s`", excerpt(found.Text)).
 		advise("Arguments and items are separated by commas.")
 	if named || found.Start > before.End() && before.Kind != KindWord {
 		m.edit("Add the comma", diag.Edit{Span: span(before.End(), before.End()), Text: ","})
@@ -251,7 +251,7 @@ func misplaced(stmt Stmt, ln line) (*Definition, *mistake) {
 	base, word, name := stmt.Base(), tokenAt(ln.tokens, 0), tokenAt(ln.tokens, 1)
 	_, takesBlock := blockRule(stmt)
 	if ln.open.Kind == 0 || takesBlock || word.Kind != KindWord {
-		return nil, newMistake(CodeMisplaced, base.Keyword, "`%s` stands outside any `sequence` or `helper`", excerpt(cmp.Or(word.Text, ln.open.Text))).
+		return nil, newMistake(codeMisplaced, base.Keyword, "`%s` stands outside any `sequence` or `helper`", excerpt(cmp.Or(word.Text, ln.open.Text))).
 			advise("Put the steps in a block: sequence NAME { … }.")
 	}
 	definition := &Definition{Statement: *base, Kind: "sequence"}
@@ -259,7 +259,7 @@ func misplaced(stmt Stmt, ln line) (*Definition, *mistake) {
 	if name.Kind == KindWord {
 		definition.Name = Name{name.Text, name.Span()}
 	}
-	m := newMistake(CodeMisplaced, word.Span(), "a file holds `sequence` and `helper` blocks, not `%s`", word.Text)
+	m := newMistake(codeMisplaced, word.Span(), "a file holds `sequence` and `helper` blocks, not `%s`", word.Text)
 	if meant := diag.Nearest(word.Text, []string{"sequence", "helper"}); meant != "" {
 		definition.Kind = meant
 		m.message += "; did you mean `" + meant + "`?"

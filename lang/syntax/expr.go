@@ -139,7 +139,7 @@ func (p *exprParser) expr(level Level) Expr {
 		p.link()
 		op := p.nextWord()
 		if found == LevelCompare && compared {
-			p.fail(newMistake(CodeChainedComparison, op.Span, "`%s` cannot follow another comparison", op.Text).
+			p.fail(newMistake(codeChainedComparison, op.Span, "`%s` cannot follow another comparison", op.Text).
 				advise("Join two comparisons with `and`, or put the first in parentheses."))
 		}
 		compared = found == LevelCompare
@@ -155,7 +155,7 @@ func (p *exprParser) expr(level Level) Expr {
 }
 
 func (p *exprParser) state() Word {
-	if token := p.peek(); token.Type != typeWord || IsReserved(token.Value) {
+	if token := p.peek(); token.Type != typeWord || isReserved(token.Value) {
 		p.due(wantState)
 		return Word{}
 	}
@@ -264,7 +264,7 @@ func (p *exprParser) operand() Expr {
 func (p *exprParser) named() Expr {
 	name := p.nextWord()
 	switch {
-	case IsReserved(name.Text):
+	case isReserved(name.Text):
 		return &Constant{Node{name.Span}, name.Text}
 	case p.take("("):
 		args := p.args(")", false)

@@ -110,7 +110,7 @@ func (w *window) show(tokens []Token) *lexer.PeekingLexer {
 // Parse implements participle.Parseable.
 func (w *Word) Parse(lex *lexer.PeekingLexer) error {
 	p := exprParser{lex: lex}
-	if token := p.peek(); token.Type != typeWord || IsReserved(token.Value) {
+	if token := p.peek(); token.Type != typeWord || isReserved(token.Value) {
 		p.due(wantType)
 	} else {
 		*w = p.nextWord()
@@ -121,7 +121,7 @@ func (w *Word) Parse(lex *lexer.PeekingLexer) error {
 // Parse implements participle.Parseable.
 func (n *Name) Parse(lex *lexer.PeekingLexer) error {
 	p := exprParser{lex: lex}
-	if token := p.peek(); token.Type == typeString || token.Type == typeWord && !IsReserved(token.Value) {
+	if token := p.peek(); token.Type == typeString || token.Type == typeWord && !isReserved(token.Value) {
 		*n = Name(p.wordOrString())
 	} else {
 		p.due(wantName)
@@ -132,7 +132,7 @@ func (n *Name) Parse(lex *lexer.PeekingLexer) error {
 // Parse implements participle.Parseable.
 func (v *Verb) Parse(lex *lexer.PeekingLexer) error {
 	p := exprParser{lex: lex}
-	if token := p.peek(); token.Type != typeWord || IsReserved(token.Value) {
+	if token := p.peek(); token.Type != typeWord || isReserved(token.Value) {
 		p.due(wantVerb)
 		return p.err
 	}

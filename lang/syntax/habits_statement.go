@@ -18,7 +18,7 @@ func (p *parser) foreignStatement(tokens []Token) ([]Token, *mistake) {
 	}
 	switch {
 	case second.Is("=") && !isKeyword(first.Text), second.Is(":") && tokenAt(tokens, 2).Is("="):
-		m := newMistake(CodeForeignKeyword, first.Span(), "`let` is missing before `%s`: a variable is set with `let %[1]s = …`", first.Text)
+		m := newMistake(codeForeignKeyword, first.Span(), "`let` is missing before `%s`: a variable is set with `let %[1]s = …`", first.Text)
 		if second.Is("=") {
 			m.becomes("let " + first.Text)
 		}
@@ -55,7 +55,7 @@ func foreignKeyword(tokens []Token) ([]Token, *mistake) {
 		return nil, nil
 	}
 	instead := func(word string) *mistake {
-		return newMistake(CodeForeignKeyword, first.Span(), "`%s` is written `%s` here", first.Text, word)
+		return newMistake(codeForeignKeyword, first.Span(), "`%s` is written `%s` here", first.Text, word)
 	}
 	switch first.Text {
 	case "const", "var":
@@ -71,9 +71,9 @@ func foreignKeyword(tokens []Token) ([]Token, *mistake) {
 		}
 		return loopMeant(tokens), m
 	case "while":
-		return tokens, newMistake(CodeForeignKeyword, first.Span(), "there is no `while`: repeat steps with `wait until CONDITION { … }`")
+		return tokens, newMistake(codeForeignKeyword, first.Span(), "there is no `while`: repeat steps with `wait until CONDITION { … }`")
 	case "else":
-		return tokens, newMistake(CodeMisplaced, first.Span(), "this `else` follows no `if` block")
+		return tokens, newMistake(codeMisplaced, first.Span(), "this `else` follows no `if` block")
 	}
 	return nil, nil
 }
@@ -90,7 +90,7 @@ func loopMeant(tokens []Token) []Token {
 }
 
 func needlessAwait(await, next Token) *mistake {
-	m := newMistake(CodeForeignKeyword, await.Span(), "`await` is not needed: every step waits until it is done")
+	m := newMistake(codeForeignKeyword, await.Span(), "`await` is not needed: every step waits until it is done")
 	if next.Is("page") || next.Is("expect") {
 		return m.advise("This looks like Playwright code, which `seq import` converts.")
 	}
@@ -103,7 +103,7 @@ func strayColon(name, colon Token) *mistake {
 		return newMistake(CodeUnexpected, colon.Span(), "`%s` takes its value without `:`", name.Text).
 			edit("Remove the colon", diag.Edit{Span: colon.Span()})
 	}
-	return newMistake(CodeMissingComma, name.Span().To(colon.Span()), "`%s:` starts a line: is the `,` missing at the end of the line before?", name.Text).
+	return newMistake(codeMissingComma, name.Span().To(colon.Span()), "`%s:` starts a line: is the `,` missing at the end of the line before?", name.Text).
 		advise("A step is `verb value, name: value`, and goes on over lines after a comma.")
 }
 
@@ -154,28 +154,28 @@ func (p place) foreign() *mistake {
 	case p.want == wantKey && next.Is("="):
 		return colonMeant(found, next)
 	case p.want == wantKey && found.Is("{") && before.Is("{"):
-		return newMistake(CodeForeignHole, before.Span().To(found.Span()), "`{{…}}` works only inside a string: here, write the variable by its name")
+		return newMistake(codeForeignHole, before.Span().To(found.Span()), "`{{…}}` works only inside a string: here, write the variable by its name")
 	case p.want == "`in`" && found.Is("of"):
-		return newMistake(CodeForeignKeyword, found.Span(), "a loop is `forEach x in LIST`, with `in`, not `of`").becomes("in")
+		return newMistake(codeForeignKeyword, found.Span(), "a loop is `forEach x in LIST`, with `in`, not `of`").becomes("in")
 	case p.want == "`=`" && found.Is("=="):
-		return newMistake(CodeForeignOperator, found.Span(), "a name is bound with `=`, not `==`").becomes("=")
+		return newMistake(codeForeignOperator, found.Span(), "a name is bound with `=`, not `==`").becomes("=")
 	case !p.afterOperand():
 		return nil
 	case found.Is("=") && p.want == wantComma && before.Kind == KindWord && p.token(-2).Is(","):
 		return colonMeant(before, found)
 	case found.Is("="):
-		return newMistake(CodeForeignOperator, found.Span(), "`=` binds a name: compare with `==`").becomes("==")
+		return newMistake(codeForeignOperator, found.Span(), "`=` binds a name: compare with `==`").becomes("==")
 	case found.Is("not") && (next.Is("contains") || next.Is("matches") || next.Is("in")):
-		return newMistake(CodeForeignOperator, found.Span().To(next.Span()), "`not %s` is no operator: `not` goes first, as in `not a contains b`", next.Text)
+		return newMistake(codeForeignOperator, found.Span().To(next.Span()), "`not %s` is no operator: `not` goes first, as in `not a contains b`", next.Text)
 	case found.Is("in") && !p.tokens[0].Is("forEach"):
-		return newMistake(CodeForeignOperator, found.Span(), "`in` is no operator: write `LIST contains ITEM`")
+		return newMistake(codeForeignOperator, found.Span(), "`in` is no operator: write `LIST contains ITEM`")
 	case found.Is("then") || found.Is(":") && next.Kind == 0:
-		return newMistake(CodeForeignKeyword, found.Span(), "a block opens with `{`, not `%s`", found.Text)
+		return newMistake(codeForeignKeyword, found.Span(), "a block opens with `{`, not `%s`", found.Text)
 	}
 	return nil
 }
 
 func colonMeant(name, equals Token) *mistake {
-	return newMistake(CodeForeignOperator, equals.Span(), "an argument or a key is written `%s: value`, with `:`, not `=`", excerpt(name.Text)).
+	return newMistake(codeForeignOperator, equals.Span(), "an argument or a key is written `%s: value`, with `:`, not `=`", excerpt(name.Text)).
 		edit("Change to :", diag.Edit{Span: span(name.End(), equals.End()), Text: ":"})
 }

@@ -43,7 +43,7 @@ func (s *scanner) bareEnd(i int) int {
 func (s *scanner) needsQuotes(what string) *mistake {
 	end := s.bareEnd(s.pos)
 	text := s.text[s.pos:end]
-	m := newMistake(CodeMissingQuotes, span(s.pos, end), "the %s `%s` needs quotes", what, excerpt(text))
+	m := newMistake(codeMissingQuotes, span(s.pos, end), "the %s `%s` needs quotes", what, excerpt(text))
 	if !strings.ContainsAny(text, `"'\`) {
 		m.becomes(`"` + text + `"`)
 	}
@@ -138,7 +138,7 @@ func (s *scanner) foreignOperator() bool {
 	case rest[0] == '!' && !strings.HasPrefix(rest, "!="):
 		s.replaceOperator("!", "not")
 	case strings.HasPrefix(rest, "=>"):
-		s.note(newMistake(CodeForeignOperator, span(s.pos, s.pos+2), "`=>` is no operator: a comparison is `>=`, and functions belong in js`…`"))
+		s.note(newMistake(codeForeignOperator, span(s.pos, s.pos+2), "`=>` is no operator: a comparison is `>=`, and functions belong in js`…`"))
 		s.emit(KindPunct, s.pos+2)
 	default:
 		return false
@@ -148,7 +148,7 @@ func (s *scanner) foreignOperator() bool {
 
 func (s *scanner) replaceOperator(written, meant string) {
 	end := s.pos + len(written)
-	m := newMistake(CodeForeignOperator, span(s.pos, end), "`%s` is written `%s` here", written, meant)
+	m := newMistake(codeForeignOperator, span(s.pos, end), "`%s` is written `%s` here", written, meant)
 	if IsWord(meant) {
 		if c := byteAt(s.text, s.pos-1); c != ' ' && c != '(' {
 			meant = " " + meant
@@ -165,7 +165,7 @@ func (s *scanner) replaceOperator(written, meant string) {
 func (s *scanner) strayCharacter() {
 	r, size := runeAt(s.text, s.pos)
 	at := span(s.pos, s.pos+size)
-	m := newMistake(CodeBadCharacter, at, "the character `%c` has no meaning here", r)
+	m := newMistake(codeBadCharacter, at, "the character `%c` has no meaning here", r)
 	switch {
 	case strings.ContainsRune(curlyQuotes, r):
 		s.foreignString(curlyQuotes+`"`, "curly quotes (`%c`) do not make a string: use straight quotes")
@@ -202,7 +202,7 @@ func (s *scanner) foreignString(closers, message string) {
 	for end < len(s.text) && !isLineEnd(s.text[end]) {
 		r, size := runeAt(s.text, end)
 		if next, _ := runeAt(s.text, end+size); strings.ContainsRune(closers, r) && (r != '’' || !startsWord(next)) {
-			m := newMistake(CodeForeignQuotes, span(s.pos, end+size), message, open)
+			m := newMistake(codeForeignQuotes, span(s.pos, end+size), message, open)
 			if text := s.text[inside:end]; !strings.ContainsAny(text, `"\(`) || open != '`' && !strings.Contains(text, `"`) {
 				m.becomes(`"` + dollarsToHoles(text) + `"`)
 			}
@@ -211,7 +211,7 @@ func (s *scanner) foreignString(closers, message string) {
 		}
 		end += size
 	}
-	s.reject(end, newMistake(CodeForeignQuotes, span(s.pos, inside), message, open))
+	s.reject(end, newMistake(codeForeignQuotes, span(s.pos, inside), message, open))
 }
 
 // dollarsToHoles rewrites each ${x} as {{x}}.
@@ -232,7 +232,7 @@ func dollarsToHoles(text string) string {
 func (s *scanner) dollarHole() {
 	end := s.bareEnd(s.pos + 1)
 	text := s.text[s.pos:end]
-	m := newMistake(CodeForeignHole, span(s.pos, end), "`%s` is not needed: a variable is written by its name, or as {{name}} inside a string", excerpt(text))
+	m := newMistake(codeForeignHole, span(s.pos, end), "`%s` is not needed: a variable is written by its name, or as {{name}} inside a string", excerpt(text))
 	if name := strings.TrimSuffix(text[2:], "}"); IsName(name) {
 		m.becomes(name)
 	}
@@ -251,10 +251,10 @@ func (s *scanner) foreignComment() bool {
 	m := span(start, start+2)
 	switch rest := s.text[start:]; {
 	case strings.HasPrefix(rest, "//"):
-		s.aside(newMistake(CodeForeignComment, m, "a comment starts with `#`, not `//`").becomes("#"))
+		s.aside(newMistake(codeForeignComment, m, "a comment starts with `#`, not `//`").becomes("#"))
 		s.pos = lineEnd(s.text, start)
 	case strings.HasPrefix(rest, "/*"):
-		s.aside(newMistake(CodeForeignComment, m, "a comment starts with `#` on each of its lines, not with `/*`"))
+		s.aside(newMistake(codeForeignComment, m, "a comment starts with `#` on each of its lines, not with `/*`"))
 		if length := strings.Index(rest[2:], "*/"); length >= 0 {
 			s.pos += length + 4
 		} else {
@@ -267,7 +267,7 @@ func (s *scanner) foreignComment() bool {
 }
 
 func (s *scanner) semicolon() {
-	m := newMistake(CodeSemicolon, span(s.pos, s.pos+1), "`;` is not needed: a statement ends with its line")
+	m := newMistake(codeSemicolon, span(s.pos, s.pos+1), "`;` is not needed: a statement ends with its line")
 	if c := byteAt(s.text, blankEnd(s.text, s.pos+1)); c == 0 || isLineEnd(c) || strings.IndexByte("#}/", c) >= 0 {
 		m.edit("Remove the semicolon", diag.Edit{Span: m.span})
 	} else {
@@ -278,7 +278,7 @@ func (s *scanner) semicolon() {
 }
 
 func unclosedString(at diag.Span, text string) *mistake {
-	m := newMistake(CodeUnclosedString, at, "this string is never closed: the closing quote `%c` is missing", text[0]).
+	m := newMistake(codeUnclosedString, at, "this string is never closed: the closing quote `%c` is missing", text[0]).
 		advise(`A string ends on its own line; write \n for a line break inside it.`)
 	switch {
 	case strings.ContainsAny(text, "”’"):
@@ -308,12 +308,12 @@ func badNumber(at diag.Span, digits, suffix string) *mistake {
 	whole := excerpt(digits + suffix)
 	switch unit := unitMeant(suffix); {
 	case suffix == "" || unit == suffix:
-		return newMistake(CodeBadNumber, at, "the number `%s` is too large", whole)
+		return newMistake(codeBadNumber, at, "the number `%s` is too large", whole)
 	case unit != "":
-		return newMistake(CodeBadNumber, at, "`%s` has an unknown unit: write `%s%s`", whole, excerpt(digits), unit).becomes(digits + unit)
+		return newMistake(codeBadNumber, at, "`%s` has an unknown unit: write `%s%s`", whole, excerpt(digits), unit).becomes(digits + unit)
 	case strings.Trim(suffix, "_0123456789") == "":
-		return newMistake(CodeBadNumber, at, "`%s` is no number: digits are not grouped", whole).becomes(digits + strings.ReplaceAll(suffix, "_", ""))
+		return newMistake(codeBadNumber, at, "`%s` is no number: digits are not grouped", whole).becomes(digits + strings.ReplaceAll(suffix, "_", ""))
 	}
-	return newMistake(CodeBadNumber, at, "`%s` is neither a number nor a duration in ms, s, m or h", whole).
+	return newMistake(codeBadNumber, at, "`%s` is neither a number nor a duration in ms, s, m or h", whole).
 		advise("Text, and a name that starts with a digit, need quotes. Add durations up: 1m + 30s.")
 }

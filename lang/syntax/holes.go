@@ -30,7 +30,7 @@ func (p *exprParser) stringValue(token *lexer.Token) *String {
 		case raw[i] == '\\':
 			value, size := unescape(raw[i:])
 			if size == 0 {
-				p.fail(newMistake(CodeBadEscape, span(base+i, base+i+3), "this `\\u{…}` names no character").
+				p.fail(newMistake(codeBadEscape, span(base+i, base+i+3), "this `\\u{…}` names no character").
 					advise(`Put a code point in hexadecimal between the braces, as in \u{1F600}, or write \\u for a backslash and a u.`))
 			}
 			text.WriteString(value)
@@ -94,7 +94,7 @@ func (p *exprParser) jsValue(token *lexer.Token) *JS {
 		}
 		hole, _ := literal.hole(i, min(end, i+longestJSHole))
 		if budget -= hole.pos - i; budget < 0 {
-			p.fail(newMistake(CodeTooDeep, span(base+i, base+i+2), "this JavaScript has too many `{{` that never close"))
+			p.fail(newMistake(codeTooDeep, span(base+i, base+i+2), "this JavaScript has too many `{{` that never close"))
 		}
 		if hole.mistake != nil {
 			continue

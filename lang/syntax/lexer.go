@@ -110,9 +110,9 @@ func (s *scanner) word() {
 	switch {
 	case len(s.tokens) <= s.verbEnd:
 		s.due = text != "teardown"
-		s.tokens[len(s.tokens)-1].Reserved = len(s.tokens) == 1 && IsReserved(text)
+		s.tokens[len(s.tokens)-1].Reserved = len(s.tokens) == 1 && isReserved(text)
 	case before.Is(".") || byteAt(s.text, blankEnd(s.text, end)) == ':':
-	case IsReserved(text):
+	case isReserved(text):
 		s.tokens[len(s.tokens)-1].Reserved = true
 		s.due = isOperatorWord(text)
 	default:
@@ -170,7 +170,7 @@ func (s *scanner) closeBracket() {
 }
 
 func strayBracket(closer Token) *mistake {
-	return newMistake(CodeStrayBracket, closer.Span(), "this `%s` closes nothing", closer.Text).
+	return newMistake(codeStrayBracket, closer.Span(), "this `%s` closes nothing", closer.Text).
 		advise("Remove it, or add the bracket that it was meant to close.")
 }
 

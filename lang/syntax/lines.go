@@ -127,7 +127,7 @@ func (s *scanner) continueLine(indent int, lenientBrace bool) bool {
 func (s *scanner) startsStatement(i int) bool {
 	end := wordEnd(s.text, i)
 	word := s.text[i:end]
-	if word == "" || IsReserved(word) || s.keyAt(i) {
+	if word == "" || isReserved(word) || s.keyAt(i) {
 		return false
 	}
 	if !s.due {

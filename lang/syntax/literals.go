@@ -121,7 +121,7 @@ func (s *scanner) regex() {
 	case closed:
 		s.emit(KindRegex, end)
 	default:
-		s.reject(end, newMistake(CodeUnclosedRegex, span(s.pos, end), "this regex is never closed: `/` is missing").
+		s.reject(end, newMistake(codeUnclosedRegex, span(s.pos, end), "this regex is never closed: `/` is missing").
 			advise("A regex ends on its own line. Inside [ ], a `/` does not end it, so look for a missing `]` too."))
 	}
 }
@@ -187,8 +187,8 @@ func (s *scanner) hole(start, limit int) (inner *scanner, closed bool) {
 		}
 		inner.scan()
 	}
-	if inner.mistake == nil || inner.mistake.code != CodeTooDeep {
-		inner.mistake = newMistake(CodeUnclosedHole, span(start, start+2), "this `{{` is never closed: `}}` is missing in the string").
+	if inner.mistake == nil || inner.mistake.code != codeTooDeep {
+		inner.mistake = newMistake(codeUnclosedHole, span(start, start+2), "this `{{` is never closed: `}}` is missing in the string").
 			advise(`To write the braces themselves, escape them: \{\{.`)
 	}
 	return inner, false

@@ -58,11 +58,11 @@ func excerpt(text string) string {
 }
 
 func tooDeep(at diag.Span) *mistake {
-	return newMistake(CodeTooDeep, at, "nesting is too deep here: the limit is %d levels", MaxNesting).
+	return newMistake(codeTooDeep, at, "nesting is too deep here: the limit is %d levels", MaxNesting).
 		advise("Name a part with `let`, or move steps into a helper.")
 }
 
 func tooLong(at diag.Span) *mistake {
-	return newMistake(CodeTooDeep, at, "this chain is too long: the limit is %d links", MaxChain).
+	return newMistake(codeTooDeep, at, "this chain is too long: the limit is %d links", MaxChain).
 		advise("Name a part with `let`, or put the values in a list.")
 }

@@ -207,7 +207,7 @@ func (p *parser) step(above []Comment) Stmt {
 	base := stmt.Base()
 	base.Above, base.Broken = above, base.Broken || remainder
 	if definition, nested := stmt.(*Definition); nested {
-		p.breaks(stmt, newMistake(CodeMisplaced, base.Keyword, "a `%s` cannot stand inside another block", definition.Kind).
+		p.breaks(stmt, newMistake(codeMisplaced, base.Keyword, "a `%s` cannot stand inside another block", definition.Kind).
 			advise("Move it to the top level of the file."))
 	}
 	p.blocks(stmt, ln)
@@ -247,7 +247,7 @@ func (p *parser) missingBrace(stmt Stmt, ln line, must bool) bool {
 	}
 	next, indent, _ := p.upcoming(p.pos)
 	end := span(base.Header.End, base.Header.End)
-	flaw := newMistake(CodeMissingBlock, base.Header, "`{` is missing at the end of this `%s` line", p.src.Slice(base.Keyword)).
+	flaw := newMistake(codeMissingBlock, base.Header, "`{` is missing at the end of this `%s` line", p.src.Slice(base.Keyword)).
 		advise("A block opens on the line of its header, and closes with `}`.")
 	if byteAt(p.text, next) == '{' {
 		flaw.fix = &diag.Fix{Title: "Move the { up", Edits: []diag.Edit{{Span: end, Text: " {"}, {Span: span(next, next+1)}}}

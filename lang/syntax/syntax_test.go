@@ -128,12 +128,12 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%s at the limit: %v", name, found)
 		}
 		for _, n := range []int{limit.most + 1, 30_000} {
-			if _, found := Parse(diag.NewSource("", Example(limit.text(n)))); len(found) != 1 || found[0].Code != CodeTooDeep {
+			if _, found := Parse(diag.NewSource("", Example(limit.text(n)))); len(found) != 1 || found[0].Code != codeTooDeep {
 				t.Errorf("%d %s: %v", n, name, found)
 			}
 		}
 	}
-	if _, found := Parse(diag.NewSource("", Example("eval js`"+strings.Repeat("{{a ", 100_000)+"`"))); len(found) != 1 || found[0].Code != CodeTooDeep {
+	if _, found := Parse(diag.NewSource("", Example("eval js`"+strings.Repeat("{{a ", 100_000)+"`"))); len(found) != 1 || found[0].Code != codeTooDeep {
 		t.Errorf("JavaScript of nothing but open holes: %v", found)
 	}
 	if _, found := Parse(diag.NewSource("", Example(strings.Repeat("goto /a\nreload;\n", 500)))); len(found) != maxDiagnostics {

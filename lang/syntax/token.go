@@ -61,8 +61,8 @@ func (t Token) startsOperand() bool {
 	return t.Is("{")
 }
 
-// IsReserved reports whether word cannot name a variable.
-func IsReserved(word string) bool {
+// isReserved reports whether word cannot name a variable.
+func isReserved(word string) bool {
 	return isOperatorWord(word) || word == "true" || word == "false" || word == "null"
 }
 
@@ -78,7 +78,7 @@ func isOperatorWord(word string) bool {
 func IsWord(text string) bool { return text != "" && wordEnd(text, 0) == len(text) }
 
 // IsName reports whether text can name a variable, or stand without quotes for a sequence, browser or tag.
-func IsName(text string) bool { return IsWord(text) && !IsReserved(text) }
+func IsName(text string) bool { return IsWord(text) && !isReserved(text) }
 
 // wordEnd returns the end of the word that starts at i, or i if none does.
 func wordEnd(text string, i int) int {

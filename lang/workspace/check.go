@@ -35,6 +35,11 @@ type Report struct {
 	Info  *check.Info
 }
 
+// Errors checks a selection, and returns what keeps it from running.
+func (l *Loader) Errors(s *Selection) []diag.Diagnostic {
+	return diag.Errors(l.Check(s, CheckOptions{}).Diagnostics)
+}
+
 // Check gives every diagnostic of the selected files, of the sequences that they call, and of
 // their settings, at the levels that directives and seq.toml give them.
 func (l *Loader) Check(s *Selection, options CheckOptions) *Report {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 )
 
 // Config is a workspace's settings. What is not set stays zero, and the runner has the defaults.
@@ -71,7 +72,7 @@ func (w *Workspace) readConfig() {
 }
 
 func (w *Workspace) readSettings(path string, read func(*diag.Source, *Config) []diag.Diagnostic) {
-	if !isFile(path) {
+	if !fileio.IsFile(path) {
 		return
 	}
 	source, _, err := w.loader.readSource(path)

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -28,7 +27,7 @@ type ignoreRule struct {
 // itself, the user has named it in spite of them, and they do not count.
 func ignoresAbove(folder string) *ignoreFile {
 	chain := []string{folder}
-	for at := folder; !exists(filepath.Join(at, ".git")); {
+	for at := folder; !fileio.Exists(filepath.Join(at, ".git")); {
 		if at == filepath.Dir(at) {
 			return nil
 		}
@@ -44,14 +43,9 @@ func ignoresAbove(folder string) *ignoreFile {
 	return file
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func readIgnores(folder string, outer *ignoreFile) *ignoreFile {
 	name := filepath.Join(folder, ignoreName)
-	if !isFile(name) {
+	if !fileio.IsFile(name) {
 		return outer
 	}
 	source, _, err := fileio.ReadSource(name)

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"seq/lang/fileio"
 )
 
 // index says which files of a workspace may declare a name, so that only those are parsed.
@@ -61,7 +63,7 @@ func (l *Loader) skim(path string) (names []string, present bool) {
 		source, _, err := l.readSource(path)
 		switch {
 		case err != nil:
-			return nil, !isJSON(path) && isFile(path)
+			return nil, !isJSON(path) && fileio.IsFile(path)
 		case isJSON(path):
 			name, isSequence := skimJSON(source.Text)
 			if name != "" || !isSequence {

@@ -23,8 +23,8 @@ func (l *Loader) Candidates(from *ir.File, name string) []*ir.Sequence {
 	file := l.FileOf(from)
 	if file == nil {
 		// The file has changed since, or comes from elsewhere; its path still says where it stands.
-		if own := slices.IndexFunc(from.Sequences, func(s *ir.Sequence) bool { return s.Name.Text == name }); own >= 0 {
-			return from.Sequences[own : own+1]
+		if own := from.Named(name); own != nil {
+			return []*ir.Sequence{own}
 		}
 		file = &File{Path: l.absolute(from.Source.Path), Workspace: l.WorkspaceOf(from.Source.Path)}
 	}

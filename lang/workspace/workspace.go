@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 )
 
 // ConfigName is the name of the file that marks a workspace and holds its settings.
@@ -104,7 +105,7 @@ func (l *Loader) rootOf(folder string) (string, reach) {
 func (l *Loader) markedRoot(folder string) string {
 	root, known := l.marked[folder]
 	if !known {
-		if isDevharnessFolder(folder) || isFile(filepath.Join(folder, ConfigName)) {
+		if isDevharnessFolder(folder) || fileio.IsFile(filepath.Join(folder, ConfigName)) {
 			root = folder
 		} else if parent := filepath.Dir(folder); parent != folder {
 			root = l.markedRoot(parent)
@@ -120,11 +121,6 @@ func reachOfOwnFolder(folder string) reach {
 		return shallow
 	}
 	return bounded
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }
 
 func isLibrary(folderName string) bool { return strings.HasPrefix(folderName, "_") }

@@ -53,7 +53,7 @@ func (v *View) Actions(selection diag.Span) []Action {
 		actions = append(actions, v.extractHelper(selection)...)
 	}
 	if fixed, applied := diag.ApplyFixes(src, found); applied > 0 {
-		actions = append(actions, Action{Title: "Apply every certain fix", Kind: FixAll, Edits: Difference(src.Text, fixed)})
+		actions = append(actions, Action{Title: "Apply every certain fix", Kind: FixAll, Edits: difference(src.Text, fixed)})
 	}
 	return actions
 }
@@ -64,12 +64,12 @@ func (v *View) Format() []diag.Edit {
 		return nil
 	}
 	formatted, _ := syntax.Format(v.File.Source)
-	return Difference(v.text(), formatted)
+	return difference(v.text(), formatted)
 }
 
-// Difference returns the edit that turns one text into another, leaving alone the lines that
+// difference returns the edit that turns one text into another, leaving alone the lines that
 // they start and end with, so that the cursor and the marks there stay.
-func Difference(old, changed string) []diag.Edit {
+func difference(old, changed string) []diag.Edit {
 	if old == changed {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"seq/interp/live"
 	"seq/interp/value"
+	"seq/lang/diag"
 	"seq/lang/ir"
 )
 
@@ -63,9 +64,7 @@ func (a *adapter) variable(name string, v value.Value) dap.Variable {
 	case *value.Object, []value.Value:
 		a.handles.values = append(a.handles.values, v)
 		shown.VariablesReference = len(a.handles.values)
-		if summary := []rune(shown.Value); len(summary) > longestSummary {
-			shown.Value = string(summary[:longestSummary]) + "…"
-		}
+		shown.Value = diag.Clip(shown.Value, longestSummary)
 	}
 	return shown
 }

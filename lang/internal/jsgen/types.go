@@ -11,7 +11,7 @@ import (
 func (p *Program) TypeOf(seq *ir.Sequence, e ir.Expr) *schema.Type {
 	switch e := e.(type) {
 	case *ir.Literal:
-		return literalType(e.Value)
+		return e.Type()
 	case *ir.Template:
 		return schema.String
 	case *ir.Regex:
@@ -53,18 +53,6 @@ func (p *Program) TypeOf(seq *ir.Sequence, e ir.Expr) *schema.Type {
 		return p.binaryType(seq, e)
 	}
 	return schema.Any
-}
-
-func literalType(value any) *schema.Type {
-	switch value.(type) {
-	case string:
-		return schema.String
-	case float64:
-		return schema.Number
-	case bool:
-		return schema.Boolean
-	}
-	return schema.Null
 }
 
 func resultOf(builtin *schema.Builtin) *schema.Type {

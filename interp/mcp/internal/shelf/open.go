@@ -29,7 +29,7 @@ func (s *Shelf) Open(entry Entry) *Opened {
 	}
 	o.File = o.Loader.Open(path)
 	s.Invite(o.Loader, o.File)
-	o.Sequence = live.Named(o.File.IR, entry.Name)
+	o.Sequence = o.File.IR.Named(entry.Name)
 	return o
 }
 
@@ -67,9 +67,7 @@ const unknownBrowser = "unknown-browser"
 
 // Errors checks files, and returns what keeps them from running in a session.
 func Errors(loader *workspace.Loader, selection *workspace.Selection) []diag.Diagnostic {
-	return slices.DeleteFunc(loader.Check(selection, workspace.CheckOptions{}).Diagnostics, func(d diag.Diagnostic) bool {
-		return d.Severity != diag.Error || d.Code == unknownBrowser
-	})
+	return slices.DeleteFunc(loader.Errors(selection), func(d diag.Diagnostic) bool { return d.Code == unknownBrowser })
 }
 
 func (o *Opened) errors() []diag.Diagnostic { return Errors(o.Loader, workspace.SelectionOf(o.File)) }

@@ -134,7 +134,7 @@ func (s *Shelf) refresh(entry *Entry) {
 	switch {
 	case diag.HasErrors(file.Diagnostics):
 		entry.Stale = (&live.Mistakes{Diagnostics: file.Diagnostics}).Error()
-	case live.Named(file.IR, entry.Name) != nil:
+	case file.IR.Named(entry.Name) != nil:
 		entry.Text = file.Source.Text
 	case len(file.IR.Sequences) == 1:
 		entry.Name, entry.Text = file.IR.Sequences[0].Name.Text, file.Source.Text
@@ -143,8 +143,8 @@ func (s *Shelf) refresh(entry *Entry) {
 	}
 }
 
-// Folders lists the folders in which sequences are saved, in the order in which names are looked up.
-func (s *Shelf) Folders() []string {
+// folders lists the folders in which sequences are saved, in the order in which names are looked up.
+func (s *Shelf) folders() []string {
 	var folders []string
 	for _, folder := range []string{s.Root, s.Folder, s.global} {
 		if _, err := os.Stat(folder); err == nil && !slices.Contains(folders, folder) {
@@ -157,7 +157,7 @@ func (s *Shelf) Folders() []string {
 // Files reads every file in which sequences are saved.
 func (s *Shelf) Files(loader *workspace.Loader) []*workspace.File {
 	var files []*workspace.File
-	for _, folder := range s.Folders() {
+	for _, folder := range s.folders() {
 		files = append(files, workspaceAt(loader, folder).Files()...)
 	}
 	return files
@@ -326,7 +326,7 @@ func (s *Shelf) Delete(name string) (path string, err error) {
 
 // Resolve finds a name for a step that stands in no file: as that file's workspace would, else anywhere on the shelf.
 func (s *Shelf) Resolve(from *ir.File, name string) *ir.Sequence {
-	if own := live.Named(from, name); own != nil {
+	if own := from.Named(name); own != nil {
 		return own
 	}
 	if found := s.Loader().Resolve(from, name); found != nil {
