@@ -116,6 +116,9 @@ func (c *Console) Explain(pause *live.Pause, err error) string {
 		_ = diag.WriteText(&text, mistakes.Diagnostics, c.Style) // A Builder does not fail.
 		return strings.TrimRight(pause.Mask(text.String()), "\n") + "\n"
 	}
+	if fault.CodeOf(err) == fault.Cancelled {
+		return "Interrupted.\n"
+	}
 	if fault.CodeOf(err) == "" {
 		return c.Style.Paint(diag.Red, "error: ") + printable(pause.Mask(err.Error())) + "\n"
 	}
@@ -127,7 +130,7 @@ func (c *Console) Announce(pause *live.Pause) {
 	switch pause.Reason {
 	case live.AtFailure:
 		c.printf("%s", report.FailureOf(pause.Failure, pause.Mask).Describe(c.Style))
-		c.hint("Paused at the failure. :retry tries the step again, as the file has it by then; :continue lets the failure stand.")
+		c.hint("Paused at the failure. Mend the file or the page and :retry, or :continue and let it stand.")
 	case live.AtEnd:
 		if sequence := pause.Where().Sequence; len(sequence.Steps) > 0 {
 			c.printf("%s has passed, and is paused ahead of its teardown.\n", c.Style.Paint(diag.Bold, diag.Printable(sequence.Name.Text)))

@@ -21,13 +21,14 @@ var errAbandoned = errors.New("the input was abandoned")
 // editor reads lines from a terminal, which is raw only meanwhile: while a step runs, Ctrl-C is a signal.
 type editor struct {
 	file     *os.File
+	out      io.Writer
 	keys     *keys
 	terminal *term.Terminal
 	width    int
 }
 
 func newEditor(file *os.File, out io.Writer) *editor {
-	e := &editor{file: file, keys: &keys{in: file}}
+	e := &editor{file: file, out: out, keys: &keys{in: file}}
 	e.terminal = term.NewTerminal(struct {
 		io.Reader
 		io.Writer
@@ -56,7 +57,7 @@ func (e *editor) read(ctx context.Context, prompt string, complete completion) (
 	return untilEnded(ctx, func() (string, error) {
 		line, err := e.terminal.ReadLine()
 		if errors.Is(err, io.EOF) {
-			_, _ = e.terminal.Write([]byte("\n"))
+			_, _ = io.WriteString(e.out, "\r\n")
 		}
 		if e.keys.abandoned {
 			e.keys.abandoned, err = false, errAbandoned
@@ -80,7 +81,7 @@ func (e *editor) tab(line string, offset int, complete completion) (string, int,
 	if len(texts) == 1 || len(shared) > offset-start {
 		return line[:start] + shared + line[offset:], start + len(shared), true
 	}
-	const most = 60
+	const most = 30
 	listed := diag.Printable(strings.Join(texts[:min(len(texts), most)], "  "))
 	if len(texts) > most {
 		listed += fmt.Sprintf("  and %d more", len(texts)-most)

@@ -1,5 +1,7 @@
 // A browser that this file starts, in which Puppeteer stands in for a person.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { text } from 'node:stream/consumers';
 import { after, test } from 'node:test';
 import { SITE, connect, require, until } from './client.mjs';
 
@@ -61,11 +63,23 @@ test('what a person does is recorded until they close the window, and replays', 
   await page.type('#name', 'Ada');
   await page.click('#save');
   await page.close();
-  const { text, output } = await recording;
-  assert.match(text, /tags "?bug[^]*(fill|type) (label|textbox)\("Name"\), "Ada"\n {2}click button\("Save"\)/);
+  const { text: source, output } = await recording;
+  assert.match(source, /tags "?bug[^]*(fill|type) (label|textbox)\("Name"\), "Ada"\n {2}click button\("Save"\)/);
   assert.match(output, /Save/);
   await first.replay('run', { name: 'recorded', variables: {}, wait: true, killChromeOnFinish: true });
   await first.refuses(/^CONFLICT/, 'recordInteraction', { connectionReason: 'recorded' });
+});
+
+test('the prompt of seq debug gives the locator of what the person clicks', async () => {
+  const prompt = spawn('seq', ['debug', `${SITE}/form?picked`, ...shared, '--signed-in'], { cwd: first.folder });
+  prompt.stdin.end(':pick\n');
+  const said = text(prompt.stdout);
+  const page = await (await browser.waitForTarget((target) => target.url().endsWith('?picked'))).page();
+  await until(() => page.evaluate(() => document.documentElement.children.length > 2));
+  await page.bringToFront();
+  const { x, y } = await (await page.$('#save')).clickablePoint();
+  await page.mouse.click(x, y).catch(() => {}); // The tab may close before the click's reply.
+  assert.match(await said, /^button\("Save"\)$/m);
 });
 
 test('when the client goes away, its tabs are closed', async () => {
