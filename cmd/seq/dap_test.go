@@ -36,7 +36,7 @@ func newEditor(t *testing.T) *editor {
 	if err := e.adapter.Start(); err != nil {
 		t.Fatal(err)
 	}
-	e.ask("initialize", args{"adapterID": "seq", "linesStartAt1": true, "columnsStartAt1": true})
+	e.ask("initialize", args{"adapterID": "seq"})
 	awaited[*dap.InitializedEvent](e)
 	return e
 }

@@ -31,7 +31,7 @@ func (s *server) run(ctx context.Context, args *value.Object) (reply, error) {
 		return reply{}, err
 	}
 	// Text that a person wrote into a .seq file is no recording, and is meant as it stands.
-	if typed := recordedTexts(opened); len(typed) > 0 && !args.Has("variables") && (opened.Path == "" || live.IsJSON(opened.Path)) {
+	if typed := s.recordedTexts(opened); len(typed) > 0 && !args.Has("variables") && (opened.Path == "" || live.IsJSON(opened.Path)) {
 		return reply{}.with("variables", typed), fault.New(fault.BadArgs, "`%s` types recorded text, so nothing was run without `variables`", opened.Name).
 			WithFound(typed...).WithNext("Pass `variables: {}` to keep the text, or the keys of what is to change.")
 	}
@@ -46,10 +46,10 @@ func (s *server) run(ctx context.Context, args *value.Object) (reply, error) {
 }
 
 // recordedTexts lists the keys by which typed text can be replaced, each with that text.
-func recordedTexts(opened *shelf.Opened) (lines []string) {
+func (s *server) recordedTexts(opened *shelf.Opened) (lines []string) {
 	for _, typed := range suite.TypedTexts(opened.Sequence) {
 		if text, isPlain := ir.Text(typed.Call.Args.Get("text")); isPlain {
-			lines = append(lines, typed.Keys[0]+" = "+value.Show(maskOf(opened)(text)))
+			lines = append(lines, typed.Keys[0]+" = "+value.Show(s.maskOf(opened)(text)))
 		}
 	}
 	return lines

@@ -15,9 +15,10 @@ import (
 	"seq/lang/workspace"
 )
 
-// maskOf hides the secrets that are written in a sequence or in what it calls.
-func maskOf(opened *shelf.Opened) func(string) string {
-	return interp.MaskOf(opened.Sequence, opened.Loader)
+// maskOf hides the secrets that are written in a sequence or in what it calls, and those of the session's runs.
+func (s *server) maskOf(opened *shelf.Opened) func(string) string {
+	written := interp.MaskOf(opened.Sequence, opened.Loader)
+	return func(text string) string { return s.desk.mask(written(text)) }
 }
 
 // show adds a sequence, as .seq text whatever it was read from.
@@ -27,7 +28,7 @@ func (s *server) show(answer reply, opened *shelf.Opened) reply {
 	if live.IsJSON(opened.Path) {
 		text = ir.Print(sequence.File)
 	}
-	text = maskOf(opened)(text)
+	text = s.maskOf(opened)(text)
 	answer = answer.and("%s", text).with("name", opened.Name).with("text", text).with("steps", len(sequence.Steps))
 	if opened.ID != "" {
 		answer = answer.and("Sequence id: `%s`", opened.ID).with("sequenceId", opened.ID)
@@ -53,11 +54,11 @@ func (s *server) get(_ context.Context, args *value.Object) (reply, error) {
 	}
 	if format != "seq" {
 		text, err := s.shelf.Preview(opened, format)
-		text = maskOf(opened)(text)
+		text = s.maskOf(opened)(text)
 		return say("%s", text).with("name", opened.Name).with("text", text), err
 	}
 	answer := s.show(reply{}, opened)
-	if typed := recordedTexts(opened); len(typed) > 0 {
+	if typed := s.recordedTexts(opened); len(typed) > 0 {
 		answer = answer.and("`run` takes `variables` for the recorded text:\n%s", strings.Join(typed, "\n")).with("variables", typed)
 	}
 	return answer, nil
@@ -163,7 +164,7 @@ func (s *server) load(_ context.Context, args *value.Object) (reply, error) {
 		opened := s.shelf.Open(entry)
 		for _, step := range opened.Sequence.Steps {
 			if !opened.Sequence.Helper || len(entries) == 1 {
-				added = append(added, s.history.Add(entryOf(step, maskOf(opened))))
+				added = append(added, s.history.Add(entryOf(step, s.maskOf(opened))))
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"seq/interp"
+	"seq/interp/fault"
 	"seq/interp/live"
 	"seq/interp/mcp/internal/shelf"
 	"seq/interp/suite"
@@ -103,6 +104,16 @@ type tool struct {
 	answer func(ctx context.Context, args *value.Object) (reply, error)
 }
 
+// guarded keeps a crash in one call from taking the session's browsers and unsaved sequences with it.
+func (t tool) guarded(ctx context.Context, args *value.Object) (answer reply, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fault.New(fault.ToolFailed, "`%s` crashed: %v", t.Name, cause)
+		}
+	}()
+	return t.answer(ctx, args)
+}
+
 func (s *server) handler(t tool) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		s.calls.Add(1)
@@ -116,7 +127,7 @@ func (s *server) handler(t tool) sdk.ToolHandler {
 		args, err := parseArguments(request.Params.Arguments)
 		var answer reply
 		if err == nil {
-			answer, err = t.answer(ctx, args)
+			answer, err = t.guarded(ctx, args)
 		}
 		return answer.failedWith(err).result(), nil
 	}

@@ -130,7 +130,11 @@ func (a *adapter) read(in *bufio.Reader, requests chan<- dap.Message) error {
 			a.respond(&request, nil, err)
 			continue
 		}
-		switch message.(type) {
+		switch request := message.(type) {
+		case *dap.InitializeRequest:
+			// Both default to true, which the library's plain booleans cannot say.
+			request.Arguments.LinesStartAt1, request.Arguments.ColumnsStartAt1 = true, true
+			_ = json.Unmarshal(data, request) // It has just been decoded.
 		case *dap.DisconnectRequest, *dap.TerminateRequest:
 			a.end()
 		}

@@ -70,14 +70,20 @@ test('what a person does is recorded until they close the window, and replays', 
   await first.refuses(/^CONFLICT/, 'recordInteraction', { connectionReason: 'recorded' });
 });
 
-test('the prompt of seq debug gives the locator of what the person clicks', async () => {
+test('the prompt of seq debug gives the locator of what the person clicks', async (t) => {
   const prompt = spawn('seq', ['debug', `${SITE}/form?picked`, ...shared, '--signed-in'], { cwd: first.folder });
+  t.after(() => prompt.kill());
   prompt.stdin.end(':pick\n');
   const said = text(prompt.stdout);
   const page = await (await browser.waitForTarget((target) => target.url().endsWith('?picked'))).page();
-  await until(() => page.evaluate(() => document.documentElement.children.length > 2));
   await page.bringToFront();
-  const { x, y } = await (await page.$('#save')).clickablePoint();
+  const { x, y } = await (await page.waitForSelector('#save')).clickablePoint();
+  // Picking has begun once the element under the pointer gets its outline.
+  await until(async () => {
+    await page.mouse.move(x - 2, y);
+    await page.mouse.move(x, y);
+    return page.evaluate(() => document.documentElement.children.length > 2);
+  });
   await page.mouse.click(x, y).catch(() => {}); // The tab may close before the click's reply.
   assert.match(await said, /^button\("Save"\)$/m);
 });
