@@ -83,12 +83,13 @@ type outgoing struct {
 // payloadOf reads `headers`, and `body` or `json`. The body is nil if neither is given.
 func payloadOf(args *value.Object) (body *string, headers http.Header, err error) {
 	headers = http.Header{}
-	if args.Has("json") && args.Has("body") {
+	switch {
+	case args.Has("json") && args.Has("body"):
 		return nil, nil, fault.New(fault.BadArgs, "`json` and `body` both give the body; keep one")
-	} else if args.Has("json") {
+	case args.Has("json"):
 		body = new(string(value.JSON(args.Get("json"))))
 		headers.Set("Content-Type", "application/json")
-	} else if args.Has("body") {
+	case args.Has("body"):
 		body = new(args.String("body"))
 	}
 	given, err := headersOf(args)

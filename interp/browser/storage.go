@@ -143,7 +143,7 @@ func (c *Context) Save(ctx context.Context) (*Saved, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer spare.Close(ctx) //nolint:errcheck // It goes with the context at the latest.
+	defer spare.Close(ctx) // It goes with the context at the latest.
 	return saved, spare.visitEmpty(ctx, left, copyOut)
 }
 
