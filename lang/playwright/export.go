@@ -3,7 +3,6 @@
 package playwright
 
 import (
-	_ "embed"
 	"fmt"
 	"maps"
 	"path"
@@ -35,22 +34,6 @@ type ExportOptions struct {
 }
 
 const helpersFolder = "helpers"
-
-//go:embed support.ts
-var supportSource string
-
-// supportFile joins the two parts of the support module, with their imports first.
-func supportFile() File {
-	var imports, rest strings.Builder
-	for line := range strings.Lines(jsgen.Values + supportSource) {
-		if !strings.HasPrefix(line, "import ") {
-			rest.WriteString(line)
-		} else if !strings.HasSuffix(line, "/values';\n") {
-			imports.WriteString(line)
-		}
-	}
-	return File{Path: table.SupportName + ".ts", Text: "// What the exported specs need of seq. Keep it beside them.\n" + imports.String() + rest.String()}
-}
 
 // Export writes a spec for each file that holds roots, a module for each file whose blocks other files call,
 // and the support file if any of them needs it. With an error among the diagnostics, it gives no files.
@@ -134,7 +117,7 @@ func (e *export) add(source *ir.File, stem, ending string, tests, functions []*i
 	if len(tests)+len(functions) == 0 {
 		return
 	}
-	reserved := append(jsgen.Exports(supportSource), "page", "expect", "route", "Page", "Locator")
+	reserved := append(jsgen.Exports(supportFile().Text), "page", "expect", "route", "Page", "Locator")
 	m := &module{
 		File: jsgen.NewFile(e.program, true, reserved...), export: e, source: source, path: freePath(e.paths, stem, ending),
 		tests: tests, functions: functions, playwright: map[string]bool{},

@@ -299,7 +299,7 @@ func (r *reader) fakeValue(name string, options value) value {
 		return r.compute(schema.KindNumber, least, " + Math.floor(Math.random() * (", most, " - ", least, " + 1))")
 	case what == "email":
 		return &ir.Template{Parts: []ir.Part{{Hole: word}, {Text: "@example.com"}}}
-	case slices.Contains([]string{"person", "name", "lorem", "word", "company"}, area), slices.Contains([]string{"userName", "username", "productName", "city"}, what):
+	case slices.Contains([]string{"person", "name", "lorem", "word", "company"}, area), slices.Contains([]string{"userName", "username", "password", "productName", "city"}, what):
 		return word
 	}
 	return cannot("seq has nothing like faker.%s", name)

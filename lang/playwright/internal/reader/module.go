@@ -3,7 +3,6 @@ package reader
 import (
 	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -46,8 +45,12 @@ const supportPath = "seq:"
 
 var (
 	extensions   = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json"}
-	testPackages = []string{"@playwright/test", "playwright/test", "playwright", "playwright-core"}
-	namePair     = regexp.MustCompile(`(\S+) is ("(?:\\.|[^"\\])*")`)
+	testPackages = []string{
+		"@playwright/test", "playwright/test", "playwright", "playwright-core",
+		// These wrap Playwright Test to record more, and check nothing themselves.
+		"@chromatic-com/playwright", "playwright-test-coverage", "@bgotink/playwright-coverage",
+	}
+	namePair = regexp.MustCompile(`(\S+) is ("(?:\\.|[^"\\])*")`)
 )
 
 func (m *module) exports() value {
@@ -159,9 +162,6 @@ func (r *reader) require(from *module, specifier string) value {
 	if path == "" && strings.HasPrefix(name, ".") {
 		return unknown{"the module " + strconv.Quote(specifier) + " was not found"}
 	}
-	if path == "" && strings.Contains(name, "playwright") && packages[name] == "" {
-		return r.playwright() // A package that wraps Playwright Test for its reports.
-	}
 	if path == "" {
 		return host{path: cmp.Or(packages[name], name)}
 	}
@@ -192,89 +192,6 @@ func (r *reader) playwright() value {
 		exports.put(name, host{path: name})
 	}
 	return exports
-}
-
-// resolve finds the file that an import means: by a relative path, or by the `paths` of tsconfig.json.
-func (r *reader) resolve(folder, name string) string {
-	if strings.HasPrefix(name, ".") {
-		return sourceFile(filepath.Join(folder, name))
-	}
-	for _, candidate := range r.aliases(folder, name) {
-		if path := sourceFile(candidate); path != "" {
-			return path
-		}
-	}
-	return ""
-}
-
-func sourceFile(path string) string {
-	candidates := []string{}
-	if slices.Contains(extensions, filepath.Ext(path)) {
-		candidates = append(candidates, path)
-	}
-	for _, stem := range []string{path, strings.TrimSuffix(path, ".js"), strings.TrimSuffix(path, ".mjs"), filepath.Join(path, "index")} {
-		for _, extension := range extensions {
-			candidates = append(candidates, stem+extension)
-		}
-	}
-	for _, candidate := range candidates {
-		if info, err := os.Stat(candidate); err == nil && info.Mode().IsRegular() {
-			return candidate
-		}
-	}
-	return ""
-}
-
-// nearest reads the first of the named files in a folder or above it, and gives what it exports.
-func (r *reader) nearest(folder string, names ...string) (exports value, home string) {
-	for folder = absolute(folder); ; folder = filepath.Dir(folder) {
-		for _, name := range names {
-			if path := sourceFile(filepath.Join(folder, name)); path != "" {
-				if src, _, err := fileio.ReadSource(path); err == nil {
-					if m, failure := r.load(src, false); failure == nil {
-						return m.exports(), folder
-					}
-				}
-				return undefined{}, folder
-			}
-		}
-		if folder == filepath.Dir(folder) {
-			return undefined{}, ""
-		}
-	}
-}
-
-// at follows a path of fields through settings, and gives undefined where it ends early.
-func (r *reader) at(v value, path ...string) value {
-	for _, name := range path {
-		if r.try(func() { v = r.member(v, name) }) != "" {
-			return undefined{}
-		}
-	}
-	return v
-}
-
-func (r *reader) aliases(folder, name string) (candidates []string) {
-	settings, home := r.nearest(folder, "tsconfig.json", "jsconfig.json")
-	base, hasBase := constant[string](r.at(settings, "compilerOptions", "baseUrl"))
-	if paths, ok := r.at(settings, "compilerOptions", "paths").(*object); ok {
-		for i, pattern := range paths.keys {
-			prefix, wild := strings.CutSuffix(pattern, "*")
-			rest, fits := strings.CutPrefix(name, prefix)
-			targets, _ := paths.values[i].(*array)
-			if !fits || !wild && rest != "" || targets == nil {
-				continue
-			}
-			for _, target := range targets.items {
-				path, _ := constant[string](target)
-				candidates = append(candidates, filepath.Join(home, base, strings.Replace(path, "*", rest, 1)))
-			}
-		}
-	}
-	if hasBase {
-		candidates = append(candidates, filepath.Join(home, base, name))
-	}
-	return candidates
 }
 
 // interopCall does what esbuild's own functions do.
