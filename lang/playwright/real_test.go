@@ -25,7 +25,7 @@ import (
 
 func wanted(name string) interp.Status {
 	switch {
-	case strings.HasPrefix(name, "fails"), slices.Contains([]string{"missing-read", "teardown-after-failure"}, name):
+	case strings.HasPrefix(name, "fails"), name == "missing-read":
 		return interp.Failed
 	case strings.HasPrefix(name, "skipped"):
 		return interp.Skipped
@@ -72,17 +72,27 @@ type playwrightSuite struct {
 	Errors []struct{ Message string }
 }
 
+// expectFailures tells Playwright which tests are meant to fail, or it would start a new worker and browser after each.
+func expectFailures(t *testing.T, folder string) {
+	t.Helper()
+	marks := strings.NewReplacer("test('fails", "test.fail('fails", "test('missing-read", "test.fail('missing-read")
+	for _, path := range must(filepath.Glob(filepath.Join(folder, "*.spec.*"))) {
+		write(t, path, marks.Replace(string(must(os.ReadFile(path)))))
+	}
+}
+
 // checkUnderPlaywright runs the specs of each subfolder against its base URL, in one process, and counts the tests.
 func checkUnderPlaywright(t *testing.T, folder string, baseURLs map[string]string) int {
 	t.Helper()
 	var projects []any
 	for name, baseURL := range baseURLs {
+		expectFailures(t, filepath.Join(folder, name))
 		projects = append(projects, map[string]any{"testDir": name, "name": name, "use": map[string]any{"baseURL": baseURL}})
 	}
 	launch := map[string]any{"executablePath": must(browser.Find(false))}
 	config := must(json.Marshal(map[string]any{"workers": 1, "timeout": 60_000, "projects": projects, "use": map[string]any{"launchOptions": launch}}))
 	write(t, filepath.Join(folder, "playwright.config.js"), fmt.Sprintf("module.exports = %s;", config))
-	output, _ := node(t, folder, "node_modules/@playwright/test/cli.js", "test", "--reporter=json") // Some tests are meant to fail.
+	output, _ := node(t, folder, "node_modules/@playwright/test/cli.js", "test", "--reporter=json") // The report says more than the exit status.
 	var report playwrightSuite
 	if err := json.Unmarshal(output, &report); err != nil || len(report.Errors) > 0 {
 		t.Fatalf("Playwright ran nothing: %v %v\n%.2000s", err, report.Errors, output)
