@@ -10,9 +10,9 @@ import (
 	"net/url"
 	"os"
 	"strings"
-	"sync"
 	"time"
 
+	"seq/interp/internal/child"
 	"seq/lang/workspace"
 )
 
@@ -21,7 +21,7 @@ type Server struct {
 	command string
 	// stop ends the command with all that it started.
 	stop   func()
-	output tail
+	output child.Tail
 	exited chan struct{}
 	exit   error
 	url    string
@@ -41,7 +41,7 @@ func StartServer(ctx context.Context, config workspace.Config) (*Server, error) 
 	if declared.Command == "" {
 		return nil, nil
 	}
-	s := &Server{command: declared.Command, url: cmp.Or(declared.URL, config.BaseURL), exited: make(chan struct{})}
+	s := &Server{output: child.Tail{Size: 8 << 10}, command: declared.Command, url: cmp.Or(declared.URL, config.BaseURL), exited: make(chan struct{})}
 	if s.url == "" {
 		return nil, errors.New("[server] needs a `url` to wait for")
 	}
@@ -128,7 +128,7 @@ func awaitExit(exited <-chan struct{}) {
 
 func (s *Server) withOutput(what string) error {
 	message := fmt.Sprintf("the server `%s` %s", s.command, what)
-	if output := strings.TrimSpace(s.output.String()); output != "" {
+	if output := strings.TrimSpace(strings.ToValidUTF8(s.output.String(), "")); output != "" {
 		message += ". Its last output:\n  " + strings.ReplaceAll(output, "\n", "\n  ")
 	}
 	return errors.New(message)
@@ -153,27 +153,6 @@ func answers(ctx context.Context, address string) bool {
 	}
 	_ = resp.Body.Close()
 	return resp.StatusCode < http.StatusInternalServerError
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	data []byte
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	const most = 8 << 10
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.data = append(t.data, p...)
-	t.data = t.data[max(0, len(t.data)-most):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.ToValidUTF8(string(t.data), "")
 }
 
 // Serves reports whether a run against a base URL from the command line, which may be empty, needs the workspace's server.

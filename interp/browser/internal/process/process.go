@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"seq/interp/browser/internal/cdp"
+	"seq/interp/internal/child"
 )
 
 // Process is a running browser.
@@ -21,7 +22,7 @@ type Process struct {
 
 	cmd     *exec.Cmd
 	scratch *scratch
-	output  tail
+	output  child.Tail
 	exited  chan struct{}
 	swept   sync.WaitGroup
 }
@@ -35,7 +36,7 @@ func Start(ctx context.Context, executable, profile string, args []string) (*Pro
 	if profile == "" {
 		profile = filepath.Join(scratch.dir, "profile")
 	}
-	p := &Process{scratch: scratch, exited: make(chan struct{})}
+	p := &Process{scratch: scratch, output: child.Tail{Size: 4 << 10}, exited: make(chan struct{})}
 	p.cmd = exec.Command(executable, append(args, "--user-data-dir="+profile)...) //nolint:noctx // It outlives ctx.
 	p.cmd.Stderr = &p.output
 	p.cmd.WaitDelay = time.Second
@@ -68,7 +69,11 @@ func (p *Process) Scratch() string { return p.scratch.dir }
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 
 // Output returns the last lines that the browser wrote to its standard error.
-func (p *Process) Output() []string { return p.output.lines(5) }
+func (p *Process) Output() []string {
+	const most = 5
+	lines := strings.FieldsFunc(p.output.String(), func(r rune) bool { return r == '\n' || r == '\r' })
+	return lines[max(0, len(lines)-most):]
+}
 
 // Kill ends the browser and all its children, and removes its temporary files.
 func (p *Process) Kill() error {
@@ -76,26 +81,4 @@ func (p *Process) Kill() error {
 	<-p.exited
 	p.swept.Wait()
 	return p.scratch.remove()
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	const kept = 4 << 10
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, data...)
-	t.text = t.text[max(0, len(t.text)-kept):]
-	return len(data), nil
-}
-
-func (t *tail) lines(n int) []string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	lines := strings.FieldsFunc(string(t.text), func(r rune) bool { return r == '\n' || r == '\r' })
-	return lines[max(0, len(lines)-n):]
 }

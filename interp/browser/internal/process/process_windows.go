@@ -10,11 +10,11 @@ import (
 	"strings"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/windows"
 
 	"seq/interp/browser/internal/cdp"
+	"seq/interp/internal/child"
 )
 
 // start links to the browser by a WebSocket, since Go cannot hand it a pipe on Windows.
@@ -56,21 +56,11 @@ func (p *Process) awaitAddress(ctx context.Context, portFile string) (string, er
 
 // dieWithUs puts the browser in a job whose handle, left open, closes when this process ends.
 func (p *Process) dieWithUs() error {
-	job, err := windows.CreateJobObject(nil, nil)
+	job, err := child.NewJob()
 	if err != nil {
 		return err
 	}
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
-		return err
-	}
-	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(p.PID()))
-	if err != nil {
-		return err
-	}
-	return errors.Join(windows.AssignProcessToJobObject(job, process), windows.CloseHandle(process))
+	return job.Add(p.PID())
 }
 
 func (p *Process) killTree() {
