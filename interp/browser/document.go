@@ -2,34 +2,12 @@ package browser
 
 import (
 	"context"
-	"embed"
 	"encoding/json"
-	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
 	"seq/interp/locator"
 )
-
-//go:embed ondemand/*.js
-var onDemandFiles embed.FS
-
-// NewScript joins the .js files of a file system into a script. Beside the page script, they see
-// the files of ondemand/: best locators, summaries of elements, and layers to draw on.
-func NewScript(name string, files ...fs.FS) *Script {
-	var source strings.Builder
-	for _, folder := range append([]fs.FS{onDemandFiles}, files...) {
-		paths, _ := fs.Glob(folder, "*/*.js") // The pattern is well formed.
-		for _, path := range paths {
-			text, _ := fs.ReadFile(folder, path) // A file that cannot be read shows as a missing function.
-			source.Write(text)
-		}
-	}
-	return &Script{Name: name, Source: withoutComments(source.String())}
-}
-
-var onDemandScript = sync.OnceValue(func() *Script { return NewScript("ondemand") })
 
 // maxDocuments bounds a walk through frames, which a page may nest without end.
 const maxDocuments = 50
@@ -53,7 +31,7 @@ type Element struct {
 	Matches int
 }
 
-// frameElement is a frame as ondemand/elements.js gives it.
+// frameElement is a frame as inspect/elements.js gives it.
 type frameElement struct {
 	Number int
 	Ref    string
@@ -108,7 +86,7 @@ func (d Document) Find(ctx context.Context, target locator.Locator) (Element, er
 			Ref   string
 			Frame frameElement
 		}
-		if err := d.Call(ctx, onDemandScript(), "sightElement", &seen, links, target.Strict()); err != nil {
+		if err := d.Call(ctx, inspectScript(), "sightElement", &seen, links, target.Strict()); err != nil {
 			return Element{}, err
 		}
 		switch {
@@ -149,7 +127,7 @@ func (d Document) WithFrames(ctx context.Context) ([]Document, error) {
 	documents := []Document{d}
 	for i := 0; i < len(documents) && len(documents) < maxDocuments; i++ {
 		var elements []frameElement
-		if err := documents[i].Call(ctx, onDemandScript(), "visibleFrames", &elements); err != nil {
+		if err := documents[i].Call(ctx, inspectScript(), "visibleFrames", &elements); err != nil {
 			return nil, err
 		}
 		for _, element := range elements {

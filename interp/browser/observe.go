@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -12,7 +11,7 @@ import (
 	"seq/interp/locator"
 )
 
-// observerBinding is the function behind tellObserver in ondemand/elements.js.
+// observerBinding is the function behind tellObserver in inspect/elements.js.
 const observerBinding = "seqObserve"
 
 // Happening is something that an Observer saw in a tab. One of the fields after Tab is set.
@@ -81,14 +80,9 @@ func (c *Context) Observe(ctx context.Context, script *Script, function string) 
 	return o, nil
 }
 
-// starter is source that loads the script and calls one of its functions, where the page script is.
-func (s *Script) starter(function string) string {
-	return fmt.Sprintf("if (globalThis.seqPage?.invoke) {%s\nseqPage.invoke(%q, %q, [])}", s.loader(), s.Name, function)
-}
-
 // ShowInput draws a cursor, a ripple for each press and the keys over every page that the context loads from now on.
 func (c *Context) ShowInput() {
-	source := onDemandScript().starter("showInput")
+	source := inspectScript().starter("showInput")
 	c.onSession(func(s *session) {
 		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: worldName, RunImmediately: true})
 	})

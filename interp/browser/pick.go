@@ -10,13 +10,13 @@ import (
 // Highlight outlines the matches of a target until the next call, and describes the first twenty.
 // With a nil target it only takes the outlines away.
 func (t *Tab) Highlight(ctx context.Context, target locator.Locator) (matches int, described []string, err error) {
-	t.broadcast(onDemandScript(), "outlineElements", []any{})
+	t.broadcast(inspectScript(), "outlineElements", []any{})
 	if target == nil {
 		return 0, nil, nil
 	}
 	err = t.inEachDocument(ctx, func() error {
 		var answer struct{ Described []string }
-		_, seen, err := t.follow(ctx, onDemandScript(), "highlightMatches", target, &answer)
+		_, seen, err := t.follow(ctx, inspectScript(), "highlightMatches", target, &answer)
 		if err == nil && seen.Several != nil {
 			return ambiguous(target, seen)
 		}
@@ -44,7 +44,7 @@ func (t *Tab) Pick(ctx context.Context) (locator.Locator, error) {
 		for _, document := range documents {
 			go func() {
 				var links locator.Locator
-				err := document.Call(waiting, onDemandScript(), "pickLocator", &links)
+				err := document.Call(waiting, inspectScript(), "pickLocator", &links)
 				if links != nil {
 					links = slices.Concat(document.Frame, links)
 				}
@@ -56,7 +56,7 @@ func (t *Tab) Pick(ctx context.Context) (locator.Locator, error) {
 		for range len(documents) - 1 {
 			<-outcomes
 		}
-		t.broadcast(onDemandScript(), "cancelPick")
+		t.broadcast(inspectScript(), "cancelPick")
 		return first.err
 	})
 	return first.picked, err
@@ -71,7 +71,7 @@ func (t *Tab) BestLocator(ctx context.Context, target locator.Locator) (locator.
 			return err
 		}
 		var links locator.Locator
-		err = element.Call(ctx, onDemandScript(), "bestLocator", &links)
+		err = element.Call(ctx, inspectScript(), "bestLocator", &links)
 		best = slices.Concat(element.Frame, links)
 		return err
 	})

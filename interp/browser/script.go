@@ -2,12 +2,7 @@ package browser
 
 import (
 	"context"
-	"embed"
 	"encoding/json"
-	"fmt"
-	"io/fs"
-	"strings"
-	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -22,76 +17,6 @@ const (
 	// entryPoint gives undefined in a world that lacks the page script.
 	entryPoint = `(...args) => globalThis.seqPage?.invoke?.(...args)`
 )
-
-//go:embed page/*.js
-var pageFiles embed.FS
-
-//go:embed watcher/watcher.js
-var watcherSource string
-
-var watcherScript = sync.OnceValue(func() string { return withoutComments(watcherSource) })
-
-// pageSource is the files of page/, which share one scope.
-var pageSource = sync.OnceValue(func() string {
-	names, _ := fs.Glob(pageFiles, "page/*.js") // Embedded files cannot fail.
-	var source strings.Builder
-	for _, name := range names {
-		text, _ := pageFiles.ReadFile(name)
-		source.Write(text)
-	}
-	return source.String()
-})
-
-var pageFunctions = sync.OnceValue(func() string { return functionsOf(pageSource()) })
-
-var pageScript = sync.OnceValue(func() string {
-	return "(() => {'use strict';\n" + withoutComments(pageSource()) + "installPage(" + pageFunctions() + ");\n})()"
-})
-
-// withoutComments drops indentation and whole-line comments, which every document would have to parse.
-func withoutComments(source string) string {
-	var kept strings.Builder
-	inBlock := false
-	for line := range strings.Lines(source) {
-		line = strings.TrimSpace(line)
-		if inBlock || strings.HasPrefix(line, "/*") {
-			var closed bool
-			_, line, closed = strings.Cut(line, "*/")
-			inBlock = !closed
-		}
-		if line != "" && !strings.HasPrefix(line, "//") {
-			kept.WriteString(line)
-			kept.WriteByte('\n')
-		}
-	}
-	return kept.String()
-}
-
-// functionsOf returns an object literal of the functions that a script declares at its top level.
-func functionsOf(source string) string {
-	var names []string
-	for line := range strings.Lines(source) {
-		if rest, ok := strings.CutPrefix(strings.TrimPrefix(line, "async "), "function "); ok {
-			name, _, _ := strings.Cut(rest, "(")
-			names = append(names, name)
-		}
-	}
-	return "{" + strings.Join(names, ",") + "}"
-}
-
-// Script is JavaScript for the isolated world that is loaded into a document only when it is first
-// called there. It is a plain script, and sees the top-level functions of the page script.
-type Script struct {
-	Name   string
-	Source string
-}
-
-// loader is the source that makes the script's top-level functions callable.
-func (s *Script) loader() string {
-	name, _ := json.Marshal(s.Name) // A string always encodes.
-	return fmt.Sprintf("{const %s = seqPage.functions; seqPage.scripts[%s] = (() => {\n%s\n;return %s})(); void 0}",
-		pageFunctions(), name, s.Source, functionsOf(s.Source))
-}
 
 // Call calls a top-level function of a script, or with nil of the page script, in the top
 // document's isolated world. Arguments and result travel as JSON, and a promise is awaited.

@@ -31,7 +31,7 @@ func (t *Tab) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot, 
 		documents, err := top.WithFrames(ctx)
 		for _, document := range documents {
 			var lines []snapshotLine
-			if err := document.Call(ctx, onDemandScript(), "snapshotLines", &lines, options.Verbose); err != nil {
+			if err := document.Call(ctx, inspectScript(), "snapshotLines", &lines, options.Verbose); err != nil {
 				return err
 			}
 			byPrefix[document.refPrefix] = lines

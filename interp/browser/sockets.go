@@ -14,7 +14,7 @@ import (
 
 const (
 	mostSockets = 200
-	// socketBinding is how lazy/sockets.js reports.
+	// socketBinding is how mainworld/sockets.js reports.
 	socketBinding = "seqSocketBroke"
 )
 
@@ -80,7 +80,7 @@ func (t *Tab) endSockets(of proto.TargetSessionID) {
 // WatchSockets has the context's pages and their dedicated workers tell whose doing each close of a
 // WebSocket is, which the protocol does not. Call it before the first tab opens.
 func (c *Context) WatchSockets() {
-	source := lazyScript("sockets").Source
+	source := socketsSource
 	attach := autoAttach("iframe")
 	attach.Filter = append(attach.Filter, autoAttach("worker").Filter...)
 	c.onSession(func(s *session) {

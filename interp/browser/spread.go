@@ -2,22 +2,11 @@ package browser
 
 import (
 	"context"
-	"embed"
 	"errors"
-	"slices"
 	"strings"
 
 	"seq/interp/browser/internal/cdp"
 )
-
-//go:embed lazy/*.js
-var lazyFiles embed.FS
-
-// lazyScript returns a file of lazy/, which a document loads only when a step needs it.
-func lazyScript(name string) *Script {
-	source, _ := lazyFiles.ReadFile("lazy/" + name + ".js") // Embedded files cannot fail.
-	return &Script{Name: name, Source: string(source)}
-}
 
 // A setting sends what one session needs for it, without waiting: it may run in the read loop.
 type setting func(*session) []*cdp.Call
@@ -53,31 +42,4 @@ func (c *Context) keep(ctx context.Context, apply setting) error {
 func refusedWith(err error, words string) bool {
 	refusal, ok := errors.AsType[*cdp.Error](err)
 	return ok && strings.Contains(refusal.Message, words)
-}
-
-// bounded appends to a log. Once that is a quarter over its limit, the oldest entries go: the
-// expendable ones first, if that is given.
-func bounded[T any](log []T, entry T, limit int, expendable func(T) bool) []T {
-	if log = append(log, entry); len(log) <= limit+limit/4 {
-		return log
-	}
-	excess := len(log) - limit
-	if expendable != nil {
-		log = slices.DeleteFunc(log, func(old T) bool {
-			if excess == 0 || !expendable(old) {
-				return false
-			}
-			excess--
-			return true
-		})
-	}
-	return slices.Delete(log, 0, excess)
-}
-
-// clipped cuts a text that would make a log large.
-func clipped(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(strings.Clone(text[:most]), "") + "…"
 }

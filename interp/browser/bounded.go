@@ -1,0 +1,33 @@
+package browser
+
+import (
+	"slices"
+	"strings"
+)
+
+// bounded appends to a log. Once that is a quarter over its limit, the oldest entries go: the
+// expendable ones first, if that is given.
+func bounded[T any](log []T, entry T, limit int, expendable func(T) bool) []T {
+	if log = append(log, entry); len(log) <= limit+limit/4 {
+		return log
+	}
+	excess := len(log) - limit
+	if expendable != nil {
+		log = slices.DeleteFunc(log, func(old T) bool {
+			if excess == 0 || !expendable(old) {
+				return false
+			}
+			excess--
+			return true
+		})
+	}
+	return slices.Delete(log, 0, excess)
+}
+
+// clipped cuts a text that would make a log large.
+func clipped(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(strings.Clone(text[:most]), "") + "…"
+}
