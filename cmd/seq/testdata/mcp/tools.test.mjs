@@ -73,7 +73,7 @@ test('a sequence is built on the shop, saved, and passes from its files', async 
 
 test('a failure has its code, and a way on', async () => {
   await m.seq('goto "/form"', 'form');
-  await m.fails(/^AMBIGUOUS: [^]*button\("Save"\)[^]*next:/, 'input', { action: 'click', selector: 'button()', connectionReason: 'form' });
+  await m.fails(/^AMBIGUOUS: [^]*matches: [^]*Save[^]*next:/, 'input', { action: 'click', selector: 'button()', connectionReason: 'form' });
   await m.fails(/^BAD_ARGS: .*`selecter`.*`selector`/, 'input', { action: 'click', selecter: '#a' });
   await m.fails(/^BAD_ARGS: .*`clik`/, 'input', { action: 'clik' });
   await m.fails(/^TAB_GONE: the connection `from` does not exist/, 'input', { action: 'click', selector: '#save', connectionReason: 'from' });
