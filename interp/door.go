@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -41,7 +42,8 @@ func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) e
 	if action.Waits {
 		limit = unlimited
 	} else {
-		limit = call.Timeout(limit)
+		// No action could succeed in no time, so 0 leaves it the step's budget.
+		limit = cmp.Or(call.Timeout(limit), limit)
 	}
 	var answer Answer
 	if err = sc.beforeAction(ctx, action); err == nil && options.Has("timeout") && action.OpensPage() && sc.openPage() == nil {

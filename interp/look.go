@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -82,6 +83,9 @@ func (l *look) ask(query locator.Query) (v value.Value, matches int, err error) 
 	if err != nil {
 		return nil, 0, err
 	}
+	if answer.Matches == 0 {
+		l.warnIfBlank(page)
+	}
 	if !query.AcceptsSeveral() {
 		l.warnIfSeveral(query.Target, answer.Matches)
 	}
@@ -89,6 +93,14 @@ func (l *look) ask(query locator.Query) (v value.Value, matches int, err error) 
 		return nil, 0, fault.New(fault.ToolFailed, "the page gave no answer about %v", query.Target)
 	}
 	return v, answer.Matches, nil
+}
+
+// warnIfBlank says that nothing matched because the run has not opened any address.
+func (sc *Scope) warnIfBlank(page Page) {
+	guarded, ok := page.(Guarded)
+	if ok && sc.step != nil && len(sc.session.pages.navigated) == 0 && sc.session.urls.start == "" && cmp.Or(guarded.URL(), "about:blank") == "about:blank" {
+		sc.session.warn(sc.step.Place, "BLANK_PAGE", "this looks at a blank page, where nothing matches; open one with `start` or `goto` first")
+	}
 }
 
 func (sc *Scope) warnIfSeveral(target locator.Locator, matches int) {

@@ -49,8 +49,9 @@ type Pool struct {
 	unavailable error
 }
 
-// sharedBrowser is one attempt to get a browser. Its other fields are set once ready is closed.
+// sharedBrowser is one attempt to get a browser. What it got is set once ready is closed.
 type sharedBrowser struct {
+	began   time.Time
 	ready   chan struct{}
 	browser *browser.Browser
 	session *webdriver.Session
@@ -59,6 +60,8 @@ type sharedBrowser struct {
 
 const (
 	startTime = time.Minute
+	// hopelessAfter is how long a start may take before a step that gives up on it ends the suite.
+	hopelessAfter = 25 * time.Second
 	// frozenAfter is how long a browser may leave the simplest question unanswered.
 	frozenAfter = 3 * time.Second
 )
@@ -94,7 +97,7 @@ func (p *Pool) current(job int) *sharedBrowser {
 		job = 0
 	}
 	if p.shared[job] == nil || p.shared[job].isLost() {
-		s := &sharedBrowser{ready: make(chan struct{})}
+		s := &sharedBrowser{began: time.Now(), ready: make(chan struct{})}
 		p.shared[job], p.all = s, append(p.all, s)
 		go func() {
 			defer close(s.ready)
@@ -164,12 +167,22 @@ func (p *Pool) browser(ctx context.Context, job int) (*browser.Browser, error) {
 	select {
 	case <-s.ready:
 	case <-ctx.Done():
-		return nil, fault.New(fault.NoBrowser, "the browser did not start in time: %w", ctx.Err())
+		late := fault.New(fault.NoBrowser, "the browser did not start in time: %w", ctx.Err()).
+			WithNext("See what `seq doctor` says. If it is only slow, raise --step-timeout.")
+		// A short budget that runs out says nothing about the browser, and nor does a Grid's queue.
+		if p.options.WebDriver == "" && time.Since(s.began) > hopelessAfter {
+			p.setUnavailable(late)
+		}
+		return nil, late
 	}
+	p.setUnavailable(s.err)
+	return s.browser, s.err
+}
+
+func (p *Pool) setUnavailable(why error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.unavailable = s.err
-	return s.browser, s.err
+	p.unavailable = why
 }
 
 // closeLost frees what is left of the browsers that were replaced.

@@ -3,6 +3,7 @@ package stdlib
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"strings"
 
 	"seq/interp"
@@ -99,10 +100,19 @@ func Status(ctx context.Context, options PoolOptions) []BrowserStatus {
 		if err := statuses[i].ask(ctx, options); err != nil {
 			statuses[i].Link, statuses[i].Problem = "UNREACHABLE", err.Error()
 		}
-		// What follows the path may be a token.
-		statuses[i].Address, _, _ = strings.Cut(each.Address, "?")
+		statuses[i].Address = withoutCredentials(each.Address)
 	}
 	return statuses
+}
+
+// withoutCredentials drops the parts of an address that may hold a password or a token.
+func withoutCredentials(address string) string {
+	address, _, _ = strings.Cut(address, "?")
+	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
+		parsed.User = nil
+		return parsed.String()
+	}
+	return address
 }
 
 func (s *BrowserStatus) ask(ctx context.Context, options PoolOptions) error {

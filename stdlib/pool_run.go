@@ -107,6 +107,10 @@ func (r *runBrowsers) launchOwn(ctx context.Context, spec interp.BrowserSpec, op
 	}
 	own, err := browser.Launch(ctx, launch)
 	if err != nil {
+		// Any other failure may be the doing of this run's profile or switches.
+		if _, missing := browser.Find(launch.Headed); missing != nil {
+			r.pool.setUnavailable(missing)
+		}
 		return nil, err
 	}
 	r.releases = append(r.releases, own.Close)

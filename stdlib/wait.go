@@ -38,7 +38,7 @@ func wait(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	patience := call.Timeout(call.Settings().Timeouts.Wait)
 	form := forms[0]
 	if form == "ms" {
-		return interp.Done(call.Pause(ctx, call.Duration("ms")))
+		return interp.Done(pause(ctx, call))
 	}
 	err := call.Retry(ctx, interp.Retry{Patience: patience, Settle: form == "selectorGone", Look: func(ctx context.Context, page interp.Page) error {
 		if form == "expression" {
@@ -58,6 +58,19 @@ func wait(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 		err = fault.New(fault.WaitTimeout, "after %v, %s", patience, last.Message).WithNext("If the page needs longer, raise `timeoutMs`.")
 	}
 	return interp.Done(err)
+}
+
+// pause lets a fixed time pass. The step's own `timeout` bounds it; devharness's `timeoutMs` is for its other forms.
+func pause(ctx context.Context, call *interp.Call) error {
+	length := call.Duration("ms")
+	limit := call.Timeout(length)
+	if limit >= length || call.Args.Has("timeoutMs") {
+		return call.Pause(ctx, length)
+	}
+	if err := call.Pause(ctx, limit); err != nil {
+		return err
+	}
+	return fault.New(fault.StepTimeout, "a pause of %v takes more than the step's %v", length, limit).WithNext("Shorten the pause, or raise `timeout:`.")
 }
 
 // untilTruthy judges the value as JavaScript would. An element counts: it comes back as its description.

@@ -182,7 +182,7 @@ func serverWorkspace(t *testing.T, port, steps string) string {
 	return folderWith(t, map[string]string{
 		"seq.toml": fmt.Sprintf("[server]\ncommand = 'node app.js & wait $!'\nurl = 'http://127.0.0.1:%s/'\nenv = {PORT = '%[1]s'}\n", port),
 		"app.js": `require("http").createServer((req, res) => {
-			if (req.url === "/die") { console.error("out of cheese"); process.exit(3) }
+			if (req.url.startsWith("/die")) { console.error("out of cheese at " + req.url); process.exit(3) }
 			if (req.url === "/began") require("fs").writeFileSync("began", "")
 			res.end("up")
 		}).listen(process.env.PORT, "127.0.0.1")`,
@@ -210,7 +210,7 @@ func TestServer(t *testing.T) {
 		}
 	})
 	t.Run("dies during the run", func(t *testing.T) {
-		start(t, serverWorkspace(t, freePort(t), `request "/die"`), "seq", "run").endsWith(exitFailed, "out of cheese")
+		start(t, serverWorkspace(t, freePort(t), "secret key = 'hush'\nrequest '/die?key={{key}}'"), "seq", "run").endsWith(exitFailed, "out of cheese at /die?key=••••••")
 	})
 	t.Run("dies at its start", func(t *testing.T) {
 		folder := serverWorkspace(t, freePort(t), asks)
@@ -247,6 +247,19 @@ func TestWatchRunsWhatAChangeReaches(t *testing.T) {
 	if runs := strings.Count(p.output(), "✓ alone"); runs != 1 {
 		t.Errorf("the sequence that no change reached ran %d times", runs)
 	}
+}
+
+func TestWatchSeesAHelperMendedBeforeAnyRun(t *testing.T) {
+	t.Parallel()
+	folder := folderWith(t, map[string]string{"calls.seq": "sequence calls {\n  run says\n}\n", "says.seq": "helper says {\n  logg 1\n}\n"})
+	p := start(t, folder, "seq", "run", "--watch", "calls.seq")
+	p.untilItSays("Watching", 1)
+	if err := os.WriteFile(filepath.Join(folder, "says.seq"), []byte("helper says {\n  log \"mended\"\n}\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	p.untilItSays("log: mended", 1)
+	p.signal(syscall.SIGINT)
+	p.endsWith(exitCancelled)
 }
 
 func TestShardsMergeIntoOneRun(t *testing.T) {

@@ -181,7 +181,14 @@ func (r *runCommand) carryOut(ctx context.Context, p plan) int {
 	runner.Listener = func(event suite.Event) {
 		if event.Outcome == nil {
 			terminal.Progress(event.Case, event.Run)
-		} else if record := collector.Add(event.Outcome); r.pool.Unavailable() == nil {
+			return
+		}
+		for _, server := range r.servers {
+			server.Hide(event.Outcome.Result.Mask)
+		}
+		// That there is no browser is said once, at the end, for all that it stopped.
+		record := collector.Add(event.Outcome)
+		if stopped := record.Status == interp.Skipped || record.Error != nil && record.Error.Code == fault.NoBrowser; !stopped || r.pool.Unavailable() == nil {
 			terminal.Ended(record, event.Outcome.Given)
 		}
 	}

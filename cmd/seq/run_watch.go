@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"seq/interp/suite"
@@ -32,6 +33,11 @@ func (r *runCommand) keepWatching(ctx context.Context) int {
 			if everything, pending = false, nil; len(p.cases) > 0 {
 				r.carryOut(ctx, p)
 			}
+		} else {
+			for _, path := range workspaceFiles(p.loader, r.paths) {
+				known[path] = true
+			}
+			watcher.Mark()
 		}
 		if ctx.Err() == nil {
 			r.console.notef("\nWatching for changes. Press Ctrl+C to stop.\n\n")
@@ -40,4 +46,22 @@ func (r *runCommand) keepWatching(ctx context.Context) int {
 			return exitCancelled
 		}
 	}
+}
+
+// workspaceFiles lists all that the paths' sequences could depend on: the cause of a refusal may be in any of it.
+func workspaceFiles(loader *workspace.Loader, paths []string) (files []string) {
+	selection, err := loader.Select(paths)
+	if err != nil {
+		return nil
+	}
+	seen := map[*workspace.Workspace]bool{}
+	for _, selected := range selection.Files {
+		if space := selected.Workspace; !seen[space] {
+			seen[space], files = true, append(files, filepath.Join(space.Root, "seq.toml"))
+			for _, file := range space.Files() {
+				files = append(files, file.Path)
+			}
+		}
+	}
+	return files
 }

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -15,7 +16,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in the scri
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"seq": main}) }
 
-// TestScripts runs testdata/script/*.txtar against the real command. $SITE serves testdata/site.
+// TestScripts runs testdata/script/*.txtar against the real command. $SITE, at $HOST, serves testdata/site.
 func TestScripts(t *testing.T) {
 	site := browsertest.NewSite(t, filepath.Join("..", "..", "testdata", "site"))
 	testscript.Run(t, testscript.Params{
@@ -26,6 +27,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("SEQ_BROWSER", os.Getenv("SEQ_BROWSER"))
 			env.Setenv("SITE", site.URL)
+			env.Setenv("HOST", strings.TrimPrefix(site.URL, "http://"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": exitsWith},

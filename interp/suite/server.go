@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"seq/interp/internal/child"
@@ -25,6 +26,9 @@ type Server struct {
 	exited chan struct{}
 	exit   error
 	url    string
+
+	mu    sync.Mutex
+	masks []func(string) string
 }
 
 const (
@@ -128,10 +132,23 @@ func awaitExit(exited <-chan struct{}) {
 
 func (s *Server) withOutput(what string) error {
 	message := fmt.Sprintf("the server `%s` %s", s.command, what)
-	if output := strings.TrimSpace(strings.ToValidUTF8(s.output.String(), "")); output != "" {
+	output := strings.TrimSpace(strings.ToValidUTF8(s.output.String(), ""))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, mask := range s.masks {
+		output = mask(output)
+	}
+	if output != "" {
 		message += ". Its last output:\n  " + strings.ReplaceAll(output, "\n", "\n  ")
 	}
 	return errors.New(message)
+}
+
+// Hide keeps a run's secrets out of the output that is shown when the server dies: an app may log what it is sent.
+func (s *Server) Hide(mask func(string) string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.masks = append(s.masks, mask)
 }
 
 // Stop ends the server and every process that it started.

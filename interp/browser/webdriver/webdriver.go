@@ -37,9 +37,11 @@ type Session struct {
 
 	endpoint *url.URL
 	header   http.Header
-	id       string
-	stop     context.CancelFunc
-	close    func() error
+	// keys are the credentials among the capabilities.
+	keys  []string
+	id    string
+	stop  context.CancelFunc
+	close func() error
 }
 
 // Open asks for a browser. The capabilities are either those to match, or a whole W3C `capabilities` object.
@@ -52,7 +54,7 @@ func open(ctx context.Context, address string, capabilities map[string]any, head
 	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
 		return nil, fault.New(fault.NoBrowser, "the WebDriver address must be an http or https URL")
 	}
-	s := &Session{endpoint: endpoint, header: header}
+	s := &Session{endpoint: endpoint, header: header, keys: credentialsIn(capabilities)}
 	if err := s.begin(ctx, request(capabilities, endpoint, headed)); err != nil {
 		// The rest of the address may hold a key.
 		return nil, fault.New(fault.NoBrowser, "%s://%s gave no browser: %s", endpoint.Scheme, endpoint.Host, s.redact(err.Error())).
@@ -221,7 +223,7 @@ func (s *Session) send(ctx context.Context, method string, body, result any, pat
 // redact takes the credentials out of what a service says, since some repeat the request.
 func (s *Session) redact(text string) string {
 	password, _ := s.endpoint.User.Password()
-	hidden := []string{password, s.endpoint.RawQuery}
+	hidden := append([]string{password, s.endpoint.RawQuery}, s.keys...)
 	for _, values := range s.header {
 		for _, v := range values {
 			hidden = append(hidden, v, v[strings.LastIndex(v, " ")+1:])
@@ -233,4 +235,23 @@ func (s *Session) redact(text string) string {
 		}
 	}
 	return text
+}
+
+// credentialsIn finds the keys that hosted services take among the capabilities, at any depth.
+func credentialsIn(capability any) (found []string) {
+	switch capability := capability.(type) {
+	case []any:
+		for _, item := range capability {
+			found = append(found, credentialsIn(item)...)
+		}
+	case map[string]any:
+		for name, v := range capability {
+			named := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
+			if text, ok := v.(string); ok && (named("key") || named("token") || named("secret") || named("password")) {
+				found = append(found, text)
+			}
+			found = append(found, credentialsIn(v)...)
+		}
+	}
+	return found
 }

@@ -20,7 +20,7 @@ func grid(t *testing.T, granted string) (address string, requests chan string) {
 		_ = json.NewDecoder(r.Body).Decode(&body)
 		if key := r.Header.Get("Authorization"); key != "Bearer right-key" {
 			w.WriteHeader(http.StatusUnauthorized)
-			fmt.Fprintf(w, `{"value": {"error": "unauthorized", "message": "no such key: %s\nstack"}}`, key)
+			fmt.Fprintf(w, `{"value": {"error": "unauthorized", "message": "no such key: %s for %v\nstack"}}`, key, body.Capabilities.AlwaysMatch)
 			return
 		}
 		requests <- strings.TrimSuffix(fmt.Sprint(r.Method, " ", r.URL.Path, " ", body.Capabilities.AlwaysMatch["browserName"]), " <nil>")
@@ -68,7 +68,8 @@ func TestASessionThatCannotBeDrivenIsReleased(t *testing.T) {
 
 func TestARefusalShowsNoCredential(t *testing.T) {
 	address, _ := grid(t, `{}`)
-	_, err := Open(t.Context(), address+"?token=url-key", nil, bearer("wrong-key"), false)
+	capabilities := map[string]any{"vendor:options": map[string]any{"accessKey": "capability-key"}}
+	_, err := Open(t.Context(), address+"?token=url-key", capabilities, bearer("wrong-key"), false)
 	if err == nil || !strings.Contains(err.Error(), "401 Unauthorized: no such key") || strings.Contains(err.Error(), "-key") {
 		t.Error(err)
 	}
