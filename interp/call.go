@@ -103,7 +103,9 @@ func (c *Call) Warn(code, message string) { c.scope.session.warn(c.scope.step.Pl
 
 // WarnIfSeveral says that a plain selector matched more than the one element that was used.
 func (c *Call) WarnIfSeveral(target locator.Locator, matches int) {
-	c.scope.warnIfSeveral(target, matches)
+	if !target.Strict() { // A locator with several has failed the step.
+		c.scope.warnIfSeveral(target, matches)
+	}
 }
 
 // Attach names a file that the step produced.

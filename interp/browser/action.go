@@ -285,7 +285,7 @@ func (a *action) prepare(function string, p plan) (readiness, error) {
 	a.way, a.matches = way, seen.Matches
 	switch {
 	case seen.Several != nil:
-		return ready, ambiguous(a.target.Locator, seen)
+		return ready, a.tab.tellApart(a.ctx, a.target.Locator, seen)
 	case seen.Matches == 0:
 		return ready, &notYet{reason: notFound(a.target.Locator)}
 	case ready.Obstacle != nil:

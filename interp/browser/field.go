@@ -186,7 +186,7 @@ func (r reading) mismatch(target Target, secret bool) *fault.Error {
 	}
 	if r.Shown == nil {
 		return fault.New(fault.ValueMismatch, "%s went away before it held %s", target, show(r.Wanted)).
-			WithNext("Wait until the page has finished drawing the field.")
+			WithNext("If it is meant to, as in a menu that closes, add verify: false and expect the result. Else wait until the page has finished drawing it.")
 	}
 	failure := fault.New(fault.ValueMismatch, "%s holds %s, not %s", target, show(*r.Shown), show(r.Wanted)).WithFound(r.Element)
 	if r.Changed {

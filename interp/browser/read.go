@@ -116,7 +116,7 @@ func (t *Tab) Read(ctx context.Context, query locator.Query) (locator.Answer, er
 		case err != nil:
 			return err
 		case seen.Several != nil:
-			return ambiguous(query.Target, seen)
+			return t.tellApart(ctx, query.Target, seen)
 		case seen.Matches == 0 && !query.AcceptsNone():
 			return notFound(query.Target)
 		case seen.NoFrame:
