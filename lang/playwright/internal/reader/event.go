@@ -59,7 +59,8 @@ func (r *reader) afterAction(p *page, step *ir.Call) {
 		r.withHeldKeys(step)
 	}
 	due := slices.IndexFunc(r.test.handlers, func(h *dialogHandler) bool { return h.page == p })
-	if script, ok := step.Args.Get("expression").(*ir.JS); due < 0 || !slices.Contains(opensDialogs, name) && !(ok && opensDialog(script)) {
+	script, isScript := step.Args.Get("expression").(*ir.JS)
+	if mayOpen := slices.Contains(opensDialogs, name) || isScript && opensDialog(script); due < 0 || !mayOpen {
 		return
 	}
 	handler := r.test.handlers[due]

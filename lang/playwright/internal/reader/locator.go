@@ -345,12 +345,12 @@ func (r *reader) roleSelector(p *page, receiver ir.Expr, h holed, body string) i
 	role, _, _ := strings.Cut(body, "[")
 	options := r.newObject()
 	for _, found := range roleProperty.FindAllStringSubmatch(body, -1) {
-		switch key, written := plainName(found[1]), strings.TrimSpace(found[2]); {
-		case key == "name":
+		switch key, written := plainName(found[1]), strings.TrimSpace(found[2]); key {
+		case "name":
 			pattern, exact := r.textPattern(h, strings.Replace(written, `" `, `"`, 1), true)
 			options.put("name", pattern)
 			options.put("exact", literal(exact))
-		case key == "level":
+		case "level":
 			options.put(key, r.toNumber(r.fill(h, written)))
 		default:
 			options.put(key, literal(written != "false"))

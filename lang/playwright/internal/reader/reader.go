@@ -237,7 +237,7 @@ func setArg(call *ir.Call, name string, value ir.Expr) {
 		call.Options = append(call.Options, arg)
 		return
 	}
-	rest := append(call.Args, arg)
+	rest := slices.Concat(call.Args, ir.Args{arg})
 	call.Args = nil
 	for _, wanted := range call.Verb.Positional {
 		i := slices.IndexFunc(rest, func(arg ir.Arg) bool { return arg.Name.Text == wanted })
