@@ -131,3 +131,16 @@ func TestComputedMetaIsRefused(t *testing.T) {
 		t.Errorf("got %v", refusals)
 	}
 }
+
+func TestAHelpersSocketIsNotLeftForDevharnessToIgnore(t *testing.T) {
+	text := inSequence(`if "#a" is present { run listens }`) + "helper listens {\nsocket \"/sync\"\nreload\n}\n"
+	documents := export(t, text)
+	for _, document := range documents {
+		if strings.Contains(string(document.Text), "requiredSockets") {
+			t.Errorf("written as\n%s", document.Text)
+		}
+	}
+	if got := importAll(t, documents); !strings.Contains(got, `socket "/sync"`) {
+		t.Errorf("came back as\n%s", got)
+	}
+}

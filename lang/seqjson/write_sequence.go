@@ -81,6 +81,10 @@ func (w *writer) header() ir.Args {
 	if sockets := (&ir.List{Items: s.Sockets}); !isData(sockets) {
 		sockets.Span = s.Sockets[0].Where()
 		own = with(own, "sockets", w.declared(sockets, "a computed `socket`"))
+	} else if s.Helper && len(s.Sockets) > 0 {
+		// devharness would pass over it in a call, and pass.
+		sockets.Span = s.Sockets[0].Where()
+		own = with(own, "sockets", w.declared(sockets, "a helper's `socket`"))
 	} else if len(s.Sockets) > 0 {
 		fields = with(fields, "requiredSockets", sockets)
 	}
