@@ -135,22 +135,13 @@ type module struct {
 	source           *ir.File
 	path             string
 	tests, functions []*ir.Sequence
-	// playwright holds the names that it needs from @playwright/test, and called the blocks that it calls.
+	// playwright holds the names that it needs from @playwright/test.
 	playwright map[string]bool
-	called     []*ir.Sequence
-}
-
-// functionName gives a block's identifier in this module.
-func (m *module) functionName(seq *ir.Sequence) string {
-	if !slices.Contains(m.called, seq) {
-		m.called = append(m.called, seq)
-	}
-	return m.Names.Of(seq, seq.Name.Text)
 }
 
 func (m *module) writeBlocks() {
 	for _, seq := range m.functions {
-		m.functionName(seq)
+		m.FunctionName(seq)
 	}
 	for _, seq := range m.tests {
 		m.Blank()
@@ -164,7 +155,7 @@ func (m *module) writeBlocks() {
 
 // needsSupport reports whether the module, or one that it leads to, uses the support file.
 func (m *module) needsSupport() bool {
-	return len(m.Used) > 0 || slices.ContainsFunc(ir.Reachable(m.Resolver, m.called...), func(seq *ir.Sequence) bool {
+	return len(m.Used) > 0 || slices.ContainsFunc(ir.Reachable(m.Resolver, m.Called...), func(seq *ir.Sequence) bool {
 		return len(m.home[seq].Used) > 0
 	})
 }
@@ -178,16 +169,16 @@ func (m *module) text() string {
 		fromSupport["test"] = true
 		delete(m.playwright, "test")
 	}
-	writeImport(&head, slices.Collect(maps.Keys(m.playwright)), "@playwright/test")
-	writeImport(&head, slices.Collect(maps.Keys(fromSupport)), m.pathTo(table.SupportName+".ts"))
+	head.Import(slices.Collect(maps.Keys(m.playwright)), "@playwright/test")
+	head.Import(slices.Collect(maps.Keys(fromSupport)), m.pathTo(table.SupportName+".ts"))
 	for _, other := range m.modules {
 		var names []string
-		for _, seq := range m.called {
-			if theirs, ours := other.Names.Of(seq, seq.Name.Text), m.functionName(seq); other != m && m.home[seq] == other {
+		for _, seq := range m.Called {
+			if theirs, ours := other.Names.Of(seq, seq.Name.Text), m.FunctionName(seq); other != m && m.home[seq] == other {
 				names = append(names, strings.TrimSuffix(theirs+" as "+ours, " as "+theirs))
 			}
 		}
-		writeImport(&head, names, m.pathTo(other.path))
+		head.Import(names, m.pathTo(other.path))
 	}
 	return head.String() + "\n" + m.String()
 }
@@ -201,7 +192,7 @@ func (m *module) writeNames(w *jsgen.Writer) {
 		}
 	}
 	for _, seq := range m.functions {
-		if ident := m.functionName(seq); table.KebabCase(ident) != seq.Name.Text {
+		if ident := m.FunctionName(seq); table.KebabCase(ident) != seq.Name.Text {
 			pairs = append(pairs, fmt.Sprintf("%s is %q", ident, seq.Name.Text))
 		}
 	}
@@ -219,10 +210,4 @@ func (m *module) pathTo(other string) string {
 		return "../" + other
 	}
 	return "./" + other
-}
-
-func writeImport(w *jsgen.Writer, names []string, from string) {
-	if slices.Sort(names); len(names) > 0 {
-		w.Line("import { ", strings.Join(names, ", "), " } from ", jsgen.String(from).Text, ";")
-	}
 }

@@ -96,7 +96,7 @@ func (b *block) writeTestCall(title jsgen.Code, first func()) {
 		}
 		b.declarations()
 		if b.Program.IsCalled(seq) {
-			b.callSelf()
+			b.CallSelf()
 			return
 		}
 		b.body(b.teardownAtEnd)
@@ -145,16 +145,7 @@ func (b *block) statedWaits() (total float64) {
 
 func (b *block) declarations() {
 	seq := b.Sequence
-	for _, param := range seq.Params {
-		b.Guard(param.Span, func() { b.TestParam(param) })
-	}
-	b.Prologue()
-	for _, socket := range seq.Sockets {
-		b.Line(b.Support("requireSocket", b.Expr(socket)).Text, ";")
-	}
-	for _, given := range seq.Givens {
-		b.Guard(given.Span, func() { b.Line(b.given(given).Text, ";") })
-	}
+	b.Preconditions()
 	if seq.Start != nil {
 		b.Line(jsgen.Await(b.Support("startAt", page, b.address(seq.Start))).Text, ";")
 	}
@@ -162,10 +153,6 @@ func (b *block) declarations() {
 		b.Guard(browser.Span, func() { b.openBrowser(browser) })
 	}
 	b.Blank()
-}
-
-func (b *block) given(given *ir.Given) jsgen.Code {
-	return jsgen.Await(b.Support("given", jsgen.WithOptions(b.Entries(given.Args), page, jsgen.Raw(b.callee(given.Name)))...))
 }
 
 func (b *block) openBrowser(browser *ir.Browser) {
@@ -183,18 +170,9 @@ func (b *block) openBrowser(browser *ir.Browser) {
 		}
 	}
 	if browser.Given != nil {
-		options = append(options, jsgen.Entry{Key: "given", Value: jsgen.Arrow("page", b.given(browser.Given))})
+		options = append(options, jsgen.Entry{Key: "given", Value: jsgen.Arrow("page", b.Given(browser.Given))})
 	}
 	b.Line(jsgen.Await(b.Support("openBrowser", jsgen.WithOptions(options, page, jsgen.String(browser.Name.Text))...)).Text, ";")
-}
-
-// callSelf is the test of a sequence that is also called, and so has its steps in a function.
-func (b *block) callSelf() {
-	var args []jsgen.Entry
-	for _, param := range b.Sequence.Params {
-		args = append(args, jsgen.Entry{Key: param.Name.Text, Value: jsgen.Raw(b.Ident(param.Name.Text))})
-	}
-	b.Line(jsgen.Await(jsgen.Call(b.module.functionName(b.Sequence), jsgen.WithOptions(args, page)...)).Text, ";")
 }
 
 // body writes the steps, inside what teardown writes if there is one.
@@ -207,16 +185,11 @@ func (b *block) body(teardown func(steps func())) {
 	teardown(steps)
 }
 
-func (b *block) writeTeardown(call string) {
-	b.Used[strings.TrimPrefix(call, "await ")] = true
-	b.Block(call+"(async () => {", func() { b.Steps(b.Sequence.Teardown) }, "});")
-}
-
 func (b *block) teardownAtEnd(steps func()) {
 	if b.Sequence.Helper {
-		b.writeTeardown("atEnd")
+		b.Teardown("atEnd")
 	} else {
-		b.writeTeardown("atOwnEnd")
+		b.Teardown("atOwnEnd")
 	}
 	b.Blank()
 	steps()
@@ -224,7 +197,7 @@ func (b *block) teardownAtEnd(steps func()) {
 
 func (b *block) teardownOnReturn(steps func()) {
 	b.Block("try {", steps, "")
-	b.Block("} finally {", func() { b.writeTeardown("await tearDown") }, "}")
+	b.Block("} finally {", func() { b.Teardown("await tearDown") }, "}")
 }
 
 func (m *module) writeFunction(seq *ir.Sequence) {
@@ -234,18 +207,13 @@ func (m *module) writeFunction(seq *ir.Sequence) {
 		m.Comment(seq.Comment)
 	}
 	b.writeDoc()
-	head := "async function " + m.functionName(seq) + "(page: Page"
+	head := "async function " + m.FunctionName(seq) + "(page: Page"
 	if len(m.tests) == 0 {
 		head = "export " + head
 	}
 	b.Guard(seq.Name.Span, func() { head += b.signature() })
 	m.Block(head+") {", func() {
-		for _, param := range seq.Params {
-			if param.Secret {
-				b.Line(b.Support("keepSecret", jsgen.Raw(b.Ident(param.Name.Text))).Text, ";")
-			}
-		}
-		b.Prologue()
+		b.BeginFunction()
 		if seq.Helper {
 			b.body(b.teardownAtEnd)
 		} else {

@@ -224,18 +224,7 @@ func (b *block) waitUntil(s *ir.WaitUntil) {
 		b.Bind("", jsgen.Await(code), nil)
 		return
 	}
-	holds, options := jsgen.Arrow("", b.Unchecked(s.Condition)), b.options(s, "timeout", "message")
-	if len(s.Body) == 0 {
-		b.Bind("", jsgen.Await(b.Support("waitUntil", jsgen.WithOptions(options, holds)...)), nil)
-		return
-	}
-	b.Used["waitUntil"] = true
-	b.Block("await waitUntil("+holds.Text+", {", func() {
-		for _, option := range options {
-			b.Line(option.Key, ": ", option.Value.Text, ",")
-		}
-		b.Block("before: async () => {", func() { b.Steps(s.Body) }, "},")
-	}, "});")
+	b.WaitUntil(s, jsgen.Arrow("", b.Unchecked(s.Condition)), b.options(s, "timeout", "message"))
 }
 
 // waitFor spells a wait for an element's state as locator.waitFor.

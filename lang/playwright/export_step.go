@@ -27,22 +27,8 @@ func (b *block) Step(step ir.Step, rest []ir.Step) {
 		b.waitUntil(s)
 	case *ir.Run:
 		b.unsettled = true
-		call := jsgen.Call(b.callee(s.Name), jsgen.WithOptions(b.Entries(s.Args), page)...)
-		b.Bind("", b.Within(s, b.Lend(jsgen.Await(call))), nil)
-	case *ir.On:
-		b.Used["onPage"] = true
-		b.WithinBlock(s, func() {
-			b.Block("await onPage("+b.Expr(s.Page).Text+", async (page) => {", func() { b.Steps(s.Body) }, "});")
-		})
+		b.Run(s)
 	}
-}
-
-func (b *block) callee(name ir.Name) string {
-	callee := b.Program.Resolver.Resolve(b.Sequence.File, name.Text)
-	if callee == nil {
-		return b.Refuse("no sequence or helper is named %q", name.Text).Text
-	}
-	return b.module.functionName(callee)
 }
 
 func (b *block) call(s *ir.Call, rest []ir.Step) {

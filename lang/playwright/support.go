@@ -42,7 +42,7 @@ var supportFile = sync.OnceValue(func() File {
 	var head jsgen.Writer
 	head.Comment("What the exported specs need of seq. Keep it beside them.")
 	for _, from := range slices.Sorted(maps.Keys(imported)) {
-		writeImport(&head, slices.Compact(slices.Sorted(slices.Values(imported[from]))), from)
+		head.Import(slices.Compact(slices.Sorted(slices.Values(imported[from]))), from)
 	}
 	return File{Path: table.SupportName + ".ts", Text: head.String() + body.String()}
 })

@@ -76,27 +76,13 @@ func (b *block) testCall(title jsgen.Code, row string) {
 			b.Steps(s.Steps)
 			return
 		}
-		// Others call it too, so its steps are in a function.
-		var args []jsgen.Entry
-		for _, param := range s.Params {
-			args = append(args, jsgen.Entry{Key: param.Name.Text, Value: jsgen.Raw(b.Ident(param.Name.Text))})
-		}
-		b.Line(jsgen.Await(jsgen.Call(b.module.functionName(s), jsgen.WithOptions(args, page)...)).Text, ";")
+		b.CallSelf()
 	}, "});")
 }
 
 func (b *block) declarations() {
 	s := b.Sequence
-	for _, param := range s.Params {
-		b.Guard(param.Span, func() { b.TestParam(param) })
-	}
-	b.Prologue()
-	for _, socket := range s.Sockets {
-		b.Line(b.Support("requireSocket", b.Expr(socket)).Text, ";")
-	}
-	for _, given := range s.Givens {
-		b.Guard(given.Span, func() { b.Line(b.given(given).Text, ";") })
-	}
+	b.Preconditions()
 	if s.Start != nil {
 		var options []jsgen.Entry
 		if opensAPage(s.Steps) {
@@ -118,18 +104,6 @@ func opensAPage(steps []ir.Step) bool {
 	return ok && call.Verb != nil && call.Verb.Action.FullName() == "navigate.goto"
 }
 
-func (b *block) given(given *ir.Given) jsgen.Code {
-	return jsgen.Await(b.Support("given", jsgen.WithOptions(b.Entries(given.Args), page, jsgen.Raw(b.callee(given.Name)))...))
-}
-
-func (b *block) callee(name ir.Name) string {
-	callee := b.Program.Resolver.Resolve(b.Sequence.File, name.Text)
-	if callee == nil {
-		return b.Refuse("no sequence or helper is named %q", name.Text).Text
-	}
-	return b.module.functionName(callee)
-}
-
 func (b *block) openBrowser(browser *ir.Browser) {
 	if browser.Args.Get("profile") != nil {
 		b.Refuse("the browser %q uses a saved profile, and an exported test starts from nothing", browser.Name.Text)
@@ -143,7 +117,7 @@ func (b *block) openBrowser(browser *ir.Browser) {
 		}
 	}
 	if browser.Given != nil {
-		options = append(options, jsgen.Entry{Key: "given", Value: jsgen.Arrow("page", b.given(browser.Given))})
+		options = append(options, jsgen.Entry{Key: "given", Value: jsgen.Arrow("page", b.Given(browser.Given))})
 	}
 	b.Line(jsgen.Await(b.Support("openBrowser", jsgen.WithOptions(options, page, jsgen.String(browser.Name.Text))...)).Text, ";")
 	if role, ok := ir.Text(browser.Args.Get("role")); ok {
@@ -154,8 +128,7 @@ func (b *block) openBrowser(browser *ir.Browser) {
 // teardown hands the teardown, if there is one, to a function of the support file.
 func (b *block) teardown(call string) {
 	if len(b.Sequence.Teardown) > 0 {
-		b.Used[strings.TrimPrefix(call, "await ")] = true
-		b.Block(call+"(async () => {", func() { b.Steps(b.Sequence.Teardown) }, "});")
+		b.Teardown(call)
 		b.Blank()
 	}
 }
@@ -163,18 +136,13 @@ func (b *block) teardown(call string) {
 func (m *module) writeFunction(s *ir.Sequence) {
 	b := m.block(s, !s.Helper)
 	m.describe(s)
-	head := "async function " + m.functionName(s) + "(page"
+	head := "async function " + m.FunctionName(s) + "(page"
 	if len(m.tests) == 0 {
 		head = "export " + head
 	}
 	b.Guard(s.Name.Span, func() { head += b.signature() })
 	m.Block(head+") {", func() {
-		for _, param := range s.Params {
-			if param.Secret {
-				b.Line(b.Support("keepSecret", jsgen.Raw(b.Ident(param.Name.Text))).Text, ";")
-			}
-		}
-		b.Prologue()
+		b.BeginFunction()
 		if s.Helper || len(s.Teardown) == 0 {
 			b.teardown("atEnd")
 			b.Steps(s.Steps)

@@ -103,21 +103,12 @@ type module struct {
 	*export
 	path             string
 	tests, functions []*ir.Sequence
-	called           []*ir.Sequence
 	asserts          bool
-}
-
-// functionName gives a block's identifier in this module.
-func (m *module) functionName(s *ir.Sequence) string {
-	if !slices.Contains(m.called, s) {
-		m.called = append(m.called, s)
-	}
-	return m.Names.Of(s, s.Name.Text)
 }
 
 func (m *module) writeBlocks() {
 	for _, s := range m.functions {
-		m.functionName(s)
+		m.FunctionName(s)
 	}
 	if settings := m.settings(); len(settings) > 0 && len(m.tests) > 0 {
 		m.Line(m.Support("configure", jsgen.Object(settings...)).Text, ";")
@@ -159,15 +150,15 @@ func (m *module) text() string {
 	if m.asserts {
 		head.Line("import assert from 'node:assert/strict';")
 	}
-	writeImport(&head, slices.Collect(maps.Keys(m.Used)), m.pathTo(SupportFile))
+	head.Import(slices.Collect(maps.Keys(m.Used)), m.pathTo(SupportFile))
 	imported := map[*module][]string{}
-	for _, s := range m.called {
-		theirs, ours := m.home[s].Names.Of(s, s.Name.Text), m.functionName(s)
+	for _, s := range m.Called {
+		theirs, ours := m.home[s].Names.Of(s, s.Name.Text), m.FunctionName(s)
 		imported[m.home[s]] = append(imported[m.home[s]], strings.TrimSuffix(theirs+" as "+ours, " as "+theirs))
 	}
 	for _, other := range m.modules {
 		if other != m {
-			writeImport(&head, imported[other], m.pathTo(other.path))
+			head.Import(imported[other], m.pathTo(other.path))
 		}
 	}
 	return head.String() + "\n" + m.String()

@@ -21,13 +21,7 @@ func (b *block) Step(step ir.Step, _ []ir.Step) {
 	case *ir.WaitUntil:
 		b.waitUntil(s)
 	case *ir.Run:
-		call := jsgen.Call(b.callee(s.Name), jsgen.WithOptions(b.Entries(s.Args), page)...)
-		b.Bind("", b.Within(s, b.Lend(jsgen.Await(call))), nil)
-	case *ir.On:
-		b.Used["onPage"] = true
-		b.WithinBlock(s, func() {
-			b.Block("await onPage("+b.Expr(s.Page).Text+", async (page) => {", func() { b.Steps(s.Body) }, "});")
-		})
+		b.Run(s)
 	}
 }
 
@@ -178,16 +172,5 @@ func (b *block) options(step ir.Step, names ...string) []jsgen.Entry {
 }
 
 func (b *block) waitUntil(s *ir.WaitUntil) {
-	holds, options := jsgen.Arrow("", b.Condition(s.Condition)), b.options(s, "timeout", "message")
-	if len(s.Body) == 0 {
-		b.Bind("", jsgen.Await(b.Support("waitUntil", jsgen.WithOptions(options, holds)...)), nil)
-		return
-	}
-	b.Used["waitUntil"] = true
-	b.Block("await waitUntil("+holds.Text+", {", func() {
-		for _, option := range options {
-			b.Line(option.Key, ": ", option.Value.Text, ",")
-		}
-		b.Block("before: async () => {", func() { b.Steps(s.Body) }, "},")
-	}, "});")
+	b.WaitUntil(s, jsgen.Arrow("", b.Condition(s.Condition)), b.options(s, "timeout", "message"))
 }

@@ -52,15 +52,9 @@ func supportText() string {
 		if defaults[from] != "" {
 			head.Line("import ", defaults[from], " from '", from, "';")
 		}
-		writeImport(&head, names[from], from)
+		head.Import(names[from], from)
 	}
 	head.Blank()
 	head.Line("/** @typedef {import('puppeteer-core').Page} Page */")
 	return head.String() + regexp.MustCompile(`\n{3,}`).ReplaceAllString(outside.ReplaceAllString(source, ""), "\n\n")
-}
-
-func writeImport(w *jsgen.Writer, names []string, from string) {
-	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > 0 {
-		w.Line("import { ", strings.Join(names, ", "), " } from ", jsgen.String(from).Text, ";")
-	}
 }

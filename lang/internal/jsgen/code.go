@@ -101,7 +101,7 @@ func (c Code) Method(name string, args ...Code) Code { return c.Member(name).cal
 // Member reads a property of c.
 func (c Code) Member(name string) Code {
 	// After a number, a dot would be its decimal point.
-	if !IsIdentifier(name) || strings.Trim(c.Text, "0123456789") == "" {
+	if !isIdentifier(name) || strings.Trim(c.Text, "0123456789") == "" {
 		return c.Index(String(name))
 	}
 	return built(c.At(Primary)+"."+name, Primary, c)
@@ -134,7 +134,7 @@ func Object(entries ...Entry) Code {
 	items := make([]Code, len(entries))
 	for i, entry := range entries {
 		items[i] = entry.Value
-		if entry.Value.Text != entry.Key || !IsIdentifier(entry.Key) || keywords[entry.Key] {
+		if entry.Value.Text != entry.Key || !isIdentifier(entry.Key) || keywords[entry.Key] {
 			items[i].Text = Key(entry.Key) + ": " + entry.Value.Text
 		}
 	}
@@ -146,7 +146,7 @@ func Key(name string) string {
 	switch {
 	case name == "__proto__": // Written plainly, it would set the prototype.
 		return "[" + String(name).Text + "]"
-	case IsIdentifier(name):
+	case isIdentifier(name):
 		return name
 	}
 	return String(name).Text

@@ -236,7 +236,7 @@ func (f *Func) equality(e *ir.Binary) Code {
 
 // Operand spells one side of a comparison. What is compared with an element's text has its white space collapsed too.
 func (f *Func) Operand(side ir.Expr, of *ir.Binary) Code {
-	if of.Op.Text != "matches" && (readsText(of.Left) || readsText(of.Right)) && !IsCollapsed(side) {
+	if of.Op.Text != "matches" && (readsText(of.Left) || readsText(of.Right)) && !isCollapsed(side) {
 		return f.Support("collapsed", f.Unchecked(side))
 	}
 	return f.Expr(side)
@@ -247,15 +247,15 @@ func readsText(e ir.Expr) bool {
 	return ok && (read.What.Text == "text" || read.What.Text == "texts")
 }
 
-// IsCollapsed reports whether collapsing white space is certain to leave the value as it is.
-func IsCollapsed(e ir.Expr) bool {
+// isCollapsed reports whether collapsing white space is certain to leave the value as it is.
+func isCollapsed(e ir.Expr) bool {
 	switch e := e.(type) {
 	case *ir.Literal:
 		text, _ := e.Value.(string)
 		return text == strings.Join(strings.Fields(text), " ") && !strings.ContainsAny(text, "\u200b\u00ad\ufeff")
 	case *ir.List:
 		for _, item := range e.Items {
-			if !IsCollapsed(item) {
+			if !isCollapsed(item) {
 				return false
 			}
 		}

@@ -11,7 +11,7 @@ import (
 
 // Target is the part of an export that depends on the library that drives the browser.
 type Target interface {
-	// Step writes a *ir.Call, *ir.Expect, *ir.WaitUntil, *ir.Run or *ir.On, and sees to its `timeout`.
+	// Step writes a *ir.Call, *ir.Expect, *ir.WaitUntil or *ir.Run, and sees to its `timeout`.
 	// The steps that follow it in its block are in rest.
 	Step(step ir.Step, rest []ir.Step)
 	// Page spells an expression that is not plain data: a locator, a storage entry, all(), js`…`,
@@ -38,13 +38,15 @@ type File struct {
 	Used map[string]bool
 	// Variables maps each identifier that stands for a variable to that variable's name.
 	Variables map[string]string
-	Refusals  []Refusal
+	// Called lists the blocks that the file holds as functions, or calls.
+	Called   []*ir.Sequence
+	Refusals []Refusal
 }
 
 // NewFile starts a module whose variables avoid the reserved names, and those that Values exports.
 func NewFile(program *Program, typed bool, reserved ...string) *File {
 	return &File{
-		Program: program, Typed: typed, Names: NewNames(slices.Concat(reserved, Exports(Values))...),
+		Program: program, Typed: typed, Names: newNames(slices.Concat(reserved, Exports(Values))...),
 		Used: map[string]bool{}, Variables: map[string]string{},
 	}
 }
@@ -75,7 +77,7 @@ type Func struct {
 	refused string
 }
 
-// Func starts on a sequence. With hoist, every variable that its teardown reads is declared by Prologue,
+// Func starts on a sequence. With hoist, every variable that its teardown reads is declared by prologue,
 // as it must be when the steps go inside a `try`.
 func (f *File) Func(seq *ir.Sequence, target Target, hoist bool) *Func {
 	return &Func{File: f, Sequence: seq, Target: target, locals: planLocals(f.Program, seq, hoist)}
@@ -87,8 +89,8 @@ func (f *Func) TypeOf(e ir.Expr) *schema.Type { return f.Program.TypeOf(f.Sequen
 // Is reports whether an expression is certain to be of one of these kinds.
 func (f *Func) Is(e ir.Expr, kinds schema.Kind) bool { return f.TypeOf(e).Kind&^kinds == 0 }
 
-// Rebinds reports whether a step sets the variable or param.
-func (f *Func) Rebinds(name string) bool { return f.locals.bindings[name] > 0 }
+// rebinds reports whether a step sets the variable or param.
+func (f *Func) rebinds(name string) bool { return f.locals.bindings[name] > 0 }
 
 // Reads reports whether a step reads the variable or param.
 func (f *Func) Reads(name string) bool { return f.locals.read[name] }
@@ -116,18 +118,18 @@ func (f *Func) Guard(span diag.Span, write func()) bool {
 	return why == ""
 }
 
-// Annotation gives a type annotation, or nothing in plain JavaScript.
-func (f *File) Annotation(typeName string) string {
+// annotation gives a type annotation, or nothing in plain JavaScript.
+func (f *File) annotation(typeName string) string {
 	if f.Typed {
 		return ": " + typeName
 	}
 	return ""
 }
 
-// Prologue declares the locals that no one statement can declare. It goes after the params.
-func (f *Func) Prologue() {
+// prologue declares the locals that no one statement can declare. It goes after the params.
+func (f *Func) prologue() {
 	for _, name := range f.locals.hoisted {
-		f.Line("let ", f.Ident(name), f.Annotation("any"), ";")
+		f.Line("let ", f.Ident(name), f.annotation("any"), ";")
 	}
 }
 
@@ -149,7 +151,7 @@ func (f *Func) Bind(name string, value Code, source ir.Expr) {
 	case !f.locals.constant[name]:
 		f.Line(f.Variable(name).Text, " = ", value.Text, ";")
 	case f.needsAny(name, source):
-		f.Line("const ", f.Ident(name), f.Annotation("any"), " = ", value.Text, ";")
+		f.Line("const ", f.Ident(name), f.annotation("any"), " = ", value.Text, ";")
 	default:
 		f.Line("const ", f.Ident(name), " = ", value.Text, ";")
 	}
@@ -164,18 +166,4 @@ func (f *Func) needsAny(name string, source ir.Expr) bool {
 		return source.Value == nil || f.locals.compared[name]
 	}
 	return false
-}
-
-// Lend wraps the call of a helper, if that may read params of this block.
-func (f *Func) Lend(call Code) Code {
-	var params []Entry
-	for _, param := range f.Sequence.Params {
-		if name := param.Name.Text; f.Program.IsShared(f.Sequence, name) {
-			params = append(params, Entry{name, Raw(f.Ident(name))})
-		}
-	}
-	if params == nil {
-		return call
-	}
-	return Await(f.Support("lending", Object(params...), Arrow("", call)))
 }

@@ -86,7 +86,7 @@ func assertedBy(step ir.Step) ir.Expr {
 }
 
 func (w *scopeWalk) bind(inScope nameSet, step ir.Step) {
-	for _, name := range Binds(step) {
+	for _, name := range boundBy(step) {
 		w.mutable[name] = w.mutable[name] || inScope[name]
 		inScope[name] = true
 		w.bindings[name]++

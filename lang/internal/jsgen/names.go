@@ -26,8 +26,8 @@ func inIdentifier(r rune) bool {
 	return r == '_' || r == '$' || unicode.IsLetter(r) || r >= '0' && r <= '9'
 }
 
-// IsIdentifier reports whether name may follow a dot.
-func IsIdentifier(name string) bool {
+// isIdentifier reports whether name may follow a dot.
+func isIdentifier(name string) bool {
 	return name != "" && (name[0] < '0' || name[0] > '9') && !strings.ContainsFunc(name, func(r rune) bool { return !inIdentifier(r) })
 }
 
@@ -41,7 +41,7 @@ func CamelCase(name string) string {
 		}
 		out.WriteString(string(letters))
 	}
-	if !IsIdentifier(out.String()) {
+	if !isIdentifier(out.String()) {
 		return "_" + out.String()
 	}
 	return out.String()
@@ -53,8 +53,8 @@ type Names struct {
 	given map[any]string
 }
 
-// NewNames makes a set of names that avoids the reserved ones, and JavaScript's own.
-func NewNames(reserved ...string) *Names {
+// newNames makes a set of names that avoids the reserved ones, and JavaScript's own.
+func newNames(reserved ...string) *Names {
 	return &Names{taken: wordSet(strings.Join(reserved, " ")), given: map[any]string{}}
 }
 

@@ -92,8 +92,8 @@ func (p *Program) noteCalls(seq *ir.Sequence) {
 	}
 }
 
-// Binds lists the variables that a step itself sets.
-func Binds(step ir.Step) []string {
+// boundBy lists the variables that a step itself sets.
+func boundBy(step ir.Step) []string {
 	switch s := step.(type) {
 	case *ir.Let:
 		return []string{s.Name.Text}
@@ -184,13 +184,13 @@ func (f flow) step(step ir.Step, own nameSet) nameSet {
 	case *ir.Run:
 		for _, callee := range ir.Reachable(f.program.Resolver, f.program.Resolver.Resolve(f.seq.File, s.Name.Text)) {
 			for inner := range ir.AllSteps(callee.Steps, callee.Teardown) {
-				for _, name := range Binds(inner) {
+				for _, name := range boundBy(inner) {
 					own[name] = own[name] && callee.Param(name) != nil
 				}
 			}
 		}
 	}
-	for _, name := range Binds(step) {
+	for _, name := range boundBy(step) {
 		own[name] = true
 	}
 	return own

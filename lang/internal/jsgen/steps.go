@@ -23,9 +23,9 @@ func (f *Func) Steps(steps []ir.Step) {
 			f.step(step, steps[i+1:])
 		})
 		if _, loop := step.(*ir.ForEach); !written && !loop {
-			for _, name := range Binds(step) {
+			for _, name := range boundBy(step) {
 				if f.locals.constant[name] {
-					f.Line("let ", f.Ident(name), f.Annotation("any"), ";")
+					f.Line("let ", f.Ident(name), f.annotation("any"), ";")
 				}
 			}
 		}
@@ -37,9 +37,14 @@ func (f *Func) step(step ir.Step, rest []ir.Step) {
 	case *ir.Let:
 		f.Bind(s.Name.Text, f.Within(s, f.Expr(s.Value)), s.Value)
 	case *ir.If:
-		f.WithinBlock(s, func() { f.branch("if", s) })
+		f.withinBlock(s, func() { f.branch("if", s) })
 	case *ir.ForEach:
-		f.WithinBlock(s, func() { f.loop(s) })
+		f.withinBlock(s, func() { f.loop(s) })
+	case *ir.On:
+		f.Used["onPage"] = true
+		f.withinBlock(s, func() {
+			f.Block("await onPage("+f.Expr(s.Page).Text+", async (page) => {", func() { f.Steps(s.Body) }, "});")
+		})
 	case *ir.BadStep:
 		f.Refuse("this step has a syntax error")
 	default:
@@ -55,8 +60,8 @@ func (f *Func) Within(step ir.Step, code Code) Code {
 	return code
 }
 
-// WithinBlock bounds what write writes by the step's `timeout`, if it has one.
-func (f *Func) WithinBlock(step ir.Step, write func()) {
+// withinBlock bounds what write writes by the step's `timeout`, if it has one.
+func (f *Func) withinBlock(step ir.Step, write func()) {
 	limit := step.Info().Options.Get("timeout")
 	if limit == nil {
 		write()
@@ -64,6 +69,21 @@ func (f *Func) WithinBlock(step ir.Step, write func()) {
 	}
 	f.Used["within"] = true
 	f.Block("await within("+f.Expr(limit).Text+", async () => {", write, "});")
+}
+
+// WaitUntil writes a wait that calls holds until it gives true, with the step's body before each try.
+func (f *Func) WaitUntil(s *ir.WaitUntil, holds Code, options []Entry) {
+	if len(s.Body) == 0 {
+		f.Bind("", Await(f.Support("waitUntil", WithOptions(options, holds)...)), nil)
+		return
+	}
+	f.Used["waitUntil"] = true
+	f.Block("await waitUntil("+holds.Text+", {", func() {
+		for _, option := range options {
+			f.Line(option.Key, ": ", option.Value.Text, ",")
+		}
+		f.Block("before: async () => {", func() { f.Steps(s.Body) }, "},")
+	}, "});")
 }
 
 func (f *Func) branch(keyword string, s *ir.If) {

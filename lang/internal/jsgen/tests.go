@@ -7,13 +7,13 @@ import (
 	"seq/lang/ir"
 )
 
-// NoEquivalent is the code of a step that cannot be exported.
-const NoEquivalent diag.Code = "no-equivalent"
+// codeNoEquivalent is the code of a step that cannot be exported.
+const codeNoEquivalent diag.Code = "no-equivalent"
 
 // Diagnostic reports a refusal of the export to a library: as an error, or with partial as a warning.
 func (r Refusal) Diagnostic(library string, partial bool) diag.Diagnostic {
 	d := diag.Diagnostic{
-		Source: r.Source, Span: r.Span, Severity: diag.Error, Code: NoEquivalent,
+		Source: r.Source, Span: r.Span, Severity: diag.Error, Code: codeNoEquivalent,
 		Message: "cannot export to " + library + ": " + r.Why, Advice: "Change the step, or pass --partial to write code that throws in its place.",
 	}
 	if partial {
@@ -55,8 +55,8 @@ func (p *Program) Sources() []SourceFile {
 	return sources
 }
 
-// TestParam writes the statement by which a test takes one of its inputs.
-func (f *Func) TestParam(param *ir.Param) {
+// testParam writes the statement by which a test takes one of its inputs.
+func (f *Func) testParam(param *ir.Param) {
 	var options []Entry
 	if param.Type.Text != "" {
 		options = append(options, Entry{"type", String(param.Type.Text)})
@@ -72,7 +72,7 @@ func (f *Func) TestParam(param *ir.Param) {
 	if param.Secret {
 		function = "secret"
 	}
-	if f.Rebinds(param.Name.Text) {
+	if f.rebinds(param.Name.Text) {
 		keyword = "let "
 	}
 	f.Line(keyword, f.Ident(param.Name.Text), " = ", f.Support(function, WithOptions(options, String(param.Name.Text))...).Text, ";")

@@ -107,7 +107,7 @@ func (p *Program) variableType(v variable) *schema.Type {
 			found = either(found, p.paramType(seq, param))
 		}
 		for step := range ir.AllSteps(seq.Steps, seq.Teardown) {
-			if slices.Contains(Binds(step), v.name) {
+			if slices.Contains(boundBy(step), v.name) {
 				found = either(found, p.boundType(seq, step, v.name))
 			}
 		}

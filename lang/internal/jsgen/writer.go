@@ -1,6 +1,7 @@
 package jsgen
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -45,6 +46,13 @@ func (w *Writer) Comment(text string) {
 	}
 	for _, line := range Lines(text) {
 		w.Line(strings.TrimRight("// "+line, " "))
+	}
+}
+
+// Import writes an import of the names, sorted and each once, if there are any.
+func (w *Writer) Import(names []string, from string) {
+	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > 0 {
+		w.Line("import { ", strings.Join(names, ", "), " } from ", String(from).Text, ";")
 	}
 }
 
