@@ -16,14 +16,7 @@ const mostCalls = 200
 
 type ownFile struct{}
 
-func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence {
-	for _, sequence := range from.Sequences {
-		if sequence.Name.Text == name {
-			return sequence
-		}
-	}
-	return nil
-}
+func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence { return from.Named(name) }
 
 func (sc *Scope) resolve(name ir.Name) (*ir.Sequence, error) {
 	if sequence := sc.session.options.Resolver.Resolve(sc.frame.sequence.File, name.Text); sequence != nil {

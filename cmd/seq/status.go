@@ -27,7 +27,7 @@ func (commands) Status() command {
 			}
 			inForce, err := rules.parse()
 			if err == nil {
-				inForce, err = suite.PolicyOf(workspace.NewLoader(stdlib.Schemas()).Open("seq.toml").Workspace, inForce)
+				inForce, err = suite.PolicyOf(workspace.NewLoader(stdlib.Schemas()).Open(workspace.ConfigName).Workspace, inForce)
 			}
 			if err != nil {
 				return c.refuse(err)

@@ -336,3 +336,12 @@ func (t *Tab) Fetch(ctx context.Context, method, address string, headers map[str
 	return Fetched{}, afterInput(ctx, fault.New(fault.RequestFailed, "%s %s failed in the page: %s", method, address, reply.Failure).
 		WithNext("See that the server runs, and that the page (%s) may send to it. Without `destination`, seq itself sends it.", t.URL()))
 }
+
+// ForgetResponses counts every response that has come as taken.
+func (t *Tab) ForgetResponses() {
+	t.locked(func() {
+		for _, x := range t.network.exchanges {
+			x.taken = x.Status != 0
+		}
+	})
+}

@@ -107,7 +107,7 @@ const DefaultOutput = ".seq-results"
 
 // outputFolder is where runs leave screenshots and downloads: beside seq.toml, or else in the current folder.
 func outputFolder(space *workspace.Workspace) string {
-	if exists(filepath.Join(space.Root, "seq.toml")) {
+	if exists(filepath.Join(space.Root, workspace.ConfigName)) {
 		return filepath.Join(space.Root, DefaultOutput)
 	}
 	return DefaultOutput

@@ -16,7 +16,7 @@ import (
 
 // Inputs lists, as absolute paths, the files whose change could change a case's outcome.
 func (c *Case) Inputs(loader *workspace.Loader) []string {
-	paths := []string{filepath.Join(c.Workspace.Root, "seq.toml")}
+	paths := []string{filepath.Join(c.Workspace.Root, workspace.ConfigName)}
 	add := func(from *ir.File, e ir.Expr) {
 		ir.Inspect(e, func(e ir.Expr) bool {
 			if path, ok := ir.Text(e); ok {

@@ -19,14 +19,7 @@ import (
 // ownFile resolves names within one file.
 type ownFile struct{}
 
-func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence {
-	for _, seq := range from.Sequences {
-		if seq.Name.Text == name {
-			return seq
-		}
-	}
-	return nil
-}
+func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence { return from.Named(name) }
 
 func parse(t *testing.T, text string) *ir.File {
 	t.Helper()

@@ -25,14 +25,7 @@ func parse(t *testing.T, text string) *ir.File {
 // ownFile resolves names within one file.
 type ownFile struct{}
 
-func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence {
-	for _, s := range from.Sequences {
-		if s.Name.Text == name {
-			return s
-		}
-	}
-	return nil
-}
+func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence { return from.Named(name) }
 
 func export(t *testing.T, text string) []seqjson.Document {
 	t.Helper()

@@ -19,6 +19,9 @@ import (
 	"seq/lang/workspace"
 )
 
+// longestValue is how many characters of a value are shown.
+const longestValue = 40_000
+
 // Console carries out what is typed at the pauses of one run after another.
 type Console struct {
 	Out         io.Writer
@@ -91,7 +94,7 @@ func (c *Console) PrintStep(step *interp.StepResult) {
 	}
 	c.printf("%s%s %s\n", margin, symbol, diag.Printable(step.Text))
 	if step.Value != nil {
-		c.printf("%s  = %s\n", margin, printable(shorten(value.Text(step.Value))))
+		c.printf("%s  = %s\n", margin, printable(diag.Clip(value.Text(step.Value), longestValue)))
 	}
 	for _, line := range step.Logs {
 		c.printf("%s  log: %s\n", margin, printable(line))
@@ -99,14 +102,6 @@ func (c *Console) PrintStep(step *interp.StepResult) {
 	for _, file := range step.Files {
 		c.printf("%s  %s: %s\n", margin, file.Label, diag.Printable(file.Path))
 	}
-}
-
-func shorten(text string) string {
-	const most = 40_000
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
 }
 
 // Explain words an error of Execute or of a pause, with secrets masked.
@@ -125,8 +120,8 @@ func (c *Console) Explain(pause *live.Pause, err error) string {
 	return live.FailureOf(err, pause.Mask).Describe(c.Style)
 }
 
-// Announce says where and why a run has paused.
-func (c *Console) Announce(pause *live.Pause) {
+// announce says where and why a run has paused.
+func (c *Console) announce(pause *live.Pause) {
 	switch pause.Reason {
 	case live.AtFailure:
 		c.printf("%s", report.FailureOf(pause.Failure, pause.Mask).Describe(c.Style))

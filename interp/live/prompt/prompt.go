@@ -63,7 +63,7 @@ func (p *Prompt) Play(ctx context.Context, sequence *ir.Sequence, options interp
 	run := live.Start(ctx, sequence, options, plan)
 	for pause := p.await(run); pause != nil; pause = p.await(run) {
 		shows = true
-		p.Announce(pause)
+		p.announce(pause)
 		for run.State().Pause == pause {
 			p.turn(ctx, run, pause)
 		}
