@@ -86,8 +86,9 @@ func TestWhatHasNoEquivalentIsRefusedByName(t *testing.T) {
 		`click "#a", handleModals: true`:  "handleModals",
 		`emulate network: "slow-3g"`:      "network",
 		`browser other, profile: "saved"`: "profile",
+		"run listens":                     "`socket`",
 	} {
-		text := "sequence s {\n  " + step + "\n  goto \"/\"\n}"
+		text := "sequence s {\n  " + step + "\n  goto \"/\"\n}\nhelper listens {\n  socket \"/sync\"\n}"
 		files, found := export(t, text, false)
 		if len(files) > 0 || len(found) != 1 || found[0].Severity != diag.Error || !strings.Contains(found[0].Message, named) || found[0].Source.Line(found[0].Span.Start) != 2 {
 			t.Errorf("%s gives %d files and %+v", step, len(files), found)

@@ -45,6 +45,12 @@ func (f *Func) step(step ir.Step, rest []ir.Step) {
 		f.withinBlock(s, func() {
 			f.Block("await onPage("+f.Expr(s.Page).Text+", async (page) => {", func() { f.Steps(s.Body) }, "});")
 		})
+	case *ir.Run:
+		if callee := f.Program.Resolver.Resolve(f.Sequence.File, s.Name.Text); callee != nil && callee.Helper && len(callee.Browsers)+len(callee.Sockets) > 0 {
+			f.Refuse("the helper %q declares a `browser` or a `socket`, which only an exported test can; declare it in the sequence", s.Name.Text)
+			return
+		}
+		f.Target.Step(step, rest)
 	case *ir.BadStep:
 		f.Refuse("this step has a syntax error")
 	default:
