@@ -56,7 +56,7 @@ func Order(op string, left, right value.Value) (bool, error) {
 	b, bIsNumber := right.(float64)
 	x, xIsText := left.(string)
 	y, yIsText := right.(string)
-	if !(aIsNumber && bIsNumber || xIsText && yIsText) {
+	if alike := aIsNumber && bIsNumber || xIsText && yIsText; !alike {
 		return false, mismatch(op, left, right).WithNext("Compare two numbers or two strings; number(…) reads one from a text.")
 	}
 	order := cmp.Or(cmp.Compare(a, b), cmp.Compare(x, y))

@@ -215,7 +215,7 @@ func (l *look) binary(e *ir.Binary) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.Contains("+-*/%", op) {
+	if strings.ContainsAny(op, "+-*/%") {
 		return arithmetic(op, left, right)
 	}
 	left, right = l.session.urls.rebaseCompared(e.Left, left, e.Right), l.session.urls.rebaseCompared(e.Right, right, e.Left)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -102,7 +103,7 @@ func (p *fakePage) Spent() (app, waiting time.Duration)               { return 0
 func (w *world) tools(t *testing.T) *interp.Toolbox {
 	var tools []interp.Tool
 	for _, tool := range stdlib.Tools() {
-		if strings.Contains(" fail skip log wait assert ", " "+tool.Name+" ") {
+		if slices.Contains([]string{"fail", "skip", "log", "wait", "assert"}, tool.Name) {
 			tools = append(tools, tool)
 		}
 	}

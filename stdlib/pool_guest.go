@@ -13,7 +13,7 @@ import (
 	"seq/interp/policy"
 )
 
-// AutoConnect, as PoolOptions.Connect, means the one running browser that has remote debugging on.
+// AutoConnect is the PoolOptions.Connect that means the one running browser that has remote debugging on.
 const AutoConnect = "auto"
 
 // guarded puts a context that the run has made under the policy and, in a shared browser, under the leases.

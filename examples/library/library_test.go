@@ -131,7 +131,8 @@ func Example_languageServer() {
 	for replies := bufio.NewReader(editor); ; {
 		var length int
 		if _, err := fmt.Fscanf(replies, "Content-Length: %d\r\n\r\n", &length); err != nil {
-			log.Fatal(err)
+			fmt.Println(err)
+			return
 		}
 		if reply, _ := io.ReadAll(io.LimitReader(replies, int64(length))); strings.Contains(string(reply), `"id":2`) {
 			fmt.Println(strings.Contains(string(reply), "Gives the newest mail to an address."))

@@ -27,7 +27,7 @@ func asHTML(r *Report) ([]byte, error) {
 	hash := sha256.Sum256([]byte(pageScript))
 	var out bytes.Buffer
 	err = page.Execute(&out, map[string]any{
-		"Title":  r.Summary.Counts.String(),
+		"Title":  r.Summary.String(),
 		"Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
 		"Style":  template.CSS(pageStyle),
 		"Script": template.JS(pageScript),

@@ -163,7 +163,7 @@ func (t *Terminal) Summary(r *Report) {
 		ink = diag.Red
 	}
 	var out strings.Builder
-	out.WriteString("\n" + t.Style.Paint(ink, r.Summary.Counts.String()) + " in " + duration(r.DurationMs))
+	out.WriteString("\n" + t.Style.Paint(ink, r.Summary.String()) + " in " + duration(r.DurationMs))
 	if r.Shard != nil {
 		fmt.Fprintf(&out, ", shard %d/%d", r.Shard.Index, r.Shard.Total)
 	}
