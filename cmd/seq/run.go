@@ -192,7 +192,10 @@ func (r *runCommand) carryOut(ctx context.Context, p plan) int {
 			terminal.Ended(record, event.Outcome.Given)
 		}
 	}
+	// Driving is mostly waiting, and threads with nothing to do spin on the cores that the browser needs.
+	threads := runtime.GOMAXPROCS(min(max(min(runner.Jobs, len(p.cases))/2, 1), runtime.GOMAXPROCS(0)))
 	runner.Run(ctx, p.cases)
+	runtime.GOMAXPROCS(threads)
 	finished := collector.Finish()
 	if r.pool.Unavailable() == nil {
 		terminal.Summary(finished)

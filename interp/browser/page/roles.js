@@ -245,7 +245,7 @@ function findByRole(scope, link) {
   return selectDeep(scope, memo(roleCandidatesCSS, role)).filter((el) => {
     if (roleOf(el) !== role || (link.level && levelOf(el) !== link.level)) return false;
     if (!wanted.every(([state, value]) => ariaStateOf(el, state) === value)) return false;
-    if (!includeHidden && isAriaHidden(el)) return false;
-    return !test || test(accessibleName(el, includeHidden));
+    // The name rules out most candidates, and spares them the second question.
+    return (!test || test(accessibleName(el, includeHidden))) && (includeHidden || !isAriaHidden(el));
   });
 }
