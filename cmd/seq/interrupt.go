@@ -26,7 +26,7 @@ func interruptible(c console) (context.Context, func()) {
 				os.Exit(exitCancelled)
 			}
 			cancel()
-			c.notef("\nStopping: teardown runs now. Interrupt again to end at once.\n")
+			c.notef("\nStopping, and tidying up. Interrupt again to end at once.\n")
 		}
 	}()
 	return ctx, func() {

@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"seq/interp/fault"
 	"seq/interp/locator"
 )
 
 // maxDocuments bounds a walk through frames, which a page may nest without end.
-const maxDocuments = 50
+const maxDocuments = 100
 
 // Document is what the tab or one of its frames shows, until it navigates.
 type Document struct {
@@ -123,9 +124,14 @@ func (d Document) enter(ctx context.Context, element frameElement) (inner Docume
 func refPrefixInside(ref string) string { return strings.Replace(ref, "e", "f", 1) + ":" }
 
 // WithFrames returns the document, then those of the visible frames in it at any depth.
+// If they are too many, it returns those so far with an error.
 func (d Document) WithFrames(ctx context.Context) ([]Document, error) {
 	documents := []Document{d}
-	for i := 0; i < len(documents) && len(documents) < maxDocuments; i++ {
+	for i := 0; i < len(documents); i++ {
+		// A look at only some of them would pass for one at all.
+		if len(documents) > maxDocuments {
+			return documents, fault.New(fault.Limit, "the page shows more than %d documents in its frames", maxDocuments).WithNext("Give the step a target.")
+		}
 		var elements []frameElement
 		if err := documents[i].Call(ctx, inspectScript(), "visibleFrames", &elements); err != nil {
 			return nil, err

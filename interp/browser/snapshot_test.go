@@ -77,3 +77,9 @@ func TestCutSnapshotKeepsOverlaysAndWhatIsInView(t *testing.T) {
 		}
 	}
 }
+
+func TestTooManyFramesAreNotPassedOver(t *testing.T) {
+	tab := browsertest.Show(t, strings.Repeat(`<iframe width=9 height=9></iframe>`, 101))
+	_, err := tab.Snapshot(browsertest.Deadline(t), browser.SnapshotOptions{})
+	wantFault(t, err, fault.Limit, "more than 100 documents")
+}
