@@ -135,7 +135,8 @@ func (m Match) String() string {
 	return quote(m.Text)
 }
 
+var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "{{", `\{\{`)
+
 func quote(text string) string {
-	escapes := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "{{", `\{\{`)
 	return `"` + escapes.Replace(text) + `"`
 }

@@ -129,9 +129,11 @@ func (p Policy) CheckPage(address string) error {
 	return nil
 }
 
+var withoutBreaks = strings.NewReplacer("\t", "", "\n", "", "\r", "")
+
 // normal drops what a browser passes over in an address, so that both read the same one.
 func normal(address string) string {
-	return strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
+	return withoutBreaks.Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
 }
 
 func schemeOf(address string) string {

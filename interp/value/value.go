@@ -142,8 +142,10 @@ func ParseNumber(text string) (float64, bool) {
 	return n, err == nil && !math.IsInf(n, 0) && !math.IsNaN(n)
 }
 
+var withoutInvisibles = strings.NewReplacer("\u200b", "", "\u00ad", "")
+
 // Collapse trims a text and makes each run of white space one space, as `text of` does.
 func Collapse(text string) string {
-	text = strings.NewReplacer("\u200b", "", "\u00ad", "").Replace(text)
+	text = withoutInvisibles.Replace(text)
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }), " ")
 }
