@@ -109,11 +109,16 @@ type sabotagedLink struct {
 	*saboteur
 }
 
-func (l sabotagedLink) Write(message []byte) error {
-	if message = l.pass(l.Transport, message); message == nil {
-		return nil
+func (l sabotagedLink) Write(messages ...[]byte) error {
+	for _, message := range messages {
+		if message = l.pass(l.Transport, message); message == nil {
+			continue
+		}
+		if err := l.Transport.Write(message); err != nil {
+			return err
+		}
 	}
-	return l.Transport.Write(message)
+	return nil
 }
 
 func (l sabotagedLink) Read() ([]byte, error) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"seq/interp/browser/internal/cdp"
 	"seq/interp/fault"
 	"seq/interp/locator"
 )
@@ -50,6 +51,8 @@ type inputState struct {
 	// attempt numbers the tries at an action, and heard is what the page has reported of the newest.
 	attempt int
 	heard   reports
+	// ahead is the question that waits for a report of the input in flight.
+	ahead *question
 	// mouse is where the pointer is, or nil if it has not been moved.
 	mouse   *Point
 	buttons int
@@ -78,6 +81,7 @@ var reportNames = map[string]reports{
 func (t *Tab) noteReport(payload string) {
 	if id, word, _ := strings.Cut(payload, " "); id == strconv.Itoa(t.attempt) {
 		t.heard |= reportNames[word]
+		t.ahead.sendIfCued(t.heard)
 	}
 }
 
@@ -131,6 +135,8 @@ type action struct {
 	sent bool
 	// unsent counts the keys that are still to be typed.
 	unsent int
+	// asked is the call that looks for proof, if it went out ahead.
+	asked *cdp.Call
 	// wary is set after a miss.
 	wary bool
 }
@@ -157,6 +163,7 @@ func (t *Tab) act(ctx context.Context, target Target, try func(a *action) error)
 
 func (a *action) newAttempt() {
 	a.disarm()
+	a.asked = nil
 	a.tab.locked(func() {
 		a.tab.attempt++
 		a.id, a.tab.heard = a.tab.attempt, 0

@@ -37,7 +37,7 @@ func textPlan(text string, options FieldOptions) plan {
 // Fill replaces a field's content in one insertion. With no text it empties the field.
 func (t *Tab) Fill(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
 	return t.setField(ctx, target, textPlan(text, options), options, func(a *action) error {
-		return a.send(proto.InputInsertText{Text: text})
+		return a.sendAndAsk(question{cue: aimed, function: "readField", args: []any{a.id, true}}, proto.InputInsertText{Text: text})
 	})
 }
 

@@ -105,7 +105,7 @@ func switches(options LaunchOptions, root bool) []string {
 		args = append(args, "--window-size=1290,860") // Room for the usual viewport, which a smaller window would cut off.
 	}
 	if !options.Headed && runtime.GOOS == "linux" {
-		args = append(args, "--in-process-gpu")
+		args = append(args, "--in-process-gpu", "--no-unsandboxed-zygote") // The latter is there to start the GPU process.
 	}
 	if process.SharedMemoryIsSmall() {
 		args = append(args, "--disable-dev-shm-usage")

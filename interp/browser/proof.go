@@ -32,6 +32,31 @@ func (a *action) send(events ...proto.Request) error {
 	return a.tab.dispatch(a.ctx, events...)
 }
 
+// question is the call that looks for proof after input. It may go out before the input is acknowledged,
+// on a cue that the page reports from the input's last task: the page takes it only when that task is over.
+type question struct {
+	cue      reports
+	world    *world
+	function string
+	args     []any
+	call     *cdp.Call
+}
+
+func (q *question) sendIfCued(heard reports) {
+	if q != nil && q.call == nil && heard&q.cue != 0 {
+		q.call = q.world.send(q.function, q.args...)
+	}
+}
+
+// sendAndAsk is send, with the call that callArmed is about to make sent ahead on its cue.
+func (a *action) sendAndAsk(q question, events ...proto.Request) error {
+	q.world = a.way.world
+	a.tab.locked(func() { a.tab.ahead = &q })
+	err := a.send(events...)
+	a.tab.locked(func() { a.tab.ahead, a.asked = nil, q.call })
+	return err
+}
+
 func (t *Tab) dispatch(ctx context.Context, events ...proto.Request) error {
 	if err := t.usable(ctx); err != nil {
 		return err
@@ -98,6 +123,10 @@ func (a *action) callArmed(result any, function string, args ...any) error {
 		}
 	}
 	a.armed = nil
+	if asked := a.asked; asked != nil {
+		a.asked = nil
+		return target.collect(a.ctx, asked, result)
+	}
 	return target.call(a.ctx, function, result, args...)
 }
 

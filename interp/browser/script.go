@@ -14,8 +14,9 @@ const (
 	worldName = "seq"
 	// bindingName is the function by which the page script reports; see page/bridge.js.
 	bindingName = "seqReport"
-	// entryPoint gives undefined in a world that lacks the page script.
-	entryPoint = `(...args) => globalThis.seqPage?.invoke?.(...args)`
+	// entryPoint gives undefined in a world that lacks the page script. A call and its answer each travel
+	// as one JSON text, since the browser compiles every argument as a script and walks every object that it returns.
+	entryPoint = `(call) => globalThis.seqPage?.invoke?.(...JSON.parse(call))`
 )
 
 // Call calls a top-level function of a script, or with nil of the page script, in the top
@@ -82,17 +83,48 @@ type argument struct {
 	Value any `json:"value"`
 }
 
-// pageReply is what seqPage.invoke gives.
-type pageReply struct {
-	Result struct {
-		Value *struct {
-			Value   json.RawMessage
-			Error   *struct{ Name, Message string }
-			Frames  int
-			Missing bool
-		}
+// jsonText is a value that is encoded as a string of JSON.
+type jsonText struct{ value any }
+
+func (j jsonText) MarshalText() ([]byte, error) { return json.Marshal(j.value) }
+
+func (j *jsonText) UnmarshalText(text []byte) error { return json.Unmarshal(text, j.value) }
+
+// pageAnswer is what seqPage.invoke gives.
+type pageAnswer struct {
+	Value   json.RawMessage
+	Error   *struct{ Name, Message string }
+	Frames  int
+	Missing bool
+}
+
+// ask makes a call of seqPage.invoke. The answer is nil in a world that lacks the page script.
+func (w *world) ask(ctx context.Context, call functionCall) (*pageAnswer, error) {
+	if err := w.session.tab.usable(ctx); err != nil {
+		return nil, err
 	}
-	ExceptionDetails *proto.RuntimeExceptionDetails
+	return w.answerTo(ctx, w.session.Send(call))
+}
+
+// collect waits for a call that send started.
+func (w *world) collect(ctx context.Context, call *cdp.Call, result any) error {
+	answer, err := w.answerTo(ctx, call)
+	if err != nil {
+		return err
+	}
+	return w.decode(answer, result)
+}
+
+func (w *world) answerTo(ctx context.Context, call *cdp.Call) (answer *pageAnswer, err error) {
+	var reply struct {
+		Result           struct{ Value jsonText }
+		ExceptionDetails *proto.RuntimeExceptionDetails
+	}
+	reply.Result.Value = jsonText{&answer}
+	if err = w.session.tab.await(ctx, &reply, call); err == nil && reply.ExceptionDetails != nil {
+		err = fault.New(fault.ToolFailed, "a script failed in the page: %s", exceptionText(reply.ExceptionDetails))
+	}
+	return answer, err
 }
 
 // call calls a function of the page script. It fails with errReplaced if the document has gone.
@@ -111,26 +143,23 @@ func (w *world) invocation(script *Script, function string, args []any) function
 		name = script.Name
 	}
 	return functionCall{
-		Declaration: entryPoint, World: w.uniqueID, ReturnByValue: true, AwaitPromise: true,
-		Arguments: []argument{{name}, {function}, {append([]any{}, args...)}},
+		Declaration: entryPoint, World: w.uniqueID, AwaitPromise: true,
+		Arguments: []argument{{jsonText{[]any{name, function, append([]any{}, args...)}}}},
 	}
 }
 
 func (w *world) callScript(ctx context.Context, script *Script, function string, result any, args ...any) error {
 	// The page script and then the other script may each have to be loaded first.
 	for range 3 {
-		var reply pageReply
-		err := w.session.tab.call(ctx, w.session, w.invocation(script, function, args), &reply)
-		switch answer := reply.Result.Value; {
+		answer, err := w.ask(ctx, w.invocation(script, function, args))
+		switch {
 		case err != nil:
-		case reply.ExceptionDetails != nil:
-			err = fault.New(fault.ToolFailed, "%s failed in the page: %s", function, exceptionText(reply.ExceptionDetails))
 		case answer == nil:
 			err = w.load(ctx, pageScript())
 		case answer.Missing && script != nil:
 			err = w.load(ctx, script.loader())
 		default:
-			return w.decode(reply, result)
+			return w.decode(answer, result)
 		}
 		if err != nil {
 			return err
@@ -139,10 +168,10 @@ func (w *world) callScript(ctx context.Context, script *Script, function string,
 	return fault.New(fault.ToolFailed, "the script that holds %s does not load in this page", function)
 }
 
-func (w *world) decode(reply pageReply, result any) error {
-	answer, t := reply.Result.Value, w.session.tab
+func (w *world) decode(answer *pageAnswer, result any) error {
+	t := w.session.tab
 	if answer == nil {
-		return nil
+		return explain(context.Background(), errReplaced)
 	}
 	t.locked(func() { t.stats.Frames += answer.Frames })
 	if answer.Error != nil {

@@ -105,14 +105,14 @@ func (a *action) armChooser(f *frame, input proto.DOMBackendNodeID, p plan) erro
 	defer w.release(node.Object.ObjectID)
 	a.newAttempt()
 	a.way.world, a.before[f] = w, t.navigationOf(f)
-	var reply pageReply
-	if err := t.call(a.ctx, w.session, functionCall{
+	answer, err := w.ask(a.ctx, functionCall{
 		Declaration: `function (plan) { return seqPage.invoke('', 'armUpload', [this, plan]) }`, Object: string(node.Object.ObjectID),
-		Arguments: []argument{{a.stamped(p)}}, ReturnByValue: true, AwaitPromise: true,
-	}, &reply); err != nil {
+		Arguments: []argument{{a.stamped(p)}}, AwaitPromise: true,
+	})
+	if err != nil {
 		return err
 	}
-	return w.decode(reply, nil)
+	return w.decode(answer, nil)
 }
 
 func (a *action) giveFiles(paths []string) error {

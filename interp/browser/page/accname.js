@@ -11,8 +11,18 @@
 
 /** The name of el, with white space collapsed. @param {Element} el @param {boolean} [withHidden] */
 function accessibleName(el, withHidden = false) {
-  if (roleHas(roleOf(el), 'nameless')) return '';
-  return inOneLookup(() => collapseSpace(textAlternative(el, { target: el, seen: new Set(), withHidden, via: 'content' })));
+  const role = roleOf(el);
+  if (roleHas(role, 'nameless')) return '';
+  return inOneLookup(() => collapseSpace(plainName(el, role) || textAlternative(el, { target: el, seen: new Set(), withHidden, via: 'content' })));
+}
+
+/** The name of a button, link or cell that has only its own text to be named by, as most have; else ''. @param {Element} el @param {string} role */
+function plainName(el, role) {
+  const isPlainKind = el instanceof HTMLButtonElement ? labelsOf(el).length === 0 : el instanceof HTMLAnchorElement || el instanceof HTMLTableCellElement;
+  if (!isPlainKind || !roleHas(role, 'namedByContent') || el.firstElementChild) return '';
+  if (el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby') || el.hasAttribute('aria-owns')) return '';
+  const [before, after] = generatedStylesOf(el);
+  return (generatedText(before) + el.textContent + generatedText(after)).trim();
 }
 
 /** @param {Element} el @param {NameWalk} walk @returns {string} */
@@ -118,7 +128,8 @@ function captionText(el, tag, walk) {
 
 /** @param {Element} el @param {NameWalk} walk */
 function contentText(el, walk) {
-  let text = generatedText(el, '::before');
+  const [before, after] = generatedStylesOf(el);
+  let text = generatedText(before);
   for (const child of composedChildren(el).concat(referencedBy(el, 'aria-owns'))) {
     if (child instanceof Text) {
       text += child.data;
@@ -127,13 +138,22 @@ function contentText(el, walk) {
       text += tagOf(child) === 'br' || getComputedStyle(child).display !== 'inline' ? ` ${part} ` : part;
     }
   }
-  return text + generatedText(el, '::after');
+  return text + generatedText(after);
 }
 
-/** The text that CSS puts before or after el, or the alternative given for it after a slash. @param {Element} el @param {string} pseudo */
-function generatedText(el, pseudo) {
-  const style = getComputedStyle(el, pseudo);
-  const content = style.content;
+/** Computed styles are live, and cost more to get than to read. @type {WeakMap<Element, CSSStyleDeclaration[]>} */
+const generatedStyles = new WeakMap();
+
+/** The styles of el's ::before and ::after. @param {Element} el */
+function generatedStylesOf(el) {
+  let styles = generatedStyles.get(el);
+  if (!styles) generatedStyles.set(el, (styles = [getComputedStyle(el, '::before'), getComputedStyle(el, '::after')]));
+  return styles;
+}
+
+/** The text that CSS puts before or after an element, or the alternative given for it after a slash. @param {CSSStyleDeclaration} style */
+function generatedText(style) {
+  const content = style.getPropertyValue('content');
   if (!content || content === 'none' || content === 'normal' || style.display === 'none' || style.visibility === 'hidden') return '';
   let text = '';
   for (const [token, quoted] of content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"((?:\\.|[^"\\])*)"|\//gs)) {

@@ -18,25 +18,27 @@ function installPage(functions) {
   isolated.seqPage = { document, invoke, functions, scripts: Object.create(null) };
   installGuard();
   observeDocument();
+  listenToWatcher();
   requestAnimationFrame(() => {
     hasDrawn = true;
   });
 }
 
 /**
- * Calls a function for Go, and wraps its outcome.
+ * Calls a function for Go, and gives its outcome as JSON.
  * @param {string} script The name of a script loaded on demand, or '' for the page script.
  * @param {string} name
  * @param {unknown[]} args
  */
 async function invoke(script, name, args) {
   const functions = script ? isolated.seqPage?.scripts[script] : isolated.seqPage?.functions;
-  if (!functions) return { missing: true };
+  if (!functions) return JSON.stringify({ missing: true });
   const before = framesAwaited;
   try {
-    return { value: await functions[name](...args), frames: framesAwaited - before };
+    return JSON.stringify({ value: await functions[name](...args), frames: framesAwaited - before });
   } catch (error) {
-    return { error: error instanceof Error ? { name: error.name, message: error.message } : { name: 'Error', message: String(error) } };
+    const failure = error instanceof Error ? error : new Error(String(error));
+    return JSON.stringify({ error: { name: failure.name, message: failure.message } });
   }
 }
 

@@ -69,7 +69,12 @@ const GUARD_GRACE_MS = 1000;
 /** @type {Attempt | null} */
 let attempt = null;
 
+/** @type {WeakRef<Element> | null} */
+let guardedRoot = null;
+
 function installGuard() {
+  const root = prop(document, 'documentElement');
+  guardedRoot = root && new WeakRef(root);
   for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, 'pointermove', 'wheel', 'dragstart', 'drop']) {
     addEventListener(type, guard, { capture: true, passive: isPassive(type) });
   }
@@ -83,7 +88,8 @@ function isPassive(type) {
 /** @param {Plan} plan @param {Links | null} links @param {Element | null} target @param {Element[] | null} surfaces */
 function arm(plan, links, target, surfaces) {
   disarm();
-  installGuard(); // document.open() drops every listener.
+  // document.open() drops every listener, and the root element with them.
+  if (guardedRoot?.deref() !== prop(document, 'documentElement')) installGuard();
   markAction();
   attempt = {
     plan, links, target, surfaces,
@@ -102,7 +108,7 @@ function arm(plan, links, target, surfaces) {
 
 function disarm() {
   if (!attempt) return;
-  attempt.listeners.abort();
+  attempt.listeners.abort(null); // Without a reason it would build an exception, stack and all.
   attempt.state = 'over';
 }
 

@@ -183,7 +183,7 @@ async function conclude(id) {
   }
   if (!isProved(current) && (await hasOtherProof(current))) note(current, 'delivered');
   if (isProved(current)) await awaitFreshWork();
-  disarm();
+  if (current === attempt) disarm(); // Behind a dialog, this call may have outlived its step.
   return isProved(current) ? {} : failureOf(current);
 }
 

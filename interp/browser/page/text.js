@@ -137,8 +137,14 @@ function labelTextsOf(el) {
 /** @param {ParentNode} scope @param {Match} match */
 function findByLabel(scope, match) {
   const test = textTest(match);
-  const labelled = '[aria-labelledby], [aria-label], button, input, meter, output, progress, select, textarea';
-  return selectDeep(scope, labelled).filter((el) => labelTextsOf(el).some(test));
+  const isLabelled = (/** @type {Element} */ el) => labelTextsOf(el).some(test);
+  return memo(treesUnder, scope).flatMap((tree) => {
+    // In a whole tree, starting from the labels spares a look at each control that has none.
+    const candidates =
+      tree instanceof Element ? selectNative(tree, '*') : new Set([...selectNative(tree, '[aria-labelledby], [aria-label]'), ...memo(indexLabels, tree).keys()]);
+    const found = [...candidates].filter(isLabelled);
+    return found.length > 1 ? inDocumentOrder(found) : found;
+  });
 }
 
 /** @param {ParentNode} scope @param {string} name @param {Match} match */

@@ -19,21 +19,24 @@ let actedOn = false;
 /** The numbers taken at the last mark, where no watcher sees all. @type {{timer: number, frame: number} | null} */
 let markedNumbers = null;
 
+let watcherAnswer = '';
+
+function listenToWatcher() {
+  performance.addEventListener('seq:answer', (event) => {
+    watcherAnswer = String(/** @type {CustomEvent} */ (event).detail);
+  });
+}
+
 /**
  * Asks the watcher, through events on an object that the two worlds share.
  * @param {'state' | 'mark' | 'await' | 'settled'} question
  * @returns {Work | null} null without a watcher.
  */
 function askWatcher(question) {
-  let answer = '';
-  const listen = (/** @type {Event} */ event) => {
-    answer = String(/** @type {CustomEvent} */ (event).detail);
-  };
-  performance.addEventListener('seq:answer', listen);
+  watcherAnswer = '';
   performance.dispatchEvent(new CustomEvent('seq:ask', { detail: question }));
-  performance.removeEventListener('seq:answer', listen);
-  if (!answer) return null;
-  const [owed, fresh, freshTasks, frames, owedFrames, inBackground, late] = answer.split(' ').map(Number);
+  if (!watcherAnswer) return null;
+  const [owed, fresh, freshTasks, frames, owedFrames, inBackground, late] = watcherAnswer.split(' ').map(Number);
   return { owed, fresh, freshTasks, frames, owedFrames, inBackground: inBackground > 0, late: late > 0 };
 }
 
@@ -86,7 +89,9 @@ async function awaitFreshWork() {
 /** Returns once the script that opened a dialog has run on. */
 async function afterAnswer() {
   actedOn = true;
-  await awaitFreshWork();
+  // The step that met the dialog may have left a call behind it, which has set a new mark since.
+  const { fresh, owed } = pendingWork();
+  if (fresh > 0 || owed > 0) await nextFrameAndTimers();
 }
 
 /** Waits until nothing is owed, or until the deadline. @param {number} deadline @returns {Promise<void>} */

@@ -153,11 +153,9 @@ func (c *Conn) writeLoop() {
 		batch := c.outbox
 		c.outbox = nil
 		c.mu.Unlock()
-		for _, message := range batch {
-			if err := c.transport.Write(message); err != nil {
-				c.end(err)
-				return
-			}
+		if err := c.transport.Write(batch...); err != nil {
+			c.end(err)
+			return
 		}
 	}
 }

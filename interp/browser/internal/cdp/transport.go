@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,7 +18,7 @@ import (
 // Transport carries whole messages. One goroutine reads and another writes; Close unblocks both.
 type Transport interface {
 	Read() ([]byte, error)
-	Write(message []byte) error
+	Write(messages ...[]byte) error
 	Close() error
 }
 
@@ -40,8 +41,12 @@ func (p *pipe) Read() ([]byte, error) {
 	return message[:len(message)-1], nil
 }
 
-func (p *pipe) Write(message []byte) error {
-	_, err := p.to.Write(append(message, 0))
+// Write wakes the browser once for all the messages.
+func (p *pipe) Write(messages ...[]byte) error {
+	if len(messages) == 0 {
+		return nil
+	}
+	_, err := p.to.Write(append(bytes.Join(messages, []byte{0}), 0))
 	return err
 }
 
@@ -109,8 +114,13 @@ func (s socket) Read() ([]byte, error) {
 	return message, err
 }
 
-func (s socket) Write(message []byte) error {
-	return s.conn.Write(context.Background(), websocket.MessageText, message)
+func (s socket) Write(messages ...[]byte) error {
+	for _, message := range messages {
+		if err := s.conn.Write(context.Background(), websocket.MessageText, message); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s socket) Close() error { return s.conn.CloseNow() }
