@@ -31,7 +31,7 @@ func (library) DisconnectDebugger() interp.Tool {
 	return interp.Tool{Name: "disconnectDebugger", Doc: "Leaves a Node process.", Actions: []interp.Action{{Action: schema.Action{
 		Effect: schema.Navigates, Devharness: true,
 		Doc:     "Removes the breakpoints, lets the program go on, and frees the name.",
-		Example: "connectDebugger reference: \"shop api server\"\ndisconnectDebugger reference: \"shop api server\"",
+		Example: "connectDebugger reference: \"shop api server\", port: 9229\ndisconnectDebugger reference: \"shop api server\"",
 		Params:  schema.Params{holding(schema.KnownPage, need("reference", schema.String, "Its name.")), reasonParam},
 	}, Run: disconnectDebugger}}}
 }

@@ -1,21 +1,14 @@
 package main
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"seq/lang/diag"
-	"seq/lang/examples"
 	"seq/lang/fileio"
-	"seq/lang/syntax"
-	"seq/lang/workspace"
-	"seq/stdlib"
 )
 
 func markdownFiles(t *testing.T, folder string) []string {
@@ -59,98 +52,47 @@ func TestReferenceIsFresh(t *testing.T) {
 	}
 }
 
-// sample is a piece of .seq in the documentation.
-type sample struct {
-	place, text string
-	wrong       bool
-}
-
-var definition = regexp.MustCompile(`(?m)^\s*(sequence|helper) `)
-
-// checkSamples checks those of one page, which may call each other. The files that they name are the reader's own.
-func checkSamples(t *testing.T, samples []sample) {
-	t.Helper()
-	loader, folder := workspace.NewLoader(stdlib.Schemas()), t.TempDir()
-	path := func(i int) string { return filepath.Join(folder, fmt.Sprint(i, ".seq")) }
-	for i, s := range samples {
-		if !definition.MatchString(s.text) {
-			s.text = syntax.Example(s.text)
-		}
-		loader.SetText(path(i), s.text)
-	}
-	for i, s := range samples {
-		found := loader.Check(workspace.SelectionOf(loader.Open(path(i))), workspace.CheckOptions{}).Diagnostics
-		if s.wrong && definition.MatchString(s.text) {
-			if len(found) == 0 {
-				t.Errorf("%s: the wrong sample passes", s.place)
-			}
-			continue
-		}
-		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
-			return d.Code == "no-expectation" || !s.wrong && (d.Severity == diag.Warning || d.Code == examples.CodeMissingFile)
-		})
-		if s.wrong == (len(found) == 0) {
-			t.Errorf("%s: wrong = %v, and the checker gives %v\n%s", s.place, s.wrong, found, s.text)
-		}
-	}
-}
-
-func TestExamplesInDeclarationsPass(t *testing.T) {
+// The examples package runs each of these, from the reference.
+func TestEveryStepHasAnExample(t *testing.T) {
 	m := theManual()
 	for _, name := range m.Names() {
 		for _, entry := range m.Lookup(name) {
 			if verb := m.Registry.Verb(name); verb != nil && entry.Kind == "step" && entry.Example == "" && verb.Action.Refusal == "" {
 				t.Errorf("%s has no example", name)
-			} else if entry.Example != "" {
-				checkSamples(t, []sample{{place: name, text: entry.Example}})
 			}
 		}
 	}
 }
 
-func TestSamplesInDocsPass(t *testing.T) {
-	root := filepath.Join("..", "..")
-	top, _ := filepath.Glob(filepath.Join(root, "*.md"))
+var (
+	shellBlock  = regexp.MustCompile("(?s)```sh\n.*?```")
+	commandLine = regexp.MustCompile(`(?m)(?:^|&& |\| )seq ([^#&|\n]+)`)
+)
+
+// These name the reader's own files and servers, so testdata/script runs others like them.
+func TestCommandLinesInTheManualParse(t *testing.T) {
 	count := 0
-	for _, path := range slices.Concat(top, markdownFiles(t, filepath.Join(root, "docs"))) {
-		if filepath.Base(path) == "diagnostics.md" {
-			// Its wrong samples are whole files, which the packages that give the codes check.
-			continue
-		}
-		source, _, err := fileio.ReadSource(path)
+	for _, path := range markdownFiles(t, filepath.Join("..", "..", "docs")) {
+		page, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		samples := samplesIn(source)
-		checkSamples(t, samples)
-		count += len(samples)
-	}
-	if count == 0 {
-		t.Error("no sample was found")
-	}
-}
-
-func samplesIn(source *diag.Source) []sample {
-	var samples []sample
-	var fence string
-	var open *sample
-	for n := 1; n <= source.LineCount(); n++ {
-		line := source.Slice(source.LineSpan(n))
-		trimmed := strings.TrimSpace(line)
-		language := strings.TrimLeft(trimmed, "`")
-		switch marks := trimmed[:len(trimmed)-len(language)]; {
-		case fence == "" && len(marks) >= 3 && !strings.Contains(language, "`"):
-			if fence, open = marks, nil; language == "seq" || language == "seq wrong" {
-				samples = append(samples, sample{place: fmt.Sprint(source.Path, ":", n), wrong: language == "seq wrong"})
-				open = &samples[len(samples)-1]
+		for _, line := range commandLine.FindAllStringSubmatch(strings.Join(shellBlock.FindAllString(string(page), -1), "\n"), -1) {
+			count++
+			words := regexp.MustCompile(`'[^']*'|\S+`).FindAllString(line[1], -1)
+			cmd, err := findCommand(words[0])
+			if err == nil {
+				flags, _ := cmd.flags()
+				err = flags.Parse(words[1:])
 			}
-		case fence != "" && language == "" && len(marks) >= len(fence):
-			fence, open = "", nil
-		case open != nil:
-			open.text += line + "\n"
+			if err != nil {
+				t.Errorf("%s: seq %s: %v", path, line[1], err)
+			}
 		}
 	}
-	return samples
+	if count == 0 {
+		t.Error("no command line was found")
+	}
 }
 
 func TestEveryFailureIsExplained(t *testing.T) {

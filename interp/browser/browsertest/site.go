@@ -34,6 +34,8 @@ type Site struct {
 	URL, OtherURL string
 	// Mux takes a test's own handlers.
 	Mux *http.ServeMux
+	// Fallback answers what nothing else does; by default with a 404.
+	Fallback http.HandlerFunc
 
 	folders []string
 	mu      sync.Mutex
@@ -43,7 +45,7 @@ type Site struct {
 
 // NewSite starts a site that also serves the files of the given folders, and stops with the test.
 func NewSite(t testing.TB, folders ...string) *Site {
-	s := &Site{Mux: http.NewServeMux(), folders: folders, pages: map[string]string{}, records: map[string][]string{}}
+	s := &Site{Mux: http.NewServeMux(), Fallback: http.NotFound, folders: folders, pages: map[string]string{}, records: map[string][]string{}}
 	s.Mux.HandleFunc("/", s.serveFile)
 	s.addAPI()
 	s.addSockets()
@@ -99,7 +101,7 @@ func (s *Site) serveFile(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNoContent)
 		return
 	}
-	http.NotFound(w, r)
+	s.Fallback(w, r)
 }
 
 func (s *Site) addAPI() {

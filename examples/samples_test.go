@@ -1,0 +1,71 @@
+package examples_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// sample is a block of .seq in the manual. Its name is "targets 2" for the second in targets.md,
+// "builtins len" for one under that heading of the reference, and "input.click" for a tool's.
+type sample struct{ name, text string }
+
+// manualSamples leaves out the README's, which TestReadme runs, and the diagnostics', which the checker's tests read.
+func manualSamples(t *testing.T) []sample {
+	t.Helper()
+	guides, _ := filepath.Glob("../docs/*.md")
+	tools, _ := filepath.Glob("../docs/reference/tools/*.md")
+	var samples []sample
+	for _, path := range slices.Concat(guides, tools, []string{"../docs/reference/builtins.md", "../docs/reference/keywords.md"}) {
+		page, seen := strings.TrimSuffix(filepath.Base(path), ".md"), map[string]int{}
+		for i, block := range blocksIn(t, path, "seq") {
+			name := page + " " + block.heading
+			if slices.Contains(guides, path) {
+				name = fmt.Sprint(page, " ", i+1)
+			} else if slices.Contains(tools, path) {
+				name = block.heading
+			}
+			if seen[name]++; seen[name] > 1 {
+				name = fmt.Sprint(name, " ", seen[name])
+			}
+			samples = append(samples, sample{name, block.text})
+		}
+	}
+	return samples
+}
+
+type block struct{ heading, text string }
+
+var fenceLine = regexp.MustCompile("^(`{3,})([a-z]*)\n$")
+
+// blocksIn returns a Markdown file's fenced blocks of one language.
+func blocksIn(t *testing.T, path, language string) []block {
+	t.Helper()
+	markdown, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var blocks []block
+	var current block
+	var opening []string
+	for line := range strings.Lines(string(markdown)) {
+		switch fence := fenceLine.FindStringSubmatch(line); {
+		case opening == nil && fence != nil:
+			opening, current.text = fence, ""
+		case opening == nil && strings.HasPrefix(line, "#"):
+			current.heading = strings.Trim(line, "# \n")
+		case opening != nil && line == opening[1]+"\n":
+			if opening[2] == language {
+				blocks = append(blocks, current)
+			}
+			opening = nil
+		default:
+			current.text += line
+		}
+	}
+	return blocks
+}

@@ -1,0 +1,4 @@
+export default {
+  name: 'prices',
+  extract: () => [...document.querySelectorAll('#total')].map((el) => el.textContent),
+};
