@@ -51,7 +51,13 @@ func TestExamplesInTheManualRun(t *testing.T) {
 				succeed(t, os.WriteFile(filepath.Join(folder, "beside.seq"), []byte(stage.Beside), 0o644))
 			}
 			want := verdicts.Want{Status: cmp.Or(stage.Status, interp.Passed), Runs: stage.Runs}
-			want.Judge(t, seqtest.Report(t, path, seqtest.Options{BaseURL: site.URL, Pool: pool, Output: t.TempDir()}))
+			options := seqtest.Options{BaseURL: site.URL, Pool: pool, Output: t.TempDir()}
+			if strings.Contains(text, "expectScreenshot") {
+				updating := options
+				updating.UpdateScreenshots = true
+				want.Judge(t, seqtest.Report(t, path, updating))
+			}
+			want.Judge(t, seqtest.Report(t, path, options))
 		})
 	}
 }

@@ -294,7 +294,7 @@ func (a *action) prepare(function string, p plan) (readiness, error) {
 	case seen.Several != nil:
 		return ready, a.tab.tellApart(a.ctx, a.target.Locator, seen)
 	case seen.Matches == 0:
-		return ready, &notYet{reason: notFound(a.target.Locator)}
+		return ready, &notYet{reason: a.tab.notFound(a.target.Locator)}
 	case ready.Obstacle != nil:
 		return ready, ready.Obstacle.asError(a.target, ready.Again)
 	}

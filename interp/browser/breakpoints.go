@@ -216,7 +216,7 @@ func (d *Debugger) BreakOnChange(ctx context.Context, selector, change string) (
 	case err != nil:
 		return Breakpoint{}, err
 	case len(matches.NodeIDs) == 0:
-		return Breakpoint{}, notFound(locator.FromSelector(selector))
+		return Breakpoint{}, d.tab.notFound(locator.FromSelector(selector))
 	}
 	point := d.newBreakpoint("dom", selector+" "+change)
 	request := proto.DOMDebuggerSetDOMBreakpoint{NodeID: matches.NodeIDs[0], Type: proto.DOMDebuggerDOMBreakpointType(change)}

@@ -159,7 +159,7 @@ func (t *Tab) areaOf(ctx context.Context, target locator.Locator) (Area, error) 
 	case seen.Several != nil:
 		return Area{}, ambiguous(target, seen)
 	case seen.Matches == 0:
-		return Area{}, notFound(target)
+		return Area{}, t.notFound(target)
 	case found.Area == nil:
 		return Area{}, fault.New(fault.NotActionable, "%s is hidden", target).WithNext("Take the picture after the step that shows it.")
 	}

@@ -105,7 +105,8 @@ func (d Document) Find(ctx context.Context, target locator.Locator) (Element, er
 				continue
 			}
 		}
-		return Element{}, notFound(target).WithFound(d.world.session.tab.Nearest(ctx, target)...)
+		t := d.world.session.tab
+		return Element{}, t.notFound(target).WithFound(t.Nearest(ctx, target)...)
 	}
 }
 

@@ -118,7 +118,7 @@ func (t *Tab) Read(ctx context.Context, query locator.Query) (locator.Answer, er
 		case seen.Several != nil:
 			return t.tellApart(ctx, query.Target, seen)
 		case seen.Matches == 0 && !query.AcceptsNone():
-			return notFound(query.Target)
+			return t.notFound(query.Target)
 		case seen.NoFrame:
 			return t.Call(ctx, nil, "readElements", &answer.Value, question, []any{})
 		}
@@ -127,9 +127,12 @@ func (t *Tab) Read(ctx context.Context, query locator.Query) (locator.Answer, er
 	return answer, err
 }
 
-func notFound(target locator.Locator) *fault.Error {
-	return fault.New(fault.NotFound, "nothing matches %s", target).
-		WithNext("Check the target against the page. If it is only slow to appear, raise the step's timeout.")
+func (t *Tab) notFound(target locator.Locator) *fault.Error {
+	failure := fault.New(fault.NotFound, "nothing matches %s", target)
+	if address := t.URL(); address == "" || address == "about:blank" {
+		return failure.WithNext("The tab is blank. Open a page with `start` or `goto` first.")
+	}
+	return failure.WithNext("Check the target against the page. If it is only slow to appear, raise the step's timeout.")
 }
 
 func ambiguous(target locator.Locator, seen sighting) *fault.Error {

@@ -72,7 +72,7 @@ func addStatements(add addKeyword) {
 	add(Statement, "wait until CONDITION { }", "Waits up to 15 s for a condition, across navigations. The block, if there is one, runs before each look.",
 		`wait until ".spinner" is absent`, ExpectOptions...)
 	add(Statement, "run NAME, PARAM: VALUE", "Runs a helper or a sequence here. The name is looked up in this file, then in the workspace.",
-		"sequence shop {\n  run add, product: \"Lamp\"\n}\n\nhelper add {\n  param product\n\n  click row(product).button(\"Add\")\n}")
+		"sequence shop {\n  goto \"/\"\n  run add, product: \"Lamp\"\n}\n\nhelper add {\n  param product\n\n  click row(product).button(\"Add\")\n}")
 	add(Statement, "if CONDITION { }", "Looks once, without waiting, and runs the block if the condition holds.", "if \".banner\" is present {\n  click button(\"Accept\")\n}")
 	add(Statement, "else { }", "Runs when the `if` before it does not. `else if` asks a further question.",
 		"if checkbox(\"Gift\") is checked {\n  fill label(\"Note\"), \"Enjoy\"\n} else {\n  log \"no gift\"\n}")

@@ -27,6 +27,8 @@ type Options struct {
 	Output string
 	// Trace keeps a picture of every step in a Report.
 	Trace bool
+	// UpdateScreenshots writes baselines, as --update-screenshots does.
+	UpdateScreenshots bool
 	// Pool supplies the browsers; by default one is launched for the call.
 	Pool *stdlib.Pool
 }
@@ -106,7 +108,8 @@ func plan(loader *workspace.Loader, path string, options Options) ([]*suite.Case
 		err := diag.WriteText(&text, found, diag.Style{})
 		return nil, errors.Join(err, errors.New("the check found errors:\n"+text.String()))
 	}
-	return suite.Plan(loader, selection, suite.Choice{Vars: options.Vars, Overrides: interp.Settings{BaseURL: options.BaseURL, Output: options.Output, Trace: options.Trace}})
+	overrides := interp.Settings{BaseURL: options.BaseURL, Output: options.Output, Trace: options.Trace, UpdateScreenshots: options.UpdateScreenshots}
+	return suite.Plan(loader, selection, suite.Choice{Vars: options.Vars, Overrides: overrides})
 }
 
 func startServer(t testing.TB, config workspace.Config) {
