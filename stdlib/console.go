@@ -92,7 +92,7 @@ func messageOf(m browser.Message) consoleMessage {
 	return consoleMessage{"message-" + strconv.Itoa(m.Number), m.Level, m.Text, m.URL, m.Line}
 }
 
-func listMessages(_ context.Context, call *interp.Call, p program) (interp.Answer, error) {
+func listMessages(ctx context.Context, call *interp.Call, p program) (interp.Answer, error) {
 	args, view := call.Args, browser.Noted[consoleView](p.notes())
 	level := args.String("type")
 	if level == "warn" {
@@ -106,8 +106,12 @@ func listMessages(_ context.Context, call *interp.Call, p program) (interp.Answe
 	if err != nil {
 		return interp.Done(err)
 	}
+	messages, err := p.messages(ctx)
+	if err != nil {
+		return interp.Done(err)
+	}
 	found := []consoleMessage{}
-	for _, m := range p.console().Messages() {
+	for _, m := range messages {
 		if m.Number <= view.cleared || level != "" && m.Level != level {
 			continue
 		}
@@ -134,7 +138,11 @@ func paged[T any](call *interp.Call, all []T) []T {
 }
 
 func getMessage(ctx context.Context, call *interp.Call, p program) (interp.Answer, error) {
-	args, messages := call.Args, p.console().Messages()
+	messages, err := p.messages(ctx)
+	if err != nil {
+		return interp.Done(err)
+	}
+	args := call.Args
 	i := slices.IndexFunc(messages, func(m browser.Message) bool { return messageOf(m).ID == args.String("id") })
 	if i < 0 {
 		return interp.Done(fault.New(fault.NotFound, "the console has no message %q", args.String("id")).WithNext("Take an `id` from `console.list` in the same run."))
@@ -159,8 +167,12 @@ func getMessage(ctx context.Context, call *interp.Call, p program) (interp.Answe
 	return interp.Gives(message, nil)
 }
 
-func clearMessages(_ context.Context, _ *interp.Call, p program) (interp.Answer, error) {
-	for _, latest := range last(p.console().Messages(), 1) {
+func clearMessages(ctx context.Context, _ *interp.Call, p program) (interp.Answer, error) {
+	messages, err := p.messages(ctx)
+	if err != nil {
+		return interp.Done(err)
+	}
+	for _, latest := range last(messages, 1) {
 		browser.Noted[consoleView](p.notes()).cleared = latest.Number
 	}
 	return interp.Done(nil)

@@ -14,13 +14,16 @@ import (
 // program is JavaScript that steps can look into: a tab's, or a Node process's.
 type program interface {
 	debugger(ctx context.Context) (*browser.Debugger, error)
-	console() *browser.Console
+	messages(ctx context.Context) ([]browser.Message, error)
 	notes() *browser.Notes
 }
 
 func (p tabPage) debugger(ctx context.Context) (*browser.Debugger, error) { return p.Debugger(ctx) }
-func (p tabPage) console() *browser.Console                               { return p.Tab.Console() }
 func (p tabPage) notes() *browser.Notes                                   { return &p.Notes }
+
+func (p tabPage) messages(context.Context) ([]browser.Message, error) {
+	return p.Tab.Console().Messages(), nil
+}
 
 // Alarm reports a pause that no step asked for.
 func (p tabPage) Alarm() error { return p.StartedDebugger().Unexpected() }
@@ -85,9 +88,9 @@ func errNoPage() error {
 	return fault.New(fault.ToolFailed, "this is a Node process, which has no page").WithNext("Move the step out of `on`.")
 }
 
-func (p nodePage) debugger(context.Context) (*browser.Debugger, error) { return p.Debugger, nil }
-func (p nodePage) console() *browser.Console                           { return p.Node.Console() }
-func (p nodePage) notes() *browser.Notes                               { return &p.Notes }
+func (p nodePage) debugger(context.Context) (*browser.Debugger, error)     { return p.Debugger, nil }
+func (p nodePage) messages(ctx context.Context) ([]browser.Message, error) { return p.Messages(ctx) }
+func (p nodePage) notes() *browser.Notes                                   { return &p.Notes }
 
 func (nodePage) Read(context.Context, locator.Query) (locator.Answer, error) {
 	return locator.Answer{}, errNoPage()
@@ -100,7 +103,7 @@ func (nodePage) Spent() (app, waiting time.Duration)               { return 0, 0
 func (nodePage) CheckSocket(context.Context, string) error         { return nil }
 func (nodePage) Picture(context.Context, []string) ([]byte, error) { return nil, errNoPage() }
 func (p nodePage) Alarm() error                                    { return p.Debugger.Unexpected() }
-func (p nodePage) Console() []interp.ConsoleLine                   { return consoleLines(p.console()) }
+func (p nodePage) Console() []interp.ConsoleLine                   { return consoleLines(p.Node.Console()) }
 
 func (p nodePage) Location(context.Context) (url, title string, err error) {
 	return p.URL, p.Title, nil

@@ -76,5 +76,14 @@ func findNode(ctx context.Context, address string) (nodeTarget, error) {
 // Console returns what the process has logged.
 func (n *Node) Console() *Console { return &n.console }
 
+// Messages returns all that the process has logged by now. A message can be slower than a reply that the
+// process sent after it, by another route, but not than the answer to a call. One that has exited keeps its log.
+func (n *Node) Messages(ctx context.Context) ([]Message, error) {
+	if err := n.Debugger.await(ctx, n.Debugger.main().Send(proto.RuntimeGetIsolateID{}), nil); err != nil && ctx.Err() != nil {
+		return nil, err
+	}
+	return n.console.Messages(), nil
+}
+
 // Close ends the link, which removes the breakpoints and lets the process go on.
 func (n *Node) Close() { n.Debugger.conn.Close() }
