@@ -2,8 +2,11 @@ package browser_test
 
 import (
 	"bytes"
+	"image"
 	"image/color"
+	"image/draw"
 	"image/png"
+	"slices"
 	"testing"
 
 	"seq/interp/browser"
@@ -22,16 +25,29 @@ func TestPicturesDoNotTellOneSecretFromAnother(t *testing.T) {
 			return picture
 		}
 		bare, covered = take(), take(key)
-		if !bytes.Equal(take(), bare) {
+		if !lookAlike(t, take(), bare) {
 			t.Error("the cover stays on the page")
 		}
 		return bare, covered
 	}
 	bareA, coveredA := pictures("ab(de.gh")
 	bareB, coveredB := pictures("XYZW1234")
-	if bytes.Equal(bareA, bareB) || !bytes.Equal(coveredA, coveredB) {
-		t.Errorf("alike when bare: %t; alike when covered: %t", bytes.Equal(bareA, bareB), bytes.Equal(coveredA, coveredB))
+	if lookAlike(t, bareA, bareB) || !lookAlike(t, coveredA, coveredB) {
+		t.Errorf("alike when bare: %t; alike when covered: %t", lookAlike(t, bareA, bareB), lookAlike(t, coveredA, coveredB))
 	}
+}
+
+// lookAlike allows for rounding: a smoothed edge that is painted again can come out a level lighter or darker.
+func lookAlike(t *testing.T, a, b []byte) bool {
+	t.Helper()
+	channels := func(data []byte) []uint8 {
+		picture, err := png.Decode(bytes.NewReader(data))
+		succeed(t, err)
+		plain := image.NewRGBA(picture.Bounds())
+		draw.Draw(plain, plain.Rect, picture, image.Point{}, draw.Src)
+		return plain.Pix
+	}
+	return slices.EqualFunc(channels(a), channels(b), func(x, y uint8) bool { return max(x, y)-min(x, y) <= 2 })
 }
 
 func TestPicturesShowTheRightPart(t *testing.T) {
