@@ -157,6 +157,9 @@ func (r *recordCommand) save(c console, recording *record.Recording) error {
 		c.notef("Nothing was recorded, so %s is not written.\n", r.out)
 		return nil
 	}
+	if fileio.Exists(r.out) && !r.force {
+		return fmt.Errorf("%s has appeared meanwhile, and is left as it is", r.out)
+	}
 	if err := fileio.WriteAtomic(r.out, []byte(recording.Source(r.name, r.dir()))); err != nil {
 		return err
 	}

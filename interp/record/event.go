@@ -21,6 +21,8 @@ const (
 	kindInput      Kind = "input"
 	// kindRewrite follows input that the page changed, as a masked field does.
 	kindRewrite Kind = "rewrite"
+	// kindReaction follows a click into a field that changed the page.
+	kindReaction Kind = "reaction"
 	// kindOpaque is input to a field that no locator can reach.
 	kindOpaque Kind = "opaque"
 	kindSelect Kind = "select"
@@ -59,7 +61,7 @@ const (
 	kindPicked Kind = "picked"
 )
 
-// Event is one thing that happened during a recording. It never holds a password.
+// Event is one thing that happened during a recording. None of its exported fields holds a password.
 type Event struct {
 	Kind Kind `json:"kind"`
 	// Tab names the popup that it happened in; it is empty for the first tab.
@@ -96,11 +98,16 @@ type Event struct {
 	Keyed  bool   `json:"keyed,omitempty"`
 	Secret bool   `json:"secret,omitempty"`
 	Empty  bool   `json:"empty,omitempty"`
+	// NewLine is set on input that breaks a line.
+	NewLine bool `json:"newLine,omitempty"`
 	// Checked is a box's tick, or whether a dialog was accepted.
 	Checked bool `json:"checked,omitempty"`
 	// State is what an expectation tests, and Category whether a comment is about a bug or a feature.
 	State    string `json:"state,omitempty"`
 	Category string `json:"category,omitempty"`
+
+	// password tells one secret from another.
+	password string
 }
 
 // String describes the event on one line.

@@ -16,6 +16,9 @@ type step struct {
 	comments []string
 	// unverified is set on typing that the page rewrote.
 	unverified bool
+	// matters is set on a step that later typing does not make needless: a click that opened
+	// something, or text that the page took out of the field, as one for tags does.
+	matters bool
 	// opensChooser is set on a click for which the page opened a file chooser.
 	opensChooser bool
 }
@@ -57,7 +60,7 @@ func (f *folder) pop(into *step) {
 func (f *folder) add(event Event) {
 	next := step{Event: event}
 	switch event.Kind {
-	case kindComment, kindRewrite, kindChooser, kindOpaque:
+	case kindComment, kindRewrite, kindReaction, kindChooser, kindOpaque:
 		f.annotate(event)
 		return
 	case kindInput, kindSelect, kindCheck:
@@ -68,8 +71,8 @@ func (f *folder) add(event Event) {
 			f.pop(&next)
 		}
 	case kindClick:
-		if first := f.last(kindClick); first != nil && event.Count == 2 && first.Element == event.Element {
-			first.Count = 2
+		if first := f.last(kindClick); first != nil && event.Count > 1 && first.Element == event.Element {
+			first.Count++
 			return
 		}
 		next.Count = 1
@@ -93,7 +96,11 @@ func (f *folder) annotate(event Event) {
 	switch event.Kind {
 	case kindRewrite:
 		if typing := f.last(kindInput); typing != nil && typing.Element == event.Element {
-			typing.unverified = true
+			typing.unverified, typing.matters = true, event.Empty
+		}
+	case kindReaction:
+		if click := f.last(kindClick); click != nil {
+			click.matters = true
 		}
 	case kindChooser:
 		if click := f.last(kindClick); click != nil {
@@ -121,9 +128,12 @@ func (f *folder) comment(text string) {
 	}
 }
 
-// absorbApproach drops what only led up to setting a field: earlier values, the click into it, and Tab.
+// absorbApproach drops what only led up to setting a field: earlier values, the click into it, Tab, and the Enter of a new line.
 func (f *folder) absorbApproach(next *step) {
-	if before := f.last(kindClick, kindInput, kindSelect); before != nil && before.Element == next.Element {
+	if key := f.last(kindKey); key != nil && next.NewLine && strings.HasSuffix(key.Key, "Enter") {
+		f.pop(next)
+	}
+	if before := f.last(kindClick, kindInput, kindSelect); before != nil && before.Element == next.Element && !before.matters {
 		next.Target, next.RevealedBy = before.Target, before.RevealedBy
 		next.unverified = before.unverified
 		next.Keyed = next.Keyed || before.Keyed && !strings.Contains(next.Value, "\n")

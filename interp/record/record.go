@@ -54,6 +54,7 @@ type recorder struct {
 	named     int
 	recording Recording
 	started   time.Time
+	passwords typedPasswords
 
 	paused, picking bool
 }
@@ -74,7 +75,7 @@ func Record(ctx context.Context, tab *browser.Tab, opts Options) (*Recording, er
 	}
 	defer observer.Broadcast("showRecorderState", nil)
 	defer observer.Stop()
-	r := &recorder{observer: observer, first: tab, tabs: map[*browser.Tab]*tabState{tab: {history: []string{start}}}}
+	r := &recorder{observer: observer, first: tab, tabs: map[*browser.Tab]*tabState{tab: {history: []string{start}}}, passwords: typedPasswords{}}
 	r.recording.opts = opts
 	r.reset()
 	r.recording.Start = cmp.Or(opts.Start, start)
@@ -169,7 +170,9 @@ func (r *recorder) eventOf(ctx context.Context, happening browser.Happening) Eve
 	case happening.Dialog != nil:
 		event = Event{Kind: kindDialog, State: happening.Dialog.Type, Checked: happening.Dialog.Accepted, Value: happening.Dialog.Text}
 	case happening.Navigation != nil:
-		event = state.navigate(*happening.Navigation)
+		navigation := *happening.Navigation
+		navigation.URL = r.passwords.outOf(navigation.URL)
+		event = state.navigate(navigation)
 		state.movedUnseen = r.paused
 	default:
 		event = r.reported(ctx, happening, state)
@@ -183,6 +186,7 @@ func (r *recorder) reported(ctx context.Context, happening browser.Happening, st
 	if json.Unmarshal(happening.Report, &event) != nil {
 		return Event{}
 	}
+	r.passwords.takeFrom(&event)
 	if event.Kind == kindTraverse {
 		state.traversing = true
 		return Event{}

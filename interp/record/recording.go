@@ -43,9 +43,10 @@ func (r *Recording) Source(name, dir string) string { return r.source(name, dir,
 // Secrets names the environment variables that a replay reads its passwords from.
 func (r *Recording) Secrets() []string {
 	w := writer{opts: r.opts}
+	w.secrets.quoteAddress(r.Start)
 	w.body(fold(r.Events, r.opts))
-	names := make([]string, len(w.secrets))
-	for i, secret := range w.secrets {
+	names := make([]string, len(w.secrets.names))
+	for i, secret := range w.secrets.names {
 		names[i] = envName(secret)
 	}
 	return names
@@ -76,11 +77,11 @@ func (r *Recording) Review() string {
 
 func (r *Recording) source(name, dir string, events []Event, declarations ...string) string {
 	w := writer{opts: r.opts, start: r.Start, dir: dir}
-	body := w.body(fold(events, r.opts))
 	if r.Start != "" && r.Start != "about:blank" {
-		declarations = append(declarations, "start "+syntax.Quote(r.Start))
+		declarations = append(declarations, "start "+w.secrets.quoteAddress(r.Start))
 	}
-	for _, secret := range w.secrets {
+	body := w.body(fold(events, r.opts))
+	for _, secret := range w.secrets.names {
 		declarations = append(declarations, fmt.Sprintf("secret %s = env(%s)", secret, syntax.Quote(envName(secret))))
 	}
 	if !syntax.IsName(name) {

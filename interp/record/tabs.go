@@ -53,7 +53,6 @@ func (t *tabState) navigate(n browser.ObservedNavigation) Event {
 	case before != nil && before.Host == address.Host && before.Path == address.Path:
 		return Event{}
 	}
-	// The query is left out: a form may have put a password there.
 	address.RawQuery, address.Fragment = "", ""
 	return Event{Kind: kindArrive, Value: address.String()}
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,9 +16,8 @@ type writer struct {
 	opts  Options
 	start string
 	// dir is the folder of the file, from which uploads are named.
-	dir string
-	// secrets are the names of the secrets used so far.
-	secrets []string
+	dir     string
+	secrets secrets
 	// viewport is the tab and the size that were set last.
 	viewport string
 }
@@ -122,6 +120,9 @@ func (w *writer) pointerLine(s step) string {
 	if w.opts.usesCoordinates(s.Event) {
 		where = point
 	}
+	if s.Count > 2 {
+		where += fmt.Sprintf(", clickCount: %d", s.Count)
+	}
 	if len(s.Modifiers) > 0 {
 		where += ", modifiers: " + list(s.Modifiers)
 	}
@@ -137,10 +138,7 @@ func (w *writer) typingLine(s step) string {
 		verb = "type"
 	}
 	if s.Secret {
-		text = secretName(s.Name)
-		if !slices.Contains(w.secrets, text) {
-			w.secrets = append(w.secrets, text)
-		}
+		text = w.secrets.nameFor(s.Name, s.password)
 	}
 	if s.unverified {
 		text += ", verify: false"
@@ -215,15 +213,3 @@ func list(texts []string) string {
 	}
 	return "[" + strings.Join(quoted, ", ") + "]"
 }
-
-// secretName names a password after its field: "New password" gives new-password.
-func secretName(label string) string {
-	words := regexp.MustCompile(`[a-z]+`).FindAllString(strings.ToLower(label), 3)
-	if !slices.Contains(words, "password") {
-		words = append(words, "password")
-	}
-	return strings.Join(words, "-")
-}
-
-// envName is the environment variable that a secret is read from.
-func envName(secret string) string { return strings.ToUpper(strings.ReplaceAll(secret, "-", "_")) }

@@ -8,17 +8,13 @@ const capture = {
   hovers: false,
   /** The press in progress, described before the page could react to it. @type {{el: Element, about: ReturnType<typeof aboutPointer>} | null} */
   press: null,
-  /** The field being typed in, whose locator stays as it was at the first key. @type {{el: Element, about: ReturnType<typeof aboutElement>, value: string} | null} */
-  typing: null,
   /** Whether a key is down that makes the browser click by itself. */
   keyClicks: false,
-  /** Whether the last press became a drag, whose release the browser also calls a click. */
-  dragged: false,
+  /** Whether the last press has been dealt with at its release, which the browser may also call a click. */
+  released: false,
   /** @type {WeakMap<Element, number>} */
   serials: new WeakMap(),
   lastSerial: 0,
-  /** Fields that have been password fields, which a "show" button does not change. @type {WeakSet<Element>} */
-  secrets: new WeakSet(),
   /** The files chosen last, for Go to ask the browser for their paths. @type {File[]} */
   files: [],
 };
@@ -60,56 +56,14 @@ function hoverRevealerOf(el) {
   return null;
 }
 
-/** @param {Element} el */
-function isTextField(el) {
-  return matchesNative(el, 'textarea, :read-write, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])');
-}
-
-/** @param {Element} el */
-function isSecretField(el) {
-  if (matchesNative(el, 'input[type=password], [autocomplete$=-password]')) capture.secrets.add(el);
-  return capture.secrets.has(el);
-}
-
-/** @param {Element} el */
-function typedValueOf(el) {
-  return valueOfControl(el) ?? /** @type {HTMLElement} */ (el).innerText.replace(/\n$/, '').replaceAll('\u00a0', ' ');
-}
-
-/** @param {Element} el @param {Event} event */
-function onFieldInput(el, event) {
-  if (el instanceof HTMLSelectElement) return tellObserver({ kind: 'select', ...aboutElement(el), values: [...el.selectedOptions].map((option) => option.label) });
-  if (el instanceof HTMLInputElement && el.files) {
-    capture.files = [...el.files];
-    return tellObserver({ kind: 'upload', ...aboutElement(el), values: [...el.files].map((file) => file.name) });
-  }
-  if (matchesNative(el, '[type=checkbox], [type=radio]')) return tellObserver({ kind: 'check', ...aboutElement(el), checked: isChecked(el) });
-  if (!isTextField(el)) return tellObserver({ kind: 'opaque' }); // A field in a closed shadow root.
-  const about = capture.typing?.el === el ? capture.typing.about : aboutElement(el);
-  const value = typedValueOf(el);
-  const secret = isSecretField(el);
-  const keyed = event instanceof InputEvent && /^(insertText|delete)/.test(event.inputType) && !value.includes('\n');
-  capture.typing = { el, about, value };
-  tellObserver({ kind: 'input', ...about, keyed, secret, value: secret ? '' : value, name: accessibleName(el), empty: value === '' });
-  setTimeout(reportRewrite);
-}
-
-/** Reports that the page has changed what was just typed, as a masked field does. */
-function reportRewrite() {
-  const { typing } = capture;
-  if (!typing || typedValueOf(typing.el) === typing.value) return;
-  capture.typing = null;
-  tellObserver({ kind: 'rewrite', element: typing.about.element });
-}
-
 /** @param {Element} el @param {KeyboardEvent} event */
 function onKeyDown(el, event) {
   const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
   if (!key || event.isComposing || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/.test(key)) return;
   const chord = (ctrlKey || metaKey || altKey) && !event.getModifierState('AltGraph');
   if (matchesNative(el, 'select') && !chord && key !== 'Tab') return; // The choice is what counts.
-  if (isTextField(el) && editsText(el, event, chord)) return;
-  capture.typing = null;
+  if (isTextField(el) && editsText(el, event, chord)) return expectEdit(el);
+  fields.typing = fields.expected = null;
   capture.keyClicks = key === 'Enter' || key === ' ';
   // A focused element that cannot take the focus hosts a closed shadow root, and the text may be a password.
   if (!chord && [...key].length === 1 && el === deepActiveElement() && !matchesNative(el, `body, [tabindex], dialog, video, audio, ${CLICKABLE_CSS}`)) return;
@@ -131,8 +85,23 @@ function onClick(el, event) {
   const pressed = capture.press;
   const byKey = event.detail === 0 && capture.keyClicks;
   // A label passes its click on to its control, and a list's choice comes as input.
-  if (byKey || capture.dragged || controlOf(target) !== target || matchesNative(target, 'select, input[type=file]') || event.detail > 2) return;
-  const about = pressed && composedContains(target, pressed.el) ? pressed.about : aboutPointer(target, event);
+  if (byKey || capture.released || controlOf(target) !== target || matchesNative(target, 'select, input[type=file]')) return;
+  reportClick(pressed && composedContains(target, pressed.el) ? pressed.about : aboutPointer(target, event), event);
+  if (isTextField(target)) watchForReaction();
+}
+
+/** Reports whether the click in progress changes the page, as one that opens a field's list does. */
+function watchForReaction() {
+  const watcher = new MutationObserver(() => {
+    watcher.disconnect();
+    tellObserver({ kind: 'reaction' });
+  });
+  watcher.observe(document, { subtree: true, childList: true, attributes: true });
+  setTimeout(() => watcher.disconnect());
+}
+
+/** @param {ReturnType<typeof aboutPointer>} about @param {MouseEvent} event */
+function reportClick(about, event) {
   const modifiers = [event.altKey && 'Alt', (event.ctrlKey || event.metaKey) && 'ControlOrMeta', event.shiftKey && 'Shift'].filter(Boolean);
   tellObserver({ kind: 'click', ...about, count: event.detail, modifiers });
 }
@@ -140,7 +109,8 @@ function onClick(el, event) {
 /** @param {Element} el @param {MouseEvent} event */
 function onPointerDown(el, event) {
   const target = intendedTarget(el);
-  Object.assign(capture, { typing: null, keyClicks: false, dragged: false, press: { el: target, about: aboutPointer(target, event) } });
+  fields.typing = fields.expected = null;
+  Object.assign(capture, { keyClicks: false, released: false, press: { el: target, about: aboutPointer(target, event) } });
   if (event.button === 2) tellObserver({ kind: 'rightClick', ...capture.press?.about });
 }
 
@@ -150,9 +120,14 @@ function onPointerUp(el, event) {
   if (!pressed || event.button !== 0 || isTextField(pressed.el) || matchesNative(pressed.el, 'select')) return;
   const [toX, toY] = [Math.round(event.clientX), Math.round(event.clientY)];
   const slipped = intendedTarget(el) === pressed.el && matchesNative(pressed.el, CLICKABLE_CSS);
-  if (Math.hypot(toX - pressed.about.x, toY - pressed.about.y) <= 12 || slipped) return;
-  capture.dragged = true;
-  if (!getSelection()?.toString()) tellObserver({ kind: 'drag', ...pressed.about, toX, toY });
+  if (Math.hypot(toX - pressed.about.x, toY - pressed.about.y) > 12 && !slipped) {
+    capture.released = true;
+    if (!getSelection()?.toString()) tellObserver({ kind: 'drag', ...pressed.about, toX, toY });
+  } else if (!pressed.el.isConnected) {
+    // A suggestion often acts at the press and goes away, and then gets no click.
+    capture.released = true;
+    reportClick(pressed.about, event);
+  }
 }
 
 /** @param {Element} el @param {MouseEvent} event */
@@ -185,20 +160,23 @@ function startCapture() {
   world.seqStopCapture?.();
   world.seqStopCapture = () => showRecorderState(null);
   const options = { capture: true, signal: capture.listening.signal };
+  /** @type {[string, (event: any) => void][]} */
+  const listeners = [['click', onScriptedClick]];
   /** @template {keyof WindowEventMap} T @param {T} type @param {(el: Element, event: WindowEventMap[T]) => void} handle */
-  const on = (type, handle) => addEventListener(type, (event) => {
+  const on = (type, handle) => listeners.push([type, (event) => {
     const el = eventElement(event);
     if (event.isTrusted && el && !endPicking) handle(el, event);
-  }, options);
-  // Input can come faster than the timer that looks for a rewrite.
-  on('pointerdown', reportRewrite);
-  on('keydown', reportRewrite);
+  }]);
+  // Input can come faster than the timer that looks at what the page has done to a field.
+  for (const type of /** @type {const} */ (['pointerdown', 'keydown', 'keyup'])) on(type, reportPageEdits);
+  on('pointerdown', notePasswordFields);
+  on('focusin', notePasswordFields);
   on('pointerdown', onPointerDown);
   on('pointerup', onPointerUp);
   on('click', onClick);
   on('drop', onDrop);
   on('input', onFieldInput);
-  on('focusin', isSecretField);
+  on('paste', expectEdit);
   on('keydown', (el, event) => {
     if (!onShortcut(event)) onKeyDown(el, event);
   });
@@ -206,7 +184,10 @@ function startCapture() {
   on('pointermove', (_, { clientX, clientY, buttons }) => {
     if (capture.hovers && !buttons && window === top) tellObserver({ kind: 'move', x: clientX, y: clientY });
   });
-  addEventListener('click', onScriptedClick, options);
+  const listen = () => listeners.forEach(([type, listener]) => addEventListener(type, listener, options));
+  listen();
+  // document.open(), with which editors fill their frames, drops every listener as it replaces the root.
+  new MutationObserver(listen).observe(document, { childList: true });
   /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', onNavigate, options);
   tellObserver({ kind: 'hello' });
 }

@@ -1,0 +1,105 @@
+package record_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"seq/interp/browser/browsertest"
+	"seq/interp/record"
+)
+
+func TestInputThatThePageInterceptsReplays(t *testing.T) {
+	recording, err := perform(t, browsertest.NewSite(t).Page("/", `
+		<script>
+			function say(word) { document.querySelector('output').append(word + ' ') }
+			function edit() {
+				const inner = document.body.appendChild(document.createElement('iframe')).contentDocument
+				inner.write('<body contenteditable oninput="parent.framed = innerText">')
+				inner.close()
+			}
+		</script>
+		<button id=more onclick="say('+')">More</button>
+		<textarea id=note aria-label=Note></textarea>
+		<input id=tags aria-label=Tags oninput="if (value.endsWith(',')) { say(value); value = '' }">
+		<input id=code aria-label=Code onkeydown="if (event.key.length == 1 && !event.ctrlKey) { value += event.key.toUpperCase(); return false }">
+		<input id=city aria-label=City onclick="cities.hidden = false">
+		<select id=size aria-label=Size><option value=eu>38<option value=us>38</select>
+		<button id=editor onclick="edit()">Edit</button>
+		<button id=send onclick="say([note.value.length, code.value, size.value, framed])">Send</button>
+		<ul id=cities hidden><li onmousedown="say('picked'); this.remove()">Paris</ul><p><output></output>`), record.Options{HideOverlay: true}, `
+		click "#more", clickCount: 4
+		click "#note"
+		press "a"
+		press "Enter"
+		press "b"
+		type "#tags", "x,y,", verify: false
+		type "#code", "ab", verify: false
+		click "#city"
+		press "p"
+		click "li"
+		press "End", target: "#size"
+		click "#editor"
+		type frame("iframe").css("body"), "hi"
+		click "#send"`)
+	must(t, err)
+	wantLines(t, recording.Source("intercepted", ""), `
+		click button("More"), clickCount: 4
+		fill label("Note"), "a\nb"
+		type label("Tags"), "x,", verify: false
+		type label("Tags"), "y,", verify: false
+		type label("Code"), "AB", verify: false
+		click label("City")
+		type label("City"), "p"
+		click text("Paris")
+		select label("Size"), "us"
+		click button("Edit")
+		type frame("iframe").css("body"), "hi"
+		click button("Send")`)
+	replay(t, recording, t.TempDir(), `expect text of "output" == "+ + + + x, y, picked 3,AB,us,hi"`)
+}
+
+func TestNoPasswordIsWritten(t *testing.T) {
+	site := browsertest.NewSite(t)
+	site.Page("/in", `<form action=/in><input name=who value=ada hidden><input name=key type=password aria-label=Password><button>Go</button></form>`)
+	url := site.Page("/", `
+		<input id=shown type=password aria-label=Password><button id=show onclick="shown.type = 'text'">Show</button>
+		<span id=slot><input type=password aria-label=Again></span><button id=swap onclick="slot.innerHTML = '<input aria-label=Again>'">Swap</button>
+		<input id=pin aria-label=PIN style="-webkit-text-security: disc"><a href=/in>Next</a>`)
+	recording, err := perform(t, url, record.Options{Start: strings.Replace(url, "//", "//ada:lamp-gate@", 1)}, `
+		click "#show"
+		type "#shown", "lamp-one"
+		click "#swap"
+		type "#slot input", "lamp-one"
+		type "#pin", "lamp-pin"
+		click "a"
+		type "[name=key]", "lamp two"
+		click "button"
+		expect url contains "key="
+		reload`)
+	must(t, err)
+	source := recording.Source("in", "")
+	wantLines(t, source, `
+		secret site-password = env("SITE_PASSWORD")
+		secret password = env("PASSWORD")
+		secret pin-password = env("PIN_PASSWORD")
+		secret password-2 = env("PASSWORD_2")
+		click button("Show")
+		type label("Password"), password
+		click button("Swap")
+		type label("Again"), password
+		type label("PIN"), pin-password
+		click link("Next")
+		expect path == "/in"
+		type label("Password"), password-2
+		click button("Go")
+		reload`)
+	events, err := json.Marshal(recording.Events)
+	if must(t, err); strings.Contains(source+string(events)+recording.Review(), "lamp") {
+		t.Errorf("a password was kept: %s\n%s", events, source)
+	}
+	for _, name := range recording.Secrets() {
+		t.Setenv(name, name)
+	}
+	replay(t, recording, t.TempDir(), `expect url contains "key=PASSWORD_2"`)
+}

@@ -1,0 +1,80 @@
+package record
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"seq/lang/syntax"
+)
+
+// secrets are the passwords that a sequence uses, in the order of their first use.
+type secrets struct{ names, passwords []string }
+
+// nameFor names a password after the field that first had it: "New password" gives new-password.
+func (s *secrets) nameFor(label, password string) string {
+	if at := slices.Index(s.passwords, password); at >= 0 {
+		return s.names[at]
+	}
+	words := regexp.MustCompile(`[a-z]+`).FindAllString(strings.ToLower(label), 3)
+	if !slices.Contains(words, "password") {
+		words = append(words, "password")
+	}
+	stem := strings.Join(words, "-")
+	name := stem
+	for n := 2; slices.Contains(s.names, name); n++ {
+		name = fmt.Sprintf("%s-%d", stem, n)
+	}
+	s.names, s.passwords = append(s.names, name), append(s.passwords, password)
+	return name
+}
+
+// quoteAddress spells an address, with a secret in place of the password of its user.
+func (s *secrets) quoteAddress(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return syntax.Quote(address)
+	}
+	password, given := parsed.User.Password()
+	if !given {
+		return syntax.Quote(address)
+	}
+	parsed.User = url.User(parsed.User.Username())
+	return strings.Replace(syntax.Quote(parsed.String()), "@", ":{{"+s.nameFor("site", password)+"}}@", 1)
+}
+
+// envName is the environment variable that a secret is read from.
+func envName(secret string) string { return strings.ToUpper(strings.ReplaceAll(secret, "-", "_")) }
+
+// typedPasswords holds the latest text of each password field, even of one that was filled during a pause.
+type typedPasswords map[string]string
+
+// takeFrom moves a password out of the event's Value.
+func (t typedPasswords) takeFrom(event *Event) {
+	if event.Secret {
+		event.password, event.Value = event.Value, ""
+		t[event.Element] = event.password
+	}
+}
+
+// outOf returns an address without its user, and without the parameters in which a form has put a password.
+func (t typedPasswords) outOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	all := strings.Split(parsed.RawQuery, "&")
+	kept := slices.DeleteFunc(slices.Clone(all), func(parameter string) bool {
+		_, escaped, _ := strings.Cut(parameter, "=")
+		text, _ := url.QueryUnescape(escaped)
+		return text != "" && slices.Contains(slices.Collect(maps.Values(t)), text)
+	})
+	if len(kept) == len(all) && parsed.User == nil {
+		return address
+	}
+	parsed.User, parsed.RawQuery = nil, strings.Join(kept, "&")
+	return parsed.String()
+}
