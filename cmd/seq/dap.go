@@ -18,7 +18,7 @@ import (
 func (commands) DAP() command {
 	return command{
 		name: "dap", summary: "Serve an editor's debugger, on standard input and output",
-		details: "A launch takes program, and may have name, baseUrl, headed, stopOnEntry and vars.",
+		details: "A launch takes program, and may have sequence, baseUrl, headed, stopOnEntry and vars.",
 		setup: func(flags *pflag.FlagSet) action {
 			return func(c console, args []string) int {
 				if len(args) > 0 {

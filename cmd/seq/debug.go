@@ -71,7 +71,7 @@ func (d *debugCommand) debug(c console, args []string) int {
 	if !ok {
 		return exitUsage
 	}
-	p := newPrompt(c, planned.loader)
+	p := d.newPrompt(c, planned.loader)
 	if p.Verbose = true; interactive {
 		interrupts := make(chan os.Signal, 1)
 		signal.Reset(os.Interrupt)
@@ -153,7 +153,7 @@ func (r *runCommand) pauseOnFailure(planned plan) *driver {
 	if r.json {
 		c.out = c.err
 	}
-	p := newPrompt(c, planned.loader)
+	p := r.newPrompt(c, planned.loader)
 	return &driver{
 		play: func(ctx context.Context, sequence *ir.Sequence, options interp.Options) *interp.Result {
 			return p.Play(ctx, sequence, options, live.Plan{Catches: live.AnyFailure, KeepsFailure: true})
@@ -176,9 +176,11 @@ func (r *runCommand) handOver(runner *suite.Runner, terminal *report.Terminal, p
 	runner.Halts = func(outcome *suite.Outcome) bool { return r.driver.stopped() || halts(outcome) }
 }
 
-func newPrompt(c console, loader *workspace.Loader) *prompt.Prompt {
+func (r *runCommand) newPrompt(c console, loader *workspace.Loader) *prompt.Prompt {
+	browsers := r.browsers.options
 	return &prompt.Prompt{In: c.in, Complete: completeInput, Console: prompt.Console{
 		Out: c.out, Style: diag.Style{Color: colourful(c.out)}, Tools: stdlib.Schemas(), Loader: loader, Breakpoints: &live.Breakpoints{Follow: true},
+		Unseen: !browsers.Headed && browsers.Connect == "" && browsers.WebDriver == "",
 	}}
 }
 

@@ -16,6 +16,8 @@ type Entry struct {
 	Text, Shown string
 	// Connection names the browser or tab that it was sent to; empty if none was named.
 	Connection string
+	// Page is where a step that named none went, if that is known.
+	Page interp.Page
 	// Status is empty for a step that was only loaded.
 	Status interp.Status
 }
@@ -61,6 +63,17 @@ func (h *History) Pick(indices []int) ([]Entry, error) {
 		picked[i] = all[index]
 	}
 	return picked, nil
+}
+
+// Writable fails if one of the entries spells out a secret, which no file may hold.
+func Writable(entries []Entry) error {
+	for _, entry := range entries {
+		if entry.Shown != entry.Text {
+			return fault.New(fault.BadArgs, "step %d spells out a secret, so nothing was written", entry.Index).
+				WithNext("Run it again with the secret's name in place of its text.")
+		}
+	}
+	return nil
 }
 
 // Failed reports whether the step was run, and did not pass.

@@ -118,7 +118,7 @@ func (a *adapter) prepare(arguments json.RawMessage) (err error) {
 		return errors.New("the launch configuration needs `program`: the path of a .seq file")
 	}
 	if a.program, err = a.Prepare(a.launch, output{a}); err == nil {
-		a.console.Loader = a.program.Loader
+		a.console.Loader, a.console.Unseen = a.program.Loader, !a.launch.Headed
 	}
 	return err
 }

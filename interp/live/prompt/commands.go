@@ -4,18 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"seq/interp"
 	"seq/interp/live"
 	"seq/interp/value"
 	"seq/lang/diag"
-	"seq/lang/ir"
 	"seq/lang/workspace"
 )
 
@@ -197,101 +193,13 @@ func (i *invocation) list() error {
 }
 
 func (i *invocation) pick() error {
+	if i.Unseen {
+		return errors.New("the browser has no window to click in; start it headed, or type `snapshot` to see what the page has")
+	}
 	i.hint("Click an element in the browser's window. Escape gives up.")
 	target, err := i.pause.Pick(i.ctx)
 	if target != "" {
 		i.printf("%s\n", diag.Printable(target))
 	}
 	return err
-}
-
-func (i *invocation) listHistory() error {
-	all := i.history.All()
-	if len(all) == 0 {
-		i.hint("No step has been typed.")
-	}
-	for _, entry := range all {
-		note := ""
-		if entry.Failed() {
-			note = "  # " + string(entry.Status)
-		} else if i.written[entry.Index] {
-			note = "  # written"
-		}
-		i.printf("%3d  %s%s\n", entry.Index, strings.ReplaceAll(printable(entry.Shown), "\n", "\n     "), i.Style.Paint(diag.Dim, note))
-	}
-	return nil
-}
-
-// chosen returns the entries that the words name; without any, all that passed and are in no file yet.
-func (i *invocation) chosen(words []string) (entries []live.Entry, err error) {
-	if len(words) == 0 {
-		entries = slices.DeleteFunc(i.history.All(), func(e live.Entry) bool { return e.Status != interp.Passed || i.written[e.Index] })
-	}
-	for _, word := range words {
-		first, last, isRange := strings.Cut(strings.Trim(word, ","), "-")
-		if !isRange {
-			last = first
-		}
-		from, badFrom := strconv.Atoi(first)
-		to, badTo := strconv.Atoi(last)
-		if badFrom != nil || badTo != nil || to < from {
-			return nil, fmt.Errorf("%q is no number or range of `:history`", word)
-		}
-		if _, err := i.history.Pick([]int{from, to}); err != nil {
-			return nil, err
-		}
-		entries = append(entries, i.history.All()[from:to+1]...)
-	}
-	if len(entries) == 0 {
-		return nil, errors.New("no step that passed is waiting to be written; `:history` lists them")
-	}
-	return entries, nil
-}
-
-// write hands the texts of the chosen entries to what puts them in a file.
-func (i *invocation) write(words []string, path string, put func(steps []string) error) error {
-	entries, err := i.chosen(words)
-	if err != nil {
-		return err
-	}
-	var steps []string
-	for _, entry := range entries {
-		if entry.Shown != entry.Text {
-			return fmt.Errorf("step %d spells out a secret, so nothing was written; type it again with the secret's name", entry.Index)
-		}
-		steps = append(steps, entry.Text)
-	}
-	if err := put(steps); err != nil {
-		return err
-	}
-	if i.written == nil {
-		i.written = map[int]bool{}
-	}
-	for _, entry := range entries {
-		i.written[entry.Index] = true
-	}
-	i.printf("Wrote %s to %s.\n", live.Count(len(steps), "step"), diag.Printable(path))
-	return nil
-}
-
-func (i *invocation) insert() error {
-	path := i.pause.Where().Source().Path
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return errors.New("this run has no file; `:save FILE` makes one")
-	}
-	return i.write(strings.Fields(i.rest), path, i.pause.Insert)
-}
-
-func (i *invocation) save() error {
-	path, rest, found := strings.Cut(i.rest, ".seq")
-	if path = strings.Trim(path, `"'`); !found || path == "" {
-		return errors.New("`:save` needs a file whose name ends in .seq")
-	}
-	var declarations []string
-	if start := i.run.Sequence.Start; start != nil {
-		declarations = append(declarations, "start "+i.pause.Mask(ir.PrintExpr(start)))
-	}
-	return i.write(strings.Fields(strings.TrimLeft(rest, `"'`)), path+".seq", func(steps []string) error {
-		return live.Append(path+".seq", filepath.Base(path), declarations, steps)
-	})
 }

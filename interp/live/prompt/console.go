@@ -29,6 +29,8 @@ type Console struct {
 	Tools       *schema.Registry
 	Loader      *workspace.Loader
 	Breakpoints *live.Breakpoints
+	// Unseen is set when the browser has no window in which anyone could click.
+	Unseen bool
 	// Quit is set once the person has asked to end.
 	Quit bool
 
