@@ -28,6 +28,8 @@ type player struct {
 	loan   loan
 	// named is set when the client chose the job's connection.
 	named bool
+	// played counts the cases that have begun.
+	played int
 	// kept and closed name the browsers that the runs opened, by what became of them.
 	kept, closed []string
 	troubles     []error
@@ -125,7 +127,8 @@ func (p *player) play(ctx context.Context, sequence *ir.Sequence, options interp
 	if p.job.opened != nil {
 		plan.Catches = failsClickValidation
 	}
-	if p.args.Has("stepTo") {
+	// Of the rows of `examples` only the first pauses, or `finish` would not run the rest.
+	if p.played++; p.args.Has("stepTo") && p.played == 1 {
 		plan.Motion = live.Past(p.args.Int("stepTo"))
 	}
 	// A declared browser that is open already is used as it is.

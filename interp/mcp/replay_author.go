@@ -22,7 +22,7 @@ import (
 const recordedConnection = "recordedConnection"
 
 func (s *server) create(_ context.Context, args *value.Object) (reply, error) {
-	entries, err := s.history.Pick(integers(args.List("indices")))
+	entries, err := s.pickToWrite(args.List("indices"))
 	if err != nil {
 		return reply{}, err
 	}
@@ -61,6 +61,15 @@ func (s *server) create(_ context.Context, args *value.Object) (reply, error) {
 		answer = answer.warn("steps go to %s by name; a run needs them open, declared with `declare`, or mapped with `connections`", quoted(spread.named))
 	}
 	return answer, nil
+}
+
+// pickToWrite is pick for entries that are to go into a sequence.
+func (s *server) pickToWrite(indices []value.Value) ([]live.Entry, error) {
+	entries, err := s.pick(indices)
+	if err != nil {
+		return nil, err
+	}
+	return entries, live.Writable(entries)
 }
 
 // leavesSite reports whether a sequence spells out an address on another site than the base URL's.
@@ -116,7 +125,7 @@ func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
 		}
 		return describeEntries(say("%s can be inserted into `%s` with `insertIndices`.", live.Count(len(since), "step"), opened.Name), since), nil
 	}
-	entries, err := s.history.Pick(integers(args.List("insertIndices")))
+	entries, err := s.pickToWrite(args.List("insertIndices"))
 	if err != nil {
 		return reply{}, err
 	}
@@ -134,11 +143,15 @@ func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
 	if !args.Bool("overwrite") {
 		newName = cmp.Or(args.String("newName"), opened.Name+"-modified")
 	}
+	_, unknown := s.shelf.Find(newName, false)
 	entry, err := s.shelf.Edit(opened, newName, s.insertion(opened, j, entries, after)...)
 	if err != nil {
 		return reply{}, err
 	}
 	answer := warnOfEntries(s.edited(entry, "Inserted %s after step %d of `%s`", live.Count(len(entries), "step"), after, entry.Name), entries)
+	if newName != "" && unknown == nil {
+		answer = answer.warn("the copy takes the place of an earlier `%s` in this session; to add to that one, name it and pass `overwrite: true`", newName)
+	}
 	if pause == nil || newName != "" {
 		return answer, nil
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/live"
 	"seq/interp/value"
@@ -44,7 +45,7 @@ func describeEntries(answer reply, entries []live.Entry) reply {
 }
 
 func (s *server) repeat(ctx context.Context, args *value.Object) (reply, error) {
-	entries, err := s.history.Pick(integers(args.List("indices")))
+	entries, err := s.pick(args.List("indices"))
 	if err != nil {
 		return reply{}, err
 	}
@@ -87,9 +88,11 @@ func (s *server) runEntries(ctx context.Context, entries []live.Entry, target st
 		if err != nil {
 			return answer.and("Stopped at: %s", entry.Shown).with("ran", i), err
 		}
-		answer = answer.and("passed: %s", entry.Shown)
 		for _, step := range done.Done {
-			answer = answer.withRecord(step.Result)
+			if step.Status == interp.Skipped {
+				return answer.and("skipped from here on: %s", entry.Shown).with("ran", i), nil
+			}
+			answer = answer.and("passed: %s", entry.Shown).withRecord(step.Result)
 		}
 	}
 	return answer.with("ran", len(entries)), nil

@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"seq/interp"
+	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/live"
 	"seq/interp/suite"
+	"seq/interp/value"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -69,6 +71,29 @@ func actsOnPage(call *ir.Call) bool {
 		})
 	}
 	return true
+}
+
+// pick returns entries of the history. If those that named no connection went to several browsers, each gets the name of its own.
+func (s *server) pick(indices []value.Value) ([]live.Entry, error) {
+	entries, err := s.history.Pick(integers(indices))
+	if err != nil {
+		return nil, err
+	}
+	open, named, browsers := s.reachable(), slices.Clone(entries), map[*browser.Context]bool{}
+	names := namesOf(open)
+	for i, entry := range entries {
+		if entry.Page == nil || !slices.ContainsFunc(s.parse(entry.Text), usesPage) {
+			continue
+		}
+		tab := s.tabOf(entry.Page)
+		if at := slices.IndexFunc(names, func(name string) bool { return s.tabOf(open[name]) == tab }); at >= 0 {
+			named[i].Connection, browsers[tab.Context()] = names[at], true
+		}
+	}
+	if len(browsers) > 1 {
+		return named, nil
+	}
+	return entries, nil
 }
 
 // spread is how some entries of the history lie over connections.

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -147,7 +148,9 @@ func (s *server) enter(ctx context.Context, connection, text string) (reply, err
 	answer := describeReply(done)
 	for _, step := range done.Done {
 		entry := live.EntryOf(step)
-		entry.Connection = ir.PageKey(connection)
+		if entry.Connection = ir.PageKey(connection); entry.Connection == "" {
+			entry.Page = s.selected()
+		}
 		entry = s.history.Add(entry)
 		answer = answer.and("[history %d] %s", entry.Index, entry.Shown).with("historyIndex", entry.Index)
 		if err := s.log.add(entry); err != nil {
@@ -170,6 +173,13 @@ func (s *server) send(ctx context.Context, connection, text string) (live.Reply,
 		return pause.EnterOn(ctx, name, text)
 	}
 	return s.desk.enter(ctx, connection, text, action.OpensPage())
+}
+
+// selected returns the page that a call which names none goes to, or nil.
+func (s *server) selected() interp.Page {
+	pause, _ := s.jobs.pausedWith("", "", false)
+	named, _ := cmp.Or(pause, s.desk.pause).Pages(nil)
+	return named[""]
 }
 
 // firstAction returns the action that a text begins with, if any, and the name that it gives a page.

@@ -104,6 +104,9 @@ test('a run pauses, takes steps by hand and an insertion, and finishes; its secr
   assert.deepEqual([replies[0].state, replies[0].step, await posted('steps')], ['paused', 3, ['one']]);
   replies.push(await m.seq('value of label("Name")'), await m.seq('log password'), await m.seq('log "correct-horse-battery"'));
   assert.equal(replies[1].value, '••••••');
+  const spelled = [replies.at(-1).historyIndex];
+  await m.refuses(/spells out a secret/, 'create', { name: 'leak', indices: spelled });
+  await m.refuses(/spells out a secret/, 'insert', { insertIndices: spelled, overwrite: true });
   const { historyIndex } = await m.seq(post('steps', 'by hand'));
   replies.push(await m.replay('insert'), await m.replay('history'), await m.replay('status'));
   await m.replay('insert', { insertIndices: [historyIndex], overwrite: true });
@@ -178,6 +181,17 @@ test('two connections never collapse into one', async () => {
   const both = await m.replay('insert', { name: 'solo', insertIndices: [indices[1]], newName: 'both' });
   assert.match(both.text, /on owner \{[^]*on member \{/);
 
+  assert.match((await m.replay('insert', { name: 'solo', insertIndices: [indices[0]] })).warnings[0], /earlier `solo-modified`/);
+
+  const switched = [];
+  for (const reference of ['owner', 'member']) {
+    await m.ok('switchConnection', { reference });
+    switched.push(await index(`expect url contains "${reference}"`));
+  }
+  await m.replay('repeat', { indices: switched });
+  assert.match((await m.replay('create', { name: 'switched', indices: switched })).text, /on owner \{[^]*on member \{/);
+  await m.ok('switchConnection', { reference: 'form' });
+
   await m.ok('tab', { action: 'close', reference: 'member' });
   await m.refuses(/^TAB_GONE: .*`member`/, 'run', { name: 'duo', wait: true });
   await m.replay('declare', { name: 'duo', requiredConnections: [{ reference: 'member', role: 'the second user' }] });
@@ -227,6 +241,24 @@ test('an edited file is what runs, and a half-written one leaves the loaded copy
   await m.refuses(/^SEQUENCE_NOT_FOUND/, 'deleteSaved', { filename: 'seq.toml' });
   await m.replay('delete', { sequenceId });
   assert.ok(!(await m.replay('list')).sequences.some((s) => s.name === 'edited'));
+});
+
+test('an export neither loses nor copies the other sequences of a file', async () => {
+  const pair = 'sequence left {\n  log 1\n}\n\nsequence right {\n  log 2\n}\n';
+  m.write('left.seq', pair);
+  await m.seq('sequence left {\n  run aid\n}\nsequence third {\n  log 3\n}\nhelper aid {\n  log 4\n}');
+  await m.refuses(/^CONFLICT: .*`right`/, 'export', { name: 'left', format: 'seq', overwrite: true });
+  assert.equal(m.read('left.seq'), pair);
+  await m.replay('export', { name: 'left', format: 'seq', filename: '_copies/left' });
+  assert.deepEqual(m.read('_copies/left.seq').match(/^\w+ \w+/gm), ['sequence left', 'helper aid']);
+});
+
+test('finish runs every further row, and repeat stops at a skip', async () => {
+  m.write('rows.seq', 'sequence rows {\n  param n\n  examples [{n: 1}, {n: 2}]\n  log n\n  log "end"\n}\n');
+  await m.replay('run', { name: 'rows', stepTo: 1, wait: true });
+  assert.equal((await m.replay('finish')).state, 'completed');
+  const indices = [await m.seq('skip "not today"'), await m.seq('log 1')].map((reply) => reply.historyIndex);
+  assert.equal((await m.replay('repeat', { indices })).ran, 0);
 });
 
 test('runAll runs a folder without its helpers, and splits by tag', async () => {

@@ -50,6 +50,10 @@ func (s *Shelf) Export(o *Opened, to Destination) (written []string, err error) 
 			return nil, conflict(file.path)
 		}
 	}
+	if lost := s.lostTo(files[0]); len(lost) > 0 {
+		return nil, fault.New(Conflict, "%s also holds `%s`, which would be lost, so nothing was written", files[0].path, strings.Join(lost, "`, `")).
+			WithNext("Give another `filename`, or edit the file itself.")
+	}
 	if isCode {
 		if written, err = s.writeCode(o, to); err != nil {
 			return nil, err
@@ -65,6 +69,22 @@ func (s *Shelf) Export(o *Opened, to Destination) (written []string, err error) 
 		s.Keep(Entry{ID: o.ID, Name: o.Name, Path: files[0].path, Text: string(files[0].text)})
 	}
 	return written, nil
+}
+
+// lostTo names the sequences and helpers that writing over a .seq file of several would remove.
+func (s *Shelf) lostTo(file output) (names []string) {
+	source, _, err := fileio.ReadSource(file.path)
+	if err != nil || live.IsJSON(file.path) {
+		return nil
+	}
+	before, _ := ir.Parse(source, s.tools)
+	after, _ := ir.Parse(diag.NewSource(file.path, string(file.text)), s.tools)
+	for _, sequence := range before.Sequences {
+		if len(before.Sequences) > 1 && after.Named(sequence.Name.Text) == nil {
+			names = append(names, sequence.Name.Text)
+		}
+	}
+	return names
 }
 
 func conflict(path string) error {
@@ -134,11 +154,14 @@ func (s *Shelf) asJSON(o *Opened, sequences []*ir.Sequence, path string) ([]outp
 func (s *Shelf) asSeq(o *Opened, path string) string {
 	var texts []string
 	var copied []*ir.File
-	for _, sequence := range s.neededAt(o, path) {
+	needed := s.neededAt(o, path)
+	// Another sequence of its file would run twice, if it were in the copy too.
+	alone := !slices.ContainsFunc(o.File.IR.Sequences, func(other *ir.Sequence) bool { return !other.Helper && !slices.Contains(needed, other) })
+	for _, sequence := range needed {
 		file, moved := sequence.File, movePaths(sequence, filepath.Dir(path))
 		switch {
 		case slices.Contains(copied, file):
-		case file == o.File.IR && !moved && !live.IsJSON(o.Path):
+		case file == o.File.IR && alone && !moved && !live.IsJSON(o.Path):
 			texts, copied = append(texts, file.Source.Text), append(copied, file)
 		default:
 			texts = append(texts, ir.Print(&ir.File{Source: file.Source, Sequences: []*ir.Sequence{sequence}}))
