@@ -46,6 +46,8 @@ func (sig *signature) fixes(name string) bool {
 func (w *walker) arguments(sig signature, args ir.Args) (given func(name string) bool, complete bool) {
 	complete, surplus := true, false
 	seen := make([]string, 0, len(args))
+	// With one too many, any of those without a name may be the odd one.
+	shifted := slices.ContainsFunc(args, func(arg ir.Arg) bool { return arg.Name.Text == "" })
 	for _, arg := range args {
 		name := arg.Name.Text
 		param := sig.params.Named(name)
@@ -59,6 +61,8 @@ func (w *walker) arguments(sig signature, args ir.Args) (given func(name string)
 			complete = w.unknownParameter(&sig, arg) && complete
 		case slices.Contains(seen, name) || sig.fixes(name):
 			w.report(placeOf(arg), codeDuplicate, "%s is given twice to %s", diag.Quote(name), diag.Quote(sig.name.Text))
+		case shifted && arg.Positional:
+			seen = append(seen, name)
 		default:
 			seen = append(seen, name)
 			w.argument(&sig, param, arg)
@@ -81,6 +85,9 @@ func placeOf(arg ir.Arg) diag.Span {
 }
 
 func (w *walker) argument(sig *signature, param *schema.Param, arg ir.Arg) {
+	if w.reportUnquoted(param, arg.Value) {
+		return
+	}
 	t := w.requireOf(arg.Value, param.Type, subject{param.Name, sig.name.Text})
 	if sig.passed != nil {
 		sig.passed(param.Name, t)

@@ -16,6 +16,7 @@ var keywords = strings.Fields(`let expect run if else forEach on teardown
 // foreignVerbs are what other tools call our steps.
 var foreignVerbs = map[string]string{
 	"visit": "goto", "open": "goto", "navigate": "goto", "sleep": "wait", "pause": "wait", "waitFor": "wait until",
+	"waitUntil": "wait until", "waitForSelector": "wait until", "assert": "expect",
 	"call": "run", "do": "run", "dblclick": "doubleClick", "selectOption": "select", "setInputFiles": "upload",
 	"evaluate": "eval", "print": "log", "echo": "log", "refresh": "reload", "goBack": "back", "goForward": "forward",
 	"verify": "expect", "should": "expect", "route": "mock", "fetch": "request", "sendKeys": "type", "dragTo": "drag",
@@ -23,7 +24,7 @@ var foreignVerbs = map[string]string{
 
 // call checks a step that runs a tool.
 func (w *walker) call(s *ir.Call) {
-	if s.Verb == nil {
+	if s.Verb == nil || s.Name.Text == "assert" && len(s.Args) > 0 && s.Args[0].Name.Text == "" {
 		w.unknownVerb(s)
 		return
 	}
@@ -31,6 +32,7 @@ func (w *walker) call(s *ir.Call) {
 	if action.Refusal != "" {
 		w.report(s.Name.Span, codeRefused, "seq does not run %s: %s", diag.Quote(s.Name.Text), action.Refusal)
 	}
+	before := w.mistakes
 	sig := signature{name: s.Name, params: action.Params, verb: s.Verb, also: stepOptionNames}
 	if given, complete := w.arguments(sig, s.Args); complete && !action.Satisfied(given) {
 		w.reportAlternatives(s, given)
@@ -43,7 +45,7 @@ func (w *walker) call(s *ir.Call) {
 		w.capture(s)
 	}
 	isPause := action.Tool.Name == "wait" && s.Args.Get("ms") != nil
-	if isPause && w.polls == 0 {
+	if isPause && w.polls == 0 && w.mistakes == before {
 		w.report(s.Head, codeFixedWait, "a fixed `wait` is too long on a fast machine, and too short on a slow one").
 			Advice = "Say what you are waiting for: `wait until …`, or an `expect`, which retries."
 	}
@@ -111,7 +113,11 @@ func (w *walker) reportVerb(name ir.Name) (meant string) {
 		w.report(name.Span, codeUnknownVerb, "%s is not a step; did you mean `run %s`?", word, name.Text)
 	case foreignVerbs[name.Text] != "":
 		meant = foreignVerbs[name.Text]
-		w.report(name.Span, codeUnknownVerb, "%s is not a step; did you mean `%s`?", word, meant)
+		problem := "is not a step"
+		if tool != nil {
+			problem = "takes no condition"
+		}
+		w.report(name.Span, codeUnknownVerb, "%s %s; did you mean `%s`?", word, problem, meant)
 	case tool != nil:
 		var full []string
 		for _, action := range tool.Actions {

@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -102,18 +103,42 @@ func TestEveryCodeIsExplained(t *testing.T) {
 
 func TestSpansPointInsideLiterals(t *testing.T) {
 	for step, want := range map[string]string{
-		`click "form input[name=a.b] + p"`:   "a.b",
-		`click "nav #2fa"`:                   "#2fa",
-		`press "Control+Shfit+A"`:            "Shfit",
-		`expect url matches /a(b(c)/`:        "(",
-		`expect url matches /a/iq`:           "q",
-		"eval js`[{{url}}, 1 2]`":            "2",
-		"eval js`f('a', '{{url}}')`":         "{{url}}",
-		`expect heading(levl: 2) is visible`: "levl",
+		`click "form input[name=a.b] + p"`:     "a.b",
+		`click "[a=\"b\"] .c\:d \u{e9} :hovr"`: ":hovr",
+		`click "nav #2fa"`:                     "#2fa",
+		`press "Control+Shfit+A"`:              "Shfit",
+		`expect url matches /a(b(c)/`:          "(",
+		`expect url matches /a/iq`:             "q",
+		"eval js`[{{url}}, 1 2]`":              "2",
+		"eval js`f('a', '{{url}}')`":           "{{url}}",
+		`expect heading(levl: 2) is visible`:   "levl",
 	} {
 		got := checkText(t, "helper a {\n"+step+"\n}")
 		if len(got) != 1 || got[0].Source.Slice(got[0].Span) != want {
 			t.Errorf("%s: got %v, want a span on %s", step, got, want)
+		}
+	}
+}
+
+func TestOnlyCertainFixesAreMade(t *testing.T) {
+	for step, want := range map[string]string{
+		`press Control+A`:                 `press "Control+A"`,
+		`request "/a", method: PUT`:       `request "/a", method: "PUT"`,
+		`let _d = downlaod`:               `let _d = download`,
+		`press "hello"`:                   "",
+		`press "Control+"`:                "",
+		`click row("a").click()`:          "",
+		`goto example.com`:                "",
+		"let _row1 = 1\nlog _row2":        "",
+		"let _as = 1\nlog _a\nlet _a = 2": "",
+	} {
+		wrap := func(steps string) string { return "sequence a {\n" + steps + "\nexpect title == 'a'\n}" }
+		found := checkText(t, wrap(step))
+		if len(found) != 1 {
+			t.Fatalf("%s: got %v", step, found)
+		}
+		if got, _ := diag.ApplyFixes(found[0].Source, found); got != wrap(cmp.Or(want, step)) {
+			t.Errorf("%s becomes %s", step, got)
 		}
 	}
 }

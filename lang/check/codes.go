@@ -45,6 +45,7 @@ const (
 const (
 	codeFixedWait        diag.Code = "fixed-wait"
 	codeHidesBuiltin     diag.Code = "hides-builtin"
+	codeHoleInRegex      diag.Code = "hole-in-regex"
 	codeIncompleteRow    diag.Code = "incomplete-row"
 	codeMaybeUnset       diag.Code = "maybe-unset"
 	codeNoExpectation    diag.Code = "no-expectation"

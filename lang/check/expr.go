@@ -31,6 +31,7 @@ func (w *walker) infer(e ir.Expr) *schema.Type {
 		w.script(e)
 	case *ir.Regex:
 		w.regex(e)
+		w.holeInRegex(e)
 		return schema.Regex
 	case *ir.List:
 		return w.list(e)
@@ -218,6 +219,10 @@ func (w *walker) unknownBuiltin(e *ir.Apply) {
 		w.report(e.Name.Span, codeUnknownBuiltin, "%s; did you mean `%s of …`?", message, name)
 	case chained && schema.Functions.Named(name) != nil:
 		w.report(e.Name.Span, codeUnknownBuiltin, "%s; did you mean `%s(%s)`?", message, name, w.File.Source.Slice(e.Receiver.Where()))
+	case chained && w.Registry.Verb(name) != nil:
+		w.report(e.Name.Span, codeUnknownBuiltin, "%s: it is a step, and comes first, as in `%s %s`", message, name, w.File.Source.Slice(e.Receiver.Where()))
+	case !chained && schema.Globals.Named(name) != nil:
+		w.report(e.Name.Span, codeUnknownBuiltin, "%s: write it without parentheses", message)
 	case !chained && schema.Filters.Named(name) != nil:
 		w.report(e.Name.Span, codeUnknownBuiltin, "%s narrows a locator, and cannot start one", diag.Quote(name))
 	default:

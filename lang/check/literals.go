@@ -39,13 +39,40 @@ func (w *walker) verdict(language, text string, judge func() *problem) *problem 
 }
 
 // within finds a part of a text in the source, which holds that text at outer, perhaps between
-// delimiters. If escapes have changed it, all of outer stands for the part.
+// delimiters and with escapes. If it is not to be found there, all of outer stands for the part.
 func (w *walker) within(outer diag.Span, text string, part diag.Span) diag.Span {
 	written := w.File.Source.Slice(outer)
 	if at := strings.Index(written, text); at >= 0 && text != "" {
 		return diag.Span{Start: outer.Start + at + part.Start, End: min(outer.Start+at+part.End, outer.End)}
 	}
-	return outer
+	start, end := offsetInQuoted(written, text, part.Start), offsetInQuoted(written, text, part.End)
+	if start < 0 || end < 0 {
+		return outer
+	}
+	return diag.Span{Start: outer.Start + start, End: outer.Start + end}
+}
+
+// offsetInQuoted returns where an offset in a text lies in the quoted string that spells it, or -1.
+func offsetInQuoted(written, text string, offset int) int {
+	i := 1
+	for _, r := range text[:min(offset, len(text))] {
+		switch rest := written[min(i, len(written)):]; {
+		case len(rest) < 2:
+			return -1
+		case strings.HasPrefix(rest, `\u{`) && r != '\\':
+			i += strings.IndexByte(rest, '}') + 1
+		case rest[0] == '\\' && rest[1] != 'u' && (r != '\\' || rest[1] == '\\'):
+			i += 2
+		case strings.HasPrefix(rest, string(r)):
+			i += len(string(r))
+		default:
+			return -1
+		}
+	}
+	if i >= len(written) {
+		return -1
+	}
+	return i
 }
 
 func (w *walker) reportProblem(p *problem, outer diag.Span, text string) {
@@ -113,7 +140,9 @@ func (w *walker) key(e ir.Expr, text string) {
 	word := ir.Name{Text: unknown, Span: w.within(e.Where(), unknown, diag.Span{End: len(unknown)})}
 	if meant := schema.KeyMeantBy(unknown); meant != "" {
 		w.report(word.Span, codeUnknownKey, "%s is not a key; did you mean `%s`?", diag.Quote(unknown), meant).Fix = w.respell(word, meant)
-	} else if d, near := w.unknown(word, codeUnknownKey, diag.Quote(unknown)+" is not a key", schema.KeyNames); near == "" {
+	} else if d, near := w.unknown(word, codeUnknownKey, diag.Quote(unknown)+" is not a key", schema.KeyNames); near+"+" == unknown {
+		d.Fix, d.Advice = nil, "A key is due after the `+`, as in \"Control+A\"."
+	} else if near == "" {
 		d.Advice = "A key is one character or a name, such as \"Enter\", \"ArrowDown\" or \"Control+A\". To enter a text, use `type`."
 	}
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -67,9 +68,24 @@ func put[K comparable, V any](into *map[K]V, k K, v V) {
 	(*into)[k] = v
 }
 
+// isNested reports whether the sequence defines a name inside its own block, which the parser has reported.
+func (w *walker) isNested(name string) bool {
+	if w.nested == nil {
+		w.nested = map[string]bool{}
+		for step := range ir.AllSteps(w.Steps) {
+			if bad, ok := step.(*ir.BadStep); ok {
+				if inner, ok := strings.CutPrefix(w.File.Source.Slice(bad.Head), "helper "); ok {
+					w.nested[strings.Trim(inner, ` "'`)] = true
+				}
+			}
+		}
+	}
+	return w.nested[name]
+}
+
 func (w *walker) unknownSequence(name ir.Name) {
 	w.incomplete, w.scope.open = true, true
-	if name.Text == "" {
+	if name.Text == "" || w.isNested(name.Text) {
 		return
 	}
 	d, near := w.unknown(name, codeUnknownSequence, "no helper or sequence is named "+diag.Quote(name.Text), func() []string {

@@ -31,8 +31,7 @@ func (w *walker) step(step ir.Step) {
 	case *ir.Call:
 		w.call(s)
 	case *ir.Let:
-		w.options(s, "let", schema.StepOptions)
-		w.bind(&s.Name, Let, variable{t: w.expr(s.Value)})
+		w.let(s)
 	case *ir.Expect:
 		w.expectation(s, "expect", s.Condition)
 	case *ir.WaitUntil:
@@ -51,6 +50,24 @@ func (w *walker) step(step ir.Step) {
 	case *ir.BadStep:
 		w.badStep(s)
 	}
+}
+
+func (w *walker) let(s *ir.Let) {
+	// A step that takes no arguments reads, when misspelt, as a variable.
+	if v, ok := s.Value.(*ir.Var); ok && !w.silent && !w.File.Lenient && !w.mayBeVariable(v.Name) {
+		variableNear, _ := w.nearest(v.Name, w.variableNames)
+		if _, certain := w.nearest(v.Name, w.verbsWithResults); certain && variableNear == "" {
+			w.unknown(ir.Name{Text: v.Name, Span: v.Span}, codeUnsetVariable, diag.Quote(v.Name)+" is neither a variable nor a step", w.verbsWithResults)
+			w.bind(&s.Name, Let, variable{t: schema.Any})
+			return
+		}
+	}
+	w.options(s, "let", schema.StepOptions)
+	w.bind(&s.Name, Let, variable{t: w.expr(s.Value)})
+}
+
+func (w *walker) verbsWithResults() []string {
+	return slices.DeleteFunc(slices.Clone(w.Registry.VerbNames()), func(name string) bool { return w.Registry.Verb(name).Action.Result == nil })
 }
 
 func (w *walker) options(step ir.Step, keyword string, params schema.Params) {

@@ -77,7 +77,7 @@ func describe(t *schema.Type) string {
 	case kind == schema.KindNull:
 		return name
 	case kind == schema.KindList && t.Elem != nil && t.Elem.Kind != schema.KindAny:
-		return "a list of " + t.Elem.Kind.String() + "s"
+		return "a list of " + strings.ReplaceAll(t.Elem.Kind.String(), " or ", "s or ") + "s"
 	case strings.HasPrefix(name, "o"):
 		return "an " + name
 	}
@@ -167,6 +167,10 @@ func (w *walker) reportMismatch(e ir.Expr, t, due *schema.Type, what subject) {
 	case isText && (due.Kind&schema.KindNumber != 0 && isNumeral(text) || due.Kind&schema.KindBoolean != 0 && (text == "true" || text == "false")):
 		d.Advice = "Leave out the quotes."
 		w.offer(d, e.Where(), text)
+	case what.owner == "wait" && t.Kind == schema.KindBoolean:
+		d.Message += "; did you mean `wait until`?"
+	case what.owner == "wait" && (isText || t.Kind == schema.KindLocator):
+		d.Advice = "To wait for an element, write `wait until " + written + " is visible`."
 	case t.Kind == schema.KindNumber && due.Kind&schema.KindString != 0 && !isTarget(due):
 		if d.Advice = "To use a number as text, write `string(" + written + ")`."; literal != nil && !literal.Duration {
 			d.Advice = "Put it in quotes."

@@ -137,9 +137,22 @@ func (w *walker) reportUnset(e *ir.Var) {
 	if w.reportSubtraction(e) {
 		return
 	}
+	if first := w.unset[e.Name]; first != nil {
+		if w.mistakes++; !w.silent && len(first.Related) < maxBindings {
+			first.Related = append(first.Related, diag.Related{Source: w.File.Source, Span: e.Span, Message: "read here too"})
+		}
+		return
+	}
 	d, near := w.unknown(ir.Name{Text: e.Name, Span: e.Span}, codeUnsetVariable, "nothing sets the variable "+diag.Quote(e.Name)+" before this", w.variableNames)
 	if w.silent {
 		return
+	}
+	if w.bound[key{name: e.Name}] {
+		// It is spelt as a `let` elsewhere spells it, so it may be only out of place.
+		d.Fix = nil
+	}
+	if near == "" && d.Severity == diag.Error {
+		put(&w.unset, e.Name, d)
 	}
 	// The name that was meant is not unused as well.
 	w.readLate[key{name: near}], w.readLate[key{name: e.Name}] = true, true

@@ -57,6 +57,9 @@ type walker struct {
 	// mistakes counts the errors met, so that an expression that has one gets no second.
 	mistakes int
 	strays   []*ir.Var
+	// unset holds the diagnostic for each variable that lacks its `let`, which is one mistake however often it is read.
+	unset  map[string]*diag.Diagnostic
+	nested map[string]bool
 }
 
 func (c *checker) summarize(n *node) *summary {
@@ -164,12 +167,15 @@ func (w *walker) nearest(word string, known func() []string) (name string, certa
 		return "", false
 	}
 	w.file.suggestions++
-	return diag.NearestAlone(word, known())
+	return diag.NearestForFix(word, known())
 }
 
-// unknown reports a word that is none of the known ones, and offers the nearest: as a fix, if it has no rival.
+// unknown reports a word that is none of the known ones, and offers the nearest: as a fix, if that is certain.
 func (w *walker) unknown(word ir.Name, code diag.Code, message string, known func() []string) (d *diag.Diagnostic, near string) {
 	near, certain := w.nearest(word.Text, known)
+	if meant := foreignWord(code, word.Text, known); meant != "" && !certain {
+		near = meant
+	}
 	if near == "" {
 		return w.report(word.Span, code, "%s", message), ""
 	}

@@ -4,13 +4,14 @@ import "strings"
 
 // Nearest returns the known name that word is most likely a slip for, or "" if none is close.
 func Nearest(word string, known []string) string {
-	name, _ := NearestAlone(word, known)
+	name, _ := NearestForFix(word, known)
 	return name
 }
 
-// NearestAlone is Nearest, and also reports whether no other name is as close.
-func NearestAlone(word string, known []string) (nearest string, alone bool) {
-	typed := []rune(fold(word))
+// NearestForFix is Nearest, and also reports whether the name may be written in the word's place
+// unasked: no other is as close, little of the word changes, and its digits stay.
+func NearestForFix(word string, known []string) (nearest string, certain bool) {
+	typed, alone := []rune(fold(word)), false
 	best, bestDistance := "", max(1, (len(typed)+1)/3)+1
 	for _, name := range known {
 		if name == word {
@@ -30,7 +31,17 @@ func NearestAlone(word string, known []string) (nearest string, alone bool) {
 			best, alone = min(best, name), false
 		}
 	}
-	return best, alone
+	slight := bestDistance <= max(1, len(typed)/4)
+	return best, alone && slight && digitsOf(word) == digitsOf(best)
+}
+
+func digitsOf(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, name)
 }
 
 // DidYouMean returns the clause that offers the nearest name, ready to end a message, or "".

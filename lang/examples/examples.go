@@ -60,6 +60,8 @@ type reader struct {
 }
 
 func (r *reader) readList(list *ir.List) {
+	// A mistake that each row repeats is told once.
+	told, toldShape := map[string]bool{}, false
 	for _, item := range list.Items {
 		switch row := item.(type) {
 		case *ir.BadExpr:
@@ -67,12 +69,16 @@ func (r *reader) readList(list *ir.List) {
 		case *ir.Object:
 			r.rows = append(r.rows, row)
 			for _, field := range row.Fields {
-				if r.sequence.Param(field.Name.Text) == nil {
+				if r.sequence.Param(field.Name.Text) == nil && !told[field.Name.Text] {
+					told[field.Name.Text] = true
 					r.report(field.Name.Span, r.noSuchParam("field", field.Name.Text)).Advice = "Declare it with `param`."
 				}
 			}
 		default:
-			r.report(item.Where(), "each row of `examples` is an object, such as {name: \"Ada\"}")
+			if !toldShape {
+				r.report(item.Where(), "each row of `examples` is an object, such as {name: \"Ada\"}")
+			}
+			toldShape = true
 		}
 	}
 }

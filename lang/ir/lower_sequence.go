@@ -72,7 +72,10 @@ func (b *sequenceBody) add(stmt syntax.Stmt) {
 	}
 	step := b.step(stmt)
 	b.seq.Steps = append(b.seq.Steps, step)
-	if call, ok := step.(*Call); base.Broken || ok && call.Verb == nil {
+	if call, ok := step.(*Call); ok && call.Verb == nil {
+		b.misspeltParam(call)
+		return
+	} else if base.Broken {
 		return
 	}
 	if b.firstStep == nil {
@@ -83,6 +86,20 @@ func (b *sequenceBody) add(stmt syntax.Stmt) {
 		early.Advice = "Move it to the end. It runs last wherever a step fails."
 		early.Related = []diag.Related{{Source: b.src, Span: base.Header, Message: "this step follows it"}}
 		b.teardown = nil
+	}
+}
+
+// misspeltParam declares the x of `parm x`, so that the callers and rows which give it are not blamed too.
+func (b *sequenceBody) misspeltParam(call *Call) {
+	if len(call.Args) != 1 || diag.Nearest(call.Name.Text, []string{"param", "secret"}) == "" {
+		return
+	}
+	name := call.Args[0].Name
+	if v, ok := call.Args[0].Value.(*Var); ok && name.Text == "" {
+		name = Name{v.Name, v.Span}
+	}
+	if name.Text != "" && b.seq.Param(name.Text) == nil {
+		b.seq.Params = append(b.seq.Params, &Param{Span: call.Span, Name: name, Default: &BadExpr{At{call.Span}}})
 	}
 }
 

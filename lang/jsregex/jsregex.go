@@ -52,6 +52,9 @@ func Compile(pattern, flags string) (*Regex, error) {
 			return nil, &FlagError{Flag: flag}
 		}
 	}
+	if err := foreignGroup(pattern); err != nil {
+		return nil, err
+	}
 	compiled, err := regexp2.Compile(pattern, options)
 	if err == nil && sticky {
 		compiled, err = regexp2.Compile(`(?<![\s\S])(?:`+pattern+`)`, options)
@@ -62,6 +65,28 @@ func Compile(pattern, flags string) (*Regex, error) {
 	}
 	compiled.MatchTimeout = matchLimit
 	return &Regex{compiled}, nil
+}
+
+// foreignGroup finds a group that the engine knows and JavaScript does not, so that a pattern
+// means the same here, in a page and in exported code.
+func foreignGroup(pattern string) error {
+	for i, inClass := 0, false; i < len(pattern); i++ {
+		switch c := pattern[i]; {
+		case c == '\\':
+			i++
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case !inClass && strings.HasPrefix(pattern[i:], "(?"):
+			kind := pattern[i+2:]
+			rest := strings.TrimLeft(kind, "ims-")
+			if rest != kind && strings.HasPrefix(rest, ")") {
+				return fmt.Errorf("JavaScript has no (?%s): flags go after the last slash", kind[:len(kind)-len(rest)])
+			} else if !strings.HasPrefix(rest, ":") && strings.IndexAny(kind, "=!<") != 0 {
+				return errors.New("in JavaScript, a group that starts with (? goes on with :, =, !, <=, <! or <name>")
+			}
+		}
+	}
+	return nil
 }
 
 // Find returns the first match and then its groups, or nil if there is none.

@@ -41,3 +41,14 @@ func TestRunningOutOfTimeIsAnError(t *testing.T) {
 		t.Errorf("gave %q", groups)
 	}
 }
+
+func TestGroupsAreThoseOfJavaScript(t *testing.T) {
+	for pattern, valid := range map[string]bool{
+		`(?i)a`: false, `(?>a)`: false, `(?#a)b`: false, `(?'a'b)`: false, `(?x:a)`: false, `(?`: false,
+		`(?i:a)(?:b)(?=c)(?<!d)(?<e>f)`: true, `\(?i\)`: true, `[(?i)]`: true,
+	} {
+		if _, err := jsregex.Compile(pattern, ""); (err == nil) != valid {
+			t.Errorf("/%s/: %v", pattern, err)
+		}
+	}
+}

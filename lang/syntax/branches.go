@@ -9,10 +9,13 @@ func (p *parser) branches(first *If, indent int) {
 		next, _, _ := p.upcoming(p.pos)
 		word := Token{Kind: KindWord, Text: p.text[next:wordEnd(p.text, next)], Start: next}
 		if word.Text != "else" && !isForeignElseIf(word.Text) {
-			break
+			if !p.isMisspeltElse(word) {
+				break
+			}
+			p.report(notAKeyword(word, "else"))
 		}
 		p.gap()
-		if word.Text == "else" {
+		if !isForeignElseIf(word.Text) {
 			p.keep(word)
 			p.pos = blankEnd(p.text, word.End())
 			if !p.atWord(p.pos, "if") {

@@ -180,12 +180,17 @@ func (p place) unseparated() *mistake {
 	if before.Kind == KindWord && isReader(before.Text) && before.Prefix && !named {
 		return newMistake(CodeUnexpected, found.Span(), "`of` or `,` is missing between `%s` and `%s`", before.Text, excerpt(found.Text))
 	}
+	if before.Kind == KindWord && before.Prefix && found.Kind == KindString && p.index == 2 && among(p.tokens[0].Text, targetVerbs) {
+		return newMistake(codeMissingComma, found.Span(), "`,` is missing before `%s`, or parentheses around it: a locator is `%s(%[1]s)`", excerpt(found.Text), excerpt(before.Text))
+	}
 	if p.want != wantComma && (p.want != wantBlock || !named) {
 		return nil
 	}
 	m := newMistake(codeMissingComma, found.Span(), "`,` is missing before `%s`", excerpt(found.Text)).
 		advise("Arguments and items are separated by commas.")
-	if named || found.Start > before.End() && before.Kind != KindWord {
+	// What follows a whole condition without a name is no argument, so a comma would not mend it.
+	afterCondition := p.tokens[0].Is("expect") || p.tokens[0].Is("wait")
+	if named || found.Start > before.End() && before.Kind != KindWord && !afterCondition {
 		m.edit("Add the comma", diag.Edit{Span: span(before.End(), before.End()), Text: ","})
 	}
 	return m

@@ -102,7 +102,7 @@ func structureExplanations() []diag.Explanation {
 		explain(codeChainedComparison, "Two comparisons in a row", "Comparisons do not chain. Join them with `and`.",
 			`expect 1 < count of "li" < 5`, `expect 1 < count of "li" and count of "li" < 5`),
 		explain(CodeUnexpected, "A word or sign that does not fit", "The message says what was due at that place.",
-			`expect title equals "Cart"`, check),
+			`expect title resembles "Cart"`, check),
 		explain(codeTooDeep, "Nesting past the limit",
 			"Blocks may nest 200 deep, and so may brackets, holes and prefix operators. A chain of operators, fields or `else if` branches may have 10,000 links.",
 			"expect "+strings.Repeat("(", MaxNesting+1)+"title"+strings.Repeat(")", MaxNesting+1)+` == "Cart"`, check),

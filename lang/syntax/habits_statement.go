@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"slices"
+	"strings"
 
 	"seq/lang/diag"
 )
@@ -23,6 +24,9 @@ func (p *parser) foreignStatement(tokens []Token) ([]Token, *mistake) {
 			m.becomes("let " + first.Text)
 		}
 		return append([]Token{{Kind: KindWord, Text: "let", Start: first.Start}}, tokens...), m
+	case among(second.Text, "+ - * /") && tokenAt(tokens, 2).Start == second.End() && among(tokenAt(tokens, 2).Text, "= +"):
+		return tokens, newMistake(codeForeignOperator, second.Span().To(tokens[2].Span()),
+			"`%s%s` is no operator: write `let %s = %[3]s %[1]s …`", second.Text, tokens[2].Text, excerpt(first.Text))
 	case second.Is(":") && p.mistake == nil:
 		return tokens, strayColon(first, second)
 	case first.Is("let") && tokenAt(tokens, 3).Is("await") && tokenAt(tokens, 4).startsOperand():
@@ -159,20 +163,76 @@ func (p place) foreign() *mistake {
 		return newMistake(codeForeignKeyword, found.Span(), "a loop is `forEach x in LIST`, with `in`, not `of`").becomes("in")
 	case p.want == "`=`" && found.Is("=="):
 		return newMistake(codeForeignOperator, found.Span(), "a name is bound with `=`, not `==`").becomes("=")
+	case found.Is(":") && p.index == 1 && (before.Is("var") || before.Is("env")):
+		return newMistake(codeForeignHole, before.Span().To(found.Span()), "`%s:` belongs to JSON sequences: here, write {{name}} or {{env(\"NAME\")}}", before.Text)
 	case !p.afterOperand():
 		return nil
+	case found.Is("=") && p.token(-2).Is("[") && p.touches(0) && p.touches(-1):
+		return p.unquotedAttribute()
 	case found.Is("=") && p.want == wantComma && before.Kind == KindWord && p.token(-2).Is(","):
 		return colonMeant(before, found)
+	case found.Is("=") && p.want == wantComma && before.Kind == KindWord && p.index == 4 && p.tokens[1].Is("."):
+		return colonMeant(before, found)
+	case found.Is("=") && p.want == wantComma && before.Kind == KindWord && p.index == 2 && !p.tokens[0].Is("expect"):
+		// The first word may be no verb at all, as in `def x = 1`.
+		m := colonMeant(before, found)
+		m.fix = nil
+		return m
 	case found.Is("="):
 		return newMistake(codeForeignOperator, found.Span(), "`=` binds a name: compare with `==`").becomes("==")
 	case found.Is("not") && (next.Is("contains") || next.Is("matches") || next.Is("in")):
 		return newMistake(codeForeignOperator, found.Span().To(next.Span()), "`not %s` is no operator: `not` goes first, as in `not a contains b`", next.Text)
 	case found.Is("in") && !p.tokens[0].Is("forEach"):
 		return newMistake(codeForeignOperator, found.Span(), "`in` is no operator: write `LIST contains ITEM`")
+	case found.Kind == KindWord && foreignComparisons[found.Text] != "" && !next.Is(":") && among(p.tokens[0].Text, "expect if wait"):
+		return newMistake(codeForeignOperator, found.Span(), "`%s` is no operator; did you mean `%s`?", found.Text, foreignComparisons[found.Text])
 	case found.Is("then") || found.Is(":") && next.Kind == 0:
 		return newMistake(codeForeignKeyword, found.Span(), "a block opens with `{`, not `%s`", found.Text)
 	}
 	return nil
+}
+
+// touches reports whether no space stands before a token.
+func (p place) touches(offset int) bool {
+	return p.token(offset).Kind != 0 && p.token(offset).Start == p.token(offset-1).End()
+}
+
+// unquotedAttribute reports input[name=q], at whose `=` the parser stopped.
+func (p place) unquotedAttribute() *mistake {
+	isPart := func(offset int) bool { return !among(p.token(offset).Text, "( ) ,") }
+	from, to := -2, 0
+	for p.index+from > 0 && p.touches(from) && isPart(from-1) {
+		from--
+	}
+	for p.touches(to+1) && isPart(to+1) {
+		to++
+	}
+	var text strings.Builder
+	for _, token := range p.tokens[p.index+from : p.index+to+1] {
+		text.WriteString(token.Text)
+	}
+	m := newMistake(codeMissingQuotes, p.token(from).Span().To(p.token(to).Span()), "the selector `%s` needs quotes", excerpt(text.String()))
+	if p.token(to).Is("]") {
+		m.becomes(Quote(text.String()))
+	}
+	return m
+}
+
+// foreignComparisons are the words of other tools' assertions, and what stands for each here.
+var foreignComparisons = map[string]string{
+	"exists": "is present", "equals": "==", "eq": "==", "includes": "contains", "has": "contains", "isnt": "is not",
+	"startsWith": "matches /^…/", "endsWith": "matches /…$/",
+}
+
+// paramsInHeader declares the names in `helper h(a, b)`, so that the body and the callers are not blamed too.
+func paramsInHeader(tokens []Token) (params []Stmt) {
+	for i := 3; i < len(tokens) && tokens[2].Is("("); i++ {
+		if name := tokens[i]; name.Kind == KindWord && (i == 3 || tokens[i-1].Is(",")) {
+			at := Statement{Span: name.Span(), Header: name.Span(), Keyword: name.Span(), Broken: true}
+			params = append(params, &Param{Statement: at, Kind: "param", Name: Name{name.Text, name.Span()}})
+		}
+	}
+	return params
 }
 
 func colonMeant(name, equals Token) *mistake {

@@ -86,14 +86,16 @@ func (s *scanner) unquotedPath(end int, closed bool) bool {
 	return true
 }
 
+// targetVerbs are the words that a target follows.
+const targetVerbs = "click doubleClick rightClick hover focus tap type fill clear select check uncheck upload drag swipe scroll expect if"
+
 // unquotedID takes #id where a target is due. Anywhere else it is a comment.
 func (s *scanner) unquotedID() bool {
 	before := s.last()
 	if r, _ := runeAt(s.text, s.pos+1); !s.due || !continuesWord(r) {
 		return false
 	}
-	verb := len(s.tokens) == s.verbEnd &&
-		among(before.Text, "click doubleClick rightClick hover focus tap type fill clear select check uncheck upload drag swipe scroll expect if")
+	verb := len(s.tokens) == s.verbEnd && among(before.Text, targetVerbs)
 	if !verb && !among(before.Text, "of until") && (!before.Is("(") || byteAt(s.text, s.bareEnd(s.pos)) != ')') {
 		return false
 	}
@@ -106,7 +108,7 @@ func (s *scanner) unquotedID() bool {
 func (s *scanner) unquotedClass() bool {
 	r, _ := runeAt(s.text, s.pos+1)
 	switch {
-	case !s.due || len(s.tokens) == 0 || s.last().Kind == KindWord && s.last().End() == s.pos:
+	case !s.due || len(s.tokens) == 0 || s.last().Is(".") || s.last().Kind == KindWord && s.last().End() == s.pos:
 		return false
 	case startsWord(r):
 		s.needsQuotes("selector")
@@ -135,6 +137,9 @@ func (s *scanner) foreignOperator() bool {
 		}
 	}
 	switch {
+	case rest[0] == '!' && !strings.HasPrefix(rest, "!=") && !s.due:
+		s.note(newMistake(codeForeignOperator, span(s.pos, s.pos+1), "`!` is no operator: a comparison is `!=`, and a negation starts with `not`"))
+		s.emit(KindPunct, s.pos+1)
 	case rest[0] == '!' && !strings.HasPrefix(rest, "!="):
 		s.replaceOperator("!", "not")
 	case strings.HasPrefix(rest, "=>"):
@@ -243,6 +248,11 @@ func (s *scanner) aside(m *mistake) {
 	if len(s.asides) < maxDiagnostics {
 		s.asides = append(s.asides, m)
 	}
+}
+
+// starStartsRegex tells /*a/, a glob taken for a regex, from the start of a comment.
+func (s *scanner) starStartsRegex() bool {
+	return s.due && (s.last().Is("matches") || s.last().Is("(")) && byteAt(s.text, s.pos+1) == '*' && byteAt(s.text, s.pos+2) != ' '
 }
 
 // foreignComment takes // and /* */ comments.

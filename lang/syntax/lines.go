@@ -64,7 +64,7 @@ func (s *scanner) step(indent int, lenientBrace bool) bool {
 	case c == '{' && s.opensBlock():
 		s.emit(KindOpen, s.pos+1)
 		return false
-	case c == '/' && !s.slashStartsPath() && s.foreignComment():
+	case c == '/' && !s.slashStartsPath() && !s.starStartsRegex() && s.foreignComment():
 	default:
 		s.scan()
 	}

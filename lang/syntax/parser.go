@@ -68,7 +68,9 @@ type parser struct {
 	src    *diag.Source
 	window *window
 	found  []diag.Diagnostic
-	depth  int
+	// foundLines holds the line of each of found.
+	foundLines []int
+	depth      int
 
 	byIndent, unbalanced bool
 	// afterBroken is set while the statement before was broken, and brokenIndent is then its
@@ -110,8 +112,15 @@ func (p *parser) keep(tokens ...Token) {
 }
 
 func (p *parser) report(m *mistake) {
-	if !p.muted && len(p.found) < maxDiagnostics {
-		p.found = append(p.found, m.diagnostic(p.src))
+	if p.muted || len(p.found) == maxDiagnostics {
+		return
+	}
+	// After a line's first mistake, the rest of it is guesswork. But a lost quote explains all before it.
+	line := p.src.Line(m.span.Start)
+	if at := slices.Index(p.foundLines, line); at < 0 {
+		p.found, p.foundLines = append(p.found, m.diagnostic(p.src)), append(p.foundLines, line)
+	} else if m.code == codeUnclosedString {
+		p.found[at] = m.diagnostic(p.src)
 	}
 }
 
@@ -127,10 +136,7 @@ func (p *parser) breaks(stmt Stmt, m *mistake) {
 func (p *parser) finish() []diag.Diagnostic {
 	windows.Put(p.window)
 	for _, aside := range p.asides {
-		line := p.src.Line(aside.span.Start)
-		if !slices.ContainsFunc(p.found, func(d diag.Diagnostic) bool { return p.src.Line(d.Span.Start) == line }) {
-			p.report(aside)
-		}
+		p.report(aside)
 	}
 	slices.SortStableFunc(p.found, func(a, b diag.Diagnostic) int { return a.Span.Start - b.Span.Start })
 	return p.found
@@ -184,7 +190,10 @@ func (p *parser) definition(above []Comment) *Definition {
 		}
 	}
 	definition.Above = above
-	p.blocks(definition, ln)
+	params := paramsInHeader(ln.tokens)
+	if p.blocks(definition, ln); definition.Body != nil && params != nil {
+		definition.Body.Stmts = append(params, definition.Body.Stmts...)
+	}
 	return definition
 }
 
@@ -213,6 +222,9 @@ func (p *parser) step(above []Comment) Stmt {
 	p.blocks(stmt, ln)
 	if branch, ok := stmt.(*If); ok {
 		p.branches(branch, ln.indent)
+	} else if base.Broken && base.Body != nil {
+		// It may have been meant as an `if`, so an `else` after it is no further mistake.
+		p.branches(&If{}, ln.indent)
 	}
 	p.muted = wasMuted
 	if p.afterBroken = base.Broken && base.Body == nil; !remainder {
@@ -289,7 +301,7 @@ func (p *parser) block(open Token, indent int) *Block {
 		case p.text[p.pos] != '}':
 			block.Stmts = append(block.Stmts, p.step(above))
 			block.Span.End = block.Stmts[len(block.Stmts)-1].Base().Span.End
-		case guided && startsLine && nextIndent > indent:
+		case guided && startsLine && nextIndent > indent, guided && !startsLine && p.afterBroken && p.indent > indent:
 			p.strayBrace()
 		default:
 			p.keep(Token{Kind: KindClose, Text: "}", Start: p.pos})

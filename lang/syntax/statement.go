@@ -29,8 +29,14 @@ func (p *parser) header() (Stmt, line) {
 	}
 	lex := p.window.show(ln.tokens)
 	stmt, err := production(lex, ln.tokens)
-	if flaw == nil && (err != nil || !lex.Peek().EOF()) {
-		flaw = p.describeStatement(stmt, err, lex.Cursor(), ln)
+	stopped, at := err != nil || !lex.Peek().EOF(), lex.Cursor()
+	if _, may := blockRule(stmt); flaw == nil && (stopped || ln.open.Kind != 0 && !may) {
+		if meant, slip := p.misspeltKeyword(ln); slip != nil {
+			ln.tokens, flaw = meant, slip
+			stmt, _ = production(p.window.show(meant), meant)
+		} else if stopped {
+			flaw = p.describeStatement(stmt, err, at, ln)
+		}
 	}
 	base := stmt.Base()
 	base.Span, base.Header, base.Keyword = extent, extent, keyword

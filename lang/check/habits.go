@@ -1,0 +1,96 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// This file knows what is valid syntax and yet was written with another language in mind.
+
+// foreignWords gives, for the code of an unknown name, what other languages and tools call ours.
+var foreignWords = map[diag.Code]map[string]string{
+	codeUnsetVariable: {"True": "true", "False": "false", "TRUE": "true", "FALSE": "false", "None": "null", "nil": "null", "NULL": "null", "undefined": "null"},
+	codeUnknownType: {
+		"int": "number", "integer": "number", "float": "number", "duration": "number",
+		"str": "string", "text": "string", "bool": "boolean", "array": "list", "dict": "object", "map": "object",
+	},
+	codeUnknownBuiltin: {
+		"exists": "present", "attached": "present", "missing": "absent", "gone": "absent", "detached": "absent",
+		"displayed": "visible", "shown": "visible", "invisible": "hidden", "clickable": "hittable", "selected": "checked",
+		"length": "count", "innerText": "text", "textContent": "text", "attribute": "attr",
+	},
+	codeUnknownField: {"json": "body", "data": "body", "statusCode": "status", "code": "status", "filename": "name", "class": "className"},
+}
+
+// foreignWord returns our name for a word, if that is among the known ones.
+func foreignWord(code diag.Code, word string, known func() []string) string {
+	if meant := foreignWords[code][word]; meant != "" && (code == codeUnsetVariable || slices.Contains(known(), meant)) {
+		return meant
+	}
+	return ""
+}
+
+// reportUnquoted knows `press Control+A` and `goto example.com/a` for text that lacks its quotes.
+func (w *walker) reportUnquoted(param *schema.Param, e ir.Expr) bool {
+	switch e.(type) {
+	case *ir.Var, *ir.Field, *ir.Binary:
+	default:
+		return false
+	}
+	written := w.File.Source.Slice(e.Where())
+	if w.silent || w.File.Lenient || param.Type.Kind&schema.KindString == 0 || strings.ContainsAny(written, " \t\r\n\"'`([") {
+		return false
+	}
+	var names []string
+	ir.Inspect(e, func(e ir.Expr) bool {
+		if v, ok := e.(*ir.Var); ok {
+			names = append(names, v.Name)
+		}
+		return true
+	})
+	if names == nil || slices.ContainsFunc(names, w.mayBeVariable) {
+		return false
+	}
+	chord, _ := schema.ParseChord(written)
+	certain := slices.Contains(param.Type.Enum, written) || param.Use == schema.Key && chord != nil
+	if !certain {
+		if near, _ := w.nearest(names[0], w.variableNames); near != "" || written == names[0] {
+			return false
+		}
+	}
+	d := w.report(e.Where(), codeUnsetVariable, "nothing sets the variable %s before this; as text, %s needs quotes", diag.Quote(names[0]), diag.Quote(written))
+	d.Advice = "Text is written in quotes. A bare word is a variable, which `let` or `param` sets."
+	if certain {
+		w.offer(d, e.Where(), `"`+written+`"`)
+	}
+	return true
+}
+
+func (w *walker) mayBeVariable(name string) bool {
+	_, known := w.lookup(key{name: name})
+	return known || w.bound[key{name: name}]
+}
+
+var regexHole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{ *([\pL_][\pL\pN_-]*)[\pL\pN_. -]*\}\}`) })
+
+// holeInRegex warns of {{x}} in a regex, where x is a variable.
+func (w *walker) holeInRegex(e *ir.Regex) {
+	if w.silent || !strings.Contains(e.Pattern, "{{") {
+		return
+	}
+	for _, at := range regexHole().FindAllStringSubmatchIndex(e.Pattern, -1) {
+		if v, known := w.scope.lookup(key{name: e.Pattern[at[2]:at[3]]}); known {
+			w.markUsed(v)
+			hole := w.within(e.Span, e.Pattern, diag.Span{Start: at[0], End: at[1]})
+			w.report(hole, codeHoleInRegex, "%s stays as it is written: a regex has no holes", diag.Quote(e.Pattern[at[0]:at[1]])).
+				Advice = "After `matches`, a pattern may be a string, and a string may have holes."
+			return
+		}
+	}
+}
