@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/workspace"
 	"seq/lsp/assist"
 )
@@ -108,16 +109,33 @@ func (s *server) checkOpen(r *round, path string) {
 	s.publish(path, found[path])
 	r.done[path] = true
 	maps.Copy(r.aside, found)
-	for _, caller := range view.Callers() {
+	for _, caller := range s.affectedBy(s.documents[path], view) {
 		if s.documents[caller.Path] == nil && !r.done[caller.Path] {
 			r.done[caller.Path], r.callers = true, append(r.callers, caller)
 		}
 	}
 }
 
+// affectedBy returns the files whose diagnostics an open one has a say in: those that call it or share
+// a name with it, and those that did before an edit, such as the one that renamed a helper.
+func (s *server) affectedBy(doc *document, view *assist.View) []*workspace.File {
+	files := slices.Concat(view.Callers(), s.loader.Namesakes(view.File))
+	now := make(map[string]bool, len(files))
+	for _, file := range files {
+		now[file.Path] = true
+	}
+	for path := range doc.affected {
+		if !now[path] && fileio.IsFile(path) {
+			now[path], files = true, append(files, s.loader.Open(path))
+		}
+	}
+	doc.affected = now
+	return files
+}
+
 // checkCallers checks closed files. A helper among them is judged by its own callers, which are in the round too.
 func (s *server) checkCallers(r *round, batch []*workspace.File) {
-	var options workspace.CheckOptions
+	options := workspace.CheckOptions{Namesakes: true}
 	if slices.ContainsFunc(batch, hasHelper) {
 		for _, file := range batch[0].Workspace.Files() {
 			if r.done[file.Path] && !slices.Contains(batch, file) {

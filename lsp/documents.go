@@ -25,6 +25,8 @@ type document struct {
 	uri     uri.URI
 	version int32
 	text    string
+	// affected holds the paths of the files that are checked again when it changes.
+	affected map[string]bool
 }
 
 // pathOf returns the one path that all spellings of a URI share. A document that is no file, such
@@ -91,7 +93,7 @@ func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocument
 		return fmt.Errorf("%s is too large: the limit is %d MiB", item.URI, fileio.MaxSize>>20)
 	}
 	path := pathOf(item.URI)
-	s.setText(path, &document{item.URI, item.Version, item.Text})
+	s.setText(path, &document{uri: item.URI, version: item.Version, text: item.Text})
 	s.poller.follow(s.loader.WorkspaceOf(path))
 	return nil
 }

@@ -34,6 +34,28 @@ func TestDiagnosticsFollowEditsAcrossFiles(t *testing.T) {
 	c.shows("a.seq", 0, "")
 }
 
+func TestCallersOfARenamedHelperLightUp(t *testing.T) {
+	c := start(t, watching, map[string]string{"a.seq": caller, "b.seq": helper})
+	c.open("b.seq", helper)
+	c.shows("b.seq", 1, "")
+	c.insert("b.seq", 2, position{0, 12}, "er")
+	c.shows("a.seq", 0, "1:6-11 unknown-sequence")
+	c.change("b.seq", 3, textRange{position{0, 12}, position{0, 14}}, "")
+	c.shows("a.seq", 0, "")
+}
+
+func TestANameThatTwoFilesShareIsShownAtTheSecond(t *testing.T) {
+	const text = "sequence same {\n  expect title == \"a\"\n}\n"
+	c := start(t, watching, map[string]string{"_lib/a.seq": text, "b.seq": text, "c.seq": text, "d.seq": text})
+	c.open("c.seq", text)
+	c.shows("c.seq", 1, "0:9-13 shared-name")
+	c.shows("d.seq", 0, "0:9-13 shared-name")
+	c.open("b.seq", text)
+	c.shows("b.seq", 1, "")
+	c.insert("b.seq", 2, position{0, 13}, "-not")
+	c.shows("c.seq", 1, "")
+}
+
 func TestEveryOneOfManyCallersCounts(t *testing.T) {
 	files := map[string]string{"z.seq": "sequence z {\n  run shout\n}\n"}
 	for i := range 100 {

@@ -20,6 +20,8 @@ type CheckOptions struct {
 	Callers []*File
 	// AllCallers says that Callers is complete, so that a helper which none of them calls is unused.
 	AllCallers bool
+	// Namesakes compares the names of sequences with those of the whole workspace, and not only of the selection.
+	Namesakes bool
 	// Record asks for Report.Info.
 	Record bool
 	// Extra, if set, gives further findings about each sequence that is checked.
@@ -62,7 +64,7 @@ func (l *Loader) Check(s *Selection, options CheckOptions) *Report {
 			result.Diagnostics = append(result.Diagnostics, options.Extra(sequence)...)
 		}
 	}
-	for _, d := range slices.Concat(result.Diagnostics, s.sharedNames()) {
+	for _, d := range slices.Concat(result.Diagnostics, sharedNames(l.suiteOf(s, options))) {
 		findings[d.Source] = append(findings[d.Source], d)
 	}
 	workspaces := map[*Workspace]bool{}
@@ -116,34 +118,6 @@ func (s *Selection) describe(file *File, options CheckOptions) check.FileFacts {
 }
 
 func (w *Workspace) liesWithin(folder string) bool { return isWithin(w.Root, folder) }
-
-// sharedNames reports the sequences of one workspace's suite that a report could not tell apart.
-func (s *Selection) sharedNames() []diag.Diagnostic {
-	type identity struct {
-		workspace *Workspace
-		name      string
-	}
-	first := map[identity]*ir.Sequence{}
-	var found []diag.Diagnostic
-	for _, file := range s.Files {
-		for _, sequence := range file.IR.Sequences {
-			id := identity{file.Workspace, sequence.Name.Text}
-			switch earlier := first[id]; {
-			case sequence.Helper || !s.suite[file] || id.name == "":
-			case earlier == nil:
-				first[id] = sequence
-			case earlier.File != file.IR:
-				found = append(found, diag.Diagnostic{
-					Source: file.Source, Span: sequence.Name.Span, Severity: diag.Warning, Code: codeSharedName,
-					Message: fmt.Sprintf("the name %s is a duplicate: a sequence in %s has it too", diag.Quote(id.name), earlier.File.Source.Path),
-					Advice:  "Rename one, so that reports and exports can tell them apart.",
-					Related: []diag.Related{{Source: earlier.File.Source, Span: earlier.Name.Span, Message: "first here"}},
-				})
-			}
-		}
-	}
-	return found
-}
 
 // gather joins the checker's findings to the file's own. If only some of its sequences are
 // called, the syntax errors inside the others are no concern of this check.

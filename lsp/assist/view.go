@@ -40,7 +40,7 @@ func Open(loader *workspace.Loader, registry *schema.Registry, path string) *Vie
 const quickCallers = 32
 
 func (v *View) check(callers int) *workspace.Report {
-	options := workspace.CheckOptions{Record: true, Callers: v.callers()[:callers], AllCallers: callers == len(v.callers())}
+	options := workspace.CheckOptions{Record: true, Namesakes: true, Callers: v.callers()[:callers], AllCallers: callers == len(v.callers())}
 	return v.loader.Check(workspace.SelectionOf(v.File), options)
 }
 
