@@ -203,8 +203,26 @@ func (v *View) extractHelper(selection diag.Span) []Action {
 	if rest := v.text()[moved.End:v.File.Source.LineSpan(v.File.Source.Line(moved.End)).End]; strings.HasPrefix(strings.TrimSpace(rest), "#") {
 		moved.End += len(rest)
 	}
+	moved.Start = v.commentsAbove(moved.Start)
 	helper, _ := syntax.Format(diag.NewSource("", head+"\n"+v.File.Source.Slice(moved)+"\n}"))
 	return []Action{{Title: "Extract into a helper", Kind: Extract, Edits: []diag.Edit{{Span: moved, Text: call}, v.after(sequence, helper)}}}
+}
+
+// commentsAbove returns where the comment lines directly above a step start. They belong to it, and may hold directives.
+func (v *View) commentsAbove(step int) int {
+	tree, _ := syntax.Parse(v.File.Source)
+	for _, comment := range slices.Backward(tree.Comments) {
+		if comment.Span.End > step {
+			continue
+		}
+		start, indent := v.indentAt(comment.Span.Start)
+		between := v.text()[comment.Span.End:step]
+		if start+len(indent) != comment.Span.Start || strings.TrimSpace(between) != "" || strings.Count(between, "\n") != 1 {
+			break
+		}
+		step = comment.Span.Start
+	}
+	return step
 }
 
 // handedOver lists the names that the steps in a span read and that a helper would not see as they do:

@@ -208,7 +208,8 @@ func TestCompletion(t *testing.T) {
 		`if a { reload } ‸`:                    "^else",
 		`if a { reload } else if ‸`:            "reply button",
 		`if a { cl‸ }`:                         "click -teardown",
-		`click ‸`:                              "cart button label testid x -len -true",
+		`click ‸`:                              "^cart button label testid x -len -true",
+		`click button("a", exact: ‸`:           "^true false",
 		`click "#a", ‸`:                        "timeout -label -selector -reply",
 		`click "#a", timeout: 1s, ‸`:           "after -timeout",
 		"request \"/a\",\n    ‸":               "method json -url -click",
@@ -309,6 +310,14 @@ func TestWhatCompletionWrites(t *testing.T) {
 		if got = applied(v.File.Source, []diag.Edit{{Span: span, Text: got}}); got != head+c[2]+"\n}\n" {
 			t.Errorf("%s with %s gives %s", c[0], c[1], got)
 		}
+	}
+}
+
+func TestAnExtractedStepTakesItsCommentsAlong(t *testing.T) {
+	v, at := newProject(t, &txtar.Archive{}).edit("a.seq", "helper a {\n  back  # stays\n  # Why.\n  # seq:ignore fixed-wait\n  ‸wait 1s‸\n}\n")
+	const want = "helper a {\n  back  # stays\n  run extracted\n}\n\nhelper extracted {\n  # Why.\n  # seq:ignore fixed-wait\n  wait 1s\n}\n"
+	if got := applied(v.File.Source, v.extractHelper(at)[0].Edits); got != want {
+		t.Errorf("got:\n%s", got)
 	}
 }
 

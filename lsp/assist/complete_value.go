@@ -23,16 +23,20 @@ func (c *completer) argument(before tokens) {
 	case s.value.endsOperand():
 		c.operators(s, before)
 	case last.Reserved && last.Is("of"):
-		c.values(schema.Target.Or(schema.KindStored))
+		c.values(schema.Target.Or(schema.KindStored), rankUsual)
 	case len(s.value) > 0:
-		c.values(schema.Any)
+		c.values(schema.Any, rankUsual)
 	default:
 		if !s.named {
 			c.keys(s)
 		}
 		if s.named || !s.keysOnly {
 			c.literals(s.param)
-			c.values(s.due())
+			truth := rankUsual
+			if s.named && s.due().Kind == schema.KindBoolean {
+				truth = rankNeeded
+			}
+			c.values(s.due(), truth)
 		}
 	}
 }
@@ -89,8 +93,8 @@ func (c *completer) variable(name string) *schema.Type {
 	return nil
 }
 
-// values offers what can start a value of the type. Anything can start a condition.
-func (c *completer) values(due *schema.Type) {
+// values offers what can start a value of the type. Anything can start a condition. truth ranks `true` and `false`.
+func (c *completer) values(due *schema.Type, truth rank) {
 	kinds := due.Kind
 	if kinds == schema.KindBoolean {
 		kinds = schema.KindAny
@@ -103,6 +107,9 @@ func (c *completer) values(due *schema.Type) {
 		}
 		if v.t.Kind&(kinds|schema.KindObject|schema.KindList) == 0 {
 			item.rank = rankRare
+		} else if v.t.Kind&kinds == 0 {
+			// Only a part of it may fit.
+			item.rank = rankUsual
 		}
 		if !seen[v.name] {
 			seen[v.name] = true
@@ -120,8 +127,8 @@ func (c *completer) values(due *schema.Type) {
 	}
 	if kinds&schema.KindBoolean != 0 {
 		c.keywords(rankUsual, notKeyword)
-		c.offer(Completion{Label: "true", Kind: KindValue, rank: rankUsual})
-		c.offer(Completion{Label: "false", Kind: KindValue, rank: rankUsual})
+		c.offer(Completion{Label: "true", Kind: KindValue, rank: truth})
+		c.offer(Completion{Label: "false", Kind: KindValue, rank: truth})
 	}
 	c.offer(Completion{Label: "js", Kind: KindKeyword, Detail: "js`…`", Doc: "JavaScript that runs in the page.", Snippet: "js`$1`", rank: rankRare})
 }

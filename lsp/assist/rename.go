@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -67,7 +68,28 @@ func (v *View) Rename(ctx context.Context, offset int, name string) ([]Change, e
 			return nil, err
 		}
 	}
+	for _, change := range changes.list {
+		if o.kind == KindVariable && !isJSON(change.Source) && !v.keepsSteps(change) {
+			return nil, fmt.Errorf("in %s, a variable named %s would be taken for a step or a keyword, or hide one", change.Source.Path, diag.Quote(name))
+		}
+	}
 	return changes.list, nil
+}
+
+// keepsSteps reports whether a file has the same kinds of step after a change.
+// A name's place decides what it means, so `let file = download` depends on the variables around it.
+func (v *View) keepsSteps(change Change) bool {
+	kinds := func(text string) (all []reflect.Type) {
+		file, _ := ir.Parse(diag.NewSource("", text), v.registry)
+		for _, sequence := range file.Sequences {
+			for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
+				all = append(all, reflect.TypeOf(step))
+			}
+		}
+		return all
+	}
+	changed, _ := diag.ApplyFixes(change.Source, []diag.Diagnostic{{Source: change.Source, Fix: &diag.Fix{Edits: change.Edits}}})
+	return slices.Equal(kinds(change.Source.Text), kinds(changed))
 }
 
 // renameIndex renames xIndex, if o is where a loop binds x.
@@ -81,9 +103,13 @@ func (v *View) renameIndex(ctx context.Context, changes *renaming, o occurrence,
 			continue
 		}
 		o.Text = loop.IndexName()
+		index := (&ir.ForEach{Item: ir.Name{Text: name}}).IndexName()
+		if v.sharesRunWith([]*ir.Sequence{o.in}, o, index) {
+			return fmt.Errorf("the loop would set %s too, and that name is taken", diag.Quote(index))
+		}
 		reads, err := v.related(ctx, o)
 		for _, read := range reads {
-			err = errors.Join(err, changes.add(read, (&ir.ForEach{Item: ir.Name{Text: name}}).IndexName()))
+			err = errors.Join(err, changes.add(read, index))
 		}
 		return err
 	}
