@@ -31,7 +31,7 @@ func NearestForFix(word string, known []string) (nearest string, certain bool) {
 			best, alone = min(best, name), false
 		}
 	}
-	slight := bestDistance <= max(1, len(typed)/4)
+	slight := bestDistance <= max(min(1, len(typed)-1), len(typed)/4)
 	return best, alone && slight && digitsOf(word) == digitsOf(best)
 }
 

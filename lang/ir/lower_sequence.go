@@ -98,7 +98,8 @@ func (b *sequenceBody) misspeltParam(call *Call) {
 	if v, ok := call.Args[0].Value.(*Var); ok && name.Text == "" {
 		name = Name{v.Name, v.Span}
 	}
-	if name.Text != "" && b.seq.Param(name.Text) == nil {
+	if name.Text != "" && !b.bound[name.Text] {
+		b.bound.add(name.Text)
 		b.seq.Params = append(b.seq.Params, &Param{Span: call.Span, Name: name, Default: &BadExpr{At{call.Span}}})
 	}
 }

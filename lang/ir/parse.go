@@ -3,6 +3,7 @@ package ir
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"seq/lang/diag"
 	"seq/lang/schema"
@@ -23,7 +24,22 @@ func Parse(src *diag.Source, tools *schema.Registry) (*File, []diag.Diagnostic) 
 		file.Sequences[i] = l.sequence(file, definition)
 	}
 	file.Directives = l.placeDirectives()
+	for i := range l.found {
+		l.callOfNoVerb(file, &l.found[i])
+	}
 	return file, l.diagnostics()
+}
+
+// callOfNoVerb corrects what the parser says of `name(…)` as a statement, if the name is a locator's or a helper's.
+func (l *lowering) callOfNoVerb(file *File, d *diag.Diagnostic) {
+	name, called := strings.CutSuffix(l.src.Slice(d.Span), "(")
+	switch {
+	case d.Code != syntax.CodeCallStyle || !called || d.Fix == nil || l.verb(name) != nil:
+	case file.Named(name) != nil:
+		d.Message, d.Fix = fmt.Sprintf("`%s(…)` is written like a call: write `run %[1]s`, and its arguments as `, name: value`", name), nil
+	case schema.Locators().Named(name) != nil:
+		d.Message, d.Fix = fmt.Sprintf("`%s(…)` only finds an element: a verb comes first, as in `click %[1]s(…)`", name), nil
+	}
 }
 
 // ParseSteps reads steps that stand in no sequence, as at a prompt. The variables that exist

@@ -131,7 +131,7 @@ func (s *scanner) foreignOperator() bool {
 		return false
 	}
 	for _, op := range foreignOperators {
-		if strings.HasPrefix(rest, op.written) {
+		if strings.HasPrefix(rest, op.written) && !strings.HasPrefix(rest, "====") {
 			s.replaceOperator(op.written, op.meant)
 			return true
 		}
@@ -208,7 +208,9 @@ func (s *scanner) foreignString(closers, message string) {
 		r, size := runeAt(s.text, end)
 		if next, _ := runeAt(s.text, end+size); strings.ContainsRune(closers, r) && (r != '’' || !startsWord(next)) {
 			m := newMistake(codeForeignQuotes, span(s.pos, end+size), message, open)
-			if text := s.text[inside:end]; !strings.ContainsAny(text, `"\(`) || open != '`' && !strings.Contains(text, `"`) {
+			text := s.text[inside:end]
+			mayBeScript := among(s.last().Text, "eval expect if until =") && !strings.Contains(text, "${")
+			if !strings.ContainsAny(text, `"\(`) && !mayBeScript || open != '`' && !strings.Contains(text, `"`) {
 				m.becomes(`"` + dollarsToHoles(text) + `"`)
 			}
 			s.reject(end+size, m)
@@ -273,6 +275,20 @@ func (s *scanner) foreignComment() bool {
 	default:
 		return false
 	}
+	return true
+}
+
+// conflictMarker takes a line that git left after a merge. The markers of one conflict are one mistake.
+func (s *scanner) conflictMarker() bool {
+	rest := s.text[s.pos:]
+	if len(rest) < 7 || !among(rest[:7], "<<<<<<< ||||||| ======= >>>>>>>") {
+		return false
+	}
+	if !s.inConflict {
+		s.aside(newMistake(CodeUnexpected, span(s.pos, s.pos+7), "`%s` marks a merge conflict", rest[:7]).
+			advise("Keep the steps that you want, and remove the markers."))
+	}
+	s.inConflict, s.pos = rest[0] != '>', lineEnd(s.text, s.pos)
 	return true
 }
 

@@ -22,7 +22,8 @@ type scanner struct {
 
 	comments []Comment
 	// asides are mistakes that leave their statement whole, such as a semicolon after it.
-	asides []*mistake
+	asides     []*mistake
+	inConflict bool
 
 	tokens   []Token
 	brackets []Token

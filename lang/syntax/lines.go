@@ -25,6 +25,7 @@ func (s *scanner) gap() (above []Comment, startsLine bool) {
 		case c == ';':
 			s.semicolon()
 		case c == '/' && s.foreignComment():
+		case startsLine && strings.IndexByte("<|=>", c) >= 0 && s.conflictMarker():
 		default:
 			return s.comments[first:len(s.comments):len(s.comments)], startsLine
 		}
