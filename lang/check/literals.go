@@ -46,7 +46,7 @@ func (w *walker) within(outer diag.Span, text string, part diag.Span) diag.Span 
 		return diag.Span{Start: outer.Start + at + part.Start, End: min(outer.Start+at+part.End, outer.End)}
 	}
 	start, end := offsetInQuoted(written, text, part.Start), offsetInQuoted(written, text, part.End)
-	if start < 0 || end < 0 {
+	if start < 0 || end <= start {
 		return outer
 	}
 	return diag.Span{Start: outer.Start + start, End: outer.Start + end}
