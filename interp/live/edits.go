@@ -69,16 +69,29 @@ func (e *edits) latest(place interp.Place, step ir.Step) (interp.Place, ir.Step)
 	return place, step
 }
 
-// newest returns the sequence of the same name in the newest text of its file.
+// newest returns what has become of a sequence in the newest text of its file.
 func (e *edits) newest(sequence *ir.Sequence) *ir.Sequence {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if file := e.files[sequence.File.Source.Path]; file != nil {
-		if found := file.Named(sequence.Name.Text); found != nil {
+		if found := counterpart(sequence, file); found != nil {
 			return found
 		}
 	}
 	return sequence
+}
+
+// counterpart returns the sequence of the same name in an edited file or, if it was renamed, the one in its place.
+func counterpart(sequence *ir.Sequence, edited *ir.File) *ir.Sequence {
+	if found := edited.Named(sequence.Name.Text); found != nil {
+		return found
+	}
+	old := sequence.File
+	at := slices.Index(old.Sequences, old.Named(sequence.Name.Text))
+	if at >= 0 && len(edited.Sequences) == len(old.Sequences) && old.Named(edited.Sequences[at].Name.Text) == nil {
+		return edited.Sequences[at]
+	}
+	return nil
 }
 
 // reload takes up every file that has changed. One that is gone or empty, as while it is being written, stays as it was.
@@ -111,7 +124,7 @@ func (e *edits) takeUp(file *ir.File) {
 	e.files[path] = file
 	lines := map[int]int{}
 	for _, before := range old.Sequences {
-		after := file.Named(before.Name.Text)
+		after := counterpart(before, file)
 		if after == nil {
 			continue
 		}

@@ -92,12 +92,29 @@ func (p *Pause) Resume(motion Motion) error {
 			return fault.New(fault.BadArgs, "the run failed before its first step, so there is none to try again").
 				WithNext("End this run, and start another.")
 		}
-		if err := p.run.edits.reload(); err != nil {
+		before := len(p.run.edits.newest(p.run.Sequence).Steps)
+		if err := p.reload(); err != nil {
 			return err
+		}
+		if added := len(p.run.edits.newest(p.run.Sequence).Steps) - before; added > 0 && p.Reason == AtEnd {
+			return fault.New(fault.BadArgs, "the file has gained %s, which this run is past and has not run", Count(added, "step")).
+				WithNext("Start another run to try that. Going on again ends this one.")
 		}
 		p.leave(motion, p.Failure != nil)
 		return nil
 	})
+}
+
+// reload takes up the edits to the run's files, and the secrets that they spell.
+func (p *Pause) reload() error {
+	edits := p.run.edits
+	if err := edits.reload(); err != nil {
+		return err
+	}
+	if edited := edits.newest(p.run.Sequence); edits.loader != nil {
+		p.Scope.KeepSecretsOf(interp.NewSession(edited, interp.Options{Resolver: edits.loader}).Scope())
+	}
+	return nil
 }
 
 // Continue is Resume without a motion, except that it lets a failure stand.

@@ -260,6 +260,24 @@ func TestRetryRunsTheEditedFile(t *testing.T) {
 	}
 }
 
+func TestAnEditMayRenameTheSequenceAndSpellASecret(t *testing.T) {
+	w := newWorld(t, "sequence old {\n  mark 1\n}\n")
+	w.start(live.Plan{Motion: live.Into, HoldsAtEnd: true})
+	pause := w.pausedAt(live.AtStep, 2)
+	w.write("sequence new {\n  secret word = \"lamplight\"\n  mark 2\n}\n")
+	w.must(pause.Continue())
+	pause = w.pausedAt(live.AtEnd, 4)
+	if pause.Mask("lamplight") == "lamplight" {
+		t.Error("the new secret is not masked")
+	}
+	w.edit("mark 2\n", "mark 2\n  mark 3\n")
+	if err := pause.Continue(); err == nil || !strings.Contains(err.Error(), "has not run") {
+		t.Errorf("a step added after the end gave %v", err)
+	}
+	w.must(pause.Continue())
+	w.ends(interp.Passed, "2")
+}
+
 func TestALateFailurePausesAtItsCause(t *testing.T) {
 	for name, c := range map[string]struct{ rest, trail string }{
 		"before the next action": {"  mark 2\n", "1 1 2"},

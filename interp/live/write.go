@@ -194,7 +194,7 @@ func Append(path, name string, declarations, steps []string) error {
 func (p *Pause) Insert(steps []string) error {
 	return p.lend(context.Background(), func(context.Context) error {
 		edits := p.run.edits
-		if err := edits.reload(); err != nil {
+		if err := p.reload(); err != nil {
 			return err
 		}
 		place, above := p.Where(), p.Step
