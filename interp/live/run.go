@@ -98,7 +98,7 @@ func (r *Run) play(options interp.Options) {
 	defer r.cancel()
 	session := interp.NewSession(r.Sequence, options)
 	top := session.Scope()
-	r.top = top
+	r.update(func() { r.top = top })
 	top.SetPages(r.plan.Pages)
 	if r.plan.SecretsOf != nil {
 		top.KeepSecretsOf(r.plan.SecretsOf.Scope)
@@ -157,6 +157,17 @@ func (r *Run) State() State {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.state
+}
+
+// Mask hides the secrets that the run has met so far.
+func (r *Run) Mask(text string) string {
+	r.mu.Lock()
+	top := r.top
+	r.mu.Unlock()
+	if top == nil {
+		return text
+	}
+	return top.Mask(text)
 }
 
 // Wait returns the state once the run has paused or ended, or once ctx has ended.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"seq/interp"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
@@ -218,7 +219,14 @@ func (p *Pause) Insert(steps []string) error {
 	})
 }
 
-// Inserted says that the file has just gained that many steps directly above the pause, which were run by hand already.
-func (p *Pause) Inserted(count int) error {
-	return p.lend(context.Background(), func(context.Context) error { return p.run.edits.absorb(p.Place, p.Step, count) })
+// Inserted says that the file has just gained steps that were run by hand already, after the top-level
+// step of that number, which is one that the run is past.
+func (p *Pause) Inserted(after, count int) error {
+	return p.lend(context.Background(), func(context.Context) error {
+		sequence := p.run.edits.newest(p.run.Sequence)
+		if after >= len(sequence.Steps) {
+			return nil
+		}
+		return p.run.edits.absorb(interp.Place{Sequence: sequence}, sequence.Steps[after], count)
+	})
 }

@@ -103,6 +103,7 @@ func (s *server) withShared(answer reply, shared []Shared) reply {
 			if fault.CodeOf(policy.CheckPage(tab.URL)) == fault.OriginBlocked {
 				tab.URL, tab.Title = "(blocked by the policy)", ""
 			}
+			tab.URL, tab.Title = s.desk.mask(tab.URL), s.desk.mask(tab.Title)
 			line := fmt.Sprintf("  %s %q", tab.URL, tab.Title)
 			if tab.Private {
 				line += " (private)"

@@ -177,12 +177,10 @@ func (d *desk) inherit(from *opener, left pages, leftover string) (names []strin
 	return names, err
 }
 
-// mask hides the secrets of the desk, which has those of the runs that are over, and of the paused runs.
+// mask hides the secrets of the desk, which has those of the runs that are over, and of those under way.
 func (d *desk) mask(text string) string {
 	for _, j := range d.jobs.list() {
-		if pause := j.pause(); pause != nil {
-			text = pause.Mask(text)
-		}
+		text = j.mask(text)
 	}
 	return d.pause.Mask(text)
 }

@@ -90,6 +90,15 @@ func (j *job) pause() *live.Pause {
 	return nil
 }
 
+func (j *job) mask(text string) string {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.run == nil {
+		return text
+	}
+	return j.run.Mask(text)
+}
+
 func (j *job) isOver() bool {
 	select {
 	case <-j.done:

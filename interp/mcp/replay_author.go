@@ -158,8 +158,8 @@ func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
 	if entry.Path == "" {
 		j.opened.Loader.SetText(j.opened.File.Path, entry.Text)
 	}
-	if after == here && pause.Depth == 0 {
-		err = pause.Inserted(len(entries))
+	if after <= here {
+		err = pause.Inserted(after, len(entries))
 	}
 	return answer, err
 }

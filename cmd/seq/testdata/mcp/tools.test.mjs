@@ -253,6 +253,32 @@ test('an export neither loses nor copies the other sequences of a file', async (
   assert.deepEqual(m.read('_copies/left.seq').match(/^\w+ \w+/gm), ['sequence left', 'helper aid']);
 });
 
+test('a sequence whose file was deleted can be saved again', async () => {
+  const text = 'sequence back {\n  log 1\n}\n';
+  m.write('back.seq', text);
+  await m.replay('load', { filename: 'back.seq' });
+  await m.replay('deleteSaved', { filename: 'back.seq' });
+  await m.replay('export', { name: 'back', format: 'seq' });
+  assert.equal(m.read('back.seq'), text);
+});
+
+test('a step inserted behind a pause does not run, even among its like', async () => {
+  const step = post('alike', 'x');
+  m.write('alike.seq', `sequence alike {\n  ${step}\n  ${step}\n}\n`);
+  await m.replay('run', { name: 'alike', stepTo: 1, wait: true });
+  await m.replay('insert', { insertIndices: [(await m.seq(step)).historyIndex], insertAfterStep: 0, overwrite: true });
+  await m.replay('finish');
+  assert.equal((await posted('alike')).length, 3);
+});
+
+test('the address of a connection hides the secret of a run that is under way', async () => {
+  m.write('busy.seq', `sequence busy {\n  secret key\n  goto "/form?key={{key}}"\n  ${post('busy', 'up')}\n  wait 1h\n}\n`);
+  const { runId } = await m.replay('run', { name: 'busy', connectionReason: 'form', variables: { key: 'open-sesame' } });
+  await until(async () => (await posted('busy')).length > 0);
+  assert.match((await m.ok('browser_status')).said, /key=••••••/);
+  await m.replay('cancel', { runId });
+});
+
 test('finish runs every further row, and repeat stops at a skip', async () => {
   m.write('rows.seq', 'sequence rows {\n  param n\n  examples [{n: 1}, {n: 2}]\n  log n\n  log "end"\n}\n');
   await m.replay('run', { name: 'rows', stepTo: 1, wait: true });

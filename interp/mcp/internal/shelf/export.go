@@ -36,7 +36,8 @@ type output struct {
 // Export writes a sequence, with what it calls that could not be found from there, and returns the
 // paths. Test code comes with the JSON. If any file is in the way, nothing is written.
 func (s *Shelf) Export(o *Opened, to Destination) (written []string, err error) {
-	if to.Format == "seq" && !to.Global && to.Filename == "" && o.Path != "" && !live.IsJSON(o.Path) {
+	saved := o.Path != "" && fileio.Exists(o.Path)
+	if to.Format == "seq" && !to.Global && to.Filename == "" && saved && !live.IsJSON(o.Path) {
 		return nil, fault.New(Conflict, "`%s` is saved as .seq already, in %s", o.Name, o.Path).WithNext("For a copy, give a `filename`.")
 	}
 	isCode := to.Format == "playwright" || to.Format == "puppeteer"
@@ -65,7 +66,7 @@ func (s *Shelf) Export(o *Opened, to Destination) (written []string, err error) 
 		}
 		written = append(written, file.path)
 	}
-	if o.Path == "" || to.Format == "seq" && live.IsJSON(o.Path) {
+	if !saved || to.Format == "seq" && live.IsJSON(o.Path) {
 		s.Keep(Entry{ID: o.ID, Name: o.Name, Path: files[0].path, Text: string(files[0].text)})
 	}
 	return written, nil
