@@ -22,6 +22,7 @@ func TestInputThatThePageInterceptsReplays(t *testing.T) {
 		<button id=more onclick="say('+')">More</button>
 		<textarea id=note aria-label=Note></textarea>
 		<input id=tags aria-label=Tags oninput="if (value.endsWith(',')) { say(value); value = '' }">
+		<input id=to aria-label=To onkeydown="if (event.key == ';') { say(value); value = ''; return false }">
 		<input id=code aria-label=Code onkeydown="if (event.key.length == 1 && !event.ctrlKey) { value += event.key.toUpperCase(); return false }">
 		<input id=city aria-label=City onclick="cities.hidden = false">
 		<select id=size aria-label=Size><option value=eu>38<option value=us>38</select>
@@ -34,6 +35,7 @@ func TestInputThatThePageInterceptsReplays(t *testing.T) {
 		press "Enter"
 		press "b"
 		type "#tags", "x,y,", verify: false
+		type "#to", "z;", verify: false
 		type "#code", "ab", verify: false
 		click "#city"
 		press "p"
@@ -48,6 +50,8 @@ func TestInputThatThePageInterceptsReplays(t *testing.T) {
 		fill label("Note"), "a\nb"
 		type label("Tags"), "x,", verify: false
 		type label("Tags"), "y,", verify: false
+		type label("To"), "z"
+		press ";"
 		type label("Code"), "AB", verify: false
 		click label("City")
 		type label("City"), "p"
@@ -56,7 +60,7 @@ func TestInputThatThePageInterceptsReplays(t *testing.T) {
 		click button("Edit")
 		type frame("iframe").css("body"), "hi"
 		click button("Send")`)
-	replay(t, recording, t.TempDir(), `expect text of "output" == "+ + + + x, y, picked 3,AB,us,hi"`)
+	replay(t, recording, t.TempDir(), `expect text of "output" == "+ + + + x, y, z picked 3,AB,us,hi"`)
 }
 
 func TestNoPasswordIsWritten(t *testing.T) {

@@ -58,17 +58,22 @@ function hoverRevealerOf(el) {
 
 /** @param {Element} el @param {KeyboardEvent} event */
 function onKeyDown(el, event) {
-  const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
+  const { key, ctrlKey, metaKey, altKey } = event;
   if (!key || event.isComposing || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/.test(key)) return;
   const chord = (ctrlKey || metaKey || altKey) && !event.getModifierState('AltGraph');
   if (matchesNative(el, 'select') && !chord && key !== 'Tab') return; // The choice is what counts.
-  if (isTextField(el) && editsText(el, event, chord)) return expectEdit(el);
+  if (isTextField(el) && editsText(el, event, chord)) return expectEdit(el, spellKey(event, chord));
   fields.typing = fields.expected = null;
   capture.keyClicks = key === 'Enter' || key === ' ';
   // A focused element that cannot take the focus hosts a closed shadow root, and the text may be a password.
   if (!chord && [...key].length === 1 && el === deepActiveElement() && !matchesNative(el, `body, [tabindex], dialog, video, audio, ${CLICKABLE_CSS}`)) return;
+  tellObserver({ kind: 'key', key: spellKey(event, chord), repeat: event.repeat });
+}
+
+/** @param {KeyboardEvent} event @param {boolean} chord */
+function spellKey({ key, ctrlKey, metaKey, altKey, shiftKey }, chord) {
   const modifiers = [ctrlKey && 'Control', metaKey && 'Meta', altKey && 'Alt', shiftKey && (chord || key.length > 1) && 'Shift'];
-  tellObserver({ kind: 'key', key: [...modifiers, key === ' ' ? 'Space' : key].filter(Boolean).join('+'), repeat: event.repeat });
+  return [...modifiers, key === ' ' ? 'Space' : key].filter(Boolean).join('+');
 }
 
 /** Whether a key only works on the field's text, whose final value is recorded instead. @param {Element} field @param {KeyboardEvent} event @param {boolean} chord */
@@ -176,7 +181,7 @@ function startCapture() {
   on('click', onClick);
   on('drop', onDrop);
   on('input', onFieldInput);
-  on('paste', expectEdit);
+  on('paste', (el) => expectEdit(el, ''));
   on('keydown', (el, event) => {
     if (!onShortcut(event)) onKeyDown(el, event);
   });

@@ -3,7 +3,7 @@
 const fields = {
   /** The field being typed in, whose locator stays as it was at the first key. @type {{el: Element, about: ReturnType<typeof aboutElement>, value: string} | null} */
   typing: null,
-  /** The field that a key or a paste is about to change, as it was before. @type {{el: Element, about: ReturnType<typeof aboutElement>, value: string} | null} */
+  /** The field that a key or a paste is about to change, as it was before. @type {{el: Element, about: ReturnType<typeof aboutElement>, value: string, key: string} | null} */
   expected: null,
   /** Fields that have been password fields, which a "show" button does not change. @type {WeakSet<Element>} */
   secrets: new WeakSet(),
@@ -82,17 +82,22 @@ function reportTyping(el, about, inputType) {
   tellObserver({ kind: 'input', ...about, keyed, newLine, secret: isSecretField(el), value, name: accessibleName(el), empty: value === '' });
 }
 
-/** Editors and masks may cancel a key and change the text themselves, and then no input event comes. @param {Element} el */
-function expectEdit(el) {
+/** Editors and masks may cancel a key and change the text themselves, and then no input event comes. @param {Element} el @param {string} key */
+function expectEdit(el, key) {
   if (!isTextField(el)) return;
-  fields.expected = { el, about: aboutField(el), value: typedValueOf(el) };
+  fields.expected = { el, about: aboutField(el), value: typedValueOf(el), key };
   setTimeout(reportPageEdits);
 }
 
 /** Reports text that the page has put in a field for a key, or has changed once it was typed. */
 function reportPageEdits() {
   const { typing, expected } = fields;
-  if (expected && typedValueOf(expected.el) !== expected.value && typedValueOf(expected.el) !== '') {
+  const now = expected && typedValueOf(expected.el);
+  if (expected?.value && expected.key && now === '' && !isSecretField(expected.el)) {
+    // The key took the text, as a comma does in a field for tags.
+    fields.typing = fields.expected = null;
+    tellObserver({ kind: 'key', key: expected.key });
+  } else if (expected && now && now !== expected.value) {
     reportTyping(expected.el, expected.about, 'insertText');
     tellObserver({ kind: 'rewrite', element: expected.about.element });
   } else if (typing && typedValueOf(typing.el) !== typing.value) {
