@@ -64,7 +64,7 @@ func (w *walker) reportUnquoted(param *schema.Param, e ir.Expr) bool {
 			return false
 		}
 	}
-	d := w.report(e.Where(), codeUnsetVariable, "nothing sets the variable %s before this; as text, %s needs quotes", diag.Quote(names[0]), diag.Quote(written))
+	d := w.report(e.Where(), codeUnsetVariable, "nothing sets the variable %s before this; if %s is meant as text, it needs quotes", diag.Quote(names[0]), diag.Quote(written))
 	d.Advice = "Text is written in quotes. A bare word is a variable, which `let` or `param` sets."
 	if certain {
 		w.offer(d, e.Where(), `"`+written+`"`)

@@ -212,7 +212,8 @@ func (p place) unquotedAttribute() *mistake {
 		text.WriteString(token.Text)
 	}
 	m := newMistake(codeMissingQuotes, p.token(from).Span().To(p.token(to).Span()), "the selector `%s` needs quotes", excerpt(text.String()))
-	if p.token(to).Is("]") {
+	// In a condition or a `let`, it may be an index with a mistaken comparison.
+	if p.token(to).Is("]") && among(p.tokens[0].Text, targetVerbs) && !among(p.tokens[0].Text, "expect if") {
 		m.becomes(Quote(text.String()))
 	}
 	return m
