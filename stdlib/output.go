@@ -58,29 +58,30 @@ func chosenFile(call *interp.Call, param, kind, name string) (string, error) {
 
 // writeOutput writes a file whole or not at all, without holding it in memory, and attaches it to the step.
 func writeOutput(call *interp.Call, label, path string, write func(io.Writer) error) (size int64, err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return 0, unwritable(path, err)
-	}
-	partial, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
+	var failure error
+	err = fileio.StreamAtomic(path, func(file io.Writer) error {
+		failure = write(countingWriter{file, &size})
+		return failure
+	})
 	if err != nil {
-		return 0, unwritable(path, err)
-	}
-	defer os.Remove(partial.Name())
-	if err := write(partial); err != nil {
-		if reserved, _ := os.Stat(path); reserved != nil && reserved.Size() == 0 {
+		if reserved, _ := os.Lstat(path); reserved != nil && reserved.Mode().IsRegular() && reserved.Size() == 0 {
 			_ = os.Remove(path) // An empty file would look like a result.
 		}
-		return 0, cmp.Or(err, partial.Close())
-	}
-	size, err = partial.Seek(0, io.SeekCurrent)
-	if err = cmp.Or(err, partial.Chmod(0o644), partial.Close()); err == nil {
-		err = os.Rename(partial.Name(), path)
-	}
-	if err != nil {
-		return 0, unwritable(path, err)
+		return 0, cmp.Or(failure, unwritable(path, errors.Unwrap(err)))
 	}
 	call.Attach(label, path)
 	return size, nil
+}
+
+type countingWriter struct {
+	to    io.Writer
+	count *int64
+}
+
+func (w countingWriter) Write(data []byte) (int, error) {
+	n, err := w.to.Write(data)
+	*w.count += int64(n)
+	return n, err
 }
 
 func unwritable(path string, err error) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -63,5 +64,20 @@ func TestWriteAtomicKeepsModeAndLink(t *testing.T) {
 	}
 	if err := WriteAtomic(dir, nil); err == nil {
 		t.Error("a folder was overwritten")
+	}
+}
+
+func TestFailedStreamLeavesTheOldFile(t *testing.T) {
+	file, cut := filepath.Join(t.TempDir(), "a"), errors.New("cut off")
+	if err := WriteAtomic(file, []byte("old")); err != nil {
+		t.Fatal(err)
+	}
+	err := StreamAtomic(file, func(w io.Writer) error {
+		_, err := w.Write([]byte("ne"))
+		return errors.Join(err, cut)
+	})
+	data, _ := os.ReadFile(file)
+	if entries, _ := os.ReadDir(filepath.Dir(file)); !errors.Is(err, cut) || string(data) != "old" || len(entries) != 1 {
+		t.Errorf("error %v, content %q, folder %v", err, data, entries)
 	}
 }

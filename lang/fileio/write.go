@@ -1,9 +1,11 @@
 package fileio
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,17 +16,29 @@ const maxLinks = 40
 // WriteAtomic replaces the file at path with data: a reader sees the old content or the new, never
 // a part. It keeps the file's mode, writes through a symbolic link, and makes missing folders.
 func WriteAtomic(path string, data []byte) error {
-	if err := writeAtomic(path, data); err != nil {
+	return StreamAtomic(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// StreamAtomic is WriteAtomic for content that is not held in memory. If write fails, the file stays as it was.
+func StreamAtomic(path string, write func(io.Writer) error) error {
+	if err := replace(path, write); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, Cause(err))
 	}
 	return nil
 }
 
-func writeAtomic(path string, data []byte) error {
+func replace(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
 		// A device or a pipe, such as /dev/stdout, must not be replaced by a file.
-		return os.WriteFile(path, data, 0o666)
+		device, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(write(device), device.Close())
 	}
 	if path, err = followLinks(path); err != nil {
 		return err
@@ -34,7 +48,7 @@ func writeAtomic(path string, data []byte) error {
 		return err
 	}
 	temporary := filepath.Join(folder, ".seq-"+rand.Text()+".tmp")
-	if err = writeNew(temporary, data, old); err == nil {
+	if err = writeNew(temporary, write, old); err == nil {
 		err = os.Rename(temporary, path)
 	}
 	if err != nil {
@@ -44,7 +58,7 @@ func writeAtomic(path string, data []byte) error {
 }
 
 // writeNew creates a file with the mode of old, or with the user's usual mode if old is nil.
-func writeNew(path string, data []byte, old fs.FileInfo) error {
+func writeNew(path string, write func(io.Writer) error, old fs.FileInfo) error {
 	mode := fs.FileMode(0o666)
 	if old != nil {
 		mode = old.Mode().Perm()
@@ -53,17 +67,14 @@ func writeNew(path string, data []byte, old fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
+	err = write(file)
 	if err == nil && old != nil {
 		// The umask has narrowed the mode, and a crash must not leave an empty file in the old one's place.
 		if err = file.Chmod(mode); err == nil {
 			err = file.Sync()
 		}
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	return err
+	return cmp.Or(err, file.Close())
 }
 
 // followLinks returns the path that a chain of links ends at, whether or not a file is there.
