@@ -11,7 +11,7 @@ const PAINT_ONLY =
 /** These move the element and its content, and nothing else. */
 const TRANSFORMS = /^(transform.*|translate|rotate|scale|perspective.*|clipPath)$/;
 
-/** Whether an animation is moving el ('moving'), might be ('sign'), or none can be (''). @param {Element} el */
+/** Whether an animation is moving el ('moving'), might be ('sign'), might once it has begun ('starting'), or none can be (''). @param {Element} el */
 function animationOf(el) {
   let verdict = '';
   const roots = new Set([el, ...ancestorsOf(el)].map((at) => /** @type {Document} */ (Node.prototype.getRootNode.call(at))));
@@ -24,7 +24,7 @@ function animationOf(el) {
     const { endTime, localTime, delay = 0 } = effect.getComputedTiming();
     const timed = typeof endTime === 'number' && typeof localTime === 'number';
     if (carries && timed && endTime - localTime < ENDS_SOON_MS && delay - localTime < STARTS_SOON_MS) return 'moving';
-    verdict = 'sign';
+    verdict = animation.pending ? 'starting' : verdict || 'sign';
   }
   return verdict;
 }
@@ -49,6 +49,9 @@ function isSamePlace(a, b) {
 
 /** Watches el for two frames, and says why it is not at rest, or ''. @param {Element} el */
 async function watchForMotion(el) {
+  // On a busy machine a new animation can wait several frames for its start, and looks still until then.
+  const MOST_FRAMES = 20;
+  for (let frame = 0; frame < MOST_FRAMES && animationOf(el) === 'starting'; frame++) await nextFrame();
   const centre = centreOf(el);
   for (let frame = 0; frame < 2; frame++) {
     await nextFrame();
