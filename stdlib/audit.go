@@ -15,7 +15,7 @@ import (
 func (library) Audit() interp.Tool {
 	names := schema.ListOf(schema.String)
 	element := schema.Record(field("ref", schema.String, ""), field("description", schema.String, ""), field("fix", schema.String, "What would mend it."))
-	violation := schema.Record(field("rule", schema.String, "Its id in axe-core."), field("impact", schema.String, "minor, moderate, serious or critical."),
+	violation := schema.Record(field("rule", schema.String, "Its id in axe-core."), field("impact", schema.Enum("minor", "moderate", "serious", "critical"), ""),
 		field("help", schema.String, ""), field("helpUrl", schema.String, ""), field("elements", schema.ListOf(element), ""))
 	return interp.Tool{Name: "audit", Doc: "Finds accessibility faults.", Actions: []interp.Action{{Action: schema.Action{
 		Verbs: verb("audit", "selector"), Effect: schema.Looks, Settles: true,

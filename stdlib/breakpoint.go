@@ -16,7 +16,7 @@ import (
 var (
 	breakpointType = schema.Record(
 		field("id", schema.String, "For `breakpoint.remove`."),
-		field("kind", schema.String, "line, logpoint, dom, event or xhr."),
+		field("kind", schema.Enum("line", "logpoint", "dom", "event", "xhr"), ""),
 		field("where", schema.String, ""),
 		field("pending", schema.Boolean, "Its script has not loaded yet."),
 		field("hits", schema.Number, ""),

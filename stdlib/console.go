@@ -17,7 +17,7 @@ import (
 
 var consoleMessageType = schema.Record(
 	field("id", schema.String, "For `console.get`."),
-	field("type", schema.String, "error, warning, info, log or debug. An uncaught exception is an error."),
+	field("type", schema.Enum("error", "warning", "info", "log", "debug"), "An uncaught exception is an error."),
 	field("text", schema.String, ""),
 	field("url", schema.String, "The script or page that it came from."),
 	field("line", schema.Number, "From 1; 0 if it is not known."),
@@ -25,7 +25,7 @@ var consoleMessageType = schema.Record(
 
 // Console reads what a page has logged.
 func (library) Console() interp.Tool {
-	messages := schema.ListOf(consoleMessageType)
+	messages, issueKinds := schema.ListOf(consoleMessageType), schema.Enum("csp", "cors", "mixed-content", "cookie", "deprecation", "other")
 	level := may("type", schema.String, "Only this type: error, warning, info, log or debug.")
 	limit, offset := preset("limit", schema.Number, 100.0, "The most to give."), may("offset", schema.Number, "How many to pass over first.")
 	return interp.Tool{Name: "console", Doc: "Reads what a page has logged. The log lasts across navigations.", Actions: []interp.Action{
@@ -68,9 +68,9 @@ func (library) Console() interp.Tool {
 			Name: "issues", Effect: schema.Looks, Settles: true,
 			Doc:     "Gives the problems that the browser itself found, such as a blocked script or a refused cookie.",
 			Example: "let blocked = console.issues kind: \"csp\"\nexpect len(blocked) == 0",
-			Params:  schema.Params{may("kind", schema.Enum("csp", "cors", "mixed-content", "cookie", "deprecation", "other"), "Only this kind."), limit, offset},
+			Params:  schema.Params{may("kind", issueKinds, "Only this kind."), limit, offset},
 			Result: schema.ListOf(schema.Record(
-				field("kind", schema.String, "csp, cors, mixed-content, cookie, deprecation or other."),
+				field("kind", issueKinds, ""),
 				field("message", schema.String, ""), field("url", schema.String, "What it is about, if that has an address."),
 			)),
 		}, Run: onTab(listIssues)},

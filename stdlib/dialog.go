@@ -12,7 +12,7 @@ import (
 // Dialog answers the browser's own dialogs.
 func (library) Dialog() interp.Tool {
 	dialog := schema.Record(
-		field("type", schema.String, "alert, confirm, prompt or beforeunload."),
+		field("type", schema.Enum("alert", "confirm", "prompt", "beforeunload"), ""),
 		field("message", schema.String, "What it asked."))
 	return interp.Tool{Name: "dialog", Doc: "Answers an alert, a confirm, a prompt or a question on leaving.", Actions: []interp.Action{
 		{Run: answerDialog(true), Action: schema.Action{
