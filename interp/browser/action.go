@@ -90,7 +90,7 @@ func (t *Tab) beginAction() {
 	t.locked(func() { t.unsettled, t.aftermath, t.actedAt = true, nil, time.Now() })
 	// A popup hands its result to its opener, which then has work to finish too.
 	if opener := t.opener; opener != nil {
-		opener.locked(func() { opener.unsettled = true })
+		opener.locked(func() { opener.unsettled, opener.actedPopup = true, t })
 	}
 }
 

@@ -14,11 +14,16 @@ const settleLimit = 2 * time.Second
 // requests, short timers and changes, for two seconds at most. Without such an action it does not wait.
 func (t *Tab) Settle(ctx context.Context) error {
 	var needed bool
-	if t.locked(func() { needed = t.unsettled }); !needed {
+	var popup *Tab
+	if t.locked(func() { needed, popup = t.unsettled, t.actedPopup }); !needed {
 		return nil
 	}
 	defer t.spend(&t.stats.App)()
 	deadline := time.Now().Add(settleLimit)
+	if popup != nil {
+		popup.deliverMessages(ctx, deadline)
+		t.deliverMessages(ctx, deadline)
+	}
 	for {
 		quiet, err := t.settleOnce(ctx, deadline)
 		switch {
@@ -31,6 +36,13 @@ func (t *Tab) Settle(ctx context.Context) error {
 			return nil
 		}
 	}
+}
+
+// deliverMessages lets what one window has posted to another leave, or arrive. No watcher sees it on its way.
+func (t *Tab) deliverMessages(ctx context.Context, deadline time.Time) {
+	limited, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	_ = t.Call(limited, nil, "deliverMessages", nil) // A popup often closes itself, and the settling that follows meets any other fault.
 }
 
 // settleOnce waits for what only the browser knows of, then for what the documents know of, and
@@ -104,7 +116,7 @@ func (t *Tab) settleFrames(ctx context.Context, deadline time.Time) {
 func (t *Tab) endSettling() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.unsettled = false
+	t.unsettled, t.actedPopup = false, nil
 	for _, f := range t.frames {
 		if f.navigation.outlasted = true; f.isolated != nil {
 			f.isolated.send("endSettling")

@@ -34,6 +34,8 @@ type Tab struct {
 	halt *fault.Error
 	// unsettled is set by an action, and cleared by Settle.
 	unsettled bool
+	// actedPopup is the popup of this tab that got the action, if one did.
+	actedPopup *Tab
 	requests  map[proto.NetworkRequestID]*request
 	stats     Stats
 	// lastRef is the number of the newest ref, in any document so far.

@@ -94,6 +94,16 @@ async function afterAnswer() {
   if (fresh > 0 || owed > 0) await nextFrameAndTimers();
 }
 
+/** Waits for the messages that are queued, which the browser may hold back until it has drawn. */
+async function deliverMessages() {
+  const { port1, port2 } = new MessageChannel();
+  let came = false;
+  port1.onmessage = () => (came = true);
+  port2.postMessage(null);
+  for (let frame = 0; frame < EXTRA_FRAMES && !came; frame++) await nextFrame();
+  port1.close();
+}
+
 /** Waits until nothing is owed, or until the deadline. @param {number} deadline @returns {Promise<void>} */
 function untilNothingOwed(deadline) {
   return new Promise((resolve) => {
