@@ -67,6 +67,7 @@ func evaluate(ctx context.Context, call *interp.Call, p program) (interp.Answer,
 		frame = new(call.Args.String("callFrameId"))
 	}
 	if page, ok := p.(tabPage); ok && frame == nil && !page.StartedDebugger().IsPaused() {
+		script.Code = sharingDeclarations(script.Code)
 		if awaits {
 			return interp.Gives(page.Execute(ctx, script.Code, scriptArgs(script)))
 		}
