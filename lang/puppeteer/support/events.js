@@ -14,7 +14,6 @@ const CLICK_WINDOW = 100;
 const newEvents = () => ({
   /** @type {import('puppeteer-core').Dialog[]} */ dialogs: [],
   /** @type {import('puppeteer-core').HTTPResponse[]} */ responses: [],
-  /** @type {{name: string, path: string, done: boolean}[]} */ downloads: [],
   /** @type {Set<import('puppeteer-core').HTTPRequest>} */ pending: new Set(),
   /** @type {{url: string, answer: (request: import('puppeteer-core').HTTPRequest) => Promise<void> | false}[] | null} */ mocks: null,
   standingAnswer: { accept: false, text: /** @type {string | undefined} */ (undefined), times: 0 },
@@ -76,26 +75,33 @@ export async function watch(page) {
     events.onDialog.forEach((wake) => wake());
   });
   await page.evaluateOnNewDocument(noteTimers);
-  await watchProtocol(page);
+  await Promise.all([watchSockets(page), watchDownloads(page)]);
   return page;
 }
 
-const downloads = { folder: '' };
-
-/** Puppeteer has no events for sockets and downloads. @param {Page} page */
-async function watchProtocol(page) {
+/** Puppeteer has no events for sockets. @param {Page} page */
+async function watchSockets(page) {
   const [session, byId] = [await page.createCDPSession(), new Map()];
-  const note = (/** @type {string} */ id, /** @type {any[]} */ list, /** @type {object} */ item) => list.push(byId.set(id, item).get(id));
-  const downloadPath = join(tmpdir(), 'seq-downloads-');
-  session.on('Network.webSocketCreated', ({ requestId, url }) => note(requestId, run.sockets, { url, open: false }));
+  session.on('Network.webSocketCreated', ({ requestId, url }) => run.sockets.push(byId.set(requestId, { url, open: false }).get(requestId)));
   session.on('Network.webSocketHandshakeResponseReceived', ({ requestId }) => Object.assign(byId.get(requestId) ?? {}, { open: true }));
   session.on('Network.webSocketClosed', ({ requestId }) => Object.assign(byId.get(requestId) ?? {}, { open: false }));
-  session.on('Browser.downloadWillBegin', ({ guid, suggestedFilename }) => note(guid, eventsOf(page).downloads, { name: suggestedFilename, path: join(downloads.folder, guid) }));
-  session.on('Browser.downloadProgress', ({ guid, state }) => Object.assign(byId.get(guid) ?? {}, { done: state === 'completed' }));
   await session.send('Network.enable');
-  await session.send('Browser.setDownloadBehavior', {
-    behavior: 'allowAndName', eventsEnabled: true, browserContextId: page.browserContext().id, downloadPath: (downloads.folder ||= mkdtempSync(downloadPath)),
-  });
+}
+
+/** @typedef {{name: string, path: string, done: boolean}} Download */
+const downloads = { folder: '', /** @type {WeakMap<object, Download[]>} */ byContext: new WeakMap() };
+
+/** Nor for downloads. Only a context's first page asks for them, since a tab that asked would stop them all as it closed. @param {Page} page */
+async function watchDownloads(page) {
+  const context = page.browserContext();
+  if (downloads.byContext.has(context)) return;
+  const [list, byId] = [/** @type {Download[]} */ ([]), new Map()];
+  downloads.byContext.set(context, list);
+  downloads.folder ||= mkdtempSync(join(tmpdir(), 'seq-downloads-'));
+  const session = await page.createCDPSession();
+  session.on('Browser.downloadWillBegin', ({ guid, suggestedFilename }) => list.push(byId.set(guid, { name: suggestedFilename, path: join(downloads.folder, guid) }).get(guid)));
+  session.on('Browser.downloadProgress', ({ guid, state }) => Object.assign(byId.get(guid) ?? {}, { done: state === 'completed' }));
+  await session.send('Browser.setDownloadBehavior', { behavior: 'allowAndName', eventsEnabled: true, browserContextId: context.id, downloadPath: downloads.folder });
 }
 
 /** Waits for work in the page, or until a dialog stops the page. @template T @param {Page} page @param {() => Promise<T>} work */
@@ -187,7 +193,7 @@ export async function answerDialogs(page, answer, { text, times = Infinity } = {
 
 /** @param {Page} page */
 export async function nextDownload(page) {
-  const { name, path } = await take('download', eventsOf(page).downloads, ({ done }) => done);
+  const { name, path } = await take('download', downloads.byContext.get(page.browserContext()) ?? [], ({ done }) => done);
   return { name, path, size: statSync(path).size };
 }
 
