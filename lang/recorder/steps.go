@@ -32,6 +32,9 @@ type writer struct {
 	screen string
 }
 
+// place changes with each navigation. The Recorder asserts that one follows a step, and not where it leads.
+const place = "js`performance.timeOrigin + location.href`"
+
 func (w *writer) convert(raw json.RawMessage) error {
 	var s step
 	if err := json.Unmarshal(raw, &s); err != nil {
@@ -54,6 +57,10 @@ func (w *writer) convert(raw json.RawMessage) error {
 		return nil
 	}
 	lines, err := w.step(s)
+	// A popup may close on arrival, before it can be asked.
+	if len(lines) > 0 && len(s.AssertedEvents) > 0 && tab == "" && len(s.Frame) == 0 && s.Type != "navigate" {
+		lines = slices.Concat([]string{"let before = " + place}, lines, []string{"wait until " + place + " != before" + w.timeout(s)})
+	}
 	for _, line := range lines {
 		w.enter(tab)
 		w.lines = append(w.lines, line)
