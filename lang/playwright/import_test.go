@@ -72,6 +72,8 @@ func TestNoCheckIsLost(t *testing.T) {
 		"data in a circle":    `test('t', async ({ page }) => { const a = { b: 1 }; a.b = a; expect(a).toEqual(1); });`,
 		"changed in place":    `test('t', async ({ page }) => { const a = await page.locator('a').allTextContents(); const b = [...a]; a.sort(); expect(a).toEqual(b); });`,
 		"unawaited response":  `test('t', async ({ page }) => { page.waitForResponse('**'); });`,
+		"unsaved storage":     `test.use({ storageState: 'user.json' }); test('t', async () => {});`,
+		"unknown device":      `import { devices } from '@playwright/test'; test.use({ ...devices['Toaster 2'] }); test('t', async () => {});`,
 		"break from a branch": `test('t', async ({ page }) => { for (const a of await page.locator('a').all()) { if (await a.isVisible()) break; } });`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -87,6 +89,40 @@ func TestNoCheckIsLost(t *testing.T) {
 				t.Errorf("got\n%s", text)
 			}
 		})
+	}
+}
+
+func TestTheConfigsProjectsAndSavedStorage(t *testing.T) {
+	folder := t.TempDir()
+	write(t, filepath.Join(folder, "playwright.config.ts"), `export default {
+  globalSetup: './seed',
+  use: { locale: 'de-DE', baseURL: 'http://app.test/shop/' },
+  projects: [{ name: 'setup', testMatch: '**/*.setup.ts' }, { name: 'member', use: { storageState: 'member.json', locale: 'fr-FR' } }],
+};`)
+	source := func(name, code string) *diag.Source {
+		return diag.NewSource(filepath.Join(folder, name), "import { test } from '@playwright/test';\n"+code)
+	}
+	imported := playwright.Import([]*diag.Source{
+		source("a.spec.ts", `test('orders', ({ page }) => page.goto(''));`),
+		source("z.setup.ts", `test('sign in', async ({ page }) => { await page.click('a'); await page.context().storageState({ path: 'member.json' }); });`),
+	}, stdlib.Schemas())
+	const want = `sequence sign-in {
+  emulate locale: "de-DE"
+  click css("a").first()
+}
+
+sequence orders {
+  given sign-in
+
+  emulate locale: "fr-FR"
+  goto "/shop/"
+}
+`
+	if got := printed(imported); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	if found := imported.Diagnostics; len(found) != 1 || !strings.Contains(found[0].Message, "globalSetup") {
+		t.Errorf("got %+v", found)
 	}
 }
 

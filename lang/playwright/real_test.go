@@ -173,8 +173,8 @@ func TestImportsGivePlaywrightsVerdicts(t *testing.T) {
 	theirs := checkUnderPlaywright(t, folder, map[string]string{"specs": site.URL})
 	out := t.TempDir()
 	save(t, must(convert.Import([]string{"testdata/import"}, out, stdlib.Schemas())), out)
-	// The two tests of serial.spec.js share a page, and so are one sequence.
-	if ours := checkUnderSeq(t, out, site.URL); ours != theirs-1 {
+	// The three tests of serial.spec.js share a page, and so are one sequence.
+	if ours := checkUnderSeq(t, out, site.URL); ours != theirs-2 {
 		t.Errorf("seq ran %d sequences for %d tests", ours, theirs)
 	}
 }

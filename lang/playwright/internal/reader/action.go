@@ -176,6 +176,9 @@ func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value
 	if found, ok := r.finder(p, locator, name, args); ok {
 		return found
 	}
+	if shown := r.shownText(locator, name); shown != nil {
+		return shown
+	}
 	if what := reads[name]; what != "" {
 		return r.look(locator, read(what, r.target(locator)))
 	}
@@ -188,7 +191,7 @@ func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value
 	case "innerHTML":
 		return r.look(locator, apply(nil, "match", read("html", locator), &ir.Regex{Pattern: `^<(?:"[^"]*"|[^>"])*>([^]*?)(?:<\/[^<>]+>)?$`}))
 	case "all", "elementHandles":
-		return &matches{locator}
+		return &matches{locator: locator}
 	case "elementHandle", "describe", "asElement":
 		return locator
 	case "page":

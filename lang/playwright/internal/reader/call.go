@@ -169,6 +169,9 @@ func (r *reader) initialiseBase(c *class, this *object, args []value) {
 }
 
 func (r *reader) callExpression(e *ast.CallExpression) value {
+	if results := r.together(e); results != nil {
+		return results
+	}
 	var receiver ast.Expression
 	var name string
 	switch callee := e.Callee.(type) {
@@ -200,7 +203,10 @@ func (r *reader) callExpression(e *ast.CallExpression) value {
 	if h, ok := this.(host); ok && h.path == "console" && !r.exact() {
 		return r.consoleCall(e.ArgumentList)
 	}
-	return r.method(this, name, r.list(e.ArgumentList))
+	var args []value
+	subject := []value{this}
+	r.inTurn(subject, func() { args = r.list(e.ArgumentList) })
+	return r.method(subject[0], name, args)
 }
 
 // caught reads `promise.catch(…)` where that can change nothing: a look that cannot fail, or a handler that throws.

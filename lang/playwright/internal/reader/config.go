@@ -15,8 +15,9 @@ import (
 type config struct {
 	// folder is where it lies, and where Playwright is run.
 	folder string
-	// use holds its options for tests, then those of its first project for Chromium.
+	// use holds the options of the spec's project, then those of all. options are those that are not for seq.toml.
 	use           []value
+	options       *object
 	expectTimeout float64
 }
 
@@ -27,13 +28,10 @@ func (r *reader) readConfig(spec string) *config {
 	if inner := r.at(exports, "default"); !isUndefined(inner) {
 		exports = inner
 	}
-	c := &config{folder: cmp.Or(folder, filepath.Dir(absolute(spec))), use: []value{r.at(exports, "use")}}
+	c := &config{folder: cmp.Or(folder, filepath.Dir(absolute(spec)))}
+	c.use = []value{r.at(r.projectOf(exports, c.folder, absolute(spec)), "use"), r.at(exports, "use")}
+	c.options = r.inherited(c, exports)
 	c.expectTimeout, _ = constant[float64](r.at(exports, "expect", "timeout"))
-	if projects, ok := r.at(exports, "projects").(*array); ok {
-		for _, project := range projects.items {
-			c.use = append(c.use, r.at(project, "use"))
-		}
-	}
 	return c
 }
 
@@ -76,8 +74,15 @@ func (r *reader) settings(lenient bool) string {
 	if height, hasHeight := constant[float64](r.setting("viewport", "height")); hasWidth && hasHeight && width >= 1 && height >= 1 {
 		fmt.Fprintf(&toml, "[viewport]\nwidth = %.0f\nheight = %.0f\n\n", width, height)
 	}
+	var limits string
 	if ms := r.config.expectTimeout; ms >= 1 {
-		fmt.Fprintf(&toml, "[timeouts]\nexpect = \"%.0fms\"\n\n", ms)
+		limits = fmt.Sprintf("expect = \"%.0fms\"\n", ms)
+	}
+	if ms, _ := constant[float64](r.setting("actionTimeout")); ms >= 1 {
+		limits += fmt.Sprintf("target = \"%.0fms\"\n", ms)
+	}
+	if limits != "" {
+		toml.WriteString("[timeouts]\n" + limits + "\n")
 	}
 	if lenient {
 		toml.WriteString("[clickValidation]\n# Playwright ignores console errors. With \"error\", one that follows a click fails it.\nconsoleErrors = \"warn\"\n")

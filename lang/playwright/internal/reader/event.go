@@ -117,7 +117,7 @@ func (r *reader) waitForEvent(p *page, event string, args []value) value {
 	switch event {
 	case "response", "request":
 		return r.waitForExchange(p, event == "request", args)
-	case "load", "domcontentloaded", "close":
+	case "load", "domcontentloaded":
 		return undefined{}
 	}
 	if _, filtered := arg(args, 0).(*function); filtered {
@@ -128,6 +128,7 @@ func (r *reader) waitForEvent(p *page, event string, args []value) value {
 		switch event {
 		case "popup", "page":
 			popup := r.newPage("popup", p.context)
+			popup.visited = true
 			r.emitOn(p, r.step("adoptTab", "reference", popup.name, "timeout", timeout))
 			return popup
 		case "download":
@@ -136,6 +137,11 @@ func (r *reader) waitForEvent(p *page, event string, args []value) value {
 			return file
 		case "dialog":
 			return r.newDialog(p)
+		case "close":
+			if p.name != nil {
+				r.waitForClose(p, timeout)
+				return undefined{}
+			}
 		case "filechooser":
 			if r.test.lastClick != nil {
 				return host{path: "chooser", of: &chooser{r.test.lastClick}}
@@ -143,6 +149,15 @@ func (r *reader) waitForEvent(p *page, event string, args []value) value {
 		}
 		return cannot("seq cannot wait for the event %q", event)
 	})
+}
+
+func (r *reader) waitForClose(p *page, timeout ir.Expr) {
+	list := r.step("tab.list")
+	tabs := r.capture("tabs", fact{kind: schema.KindList}, &list.SaveAs)
+	listed := binary(apply(nil, "string", tabs), "contains", r.join(text(`"reference":"`), p.name, text(`"`)))
+	wait := &ir.WaitUntil{Condition: negate(listed), Body: []ir.Step{list}}
+	addOption(wait, "timeout", timeout)
+	r.emit(wait)
 }
 
 // chooseFiles turns the click that opened a chooser into an upload.

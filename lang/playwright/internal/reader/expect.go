@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,18 +16,23 @@ type expectation struct {
 	not     bool
 	// message and timeout may be nil.
 	message, timeout ir.Expr
-	polls            bool
+	// configured is the timeout of expect.configure, or nil.
+	configured ir.Expr
+	polls      bool
 }
 
 // retryLimit is how long Playwright's expect.poll waits by default, in milliseconds.
 const retryLimit = 5000.0
 
-func (r *reader) expectCall(path string, args []value) value {
-	e := &expectation{subject: arg(args, 0), polls: path == "expect.poll"}
+func (r *reader) expectCall(h host, args []value) value {
+	path, e := h.path, &expectation{subject: arg(args, 0), polls: h.path == "expect.poll"}
+	e.configured, _ = h.of.(ir.Expr)
 	switch path {
 	case "expect", "expect.soft", "expect.poll":
-	case "expect.configure", "expect.extend":
-		return host{path: "expect"}
+	case "expect.configure":
+		return host{path: "expect", of: cmp.Or(r.timeout(r.options(arg(args, 0))), e.configured)}
+	case "expect.extend":
+		return host{path: "expect", of: h.of}
 	default:
 		return host{path: path + "()", of: r.newArray(args...)}
 	}
@@ -75,10 +81,16 @@ func (r *reader) matcher(e expectation, name string, args []value) value {
 			r.probing = outer
 		case (onPage || isData && r.isLocator(locator)) && optionsAt[name] > 0:
 			condition, about.page = r.webFirst(&e, name, args)
+		case r.runsScript(e.subject) && !r.exact() && r.probing == nil:
+			// An `expect` would run the script until it gave what is wanted.
+			condition = r.valueCondition(r.keep(e.subject, "result"), name, args, e.not)
 		default:
 			condition = r.valueCondition(e.subject, name, args, e.not)
 		}
 	})
+	if e.polls || about.page != nil {
+		e.timeout = cmp.Or(e.timeout, e.configured)
+	}
 	if e.polls && len(steps) > 0 {
 		r.retried(about.page, condition, steps, e.timeout)
 		return undefined{}
@@ -170,6 +182,8 @@ func (r *reader) webFirst(e *expectation, name string, args []value) (ir.Expr, *
 	p, isPage := e.subject.(*page)
 	var condition ir.Expr
 	switch {
+	case !isPage && literalIs(r.option(options, "useInnerText"), true):
+		p, condition = r.fact(e.subject).page, r.innerTextCondition(e.subject.(ir.Expr), arg(args, 0), name == "toContainText", anyCase)
 	case !isPage:
 		locator := e.subject.(ir.Expr)
 		p, condition = r.fact(locator).page, r.elementCondition(locator, name, args, anyCase)
@@ -177,6 +191,10 @@ func (r *reader) webFirst(e *expectation, name string, args []value) (ir.Expr, *
 		condition = r.textIs(&ir.Global{Name: "title"}, arg(args, 0), "==", anyCase)
 	case name != "toHaveURL":
 		cannot("%s is not a matcher for a page", name)
+	case anyCase && r.is(arg(args, 0), schema.KindString):
+		condition = r.compute(schema.KindBoolean, "new URL(", args[0], ", location.origin).href.toLowerCase() === location.href.toLowerCase()")
+	case anyCase && r.is(arg(args, 0), schema.KindRegex):
+		condition = r.textIs(&ir.Global{Name: "url"}, args[0], "==", true)
 	case r.is(arg(args, 0), schema.KindString):
 		condition = r.urlIs(&ir.Global{Name: "url"}, args[0])
 	default:
@@ -287,6 +305,20 @@ func (r *reader) textCondition(locator ir.Expr, wanted value, partly, anyCase bo
 		conditions = append(conditions, r.textIs(read("text", r.link(locator, "nth", number(i))), item, op, anyCase))
 	}
 	return both("and", conditions...)
+}
+
+func (r *reader) innerTextCondition(locator ir.Expr, wanted value, partly, anyCase bool) ir.Expr {
+	op := "=="
+	if partly {
+		op = "contains"
+	}
+	if r.kind(wanted) == schema.KindList {
+		cannot("seq cannot compare the shown texts of several elements")
+	}
+	if written, known := constant[string](wanted); known {
+		wanted = text(strings.Join(strings.Fields(written), " "))
+	}
+	return r.textIs(r.compute(schema.KindString, r.elements(locator, false), `.innerText.replace(/\s+/g, " ").trim()`), wanted, op, anyCase)
 }
 
 // inOrder says that the texts hold the wanted ones, each in an item of its own and in that order.

@@ -176,7 +176,9 @@ func (r *reader) list(elements []ast.Expression) (items []value) {
 			}
 			items = append(items, spread.items...)
 		default:
-			items = append(items, r.eval(element))
+			var item value
+			r.inTurn(items, func() { item = r.eval(element) })
+			items = append(items, item)
 		}
 	}
 	return items

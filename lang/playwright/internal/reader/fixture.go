@@ -170,8 +170,9 @@ func (r *reader) builtinFixture(name string) value {
 	case "browser", "playwright":
 		return host{path: name}
 	case "request":
-		return host{path: "api", of: &api{}}
+		return host{path: "api", of: &api{fixture: true}}
 	case "baseURL":
+		r.test.usesBaseURL = true
 		return text("") // What is relative goes to the base URL by itself.
 	case "browserName":
 		return text("chromium")
@@ -192,7 +193,7 @@ func (r *reader) use(declared *test) {
 		for set := declared.fixtures; set != nil; set = set.parent {
 			defined = defined || slices.Contains(set.definitions.keys, name)
 		}
-		if !defined {
+		if !defined && name != "storageState" { // Only the last state counts.
 			rest.put(name, options.values[i])
 		}
 	}
@@ -207,12 +208,13 @@ func (r *reader) contextOptions(p *page, options *object) {
 		case slices.Contains(ignoredOptions, name) || isUndefined(v) || isNull(v):
 		case name == "viewport":
 			r.emitOn(p, r.step("viewport", "width", r.data(r.member(v, "width")), "height", r.data(r.member(v, "height"))))
-		case name == "storageState" && r.isBlankState(v):
+		case name == "storageState":
+			r.loadState(p, v)
 		case name == "permissions" && every(r.itemsOf(v), func(each value) bool { return literalIs(each, "geolocation") }):
+		case name == "device" && !slices.Contains(emulate.Verb.Action.Params.Named(name).Type.Enum, r.settledText(v, "the device")):
+			cannot("seq knows no device %q; write a `viewport`, and `emulate` with `mobile` and `touch`", r.settledText(v, "the device"))
 		case emulate.Verb.Action.Params.Named(emulated[name]) != nil:
 			setArg(emulate, emulated[name], r.data(v))
-		case name == "storageState":
-			cannot("seq starts from no saved storage; write the sign-in as a helper, and declare it as `given`")
 		default:
 			cannot("seq has nothing like the option `%s`", name)
 		}
@@ -220,9 +222,4 @@ func (r *reader) contextOptions(p *page, options *object) {
 	if len(emulate.Args) > 0 {
 		r.emitOn(p, emulate)
 	}
-}
-
-func (r *reader) isBlankState(v value) bool {
-	state, ok := r.shape(v).(*object)
-	return ok && every(state.values, func(part value) bool { return len(r.itemsOf(part)) == 0 })
 }

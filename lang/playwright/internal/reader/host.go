@@ -33,6 +33,12 @@ func (r *reader) hostMember(h host, name string) value {
 		return text("linux")
 	case full == "testInfo.title":
 		return text(r.test.title)
+	case full == "testInfo.status", full == "testInfo.expectedStatus":
+		return text("passed") // What a hook does after a failure changes no verdict.
+	case full == "testInfo.error":
+		return undefined{}
+	case full == "testInfo.errors":
+		return r.newArray()
 	case full == "testInfo.project.name":
 		return text("chromium")
 	case full == "testInfo.retry", full == "testInfo.workerIndex", full == "testInfo.parallelIndex":
@@ -53,7 +59,7 @@ func (r *reader) callHost(h host, args []value) value {
 	case "testInfo":
 		return r.testInfoCall(name, args)
 	case "expect":
-		return r.expectCall(h.path, args)
+		return r.expectCall(h, args)
 	case "use":
 		r.handOver(h.of.(*handover), arg(args, 0))
 		return undefined{}
@@ -78,7 +84,7 @@ func (r *reader) callHost(h host, args []value) value {
 			r.chooseFiles(of, arg(args, 0))
 			return undefined{}
 		}
-	case *page:
+	case *navigation:
 		return r.navigationCall(of, strings.TrimPrefix(h.path, "navigation."))
 	case ir.Expr:
 		if name, ok := strings.CutPrefix(h.path, "exchange."); ok {
@@ -191,8 +197,8 @@ func (r *reader) promise(executor value) value {
 func (r *reader) dataCall(name string, args []value) value {
 	first := arg(args, 0)
 	switch name {
-	case "Date.now":
-		return &ir.Global{Name: "timestamp"}
+	case "Date.now", "performance.now":
+		return r.now()
 	case "new Date":
 		return r.date(args)
 	case "Math.random":
@@ -330,8 +336,10 @@ func (r *reader) leadingNumber(v value, fraction bool) ir.Expr {
 
 // date stands for a Date by its milliseconds.
 func (r *reader) date(args []value) value {
-	var ms ir.Expr = &ir.Global{Name: "timestamp"}
-	if len(args) > 0 {
+	var ms ir.Expr
+	if len(args) == 0 {
+		ms = r.now()
+	} else {
 		ms = r.compute(schema.KindNumber, slices.Concat([]value{"new Date("}, commaSeparated(args), []value{").getTime()"})...)
 		if len(args) == 1 {
 			r.fact(ms).origin = r.data(args[0])

@@ -30,7 +30,11 @@ type entries struct {
 }
 
 // matches is locator.all(): one locator for each match.
-type matches struct{ locator ir.Expr }
+type matches struct {
+	locator ir.Expr
+	// count is how many there were when the list was stored; else nil.
+	count ir.Expr
+}
 
 func (r *reader) loop(statement ast.Statement) ending {
 	switch s := statement.(type) {
@@ -70,12 +74,47 @@ func (r *reader) round(body ast.Statement) (end ending) {
 }
 
 // rounds reads the body of a loop that only a run can count.
+// If it sets variables of the code around it, it is read again, since a later round starts with those values.
 func (r *reader) rounds(body func() ending) []ir.Step {
-	return r.branch(func() {
+	read := func() {
 		if body() > continues {
 			cannot("seq cannot leave a loop early")
 		}
-	})
+	}
+	start, earlier := r.mark(), len(r.changed)
+	steps := r.branch(read)
+	var homes []*binding
+	var later []value
+	for _, b := range r.changed[earlier:] {
+		if b.branches <= r.branches && !slices.Contains(homes, b) && r.isData(b.value) {
+			homes, later = append(homes, b), append(later, b.value)
+		}
+	}
+	if len(homes) == 0 || r.exact() {
+		return steps
+	}
+	r.undo(start)
+	for i, b := range homes {
+		r.loosen(b, later[i])
+	}
+	return r.branch(read)
+}
+
+// loosen forgets what is known of a variable's value, which may also be like later.
+func (r *reader) loosen(b *binding, later value) {
+	if list, ok := b.value.(*array); ok && list.holder == b {
+		r.asVariable(list)
+		return
+	}
+	f := *r.fact(later)
+	f.kind, f.samples, f.origin, f.found = r.kind(later)|r.kind(b.value), nil, nil, nil
+	name := r.nameOf(b)
+	if held, ok := b.value.(*ir.Var); b.blank != nil && isUndefined(b.value) {
+		revise(r, &b.blank.Name.Text, name)
+	} else if !ok || held.Name != name {
+		r.emit(&ir.Let{Name: ir.Name{Text: name}, Value: r.data(b.value)})
+	}
+	change(r, &b.value, value(r.note(&ir.Var{Name: name}, f)))
 }
 
 func (r *reader) forOf(into ast.ForInto, over value, body ast.Statement) ending {
@@ -298,7 +337,7 @@ func (r *reader) countOut(start value, op token.Token, bound value, stride float
 // countedList gives the list whose length a bound is, or nil.
 func (r *reader) countedList(bound value) value {
 	if counted, ok := bound.(*ir.Var); ok && len(r.steps) > 0 {
-		if last, ok := r.steps[len(r.steps)-1].(*ir.Let); ok && last.Name.Text == counted.Name {
+		if last, ok := r.steps[len(r.steps)-1].(*ir.Let); ok && (counted.Name != "" && last.Name.Text == counted.Name || slices.Contains(r.fact(counted).slots, &last.Name)) {
 			bound = last.Value // Nothing has happened since it was counted.
 		}
 	}

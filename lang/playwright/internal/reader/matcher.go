@@ -2,6 +2,7 @@ package reader
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja/token"
@@ -20,12 +21,66 @@ func (r *reader) valueCondition(subject value, name string, args []value, not bo
 	if r.exact() {
 		condition = r.exportedCondition(subject, name, arg(args, 0))
 	} else {
+		if told := r.nullOrMissing(subject, name, args, not); told != nil {
+			return told
+		}
 		condition = r.plainCondition(subject, name, args)
 	}
 	if not {
 		return negate(condition)
 	}
 	return condition
+}
+
+// nullOrMissing gives the condition of a matcher that tells a null field from a missing one, as `is defined` does not; else nil.
+func (r *reader) nullOrMissing(subject value, name string, args []value, not bool) ir.Expr {
+	if len(args) == 1 && slices.Contains([]string{"toBe", "toEqual", "toStrictEqual"}, name) {
+		if isNull(args[0]) {
+			name = "toBeNull"
+		} else if isUndefined(args[0]) {
+			name = "toBeUndefined"
+		}
+	}
+	depth := 1
+	if name == "toHaveProperty" && len(args) == 1 && r.isData(subject) && len(r.fact(subject).samples) == 0 {
+		keys := strings.Split(r.settledText(args[0], "the property"), ".")
+		for _, key := range keys {
+			subject = r.member(subject, key)
+		}
+		name, depth = "toBeDefined", len(keys)
+	}
+	path, ok := subject.(ir.Expr)
+	if !ok || !isPath(path) || r.kind(path)&schema.KindNull == 0 || isHeader(path) {
+		return nil
+	}
+	switch {
+	case name == "toBeNull" && !not:
+		return binary(path, "==", literal(nil))
+	case name != "toBeDefined" && name != "toBeUndefined":
+		return nil
+	case (name == "toBeDefined") != not:
+		return both("or", is(path, "defined"), binary(path, "==", literal(nil)))
+	}
+	pieces := []value{" === undefined"}
+	for range depth {
+		whole, key := lastKey(path)
+		path, pieces = whole, slices.Concat([]value{"?.[", key, "]"}, pieces)
+	}
+	return r.compute(schema.KindBoolean, slices.Insert(pieces, 0, value(path))...)
+}
+
+// lastKey takes a path apart.
+func lastKey(path ir.Expr) (whole, key ir.Expr) {
+	if named, ok := path.(*ir.Field); ok {
+		return named.X, text(named.Name.Text)
+	}
+	return path.(*ir.Index).X, path.(*ir.Index).Key
+}
+
+func isHeader(path ir.Expr) bool {
+	whole, _ := lastKey(path)
+	headers, ok := whole.(*ir.Field)
+	return ok && headers.Name.Text == "headers"
 }
 
 func (r *reader) plainCondition(subject value, name string, args []value) ir.Expr {
@@ -132,6 +187,9 @@ func (r *reader) resembles(actual, wanted value, partly bool) ir.Expr {
 	case *object:
 		for i, key := range wanted.keys {
 			conditions = append(conditions, r.resembles(r.member(actual, key), wanted.values[i], partly))
+		}
+		if len(wanted.keys) == 0 {
+			conditions = append(conditions, negate(r.isNullish(actual)))
 		}
 		if !partly {
 			conditions = append(conditions, binary(apply(nil, "len", r.data(actual)), "==", number(len(wanted.keys))))

@@ -25,7 +25,7 @@ func (r *reader) member(v value, name string) value {
 		}
 	case *matches:
 		if name == "length" {
-			return r.look(v.locator, read("count", v.locator))
+			return r.recall(v.count, v.locator, read("count", v.locator))
 		}
 	case *function:
 		if name == "name" {
@@ -137,6 +137,9 @@ func (r *reader) assignment(e *ast.AssignExpression) value {
 			r.usable(v)
 		}
 		r.store(e.Left, v)
+		if _, isRead := v.(*ir.Read); isRead {
+			return r.eval(e.Left)
+		}
 		return stored(v)
 	}
 	v := r.binary(&ast.BinaryExpression{Operator: e.Operator, Left: e.Left, Right: e.Right})

@@ -259,13 +259,18 @@ func (r *reader) paramName(f *function) string {
 
 // pushLater turns a list that import has kept to itself into a variable, since only a run can tell what is added.
 func (r *reader) pushLater(list *array, items []value) {
+	r.asVariable(list)
+	change(r, &r.changed, append(slices.Clip(r.changed), list.holder))
+	r.appendTo(list.holder, items)
+}
+
+func (r *reader) asVariable(list *array) {
 	if list.blank == nil || r.route != nil || len(list.blank.Value.(*ir.List).Items) != len(list.items) {
 		cannot("seq cannot add to this list")
 	}
 	b := list.holder
 	revise(r, &list.blank.Name.Text, r.nameOf(b))
 	change(r, &b.value, value(r.note(&ir.Var{Name: b.name}, fact{kind: schema.KindList, frame: b.frame, holder: b})))
-	r.appendTo(b, items)
 }
 
 func (r *reader) appendTo(b *binding, items []value) {

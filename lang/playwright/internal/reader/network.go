@@ -15,6 +15,8 @@ type api struct {
 	page    *page
 	base    value
 	headers *object
+	// fixture is set on the one that Playwright hands to a test.
+	fixture bool
 }
 
 // route is the request that a handler of page.route is read for.
@@ -22,6 +24,8 @@ type route struct {
 	url, method ir.Expr
 	// scope is the one around the handler, whose variables the handler must leave alone.
 	scope *scope
+	// continues is set if it may send the request to the server, past any earlier handler.
+	continues bool
 }
 
 var httpMethods = []string{"get", "post", "put", "patch", "delete", "head", "fetch"}
@@ -49,8 +53,12 @@ func (r *reader) apiCall(context *api, name string, args []value) value {
 		setArg(step, "method", text(strings.ToUpper(name)))
 	}
 	r.requestBody(step, context, options)
+	if context.page == nil && context.fixture && r.inherits() {
+		context = &api{page: r.test.own} // Only the page has the saved cookies.
+	}
 	if context.page != nil {
 		setArg(step, "destination", text("browser"))
+		r.leaveBlankPage(context.page, step.Args.Get("url"))
 	}
 	addOption(step, "timeout", r.timeout(options))
 	response := r.asResponse(r.perform(context.page, step))
@@ -58,6 +66,15 @@ func (r *reader) apiCall(context *api, name string, args []value) value {
 		r.emit(&ir.Expect{Condition: binary(field(response, "status"), "<", number(400))})
 	}
 	return response
+}
+
+// leaveBlankPage opens the site of a request that a page is to send, since a blank one may not reach it.
+func (r *reader) leaveBlankPage(p *page, address ir.Expr) {
+	if p.visited || r.exact() {
+		return
+	}
+	visit := r.step("goto", "url", text(httpAddress.FindString(r.titleText(r.settled(address)))+"/"))
+	r.emitOn(p, &ir.If{Condition: binary(&ir.Global{Name: "url"}, "==", text("about:blank")), Then: []ir.Step{visit}})
 }
 
 // fetch reads Node's own.
@@ -183,20 +200,6 @@ func (r *reader) requestMethod(response ir.Expr, name string) value {
 	return cannot("seq keeps no %s of a request", name)
 }
 
-// navigationCall reads the response that page.goto gives, from what the browser has kept of it.
-func (r *reader) navigationCall(p *page, name string) value {
-	status := r.note(r.script(`performance.getEntriesByType("navigation")[0].responseStatus`), fact{kind: schema.KindNumber})
-	switch name {
-	case "status":
-		return r.look(p, status)
-	case "ok":
-		return binary(r.look(p, status), "<", number(300))
-	case "url":
-		return r.pageMethod(p, name, nil)
-	}
-	return cannot("`goto` gives no response, so its %s cannot be read", name)
-}
-
 // waitForExchange reads waitForResponse and waitForRequest. What a predicate asks beyond address and method becomes an `expect`.
 func (r *reader) waitForExchange(p *page, request bool, args []value) value {
 	pattern, timeout := arg(args, 0), r.timeout(r.options(arg(args, 1)))
@@ -294,7 +297,12 @@ func (r *reader) mock(p *page, args []value) {
 	steps := r.block(func() {
 		r.callback(arg(args, 1), host{path: "route", of: r.route}, host{path: "route.request()", of: r.route})
 	})
-	r.emitOn(p, r.mocksOf(steps, nil)...)
+	mocks, pattern := r.mocksOf(steps, nil), ir.PrintExpr(r.route.url)
+	if r.route.continues && slices.Contains(r.test.mocked, pattern) {
+		r.emitOn(p, r.step("unmock", "url", r.route.url))
+	}
+	change(r, &r.test.mocked, append(slices.Clip(r.test.mocked), pattern))
+	r.emitOn(p, mocks...)
 	r.route = outer
 }
 
@@ -338,6 +346,7 @@ func (r *reader) routeCall(rt *route, name string, args []value) value {
 	case "request().method":
 		return rt.method
 	case "continue", "fallback":
+		rt.continues = rt.continues || name == "continue"
 		only(r.options(arg(args, 0)))
 	case "abort":
 		r.emit(r.step("mock", "url", rt.url, "abort", literal(true)))

@@ -3,6 +3,7 @@ package reader
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -142,7 +143,7 @@ func (r *reader) condition(e ast.Expression) ir.Expr {
 func (r *reader) truth(v value) ir.Expr {
 	r.usable(v)
 	e, isData := v.(ir.Expr)
-	if h, ok := v.(host); ok {
+	if h, ok := v.(host); ok && h.path != "navigation" && h.path != "exchange" {
 		return r.data(h)
 	}
 	if !isData {
@@ -162,7 +163,7 @@ func (r *reader) truth(v value) ir.Expr {
 	}
 	switch kind := r.kind(e); {
 	case r.fact(e).class == "handle":
-		return r.look(e, r.state(e, "present"))
+		return r.recall(r.fact(e).found, e, r.state(e, "present"))
 	case kind == schema.KindBoolean:
 		return e
 	case kind == schema.KindString:
@@ -208,7 +209,9 @@ func (r *reader) binary(e *ast.BinaryExpression) value {
 			return r.logical(e.Operator, left, func() value { return r.eval(e.Right) })
 		}
 	}
-	return r.operate(e.Operator, left, r.eval(e.Right))
+	operands := []value{left, nil}
+	r.inTurn(operands[:1], func() { operands[1] = r.eval(e.Right) })
+	return r.operate(e.Operator, operands[0], operands[1])
 }
 
 // logical reads &&, || and ??, which give one of their operands.
@@ -317,6 +320,8 @@ func (r *reader) operate(token token.Token, left, right value) value {
 			return binary(ordered.left, op, ordered.right)
 		}
 		return binary(r.data(left), op, r.data(right))
+	case (token == looseEqual || token == looseUnequal) && r.mayCoerce(left, right):
+		return r.compute(schema.KindBoolean, left, " "+op+" ", right)
 	case op == "==":
 		return r.equal(left, right)
 	case op == "!=":
@@ -333,6 +338,19 @@ func (r *reader) operate(token token.Token, left, right value) value {
 		left, right = r.numeric(left), r.numeric(right)
 	}
 	return binary(r.data(left), op, r.data(right))
+}
+
+const looseEqual, looseUnequal = token.EQUAL, token.NOT_EQUAL
+
+// mayCoerce reports whether JavaScript's == could hold where === does not, null and undefined apart.
+func (r *reader) mayCoerce(left, right value) bool {
+	for _, side := range []value{left, right} {
+		word, isText := constant[string](side)
+		if _, numeric := parseNumber(word); isUndefined(side) || isNull(side) || isText && !numeric || !r.isData(side) {
+			return false
+		}
+	}
+	return r.kind(left) != r.kind(right) || r.kind(left) == schema.KindAny
 }
 
 // numeric converts a text that takes part in arithmetic, as JavaScript does.
@@ -390,6 +408,10 @@ func (r *reader) equal(left, right value) ir.Expr {
 	}
 	if env, ok := unsetEnv(left); ok {
 		left = r.envOr(env, literal(nil))
+	}
+	// The baseURL fixture is read as "", so an address under it has become a path.
+	if address, ok := r.origin(left).(*ir.Global); ok && address.Name == "url" && r.test != nil && r.test.usesBaseURL && strings.HasPrefix(r.titleText(r.settled(right)), "/") {
+		left = r.afterOrigin(r.data(left))
 	}
 	return binary(r.data(left), "==", r.data(right))
 }

@@ -17,6 +17,8 @@ type page struct {
 	// declared is its `browser` declaration, if it has one. labelled is set once it has the spec's own name.
 	declared *ir.Browser
 	labelled bool
+	// visited is set once it has left about:blank.
+	visited bool
 }
 
 type browserContext struct {
@@ -116,11 +118,10 @@ func (r *reader) pageMethod(p *page, name string, args []value) value {
 		return r.look(p, r.script("({ width: innerWidth, height: innerHeight })"))
 	case "goto", "reload", "goBack", "goForward":
 		return r.navigate(p, name, args)
-	case "waitForLoadState", "waitForNavigation", "pause", "setDefaultTimeout", "setDefaultNavigationTimeout", "bringToFront":
+	case "waitForNavigation":
+		return r.waitForNavigation(p, r.options(arg(args, 0)))
+	case "waitForLoadState", "pause", "setDefaultTimeout", "setDefaultNavigationTimeout", "bringToFront":
 		// seq lets the page finish what an action began before it looks.
-		if url := r.at(arg(args, 0), "url"); name == "waitForNavigation" && !isUndefined(url) {
-			return r.later(func() value { return r.pageMethod(p, "waitForURL", []value{url}) })
-		}
 	case "waitForURL":
 		wait := &ir.WaitUntil{Condition: r.urlFits(&ir.Global{Name: "url"}, arg(args, 0))}
 		addOption(wait, "timeout", r.timeout(r.options(arg(args, 1))))
@@ -165,7 +166,8 @@ func (r *reader) navigate(p *page, name string, args []value) value {
 		args = slices.Concat([]value{r.address(args[0])}, args[1:])
 	}
 	r.action(table.OnPage, p, name, args)
-	return host{path: "navigation", of: p}
+	change(r, &p.visited, true)
+	return r.arrival(p)
 }
 
 // address puts a URL under the base URL that test.use gives.
@@ -177,9 +179,18 @@ func (r *reader) address(v value) value {
 	case origin != "" && strings.HasPrefix(start, "/"):
 		return r.join(text(origin), v)
 	case isLiteral(v) && start == "":
-		return text("/")
+		return text(r.basePath())
 	}
 	return v
+}
+
+// basePath gives the path of the config's base URL.
+func (r *reader) basePath() string {
+	base, _ := constant[string](r.setting("baseURL"))
+	if origin := httpAddress.FindString(base); origin != "" && origin != base {
+		return base[len(origin):]
+	}
+	return "/"
 }
 
 // pageShorthand reads the older page.click(selector) and its kin, which take the first match.
@@ -204,7 +215,7 @@ var shorthands = strings.Fields(`click dblclick tap hover focus fill type press 
 func (r *reader) shorthand(all ir.Expr, name string, args []value) value {
 	switch name {
 	case "$$":
-		return &matches{all}
+		return &matches{locator: all}
 	case "$$eval":
 		return r.locatorMethod(all, "evaluateAll", args)
 	case "$eval":
@@ -241,6 +252,8 @@ func (r *reader) contextMethod(context *browserContext, name string, args []valu
 	switch name {
 	case "route", "unroute", "unrouteAll", "waitForEvent", "addInitScript":
 		return r.pageMethod(p, name, args)
+	case "storageState":
+		return r.saveState(p, r.options(arg(args, 0)))
 	case "cookies":
 		return r.perform(p, r.step("storage.getCookies", "revealValues", literal(true)))
 	case "addCookies":
@@ -291,7 +304,7 @@ func (r *reader) openPage(context *browserContext) *page {
 
 func (r *reader) firstPage(context *browserContext) *page {
 	p := r.test.own
-	if r.test.ownTaken {
+	if _, own := context.options.get("storageState"); r.test.ownTaken || own && r.inherits() {
 		if r.branches > 0 {
 			cannot("a sequence declares its browsers before it starts")
 		}
@@ -302,6 +315,10 @@ func (r *reader) firstPage(context *browserContext) *page {
 	change(r, &r.test.ownTaken, true)
 	change(r, &context.first, p)
 	r.contextOptions(p, context.options)
+	if _, own := context.options.get("storageState"); !own && p.declared != nil {
+		state, _ := r.test.options.get("storageState")
+		r.loadState(p, state)
+	}
 	return p
 }
 
@@ -354,9 +371,16 @@ func (r *reader) urlIs(url ir.Expr, wanted value) ir.Expr {
 	case strings.HasPrefix(start, "/") && isLiteral(wanted) && !strings.ContainsAny(start, "?#"):
 		return both("and", binary(&ir.Global{Name: "path"}, "==", text(start)), negate(binary(url, "matches", &ir.Regex{Pattern: "[?#]"})))
 	case strings.HasPrefix(start, "/"):
-		return binary(apply(nil, "match", url, &ir.Regex{Pattern: `^[^/]*\/\/[^/]*(.*)`}), "==", r.data(wanted))
+		return binary(r.afterOrigin(url), "==", r.data(wanted))
 	}
-	return r.note(r.script("new URL(", wanted, ", location.origin).href === ", url), fact{kind: schema.KindBoolean})
+	if base := r.basePath(); base != "/" {
+		return r.compute(schema.KindBoolean, "new URL(", wanted, ", location.origin + ", text(base), ").href === ", url)
+	}
+	return r.compute(schema.KindBoolean, "new URL(", wanted, ", location.origin).href === ", url)
+}
+
+func (r *reader) afterOrigin(url ir.Expr) ir.Expr {
+	return apply(nil, "match", url, &ir.Regex{Pattern: `^[^/]*\/\/[^/]*(.*)`})
 }
 
 // globSource gives the regex that one of Playwright's URL globs means.

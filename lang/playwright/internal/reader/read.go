@@ -33,9 +33,11 @@ func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 	r := &reader{
 		registry: registry, modules: map[string]*module{}, config: &config{}, facts: map[ir.Expr]*fact{}, owners: map[string]any{},
 		helpers: map[string]*helper{}, dormant: map[ir.Step]bool{}, copies: map[*ir.Let]*ir.Var{}, stubborn: map[ast.Node]bool{}, seen: map[ast.Node]bool{}, misses: map[ir.Step]*miss{},
+		savers: map[string]*ir.Sequence{},
 	}
 	result, files := &Result{}, map[*module]*ir.File{}
-	for _, src := range sources {
+	settings := map[*diag.Source]string{}
+	for _, src := range saversFirst(sources) {
 		m, sequences, failure := r.spec(src)
 		if failure != nil {
 			result.Diagnostics = append(result.Diagnostics, diag.Diagnostic{
@@ -46,11 +48,18 @@ func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 		if len(sequences) > 0 {
 			files[m] = &ir.File{Source: src, Sequences: sequences}
 			result.Files = append(result.Files, files[m])
-			result.Settings = cmp.Or(result.Settings, r.settings(!m.exported))
+			settings[src] = r.settings(!m.exported)
+		}
+	}
+	// A project that only signs in may lack settings that the others have.
+	for _, src := range sources {
+		if len(settings[src]) > len(result.Settings) {
+			result.Settings = settings[src]
 		}
 	}
 	r.count(result)
 	r.addHelpers(result, files)
+	r.bequeath()
 	result.Diagnostics = append(result.Diagnostics, r.warnings...)
 	return result
 }

@@ -46,8 +46,14 @@ type reader struct {
 	journal, revisions []func()
 	// owners says whose each variable is. All share one store, so no two blocks may use one name.
 	owners map[string]any
+	// changed lists the variables that have been set inside a branch or a loop.
+	changed []*binding
 	// initial holds the `let` of each variable that is declared outside the tests.
 	initial []*ir.Let
+
+	// savers holds the sequence that saves each file of storage, and heirs the pages that start from one.
+	savers map[string]*ir.Sequence
+	heirs  []heir
 
 	helpers map[string]*helper
 	// stubborn holds the functions of which no more can be read inline than as helpers.

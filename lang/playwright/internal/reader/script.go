@@ -263,24 +263,60 @@ func (r *reader) elements(locator ir.Expr, all bool) *ir.JS {
 		return r.script(r.elements(link.Receiver, true), ".at(-1)")
 	case link.Name.Text == "nth" && !all:
 		return r.script(r.elements(link.Receiver, true), ".at(", link.Args[0].Value, ")")
+	case slices.Contains(picks, link.Name.Text):
+		return r.script("[", r.elements(link, false), "].filter(Boolean)")
 	case link.Name.Text == "css" || link.Name.Text == "testid":
-		selector, scope := link.Args[0].Value, value("document")
+		selector := link.Args[0].Value
 		if link.Name.Text == "testid" {
 			selector = r.join(text(`[data-testid="`), selector, text(`"]`))
-		}
-		if link.Receiver != nil {
-			scope = r.elements(link.Receiver, false)
 		}
 		if written := r.titleText(selector); strings.Contains(written, ":has-text(") || strings.Contains(written, ":text") || strings.Contains(written, ":visible") {
 			break
 		}
-		if all {
-			return r.script("[...", scope, ".querySelectorAll(", selector, ")]")
-		}
-		return r.script(scope, ".querySelector(", selector, ")")
+		return r.inside(link.Receiver, selector, all)
 	}
 	cannot("seq can hand JavaScript only the elements that plain CSS finds")
 	return nil
+}
+
+// picks lists the links that leave one match.
+var picks = []string{"first", "last", "nth"}
+
+// inside gives the code that finds a selector within each match of a locator, or in the document if that is nil.
+func (r *reader) inside(outer, selector ir.Expr, all bool) *ir.JS {
+	var scope value = "document"
+	if link, ok := r.origin(outer).(*ir.Apply); ok && slices.Contains(picks, link.Name.Text) {
+		scope = r.elements(outer, false)
+	} else if outer != nil {
+		found := r.script("[...new Set(", r.elements(outer, true), ".flatMap((part) => [...part.querySelectorAll(", selector, ")]))]")
+		if all {
+			return found
+		}
+		return r.script(found, "[0]")
+	}
+	if all {
+		return r.script("[...", scope, ".querySelectorAll(", selector, ")]")
+	}
+	return r.script(scope, ".querySelector(", selector, ")")
+}
+
+// shownText reads innerText, which unlike `text of` leaves out what is hidden and follows CSS. It gives nil where only `text of` can do.
+func (r *reader) shownText(locator ir.Expr, method string) (shown ir.Expr) {
+	r.try(func() {
+		switch {
+		case r.exact():
+		case method == "allInnerTexts":
+			shown = r.look(locator, r.compute(schema.KindList, r.elements(locator, true), ".map((part) => part.innerText)"))
+		case method == "innerText":
+			code := r.compute(schema.KindString, r.elements(locator, false), ".innerText")
+			if r.probing == nil {
+				r.emitOn(r.fact(locator).page, &ir.WaitUntil{Condition: r.state(locator, "present")})
+			}
+			r.fact(code).class = "read"
+			shown = r.look(locator, code)
+		}
+	})
+	return shown
 }
 
 // elementScript reads a locator's methods that need the element itself.

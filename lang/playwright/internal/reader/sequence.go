@@ -18,6 +18,12 @@ type testState struct {
 	// title is the test's in full, and pictures counts its screenshots that have no name.
 	title    string
 	pictures int
+	// readClock is set once it has asked the time, and usesBaseURL once it has that fixture.
+	readClock, usesBaseURL bool
+	// savedAt is one more than the number of actions before it saved its storage, if it did.
+	savedAt int
+	// mocked lists the patterns of its routes.
+	mocked []string
 	// actions counts the steps that have acted on a page.
 	actions  int
 	fixtures map[fixtureKey]value
@@ -118,17 +124,12 @@ func (r *reader) sequence(tests []*test, shared *group) *ir.Sequence {
 		}
 	}
 	r.guarded(first, func() { r.heading(seq, first, shared) })
-	r.groupSetup(first.group.chain(), shared != nil)
-	for _, t := range tests {
-		if shared != nil {
-			r.emit(&ir.Let{StepInfo: ir.StepInfo{Comment: comment(r.titleText(t.title))}, Value: literal(nil)})
-		}
-		if shared == nil || !t.skipped {
-			r.readTest(t, shared != nil)
-		}
-	}
 	if shared != nil {
-		r.afterHooks(first.group.chain(), "afterAll", false)
+		r.inOnePage(tests, shared)
+	} else {
+		r.configure(first, first.group.chain())
+		r.groupSetup(first.group.chain(), false)
+		r.readTest(first, false)
 	}
 	r.finish(seq, first)
 	return seq
@@ -199,8 +200,17 @@ func (r *reader) fileStem() string {
 	return stem
 }
 
-// groupSetup applies what the groups around a test say: skips, options and beforeAll.
-func (r *reader) groupSetup(groups []*group, shared bool) {
+// configure applies the options of the config, and the skips and options of the groups around a test.
+func (r *reader) configure(t *test, groups []*group) {
+	if !r.exact() {
+		r.guarded(t, func() { r.use(&test{body: r.config.options}) })
+	}
+	r.groupOptions(groups)
+	state, _ := r.test.options.get("storageState")
+	r.guarded(t, func() { r.loadState(r.test.own, state) })
+}
+
+func (r *reader) groupOptions(groups []*group) {
 	for _, g := range groups {
 		for _, skip := range g.skips {
 			r.guarded(skip, func() { r.skip(skip.body.(*array).items) })
@@ -209,6 +219,10 @@ func (r *reader) groupSetup(groups []*group, shared bool) {
 			r.guarded(use, func() { r.use(use) })
 		}
 	}
+}
+
+// groupSetup reads the beforeAll hooks of the groups around a test.
+func (r *reader) groupSetup(groups []*group, shared bool) {
 	for _, g := range groups {
 		if !shared {
 			r.onceForGroup(g)
@@ -240,7 +254,7 @@ func (r *reader) onceForGroup(g *group) {
 		r.test.ownTaken = taken
 		switch {
 		case h == nil:
-		case len(h.free) > 0 || len(r.test.sequence.Browsers) > browsers || len(r.test.sequence.Givens) > 0:
+		case len(h.free) > 0 || len(r.test.sequence.Browsers) > browsers || len(r.test.sequence.Givens) > 0 || r.inherits():
 			r.emit(&ir.Run{Name: h.sequence.Name})
 		default:
 			revise(r, &r.test.sequence.Givens, []*ir.Given{{Name: h.sequence.Name}})
@@ -332,6 +346,11 @@ func (r *reader) afterHooks(groups []*group, kind string, inPlace bool) {
 func (r *reader) finish(seq *ir.Sequence, t *test) {
 	if r.test.grip != nil || len(r.test.held) > 0 {
 		r.guarded(t, func() { cannot("seq cannot keep a key or a mouse button down") })
+	}
+	if r.test.savedAt > 0 && r.test.actions >= r.test.savedAt {
+		r.guarded(t, func() {
+			cannot("seq hands on the storage that a sequence ends with, and this test acts after it has saved it")
+		})
 	}
 	r.lastHearing()
 	for _, handler := range r.test.handlers {

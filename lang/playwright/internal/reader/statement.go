@@ -228,10 +228,14 @@ func jump(s *ast.BranchStatement) ending {
 func (r *reader) discard(v value) {
 	switch v := v.(type) {
 	case *ir.JS:
-		if r.fact(v).kind != 0 {
+		if r.fact(v).kind != 0 && r.fact(v).class != "read" {
 			cannot("seq cannot change a value in place")
 		}
 		r.emit(r.step("eval", "expression", v))
+	case *ir.Read:
+		if v.What.Text != "count" && v.What.Text != "texts" {
+			r.emit(&ir.WaitUntil{Condition: r.state(v.X, "present")})
+		}
 	case *pending:
 		if v.result == nil {
 			cannot("nothing awaits this promise")
@@ -252,7 +256,7 @@ func (r *reader) declarations(bindings []*ast.Binding) {
 		if b.Initializer != nil {
 			strict := r.strict
 			r.strict = strict || r.frame == nil
-			v = r.eval(b.Initializer)
+			v = r.promised(b.Initializer, false)
 			r.strict = strict
 		}
 		if param, ok := v.(*ir.Param); ok && simple {

@@ -84,6 +84,10 @@ type fact struct {
 	built *builtRegex
 	// match is set on the result of text.match(regex).
 	match *match
+	// found says whether a handle had an element when it was stored.
+	found ir.Expr
+	// reassigned is set on a variable that the spec sets more than once.
+	reassigned bool
 	// plain is the plain selector that an exported locator stands for.
 	plain ir.Expr
 	// frame is the block that made a variable, and slots are the names of the steps that set one that has no name yet.
@@ -109,7 +113,7 @@ func (r *reader) note(e ir.Expr, f fact) ir.Expr {
 // like gives the facts that a variable inherits from its value.
 func (r *reader) like(v value) fact {
 	of := r.fact(v)
-	f := fact{kind: r.kind(v), class: of.class, method: of.method, built: of.built, page: of.page, samples: of.samples, frame: r.frame}
+	f := fact{kind: r.kind(v), class: of.class, method: of.method, built: of.built, found: of.found, page: of.page, samples: of.samples, frame: r.frame}
 	if r.exact() {
 		return f
 	}

@@ -179,9 +179,20 @@ func (r *reader) hold(v value, hint string) value {
 	if r.exact() {
 		return v
 	}
+	if address, ok := v.(host); ok && address.path == "URL" {
+		return r.parsedURL(r.data(r.hold(address.of, hint)))
+	}
+	if all, ok := v.(*matches); ok && all.count == nil {
+		return &matches{all.locator, r.snapshot(r.fact(all.locator).page, read("count", all.locator), hint+"Count")}
+	}
 	if e, ok := v.(ir.Expr); ok && volatile(e) {
 		if r.frame == nil {
 			return r.setOutside(r.claim(plainName(hint), nil, e), e)
+		}
+		if code, ok := e.(*ir.JS); ok && r.fact(code).kind == 0 && r.route == nil {
+			step := r.step("eval", "expression", code) // It runs even if nothing reads its result.
+			r.emit(step)
+			return r.capture(hint, fact{}, &step.SaveAs)
 		}
 		return r.keep(e, hint)
 	}
@@ -199,6 +210,8 @@ func (r *reader) holdParts(parts []value, hint func(int) string) {
 	for i, part := range parts {
 		if e, ok := part.(ir.Expr); ok && volatile(e) {
 			change(r, &parts[i], r.hold(e, hint(i)))
+		} else if ok && r.frame != nil && r.route == nil && r.mayChange(e) {
+			change(r, &parts[i], value(r.keep(e, hint(i))))
 		}
 	}
 }
@@ -283,7 +296,11 @@ func (r *reader) assign(b *binding, v value) {
 		return
 	}
 	name, f := r.nameOf(b), r.like(v)
+	if f.reassigned = r.isReassigned(b.id); f.class == "handle" && f.found == nil && !inBranch {
+		f.found = r.snapshot(f.page, r.state(r.data(v), "present"), name+"Found")
+	}
 	if inBranch {
+		change(r, &r.changed, append(slices.Clip(r.changed), b))
 		f.samples, f.origin = nil, nil
 		if b.blank != nil && isUndefined(b.value) {
 			revise(r, &b.blank.Name.Text, name)

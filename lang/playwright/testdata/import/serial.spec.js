@@ -14,7 +14,16 @@ test.describe.serial('one page for all', () => {
     await page.click('#load');
   });
 
-  test('still has them', async () => {
-    await expect(page.locator('li')).toHaveCount(3);
+  test('skipped alone', async () => {
+    test.skip(!process.env.SEQ_NEVER_SET);
+    await page.reload();
+  });
+
+  test.describe('further in', () => {
+    test.beforeAll(() => page.click('#load'));
+
+    test('still has them', async () => {
+      await expect(page.locator('li')).toHaveCount(6);
+    });
   });
 });

@@ -1,0 +1,176 @@
+package reader
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/dop251/goja/ast"
+
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// A spec's values are those of the moment at which it asked, and its waits go on while it acts.
+// seq reads a locator afresh at each use and takes one step at a time, so import fixes such values and moves such waits.
+
+// snapshot makes a read of a page now. Its step is dropped if nothing uses the value.
+func (r *reader) snapshot(p *page, e ir.Expr, hint string) ir.Expr {
+	let := &ir.Let{Value: e}
+	r.emitOn(p, let)
+	return r.capture(hint, fact{kind: r.kind(e)}, &let.Name)
+}
+
+// recall gives a snapshot, or looks again if there is none or its helper has ended.
+func (r *reader) recall(snapshot ir.Expr, subject value, e ir.Expr) ir.Expr {
+	for open := r.frame; open != nil && snapshot != nil; open = open.outer {
+		if r.fact(snapshot).frame == open {
+			return snapshot
+		}
+	}
+	return r.look(subject, e)
+}
+
+// mayChange reports whether an expression reads a variable that the spec sets more than once.
+func (r *reader) mayChange(e ir.Expr) (found bool) {
+	eachVariable(e, func(v *ir.Var) { found = found || r.fact(v).reassigned })
+	return found
+}
+
+// inTurn runs read. If that takes steps, the values read before it are fixed first.
+func (r *reader) inTurn(earlier []value, read func()) {
+	first := len(r.steps)
+	if read(); r.exact() || first >= len(r.steps) || every(r.steps[first:], isLet) {
+		return
+	}
+	added := r.steps[first:]
+	r.steps = r.steps[:first:first]
+	for i, v := range earlier {
+		if e, ok := v.(*expectation); ok && !e.polls {
+			fixed := *e
+			fixed.subject = r.hold(e.subject, "actual")
+			earlier[i] = &fixed
+		} else {
+			earlier[i] = r.hold(v, "first")
+		}
+	}
+	r.emit(added...)
+}
+
+// runsScript reports whether a value comes from the spec's own code in the page, or from the clock.
+func (r *reader) runsScript(v value) (found bool) {
+	if e, ok := v.(ir.Expr); ok {
+		ir.Inspect(e, func(e ir.Expr) bool {
+			code, isScript := e.(*ir.JS)
+			found = found || isScript && (r.fact(code).kind == 0 || r.fact(code).class == "clock")
+			return !found
+		})
+	}
+	return found
+}
+
+var readsClock = regexp.MustCompile(`\bDate\.now\(|\bnew Date\(\)|\bperformance\.now\(`)
+
+// now reads the clock. `timestamp` is fixed for a run, so it will do only where two readings cannot meet.
+func (r *reader) now() ir.Expr {
+	if r.frame == nil || r.route != nil {
+		return &ir.Global{Name: "timestamp"}
+	}
+	alone := !r.test.readClock && r.frame.outer == nil && r.branches == 0
+	if r.call != nil && r.call.function.node != nil {
+		f := r.call.function
+		alone = alone && len(readsClock.FindAllString(f.scope.module.script.Code(f.node), 2)) < 2
+	}
+	if change(r, &r.test.readClock, true); alone {
+		return &ir.Global{Name: "timestamp"}
+	}
+	return r.note(r.script("Date.now()"), fact{kind: schema.KindNumber, class: "clock"})
+}
+
+// navigation is the response that page.goto gives, from what the browser has kept of it.
+type navigation struct {
+	page        *page
+	status, url ir.Expr
+}
+
+func (r *reader) pageStatus() ir.Expr {
+	return r.compute(schema.KindNumber, `performance.getEntriesByType("navigation")[0].responseStatus`)
+}
+
+func (r *reader) arrival(p *page) value {
+	n := &navigation{page: p}
+	if !r.exact() {
+		n.status, n.url = r.snapshot(p, r.pageStatus(), "status"), r.snapshot(p, &ir.Global{Name: "url"}, "address")
+	}
+	return host{path: "navigation", of: n}
+}
+
+func (r *reader) navigationCall(n *navigation, name string) value {
+	switch name {
+	case "status":
+		return r.recall(n.status, n.page, r.pageStatus())
+	case "ok":
+		return binary(r.recall(n.status, n.page, r.pageStatus()), "<", number(300))
+	case "url":
+		return r.recall(n.url, n.page, &ir.Global{Name: "url"})
+	}
+	return cannot("`goto` gives no response, so its %s cannot be read", name)
+}
+
+// waitForNavigation waits for another document or address. An action before it has waited for its own.
+func (r *reader) waitForNavigation(p *page, options *object) value {
+	if url, _ := options.get("url"); !isUndefined(url) {
+		return r.pageMethod(p, "waitForURL", []value{url, options})
+	}
+	place := func() ir.Expr { return r.compute(schema.KindString, "performance.timeOrigin + location.href") }
+	before, actions := r.snapshot(p, place(), "before"), r.test.actions
+	return r.later(func() value {
+		if r.test.actions > actions {
+			wait := &ir.WaitUntil{Condition: binary(place(), "!=", r.recall(before, p, place()))}
+			addOption(wait, "timeout", r.timeout(options))
+			r.emitOn(p, wait)
+		}
+		return r.arrival(p)
+	})
+}
+
+var waits = []string{"waitFor", "waitForSelector", "waitForFunction"}
+
+func methodCalled(e ast.Expression) (receiver ast.Expression, name string) {
+	if call, ok := e.(*ast.CallExpression); ok {
+		if callee, ok := call.Callee.(*ast.DotExpression); ok {
+			return callee.Left, callee.Identifier.Name.String()
+		}
+	}
+	return nil, ""
+}
+
+// promised reads an expression that is not awaited yet. If it is a wait, its steps go where it is.
+func (r *reader) promised(e ast.Expression, checks bool) (v value) {
+	if _, name := methodCalled(e); !slices.Contains(waits, name) && (!checks || optionsAt[name] == 0) {
+		return r.eval(e)
+	}
+	steps := r.block(func() { v = r.eval(e) })
+	result := v
+	return r.later(func() value { r.emit(steps...); return result })
+}
+
+// together reads Promise.all of a written list, whose waits follow its actions. It gives nil for any other call.
+func (r *reader) together(call *ast.CallExpression) value {
+	receiver, name := methodCalled(call)
+	if !isName(receiver, &ast.Identifier{Name: "Promise"}) || name != "all" || len(call.ArgumentList) != 1 {
+		return nil
+	}
+	list, ok := call.ArgumentList[0].(*ast.ArrayLiteral)
+	if !ok {
+		return nil
+	}
+	promises := r.newArray()
+	for _, e := range list.Value {
+		if _, isCall := e.(*ast.CallExpression); isCall {
+			promises.items = append(promises.items, r.hold(r.promised(e, true), "result"))
+		} else {
+			promises.items = append(promises.items, r.list([]ast.Expression{e})...)
+		}
+	}
+	return r.awaitAll(promises)
+}
