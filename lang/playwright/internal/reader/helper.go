@@ -28,6 +28,11 @@ type helper struct {
 
 // runHelper reads a call as a `run` step, or in place if that reads more of it or takes no step.
 func (r *reader) runHelper(f *function, this value, args []value) value {
+	for _, given := range args {
+		if _, plain := given.(ir.Expr); !plain {
+			r.hold(given, "argument") // Inside the helper, its reads would be set where the call cannot see them.
+		}
+	}
 	start := r.mark()
 	result, missed, ok := r.tryHelper(f, this, args)
 	if ok && (missed == 0 || r.stubborn[f.node]) {

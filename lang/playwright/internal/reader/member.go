@@ -191,7 +191,7 @@ func (r *reader) setMember(owner value, name string, v value) {
 	if f, ok := v.(*function); ok && f.name == "" {
 		f.name = name
 	}
-	v = r.hold(v, name)
+	v = r.stow(v, name)
 	if r.frame != nil {
 		r.frame.escapes = append(r.frame.escapes, v)
 	}

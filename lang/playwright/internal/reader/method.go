@@ -288,7 +288,10 @@ func (r *reader) arrayMethod(list *array, name string, args []value) (result val
 			r.pushLater(list, args)
 			return undefined{}
 		}
-		added := r.hold(r.newArray(args...), "item").(*array)
+		added := r.newArray()
+		for _, item := range args {
+			added.items = append(added.items, r.stow(item, "item"))
+		}
 		if r.frame != nil {
 			r.frame.escapes = append(r.frame.escapes, added)
 		}

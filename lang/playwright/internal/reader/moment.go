@@ -30,10 +30,16 @@ func (r *reader) recall(snapshot ir.Expr, subject value, e ir.Expr) ir.Expr {
 	return r.look(subject, e)
 }
 
-// mayChange reports whether an expression reads a variable that the spec sets more than once.
-func (r *reader) mayChange(e ir.Expr) (found bool) {
-	eachVariable(e, func(v *ir.Var) { found = found || r.fact(v).reassigned })
-	return found
+// stow is hold for a value that goes into a list or an object, and so must outlast the next change of its variables.
+func (r *reader) stow(v value, hint string) value {
+	changes := false
+	if e, ok := v.(ir.Expr); ok && r.frame != nil && r.route == nil && !r.exact() {
+		eachVariable(e, func(v *ir.Var) { changes = changes || r.fact(v).reassigned })
+	}
+	if changes {
+		return r.keep(v, hint)
+	}
+	return r.hold(v, hint)
 }
 
 // inTurn runs read. If that takes steps, the values read before it are fixed first.

@@ -53,7 +53,7 @@ func (r *reader) apiCall(context *api, name string, args []value) value {
 		setArg(step, "method", text(strings.ToUpper(name)))
 	}
 	r.requestBody(step, context, options)
-	if context.page == nil && context.fixture && r.inherits() {
+	if context.page == nil && context.fixture && r.inherits() && strings.HasPrefix(r.titleText(r.settled(step.Args.Get("url"))), "/") {
 		context = &api{page: r.test.own} // Only the page has the saved cookies.
 	}
 	if context.page != nil {

@@ -254,7 +254,7 @@ func (r *reader) onceForGroup(g *group) {
 		r.test.ownTaken = taken
 		switch {
 		case h == nil:
-		case len(h.free) > 0 || len(r.test.sequence.Browsers) > browsers || len(r.test.sequence.Givens) > 0 || r.inherits():
+		case len(h.free) > 0 || len(r.test.sequence.Browsers) > browsers || len(r.test.sequence.Givens) > 0 || r.inherits() && r.needsPage(h):
 			r.emit(&ir.Run{Name: h.sequence.Name})
 		default:
 			revise(r, &r.test.sequence.Givens, []*ir.Given{{Name: h.sequence.Name}})

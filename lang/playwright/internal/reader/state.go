@@ -73,6 +73,16 @@ func (r *reader) inherits() bool {
 	return slices.ContainsFunc(r.heirs, func(h heir) bool { return h.page == r.test.own })
 }
 
+// needsPage reports whether a helper would leave storage, of which a page can inherit only one.
+func (r *reader) needsPage(h *helper) (found bool) {
+	r.allSteps(func(step ir.Step) {
+		call, isCall := step.(*ir.Call)
+		found = found || slices.ContainsFunc(ir.Exprs(step), ir.LooksAtPage) ||
+			isCall && (!slices.Contains([]string{"request", "log", "fail"}, call.Name.Text) || call.Args.Get("destination") != nil)
+	}, h.sequence.Steps, h.sequence.Teardown)
+	return found
+}
+
 // bequeath writes each `given`, once the sequences have their final names.
 func (r *reader) bequeath() {
 	for _, h := range r.heirs {

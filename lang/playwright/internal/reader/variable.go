@@ -179,9 +179,6 @@ func (r *reader) hold(v value, hint string) value {
 	if r.exact() {
 		return v
 	}
-	if address, ok := v.(host); ok && address.path == "URL" {
-		return r.parsedURL(r.data(r.hold(address.of, hint)))
-	}
 	if all, ok := v.(*matches); ok && all.count == nil {
 		return &matches{all.locator, r.snapshot(r.fact(all.locator).page, read("count", all.locator), hint+"Count")}
 	}
@@ -210,8 +207,6 @@ func (r *reader) holdParts(parts []value, hint func(int) string) {
 	for i, part := range parts {
 		if e, ok := part.(ir.Expr); ok && volatile(e) {
 			change(r, &parts[i], r.hold(e, hint(i)))
-		} else if ok && r.frame != nil && r.route == nil && r.mayChange(e) {
-			change(r, &parts[i], value(r.keep(e, hint(i))))
 		}
 	}
 }
@@ -287,6 +282,9 @@ func (r *reader) assign(b *binding, v value) {
 		r.frame.escapes = append(r.frame.escapes, v)
 	}
 	r.label(v, b.id)
+	if address, ok := v.(host); ok && address.path == "URL" {
+		v = r.parsedURL(r.data(r.hold(address.of, "address")))
+	}
 	if r.frame == nil || !r.isData(v) {
 		if inBranch {
 			r.usable(v)

@@ -7,6 +7,10 @@ async function add(page: Page, note: string) {
   await page.getByTestId('add').click();
 }
 
+async function hasNotes(page: Page, { count }: { count: number }) {
+  await expect(page.getByRole('status')).toHaveText(`${count} notes`);
+}
+
 const unique = () => `note ${Date.now()}`;
 
 test.describe('on a page', () => {
@@ -58,6 +62,7 @@ test.describe('on a page', () => {
     expect(await page.locator('li').count()).not.toBe(await more());
     expect((await page.locator('li').count()) - (await more())).toBe(-1);
     expect(address.search).toBe('');
+    await hasNotes(page, { count: await page.locator('li').count() });
   });
 
   test('fails as time passes', async ({ page }) => {
@@ -76,6 +81,7 @@ test.describe('on a page', () => {
     await first;
     await Promise.all([page.waitForSelector('text=Guests'), expect(page.locator('li')).toHaveCount(4), page.click('#load')]);
     await Promise.all([page.waitForNavigation(), page.reload()]);
+    await Promise.all([page.waitForURL((url) => url.hash === '#end'), page.evaluate(() => (location.hash = 'end'))]);
   });
 
   test('fails without a navigation', async ({ page }) => {
