@@ -160,9 +160,10 @@ func (d *Debugger) onPaused(link *cdp.Session, event pausedEvent) {
 	if passing {
 		return
 	}
+	halt := pause.fault() // Once the pause is known, a step may change it.
 	d.change(func() { d.pause = pause })
 	if d.tab != nil {
-		d.tab.setHalt(pause.fault())
+		d.tab.setHalt(halt)
 	}
 }
 
