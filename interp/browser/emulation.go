@@ -6,7 +6,6 @@ import (
 	"maps"
 	"time"
 
-	"github.com/go-rod/rod/lib/devices"
 	"github.com/go-rod/rod/lib/proto"
 
 	"seq/interp/browser/internal/cdp"
@@ -47,26 +46,6 @@ type Conditions struct {
 }
 
 type size struct{ width, height int }
-
-// Device is a phone, a tablet or a laptop that can be emulated.
-type Device struct {
-	Name, UserAgent string
-	Screen          Screen
-}
-
-// Devices lists the devices that are known by name.
-func Devices() []Device {
-	var known []Device
-	for _, d := range []devices.Device{
-		devices.IPhone5orSE, devices.IPhone6or7or8, devices.IPhone6or7or8Plus, devices.IPhoneX, devices.Pixel2, devices.Pixel2XL,
-		devices.GalaxyS5, devices.GalaxyFold, devices.MotoG4, devices.SurfaceDuo, devices.Nexus7, devices.Nexus10,
-		devices.IPadMini, devices.IPad, devices.IPadPro,
-	} {
-		screen := Screen{Width: d.Screen.Vertical.Width, Height: d.Screen.Vertical.Height, Scale: d.Screen.DevicePixelRatio, Mobile: true, Touch: true}
-		known = append(known, Device{Name: d.Title, UserAgent: d.UserAgent, Screen: screen})
-	}
-	return known
-}
 
 // Emulation returns what is being emulated.
 func (c *Context) Emulation() Emulation {

@@ -36,8 +36,8 @@ type Tab struct {
 	unsettled bool
 	// actedPopup is the popup of this tab that got the action, if one did.
 	actedPopup *Tab
-	requests  map[proto.NetworkRequestID]*request
-	stats     Stats
+	requests   map[proto.NetworkRequestID]*request
+	stats      Stats
 	// lastRef is the number of the newest ref, in any document so far.
 	lastRef int
 	// loadsEnded counts the scripts and styles that have come.

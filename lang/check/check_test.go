@@ -12,7 +12,7 @@ import (
 
 	"seq/lang/check"
 	"seq/lang/diag"
-	"seq/lang/internal/seqtest"
+	"seq/lang/internal/seqgen"
 	"seq/lang/ir"
 	"seq/lang/workspace"
 	"seq/stdlib"
@@ -190,7 +190,7 @@ func TestDiagnosticsStopAtAHundredWithErrorsFirst(t *testing.T) {
 
 func TestGeneratedProgramsHaveNoFalseErrors(t *testing.T) {
 	for seed := range uint64(150) {
-		text := ir.Print(seqtest.Program(seed, stdlib.Schemas()))
+		text := ir.Print(seqgen.Program(seed, stdlib.Schemas()))
 		for _, d := range checkText(t, text) {
 			if d.Severity == diag.Error {
 				t.Fatalf("seed %d: %v\n%s", seed, d, d.Source.Slice(d.Source.LineSpan(d.Source.Line(d.Span.Start))))
@@ -206,7 +206,7 @@ func FuzzCheck(f *testing.F) {
 		f.Add(string(text))
 	}
 	for seed := range uint64(40) {
-		f.Add(ir.Print(seqtest.WildProgram(seed, stdlib.Schemas())))
+		f.Add(ir.Print(seqgen.WildProgram(seed, stdlib.Schemas())))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		file, _ := ir.Parse(diag.NewSource(filepath.Join(cases, "a.seq"), text), stdlib.Schemas())

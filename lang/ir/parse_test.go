@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"seq/lang/diag"
-	"seq/lang/internal/seqtest"
+	"seq/lang/internal/seqgen"
 	"seq/lang/ir"
 	"seq/lang/syntax"
 )
@@ -113,7 +113,7 @@ func TestSpansCoverTheirText(t *testing.T) {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "# About it.\nsequence größe {\n  let 名前 = [1,\n    2]\n  # Why.\n  goto \"/\"  # aside\n  if नमस्ते { reload }\n  else { back }\n}\n"
 	for _, change := range [][2]string{{"\n", "\r\n"}, {"\n", "\r"}, {"  ", "\t"}, {"  ", "\u00a0\u202f"}, {" = ", "\u00a0=\u200b"}, {"}\n}\n", "}\n}"}} {
-		if diff := seqtest.Diff(parse(t, clean), parse(t, strings.ReplaceAll(clean, change[0], change[1]))); diff != "" {
+		if diff := seqgen.Diff(parse(t, clean), parse(t, strings.ReplaceAll(clean, change[0], change[1]))); diff != "" {
 			t.Errorf("%q: %s", change, diff)
 		}
 	}
@@ -150,10 +150,10 @@ func FuzzParse(f *testing.F) {
 		if len(found) > 0 || strings.ToValidUTF8(text, "") != text {
 			return
 		}
-		if diff := seqtest.Diff(file, parse(t, format(t, text))); diff != "" {
+		if diff := seqgen.Diff(file, parse(t, format(t, text))); diff != "" {
 			t.Fatalf("formatting changed the meaning: %s", diff)
 		}
-		if diff := seqtest.Diff(file.Sequences, parse(t, ir.Print(file)).Sequences); diff != "" {
+		if diff := seqgen.Diff(file.Sequences, parse(t, ir.Print(file)).Sequences); diff != "" {
 			t.Fatalf("printing changed the meaning: %s", diff)
 		}
 	})

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"seq/lang/diag"
-	"seq/lang/internal/seqtest"
+	"seq/lang/internal/seqgen"
 	"seq/lang/ir"
 	"seq/lang/syntax"
 	"seq/stdlib"
@@ -33,17 +33,17 @@ func format(t *testing.T, text string) string {
 }
 
 func programs(seed uint64) []*ir.File {
-	return []*ir.File{seqtest.Program(seed, tools), seqtest.WildProgram(seed, tools)}
+	return []*ir.File{seqgen.Program(seed, tools), seqgen.WildProgram(seed, tools)}
 }
 
 func TestPrintedProgramsReadBackAndAreFormatted(t *testing.T) {
 	for seed := range uint64(150) {
 		for _, program := range programs(seed) {
 			text := ir.Print(program)
-			if diff := seqtest.Diff(program, parse(t, text)); diff != "" {
+			if diff := seqgen.Diff(program, parse(t, text)); diff != "" {
 				t.Fatalf("seed %d: %s\nin:\n%s", seed, diff, text)
 			}
-			if diff := seqtest.Diff(text, format(t, text)); diff != "" {
+			if diff := seqgen.Diff(text, format(t, text)); diff != "" {
 				t.Fatalf("seed %d: the formatter changes the printed text: %s", seed, diff)
 			}
 		}
@@ -62,12 +62,12 @@ func comments(text string) (all []string) {
 func TestFormatIsStableAndKeepsMeaningAndComments(t *testing.T) {
 	for seed := range uint64(150) {
 		for _, program := range programs(seed) {
-			messy := seqtest.Scramble(seed, ir.Print(program))
+			messy := seqgen.Scramble(seed, ir.Print(program))
 			once := format(t, messy)
-			if diff := seqtest.Diff(once, format(t, once)); diff != "" {
+			if diff := seqgen.Diff(once, format(t, once)); diff != "" {
 				t.Fatalf("seed %d: a second pass changes the text: %s", seed, diff)
 			}
-			if diff := seqtest.Diff(program, parse(t, once)); diff != "" {
+			if diff := seqgen.Diff(program, parse(t, once)); diff != "" {
 				t.Fatalf("seed %d: the meaning changed: %s\nfrom:\n%s", seed, diff, messy)
 			}
 			if !slices.Equal(comments(messy), comments(once)) {

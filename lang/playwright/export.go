@@ -7,12 +7,12 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/internal/jsgen"
 	"seq/lang/ir"
 	"seq/lang/playwright/internal/table"
@@ -89,19 +89,7 @@ func stemOf(source *ir.File, blocks []*ir.Sequence) string {
 	if len(blocks) == 1 {
 		name = blocks[0].Name.Text
 	}
-	return fileName(name)
-}
-
-// fileName keeps of a name what every file system takes.
-func fileName(name string) string {
-	name = strings.Trim(regexp.MustCompile(`[^\p{L}\p{N}_.-]+`).ReplaceAllString(name, "-"), "-.")
-	if letters := []rune(name); len(letters) > 60 {
-		name = string(letters[:60])
-	}
-	if name == "" {
-		return "sequence"
-	}
-	return name
+	return fileio.SafeName(name)
 }
 
 func freePath(taken map[string]bool, stem, ending string) string {

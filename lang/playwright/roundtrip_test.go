@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"seq/lang/diag"
-	"seq/lang/internal/seqtest"
+	"seq/lang/internal/seqgen"
 	"seq/lang/ir"
 	"seq/lang/playwright"
 	"seq/lang/workspace"
@@ -90,14 +90,14 @@ func checkRoundTrip(t *testing.T, resolver ir.Resolver, roots []*ir.Sequence) {
 		got = append(got, file.Sequences...)
 	}
 	want, got := canonical(t, ir.Reachable(resolver, roots...)), canonical(t, got)
-	if seqtest.Diff(want, got, "Duration") != "" {
-		t.Error(seqtest.Diff(ir.Print(&ir.File{Sequences: want}), ir.Print(&ir.File{Sequences: got})))
+	if seqgen.Diff(want, got, "Duration") != "" {
+		t.Error(seqgen.Diff(ir.Print(&ir.File{Sequences: want}), ir.Print(&ir.File{Sequences: got})))
 	}
 }
 
 func generated(t *testing.T, seed uint64) []*ir.Sequence {
 	t.Helper()
-	return suiteOf(parse(t, ir.Print(seqtest.Program(seed, stdlib.Schemas()))))
+	return suiteOf(parse(t, ir.Print(seqgen.Program(seed, stdlib.Schemas()))))
 }
 
 func TestGeneratedProgramsComeBackTheSame(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"seq/lang/diag"
 	"seq/lang/internal/jsgen"
-	"seq/lang/internal/seqtest"
+	"seq/lang/internal/seqgen"
 	"seq/lang/ir"
 	"seq/stdlib"
 )
@@ -43,9 +43,9 @@ func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence { return from.Na
 
 func TestGeneratedProgramsBecomeValidJavaScript(t *testing.T) {
 	for seed := range uint64(200) {
-		generate := seqtest.Program
+		generate := seqgen.Program
 		if seed%2 == 1 {
-			generate = seqtest.WildProgram
+			generate = seqgen.WildProgram
 		}
 		file, _ := ir.Parse(diag.NewSource("case.seq", ir.Print(generate(seed, stdlib.Schemas()))), stdlib.Schemas())
 		files, _ := Export(file.Sequences[:1], Options{Resolver: ownFile{}, Partial: true, Place: func(_ []*ir.Sequence, ending string) string { return "case" + ending }})

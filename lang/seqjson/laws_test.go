@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"seq/lang/internal/seqtest"
+	"seq/lang/internal/seqgen"
 	"seq/lang/ir"
 	"seq/lang/schema"
 	"seq/lang/seqjson"
@@ -148,7 +148,7 @@ func respelled(file *ir.File) *ir.File {
 
 func TestLawTwoHoldsForGeneratedPrograms(t *testing.T) {
 	for seed := range uint64(seeds) {
-		text := ir.Print(pick(rand.New(rand.NewPCG(seed, 2)), seqtest.Program, seqtest.WildProgram)(seed, stdlib.Schemas()))
+		text := ir.Print(pick(rand.New(rand.NewPCG(seed, 2)), seqgen.Program, seqgen.WildProgram)(seed, stdlib.Schemas()))
 		documents, refusals := seqjson.Export(parse(t, text).Sequences, ownFile{}, stdlib.Schemas())
 		if len(refusals) > 0 {
 			if !strings.Contains(refusals[0].Message, "`meta`") {
@@ -157,7 +157,7 @@ func TestLawTwoHoldsForGeneratedPrograms(t *testing.T) {
 			continue
 		}
 		back := importAll(t, documents)
-		if diff := seqtest.Diff(respelled(parse(t, text)), respelled(parse(t, back)), "Duration", "Positional", "Directives"); diff != "" {
+		if diff := seqgen.Diff(respelled(parse(t, text)), respelled(parse(t, back)), "Duration", "Positional", "Directives"); diff != "" {
 			t.Fatalf("seed %d: %s", seed, diff)
 		}
 		for i, again := range export(t, back) {

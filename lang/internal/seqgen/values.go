@@ -1,4 +1,4 @@
-package seqtest
+package seqgen
 
 import (
 	"slices"

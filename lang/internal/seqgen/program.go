@@ -1,6 +1,6 @@
-// Package seqtest generates programs for property tests, and compares programs by their meaning.
+// Package seqgen generates programs for property tests, and compares programs by their meaning.
 // The same seed always gives the same program.
-package seqtest
+package seqgen
 
 import (
 	"fmt"
