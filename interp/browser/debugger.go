@@ -98,7 +98,14 @@ func (d *Debugger) attach(link *cdp.Session) []*cdp.Call {
 	}
 	d.links = append(d.links, link)
 	cdp.OnRaw(link, "Debugger.scriptParsed", func(script loadedScript) { d.addScript(link, script) })
-	cdp.OnRaw(link, "Debugger.paused", func(event pausedEvent) { d.onPaused(link, event) })
+	ready := make(chan struct{})
+	cdp.OnRaw(link, "Debugger.paused", func(event pausedEvent) {
+		if event.Reason != "instrumentation" {
+			d.onPaused(link, event)
+			return
+		}
+		go func() { <-ready; link.Send(proto.DebuggerResume{}) }()
+	})
 	cdp.OnRaw(link, "Debugger.resumed", func(struct{}) { d.onResumed(link) })
 	cdp.OnRaw(link, "Debugger.breakpointResolved", func(event struct{ BreakpointID string }) { d.onResolved(event.BreakpointID) })
 	cdp.OnRaw(link, "Runtime.executionContextsCleared", func(struct{}) {
@@ -110,12 +117,38 @@ func (d *Debugger) attach(link *cdp.Session) []*cdp.Call {
 		// seq's own scripts have no address. They listen to every event, and must never be stopped in.
 		calls = append(calls, link.SendRaw("Debugger.setBlackboxPatterns", map[string]any{"patterns": []string{}, "skipAnonymous": true}))
 	}
-	for _, point := range d.points {
-		if point.Kind != "dom" && len(point.armed) > 0 {
-			point.arm(link)
-		}
-	}
+	d.armInNewFrame(link, ready)
 	return calls
+}
+
+// armInNewFrame sets the breakpoints so far in a frame's new renderer, and then closes ready. It needs d.mu.
+// A breakpoint travels on a quicker channel than Debugger.enable, and is refused if it arrives first. So they
+// go out once the debugger has answered, and until then the frame is held before its first script.
+func (d *Debugger) armInNewFrame(link *cdp.Session, ready chan<- struct{}) {
+	points := slices.DeleteFunc(slices.Clone(d.points), func(p *breakpoint) bool { return p.Kind == "dom" || len(p.armed) == 0 })
+	if len(points) == 0 {
+		close(ready)
+		return
+	}
+	holding := link.Send(proto.DebuggerSetInstrumentationBreakpoint{Instrumentation: proto.DebuggerSetInstrumentationBreakpointInstrumentationBeforeScriptExecution})
+	go func() {
+		defer close(ready)
+		// Each wait ends with the link, and a frame that has gone needs nothing more.
+		ctx := context.Background()
+		var hold proto.DebuggerSetInstrumentationBreakpointResult
+		_ = holding.Wait(ctx, &hold)
+		var calls []*cdp.Call
+		d.change(func() {
+			for _, point := range points {
+				if slices.Contains(d.points, point) && len(point.armed) > 0 {
+					calls = append(calls, point.arm(link))
+				}
+			}
+		})
+		for _, call := range append(calls, link.Send(proto.DebuggerRemoveBreakpoint(hold))) {
+			_ = call.Wait(ctx, nil)
+		}
+	}()
 }
 
 func (d *Debugger) change(change func()) {
