@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/coder/websocket"
 )
@@ -24,13 +25,15 @@ type Transport interface {
 
 // Pipe is the transport of --remote-debugging-pipe: each message ends in a NUL.
 func Pipe(fromBrowser io.ReadCloser, toBrowser io.WriteCloser) Transport {
-	return &pipe{bufio.NewReaderSize(fromBrowser, 64<<10), fromBrowser, toBrowser}
+	// Reading stops first: a browser whose input ends shuts down, and answers what was pending as it goes.
+	closeBoth := sync.OnceValue(func() error { return errors.Join(fromBrowser.Close(), toBrowser.Close()) })
+	return &pipe{bufio.NewReaderSize(fromBrowser, 64<<10), toBrowser, closeBoth}
 }
 
 type pipe struct {
 	reader *bufio.Reader
-	from   io.Closer
-	to     io.WriteCloser
+	to     io.Writer
+	close  func() error
 }
 
 func (p *pipe) Read() ([]byte, error) {
@@ -50,7 +53,7 @@ func (p *pipe) Write(messages ...[]byte) error {
 	return err
 }
 
-func (p *pipe) Close() error { return errors.Join(p.to.Close(), p.from.Close()) }
+func (p *pipe) Close() error { return p.close() }
 
 // Dial opens a WebSocket transport. An http(s) address is asked for its WebSocket address first.
 func Dial(ctx context.Context, address string, header http.Header) (Transport, error) {
