@@ -197,8 +197,9 @@ func TestDAPStopsAtALineAndReadsAVariable(t *testing.T) {
 
 func TestDAPRefusesMistakesAndTearsDownWhenItsEditorGoes(t *testing.T) {
 	site, e := browsertest.NewSite(t), newEditor(t)
-	for want, launch := range map[string]args{"needs `program`": {}, "`clik`": {"program": e.file("sequence a {\n  clik \"#a\"\n}\n")}} {
-		if response := e.try("launch", launch).GetResponse(); response.Success || !strings.Contains(response.Message, want) {
+	launches := []args{{"program": e.file("sequence a {\n  clik \"#a\"\n}\n")}, {}}
+	for i, want := range []string{"`clik`", "needs `program`"} {
+		if response := e.try("launch", launches[i]).GetResponse(); response.Success || !strings.Contains(response.Message, want) {
 			t.Errorf("the launch gave %+v, want %s", response, want)
 		}
 	}

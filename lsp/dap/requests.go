@@ -111,6 +111,7 @@ func (a *adapter) prepare(arguments json.RawMessage) (err error) {
 	if a.program != nil {
 		return errors.New("this session has launched already")
 	}
+	a.launch = Launch{} // Nothing of a refused launch may reach the next.
 	if err := json.Unmarshal(arguments, &a.launch); err != nil {
 		return fmt.Errorf("the launch configuration cannot be read: %w", err)
 	}
