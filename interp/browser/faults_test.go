@@ -5,9 +5,7 @@ package browser_test
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"os"
 	"os/exec"
@@ -37,28 +35,6 @@ func stuckSite(t *testing.T, html string) (url string, reached <-chan struct{}, 
 	})
 	const stick = `<script>function stick() { const call = new XMLHttpRequest(); call.open('GET', '/stuck', false); call.send() }</script>`
 	return site.Page("/", stick+html), arrived, func() { close(released) }
-}
-
-func ownBrowser(t *testing.T, options browser.LaunchOptions) *browser.Browser {
-	b, err := browser.Launch(browsertest.Deadline(t), options)
-	succeed(t, err)
-	t.Cleanup(func() {
-		succeed(t, b.Close())
-		if _, err := os.Stat(b.Scratch()); !errors.Is(err, fs.ErrNotExist) {
-			t.Errorf("%s is left: %v", b.Scratch(), err)
-		}
-	})
-	return b
-}
-
-func openIn(t *testing.T, b *browser.Browser, url string) *browser.Tab {
-	ctx := browsertest.Deadline(t)
-	c, err := b.NewContext(ctx, browser.ContextOptions{})
-	succeed(t, err)
-	tab, err := c.NewTab(ctx)
-	succeed(t, err)
-	succeed(t, tab.Goto(ctx, url, browser.Load))
-	return tab
 }
 
 func TestFaultInTheMiddleOfAClick(t *testing.T) {

@@ -1,6 +1,9 @@
 package browser_test
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"strings"
 	"testing"
 
@@ -11,6 +14,28 @@ import (
 )
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
+
+func ownBrowser(t *testing.T, options browser.LaunchOptions) *browser.Browser {
+	b, err := browser.Launch(browsertest.Deadline(t), options)
+	succeed(t, err)
+	t.Cleanup(func() {
+		succeed(t, b.Close())
+		if _, err := os.Stat(b.Scratch()); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("%s is left: %v", b.Scratch(), err)
+		}
+	})
+	return b
+}
+
+func openIn(t *testing.T, b *browser.Browser, url string) *browser.Tab {
+	ctx := browsertest.Deadline(t)
+	c, err := b.NewContext(ctx, browser.ContextOptions{})
+	succeed(t, err)
+	tab, err := c.NewTab(ctx)
+	succeed(t, err)
+	succeed(t, tab.Goto(ctx, url, browser.Load))
+	return tab
+}
 
 func css(selector string) locator.Locator {
 	return locator.Locator{{Kind: locator.CSS, Selector: selector}}

@@ -18,9 +18,10 @@ type navigation struct {
 	begun, moves int
 	// pending is set until the newest one has ended, and started once the browser has taken it up.
 	pending, started bool
-	withinDocument   bool
 	url              string
 	loader           proto.NetworkLoaderID
+	// cause is that of the newest one, and arrivedBy that of the last arrival.
+	cause, arrivedBy navigationCause
 	// failure is the browser's reason, if the newest one failed.
 	failure string
 	// outlasted is set once a settling has given up on it.
@@ -34,6 +35,18 @@ type navigation struct {
 	status           int
 	arrived          time.Time
 	startUp          startUp
+}
+
+// navigationCause says who wanted a navigation, and of what kind it is.
+type navigationCause struct {
+	// byBrowser is unset when the page asked for it. A page's moves in the history are not told apart.
+	byBrowser bool
+	// kind is the browser's word for it, once it has started.
+	kind string
+}
+
+func (c navigationCause) withinDocument() bool {
+	return c.kind == "sameDocument" || c.kind == "historySameDocument"
 }
 
 // navigationStarted is Page.frameStartedNavigating, which lib/proto lacks.
@@ -61,9 +74,10 @@ func (t *Tab) watchNavigations(s *session) {
 	})
 	cdp.On(s.Session, func(event navigationStarted) {
 		on(event.FrameID, func(_ *frame, n *navigation) {
+			requested := n.pending && !n.cause.byBrowser && (!n.started || n.url == event.URL)
 			n.begin(event.URL)
 			n.started, n.loader = true, event.LoaderID
-			n.withinDocument = event.Type == "sameDocument" || event.Type == "historySameDocument"
+			n.cause = navigationCause{byBrowser: !requested, kind: event.Type}
 		})
 	})
 	cdp.On(s.Session, func(event proto.PageFrameStartedLoading) {
@@ -72,7 +86,9 @@ func (t *Tab) watchNavigations(s *session) {
 	cdp.On(s.Session, func(event proto.PageFrameStoppedLoading) {
 		on(event.FrameID, func(_ *frame, n *navigation) {
 			n.endLoading()
-			n.pending = n.pending && !n.started
+			if n.pending && n.started {
+				t.endUnlessItArrives(s, n)
+			}
 		})
 	})
 	cdp.On(s.Session, func(event proto.PageFrameNavigated) {
@@ -84,8 +100,7 @@ func (t *Tab) watchNavigations(s *session) {
 	cdp.On(s.Session, func(event proto.PageNavigatedWithinDocument) {
 		on(event.FrameID, func(f *frame, n *navigation) {
 			f.url = event.URL
-			n.moves++
-			n.pending = n.pending && !n.withinDocument && (n.url != event.URL || n.loader != "")
+			n.arrive(n.cause.withinDocument() || n.url == event.URL && n.loader == "")
 		})
 		t.changed.fire()
 	})
@@ -101,8 +116,28 @@ func (t *Tab) watchNavigations(s *session) {
 
 func (n *navigation) begin(url string) {
 	n.begun++
-	n.pending, n.started, n.withinDocument, n.outlasted = true, false, false, false
-	n.url, n.loader, n.failure = url, "", ""
+	n.pending, n.started, n.outlasted = true, false, false
+	n.url, n.loader, n.failure, n.cause = url, "", "", navigationCause{}
+}
+
+// arrive counts a move, which either ends the newest navigation or is one that the page made meanwhile.
+func (n *navigation) arrive(endsNewest bool) {
+	n.moves++
+	n.arrivedBy = navigationCause{}
+	if n.pending && endsNewest {
+		n.pending, n.arrivedBy = false, n.cause
+	}
+}
+
+// endUnlessItArrives follows a frame's word that it has stopped loading, which is all that tells of
+// some endings. But the document that is leaving may say it late, just before the next one arrives.
+// The browser holds a call back during a navigation, so the answer to one settles it. It needs t.mu.
+func (t *Tab) endUnlessItArrives(s *session, n *navigation) {
+	begun, asked := n.begun, s.Send(proto.PageGetFrameTree{})
+	go func() {
+		<-asked.Done() // The reply comes, or the call fails with the session.
+		t.update(func() { n.pending = n.pending && n.begun != begun })
+	}()
 }
 
 func (n *navigation) endLoading() {
@@ -120,8 +155,8 @@ func (t *Tab) onCommit(f *frame, event proto.PageFrameNavigated) {
 	if n.errorPage = document.UnreachableURL != ""; n.errorPage {
 		f.url = document.UnreachableURL
 	}
-	n.moves++
-	n.pending, n.arrived = false, time.Now()
+	n.arrive(true)
+	n.arrived = time.Now()
 	n.loading = event.Type != proto.PageNavigationTypeBackForwardCacheRestore
 	n.parsing, n.startUp = n.loading, startUp{progress: n.arrived}
 	n.committed = append(n.committed[max(0, len(n.committed)-remembered):], document.LoaderID)

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -132,43 +133,26 @@ func (s *session) worldByID(id proto.RuntimeExecutionContextID) (found *world) {
 	return found
 }
 
-// watchNavigations keeps its state in variables that only the read loop touches.
+// watchNavigations reads what the tab's own handlers, which run first, have made of each event.
 func (o *Observer) watchNavigations(s *session) []func() {
-	main := s.tab.main.id
-	var requested bool
-	var started string
+	main := s.tab.main
 	arrive := func(url string) {
+		cause := s.tab.navigationOf(main).arrivedBy
 		o.add(Happening{Tab: s.tab, Navigation: &ObservedNavigation{
-			URL: url, ByPage: requested || started == "",
-			Reload:    started == "reload" || started == "reloadBypassingCache",
-			InHistory: started == "historySameDocument" || started == "historyDifferentDocument",
+			URL: url, ByPage: !cause.byBrowser,
+			Reload: strings.HasPrefix(cause.kind, "reload"), InHistory: strings.HasPrefix(cause.kind, "history"),
 		}})
 	}
 	return []func(){
-		cdp.On(s.Session, func(event proto.PageFrameRequestedNavigation) {
-			requested = requested || event.FrameID == main && event.Disposition == proto.PageClientNavigationDispositionCurrentTab
-		}),
-		cdp.On(s.Session, func(event navigationStarted) {
-			if event.FrameID == main {
-				started = event.Type
-			}
-		}),
 		cdp.On(s.Session, func(event proto.PageFrameNavigated) {
-			if event.Frame != nil && event.Frame.ID == main {
+			if event.Frame != nil && event.Frame.ID == main.id {
 				arrive(event.Frame.URL + event.Frame.URLFragment)
-				requested, started = false, ""
 			}
 		}),
 		cdp.On(s.Session, func(event proto.PageNavigatedWithinDocument) {
-			if event.FrameID == main && (started == "" || started == "sameDocument" || started == "historySameDocument") {
+			// A move in a document that is being left is of no account.
+			if n := s.tab.navigationOf(main); event.FrameID == main.id && (!n.pending || !n.started) {
 				arrive(event.URL)
-				started = ""
-			}
-		}),
-		cdp.On(s.Session, func(event proto.PageFrameStoppedLoading) {
-			// A download or an empty answer ends a navigation without an arrival.
-			if event.FrameID == main && started != "" && !s.tab.navigationOf(s.tab.main).pending {
-				requested, started = false, ""
 			}
 		}),
 	}
