@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"seq/interp/browser/internal/cdp"
 	"seq/interp/fault"
 	"seq/interp/locator"
 )
@@ -52,7 +51,7 @@ type inputState struct {
 	attempt int
 	heard   reports
 	// ahead is the question that waits for a report of the input in flight.
-	ahead *question
+	ahead *earlyQuestion
 	// mouse is where the pointer is, or nil if it has not been moved.
 	mouse   *Point
 	buttons int
@@ -135,8 +134,8 @@ type action struct {
 	sent bool
 	// unsent counts the keys that are still to be typed.
 	unsent int
-	// asked is the call that looks for proof, if it went out ahead.
-	asked *cdp.Call
+	// asked is the question that may have gone out with the input.
+	asked *earlyQuestion
 	// wary is set after a miss.
 	wary bool
 }

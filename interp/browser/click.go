@@ -90,11 +90,11 @@ func (a *action) click(at Point, options ClickOptions, modifiers []key) error {
 		}
 		return events
 	})
-	ask := question{function: "conclude", args: []any{a.id}}
+	var cue reports
 	if options.Count <= 1 && options.Button != Right && len(modifiers) == 0 {
-		ask.cue = delivered // Any other click's proof is followed by more input.
+		cue = delivered // Any other click's proof is followed by more input.
 	}
-	return a.conclude(a.sendAndAsk(ask, events...), "the click")
+	return a.conclude(a.sendAndAsk(a.conclusion(), cue, events...), "the click")
 }
 
 // ChangedPage lets the page settle, and reports whether the click has changed the document,

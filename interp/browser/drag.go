@@ -196,7 +196,7 @@ func (d *drag) concludeDrop(err error, source Target) error {
 		err = d.origin.call(d.ctx, "conclude", nil, d.id)
 	}
 	if err == nil {
-		err = d.callArmed(nil, "conclude", d.id)
+		err = d.askArmed(d.conclusion(), nil)
 	}
 	switch {
 	case unlessEffect(err) != nil:

@@ -37,7 +37,7 @@ func textPlan(text string, options FieldOptions) plan {
 // Fill replaces a field's content in one insertion. With no text it empties the field.
 func (t *Tab) Fill(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
 	return t.setField(ctx, target, textPlan(text, options), options, func(a *action) error {
-		return a.sendAndAsk(question{cue: aimed, function: "readField", args: []any{a.id, true}}, proto.InputInsertText{Text: text})
+		return a.sendAndAsk(a.fieldReading(true), aimed, proto.InputInsertText{Text: text})
 	})
 }
 
@@ -129,6 +129,8 @@ type reading struct {
 	Changed bool
 }
 
+func (a *action) fieldReading(first bool) question { return question{"readField", []any{a.id, first}} }
+
 // awaitValue reads the field until it holds what was asked. It never sends again. sendErr is what sending gave.
 func (a *action) awaitValue(sendErr error, options FieldOptions) error {
 	if a.heard(missed) && !a.heard(aimed) {
@@ -138,7 +140,7 @@ func (a *action) awaitValue(sendErr error, options FieldOptions) error {
 	if err == nil {
 		err = a.keepTrying(func() error {
 			var field reading
-			err := a.callArmed(&field, "readField", a.id, first)
+			err := a.askArmed(a.fieldReading(first), &field)
 			switch first = false; {
 			case err != nil:
 				return err

@@ -32,29 +32,35 @@ func (a *action) send(events ...proto.Request) error {
 	return a.tab.dispatch(a.ctx, events...)
 }
 
-// question is the call that looks for proof after input. It may go out before the input is acknowledged,
-// on a cue that the page reports from the input's last task: the page takes it only when that task is over.
+// question is a call to the page script that looks for proof after input.
 type question struct {
-	cue      reports
-	world    *world
 	function string
 	args     []any
-	call     *cdp.Call
 }
 
-func (q *question) sendIfCued(heard reports) {
+func (a *action) conclusion() question { return question{"conclude", []any{a.id}} }
+
+// earlyQuestion goes out before the input is acknowledged, on a cue that the page reports from
+// the input's last task: the page takes it only when that task is over.
+type earlyQuestion struct {
+	question
+	cue   reports
+	world *world
+	call  *cdp.Call
+}
+
+func (q *earlyQuestion) sendIfCued(heard reports) {
 	if q != nil && q.call == nil && heard&q.cue != 0 {
 		q.call = q.world.send(q.function, q.args...)
 	}
 }
 
-// sendAndAsk is send, with the call that callArmed is about to make sent ahead on its cue.
-func (a *action) sendAndAsk(q question, events ...proto.Request) error {
-	q.world = a.way.world
-	a.tab.locked(func() { a.tab.ahead = &q })
-	err := a.send(events...)
-	a.tab.locked(func() { a.tab.ahead, a.asked = nil, q.call })
-	return err
+// sendAndAsk is send, with the question that askArmed is about to get sent ahead on a cue.
+func (a *action) sendAndAsk(q question, cue reports, events ...proto.Request) error {
+	a.asked = &earlyQuestion{question: q, cue: cue, world: a.way.world}
+	a.tab.locked(func() { a.tab.ahead = a.asked })
+	defer a.tab.locked(func() { a.tab.ahead = nil })
+	return a.send(events...)
 }
 
 func (t *Tab) dispatch(ctx context.Context, events ...proto.Request) error {
@@ -74,7 +80,7 @@ func (a *action) conclude(sendErr error, what string) error {
 	var failure undelivered
 	err := sendErr
 	if err == nil || isReplaced(err) {
-		err = a.callArmed(&failure, "conclude", a.id)
+		err = a.askArmed(a.conclusion(), &failure)
 	}
 	switch {
 	case err != nil && unlessEffect(err) != nil:
@@ -107,8 +113,8 @@ func unlessReplaced(err error) error {
 	return err
 }
 
-// callArmed calls a function in the document that got the input, and stands the other guards down.
-func (a *action) callArmed(result any, function string, args ...any) error {
+// askArmed asks the document that got the input, and stands the other guards down.
+func (a *action) askArmed(q question, result any) error {
 	target := a.way.world
 	for _, w := range a.armed {
 		switch {
@@ -116,18 +122,18 @@ func (a *action) callArmed(result any, function string, args ...any) error {
 		case a.target.Locator == nil && w.frame != a.tab.main:
 			// Input without a target may have gone into any frame, and a stranger's may not answer.
 			ctx, cancel := context.WithTimeout(a.ctx, settleLimit)
-			_ = w.call(ctx, function, nil, args...)
+			_ = w.call(ctx, q.function, nil, q.args...)
 			cancel()
 		default:
 			w.send("disarm")
 		}
 	}
-	a.armed = nil
-	if asked := a.asked; asked != nil {
-		a.asked = nil
-		return target.collect(a.ctx, asked, result)
+	asked := a.asked
+	a.armed, a.asked = nil, nil
+	if asked != nil && asked.call != nil && asked.function == q.function {
+		return target.collect(a.ctx, asked.call, result)
 	}
-	return target.call(a.ctx, function, result, args...)
+	return target.call(a.ctx, q.function, result, q.args...)
 }
 
 // awaitNavigations waits for the navigations that the input began in the target's frame or around it.

@@ -88,7 +88,7 @@ function isPassive(type) {
 /** @param {Plan} plan @param {Links | null} links @param {Element | null} target @param {Element[] | null} surfaces */
 function arm(plan, links, target, surfaces) {
   disarm();
-  // document.open() drops every listener, and the root element with them.
+  // document.open() drops every listener, and the root element with them. Looking here spares every page an observer.
   if (guardedRoot?.deref() !== prop(document, 'documentElement')) installGuard();
   markAction();
   attempt = {
