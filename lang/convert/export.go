@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
 	"seq/lang/workspace"
@@ -106,8 +107,8 @@ func (job *exportJob) path(s *ir.Sequence, ending string) string {
 
 // fileName is the name of a sequence, or that of its file if it began as JSON, where either can call it.
 func fileName(s *ir.Sequence) string {
-	if (s.BeganAsJSON() || isJSON(s.File)) && len(s.File.Sequences) == 1 {
-		return stem(s.File.Source.Path)
+	if (s.BeganAsJSON() || fileio.IsJSON(s.File.Source.Path)) && len(s.File.Sequences) == 1 {
+		return fileio.Stem(s.File.Source.Path)
 	}
 	return s.Name.Text
 }

@@ -92,7 +92,7 @@ func findSources(paths []string) (map[int][]*diag.Source, error) {
 
 func (p *Plan) print(all *reading, places *layout) {
 	add := func(file *ir.File, text string, role role) {
-		name := strings.TrimSuffix(strings.TrimSuffix(stem(file.Source.Path), ".spec"), ".test")
+		name := strings.TrimSuffix(strings.TrimSuffix(fileio.Stem(file.Source.Path), ".spec"), ".test")
 		p.outputs = append(p.outputs, output{places.claim(places.folder(file), name, ".seq"), []byte(text), file.Sequences, role})
 	}
 	for _, file := range all.copied {

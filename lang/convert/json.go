@@ -18,8 +18,6 @@ import (
 // helpersFolder keeps what is only ever called out of a suite, in devharness as in seq.
 const helpersFolder = "_helpers"
 
-func isJSON(file *ir.File) bool { return strings.EqualFold(filepath.Ext(file.Source.Path), ".json") }
-
 func exportJSON(job *exportJob) *draft {
 	documents, refusals := seqjson.Export(job.all, job.loader, job.registry)
 	result := &draft{diagnostics: refusals}
@@ -76,7 +74,7 @@ func importJSON(job *importJob, sources []*diag.Source) *reading {
 	sources = nil
 	files := filesOf(ir.Reachable(loader, sequencesOf(selection.Files)...))
 	for _, file := range files {
-		if isJSON(file) {
+		if fileio.IsJSON(file.Source.Path) {
 			sources = append(sources, file.Source)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"seq/lang/fileio"
 	"seq/lang/ir"
 )
 
@@ -23,14 +24,14 @@ func newLayout(given []string, files []*ir.File) *layout {
 	var folders []string
 	for _, path := range given {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			folders = append(folders, absolute(path))
+			folders = append(folders, fileio.Absolute(path))
 		}
 	}
 	for _, file := range files {
-		folders = append(folders, filepath.Dir(absolute(file.Source.Path)))
+		folders = append(folders, filepath.Dir(fileio.Absolute(file.Source.Path)))
 		for _, data := range dataFiles(file.Sequences...) {
 			if _, err := os.Stat(data.source); err == nil {
-				folders = append(folders, filepath.Dir(absolute(data.source)))
+				folders = append(folders, filepath.Dir(fileio.Absolute(data.source)))
 			}
 		}
 	}
@@ -39,30 +40,16 @@ func newLayout(given []string, files []*ir.File) *layout {
 		if i == 0 {
 			l.base = folder
 		}
-		for !isWithin(l.base, folder) && l.base != filepath.Dir(l.base) {
+		for !fileio.IsWithin(folder, l.base) && l.base != filepath.Dir(l.base) {
 			l.base = filepath.Dir(l.base)
 		}
 	}
 	return l
 }
 
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
-}
-
-func isWithin(folder, path string) bool {
-	rel, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
 // folder returns where the outputs of a file go: "." or a path with slashes.
 func (l *layout) folder(file *ir.File) string {
-	rel, err := filepath.Rel(l.base, filepath.Dir(absolute(file.Source.Path)))
+	rel, err := filepath.Rel(l.base, filepath.Dir(fileio.Absolute(file.Source.Path)))
 	if err != nil {
 		return "."
 	}

@@ -3,6 +3,7 @@ package convert
 import (
 	"slices"
 
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/puppeteer"
 )
@@ -11,7 +12,7 @@ func exportPuppeteer(job *exportJob) *draft {
 	job.taken[puppeteer.SupportFile] = true
 	place := func(blocks []*ir.Sequence, ending string) string {
 		if file := blocks[0].File; len(blocks) > 1 {
-			return job.claim(job.folder(file), stem(file.Source.Path), ending)
+			return job.claim(job.folder(file), fileio.Stem(file.Source.Path), ending)
 		}
 		return job.path(blocks[0], ending)
 	}

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"seq/lang/diag"
 	"seq/lang/fileio"
@@ -95,7 +94,7 @@ func (r *reader) readFile(name string) {
 	var err error
 	if r.data, _, err = fileio.ReadSource(path); err != nil {
 		r.report(r.at.Span, "cannot read "+err.Error())
-	} else if strings.EqualFold(filepath.Ext(name), ".json") {
+	} else if fileio.IsJSON(name) {
 		r.readJSON()
 	} else {
 		r.readCSV()

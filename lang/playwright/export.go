@@ -85,7 +85,7 @@ func (e *export) plan() {
 
 // stemOf names a file after its one block, or else after its source.
 func stemOf(source *ir.File, blocks []*ir.Sequence) string {
-	name := strings.TrimSuffix(filepath.Base(source.Source.Path), filepath.Ext(source.Source.Path))
+	name := fileio.Stem(source.Source.Path)
 	if len(blocks) == 1 {
 		name = blocks[0].Name.Text
 	}

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"unicode"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
 	"seq/lang/syntax"
@@ -125,7 +125,7 @@ func (w *writer) sequence(path string) string {
 	words := func(text string) string {
 		return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) }), "-")
 	}
-	name := cmp.Or(words(w.flow.Title), words(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), "recording")
+	name := cmp.Or(words(w.flow.Title), words(fileio.Stem(path)), "recording")
 	w.enter("")
 	head := "sequence " + syntax.Quote(name) + " {\n"
 	if w.flow.Title != "" && w.flow.Title != name {

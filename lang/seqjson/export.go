@@ -2,10 +2,10 @@ package seqjson
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -28,7 +28,7 @@ func Export(sequences []*ir.Sequence, resolver ir.Resolver, registry *schema.Reg
 	names := newNaming(sequences, resolver)
 	for _, s := range sequences {
 		w := &writer{registry: registry, sequence: s, names: names}
-		if strings.EqualFold(filepath.Ext(s.File.Source.Path), ".json") && names.of(s) == s.Name.Text {
+		if fileio.IsJSON(s.File.Source.Path) && names.of(s) == s.Name.Text {
 			// A run's reading of a JSON file leaves out its spelling.
 			w.sequence = importer(s.File.Source, registry).file().Sequences[0]
 		}
@@ -77,7 +77,7 @@ func newNaming(sequences []*ir.Sequence, resolver ir.Resolver) *naming {
 		}
 	}
 	for _, s := range clashing {
-		name := stem(s.File.Source.Path) + "-" + s.Name.Text
+		name := fileio.Stem(s.File.Source.Path) + "-" + s.Name.Text
 		n.renamed[s] = name
 		for i := 2; !n.take(n.renamed[s]); i++ {
 			n.renamed[s] = fmt.Sprintf("%s-%d", name, i)

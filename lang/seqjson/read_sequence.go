@@ -2,10 +2,10 @@ package seqjson
 
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 )
 
@@ -24,8 +24,6 @@ var (
 	browserKeys  = []string{"profile", "url", "role", "forceNewInstance"}
 )
 
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
 func (r *reader) file() *ir.File {
 	file := &ir.File{Source: r.src, Lenient: true}
 	root, fault := decode(r.src)
@@ -37,7 +35,7 @@ func (r *reader) file() *ir.File {
 	if commands == nil {
 		return file
 	}
-	s := r.header(header, stem(r.src.Path))
+	s := r.header(header, fileio.Stem(r.src.Path))
 	s.File, s.Span, file.Sequences = file, root.Where(), []*ir.Sequence{s}
 	if r.speller != nil {
 		r.speller.sequence = s

@@ -8,6 +8,7 @@ import (
 
 	"seq/lang/check"
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 )
 
@@ -117,7 +118,7 @@ func (s *Selection) describe(file *File, options CheckOptions) check.FileFacts {
 	}
 }
 
-func (w *Workspace) liesWithin(folder string) bool { return isWithin(w.Root, folder) }
+func (w *Workspace) liesWithin(folder string) bool { return fileio.IsWithin(w.Root, folder) }
 
 // gather joins the checker's findings to the file's own. If only some of its sequences are
 // called, the syntax errors inside the others are no concern of this check.

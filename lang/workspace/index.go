@@ -59,12 +59,12 @@ func (w *Workspace) revisit(path string) {
 // skim returns the names that a file may declare, and whether it is a file of sequences at all.
 func (l *Loader) skim(path string) (names []string, present bool) {
 	file := l.opened(path)
-	if file == nil || file.Source.Text == "" || isJSON(path) {
+	if file == nil || file.Source.Text == "" || fileio.IsJSON(path) {
 		source, _, err := l.readSource(path)
 		switch {
 		case err != nil:
-			return nil, !isJSON(path) && fileio.IsFile(path)
-		case isJSON(path):
+			return nil, !fileio.IsJSON(path) && fileio.IsFile(path)
+		case fileio.IsJSON(path):
 			name, isSequence := skimJSON(source.Text)
 			if name != "" || !isSequence {
 				return []string{name}, isSequence

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
 	"seq/lang/seqjson"
@@ -19,11 +20,9 @@ func hasExtension(path string, extensions []string) bool {
 	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
 }
 
-func isJSON(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
-
 // parse reads a source in the notation that its extension names.
 func parse(source *diag.Source, registry *schema.Registry) (*ir.File, []diag.Diagnostic) {
-	if isJSON(source.Path) {
+	if fileio.IsJSON(source.Path) {
 		return seqjson.Read(source, registry)
 	}
 	return ir.Parse(source, registry)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"seq/lang/fileio"
 	"seq/lang/ir"
 )
 
@@ -35,7 +36,7 @@ func (l *Loader) Candidates(from *ir.File, name string) []*ir.Sequence {
 	var byName, byAlias []string
 	w.withIndex(func(x *index) { byName, byAlias = x.byName[name], x.byAlias[aliasOf(name)] })
 	found := l.nearest(file, byName, func(other *File) *ir.Sequence { return other.named[name] })
-	if len(found) == 0 && (w.Devharness || isJSON(file.Path) || slices.ContainsFunc(from.Sequences, (*ir.Sequence).BeganAsJSON)) {
+	if len(found) == 0 && (w.Devharness || fileio.IsJSON(file.Path) || slices.ContainsFunc(from.Sequences, (*ir.Sequence).BeganAsJSON)) {
 		found = l.nearest(file, byAlias, func(other *File) *ir.Sequence { return other.byFileName(aliasOf(name)) })
 		if len(found) == 0 {
 			found = l.nearest(file, byAlias, func(other *File) *ir.Sequence { return other.byFoldedName(name) })
@@ -85,7 +86,7 @@ func closeness(from, to string) int {
 			shared++
 		}
 	}
-	if isJSON(from) == isJSON(to) {
+	if fileio.IsJSON(from) == fileio.IsJSON(to) {
 		return 2*shared + 1
 	}
 	return 2 * shared

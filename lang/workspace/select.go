@@ -124,7 +124,7 @@ func (l *Loader) adoptNamed(matches []match) {
 
 // holdsSequences tells a file of sequences from other JSON that happens to lie in the folder.
 func (l *Loader) holdsSequences(path string) bool {
-	if !isJSON(path) {
+	if !fileio.IsJSON(path) {
 		return true
 	}
 	source, _, err := l.readSource(path)

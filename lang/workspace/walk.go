@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"seq/lang/fileio"
 )
 
 // maxFolders is how many folders are searched below a file whose workspace nobody named.
@@ -112,7 +114,7 @@ func (w *walker) follow(link place) {
 	case err != nil:
 	case info.Mode().IsRegular():
 		w.addFile(place{path: link.path, real: target})
-	case info.IsDir() && w.enters(link) && (target == link.real || !isWithin(link.real, target)):
+	case info.IsDir() && w.enters(link) && (target == link.real || !fileio.IsWithin(link.real, target)):
 		w.addFolder(place{path: link.path, real: target})
 	}
 }
@@ -129,10 +131,4 @@ func (w *walker) addFile(file place) {
 		w.seen[file.real] = true
 		w.files = append(w.files, file.path)
 	}
-}
-
-// isWithin reports whether path is folder or lies below it.
-func isWithin(path, folder string) bool {
-	const separator = string(filepath.Separator)
-	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, separator)+separator)
 }

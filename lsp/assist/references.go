@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"seq/lang/check"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/workspace"
 )
@@ -72,7 +73,7 @@ func (v *View) related(ctx context.Context, o occurrence) ([]occurrence, error) 
 	files := []*workspace.File{v.File}
 	for _, file := range v.File.Workspace.Files() {
 		// The names of pages, and in JSON those of sequences, have several spellings.
-		if file != v.File && (o.kind == KindPage || isJSON(file.Source) || mentions(file, o)) {
+		if file != v.File && (o.kind == KindPage || fileio.IsJSON(file.Source.Path) || mentions(file, o)) {
 			files = append(files, file)
 		}
 	}

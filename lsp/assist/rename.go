@@ -11,6 +11,7 @@ import (
 
 	"seq/lang/check"
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
 	"seq/lang/syntax"
@@ -69,7 +70,7 @@ func (v *View) Rename(ctx context.Context, offset int, name string) ([]Change, e
 		}
 	}
 	for _, change := range changes.list {
-		if o.kind == KindVariable && !isJSON(change.Source) && !v.keepsSteps(change) {
+		if o.kind == KindVariable && !fileio.IsJSON(change.Source.Path) && !v.keepsSteps(change) {
 			return nil, fmt.Errorf("in %s, a variable named %s would be taken for a step or a keyword, or hide one", change.Source.Path, diag.Quote(name))
 		}
 	}
@@ -195,7 +196,7 @@ func (r *renaming) add(o occurrence, name string) error {
 	src := o.in.File.Source
 	edit := diag.Edit{Span: o.Span, Text: spell(name)}
 	switch written := src.Slice(o.Span); {
-	case isJSON(src):
+	case fileio.IsJSON(src.Path):
 		at, ok := o.nameSpan()
 		if !ok {
 			return fmt.Errorf("%s:%d does not spell out %s, so it cannot be renamed there", src.Path, src.Line(o.Span.Start), diag.Quote(o.Text))

@@ -4,12 +4,11 @@
 package assist
 
 import (
-	"path/filepath"
-	"strings"
 	"sync"
 
 	"seq/lang/check"
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
 	"seq/lang/workspace"
@@ -57,9 +56,7 @@ func (v *View) FinalDiagnostics() []diag.Diagnostic { return v.check(len(v.calle
 func (v *View) Callers() []*workspace.File { return v.callers() }
 
 // IsJSON reports whether the file is in the JSON notation, which gets no help that writes .seq text.
-func (v *View) IsJSON() bool { return isJSON(v.File.Source) }
-
-func isJSON(src *diag.Source) bool { return strings.EqualFold(filepath.Ext(src.Path), ".json") }
+func (v *View) IsJSON() bool { return fileio.IsJSON(v.File.Source.Path) }
 
 func (v *View) info() *check.Info { return v.report().Info }
 

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -28,8 +29,8 @@ func (r *reader) readConfig(spec string) *config {
 	if inner := r.at(exports, "default"); !isUndefined(inner) {
 		exports = inner
 	}
-	c := &config{folder: cmp.Or(folder, filepath.Dir(absolute(spec)))}
-	c.use = []value{r.at(r.projectOf(exports, c.folder, absolute(spec)), "use"), r.at(exports, "use")}
+	c := &config{folder: cmp.Or(folder, filepath.Dir(fileio.Absolute(spec)))}
+	c.use = []value{r.at(r.projectOf(exports, c.folder, fileio.Absolute(spec)), "use"), r.at(exports, "use")}
 	c.options = r.inherited(c, exports)
 	c.expectTimeout, _ = constant[float64](r.at(exports, "expect", "timeout"))
 	return c
@@ -96,7 +97,7 @@ func tomlString(s string) string {
 
 // ownPath gives __dirname or __filename.
 func (r *reader) ownPath(name string) value {
-	path := absolute(r.scope.module.script.Source.Path)
+	path := fileio.Absolute(r.scope.module.script.Source.Path)
 	if name == "__dirname" {
 		path = filepath.Dir(path)
 	}
@@ -115,7 +116,7 @@ func (r *reader) inputFile(v value) ir.Expr {
 	if r.kind(v)&schema.KindString == 0 {
 		cannot("seq uploads files from disk only")
 	}
-	from := filepath.Dir(absolute(r.frame.module.script.Source.Path))
+	from := filepath.Dir(fileio.Absolute(r.frame.module.script.Source.Path))
 	relative := func(path string) string {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(r.config.folder, path)

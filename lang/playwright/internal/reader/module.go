@@ -109,16 +109,9 @@ func rootOf(e ast.Expression) *ast.Identifier {
 	return nil
 }
 
-func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		return full
-	}
-	return path
-}
-
 // load reads a module's top level, once.
 func (r *reader) load(src *diag.Source, isSpec bool) (*module, *script.Error) {
-	if known := r.modules[absolute(src.Path)]; known != nil && !isSpec {
+	if known := r.modules[fileio.Absolute(src.Path)]; known != nil && !isSpec {
 		return known, nil
 	}
 	parsed, err := script.Parse(src)
@@ -130,7 +123,7 @@ func (r *reader) load(src *diag.Source, isSpec bool) (*module, *script.Error) {
 	m.scope = &scope{module: m, bindings: map[string]*binding{}}
 	m.readHeader()
 	eachAssigned(&ast.BlockStatement{List: parsed.Body}, func(id *ast.Identifier) { m.assigned[id.Name.String()] = true })
-	r.modules[absolute(src.Path)] = m
+	r.modules[fileio.Absolute(src.Path)] = m
 
 	// What a module's top level does is never undone, not even if the statement that asked for it is.
 	outer, journal, revisions := r.position, r.journal, r.revisions
@@ -155,7 +148,7 @@ func (r *reader) require(from *module, specifier string) value {
 	switch {
 	case slices.Contains(testPackages, name):
 		return r.playwright()
-	case strings.HasPrefix(name, ".") && strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)) == table.SupportName:
+	case strings.HasPrefix(name, ".") && fileio.Stem(name) == table.SupportName:
 		return host{path: supportPath}
 	}
 	path := r.resolve(filepath.Dir(from.script.Source.Path), name)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"seq/lang/fileio"
 	"seq/lang/ir"
 )
 
@@ -52,7 +53,7 @@ func (r *reader) baseline(name value) ir.Expr {
 		stem = strings.TrimSuffix(r.settledText(name, "the name of the picture"), ".png")
 	}
 	stem = regexp.MustCompile(`[^\p{L}\p{N}_]+`).ReplaceAllString(stem, "-")
-	folder := absolute(r.test.spec.script.Source.Path) + "-snapshots"
+	folder := fileio.Absolute(r.test.spec.script.Source.Path) + "-snapshots"
 	for _, ending := range []string{"-chromium-linux.png", "-linux.png", "-chromium-*.png", "-*.png"} {
 		if kept, _ := filepath.Glob(filepath.Join(folder, stem+ending)); len(kept) > 0 {
 			return r.inputFile(text(kept[0]))

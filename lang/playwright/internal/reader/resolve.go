@@ -42,7 +42,7 @@ func sourceFile(path string) string {
 
 // nearest reads the first of the named files in a folder or above it, and gives what it exports.
 func (r *reader) nearest(folder string, names ...string) (exports value, home string) {
-	for folder = absolute(folder); ; folder = filepath.Dir(folder) {
+	for folder = fileio.Absolute(folder); ; folder = filepath.Dir(folder) {
 		for _, name := range names {
 			if path := sourceFile(filepath.Join(folder, name)); path != "" {
 				if src, _, err := fileio.ReadSource(path); err == nil {
