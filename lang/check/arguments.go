@@ -95,18 +95,9 @@ func (w *walker) argument(sig *signature, param *schema.Param, arg ir.Arg) {
 	if !w.silent || param.Use == schema.KnownPage {
 		w.use(param.Use, arg.Value)
 	}
-	if isNegative(arg.Value) && sig.declaredAt == nil && slices.Contains(timeParams, param.Name) {
+	if n, _ := ir.Number(arg.Value); n < 0 && sig.declaredAt == nil && slices.Contains(timeParams, param.Name) {
 		w.report(arg.Value.Where(), codeWrongType, "%s is a duration, and cannot be negative", diag.Quote(param.Name))
 	}
-}
-
-func isNegative(e ir.Expr) bool {
-	literal, ok := e.(*ir.Literal)
-	if !ok {
-		return false
-	}
-	n, _ := literal.Value.(float64)
-	return n < 0
 }
 
 var timeParams = []string{"timeout", "after", "ms", "timeoutMs"}

@@ -80,7 +80,7 @@ func (w *walker) param(param *ir.Param, rows []*ir.Object) {
 	accept := func(value ir.Expr) {
 		if declared == nil {
 			inferred = join(inferred, w.expr(value))
-		} else if literal, ok := value.(*ir.Literal); !ok || literal.Value != nil {
+		} else if !ir.IsNull(value) {
 			w.require(value, declared, name)
 		}
 	}
@@ -91,16 +91,11 @@ func (w *walker) param(param *ir.Param, rows []*ir.Object) {
 	switch {
 	case declared == nil:
 		w.bind(&param.Name, Param, variable{t: w.paramType(param, inferred, rows != nil), fromCallers: true})
-	case isNull(param.Default):
+	case ir.IsNull(param.Default):
 		w.bind(&param.Name, Param, variable{t: declared.Or(schema.KindNull)})
 	default:
 		w.bind(&param.Name, Param, variable{t: declared})
 	}
-}
-
-func isNull(e ir.Expr) bool {
-	literal, ok := e.(*ir.Literal)
-	return ok && literal.Value == nil
 }
 
 func (w *walker) paramInRows(param *ir.Param, rows []*ir.Object, accept func(ir.Expr)) {

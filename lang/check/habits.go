@@ -48,12 +48,7 @@ func (w *walker) reportUnquoted(param *schema.Param, e ir.Expr) bool {
 		return false
 	}
 	var names []string
-	ir.Inspect(e, func(e ir.Expr) bool {
-		if v, ok := e.(*ir.Var); ok {
-			names = append(names, v.Name)
-		}
-		return true
-	})
+	ir.EachVar(e, func(v *ir.Var) { names = append(names, v.Name) })
 	if names == nil || slices.ContainsFunc(names, w.mayBeVariable) {
 		return false
 	}

@@ -135,7 +135,7 @@ func (w *walker) equality(e *ir.Binary) {
 // asksIfGiven reports whether e comes from callers and is compared with null, which another caller may well pass.
 func (w *walker) asksIfGiven(e, other ir.Expr) bool {
 	root := rootOf(e)
-	if root == nil || !isNull(other) {
+	if root == nil || !ir.IsNull(other) {
 		return false
 	}
 	v, _ := w.scope.lookup(key{name: root.Name})

@@ -101,17 +101,15 @@ func (w *walker) condition(e ir.Expr, keyword string) {
 }
 
 func isConstant(e ir.Expr) bool {
-	constant := !ir.LooksAtPage(e)
-	ir.Inspect(e, func(e ir.Expr) bool {
+	return !ir.LooksAtPage(e) && !ir.Contains(e, func(e ir.Expr) bool {
 		switch e := e.(type) {
 		case *ir.Var, *ir.Global, *ir.BadExpr:
-			constant = false
+			return true
 		case *ir.Apply:
-			constant = constant && e.Name.Text != "env" && e.Name.Text != "random"
+			return e.Name.Text == "env" || e.Name.Text == "random"
 		}
-		return constant
+		return false
 	})
-	return constant
 }
 
 // guarded walks a block that may not run, in a branch of the store, and returns that branch.

@@ -147,3 +147,18 @@ func Text(e Expr) (string, bool) {
 	}
 	return "", false
 }
+
+// Number returns the value of a number or a duration that is written out.
+func Number(e Expr) (float64, bool) {
+	if literal, ok := e.(*Literal); ok {
+		n, ok := literal.Value.(float64)
+		return n, ok
+	}
+	return 0, false
+}
+
+// IsNull reports whether e is the literal null.
+func IsNull(e Expr) bool {
+	literal, ok := e.(*Literal)
+	return ok && literal.Value == nil
+}

@@ -133,16 +133,11 @@ func (p *printer) unary(e *Unary) {
 	}
 	p.write("-")
 	// Without parentheses, -1 would read back as one literal.
-	if literal, ok := e.X.(*Literal); ok && isNumber(literal) || levelOf(e.X) == syntax.LevelNegate {
+	if _, isNumber := Number(e.X); isNumber || levelOf(e.X) == syntax.LevelNegate {
 		p.expr(&grouped{X: e.X}, syntax.LevelOr)
 	} else {
 		p.expr(e.X, syntax.LevelNegate)
 	}
-}
-
-func isNumber(literal *Literal) bool {
-	_, ok := literal.Value.(float64)
-	return ok
 }
 
 // binary writes a run of operators of one level. A long run of `and` or `or` breaks after each.

@@ -100,23 +100,23 @@ func Inspect(e Expr, visit func(Expr) bool) {
 	}
 }
 
-// LooksAtPage reports whether e asks a page anything, and so may give another value a moment later.
-func LooksAtPage(e Expr) bool {
-	looks := false
+// Contains reports whether e, or any expression inside it, passes the test.
+func Contains(e Expr, test func(Expr) bool) (found bool) {
 	Inspect(e, func(e Expr) bool {
-		switch e := e.(type) {
-		case *JS, *Read:
-			looks = true
-		case *Is:
-			looks = looks || e.State.Text != "defined"
-		case *Global:
-			looks = looks || e.Name != "timestamp"
-		case *Apply:
-			looks = looks || e.Receiver == nil && (e.Name.Text == "all" || e.Name.Text == "holds")
-		}
-		return !looks
+		found = found || test(e)
+		return !found
 	})
-	return looks
+	return found
+}
+
+// EachVar calls visit for each variable that e reads, in the order written.
+func EachVar(e Expr, visit func(*Var)) {
+	Inspect(e, func(e Expr) bool {
+		if v, ok := e.(*Var); ok {
+			visit(v)
+		}
+		return true
+	})
 }
 
 // Calls returns the names that a sequence runs or is given, in the order written.

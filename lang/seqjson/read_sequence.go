@@ -100,7 +100,7 @@ func (r *reader) header(fields ir.Args, fallback string) *ir.Sequence {
 	for _, item := range r.optionalList(fields, "requiredConnections") {
 		browser := &ir.Browser{Span: item.Where(), Name: r.name(cmp.Or(fieldsOf(item).Get("reference"), ir.Expr(&ir.BadExpr{At: ir.At{Span: item.Where()}})))}
 		for _, key := range browserKeys {
-			if i := indexOf(fieldsOf(item), key); i >= 0 && !isNull(fieldsOf(item)[i].Value) {
+			if i := indexOf(fieldsOf(item), key); i >= 0 && !ir.IsNull(fieldsOf(item)[i].Value) {
 				browser.Args = append(browser.Args, fieldsOf(item)[i])
 			}
 		}

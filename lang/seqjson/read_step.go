@@ -105,11 +105,11 @@ func (r *reader) takeApart(node ir.Expr) (raw rawStep, ok bool) {
 	// A failure shows the first line of the head, which had better be more than a brace.
 	raw.info.Head.Start = fields[indexOf(fields, "tool")].Name.Span.Start
 	params := fields.Get("params")
-	if _, isObject := params.(*ir.Object); !isObject && params != nil && !isNull(params) {
+	if _, isObject := params.(*ir.Object); !isObject && params != nil && !ir.IsNull(params) {
 		r.errorf(CodeShape, params.Where(), "`params` must be an object")
 		return raw, false
 	}
-	if delay, isNumber := numberOf(fields.Get("delay")); !isNumber {
+	if delay, isNumber := ir.Number(fields.Get("delay")); !isNumber {
 		r.ignore(fields, "delay", "a number")
 	} else if delay >= 0 {
 		raw.info.Options = ir.Args{named("after", asDuration(fields.Get("delay")))}
@@ -119,7 +119,7 @@ func (r *reader) takeApart(node ir.Expr) (raw rawStep, ok bool) {
 
 // ignore warns that a key, if it is there, is not of the type that is due.
 func (r *reader) ignore(fields ir.Args, key, due string) {
-	if value := fields.Get(key); value != nil && !isNull(value) {
+	if value := fields.Get(key); value != nil && !ir.IsNull(value) {
 		r.report(diag.Warning, CodeIgnored, value.Where(), "`"+key+"` has no effect, because "+due+" is due")
 	}
 }

@@ -26,8 +26,8 @@ func same(a, b any) bool {
 		return ok && sameArgs(x, y)
 	case ir.Expr:
 		y, _ := b.(ir.Expr)
-		if n, ok := numberOf(x); ok {
-			m, ok := numberOf(y)
+		if n, ok := ir.Number(x); ok {
+			m, ok := ir.Number(y)
 			return ok && n == m
 		}
 	}

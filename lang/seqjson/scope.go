@@ -49,7 +49,7 @@ func (s *scope) typeOf(e ir.Expr) *schema.Type {
 
 // kindOf returns the kinds of value that a JSON parameter may give.
 func (s *scope) kindOf(e ir.Expr) schema.Kind {
-	if _, ok := numberOf(e); ok {
+	if _, ok := ir.Number(e); ok {
 		return schema.KindNumber
 	}
 	if _, ok := ir.Text(e); ok {

@@ -20,7 +20,7 @@ func differences(written, canonical ir.Args) ir.Args {
 			continue
 		case isParams(field, usual):
 			field.Value = object(differences(fieldsOf(field.Value), fieldsOf(usual)))
-		case usual != nil && isNull(field.Value):
+		case usual != nil && ir.IsNull(field.Value):
 			field.Value = realNull()
 		}
 		meta = append(meta, field)
@@ -57,7 +57,7 @@ func patched(canonical, meta ir.Args) ir.Args {
 		switch key, usual := field.Name.Text, canonical.Get(field.Name.Text); {
 		case usual == nil:
 			fields = append(fields, field)
-		case isNull(field.Value):
+		case ir.IsNull(field.Value):
 			fields = without(fields, key)
 		case same(field.Value, realNull()):
 			fields = with(fields, key, literal(nil))

@@ -134,7 +134,7 @@ func (w *writer) spell(e ir.Expr) string {
 	case *ir.Global:
 		return "{{" + e.Name + "}}"
 	case *ir.Binary:
-		offset, _ := numberOf(e.Right)
+		offset, _ := ir.Number(e.Right)
 		return "{{timestamp" + e.Op.Text + strconv.FormatFloat(math.Abs(offset), 'f', -1, 64) + "}}"
 	case *ir.Apply:
 		return "{{var:" + spellPath(e.Args.Get("value")) + ".body}}"
@@ -153,7 +153,7 @@ func spellPath(e ir.Expr) string {
 	case *ir.Field:
 		return spellPath(e.X) + "." + e.Name.Text
 	case *ir.Index:
-		if n, ok := numberOf(e.Key); ok {
+		if n, ok := ir.Number(e.Key); ok {
 			return spellPath(e.X) + "." + strconv.FormatFloat(n, 'f', -1, 64)
 		}
 		key, _ := ir.Text(e.Key)

@@ -65,31 +65,15 @@ func fieldsOf(e ir.Expr) ir.Args {
 	return nil
 }
 
-func isNull(e ir.Expr) bool {
-	l, ok := e.(*ir.Literal)
-	return ok && l.Value == nil
-}
-
-func numberOf(e ir.Expr) (float64, bool) {
-	if l, ok := e.(*ir.Literal); ok {
-		n, ok := l.Value.(float64)
-		return n, ok
-	}
-	return 0, false
-}
-
 // isData reports whether an expression is a JSON value as it stands.
 func isData(e ir.Expr) bool {
-	data := true
-	ir.Inspect(e, func(e ir.Expr) bool {
+	return !ir.Contains(e, func(e ir.Expr) bool {
 		switch e.(type) {
 		case *ir.Literal, *ir.List, *ir.Object:
-		default:
-			data = false
+			return false
 		}
-		return data
+		return true
 	})
-	return data
 }
 
 // listOf maps items to a JSON list, or to nil if there are none.

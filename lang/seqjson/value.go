@@ -134,7 +134,7 @@ func source(e ir.Expr) ir.Expr {
 
 // asDuration has a number of milliseconds printed with a unit.
 func asDuration(e ir.Expr) ir.Expr {
-	if n, ok := numberOf(e); ok && n > 0 && n < 1e15 && n == float64(int64(n)) {
+	if n, ok := ir.Number(e); ok && n > 0 && n < 1e15 && n == float64(int64(n)) {
 		return &ir.Literal{At: ir.At{Span: e.Where()}, Value: n, Duration: true}
 	}
 	return e

@@ -199,7 +199,7 @@ func (w *writer) options(info *ir.StepInfo) ir.Args {
 }
 
 func delayOf(info *ir.StepInfo) ir.Expr {
-	if ms, ok := numberOf(info.Options.Get("after")); ok && ms >= 0 {
+	if ms, ok := ir.Number(info.Options.Get("after")); ok && ms >= 0 {
 		return literal(ms)
 	}
 	return nil

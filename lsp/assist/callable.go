@@ -75,7 +75,7 @@ func paramType(param *ir.Param) *schema.Type {
 		return declared
 	}
 	if literal, ok := param.Default.(*ir.Literal); ok {
-		return typeOf(literal, nil)
+		return TypeOfValue(literal.Value)
 	}
 	return schema.Any
 }

@@ -50,12 +50,8 @@ func (p Prompt) Complete(line string, offset int) (start int, completions []Comp
 // Anything else is of any type.
 func TypeOfValue(value any) *schema.Type {
 	switch value := value.(type) {
-	case string:
-		return schema.String
-	case float64:
-		return schema.Number
-	case bool:
-		return schema.Boolean
+	case string, float64, bool:
+		return (&ir.Literal{Value: value}).Type()
 	case []any:
 		if len(value) == 0 {
 			return schema.List

@@ -109,12 +109,7 @@ func boundBy(step ir.Step) []string {
 
 func eachRead(visit func(name string), exprs ...ir.Expr) {
 	for _, e := range exprs {
-		ir.Inspect(e, func(e ir.Expr) bool {
-			if v, ok := e.(*ir.Var); ok {
-				visit(v.Name)
-			}
-			return true
-		})
+		ir.EachVar(e, func(v *ir.Var) { visit(v.Name) })
 	}
 }
 

@@ -97,14 +97,11 @@ func WithOptions(options []Entry, args ...Code) []Code {
 
 // IsConstant reports whether an expression is made of literals alone.
 func IsConstant(e ir.Expr) bool {
-	constant := true
-	ir.Inspect(e, func(e ir.Expr) bool {
+	return !ir.Contains(e, func(e ir.Expr) bool {
 		switch e.(type) {
 		case *ir.Literal, *ir.Regex, *ir.List, *ir.Object, *ir.Unary:
-		default:
-			constant = false
+			return false
 		}
-		return constant
+		return true
 	})
-	return constant
 }

@@ -128,7 +128,7 @@ func (r *reader) leave(result value, hint string) value {
 		return result
 	}
 	own := false
-	eachVariable(r.data(result), func(v *ir.Var) { own = own || r.fact(v).frame == r.frame })
+	ir.EachVar(r.data(result), func(v *ir.Var) { own = own || r.fact(v).frame == r.frame })
 	if !own && !volatile(r.data(result)) {
 		return result
 	}
@@ -255,7 +255,7 @@ func (r *reader) close(inner *frame, steps []ir.Step, name string, f *function) 
 func (r *reader) escaped(inner *frame) (found []*ir.Var) {
 	eachValue(&array{items: inner.escapes}, func(v value) {
 		if e, ok := v.(ir.Expr); ok {
-			eachVariable(e, func(v *ir.Var) {
+			ir.EachVar(e, func(v *ir.Var) {
 				r.nameCapture(v)
 				found = append(found, v)
 			})
@@ -271,7 +271,7 @@ func (r *reader) escaped(inner *frame) (found []*ir.Var) {
 func (r *reader) variablesRead(blocks ...[]ir.Step) (read []*ir.Var) {
 	for step := range ir.AllSteps(blocks...) {
 		for _, e := range ir.Exprs(step) {
-			eachVariable(e, func(v *ir.Var) { read = append(read, v) })
+			ir.EachVar(e, func(v *ir.Var) { read = append(read, v) })
 		}
 		if run, ok := step.(*ir.Run); ok {
 			read = append(read, r.helpers[run.Name.Text].free...)

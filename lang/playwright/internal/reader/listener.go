@@ -95,7 +95,7 @@ func (r *reader) standingAnswer(answers []*ir.Call) *ir.Call {
 	var reply ir.Expr
 	for _, answer := range answers {
 		given, known := answer.Args.Get("text"), true
-		eachVariable(given, func(v *ir.Var) { known = known && v.Name != "" })
+		ir.EachVar(given, func(v *ir.Var) { known = known && v.Name != "" })
 		if answer.Name != answers[0].Name || !known || given != nil && reply != nil {
 			return nil
 		}

@@ -34,7 +34,7 @@ func (r *reader) recall(snapshot ir.Expr, subject value, e ir.Expr) ir.Expr {
 func (r *reader) stow(v value, hint string) value {
 	changes := false
 	if e, ok := v.(ir.Expr); ok && r.frame != nil && r.route == nil && !r.exact() {
-		eachVariable(e, func(v *ir.Var) { changes = changes || r.fact(v).reassigned })
+		ir.EachVar(e, func(v *ir.Var) { changes = changes || r.fact(v).reassigned })
 	}
 	if changes {
 		return r.keep(v, hint)
@@ -63,15 +63,9 @@ func (r *reader) inTurn(earlier []value, read func()) {
 }
 
 // runsScript reports whether a value comes from the spec's own code in the page, or from the clock.
-func (r *reader) runsScript(v value) (found bool) {
-	if e, ok := v.(ir.Expr); ok {
-		ir.Inspect(e, func(e ir.Expr) bool {
-			code, isScript := e.(*ir.JS)
-			found = found || isScript && (r.fact(code).kind == 0 || r.fact(code).class == "clock")
-			return !found
-		})
-	}
-	return found
+func (r *reader) runsScript(v value) bool {
+	e, _ := v.(ir.Expr)
+	return ir.Contains(e, func(e ir.Expr) bool { return isScript(e) && (r.fact(e).kind == 0 || r.fact(e).class == "clock") })
 }
 
 var readsClock = regexp.MustCompile(`\bDate\.now\(|\bnew Date\(\)|\bperformance\.now\(`)

@@ -241,7 +241,7 @@ func (r *reader) splitPredicate(step *ir.Call, response, predicate ir.Expr) {
 			setArg(step, "method", test.Right)
 			continue
 		}
-		eachVariable(condition, func(v *ir.Var) {
+		ir.EachVar(condition, func(v *ir.Var) {
 			if v == method {
 				cannot("seq chooses a response by one method only")
 			}

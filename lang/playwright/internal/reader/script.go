@@ -103,16 +103,16 @@ func (r *reader) scriptParts(piece value) []ir.Part {
 	if regex, ok := r.settled(piece).(*ir.Regex); ok {
 		return r.scriptParts(regex)
 	}
-	e, nested := r.data(piece), false
-	ir.Inspect(e, func(inner ir.Expr) bool {
-		_, isCode := inner.(*ir.JS)
-		nested = nested || isCode
-		return !nested
-	})
-	if nested { // One js`…` cannot stand in the hole of another.
+	e := r.data(piece)
+	if ir.Contains(e, isScript) { // One js`…` cannot stand in the hole of another.
 		e = r.data(r.hold(e, "part"))
 	}
 	return []ir.Part{{Hole: e}}
+}
+
+func isScript(e ir.Expr) bool {
+	_, ok := e.(*ir.JS)
+	return ok
 }
 
 // closure gives a function's source, inside one that hands it the variables which it reads.

@@ -364,7 +364,7 @@ func (r *reader) finish(seq *ir.Sequence, t *test) {
 	for _, let := range slices.Backward(r.initial) {
 		if slices.ContainsFunc(read, func(v *ir.Var) bool { return v.Name == let.Name.Text && r.fact(v).frame == nil }) {
 			seq.Steps = slices.Insert(seq.Steps, 0, ir.Step(&ir.Let{Name: let.Name, Value: let.Value}))
-			eachVariable(let.Value, func(v *ir.Var) { read = append(read, v) })
+			ir.EachVar(let.Value, func(v *ir.Var) { read = append(read, v) })
 		}
 	}
 	switch {

@@ -316,7 +316,7 @@ func (r *reader) choose(condition ir.Expr, yes, no, rest []ast.Statement, last e
 		r.inScope(func() { end = r.statements(yes, last) })
 		return end, tookRest
 	}
-	if r.frame == nil && rethrows(yes) && no == nil && readsEnv(condition) {
+	if r.frame == nil && rethrows(yes) && no == nil && calls(condition, "env") {
 		return falls, false // An env() that is not set fails the run by itself.
 	}
 	var ends [2]ending
@@ -400,15 +400,6 @@ func (r *reader) tryStatement(s *ast.TryStatement, last ending) (end ending) {
 	}
 	r.emit(closing...)
 	return end
-}
-
-func readsEnv(condition ir.Expr) (found bool) {
-	ir.Inspect(condition, func(e ir.Expr) bool {
-		_, isEnv := isCall(e, "env")
-		found = found || isEnv
-		return !found
-	})
-	return found
 }
 
 func rethrows(list []ast.Statement) bool {

@@ -247,7 +247,7 @@ func (r *reader) asRows(name string, list *array) (item, index value) {
 		var values []value
 		for _, item := range list.items {
 			v := pick(item)
-			if eachVariable(r.data(v), func(*ir.Var) { cannot("a row is no literal") }); !isUndefined(v) && !r.isData(v) {
+			if ir.EachVar(r.data(v), func(*ir.Var) { cannot("a row is no literal") }); !isUndefined(v) && !r.isData(v) {
 				cannot("a row is no literal")
 			}
 			values = append(values, v)

@@ -17,7 +17,7 @@ func (r *reader) tidy(blocks ...*[]ir.Step) {
 	for _, block := range blocks {
 		for step := range ir.AllSteps(*block) {
 			for _, e := range ir.Exprs(step) {
-				eachVariable(e, r.nameCapture)
+				ir.EachVar(e, r.nameCapture)
 			}
 		}
 	}

@@ -329,7 +329,7 @@ func (r *reader) kind(v value) schema.Kind {
 	}
 	switch v := v.(type) {
 	case *ir.Literal:
-		return kindOfConstant(v.Value)
+		return v.Type().Kind
 	case undefined:
 		return schema.KindNull
 	case *ir.Template:
@@ -357,18 +357,6 @@ func (r *reader) kind(v value) schema.Kind {
 		return r.kindOfBinary(v)
 	}
 	return schema.KindAny
-}
-
-func kindOfConstant(v any) schema.Kind {
-	switch v.(type) {
-	case string:
-		return schema.KindString
-	case float64:
-		return schema.KindNumber
-	case bool:
-		return schema.KindBoolean
-	}
-	return schema.KindNull
 }
 
 func (r *reader) kindOfBinary(e *ir.Binary) schema.Kind {
@@ -418,16 +406,16 @@ func isCall(v value, name string) (*ir.Apply, bool) {
 	return call, ok && call.Name.Text == name
 }
 
-// volatile reports whether an expression may give another value a moment later.
-func volatile(e ir.Expr) bool {
-	found := ir.LooksAtPage(e)
-	ir.Inspect(e, func(e ir.Expr) bool {
-		_, random := isCall(e, "random")
-		found = found || random
-		return !found
+// calls reports whether that built-in is called anywhere in an expression.
+func calls(e ir.Expr, name string) bool {
+	return ir.Contains(e, func(e ir.Expr) bool {
+		_, found := isCall(e, name)
+		return found
 	})
-	return found
 }
+
+// volatile reports whether an expression may give another value a moment later.
+func volatile(e ir.Expr) bool { return ir.LooksAtPage(e) || calls(e, "random") }
 
 // eachValue visits a value and all that it holds.
 func eachValue(v value, visit func(value)) {
@@ -446,13 +434,4 @@ func eachValue(v value, visit func(value)) {
 			}
 		}
 	}
-}
-
-func eachVariable(e ir.Expr, visit func(*ir.Var)) {
-	ir.Inspect(e, func(e ir.Expr) bool {
-		if v, ok := e.(*ir.Var); ok {
-			visit(v)
-		}
-		return true
-	})
 }
