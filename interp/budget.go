@@ -61,6 +61,21 @@ func (b budget) spent(last error) *fault.Error {
 		WithNext("If it needs longer, raise `timeout:` on the step, or the budget under [timeouts] in seq.toml.")
 }
 
+// ranOut is the cause of a context that ended with its budget.
+type ranOut struct{ budget }
+
+func (ranOut) Error() string { return context.DeadlineExceeded.Error() }
+
+func (ranOut) Unwrap() error { return context.DeadlineExceeded }
+
+// ended says why a context is over. Only the caller of the run cancels it: a budget further out that is spent is a failure.
+func ended(ctx context.Context, last error) *fault.Error {
+	if cause, ok := errors.AsType[ranOut](context.Cause(ctx)); ok {
+		return cause.spent(last)
+	}
+	return cancelled(last)
+}
+
 func cancelled(last error) *fault.Error {
 	return interrupted(fault.New(fault.Cancelled, "the run was cancelled"), last)
 }
@@ -81,12 +96,16 @@ func interrupted(e *fault.Error, last error) *fault.Error {
 func (sc *Scope) within(ctx context.Context, limit time.Duration, work func(context.Context) error) error {
 	left := sc.budget.ends - sc.session.clock.now()
 	if ctx.Err() != nil {
-		return cancelled(nil)
+		return ended(ctx, nil)
 	}
 	if left <= 0 {
 		return sc.budget.spent(nil)
 	}
-	bounded, cancel := context.WithTimeout(ctx, min(limit, left))
+	tightest := budget{length: limit, code: fault.StepTimeout, owner: "the step"}
+	if left < limit {
+		tightest = sc.budget
+	}
+	bounded, cancel := context.WithTimeoutCause(ctx, min(limit, left), ranOut{tightest})
 	defer cancel()
 	err := work(bounded)
 	switch {
@@ -94,10 +113,10 @@ func (sc *Scope) within(ctx context.Context, limit time.Duration, work func(cont
 		return err
 	case errors.Is(ctx.Err(), context.Canceled):
 		return cancelled(err)
-	case left < limit:
+	case left < limit && ctx.Err() == nil:
 		return sc.budget.spent(err)
 	case fault.CodeOf(err) == "" && statusOf(err) == Failed:
-		return budget{length: limit, code: fault.StepTimeout, owner: "the step"}.spent(nil)
+		return ended(bounded, nil)
 	}
 	return err
 }

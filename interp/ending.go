@@ -138,7 +138,7 @@ func (s *Session) checkSocket(ctx context.Context, text string) error {
 			err = watcher.CheckSocket(grace, text)
 		}
 		if ctx.Err() != nil {
-			return cancelled(err)
+			return ended(ctx, err)
 		}
 		if err != nil {
 			return err

@@ -125,6 +125,10 @@ func (w *world) tools(t *testing.T) *interp.Toolbox {
 		<-ctx.Done()
 		return interp.Done(ctx.Err())
 	})
+	add("dawdle", schema.Action{}, anything, func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+		<-ctx.Done()
+		return interp.Done(call.Retry(ctx, interp.Retry{Look: func(context.Context, interp.Page) error { return nil }}))
+	})
 	add("kill", schema.Action{}, anything, func(context.Context, *interp.Call) (interp.Answer, error) {
 		w.dead = true
 		return interp.Done(nil)

@@ -88,24 +88,18 @@ func (d *debugCommand) debug(c console, args []string) int {
 		p.Breakpoints.Add(point)
 		plan.Motion = nil
 	}
-	cancelled := false
 	d.driver = &driver{
 		play: func(ctx context.Context, sequence *ir.Sequence, options interp.Options) *interp.Result {
-			result := p.Play(ctx, sequence, options, plan)
-			cancelled = cancelled || result.Status == interp.Cancelled
-			return result
+			return p.Play(ctx, sequence, options, plan)
 		},
 		stopped: func() bool { return p.Quit || p.Ended },
 	}
-	switch status := d.carryOut(ctx, planned); {
-	case status != exitOK:
-		return status
-	case p.Failed:
+	status := d.carryOut(ctx, planned)
+	// A script's mistake counts for more than that it left the run half way.
+	if p.Failed && ctx.Err() == nil && status != exitNoBrowser {
 		return exitFailed
-	case cancelled:
-		return exitCancelled
 	}
-	return exitOK
+	return status
 }
 
 func hasDesktop() bool {

@@ -259,6 +259,8 @@ func (r *runCommand) conclude(ctx context.Context, finished *report.Report, outp
 	status := exitOK
 	if finished.Summary.Failed > 0 {
 		status = exitFailed
+	} else if finished.Summary.Cancelled > 0 {
+		status = exitCancelled
 	}
 	if err := finished.RememberFailed(output); err != nil {
 		r.console.notef("seq: cannot remember what failed: %v\n", err)
