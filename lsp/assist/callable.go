@@ -81,8 +81,7 @@ func paramType(param *ir.Param) *schema.Type {
 }
 
 func keywordCallable(word string, first *schema.Type, options schema.Params) *callable {
-	k, _ := keywordNamed(word)
-	c := &callable{lead: word + " ", doc: k.doc, params: options, options: schema.StepOptions}
+	c := &callable{lead: word + " ", doc: keywordDocs()[word].Doc, params: options, options: schema.StepOptions}
 	if first != nil {
 		name := "value"
 		if first == schema.Boolean {

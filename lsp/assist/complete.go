@@ -80,7 +80,7 @@ func (c *completer) complete() (diag.Span, []Completion) {
 	case c.caret.InHole:
 		c.argument(before)
 	case before.at(0).Is("else") && len(before) == 1:
-		c.keywords(rankNeeded, stepKeywords[slices.IndexFunc(stepKeywords, func(k keyword) bool { return k.word == "if" })])
+		c.keywords(rankNeeded, ifKeyword)
 	case before.at(0).Is("else"):
 		c.statement(before[1:])
 	default:
@@ -107,7 +107,8 @@ func (c *completer) offer(item Completion) {
 
 func (c *completer) keywords(rank rank, keywords ...keyword) {
 	for _, k := range keywords {
-		c.offer(Completion{Label: k.word, Kind: KindKeyword, Detail: k.signature, Doc: k.doc, Snippet: k.snippet, rank: rank})
+		about := keywordDocs()[k.word]
+		c.offer(Completion{Label: k.word, Kind: KindKeyword, Detail: about.Usage, Doc: about.Doc, Snippet: k.snippet, rank: rank})
 	}
 }
 

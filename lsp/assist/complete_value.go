@@ -130,7 +130,7 @@ func (c *completer) values(due *schema.Type, truth rank) {
 		c.offer(Completion{Label: "true", Kind: KindValue, rank: truth})
 		c.offer(Completion{Label: "false", Kind: KindValue, rank: truth})
 	}
-	c.offer(Completion{Label: "js", Kind: KindKeyword, Detail: "js`…`", Doc: "JavaScript that runs in the page.", Snippet: "js`$1`", rank: rankRare})
+	c.keywords(rankRare, jsKeyword)
 }
 
 // commonRoles are offered before the other roles.

@@ -31,8 +31,8 @@ func (v *View) Hover(offset int) (diag.Span, string) {
 	if word == "until" || word == "wait" && strings.HasPrefix(strings.TrimSpace(v.text()[caret.Word.End:]), "until") {
 		word = "wait until"
 	}
-	if k, ok := keywordNamed(word); ok {
-		return caret.Word, paragraphs(codeBlock(k.signature), k.doc)
+	if k, ok := keywordDocs()[word]; ok {
+		return caret.Word, paragraphs(codeBlock(k.Usage), k.Doc)
 	}
 	if verb := v.registry.Verb(word); verb != nil && len(before) == 0 && !caret.InHole {
 		return caret.Word, verbCallable(verb).markdown()
