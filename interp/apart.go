@@ -25,6 +25,9 @@ func (c *Call) RunApart(ctx context.Context, name string, settings Settings, var
 		return fault.New(fault.Limit, "runs are nested more than %d deep at `%s`", s.nesting, name).WithNext("See that no sequence runs itself.")
 	}
 	sequence, options, err := s.options.Apart(sequence, variables)
+	if err == nil {
+		err = settings.Fit(sequence, s.options.Resolver)
+	}
 	if err != nil {
 		return fault.New(fault.BadArgs, "%w", err)
 	}

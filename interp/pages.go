@@ -24,13 +24,7 @@ type pages struct {
 	ownStorage any
 }
 
-func (p *pages) key(name string) string {
-	key := ir.PageKey(name)
-	if other, ok := p.session.settings.Connections[key]; ok {
-		return ir.PageKey(other)
-	}
-	return key
-}
+func (p *pages) key(name string) string { return p.session.settings.PageKey(name) }
 
 // use returns the page of that name. An unknown name never falls back to another page.
 func (p *pages) use(ctx context.Context, name string) (Page, error) {

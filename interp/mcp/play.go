@@ -134,7 +134,7 @@ func (p *player) play(ctx context.Context, sequence *ir.Sequence, options interp
 	// A declared browser that is open already is used as it is.
 	sequence = new(*sequence)
 	sequence.Browsers = slices.DeleteFunc(slices.Clone(sequence.Browsers), func(b *ir.Browser) bool {
-		return plan.Pages[mapped(options.Settings, b.Name.Text)] != nil
+		return plan.Pages[options.Settings.PageKey(b.Name.Text)] != nil
 	})
 	run := live.Start(ctx, sequence, options, plan)
 	p.job.follow(run)
@@ -163,7 +163,7 @@ func (p *player) leave(ctx context.Context, opener *opener, sequence *ir.Sequenc
 	}
 	closing := map[interp.Page]bool{}
 	for _, declared := range sequence.Browsers {
-		closing[left[mapped(settings, declared.Name.Text)]] = true
+		closing[left[settings.PageKey(declared.Name.Text)]] = true
 	}
 	for _, key := range namesOf(left) {
 		if p.kills(ctx) || len(p.cases) > 1 || p.job.opened == nil || p.sharesBrowser(left[key], closing) {

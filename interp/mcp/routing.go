@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -18,11 +17,6 @@ import (
 )
 
 // This file decides which browser a step goes to. Its one aim is that two users never end up in one browser unnoticed.
-
-// mapped returns the key of the connection that a name in a sequence means.
-func mapped(settings interp.Settings, name string) string {
-	return ir.PageKey(cmp.Or(settings.Connections[ir.PageKey(name)], name))
-}
 
 // introduced returns the key of the browser or tab that a step opens, or "".
 func introduced(step ir.Step) string {
@@ -161,12 +155,12 @@ func (p *player) connect(ctx context.Context) (keys []string, err error) {
 	}
 	for _, c := range p.cases {
 		reached := ir.Reachable(p.loader, c.Sequence)
-		used, opens := suite.PageNames(reached), opensOf(reached)
+		used, opens := interp.PageNames(reached), opensOf(reached)
 		if err := p.renameLaunch(c, used); err != nil {
 			return nil, err
 		}
 		for _, name := range slices.Sorted(maps.Keys(used)) {
-			key := mapped(c.Settings, name)
+			key := c.Settings.PageKey(name)
 			keys = append(keys, key)
 			switch isOwn := p.named && key == j.connection; {
 			case isOwn && key != name && !opens[name] && slices.ContainsFunc(c.Sequence.Steps, usesPage):
@@ -195,7 +189,7 @@ func (p *player) renameLaunch(c *suite.Case, used map[string]bool) error {
 	name := introduced(steps[at])
 	if _, isMapped := c.Settings.Connections[name]; isMapped || !p.named || used[p.job.connection] {
 		if len(p.cases) == 1 && (isMapped || !p.named) {
-			p.job.connection, p.named = mapped(c.Settings, name), true
+			p.job.connection, p.named = c.Settings.PageKey(name), true
 		}
 		return nil
 	}

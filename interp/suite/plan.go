@@ -1,8 +1,10 @@
 package suite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -93,7 +95,7 @@ func Plan(loader *workspace.Loader, selection *workspace.Selection, choice Choic
 	}
 	for _, c := range cases {
 		_, unreadable := PolicyOf(c.Workspace, c.Settings.Policy)
-		if err := errors.Join(unreadable, c.checkRange()); err != nil {
+		if err := errors.Join(unreadable, c.Settings.Fit(c.Sequence, loader)); err != nil {
 			return nil, err
 		}
 	}
@@ -174,13 +176,20 @@ func repeated(c *Case, times int) []*Case {
 	return cases
 }
 
-func (c *Case) checkRange() error {
-	from, to, steps := c.Settings.From, c.Settings.To, len(c.Sequence.Steps)
-	switch {
-	case from > steps && from > 1:
-		return fmt.Errorf("--from %d is past the end of `%s`, which has %d steps", from, c.Sequence.Name.Text, steps)
-	case to > 0 && to < from:
-		return fmt.Errorf("--to %d comes before --from %d", to, from)
+// checkConnections refuses a renaming of browsers that would do nothing.
+func checkConnections(cases []*Case, resolver ir.Resolver, mapping map[string]string) error {
+	if len(mapping) == 0 {
+		return nil
+	}
+	used := map[string]bool{}
+	for _, c := range cases {
+		maps.Copy(used, interp.PageNames(ir.Reachable(resolver, c.Sequence)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(mapping)) {
+		if !used[name] {
+			return fmt.Errorf("--connection: no selected sequence uses `%s`; they use: %s", name,
+				cmp.Or(strings.Join(slices.Sorted(maps.Keys(used)), ", "), "no named browser"))
+		}
 	}
 	return nil
 }

@@ -7,38 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
-
-	"seq/lang/examples"
-	"seq/lang/ir"
-	"seq/lang/schema"
-	"seq/lang/workspace"
 )
-
-// Inputs lists, as absolute paths, the files whose change could change a case's outcome.
-func (c *Case) Inputs(loader *workspace.Loader) []string {
-	paths := []string{filepath.Join(c.Workspace.Root, workspace.ConfigName)}
-	add := func(from *ir.File, e ir.Expr) {
-		ir.Inspect(e, func(e ir.Expr) bool {
-			if path, ok := ir.Text(e); ok {
-				if absolute, err := filepath.Abs(examples.Path(from, path)); err == nil {
-					paths = append(paths, absolute)
-				}
-			}
-			_, isList := e.(*ir.List)
-			return isList
-		})
-	}
-	add(c.Sequence.File, c.Sequence.Examples)
-	for _, sequence := range ir.Reachable(loader, c.Sequence) {
-		paths = append(paths, loader.FileOf(sequence.File).Path)
-		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
-			for _, e := range argumentsOf(step, func(p schema.Param) bool { return p.Use == schema.InputFile }) {
-				add(sequence.File, e)
-			}
-		}
-	}
-	return paths
-}
 
 // Watcher notices that files were changed, added or removed. It asks the disk rather than
 // waiting to be told, which works the same on every system, in containers and on network drives.

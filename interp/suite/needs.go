@@ -1,0 +1,73 @@
+package suite
+
+import (
+	"path/filepath"
+	"slices"
+
+	"seq/lang/examples"
+	"seq/lang/ir"
+	"seq/lang/schema"
+	"seq/lang/workspace"
+)
+
+// Inputs lists, as absolute paths, the files whose change could change a case's outcome.
+func (c *Case) Inputs(loader *workspace.Loader) []string {
+	paths := []string{filepath.Join(c.Workspace.Root, workspace.ConfigName)}
+	add := func(from *ir.File, e ir.Expr) {
+		ir.Inspect(e, func(e ir.Expr) bool {
+			if path, ok := ir.Text(e); ok {
+				if absolute, err := filepath.Abs(examples.Path(from, path)); err == nil {
+					paths = append(paths, absolute)
+				}
+			}
+			_, isList := e.(*ir.List)
+			return isList
+		})
+	}
+	add(c.Sequence.File, c.Sequence.Examples)
+	for _, sequence := range ir.Reachable(loader, c.Sequence) {
+		paths = append(paths, loader.FileOf(sequence.File).Path)
+		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
+			for _, e := range argumentsOf(step, func(p schema.Param) bool { return p.Use == schema.InputFile }) {
+				add(sequence.File, e)
+			}
+		}
+	}
+	return paths
+}
+
+// profiles lists, in order, the named profiles that a case opens. Only one run at a time can have each.
+func (c *Case) profiles(resolver ir.Resolver) []string {
+	var written []ir.Expr
+	for _, browser := range c.Sequence.Browsers {
+		written = append(written, browser.Args.Get("profile"))
+	}
+	for _, sequence := range ir.Reachable(resolver, c.Sequence) {
+		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
+			written = append(written, argumentsOf(step, func(p schema.Param) bool { return p.Name == "profile" })...)
+		}
+	}
+	var names []string
+	for _, e := range written {
+		if name, ok := ir.Text(e); ok {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// argumentsOf returns what a tool's step gives for the chosen parameters.
+func argumentsOf(step ir.Step, chosen func(schema.Param) bool) []ir.Expr {
+	call, ok := step.(*ir.Call)
+	if !ok || call.Verb == nil {
+		return nil
+	}
+	var given []ir.Expr
+	for _, param := range call.Verb.Action.Params {
+		if e := call.Args.Get(param.Name); e != nil && chosen(param) {
+			given = append(given, e)
+		}
+	}
+	return given
+}
