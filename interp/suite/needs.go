@@ -39,10 +39,10 @@ func (c *Case) Inputs(loader *workspace.Loader) []string {
 // profiles lists, in order, the named profiles that a case opens. Only one run at a time can have each.
 func (c *Case) profiles(resolver ir.Resolver) []string {
 	var written []ir.Expr
-	for _, browser := range c.Sequence.Browsers {
-		written = append(written, browser.Args.Get("profile"))
-	}
 	for _, sequence := range ir.Reachable(resolver, c.Sequence) {
+		for _, browser := range sequence.Browsers {
+			written = append(written, browser.Args.Get("profile"))
+		}
 		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
 			written = append(written, argumentsOf(step, func(p schema.Param) bool { return p.Name == "profile" })...)
 		}

@@ -90,9 +90,10 @@ func notStarted(ctx context.Context, c *Case, halted bool) *Outcome {
 
 func (r *Runner) runCase(ctx context.Context, c *Case, job int) *Outcome {
 	for _, profile := range c.profiles(r.Resolver) {
-		lock, _ := r.profiles.LoadOrStore(profile, new(sync.Mutex))
-		lock.(*sync.Mutex).Lock()
-		defer lock.(*sync.Mutex).Unlock()
+		stored, _ := r.profiles.LoadOrStore(profile, make(chan struct{}, 1))
+		turn := stored.(chan struct{})
+		turn <- struct{}{}
+		defer func() { <-turn }()
 	}
 	outcome, play := &Outcome{Case: c}, interp.Run
 	if r.Play != nil {

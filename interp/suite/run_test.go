@@ -1,0 +1,66 @@
+package suite_test
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"seq/interp"
+	"seq/interp/suite"
+	"seq/lang/workspace"
+	"seq/stdlib"
+)
+
+// profileKeeper refuses a second browser while one is open, as the lock on a profile does.
+type profileKeeper struct {
+	inUse *atomic.Bool
+	holds bool
+}
+
+type blankPage struct{ interp.Page }
+
+func (blankPage) Settle(context.Context) error        { return nil }
+func (blankPage) Spent() (app, waiting time.Duration) { return 0, 0 }
+
+func (k *profileKeeper) Open(context.Context, interp.BrowserSpec) (interp.Page, error) {
+	if k.holds = k.inUse.CompareAndSwap(false, true); !k.holds {
+		return nil, errors.New("the profile is in use")
+	}
+	return blankPage{}, nil
+}
+
+func (k *profileKeeper) Close(context.Context) error {
+	k.inUse.CompareAndSwap(k.holds, false)
+	return nil
+}
+
+func TestRunsTakeTurnsAtAProfileThatAHelperDeclares(t *testing.T) {
+	const text = "sequence visits {\n  run device\n}\n\nhelper device {\n  browser phone, profile: \"a\"\n  wait 1s\n}\n"
+	loader := workspace.NewLoader(stdlib.Schemas())
+	path := filepath.Join(t.TempDir(), "a.seq")
+	loader.SetText(path, text)
+	cases, err := suite.Plan(loader, workspace.SelectionOf(loader.Open(path)), suite.Choice{Repeat: 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	synctest.Test(t, func(t *testing.T) {
+		var inUse atomic.Bool
+		passed := 0
+		runner := &suite.Runner{
+			Tools: stdlib.Toolbox(), Resolver: loader, Jobs: 3,
+			Browsers: func(int) interp.Browsers { return &profileKeeper{inUse: &inUse} },
+			Listener: func(event suite.Event) {
+				if event.Outcome != nil && event.Outcome.Result.Status == interp.Passed {
+					passed++
+				}
+			},
+		}
+		if runner.Run(t.Context(), cases); passed != 3 {
+			t.Errorf("%d of 3 passed", passed)
+		}
+	})
+}
