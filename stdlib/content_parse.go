@@ -50,7 +50,7 @@ func parseWithPlugin(ctx context.Context, call *interp.Call) (interp.Answer, err
 	if err := call.Settings().Policy.CheckScript("a parser plugin"); err != nil {
 		return interp.Done(err)
 	}
-	tab, err := TabOf(call.Page(ctx))
+	tab, err := tabFor(ctx, call)
 	if err != nil {
 		return interp.Done(err)
 	}

@@ -3,6 +3,7 @@ package stdlib_test
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -21,6 +22,7 @@ import (
 	"seq/interp/browser/browsertest"
 	"seq/stdlib"
 	"seq/stdlib/seqtest"
+	"seq/stdlib/seqtest/verdicts"
 )
 
 // everyVerb pairs each step with the effect that the server must then have on record.
@@ -224,4 +226,25 @@ func driverGoroutines(t *testing.T) int {
 	return len(slices.DeleteFunc(strings.Split(stacks.String(), "\n\n"), func(stack string) bool {
 		return !strings.Contains(stack, "seq/interp/browser/internal") && !strings.Contains(stack, "seq/interp/browser.")
 	}))
+}
+
+func TestNoStepAnswersFromTheLogsOfALostBrowser(t *testing.T) {
+	cut := interp.Tool{Name: "cut", Actions: []interp.Action{{Run: func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+		tab, err := stdlib.TabOf(call.Page(ctx))
+		if err == nil {
+			_ = tab.Context().Browser().Close()
+			<-tab.Context().Browser().Lost()
+		}
+		return interp.Done(err)
+	}}}}
+	for _, step := range []string{"console.list", "network.list", "dialog.answered"} {
+		t.Run(step, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "case.seq")
+			if err := os.WriteFile(path, []byte("sequence case {\ncut\nlet found = "+step+"\nexpect found == []\n}\n"), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			want := verdicts.Want{Status: interp.Failed, Code: json.RawMessage(`"NO_BROWSER"`), Step: 2}
+			want.Judge(t, seqtest.Report(t, path, seqtest.Options{Tools: []interp.Tool{cut}}))
+		})
+	}
 }

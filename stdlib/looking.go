@@ -45,7 +45,7 @@ func foundElementsType(element *schema.Type) *schema.Type {
 
 // inspectPage calls look with the top document of the step's tab.
 func inspectPage(ctx context.Context, call *interp.Call, look func(top browser.Document) error) error {
-	tab, err := TabOf(call.Page(ctx))
+	tab, err := tabFor(ctx, call)
 	if err != nil {
 		return err
 	}

@@ -109,7 +109,7 @@ func exchangeOf(x browser.Exchange) *value.Object {
 }
 
 var (
-	statusFilter  = regexp.MustCompile(`^(\d[\dx]{2})?$`)
+	statusFilter  = regexp.MustCompile(`^(\d(\d\d|\dx|xx))?$`)
 	resourceTypes = strings.Fields("document stylesheet image media font script texttrack xhr fetch prefetch eventsource websocket manifest signedexchange ping cspviolationreport preflight other")
 )
 

@@ -29,10 +29,28 @@ func TabOf(page interp.Page, err error) (*browser.Tab, error) {
 	return ours.Tab, nil
 }
 
+// tabFor returns the step's tab.
+func tabFor(ctx context.Context, call *interp.Call) (*browser.Tab, error) {
+	tab, err := TabOf(call.Page(ctx))
+	if err != nil {
+		return nil, err
+	}
+	return tab, linkLost(tab)
+}
+
+// linkLost fails a step that would otherwise answer from our own logs, which ended with the link.
+// Those of a tab that has closed are whole, and can still be read.
+func linkLost(tab *browser.Tab) error {
+	if err := tab.Err(); fault.CodeOf(err) == fault.NoBrowser {
+		return err
+	}
+	return nil
+}
+
 // onTab makes an action's behaviour from what it does with the step's tab.
 func onTab(act func(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error)) interp.Behaviour {
 	return func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
-		tab, err := TabOf(call.Page(ctx))
+		tab, err := tabFor(ctx, call)
 		if err != nil {
 			return interp.Done(err)
 		}

@@ -60,7 +60,7 @@ func (o pageToolsOutcome) whyNone() string {
 }
 
 func listPageTools(ctx context.Context, call *interp.Call) (interp.Answer, error) {
-	tab, err := TabOf(call.Page(ctx))
+	tab, err := tabFor(ctx, call)
 	if err != nil {
 		return interp.Done(err)
 	}
@@ -77,7 +77,7 @@ func callPageTool(ctx context.Context, call *interp.Call) (interp.Answer, error)
 	if err != nil {
 		return interp.Done(err)
 	}
-	tab, err := TabOf(call.Page(ctx))
+	tab, err := tabFor(ctx, call)
 	if err != nil {
 		return interp.Done(err)
 	}

@@ -22,7 +22,7 @@ func (p tabPage) debugger(ctx context.Context) (*browser.Debugger, error) { retu
 func (p tabPage) notes() *browser.Notes                                   { return &p.Notes }
 
 func (p tabPage) messages(context.Context) ([]browser.Message, error) {
-	return p.Tab.Console().Messages(), nil
+	return p.Tab.Console().Messages(), linkLost(p.Tab)
 }
 
 // Alarm reports a pause that no step asked for.

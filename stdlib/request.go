@@ -122,7 +122,7 @@ func flatHeaders(headers http.Header) map[string]string {
 }
 
 func sendFromPage(ctx context.Context, call *interp.Call, out outgoing) (browser.Fetched, error) {
-	tab, err := TabOf(call.Page(ctx))
+	tab, err := tabFor(ctx, call)
 	if err != nil {
 		return browser.Fetched{}, err
 	}

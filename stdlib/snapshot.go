@@ -31,7 +31,7 @@ func takeSnapshot(ctx context.Context, call *interp.Call) (interp.Answer, error)
 	if err != nil {
 		return interp.Done(err)
 	}
-	tab, err := TabOf(call.Page(ctx))
+	tab, err := tabFor(ctx, call)
 	if err != nil {
 		return interp.Done(err)
 	}
