@@ -168,17 +168,16 @@ func (s *server) reachable() pages {
 	return all
 }
 
-func (s *server) listConnections(context.Context, *value.Object) (reply, error) {
+func (s *server) listConnections(ctx context.Context, _ *value.Object) (reply, error) {
 	all, listed := s.reachable(), []fields{}
 	names := namesOf(all)
-	if all[""] != nil && !slices.ContainsFunc(names, func(name string) bool { return s.tabOf(all[name]) == s.tabOf(all[""]) }) {
+	if all[""] != nil && nameOf(all, all[""]) == "" {
 		names = append(names, "")
 	}
 	answer := say("%s.", live.Count(len(names), "connection"))
 	for _, name := range names {
-		tab := s.tabOf(all[name])
-		_, lent := all[name].(*interp.Withheld)
-		selected, address := all[""] != nil && tab == s.tabOf(all[""]), s.desk.mask(tab.URL())
+		page := all[name]
+		selected, lent, address := unlent(page) == unlent(all[""]), isLent(page), s.desk.mask(s.addressOf(ctx, page))
 		line := fmt.Sprintf("  %s %s", cmp.Or(name, "(unnamed)"), address)
 		if selected {
 			line += " (selected)"
@@ -198,7 +197,7 @@ func (s *server) switchConnection(_ context.Context, args *value.Object) (reply,
 			return
 		}
 		// A browser that never had a name gets one, rather than be closed.
-		if old := named[""]; old != nil && !slices.ContainsFunc(namesOf(named), func(name string) bool { return s.tabOf(named[name]) == s.tabOf(old) }) {
+		if old := named[""]; old != nil && nameOf(named, old) == "" {
 			named[freeName(named, "unnamed")] = old
 		}
 		named[""] = named[key]
@@ -207,14 +206,6 @@ func (s *server) switchConnection(_ context.Context, args *value.Object) (reply,
 		return reply{}, s.desk.noSuchConnection(key)
 	}
 	return say("Calls that name no connection go to `%s`, unless a run is paused.", key).with("reference", key), err
-}
-
-func freeName(named pages, stem string) string {
-	name := stem
-	for n := 2; named[name] != nil; n++ {
-		name = fmt.Sprintf("%s-%d", stem, n)
-	}
-	return name
 }
 
 func (s *server) forceClaim(_ context.Context, args *value.Object) (reply, error) {
@@ -226,12 +217,10 @@ func (s *server) forceClaim(_ context.Context, args *value.Object) (reply, error
 		}
 		all = pages{key: all[key]}
 	}
+	maps.DeleteFunc(all, func(_ string, page interp.Page) bool { return s.tabOf(page) == nil })
 	var errs []error
 	for _, page := range all {
-		if withheld, lent := page.(*interp.Withheld); lent {
-			page = withheld.Page
-		}
-		errs = append(errs, s.Host.Seize(page))
+		errs = append(errs, s.Host.Seize(unlent(page)))
 	}
 	if len(all) == 0 {
 		return reply{}, fault.New(fault.TabGone, "this session has no tab to claim").WithNext("Name one first: `tab` with the action `adopt`.")
@@ -243,10 +232,7 @@ func (s *server) release(context.Context, *value.Object) (reply, error) {
 	released := []string{}
 	err := s.desk.change(func(named pages) {
 		before := namesOf(named)
-		maps.DeleteFunc(named, func(_ string, page interp.Page) bool {
-			_, lent := page.(*interp.Withheld)
-			return !lent
-		})
+		maps.DeleteFunc(named, func(_ string, page interp.Page) bool { return !isLent(page) })
 		released = append(released, slices.DeleteFunc(before, func(name string) bool { return named[name] != nil })...)
 	})
 	answer := say("Released. %s", strings.Join(released, ", ")).with("released", released)

@@ -16,8 +16,6 @@ import (
 	"seq/lang/syntax"
 )
 
-type pages = map[string]interp.Page
-
 // desk is where steps run by hand: an empty run, held at its end for as long as the client stays.
 // Its pages are the session's connections. A run borrows those that it names, so that no two drive one page.
 // A browser stays open for as long as a name leads to one of its tabs.
@@ -43,15 +41,6 @@ func newDesk(s *server) *desk {
 	return d
 }
 
-// tabOf returns the tab behind a page, lent or not.
-func (s *server) tabOf(page interp.Page) *browser.Tab {
-	if withheld, ok := page.(*interp.Withheld); ok {
-		page = withheld.Page
-	}
-	tab, _ := s.Host.TabOf(page, nil) // Every page here came through an opener, which has asked the same.
-	return tab
-}
-
 // change edits the connections once no step is using them, and then closes the browsers that no name leads to.
 func (d *desk) change(edit func(pages)) error {
 	var unnamed []*opened
@@ -59,7 +48,9 @@ func (d *desk) change(edit func(pages)) error {
 		edit(named)
 		var contexts []*browser.Context
 		for _, page := range named {
-			contexts = append(contexts, d.tabOf(page).Context())
+			if held := d.browserOf(page); held != nil {
+				contexts = append(contexts, held)
+			}
 		}
 		d.open, unnamed = partition(append(d.open, d.opener.handOver()...), contexts)
 	})
@@ -86,7 +77,7 @@ func (d *desk) enter(ctx context.Context, connection, text string, opensPage boo
 	return done, errors.Join(err, d.change(func(named pages) {
 		// A dead page keeps its name until the client has heard of it, or a blank one would pass for it.
 		if code == fault.TabGone || code == fault.NoBrowser {
-			d.forgetDead(named)
+			maps.DeleteFunc(named, func(_ string, page interp.Page) bool { return !isLent(page) && d.isDead(page) })
 		}
 	}))
 }
@@ -100,17 +91,6 @@ func (d *desk) noSuchConnection(name string) error {
 	names := namesOf(d.connections())
 	return fault.New(fault.TabGone, "the connection `%s` does not exist in this session%s", name, diag.DidYouMean(ir.PageKey(name), names)).
 		WithFound(names...).WithNext("Open it with `launchChrome`, or with `navigate` and the action `goto`.")
-}
-
-func namesOf(named pages) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(named)), func(name string) bool { return name == "" })
-}
-
-func (d *desk) forgetDead(named pages) {
-	maps.DeleteFunc(named, func(_ string, page interp.Page) bool {
-		_, lent := page.(*interp.Withheld)
-		return !lent && d.tabOf(page).Err() != nil
-	})
 }
 
 // loan is the connections that someone has borrowed.
@@ -149,7 +129,7 @@ func (d *desk) takeBack(l loan, closed interp.Page) error {
 		for key, page := range named {
 			if withheld, lent := page.(*interp.Withheld); lent && errors.Is(withheld.Why, l.why) {
 				named[key] = withheld.Page
-				if withheld.Page == closed || d.tabOf(page).Err() != nil {
+				if withheld.Page == closed || d.isDead(page) {
 					delete(named, key)
 				}
 			}

@@ -156,9 +156,10 @@ func failsClickValidation(stop interp.Stop, failure *interp.Failure) bool {
 func (p *player) leave(ctx context.Context, opener *opener, sequence *ir.Sequence, settings interp.Settings, left pages) {
 	borrowed := slices.Collect(maps.Values(p.loan.pages))
 	maps.DeleteFunc(left, func(_ string, page interp.Page) bool {
-		return slices.Contains(borrowed, page) || p.tabOf(page).Err() != nil
+		// A run lets go of its processes as it ends.
+		return slices.Contains(borrowed, page) || p.tabOf(page) == nil || p.isDead(page)
 	})
-	if own := left[""]; own != nil && !slices.ContainsFunc(namesOf(left), func(key string) bool { return left[key] == own }) {
+	if own := left[""]; own != nil && nameOf(left, own) == "" {
 		left[p.job.connection] = own
 	}
 	closing := map[interp.Page]bool{}
@@ -182,7 +183,7 @@ func (p *player) leave(ctx context.Context, opener *opener, sequence *ir.Sequenc
 
 func (p *player) sharesBrowser(page interp.Page, others map[interp.Page]bool) bool {
 	for other := range others {
-		if other != nil && p.tabOf(other).Context() == p.tabOf(page).Context() {
+		if other != nil && p.browserOf(other) == p.browserOf(page) {
 			return true
 		}
 	}

@@ -58,12 +58,16 @@ func (s *server) watchPerson(ctx context.Context, connection string, options rec
 	if err != nil {
 		return nil, err
 	}
+	// A window that the person has closed must not cost them the recording.
+	defer func() { _ = s.desk.takeBack(loan, nil) }()
 	if loan.pages[connection] == nil {
 		return nil, fault.New(fault.TabGone, "the connection `%s` does not exist in this session", connection).WithNext("Pass `startUrl`, and it is opened.")
 	}
-	recording, err := record.Record(ctx, s.tabOf(loan.pages[connection]), options)
-	_ = s.desk.takeBack(loan, nil) // A window that the person has closed must not cost them the recording.
-	return recording, err
+	tab, err := s.Host.TabOf(loan.pages[connection], nil)
+	if err != nil {
+		return nil, err
+	}
+	return record.Record(ctx, tab, options)
 }
 
 func (s *server) keepRecording(name string, recording *record.Recording, args *value.Object) (*shelf.Opened, error) {

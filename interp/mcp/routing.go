@@ -74,14 +74,12 @@ func (s *server) pick(indices []value.Value) ([]live.Entry, error) {
 		return nil, err
 	}
 	open, named, browsers := s.reachable(), slices.Clone(entries), map[*browser.Context]bool{}
-	names := namesOf(open)
 	for i, entry := range entries {
 		if entry.Page == nil || !slices.ContainsFunc(s.parse(entry.Text), usesPage) {
 			continue
 		}
-		tab := s.tabOf(entry.Page)
-		if at := slices.IndexFunc(names, func(name string) bool { return s.tabOf(open[name]) == tab }); at >= 0 {
-			named[i].Connection, browsers[tab.Context()] = names[at], true
+		if name := nameOf(open, entry.Page); name != "" {
+			named[i].Connection, browsers[s.browserOf(entry.Page)] = name, true
 		}
 	}
 	if len(browsers) > 1 {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { after, test } from 'node:test';
 import { SHOP, SITE, connect, posted, require, until } from './client.mjs';
 
@@ -304,6 +305,23 @@ test('connections are listed, switched and released, and no running browser can 
   await m.fails(/^NO_BROWSER/, 'browser_select_client', { browser: 'chrome' });
   assert.ok((await m.ok('browser_release_client')).released.includes('form'));
   assert.deepEqual((await m.ok('listConnections')).connections, []);
+});
+
+test('a Node process is a connection like any other, in a run and by hand', async (t) => {
+  const node = spawn('node', ['--inspect=127.0.0.1:0', '--eval', 'globalThis.answer = 42; console.log("up"); setInterval(() => {}, 1000)']);
+  t.after(() => node.kill());
+  const [[announced]] = await Promise.all([once(node.stderr, 'data'), once(node.stdout, 'data')]);
+  const attach = `connectDebugger reference: "api", host: "127.0.0.1", port: ${/:(\d+)\//.exec(announced)[1]}`;
+  const ran = await m.seq(`sequence attaches {\n  ${attach}\n  on api { expect js\`answer\` == 42 }\n}`);
+  assert.deepEqual([ran.state, ran.open], ['completed', undefined]);
+
+  await m.seq(attach);
+  await m.seq('goto "/form"', 'page');
+  assert.equal((await m.seq('js`answer`', 'api')).value, 42);
+  assert.deepEqual((await m.ok('listConnections')).connections.map((c) => [c.reference, c.selected]), [['api', false], ['page', true]]);
+  assert.deepEqual((await m.ok('browser_force_claim')).claimed, ['page']);
+  await m.seq('disconnectDebugger reference: "api"');
+  assert.deepEqual((await m.ok('browser_release_client')).released, ['page']);
 });
 
 test('the policy holds for tools, text and runs, and the server receives nothing', async () => {

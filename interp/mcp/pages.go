@@ -1,0 +1,74 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"seq/interp"
+	"seq/interp/browser"
+)
+
+// pages holds connections by key. One may be lent, and may be a Node process, which has no tab.
+type pages = map[string]interp.Page
+
+// unlent returns the page itself, lent or not.
+func unlent(page interp.Page) interp.Page {
+	if withheld, ok := page.(*interp.Withheld); ok {
+		return withheld.Page
+	}
+	return page
+}
+
+func isLent(page interp.Page) bool { return unlent(page) != page }
+
+// nameOf returns the first name that leads to a page, or "".
+func nameOf(named pages, page interp.Page) string {
+	for _, name := range namesOf(named) {
+		if unlent(named[name]) == unlent(page) {
+			return name
+		}
+	}
+	return ""
+}
+
+func namesOf(named pages) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(named)), func(name string) bool { return name == "" })
+}
+
+func freeName(named pages, stem string) string {
+	name := stem
+	for n := 2; named[name] != nil; n++ {
+		name = fmt.Sprintf("%s-%d", stem, n)
+	}
+	return name
+}
+
+// tabOf returns the tab behind a page, or nil for a process.
+func (s *server) tabOf(page interp.Page) *browser.Tab {
+	tab, _ := s.Host.TabOf(unlent(page), nil)
+	return tab
+}
+
+// browserOf returns the browser that holds a page, or nil for a process.
+func (s *server) browserOf(page interp.Page) *browser.Context {
+	if tab := s.tabOf(page); tab != nil {
+		return tab.Context()
+	}
+	return nil
+}
+
+func (s *server) isDead(page interp.Page) bool {
+	tab := s.tabOf(page)
+	return tab != nil && tab.Err() != nil
+}
+
+// addressOf does not ask a tab, which may be busy or lent.
+func (s *server) addressOf(ctx context.Context, page interp.Page) string {
+	if tab := s.tabOf(page); tab != nil {
+		return tab.URL()
+	}
+	address, _, _ := unlent(page).Location(ctx)
+	return address
+}
