@@ -81,6 +81,12 @@ func (sc *Scope) Variables() *value.Object {
 	return variables
 }
 
+// HoldsSecret reports whether Variables masks any part of a variable's value.
+func (sc *Scope) HoldsSecret(name string) bool {
+	v, _ := sc.lookup(name)
+	return !value.Equal(sc.session.secrets.maskValue(v), v)
+}
+
 // Page returns the page that steps here go to, opening the run's own browser at its first use.
 func (sc *Scope) Page(ctx context.Context) (Page, error) { return sc.admitted(ctx, *sc.on, nil) }
 

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -13,10 +14,15 @@ import (
 // DeclarationsFor returns what a sequence of steps that were run at this pause must declare to stand alone:
 // the run's start, and a param for each of the run's variables that they read.
 func (p *Pause) DeclarationsFor(steps []string) (lines []string, err error) {
-	variables, err := p.Variables()
-	if err != nil {
-		return nil, err
-	}
+	err = p.lend(context.Background(), func(context.Context) error {
+		lines = p.declarationsFor(steps)
+		return nil
+	})
+	return lines, err
+}
+
+func (p *Pause) declarationsFor(steps []string) (lines []string) {
+	variables := p.Scope.Variables()
 	var known []string
 	var declare func(e ir.Expr) bool
 	declare = func(e ir.Expr) bool {
@@ -41,7 +47,7 @@ func (p *Pause) DeclarationsFor(steps []string) (lines []string, err error) {
 		}
 		known = append(known, boundBy(step)...)
 	}
-	return lines, nil
+	return lines
 }
 
 func boundBy(step ir.Step) []string {
@@ -68,15 +74,12 @@ func (p *Pause) paramFor(name string, v value.Value) *ir.Param {
 	} else {
 		text = strings.ReplaceAll(text, "{{", `\{\{`) // In JSON they can only stand in a string.
 	}
-	param := &ir.Param{Name: ir.Name{Text: name}, Secret: strings.Contains(text, hidden)}
+	param := &ir.Param{Name: ir.Name{Text: name}, Secret: p.Scope.HoldsSecret(name)}
 	if e, mistakes := ir.ParseExpr(diag.NewSource(InputName, text)); !param.Secret && !diag.HasErrors(mistakes) {
 		param.Default = e
 	}
 	return param
 }
-
-// hidden is how a mask begins.
-const hidden = "•••"
 
 // spellParam leaves out a default that spells a secret.
 func (p *Pause) spellParam(param *ir.Param, variables []string) string {

@@ -368,6 +368,18 @@ func TestEnter(t *testing.T) {
 	}
 }
 
+func TestOnlyAVariableThatHoldsASecretIsDeclaredAsOne(t *testing.T) {
+	w := newWorld(t, "sequence main {\n  secret pw = \"lamplight\"\n  let login = {word: pw}\n  let card = \"•••••• 42\"\n}\n")
+	w.start(live.Plan{HoldsAtEnd: true})
+	pause := w.pausedAt(live.AtEnd, 5)
+	lines, err := pause.DeclarationsFor([]string{"mark [login, card]"})
+	if got := strings.Join(lines, "; "); err != nil || got != `secret login; param card = "•••••• 42"` {
+		t.Errorf("declared %s (%v)", got, err)
+	}
+	w.must(pause.Continue())
+	w.ends(interp.Passed, "")
+}
+
 func TestUnfinished(t *testing.T) {
 	for text, want := range map[string]bool{
 		`click "#a"`: false, `1 +`: true, `if x {`: true, "if x {\n  click \"#a\"\n}": false, `fill "#a",`: true,
