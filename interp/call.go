@@ -127,6 +127,9 @@ func RunState[T any](c *Call) *T {
 	return c.scope.session.state[key].(*T)
 }
 
+// On is the name of the page that the step goes to; "" is the run's own.
+func (c *Call) On() string { return *c.scope.on }
+
 // Page returns the page that the step goes to.
 func (c *Call) Page(ctx context.Context) (Page, error) {
 	return c.scope.admitted(ctx, *c.scope.on, c.Action)
@@ -192,36 +195,4 @@ func (c *Call) Launched(name string) {
 	} else if len(c.scope.frame.sites) > 0 {
 		*c.scope.on = name
 	}
-}
-
-// afterword is a check on what a step goes on to cause.
-type afterword struct {
-	scope *Scope
-	check func(last bool) error
-}
-
-// Afterword has a check made, without waiting, after each step from now until the next action or the
-// settled end of the run, when last is true. An error fails this step, though it has returned.
-func (c *Call) Afterword(check func(last bool) error) {
-	c.scope.session.afterwords = append(c.scope.session.afterwords, afterword{c.scope, check})
-}
-
-func (s *Session) hearAfterwords(last bool) error {
-	if err := s.hearBlocked(); err != nil {
-		return err
-	}
-	pending := s.afterwords
-	if last {
-		s.afterwords = nil
-	}
-	for _, word := range pending {
-		if err := word.check(last); err != nil {
-			s.afterwords = nil
-			word.scope.step.Status = Failed
-			failure := word.scope.blame(word.scope.step.Span, err)
-			failure.late = word.scope
-			return failure
-		}
-	}
-	return nil
 }

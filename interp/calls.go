@@ -133,7 +133,7 @@ func (sc *Scope) paramValue(ctx context.Context, param *ir.Param, args *value.Ob
 		sc.session.secrets.addValue(v)
 	}
 	if declared := schema.Named(param.Type.Text); declared != nil {
-		return v, conform(v, declared, name)
+		return v, Conform(v, declared, name)
 	}
 	return v, nil
 }

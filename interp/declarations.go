@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"seq/interp/fault"
-	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/schema"
@@ -87,37 +85,6 @@ func (sc *Scope) declareCalled(ctx context.Context) error {
 		s.sockets = append(s.sockets, socket{sc, declared})
 	}
 	return nil
-}
-
-// inherit takes over the variables that a given sequence left, and returns its storage.
-func (sc *Scope) inherit(ctx context.Context, given *ir.Given) (any, error) {
-	s := sc.session
-	if given == nil {
-		return nil, nil
-	}
-	sequence, err := sc.resolve(given.Name)
-	if err == nil && s.options.Given == nil {
-		err = fault.New(fault.BadArgs, "`given` needs a suite to run in")
-	}
-	var args *value.Object
-	if err == nil {
-		args, err = sc.arguments(ctx, given.Args)
-	}
-	var legacy *Legacy
-	if err == nil {
-		// The given sequence has a budget of its own.
-		release := s.clock.hold()
-		legacy, err = s.options.Given(ctx, sequence, args, s.secrets.all())
-		release()
-	}
-	if err != nil {
-		return nil, sc.blameCall(given.Span, err)
-	}
-	maps.Copy(s.variables, legacy.variables)
-	for _, secret := range legacy.secrets {
-		s.secrets.add(secret)
-	}
-	return legacy.storage, nil
 }
 
 func (s *Session) resolveStart(ctx context.Context) error {

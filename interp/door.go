@@ -158,7 +158,7 @@ func (sc *Scope) toolArgument(ctx context.Context, param *schema.Param, e ir.Exp
 	if v, err = sc.Eval(ctx, e); err != nil {
 		return nil, err
 	}
-	if err := conform(v, param.Type, param.Name); err != nil {
+	if err := Conform(v, param.Type, param.Name); err != nil {
 		return nil, err
 	}
 	if text, ok := v.(string); ok && param.Use == schema.URL {
@@ -192,51 +192,6 @@ func alternatives(sets [][]string) string {
 		spelled[i] = "`" + strings.Join(set, "` and `") + "`"
 	}
 	return strings.Join(spelled, ", or ")
-}
-
-// conform fails with BAD_ARGS unless the value, which the message calls by name, has the type.
-func conform(v value.Value, t *schema.Type, name string) error {
-	if value.KindOf(v)&t.Kind == 0 {
-		return fault.New(fault.BadArgs, "`%s` must be a %s, not %s", name, t.Kind, value.Describe(v))
-	}
-	switch v := v.(type) {
-	case string:
-		if t.Enum != nil && !slices.Contains(t.Enum, v) {
-			return fault.New(fault.BadArgs, "`%s` must be one of %s, not %s%s", name, strings.Join(t.Enum, ", "), value.Show(v), diag.DidYouMean(v, t.Enum))
-		}
-	case []value.Value:
-		for i := 0; i < len(v) && t.Elem != nil; i++ {
-			if err := conform(v[i], t.Elem, name+"["+value.Text(float64(i))+"]"); err != nil {
-				return err
-			}
-		}
-	case *value.Object:
-		return conformFields(v, t, name)
-	}
-	return nil
-}
-
-func conformFields(object *value.Object, t *schema.Type, name string) error {
-	for _, field := range t.Fields {
-		if !field.Optional && !object.Has(field.Name) {
-			return fault.New(fault.BadArgs, "`%s` needs `%s`", name, field.Name)
-		}
-	}
-	for key, v := range object.All() {
-		due := t.Elem
-		if field := t.Field(key); field != nil {
-			due = field.Type
-		}
-		if due == nil && t.Fields != nil {
-			return fault.New(fault.BadArgs, "`%s` has no field `%s`%s", name, key, diag.DidYouMean(key, t.FieldNames()))
-		}
-		if due != nil {
-			if err := conform(v, due, name+"."+key); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 // asLocator returns what a value of type Target means, or nil for any other value.

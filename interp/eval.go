@@ -55,7 +55,7 @@ func (l *look) eval(e ir.Expr) (value.Value, error) {
 func (l *look) evalAs(e ir.Expr, due *schema.Type) (value.Value, error) {
 	v, err := l.eval(e)
 	if err == nil && value.KindOf(v)&due.Kind == 0 {
-		err = conform(v, due, ir.PrintExpr(e))
+		err = Conform(v, due, ir.PrintExpr(e))
 	}
 	return v, err
 }

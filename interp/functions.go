@@ -53,7 +53,7 @@ func (l *look) builtinArguments(builtin *schema.Builtin, written ir.Args) (*valu
 		if param == nil {
 			return nil, fault.New(fault.BadArgs, "`%s` has no such argument as `%s`%s", builtin.Name, name, diag.DidYouMean(name, builtin.Params.Names()))
 		}
-		if err := conform(v, param.Type, builtin.Name+"("+name+")"); err != nil {
+		if err := Conform(v, param.Type, builtin.Name+"("+name+")"); err != nil {
 			return nil, err
 		}
 	}

@@ -57,7 +57,7 @@ func (sc *Scope) loopBounds(ctx context.Context, step *ir.ForEach) (items []valu
 	if err != nil {
 		return nil, 0, err
 	}
-	if err := conform(list, schema.List, ir.PrintExpr(step.List)); err != nil {
+	if err := Conform(list, schema.List, ir.PrintExpr(step.List)); err != nil {
 		return nil, 0, err
 	}
 	if step.Max == nil {

@@ -250,3 +250,22 @@ func maskBeginning(text, secret string) string {
 		text = rest
 	}
 }
+
+// KeepSecretsOf masks another run's secrets in this one too. Any goroutine may call it.
+func (sc *Scope) KeepSecretsOf(other *Scope) {
+	for _, secret := range other.session.secrets.all() {
+		sc.session.secrets.add(secret)
+	}
+}
+
+// KeepSecretsIn masks the secrets that are written in a sequence, or in what it calls.
+func (sc *Scope) KeepSecretsIn(sequence *ir.Sequence, resolver ir.Resolver) {
+	sc.session.secrets.addWritten(ir.Reachable(resolver, sequence), resolver)
+}
+
+// MaskOf returns what hides the secrets that are written in a sequence, or in what it calls.
+func MaskOf(sequence *ir.Sequence, resolver ir.Resolver) func(string) string {
+	written := &secrets{}
+	written.addWritten(ir.Reachable(resolver, sequence), resolver)
+	return written.mask
+}

@@ -5,7 +5,6 @@ package interp
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -35,9 +34,6 @@ type Options struct {
 	// Debugger, if set, may hold the run at any step.
 	Debugger Debugger
 }
-
-// Giver returns what a sequence leaves for those arguments, which may hold any of the secrets.
-type Giver func(ctx context.Context, sequence *ir.Sequence, args *value.Object, secrets []string) (*Legacy, error)
 
 // Session is one run of one sequence. Its methods are for one goroutine at a time.
 type Session struct {
@@ -241,32 +237,4 @@ func (s *Session) warn(place Place, code, message string) {
 		s.warned[warning] = true
 		s.result.Warnings = append(s.result.Warnings, warning)
 	}
-}
-
-// Legacy is what a `given` sequence leaves to those that start from it.
-type Legacy struct {
-	storage   any
-	variables map[string]value.Value
-	secrets   []string
-}
-
-// Legacy copies the variables, and the cookies and storage of the run's own browser.
-// The run's last checks are made first, since those that start from it cannot wait for its end.
-func (s *Session) Legacy(ctx context.Context) (*Legacy, error) {
-	if s.checkLast(ctx); s.result.Failure != nil {
-		return nil, s.result.Failure
-	}
-	legacy := &Legacy{variables: maps.Clone(s.variables), secrets: s.secrets.all()}
-	page := s.pages.named[""]
-	if page == nil {
-		return legacy, nil
-	}
-	keeper, err := able[Keeper](page, "copy its storage")
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, s.settings.Timeouts.Step)
-	defer cancel()
-	legacy.storage, err = keeper.SaveStorage(ctx)
-	return legacy, err
 }

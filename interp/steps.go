@@ -111,7 +111,7 @@ func (sc *Scope) options(ctx context.Context, step ir.Step) (stepOptions, error)
 	options, err := sc.arguments(ctx, plain)
 	for name, v := range options.All() {
 		if err == nil {
-			err = conform(v, knownOptions.Named(name).Type, name)
+			err = Conform(v, knownOptions.Named(name).Type, name)
 		}
 		if err == nil && options.Number(name) < 0 {
 			err = fault.New(fault.BadArgs, "`%s` cannot be negative, and is %s", name, value.Show(v))

@@ -126,7 +126,7 @@ func (u *urls) rebaseCompared(e ir.Expr, v value.Value, other ir.Expr) value.Val
 func (sc *Scope) writtenURL(ctx context.Context, e ir.Expr) (string, error) {
 	v, err := sc.Eval(ctx, e)
 	if err == nil {
-		err = conform(v, schema.String, "url")
+		err = Conform(v, schema.String, "url")
 	}
 	return sc.session.urls.rebaseWritten(e, value.Text(v)), err
 }

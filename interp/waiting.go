@@ -8,8 +8,6 @@ import (
 
 	"seq/interp/fault"
 	"seq/interp/locator"
-	"seq/interp/value"
-	"seq/lang/ir"
 )
 
 const (
@@ -149,96 +147,4 @@ func (sc *Scope) nearest(ctx context.Context, page Page, target locator.Locator)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
 	return page.Nearest(ctx, target)
-}
-
-func (sc *Scope) expect(ctx context.Context, step *ir.Expect, patience time.Duration) error {
-	return sc.await(ctx, step, step.Condition, patience, nil)
-}
-
-func (sc *Scope) waitUntil(ctx context.Context, step *ir.WaitUntil, patience time.Duration) error {
-	var body func() error
-	if len(step.Body) > 0 {
-		body = func() error {
-			if err := sc.runBlock(ctx, step.Body); err != nil {
-				return err
-			}
-			// The look must see what the block did, or the block would run once too often.
-			return sc.within(ctx, sc.session.settings.Timeouts.Step, sc.settle)
-		}
-	}
-	return sc.await(ctx, step, step.Condition, patience, body)
-}
-
-// await retries a condition that may yet come to hold, and looks just once at any other.
-func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, patience time.Duration, body func() error) error {
-	var last *look
-	once := func(ctx context.Context, _ Page) error {
-		l := sc.newLook(ctx, 0)
-		holds, err := l.test(condition)
-		if err == nil && !holds {
-			last, err = l, errNotSo
-		}
-		return err
-	}
-	var err error
-	if body == nil && !ir.LooksAtPage(condition) {
-		patience, err = 0, sc.within(ctx, unlimited, func(ctx context.Context) error { return once(ctx, nil) })
-	} else {
-		err = sc.retry(ctx, Retry{Patience: patience, Settle: deniesSomething(condition), Look: once}, body)
-	}
-	_, isWait := step.(*ir.WaitUntil)
-	if Blamed(err) {
-		return err
-	}
-	switch code := fault.CodeOf(err); {
-	case errors.Is(err, errNotSo):
-		err = sc.unmet(ctx, step, condition, patience, last)
-	case isWait && code != fault.NotFound && slices.Contains(notYet, code):
-		err = interrupted(fault.New(fault.WaitTimeout, "waited %v until `%s`, which could not be evaluated", patience, ir.PrintExpr(condition)), err)
-	}
-	return sc.withMessage(ctx, step, sc.withNearest(ctx, err))
-}
-
-// withMessage puts the step's own `message` ahead of the reason why its condition did not come to hold.
-func (sc *Scope) withMessage(ctx context.Context, step ir.Step, err error) error {
-	failure, ok := errors.AsType[*fault.Error](err)
-	written := step.Info().Options.Get("message")
-	if !ok || written == nil || failure.Code != fault.Ambiguous && !slices.Contains(notYet, failure.Code) {
-		return err
-	}
-	if message, err := sc.Eval(ctx, written); err == nil {
-		failure.Message = value.Text(message) + ": " + failure.Message
-	}
-	return failure
-}
-
-// errNotSo stands for a condition that was false, until the wait is over and it is worth explaining.
-var errNotSo = fault.New(fault.AssertFailed, "the condition does not hold")
-
-// deniesSomething reports whether a condition could hold only because the page has not got round to something yet.
-func deniesSomething(condition ir.Expr) bool {
-	denies := false
-	ir.Inspect(condition, func(e ir.Expr) bool {
-		switch e := e.(type) {
-		case *ir.Unary:
-			denies = denies || e.Op == "not"
-		case *ir.Is:
-			denies = denies || e.Not || e.State.Text == "absent" || e.State.Text == "hidden"
-		case *ir.Binary:
-			op := e.Op.Text
-			atMost := op[0] == '<' && ir.LooksAtPage(e.Left) || op[0] == '>' && ir.LooksAtPage(e.Right)
-			denies = denies || op == "!=" || atMost || op == "==" && (isNothing(e.Left) || isNothing(e.Right))
-		}
-		return !denies
-	})
-	return denies
-}
-
-// isNothing reports whether e is written as 0, "", false, null or an empty list.
-func isNothing(e ir.Expr) bool {
-	if list, ok := e.(*ir.List); ok {
-		return len(list.Items) == 0
-	}
-	literal, ok := e.(*ir.Literal)
-	return ok && slices.Contains([]value.Value{0.0, "", false, nil}, literal.Value)
 }

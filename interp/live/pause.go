@@ -112,7 +112,7 @@ func (p *Pause) reload() error {
 		return err
 	}
 	if edited := edits.newest(p.run.Sequence); edits.loader != nil {
-		p.Scope.KeepSecretsOf(interp.NewSession(edited, interp.Options{Resolver: edits.loader}).Scope())
+		p.Scope.KeepSecretsIn(edited, edits.loader)
 	}
 	return nil
 }

@@ -1,0 +1,110 @@
+package mcp
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"seq/interp/live"
+	"seq/interp/mcp/internal/shelf"
+	"seq/interp/value"
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/syntax"
+)
+
+// recordedConnection is devharness's key for the connection that was taken off a sequence's steps.
+const recordedConnection = "recordedConnection"
+
+func (s *server) create(_ context.Context, args *value.Object) (reply, error) {
+	entries, err := s.pickToWrite(args.List("indices"))
+	if err != nil {
+		return reply{}, err
+	}
+	declarations, err := describing(args)
+	if err != nil {
+		return reply{}, err
+	}
+	spread, name := s.spreadOf(entries), args.String("name")
+	only := spread.only()
+	if only != "" {
+		declarations = append(declarations, "meta {"+recordedConnection+": "+syntax.Quote(only)+"}")
+	}
+	steps := s.stepsOf(entries, func(connection string) string {
+		if connection == only {
+			return ""
+		}
+		return connection
+	})
+	opened := s.shelf.Open(shelf.Entry{Name: name, Text: formatted(live.NewSequence(name, declarations, steps))})
+	if err := opened.Check(); err != nil {
+		return reply{}, err
+	}
+	earlier, err := s.shelf.Find(name, false)
+	opened.Entry = s.shelf.Keep(opened.Entry)
+	answer := warnOfEntries(s.show(say("Created `%s`, in memory until it is exported.", name), opened), entries)
+	if err == nil && earlier.Path != "" {
+		answer = answer.warn("%s has a sequence of this name, which other sequences go on calling", s.shelf.Below(earlier.Path))
+	}
+	if base := s.settings().BaseURL; base != "" && leavesSite(opened.Sequence, base) {
+		answer = answer.warn("a run moves every absolute URL to the base URL %s; to keep one, put it in a variable, or pass `baseUrl`", base)
+	}
+	if spread.bare > 0 && len(spread.named) > 0 {
+		answer = answer.warn("%s named no connection, and will go to whichever a run is given; to be sure, record again naming it on every step", live.Count(spread.bare, "step"))
+	}
+	if only == "" && len(spread.named) > 0 {
+		answer = answer.warn("steps go to %s by name; a run needs them open, declared with `declare`, or mapped with `connections`", quoted(spread.named))
+	}
+	return answer, nil
+}
+
+// pickToWrite is pick for entries that are to go into a sequence.
+func (s *server) pickToWrite(indices []value.Value) ([]live.Entry, error) {
+	entries, err := s.pick(indices)
+	if err != nil {
+		return nil, err
+	}
+	return entries, live.Writable(entries)
+}
+
+// leavesSite reports whether a sequence spells out an address on another site than the base URL's.
+func leavesSite(sequence *ir.Sequence, base string) bool {
+	site, _ := url.Parse(base) // The settings have been checked.
+	addresses := []ir.Expr{sequence.Start}
+	for step := range ir.AllSteps(sequence.Steps) {
+		if call, ok := step.(*ir.Call); ok {
+			addresses = append(addresses, call.Args.Get("url"))
+		}
+	}
+	return slices.ContainsFunc(addresses, func(e ir.Expr) bool {
+		text, _ := ir.Text(e)
+		address, err := url.Parse(text)
+		return err == nil && site != nil && strings.HasPrefix(address.Scheme, "http") && address.Host != site.Host
+	})
+}
+
+func formatted(text string) string {
+	text, _ = syntax.Format(diag.NewSource("", text))
+	return text
+}
+
+// describing returns the declarations that a call gives a new sequence.
+func describing(args *value.Object) (lines []string, err error) {
+	for _, pair := range [][2]string{{"description", "description"}, {"expectedOutcome", "outcome"}, {"startUrl", "start"}} {
+		if text := args.String(pair[0]); text != "" {
+			lines = append(lines, pair[1]+" "+syntax.Quote(text))
+		}
+	}
+	tags, err := tagLines(args.Strings("tags"))
+	return append(lines, tags...), err
+}
+
+func warnOfEntries(answer reply, entries []live.Entry) reply {
+	for _, entry := range entries {
+		if entry.Failed() {
+			answer = answer.warn("entry %d did not pass when it was run: %s", entry.Index, entry.Shown)
+		}
+	}
+	return answer
+}

@@ -1,0 +1,101 @@
+package mcp
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"seq/interp/fault"
+	"seq/interp/live"
+	"seq/interp/mcp/internal/shelf"
+	"seq/interp/value"
+	"seq/lang/ir"
+	"seq/lang/syntax"
+)
+
+func (s *server) declareNeeds(_ context.Context, args *value.Object) (reply, error) {
+	opened, err := s.chosen(args, false)
+	if err != nil {
+		return reply{}, err
+	}
+	var changes []shelf.Change
+	for _, kind := range []struct {
+		param, keyword string
+		spell          func() ([]string, error)
+	}{
+		{"tags", "tags", func() ([]string, error) { return tagLines(args.Strings("tags")) }},
+		{"requiredConnections", "browser", func() ([]string, error) { return browserLines(args.List("requiredConnections")) }},
+		{"requiredSockets", "socket", func() ([]string, error) { return socketLines(args.Strings("requiredSockets")) }},
+	} {
+		lines, err := kind.spell()
+		if err != nil {
+			return reply{}, err
+		}
+		if args.Has(kind.param) {
+			changes = append(changes, shelf.Declare(kind.keyword, lines))
+		}
+	}
+	if changes == nil {
+		return reply{}, fault.New(fault.BadArgs, "`declare` needs `requiredConnections`, `requiredSockets` or `tags`")
+	}
+	entry, err := s.shelf.Edit(opened, "", changes...)
+	if err != nil {
+		return reply{}, err
+	}
+	return s.edited(entry, "Changed the declarations of `%s`", entry.Name), nil
+}
+
+func tagLines(given []string) ([]string, error) {
+	var tags []string
+	for _, tag := range given {
+		if tag = strings.ToLower(strings.TrimSpace(tag)); tag == "" || strings.ContainsFunc(tag, unicode.IsSpace) {
+			return nil, fault.New(fault.BadArgs, "a tag is one word, and %q is not", tag).WithNext("Join words with `-`.")
+		}
+		if tag = live.Spell(tag); !slices.Contains(tags, tag) {
+			tags = append(tags, tag)
+		}
+	}
+	if tags == nil {
+		return nil, nil
+	}
+	return []string{"tags " + strings.Join(tags, ", ")}, nil
+}
+
+func socketLines(parts []string) (lines []string, err error) {
+	for _, part := range parts {
+		if strings.TrimSpace(part) == "" {
+			return nil, fault.New(fault.BadArgs, "an empty socket would match every one")
+		}
+		lines = append(lines, "socket "+syntax.Quote(part))
+	}
+	return lines, nil
+}
+
+var profilePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+
+func browserLines(declared []value.Value) (lines []string, err error) {
+	var names, profiles []string
+	for _, item := range declared {
+		browser := item.(*value.Object)
+		name, profile := ir.PageKey(browser.String("reference")), browser.String("profile")
+		switch {
+		case name == "" || slices.Contains(names, name):
+			return nil, fault.New(fault.BadArgs, "the reference `%s` is empty, or declared twice", name)
+		case browser.Has("profile") && !profilePattern.MatchString(profile):
+			return nil, fault.New(fault.BadArgs, "the profile %q is no safe name for a folder", profile).WithNext("Use letters, digits, `.`, `_` and `-`.")
+		case profile != "" && slices.Contains(profiles, profile):
+			return nil, fault.New(fault.BadArgs, "two references have the profile `%s`, and would be one browser", profile)
+		}
+		names, profiles = append(names, name), append(profiles, profile)
+		line := "browser " + live.Spell(name)
+		for key, v := range browser.All() {
+			if key != "reference" {
+				line += ", " + key + ": " + ir.PrintExpr(&ir.Literal{Value: v})
+			}
+		}
+		lines = append(lines, line)
+	}
+	return lines, nil
+}

@@ -1,0 +1,165 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"seq/interp/fault"
+	"seq/interp/live"
+	"seq/interp/mcp/internal/shelf"
+	"seq/interp/value"
+	"seq/lang/ir"
+)
+
+func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
+	j, opened, err := s.insertionTarget(args)
+	if err != nil {
+		return reply{}, err
+	}
+	if len(args.List("insertIndices")) == 0 {
+		since := s.history.All()
+		if j != nil {
+			since = since[j.firstIndex:]
+		}
+		return describeEntries(say("%s can be inserted into `%s` with `insertIndices`.", live.Count(len(since), "step"), opened.Name), since), nil
+	}
+	entries, err := s.pickToWrite(args.List("insertIndices"))
+	if err != nil {
+		return reply{}, err
+	}
+	pause, here := (*live.Pause)(nil), len(opened.Sequence.Steps)
+	if j != nil {
+		if pause = j.pause(); pause != nil {
+			here = j.numberOf(pause) - 1
+		}
+	}
+	after, err := placeOf(args, opened, here)
+	if err != nil {
+		return reply{}, err
+	}
+	newName := ""
+	if !args.Bool("overwrite") {
+		newName = cmp.Or(args.String("newName"), opened.Name+"-modified")
+	}
+	_, unknown := s.shelf.Find(newName, false)
+	entry, err := s.shelf.Edit(opened, newName, s.insertion(opened, j, entries, after)...)
+	if err != nil {
+		return reply{}, err
+	}
+	answer := warnOfEntries(s.edited(entry, "Inserted %s after step %d of `%s`", live.Count(len(entries), "step"), after, entry.Name), entries)
+	if newName != "" && unknown == nil {
+		answer = answer.warn("the copy takes the place of an earlier `%s` in this session; to add to that one, name it and pass `overwrite: true`", newName)
+	}
+	if pause == nil || newName != "" {
+		return answer, nil
+	}
+	if entry.Path == "" {
+		j.opened.Loader.SetText(j.opened.File.Path, entry.Text)
+	}
+	if after <= here {
+		err = pause.Inserted(after, len(entries))
+	}
+	return answer, err
+}
+
+// insertionTarget returns the sequence to insert into, and its paused job if it has one.
+func (s *server) insertionTarget(args *value.Object) (*job, *shelf.Opened, error) {
+	j, _, err := s.pausedJob(args)
+	if args.Has("name") || args.Has("sequenceId") {
+		opened, failure := s.chosen(args, false)
+		if failure != nil || err != nil || j.opened.Name != opened.Name {
+			return nil, opened, failure
+		}
+		return j, opened, nil
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	opened, err := s.chosen(value.NewObject().Set("name", j.opened.Name), false)
+	return j, opened, err
+}
+
+func placeOf(args *value.Object, opened *shelf.Opened, otherwise int) (int, error) {
+	if !args.Has("insertAfterStep") {
+		return otherwise, nil
+	}
+	after, steps := args.Int("insertAfterStep"), len(opened.Sequence.Steps)
+	if after > steps {
+		return 0, fault.New(fault.BadArgs, "`insertAfterStep` is %d, and `%s` has %s", after, opened.Name, live.Count(steps, "step"))
+	}
+	return after, nil
+}
+
+// insertion keeps a sequence portable if the steps come from its own browser. If any comes from another, every step names its own.
+func (s *server) insertion(opened *shelf.Opened, j *job, entries []live.Entry, after int) []shelf.Change {
+	recorded := ir.PageKey(opened.Meta(recordedConnection))
+	own := []string{"", recorded}
+	if j != nil {
+		own = append(own, j.connection)
+	}
+	var pinned []string
+	for step := range ir.AllSteps(opened.Sequence.Steps) {
+		if on, ok := step.(*ir.On); ok {
+			name, _ := ir.Text(on.Page)
+			pinned = append(pinned, ir.PageKey(name))
+		}
+	}
+	isOwn := func(connection string) bool {
+		return slices.Contains(own, connection) && !slices.Contains(pinned, connection)
+	}
+	changes := []shelf.Change{shelf.InsertAfter(after, s.stepsOf(entries, func(connection string) string {
+		if isOwn(connection) {
+			return ""
+		}
+		return connection
+	}))}
+	if recorded != "" && slices.ContainsFunc(s.spreadOf(entries).named, func(connection string) bool { return !isOwn(connection) }) {
+		changes = append(changes, shelf.Pin(recorded, usesPage))
+	}
+	return changes
+}
+
+// edited says what was done to a sequence, and where that is kept.
+func (s *server) edited(entry shelf.Entry, format string, args ...any) reply {
+	where := "in memory until it is exported."
+	if entry.Path != "" {
+		where = "and wrote " + s.shelf.Below(entry.Path) + "."
+	}
+	return s.show(say(format+", %s", append(args, where)...), s.shelf.Open(entry))
+}
+
+func (s *server) addConditional(_ context.Context, args *value.Object) (reply, error) {
+	opened, err := s.chosen(args, false)
+	if err != nil {
+		return reply{}, err
+	}
+	after, err := placeOf(args, opened, len(opened.Sequence.Steps))
+	if err != nil {
+		return reply{}, err
+	}
+	then, err := s.shelf.Find(args.String("thenSequence"), false)
+	if err != nil {
+		return reply{}, err
+	}
+	if then.Name == opened.Name {
+		return reply{}, fault.New(fault.BadArgs, "`%s` would call itself", then.Name)
+	}
+	condition := args.String("condition")
+	if _, pattern, ok := strings.Cut(condition, "url:matches:"); ok && len(pattern)-len("}}") > cmp.Or(s.settings().RegexLength, 500) {
+		return reply{}, fault.New(fault.BadArgs, "the condition's regex is too long, at %d characters", len(pattern)-len("}}"))
+	}
+	step, err := s.spell("conditional", value.NewObject().Set("if", condition).Set("then", then.Name))
+	if err != nil {
+		return reply{}, err
+	}
+	for _, line := range slices.Backward(strings.FieldsFunc(args.String("comment"), func(r rune) bool { return r == '\n' || r == '\r' })) {
+		step = "# " + line + "\n" + step
+	}
+	entry, err := s.shelf.Edit(opened, "", shelf.InsertAfter(after, []string{step}))
+	if err != nil {
+		return reply{}, err
+	}
+	return s.edited(entry, "Added the condition after step %d of `%s`", after, entry.Name), nil
+}

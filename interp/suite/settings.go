@@ -1,0 +1,56 @@
+package suite
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+
+	"seq/interp"
+	"seq/interp/policy"
+	"seq/lang/workspace"
+)
+
+// SettingsOf returns the settings of a run in a workspace: the overrides, then its seq.toml, then the defaults.
+func SettingsOf(space *workspace.Workspace, overrides interp.Settings) interp.Settings {
+	s, config := overrides, space.Config
+	s.Root = space.Root
+	s.Policy, _ = PolicyOf(space, s.Policy) // One that cannot be read allows no origin, and Plan says why.
+	s.Output = cmp.Or(s.Output, outputFolder(space))
+	s.BaseURL = cmp.Or(s.BaseURL, config.BaseURL, config.Server.URL)
+	s.Width, s.Height = cmp.Or(s.Width, config.Viewport.Width), cmp.Or(s.Height, config.Viewport.Height)
+	s.Depth, s.RegexLength = cmp.Or(s.Depth, config.Limits.Depth), cmp.Or(s.RegexLength, config.Limits.RegexLength)
+
+	t, times := &s.Timeouts, config.Timeouts
+	t.Target, t.Expect, t.Wait = cmp.Or(t.Target, times.Target), cmp.Or(t.Expect, times.Expect), cmp.Or(t.Wait, times.Wait)
+	t.Step, t.Run, t.Teardown = cmp.Or(t.Step, times.Step), cmp.Or(t.Run, times.Run), cmp.Or(t.Teardown, times.Teardown)
+
+	c, clicks := &s.Clicks, config.ClickValidation
+	c.ConsoleErrors = cmp.Or(c.ConsoleErrors, interp.Level(clicks.ConsoleErrors))
+	c.FailedLoads = cmp.Or(c.FailedLoads, interp.Level(clicks.FailedLoads))
+	c.Navigation = cmp.Or(c.Navigation, interp.Level(clicks.Navigation))
+	c.NoDOMChange = cmp.Or(c.NoDOMChange, interp.Level(clicks.NoDOMChange))
+	c.FailedPosts = cmp.Or(c.FailedPosts, interp.Level(clicks.FailedPosts))
+	c.Window = cmp.Or(c.Window, clicks.Window)
+	return s
+}
+
+// PolicyOf returns the policy that allows only what both the given one and the workspace's do.
+func PolicyOf(space *workspace.Workspace, given policy.Policy) (policy.Policy, error) {
+	written := space.Config.Policy
+	own, err := policy.New(written.AllowOrigins, written.DenyOrigins, written.ReadOnly, written.NoEval)
+	if err != nil {
+		err = fmt.Errorf("[policy] in seq.toml: %w", err)
+	}
+	return given.And(own), err
+}
+
+// DefaultOutput is the name of the outputFolder.
+const DefaultOutput = ".seq-results"
+
+// outputFolder is where runs leave screenshots and downloads: beside seq.toml, or else in the current folder.
+func outputFolder(space *workspace.Workspace) string {
+	if exists(filepath.Join(space.Root, workspace.ConfigName)) {
+		return filepath.Join(space.Root, DefaultOutput)
+	}
+	return DefaultOutput
+}
