@@ -14,7 +14,7 @@ import (
 // "builtins len" for one under that heading of the reference, and "input.click" for a tool's.
 type sample struct{ name, text string }
 
-// manualSamples leaves out the README's, which TestReadme runs, and the diagnostics', which the checker's tests read.
+// manualSamples leaves out the README's, which its script runs, and the diagnostics', which the checker's tests read.
 func manualSamples(t *testing.T) []sample {
 	t.Helper()
 	guides, _ := filepath.Glob("../docs/*.md")
@@ -22,7 +22,7 @@ func manualSamples(t *testing.T) []sample {
 	var samples []sample
 	for _, path := range slices.Concat(guides, tools, []string{"../docs/reference/builtins.md", "../docs/reference/keywords.md"}) {
 		page, seen := strings.TrimSuffix(filepath.Base(path), ".md"), map[string]int{}
-		for i, block := range blocksIn(t, path, "seq") {
+		for i, block := range slices.DeleteFunc(blocksIn(t, path), func(b block) bool { return b.language != "seq" }) {
 			name := page + " " + block.heading
 			if slices.Contains(guides, path) {
 				name = fmt.Sprint(page, " ", i+1)
@@ -38,34 +38,33 @@ func manualSamples(t *testing.T) []sample {
 	return samples
 }
 
-type block struct{ heading, text string }
+type block struct{ heading, language, text string }
 
-var fenceLine = regexp.MustCompile("^(`{3,})([a-z]*)\n$")
+// Any fence that Markdown knows counts, so that no block goes unseen.
+var fenceLine = regexp.MustCompile("^([ >]*(?:`{3,}|~{3,}))([^`]*)\n$")
 
-// blocksIn returns a Markdown file's fenced blocks of one language.
-func blocksIn(t *testing.T, path, language string) []block {
+// blocksIn returns a Markdown file's fenced blocks.
+func blocksIn(t *testing.T, path string) []block {
 	t.Helper()
 	markdown, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	succeed(t, err)
 	var blocks []block
 	var current block
-	var opening []string
+	var closing string
 	for line := range strings.Lines(string(markdown)) {
 		switch fence := fenceLine.FindStringSubmatch(line); {
-		case opening == nil && fence != nil:
-			opening, current.text = fence, ""
-		case opening == nil && strings.HasPrefix(line, "#"):
+		case closing == "" && fence != nil:
+			closing, current.language, current.text = fence[1]+"\n", fence[2], ""
+		case closing == "" && strings.HasPrefix(line, "#"):
 			current.heading = strings.Trim(line, "# \n")
-		case opening != nil && line == opening[1]+"\n":
-			if opening[2] == language {
-				blocks = append(blocks, current)
-			}
-			opening = nil
+		case line == closing:
+			blocks, closing = append(blocks, current), ""
 		default:
 			current.text += line
 		}
+	}
+	if closing != "" {
+		t.Fatalf("%s: a block under %q is never closed", path, current.heading)
 	}
 	return blocks
 }

@@ -69,7 +69,7 @@ var (
 	commandLine = regexp.MustCompile(`(?m)(?:^|&& |\| )seq ([^#&|\n]+)`)
 )
 
-// These name the reader's own files and servers, so testdata/script runs others like them.
+// The examples package runs these. This holds also for those that it excuses, or runs with other addresses.
 func TestCommandLinesInTheManualParse(t *testing.T) {
 	count := 0
 	for _, path := range markdownFiles(t, filepath.Join("..", "..", "docs")) {
