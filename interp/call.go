@@ -23,7 +23,7 @@ type Call struct {
 }
 
 // Target returns the argument of type Target, or nil if it was not given.
-func (c *Call) Target(name string) locator.Locator { return asLocator(c.Args.Get(name)) }
+func (c *Call) Target(name string) locator.Locator { return value.Target(c.Args.Get(name)) }
 
 // Script returns the argument of use Script.
 func (c *Call) Script(name string) value.Script {

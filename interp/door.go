@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"seq/interp/fault"
-	"seq/interp/locator"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -165,7 +164,7 @@ func (sc *Scope) toolArgument(ctx context.Context, param *schema.Param, e ir.Exp
 		return sc.session.urls.rebaseWritten(e, text), nil
 	}
 	if param.Type == schema.Target && sc.target == nil {
-		sc.target = asLocator(v)
+		sc.target = value.Target(v)
 	}
 	return sc.session.urls.rebaseKnown(e, v), nil
 }
@@ -192,13 +191,4 @@ func alternatives(sets [][]string) string {
 		spelled[i] = "`" + strings.Join(set, "` and `") + "`"
 	}
 	return strings.Join(spelled, ", or ")
-}
-
-// asLocator returns what a value of type Target means, or nil for any other value.
-func asLocator(v value.Value) locator.Locator {
-	if css, ok := v.(string); ok {
-		return locator.FromSelector(css)
-	}
-	target, _ := v.(locator.Locator)
-	return target
 }

@@ -28,7 +28,7 @@ func (l *look) apply(e *ir.Apply) (value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if chain = asLocator(receiver); !chain.Strict() {
+		if chain = value.Target(receiver); !chain.Strict() {
 			chain = locator.Locator{{Kind: locator.CSS, Selector: chain[0].Selector}}
 		}
 	}
@@ -72,7 +72,7 @@ func (l *look) function(builtin *schema.Builtin, args *value.Object) (value.Valu
 	case "env":
 		return environment(args)
 	case "all":
-		v, _, err := l.ask(locator.Query{Target: asLocator(args.Get("target")), What: "all"})
+		v, _, err := l.ask(locator.Query{Target: value.Target(args.Get("target")), What: "all"})
 		return v, err
 	case "len":
 		return float64(len(utf16.Encode([]rune(args.String("value")))) + len(args.List("value")) + args.Object("value").Len()), nil

@@ -154,7 +154,7 @@ func (l *look) read(e *ir.Read) (value.Value, error) {
 	if entry, ok := subject.(value.Stored); ok {
 		return l.storedValue(entry)
 	}
-	v, _, err := l.ask(locator.Query{Target: asLocator(subject), What: builtin.Name, Name: args.String("name")})
+	v, _, err := l.ask(locator.Query{Target: value.Target(subject), What: builtin.Name, Name: args.String("name")})
 	return v, err
 }
 
@@ -192,7 +192,7 @@ func (l *look) state(e *ir.Is) (seen sighting, err error) {
 		seen.value = present == (builtin.Name == "present")
 		return seen, err
 	}
-	seen.target = asLocator(subject)
+	seen.target = value.Target(subject)
 	seen.value, seen.matches, err = l.ask(locator.Query{Target: seen.target, What: builtin.Name})
 	return seen, err
 }

@@ -2,8 +2,10 @@ package interp
 
 import (
 	"context"
+	"regexp"
 	"time"
 
+	"seq/interp/fault"
 	"seq/interp/locator"
 	"seq/interp/policy"
 	"seq/interp/value"
@@ -36,6 +38,17 @@ type BrowserSpec struct {
 	WatchSockets bool
 	Uses         Uses
 	Policy       policy.Policy
+}
+
+var profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+
+// CheckProfile fails unless a name is safe for the folder of a profile.
+func CheckProfile(name string) error {
+	if !profileName.MatchString(name) {
+		return fault.New(fault.BadArgs, "%q cannot be the name of a profile", name).
+			WithNext("Use 1 to 64 letters, digits, dots, dashes and underscores, with a letter or a digit first.")
+	}
+	return nil
 }
 
 // Page is what the interpreter needs of a tab. Errors are *fault.Error, and a page

@@ -39,6 +39,9 @@ type Settings struct {
 	Root, Output string
 }
 
+// DefaultOutput is the name of the folder for the files that runs produce.
+const DefaultOutput = ".seq-results"
+
 // Timeouts are the budgets of a run.
 type Timeouts struct {
 	// Target is how long an action or a read waits for its element.
@@ -80,5 +83,6 @@ func (s Settings) withDefaults() Settings {
 	c.Window = cmp.Or(c.Window, 100*time.Millisecond)
 	s.Width, s.Height = cmp.Or(s.Width, 1280), cmp.Or(s.Height, 720)
 	s.Depth, s.RegexLength = cmp.Or(s.Depth, 10), cmp.Or(s.RegexLength, 500)
+	s.Output = cmp.Or(s.Output, DefaultOutput)
 	return s
 }

@@ -52,7 +52,7 @@ func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error)
 func (sc *Scope) newRecord(step ir.Step) *StepResult {
 	result := sc.session.result
 	record := &StepResult{
-		Place: sc.place(step.Info().Head), Step: step, Text: sc.Mask(sc.headline(step)),
+		Place: sc.place(step.Info().Head), Step: step, Text: sc.Mask(Headline(step)),
 		Number: sc.number, Depth: sc.depth, Teardown: sc.teardown, Started: time.Now(), secretsKnown: len(sc.session.secrets.all()),
 	}
 	if sc.teardown {
@@ -63,8 +63,8 @@ func (sc *Scope) newRecord(step ir.Step) *StepResult {
 	return record
 }
 
-// headline spells a step on one line, without its blocks.
-func (sc *Scope) headline(step ir.Step) string {
+// Headline spells a step on one line, without its comment and its blocks.
+func Headline(step ir.Step) string {
 	var head []string
 	for line := range strings.Lines(ir.PrintStep(step)) {
 		line = strings.TrimSpace(line)

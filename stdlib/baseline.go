@@ -16,7 +16,7 @@ import (
 	"seq/interp"
 	"seq/interp/browser"
 	"seq/interp/fault"
-	"seq/interp/locator"
+	"seq/interp/value"
 	"seq/lang/schema"
 	"seq/stdlib/internal/imagediff"
 )
@@ -99,10 +99,7 @@ func (c *comparison) readBaseline() error {
 func (c *comparison) look(ctx context.Context) (seen image.Image, err error) {
 	shot := browser.Shot{Element: c.call.Target("target"), FullPage: c.call.Args.Bool("fullPage"), Secrets: c.call.Secrets(), Still: true}
 	for _, mask := range c.call.Args.List("mask") {
-		if css, isText := mask.(string); isText {
-			mask = locator.FromSelector(css)
-		}
-		shot.Masks = append(shot.Masks, mask.(locator.Locator))
+		shot.Masks = append(shot.Masks, value.Target(mask))
 	}
 	picture, err := captureWhenShown(ctx, c.call, c.tab, shot)
 	if err != nil {

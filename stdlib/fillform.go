@@ -9,7 +9,6 @@ import (
 	"seq/interp"
 	"seq/interp/browser"
 	"seq/interp/fault"
-	"seq/interp/locator"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -44,10 +43,7 @@ func fillForm(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 	patience := call.Patience()
 	for _, item := range entries {
 		entry, _ := item.(*value.Object)
-		target := browser.Target{Patience: patience}
-		if target.Locator, _ = entry.Get("target").(locator.Locator); target.Locator == nil {
-			target.Locator = locator.FromSelector(entry.String("target"))
-		}
+		target := browser.Target{Locator: value.Target(entry.Get("target")), Patience: patience}
 		kind, err := setFormField(ctx, call, tab, target, entry.Get("value"))
 		if err == nil {
 			filled, results = append(filled, formField{target.Locator.String(), kind}), append(results, target.Locator.String()+": filled")

@@ -17,7 +17,7 @@ import (
 
 // outputFolder is where this sequence's files of one kind go.
 func outputFolder(call *interp.Call, kind string) string {
-	folder := filepath.Join(cmp.Or(call.Settings().Output, ".seq-results"), kind, fileio.SafeName(call.Sequence().Name.Text))
+	folder := filepath.Join(call.Settings().Output, kind, fileio.SafeName(call.Sequence().Name.Text))
 	if absolute, err := filepath.Abs(folder); err == nil {
 		return absolute
 	}

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -120,12 +119,9 @@ func (r *runBrowsers) launchOwn(ctx context.Context, spec interp.BrowserSpec, op
 	return own.NewContext(ctx, options)
 }
 
-var profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
-
 func profileFolder(name string) (string, error) {
-	if !profileName.MatchString(name) {
-		return "", fault.New(fault.BadArgs, "%q cannot be the name of a profile", name).
-			WithNext("Use 1 to 64 letters, digits, dots, dashes and underscores, with a letter or a digit first.")
+	if err := interp.CheckProfile(name); err != nil {
+		return "", err
 	}
 	if folder := os.Getenv("SEQ_PROFILES"); folder != "" {
 		return filepath.Join(folder, name), nil

@@ -35,13 +35,13 @@ func (f *choiceFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.lastFailed, "last-failed", false, "only what failed when it last ran")
 	flags.StringVar(&f.shard, "shard", "", "only part `I/N` of the suite")
 	flags.StringVar(&f.timings, "shard-timings", "", "balance the shards by the times in this JSON `report`")
-	flags.StringVar(&f.choice.Overrides.Output, "output", "", "the `folder` for screenshots and other files (default "+suite.DefaultOutput+")")
+	flags.StringVar(&f.choice.Overrides.Output, "output", "", "the `folder` for screenshots and other files (default "+interp.DefaultOutput+")")
 }
 
 // output is the folder that remembers what failed.
 func (f *choiceFlags) output(selection *workspace.Selection) string {
 	if len(selection.Files) == 0 {
-		return suite.DefaultOutput
+		return interp.DefaultOutput
 	}
 	return suite.SettingsOf(selection.Files[0].Workspace, f.choice.Overrides).Output
 }

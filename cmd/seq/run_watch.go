@@ -57,7 +57,7 @@ func workspaceFiles(loader *workspace.Loader, paths []string) (files []string) {
 	seen := map[*workspace.Workspace]bool{}
 	for _, selected := range selection.Files {
 		if space := selected.Workspace; !seen[space] {
-			seen[space], files = true, append(files, filepath.Join(space.Root, "seq.toml"))
+			seen[space], files = true, append(files, filepath.Join(space.Root, workspace.ConfigName))
 			for _, file := range space.Files() {
 				files = append(files, file.Path)
 			}

@@ -10,16 +10,7 @@ import (
 	"seq/interp/report"
 	"seq/interp/value"
 	"seq/lang/diag"
-	"seq/lang/ir"
 )
-
-// Count spells a number of things.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
 
 // Text is the statement that the run is paused at, on one line and masked.
 func (p *Pause) Text() string {
@@ -31,12 +22,12 @@ func (p *Pause) Text() string {
 	if _, edited := p.run.edits.latest(p.Place, step); edited != nil {
 		step = edited
 	}
-	return p.Mask(strings.TrimSuffix(value.Collapse(heads([]ir.Step{step})[0]), " {"))
+	return p.Mask(interp.Headline(step))
 }
 
 // DescribeMatches lists what a locator found.
 func (r Reply) DescribeMatches() string {
-	lines := []string{Count(r.Matches, "element")}
+	lines := []string{diag.Count(r.Matches, "element")}
 	for _, found := range r.Found {
 		lines = append(lines, "  "+diag.Printable(found))
 	}

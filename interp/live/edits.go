@@ -2,7 +2,6 @@ package live
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"seq/interp"
@@ -144,7 +143,7 @@ func (e *edits) takeUp(file *ir.File) {
 // align revises each step of an old block. One whose head is unchanged keeps its identity, and takes
 // with it the new steps directly above. Between two such, changed steps pair off from the bottom.
 func (e *edits) align(sequence *ir.Sequence, old, edited []ir.Step) {
-	pairs := append(commonSubsequence(heads(old), heads(edited)), [2]int{len(old), len(edited)})
+	pairs := append(commonSubsequence(headlines(old), headlines(edited)), [2]int{len(old), len(edited)})
 	i, j := 0, 0
 	for _, pair := range pairs {
 		gone, added := old[i:pair[0]], edited[j:pair[1]]
@@ -179,20 +178,10 @@ func (e *edits) revise(sequence *ir.Sequence, step ir.Step, instead []ir.Step) {
 	}
 }
 
-// heads spells each step without its comment and its blocks.
-func heads(steps []ir.Step) []string {
+func headlines(steps []ir.Step) []string {
 	texts := make([]string, len(steps))
 	for i, step := range steps {
-		var lines []string
-		for line := range strings.Lines(ir.PrintStep(step)) {
-			if len(lines) == 0 && strings.HasPrefix(line, "#") {
-				continue
-			}
-			if lines = append(lines, line); len(ir.Blocks(step)) > 0 {
-				break
-			}
-		}
-		texts[i] = strings.Join(lines, "")
+		texts[i] = interp.Headline(step)
 	}
 	return texts
 }

@@ -6,6 +6,7 @@ import (
 	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/value"
+	"seq/lang/diag"
 )
 
 // Reason says why a run has paused.
@@ -97,7 +98,7 @@ func (p *Pause) Resume(motion Motion) error {
 			return err
 		}
 		if added := len(p.run.edits.newest(p.run.Sequence).Steps) - before; added > 0 && p.Reason == AtEnd {
-			return fault.New(fault.BadArgs, "the file has gained %s, which this run is past and has not run", Count(added, "step")).
+			return fault.New(fault.BadArgs, "the file has gained %s, which this run is past and has not run", diag.Count(added, "step")).
 				WithNext("Start another run to try that. Going on again ends this one.")
 		}
 		p.leave(motion, p.Failure != nil)

@@ -11,7 +11,6 @@ import (
 
 	"seq/interp"
 	"seq/interp/fault"
-	"seq/interp/live"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -39,7 +38,7 @@ func (s *server) browserStatus(ctx context.Context, args *value.Object) (reply, 
 	if at := slices.IndexFunc(shared, func(b Shared) bool { return b.Selected }); at >= 0 {
 		link = strings.TrimSpace(shared[at].Link + " " + shared[at].Problem)
 	} else if shared != nil {
-		link = fmt.Sprintf("WAITING; %s with remote debugging on, and `browser_select_client` chooses one", live.Count(len(shared), "browser"))
+		link = fmt.Sprintf("WAITING; %s with remote debugging on, and `browser_select_client` chooses one", diag.Count(len(shared), "browser"))
 	}
 	name, policy := s.Host.Name(""), s.settings().Policy
 	answer := say("seq %s, as `%s`, in %s", s.Version, name, s.shelf.Root).and("link: %s", link).and("policy: %v", policy).
@@ -54,7 +53,7 @@ func (s *server) listShared(ctx context.Context, _ *value.Object) (reply, error)
 	if shared == nil {
 		return say("This server launches its own browser. Start it with --connect to use a running one.").with("browsers", []Shared{}), nil
 	}
-	return s.withShared(say("%s.", live.Count(len(shared), "running browser")), shared), nil
+	return s.withShared(say("%s.", diag.Count(len(shared), "running browser")), shared), nil
 }
 
 // withShared adds the running browsers. A tab that the policy keeps steps from is not described either.
@@ -138,7 +137,7 @@ func (s *server) listConnections(ctx context.Context, _ *value.Object) (reply, e
 	if all[""] != nil && nameOf(all, all[""]) == "" {
 		names = append(names, "")
 	}
-	answer := say("%s.", live.Count(len(names), "connection"))
+	answer := say("%s.", diag.Count(len(names), "connection"))
 	for _, name := range names {
 		page := all[name]
 		selected, lent, address := unlent(page) == unlent(all[""]), isLent(page), s.desk.mask(s.addressOf(ctx, page))

@@ -51,7 +51,7 @@ func (s *server) create(_ context.Context, args *value.Object) (reply, error) {
 		answer = answer.warn("a run moves every absolute URL to the base URL %s; to keep one, put it in a variable, or pass `baseUrl`", base)
 	}
 	if spread.bare > 0 && len(spread.named) > 0 {
-		answer = answer.warn("%s named no connection, and will go to whichever a run is given; to be sure, record again naming it on every step", live.Count(spread.bare, "step"))
+		answer = answer.warn("%s named no connection, and will go to whichever a run is given; to be sure, record again naming it on every step", diag.Count(spread.bare, "step"))
 	}
 	if only == "" && len(spread.named) > 0 {
 		answer = answer.warn("steps go to %s by name; a run needs them open, declared with `declare`, or mapped with `connections`", quoted(spread.named))

@@ -2,11 +2,11 @@ package mcp
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/live"
 	"seq/interp/mcp/internal/shelf"
@@ -73,18 +73,17 @@ func socketLines(parts []string) (lines []string, err error) {
 	return lines, nil
 }
 
-var profilePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
-
 func browserLines(declared []value.Value) (lines []string, err error) {
 	var names, profiles []string
 	for _, item := range declared {
 		browser := item.(*value.Object)
 		name, profile := ir.PageKey(browser.String("reference")), browser.String("profile")
+		if err := interp.CheckProfile(profile); err != nil && browser.Has("profile") {
+			return nil, err
+		}
 		switch {
 		case name == "" || slices.Contains(names, name):
 			return nil, fault.New(fault.BadArgs, "the reference `%s` is empty, or declared twice", name)
-		case browser.Has("profile") && !profilePattern.MatchString(profile):
-			return nil, fault.New(fault.BadArgs, "the profile %q is no safe name for a folder", profile).WithNext("Use letters, digits, `.`, `_` and `-`.")
 		case profile != "" && slices.Contains(profiles, profile):
 			return nil, fault.New(fault.BadArgs, "two references have the profile `%s`, and would be one browser", profile)
 		}

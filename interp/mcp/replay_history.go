@@ -9,6 +9,7 @@ import (
 	"seq/interp/fault"
 	"seq/interp/live"
 	"seq/interp/value"
+	"seq/lang/diag"
 	"seq/lang/ir"
 )
 
@@ -17,7 +18,7 @@ func (s *server) listHistory(_ context.Context, args *value.Object) (reply, erro
 	if args.Has("limit") {
 		limit = args.Int("limit")
 	}
-	return describeEntries(say("The history has %s.", live.Count(len(all), "step")), all[max(len(all)-limit, 0):]), nil
+	return describeEntries(say("The history has %s.", diag.Count(len(all), "step")), all[max(len(all)-limit, 0):]), nil
 }
 
 func describeEntries(answer reply, entries []live.Entry) reply {

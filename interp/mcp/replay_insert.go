@@ -10,6 +10,7 @@ import (
 	"seq/interp/live"
 	"seq/interp/mcp/internal/shelf"
 	"seq/interp/value"
+	"seq/lang/diag"
 	"seq/lang/ir"
 )
 
@@ -23,7 +24,7 @@ func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
 		if j != nil {
 			since = since[j.firstIndex:]
 		}
-		return describeEntries(say("%s can be inserted into `%s` with `insertIndices`.", live.Count(len(since), "step"), opened.Name), since), nil
+		return describeEntries(say("%s can be inserted into `%s` with `insertIndices`.", diag.Count(len(since), "step"), opened.Name), since), nil
 	}
 	entries, err := s.pickToWrite(args.List("insertIndices"))
 	if err != nil {
@@ -48,7 +49,7 @@ func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	answer := warnOfEntries(s.edited(entry, "Inserted %s after step %d of `%s`", live.Count(len(entries), "step"), after, entry.Name), entries)
+	answer := warnOfEntries(s.edited(entry, "Inserted %s after step %d of `%s`", diag.Count(len(entries), "step"), after, entry.Name), entries)
 	if newName != "" && unknown == nil {
 		answer = answer.warn("the copy takes the place of an earlier `%s` in this session; to add to that one, name it and pass `overwrite: true`", newName)
 	}
@@ -87,7 +88,7 @@ func placeOf(args *value.Object, opened *shelf.Opened, otherwise int) (int, erro
 	}
 	after, steps := args.Int("insertAfterStep"), len(opened.Sequence.Steps)
 	if after > steps {
-		return 0, fault.New(fault.BadArgs, "`insertAfterStep` is %d, and `%s` has %s", after, opened.Name, live.Count(steps, "step"))
+		return 0, fault.New(fault.BadArgs, "`insertAfterStep` is %d, and `%s` has %s", after, opened.Name, diag.Count(steps, "step"))
 	}
 	return after, nil
 }

@@ -15,6 +15,7 @@ import (
 	"seq/interp/mcp/internal/shelf"
 	"seq/interp/suite"
 	"seq/interp/value"
+	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/workspace"
 )
@@ -128,11 +129,10 @@ func (p *player) overrides() (interp.Settings, error) {
 	settings.Timeouts.Run = cmp.Or(interp.Milliseconds(args.Number("totalTimeout")), settings.Timeouts.Run)
 	settings.From, settings.To = args.Int("startFrom"), 0
 	settings.Strict, settings.RequireSockets = cmp.Or(args.String("strict"), settings.Strict), args.Bool("requireSockets") || settings.RequireSockets
-	settings.Connections = maps.Collect(func(yield func(string, string) bool) {
-		for name, other := range args.Object("connections").All() {
-			yield(ir.PageKey(name), ir.PageKey(value.Text(other)))
-		}
-	})
+	settings.Connections = map[string]string{}
+	for name, other := range args.Object("connections").All() {
+		settings.Connections[ir.PageKey(name)] = ir.PageKey(value.Text(other))
+	}
 	if slices.Contains(slices.Collect(maps.Values(settings.Connections)), "") {
 		return settings, fault.New(fault.BadArgs, "`connections` maps a name to an empty one")
 	}
@@ -220,7 +220,7 @@ func (s *server) status(ctx context.Context, args *value.Object) (reply, error) 
 		return j.describe(), nil
 	}
 	all := s.jobs.list()
-	answer, listed := say("%s.", live.Count(len(all), "run")), []fields{}
+	answer, listed := say("%s.", diag.Count(len(all), "run")), []fields{}
 	for _, j := range all {
 		state, current := j.look()
 		line, data := j.id+" `"+j.title+"` "+state, fields{"runId": j.id, "name": j.title, "state": state}

@@ -11,6 +11,7 @@ import (
 	"seq/interp/live"
 	"seq/interp/mcp/internal/shelf"
 	"seq/interp/value"
+	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/workspace"
 )
@@ -66,7 +67,7 @@ func (s *server) get(_ context.Context, args *value.Object) (reply, error) {
 
 func (s *server) list(context.Context, *value.Object) (reply, error) {
 	memory := s.shelf.Memory()
-	answer, listed := say("%s in memory.", live.Count(len(memory), "sequence")), []fields{}
+	answer, listed := say("%s in memory.", diag.Count(len(memory), "sequence")), []fields{}
 	for _, entry := range memory {
 		if opened := s.shelf.Open(entry); opened.Sequence != nil {
 			line, data := s.summarize(opened.Sequence, entry.Path)
@@ -88,7 +89,7 @@ func (s *server) listSaved(_ context.Context, args *value.Object) (reply, error)
 			}
 		}
 	}
-	return answer.and("%s saved.", live.Count(len(listed), "sequence")).with("sequences", listed), nil
+	return answer.and("%s saved.", diag.Count(len(listed), "sequence")).with("sequences", listed), nil
 }
 
 // isCalledOnly reports whether a file lies in a folder that no suite runs.
@@ -105,7 +106,7 @@ func (s *server) summarize(sequence *ir.Sequence, path string) (line string, dat
 	data = fields{
 		"name": sequence.Name.Text, "steps": len(sequence.Steps), "description": sequence.Description, "expectedOutcome": sequence.Outcome, "tags": tags,
 	}
-	facts := []string{live.Count(len(sequence.Steps), "step")}
+	facts := []string{diag.Count(len(sequence.Steps), "step")}
 	if path != "" {
 		facts, data["filename"], data["path"] = append(facts, s.shelf.Below(path)), s.shelf.Below(path), path
 	}

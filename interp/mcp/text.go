@@ -38,7 +38,7 @@ func (s *server) check(_ context.Context, args *value.Object) (reply, error) {
 	if diag.HasErrors(found) {
 		return reply{}.with("diagnostics", found), &live.Mistakes{Diagnostics: found}
 	}
-	return say("No errors in %s.", live.Count(len(selection.Files), "file")).and("%s", diagnosticsText(found)).with("diagnostics", found), nil
+	return say("No errors in %s.", diag.Count(len(selection.Files), "file")).and("%s", diagnosticsText(found)).with("diagnostics", found), nil
 }
 
 // selectForCheck also says how many bytes it has put above a text of steps alone.
@@ -120,7 +120,7 @@ func (s *server) runText(ctx context.Context, args *value.Object) (reply, error)
 		}
 	}
 	if first.ID == "" {
-		return say("Kept %s in memory. Call one with `run NAME`.", live.Count(len(file.Sequences), "helper")), nil
+		return say("Kept %s in memory. Call one with `run NAME`.", diag.Count(len(file.Sequences), "helper")), nil
 	}
 	run := args.Clone().Set("sequenceId", first.ID).Set("wait", true)
 	if !run.Has("variables") {

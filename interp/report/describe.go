@@ -11,8 +11,8 @@ import (
 
 func (p Place) spelled() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
 
-// printable makes a text from a page safe for a terminal, and indents its further lines.
-func printable(text, indent string) string {
+// Printable makes a text from a page safe for a terminal, and indents its further lines.
+func Printable(text, indent string) string {
 	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 	for i, line := range lines {
 		lines[i] = diag.Printable(line)
@@ -23,14 +23,14 @@ func printable(text, indent string) string {
 // Describe says what failed, shows the line and how the run got there, what was found, and what to do.
 func (f *Failure) Describe(style diag.Style) string {
 	var out strings.Builder
-	out.WriteString(style.Paint(diag.Red, string(f.Code)) + style.Paint(diag.Bold, ": "+printable(f.Message, "  ")) + "\n")
+	out.WriteString(style.Paint(diag.Red, string(f.Code)) + style.Paint(diag.Bold, ": "+Printable(f.Message, "  ")) + "\n")
 	if f.Line > 0 {
 		out.WriteString(f.excerpt(style))
 	}
 	note := func(label string, texts ...string) {
 		indent := strings.Repeat(" ", len(label)+4)
 		if texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" }); len(texts) > 0 {
-			out.WriteString("  " + style.Paint(diag.Blue, label+":") + " " + printable(strings.Join(texts, "\n"), indent) + "\n")
+			out.WriteString("  " + style.Paint(diag.Blue, label+":") + " " + Printable(strings.Join(texts, "\n"), indent) + "\n")
 		}
 	}
 	var calls []string
@@ -70,14 +70,14 @@ func (s *Sequence) Notes(style diag.Style) string {
 	var out strings.Builder
 	for _, step := range s.allSteps() {
 		for _, line := range step.Logs {
-			out.WriteString(style.Paint(diag.Dim, "log: ") + printable(line, "     ") + "\n")
+			out.WriteString(style.Paint(diag.Dim, "log: ") + Printable(line, "     ") + "\n")
 		}
 		for _, file := range step.Files {
 			out.WriteString(style.Paint(diag.Dim, file.Label+": ") + diag.Printable(nearby(file.Path)) + "\n")
 		}
 	}
 	for _, warning := range s.Warnings {
-		out.WriteString(style.Paint(diag.Yellow, "warning: ") + printable(warning.Message, "  ") + " " + style.Paint(diag.Dim, "("+diag.Printable(warning.spelled())+")") + "\n")
+		out.WriteString(style.Paint(diag.Yellow, "warning: ") + Printable(warning.Message, "  ") + " " + style.Paint(diag.Dim, "("+diag.Printable(warning.spelled())+")") + "\n")
 	}
 	for i, attempt := range s.Attempts {
 		if attempt.Error != nil {

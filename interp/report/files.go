@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/suite"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 )
@@ -96,7 +95,7 @@ func (r *Report) Timings() map[string]time.Duration {
 
 // writeOutput writes a file into the output folder. The default folder keeps itself out of git.
 func writeOutput(path string, data []byte) error {
-	if folder := filepath.Dir(path); filepath.Base(folder) == suite.DefaultOutput {
+	if folder := filepath.Dir(path); filepath.Base(folder) == interp.DefaultOutput {
 		if err := fileio.WriteAtomic(filepath.Join(folder, ".gitignore"), []byte("*\n")); err != nil {
 			return err
 		}

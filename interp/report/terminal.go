@@ -148,7 +148,7 @@ func (t *Terminal) stepList(s *Sequence) string {
 		margin := strings.Repeat("  ", step.Depth)
 		out.WriteString(margin + t.symbol(step.Status) + " " + diag.Printable(step.Text) + "  " + t.Style.Paint(diag.Dim, duration(step.DurationMs)) + "\n")
 		if shown := []rune(value.Text(step.Value.V)); step.Value.V != nil {
-			out.WriteString(margin + "  " + t.Style.Paint(diag.Dim, "= "+printable(string(shown[:min(len(shown), longestValue)]), margin+"    ")) + "\n")
+			out.WriteString(margin + "  " + t.Style.Paint(diag.Dim, "= "+Printable(string(shown[:min(len(shown), longestValue)]), margin+"    ")) + "\n")
 		}
 	}
 	return out.String()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 	"seq/interp"
 	"seq/lang/diag"
 	"seq/lang/examples"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/workspace"
 )
@@ -37,18 +37,13 @@ type Choice struct {
 func SplitNames(args []string) (paths, names []string) {
 	for _, arg := range args {
 		extension := strings.ToLower(filepath.Ext(arg))
-		if exists(arg) || strings.ContainsAny(arg, `/\`) || extension == ".seq" || extension == ".json" {
+		if fileio.Exists(arg) || strings.ContainsAny(arg, `/\`) || extension == ".seq" || extension == ".json" {
 			paths = append(paths, arg)
 		} else {
 			names = append(names, arg)
 		}
 	}
 	return paths, names
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // Cases lists the runs that a choice means, in the order of their files. It is an error if there is none.

@@ -7,6 +7,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/policy"
+	"seq/lang/fileio"
 	"seq/lang/workspace"
 )
 
@@ -44,13 +45,10 @@ func PolicyOf(space *workspace.Workspace, given policy.Policy) (policy.Policy, e
 	return given.And(own), err
 }
 
-// DefaultOutput is the name of the outputFolder.
-const DefaultOutput = ".seq-results"
-
 // outputFolder is where runs leave screenshots and downloads: beside seq.toml, or else in the current folder.
 func outputFolder(space *workspace.Workspace) string {
-	if exists(filepath.Join(space.Root, workspace.ConfigName)) {
-		return filepath.Join(space.Root, DefaultOutput)
+	if fileio.IsFile(filepath.Join(space.Root, workspace.ConfigName)) {
+		return filepath.Join(space.Root, interp.DefaultOutput)
 	}
-	return DefaultOutput
+	return interp.DefaultOutput
 }

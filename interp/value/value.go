@@ -72,6 +72,15 @@ func KindOf(v Value) schema.Kind {
 	return schema.KindObject
 }
 
+// Target returns what a value of type Target means, or nil for any other value.
+func Target(v Value) locator.Locator {
+	if css, ok := v.(string); ok {
+		return locator.FromSelector(css)
+	}
+	target, _ := v.(locator.Locator)
+	return target
+}
+
 // Equal compares deeply and converts nothing. The order of an object's keys does not count.
 func Equal(a, b Value) bool { return EqualBy(a, b, func(x, y string) bool { return x == y }) }
 

@@ -161,11 +161,7 @@ func (i *invocation) variables() error {
 	}
 	for name, v := range variables.All() {
 		const most = 200
-		shown := []rune(value.Show(v))
-		if len(shown) > most {
-			shown = append(shown[:most], '…')
-		}
-		i.printf("%s = %s\n", diag.Printable(name), diag.Printable(string(shown)))
+		i.printf("%s = %s\n", diag.Printable(name), diag.Printable(diag.Clip(value.Show(v), most)))
 	}
 	return err
 }

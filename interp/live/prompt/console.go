@@ -65,7 +65,7 @@ func (c *Console) Enter(ctx context.Context, pause *live.Pause, text string) (li
 			c.PrintStep(step)
 		}
 		for _, warning := range done.Warnings {
-			c.printf("%s %s\n", c.Style.Paint(diag.Yellow, "warning:"), printable(warning.Message))
+			c.printf("%s %s\n", c.Style.Paint(diag.Yellow, "warning:"), report.Printable(warning.Message, ""))
 		}
 	}
 	return reply, err
@@ -76,16 +76,7 @@ func Value(reply live.Reply) string {
 	if value.KindOf(reply.Value) == schema.KindLocator {
 		return reply.DescribeMatches()
 	}
-	return printable(value.Show(reply.Value))
-}
-
-// printable makes a page's text safe for a terminal, and keeps its lines.
-func printable(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = diag.Printable(line)
-	}
-	return strings.Join(lines, "\n")
+	return report.Printable(value.Show(reply.Value), "")
 }
 
 // PrintStep prints a step that has ended, with what it gave.
@@ -96,10 +87,10 @@ func (c *Console) PrintStep(step *interp.StepResult) {
 	}
 	c.printf("%s%s %s\n", margin, symbol, diag.Printable(step.Text))
 	if step.Value != nil {
-		c.printf("%s  = %s\n", margin, printable(diag.Clip(value.Text(step.Value), longestValue)))
+		c.printf("%s  = %s\n", margin, report.Printable(diag.Clip(value.Text(step.Value), longestValue), ""))
 	}
 	for _, line := range step.Logs {
-		c.printf("%s  log: %s\n", margin, printable(line))
+		c.printf("%s  log: %s\n", margin, report.Printable(line, ""))
 	}
 	for _, file := range step.Files {
 		c.printf("%s  %s: %s\n", margin, file.Label, diag.Printable(file.Path))
@@ -117,7 +108,7 @@ func (c *Console) Explain(pause *live.Pause, err error) string {
 		return "Interrupted.\n"
 	}
 	if fault.CodeOf(err) == "" {
-		return c.Style.Paint(diag.Red, "error: ") + printable(pause.Mask(err.Error())) + "\n"
+		return c.Style.Paint(diag.Red, "error: ") + report.Printable(pause.Mask(err.Error()), "") + "\n"
 	}
 	return live.FailureOf(err, pause.Mask).Describe(c.Style)
 }

@@ -12,6 +12,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/live"
+	"seq/interp/report"
 	"seq/lang/diag"
 	"seq/lang/workspace"
 )
@@ -28,7 +29,7 @@ func (i *invocation) listHistory() error {
 		} else if i.written[entry.Index] {
 			note = "  # written"
 		}
-		i.printf("%3d  %s%s\n", entry.Index, strings.ReplaceAll(printable(entry.Shown), "\n", "\n     "), i.Style.Paint(diag.Dim, note))
+		i.printf("%3d  %s%s\n", entry.Index, report.Printable(entry.Shown, "     "), i.Style.Paint(diag.Dim, note))
 	}
 	return nil
 }
@@ -81,7 +82,7 @@ func (i *invocation) write(words []string, path string, put func(steps []string)
 	for _, entry := range entries {
 		i.written[entry.Index] = true
 	}
-	i.printf("Wrote %s to %s.\n", live.Count(len(steps), "step"), diag.Printable(path))
+	i.printf("Wrote %s to %s.\n", diag.Count(len(steps), "step"), diag.Printable(path))
 	// The prompt takes steps that a file may not hold, or not in that place.
 	loader := workspace.NewLoader(i.Tools)
 	if found := loader.Errors(workspace.SelectionOf(loader.Open(path))); len(found) > 0 {

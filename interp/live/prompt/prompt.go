@@ -13,6 +13,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/live"
+	"seq/interp/report"
 	"seq/lang/ir"
 )
 
@@ -140,7 +141,7 @@ func (p *Prompt) read(ctx context.Context, pause *live.Pause) (text string, err 
 		case err != nil:
 			return "", err
 		case !IsTerminal(p.In):
-			p.printf("%s%s\n", label, printable(pause.Mask(line)))
+			p.printf("%s%s\n", label, report.Printable(pause.Mask(line), ""))
 		}
 		switch trimmed := strings.TrimSpace(line); {
 		case text != "":

@@ -45,7 +45,7 @@ type Shelf struct {
 // New returns the shelf of the workspace that holds a folder.
 func New(folder string, tools *schema.Registry) *Shelf {
 	s := &Shelf{tools: tools}
-	s.Root = workspace.NewLoader(tools).WorkspaceOf(filepath.Join(folder, "any.seq")).Root
+	s.Root = workspaceAt(workspace.NewLoader(tools), folder).Root
 	s.Folder = sequencesBelow(s.Root)
 	if s.Workspace().Devharness {
 		s.Folder = s.Root
