@@ -3,7 +3,6 @@ package reader
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"seq/lang/ir"
 	"seq/lang/playwright/internal/table"
@@ -159,100 +158,4 @@ func (r *reader) restoreOptions(call *ir.Call, kept string) {
 			}
 		}
 	}
-}
-
-// isLocator reports whether a value takes a locator's methods. In an export any variable may.
-func (r *reader) isLocator(e ir.Expr) bool {
-	return r.fact(e).page != nil && r.is(e, schema.KindLocator) || r.exact() && r.kind(e)&schema.KindLocator != 0
-}
-
-// reads maps a locator's methods to the reads that they are.
-var reads = map[string]string{
-	"textContent": "text", "innerText": "text", "inputValue": "value", "count": "count", "allTextContents": "texts", "allInnerTexts": "texts",
-}
-
-func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value {
-	p := r.fact(locator).page
-	if found, ok := r.finder(p, locator, name, args); ok {
-		return found
-	}
-	if shown := r.shownText(locator, name); shown != nil {
-		return shown
-	}
-	if what := reads[name]; what != "" {
-		return r.look(locator, read(what, r.target(locator)))
-	}
-	if state, ok := strings.CutPrefix(name, "is"); ok && schema.States.Named(strings.ToLower(state)) != nil {
-		return r.look(locator, is(r.target(locator), strings.ToLower(state)))
-	}
-	switch name {
-	case "getAttribute":
-		return r.look(locator, read("attr", locator, r.data(arg(args, 0))))
-	case "innerHTML":
-		return r.look(locator, apply(nil, "match", read("html", locator), &ir.Regex{Pattern: `^<(?:"[^"]*"|[^>"])*>([^]*?)(?:<\/[^<>]+>)?$`}))
-	case "all", "elementHandles":
-		return &matches{locator: locator}
-	case "elementHandle", "describe", "asElement":
-		return locator
-	case "page":
-		return p
-	case "waitFor":
-		r.waitFor(locator, r.options(arg(args, 0)))
-	case "setChecked":
-		checked := r.truth(arg(args, 0))
-		r.when(checked, func() { r.locatorMethod(locator, "check", nil) }, func() { r.locatorMethod(locator, "uncheck", nil) })
-	case "blur":
-		r.emitOn(p, r.step("focus", "selector", locator), r.step("eval", "expression", r.script("document.activeElement.blur()")))
-	case "selectText":
-		r.emitOn(p, r.step("press", "key", text("ControlOrMeta+a"), "target", locator))
-	case "highlight", "dispose":
-	case "$", "$$", "$eval", "$$eval", "waitForSelector":
-		return r.shorthand(r.selector(p, locator, arg(args, 0)), name, args[1:])
-	default:
-		if result, ok := r.elementScript(locator, name, args); ok {
-			return result
-		}
-		return r.action(table.OnTarget, p, name, append([]value{locator}, args...))
-	}
-	return undefined{}
-}
-
-// when writes the steps for a condition that may be settled already.
-func (r *reader) when(condition ir.Expr, yes, no func()) {
-	switch holds, settled := constant[bool](condition); {
-	case !settled:
-		r.emit(&ir.If{Condition: condition, Then: r.branch(yes), Else: r.branch(no)})
-	case holds:
-		yes()
-	default:
-		no()
-	}
-}
-
-func (r *reader) waitFor(locator ir.Expr, options *object) {
-	wanted := "visible"
-	if v, _ := options.get("state"); !isUndefined(v) {
-		wanted = r.settledText(v, "the state to wait for")
-	}
-	state, known := table.KeyOf(table.WaitStates, wanted)
-	if !known && wanted != "hidden" {
-		cannot("seq has no state %q to wait for", wanted)
-	} else if !known {
-		state = wanted
-	}
-	wait := &ir.WaitUntil{Condition: r.state(locator, state)}
-	if limit := r.timeout(options); limit != nil {
-		if ms, _ := constant[float64](limit); ms != table.WaitLimit {
-			addOption(wait, "timeout", limit)
-		}
-	}
-	r.emitOn(r.fact(locator).page, wait)
-}
-
-// state asks a state of a locator. Whether there is a first match is whether there is any.
-func (r *reader) state(locator ir.Expr, state string) *ir.Is {
-	if first, ok := isCall(locator, "first"); ok && (state == "present" || state == "absent") {
-		locator = first.Receiver
-	}
-	return is(r.target(locator), state)
 }

@@ -385,3 +385,6 @@ func (r *reader) exportedParams(f *function, seq *ir.Sequence) {
 		eachName(target, func(id *ast.Identifier) { r.introduce(id, &ir.Var{Name: name}).name = name })
 	}
 }
+
+// ordering is the support file's compare(), which is always compared with 0.
+type ordering struct{ left, right ir.Expr }

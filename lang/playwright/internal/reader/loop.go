@@ -212,31 +212,6 @@ func (r *reader) forEach(loop iteration, known *array) {
 	r.emit(step)
 }
 
-// oneOf gives the facts of a variable that holds each of the values in turn.
-func (r *reader) oneOf(values []value) fact {
-	f, complete := fact{frame: r.frame}, true
-	for _, v := range values {
-		each := r.like(v)
-		f.kind |= each.kind
-		if isUndefined(v) {
-			each.samples = []value{v}
-		}
-		f.samples, complete = append(f.samples, each.samples...), complete && each.samples != nil
-	}
-	if !complete {
-		f.samples = nil
-	}
-	return f
-}
-
-// origin follows variables back to the expression that they were set to.
-func (r *reader) origin(v value) value {
-	for r.fact(v).origin != nil {
-		v = r.fact(v).origin
-	}
-	return v
-}
-
 // counted reads `for (let i = a; i < b; i++)`.
 func (r *reader) counted(s *ast.ForStatement) ending {
 	counter, start := r.counter(s)
@@ -265,11 +240,6 @@ func (r *reader) counted(s *ast.ForStatement) ending {
 	}
 	loop.over = r.note(r.script("((list) => { for (let i = ", start, "; i "+test.Operator.String()+" ", bound, "; i += ", number(stride), ") list.push(i); return list; })([])"), fact{kind: schema.KindList})
 	return r.iterate(loop)
-}
-
-func isLiteral(v value) bool {
-	_, ok := v.(*ir.Literal)
-	return ok
 }
 
 func isName(e ast.Expression, id *ast.Identifier) bool {

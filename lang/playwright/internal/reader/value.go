@@ -146,28 +146,7 @@ func (r *reader) newObject() *object { return &object{branches: r.branches} }
 
 func (r *reader) newArray(items ...value) *array { return &array{items: items, branches: r.branches} }
 
-func literal(v any) ir.Expr { return &ir.Literal{Value: v} }
-
-func text(s string) ir.Expr { return literal(s) }
-
-func number[N int | float64](n N) ir.Expr { return literal(float64(n)) }
-
 func isUndefined(v value) bool { return v == undefined{} }
-
-// constant gives the value of a literal.
-func constant[T any](v value) (T, bool) {
-	if e, ok := v.(*ir.Literal); ok {
-		held, ok := e.Value.(T)
-		return held, ok
-	}
-	var none T
-	return none, false
-}
-
-func isNull(v value) bool {
-	e, ok := v.(*ir.Literal)
-	return ok && e.Value == nil
-}
 
 // arg gives an argument, or undefined.
 func arg(args []value, i int) value {
@@ -320,8 +299,6 @@ func (r *reader) dataWithin(v value, depth int) ir.Expr {
 	return cannot("it uses a function or one of Playwright's objects as data")
 }
 
-func named(name string, e ir.Expr) ir.Arg { return ir.Arg{Name: ir.Name{Text: name}, Value: e} }
-
 // kind gives the kinds that a value may have.
 func (r *reader) kind(v value) schema.Kind {
 	if known := r.fact(v).kind; known != 0 {
@@ -371,52 +348,6 @@ func (r *reader) kindOfBinary(e *ir.Binary) schema.Kind {
 
 func (r *reader) is(v value, kinds schema.Kind) bool { return r.kind(v)&^kinds == 0 }
 
-// apply calls a built-in with its positional arguments.
-func apply(receiver ir.Expr, name string, args ...ir.Expr) *ir.Apply {
-	builtin := schema.Callable(name, receiver != nil)
-	if builtin == nil || len(args) > builtin.Positional {
-		cannot("seq has no %s() that takes this", name)
-	}
-	call := &ir.Apply{Receiver: receiver, Name: ir.Name{Text: name}}
-	for i, each := range args {
-		call.Args = append(call.Args, ir.Arg{Name: ir.Name{Text: builtin.Params[i].Name}, Positional: true, Value: each})
-	}
-	return call
-}
-
-func binary(left ir.Expr, op string, right ir.Expr) ir.Expr {
-	return &ir.Binary{Op: ir.Name{Text: op}, Left: left, Right: right}
-}
-
-func is(subject ir.Expr, state string) *ir.Is { return &ir.Is{X: subject, State: ir.Name{Text: state}} }
-
-func read(what string, subject ir.Expr, args ...ir.Expr) ir.Expr {
-	e := &ir.Read{What: ir.Name{Text: what}, X: subject}
-	for _, each := range args {
-		e.Args = append(e.Args, ir.Arg{Name: ir.Name{Text: "name"}, Positional: true, Value: each})
-	}
-	return e
-}
-
-func field(whole ir.Expr, name string) ir.Expr { return &ir.Field{X: whole, Name: ir.Name{Text: name}} }
-
-// isCall reports whether a value is a call of that built-in.
-func isCall(v value, name string) (*ir.Apply, bool) {
-	call, ok := v.(*ir.Apply)
-	return call, ok && call.Name.Text == name
-}
-
-// calls reports whether that built-in is called anywhere in an expression.
-func calls(e ir.Expr, name string) bool {
-	return ir.Contains(e, func(e ir.Expr) bool {
-		_, found := isCall(e, name)
-		return found
-	})
-}
-
-// volatile reports whether an expression may give another value a moment later.
-func volatile(e ir.Expr) bool { return ir.LooksAtPage(e) || calls(e, "random") }
-
 // eachValue visits a value and all that it holds.
 func eachValue(v value, visit func(value)) {
 	seen := map[value]bool{}
@@ -434,4 +365,29 @@ func eachValue(v value, visit func(value)) {
 			}
 		}
 	}
+}
+
+// oneOf gives the facts of a variable that holds each of the values in turn.
+func (r *reader) oneOf(values []value) fact {
+	f, complete := fact{frame: r.frame}, true
+	for _, v := range values {
+		each := r.like(v)
+		f.kind |= each.kind
+		if isUndefined(v) {
+			each.samples = []value{v}
+		}
+		f.samples, complete = append(f.samples, each.samples...), complete && each.samples != nil
+	}
+	if !complete {
+		f.samples = nil
+	}
+	return f
+}
+
+// origin follows variables back to the expression that they were set to.
+func (r *reader) origin(v value) value {
+	for r.fact(v).origin != nil {
+		v = r.fact(v).origin
+	}
+	return v
 }

@@ -1,0 +1,130 @@
+package reader
+
+import (
+	"strings"
+
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// address puts a URL under the base URL that test.use gives.
+func (r *reader) address(v value) value {
+	used, _ := r.test.options.get("baseURL")
+	base, _ := constant[string](r.withoutEnv(used))
+	start := r.titleText(r.settled(v))
+	switch origin := httpAddress.FindString(base); {
+	case origin != "" && strings.HasPrefix(start, "/"):
+		return r.join(text(origin), v)
+	case isLiteral(v) && start == "":
+		return text(r.basePath())
+	}
+	return v
+}
+
+// basePath gives the path of the config's base URL.
+func (r *reader) basePath() string {
+	base, _ := constant[string](r.setting("baseURL"))
+	if origin := httpAddress.FindString(base); origin != "" && origin != base {
+		return base[len(origin):]
+	}
+	return "/"
+}
+
+// urlFits gives the test that waitForURL and its kin make of an address: by glob, regex or function.
+func (r *reader) urlFits(url ir.Expr, pattern value) ir.Expr {
+	if f, ok := pattern.(*function); ok {
+		return r.truth(r.callback(f, r.parsedURL(url)))
+	}
+	if r.is(pattern, schema.KindRegex) {
+		return r.matches(url, pattern)
+	}
+	if glob, known := constant[string](r.settled(pattern)); known && strings.ContainsAny(glob, "*{") {
+		return binary(url, "matches", &ir.Regex{Pattern: globSource(glob)})
+	}
+	if template, ok := pattern.(*ir.Template); ok && strings.Contains(r.titleText(template), "*") {
+		return binary(url, "matches", r.mapText(template, globSource))
+	}
+	return r.urlIs(url, pattern)
+}
+
+// urlIs compares an address with one that may be relative to the base URL.
+func (r *reader) urlIs(url ir.Expr, wanted value) ir.Expr {
+	start := r.titleText(r.settled(wanted))
+	if samples := r.fact(wanted).samples; len(samples) > 1 {
+		start = r.titleText(samples[0])
+	}
+	if origin := httpAddress.FindString(start); origin == start && isLiteral(wanted) && origin != "" {
+		wanted = text(origin + "/")
+	}
+	switch {
+	case httpAddress.MatchString(start) || strings.HasPrefix(start, "about:"):
+		return binary(url, "==", r.data(wanted))
+	case strings.HasPrefix(start, "/") && isLiteral(wanted) && !strings.ContainsAny(start, "?#"):
+		return both("and", binary(&ir.Global{Name: "path"}, "==", text(start)), negate(binary(url, "matches", &ir.Regex{Pattern: "[?#]"})))
+	case strings.HasPrefix(start, "/"):
+		return binary(r.afterOrigin(url), "==", r.data(wanted))
+	}
+	if base := r.basePath(); base != "/" {
+		return r.compute(schema.KindBoolean, "new URL(", wanted, ", location.origin + ", text(base), ").href === ", url)
+	}
+	return r.compute(schema.KindBoolean, "new URL(", wanted, ", location.origin).href === ", url)
+}
+
+func (r *reader) afterOrigin(url ir.Expr) ir.Expr {
+	return apply(nil, "match", url, &ir.Regex{Pattern: `^[^/]*\/\/[^/]*(.*)`})
+}
+
+// globSource gives the regex that one of Playwright's URL globs means.
+func globSource(glob string) string {
+	var source strings.Builder
+	if source.WriteString("^"); strings.HasPrefix(glob, "/") {
+		source.WriteString(`[^/]*\/\/[^/]*`)
+	}
+	for i, grouped := 0, false; i < len(glob); i++ {
+		switch c := glob[i]; {
+		case strings.HasPrefix(glob[i:], "**"):
+			source.WriteString(".*")
+			i++
+		case c == '*':
+			source.WriteString("[^/]*")
+		case c == '{' || c == '}':
+			grouped = c == '{'
+			source.WriteString(map[bool]string{true: "(?:", false: ")"}[grouped])
+		case c == ',' && grouped:
+			source.WriteString("|")
+		default:
+			source.WriteString(quoteRegex(glob[i : i+1]))
+		}
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(source.String()+"$", "^.*"), ".*$")
+}
+
+func (r *reader) parsedURL(address ir.Expr) value { return host{path: "URL", of: address} }
+
+var urlParts = map[string]string{
+	"pathname": `^[^/]*\/\/[^/]*([^?#]*)`, "search": `^[^?#]*([^#]*)`, "hash": `^[^#]*(.*)`, "origin": `^[^/]*\/\/[^/]*`, "host": `\/\/([^/]*)`, "hostname": `\/\/([^/:]*)`,
+}
+
+func (r *reader) urlPart(address ir.Expr, name string) value {
+	switch current, _ := address.(*ir.Global); {
+	case name == "href":
+		return address
+	case name == "pathname" && current != nil:
+		return &ir.Global{Name: "path"}
+	case urlParts[name] != "":
+		return apply(nil, "match", address, &ir.Regex{Pattern: urlParts[name]})
+	}
+	return host{path: "URL." + name, of: address}
+}
+
+func (r *reader) urlCall(address ir.Expr, path string, args []value) value {
+	switch path {
+	case "URL.toString":
+		return address
+	case "URL.searchParams.get":
+		return r.compute(schema.KindString|schema.KindNull, "new URL(", address, ").searchParams.get(", arg(args, 0), ")")
+	case "URL.searchParams.has":
+		return r.compute(schema.KindBoolean, "new URL(", address, ").searchParams.has(", arg(args, 0), ")")
+	}
+	return cannot("seq has nothing like %s", path)
+}
