@@ -15,9 +15,11 @@ import (
 	"seq/lang/schema"
 )
 
+var consoleLevels = []string{"error", "warning", "info", "log", "debug"}
+
 var consoleMessageType = schema.Record(
 	field("id", schema.String, "For `console.get`."),
-	field("type", schema.Enum("error", "warning", "info", "log", "debug"), "An uncaught exception is an error."),
+	field("type", schema.Enum(consoleLevels...), "An uncaught exception is an error."),
 	field("text", schema.String, ""),
 	field("url", schema.String, "The script or page that it came from."),
 	field("line", schema.Number, "From 1; 0 if it is not known."),
@@ -99,8 +101,8 @@ func listMessages(ctx context.Context, call *interp.Call, p program) (interp.Ans
 		level = "warning"
 	}
 	// A misspelt type would find nothing, and so pass for a clean console.
-	if levels := []string{"error", "warning", "info", "log", "debug"}; level != "" && !slices.Contains(levels, level) {
-		return interp.Done(fault.New(fault.BadArgs, "`type` must be one of %s, not %q%s", strings.Join(levels, ", "), level, diag.DidYouMean(level, levels)))
+	if level != "" && !slices.Contains(consoleLevels, level) {
+		return interp.Done(fault.New(fault.BadArgs, "`type` must be one of %s, not %q%s", strings.Join(consoleLevels, ", "), level, diag.DidYouMean(level, consoleLevels)))
 	}
 	pattern, err := regexOf(args.String("pattern"), args.String("flags"))
 	if err != nil {
