@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"seq/lang/diag"
@@ -72,13 +71,13 @@ func importJSON(job *importJob, sources []*diag.Source) *reading {
 		return result
 	}
 	sources = nil
-	files := filesOf(ir.Reachable(loader, sequencesOf(selection.Files)...))
-	for _, file := range files {
+	for _, file := range filesOf(ir.Reachable(loader, sequencesOf(selection.Files)...)) {
 		if fileio.IsJSON(file.Source.Path) {
 			sources = append(sources, file.Source)
+		} else {
+			result.copied = append(result.copied, file)
 		}
 	}
-	result.copied = slices.DeleteFunc(files, isJSON)
 	result.files, result.diagnostics = seqjson.Import(sources, job.registry)
 	return result
 }
