@@ -41,7 +41,7 @@ export function configure({ baseUrl = '', allowErrors = false, params = {} }) {
 function launch() {
   const folders = (process.env.PATH ?? '').split(delimiter);
   const onPath = ['chromium-headless-shell', 'chromium', 'google-chrome'].flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  const executablePath = process.env.PUPPETEER_EXECUTABLE_PATH ?? process.env.SEQ_BROWSER ?? onPath;
+  const executablePath = process.env.PUPPETEER_EXECUTABLE_PATH || process.env.SEQ_BROWSER || onPath;
   // The feature gives elements their computedRole and computedName. Chrome has no sandbox for root, nor on most CI machines.
   const args = ['--enable-blink-features=ComputedAccessibilityInfo', ...(process.getuid?.() === 0 || process.env.CI ? ['--no-sandbox'] : [])];
   return puppeteer.launch({ args, defaultViewport: { width: 1280, height: 720 }, protocolTimeout: 30_000, ...(executablePath ? { executablePath } : { channel: 'chrome' }) });
