@@ -128,6 +128,12 @@ func TestSharingAPersonsBrowser(t *testing.T) {
 		}
 	})
 
+	t.Run("what a click queued runs before the next", func(t *testing.T) {
+		p.site.Page("/routes", `<title>0</title><button onclick="location.hash = +document.title + 1; this.append('.')">Next</button>
+<script>onhashchange = () => { document.title = location.hash.slice(1) }</script>`)
+		p.run(t, "goto \"/routes\"\n"+strings.Repeat("click button()\n", 20)+`expect title == "20"`).endsWith(exitOK)
+	})
+
 	t.Run("popups", func(t *testing.T) {
 		p.run(t, "goto \"/opens\"\nclick link()\nadoptTab \"p\", title: \"Popup\"", "--signed-in").endsWith(exitOK)
 		p.run(t, "adoptTab \"d\", title: \"Draft\"\non d {\nclick link()\nadoptTab \"p\", title: \"Popup\"\nfocus \"textarea\"\n}").endsWith(exitOK)

@@ -99,6 +99,7 @@ type plan struct {
 	Gesture  string   `json:"gesture"`
 	Budget   int64    `json:"budget"`
 	Until    int64    `json:"until,omitempty"`
+	Defers   bool     `json:"defers,omitempty"`
 	Strict   bool     `json:"strict"`
 	Proof    []string `json:"proof,omitzero"`
 	Key      string   `json:"key,omitempty"`
@@ -267,9 +268,11 @@ type readiness struct {
 // stamped fills in what every plan of the current attempt shares.
 func (a *action) stamped(p plan) plan {
 	p.ID, p.Strict, p.Budget = a.id, a.target.Locator.Strict(), (24 * time.Hour).Milliseconds()
+	shared := a.tab.context.browser.IsShared()
+	p.Defers = shared
 	if deadline, ok := a.ctx.Deadline(); ok {
 		p.Budget = time.Until(deadline).Milliseconds()
-		if a.tab.context.browser.process != nil {
+		if !shared {
 			p.Until = deadline.UnixMilli()
 		}
 	}

@@ -116,7 +116,8 @@ func switches(options LaunchOptions, root bool) []string {
 	return mergeFeatures(slices.Concat(args, []string{
 		"--enable-features=NetworkServiceInProcess2",
 		"--disable-features=RenderDocument,SpareRendererForSitePerProcess,PaintHolding,Translate,MediaRouter,OptimizationHints," +
-			"AutofillServerCommunication,HttpsUpgrades,NetworkTimeServiceQuerying",
+			"AutofillServerCommunication,HttpsUpgrades,NetworkTimeServiceQuerying," +
+			"DeferRendererTasksAfterInput", // It lets the next step's input overtake what this one's queued, such as hashchange.
 	}, options.Args))
 }
 

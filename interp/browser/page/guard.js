@@ -8,6 +8,7 @@
  * @property {keyof typeof GESTURES} gesture
  * @property {number} budget The milliseconds that the step has left.
  * @property {number} [until] The same as a time of day, where Go shares the browser's clock.
+ * @property {boolean} [defers] Whether the browser may hold back the tasks that input queued until it has drawn.
  * @property {boolean} strict
  * @property {string[]} [proof] The events that prove delivery by reaching the target.
  * @property {string} [key] The one key whose keydown is proof.

@@ -182,7 +182,7 @@ async function conclude(id) {
     await untilScrollingEnds();
   }
   if (!isProved(current) && (await hasOtherProof(current))) note(current, 'delivered');
-  if (isProved(current)) await awaitFreshWork();
+  if (isProved(current)) await (current.plan.defers ? nextFrameAndTimers() : awaitFreshWork());
   if (current === attempt) disarm(); // Behind a dialog, this call may have outlived its step.
   return isProved(current) ? {} : failureOf(current);
 }
