@@ -128,10 +128,13 @@ func TestSharingAPersonsBrowser(t *testing.T) {
 		}
 	})
 
-	t.Run("what a click queued runs before the next", func(t *testing.T) {
+	t.Run("what an input queued runs before the next", func(t *testing.T) {
 		p.site.Page("/routes", `<title>0</title><button onclick="location.hash = +document.title + 1; this.append('.')">Next</button>
 <script>onhashchange = () => { document.title = location.hash.slice(1) }</script>`)
 		p.run(t, "goto \"/routes\"\n"+strings.Repeat("click button()\n", 20)+`expect title == "20"`).endsWith(exitOK)
+		p.site.Page("/posts", `<input oninput="value = value.toUpperCase(); posted++; postMessage(1)">
+<button onclick="if (heard < posted) document.title = 'overtaken'">Ask</button><script>let posted = 0, heard = 0; onmessage = () => heard++</script>`)
+		p.run(t, "goto \"/posts\"\n"+strings.Repeat("fill \"input\", \"a\", verify: false\nclick button()\n", 20)+"expect title == \"\" and js`heard` == 20").endsWith(exitOK)
 	})
 
 	t.Run("popups", func(t *testing.T) {

@@ -241,10 +241,12 @@ async function readField(id, first) {
     return (field !== null && expected?.holds(field)) || ((field === null || expected?.fleeting) && heard.has('held')) || false;
   };
   const work = pendingWork();
-  if (holds() && (!first || current.plan.defers || work.freshTasks > 0 || work.frames > 0 || fieldOf(current) !== current.target)) {
+  if (holds() && (!first || work.freshTasks > 0 || work.frames > 0 || fieldOf(current) !== current.target)) {
     markAction();
     await nextFrameAndTimers();
     if (holds()) await awaitFreshWork();
+  } else if (first && current.plan.defers) {
+    await nextFrameAndTimers();
   }
   if (holds()) return { holds: true };
   armChangeSignal(performance.now());
