@@ -116,8 +116,12 @@ func wantShown(ts *testscript.TestScript, shown string) {
 
 // serve lets a server choose its own port, and waits for its word rather than for a time.
 func serve(t *testing.T, ts *testscript.TestScript, variable string, announcement *regexp.Regexp, command []string) {
+	// Chromium keeps a socket in this folder, and the script's own can be too long a path for one.
+	scratch, err := os.MkdirTemp("/tmp", "seq") //nolint:usetesting // So can t.TempDir.
+	ts.Check(err)
+	ts.Defer(func() { _ = os.RemoveAll(scratch) })
 	server := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	server.Env = []string{"PATH=" + ts.Getenv("PATH"), "HOME=" + ts.Getenv("HOME"), "TMPDIR=" + ts.Getenv("TMPDIR")}
+	server.Env = []string{"PATH=" + ts.Getenv("PATH"), "HOME=" + ts.Getenv("HOME"), "TMPDIR=" + scratch}
 	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	output, err := server.StdoutPipe()
 	ts.Check(err)
