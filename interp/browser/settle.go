@@ -42,7 +42,7 @@ func (t *Tab) Settle(ctx context.Context) error {
 func (t *Tab) deliverMessages(ctx context.Context, deadline time.Time) {
 	limited, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	_ = t.Call(limited, nil, "deliverMessages", nil) // A popup often closes itself, and the settling that follows meets any other fault.
+	_ = t.Call(limited, nil, "nextFrameAndTimers", nil) // A popup often closes itself, and the settling that follows meets any other fault.
 }
 
 // settleOnce waits for what only the browser knows of, then for what the documents know of, and

@@ -47,9 +47,14 @@ function report(payload) {
   isolated.seqReport?.(payload);
 }
 
-/** Waits for the next frame, after the callbacks that the page has asked for so far. @returns {Promise<void>} */
+/** Waits for the next frame, and counts it as a cost of the step. */
 function nextFrame() {
   framesAwaited++;
+  return untilFrame();
+}
+
+/** Resolves after the frame callbacks that the page has asked for so far. @returns {Promise<void>} */
+function untilFrame() {
   return new Promise((resolve) => {
     const done = () => {
       clearTimeout(timer);

@@ -72,13 +72,13 @@ function pendingWork() {
   };
 }
 
-/** Waits for a frame, and for the timers that are due: the browser may draw before it runs those. */
+/** Waits for a frame, and for the timers and messages that are due: the browser may draw before it runs those. */
 async function nextFrameAndTimers() {
   let ran = false;
   const timers = new Promise((resolve) => setTimeout(() => resolve((ran = true))));
   await nextFrame();
   // In a frame that forbids scripts no timer ever runs.
-  if (!ran) await Promise.race([timers, nextFrame()]);
+  for (let frame = 0; frame < EXTRA_FRAMES && !ran; frame++) await Promise.race([timers, untilFrame()]);
 }
 
 /** Waits a frame if input has left work that might yet navigate or ask. */
@@ -92,16 +92,6 @@ async function afterAnswer() {
   // The step that met the dialog may have left a call behind it, which has set a new mark since.
   const { fresh, owed } = pendingWork();
   if (fresh > 0 || owed > 0) await nextFrameAndTimers();
-}
-
-/** Waits for the messages that are queued, which the browser may hold back until it has drawn. */
-async function deliverMessages() {
-  const { port1, port2 } = new MessageChannel();
-  let came = false;
-  port1.onmessage = () => (came = true);
-  port2.postMessage(null);
-  for (let frame = 0; frame < EXTRA_FRAMES && !came; frame++) await nextFrame();
-  port1.close();
 }
 
 /** Waits until nothing is owed, or until the deadline. @param {number} deadline @returns {Promise<void>} */
@@ -130,7 +120,7 @@ async function settle(limitMs, isTop) {
   for (let extra = 0; performance.now() < deadline; ) {
     await untilNothingOwed(deadline);
     const before = mutationCount.foreground;
-    await nextFrame();
+    await nextFrameAndTimers();
     if (askWatcher('state')?.owed) continue;
     if (mutationCount.foreground === before || ++extra > EXTRA_FRAMES) break;
   }
