@@ -29,7 +29,7 @@ func (c *Call) RunApart(ctx context.Context, name string, settings Settings, var
 		err = settings.Fit(sequence, s.options.Resolver)
 	}
 	if err != nil {
-		return fault.New(fault.BadArgs, "%w", err)
+		return fault.New(fault.BadArgs, "%s", AsParameters(err))
 	}
 	options.Settings = settings
 	inner := NewSession(sequence, options)

@@ -93,9 +93,6 @@ func withoutExports(files []*workspace.File) []*workspace.File {
 	})
 }
 
-// asParameters words the suite's refusals for a client, which has parameters and no flags.
-var asParameters = strings.NewReplacer("--connection:", "`connections`:", "--from", "`startFrom`", "pass --var ", "pass `variables` with ", "--var ", "`variables` ")
-
 func (p *player) plan(selection *workspace.Selection, choice suite.Choice) (err error) {
 	if choice.Overrides, err = p.overrides(); err != nil {
 		return err
@@ -113,7 +110,7 @@ func (p *player) plan(selection *workspace.Selection, choice suite.Choice) (err 
 		choice.Vars[name] = value.Text(text)
 	}
 	if p.cases, err = suite.Plan(p.loader, selection, choice); err != nil {
-		return fault.New(fault.BadArgs, "%s", asParameters.Replace(err.Error()))
+		return fault.New(fault.BadArgs, "%s", interp.AsParameters(err))
 	}
 	return nil
 }
