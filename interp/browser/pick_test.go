@@ -71,6 +71,11 @@ func TestPickGivesTheBestLocatorAndKeepsTheClickFromThePage(t *testing.T) {
 	site.Page("/inner", `<button style="position: fixed; inset: 0; width: 100%; height: 100%" onclick="textContent = 'Clicked'"><b>Pay</b></button>`)
 	tab := browsertest.Open(t, site.Page("/", `<iframe id=pay src=OTHER_SITE/inner></iframe>`))
 	ctx := browsertest.Deadline(t)
+	hover := func(x int) {
+		_, err := tab.Hover(ctx, browser.Target{Point: &browser.Point{X: float64(x), Y: 50}})
+		succeed(t, err)
+	}
+	hover(40) // The pointer is on the element before picking begins, and never leaves it.
 	picked := make(chan string, 1)
 	go func() {
 		best, err := tab.Pick(ctx)
@@ -78,8 +83,7 @@ func TestPickGivesTheBestLocatorAndKeepsTheClickFromThePage(t *testing.T) {
 	}()
 	// The outline under a moving pointer shows that the frame is listening.
 	for x := 0; matchedCount(t, tab, inFrame("#pay", css("seq-layer"))) == 0; x++ {
-		_, err := tab.Hover(ctx, browser.Target{Point: &browser.Point{X: float64(50 + x%2*600), Y: 50}})
-		succeed(t, err)
+		hover(50 + x%2)
 	}
 	_, err := tab.Click(ctx, browser.Target{Point: &browser.Point{X: 50, Y: 50}}, browser.ClickOptions{})
 	wantFault(t, err, fault.NotDelivered, "")

@@ -55,6 +55,18 @@ function pickElement() {
     resolve(el);
   };
   endPicking = () => finish(null);
+  /** @type {Element | null} */
+  let outlined = null;
+  const outline = (/** @type {Element | null} */ target) => {
+    if (target !== outlined) outlineElements(target ? [target] : [], target ? spellLinks(bestLocator(target)) : '');
+    outlined = target;
+  };
+  // The element that the pointer is on already gets no pointerover.
+  const followPointer = (/** @type {Event} */ event) => {
+    const el = eventElement(event);
+    if (event.isTrusted && el) outline(intendedTarget(el));
+  };
+  addEventListener('pointermove', followPointer, { capture: true, signal: listening.signal });
   /** @param {Event} event */
   const intercept = (event) => {
     const escaped = event instanceof KeyboardEvent && event.key === 'Escape';
@@ -63,8 +75,8 @@ function pickElement() {
     event.preventDefault();
     event.stopImmediatePropagation();
     const target = intendedTarget(el);
-    if (event.type === 'pointerover') outlineElements([target], spellLinks(bestLocator(target)));
-    if (event.type === 'pointerout') outlineElements([]);
+    if (event.type === 'pointerover') outline(target);
+    if (event.type === 'pointerout') outline(null);
     // A disabled control gets no click, only the pointer's events.
     if (escaped || event.type === 'click' || (event.type === 'pointerup' && matchesNative(target, ':disabled'))) finish(escaped ? null : target);
   };
