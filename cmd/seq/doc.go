@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp/fault"
+	"seq/lang/convert/chromerecorder"
+	"seq/lang/convert/playwright"
 	"seq/lang/diag"
 	"seq/lang/manual"
-	"seq/lang/playwright"
-	"seq/lang/recorder"
 	"seq/lang/seqjson"
 	"seq/lang/workspace"
 	"seq/stdlib"
@@ -39,7 +39,7 @@ func (commands) Doc() command {
 }
 
 func theManual() *manual.Manual {
-	codes := slices.Concat(workspace.Explanations(), recorder.Explanations(), playwright.Explanations())
+	codes := slices.Concat(workspace.Explanations(), chromerecorder.Explanations(), playwright.Explanations())
 	slices.SortStableFunc(codes, func(a, b diag.Explanation) int { return cmp.Compare(a.Code, b.Code) })
 	codes = slices.CompactFunc(codes, func(a, b diag.Explanation) bool { return a.Code == b.Code })
 	return &manual.Manual{Registry: stdlib.Schemas(), Diagnostics: codes, Failures: fault.Explanations()}

@@ -1,9 +1,9 @@
 package convert
 
 import (
+	"seq/lang/convert/chromerecorder"
+	"seq/lang/convert/playwright"
 	"seq/lang/diag"
-	"seq/lang/playwright"
-	"seq/lang/recorder"
 )
 
 // exporter writes one notation.
@@ -35,7 +35,7 @@ type importer struct {
 func importers() []importer {
 	return []importer{
 		{what: "JSON sequences", extensions: []string{".json"}, claims: claimsJSON, read: importJSON},
-		{what: "Chrome recordings", extensions: []string{".json"}, claims: recorder.Is, read: importRecordings},
+		{what: "Chrome recordings", extensions: []string{".json"}, claims: chromerecorder.Is, read: importRecordings},
 		{what: "Playwright specs", extensions: playwright.Extensions(), claims: playwright.IsSpec, read: importPlaywright},
 	}
 }

@@ -1,8 +1,8 @@
 package convert
 
 import (
+	"seq/lang/convert/playwright"
 	"seq/lang/diag"
-	"seq/lang/playwright"
 )
 
 func exportPlaywright(job *exportJob) *draft {

@@ -3,9 +3,9 @@ package convert
 import (
 	"slices"
 
+	"seq/lang/convert/puppeteer"
 	"seq/lang/fileio"
 	"seq/lang/ir"
-	"seq/lang/puppeteer"
 )
 
 func exportPuppeteer(job *exportJob) *draft {

@@ -1,0 +1,222 @@
+package playwright
+
+import (
+	"regexp"
+	"slices"
+
+	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// matchCount says how many matches of a plain selector are meant.
+type matchCount bool
+
+const (
+	justOne   matchCount = false
+	anyNumber matchCount = true
+)
+
+// storageAreas are the built-ins that name a cookie or a storage entry.
+var storageAreas = []string{"cookie", "localStorage", "sessionStorage", "indexedDB"}
+
+// textTest finds devharness's pseudo-classes, which mean something else in Playwright.
+var textTest = regexp.MustCompile(`:(has-text|text-is|text)\(`)
+
+// Page spells an expression that is not plain data.
+func (b *block) Page(e ir.Expr) jsgen.Code {
+	switch e := e.(type) {
+	case *ir.Global:
+		return b.global(e.Name)
+	case *ir.JS:
+		return b.script("js", e)
+	case *ir.Read:
+		args := []jsgen.Code{b.target(e.X, matchCount(e.What.Text == "count" || e.What.Text == "texts"))}
+		if name := e.Args.Get("name"); name != nil {
+			args = append(args, b.Expr(name))
+		}
+		if reader := table.Readers[e.What.Text]; reader != "" {
+			return jsgen.Await(b.Support(reader, args...))
+		}
+		return b.Refuse("Playwright cannot read `%s of`", e.What.Text)
+	case *ir.Is:
+		name := "is"
+		if e.Not {
+			name = "isNot"
+		}
+		several := slices.Contains([]string{"present", "absent", "hidden"}, e.State.Text)
+		return jsgen.Await(b.Support(name, b.target(e.X, matchCount(several)), jsgen.String(e.State.Text)))
+	case *ir.Apply:
+		return b.apply(e)
+	}
+	return b.Refuse("Playwright has nothing like `%s`", ir.PrintExpr(e))
+}
+
+func (b *block) global(name string) jsgen.Code {
+	switch name {
+	case "url":
+		return page.Method("url")
+	case "title":
+		return jsgen.Await(page.Method("title"))
+	}
+	return b.Support("pathOf", page)
+}
+
+func (b *block) script(function string, script *ir.JS) jsgen.Code {
+	source, holes := b.Script(script)
+	return jsgen.Await(b.Support(function, jsgen.WithOptions(holes, page, jsgen.Source(source))...))
+}
+
+func (b *block) apply(e *ir.Apply) jsgen.Code {
+	switch name := e.Name.Text; {
+	case e.Receiver == nil && name == "all":
+		return jsgen.Await(b.Support("allOf", b.target(e.Args.Get("target"), anyNumber)))
+	case e.Receiver == nil && slices.Contains(storageAreas, name):
+		args := []jsgen.Code{page, jsgen.String(name)}
+		for _, param := range schema.Functions.Named(name).Params {
+			if arg := e.Args.Get(param.Name); arg != nil {
+				args = append(args, b.Expr(arg))
+			}
+		}
+		return b.Support("stored", args...)
+	case name == "frame":
+		return b.Support("frameElement", b.link(e, false))
+	}
+	return b.link(e, true)
+}
+
+// target spells a locator, a selector or a storage entry as what Playwright's methods and the support file take.
+func (b *block) target(e ir.Expr, count matchCount) jsgen.Code {
+	if selector, ok := ir.Text(e); ok && !textTest.MatchString(selector) {
+		if count == justOne {
+			return page.Method("locator", jsgen.String(selector)).Method("first")
+		}
+		return page.Method("locator", jsgen.String(selector))
+	}
+	if _, direct := e.(*ir.Apply); direct && b.Is(e, schema.KindLocator|schema.KindStored) || b.isOwnLocator(e) {
+		return b.Expr(e)
+	}
+	if count == justOne {
+		return b.Support("find", page, b.Expr(e))
+	}
+	return b.Support("findAll", page, b.Expr(e))
+}
+
+// isOwnLocator reports whether e is certain to hold a locator of the current page. In seq a locator belongs to no page.
+func (b *block) isOwnLocator(e ir.Expr) bool {
+	if v, ok := e.(*ir.Var); !ok || b.Sequence.Param(v.Name) != nil && b.Sequence.Param(v.Name).Type.Text != "" {
+		return false
+	}
+	return b.Is(e, schema.KindLocator) && !b.anyStep(func(step ir.Step) bool { _, on := step.(*ir.On); return on })
+}
+
+// scope spells what a link is looked up in.
+func (b *block) scope(e *ir.Apply) jsgen.Code {
+	switch receiver := e.Receiver.(type) {
+	case nil:
+		return page
+	case *ir.Apply:
+		if receiver.Name.Text == "frame" && schema.Filters.Named(e.Name.Text) != nil {
+			return b.apply(receiver)
+		}
+		if b.Is(receiver, schema.KindLocator) {
+			return b.link(receiver, e.Name.Text == "first")
+		}
+	case *ir.Var:
+		if b.keepsFrames() && schema.Filters.Named(e.Name.Text) == nil {
+			return b.Support("inside", b.target(receiver, anyNumber))
+		}
+	}
+	if b.isOwnLocator(e.Receiver) {
+		return b.Expr(e.Receiver)
+	}
+	return b.Support("findAll", page, b.Expr(e.Receiver))
+}
+
+// keepsFrames reports whether any variable may hold a chain whose last link is frame().
+func (b *block) keepsFrames() bool {
+	return b.anyStep(func(step ir.Step) bool {
+		switch step.(type) {
+		case *ir.Let, *ir.Run:
+			return slices.ContainsFunc(ir.Exprs(step), func(e ir.Expr) bool {
+				link, ok := e.(*ir.Apply)
+				return ok && link.Name.Text == "frame"
+			})
+		}
+		return false
+	})
+}
+
+// link spells a chain up to one of its links. With marked, a css() that starts it says so.
+func (b *block) link(e *ir.Apply, marked bool) jsgen.Code {
+	name, scope := e.Name.Text, b.scope(e)
+	if method := table.Finders[name]; method != "" {
+		return scope.Method(method, jsgen.WithOptions(b.entriesBut(e.Args, "text"), b.Expr(e.Args.Get("text")))...)
+	}
+	switch name {
+	case "role":
+		return scope.Method("getByRole", jsgen.WithOptions(b.entriesBut(e.Args, "role"), b.Expr(e.Args.Get("role")))...)
+	case "css":
+		if _, literal := ir.Text(e.Args.Get("selector")); e.Receiver == nil && (marked || !literal) {
+			return scope.Method("locator", b.prefixed(table.CSSPrefix, e.Args.Get("selector")))
+		}
+		return scope.Method("locator", b.Expr(e.Args.Get("selector")))
+	case "xpath":
+		return scope.Method("locator", b.prefixed("xpath=", e.Args.Get("selector")))
+	case "frame":
+		if selector := e.Args.Get("selector"); selector != nil {
+			return scope.Method("frameLocator", b.Expr(selector))
+		}
+		return scope.Method("contentFrame")
+	case "first", "last":
+		return scope.Method(name)
+	case "nth":
+		return scope.Method(name, b.Expr(e.Args.Get("index")))
+	case "or", "and":
+		return scope.Method(name, b.Expr(e.Args.Get("other")))
+	case "visible":
+		return onlyVisible(scope)
+	case "having", "without":
+		return scope.Method("filter", b.filter(e))
+	}
+	if !slices.Contains(schema.Roles, name) {
+		return b.Refuse("Playwright has no locator like %s()", name)
+	}
+	return scope.Method("getByRole", jsgen.WithOptions(b.Entries(e.Args), jsgen.String(name))...)
+}
+
+func onlyVisible(locator jsgen.Code) jsgen.Code {
+	return locator.Method("filter", jsgen.Object(jsgen.Entry{Key: "visible", Value: jsgen.Literal(true)}))
+}
+
+func (b *block) entriesBut(args ir.Args, name string) []jsgen.Entry {
+	return b.Entries(slices.DeleteFunc(slices.Clone(args), func(arg ir.Arg) bool { return arg.Name.Text == name }))
+}
+
+func (b *block) prefixed(prefix string, e ir.Expr) jsgen.Code {
+	if text, ok := ir.Text(e); ok {
+		return jsgen.String(prefix + text)
+	}
+	if template, ok := e.(*ir.Template); ok {
+		return b.Template(prefix, template.Parts)
+	}
+	return jsgen.Infix(jsgen.String(prefix), "+", jsgen.Sum, b.Expr(e))
+}
+
+// filter spells the options of locator.filter. Where a run must tell a text from a locator, the support file does.
+func (b *block) filter(e *ir.Apply) jsgen.Code {
+	held := e.Args.Get("text")
+	key, function := "has", "having"
+	if e.Name.Text == "without" {
+		key, function = "hasNot", "without"
+	}
+	switch {
+	case e.Args.Get("exact") != nil:
+	case b.Is(held, schema.KindLocator):
+		return jsgen.Object(jsgen.Entry{Key: key, Value: b.target(held, anyNumber)})
+	case b.Is(held, schema.KindString|schema.KindRegex):
+		return jsgen.Object(jsgen.Entry{Key: key + "Text", Value: b.Expr(held)})
+	}
+	return b.Support(function, jsgen.WithOptions(b.entriesBut(e.Args, "text"), b.Expr(held))...)
+}

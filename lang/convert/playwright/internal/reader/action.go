@@ -1,0 +1,161 @@
+package reader
+
+import (
+	"maps"
+	"slices"
+
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// needless lists options that make Playwright do what seq does anyway, or that change no verdict.
+var needless = []string{"force", "noWaitAfter", "strict", "delay", "referer", "animations", "caret", "scale", "type", "quality", "timeout"}
+
+// loadStates maps Playwright's values of waitUntil to seq's.
+var loadStates = map[string]string{"networkidle": "networkidle0", "commit": "domcontentloaded"}
+
+func findRow(on table.Receiver, method string) *table.Row {
+	for i, row := range table.Rows {
+		if row.On == on && row.Method == method && row.Fixed == nil {
+			return &table.Rows[i]
+		}
+	}
+	return nil
+}
+
+// pickRow is findRow that prefers a verb which stands for some of the options, and takes those out.
+func pickRow(on table.Receiver, method string, args []value) (*table.Row, []value) {
+	for i, row := range table.Rows {
+		positions, _ := row.Positions()
+		options, given := arg(args, len(positions)).(*object)
+		if row.On != on || row.Method != method || row.Fixed == nil || !given {
+			continue
+		}
+		rest := &object{}
+		for i, key := range options.keys {
+			if held, ok := options.values[i].(*ir.Literal); !ok || row.Fixed[key] == nil || row.Fixed[key] != held.Value {
+				rest.put(key, options.values[i])
+			}
+		}
+		if len(options.keys)-len(rest.keys) == len(row.Fixed) {
+			return &table.Rows[i], append(slices.Clip(args[:len(positions)]), rest)
+		}
+	}
+	return findRow(on, method), args
+}
+
+// action writes the step that a row of the table gives for a method.
+func (r *reader) action(on table.Receiver, p *page, method string, args []value) value {
+	row, args := pickRow(on, method, args)
+	if row == nil {
+		return cannot("seq has nothing like %s.%s", on, method)
+	}
+	step := r.step(row.Verb)
+	positions, required := row.Positions()
+	for i, name := range positions {
+		if v := arg(args, i); !isUndefined(v) {
+			setArg(step, name, r.argument(step, name, v))
+		} else if i < required {
+			cannot("import found no value for the %s of %s", name, method)
+		}
+	}
+	options, names := r.options(arg(args, len(positions))), row.OptionNames()
+	for i, theirs := range options.keys {
+		ours, known := table.KeyOf(names, theirs)
+		switch v := options.values[i]; {
+		case isUndefined(v):
+		case known && ours == "timeout":
+			addOption(step, ours, r.timeout(options))
+		case known:
+			setArg(step, ours, r.argument(step, ours, v))
+		case !slices.Contains(needless, theirs):
+			cannot("seq has nothing like the option `%s` of %s", theirs, method)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(row.Implies)) {
+		setArg(step, name, literal(row.Implies[name]))
+	}
+	return r.perform(p, step)
+}
+
+// perform writes a step, and gives its result.
+func (r *reader) perform(p *page, step *ir.Call) value {
+	r.emitOn(p, step)
+	r.afterAction(p, step)
+	result := step.Verb.Action.Result
+	if result == nil {
+		return undefined{}
+	}
+	return r.capture(step.Verb.Action.Tool.Name+"Result", fact{kind: result.Kind}, &step.SaveAs)
+}
+
+// timeout gives that option as a duration, or nil. Playwright's 0 means no limit.
+func (r *reader) timeout(options *object) ir.Expr {
+	limit := r.option(options, "timeout")
+	if ms, known := constant[float64](limit); known && ms == 0 && !r.exact() {
+		return nil
+	}
+	return duration(limit)
+}
+
+func duration(e ir.Expr) ir.Expr {
+	if ms, known := constant[float64](e); known && ms > 0 {
+		return &ir.Literal{Value: ms, Duration: true}
+	}
+	return e
+}
+
+// argument gives the value of one parameter, by what the schema says of it.
+func (r *reader) argument(step *ir.Call, name string, v value) ir.Expr {
+	param := step.Verb.Action.Params.Named(name)
+	switch written, _ := constant[string](v); {
+	case param == nil:
+	case param.Type == schema.Target:
+		return r.target(v)
+	case name == "ms" || name == "by":
+		return duration(r.data(v))
+	case name == "waitUntil" && loadStates[written] != "":
+		return text(loadStates[written])
+	case r.exact():
+	case param.Use == schema.InputFile:
+		return r.inputFile(v)
+	case name == "option":
+		return r.optionToSelect(step, v)
+	case param.Type == schema.String && r.is(v, schema.KindNumber):
+		return r.join(v)
+	}
+	return r.data(v)
+}
+
+func (r *reader) optionToSelect(step *ir.Call, v value) ir.Expr {
+	switch opened := r.shape(v).(type) {
+	case *array:
+		options := r.newArray()
+		for _, item := range opened.items {
+			options.items = append(options.items, r.optionToSelect(step, item))
+		}
+		return r.data(options)
+	case *object:
+		if index := r.option(opened, "index"); index != nil {
+			list := step.Args.Get("selector")
+			return read("value", r.link(r.link(list, "css", text("option")), "nth", index))
+		}
+		if only(opened, "label", "value"); len(opened.values) > 0 {
+			return r.data(opened.values[0])
+		}
+	}
+	return r.data(v)
+}
+
+// restoreOptions reads the options that export keeps in a comment.
+func (r *reader) restoreOptions(call *ir.Call, kept string) {
+	options, problems := ir.ParseExpr(sourceOf("{" + kept + "}"))
+	if fields, ok := options.(*ir.Object); ok && len(problems) == 0 {
+		for _, option := range fields.Fields {
+			if slices.Contains(table.Idle, option.Name.Text) {
+				setArg(call, option.Name.Text, option.Value)
+			}
+		}
+	}
+}

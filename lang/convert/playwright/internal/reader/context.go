@@ -1,0 +1,128 @@
+package reader
+
+import (
+	"slices"
+
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+)
+
+type browserContext struct {
+	// first is its first page, and taken is set once the spec has asked for that.
+	first   *page
+	taken   bool
+	options *object
+}
+
+func (r *reader) contextMethod(context *browserContext, name string, args []value) value {
+	p := context.first
+	switch name {
+	case "newPage":
+		return r.openPage(context)
+	case "close", "setDefaultTimeout", "setDefaultNavigationTimeout", "clearPermissions":
+		return undefined{}
+	case "browser":
+		return host{path: "browser"}
+	}
+	if p == nil {
+		p = r.firstPage(context)
+	}
+	if option := map[string]string{"setGeolocation": "geolocation", "grantPermissions": "permissions", "setExtraHTTPHeaders": "extraHTTPHeaders"}[name]; option != "" {
+		r.contextOption(p, option, arg(args, 0))
+		return undefined{}
+	}
+	switch name {
+	case "route", "unroute", "unrouteAll", "waitForEvent", "addInitScript":
+		return r.pageMethod(p, name, args)
+	case "storageState":
+		return r.saveState(p, r.options(arg(args, 0)))
+	case "cookies":
+		return r.perform(p, r.step("storage.getCookies", "revealValues", literal(true)))
+	case "addCookies":
+		for _, each := range r.itemsOf(arg(args, 0)) {
+			r.emitOn(p, r.stepFrom("storage.setCookie", r.options(each)))
+		}
+		return undefined{}
+	case "clearCookies":
+		only(r.options(arg(args, 0)), "name")
+		if cookie := r.option(r.options(arg(args, 0)), "name"); cookie != nil {
+			return r.perform(p, r.step("storage.removeCookie", "name", cookie))
+		}
+		return r.perform(p, r.step("storage.clear", "types", r.data(r.newArray(text("cookies")))))
+	}
+	return r.action(table.OnContext, p, name, args)
+}
+
+func (r *reader) contextOption(p *page, name string, v value) {
+	options := r.newObject()
+	options.put(name, v)
+	r.contextOptions(p, options)
+}
+
+// stepFrom makes a step whose parameters are named as the fields of an object are.
+func (r *reader) stepFrom(verb string, fields *object) *ir.Call {
+	step := r.step(verb)
+	only(fields, step.Verb.Action.Params.Names()...)
+	for _, key := range fields.keys {
+		if e := r.option(fields, key); e != nil {
+			setArg(step, key, e)
+		}
+	}
+	return step
+}
+
+// openPage reads context.newPage(). A context's first page is a browser; the others are its tabs.
+func (r *reader) openPage(context *browserContext) *page {
+	switch first := context.first; {
+	case first == nil:
+		p := r.firstPage(context)
+		change(r, &context.taken, true)
+		return p
+	case context == r.test.own.context && !r.test.ownTaken:
+		change(r, &r.test.ownTaken, true)
+		return first
+	case context != r.test.own.context && !context.taken:
+		change(r, &context.taken, true)
+		return first
+	}
+	p := r.newPage("tab", context)
+	r.emitOn(context.first, r.step("openTab", "reference", p.name))
+	return p
+}
+
+func (r *reader) firstPage(context *browserContext) *page {
+	p := r.test.own
+	if _, own := context.options.get("storageState"); r.test.ownTaken || own && r.inherits() {
+		if r.branches > 0 {
+			cannot("a sequence declares its browsers before it starts")
+		}
+		p = r.newPage("user", context)
+		p.declared = &ir.Browser{Name: ir.Name{Text: p.name.Value.(string)}}
+		revise(r, &r.test.sequence.Browsers, append(slices.Clip(r.test.sequence.Browsers), p.declared))
+	}
+	change(r, &r.test.ownTaken, true)
+	change(r, &context.first, p)
+	r.contextOptions(p, context.options)
+	if _, own := context.options.get("storageState"); !own && p.declared != nil {
+		state, _ := r.test.options.get("storageState")
+		r.loadState(p, state)
+	}
+	return p
+}
+
+func (r *reader) browserCall(name string, args []value) value {
+	if r.frame == nil {
+		return cannot("it acts outside a test")
+	}
+	switch name {
+	case "newContext":
+		return &browserContext{options: r.options(arg(args, 0))}
+	case "newPage":
+		return r.openPage(&browserContext{options: r.options(arg(args, 0))})
+	case "launch":
+		return host{path: "browser"}
+	case "close":
+		return undefined{}
+	}
+	return cannot("seq has nothing like browser.%s", name)
+}

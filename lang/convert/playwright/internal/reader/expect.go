@@ -1,0 +1,366 @@
+package reader
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// expectation is expect(subject), before its matcher.
+type expectation struct {
+	subject value
+	not     bool
+	// message and timeout may be nil.
+	message, timeout ir.Expr
+	// configured is the timeout of expect.configure, or nil.
+	configured ir.Expr
+	polls      bool
+}
+
+// retryLimit is how long Playwright's expect.poll waits by default, in milliseconds.
+const retryLimit = 5000.0
+
+func (r *reader) expectCall(h host, args []value) value {
+	path, e := h.path, &expectation{subject: arg(args, 0), polls: h.path == "expect.poll"}
+	e.configured, _ = h.of.(ir.Expr)
+	switch path {
+	case "expect", "expect.soft", "expect.poll":
+	case "expect.configure":
+		return host{path: "expect", of: cmp.Or(r.timeout(r.options(arg(args, 0))), e.configured)}
+	case "expect.extend":
+		return host{path: "expect", of: h.of}
+	default:
+		return host{path: path + "()", of: r.newArray(args...)}
+	}
+	if options, ok := r.shape(arg(args, 1)).(*object); ok {
+		e.message, e.timeout = r.option(options, "message"), r.timeout(options)
+	} else if len(args) > 1 {
+		r.try(func() { e.message = r.data(args[1]) })
+	}
+	return e
+}
+
+func (r *reader) expectMember(e expectation, name string) value {
+	switch name {
+	case "not":
+		e.not = !e.not
+	case "resolves":
+		e.subject = r.await(e.subject)
+	default:
+		cannot("seq has nothing like expect(…).%s", name)
+	}
+	return &e
+}
+
+// matcher writes the step that an assertion is.
+func (r *reader) matcher(e expectation, name string, args []value) value {
+	if r.frame == nil {
+		return cannot("it acts outside a test")
+	}
+	if name == "toPass" && !e.not {
+		r.toPass(e.subject, r.options(arg(args, 0)))
+		return undefined{}
+	}
+	if name == "toHaveScreenshot" {
+		r.screenshot(e, args)
+		return undefined{}
+	}
+	var condition ir.Expr
+	outer, about := r.probing, &probe{}
+	_, onPage := e.subject.(*page)
+	locator, isData := e.subject.(ir.Expr)
+	steps := r.block(func() {
+		switch {
+		case e.polls:
+			r.probing = about
+			condition = r.valueCondition(r.callback(e.subject), name, args, e.not)
+			r.probing = outer
+		case (onPage || isData && r.isLocator(locator)) && optionsAt[name] > 0:
+			condition, about.page = r.webFirst(&e, name, args)
+		case r.runsScript(e.subject) && !r.exact() && r.probing == nil:
+			// An `expect` would run the script until it gave what is wanted.
+			condition = r.valueCondition(r.keep(e.subject, "result"), name, args, e.not)
+		default:
+			condition = r.valueCondition(e.subject, name, args, e.not)
+		}
+	})
+	if e.polls || about.page != nil {
+		e.timeout = cmp.Or(e.timeout, e.configured)
+	}
+	if e.polls && len(steps) > 0 {
+		r.retried(about.page, condition, steps, e.timeout)
+		return undefined{}
+	}
+	r.emit(steps...)
+	r.expect(about.page, condition, e)
+	return undefined{}
+}
+
+func (r *reader) expect(p *page, condition ir.Expr, e expectation) {
+	if holds, settled := constant[bool](condition); settled && !r.exact() {
+		if !holds {
+			r.emit(r.step("fail", "message", text("this assertion can never hold: "+strings.Join(strings.Fields(r.scope.module.script.Text(r.current)), " "))))
+		}
+		return
+	}
+	step := &ir.Expect{Condition: condition}
+	addOption(step, "message", e.message)
+	addOption(step, "timeout", e.timeout)
+	r.emitOn(p, step)
+}
+
+// retried writes a wait that takes its steps again before each look.
+func (r *reader) retried(p *page, condition ir.Expr, steps []ir.Step, timeout ir.Expr) {
+	if p != nil && p != r.page {
+		cannot("seq cannot repeat steps of one page while it looks at another")
+	}
+	if timeout == nil {
+		timeout = duration(number(retryLimit))
+	}
+	wait := &ir.WaitUntil{Condition: condition, Body: steps}
+	addOption(wait, "timeout", timeout)
+	r.emit(wait)
+}
+
+// toPass reads a block that is tried until its assertions hold.
+func (r *reader) toPass(block value, options *object) {
+	steps := r.block(func() { r.callback(block) })
+	timeout := r.timeout(options)
+	if timeout == nil {
+		timeout = duration(number(table.WaitLimit))
+	}
+	last := len(steps)
+	var conditions []ir.Expr
+	for ; last > 0; last-- {
+		expect, ok := steps[last-1].(*ir.Expect)
+		if !ok {
+			break
+		}
+		conditions = slices.Insert(conditions, 0, expect.Condition)
+	}
+	switch {
+	case len(conditions) == 0:
+		r.emit(steps...)
+	case last == 0:
+		r.expect(nil, both("and", conditions...), expectation{timeout: timeout})
+	default:
+		r.retried(nil, both("and", conditions...), steps[:last], timeout)
+	}
+}
+
+// optionsAt gives, for each matcher that looks at a page, the place of its options, from 1.
+var optionsAt = map[string]int{
+	"toBeVisible": 1, "toBeHidden": 1, "toBeEnabled": 1, "toBeDisabled": 1, "toBeChecked": 1, "toBeFocused": 1, "toBeEditable": 1,
+	"toBeAttached": 1, "toBeEmpty": 1, "toBeInViewport": 1, "toHaveText": 2, "toContainText": 2, "toHaveValue": 2, "toHaveValues": 2, "toHaveCount": 2,
+	"toHaveClass": 2, "toContainClass": 2, "toHaveId": 2, "toHaveURL": 2, "toHaveTitle": 2, "toHaveAccessibleName": 2, "toHaveRole": 2,
+	"toHaveAttribute": 3, "toHaveCSS": 3, "toHaveJSProperty": 3,
+}
+
+// webFirst gives the condition of a matcher that looks at a page, and that page.
+func (r *reader) webFirst(e *expectation, name string, args []value) (ir.Expr, *page) {
+	at := optionsAt[name] - 1
+	if _, isOptions := arg(args, 1).(*object); name == "toHaveAttribute" && isOptions {
+		at = 1
+	}
+	options := r.options(arg(args, at))
+	e.timeout, args = r.timeout(options), args[:min(at, len(args))]
+	only(options, "timeout", "ignoreCase", "useInnerText", "visible", "enabled", "checked", "attached", "editable")
+	for _, flag := range []string{"visible", "enabled", "checked", "attached", "editable"} {
+		if wanted := r.option(options, flag); wanted != nil {
+			holds, known := constant[bool](r.settled(wanted))
+			if !known {
+				cannot("the option `%s` is not known until the test runs", flag)
+			}
+			e.not = e.not == holds
+		}
+	}
+	anyCase := literalIs(r.option(options, "ignoreCase"), true)
+	p, isPage := e.subject.(*page)
+	var condition ir.Expr
+	switch {
+	case !isPage && literalIs(r.option(options, "useInnerText"), true):
+		p, condition = r.fact(e.subject).page, r.innerTextCondition(e.subject.(ir.Expr), arg(args, 0), name == "toContainText", anyCase)
+	case !isPage:
+		locator := e.subject.(ir.Expr)
+		p, condition = r.fact(locator).page, r.elementCondition(locator, name, args, anyCase)
+	case name == "toHaveTitle":
+		condition = r.textIs(&ir.Global{Name: "title"}, arg(args, 0), "==", anyCase)
+	case name != "toHaveURL":
+		cannot("%s is not a matcher for a page", name)
+	case anyCase && r.is(arg(args, 0), schema.KindString):
+		condition = r.compute(schema.KindBoolean, "new URL(", args[0], ", location.origin).href.toLowerCase() === location.href.toLowerCase()")
+	case anyCase && r.is(arg(args, 0), schema.KindRegex):
+		condition = r.textIs(&ir.Global{Name: "url"}, args[0], "==", true)
+	case r.is(arg(args, 0), schema.KindString):
+		condition = r.urlIs(&ir.Global{Name: "url"}, args[0])
+	default:
+		condition = r.urlFits(&ir.Global{Name: "url"}, arg(args, 0))
+	}
+	if e.not {
+		condition = negate(condition)
+	}
+	return condition, p
+}
+
+func (r *reader) elementCondition(locator ir.Expr, name string, args []value, anyCase bool) ir.Expr {
+	target, wanted := r.target(locator), arg(args, len(args)-1)
+	if state, ok := table.KeyOf(table.StateMatchers, name); ok {
+		return is(target, state)
+	}
+	switch name {
+	case "toBeHidden":
+		return is(target, "hidden")
+	case "toBeAttached":
+		return r.state(locator, "present")
+	case "toBeEmpty":
+		return r.isEmpty(locator)
+	case "toHaveText", "toContainText":
+		return r.textCondition(locator, wanted, name == "toContainText", anyCase)
+	case "toHaveValue":
+		return r.textIs(read("value", target), wanted, "==", false)
+	case "toHaveCount":
+		if shown, ok := isCall(locator, "visible"); ok && literalIs(wanted, 0.0) {
+			return is(r.target(shown.Receiver), "hidden")
+		}
+		return binary(read("count", target), "==", r.data(wanted))
+	case "toHaveAttribute":
+		if len(args) == 1 {
+			return binary(read("attr", target, r.data(wanted)), "!=", literal(nil))
+		}
+		return r.textIs(read("attr", target, r.data(args[0])), wanted, "==", anyCase)
+	case "toHaveCSS":
+		return r.textIs(read("style", target, r.data(arg(args, 0))), wanted, "==", false)
+	case "toHaveId":
+		return r.textIs(read("attr", target, text("id")), wanted, "==", false)
+	case "toHaveClass", "toContainClass":
+		return r.classCondition(locator, wanted, name == "toContainClass")
+	case "toHaveAccessibleName":
+		return both("and", binary(read("count", target), "==", number(1)), is(r.link(locator, "and", r.withName(locator, wanted)), "present"))
+	case "toHaveRole":
+		return both("and", is(target, "present"), is(r.link(locator, "and", r.byRole(nil, nil, args)), "present"))
+	}
+	return r.scriptedCondition(locator, name, args)
+}
+
+// withName finds the elements of a locator's own role that have an accessible name.
+func (r *reader) withName(locator, name value) ir.Expr {
+	for link, ok := r.origin(locator).(*ir.Apply); ok; link, ok = r.origin(link.Receiver).(*ir.Apply) {
+		if slices.Contains(schema.Roles, link.Name.Text) {
+			return withExact(apply(nil, link.Name.Text, r.data(name)), r.kind(name) != schema.KindRegex)
+		}
+		if schema.Filters.Named(link.Name.Text) == nil {
+			break
+		}
+	}
+	return cannot("seq reads an accessible name only through a role")
+}
+
+// isEmpty holds of a field without a value, and of any other element without text.
+func (r *reader) isEmpty(locator ir.Expr) ir.Expr {
+	field := r.link(locator, "and", apply(nil, "css", text("input, textarea")))
+	return both("and", binary(read("text", locator), "==", text("")), both("or", is(field, "absent"), binary(read("value", locator), "==", text(""))))
+}
+
+// textIs compares a text with a string or a regex.
+func (r *reader) textIs(actual ir.Expr, wanted value, op string, anyCase bool) ir.Expr {
+	if isUndefined(wanted) {
+		cannot("import found no value to compare with")
+	}
+	if regex, ok := r.settled(wanted).(*ir.Regex); ok && anyCase && !strings.Contains(regex.Flags, "i") {
+		wanted = &ir.Regex{Pattern: regex.Pattern, Flags: regex.Flags + "i"}
+	}
+	if r.kind(wanted) == schema.KindRegex {
+		return r.matches(actual, wanted)
+	}
+	if anyCase {
+		return binary(apply(nil, "lower", actual), op, r.stringMethod(r.data(wanted), "toLowerCase", nil).(ir.Expr))
+	}
+	return binary(actual, op, r.data(wanted))
+}
+
+func (r *reader) textCondition(locator ir.Expr, wanted value, partly, anyCase bool) ir.Expr {
+	op, target := "==", r.target(locator)
+	if partly {
+		op = "contains"
+	}
+	if r.kind(wanted) != schema.KindList {
+		return r.textIs(read("text", target), wanted, op, anyCase)
+	}
+	list, known := r.shape(wanted).(*array)
+	texts := read("texts", target)
+	switch {
+	case !partly && (!known || r.exact() || !anyCase && every(list.items, func(item value) bool { return r.kind(item) != schema.KindRegex })):
+		return binary(texts, "==", r.data(wanted))
+	case !known:
+		return cannot("the list of texts is not known until the test runs")
+	case partly:
+		return r.inOrder(texts, list, anyCase)
+	}
+	conditions := []ir.Expr{binary(read("count", target), "==", number(len(list.items)))}
+	for i, item := range list.items {
+		conditions = append(conditions, r.textIs(read("text", r.link(locator, "nth", number(i))), item, op, anyCase))
+	}
+	return both("and", conditions...)
+}
+
+func (r *reader) innerTextCondition(locator ir.Expr, wanted value, partly, anyCase bool) ir.Expr {
+	op := "=="
+	if partly {
+		op = "contains"
+	}
+	if r.kind(wanted) == schema.KindList {
+		cannot("seq cannot compare the shown texts of several elements")
+	}
+	if written, known := constant[string](wanted); known {
+		wanted = text(strings.Join(strings.Fields(written), " "))
+	}
+	return r.textIs(r.compute(schema.KindString, r.elements(locator, false), `.innerText.replace(/\s+/g, " ").trim()`), wanted, op, anyCase)
+}
+
+// inOrder says that the texts hold the wanted ones, each in an item of its own and in that order.
+func (r *reader) inOrder(texts ir.Expr, wanted *array, anyCase bool) ir.Expr {
+	var sources []string
+	for _, item := range wanted.items {
+		switch known := r.settled(item).(type) {
+		case *ir.Regex:
+			if strings.ContainsAny(known.Pattern, "^$") || known.Flags != "" {
+				cannot("seq cannot look for this regex in a list of texts")
+			}
+			sources = append(sources, "(?:"+known.Pattern+")")
+		default:
+			part := strings.Join(strings.Fields(r.settledText(item, "a text of the list")), " ")
+			sources = append(sources, quoteRegex(strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(part)))
+		}
+	}
+	regex := &ir.Regex{Pattern: strings.Join(sources, `.*",".*`)}
+	if anyCase {
+		regex.Flags = "i"
+	}
+	return binary(apply(nil, "string", texts), "matches", regex)
+}
+
+func (r *reader) classCondition(locator ir.Expr, wanted value, partly bool) ir.Expr {
+	if list, ok := r.shape(wanted).(*array); ok {
+		conditions := []ir.Expr{binary(read("count", locator), "==", number(len(list.items)))}
+		for i, item := range list.items {
+			conditions = append(conditions, r.classCondition(r.link(locator, "nth", number(i)), item, partly))
+		}
+		return both("and", conditions...)
+	}
+	classes := read("attr", locator, text("class"))
+	if literalIs(wanted, "") {
+		return binary(r.data(r.newArray(text(""), literal(nil))), "contains", classes)
+	}
+	if !partly {
+		return r.textIs(classes, wanted, "==", false)
+	}
+	var conditions []ir.Expr
+	for name := range strings.FieldsSeq(r.settledText(wanted, "the class")) {
+		conditions = append(conditions, binary(classes, "matches", &ir.Regex{Pattern: `(^|\s)` + quoteRegex(name) + `(\s|$)`}))
+	}
+	return both("and", conditions...)
+}

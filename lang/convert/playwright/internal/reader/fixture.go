@@ -1,0 +1,225 @@
+package reader
+
+import (
+	"slices"
+
+	"github.com/dop251/goja/ast"
+
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+)
+
+// fixtures is what one test.extend adds.
+type fixtures struct {
+	parent      *fixtures
+	definitions *object
+}
+
+// fixtureKey tells a fixture from the one of the same name that it overrides.
+type fixtureKey struct {
+	definition value
+	name       string
+}
+
+// handover is the `use` function of a fixture.
+type handover struct {
+	frame    *frame
+	branches int
+	value    value
+}
+
+// ignoredOptions change how Playwright runs or records a test, and not what the page sees.
+var ignoredOptions = []string{
+	"headless", "trace", "video", "screenshot", "actionTimeout", "navigationTimeout", "launchOptions", "acceptDownloads",
+	"channel", "browserName", "defaultBrowserType", "recordVideo", "recordHar", "testIdAttribute", "baseURL", "ignoreHTTPSErrors",
+}
+
+// emulated maps Playwright's options for a context to the parameters of `emulate`.
+var emulated = map[string]string{
+	"colorScheme": "colorScheme", "locale": "locale", "offline": "offline", "timezoneId": "timezone", "userAgent": "userAgent",
+	"reducedMotion": "reducedMotion", "media": "media", "forcedColors": "forcedColors", "geolocation": "geolocation", "device": "device",
+	"extraHTTPHeaders": "headers", "hasTouch": "touch", "isMobile": "mobile", "deviceScaleFactor": "pixelRatio",
+}
+
+// fixtureArgs sets up the fixtures that a function's first parameter names, and gives its arguments.
+func (r *reader) fixtureArgs(f *function, set *fixtures) []value {
+	wanted := r.newObject()
+	for _, name := range r.fixtureNames(f) {
+		wanted.put(name, r.fixture(name, set, set))
+	}
+	return []value{wanted, host{path: "testInfo"}}
+}
+
+func (r *reader) fixtureNames(f *function) (names []string) {
+	if len(f.params.List) > 0 {
+		if pattern, ok := f.params.List[0].Target.(*ast.ObjectPattern); ok {
+			for _, property := range pattern.Properties {
+				name, _, _ := r.patternField(property)
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// fixture gives a fixture's value, looking for its definition from one extension upwards.
+func (r *reader) fixture(name string, from, all *fixtures) value {
+	for from != nil && !slices.Contains(from.definitions.keys, name) {
+		from = from.parent
+	}
+	if from == nil {
+		return r.builtinFixture(name)
+	}
+	definition, _ := from.definitions.get(name)
+	if pair, ok := definition.(*array); ok && len(pair.items) == 2 {
+		if _, hasOptions := pair.items[1].(*object); hasOptions {
+			definition = pair.items[0]
+		}
+	}
+	if override, used := r.test.options.get(name); used {
+		definition = override
+	}
+	f, ok := definition.(*function)
+	if !ok {
+		return definition
+	}
+	key := fixtureKey{f, name}
+	if r.test.fixtures[key] == nil {
+		r.test.fixtures[key] = unknown{"the fixture " + name + " depends on itself"}
+		r.journal = append(r.journal, func() { delete(r.test.fixtures, key) })
+		r.test.fixtures[key] = r.setUp(name, f, from, all)
+	}
+	return r.test.fixtures[key]
+}
+
+// setUp reads a fixture as a helper: what follows `use` is its teardown.
+func (r *reader) setUp(name string, f *function, from, all *fixtures) value {
+	needs := r.newObject()
+	for _, need := range r.fixtureNames(f) {
+		if need == name {
+			needs.put(need, r.fixture(need, from.parent, all))
+		} else {
+			needs.put(need, r.fixture(need, all, all))
+		}
+	}
+	use := &handover{branches: r.branches, value: unknown{"the fixture " + name + " cannot be read up to its `use`"}}
+	h := r.hookHelper(f, table.KebabCase(name)+"-fixture", func() {
+		use.frame = r.frame
+		r.inline(f, undefined{}, []value{needs, host{path: "use", of: use}, host{path: "testInfo"}})
+	})
+	if h != nil {
+		r.emit(&ir.Run{Name: h.sequence.Name})
+	}
+	return use.value
+}
+
+func (r *reader) handOver(use *handover, v value) {
+	if r.frame != use.frame {
+		panic(needsCaller{})
+	}
+	if r.branches > use.branches {
+		cannot("the fixture calls `use` only on some paths")
+	}
+	v = r.hold(v, "fixture")
+	r.frame.escapes = append(r.frame.escapes, v)
+	change(r, &use.value, v)
+	r.startTeardown()
+}
+
+func (r *reader) automatic(set *fixtures) {
+	for from := set; from != nil; from = from.parent {
+		for i, name := range from.definitions.keys {
+			if pair, ok := from.definitions.values[i].(*array); ok && len(pair.items) == 2 {
+				if auto, _ := constant[bool](r.at(pair.items[1], "auto")); auto {
+					r.fixture(name, set, set)
+				}
+			}
+		}
+	}
+}
+
+func mergeFixtures(tests []value) value {
+	var merged *fixtures
+	var add func(set *fixtures)
+	add = func(set *fixtures) {
+		if set != nil {
+			add(set.parent)
+			merged = &fixtures{parent: merged, definitions: set.definitions}
+		}
+	}
+	for _, each := range tests {
+		test, ok := each.(host)
+		if !ok || test.path != "test" {
+			cannot("mergeTests is given a test that import cannot read")
+		}
+		add(test.of.(*fixtures))
+	}
+	return host{path: "test", of: merged}
+}
+
+func (r *reader) builtinFixture(name string) value {
+	if v, used := r.test.options.get(name); used {
+		return v
+	}
+	switch name {
+	case "page":
+		change(r, &r.test.ownTaken, true)
+		return r.test.own
+	case "context":
+		return r.test.own.context
+	case "browser", "playwright":
+		return host{path: name}
+	case "request":
+		return host{path: "api", of: &api{fixture: true}}
+	case "baseURL":
+		r.test.usesBaseURL = true
+		return text("") // What is relative goes to the base URL by itself.
+	case "browserName":
+		return text("chromium")
+	case "isMobile", "hasTouch":
+		return literal(false)
+	case "headless":
+		return literal(true)
+	}
+	return unknown{"the fixture " + name + " is not one that import knows"}
+}
+
+// use reads test.use.
+func (r *reader) use(declared *test) {
+	options, rest := r.options(declared.body), r.newObject()
+	for i, name := range options.keys {
+		r.test.options.put(name, options.values[i])
+		defined := false
+		for set := declared.fixtures; set != nil; set = set.parent {
+			defined = defined || slices.Contains(set.definitions.keys, name)
+		}
+		if !defined && name != "storageState" { // Only the last state counts.
+			rest.put(name, options.values[i])
+		}
+	}
+	r.contextOptions(r.test.own, rest)
+}
+
+// contextOptions writes the steps that give a page the options of a context.
+func (r *reader) contextOptions(p *page, options *object) {
+	emulate := r.step("emulate")
+	for i, name := range options.keys {
+		switch v := options.values[i]; {
+		case slices.Contains(ignoredOptions, name) || isUndefined(v) || isNull(v):
+		case name == "viewport":
+			r.emitOn(p, r.step("viewport", "width", r.data(r.member(v, "width")), "height", r.data(r.member(v, "height"))))
+		case name == "storageState":
+			r.loadState(p, v)
+		case name == "permissions" && every(r.itemsOf(v), func(each value) bool { return literalIs(each, "geolocation") }):
+		case name == "device" && !slices.Contains(emulate.Verb.Action.Params.Named(name).Type.Enum, r.settledText(v, "the device")):
+			cannot("seq knows no device %q; write a `viewport`, and `emulate` with `mobile` and `touch`", r.settledText(v, "the device"))
+		case emulate.Verb.Action.Params.Named(emulated[name]) != nil:
+			setArg(emulate, emulated[name], r.data(v))
+		default:
+			cannot("seq has nothing like the option `%s`", name)
+		}
+	}
+	if len(emulate.Args) > 0 {
+		r.emitOn(p, emulate)
+	}
+}

@@ -1,0 +1,342 @@
+package reader
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+)
+
+// A function is read afresh at each call, with its data arguments as params. Calls that give
+// the same steps share one helper; a call that differs in what import itself works out gets a variant.
+
+// helper is a block that steps call. Until all is read, its name is only its number.
+type helper struct {
+	sequence *ir.Sequence
+	name     string
+	module   *module
+	node     ast.Node
+	text     string
+	// free holds the variables of its callers that it reads.
+	free []*ir.Var
+}
+
+// runHelper reads a call as a `run` step, or in place if that reads more of it or takes no step.
+func (r *reader) runHelper(f *function, this value, args []value) value {
+	for _, given := range args {
+		if _, plain := given.(ir.Expr); !plain {
+			r.hold(given, "argument") // Inside the helper, its reads would be set where the call cannot see them.
+		}
+	}
+	start := r.mark()
+	result, missed, ok := r.tryHelper(f, this, args)
+	if ok && (missed == 0 || r.stubborn[f.node]) {
+		return result
+	}
+	r.undo(start)
+	steps := r.block(func() { result = r.inline(f, this, args) })
+	if !ok || r.missesIn(steps) < missed {
+		r.emit(steps...)
+		return result
+	}
+	r.undo(start)
+	r.stubborn[f.node] = true
+	result, _, _ = r.tryHelper(f, this, args)
+	return result
+}
+
+func (r *reader) tryHelper(f *function, this value, args []value) (result value, missed int, ok bool) {
+	defer func() {
+		if failure := recover(); failure != nil && failure != (needsCaller{}) {
+			panic(failure)
+		}
+	}()
+	caller, home := r.page, r.homePage(this, args)
+	run, inner := &ir.Run{}, r.open(f)
+	r.page = home
+	steps := r.block(func() {
+		own, unchanged := r.component(this, run)
+		if result = r.await(r.enter(f, own, false, func() { r.bindAsParams(f, args, run) })); result == own {
+			result = this
+		}
+		if !unchanged() {
+			panic(needsCaller{})
+		}
+		result = r.leave(result, f.name+"Result")
+	})
+	h := r.close(inner, steps, helperName(f), f)
+	r.page = caller
+	if h == nil || every(h.sequence.Steps, isLet) {
+		return nil, 0, false
+	}
+	run.Name.Text = h.sequence.Name.Text
+	run.Args = slices.DeleteFunc(run.Args, func(arg ir.Arg) bool { return h.sequence.Param(arg.Name.Text) == nil })
+	r.emitOn(home, run)
+	if left, ok := result.(*ir.Var); ok && r.fact(left).frame == inner {
+		result = r.keep(left, strings.TrimRight(left.Name, "0123456789")) // The next call would overwrite it.
+		r.copies[r.steps[len(r.steps)-1].(*ir.Let)] = result.(*ir.Var)
+	}
+	return result, r.missesIn([]ir.Step{run}), true
+}
+
+// homePage gives the one page that a call's arguments lead to, or else the current one.
+func (r *reader) homePage(this value, args []value) *page {
+	var found []*page
+	eachValue(&array{items: append([]value{this}, args...)}, func(v value) {
+		p, ok := v.(*page)
+		if !ok {
+			p = r.fact(v).page
+		}
+		if p != nil && !slices.Contains(found, p) {
+			found = append(found, p)
+		}
+	})
+	if len(found) == 1 {
+		return found[0]
+	}
+	return r.page
+}
+
+// helperName names a method after its class too, since all helpers share one space of names.
+func helperName(f *function) string {
+	name := table.KebabCase(f.name)
+	if f.home == nil {
+		return name
+	}
+	owner := strings.TrimSuffix(table.KebabCase(f.home.name), "-page")
+	if owner == "" || owner == "base" || strings.Contains(name, owner) {
+		return name
+	}
+	return owner + "-" + name
+}
+
+// open starts a helper.
+func (r *reader) open(f *function) *frame {
+	r.frame = &frame{outer: r.frame, sequence: &ir.Sequence{Helper: true}, owner: f.node, module: f.scope.module}
+	return r.frame
+}
+
+// leave puts the data that a helper returns in a variable.
+func (r *reader) leave(result value, hint string) value {
+	if !r.isData(result) {
+		r.frame.escapes = append(r.frame.escapes, result)
+		return result
+	}
+	own := false
+	ir.EachVar(r.data(result), func(v *ir.Var) { own = own || r.fact(v).frame == r.frame })
+	if !own && !volatile(r.data(result)) {
+		return result
+	}
+	v, isVariable := result.(*ir.Var)
+	if !isVariable || r.fact(v).param {
+		v = r.keep(result, hint).(*ir.Var)
+	}
+	r.nameCapture(v)
+	r.fact(v).origin = nil
+	r.frame.result = v
+	return v
+}
+
+// component gives a copy of an object that was made from data, such as the row of a table, with a param for each of
+// its fields. All such objects then share their helpers. A method that changes the copy must be read in place.
+func (r *reader) component(this value, run *ir.Run) (own value, unchanged func() bool) {
+	o, ok := this.(*object)
+	if !ok || !o.fromData {
+		return this, func() bool { return true }
+	}
+	twin := *o
+	twin.values = slices.Clone(o.values)
+	for i, v := range o.values {
+		if e, ok := v.(ir.Expr); ok && !literalIs(e, "") && !isNull(e) {
+			twin.values[i] = r.param(plainName(o.keys[i]), e, nil, run)
+		}
+	}
+	fields := slices.Clone(twin.values)
+	return &twin, func() bool { return slices.Equal(fields, twin.values) }
+}
+
+// param declares a param of the helper being written, and passes v to it unless that is undefined.
+func (r *reader) param(name string, v value, fallback ir.Expr, run *ir.Run) *ir.Var {
+	for base, i := name, 2; slices.Contains(r.frame.used, name); i++ {
+		name = base + strconv.Itoa(i)
+	}
+	r.frame.used = append(r.frame.used, name)
+	r.frame.sequence.Params = append(r.frame.sequence.Params, &ir.Param{Name: ir.Name{Text: name}, Default: fallback})
+	if isUndefined(v) {
+		v = fallback
+	} else {
+		run.Args = append(run.Args, named(name, r.data(v)))
+	}
+	facts := r.like(v)
+	facts.param, facts.origin = true, nil
+	return r.note(&ir.Var{Name: name}, facts).(*ir.Var)
+}
+
+// bindAsParams makes a param of each argument that is data.
+func (r *reader) bindAsParams(f *function, args []value, run *ir.Run) {
+	declare := func(id *ast.Identifier, v value, fallback ir.Expr) {
+		param := r.param(r.variableName(id), v, fallback, run)
+		r.introduce(id, param).name = param.Name
+	}
+	set := func(id *ast.Identifier, v value) {
+		if r.isData(v) && !isNull(v) {
+			declare(id, v, nil)
+		} else {
+			r.introduce(id, v)
+		}
+	}
+	for i, param := range f.params.List {
+		given := arg(args, i)
+		if id, simple := param.Target.(*ast.Identifier); simple && (isUndefined(given) || r.isData(given)) {
+			if fallback := r.constantDefault(param.Initializer); fallback != nil {
+				declare(id, given, fallback)
+				continue
+			}
+		}
+		r.bind(param.Target, r.orDefault(given, param.Initializer), set)
+	}
+	if f.params.Rest != nil {
+		r.bind(f.params.Rest, r.newArray(args[min(len(args), len(f.params.List)):]...), set)
+	}
+}
+
+func (r *reader) constantDefault(e ast.Expression) (fallback ir.Expr) {
+	if e != nil {
+		start := r.mark()
+		r.try(func() {
+			if v, ok := r.eval(e).(*ir.Literal); ok && v.Value != nil {
+				fallback = v
+			}
+		})
+		r.undo(start)
+	}
+	return fallback
+}
+
+// close finishes a helper, and gives the one that has these steps. It gives nil if they cannot stand apart from their caller.
+func (r *reader) close(inner *frame, steps []ir.Step, name string, f *function) *helper {
+	seq := inner.sequence
+	escaped := r.escaped(inner)
+	if at := slices.Index(steps, inner.teardownFrom); at >= 0 {
+		steps, seq.Teardown = steps[:at:at], steps[at+1:]
+	}
+	seq.Steps = steps
+	r.tidy(&seq.Steps, &seq.Teardown)
+	r.dropUnread(inner, append(escaped, cmp.Or(inner.result, &ir.Var{})))
+	if r.asserts(seq.Teardown) {
+		// A teardown's failure leaves the verdict as it is, which a failed check must not.
+		change(r, &r.test.closing, slices.Concat(seq.Teardown, r.test.closing))
+		seq.Teardown = nil
+	}
+	if len(seq.Teardown) == 0 {
+		seq.Teardown = nil
+	}
+	r.frame = inner.outer
+	h := &helper{sequence: seq, name: cmp.Or(name, "helper"), module: f.scope.module, node: f.node}
+	read := r.variablesRead(seq.Steps, seq.Teardown)
+	seq.Params = slices.DeleteFunc(seq.Params, func(param *ir.Param) bool {
+		return !slices.ContainsFunc(read, func(v *ir.Var) bool { return v.Name == param.Name.Text && r.fact(v).frame == inner })
+	})
+	h.free = slices.DeleteFunc(read, func(v *ir.Var) bool { return r.fact(v).frame == inner })
+	hidden := func(v *ir.Var) bool { return seq.Param(v.Name) != nil }
+	if slices.ContainsFunc(h.free, hidden) || slices.ContainsFunc(escaped, func(v *ir.Var) bool { return r.fact(v).param && r.fact(v).frame == inner }) {
+		return nil
+	}
+	r.describe(seq, f)
+	return r.intern(h)
+}
+
+// escaped lists the variables that the caller may read through what a helper has stored.
+func (r *reader) escaped(inner *frame) (found []*ir.Var) {
+	eachValue(&array{items: inner.escapes}, func(v value) {
+		if e, ok := v.(ir.Expr); ok {
+			ir.EachVar(e, func(v *ir.Var) {
+				r.nameCapture(v)
+				found = append(found, v)
+			})
+		}
+	})
+	if inner.outer != nil {
+		inner.outer.escapes = append(inner.outer.escapes, inner.escapes...)
+	}
+	return found
+}
+
+// variablesRead lists the variables that the steps read, those that their helpers read from outside included.
+func (r *reader) variablesRead(blocks ...[]ir.Step) (read []*ir.Var) {
+	for step := range ir.AllSteps(blocks...) {
+		for _, e := range ir.Exprs(step) {
+			ir.EachVar(e, func(v *ir.Var) { read = append(read, v) })
+		}
+		if run, ok := step.(*ir.Run); ok {
+			read = append(read, r.helpers[run.Name.Text].free...)
+		}
+	}
+	return read
+}
+
+// dropUnread removes each `let` of plain data that nothing reads, as import has put its value in place.
+func (r *reader) dropUnread(in *frame, kept []*ir.Var) {
+	seq := in.sequence
+	for dropped := !r.exact() && r.missesIn(seq.Steps, seq.Teardown) == 0; dropped; {
+		dropped = false
+		read := slices.Concat(kept, r.variablesRead(seq.Steps, seq.Teardown, r.test.closing))
+		keep := func(step ir.Step) bool {
+			let, ok := step.(*ir.Let)
+			unread := ok && !ir.LooksAtPage(let.Value) && slices.Contains(in.used, let.Name.Text) &&
+				!slices.ContainsFunc(read, func(v *ir.Var) bool { return v.Name == let.Name.Text })
+			dropped = dropped || unread
+			return !unread
+		}
+		r.rewrite(&seq.Steps, keep)
+		r.rewrite(&seq.Teardown, keep)
+	}
+}
+
+// describe gives a block the comments above its function.
+func (r *reader) describe(seq *ir.Sequence, f *function) {
+	lines, doc := f.scope.module.script.Comments(cmp.Or(f.declaration, f.node))
+	seq.Comment = comment(lines)
+	var description []string
+	for _, line := range doc {
+		switch outcome, isOutcome := strings.CutPrefix(line, table.OutcomeTag+" "); {
+		case isOutcome:
+			seq.Outcome = unquoted(outcome)
+		case line == table.SequenceTag:
+			seq.Helper = !f.scope.module.exported
+		case !strings.HasPrefix(line, "@"):
+			description = append(description, unquoted(line))
+		}
+	}
+	seq.Description = strings.Join(description, " ")
+}
+
+func unquoted(line string) string {
+	if plain, err := strconv.Unquote(line); err == nil && line[0] == '"' {
+		return plain
+	}
+	return line
+}
+
+func (r *reader) intern(h *helper) *helper {
+	h.text = ir.Print(&ir.File{Sequences: []*ir.Sequence{h.sequence}})
+	for _, known := range h.module.helpers {
+		if known.node == h.node && known.text == h.text {
+			known.free = h.free // The same names, as this caller's variables.
+			return known
+		}
+	}
+	r.register(h)
+	return h
+}
+
+func (r *reader) register(h *helper) {
+	h.sequence.Name.Text = strconv.Itoa(len(r.helpers))
+	r.helpers[h.sequence.Name.Text] = h
+	h.module.helpers = append(h.module.helpers, h)
+}

@@ -1,0 +1,178 @@
+package reader
+
+import (
+	"slices"
+
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// chain adds a link to a locator, or starts one on a page.
+func (r *reader) chain(p *page, receiver ir.Expr, name string, args ...ir.Expr) *ir.Apply {
+	link := apply(receiver, name, args...)
+	r.note(link, fact{kind: schema.KindLocator, page: p})
+	return link
+}
+
+func (r *reader) link(receiver ir.Expr, name string, args ...ir.Expr) ir.Expr {
+	return r.chain(r.fact(receiver).page, receiver, name, args...)
+}
+
+func (r *reader) first(locator ir.Expr) ir.Expr {
+	if _, numbered := isCall(locator, "nth"); numbered {
+		return locator
+	}
+	return r.link(locator, "first")
+}
+
+// target gives a locator as a step takes it: as the plain selector, if it is an export of one.
+func (r *reader) target(v value) ir.Expr {
+	if plain := r.fact(v).plain; plain != nil {
+		return plain
+	}
+	return r.data(v)
+}
+
+// finder reads the methods that give a locator.
+func (r *reader) finder(p *page, receiver ir.Expr, name string, args []value) (ir.Expr, bool) {
+	if ours, ok := table.KeyOf(table.Finders, name); ok {
+		return r.byText(p, receiver, ours, args), true
+	}
+	switch name {
+	case "getByRole":
+		return r.byRole(p, receiver, args), true
+	case "locator":
+		return r.filter(r.selector(p, receiver, arg(args, 0)), r.options(arg(args, 1))), true
+	case "frameLocator":
+		if found, isCSS := isCall(r.selector(p, nil, arg(args, 0)), "css"); isCSS && found.Receiver == nil {
+			return r.chain(p, receiver, "frame", found.Args[0].Value), true
+		}
+		return r.link(r.selector(p, receiver, arg(args, 0)), "frame"), true
+	case "frame":
+		if name := r.at(arg(args, 0), "name"); !isUndefined(name) {
+			args = []value{name}
+		}
+		return r.chain(p, nil, "frame", r.join(text(`iframe[name="`), r.asText(arg(args, 0)), text(`"]`))), true
+	}
+	if receiver == nil {
+		return nil, false
+	}
+	return r.narrow(receiver, name, args)
+}
+
+func (r *reader) narrow(receiver ir.Expr, name string, args []value) (ir.Expr, bool) {
+	frame, inFrame := isCall(receiver, "frame")
+	switch name {
+	case "first", "last", "nth":
+		var index []ir.Expr
+		if name == "nth" {
+			index = append(index, r.data(arg(args, 0)))
+		}
+		if inFrame && len(frame.Args) > 0 && r.fact(receiver).class != "element" {
+			return r.link(r.link(r.chain(r.fact(receiver).page, frame.Receiver, "css", frame.Args[0].Value), name, index...), "frame"), true
+		}
+		narrowed := r.link(receiver, name, index...)
+		if name == "first" {
+			r.fact(narrowed).plain = r.fact(receiver).plain
+		}
+		return narrowed, true
+	case "or", "and":
+		return r.link(receiver, name, r.data(arg(args, 0))), true
+	case "visible":
+		return r.link(receiver, name), true
+	case "contentFrame":
+		return r.link(receiver, "frame"), true
+	case "owner":
+		r.fact(receiver).class = "element"
+		return receiver, true
+	case "filter":
+		if made, ok := arg(args, 0).(*ir.Apply); ok && r.exact() {
+			made.Receiver = receiver
+			return r.note(made, *r.fact(receiver)), true
+		}
+		return r.filter(receiver, r.options(arg(args, 0))), true
+	}
+	return nil, false
+}
+
+func (r *reader) withOptions(link *ir.Apply, options *object, skip string) ir.Expr {
+	builtin := schema.Callable(link.Name.Text, link.Receiver != nil)
+	only(options, builtin.Params.Names()...)
+	for _, key := range options.keys {
+		e := r.option(options, key)
+		if exact, known := constant[bool](e); key == "exact" && known && !exact && !r.exact() {
+			continue
+		}
+		if e != nil && key != skip {
+			link.Args = append(link.Args, named(key, e))
+		}
+	}
+	return link
+}
+
+func (r *reader) byText(p *page, receiver ir.Expr, name string, args []value) ir.Expr {
+	if isUndefined(arg(args, 0)) {
+		cannot("import found no value for the text of %s()", name)
+	}
+	if attribute := r.testIDAttribute(); name == "testid" && attribute != "" {
+		if r.kind(args[0]) == schema.KindRegex {
+			cannot("seq matches only data-testid by a regex")
+		}
+		return r.chain(p, receiver, "css", r.join(text("["+attribute+`="`), args[0], text(`"]`)))
+	}
+	return r.withOptions(r.chain(p, receiver, name, r.pattern(args[0])), r.options(arg(args, 1)), "")
+}
+
+// testIDAttribute gives the attribute that getByTestId reads, if it is not the usual one.
+func (r *reader) testIDAttribute() string {
+	v := r.setting("testIdAttribute")
+	if r.test != nil {
+		if used, ok := r.test.options.get("testIdAttribute"); ok {
+			v = used
+		}
+	}
+	if attribute, _ := constant[string](v); attribute != "data-testid" && !r.exact() {
+		return attribute
+	}
+	return ""
+}
+
+func (r *reader) byRole(p *page, receiver ir.Expr, args []value) ir.Expr {
+	options, name := r.options(arg(args, 1)), "role"
+	var positional []ir.Expr
+	if role, known := constant[string](arg(args, 0)); known && slices.Contains(schema.Roles, role) {
+		name = role
+	} else {
+		positional = append(positional, r.data(arg(args, 0)))
+	}
+	if accessibleName := r.option(options, "name"); accessibleName != nil {
+		positional = append(positional, r.pattern(accessibleName))
+	}
+	return r.withOptions(r.chain(p, receiver, name, positional...), options, "name")
+}
+
+var filters = map[string]string{"has": "having", "hasText": "having", "hasNot": "without", "hasNotText": "without"}
+
+func (r *reader) filter(locator ir.Expr, options *object) ir.Expr {
+	only(options, "has", "hasText", "hasNot", "hasNotText", "visible")
+	for _, key := range options.keys {
+		switch e := r.option(options, key); {
+		case e == nil:
+		case key != "visible":
+			locator = r.link(locator, filters[key], r.pattern(e))
+		case literalIs(e, true):
+			locator = r.link(locator, "visible")
+		default:
+			locator = r.link(locator, "and", apply(nil, "css", text(":not(:visible)")))
+		}
+	}
+	return locator
+}
+
+func withExact(link *ir.Apply, exact bool) *ir.Apply {
+	if exact {
+		link.Args = append(link.Args, named("exact", literal(true)))
+	}
+	return link
+}

@@ -1,0 +1,321 @@
+package reader
+
+import (
+	"slices"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+
+	"seq/lang/convert/internal/jsgen"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// mostRounds bounds a loop whose counter is worked out here.
+const mostRounds = 1000
+
+// iteration is a loop, whether it is written with `for` or with a callback.
+type iteration struct {
+	over value
+	// item names the variable, and body reads one round.
+	item string
+	body func(item, index value) ending
+}
+
+// entries is list.entries(), or an exported loop's list with its `where` and `max`.
+type entries struct {
+	list    value
+	paired  bool
+	options *object
+}
+
+// matches is locator.all(): one locator for each match.
+type matches struct {
+	locator ir.Expr
+	// count is how many there were when the list was stored; else nil.
+	count ir.Expr
+}
+
+func (r *reader) loop(statement ast.Statement) ending {
+	switch s := statement.(type) {
+	case *ast.ForOfStatement:
+		return r.forOf(s.Into, r.eval(s.Source), s.Body)
+	case *ast.ForInStatement:
+		return r.forOf(s.Into, r.callHost(host{path: "Object.keys"}, []value{r.eval(s.Source)}), s.Body)
+	case *ast.ForStatement:
+		return r.counted(s)
+	case *ast.WhileStatement:
+		r.emit(&ir.If{Condition: r.steady(s.Test), Then: []ir.Step{r.repeat(s.Test, s.Body)}})
+	case *ast.DoWhileStatement:
+		r.emit(r.repeat(s.Test, s.Body))
+	default:
+		cannot("seq has no such statement")
+	}
+	return falls
+}
+
+// steady reads a condition that must take no step, since it is looked at again and again.
+func (r *reader) steady(test ast.Expression) (condition ir.Expr) {
+	steps := r.block(func() { condition = r.condition(test) })
+	if _, settled := condition.(*ir.Literal); settled || len(steps) > 0 {
+		cannot("seq cannot repeat this condition")
+	}
+	return condition
+}
+
+func (r *reader) repeat(test ast.Expression, body ast.Statement) ir.Step {
+	steps := r.rounds(func() ending { return r.round(body) })
+	return &ir.WaitUntil{Condition: negate(r.steady(test)), Body: steps}
+}
+
+func (r *reader) round(body ast.Statement) (end ending) {
+	r.inScope(func() { end = r.statements(blockOf(body), continues) })
+	return end
+}
+
+// rounds reads the body of a loop that only a run can count.
+// If it sets variables of the code around it, it is read again, since a later round starts with those values.
+func (r *reader) rounds(body func() ending) []ir.Step {
+	read := func() {
+		if body() > continues {
+			cannot("seq cannot leave a loop early")
+		}
+	}
+	start, earlier := r.mark(), len(r.changed)
+	steps := r.branch(read)
+	var homes []*binding
+	var later []value
+	for _, b := range r.changed[earlier:] {
+		if b.branches <= r.branches && !slices.Contains(homes, b) && r.isData(b.value) {
+			homes, later = append(homes, b), append(later, b.value)
+		}
+	}
+	if len(homes) == 0 || r.exact() {
+		return steps
+	}
+	r.undo(start)
+	for i, b := range homes {
+		r.loosen(b, later[i])
+	}
+	return r.branch(read)
+}
+
+// loosen forgets what is known of a variable's value, which may also be like later.
+func (r *reader) loosen(b *binding, later value) {
+	if list, ok := b.value.(*array); ok && list.holder == b {
+		r.asVariable(list)
+		return
+	}
+	f := *r.fact(later)
+	f.kind, f.samples, f.origin, f.found = r.kind(later)|r.kind(b.value), nil, nil, nil
+	name := r.nameOf(b)
+	if held, ok := b.value.(*ir.Var); b.blank != nil && isUndefined(b.value) {
+		revise(r, &b.blank.Name.Text, name)
+	} else if !ok || held.Name != name {
+		r.emit(&ir.Let{Name: ir.Name{Text: name}, Value: r.data(b.value)})
+	}
+	change(r, &b.value, value(r.note(&ir.Var{Name: name}, f)))
+}
+
+func (r *reader) forOf(into ast.ForInto, over value, body ast.Statement) ending {
+	var target ast.Expression
+	set := func(id *ast.Identifier, v value) { r.introduce(id, v) }
+	switch into := into.(type) {
+	case *ast.ForDeclaration:
+		target = into.Target
+	case *ast.ForIntoVar:
+		target = into.Binding.Target
+	case *ast.ForIntoExpression:
+		target = into.Expression
+	}
+	list, isEntries := over.(*entries)
+	if !isEntries {
+		list = &entries{list: over, options: r.newObject()}
+	}
+	item := target
+	if pair, ok := target.(*ast.ArrayPattern); ok && list.paired && len(pair.Elements) == 2 {
+		item = pair.Elements[1]
+	}
+	if r.exact() && r.frame != nil {
+		r.exportedLoop(list, item, target, body)
+		return falls
+	}
+	return r.iterate(iteration{over: list.list, item: r.itemName(item), body: func(item, index value) (end ending) {
+		if list.paired {
+			item = r.newArray(index, item)
+		}
+		r.inScope(func() {
+			r.bind(target, item, set)
+			end = r.round(body)
+		})
+		return end
+	}})
+}
+
+func (r *reader) itemName(target ast.Expression) string {
+	if id, ok := target.(*ast.Identifier); ok {
+		return r.variableName(id)
+	}
+	return "item"
+}
+
+// iterate writes a loop as a forEach where it can, and else writes out each round.
+func (r *reader) iterate(loop iteration) ending {
+	if all, ok := loop.over.(*matches); ok {
+		body := loop.body
+		loop.over = r.look(all.locator, apply(nil, "all", all.locator))
+		loop.body = func(_, index value) ending { return body(r.link(all.locator, "nth", r.data(index)), index) }
+	}
+	list, known := r.shape(loop.over).(*array)
+	switch {
+	case !known:
+		r.forEach(loop, nil)
+		return falls
+	case r.frame == nil:
+		return r.repeatTests(loop, list)
+	case (len(list.items) > 1 || r.fact(loop.over).param) && r.isData(loop.over) && r.attempt(func() { r.forEach(loop, list) }):
+		return falls
+	}
+	return r.unroll(loop, list)
+}
+
+func (r *reader) unroll(loop iteration, list *array) ending {
+	for i, item := range slices.Clone(list.items) {
+		switch end := loop.body(item, number(i)); end {
+		case breaks:
+			return falls
+		case returns:
+			return end
+		}
+	}
+	return falls
+}
+
+func (r *reader) forEach(loop iteration, known *array) {
+	if r.frame == nil || r.kind(loop.over)&schema.KindList == 0 {
+		r.usable(loop.over)
+		cannot("what this loop goes over is not known")
+	}
+	step := &ir.ForEach{Item: ir.Name{Text: r.claim(loop.item, r.frame, nil, "Index")}, List: r.data(loop.over)}
+	item := fact{frame: r.frame}
+	if known != nil {
+		item = r.oneOf(known.items)
+		if len(known.items) > jsgen.LoopLimit {
+			step.Max = number(len(known.items))
+		}
+	}
+	if texts, ok := r.origin(loop.over).(*ir.Read); ok && texts.What.Text == "texts" {
+		item.kind = schema.KindString
+	}
+	index := r.note(&ir.Var{Name: step.IndexName()}, fact{kind: schema.KindNumber, frame: r.frame})
+	step.Body = r.rounds(func() ending { return loop.body(r.note(&ir.Var{Name: step.Item.Text}, item), index) })
+	r.emit(step)
+}
+
+// counted reads `for (let i = a; i < b; i++)`.
+func (r *reader) counted(s *ast.ForStatement) ending {
+	counter, start := r.counter(s)
+	test, _ := s.Test.(*ast.BinaryExpression)
+	stride := r.stride(s.Update, counter)
+	if test == nil || !isName(test.Left, counter) {
+		cannot("seq has no loop with such a condition")
+	}
+	bound := r.eval(test.Right)
+	round := func(i value) (end ending) {
+		r.inScope(func() {
+			r.introduce(counter, i)
+			end = r.round(s.Body)
+		})
+		return end
+	}
+	loop := iteration{item: r.variableName(counter), body: func(item, _ value) ending { return round(item) }}
+	if values, ok := r.countOut(start, test.Operator, bound, stride); ok {
+		loop.over = values
+		return r.iterate(loop)
+	}
+	if first, _ := constant[float64](start); first == 0 && isLiteral(start) && stride == 1 && test.Operator == token.LESS {
+		if list := r.countedList(bound); list != nil {
+			return r.iterate(iteration{over: list, item: "item", body: func(_, index value) ending { return round(index) }})
+		}
+	}
+	loop.over = r.note(r.script("((list) => { for (let i = ", start, "; i "+test.Operator.String()+" ", bound, "; i += ", number(stride), ") list.push(i); return list; })([])"), fact{kind: schema.KindList})
+	return r.iterate(loop)
+}
+
+func isName(e ast.Expression, id *ast.Identifier) bool {
+	other, ok := e.(*ast.Identifier)
+	return ok && other.Name == id.Name
+}
+
+func (r *reader) counter(s *ast.ForStatement) (*ast.Identifier, value) {
+	var declared []*ast.Binding
+	switch start := s.Initializer.(type) {
+	case *ast.ForLoopInitializerLexicalDecl:
+		declared = start.LexicalDeclaration.List
+	case *ast.ForLoopInitializerVarDeclList:
+		declared = start.List
+	}
+	if len(declared) == 1 && declared[0].Initializer != nil {
+		if id, ok := declared[0].Target.(*ast.Identifier); ok {
+			eachAssigned(s.Body, func(other *ast.Identifier) {
+				if other.Name == id.Name {
+					cannot("the body of this loop changes its counter")
+				}
+			})
+			return id, r.eval(declared[0].Initializer)
+		}
+	}
+	cannot("seq has no loop that starts like this")
+	return nil, nil
+}
+
+func (r *reader) stride(update ast.Expression, counter *ast.Identifier) float64 {
+	signs := map[token.Token]float64{token.INCREMENT: 1, token.PLUS: 1, token.DECREMENT: -1, token.MINUS: -1}
+	switch update := update.(type) {
+	case *ast.UnaryExpression:
+		if isName(update.Operand, counter) && signs[update.Operator] != 0 {
+			return signs[update.Operator]
+		}
+	case *ast.AssignExpression:
+		if isName(update.Left, counter) && signs[update.Operator] != 0 {
+			if by, _ := constant[float64](r.settled(r.eval(update.Right))); by != 0 {
+				return signs[update.Operator] * by
+			}
+		}
+	}
+	cannot("seq has no loop that counts like this")
+	return 0
+}
+
+// countOut lists a counter's values, if its bounds are written in the code.
+func (r *reader) countOut(start value, op token.Token, bound value, stride float64) (*array, bool) {
+	i, startKnown := constant[float64](r.settled(start))
+	if _, boundKnown := constant[float64](r.settled(bound)); !startKnown || !boundKnown || r.fact(bound).param {
+		return nil, false
+	}
+	values := r.newArray()
+	for ; ; i += stride {
+		if goesOn, _ := constant[bool](r.operate(op, number(i), r.settled(bound))); !goesOn {
+			return values, true
+		}
+		if values.items = append(values.items, number(i)); len(values.items) > mostRounds {
+			cannot("the loop has more than %d rounds", mostRounds)
+		}
+	}
+}
+
+// countedList gives the list whose length a bound is, or nil.
+func (r *reader) countedList(bound value) value {
+	if counted, ok := bound.(*ir.Var); ok && len(r.steps) > 0 {
+		if last, ok := r.steps[len(r.steps)-1].(*ir.Let); ok && (counted.Name != "" && last.Name.Text == counted.Name || slices.Contains(r.fact(counted).slots, &last.Name)) {
+			bound = last.Value // Nothing has happened since it was counted.
+		}
+	}
+	if count, ok := bound.(*ir.Read); ok && count.What.Text == "count" {
+		return apply(nil, "all", count.X)
+	}
+	if length, ok := isCall(bound, "len"); ok && r.kind(length.Args[0].Value) != schema.KindString {
+		return length.Args[0].Value
+	}
+	return nil
+}

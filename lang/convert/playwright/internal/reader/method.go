@@ -1,0 +1,120 @@
+package reader
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+func lengthOf(s string) int { return len(utf16.Encode([]rune(s))) }
+
+func parseNumber(s string) (float64, bool) {
+	n, err := strconv.ParseFloat(strings.TrimSpace(s), 64)
+	return n, err == nil && !math.IsInf(n, 0) && !math.IsNaN(n)
+}
+
+// dataMethod calls a method of a locator, or of data that only a run knows.
+func (r *reader) dataMethod(e ir.Expr, name string, args []value) value {
+	switch class := r.fact(e).class; {
+	case r.exact() && name == "entries":
+		return &entries{list: e, paired: true, options: r.newObject()}
+	case r.exact() && slices.Contains([]string{"trim", "toLowerCase", "toUpperCase"}, name):
+	case r.isLocator(e):
+		return r.locatorMethod(e, name, args)
+	case class == "response":
+		return r.responseMethod(e, name, args)
+	case class == "download":
+		return r.downloadMethod(e, name, args)
+	case class == "date" && (name == "getTime" || name == "valueOf"):
+		return e
+	case class == "date":
+		return r.computeMethod(r.script("new Date(", e, ")"), name, args)
+	case class == "random" && name == "toString":
+		return r.note(apply(nil, "random"), fact{kind: schema.KindString, class: "word"})
+	case class == "word" && slices.Contains([]string{"slice", "substring", "substr"}, name):
+		return e
+	case name == "test" && r.kind(e) == schema.KindRegex:
+		return r.matches(r.data(arg(args, 0)), e)
+	case name == "push" && r.fact(e).holder != nil:
+		r.appendTo(r.fact(e).holder, args)
+		return undefined{}
+	case name == "forEach" || name == "entries", name == "map" && r.takesSteps(arg(args, 0)):
+		return r.listMethod(e, name, args)
+	}
+	if list, known := r.shape(e).(*array); known && name != "includes" {
+		return r.arrayMethod(list, name, args)
+	}
+	return r.stringMethod(e, name, args)
+}
+
+func (r *reader) stringMethod(e ir.Expr, name string, args []value) value {
+	if result, ok := r.constantMethod(e, name, args); ok {
+		return result
+	}
+	if builtin, ok := table.KeyOf(jsgen.StringMethods, name); ok {
+		if text, isText := e.(*ir.Read); isText && text.What.Text == "text" && builtin == "trim" && !r.exact() {
+			return e
+		}
+		return apply(nil, builtin, e)
+	}
+	part, known := constant[string](arg(args, 0))
+	switch {
+	case name == "includes" && len(args) == 1:
+		return binary(e, "contains", r.data(args[0]))
+	case name == "startsWith" && known:
+		return binary(e, "matches", &ir.Regex{Pattern: "^" + quoteRegex(part)})
+	case name == "endsWith" && known:
+		return binary(e, "matches", &ir.Regex{Pattern: quoteRegex(part) + "$"})
+	case name == "toString" && len(args) == 0:
+		return r.asText(e)
+	case name == "match" && len(args) == 1:
+		found := r.computeMethod(e, name, args)
+		r.fact(found).match = &match{e, r.data(args[0])}
+		return found
+	}
+	return r.computeMethod(e, name, args)
+}
+
+// constantMethod works out the common methods of a text that is known.
+func (r *reader) constantMethod(e ir.Expr, name string, args []value) (value, bool) {
+	s, known := constant[string](e)
+	if !known || r.exact() {
+		return nil, false
+	}
+	a, aIsText := constant[string](arg(args, 0))
+	b, bIsText := constant[string](arg(args, 1))
+	n, isNumber := constant[float64](arg(args, 0))
+	switch {
+	case name == "toLowerCase":
+		return text(strings.ToLower(s)), true
+	case name == "toUpperCase":
+		return text(strings.ToUpper(s)), true
+	case name == "trim":
+		return text(strings.TrimSpace(s)), true
+	case name == "repeat" && isNumber && n >= 0 && n*float64(len(s)) <= longestText:
+		return text(strings.Repeat(s, int(n))), true
+	case !aIsText:
+	case name == "includes":
+		return literal(strings.Contains(s, a)), true
+	case name == "startsWith":
+		return literal(strings.HasPrefix(s, a)), true
+	case name == "endsWith":
+		return literal(strings.HasSuffix(s, a)), true
+	case name == "replace" && bIsText && !strings.Contains(b, "$"):
+		return text(strings.Replace(s, a, b, 1)), true
+	case name == "split" && len(args) == 1:
+		parts := r.newArray()
+		for part := range strings.SplitSeq(s, a) {
+			parts.items = append(parts.items, text(part))
+		}
+		return parts, true
+	}
+	return nil, false
+}

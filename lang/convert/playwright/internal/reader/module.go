@@ -1,0 +1,244 @@
+package reader
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+
+	"seq/lang/convert/playwright/internal/script"
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/diag"
+	"seq/lang/fileio"
+)
+
+// module is one file of code.
+type module struct {
+	script *script.Script
+	// object is CommonJS's `module`.
+	object *object
+	isSpec bool
+	// exported is set on a file that export wrote, and names maps its identifiers to their names in seq.
+	exported bool
+	names    map[string]string
+	// assigned holds the variables that are set again after their declaration.
+	assigned map[string]bool
+	helpers  []*helper
+	scope    *scope
+	bodies   map[ast.Expression][]ast.Statement
+}
+
+// interop lists the functions with which esbuild turns imports into CommonJS. They are known by name.
+var interop = []string{
+	"__create", "__defProp", "__getOwnPropDesc", "__getOwnPropNames", "__getProtoOf", "__hasOwnProp", "__copyProps",
+	"__export", "__toCommonJS", "__toESM", "__reExport", "__decorateClass", "__decorateParam",
+}
+
+// supportPath starts the path of what our own support file exports.
+const supportPath = "seq:"
+
+var (
+	extensions   = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json"}
+	testPackages = []string{
+		"@playwright/test", "playwright/test", "playwright", "playwright-core",
+		// These wrap Playwright Test to record more, and check nothing themselves.
+		"@chromatic-com/playwright", "playwright-test-coverage", "@bgotink/playwright-coverage",
+	}
+	namePair = regexp.MustCompile(`(\S+) is ("(?:\\.|[^"\\])*")`)
+)
+
+func (m *module) exports() value {
+	v, _ := m.object.get("exports")
+	return v
+}
+
+// returning gives an arrow's expression as a body, the same one each time.
+func (m *module) returning(e ast.Expression) []ast.Statement {
+	if m.bodies[e] == nil {
+		m.bodies[e] = []ast.Statement{&ast.ReturnStatement{Return: e.Idx0(), Argument: e}}
+	}
+	return m.bodies[e]
+}
+
+func (m *module) awaits(e ast.Expression) (found bool) {
+	script.Walk(e, func(node ast.Node) bool {
+		_, awaits := node.(*ast.AwaitExpression)
+		found = found || awaits
+		return !found
+	})
+	return found
+}
+
+// callsOnly reports whether a function sets nothing, checks nothing, and calls only methods of that global or of its own parameters.
+func (m *module) callsOnly(f *function, global string) bool {
+	allowed, plain := []string{global}, true
+	for _, param := range f.params.List {
+		eachName(param.Target, func(id *ast.Identifier) { allowed = append(allowed, id.Name.String()) })
+	}
+	script.Walk(f.node, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.AssignExpression, *ast.ThrowStatement:
+			plain = false
+		case *ast.UnaryExpression:
+			plain = plain && node.Operator != token.INCREMENT && node.Operator != token.DECREMENT
+		case *ast.CallExpression:
+			root := rootOf(node)
+			plain = plain && root != nil && slices.Contains(allowed, root.Name.String())
+		}
+		return plain
+	})
+	return plain
+}
+
+// rootOf gives the name with which a chain of calls and fields starts, or nil.
+func rootOf(e ast.Expression) *ast.Identifier {
+	switch e := e.(type) {
+	case *ast.CallExpression:
+		return rootOf(e.Callee)
+	case *ast.DotExpression:
+		return rootOf(e.Left)
+	case *ast.Identifier:
+		return e
+	}
+	return nil
+}
+
+// load reads a module's top level, once.
+func (r *reader) load(src *diag.Source, isSpec bool) (*module, *script.Error) {
+	if known := r.modules[fileio.Absolute(src.Path)]; known != nil && !isSpec {
+		return known, nil
+	}
+	parsed, err := script.Parse(src)
+	if failure, failed := errors.AsType[*script.Error](err); failed {
+		return nil, failure
+	}
+	m := &module{script: parsed, object: &object{}, isSpec: isSpec, names: map[string]string{}, assigned: map[string]bool{}, bodies: map[ast.Expression][]ast.Statement{}}
+	m.object.put("exports", &object{})
+	m.scope = &scope{module: m, bindings: map[string]*binding{}}
+	m.readHeader()
+	eachAssigned(&ast.BlockStatement{List: parsed.Body}, func(id *ast.Identifier) { m.assigned[id.Name.String()] = true })
+	r.modules[fileio.Absolute(src.Path)] = m
+
+	// What a module's top level does is never undone, not even if the statement that asked for it is.
+	outer, journal, revisions := r.position, r.journal, r.revisions
+	r.position, r.journal, r.revisions = position{scope: m.scope, group: outer.group}, nil, nil
+	r.statements(parsed.Body, falls)
+	r.position, r.journal, r.revisions = outer, journal, revisions
+	return m, nil
+}
+
+func (m *module) readHeader() {
+	src := m.script.Source
+	m.exported = strings.HasPrefix(src.Text, "// "+table.ExportedMark)
+	if pairs, found := strings.CutPrefix(src.Slice(src.LineSpan(2)), "// "+table.NamesMark); found {
+		for _, pair := range namePair.FindAllStringSubmatch(pairs, -1) {
+			m.names[pair[1]], _ = strconv.Unquote(pair[2])
+		}
+	}
+}
+
+func (r *reader) require(from *module, specifier string) value {
+	name := strings.TrimPrefix(specifier, "node:")
+	switch {
+	case slices.Contains(testPackages, name):
+		return r.playwright()
+	case strings.HasPrefix(name, ".") && fileio.Stem(name) == table.SupportName:
+		return host{path: supportPath}
+	}
+	path := r.resolve(filepath.Dir(from.script.Source.Path), name)
+	if path == "" && strings.HasPrefix(name, ".") {
+		return unknown{"the module " + strconv.Quote(specifier) + " was not found"}
+	}
+	if path == "" {
+		return host{path: cmp.Or(packages[name], name)}
+	}
+	return r.exportsOf(path)
+}
+
+func (r *reader) exportsOf(path string) value {
+	src, _, err := fileio.ReadSource(path)
+	if err != nil {
+		return unknown{err.Error()}
+	}
+	m, failure := r.load(src, false)
+	if failure != nil {
+		return unknown{path + " cannot be parsed: " + failure.Message}
+	}
+	return m.exports()
+}
+
+// packages gives short names to those whose functions import knows.
+var packages = map[string]string{"@faker-js/faker": "faker", "assert/strict": "assert", "fs/promises": "fs", "@axe-core/playwright": "axe"}
+
+func (r *reader) playwright() value {
+	test := host{path: "test", of: (*fixtures)(nil)}
+	exports := &object{}
+	exports.put("test", test)
+	exports.put("default", test)
+	for _, name := range []string{"expect", "defineConfig", "devices", "request", "mergeTests", "mergeExpects", "chromium", "selectors"} {
+		exports.put(name, host{path: name})
+	}
+	return exports
+}
+
+// interopCall does what esbuild's own functions do.
+func (r *reader) interopCall(name string, args []value) value {
+	target, _ := arg(args, 0).(*object)
+	switch name {
+	case "__export":
+		getters := r.options(arg(args, 1))
+		for i, key := range getters.keys {
+			if getter, ok := getters.values[i].(*function); ok && target != nil {
+				getter.getter = true
+				target.put(key, getter)
+			}
+		}
+	case "__reExport":
+		if from, ok := arg(args, 1).(*object); ok && target != nil {
+			for i, key := range from.keys {
+				if _, own := target.get(key); !own && key != "default" {
+					target.put(key, from.values[i])
+				}
+			}
+		}
+	case "__toESM":
+		if target == nil {
+			return r.withDefault(arg(args, 0))
+		}
+		if _, has := target.get("default"); !has {
+			whole := *target
+			whole.put("default", target)
+			return &whole
+		}
+	case "__decorateClass":
+		return arg(args, 1)
+	}
+	return arg(args, 0)
+}
+
+func (r *reader) withDefault(exports value) value {
+	switch exports.(type) {
+	case host, unknown:
+		return exports
+	}
+	wrapper := &object{}
+	wrapper.put("default", exports)
+	return wrapper
+}
+
+func (m *module) returnsValue(f *function) (found bool) {
+	script.Walk(&ast.BlockStatement{List: f.body}, func(node ast.Node) bool {
+		if statement, ok := node.(*ast.ReturnStatement); ok {
+			found = found || statement.Argument != nil
+		}
+		_, isExpression := node.(ast.Expression)
+		return !isExpression
+	})
+	return found
+}

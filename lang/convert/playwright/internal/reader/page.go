@@ -1,0 +1,196 @@
+package reader
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+)
+
+// page is a tab. The one that a run starts with has no name.
+type page struct {
+	name    *ir.Literal
+	context *browserContext
+	// declared is its `browser` declaration, if it has one. labelled is set once it has the spec's own name.
+	declared *ir.Browser
+	labelled bool
+	// visited is set once it has left about:blank.
+	visited bool
+}
+
+// probe notes which page a condition is about.
+type probe struct{ page *page }
+
+// look gives a read of the page that subject belongs to. One of another page is made there and then.
+func (r *reader) look(subject value, e ir.Expr) ir.Expr {
+	p, ok := subject.(*page)
+	if !ok {
+		p = r.fact(subject).page
+	}
+	switch {
+	case p == nil || r.exact():
+		return e
+	case r.probing != nil && r.probing.page != nil && r.probing.page != p:
+		return cannot("one condition of seq looks at one page")
+	case r.probing != nil:
+		r.probing.page = p
+		return e
+	case p == r.page:
+		return e
+	}
+	let := &ir.Let{Value: e}
+	r.emitOn(p, let)
+	return r.capture("seen", fact{kind: r.kind(e)}, &let.Name)
+}
+
+func (r *reader) newPage(hint string, context *browserContext) *page {
+	p := &page{name: &ir.Literal{Value: ""}, context: context}
+	r.rename(p, hint)
+	change(r, &r.test.pages, append(slices.Clip(r.test.pages), p))
+	return p
+}
+
+func (r *reader) rename(p *page, base string) {
+	name := base
+	for i := 2; slices.ContainsFunc(r.test.pages, func(other *page) bool { return other != p && other.name.Value == name }); i++ {
+		name = base + "-" + strconv.Itoa(i)
+	}
+	if p.name.Value = name; p.declared != nil {
+		p.declared.Name.Text = name
+	}
+}
+
+// namePage lets a page take the name of the first variable that holds it.
+func (r *reader) namePage(p *page, variable string) {
+	if name := table.KebabCase(variable); p.name != nil && !p.labelled && name != "" {
+		p.labelled = true
+		r.rename(p, name)
+	}
+}
+
+func (r *reader) pageMember(owner value, name string) value {
+	p, isPage := owner.(*page)
+	if !isPage {
+		p = owner.(*browserContext).first
+	}
+	switch {
+	case p == nil:
+	case name == "request":
+		return host{path: "api", of: &api{page: p}}
+	case slices.Contains([]string{"keyboard", "mouse", "touchscreen", "clock"}, name):
+		return host{path: name, of: p}
+	}
+	return cannot("import cannot follow the property `%s`", name)
+}
+
+func (r *reader) pageMethod(p *page, name string, args []value) value {
+	if found, ok := r.finder(p, nil, name, args); ok {
+		return found
+	}
+	if result, ok := r.pageEvent(p, name, args); ok {
+		return result
+	}
+	if result, ok := r.evaluation(p, name, args); ok {
+		return result
+	}
+	switch name {
+	case "url":
+		return r.look(p, &ir.Global{Name: "url"})
+	case "title":
+		return r.look(p, &ir.Global{Name: "title"})
+	case "content":
+		return r.look(p, read("html", text("html")))
+	case "context":
+		return p.context
+	case "mainFrame":
+		return p
+	case "viewportSize":
+		return r.look(p, r.script("({ width: innerWidth, height: innerHeight })"))
+	case "goto", "reload", "goBack", "goForward":
+		return r.navigate(p, name, args)
+	case "waitForNavigation":
+		return r.waitForNavigation(p, r.options(arg(args, 0)))
+	case "waitForLoadState", "pause", "setDefaultTimeout", "setDefaultNavigationTimeout", "bringToFront":
+		// seq lets the page finish what an action began before it looks.
+	case "waitForURL":
+		wait := &ir.WaitUntil{Condition: r.urlFits(&ir.Global{Name: "url"}, arg(args, 0))}
+		addOption(wait, "timeout", r.timeout(r.options(arg(args, 1))))
+		return r.later(func() value { r.emitOn(p, wait); return undefined{} })
+	case "emulateMedia":
+		r.contextOptions(p, r.options(arg(args, 0)))
+	case "setExtraHTTPHeaders":
+		r.contextOption(p, "extraHTTPHeaders", arg(args, 0))
+	case "route":
+		r.mock(p, args)
+	case "unroute":
+		r.emitOn(p, r.step("unmock", "url", r.urlPattern(arg(args, 0))))
+	case "unrouteAll":
+		r.emitOn(p, r.step("unmock"))
+	case "addInitScript":
+		code := arg(args, 0)
+		if content := r.at(code, "content"); !isUndefined(content) {
+			code = content
+		}
+		r.emitOn(p, r.step("initScript", "script", r.pageScript(code, arg(args, 1))))
+	case "close":
+		if p.name != nil && p.declared == nil {
+			r.emit(r.step("closeTab", "reference", p.name))
+		}
+	default:
+		return r.pageShorthand(p, name, args)
+	}
+	return undefined{}
+}
+
+// later makes a promise whose step is written where it is awaited.
+func (r *reader) later(settle func() value) value { return &pending{settle: settle} }
+
+func (r *reader) navigate(p *page, name string, args []value) value {
+	if name == "goto" && len(args) > 0 && !r.exact() {
+		args = slices.Concat([]value{r.address(args[0])}, args[1:])
+	}
+	r.action(table.OnPage, p, name, args)
+	change(r, &p.visited, true)
+	return r.arrival(p)
+}
+
+// pageShorthand reads the older page.click(selector) and its kin, which take the first match.
+func (r *reader) pageShorthand(p *page, name string, args []value) value {
+	if findRow(table.OnPage, name) != nil {
+		return r.action(table.OnPage, p, name, args)
+	}
+	if len(args) == 0 || !slices.Contains(shorthands, name) {
+		return cannot("seq has nothing like page.%s", name)
+	}
+	all := r.selector(p, nil, args[0])
+	if name == "dragAndDrop" {
+		name, args = "dragTo", []value{nil, r.first(r.selector(p, nil, arg(args, 1)))}
+	}
+	return r.shorthand(all, name, args[1:])
+}
+
+var shorthands = strings.Fields(`click dblclick tap hover focus fill type press check uncheck setChecked selectOption setInputFiles dragAndDrop
+	dispatchEvent textContent innerText innerHTML inputValue getAttribute isVisible isHidden isEnabled isDisabled isChecked isEditable
+	waitForSelector $ $$ $eval $$eval`)
+
+func (r *reader) shorthand(all ir.Expr, name string, args []value) value {
+	switch name {
+	case "$$":
+		return &matches{locator: all}
+	case "$$eval":
+		return r.locatorMethod(all, "evaluateAll", args)
+	case "$eval":
+		return r.locatorMethod(r.first(all), "evaluate", args)
+	case "$", "waitForSelector":
+		handle := r.first(all)
+		if name != "$" {
+			r.locatorMethod(handle, "waitFor", args)
+		}
+		f := *r.fact(handle)
+		f.class = "handle"
+		return r.note(handle, f)
+	}
+	return r.locatorMethod(r.first(all), name, args)
+}

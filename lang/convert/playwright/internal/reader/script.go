@@ -1,0 +1,248 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+
+	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/playwright/internal/script"
+	"seq/lang/diag"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// What seq has no words for, but a page can work out, is kept as js`…`.
+
+// pureMethods gives the kind of the result of each method of strings, numbers, lists and dates that changes nothing.
+var pureMethods = func() map[string]schema.Kind {
+	kinds := map[string]schema.Kind{}
+	for kind, names := range map[schema.Kind]string{
+		schema.KindString: `replace replaceAll substring substr padStart padEnd charAt repeat trimStart trimEnd normalize toFixed toString join
+			toLocaleString toLocaleLowerCase toLocaleUpperCase toISOString toLocaleDateString toLocaleTimeString toDateString`,
+		schema.KindNumber:  `indexOf lastIndexOf localeCompare findIndex charCodeAt search getFullYear getMonth getDate getDay getHours getMinutes getSeconds`,
+		schema.KindBoolean: `startsWith endsWith includes some every hasOwnProperty`,
+		schema.KindList:    `split map filter flat flatMap sort reverse toSorted toReversed`,
+		schema.KindAny:     `slice concat at find findLast reduce match pop`,
+	} {
+		for name := range strings.FieldsSeq(names) {
+			kinds[name] = kind
+		}
+	}
+	return kinds
+}()
+
+// pureFunctions does the same for JavaScript's own functions; those of Math all give numbers.
+var pureFunctions = map[string]schema.Kind{
+	"JSON.parse": schema.KindAny, "JSON.stringify": schema.KindString, "Object.keys": schema.KindList, "Object.values": schema.KindList,
+	"Object.entries": schema.KindList, "Array.isArray": schema.KindBoolean, "Number.isInteger": schema.KindBoolean, "isNaN": schema.KindBoolean,
+	"encodeURIComponent": schema.KindString, "decodeURIComponent": schema.KindString, "encodeURI": schema.KindString, "decodeURI": schema.KindString,
+	"btoa": schema.KindString, "atob": schema.KindString, "Date.parse": schema.KindNumber,
+}
+
+func sourceOf(text string) *diag.Source { return diag.NewSource("", text) }
+
+// script puts code together: a Go string is source text, and any other piece is a value.
+func (r *reader) script(pieces ...value) *ir.JS {
+	code := &ir.JS{}
+	add := func(part ir.Part) {
+		if last := len(code.Parts) - 1; part.Hole == nil && last >= 0 && code.Parts[last].Hole == nil {
+			code.Parts[last].Text += part.Text
+		} else {
+			code.Parts = append(code.Parts, part)
+		}
+	}
+	for _, piece := range pieces {
+		for _, part := range r.scriptParts(piece) {
+			add(part)
+		}
+	}
+	for _, part := range code.Parts {
+		if part.Hole == nil && !r.exact() && (strings.Contains(part.Text, "```") || strings.Contains(part.Text, "{{")) {
+			cannot("this JavaScript cannot stand in a js`…` literal")
+		}
+	}
+	return code
+}
+
+func (r *reader) scriptParts(piece value) []ir.Part {
+	switch piece := piece.(type) {
+	case string:
+		return []ir.Part{{Text: piece}}
+	case undefined:
+		return []ir.Part{{Text: "undefined"}}
+	case inList:
+		parts := r.scriptParts(piece.value)
+		if f, isFunction := piece.value.(*function); isFunction && parts[0].Text == "("+f.source()+")" {
+			parts[0].Text = f.source()
+		} else if code, isCode := piece.value.(*ir.JS); isCode && r.fact(code).class == "" {
+			return code.Parts
+		}
+		return parts
+	case *function:
+		return r.closure(piece)
+	case *ir.Regex:
+		return []ir.Part{{Text: jsgen.Regex(piece.Pattern, piece.Flags).Text}}
+	case *ir.Literal:
+		if s, isText := piece.Value.(string); !isText || !strings.ContainsAny(s, "{`") {
+			return []ir.Part{{Text: jsgen.Literal(piece.Value).At(jsgen.Primary)}}
+		}
+	case *ir.JS:
+		if r.fact(piece).class != "statements" {
+			return slices.Concat([]ir.Part{{Text: "("}}, piece.Parts, []ir.Part{{Text: ")"}})
+		}
+	case host:
+		if piece.path == "Boolean" || piece.path == "Number" || piece.path == "String" {
+			return []ir.Part{{Text: piece.path}}
+		}
+	}
+	if r.fact(piece).page != nil {
+		cannot("seq cannot hand an element to JavaScript")
+	}
+	if regex, ok := r.settled(piece).(*ir.Regex); ok {
+		return r.scriptParts(regex)
+	}
+	e := r.data(piece)
+	if ir.Contains(e, isScript) { // One js`…` cannot stand in the hole of another.
+		e = r.data(r.hold(e, "part"))
+	}
+	return []ir.Part{{Hole: e}}
+}
+
+// closure gives a function's source, inside one that hands it the variables which it reads.
+func (r *reader) closure(f *function) []ir.Part {
+	var names []string
+	pieces := []value{}
+	for _, id := range freeNames(f, func() { cannot("the function needs `this`, which no page can be handed") }) {
+		if b := f.scope.lookup(id); b != nil && !slices.Contains(names, id) {
+			if !r.isData(b.value) {
+				r.usable(b.value)
+				cannot("the function needs `%s`, which no page can be handed", id)
+			}
+			names, pieces = append(names, id), append(pieces, b.value)
+		}
+	}
+	source := "(" + f.source() + ")"
+	if len(names) == 0 {
+		return []ir.Part{{Text: source}}
+	}
+	return r.script(slices.Concat([]value{"((" + strings.Join(names, ", ") + ") => " + source + ")("}, commaSeparated(pieces), []value{")"})...).Parts
+}
+
+// freeNames lists the identifiers in a function that are not the names of fields. esbuild has given its own locals names of their own.
+func freeNames(f *function, onThis func()) (names []string) {
+	script.Walk(f.node, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.Identifier:
+			names = append(names, node.Name.String())
+		case *ast.PropertyShort:
+			names = append(names, node.Name.Name.String())
+		case *ast.ThisExpression:
+			onThis()
+		}
+		return true
+	})
+	return names
+}
+
+// source gives a function's code, without the indentation of the place where it stood.
+func (f *function) source() string {
+	source := f.scope.module.script.Code(f.node)
+	last := source[strings.LastIndex(source, "\n")+1:]
+	indent := last[:len(last)-len(strings.TrimLeft(last, " "))]
+	if strings.Contains(source, "`") {
+		return source
+	}
+	return strings.ReplaceAll(source, "\n"+indent, "\n  ")
+}
+
+func commaSeparated(values []value) (pieces []value) {
+	for i, v := range values {
+		if i > 0 {
+			pieces = append(pieces, ", ")
+		}
+		pieces = append(pieces, inList{v})
+	}
+	return pieces
+}
+
+// inList is a value between commas, where it needs no parentheses.
+type inList struct{ value value }
+
+func (r *reader) compute(kind schema.Kind, pieces ...value) ir.Expr {
+	return r.note(r.script(pieces...), fact{kind: kind})
+}
+
+func (r *reader) computeMethod(receiver ir.Expr, name string, args []value) ir.Expr {
+	kind, known := pureMethods[name]
+	if !known {
+		return cannot("seq has nothing like the method %s", name)
+	}
+	if name == "slice" || name == "concat" {
+		kind = r.kind(receiver)
+	}
+	if f, ok := arg(args, 0).(*function); ok && f.scope.module.awaits(f.node.(ast.Expression)) {
+		cannot("the function given to %s takes steps", name)
+	}
+	var subject value = receiver
+	if _, isNumber := constant[float64](receiver); isNumber {
+		subject = r.script(receiver)
+	}
+	return r.compute(kind, slices.Concat([]value{subject, "." + name + "("}, commaSeparated(args), []value{")"})...)
+}
+
+func (r *reader) computeCall(name string, args []value) ir.Expr {
+	kind, known := pureFunctions[name]
+	if strings.HasPrefix(name, "Math.") {
+		kind, known = schema.KindNumber, true
+	}
+	if !known {
+		return cannot("seq has nothing like `%s`", name)
+	}
+	return r.compute(kind, slices.Concat([]value{name + "("}, commaSeparated(args), []value{")"})...)
+}
+
+// truthyScript asks whether what some code gives is truthy.
+func (r *reader) truthyScript(code *ir.JS) ir.Expr {
+	return r.script("Promise.resolve(", code, ").then(Boolean)")
+}
+
+// pageScript gives the code that calls a function in the page, or that a string holds.
+func (r *reader) pageScript(code value, args ...value) *ir.JS {
+	f, ok := code.(*function)
+	if !ok {
+		source := r.script(r.settledText(code, "the code"))
+		r.note(source, fact{class: "statements"})
+		return source
+	}
+	args = slices.DeleteFunc(args, isUndefined)
+	source := f.source()
+	if body, bare := strings.CutPrefix(source, "() => "); bare && !strings.HasPrefix(body, "{") {
+		return r.script(body)
+	}
+	return r.script(slices.Concat([]value{"(" + source + ")("}, commaSeparated(args), []value{")"})...)
+}
+
+// evaluation reads the methods that run code in a page.
+func (r *reader) evaluation(p *page, name string, args []value) (value, bool) {
+	switch name {
+	case "evaluate":
+		code := r.pageScript(arg(args, 0), arg(args, 1))
+		if p == r.page && !opensDialog(code) {
+			return code, true
+		}
+		return r.perform(p, r.step("eval", "expression", code)), true
+	case "waitForFunction":
+		code := r.pageScript(arg(args, 0), arg(args, 1))
+		r.fact(code).class = ""
+		wait := &ir.WaitUntil{Condition: r.truthyScript(code)}
+		addOption(wait, "timeout", r.timeout(r.options(arg(args, 2))))
+		r.emitOn(p, wait)
+		return undefined{}, true
+	case "setContent":
+		code := r.script("document.open(); document.write(", arg(args, 0), "); document.close()")
+		return r.perform(p, r.step("eval", "expression", code)), true
+	}
+	return nil, false
+}

@@ -1,0 +1,416 @@
+package reader
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+
+	"seq/lang/convert/playwright/internal/script"
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+)
+
+// ending says how a run of statements ends.
+type ending int
+
+const (
+	falls ending = iota
+	continues
+	breaks
+	returns
+)
+
+// statements reads a block. last is the jump that means the same as reaching its end, if any does.
+func (r *reader) statements(list []ast.Statement, last ending) ending {
+	for _, statement := range list {
+		if declared, ok := statement.(*ast.FunctionDeclaration); ok {
+			r.introduce(declared.Function.Name, r.function(declared.Function))
+		}
+	}
+	for i, statement := range list {
+		end, tookRest := r.statement(statement, list[i+1:], last)
+		if end != falls || tookRest {
+			return end
+		}
+	}
+	return falls
+}
+
+// statement reads one statement, or writes a `fail` for it. A branch that jumps takes the rest of the block along.
+func (r *reader) statement(statement ast.Statement, rest []ast.Statement, last ending) (end ending, tookRest bool) {
+	first, outer := len(r.steps), r.current
+	r.current = statement
+	if isCounted(statement) && r.frame != nil {
+		r.seen[statement] = true
+	}
+	why := r.try(func() {
+		r.spend()
+		end, tookRest = r.read(statement, rest, last)
+	})
+	if r.current = outer; why != "" {
+		end, tookRest = r.giveUp(statement, why), false
+	}
+	if len(r.steps) > first {
+		r.annotate(statement, r.steps[first])
+	}
+	return end, tookRest
+}
+
+// isCounted reports whether a node is a statement that does something by itself.
+func isCounted(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.BlockStatement, *ast.EmptyStatement, *ast.FunctionDeclaration, *ast.CaseStatement, *ast.CatchStatement, *ast.FieldDefinition, *ast.MethodDefinition:
+		return false
+	}
+	_, ok := node.(ast.Statement)
+	return ok
+}
+
+// annotate gives a step the comments of its statement, and what an export keeps beside it.
+func (r *reader) annotate(statement ast.Statement, step ir.Step) {
+	source, info := r.scope.module.script, step.Info()
+	if !isCounted(statement) {
+		return
+	}
+	lines, _ := source.Comments(statement)
+	info.Comment = joinLines(comment(lines), info.Comment)
+	if call, ok := step.(*ir.Call); ok && r.exact() {
+		if kept, found := strings.CutPrefix(source.Remark(statement), table.IdleRemark); found {
+			r.restoreOptions(call, kept)
+		}
+	}
+}
+
+// isHarmless matches the statements outside the tests that are known to declare none.
+var isHarmless = regexp.MustCompile(`^(?:require\(|import |dotenv|config\(|process\.|console\.|faker\.|fs\.|[\w.]+ = )`)
+
+// giveUp deals with a statement that cannot be read.
+func (r *reader) giveUp(statement ast.Statement, why string) ending {
+	if r.strict || r.work > mostWork && r.call != nil && r.call.outer != nil {
+		cannot("%s", why)
+	}
+	source := r.scope.module.script
+	declares := r.declareUnknown(statement, why)
+	switch {
+	case r.frame != nil:
+		r.emit(r.failure(statement, why))
+	case declares || !r.scope.module.isSpec && r.call == nil:
+	case !isHarmless.MatchString(source.Text(statement)):
+		r.group.addBroken(r, statement, why)
+	default:
+		r.warn(source.Source, source.Span(statement), "this statement was not imported: "+why, "It stands outside the tests. See whether they need it.")
+	}
+	if _, ok := statement.(*ast.ReturnStatement); ok && r.call != nil {
+		r.call.result = unknown{why}
+		return returns
+	}
+	return falls
+}
+
+// declareUnknown marks the names that an unread statement declares or sets, and reports whether it is a declaration.
+func (r *reader) declareUnknown(statement ast.Statement, why string) bool {
+	bindings, declares := declarationsOf(statement)
+	for _, b := range bindings {
+		eachName(b.Target, func(id *ast.Identifier) { r.introduce(id, unknown{why}) })
+	}
+	if declared, ok := statement.(*ast.ClassDeclaration); ok {
+		r.introduce(declared.Class.Name, unknown{why})
+		return true
+	}
+	eachAssigned(statement, func(id *ast.Identifier) {
+		if b := r.scope.lookup(id.Name.String()); b != nil {
+			change(r, &b.value, value(unknown{why}))
+		}
+	})
+	return declares
+}
+
+func declarationsOf(statement ast.Statement) ([]*ast.Binding, bool) {
+	switch statement := statement.(type) {
+	case *ast.LexicalDeclaration:
+		return statement.List, true
+	case *ast.VariableStatement:
+		return statement.List, true
+	}
+	return nil, false
+}
+
+// eachName visits the names that a pattern binds.
+func eachName(pattern ast.Expression, visit func(*ast.Identifier)) {
+	script.Walk(pattern, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.Identifier:
+			visit(node)
+		case *ast.PropertyShort:
+			visit(&node.Name)
+		case *ast.AssignExpression:
+			eachName(node.Left, visit)
+		case *ast.DotExpression, *ast.BracketExpression:
+		default:
+			return true
+		}
+		return false
+	})
+}
+
+// eachAssigned visits the variables that are assigned anywhere inside a node.
+func eachAssigned(node ast.Node, visit func(*ast.Identifier)) {
+	script.Walk(node, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.AssignExpression:
+			eachName(node.Left, visit)
+		case *ast.UnaryExpression:
+			if node.Operator == token.INCREMENT || node.Operator == token.DECREMENT {
+				eachName(node.Operand, visit)
+			}
+		}
+		return true
+	})
+}
+
+func (r *reader) read(statement ast.Statement, rest []ast.Statement, last ending) (end ending, tookRest bool) {
+	if len(rest) > 0 && !isBranching(statement) {
+		last = falls
+	}
+	if bindings, ok := declarationsOf(statement); ok {
+		r.declarations(bindings)
+		return falls, false
+	}
+	switch s := statement.(type) {
+	case *ast.EmptyStatement, *ast.FunctionDeclaration, *ast.DebuggerStatement:
+	case *ast.ExpressionStatement:
+		r.discard(r.eval(s.Expression))
+	case *ast.ClassDeclaration:
+		r.introduce(s.Class.Name, r.class(s.Class))
+	case *ast.BlockStatement:
+		r.inScope(func() { end = r.statements(s.List, last) })
+	case *ast.IfStatement:
+		return r.choose(r.condition(s.Test), blockOf(s.Consequent), blockOf(s.Alternate), rest, last)
+	case *ast.SwitchStatement:
+		return r.choose(literal(true), []ast.Statement{r.asBranches(s)}, nil, rest, last)
+	case *ast.ReturnStatement:
+		r.giveBack(s.Argument)
+		return returns, false
+	case *ast.BranchStatement:
+		return jump(s), false
+	case *ast.ThrowStatement:
+		r.throw(s.Argument)
+	case *ast.TryStatement:
+		end = r.tryStatement(s, last)
+	default:
+		end = r.loop(statement)
+	}
+	return end, false
+}
+
+func isBranching(statement ast.Statement) bool {
+	switch statement.(type) {
+	case *ast.IfStatement, *ast.SwitchStatement:
+		return true
+	}
+	return false
+}
+
+func jump(s *ast.BranchStatement) ending {
+	if s.Label != nil {
+		cannot("seq has no jump to a label")
+	}
+	if s.Token == token.BREAK {
+		return breaks
+	}
+	return continues
+}
+
+// discard sees to a value that a statement leaves unused. Reading it may still wait, or fail.
+func (r *reader) discard(v value) {
+	switch v := v.(type) {
+	case *ir.JS:
+		if r.fact(v).kind != 0 && r.fact(v).class != "read" {
+			cannot("seq cannot change a value in place")
+		}
+		r.emit(r.step("eval", "expression", v))
+	case *ir.Read:
+		if v.What.Text != "count" && v.What.Text != "texts" {
+			r.emit(&ir.WaitUntil{Condition: r.state(v.X, "present")})
+		}
+	case *pending:
+		if v.result == nil {
+			cannot("nothing awaits this promise")
+		}
+	}
+}
+
+func (r *reader) declarations(bindings []*ast.Binding) {
+	for _, b := range bindings {
+		id, simple := b.Target.(*ast.Identifier)
+		if simple && r.scope.parent == nil && slices.Contains(interop, id.Name.String()) {
+			continue
+		}
+		var v value = undefined{}
+		if simple && r.scope.lookup(id.Name.String()) == nil {
+			r.introduce(id, v) // An enum reads its own name.
+		}
+		if b.Initializer != nil {
+			strict := r.strict
+			r.strict = strict || r.frame == nil
+			v = r.promised(b.Initializer, false)
+			r.strict = strict
+		}
+		if param, ok := v.(*ir.Param); ok && simple {
+			r.introduce(id, &ir.Var{Name: param.Name.Text})
+			continue
+		}
+		r.bind(b.Target, v, r.declare)
+	}
+}
+
+func blockOf(statement ast.Statement) []ast.Statement {
+	switch statement := statement.(type) {
+	case nil:
+		return nil
+	case *ast.BlockStatement:
+		return append([]ast.Statement{}, statement.List...)
+	}
+	return []ast.Statement{statement}
+}
+
+// jumps reports whether a block may leave by return, break or continue.
+func jumps(list []ast.Statement) (found bool) {
+	var search func(node ast.Node, inLoop bool)
+	search = func(root ast.Node, inLoop bool) {
+		script.Walk(root, func(node ast.Node) bool {
+			switch node.(type) {
+			case *ast.ReturnStatement:
+				found = true
+			case *ast.BranchStatement:
+				found = found || !inLoop
+			case *ast.ForStatement, *ast.ForOfStatement, *ast.ForInStatement, *ast.WhileStatement, *ast.DoWhileStatement:
+				if !inLoop {
+					search(node, true)
+					return false
+				}
+			case ast.Expression:
+				return false
+			}
+			return true
+		})
+	}
+	search(&ast.BlockStatement{List: list}, false)
+	return found
+}
+
+// choose reads an `if`. seq has no jumps, so after a branch that may jump, the rest of the block goes inside the branches.
+func (r *reader) choose(condition ir.Expr, yes, no, rest []ast.Statement, last ending) (end ending, tookRest bool) {
+	if tookRest = jumps(yes) || jumps(no); tookRest {
+		yes, no = slices.Concat(yes, rest), slices.Concat(no, rest)
+	} else {
+		last = falls
+	}
+	if holds, settled := constant[bool](condition); settled && !r.exact() {
+		if !holds {
+			yes = no
+		}
+		r.inScope(func() { end = r.statements(yes, last) })
+		return end, tookRest
+	}
+	if r.frame == nil && rethrows(yes) && no == nil && calls(condition, "env") {
+		return falls, false // An env() that is not set fails the run by itself.
+	}
+	var ends [2]ending
+	step := &ir.If{Condition: condition}
+	step.Then = r.branch(func() { r.inScope(func() { ends[0] = r.statements(yes, last) }) })
+	if no != nil {
+		step.Else = r.branch(func() { r.inScope(func() { ends[1] = r.statements(no, last) }) })
+	}
+	r.emit(step)
+	switch {
+	case ends[0] == ends[1]:
+		return ends[0], tookRest
+	case min(ends[0], ends[1]) == falls && max(ends[0], ends[1]) == last:
+		return falls, tookRest
+	}
+	cannot("seq cannot leave a block from inside a branch")
+	return falls, false
+}
+
+// asBranches rewrites a switch as the chain of ifs that it means.
+func (r *reader) asBranches(s *ast.SwitchStatement) ast.Statement {
+	subject := &ast.Identifier{Name: "switch", Idx: s.Switch}
+	r.introduce(subject, r.hold(r.eval(s.Discriminant), "choice"))
+	bodyFrom := func(i int) ast.Statement {
+		block := &ast.BlockStatement{LeftBrace: s.Switch}
+		for _, each := range s.Body[i:] {
+			list := each.Consequent
+			if len(list) == 1 {
+				list = blockOf(list[0])
+			}
+			for _, statement := range list {
+				if jump, ok := statement.(*ast.BranchStatement); ok && jump.Token == token.BREAK {
+					return block
+				}
+				block.List = append(block.List, statement)
+			}
+		}
+		return block
+	}
+	var chain ast.Statement = &ast.EmptyStatement{Semicolon: s.Switch}
+	if s.Default >= 0 {
+		chain = bodyFrom(s.Default)
+	}
+	for i, each := range slices.Backward(s.Body) {
+		if each.Test != nil {
+			test := &ast.BinaryExpression{Operator: token.STRICT_EQUAL, Left: subject, Right: each.Test}
+			chain = &ast.IfStatement{If: each.Case, Test: test, Consequent: bodyFrom(i), Alternate: chain}
+		}
+	}
+	return chain
+}
+
+func (r *reader) throw(thrown ast.Expression) {
+	var message value = text("an error is thrown")
+	if made, ok := thrown.(*ast.NewExpression); !ok {
+		message = r.eval(thrown)
+	} else if len(made.ArgumentList) > 0 {
+		message = r.eval(made.ArgumentList[0])
+	}
+	if r.exact() {
+		r.emit(r.step("fail", "message", r.data(message)))
+		return
+	}
+	r.emit(r.step("fail", "message", r.asText(message)))
+}
+
+// tryStatement reads a try whose catch changes no verdict, since it only throws again.
+func (r *reader) tryStatement(s *ast.TryStatement, last ending) (end ending) {
+	steps := r.block(func() { r.inScope(func() { end = r.statements(s.Body.List, last) }) })
+	if s.Catch != nil && !rethrows(s.Catch.Body.List) && !every(steps, isLet) {
+		cannot("seq cannot go on after a step has failed, as this `catch` does")
+	}
+	r.emit(steps...)
+	if s.Finally == nil {
+		return end
+	}
+	closing := r.block(func() { r.inScope(func() { r.statements(s.Finally.List, falls) }) })
+	if endsTest := last == returns && r.frame != nil && r.frame.outer == nil && r.call.outer == nil && r.branches == 0; endsTest && len(closing) > 0 && !r.asserts(closing) {
+		revise(r, &r.frame.sequence.Teardown, slices.Concat(closing, r.frame.sequence.Teardown))
+		return end
+	}
+	r.emit(closing...)
+	return end
+}
+
+func rethrows(list []ast.Statement) bool {
+	if len(list) == 0 || jumps(list) {
+		return false
+	}
+	_, throws := list[len(list)-1].(*ast.ThrowStatement)
+	return throws
+}
+
+func isLet(step ir.Step) bool {
+	_, ok := step.(*ir.Let)
+	return ok
+}

@@ -1,0 +1,127 @@
+package reader
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"seq/lang/convert/internal/jsgen"
+	"seq/lang/ir"
+)
+
+// tidy finishes a block's steps: it names the captures that are read, and drops those that are not.
+func (r *reader) tidy(blocks ...*[]ir.Step) {
+	for _, block := range blocks {
+		r.spareCopies(*block, r.variablesRead(*block))
+	}
+	for _, block := range blocks {
+		for step := range ir.AllSteps(*block) {
+			for _, e := range ir.Exprs(step) {
+				ir.EachVar(e, r.nameCapture)
+			}
+		}
+	}
+	for _, block := range blocks {
+		r.rewrite(block, func(step ir.Step) bool {
+			let, ok := step.(*ir.Let)
+			return !r.dormant[step] && (!ok || let.Name.Text != "")
+		})
+	}
+}
+
+// spareCopies lets a step read a helper's result itself, if no other step reads it.
+func (r *reader) spareCopies(block []ir.Step, read []*ir.Var) {
+	count := func(in []*ir.Var, v *ir.Var) int {
+		return len(slices.DeleteFunc(slices.Clone(in), func(other *ir.Var) bool { return other != v }))
+	}
+	for i, step := range block {
+		for _, inner := range ir.Blocks(step) {
+			r.spareCopies(inner, read)
+		}
+		let, _ := step.(*ir.Let)
+		if v := r.copies[let]; v != nil && v.Name == "" && i+1 < len(block) && len(ir.Blocks(block[i+1])) == 0 {
+			if count(r.variablesRead(block[i+1:i+2]), v) == count(read, v) {
+				v.Name = let.Value.(*ir.Var).Name
+			}
+		}
+	}
+}
+
+func (r *reader) nameCapture(v *ir.Var) {
+	if f := r.fact(v); v.Name == "" {
+		r.christen(v, r.claim(plainName(f.hint), f.frame, nil))
+	}
+}
+
+// rewrite keeps the steps that pass the test, at any depth, and joins neighbouring blocks for one page.
+func (r *reader) rewrite(block *[]ir.Step, keep func(ir.Step) bool) {
+	if *block == nil {
+		return
+	}
+	// A dropped step hands its comment, and the pause that it may stand for, to the next.
+	kept, left := []ir.Step{}, ir.StepInfo{}
+	for _, step := range *block {
+		if !r.rewriteInside(step, keep) || !keep(step) {
+			left.Comment, left.Options = joinLines(left.Comment, step.Info().Comment), append(left.Options, step.Info().Options...)
+			continue
+		}
+		step.Info().Comment = joinLines(left.Comment, step.Info().Comment)
+		addOption(step, "after", left.Options.Get("after"))
+		left = ir.StepInfo{}
+		if on, ok := step.(*ir.On); ok && len(kept) > 0 {
+			if last, ok := kept[len(kept)-1].(*ir.On); ok && last.Page == on.Page && !r.exact() {
+				on.Body[0].Info().Comment = joinLines(on.Comment, on.Body[0].Info().Comment)
+				last.Body = append(last.Body, on.Body...)
+				continue
+			}
+		}
+		kept = append(kept, step)
+	}
+	*block = kept
+}
+
+// rewriteInside reports whether anything is left of a step once its blocks are rewritten.
+func (r *reader) rewriteInside(step ir.Step, keep func(ir.Step) bool) bool {
+	switch s := step.(type) {
+	case *ir.If:
+		r.rewrite(&s.Then, keep)
+		r.rewrite(&s.Else, keep)
+		if r.exact() {
+			return true
+		}
+		if len(s.Then) == 0 {
+			s.Condition, s.Then, s.Else = negate(s.Condition), s.Else, nil
+		}
+		if len(s.Else) == 0 {
+			s.Else = nil
+		}
+		return len(s.Then) > 0
+	case *ir.On:
+		r.rewrite(&s.Body, keep)
+		return len(s.Body) > 0 || r.exact()
+	case *ir.ForEach:
+		r.rewrite(&s.Body, keep)
+	case *ir.WaitUntil:
+		r.rewrite(&s.Body, keep)
+	}
+	return true
+}
+
+func joinLines(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + "\n" + b
+}
+
+// comment makes any text fit to stand in comment lines.
+func comment(text string) string {
+	lines := jsgen.Lines(text)
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(strings.ReplaceAll(line, "\t", "  "), " ")
+		if lines[i] != "" && !ir.FitsComment(lines[i]) {
+			lines[i] = strconv.Quote(lines[i])
+		}
+	}
+	return strings.Join(lines, "\n")
+}

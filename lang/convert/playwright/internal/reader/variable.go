@@ -1,0 +1,391 @@
+package reader
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+
+	"seq/lang/convert/internal/jsgen"
+	"seq/lang/ir"
+	"seq/lang/schema"
+	"seq/lang/syntax"
+)
+
+type scope struct {
+	parent   *scope
+	module   *module
+	bindings map[string]*binding
+	// function is set on the outermost scope of a call.
+	function *function
+	this     value
+}
+
+// binding is one variable of the spec.
+type binding struct {
+	id    *ast.Identifier
+	value value
+	// name is its name in seq, once it has one.
+	name     string
+	frame    *frame
+	branches int
+	// blank is the `let x = null` of a declaration without a value. It gets its name only if a branch may leave x unset.
+	blank *ir.Let
+}
+
+// frame is one sequence or helper that is being written.
+type frame struct {
+	outer    *frame
+	sequence *ir.Sequence
+	module   *module
+	// owner is who its variables belong to: the function's node, or nil in any test.
+	owner any
+	used  []string
+	// escapes holds what it has stored where its caller can see it.
+	escapes []value
+	// result is the variable that holds what it returns.
+	result *ir.Var
+	// teardown is the function that an export has registered as that.
+	teardown value
+	// teardownFrom is the step after which a fixture tidies up.
+	teardownFrom ir.Step
+}
+
+// anyTest owns the variables of tests, which never run together.
+type anyTest struct{}
+
+func (s *scope) child() *scope {
+	return &scope{parent: s, module: s.module, bindings: map[string]*binding{}}
+}
+
+func (s *scope) lookup(name string) *binding {
+	for ; s != nil; s = s.parent {
+		if b := s.bindings[name]; b != nil {
+			return b
+		}
+	}
+	return nil
+}
+
+// enclosing gives the scope of the nearest call that has a `this` of its own.
+func (s *scope) enclosing() *scope {
+	for s.parent != nil && s.this == nil {
+		s = s.parent
+	}
+	return s
+}
+
+// inScope runs read in a scope of its own.
+func (r *reader) inScope(read func()) {
+	outer := r.scope
+	r.scope = outer.child()
+	read()
+	r.scope = outer
+}
+
+// standIns replaces the names that would hide one of seq's own, or that `run` takes for itself.
+var standIns = map[string]string{"url": "address", "path": "pathName", "title": "titleText", "timestamp": "stamp", "timeout": "limit", "after": "afterwards", "meta": "metadata"}
+
+// variableName gives the name that an identifier would like to have.
+func (r *reader) variableName(id *ast.Identifier) string {
+	name := r.scope.module.script.Name(id)
+	if r.exact() {
+		return cmp.Or(r.scope.module.names[name], name)
+	}
+	return plainName(name)
+}
+
+func plainName(name string) string {
+	name = strings.Trim(strings.ReplaceAll(jsgen.CamelCase(name), "$", ""), "_")
+	if !syntax.IsName(name) {
+		name = "value" + strings.Map(func(r rune) rune {
+			if r > 'z' {
+				return -1
+			}
+			return r
+		}, name)
+	}
+	return cmp.Or(standIns[name], name)
+}
+
+// claim reserves a name for a variable of a frame or, with no frame, for that owner alone.
+func (r *reader) claim(wanted string, in *frame, owner any, suffixes ...string) string {
+	if in != nil {
+		owner = cmp.Or[any](in.owner, anyTest{})
+	}
+	suffixes = append(suffixes, "")
+	free := func(name string) bool {
+		return every(suffixes, func(suffix string) bool {
+			holder := r.owners[name+suffix]
+			return (holder == nil || holder == owner) && (in == nil || !slices.Contains(in.used, name+suffix))
+		})
+	}
+	name := wanted
+	for i := 2; !free(name); i++ {
+		name = wanted + strconv.Itoa(i)
+	}
+	for _, suffix := range suffixes {
+		if r.owners[name+suffix] == nil {
+			r.owners[name+suffix] = owner
+			r.revisions = append(r.revisions, func() { delete(r.owners, name+suffix) })
+		}
+		if in != nil {
+			change(r, &in.used, append(slices.Clip(in.used), name+suffix))
+		}
+	}
+	return name
+}
+
+func (r *reader) nameOf(b *binding) string {
+	switch {
+	case b.name != "":
+	case r.exact():
+		b.name = r.variableName(b.id)
+	case b.frame != nil && b.frame == r.frame:
+		change(r, &b.name, r.claim(plainName(r.scope.module.script.Name(b.id)), r.frame, nil))
+	default:
+		change(r, &b.name, r.claim(plainName(strings.TrimRight(b.id.Name.String(), "0123456789")), nil, b.id))
+	}
+	return b.name
+}
+
+// capture gives a variable for what a step sets. It is named when the spec names it, or else when its block ends.
+func (r *reader) capture(hint string, f fact, slots ...*ir.Name) *ir.Var {
+	v := &ir.Var{}
+	f.frame, f.hint, f.slots = r.frame, hint, slots
+	r.note(v, f)
+	return v
+}
+
+func (r *reader) christen(v *ir.Var, name string) {
+	revise(r, &v.Name, name)
+	for _, slot := range r.fact(v).slots {
+		revise(r, &slot.Text, name)
+	}
+}
+
+// keep puts data in a variable now.
+func (r *reader) keep(v value, hint string) ir.Expr {
+	let := &ir.Let{Value: r.data(v)}
+	r.emit(let)
+	return r.capture(hint, r.like(v), &let.Name)
+}
+
+// hold fixes the values of the reads inside v, which is about to be stored for later.
+func (r *reader) hold(v value, hint string) value {
+	if r.exact() {
+		return v
+	}
+	if all, ok := v.(*matches); ok && all.count == nil {
+		return &matches{all.locator, r.snapshot(r.fact(all.locator).page, read("count", all.locator), hint+"Count")}
+	}
+	if e, ok := v.(ir.Expr); ok && volatile(e) {
+		if r.frame == nil {
+			return r.setOutside(r.claim(plainName(hint), nil, e), e)
+		}
+		if code, ok := e.(*ir.JS); ok && r.fact(code).kind == 0 && r.route == nil {
+			step := r.step("eval", "expression", code) // It runs even if nothing reads its result.
+			r.emit(step)
+			return r.capture(hint, fact{}, &step.SaveAs)
+		}
+		return r.keep(e, hint)
+	}
+	eachValue(v, func(part value) {
+		if o, ok := part.(*object); ok {
+			r.holdParts(o.values, func(i int) string { return o.keys[i] })
+		} else if a, ok := part.(*array); ok {
+			r.holdParts(a.items, func(int) string { return hint })
+		}
+	})
+	return v
+}
+
+func (r *reader) holdParts(parts []value, hint func(int) string) {
+	for i, part := range parts {
+		if e, ok := part.(ir.Expr); ok && volatile(e) {
+			change(r, &parts[i], r.hold(e, hint(i)))
+		}
+	}
+}
+
+// setOutside gives a variable that each test which reads it sets first.
+func (r *reader) setOutside(name string, v value) ir.Expr {
+	r.initial = append(r.initial, &ir.Let{Name: ir.Name{Text: name}, Value: r.data(v)})
+	return r.note(&ir.Var{Name: name}, r.like(v))
+}
+
+// introduce adds a binding to the scope, as it is.
+func (r *reader) introduce(id *ast.Identifier, v value) *binding {
+	b := &binding{id: id, value: v, frame: r.frame, branches: r.branches}
+	r.scope.bindings[id.Name.String()] = b
+	return b
+}
+
+// declare reads `const id = v`.
+func (r *reader) declare(id *ast.Identifier, v value) {
+	b := r.introduce(id, undefined{})
+	r.label(v, id)
+	switch _, fromEnv := isCall(v, "env"); {
+	case isUndefined(v) && r.exact():
+		b.value = &ir.Var{Name: r.nameOf(b)}
+	case isUndefined(v) && r.frame != nil && r.route == nil:
+		b.blank = &ir.Let{Value: literal(nil)}
+		r.emit(b.blank)
+	case r.frame == nil && !r.exact() && r.isData(v) && (volatile(r.data(v)) || r.isReassigned(id) && !r.strict):
+		b.value = r.setOutside(r.nameOf(b), v)
+	case r.frame != nil && r.route == nil && !r.exact() && r.isMutated(id, v) && r.kind(v) == schema.KindList:
+		list := r.hold(v, id.Name.String()).(*array)
+		b.value, list.blank, list.holder = list, &ir.Let{Value: r.data(list)}, b
+		r.emit(list.blank)
+	case r.frame == nil, r.route != nil, !r.exact() && (fromEnv && !r.isReassigned(id) || r.isMutated(id, v)):
+		b.value = r.hold(v, id.Name.String())
+	default:
+		r.assign(b, v)
+	}
+}
+
+// label lets a function or a page take the name that the spec gives it.
+func (r *reader) label(v value, id *ast.Identifier) {
+	switch name := r.scope.module.script.Name(id); v := v.(type) {
+	case *function:
+		v.name = cmp.Or(v.name, name)
+	case *class:
+		v.name = cmp.Or(v.name, name)
+	case *page:
+		r.namePage(v, name)
+	}
+}
+
+func (r *reader) isReassigned(id *ast.Identifier) bool {
+	return r.scope.module.assigned[id.Name.String()]
+}
+
+// isMutated reports whether the spec changes the parts of an object or a list, which seq's values do not allow.
+func (r *reader) isMutated(id *ast.Identifier, v value) bool {
+	if _, plain := v.(ir.Expr); plain || !r.isData(v) {
+		return false
+	}
+	name := regexp.QuoteMeta(id.Name.String())
+	return r.scope.module.script.Mentions(regexp.MustCompile(`(?:^|[^\w.$])` + name + `(?:\.(?:push|unshift)\(|(?:\.\w+|\[[^\]\n]*\])+ [-+]?= )`))
+}
+
+// assign reads `b = v`.
+func (r *reader) assign(b *binding, v value) {
+	if r.route != nil && r.route.scope.lookup(b.id.Name.String()) == b {
+		cannot("a mock of seq sets no variable when it answers")
+	}
+	inBranch := r.branches > b.branches
+	if b.frame != r.frame && r.frame != nil {
+		r.frame.escapes = append(r.frame.escapes, v)
+	}
+	r.label(v, b.id)
+	if address, ok := v.(host); ok && address.path == "URL" {
+		v = r.parsedURL(r.data(r.hold(address.of, "address")))
+	}
+	if r.frame == nil || !r.isData(v) {
+		if inBranch {
+			r.usable(v)
+			cannot("`%s` gets a value that no variable of seq can hold, and only on some paths", b.id.Name)
+		}
+		change(r, &b.value, r.hold(v, b.id.Name.String()))
+		return
+	}
+	name, f := r.nameOf(b), r.like(v)
+	if f.reassigned = r.isReassigned(b.id); f.class == "handle" && f.found == nil && !inBranch {
+		f.found = r.snapshot(f.page, r.state(r.data(v), "present"), name+"Found")
+	}
+	if inBranch {
+		change(r, &r.changed, append(slices.Clip(r.changed), b))
+		f.samples, f.origin = nil, nil
+		if b.blank != nil && isUndefined(b.value) {
+			revise(r, &b.blank.Name.Text, name)
+		} else if !isUndefined(b.value) {
+			f.kind |= r.kind(b.value)
+		}
+	}
+	r.set(name, v)
+	change(r, &b.value, value(r.note(&ir.Var{Name: name}, f)))
+}
+
+// set writes `let name = v`, or names the step that has just given v.
+func (r *reader) set(name string, v value) {
+	if fresh, ok := v.(*ir.Var); ok && fresh.Name == "" && r.fact(v).frame == r.frame {
+		r.christen(fresh, name)
+		return
+	}
+	r.emit(&ir.Let{Name: ir.Name{Text: name}, Value: r.data(v)})
+}
+
+// bind takes a value apart by a pattern, and hands each name's part to set.
+func (r *reader) bind(target ast.Expression, v value, set func(*ast.Identifier, value)) {
+	switch target := target.(type) {
+	case nil:
+	case *ast.Identifier:
+		set(target, v)
+	case *ast.AssignExpression:
+		r.bind(target.Left, r.orDefault(v, target.Right), set)
+	case *ast.ArrayPattern:
+		v = r.hold(v, "items")
+		for i, element := range target.Elements {
+			if element != nil {
+				r.bind(element, r.index(v, number(i)), set)
+			}
+		}
+		if target.Rest != nil {
+			r.bind(target.Rest, r.method(v, "slice", []value{number(len(target.Elements))}), set)
+		}
+	case *ast.ObjectPattern:
+		r.bindFields(target, r.hold(v, "fields"), set)
+	default:
+		cannot("import cannot follow this assignment")
+	}
+}
+
+func (r *reader) bindFields(pattern *ast.ObjectPattern, v value, set func(*ast.Identifier, value)) {
+	var taken []string
+	for _, property := range pattern.Properties {
+		key, target, fallback := r.patternField(property)
+		taken = append(taken, key)
+		r.bind(target, r.orDefault(r.member(v, key), fallback), set)
+	}
+	if pattern.Rest != nil {
+		all, rest := r.options(v), r.newObject()
+		for i, key := range all.keys {
+			if !slices.Contains(taken, key) {
+				rest.put(key, all.values[i])
+			}
+		}
+		r.bind(pattern.Rest, rest, set)
+	}
+}
+
+// patternField takes `key: target = fallback` apart.
+func (r *reader) patternField(property ast.Property) (key string, target, fallback ast.Expression) {
+	switch property := property.(type) {
+	case *ast.PropertyShort:
+		return property.Name.Name.String(), &property.Name, property.Initializer
+	case *ast.PropertyKeyed:
+		if with, ok := property.Value.(*ast.AssignExpression); ok {
+			return r.key(property.Key), with.Left, with.Right
+		}
+		return r.key(property.Key), property.Value, nil
+	}
+	cannot("import cannot follow this pattern")
+	return "", nil, nil
+}
+
+func (r *reader) orDefault(v value, fallback ast.Expression) value {
+	if fallback == nil {
+		return v
+	}
+	if isUndefined(v) {
+		return r.eval(fallback)
+	}
+	if env, ok := unsetEnv(v); ok {
+		return r.envOr(env, r.eval(fallback))
+	}
+	return v
+}

@@ -1,0 +1,180 @@
+package playwright_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"seq/examples/shop"
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/browser/browsertest"
+	"seq/lang/convert"
+	"seq/stdlib"
+	"seq/stdlib/seqtest"
+)
+
+// These tests ask the real thing. A test whose name starts with "fails" must fail, one that starts
+// with "skipped" must be skipped, and any other must pass: in seq and in Playwright Test alike.
+
+func wanted(name string) interp.Status {
+	switch {
+	case strings.HasPrefix(name, "fails"), name == "missing-read":
+		return interp.Failed
+	case strings.HasPrefix(name, "skipped"):
+		return interp.Skipped
+	}
+	return interp.Passed
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// project makes a folder in which Node finds the packages of .ci.
+func project(t *testing.T) string {
+	t.Helper()
+	folder := t.TempDir()
+	if err := os.Symlink(must(filepath.Abs("../../../.ci/node_modules")), filepath.Join(folder, "node_modules")); err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}
+
+func node(t *testing.T, folder string, args ...string) ([]byte, error) {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "node", args...)
+	command.Dir, command.Stderr = folder, os.Stderr
+	return command.Output()
+}
+
+type playwrightSuite struct {
+	Suites []playwrightSuite
+	Specs  []struct {
+		Title string
+		Tests []struct {
+			Annotations []struct{ Type, Description string }
+			Results     []struct {
+				Status string
+				Errors []struct{ Message string }
+			}
+		}
+	}
+	Errors []struct{ Message string }
+}
+
+// expectFailures tells Playwright which tests are meant to fail, or it would start a new worker and browser after each.
+func expectFailures(t *testing.T, folder string) {
+	t.Helper()
+	marks := strings.NewReplacer("test('fails", "test.fail('fails", "test('missing-read", "test.fail('missing-read")
+	for _, path := range must(filepath.Glob(filepath.Join(folder, "*.spec.*"))) {
+		write(t, path, marks.Replace(string(must(os.ReadFile(path)))))
+	}
+}
+
+// checkUnderPlaywright runs the specs of each subfolder against its base URL, in one process, and counts the tests.
+func checkUnderPlaywright(t *testing.T, folder string, baseURLs map[string]string) int {
+	t.Helper()
+	var projects []any
+	for name, baseURL := range baseURLs {
+		expectFailures(t, filepath.Join(folder, name))
+		projects = append(projects, map[string]any{"testDir": name, "name": name, "use": map[string]any{"baseURL": baseURL}})
+	}
+	launch := map[string]any{"executablePath": must(browser.Find(false))}
+	config := must(json.Marshal(map[string]any{"workers": 1, "timeout": 60_000, "projects": projects, "use": map[string]any{"launchOptions": launch}}))
+	write(t, filepath.Join(folder, "playwright.config.js"), fmt.Sprintf("module.exports = %s;", config))
+	output, _ := node(t, folder, "node_modules/@playwright/test/cli.js", "test", "--reporter=json") // The report says more than the exit status.
+	var report playwrightSuite
+	if err := json.Unmarshal(output, &report); err != nil || len(report.Errors) > 0 {
+		t.Fatalf("Playwright ran nothing: %v %v\n%.2000s", err, report.Errors, output)
+	}
+	return report.check(t)
+}
+
+func (s playwrightSuite) check(t *testing.T) (count int) {
+	for _, spec := range s.Specs {
+		test := spec.Tests[0]
+		if result := test.Results[0]; result.Status != string(wanted(spec.Title)) {
+			t.Errorf("under Playwright, %q is %s: %v", spec.Title, result.Status, result.Errors)
+		}
+		untidy := slices.ContainsFunc(test.Annotations, func(note struct{ Type, Description string }) bool { return note.Type == "teardown failed" })
+		if untidy != (spec.Title == "failing-teardown-is-a-note") {
+			t.Errorf("under Playwright, %q has the annotations %v", spec.Title, test.Annotations)
+		}
+	}
+	for _, inner := range s.Suites {
+		count += inner.check(t)
+	}
+	return count + len(s.Specs)
+}
+
+func checkUnderSeq(t *testing.T, folder, baseURL string) int {
+	t.Helper()
+	report := seqtest.Report(t, folder, seqtest.Options{BaseURL: baseURL})
+	for _, run := range report.Sequences {
+		if run.Status != wanted(run.Name) {
+			t.Errorf("under seq, %s is %s: %+v", run.Name, run.Status, run.Error)
+		} else if run.Error != nil && strings.Contains(run.Error.Message, "not imported") {
+			t.Errorf("under seq, %s fails for another reason: %s", run.Name, run.Error.Message)
+		}
+	}
+	return len(report.Sequences)
+}
+
+func save(t *testing.T, plan *convert.Plan, folder string) {
+	t.Helper()
+	for _, d := range plan.Diagnostics {
+		t.Errorf("%s:%d: %s", d.Source.Path, d.Source.Line(d.Span.Start), d.Message)
+	}
+	if _, err := plan.Write(folder, false); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestExportsGiveSeqsVerdictsAndPassTheCompiler(t *testing.T) {
+	site, store := browsertest.NewSite(t, "testdata/site", "../../../testdata/site"), httptest.NewServer(shop.Handler())
+	t.Cleanup(store.Close)
+	language := must(filepath.Glob("../../../testdata/language/*.seq"))
+	language = slices.DeleteFunc(language, func(path string) bool {
+		sample := []string{"browser-isolation", "foreach-where-max", "helper-teardown-order", "js-holes", "locator-chains", "missing-read", "request-json", "storage-conditions"}
+		return !slices.Contains(sample, strings.TrimSuffix(filepath.Base(path), ".seq"))
+	})
+	folder := project(t)
+	for name, paths := range map[string][]string{"own": {"testdata/export"}, "language": language, "examples": {"../../../examples"}} {
+		save(t, must(convert.Export(paths, stdlib.Schemas(), convert.ExportOptions{Format: "playwright"})), filepath.Join(folder, name))
+	}
+	for seed := range uint64(10) {
+		writeExport(t, filepath.Join(folder, fmt.Sprint("generated", seed)), ownFile{}, generated(t, seed))
+	}
+	write(t, filepath.Join(folder, "tsconfig.json"), `{"compilerOptions": {"strict": true, "noEmit": true, "skipLibCheck": true, "target": "ES2022", "module": "NodeNext", "types": ["node"]}}`)
+	if output, err := node(t, folder, "node_modules/typescript/bin/tsc"); err != nil {
+		t.Errorf("tsc --strict: %v\n%s", err, output)
+	}
+	ran := checkUnderPlaywright(t, folder, map[string]string{"own": site.URL, "language": site.URL, "examples": store.URL})
+	if own := checkUnderSeq(t, "testdata/export", site.URL); ran <= own+len(language) {
+		t.Errorf("Playwright ran only %d tests", ran)
+	}
+}
+
+func TestImportsGivePlaywrightsVerdicts(t *testing.T) {
+	site, folder := browsertest.NewSite(t, "testdata/site"), project(t)
+	if err := os.CopyFS(filepath.Join(folder, "specs"), os.DirFS("testdata/import")); err != nil {
+		t.Fatal(err)
+	}
+	theirs := checkUnderPlaywright(t, folder, map[string]string{"specs": site.URL})
+	out := t.TempDir()
+	save(t, must(convert.Import([]string{"testdata/import"}, out, stdlib.Schemas())), out)
+	// The three tests of serial.spec.js share a page, and so are one sequence.
+	if ours := checkUnderSeq(t, out, site.URL); ours != theirs-2 {
+		t.Errorf("seq ran %d sequences for %d tests", ours, theirs)
+	}
+}
