@@ -47,6 +47,12 @@ type JS struct {
 	Parts []Part
 }
 
+// NodeJS is a node`…` literal, which runs in Node. Its holes are passed as values.
+type NodeJS struct {
+	At
+	Parts []Part
+}
+
 // Part is a run of text, or a hole when Hole is set. A hole's Span includes its braces.
 type Part struct {
 	Span diag.Span
@@ -66,13 +72,27 @@ type List struct {
 	Items []Expr
 }
 
+// Range is From..To: the whole numbers from one to the other, both included.
+type Range struct {
+	At
+	From, To Expr
+}
+
+// Comprehension is [Value for Item in List where Filter]. Filter may be nil. Item exists only in Value and Filter.
+type Comprehension struct {
+	At
+	Value        Expr
+	Item         Name
+	List, Filter Expr
+}
+
 // Object is {key: value}.
 type Object struct {
 	At
 	Fields Args
 }
 
-// Var reads a variable or a param. It is written var("name") where the bare name would mean something else.
+// Var reads a variable, a param or a Definition. It is written var("name") where the bare name would mean something else.
 type Var struct {
 	At
 	Name string
@@ -91,13 +111,14 @@ type Field struct {
 	Name Name
 }
 
-// Index is X[Key].
+// Index is X[Key]. A negative Key counts from the end of a list.
 type Index struct {
 	At
 	X, Key Expr
 }
 
-// Apply calls a built-in: see schema.Callable. Receiver is nil unless the call continues a chain.
+// Apply calls a built-in (see schema.Callable) or a Definition. Receiver is nil unless the call continues a chain.
+// The positional arguments of a Definition have no names: see Definition.Arguments.
 type Apply struct {
 	At
 	Receiver Expr

@@ -4,14 +4,16 @@ package ir
 
 import (
 	"strings"
+	"time"
 
 	"seq/lang/diag"
 )
 
-// File is the sequences of one source.
+// File is the definitions and sequences of one source.
 type File struct {
-	Source    *diag.Source
-	Sequences []*Sequence
+	Source      *diag.Source
+	Definitions []*Definition
+	Sequences   []*Sequence
 	// Lenient makes findings about types, variables and flow warnings, as they are in a JSON file.
 	Lenient    bool
 	Directives []Directive
@@ -73,10 +75,30 @@ type Sequence struct {
 	Examples Expr
 	Givens   []*Given
 	Meta     *Object
+	// Timeout is how long one run may take; 0 if it is not declared.
+	Timeout time.Duration
+	// Retries is how often a failed run is tried again; nil if it is not declared.
+	Retries *int
+	// Locks are held for the whole run, by one sequence at a time. A helper's are held by each sequence that reaches it.
+	Locks []Name
+	// Fails is why the sequence is known to fail; "" if it should pass.
+	Fails string
 
 	Steps []Step
 	// Teardown is nil when there is no such block, and empty when the block is.
 	Teardown []Step
+	// TeardownRequired makes a failure in the teardown fail the run.
+	TeardownRequired bool
+}
+
+// Returns reports whether any step is a `return` with a value. Such a helper keeps its variables to itself.
+func (s *Sequence) Returns() bool {
+	for step := range AllSteps(s.Steps) {
+		if result, ok := step.(*Return); ok && result.Value != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // Param returns the declared param of that name, or nil.

@@ -72,6 +72,14 @@ func (s scope) add(names ...string) {
 	}
 }
 
+// with binds a name while do runs.
+func (s scope) with(name string, do func()) {
+	before := s[name]
+	s[name] = true
+	do()
+	s[name] = before
+}
+
 // lowering turns the tree of one source into IR.
 type lowering struct {
 	src   *diag.Source

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	"seq/lang/diag"
 	"seq/lang/syntax"
@@ -16,8 +17,15 @@ func Print(file *File) string {
 	p := newPrinter()
 	p.directives = slices.Clone(file.Directives)
 	slices.SortStableFunc(p.directives, func(a, b Directive) int { return a.Span.Start - b.Span.Start })
-	for i, seq := range file.Sequences {
-		if i > 0 {
+	for i, definition := range file.Definitions {
+		if i > 0 && definition.Comment != "" {
+			p.newline()
+		}
+		p.definition(definition)
+		p.newline()
+	}
+	for _, seq := range file.Sequences {
+		if len(p.out) > 0 {
 			p.newline()
 		}
 		p.sequence(seq)
@@ -82,6 +90,23 @@ func (p *printer) name(name string) {
 	}
 }
 
+func (p *printer) definition(definition *Definition) {
+	clear(p.bound)
+	p.above(definition.Comment, definition.Span)
+	p.write("let ")
+	p.name(definition.Name.Text)
+	if definition.Function {
+		p.unbroken(func() {
+			p.bracketed("(", ")", len(definition.Params), func(i int) { p.name(definition.Params[i].Text) })
+		})
+	}
+	for _, param := range definition.Params {
+		p.bound.add(param.Text)
+	}
+	p.write(" = ")
+	p.statement(func() { p.expr(definition.Value, syntax.LevelOr) })
+}
+
 func (p *printer) sequence(seq *Sequence) {
 	clear(p.bound)
 	for _, param := range seq.Params {
@@ -111,6 +136,9 @@ func (p *printer) sequence(seq *Sequence) {
 		section()
 		p.newline()
 		p.write("teardown")
+		if seq.TeardownRequired {
+			p.write(" required: true")
+		}
 		p.block(seq.Teardown)
 	}
 	p.indent--
@@ -150,6 +178,7 @@ func (p *printer) declarations(seq *Sequence) {
 		}
 		p.name(tag.Text)
 	}
+	p.runSettings(seq)
 	for _, param := range seq.Params {
 		p.param(param)
 	}
@@ -167,6 +196,26 @@ func (p *printer) declarations(seq *Sequence) {
 	}
 	if seq.Meta != nil {
 		p.property("meta", seq.Meta)
+	}
+}
+
+// runSettings writes the declarations that tell a suite how to run the sequence.
+func (p *printer) runSettings(seq *Sequence) {
+	line := func(keyword string, value *Literal) {
+		p.newline()
+		p.write(keyword + " " + literalText(value))
+	}
+	if seq.Timeout > 0 {
+		line("timeout", &Literal{Value: float64(seq.Timeout) / float64(time.Millisecond), Duration: true})
+	}
+	if seq.Retries != nil {
+		line("retries", &Literal{Value: float64(*seq.Retries)})
+	}
+	for _, lock := range seq.Locks {
+		line("lock", &Literal{Value: lock.Text})
+	}
+	if seq.Fails != "" {
+		line("fails", &Literal{Value: seq.Fails})
 	}
 }
 
@@ -235,9 +284,23 @@ func (p *printer) step(step Step) {
 			p.block(step.Body)
 		}
 	case *Run:
-		p.write("run ")
-		p.name(step.Name.Text)
-		p.statement(func() { p.stepArgs(slices.Concat(step.Args, step.Options), true) })
+		p.run(step)
+	case *RunNode:
+		p.header("", step.Code, info)
+	case *Return:
+		if step.Value == nil {
+			p.write("return")
+		} else {
+			p.header("return ", step.Value, info)
+		}
+	case *Break:
+		p.write("break")
+	case *Continue:
+		p.write("continue")
+	case *While:
+		p.while(step)
+	case *Try:
+		p.try(step)
 	case *If:
 		p.branch(step)
 	case *ForEach:
@@ -252,6 +315,42 @@ func (p *printer) step(step Step) {
 	default:
 		p.write("?")
 	}
+}
+
+func (p *printer) run(run *Run) {
+	if run.SaveAs.Text != "" {
+		p.binding(run.SaveAs.Text)
+		defer p.bound.add(run.SaveAs.Text)
+	}
+	p.write("run ")
+	p.name(run.Name.Text)
+	p.statement(func() { p.stepArgs(slices.Concat(run.Args, run.Options), true) })
+}
+
+func (p *printer) while(loop *While) {
+	p.write("while ")
+	p.statement(func() {
+		p.expr(loop.Condition, syntax.LevelOr)
+		p.clause("max", loop.Max)
+		p.stepArgs(loop.Options, true)
+	})
+	p.block(loop.Body)
+}
+
+func (p *printer) try(try *Try) {
+	p.write("try")
+	if len(try.Options) > 0 {
+		p.write(" ")
+		p.statement(func() { p.stepArgs(try.Options, false) })
+	}
+	p.block(try.Body)
+	p.write(" catch")
+	if try.Error.Text != "" {
+		p.write(" ")
+		p.name(try.Error.Text)
+		p.bound.add(try.Error.Text)
+	}
+	p.block(try.Catch)
 }
 
 func (p *printer) header(keyword string, value Expr, info *StepInfo) {
@@ -351,14 +450,8 @@ func (p *printer) loop(loop *ForEach) {
 	p.statement(func() {
 		p.expr(loop.List, syntax.LevelOr)
 		p.bound.add(loop.Item.Text, loop.IndexName())
-		if loop.Where != nil {
-			p.write(" where ")
-			p.expr(loop.Where, syntax.LevelOr)
-		}
-		if loop.Max != nil {
-			p.write(" max ")
-			p.expr(loop.Max, syntax.LevelOr)
-		}
+		p.clause("where", loop.Where)
+		p.clause("max", loop.Max)
 		p.stepArgs(loop.Options, true)
 	})
 	p.block(loop.Body)

@@ -23,6 +23,8 @@ func levelOf(e Expr) syntax.Level {
 		return syntax.LevelOfOperator(e.Op.Text)
 	case *Is:
 		return syntax.LevelCompare
+	case *Range:
+		return syntax.LevelRange
 	case *Read:
 		return syntax.LevelOf
 	case *Unary:
@@ -51,10 +53,16 @@ func (p *printer) expr(e Expr, level syntax.Level) {
 		p.inside("(", ")", func() { p.expr(e.X, syntax.LevelOr) })
 	case *Binary:
 		p.binary(e)
+	case *Range:
+		p.expr(e.From, syntax.LevelSum)
+		p.write("..")
+		p.expr(e.To, syntax.LevelSum)
+	case *Comprehension:
+		p.inside("[", "]", func() { p.comprehension(e) })
 	case *Unary:
 		p.unary(e)
 	case *Is:
-		p.expr(e.X, syntax.LevelSum)
+		p.expr(e.X, syntax.LevelRange)
 		if p.write(" is "); e.Not {
 			p.write("not ")
 		}
@@ -90,6 +98,8 @@ func (p *printer) operand(e Expr) {
 		p.write(p.template(e.Parts))
 	case *JS:
 		p.write(p.javascript(e.Parts))
+	case *NodeJS:
+		p.write("node" + strings.TrimPrefix(p.javascript(e.Parts), "js"))
 	case *Regex:
 		p.write("/" + regexSource(e.Pattern) + "/" + e.Flags)
 	case *List:
@@ -112,6 +122,23 @@ func (p *printer) operand(e Expr) {
 		}
 	default:
 		p.write("?")
+	}
+}
+
+func (p *printer) comprehension(e *Comprehension) {
+	p.bound.with(e.Item.Text, func() { p.expr(e.Value, syntax.LevelOr) })
+	p.write(" for ")
+	p.name(e.Item.Text)
+	p.write(" in ")
+	p.expr(e.List, syntax.LevelOr)
+	p.bound.with(e.Item.Text, func() { p.clause("where", e.Filter) })
+}
+
+// clause writes a keyword and its value, unless that is nil.
+func (p *printer) clause(keyword string, value Expr) {
+	if value != nil {
+		p.write(" " + keyword + " ")
+		p.expr(value, syntax.LevelOr)
 	}
 }
 

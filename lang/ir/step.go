@@ -5,7 +5,7 @@ import (
 	"seq/lang/schema"
 )
 
-// Step is one statement: a *Call, *Let, *Expect, *WaitUntil, *Run, *If, *ForEach, *On or *BadStep.
+// Step is one statement: a pointer to one of the types in this file.
 type Step interface{ Info() *StepInfo }
 
 // StepInfo is what every step has.
@@ -59,6 +59,20 @@ type Run struct {
 	StepInfo
 	Name Name
 	Args Args
+	// SaveAs is the variable of `let x = run …`; its Text is empty if there is none.
+	SaveAs Name
+}
+
+// Return ends the helper or sequence that it stands in. Value is nil when it gives no result.
+type Return struct {
+	StepInfo
+	Value Expr
+}
+
+// RunNode is node`…` on a line of its own, whose value is dropped.
+type RunNode struct {
+	StepInfo
+	Code *NodeJS
 }
 
 // If runs one of two blocks. An `else if` is an Else of one If.
@@ -80,6 +94,28 @@ type ForEach struct {
 
 // IndexName is the variable that holds the item's place in the list.
 func (f *ForEach) IndexName() string { return f.Item.Text + "Index" }
+
+// While runs Body as long as its condition holds, which it looks at once before each round. Max may be nil.
+type While struct {
+	StepInfo
+	Condition, Max Expr
+	Body           []Step
+}
+
+// Break ends the innermost ForEach or While.
+type Break struct{ StepInfo }
+
+// Continue ends this round of the innermost ForEach or While.
+type Continue struct{ StepInfo }
+
+// Try runs Body, and Catch if a step of Body fails.
+type Try struct {
+	StepInfo
+	Body []Step
+	// Error is the variable that holds {code, message} in Catch; its Text is empty if there is none.
+	Error Name
+	Catch []Step
+}
 
 // On runs Body in a named browser or tab.
 type On struct {

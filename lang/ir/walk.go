@@ -13,6 +13,10 @@ func Blocks(step Step) [][]Step {
 		return [][]Step{s.Then, s.Else}
 	case *ForEach:
 		return [][]Step{s.Body}
+	case *While:
+		return [][]Step{s.Body}
+	case *Try:
+		return [][]Step{s.Body, s.Catch}
 	case *On:
 		return [][]Step{s.Body}
 	case *WaitUntil:
@@ -57,6 +61,12 @@ func Exprs(step Step) []Expr {
 		own = present(s.Condition)
 	case *ForEach:
 		own = present(s.List, s.Where, s.Max)
+	case *While:
+		own = present(s.Condition, s.Max)
+	case *Return:
+		own = present(s.Value)
+	case *RunNode:
+		own = present(s.Code)
 	case *On:
 		own = present(s.Page)
 	}
@@ -73,6 +83,15 @@ func Inspect(e Expr, visit func(Expr) bool) {
 		inspectParts(e.Parts, visit)
 	case *JS:
 		inspectParts(e.Parts, visit)
+	case *NodeJS:
+		inspectParts(e.Parts, visit)
+	case *Range:
+		Inspect(e.From, visit)
+		Inspect(e.To, visit)
+	case *Comprehension:
+		Inspect(e.Value, visit)
+		Inspect(e.List, visit)
+		Inspect(e.Filter, visit)
 	case *List:
 		for _, item := range e.Items {
 			Inspect(item, visit)
@@ -109,11 +128,22 @@ func Contains(e Expr, test func(Expr) bool) (found bool) {
 	return found
 }
 
-// EachVar calls visit for each variable that e reads, in the order written.
+// EachVar calls visit for each variable that e reads, in the order written. The item of a comprehension is none.
 func EachVar(e Expr, visit func(*Var)) {
 	Inspect(e, func(e Expr) bool {
-		if v, ok := e.(*Var); ok {
-			visit(v)
+		switch e := e.(type) {
+		case *Var:
+			visit(e)
+		case *Comprehension:
+			others := func(v *Var) {
+				if v.Name != e.Item.Text {
+					visit(v)
+				}
+			}
+			EachVar(e.Value, others)
+			EachVar(e.List, visit)
+			EachVar(e.Filter, others)
+			return false
 		}
 		return true
 	})

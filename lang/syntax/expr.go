@@ -17,6 +17,7 @@ const (
 	LevelAnd
 	LevelNot
 	LevelCompare
+	LevelRange
 	LevelSum
 	LevelProduct
 	LevelNegate
@@ -33,6 +34,8 @@ func LevelOfOperator(op string) Level {
 		return LevelAnd
 	case "==", "!=", "<", "<=", ">", ">=", "contains", "matches", "is":
 		return LevelCompare
+	case "..":
+		return LevelRange
 	case "+", "-":
 		return LevelSum
 	case "*", "/", "%":
