@@ -52,11 +52,14 @@ func (b *Browser) watchTargets(ctx context.Context) error {
 	return attaching.Wait(ctx, nil)
 }
 
-func autoAttach(targetType string) proto.TargetSetAutoAttach {
-	return proto.TargetSetAutoAttach{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true,
-		Filter: proto.TargetTargetFilter{{Type: targetType}},
+// autoAttach asks for the targets of those types, or with none for all. A session of a page or a worker must ask for
+// all, since the browser also holds those that the filter leaves out.
+func autoAttach(targetTypes ...string) proto.TargetSetAutoAttach {
+	request := proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true}
+	for _, targetType := range targetTypes {
+		request.Filter = append(request.Filter, &proto.TargetFilterEntry{Type: targetType})
 	}
+	return request
 }
 
 func (b *Browser) onAttached(event proto.TargetAttachedToTarget) {

@@ -20,7 +20,9 @@ type contextSettings struct {
 	routes    routing
 	emulation Emulation
 	emulating bool
-	downloads downloadLog
+	// watchesSockets is set before the first tab opens.
+	watchesSockets bool
+	downloads      downloadLog
 	// origins lists those whose storage the context's pages may have used.
 	origins []string
 }

@@ -47,7 +47,7 @@ func (t *Tab) setUp(s *session, scriptsNow bool) {
 		proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: watcherScript(), RunImmediately: scriptsNow},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: pageScript(), WorldName: worldName, RunImmediately: scriptsNow},
-		autoAttach("iframe"),
+		autoAttach(),
 	)
 	if s.isTop() {
 		t.setUpTop()
@@ -90,8 +90,9 @@ type frameTarget struct {
 func (frameTarget) ProtoEvent() string { return "Target.attachedToTarget" }
 
 func (t *Tab) onFrameSession(event frameTarget) {
-	if event.TargetInfo.Type == "worker" {
-		return // WatchSockets asked for it, and sets it up.
+	if event.TargetInfo.Type != "iframe" {
+		t.setUpWorker(t.context.browser.conn.Session(event.SessionID))
+		return
 	}
 	s := &session{Session: t.context.browser.conn.Session(event.SessionID), tab: t}
 	t.update(func() {
@@ -103,6 +104,16 @@ func (t *Tab) onFrameSession(event frameTarget) {
 		}
 	})
 	t.setUp(s, true)
+}
+
+// setUpWorker lets a worker or a worklet run, and those that it starts.
+func (t *Tab) setUpWorker(worker *cdp.Session) {
+	cdp.On(worker, t.onFrameSession)
+	worker.Send(autoAttach())
+	if t.context.watchesSockets {
+		t.watchWorkerSockets(worker)
+	}
+	worker.Send(proto.RuntimeRunIfWaitingForDebugger{})
 }
 
 func (t *Tab) onCrash(s *session) {

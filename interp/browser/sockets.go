@@ -80,34 +80,19 @@ func (t *Tab) endSockets(of proto.TargetSessionID) {
 // WatchSockets has the context's pages and their dedicated workers tell whose doing each close of a
 // WebSocket is, which the protocol does not. Call it before the first tab opens.
 func (c *Context) WatchSockets() {
-	source := socketsSource
-	attach := autoAttach("iframe")
-	attach.Filter = append(attach.Filter, autoAttach("worker").Filter...)
+	c.watchesSockets = true
 	c.onSession(func(s *session) {
 		s.tab.hearBreaks(s.Session)
-		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: source})
-		cdp.On(s.Session, func(event frameTarget) {
-			if event.TargetInfo.Type == "worker" {
-				s.tab.setUpWorker(s.Session, event.SessionID, source)
-			}
-		})
-		s.Send(attach)
+		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: socketsSource})
 	})
 }
 
-func (t *Tab) setUpWorker(parent *cdp.Session, id, source string) {
-	worker := t.context.browser.conn.Session(id)
+func (t *Tab) watchWorkerSockets(worker *cdp.Session) {
 	t.watchSockets(worker)
 	worker.Send(proto.NetworkEnable{})
 	worker.Send(proto.RuntimeEnable{})
 	t.hearBreaks(worker)
-	worker.Send(proto.RuntimeEvaluate{Expression: source})
-	worker.Send(proto.RuntimeRunIfWaitingForDebugger{})
-	cdp.On(parent, func(event proto.TargetDetachedFromTarget) {
-		if event.SessionID == worker.ID() {
-			worker.End(errReplaced)
-		}
-	})
+	worker.Send(proto.RuntimeEvaluate{Expression: socketsSource})
 }
 
 func (t *Tab) hearBreaks(link *cdp.Session) {
