@@ -174,6 +174,9 @@ func descend(whole value.Value, name string, subject func() string) (value.Value
 		if v, ok := whole.Lookup(name); ok {
 			return v, nil
 		}
+		if err := whole.Unreadable(name); err != nil {
+			return nil, err
+		}
 		keys := whole.Keys()
 		return nil, missing("has no field `%s`%s (it has: %s)", name, diag.DidYouMean(name, keys), strings.Join(keys[:min(len(keys), 20)], ", "))
 	case []value.Value:

@@ -20,8 +20,11 @@ func Explanations() []diag.Explanation {
 		{Cancelled, "The run was stopped", "Ctrl+C or a signal ended it."},
 		{Limit, "A loop or a chain of calls is too long", "A `forEach` without `max` met over 100 items, or calls were nested too deeply. Give the loop a `max`, or see that the recursion ends."},
 		{NavigationFailed, "A page could not be opened", "The address is malformed, or the connection failed. An HTTP error status is a page like any other, and does not fail the step."},
-		{RequestFailed, "A request got no answer", "The connection failed or timed out. An HTTP error status is a result: check it with `expect reply.ok`."},
-		{EvalError, "A script threw", "JavaScript in the page threw an exception, or its promise was rejected."},
+		{RequestFailed, "A request failed", "The connection failed, the body is unreadable, or the status is not one that `status:` allows. " +
+			"A status of 400 or more fails only a `request` whose result is not kept."},
+		{ExecFailed, "A program failed", "The program of `exec` could not start, or ended with a status that `status:` does not allow; " +
+			"or Node is missing or has exited. The error shows the last output."},
+		{EvalError, "A script threw", "JavaScript in the page or in Node threw an exception, or its promise was rejected."},
 		{ConsoleError, "A click was followed by an error in the page", "The page logged an error or threw just after the click. If that is expected, add `allowErrors: true` to the step, or set `[clickValidation]` in seq.toml."},
 		{SocketFailed, "A declared WebSocket is not healthy", "It never opened, or it closed while the steps ran."},
 		{DialogOpen, "A dialog blocks the page", "An alert, a confirm or a prompt is open. Answer it with `acceptDialog` or `dismissDialog`, right after the step that opens it."},
@@ -33,7 +36,8 @@ func Explanations() []diag.Explanation {
 		{LeaseLost, "The tab was taken back", "The hold on a shared tab ran out or was ended while the run was using it."},
 		{OriginBlocked, "The policy does not allow this origin", "See `allowOrigins` and `denyOrigins` under `[policy]` in seq.toml."},
 		{ReadOnly, "The policy allows only looking", "`readOnly` under `[policy]` refuses every step that changes a page or a server."},
-		{EvalBlocked, "The policy allows no JavaScript", "`noEval` under `[policy]` refuses `eval` and js literals."},
+		{EvalBlocked, "The policy allows no JavaScript", "`noEval` under `[policy]` refuses `eval`, js and node literals, `exec` and `readFile`. " +
+			"Over MCP the last three need `--allow-exec`."},
 		{RestrictedPage, "The page belongs to the browser", "Its own pages, such as its settings, cannot be driven."},
 		{StaleRef, "A reference from a snapshot is out of date", "The page has changed since. Take a new snapshot, or use a locator."},
 		{Paused, "The page is paused in the debugger", "It cannot take input or answer until `execution.resume`."},

@@ -24,6 +24,7 @@ const (
 	Limit            Code = "LIMIT"
 	NavigationFailed Code = "NAVIGATION_FAILED"
 	RequestFailed    Code = "REQUEST_FAILED"
+	ExecFailed       Code = "EXEC_FAILED"
 	EvalError        Code = "EVAL_ERROR"
 	ConsoleError     Code = "CONSOLE_ERROR"
 	SocketFailed     Code = "SOCKET_FAILED"

@@ -20,6 +20,8 @@ type Policy struct {
 	ReadOnly bool `json:"readOnly,omitempty"`
 	// NoEval refuses every way to run the author's JavaScript.
 	NoEval bool `json:"noEval,omitempty"`
+	// NoExec refuses programs, Node and files of this machine, as an MCP server does unless it is told otherwise.
+	NoExec bool `json:"noExec,omitempty"`
 }
 
 // New reads a policy from flags or from a settings file. With an error it gives one that allows no origin.
@@ -39,7 +41,13 @@ func New(allow, deny []string, readOnly, noEval bool) (Policy, error) {
 
 // And returns the policy that allows only what both do.
 func (p Policy) And(other Policy) Policy {
-	return Policy{slices.Concat(p.Allow, other.Allow), slices.Concat(p.Deny, other.Deny), p.ReadOnly || other.ReadOnly, p.NoEval || other.NoEval}
+	return Policy{
+		Allow:    slices.Concat(p.Allow, other.Allow),
+		Deny:     slices.Concat(p.Deny, other.Deny),
+		ReadOnly: p.ReadOnly || other.ReadOnly,
+		NoEval:   p.NoEval || other.NoEval,
+		NoExec:   p.NoExec || other.NoExec,
+	}
 }
 
 // LimitsOrigins reports whether some origin is out of bounds.
@@ -73,6 +81,22 @@ func (p Policy) CheckScript(what string) error {
 			WithNext("Read the page with `text of`, `snapshot` or `find`, and drive it with input steps.")
 	case p.ReadOnly:
 		return readOnly(what + " would run JavaScript, which can change the page")
+	}
+	return nil
+}
+
+// CheckExec says whether `exec`, `node` or `readFile` may reach this machine's programs and files.
+func (p Policy) CheckExec(name string) error {
+	why := "`" + name + "` would reach this machine's programs or files"
+	switch {
+	case p.NoEval:
+		return fault.New(fault.EvalBlocked, "%s, and the policy forbids that", why).
+			WithNext("It needs a run without --no-eval, and without noEval under [policy] in seq.toml.")
+	case p.ReadOnly:
+		return readOnly(why)
+	case p.NoExec:
+		return fault.New(fault.EvalBlocked, "%s, and this server forbids that", why).
+			WithNext("Whoever starts the server can allow it, with `seq mcp --allow-exec`.")
 	}
 	return nil
 }

@@ -72,7 +72,8 @@ func (s *Server) start(folder string, env map[string]string) (err error) {
 	for name, text := range env {
 		cmd.Env = append(cmd.Env, name+"="+text)
 	}
-	if s.stop, err = startTree(cmd, s.exited); err != nil {
+	s.stop, err = child.StartTree(cmd, func() { awaitExit(s.exited) })
+	if err != nil {
 		return err
 	}
 	go func() {

@@ -2,39 +2,6 @@
 
 package suite
 
-import (
-	"os/exec"
-	"strconv"
-	"sync"
-	"syscall"
-)
+import "os/exec"
 
 func shellCommand(line string) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
-
-// startTree starts a command in a process group of its own, and returns how to end that group.
-func startTree(cmd *exec.Cmd, exited <-chan struct{}) (stop func(), err error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	group := cmd.Process.Pid
-	// The keeper kills the group when its input closes, which it also does if we are killed.
-	keeper := exec.Command("/bin/sh", "-c", `read -r _; kill -s KILL -- "-$0"`, strconv.Itoa(group))
-	keeper.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	leash, err := keeper.StdinPipe()
-	if err == nil {
-		err = keeper.Start()
-	}
-	if err != nil {
-		_ = syscall.Kill(-group, syscall.SIGKILL)
-		return nil, err
-	}
-	return sync.OnceFunc(func() {
-		// Each of these fails only when the group has ended already.
-		_ = syscall.Kill(-group, syscall.SIGTERM)
-		awaitExit(exited)
-		_ = leash.Close()
-		_ = keeper.Wait()
-		awaitExit(exited)
-	}), nil
-}

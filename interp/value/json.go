@@ -107,5 +107,9 @@ func From(v any) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(data)
+	parsed, err := Parse(data)
+	if object, ok := v.(*Object); ok && object != nil && err == nil {
+		parsed.(*Object).unreadable = object.unreadable
+	}
+	return parsed, err
 }

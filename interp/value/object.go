@@ -10,6 +10,8 @@ import (
 type Object struct {
 	keys   []string
 	values map[string]Value
+	// unreadable holds the keys that have no value, with the failure that reading each one is.
+	unreadable map[string]error
 }
 
 // NewObject returns an empty object.
@@ -22,6 +24,24 @@ func (o *Object) Set(key string, v Value) *Object {
 	}
 	o.values[key] = v
 	return o
+}
+
+// SetUnreadable makes reading a key a failure, and returns o. It is for a value that could not be had, such as the
+// text of a picture: the rest of the object is of use, and no check may pass on a stand-in.
+func (o *Object) SetUnreadable(key string, failure error) *Object {
+	if o.unreadable == nil {
+		o.unreadable = map[string]error{}
+	}
+	o.unreadable[key] = failure
+	return o
+}
+
+// Unreadable returns the failure that SetUnreadable gave a key, or nil.
+func (o *Object) Unreadable(key string) error {
+	if o == nil {
+		return nil
+	}
+	return o.unreadable[key]
 }
 
 // Lookup returns a key's value and whether the key is there.
@@ -107,7 +127,7 @@ func (o *Object) Clone() *Object {
 	if o == nil {
 		return NewObject()
 	}
-	return &Object{keys: slices.Clone(o.keys), values: maps.Clone(o.values)}
+	return &Object{keys: slices.Clone(o.keys), values: maps.Clone(o.values), unreadable: maps.Clone(o.unreadable)}
 }
 
 // MarshalJSON writes the keys in order.

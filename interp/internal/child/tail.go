@@ -1,4 +1,4 @@
-// Package child holds what browsers and app servers share as processes that seq starts.
+// Package child holds what is shared by the processes that seq starts: browsers, app servers and the programs of steps.
 package child
 
 import "sync"

@@ -1,0 +1,28 @@
+package child
+
+import (
+	"os/exec"
+	"sync"
+)
+
+// StartTree starts a command in a job whose processes end when its handle closes, also if we are killed.
+// Stopping closes the job, and calls awaitExit.
+func StartTree(cmd *exec.Cmd, awaitExit func()) (stop func(), err error) {
+	job, err := NewJob()
+	if err != nil {
+		return nil, err
+	}
+	if err = cmd.Start(); err == nil {
+		if err = job.Add(cmd.Process.Pid); err != nil {
+			_ = cmd.Process.Kill()
+		}
+	}
+	if err != nil {
+		job.Close()
+		return nil, err
+	}
+	return sync.OnceFunc(func() {
+		job.Close()
+		awaitExit()
+	}), nil
+}

@@ -1,0 +1,63 @@
+package value
+
+import "seq/interp/fault"
+
+// The limits of one value, with all that it holds at any depth.
+const (
+	// MaxItems counts the items of lists and the fields of objects.
+	MaxItems = 1_000_000
+	// MaxText counts the bytes of text.
+	MaxText = 64 << 20
+)
+
+// CheckItems fails with LIMIT if a list of that length is too long. Call it before making one.
+func CheckItems(count float64) error {
+	if count > MaxItems {
+		return fault.New(fault.Limit, "a value has grown past %d items", MaxItems)
+	}
+	return nil
+}
+
+// CheckText fails with LIMIT if a text of that many bytes is too long.
+func CheckText(size int) error {
+	if size > MaxText {
+		return fault.New(fault.Limit, "a text has grown past %d MiB", MaxText>>20)
+	}
+	return nil
+}
+
+// Bounded returns v, or fails with LIMIT if it is too large. A part that it holds twice counts twice, so a list that
+// doubles in a loop is stopped while it can still be compared and printed.
+func Bounded(v Value) (Value, error) {
+	var total size
+	if err := total.add(v); err != nil {
+		return nil, err
+	}
+	return v, nil
+}
+
+type size struct{ items, text int }
+
+func (s *size) add(v Value) error {
+	switch v := v.(type) {
+	case string:
+		s.text += len(v)
+		return CheckText(s.text)
+	case []Value:
+		s.items += len(v)
+		for _, item := range v {
+			if err := s.add(item); err != nil {
+				return err
+			}
+		}
+	case *Object:
+		s.items += v.Len()
+		for key, item := range v.All() {
+			s.text += len(key)
+			if err := s.add(item); err != nil {
+				return err
+			}
+		}
+	}
+	return CheckItems(float64(s.items))
+}
