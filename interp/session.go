@@ -84,7 +84,7 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 		s.options.Resolver = ownFile{}
 	}
 	reached := ir.Reachable(s.options.Resolver, sequence)
-	s.urls = newURLs(s.settings.BaseURL, reached)
+	s.urls = newURLs(s.settings.Site(), reached)
 	s.secrets.addWritten(reached, s.options.Resolver)
 	for _, secret := range options.Secrets {
 		s.secrets.add(secret)

@@ -5,18 +5,32 @@ import (
 	"time"
 
 	"seq/interp/policy"
+	"seq/interp/value"
+	"seq/lang/jsregex"
 )
 
 // Settings are a run's choices. The zero value of each field means its default.
 type Settings struct {
-	// BaseURL resolves relative URLs, and replaces the origin of the absolute ones written in a sequence.
+	// BaseURL is the site that the run is sent to, as by --base-url: the sequence's own site moves there.
 	BaseURL string
+	// WorkspaceURL is seq.toml's baseUrl, or else its server's url. It resolves relative addresses, and moves nothing.
+	WorkspaceURL string
+	// MovedOrigins sends further origins elsewhere, as --base-url OLD=NEW does. Both sides are as OriginOf gives them.
+	MovedOrigins map[string]string
 	// StartURL replaces the sequence's `start`.
 	StartURL      string
 	Width, Height int
 	Timeouts      Timeouts
 	Clicks        ClickValidation
+	Guards        Guards
 	Policy        policy.Policy
+	Origins       Origins
+	// Secrets are texts that no output may show, beside those that the sequence declares.
+	Secrets []string
+	// TestIDAttribute is the attribute that testid() reads.
+	TestIDAttribute string
+	// Emulate holds arguments of `emulate` that every browser of the run starts with. It may be nil.
+	Emulate *value.Object
 	// Depth is how many sequences may call each other in a chain.
 	Depth int
 	// RegexLength bounds a regex that is given as text.
@@ -65,7 +79,27 @@ type ClickValidation struct {
 	ConsoleErrors, FailedLoads, Navigation, NoDOMChange, FailedPosts Level
 	// Window is how long after a click a console error is still its doing.
 	Window time.Duration
+	// Ignore matches the console errors and exceptions that count against no action.
+	Ignore []*jsregex.Regex
 }
+
+// Guards say what becomes of a run that would pass by accident.
+type Guards struct {
+	NearMiss, NothingChecked, ErrorPage, RequestStatus Level
+}
+
+// Or returns the guards with a level for each one that has none.
+func (g Guards) Or(level Level) Guards {
+	return Guards{
+		NearMiss:       cmp.Or(g.NearMiss, level),
+		NothingChecked: cmp.Or(g.NothingChecked, level),
+		ErrorPage:      cmp.Or(g.ErrorPage, level),
+		RequestStatus:  cmp.Or(g.RequestStatus, level),
+	}
+}
+
+// Site is the address that relative ones are resolved against, or "".
+func (s Settings) Site() string { return cmp.Or(s.BaseURL, s.WorkspaceURL) }
 
 func (s Settings) withDefaults() Settings {
 	t, c := &s.Timeouts, &s.Clicks
@@ -84,5 +118,7 @@ func (s Settings) withDefaults() Settings {
 	s.Width, s.Height = cmp.Or(s.Width, 1280), cmp.Or(s.Height, 720)
 	s.Depth, s.RegexLength = cmp.Or(s.Depth, 10), cmp.Or(s.RegexLength, 500)
 	s.Output = cmp.Or(s.Output, DefaultOutput)
+	s.Guards = s.Guards.Or(Fails)
+	s.TestIDAttribute = cmp.Or(s.TestIDAttribute, "data-testid")
 	return s
 }

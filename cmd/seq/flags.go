@@ -82,12 +82,13 @@ func (f *choiceFlags) sharded(cases []*suite.Case) ([]*suite.Case, *suite.Shard,
 type settingFlags struct {
 	settings          interp.Settings
 	vars, connections []string
+	baseURLs          []string
 	rules             policyFlags
 }
 
 func (f *settingFlags) declare(flags *pflag.FlagSet) {
 	s := &f.settings
-	flags.StringVar(&s.BaseURL, "base-url", "", "the site to run against, as a `URL`")
+	flags.StringArrayVar(&f.baseURLs, "base-url", nil, "the site to run against, as a `URL`; OLD=NEW moves another origin too")
 	flags.StringArrayVar(&f.vars, "var", nil, "set a param: `NAME=VALUE`; may be repeated")
 	flags.StringVar(&s.StartURL, "start-url", "", "open this `URL` in place of start")
 	flags.IntVar(&s.From, "from", 0, "begin at top-level step `N`")
@@ -106,6 +107,11 @@ func (f *settingFlags) declare(flags *pflag.FlagSet) {
 // parse returns the settings that take the place of a workspace's, and the values of --var.
 func (f *settingFlags) parse() (settings interp.Settings, vars map[string]string, err error) {
 	s := f.settings
+	for _, text := range f.baseURLs {
+		if err := setBaseURL(&s, text); err != nil {
+			return s, nil, err
+		}
+	}
 	base, badURL := url.Parse(s.BaseURL)
 	switch t := s.Timeouts; {
 	case s.BaseURL != "" && (badURL != nil || base.Scheme != "file" && (base.Host == "" || base.Scheme != "http" && base.Scheme != "https")):
@@ -134,6 +140,23 @@ func (f *settingFlags) parse() (settings interp.Settings, vars map[string]string
 	}
 	vars, err = pairs("--var", "NAME=VALUE", f.vars)
 	return s, vars, err
+}
+
+// setBaseURL reads one --base-url. An `=` in an address's path or query makes no pair.
+func setBaseURL(s *interp.Settings, text string) error {
+	from, to, isPair := strings.Cut(text, "=")
+	if !isPair || !workspace.IsOrigin(from) {
+		s.BaseURL = text
+		return nil
+	}
+	if !workspace.IsOrigin(to) {
+		return fmt.Errorf("--base-url OLD=NEW takes two origins with no path, such as http://localhost:3000, not %q", to)
+	}
+	if s.MovedOrigins == nil {
+		s.MovedOrigins = map[string]string{}
+	}
+	s.MovedOrigins[interp.OriginOf(from)] = interp.OriginOf(to)
+	return nil
 }
 
 func pairs(flag, shape string, texts []string) (map[string]string, error) {

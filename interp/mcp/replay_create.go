@@ -47,7 +47,7 @@ func (s *server) create(_ context.Context, args *value.Object) (reply, error) {
 	if err == nil && earlier.Path != "" {
 		answer = answer.warn("%s has a sequence of this name, which other sequences go on calling", s.shelf.Below(earlier.Path))
 	}
-	if base := s.settings().BaseURL; base != "" && leavesSite(opened.Sequence, base) {
+	if base := s.settings().Site(); base != "" && leavesSite(opened.Sequence, base) {
 		answer = answer.warn("a run moves every absolute URL to the base URL %s; to keep one, put it in a variable, or pass `baseUrl`", base)
 	}
 	if spread.bare > 0 && len(spread.named) > 0 {

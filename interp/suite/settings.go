@@ -2,11 +2,14 @@ package suite
 
 import (
 	"cmp"
+	"encoding/base64"
 	"fmt"
 	"path/filepath"
 
 	"seq/interp"
+	"seq/interp/fault"
 	"seq/interp/policy"
+	"seq/interp/value"
 	"seq/lang/fileio"
 	"seq/lang/workspace"
 )
@@ -17,7 +20,14 @@ func SettingsOf(space *workspace.Workspace, overrides interp.Settings) interp.Se
 	s.Root = space.Root
 	s.Policy, _ = PolicyOf(space, s.Policy) // One that cannot be read allows no origin, and Plan says why.
 	s.Output = cmp.Or(s.Output, outputFolder(space))
-	s.BaseURL = cmp.Or(s.BaseURL, config.BaseURL, config.Server.URL)
+	s.WorkspaceURL = cmp.Or(config.BaseURL, config.Server.URL)
+	s.TestIDAttribute = cmp.Or(s.TestIDAttribute, config.TestIDAttribute)
+	s.Origins, s.Secrets = originsOf(config.Origins)
+	s.Guards = guardsOf(config.Guards)
+	if len(config.Emulate) > 0 {
+		emulated, _ := value.From(config.Emulate) // The workspace has checked each value's type.
+		s.Emulate, _ = emulated.(*value.Object)
+	}
 	s.Width, s.Height = cmp.Or(s.Width, config.Viewport.Width), cmp.Or(s.Height, config.Viewport.Height)
 	s.Depth, s.RegexLength = cmp.Or(s.Depth, config.Limits.Depth), cmp.Or(s.RegexLength, config.Limits.RegexLength)
 
@@ -32,7 +42,45 @@ func SettingsOf(space *workspace.Workspace, overrides interp.Settings) interp.Se
 	c.NoDOMChange = cmp.Or(c.NoDOMChange, interp.Level(clicks.NoDOMChange))
 	c.FailedPosts = cmp.Or(c.FailedPosts, interp.Level(clicks.FailedPosts))
 	c.Window = cmp.Or(c.Window, clicks.Window)
+	c.Ignore = clicks.Ignore
 	return s
+}
+
+// guardsOf leaves a guard that seq.toml does not set without a level, since its default depends on the sequence's notation.
+func guardsOf(written workspace.Guards) interp.Guards {
+	levels := map[string]interp.Level{"fail": interp.Fails, "warn": interp.Warns, "off": interp.Off}
+	return interp.Guards{
+		NearMiss:       levels[written.NearMiss],
+		NothingChecked: levels[written.NothingChecked],
+		ErrorPage:      levels[written.ErrorPage],
+		RequestStatus:  levels[written.RequestStatus],
+	}
+}
+
+// originsOf fills in the environment's variables, and returns the texts that are secrets.
+func originsOf(written map[string]*workspace.Origin) (origins interp.Origins, secrets []string) {
+	origins = interp.Origins{}
+	for name, given := range written {
+		origin := interp.Origin{Headers: map[string]string{}, IgnoreCertificateErrors: given.IgnoreCertificateErrors}
+		expand := func(text string) string {
+			expanded, values, err := workspace.Expand(text)
+			if err != nil && origin.Unusable == nil {
+				origin.Unusable = fault.New(fault.BadArgs, "[origins.%q] in seq.toml: %v", name, err)
+			}
+			secrets = append(secrets, values...)
+			return expanded
+		}
+		if given.User != "" || given.Password != "" {
+			origin.Auth = &interp.Credentials{User: expand(given.User), Password: expand(given.Password)}
+			pair := base64.StdEncoding.EncodeToString([]byte(origin.Auth.User + ":" + origin.Auth.Password))
+			secrets = append(secrets, origin.Auth.Password, pair)
+		}
+		for header, text := range given.Headers {
+			origin.Headers[header] = expand(text)
+		}
+		origins[interp.OriginOf(name)] = origin
+	}
+	return origins, secrets
 }
 
 // PolicyOf returns the policy that allows only what both the given one and the workspace's do.

@@ -9,6 +9,7 @@ import (
 
 	"seq/lang/diag"
 	"seq/lang/fileio"
+	"seq/lang/jsregex"
 )
 
 // Config is a workspace's settings. What is not set stays zero, and the runner has the defaults.
@@ -25,6 +26,22 @@ type Config struct {
 	Limits          Limits
 	Server          Server
 	Policy          Policy
+	Guards          Guards
+	TestIDAttribute string
+	// Origins holds the settings of each site, by its origin as written.
+	Origins map[string]*Origin
+	// Emulate holds arguments of `emulate`, with values as in Vars.
+	Emulate map[string]any
+}
+
+// Guards say what becomes of a run that would pass by accident. Each is "fail", "warn" or "off".
+type Guards struct{ NearMiss, NothingChecked, ErrorPage, RequestStatus string }
+
+// Origin is what the requests to one site need. Its texts may hold ${NAME}: see Expand.
+type Origin struct {
+	User, Password          string
+	Headers                 map[string]string
+	IgnoreCertificateErrors bool
 }
 
 // Timeouts are the budgets of a run.
@@ -38,6 +55,7 @@ type ClickValidation struct {
 	ConsoleErrors, FailedLoads, Navigation, NoDOMChange, FailedPosts string
 	// Window is how long after a click its effects count.
 	Window time.Duration
+	Ignore []*jsregex.Regex
 }
 
 // Limits bound the nesting of calls and the length of a regex.
@@ -65,7 +83,7 @@ func (w *Workspace) readConfig() {
 		w.Config.ClickValidation.FailedLoads = "error"
 		w.readSettings(filepath.Join(filepath.Dir(w.Root), "config.json"), readDevharnessConfig)
 	}
-	w.readSettings(filepath.Join(w.Root, ConfigName), readTOML)
+	w.readSettings(filepath.Join(w.Root, ConfigName), w.readTOML)
 	if server := &w.Config.Server; server.Command != "" && !filepath.IsAbs(server.Cwd) {
 		server.Cwd = filepath.Join(w.Root, server.Cwd)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"seq/lang/diag"
+	"seq/lang/schema"
 )
 
 // setting is one key of seq.toml: a value that set stores, or a table.
@@ -23,8 +24,9 @@ type setting struct {
 
 type table = map[string]setting
 
-func (c *Config) settings() setting {
+func (c *Config) settings(registry *schema.Registry) setting {
 	rule := func(into *string) setting { return choice(func(s string) { *into = s }, "error", "warn", "off") }
+	guard := func(into *string) setting { return choice(func(s string) { *into = s }, "fail", "warn", "off") }
 	t, click := &c.Timeouts, &c.ClickValidation
 	return setting{keys: table{
 		"baseUrl": address(&c.BaseURL),
@@ -40,8 +42,16 @@ func (c *Config) settings() setting {
 		"clickValidation": {keys: table{
 			"consoleErrors": rule(&click.ConsoleErrors), "failedLoads": rule(&click.FailedLoads), "navigation": rule(&click.Navigation),
 			"noDomChange": rule(&click.NoDOMChange), "failedPosts": rule(&click.FailedPosts), "windowMs": duration(&click.Window),
+			"ignore": regexes(&click.Ignore),
 		}},
-		"limits": {keys: table{"depth": count(&c.Limits.Depth, 1), "regexLength": count(&c.Limits.RegexLength, 1)}},
+		"guards": {keys: table{
+			"nearMiss": guard(&c.Guards.NearMiss), "nothingChecked": guard(&c.Guards.NothingChecked),
+			"errorPage": guard(&c.Guards.ErrorPage), "requestStatus": guard(&c.Guards.RequestStatus),
+		}},
+		"testIdAttribute": attributeName(&c.TestIDAttribute),
+		"origins":         {any: c.origin},
+		"emulate":         c.emulation(registry),
+		"limits":          {keys: table{"depth": count(&c.Limits.Depth, 1), "regexLength": count(&c.Limits.RegexLength, 1)}},
 		"server": {keys: table{
 			"command": text(&c.Server.Command), "url": address(&c.Server.URL), "cwd": text(&c.Server.Cwd),
 			"timeout": duration(&c.Server.Timeout), "reuse": flag(func(on bool) { c.Server.Reuse = &on }), "env": {any: c.serverEnv},

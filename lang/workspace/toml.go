@@ -24,8 +24,8 @@ type tomlReader struct {
 	diagnostics []diag.Diagnostic
 }
 
-func readTOML(source *diag.Source, config *Config) []diag.Diagnostic {
-	r := &tomlReader{source: source, top: config.settings(), places: map[string]diag.Span{}}
+func (w *Workspace) readTOML(source *diag.Source, config *Config) []diag.Diagnostic {
+	r := &tomlReader{source: source, top: config.settings(w.loader.registry), places: map[string]diag.Span{}}
 	data := tidyTOML(source.Text)
 	var values map[string]any
 	if r.locateKeys(data); len(r.diagnostics) > 0 {
