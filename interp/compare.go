@@ -11,10 +11,13 @@ import (
 	"seq/lang/jsregex"
 )
 
+// textReads give texts whose white space is collapsed.
+var textReads = []string{"text", "texts", "content", "contents"}
+
 func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, error) {
 	op := e.Op.Text
 	plain := func(text string) string { return text }
-	if reads(e.Left, "text", "texts") || reads(e.Right, "text", "texts") {
+	if reads(e.Left, textReads...) || reads(e.Right, textReads...) {
 		plain = value.Collapse
 	}
 	equal := func(a, b value.Value) bool {

@@ -5,10 +5,10 @@ import "encoding/json"
 // Query is one question about the elements that a locator matches.
 type Query struct {
 	Target Locator `json:"target"`
-	// What is a state (present, absent, visible, hidden, hittable, enabled, disabled, checked,
-	// focused, editable) or a read (text, texts, value, count, html, attr, style, all, and
+	// What is a state (present, absent, visible, hidden, rendered, hittable, enabled, disabled, checked,
+	// focused, editable) or a read (text, texts, content, contents, value, count, html, attr, style, all, and
 	// textContent, which is trimmed but not collapsed).
-	// Two states are devharness's stricter ones: opaque is visible with an opacity above 0, and
+	// Two states are devharness's stricter ones: opaque is rendered with an opacity above 0, and
 	// operable is enabled with neither `disabled` nor `aria-disabled`, whatever the element's role.
 	What string `json:"what"`
 	// Name is the attribute or the CSS property.
@@ -24,13 +24,13 @@ type Answer struct {
 
 // AcceptsNone reports whether the query has an answer when nothing matches.
 func (q Query) AcceptsNone() bool {
-	return q.AcceptsSeveral() || q.What == "visible" || q.What == "opaque"
+	return q.AcceptsSeveral() || q.What == "visible" || q.What == "rendered" || q.What == "opaque"
 }
 
 // AcceptsSeveral reports whether the query is about all matches rather than one.
 func (q Query) AcceptsSeveral() bool {
 	switch q.What {
-	case "present", "absent", "hidden", "count", "texts", "all":
+	case "present", "absent", "hidden", "count", "texts", "contents", "all":
 		return true
 	}
 	return false

@@ -88,8 +88,14 @@ var Functions = Builtins{
 
 // Reads stand before `of`.
 var Reads = Builtins{
-	{Name: "text", Subject: Target, Result: String, Doc: "The element's text, with white space collapsed.", Example: `expect text of "h1" == "Cart"`},
-	{Name: "texts", Subject: Target, Result: ListOf(String), Doc: "The text of every match.", Example: `expect texts of "li" == ["Lamp", "Desk"]`},
+	{Name: "text", Subject: Target, Result: String,
+		Doc: "The text that the element shows, with white space collapsed.", Example: `expect text of "h1" == "Cart"`},
+	{Name: "texts", Subject: Target, Result: ListOf(String),
+		Doc: "The shown text of every match that is rendered.", Example: `expect texts of "li" == ["Lamp", "Desk"]`},
+	{Name: "content", Subject: Target, Result: String,
+		Doc: "The element's text in the document, hidden parts included.", Example: `expect content of "h1" == "Cart"`},
+	{Name: "contents", Subject: Target, Result: ListOf(String),
+		Doc: "The content of every match, shown or not.", Example: `expect contents of "li" == ["Lamp", "Desk"]`},
 	{Name: "value", Subject: Target.Or(KindStored), Result: String, Doc: "What a field, a cookie or a storage entry holds. An IndexedDB record may be of any type.", Example: `expect value of label("Town") == "York"`},
 	{Name: "count", Subject: Target, Result: Number, Doc: "The number of matches.", Example: `expect count of row() == 3`},
 	{Name: "html", Subject: Target, Result: String, Doc: "The element's outer HTML.", Example: `expect html of "#note" contains "<b>"`},
@@ -107,7 +113,8 @@ func state(name string, subject *Type, doc string) Builtin {
 var States = Builtins{
 	state("present", Target.Or(KindStored), "There is a match, shown or not."),
 	state("absent", Target.Or(KindStored), "There is no match."),
-	state("visible", Target, "The match has a box and is not hidden by CSS."),
+	state("visible", Target, "A person could see the match, after scrolling if need be."),
+	state("rendered", Target, "The match has a box with an area, and no `visibility: hidden`. It may be transparent or clipped."),
 	state("hidden", Target, "No match is visible; true when there is none."),
 	state("hittable", Target, "A pointer can reach the match: nothing covers it."),
 	state("enabled", Target, "The match is not disabled, by itself or by an ancestor."),

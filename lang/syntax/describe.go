@@ -197,11 +197,11 @@ func (p place) unseparated() *mistake {
 }
 
 func isState(word string) bool {
-	return among(word, "present absent visible hidden hittable enabled disabled checked focused editable defined")
+	return among(word, "present absent visible hidden rendered hittable enabled disabled checked focused editable defined")
 }
 
 func isReader(word string) bool {
-	return among(word, "text texts value count html")
+	return among(word, "text texts content contents value count html")
 }
 
 // nameWithSpaces reports what follows the name in `sequence NAME` or `run NAME`.
