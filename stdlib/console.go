@@ -54,7 +54,7 @@ func (library) Console() interp.Tool {
 				may("textOffset", schema.Number, "Leave out this many characters."),
 				may("textLimit", schema.Number, "Give at most this many characters."),
 				may("argsIndex", schema.Number, "Only this argument of the call, from 0."),
-				may("full", schema.Boolean, "Accepted for devharness. seq gives the whole text unless told otherwise."),
+				hidden(may("full", schema.Boolean, "Accepted for devharness. seq gives the whole text unless told otherwise.")),
 			},
 		}, Run: onProgram(getMessage)},
 		{Action: schema.Action{

@@ -28,7 +28,7 @@ func parseAction() interp.Action {
 		Doc:     "Runs a parser plugin in the page, and gives what it extracts. With no name, lists the plugins.",
 		Example: `let prices = content.parse name: "prices"`,
 		Params: schema.Params{
-			may("name", schema.String, "The plugin: a module in the workspace's `parsers` folder, or in devharness's."),
+			may("name", schema.String, "The plugin: a module in the workspace's `parsers` folder."),
 			preset("waitMs", schema.Number, 8000.0, "How long to wait for the plugin's `waitFor`; 0 does not ask it."),
 		},
 		Result: schema.Any,

@@ -21,8 +21,8 @@ var (
 	obstacleParams = schema.Params{
 		may("handleModals", schema.Boolean, "Dismiss a modal that covers the element."),
 		preset("dismissStrategy", schema.Enum("accept", "reject", "close", "remove", "auto"), "auto", "How to dismiss that modal."),
-		may("detectChanges", schema.Boolean, "Accepted for devharness. seq settles before a look instead."),
-		may("settleTimeout", schema.Number, "Accepted for devharness. seq settles before a look instead."),
+		hidden(may("detectChanges", schema.Boolean, "Accepted for devharness. seq settles before a look instead.")),
+		hidden(may("settleTimeout", schema.Number, "Accepted for devharness. seq settles before a look instead.")),
 	}
 )
 

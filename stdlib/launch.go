@@ -14,7 +14,7 @@ import (
 // LaunchChrome opens a browser in the middle of a run.
 func (library) LaunchChrome() interp.Tool {
 	return interp.Tool{Name: "launchChrome", Doc: "Opens a browser.", Actions: []interp.Action{{Action: schema.Action{
-		Effect: schema.Navigates, Launches: true, Devharness: true,
+		Effect: schema.Navigates, Launches: true, Devharness: true, Hidden: true,
 		Doc:     "Opens the run's own browser, or a further tab of it, as devharness does. A `browser` declaration is the shorter way to a second user.",
 		Example: `launchChrome reference: "small phone test", width: 390, height: 844`,
 		Params: schema.Params{
@@ -25,9 +25,9 @@ func (library) LaunchChrome() interp.Tool {
 			may("profile", schema.String, "The name of storage that lasts between runs."),
 			may("forceNewInstance", schema.Boolean, "Give it cookies and storage of its own."),
 			executable(may("chromeArgs", schema.ListOf(schema.String), "Further switches for the browser.")),
-			may("headless", schema.Boolean, "Accepted for devharness. Only --headed opens a window."),
-			may("autoConnect", schema.Boolean, "Accepted for devharness. seq always connects."),
-			may("port", schema.Number, "Accepted for devharness. seq needs no port."),
+			hidden(may("headless", schema.Boolean, "Accepted for devharness. Only --headed opens a window.")),
+			hidden(may("autoConnect", schema.Boolean, "Accepted for devharness. seq always connects.")),
+			hidden(may("port", schema.Number, "Accepted for devharness. seq needs no port.")),
 		},
 	}, Run: launchChrome}}}
 }

@@ -63,7 +63,7 @@ func (library) DismissModal() interp.Tool {
 			may("selector", schema.Target, "The modal."),
 			may("index", schema.Number, "Its place in what `detectModals` lists, from 1."),
 			preset("strategy", dismissStrategies, "auto", "The button to click, or `remove`. `auto` accepts a cookie or age notice, else closes, else removes."),
-			may("retryAttempts", schema.Number, "Accepted for devharness. seq waits until the button can be clicked, and clicks once."),
+			hidden(may("retryAttempts", schema.Number, "Accepted for devharness. seq waits until the button can be clicked, and clicks once.")),
 		},
 		Result: schema.Record(field("strategy", dismissStrategies, "The one that was used.")),
 	}, Run: onTab(dismissChosenModal)}}}

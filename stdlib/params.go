@@ -23,6 +23,12 @@ func ours(p schema.Param) schema.Param {
 	return p
 }
 
+// hidden marks a parameter that is accepted only because devharness's files hold it.
+func hidden(p schema.Param) schema.Param {
+	p.Hidden = true
+	return p
+}
+
 // executable marks a parameter whose value can come to run as JavaScript.
 func executable(p schema.Param) schema.Param {
 	p.Executable = true

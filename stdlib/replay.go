@@ -28,7 +28,7 @@ func (library) Replay() interp.Tool {
 			may("totalTimeout", schema.Number, "How long it may take in all."),
 			may("strict", schema.Enum("errors", "warnings"), "As --strict."),
 			may("requireSockets", schema.Boolean, "As --require-sockets."),
-			may("wait", schema.Boolean, "Accepted for devharness. seq always waits."),
+			hidden(may("wait", schema.Boolean, "Accepted for devharness. seq always waits.")),
 		},
 	}, Run: runApart}
 	others := refusedActions(

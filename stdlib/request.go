@@ -41,7 +41,7 @@ func (library) Request() interp.Tool {
 			may("body", schema.String, "The body, as text."),
 			ours(may("json", schema.Any, "The body, as JSON; sets the content type.")),
 			preset("destination", schema.Enum("browser", "node"), "node", "Who sends it: the page, with its cookies, or seq itself, with none."),
-			may("timeoutMs", schema.Number, "devharness's name for `timeout`."),
+			hidden(may("timeoutMs", schema.Number, "devharness's name for `timeout`.")),
 			revealParam,
 		},
 	}, Run: request, OnlyReads: func(args *value.Object) bool {

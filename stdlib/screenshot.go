@@ -27,7 +27,7 @@ func (library) Screenshot() interp.Tool {
 		file,
 		may("type", schema.Enum("png", "jpeg"), "The format. Without it the file's ending decides, else it is PNG."),
 		may("quality", schema.Number, "For JPEG, from 0 to 100."),
-		may("autoSaveThreshold", schema.Number, "Accepted for devharness. seq always writes a file."),
+		hidden(may("autoSaveThreshold", schema.Number, "Accepted for devharness. seq always writes a file.")),
 	}
 	clip := may("clip", schema.Record(field("x", schema.Number, ""), field("y", schema.Number, ""), field("width", schema.Number, ""), field("height", schema.Number, "")),
 		"Only this part, in CSS pixels from the top left of the page.")
@@ -65,10 +65,10 @@ func (library) Screenshot() interp.Tool {
 				preset("paperWidthCm", schema.Number, 21.0, "The paper's width."),
 				preset("paperHeightCm", schema.Number, 29.7, "The paper's height."),
 				may("mediaType", schema.Enum("print", "screen"), "Which style sheets apply. Without it, those for print."),
-				may("engine", schema.Enum("chrome", "weasyprint"), "Accepted for devharness. seq prints with the browser, and warns if another is named."),
-				may("baseUrl", schema.String, "Accepted for devharness's weasyprint."),
-				may("stylesheets", schema.ListOf(schema.String), "Accepted for devharness's weasyprint."),
-				may("optimizeImages", schema.Boolean, "Accepted for devharness's weasyprint."),
+				hidden(may("engine", schema.Enum("chrome", "weasyprint"), "Accepted for devharness. seq prints with the browser, and warns if another is named.")),
+				hidden(may("baseUrl", schema.String, "Accepted for devharness's weasyprint.")),
+				hidden(may("stylesheets", schema.ListOf(schema.String), "Accepted for devharness's weasyprint.")),
+				hidden(may("optimizeImages", schema.Boolean, "Accepted for devharness's weasyprint.")),
 			},
 		}, Run: onTab(printPDF)},
 	}}

@@ -30,7 +30,7 @@ func (library) Storage() interp.Tool {
 	}, Run: onTab(clearStorage)})}
 }
 
-var reasonParam = may("reason", schema.String, "Why. devharness asks for one; seq does not use it.")
+var reasonParam = hidden(may("reason", schema.String, "Why. devharness asks for one; seq does not use it."))
 
 func cookieActions() []interp.Action {
 	sameSite := schema.Enum("Strict", "Lax", "None")

@@ -7,5 +7,5 @@ var BrowserOptions = Params{
 	{Name: "proxy", Type: String, Doc: "A proxy server for all its requests, such as http://user:password@host:3128."},
 	{Name: "role", Type: String, Doc: "What this user is there for."},
 	{Name: "forceNewInstance", Type: Boolean, Doc: "Start a browser process of its own."},
-	{Name: "meta", Type: Object, Doc: "Keys of the declaration's JSON that have no other home."},
+	{Name: "meta", Type: Object, Hidden: true, Doc: "Keys of the declaration's JSON that have no other home."},
 }

@@ -65,5 +65,10 @@ func (r *Registry) Tools() []*Tool {
 	return slices.SortedFunc(maps.Values(r.tools), func(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) })
 }
 
+// ListedVerbNames lists, in order, the words that the manual, completion and advice offer.
+func (r *Registry) ListedVerbNames() []string {
+	return slices.DeleteFunc(r.VerbNames(), func(name string) bool { return !r.verbs[name].Action.Listed() })
+}
+
 // VerbNames lists, in order, every word that Verb knows.
 func (r *Registry) VerbNames() []string { return slices.Sorted(maps.Keys(r.verbs)) }

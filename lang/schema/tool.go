@@ -30,6 +30,11 @@ func (t *Tool) Action(name string) *Action {
 	return nil
 }
 
+// ListedActions returns those that the manual and completion offer.
+func (t *Tool) ListedActions() []*Action {
+	return slices.DeleteFunc(slices.Clone(t.Actions), func(a *Action) bool { return !a.Listed() })
+}
+
 // Action is one thing that a step can do.
 type Action struct {
 	Name string
@@ -58,6 +63,8 @@ type Action struct {
 	Devharness bool
 	// Refusal says why seq does not run the action. It still converts.
 	Refusal string
+	// Hidden is set when the action exists only for imported files. It runs, and no list of steps shows it.
+	Hidden bool
 
 	// Tool is set by NewRegistry.
 	Tool *Tool
@@ -70,6 +77,9 @@ func (a *Action) FullName() string {
 	}
 	return a.Tool.Name + "." + a.Name
 }
+
+// Listed reports whether the manual and completion offer the action.
+func (a *Action) Listed() bool { return !a.Hidden && a.Refusal == "" }
 
 // OpensPage reports whether the action takes the current tab to an address that the step gives.
 func (a *Action) OpensPage() bool {
@@ -111,6 +121,8 @@ type Param struct {
 	Executable bool
 	// Extension is set on a parameter of a Devharness action that devharness lacks, or ignores there.
 	Extension bool
+	// Hidden is set when the parameter exists only for imported files. It is accepted, and no list shows it.
+	Hidden bool
 }
 
 // Use says what a parameter's text stands for, so that it can be checked before a run.
@@ -152,6 +164,11 @@ func (ps Params) Named(name string) *Param {
 	return nil
 }
 
+// Listed returns those that the manual, completion and advice offer.
+func (ps Params) Listed() Params {
+	return slices.DeleteFunc(slices.Clone(ps), func(p Param) bool { return p.Hidden })
+}
+
 // Names lists the parameters' names.
 func (ps Params) Names() []string {
 	names := make([]string, len(ps))
@@ -183,7 +200,7 @@ func (v *Verb) IsFullForm() bool { return !slices.Contains(v.Action.Verbs, v) }
 var StepOptions = Params{
 	{Name: "timeout", Type: Number, Doc: "How long the step may wait."},
 	{Name: "after", Type: Number, Doc: "How long to pause before the step."},
-	{Name: "meta", Type: Object, Doc: "Keys of the step's JSON that have no other home."},
+	{Name: "meta", Type: Object, Hidden: true, Doc: "Keys of the step's JSON that have no other home."},
 }
 
 // ExpectOptions may be given on `expect` and `wait until`, beside StepOptions.
@@ -191,5 +208,5 @@ var ExpectOptions = Params{{Name: "message", Type: String, Doc: "What to say if 
 
 // ForEachOptions may be given on `forEach`, beside StepOptions.
 var ForEachOptions = Params{
-	{Name: "filter", Type: String, Use: Script, Doc: "devharness's `where`: JavaScript that reads `item` and `index`."},
+	{Name: "filter", Type: String, Use: Script, Hidden: true, Doc: "devharness's `where`: JavaScript that reads `item` and `index`."},
 }
