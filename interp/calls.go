@@ -14,10 +14,6 @@ import (
 // mostCalls bounds recursion through helpers.
 const mostCalls = 200
 
-type ownFile struct{}
-
-func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence { return from.Named(name) }
-
 func (sc *Scope) resolve(name ir.Name) (*ir.Sequence, error) {
 	if sequence := sc.session.options.Resolver.Resolve(sc.frame.sequence.File, name.Text); sequence != nil {
 		return sequence, nil

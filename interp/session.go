@@ -81,7 +81,7 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 	s.result = &Result{Sequence: sequence, Status: Passed, Started: time.Now(), secrets: s.secrets}
 	s.pages = &pages{session: s, named: map[string]Page{}, lost: map[Page]error{}}
 	if s.options.Resolver == nil {
-		s.options.Resolver = ownFile{}
+		s.options.Resolver = ir.OwnFile{}
 	}
 	reached := ir.Reachable(s.options.Resolver, sequence)
 	s.urls = newURLs(s.settings.Site(), reached)

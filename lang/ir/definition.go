@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"seq/lang/diag"
-	"seq/lang/schema"
 )
 
 // Definition is a `let` outside any block: a value, or a function of one expression. It is worked out at each use.
@@ -30,35 +29,9 @@ func (f *File) Defined(name string) *Definition {
 	return nil
 }
 
-// DefinitionResolver is a Resolver that also finds definitions in other files, as it finds helpers.
-type DefinitionResolver interface {
-	ResolveDefinition(from *File, name string) *Definition
-}
-
-// FindDefinition returns what a name means, seen from a file: the file's own definition, or else the resolver's, or nil.
-func FindDefinition(resolver Resolver, from *File, name string) *Definition {
-	if from == nil {
-		return nil
-	}
-	if own := from.Defined(name); own != nil {
-		return own
-	}
-	if wider, ok := resolver.(DefinitionResolver); ok {
-		return wider.ResolveDefinition(from, name)
-	}
-	return nil
-}
-
-// DefinitionUse returns the name of the definition that e may stand for. A *Var does unless a variable
-// of that name exists, and an *Apply without a receiver does unless it calls a built-in.
-func DefinitionUse(e Expr) (Name, bool) {
-	switch e := e.(type) {
-	case *Var:
-		return Name{Text: e.Name, Span: e.Span}, true
-	case *Apply:
-		return e.Name, e.Receiver == nil && schema.Callable(e.Name.Text, false) == nil
-	}
-	return Name{}, false
+// ParamIndex returns the place of the param of that name, or -1.
+func (d *Definition) ParamIndex(name string) int {
+	return slices.IndexFunc(d.Params, func(param Name) bool { return param.Text == name })
 }
 
 // Arguments returns what a call gives for each of Params, by place or by name, with nil for one that it leaves out.
@@ -66,7 +39,7 @@ func (d *Definition) Arguments(args Args) []Expr {
 	values := make([]Expr, len(d.Params))
 	for place, arg := range args {
 		if !arg.Positional {
-			place = slices.IndexFunc(d.Params, func(param Name) bool { return param.Text == arg.Name.Text })
+			place = d.ParamIndex(arg.Name.Text)
 		}
 		if place >= 0 && place < len(values) {
 			values[place] = arg.Value

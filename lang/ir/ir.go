@@ -164,10 +164,22 @@ func PageKey(name string) string {
 	return strings.Join(strings.Fields(strings.ToLower(name)), "-")
 }
 
-// Resolver finds what a name in `run` or `given` means, seen from a file. It returns nil if nothing does.
+// Resolver finds what a name means, seen from a file. Its methods return nil if nothing has the name.
 type Resolver interface {
+	// Resolve finds what `run` or `given` names.
 	Resolve(from *File, name string) *Sequence
+	// Definition finds a `let` that stands outside any block.
+	Definition(from *File, name string) *Definition
 }
+
+// OwnFile is the Resolver for which a name means something in its own file only.
+type OwnFile struct{}
+
+// Resolve returns the file's own sequence of that name.
+func (OwnFile) Resolve(from *File, name string) *Sequence { return from.Named(name) }
+
+// Definition returns the file's own definition of that name.
+func (OwnFile) Definition(from *File, name string) *Definition { return from.Defined(name) }
 
 // BeganAsJSON reports whether a sequence was imported from devharness, which leaves an `id` in its
 // `meta`. It may then call others by the names of their files, as it did there.

@@ -126,7 +126,7 @@ func TestStepsKeepTheirNumbers(t *testing.T) {
 }
 
 func TestComputedMetaIsRefused(t *testing.T) {
-	_, refusals := seqjson.Export(parse(t, inSequence("reload meta: {at: timestamp}")).Sequences, ownFile{}, stdlib.Schemas())
+	_, refusals := seqjson.Export(parse(t, inSequence("reload meta: {at: timestamp}")).Sequences, ir.OwnFile{}, stdlib.Schemas())
 	if len(refusals) != 1 || refusals[0].Code != seqjson.CodeLossy {
 		t.Errorf("got %v", refusals)
 	}

@@ -22,14 +22,9 @@ func parse(t *testing.T, text string) *ir.File {
 	return file
 }
 
-// ownFile resolves names within one file.
-type ownFile struct{}
-
-func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence { return from.Named(name) }
-
 func export(t *testing.T, text string) []seqjson.Document {
 	t.Helper()
-	documents, refusals := seqjson.Export(parse(t, text).Sequences, ownFile{}, stdlib.Schemas())
+	documents, refusals := seqjson.Export(parse(t, text).Sequences, ir.OwnFile{}, stdlib.Schemas())
 	if len(refusals) > 0 {
 		t.Fatalf("%v in\n%s", refusals, text)
 	}

@@ -149,7 +149,7 @@ func respelled(file *ir.File) *ir.File {
 func TestLawTwoHoldsForGeneratedPrograms(t *testing.T) {
 	for seed := range uint64(seeds) {
 		text := ir.Print(pick(rand.New(rand.NewPCG(seed, 2)), seqgen.Program, seqgen.WildProgram)(seed, stdlib.Schemas()))
-		documents, refusals := seqjson.Export(parse(t, text).Sequences, ownFile{}, stdlib.Schemas())
+		documents, refusals := seqjson.Export(parse(t, text).Sequences, ir.OwnFile{}, stdlib.Schemas())
 		if len(refusals) > 0 {
 			if !strings.Contains(refusals[0].Message, "`meta`") {
 				t.Fatalf("seed %d: %v", seed, refusals)

@@ -16,14 +16,23 @@ type index struct {
 	byName map[string][]string
 	// byAlias is keyed by what devharness also accepts: a name, a file name or a relative path, in any case.
 	byAlias map[string][]string
+	// defined and byDefinition are names and byName for definitions.
+	defined      map[string][]string
+	byDefinition map[string][]string
 }
+
+// declared is the names that a file may declare.
+type declared struct{ sequences, definitions []string }
 
 // withIndex calls use with an index that is up to date.
 func (w *Workspace) withIndex(use func(*index)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.index == nil {
-		w.index = &index{root: w.Root, names: map[string][]string{}, byName: map[string][]string{}, byAlias: map[string][]string{}}
+		w.index = &index{
+			root: w.Root, names: map[string][]string{}, byName: map[string][]string{}, byAlias: map[string][]string{},
+			defined: map[string][]string{}, byDefinition: map[string][]string{},
+		}
 		// A folder that cannot be read declares nothing; selecting it is what reports the error.
 		found, _ := walk(w.Root, walkRules{extensions: sequenceExtensions, reach: w.reach})
 		for _, path := range found {
@@ -39,7 +48,7 @@ func (w *Workspace) withIndex(use func(*index)) {
 func (w *Workspace) skimPending() {
 	paths := slices.Sorted(maps.Keys(w.pending))
 	w.pending = map[string]bool{}
-	names, present := make([][]string, len(paths)), make([]bool, len(paths))
+	names, present := make([]declared, len(paths)), make([]bool, len(paths))
 	inParallel(len(paths), func(i int) { names[i], present[i] = w.loader.skim(paths[i]) })
 	for i, path := range paths {
 		w.index.remove(path)
@@ -57,30 +66,58 @@ func (w *Workspace) revisit(path string) {
 }
 
 // skim returns the names that a file may declare, and whether it is a file of sequences at all.
-func (l *Loader) skim(path string) (names []string, present bool) {
+func (l *Loader) skim(path string) (names declared, present bool) {
 	file := l.opened(path)
 	if file == nil || file.Source.Text == "" || fileio.IsJSON(path) {
 		source, _, err := l.readSource(path)
 		switch {
 		case err != nil:
-			return nil, !fileio.IsJSON(path) && fileio.IsFile(path)
+			return declared{}, !fileio.IsJSON(path) && fileio.IsFile(path)
 		case fileio.IsJSON(path):
 			name, isSequence := skimJSON(source.Text)
 			if name != "" || !isSequence {
-				return []string{name}, isSequence
+				return declared{sequences: []string{name}}, isSequence
 			}
 		default:
-			if names, sure := skimSeq(source.Text); sure {
-				return names, true
+			if sequences, sure := skimSeq(source.Text); sure {
+				return declared{sequences, skimDefinitions(source.Text)}, true
 			}
 		}
 		file = l.Open(path)
 	}
-	return slices.Collect(maps.Keys(file.named)), true
+	names.sequences = slices.Collect(maps.Keys(file.named))
+	// A JSON file carries copies of the definitions that it uses, which are not for others.
+	if !fileio.IsJSON(path) {
+		names.definitions = slices.Collect(maps.Keys(file.defined))
+	}
+	return names, true
 }
 
-func (x *index) add(path string, names []string) {
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
+// skimDefinitions finds the names that a .seq text may define. It leaves out a `let` that is both
+// indented and after an open brace, so that looking up a common variable does not parse every file.
+func skimDefinitions(text string) []string {
+	var names []string
+	depth := 0
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		rest, isLet := strings.CutPrefix(strings.TrimLeftFunc(line, isBlank), "let")
+		if isLet && (depth <= 0 || strings.HasPrefix(line, "let")) {
+			name, _, _ := strings.Cut(rest, "=")
+			name, _, _ = strings.Cut(name, "(")
+			names = append(names, strings.Trim(strings.TrimFunc(name, isBlank), `"'`))
+		}
+		if !strings.HasPrefix(line, "#") {
+			depth += strings.Count(line, "{") - strings.Count(line, "}")
+		}
+	}
+	return names
+}
+
+func (x *index) add(path string, found declared) {
+	x.defined[path] = slices.Compact(slices.Sorted(slices.Values(found.definitions)))
+	for _, name := range x.defined[path] {
+		x.byDefinition[name] = append(x.byDefinition[name], path)
+	}
+	names := slices.Compact(slices.Sorted(slices.Values(found.sequences)))
 	x.names[path] = names
 	for _, name := range names {
 		x.byName[name] = append(x.byName[name], path)
@@ -104,7 +141,9 @@ func (x *index) remove(path string) {
 	}
 	drop(x.byName, x.names[path])
 	drop(x.byAlias, x.aliases(path))
+	drop(x.byDefinition, x.defined[path])
 	delete(x.names, path)
+	delete(x.defined, path)
 }
 
 func (x *index) paths() []string { return slices.Sorted(maps.Keys(x.names)) }

@@ -28,8 +28,10 @@ type File struct {
 	Diagnostics []diag.Diagnostic
 	Workspace   *Workspace
 
-	named map[string]*ir.Sequence
-	calls func() []string
+	named   map[string]*ir.Sequence
+	defined map[string]*ir.Definition
+	// calls and uses list the names of sequences and of definitions that must be found in other files.
+	calls, uses func() []string
 }
 
 // Loader reads files and keeps them until it is told of a change. It is safe for concurrent use.
@@ -121,6 +123,7 @@ func (l *Loader) openAll(paths []string) []*File {
 func (l *Loader) load(path string) *File {
 	file := &File{Path: path, Workspace: l.WorkspaceOf(path), named: map[string]*ir.Sequence{}}
 	file.calls = sync.OnceValue(file.outsideCalls)
+	file.uses = sync.OnceValue(file.outsideUses)
 	var err error
 	if file.Source, file.Encoding, err = l.readSource(path); err != nil {
 		file.Diagnostics = []diag.Diagnostic{unreadable(l.shown(path), err)}
@@ -134,6 +137,7 @@ func (l *Loader) load(path string) *File {
 			file.named[sequence.Name.Text] = sequence
 		}
 	}
+	file.defined = definitionsByName(file.IR)
 	return file
 }
 

@@ -35,11 +35,11 @@ func (l *Loader) Candidates(from *ir.File, name string) []*ir.Sequence {
 	w := file.Workspace
 	var byName, byAlias []string
 	w.withIndex(func(x *index) { byName, byAlias = x.byName[name], x.byAlias[aliasOf(name)] })
-	found := l.nearest(file, byName, func(other *File) *ir.Sequence { return other.named[name] })
+	found := nearest(l, file.Path, byName, func(other *File) *ir.Sequence { return other.named[name] })
 	if len(found) == 0 && (w.Devharness || fileio.IsJSON(file.Path) || slices.ContainsFunc(from.Sequences, (*ir.Sequence).BeganAsJSON)) {
-		found = l.nearest(file, byAlias, func(other *File) *ir.Sequence { return other.byFileName(aliasOf(name)) })
+		found = nearest(l, file.Path, byAlias, func(other *File) *ir.Sequence { return other.byFileName(aliasOf(name)) })
 		if len(found) == 0 {
-			found = l.nearest(file, byAlias, func(other *File) *ir.Sequence { return other.byFoldedName(name) })
+			found = nearest(l, file.Path, byAlias, func(other *File) *ir.Sequence { return other.byFoldedName(name) })
 		}
 	}
 	return found
@@ -61,19 +61,20 @@ func (f *File) byFoldedName(name string) *ir.Sequence {
 	return nil
 }
 
-func (l *Loader) nearest(from *File, paths []string, pick func(*File) *ir.Sequence) []*ir.Sequence {
-	var found []*ir.Sequence
+// nearest returns what pick finds in those of the paths that are closest to from.
+func nearest[T any](l *Loader, from string, paths []string, pick func(*File) *T) []*T {
+	var found []*T
 	best := -1
 	for _, path := range slices.Sorted(slices.Values(paths)) {
-		rank := closeness(from.Path, path)
+		rank := closeness(from, path)
 		if rank < best {
 			continue
 		}
-		if sequence := pick(l.Open(path)); sequence != nil {
+		if picked := pick(l.Open(path)); picked != nil {
 			if rank > best {
 				found, best = nil, rank
 			}
-			found = append(found, sequence)
+			found = append(found, picked)
 		}
 	}
 	return found
@@ -103,12 +104,12 @@ func (l *Loader) Names(from *ir.File) []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
-// Callers returns the other files that call a sequence of this one, directly or through others.
+// Callers returns the other files that call a sequence or use a definition of this one, directly or through others.
 // It reads the whole workspace.
 func (l *Loader) Callers(file *File) []*File {
 	callersOf := map[string][]*File{}
 	for _, other := range file.Workspace.Files() {
-		for _, name := range other.calls() {
+		for _, name := range slices.Concat(other.calls(), other.uses()) {
 			callersOf[aliasOf(name)] = append(callersOf[aliasOf(name)], other)
 		}
 	}
@@ -116,7 +117,7 @@ func (l *Loader) Callers(file *File) []*File {
 	for i := 0; i < len(found); i++ {
 		for _, alias := range found[i].aliases() {
 			for _, caller := range callersOf[alias] {
-				if !seen[caller] && l.calls(caller, found[i]) {
+				if !seen[caller] && (l.calls(caller, found[i]) || l.uses(caller, found[i])) {
 					seen[caller] = true
 					found = append(found, caller)
 				}
@@ -130,6 +131,9 @@ func (f *File) aliases() []string {
 	aliases := fileAliases(f.Workspace.Root, f.Path)
 	for _, sequence := range f.IR.Sequences {
 		aliases = append(aliases, aliasOf(sequence.Name.Text))
+	}
+	for name := range f.defined {
+		aliases = append(aliases, aliasOf(name))
 	}
 	return aliases
 }

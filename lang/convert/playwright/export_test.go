@@ -14,7 +14,7 @@ import (
 
 func export(t *testing.T, text string, partial bool) ([]playwright.File, []diag.Diagnostic) {
 	t.Helper()
-	return playwright.Export(suiteOf(parse(t, text)), playwright.ExportOptions{Resolver: ownFile{}, Partial: partial})
+	return playwright.Export(suiteOf(parse(t, text)), playwright.ExportOptions{Resolver: ir.OwnFile{}, Partial: partial})
 }
 
 func TestEveryActionHasARowOrARefusal(t *testing.T) {

@@ -153,7 +153,7 @@ func TestExportsGiveSeqsVerdictsAndPassTheCompiler(t *testing.T) {
 		save(t, must(convert.Export(paths, stdlib.Schemas(), convert.ExportOptions{Format: "playwright"})), filepath.Join(folder, name))
 	}
 	for seed := range uint64(10) {
-		writeExport(t, filepath.Join(folder, fmt.Sprint("generated", seed)), ownFile{}, generated(t, seed))
+		writeExport(t, filepath.Join(folder, fmt.Sprint("generated", seed)), ir.OwnFile{}, generated(t, seed))
 	}
 	write(t, filepath.Join(folder, "tsconfig.json"), `{"compilerOptions": {"strict": true, "noEmit": true, "skipLibCheck": true, "target": "ES2022", "module": "NodeNext", "types": ["node"]}}`)
 	if output, err := node(t, folder, "node_modules/typescript/bin/tsc"); err != nil {

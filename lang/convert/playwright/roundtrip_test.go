@@ -16,11 +16,6 @@ import (
 	"seq/stdlib"
 )
 
-// ownFile resolves names within one file.
-type ownFile struct{}
-
-func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence { return from.Named(name) }
-
 func parse(t *testing.T, text string) *ir.File {
 	t.Helper()
 	file, problems := ir.Parse(diag.NewSource("flow.seq", text), stdlib.Schemas())
@@ -103,7 +98,7 @@ func generated(t *testing.T, seed uint64) []*ir.Sequence {
 func TestGeneratedProgramsComeBackTheSame(t *testing.T) {
 	for seed := range uint64(200) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			checkRoundTrip(t, ownFile{}, generated(t, seed))
+			checkRoundTrip(t, ir.OwnFile{}, generated(t, seed))
 		})
 	}
 }

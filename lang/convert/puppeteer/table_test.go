@@ -36,11 +36,6 @@ func TestRowsNameWhatExists(t *testing.T) {
 	}
 }
 
-// ownFile resolves names within one file.
-type ownFile struct{}
-
-func (ownFile) Resolve(from *ir.File, name string) *ir.Sequence { return from.Named(name) }
-
 func TestGeneratedProgramsBecomeValidJavaScript(t *testing.T) {
 	for seed := range uint64(200) {
 		generate := seqgen.Program
@@ -48,7 +43,7 @@ func TestGeneratedProgramsBecomeValidJavaScript(t *testing.T) {
 			generate = seqgen.WildProgram
 		}
 		file, _ := ir.Parse(diag.NewSource("case.seq", ir.Print(generate(seed, stdlib.Schemas()))), stdlib.Schemas())
-		files, _ := Export(file.Sequences[:1], Options{Resolver: ownFile{}, Partial: true, Place: func(_ []*ir.Sequence, ending string) string { return "case" + ending }})
+		files, _ := Export(file.Sequences[:1], Options{Resolver: ir.OwnFile{}, Partial: true, Place: func(_ []*ir.Sequence, ending string) string { return "case" + ending }})
 		if found := api.Transform(files[0].Text, api.TransformOptions{Format: api.FormatESModule}).Errors; len(found) > 0 {
 			t.Fatalf("seed %d: %s in: %s", seed, found[0].Text, found[0].Location.LineText)
 		}

@@ -126,3 +126,8 @@ func (s *Shelf) Resolve(from *ir.File, name string) *ir.Sequence {
 	}
 	return nil
 }
+
+// Definition finds a definition as the file's workspace would.
+func (s *Shelf) Definition(from *ir.File, name string) *ir.Definition {
+	return s.Loader().Definition(from, name)
+}
