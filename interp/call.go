@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"time"
@@ -20,6 +21,8 @@ type Call struct {
 
 	scope   *Scope
 	options stepOptions
+	// kept is set when `let` captures the result.
+	kept bool
 }
 
 // Target returns the argument of type Target, or nil if it was not given.
@@ -46,6 +49,7 @@ func (c *Call) URL(ctx context.Context, name string) (string, error) {
 
 // Absolute resolves an address that is only compared with others, and never opened.
 func (c *Call) Absolute(ctx context.Context, address string) (string, error) {
+	c.scope.session.secrets.addPasswordIn(address)
 	return c.scope.session.urls.absolute(address, func() string {
 		if page := c.scope.openPage(); page != nil {
 			if url, _, err := page.Location(ctx); err == nil {
@@ -54,6 +58,17 @@ func (c *Call) Absolute(ctx context.Context, address string) (string, error) {
 		}
 		return ""
 	})
+}
+
+// Site returns the origin of the sequence's own site: the base URL's, else that of the first page that it opens,
+// else the current page's. It is "" if there is none.
+func (c *Call) Site() string {
+	urls := c.scope.session.urls
+	site := cmp.Or(OriginOf(urls.base), OriginOf(urls.start), urls.moved(urls.firstPage))
+	if page := c.scope.openPage(); site == "" && page != nil {
+		return OriginOf(page.URL())
+	}
+	return OriginOf(site)
 }
 
 // Path resolves a path from the folder of the file that holds the step.
@@ -92,13 +107,21 @@ func (c *Call) Sequence() *ir.Sequence { return c.scope.session.result.Sequence 
 // Secrets lists the texts that no picture may show.
 func (c *Call) Secrets() []string { return c.scope.session.secrets.all() }
 
+// DeclaredSecrets is Secrets without those that are secret only for having been used as a password.
+func (c *Call) DeclaredSecrets() []string { return c.scope.session.secrets.declared() }
+
+// KeepPassword makes a text a secret. Call it before the text goes into a password field.
+func (c *Call) KeepPassword(text string) {
+	c.scope.session.secrets.keep(secret{text: text, undeclared: true})
+}
+
 // Mask hides the run's secrets in a text that goes to a file. What the step logs or gives is masked for it.
 func (c *Call) Mask(text string) string { return c.scope.Mask(text) }
 
 // Log adds a line to the step's record.
 func (c *Call) Log(text string) { c.scope.step.Logs = append(c.scope.step.Logs, c.Mask(text)) }
 
-// Warn adds a warning at this step. An afterword or an ending may call it too.
+// Warn adds a warning at this step. A deferred check or an ending may call it too.
 func (c *Call) Warn(code, message string) { c.scope.session.warn(c.scope.step.Place, code, message) }
 
 // WarnIfSeveral says that a plain selector matched more than the one element that was used.

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"seq/interp/fault"
@@ -60,7 +61,7 @@ func (sc *Scope) callSequence(ctx context.Context, step *ir.Run) error {
 		return err
 	}
 	if callee.Helper && len(callee.Teardown) > 0 {
-		sc.session.lent = append(sc.session.lent, &inner)
+		sc.session.pendingTeardowns = append(sc.session.pendingTeardowns, &inner)
 	}
 	err = inner.runBlock(ctx, callee.Steps)
 	if !callee.Helper && len(callee.Teardown) > 0 {
@@ -73,13 +74,13 @@ func (sc *Scope) callSequence(ctx context.Context, step *ir.Run) error {
 func (sc *Scope) returnThroughTeardown(ctx context.Context, err error) error {
 	s := sc.session
 	if err == nil && !sc.teardown {
-		err = sc.settleAndHear(ctx)
+		err = sc.settleAndCheck(ctx)
 	}
 	if statusOf(err) == Failed {
 		s.gatherEvidence(ctx, sc.blame(sc.frame.sequence.Name.Span, err))
 	}
 	if err != nil {
-		s.afterwords = nil
+		s.deferred = nil
 	}
 	sc.tearDown(ctx, s.teardownBudget())
 	return err
@@ -132,4 +133,29 @@ func (sc *Scope) paramValue(ctx context.Context, param *ir.Param, args *value.Ob
 		return v, Conform(v, declared, name)
 	}
 	return v, nil
+}
+
+// stepsInOrder yields a sequence's steps as they are written, with those of each block that it runs in that step's place.
+// A block that is run twice is gone through once, and teardowns are left out.
+func (s *Session) stepsInOrder(root *ir.Sequence) iter.Seq2[Place, ir.Step] {
+	return func(yield func(Place, ir.Step) bool) {
+		seen := map[*ir.Sequence]bool{nil: true}
+		var walk func(*ir.Sequence) bool
+		walk = func(sequence *ir.Sequence) bool {
+			if seen[sequence] {
+				return true
+			}
+			seen[sequence] = true
+			for step := range ir.AllSteps(sequence.Steps) {
+				if !yield(Place{Sequence: sequence, Span: step.Info().Head}, step) {
+					return false
+				}
+				if run, ok := step.(*ir.Run); ok && !walk(s.options.Resolver.Resolve(sequence.File, run.Name.Text)) {
+					return false
+				}
+			}
+			return true
+		}
+		walk(root)
+	}
 }

@@ -90,11 +90,11 @@ func (sc *Scope) held(ask func(Debugger) bool) bool {
 func (sc *Scope) offerStop(ctx context.Context, step ir.Step) error {
 	stop := sc.stopAt(step)
 	for sc.held(func(d Debugger) bool { return d.Stops(ctx, stop) }) {
-		if len(sc.session.afterwords) == 0 {
+		if len(sc.session.deferred) == 0 {
 			sc.held(func(d Debugger) bool { d.Hold(stop); return true })
 			break
 		}
-		if err := sc.hearOut(ctx); err != nil {
+		if err := sc.finishAction(ctx); err != nil {
 			return sc.blame(stop.Place.Span, err)
 		}
 	}
@@ -104,10 +104,10 @@ func (sc *Scope) offerStop(ctx context.Context, step ir.Step) error {
 	return nil
 }
 
-// hearOut is settleAndHear, with the debugger's say on an action that turns out to have failed.
-func (sc *Scope) hearOut(ctx context.Context) error {
+// finishAction is settleAndCheck, with the debugger's say on an action that turns out to have failed.
+func (sc *Scope) finishAction(ctx context.Context) error {
 	for {
-		err := sc.settleAndHear(ctx)
+		err := sc.settleAndCheck(ctx)
 		if err == nil {
 			return nil
 		}

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -110,7 +109,7 @@ func (s *Session) openStart(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return s.visit(ctx, page, s.urls.start)
+		return s.top.visit(ctx, page, s.urls.start, s.result.Sequence.StartStatus)
 	})
 	if err == nil {
 		return nil
@@ -139,22 +138,41 @@ func (sc *Scope) openDeclared(ctx context.Context, browser *ir.Browser) error {
 	spec := BrowserSpec{Name: browser.Name.Text, Declared: true, Profile: args.String("profile"), Proxy: args.String("proxy"), Storage: storage}
 	return sc.within(ctx, s.settings.Timeouts.Step, func(ctx context.Context) error {
 		page, err := s.pages.open(ctx, spec)
-		if url = cmp.Or(url, s.urls.start); err != nil || url == "" {
-			return err
+		switch {
+		case err == nil && url != "":
+			return sc.visit(ctx, page, url, nil)
+		case err == nil && s.urls.start != "":
+			return s.top.visit(ctx, page, s.urls.start, s.result.Sequence.StartStatus)
 		}
-		return s.visit(ctx, page, url)
+		return err
 	})
 }
 
-func (s *Session) visit(ctx context.Context, page Page, url string) error {
+// visit opens the page that a declaration names. The status, which may be nil, is the one that it should have.
+func (sc *Scope) visit(ctx context.Context, page Page, url string, status ir.Expr) error {
+	s := sc.session
+	s.secrets.addPasswordIn(url)
 	url, err := s.urls.absolute(url, func() string { return "" })
-	if err == nil {
-		err = s.settings.Policy.CheckVisit(url)
-	}
 	if err != nil {
 		return err
 	}
-	return page.Goto(ctx, url)
+	if err := s.settings.Policy.CheckVisit(url); err != nil {
+		return err
+	}
+	check := statusCheck{level: s.settings.Guards.ErrorPage, code: fault.NavigationFailed, subject: url}
+	if status != nil {
+		if check.wanted, err = sc.Eval(ctx, status); err != nil {
+			return err
+		}
+		if err := Conform(check.wanted, StatusType, "status"); err != nil {
+			return err
+		}
+	}
+	if err := page.Goto(ctx, url); err != nil {
+		return err
+	}
+	check.status = page.Status()
+	return sc.checkStatus(sc.place(sc.frame.sequence.Name.Span), check)
 }
 
 // firstAction returns the action that a step begins with, or one that does nothing if it begins otherwise.

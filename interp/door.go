@@ -36,7 +36,7 @@ func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) e
 	if err != nil {
 		return err
 	}
-	call := &Call{Action: action, Args: args, scope: sc, options: options}
+	call := &Call{Action: action, Args: args, scope: sc, options: options, kept: step.SaveAs.Text != ""}
 	limit := s.settings.Timeouts.Step
 	if action.Waits {
 		limit = unlimited
@@ -45,7 +45,8 @@ func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) e
 		limit = cmp.Or(call.Timeout(limit), limit)
 	}
 	var answer Answer
-	if err = sc.beforeAction(ctx, action); err == nil && options.Has("timeout") && action.OpensPage() && sc.openPage() == nil {
+	err = sc.beforeAction(ctx, action)
+	if err == nil && options.Has("timeout") && action.OpensPage() && sc.openPage() == nil {
 		// The step's own time is for its page to load, not for a browser to start.
 		err = sc.within(ctx, max(limit, s.settings.Timeouts.Step), func(ctx context.Context) error {
 			_, err := call.Page(ctx)
@@ -67,7 +68,7 @@ func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) e
 	return sc.accept(step, answer)
 }
 
-// beforeAction lets the page finish for an action that looks only once, and closes the books on the action before.
+// beforeAction lets the page finish for an action that looks only once, and makes the last checks on the action before.
 func (sc *Scope) beforeAction(ctx context.Context, action *schema.Action) error {
 	if action.Settles {
 		if err := sc.within(ctx, sc.session.settings.Timeouts.Step, sc.settle); err != nil {
@@ -80,7 +81,8 @@ func (sc *Scope) beforeAction(ctx context.Context, action *schema.Action) error 
 				return err
 			}
 		}
-		return sc.session.hearAfterwords(true)
+		sc.session.lastAction = sc.step.Place
+		return sc.session.runDeferredChecks(true)
 	}
 	return nil
 }
@@ -130,7 +132,9 @@ func (sc *Scope) toolArguments(ctx context.Context, step *ir.Call) (*value.Objec
 		if err != nil {
 			return nil, err
 		}
-		args.Set(name, v)
+		if !isLeftOut(param, v) {
+			args.Set(name, v)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(step.Verb.Fixed)) {
 		args.Set(name, step.Verb.Fixed[name])
@@ -150,11 +154,18 @@ func (sc *Scope) toolArguments(ctx context.Context, step *ir.Call) (*value.Objec
 	return args, nil
 }
 
-func (sc *Scope) toolArgument(ctx context.Context, param *schema.Param, e ir.Expr) (v value.Value, err error) {
-	if param.Use == schema.Script {
-		return sc.withLook(ctx, sc.session.settings.Timeouts.Target, scriptHoles(e), func(l *look) (value.Value, error) { return l.script(e) })
+// isLeftOut reports whether a value stands for no argument, as null does for an optional one.
+func isLeftOut(param *schema.Param, v value.Value) bool {
+	return v == nil && !param.Required && !param.TakesNull
+}
+
+func (sc *Scope) toolArgument(ctx context.Context, param *schema.Param, e ir.Expr) (value.Value, error) {
+	if param.Use == schema.Script && !ir.IsNull(e) {
+		prepare := func(l *look) (value.Value, error) { return l.script(e) }
+		return sc.withLook(ctx, sc.session.settings.Timeouts.Target, scriptHoles(e), prepare)
 	}
-	if v, err = sc.Eval(ctx, e); err != nil {
+	v, err := sc.Eval(ctx, e)
+	if err != nil || isLeftOut(param, v) {
 		return nil, err
 	}
 	if err := Conform(v, param.Type, param.Name); err != nil {

@@ -18,22 +18,22 @@ const (
 	evidenceTime = 3 * time.Second
 )
 
-// settleAndHear lets the last action finish, so that an error which it causes is still seen.
-func (sc *Scope) settleAndHear(ctx context.Context) error {
+// settleAndCheck lets the last action finish, so that an error which it causes is still seen.
+func (sc *Scope) settleAndCheck(ctx context.Context) error {
 	err := sc.within(ctx, sc.session.settings.Timeouts.Step, sc.settle)
-	if blamed := sc.session.hearAfterwords(true); blamed != nil {
+	if blamed := sc.session.runDeferredChecks(true); blamed != nil {
 		return blamed
 	}
-	return cmp.Or(sc.session.pages.alarm(), err)
+	return cmp.Or(sc.session.pages.asyncError(), err)
 }
 
 // tearDownAll runs the sequence's own teardown, and then its helpers', last in first out.
 func (s *Session) tearDownAll(ctx context.Context) {
 	budget := s.teardownBudget()
 	s.top.tearDown(ctx, budget)
-	for len(s.lent) > 0 {
-		last := s.lent[len(s.lent)-1]
-		s.lent = s.lent[:len(s.lent)-1]
+	for len(s.pendingTeardowns) > 0 {
+		last := s.pendingTeardowns[len(s.pendingTeardowns)-1]
+		s.pendingTeardowns = s.pendingTeardowns[:len(s.pendingTeardowns)-1]
 		last.tearDown(ctx, budget)
 	}
 }
@@ -83,7 +83,7 @@ func (sc *Scope) finishTeardown(ctx context.Context) {
 	if len(s.pages.lost) == 0 {
 		_ = sc.settle(ctx) // In a teardown it gives up quietly.
 	}
-	if err := s.hearAfterwords(true); err != nil {
+	if err := s.runDeferredChecks(true); err != nil {
 		s.result.Teardown.Status = Failed
 		s.result.Teardown.Failures = append(s.result.Teardown.Failures, sc.blame(sc.frame.sequence.Name.Span, err))
 	}
@@ -133,10 +133,7 @@ func (s *Session) checkSocket(ctx context.Context, text string) error {
 	grace, cancel := context.WithTimeout(ctx, socketGrace)
 	defer cancel()
 	for _, page := range pages {
-		watcher, err := able[SocketWatcher](page, "follow its sockets")
-		if err == nil {
-			err = watcher.CheckSocket(grace, text)
-		}
+		err := page.CheckSocket(grace, text)
 		if ctx.Err() != nil {
 			return ended(ctx, err)
 		}
@@ -153,11 +150,7 @@ func (s *Session) checkConsoles() error {
 	}
 	var found []string
 	for _, page := range s.pages.opened {
-		witness, err := able[Witness](page, "show its console")
-		if err != nil {
-			return err
-		}
-		for _, line := range witness.Console() {
+		for _, line := range page.Console() {
 			if line.Level == "error" || line.Level == "warning" && s.settings.Strict == "warnings" {
 				found = append(found, line.Level+": "+line.Text)
 			}
@@ -171,13 +164,13 @@ func (s *Session) checkConsoles() error {
 }
 
 func (s *Session) gatherEvidence(ctx context.Context, failure *Failure) {
-	witness, ok := failure.page.(Witness)
-	if !ok || failure.Evidence != nil || failure.Fault.Code == fault.NoBrowser || failure.Fault.Code == fault.TabGone {
+	gone := failure.Fault.Code == fault.NoBrowser || failure.Fault.Code == fault.TabGone
+	if gone || failure.Evidence != nil || !s.pages.reachable(failure.page) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, evidenceTime)
 	defer cancel()
-	evidence := witness.Evidence(ctx, failure.target, s.secrets.all())
+	evidence := failure.page.Evidence(ctx, failure.target, s.secrets.all())
 	evidence.URL, evidence.Snapshot = s.secrets.mask(evidence.URL), s.secrets.mask(evidence.Snapshot)
 	for i, line := range evidence.Console {
 		evidence.Console[i].Text = s.secrets.mask(line.Text)

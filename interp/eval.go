@@ -83,7 +83,7 @@ func (l *look) notice(e ir.Expr, v value.Value) {
 		return !computed
 	})
 	if computed {
-		l.seen = append(l.seen, sighting{expr: e, value: v})
+		l.seen = append(l.seen, observation{expr: e, value: v})
 	}
 }
 

@@ -14,11 +14,11 @@ import (
 	"seq/lang/ir"
 )
 
-func (sc *Scope) expect(ctx context.Context, step *ir.Expect, patience time.Duration) error {
-	return sc.await(ctx, step, step.Condition, patience, nil)
+func (sc *Scope) expect(ctx context.Context, step *ir.Expect, timeout time.Duration) error {
+	return sc.await(ctx, step, step.Condition, timeout, nil)
 }
 
-func (sc *Scope) waitUntil(ctx context.Context, step *ir.WaitUntil, patience time.Duration) error {
+func (sc *Scope) waitUntil(ctx context.Context, step *ir.WaitUntil, timeout time.Duration) error {
 	var body func() error
 	if len(step.Body) > 0 {
 		body = func() error {
@@ -29,11 +29,11 @@ func (sc *Scope) waitUntil(ctx context.Context, step *ir.WaitUntil, patience tim
 			return sc.within(ctx, sc.session.settings.Timeouts.Step, sc.settle)
 		}
 	}
-	return sc.await(ctx, step, step.Condition, patience, body)
+	return sc.await(ctx, step, step.Condition, timeout, body)
 }
 
 // await retries a condition that may yet come to hold, and looks just once at any other.
-func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, patience time.Duration, body func() error) error {
+func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, timeout time.Duration, body func() error) error {
 	var last *look
 	once := func(ctx context.Context, _ Page) error {
 		l := sc.newLook(ctx, 0)
@@ -45,9 +45,9 @@ func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, pat
 	}
 	var err error
 	if body == nil && !ir.LooksAtPage(condition) {
-		patience, err = 0, sc.within(ctx, unlimited, func(ctx context.Context) error { return once(ctx, nil) })
+		timeout, err = 0, sc.within(ctx, unlimited, func(ctx context.Context) error { return once(ctx, nil) })
 	} else {
-		err = sc.retry(ctx, Retry{Patience: patience, Settle: deniesSomething(condition), Look: once}, body)
+		err = sc.retry(ctx, Retry{Patience: timeout, Settle: deniesSomething(condition), Look: once}, body)
 	}
 	_, isWait := step.(*ir.WaitUntil)
 	if Blamed(err) {
@@ -55,9 +55,9 @@ func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, pat
 	}
 	switch code := fault.CodeOf(err); {
 	case errors.Is(err, errNotSo):
-		err = sc.unmet(ctx, step, condition, patience, last)
+		err = sc.unmet(ctx, step, condition, timeout, last)
 	case isWait && code != fault.NotFound && slices.Contains(notYet, code):
-		err = interrupted(fault.New(fault.WaitTimeout, "waited %v until `%s`, which could not be evaluated", patience, ir.PrintExpr(condition)), err)
+		err = interrupted(fault.New(fault.WaitTimeout, "waited %v until `%s`, which could not be evaluated", timeout, ir.PrintExpr(condition)), err)
 	}
 	return sc.withMessage(ctx, step, sc.withNearest(ctx, err))
 }
@@ -106,8 +106,8 @@ func isNothing(e ir.Expr) bool {
 	return ok && slices.Contains([]value.Value{0.0, "", false, nil}, literal.Value)
 }
 
-// sighting is a value that a condition depended on, kept to explain its failure.
-type sighting struct {
+// observation is a value that a condition depended on, kept to explain its failure.
+type observation struct {
 	expr  ir.Expr
 	value value.Value
 	// For a state, target is what it was asked of and matches how many there were.
@@ -115,7 +115,7 @@ type sighting struct {
 	matches int
 }
 
-func (s sighting) String() string {
+func (s observation) String() string {
 	is, ok := s.expr.(*ir.Is)
 	if !ok {
 		return ir.PrintExpr(s.expr) + " is " + value.Show(s.value)
@@ -136,24 +136,24 @@ func (s sighting) String() string {
 }
 
 // unmet explains a condition that was still false at the last look.
-func (sc *Scope) unmet(ctx context.Context, step ir.Step, condition ir.Expr, patience time.Duration, last *look) error {
+func (sc *Scope) unmet(ctx context.Context, step ir.Step, condition ir.Expr, timeout time.Duration, last *look) error {
 	text := "`" + ir.PrintExpr(condition) + "`"
 	failure := fault.New(fault.AssertFailed, "expected %s", text)
 	if _, isWait := step.(*ir.WaitUntil); isWait {
-		failure = fault.New(fault.WaitTimeout, "waited %v until %s", patience, text)
+		failure = fault.New(fault.WaitTimeout, "waited %v until %s", timeout, text)
 	}
 	var seen []string
-	for _, sighting := range last.seen {
-		seen = append(seen, sighting.String())
-		if sighting.target != nil && sighting.matches == 0 && last.page != nil && failure.Found == nil {
-			failure.Found = sc.nearest(ctx, last.page, sighting.target)
+	for _, observation := range last.seen {
+		seen = append(seen, observation.String())
+		if observation.target != nil && observation.matches == 0 && last.page != nil && failure.Found == nil {
+			failure.Found = sc.nearest(ctx, last.page, observation.target)
 		}
 	}
 	if len(seen) > 0 {
 		failure.Message += ", but " + strings.Join(seen, " and ")
 	}
-	if patience > 0 {
-		return failure.WithNext("It was looked at for %v. If the page needs longer, add `timeout:`; if not, the page or the condition is wrong.", patience)
+	if timeout > 0 {
+		return failure.WithNext("It was looked at for %v. If the page needs longer, add `timeout:`; if not, the page or the condition is wrong.", timeout)
 	}
 	return failure.WithNext("These values were captured earlier. To wait for the page, put the read in the condition itself.")
 }

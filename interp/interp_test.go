@@ -100,6 +100,38 @@ func (p *fakePage) Nearest(context.Context, locator.Locator) []string { return [
 func (p *fakePage) Changed() <-chan struct{}                          { return nil }
 func (p *fakePage) Spent() (app, waiting time.Duration)               { return 0, 0 }
 
+func (p *fakePage) URL() string                                       { return p.url }
+func (p *fakePage) Claim(bool) error                                  { return nil }
+func (p *fakePage) Blocked() ([]string, error)                        { return nil, nil }
+func (p *fakePage) AsyncError() error                                 { return nil }
+func (p *fakePage) Console() []interp.ConsoleLine                     { return nil }
+func (p *fakePage) CheckSocket(context.Context, string) error         { return nil }
+func (p *fakePage) SaveStorage(context.Context) (any, error)          { return nil, nil }
+func (p *fakePage) Picture(context.Context, []string) ([]byte, error) { return nil, nil }
+
+func (p *fakePage) Stored(context.Context, value.Stored) (value.Value, bool, error) {
+	return nil, false, nil
+}
+
+func (p *fakePage) Evidence(context.Context, locator.Locator, []string) interp.Evidence {
+	return interp.Evidence{}
+}
+
+// Status is 404 at /gone, and OpenDialog fails at /asks.
+func (p *fakePage) Status() int {
+	if strings.HasSuffix(p.url, "/gone") {
+		return 404
+	}
+	return 200
+}
+
+func (p *fakePage) OpenDialog() error {
+	if strings.HasSuffix(p.url, "/asks") {
+		return fault.New(fault.DialogOpen, "the page asks")
+	}
+	return nil
+}
+
 func (w *world) tools(t *testing.T) *interp.Toolbox {
 	var tools []interp.Tool
 	for _, tool := range stdlib.Tools() {
@@ -118,6 +150,12 @@ func (w *world) tools(t *testing.T) *interp.Toolbox {
 		return interp.Done(nil)
 	})
 	add("visit", schema.Action{Effect: schema.Navigates}, schema.Param{Type: schema.String, Use: schema.URL, Required: true}, visit)
+	add("fetch", schema.Action{Effect: schema.Local}, schema.Param{Type: schema.String, Use: schema.URL, Required: true},
+		func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+			url, err := call.URL(ctx, "it")
+			w.notes = append(w.notes, "fetched "+url)
+			return interp.Done(err)
+		})
 	add("poke", schema.Action{}, schema.Param{Type: schema.Number}, poke)
 	add("silent", schema.Action{}, anything, func(context.Context, *interp.Call) (interp.Answer, error) { return interp.Answer{}, nil })
 	add("crash", schema.Action{}, anything, func(context.Context, *interp.Call) (interp.Answer, error) { panic("oh no") })
@@ -160,7 +198,7 @@ func poke(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	}
 	page.(*fakePage).unsettled, page.(*fakePage).busy = true, call.Duration("it")
 	due := time.Now().Add(call.Duration("it"))
-	call.Afterword(func(bool) error {
+	call.DeferCheck(func(bool) error {
 		if call.Args.Has("it") && !time.Now().Before(due) {
 			return fault.New(fault.ConsoleError, "the page threw")
 		}
@@ -172,7 +210,8 @@ func poke(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 var wantMark = regexp.MustCompile(`# want ([A-Z_]+)(?:: (.*))?`)
 
 // TestRules runs each sequence of testdata, unchecked. It must fail as its `# want CODE: text` line says, or else pass.
-// Its `outcome` lists what the world notes, and its `meta` may hold a baseUrl, how long a launch takes and when to cancel.
+// Its `outcome` lists what the world notes, and its `meta` may hold the settings for addresses,
+// whether it counts as foreign, how long a launch takes and when to cancel.
 func TestRules(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.seq")
 	if len(paths) == 0 {
@@ -211,6 +250,12 @@ func (w *world) judge(t *testing.T, sequence *ir.Sequence, tools *interp.Toolbox
 	options := interp.Options{Tools: tools, Browsers: w}
 	if sequence.Meta != nil {
 		options.Settings.BaseURL, _ = ir.Text(sequence.Meta.Fields.Get("baseUrl"))
+		options.Settings.WorkspaceURL, _ = ir.Text(sequence.Meta.Fields.Get("workspaceUrl"))
+		if origin, ok := ir.Text(sequence.Meta.Fields.Get("moved")); ok {
+			options.Settings.MovedOrigins = map[string]string{origin: "http://moved.test"}
+		}
+		sequence.File.Foreign = sequence.Meta.Fields.Get("foreign") != nil
+		defer func() { sequence.File.Foreign = false }()
 		if launch, ok := sequence.Meta.Fields.Get("launch").(*ir.Literal); ok {
 			w.launch = interp.Milliseconds(launch.Value.(float64))
 		}

@@ -18,15 +18,15 @@ import (
 type look struct {
 	*Scope
 	ctx context.Context
-	// patience is how long a read waits for an element that is not there.
-	patience time.Duration
-	locals   map[string]value.Value
-	page     Page
-	seen     []sighting
+	// timeout is how long a read waits for an element that is not there.
+	timeout time.Duration
+	locals  map[string]value.Value
+	page    Page
+	seen    []observation
 }
 
-func (sc *Scope) newLook(ctx context.Context, patience time.Duration) *look {
-	return &look{Scope: sc, ctx: ctx, patience: patience}
+func (sc *Scope) newLook(ctx context.Context, timeout time.Duration) *look {
+	return &look{Scope: sc, ctx: ctx, timeout: timeout}
 }
 
 // Eval evaluates an expression as `let` does: the page settles first, and a read waits for its element.
@@ -34,8 +34,8 @@ func (sc *Scope) Eval(ctx context.Context, e ir.Expr) (value.Value, error) {
 	return sc.lookOnce(ctx, e, sc.session.settings.Timeouts.Target)
 }
 
-func (sc *Scope) lookOnce(ctx context.Context, e ir.Expr, patience time.Duration) (value.Value, error) {
-	return sc.withLook(ctx, patience, ir.LooksAtPage(e), func(l *look) (value.Value, error) { return l.eval(e) })
+func (sc *Scope) lookOnce(ctx context.Context, e ir.Expr, timeout time.Duration) (value.Value, error) {
+	return sc.withLook(ctx, timeout, ir.LooksAtPage(e), func(l *look) (value.Value, error) { return l.eval(e) })
 }
 
 // testOnce evaluates a condition on the settled page, and waits for nothing.
@@ -47,14 +47,14 @@ func (sc *Scope) testOnce(ctx context.Context, e ir.Expr, locals map[string]valu
 	return holds == true, err
 }
 
-func (sc *Scope) withLook(ctx context.Context, patience time.Duration, atPage bool, work func(*look) (value.Value, error)) (v value.Value, err error) {
-	limit := max(sc.session.settings.Timeouts.Step, patience+answerTime)
+func (sc *Scope) withLook(ctx context.Context, timeout time.Duration, atPage bool, work func(*look) (value.Value, error)) (v value.Value, err error) {
+	limit := max(sc.session.settings.Timeouts.Step, timeout+answerTime)
 	err = sc.within(ctx, limit, func(ctx context.Context) (err error) {
 		if atPage {
 			err = sc.settle(ctx)
 		}
 		if err == nil {
-			v, err = work(sc.newLook(ctx, patience))
+			v, err = work(sc.newLook(ctx, timeout))
 		}
 		return err
 	})
@@ -74,8 +74,8 @@ func (l *look) ask(query locator.Query) (v value.Value, matches int, err error) 
 	}
 	l.target = query.Target
 	answer, err := page.Read(l.ctx, query)
-	if fault.CodeOf(err) == fault.NotFound && l.patience > 0 {
-		err = l.retry(l.ctx, Retry{Patience: l.patience, Look: func(ctx context.Context, page Page) (err error) {
+	if fault.CodeOf(err) == fault.NotFound && l.timeout > 0 {
+		err = l.retry(l.ctx, Retry{Patience: l.timeout, Look: func(ctx context.Context, page Page) (err error) {
 			answer, err = page.Read(ctx, query)
 			return err
 		}}, nil)
@@ -97,8 +97,8 @@ func (l *look) ask(query locator.Query) (v value.Value, matches int, err error) 
 
 // warnIfBlank says that nothing matched because the run has not opened any address.
 func (sc *Scope) warnIfBlank(page Page) {
-	guarded, ok := page.(Guarded)
-	if ok && sc.step != nil && len(sc.session.pages.navigated) == 0 && sc.session.urls.start == "" && cmp.Or(guarded.URL(), "about:blank") == "about:blank" {
+	openedNothing := len(sc.session.pages.navigated) == 0 && sc.session.urls.start == ""
+	if sc.step != nil && openedNothing && cmp.Or(page.URL(), "about:blank") == "about:blank" {
 		sc.session.warn(sc.step.Place, "BLANK_PAGE", "this looks at a blank page, where nothing matches; open one with `start` or `goto` first")
 	}
 }
@@ -114,11 +114,7 @@ func (l *look) stored(entry value.Stored) (v value.Value, present bool, err erro
 	if err != nil {
 		return nil, false, err
 	}
-	keeper, err := able[Keeper](page, "read its storage")
-	if err != nil {
-		return nil, false, err
-	}
-	return keeper.Stored(l.ctx, entry)
+	return page.Stored(l.ctx, entry)
 }
 
 func (l *look) storedValue(entry value.Stored) (v value.Value, err error) {
@@ -130,10 +126,10 @@ func (l *look) storedValue(entry value.Stored) (v value.Value, err error) {
 		return err
 	}
 	l.target = nil
-	if l.patience == 0 {
+	if l.timeout == 0 {
 		err = read(l.ctx, nil)
 	} else {
-		err = l.retry(l.ctx, Retry{Patience: l.patience, Look: read}, nil)
+		err = l.retry(l.ctx, Retry{Patience: l.timeout, Look: read}, nil)
 	}
 	return v, err
 }
@@ -171,7 +167,7 @@ func (l *look) is(e *ir.Is) (value.Value, error) {
 	return holds != e.Not, nil
 }
 
-func (l *look) state(e *ir.Is) (seen sighting, err error) {
+func (l *look) state(e *ir.Is) (seen observation, err error) {
 	seen.expr = e
 	builtin := schema.States.Named(e.State.Text)
 	if builtin == nil {

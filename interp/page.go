@@ -32,9 +32,9 @@ type BrowserSpec struct {
 	// Args are further switches, which need a process of their own.
 	Args          []string
 	Width, Height int
-	// Storage is what a Keeper's SaveStorage gave, to start from a copy of.
+	// Storage is what a Page's SaveStorage gave, to start from a copy of.
 	Storage any
-	// WatchSockets asks that WebSockets be followed from the start, for SocketWatcher.
+	// WatchSockets asks that WebSockets be followed from the start, for Page.CheckSocket.
 	WatchSockets bool
 	Uses         Uses
 	Policy       policy.Policy
@@ -68,25 +68,30 @@ type Page interface {
 	Goto(ctx context.Context, url string) error
 	// Spent totals the time so far that went to the app's own work, and to waiting for targets.
 	Spent() (app, waiting time.Duration)
-}
+	// URL is the page's address as last heard of.
+	URL() string
+	// Status is the HTTP status of the document that the last Goto brought, or 0 if no server sent one.
+	Status() int
 
-// Keeper is a Page whose cookies and storage can be read.
-type Keeper interface {
-	Stored(ctx context.Context, entry value.Stored) (v value.Value, present bool, err error)
-	// SaveStorage copies the browser's cookies, localStorage and IndexedDB, for BrowserSpec.Storage.
-	SaveStorage(ctx context.Context) (any, error)
-}
-
-// SocketWatcher is a Page that follows its WebSockets.
-type SocketWatcher interface {
+	// Claim fails if another driver has taken the page from this run or, when the step is to act, holds it now.
+	Claim(acting bool) error
+	// Blocked returns what the policy has stopped since the last call: the first page that
+	// was to be opened, as an error, and a description of each other request.
+	Blocked() (requests []string, page error)
+	// AsyncError reports what has gone wrong by itself, such as a pause that no step asked for. It must not wait.
+	AsyncError() error
+	// OpenDialog fails with DIALOG_OPEN while a dialog waits for its answer.
+	OpenDialog() error
 	// CheckSocket fails with SOCKET_FAILED if a socket whose address holds the text broke through
 	// no doing of the page or the run, or if none is open by the time that ctx ends.
 	// An empty text checks every socket there was, and wants none to be open.
 	CheckSocket(ctx context.Context, text string) error
-}
 
-// Witness is a Page that can show what happened in it.
-type Witness interface {
+	// Stored reads a cookie or a storage entry.
+	Stored(ctx context.Context, entry value.Stored) (v value.Value, present bool, err error)
+	// SaveStorage copies the browser's cookies, localStorage and IndexedDB, for BrowserSpec.Storage.
+	SaveStorage(ctx context.Context) (any, error)
+
 	// Evidence gathers what it can before ctx ends. The picture marks the target and covers the secrets.
 	Evidence(ctx context.Context, target locator.Locator, secrets []string) Evidence
 	// Picture is a small JPEG of the page, with the secrets covered.

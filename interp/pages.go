@@ -50,7 +50,7 @@ func (p *pages) openOnDemand(ctx context.Context, name string) (Page, error) {
 	}
 	page, err := p.open(ctx, BrowserSpec{Name: name})
 	if start := p.session.urls.start; err == nil && start != "" {
-		err = p.session.visit(ctx, page, start)
+		err = p.session.top.visit(ctx, page, start, p.session.result.Sequence.StartStatus)
 	}
 	return page, err
 }
@@ -75,6 +75,19 @@ func (p *pages) open(ctx context.Context, spec BrowserSpec) (Page, error) {
 		p.named[key] = page
 	}
 	return page, nil
+}
+
+// reachable reports whether a page is open, and neither given up on nor in someone else's use.
+func (p *pages) reachable(page Page) bool { return page != nil && p.lost[page] == nil }
+
+// openDialog fails if a page still waits for the answer to a dialog.
+func (p *pages) openDialog() error {
+	for _, page := range p.stillNamed(p.opened) {
+		if err := page.OpenDialog(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *pages) names() []string {
@@ -118,13 +131,4 @@ func note(list *[]Page, page Page) {
 	if !slices.Contains(*list, page) {
 		*list = append(*list, page)
 	}
-}
-
-// able returns the page as one of the further interfaces that a Page may have.
-func able[T any](page Page, doing string) (T, error) {
-	more, ok := page.(T)
-	if !ok {
-		return more, fault.New(fault.ToolFailed, "this browser cannot %s", doing)
-	}
-	return more, nil
 }

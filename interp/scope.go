@@ -37,6 +37,8 @@ type frame struct {
 	// sites lists the `run` steps that led here, innermost first, and sequences counts those that called no helper.
 	sites     []Place
 	sequences int
+	// interactive is set for a step that stands in no file, such as one typed at a prompt.
+	interactive bool
 }
 
 func newFrame(sequence *ir.Sequence, caller *frame) *frame {

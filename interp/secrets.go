@@ -1,30 +1,28 @@
 package interp
 
 import (
-	"cmp"
-	"encoding/base64"
-	"html"
 	"net/url"
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 
 	"seq/interp/value"
 	"seq/lang/ir"
 )
 
-// masked is what stands in a secret's place.
-const masked = "••••••"
-
 // secrets is the texts that no output may show. Reports read it while the run goes on.
 type secrets struct {
 	mu      sync.Mutex
-	texts   []string
+	known   []secret
 	pattern *regexp.Regexp
+}
+
+type secret struct {
+	text string
+	// undeclared is set for a text that is secret only for having been used as a password.
+	undeclared bool
 }
 
 // addWritten takes note of the secrets that stand in the source, before any step can show its own text.
@@ -37,6 +35,7 @@ func (s *secrets) addWritten(sequences []*ir.Sequence, resolver ir.Resolver) {
 		}
 	}
 	for _, sequence := range sequences {
+		s.addWrittenPasswords(sequence)
 		for _, param := range sequence.Params {
 			if param.Secret {
 				s.addLiteral(param.Default)
@@ -67,6 +66,27 @@ func (s *secrets) addWritten(sequences []*ir.Sequence, resolver ir.Resolver) {
 				}
 			}
 		}
+	}
+}
+
+// addWrittenPasswords takes note of those in the addresses that a sequence spells out.
+func (s *secrets) addWrittenPasswords(sequence *ir.Sequence) {
+	written := declaredAddresses(sequence)
+	for _, param := range sequence.Params {
+		written = append(written, param.Default)
+	}
+	for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
+		written = append(written, ir.Exprs(step)...)
+	}
+	for _, root := range written {
+		ir.Inspect(root, func(e ir.Expr) bool {
+			text, _ := ir.Text(e)
+			if template, ok := e.(*ir.Template); ok && len(template.Parts) > 0 {
+				text = template.Parts[0].Text
+			}
+			s.addPasswordIn(text)
+			return true
+		})
 	}
 }
 
@@ -106,156 +126,61 @@ func (s *secrets) addValue(v value.Value) {
 	}
 }
 
-func (s *secrets) add(text string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if text = strings.ToValidUTF8(text, "\ufffd"); strings.TrimSpace(text) != "" && !slices.Contains(s.texts, text) {
-		s.texts, s.pattern = append(s.texts, text), nil
-	}
-}
+func (s *secrets) add(text string) { s.keep(secret{text: text}) }
 
-func (s *secrets) all() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.texts)
-}
+var passwordPattern = regexp.MustCompile(`(?i)^\s*[a-z][a-z0-9+.-]*://[^/?#:\s]*:([^/?#]+)@`)
 
-func (s *secrets) mask(text string) string {
-	if s == nil {
-		return text
+// addPasswordIn takes note of the password of an address, if it has one.
+func (s *secrets) addPasswordIn(address string) {
+	found := passwordPattern.FindStringSubmatch(address)
+	if found == nil {
+		return
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.texts) == 0 {
-		return text
-	}
-	if s.pattern == nil {
-		s.pattern = secretPattern(s.texts)
-	}
-	text = s.pattern.ReplaceAllLiteralString(text, masked)
-	for _, secret := range s.texts {
-		text = maskBeginning(text, secret)
-	}
-	return text
-}
-
-func (s *secrets) maskValue(v value.Value) value.Value {
-	if len(s.all()) == 0 {
-		return v
-	}
-	switch v := v.(type) {
-	case nil, bool:
-		return v
-	case []value.Value:
-		items := make([]value.Value, len(v))
-		for i, item := range v {
-			items[i] = s.maskValue(item)
-		}
-		return items
-	case *value.Object:
-		object := value.NewObject()
-		for key, item := range v.All() {
-			object.Set(s.mask(key), s.maskValue(item))
-		}
-		return object
-	}
-	if text := value.Text(v); s.mask(text) != text {
-		return s.mask(text)
-	}
-	return v
-}
-
-// secretPattern matches each secret in any case, with each of its characters written in any of the
-// ways that a URL, JSON or HTML has for it. Encoders differ in which characters they escape.
-func secretPattern(texts []string) *regexp.Regexp {
-	longestFirst := slices.SortedFunc(slices.Values(texts), func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var forms []string
-	for _, text := range longestFirst {
-		var form strings.Builder
-		for _, r := range strings.TrimSpace(text) {
-			form.WriteString(spellings(r))
-		}
-		forms = append(forms, form.String())
-		if len(text) >= 6 {
-			forms = append(forms, regexp.QuoteMeta(base64.RawStdEncoding.EncodeToString([]byte(text))))
-		}
-	}
-	pattern, err := regexp.Compile("(?i)" + strings.Join(forms, "|"))
+	password, err := url.PathUnescape(found[1])
 	if err != nil {
-		// Only a secret of megabytes is too much for a pattern, and then nothing is safe to show.
-		return regexp.MustCompile(`(?s).+`)
+		password = found[1]
 	}
-	return pattern
+	s.keep(secret{text: password, undeclared: true})
 }
 
-func spellings(r rune) string {
-	char := string(r)
-	if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-		return char
+func (s *secrets) keep(more ...secret) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, each := range more {
+		each.text = strings.ToValidUTF8(each.text, "\ufffd")
+		isKnown := slices.Contains(s.known, each) || slices.Contains(s.known, secret{text: each.text})
+		if strings.TrimSpace(each.text) != "" && !isKnown {
+			s.known = append(s.known, each)
+			s.pattern = nil
+		}
 	}
-	var percent strings.Builder
-	for _, b := range []byte(char) {
-		percent.WriteString("%" + strconv.FormatInt(int64(b)+0x100, 16)[1:])
-	}
-	inJSON := strings.Trim(string(value.JSON(char)), `"`)
-	if r == '"' {
-		inJSON = `\"`
-	}
-	ways := []string{
-		strings.ReplaceAll(percent.String(), "%", "%25"), percent.String(), strings.ReplaceAll(inJSON, `\`, `\\`), `\` + inJSON, inJSON,
-		asciiEscape(r), html.EscapeString(char), "&#" + strconv.Itoa(int(r)) + ";", url.QueryEscape(char), char,
-	}
-	if r == '"' {
-		ways = slices.Insert(ways, 0, `\\\"`, "&quot;")
-	}
-	for i, way := range ways {
-		ways[i] = regexp.QuoteMeta(way)
-	}
-	if unicode.IsSpace(r) {
-		return "(?:" + strings.Join(ways, "|") + `|\s|\+|%2B|)`
-	}
-	return "(?:" + strings.Join(ways, "|") + ")"
 }
 
-func asciiEscape(r rune) string {
-	unit := func(r rune) string { return `\u` + strconv.FormatInt(int64(r)+0x10000, 16)[1:] }
-	if r > 0xffff {
-		return unit(0xd800+(r-0x10000)>>10) + unit(0xdc00+(r-0x10000)&0x3ff)
-	}
-	return unit(r)
+func (s *secrets) list() []secret {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.known)
 }
 
-// maskBeginning hides the start of a secret that a field or a message has cut short.
-func maskBeginning(text, secret string) string {
-	const shortest = 4
-	if len(secret) <= shortest {
-		return text
+func (s *secrets) all() (texts []string) {
+	for _, each := range s.list() {
+		texts = append(texts, each.text)
 	}
-	var out strings.Builder
-	for {
-		at := strings.Index(text, secret[:shortest])
-		if at < 0 {
-			return out.String() + text
+	return texts
+}
+
+func (s *secrets) declared() (texts []string) {
+	for _, each := range s.list() {
+		if !each.undeclared {
+			texts = append(texts, each.text)
 		}
-		end := at
-		for end < len(text) && end-at < len(secret) && text[end] == secret[end-at] {
-			end++
-		}
-		rest := text[end:]
-		if strings.HasPrefix(rest, "…") || strings.HasPrefix(rest, `"`) && strings.HasSuffix(text[:at], `"`) {
-			out.WriteString(text[:at] + masked)
-		} else {
-			out.WriteString(text[:end])
-		}
-		text = rest
 	}
+	return texts
 }
 
 // KeepSecretsOf masks another run's secrets in this one too. Any goroutine may call it.
 func (sc *Scope) KeepSecretsOf(other *Scope) {
-	for _, secret := range other.session.secrets.all() {
-		sc.session.secrets.add(secret)
-	}
+	sc.session.secrets.keep(other.session.secrets.list()...)
 }
 
 // KeepSecretsIn masks the secrets that are written in a sequence, or in what it calls.

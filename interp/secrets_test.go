@@ -56,3 +56,34 @@ func TestMaskReachesIntoValues(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestMaskHidesWhatAFieldMadeOfASecret(t *testing.T) {
+	hidden := &secrets{}
+	for _, text := range []string{"4242424242429876", "555-010-9999", "supersecret", "password123"} {
+		hidden.add(text)
+	}
+	for text, want := range map[string]string{
+		`holds "4242 4242 4242 9876"`:        `holds "*"`,
+		"/pay?card=4242+4242+4242+9876&go=1": "/pay?card=*&go=1",
+		"Card 4242-4242-42 was declined":     "Card * was declined",
+		"call (555) 010 9999 or 5550109999":  "call (* or *",
+		"/in?p=supersec&u=ada":               "/in?p=*&u=ada",
+		`label("Password") wants a password`: `label("Password") wants a password`,
+		"42 items for 424":                   "42 items for 424",
+	} {
+		if got := hidden.mask(text); got != strings.ReplaceAll(want, "*", masked) {
+			t.Errorf("%q is shown as %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestPasswordsAreSecretsWithoutBeingDeclared(t *testing.T) {
+	hidden := &secrets{}
+	hidden.addPasswordIn("https://ada:p%40ss-word@shop.test/a:b@c")
+	hidden.addPasswordIn("https://shop.test:8080/mail@home")
+	hidden.keep(secret{text: "x", undeclared: true})
+	got := hidden.mask("https://ada:p%40ss-word@shop.test:8080/mail, p@ss-word, next x")
+	if want := strings.ReplaceAll("https://ada:*@shop.test:8080/mail, *, next *", "*", masked); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

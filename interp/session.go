@@ -24,11 +24,11 @@ type Options struct {
 	Params *value.Object
 	Args   ir.Args
 	// Given supplies what a `given` declaration starts from. Without it, such a declaration fails.
-	Given Giver
+	Given SetupProvider
 	// Secrets are texts to mask from the start: those of the run that this one is given to.
 	Secrets []string
-	// Apart prepares a run that a step starts. Without it, such a step fails.
-	Apart Apart
+	// Nested prepares a run that a step starts. Without it, such a step fails.
+	Nested Nested
 	// Listener, if set, hears every event.
 	Listener func(Event)
 	// Debugger, if set, may hold the run at any step.
@@ -47,12 +47,12 @@ type Session struct {
 	pages     *pages
 	urls      *urls
 	clock     clock
-	// lent holds the calls of helpers whose teardown waits for the end of the run.
-	lent       []*Scope
-	afterwords []afterword
-	endings    []func(context.Context)
-	state      map[any]any
-	warned     map[Warning]bool
+	// pendingTeardowns holds the calls of helpers whose teardown waits for the end of the run.
+	pendingTeardowns []*Scope
+	deferred         []deferredCheck
+	endings          []func(context.Context)
+	state            map[any]any
+	warned           map[Warning]bool
 	// blocked describes the last request that the policy stopped.
 	blocked   string
 	blockedAt time.Time
@@ -60,9 +60,14 @@ type Session struct {
 	waited time.Duration
 	// nesting counts the runs around this one.
 	nesting int
-	// sockets holds those that the called helpers declare. checked is set once the last checks are made.
-	sockets               []socket
-	watchSockets, checked bool
+	// sockets holds those that the called helpers declare.
+	sockets      []socket
+	watchSockets bool
+	// lastAction is the last step that acted or navigated, and before any the sequence's name.
+	lastAction     Place
+	expectationRan bool
+	// checked is set once the last checks are made.
+	checked bool
 }
 
 // Run runs a sequence to its end, teardown included. Cancelling ctx stops the step in flight, but not the teardown.
@@ -84,10 +89,13 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 		s.options.Resolver = ir.OwnFile{}
 	}
 	reached := ir.Reachable(s.options.Resolver, sequence)
-	s.urls = newURLs(s.settings.Site(), reached)
+	s.urls = s.newURLs(reached)
+	s.lastAction = Place{Sequence: sequence, Span: sequence.Name.Span}
 	s.secrets.addWritten(reached, s.options.Resolver)
-	for _, secret := range options.Secrets {
-		s.secrets.add(secret)
+	s.secrets.addPasswordIn(s.settings.Site())
+	s.secrets.addPasswordIn(s.settings.StartURL)
+	for _, text := range slices.Concat(options.Secrets, s.settings.Secrets) {
+		s.secrets.add(text)
 	}
 	s.watchSockets = s.settings.RequireSockets || slices.ContainsFunc(reached, func(each *ir.Sequence) bool {
 		return len(each.Sockets) > 0 && (each == sequence || each.Helper)
@@ -107,9 +115,12 @@ func (s *Session) Play(ctx context.Context) *Result {
 		err = s.playSteps(ctx)
 	}
 	if err == nil {
-		err = s.top.hearOut(ctx)
+		err = s.top.finishAction(ctx)
 	}
-	s.afterwords = nil
+	if err == nil {
+		err = s.checkEnding()
+	}
+	s.deferred = nil
 	s.conclude(ctx, err)
 	return s.result
 }
@@ -126,7 +137,7 @@ func (s *Session) End(ctx context.Context) *Result {
 	if err := s.options.Browsers.Close(closing); err != nil {
 		s.warn(s.top.place(s.result.Sequence.Name.Span), "CLOSE_FAILED", "could not close the browser: "+err.Error())
 	}
-	s.maskValuesAgain()
+	s.maskRecordsAgain()
 	s.result.Duration = time.Since(s.result.Started)
 	s.emit(RunEnded, nil)
 	return s.result
@@ -137,7 +148,8 @@ func (s *Session) checkLast(ctx context.Context) {
 	if s.checked {
 		return
 	}
-	if s.checked = true; s.result.Status == Passed {
+	s.checked = true
+	if s.result.Status == Passed {
 		s.conclude(ctx, s.checkSockets(ctx))
 	}
 	if s.result.Status == Passed {
@@ -145,8 +157,8 @@ func (s *Session) checkLast(ctx context.Context) {
 	}
 }
 
-// maskValuesAgain hides the secrets that became known after a step had given them.
-func (s *Session) maskValuesAgain() {
+// maskRecordsAgain hides the secrets that became known after a step had shown them.
+func (s *Session) maskRecordsAgain() {
 	steps := s.result.Steps
 	if s.result.Teardown != nil {
 		steps = slices.Concat(steps, s.result.Teardown.Steps)
@@ -155,7 +167,14 @@ func (s *Session) maskValuesAgain() {
 	for _, step := range steps {
 		if step.secretsKnown < known {
 			step.Value = s.secrets.maskValue(step.Value)
+			step.Text = s.secrets.mask(step.Text)
+			for i, line := range step.Logs {
+				step.Logs[i] = s.secrets.mask(line)
+			}
 		}
+	}
+	for i, warning := range s.result.Warnings {
+		s.result.Warnings[i].Message = s.secrets.mask(warning.Message)
 	}
 }
 
@@ -206,7 +225,8 @@ func (s *Session) conclude(ctx context.Context, err error) {
 }
 
 func statusOf(err error) Status {
-	switch _, skipped := errors.AsType[*skip](err); {
+	_, skipped := errors.AsType[*skip](err)
+	switch {
 	case err == nil:
 		return Passed
 	case skipped:

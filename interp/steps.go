@@ -31,14 +31,17 @@ func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error)
 	s.emit(StepStarted, record)
 	app, waiting := s.pages.spent()
 
+	s.expectationRan = s.expectationRan || !sc.teardown && isExpectation(step)
 	err := own.dispatch(ctx, step)
 	// What an earlier click caused comes first: it is the reason for whatever went wrong here.
-	if earlier := s.hearAfterwords(false); earlier != nil && statusOf(err) != Cancelled {
+	if earlier := s.runDeferredChecks(false); earlier != nil && statusOf(err) != Cancelled {
 		err = earlier
-	} else if alarm := s.pages.alarm(); alarm != nil && statusOf(err) != Cancelled {
-		err = alarm
+	} else if async := s.pages.asyncError(); async != nil && statusOf(err) != Cancelled {
+		err = async
 	}
-	if record.Status = statusOf(err); err != nil && record.Status != Skipped {
+	record.Text = sc.Mask(record.Text) // The step may have shown one of its own texts to be a secret.
+	record.Status = statusOf(err)
+	if err != nil && record.Status != Skipped {
 		err = own.blame(step.Info().Head, own.causedByPolicy(err))
 	}
 	record.Duration = time.Since(record.Started)
@@ -80,20 +83,19 @@ func Headline(step ir.Step) string {
 }
 
 func (sc *Scope) trace(ctx context.Context) {
-	witness, ok := sc.openPage().(Witness)
-	if _, isRun := sc.step.Step.(*ir.Run); !sc.session.settings.Trace || !ok || isRun || len(ir.Blocks(sc.step.Step)) > 0 {
+	page := sc.openPage()
+	_, isRun := sc.step.Step.(*ir.Run)
+	if !sc.session.settings.Trace || !sc.session.pages.reachable(page) || isRun || len(ir.Blocks(sc.step.Step)) > 0 {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	// A page that cannot be pictured just now, as behind a dialog, leaves a gap in the film.
-	sc.step.Picture, _ = witness.Picture(ctx, sc.session.secrets.all())
+	sc.step.Picture, _ = page.Picture(ctx, sc.session.secrets.all())
 }
 
 // stepOptions are the named arguments that a step has beside its tool's.
 type stepOptions struct{ *value.Object }
-
-var knownOptions = slices.Concat(schema.StepOptions, schema.ExpectOptions, schema.ForEachOptions)
 
 // timeout returns the step's own, or else the given one.
 func (o stepOptions) timeout(otherwise time.Duration) time.Duration {
@@ -108,16 +110,24 @@ func (sc *Scope) options(ctx context.Context, step ir.Step) (stepOptions, error)
 	plain := slices.DeleteFunc(slices.Clone(step.Info().Options), func(arg ir.Arg) bool {
 		return schema.StepOptions.Named(arg.Name.Text) == nil || arg.Name.Text == "meta"
 	})
-	options, err := sc.arguments(ctx, plain)
-	for name, v := range options.All() {
-		if err == nil {
-			err = Conform(v, knownOptions.Named(name).Type, name)
-		}
-		if err == nil && options.Number(name) < 0 {
-			err = fault.New(fault.BadArgs, "`%s` cannot be negative, and is %s", name, value.Show(v))
-		}
+	given, err := sc.arguments(ctx, plain)
+	if given == nil {
+		return stepOptions{}, err
 	}
-	return stepOptions{options}, err
+	options := stepOptions{value.NewObject()}
+	for name, v := range given.All() {
+		if v == nil {
+			continue
+		}
+		if err := Conform(v, schema.StepOptions.Named(name).Type, name); err != nil {
+			return options, err
+		}
+		if given.Number(name) < 0 {
+			return options, fault.New(fault.BadArgs, "`%s` cannot be negative, and is %s", name, value.Show(v))
+		}
+		options.Set(name, v)
+	}
+	return options, nil
 }
 
 func (sc *Scope) dispatch(ctx context.Context, step ir.Step) error {
@@ -190,7 +200,8 @@ func (sc *Scope) branch(ctx context.Context, step *ir.If) error {
 	if err != nil {
 		return err
 	}
-	if sc.step.Value = holds; holds {
+	sc.step.Value = holds
+	if holds {
 		return sc.runBlock(ctx, step.Then)
 	}
 	return sc.runBlock(ctx, step.Else)

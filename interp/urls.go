@@ -1,9 +1,12 @@
 package interp
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"seq/interp/fault"
@@ -12,13 +15,16 @@ import (
 	"seq/lang/schema"
 )
 
-// urls resolves relative addresses, and moves the absolute ones that a sequence spells out to the base URL's origin.
+// urls resolves relative addresses, and moves the absolute ones that a sequence spells out as --base-url says.
 // An address that comes from a variable or from the page is never moved.
 type urls struct {
 	base, start string
-	// origin is the base URL's, and recorded holds those that the sequence's steps open.
-	origin   string
-	recorded map[string]bool
+	// moves gives the new place of each origin that moves.
+	moves map[string]string
+	// everywhere, if set, is where all that a foreign file opens goes.
+	everywhere string
+	// firstPage is the origin of the first page that the sequence opens, if that is spelled out.
+	firstPage string
 }
 
 var (
@@ -26,32 +32,90 @@ var (
 	schemePattern = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
 )
 
-func newURLs(base string, reached []*ir.Sequence) *urls {
-	u := &urls{base: base, origin: originPattern.FindString(base), recorded: map[string]bool{}}
-	if u.origin == "" {
-		return u
-	}
-	for _, s := range reached {
-		u.recorded[writtenOrigin(s.Start)] = true
-		for _, browser := range s.Browsers {
-			u.recorded[writtenOrigin(browser.Args.Get("url"))] = true
-		}
-		for step := range ir.AllSteps(s.Steps, s.Teardown) {
-			if call, ok := step.(*ir.Call); ok && call.Verb != nil {
-				u.record(call)
+func (s *Session) newURLs(reached []*ir.Sequence) *urls {
+	settings, sequence := s.settings, s.result.Sequence
+	u := &urls{base: settings.Site(), moves: map[string]string{}}
+	first := s.firstAddresses()
+	u.firstPage = first.page
+	if target := originPattern.FindString(settings.BaseURL); target != "" {
+		named := namedOrigins(reached)
+		own := cmp.Or(OriginOf(settings.WorkspaceURL), OriginOf(writtenOrigin(sequence.Start)))
+		switch {
+		case sequence.File.Foreign:
+			u.everywhere = target
+			for _, origin := range named {
+				u.moves[origin] = target
 			}
+		case own != "":
+			u.moves[own] = target
+		case len(named) == 1 && (first.page != "" || !first.anyRelative):
+			u.moves[named[0]] = target
 		}
 	}
-	delete(u.recorded, "")
+	maps.Copy(u.moves, settings.MovedOrigins)
 	return u
 }
 
-func (u *urls) record(call *ir.Call) {
-	for _, param := range call.Verb.Action.Params {
-		if param.Use == schema.URL {
-			u.recorded[writtenOrigin(call.Args.Get(param.Name))] = true
+// namedOrigins lists those of the addresses that the sequences open or request.
+func namedOrigins(sequences []*ir.Sequence) []string {
+	named := map[string]bool{}
+	for _, sequence := range sequences {
+		addresses := declaredAddresses(sequence)
+		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
+			addresses = append(addresses, addressesOf(step)...)
+		}
+		for _, address := range addresses {
+			named[OriginOf(writtenOrigin(address))] = true
 		}
 	}
+	delete(named, "")
+	return slices.Collect(maps.Keys(named))
+}
+
+func declaredAddresses(sequence *ir.Sequence) []ir.Expr {
+	addresses := []ir.Expr{sequence.Start}
+	for _, browser := range sequence.Browsers {
+		addresses = append(addresses, browser.Args.Get("url"))
+	}
+	return slices.DeleteFunc(addresses, func(e ir.Expr) bool { return e == nil })
+}
+
+func addressesOf(step ir.Step) (addresses []ir.Expr) {
+	if call, ok := step.(*ir.Call); ok && call.Verb != nil {
+		for _, param := range call.Verb.Action.Params {
+			if written := call.Args.Get(param.Name); param.Use == schema.URL && written != nil {
+				addresses = append(addresses, written)
+			}
+		}
+	}
+	return addresses
+}
+
+// opening says how a sequence first reaches a site.
+type opening struct {
+	// page is the origin of its first page, if that is spelled out and no relative address comes before it.
+	page string
+	// anyRelative is set if it has an address that does not spell out its origin, and so may mean the base URL.
+	anyRelative bool
+}
+
+func (s *Session) firstAddresses() (first opening) {
+	note := func(address ir.Expr, isPage bool) {
+		origin := OriginOf(writtenOrigin(address))
+		first.anyRelative = first.anyRelative || origin == ""
+		if isPage && first.page == "" && !first.anyRelative {
+			first.page = origin
+		}
+	}
+	for _, address := range declaredAddresses(s.result.Sequence) {
+		note(address, true)
+	}
+	for _, step := range s.stepsInOrder(s.result.Sequence) {
+		for _, address := range addressesOf(step) {
+			note(address, step.(*ir.Call).Verb.Action.Effect == schema.Navigates)
+		}
+	}
+	return first
 }
 
 // writtenOrigin returns the origin that an expression spells out in full at its start, or "".
@@ -80,22 +144,26 @@ func isWhole(e ir.Expr, origin string) bool {
 	return text == origin
 }
 
+// moved returns where an origin goes, which is itself unless it moves.
+func (u *urls) moved(origin string) string { return cmp.Or(u.moves[OriginOf(origin)], origin) }
+
 // rebaseWritten moves an address that is to be opened.
 func (u *urls) rebaseWritten(e ir.Expr, address string) string {
-	if origin := writtenOrigin(e); u.origin != "" && origin != "" && originPattern.FindString(address) == origin {
-		return u.origin + address[len(origin):]
+	origin := writtenOrigin(e)
+	if origin == "" || originPattern.FindString(address) != origin {
+		return address
 	}
-	return address
+	return cmp.Or(u.moves[OriginOf(origin)], u.everywhere, origin) + address[len(origin):]
 }
 
 // rebaseKnown moves any other text only if it names a site that is being moved: a link to elsewhere is data.
 func (u *urls) rebaseKnown(e ir.Expr, v value.Value) value.Value {
-	if len(u.recorded) == 0 {
+	if len(u.moves) == 0 {
 		return v
 	}
 	switch v := v.(type) {
 	case string:
-		if u.recorded[writtenOrigin(e)] {
+		if u.moves[OriginOf(writtenOrigin(e))] != "" {
 			return u.rebaseWritten(e, v)
 		}
 	case []value.Value:
@@ -114,10 +182,10 @@ func (u *urls) rebaseKnown(e ir.Expr, v value.Value) value.Value {
 	return v
 }
 
-// rebaseCompared moves one side of a comparison. What the page's own address is compared with always moves.
+// rebaseCompared moves one side of a comparison. In a foreign file that names no site, what `url` is compared with moves too.
 func (u *urls) rebaseCompared(e ir.Expr, v value.Value, other ir.Expr) value.Value {
 	global, isGlobal := other.(*ir.Global)
-	if text, ok := v.(string); ok && isGlobal && global.Name == "url" && len(u.recorded) == 0 {
+	if text, ok := v.(string); ok && isGlobal && global.Name == "url" && len(u.moves) == 0 {
 		return u.rebaseWritten(e, text)
 	}
 	return u.rebaseKnown(e, v)

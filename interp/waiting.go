@@ -15,7 +15,7 @@ const (
 	// variable, a CSS transition), so it also looks again after a pause that grows up to slowestLook.
 	quickestLook = 10 * time.Millisecond
 	slowestLook  = 100 * time.Millisecond
-	// answerTime is how long past its patience a wait lets a page take over the look that it has begun.
+	// answerTime is how long past its timeout a wait lets a page take over the look that it has begun.
 	answerTime = 3 * time.Second
 )
 
@@ -25,7 +25,7 @@ type Retry struct {
 	// Settle lets the pages finish what earlier steps began before the first look.
 	Settle bool
 	// Look returns nil once it is so. NOT_FOUND, ASSERT_FAILED, WAIT_TIMEOUT, EVAL_ERROR, UNRESOLVED
-	// and BAD_ARGS mean "not yet", and the last of them is the result when patience runs out.
+	// and BAD_ARGS mean "not yet", and the last of them is the result when timeout runs out.
 	Look func(ctx context.Context, page Page) error
 }
 
@@ -80,7 +80,7 @@ type wait struct {
 
 // round looks once and, unless that ends the wait, pauses until the next look is due.
 func (w *wait) round(ctx context.Context) (over bool, err error) {
-	// A step's own `timeout` ends both its ctx and its patience, and may do so between two rounds.
+	// A step's own `timeout` ends both its ctx and its timeout, and may do so between two rounds.
 	if w.reason != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return true, w.reason
 	}
@@ -104,7 +104,7 @@ func (w *wait) round(ctx context.Context) (over bool, err error) {
 			return err
 		}
 		w.reason = err
-		if err := w.scope.session.hearAfterwords(false); err != nil {
+		if err := w.scope.session.runDeferredChecks(false); err != nil {
 			return err
 		}
 		if !w.sleep(ctx, changed) {

@@ -1,13 +1,16 @@
 package stdlib
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
 	"seq/interp"
 	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/lang/diag"
 	"seq/lang/schema"
 )
 
@@ -19,9 +22,9 @@ func (library) Audit() interp.Tool {
 		field("help", schema.String, ""), field("helpUrl", schema.String, ""), field("elements", schema.ListOf(element), ""))
 	return interp.Tool{Name: "audit", Doc: "Finds accessibility faults.", Actions: []interp.Action{{Action: schema.Action{
 		Verbs: verb("audit", "selector"), Effect: schema.Looks, Settles: true,
-		Doc: "Runs your own copy of axe-core on the page and its frames, or on a target, and passes whatever it finds. " +
+		Doc: "Runs your own copy of axe-core on the page and its frames, or on a target. It fails on what it finds, unless `let` keeps its result. " +
 			"Automatic rules find only some barriers, so no violation does not mean accessible.",
-		Example: "let report = audit tags: [\"wcag2a\"]\nexpect report.violations == []",
+		Example: `audit tags: ["wcag2a"]`,
 		Params: schema.Params{
 			optionalTargetParam,
 			may("rules", names, "Run only these rules."),
@@ -33,9 +36,21 @@ func (library) Audit() interp.Tool {
 	}, Run: audit}}}
 }
 
+type violation struct {
+	Rule     string `json:"rule"`
+	Impact   string `json:"impact"`
+	Help     string `json:"help"`
+	HelpURL  string `json:"helpUrl"`
+	Elements []struct {
+		Ref         string `json:"ref"`
+		Description string `json:"description"`
+		Fix         string `json:"fix"`
+	} `json:"elements"`
+}
+
 type auditReport struct {
-	Violations []map[string]any `json:"violations"`
-	Undecided  []string         `json:"undecided"`
+	Violations []violation `json:"violations"`
+	Undecided  []string    `json:"undecided"`
 	// Unknown is a rule or tag that axe-core lacks.
 	Unknown *string `json:"unknown,omitempty"`
 }
@@ -48,7 +63,7 @@ func audit(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	choice := map[string]any{"rules": call.Args.Strings("rules"), "tags": call.Args.Strings("tags"), "skip": call.Args.Strings("skip")}
 	var all auditReport
 	err = inspectPage(ctx, call, func(top browser.Document) error {
-		all = auditReport{Violations: []map[string]any{}, Undecided: []string{}}
+		all = auditReport{Violations: []violation{}, Undecided: []string{}}
 		subjects, err := auditSubjects(ctx, call, top)
 		for _, subject := range subjects {
 			var report auditReport
@@ -65,7 +80,25 @@ func audit(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 		}
 		return err
 	})
-	return interp.Gives(all, err)
+	var lines []string
+	for _, found := range all.Violations {
+		for _, element := range found.Elements {
+			lines = append(lines, fmt.Sprintf("%s: %s (%s, %s)", element.Description, found.Help, found.Rule, found.Impact))
+		}
+	}
+	return interp.Gives(all, cmp.Or(err, failUnlessKept(call, lines, "Mend the page, or name the rules to pass over with `skip:`.")))
+}
+
+// failUnlessKept fails a step on its findings when the sequence does not look at them itself.
+func failUnlessKept(call *interp.Call, findings []string, next string) error {
+	const shown = 20
+	if len(findings) == 0 || call.ResultKept() {
+		return nil
+	}
+	failure := fault.New(fault.AssertFailed, "`%s` found %s", call.Action.FullName(), diag.Count(len(findings), "fault")).
+		WithFound(findings[:min(len(findings), shown)]...).
+		WithNext("%s To judge the findings yourself, keep them with `let`.", next)
+	return call.Guard(interp.Fails, failure)
 }
 
 // auditSubjects returns the step's target, or else the root of each document.

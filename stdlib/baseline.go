@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"seq/interp"
@@ -98,6 +99,9 @@ func (c *comparison) readBaseline() error {
 // look takes a picture, and fails unless it is like the baseline.
 func (c *comparison) look(ctx context.Context) (seen image.Image, err error) {
 	shot := browser.Shot{Element: c.call.Target("target"), FullPage: c.call.Args.Bool("fullPage"), Secrets: c.call.Secrets(), Still: true}
+	// A baseline may show a form with its password filled in.
+	declared := c.call.DeclaredSecrets()
+	shot.Dotted = slices.DeleteFunc(c.call.Secrets(), func(text string) bool { return slices.Contains(declared, text) })
 	for _, mask := range c.call.Args.List("mask") {
 		shot.Masks = append(shot.Masks, value.Target(mask))
 	}

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -45,7 +46,7 @@ func (library) Content() interp.Tool {
 		}, Run: findInteractive},
 		{Action: schema.Action{
 			Name: "verify", Effect: schema.Looks, Settles: true, Devharness: true,
-			Doc:     "Reports controls that are dead, covered, cut off, too small or out of reach. It passes whatever it finds.",
+			Doc:     "Reports controls that are dead, covered, cut off, too small or out of reach. It fails on what it finds, unless `let` keeps its result.",
 			Example: "let layout = content.verify checks: [\"clickability\", \"links\"]\nexpect layout.issues == []",
 			Params:  schema.Params{may("checks", schema.ListOf(schema.Enum(layoutChecks...)), "The checks to make; by default all.")},
 			Result:  schema.Record(field("issues", schema.ListOf(issue), "")),
@@ -168,6 +169,11 @@ func verifyLayout(ctx context.Context, call *interp.Call) (interp.Answer, error)
 		}
 		return nil
 	})
+	var lines []string
+	for _, issue := range issues {
+		lines = append(lines, issue.Message+" ("+issue.Check+")")
+	}
+	err = cmp.Or(err, failUnlessKept(call, lines, "Mend the page, or choose what to check with `checks:`."))
 	return interp.Gives(map[string]any{"issues": issues}, err)
 }
 

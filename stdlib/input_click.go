@@ -49,7 +49,7 @@ func validateClick(ctx context.Context, call *interp.Call, clicked browser.Click
 	if err := judge(false); err != nil {
 		return err
 	}
-	call.Afterword(judge)
+	call.DeferCheck(judge)
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/browser"
+	"seq/interp/fault"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -17,12 +18,12 @@ func (library) Navigate() interp.Tool {
 			Name: "goto", Verbs: verb("goto", "url"), Effect: schema.Navigates, Devharness: true,
 			Doc:     "Opens a page. A relative URL resolves against the base URL, else `start`, else the current page.",
 			Example: `goto "/cart"`,
-			Params:  schema.Params{holding(schema.URL, need("url", schema.String, "The page to open.")), waitUntil},
+			Params:  schema.Params{holding(schema.URL, need("url", schema.String, "The page to open.")), waitUntil, pageStatusParam},
 		}},
 		{Run: onTab(reload), Action: schema.Action{
 			Name: "reload", Verbs: verb("reload"), Effect: schema.Navigates, Devharness: true,
 			Doc: "Loads the current page again.", Example: `reload`,
-			Params: schema.Params{waitUntil, may("ignoreCache", schema.Boolean, "Fetch everything afresh.")},
+			Params: schema.Params{waitUntil, may("ignoreCache", schema.Boolean, "Fetch everything afresh."), pageStatusParam},
 		}},
 		{Run: traverse(-1), Action: schema.Action{
 			Name: "back", Verbs: verb("back"), Effect: schema.Navigates, Devharness: true,
@@ -49,19 +50,30 @@ func goTo(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answ
 	if err == nil {
 		err = tab.Goto(ctx, address, loadState(call))
 	}
-	return interp.Done(err)
+	return loaded(call, tab, err)
+}
+
+var pageStatusParam = ours(may("status", interp.StatusType, `The page's HTTP status: a number, a list, or "any". Without it, 400 and above fail.`))
+
+// loaded answers for a step that has opened a page, unless that is an error page which the step did not ask for.
+func loaded(call *interp.Call, tab *browser.Tab, err error) (interp.Answer, error) {
+	if err != nil {
+		return interp.Done(err)
+	}
+	return interp.Done(call.CheckStatus(call.Settings().Guards.ErrorPage, fault.NavigationFailed, tab.URL(), tab.Status()))
 }
 
 func reload(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-	return interp.Done(tab.Reload(ctx, call.Args.Bool("ignoreCache"), loadState(call)))
+	return loaded(call, tab, tab.Reload(ctx, call.Args.Bool("ignoreCache"), loadState(call)))
 }
 
-// traverse passes with nowhere to go, as devharness does, but says so.
 func traverse(by int) interp.Behaviour {
 	return onTab(func(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
 		moved, err := tab.Traverse(ctx, by)
 		if err == nil && !moved {
-			call.Warn("NO_HISTORY", "the tab's history has no entry to go "+call.Action.Name+" to, so the page stays")
+			nowhere := fault.New(fault.NavigationFailed, "the tab's history has no page to go %s to", call.Action.Name).
+				WithNext("Check that an earlier step really opened another page in this tab.")
+			err = call.Guard(call.Settings().Guards.ErrorPage, nowhere)
 		}
 		return interp.Done(err)
 	})

@@ -25,8 +25,8 @@ func (p tabPage) messages(context.Context) ([]browser.Message, error) {
 	return p.Tab.Console().Messages(), linkLost(p.Tab)
 }
 
-// Alarm reports a pause that no step asked for.
-func (p tabPage) Alarm() error { return p.StartedDebugger().Unexpected() }
+// AsyncError reports a pause that no step asked for.
+func (p tabPage) AsyncError() error { return p.StartedDebugger().Unexpected() }
 
 // programOf returns the step's. As in devharness, a step that names none goes to the one
 // process that is attached, as long as the run has no browser of its own.
@@ -98,15 +98,24 @@ func (nodePage) Read(context.Context, locator.Query) (locator.Answer, error) {
 func (nodePage) Goto(context.Context, string) error                { return errNoPage() }
 func (nodePage) Nearest(context.Context, locator.Locator) []string { return nil }
 func (nodePage) Changed() <-chan struct{}                          { return nil }
+func (nodePage) Status() int                                       { return 0 }
+func (nodePage) Claim(bool) error                                  { return nil }
+func (nodePage) OpenDialog() error                                 { return nil }
+func (nodePage) Blocked() ([]string, error)                        { return nil, nil }
+func (nodePage) SaveStorage(context.Context) (any, error)          { return nil, errNoPage() }
+func (nodePage) URL() string                                       { return "" }
+func (nodePage) Stored(context.Context, value.Stored) (value.Value, bool, error) {
+	return nil, false, errNoPage()
+}
 func (nodePage) Settle(context.Context) error                      { return nil }
 func (nodePage) Spent() (app, waiting time.Duration)               { return 0, 0 }
 func (nodePage) CheckSocket(context.Context, string) error         { return nil }
 func (nodePage) Picture(context.Context, []string) ([]byte, error) { return nil, errNoPage() }
-func (p nodePage) Alarm() error                                    { return p.Debugger.Unexpected() }
+func (p nodePage) AsyncError() error                               { return p.Debugger.Unexpected() }
 func (p nodePage) Console() []interp.ConsoleLine                   { return consoleLines(p.Node.Console()) }
 
 func (p nodePage) Location(context.Context) (url, title string, err error) {
-	return p.URL, p.Title, nil
+	return p.Node.URL, p.Title, nil
 }
 
 func (p nodePage) Eval(ctx context.Context, script value.Script) (value.Value, error) {
@@ -114,7 +123,7 @@ func (p nodePage) Eval(ctx context.Context, script value.Script) (value.Value, e
 }
 
 func (p nodePage) Evidence(context.Context, locator.Locator, []string) interp.Evidence {
-	return interp.Evidence{URL: p.URL, Console: last(p.Console(), evidenceLines)}
+	return interp.Evidence{URL: p.Node.URL, Console: last(p.Console(), evidenceLines)}
 }
 
 // evalWith is Page.Eval by way of the debugger, which works while the program is paused.

@@ -30,7 +30,7 @@ func (library) Replay() interp.Tool {
 			may("requireSockets", schema.Boolean, "As --require-sockets."),
 			hidden(may("wait", schema.Boolean, "Accepted for devharness. seq always waits.")),
 		},
-	}, Run: runApart}
+	}, Run: runNested}
 	others := refusedActions(
 		"history create list get delete export load listSaved deleteSaved runAll step finish insert addConditional declare status cancel repeat runFromLog recordInteraction",
 		paramsOf(schema.String, "description expectedOutcome sequenceId runId format filename condition thenSequence comment newName outputFormat issueType issueTitle folder"),
@@ -41,7 +41,7 @@ func (library) Replay() interp.Tool {
 	return interp.Tool{Name: "replay", Doc: "Runs another sequence apart from this one.", Actions: append([]interp.Action{run}, others...)}
 }
 
-func runApart(ctx context.Context, call *interp.Call) (interp.Answer, error) {
+func runNested(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	args, settings := call.Args, call.Settings()
 	settings.StartURL, settings.From, settings.To = args.String("startUrl"), args.Int("startFrom"), args.Int("stepTo")
 	setGiven(args, map[string]*string{"baseUrl": &settings.BaseURL, "strict": &settings.Strict})
@@ -56,5 +56,5 @@ func runApart(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	for name, text := range args.Object("variables").All() {
 		variables[name] = value.Text(text)
 	}
-	return interp.Done(call.RunApart(ctx, args.String("name"), settings, variables))
+	return interp.Done(call.RunNested(ctx, args.String("name"), settings, variables))
 }

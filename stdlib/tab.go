@@ -20,7 +20,7 @@ func (library) Tab() interp.Tool {
 		{Run: onTab(openTab), Action: schema.Action{
 			Name: "create", Verbs: verb("openTab", "reference"), Effect: schema.Navigates, Devharness: true,
 			Doc: "Opens a tab that shares the current browser's cookies and storage.", Example: `openTab "receipt", url: "/orders/1"`,
-			Params: schema.Params{newName, holding(schema.URL, may("url", schema.String, "The page to open in it."))},
+			Params: schema.Params{newName, holding(schema.URL, may("url", schema.String, "The page to open in it.")), pageStatusParam},
 		}},
 		{Run: adoptTab, Action: schema.Action{
 			Name: "adopt", Verbs: verb("adoptTab", "reference"), Effect: schema.Navigates,
@@ -65,9 +65,9 @@ func openTab(ctx context.Context, call *interp.Call, current *browser.Tab) (inte
 		return interp.Done(err)
 	}
 	if address != "" {
-		err = tab.Goto(ctx, address, browser.Load)
+		return loaded(call, tab, tab.Goto(ctx, address, browser.Load))
 	}
-	return interp.Done(err)
+	return interp.Done(nil)
 }
 
 func adoptTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {

@@ -24,6 +24,8 @@ type Shot struct {
 	// Masks are painted over, all their matches, and so is every field and text that shows one of Secrets.
 	Masks   []locator.Locator
 	Secrets []string
+	// Dotted are those of Secrets for which a password field, which shows only dots, is left as it is.
+	Dotted []string
 	// Mark is outlined, if it is there.
 	Mark locator.Locator
 	// Still waits for fonts, hides the caret, and puts animations at their end or, if they have none, their start.
@@ -72,7 +74,7 @@ func (t *Tab) covered(ctx context.Context, shot Shot, forPrint bool, work func()
 	}()
 	for _, w := range worlds {
 		if len(shot.Secrets) > 0 || shot.Still {
-			if err := w.callScript(ctx, script, "prepare", nil, append([]string{}, shot.Secrets...), shot.Still, forPrint); err != nil {
+			if err := w.callScript(ctx, script, "prepare", nil, append([]string{}, shot.Secrets...), append([]string{}, shot.Dotted...), shot.Still, forPrint); err != nil {
 				return err
 			}
 		}

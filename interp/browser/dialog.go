@@ -121,6 +121,14 @@ func (t *Tab) Dialog() *Dialog {
 	return t.dialog
 }
 
+// OpenDialog fails with DIALOG_OPEN while a dialog waits for its answer.
+func (t *Tab) OpenDialog() error {
+	if dialog := t.Dialog(); dialog != nil && t.Err() == nil {
+		return dialog.fault()
+	}
+	return nil
+}
+
 // AwaitDialog waits until a dialog is open.
 func (t *Tab) AwaitDialog(ctx context.Context) error {
 	defer t.spend(&t.stats.Waiting)()

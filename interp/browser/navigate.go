@@ -77,7 +77,8 @@ func (t *Tab) Traverse(ctx context.Context, by int) (bool, error) {
 		return false, err
 	}
 	index := history.CurrentIndex + by
-	if index < 0 || index >= len(history.Entries) {
+	// The blank page that a tab opens with is not one that a person could go back to.
+	if index < 0 || index >= len(history.Entries) || index == 0 && history.Entries[0].URL == "about:blank" {
 		return false, nil
 	}
 	entry := history.Entries[index]
@@ -105,6 +106,7 @@ func (t *Tab) navigate(ctx context.Context, address string, state LoadState, sta
 	}
 	t.beginAction()
 	defer t.spend(&t.stats.App)()
+	t.locked(func() { t.main.navigation.status = 0 })
 	before := t.navigationOf(t.main)
 	err := start(before)
 	if err == nil {
@@ -278,7 +280,7 @@ func (t *Tab) URL() string {
 	return t.main.url
 }
 
-// Status returns the HTTP status of the last top document that a server sent, or 0.
+// Status returns the HTTP status of the top document, or 0 if no server has sent one since the last Goto, Reload or Traverse began.
 func (t *Tab) Status() int { return t.navigationOf(t.main).status }
 
 // Location asks the page for its address and title. Like Read, it arms Changed.

@@ -19,7 +19,7 @@ func Explanations() []diag.Explanation {
 		{RunTimeout, "The run ran out of time", "The whole sequence took longer than `run` under `[timeouts]` in seq.toml. Teardown has a budget of its own."},
 		{Cancelled, "The run was stopped", "Ctrl+C or a signal ended it."},
 		{Limit, "A loop or a chain of calls is too long", "A `forEach` without `max` met over 100 items, or calls were nested too deeply. Give the loop a `max`, or see that the recursion ends."},
-		{NavigationFailed, "A page could not be opened", "The address is malformed, or the connection failed. An HTTP error status is a page like any other, and does not fail the step."},
+		{NavigationFailed, "A page could not be opened", "The address is malformed, the connection failed, the server answered 400 or more, or the history has no page to go to. For an error page that is meant, add `status: 404` or `status: \"any\"`."},
 		{RequestFailed, "A request failed", "The connection failed, the body is unreadable, or the status is not one that `status:` allows. " +
 			"A status of 400 or more fails only a `request` whose result is not kept."},
 		{ExecFailed, "A program failed", "The program of `exec` could not start, or ended with a status that `status:` does not allow; " +
@@ -27,7 +27,7 @@ func Explanations() []diag.Explanation {
 		{EvalError, "A script threw", "JavaScript in the page or in Node threw an exception, or its promise was rejected."},
 		{ConsoleError, "A click was followed by an error in the page", "The page logged an error or threw just after the click. If that is expected, add `allowErrors: true` to the step, or set `[clickValidation]` in seq.toml."},
 		{SocketFailed, "A declared WebSocket is not healthy", "It never opened, or it closed while the steps ran."},
-		{DialogOpen, "A dialog blocks the page", "An alert, a confirm or a prompt is open. Answer it with `acceptDialog` or `dismissDialog`, right after the step that opens it."},
+		{DialogOpen, "A dialog blocks the page", "An alert, a confirm or a prompt is open at a later step, or at the end of the run. Answer it with `acceptDialog` or `dismissDialog`, right after the step that opens it."},
 		{Unresolved, "A name or a path leads nowhere", "A variable, a field, a param or an environment variable has no value. Ask first with `is defined`, or give it a default."},
 		{BadArgs, "A value of the wrong type reached a step", "Its type was not known before the run, as with a part of a response. Convert it with `number(…)` or `string(…)`."},
 		{NoBrowser, "There is no browser, or it has gone", "None could be started, or the link to it died. The error says whether the step may have taken effect. SEQ_BROWSER names the executable."},
@@ -42,6 +42,9 @@ func Explanations() []diag.Explanation {
 		{StaleRef, "A reference from a snapshot is out of date", "The page has changed since. Take a new snapshot, or use a locator."},
 		{Paused, "The page is paused in the debugger", "It cannot take input or answer until `execution.resume`."},
 		{NotPaused, "The page is not paused", "This step needs a page that has stopped at a breakpoint."},
+		{NothingChecked, "No expectation ran", "The sequence has expectations, and each was inside a loop with no items or a branch that was not taken. Expect first that there is something to check. `nothingChecked` under `[guards]` in seq.toml sets the level."},
+		{NearMiss, "Something is absent only because its target is wrong", "The target matched nothing in the whole run, though the page shows what was surely meant. The error names it. `nearMiss` under `[guards]` in seq.toml sets the level."},
+		{UnexpectedPass, "A sequence that is known to fail has passed", "It declares `fails`. If the fault has been mended, remove that line."},
 		{ToolFailed, "A step failed for another reason", "The message gives the cause, such as a file that could not be written."},
 	}
 	all := make([]diag.Explanation, len(entries))

@@ -42,6 +42,9 @@ const (
 	StaleRef         Code = "STALE_REF"
 	Paused           Code = "PAUSED"
 	NotPaused        Code = "NOT_PAUSED"
+	NothingChecked   Code = "NOTHING_CHECKED"
+	NearMiss         Code = "NEAR_MISS"
+	UnexpectedPass   Code = "UNEXPECTED_PASS"
 	ToolFailed       Code = "TOOL_FAILED"
 )
 

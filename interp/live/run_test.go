@@ -56,7 +56,7 @@ func newWorld(t *testing.T, text string) *world {
 		return nil
 	}
 	late := func(call *interp.Call) error {
-		call.Afterword(func(last bool) error {
+		call.DeferCheck(func(last bool) error {
 			if !last {
 				return nil
 			}

@@ -6,7 +6,7 @@ import (
 )
 
 // apart prepares the runs that a case's steps start.
-func (r *Runner) apart(outer *Case, job int, chain []*ir.Sequence) interp.Apart {
+func (r *Runner) apart(outer *Case, job int, chain []*ir.Sequence) interp.Nested {
 	return func(sequence *ir.Sequence, variables map[string]string) (*ir.Sequence, interp.Options, error) {
 		c := &Case{ID: outer.ID, Sequence: sequence, Workspace: outer.Workspace, Settings: outer.Settings}
 		if err := setVars([]*Case{c}, r.Resolver, variables); err != nil {

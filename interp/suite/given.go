@@ -15,7 +15,7 @@ import (
 // givens holds the one run of each `given` for each set of arguments.
 type givens struct {
 	mu   sync.Mutex
-	runs map[givenKey]func() (*interp.Legacy, error)
+	runs map[givenKey]func() (*interp.SetupState, error)
 	// open lists the sessions whose teardown ends the suite, in the order in which their steps ended.
 	open []openGiven
 }
@@ -30,18 +30,18 @@ type openGiven struct {
 	as      *Case
 }
 
-func (r *Runner) giver(c *Case, job int, chain []*ir.Sequence) interp.Giver {
-	return func(ctx context.Context, sequence *ir.Sequence, args *value.Object, secrets []string) (*interp.Legacy, error) {
+func (r *Runner) giver(c *Case, job int, chain []*ir.Sequence) interp.SetupProvider {
+	return func(ctx context.Context, sequence *ir.Sequence, args *value.Object, secrets []string) (*interp.SetupState, error) {
 		if slices.Contains(chain, sequence) {
 			return nil, fault.New(fault.Limit, "`%s` is given to itself", sequence.Name.Text)
 		}
 		key := givenKey{sequence, canonical(args)}
 		r.givens.mu.Lock()
 		if r.givens.runs == nil {
-			r.givens.runs = map[givenKey]func() (*interp.Legacy, error){}
+			r.givens.runs = map[givenKey]func() (*interp.SetupState, error){}
 		}
 		if r.givens.runs[key] == nil {
-			r.givens.runs[key] = sync.OnceValues(func() (*interp.Legacy, error) {
+			r.givens.runs[key] = sync.OnceValues(func() (*interp.SetupState, error) {
 				options := r.options(c, job, append(slices.Clip(chain), sequence))
 				options.Secrets = secrets
 				return r.runGiven(ctx, c, sequence, args, options)
@@ -62,7 +62,7 @@ func canonical(args *value.Object) string {
 	return string(text)
 }
 
-func (r *Runner) runGiven(ctx context.Context, user *Case, sequence *ir.Sequence, args *value.Object, options interp.Options) (*interp.Legacy, error) {
+func (r *Runner) runGiven(ctx context.Context, user *Case, sequence *ir.Sequence, args *value.Object, options interp.Options) (*interp.SetupState, error) {
 	var err error
 	if options.Params, options.Args, err = user.params(sequence, args.Has); err != nil {
 		return nil, fault.New(fault.BadArgs, "%w", err)
@@ -80,7 +80,7 @@ func (r *Runner) runGiven(ctx context.Context, user *Case, sequence *ir.Sequence
 	r.givens.mu.Unlock()
 	switch result.Status {
 	case interp.Passed:
-		return session.Legacy(ctx)
+		return session.SetupState(ctx)
 	case interp.Skipped:
 		return nil, interp.Skip(result.SkipReason)
 	}

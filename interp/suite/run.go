@@ -117,7 +117,7 @@ func (r *Runner) runCase(ctx context.Context, c *Case, job int) *Outcome {
 func (r *Runner) options(c *Case, job int, chain []*ir.Sequence) interp.Options {
 	return interp.Options{
 		Tools: r.Tools, Resolver: r.Resolver, Browsers: r.Browsers(job), Settings: c.Settings,
-		Given: r.giver(c, job, chain), Apart: r.apart(c, job, chain),
+		Given: r.giver(c, job, chain), Nested: r.apart(c, job, chain),
 	}
 }
 

@@ -14,6 +14,9 @@ type File struct {
 	Source      *diag.Source
 	Definitions []*Definition
 	Sequences   []*Sequence
+	// Foreign is set for a file that another tool wrote, which keeps the verdicts that it had there:
+	// guards only warn, and --base-url moves every origin that it names.
+	Foreign bool
 	// Lenient makes findings about types, variables and flow warnings, as they are in a JSON file.
 	Lenient    bool
 	Directives []Directive
@@ -67,6 +70,8 @@ type Sequence struct {
 	Description string
 	Outcome     string
 	Start       Expr
+	// StartStatus is the HTTP status that `start` says its page has, or nil.
+	StartStatus Expr
 	Tags        []Name
 	Browsers    []*Browser
 	Sockets     []Expr

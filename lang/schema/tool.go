@@ -117,6 +117,8 @@ type Param struct {
 	// Default is a string, a float64 or a bool; the tool receives it when the parameter is not given.
 	Default any
 	Use     Use
+	// TakesNull is set on an optional parameter for which null is a value. For any other it means "left out".
+	TakesNull bool
 	// Executable is set when the value is no script itself but can come to run as one, as the body of a mock can.
 	Executable bool
 	// Extension is set on a parameter of a Devharness action that devharness lacks, or ignores there.

@@ -7,6 +7,10 @@ const LEFT_OUT = { visibility: 'hidden', opacity: 0 };
 const HIGHLIGHT = 'seq-secret';
 /** A field that holds this much of the start of a secret gives it away. */
 const TELLING_START = 4;
+/** A text of fewer characters turns up by chance in others. */
+const DISTINCTIVE = 6;
+/** What a field puts between the characters of a card or telephone number, and takes out of them. */
+const SEPARATORS = /[\s./()-]/g;
 
 /** @type {(() => void)[]} */
 const undoings = [];
@@ -29,20 +33,40 @@ function addRules(tree, rules) {
   undoings.push(() => (tree.adoptedStyleSheets = tree.adoptedStyleSheets.filter((other) => other !== sheet)));
 }
 
-/** @param {string[]} secrets @param {boolean} still @param {boolean} forPrint */
-async function prepare(secrets, still, forPrint) {
+/** @param {string} text */
+function significant(text) {
+  return text.replace(SEPARATORS, '').toLowerCase();
+}
+
+/** The source of a regex that finds a secret, also spaced out or cut short. @param {string} secret */
+function secretSource(secret) {
+  const escape = (/** @type {string} */ text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const exact = secret.trim().split(/\s+/).map(escape).join('\\s*');
+  const characters = [...significant(secret)].slice(0, 64).map(escape);
+  // A beginning of letters alone may be any word, so that it counts only with the first character that is none.
+  const firstOther = characters.findIndex((character) => !/\p{L}/u.test(character));
+  const least = firstOther < 0 ? characters.length : Math.max(firstOther + 1, DISTINCTIVE);
+  if (characters.length < DISTINCTIVE || secret.includes('://')) return exact;
+  const gap = `${SEPARATORS.source}{0,3}`;
+  const rest = characters.slice(least).reduceRight((inner, character) => `(?:${gap}${character}${inner})?`, '');
+  return `${exact}|${characters.slice(0, least).join(gap)}${rest}`;
+}
+
+/** @param {string[]} secrets @param {string[]} dotted @param {boolean} still @param {boolean} forPrint */
+async function prepare(secrets, dotted, still, forPrint) {
   const trees = /** @type {(Document | ShadowRoot)[]} */ (treesUnder(document));
   if (still) {
     await Promise.race([document.fonts.ready, new Promise((resolve) => setTimeout(resolve, 2000))]);
     trees.forEach(holdStill);
   }
   if (secrets.length === 0) return;
-  const words = secrets.map((secret) => secret.trim().split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')));
-  const pattern = new RegExp(words.map((parts) => parts.join('\\s*')).join('|'), 'gi');
+  // A short password is covered only as a word of its own.
+  const sources = secrets.map((secret) => (dotted.includes(secret) && /^\w{1,5}$/.test(secret) ? `\\b${secret}\\b` : secretSource(secret)));
+  const pattern = new RegExp(sources.join('|'), 'gi');
   const highlight = new Highlight();
   highlight.priority = 2 ** 31 - 1;
   for (const tree of trees) {
-    coverFields(tree, secrets, pattern, forPrint ? LEFT_OUT : MASK);
+    coverFields(tree, secrets, dotted, pattern, forPrint ? LEFT_OUT : MASK);
     const ranges = rangesOf(tree, pattern);
     if (ranges.length > 0) addRules(tree, `::highlight(${HIGHLIGHT}) { background: #808080; color: transparent; -webkit-text-fill-color: transparent; text-shadow: none }`);
     for (const range of ranges) {
@@ -73,11 +97,13 @@ function holdStill(tree) {
   }
 }
 
-/** @param {Document | ShadowRoot} tree @param {string[]} secrets @param {RegExp} pattern @param {Keyframe} look */
-function coverFields(tree, secrets, pattern, look) {
+/** @param {Document | ShadowRoot} tree @param {string[]} secrets @param {string[]} dotted @param {RegExp} pattern @param {Keyframe} look */
+function coverFields(tree, secrets, dotted, pattern, look) {
   for (const el of selectNative(tree, 'input, textarea, img[alt]')) {
     const value = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el.value : '';
-    const begun = value.length >= TELLING_START && secrets.some((secret) => secret.startsWith(value));
+    if (el instanceof HTMLInputElement && el.type === 'password' && dotted.includes(value)) continue;
+    const held = significant(value.replaceAll('_', ''));
+    const begun = held.length >= TELLING_START && secrets.some((secret) => significant(secret.replaceAll('_', '')).startsWith(held));
     if (begun || [value, attrOf(el, 'placeholder'), attrOf(el, 'alt')].some((text) => (text ?? '').search(pattern) >= 0)) dress(el, look);
   }
 }

@@ -14,17 +14,6 @@ import (
 	"seq/lang/schema"
 )
 
-// Guarded is a Page that the policy and other drivers have a say in.
-type Guarded interface {
-	// URL is the page's address as last heard of.
-	URL() string
-	// Claim fails if another driver has taken the page from this run or, when the step is to act, holds it now.
-	Claim(acting bool) error
-	// Blocked returns what the policy has stopped since the last call: the first page that
-	// was to be opened, as an error, and a description of each other request.
-	Blocked() (requests []string, page error)
-}
-
 // permit consults the policy about a step, before any of its arguments is evaluated.
 func (sc *Scope) permit(step *ir.Call) error {
 	for _, arg := range step.Args {
@@ -38,7 +27,8 @@ func (sc *Scope) permit(step *ir.Call) error {
 // permitEffect consults the policy about what a step would change.
 func (sc *Scope) permitEffect(step *ir.Call, args *value.Object) error {
 	action := step.Verb.Action
-	if onlyReads := sc.session.options.Tools.actions[action].OnlyReads; action.Effect != schema.Acts || onlyReads != nil && onlyReads(args) {
+	onlyReads := sc.session.options.Tools.actions[action].OnlyReads
+	if action.Effect != schema.Acts || onlyReads != nil && onlyReads(args) {
 		return nil
 	}
 	return sc.session.settings.Policy.CheckChange(step.Name.Text)
@@ -47,35 +37,33 @@ func (sc *Scope) permitEffect(step *ir.Call, args *value.Object) error {
 // admitted returns a page once its lease and its address allow the step, which acts by the given action or else only looks.
 func (sc *Scope) admitted(ctx context.Context, name string, action *schema.Action) (Page, error) {
 	page, err := sc.session.pages.use(ctx, name)
-	guarded, ok := page.(Guarded)
-	if err != nil || !ok {
+	if err != nil {
 		return page, err
 	}
-	if err := guarded.Claim(action != nil && (action.Effect == schema.Acts || action.Effect == schema.Navigates)); err != nil {
+	acting := action != nil && (action.Effect == schema.Acts || action.Effect == schema.Navigates)
+	if err := page.Claim(acting); err != nil {
 		return nil, err
 	}
 	// Leaving a page is allowed wherever it is.
 	if action != nil && action.OpensPage() {
 		return page, nil
 	}
-	return page, sc.session.settings.Policy.CheckPage(guarded.URL())
+	return page, sc.session.settings.Policy.CheckPage(page.URL())
 }
 
-// hearBlocked fails if the policy has had to stop a page from opening, and warns of the other requests that it stopped.
-func (s *Session) hearBlocked() error {
+// checkBlocked fails if the policy has had to stop a page from opening, and warns of the other requests that it stopped.
+func (s *Session) checkBlocked() error {
 	if !s.settings.Policy.LimitsOrigins() {
 		return nil
 	}
 	for _, page := range s.pages.opened {
-		if guarded, ok := page.(Guarded); ok {
-			requests, err := guarded.Blocked()
-			for _, request := range requests {
-				s.blocked, s.blockedAt = request, time.Now()
-				s.warn(s.top.place(s.result.Sequence.Name.Span), "ORIGIN_BLOCKED", request)
-			}
-			if err != nil {
-				return err
-			}
+		requests, err := page.Blocked()
+		for _, request := range requests {
+			s.blocked, s.blockedAt = request, time.Now()
+			s.warn(s.top.place(s.result.Sequence.Name.Span), "ORIGIN_BLOCKED", request)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

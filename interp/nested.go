@@ -8,23 +8,23 @@ import (
 	"seq/lang/ir"
 )
 
-// Apart prepares a run inside a run: it returns the sequence with the variables applied, as --var
+// Nested prepares a run inside a run: it returns the sequence with the variables applied, as --var
 // would, and options with browsers that share nothing with the outer run's.
-type Apart func(sequence *ir.Sequence, variables map[string]string) (*ir.Sequence, Options, error)
+type Nested func(sequence *ir.Sequence, variables map[string]string) (*ir.Sequence, Options, error)
 
-// RunApart runs a sequence with variables and browsers of its own, and fails if it does.
-func (c *Call) RunApart(ctx context.Context, name string, settings Settings, variables map[string]string) error {
+// RunNested runs a sequence with variables and browsers of its own, and fails if it does.
+func (c *Call) RunNested(ctx context.Context, name string, settings Settings, variables map[string]string) error {
 	sc, s := c.scope, c.scope.session
 	sequence, err := sc.resolve(ir.Name{Text: name})
 	switch {
 	case err != nil:
 		return err
-	case s.options.Apart == nil:
+	case s.options.Nested == nil:
 		return fault.New(fault.BadArgs, "a run inside a run needs a suite to run in")
 	case s.nesting >= s.settings.Depth:
 		return fault.New(fault.Limit, "runs are nested more than %d deep at `%s`", s.nesting, name).WithNext("See that no sequence runs itself.")
 	}
-	sequence, options, err := s.options.Apart(sequence, variables)
+	sequence, options, err := s.options.Nested(sequence, variables)
 	if err == nil {
 		err = settings.Fit(sequence, s.options.Resolver)
 	}

@@ -13,11 +13,12 @@ import (
 
 // This file is what a debugger can do with the scope of a run that it holds.
 
-// aside returns the scope for a text that stands in no file. Its names and paths mean what they do in the step's own.
-func (sc *Scope) aside(text string) *Scope {
+// interactive returns the scope for a text that stands in no file. Its names and paths mean what they do in the step's own.
+func (sc *Scope) interactive(text string) *Scope {
 	sequence, file := *sc.frame.sequence, *sc.frame.sequence.File
 	sequence.File, file.Source = &file, diag.NewSource(file.Source.Path, text)
 	inner := sc.readFrom(&sequence)
+	inner.frame.interactive = true
 	inner.teardown, inner.depth = false, 0
 	inner.budget = budget{ends: unlimited}
 	return inner
@@ -38,49 +39,50 @@ func (sc *Scope) On(name string) *Scope {
 // KeepOrigins has absolute URLs go where they say, whatever the base URL, until it is undone.
 func (sc *Scope) KeepOrigins() (undo func()) {
 	moving := sc.session.urls
-	sc.session.urls = &urls{base: moving.base, start: moving.start}
+	sc.session.urls = &urls{base: moving.base, start: moving.start, firstPage: moving.firstPage}
 	return func() { sc.session.urls = moving }
 }
 
 // Do runs a step that is no part of the sequence, outside the run's budget, and hears at once of any
 // error that it causes. The step was read from the text. Its record is its own: the run's stays as it is.
 func (sc *Scope) Do(ctx context.Context, text string, step ir.Step) *Result {
-	s, own := sc.session, sc.aside(text)
+	s, own := sc.session, sc.interactive(text)
 	result := &Result{Sequence: own.frame.sequence, Status: Passed, Started: time.Now(), secrets: s.secrets}
 	defer s.clock.hold()()
-	defer s.recordApart(result)()
+	defer s.recordInto(result)()
 	_, err := own.attempt(ctx, step)
-	if err == nil && len(s.afterwords) > 0 {
-		err = own.settleAndHear(ctx)
+	if err == nil && len(s.deferred) > 0 {
+		err = own.settleAndCheck(ctx)
 	}
-	s.afterwords = nil
-	if result.Status = statusOf(err); err != nil && result.Status != Skipped {
+	s.deferred = nil
+	result.Status = statusOf(err)
+	if err != nil && result.Status != Skipped {
 		result.Failure = own.blame(step.Info().Head, err)
 	}
 	result.Duration = time.Since(result.Started)
 	return result
 }
 
-// recordApart sends what steps leave behind to another record, unheard by the listener, until it is undone.
-func (s *Session) recordApart(result *Result) (undo func()) {
-	main, listener, pending := *s.result, s.options.Listener, s.afterwords
+// recordInto sends what steps leave behind to another record, unheard by the listener, until it is undone.
+func (s *Session) recordInto(result *Result) (undo func()) {
+	main, listener, pending := *s.result, s.options.Listener, s.deferred
 	s.result.Steps, s.result.Warnings, s.result.Teardown = nil, nil, nil
-	s.options.Listener, s.afterwords = nil, nil
+	s.options.Listener, s.deferred = nil, nil
 	return func() {
 		result.Steps, result.Warnings, result.Teardown = s.result.Steps, s.result.Warnings, s.result.Teardown
 		s.result.Steps, s.result.Warnings, s.result.Teardown = main.Steps, main.Warnings, main.Teardown
-		s.options.Listener, s.afterwords = listener, pending
+		s.options.Listener, s.deferred = listener, pending
 	}
 }
 
 // Peek evaluates an expression that was read from the text, and masks the value. A read waits for
-// its element as long as the patience lasts. The error is a *Failure.
-func (sc *Scope) Peek(ctx context.Context, text string, e ir.Expr, patience time.Duration) (value.Value, error) {
-	own := sc.aside(text)
+// its element as long as the timeout lasts. The error is a *Failure.
+func (sc *Scope) Peek(ctx context.Context, text string, e ir.Expr, timeout time.Duration) (value.Value, error) {
+	own := sc.interactive(text)
 	own.step = &StepResult{Place: own.place(e.Where())}
 	defer sc.session.clock.hold()()
-	defer sc.session.recordApart(&Result{})()
-	v, err := own.lookOnce(ctx, e, patience)
+	defer sc.session.recordInto(&Result{})()
+	v, err := own.lookOnce(ctx, e, timeout)
 	if err != nil {
 		return nil, own.blame(e.Where(), err)
 	}

@@ -8,11 +8,6 @@ import (
 	"seq/interp/locator"
 )
 
-var (
-	_ interp.Witness       = tabPage{}
-	_ interp.SocketWatcher = tabPage{}
-)
-
 // evidenceLines is how many of the last console messages and requests go with a failure.
 const evidenceLines = 50
 

@@ -6,14 +6,11 @@ import (
 	"slices"
 	"sync"
 
-	"seq/interp"
 	"seq/interp/browser"
 	"seq/interp/browser/lease"
 	"seq/interp/fault"
 	"seq/interp/policy"
 )
-
-var _ interp.Guarded = tabPage{}
 
 // guard is a context's part in the policy and in the leases.
 type guard struct {

@@ -3,12 +3,9 @@ package stdlib
 import (
 	"context"
 
-	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/value"
 )
-
-var _ interp.Keeper = tabPage{}
 
 func (p tabPage) SaveStorage(ctx context.Context) (any, error) { return p.Context().Save(ctx) }
 

@@ -9,36 +9,34 @@ import (
 	"seq/lang/ir"
 )
 
-// Legacy is what a `given` sequence leaves to those that start from it.
-type Legacy struct {
+// SetupState is what a `given` sequence leaves to those that start from it.
+type SetupState struct {
 	storage   any
 	variables map[string]value.Value
-	secrets   []string
+	secrets   []secret
 }
 
-// Legacy copies the variables, and the cookies and storage of the run's own browser.
+// SetupState copies the variables, and the cookies and storage of the run's own browser.
 // The run's last checks are made first, since those that start from it cannot wait for its end.
-func (s *Session) Legacy(ctx context.Context) (*Legacy, error) {
-	if s.checkLast(ctx); s.result.Failure != nil {
+func (s *Session) SetupState(ctx context.Context) (*SetupState, error) {
+	s.checkLast(ctx)
+	if s.result.Failure != nil {
 		return nil, s.result.Failure
 	}
-	legacy := &Legacy{variables: maps.Clone(s.variables), secrets: s.secrets.all()}
+	state := &SetupState{variables: maps.Clone(s.variables), secrets: s.secrets.list()}
 	page := s.pages.named[""]
 	if page == nil {
-		return legacy, nil
-	}
-	keeper, err := able[Keeper](page, "copy its storage")
-	if err != nil {
-		return nil, err
+		return state, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.settings.Timeouts.Step)
 	defer cancel()
-	legacy.storage, err = keeper.SaveStorage(ctx)
-	return legacy, err
+	var err error
+	state.storage, err = page.SaveStorage(ctx)
+	return state, err
 }
 
-// Giver returns what a sequence leaves for those arguments, which may hold any of the secrets.
-type Giver func(ctx context.Context, sequence *ir.Sequence, args *value.Object, secrets []string) (*Legacy, error)
+// SetupProvider returns what a sequence leaves for those arguments, which may hold any of the secrets.
+type SetupProvider func(ctx context.Context, sequence *ir.Sequence, args *value.Object, secrets []string) (*SetupState, error)
 
 // inherit takes over the variables that a given sequence left, and returns its storage.
 func (sc *Scope) inherit(ctx context.Context, given *ir.Given) (any, error) {
@@ -54,19 +52,17 @@ func (sc *Scope) inherit(ctx context.Context, given *ir.Given) (any, error) {
 	if err == nil {
 		args, err = sc.arguments(ctx, given.Args)
 	}
-	var legacy *Legacy
+	var state *SetupState
 	if err == nil {
 		// The given sequence has a budget of its own.
 		release := s.clock.hold()
-		legacy, err = s.options.Given(ctx, sequence, args, s.secrets.all())
+		state, err = s.options.Given(ctx, sequence, args, s.secrets.all())
 		release()
 	}
 	if err != nil {
 		return nil, sc.blameCall(given.Span, err)
 	}
-	maps.Copy(s.variables, legacy.variables)
-	for _, secret := range legacy.secrets {
-		s.secrets.add(secret)
-	}
-	return legacy.storage, nil
+	maps.Copy(s.variables, state.variables)
+	s.secrets.keep(state.secrets...)
+	return state.storage, nil
 }
