@@ -1,6 +1,7 @@
 package interp_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"path/filepath"
@@ -100,7 +101,7 @@ func (p *fakePage) Nearest(context.Context, locator.Locator) []string { return [
 func (p *fakePage) Changed() <-chan struct{}                          { return nil }
 func (p *fakePage) Spent() (app, waiting time.Duration)               { return 0, 0 }
 
-func (p *fakePage) URL() string                                       { return p.url }
+func (p *fakePage) URL() string                                       { return cmp.Or(p.url, "http://a.test/") }
 func (p *fakePage) Claim(bool) error                                  { return nil }
 func (p *fakePage) Blocked() ([]string, error)                        { return nil, nil }
 func (p *fakePage) AsyncError() error                                 { return nil }
