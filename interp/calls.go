@@ -2,7 +2,6 @@ package interp
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"seq/interp/fault"
@@ -49,25 +48,37 @@ func (sc *Scope) callSequence(ctx context.Context, step *ir.Run) error {
 	}
 	inner := *sc
 	inner.on = new(*sc.on)
-	inner.frame = newFrame(callee, sc.frame)
-	inner.frame.sites = slices.Concat([]Place{sc.place(step.Head)}, sc.frame.sites)
-	if inner.frame.sequences = sc.frame.sequences; !callee.Helper {
-		inner.frame.sequences++
-	}
+	inner.frame = sc.frame.call(callee, sc.place(step.Head))
+	sc.session.link(callee)
 	if err := inner.bindParams(ctx, args); err != nil {
 		return err
 	}
 	if err := inner.declareCalled(ctx); err != nil {
 		return err
 	}
-	if callee.Helper && len(callee.Teardown) > 0 {
-		sc.session.pendingTeardowns = append(sc.session.pendingTeardowns, &inner)
-	}
-	err = inner.runBlock(ctx, callee.Steps)
-	if !callee.Helper && len(callee.Teardown) > 0 {
-		return inner.returnThroughTeardown(ctx, err)
+	result, err := inner.runCalled(ctx)
+	if err == nil && step.SaveAs.Text != "" {
+		sc.capture(step.SaveAs.Text, result)
 	}
 	return err
+}
+
+// runCalled runs the steps of the scope's call. A helper's teardown waits for the end of the run, and a sequence's does not.
+func (sc *Scope) runCalled(ctx context.Context) (value.Value, error) {
+	callee := sc.frame.sequence
+	lends := callee.Helper && len(callee.Teardown) > 0
+	// It takes its place now, so that the teardowns of the helpers that it calls come before it.
+	teardown := *sc
+	if lends {
+		sc.session.pendingTeardowns = append(sc.session.pendingTeardowns, &teardown)
+	}
+	result, err := returnedBy(sc.runBlock(ctx, callee.Steps))
+	if lends {
+		teardown.frame = sc.frame.forTeardown(err != nil)
+	} else if len(callee.Teardown) > 0 {
+		err = sc.returnThroughTeardown(ctx, err)
+	}
+	return result, err
 }
 
 // returnThroughTeardown runs a called sequence's teardown, after all that its steps caused has been seen.
@@ -133,29 +144,4 @@ func (sc *Scope) paramValue(ctx context.Context, param *ir.Param, args *value.Ob
 		return v, Conform(v, declared, name)
 	}
 	return v, nil
-}
-
-// stepsInOrder yields a sequence's steps as they are written, with those of each block that it runs in that step's place.
-// A block that is run twice is gone through once, and teardowns are left out.
-func (s *Session) stepsInOrder(root *ir.Sequence) iter.Seq2[Place, ir.Step] {
-	return func(yield func(Place, ir.Step) bool) {
-		seen := map[*ir.Sequence]bool{nil: true}
-		var walk func(*ir.Sequence) bool
-		walk = func(sequence *ir.Sequence) bool {
-			if seen[sequence] {
-				return true
-			}
-			seen[sequence] = true
-			for step := range ir.AllSteps(sequence.Steps) {
-				if !yield(Place{Sequence: sequence, Span: step.Info().Head}, step) {
-					return false
-				}
-				if run, ok := step.(*ir.Run); ok && !walk(s.options.Resolver.Resolve(sequence.File, run.Name.Text)) {
-					return false
-				}
-			}
-			return true
-		}
-		walk(root)
-	}
 }

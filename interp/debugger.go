@@ -124,6 +124,9 @@ func (sc *Scope) review(ctx context.Context, record *StepResult, err error) erro
 	if !failed || failure.debugged || failure.Fault.Code == fault.Cancelled || record == nil && failure.late == nil {
 		return err
 	}
+	if sc.trying && isCatchable(failure) {
+		return err
+	}
 	failure.debugged = true
 	scope, culprit := sc, record
 	if failure.late != nil {
@@ -140,6 +143,7 @@ func (sc *Scope) review(ctx context.Context, record *StepResult, err error) erro
 
 func (sc *Scope) runRevised(ctx context.Context, sequence *ir.Sequence, steps []ir.Step) error {
 	// The call keeps the params that it was made with.
+	sc.session.link(sequence)
 	revised := *sequence
 	revised.Params = sc.frame.sequence.Params
 	inner := sc.readFrom(&revised)

@@ -162,7 +162,7 @@ func isLeftOut(param *schema.Param, v value.Value) bool {
 func (sc *Scope) toolArgument(ctx context.Context, param *schema.Param, e ir.Expr) (value.Value, error) {
 	if param.Use == schema.Script && !ir.IsNull(e) {
 		prepare := func(l *look) (value.Value, error) { return l.script(e) }
-		return sc.withLook(ctx, sc.session.settings.Timeouts.Target, scriptHoles(e), prepare)
+		return sc.withLook(ctx, sc.session.settings.Timeouts.Target, sc.scriptHoles(e), prepare)
 	}
 	v, err := sc.Eval(ctx, e)
 	if err != nil || isLeftOut(param, v) {

@@ -54,7 +54,9 @@ func (sc *Scope) tearDown(ctx context.Context, budget budget) {
 		s.result.Teardown = &Teardown{Status: Passed}
 	}
 	inner := *sc
-	inner.teardown, inner.budget, inner.depth = true, budget, 0
+	inner.teardown, inner.trying = true, false
+	inner.teardownRequired = sc.teardownRequired || sc.frame.sequence.TeardownRequired
+	inner.budget, inner.depth = budget, 0
 	defer inner.finishTeardown(context.WithoutCancel(ctx))
 	for i, step := range steps {
 		inner.number = i + 1
@@ -66,8 +68,7 @@ func (sc *Scope) tearDown(ctx context.Context, budget budget) {
 			return
 		}
 		failure := inner.blame(step.Info().Head, err)
-		s.result.Teardown.Status = Failed
-		s.result.Teardown.Failures = append(s.result.Teardown.Failures, failure)
+		inner.failTeardown(failure)
 		if !slices.Contains(outOfReach, failure.Fault.Code) {
 			return
 		}
@@ -84,8 +85,16 @@ func (sc *Scope) finishTeardown(ctx context.Context) {
 		_ = sc.settle(ctx) // In a teardown it gives up quietly.
 	}
 	if err := s.runDeferredChecks(true); err != nil {
-		s.result.Teardown.Status = Failed
-		s.result.Teardown.Failures = append(s.result.Teardown.Failures, sc.blame(sc.frame.sequence.Name.Span, err))
+		sc.failTeardown(sc.blame(sc.frame.sequence.Name.Span, err))
+	}
+}
+
+func (sc *Scope) failTeardown(failure *Failure) {
+	s := sc.session
+	s.result.Teardown.Status = Failed
+	s.result.Teardown.Failures = append(s.result.Teardown.Failures, failure)
+	if sc.teardownRequired && s.requiredFailure == nil {
+		s.requiredFailure = failure
 	}
 }
 

@@ -13,6 +13,9 @@ import (
 )
 
 func (l *look) eval(e ir.Expr) (value.Value, error) {
+	if definition := l.session.links[e]; definition != nil {
+		return l.defined(definition, e)
+	}
 	switch e := e.(type) {
 	case *ir.Literal:
 		return e.Value, nil
@@ -28,8 +31,16 @@ func (l *look) eval(e ir.Expr) (value.Value, error) {
 		return l.run(script)
 	case *ir.List:
 		return l.list(e)
+	case *ir.Range:
+		return l.numbers(e)
+	case *ir.Comprehension:
+		return l.comprehension(e)
 	case *ir.Object:
-		return l.object(e.Fields)
+		object, err := l.object(e.Fields)
+		if err != nil {
+			return nil, err
+		}
+		return value.Bounded(object)
 	case *ir.Var:
 		return l.variable(e.Name)
 	case *ir.Global:
@@ -100,27 +111,7 @@ func (l *look) template(e *ir.Template) (value.Value, error) {
 		}
 		text.WriteString(value.Text(v))
 	}
-	return bounded(text.String())
-}
-
-// bounded stops a text that doubles in a loop before it takes the machine's memory.
-func bounded(text string) (value.Value, error) {
-	const most = 64 << 20
-	if len(text) > most {
-		return nil, fault.New(fault.Limit, "a text has grown past %d MiB", most>>20)
-	}
-	return text, nil
-}
-
-func (l *look) list(e *ir.List) (value.Value, error) {
-	items := make([]value.Value, len(e.Items))
-	for i, item := range e.Items {
-		var err error
-		if items[i], err = l.eval(item); err != nil {
-			return nil, err
-		}
-	}
-	return items, nil
+	return value.Bounded(text.String())
 }
 
 func (l *look) object(fields ir.Args) (*value.Object, error) {
@@ -155,10 +146,15 @@ func (l *look) path(from, to ir.Expr) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	if list, isList := whole.([]value.Value); isList {
+		if back, ok := key.(float64); ok && back < 0 && -back <= float64(len(list)) {
+			key = float64(len(list)) + back
+		}
+	}
 	return descend(whole, value.Text(key), func() string { return "`" + ir.PrintExpr(from) + "`" })
 }
 
-// descend takes one step along a path. As in devharness, text that holds JSON can be descended into.
+// descend takes one step along a path. Text that holds JSON can be descended into.
 func descend(whole value.Value, name string, subject func() string) (value.Value, error) {
 	if text, ok := whole.(string); ok {
 		if parsed, err := value.Parse([]byte(text)); err == nil {
@@ -231,7 +227,7 @@ func arithmetic(op string, left, right value.Value) (value.Value, error) {
 	first, firstIsText := left.(string)
 	second, secondIsText := right.(string)
 	if op == "+" && firstIsText && secondIsText {
-		return bounded(first + second)
+		return value.Bounded(first + second)
 	}
 	a, aIsNumber := left.(float64)
 	b, bIsNumber := right.(float64)

@@ -44,10 +44,10 @@ func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, tim
 		return err
 	}
 	var err error
-	if body == nil && !ir.LooksAtPage(condition) {
+	if body == nil && !sc.session.links.LooksAtPage(condition) {
 		timeout, err = 0, sc.within(ctx, unlimited, func(ctx context.Context) error { return once(ctx, nil) })
 	} else {
-		err = sc.retry(ctx, Retry{Patience: timeout, Settle: deniesSomething(condition), Look: once}, body)
+		err = sc.retry(ctx, Retry{Patience: timeout, Settle: sc.session.deniesSomething(condition), Look: once}, body)
 	}
 	_, isWait := step.(*ir.WaitUntil)
 	if Blamed(err) {
@@ -79,9 +79,9 @@ func (sc *Scope) withMessage(ctx context.Context, step ir.Step, err error) error
 var errNotSo = fault.New(fault.AssertFailed, "the condition does not hold")
 
 // deniesSomething reports whether a condition could hold only because the page has not got round to something yet.
-func deniesSomething(condition ir.Expr) bool {
+func (s *Session) deniesSomething(condition ir.Expr) bool {
 	denies := false
-	ir.Inspect(condition, func(e ir.Expr) bool {
+	visit := func(e ir.Expr) bool {
 		switch e := e.(type) {
 		case *ir.Unary:
 			denies = denies || e.Op == "not"
@@ -89,11 +89,15 @@ func deniesSomething(condition ir.Expr) bool {
 			denies = denies || e.Not || e.State.Text == "absent" || e.State.Text == "hidden"
 		case *ir.Binary:
 			op := e.Op.Text
-			atMost := op[0] == '<' && ir.LooksAtPage(e.Left) || op[0] == '>' && ir.LooksAtPage(e.Right)
-			denies = denies || op == "!=" || atMost || op == "==" && (isNothing(e.Left) || isNothing(e.Right))
+			atMost := op[0] == '<' && s.links.LooksAtPage(e.Left) || op[0] == '>' && s.links.LooksAtPage(e.Right)
+			denies = denies || op == "!=" || atMost || op == "==" && (isNothing(s.meaning(e.Left)) || isNothing(s.meaning(e.Right)))
 		}
 		return !denies
-	})
+	}
+	ir.Inspect(condition, visit)
+	for _, definition := range s.links.Reached(condition) {
+		ir.Inspect(definition.Value, visit)
+	}
 	return denies
 }
 

@@ -72,17 +72,6 @@ func (sc *Scope) checkStatus(place Place, check statusCheck) error {
 	return sc.guard(place, check.level, failure)
 }
 
-// isExpectation reports whether a step is there to check something. `fail` is not: a run that passes never reaches it.
-func isExpectation(step ir.Step) bool {
-	switch step := step.(type) {
-	case *ir.Expect:
-		return true
-	case *ir.Call:
-		return step.Verb != nil && step.Verb.Action.Asserts && !step.Verb.Action.Ends
-	}
-	return false
-}
-
 // checkEnding guards against a run that reached its last step with a dialog open, or without having checked anything.
 func (s *Session) checkEnding() error {
 	if s.settings.From > 1 || s.settings.To > 0 {
@@ -94,8 +83,9 @@ func (s *Session) checkEnding() error {
 	if s.expectationRan {
 		return nil
 	}
-	for place, step := range s.stepsInOrder(s.result.Sequence) {
-		if isExpectation(step) {
+	for holder, step := range ir.StepsInOrder(s.options.Resolver, s.result.Sequence) {
+		if ir.IsExpectation(step) {
+			place := Place{Sequence: holder, Span: step.Info().Head}
 			failure := fault.New(fault.NothingChecked, "none of the sequence's expectations ran, the first of them being `%s`", Headline(step)).
 				WithNext("A loop had no items, or a condition was false. Expect first that there is something to check.")
 			return s.blameAt(place, s.top.guard(place, s.settings.Guards.NothingChecked, failure))

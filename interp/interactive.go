@@ -19,7 +19,8 @@ func (sc *Scope) interactive(text string) *Scope {
 	sequence.File, file.Source = &file, diag.NewSource(file.Source.Path, text)
 	inner := sc.readFrom(&sequence)
 	inner.frame.interactive = true
-	inner.teardown, inner.depth = false, 0
+	inner.teardown, inner.trying = false, false
+	inner.depth = 0
 	inner.budget = budget{ends: unlimited}
 	return inner
 }
@@ -50,13 +51,14 @@ func (sc *Scope) Do(ctx context.Context, text string, step ir.Step) *Result {
 	result := &Result{Sequence: own.frame.sequence, Status: Passed, Started: time.Now(), secrets: s.secrets}
 	defer s.clock.hold()()
 	defer s.recordInto(result)()
+	own.linkStep(step)
 	_, err := own.attempt(ctx, step)
 	if err == nil && len(s.deferred) > 0 {
 		err = own.settleAndCheck(ctx)
 	}
 	s.deferred = nil
 	result.Status = statusOf(err)
-	if err != nil && result.Status != Skipped {
+	if isFailure(err) {
 		result.Failure = own.blame(step.Info().Head, err)
 	}
 	result.Duration = time.Since(result.Started)
@@ -82,6 +84,7 @@ func (sc *Scope) Peek(ctx context.Context, text string, e ir.Expr, timeout time.
 	own.step = &StepResult{Place: own.place(e.Where())}
 	defer sc.session.clock.hold()()
 	defer sc.session.recordInto(&Result{})()
+	own.linkStep(&ir.Let{Value: e})
 	v, err := own.lookOnce(ctx, e, timeout)
 	if err != nil {
 		return nil, own.blame(e.Where(), err)

@@ -23,6 +23,9 @@ type look struct {
 	locals  map[string]value.Value
 	page    Page
 	seen    []observation
+	// nesting counts the definitions being worked out, items those that comprehensions have gone through, and made their results.
+	nesting, items int
+	made           value.Size
 }
 
 func (sc *Scope) newLook(ctx context.Context, timeout time.Duration) *look {
@@ -35,12 +38,12 @@ func (sc *Scope) Eval(ctx context.Context, e ir.Expr) (value.Value, error) {
 }
 
 func (sc *Scope) lookOnce(ctx context.Context, e ir.Expr, timeout time.Duration) (value.Value, error) {
-	return sc.withLook(ctx, timeout, ir.LooksAtPage(e), func(l *look) (value.Value, error) { return l.eval(e) })
+	return sc.withLook(ctx, timeout, sc.session.links.LooksAtPage(e), func(l *look) (value.Value, error) { return l.eval(e) })
 }
 
 // testOnce evaluates a condition on the settled page, and waits for nothing.
 func (sc *Scope) testOnce(ctx context.Context, e ir.Expr, locals map[string]value.Value) (bool, error) {
-	holds, err := sc.withLook(ctx, 0, ir.LooksAtPage(e), func(l *look) (value.Value, error) {
+	holds, err := sc.withLook(ctx, 0, sc.session.links.LooksAtPage(e), func(l *look) (value.Value, error) {
 		l.locals = locals
 		return l.test(e)
 	})
@@ -241,11 +244,11 @@ func (l *look) script(e ir.Expr) (value.Script, error) {
 }
 
 // scriptHoles reports whether making a script ready, without running it, looks at the page.
-func scriptHoles(e ir.Expr) bool {
+func (sc *Scope) scriptHoles(e ir.Expr) bool {
 	if literal, ok := e.(*ir.JS); ok {
 		e = &ir.Template{Parts: literal.Parts}
 	}
-	return ir.LooksAtPage(e)
+	return sc.session.links.LooksAtPage(e)
 }
 
 func (l *look) run(script value.Script) (value.Value, error) {

@@ -11,7 +11,7 @@ import (
 	"seq/lang/schema"
 )
 
-// mostItems is how many items a forEach without `max` may run.
+// mostItems is how many items a forEach without `max` may run, and how many rounds a while.
 const mostItems = 100
 
 func (sc *Scope) loop(ctx context.Context, step *ir.ForEach) error {
@@ -42,7 +42,7 @@ func (sc *Scope) loop(ctx context.Context, step *ir.ForEach) error {
 		ran++
 		sc.bind(step.Item.Text, item)
 		sc.bind(step.IndexName(), float64(index))
-		if err := sc.runBlock(ctx, step.Body); err != nil {
+		if goesOn, err := sc.round(ctx, step.Body); !goesOn {
 			return err
 		}
 	}
@@ -60,18 +60,47 @@ func (sc *Scope) loopBounds(ctx context.Context, step *ir.ForEach) (items []valu
 	if err := Conform(list, schema.List, ir.PrintExpr(step.List)); err != nil {
 		return nil, 0, err
 	}
-	if step.Max == nil {
-		return list.([]value.Value), mostItems, nil
+	most, err = sc.mostRounds(ctx, step.Max)
+	return list.([]value.Value), most, err
+}
+
+// mostRounds works out a loop's `max`, which may be nil.
+func (sc *Scope) mostRounds(ctx context.Context, written ir.Expr) (int, error) {
+	if written == nil {
+		return mostItems, nil
 	}
-	limit, err := sc.Eval(ctx, step.Max)
+	limit, err := sc.Eval(ctx, written)
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
 	n, ok := limit.(float64)
 	if !ok || n < 0 || n != math.Trunc(n) {
-		return nil, 0, fault.New(fault.BadArgs, "`max` must be a whole number, not %s", value.Describe(limit))
+		return 0, fault.New(fault.BadArgs, "`max` must be a whole number, not %s", value.Describe(limit))
 	}
-	return list.([]value.Value), int(min(n, math.MaxInt32)), nil
+	return int(min(n, math.MaxInt32)), nil
+}
+
+func (sc *Scope) while(ctx context.Context, step *ir.While) error {
+	most, err := sc.mostRounds(ctx, step.Max)
+	if err != nil {
+		return err
+	}
+	for ran := 0; ; ran++ {
+		holds, err := sc.testOnce(ctx, step.Condition, nil)
+		switch {
+		case err != nil || !holds:
+			return err
+		case ran == most && step.Max == nil:
+			return fault.New(fault.Limit, "`%s` still holds after %d rounds", ir.PrintExpr(step.Condition), most).
+				WithNext("See that the loop ends, or say how many rounds may run, with `max N`.")
+		case ran == most:
+			sc.session.warn(sc.step.Place, "MAX_REACHED", fmt.Sprintf("while stopped after its max of %d, and its condition still holds", most))
+			return nil
+		}
+		if goesOn, err := sc.round(ctx, step.Body); !goesOn {
+			return err
+		}
+	}
 }
 
 // wants applies the loop's tests to an item, without binding it: the variables keep the last item that ran.

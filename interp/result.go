@@ -31,6 +31,10 @@ type Result struct {
 	// Failure is set when the status is Failed or Cancelled, and SkipReason when it is Skipped.
 	Failure    *Failure
 	SkipReason string
+	// SoftFailures lists those of `expect` steps with `soft: true`, but for one that has become the run's Failure.
+	SoftFailures []*Failure
+	// KnownFailure is the failure by which a sequence that declares `fails` has passed.
+	KnownFailure *Failure
 	// Steps lists every step that began, nested ones too, in order.
 	Steps    []*StepResult
 	Warnings []Warning
@@ -43,7 +47,7 @@ type Result struct {
 // Mask hides the run's secrets in a text.
 func (r *Result) Mask(text string) string { return r.secrets.mask(text) }
 
-// Teardown covers all the teardown blocks of a run. It never changes the run's own status.
+// Teardown covers all the teardown blocks of a run. Only one that is `required` can change the run's own status.
 type Teardown struct {
 	Status   Status
 	Steps    []*StepResult
@@ -79,6 +83,8 @@ type StepResult struct {
 	Value value.Value
 	Logs  []string
 	Files []File
+	// Caught is the failure that a `try` went on after.
+	Caught *Failure
 	// Picture is the page after the step, under Settings.Trace.
 	Picture []byte
 

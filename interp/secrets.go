@@ -71,14 +71,7 @@ func (s *secrets) addWritten(sequences []*ir.Sequence, resolver ir.Resolver) {
 
 // addWrittenPasswords takes note of those in the addresses that a sequence spells out.
 func (s *secrets) addWrittenPasswords(sequence *ir.Sequence) {
-	written := declaredAddresses(sequence)
-	for _, param := range sequence.Params {
-		written = append(written, param.Default)
-	}
-	for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
-		written = append(written, ir.Exprs(step)...)
-	}
-	for _, root := range written {
+	for _, root := range sequence.Exprs() {
 		ir.Inspect(root, func(e ir.Expr) bool {
 			text, _ := ir.Text(e)
 			if template, ok := e.(*ir.Template); ok && len(template.Parts) > 0 {

@@ -3,8 +3,8 @@
 package interp
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -42,11 +42,13 @@ type Session struct {
 	result   *Result
 	top      *Scope
 
-	variables map[string]value.Value
-	secrets   *secrets
-	pages     *pages
-	urls      *urls
-	clock     clock
+	// links gives the definition of each use in the sequences that are linked.
+	links   ir.Links
+	linked  map[*ir.Sequence]bool
+	secrets *secrets
+	pages   *pages
+	urls    *urls
+	clock   clock
 	// pendingTeardowns holds the calls of helpers whose teardown waits for the end of the run.
 	pendingTeardowns []*Scope
 	deferred         []deferredCheck
@@ -66,6 +68,11 @@ type Session struct {
 	// lastAction is the last step that acted or navigated, and before any the sequence's name.
 	lastAction     Place
 	expectationRan bool
+	// declared is set once the declarations have run, and stepsRun counts the steps since.
+	declared bool
+	stepsRun int
+	// requiredFailure is the first failure of a teardown that is declared `required`.
+	requiredFailure *Failure
 	// checked is set once the last checks are made.
 	checked bool
 }
@@ -81,7 +88,7 @@ func Run(ctx context.Context, sequence *ir.Sequence, options Options) *Result {
 func NewSession(sequence *ir.Sequence, options Options) *Session {
 	s := &Session{
 		options: options, settings: options.Settings.withDefaults(), clock: newClock(), secrets: &secrets{},
-		variables: map[string]value.Value{}, state: map[any]any{}, warned: map[Warning]bool{},
+		links: ir.Links{}, linked: map[*ir.Sequence]bool{}, state: map[any]any{}, warned: map[Warning]bool{},
 	}
 	s.result = &Result{Sequence: sequence, Status: Passed, Started: time.Now(), secrets: s.secrets}
 	s.pages = &pages{session: s, named: map[string]Page{}, lost: map[Page]error{}}
@@ -89,7 +96,7 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 		s.options.Resolver = ir.OwnFile{}
 	}
 	reached := ir.Reachable(s.options.Resolver, sequence)
-	s.urls = s.newURLs(reached)
+	s.urls = s.newURLs()
 	s.lastAction = Place{Sequence: sequence, Span: sequence.Name.Span}
 	s.secrets.addWritten(reached, s.options.Resolver)
 	s.secrets.addPasswordIn(s.settings.Site())
@@ -101,9 +108,10 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 		return len(each.Sockets) > 0 && (each == sequence || each.Helper)
 	})
 	s.top = &Scope{
-		session: s, frame: newFrame(sequence, nil), on: new(string),
-		budget: s.newBudget(s.settings.Timeouts.Run, fault.RunTimeout, "the run"),
+		session: s, frame: newFrame(sequence), on: new(string),
+		budget: s.newBudget(cmp.Or(sequence.Timeout, s.settings.Timeouts.Run), fault.RunTimeout, "the run"),
 	}
+	s.link(sequence)
 	s.emit(RunStarted, nil)
 	return s
 }
@@ -111,8 +119,9 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 // Play runs the declarations and the steps, and returns the record so far.
 func (s *Session) Play(ctx context.Context) *Result {
 	err := s.declare(ctx)
+	s.declared = err == nil
 	if err == nil {
-		err = s.playSteps(ctx)
+		_, err = returnedBy(s.playSteps(ctx))
 	}
 	if err == nil {
 		err = s.top.finishAction(ctx)
@@ -129,6 +138,7 @@ func (s *Session) Play(ctx context.Context) *Result {
 func (s *Session) End(ctx context.Context) *Result {
 	s.tearDownAll(ctx)
 	s.checkLast(ctx)
+	s.settleVerdict()
 	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closingTime)
 	defer cancel()
 	for _, ending := range s.endings {
@@ -207,43 +217,6 @@ func (s *Session) playSteps(ctx context.Context) error {
 	}
 	return nil
 }
-
-// conclude records how the steps ended.
-func (s *Session) conclude(ctx context.Context, err error) {
-	if err == nil {
-		return
-	}
-	if skipped, ok := errors.AsType[*skip](err); ok {
-		s.result.Status, s.result.SkipReason = Skipped, s.secrets.mask(skipped.reason)
-		return
-	}
-	failure := s.top.blame(s.result.Sequence.Name.Span, err)
-	s.result.Status, s.result.Failure = statusOf(failure), failure
-	if s.result.Status == Failed {
-		s.gatherEvidence(ctx, failure)
-	}
-}
-
-func statusOf(err error) Status {
-	_, skipped := errors.AsType[*skip](err)
-	switch {
-	case err == nil:
-		return Passed
-	case skipped:
-		return Skipped
-	case fault.CodeOf(err) == fault.Cancelled:
-		return Cancelled
-	}
-	return Failed
-}
-
-// skip ends a run without failing it.
-type skip struct{ reason string }
-
-func (s *skip) Error() string { return "skipped: " + s.reason }
-
-// Skip returns the error by which a tool ends the run as skipped.
-func Skip(reason string) error { return &skip{reason} }
 
 func (s *Session) emit(kind EventKind, step *StepResult) {
 	if s.options.Listener != nil {

@@ -51,6 +51,8 @@ type Settings struct {
 	UpdateScreenshots bool
 	// Root is the workspace's folder, and Output the one for files that a run produces.
 	Root, Output string
+	// ConfineFiles keeps what steps write inside Output, as any policy does.
+	ConfineFiles bool
 }
 
 // DefaultOutput is the name of the folder for the files that runs produce.

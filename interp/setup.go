@@ -2,7 +2,6 @@ package interp
 
 import (
 	"context"
-	"maps"
 
 	"seq/interp/fault"
 	"seq/interp/value"
@@ -23,7 +22,7 @@ func (s *Session) SetupState(ctx context.Context) (*SetupState, error) {
 	if s.result.Failure != nil {
 		return nil, s.result.Failure
 	}
-	state := &SetupState{variables: maps.Clone(s.variables), secrets: s.secrets.list()}
+	state := &SetupState{variables: s.top.frame.variables.values(), secrets: s.secrets.list()}
 	page := s.pages.named[""]
 	if page == nil {
 		return state, nil
@@ -62,7 +61,9 @@ func (sc *Scope) inherit(ctx context.Context, given *ir.Given) (any, error) {
 	if err != nil {
 		return nil, sc.blameCall(given.Span, err)
 	}
-	maps.Copy(s.variables, state.variables)
+	for name, v := range state.variables {
+		sc.frame.variables.own[name] = variable{value: v}
+	}
 	s.secrets.keep(state.secrets...)
 	return state.storage, nil
 }

@@ -3,6 +3,7 @@ package interp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -23,7 +24,7 @@ func (sc *Scope) runBlock(ctx context.Context, steps []ir.Step) error {
 	return nil
 }
 
-// attempt runs a step once, and keeps its record. An error is a *Failure or a skip.
+// attempt runs a step once, and keeps its record. An error is a *Failure, a skip or a jump.
 func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error) {
 	s, own := sc.session, *sc
 	own.step, own.target = sc.newRecord(step), nil
@@ -31,7 +32,7 @@ func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error)
 	s.emit(StepStarted, record)
 	app, waiting := s.pages.spent()
 
-	s.expectationRan = s.expectationRan || !sc.teardown && isExpectation(step)
+	s.expectationRan = s.expectationRan || !sc.teardown && ir.IsExpectation(step)
 	err := own.dispatch(ctx, step)
 	// What an earlier click caused comes first: it is the reason for whatever went wrong here.
 	if earlier := s.runDeferredChecks(false); earlier != nil && statusOf(err) != Cancelled {
@@ -41,8 +42,11 @@ func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error)
 	}
 	record.Text = sc.Mask(record.Text) // The step may have shown one of its own texts to be a secret.
 	record.Status = statusOf(err)
-	if err != nil && record.Status != Skipped {
+	if isFailure(err) {
 		err = own.blame(step.Info().Head, own.causedByPolicy(err))
+	}
+	if own.softened(ctx, err) {
+		err = nil
 	}
 	record.Duration = time.Since(record.Started)
 	record.App, record.Waiting = s.pages.spent()
@@ -130,7 +134,16 @@ func (sc *Scope) options(ctx context.Context, step ir.Step) (stepOptions, error)
 	return options, nil
 }
 
+// mostSteps bounds a run's record, which loops within loops would grow until its time was up.
+const mostSteps = 200_000
+
+var errTooManySteps = fmt.Errorf("the run has taken more than %d steps", mostSteps)
+
 func (sc *Scope) dispatch(ctx context.Context, step ir.Step) error {
+	sc.session.stepsRun++
+	if sc.session.stepsRun > mostSteps && !sc.teardown {
+		return fault.New(fault.Limit, "%w", errTooManySteps).WithNext("See that each loop ends, or split the work over several sequences.")
+	}
 	options, err := sc.options(ctx, step)
 	if err != nil {
 		return err
@@ -150,6 +163,12 @@ func (sc *Scope) dispatch(ctx context.Context, step ir.Step) error {
 			sc.capture(step.Name.Text, v)
 		}
 		return err
+	case *ir.Return:
+		return sc.leave(ctx, step)
+	case *ir.Break:
+		return errBreak
+	case *ir.Continue:
+		return errContinue
 	case *ir.Expect:
 		return sc.expect(ctx, step, options.timeout(timeouts.Expect))
 	case *ir.WaitUntil:
@@ -167,6 +186,10 @@ func (sc *Scope) compound(ctx context.Context, step ir.Step) error {
 		return sc.branch(ctx, step)
 	case *ir.ForEach:
 		return sc.loop(ctx, step)
+	case *ir.While:
+		return sc.while(ctx, step)
+	case *ir.Try:
+		return sc.try(ctx, step)
 	case *ir.On:
 		return sc.onPage(ctx, step)
 	}

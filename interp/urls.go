@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
 	"seq/interp/fault"
@@ -32,116 +31,23 @@ var (
 	schemePattern = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
 )
 
-func (s *Session) newURLs(reached []*ir.Sequence) *urls {
+func (s *Session) newURLs() *urls {
 	settings, sequence := s.settings, s.result.Sequence
-	u := &urls{base: settings.Site(), moves: map[string]string{}}
-	first := s.firstAddresses()
-	u.firstPage = first.page
-	if target := originPattern.FindString(settings.BaseURL); target != "" {
-		named := namedOrigins(reached)
-		own := cmp.Or(OriginOf(settings.WorkspaceURL), OriginOf(writtenOrigin(sequence.Start)))
-		switch {
-		case sequence.File.Foreign:
-			u.everywhere = target
-			for _, origin := range named {
-				u.moves[origin] = target
-			}
-		case own != "":
-			u.moves[own] = target
-		case len(named) == 1 && (first.page != "" || !first.anyRelative):
-			u.moves[named[0]] = target
+	sites := ir.SitesOf(s.options.Resolver, sequence)
+	u := &urls{base: settings.Site(), moves: map[string]string{}, firstPage: sites.FirstPage}
+	target := originPattern.FindString(settings.BaseURL)
+	own := OriginOf(cmp.Or(settings.WorkspaceURL, sites.Own))
+	switch {
+	case target != "" && sequence.File.Foreign:
+		u.everywhere = target
+		for _, origin := range sites.Named {
+			u.moves[OriginOf(origin)] = target
 		}
+	case target != "" && own != "":
+		u.moves[own] = target
 	}
 	maps.Copy(u.moves, settings.MovedOrigins)
 	return u
-}
-
-// namedOrigins lists those of the addresses that the sequences open or request.
-func namedOrigins(sequences []*ir.Sequence) []string {
-	named := map[string]bool{}
-	for _, sequence := range sequences {
-		addresses := declaredAddresses(sequence)
-		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
-			addresses = append(addresses, addressesOf(step)...)
-		}
-		for _, address := range addresses {
-			named[OriginOf(writtenOrigin(address))] = true
-		}
-	}
-	delete(named, "")
-	return slices.Collect(maps.Keys(named))
-}
-
-func declaredAddresses(sequence *ir.Sequence) []ir.Expr {
-	addresses := []ir.Expr{sequence.Start}
-	for _, browser := range sequence.Browsers {
-		addresses = append(addresses, browser.Args.Get("url"))
-	}
-	return slices.DeleteFunc(addresses, func(e ir.Expr) bool { return e == nil })
-}
-
-func addressesOf(step ir.Step) (addresses []ir.Expr) {
-	if call, ok := step.(*ir.Call); ok && call.Verb != nil {
-		for _, param := range call.Verb.Action.Params {
-			if written := call.Args.Get(param.Name); param.Use == schema.URL && written != nil {
-				addresses = append(addresses, written)
-			}
-		}
-	}
-	return addresses
-}
-
-// opening says how a sequence first reaches a site.
-type opening struct {
-	// page is the origin of its first page, if that is spelled out and no relative address comes before it.
-	page string
-	// anyRelative is set if it has an address that does not spell out its origin, and so may mean the base URL.
-	anyRelative bool
-}
-
-func (s *Session) firstAddresses() (first opening) {
-	note := func(address ir.Expr, isPage bool) {
-		origin := OriginOf(writtenOrigin(address))
-		first.anyRelative = first.anyRelative || origin == ""
-		if isPage && first.page == "" && !first.anyRelative {
-			first.page = origin
-		}
-	}
-	for _, address := range declaredAddresses(s.result.Sequence) {
-		note(address, true)
-	}
-	for _, step := range s.stepsInOrder(s.result.Sequence) {
-		for _, address := range addressesOf(step) {
-			note(address, step.(*ir.Call).Verb.Action.Effect == schema.Navigates)
-		}
-	}
-	return first
-}
-
-// writtenOrigin returns the origin that an expression spells out in full at its start, or "".
-func writtenOrigin(e ir.Expr) string {
-	switch e := e.(type) {
-	case *ir.Binary:
-		if origin := writtenOrigin(e.Left); e.Op.Text == "+" && !isWhole(e.Left, origin) {
-			return origin
-		}
-	case *ir.Template:
-		if len(e.Parts) > 0 {
-			// A hole right after the origin may be the rest of its host, or its port.
-			if origin := originPattern.FindString(e.Parts[0].Text); origin != e.Parts[0].Text {
-				return origin
-			}
-		}
-	case *ir.Literal:
-		text, _ := ir.Text(e)
-		return originPattern.FindString(text)
-	}
-	return ""
-}
-
-func isWhole(e ir.Expr, origin string) bool {
-	text, _ := ir.Text(e)
-	return text == origin
 }
 
 // moved returns where an origin goes, which is itself unless it moves.
@@ -149,7 +55,7 @@ func (u *urls) moved(origin string) string { return cmp.Or(u.moves[OriginOf(orig
 
 // rebaseWritten moves an address that is to be opened.
 func (u *urls) rebaseWritten(e ir.Expr, address string) string {
-	origin := writtenOrigin(e)
+	origin := ir.WrittenOrigin(e)
 	if origin == "" || originPattern.FindString(address) != origin {
 		return address
 	}
@@ -163,7 +69,7 @@ func (u *urls) rebaseKnown(e ir.Expr, v value.Value) value.Value {
 	}
 	switch v := v.(type) {
 	case string:
-		if u.moves[OriginOf(writtenOrigin(e))] != "" {
+		if u.moves[OriginOf(ir.WrittenOrigin(e))] != "" {
 			return u.rebaseWritten(e, v)
 		}
 	case []value.Value:

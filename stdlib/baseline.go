@@ -144,6 +144,9 @@ func (c *comparison) update(ctx context.Context) error {
 	if err := c.untilAlike(ctx, func(seen image.Image) { c.baseline, stale = seen, true }); err != nil || !stale {
 		return err
 	}
+	if err := pictureFile.checkReplaceable(c.path); err != nil {
+		return err
+	}
 	c.call.Warn("BASELINE_WRITTEN", "wrote the baseline "+c.call.Args.String("baseline")+"; nothing was compared")
 	_, err := writeOutput(c.call, "baseline", c.path, func(w io.Writer) error { return png.Encode(w, c.baseline) })
 	return err

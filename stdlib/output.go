@@ -48,14 +48,6 @@ func newOutputFile(call *interp.Call, kind, name string) (string, error) {
 	}
 }
 
-// chosenFile returns the path that a parameter names or, without one, a new one in the output folder.
-func chosenFile(call *interp.Call, param, kind, name string) (string, error) {
-	if path := call.Args.String(param); path != "" {
-		return call.Path(path), nil
-	}
-	return newOutputFile(call, kind, name)
-}
-
 // writeOutput writes a file whole or not at all, without holding it in memory, and attaches it to the step.
 func writeOutput(call *interp.Call, label, path string, write func(io.Writer) error) (size int64, err error) {
 	var failure error

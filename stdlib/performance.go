@@ -87,7 +87,7 @@ func stopTrace(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp
 		return interp.Done(err)
 	}
 	var file savedFile
-	if file.Path, err = chosenFile(call, "saveToDisk", "traces", "trace.json"); err == nil {
+	if file.Path, err = chosenFile(call, "saveToDisk", traceFile, "trace.json"); err == nil {
 		file.Size, err = writeOutput(call, "trace", file.Path, func(to io.Writer) error {
 			_, err := io.WriteString(to, call.Mask(trace.String()))
 			return err

@@ -125,7 +125,7 @@ func givesPicture(call *interp.Call, name string, picture []byte) (interp.Answer
 	if err != nil {
 		return interp.Done(fault.New(fault.ToolFailed, "the browser gave no picture: %w", err).WithNext("If the page is very long, take a part with `clip`."))
 	}
-	path, err := chosenFile(call, "saveToDisk", "screenshots", name)
+	path, err := chosenFile(call, "saveToDisk", pictureFile, name)
 	if err != nil {
 		return interp.Done(err)
 	}
@@ -185,7 +185,7 @@ func printPDF(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 	if args.String("engine") == "weasyprint" {
 		call.Warn("OTHER_ENGINE", "seq prints with the browser, not with weasyprint; `stylesheets`, `baseUrl` and `optimizeImages` have no effect")
 	}
-	path, err := chosenFile(call, "saveToDisk", "screenshots", "page.pdf")
+	path, err := chosenFile(call, "saveToDisk", pdfFile, "page.pdf")
 	if err != nil {
 		return interp.Done(err)
 	}

@@ -37,7 +37,10 @@ func takeSnapshot(ctx context.Context, call *interp.Call) (interp.Answer, error)
 	}
 	snapshot, err := tab.Snapshot(ctx, browser.SnapshotOptions{MaxLength: limit, Verbose: call.Args.Bool("verbose")})
 	if err == nil && call.Args.Has("filePath") {
-		err = saveText(call, "snapshot", call.Path(call.Args.String("filePath")), snapshot.Text)
+		var path string
+		if path, err = chosenFile(call, "filePath", snapshotFile, "snapshot.txt"); err == nil {
+			err = saveText(call, "snapshot", path, snapshot.Text)
+		}
 	}
 	return interp.Gives(snapshot, err)
 }

@@ -18,7 +18,7 @@ func Explanations() []diag.Explanation {
 		{StepTimeout, "A step ran out of time", "The step neither finished nor failed within its budget; the page may be frozen. The budget is `timeout:`, or `step` under `[timeouts]`."},
 		{RunTimeout, "The run ran out of time", "The whole sequence took longer than `run` under `[timeouts]` in seq.toml. Teardown has a budget of its own."},
 		{Cancelled, "The run was stopped", "Ctrl+C or a signal ended it."},
-		{Limit, "A loop or a chain of calls is too long", "A `forEach` without `max` met over 100 items, or calls were nested too deeply. Give the loop a `max`, or see that the recursion ends."},
+		{Limit, "A loop or a chain of calls is too long", "A `forEach` or `while` without `max` met over 100 items or rounds, calls were nested too deeply, a run took over 200,000 steps, a value grew past 1,000,000 items or 64 MiB, or a log has dropped entries. Give the loop a `max`, or see that the recursion ends."},
 		{NavigationFailed, "A page could not be opened", "The address is malformed, the connection failed, the server answered 400 or more, or the history has no page to go to. For an error page that is meant, add `status: 404` or `status: \"any\"`."},
 		{RequestFailed, "A request failed", "The connection failed, the body is unreadable, or the status is not one that `status:` allows. " +
 			"A status of 400 or more fails only a `request` whose result is not kept."},

@@ -29,16 +29,18 @@ func CheckText(size int) error {
 // Bounded returns v, or fails with LIMIT if it is too large. A part that it holds twice counts twice, so a list that
 // doubles in a loop is stopped while it can still be compared and printed.
 func Bounded(v Value) (Value, error) {
-	var total size
-	if err := total.add(v); err != nil {
+	var total Size
+	if err := total.Add(v); err != nil {
 		return nil, err
 	}
 	return v, nil
 }
 
-type size struct{ items, text int }
+// Size totals values that are being put together.
+type Size struct{ items, text int }
 
-func (s *size) add(v Value) error {
+// Add counts a value, and fails with LIMIT once the total is too large.
+func (s *Size) Add(v Value) error {
 	switch v := v.(type) {
 	case string:
 		s.text += len(v)
@@ -46,7 +48,7 @@ func (s *size) add(v Value) error {
 	case []Value:
 		s.items += len(v)
 		for _, item := range v {
-			if err := s.add(item); err != nil {
+			if err := s.Add(item); err != nil {
 				return err
 			}
 		}
@@ -54,7 +56,7 @@ func (s *size) add(v Value) error {
 		s.items += v.Len()
 		for key, item := range v.All() {
 			s.text += len(key)
-			if err := s.add(item); err != nil {
+			if err := s.Add(item); err != nil {
 				return err
 			}
 		}

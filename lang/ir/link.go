@@ -175,7 +175,7 @@ func Binds(step Step) []Name {
 
 // Exprs returns the outermost expressions of the sequence's declarations and of all its steps.
 func (s *Sequence) Exprs() []Expr {
-	exprs := append([]Expr{s.Start, s.Examples}, s.Sockets...)
+	exprs := append([]Expr{s.Start, s.StartStatus, s.Examples}, s.Sockets...)
 	for _, param := range s.Params {
 		exprs = append(exprs, param.Default)
 	}
