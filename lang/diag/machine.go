@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 )
 
@@ -107,8 +106,8 @@ func GitHubAnnotation(d Diagnostic) string {
 	if at.Line == at.EndLine {
 		place = fmt.Sprintf("line=%d,col=%d,endColumn=%d", at.Line, at.Column, at.EndColumn)
 	}
-	return fmt.Sprintf("::%s file=%s,%s,title=%s::%s", d.Severity, gitHubProperty.Replace(filepath.ToSlash(d.Source.Path)),
-		place, gitHubProperty.Replace(string(d.Code)), gitHubData.Replace(d.withAdvice()))
+	return fmt.Sprintf("::%s file=%s,%s,title=%s::%s", d.Severity, gitHubProperty.Replace(RepositoryPath(d.Source.Path)),
+		place, gitHubProperty.Replace(string(d.Code)), gitHubData.Replace(PrintableLines(d.withAdvice(), "")))
 }
 
 func (d Diagnostic) withAdvice() string { return strings.TrimSpace(d.Message + "\n" + d.Advice) }

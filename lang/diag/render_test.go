@@ -63,6 +63,7 @@ func TestCaretsStandUnderTheSpan(t *testing.T) {
 }
 
 func TestGitHubEscapes(t *testing.T) {
+	t.Chdir(t.TempDir())
 	want := "::error file=my tests/a%2Cb.seq,line=2,col=3,endColumn=7,title=unknown-verb::`clik` is 100%25 no step%0AWrite a step."
 	if got := GitHubAnnotation(sample()); got != want {
 		t.Errorf("got %s", got)
@@ -70,6 +71,7 @@ func TestGitHubEscapes(t *testing.T) {
 }
 
 func TestJSONAndSARIF(t *testing.T) {
+	t.Chdir(t.TempDir())
 	var empty, full, sarif strings.Builder
 	list := []Diagnostic{sample()}
 	for _, err := range []error{WriteJSON(&empty, nil), WriteJSON(&full, list), WriteSARIF(&sarif, list, "1", nil)} {

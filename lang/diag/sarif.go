@@ -37,9 +37,9 @@ func sarifRule(code Code, explanations []Explanation) object {
 	rule := object{"id": code}
 	for _, e := range explanations {
 		if e.Code == code {
-			rule["shortDescription"] = object{"text": e.Title}
-			rule["fullDescription"] = object{"text": e.Text}
-			rule["help"] = object{"text": e.Text}
+			rule["shortDescription"] = sarifMessage(e.Title)
+			rule["fullDescription"] = sarifMessage(e.Text)
+			rule["help"] = sarifMessage(e.Text)
 			rule["defaultConfiguration"] = object{"level": e.Severity}
 		}
 	}
@@ -49,13 +49,13 @@ func sarifRule(code Code, explanations []Explanation) object {
 func sarifResult(d Diagnostic, rule int) object {
 	result := object{
 		"ruleId": d.Code, "ruleIndex": rule, "level": d.Severity,
-		"message":   object{"text": d.withAdvice()},
+		"message":   sarifMessage(d.withAdvice()),
 		"locations": []object{{"physicalLocation": sarifPlace(d.Source, d.Span)}},
 	}
 	var others []object
 	for i, related := range d.Related {
 		others = append(others, object{
-			"id": i + 1, "message": object{"text": related.Message},
+			"id": i + 1, "message": sarifMessage(related.Message),
 			"physicalLocation": sarifPlace(cmp.Or(related.Source, d.Source), related.Span),
 		})
 	}
@@ -74,7 +74,7 @@ func sarifFix(source *Source, fix *Fix) object {
 		replacements = append(replacements, object{"deletedRegion": sarifRegion(source, edit.Span), "insertedContent": object{"text": edit.Text}})
 	}
 	return object{
-		"description":     object{"text": fix.Title},
+		"description":     sarifMessage(fix.Title),
 		"artifactChanges": []object{{"artifactLocation": sarifArtifact(source), "replacements": replacements}},
 	}
 }
@@ -89,9 +89,15 @@ func sarifRegion(source *Source, span Span) object {
 }
 
 func sarifArtifact(source *Source) object {
-	address := url.URL{Path: filepath.ToSlash(source.Path)}
-	if filepath.IsAbs(source.Path) {
-		address.Scheme, address.Path = "file", "/"+strings.TrimPrefix(address.Path, "/")
+	address := url.URL{Path: RepositoryPath(source.Path)}
+	if filepath.IsAbs(address.Path) {
+		address.Scheme = "file"
+		address.Path = "/" + strings.TrimPrefix(address.Path, "/")
 	}
 	return object{"uri": address.String()}
 }
+
+// sarifBraces doubles braces, since in SARIF a single one marks a placeholder.
+var sarifBraces = strings.NewReplacer("{", "{{", "}", "}}")
+
+func sarifMessage(text string) object { return object{"text": sarifBraces.Replace(text)} }

@@ -61,7 +61,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"excel":      "\ufeffsep=;\r\nWho;Age;Admin;\r\n007;1,5;TRUE;\r\n;;;\r\n\r\n\"O, \"\"N\"\"\";2;;\r\n",
 		"tabs":       "who\tage\tadmin\r007\t1.5\tyes\rO, \"N\"\t2",
 		"padded":     "who, age, admin\n007, 1.5, true\n\"O, \"\"N\"\"\", 2, \n",
-		"title rows": "Our people,,\n\nwho,age,admin\n007,1.5,1\nwho,age,admin\n\"O, \"\"N\"\"\",2,\n",
+		"title rows": "Our people,,\n\nwho,age,admin\n007,1.5,1\n\"O, \"\"N\"\"\",2,\n",
 	} {
 		if got := rowsOf(t, "rows.csv", data); got != want {
 			t.Errorf("%s: got %s", kind, got)
@@ -77,6 +77,10 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		{"rows.csv", "who,agee\nAda,1", "line 1: the column `agee` is no param of `a`; did you mean `age`?"},
 		{"rows.csv", "who;age\nAda;1\nBo;1,234", "line 3: `age` takes a number, such as 1234.5, not `1,234`"},
 		{"rows.csv", "who;age\nAda;1.815", "line 2: the point in `age`"},
+		{"rows.csv", "who\tage\nAda\t1.200\nBo\t2,5", "line 2: the point in `age`"},
+		{"rows.csv", "who,agee\nAda,1\nwho,age\nBo,2", "line 1: this row stands above the header on line 3"},
+		{"rows.csv", "woh\nAda\nwho\nBo", "line 1: this row stands above the header on line 3"},
+		{"rows.csv", "who,age\n27\" screen,1\n\"Ada,1\nBo,2", "line 3: a quoted cell is not closed"},
 		{"rows.csv", "who,age\nAda,", "the value is empty"},
 		{"rows.csv", "who,age\nAda,1,x", "line 2: cell 3 has no heading"},
 		{"rows.csv", "age,who\n1", "line 2: the row has no cell for `who`"},
@@ -90,6 +94,15 @@ func TestMistakesNameTheirLine(t *testing.T) {
 	} {
 		if got := rowsOf(t, c.name, c.data); !strings.Contains(got, c.want) {
 			t.Errorf("%q: got %s", c.data, got)
+		}
+	}
+}
+
+func TestEveryRowBelowTheHeaderIsData(t *testing.T) {
+	const want = `(who="Ada")(who="who")(who="Bo")`
+	for _, above := range []string{"", "Our people\n"} {
+		if got := rowsOf(t, "rows.csv", above+"who\nAda\nwho\nBo\n"); got != want {
+			t.Errorf("got %s", got)
 		}
 	}
 }

@@ -15,8 +15,7 @@ func TestEveryEncodingComesBackAsItWasSaved(t *testing.T) {
 	const text = "sequence café {\r\n  log \"日本語 😀\"\r\n}"
 	for _, want := range []Encoding{
 		{}, {BOM: true},
-		{UTF16: true}, {UTF16: true, BOM: true},
-		{UTF16: true, BigEndian: true}, {UTF16: true, BigEndian: true, BOM: true},
+		{UTF16: true, BOM: true}, {UTF16: true, BigEndian: true, BOM: true},
 	} {
 		source, got, err := Decode("a.seq", want.Encode(text))
 		if err != nil || got != want || source.Text != text {
@@ -30,11 +29,13 @@ func TestEveryEncodingComesBackAsItWasSaved(t *testing.T) {
 
 func TestRefusalsNameTheCause(t *testing.T) {
 	for want, data := range map[string]string{
-		"byte 0xE9 on line 2": "a\ncaf\xe9\n",
-		"UTF-32":              "\xff\xfe\x00\x00a\x00\x00\x00",
-		"binary":              "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR",
-		"damaged":             "\xff\xfea\x00\x00\xd8",
-		"16 MiB":              strings.Repeat("a", MaxSize+1),
+		"line 2 has the byte 0xE9":   "a\ncaf\xe9\n",
+		"line 901 has the byte 0xFF": strings.Repeat("é\n", 900) + "\xff",
+		"without a byte order mark":  "a\x00b\x00",
+		"UTF-32":                     "\xff\xfe\x00\x00a\x00\x00\x00",
+		"binary":                     "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR",
+		"damaged":                    "\xff\xfea\x00\x00\xd8",
+		"16 MiB":                     strings.Repeat("a", MaxSize+1),
 	} {
 		if _, _, err := ReadFrom("a.seq", strings.NewReader(data)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

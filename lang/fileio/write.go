@@ -9,12 +9,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 const maxLinks = 40
 
 // WriteAtomic replaces the file at path with data: a reader sees the old content or the new, never
-// a part. It keeps the file's mode, writes through a symbolic link, and makes missing folders.
+// a part. It keeps the file's mode and owner, writes through a symbolic link, and makes missing folders.
+// A file whose owner or hard links a new one cannot take over is overwritten in place, once all of data is on disk.
 func WriteAtomic(path string, data []byte) error {
 	return StreamAtomic(path, func(w io.Writer) error {
 		_, err := w.Write(data)
@@ -40,7 +43,8 @@ func replace(path string, write func(io.Writer) error) error {
 		}
 		return cmp.Or(write(device), device.Close())
 	}
-	if path, err = followLinks(path); err != nil {
+	path, err = followLinks(path)
+	if err != nil {
 		return err
 	}
 	folder := filepath.Dir(path)
@@ -48,13 +52,22 @@ func replace(path string, write func(io.Writer) error) error {
 		return err
 	}
 	temporary := filepath.Join(folder, ".seq-"+rand.Text()+".tmp")
-	if err = writeNew(temporary, write, old); err == nil {
-		err = os.Rename(temporary, path)
+	defer func() { _ = os.Remove(temporary) }() // After a rename it has gone.
+	if err := writeNew(temporary, write, old); err != nil {
+		return err
 	}
+	if old != nil && !takeOver(temporary, old) {
+		return overwrite(path, temporary)
+	}
+	return robustio.Rename(temporary, path)
+}
+
+func overwrite(path, from string) error {
+	data, err := os.ReadFile(from)
 	if err != nil {
-		_ = os.Remove(temporary)
+		return err
 	}
-	return err
+	return os.WriteFile(path, data, 0o666)
 }
 
 // writeNew creates a file with the mode of old, or with the user's usual mode if old is nil.
@@ -70,9 +83,7 @@ func writeNew(path string, write func(io.Writer) error, old fs.FileInfo) error {
 	err = write(file)
 	if err == nil && old != nil {
 		// The umask has narrowed the mode, and a crash must not leave an empty file in the old one's place.
-		if err = file.Chmod(mode); err == nil {
-			err = file.Sync()
-		}
+		err = cmp.Or(file.Chmod(mode), file.Sync())
 	}
 	return cmp.Or(err, file.Close())
 }

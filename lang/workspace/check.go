@@ -140,6 +140,7 @@ func (f *File) gather(findings []diag.Diagnostic, called []*ir.Sequence) []diag.
 			all = append(all, d)
 		}
 	}
+	all = slices.DeleteFunc(all, f.callsBeforeUnused)
 	all = append(all, check.Directives(f.IR, Explanations)...)
 	return capped(check.Adjust(f.IR, all, f.Workspace.Config.Warnings))
 }

@@ -32,6 +32,16 @@ type Config struct {
 	Origins map[string]*Origin
 	// Emulate holds arguments of `emulate`, with values as in Vars.
 	Emulate map[string]any
+	// Before names the helper that runs once before a suite.
+	Before string
+	// Reports holds the absolute path of each kind of report that a suite writes.
+	Reports map[string]string
+	// Projects are in the order of the file. A project's own Config has none.
+	Projects []Project
+	// Unexpanded holds the values that read the environment, as they are written, by their dotted keys.
+	// Unusable says which of them could not be filled in, and why.
+	Unexpanded map[string]any
+	Unusable   map[string]error
 }
 
 // Guards say what becomes of a run that would pass by accident. Each is "fail", "warn" or "off".
@@ -77,28 +87,33 @@ type Policy struct {
 	ReadOnly, NoEval          bool
 }
 
-func (w *Workspace) readConfig() {
+func (w *Workspace) readConfig(environment string) {
 	if w.Devharness {
 		// devharness counts Chrome's line for a failed load as a console error.
-		w.Config.ClickValidation.FailedLoads = "error"
-		w.readSettings(filepath.Join(filepath.Dir(w.Root), "config.json"), readDevharnessConfig)
+		w.defaults.ClickValidation.FailedLoads = "error"
+		if source := w.readSettings(filepath.Join(filepath.Dir(w.Root), "config.json")); source != nil {
+			w.Diagnostics = append(w.Diagnostics, readDevharnessConfig(source, &w.defaults)...)
+		}
 	}
-	w.readSettings(filepath.Join(w.Root, ConfigName), w.readTOML)
-	if server := &w.Config.Server; server.Command != "" && !filepath.IsAbs(server.Cwd) {
-		server.Cwd = filepath.Join(w.Root, server.Cwd)
+	w.file = &settingsFile{}
+	if source := w.readSettings(filepath.Join(w.Root, ConfigName)); source != nil {
+		w.file = parseSettings(source, fileSettings(w.loader.registry))
+		w.Diagnostics = append(w.Diagnostics, w.file.diagnostics...)
 	}
+	w.Config = w.ConfigIn(environment)
 }
 
-func (w *Workspace) readSettings(path string, read func(*diag.Source, *Config) []diag.Diagnostic) {
+// readSettings returns nil for a file that is not there, and for one that it reports as unreadable.
+func (w *Workspace) readSettings(path string) *diag.Source {
 	if !fileio.IsFile(path) {
-		return
+		return nil
 	}
 	source, _, err := w.loader.readSource(path)
 	if err != nil {
 		w.Diagnostics = append(w.Diagnostics, unreadable(w.loader.shown(path), err))
-		return
+		return nil
 	}
-	w.Diagnostics = append(w.Diagnostics, read(source, &w.Config)...)
+	return source
 }
 
 // devharnessConfig is the part of devharness's config.json that bears on a run.

@@ -30,7 +30,7 @@ func ownExplanations() []diag.Explanation {
 	return []diag.Explanation{
 		{
 			Code: codeUnreadable, Severity: diag.Error, Title: "A file cannot be read as text",
-			Text: "Files are UTF-8 or UTF-16, with or without a byte order mark, and at most 16 MiB. Save a file in another encoding as UTF-8.",
+			Text: "Files are UTF-8, or UTF-16 with a byte order mark, and at most 16 MiB. Save a file in another encoding as UTF-8.",
 		},
 		{
 			Code: codeInvalidSetting, Severity: diag.Error, Title: "A setting has a value that cannot be used",

@@ -19,7 +19,7 @@ func FuzzWorkspace(f *testing.F) {
 	f.Fuzz(func(t *testing.T, settings, text, json string) {
 		l := NewLoader(stdlib.Schemas())
 		l.AddFolder(root)
-		found := l.workspaceAt(root).readTOML(diag.NewSource(ConfigName, settings), &Config{})
+		found := parseSettings(diag.NewSource(ConfigName, settings), fileSettings(l.registry)).diagnostics
 		paths := []string{filepath.Join(root, "a.seq"), filepath.Join(root, "j.json")}
 		l.SetText(paths[0], text)
 		l.SetText(paths[1], json)

@@ -49,6 +49,8 @@ type Loader struct {
 	workspaces map[string]*Workspace
 	// relative is set once the user has given a relative path; paths are then shown that way.
 	relative bool
+	// environment names the [env.NAME] that counts.
+	environment string
 }
 
 type slot struct {

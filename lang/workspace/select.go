@@ -141,7 +141,7 @@ func mayBeSequence(path string, readErr error) bool {
 		return errors.Is(readErr, fs.ErrPermission)
 	}
 	data, err := os.ReadFile(path)
-	return err == nil && strings.Contains(string(data), `"commands"`)
+	return err == nil && strings.Contains(strings.ReplaceAll(string(data), "\x00", ""), `"commands"`)
 }
 
 // Find returns the named files, and the files in the named folders that have one of the

@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"net/url"
 	"slices"
@@ -17,6 +18,8 @@ import (
 // setting is one key of seq.toml: a value that set stores, or a table.
 type setting struct {
 	set func(value any) error
+	// verbatim leaves ${NAME} in the value, for whatever uses it to fill in.
+	verbatim bool
 	// keys holds a table's fixed keys. A table of free keys has any instead, which may refuse one.
 	keys table
 	any  func(key string) (setting, error)
@@ -24,43 +27,120 @@ type setting struct {
 
 type table = map[string]setting
 
-func (c *Config) settings(registry *schema.Registry) setting {
+var errNoSuchKey = errors.New("no such key")
+
+func (s setting) child(key string) (setting, error) {
+	if s.any != nil {
+		return s.any(key)
+	}
+	known, ok := s.keys[key]
+	if !ok {
+		return setting{}, errNoSuchKey
+	}
+	return known, nil
+}
+
+// fileSettings describes all of seq.toml, for validation: what it stores is thrown away.
+func fileSettings(registry *schema.Registry) setting {
+	var scratch Config
+	project := scratch.runSettings(registry)
+	project["tags"] = texts(new([]string))
+	environment := scratch.settings(registry)
+	environment["projects"] = named(project)
+	top := maps.Clone(environment)
+	top["env"] = named(environment)
+	return setting{keys: top}
+}
+
+// named is a table of tables that all have the same keys.
+func named(keys table) setting {
+	return setting{any: func(name string) (setting, error) {
+		if strings.TrimSpace(name) == "" || strings.Contains(name, ",") {
+			return setting{}, errors.New("a name here cannot be empty or hold a comma")
+		}
+		return setting{keys: keys}, nil
+	}}
+}
+
+// settings has the keys of a whole suite.
+func (c *Config) settings(registry *schema.Registry) table {
+	keys := c.runSettings(registry)
+	maps.Copy(keys, table{
+		"jobs":     count(&c.Jobs, 1),
+		"warnings": {any: c.warningLevel},
+		"suite":    {keys: table{"before": text(&c.Before)}},
+		"report":   {keys: table{"junit": c.report("junit"), "json": c.report("json"), "html": c.report("html")}},
+		"server": {keys: table{
+			// The shell fills in a command's variables, those of `env` too.
+			"command": verbatim(text(&c.Server.Command)),
+			"url":     address(&c.Server.URL),
+			"cwd":     text(&c.Server.Cwd),
+			"timeout": duration(&c.Server.Timeout),
+			"reuse":   flag(func(on bool) { c.Server.Reuse = &on }),
+			"env":     {any: c.serverEnv},
+		}},
+		"policy": {keys: table{
+			"allowOrigins": texts(&c.Policy.AllowOrigins),
+			"denyOrigins":  texts(&c.Policy.DenyOrigins),
+			"readOnly":     flag(func(on bool) { c.Policy.ReadOnly = on }),
+			"noEval":       flag(func(on bool) { c.Policy.NoEval = on }),
+		}},
+	})
+	return keys
+}
+
+// runSettings has the keys that may differ from one project to the next.
+func (c *Config) runSettings(registry *schema.Registry) table {
 	rule := func(into *string) setting { return choice(func(s string) { *into = s }, "error", "warn", "off") }
 	guard := func(into *string) setting { return choice(func(s string) { *into = s }, "fail", "warn", "off") }
-	t, click := &c.Timeouts, &c.ClickValidation
-	return setting{keys: table{
-		"baseUrl": address(&c.BaseURL),
-		"jobs":    count(&c.Jobs, 1),
-		"retries": count(&c.Retries, 0),
-		"timeouts": {keys: table{
-			"target": duration(&t.Target), "step": duration(&t.Step), "run": duration(&t.Run),
-			"teardown": duration(&t.Teardown), "expect": duration(&t.Expect), "wait": duration(&t.Wait),
-		}},
-		"viewport": {keys: table{"width": count(&c.Viewport.Width, 1), "height": count(&c.Viewport.Height, 1)}},
-		"vars":     {any: c.variable},
-		"warnings": {any: c.warningLevel},
-		"clickValidation": {keys: table{
-			"consoleErrors": rule(&click.ConsoleErrors), "failedLoads": rule(&click.FailedLoads), "navigation": rule(&click.Navigation),
-			"noDomChange": rule(&click.NoDOMChange), "failedPosts": rule(&click.FailedPosts), "windowMs": duration(&click.Window),
-			"ignore": regexes(&click.Ignore),
-		}},
-		"guards": {keys: table{
-			"nearMiss": guard(&c.Guards.NearMiss), "nothingChecked": guard(&c.Guards.NothingChecked),
-			"errorPage": guard(&c.Guards.ErrorPage), "requestStatus": guard(&c.Guards.RequestStatus),
-		}},
+	return table{
+		"baseUrl":         address(&c.BaseURL),
+		"retries":         count(&c.Retries, 0),
 		"testIdAttribute": attributeName(&c.TestIDAttribute),
 		"origins":         {any: c.origin},
 		"emulate":         c.emulation(registry),
+		"vars":            {any: c.variable},
+		"viewport":        {keys: table{"width": count(&c.Viewport.Width, 1), "height": count(&c.Viewport.Height, 1)}},
 		"limits":          {keys: table{"depth": count(&c.Limits.Depth, 1), "regexLength": count(&c.Limits.RegexLength, 1)}},
-		"server": {keys: table{
-			"command": text(&c.Server.Command), "url": address(&c.Server.URL), "cwd": text(&c.Server.Cwd),
-			"timeout": duration(&c.Server.Timeout), "reuse": flag(func(on bool) { c.Server.Reuse = &on }), "env": {any: c.serverEnv},
+		"timeouts": {keys: table{
+			"target":   duration(&c.Timeouts.Target),
+			"step":     duration(&c.Timeouts.Step),
+			"run":      duration(&c.Timeouts.Run),
+			"teardown": duration(&c.Timeouts.Teardown),
+			"expect":   duration(&c.Timeouts.Expect),
+			"wait":     duration(&c.Timeouts.Wait),
 		}},
-		"policy": {keys: table{
-			"allowOrigins": texts(&c.Policy.AllowOrigins), "denyOrigins": texts(&c.Policy.DenyOrigins),
-			"readOnly": flag(func(on bool) { c.Policy.ReadOnly = on }), "noEval": flag(func(on bool) { c.Policy.NoEval = on }),
+		"clickValidation": {keys: table{
+			"consoleErrors": rule(&c.ClickValidation.ConsoleErrors),
+			"failedLoads":   rule(&c.ClickValidation.FailedLoads),
+			"navigation":    rule(&c.ClickValidation.Navigation),
+			"noDomChange":   rule(&c.ClickValidation.NoDOMChange),
+			"failedPosts":   rule(&c.ClickValidation.FailedPosts),
+			"windowMs":      duration(&c.ClickValidation.Window),
+			"ignore":        regexes(&c.ClickValidation.Ignore),
 		}},
-	}}
+		"guards": {keys: table{
+			"nearMiss":       guard(&c.Guards.NearMiss),
+			"nothingChecked": guard(&c.Guards.NothingChecked),
+			"errorPage":      guard(&c.Guards.ErrorPage),
+			"requestStatus":  guard(&c.Guards.RequestStatus),
+		}},
+	}
+}
+
+func verbatim(s setting) setting {
+	s.verbatim = true
+	return s
+}
+
+// report takes a file's path, or "" by which an environment turns the report off.
+func (c *Config) report(kind string) setting {
+	return typed("the path of a file", func(path string) bool {
+		if path != "" {
+			put(&c.Reports, kind, path)
+		}
+		return true
+	})
 }
 
 func put[K comparable, V any](into *map[K]V, key K, value V) {
@@ -87,13 +167,17 @@ func plainValue(value any) any {
 	case fmt.Stringer:
 		return v.String()
 	case []any:
+		items := make([]any, len(v))
 		for i := range v {
-			v[i] = plainValue(v[i])
+			items[i] = plainValue(v[i])
 		}
+		return items
 	case map[string]any:
+		fields := make(map[string]any, len(v))
 		for key := range v {
-			v[key] = plainValue(v[key])
+			fields[key] = plainValue(v[key])
 		}
+		return fields
 	}
 	return value
 }
@@ -134,11 +218,17 @@ func typed[T any](due string, store func(T) bool) setting {
 }
 
 func text(into *string) setting {
-	return typed("a string", func(s string) bool { *into = s; return true })
+	return typed("a string", func(s string) bool {
+		*into = s
+		return true
+	})
 }
 
 func flag(store func(bool)) setting {
-	return typed("true or false", func(on bool) bool { store(on); return true })
+	return typed("true or false", func(on bool) bool {
+		store(on)
+		return true
+	})
 }
 
 func choice(store func(string), allowed ...string) setting {
@@ -170,10 +260,11 @@ func texts(into *[]string) setting {
 	return typed("a list of strings", func(items []any) bool {
 		*into = make([]string, len(items))
 		for i, item := range items {
-			var ok bool
-			if (*into)[i], ok = item.(string); !ok {
+			text, ok := item.(string)
+			if !ok {
 				return false
 			}
+			(*into)[i] = text
 		}
 		return true
 	})

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -26,16 +27,17 @@ func IsOrigin(text string) bool {
 	return parsed.Hostname() != "" && strings.EqualFold(strings.TrimSuffix(text, "/"), parsed.Scheme+"://"+parsed.Host)
 }
 
-func (c *Config) origin(name string) (setting, error) {
-	if !IsOrigin(name) {
-		return setting{}, fmt.Errorf(`%s is not an origin; write one with no path, as in [origins."https://example.com"]`, diag.Quote(name))
+func (c *Config) origin(written string) (setting, error) {
+	name, _, unset := Expand(written)
+	if unset == nil && !IsOrigin(name) {
+		return setting{}, fmt.Errorf(`%s is not an origin; write one with no path, as in [origins."https://example.com"]`, diag.Quote(written))
 	}
-	if c.Origins[name] == nil {
-		put(&c.Origins, name, &Origin{})
+	origin := cmp.Or(c.Origins[name], &Origin{})
+	if unset == nil {
+		put(&c.Origins, name, origin)
 	}
-	origin := c.Origins[name]
 	return setting{keys: table{
-		"auth":                    {keys: table{"user": text(&origin.User), "password": text(&origin.Password)}},
+		"auth":                    {keys: table{"user": verbatim(text(&origin.User)), "password": verbatim(text(&origin.Password))}},
 		"headers":                 {any: origin.header},
 		"ignoreCertificateErrors": flag(func(on bool) { origin.IgnoreCertificateErrors = on }),
 	}}, nil
@@ -45,10 +47,10 @@ func (o *Origin) header(name string) (setting, error) {
 	if !httpguts.ValidHeaderFieldName(name) {
 		return setting{}, fmt.Errorf("%s cannot be the name of a header", diag.Quote(name))
 	}
-	return typed("a string on one line", func(value string) bool {
+	return verbatim(typed("a string on one line", func(value string) bool {
 		put(&o.Headers, strings.ToLower(name), value)
 		return httpguts.ValidHeaderFieldValue(value)
-	}), nil
+	})), nil
 }
 
 var attributePattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.:-]*$`)

@@ -25,7 +25,7 @@ type walkRules struct {
 // place is a folder or a file, with the path that it has once links are followed.
 type place struct {
 	path, real string
-	ignores    *ignoreFile
+	ignores    ignoreRules
 }
 
 // walker goes breadth first, and follows links last, so that a file is known by its plainest path.
@@ -79,7 +79,7 @@ func (w *walker) read(folder place) {
 		return
 	}
 	if holds(ignoreName) {
-		folder.ignores = readIgnores(folder.real, folder.ignores)
+		folder.ignores = folder.ignores.with(folder.real)
 	}
 	for _, entry := range entries {
 		name := entry.Name()
@@ -100,7 +100,7 @@ func (w *walker) read(folder place) {
 }
 
 func (w *walker) enters(folder place) bool {
-	return (w.reach != shallow || isLibrary(filepath.Base(folder.path))) && !folder.ignores.ignores(folder.real)
+	return (w.reach != shallow || isLibrary(filepath.Base(folder.path))) && !folder.ignores.ignoresFolder(folder.real)
 }
 
 // follow passes over a link that leads nowhere, or back to a folder above itself.
@@ -127,7 +127,7 @@ func (w *walker) addFolder(folder place) {
 }
 
 func (w *walker) addFile(file place) {
-	if hasExtension(file.path, w.extensions) && !w.seen[file.real] {
+	if hasExtension(file.path, w.extensions) && !w.seen[file.real] && !file.ignores.ignoresFile(file.real) {
 		w.seen[file.real] = true
 		w.files = append(w.files, file.path)
 	}

@@ -21,13 +21,17 @@ type Workspace struct {
 	Root string
 	// Devharness is set when Root is the `sequences` folder of a devharness project.
 	Devharness bool
-	Config     Config
+	// Config holds its settings in the loader's environment.
+	Config Config
 	// Diagnostics are those of its settings.
 	Diagnostics []diag.Diagnostic
 
 	loader *Loader
 	reach  reach
 	setup  sync.Once
+	// defaults are the settings that seq.toml starts from, and file is empty if there is none.
+	defaults Config
+	file     *settingsFile
 
 	mu sync.Mutex
 	// index is nil until a name has to be looked up.
@@ -75,8 +79,9 @@ func (l *Loader) workspaceAt(folder string) *Workspace {
 			}
 		}
 	}
+	environment := l.environment
 	l.mu.Unlock()
-	w.setup.Do(w.readConfig)
+	w.setup.Do(func() { w.readConfig(environment) })
 	return w
 }
 
@@ -123,7 +128,11 @@ func reachOfOwnFolder(folder string) reach {
 	return bounded
 }
 
-func isLibrary(folderName string) bool { return strings.HasPrefix(folderName, "_") }
+// isLibrary knows a folder of helpers. A name such as __tests__ is another tool's convention.
+func isLibrary(folderName string) bool {
+	isWrapped := strings.HasPrefix(folderName, "__") && strings.HasSuffix(folderName, "__")
+	return strings.HasPrefix(folderName, "_") && !isWrapped
+}
 
 func isDevharnessFolder(folder string) bool {
 	return filepath.Base(folder) == "sequences" && slices.Contains(devharnessFolders, filepath.Base(filepath.Dir(folder)))

@@ -171,7 +171,7 @@ func TestUnsavedTextStandsForTheFile(t *testing.T) {
 }
 
 func TestConfig(t *testing.T) {
-	text := "baseUrl\u00a0= \"http://localhost:3000\"\r\njobs = 4 # it's fine\r\nviewport = {width = 800, height = 600}\r\n" +
+	text := "baseUrl = \"http://localhost:3000\"\r\njobs = 4 # it's fine\r\nviewport = {width = 800, height = 600}\r\n" +
 		"[timeouts]\r\nstep = \"1m30s\"\r\nexpect = 250\r\n[vars]\r\nuser = \"a\u00a0b\"\r\nsizes = [1, 2.5]\r\n" +
 		"[server]\r\ncommand = \"npm start\"\r\ncwd = \"app\"\r\nenv.PORT = 3000\r\n[policy]\r\nreadOnly = true\r\ndenyOrigins = [\"x\"]"
 	l := project(t, map[string]string{"seq.toml": string(fileio.Encoding{UTF16: true, BOM: true}.Encode(text))})

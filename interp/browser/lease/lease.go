@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -76,7 +77,7 @@ type Holder struct {
 
 	mu    sync.Mutex
 	name  string
-	alive *os.File
+	alive io.Closer
 	// held says, of each tab that was ever claimed, whether this holder still takes it for its own.
 	held map[string]bool
 }

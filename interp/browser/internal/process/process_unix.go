@@ -45,8 +45,3 @@ func (p *Process) start(context.Context, string) error {
 func (p *Process) killTree() {
 	_ = syscall.Kill(-p.PID(), syscall.SIGKILL) // It fails only if the group has gone already.
 }
-
-// tryLock takes a lock that lasts until the file is closed or its holder dies.
-func tryLock(file *os.File) bool {
-	return syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil
-}

@@ -72,9 +72,3 @@ func (p *Process) killTree() {
 		}
 	}
 }
-
-// tryLock takes a lock that lasts until the file is closed or its holder dies.
-func tryLock(file *os.File) bool {
-	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
-	return windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, new(windows.Overlapped)) == nil
-}

@@ -2,6 +2,7 @@ package process
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,13 +12,15 @@ import (
 const (
 	scratchPrefix = "seq-browser-"
 	lockName      = "in-use"
+	// ownedName marks a folder whose owner has taken its lock, so that no sweep takes one that is just being made.
+	ownedName = "owned"
 )
 
 // scratch is a temporary folder whose owner holds a lock in it. The lock ends with its owner,
 // however that dies, and so tells a later run that the folder is stale.
 type scratch struct {
 	dir  string
-	lock *os.File
+	lock io.Closer
 }
 
 func newScratch(parent string) (*scratch, error) {
@@ -25,23 +28,23 @@ func newScratch(parent string) (*scratch, error) {
 	if err != nil {
 		return nil, err
 	}
-	lock, err := os.Create(filepath.Join(dir, lockName))
-	if err != nil {
-		return nil, errors.Join(err, os.Remove(dir))
+	lock, err := Lock(dir)
+	if lock == nil || err != nil {
+		// The file system has no locks. The folder will do, though no later run can sweep it up.
+		return &scratch{dir: dir}, nil
 	}
 	s := &scratch{dir, lock}
-	// Only a lock file with content counts, so that no sweep takes it before it is locked.
-	if tryLock(lock) {
-		if _, err := lock.WriteString("locked\n"); err != nil {
-			return nil, errors.Join(err, s.remove())
-		}
+	if err := os.WriteFile(filepath.Join(dir, ownedName), nil, 0o600); err != nil {
+		return nil, errors.Join(err, s.remove())
 	}
 	return s, nil
 }
 
 // remove tries for a while, since a process that is being killed may still write a file.
 func (s *scratch) remove() error {
-	_ = s.lock.Close() // Nothing in it is worth keeping.
+	if s.lock != nil {
+		_ = s.lock.Close() // Nothing in it is worth keeping.
+	}
 	err := os.RemoveAll(s.dir)
 	for pause := time.Millisecond; err != nil && pause < time.Second; pause *= 2 {
 		time.Sleep(pause)
@@ -61,11 +64,9 @@ func sweep(parent string) {
 }
 
 func isStale(dir string) bool {
-	lock, err := os.Open(filepath.Join(dir, lockName))
-	if err != nil {
+	if _, err := os.Stat(filepath.Join(dir, ownedName)); err != nil {
 		return false
 	}
-	defer lock.Close()
-	info, err := lock.Stat()
-	return err == nil && info.Size() > 0 && tryLock(lock)
+	lock, _ := Lock(dir) // One that cannot be locked is left alone.
+	return lock != nil && lock.Close() == nil
 }
