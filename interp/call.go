@@ -3,7 +3,6 @@ package interp
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"time"
 
 	"seq/interp/fault"
@@ -72,15 +71,7 @@ func (c *Call) Site() string {
 }
 
 // Path resolves a path from the folder of the file that holds the step.
-func (c *Call) Path(path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(c.scope.frame.sequence.File.Source.Path), filepath.FromSlash(path))
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
-}
+func (c *Call) Path(path string) string { return pathFrom(c.scope.file(), path) }
 
 // Timeout returns the step's own `timeout`, or devharness's `timeoutMs`, or else the given one.
 func (c *Call) Timeout(otherwise time.Duration) time.Duration {

@@ -5,10 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"seq/interp/fault"
 	"seq/interp/value"
 	"seq/lang/ir"
-	"seq/lang/jsregex"
 )
 
 // textReads give texts whose white space is collapsed.
@@ -70,22 +68,21 @@ func Order(op string, left, right value.Value) (bool, error) {
 func Match(text string, pattern value.Value, settings Settings) ([]string, error) {
 	regex, ok := pattern.(value.Regex)
 	if source, isText := pattern.(string); isText {
-		if len([]rune(source)) > settings.RegexLength {
-			return nil, fault.New(fault.Limit, "a regex given as text may have %d characters at most", settings.RegexLength).
-				WithNext("Shorten it, or raise regexLength under [limits] in seq.toml.")
+		if err := checkRegexLength(source, settings); err != nil {
+			return nil, err
 		}
 		regex, ok = value.Regex{Pattern: source}, true
 	}
 	if !ok {
 		return nil, mismatch("matches", text, pattern)
 	}
-	compiled, err := jsregex.Compile(regex.Pattern, regex.Flags)
+	compiled, err := compileRegex(regex)
 	if err != nil {
-		return nil, fault.New(fault.BadArgs, "%v is not a valid regex: %w", regex, err)
+		return nil, err
 	}
 	groups, err := compiled.Find(text)
 	if err != nil {
-		return nil, fault.New(fault.Limit, "%v: %w", regex, err).WithNext("Take out repetitions inside repetitions, such as (a+)+.")
+		return nil, slowRegex(regex, err)
 	}
 	return groups, nil
 }

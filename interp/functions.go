@@ -66,7 +66,14 @@ func (l *look) builtinArguments(builtin *schema.Builtin, written ir.Args) (*valu
 }
 
 func (l *look) function(builtin *schema.Builtin, args *value.Object) (value.Value, error) {
+	if compute := dataFunctions[builtin.Name]; compute != nil {
+		return compute(args)
+	}
 	switch builtin.Name {
+	case "regex":
+		return newRegex(args.String("source"), args.String("flags"), l.session.settings)
+	case "readFile":
+		return l.readText(args.String("path"))
 	case "random":
 		return strings.ToLower(rand.Text()[:10]), nil
 	case "env":

@@ -64,7 +64,7 @@ func fieldData(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	}
 	// In a header the key stays out of the messages that name the address.
 	headers := http.Header{"Content-Type": {"application/json"}, "X-Goog-Api-Key": {key}}
-	answer, err := sendFromHere(ctx, call, outgoing{http.MethodPost, endpoint, headers, new(string(value.JSON(query)))})
+	answer, err := sendFromHere(ctx, call, outgoing{method: http.MethodPost, address: endpoint, headers: headers, body: value.JSON(query)})
 	if err != nil {
 		return interp.Done(err)
 	}

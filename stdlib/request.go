@@ -2,10 +2,10 @@ package stdlib
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +13,7 @@ import (
 	"seq/interp"
 	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/httpbody"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -23,23 +24,30 @@ var responseType = schema.Record(
 	field("statusText", schema.String, ""),
 	field("headers", schema.MapOf(schema.String), "With names in lower case."),
 	field("body", schema.Any, "Parsed if it is JSON, else the text."),
-	field("text", schema.String, "The body as it came."),
+	field("text", schema.String, "The body, decompressed and decoded. Reading this or `body` fails if it is not text."),
 	field("url", schema.String, "The address that answered."),
 	field("durationMs", schema.Number, ""),
 )
 
 // Request sends an HTTP request.
 func (library) Request() interp.Tool {
+	credentials := schema.Record(field("user", schema.String, ""), field("password", schema.String, ""))
 	return interp.Tool{Name: "request", Doc: "Sends an HTTP request.", Actions: []interp.Action{{Action: schema.Action{
 		Verbs: verb("request", "url"), Settles: true, Devharness: true, Result: responseType,
-		Doc:     "Sends an HTTP request and follows redirects. An error status is a result, not a failure.",
+		Doc:     "Sends an HTTP request and follows redirects. A status of 400 or more fails the step, unless its result is kept.",
 		Example: `let reply = request "/api/orders", method: "POST", json: {item: "Lamp"}`,
 		Params: schema.Params{
 			holding(schema.URL, need("url", schema.String, "Where to send it.")),
 			preset("method", schema.Enum("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"), "GET", "The HTTP method."),
-			may("headers", schema.MapOf(schema.String), "Headers to send."),
+			may("headers", schema.MapOf(schema.String), "Headers to send. They follow no redirect to another origin."),
 			may("body", schema.String, "The body, as text."),
 			ours(may("json", schema.Any, "The body, as JSON; sets the content type.")),
+			ours(may("form", schema.MapOf(formValue), "The body, as the fields of a URL-encoded form.")),
+			ours(may("multipart", schema.MapOf(multipartValue),
+				"The body, as a multipart form. A file is {file: PATH} or {name, text}, with an optional contentType.")),
+			ours(may("auth", credentials, "For basic authentication.")),
+			ours(may("followRedirects", schema.Boolean, "With false, a redirect is the answer.")),
+			ours(may("status", statusType, `The status that it must have: a number, a list or "any".`)),
 			preset("destination", schema.Enum("browser", "node"), "node", "Who sends it: the page, with its cookies, or seq itself, with none."),
 			hidden(may("timeoutMs", schema.Number, "devharness's name for `timeout`.")),
 			revealParam,
@@ -50,67 +58,80 @@ func (library) Request() interp.Tool {
 }
 
 func request(ctx context.Context, call *interp.Call) (interp.Answer, error) {
-	address, err := call.URL(ctx, "url")
+	out, err := outgoingOf(ctx, call)
 	if err != nil {
 		return interp.Done(err)
-	}
-	method := call.Args.String("method")
-	body, headers, err := payloadOf(call.Args)
-	if err != nil {
-		return interp.Done(err)
-	}
-	if body != nil && (method == http.MethodGet || method == http.MethodHead) {
-		if *body != "" {
-			return interp.Done(fault.New(fault.BadArgs, "a %s request has no body", method).WithNext(`Add method: "POST", or another that takes one.`))
-		}
-		body = nil
 	}
 	send := sendFromHere
 	if call.Args.String("destination") == "browser" {
 		send = sendFromPage
 	}
 	began := time.Now()
-	answer, err := send(ctx, call, outgoing{method, address, headers, body})
+	answer, err := send(ctx, call, out)
+	if err == nil {
+		err = checkRequestStatus(call, out, answer)
+	}
 	return givesResponse(call, answer, time.Since(began), err)
 }
 
-type outgoing struct {
-	method, address string
-	headers         http.Header
-	body            *string
-}
-
-// payloadOf reads `headers`, and `body` or `json`. The body is nil if neither is given.
-func payloadOf(args *value.Object) (body *string, headers http.Header, err error) {
-	headers = http.Header{}
-	switch {
-	case args.Has("json") && args.Has("body"):
-		return nil, nil, fault.New(fault.BadArgs, "`json` and `body` both give the body; keep one")
-	case args.Has("json"):
-		body = new(string(value.JSON(args.Get("json"))))
-		headers.Set("Content-Type", "application/json")
-	case args.Has("body"):
-		body = new(args.String("body"))
+func outgoingOf(ctx context.Context, call *interp.Call) (out outgoing, err error) {
+	out.method = call.Args.String("method")
+	out.stopsAtRedirect = call.Args.Get("followRedirects") == false
+	out.address, err = call.URL(ctx, "url")
+	if err != nil {
+		return out, err
 	}
-	given, err := headersOf(args)
-	for name, text := range given {
-		headers.Set(name, text)
+	out.body, out.headers, err = requestBody(call)
+	if err != nil {
+		return out, err
 	}
-	return body, headers, err
-}
-
-var headerName = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
-
-func headersOf(args *value.Object) (map[string]string, error) {
-	headers := map[string]string{}
-	for name, v := range args.Object("headers").All() {
-		if headers[name] = value.Text(v); !headerName.MatchString(name) {
-			return nil, fault.New(fault.BadArgs, "%q cannot be the name of a header", name)
-		} else if strings.ContainsAny(headers[name], "\r\n\x00") {
-			return nil, fault.New(fault.BadArgs, "the header %s holds a line break", name)
+	if out.method == http.MethodGet || out.method == http.MethodHead {
+		if len(out.body) > 0 {
+			return out, fault.New(fault.BadArgs, "a %s request has no body", out.method).WithNext(`Add method: "POST", or another that takes one.`)
 		}
+		out.body = nil
 	}
-	return headers, nil
+	if auth := call.Args.Object("auth"); auth != nil {
+		if out.headers.Get("Authorization") != "" {
+			return out, fault.New(fault.BadArgs, "`auth` and `headers` both give the Authorization header; keep one")
+		}
+		out.headers.Set("Authorization", basicAuth(auth.String("user"), auth.String("password")))
+	}
+	return out, nil
+}
+
+// statusType is that of a parameter which says what statuses are meant.
+var statusType = &schema.Type{Kind: schema.KindNumber | schema.KindList | schema.KindString, Elem: schema.Number, Enum: []string{"any"}}
+
+// allowsStatus reports whether a value of statusType takes in a status.
+func allowsStatus(meant value.Value, status int) bool {
+	list, _ := meant.([]value.Value)
+	return meant == "any" || meant == float64(status) || slices.Contains(list, value.Value(float64(status)))
+}
+
+func checkRequestStatus(call *interp.Call, out outgoing, answer browser.Fetched) error {
+	meant, stated := call.Args.Lookup("status")
+	if !stated || allowsStatus(meant, answer.Status) {
+		return nil
+	}
+	failure := statusFailure(out, answer)
+	failure.Message += ", and `status` is " + value.Show(meant)
+	return failure
+}
+
+func statusFailure(out outgoing, answer browser.Fetched) *fault.Error {
+	failure := fault.New(fault.RequestFailed, "%s answered %s", out, strings.TrimSpace(fmt.Sprint(answer.Status, " ", answer.StatusText)))
+	origin := interp.OriginOf(answer.URL)
+	if origin != interp.OriginOf(out.address) {
+		failure.Found = []string{"it was redirected to " + origin + ", which got none of its headers"}
+	}
+	if text := value.Collapse(answer.Text); text != "" {
+		failure.Found = append(failure.Found, text)
+	}
+	if answer.Status == http.StatusUnauthorized {
+		return failure.WithNext("Give it `auth: {user, password}`, or set auth or headers under [origins.%q] in seq.toml.", origin)
+	}
+	return failure.WithNext("If that is meant, write `status: %d`.", answer.Status)
 }
 
 func flatHeaders(headers http.Header) map[string]string {
@@ -122,36 +143,60 @@ func flatHeaders(headers http.Header) map[string]string {
 }
 
 func sendFromPage(ctx context.Context, call *interp.Call, out outgoing) (browser.Fetched, error) {
+	if out.stopsAtRedirect {
+		return browser.Fetched{}, fault.New(fault.BadArgs, "a page cannot read a redirect").WithNext("Leave out `destination` or `followRedirects`.")
+	}
 	tab, err := tabFor(ctx, call)
 	if err != nil {
 		return browser.Fetched{}, err
 	}
-	return tab.Fetch(ctx, out.method, out.address, flatHeaders(out.headers), out.body)
+	headers := out.headers.Clone()
+	out.describeBody(headers)
+	answer, body, err := tab.Fetch(ctx, out.method, out.address, flatHeaders(headers), out.body)
+	answer.Text, answer.Unreadable = httpbody.Text(body, answer.Headers["content-type"])
+	return answer, err
 }
 
 func sendFromHere(ctx context.Context, call *interp.Call, out outgoing) (browser.Fetched, error) {
-	const most = 64 << 20
 	reply, err := out.send(ctx, call)
 	if err != nil {
 		return browser.Fetched{}, err
 	}
 	defer reply.Body.Close()
-	text, err := io.ReadAll(io.LimitReader(reply.Body, most+1))
+	body, err := io.ReadAll(io.LimitReader(reply.Body, value.MaxText+1))
 	if err != nil {
-		return browser.Fetched{}, out.failure(ctx, err)
+		return browser.Fetched{}, out.failure(ctx, fmt.Errorf("its body cannot be read: %w", err))
 	}
-	if len(text) > most {
-		return browser.Fetched{}, fault.New(fault.Limit, "the answer from %s is over 64 MB", out.address).WithNext("Fetch it with `saveToDisk`.")
+	if len(body) > value.MaxText {
+		return browser.Fetched{}, fault.New(fault.Limit, "the answer to %s is over %d MiB", out, value.MaxText>>20).
+			WithNext("Fetch it with `saveToDisk`.")
 	}
-	_, statusText, _ := strings.Cut(reply.Status, " ")
-	return browser.Fetched{Status: reply.StatusCode, StatusText: statusText, URL: reply.Request.URL.String(), Headers: flatHeaders(reply.Header), Text: string(text)}, nil
+	answer := browser.Fetched{Status: reply.StatusCode, URL: reply.Request.URL.String(), Headers: flatHeaders(reply.Header)}
+	_, answer.StatusText, _ = strings.Cut(reply.Status, " ")
+	answer.Text, answer.Unreadable = httpbody.Text(body, reply.Header.Get("Content-Type"))
+	return answer, nil
 }
 
 func givesResponse(call *interp.Call, answer browser.Fetched, took time.Duration, err error) (interp.Answer, error) {
-	text := bodyText(answer.Text)
-	result := value.NewObject().Set("ok", answer.Status/100 == 2).Set("status", float64(answer.Status)).Set("statusText", answer.StatusText).
-		Set("headers", textObject(answer.Headers)).Set("body", parsedBody(text)).Set("text", text).Set("url", answer.URL).Set("durationMs", interp.InMilliseconds(took))
+	result := value.NewObject().
+		Set("ok", answer.Status/100 == 2).
+		Set("status", float64(answer.Status)).
+		Set("statusText", answer.StatusText).
+		Set("headers", textObject(answer.Headers))
+	setBody(result, bodyText(answer.Text), answer.Unreadable)
+	result.Set("url", answer.URL).Set("durationMs", interp.InMilliseconds(took))
 	return givesRedacted(call, result, err, redactHeaders)
+}
+
+// setBody gives a result its `body` and `text` or, for a body that is no text, makes it a failure to read them.
+func setBody(result *value.Object, text string, unreadable error) {
+	if unreadable == nil {
+		result.Set("body", parsedBody(text)).Set("text", text)
+		return
+	}
+	failure := fault.New(fault.RequestFailed, "the body cannot be read: %w", unreadable).
+		WithNext("Check its status and headers, or fetch it with `saveToDisk`. If it is text, the server must name its charset.")
+	result.SetUnreadable("body", failure).SetUnreadable("text", failure)
 }
 
 // bodyText decodes as a page's response.text() does.

@@ -13,6 +13,8 @@ import (
 // matchLimit stops a pattern that backtracks without end.
 const matchLimit = 2 * time.Second
 
+var errTooSlow = fmt.Errorf("the regex did not finish within %v", matchLimit)
+
 // Regex is a compiled pattern.
 type Regex struct{ compiled *regexp2.Regexp }
 
@@ -94,7 +96,7 @@ func foreignGroup(pattern string) error {
 func (r *Regex) Find(text string) ([]string, error) {
 	match, err := r.compiled.FindStringMatch(text)
 	if err != nil {
-		return nil, fmt.Errorf("the regex did not finish within %v", matchLimit)
+		return nil, errTooSlow
 	}
 	if match == nil {
 		return nil, nil

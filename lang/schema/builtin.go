@@ -1,5 +1,7 @@
 package schema
 
+import "slices"
+
 // Builtin is a word of the language that gives a value: a function, a locator, a read, a state or a global.
 type Builtin struct {
 	Name    string
@@ -11,6 +13,8 @@ type Builtin struct {
 	// Subject is the type that a read or a state is asked of.
 	Subject *Type
 	Result  *Type
+	// Gives narrows Result by the arguments.
+	Gives ResultRule
 }
 
 // Builtins is a list of built-ins.
@@ -60,7 +64,9 @@ var Globals = Builtins{
 }
 
 // Functions are called by name. Those that make locators are in Locators.
-var Functions = Builtins{
+var Functions = slices.Concat(coreFunctions, dataFunctions)
+
+var coreFunctions = Builtins{
 	function("random", String, "A short word that is new at each call.", `let user = "user-{{random()}}"`),
 	function("env", Any, "An environment variable. Without a default, an unset one fails the run.", `let host = env("HOST", "localhost")`,
 		required("name", String), Param{Name: "default", Type: Any}),

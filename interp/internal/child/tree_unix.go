@@ -37,3 +37,6 @@ func StartTree(cmd *exec.Cmd, awaitExit func()) (stop func(), err error) {
 		awaitExit()
 	}), nil
 }
+
+// MayHaveSurvivors reports whether a tree whose command has ended may still have a process.
+func MayHaveSurvivors(cmd *exec.Cmd) bool { return syscall.Kill(-cmd.Process.Pid, 0) == nil }

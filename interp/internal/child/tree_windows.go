@@ -26,3 +26,6 @@ func StartTree(cmd *exec.Cmd, awaitExit func()) (stop func(), err error) {
 		awaitExit()
 	}), nil
 }
+
+// MayHaveSurvivors reports whether a tree whose command has ended may still have a process.
+func MayHaveSurvivors(*exec.Cmd) bool { return true }
