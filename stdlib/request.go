@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -15,6 +16,7 @@ import (
 	"seq/interp/fault"
 	"seq/interp/httpbody"
 	"seq/interp/value"
+	"seq/lang/diag"
 	"seq/lang/schema"
 )
 
@@ -47,7 +49,7 @@ func (library) Request() interp.Tool {
 				"The body, as a multipart form. A file is {file: PATH} or {name, text}, with an optional contentType.")),
 			ours(may("auth", credentials, "For basic authentication.")),
 			ours(may("followRedirects", schema.Boolean, "With false, a redirect is the answer.")),
-			ours(may("status", statusType, `The status that it must have: a number, a list or "any".`)),
+			ours(may("status", interp.StatusType, `The status that it must have: a number, a list or "any".`)),
 			preset("destination", schema.Enum("browser", "node"), "node", "Who sends it: the page, with its cookies, or seq itself, with none."),
 			hidden(may("timeoutMs", schema.Number, "devharness's name for `timeout`.")),
 			revealParam,
@@ -95,43 +97,37 @@ func outgoingOf(ctx context.Context, call *interp.Call) (out outgoing, err error
 		if out.headers.Get("Authorization") != "" {
 			return out, fault.New(fault.BadArgs, "`auth` and `headers` both give the Authorization header; keep one")
 		}
-		out.headers.Set("Authorization", basicAuth(auth.String("user"), auth.String("password")))
+		header := basicAuth(auth.String("user"), auth.String("password"))
+		call.KeepPassword(auth.String("password"))
+		call.KeepPassword(strings.TrimPrefix(header, "Basic "))
+		out.headers.Set("Authorization", header)
 	}
 	return out, nil
 }
 
-// statusType is that of a parameter which says what statuses are meant.
-var statusType = &schema.Type{Kind: schema.KindNumber | schema.KindList | schema.KindString, Elem: schema.Number, Enum: []string{"any"}}
-
-// allowsStatus reports whether a value of statusType takes in a status.
-func allowsStatus(meant value.Value, status int) bool {
-	list, _ := meant.([]value.Value)
-	return meant == "any" || meant == float64(status) || slices.Contains(list, value.Value(float64(status)))
-}
-
+// checkRequestStatus applies `status` and the guard, and adds to a failure what the server said.
 func checkRequestStatus(call *interp.Call, out outgoing, answer browser.Fetched) error {
-	meant, stated := call.Args.Lookup("status")
-	if !stated || allowsStatus(meant, answer.Status) {
-		return nil
+	level := call.Settings().Guards.RequestStatus
+	if call.ResultKept() {
+		level = interp.Off
 	}
-	failure := statusFailure(out, answer)
-	failure.Message += ", and `status` is " + value.Show(meant)
-	return failure
-}
-
-func statusFailure(out outgoing, answer browser.Fetched) *fault.Error {
-	failure := fault.New(fault.RequestFailed, "%s answered %s", out, strings.TrimSpace(fmt.Sprint(answer.Status, " ", answer.StatusText)))
+	err := call.CheckStatus(level, fault.RequestFailed, out.String(), answer.Status)
+	failure, failed := errors.AsType[*fault.Error](err)
+	if !failed {
+		return err
+	}
 	origin := interp.OriginOf(answer.URL)
 	if origin != interp.OriginOf(out.address) {
-		failure.Found = []string{"it was redirected to " + origin + ", which got none of its headers"}
+		failure.Found = append(failure.Found, "it was redirected to "+origin+", which got none of its headers")
 	}
-	if text := value.Collapse(answer.Text); text != "" {
-		failure.Found = append(failure.Found, text)
+	if text := value.Collapse(call.Mask(answer.Text)); text != "" {
+		failure.Found = append(failure.Found, diag.Clip(text, 300))
 	}
 	if answer.Status == http.StatusUnauthorized {
-		return failure.WithNext("Give it `auth: {user, password}`, or set auth or headers under [origins.%q] in seq.toml.", origin)
+		failure.Next = fmt.Sprintf("Give the step `auth: {user, password}`, or set auth or headers under [origins.%q] in seq.toml. "+
+			"If that status is meant, say so with `status: 401`.", origin)
 	}
-	return failure.WithNext("If that is meant, write `status: %d`.", answer.Status)
+	return failure
 }
 
 func flatHeaders(headers http.Header) map[string]string {
