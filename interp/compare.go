@@ -15,7 +15,7 @@ var textReads = []string{"text", "texts", "content", "contents"}
 func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, error) {
 	op := e.Op.Text
 	plain := func(text string) string { return text }
-	if reads(e.Left, textReads...) || reads(e.Right, textReads...) {
+	if reads(l.session.meaning(e.Left), textReads...) || reads(l.session.meaning(e.Right), textReads...) {
 		plain = value.Collapse
 	}
 	equal := func(a, b value.Value) bool {
@@ -25,13 +25,17 @@ func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, erro
 		return equal(left, right) == (op == "=="), nil
 	}
 	// An attribute that is not set holds nothing and matches nothing.
-	if left == nil && reads(e.Left, "attr") && (op == "contains" || op == "matches") {
+	if left == nil && reads(l.session.meaning(e.Left), "attr") && (op == "contains" || op == "matches") {
 		return false, nil
 	}
 	text, isText := left.(string)
 	part, partIsText := right.(string)
 	list, isList := left.([]value.Value)
+	_, isObject := left.(*value.Object)
+	_, partIsObject := right.(*value.Object)
 	switch {
+	case op == "contains" && isObject && partIsObject:
+		return includes(left, right), nil
 	case op == "contains" && isText && partIsText:
 		return strings.Contains(plain(text), plain(part)), nil
 	case op == "contains" && isList:
@@ -43,6 +47,23 @@ func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, erro
 		return nil, mismatch(op, left, right)
 	}
 	return Order(op, left, right)
+}
+
+// includes reports whether a value is as the part says. At any depth an object may have more fields, and a list has the same length.
+func includes(whole, part value.Value) bool {
+	switch part := part.(type) {
+	case *value.Object:
+		object, ok := whole.(*value.Object)
+		for key, wanted := range part.All() {
+			found, has := object.Lookup(key)
+			ok = ok && has && includes(found, wanted)
+		}
+		return ok
+	case []value.Value:
+		list, ok := whole.([]value.Value)
+		return ok && slices.EqualFunc(list, part, includes)
+	}
+	return value.Equal(whole, part)
 }
 
 // reads reports whether e is one of these reads of a page.

@@ -20,6 +20,7 @@ import (
 	"seq/interp/record"
 	"seq/lang/diag"
 	"seq/lang/fileio"
+	"seq/lang/workspace"
 	"seq/stdlib"
 )
 
@@ -130,6 +131,8 @@ func (r *recordCommand) capture(ctx context.Context, c console, address string) 
 		return nil, c.fail(exitFailed, err)
 	}
 	r.options.Start = address
+	space := workspace.NewLoader(stdlib.Schemas()).WorkspaceOf(r.out)
+	r.options.BaseURL = cmp.Or(space.Config.BaseURL, space.Config.Server.URL)
 	r.options.OnChange = func(recording *record.Recording) {
 		_ = fileio.WriteAtomic(r.draft(), []byte(recording.Source(r.name, r.dir()))) // The final write reports a failure.
 	}

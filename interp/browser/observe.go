@@ -40,6 +40,7 @@ type ObservedNavigation struct {
 // ObservedDialog is a dialog that has been answered.
 type ObservedDialog struct {
 	Type     string
+	Question string
 	Accepted bool
 	Text     string
 }
@@ -159,11 +160,12 @@ func (o *Observer) watchNavigations(s *session) []func() {
 }
 
 func (o *Observer) watchDialogs(s *session) []func() {
-	var kind string
+	var opened proto.PageJavascriptDialogOpening
 	return []func(){
-		cdp.On(s.Session, func(event proto.PageJavascriptDialogOpening) { kind = string(event.Type) }),
+		cdp.On(s.Session, func(event proto.PageJavascriptDialogOpening) { opened = event }),
 		cdp.On(s.Session, func(event proto.PageJavascriptDialogClosed) {
-			o.add(Happening{Tab: s.tab, Dialog: &ObservedDialog{Type: kind, Accepted: event.Result, Text: event.UserInput}})
+			dialog := &ObservedDialog{Type: string(opened.Type), Question: opened.Message, Accepted: event.Result, Text: event.UserInput}
+			o.add(Happening{Tab: s.tab, Dialog: dialog})
 		}),
 	}
 }

@@ -19,6 +19,8 @@ const (
 	kindScroll     Kind = "scroll"
 	kindKey        Kind = "key"
 	kindInput      Kind = "input"
+	// kindText is text that is typed at the focus, in a rich text editor.
+	kindText Kind = "text"
 	// kindRewrite follows input that the page changed, as a masked field does.
 	kindRewrite Kind = "rewrite"
 	// kindReaction follows a click into a field that changed the page.
@@ -81,6 +83,8 @@ type Event struct {
 	DeltaY float64 `json:"deltaY,omitempty"`
 	// Viewport is the width and height that the coordinates belong to.
 	Viewport []int `json:"viewport,omitempty"`
+	// At is the point within the target, where that matters.
+	At []int `json:"at,omitempty"`
 	// To is where a drag was dropped.
 	To locator.Locator `json:"to,omitempty"`
 	// RevealedBy is what must be hovered for the target to show.

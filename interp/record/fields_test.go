@@ -2,6 +2,9 @@ package record_test
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -42,7 +45,8 @@ func TestInputThatThePageInterceptsReplays(t *testing.T) {
 		click "li"
 		press "End", target: "#size"
 		click "#editor"
-		type frame("iframe").css("body"), "hi"
+		click frame("iframe").css("body")
+		type text: "hi"
 		click "#send"`)
 	must(t, err)
 	wantLines(t, recording.Source("intercepted", ""), `
@@ -58,7 +62,8 @@ func TestInputThatThePageInterceptsReplays(t *testing.T) {
 		click text("Paris")
 		select label("Size"), "us"
 		click button("Edit")
-		type frame("iframe").css("body"), "hi"
+		click frame("iframe").css("body")
+		type text: "hi"
 		click button("Send")`)
 	replay(t, recording, t.TempDir(), `expect text of "output" == "+ + + + x, y, z picked 3,AB,us,hi"`)
 }
@@ -106,4 +111,63 @@ func TestNoPasswordIsWritten(t *testing.T) {
 		t.Setenv(name, name)
 	}
 	replay(t, recording, t.TempDir(), `expect url contains "key=PASSWORD_2"`)
+}
+
+func TestNoCardNumberOrAnswerIsWritten(t *testing.T) {
+	recording, err := perform(t, browsertest.NewSite(t).Page("/", `
+		<input id=unmarked aria-label=Payment oninput="echo.textContent = 'Paying with ' + value"><p id=echo>…</p>
+		<input id=cvc aria-label=CVC><button id=unlock onclick="prompt('Kennwort?')">Unlock</button>`), record.Options{}, `
+		type "#unmarked", "4111 1111 1111 1111"
+		type "#cvc", "977"
+		click "#unlock"
+		acceptDialog "lamp-gate"
+		bar "Expect", pick: "#echo"
+		bar "Finish"`)
+	must(t, err)
+	source := recording.Source("pay", "")
+	wantLines(t, source, `
+		secret card-number = env("CARD_NUMBER")
+		secret cvc-password = env("CVC_PASSWORD")
+		secret kennwort-password = env("KENNWORT_PASSWORD")
+		type label("Payment"), card-number
+		type label("CVC"), cvc-password
+		click button("Unlock")
+		acceptDialog kennwort-password
+		expect css("#echo") is visible`)
+	if all := source + recording.Review(); strings.Contains(all, "4111") || strings.Contains(all, "lamp") {
+		t.Errorf("a secret was kept: %s", all)
+	}
+}
+
+func TestSlidersAndRichTextReplay(t *testing.T) {
+	const long = "This text is a good deal longer than forty characters."
+	site := browsertest.NewSite(t)
+	recording, err := perform(t, site.Page("/", `
+		<input id=volume type=range aria-label=Volume step=10 style="width: 200px; margin: 0">
+		<div id=editor role=textbox aria-label=Message contenteditable style="height: 50px"></div>
+		<p id=count onclick="textContent++">0</p><p id=terms>`+long+`</p>`), record.Options{BaseURL: site.URL}, `
+		click "#volume", at: {x: 138, y: 8}
+		click "#editor"
+		type text: "a "
+		press "Control+b"
+		type text: "bold"
+		click "#count"
+		bar "Expect", pick: "#terms"
+		bar "Finish"`)
+	must(t, err)
+	source := recording.Source("rich", "")
+	wantLines(t, source, `
+		fill label("Volume"), "70"
+		click textbox("Message")
+		type text: "a "
+		press "Control+b"
+		type text: "bold"
+		click css("#count")
+		expect text of css("#terms") == "`+long+`"`)
+	if !strings.Contains(source, `start "/"`) {
+		t.Errorf("the start is not relative to the base URL:\n%s", source)
+	}
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "seq.toml"), []byte("baseUrl = "+strconv.Quote(site.URL)), 0o600))
+	replay(t, recording, dir, `expect value of "#volume" == "70" and text of "#editor b" == "bold"`)
 }

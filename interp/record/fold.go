@@ -65,6 +65,11 @@ func (f *folder) add(event Event) {
 		return
 	case kindInput, kindSelect, kindCheck:
 		f.absorbApproach(&next)
+	case kindText:
+		if before := f.last(kindText); before != nil && before.Tab == event.Tab {
+			before.Value += event.Value
+			return
+		}
 	case kindUpload:
 		if click := f.last(kindClick); click != nil && click.opensChooser {
 			next.Target = click.Target

@@ -32,7 +32,9 @@ const patience = 5 * time.Second
 // Options tune a recording. The zero value suits most.
 type Options struct {
 	// Start is the address that was opened, if it may have led on to another than the tab shows.
-	Start       string
+	Start string
+	// BaseURL is the workspace's. An address on its site is written as a path.
+	BaseURL string
 	HideOverlay bool
 	// RawEvents keeps every pointer move, wheel turn, repeat of a held key and Tab.
 	RawEvents bool
@@ -168,7 +170,12 @@ func (r *recorder) eventOf(ctx context.Context, happening browser.Happening) Eve
 		// A popup may have closed itself, and the end of a run closes the others.
 		delete(r.tabs, happening.Tab)
 	case happening.Dialog != nil:
-		event = Event{Kind: kindDialog, State: happening.Dialog.Type, Checked: happening.Dialog.Accepted, Value: happening.Dialog.Text}
+		dialog := happening.Dialog
+		event = Event{Kind: kindDialog, State: dialog.Type, Checked: dialog.Accepted, Value: dialog.Text}
+		if dialog.Text != "" && mayAskForSecret(dialog.Question) {
+			event.Secret, event.Name, event.Element = true, dialog.Question, "prompt: "+dialog.Question
+			r.passwords.takeFrom(&event)
+		}
 	case happening.Navigation != nil:
 		navigation := *happening.Navigation
 		navigation.URL = r.passwords.outOf(navigation.URL)
@@ -186,7 +193,14 @@ func (r *recorder) reported(ctx context.Context, happening browser.Happening, st
 	if json.Unmarshal(happening.Report, &event) != nil {
 		return Event{}
 	}
+	if event.Kind == kindInput && !event.Secret && (isCardNumber(event.Value) || r.passwords.has(event.Element)) {
+		event.Secret = true
+		r.hideEarlierInput(event.Element)
+	}
 	r.passwords.takeFrom(&event)
+	if event.Kind == kindExpect && r.passwords.showIn(event.Value) {
+		event.State, event.Value = "visible", ""
+	}
 	if event.Kind == kindTraverse {
 		state.traversing = true
 		return Event{}
@@ -207,6 +221,16 @@ func (r *recorder) reported(ctx context.Context, happening browser.Happening, st
 		}
 	}
 	return event.within(frame)
+}
+
+// hideEarlierInput takes out of the recording the keys that were typed before a field's text turned out to be a secret.
+func (r *recorder) hideEarlierInput(element string) {
+	for i := range r.recording.Events {
+		if event := &r.recording.Events[i]; event.Kind == kindInput && event.Element == element && !event.Secret {
+			event.Secret = true
+			r.passwords.takeFrom(event)
+		}
+	}
 }
 
 // show sends every document the state that page/overlay.js draws.

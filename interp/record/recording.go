@@ -78,7 +78,7 @@ func (r *Recording) Review() string {
 func (r *Recording) source(name, dir string, events []Event, declarations ...string) string {
 	w := writer{opts: r.opts, start: r.Start, dir: dir}
 	if r.Start != "" && r.Start != "about:blank" {
-		declarations = append(declarations, "start "+w.secrets.quoteAddress(r.Start))
+		declarations = append(declarations, "start "+w.secrets.quoteAddress(relativeTo(r.opts.BaseURL, r.Start)))
 	}
 	body := w.body(fold(events, r.opts))
 	for _, secret := range w.secrets.names {

@@ -20,7 +20,9 @@ func (s *secrets) nameFor(label, password string) string {
 		return s.names[at]
 	}
 	words := regexp.MustCompile(`[a-z]+`).FindAllString(strings.ToLower(label), 3)
-	if !slices.Contains(words, "password") {
+	if isCardNumber(password) {
+		words = []string{"card", "number"}
+	} else if !slices.Contains(words, "password") {
 		words = append(words, "password")
 	}
 	stem := strings.Join(words, "-")
@@ -60,6 +62,48 @@ func (t typedPasswords) takeFrom(event *Event) {
 	}
 }
 
+func (t typedPasswords) has(element string) bool { return t[element] != "" }
+
+// showIn reports whether a text holds one of the passwords, however it is spaced.
+func (t typedPasswords) showIn(text string) bool {
+	for _, password := range t {
+		if password := withoutSeparators.Replace(password); password != "" && strings.Contains(withoutSeparators.Replace(text), password) {
+			return true
+		}
+	}
+	return false
+}
+
+var withoutSeparators = strings.NewReplacer(" ", "", "-", "", "\u00a0", "")
+
+// isCardNumber reports whether a text has the length and the check digit of one.
+func isCardNumber(text string) bool {
+	digits := withoutSeparators.Replace(text)
+	if !cardDigits.MatchString(digits) {
+		return false
+	}
+	sum := 0
+	for i := range digits {
+		n := int(digits[len(digits)-1-i] - '0')
+		if i%2 == 1 {
+			n = 2*n%10 + n/5
+		}
+		sum += n
+	}
+	return sum%10 == 0
+}
+
+var (
+	cardDigits     = regexp.MustCompile(`^[2-6]\d{12,18}$`)
+	plainQuestion  = regexp.MustCompile(`(?i)\b(name|rename|title|label|caption|comment|note|reason|quantity|how many|search)\b`)
+	secretQuestion = regexp.MustCompile(`(?i)pass|secret|token|\bkey|\bpin\b|code|card|maiden|security`)
+)
+
+// mayAskForSecret is true of every prompt but one that plainly asks for something else, since no prompt is marked.
+func mayAskForSecret(question string) bool {
+	return !plainQuestion.MatchString(question) || secretQuestion.MatchString(question)
+}
+
 // outOf returns an address without its user, and without the parameters in which a form has put a password.
 func (t typedPasswords) outOf(address string) string {
 	parsed, err := url.Parse(address)
@@ -70,7 +114,9 @@ func (t typedPasswords) outOf(address string) string {
 	kept := slices.DeleteFunc(slices.Clone(all), func(parameter string) bool {
 		_, escaped, _ := strings.Cut(parameter, "=")
 		text, _ := url.QueryUnescape(escaped)
-		return text != "" && slices.Contains(slices.Collect(maps.Values(t)), text)
+		return slices.ContainsFunc(slices.Collect(maps.Values(t)), func(password string) bool {
+			return text != "" && withoutSeparators.Replace(password) == withoutSeparators.Replace(text)
+		})
 	})
 	if len(kept) == len(all) && parsed.User == nil {
 		return address

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"net/url"
@@ -82,6 +83,8 @@ func (w *writer) line(s step) string {
 		return w.pointerLine(s)
 	case kindInput:
 		return w.typingLine(s)
+	case kindText:
+		return "type text: " + syntax.Quote(s.Value)
 	case kindKey:
 		return "press " + syntax.Quote(s.Key)
 	case kindSelect:
@@ -119,6 +122,8 @@ func (w *writer) pointerLine(s step) string {
 	}
 	if w.opts.usesCoordinates(s.Event) {
 		where = point
+	} else if len(s.At) == 2 {
+		where += fmt.Sprintf(", at: {x: %d, y: %d}", s.At[0], s.At[1])
 	}
 	if s.Count > 2 {
 		where += fmt.Sprintf(", clickCount: %d", s.Count)
@@ -159,7 +164,7 @@ func expectLine(e Event) string {
 func (w *writer) browserLine(e Event) string {
 	switch e.Kind {
 	case kindGoto:
-		return "goto " + syntax.Quote(w.relative(e))
+		return "goto " + syntax.Quote(relativeTo(cmp.Or(w.opts.BaseURL, w.start), e.Value))
 	case kindArrive:
 		address, _ := url.Parse(e.Value) // isStablePath has parsed it.
 		return "expect path == " + syntax.Quote(address.EscapedPath())
@@ -171,6 +176,8 @@ func (w *writer) browserLine(e Event) string {
 		switch {
 		case !e.Checked:
 			return "dismissDialog"
+		case e.Secret:
+			return "acceptDialog " + w.secrets.nameFor(e.Name, e.password)
 		case e.State == "prompt":
 			return "acceptDialog " + syntax.Quote(e.Value)
 		}
@@ -179,14 +186,20 @@ func (w *writer) browserLine(e Event) string {
 	return string(e.Kind)
 }
 
-// relative drops the origin from an address on the site that the recording began on.
-func (w *writer) relative(e Event) string {
-	if start, err := url.Parse(w.start); err == nil && start.Host != "" {
-		if rest, ok := strings.CutPrefix(e.Value, start.Scheme+"://"+start.Host+"/"); ok && !strings.HasPrefix(rest, "/") {
-			return "/" + rest
-		}
+// relativeTo drops the origin from an address on the same site as the base.
+func relativeTo(base, address string) string {
+	site, err := url.Parse(base)
+	if err != nil || site.Host == "" {
+		return address
 	}
-	return e.Value
+	rest, ok := strings.CutPrefix(address, site.Scheme+"://"+site.Host)
+	switch {
+	case ok && rest == "":
+		return "/"
+	case ok && strings.HasPrefix(rest, "/") && !strings.HasPrefix(rest, "//"):
+		return rest
+	}
+	return address
 }
 
 func (w *writer) uploadPaths(paths []string) []string {

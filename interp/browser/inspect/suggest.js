@@ -22,7 +22,11 @@ function bestLocator(el, byOwnText = true) {
     const meaningful = meaningfulLinks(el, byOwnText);
     const structural = structuralLinks(el);
     const alone = (/** @type {Link[]} */ links) => links.map((link) => [link]).find(isUnique);
+    // A text with a number in it, such as a counter's, is likelier to change than an id.
+    const lasting = meaningful.filter((link) => link.kind !== 'text' || !/\d/.test(link.match?.text ?? ''));
     return (
+      alone(lasting) ??
+      alone(structural.filter((link) => lasting.length < meaningful.length && link.selector?.startsWith('#'))) ??
       alone(meaningful) ??
       withinContainer(el, meaningful) ??
       alone(structural) ??

@@ -29,7 +29,11 @@ function aboutElement(el) {
 function aboutPointer(el, event) {
   const revealer = hoverRevealerOf(el);
   const revealedBy = revealer && (inOneLookup(() => containerLocators(revealer).find((links) => isOnlyMatch(revealer, links))) ?? bestLocator(revealer));
-  return { ...aboutElement(el), x: Math.round(event.clientX), y: Math.round(event.clientY), viewport: [innerWidth, innerHeight], revealedBy };
+  const [x, y] = [Math.round(event.clientX), Math.round(event.clientY)];
+  // Here it matters where the click lands: it sets the caret, or the value.
+  const isPlaced = isRichText(el) ? textOf(el).trim() !== '' : roleOf(el) === 'slider';
+  const at = isPlaced ? [Math.round(x - boxOf(el).x), Math.round(y - boxOf(el).y)] : undefined;
+  return { ...aboutElement(el), x, y, at, viewport: [innerWidth, innerHeight], revealedBy };
 }
 
 /** The style rules of a sheet or a group, at any depth. @param {CSSStyleSheet | CSSRule} parent @returns {CSSStyleRule[]} */
@@ -62,7 +66,12 @@ function onKeyDown(el, event) {
   if (!key || event.isComposing || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/.test(key)) return;
   const chord = (ctrlKey || metaKey || altKey) && !event.getModifierState('AltGraph');
   if (matchesNative(el, 'select') && !chord && key !== 'Tab') return; // The choice is what counts.
-  if (isTextField(el) && editsText(el, event, chord)) return expectEdit(el, spellKey(event, chord));
+  if (isRichText(el)) {
+    if (!chord && [...key].length === 1) return reportRichText(el, key);
+    if ((ctrlKey || metaKey) && key.toLowerCase() === 'v') return; // The paste brings the text.
+  } else if (isTextField(el) && editsText(el, event, chord)) {
+    return expectEdit(el, spellKey(event, chord));
+  }
   fields.typing = fields.expected = null;
   capture.keyClicks = key === 'Enter' || key === ' ';
   // A focused element that cannot take the focus hosts a closed shadow root, and the text may be a password.
@@ -89,8 +98,8 @@ function onClick(el, event) {
   const target = intendedTarget(el);
   const pressed = capture.press;
   const byKey = event.detail === 0 && capture.keyClicks;
-  // A label passes its click on to its control, and a list's choice comes as input.
-  if (byKey || capture.released || controlOf(target) !== target || matchesNative(target, 'select, input[type=file]')) return;
+  // A label passes its click on to its control, and the choice in a list or on a slider comes as input.
+  if (byKey || capture.released || controlOf(target) !== target || matchesNative(target, 'select, input[type=file], input[type=range]')) return;
   reportClick(pressed && composedContains(target, pressed.el) ? pressed.about : aboutPointer(target, event), event);
   if (isTextField(target)) watchForReaction();
 }
@@ -119,15 +128,15 @@ function onPointerDown(el, event) {
   if (event.button === 2) tellObserver({ kind: 'rightClick', ...capture.press?.about });
 }
 
-/** A press that travelled is a drag, unless it selected text or only slipped on a control. @param {Element} el @param {MouseEvent} event */
+/** A press that travelled is a drag, unless it selected text outside an editor or only slipped on a control. @param {Element} el @param {MouseEvent} event */
 function onPointerUp(el, event) {
   const pressed = capture.press;
-  if (!pressed || event.button !== 0 || isTextField(pressed.el) || matchesNative(pressed.el, 'select')) return;
+  if (!pressed || event.button !== 0 || (isTextField(pressed.el) && !isRichText(pressed.el)) || matchesNative(pressed.el, 'select')) return;
   const [toX, toY] = [Math.round(event.clientX), Math.round(event.clientY)];
-  const slipped = intendedTarget(el) === pressed.el && matchesNative(pressed.el, CLICKABLE_CSS);
+  const slipped = intendedTarget(el) === pressed.el && matchesNative(pressed.el, CLICKABLE_CSS) && !isRichText(pressed.el);
   if (Math.hypot(toX - pressed.about.x, toY - pressed.about.y) > 12 && !slipped) {
     capture.released = true;
-    if (!getSelection()?.toString()) tellObserver({ kind: 'drag', ...pressed.about, toX, toY });
+    if (!getSelection()?.toString() || isRichText(pressed.el)) tellObserver({ kind: 'drag', ...pressed.about, toX, toY });
   } else if (!pressed.el.isConnected) {
     // A suggestion often acts at the press and goes away, and then gets no click.
     capture.released = true;
@@ -182,6 +191,8 @@ function startCapture() {
   on('drop', onDrop);
   on('input', onFieldInput);
   on('paste', (el) => expectEdit(el, ''));
+  on('paste', (el, event) => reportRichText(el, event.clipboardData?.getData('text/plain')));
+  on('compositionend', (el, event) => reportRichText(el, event.data));
   on('keydown', (el, event) => {
     if (!onShortcut(event)) onKeyDown(el, event);
   });
@@ -216,5 +227,8 @@ function expectationOf(picked) {
   const text = shownTextOf(el);
   const target = bestLocator(el, false);
   const isAnchored = target.length === 1 && (target[0].match || target[0].selector?.startsWith('#') || ['alert', 'status'].includes(target[0].role ?? ''));
-  return text && text.length <= 120 && isAnchored && !matchesNative(el, CLICKABLE_CSS) ? { target, state: 'text', value: text } : { target: bestLocator(el), state: 'visible' };
+  if (!text || matchesNative(el, CLICKABLE_CSS)) return { target: bestLocator(el), state: 'visible' };
+  if (isAnchored) return { target, state: 'text', value: text };
+  // A locator holds only the first words of a long text.
+  return text.length > 60 ? { target: bestLocator(el), state: 'text', value: text } : { target: bestLocator(el), state: 'visible' };
 }

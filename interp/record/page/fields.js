@@ -11,11 +11,22 @@ const fields = {
   secretNames: new Set(),
 };
 
-const PASSWORD_CSS = 'input[type=password], [autocomplete$=-password]';
+const PASSWORD_CSS = 'input[type=password], [autocomplete$=-password], [autocomplete$=cc-number], [autocomplete$=cc-csc], [autocomplete$=one-time-code]';
+const CARD_FIELD_NAME = /card.?(number|num|no)|cc.?num|^(cvc|cvv|csc)|security.?code/i;
 
 /** @param {Element} el */
 function isTextField(el) {
   return matchesNative(el, 'textarea, :read-write, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])');
+}
+
+/** Its final text would say nothing of its formatting, so what is done in it is recorded key by key. @param {Element} el */
+function isRichText(el) {
+  return el instanceof HTMLElement && el.isContentEditable && !isSecretField(el);
+}
+
+/** @param {Element} el @param {string | undefined} value */
+function reportRichText(el, value) {
+  if (value && isRichText(el)) tellObserver({ kind: 'text', value });
 }
 
 /** @param {Element} el */
@@ -38,7 +49,7 @@ function notePasswordFields(el) {
 /** @param {Element} el */
 function isSecretField(el) {
   const isDotted = /^(disc|circle|square)$/.test(getComputedStyle(el).getPropertyValue('-webkit-text-security'));
-  const standsIn = matchesNative(el, 'input') && namesOfField(el).some((name) => fields.secretNames.has(name));
+  const standsIn = matchesNative(el, 'input') && namesOfField(el).some((name) => fields.secretNames.has(name) || CARD_FIELD_NAME.test(name));
   if (isDotted || standsIn || matchesNative(el, PASSWORD_CSS)) fields.secrets.add(el);
   return fields.secrets.has(el);
 }
@@ -67,6 +78,7 @@ function onFieldInput(el, event) {
     return tellObserver({ kind: 'upload', ...aboutElement(el), values: [...el.files].map((file) => file.name) });
   }
   if (matchesNative(el, '[type=checkbox], [type=radio]')) return tellObserver({ kind: 'check', ...aboutElement(el), checked: isChecked(el) });
+  if (isRichText(el)) return;
   if (!isTextField(el)) return tellObserver({ kind: 'opaque' }); // A field in a closed shadow root.
   const about = fields.expected?.el === el ? fields.expected.about : aboutField(el);
   reportTyping(el, about, event instanceof InputEvent ? event.inputType : '');
@@ -84,7 +96,7 @@ function reportTyping(el, about, inputType) {
 
 /** Editors and masks may cancel a key and change the text themselves, and then no input event comes. @param {Element} el @param {string} key */
 function expectEdit(el, key) {
-  if (!isTextField(el)) return;
+  if (!isTextField(el) || isRichText(el)) return;
   fields.expected = { el, about: aboutField(el), value: typedValueOf(el), key };
   setTimeout(reportPageEdits);
 }
