@@ -83,3 +83,19 @@ func alike(got color.Color, want color.RGBA) bool {
 	near := func(a, b uint8) bool { return max(a, b)-min(a, b) <= 2 }
 	return near(c.R, want.R) && near(c.G, want.G) && near(c.B, want.B)
 }
+
+func TestPicturesCoverASecretThatIsSpacedOutOrCutShort(t *testing.T) {
+	t.Parallel()
+	site := browsertest.NewSite(t)
+	picture := func(path, number string) []byte {
+		spaced := number[:4] + " " + number[4:8] + " " + number[8:]
+		page := `<body style="font: 16px monospace"><p>Card ` + spaced + `<p>From ` + spaced[:11] + `<p><input value="` + spaced[:7] + `">`
+		shot := browser.Shot{Secrets: []string{number}, Still: true}
+		data, err := browsertest.Open(t, site.Page(path, page)).Capture(browsertest.Deadline(t), shot)
+		succeed(t, err)
+		return data
+	}
+	if !lookAlike(t, picture("/a", "424242429876"), picture("/b", "511105100031")) {
+		t.Error("the pictures tell the two numbers apart")
+	}
+}

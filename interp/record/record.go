@@ -34,7 +34,7 @@ type Options struct {
 	// Start is the address that was opened, if it may have led on to another than the tab shows.
 	Start string
 	// BaseURL is the workspace's. An address on its site is written as a path.
-	BaseURL string
+	BaseURL     string
 	HideOverlay bool
 	// RawEvents keeps every pointer move, wheel turn, repeat of a held key and Tab.
 	RawEvents bool
