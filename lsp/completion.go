@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -19,12 +20,35 @@ var completionKinds = map[assist.Kind]protocol.CompletionItemKind{
 	assist.KindType: protocol.CompletionItemKindTypeParameter, assist.KindValue: protocol.CompletionItemKindValue,
 }
 
-// markdown returns nil for no text, which leaves the field out.
-func markdown(text string) protocol.InlayHintTooltip {
-	if text == "" {
+// documentation gives Markdown to an editor that shows it, and plain text to any other. For no text it
+// returns nil, which leaves the field out.
+func documentation(text string, markdown bool) protocol.InlayHintTooltip {
+	switch {
+	case text == "":
 		return nil
+	case markdown:
+		return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
 	}
-	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
+	return protocol.String(plainText(text))
+}
+
+// plainText takes out the fences around code, and the backticks outside it.
+func plainText(markdown string) string {
+	var out strings.Builder
+	fence := ""
+	for line := range strings.Lines(markdown) {
+		switch bare := strings.TrimSpace(line); {
+		case fence == "" && strings.HasPrefix(bare, "```"):
+			fence = strings.TrimSuffix(bare, "seq")
+		case fence == "":
+			out.WriteString(strings.ReplaceAll(line, "`", ""))
+		case bare == fence:
+			fence = ""
+		default:
+			out.WriteString(line)
+		}
+	}
+	return strings.TrimSpace(out.String())
 }
 
 func (s *server) Completion(_ context.Context, params *protocol.CompletionParams) (protocol.CompletionResult, error) {
@@ -35,12 +59,21 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 		return list, nil
 	}
 	span, completions := view.Complete(offset)
+	// An open list would take the Enter after a whole state. The editor asks again at each letter, so that the list can close.
+	list.IsIncomplete = len(completions) > 0 && completions[0].Kind == assist.KindState
+	isWhole := func(c assist.Completion) bool {
+		return c.Kind == assist.KindState && c.Text == view.File.Source.Slice(span)
+	}
+	if offset == span.End && slices.ContainsFunc(completions, isWhole) {
+		return list, nil
+	}
 	replaced := m.rangeOf(span)
 	for i, completion := range completions {
 		edit := &protocol.TextEdit{Range: replaced, NewText: completion.Text}
 		item := protocol.CompletionItem{
-			Label: completion.Label, Kind: completionKinds[completion.Kind], Documentation: markdown(completion.Doc),
-			SortText: protocol.NewOptional(fmt.Sprintf("%05d", i)), TextEdit: edit,
+			Label: completion.Label, Kind: completionKinds[completion.Kind],
+			Documentation: documentation(completion.Doc, s.editor.markdownCompletion),
+			SortText:      protocol.NewOptional(fmt.Sprintf("%05d", i)), TextEdit: edit,
 		}
 		if completion.Detail != "" {
 			item.Detail = protocol.NewOptional(completion.Detail)
@@ -58,7 +91,11 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (hover *protocol.Hover, err error) {
 	view, m := s.view(params.TextDocument)
 	if span, text := view.Hover(m.offset(params.Position)); text != "" {
-		hover = &protocol.Hover{Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}, Range: new(m.rangeOf(span))}
+		contents := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
+		if !s.editor.markdownHover {
+			contents.Kind, contents.Value = protocol.MarkupKindPlainText, plainText(text)
+		}
+		hover = &protocol.Hover{Contents: contents, Range: new(m.rangeOf(span))}
 	}
 	return hover, err
 }
@@ -66,12 +103,16 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (hover *
 func (s *server) SignatureHelp(_ context.Context, params *protocol.SignatureHelpParams) (help *protocol.SignatureHelp, err error) {
 	view, m := s.view(params.TextDocument)
 	if signature := view.Signature(m.offset(params.Position)); signature != nil {
-		information := protocol.SignatureInformation{Label: signature.Label, Documentation: markdown(signature.Doc)}
+		markdown := s.editor.markdownSignature
+		information := protocol.SignatureInformation{Label: signature.Label, Documentation: documentation(signature.Doc, markdown)}
 		for _, param := range signature.Params {
-			information.Parameters = append(information.Parameters, protocol.ParameterInformation{Label: protocol.String(param.Label), Documentation: markdown(param.Doc)})
+			information.Parameters = append(information.Parameters, protocol.ParameterInformation{
+				Label: protocol.String(param.Label), Documentation: documentation(param.Doc, markdown),
+			})
 		}
 		help = &protocol.SignatureHelp{
-			Signatures: []protocol.SignatureInformation{information}, ActiveSignature: new(uint32(0)), ActiveParameter: protocol.NewNullable(toUint(signature.Active)),
+			Signatures: []protocol.SignatureInformation{information}, ActiveSignature: new(uint32(0)),
+			ActiveParameter: protocol.NewNullable(toUint(signature.Active)),
 		}
 	}
 	return help, err

@@ -193,13 +193,15 @@ func (s *server) publish(path string, found []diag.Diagnostic) {
 	if s.publisher.shown == nil {
 		s.publisher.shown = map[string]*protocol.PublishDiagnosticsParams{}
 	}
-	if s.publisher.shown[path] = params; quiet {
+	s.publisher.shown[path] = params
+	if quiet {
 		delete(s.publisher.shown, path)
 	}
 	_ = s.client.PublishDiagnostics(s.life, params) // If the editor is gone, the connection ends by itself.
 }
 
 func (s *server) diagnostic(d diag.Diagnostic) protocol.Diagnostic {
+	d = d.WithoutSecrets()
 	message := d.Message
 	if d.Advice != "" {
 		message += "\n" + d.Advice

@@ -11,16 +11,30 @@ import (
 
 // editor is what the editor has said that it can do.
 type editor struct {
-	utf8, snippets, watches, nestedSymbols, versionedEdits bool
+	utf8, snippets, watches, nestedSymbols, versionedEdits, preparesRename bool
+	// These say where it shows Markdown.
+	markdownHover, markdownCompletion, markdownSignature bool
 }
 
 func isSet(flag *bool) bool { return flag != nil && *flag }
+
+func hasMarkdown(formats []protocol.MarkupKind) bool {
+	return slices.Contains(formats, protocol.MarkupKindMarkdown)
+}
 
 func editorOf(can *protocol.ClientCapabilities) editor {
 	var e editor
 	e.utf8 = can.General != nil && slices.Contains(can.General.PositionEncodings, protocol.PositionEncodingKindUTF8)
 	if text := can.TextDocument; text != nil {
-		e.snippets = text.Completion != nil && text.Completion.CompletionItem != nil && isSet(text.Completion.CompletionItem.SnippetSupport)
+		if text.Completion != nil && text.Completion.CompletionItem != nil {
+			e.snippets = isSet(text.Completion.CompletionItem.SnippetSupport)
+			e.markdownCompletion = hasMarkdown(text.Completion.CompletionItem.DocumentationFormat)
+		}
+		if text.SignatureHelp != nil && text.SignatureHelp.SignatureInformation != nil {
+			e.markdownSignature = hasMarkdown(text.SignatureHelp.SignatureInformation.DocumentationFormat)
+		}
+		e.markdownHover = text.Hover != nil && hasMarkdown(text.Hover.ContentFormat)
+		e.preparesRename = text.Rename != nil && isSet(text.Rename.PrepareSupport)
 		e.nestedSymbols = text.DocumentSymbol != nil && isSet(text.DocumentSymbol.HierarchicalDocumentSymbolSupport)
 	}
 	if files := can.Workspace; files != nil {
@@ -46,11 +60,13 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 func (s *server) capabilities() protocol.ServerCapabilities {
 	yes := protocol.Boolean(true)
 	can := protocol.ServerCapabilities{
-		PositionEncoding:      protocol.PositionEncodingKindUTF16,
-		TextDocumentSync:      &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes},
+		PositionEncoding: protocol.PositionEncodingKindUTF16,
+		TextDocumentSync: &protocol.TextDocumentSyncOptions{
+			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes,
+		},
 		CompletionProvider:    &protocol.CompletionOptions{TriggerCharacters: []string{".", " ", `"`, "'", "{", "(", "+"}},
 		SignatureHelpProvider: &protocol.SignatureHelpOptions{TriggerCharacters: []string{"(", ","}, RetriggerCharacters: []string{" ", ")"}},
-		RenameProvider:        &protocol.RenameOptions{PrepareProvider: new(true)},
+		RenameProvider:        yes,
 		CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{
 			protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorExtract, protocol.CodeActionKindSourceFixAll,
 		}},
@@ -61,6 +77,9 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 
 		HoverProvider: yes, DefinitionProvider: yes, ReferencesProvider: yes, DocumentHighlightProvider: yes, DocumentSymbolProvider: yes,
 		WorkspaceSymbolProvider: yes, DocumentFormattingProvider: yes, FoldingRangeProvider: yes, InlayHintProvider: yes,
+	}
+	if s.editor.preparesRename {
+		can.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
 	}
 	if s.editor.utf8 {
 		can.PositionEncoding = protocol.PositionEncodingKindUTF8

@@ -161,6 +161,31 @@ func TestEveryRequestSpeaksTheProtocol(t *testing.T) {
 	}
 }
 
+func TestAnEditorGetsOnlyWhatItAskedFor(t *testing.T) {
+	const text = "sequence a {\n  expect \"#a\" is visible\n}\n"
+	for want, capabilities := range map[string]object{
+		`"renameProvider":true`:                     {},
+		`"renameProvider":{"prepareProvider":true}`: {"textDocument": object{"rename": object{"prepareSupport": true}}},
+	} {
+		connect(t, Options{}, nil).answers("initialize", object{"processId": nil, "rootUri": nil, "capabilities": capabilities}, want)
+	}
+	plain := start(t, object{}, nil)
+	plain.open("a.seq", text)
+	plain.answers("textDocument/hover", plain.at("a.seq", position{1, 4}), `"kind":"plaintext","value":"expect CONDITION\n\n`)
+	plain.answers("textDocument/completion", plain.at("a.seq", position{1, 19}), `"documentation":"There is a match`)
+	rich := start(t, object{"textDocument": object{"hover": object{"contentFormat": []string{"markdown"}}}}, nil)
+	rich.open("a.seq", text)
+	rich.answers("textDocument/hover", rich.at("a.seq", position{1, 4}), `"kind":"markdown"`)
+}
+
+func TestNoListStaysOpenAfterAWholeState(t *testing.T) {
+	c := start(t, object{}, nil)
+	c.open("a.seq", "sequence a {\n  expect \"#a\" is visibl\n}\n")
+	c.answers("textDocument/completion", c.at("a.seq", position{1, 23}), `"isIncomplete":true`)
+	c.insert("a.seq", 2, position{1, 23}, "e")
+	c.answers("textDocument/completion", c.at("a.seq", position{1, 24}), `"items":[]`)
+}
+
 func code(err error) jsonrpc2.Code {
 	if failure, ok := errors.AsType[*jsonrpc2.Error](err); ok {
 		return failure.Code

@@ -168,7 +168,7 @@ func TestDAPStopsAtALineAndReadsAVariable(t *testing.T) {
 		t.Error("a hover ran a step")
 	}
 	offered := e.ask("completions", args{"text": "heading.te", "column": 11}).(*dap.CompletionsResponse).Body.Targets
-	if len(offered) == 0 || offered[0].Label != "text" || offered[0].Length != 2 {
+	if len(offered) == 0 || offered[0].Label != "text" || offered[0].Start != 9 || offered[0].Length != 2 {
 		t.Errorf("the completions are %+v", offered)
 	}
 

@@ -16,7 +16,8 @@ type signature struct {
 	params schema.Params
 	// also lists names that are right here, and are checked elsewhere.
 	also []string
-	// verb is set for a step; builtin for a built-in; declaredAt for a sequence.
+	// verb is set for a step; builtin for a built-in; declaredAt for a sequence; definition for a function.
+	definition *ir.Definition
 	verb       *schema.Verb
 	builtin    *schema.Builtin
 	declaredAt *ir.Sequence
@@ -30,8 +31,15 @@ func (sig *signature) example() string {
 		return usage(sig.verb.Example)
 	case sig.builtin != nil:
 		return usage(sig.builtin.Example)
+	case sig.definition != nil:
+		return "It is defined as `" + usageOf(sig.definition) + "`."
 	}
 	return ""
+}
+
+// takesNull reports whether null may be given: to a sequence as a value, and to a step to leave an argument out.
+func (sig *signature) takesNull(param *schema.Param) bool {
+	return sig.declaredAt != nil || !param.Required && sig.builtin == nil
 }
 
 func (sig *signature) fixes(name string) bool {
@@ -70,7 +78,14 @@ func (w *walker) arguments(sig signature, args ir.Args) (given func(name string)
 		}
 		w.quietly(func() { w.expr(arg.Value) })
 	}
-	given = func(name string) bool { return slices.Contains(seen, name) || sig.fixes(name) }
+	given = func(name string) bool {
+		if !slices.Contains(seen, name) {
+			return sig.fixes(name)
+		}
+		param := sig.params.Named(name)
+		leftOut := sig.verb != nil && !w.File.Lenient && ir.IsNull(args.Get(name)) && !param.Required && !param.TakesNull
+		return !leftOut
+	}
 	if complete {
 		complete = w.requireAll(&sig, given)
 	}
@@ -88,14 +103,15 @@ func (w *walker) argument(sig *signature, param *schema.Param, arg ir.Arg) {
 	if w.reportUnquoted(param, arg.Value) {
 		return
 	}
-	t := w.requireOf(arg.Value, param.Type, subject{param.Name, sig.name.Text})
+	t := w.requireOf(arg.Value, param.Type, subject{name: param.Name, owner: sig.name.Text, takesNull: sig.takesNull(param)})
+	w.demand(arg.Value, param.Type, param.Use)
 	if sig.passed != nil {
 		sig.passed(param.Name, t)
 	}
 	if !w.silent || param.Use == schema.KnownPage {
 		w.use(param.Use, arg.Value)
 	}
-	if n, _ := ir.Number(arg.Value); n < 0 && sig.declaredAt == nil && slices.Contains(timeParams, param.Name) {
+	if n, _ := ir.Number(arg.Value); n < 0 && sig.declaredAt == nil && sig.definition == nil && sig.builtin == nil && slices.Contains(timeParams, param.Name) {
 		w.report(arg.Value.Where(), codeWrongType, "%s is a duration, and cannot be negative", diag.Quote(param.Name))
 	}
 }
@@ -111,18 +127,22 @@ func (w *walker) reportSurplus(sig *signature, arg ir.Arg) {
 		places = len(sig.verb.Positional)
 	} else if sig.builtin != nil {
 		places = sig.builtin.Positional
+	} else if sig.definition != nil {
+		places = len(sig.params)
 	}
 	takes := map[int]string{0: "no argument", 1: "1 argument"}[places]
 	if takes == "" {
 		takes = fmt.Sprint(places, " arguments")
 	}
-	d := w.report(arg.Value.Where(), codeSurplusArgument, "%s takes %s without a name, so %s is one too many", diag.Quote(sig.name.Text), takes, w.quote(arg.Value))
-	if d.Advice = sig.example(); len(sig.params) > places {
-		d.Advice = "Write `name: value`. The parameters are " + strings.Join(sig.params.Names(), ", ") + "."
+	d := w.report(arg.Value.Where(), codeSurplusArgument, "%s takes %s without a name, so %s is one too many",
+		diag.Quote(sig.name.Text), takes, w.quote(arg.Value))
+	d.Advice = sig.example()
+	if len(sig.params.Listed()) > places {
+		d.Advice = "Write `name: value`. The parameters are " + strings.Join(sig.params.Listed().Names(), ", ") + "."
 	}
 }
 
-// unknownParameter reports an argument's name, unless it is one that devharness lets pass.
+// unknownParameter reports an argument's name. Lenient code may give an action any parameter of its tool.
 func (w *walker) unknownParameter(sig *signature, arg ir.Arg) (accepted bool) {
 	name := ir.Name{Text: arg.Name.Text, Span: placeOf(arg)}
 	if sig.verb != nil && sig.verb.Action.Tool.Param(name.Text) != nil && (w.File.Lenient || w.file.directives.lenientAt(name.Span.Start)) {
@@ -135,8 +155,8 @@ func (w *walker) unknownParameter(sig *signature, arg ir.Arg) (accepted bool) {
 		d.Advice = "To run a step in another browser or tab, put it in `on NAME { }`."
 	case name.Text == "saveAs":
 		d.Advice = "To keep a step's result, write `let x = …` before it."
-	case near == "" && len(sig.params) > 0:
-		d.Advice = "Its parameters are " + strings.Join(sig.params.Names(), ", ") + "."
+	case near == "" && len(sig.params.Listed()) > 0:
+		d.Advice = "Its parameters are " + strings.Join(sig.params.Listed().Names(), ", ") + "."
 	}
 	return false
 }

@@ -9,9 +9,16 @@ import (
 	"seq/lang/schema"
 )
 
-// keywords are the words that start a statement and are no verb.
-var keywords = strings.Fields(`let expect run if else forEach on teardown
-	description outcome start tags browser socket param secret examples given meta`)
+// firstWords lists what a statement may start with.
+func (w *walker) firstWords() []string {
+	words := w.Registry.ListedVerbNames()
+	for _, keyword := range schema.Keywords() {
+		if (keyword.Kind == schema.Statement || keyword.Kind == schema.Declaration) && !strings.Contains(keyword.Name, " ") {
+			words = append(words, keyword.Name)
+		}
+	}
+	return words
+}
 
 // foreignVerbs are what other tools call our steps.
 var foreignVerbs = map[string]string{
@@ -38,6 +45,9 @@ func (w *walker) call(s *ir.Call) {
 		w.reportAlternatives(s, given)
 	}
 	w.options(s, s.Name.Text, schema.StepOptions)
+	if w.mistakes == before {
+		w.absenceIn(s)
+	}
 	for _, k := range appendPages(nil, s) {
 		w.set(k, variable{t: schema.Any})
 	}
@@ -118,9 +128,9 @@ func (w *walker) reportVerb(name ir.Name) (meant string) {
 			problem = "takes no condition"
 		}
 		w.report(name.Span, codeUnknownVerb, "%s %s; did you mean `%s`?", word, problem, meant)
-	case tool != nil:
+	case tool != nil && len(tool.ListedActions()) > 0:
 		var full []string
-		for _, action := range tool.Actions {
+		for _, action := range tool.ListedActions() {
 			full = append(full, action.FullName())
 		}
 		message := "the tool " + diag.Quote(toolName) + " has no action " + diag.Quote(actionName)
@@ -132,7 +142,7 @@ func (w *walker) reportVerb(name ir.Name) (meant string) {
 		d.Advice = "Its actions are " + strings.Join(full, ", ") + "."
 	default:
 		var d *diag.Diagnostic
-		d, meant = w.unknown(name, codeUnknownVerb, word+" is not a step", func() []string { return append(w.Registry.VerbNames(), keywords...) })
+		d, meant = w.unknown(name, codeUnknownVerb, word+" is not a step", w.firstWords)
 		if meant == "" {
 			d.Advice = "`seq doc` lists the steps. A helper is called with `run`."
 		}

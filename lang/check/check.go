@@ -7,6 +7,8 @@
 // first, it reports, and each call adds what it knows to its callee's entry. No sequence is walked
 // once per path, so the time grows with the size of the files whatever the shape of the call graph.
 //
+// Definitions see no variables, so each is checked once, on its own.
+//
 // A false error is worse than a missed one: where a value's type or a callee is unknown, all is allowed.
 package check
 
@@ -39,6 +41,8 @@ type Catalog interface {
 	// Candidates returns more than one sequence if the name is ambiguous.
 	Candidates(from *ir.File, name string) []*ir.Sequence
 	Names(from *ir.File) []string
+	DefinitionCandidates(from *ir.File, name string) []*ir.Definition
+	DefinitionNames(from *ir.File) []string
 }
 
 // FileFacts is what a file's workspace knows about it.
@@ -56,7 +60,9 @@ type Result struct {
 	Diagnostics []diag.Diagnostic
 	// Sequences are those reported on: the files' own, and what they call.
 	Sequences []*ir.Sequence
-	Info      *Info
+	// Definitions are those reported on: the files' own, and what they use.
+	Definitions []*ir.Definition
+	Info        *Info
 }
 
 // Info is what an editor wants to know about checked code.
@@ -67,6 +73,10 @@ type Info struct {
 	Bindings []*Binding
 	// Leaves gives the bindings that a called sequence leaves to its caller.
 	Leaves map[*ir.Sequence][]*Binding
+	// Results gives the type of what a sequence with `return` gives.
+	Results map[*ir.Sequence]*schema.Type
+	// Params gives what a function demands of its arguments. The type of its result is that of its Value.
+	Params map[*ir.Definition]schema.Params
 }
 
 // Binding is a place where a variable gets a value.
@@ -78,6 +88,10 @@ type Binding struct {
 	Sequence *ir.Sequence
 }
 
+func (b *Binding) related(message string) diag.Related {
+	return diag.Related{Source: b.Sequence.File.Source, Span: b.Name.Span, Message: message}
+}
+
 // BindingKind says what binds a variable.
 type BindingKind int
 
@@ -87,6 +101,7 @@ const (
 	Param
 	LoopItem
 	LoopIndex
+	Caught
 )
 
 // checker holds what is shared by the walks of all sequences.
@@ -98,8 +113,13 @@ type checker struct {
 	order    []*node
 	bindings map[bindingKey]*Binding
 	// bound holds every name that any sequence binds; readLate, those read when any of them may have run.
-	bound, readLate map[key]bool
-	// meant holds the sequences that a mistaken call was meant for.
+	bound, readLate     map[key]bool
+	links               ir.Links
+	definitions         map[*ir.Definition]*defined
+	reportedDefinitions map[*ir.Definition]bool
+	// anyIncomplete is set when some code was not understood, and may have used any definition.
+	anyIncomplete bool
+	// meant holds the sequences and definitions that a mistaken name was meant for.
 	meant    map[string]bool
 	verdicts map[literalKey]*problem
 	found    []*diag.Diagnostic
@@ -114,19 +134,41 @@ type fileState struct {
 	broken bool
 	// suggestions counts the searches for a nearest name, which a file of nothing but mistakes must not repeat without end.
 	suggestions int
+	// visible caches visibleDefinitions.
+	visible []*ir.Definition
+}
+
+func newChecker(input Input) *checker {
+	if input.Resolver == nil {
+		input.Resolver = ir.OwnFile{}
+	}
+	c := &checker{
+		Input: input, files: map[*ir.File]*fileState{}, nodes: map[*ir.Sequence]*node{}, bindings: map[bindingKey]*Binding{},
+		bound: map[key]bool{}, readLate: map[key]bool{}, verdicts: map[literalKey]*problem{}, meant: map[string]bool{},
+		definitions: map[*ir.Definition]*defined{}, reportedDefinitions: map[*ir.Definition]bool{},
+	}
+	if input.Record {
+		c.info = &Info{
+			Types: map[ir.Expr]*schema.Type{}, Uses: map[*ir.Var][]*Binding{}, Leaves: map[*ir.Sequence][]*Binding{},
+			Results: map[*ir.Sequence]*schema.Type{}, Params: map[*ir.Definition]schema.Params{},
+		}
+	}
+	return c
 }
 
 // Files checks the input. The diagnostics are in no order, and Adjust has not been applied to them.
 func Files(input Input) *Result {
-	c := &checker{
-		Input: input, files: map[*ir.File]*fileState{}, nodes: map[*ir.Sequence]*node{}, bindings: map[bindingKey]*Binding{},
-		bound: map[key]bool{}, readLate: map[key]bool{}, verdicts: map[literalKey]*problem{},
-		meant: map[string]bool{},
-	}
-	if input.Record {
-		c.info = &Info{Types: map[ir.Expr]*schema.Type{}, Uses: map[*ir.Var][]*Binding{}, Leaves: map[*ir.Sequence][]*Binding{}}
-	}
+	c := newChecker(input)
 	c.buildGraph()
+	result := &Result{Definitions: c.link(), Info: c.info}
+	for _, file := range input.Files {
+		c.checkDefinitions(file)
+	}
+	for _, file := range input.Callers {
+		for _, definition := range file.Definitions {
+			c.define(definition)
+		}
+	}
 	for _, n := range c.order {
 		if n.called {
 			n.summary = c.summarize(n)
@@ -138,8 +180,8 @@ func Files(input Input) *Result {
 	c.findEndlessRecursion()
 	for _, file := range input.Files {
 		c.findDuplicates(file)
+		c.findUnusedDefinitions(file)
 	}
-	result := &Result{Info: c.info}
 	for _, n := range slices.Backward(c.order) {
 		if n.reported {
 			c.findUnused(n)

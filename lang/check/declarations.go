@@ -29,6 +29,10 @@ func (w *walker) declarations() {
 	}
 	for _, socket := range w.Sockets {
 		w.require(socket, schema.String, "`socket`")
+		if text, ok := ir.Text(socket); ok && strings.TrimSpace(text) == "" {
+			w.report(socket.Where(), codeImpossible, "`socket` needs a part of the WebSocket's address: an empty one names none").
+				Advice = `Write it as in socket "/api/sync". For any WebSocket, write socket "://".`
+		}
 		w.result.asserts = true
 	}
 }
@@ -79,7 +83,7 @@ func (w *walker) param(param *ir.Param, rows []*ir.Object) {
 	var inferred *schema.Type
 	accept := func(value ir.Expr) {
 		if declared == nil {
-			inferred = join(inferred, w.expr(value))
+			inferred = Join(inferred, w.expr(value))
 		} else if !ir.IsNull(value) {
 			w.require(value, declared, name)
 		}
@@ -122,7 +126,7 @@ func (w *walker) paramType(param *ir.Param, own *schema.Type, hasRows bool) *sch
 	if w.summarizing || w.recursive || configured || fromOutside || !w.inSuite() && w.entry.calls == 0 {
 		return schema.Any
 	}
-	t := join(own, w.entry.params[param.Name.Text])
+	t := Join(own, w.entry.params[param.Name.Text])
 	if t == nil || t.Kind == schema.KindNull {
 		return schema.Any
 	}
@@ -133,7 +137,8 @@ func (w *walker) browsers() {
 	names, profiles := map[string]ir.Name{}, map[string]ir.Name{}
 	for _, browser := range w.Browsers {
 		w.once(names, ir.PageKey(browser.Name.Text), browser.Name, "the browser %s is declared twice")
-		w.arguments(signature{name: ir.Name{Text: "browser", Span: browser.Name.Span}, params: schema.BrowserOptions, also: []string{"given"}}, browser.Args)
+		keyword := ir.Name{Text: "browser", Span: browser.Name.Span}
+		w.arguments(signature{name: keyword, params: schema.BrowserOptions, also: []string{"given"}}, browser.Args)
 		if profile, ok := ir.Text(browser.Args.Get("profile")); ok {
 			w.profile(ir.Name{Text: profile, Span: browser.Args.Get("profile").Where()}, profiles)
 		}

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -28,7 +30,14 @@ func (w *walker) infer(e ir.Expr) *schema.Type {
 		return schema.String
 	case *ir.JS:
 		w.holes(e.Parts)
-		w.script(e)
+		w.script(e.Span, e.Parts)
+	case *ir.NodeJS:
+		w.nodeHoles(e.Parts)
+		w.script(e.Span, e.Parts)
+	case *ir.Range:
+		return w.numberRange(e)
+	case *ir.Comprehension:
+		return w.comprehension(e)
 	case *ir.Regex:
 		w.regex(e)
 		w.holeInRegex(e)
@@ -68,10 +77,59 @@ func (w *walker) holes(parts []ir.Part) {
 	}
 }
 
+func (w *walker) nodeHoles(parts []ir.Part) {
+	const pageKinds = schema.KindLocator | schema.KindStored
+	for _, part := range parts {
+		if part.Hole == nil {
+			continue
+		}
+		if t := w.expr(part.Hole); t.Kind&^pageKinds == 0 {
+			w.report(part.Hole.Where(), codeWrongType, "Node has no page, so it cannot take %s, which is %s", w.quote(part.Hole), describe(t)).
+				Advice = "Read it first, with `text of` or `value of`. A script in the page, js`…`, can take an element."
+		}
+	}
+}
+
+func (w *walker) numberRange(e *ir.Range) *schema.Type {
+	for _, end := range []ir.Expr{e.From, e.To} {
+		w.require(end, schema.Number, "each end of a range")
+		if n, _ := ir.Number(end); n != math.Trunc(n) {
+			w.report(end.Where(), codeWrongType, "each end of a range must be a whole number, but %s is not", w.quote(end))
+		}
+	}
+	from, hasFrom := ir.Number(e.From)
+	to, hasTo := ir.Number(e.To)
+	if hasFrom && hasTo && from > to {
+		w.report(e.Span, codeEmptyRange, "the range %s is empty: a range counts upwards", w.quote(e)).
+			Advice = fmt.Sprintf("To count down, write `reversed(%v..%v)`.", to, from)
+	}
+	return schema.ListOf(schema.Number)
+}
+
+func (w *walker) comprehension(e *ir.Comprehension) *schema.Type {
+	w.locals = append(w.locals, &local{name: e.Item.Text, t: w.itemOf(e.List, "`for … in`")})
+	var value *schema.Type
+	w.conditionally(func() {
+		w.condition(e.Filter, "where")
+		w.narrow(e.Filter, true)
+		value = w.expr(e.Value)
+	})
+	w.locals = w.locals[:len(w.locals)-1]
+	return schema.ListOf(value)
+}
+
+// conditionally checks a part of an expression that may not be worked out, and forgets what that part found to be set.
+func (w *walker) conditionally(check func()) {
+	outer, wasConditional := w.scope, w.conditional
+	w.scope, w.conditional = outer.branch(), true
+	check()
+	w.scope, w.conditional = outer, wasConditional
+}
+
 func (w *walker) list(e *ir.List) *schema.Type {
 	var item *schema.Type
 	for _, each := range e.Items {
-		item = join(item, w.expr(each))
+		item = Join(item, w.expr(each))
 	}
 	return schema.ListOf(item)
 }
@@ -176,6 +234,9 @@ var foreignLocators = map[string]string{
 }
 
 func (w *walker) apply(e *ir.Apply) *schema.Type {
+	if definition := w.links[e]; definition != nil {
+		return w.definedCall(e, definition)
+	}
 	builtin := schema.Callable(e.Name.Text, e.Receiver != nil)
 	if builtin == nil {
 		w.expr(e.Receiver)
@@ -187,12 +248,18 @@ func (w *walker) apply(e *ir.Apply) *schema.Type {
 		w.requireOf(e.Receiver, schema.Locator, subject{name: "what stands before `." + e.Name.Text + "()`"})
 	}
 	sig := signature{name: e.Name, params: builtin.Params, builtin: builtin}
-	if e.Receiver != nil || e.Name.Text != "env" {
-		w.arguments(sig, e.Args)
-		return builtin.Result
+	result := builtin.Result
+	switch {
+	case e.Receiver == nil && e.Name.Text == "env":
+		result = schema.String
+		sig.passed = func(_ string, t *schema.Type) { result = Join(result, t) }
+	case builtin.Gives == schema.SameAsFirst:
+		sig.passed = func(param string, t *schema.Type) {
+			if kind := t.Kind & builtin.Result.Kind; param == builtin.Params[0].Name && kind != 0 {
+				result = &schema.Type{Kind: kind, Elem: t.Elem}
+			}
+		}
 	}
-	result := schema.String
-	sig.passed = func(_ string, t *schema.Type) { result = join(result, t) }
 	w.arguments(sig, e.Args)
 	return result
 }
@@ -212,7 +279,18 @@ func (w *walker) unknownBuiltin(e *ir.Apply) {
 	if chained {
 		message = diag.Quote(name) + " is not a locator or a filter"
 	}
+	if w.silent {
+		w.mistakes++
+		return
+	}
 	switch {
+	case chained && w.Resolver.Definition(w.File, name) != nil:
+		w.meant[name] = true
+		w.report(e.Name.Span, codeUnknownBuiltin, "%s: it is a definition, which can start a chain but not continue one", message).
+			Advice = "Give the definition a param for what it looks inside, and pass that."
+	case !chained && w.Resolver.Resolve(w.File, name) != nil:
+		w.meant[name] = true
+		w.report(e.Name.Span, codeUnknownBuiltin, "%s: it is a helper; did you mean `let x = run %s`?", message, name)
 	case foreignLocators[name] != "":
 		w.report(e.Name.Span, codeUnknownBuiltin, "%s; did you mean `%s`?", message, foreignLocators[name])
 	case schema.Reads.Named(name) != nil:
@@ -220,18 +298,20 @@ func (w *walker) unknownBuiltin(e *ir.Apply) {
 	case chained && schema.Functions.Named(name) != nil:
 		w.report(e.Name.Span, codeUnknownBuiltin, "%s; did you mean `%s(%s)`?", message, name, w.File.Source.Slice(e.Receiver.Where()))
 	case chained && w.Registry.Verb(name) != nil:
-		w.report(e.Name.Span, codeUnknownBuiltin, "%s: it is a step, and comes first, as in `%s %s`", message, name, w.File.Source.Slice(e.Receiver.Where()))
+		w.report(e.Name.Span, codeUnknownBuiltin, "%s: it is a step, and comes first, as in `%s %s`",
+			message, name, w.File.Source.Slice(e.Receiver.Where()))
 	case !chained && schema.Globals.Named(name) != nil:
 		w.report(e.Name.Span, codeUnknownBuiltin, "%s: write it without parentheses", message)
 	case !chained && schema.Filters.Named(name) != nil:
 		w.report(e.Name.Span, codeUnknownBuiltin, "%s narrows a locator, and cannot start one", diag.Quote(name))
 	default:
-		w.unknown(e.Name, codeUnknownBuiltin, message, func() []string {
+		_, near := w.unknown(e.Name, codeUnknownBuiltin, message, func() []string {
 			if chained {
 				return append(schema.Filters.Names(), schema.Locators().Names()...)
 			}
-			return append(schema.Functions.Names(), schema.Locators().Names()...)
+			return slices.Concat(schema.Functions.Names(), schema.Locators().Names(), w.definitionNames(true))
 		})
+		w.meant[near] = true
 	}
 }
 
@@ -248,7 +328,9 @@ func (w *walker) read(e *ir.Read) *schema.Type {
 		w.arguments(signature{name: e.What, params: read.Params, builtin: read}, e.Args)
 	}
 	t := w.requireOf(e.X, read.Subject, subject{name: "what follows `" + e.What.Text + " of`"})
-	if entry, ok := e.X.(*ir.Apply); t.Kind&read.Subject.Kind&schema.KindStored != 0 && (!ok || entry.Name.Text == "indexedDB") {
+	entry, _ := e.X.(*ir.Apply)
+	mayBeRecord := entry == nil || entry.Name.Text == "indexedDB" || w.links[entry] != nil
+	if t.Kind&read.Subject.Kind&schema.KindStored != 0 && mayBeRecord {
 		return schema.Any
 	}
 	return read.Result
@@ -264,7 +346,8 @@ func (w *walker) is(e *ir.Is) *schema.Type {
 		}
 	case state.Name == "defined":
 		t := w.typed(e.X, w.path(e.X, true))
-		if _, isCall := e.X.(*ir.Apply); isCall && (t.Kind == schema.KindLocator || t.Kind == schema.KindStored) {
+		_, isCall := e.X.(*ir.Apply)
+		if (isCall || w.links[e.X] != nil) && (t.Kind == schema.KindLocator || t.Kind == schema.KindStored) {
 			w.report(e.State.Span, codeConstant, "%s is always `defined`, found or not; did you mean `present`?", w.quote(e.X))
 		}
 	default:

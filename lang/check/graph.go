@@ -23,6 +23,9 @@ type node struct {
 	// open is set while its callees are being found; judged, from the start of its second walk.
 	open, judged bool
 
+	// hasReturn is set when it has any `return`; private, when one gives a value, so that it keeps its variables.
+	hasReturn, private bool
+
 	summary *summary
 	entry   entry
 	// certainCalls are those that every run of it makes.
@@ -81,12 +84,18 @@ func (c *checker) visit(sequence *ir.Sequence) *node {
 	}
 	n := &node{Sequence: sequence, file: c.stateOf(sequence.File), callees: map[string]*node{}, used: map[string]bool{}, open: true}
 	c.nodes[sequence] = n
+	for step := range ir.AllSteps(sequence.Steps) {
+		if _, ok := step.(*ir.Return); ok {
+			n.hasReturn = true
+		}
+	}
+	n.private = n.hasReturn && sequence.Returns()
 	for _, name := range sequence.Calls() {
 		if _, seen := n.callees[name.Text]; seen {
 			continue
 		}
 		n.callees[name.Text] = nil
-		if target := c.resolve(sequence.File, name.Text); target != nil {
+		if target := c.Resolver.Resolve(sequence.File, name.Text); target != nil {
 			callee := c.visit(target)
 			callee.called, callee.shared = true, callee.shared || callee != n
 			n.callees[name.Text] = callee
@@ -98,13 +107,6 @@ func (c *checker) visit(sequence *ir.Sequence) *node {
 	n.open = false
 	c.order = append(c.order, n)
 	return n
-}
-
-func (c *checker) resolve(from *ir.File, name string) *ir.Sequence {
-	if c.Resolver != nil {
-		return c.Resolver.Resolve(from, name)
-	}
-	return from.Named(name)
 }
 
 // findEndlessRecursion reports each cycle of calls that nothing guards, at the call that closes it.

@@ -15,7 +15,9 @@ import (
 
 // foreignWords gives, for the code of an unknown name, what other languages and tools call ours.
 var foreignWords = map[diag.Code]map[string]string{
-	codeUnsetVariable: {"True": "true", "False": "false", "TRUE": "true", "FALSE": "false", "None": "null", "nil": "null", "NULL": "null", "undefined": "null"},
+	codeUnsetVariable: {
+		"True": "true", "False": "false", "TRUE": "true", "FALSE": "false", "None": "null", "nil": "null", "NULL": "null", "undefined": "null",
+	},
 	codeUnknownType: {
 		"int": "number", "integer": "number", "float": "number", "duration": "number",
 		"str": "string", "text": "string", "bool": "boolean", "array": "list", "dict": "object", "map": "object",
@@ -23,7 +25,9 @@ var foreignWords = map[diag.Code]map[string]string{
 	codeUnknownBuiltin: {
 		"exists": "present", "attached": "present", "missing": "absent", "gone": "absent", "detached": "absent",
 		"displayed": "visible", "shown": "visible", "invisible": "hidden", "clickable": "hittable", "selected": "checked",
-		"length": "count", "innerText": "text", "textContent": "text", "attribute": "attr",
+		"length": "count", "innerText": "text", "textContent": "content", "attribute": "attr",
+		"sort": "sorted", "reverse": "reversed", "some": "any", "btoa": "base64", "encodeURIComponent": "urlEncode", "replaceAll": "replace",
+		"substring": "slice", "toLowerCase": "lower", "toUpperCase": "upper", "parseInt": "number", "parseFloat": "number",
 	},
 	codeUnknownField: {"json": "body", "data": "body", "statusCode": "status", "code": "status", "filename": "name", "class": "className"},
 }
@@ -47,19 +51,21 @@ func (w *walker) reportUnquoted(param *schema.Param, e ir.Expr) bool {
 	if w.silent || w.File.Lenient || param.Type.Kind&schema.KindString == 0 || strings.ContainsAny(written, " \t\r\n\"'`([") {
 		return false
 	}
-	var names []string
-	ir.EachVar(e, func(v *ir.Var) { names = append(names, v.Name) })
-	if names == nil || slices.ContainsFunc(names, w.mayBeVariable) {
+	var names []*ir.Var
+	ir.EachVar(e, func(v *ir.Var) { names = append(names, v) })
+	if names == nil || slices.ContainsFunc(names, w.mayBeSet) {
 		return false
 	}
+	first := names[0].Name
 	chord, _ := schema.ParseChord(written)
 	certain := slices.Contains(param.Type.Enum, written) || param.Use == schema.Key && chord != nil
 	if !certain {
-		if near, _ := w.nearest(names[0], w.variableNames); near != "" || written == names[0] {
+		if near, _ := w.nearest(first, w.variableNames); near != "" || written == first {
 			return false
 		}
 	}
-	d := w.report(e.Where(), codeUnsetVariable, "nothing sets the variable %s before this; if %s is meant as text, it needs quotes", diag.Quote(names[0]), diag.Quote(written))
+	const message = "nothing sets the variable %s before this; if %s is meant as text, it needs quotes"
+	d := w.report(e.Where(), codeUnsetVariable, message, diag.Quote(first), diag.Quote(written))
 	d.Advice = "Text is written in quotes. A bare word is a variable, which `let` or `param` sets."
 	if certain {
 		w.offer(d, e.Where(), `"`+written+`"`)
@@ -67,9 +73,13 @@ func (w *walker) reportUnquoted(param *schema.Param, e ir.Expr) bool {
 	return true
 }
 
-func (w *walker) mayBeVariable(name string) bool {
-	_, known := w.lookup(key{name: name})
-	return known || w.bound[key{name: name}]
+// mayBeSet reports whether anything anywhere gives the name a value.
+func (w *walker) mayBeSet(e *ir.Var) bool {
+	if w.links[e] != nil || w.local(e) != nil {
+		return true
+	}
+	_, known := w.lookup(key{name: e.Name})
+	return known || w.bound[key{name: e.Name}]
 }
 
 var regexHole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{ *([\pL_][\pL\pN_-]*)[\pL\pN_. -]*\}\}`) })
@@ -80,11 +90,16 @@ func (w *walker) holeInRegex(e *ir.Regex) {
 		return
 	}
 	for _, at := range regexHole().FindAllStringSubmatchIndex(e.Pattern, -1) {
-		if v, known := w.scope.lookup(key{name: e.Pattern[at[2]:at[3]]}); known {
+		name := e.Pattern[at[2]:at[3]]
+		v, known := w.scope.lookup(key{name: name})
+		if l := w.local(&ir.Var{Name: name}); l != nil {
+			l.used, known = true, true
+		}
+		if known {
 			w.markUsed(v)
 			hole := w.within(e.Span, e.Pattern, diag.Span{Start: at[0], End: at[1]})
 			w.report(hole, codeHoleInRegex, "%s stays as it is written: a regex has no holes", diag.Quote(e.Pattern[at[0]:at[1]])).
-				Advice = "After `matches`, a pattern may be a string, and a string may have holes."
+				Advice = "Write `regex(\"…\")`, whose string may have holes."
 			return
 		}
 	}

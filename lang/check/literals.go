@@ -154,19 +154,33 @@ func (w *walker) inputFile(e ir.Expr, name string) {
 	}
 }
 
-// mayWrite reports whether a step of this sequence, such as a screenshot, is given the path to save to.
+// mayWrite reports whether a step of this sequence is given the path to save to, as a screenshot is, or runs a program.
 func (w *walker) mayWrite(path string) bool {
-	if w.file.suggestions++; w.file.suggestions > maxSuggestions {
+	w.file.suggestions++
+	if w.file.suggestions > maxSuggestions {
 		return false
 	}
+	isPath := func(arg ir.Arg) bool {
+		text, _ := ir.Text(arg.Value)
+		return text == path
+	}
 	for step := range ir.AllSteps(w.Steps) {
-		if call, ok := step.(*ir.Call); ok && call.Verb != nil && call.Verb.Action.Effect != schema.Acts {
-			if slices.ContainsFunc(call.Args, func(arg ir.Arg) bool { text, _ := ir.Text(arg.Value); return text == path }) {
-				return true
-			}
+		call, ok := step.(*ir.Call)
+		if ok && call.Verb != nil && call.Verb.Action.Effect != schema.Acts && slices.ContainsFunc(call.Args, isPath) {
+			return true
+		}
+		if ok && call.Name.Text == "exec" || slices.ContainsFunc(ir.Exprs(step), runsNode) {
+			return true
 		}
 	}
 	return false
+}
+
+func runsNode(e ir.Expr) bool {
+	return ir.Contains(e, func(e ir.Expr) bool {
+		_, isNode := e.(*ir.NodeJS)
+		return isNode
+	})
 }
 
 func (w *walker) regex(e *ir.Regex) {
@@ -226,14 +240,14 @@ func scriptProblem(code string) *problem {
 	return &problem{found.Span, codeInvalidScript, "this is not valid JavaScript: " + found.Reason, found.Advice}
 }
 
-// script checks a js`…` literal, with a name of the same length in place of each hole.
-func (w *walker) script(e *ir.JS) {
-	if w.silent || len(e.Parts) == 0 {
+// script checks a js`…` or node`…` literal, with a name of the same length in place of each hole.
+func (w *walker) script(whole diag.Span, parts []ir.Part) {
+	if w.silent || len(parts) == 0 {
 		return
 	}
 	var code strings.Builder
 	var holes, places []diag.Span
-	for _, part := range e.Parts {
+	for _, part := range parts {
 		if part.Hole == nil {
 			code.WriteString(part.Text)
 			continue
@@ -244,16 +258,16 @@ func (w *walker) script(e *ir.JS) {
 	}
 	text := code.String()
 	if p := w.verdict("script", text, func() *problem { return scriptProblem(text) }); p != nil {
-		w.report(w.placeInScript(e, len(text), p.span), p.code, "%s", p.message).Advice = p.advice
+		w.report(placeInScript(whole, parts, len(text), p.span), p.code, "%s", p.message).Advice = p.advice
 	} else if i := script.HoleInString(text, holes); i >= 0 {
 		w.reportHoleInString(places[i])
 	}
 }
 
-func (w *walker) placeInScript(e *ir.JS, size int, part diag.Span) diag.Span {
-	body := e.Parts[0].Span.To(e.Parts[len(e.Parts)-1].Span)
+func placeInScript(whole diag.Span, parts []ir.Part, size int, part diag.Span) diag.Span {
+	body := parts[0].Span.To(parts[len(parts)-1].Span)
 	if body.End-body.Start != size {
-		return e.Span
+		return whole
 	}
 	return diag.Span{Start: body.Start + part.Start, End: body.Start + part.End}
 }

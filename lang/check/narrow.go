@@ -18,11 +18,12 @@ func (w *walker) narrow(condition ir.Expr, outcome bool) {
 			w.narrow(e.Right, outcome)
 		}
 	case *ir.Is:
-		if root := rootOf(e.X); root != nil && e.State.Text == "defined" && e.Not != outcome {
+		if root := rootOf(e.X); root != nil && e.State.Text == "defined" && e.Not != outcome && w.isStored(root) {
 			if v, known := w.scope.lookup(key{name: root.Name}); !known {
 				w.scope.set(key{name: root.Name}, variable{t: schema.Any})
 			} else if v.maybe || isLoose(v.t) {
-				if v.maybe = false; isLoose(v.t) {
+				v.maybe = false
+				if isLoose(v.t) {
 					v.t = schema.Any
 				}
 				w.scope.set(key{name: root.Name}, v)
@@ -30,6 +31,9 @@ func (w *walker) narrow(condition ir.Expr, outcome bool) {
 		}
 	}
 }
+
+// isStored reports whether a name means a variable of the run.
+func (w *walker) isStored(e *ir.Var) bool { return w.links[e] == nil && w.local(e) == nil }
 
 // isLoose reports whether a type says less than `is defined` has just found out: it is null, or
 // an object written in place.

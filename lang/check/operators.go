@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -10,6 +11,7 @@ import (
 
 // boolean checks a value that decides something: nothing is truthy.
 func (w *walker) boolean(e ir.Expr, what string) {
+	w.demand(e, schema.Boolean, schema.Plain)
 	t := w.expr(e)
 	if t.Kind&schema.KindBoolean != 0 {
 		return
@@ -36,6 +38,15 @@ func (w *walker) unary(e *ir.Unary) *schema.Type {
 }
 
 func (w *walker) binary(e *ir.Binary) *schema.Type {
+	before := w.mistakes
+	t := w.operands(e)
+	if w.mistakes == before && t == schema.Boolean {
+		w.constantComparison(e)
+	}
+	return t
+}
+
+func (w *walker) operands(e *ir.Binary) *schema.Type {
 	switch op := e.Op.Text; op {
 	case "and", "or":
 		w.logical(e)
@@ -69,11 +80,10 @@ func (w *walker) binary(e *ir.Binary) *schema.Type {
 func (w *walker) logical(e *ir.Binary) {
 	what := "a condition beside `" + e.Op.Text + "`"
 	w.boolean(e.Left, what)
-	outer := w.scope
-	w.scope = outer.branch()
-	w.narrow(e.Left, e.Op.Text == "and")
-	w.boolean(e.Right, what)
-	w.scope = outer
+	w.conditionally(func() {
+		w.narrow(e.Left, e.Op.Text == "and")
+		w.boolean(e.Right, what)
+	})
 }
 
 // alike checks an operator whose sides must be of one kind, and returns that kind's type.
@@ -82,7 +92,8 @@ func (w *walker) alike(e *ir.Binary, does string, allowed schema.Kind) *schema.T
 	switch common := left.Kind & right.Kind & allowed; common {
 	case 0:
 		d := w.report(e.Span, codeWrongType, "`%s` %s, but %s", e.Op.Text, does, w.describeSides(e, left, right, allowed))
-		if d.Advice = conversionAdvice(left, right); e.Op.Text == "+" {
+		d.Advice = conversionAdvice(left, right)
+		if e.Op.Text == "+" {
 			d.Advice = "To build a text, write the value inside it: \"… {{x}}\". To add, read the text with `number(…)`."
 		}
 	case schema.KindNumber:
@@ -127,7 +138,8 @@ func (w *walker) equality(e *ir.Binary) {
 			w.quote(e.Left), describe(left), w.quote(e.Right), describe(right)).Advice = conversionAdvice(left, right)
 	case left.Enum != nil:
 		if text, ok := ir.Text(e.Right); ok && !slices.Contains(left.Enum, text) {
-			w.unknown(ir.Name{Text: text, Span: e.Right.Where()}, codeImpossibleComparison, w.quote(e.Left)+" can never be "+diag.Quote(text), listed(left.Enum))
+			message := w.quote(e.Left) + " can never be " + diag.Quote(text)
+			w.unknown(ir.Name{Text: text, Span: e.Right.Where()}, codeImpossibleComparison, message, listed(left.Enum))
 		}
 	}
 }
@@ -139,7 +151,7 @@ func (w *walker) asksIfGiven(e, other ir.Expr) bool {
 		return false
 	}
 	v, _ := w.scope.lookup(key{name: root.Name})
-	return v.fromCallers
+	return v.fromCallers || e == root && w.Param(root.Name) != nil && (w.Helper || w.shared)
 }
 
 func (w *walker) contains(e *ir.Binary) {
@@ -147,13 +159,40 @@ func (w *walker) contains(e *ir.Binary) {
 	part := w.expr(e.Right)
 	due := schema.Any
 	switch kind := whole.Kind & descendable; {
-	case kind&schema.KindList == 0:
+	case kind == schema.KindString:
 		due = schema.String
+	case kind&schema.KindList == 0:
+		due = schema.String.Or(schema.KindObject)
 	case kind == schema.KindList && whole.Elem != nil:
 		due = whole.Elem
 	}
 	if !overlap(part, due) {
 		w.report(e.Span, codeImpossibleComparison, "%s is %s, and can never contain %s, which is %s",
 			w.quote(e.Left), describe(whole), w.quote(e.Right), describe(part)).Advice = conversionAdvice(due, part)
+	} else if whole.Kind&descendable == schema.KindObject {
+		w.containedFields(whole, e.Right, part, w.quote(e.Left))
+	}
+}
+
+// containedFields checks the object after `contains` against the fields that the other is declared to have.
+func (w *walker) containedFields(whole *schema.Type, part ir.Expr, partType *schema.Type, owner string) {
+	object, ok := part.(*ir.Object)
+	if !ok || whole.Fields == nil || whole.Elem != nil || isLoose(whole) {
+		return
+	}
+	for _, field := range object.Fields {
+		name := diag.Quote(field.Name.Text)
+		declared, given := whole.Field(field.Name.Text), partType.Field(field.Name.Text)
+		switch {
+		case declared == nil:
+			d, _ := w.unknown(field.Name, codeUnknownField, owner+" has no field "+name, whole.FieldNames)
+			d.Advice = "Its fields are " + strings.Join(whole.FieldNames(), ", ") + "."
+		case given == nil || declared.Optional && given.Type.Kind&schema.KindNull != 0:
+		case !overlap(declared.Type, given.Type):
+			w.report(field.Value.Where(), codeImpossibleComparison, "%s of %s is %s, and can never be %s, which is %s",
+				name, owner, describe(declared.Type), w.quote(field.Value), describe(given.Type))
+		default:
+			w.containedFields(declared.Type, field.Value, given.Type, name+" of "+owner)
+		}
 	}
 }

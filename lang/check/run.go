@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,10 +12,28 @@ import (
 
 func (w *walker) run(s *ir.Run) {
 	w.options(s, "run", schema.StepOptions)
-	if callee := w.invoke(s.Name, s.Args); callee != nil {
+	callee := w.invoke(s.Name, s.Args)
+	if callee != nil {
 		w.lend(callee, s.Name, w.lookup)
-		w.absorb(callee)
+		w.absorb(callee, func(k key, v variable) *overwrite { return w.overwriteBy(callee, s.Name, k, v) })
 	}
+	if s.SaveAs.Text != "" {
+		w.bind(&s.SaveAs, Let, variable{t: w.resultOfRun(s, callee)})
+	}
+}
+
+func (w *walker) resultOfRun(s *ir.Run, callee *node) *schema.Type {
+	switch {
+	case callee == nil || callee.summary == nil || callee.incomplete:
+	case callee.private:
+		return cmp.Or(callee.summary.value, schema.Any)
+	default:
+		d := w.report(s.Name.Span, codeNoResult, "%s gives no result for `let` to keep", diag.Quote(s.Name.Text))
+		d.Advice = "End it with `return VALUE`. Without one, it leaves its variables to its caller."
+		d.Related = []diag.Related{{Source: callee.File.Source, Span: callee.Name.Span, Message: "declared here"}}
+		w.used[s.SaveAs.Text] = true
+	}
+	return schema.Any
 }
 
 // given runs its sequence apart, with nothing of this one but the arguments.
@@ -22,7 +41,7 @@ func (w *walker) given(g *ir.Given) {
 	if callee := w.invoke(g.Name, g.Args); callee != nil {
 		w.lend(callee, g.Name, func(key) (variable, bool) { return variable{}, false })
 		asserts := w.result.asserts
-		w.absorb(callee)
+		w.absorb(callee, func(key, variable) *overwrite { return nil })
 		w.result.asserts, w.scope.dead = asserts, false
 	}
 }
@@ -51,11 +70,11 @@ func (w *walker) invoke(name ir.Name, args ir.Args) *node {
 	}
 	if !w.summarizing {
 		sig.passed = func(param string, t *schema.Type) {
-			put(&callee.entry.params, param, join(callee.entry.params[param], t))
+			put(&callee.entry.params, param, Join(callee.entry.params[param], t))
 		}
 	}
 	w.arguments(sig, args)
-	if w.guards == 0 && !w.result.mayEnd && !w.summarizing {
+	if w.guards == 0 && !w.result.mayEnd && !w.mayReturn && !w.summarizing {
 		w.certainCalls = append(w.certainCalls, edge{name, callee})
 	}
 	return callee
@@ -98,8 +117,11 @@ func (w *walker) unknownSequence(name ir.Name) {
 		}
 		return names
 	})
-	if near == "" {
-		d.Advice = "A name is looked up in this file, then in the workspace: the nearest folder above with a seq.toml, or else the folder being checked."
+	if !w.silent && w.Resolver.Definition(w.File, name.Text) != nil {
+		d.Advice, d.Fix = diag.Quote(name.Text)+" is a definition, which stands where a value does, without `run`.", nil
+	} else if near == "" {
+		d.Advice = "A name is looked up in this file, then in the workspace: " +
+			"the nearest folder above with a seq.toml, or else the folder being checked."
 	}
 	w.meant[near] = true
 }
@@ -110,7 +132,8 @@ func (w *walker) checkAmbiguity(name ir.Name) {
 		return
 	}
 	if rivals := catalog.Candidates(w.File, name.Text); len(rivals) > 1 {
-		d := w.report(name.Span, codeAmbiguous, "%s is ambiguous: both %s and %s declare it", diag.Quote(name.Text), rivals[0].File.Source.Path, rivals[1].File.Source.Path)
+		d := w.report(name.Span, codeAmbiguous, "%s is ambiguous: both %s and %s declare it",
+			diag.Quote(name.Text), rivals[0].File.Source.Path, rivals[1].File.Source.Path)
 		d.Advice = "Rename one of them."
 		for _, rival := range rivals[:2] {
 			d.Related = append(d.Related, diag.Related{Source: rival.File.Source, Span: rival.Name.Span, Message: "declared here"})
@@ -132,7 +155,8 @@ func (w *walker) lend(callee *node, name ir.Name, lookup func(key) (variable, bo
 	// A recursive call comes too late to count: its callee is being judged, or has been.
 	counts := !w.summarizing && !callee.judged
 	if counts {
-		if e.calls++; e.caller == nil {
+		e.calls++
+		if e.caller == nil {
 			e.caller = w.node
 		}
 	}
@@ -153,14 +177,15 @@ func (w *walker) lend(callee *node, name ir.Name, lookup func(key) (variable, bo
 }
 
 // absorb applies what a call leaves behind.
-func (w *walker) absorb(callee *node) {
+func (w *walker) absorb(callee *node, overwrites func(key, variable) *overwrite) {
 	s := callee.summary
 	if s == nil {
 		// The call closes a cycle. One to itself sets nothing that this walk does not meet.
-		w.scope.open = w.scope.open || callee != w.node
+		w.scope.open = w.scope.open || callee != w.node && !callee.private
 		return
 	}
 	for k, v := range s.sets {
+		v.overwritten, v.value = overwrites(k, v), nil
 		if v.maybe || !k.page && w.Param(k.name) != nil {
 			w.scope.setPerhaps(k, v)
 		} else {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -29,6 +30,10 @@ type variable struct {
 	// fromCallers is set when its type is only what the present callers give it.
 	fromCallers bool
 	bindings    []*Binding
+	// value is the expression that it was set to, if every path agrees.
+	value ir.Expr
+	// overwritten is set when, on some path, a helper has replaced the value that this sequence gave it.
+	overwritten *overwrite
 }
 
 // maxBindings bounds the bindings that are remembered for one variable.
@@ -43,8 +48,8 @@ func (v variable) either(other variable) variable {
 		}
 	}
 	return variable{
-		t: join(v.t, other.t), maybe: v.maybe || other.maybe, assumed: v.assumed && other.assumed,
-		fromCallers: v.fromCallers || other.fromCallers, bindings: bindings,
+		t: Join(v.t, other.t), maybe: v.maybe || other.maybe, assumed: v.assumed && other.assumed,
+		fromCallers: v.fromCallers || other.fromCallers, bindings: bindings, overwritten: cmp.Or(v.overwritten, other.overwritten),
 	}
 }
 
@@ -59,6 +64,23 @@ type scope struct {
 }
 
 func (s *scope) branch() *scope { return &scope{outer: s, open: s.open, dead: s.dead} }
+
+// since returns all that was set on the way from an outer scope to s, as one branch of the outer one.
+func (s *scope) since(outer *scope) *scope {
+	flat := &scope{outer: outer, open: s.open}
+	for layer := s; layer != outer; layer = layer.outer {
+		if len(flat.vars)+len(layer.vars) > maxShared {
+			flat.open = true
+			break
+		}
+		for k, v := range layer.vars {
+			if _, hidden := flat.vars[k]; !hidden {
+				flat.set(k, v)
+			}
+		}
+	}
+	return flat
+}
 
 func (s *scope) lookup(k key) (variable, bool) {
 	for ; s != nil; s = s.outer {
@@ -79,7 +101,8 @@ func (s *scope) set(k key, v variable) {
 // setPerhaps records a value that the name gets on some paths only.
 func (s *scope) setPerhaps(k key, v variable) {
 	old, known := s.lookup(k)
-	if v.maybe = !known; known {
+	v.maybe = !known
+	if known {
 		v = old.either(v)
 	}
 	s.set(k, v)
@@ -88,14 +111,16 @@ func (s *scope) setPerhaps(k key, v variable) {
 // merge makes s what is known after exactly one of its branches has run.
 func (s *scope) merge(branches ...*scope) {
 	live := slices.DeleteFunc(slices.Clone(branches), func(b *scope) bool { return b.dead })
-	if s.dead = len(live) == 0; s.dead {
+	s.dead = len(live) == 0
+	if s.dead {
 		live = branches
 	}
 	merged, setters := map[key]variable{}, map[key]int{}
 	for _, branch := range live {
 		s.open = s.open || branch.open
 		for k, v := range branch.vars {
-			if setters[k]++; setters[k] > 1 {
+			setters[k]++
+			if setters[k] > 1 {
 				v = merged[k].either(v)
 			}
 			merged[k] = v
@@ -140,20 +165,11 @@ func bindsOf(blocks ...[]ir.Step) iter.Seq[key] {
 }
 
 func appendBinds(keys []key, step ir.Step) []key {
-	switch s := step.(type) {
-	case *ir.Let:
-		keys = append(keys, key{name: s.Name.Text})
-	case *ir.ForEach:
-		keys = append(keys, key{name: s.Item.Text}, key{name: s.IndexName()})
-	case *ir.BadStep:
-		for _, name := range s.Binds {
-			keys = append(keys, key{name: name.Text})
-		}
-	case *ir.Call:
-		if s.SaveAs.Text != "" {
-			keys = append(keys, key{name: s.SaveAs.Text})
-		}
-		keys = appendPages(keys, s)
+	for _, name := range ir.Binds(step) {
+		keys = append(keys, key{name: name.Text})
+	}
+	if call, ok := step.(*ir.Call); ok {
+		keys = appendPages(keys, call)
 	}
 	return keys
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,9 +13,6 @@ import (
 
 // maxFields bounds the objects whose fields are followed.
 const maxFields = 64
-
-// join returns a type that holds the values of both. A nil type holds none.
-func join(a, b *schema.Type) *schema.Type { return joinWithin(a, b, 4) }
 
 // joinWithin gives up on detail below a depth: variables can build a type that is far larger than their text.
 func joinWithin(a, b *schema.Type, depth int) *schema.Type {
@@ -89,7 +87,11 @@ func isTarget(t *schema.Type) bool {
 }
 
 // subject is what a value is given to: a parameter of an owner, or, with no owner, a phrase.
-type subject struct{ name, owner string }
+type subject struct {
+	name, owner string
+	// takesNull is set where null stands for no value.
+	takesNull bool
+}
 
 func (s subject) String() string {
 	if s.owner == "" {
@@ -105,11 +107,13 @@ func (w *walker) require(e ir.Expr, due *schema.Type, what string) *schema.Type 
 
 func (w *walker) requireOf(e ir.Expr, due *schema.Type, what subject) *schema.Type {
 	if due.Kind != schema.KindAny {
+		w.demand(e, due, schema.Plain)
 		if list, ok := e.(*ir.List); ok && due.Kind&schema.KindList != 0 && due.Elem != nil {
+			var items *schema.Type
 			for _, item := range list.Items {
-				w.require(item, due.Elem, "an item of "+what.String())
+				items = Join(items, w.require(item, due.Elem, "an item of "+what.String()))
 			}
-			return w.typed(e, schema.ListOf(due.Elem))
+			return w.typed(e, schema.ListOf(cmp.Or(items, due.Elem)))
 		}
 		if object, ok := e.(*ir.Object); ok && due.Kind&schema.KindObject != 0 && (due.Elem != nil || due.Fields != nil) {
 			w.requireFields(object, due, what)
@@ -117,6 +121,9 @@ func (w *walker) requireOf(e ir.Expr, due *schema.Type, what subject) *schema.Ty
 		}
 	}
 	t := w.expr(e)
+	if t.Kind == schema.KindNull && what.takesNull {
+		return t
+	}
 	if !overlap(t, due) {
 		w.reportMismatch(e, t, due, what)
 		return schema.Any
@@ -164,7 +171,8 @@ func (w *walker) reportMismatch(e ir.Expr, t, due *schema.Type, what subject) {
 	written := w.File.Source.Slice(e.Where())
 	literal, _ := e.(*ir.Literal)
 	switch {
-	case isText && (due.Kind&schema.KindNumber != 0 && isNumeral(text) || due.Kind&schema.KindBoolean != 0 && (text == "true" || text == "false")):
+	case isText && due.Kind&schema.KindNumber != 0 && isNumeral(text),
+		isText && due.Kind&schema.KindBoolean != 0 && (text == "true" || text == "false"):
 		d.Advice = "Leave out the quotes."
 		w.offer(d, e.Where(), text)
 	case what.owner == "wait" && t.Kind == schema.KindBoolean:
@@ -172,7 +180,8 @@ func (w *walker) reportMismatch(e ir.Expr, t, due *schema.Type, what subject) {
 	case what.owner == "wait" && (isText || t.Kind == schema.KindLocator):
 		d.Advice = "To wait for an element, write `wait until " + written + " is visible`."
 	case t.Kind == schema.KindNumber && due.Kind&schema.KindString != 0 && !isTarget(due):
-		if d.Advice = "To use a number as text, write `string(" + written + ")`."; literal != nil && !literal.Duration {
+		d.Advice = "To use a number as text, write `string(" + written + ")`."
+		if literal != nil && !literal.Duration {
 			d.Advice = "Put it in quotes."
 			w.offer(d, e.Where(), `"`+written+`"`)
 		}

@@ -25,7 +25,7 @@ func (c *checker) findUnused(n *node) {
 		case binding.Kind == Param:
 			c.report(n.File, binding.Name.Span, codeUnusedParam, "the param "+diag.Quote(name)+" is unused: nothing reads it").
 				Advice = "Use it or remove it. A name that starts with `_` may go unused."
-		case binding.Kind == Let && (n.inSuite() || n.shared && n.callersKnown()) && !c.mayBeReadByCaller(n):
+		case binding.Kind == Let && (n.private || (n.inSuite() || n.shared && n.callersKnown()) && !c.mayBeReadByCaller(n)):
 			c.report(n.File, binding.Name.Span, codeUnusedVariable, "the variable "+diag.Quote(name)+" is unused: nothing reads it").
 				Advice = "Keeping a value checks nothing. Use it in an `expect`, or remove it. A name that starts with `_` may go unused."
 		default:

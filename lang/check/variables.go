@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,6 +94,16 @@ func (w *walker) markUsed(v variable) {
 
 // variable checks a read. A guarded one, under `is defined`, may find nothing.
 func (w *walker) variable(e *ir.Var, guarded bool) *schema.Type {
+	if l := w.local(e); l != nil {
+		l.used = true
+		return l.t
+	}
+	if definition := w.links[e]; definition != nil {
+		return w.definedValue(e, definition)
+	}
+	if w.variableType != nil {
+		return cmp.Or(w.variableType(e.Name), schema.Any)
+	}
 	k := key{name: e.Name}
 	v, known := w.lookup(k)
 	if !known {
@@ -104,6 +116,10 @@ func (w *walker) variable(e *ir.Var, guarded bool) *schema.Type {
 	w.markUsed(v)
 	if w.info != nil && !w.summarizing {
 		w.info.Uses[e] = v.bindings
+	}
+	if v.overwritten != nil {
+		w.reportOverwrite(v.overwritten, e)
+		return schema.Any
 	}
 	switch {
 	case guarded || w.silent:
@@ -126,7 +142,7 @@ func (w *walker) reportMaybeUnset(e *ir.Var, v variable) {
 	d := w.report(e.Span, codeMaybeUnset, "%s is set on only some of the paths that lead here", diag.Quote(e.Name))
 	d.Advice = "Give it a value on every path, or ask first: `if " + e.Name + " is defined`."
 	if len(v.bindings) > 0 {
-		d.Related = append(d.Related, diag.Related{Source: v.bindings[0].Sequence.File.Source, Span: v.bindings[0].Name.Span, Message: "set here"})
+		d.Related = append(d.Related, v.bindings[0].related("set here"))
 	}
 	if call, lacks := w.entry.lacking[key{name: e.Name}]; lacks {
 		d.Related = append(d.Related, call)
@@ -138,12 +154,13 @@ func (w *walker) reportUnset(e *ir.Var) {
 		return
 	}
 	if first := w.unset[e.Name]; first != nil {
-		if w.mistakes++; !w.silent && len(first.Related) < maxBindings {
+		w.mistakes++
+		if !w.silent && len(first.Related) < maxBindings {
 			first.Related = append(first.Related, diag.Related{Source: w.File.Source, Span: e.Span, Message: "read here too"})
 		}
 		return
 	}
-	d, near := w.unknown(ir.Name{Text: e.Name, Span: e.Span}, codeUnsetVariable, "nothing sets the variable "+diag.Quote(e.Name)+" before this", w.variableNames)
+	d, near := w.nothingSets(e, w.variableNames)
 	if w.silent {
 		return
 	}
@@ -156,11 +173,22 @@ func (w *walker) reportUnset(e *ir.Var) {
 	}
 	// The name that was meant is not unused as well.
 	w.readLate[key{name: near}], w.readLate[key{name: e.Name}] = true, true
+	w.meant[near], w.meant[e.Name] = true, true
+	for _, l := range w.locals {
+		l.used = l.used || l.name == near
+	}
 	if call, lacks := w.entry.lacking[key{name: e.Name}]; lacks {
 		d.Related = append(d.Related, call)
 	}
-	switch {
+	switch hidden, keeper := w.Resolver.Definition(w.File, e.Name), w.keeperOf(e.Name); {
+	case hidden != nil:
+		d.Advice = "This block binds the name too, which hides the definition in all of it. Give the variable another name."
+		d.Related = append(d.Related, definedHere(hidden)...)
+	case keeper != nil:
+		d.Advice = diag.Quote(keeper.Name.Text) + " sets it, but has a `return`, and so keeps its variables. Take its result: `let x = run …`."
 	case near != "":
+	case w.definition != nil:
+		d.Advice = "A definition sees its own params and other definitions, and no variable. Make it a function, and pass the value."
 	case schema.Callable(e.Name, false) != nil:
 		d.Advice = "To call the built-in, write `" + e.Name + "(…)`."
 	case w.bound[key{name: e.Name}]:
@@ -170,9 +198,28 @@ func (w *walker) reportUnset(e *ir.Var) {
 	}
 }
 
+func (w *walker) nothingSets(e *ir.Var, known func() []string) (d *diag.Diagnostic, near string) {
+	message := "nothing sets the variable " + diag.Quote(e.Name) + " before this"
+	return w.unknown(ir.Name{Text: e.Name, Span: e.Span}, codeUnsetVariable, message, known)
+}
+
+// keeperOf returns a helper of this sequence that binds the name and keeps it to itself, or nil.
+func (w *walker) keeperOf(name string) *node {
+	for _, call := range slices.Sorted(maps.Keys(w.callees)) {
+		callee := w.callees[call]
+		if callee != nil && callee.private && slices.ContainsFunc(callee.own, func(b *Binding) bool { return b.Name.Text == name }) {
+			return callee
+		}
+	}
+	return nil
+}
+
 // variableNames lists what a misspelt variable may have been meant as: those here, and those of the callers.
 func (w *walker) variableNames() []string {
-	names := append(w.scope.names(false), schema.Globals.Names()...)
+	names := slices.Concat(w.scope.names(false), schema.Globals.Names(), w.definitionNames(false))
+	for _, l := range w.locals {
+		names = append(names, l.name)
+	}
 	for caller, depth := w.entry.caller, 0; caller != nil && depth < maxBindings; caller, depth = caller.entry.caller, depth+1 {
 		for _, binding := range caller.own {
 			names = append(names, binding.Name.Text)
@@ -185,6 +232,10 @@ func (w *walker) variableNames() []string {
 // reportSubtraction knows `before-1` for what it is.
 func (w *walker) reportSubtraction(e *ir.Var) bool {
 	isOperand := func(name string) bool {
+		if l := w.local(&ir.Var{Name: name}); l != nil {
+			l.used = true
+			return l.t.Kind&schema.KindNumber != 0
+		}
 		v, known := w.scope.lookup(key{name: name})
 		w.markUsed(v)
 		return known && !v.assumed && v.t.Kind&schema.KindNumber != 0 || name == "timestamp"
@@ -195,7 +246,8 @@ func (w *walker) reportSubtraction(e *ir.Var) bool {
 			continue
 		}
 		if _, err := strconv.ParseFloat(strings.TrimRight(right, "msh"), 64); err == nil || isOperand(right) {
-			d := w.report(e.Span, codeUnsetVariable, "%s is read as one name, and nothing sets it; did you mean `%s - %s`?", diag.Quote(e.Name), left, right)
+			const message = "%s is read as one name, and nothing sets it; did you mean `%s - %s`?"
+			d := w.report(e.Span, codeUnsetVariable, message, diag.Quote(e.Name), left, right)
 			d.Advice = "Names may hold `-`, so a minus takes a space on each side."
 			if w.File.Source.Slice(e.Span) == e.Name {
 				d.Fix = diag.Replace(e.Span, left+" - "+right)
@@ -216,8 +268,9 @@ func (w *walker) reportStrays() {
 		}
 	}
 	for _, e := range w.strays {
-		if near, _ := w.nearest(e.Name, listed(unread)); near != "" && !w.bound[key{name: e.Name}] && !w.incomplete && !sameButForEnding(e.Name, near) {
-			w.unknown(ir.Name{Text: e.Name, Span: e.Span}, codeUnsetVariable, "nothing sets the variable "+diag.Quote(e.Name)+" before this", listed(unread))
+		near, _ := w.nearest(e.Name, listed(unread))
+		if near != "" && !w.bound[key{name: e.Name}] && !w.incomplete && !sameButForEnding(e.Name, near) {
+			w.nothingSets(e, listed(unread))
 			w.used[near] = true
 		} else if !w.incomplete && !w.shared && w.callersKnown() {
 			message := diag.Quote(e.Name) + " is not set here, and nothing calls " + diag.Quote(w.Name.Text) + " that could set it"

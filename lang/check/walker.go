@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"maps"
 
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -22,6 +23,8 @@ type summary struct {
 	// setsUnknown and readsUnknown are set when there may be more than those listed.
 	setsUnknown, readsUnknown bool
 	asserts, mayEnd, ends     bool
+	// value is the type of what `return` gives; nil if nothing does.
+	value *schema.Type
 }
 
 // entry is what all the callers of a sequence have in store when they call it.
@@ -58,8 +61,21 @@ type walker struct {
 	mistakes int
 	strays   []*ir.Var
 	// unset holds the diagnostic for each variable that lacks its `let`, which is one mistake however often it is read.
-	unset  map[string]*diag.Diagnostic
-	nested map[string]bool
+	unset      map[string]*diag.Diagnostic
+	nested     map[string]bool
+	overwrites map[overwriteKey]bool
+	// loop is the innermost one, and returns the end of the steps. Each is nil where there is none to go to.
+	loop, returns *exits
+	// mayReturn is set once a `return` has been met.
+	mayReturn bool
+
+	// definition is set while its value is checked; locals holds its params, and the items of comprehensions.
+	definition *ir.Definition
+	locals     []*local
+	// conditional is set inside a part of an expression that may not be worked out.
+	conditional bool
+	// variableType stands in for the store when a Typer asks.
+	variableType func(name string) *schema.Type
 }
 
 func (c *checker) summarize(n *node) *summary {
@@ -70,6 +86,9 @@ func (c *checker) summarize(n *node) *summary {
 	s.sets, s.ends, s.setsUnknown = w.scope.vars, w.scope.dead, w.scope.open
 	for _, param := range n.Params {
 		delete(s.sets, key{name: param.Name.Text})
+	}
+	if n.private {
+		maps.DeleteFunc(s.sets, func(k key, _ variable) bool { return !k.page })
 	}
 	if len(s.sets) > maxShared {
 		s.sets, s.setsUnknown = nil, true
@@ -90,7 +109,8 @@ func (c *checker) judge(n *node) {
 		if _, lacks := n.entry.lacking[k]; lacks || n.inSuite() {
 			v.maybe, v.assumed = true, false
 		}
-		if v.fromCallers = true; n.recursive {
+		v.fromCallers, v.overwritten, v.value = true, nil, nil
+		if n.recursive {
 			v.t = schema.Any
 		}
 		inherited.vars[k] = v
@@ -100,9 +120,17 @@ func (c *checker) judge(n *node) {
 	w.walk()
 	w.reportStrays()
 	n.file.broken = n.file.broken || n.incomplete
+	c.anyIncomplete = c.anyIncomplete || n.incomplete
+	if c.info != nil && n.private {
+		c.info.Results[n.Sequence] = w.result.value
+	}
 	if n.inSuite() && !n.shared && !w.result.asserts && !w.scope.dead && !n.incomplete {
-		w.report(n.Name.Span, codeNoExpectation, "the sequence %s expects nothing, so it passes whatever the page shows", diag.Quote(n.Name.Text)).
-			Advice = "End it with an `expect` for what should have happened."
+		const message = "the sequence %s expects nothing, so it passes whatever the page shows"
+		d := w.report(n.Name.Span, codeNoExpectation, message, diag.Quote(n.Name.Text))
+		d.Advice = "End it with an `expect` for what should have happened."
+		if n.Teardown != nil && !n.TeardownRequired {
+			d.Advice += " One in the teardown counts only with `teardown required: true`."
+		}
 	}
 }
 
@@ -111,18 +139,19 @@ func (w *walker) walk() {
 		w.everSet = map[key]variable{}
 	}
 	w.declarations()
-	w.block(w.Steps)
+	w.body()
 	if w.Teardown == nil {
 		return
 	}
-	before, mayEnd := w.scope, w.result.mayEnd
+	before, mayEnd, asserts := w.scope, w.result.mayEnd, w.result.asserts
 	w.inTeardown, w.late = true, w.late || w.Helper
 	w.scope = before.branch()
 	w.scope.dead = false
-	if w.Helper {
-		w.forgetTypes(before)
-	}
 	w.block(w.Teardown)
+	if !w.TeardownRequired {
+		// Its failure leaves the verdict alone.
+		w.result.asserts = asserts
+	}
 	if w.Helper {
 		// A helper's teardown waits for the end of the run, so its caller sees nothing of it.
 		w.scope, w.result.mayEnd = before, mayEnd
@@ -130,16 +159,6 @@ func (w *walker) walk() {
 		w.scope.dead = before.dead
 		before.merge(w.scope)
 		w.scope = before
-	}
-}
-
-// forgetTypes allows for any `let` in the run having bound the variables of a scope again.
-func (w *walker) forgetTypes(s *scope) {
-	for _, name := range s.names(false) {
-		if v, _ := s.lookup(key{name: name}); w.bound[key{name: name}] && w.Param(name) == nil {
-			v.t = schema.Any
-			w.scope.set(key{name: name}, v)
-		}
 	}
 }
 

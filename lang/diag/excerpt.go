@@ -42,6 +42,7 @@ const (
 )
 
 // Excerpt shows where a span is: the file and position, the source line, and carets under the span.
+// Secrets are masked.
 func Excerpt(source *Source, span Span, style Style) string {
 	return excerpt(source, span, style, Red, "^", "")
 }
@@ -55,11 +56,12 @@ func excerpt(source *Source, span Span, style Style, ink Ink, marker, label stri
 		return place
 	}
 	line := source.LineSpan(at.Line)
+	span = source.widen(span)
 	start := min(max(span.Start, line.Start), line.End)
 	end := min(max(span.End, start), line.End)
-	before := Printable(tail(source.Text[line.Start:start], shownBefore))
-	within := Printable(head(source.Text[start:end], shownWithin))
-	after := Printable(head(source.Text[end:line.End], shownAfter))
+	before := Printable(tail(source.Shown(Span{line.Start, start}), shownBefore))
+	within := Printable(head(source.Shown(Span{start, end}), shownWithin))
+	after := Printable(head(source.Shown(Span{end, line.End}), shownAfter))
 	marks := strings.TrimSpace(strings.Repeat(marker, max(1, columns(within))) + " " + Printable(label))
 	bar := style.Paint(Blue, "|")
 	return place +

@@ -49,6 +49,7 @@ func rangeOf(source *Source, span Span) jsonRange {
 
 // MarshalJSON gives the diagnostic as `seq check --format json` lists it.
 func (d Diagnostic) MarshalJSON() ([]byte, error) {
+	d = d.WithoutSecrets()
 	out := jsonDiagnostic{
 		File: d.Source.Path, jsonRange: rangeOf(d.Source, d.Span),
 		Severity: d.Severity, Code: d.Code, Message: d.Message, Advice: d.Advice,
@@ -57,7 +58,7 @@ func (d Diagnostic) MarshalJSON() ([]byte, error) {
 		source := cmp.Or(related.Source, d.Source)
 		out.Related = append(out.Related, jsonRelated{source.Path, rangeOf(source, related.Span), related.Message})
 	}
-	if d.Fix != nil {
+	if d.Fix != nil && !d.revealsSecret() {
 		out.Fix = &jsonFix{Title: d.Fix.Title}
 		for _, edit := range d.Fix.Edits {
 			out.Fix.Edits = append(out.Fix.Edits, jsonEdit{rangeOf(d.Source, edit.Span), edit.Text})
@@ -110,4 +111,7 @@ func GitHubAnnotation(d Diagnostic) string {
 		place, gitHubProperty.Replace(string(d.Code)), gitHubData.Replace(PrintableLines(d.withAdvice(), "")))
 }
 
-func (d Diagnostic) withAdvice() string { return strings.TrimSpace(d.Message + "\n" + d.Advice) }
+func (d Diagnostic) withAdvice() string {
+	d = d.WithoutSecrets()
+	return strings.TrimSpace(d.Message + "\n" + d.Advice)
+}

@@ -27,6 +27,7 @@ type Source struct {
 
 	index      sync.Once
 	lineStarts []int
+	secrets    secrets
 }
 
 // NewSource names a text.

@@ -19,14 +19,14 @@ func Sort(list []Diagnostic) {
 // String gives the diagnostic on one line, as compilers do.
 func (d Diagnostic) String() string {
 	at := d.Source.Position(d.Span.Start)
-	return fmt.Sprintf("%s:%d:%d: %s[%s]: %s", d.Source.Path, at.Line, at.Column, d.Severity, d.Code, d.Message)
+	return fmt.Sprintf("%s:%d:%d: %s[%s]: %s", d.Source.Path, at.Line, at.Column, d.Severity, d.Code, d.WithoutSecrets().Message)
 }
 
 // WriteText writes diagnostics for people to read, each followed by an empty line.
 func WriteText(w io.Writer, list []Diagnostic, style Style) error {
 	var out strings.Builder
 	for _, d := range list {
-		writeText(&out, d, style)
+		writeText(&out, d.WithoutSecrets(), style)
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

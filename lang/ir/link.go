@@ -23,6 +23,13 @@ func (l Links) AddSteps(resolver Resolver, from *File, steps []Step, isVariable 
 	l.add(resolver, from, freeNames(stepExprs(steps), func(name string) bool { return own[name] || isVariable(name) }))
 }
 
+// AddDefinitions finds the uses in definitions, whether or not a sequence reaches them.
+func (l Links) AddDefinitions(resolver Resolver, definitions ...*Definition) {
+	for _, definition := range definitions {
+		l.add(resolver, definition.File, definition.FreeNames())
+	}
+}
+
 func (l Links) add(resolver Resolver, from *File, names []FreeName) {
 	seen := map[*Definition]bool{}
 	var link func(from *File, names []FreeName)

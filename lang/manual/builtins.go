@@ -64,6 +64,7 @@ func builtinEntry(builtin *schema.Builtin, kind builtinKind) Entry {
 	case kindGlobal, kindFunction, kindLocator:
 	}
 	entry := Entry{Name: builtin.Name, Kind: string(kind), Usage: usage, Text: []string{builtin.Doc}, Example: builtin.Example}
+	entry.hidden = builtin.Hidden
 	entry.addParams(builtin.Params)
 	if kind == kindGlobal || kind == kindFunction || kind == kindRead {
 		entry.addResult(builtin.Result, "It gives")

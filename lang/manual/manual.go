@@ -29,6 +29,8 @@ type Entry struct {
 	Tables []Table
 	// Example passes the checker; Wrong does not.
 	Example, Wrong string
+	// hidden is set on what exists only for imported files: it can be looked up, and no list shows it.
+	hidden bool
 }
 
 // Table lists parameters, fields or actions. A row's first cell is a name, and its last is prose.
@@ -51,11 +53,13 @@ func (m *Manual) Lookup(name string) []Entry {
 	return found
 }
 
-// Names lists, in order, all that Lookup knows.
+// Names lists, in order, what Lookup knows and offers.
 func (m *Manual) Names() []string {
 	names := map[string]bool{}
 	for _, entry := range m.entries() {
-		names[entry.Name] = true
+		if !entry.hidden {
+			names[entry.Name] = true
+		}
 	}
 	return slices.Sorted(maps.Keys(names))
 }
@@ -89,6 +93,7 @@ func (m *Manual) entries() []Entry {
 func stepEntry(verb *schema.Verb) Entry {
 	action := verb.Action
 	entry := Entry{Name: verb.Name, Kind: "step", Usage: stepUsage(verb), Text: []string{verb.Doc}, Example: verb.Example}
+	entry.hidden = !action.Listed()
 	note := func(format string, args ...any) { entry.Text = append(entry.Text, fmt.Sprintf(format, args...)) }
 	if verb.IsFullForm() && len(action.Verbs) > 0 {
 		note("It is also written %s.", strings.Join(shortForms(action), " or "))
@@ -133,14 +138,24 @@ func stepUsage(verb *schema.Verb) string {
 
 func toolEntry(tool *schema.Tool) Entry {
 	actions := Table{Headings: []string{"Action", "Verbs", "What it does"}}
-	for _, action := range tool.Actions {
+	shown := tool.ListedActions()
+	hidden := len(shown) == 0
+	if hidden {
+		shown = tool.Actions
+	}
+	for _, action := range shown {
 		var verbs []string
 		for _, verb := range action.Verbs {
 			verbs = append(verbs, verb.Name)
 		}
 		actions.Rows = append(actions.Rows, []string{action.FullName(), strings.Join(verbs, ", "), firstSentence(action.Doc)})
 	}
-	return Entry{Name: tool.Name, Kind: "tool", Text: []string{tool.Doc}, Tables: []Table{actions}}
+	return Entry{Name: tool.Name, Kind: "tool", Text: []string{tool.Doc}, Tables: []Table{actions}, hidden: hidden}
+}
+
+// listedTools returns the tools that have an action to offer.
+func (m *Manual) listedTools() []*schema.Tool {
+	return slices.DeleteFunc(m.Registry.Tools(), func(tool *schema.Tool) bool { return len(tool.ListedActions()) == 0 })
 }
 
 func firstSentence(text string) string {
@@ -163,8 +178,11 @@ func codeEntry(e diag.Explanation, kind string) Entry {
 
 func (e *Entry) addParams(params schema.Params) {
 	table := Table{Headings: []string{"Parameter", "Type", "Meaning"}}
-	for _, param := range params {
+	for _, param := range params.Listed() {
 		doc := param.Doc
+		if param.Type != nil && len(param.Type.Enum) > mostInCell {
+			doc += ` One of "` + strings.Join(param.Type.Enum, `", "`) + `".`
+		}
 		if param.Required {
 			doc += " Required."
 		} else if param.Default != nil {
@@ -195,13 +213,16 @@ func (e *Entry) addResult(t *schema.Type, lead string) {
 	}
 }
 
+// mostInCell is how many values a type's cell lists. More than that stand in the parameter's text.
+const mostInCell = 12
+
 func typeName(t *schema.Type) string {
-	const mostListed = 12
-	switch t = cmp.Or(t, schema.Any); {
+	t = cmp.Or(t, schema.Any)
+	switch {
 	case t.Kind == schema.Target.Kind:
 		return "target"
-	case len(t.Enum) > mostListed:
-		return `"` + strings.Join(t.Enum[:3], `" | "`) + `" | …`
+	case len(t.Enum) > mostInCell:
+		return t.Kind.String()
 	}
 	return t.String()
 }

@@ -90,9 +90,9 @@ func (m *Manual) Pages() map[string]string {
 		"README.md": m.stepsPage(), "keywords.md": keywordsPage(), "builtins.md": builtinsPage(),
 		"diagnostics.md": m.diagnosticsPage(), "failures.md": m.failuresPage(),
 	}
-	for _, tool := range m.Registry.Tools() {
+	for _, tool := range m.listedTools() {
 		p := newPage(tool.Name, prose(tool.Doc))
-		for _, action := range tool.Actions {
+		for _, action := range tool.ListedActions() {
 			p.addEntry("##", stepEntry(m.Registry.Verb(action.FullName())))
 		}
 		pages["tools/"+tool.Name+".md"] = p.String()
@@ -106,9 +106,10 @@ func (m *Manual) stepsPage() string {
 	verbs, tools := Table{Headings: []string{"Verb", "What it does"}}, Table{Headings: []string{"Tool", "What it is for"}}
 	for _, verb := range m.shortVerbs() {
 		anchor := strings.ToLower(strings.ReplaceAll(verb.Action.FullName(), ".", ""))
-		verbs.Rows = append(verbs.Rows, []string{"[" + code(stepUsage(verb)) + "](tools/" + verb.Action.Tool.Name + ".md#" + anchor + ")", firstSentence(verb.Doc)})
+		link := "[" + code(stepUsage(verb)) + "](tools/" + verb.Action.Tool.Name + ".md#" + anchor + ")"
+		verbs.Rows = append(verbs.Rows, []string{link, firstSentence(verb.Doc)})
 	}
-	for _, tool := range m.Registry.Tools() {
+	for _, tool := range m.listedTools() {
 		tools.Rows = append(tools.Rows, []string{"[" + tool.Name + "](tools/" + tool.Name + ".md)", firstSentence(tool.Doc)})
 	}
 	var options Entry
@@ -124,7 +125,7 @@ func (m *Manual) stepsPage() string {
 
 func (m *Manual) shortVerbs() []*schema.Verb {
 	var verbs []*schema.Verb
-	for _, name := range m.Registry.VerbNames() {
+	for _, name := range m.Registry.ListedVerbNames() {
 		if verb := m.Registry.Verb(name); !verb.IsFullForm() {
 			verbs = append(verbs, verb)
 		}
@@ -153,7 +154,8 @@ func builtinsPage() string {
 			p.add("Each ARIA role is a locator too, with the parameters of `role`: `" + strings.Join(schema.Roles, "`, `") + "`.")
 		}
 		for _, entry := range group.entries() {
-			if group.kind != kindLocator || !slices.Contains(schema.Roles, entry.Name) {
+			isRole := group.kind == kindLocator && slices.Contains(schema.Roles, entry.Name)
+			if !isRole && !entry.hidden {
 				p.addEntry("###", entry)
 			}
 		}

@@ -89,10 +89,12 @@ func (m *Manual) Index(style diag.Style) string {
 		blocks = append(blocks, style.Paint(diag.Bold, heading)+"\n"+wrap("  ", strings.Join(names, " "), 2))
 	}
 	add("Verbs", namesOf(m.shortVerbs(), func(v *schema.Verb) string { return v.Name }))
-	add("Tools", namesOf(m.Registry.Tools(), func(t *schema.Tool) string { return t.Name }))
+	add("Tools", namesOf(m.listedTools(), func(t *schema.Tool) string { return t.Name }))
 	add("Keywords", namesOf(schema.Keywords(), func(k schema.Keyword) string { return strings.ReplaceAll(k.Name, " ", "-") }))
 	for _, group := range builtinGroups() {
-		add(group.heading, slices.DeleteFunc(group.builtins.Names(), func(name string) bool { return slices.Contains(schema.Roles, name) }))
+		add(group.heading, slices.DeleteFunc(group.builtins.Names(), func(name string) bool {
+			return group.builtins.Named(name).Hidden || group.kind == kindLocator && slices.Contains(schema.Roles, name)
+		}))
 	}
 	add("Roles, each of them a locator", schema.Roles)
 	codeOf := func(e diag.Explanation) string { return string(e.Code) }

@@ -15,6 +15,8 @@ type Builtin struct {
 	Result  *Type
 	// Gives narrows Result by the arguments.
 	Gives ResultRule
+	// Hidden is set when it exists only for imported files. It works, and no list shows it.
+	Hidden bool
 }
 
 // Builtins is a list of built-ins.
@@ -55,6 +57,11 @@ func function(name string, result *Type, doc, example string, params ...Param) B
 	return Builtin{Name: name, Doc: doc, Example: example, Params: params, Positional: len(params), Result: result}
 }
 
+func hidden(b Builtin) Builtin {
+	b.Hidden = true
+	return b
+}
+
 // Globals are the names that have a value unless a variable hides them.
 var Globals = Builtins{
 	{Name: "url", Result: String, Doc: "The address of the current page.", Example: `expect url contains "/thanks"`},
@@ -81,10 +88,10 @@ var coreFunctions = Builtins{
 	function("trim", String, "A text without the white space at its ends.", `let name = trim(value of "#name")`, required("text", String)),
 	function("lower", String, "A text in lower case.", `expect lower(title) contains "cart"`, required("text", String)),
 	function("upper", String, "A text in upper case.", `expect upper(title) contains "CART"`, required("text", String)),
-	function("rawBody", Any, "JSON's `{{var:x.body}}`: the `text` of a response, and the `body` of anything else.",
-		"let reply = request \"/api/me\"\nexpect rawBody(reply) contains \"Ada\"", required("value", Any)),
-	function("holds", Boolean, "Whether a condition in devharness's form is met. A malformed one fails the run.",
-		`expect holds("\{\{selector:#save}}")`, required("condition", String)),
+	hidden(function("rawBody", Any, "JSON's `{{var:x.body}}`: the `text` of a response, and the `body` of anything else.",
+		"let reply = request \"/api/me\"\nexpect rawBody(reply) contains \"Ada\"", required("value", Any))),
+	hidden(function("holds", Boolean, "Whether a condition in devharness's form is met. A malformed one fails the run.",
+		`expect holds("\{\{selector:#save}}")`, required("condition", String))),
 	function("cookie", Stored, "A cookie of the current page, HttpOnly ones included.", `expect cookie("sid") is present`, required("name", String)),
 	function("localStorage", Stored, "An entry of the page's localStorage.", `expect value of localStorage("theme") == "dark"`, required("key", String)),
 	function("sessionStorage", Stored, "An entry of the page's sessionStorage.", `expect sessionStorage("draft") is absent`, required("key", String)),

@@ -33,7 +33,7 @@ type CheckOptions struct {
 type Report struct {
 	// Diagnostics are sorted by file and place.
 	Diagnostics []diag.Diagnostic
-	// Files are the selected ones, and then those that hold what they call.
+	// Files are the selected ones, and then those that hold what they call or use.
 	Files []*File
 	Info  *check.Info
 }
@@ -51,16 +51,23 @@ func (l *Loader) Check(s *Selection, options CheckOptions) *Report {
 		Files: irsOf(s.Files), Callers: irsOf(options.Callers), Registry: l.registry, Resolver: l, Record: options.Record,
 		Describe: func(file *ir.File) check.FileFacts { return s.describe(l.owner(file), options) },
 	})
-	findings, called := map[*diag.Source][]diag.Diagnostic{}, map[*ir.File][]*ir.Sequence{}
+	findings, called := map[*diag.Source][]diag.Diagnostic{}, map[*ir.File][]diag.Span{}
 	report := &Report{Files: slices.Clone(s.Files), Info: result.Info}
-	for _, sequence := range result.Sequences {
-		file := l.owner(sequence.File)
-		if _, selected := s.suite[file]; !selected {
-			if called[file.IR] == nil {
-				report.Files = append(report.Files, file)
-			}
-			called[file.IR] = append(called[file.IR], sequence)
+	reach := func(in *ir.File, span diag.Span) {
+		file := l.owner(in)
+		if _, selected := s.suite[file]; selected {
+			return
 		}
+		if called[file.IR] == nil {
+			report.Files = append(report.Files, file)
+		}
+		called[file.IR] = append(called[file.IR], span)
+	}
+	for _, definition := range result.Definitions {
+		reach(definition.File, definition.Span)
+	}
+	for _, sequence := range result.Sequences {
+		reach(sequence.File, sequence.Span)
 		if options.Extra != nil {
 			result.Diagnostics = append(result.Diagnostics, options.Extra(sequence)...)
 		}
@@ -80,6 +87,7 @@ func (l *Loader) Check(s *Selection, options CheckOptions) *Report {
 		report.Diagnostics = append(report.Diagnostics, capped(slices.Clone(w.Diagnostics))...)
 	}
 	diag.Sort(report.Diagnostics)
+	l.maskSecrets(report)
 	return report
 }
 
@@ -122,12 +130,12 @@ func (w *Workspace) liesWithin(folder string) bool { return fileio.IsWithin(w.Ro
 
 // gather joins the checker's findings to the file's own. If only some of its sequences are
 // called, the syntax errors inside the others are no concern of this check.
-func (f *File) gather(findings []diag.Diagnostic, called []*ir.Sequence) []diag.Diagnostic {
+func (f *File) gather(findings []diag.Diagnostic, called []diag.Span) []diag.Diagnostic {
 	all := slices.Clone(f.Diagnostics)
 	if called != nil {
 		all = slices.DeleteFunc(all, func(d diag.Diagnostic) bool {
-			holds := func(s *ir.Sequence) bool { return s.Span.Contains(d.Span.Start) }
-			return !slices.ContainsFunc(called, holds) && slices.ContainsFunc(f.IR.Sequences, holds)
+			isCalled := slices.ContainsFunc(called, func(span diag.Span) bool { return span.Contains(d.Span.Start) })
+			return !isCalled && slices.ContainsFunc(f.IR.Sequences, func(s *ir.Sequence) bool { return s.Span.Contains(d.Span.Start) })
 		})
 	}
 	// A line with a syntax error was understood only in part, so anything else found there may follow from it.

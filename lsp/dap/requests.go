@@ -194,8 +194,8 @@ func (a *adapter) completions(pause *live.Pause, args dap.CompletionsArguments) 
 	start, texts := prompt.Complete(a.Complete, pause, line, offset)
 	body := dap.CompletionsResponseBody{Targets: []dap.CompletionItem{}}
 	for _, text := range texts {
-		// With a length and no start, the text replaces that much ahead of the cursor.
-		body.Targets = append(body.Targets, dap.CompletionItem{Label: text, Length: units(line[start:offset])})
+		item := dap.CompletionItem{Label: text, Start: a.firstColumn + units(line[:start]), Length: units(line[start:offset])}
+		body.Targets = append(body.Targets, item)
 	}
 	return body
 }

@@ -29,6 +29,8 @@ type parser struct {
 	inHas     bool
 	depth     int
 	textTests int
+	// elements holds the element names that were met, as they are written.
+	elements []string
 	// problem is the first. Once it is set, the parser stands at the end, so that every loop stops.
 	problem *Problem
 }
@@ -134,7 +136,10 @@ func (p *parser) complex(relative bool) {
 
 // compound reads what describes one element, and reports whether it ends in a pseudo-element.
 func (p *parser) compound() (pseudoElement bool) {
-	p.qualifiedName(true)
+	first := p.at
+	if p.qualifiedName(true) {
+		p.elements = append(p.elements, p.text[first:p.at])
+	}
 	for {
 		p.comments()
 		switch start, c := p.at, p.peek(); {
