@@ -192,6 +192,12 @@ func (l *look) state(e *ir.Is) (seen observation, err error) {
 		return seen, err
 	}
 	seen.target = value.Target(subject)
+	if e.Not && builtin.Name == "visible" {
+		// It speaks of every match, as `hidden` does.
+		seen.value, seen.matches, err = l.ask(locator.Query{Target: seen.target, What: "hidden"})
+		seen.value = seen.value != true
+		return seen, err
+	}
 	seen.value, seen.matches, err = l.ask(locator.Query{Target: seen.target, What: builtin.Name})
 	return seen, err
 }
@@ -234,6 +240,9 @@ func (l *look) script(e ir.Expr) (value.Script, error) {
 			continue
 		}
 		v, err := l.eval(part.Hole)
+		if target, isElement := v.(locator.Locator); isElement && err == nil {
+			_, _, err = l.ask(locator.Query{Target: target, What: "found"})
+		}
 		if err != nil {
 			return value.Script{}, err
 		}

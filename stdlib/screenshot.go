@@ -101,7 +101,7 @@ func captureWhenShown(ctx context.Context, call *interp.Call, tab *browser.Tab, 
 	if shot.Element != nil {
 		var hidden error
 		err := call.Retry(ctx, interp.Retry{Patience: call.Patience(), Look: func(ctx context.Context, page interp.Page) error {
-			visible, matches, err := read(ctx, page, locator.Query{Target: shot.Element, What: "visible"})
+			visible, matches, err := read(ctx, page, locator.Query{Target: shot.Element, What: "rendered"})
 			call.WarnIfSeveral(shot.Element, matches)
 			if err != nil || visible == true {
 				return err

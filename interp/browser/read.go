@@ -27,9 +27,13 @@ type sighting struct {
 	Hop *struct {
 		Frame int
 		Rest  locator.Locator
+		// Unseen says that a person could not see the frame.
+		Unseen bool
 	}
 	// NoFrame says that it goes on in a frame that is not there, or has no document yet.
 	NoFrame bool
+	// AskAboutHosts says that nothing matched in a document that may have closed shadow roots.
+	AskAboutHosts bool
 }
 
 // route is the way from the top document to the one that holds a target.
@@ -37,6 +41,8 @@ type route struct {
 	// through holds the enclosing documents, outermost first.
 	through []doorway
 	world   *world
+	// unseen says that one of the frames on the way cannot be seen.
+	unseen bool
 }
 
 // doorway is a frame element, by its number in the document that holds it.
@@ -66,8 +72,15 @@ func (t *Tab) followWith(ctx context.Context, target locator.Locator, result any
 		if err == nil {
 			err = explain(ctx, json.Unmarshal(answer, &seen))
 		}
+		opened := false
+		if err == nil && seen.AskAboutHosts {
+			opened, err = way.world.findClosedRoots(ctx)
+		}
 		if err != nil {
 			return way, seen, err
+		}
+		if opened {
+			continue
 		}
 		if seen.Hop == nil {
 			return way, seen, explain(ctx, json.Unmarshal(answer, result))
@@ -76,6 +89,7 @@ func (t *Tab) followWith(ctx context.Context, target locator.Locator, result any
 			return way, sighting{NoFrame: true}, err
 		}
 		way.through = append(way.through, doorway{way.world, seen.Hop.Frame})
+		way.unseen = way.unseen || seen.Hop.Unseen
 		target = seen.Hop.Rest
 	}
 }
@@ -111,7 +125,7 @@ func (t *Tab) Read(ctx context.Context, query locator.Query) (locator.Answer, er
 	err := t.inEachDocument(ctx, func() error {
 		single := query.Target.Strict() && !query.AcceptsSeveral()
 		question := map[string]string{"what": query.What, "name": query.Name}
-		_, seen, err := t.follow(ctx, nil, "readTarget", query.Target, &answer, question, single)
+		way, seen, err := t.follow(ctx, nil, "readTarget", query.Target, &answer, question, single)
 		switch {
 		case err != nil:
 			return err
@@ -119,7 +133,7 @@ func (t *Tab) Read(ctx context.Context, query locator.Query) (locator.Answer, er
 			return t.tellApart(ctx, query.Target, seen)
 		case seen.Matches == 0 && !query.AcceptsNone():
 			return t.notFound(query.Target)
-		case seen.NoFrame:
+		case seen.NoFrame, way.unseen && (query.What == "visible" || query.What == "hidden"):
 			return t.Call(ctx, nil, "readElements", &answer.Value, question, []any{})
 		}
 		return nil

@@ -30,7 +30,7 @@ function snapshotLines(verbose) {
     if (holdsNoText(el) || attrOf(el, 'aria-hidden') === 'true') return;
     const style = getComputedStyle(el);
     if (style.display === 'none' || (style.display !== 'contents' && !(el instanceof HTMLOptionElement || el instanceof HTMLOptGroupElement) && !prop(el, 'checkVisibility').call(el))) return;
-    const shown = style.visibility === 'visible';
+    const shown = style.visibility === 'visible' && !isInert(el);
     const inView = isInViewport(boxOf(el));
     const overlay = inOverlay || (inView && style.position === 'fixed') || matchesNative(el, 'dialog, [role=dialog], [role=alertdialog], :popover-open');
     const rank = overlay ? 0 : inView ? 1 : 2;

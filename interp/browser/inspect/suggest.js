@@ -63,7 +63,7 @@ function meaningfulLinks(el, byOwnText) {
   const name = collapseSpace(accessibleName(el, isAriaHidden(el)));
   const byLabel = labelTextsOf(el).length ? by('label', name || labelTextsOf(el)[0]) : [];
   const byPlaceholder = by('placeholder', attrOf(el, 'placeholder'));
-  const testID = attrOf(el, 'data-testid');
+  const testID = attrOf(el, testIDAttribute());
   return [
     ...(isField ? [...byLabel, ...byPlaceholder, ...byRole] : [...byRole, ...byLabel]),
     ...(testID ? [{ kind: 'testid', match: { text: testID } }] : []),

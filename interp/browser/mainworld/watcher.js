@@ -312,6 +312,16 @@
     });
   }
 
+  // An event's related target is the one way to hand a node to another world; see page/shadows.js.
+  function shareClosedRoots() {
+    const [NativeFocusEvent, modeOf] = [FocusEvent, getter(ShadowRoot.prototype, 'mode')];
+    intercept(Element.prototype, 'attachShadow', (native, self, args) => {
+      const root = apply(native, self, args);
+      if (modeOf(root) === 'closed') dispatch(bus, new NativeFocusEvent('seq:shadow', { relatedTarget: root }));
+      return root;
+    });
+  }
+
   function giveUp() {
     for (const key in pending) {
       const job = pending[key];
@@ -354,6 +364,7 @@
     unlisten(bus, 'seq:ask', answer);
     restore();
   });
+  shareClosedRoots();
   watchTimers();
   watchPromises();
   watchXMLHttpRequest();

@@ -19,6 +19,7 @@ function installPage(functions) {
   installGuard();
   observeDocument();
   listenToWatcher();
+  listenForClosedRoots();
   requestAnimationFrame(() => {
     hasDrawn = true;
   });

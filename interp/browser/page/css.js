@@ -4,7 +4,7 @@
 // that a combinator may cross a shadow boundary, and around the pseudo-classes that CSS lacks.
 
 /** @typedef {(el: Element, scope: ParentNode) => boolean} ElementTest */
-/** @typedef {{combinator: string, native: string, tests: ElementTest[], namesScope: boolean}} Compound */
+/** @typedef {{combinator: string, native: string, tests: ElementTest[], namesScope: boolean, byLayout: boolean}} Compound */
 
 /** @param {string} selector @param {string} [why] */
 function badCSS(selector, why) {
@@ -120,7 +120,8 @@ function parseCompound(pieces, combinator, source) {
   } catch {
     throw badCSS(source);
   }
-  return { combinator, native, tests, namesScope: pieces.includes(':scope') };
+  const byLayout = pieces.some((piece) => /^:(right-of|left-of|above|below|near)$/i.test(piece));
+  return { combinator, native, tests, namesScope: pieces.includes(':scope'), byLayout };
 }
 
 /** The test for a pseudo-class that we answer ourselves, else null. @param {string} name @param {string | null} argument @param {string} source @returns {ElementTest | null} */
@@ -145,6 +146,8 @@ function pseudoClassTest(name, argument, source) {
     }
     case ':has-text': case ':text': case ':text-is': case ':text-matches':
       return textPseudoClassTest(name, argument, source);
+    case ':right-of': case ':left-of': case ':above': case ':below': case ':near':
+      return layoutTest(name, argument, source);
     default:
       return null;
   }
@@ -193,7 +196,8 @@ function selectComplex(scope, complex) {
   const besideScope = complex[0].namesScope && last > 0 && /[+~]/.test(complex[1].combinator);
   const root = besideScope ? (prop(scope, 'parentNode') ?? scope) : scope;
   const candidates = complex[last].namesScope ? [scopeElementOf(scope)] : selectDeep(root, complex[last].native);
-  return candidates.filter((el) => matchesComplex(el, complex, last, scope));
+  const found = candidates.filter((el) => matchesComplex(el, complex, last, scope));
+  return complex[last].byLayout ? nearestFirst(found) : found;
 }
 
 /** The matches of a css() link in scope. @param {ParentNode} scope @param {string} selector @returns {Element[]} */

@@ -75,7 +75,7 @@ function nearestCandidates(links) {
     const lines = ranked
       .slice(0, 20)
       .filter(({ score }) => score >= ranked[0].score / 2)
-      .map(({ links: found, el, note = isVisible(el) ? '' : 'hidden' }) => spellLinks(found) + (note && ` (${note})`));
+      .map(({ links: found, el, note = canBeSeen(el) ? '' : 'hidden' }) => spellLinks(found) + (note && ` (${note})`));
     return [...new Set([...chainNote(links, broken), ...lines])].slice(0, 5);
   });
 }
@@ -123,8 +123,8 @@ function candidatesFor(link, before) {
       near = [...textCandidates(link.kind, wanted, inScope('input, textarea, select, [aria-label], [aria-labelledby]'), labelTextsOf), ...otherKindCandidates(link, scopes)];
       break;
     case 'placeholder': case 'alt': case 'title': case 'testid': {
-      const name = link.kind === 'testid' ? 'data-testid' : link.kind;
-      near = [...textCandidates(link.kind, wanted, inScope(`[${name}]`), (el) => [attrOf(el, name) ?? '']), ...otherKindCandidates(link, scopes)];
+      const name = link.kind === 'testid' ? testIDAttribute() : link.kind;
+      near = [...textCandidates(link.kind, wanted, inScope(`[${CSS.escape(name)}]`), (el) => [attrOf(el, name) ?? '']), ...otherKindCandidates(link, scopes)];
     }
   }
   const elsewhere = before.length && link.match && link.kind !== 'having' ? followLinks(document, [link]).slice(0, 1) : [];
@@ -150,7 +150,7 @@ function roleCandidates(link, scopes) {
   return elements.slice(0, CANDIDATE_LIMIT).flatMap((el) => {
     const hidden = isAriaHidden(el);
     const name = accessibleName(el, hidden).slice(0, 80);
-    const note = hidden ? (isVisible(el) ? 'hidden from assistive technology by aria-hidden' : 'hidden') : '';
+    const note = whyNotExposed(el);
     /** @type {Link} */
     const found = { kind, role, match: name ? { text: name } : undefined, level: link.level && levelOf(el) };
     if (match && !name) {
@@ -160,6 +160,12 @@ function roleCandidates(link, scopes) {
     const states = differing.map(([state, on]) => (on ? `not ${state}` : state));
     return [{ links: [found], el, score: likeness(match?.text ?? '', name) - (hidden ? 0.05 : 0), note: [note, ...states].filter(Boolean).join(', ') }];
   });
+}
+
+/** Why a role does not find el, or ''. @param {Element} el */
+function whyNotExposed(el) {
+  if (isAriaHidden(el)) return isVisible(el) ? 'hidden from assistive technology by aria-hidden' : 'hidden';
+  return isInert(el) ? 'inert, as is all behind a modal dialog' : '';
 }
 
 /** What has the wanted text, but as another role or kind of label. @param {Link} link @param {ParentNode[]} scopes @returns {Candidate[]} */

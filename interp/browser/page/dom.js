@@ -120,7 +120,7 @@ function composedClosest(el, selector) {
   return at;
 }
 
-/** A root, then every open shadow root in or under it. @param {ParentNode} root @returns {ParentNode[]} */
+/** A root, then every shadow root in or under it. @param {ParentNode} root @returns {ParentNode[]} */
 function treesUnder(root) {
   const trees = [root];
   const walker = Document.prototype.createTreeWalker.call(document, root, NodeFilter.SHOW_ELEMENT);
@@ -134,7 +134,7 @@ function treesUnder(root) {
 }
 
 /**
- * The elements under root that match native CSS, in open shadow roots too. Each tree's matches come
+ * The elements under root that match native CSS, in shadow roots too. Each tree's matches come
  * before those of the shadow roots inside it, which is the order that Playwright's nth() counts in.
  * @param {ParentNode} root
  * @param {string} selector
@@ -175,7 +175,7 @@ function isVisibleText(node) {
   return box.width > 0 && box.height > 0;
 }
 
-/** Whether el takes up room and is not hidden by a style. Transparent counts as visible. @param {Element} el @returns {boolean} */
+/** Whether el takes up room and is not hidden by a style. It may still be transparent: see `canBeSeen`. @param {Element} el @returns {boolean} */
 function isVisible(el) {
   if (isRendered(el)) {
     const box = boxOf(el);
@@ -238,6 +238,10 @@ function checkedStateOf(el) {
   }
   if (!roleHas(roleOf(el), 'checked')) return null;
   const state = attrOf(el, 'aria-checked');
+  // A drawn switch that says nothing itself stands for the checkbox of the label around it.
+  const label = state === null ? composedClosest(el, 'label') : null;
+  const box = label instanceof HTMLLabelElement ? label.control : null;
+  if (box && box !== el && matchesNative(box, '[type=checkbox], [type=radio]')) return checkedStateOf(box);
   return state === 'mixed' ? state : state === 'true';
 }
 
@@ -249,7 +253,7 @@ function isChecked(el) {
   return control instanceof HTMLInputElement && control.checked;
 }
 
-/** The focused element, looking inside open shadow roots. */
+/** The focused element, looking inside shadow roots. */
 function deepActiveElement() {
   let active = prop(document, 'activeElement');
   while (active) {

@@ -78,7 +78,7 @@ function narrowBy(link, found, root) {
       return elements().filter((el) => holds(el) === (link.kind === 'having'));
     }
     case 'visible':
-      return elements().filter(isVisible);
+      return elements().filter(canBeSeen);
     case 'or':
       return inDocumentOrder([...elements(), ...followInner(root, link)]);
     case 'and': {
@@ -103,7 +103,7 @@ function findIn(scope, link) {
     case 'text': return findByText(scope, match);
     case 'label': return findByLabel(scope, match);
     case 'placeholder': case 'alt': case 'title': return findByAttribute(scope, link.kind, match);
-    case 'testid': return findByAttribute(scope, 'data-testid', { ...match, exact: true });
+    case 'testid': return findByAttribute(scope, testIDAttribute(), { ...match, exact: true });
     case 'ref': return [elementOfRef(selector)];
     default: throw namedError('BadLocator', `there is no locator "${link.kind}"`);
   }
@@ -119,4 +119,9 @@ function findByXPath(scope, expression) {
     throw namedError('BadLocator', `${JSON.stringify(expression)} is not an XPath that selects elements`);
   }
   return Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i)).filter((node) => node instanceof Element);
+}
+
+/** The attribute that testid() reads; Go names another than the usual one in testid.go. */
+function testIDAttribute() {
+  return /** @type {{seqTestID?: string}} */ (globalThis).seqTestID ?? 'data-testid';
 }

@@ -2,7 +2,8 @@
 
 /**
  * What Go learns of any lookup: see `sighting` there.
- * @typedef {{matches: number, several?: string[], hop?: {frame: number, rest: Links}, noFrame?: boolean}} Sighting
+ * @typedef {{matches: number, several?: string[], hop?: Hop, noFrame?: boolean, askAboutHosts?: boolean}} Sighting
+ * @typedef {{frame: number, rest: Links, unseen: boolean}} Hop
  * @typedef {Parameters<typeof locate>[0]} Links
  */
 
@@ -45,11 +46,14 @@ function lookUp(links, single) {
   if (matches > 1 && (single || rest)) {
     return { seen: { matches, several: elements.slice(0, MATCHES_LISTED).map((el) => describe(el)) }, elements: null };
   }
-  if (!rest) return { seen: { matches }, elements };
-  if (matches === 0) return { seen: { matches, noFrame: true }, elements: null };
+  const askAboutHosts = (matches === 0 && links[0]?.kind !== 'selector' && shouldAskAboutHosts()) || undefined;
+  if (!rest) return { seen: { matches, askAboutHosts }, elements };
+  if (matches === 0) return { seen: { matches, askAboutHosts, noFrame: true }, elements: null };
   if (!isFrameElement(elements[0])) throw namedError('BadLocator', `frame() needs a frame, and found ${describe(elements[0])}`);
+  const needsRole = rest.some((link) => link.kind === 'role' && !link.states?.includeHidden);
+  if (needsRole && isInert(elements[0])) return { seen: { matches: 0, noFrame: true }, elements: null };
   wakeLazyFrame(elements[0]);
-  return { seen: { matches, hop: { frame: numberOfFrame(elements[0]), rest } }, elements: null };
+  return { seen: { matches, hop: { frame: numberOfFrame(elements[0]), rest, unseen: !canBeSeen(elements[0]) } }, elements: null };
 }
 
 /** A lazy frame has no content to look at until it has been scrolled to. @param {Element} frame */

@@ -14,12 +14,13 @@ function readElements(query, elements) {
     case 'present': return elements.length > 0;
     case 'absent': return elements.length === 0;
     case 'count': return elements.length;
-    case 'visible': return elements.length > 0 && isVisible(elements[0]);
+    case 'visible': return elements.length > 0 && readVisible(elements[0]);
     case 'rendered': return elements.length > 0 && isVisible(elements[0]);
     case 'opaque': return elements.length > 0 && isVisible(elements[0]) && getComputedStyle(elements[0]).opacity !== '0';
     case 'operable': return elements.length ? !isDisabled(elements[0]) && !matchesNative(elements[0], '[disabled], [aria-disabled=true]') : null;
-    case 'hidden': return !elements.some(isVisible);
-    case 'texts': case 'contents': return inOneLookup(() => elements.map(shownTextOf));
+    case 'hidden': return inOneLookup(() => !elements.some(canBeSeen));
+    case 'texts': return inOneLookup(() => readShownTexts(elements));
+    case 'contents': return inOneLookup(() => elements.map(contentOf));
     case 'all': return elements.map(summaryOf);
     default: return elements.length ? readElement(query, elements[0]) : null;
   }
@@ -34,7 +35,9 @@ function readElement({ what, name = '' }, el) {
     case 'focused': return hasFocus(el);
     case 'checked': return isChecked(el) ?? refuseRead(el, 'is not a checkbox, a radio button or a switch, so it is neither checked nor unchecked');
     case 'editable': return isEditableKind(stateOwnerOf(el)) ? isEditable(el) : refuseRead(el, 'is not a field, so it is neither editable nor read-only');
-    case 'text': case 'content': return shownTextOf(el);
+    case 'found': return true;
+    case 'text': return readShownText(el);
+    case 'content': return contentOf(el);
     case 'textContent': return prop(el, 'textContent')?.trim() ?? '';
     case 'value': return valueOfControl(controlOf(el)) ?? refuseRead(el, 'has no value; `text of` reads its text');
     case 'html': return prop(el, 'outerHTML');
@@ -56,7 +59,14 @@ function hasFocus(el) {
 }
 
 /** @param {Element} el */
-function shownTextOf(el) {
+function readVisible(el) {
+  if (canBeSeen(el)) return true;
+  revealByScrolling(el);
+  return false;
+}
+
+/** @param {Element} el */
+function contentOf(el) {
   return collapseSpace(holdsNoText(el) ? (el.textContent ?? '') : textOf(el));
 }
 

@@ -201,6 +201,21 @@ function isUnderAriaHidden(el) {
   return parent !== null && memo(isUnderAriaHidden, parent);
 }
 
+/** Whether el is inert: by the attribute or the style, or by lying outside a modal dialog. @param {Element} el */
+function isInert(el) {
+  const modal = memo(topModalOf, document);
+  if (modal && !composedContains(modal, el)) return true;
+  const nearest = composedClosest(el, '[inert], dialog:modal');
+  return (nearest !== null && attrOf(nearest, 'inert') !== null) || getComputedStyle(el).getPropertyValue('interactivity') === 'inert';
+}
+
+/** The modal dialog that was opened last. @param {Document} root */
+function topModalOf(root) {
+  const modals = selectDeep(root, 'dialog:modal');
+  // The others are inert, so a hit test can meet only this one, or its backdrop.
+  return (modals.length > 1 ? composedClosest(elementAt({ x: 0, y: 0 }), 'dialog:modal') : null) ?? modals.at(-1) ?? null;
+}
+
 /** The level of a heading or nested item, or 0. @param {Element} el */
 function levelOf(el) {
   const native = /^h([1-6])$/.exec(tagOf(el));
@@ -246,6 +261,6 @@ function findByRole(scope, link) {
     if (roleOf(el) !== role || (link.level && levelOf(el) !== link.level)) return false;
     if (!wanted.every(([state, value]) => ariaStateOf(el, state) === value)) return false;
     // The name rules out most candidates, and spares them the second question.
-    return (!test || test(accessibleName(el, includeHidden))) && (includeHidden || !isAriaHidden(el));
+    return (!test || test(accessibleName(el, includeHidden))) && (includeHidden || !(isAriaHidden(el) || isInert(el)));
   });
 }

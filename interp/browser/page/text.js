@@ -14,7 +14,7 @@ function holdsNoText(el) {
   return tag === 'script' || tag === 'style' || tag === 'noscript' || tag === 'head';
 }
 
-/** The text under a node, hidden or not, with that of its open shadow root last. @param {Element | ShadowRoot} node */
+/** The text under a node, hidden or not, with that of its shadow root last. @param {Element | ShadowRoot} node */
 function textOf(node) {
   return memo(gatherText, node);
 }
@@ -150,5 +150,5 @@ function findByLabel(scope, match) {
 /** @param {ParentNode} scope @param {string} name @param {Match} match */
 function findByAttribute(scope, name, match) {
   const test = attributeTest(match);
-  return selectDeep(scope, `[${name}]`).filter((el) => test(attrOf(el, name) ?? ''));
+  return selectDeep(scope, `[${CSS.escape(name)}]`).filter((el) => test(attrOf(el, name) ?? ''));
 }

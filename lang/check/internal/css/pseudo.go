@@ -27,6 +27,9 @@ const oldPseudoElements = "after before first-letter first-line"
 const functionalClasses = `not has is where nth-child nth-last-child nth-of-type nth-last-of-type lang dir state host host-context
 	active-view-transition-type has-text text text-is`
 
+// locatorClasses take an argument, and exist only inside css().
+const locatorClasses = "nth-match text-matches right-of left-of above below near"
+
 var anPlusB = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?i:odd|even|[-+]?\d*n(?:\s*[-+]\s*\d+)?|[-+]?\d+)`)
 })
@@ -91,7 +94,7 @@ func (p *parser) arguments(start int, name string) {
 			p.word(name)
 		}
 	default:
-		if !p.inLocator || name != "nth-match" && name != "text-matches" {
+		if !p.inLocator || !among(locatorClasses, name) {
 			p.unknownPseudo(start, name, true)
 		}
 		p.skipToClose()
@@ -159,6 +162,10 @@ func (p *parser) unknownPseudo(start int, name string, functional bool) {
 		p.fail(start, written+" takes no argument")
 	case foreignPseudos[name] != "":
 		p.fail(start, written+" is not CSS").Advice = foreignPseudos[name]
+	case among(locatorClasses, name) && !functional:
+		p.fail(start, written+" needs an argument in brackets")
+	case among(locatorClasses, name):
+		p.fail(start, written+" is not CSS").Advice = "It works inside css(\"…\")."
 	default:
 		near := diag.DidYouMean(name, strings.Fields(pseudoClasses+" "+functionalClasses))
 		if problem := p.fail(start, written+" is not a pseudo-class"+near); near == "" {
