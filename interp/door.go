@@ -62,6 +62,11 @@ func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) e
 	if err != nil {
 		return err
 	}
+	for _, param := range action.Params {
+		if param.Type == schema.Target {
+			s.nearMisses.noteMatch(call.Target(param.Name))
+		}
+	}
 	if page := sc.openPage(); action.OpensPage() && page != nil {
 		note(&s.pages.navigated, page)
 	}

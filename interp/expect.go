@@ -41,6 +41,9 @@ func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, tim
 		if err == nil && !holds {
 			last, err = l, errNotSo
 		}
+		if _, isExpect := step.(*ir.Expect); err == nil && isExpect && deniesSomething(condition) {
+			err = l.lookForNearMisses(ctx)
+		}
 		return err
 	}
 	var err error

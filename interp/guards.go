@@ -72,7 +72,8 @@ func (sc *Scope) checkStatus(place Place, check statusCheck) error {
 	return sc.guard(place, check.level, failure)
 }
 
-// checkEnding guards against a run that reached its last step with a dialog open, or without having checked anything.
+// checkEnding guards against a run that reached its last step with a dialog open, without having checked anything,
+// or with a check that passed by a slip.
 func (s *Session) checkEnding() error {
 	if s.settings.From > 1 || s.settings.To > 0 {
 		return nil // The steps that are left out may be the ones that answer or check.
@@ -81,7 +82,7 @@ func (s *Session) checkEnding() error {
 		return s.blameAt(s.lastAction, err)
 	}
 	if s.expectationRan {
-		return nil
+		return s.checkNearMisses()
 	}
 	for holder, step := range ir.StepsInOrder(s.options.Resolver, s.result.Sequence) {
 		if ir.IsExpectation(step) {

@@ -97,6 +97,10 @@ func (p *fakePage) Eval(context.Context, value.Script) (value.Value, error) {
 func (p *fakePage) Location(context.Context) (url, title string, err error) {
 	return p.url, "Home", nil
 }
+func (p *fakePage) NearMiss(context.Context, locator.Locator) (*locator.NearMiss, error) {
+	return nil, nil
+}
+
 func (p *fakePage) Nearest(context.Context, locator.Locator) []string { return []string{`"#now"`} }
 func (p *fakePage) Changed() <-chan struct{}                          { return nil }
 func (p *fakePage) Spent() (app, waiting time.Duration)               { return 0, 0 }

@@ -88,6 +88,9 @@ func (l *look) ask(query locator.Query) (v value.Value, matches int, err error) 
 	}
 	if answer.Matches == 0 {
 		l.warnIfBlank(page)
+		l.unmatched = append(l.unmatched, query.Target)
+	} else {
+		l.session.nearMisses.noteMatch(query.Target)
 	}
 	if !query.AcceptsSeveral() {
 		l.warnIfSeveral(query.Target, answer.Matches)

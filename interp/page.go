@@ -38,6 +38,8 @@ type BrowserSpec struct {
 	WatchSockets bool
 	Uses         Uses
 	Policy       policy.Policy
+	// TestIDAttribute is the attribute that testid() reads; "" means data-testid.
+	TestIDAttribute string
 }
 
 var profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
@@ -58,6 +60,8 @@ type Page interface {
 	Read(ctx context.Context, query locator.Query) (locator.Answer, error)
 	// Nearest describes what the page has that is close to a target that was not found.
 	Nearest(ctx context.Context, target locator.Locator) []string
+	// NearMiss returns what a target that matches nothing surely meant, or nil.
+	NearMiss(ctx context.Context, target locator.Locator) (*locator.NearMiss, error)
 	// Changed returns a channel that is closed at the first change after the next Read.
 	Changed() <-chan struct{}
 	// Settle lets the page finish what the actions since the last settling began.

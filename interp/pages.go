@@ -62,6 +62,7 @@ func (p *pages) completed(spec BrowserSpec) BrowserSpec {
 	spec.Uses = p.session.uses()
 	spec.WatchSockets = p.session.watchSockets
 	spec.Policy = settings.Policy
+	spec.TestIDAttribute = settings.TestIDAttribute
 	return spec
 }
 

@@ -68,6 +68,7 @@ type Session struct {
 	// lastAction is the last step that acted or navigated, and before any the sequence's name.
 	lastAction     Place
 	expectationRan bool
+	nearMisses     nearMisses
 	// declared is set once the declarations have run, and stepsRun counts the steps since.
 	declared bool
 	stepsRun int

@@ -8,6 +8,7 @@ import (
 	"seq/interp"
 	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/locator"
 	"seq/interp/value"
 )
 
@@ -76,7 +77,11 @@ func (p tabPage) Eval(ctx context.Context, script value.Script) (value.Value, er
 func scriptArgs(script value.Script) map[string]any {
 	args := make(map[string]any, len(script.Args))
 	for i, arg := range script.Args {
-		args[value.HoleName(i)] = json.RawMessage(value.JSON(arg))
+		if target, ok := arg.(locator.Locator); ok {
+			args[value.HoleName(i)] = browser.ElementArg(target)
+		} else {
+			args[value.HoleName(i)] = json.RawMessage(value.JSON(arg))
+		}
 	}
 	return args
 }

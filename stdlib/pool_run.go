@@ -150,6 +150,7 @@ func parseProxy(address string) (server string, user *url.Userinfo, err error) {
 
 // record turns on what must be kept before a step can ask for it, if the run has such a step.
 func (r *runBrowsers) record(opened *browser.Context, spec interp.BrowserSpec) {
+	opened.UseTestIDAttribute(spec.TestIDAttribute)
 	if spec.WatchSockets {
 		opened.WatchSockets()
 	}

@@ -97,6 +97,10 @@ func (nodePage) Read(context.Context, locator.Query) (locator.Answer, error) {
 }
 func (nodePage) Goto(context.Context, string) error                { return errNoPage() }
 func (nodePage) Nearest(context.Context, locator.Locator) []string { return nil }
+
+func (nodePage) NearMiss(context.Context, locator.Locator) (*locator.NearMiss, error) {
+	return nil, errNoPage()
+}
 func (nodePage) Changed() <-chan struct{}                          { return nil }
 func (nodePage) Status() int                                       { return 0 }
 func (nodePage) Claim(bool) error                                  { return nil }

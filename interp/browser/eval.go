@@ -70,7 +70,8 @@ func (t *Tab) evaluate(ctx context.Context, code string, args map[string]any) (j
 		return nil, err
 	}
 	const group = "seq-eval"
-	defer t.top.Send(proto.RuntimeReleaseObjectGroup{ObjectGroup: group})
+	home := t.top
+	defer func() { home.Send(proto.RuntimeReleaseObjectGroup{ObjectGroup: group}) }()
 	options := func(more map[string]any) map[string]any {
 		maps.Copy(more, map[string]any{
 			"objectGroup": group, "awaitPromise": true, "userGesture": true,
@@ -82,21 +83,19 @@ func (t *Tab) evaluate(ctx context.Context, code string, args map[string]any) (j
 	run := options(map[string]any{"expression": inBlock(code, args), "replMode": strings.Contains(code, "await")})
 	var calls []*cdp.Call
 	if len(args) > 0 {
-		w, err := t.ownWorld(ctx)
+		w, staging, err := t.stageArguments(ctx, args, group)
 		if err != nil {
 			return nil, err
 		}
 		run["uniqueContextId"] = w.uniqueID
-		calls = append(calls, t.top.Send(functionCall{
-			Declaration: `function (key, values) { this[key] = values }`, World: w.uniqueID,
-			Arguments: []argument{{argumentsKey}, {args}},
-		}))
+		home = w.session
+		calls = append(calls, home.Send(staging))
 	}
 	var reply evaluated
-	err := t.await(ctx, &reply, append(calls, t.top.SendRaw("Runtime.evaluate", run))...)
+	err := t.await(ctx, &reply, append(calls, home.SendRaw("Runtime.evaluate", run))...)
 	if promise := reply.Result.ObjectID; err == nil && reply.ExceptionDetails == nil && reply.Result.Subtype == "promise" {
 		reply = evaluated{}
-		err = t.await(ctx, &reply, t.top.SendRaw("Runtime.callFunctionOn",
+		err = t.await(ctx, &reply, home.SendRaw("Runtime.callFunctionOn",
 			options(map[string]any{"objectId": promise, "functionDeclaration": "function () { return this }"})))
 	}
 	switch {

@@ -181,3 +181,35 @@ func (t *Tab) pause(ctx context.Context, wake <-chan struct{}, limit time.Durati
 	}
 	return t.Err()
 }
+
+// requireOne fails unless a lookup found an element to work on.
+func (t *Tab) requireOne(ctx context.Context, target locator.Locator, seen sighting) error {
+	switch {
+	case seen.Several != nil:
+		return t.tellApart(ctx, target, seen)
+	case seen.Matches == 0:
+		return t.notFound(target)
+	}
+	return nil
+}
+
+// NearMiss returns what a target that matches nothing surely meant, or nil.
+func (t *Tab) NearMiss(ctx context.Context, target locator.Locator) (*locator.NearMiss, error) {
+	var answer struct{ Miss *locator.NearMiss }
+	err := t.inEachDocument(ctx, func() error {
+		_, _, err := t.follow(ctx, lazyScript("nearmiss"), "findNearMiss", target, &answer)
+		return err
+	})
+	return answer.Miss, err
+}
+
+// UseTestIDAttribute names the attribute that testid() reads, and that suggested locators use, in all the context's documents.
+func (c *Context) UseTestIDAttribute(name string) {
+	if name == "" || name == "data-testid" {
+		return
+	}
+	source := "globalThis.seqTestID = " + quoted(name)
+	c.onSession(func(s *session) {
+		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: worldName, RunImmediately: true})
+	})
+}

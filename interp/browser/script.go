@@ -79,8 +79,14 @@ type functionCall struct {
 
 func (functionCall) ProtoReq() string { return "Runtime.callFunctionOn" }
 
-type argument struct {
-	Value any `json:"value"`
+// argument is a value, or a handle on an object of the page.
+type argument struct{ value any }
+
+func (a argument) MarshalJSON() ([]byte, error) {
+	if handle, ok := a.value.(proto.RuntimeRemoteObjectID); ok {
+		return json.Marshal(map[string]any{"objectId": handle})
+	}
+	return json.Marshal(map[string]any{"value": a.value})
 }
 
 // jsonText is a value that is encoded as a string of JSON.

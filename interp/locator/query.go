@@ -35,3 +35,24 @@ func (q Query) AcceptsSeveral() bool {
 	}
 	return false
 }
+
+// NearMiss says what a locator that matches nothing surely meant.
+type NearMiss struct {
+	// Link is the one that finds nothing, and ID the id in its selector that the page lacks.
+	Link   Link   `json:"link"`
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+	// Meant spells a locator that matches. A missing frame has none.
+	Meant string `json:"meant"`
+}
+
+// Key spells the part that is in doubt.
+func (m NearMiss) Key() string {
+	switch {
+	case m.ID != "":
+		return m.ID
+	case m.Link.Kind == TestID:
+		return m.Link.Match.Text
+	}
+	return m.Link.String()
+}

@@ -121,7 +121,7 @@ function findByXPath(scope, expression) {
   return Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i)).filter((node) => node instanceof Element);
 }
 
-/** The attribute that testid() reads; Go names another than the usual one in testid.go. */
+/** The attribute that testid() reads; `UseTestIDAttribute` in Go names another than the usual one. */
 function testIDAttribute() {
   return /** @type {{seqTestID?: string}} */ (globalThis).seqTestID ?? 'data-testid';
 }

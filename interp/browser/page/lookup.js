@@ -78,3 +78,8 @@ function readLocation() {
   armChangeSignal(performance.now());
   return { url: location.href, title: prop(document, 'title') };
 }
+
+/** @param {Links} links */
+function firstMatchOf(links) {
+  return locate(links).elements[0];
+}
