@@ -10,3 +10,7 @@ import (
 func TestLookingToolsFindPlantedAnswers(t *testing.T) {
 	verdicts.Check(t, "../testdata/looking", ".seq", browsertest.NewSite(t, "../testdata/site").URL)
 }
+
+func TestWhatAPersonSees(t *testing.T) {
+	verdicts.Check(t, "../testdata/seeing", ".seq", browsertest.NewSite(t, "../testdata/seeing/site").URL)
+}

@@ -101,13 +101,13 @@ func (nodePage) Nearest(context.Context, locator.Locator) []string { return nil 
 func (nodePage) NearMiss(context.Context, locator.Locator) (*locator.NearMiss, error) {
 	return nil, errNoPage()
 }
-func (nodePage) Changed() <-chan struct{}                          { return nil }
-func (nodePage) Status() int                                       { return 0 }
-func (nodePage) Claim(bool) error                                  { return nil }
-func (nodePage) OpenDialog() error                                 { return nil }
-func (nodePage) Blocked() ([]string, error)                        { return nil, nil }
-func (nodePage) SaveStorage(context.Context) (any, error)          { return nil, errNoPage() }
-func (nodePage) URL() string                                       { return "" }
+func (nodePage) Changed() <-chan struct{}                 { return nil }
+func (nodePage) Status() int                              { return 0 }
+func (nodePage) Claim(bool) error                         { return nil }
+func (nodePage) OpenDialog() error                        { return nil }
+func (nodePage) Blocked() ([]string, error)               { return nil, nil }
+func (nodePage) SaveStorage(context.Context) (any, error) { return nil, errNoPage() }
+func (nodePage) URL() string                              { return "" }
 func (nodePage) Stored(context.Context, value.Stored) (value.Value, bool, error) {
 	return nil, false, errNoPage()
 }

@@ -116,12 +116,6 @@ func (t *Tab) evaluate(ctx context.Context, code string, args map[string]any) (j
 	return value, nil
 }
 
-func (t *Tab) ownWorld(ctx context.Context) (*world, error) {
-	var w *world
-	err := t.untilRunning(ctx, func() bool { w = t.main.own; return w != nil })
-	return w, err
-}
-
 // inBlock wraps code so that its declarations neither outlast it nor clash with the page's.
 // A block has the value of its last statement, as a script has.
 func inBlock(code string, args map[string]any) string {

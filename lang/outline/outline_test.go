@@ -20,20 +20,20 @@ var page = []outline.Node{{Role: "main", Children: []outline.Node{
 
 func TestMissing(t *testing.T) {
 	for source, want := range map[string]int{
-		strings.Join(outline.Lines(page), "\n"):                              0,
+		strings.Join(outline.Lines(page), "\n"):                               0,
 		"- /children: deep-equal\n" + strings.Join(outline.Lines(page), "\n"): 0,
-		`- heading /^Cart/ [level=1]`:                                        0,
-		`- heading "Cart"`:                                                   1,
-		"- heading\n- link":                                                  0,
-		"- link\n- heading":                                                  2,
-		"- heading\n- listitem":                                              2,
-		"- list:\n  - listitem: Lamp\n  - listitem: /\\d+/":                  0,
-		"- list:\n  - listitem: Lamp\n  - listitem: Chair":                   3,
-		"- list:\n  - /children: equal\n  - listitem: Lamp":                  3,
-		`- checkbox "Gift" [checked] [disabled=false]`:                       0,
-		`- checkbox [checked=false]`:                                         1,
-		"- link:\n  - /url: /help/":                                          0,
-		"- link:\n  - /url: /other":                                          1,
+		`- heading /^Cart/ [level=1]`:                                         0,
+		`- heading "Cart"`:                                                    1,
+		"- heading\n- link":                                                   0,
+		"- link\n- heading":                                                   2,
+		"- heading\n- listitem":                                               2,
+		"- list:\n  - listitem: Lamp\n  - listitem: /\\d+/":                   0,
+		"- list:\n  - listitem: Lamp\n  - listitem: Chair":                    3,
+		"- list:\n  - /children: equal\n  - listitem: Lamp":                   3,
+		`- checkbox "Gift" [checked] [disabled=false]`:                        0,
+		`- checkbox [checked=false]`:                                          1,
+		"- link:\n  - /url: /help/":                                           0,
+		"- link:\n  - /url: /other":                                           1,
 	} {
 		wanted, err := outline.Parse(source)
 		if err != nil {

@@ -151,6 +151,8 @@ const (
 	KnownPage
 	// SequenceName names a sequence that the step runs.
 	SequenceName
+	// Outline is an outline of roles and names; see package outline.
+	Outline
 )
 
 // Params is a list of parameters.
