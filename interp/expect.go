@@ -41,7 +41,7 @@ func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, tim
 		if err == nil && !holds {
 			last, err = l, errNotSo
 		}
-		if _, isExpect := step.(*ir.Expect); err == nil && isExpect && deniesSomething(condition) {
+		if _, isExpect := step.(*ir.Expect); err == nil && isExpect && len(l.unmatched) > 0 && sc.session.deniesSomething(condition) {
 			err = l.lookForNearMisses(ctx)
 		}
 		return err

@@ -72,7 +72,7 @@ type functionCall struct {
 	Declaration   string     `json:"functionDeclaration"`
 	World         string     `json:"uniqueContextId,omitempty"`
 	Object        string     `json:"objectId,omitempty"`
-	Arguments     []argument `json:"arguments"`
+	Arguments     []argument `json:"arguments,omitempty"`
 	ReturnByValue bool       `json:"returnByValue,omitempty"`
 	AwaitPromise  bool       `json:"awaitPromise,omitempty"`
 }
