@@ -13,7 +13,7 @@ var layers = map[string][]string{
 	"lang":            {"lang"},
 	"lang/diag":       {},
 	"lang/schema":     {"lang/diag"},
-	"lang/syntax":     {"lang/diag"},
+	"lang/syntax":     {"lang/diag", "lang/schema"},
 	"lang/ir":         {"lang/diag", "lang/schema", "lang/syntax"},
 	"lang/check":      {"lang/diag", "lang/schema", "lang/syntax", "lang/ir", "lang/jsregex", "lang/examples", "lang/internal"},
 	"interp":          {"lang", "interp/fault", "interp/locator", "interp/policy", "interp/value"},

@@ -118,13 +118,11 @@ func (p *Pause) Evaluate(ctx context.Context, text string) (reply Reply, err err
 
 var firstWord = regexp.MustCompile(`^\s*(?:#[^\n]*\n\s*)*([\pL_][\pL\pN_-]*)(\.[\pL\pN_]+)?(\(?)`)
 
-var keywords = []string{"let", "expect", "run", "if", "forEach", "on"}
-
 // read tells an expression from steps by the rule of the language: a variable hides a verb, and `name(` is a built-in.
 func read(text string, tools *schema.Registry, variables []string) (ir.Expr, []ir.Step, error) {
 	source := diag.NewSource(InputName, text)
 	word := append(firstWord.FindStringSubmatch(text), "", "", "", "")
-	isStep := tools.Verb(word[1]+word[2]) != nil || slices.Contains(keywords, word[1])
+	isStep := tools.Verb(word[1]+word[2]) != nil || schema.LineKeyword(word[1]).Kind == schema.Statement
 	isBuiltin := word[3] == "(" && schema.Callable(word[1], false) != nil
 	e, asExpr := ir.ParseExpr(source, variables...)
 	if !diag.HasErrors(asExpr) && (!isStep || isBuiltin || slices.Contains(variables, word[1])) {
@@ -204,14 +202,16 @@ func (p *Pause) Pick(ctx context.Context) (spelled string, err error) {
 
 // Unfinished reports whether a text goes on in a further line: a block or a bracket is open, or it ends in a comma or an operator.
 func Unfinished(text string) bool {
-	_, _, mistakes := syntax.ParseSteps(diag.NewSource(InputName, text))
-	_, asExpr := syntax.ParseExpr(diag.NewSource(InputName, text))
+	_, mistakes := syntax.ParseSteps(diag.NewSource(InputName, text))
+	_, _, asExpr := syntax.ParseExpr(diag.NewSource(InputName, text))
 	if !diag.HasErrors(mistakes) || !diag.HasErrors(asExpr) {
 		return false
 	}
 	return dangling.MatchString(text) || slices.ContainsFunc(slices.Concat(mistakes, asExpr), func(d diag.Diagnostic) bool {
-		return d.Code == syntax.CodeUnclosedBlock || d.Code == syntax.CodeUnclosedBracket || d.Code == syntax.CodeUnclosedJS
+		return slices.Contains(unclosedCodes, d.Code)
 	})
 }
+
+var unclosedCodes = []diag.Code{syntax.CodeUnclosedBlock, syntax.CodeUnclosedBracket, syntax.CodeUnclosedJS, syntax.CodeUnclosedText}
 
 var dangling = regexp.MustCompile(`([,({\[]|\s(and|or|contains|matches|[-+*/%]|[=!<>]=|[<>]))\s*$`)

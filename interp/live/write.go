@@ -76,8 +76,8 @@ func InsertSteps(sequence *ir.Sequence, above ir.Step, steps []string) (string, 
 	default:
 		at, like = sequence.Span.End-1, -1
 		for _, statement := range Statements(tree, sequence) {
-			if _, isTeardown := statement.(*syntax.Teardown); isTeardown {
-				at = startOfComments(source, tree, statement.Base().Span.Start)
+			if statement.Kind == "teardown" {
+				at = startOfComments(source, tree, statement.Span.Start)
 			}
 		}
 	}
@@ -85,10 +85,10 @@ func InsertSteps(sequence *ir.Sequence, above ir.Step, steps []string) (string, 
 }
 
 // Statements returns the declarations, steps and teardown of a sequence in the tree of its file.
-func Statements(tree *syntax.File, sequence *ir.Sequence) []syntax.Stmt {
-	for _, definition := range tree.Definitions {
-		if definition.Span.Contains(sequence.Name.Span.Start) && definition.Body != nil {
-			return definition.Body.Stmts
+func Statements(tree *syntax.Tree, sequence *ir.Sequence) []*syntax.Statement {
+	for _, statement := range tree.Statements {
+		if statement.Span.Contains(sequence.Name.Span.Start) {
+			return statement.Steps()
 		}
 	}
 	return nil
@@ -115,7 +115,7 @@ func InsertionAt(source *diag.Source, at, like int, statements []string) diag.Ed
 }
 
 // startOfComments returns where the comment lines directly above a statement start, or else the statement.
-func startOfComments(source *diag.Source, tree *syntax.File, statement int) int {
+func startOfComments(source *diag.Source, tree *syntax.Tree, statement int) int {
 	if start := source.LineSpan(source.Line(statement)).Start; strings.TrimSpace(source.Text[start:statement]) != "" {
 		return statement
 	}

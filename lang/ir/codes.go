@@ -11,7 +11,6 @@ const (
 	codeBadDirective        diag.Code = "malformed-directive"
 	codeDollarHole          diag.Code = "dollar-interpolation"
 	codeLateDeclaration     diag.Code = "late-declaration"
-	codeNotAValue           diag.Code = "not-a-value"
 	codeRepeatedDeclaration diag.Code = "repeated-declaration"
 	codeTeardownPlace       diag.Code = "misplaced-teardown"
 )
@@ -20,24 +19,24 @@ const (
 func Explanations() []diag.Explanation {
 	const check = `expect title == "Cart"`
 	entry := func(code diag.Code, severity diag.Severity, title, text, wrong, right string) diag.Explanation {
-		return diag.Explanation{Code: code, Severity: severity, Title: title, Text: text, Wrong: syntax.Example(wrong), Right: syntax.Example(right)}
+		return diag.Explanation{
+			Code: code, Severity: severity, Title: title, Text: text, Wrong: syntax.Example(wrong), Right: syntax.Example(right),
+		}
 	}
 	return append(syntax.Explanations(),
 		entry(codeLateDeclaration, diag.Error, "A declaration after a step",
 			"Declarations hold for the whole run, so they come first in a sequence or helper.",
 			check+"\ntags smoke", "tags smoke\n"+check),
 		entry(codeRepeatedDeclaration, diag.Error, "A declaration made twice",
-			"A block has at most one description, outcome, start, examples, meta and teardown.",
+			"A block has at most one description, outcome, start, timeout, retries, fails, examples and teardown.",
 			"start \"/\"\nstart \"/cart\"\n"+check, "start \"/cart\"\n"+check),
 		entry(codeBadDeclaration, diag.Error, "A declaration with the wrong kind of value",
-			"`description` and `outcome` take a plain string, `meta` an object, and a browser's `given:` a name.",
+			"`description`, `outcome`, `lock` and `fails` take a plain string, `timeout` and `retries` a number that is written out, "+
+				"and a browser's `given:` a name. A helper has no `timeout`, `retries` or `fails`.",
 			"description 42\n"+check, "description \"The cart opens\"\n"+check),
 		entry(codeTeardownPlace, diag.Error, "A teardown that is not last",
 			"The teardown is the last thing in a sequence or helper, and stands inside no other block.",
 			"teardown {\n  reload\n}\n"+check, check+"\nteardown {\n  reload\n}"),
-		entry(codeNotAValue, diag.Error, "A `let` of a statement that has no value",
-			"`run`, `expect` and `wait until` give no result. A helper hands values back by capturing them with `let`.",
-			"let ok = "+check, "let ok = title == \"Cart\"\nexpect ok"),
 		entry(codeDollarHole, diag.Warning, "`${x}` in a string",
 			`Only {{x}} puts a value into a string. Write $\{x} if the text itself is meant.`,
 			"let id = 7\nexpect title == \"Order ${id}\"", "let id = 7\nexpect title == \"Order {{id}}\""),

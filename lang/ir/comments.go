@@ -120,17 +120,19 @@ func (l *lowering) directive(comment syntax.Comment) (Directive, bool) {
 		if len(directive.Codes) > 0 {
 			return directive, true
 		}
-		l.report(codeBadDirective, comment.Span, "`seq:%s` needs the code of a warning, as in `# seq:%[1]s fixed-wait`", kind.Text).Severity = diag.Warning
+		l.report(codeBadDirective, comment.Span, "`seq:%s` needs the code of a warning, as in `# seq:%[1]s fixed-wait`", kind.Text).
+			Severity = diag.Warning
 	default:
 		known := []string{string(Ignore), string(Deny), string(Lenient)}
-		l.report(codeBadDirective, kind.Span, "`seq:%s` is no directive%s", kind.Text, diag.DidYouMean(kind.Text, known)).Severity = diag.Warning
+		l.report(codeBadDirective, kind.Span, "`seq:%s` is no directive%s", kind.Text, diag.DidYouMean(kind.Text, known)).
+			Severity = diag.Warning
 	}
 	return Directive{}, false
 }
 
-func (l *lowering) noteHeader(stmt syntax.Stmt) {
+func (l *lowering) noteHeader(stmt *syntax.Statement) {
 	if l.directives != nil {
-		l.headers = append(l.headers, stmt.Base().Header)
+		l.headers = append(l.headers, stmt.Header)
 	}
 }
 

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"slices"
 	"strings"
 
 	"seq/lang/diag"
@@ -8,82 +9,164 @@ import (
 	"seq/lang/syntax"
 )
 
-func (l *lowering) expr(e syntax.Expr) Expr {
+// expr lowers an expression, which may be nil.
+func (l *lowering) expr(e *syntax.Expression) Expr {
 	if e == nil {
 		return nil
 	}
-	at := At{e.Where()}
-	switch e := e.(type) {
-	case *syntax.Ident:
-		if !l.bound[e.Name] && schema.Globals.Named(e.Name) != nil {
-			return &Global{at, e.Name}
-		}
-		return &Var{at, e.Name}
-	case *syntax.Paren:
-		return l.expr(e.X)
-	case *syntax.Field:
-		return &Field{at, l.expr(e.X), Name(e.Name)}
-	case *syntax.Index:
-		return &Index{at, l.expr(e.X), l.expr(e.Index)}
-	case *syntax.Call:
-		return l.apply(e)
-	case *syntax.Of:
-		return &Read{at, Name(e.Name), l.builtinArgs(e.Args, schema.Reads.Named(e.Name.Text)), l.expr(e.X)}
-	case *syntax.Is:
-		return &Is{at, l.expr(e.X), e.Not, Name(e.State)}
-	case *syntax.Unary:
-		if number, ok := e.X.(*syntax.Number); ok && e.Op.Text == "-" {
-			return &Literal{at, -number.Value, number.Unit != ""}
-		}
-		return &Unary{at, e.Op.Text, l.expr(e.X)}
-	case *syntax.Binary:
-		return &Binary{at, Name(e.Op), l.expr(e.X), l.expr(e.Y)}
-	}
-	return l.literal(e, at)
+	run := operations{lowering: l, rest: e.Rest}
+	return run.group(e.First, syntax.LevelOr)
 }
 
-func (l *lowering) literal(e syntax.Expr, at At) Expr {
-	switch e := e.(type) {
-	case *syntax.Constant:
-		if e.Word == "null" {
-			return &Literal{At: at}
-		}
-		return &Literal{At: at, Value: e.Word == "true"}
-	case *syntax.Number:
-		return &Literal{at, e.Value, e.Unit != ""}
-	case *syntax.String:
-		l.dollarHoles(e)
-		if e.Parts == nil {
-			return &Literal{At: at, Value: e.Text}
-		}
-		return &Template{at, l.parts(e.Parts)}
-	case *syntax.JS:
-		return &JS{at, l.parts(e.Parts)}
-	case *syntax.Regex:
-		return &Regex{at, e.Pattern, e.Flags}
-	case *syntax.List:
-		list := &List{At: at}
-		for _, item := range e.Items {
-			list.Items = append(list.Items, l.expr(item))
-		}
-		return list
-	case *syntax.Object:
-		return &Object{at, l.args(e.Members, nil)}
-	}
-	return &BadExpr{at}
+// operations groups the flat run of an expression by the levels of its operators.
+type operations struct {
+	*lowering
+	rest []*syntax.Operation
+	// end is where the last operand or state that was taken ends.
+	end int
 }
 
-func (l *lowering) parts(parts []syntax.Part) []Part {
+// group takes first and the operations after it that bind at least as tightly as level.
+func (o *operations) group(first *syntax.Operand, level syntax.Level) Expr {
+	whole := syntax.SpanOf(first.Tokens...)
+	since := func() At { return At{diag.Span{Start: whole.Start, End: o.end}} }
+	var left Expr
+	if first.Not != nil {
+		negated := o.group(first.Not, syntax.LevelNot)
+		left = &Unary{since(), "not", negated}
+	} else {
+		left, o.end = o.operand(first), whole.End
+	}
+	for len(o.rest) > 0 {
+		next, found := o.rest[0], syntax.LevelCompare
+		if next.Operator != nil {
+			found = syntax.LevelOfOperator(next.Operator.Value)
+		}
+		if found < level {
+			break
+		}
+		o.rest = o.rest[1:]
+		if next.State != nil {
+			state := o.name(*next.State)
+			o.end = state.Span.End
+			left = &Is{since(), left, next.Not, state}
+			continue
+		}
+		right := o.group(next.Operand, found+1)
+		if found == syntax.LevelRange {
+			left = &Range{since(), left, right}
+		} else {
+			left = &Binary{since(), o.name(*next.Operator), left, right}
+		}
+	}
+	return left
+}
+
+func (l *lowering) name(token syntax.Terminal) Name {
+	return Name{l.tree.Text(token), syntax.SpanOf(token)}
+}
+
+func (l *lowering) operand(e *syntax.Operand) Expr {
+	x := l.primary(e)
+	for _, suffix := range e.Suffixes {
+		at := At{syntax.SpanOf(e.Tokens[0], suffix.Tokens[len(suffix.Tokens)-1])}
+		switch {
+		case suffix.Index != nil:
+			x = &Index{at, x, l.expr(suffix.Index)}
+		case suffix.Call != nil:
+			name := l.name(*suffix.Field)
+			x = &Apply{at, x, name, l.builtinArgs(suffix.Call, schema.Callable(name.Text, true))}
+		default:
+			x = &Field{at, x, l.name(*suffix.Field)}
+		}
+	}
+	return x
+}
+
+// primary lowers an operand without its suffixes.
+func (l *lowering) primary(e *syntax.Operand) Expr {
+	whole := At{syntax.SpanOf(e.Tokens...)}
+	switch {
+	case e.Literal != nil:
+		return l.literal(*e.Literal)
+	case e.Of != nil:
+		what := l.name(*e.Word)
+		return &Read{whole, what, l.builtinArgs(e.Call, schema.Reads.Named(what.Text)), l.operand(e.Of)}
+	case e.Call != nil:
+		return l.apply(l.name(*e.Word), e.Call)
+	case e.Word != nil:
+		name := l.name(*e.Word)
+		if !l.bound[name.Text] && schema.Globals.Named(name.Text) != nil {
+			return &Global{At{name.Span}, name.Text}
+		}
+		return &Var{At{name.Span}, name.Text}
+	case e.List != nil:
+		return l.list(e.List)
+	case e.Object != nil:
+		return &Object{At{syntax.SpanOf(e.Object.Tokens...)}, l.options(e.Object.Fields)}
+	case e.Group != nil:
+		return l.expr(e.Group.Inner)
+	case len(e.Tokens) == 2 && e.Tokens[1].Type == syntax.TypeNumber:
+		value, unit, _ := syntax.NumberValue(e.Tokens[1].Value)
+		return &Literal{whole, -value, unit != ""}
+	}
+	return &Unary{whole, "-", l.operand(e.Negative)}
+}
+
+func (l *lowering) literal(token syntax.Terminal) Expr {
+	at := At{syntax.SpanOf(token)}
+	switch token.Type {
+	case syntax.TypeString:
+		l.dollarHoles(at.Span)
+		return &Literal{At: at, Value: l.tree.Text(token)}
+	case syntax.TypeTemplate:
+		l.dollarHoles(at.Span)
+		return &Template{at, l.parts(token)}
+	case syntax.TypeNumber:
+		value, unit, _ := syntax.NumberValue(token.Value)
+		return &Literal{at, value, unit != ""}
+	case syntax.TypeJS:
+		return &JS{at, l.parts(token)}
+	case syntax.TypeNode:
+		return &NodeJS{at, l.parts(token)}
+	case syntax.TypeRegex:
+		slash := strings.LastIndexByte(token.Value, '/')
+		return &Regex{at, token.Value[1:slash], token.Value[slash+1:]}
+	}
+	if token.Value == "null" {
+		return &Literal{At: at}
+	}
+	return &Literal{At: at, Value: token.Value == "true"}
+}
+
+func (l *lowering) list(e *syntax.List) Expr {
+	at := At{syntax.SpanOf(e.Tokens...)}
+	if e.For != nil {
+		result := &Comprehension{At: at, Item: l.name(e.For.Item.Token), List: l.expr(e.For.List)}
+		l.bound.with(result.Item.Text, func() { result.Value, result.Filter = l.expr(e.First), l.expr(e.For.Where) })
+		return result
+	}
+	list := &List{At: at}
+	if e.First != nil {
+		list.Items = append(list.Items, l.expr(e.First))
+	}
+	for _, item := range e.Rest {
+		list.Items = append(list.Items, l.expr(item))
+	}
+	return list
+}
+
+func (l *lowering) parts(literal syntax.Terminal) []Part {
 	var lowered []Part
-	for _, part := range parts {
+	for _, part := range l.tree.Parts(literal) {
 		lowered = append(lowered, Part{part.Span, part.Text, l.expr(part.Hole)})
 	}
 	return lowered
 }
 
 // dollarHoles warns of "${x}" where x is a variable of the block. With any other x it is likely to be meant as text.
-func (l *lowering) dollarHoles(literal *syntax.String) {
-	raw, offset := l.src.Slice(literal.Span), literal.Span.Start
+func (l *lowering) dollarHoles(literal diag.Span) {
+	raw, offset := l.src.Slice(literal), literal.Start
 	for {
 		before, rest, found := strings.Cut(raw, "${")
 		inside, after, closed := strings.Cut(rest, "}")
@@ -106,32 +189,52 @@ func rootName(path string) string {
 }
 
 // apply lowers a call. var("x") and global("x") are not calls: they say which x is meant.
-func (l *lowering) apply(call *syntax.Call) Expr {
-	at, name := At{call.Span}, call.Name.Text
-	if call.X != nil || name != "var" && name != "global" {
-		receiver := l.expr(call.X)
-		return &Apply{at, receiver, Name(call.Name), l.builtinArgs(call.Args, schema.Callable(name, call.X != nil))}
+func (l *lowering) apply(name Name, call *syntax.Call) Expr {
+	at := At{name.Span.To(syntax.SpanOf(call.Tokens...))}
+	if name.Text != "var" && name.Text != "global" {
+		return &Apply{at, nil, name, l.builtinArgs(call, schema.Callable(name.Text, false))}
 	}
-	if len(call.Args) == 1 && !call.Args[0].Named {
-		if text, ok := call.Args[0].Value.(*syntax.String); ok && text.Parts == nil {
-			if name == "var" {
-				return &Var{at, text.Text}
-			}
-			if schema.Globals.Named(text.Text) != nil {
-				return &Global{at, text.Text}
-			}
+	if len(call.Args) == 1 && call.Args[0].Key == nil {
+		token := soleToken(call.Args[0].Value)
+		switch {
+		case token.Type != syntax.TypeString:
+		case name.Text == "var":
+			return &Var{at, l.tree.Text(token)}
+		case schema.Globals.Named(l.tree.Text(token)) != nil:
+			return &Global{at, l.tree.Text(token)}
 		}
 	}
-	if name == "var" {
-		l.report(syntax.CodeBadName, call.Span, "`var(…)` takes a variable's name as one plain string")
+	if name.Text == "var" {
+		l.report(syntax.CodeBadName, at.Span, "`var(…)` takes a variable's name as one plain string")
 	} else {
-		l.report(syntax.CodeBadName, call.Span, "`global(…)` takes, as a string, one of: %s", strings.Join(schema.Globals.Names(), ", "))
+		l.report(syntax.CodeBadName, at.Span, "`global(…)` takes, as a string, one of: %s", strings.Join(schema.Globals.Names(), ", "))
 	}
 	return &BadExpr{at}
 }
 
-func (l *lowering) builtinArgs(args []syntax.Arg, builtin *schema.Builtin) Args {
-	return l.args(args, func(place int) string {
+// soleToken returns the token that is all of an expression, or else the zero Terminal.
+func soleToken(e *syntax.Expression) syntax.Terminal {
+	if len(e.Rest) > 0 || len(e.First.Tokens) > 1 {
+		return syntax.Terminal{}
+	}
+	return e.First.Tokens[0]
+}
+
+// plainName reads a name, bare or in quotes, that the grammar took for an expression.
+func (l *lowering) plainName(e *syntax.Expression) (Name, bool) {
+	token := soleToken(e)
+	if token.Type != syntax.TypeWord && token.Type != syntax.TypeString {
+		return Name{}, false
+	}
+	return l.name(token), true
+}
+
+// builtinArgs lowers the arguments of a call, which may be nil, as may builtin.
+func (l *lowering) builtinArgs(call *syntax.Call, builtin *schema.Builtin) Args {
+	if call == nil {
+		return nil
+	}
+	return l.args(call.Args, func(place int) string {
 		if builtin == nil || place >= builtin.Positional {
 			return ""
 		}
@@ -139,20 +242,27 @@ func (l *lowering) builtinArgs(args []syntax.Arg, builtin *schema.Builtin) Args 
 	})
 }
 
-// args lowers arguments. nameAt names the positional ones, and may be nil where the grammar allows none.
-func (l *lowering) args(args []syntax.Arg, nameAt func(place int) string) Args {
-	if len(args) == 0 {
-		return nil
-	}
-	lowered := make(Args, len(args))
-	for i, arg := range args {
-		if lowered[i] = l.arg(arg); !arg.Named {
-			lowered[i].Name.Text = nameAt(i)
+// args lowers arguments. nameAt names the positional ones.
+func (l *lowering) args(args []*syntax.Argument, nameAt func(place int) string) Args {
+	lowered := slices.Grow(Args(nil), len(args))
+	for place, arg := range args {
+		if arg.Key != nil {
+			lowered = append(lowered, l.option((*syntax.Option)(arg)))
+		} else {
+			lowered = append(lowered, Arg{Name: Name{Text: nameAt(place)}, Positional: true, Value: l.expr(arg.Value)})
 		}
 	}
 	return lowered
 }
 
-func (l *lowering) arg(arg syntax.Arg) Arg {
-	return Arg{Name: Name(arg.Name), Positional: !arg.Named, Value: l.expr(arg.Value)}
+func (l *lowering) options(options []*syntax.Option) Args {
+	lowered := slices.Grow(Args(nil), len(options))
+	for _, option := range options {
+		lowered = append(lowered, l.option(option))
+	}
+	return lowered
+}
+
+func (l *lowering) option(option *syntax.Option) Arg {
+	return Arg{Name: l.name(*option.Key), Value: l.expr(option.Value)}
 }

@@ -4,78 +4,108 @@ import (
 	"slices"
 
 	"seq/lang/diag"
-	"seq/lang/schema"
 	"seq/lang/syntax"
 )
 
-func (l *lowering) sequence(file *File, definition *syntax.Definition) *Sequence {
-	seq := &Sequence{
-		File: file, Span: definition.Span, Name: Name(definition.Name),
-		Helper: definition.Kind == "helper", Comment: commentText(definition.Above),
-	}
-	l.noteHeader(definition)
-	stmts := statementsOf(definition.Body)
-	clear(l.bound)
-	for _, stmt := range stmts {
-		if param, ok := stmt.(*syntax.Param); ok {
-			l.bound.add(param.Name.Text)
-		}
-	}
-	seq.Steps = make([]Step, 0, len(stmts))
-	body := sequenceBody{lowering: l, seq: seq}
-	for _, stmt := range stmts {
-		body.add(stmt)
-	}
-	if len(seq.Steps) == 0 {
-		seq.Steps = nil
-	}
-	return seq
-}
-
-func statementsOf(block *syntax.Block) []syntax.Stmt {
-	if block == nil {
+// definition lowers a `let` outside any block. It returns nil if not even its name could be read.
+func (l *lowering) definition(file *File, stmt *syntax.Statement) *Definition {
+	if stmt.Name == nil {
 		return nil
 	}
-	return block.Stmts
+	l.noteHeader(stmt)
+	definition := &Definition{
+		File: file, Span: stmt.Span, Name: l.name(*stmt.Name), Comment: commentText(stmt.Above), Value: &BadExpr{At{stmt.Span}},
+	}
+	if stmt.Line == nil {
+		return definition
+	}
+	line := stmt.Line.Let
+	clear(l.bound)
+	if line.Parameters != nil {
+		definition.Function = true
+		for _, param := range line.Parameters.Names {
+			definition.Params = append(definition.Params, l.name(param.Token))
+			l.bound.add(l.tree.Text(param.Token))
+		}
+	}
+	if line.Value == nil || len(line.Options) > 0 {
+		l.report(syntax.CodeMisplaced, stmt.Keyword, "a `let` outside any block defines one expression, and cannot run a step").
+			Advice = "Put the step in a helper that returns its result, and write `let x = run NAME` where it is needed."
+		return definition
+	}
+	definition.Value = l.expr(line.Value)
+	return definition
+}
+
+func (l *lowering) sequence(file *File, stmt *syntax.Statement) *Sequence {
+	seq := &Sequence{File: file, Span: stmt.Span, Helper: stmt.Kind == "helper", Comment: commentText(stmt.Above)}
+	if stmt.Name != nil {
+		seq.Name = l.name(*stmt.Name)
+	}
+	l.noteHeader(stmt)
+	clear(l.bound)
+	for _, inner := range stmt.Steps() {
+		if (inner.Kind == "param" || inner.Kind == "secret") && inner.Name != nil {
+			l.bound.add(l.tree.Text(*inner.Name))
+		}
+	}
+	body := sequenceBody{lowering: l, seq: seq}
+	for _, inner := range stmt.Steps() {
+		body.add(inner)
+	}
+	return seq
 }
 
 // sequenceBody sorts a block's statements into declarations, steps and the teardown.
 type sequenceBody struct {
 	*lowering
 	seq *Sequence
-	// single lists the keywords seen so far of those declarations that a block may have once.
-	single []diag.Span
+	// single lists the statements seen so far of those kinds that a block may have once.
+	single []*syntax.Statement
 	// firstStep is the first step that is known to be one. A broken line may be a declaration.
-	firstStep syntax.Stmt
+	firstStep *syntax.Statement
 	// teardown is set from a teardown block until a step is found after it.
-	teardown *syntax.Teardown
+	teardown *syntax.Statement
 }
 
-func (b *sequenceBody) add(stmt syntax.Stmt) {
-	base := stmt.Base()
-	if teardown, ok := stmt.(*syntax.Teardown); ok {
+func (b *sequenceBody) add(stmt *syntax.Statement) {
+	switch {
+	case stmt.Kind == "teardown":
+		b.addTeardown(stmt)
+	case isDeclaration(stmt):
 		b.noteHeader(stmt)
-		b.once(base)
-		b.teardown = teardown
-		b.seq.Teardown = append(slices.Grow(b.seq.Teardown, 1), b.steps(statementsOf(base.Body))...)
-		return
-	}
-	if isDeclaration(stmt) {
-		b.noteHeader(stmt)
-		if b.firstStep != nil && !base.Broken {
-			late := b.report(codeLateDeclaration, base.Keyword, "`%s` is a declaration, so it must come before the first step", b.src.Slice(base.Keyword))
+		if b.firstStep != nil && stmt.Line != nil {
+			late := b.report(codeLateDeclaration, stmt.Keyword, "`%s` is a declaration, so it must come before the first step", stmt.Kind)
 			late.Advice = "Move it up, to the start of the block."
-			late.Related = []diag.Related{{Source: b.src, Span: b.firstStep.Base().Header, Message: "the first step is here"}}
+			late.Related = []diag.Related{{Source: b.src, Span: b.firstStep.Header, Message: "the first step is here"}}
 		}
 		b.declare(stmt)
-		return
+	default:
+		b.addStep(stmt)
 	}
+}
+
+func (b *sequenceBody) addTeardown(stmt *syntax.Statement) {
+	b.noteHeader(stmt)
+	b.once(stmt)
+	if stmt.Line != nil {
+		if required := b.onlyOption(stmt, stmt.Line.Teardown.Options, "required"); required != nil {
+			b.seq.TeardownRequired = literalOf[bool](b, required, "`required:` takes true or false")
+		}
+	}
+	b.teardown, b.inTeardown = stmt, true
+	b.seq.Teardown = append(slices.Grow(b.seq.Teardown, 1), b.steps(stmt.Steps())...)
+	b.inTeardown = false
+}
+
+func (b *sequenceBody) addStep(stmt *syntax.Statement) {
 	step := b.step(stmt)
 	b.seq.Steps = append(b.seq.Steps, step)
 	if call, ok := step.(*Call); ok && call.Verb == nil {
 		b.misspeltParam(call)
 		return
-	} else if base.Broken {
+	}
+	if stmt.Line == nil {
 		return
 	}
 	if b.firstStep == nil {
@@ -84,7 +114,7 @@ func (b *sequenceBody) add(stmt syntax.Stmt) {
 	if b.teardown != nil {
 		early := b.report(codeTeardownPlace, b.teardown.Keyword, "`teardown` must be last in its block, but steps follow it")
 		early.Advice = "Move it to the end. It runs last wherever a step fails."
-		early.Related = []diag.Related{{Source: b.src, Span: base.Header, Message: "this step follows it"}}
+		early.Related = []diag.Related{{Source: b.src, Span: stmt.Header, Message: "this step follows it"}}
 		b.teardown = nil
 	}
 }
@@ -102,144 +132,4 @@ func (b *sequenceBody) misspeltParam(call *Call) {
 		b.bound.add(name.Text)
 		b.seq.Params = append(b.seq.Params, &Param{Span: call.Span, Name: name, Default: &BadExpr{At{call.Span}}})
 	}
-}
-
-func isDeclaration(stmt syntax.Stmt) bool {
-	switch stmt := stmt.(type) {
-	case *syntax.Property, *syntax.Tags, *syntax.Param:
-		return true
-	case *syntax.Use:
-		return stmt.Kind != "run"
-	}
-	return false
-}
-
-// once reports a second declaration of the same kind.
-func (b *sequenceBody) once(stmt *syntax.Statement) {
-	word := b.src.Slice(stmt.Keyword)
-	for _, first := range b.single {
-		if b.src.Slice(first) != word {
-			continue
-		}
-		if !stmt.Broken {
-			second := b.report(codeRepeatedDeclaration, stmt.Keyword, "this is a second `%s`: a block has only one", word)
-			second.Advice = "Merge the two, or remove one."
-			second.Related = []diag.Related{{Source: b.src, Span: first, Message: "the first is here"}}
-		}
-		return
-	}
-	b.single = append(b.single, stmt.Keyword)
-}
-
-func (b *sequenceBody) declare(stmt syntax.Stmt) {
-	switch stmt := stmt.(type) {
-	case *syntax.Property:
-		b.property(stmt)
-	case *syntax.Tags:
-		for _, name := range stmt.Names {
-			b.seq.Tags = append(b.seq.Tags, Name(name))
-		}
-	case *syntax.Param:
-		b.param(stmt)
-	case *syntax.Use:
-		b.use(stmt)
-	}
-}
-
-func (b *sequenceBody) param(stmt *syntax.Param) {
-	param := &Param{Span: stmt.Span, Name: Name(stmt.Name), Secret: stmt.Kind == "secret", Type: Name(stmt.Type)}
-	switch {
-	case stmt.Name.Span == diag.Span{}:
-		return
-	case stmt.Broken:
-		param.Type, param.Default = Name{}, &BadExpr{At{stmt.Span}}
-	default:
-		// A default cannot mean the param itself, so `param title = title` reads the page.
-		delete(b.bound, param.Name.Text)
-		param.Default = b.expr(stmt.Default)
-		b.bound.add(param.Name.Text)
-	}
-	b.seq.Params = append(b.seq.Params, param)
-}
-
-func (b *sequenceBody) use(stmt *syntax.Use) {
-	switch {
-	case stmt.Broken && (stmt.Kind == "given" || stmt.Name.Text == ""):
-		b.seq.Steps = append(b.seq.Steps, &BadStep{StepInfo: StepInfo{Span: stmt.Span, Head: stmt.Header}})
-	case stmt.Broken:
-		b.seq.Browsers = append(b.seq.Browsers, &Browser{Span: stmt.Span, Name: Name(stmt.Name)})
-	case stmt.Kind == "given":
-		b.seq.Givens = append(b.seq.Givens, &Given{stmt.Span, Name(stmt.Name), b.args(stmt.Options.List, nil)})
-	default:
-		b.seq.Browsers = append(b.seq.Browsers, b.browser(stmt))
-	}
-}
-
-// browser reads a browser's declaration. The arguments after `given:` that a browser does not have are the given sequence's.
-func (b *sequenceBody) browser(stmt *syntax.Use) *Browser {
-	browser := &Browser{Span: stmt.Span, Name: Name(stmt.Name)}
-	for _, arg := range stmt.Options.List {
-		switch {
-		case arg.Name.Text == "given" && browser.Given == nil:
-			name, ok := plainName(arg.Value)
-			if !ok {
-				b.report(codeBadDeclaration, arg.Value.Where(), "`given:` takes the name of a sequence or helper")
-				continue
-			}
-			browser.Given = &Given{Span: arg.Name.Span.To(name.Span), Name: name}
-		case browser.Given != nil && schema.BrowserOptions.Named(arg.Name.Text) == nil:
-			browser.Given.Args = append(browser.Given.Args, b.arg(arg))
-		default:
-			browser.Args = append(browser.Args, b.arg(arg))
-		}
-	}
-	return browser
-}
-
-// plainName reads a name that the grammar took for an expression.
-func plainName(e syntax.Expr) (Name, bool) {
-	switch e := e.(type) {
-	case *syntax.Ident:
-		return Name{e.Name, e.Span}, true
-	case *syntax.String:
-		return Name{e.Text, e.Span}, e.Parts == nil
-	}
-	return Name{}, false
-}
-
-func (b *sequenceBody) property(stmt *syntax.Property) {
-	var value Expr = &BadExpr{At{stmt.Span}}
-	if !stmt.Broken {
-		value = b.expr(stmt.Value)
-	}
-	if stmt.Kind != "socket" {
-		b.once(&stmt.Statement)
-	}
-	switch stmt.Kind {
-	case "description":
-		b.seq.Description = b.prose(stmt, value)
-	case "outcome":
-		b.seq.Outcome = b.prose(stmt, value)
-	case "start":
-		b.seq.Start = value
-	case "socket":
-		b.seq.Sockets = append(b.seq.Sockets, value)
-	case "examples":
-		b.seq.Examples = value
-	case "meta":
-		var ok bool
-		if b.seq.Meta, ok = value.(*Object); !ok && !stmt.Broken {
-			b.report(codeBadDeclaration, value.Where(), "`meta` takes an object, as in `meta {id: \"a1\"}`")
-		}
-	}
-}
-
-// prose returns the text of a description or an outcome.
-func (b *sequenceBody) prose(stmt *syntax.Property, value Expr) string {
-	text, ok := Text(value)
-	if !ok && !stmt.Broken {
-		b.report(codeBadDeclaration, value.Where(), "`%s` takes a plain string, without `{{…}}`", stmt.Kind).
-			Advice = `It is documentation, and nothing in it is evaluated. Write \{\{ for the braces themselves.`
-	}
-	return text
 }

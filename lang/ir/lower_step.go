@@ -8,95 +8,88 @@ import (
 	"seq/lang/syntax"
 )
 
-func (l *lowering) steps(stmts []syntax.Stmt) []Step {
-	if len(stmts) == 0 {
-		return nil
-	}
-	steps := make([]Step, len(stmts))
-	for i, stmt := range stmts {
-		steps[i] = l.step(stmt)
+func (l *lowering) steps(stmts []*syntax.Statement) []Step {
+	steps := slices.Grow([]Step(nil), len(stmts))
+	for _, stmt := range stmts {
+		steps = append(steps, l.step(stmt))
 	}
 	return steps
 }
 
-func (l *lowering) block(block *syntax.Block) []Step { return l.steps(statementsOf(block)) }
-
-func (l *lowering) step(stmt syntax.Stmt) Step {
-	l.noteHeader(stmt)
-	base := stmt.Base()
-	info := StepInfo{Span: base.Span, Head: base.Header, Comment: commentText(base.Above)}
-	if base.Broken {
-		return l.bad(stmt, info)
-	}
-	var step Step
-	switch stmt := stmt.(type) {
-	case *syntax.Step:
-		step = l.call(stmt, info)
-	case *syntax.Let:
-		step = l.let(stmt, info)
-	case *syntax.Capture:
-		step = l.capture(stmt, info)
-	case *syntax.If:
-		step = l.branch(stmt, info)
-	case *syntax.ForEach:
-		step = l.loop(stmt, info)
-	case *syntax.On:
-		step = l.on(stmt, info)
-	case *syntax.WaitUntil:
-		condition := l.expr(stmt.Cond)
-		info.Options = l.args(stmt.Options.List, nil)
-		step = &WaitUntil{info, condition, l.block(stmt.Body)}
-	default:
-		step = l.runOrMisplaced(stmt, info)
-	}
-	if step == nil {
-		return l.bad(stmt, info)
-	}
-	return step
+// blockIn lowers a statement's block, for which inLoop says whether `break` and `continue` may stand there.
+func (l *lowering) blockIn(stmt *syntax.Statement, inLoop bool) []Step {
+	outer := l.inLoop
+	l.inLoop = inLoop
+	steps := l.steps(stmt.Steps())
+	l.inLoop = outer
+	return steps
 }
 
-func (l *lowering) runOrMisplaced(stmt syntax.Stmt, info StepInfo) Step {
-	keyword := stmt.Base().Keyword
-	if use, ok := stmt.(*syntax.Use); ok && use.Kind == "run" {
-		run := &Run{StepInfo: info, Name: Name(use.Name)}
-		run.Args, run.Options = splitOptions(l.args(use.Options.List, nil))
-		return run
+func (l *lowering) step(stmt *syntax.Statement) Step {
+	l.noteHeader(stmt)
+	info := StepInfo{Span: stmt.Span, Head: stmt.Header, Comment: commentText(stmt.Above)}
+	if stmt.Line != nil {
+		if step := l.wellFormed(stmt, info); step != nil {
+			return step
+		}
 	}
-	if isDeclaration(stmt) {
-		l.report(codeLateDeclaration, keyword, "`%s` is a declaration, so it must come first in a sequence or helper", l.src.Slice(keyword)).
-			Advice = "Move it up, to the start of the sequence."
-	} else {
-		l.report(codeTeardownPlace, keyword, "`teardown` must be last in a sequence or helper, not inside another block").
+	return l.bad(stmt, info)
+}
+
+// wellFormed lowers a statement that the grammar accepts. It returns nil for one that cannot run, after reporting why.
+func (l *lowering) wellFormed(stmt *syntax.Statement, info StepInfo) Step {
+	switch line := stmt.Line; {
+	case line.Step != nil:
+		return l.call(line.Step, info)
+	case line.Expect != nil:
+		condition := l.expr(line.Expect.Condition)
+		info.Options = l.options(line.Expect.Options)
+		return &Expect{info, condition}
+	case line.Let != nil:
+		return l.let(line.Let, info)
+	case line.Run != nil:
+		return l.run(line.Run, info)
+	case line.NodeStep != nil:
+		info.Options = l.options(line.NodeStep.Options)
+		return &RunNode{info, &NodeJS{At{syntax.SpanOf(line.NodeStep.Code)}, l.parts(line.NodeStep.Code)}}
+	case line.Teardown != nil:
+		l.report(codeTeardownPlace, stmt.Keyword, "`teardown` must be last in a sequence or helper, not inside another block").
 			Advice = "Move it out, and put the condition inside it."
+		return nil
+	case isDeclaration(stmt):
+		l.report(codeLateDeclaration, stmt.Keyword, "`%s` is a declaration, so it must come first in a sequence or helper", stmt.Kind).
+			Advice = "Move it up, to the start of the sequence."
+		return nil
 	}
-	return nil
+	return l.control(stmt, info)
 }
 
 // bad keeps what a statement that cannot run binds and holds.
-func (l *lowering) bad(stmt syntax.Stmt, info StepInfo) Step {
+func (l *lowering) bad(stmt *syntax.Statement, info StepInfo) Step {
 	step := &BadStep{StepInfo: info}
-	bind := func(name syntax.Name) {
-		if name.Span != (diag.Span{}) {
-			step.Binds = append(step.Binds, Name(name))
-			l.bound.add(name.Text)
-		}
-	}
-	switch stmt := stmt.(type) {
-	case *syntax.Let:
-		bind(stmt.Name)
-	case *syntax.Capture:
-		bind(stmt.Name)
-	case *syntax.Param:
-		bind(stmt.Name)
-	case *syntax.ForEach:
-		bind(stmt.Name)
-		bind(syntax.Name{Text: stmt.Name.Text + "Index", Span: stmt.Name.Span})
-	case *syntax.Definition:
+	if schema.LineKeyword(stmt.Kind).Kind == schema.Definition {
 		return step
 	}
-	step.Body = l.block(stmt.Base().Body)
-	if branch, ok := stmt.(*syntax.If); ok {
-		step.Body = append(step.Body, l.otherwise(branch)...)
+	bind := func(name Name) {
+		step.Binds = append(step.Binds, name)
+		l.bound.add(name.Text)
+	}
+	for part := stmt; part != nil; part = part.Next {
+		if part.Name != nil {
+			switch name := l.name(*part.Name); part.Kind {
+			case "forEach":
+				bind(name)
+				bind(Name{name.Text + "Index", name.Span})
+			case "let", "param", "secret", "catch":
+				bind(name)
+			}
+		}
+		// It may have been meant as a loop, so a `break` in it is no further mistake.
+		step.Body = append(step.Body, l.blockIn(part, true)...)
+		if part.Next != nil && part.Next.Kind == "if" {
+			step.Body = append(step.Body, l.step(part.Next))
+			break
+		}
 	}
 	return step
 }
@@ -117,16 +110,10 @@ func splitOptions(all Args) (args, options Args) {
 	return args, options
 }
 
-func (l *lowering) call(stmt *syntax.Step, info StepInfo) Step {
-	if stmt.Verb.Text == "expect" {
-		return l.expect(stmt, info)
-	}
-	return l.invoke(Name(stmt.Verb), stmt.Args.List, info)
-}
-
-func (l *lowering) invoke(name Name, args []syntax.Arg, info StepInfo) *Call {
+func (l *lowering) call(step *syntax.Step, info StepInfo) *Call {
+	name := l.dotted(step.Verb, step.Action)
 	call := &Call{StepInfo: info, Name: name, Verb: l.verb(name.Text)}
-	call.Args, call.Options = splitOptions(l.args(args, func(place int) string {
+	call.Args, call.Options = splitOptions(l.args(step.Args, func(place int) string {
 		if call.Verb == nil || place >= len(call.Verb.Positional) {
 			return ""
 		}
@@ -135,128 +122,83 @@ func (l *lowering) invoke(name Name, args []syntax.Arg, info StepInfo) *Call {
 	return call
 }
 
-func (l *lowering) expect(stmt *syntax.Step, info StepInfo) Step {
-	args := stmt.Args.List
-	if len(args) == 0 || args[0].Named {
-		l.report(syntax.CodeMissingValue, stmt.Verb.Span, "a condition is due after `expect`")
-		return nil
+// dotted returns a verb, or a tool and its action if there is one.
+func (l *lowering) dotted(verb syntax.Terminal, action *syntax.Terminal) Name {
+	if action == nil {
+		return l.name(verb)
 	}
-	if len(args) > 1 && !args[1].Named {
-		l.report(syntax.CodeUnexpected, args[1].Value.Where(), "`expect` takes one condition, and then only named arguments such as `message:` and `timeout:`").
-			Advice = "Compare with an operator, as in `a == b`, and join conditions with `and`."
-		return nil
-	}
-	condition := l.expr(args[0].Value)
-	info.Options = l.args(args[1:], nil)
-	return &Expect{info, condition}
+	return Name{verb.Value + "." + action.Value, syntax.SpanOf(verb, *action)}
 }
 
-func (l *lowering) let(stmt *syntax.Let, info StepInfo) Step {
-	defer l.bound.add(stmt.Name.Text)
-	name, args, called := verbShape(stmt.Value)
-	if root := rootName(name.Text); l.verb(name.Text) == nil || hidesVerb(name.Text, called) || l.bound[root] && (!called || len(args) > 0) {
-		value := l.expr(stmt.Value)
-		info.Options = l.args(stmt.Options.List, nil)
-		return &Let{info, Name(stmt.Name), value}
-	}
-	if len(args) > 0 {
-		whole := stmt.Value.Where()
-		d := l.report(syntax.CodeCallStyle, name.Span, "`%s(…)` is written like a call: a step is a verb and its arguments, without parentheses", name.Text)
-		if last := args[len(args)-1].Value.Where(); l.src.Slice(diag.Span{Start: name.Span.End, End: name.Span.End + 1}) == "(" {
-			d.Fix = &diag.Fix{Title: "Remove the parentheses", Edits: []diag.Edit{
-				{Span: diag.Span{Start: name.Span.End, End: name.Span.End + 1}, Text: " "}, {Span: diag.Span{Start: last.End, End: whole.End}},
-			}}
-		}
-		return nil
-	}
-	call := l.invoke(name, stmt.Options.List, info)
-	call.SaveAs = Name(stmt.Name)
-	return call
+func (l *lowering) run(line *syntax.Run, info StepInfo) *Run {
+	run := &Run{StepInfo: info, Name: l.name(line.Name.Token)}
+	run.Args, run.Options = splitOptions(l.options(line.Options))
+	return run
 }
 
-// verbShape reads `name`, `tool.action` and either with parentheses. For any other expression the name is empty.
-func verbShape(e syntax.Expr) (name Name, args []syntax.Arg, called bool) {
-	dotted := func(x syntax.Expr, last syntax.Word) Name {
-		if x == nil {
-			return Name(last)
-		}
-		if tool, ok := x.(*syntax.Ident); ok {
-			return Name{tool.Name + "." + last.Text, tool.Span.To(last.Span)}
-		}
-		return Name{}
-	}
-	switch e := e.(type) {
-	case *syntax.Ident:
-		return Name{e.Name, e.Span}, nil, false
-	case *syntax.Field:
-		return dotted(e.X, e.Name), nil, false
-	case *syntax.Call:
-		return dotted(e.X, e.Name), e.Args, true
-	}
-	return Name{}, nil, false
-}
-
-// hidesVerb reports whether name, or name(…) if called, is a built-in.
-func hidesVerb(name string, called bool) bool {
-	if called {
-		return schema.Callable(name, false) != nil
-	}
-	return schema.Globals.Named(name) != nil
-}
-
-func (l *lowering) capture(stmt *syntax.Capture, info StepInfo) Step {
-	step, ok := stmt.Step.(*syntax.Step)
-	if !ok || step.Verb.Text == "expect" {
-		keyword := stmt.Step.Base().Keyword
-		d := l.report(codeNotAValue, keyword, "`%s` gives no result to keep in `%s`", l.src.Slice(keyword), stmt.Name.Text)
-		d.Advice = "Remove the `let`. What a helper captures with `let` is there after `run`, and a condition can be kept as it is: let ok = a == b."
-		return nil
-	}
-	call := l.invoke(Name(step.Verb), step.Args.List, info)
-	call.SaveAs = Name(stmt.Name)
-	l.bound.add(stmt.Name.Text)
-	return call
-}
-
-func (l *lowering) branch(stmt *syntax.If, info StepInfo) Step {
-	condition := l.expr(stmt.Cond)
-	info.Options = l.args(stmt.Options.List, nil)
-	then := l.block(stmt.Body)
-	return &If{info, condition, then, l.otherwise(stmt)}
-}
-
-func (l *lowering) otherwise(stmt *syntax.If) []Step {
+func (l *lowering) let(line *syntax.Let, info StepInfo) Step {
+	name := l.name(line.Name.Token)
+	defer l.bound.add(name.Text)
 	switch {
-	case stmt.ElseIf != nil:
-		return []Step{l.step(stmt.ElseIf)}
-	case stmt.Else != nil:
-		return append([]Step{}, l.block(stmt.Else)...)
+	case line.Parameters != nil:
+		l.report(syntax.CodeMisplaced, name.Span, "the function `%s` must be defined outside any block", name.Text).
+			Advice = "Move it to the top level of the file, and hand it what it needs as arguments."
+		return nil
+	case line.Run != nil:
+		run := l.run(line.Run, info)
+		run.SaveAs = name
+		return run
+	case line.Step != nil:
+		call := l.call(line.Step, info)
+		call.SaveAs = name
+		return call
 	}
-	return nil
-}
-
-func (l *lowering) loop(stmt *syntax.ForEach, info StepInfo) Step {
-	loop := &ForEach{StepInfo: info, Item: Name(stmt.Name), List: l.expr(stmt.List)}
-	l.bound.add(loop.Item.Text, loop.IndexName())
-	loop.Where, loop.Max = l.expr(stmt.Where), l.expr(stmt.Max)
-	loop.Options = l.args(stmt.Options.List, nil)
-	loop.Body = l.block(stmt.Body)
-	return loop
-}
-
-func (l *lowering) on(stmt *syntax.On, info StepInfo) Step {
-	on := &On{StepInfo: info}
-	switch page := stmt.Page.(type) {
-	case *syntax.Ident:
-		on.Page = &Literal{At: At{page.Span}, Value: page.Name}
-	case *syntax.String:
-		on.Page = l.expr(page)
-	default:
-		l.report(syntax.CodeBadName, page.Where(), "`on` takes the name of a browser or a tab, bare or in quotes").
-			Advice = `A computed name is a string with a hole: on "{{name}}" { … }.`
+	verb, parentheses := l.bareVerb(line.Value)
+	switch {
+	case verb.Text == "":
+		value := l.expr(line.Value)
+		info.Options = l.options(line.Options)
+		return &Let{info, name, value}
+	case parentheses != nil && len(parentheses.Args) > 0:
+		l.callStyle(verb, parentheses)
 		return nil
 	}
-	on.Options = l.args(stmt.Options.List, nil)
-	on.Body = l.block(stmt.Body)
-	return on
+	call := &Call{StepInfo: info, Name: verb, Verb: l.verb(verb.Text), SaveAs: name}
+	call.Args, call.Options = splitOptions(l.options(line.Options))
+	return call
+}
+
+// bareVerb returns the verb that an expression is, as `name` or `tool.action`, and the parentheses after it, if any.
+// A built-in hides a verb, and so does a variable, unless empty parentheses say that the verb is meant.
+func (l *lowering) bareVerb(e *syntax.Expression) (Name, *syntax.Call) {
+	first := e.First
+	if len(e.Rest) > 0 || first.Word == nil || first.Of != nil || len(first.Suffixes) > 1 {
+		return Name{}, nil
+	}
+	name, call := l.name(*first.Word), first.Call
+	if len(first.Suffixes) == 1 {
+		if call != nil || first.Suffixes[0].Field == nil {
+			return Name{}, nil
+		}
+		name, call = l.dotted(*first.Word, first.Suffixes[0].Field), first.Suffixes[0].Call
+	}
+	isBuiltin := call == nil && schema.Globals.Named(name.Text) != nil || call != nil && schema.Callable(name.Text, false) != nil
+	isVariable := l.bound[first.Word.Value] && (call == nil || len(call.Args) > 0)
+	if l.verb(name.Text) == nil || isBuiltin || isVariable || l.defined[name.Text] {
+		return Name{}, nil
+	}
+	return name, call
+}
+
+func (l *lowering) callStyle(verb Name, call *syntax.Call) {
+	d := l.report(syntax.CodeCallStyle, verb.Span,
+		"`%s(…)` is written like a call: a step is a verb and its arguments, without parentheses", verb.Text)
+	open, last := syntax.SpanOf(call.Tokens[0]), len(call.Tokens)-1
+	if open.Start == verb.Span.End {
+		rest := diag.Span{Start: syntax.SpanOf(call.Tokens[last-1]).End, End: syntax.SpanOf(call.Tokens[last]).End}
+		if call.Tokens[last-1].Value == "," {
+			rest.Start--
+		}
+		d.Fix = &diag.Fix{Title: "Remove the parentheses", Edits: []diag.Edit{{Span: open, Text: " "}, {Span: rest}}}
+	}
 }

@@ -17,11 +17,20 @@ const maxDiagnostics = 100
 // for each statement that could not. Names and types are left to the checker.
 func Parse(src *diag.Source, tools *schema.Registry) (*File, []diag.Diagnostic) {
 	tree, found := syntax.Parse(src)
-	l := newLowering(src, tools, found)
+	l := newLowering(src, tree, tools, found)
 	l.directives = l.readDirectives(tree.Comments)
-	file := &File{Source: src, Sequences: make([]*Sequence, len(tree.Definitions))}
-	for i, definition := range tree.Definitions {
-		file.Sequences[i] = l.sequence(file, definition)
+	for _, stmt := range tree.Statements {
+		if stmt.Kind == "let" && stmt.Name != nil {
+			l.defined.add(tree.Text(*stmt.Name))
+		}
+	}
+	file := &File{Source: src}
+	for _, stmt := range tree.Statements {
+		if stmt.Kind != "let" {
+			file.Sequences = append(file.Sequences, l.sequence(file, stmt))
+		} else if definition := l.definition(file, stmt); definition != nil {
+			file.Definitions = append(file.Definitions, definition)
+		}
 	}
 	file.Directives = l.placeDirectives()
 	for i := range l.found {
@@ -36,8 +45,9 @@ func (l *lowering) callOfNoVerb(file *File, d *diag.Diagnostic) {
 	switch {
 	case d.Code != syntax.CodeCallStyle || !called || d.Fix == nil || l.verb(name) != nil:
 	case file.Named(name) != nil:
-		d.Message, d.Fix = fmt.Sprintf("`%s(…)` is written like a call: write `run %[1]s`, and its arguments as `, name: value`", name), nil
-	case schema.Locators().Named(name) != nil:
+		d.Fix = nil
+		d.Message = fmt.Sprintf("`%s(…)` is written like a call: write `run %[1]s`, and its arguments as `, name: value`", name)
+	case schema.Locators().Named(name) != nil || file.Defined(name) != nil:
 		d.Message, d.Fix = fmt.Sprintf("`%s(…)` only finds an element: a verb comes first, as in `click %[1]s(…)`", name), nil
 	}
 }
@@ -45,22 +55,22 @@ func (l *lowering) callOfNoVerb(file *File, d *diag.Diagnostic) {
 // ParseSteps reads steps that stand in no sequence, as at a prompt. The variables that exist
 // already hide the built-ins and verbs of the same names.
 func ParseSteps(src *diag.Source, tools *schema.Registry, variables ...string) ([]Step, []diag.Diagnostic) {
-	stmts, _, found := syntax.ParseSteps(src)
-	l := newLowering(src, tools, found)
+	tree, found := syntax.ParseSteps(src)
+	l := newLowering(src, tree, tools, found)
 	l.bound.add(variables...)
-	return l.steps(stmts), l.diagnostics()
+	return l.steps(tree.Statements), l.diagnostics()
 }
 
 // ParseExpr reads a text that is one expression; with a mistake, the result is a *BadExpr.
 // The variables that exist already hide the built-ins of the same names.
 func ParseExpr(src *diag.Source, variables ...string) (Expr, []diag.Diagnostic) {
-	tree, found := syntax.ParseExpr(src)
-	if tree == nil {
+	e, tree, found := syntax.ParseExpr(src)
+	if e == nil {
 		return &BadExpr{At{diag.Span{End: len(src.Text)}}}, found
 	}
-	l := newLowering(src, nil, found)
+	l := newLowering(src, tree, nil, found)
 	l.bound.add(variables...)
-	return l.expr(tree), l.diagnostics()
+	return l.expr(e), l.diagnostics()
 }
 
 // scope holds the names that a block has bound so far, in the order of its text.
@@ -83,17 +93,22 @@ func (s scope) with(name string, do func()) {
 // lowering turns the tree of one source into IR.
 type lowering struct {
 	src   *diag.Source
+	tree  *syntax.Tree
 	tools *schema.Registry
 	bound scope
-	found []diag.Diagnostic
+	// defined holds the names of the file's definitions.
+	defined scope
+	// inLoop and inTeardown say where the next step stands.
+	inLoop, inTeardown bool
+	found              []diag.Diagnostic
 
 	directives []pendingDirective
 	// headers lists the statements' headers in order, if there are directives to place.
 	headers []diag.Span
 }
 
-func newLowering(src *diag.Source, tools *schema.Registry, found []diag.Diagnostic) *lowering {
-	return &lowering{src: src, tools: tools, bound: scope{}, found: found}
+func newLowering(src *diag.Source, tree *syntax.Tree, tools *schema.Registry, found []diag.Diagnostic) *lowering {
+	return &lowering{src: src, tree: tree, tools: tools, bound: scope{}, defined: scope{}, found: found}
 }
 
 // report adds an error, and returns it for the caller to complete.

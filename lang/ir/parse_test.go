@@ -65,7 +65,7 @@ func TestPositionDecidesWhatANameIs(t *testing.T) {
 
 func TestBrokenStatementsStillBind(t *testing.T) {
 	for line, want := range map[string]string{
-		`let x = 1 +`: "x", `const x = 1`: "x", `x = 1`: "x", `let x = request /a`: "x", `let x = await f()`: "x", `let x = run h`: "x",
+		`let x = 1 +`: "x", `const x = 1`: "x", `x = 1`: "x", `let x = request /a`: "x", `let x = await f()`: "x", `let x = expect a`: "x",
 		`let x = goto("/a")`: "x", `forEach x of a { }`: "x xIndex", `for (const x of a) { }`: "x xIndex", `let = 1`: "",
 	} {
 		steps, found := ir.ParseSteps(diag.NewSource("", line), tools)

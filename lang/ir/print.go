@@ -170,6 +170,9 @@ func (p *printer) declarations(seq *Sequence) {
 		}
 	}
 	p.property("start", seq.Start)
+	if seq.Start != nil && seq.StartStatus != nil {
+		p.statement(func() { p.stepArgs(Args{{Name: Name{Text: "status"}, Value: seq.StartStatus}}, true) })
+	}
 	for i, tag := range seq.Tags {
 		if i == 0 {
 			p.declaration("tags", tag.Span)
@@ -280,7 +283,8 @@ func (p *printer) step(step Step) {
 	case *Expect:
 		p.header("expect ", step.Condition, info)
 	case *WaitUntil:
-		if p.header("wait until ", step.Condition, info); len(step.Body) > 0 {
+		p.header("wait until ", step.Condition, info)
+		if len(step.Body) > 0 {
 			p.block(step.Body)
 		}
 	case *Run:
@@ -289,14 +293,14 @@ func (p *printer) step(step Step) {
 		p.header("", step.Code, info)
 	case *Return:
 		if step.Value == nil {
-			p.write("return")
+			p.bare("return", info)
 		} else {
 			p.header("return ", step.Value, info)
 		}
 	case *Break:
-		p.write("break")
+		p.bare("break", info)
 	case *Continue:
-		p.write("continue")
+		p.bare("continue", info)
 	case *While:
 		p.while(step)
 	case *Try:
@@ -338,11 +342,7 @@ func (p *printer) while(loop *While) {
 }
 
 func (p *printer) try(try *Try) {
-	p.write("try")
-	if len(try.Options) > 0 {
-		p.write(" ")
-		p.statement(func() { p.stepArgs(try.Options, false) })
-	}
+	p.bare("try", &try.StepInfo)
 	p.block(try.Body)
 	p.write(" catch")
 	if try.Error.Text != "" {
@@ -351,6 +351,15 @@ func (p *printer) try(try *Try) {
 		p.bound.add(try.Error.Text)
 	}
 	p.block(try.Catch)
+}
+
+// bare writes a keyword that no value follows, and the step's options.
+func (p *printer) bare(keyword string, info *StepInfo) {
+	p.write(keyword)
+	if len(info.Options) > 0 {
+		p.write(" ")
+		p.statement(func() { p.stepArgs(info.Options, false) })
+	}
 }
 
 func (p *printer) header(keyword string, value Expr, info *StepInfo) {

@@ -63,12 +63,14 @@ func (p *printer) expr(e Expr, level syntax.Level) {
 		p.unary(e)
 	case *Is:
 		p.expr(e.X, syntax.LevelRange)
-		if p.write(" is "); e.Not {
+		p.write(" is ")
+		if e.Not {
 			p.write("not ")
 		}
 		p.write(e.State.Text)
 	case *Read:
-		if p.write(e.What.Text); len(e.Args) > 0 {
+		p.write(e.What.Text)
+		if len(e.Args) > 0 {
 			p.callArgs(e.Args)
 		}
 		p.write(" of ")
@@ -171,10 +173,12 @@ func (p *printer) unary(e *Unary) {
 func (p *printer) binary(e *Binary) {
 	level := levelOf(e)
 	run, first := []*Binary{e}, level
-	for left, ok := e.Left.(*Binary); ok && levelOf(left) == level && level != syntax.LevelCompare; left, ok = left.Left.(*Binary) {
+	for left, ok := e.Left.(*Binary); ok && levelOf(left) == level && level != syntax.LevelCompare; {
 		run = append(run, left)
+		left, ok = left.Left.(*Binary)
 	}
-	if slices.Reverse(run); level == syntax.LevelCompare {
+	slices.Reverse(run)
+	if level == syntax.LevelCompare {
 		first++
 	}
 	write := func(gap func()) {
@@ -199,15 +203,17 @@ func (p *printer) named(arg Arg) {
 	} else {
 		p.write(syntax.Quote(arg.Name.Text) + ": ")
 	}
-	p.expr(arg.Value, syntax.LevelOr)
+	if !p.textBlock(arg.Value) {
+		p.expr(arg.Value, syntax.LevelOr)
+	}
 }
 
 // argument writes args[i]. One that is marked positional after a named one must be named too.
 func (p *printer) argument(args Args, i, positional int) {
-	if i < positional {
-		p.expr(args[i].Value, syntax.LevelOr)
-	} else {
+	if i >= positional {
 		p.named(args[i])
+	} else if !p.textBlock(args[i].Value) {
+		p.expr(args[i].Value, syntax.LevelOr)
 	}
 }
 
@@ -231,7 +237,8 @@ func (p *printer) stepArgs(args Args, leadingComma bool) {
 	write := func(broken bool) {
 		for i := range args {
 			if i > 0 || leadingComma {
-				if p.write(","); broken && i >= positional {
+				p.write(",")
+				if broken && i >= positional {
 					p.newline()
 				} else {
 					p.write(" ")
@@ -336,12 +343,55 @@ func (p *printer) template(parts []Part) string {
 		all.WriteString(part.Text)
 	}
 	quote := syntax.QuoteFor(all.String())
-	return string(quote) + p.joinParts(parts, func(text string, beforeHole bool) string {
-		if beforeHole && strings.HasSuffix(text, "{") {
-			return strings.TrimSuffix(syntax.Escape(text+"{", quote), `\{`)
+	body := p.joinParts(parts, func(text string, beforeHole bool) string { return escapeText(text, quote, beforeHole) })
+	return string(quote) + body + string(quote)
+}
+
+// textBlock writes a string of three lines or more between triple quotes, and reports whether it did.
+// It does not where the text's own white space would be taken for indentation, or be lost in an editor.
+func (p *printer) textBlock(e Expr) bool {
+	var parts []Part
+	if text, ok := Text(e); ok && strings.Contains(text, "\n") {
+		parts = []Part{{Text: text}}
+	} else if template, ok := e.(*Template); ok {
+		parts = template.Parts
+	}
+	breaks := 0
+	for _, part := range parts {
+		breaks += strings.Count(part.Text, "\n")
+	}
+	if breaks < 2 || p.layout == oneLine {
+		return false
+	}
+	body := p.joinParts(parts, func(text string, beforeHole bool) string {
+		lines := strings.Split(text, "\n")
+		for i, line := range lines {
+			lines[i] = escapeText(line, 0, beforeHole && i == len(lines)-1)
 		}
-		return syntax.Escape(text, quote)
-	}) + string(quote)
+		return strings.Join(lines, "\n")
+	})
+	lines := strings.Split(body, "\n")
+	if len(lines) != breaks+1 || strings.Contains(body, `"""`) || strings.Contains(body+"\n", " \n") ||
+		!slices.ContainsFunc(lines, func(line string) bool { return line != "" && line[0] != ' ' }) {
+		return false
+	}
+	p.write(`"""`)
+	margin := strings.Repeat("  ", p.lineIndent+1)
+	for i, line := range lines {
+		if line != "" {
+			lines[i] = margin + line
+		}
+	}
+	p.write("\n" + strings.Join(lines, "\n") + "\n" + margin + `"""`)
+	return true
+}
+
+// escapeText writes a run of a string's text. A brace before a hole must not join the hole's own.
+func escapeText(text string, quote byte, beforeHole bool) string {
+	if beforeHole && strings.HasSuffix(text, "{") {
+		return strings.TrimSuffix(syntax.Escape(text+"{", quote), `\{`)
+	}
+	return syntax.Escape(text, quote)
 }
 
 func (p *printer) javascript(parts []Part) string {
@@ -354,16 +404,24 @@ func (p *printer) javascript(parts []Part) string {
 	}))
 }
 
+// jsParts returns the parts that code has when it is read as js`…`, and whether it can be.
+func jsParts(code string) ([]Part, bool) {
+	literal, _ := ParseExpr(diag.NewSource("", syntax.Fence(code)))
+	js, ok := literal.(*JS)
+	if !ok {
+		return nil, false
+	}
+	return js.Parts, true
+}
+
 func hasHoles(code string) bool {
-	literal, _ := syntax.ParseExpr(diag.NewSource("", syntax.Fence(code)))
-	js, ok := literal.(*syntax.JS)
-	return ok && slices.ContainsFunc(js.Parts, func(part syntax.Part) bool { return part.Hole != nil })
+	parts, _ := jsParts(code)
+	return slices.ContainsFunc(parts, func(part Part) bool { return part.Hole != nil })
 }
 
 // FitsJS reports whether code comes back exactly when it is printed as js`…`. It does not if part
 // of it reads as a hole; a string that holds the code has no such limit.
 func FitsJS(code string) bool {
-	literal, _ := syntax.ParseExpr(diag.NewSource("", syntax.Fence(code)))
-	js, ok := literal.(*syntax.JS)
-	return ok && (code == "" || len(js.Parts) == 1 && js.Parts[0].Text == code) && strings.ToValidUTF8(code, "") == code
+	parts, ok := jsParts(code)
+	return ok && (code == "" || len(parts) == 1 && parts[0].Text == code) && strings.ToValidUTF8(code, "") == code
 }

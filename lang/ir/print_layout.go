@@ -37,7 +37,8 @@ func (w *writer) write(text string) {
 	}
 	w.out = append(w.out, text...)
 	first, _, several := strings.Cut(text, "\n")
-	if w.column += utf8.RuneCountInString(first); w.layout == trial && w.column > lineWidth {
+	w.column += utf8.RuneCountInString(first)
+	if w.layout == trial && w.column > lineWidth {
 		w.overflow = true
 	}
 	if several {

@@ -9,3 +9,14 @@ var BrowserOptions = Params{
 	{Name: "forceNewInstance", Type: Boolean, Doc: "Start a browser process of its own."},
 	{Name: "meta", Type: Object, Hidden: true, Doc: "Keys of the declaration's JSON that have no other home."},
 }
+
+// StatusType is that of an argument which says what HTTP status is meant: a number, a list of them, or "any".
+var StatusType = &Type{Kind: KindNumber | KindList | KindString, Elem: Number, Enum: []string{"any"}}
+
+// StartOptions may be given on a `start` declaration.
+var StartOptions = Params{
+	{Name: "status", Type: StatusType, Doc: "The HTTP status that the page should have. Without it, 400 or more fails the run."},
+}
+
+// TeardownOptions may be given on `teardown`.
+var TeardownOptions = Params{{Name: "required", Type: Boolean, Doc: "A failure in the block fails the run."}}

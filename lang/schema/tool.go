@@ -207,8 +207,14 @@ var StepOptions = Params{
 	{Name: "meta", Type: Object, Hidden: true, Doc: "Keys of the step's JSON that have no other home."},
 }
 
-// ExpectOptions may be given on `expect` and `wait until`, beside StepOptions.
-var ExpectOptions = Params{{Name: "message", Type: String, Doc: "What to say if the condition does not hold."}}
+// WaitOptions may be given on `wait until`, beside StepOptions.
+var WaitOptions = Params{{Name: "message", Type: String, Doc: "What to say if the condition does not hold."}}
+
+// ExpectOptions may be given on `expect`, beside StepOptions.
+var ExpectOptions = Params{
+	WaitOptions[0],
+	{Name: "soft", Type: Boolean, Doc: "Go on if the condition does not hold, and fail the run at its end."},
+}
 
 // ForEachOptions may be given on `forEach`, beside StepOptions.
 var ForEachOptions = Params{

@@ -35,12 +35,13 @@ func CaretAt(text string, offset int) Caret {
 			s.pos++
 			continue
 		}
-		if s.indent == 0 && (s.atWord(s.pos, "sequence") || s.atWord(s.pos, "helper")) {
+		if s.indent == 0 && s.atSequence() {
 			caret.Depth = 0
 		}
 		caret.Start = s.pos
-		if s.statement(1, false); s.last().End() > word.Start {
-			caret.among(text, s.tokens)
+		s.statement(1, false)
+		if s.last().End() > word.Start {
+			caret.locate(text, s.tokens)
 			break
 		}
 		if s.last().Kind == KindOpen {
@@ -65,8 +66,8 @@ func wordAround(text string, offset int) diag.Span {
 	return span(start, max(wordEnd(text, start), offset))
 }
 
-// among finds the caret among the tokens of its statement or hole.
-func (c *Caret) among(text string, tokens []Token) {
+// locate finds the caret among the tokens of its statement or hole.
+func (c *Caret) locate(text string, tokens []Token) {
 	at := 0
 	for at < len(tokens)-1 && tokens[at].End() <= c.Word.Start {
 		at++
@@ -76,9 +77,9 @@ func (c *Caret) among(text string, tokens []Token) {
 	case token.Start > c.Word.Start:
 	case token.Kind == KindWord:
 		c.Inert = token.Start != c.Word.Start
-	case token.Text[0] == '"' || token.Text[0] == '\'':
+	case isQuote(token.Text[0]) && !strings.HasPrefix(token.Text, textQuotes):
 		c.inString(text, token)
-	case strings.HasPrefix(token.Text, "js`"):
+	case isQuote(token.Text[0]) || isScriptTag(token.Text[:wordEnd(token.Text, 0)]):
 		line := text[token.Start:c.Word.Start]
 		line = line[strings.LastIndexAny(line, "\r\n")+1:]
 		if open := strings.LastIndex(line, "{{"); open >= 0 && !strings.Contains(line[open:], "}}") {
@@ -117,5 +118,5 @@ func (c *Caret) inHole(text string, open int) {
 		s.scan()
 	}
 	c.InHole = true
-	c.among(text, s.tokens)
+	c.locate(text, s.tokens)
 }

@@ -2,89 +2,68 @@ package syntax
 
 import (
 	"cmp"
-	"errors"
+	"slices"
+	"strings"
 
 	"seq/lang/diag"
+	"seq/lang/schema"
 )
 
-// What can be due where the parser stopped.
+// This file words the mistake where the grammar stopped.
+
+// What can be due there.
 const (
 	wantValue    = "a value"
 	wantOperator = "an operator"
 	wantComma    = "`,`"
 	wantKey      = "`name: value`"
-	wantNamed    = "a named argument"
 	wantState    = "a state such as `visible`"
 	wantField    = "a field's name"
 	wantType     = "a type"
 	wantName     = "a name"
-	wantVerb     = "a verb"
 	wantAction   = "an action's name"
 	wantEnd      = "the end of the line"
 	wantBlock    = "`{`"
 )
 
-// unexpected says at which token of a statement the parser stopped, and what it wanted there.
-type unexpected struct {
-	index int
-	want  string
+// describeStatement words the mistake of a statement whose source is text.
+func describeStatement(stopped *stop, h header, text string) *mistake {
+	keyword := keywordOf(h.tokens)
+	at := place{h.tokens, stopped.index, wantComma}
+	switch complete := stopped.err == nil; {
+	case stopped.broken != nil:
+		return stopped.broken
+	case at.index == 0:
+		return notAStatement(h)
+	case complete && at.index == len(h.tokens):
+		return unwantedBlock(h)
+	case at.index == 2 && keyword.Kind == schema.Definition,
+		at.index == 2 && among(keyword.Name, "run given browser") && !at.token(1).Is(":"):
+		return nameWithSpaces(h.tokens, text)
+	case keyword.Name == "param" || keyword.Name == "secret":
+		at.want = wantEnd
+		if !at.token(0).Is(",") && !slices.ContainsFunc(h.tokens[:at.index], func(t Token) bool { return t.Is("=") }) {
+			at.want = "`=`"
+		}
+	case keyword.Name == "start" && at.token(1).Is(":"):
+	case keyword.Kind == schema.Declaration && !among(keyword.Name, "tags given browser"), among(keyword.Name, "break continue"):
+		at.want = wantEnd
+	case keyword.Name == "" && (at.index == 1 || at.index == 3 && h.tokens[1].Is(".")):
+		at.want = wantValue
+	}
+	return at.expecting(stopped.expected()).describe()
 }
 
-func (u *unexpected) Error() string { return u.want + " is due" }
-
-// describeStatement words the error of a statement, or the tokens that are left over after it.
-func (p *parser) describeStatement(stmt Stmt, err error, at int, ln line) *mistake {
-	var own mistakeError
-	var stopped *unexpected
-	if errors.As(err, &own) || errors.As(err, &stopped) {
-		if stopped != nil && stopped.want == wantVerb {
-			return notAStatement(ln)
-		}
-		return describe(err, ln.tokens)
+// describeExpression words the mistake of an expression that stands alone.
+func describeExpression(stopped *stop, tokens []Token) *mistake {
+	if stopped.broken != nil {
+		return stopped.broken
 	}
-	want := wantComma
-	switch stmt := stmt.(type) {
-	case *Let, *Capture:
-		if at < 3 {
-			want = "`=`"
-		}
-	case *ForEach:
-		if want = wantBlock; at < 3 {
-			want = "`in`"
-		}
-	case *If, *On, *Teardown:
-		want = wantBlock
-	case *Definition:
-		return nameWithSpaces(ln.tokens, p.text)
-	case *Use:
-		if at == 2 && !tokenAt(ln.tokens, 3).Is(":") {
-			return nameWithSpaces(ln.tokens, p.text)
-		}
-	case *Property:
-		want = wantEnd
-	case *Param:
-		if want = wantEnd; stmt.Default == nil && !tokenAt(ln.tokens, at).Is(",") {
-			want = "`=`"
-		}
+	at := place{tokens, stopped.index, wantOperator}
+	if at.index == 0 {
+		at.want = wantValue
 	}
-	return describe(&unexpected{at, want}, ln.tokens)
-}
-
-// describe words an error of the expression parser.
-func describe(err error, tokens []Token) *mistake {
-	var own mistakeError
-	if errors.As(err, &own) {
-		return own.mistake
-	}
-	stopped := &unexpected{want: wantValue}
-	errors.As(err, &stopped)
-	place := place{tokens, stopped.index, stopped.want}
-	for _, recognise := range [...]func() *mistake{place.foreign, place.misnamed, place.unseparated} {
-		if m := recognise(); m != nil {
-			return m
-		}
-	}
-	return place.plain()
+	return at.expecting(stopped.expected()).describe()
 }
 
 // place is where in a statement the parser stopped.
@@ -95,6 +74,79 @@ type place struct {
 }
 
 func (p place) token(offset int) Token { return tokenAt(p.tokens, p.index+offset) }
+
+// expecting says in plain words which symbol of the grammar was due. Without one, what was wanted stays.
+func (p place) expecting(symbol string) place {
+	before := p.token(-1)
+	switch symbol {
+	case "":
+	case "Option":
+		p.want = wantKey
+	case "Name":
+		p.want = wantName
+	case "<block>":
+		p.want = wantBlock
+	case `")"`, `"]"`, `"}"`:
+		p.want = p.wantInBrackets()
+	case "If":
+		p.want = "`{` or `if`"
+	case "<word>":
+		switch {
+		case before.Is(":"):
+			p.want = wantType
+		case !before.Is("."):
+			p.want = wantState
+		case p.index == 2 && !p.tokens[0].Reserved && p.tokens[0].Kind == KindWord && p.want != wantOperator:
+			p.want = wantAction
+		default:
+			p.want = wantField
+		}
+	default:
+		p.want = wantValue
+		if strings.HasPrefix(symbol, `"`) {
+			p.want = "`" + strings.Trim(symbol, `"`) + "`"
+		}
+	}
+	// A word with a colon after it is a key, though the colon is what does not belong.
+	if found := p.token(0); (p.want == wantValue || p.want == wantName) && isName(found) && p.token(1).Is(":") && !before.Is("expect") {
+		p.index++
+		p.want = wantComma
+	}
+	return p
+}
+
+// wantInBrackets says what is due where the closer of the innermost bracket would have been accepted.
+func (p place) wantInBrackets() string {
+	at := p.index - 1
+	for depth := 0; at > 0 && (depth > 0 || !isOpener(p.tokens[at])); at-- {
+		if isCloser(p.tokens[at]) {
+			depth++
+		} else if isOpener(p.tokens[at]) {
+			depth--
+		}
+	}
+	open, startsItem := tokenAt(p.tokens, at), at == p.index-1 || p.token(-1).Is(",")
+	switch {
+	case startsItem && open.Is("{"):
+		return wantKey
+	case startsItem && at == 2 && p.tokens[0].Is("let"):
+		return wantName
+	case startsItem:
+		return wantValue
+	case open.Is("(") && open.Prefix || open.Is("[") && !open.Prefix:
+		return "`" + closerOf(open.Text) + "`"
+	}
+	return wantComma
+}
+
+func (p place) describe() *mistake {
+	for _, recognise := range [...]func() *mistake{p.foreign, p.misnamed, p.unseparated} {
+		if m := recognise(); m != nil {
+			return m
+		}
+	}
+	return p.plain()
+}
 
 // afterOperand reports whether the parser had read a whole value when it stopped.
 func (p place) afterOperand() bool {
@@ -114,15 +166,14 @@ func (p place) plain() *mistake {
 	switch {
 	case len(p.tokens) == 0:
 		return newMistake(CodeMissingValue, diag.Span{}, "a value is due, but the text is empty")
+	case p.index == 1 && before.Is("expect") && (found.Kind == 0 || p.token(1).Is(":")):
+		return newMistake(CodeMissingValue, before.Span(), "a condition is due after `expect`")
 	case found.Kind == 0 && before.Is(","):
 		return newMistake(CodeMissingValue, before.Span(), "nothing follows this `,`").advise("Add what is missing, or remove the comma.")
 	case found.Kind == 0:
 		return newMistake(CodeMissingValue, before.Span(), "%s is due after `%s`", p.want, excerpt(before.Text))
-	case p.want == wantNamed:
-		return newMistake(codeArgumentOrder, found.Span(), "`%s` has no name, but follows a named argument", excerpt(found.Text)).
-			advise("Positional arguments come first; then those written `name: value`.")
-	case p.want == wantValue && found.Is("not"):
-		return newMistake(code, found.Span(), "`not` needs parentheses after `%s`: write `(not …)`", excerpt(before.Text))
+	case found.Is("of") && p.afterOperand():
+		return newMistake(code, found.Span(), "`of` must follow what is read, as in `text of` or `attr(\"href\") of`")
 	case p.want == wantComma:
 		return newMistake(code, found.Span(), "unexpected `%s` after `%s`", excerpt(found.Text), excerpt(before.Text))
 	case before.Kind == 0:
@@ -135,6 +186,10 @@ func (p place) plain() *mistake {
 func (p place) misnamed() *mistake {
 	found := p.token(0)
 	switch {
+	case found.Kind == KindString && strings.Contains(found.Text, "{{") && (p.want == wantName || p.want == wantKey && p.token(1).Is(":")):
+		return holeInName(found)
+	case found.Is(":") && p.token(-1).Kind == KindString && strings.Contains(p.token(-1).Text, "{{") && p.want == wantComma:
+		return holeInName(p.token(-1))
 	case p.want == wantName && found.Kind == KindNumber:
 		return newMistake(CodeBadName, found.Span(), "`%s` can be a name only in quotes", found.Text)
 	case p.want == wantName && found.Reserved:
@@ -144,13 +199,27 @@ func (p place) misnamed() *mistake {
 		return newMistake(CodeBadName, p.token(-1).Span().To(found.Span()), "`.%s` is no field: an item of a list is `[%[1]s]`", found.Text).
 			becomes("[" + found.Text + "]")
 	case p.want == wantState && found.Kind != 0 && found.Kind != KindPunct && !isOperatorWord(found.Text):
-		return newMistake(codeForeignOperator, found.Span(), "`is` takes a state such as `visible`, not `%s`: compare values with `==` or `!=`", excerpt(found.Text))
+		return newMistake(codeForeignOperator, found.Span(),
+			"`is` takes a state such as `visible`, not `%s`: compare values with `==` or `!=`", excerpt(found.Text))
 	case p.want == wantKey && found.Kind == KindNumber && p.token(1).Is(":"):
 		return newMistake(CodeBadName, found.Span(), "the key `%s` needs quotes", found.Text).becomes(Quote(found.Text))
+	case p.want == wantKey && startsValue(found) && p.tokens[0].Is("expect") && p.startsFirstOption():
+		return newMistake(CodeUnexpected, found.Span(), "`expect` takes one condition, and then only named arguments such as `message:`").
+			advise("Compare with an operator, as in `a == b`, and join conditions with `and`.")
 	case p.want == wantKey && found.Kind != 0:
 		return newMistake(CodeUnexpected, found.Span(), "`%s` needs a name and a colon here, as in `name: value`", excerpt(found.Text))
 	}
 	return nil
+}
+
+func holeInName(name Token) *mistake {
+	return newMistake(CodeUnexpected, name.Span(), "a name or key is fixed text, so it cannot hold `{{…}}`").
+		advise(`To write the braces themselves, escape them: \{\{.`)
+}
+
+// startsFirstOption reports whether no argument with a name, and no object, comes before.
+func (p place) startsFirstOption() bool {
+	return !slices.ContainsFunc(p.tokens[:p.index], func(t Token) bool { return t.Is(":") || t.Is("{") })
 }
 
 // unseparated recognises two values with nothing between them.
@@ -167,21 +236,24 @@ func (p place) unseparated() *mistake {
 	if found.Kind == KindWord && p.token(1).startsOperand() {
 		known := []string{"and", "or", "contains", "matches", "is", "of"}
 		if p.tokens[0].Is("forEach") {
-			if known = append(known, "where", "max"); found.Is("where") || found.Is("max") {
+			known = append(known, "where", "max")
+			if found.Is("where") || found.Is("max") {
 				return newMistake(CodeUnexpected, found.Span(), "`%s` is out of place: write `forEach x in LIST where CONDITION max N`", found.Text)
 			}
 		}
-		return newMistake(CodeUnexpected, found.Span(), "`%s` is no operator, and no `,` stands before it%s", found.Text, diag.DidYouMean(found.Text, known)).
+		hint := diag.DidYouMean(found.Text, known)
+		return newMistake(CodeUnexpected, found.Span(), "`%s` is no operator, and no `,` stands before it%s", found.Text, hint).
 			advise("Values are compared with ==, !=, <, <=, >, >=, contains and matches, and joined with `and` and `or`.")
 	}
-	if found.Kind == KindWord && !named && isState(found.Text) {
+	if found.Kind == KindWord && !named && schema.States.Named(found.Text) != nil {
 		return newMistake(CodeUnexpected, found.Span(), "`is` is missing before `%s`", found.Text).becomes("is " + found.Text)
 	}
-	if before.Kind == KindWord && isReader(before.Text) && before.Prefix && !named {
+	if before.Kind == KindWord && isBareRead(before.Text) && before.Prefix && !named {
 		return newMistake(CodeUnexpected, found.Span(), "`of` or `,` is missing between `%s` and `%s`", before.Text, excerpt(found.Text))
 	}
 	if before.Kind == KindWord && before.Prefix && found.Kind == KindString && p.index == 2 && among(p.tokens[0].Text, targetVerbs) {
-		return newMistake(codeMissingComma, found.Span(), "`,` is missing before `%s`, or parentheses around it: a locator is `%s(%[1]s)`", excerpt(found.Text), excerpt(before.Text))
+		return newMistake(codeMissingComma, found.Span(),
+			"`,` is missing before `%s`, or parentheses around it: a locator is `%s(%[1]s)`", excerpt(found.Text), excerpt(before.Text))
 	}
 	if p.want != wantComma && (p.want != wantBlock || !named) {
 		return nil
@@ -189,19 +261,17 @@ func (p place) unseparated() *mistake {
 	m := newMistake(codeMissingComma, found.Span(), "`,` is missing before `%s`", excerpt(found.Text)).
 		advise("Arguments and items are separated by commas.")
 	// What follows a whole condition without a name is no argument, so a comma would not mend it.
-	afterCondition := p.tokens[0].Is("expect") || p.tokens[0].Is("wait")
+	afterCondition := among(p.tokens[0].Text, "expect wait return")
 	if named || found.Start > before.End() && before.Kind != KindWord && !afterCondition {
 		m.edit("Add the comma", diag.Edit{Span: span(before.End(), before.End()), Text: ","})
 	}
 	return m
 }
 
-func isState(word string) bool {
-	return among(word, "present absent visible hidden rendered hittable enabled disabled checked focused editable defined")
-}
-
-func isReader(word string) bool {
-	return among(word, "text texts content contents value count html")
+// isBareRead reports whether word is a read that takes no arguments, as `text` is.
+func isBareRead(word string) bool {
+	read := schema.Reads.Named(word)
+	return read != nil && len(read.Params) == 0
 }
 
 // nameWithSpaces reports what follows the name in `sequence NAME` or `run NAME`.
@@ -219,22 +289,22 @@ func nameWithSpaces(tokens []Token, text string) *mistake {
 		if !tokens[0].Is("sequence") && !tokens[0].Is("helper") {
 			want = wantComma
 		}
-		return describe(&unexpected{2, want}, tokens)
+		return place{tokens, 2, want}.describe()
 	}
 	for end+1 < len(tokens) && !tokens[end+1].Is(",") {
 		end++
 	}
 	name := text[tokens[1].Start:tokens[end].End()]
-	return newMistake(CodeBadName, tokens[1].Span().To(tokens[end].Span()), "the name `%s` is more than one word, so it needs quotes", excerpt(name)).
-		becomes(Quote(name))
+	at := tokens[1].Span().To(tokens[end].Span())
+	return newMistake(CodeBadName, at, "the name `%s` is more than one word, so it needs quotes", excerpt(name)).becomes(Quote(name))
 }
 
 // notAStatement reports a line that starts with something other than a word.
-func notAStatement(ln line) *mistake {
-	first := tokenAt(ln.tokens, 0)
+func notAStatement(h header) *mistake {
+	first := tokenAt(h.tokens, 0)
 	switch {
 	case first.Kind == 0:
-		return newMistake(CodeUnexpected, ln.open.Span(), "this `{` follows no `if`, `forEach`, `on` or `wait until`").
+		return newMistake(CodeUnexpected, h.open.Span(), "this `{` follows no keyword that takes a block, such as `if` or `forEach`").
 			advise("A block opens on the line of its header.")
 	case LevelOfOperator(first.Text) > 0 || first.Is(",") || first.Is("."):
 		return newMistake(CodeUnexpected, first.Span(), "a line cannot start with `%s`", first.Text).
@@ -244,33 +314,43 @@ func notAStatement(ln line) *mistake {
 		advise("To assert something write `expect …`; to run JavaScript, `eval js`…``.")
 }
 
-func unwantedBlock(ln line) *mistake {
-	word := tokenAt(ln.tokens, 0)
-	return newMistake(CodeUnexpected, word.Span(), "`%s` takes no block%s", word.Text,
-		diag.DidYouMean(word.Text, []string{"if", "forEach", "on", "teardown"})).
-		advise("Blocks follow if, else, forEach, on, wait until and teardown.")
+func unwantedBlock(h header) *mistake {
+	word := tokenAt(h.tokens, 0)
+	return newMistake(CodeUnexpected, word.Span(), "`%s` takes no block%s", word.Text, diag.DidYouMean(word.Text, blockKeywords())).
+		advise("Blocks follow " + strings.Join(blockKeywords(), ", ") + " and wait until.")
 }
 
-// misplaced reports a statement outside any block. If it opens one, it is taken for a definition.
-func misplaced(stmt Stmt, ln line) (*Definition, *mistake) {
-	base, word, name := stmt.Base(), tokenAt(ln.tokens, 0), tokenAt(ln.tokens, 1)
-	_, takesBlock := blockRule(stmt)
-	if ln.open.Kind == 0 || takesBlock || word.Kind != KindWord {
-		return nil, newMistake(codeMisplaced, base.Keyword, "`%s` stands outside any `sequence` or `helper`", excerpt(cmp.Or(word.Text, ln.open.Text))).
-			advise("Put the steps in a block: sequence NAME { … }.")
+// orphan reports an `else` or a `catch` that starts a statement.
+func orphan(word Token) *mistake {
+	first := "if"
+	if word.Text == "catch" {
+		first = "try"
 	}
-	definition := &Definition{Statement: *base, Kind: "sequence"}
-	definition.Broken = true
+	return newMistake(CodeMisplaced, word.Span(), "this `%s` follows no `%s` block", word.Text, first)
+}
+
+// misplaced reports a statement outside any block. If it opens one, it becomes a broken sequence or helper.
+func misplaced(stmt *Statement, h header) (m *mistake, standsForSequence bool) {
+	word, name := tokenAt(h.tokens, 0), tokenAt(h.tokens, 1)
+	if h.open.Kind == 0 || h.block != schema.NoBlock || word.Kind != KindWord {
+		m = newMistake(CodeMisplaced, stmt.Keyword, "`%s` stands outside any `sequence` or `helper`", excerpt(cmp.Or(word.Text, h.open.Text)))
+		if among(word.Text, "import export require") {
+			return m.advise("Nothing is imported: every helper and top-level `let` of the workspace is found by its name."), false
+		}
+		return m.advise("Put the steps in a block: sequence NAME { … }."), false
+	}
+	stmt.Kind, stmt.Line, stmt.Name = "sequence", nil, nil
 	if name.Kind == KindWord {
-		definition.Name = Name{name.Text, name.Span()}
+		stmt.Name = terminalOf(name)
 	}
-	m := newMistake(codeMisplaced, word.Span(), "a file holds `sequence` and `helper` blocks, not `%s`", word.Text)
+	m = newMistake(CodeMisplaced, word.Span(), "a file holds `sequence` and `helper` blocks, not `%s`", word.Text)
 	if meant := diag.Nearest(word.Text, []string{"sequence", "helper"}); meant != "" {
-		definition.Kind = meant
+		stmt.Kind = meant
 		m.message += "; did you mean `" + meant + "`?"
 		m.becomes(meant)
-	} else if word.Is("function") || word.Is("func") || word.Is("def") {
-		definition.Kind = "helper"
+	} else if among(word.Text, functionWords) {
+		stmt.Kind = "helper"
+		m.advise(functionAdvice)
 	}
-	return definition, m
+	return m, true
 }

@@ -37,6 +37,9 @@ func wordExplanations() []diag.Explanation {
 		explain(codeUnclosedString, "A string without its closing quote",
 			`A string ends on the line where it starts, with the quote that opened it. Write \n for a line break.`,
 			`expect title == "Cart`, `expect title == "Cart"`),
+		explain(CodeUnclosedText, `A text of several lines without its closing quotes`,
+			`A text that opens with """ ends at the next """.`,
+			"expect title == \"\"\"\n  Cart", "expect title == \"\"\"\n  Cart\n  \"\"\""),
 		explain(codeUnclosedHole, "A `{{` without its `}}`",
 			`In a string, {{ starts an expression. Write \{\{ for the braces themselves.`,
 			`expect title == "Order {{timestamp"`, `expect title == "Order {{timestamp}}"`),
@@ -61,7 +64,7 @@ func habitExplanations() []diag.Explanation {
 			"Conditions use `and`, `or`, `not`, `==` and `!=`. A single `=` only binds a name, and an argument is `name: value`.",
 			`expect title == "Cart" && path == "/cart"`, `expect title == "Cart" and path == "/cart"`),
 		explain(codeForeignKeyword, "A keyword of another language",
-			"Variables are bound with `let`, loops are `forEach x in LIST`, branches are `if`, `else if` and `else`, and nothing is awaited.",
+			"Variables are bound with `let`, loops are `forEach` and `while`, branches are `if`, `else if` and `else`, and nothing is awaited.",
 			"const name = \"Cart\"\nexpect title == name", "let name = \"Cart\"\nexpect title == name"),
 		explain(codeForeignQuotes, "Curly quotes or backticks around a string",
 			"A string stands in straight single or double quotes. Word processors and chat programs turn those into curly ones.",
@@ -82,8 +85,9 @@ func structureExplanations() []diag.Explanation {
 	unclosed := explain(CodeUnclosedBlock, "A block without its `}`",
 		"The error stands where the block opens. Indentation tells which of several blocks was left open.",
 		"if \".banner\" is present {\n  click \".banner\"\n"+check, "if \".banner\" is present {\n  click \".banner\"\n}\n"+check)
-	outside := explain(codeMisplaced, "A statement where it cannot stand",
-		"A file holds `sequence` and `helper` blocks, steps stand inside them, and `else` follows the block of an `if`.", "", check)
+	outside := explain(CodeMisplaced, "A statement where it cannot stand",
+		"A file holds `sequence` and `helper` blocks and `let` definitions, and steps stand inside the blocks. "+
+			"`else` follows the block of an `if`, `catch` that of a `try`, and `break` and `continue` stand in a loop.", "", check)
 	outside.Wrong = check + "\n"
 	return []diag.Explanation{
 		unclosed, outside,
@@ -97,14 +101,18 @@ func structureExplanations() []diag.Explanation {
 			`expect "#done" is visible timeout: 10s`, `expect "#done" is visible, timeout: 10s`),
 		explain(CodeMissingValue, "A statement that ends too early", "An operator, a comma, a colon or an `=` needs a value after it.",
 			`expect title ==`, check),
-		explain(codeArgumentOrder, "A positional argument after a named one", "Positional arguments come first, in their order; named ones follow in any.",
-			`expect timeout: 10s, "#done" is visible`, `expect "#done" is visible, timeout: 10s`),
+		explain(codeArgumentOrder, "A positional argument after a named one",
+			"Positional arguments come first, in their order; named ones follow in any.",
+			"click timeout: 10s, \"#pay\"\n"+check, "click \"#pay\", timeout: 10s\n"+check),
+		explain(CodeNotAValue, "A `let` of a statement that has no value", "`expect` and `wait until` give no result.",
+			"let ok = "+check, "let ok = title == \"Cart\"\nexpect ok"),
 		explain(codeChainedComparison, "Two comparisons in a row", "Comparisons do not chain. Join them with `and`.",
 			`expect 1 < count of "li" < 5`, `expect 1 < count of "li" and count of "li" < 5`),
 		explain(CodeUnexpected, "A word or sign that does not fit", "The message says what was due at that place.",
 			`expect title resembles "Cart"`, check),
 		explain(codeTooDeep, "Nesting past the limit",
-			"Blocks may nest 200 deep, and so may brackets, holes and prefix operators. A chain of operators, fields or `else if` branches may have 10,000 links.",
+			"Blocks may nest 200 deep, and so may brackets, holes and prefix operators. "+
+				"A chain of operators, fields or `else if` branches may have 10,000 links.",
 			"expect "+strings.Repeat("(", MaxNesting+1)+"title"+strings.Repeat(")", MaxNesting+1)+` == "Cart"`, check),
 	}
 }

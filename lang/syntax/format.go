@@ -9,9 +9,7 @@ import (
 
 // Tokens returns every token of a file, comments included, in the order of the text.
 func Tokens(src *diag.Source) []Token {
-	p, _ := parseFile(src, true)
-	p.finish()
-	return p.allTokens()
+	return parseFile(src, true).allTokens()
 }
 
 func (p *parser) allTokens() []Token {
@@ -29,8 +27,8 @@ func (p *parser) allTokens() []Token {
 // only the white space between them and the quotes around plain strings. Where the author broke a
 // statement over lines, the breaks stay. Lines end as the file's first line does.
 func Format(src *diag.Source) (string, []diag.Diagnostic) {
-	p, _ := parseFile(src, true)
-	if found := p.finish(); len(found) > 0 {
+	p := parseFile(src, true)
+	if _, found := p.finish(); len(found) > 0 {
 		return src.Text, found
 	}
 	f := formatter{text: src.Text, tokens: p.allTokens(), eol: "\n"}
@@ -67,7 +65,8 @@ type formatter struct {
 // lineBreaks counts the line ends before token i, up to two.
 func (f *formatter) lineBreaks(i int) (count int) {
 	for at := f.tokens[i-1].End(); count < 2; count++ {
-		if at = lineEnd(f.text[:f.tokens[i].Start], at); at == f.tokens[i].Start {
+		at = lineEnd(f.text[:f.tokens[i].Start], at)
+		if at == f.tokens[i].Start {
 			break
 		}
 		at = nextLine(f.text, at)
@@ -76,7 +75,7 @@ func (f *formatter) lineBreaks(i int) (count int) {
 }
 
 // findTallBlocks marks the blocks with a line break inside, those of definitions, and the blocks
-// that share an `if … else` chain with such a one.
+// that share an `if … else` or a `try … catch` with such a one.
 func (f *formatter) findTallBlocks() {
 	f.tall = map[int]bool{}
 	type chain struct {
@@ -86,7 +85,7 @@ func (f *formatter) findTallBlocks() {
 	open := []chain{{}}
 	var closed chain
 	for i, token := range f.tokens {
-		if i > 0 && f.lineBreaks(i) > 0 && !f.isElse(i) || token.Kind == KindComment || strings.ContainsAny(token.Text, "\r\n") {
+		if i > 0 && f.lineBreaks(i) > 0 && !f.followsBlock(i) || token.Kind == KindComment || strings.ContainsAny(token.Text, "\r\n") {
 			open[len(open)-1].tall = true
 		}
 		switch token.Kind {
@@ -96,8 +95,8 @@ func (f *formatter) findTallBlocks() {
 		case KindClose:
 			closed, open = open[len(open)-1], open[:len(open)-1]
 			closed.braces = append(closed.braces, i)
-			if f.isElse(f.nextCode(i + 1)) {
-				closed.tall = closed.tall || !f.isElse(i+1)
+			if f.followsBlock(f.nextCode(i + 1)) {
+				closed.tall = closed.tall || !f.followsBlock(i+1)
 				continue
 			}
 			open[len(open)-1].tall = open[len(open)-1].tall || closed.tall
@@ -116,16 +115,16 @@ func (f *formatter) nextCode(i int) int {
 	return i
 }
 
-// isElse reports whether token i is the keyword, not a tool of that name.
-func (f *formatter) isElse(i int) bool {
+// followsBlock reports whether token i is the keyword `else` or `catch`, not a tool of that name.
+func (f *formatter) followsBlock(i int) bool {
 	before := i - 1
-	if !tokenAt(f.tokens, i).Is("else") {
+	if !continuesStatement(tokenAt(f.tokens, i).Text) {
 		return false
 	}
 	for tokenAt(f.tokens, before).Kind == KindComment {
 		before--
 	}
-	return tokenAt(f.tokens, before).Kind == KindClose && !f.tokens[i].Prefix
+	return tokenAt(f.tokens, before).Kind == KindClose && !tokenAt(f.tokens, i+1).Is(".")
 }
 
 func (f *formatter) write(i int) {
@@ -165,7 +164,7 @@ func (f *formatter) breaksBefore(i int) int {
 	switch {
 	case token.Kind == KindComment && written == 0:
 		return 0
-	case f.isElse(i):
+	case f.followsBlock(i):
 		if before.Kind == KindComment {
 			return 1
 		}
@@ -213,6 +212,8 @@ func (f *formatter) spaceBefore(i int) string {
 	case before.Kind == KindOpen && token.Kind == KindClose:
 		return ""
 	case isOpener(before) || isCloser(token) || token.Is(",") || token.Is(":") || token.Is(".") || before.Is("."):
+		return ""
+	case token.Is("..") || before.Is("..") && token.Text[0] != '.':
 		return ""
 	case before.Is("-") && before.Prefix && !token.Is("-"):
 		return ""

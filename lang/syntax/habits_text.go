@@ -87,7 +87,7 @@ func (s *scanner) unquotedPath(end int, closed bool) bool {
 }
 
 // targetVerbs are the words that a target follows.
-const targetVerbs = "click doubleClick rightClick hover focus tap type fill clear select check uncheck upload drag swipe scroll expect if"
+const targetVerbs = "click doubleClick rightClick hover focus tap type fill clear select check uncheck upload drag swipe scroll expect if while"
 
 // unquotedID takes #id where a target is due. Anywhere else it is a comment.
 func (s *scanner) unquotedID() bool {
@@ -138,12 +138,15 @@ func (s *scanner) foreignOperator() bool {
 	}
 	switch {
 	case rest[0] == '!' && !strings.HasPrefix(rest, "!=") && !s.due:
-		s.note(newMistake(codeForeignOperator, span(s.pos, s.pos+1), "`!` is no operator: a comparison is `!=`, and a negation starts with `not`"))
+		s.note(newMistake(codeForeignOperator, span(s.pos, s.pos+1),
+			"`!` is no operator: a comparison is `!=`, and a negation starts with `not`"))
 		s.emit(KindPunct, s.pos+1)
 	case rest[0] == '!' && !strings.HasPrefix(rest, "!="):
 		s.replaceOperator("!", "not")
 	case strings.HasPrefix(rest, "=>"):
-		s.note(newMistake(codeForeignOperator, span(s.pos, s.pos+2), "`=>` is no operator: a comparison is `>=`, and functions belong in js`…`"))
+		s.note(newMistake(codeForeignOperator, span(s.pos, s.pos+2),
+			"`=>` is no operator: a comparison is `>=`, and a function is `let f(x) = …`").
+			advise("To change or pick the items of a list, write [VALUE for x in LIST where CONDITION]."))
 		s.emit(KindPunct, s.pos+2)
 	default:
 		return false
@@ -239,16 +242,17 @@ func dollarsToHoles(text string) string {
 func (s *scanner) dollarHole() {
 	end := s.bareEnd(s.pos + 1)
 	text := s.text[s.pos:end]
-	m := newMistake(codeForeignHole, span(s.pos, end), "`%s` is not needed: a variable is written by its name, or as {{name}} inside a string", excerpt(text))
+	m := newMistake(codeForeignHole, span(s.pos, end),
+		"`%s` is not needed: a variable is written by its name, or as {{name}} inside a string", excerpt(text))
 	if name := strings.TrimSuffix(text[2:], "}"); IsName(name) {
 		m.becomes(name)
 	}
 	s.reject(end, m)
 }
 
-func (s *scanner) aside(m *mistake) {
-	if len(s.asides) < maxDiagnostics {
-		s.asides = append(s.asides, m)
+func (s *scanner) noteMinor(m *mistake) {
+	if len(s.minorMistakes) < maxDiagnostics {
+		s.minorMistakes = append(s.minorMistakes, m)
 	}
 }
 
@@ -263,10 +267,10 @@ func (s *scanner) foreignComment() bool {
 	m := span(start, start+2)
 	switch rest := s.text[start:]; {
 	case strings.HasPrefix(rest, "//"):
-		s.aside(newMistake(codeForeignComment, m, "a comment starts with `#`, not `//`").becomes("#"))
+		s.noteMinor(newMistake(codeForeignComment, m, "a comment starts with `#`, not `//`").becomes("#"))
 		s.pos = lineEnd(s.text, start)
 	case strings.HasPrefix(rest, "/*"):
-		s.aside(newMistake(codeForeignComment, m, "a comment starts with `#` on each of its lines, not with `/*`"))
+		s.noteMinor(newMistake(codeForeignComment, m, "a comment starts with `#` on each of its lines, not with `/*`"))
 		if length := strings.Index(rest[2:], "*/"); length >= 0 {
 			s.pos += length + 4
 		} else {
@@ -285,7 +289,7 @@ func (s *scanner) conflictMarker() bool {
 		return false
 	}
 	if !s.inConflict {
-		s.aside(newMistake(CodeUnexpected, span(s.pos, s.pos+7), "`%s` marks a merge conflict", rest[:7]).
+		s.noteMinor(newMistake(CodeUnexpected, span(s.pos, s.pos+7), "`%s` marks a merge conflict", rest[:7]).
 			advise("Keep the steps that you want, and remove the markers."))
 	}
 	s.inConflict, s.pos = rest[0] != '>', lineEnd(s.text, s.pos)
@@ -297,15 +301,16 @@ func (s *scanner) semicolon() {
 	if c := byteAt(s.text, blankEnd(s.text, s.pos+1)); c == 0 || isLineEnd(c) || strings.IndexByte("#}/", c) >= 0 {
 		m.edit("Remove the semicolon", diag.Edit{Span: m.span})
 	} else {
-		m.edit("Start a new line", diag.Edit{Span: span(s.pos, blankEnd(s.text, s.pos+1)), Text: "\n" + strings.Repeat(" ", min(s.indent, MaxNesting))})
+		newLine := "\n" + strings.Repeat(" ", min(s.indent, MaxNesting))
+		m.edit("Start a new line", diag.Edit{Span: span(s.pos, blankEnd(s.text, s.pos+1)), Text: newLine})
 	}
-	s.aside(m)
+	s.noteMinor(m)
 	s.pos++
 }
 
 func unclosedString(at diag.Span, text string) *mistake {
 	m := newMistake(codeUnclosedString, at, "this string is never closed: the closing quote `%c` is missing", text[0]).
-		advise(`A string ends on its own line; write \n for a line break inside it.`)
+		advise(`A string ends on its own line. Put a text of several lines between """ and """.`)
 	switch {
 	case strings.ContainsAny(text, "”’"):
 		m.advise("A curly quote does not close a string: use a straight one.")
@@ -338,7 +343,8 @@ func badNumber(at diag.Span, digits, suffix string) *mistake {
 	case unit != "":
 		return newMistake(codeBadNumber, at, "`%s` has an unknown unit: write `%s%s`", whole, excerpt(digits), unit).becomes(digits + unit)
 	case strings.Trim(suffix, "_0123456789") == "":
-		return newMistake(codeBadNumber, at, "`%s` is no number: digits are not grouped", whole).becomes(digits + strings.ReplaceAll(suffix, "_", ""))
+		return newMistake(codeBadNumber, at, "`%s` is no number: digits are not grouped", whole).
+			becomes(digits + strings.ReplaceAll(suffix, "_", ""))
 	}
 	return newMistake(codeBadNumber, at, "`%s` is neither a number nor a duration in ms, s, m or h", whole).
 		advise("Text, and a name that starts with a digit, need quotes. Add durations up: 1m + 30s.")

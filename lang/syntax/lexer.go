@@ -21,9 +21,9 @@ type scanner struct {
 	holes int
 
 	comments []Comment
-	// asides are mistakes that leave their statement whole, such as a semicolon after it.
-	asides     []*mistake
-	inConflict bool
+	// minorMistakes are mistakes that leave their statement whole, such as a semicolon after it.
+	minorMistakes []*mistake
+	inConflict    bool
 
 	tokens   []Token
 	brackets []Token
@@ -82,7 +82,7 @@ func (s *scanner) scan() {
 		s.word()
 	case isDigit(c) || c == '.' && s.due && isDigit(next) && s.last().End() != s.pos:
 		s.number()
-	case c == '"' || c == '\'':
+	case isQuote(c):
 		s.quoted()
 	case c == '/' && s.regexDue():
 		s.regex()
@@ -99,18 +99,18 @@ func (s *scanner) scan() {
 func (s *scanner) word() {
 	end := wordEnd(s.text, s.pos)
 	text := s.text[s.pos:end]
-	if text == "js" && byteAt(s.text, end) == '`' {
-		s.javascript()
+	if isScriptTag(text) && byteAt(s.text, end) == '`' {
+		s.javascript(end)
 		return
 	}
 	if s.unquotedURL(end) {
 		return
 	}
-	before, connects := s.last(), !s.due && len(s.brackets) == 0 && s.token(0).Is("forEach")
+	before, connects := s.last(), !s.due && s.takesClause(text)
 	s.emit(KindWord, end)
 	switch {
 	case len(s.tokens) <= s.verbEnd:
-		s.due = text != "teardown"
+		s.due = !opensBlockAtOnce(text)
 		s.tokens[len(s.tokens)-1].Reserved = len(s.tokens) == 1 && isReserved(text)
 	case before.Is(".") || byteAt(s.text, blankEnd(s.text, end)) == ':':
 	case isReserved(text):
@@ -121,11 +121,28 @@ func (s *scanner) word() {
 	}
 }
 
+func isScriptTag(word string) bool { return word == "js" || word == "node" }
+
+// opensBlockAtOnce reports whether a keyword needs no value between it and its block.
+func opensBlockAtOnce(word string) bool {
+	return word == "teardown" || word == "try" || word == "catch" || word == "else"
+}
+
+// takesClause reports whether word may join the clauses of a loop or a comprehension here.
+func (s *scanner) takesClause(word string) bool {
+	if len(s.brackets) == 0 {
+		return s.token(0).Is("forEach") || s.token(0).Is("while") && word == "max"
+	}
+	return s.brackets[len(s.brackets)-1].Is("[") && (word == "for" || word == "in" || word == "where")
+}
+
 func (s *scanner) sign() {
 	c, end := s.text[s.pos], s.pos+1
 	switch {
 	case s.foreignOperator() || c == '.' && s.unquotedClass():
 		return
+	case c == '.' && byteAt(s.text, end) == '.':
+		end++
 	case c == '.' && len(s.tokens) == 1 && s.verbEnd == 1:
 		s.verbEnd = 3
 	case strings.IndexByte("=!<>", c) >= 0 && byteAt(s.text, end) == '=':

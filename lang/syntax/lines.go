@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"seq/lang/schema"
+)
 
 // This file decides where a statement ends. In a correct file that never depends on indentation;
 // once text cannot be right, indentation says how much of it belongs to the mistake.
@@ -110,7 +114,7 @@ func (s *scanner) continueLine(indent int, lenientBrace bool) bool {
 			lenientBrace && nextIndent < indent {
 			return false
 		}
-	case nextIndent <= indent && s.startsStatement(next) && (indent > 0 || !last.Is("=")):
+	case nextIndent <= indent && s.startsStatement(next) && (indent > 0 || !last.Is("=") || s.atKeyword(next)):
 		return false
 	}
 	for s.pos < next {
@@ -132,7 +136,7 @@ func (s *scanner) startsStatement(i int) bool {
 		return false
 	}
 	if !s.due {
-		return true
+		return len(s.brackets) == 0 || !s.takesClause(word)
 	}
 	if byteAt(s.text, end) == '.' {
 		end = wordEnd(s.text, end+1)
@@ -140,18 +144,18 @@ func (s *scanner) startsStatement(i int) bool {
 	after := blankEnd(s.text, end)
 	switch second, c := s.text[after:wordEnd(s.text, after)], byteAt(s.text, after); {
 	case second != "":
-		return second == "not" || !isOperatorWord(second) && (second != "where" && second != "max" || !s.token(0).Is("forEach"))
+		return second == "not" || !isOperatorWord(second) && (!among(second, "for where max") || !s.takesClause(second))
 	case c == '{':
-		return word == "teardown"
+		return opensBlockAtOnce(word)
 	default:
-		return c == '"' || c == '\'' || isDigit(c)
+		return isQuote(c) || isDigit(c)
 	}
 }
 
 // keyAt reports whether a key and its colon start at i.
 func (s *scanner) keyAt(i int) bool {
 	end := wordEnd(s.text, i)
-	if quote := byteAt(s.text, i); quote == '"' || quote == '\'' {
+	if quote := byteAt(s.text, i); isQuote(quote) {
 		for end++; end < len(s.text) && s.text[end] != quote && !isLineEnd(s.text[end]); end++ {
 			if s.text[end] == '\\' {
 				end++
@@ -186,16 +190,20 @@ func (s *scanner) inHeader() bool {
 	if s.verbEnd != 1 {
 		return false
 	}
-	switch s.token(0).Text {
-	case "sequence", "helper", "if", "forEach", "on", "teardown", "elif", "for", "while":
+	if keywordOf(s.tokens).Block != schema.NoBlock || among(s.token(0).Text, "elif for") {
 		return true
 	}
-	return s.token(0).Is("wait") && s.token(1).Is("until") || s.token(3).Is("wait") && s.token(4).Is("until")
+	return s.token(capturedAt).Is("wait") && s.token(capturedAt+1).Is("until")
 }
 
 // afterCapturedVerb reports whether the statement so far is `let x = name`.
 func (s *scanner) afterCapturedVerb() bool {
 	return len(s.tokens) == 4 && s.verbEnd == 1 && s.tokens[0].Is("let") && s.tokens[3].Kind == KindWord && !s.tokens[3].Reserved
+}
+
+func (s *scanner) atKeyword(i int) bool {
+	end := wordEnd(s.text, i)
+	return schema.LineKeyword(s.text[i:end]).Name != "" && byteAt(s.text, end) != '.'
 }
 
 func (s *scanner) atWord(i int, word string) bool {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -19,7 +20,7 @@ func (s *scanner) number() {
 	for r, size := runeAt(s.text, end); continuesWord(r); r, size = runeAt(s.text, end) {
 		end += size
 	}
-	if _, _, ok := numberValue(s.text[s.pos:end]); !ok {
+	if _, _, ok := NumberValue(s.text[s.pos:end]); !ok {
 		s.reject(end, badNumber(span(s.pos, end), s.text[s.pos:digits], s.text[digits:end]))
 		return
 	}
@@ -65,10 +66,12 @@ func UnitMilliseconds(unit string) float64 {
 	return 0
 }
 
-func numberValue(text string) (value float64, unit string, ok bool) {
+// NumberValue returns what a number token means. A duration has a unit, and its value is in milliseconds.
+func NumberValue(text string) (value float64, unit string, ok bool) {
 	digits := numberEnd(text, 0)
 	value, err := strconv.ParseFloat(text[:digits], 64)
-	if unit = text[digits:]; unit != "" {
+	unit = text[digits:]
+	if unit != "" {
 		scale := UnitMilliseconds(unit)
 		if scale == 0 {
 			return 0, "", false
@@ -126,34 +129,45 @@ func (s *scanner) regex() {
 	}
 }
 
-// quoted reads a string. Its holes are only stepped over here; stringValue parses them.
+// textQuotes stand around a string of several lines.
+const textQuotes = `"""`
+
+// quoted reads a string. Its holes are only stepped over here; stringParts parses them.
 func (s *scanner) quoted() {
-	quote, i := s.text[s.pos], s.pos+1
+	quotes := s.text[s.pos : s.pos+1]
+	if strings.HasPrefix(s.text[s.pos:], textQuotes) {
+		quotes = textQuotes
+	}
+	i := s.pos + len(quotes)
 	var flaw *mistake
-	for i < len(s.text) && !isLineEnd(s.text[i]) {
+	for i < len(s.text) && (quotes == textQuotes || !isLineEnd(s.text[i])) {
 		switch c := s.text[i]; {
-		case c == quote:
+		// The last three of a longer run close a text, so that it may end in a quote.
+		case c == quotes[0] && (quotes != textQuotes || strings.HasPrefix(s.text[i:], quotes) && byteAt(s.text, i+3) != c):
 			if flaw != nil {
-				s.reject(i+1, flaw)
+				s.reject(i+len(quotes), flaw)
 			} else {
-				s.emit(KindString, i+1)
+				s.emit(KindString, i+len(quotes))
 			}
 			return
 		case c == '\\' && !isLineEnd(byteAt(s.text, i+1)):
 			i += 2
 		case c == '{' && s.holeOpens(i):
 			hole, closed := s.hole(i, len(s.text))
-			if !closed {
+			if !closed && quotes != textQuotes {
 				s.reject(lineEnd(s.text, hole.pos), hole.mistake)
 				return
 			}
-			if flaw == nil {
-				flaw = hole.mistake
-			}
+			flaw = cmp.Or(flaw, hole.mistake)
 			i = hole.pos
 		default:
 			i++
 		}
+	}
+	if quotes == textQuotes {
+		opener := span(s.pos, s.pos+len(quotes))
+		s.reject(s.indentedEnd(s.pos), newMistake(CodeUnclosedText, opener, "this text is never closed: `%s` is missing", quotes))
+		return
 	}
 	end := min(i, len(s.text))
 	s.reject(end, unclosedString(span(s.pos, end), s.text[s.pos:end]))
@@ -231,10 +245,10 @@ func fenceAt(text string, i int) int {
 	return run - 1 + run%2
 }
 
-// javascript reads js`…`, whose holes are left to jsValue.
-func (s *scanner) javascript() {
-	fence := fenceAt(s.text, s.pos+2)
-	code := s.pos + 2 + fence
+// javascript reads js`…` or node`…`, whose fence starts at open. Its holes are left to scriptParts.
+func (s *scanner) javascript(open int) {
+	fence := fenceAt(s.text, open)
+	code := open + fence
 	length := strings.Index(s.text[code:], s.text[code-fence:code])
 	end := code + length + fence
 	for length >= 0 && fence > 1 && byteAt(s.text, end) == '`' {
@@ -255,8 +269,7 @@ func (s *scanner) javascript() {
 // reopens reports whether the backtick at closer is really the start of the next js`…` on a later line.
 func (s *scanner) reopens(code, closer, end int) bool {
 	before := s.text[code:closer]
-	return (strings.HasSuffix(before, " js") || strings.HasSuffix(before, "(js")) &&
-		strings.ContainsAny(before, "\r\n") && startsWord(rune(byteAt(s.text, end)))
+	return isScriptTag(before[strings.LastIndexAny(before, " (")+1:]) && strings.ContainsAny(before, "\r\n") && startsWord(rune(byteAt(s.text, end)))
 }
 
 // indentedEnd returns the end of the line at i and of the lines after it that are indented further.

@@ -19,11 +19,6 @@ func newMistake(code diag.Code, at diag.Span, format string, args ...any) *mista
 	return &mistake{code: code, span: at, message: fmt.Sprintf(format, args...)}
 }
 
-// mistakeError carries a mistake through participle.
-type mistakeError struct{ *mistake }
-
-func (e mistakeError) Error() string { return e.message }
-
 func (m *mistake) advise(advice string) *mistake {
 	m.advice = advice
 	return m

@@ -3,9 +3,9 @@ package syntax
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"seq/lang/diag"
+	"seq/lang/schema"
 )
 
 // The limits on what is read.
@@ -19,44 +19,49 @@ const (
 )
 
 // Parse reads a file. It always returns a tree, which holds all that could be read.
-func Parse(src *diag.Source) (*File, []diag.Diagnostic) {
-	p, file := parseFile(src, false)
-	return file, p.finish()
-}
+func Parse(src *diag.Source) (*Tree, []diag.Diagnostic) { return parseFile(src, false).finish() }
 
 // ParseSteps reads statements that stand in no sequence, as they are typed at a prompt.
-func ParseSteps(src *diag.Source) ([]Stmt, []Comment, []diag.Diagnostic) {
+func ParseSteps(src *diag.Source) (*Tree, []diag.Diagnostic) {
 	p := newParser(src)
-	var stmts []Stmt
 	for above, _ := p.gap(); p.pos < len(p.text); above, _ = p.gap() {
 		if p.text[p.pos] == '}' {
 			p.strayBrace()
 		} else {
-			stmts = append(stmts, p.step(above))
+			p.tree.Statements = append(p.tree.Statements, p.step(above))
 		}
 	}
-	return stmts, p.comments, p.finish()
+	return p.finish()
 }
 
-// ParseExpr reads a text that is one expression. The result is nil if there is a mistake.
-func ParseExpr(src *diag.Source) (Expr, []diag.Diagnostic) {
+// ParseExpr reads a text that is one expression, which is nil if there is a mistake. The tree holds its literals.
+func ParseExpr(src *diag.Source) (*Expression, *Tree, []diag.Diagnostic) {
 	p := newParser(src)
 	p.gap()
 	p.statement(0, false)
-	flaw := p.mistake
-	reader := exprParser{lex: p.window.show(p.tokens)}
-	value := reader.whole()
-	if p.gap(); flaw == nil && reader.err != nil {
-		flaw = describe(reader.err, p.tokens)
-	} else if flaw == nil && p.pos < len(p.text) {
-		rest := span(p.pos, lineEnd(p.text, p.pos))
-		flaw = newMistake(CodeUnexpected, rest, "`%s` follows a complete expression", excerpt(src.Slice(rest)))
-	}
+	value, flaw := p.expression()
 	if flaw != nil {
 		p.report(flaw)
-		value = nil
 	}
-	return value, p.finish()
+	tree, found := p.finish()
+	return value, tree, found
+}
+
+// expression matches the tokens that were scanned, which nothing may follow.
+func (p *parser) expression() (*Expression, *mistake) {
+	if p.mistake != nil {
+		return nil, p.mistake
+	}
+	value, stopped := (&rules{tree: p.tree}).matchExpression(p.tokens)
+	p.gap()
+	switch {
+	case stopped != nil:
+		return nil, describeExpression(stopped, p.tokens)
+	case p.pos < len(p.text):
+		rest := span(p.pos, lineEnd(p.text, p.pos))
+		return nil, newMistake(CodeUnexpected, rest, "`%s` follows a complete expression", excerpt(p.src.Slice(rest)))
+	}
+	return value, nil
 }
 
 // parser walks the blocks of a file.
@@ -65,9 +70,9 @@ func ParseExpr(src *diag.Source) (Expr, []diag.Diagnostic) {
 // is read a second time, byIndent, where a block also ends when its indentation does.
 type parser struct {
 	scanner
-	src    *diag.Source
-	window *window
-	found  []diag.Diagnostic
+	src   *diag.Source
+	tree  *Tree
+	found []diag.Diagnostic
 	// foundLines holds the line of each of found.
 	foundLines []int
 	depth      int
@@ -83,26 +88,28 @@ type parser struct {
 	keeping bool
 }
 
-var windows = sync.Pool{New: func() any { return new(window) }}
-
 func newParser(src *diag.Source) *parser {
-	shared, _ := windows.Get().(*window)
-	return &parser{src: src, window: shared, scanner: scanner{text: src.Text, indent: indentOf(src.Text, 0), tokens: make([]Token, 0, 24)}}
+	return &parser{
+		src:     src,
+		tree:    &Tree{parts: map[int][]Part{}},
+		scanner: scanner{text: src.Text, indent: indentOf(src.Text, 0), tokens: make([]Token, 0, 24)},
+	}
 }
 
-func parseFile(src *diag.Source, keepTokens bool) (*parser, *File) {
+func parseFile(src *diag.Source, keepTokens bool) *parser {
 	p := newParser(src)
 	p.keeping = keepTokens
-	file := p.file()
+	p.file()
 	if !p.unbalanced {
-		return p, file
+		return p
 	}
 	again := newParser(src)
 	again.keeping, again.byIndent = keepTokens, true
-	if second := again.file(); len(again.found) > 0 && len(again.found) <= len(p.found) {
-		return again, second
+	again.file()
+	if len(again.found) > 0 && len(again.found) <= len(p.found) {
+		return again
 	}
-	return p, file
+	return p
 }
 
 func (p *parser) keep(tokens ...Token) {
@@ -125,76 +132,76 @@ func (p *parser) report(m *mistake) {
 }
 
 // breaks marks a statement as broken, and reports the mistake if it is the statement's first.
-func (p *parser) breaks(stmt Stmt, m *mistake) {
-	if base := stmt.Base(); !base.Broken {
-		base.Broken = true
+func (p *parser) breaks(stmt *Statement, m *mistake) {
+	if stmt.Line != nil {
+		stmt.Line = nil
 		p.report(m)
 	}
 }
 
-// finish returns the diagnostics in the order of the text, at most one for a line.
-func (p *parser) finish() []diag.Diagnostic {
-	windows.Put(p.window)
-	for _, aside := range p.asides {
-		p.report(aside)
+// finish returns the tree, and the diagnostics in the order of the text, at most one for a line.
+func (p *parser) finish() (*Tree, []diag.Diagnostic) {
+	for _, m := range p.minorMistakes {
+		p.report(m)
 	}
 	slices.SortStableFunc(p.found, func(a, b diag.Diagnostic) int { return a.Span.Start - b.Span.Start })
-	return p.found
+	p.tree.Comments = p.comments
+	return p.tree, p.found
 }
 
-func (p *parser) file() *File {
-	file := &File{}
+// file reads the statements outside any block. A run of those that cannot stand there is one mistake.
+func (p *parser) file() {
 	for above, _ := p.gap(); p.pos < len(p.text); above, _ = p.gap() {
 		if p.text[p.pos] == '}' {
 			p.strayBrace()
 			p.muted = true
 			continue
 		}
-		if p.atDefinition() {
+		if p.atSequence() {
 			p.muted = false
 		}
-		if definition := p.definition(above); definition != nil {
-			file.Definitions = append(file.Definitions, definition)
+		if stmt := p.topLevel(); stmt != nil {
+			stmt.Above = above
+			p.tree.Statements = append(p.tree.Statements, stmt)
 		}
 	}
 	p.muted = false
-	file.Comments = p.comments
-	return file
 }
 
-// atDefinition reports whether the next statement starts a sequence or a helper.
-func (p *parser) atDefinition() bool {
-	for _, word := range [...]string{"sequence", "helper"} {
-		if p.atWord(p.pos, word) {
-			return byteAt(p.text, p.pos+len(word)) != '.'
-		}
-	}
-	return false
+// atSequence reports whether the next statement starts a sequence or a helper.
+func (s *scanner) atSequence() bool {
+	end := wordEnd(s.text, s.pos)
+	return schema.LineKeyword(s.text[s.pos:end]).Kind == schema.Definition && byteAt(s.text, end) != '.'
 }
 
-// definition reads a statement at the top of a file. A run of other statements there is one mistake.
-func (p *parser) definition(above []Comment) *Definition {
-	wasMuted := p.muted
-	p.muted = wasMuted || !p.atDefinition()
-	stmt, ln := p.header()
+// topLevel reads a sequence, a helper or a definition. It returns nil for anything else.
+func (p *parser) topLevel() *Statement {
+	// Among steps that have lost their block, a `let` is one more of them.
+	isDefinition := among(p.upcomingWord().Text, "let const var") && (!p.muted || p.indent == 0)
+	isSequence, wasMuted := p.atSequence(), p.muted
+	p.muted = !isSequence && !isDefinition
+	stmt, h := p.statementHeader()
 	p.muted = wasMuted
-	definition, ok := stmt.(*Definition)
-	if !ok {
-		var flaw *mistake
-		definition, flaw = misplaced(stmt, ln)
+	if isDefinition && stmt.Kind == "let" {
+		p.body(stmt, h)
+		return stmt
+	}
+	if !isSequence {
+		flaw, standsForSequence := misplaced(stmt, h)
 		p.report(flaw)
-		if definition == nil {
+		if !standsForSequence {
 			p.muted = true
-			p.blocks(stmt, ln)
+			p.body(stmt, h)
 			return nil
 		}
+		h.block = schema.RequiredBlock
 	}
-	definition.Above = above
-	params := paramsInHeader(ln.tokens)
-	if p.blocks(definition, ln); definition.Body != nil && params != nil {
-		definition.Body.Stmts = append(params, definition.Body.Stmts...)
+	params := paramsInHeader(h.tokens)
+	p.body(stmt, h)
+	if stmt.Body != nil {
+		stmt.Body.Statements = append(params, stmt.Body.Statements...)
 	}
-	return definition
+	return stmt
 }
 
 func (p *parser) strayBrace() {
@@ -208,70 +215,74 @@ func (p *parser) strayBrace() {
 }
 
 // step reads a statement inside a block, with its own blocks.
-func (p *parser) step(above []Comment) Stmt {
+func (p *parser) step(above []Comment) *Statement {
 	wasMuted, indent := p.muted, p.indent
 	remainder := p.afterBroken && (indent > p.brokenIndent || strings.IndexByte(")].", p.text[p.pos]) >= 0)
 	p.muted = wasMuted || remainder
-	stmt, ln := p.header()
-	base := stmt.Base()
-	base.Above, base.Broken = above, base.Broken || remainder
-	if definition, nested := stmt.(*Definition); nested {
-		p.breaks(stmt, newMistake(codeMisplaced, base.Keyword, "a `%s` cannot stand inside another block", definition.Kind).
+	if word := p.upcomingWord(); continuesStatement(word.Text) && !among(string(byteAt(p.text, blankEnd(p.text, word.End()))), ". =") {
+		p.report(orphan(word))
+	}
+	stmt, h := p.statementHeader()
+	stmt.Above = above
+	if remainder || continuesStatement(stmt.Kind) {
+		stmt.Line = nil
+	}
+	if schema.LineKeyword(stmt.Kind).Kind == schema.Definition {
+		p.breaks(stmt, newMistake(CodeMisplaced, stmt.Keyword, "a `%s` cannot stand inside another block", stmt.Kind).
 			advise("Move it to the top level of the file."))
 	}
-	p.blocks(stmt, ln)
-	if branch, ok := stmt.(*If); ok {
-		p.branches(branch, ln.indent)
-	} else if base.Broken && base.Body != nil {
+	p.body(stmt, h)
+	switch {
+	case stmt.Kind == "if":
+		p.branches(stmt, h.indent)
+	case stmt.Kind == "try":
+		p.catch(stmt)
+	case stmt.Line == nil && stmt.Body != nil && p.upcomingWord().Text == "catch":
+		p.catch(stmt)
+	case stmt.Line == nil && stmt.Body != nil:
 		// It may have been meant as an `if`, so an `else` after it is no further mistake.
-		p.branches(&If{}, ln.indent)
+		p.branches(&Statement{}, h.indent)
 	}
 	p.muted = wasMuted
-	if p.afterBroken = base.Broken && base.Body == nil; !remainder {
+	p.afterBroken = stmt.Line == nil && stmt.Body == nil
+	if !remainder {
 		p.brokenIndent = indent
 	}
 	return stmt
 }
 
-// blocks reads the block after a header. Where its `{` is missing, indentation stands in.
-func (p *parser) blocks(stmt Stmt, ln line) {
-	base := stmt.Base()
-	must, may := blockRule(stmt)
-	open := ln.open
+// body reads the block after a header. Where its `{` is missing, indentation stands in.
+func (p *parser) body(stmt *Statement, h header) {
+	open := h.open
 	if open.Kind == 0 {
-		if !must && !base.Broken || !p.missingBrace(stmt, ln, must) {
+		if !p.missingBrace(stmt, h) {
 			return
 		}
-		open = Token{Text: p.text[base.Header.End:base.Header.End], Start: base.Header.End}
-	} else if !may {
-		p.breaks(stmt, unwantedBlock(ln))
+		open = Token{Start: stmt.Header.End}
 	}
-	base.Body = p.block(open, ln.indent)
-	base.Span.End = max(base.Span.End, base.Body.Span.End)
+	stmt.Body = p.block(open, h.indent)
+	stmt.Span.End = max(stmt.Span.End, stmt.Body.Span.End)
 }
 
-// missingBrace reports a header without its `{`, and whether a block follows all the same.
-func (p *parser) missingBrace(stmt Stmt, ln line, must bool) bool {
-	base := stmt.Base()
-	if !must {
-		last := tokenAt(ln.tokens, len(ln.tokens)-1)
+// missingBrace reports a header that lacks its `{`, and whether a block follows all the same.
+func (p *parser) missingBrace(stmt *Statement, h header) bool {
+	if h.block != schema.RequiredBlock {
+		last := tokenAt(h.tokens, len(h.tokens)-1)
 		return last.Kind == KindBad && byteAt(p.text, last.End()-1) == '{'
 	}
 	next, indent, _ := p.upcoming(p.pos)
-	end := span(base.Header.End, base.Header.End)
-	flaw := newMistake(codeMissingBlock, base.Header, "`{` is missing at the end of this `%s` line", p.src.Slice(base.Keyword)).
+	flaw := newMistake(codeMissingBlock, stmt.Header, "`{` is missing at the end of this `%s` line", p.src.Slice(stmt.Keyword)).
 		advise("A block opens on the line of its header, and closes with `}`.")
 	if byteAt(p.text, next) == '{' {
-		flaw.fix = &diag.Fix{Title: "Move the { up", Edits: []diag.Edit{{Span: end, Text: " {"}, {Span: span(next, next+1)}}}
-		p.breaks(stmt, flaw)
+		end := span(stmt.Header.End, stmt.Header.End)
+		p.breaks(stmt, flaw.edit("Move the { up", diag.Edit{Span: end, Text: " {"}, diag.Edit{Span: span(next, next+1)}))
 		p.gap()
 		p.pos = next + 1
 		return true
 	}
 	p.breaks(stmt, flaw)
-	_, top := stmt.(*Definition)
 	p.unbalanced = true
-	return indent > ln.indent || top
+	return indent > h.indent || schema.LineKeyword(stmt.Kind).Kind == schema.Definition
 }
 
 // block reads statements up to the `}` that matches open, whose header is indented by indent.
@@ -296,11 +307,12 @@ func (p *parser) block(open Token, indent int) *Block {
 		}
 		above, _ := p.gap()
 		switch {
-		case p.pos == len(p.text) || p.atDefinition() && p.indent == 0:
+		case p.pos == len(p.text) || p.indent == 0 && p.atSequence():
 			return p.unclosed(block, open)
 		case p.text[p.pos] != '}':
-			block.Stmts = append(block.Stmts, p.step(above))
-			block.Span.End = block.Stmts[len(block.Stmts)-1].Base().Span.End
+			stmt := p.step(above)
+			block.Statements = append(block.Statements, stmt)
+			block.Span.End = stmt.Span.End
 		case guided && startsLine && nextIndent > indent, guided && !startsLine && p.afterBroken && p.indent > indent:
 			p.strayBrace()
 		default:
@@ -325,14 +337,18 @@ func (p *parser) unclosed(block *Block, open Token) *Block {
 // skipBlock passes over a block without recursing.
 func (p *parser) skipBlock() {
 	for depth := 1; depth > 0; {
-		if p.gap(); p.pos == len(p.text) {
+		p.gap()
+		switch {
+		case p.pos == len(p.text):
 			return
-		}
-		if p.text[p.pos] == '}' {
+		case p.text[p.pos] == '}':
 			p.pos++
 			depth--
-		} else if p.statement(1, false); p.last().Kind == KindOpen {
-			depth++
+		default:
+			p.statement(1, false)
+			if p.last().Kind == KindOpen {
+				depth++
+			}
 		}
 	}
 }

@@ -22,12 +22,12 @@ func QuoteFor(text string) byte {
 	return '"'
 }
 
-// Escape returns text as it is written between the given quotes.
+// Escape returns text as it is written between the given quotes. With a quote of 0, it escapes neither kind.
 func Escape(text string, quote byte) string {
 	var out strings.Builder
 	for i, r := range text {
 		switch {
-		case r == rune(quote) || r == '\\' || r == '{' && (byteAt(text, i+1) == '{' || byteAt(text, i-1) == '{'):
+		case r == rune(quote) && quote != 0 || r == '\\' || r == '{' && (byteAt(text, i+1) == '{' || byteAt(text, i-1) == '{'):
 			out.WriteByte('\\')
 			out.WriteRune(r)
 		case r == '\n':

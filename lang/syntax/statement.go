@@ -1,136 +1,206 @@
 package syntax
 
-import "github.com/alecthomas/participle/v2/lexer"
+import (
+	"slices"
 
-// line is one statement's header as the lexer cut it.
-type line struct {
+	"seq/lang/diag"
+	"seq/lang/schema"
+)
+
+// header is one statement up to its block, as the scanner cut it.
+type header struct {
 	tokens []Token
 	// open is the `{` that follows, if one does.
 	open   Token
 	indent int
+	block  schema.BlockRule
 }
 
-// header reads the next statement up to its block, and reports its mistake, if it has one.
-func (p *parser) header() (Stmt, line) {
+// statementHeader reads the next statement up to its block, and reports its mistake, if it has one.
+func (p *parser) statementHeader() (*Statement, header) {
 	start := p.pos
-	ln := line{indent: p.indent}
+	h := header{indent: p.indent}
 	p.statement(1, p.byIndent)
 	p.keep(p.tokens...)
-	if ln.tokens = p.tokens; p.last().Kind == KindOpen {
-		ln.tokens, ln.open = p.tokens[:len(p.tokens)-1], p.last()
+	h.tokens = p.tokens
+	if p.last().Kind == KindOpen {
+		h.tokens, h.open = p.tokens[:len(p.tokens)-1], p.last()
 	}
-	flaw, written := p.mistake, ln.tokens
-	keyword, extent := span(start, start+1), span(start, start+1)
-	if len(written) > 0 {
-		keyword, extent = written[0].Span(), span(start, written[len(written)-1].End())
+	stmt := &Statement{Keyword: span(start, start+1), Header: span(start, start+1)}
+	if len(h.tokens) > 0 {
+		stmt.Keyword, stmt.Header = h.tokens[0].Span(), span(start, h.tokens[len(h.tokens)-1].End())
 	}
-	if meant, habit := p.foreignStatement(written); habit != nil {
-		ln.tokens, flaw = meant, habit
+	stmt.Span = stmt.Header
+
+	flaw := p.mistake
+	if meant, habit := p.foreignStatement(h); habit != nil {
+		h.tokens, flaw = meant, habit
 	}
-	lex := p.window.show(ln.tokens)
-	stmt, err := production(lex, ln.tokens)
-	stopped, at := err != nil || !lex.Peek().EOF(), lex.Cursor()
-	if _, may := blockRule(stmt); flaw == nil && (stopped || ln.open.Kind != 0 && !may) {
-		if meant, slip := p.misspeltKeyword(ln); slip != nil {
-			ln.tokens, flaw = meant, slip
-			stmt, _ = production(p.window.show(meant), meant)
-		} else if stopped {
-			flaw = p.describeStatement(stmt, err, at, ln)
-		}
+	if flaw == nil {
+		stmt.Line, flaw = p.line(&h)
 	}
-	base := stmt.Base()
-	base.Span, base.Header, base.Keyword = extent, extent, keyword
-	if capture, ok := stmt.(*Capture); ok && capture.Step != nil {
-		inner := capture.Step.Base()
-		inner.Keyword = ln.tokens[3].Span()
-		inner.Span = inner.Keyword.To(extent)
-		inner.Header = inner.Span
+	keyword := keywordOf(h.tokens)
+	stmt.Kind, h.block = keyword.Name, keyword.Block
+	if name := tokenAt(h.tokens, 1); stmt.Kind != "" && isName(name) {
+		stmt.Name = terminalOf(name)
 	}
 	if flaw != nil {
-		p.breaks(stmt, flaw)
+		p.report(flaw)
 	}
-	return stmt, ln
+	return stmt, h
 }
 
-// production matches the tokens against the production that their first word picks.
-func production(lex *lexer.PeekingLexer, tokens []Token) (Stmt, error) {
-	second := tokenAt(tokens, 1)
-	if second.Is(".") {
-		return match[Step](lex)
+func isName(t Token) bool { return t.Kind == KindString || t.Kind == KindWord && !isReserved(t.Text) }
+
+// line matches a header against the grammar. If a keyword was misspelt, it leaves the one that was meant in h.
+func (p *parser) line(h *header) (*Line, *mistake) {
+	// A missing `{` is reported with the block, where the lines after it show what was meant.
+	withBlock := h.open.Kind != 0 || keywordOf(h.tokens).Block == schema.RequiredBlock
+	line, stopped := p.tree.matchLine(h.tokens, withBlock)
+	if stopped == nil {
+		return line, nil
 	}
-	switch tokenAt(tokens, 0).Text {
-	case "sequence", "helper":
-		return match[Definition](lex)
-	case "description", "outcome", "start", "socket", "examples", "meta":
-		return match[Property](lex)
-	case "tags":
-		return match[Tags](lex)
-	case "param", "secret":
-		return match[Param](lex)
-	case "run", "browser", "given":
-		return match[Use](lex)
-	case "let":
-		return letOrCapture(lex, tokens)
-	case "if":
-		return match[If](lex)
-	case "forEach":
-		return match[ForEach](lex)
-	case "on":
-		return match[On](lex)
-	case "teardown":
-		return match[Teardown](lex)
-	case "wait":
-		if second.Is("until") && !tokenAt(tokens, 2).Is(":") {
-			return match[WaitUntil](lex)
+	if meant, slip := p.misspeltKeyword(*h); slip != nil {
+		h.tokens = meant
+		return nil, slip
+	}
+	return nil, describeStatement(stopped, *h, p.text)
+}
+
+// misspeltKeyword returns the tokens that were meant, if a statement that is wrong would be right with one word changed.
+func (p *parser) misspeltKeyword(h header) ([]Token, *mistake) {
+	at, known := 0, append(blockKeywords(), "let", "param", "secret")
+	if tokenAt(h.tokens, 0).Is("wait") {
+		at, known = 1, []string{"until"}
+	}
+	word := tokenAt(h.tokens, at)
+	if word.Kind != KindWord || keywordOf(h.tokens).Name != "" {
+		return nil, nil
+	}
+	keyword, certain := diag.NearestForFix(word.Text, known)
+	if at == 1 && among(word.Text, "for till") {
+		keyword, certain = "until", true
+	}
+	if !certain {
+		return nil, nil
+	}
+	meant := slices.Clone(h.tokens)
+	meant[at].Text = keyword
+	if _, stopped := p.tree.matchLine(meant, h.open.Kind != 0); stopped != nil {
+		return nil, nil
+	}
+	return meant, notAKeyword(word, keyword)
+}
+
+// blockKeywords lists the words that start a step with a block.
+func blockKeywords() []string {
+	var names []string
+	for _, keyword := range schema.Keywords() {
+		if keyword.Kind == schema.Statement && keyword.Block == schema.RequiredBlock && !continuesStatement(keyword.Name) {
+			names = append(names, keyword.Name)
 		}
 	}
-	return match[Step](lex)
+	return names
 }
 
-func letOrCapture(lex *lexer.PeekingLexer, tokens []Token) (Stmt, error) {
-	if len(tokens) < 5 || !startsStep(tokens[3:]) {
-		return match[Let](lex)
-	}
-	stmt, err := match[Capture](lex)
-	if capture, ok := stmt.(*Capture); ok && err == nil {
-		if first := tokens[3].Text; first == "run" || first == "wait" {
-			capture.Step, err = production(lex, tokens[3:])
-		} else {
-			capture.Step, err = match[Step](lex)
+// continuesStatement reports whether a keyword follows the block of another.
+func continuesStatement(keyword string) bool { return keyword == "else" || keyword == "catch" }
+
+func notAKeyword(word Token, keyword string) *mistake {
+	return newMistake(CodeUnexpected, word.Span(), "`%s` is not a keyword; did you mean `%s`?", excerpt(word.Text), keyword).becomes(keyword)
+}
+
+// upcomingWord returns the word that starts the next statement. Its text is empty if none does.
+func (p *parser) upcomingWord() Token {
+	next, _, _ := p.upcoming(p.pos)
+	return Token{Kind: KindWord, Text: p.text[next:wordEnd(p.text, next)], Start: next}
+}
+
+// branches reads the `else if` and `else` blocks that follow first.
+func (p *parser) branches(first *Statement, indent int) {
+	last, end := first, first.Span.End
+	for count := 1; last == first || last.Kind == "if"; count++ {
+		word := p.upcomingWord()
+		if p.isMisspeltElse(word) {
+			p.report(notAKeyword(word, "else"))
+		} else if word.Text != "else" && !isForeignElseIf(word.Text) {
+			break
+		}
+		branch := p.branch(word, indent)
+		end = branch.Span.End
+		if count == MaxChain {
+			p.breaks(first, tooLong(word.Span()))
+		} else if count < MaxChain {
+			last.Next, last = branch, branch
 		}
 	}
-	return stmt, err
+	for branch := first; branch != nil; branch = branch.Next {
+		branch.Span.End = end
+	}
 }
 
-// startsStep reports whether the tokens are a verb that arguments follow. A bracket that touches
-// the name makes a call or an index; one that stands apart starts an argument.
-func startsStep(tokens []Token) bool {
-	if tokens[0].Kind != KindWord || tokens[0].Reserved {
+// branch reads the `else` that starts with word. For an `else if` it returns the `if`.
+func (p *parser) branch(word Token, indent int) *Statement {
+	p.gap()
+	afterWord := blankEnd(p.text, word.End())
+	if !isForeignElseIf(word.Text) && p.atWord(afterWord, "if") {
+		p.keep(word)
+		p.pos = afterWord
+	}
+	stmt, h := p.statementHeader()
+	if stmt.Kind != "if" {
+		h.indent, h.block = indent, schema.RequiredBlock
+		if stmt.Kind != "else" {
+			stmt.Kind = "else"
+			p.breaks(stmt, newMistake(CodeUnexpected, word.Span(), "a condition is due after `else if`"))
+		}
+	}
+	p.body(stmt, h)
+	return stmt
+}
+
+func isForeignElseIf(word string) bool { return among(word, "elif elsif elseif elseIf") }
+
+// isMisspeltElse reports whether the word after an `if` block is a slip for `else`.
+func (p *parser) isMisspeltElse(word Token) bool {
+	next := blankEnd(p.text, word.End())
+	if word.Text == "" || word.Text == "else" || isForeignElseIf(word.Text) || byteAt(p.text, next) != '{' && !p.atWord(next, "if") {
 		return false
 	}
-	next := 1
-	if tokens[1].Is(".") && tokenAt(tokens, 2).Kind == KindWord {
-		next = 3
-	}
-	switch token := tokenAt(tokens, next); {
-	case token.Is("(") || token.Is("["):
-		return token.Start > tokens[next-1].End()
-	case token.Is("not"):
-		return tokenAt(tokens, next+1).startsOperand() || tokenAt(tokens, next+1).Is("(")
-	default:
-		return token.startsOperand()
-	}
+	_, certain := diag.NearestForFix(word.Text, []string{"else"})
+	return certain
 }
 
-// blockRule says whether a statement must have a block, and whether it may.
-func blockRule(stmt Stmt) (must, may bool) {
-	switch stmt := stmt.(type) {
-	case *Definition, *If, *ForEach, *On, *Teardown:
-		return true, true
-	case *WaitUntil:
-		return false, true
-	case *Capture:
-		return blockRule(stmt.Step)
+// catch reads the `catch` block that follows a `try`.
+func (p *parser) catch(try *Statement) {
+	word := p.upcomingWord()
+	_, isCatch := diag.NearestForFix(word.Text, []string{"catch"})
+	switch {
+	case word.Text == "catch":
+	case isCatch || among(word.Text, "except rescue"):
+		p.breaks(try, notAKeyword(word, "catch"))
+	case word.Text == "finally":
+		p.breaks(try, noFinally(word))
+	default:
+		p.breaks(try, newMistake(codeMissingBlock, try.Keyword, "this `try` has no `catch`").
+			advise("Write `try { … } catch error { … }`. An empty `catch { }` goes on after a failure."))
+		return
 	}
-	return false, false
+	p.gap()
+	stmt, h := p.statementHeader()
+	h.block = schema.RequiredBlock
+	if name := tokenAt(h.tokens, len(h.tokens)-1); stmt.Line == nil && len(h.tokens) > 1 {
+		// The name in `catch (error)` and `except Error as error` is still bound.
+		if name.Is(")") {
+			name = h.tokens[len(h.tokens)-2]
+		}
+		if isName(name) {
+			stmt.Name = terminalOf(name)
+		}
+	}
+	p.body(stmt, h)
+	try.Next, try.Span.End = stmt, stmt.Span.End
+	if stmt.Line == nil || stmt.Line.Catch == nil {
+		try.Line = nil
+	}
 }

@@ -173,8 +173,8 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		src := diag.NewSource("", text)
 		_, inFile := Parse(src)
-		_, _, inSteps := ParseSteps(src)
-		_, inExpr := ParseExpr(src)
+		_, inSteps := ParseSteps(src)
+		_, _, inExpr := ParseExpr(src)
 		for _, d := range append(append(inFile, inSteps...), inExpr...) {
 			if d.Span.Start < 0 || d.Span.Start > d.Span.End || d.Span.End > len(text) || d.Code == "" {
 				t.Fatalf("%+v is not inside the text", d)

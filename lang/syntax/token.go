@@ -126,6 +126,8 @@ func continuesWord(r rune) bool {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
+func isQuote(c byte) bool { return c == '"' || c == '\'' }
+
 func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
 // isBlank admits the no-break and invisible spaces that come with pasted text.

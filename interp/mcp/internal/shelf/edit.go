@@ -121,8 +121,8 @@ func Declare(keyword string, lines []string) Change {
 		statements := live.Statements(tree, sequence)
 		var edits []diag.Edit
 		for _, statement := range statements {
-			if base := statement.Base(); source.Slice(base.Keyword) == keyword {
-				edits = append(edits, diag.Edit{Span: wholeLines(source, base.Span)})
+			if statement.Kind == keyword {
+				edits = append(edits, diag.Edit{Span: wholeLines(source, statement.Span)})
 			}
 		}
 		at, like := afterDeclarations(sequence, statements)
@@ -137,7 +137,7 @@ func Declare(keyword string, lines []string) Change {
 }
 
 // afterDeclarations returns where a further declaration goes, and a place that is indented as it should be.
-func afterDeclarations(sequence *ir.Sequence, statements []syntax.Stmt) (at, like int) {
+func afterDeclarations(sequence *ir.Sequence, statements []*syntax.Statement) (at, like int) {
 	source := sequence.File.Source
 	declared := len(statements) - len(sequence.Steps)
 	if sequence.Teardown != nil {
@@ -145,10 +145,10 @@ func afterDeclarations(sequence *ir.Sequence, statements []syntax.Stmt) (at, lik
 	}
 	end := sequence.Name.Span.End + strings.IndexByte(source.Text[sequence.Name.Span.End:], '{') + 1
 	if declared > 0 {
-		end = statements[declared-1].Base().Span.End
+		end = statements[declared-1].Span.End
 	}
 	if like = -1; len(statements) > 0 {
-		like = statements[0].Base().Span.Start
+		like = statements[0].Span.Start
 	}
 	return live.EndOfStatement(source, end), like
 }
