@@ -11,10 +11,10 @@ import (
 	"seq/interp/fault"
 	"seq/interp/locator"
 	"seq/interp/value"
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/schema"
-	"seq/lang/seqjson"
 )
 
 func (l *look) apply(e *ir.Apply) (value.Value, error) {
@@ -105,7 +105,7 @@ func (l *look) function(builtin *schema.Builtin, args *value.Object) (value.Valu
 		}
 		return descend(args.Get("value"), "body", func() string { return "the value" })
 	case "holds":
-		condition, err := seqjson.Condition(args.String("condition"))
+		condition, err := devharness.Condition(args.String("condition"))
 		if err != nil {
 			return nil, fault.New(fault.BadArgs, "%w", err)
 		}

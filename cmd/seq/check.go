@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
-	"seq/lang/seqjson"
 	"seq/lang/workspace"
 	"seq/stdlib"
 )
@@ -62,7 +62,7 @@ func (f *checkFlags) options() workspace.CheckOptions {
 	if f.target == "" {
 		return workspace.CheckOptions{}
 	}
-	return workspace.CheckOptions{Extra: func(s *ir.Sequence) []diag.Diagnostic { return seqjson.Gaps(s, stdlib.Schemas()) }}
+	return workspace.CheckOptions{Extra: func(s *ir.Sequence) []diag.Diagnostic { return devharness.Gaps(s, stdlib.Schemas()) }}
 }
 
 // checkJob is one use of `seq check`.

@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"seq/interp/browser/browsertest"
+	"seq/lang/convert/devharness"
 	"seq/lang/fileio"
-	"seq/lang/seqjson"
 	"seq/lang/workspace"
 	"seq/stdlib"
 	"seq/stdlib/seqtest"
@@ -97,7 +97,7 @@ func TestAnImportedRecordingRuns(t *testing.T) {
 }
 
 func TestReferenceIsFreshForEditors(t *testing.T) {
-	want := seqjson.Schema(stdlib.Schemas())
+	want := devharness.Schema(stdlib.Schemas())
 	if *update {
 		if err := fileio.WriteAtomic(editorSchema, want); err != nil {
 			t.Fatal(err)
@@ -114,7 +114,7 @@ func TestTheSchemaTellsGoodSequencesFromBad(t *testing.T) {
 		t.Fatal(err)
 	}
 	node := exec.CommandContext(t.Context(), "node", append([]string{"../../testdata/schema/validate.cjs"}, append(devharnessFiles(t), exported...)...)...)
-	node.Stdin = bytes.NewReader(seqjson.Schema(stdlib.Schemas()))
+	node.Stdin = bytes.NewReader(devharness.Schema(stdlib.Schemas()))
 	if said, err := node.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, said)
 	}

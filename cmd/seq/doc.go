@@ -12,10 +12,10 @@ import (
 
 	"seq/interp/fault"
 	"seq/lang/convert/chromerecorder"
+	"seq/lang/convert/devharness"
 	"seq/lang/convert/playwright"
 	"seq/lang/diag"
 	"seq/lang/manual"
-	"seq/lang/seqjson"
 	"seq/lang/workspace"
 	"seq/stdlib"
 )
@@ -31,7 +31,7 @@ func (commands) Doc() command {
 				if !*asSchema {
 					return showDoc(c, args)
 				}
-				c.printf("%s", seqjson.Schema(stdlib.Schemas()))
+				c.printf("%s", devharness.Schema(stdlib.Schemas()))
 				return exitOK
 			}
 		},

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"seq/lang/seqjson"
+	"seq/lang/convert/devharness"
 	"seq/stdlib"
 )
 
@@ -17,7 +17,7 @@ func (commands) Schema() command {
 			if len(args) > 0 {
 				return c.refuse(errors.New("`seq schema` takes no arguments"))
 			}
-			c.printf("%s\n", bytes.TrimSpace(seqjson.Schema(stdlib.Schemas())))
+			c.printf("%s\n", bytes.TrimSpace(devharness.Schema(stdlib.Schemas())))
 			return exitOK
 		}
 	}}

@@ -7,10 +7,10 @@ import (
 	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/value"
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/schema"
-	"seq/lang/seqjson"
 )
 
 // spell returns the .seq text of a command in devharness's JSON, without its connection.
@@ -32,9 +32,9 @@ func (s *server) spell(toolName string, args *value.Object) (string, error) {
 	}
 	command := value.NewObject().Set("tool", toolName).Set("params", params)
 	document := value.NewObject().Set("name", toolName).Set("commands", []value.Value{command})
-	file, mistakes := seqjson.Read(diag.NewSource(toolName, string(value.JSON(document))), s.Tools.Schemas)
+	file, mistakes := devharness.Read(diag.NewSource(toolName, string(value.JSON(document))), s.Tools.Schemas)
 	for _, mistake := range mistakes {
-		if mistake.Severity == diag.Error || mistake.Code == seqjson.CodeBadCondition {
+		if mistake.Severity == diag.Error || mistake.Code == devharness.CodeBadCondition {
 			return "", fault.New(fault.BadArgs, "%s", mistake.Message).WithNext("%s", mistake.Advice)
 		}
 	}

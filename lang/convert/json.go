@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
-	"seq/lang/seqjson"
 	"seq/lang/workspace"
 )
 
@@ -18,7 +18,7 @@ import (
 const helpersFolder = "_helpers"
 
 func exportJSON(job *exportJob) *draft {
-	documents, refusals := seqjson.Export(job.all, job.loader, job.registry)
+	documents, refusals := devharness.Export(job.all, job.loader, job.registry)
 	result := &draft{diagnostics: refusals}
 	unportable := 0
 	for _, document := range documents {
@@ -49,7 +49,7 @@ func exportJSON(job *exportJob) *draft {
 	return result
 }
 
-func claimsJSON(src *diag.Source) bool { return seqjson.IsSequence(src) }
+func claimsJSON(src *diag.Source) bool { return devharness.IsSequence(src) }
 
 func importJSON(job *importJob, sources []*diag.Source) *reading {
 	loader := workspace.NewLoader(job.registry)
@@ -64,7 +64,7 @@ func importJSON(job *importJob, sources []*diag.Source) *reading {
 	}
 	selection, err := loader.Select(paths)
 	if err != nil {
-		return &reading{diagnostics: []diag.Diagnostic{{Source: sources[0], Severity: diag.Error, Code: seqjson.CodeSyntax, Message: err.Error()}}}
+		return &reading{diagnostics: []diag.Diagnostic{{Source: sources[0], Severity: diag.Error, Code: devharness.CodeSyntax, Message: err.Error()}}}
 	}
 	result := &reading{diagnostics: checkLeniently(loader, selection), settings: settingsOf(selection.Files[0].Workspace)}
 	if len(result.diagnostics) > 0 {
@@ -78,6 +78,6 @@ func importJSON(job *importJob, sources []*diag.Source) *reading {
 			result.copied = append(result.copied, file)
 		}
 	}
-	result.files, result.diagnostics = seqjson.Import(sources, job.registry)
+	result.files, result.diagnostics = devharness.Import(sources, job.registry)
 	return result
 }

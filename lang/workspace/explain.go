@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"seq/lang/check"
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/ir"
-	"seq/lang/seqjson"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 
 // Explanations lists, in order, every code that Check can give.
 func Explanations() []diag.Explanation {
-	all := slices.Concat(ir.Explanations(), check.Explanations(), seqjson.Explanations(), ownExplanations())
+	all := slices.Concat(ir.Explanations(), check.Explanations(), devharness.Explanations(), ownExplanations())
 	slices.SortStableFunc(all, func(a, b diag.Explanation) int { return cmp.Compare(a.Code, b.Code) })
 	return slices.CompactFunc(all, func(a, b diag.Explanation) bool { return a.Code == b.Code })
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"unicode"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
-	"seq/lang/seqjson"
 )
 
 var sequenceExtensions = []string{".seq", ".json"}
@@ -23,7 +23,7 @@ func hasExtension(path string, extensions []string) bool {
 // parse reads a source in the notation that its extension names.
 func parse(source *diag.Source, registry *schema.Registry) (*ir.File, []diag.Diagnostic) {
 	if fileio.IsJSON(source.Path) {
-		return seqjson.Read(source, registry)
+		return devharness.Read(source, registry)
 	}
 	return ir.Parse(source, registry)
 }

@@ -13,10 +13,10 @@ import (
 	"seq/interp/fault"
 	"seq/interp/live"
 	"seq/lang/convert"
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
-	"seq/lang/seqjson"
 )
 
 // Destination says how and where to export.
@@ -140,7 +140,7 @@ func (s *Shelf) asJSON(o *Opened, sequences []*ir.Sequence, path string) ([]outp
 		movePaths(sequence, helpers)
 	}
 	movePaths(sequences[0], filepath.Dir(path))
-	documents, refusals := seqjson.Export(sequences, o.Loader, s.tools)
+	documents, refusals := devharness.Export(sequences, o.Loader, s.tools)
 	if diag.HasErrors(refusals) {
 		return nil, &live.Mistakes{Diagnostics: refusals}
 	}
@@ -230,7 +230,7 @@ func (s *Shelf) Preview(o *Opened, format string) (string, error) {
 		}
 		return plan.Text(), nil
 	}
-	documents, refusals := seqjson.Export([]*ir.Sequence{o.Sequence}, o.Loader, s.tools)
+	documents, refusals := devharness.Export([]*ir.Sequence{o.Sequence}, o.Loader, s.tools)
 	if diag.HasErrors(refusals) {
 		return "", &live.Mistakes{Diagnostics: refusals}
 	}

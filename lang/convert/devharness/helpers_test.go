@@ -1,4 +1,4 @@
-package seqjson_test
+package devharness_test
 
 import (
 	"encoding/json"
@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/ir"
-	"seq/lang/seqjson"
 	"seq/stdlib"
 )
 
@@ -22,9 +22,9 @@ func parse(t *testing.T, text string) *ir.File {
 	return file
 }
 
-func export(t *testing.T, text string) []seqjson.Document {
+func export(t *testing.T, text string) []devharness.Document {
 	t.Helper()
-	documents, refusals := seqjson.Export(parse(t, text).Sequences, ir.OwnFile{}, stdlib.Schemas())
+	documents, refusals := devharness.Export(parse(t, text).Sequences, ir.OwnFile{}, stdlib.Schemas())
 	if len(refusals) > 0 {
 		t.Fatalf("%v in\n%s", refusals, text)
 	}
@@ -37,7 +37,7 @@ func importJSON(t *testing.T, texts ...string) []*ir.File {
 	for _, text := range texts {
 		sources = append(sources, diag.NewSource("case.json", text))
 	}
-	files, found := seqjson.Import(sources, stdlib.Schemas())
+	files, found := devharness.Import(sources, stdlib.Schemas())
 	if diag.HasErrors(found) {
 		t.Fatalf("%v in\n%s", found, texts)
 	}
@@ -45,7 +45,7 @@ func importJSON(t *testing.T, texts ...string) []*ir.File {
 }
 
 // importAll gives the documents of an export as one .seq text.
-func importAll(t *testing.T, documents []seqjson.Document) string {
+func importAll(t *testing.T, documents []devharness.Document) string {
 	t.Helper()
 	var texts, printed []string
 	for _, document := range documents {

@@ -1,4 +1,4 @@
-package seqjson_test
+package devharness_test
 
 import (
 	"encoding/json"
@@ -7,9 +7,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/ir"
-	"seq/lang/seqjson"
 	"seq/stdlib"
 )
 
@@ -49,7 +49,7 @@ var mistakes = map[string]string{
 
 func TestMistakesAreNamedWhereTheyStand(t *testing.T) {
 	for marked, want := range mistakes {
-		_, found := seqjson.Read(diag.NewSource("case.json", strings.Replace(marked, "»", "", 1)), stdlib.Schemas())
+		_, found := devharness.Read(diag.NewSource("case.json", strings.Replace(marked, "»", "", 1)), stdlib.Schemas())
 		if len(found) != 1 || found[0].Span.Start != strings.Index(marked, "»") || !strings.Contains(found[0].Message, want) {
 			t.Errorf("%.100s: got %v, want %q", marked, found, want)
 		}
@@ -58,7 +58,7 @@ func TestMistakesAreNamedWhereTheyStand(t *testing.T) {
 
 func TestVariablesKeepTheirPlace(t *testing.T) {
 	src := diag.NewSource("case.json", inFile(`{"tool": "log", "params": {"value": "\"é\u00e9\" {{var:first.a}} {{ var:second}}"}}`))
-	file, _ := seqjson.Read(src, stdlib.Schemas())
+	file, _ := devharness.Read(src, stdlib.Schemas())
 	var got []string
 	ir.Inspect(ir.Exprs(file.Sequences[0].Steps[0])[0], func(e ir.Expr) bool {
 		if _, ok := e.(*ir.Var); ok {
@@ -81,7 +81,7 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, found := seqjson.Read(diag.NewSource("case.json", text), stdlib.Schemas())
+		_, found := devharness.Read(diag.NewSource("case.json", text), stdlib.Schemas())
 		for _, d := range found {
 			if d.Span.Start < 0 || d.Span.Start > d.Span.End || d.Span.End > len(text) {
 				t.Errorf("%v is outside the text", d)

@@ -1,4 +1,4 @@
-package seqjson
+package devharness
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package seqjson_test
+package devharness_test
 
 import (
 	"os"
@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/ir"
-	"seq/lang/seqjson"
 	"seq/stdlib"
 )
 
@@ -46,7 +46,7 @@ func (f form) check(t *testing.T) {
 
 func gaps(t *testing.T, steps string) []diag.Diagnostic {
 	t.Helper()
-	return seqjson.Gaps(parse(t, inSequence(steps)).Sequences[0], stdlib.Schemas())
+	return devharness.Gaps(parse(t, inSequence(steps)).Sequences[0], stdlib.Schemas())
 }
 
 func TestPortableForms(t *testing.T) {
@@ -118,7 +118,7 @@ func TestStepsKeepTheirNumbers(t *testing.T) {
 	const step = `{"tool": "navigate", "params": {"action": "reload", "connectionReason": "a"}}`
 	exported := string(export(t, inSequence("param p = 1\non a {\nreload\nreload\n}\non a { reload }"))[0].Text)
 	for text, want := range map[string]int{inFile(step + "," + step + "," + step): 3, exported: 2} {
-		file, _ := seqjson.Read(diag.NewSource("case.json", text), stdlib.Schemas())
+		file, _ := devharness.Read(diag.NewSource("case.json", text), stdlib.Schemas())
 		if got := len(file.Sequences[0].Steps); got != want {
 			t.Errorf("%d steps, want %d, in %s", got, want, text)
 		}
@@ -126,8 +126,8 @@ func TestStepsKeepTheirNumbers(t *testing.T) {
 }
 
 func TestComputedMetaIsRefused(t *testing.T) {
-	_, refusals := seqjson.Export(parse(t, inSequence("reload meta: {at: timestamp}")).Sequences, ir.OwnFile{}, stdlib.Schemas())
-	if len(refusals) != 1 || refusals[0].Code != seqjson.CodeLossy {
+	_, refusals := devharness.Export(parse(t, inSequence("reload meta: {at: timestamp}")).Sequences, ir.OwnFile{}, stdlib.Schemas())
+	if len(refusals) != 1 || refusals[0].Code != devharness.CodeLossy {
 		t.Errorf("got %v", refusals)
 	}
 }

@@ -1,4 +1,4 @@
-package seqjson_test
+package devharness_test
 
 import (
 	"encoding/json"
@@ -9,10 +9,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/internal/seqgen"
 	"seq/lang/ir"
 	"seq/lang/schema"
-	"seq/lang/seqjson"
 	"seq/stdlib"
 )
 
@@ -149,7 +149,7 @@ func respelled(file *ir.File) *ir.File {
 func TestLawTwoHoldsForGeneratedPrograms(t *testing.T) {
 	for seed := range uint64(seeds) {
 		text := ir.Print(pick(rand.New(rand.NewPCG(seed, 2)), seqgen.Program, seqgen.WildProgram)(seed, stdlib.Schemas()))
-		documents, refusals := seqjson.Export(parse(t, text).Sequences, ir.OwnFile{}, stdlib.Schemas())
+		documents, refusals := devharness.Export(parse(t, text).Sequences, ir.OwnFile{}, stdlib.Schemas())
 		if len(refusals) > 0 {
 			if !strings.Contains(refusals[0].Message, "`meta`") {
 				t.Fatalf("seed %d: %v", seed, refusals)

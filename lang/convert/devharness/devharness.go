@@ -1,10 +1,10 @@
-// Package seqjson reads sequences in devharness's JSON format into the IR, and writes the IR back.
+// Package devharness reads sequences in devharness's JSON format into the IR, and writes the IR back.
 //
 // A step has one canonical JSON form: devharness's own where that means the same, and otherwise one
 // that devharness refuses. The writer takes a form only if reading it gives the step again. In the
 // other direction, Import keeps in `meta` each key in which a file differs from the canonical form,
 // and the writer puts such a key back for as long as it still reads as the step that it is on.
-package seqjson
+package devharness
 
 import (
 	"fmt"
