@@ -29,6 +29,8 @@ func (l *look) eval(e ir.Expr) (value.Value, error) {
 			return nil, err
 		}
 		return l.run(script)
+	case *ir.NodeJS:
+		return l.node(e, false)
 	case *ir.List:
 		return l.list(e)
 	case *ir.Range:

@@ -20,6 +20,10 @@ func (sc *Scope) expect(ctx context.Context, step *ir.Expect, timeout time.Durat
 
 func (sc *Scope) waitUntil(ctx context.Context, step *ir.WaitUntil, timeout time.Duration) error {
 	var body func() error
+	if !sc.session.links.LooksAtPage(step.Condition) && sc.session.looksOutside(step.Condition) {
+		// A wait with a body opens no page. Its time is for all of its looks, and not for each.
+		body, sc.ownTimeout = func() error { return nil }, 0
+	}
 	if len(step.Body) > 0 {
 		body = func() error {
 			if err := sc.runBlock(ctx, step.Body); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"seq/interp/fault"
 	"seq/interp/locator"
@@ -26,6 +27,8 @@ type Scope struct {
 	// step is the record of the step that is running, and target the last one that it looked for.
 	step   *StepResult
 	target locator.Locator
+	// ownTimeout is the `timeout:` of that step, or 0.
+	ownTimeout time.Duration
 }
 
 // Page returns the page that steps here go to, opening the run's own browser at its first use.

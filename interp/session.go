@@ -49,6 +49,7 @@ type Session struct {
 	pages   *pages
 	urls    *urls
 	clock   clock
+	node    nodeProcess
 	// pendingTeardowns holds the calls of helpers whose teardown waits for the end of the run.
 	pendingTeardowns []*Scope
 	deferred         []deferredCheck
@@ -119,7 +120,10 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 
 // Play runs the declarations and the steps, and returns the record so far.
 func (s *Session) Play(ctx context.Context) *Result {
-	err := s.declare(ctx)
+	err := s.findNode()
+	if err == nil {
+		err = s.declare(ctx)
+	}
 	s.declared = err == nil
 	if err == nil {
 		_, err = returnedBy(s.playSteps(ctx))
@@ -165,6 +169,9 @@ func (s *Session) checkLast(ctx context.Context) {
 	}
 	if s.result.Status == Passed {
 		s.conclude(ctx, s.checkConsoles())
+	}
+	if s.result.Status == Passed {
+		s.conclude(ctx, s.checkNode(ctx))
 	}
 }
 

@@ -154,6 +154,7 @@ func (sc *Scope) dispatch(ctx context.Context, step ir.Step) error {
 		}
 	}
 	timeouts := sc.session.settings.Timeouts
+	sc.ownTimeout = options.timeout(0)
 	switch step := step.(type) {
 	case *ir.Call:
 		return sc.call(ctx, step, options)
@@ -163,6 +164,8 @@ func (sc *Scope) dispatch(ctx context.Context, step ir.Step) error {
 			sc.capture(step.Name.Text, v)
 		}
 		return err
+	case *ir.RunNode:
+		return sc.runNode(ctx, step, options.timeout(timeouts.Target))
 	case *ir.Return:
 		return sc.leave(ctx, step)
 	case *ir.Break:
