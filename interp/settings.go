@@ -49,6 +49,10 @@ type Settings struct {
 	Trace bool
 	// UpdateScreenshots writes baselines rather than comparing with them.
 	UpdateScreenshots bool
+	// Baselines is shared by the runs of a suite. It may be nil.
+	Baselines *Baselines
+	// Project names the run's [projects.NAME], if it has one.
+	Project string
 	// Root is the workspace's folder, and Output the one for files that a run produces.
 	Root, Output string
 	// ConfineFiles keeps what steps write inside Output, as any policy does.

@@ -18,6 +18,7 @@ import (
 	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/value"
+	"seq/lang/fileio"
 	"seq/lang/schema"
 	"seq/stdlib/internal/imagediff"
 )
@@ -50,22 +51,45 @@ type comparison struct {
 }
 
 func expectScreenshot(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-	c := &comparison{call: call, tab: tab, path: call.Path(call.Args.String("baseline"))}
+	c := &comparison{call: call, tab: tab, path: baselinePath(call)}
 	if err := c.checkArguments(); err != nil {
 		return interp.Done(err)
 	}
-	unreadable := c.readBaseline()
-	if call.Settings().UpdateScreenshots {
-		return interp.Done(c.update(ctx))
+	if !call.Settings().UpdateScreenshots {
+		return interp.Done(c.compare(ctx))
 	}
-	if unreadable != nil {
-		return interp.Done(unreadable)
+	earlier, err := call.Settings().Baselines.Update(c.path, call.Sequence().Name.Text, func() error { return c.update(ctx) })
+	if earlier == "" {
+		return interp.Done(err)
+	}
+	// Writing it again would leave a baseline that the earlier step fails on.
+	err = c.compare(ctx)
+	if unlike, ok := errors.AsType[*fault.Error](err); ok && unlike.Code == fault.AssertFailed {
+		unlike.Next = "`" + earlier + "` has this baseline too, and saw another picture. Give each its own file."
+	}
+	return interp.Done(err)
+}
+
+// baselinePath gives each project its own file: cart.png is cart-phone.png in the project phone.
+func baselinePath(call *interp.Call) string {
+	path := call.Path(call.Args.String("baseline"))
+	project := call.Settings().Project
+	if project == "" {
+		return path
+	}
+	extension := filepath.Ext(path)
+	return strings.TrimSuffix(path, extension) + "-" + fileio.SafeName(project) + extension
+}
+
+func (c *comparison) compare(ctx context.Context) error {
+	if err := c.readBaseline(); err != nil {
+		return err
 	}
 	err := c.untilAlike(ctx, func(image.Image) {})
 	if fault.CodeOf(err) == fault.AssertFailed && c.latest != nil {
 		err = errors.Join(err, c.attach())
 	}
-	return interp.Done(err)
+	return err
 }
 
 func (c *comparison) checkArguments() error {
@@ -140,6 +164,7 @@ func (c *comparison) untilAlike(ctx context.Context, unlike func(seen image.Imag
 
 // update leaves a baseline that still fits as it is. Any other is replaced once two pictures running are alike.
 func (c *comparison) update(ctx context.Context) error {
+	_ = c.readBaseline() // One that is missing or damaged is written.
 	stale := false
 	if err := c.untilAlike(ctx, func(seen image.Image) { c.baseline, stale = seen, true }); err != nil || !stale {
 		return err

@@ -28,8 +28,8 @@ type checkFlags struct {
 	fix, denyWarnings         bool
 }
 
-// Check finds mistakes without a browser.
-func (commands) Check() command {
+// newCheckCommand finds mistakes without a browser.
+func newCheckCommand() command {
 	return command{
 		name: "check", args: "[PATH…]", summary: "Find mistakes, without a browser",
 		details: "It reports on the files, and on what they call. With no path it checks the current folder; `-` reads standard input.\n" +
@@ -49,7 +49,8 @@ func (commands) Check() command {
 func (f *checkFlags) validate(paths []string) error {
 	switch {
 	case !slices.Contains(checkFormats, f.format):
-		return fmt.Errorf("--format is one of %s, not `%s`%s", strings.Join(checkFormats, ", "), f.format, diag.DidYouMean(f.format, checkFormats))
+		hint := diag.DidYouMean(f.format, checkFormats)
+		return fmt.Errorf("--format is one of %s, not `%s`%s", strings.Join(checkFormats, ", "), f.format, hint)
 	case f.target != "" && f.target != "devharness":
 		return fmt.Errorf("the only --target is devharness, not `%s`", f.target)
 	case len(paths) > 1 && slices.Contains(paths, "-"):
@@ -116,6 +117,10 @@ func (j *checkJob) check() (err error) {
 	}
 	if err == nil {
 		j.report = j.loader.Check(j.selection, j.options())
+	}
+	// A file with errors may have lost the very names that the settings speak of.
+	if err == nil && !j.fromStdin() && !diag.HasErrors(j.report.Diagnostics) {
+		j.report.Diagnostics = append(j.report.Diagnostics, j.selection.CheckSettings()...)
 	}
 	return err
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -33,22 +32,37 @@ type command struct {
 	details string
 	// setup declares the flags, and returns what to do once they are parsed.
 	setup func(flags *pflag.FlagSet) action
+	// refused, if set, tidies up after the command has refused to start, for whatever reason. It gets the arguments unparsed.
+	refused func(args []string) error
 }
 
 // action carries out a command, and returns its exit status.
 type action func(c console, args []string) int
 
-// commands has one exported method for each command, in that command's file.
-type commands struct{}
-
+// allCommands is in the order of their names.
 func allCommands() []command {
-	methods := reflect.ValueOf(commands{})
-	all := make([]command, methods.NumMethod())
-	for i := range all {
-		all[i] = methods.Method(i).Interface().(func() command)()
+	return []command{
+		newCheckCommand(),
+		newCompletionCommand(),
+		newDAPCommand(),
+		newDebugCommand(),
+		newDocCommand(),
+		newDoctorCommand(),
+		newExportCommand(),
+		newFmtCommand(),
+		newHelpCommand(),
+		newImportCommand(),
+		newInitCommand(),
+		newListCommand(),
+		newLSPCommand(),
+		newMCPCommand(),
+		newRecordCommand(),
+		newReportCommand(),
+		newRunCommand(),
+		newSchemaCommand(),
+		newStatusCommand(),
+		newVersionCommand(),
 	}
-	slices.SortFunc(all, func(a, b command) int { return cmp.Compare(a.name, b.name) })
-	return all
 }
 
 func findCommand(name string) (command, error) {
@@ -90,8 +104,18 @@ func run(args []string, c console) int {
 	if err != nil {
 		return c.refuse(err)
 	}
+	status := cmd.run(c, args[1:])
+	if status == exitUsage && cmd.refused != nil {
+		if err := cmd.refused(args[1:]); err != nil {
+			return c.refuse(err)
+		}
+	}
+	return status
+}
+
+func (cmd command) run(c console, args []string) int {
 	flags, act := cmd.flags()
-	switch err := flags.Parse(args[1:]); {
+	switch err := flags.Parse(args); {
 	case errors.Is(err, pflag.ErrHelp):
 		c.printCommandHelp(cmd)
 		return exitOK
@@ -109,4 +133,18 @@ func nearestFlag(err error, flags *pflag.FlagSet) string {
 	var names []string
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
 	return diag.DidYouMean("--"+unknown.GetSpecifiedName(), names)
+}
+
+// parseLeniently sets the flags that it can, passes over the unknown and the malformed ones, and returns the other arguments.
+func parseLeniently(args []string, declare func(*pflag.FlagSet)) []string {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	declare(flags)
+	// The mistakes have been reported already.
+	_ = flags.ParseAll(args, func(flag *pflag.Flag, text string) error {
+		_ = flags.Set(flag.Name, text)
+		return nil
+	})
+	return flags.Args()
 }

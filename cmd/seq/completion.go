@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// Completion prints a shell's completion script, made from the commands' own declarations.
-func (commands) Completion() command {
+// newCompletionCommand prints a shell's completion script, made from the commands' own declarations.
+func newCompletionCommand() command {
 	return command{
 		name: "completion", args: "bash|zsh|fish", summary: "Print a shell's completion script",
 		details: "Load it in ~/.bashrc with `source <(seq completion bash)`, in ~/.zshrc (after compinit) with\n" +

@@ -1,11 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 
 	"golang.org/x/term"
+
+	"seq/interp/report"
+	"seq/interp/suite/batch"
+	"seq/lang/diag"
 )
 
 // console is a command's standard streams.
@@ -22,8 +27,19 @@ func (c console) notef(format string, args ...any) { _, _ = fmt.Fprintf(c.err, f
 
 // fail reports an error, and returns the status.
 func (c console) fail(status int, err error) int {
-	c.notef("seq: %v\n", err)
+	if mistakes, ok := errors.AsType[*batch.CheckError](err); ok {
+		_ = diag.WriteText(c.err, mistakes.Diagnostics, diag.Style{Color: colourful(c.err)}) // The exit status says it too.
+	}
+	// An error may quote a page, a file or an app's output.
+	c.notef("seq: %s\n", report.Printable(err.Error(), ""))
 	return status
+}
+
+// close reports what goes wrong in tidying up, which changes no exit status.
+func (c console) close(closer io.Closer) {
+	if err := closer.Close(); err != nil {
+		c.fail(exitOK, err)
+	}
 }
 
 // refuse reports bad usage.

@@ -10,24 +10,25 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp/suite"
+	"seq/interp/suite/batch"
 	"seq/lsp/dap"
 	"seq/stdlib"
 )
 
-// DAP is the debug adapter.
-func (commands) DAP() command {
+// newDAPCommand is the debug adapter.
+func newDAPCommand() command {
 	return command{
 		name: "dap", summary: "Serve an editor's debugger, on standard input and output",
-		details: "A launch takes program, and may have sequence, baseUrl, headed, stopOnEntry and vars.",
-		setup: func(flags *pflag.FlagSet) action {
+		details: "A launch takes program, and may have sequence, env, project, baseUrl, headed, stopOnEntry and vars.",
+		setup: func(*pflag.FlagSet) action {
 			return func(c console, args []string) int {
 				if len(args) > 0 {
 					return c.refuse(errors.New("`seq dap` takes no arguments; the editor says what to run"))
 				}
 				ctx, finished := interruptible(c)
 				defer finished()
-				prepare := func(launch dap.Launch, out io.Writer) (*dap.Program, error) { return prepareLaunch(flags, launch, out) }
-				if err := dap.Serve(ctx, c.in, c.out, dap.Options{Tools: stdlib.Schemas(), Prepare: prepare, Complete: completeInput}); err != nil {
+				options := dap.Options{Tools: stdlib.Schemas(), Prepare: prepareLaunch, Complete: completeInput}
+				if err := dap.Serve(ctx, c.in, c.out, options); err != nil {
 					return c.fail(exitFailed, err)
 				}
 				return exitOK
@@ -36,13 +37,33 @@ func (commands) DAP() command {
 	}
 }
 
-// prepareLaunch plans a launch as `seq run` would with the same flags.
-func prepareLaunch(flags *pflag.FlagSet, launch dap.Launch, out io.Writer) (*dap.Program, error) {
-	var refusal strings.Builder
-	r := &runCommand{flags: flags, console: console{out: out, err: &refusal}, servers: map[string]*suite.Server{}}
-	r.setting.settings.BaseURL, r.browsers.options.Headed = launch.BaseURL, launch.Headed
+func prepareLaunch(launch dap.Launch, out io.Writer) (*dap.Program, error) {
+	request, err := requestOf(launch)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := request.Prepare(request.NewLoader(stdlib.Schemas()))
+	if err != nil {
+		var refusal strings.Builder
+		console{err: &refusal}.refuse(err)
+		return nil, errors.New(strings.TrimSpace(refusal.String()))
+	}
+	return &dap.Program{Loader: plan.Loader, Run: func(ctx context.Context, play dap.Player) int {
+		c := console{out: out, err: out}
+		runner, _ := newRunner(stdlib.PoolOptions{Headed: launch.Headed}, out)
+		defer c.close(runner)
+		runner.Debugger = &batch.Debugger{Play: play}
+		return c.runPlan(ctx, runner, plan, false)
+	}}, nil
+}
+
+func requestOf(launch dap.Launch) (batch.Request, error) {
+	choice := suite.Choice{Vars: map[string]string{}, FirstProject: true}
 	if launch.Name != "" {
-		r.choosing.choice.Names = []string{launch.Name}
+		choice.Names = []string{launch.Name}
+	}
+	if launch.Project != "" {
+		choice.Projects = []string{launch.Project}
 	}
 	for name, v := range launch.Vars {
 		text, isText := v.(string)
@@ -50,19 +71,8 @@ func prepareLaunch(flags *pflag.FlagSet, launch dap.Launch, out io.Writer) (*dap
 			encoded, _ := json.Marshal(v) // It has just been decoded.
 			text = string(encoded)
 		}
-		r.setting.vars = append(r.setting.vars, name+"="+text)
+		choice.Vars[name] = text
 	}
-	if err := r.parse([]string{launch.Program}); err != nil {
-		return nil, err
-	}
-	planned, ok := r.plan()
-	if !ok {
-		return nil, errors.New(strings.TrimSpace(refusal.String()))
-	}
-	r.console.err = out
-	return &dap.Program{Loader: planned.loader, Run: func(ctx context.Context, play dap.Player) int {
-		defer r.release()
-		r.driver = &driver{play: play, stopped: func() bool { return false }}
-		return r.carryOut(ctx, planned)
-	}}, nil
+	err := setBaseURL(&choice.Overrides, launch.BaseURL)
+	return batch.Request{Args: []string{launch.Program}, Environment: launch.Env, Choice: choice}, err
 }

@@ -20,8 +20,8 @@ import (
 	"seq/stdlib"
 )
 
-// Doc looks a name up in the manual.
-func (commands) Doc() command {
+// newDocCommand looks a name up in the manual.
+func newDocCommand() command {
 	return command{
 		name: "doc", args: "[NAME]", summary: "Explain a step, a tool, a built-in, a keyword or an error code",
 		details: "For example: click, storage, storage.setCookie, row, forEach, unknown-verb, NOT_FOUND. With no name, it lists them all.",

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +17,7 @@ import (
 
 	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/suite/batch"
 	"seq/lang/diag"
 	"seq/lang/workspace"
 	"seq/stdlib"
@@ -28,30 +31,40 @@ type examination struct {
 	examine func(paths []string) finding
 }
 
-var examinations = []examination{{"browser", examineBrowser}, {"path", examinePath}, {"workspace", examineWorkspace}}
+var examinations = []examination{
+	{"browser", examineBrowser},
+	{"path", examinePath},
+	{"workspace", examineWorkspace},
+	{"env", examineEnvironments},
+}
 
-// Doctor checks the set-up.
-func (commands) Doctor() command {
-	return command{name: "doctor", args: "[PATH…]", summary: "Check the browser, PATH and workspace, and say how to mend each", setup: func(flags *pflag.FlagSet) action {
-		only := flags.String("only", "", "examine just the `browser`, the path or the workspace")
-		return func(c console, args []string) int {
-			chosen := slices.DeleteFunc(slices.Clone(examinations), func(e examination) bool { return *only != "" && e.name != *only })
-			if len(chosen) == 0 {
-				return c.refuse(fmt.Errorf("--only takes browser, path or workspace, not %q", *only))
-			}
-			status, style := exitOK, diag.Style{Color: colourful(c.out)}
-			for _, e := range chosen {
-				found := e.examine(args)
-				if found.remedy == "" {
-					c.printf("%s %-10s %s\n", style.Paint(diag.Green, "✓"), e.name, found.state)
-					continue
-				}
-				status = exitFailed
-				c.printf("%s %-10s %s\n", style.Paint(diag.Red, "✗"), e.name, strings.ReplaceAll(found.state+"\n"+found.remedy, "\n", "\n"+strings.Repeat(" ", 13)))
-			}
-			return status
+// newDoctorCommand checks the set-up.
+func newDoctorCommand() command {
+	return command{
+		name: "doctor", args: "[PATH…]", summary: "Check the browser, PATH, workspace and environments, and say how to mend each",
+		setup: func(flags *pflag.FlagSet) action {
+			only := flags.String("only", "", "examine just the `browser`, the path, the workspace or env")
+			return func(c console, args []string) int { return examine(c, *only, args) }
+		},
+	}
+}
+
+func examine(c console, only string, paths []string) int {
+	chosen := slices.DeleteFunc(slices.Clone(examinations), func(e examination) bool { return only != "" && e.name != only })
+	if len(chosen) == 0 {
+		return c.refuse(fmt.Errorf("--only takes browser, path, workspace or env, not %q", only))
+	}
+	status, style := exitOK, diag.Style{Color: colourful(c.out)}
+	for _, e := range chosen {
+		found := e.examine(paths)
+		mark, text := style.Paint(diag.Green, "✓"), found.state
+		if found.remedy != "" {
+			status = exitFailed
+			mark, text = style.Paint(diag.Red, "✗"), found.state+"\n"+found.remedy
 		}
-	}}
+		c.printf("%s %-10s %s\n", mark, e.name, diag.PrintableLines(text, strings.Repeat(" ", 13)))
+	}
+	return status
 }
 
 func examineBrowser([]string) finding {
@@ -118,11 +131,43 @@ func examineWorkspace(paths []string) finding {
 	if err != nil {
 		return finding{err.Error(), "Name the folder that holds your sequences, or make one with `seq init`."}
 	}
-	if errs := loader.Errors(selection); len(errs) > 0 {
-		return finding{"the check finds errors, first " + errs[0].String(), "Run `seq check` to see them all, and `seq check --fix` to mend those that are certain."}
+	if errs := diag.Errors(batch.Check(loader, selection)); len(errs) > 0 {
+		const remedy = "Run `seq check` to see them all, and `seq check --fix` to mend those that are certain."
+		return finding{"the check finds errors, first " + errs[0].String(), remedy}
 	}
 	if len(selection.Sequences()) == 0 {
 		return finding{"there is no sequence here", "Go to the folder that holds your sequences, or make one with `seq init`."}
 	}
 	return finding{state: fmt.Sprintf("%d sequences in %s, with no errors", len(selection.Sequences()), selection.Files[0].Workspace.Root)}
+}
+
+// examineEnvironments looks at the variables that each environment of seq.toml reads.
+func examineEnvironments(paths []string) finding {
+	selection, err := workspace.NewLoader(stdlib.Schemas()).Select(paths)
+	if err != nil {
+		return finding{state: "there is no workspace to look at"}
+	}
+	var found finding
+	var lines []string
+	for _, space := range selection.Workspaces() {
+		for _, name := range append([]string{""}, space.Environments()...) {
+			problem := problemIn(space.ConfigIn(name))
+			if problem != "" {
+				found.remedy = "Set these variables in the shell, or among the secrets of CI, wherever that environment is to be used."
+			}
+			lines = append(lines, cmp.Or(name, "without --env")+": "+cmp.Or(problem, "no variable is missing"))
+		}
+	}
+	found.state = strings.Join(lines, "\n")
+	return found
+}
+
+func problemIn(config workspace.Config) string {
+	if unset := config.UnsetVariables(); len(unset) > 0 {
+		return "not set: " + strings.Join(unset, ", ")
+	}
+	if keys := slices.Sorted(maps.Keys(config.Unusable)); len(keys) > 0 {
+		return config.Unusable[keys[0]].Error()
+	}
+	return ""
 }

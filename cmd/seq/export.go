@@ -10,8 +10,8 @@ import (
 	"seq/stdlib"
 )
 
-// Export converts sequences to other notations.
-func (commands) Export() command {
+// newExportCommand converts sequences to other notations.
+func newExportCommand() command {
 	return command{
 		name: "export", args: "PATH…", summary: "Convert sequences to JSON, Playwright or Puppeteer",
 		details: "It takes along what the files call and the data that they name, and keeps the layout of their folders.\n" +

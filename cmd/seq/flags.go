@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -16,66 +15,56 @@ import (
 	"seq/interp/policy"
 	"seq/interp/report"
 	"seq/interp/suite"
+	"seq/interp/suite/batch"
 	"seq/lang/ir"
+	"seq/lang/jsregex"
 	"seq/lang/workspace"
 	"seq/stdlib"
 )
 
 // choiceFlags say which sequences are meant.
 type choiceFlags struct {
-	choice         suite.Choice
-	lastFailed     bool
-	shard, timings string
+	request batch.Request
+	grep    string
 }
 
 func (f *choiceFlags) declare(flags *pflag.FlagSet) {
-	flags.StringSliceVar(&f.choice.Tags, "tag", nil, "only sequences with any of these `tags`")
-	flags.StringSliceVar(&f.choice.NotTags, "not-tag", nil, "no sequence with any of these `tags`")
-	flags.StringArrayVar(&f.choice.Names, "name", nil, "only the sequence of this `name`; may be repeated")
-	flags.BoolVar(&f.lastFailed, "last-failed", false, "only what failed when it last ran")
-	flags.StringVar(&f.shard, "shard", "", "only part `I/N` of the suite")
-	flags.StringVar(&f.timings, "shard-timings", "", "balance the shards by the times in this JSON `report`")
-	flags.StringVar(&f.choice.Overrides.Output, "output", "", "the `folder` for screenshots and other files (default "+interp.DefaultOutput+")")
+	choice := &f.request.Choice
+	declareEnvironment(flags, &f.request.Environment)
+	flags.StringSliceVar(&choice.Projects, "project", nil, "only these `projects` of seq.toml")
+	flags.StringSliceVar(&choice.Tags, "tag", nil, "only sequences with any of these `tags`")
+	flags.StringSliceVar(&choice.NotTags, "not-tag", nil, "no sequence with any of these `tags`")
+	flags.StringArrayVar(&choice.Names, "name", nil, "only the sequence of this `name`; may be repeated")
+	flags.StringVar(&f.grep, "grep", "", "only sequences whose title or description this `regex` matches")
+	flags.BoolVar(&f.request.LastFailed, "last-failed", false, "only what failed when it last ran")
+	flags.StringVar(&f.request.Shard, "shard", "", "only part `I/N` of the suite")
+	flags.StringVar(&f.request.ShardTimings, "shard-timings", "", "balance the shards by the times in this JSON `report`")
+	flags.StringVar(&choice.Overrides.Output, "output", "", "the `folder` for screenshots and other files (default "+interp.DefaultOutput+")")
 }
 
-// output is the folder that remembers what failed.
-func (f *choiceFlags) output(selection *workspace.Selection) string {
-	if len(selection.Files) == 0 {
-		return interp.DefaultOutput
-	}
-	return suite.SettingsOf(selection.Files[0].Workspace, f.choice.Overrides).Output
-}
-
-// chosen completes the choice with the names among the arguments, and with what failed last.
-func (f *choiceFlags) chosen(selection *workspace.Selection, names []string) (choice suite.Choice, err error) {
-	choice = f.choice
-	choice.Names = append(names, choice.Names...)
-	if f.lastFailed {
-		if choice.IDs, err = report.LastFailed(f.output(selection)); err == nil && len(choice.IDs) == 0 {
-			err = errors.New("no sequence selected: none failed when it last ran")
+// declareEnvironment refuses an empty name: an unset variable in a script must not send a run to the default site.
+func declareEnvironment(flags *pflag.FlagSet, name *string) {
+	flags.Func("env", "use the settings of [env.`NAME`] in seq.toml", func(given string) error {
+		if given == "" {
+			return errors.New("it names no environment")
 		}
-	}
-	return choice, err
+		*name = given
+		return nil
+	})
 }
 
-// sharded returns the part of the cases that is ours to run.
-func (f *choiceFlags) sharded(cases []*suite.Case) ([]*suite.Case, *suite.Shard, error) {
-	if f.shard == "" {
-		return cases, nil, nil
+func (f *choiceFlags) parse(args []string) (batch.Request, error) {
+	request := f.request
+	request.Args = args
+	if f.grep == "" {
+		return request, nil
 	}
-	shard, err := suite.ParseShard(f.shard)
+	var err error
+	request.Choice.Grep, err = jsregex.Compile(f.grep, "")
 	if err != nil {
-		return nil, nil, err
+		return request, fmt.Errorf("--grep takes a regex: %w", err)
 	}
-	var timings map[string]time.Duration
-	if f.timings != "" {
-		earlier, err := report.Read(f.timings)
-		if err != nil {
-			return nil, nil, fmt.Errorf("--shard-timings: %w", err)
-		}
-		timings = earlier.Timings()
-	}
-	return shard.Take(cases, timings), &shard, nil
+	return request, nil
 }
 
 // settingFlags say how each sequence runs.
@@ -104,6 +93,13 @@ func (f *settingFlags) declare(flags *pflag.FlagSet) {
 	f.rules.declare(flags)
 }
 
+// addTo sets a choice's overrides and params.
+func (f *settingFlags) addTo(choice *suite.Choice) (err error) {
+	f.settings.Output = choice.Overrides.Output
+	choice.Overrides, choice.Vars, err = f.parse()
+	return err
+}
+
 // parse returns the settings that take the place of a workspace's, and the values of --var.
 func (f *settingFlags) parse() (settings interp.Settings, vars map[string]string, err error) {
 	s := f.settings
@@ -112,10 +108,7 @@ func (f *settingFlags) parse() (settings interp.Settings, vars map[string]string
 			return s, nil, err
 		}
 	}
-	base, badURL := url.Parse(s.BaseURL)
 	switch t := s.Timeouts; {
-	case s.BaseURL != "" && (badURL != nil || base.Scheme != "file" && (base.Host == "" || base.Scheme != "http" && base.Scheme != "https")):
-		return s, nil, fmt.Errorf("--base-url takes a full address such as http://localhost:3000, not %q", s.BaseURL)
 	case s.Strict != "" && s.Strict != "errors" && s.Strict != "warnings":
 		return s, nil, fmt.Errorf("--strict takes errors or warnings, not %q", s.Strict)
 	case s.From < 0 || s.To < 0:
@@ -125,7 +118,8 @@ func (f *settingFlags) parse() (settings interp.Settings, vars map[string]string
 	case min(t.Target, t.Step, t.Run, t.Teardown) < 0:
 		return s, nil, errors.New("a timeout cannot be negative")
 	}
-	if s.Policy, err = f.rules.parse(); err != nil {
+	s.Policy, err = f.rules.parse()
+	if err != nil {
 		return s, nil, err
 	}
 	renamed, err := pairs("--connection", "OLD=NEW", f.connections)
@@ -134,7 +128,8 @@ func (f *settingFlags) parse() (settings interp.Settings, vars map[string]string
 	}
 	s.Connections = map[string]string{}
 	for old, name := range renamed {
-		if s.Connections[ir.PageKey(old)] = name; ir.PageKey(name) == "" {
+		s.Connections[ir.PageKey(old)] = name
+		if ir.PageKey(name) == "" {
 			return s, nil, fmt.Errorf("--connection %s= lacks the new name", old)
 		}
 	}
@@ -147,7 +142,7 @@ func setBaseURL(s *interp.Settings, text string) error {
 	from, to, isPair := strings.Cut(text, "=")
 	if !isPair || !workspace.IsOrigin(from) {
 		s.BaseURL = text
-		return nil
+		return checkBaseURL(text)
 	}
 	if !workspace.IsOrigin(to) {
 		return fmt.Errorf("--base-url OLD=NEW takes two origins with no path, such as http://localhost:3000, not %q", to)
@@ -157,6 +152,14 @@ func setBaseURL(s *interp.Settings, text string) error {
 	}
 	s.MovedOrigins[interp.OriginOf(from)] = interp.OriginOf(to)
 	return nil
+}
+
+func checkBaseURL(text string) error {
+	base, err := url.Parse(text)
+	if text == "" || err == nil && (base.Scheme == "file" || interp.OriginOf(text) != "") {
+		return nil
+	}
+	return fmt.Errorf("--base-url takes a full address such as http://localhost:3000, not %q", text)
 }
 
 func pairs(flag, shape string, texts []string) (map[string]string, error) {
@@ -213,15 +216,8 @@ func (f *browserFlags) declare(flags *pflag.FlagSet) {
 
 func (f *browserFlags) declareConnect(flags *pflag.FlagSet) {
 	flags.StringVar(&f.options.Connect, "connect", "", "use the running browser at this debugging `URL`; auto finds the one on this machine")
-	flags.StringArrayVar(&f.headers, "connect-header", nil, "send a secret `header` (Name: value) to a remote browser; SEQ_CONNECT_HEADERS holds more, one a line")
-}
-
-func (f *browserFlags) pool() (*stdlib.Pool, error) {
-	options, err := f.parse()
-	if err != nil {
-		return nil, err
-	}
-	return stdlib.NewPool(options), nil
+	flags.StringArrayVar(&f.headers, "connect-header", nil,
+		"send a secret `header` (Name: value) to a remote browser; SEQ_CONNECT_HEADERS holds more, one a line")
 }
 
 func (f *browserFlags) parse() (stdlib.PoolOptions, error) {
@@ -259,13 +255,16 @@ func (f *reportFlags) declare(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.written, "report", nil, "write a report: `KIND=FILE`, where KIND is junit, json or html; may be repeated")
 }
 
+// destinations returns those that can be read, also with an error.
 func (f *reportFlags) destinations() ([]report.Destination, error) {
-	destinations := make([]report.Destination, len(f.written))
-	for i, text := range f.written {
-		var err error
-		if destinations[i], err = report.ParseDestination(text); err != nil {
-			return nil, err
+	var destinations []report.Destination
+	var errs []error
+	for _, text := range f.written {
+		destination, err := report.ParseDestination(text)
+		if err == nil {
+			destinations = append(destinations, destination)
 		}
+		errs = append(errs, err)
 	}
-	return destinations, nil
+	return destinations, errors.Join(errs...)
 }

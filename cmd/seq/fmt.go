@@ -16,8 +16,8 @@ import (
 	"seq/lang/workspace"
 )
 
-// Fmt rewrites files in the one style.
-func (commands) Fmt() command {
+// newFmtCommand rewrites files in the one style.
+func newFmtCommand() command {
 	return command{
 		name: "fmt", args: "[PATH…]", summary: "Rewrite .seq files in the one style",
 		details: "With no path it formats the current folder; with `-` it reads standard input and writes standard output.\n" +

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// Help explains the commands.
-func (commands) Help() command {
+// newHelpCommand explains the commands.
+func newHelpCommand() command {
 	return command{name: "help", args: "[COMMAND]", summary: "Explain a command", setup: func(*pflag.FlagSet) action {
 		return func(c console, args []string) int {
 			if len(args) == 0 {

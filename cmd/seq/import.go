@@ -7,8 +7,8 @@ import (
 	"seq/stdlib"
 )
 
-// Import converts other notations to .seq.
-func (commands) Import() command {
+// newImportCommand converts other notations to .seq.
+func newImportCommand() command {
 	return command{
 		name: "import", args: "PATH…", summary: "Convert JSON sequences, Playwright tests or Chrome recordings to .seq",
 		details: "It takes along what the files call and the data that they name, and keeps the layout of their folders.",

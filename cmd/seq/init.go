@@ -15,8 +15,8 @@ import (
 //go:embed starter
 var starter embed.FS
 
-// Init writes a new workspace.
-func (commands) Init() command {
+// newInitCommand writes a new workspace.
+func newInitCommand() command {
 	return command{name: "init", args: "[FOLDER]", summary: "Write a workspace whose first sequence passes at once", setup: func(*pflag.FlagSet) action {
 		return func(c console, args []string) int {
 			if len(args) > 1 {

@@ -10,58 +10,56 @@ import (
 
 	"seq/interp/suite"
 	"seq/lang/diag"
-	"seq/lang/workspace"
 	"seq/stdlib"
 )
 
-// List shows what would run.
-func (commands) List() command {
-	return command{name: "list", args: "[PATH or NAME…]", summary: "List what `seq run` would run", setup: func(flags *pflag.FlagSet) action {
-		var choosing choiceFlags
-		choosing.declare(flags)
-		asJSON := flags.Bool("json", false, "print one JSON document")
-		return func(c console, args []string) int {
-			paths, names := suite.SplitNames(args)
-			loader := workspace.NewLoader(stdlib.Schemas())
-			selection, err := loader.Select(paths)
-			if err != nil {
-				return c.refuse(err)
+// newListCommand shows what would run.
+func newListCommand() command {
+	return command{
+		name: "list", args: "[PATH, FILE:LINE or NAME…]", summary: "List what `seq run` would run",
+		setup: func(flags *pflag.FlagSet) action {
+			var choosing choiceFlags
+			choosing.declare(flags)
+			asJSON := flags.Bool("json", false, "print one JSON document")
+			return func(c console, args []string) int {
+				if err := listCases(c, choosing, args, *asJSON); err != nil {
+					return c.refuse(err)
+				}
+				return exitOK
 			}
-			if !passesCheck(c, loader, selection) {
-				return exitUsage
-			}
-			var cases []*suite.Case
-			choice, err := choosing.chosen(selection, names)
-			if err == nil {
-				cases, err = suite.Cases(loader, selection, choice)
-			}
-			if err == nil {
-				cases, _, err = choosing.sharded(cases)
-			}
-			if err == nil {
-				err = printCases(c, cases, *asJSON)
-			}
-			if err != nil {
-				return c.refuse(err)
-			}
-			return exitOK
-		}
-	}}
+		},
+	}
+}
+
+func listCases(c console, choosing choiceFlags, args []string, asJSON bool) error {
+	request, err := choosing.parse(args)
+	if err != nil {
+		return err
+	}
+	plan, err := request.List(request.NewLoader(stdlib.Schemas()))
+	if err != nil {
+		return err
+	}
+	for _, note := range plan.Notes {
+		c.notef("note: %s\n", diag.Printable(note))
+	}
+	return printCases(c, plan.Cases, asJSON)
 }
 
 func printCases(c console, cases []*suite.Case, asJSON bool) error {
 	type entry struct {
-		Name  string   `json:"name"`
-		File  string   `json:"file"`
-		Line  int      `json:"line"`
-		ID    string   `json:"id"`
-		Title string   `json:"title"`
-		Tags  []string `json:"tags"`
+		Name    string   `json:"name"`
+		File    string   `json:"file"`
+		Line    int      `json:"line"`
+		ID      string   `json:"id"`
+		Title   string   `json:"title"`
+		Tags    []string `json:"tags"`
+		Project string   `json:"project,omitempty"`
 	}
 	entries := make([]entry, len(cases))
 	for i, each := range cases {
 		source, name := each.Sequence.File.Source, each.Sequence.Name
-		entries[i] = entry{name.Text, source.Path, source.Line(name.Span.Start), each.ID, each.Title(), each.Tags()}
+		entries[i] = entry{name.Text, source.Path, source.Line(name.Span.Start), each.ID, each.Title(), each.Tags(), each.Settings.Project}
 	}
 	if asJSON {
 		return json.NewEncoder(c.out).Encode(map[string]any{"sequences": entries})

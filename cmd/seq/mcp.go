@@ -17,13 +17,14 @@ import (
 	"seq/stdlib"
 )
 
-// MCP serves the tools to an agent.
-func (commands) MCP() command {
+// newMCPCommand serves the tools to an agent.
+func newMCPCommand() command {
 	return command{
 		name: "mcp", args: "[FOLDER]", summary: "Serve the Model Context Protocol, on standard input and output",
 		details: "It works in the workspace of the folder, or of the current one.",
 		setup: func(flags *pflag.FlagSet) action {
-			m := &mcpCommand{runCommand: runCommand{flags: flags}}
+			m := &mcpFlags{isGiven: flags.Changed}
+			declareEnvironment(flags, &m.environment)
 			m.setting.declare(flags)
 			m.browsers.declare(flags)
 			return m.serve
@@ -31,14 +32,16 @@ func (commands) MCP() command {
 	}
 }
 
-type mcpCommand struct {
-	runCommand
-	starting sync.Mutex
+type mcpFlags struct {
+	setting     settingFlags
+	browsers    browserFlags
+	environment string
+	isGiven     func(flag string) bool
 }
 
-func (m *mcpCommand) serve(c console, args []string) int {
+func (m *mcpFlags) serve(c console, args []string) int {
 	for _, name := range []string{"from", "to", "start-url", "connection"} {
-		if m.flags.Changed(name) {
+		if m.isGiven(name) {
 			return c.refuse(errors.New("--" + name + " is for one run; the client passes it to `replay`"))
 		}
 	}
@@ -50,37 +53,27 @@ func (m *mcpCommand) serve(c console, args []string) int {
 			return c.refuse(err)
 		}
 	}
-	folder, err := os.Getwd()
-	if err == nil {
-		err = m.parse(nil)
-	}
-	if err != nil {
+	folder, errFolder := os.Getwd()
+	settings, vars, errSettings := m.setting.parse()
+	options, errBrowsers := m.browsers.parse()
+	space := workspace.NewLoader(stdlib.Schemas()).WorkspaceOf(workspace.ConfigName)
+	if err := cmp.Or(errFolder, errSettings, errBrowsers, space.CheckEnvironment(m.environment)); err != nil {
 		return c.refuse(err)
 	}
-	m.console, m.servers = c, map[string]*suite.Server{}
 	ctx, finished := interruptible(c)
 	defer finished()
-	defer m.release()
-	options, _ := m.browsers.parse() // That has been done once already.
+	var servers suite.Servers
+	defer servers.Stop()
 	source := &mcpHost{allowed: options.Connect, options: options}
 	defer source.close(c)
-	err = mcp.Serve(ctx, c.in, c.out, mcp.Options{
-		Version: release, Folder: folder, Tools: stdlib.Toolbox(), Host: source, StartApp: m.startApp,
-		Settings: m.choosing.choice.Overrides, Vars: m.choosing.choice.Vars,
+	err := mcp.Serve(ctx, c.in, c.out, mcp.Options{
+		Version: release, Folder: folder, Environment: m.environment, Tools: stdlib.Toolbox(), Host: source,
+		StartApp: servers.Start, Settings: settings, Vars: vars,
 	})
 	if err != nil {
 		return c.fail(exitFailed, err)
 	}
 	return exitOK
-}
-
-func (m *mcpCommand) startApp(ctx context.Context, space *workspace.Workspace, baseURL string) error {
-	m.starting.Lock()
-	defer m.starting.Unlock()
-	if !suite.Serves(space.Config, baseURL) {
-		return nil
-	}
-	return m.startServers(ctx, []*suite.Case{{Workspace: space}})
 }
 
 // mcpHost gives the server its browsers. It keeps to what --connect allows: that address, any for `auto`, or none.
@@ -129,7 +122,10 @@ func (h *mcpHost) Shared(ctx context.Context) []mcp.Shared {
 	options.Connect = h.allowed
 	found, shared := stdlib.Status(ctx, options), []mcp.Shared{}
 	for _, status := range found {
-		b := mcp.Shared{Address: status.Address, Profile: status.Profile, Version: status.Version, Link: status.Link, Problem: status.Problem, Tabs: []mcp.SharedTab{}}
+		b := mcp.Shared{
+			Address: status.Address, Profile: status.Profile, Version: status.Version,
+			Link: status.Link, Problem: status.Problem, Tabs: []mcp.SharedTab{},
+		}
 		b.Selected = selected == b.Address || selected == h.allowed && len(found) == 1
 		for _, tab := range status.Tabs {
 			b.Tabs = append(b.Tabs, mcp.SharedTab(tab))
@@ -147,8 +143,6 @@ func (h *mcpHost) Select(address string) {
 
 func (h *mcpHost) close(c console) {
 	for _, pool := range h.pools {
-		if err := pool.Close(); err != nil {
-			c.notef("seq: %v\n", err)
-		}
+		c.close(pool)
 	}
 }

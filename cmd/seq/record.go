@@ -24,8 +24,8 @@ import (
 	"seq/stdlib"
 )
 
-// Record writes what a person does in a browser as a sequence.
-func (commands) Record() command {
+// newRecordCommand writes what a person does in a browser as a sequence.
+func newRecordCommand() command {
 	return command{
 		name: "record", args: "URL --out FILE", summary: "Use a page, and get a sequence that does the same",
 		details: "Finish with the bar in the page, by closing the window, or with Ctrl+C. Passwords are never written.",

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -9,51 +10,86 @@ import (
 	"seq/lang/diag"
 )
 
-// Report merges the reports of shards.
-func (commands) Report() command {
+// newReportCommand merges the reports of shards.
+func newReportCommand() command {
 	return command{
 		name: "report", args: "merge FILE…", summary: "Merge the JSON reports of a suite's shards",
 		details: "Exit status: 0 all passed, 1 a sequence failed or was cancelled, 2 a shard is missing, repeated or from another split.",
 		setup: func(flags *pflag.FlagSet) action {
-			var reports reportFlags
-			reports.declare(flags)
-			asJSON := flags.Bool("json", false, "print the merged report on standard output")
-			return func(c console, args []string) int {
-				if len(args) < 2 || args[0] != "merge" {
-					return c.refuse(errors.New("usage: seq report merge FILE… [--report KIND=FILE]"))
-				}
-				destinations, err := reports.destinations()
-				if err != nil {
-					return c.refuse(err)
-				}
-				merged, err := mergeFiles(args[1:])
-				if err != nil {
-					return c.refuse(err)
-				}
-				out := c.out
-				if *asJSON {
-					out = c.err
-				}
-				(&report.Terminal{Out: out, Style: diag.Style{Color: colourful(out)}}).Summary(merged)
-				if err := writeReports(c, merged, destinations, *asJSON); err != nil {
-					return c.fail(exitFailed, err)
-				}
-				if merged.Summary.Failed+merged.Summary.Cancelled > 0 {
-					return exitFailed
-				}
-				return exitOK
-			}
+			var m mergeFlags
+			m.declare(flags)
+			return m.merge
 		},
+		refused: discardMergedReports,
 	}
+}
+
+type mergeFlags struct {
+	reports reportFlags
+	json    bool
+}
+
+func (m *mergeFlags) declare(flags *pflag.FlagSet) {
+	m.reports.declare(flags)
+	flags.BoolVar(&m.json, "json", false, "print the merged report on standard output")
+}
+
+func (m *mergeFlags) merge(c console, args []string) int {
+	if len(args) < 2 || args[0] != "merge" {
+		return c.refuse(errors.New("usage: seq report merge FILE… [--report KIND=FILE]"))
+	}
+	destinations, err := m.reports.destinations()
+	if err == nil {
+		err = report.CheckDestinations(destinations)
+	}
+	if err != nil {
+		return c.refuse(err)
+	}
+	merged, err := mergeFiles(args[1:])
+	if err != nil {
+		return c.refuse(err)
+	}
+	out := c.out
+	if m.json {
+		out = c.err
+	}
+	(&report.Terminal{Out: out, Style: diag.Style{Color: colourful(out)}}).Summary(merged)
+	err = merged.WriteAll(destinations)
+	if m.json {
+		err = errors.Join(err, report.WriteJSON(c.out, merged))
+	}
+	if err != nil {
+		return c.fail(exitFailed, err)
+	}
+	if merged.Summary.HasFailures() || merged.Summary.Cancelled > 0 {
+		return exitFailed
+	}
+	return exitOK
+}
+
+// discardMergedReports removes the reports of an earlier merge, but none that was to be merged.
+func discardMergedReports(args []string) error {
+	var m mergeFlags
+	args = parseLeniently(args, m.declare)
+	destinations, _ := m.reports.destinations()
+	var errs []error
+	for _, destination := range destinations {
+		isInput := slices.ContainsFunc(args, func(path string) bool { return sameFile(path, destination.Path) })
+		if slices.Contains(args, "merge") && !isInput {
+			errs = append(errs, destination.Discard())
+		}
+	}
+	return errors.Join(errs...)
 }
 
 func mergeFiles(paths []string) (*report.Report, error) {
 	shards := make([]*report.Report, len(paths))
 	for i, path := range paths {
-		var err error
-		if shards[i], err = report.Read(path); err != nil {
+		shard, err := report.Read(path)
+		if err != nil {
 			return nil, err
 		}
+		shards[i] = shard
 	}
 	return report.Merge(shards, paths)
 }

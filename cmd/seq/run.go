@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -10,54 +9,46 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/report"
-	"seq/interp/suite"
+	"seq/interp/suite/batch"
 	"seq/lang/diag"
-	"seq/lang/workspace"
 	"seq/stdlib"
 )
 
-// Run checks sequences and runs them.
-func (commands) Run() command {
+// newRunCommand checks sequences and runs them.
+func newRunCommand() command {
 	return command{
-		name: "run", args: "[PATH or NAME…]", summary: "Check sequences, and run them in a browser",
+		name: "run", args: "[PATH, FILE:LINE or NAME…]", summary: "Check sequences, and run them in a browser",
 		details: "Exit status: 0 all passed, 1 one failed, 2 refused before the start, 3 no browser, 130 cancelled.",
 		setup: func(flags *pflag.FlagSet) action {
-			r := &runCommand{flags: flags}
+			r := &runFlags{}
 			r.declare(flags)
 			return r.run
 		},
+		refused: discardRunReports,
 	}
 }
 
-type runCommand struct {
+type runFlags struct {
 	choosing choiceFlags
 	setting  settingFlags
 	browsers browserFlags
 	reports  reportFlags
 
-	flags                                   *pflag.FlagSet
-	jobs, retries                           int
-	failFast, watch, json, verbose, timings bool
-
-	console      console
-	paths, names []string
-	destinations []report.Destination
-	pool         *stdlib.Pool
-	servers      map[string]*suite.Server
-	// driver, if set, is a debugger that takes the runs; pauses asks for one.
-	driver *driver
-	pauses bool
+	isGiven                 func(flag string) bool
+	jobs, retries, repeat   int
+	failFast, watch, pauses bool
+	json, verbose, timings  bool
 }
 
-func (r *runCommand) declare(flags *pflag.FlagSet) {
+func (r *runFlags) declare(flags *pflag.FlagSet) {
+	r.isGiven = flags.Changed
 	r.setting.declare(flags)
 	r.choosing.declare(flags)
 	flags.IntVarP(&r.jobs, "jobs", "j", 0, "run `N` sequences side by side (default: the number of cores, up to 8)")
 	flags.IntVar(&r.retries, "retries", 0, "try a failed sequence up to `N` more times")
-	flags.IntVar(&r.choosing.choice.Repeat, "repeat", 0, "run each sequence `N` times")
+	flags.IntVar(&r.repeat, "repeat", 0, "run each sequence `N` times")
 	flags.BoolVar(&r.failFast, "fail-fast", false, "start nothing more after a failure")
 	flags.BoolVar(&r.watch, "watch", false, "run again what a changed file reaches")
 	flags.BoolVar(&r.pauses, "pause-on-failure", false, "stop at the prompt of seq debug when a step fails")
@@ -70,225 +61,142 @@ func (r *runCommand) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&r.timings, "timings", false, "show where each sequence's time went")
 }
 
-func (r *runCommand) parse(args []string) (err error) {
+func (r *runFlags) request(args []string) (batch.Request, error) {
+	const mostRepeats = 1_000_000_000
 	switch {
-	case r.flags.Changed("jobs") && r.jobs < 1, r.flags.Changed("repeat") && r.choosing.choice.Repeat < 1:
-		return errors.New("--jobs and --repeat take a number from 1")
+	case r.isGiven("jobs") && r.jobs < 1, r.isGiven("repeat") && r.repeat < 1:
+		return batch.Request{}, errors.New("--jobs and --repeat take a number from 1")
+	case r.repeat > mostRepeats:
+		return batch.Request{}, errors.New("--repeat takes at most 1000000000")
 	case r.retries < 0:
-		return errors.New("--retries takes a number from 0")
+		return batch.Request{}, errors.New("--retries takes a number from 0")
 	case r.watch && r.json:
-		return errors.New("--json prints one document, so it does not go with --watch")
+		return batch.Request{}, errors.New("--json prints one document, so it does not go with --watch")
 	}
-	r.paths, r.names = suite.SplitNames(args)
-	choice := &r.choosing.choice
-	r.setting.settings.Output = choice.Overrides.Output
-	if choice.Overrides, choice.Vars, err = r.setting.parse(); err != nil {
-		return err
+	request, err := r.choosing.parse(args)
+	if err == nil {
+		err = r.setting.addTo(&request.Choice)
 	}
-	if r.destinations, err = r.reports.destinations(); err != nil {
-		return err
+	if err == nil {
+		request.Reports, err = r.reports.destinations()
 	}
-	r.pool, err = r.browsers.pool()
-	return err
+	request.WritesReports = true
+	request.Choice.Repeat = r.repeat
+	if r.isGiven("retries") {
+		request.Choice.Retries = &r.retries
+	}
+	return request, err
 }
 
-func (r *runCommand) run(c console, args []string) int {
-	if err := r.parse(args); err != nil {
+func (r *runFlags) run(c console, args []string) int {
+	request, err := r.request(args)
+	if err != nil {
 		return c.refuse(err)
 	}
-	r.console, r.servers = c, map[string]*suite.Server{}
+	options, err := r.browsers.parse()
+	if err != nil {
+		return c.refuse(err)
+	}
 	ctx, finished := interruptible(c)
 	defer finished()
-	defer r.release()
-	r.pool.Warm()
+	shown := c
+	if r.json {
+		shown.out = c.err
+	}
+	runner, pool := newRunner(options, shown.out)
+	defer c.close(runner)
+	runner.Jobs, runner.FailFast = r.jobs, r.failFast
+	runner.Verbose, runner.Timings = r.verbose, r.timings
+	pool.Warm()
+
+	carryOut := func(plan *batch.Plan) int {
+		if r.pauses {
+			runner.Debugger = pauseOnFailure(newPrompt(shown, options, plan.Loader))
+		}
+		return c.runPlan(ctx, runner, plan, r.json)
+	}
 	if r.watch {
-		return r.keepWatching(ctx)
+		watch(ctx, c, request, carryOut)
+		return exitCancelled
 	}
-	planned, ok := r.plan()
-	if !ok {
-		return exitUsage
+	plan, err := request.Prepare(request.NewLoader(stdlib.Schemas()))
+	if err != nil {
+		return c.refuse(err)
 	}
-	return r.carryOut(ctx, planned)
+	return carryOut(plan)
 }
 
-func (r *runCommand) release() {
-	if err := r.pool.Close(); err != nil {
-		r.console.notef("seq: %v\n", err)
-	}
-	for _, server := range r.servers {
-		server.Stop()
-	}
+func watch(ctx context.Context, c console, request batch.Request, carryOut func(*batch.Plan) int) {
+	request.Watch(ctx, stdlib.Schemas(), func(plan *batch.Plan, err error) {
+		if err != nil {
+			c.refuse(errors.Join(err, request.DiscardReports(request.NewLoader(stdlib.Schemas()))))
+		} else if len(plan.Cases) > 0 {
+			carryOut(plan)
+		}
+		if ctx.Err() == nil {
+			c.notef("\nWatching for changes. Press Ctrl+C to stop.\n\n")
+		}
+	})
 }
 
-// plan is a checked suite, and the part of it that is to run.
-type plan struct {
-	loader     *workspace.Loader
-	all, cases []*suite.Case
-	shard      *suite.Shard
-	output     string
+// discardRunReports removes the reports of an earlier run.
+func discardRunReports(args []string) error {
+	var r runFlags
+	args = parseLeniently(args, r.declare)
+	request := r.choosing.request
+	request.Args, request.WritesReports = args, true
+	request.Reports, _ = r.reports.destinations()
+	// A policy that cannot be read is a policy all the same.
+	var unreadable error
+	request.Choice.Overrides.Policy, unreadable = r.setting.rules.parse()
+	request.Choice.Overrides.ConfineFiles = unreadable != nil
+	return request.DiscardReports(request.NewLoader(stdlib.Schemas()))
 }
 
-// plan checks the files and chooses the cases. If it refuses, it has said why.
-func (r *runCommand) plan() (p plan, ok bool) {
-	p.loader = workspace.NewLoader(stdlib.Schemas())
-	selection, err := p.loader.Select(r.paths)
-	if err == nil && !passesCheck(r.console, p.loader, selection) {
-		return p, false
-	}
-	var choice suite.Choice
-	if err == nil {
-		p.output = r.choosing.output(selection)
-		choice, err = r.choosing.chosen(selection, r.names)
-	}
-	if err == nil {
-		p.all, err = suite.Plan(p.loader, selection, choice)
-	}
-	if err == nil {
-		p.cases, p.shard, err = r.choosing.sharded(p.all)
+// newRunner returns a runner with the built-in tools that shows its runs on out, and its pool. The caller must close the runner.
+func newRunner(options stdlib.PoolOptions, out io.Writer) (*batch.Runner, *stdlib.Pool) {
+	pool := stdlib.NewPool(options)
+	return &batch.Runner{
+		Tools: stdlib.Toolbox(), Pool: pool,
+		Display: batch.Display{
+			Out: out, Style: diag.Style{Color: colourful(out)}, Width: terminalWidth(out), Annotate: os.Getenv("GITHUB_ACTIONS") == "true",
+		},
+		// A window is there to be watched, a person has one set of cookies, and a remote service counts browsers.
+		OneAtATime: options.Headed || options.SignedIn || options.WebDriver != "",
+	}, pool
+}
+
+// runPlan carries out a plan, and returns the exit status.
+func (c console) runPlan(ctx context.Context, runner *batch.Runner, plan *batch.Plan, printJSON bool) int {
+	// Driving is mostly waiting, and threads with nothing to do spin on the cores that the browser needs.
+	runner.Starting = func(jobs int) { runtime.GOMAXPROCS(min(max(jobs/2, 1), runtime.GOMAXPROCS(0))) }
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	result, err := runner.Run(ctx, plan)
+	if err != nil && ctx.Err() != nil {
+		return exitCancelled
 	}
 	if err != nil {
-		r.console.refuse(err)
+		return c.refuse(err)
 	}
-	return p, err == nil
-}
-
-// passesCheck prints the errors that keep a selection from running, if there are any.
-func passesCheck(c console, loader *workspace.Loader, selection *workspace.Selection) bool {
-	errs := loader.Errors(selection)
-	if len(errs) > 0 {
-		_ = diag.WriteText(c.err, errs, diag.Style{Color: colourful(c.err)}) // The exit status says it too.
-		c.notef("seq: nothing was run, because the check found errors\n")
+	if printJSON {
+		result.Err = errors.Join(result.Err, report.WriteJSON(c.out, result.Report))
 	}
-	return len(errs) == 0
-}
-
-func (r *runCommand) carryOut(ctx context.Context, p plan) int {
-	if err := r.startServers(ctx, p.cases); ctx.Err() != nil {
-		return exitCancelled
-	} else if err != nil {
-		return r.console.refuse(err)
-	}
-	out := r.console.out
-	if r.json {
-		out = r.console.err
-	}
-	terminal := &report.Terminal{
-		Out: out, Style: diag.Style{Color: colourful(out)}, Width: terminalWidth(out), Total: len(p.cases), Verbose: r.verbose, Timings: r.timings,
-	}
-	collector := report.NewCollector(p.all, p.shard, len(r.destinations) > 0)
-	runner := r.runner(ctx, p)
-	r.handOver(runner, terminal, p)
-	runner.Listener = func(event suite.Event) {
-		if event.Outcome == nil {
-			terminal.Progress(event.Case, event.Run)
-			return
-		}
-		for _, server := range r.servers {
-			server.Hide(event.Outcome.Result.Mask)
-		}
-		// That there is no browser is said once, at the end, for all that it stopped.
-		record := collector.Add(event.Outcome)
-		if stopped := record.Status == interp.Skipped || record.Error != nil && record.Error.Code == fault.NoBrowser; !stopped || r.pool.Unavailable() == nil {
-			terminal.Ended(record, event.Outcome.Given)
-		}
-	}
-	// Driving is mostly waiting, and threads with nothing to do spin on the cores that the browser needs.
-	threads := runtime.GOMAXPROCS(min(max(min(runner.Jobs, len(p.cases))/2, 1), runtime.GOMAXPROCS(0)))
-	runner.Run(ctx, p.cases)
-	runtime.GOMAXPROCS(threads)
-	finished := collector.Finish()
-	if r.pool.Unavailable() == nil {
-		terminal.Summary(finished)
-	}
-	return r.conclude(ctx, finished, p.output, out)
-}
-
-func (r *runCommand) runner(ctx context.Context, p plan) *suite.Runner {
-	const mostJobs = 8
-	first := p.all[0].Workspace
-	jobs := min(runtime.GOMAXPROCS(0), mostJobs)
-	// A window is there to be watched, a person has one set of cookies, a remote service counts browsers,
-	// and devharness's suites count on their order.
-	if options := r.browsers.options; options.Headed || options.SignedIn || options.WebDriver != "" || first.Devharness {
-		jobs = 1
-	}
-	if !r.flags.Changed("retries") {
-		r.retries = first.Config.Retries
-	}
-	return &suite.Runner{
-		Tools: stdlib.Toolbox(), Resolver: p.loader, Browsers: r.pool.ForRun, Jobs: cmp.Or(r.jobs, first.Config.Jobs, jobs), Retries: r.retries,
-		Halts: func(outcome *suite.Outcome) bool {
-			return outcome.Result.Status == interp.Failed && (r.askServers(ctx, (*suite.Server).Failing) != nil || r.failFast || r.pool.Unavailable() != nil)
-		},
-	}
-}
-
-func (r *runCommand) startServers(ctx context.Context, cases []*suite.Case) error {
-	// A site that is named on the command line is not the one that [server] starts.
-	elsewhere := r.choosing.choice.Overrides.BaseURL
-	tried := map[*workspace.Workspace]bool{}
-	for _, c := range cases {
-		space := c.Workspace
-		if running := r.servers[space.Root]; tried[space] || running != nil && running.Died(ctx) == nil || !suite.Serves(space.Config, elsewhere) {
-			continue
-		} else if running != nil {
-			running.Stop()
-		}
-		tried[space] = true
-		server, err := suite.StartServer(ctx, space.Config)
-		if delete(r.servers, space.Root); err != nil {
-			return err
-		}
-		if server != nil {
-			r.servers[space.Root] = server
-		}
-	}
-	return nil
-}
-
-func (r *runCommand) askServers(ctx context.Context, ask func(*suite.Server, context.Context) error) error {
-	var errs []error
-	for _, server := range r.servers {
-		errs = append(errs, ask(server, ctx))
-	}
-	return errors.Join(errs...)
-}
-
-// conclude writes the reports, and works out the exit status.
-func (r *runCommand) conclude(ctx context.Context, finished *report.Report, output string, out io.Writer) int {
 	status := exitOK
-	if finished.Summary.Failed > 0 {
+	switch summary := result.Report.Summary; {
+	case result.Err != nil:
+		status = c.fail(exitFailed, result.Err)
+	case summary.HasFailures():
 		status = exitFailed
-	} else if finished.Summary.Cancelled > 0 {
+	case summary.Cancelled > 0:
 		status = exitCancelled
-	}
-	if err := finished.RememberFailed(output); err != nil {
-		r.console.notef("seq: cannot remember what failed: %v\n", err)
-	}
-	if os.Getenv("GITHUB_ACTIONS") == "true" {
-		_, _ = io.WriteString(out, finished.Annotations()) // The failures have been printed too.
-	}
-	if err := errors.Join(writeReports(r.console, finished, r.destinations, r.json), r.askServers(context.WithoutCancel(ctx), (*suite.Server).Died)); err != nil {
-		status = r.console.fail(exitFailed, err)
 	}
 	if ctx.Err() != nil {
 		return exitCancelled
 	}
-	if err := r.pool.Unavailable(); err != nil {
-		return r.console.noBrowser(err)
+	if result.NoBrowser != nil {
+		return c.noBrowser(result.NoBrowser)
 	}
 	return status
-}
-
-func writeReports(c console, finished *report.Report, destinations []report.Destination, printJSON bool) error {
-	var errs []error
-	for _, destination := range destinations {
-		errs = append(errs, destination.Write(finished))
-	}
-	if printJSON {
-		errs = append(errs, report.WriteJSON(c.out, finished))
-	}
-	return errors.Join(errs...)
 }
 
 // noBrowser says where a browser was looked for, and how to get one.
@@ -299,7 +207,7 @@ func (c console) noBrowser(err error) int {
 	}
 	c.notef("seq: %v\n", failure)
 	for _, line := range failure.Found {
-		c.notef("  %s\n", diag.Printable(line))
+		c.notef("  %s\n", report.Printable(line, "  "))
 	}
 	if failure.Next != "" {
 		c.notef("%s\n", failure.Next)

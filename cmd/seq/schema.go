@@ -10,8 +10,8 @@ import (
 	"seq/stdlib"
 )
 
-// Schema prints the JSON Schema of JSON sequences.
-func (commands) Schema() command {
+// newSchemaCommand prints the JSON Schema of JSON sequences.
+func newSchemaCommand() command {
 	return command{name: "schema", summary: "Print the JSON Schema of JSON sequences, for an editor", setup: func(*pflag.FlagSet) action {
 		return func(c console, args []string) int {
 			if len(args) > 0 {

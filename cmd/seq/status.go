@@ -12,8 +12,8 @@ import (
 	"seq/stdlib"
 )
 
-// Status shows the running browsers and who drives what.
-func (commands) Status() command {
+// newStatusCommand shows the running browsers and who drives what.
+func newStatusCommand() command {
 	return command{name: "status", summary: "Show running browsers, their tabs, who drives each, and the policy", setup: func(flags *pflag.FlagSet) action {
 		var browsers browserFlags
 		var rules policyFlags

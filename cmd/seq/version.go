@@ -8,8 +8,8 @@ import (
 
 const release = "0.1.0"
 
-// Version prints the version.
-func (commands) Version() command {
+// newVersionCommand prints the version.
+func newVersionCommand() command {
 	return command{name: "version", summary: "Print the version", setup: func(*pflag.FlagSet) action {
 		return func(c console, _ []string) int {
 			c.printf("seq %s%s\n", release, revision())

@@ -73,7 +73,7 @@ func (p *player) playAll(ctx context.Context) {
 	defer p.job.stop()
 	var text strings.Builder
 	terminal := &report.Terminal{Out: &text, Total: len(p.cases), Verbose: p.job.opened != nil}
-	collector := report.NewCollector(p.cases, nil, false)
+	collector := report.NewCollector(nil, false)
 	runner := &suite.Runner{
 		Tools: p.Tools, Resolver: p.loader, Browsers: func(int) interp.Browsers { return p.Host.Browsers() }, Play: p.play,
 		Halts: func(outcome *suite.Outcome) bool {
@@ -81,7 +81,7 @@ func (p *player) playAll(ctx context.Context) {
 		},
 		Listener: func(event suite.Event) {
 			if event.Outcome != nil {
-				terminal.Ended(collector.Add(event.Outcome), event.Outcome.Given)
+				terminal.Ended(collector.Add(event.Outcome))
 			} else if step := event.Run.Step; event.Run.Kind == interp.StepEnded && step.Depth == 0 && !step.Teardown {
 				p.noteStep(step)
 			}

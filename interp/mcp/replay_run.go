@@ -40,7 +40,7 @@ func (s *server) run(ctx context.Context, args *value.Object) (reply, error) {
 		return reply{}, fault.New(fault.BadArgs, "`stepTo` comes before `startFrom`")
 	}
 	p := &player{server: s, job: &job{title: opened.Name, opened: opened}, args: args, loader: opened.Loader}
-	if err := p.plan(workspace.SelectionOf(opened.File), suite.Choice{Names: []string{opened.Name}}); err != nil {
+	if err := p.plan(workspace.SelectionOf(opened.File), suite.Choice{Names: []string{opened.Name}, FirstProject: true}); err != nil {
 		return reply{}, err
 	}
 	return p.begin(ctx, args.Bool("wait"))

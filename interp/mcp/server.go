@@ -25,8 +25,10 @@ type Options struct {
 	Version string
 	// Folder lies in the workspace that is served.
 	Folder string
-	Tools  *interp.Toolbox
-	Host   Host
+	// Environment names the [env.NAME] of seq.toml that counts, if any.
+	Environment string
+	Tools       *interp.Toolbox
+	Host        Host
 	// Settings take the place of the workspace's, and Vars sets the params of the sequences that declare them.
 	Settings interp.Settings
 	Vars     map[string]string
@@ -57,6 +59,7 @@ A failure reads CODE: message, followed by what was found and what to do next.`
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	life, end := context.WithCancel(ctx)
 	s := &server{Options: options, life: life, shelf: shelf.New(options.Folder, options.Tools.Schemas)}
+	s.shelf.Environment = options.Environment
 	s.log.folder = s.settings().Output
 	s.desk = newDesk(s)
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "seq", Version: options.Version}, &sdk.ServerOptions{Instructions: instructions})

@@ -20,22 +20,14 @@ import (
 )
 
 // Collector builds a report from a suite's outcomes, and saves the screenshot of each failure.
-type Collector struct {
-	report *Report
-	order  map[*suite.Case]int
-}
+type Collector struct{ report *Report }
 
-// NewCollector starts the report of some or all of these cases. If it is to be complete, it keeps sources and pictures too.
-func NewCollector(all []*suite.Case, shard *suite.Shard, complete bool) *Collector {
-	c := &Collector{
-		report: &Report{Format: format, StartedAt: time.Now(), Shard: shard, Sequences: []*Sequence{}},
-		order:  make(map[*suite.Case]int, len(all)),
-	}
+// NewCollector starts the report of a suite, or of a shard of one. If it is to be complete, it keeps sources and pictures too.
+func NewCollector(shard *suite.Shard, complete bool) *Collector {
+	c := &Collector{&Report{Format: format, StartedAt: time.Now(), Shard: shard, Sequences: []*Sequence{}}}
 	if complete {
-		c.report.Sources, c.report.Pictures = map[string]Listing{}, map[string][]byte{}
-	}
-	for i, each := range all {
-		c.order[each] = i
+		c.report.Sources = map[string]Listing{}
+		c.report.Pictures = map[string][]byte{}
 	}
 	return c
 }
@@ -43,18 +35,26 @@ func NewCollector(all []*suite.Case, shard *suite.Shard, complete bool) *Collect
 // Add records an outcome, and returns its record.
 func (c *Collector) Add(outcome *suite.Outcome) *Sequence {
 	sequence, mask := outcome.Sequence, outcome.Result.Mask
+	source := sequence.File.Source
 	record := &Sequence{
-		Name: sequence.Name.Text, File: sequence.File.Source.Path, Line: sequence.File.Source.Line(sequence.Name.Span.Start),
-		ID: outcome.ID, Title: mask(outcome.Title()), Order: c.order[outcome.Case], Example: outcome.Example,
-		Description: mask(sequence.Description), Tags: outcome.Tags(),
-		Flaky: len(outcome.Earlier) > 0 && outcome.Result.Status == interp.Passed,
+		Name: sequence.Name.Text, File: source.Path, Line: source.Line(sequence.Name.Span.Start),
+		ID: outcome.ID, Title: mask(outcome.Title()), Project: outcome.Settings.Project, Order: outcome.Order, Example: outcome.Example,
+		Description: mask(sequence.Description), Tags: outcome.Tags(), Fails: mask(sequence.Fails),
+		Flaky:       len(outcome.Earlier) > 0 && outcome.Result.Status == interp.Passed,
+		FailedSetup: outcome.FailedSetup, Setup: outcome.Setup, FailsSuite: outcome.FailsSuite,
 	}
-	stem := filepath.Join(outcome.Settings.Output, screenshotName(outcome))
+	if path := diag.RepositoryPath(source.Path); path != filepath.ToSlash(source.Path) {
+		record.RepositoryFile = path
+	}
+	r := recorder{Collector: c, folder: outcome.Settings.Output}
+	r.name = cmp.Or(outcome.FailedSetup, outcome.Setup+" "+record.Name)
 	for i, earlier := range outcome.Earlier {
-		record.Attempts = append(record.Attempts, c.attempt(earlier, stem+"-attempt-"+strconv.Itoa(i+1)+".png"))
+		r.suffix = "-attempt-" + strconv.Itoa(i+1)
+		record.Attempts = append(record.Attempts, r.attempt(earlier))
 	}
-	record.Attempt = c.attempt(outcome.Result, stem+".png")
-	if outcome.Given {
+	r.suffix = ""
+	record.Attempt = r.attempt(outcome.Result)
+	if outcome.Setup != "" {
 		c.report.Givens = append(c.report.Givens, record)
 	} else {
 		c.report.Sequences = append(c.report.Sequences, record)
@@ -69,16 +69,6 @@ func (c *Collector) Finish() *Report {
 	return c.report
 }
 
-func (r *Report) arrange() {
-	slices.SortStableFunc(r.Sequences, func(a, b *Sequence) int { return cmp.Compare(a.Order, b.Order) })
-	r.Summary = summarize(r.Sequences)
-}
-
-// screenshotName is readable, safe on any disk, and different for each case.
-func screenshotName(outcome *suite.Outcome) string {
-	return fileio.SafeName(outcome.Sequence.Name.Text) + "-" + digest([]byte(outcome.ID + strconv.Itoa(outcome.Repeat)))[:6]
-}
-
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:8])
@@ -88,16 +78,21 @@ func digest(data []byte) string {
 type recorder struct {
 	*Collector
 	mask func(string) string
+	// The rest says where screenshots go.
+	folder, name, suffix string
 }
 
-func (c *Collector) attempt(result *interp.Result, screenshot string) Attempt {
-	r := recorder{c, result.Mask}
+func (r recorder) attempt(result *interp.Result) Attempt {
+	r.mask = result.Mask
 	attempt := Attempt{
 		Status: result.Status, DurationMs: interp.InMilliseconds(result.Duration), SkipReason: result.SkipReason,
 		Steps: r.steps(result.Steps), Warnings: []Warning{},
 	}
+	warn := func(code, message string, place Place) {
+		attempt.Warnings = append(attempt.Warnings, Warning{Code: code, Message: r.mask(message), Place: place})
+	}
 	for _, warning := range result.Warnings {
-		attempt.Warnings = append(attempt.Warnings, Warning{Code: warning.Code, Message: r.mask(warning.Message), Place: placeOf(warning.Place)})
+		warn(warning.Code, warning.Message, placeOf(warning.Place))
 	}
 	ran := result.Steps
 	if teardown := result.Teardown; teardown != nil {
@@ -107,11 +102,21 @@ func (c *Collector) attempt(result *interp.Result, screenshot string) Attempt {
 		}
 		ran = slices.Concat(ran, teardown.Steps)
 	}
-	if result.Failure != nil {
-		attempt.Error = FailureOf(result.Failure, r.mask)
-		if err := r.addEvidence(attempt.Error, result.Failure.Evidence, screenshot); err != nil {
-			attempt.Warnings = append(attempt.Warnings, Warning{Code: "NOT_SAVED", Message: "the screenshot was not saved: " + err.Error(), Place: attempt.Error.Place})
+	withEvidence := func(failure *interp.Failure) *Failure {
+		record := FailureOf(failure, r.mask)
+		if err := r.addEvidence(record, failure.Evidence); err != nil {
+			warn("NOT_SAVED", "the screenshot was not saved: "+err.Error(), record.Place)
 		}
+		return record
+	}
+	if result.Failure != nil {
+		attempt.Error = withEvidence(result.Failure)
+	}
+	for _, failure := range result.SoftFailures {
+		attempt.SoftErrors = append(attempt.SoftErrors, withEvidence(failure))
+	}
+	if result.KnownFailure != nil {
+		attempt.KnownError = FailureOf(result.KnownFailure, r.mask)
 	}
 	attempt.Sources = r.sources(result, ran)
 	return attempt
@@ -127,8 +132,11 @@ func (r recorder) steps(steps []*interp.StepResult) []Step {
 	for i, step := range steps {
 		records[i] = Step{
 			Text: r.mask(step.Text), Place: placeOf(step.Place), Step: step.Number, Depth: step.Depth, Status: step.Status,
-			DurationMs: interp.InMilliseconds(step.Duration), AppMs: interp.InMilliseconds(step.App), WaitingMs: interp.InMilliseconds(step.Waiting),
-			Value: Value{step.Value}, Picture: r.keep(step.Picture),
+			DurationMs: interp.InMilliseconds(step.Duration), AppMs: interp.InMilliseconds(step.App),
+			WaitingMs: interp.InMilliseconds(step.Waiting), Value: Value{step.Value}, Picture: r.keep(step.Picture),
+		}
+		if step.Caught != nil {
+			records[i].Caught = FailureOf(step.Caught, r.mask)
 		}
 		for _, line := range step.Logs {
 			records[i].Logs = append(records[i].Logs, r.mask(line))
@@ -161,7 +169,7 @@ func (r recorder) keepFile(path string) string {
 	return r.keep(picture)
 }
 
-func (r recorder) addEvidence(failure *Failure, evidence *interp.Evidence, path string) error {
+func (r recorder) addEvidence(failure *Failure, evidence *interp.Evidence) error {
 	if evidence == nil {
 		return nil
 	}
@@ -170,7 +178,12 @@ func (r recorder) addEvidence(failure *Failure, evidence *interp.Evidence, path 
 	if len(evidence.Screenshot) == 0 {
 		return nil
 	}
-	if err := writeOutput(path, evidence.Screenshot); err != nil {
+	// A name that comes from the content is never that of another picture, whichever run in this folder took that.
+	path := filepath.Join(r.folder, fileio.SafeName(r.name)+"-"+digest(evidence.Screenshot)[:10]+r.suffix+".png")
+	if err := makeOutput(r.folder); err != nil {
+		return err
+	}
+	if err := fileio.WriteAtomic(path, evidence.Screenshot); err != nil {
 		return err
 	}
 	failure.Screenshot = nearby(path)
@@ -245,7 +258,9 @@ func markedLine(place interp.Place, mask func(string) string) (string, [2]int) {
 	before := []rune(mask(source.Slice(diag.Span{Start: line.Start, End: start})))
 	inside := []rune(mask(source.Slice(diag.Span{Start: start, End: end})))
 	after := []rune(mask(source.Slice(diag.Span{Start: end, End: line.End})))
-	before, inside, after = before[max(0, len(before)-mostAround):], inside[:min(len(inside), mostInside)], after[:min(len(after), mostAround)]
+	before = before[max(0, len(before)-mostAround):]
+	inside = inside[:min(len(inside), mostInside)]
+	after = after[:min(len(after), mostAround)]
 	head := string(before) + string(inside)
 	return head + string(after), [2]int{len(before), utf8.RuneCountInString(head)}
 }

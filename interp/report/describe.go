@@ -13,11 +13,7 @@ func (p Place) spelled() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line,
 
 // Printable makes a text from a page safe for a terminal, and indents its further lines.
 func Printable(text, indent string) string {
-	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	for i, line := range lines {
-		lines[i] = diag.Printable(line)
-	}
-	return strings.Join(lines, "\n"+indent)
+	return diag.EscapeCommands(diag.PrintableLines(text, indent))
 }
 
 // Describe says what failed, shows the line and how the run got there, what was found, and what to do.
@@ -29,7 +25,8 @@ func (f *Failure) Describe(style diag.Style) string {
 	}
 	note := func(label string, texts ...string) {
 		indent := strings.Repeat(" ", len(label)+4)
-		if texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" }); len(texts) > 0 {
+		texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" })
+		if len(texts) > 0 {
 			out.WriteString("  " + style.Paint(diag.Blue, label+":") + " " + Printable(strings.Join(texts, "\n"), indent) + "\n")
 		}
 	}
@@ -62,13 +59,42 @@ func (f *Failure) Describe(style diag.Style) string {
 func (f *Failure) excerpt(style diag.Style) string {
 	above, line := strings.Repeat("\n", min(max(f.Line-1, 0), 1<<24)), []rune(f.Source)
 	offset := func(characters int) int { return len(above) + len(string(line[:min(max(characters, 0), len(line))])) }
-	return diag.Excerpt(diag.NewSource(f.File, above+f.Source), diag.Span{Start: offset(f.Mark[0]), End: offset(f.Mark[1])}, style)
+	span := diag.Span{Start: offset(f.Mark[0]), End: offset(f.Mark[1])}
+	return diag.Excerpt(diag.NewSource(f.File, above+f.Source), span, style)
 }
 
-// Notes lists what a sequence has to say beside its verdict: logs, warnings, earlier attempts and a failed teardown.
+// brief says what failed and where, without the excerpt.
+func (f *Failure) brief(style diag.Style) string {
+	return string(f.Code) + ": " + Printable(f.Message, "  ") + " " + f.aside(style) + "\n"
+}
+
+func (p Place) aside(style diag.Style) string {
+	return style.Paint(diag.Dim, "("+diag.Printable(p.spelled())+")")
+}
+
+// label is the title, with the kind of a setup.
+func (s *Sequence) label() string { return strings.TrimPrefix(s.Setup+" "+s.Title, " ") }
+
+// DescribeFailures describes what has failed a run, with each soft failure beside it.
+func (a *Attempt) DescribeFailures(style diag.Style) string {
+	if a.Error == nil {
+		return ""
+	}
+	text := a.Error.Describe(style)
+	for _, soft := range a.SoftErrors {
+		text += style.Paint(diag.Red, "soft failure:") + "\n" + indent(soft.Describe(style), "  ")
+	}
+	return text
+}
+
+// Notes lists what a sequence has to say beside its verdict: logs, caught errors,
+// warnings, a known failure, earlier attempts and a failed teardown.
 func (s *Sequence) Notes(style diag.Style) string {
 	var out strings.Builder
 	for _, step := range s.allSteps() {
+		if step.Caught != nil {
+			out.WriteString(style.Paint(diag.Dim, "caught: ") + step.Caught.brief(style))
+		}
 		for _, line := range step.Logs {
 			out.WriteString(style.Paint(diag.Dim, "log: ") + Printable(line, "     ") + "\n")
 		}
@@ -77,19 +103,31 @@ func (s *Sequence) Notes(style diag.Style) string {
 		}
 	}
 	for _, warning := range s.Warnings {
-		out.WriteString(style.Paint(diag.Yellow, "warning: ") + Printable(warning.Message, "  ") + " " + style.Paint(diag.Dim, "("+diag.Printable(warning.spelled())+")") + "\n")
+		out.WriteString(style.Paint(diag.Yellow, "warning: ") + Printable(warning.Message, "  ") + " " + warning.aside(style) + "\n")
+	}
+	if s.KnownError != nil {
+		out.WriteString(style.Paint(diag.Yellow, "known failure: ") + Printable(s.Fails, "  ") + "\n" + indent(s.KnownError.brief(style), "  "))
 	}
 	for i, attempt := range s.Attempts {
 		if attempt.Error != nil {
-			out.WriteString(style.Paint(diag.Yellow, fmt.Sprintf("attempt %d failed:", i+1)) + "\n" + indent(attempt.Error.Describe(style), "  "))
+			out.WriteString(style.Paint(diag.Yellow, fmt.Sprintf("attempt %d failed:", i+1)) + "\n")
+			out.WriteString(indent(attempt.DescribeFailures(style), "  "))
 		}
 	}
-	if s.Teardown != nil {
-		for _, failure := range s.Teardown.Errors {
-			out.WriteString(style.Paint(diag.Yellow, "teardown failed:") + "\n" + indent(failure.Describe(style), "  "))
-		}
+	for _, failure := range s.teardownErrors() {
+		out.WriteString(style.Paint(diag.Yellow, "teardown failed:") + "\n" + indent(failure.Describe(style), "  "))
 	}
 	return out.String()
+}
+
+// teardownErrors leaves out the one by which a required teardown has failed the run, which is told as the run's.
+func (a *Attempt) teardownErrors() []*Failure {
+	if a.Teardown == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(a.Teardown.Errors), func(f *Failure) bool {
+		return a.Error != nil && f.Place == a.Error.Place && f.Message == a.Error.Message
+	})
 }
 
 func (a *Attempt) allSteps() []Step {

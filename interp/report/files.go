@@ -1,50 +1,19 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"seq/interp"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 )
-
-var formats = map[string]func(*Report) ([]byte, error){"json": asJSON, "junit": asJUnit, "html": asHTML}
-
-// Destination is a file to write a report to.
-type Destination struct{ Kind, Path string }
-
-// ParseDestination reads KIND=FILE.
-func ParseDestination(text string) (Destination, error) {
-	kind, path, _ := strings.Cut(text, "=")
-	kinds := slices.Sorted(maps.Keys(formats))
-	if formats[kind] == nil || path == "" {
-		return Destination{}, fmt.Errorf("--report takes KIND=FILE, where KIND is %s, not %q%s", strings.Join(kinds, " or "), text, diag.DidYouMean(kind, kinds))
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return Destination{}, fmt.Errorf("--report %s: that is a folder; name a file", text)
-	}
-	return Destination{kind, path}, nil
-}
-
-// Write saves the report.
-func (d Destination) Write(r *Report) error {
-	data, err := formats[d.Kind](r)
-	if err == nil {
-		err = fileio.WriteAtomic(d.Path, data)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the %s report: %w", d.Kind, err)
-	}
-	return nil
-}
 
 func asJSON(r *Report) ([]byte, error) {
 	data, err := json.Marshal(r)
@@ -55,10 +24,15 @@ func asJSON(r *Report) ([]byte, error) {
 func WriteJSON(w io.Writer, r *Report) error {
 	bare := *r
 	bare.Sources, bare.Pictures = nil, nil
-	out := json.NewEncoder(w)
-	out.SetEscapeHTML(false)
-	out.SetIndent("", "  ")
-	return out.Encode(bare)
+	var document bytes.Buffer
+	encoder := json.NewEncoder(&document)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(bare); err != nil {
+		return err
+	}
+	_, err := w.Write(diag.EscapeCommandsInJSON(document.Bytes()))
+	return err
 }
 
 // Read loads a JSON report.
@@ -93,12 +67,11 @@ func (r *Report) Timings() map[string]time.Duration {
 	return timings
 }
 
-// writeOutput writes a file into the output folder. The default folder keeps itself out of git.
-func writeOutput(path string, data []byte) error {
-	if folder := filepath.Dir(path); filepath.Base(folder) == interp.DefaultOutput {
-		if err := fileio.WriteAtomic(filepath.Join(folder, ".gitignore"), []byte("*\n")); err != nil {
-			return err
-		}
+// makeOutput makes the output folder. The default one keeps itself out of git.
+func makeOutput(folder string) error {
+	ignore := filepath.Join(folder, ".gitignore")
+	if filepath.Base(folder) == interp.DefaultOutput && !fileio.Exists(ignore) {
+		return fileio.WriteAtomic(ignore, []byte("*\n"))
 	}
-	return fileio.WriteAtomic(path, data)
+	return os.MkdirAll(folder, 0o777)
 }

@@ -25,10 +25,11 @@ func asHTML(r *Report) ([]byte, error) {
 		return nil, err
 	}
 	hash := sha256.Sum256([]byte(pageScript))
+	scripts := "script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
 	var out bytes.Buffer
 	err = page.Execute(&out, map[string]any{
-		"Title":  r.Summary.String(),
-		"Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
+		"Title":  r.Summary.String() + r.Summary.troubles(),
+		"Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'; " + scripts,
 		"Style":  template.CSS(pageStyle),
 		"Script": template.JS(pageScript),
 		"Report": r,

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"path/filepath"
@@ -53,20 +54,26 @@ type junitProblem struct {
 func asJUnit(r *Report) ([]byte, error) {
 	var files []string
 	byFile := map[string][]*Sequence{}
-	for _, s := range r.Sequences {
-		if byFile[s.File] == nil {
-			files = append(files, s.File)
+	var whole Counts
+	for _, s := range r.verdicts() {
+		file := s.repositoryFile()
+		if byFile[file] == nil {
+			files = append(files, file)
 		}
-		byFile[s.File] = append(byFile[s.File], s)
+		byFile[file] = append(byFile[file], s)
+		whole = whole.with(s)
 	}
-	all := junitSuites{Name: "seq", junitTotals: totalsOf(r.Summary.Counts, r.DurationMs)}
+	all := junitSuites{Name: "seq", junitTotals: totalsOf(whole, r.DurationMs)}
 	for _, file := range files {
-		suite := junitSuite{Name: filepath.ToSlash(file), Timestamp: r.StartedAt.UTC().Format("2006-01-02T15:04:05")}
+		suite := junitSuite{Name: file, Timestamp: r.StartedAt.UTC().Format("2006-01-02T15:04:05")}
+		var counts Counts
 		var ms float64
 		for _, s := range byFile[file] {
-			suite.Cases, ms = append(suite.Cases, caseOf(s)), ms+s.DurationMs
+			suite.Cases = append(suite.Cases, caseOf(s))
+			counts = counts.with(s)
+			ms += s.DurationMs
 		}
-		suite.junitTotals = totalsOf(summarize(byFile[file]).Counts, ms)
+		suite.junitTotals = totalsOf(counts, ms)
 		all.Suites = append(all.Suites, suite)
 	}
 	data, err := xml.MarshalIndent(all, "", "  ")
@@ -79,17 +86,23 @@ func totalsOf(counts Counts, ms float64) junitTotals {
 
 func seconds(ms float64) string { return fmt.Sprintf("%.3f", ms/1000) }
 
+func (s *Sequence) repositoryFile() string { return cmp.Or(s.RepositoryFile, filepath.ToSlash(s.File)) }
+
 func caseOf(s *Sequence) junitCase {
-	file := filepath.ToSlash(s.File)
+	file := s.repositoryFile()
 	// Jenkins takes what stands before a class name's last dot as its package.
-	class := strings.NewReplacer("../", "", ".", "_", "/", ".").Replace(strings.TrimPrefix(strings.TrimSuffix(file, filepath.Ext(file)), "/"))
-	c := junitCase{Name: s.Title, Classname: class, File: file, Time: seconds(s.DurationMs), Out: s.Notes(diag.Style{})}
+	stem := strings.TrimPrefix(strings.TrimSuffix(file, filepath.Ext(file)), "/")
+	class := strings.NewReplacer("../", "", ".", "_", "/", ".").Replace(stem)
+	c := junitCase{Name: s.label(), Classname: class, File: file, Time: seconds(s.DurationMs)}
+	c.Out = diag.EscapeCommands(s.Notes(diag.Style{}))
 	problem := &junitProblem{Message: string(s.Status)}
 	if s.Error != nil {
-		problem = &junitProblem{Message: s.Error.Message, Type: string(s.Error.Code), Text: s.Error.Describe(diag.Style{})}
+		problem.Type = string(s.Error.Code)
+		problem.Message = Printable(s.Error.Message, "")
+		problem.Text = diag.EscapeCommands(s.DescribeFailures(diag.Style{}))
 		if s.Error.Screenshot != "" {
 			// Both Jenkins and GitLab show a file that is named in this way.
-			c.Out += "[[ATTACHMENT|" + filepath.ToSlash(s.Error.Screenshot) + "]]\n"
+			c.Out += "[[ATTACHMENT|" + diag.RepositoryPath(s.Error.Screenshot) + "]]\n"
 		}
 	}
 	switch s.Status {
@@ -98,7 +111,7 @@ func caseOf(s *Sequence) junitCase {
 	case interp.Cancelled:
 		c.Error = problem
 	case interp.Skipped:
-		c.Skipped = &junitProblem{Message: s.SkipReason}
+		c.Skipped = &junitProblem{Message: Printable(s.SkipReason, "")}
 	}
 	return c
 }

@@ -10,7 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gofrs/flock"
+
 	"seq/interp"
+	"seq/lang/fileio"
 )
 
 const lastFailedFile = "last-failed.json"
@@ -34,6 +37,18 @@ func LastFailed(folder string) ([]string, error) {
 
 // RememberFailed brings the list of LastFailed up to date. A case that did not run to a verdict keeps its place.
 func (r *Report) RememberFailed(folder string) error {
+	path := filepath.Join(folder, lastFailedFile)
+	if r.Summary.Failed == 0 && !fileio.Exists(path) {
+		return nil
+	}
+	if err := makeOutput(folder); err != nil {
+		return err
+	}
+	// Another run in the same folder may be ending too. Where files cannot be locked, the later one wins.
+	lock := flock.New(path + ".lock")
+	_ = lock.Lock()
+	defer func() { _ = lock.Close() }()
+
 	before, _ := LastFailed(folder) // A damaged list is replaced.
 	failed := map[string]bool{}
 	for _, id := range before {
@@ -50,12 +65,13 @@ func (r *Report) RememberFailed(folder string) error {
 		}
 	}
 	after := slices.AppendSeq([]string{}, maps.Keys(failed))
-	if slices.Sort(after); before != nil && slices.Equal(before, after) {
+	slices.Sort(after)
+	if before != nil && slices.Equal(before, after) {
 		return nil
 	}
 	data, err := json.Marshal(after)
 	if err != nil {
 		return err
 	}
-	return writeOutput(filepath.Join(folder, lastFailedFile), data)
+	return fileio.WriteAtomic(path, data)
 }

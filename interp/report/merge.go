@@ -17,12 +17,21 @@ func Merge(reports []*Report, names []string) (*Report, error) {
 	if err := checkShards(reports, names); err != nil {
 		return nil, err
 	}
-	merged := &Report{Format: format, StartedAt: reports[0].StartedAt, Sequences: []*Sequence{}, Sources: map[string]Listing{}, Pictures: map[string][]byte{}}
+	merged := &Report{
+		Format: format, StartedAt: reports[0].StartedAt, Environment: reports[0].Environment,
+		Sequences: []*Sequence{}, Sources: map[string]Listing{}, Pictures: map[string][]byte{},
+	}
+	checkWarnings := 0
 	for _, r := range reports {
 		if r.StartedAt.Before(merged.StartedAt) {
 			merged.StartedAt = r.StartedAt
 		}
 		merged.DurationMs = max(merged.DurationMs, r.DurationMs)
+		// Each shard has checked the whole suite.
+		checkWarnings = max(checkWarnings, r.Summary.CheckWarnings)
+		if r.Environment != merged.Environment {
+			merged.Environment = ""
+		}
 		if r.Shard == nil {
 			// Whole suites follow one another.
 			for i, s := range r.Sequences {
@@ -35,6 +44,7 @@ func Merge(reports []*Report, names []string) (*Report, error) {
 		maps.Copy(merged.Pictures, r.Pictures)
 	}
 	merged.arrange()
+	merged.Summary.CheckWarnings = checkWarnings
 	return merged, nil
 }
 
@@ -45,8 +55,11 @@ func checkShards(reports []*Report, names []string) error {
 		case (shard == nil) != (first == nil):
 			return fmt.Errorf("of %s and %s, one is a shard and the other is not", names[0], names[i])
 		case shard == nil:
+		case r.Environment != reports[0].Environment:
+			return fmt.Errorf("%s and %s are shards from different environments", names[0], names[i])
 		case shard.Total != first.Total || shard.Split != first.Split:
-			return fmt.Errorf("%s and %s are shards of different splits: their files, choice, timings or number of shards differed", names[0], names[i])
+			return fmt.Errorf("%s and %s are shards of different splits: their files, choice, timings or number of shards differed",
+				names[0], names[i])
 		case seen[shard.Index] != "":
 			return fmt.Errorf("%s and %s are both shard %d/%d", seen[shard.Index], names[i], shard.Index, shard.Total)
 		default:

@@ -20,9 +20,11 @@ type Report struct {
 	StartedAt  time.Time    `json:"startedAt"`
 	DurationMs float64      `json:"durationMs"`
 	Shard      *suite.Shard `json:"shard,omitempty"`
-	Summary    Summary      `json:"summary"`
-	Sequences  []*Sequence  `json:"sequences"`
-	// Givens are the runs that sequences started from.
+	// Environment is the [env.NAME] that the suite ran in.
+	Environment string      `json:"environment,omitempty"`
+	Summary     Summary     `json:"summary"`
+	Sequences   []*Sequence `json:"sequences"`
+	// Givens are the setups: the runs of each `given`, and of [suite] before.
 	Givens []*Sequence `json:"givens,omitempty"`
 	// Sources and Pictures make a report file complete in itself; standard output has neither.
 	// Records refer to them by key, so that what many share is there once.
@@ -38,22 +40,6 @@ type Listing struct {
 	Text string `json:"text"`
 }
 
-// Summary counts the sequences.
-type Summary struct {
-	Counts
-	// Tags splits them by tag; "" stands for those with none.
-	Tags map[string]Counts `json:"tags"`
-}
-
-// Counts is how many sequences ended in each way. The flaky ones are among the passed.
-type Counts struct {
-	Passed    int `json:"passed"`
-	Failed    int `json:"failed"`
-	Skipped   int `json:"skipped"`
-	Cancelled int `json:"cancelled"`
-	Flaky     int `json:"flaky"`
-}
-
 // Sequence is the record of one case.
 type Sequence struct {
 	Name  string `json:"name"`
@@ -61,6 +47,9 @@ type Sequence struct {
 	Line  int    `json:"line"`
 	ID    string `json:"id"`
 	Title string `json:"title"`
+	// RepositoryFile is File from the repository's root, if that differs.
+	RepositoryFile string `json:"repositoryFile,omitempty"`
+	Project        string `json:"project,omitempty"`
 	// Order is the case's place in the whole suite, before any sharding.
 	Order       int      `json:"order"`
 	Example     int      `json:"example,omitempty"`
@@ -70,6 +59,13 @@ type Sequence struct {
 	Flaky bool `json:"flaky,omitempty"`
 	// Attempts are the failed ones before the last.
 	Attempts []Attempt `json:"attempts,omitempty"`
+	// Fails is the reason that the sequence gives for failing.
+	Fails string `json:"fails,omitempty"`
+	// FailedSetup names the setup whose failure is this one's, as in "given sign-in".
+	FailedSetup string `json:"failedSetup,omitempty"`
+	// Setup is "given" or "before" in the record of one. FailsSuite says that it failed only at its end.
+	Setup      string `json:"setup,omitempty"`
+	FailsSuite bool   `json:"failsSuite,omitempty"`
 }
 
 // Attempt is the record of one run.
@@ -77,10 +73,13 @@ type Attempt struct {
 	Status     interp.Status `json:"status"`
 	DurationMs float64       `json:"durationMs"`
 	Error      *Failure      `json:"error,omitempty"`
-	SkipReason string        `json:"skipReason,omitempty"`
-	Steps      []Step        `json:"steps"`
-	Warnings   []Warning     `json:"warnings"`
-	Teardown   *Teardown     `json:"teardown,omitempty"`
+	// SoftErrors are the failures of soft expectations, beside Error. KnownError is the one by which `fails` has passed.
+	SoftErrors []*Failure `json:"softErrors,omitempty"`
+	KnownError *Failure   `json:"knownError,omitempty"`
+	SkipReason string     `json:"skipReason,omitempty"`
+	Steps      []Step     `json:"steps"`
+	Warnings   []Warning  `json:"warnings"`
+	Teardown   *Teardown  `json:"teardown,omitempty"`
 	// Sources are keys of Report.Sources: the sequence's own, then those of what it ran.
 	Sources []string `json:"sources,omitempty"`
 }
@@ -112,6 +111,8 @@ type Step struct {
 	Value      Value         `json:"value,omitzero"`
 	Logs       []string      `json:"logs,omitempty"`
 	Files      []File        `json:"files,omitempty"`
+	// Caught is the failure that a `try` went on after.
+	Caught *Failure `json:"caught,omitempty"`
 	// Picture is a key of Report.Pictures.
 	Picture string `json:"picture,omitempty"`
 }
@@ -169,39 +170,4 @@ type Failure struct {
 type Caller struct {
 	Place
 	Text string `json:"text"`
-}
-
-func (c *Counts) add(s *Sequence) {
-	switch s.Status {
-	case interp.Passed:
-		c.Passed++
-	case interp.Failed:
-		c.Failed++
-	case interp.Skipped:
-		c.Skipped++
-	case interp.Cancelled:
-		c.Cancelled++
-	}
-	if s.Flaky {
-		c.Flaky++
-	}
-}
-
-func (c Counts) total() int { return c.Passed + c.Failed + c.Skipped + c.Cancelled }
-
-func summarize(sequences []*Sequence) Summary {
-	summary := Summary{Tags: map[string]Counts{}}
-	for _, s := range sequences {
-		summary.add(s)
-		tags := s.Tags
-		if len(tags) == 0 {
-			tags = []string{""}
-		}
-		for _, tag := range tags {
-			counts := summary.Tags[tag]
-			counts.add(s)
-			summary.Tags[tag] = counts
-		}
-	}
-	return summary
 }

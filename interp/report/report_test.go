@@ -64,7 +64,8 @@ func TestFormats(t *testing.T) {
 			t.Fatalf("%v in\n%s", err, data)
 		}
 		const want = "[{greets testdata.suite.mixed {} {}} {breaks testdata.suite.mixed {ASSERT_FAILED} {}} {waits-its-turn testdata.suite.mixed {} {not <yet>}}]"
-		if got := fmt.Sprint(suites.Cases); got != want {
+		// In a checkout, class names count from the repository's root.
+		if got := strings.ReplaceAll(fmt.Sprint(suites.Cases), "interp.report.", ""); got != want {
 			t.Errorf("got %s", got)
 		}
 		for _, part := range []string{`tests="3" failures="1" errors="0" skipped="1"`, "[[ATTACHMENT|"} {
@@ -83,8 +84,8 @@ func TestFormats(t *testing.T) {
 func TestAPagesTextCannotDriveTheTerminal(t *testing.T) {
 	var out strings.Builder
 	failure := &report.Failure{Code: "ASSERT_FAILED", Message: "it says \x1b[2J\r\n::error::forged", Found: []string{"\x1b]0;title\a"}}
-	(&report.Terminal{Out: &out}).Ended(&report.Sequence{Title: "a", Attempt: report.Attempt{Status: interp.Failed, Error: failure}}, false)
-	if strings.ContainsAny(out.String(), "\x1b\r\a") || strings.Contains(out.String(), "\n::") {
+	(&report.Terminal{Out: &out}).Ended(&report.Sequence{Title: "a", Attempt: report.Attempt{Status: interp.Failed, Error: failure}})
+	if strings.ContainsAny(out.String(), "\x1b\r\a") || strings.Contains(out.String(), " ::") {
 		t.Errorf("%q", out.String())
 	}
 }

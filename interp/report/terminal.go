@@ -30,6 +30,8 @@ type Terminal struct {
 	mu      sync.Mutex
 	running []*progress
 	done    int
+	// toldSetups holds the failures of setups that have been described.
+	toldSetups []string
 	// drawn counts the lines of progress that are on the screen; redraw is set while they are to be drawn again.
 	drawn  int
 	redraw *time.Timer
@@ -67,7 +69,8 @@ func (t *Terminal) Progress(c *suite.Case, event interp.Event) {
 func (t *Terminal) tick() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.redraw = nil; len(t.running) > 0 {
+	t.redraw = nil
+	if len(t.running) > 0 {
 		t.print("")
 		t.redraw = time.AfterFunc(redrawEvery, t.tick)
 	}
@@ -80,16 +83,18 @@ func (t *Terminal) print(text string) {
 	if t.drawn > 0 {
 		fmt.Fprintf(&out, "\x1b[%dF\x1b[J", t.drawn)
 	}
-	out.WriteString(text)
+	out.WriteString(diag.EscapeCommands(text))
 	shown := t.running[:min(len(t.running), mostLines)]
-	if t.drawn = len(shown); t.drawn > 0 {
+	t.drawn = len(shown)
+	if t.drawn > 0 {
 		// With wrapping off, each line takes one row whatever the width of its characters.
 		out.WriteString("\x1b[?7l")
 		spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 		for _, p := range shown {
 			frame := spinner[int(time.Since(p.began)/redrawEvery)%len(spinner)]
 			step := []rune(diag.Printable(p.step))
-			out.WriteString(t.Style.Paint(diag.Blue, string(frame)) + " " + diag.Printable(p.title) + "  " + t.Style.Paint(diag.Dim, string(step[:min(len(step), t.Width)])) + "\n")
+			out.WriteString(t.Style.Paint(diag.Blue, string(frame)) + " " + diag.Printable(p.title) + "  ")
+			out.WriteString(t.Style.Paint(diag.Dim, string(step[:min(len(step), t.Width)])) + "\n")
 		}
 		out.WriteString(t.Style.Paint(diag.Dim, fmt.Sprintf("  %d of %d done", t.done, t.Total)) + "\n\x1b[?7h")
 		t.drawn++
@@ -107,22 +112,42 @@ func (t *Terminal) symbol(status interp.Status) string {
 	return t.Style.Paint(diag.Yellow, "-")
 }
 
-// Ended prints a sequence's verdict, and all that explains it.
-func (t *Terminal) Ended(s *Sequence, given bool) {
+// Note prints something that is about no one sequence.
+func (t *Terminal) Note(text string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	details, title, aside := s.Notes(t.Style), s.Title, s.File+"  "+duration(s.DurationMs)
+	t.print(t.Style.Paint(diag.Yellow, "note: ") + Printable(text, "  ") + "\n")
+}
+
+func (t *Terminal) headline(status interp.Status, title, aside string) string {
+	return t.symbol(status) + " " + diag.Printable(title) + "  " + t.Style.Paint(diag.Dim, diag.Printable(aside)) + "\n"
+}
+
+// Ended prints a sequence's verdict, and all that explains it. A setup's failure is described once, under the first that it stops.
+func (t *Terminal) Ended(s *Sequence) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	details := s.Notes(t.Style)
+	aside := s.File + "  " + duration(s.DurationMs)
+	describes := s.Status == interp.Failed && s.Error != nil
 	switch {
-	case given && details == "":
-		return
-	case given:
-		title = "given " + title
+	case s.Setup != "":
+		describes = s.FailsSuite
+		if details == "" && !describes {
+			return
+		}
+	case s.setupFailure() != "":
+		aside = s.File + "  " + s.FailedSetup + " failed"
+		describes = !slices.Contains(t.toldSetups, s.setupFailure())
+		if describes {
+			t.toldSetups = append(t.toldSetups, s.setupFailure())
+		}
 	case s.Flaky:
 		aside += "  flaky"
 	case s.Status == interp.Skipped || s.Status == interp.Cancelled:
 		aside = s.File + "  " + strings.TrimSuffix(string(s.Status)+": "+s.SkipReason, ": ")
 	}
-	if !given {
+	if s.Setup == "" {
 		t.done++
 	}
 	if t.Verbose {
@@ -131,10 +156,10 @@ func (t *Terminal) Ended(s *Sequence, given bool) {
 	if t.Timings && len(s.Steps) > 0 {
 		details += timings(s, t.Style)
 	}
-	if s.Status == interp.Failed && s.Error != nil && !given {
-		details = "\n" + s.Error.Describe(t.Style) + details + "\n"
+	if describes {
+		details = "\n" + s.DescribeFailures(t.Style) + details + "\n"
 	}
-	lines := t.symbol(s.Status) + " " + diag.Printable(title) + "  " + t.Style.Paint(diag.Dim, diag.Printable(aside)) + "\n" + indent(details, "    ")
+	lines := t.headline(s.Status, s.label(), aside) + indent(details, "    ")
 	t.print(strings.ReplaceAll(lines, "\n    \n", "\n\n"))
 }
 
@@ -146,24 +171,28 @@ func (t *Terminal) stepList(s *Sequence) string {
 			out.WriteString(t.Style.Paint(diag.Dim, "teardown") + "\n")
 		}
 		margin := strings.Repeat("  ", step.Depth)
-		out.WriteString(margin + t.symbol(step.Status) + " " + diag.Printable(step.Text) + "  " + t.Style.Paint(diag.Dim, duration(step.DurationMs)) + "\n")
-		if shown := []rune(value.Text(step.Value.V)); step.Value.V != nil {
-			out.WriteString(margin + "  " + t.Style.Paint(diag.Dim, "= "+Printable(string(shown[:min(len(shown), longestValue)]), margin+"    ")) + "\n")
+		out.WriteString(margin + t.headline(step.Status, step.Text, duration(step.DurationMs)))
+		if step.Value.V != nil {
+			shown := Printable(diag.Clip(value.Text(step.Value.V), longestValue), margin+"    ")
+			out.WriteString(margin + "  " + t.Style.Paint(diag.Dim, "= "+shown) + "\n")
 		}
 	}
 	return out.String()
 }
 
-// Summary prints the counts, their split by tag, and where to look for each failure.
+// Summary prints the counts, their split by tag and by project, and where to look for each failure.
 func (t *Terminal) Summary(r *Report) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	ink := diag.Green
-	if r.Summary.Failed+r.Summary.Cancelled > 0 {
+	if r.Summary.HasFailures() || r.Summary.Cancelled > 0 {
 		ink = diag.Red
 	}
 	var out strings.Builder
 	out.WriteString("\n" + t.Style.Paint(ink, r.Summary.String()) + " in " + duration(r.DurationMs))
+	if r.Environment != "" {
+		out.WriteString(", env " + diag.Printable(r.Environment))
+	}
 	if r.Shard != nil {
 		fmt.Fprintf(&out, ", shard %d/%d", r.Shard.Index, r.Shard.Total)
 	}
@@ -177,26 +206,18 @@ func (t *Terminal) Summary(r *Report) {
 	if len(split) > 0 {
 		out.WriteString(" " + t.Style.Paint(diag.Dim, "("+diag.Printable(strings.Join(split, ", "))+")"))
 	}
+	if troubles := r.Summary.troubles(); troubles != "" {
+		out.WriteString(t.Style.Paint(diag.Yellow, troubles))
+	}
 	out.WriteString("\n")
-	for _, s := range r.Sequences {
-		if s.Status == interp.Failed && s.Error != nil && len(r.Sequences) > 1 {
-			out.WriteString("  " + t.symbol(s.Status) + " " + diag.Printable(s.Title) + "  " + t.Style.Paint(diag.Dim, diag.Printable(string(s.Error.Code)+" at "+s.Error.spelled())) + "\n")
+	for _, project := range slices.Sorted(maps.Keys(r.Summary.Projects)) {
+		out.WriteString("  " + diag.Printable(project) + ": " + r.Summary.Projects[project].String() + "\n")
+	}
+	if len(r.verdicts()) > 1 {
+		for _, failed := range r.failures() {
+			failure := failed.first.Error
+			out.WriteString("  " + t.headline(interp.Failed, failed.title(), string(failure.Code)+" at "+failure.spelled()))
 		}
 	}
 	t.print(out.String())
-}
-
-func (c Counts) String() string {
-	text := fmt.Sprintf("%d passed", c.Passed)
-	if c.Flaky > 0 {
-		text += fmt.Sprintf(" (%d flaky)", c.Flaky)
-	}
-	text += fmt.Sprintf(", %d failed", c.Failed)
-	if c.Skipped > 0 {
-		text += fmt.Sprintf(", %d skipped", c.Skipped)
-	}
-	if c.Cancelled > 0 {
-		text += fmt.Sprintf(", %d cancelled", c.Cancelled)
-	}
-	return text
 }

@@ -19,13 +19,16 @@ func timings(s *Sequence, style diag.Style) string {
 		// A block's time is that of the steps inside it.
 		if i+1 == len(steps) || steps[i+1].Depth <= step.Depth {
 			leaves = append(leaves, step)
-			whole.DurationMs, whole.AppMs, whole.WaitingMs = whole.DurationMs+step.DurationMs, whole.AppMs+step.AppMs, whole.WaitingMs+step.WaitingMs
+			whole.DurationMs += step.DurationMs
+			whole.AppMs += step.AppMs
+			whole.WaitingMs += step.WaitingMs
 		}
 	}
 	var out strings.Builder
 	row := func(step Step, what string) {
 		own := max(step.DurationMs-step.AppMs-step.WaitingMs, 0)
-		fmt.Fprintf(&out, "%9s %9s %9s %9s  %s\n", duration(step.DurationMs), duration(step.AppMs), duration(step.WaitingMs), duration(own), diag.Printable(what))
+		fmt.Fprintf(&out, "%9s %9s %9s %9s  %s\n",
+			duration(step.DurationMs), duration(step.AppMs), duration(step.WaitingMs), duration(own), diag.Printable(what))
 	}
 	out.WriteString(style.Paint(diag.Dim, fmt.Sprintf("%9s %9s %9s %9s", "total", "app", "waiting", "seq")) + "\n")
 	row(whole, fmt.Sprintf("all %d steps", len(leaves)))
@@ -33,6 +36,7 @@ func timings(s *Sequence, style diag.Style) string {
 	for _, step := range leaves[:min(len(leaves), slowest)] {
 		row(step, fmt.Sprintf("%s:%d  %s", step.File, step.Line, step.Text))
 	}
-	fmt.Fprintf(&out, "%9s %29s  %s\n", duration(max(s.DurationMs-whole.DurationMs, 0)), "", "outside steps: declarations, settling at the end, closing")
+	outside := duration(max(s.DurationMs-whole.DurationMs, 0))
+	fmt.Fprintf(&out, "%9s %29s  %s\n", outside, "", "outside steps: declarations, settling at the end, closing")
 	return out.String()
 }

@@ -5,7 +5,6 @@ package suite
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"seq/interp"
 	"seq/interp/value"
@@ -13,18 +12,27 @@ import (
 	"seq/lang/workspace"
 )
 
-// Case is one run to be made: a sequence, with one row of its examples.
+// Case is one run to be made: a sequence, with one row of its examples, in one project.
 type Case struct {
-	// ID is the same on every machine: the file's path in its workspace, the name, and the row.
+	// ID is the same on every machine: the file's path in its workspace, the name, the row and the project.
 	ID       string
 	Sequence *ir.Sequence
 	// Example and Repeat count from 1, and are 0 when there is only one.
 	Example, Repeat int
-	Workspace       *workspace.Workspace
-	Settings        interp.Settings
+	// Order is the run's place in the whole suite, before any sharding.
+	Order     int
+	Workspace *workspace.Workspace
+	Settings  interp.Settings
 
-	row  ir.Args
-	vars map[string]value.Value
+	// config is the project's, or else the workspace's.
+	config           *workspace.Config
+	row              ir.Args
+	vars             map[string]value.Value
+	repeats, retries int
+	// locks are held by one run at a time.
+	locks []string
+	// before is the run of [suite] before that the case waits for, if there is one.
+	before *Case
 }
 
 // Title is the sequence's name, with what tells this run from its others.
@@ -32,6 +40,9 @@ func (c *Case) Title() string {
 	title := c.Sequence.Name.Text
 	if c.Example > 0 {
 		title += fmt.Sprintf(" [%d%s]", c.Example, c.rowLabel())
+	}
+	if c.Settings.Project != "" {
+		title += " (" + c.Settings.Project + ")"
 	}
 	if c.Repeat > 0 {
 		title += fmt.Sprintf(" #%d", c.Repeat)
@@ -53,14 +64,14 @@ func (c *Case) rowLabel() string {
 }
 
 // Tags lists the sequence's tags in lower case, each once.
-func (c *Case) Tags() []string {
+func (c *Case) Tags() []string { return tagsOf(c.Sequence) }
+
+func tagsOf(sequence *ir.Sequence) []string {
 	tags := []string{}
-	for _, tag := range c.Sequence.Tags {
-		if text := foldTag(tag.Text); !slices.Contains(tags, text) {
+	for _, tag := range sequence.Tags {
+		if text := workspace.FoldTag(tag.Text); !slices.Contains(tags, text) {
 			tags = append(tags, text)
 		}
 	}
 	return tags
 }
-
-func foldTag(tag string) string { return strings.ToLower(strings.TrimSpace(tag)) }

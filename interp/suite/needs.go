@@ -2,7 +2,6 @@ package suite
 
 import (
 	"path/filepath"
-	"slices"
 
 	"seq/lang/examples"
 	"seq/lang/ir"
@@ -25,7 +24,11 @@ func (c *Case) Inputs(loader *workspace.Loader) []string {
 		})
 	}
 	add(c.Sequence.File, c.Sequence.Examples)
-	for _, sequence := range ir.Reachable(loader, c.Sequence) {
+	roots := []*ir.Sequence{c.Sequence}
+	if c.before != nil {
+		roots = append(roots, c.before.Sequence)
+	}
+	for _, sequence := range ir.Reachable(loader, roots...) {
 		paths = append(paths, loader.FileOf(sequence.File).Path)
 		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
 			for _, e := range argumentsOf(step, func(p schema.Param) bool { return p.Use == schema.InputFile }) {
@@ -36,10 +39,14 @@ func (c *Case) Inputs(loader *workspace.Loader) []string {
 	return paths
 }
 
-// profiles lists, in order, the named profiles that a case opens. Only one run at a time can have each.
-func (c *Case) profiles(resolver ir.Resolver) []string {
+// locksOf lists what only one run at a time can have: the locks that it declares or reaches, and the profiles that it opens.
+func locksOf(root *ir.Sequence, resolver ir.Resolver) []string {
+	var names []string
 	var written []ir.Expr
-	for _, sequence := range ir.Reachable(resolver, c.Sequence) {
+	for _, sequence := range ir.Reachable(resolver, root) {
+		for _, lock := range sequence.Locks {
+			names = append(names, "lock "+lock.Text)
+		}
 		for _, browser := range sequence.Browsers {
 			written = append(written, browser.Args.Get("profile"))
 		}
@@ -47,14 +54,12 @@ func (c *Case) profiles(resolver ir.Resolver) []string {
 			written = append(written, argumentsOf(step, func(p schema.Param) bool { return p.Name == "profile" })...)
 		}
 	}
-	var names []string
 	for _, e := range written {
 		if name, ok := ir.Text(e); ok {
-			names = append(names, name)
+			names = append(names, "profile "+name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 // argumentsOf returns what a tool's step gives for the chosen parameters.

@@ -13,67 +13,56 @@ import (
 	"seq/interp"
 	"seq/lang/diag"
 	"seq/lang/examples"
-	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/workspace"
 )
 
-// Choice says which sequences of a selection to run, and how. The zero value runs each once.
-type Choice struct {
-	Names []string
-	// Tags chooses the sequences that have any of them, and NotTags leaves those out. Case is ignored.
-	Tags, NotTags []string
-	// IDs, if not nil, chooses only these cases.
-	IDs []string
-	// Vars sets params from text, as --var does.
-	Vars   map[string]string
-	Repeat int
-	// Overrides take the place of the workspace's settings.
-	Overrides interp.Settings
-}
-
-// SplitNames tells the paths on a command line from the names of sequences. A word is a name
-// if no file has it and it does not look like a path.
-func SplitNames(args []string) (paths, names []string) {
-	for _, arg := range args {
-		extension := strings.ToLower(filepath.Ext(arg))
-		if fileio.Exists(arg) || strings.ContainsAny(arg, `/\`) || extension == ".seq" || extension == ".json" {
-			paths = append(paths, arg)
-		} else {
-			names = append(names, arg)
-		}
-	}
-	return paths, names
-}
-
 // Cases lists the runs that a choice means, in the order of their files. It is an error if there is none.
 func Cases(loader *workspace.Loader, selection *workspace.Selection, choice Choice) ([]*Case, error) {
-	sequences := selection.Sequences()
-	if err := choice.checkNames(sequences); err != nil {
+	if err := choice.check(selection); err != nil {
 		return nil, err
 	}
 	var cases []*Case
-	for _, sequence := range sequences {
+	for _, sequence := range selection.Sequences() {
 		file := loader.FileOf(sequence.File)
-		base := Case{ID: idOf(file, sequence), Sequence: sequence, Workspace: file.Workspace}
-		if !choice.wants(&base) {
+		if !choice.wantsSequence(file, sequence) {
 			continue
 		}
-		base.Settings = SettingsOf(file.Workspace, choice.Overrides)
-		rows, err := expandExamples(base)
+		rows, err := expandExamples(Case{ID: idOf(file, sequence), Sequence: sequence, Workspace: file.Workspace})
 		if err != nil {
 			return nil, err
 		}
+		projects := choice.projectsOf(file.Workspace, sequence)
 		for _, row := range rows {
-			if choice.IDs == nil || slices.Contains(choice.IDs, row.ID) {
-				cases = append(cases, repeated(row, choice.Repeat)...)
+			for _, project := range projects {
+				c := choice.inProject(*row, project)
+				wanted, err := choice.wantsCase(c)
+				if err != nil {
+					return nil, fmt.Errorf("--grep: %w", err)
+				}
+				if wanted {
+					c.Order = len(cases) * c.repeats
+					cases = append(cases, c)
+				}
 			}
 		}
 	}
 	if len(cases) == 0 {
-		return nil, choice.nothingSelected(sequences)
+		return nil, fmt.Errorf("no sequence selected: the choice leaves out all %d", len(selection.Sequences()))
 	}
 	return cases, nil
+}
+
+func (choice Choice) inProject(c Case, project *workspace.Project) *Case {
+	c.config = &project.Config
+	c.Settings = settingsOf(c.Workspace, c.config, choice.Overrides)
+	c.Settings.Project = project.Name
+	if project.Name != "" {
+		c.ID += "@" + project.Name
+	}
+	c.repeats = max(choice.Repeat, 1)
+	c.retries = *cmp.Or(c.Sequence.Retries, choice.Retries, &c.config.Retries)
+	return &c
 }
 
 // Plan is Cases, made ready to run: params are set, and what could only fail later is refused now.
@@ -82,19 +71,49 @@ func Plan(loader *workspace.Loader, selection *workspace.Selection, choice Choic
 	if err != nil {
 		return nil, err
 	}
-	if err := setVars(cases, loader, choice.Vars); err != nil {
+	befores, err := choice.addBefores(cases)
+	if err != nil {
+		return nil, err
+	}
+	all := slices.Concat(cases, befores)
+	if err := setVars(all, loader, choice.Vars); err != nil {
 		return nil, err
 	}
 	if err := checkConnections(cases, loader, choice.Overrides.Connections); err != nil {
 		return nil, err
 	}
-	for _, c := range cases {
-		_, unreadable := PolicyOf(c.Workspace, c.Settings.Policy)
-		if err := errors.Join(unreadable, c.Settings.Fit(c.Sequence, loader)); err != nil {
+	for _, c := range all {
+		if err := cmp.Or(c.checkSettings(), c.Settings.Fit(c.Sequence, loader)); err != nil {
 			return nil, err
 		}
+		c.locks = locksOf(c.Sequence, loader)
 	}
 	return cases, nil
+}
+
+// addBefores gives each case its workspace's [suite] before, which belongs to no project, and returns each of those once.
+func (choice Choice) addBefores(cases []*Case) ([]*Case, error) {
+	var befores []*Case
+	for _, c := range cases {
+		space := c.Workspace
+		if space.Config.Before == "" || choice.Adhoc {
+			continue
+		}
+		at := slices.IndexFunc(befores, func(before *Case) bool { return before.Workspace == space })
+		if at < 0 {
+			sequence := space.Before()
+			if sequence == nil {
+				return nil, fmt.Errorf("[suite] before in seq.toml: no helper is named `%s`", space.Config.Before)
+			}
+			at = len(befores)
+			befores = append(befores, &Case{
+				Sequence: sequence, Workspace: space,
+				Settings: wholeRun(SettingsOf(space, choice.Overrides)), config: &space.Config,
+			})
+		}
+		c.before = befores[at]
+	}
+	return befores, nil
 }
 
 func idOf(file *workspace.File, sequence *ir.Sequence) string {
@@ -103,41 +122,6 @@ func idOf(file *workspace.File, sequence *ir.Sequence) string {
 		path = file.Path
 	}
 	return filepath.ToSlash(path) + "::" + sequence.Name.Text
-}
-
-func (choice Choice) wants(c *Case) bool {
-	tagged := func(tag string) bool { return slices.Contains(c.Tags(), foldTag(tag)) }
-	return (choice.Names == nil || slices.Contains(choice.Names, c.Sequence.Name.Text)) &&
-		(choice.Tags == nil || slices.ContainsFunc(choice.Tags, tagged)) && !slices.ContainsFunc(choice.NotTags, tagged)
-}
-
-func (choice Choice) checkNames(sequences []*ir.Sequence) error {
-	var known []string
-	for _, sequence := range sequences {
-		known = append(known, sequence.Name.Text)
-	}
-	for _, name := range choice.Names {
-		if !slices.Contains(known, name) {
-			return fmt.Errorf("there is no file, folder or sequence named `%s`%s", name, diag.DidYouMean(name, known))
-		}
-	}
-	return nil
-}
-
-func (choice Choice) nothingSelected(sequences []*ir.Sequence) error {
-	if len(sequences) == 0 {
-		return errors.New("no sequence found; helpers, and folders whose names start with `_`, are not run")
-	}
-	var tags []string
-	for _, sequence := range sequences {
-		tags = append(tags, (&Case{Sequence: sequence}).Tags()...)
-	}
-	for _, tag := range choice.Tags {
-		if !slices.Contains(tags, foldTag(tag)) {
-			return fmt.Errorf("no sequence selected: none has the tag `%s`%s", tag, diag.DidYouMean(foldTag(tag), tags))
-		}
-	}
-	return fmt.Errorf("no sequence selected: the choice leaves out all %d", len(sequences))
 }
 
 func expandExamples(base Case) ([]*Case, error) {
@@ -153,22 +137,13 @@ func expandExamples(base Case) ([]*Case, error) {
 	}
 	cases := make([]*Case, len(rows))
 	for i, row := range rows {
-		cases[i] = new(base)
-		cases[i].ID, cases[i].Example, cases[i].row = base.ID+"["+strconv.Itoa(i+1)+"]", i+1, row.Fields
+		c := base
+		c.ID += "[" + strconv.Itoa(i+1) + "]"
+		c.Example = i + 1
+		c.row = row.Fields
+		cases[i] = &c
 	}
 	return cases, nil
-}
-
-func repeated(c *Case, times int) []*Case {
-	if times <= 1 {
-		return []*Case{c}
-	}
-	cases := make([]*Case, times)
-	for i := range cases {
-		cases[i] = new(*c)
-		cases[i].Repeat = i + 1
-	}
-	return cases
 }
 
 // checkConnections refuses a renaming of browsers that would do nothing.

@@ -2,12 +2,13 @@ package suite
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"seq/interp"
+	"seq/interp/value"
 	"seq/lang/ir"
 )
 
@@ -15,30 +16,20 @@ import (
 type Runner struct {
 	Tools    *interp.Toolbox
 	Resolver ir.Resolver
-	// Browsers gives a run its browsers. The job is the number, from 0, of the lane that it runs in.
+	// Browsers gives a run its browsers. The job counts from 0.
 	Browsers func(job int) interp.Browsers
-	// Jobs is how many cases run at once, and Retries how often a failed one is tried again.
-	Jobs, Retries int
+	// Jobs is how many cases run at once.
+	Jobs int
 	// Halts, if set, says whether an outcome keeps further cases from starting.
 	Halts func(*Outcome) bool
 	// Listener, if set, hears every event, one at a time.
 	Listener func(Event)
-	// Play, if set, takes the place of interp.Run for the cases, as a debugger does.
+	// Play, if set, takes the place of interp.Run for the cases, as a debugger does. Nothing is then retried.
 	Play func(context.Context, *ir.Sequence, interp.Options) *interp.Result
 
 	listening sync.Mutex
-	profiles  sync.Map
-	givens    givens
-}
-
-// Outcome is how a case ended.
-type Outcome struct {
-	*Case
-	// Result is that of the last attempt, and Earlier holds the failed ones before it.
-	Result  *interp.Result
-	Earlier []*interp.Result
-	// Given is set for the run of a `given`, which is no case of its own.
-	Given bool
+	setups    setups
+	baselines interp.Baselines
 }
 
 // Event is something that happened in a suite: an event of one case's run, or an outcome.
@@ -48,27 +39,30 @@ type Event struct {
 	Outcome *Outcome
 }
 
-// Run carries out the cases, and then the teardown of what they were given. Each case has an outcome, also one that never started.
+// Run carries out the cases, and then the teardown of their setups. A case that never starts has an outcome too.
 func (r *Runner) Run(ctx context.Context, cases []*Case) {
-	var next atomic.Int64
-	var halted atomic.Bool
-	var lanes sync.WaitGroup
-	for job := range min(max(r.Jobs, 1), len(cases)) {
-		lanes.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(cases)); i = next.Add(1) - 1 {
-				outcome := notStarted(ctx, cases[i], halted.Load())
-				if outcome == nil {
-					outcome = r.runCase(ctx, cases[i], job)
-				}
-				if r.Halts != nil && r.Halts(outcome) {
-					halted.Store(true)
-				}
-				r.emit(Event{Case: cases[i], Outcome: outcome})
-			}
-		})
+	pending := newQueue(cases)
+	var jobs sync.WaitGroup
+	for job := range min(max(r.Jobs, 1), Count(cases)) {
+		jobs.Go(func() { r.work(ctx, pending, job) })
 	}
-	lanes.Wait()
+	jobs.Wait()
 	r.Finish(ctx)
+}
+
+func (r *Runner) work(ctx context.Context, pending *queue, job int) {
+	for {
+		c, halted := pending.take()
+		if c == nil {
+			return
+		}
+		outcome := notStarted(ctx, c, halted)
+		if outcome == nil {
+			outcome = r.runCase(ctx, c, job)
+		}
+		pending.release(c, ctx.Err() != nil || r.Halts != nil && r.Halts(outcome))
+		r.emit(Event{Case: c, Outcome: outcome})
+	}
 }
 
 // RunCase carries out one case by itself. After the last, the caller must Finish.
@@ -81,7 +75,8 @@ func notStarted(ctx context.Context, c *Case, halted bool) *Outcome {
 	case ctx.Err() != nil:
 		result.Status = interp.Cancelled
 	case halted:
-		result.Status, result.SkipReason = interp.Skipped, "the suite stopped at an earlier failure"
+		result.Status = interp.Skipped
+		result.SkipReason = "the suite stopped at an earlier failure"
 	default:
 		return nil
 	}
@@ -89,35 +84,57 @@ func notStarted(ctx context.Context, c *Case, halted bool) *Outcome {
 }
 
 func (r *Runner) runCase(ctx context.Context, c *Case, job int) *Outcome {
-	for _, profile := range c.profiles(r.Resolver) {
-		stored, _ := r.profiles.LoadOrStore(profile, make(chan struct{}, 1))
-		turn := stored.(chan struct{})
-		turn <- struct{}{}
-		defer func() { <-turn }()
+	if stopped := r.awaitBefore(ctx, c, job); stopped != nil {
+		return stopped
 	}
-	outcome, play := &Outcome{Case: c}, interp.Run
-	if r.Play != nil {
-		play = r.Play
-	}
+	outcome := &Outcome{Case: c}
 	for {
-		options := r.options(c, job, nil)
-		var converted ir.Args
-		options.Params, converted, _ = c.params(c.Sequence, c.inRow) // Plan has refused what does not convert.
-		options.Args = slices.Concat(converted, c.row)
-		options.Listener = func(event interp.Event) { r.emit(Event{Case: c, Run: event}) }
-		outcome.Result = play(ctx, c.Sequence, options)
-		if outcome.Result.Status != interp.Failed || len(outcome.Earlier) >= r.Retries || ctx.Err() != nil {
+		r.attempt(ctx, outcome, job)
+		// A setup runs only once, so it would fail every further attempt.
+		mayRetry := len(outcome.Earlier) < c.retries && r.Play == nil && outcome.FailedSetup == "" && ctx.Err() == nil
+		if outcome.Result.Status != interp.Failed || !mayRetry {
 			return outcome
 		}
 		outcome.Earlier = append(outcome.Earlier, outcome.Result)
 	}
 }
 
+func (r *Runner) attempt(ctx context.Context, outcome *Outcome, job int) {
+	c := outcome.Case
+	options := r.options(c, job, nil)
+	params, converted, _ := c.params(c.Sequence, c.inRow) // Plan has refused what does not convert.
+	options.Params = params
+	options.Args = slices.Concat(converted, c.row)
+	options.Listener = func(event interp.Event) { r.emit(Event{Case: c, Run: event}) }
+
+	var failedGiven *ir.Sequence
+	var cause *interp.Failure
+	provide := options.Given
+	options.Given = func(ctx context.Context, given *ir.Sequence, args *value.Object, secrets []string) (*interp.SetupState, error) {
+		state, err := provide(ctx, given, args, secrets)
+		if failure, ok := errors.AsType[*interp.Failure](err); ok {
+			failedGiven, cause = given, failure
+		}
+		return state, err
+	}
+	play := interp.Run
+	if r.Play != nil {
+		play = r.Play
+	}
+	result := play(ctx, c.Sequence, options)
+	outcome.Result = result
+	if cause != nil && result.Status == interp.Failed && result.Failure.Fault == cause.Fault {
+		outcome.FailedSetup = "given " + failedGiven.Name.Text
+	}
+}
+
 // options prepares a run for a case, or for a `given` that it reaches through the chain.
 func (r *Runner) options(c *Case, job int, chain []*ir.Sequence) interp.Options {
+	settings := c.Settings
+	settings.Baselines = &r.baselines
 	return interp.Options{
-		Tools: r.Tools, Resolver: r.Resolver, Browsers: r.Browsers(job), Settings: c.Settings,
-		Given: r.giver(c, job, chain), Nested: r.apart(c, job, chain),
+		Tools: r.Tools, Resolver: r.Resolver, Browsers: r.Browsers(job), Settings: settings,
+		Given: r.provider(c, job, chain), Nested: r.nested(c, job, chain),
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"os"
 	"strings"
 	"sync"
@@ -17,8 +16,8 @@ import (
 	"seq/lang/workspace"
 )
 
-// Server is the app under test, started as [server] in seq.toml says.
-type Server struct {
+// server is the app under test, started as [server] in seq.toml says.
+type server struct {
 	command string
 	// stop ends the command with all that it started.
 	stop   func()
@@ -38,14 +37,15 @@ const (
 	serverGrace = 3 * time.Second
 )
 
-// StartServer starts a workspace's server and waits until its URL answers. It returns nil if
+// startServer starts a workspace's server and waits until its URL answers. It returns nil if
 // there is none to start: none is declared, or one is up already and may be reused.
-func StartServer(ctx context.Context, config workspace.Config) (*Server, error) {
+func startServer(ctx context.Context, config workspace.Config) (*server, error) {
 	declared := config.Server
 	if declared.Command == "" {
 		return nil, nil
 	}
-	s := &Server{output: child.Tail{Size: 8 << 10}, command: declared.Command, url: cmp.Or(declared.URL, config.BaseURL), exited: make(chan struct{})}
+	s := &server{output: child.Tail{Size: 8 << 10}, command: declared.Command, exited: make(chan struct{})}
+	s.url = cmp.Or(declared.URL, config.BaseURL)
 	if s.url == "" {
 		return nil, errors.New("[server] needs a `url` to wait for")
 	}
@@ -59,16 +59,18 @@ func StartServer(ctx context.Context, config workspace.Config) (*Server, error) 
 		return nil, fmt.Errorf("cannot start the server `%s`: %w", s.command, err)
 	}
 	if err := s.await(ctx, cmp.Or(declared.Timeout, serverPatience)); err != nil {
-		s.Stop()
+		s.stop()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Server) start(folder string, env map[string]string) (err error) {
+func (s *server) start(folder string, env map[string]string) (err error) {
 	cmd := shellCommand(s.command)
 	// Wait returns once the output closes, which a child that lives on in the background keeps open.
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = folder, os.Environ(), &s.output, &s.output
+	cmd.Stdout, cmd.Stderr = &s.output, &s.output
+	cmd.Dir = folder
+	cmd.Env = os.Environ()
 	for name, text := range env {
 		cmd.Env = append(cmd.Env, name+"="+text)
 	}
@@ -83,11 +85,11 @@ func (s *Server) start(folder string, env map[string]string) (err error) {
 	return nil
 }
 
-func (s *Server) await(ctx context.Context, patience time.Duration) error {
+func (s *server) await(ctx context.Context, patience time.Duration) error {
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for !answers(waiting, s.url) {
-		if err := s.Died(ctx); err != nil {
+		if err := s.died(ctx); err != nil {
 			return err
 		}
 		select {
@@ -99,9 +101,9 @@ func (s *Server) await(ctx context.Context, patience time.Duration) error {
 	return nil
 }
 
-// Died says, with its last output, that the server has ended; or is nil. A command that ends
+// died says, with its last output, that the server has ended; or is nil. A command that ends
 // well and leaves something answering, as one that starts a container does, has not died.
-func (s *Server) Died(ctx context.Context) error {
+func (s *server) died(ctx context.Context) error {
 	select {
 	case <-s.exited:
 	default:
@@ -116,14 +118,6 @@ func (s *Server) Died(ctx context.Context) error {
 	return nil
 }
 
-// Failing is Died for a moment at which a step has just failed: a server that has stopped answering is given time to finish dying.
-func (s *Server) Failing(ctx context.Context) error {
-	if !answers(ctx, s.url) {
-		awaitExit(s.exited)
-	}
-	return s.Died(ctx)
-}
-
 func awaitExit(exited <-chan struct{}) {
 	select {
 	case <-exited:
@@ -131,7 +125,7 @@ func awaitExit(exited <-chan struct{}) {
 	}
 }
 
-func (s *Server) withOutput(what string) error {
+func (s *server) withOutput(what string) error {
 	message := fmt.Sprintf("the server `%s` %s", s.command, what)
 	output := strings.TrimSpace(strings.ToValidUTF8(s.output.String(), ""))
 	s.mu.Lock()
@@ -145,15 +139,11 @@ func (s *Server) withOutput(what string) error {
 	return errors.New(message)
 }
 
-// Hide keeps a run's secrets out of the output that is shown when the server dies: an app may log what it is sent.
-func (s *Server) Hide(mask func(string) string) {
+func (s *server) hide(mask func(string) string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.masks = append(s.masks, mask)
 }
-
-// Stop ends the server and every process that it started.
-func (s *Server) Stop() { s.stop() }
 
 // answers reports whether an app is ready at the address: any status below 500 will do.
 func answers(ctx context.Context, address string) bool {
@@ -171,14 +161,4 @@ func answers(ctx context.Context, address string) bool {
 	}
 	_ = resp.Body.Close()
 	return resp.StatusCode < http.StatusInternalServerError
-}
-
-// Serves reports whether a run against a base URL from the command line, which may be empty, needs the workspace's server.
-func Serves(config workspace.Config, baseURL string) bool {
-	if baseURL == "" {
-		return true
-	}
-	wanted, errWanted := url.Parse(baseURL)
-	own, errOwn := url.Parse(cmp.Or(config.Server.URL, config.BaseURL))
-	return errWanted != nil || errOwn != nil || wanted.Host == own.Host || wanted.Port() != "" && wanted.Port() == own.Port()
 }

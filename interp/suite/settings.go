@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"seq/interp"
 	"seq/interp/fault"
@@ -16,7 +19,11 @@ import (
 
 // SettingsOf returns the settings of a run in a workspace: the overrides, then its seq.toml, then the defaults.
 func SettingsOf(space *workspace.Workspace, overrides interp.Settings) interp.Settings {
-	s, config := overrides, space.Config
+	return settingsOf(space, &space.Config, overrides)
+}
+
+func settingsOf(space *workspace.Workspace, config *workspace.Config, overrides interp.Settings) interp.Settings {
+	s := overrides
 	s.Root = space.Root
 	s.Policy, _ = PolicyOf(space, s.Policy) // One that cannot be read allows no origin, and Plan says why.
 	s.Output = cmp.Or(s.Output, outputFolder(space))
@@ -28,12 +35,18 @@ func SettingsOf(space *workspace.Workspace, overrides interp.Settings) interp.Se
 		emulated, _ := value.From(config.Emulate) // The workspace has checked each value's type.
 		s.Emulate, _ = emulated.(*value.Object)
 	}
-	s.Width, s.Height = cmp.Or(s.Width, config.Viewport.Width), cmp.Or(s.Height, config.Viewport.Height)
-	s.Depth, s.RegexLength = cmp.Or(s.Depth, config.Limits.Depth), cmp.Or(s.RegexLength, config.Limits.RegexLength)
+	s.Width = cmp.Or(s.Width, config.Viewport.Width)
+	s.Height = cmp.Or(s.Height, config.Viewport.Height)
+	s.Depth = cmp.Or(s.Depth, config.Limits.Depth)
+	s.RegexLength = cmp.Or(s.RegexLength, config.Limits.RegexLength)
 
 	t, times := &s.Timeouts, config.Timeouts
-	t.Target, t.Expect, t.Wait = cmp.Or(t.Target, times.Target), cmp.Or(t.Expect, times.Expect), cmp.Or(t.Wait, times.Wait)
-	t.Step, t.Run, t.Teardown = cmp.Or(t.Step, times.Step), cmp.Or(t.Run, times.Run), cmp.Or(t.Teardown, times.Teardown)
+	t.Target = cmp.Or(t.Target, times.Target)
+	t.Expect = cmp.Or(t.Expect, times.Expect)
+	t.Wait = cmp.Or(t.Wait, times.Wait)
+	t.Step = cmp.Or(t.Step, times.Step)
+	t.Run = cmp.Or(t.Run, times.Run)
+	t.Teardown = cmp.Or(t.Teardown, times.Teardown)
 
 	c, clicks := &s.Clicks, config.ClickValidation
 	c.ConsoleErrors = cmp.Or(c.ConsoleErrors, interp.Level(clicks.ConsoleErrors))
@@ -44,6 +57,22 @@ func SettingsOf(space *workspace.Workspace, overrides interp.Settings) interp.Se
 	c.Window = cmp.Or(c.Window, clicks.Window)
 	c.Ignore = clicks.Ignore
 	return s
+}
+
+// checkSettings refuses a case that would use a setting which cannot be read, as when its environment variable is not set.
+func (c *Case) checkSettings() error {
+	for _, key := range slices.Sorted(maps.Keys(c.config.Unusable)) {
+		// setVars and Servers.Start know whether theirs are used.
+		isOthers := strings.HasPrefix(key, "vars.") || strings.HasPrefix(key, "server.")
+		if !isOthers && (key != "baseUrl" || c.Settings.BaseURL == "") {
+			return c.config.Unusable[key]
+		}
+	}
+	if _, err := c.Settings.Origins.For(c.Settings.Site()); err != nil {
+		return err
+	}
+	_, err := PolicyOf(c.Workspace, c.Settings.Policy)
+	return err
 }
 
 // guardsOf leaves a guard that seq.toml does not set without a level, since its default depends on the sequence's notation.
@@ -85,6 +114,12 @@ func originsOf(written map[string]*workspace.Origin) (origins interp.Origins, se
 
 // PolicyOf returns the policy that allows only what both the given one and the workspace's do.
 func PolicyOf(space *workspace.Workspace, given policy.Policy) (policy.Policy, error) {
+	for key, err := range space.Config.Unusable {
+		if strings.HasPrefix(key, "policy.") {
+			nothing := policy.Policy{Allow: [][]policy.Origin{{}}, ReadOnly: true, NoEval: true}
+			return given.And(nothing), err
+		}
+	}
 	written := space.Config.Policy
 	own, err := policy.New(written.AllowOrigins, written.DenyOrigins, written.ReadOnly, written.NoEval)
 	if err != nil {

@@ -16,11 +16,12 @@ func setVars(cases []*Case, resolver ir.Resolver, given map[string]string) error
 	var declared []string
 	for _, c := range cases {
 		c.vars = map[string]value.Value{}
-		for name, v := range c.Workspace.Config.Vars {
-			var err error
-			if c.vars[name], err = value.From(v); err != nil {
+		for name, written := range c.config.Vars {
+			v, err := value.From(written)
+			if err != nil {
 				return fmt.Errorf("[vars] %s: %w", name, err)
 			}
+			c.vars[name] = v
 		}
 		for name, text := range given {
 			c.vars[name] = text
@@ -28,7 +29,12 @@ func setVars(cases []*Case, resolver ir.Resolver, given map[string]string) error
 		declared = append(declared, c.retypeRecordedText(given)...)
 		for _, sequence := range withGivens(c.Sequence, resolver) {
 			for _, param := range sequence.Params {
-				declared = append(declared, param.Name.Text)
+				name := param.Name.Text
+				_, isSet := c.vars[name]
+				if err := c.config.Unusable["vars."+name]; err != nil && !isSet && !c.inRow(name) {
+					return err
+				}
+				declared = append(declared, name)
 			}
 		}
 	}
@@ -96,7 +102,8 @@ func (c *Case) checkParams() error {
 	for _, param := range c.Sequence.Params {
 		name := param.Name.Text
 		if _, given := c.vars[name]; !given && param.Default == nil && !c.inRow(name) {
-			return fmt.Errorf("`%s` needs a value for its param `%s`: pass --var %s=…, or set it under [vars] in seq.toml", c.Title(), name, name)
+			const advice = "pass --var %[2]s=…, or set it under [vars] in seq.toml"
+			return fmt.Errorf("`%s` needs a value for its param `%s`: "+advice, c.Title(), name)
 		}
 	}
 	_, _, err := c.params(c.Sequence, c.inRow)

@@ -122,7 +122,7 @@ func (s *Selection) describe(file *File, options CheckOptions) check.FileFacts {
 	return check.FileFacts{
 		Library:    underLibrary(w.Root, file.Path) || isLibrary(filepath.Base(filepath.Dir(file.Path))),
 		AllCallers: selected && (options.AllCallers || slices.ContainsFunc(s.folders, w.liesWithin) && !isLibrary(filepath.Base(w.Root))),
-		Vars:       w.Config.Vars,
+		Vars:       w.file.allVars(),
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"seq/lang/diag"
 )
 
 // Project is one set of settings under which each sequence runs.
@@ -31,6 +33,19 @@ func (w *Workspace) Environments() []string {
 	names := slices.Collect(maps.Keys(tableAt(w.file.values, "env")))
 	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(w.file.offset("env", a), w.file.offset("env", b)) })
 	return names
+}
+
+// CheckEnvironment fails unless seq.toml has the environment. Any workspace has "", which stands for none.
+func (w *Workspace) CheckEnvironment(name string) error {
+	known := w.Environments()
+	if name == "" || slices.Contains(known, name) {
+		return nil
+	}
+	hint := diag.DidYouMean(name, known)
+	if hint == "" && len(known) > 0 {
+		hint = "; it has " + strings.Join(known, ", ")
+	}
+	return fmt.Errorf("%s has no [env.%s]%s", w.loader.shown(filepath.Join(w.Root, ConfigName)), name, hint)
 }
 
 // ConfigIn returns the settings in an environment, or in none for "". Its keys replace

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -66,6 +67,15 @@ func (f *settingsFile) layers() [][]string {
 	return layers
 }
 
+// allVars joins the [vars] of every environment and project, as they are written.
+func (f *settingsFile) allVars() map[string]any {
+	vars := map[string]any{}
+	for _, layer := range f.layers() {
+		maps.Copy(vars, tableAt(tableAt(f.values, layer...), "vars"))
+	}
+	return vars
+}
+
 func (f *settingsFile) before(layer []string) string {
 	name, _ := tableAt(tableAt(f.values, layer...), "suite")["before"].(string)
 	return name
@@ -88,7 +98,7 @@ func (s *Selection) CheckSettings() []diag.Diagnostic {
 			}
 			tags, _ := values["tags"].([]any)
 			for _, tag := range tags {
-				if err := w.CheckTag(s, fmt.Sprint(tag)); err != nil && !hasVariable(tag) {
+				if err := w.checkTag(s, fmt.Sprint(tag)); err != nil && !hasVariable(tag) {
 					f.report(at("tags"), codeInvalidSetting, err.Error())
 				}
 			}
@@ -116,8 +126,20 @@ func (w *Workspace) checkBefore(name string) (problem string) {
 	}
 }
 
-// CheckTag fails unless a sequence of the workspace has the tag. The selected files are looked at first.
-func (w *Workspace) CheckTag(s *Selection, tag string) error {
+// CheckTag fails unless a sequence in one of the selection's workspaces has the tag.
+func (s *Selection) CheckTag(tag string) error {
+	var first error
+	for _, w := range s.Workspaces() {
+		err := w.checkTag(s, tag)
+		if err == nil {
+			return nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return first
+}
+
+func (w *Workspace) checkTag(s *Selection, tag string) error {
 	if known, ok := w.declares(s, FoldTag(tag), tagsOf); !ok {
 		return fmt.Errorf("no sequence has the tag %s%s", diag.Quote(tag), diag.DidYouMean(FoldTag(tag), known))
 	}

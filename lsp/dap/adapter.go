@@ -26,6 +26,8 @@ type Launch struct {
 	// The key `name` is not ours: editors send the title of the launch configuration in it.
 	Program     string         `json:"program"`
 	Name        string         `json:"sequence"`
+	Env         string         `json:"env"`
+	Project     string         `json:"project"`
 	BaseURL     string         `json:"baseUrl"`
 	Headed      bool           `json:"headed"`
 	StopOnEntry bool           `json:"stopOnEntry"`

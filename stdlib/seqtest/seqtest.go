@@ -4,14 +4,16 @@ package seqtest
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
 	"seq/interp"
 	"seq/interp/report"
 	"seq/interp/suite"
+	"seq/interp/suite/batch"
 	"seq/lang/diag"
-	"seq/lang/workspace"
+	"seq/lang/schema"
 	"seq/stdlib"
 )
 
@@ -19,6 +21,8 @@ import (
 type Options struct {
 	// BaseURL is the site to run against, such as that of an httptest.Server.
 	BaseURL string
+	// Env names an environment of seq.toml, as --env does.
+	Env string
 	// Vars sets params, as --var does.
 	Vars map[string]string
 	// Tools are added to the built-in ones.
@@ -37,7 +41,12 @@ type Options struct {
 func Run(t *testing.T, path string, options Options) {
 	t.Helper()
 	runner, cases := prepare(t, path, options)
-	collector := report.NewCollector(cases, nil, false)
+	collector := report.NewCollector(nil, false)
+	runner.Listener = func(event suite.Event) {
+		if event.Outcome != nil && event.Outcome.FailsSuite {
+			t.Error("\n" + collector.Add(event.Outcome).DescribeFailures(diag.Style{}))
+		}
+	}
 	for _, c := range cases {
 		t.Run(c.Title(), func(t *testing.T) {
 			record := collector.Add(runner.RunCase(t.Context(), c))
@@ -48,7 +57,7 @@ func Run(t *testing.T, path string, options Options) {
 			case record.Status == interp.Skipped:
 				t.Skip(record.SkipReason)
 			case record.Error != nil:
-				t.Error("\n" + record.Error.Describe(diag.Style{}))
+				t.Error("\n" + record.DescribeFailures(diag.Style{}))
 			}
 		})
 	}
@@ -58,7 +67,7 @@ func Run(t *testing.T, path string, options Options) {
 func Report(t testing.TB, path string, options Options) *report.Report {
 	t.Helper()
 	runner, cases := prepare(t, path, options)
-	collector := report.NewCollector(cases, nil, true)
+	collector := report.NewCollector(nil, true)
 	runner.Listener = func(event suite.Event) {
 		if event.Outcome != nil {
 			collector.Add(event.Outcome)
@@ -77,13 +86,14 @@ func prepare(t testing.TB, path string, options Options) (*suite.Runner, []*suit
 	if options.Output == "" {
 		options.Output = t.ArtifactDir()
 	}
-	loader := workspace.NewLoader(tools.Schemas)
-	cases, err := plan(loader, path, options)
+	plan, err := prepareCases(tools.Schemas, path, options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if config := cases[0].Workspace.Config; suite.Serves(config, options.BaseURL) {
-		startServer(t, config)
+	servers := &suite.Servers{}
+	t.Cleanup(servers.Stop)
+	if err := servers.StartFor(t.Context(), plan.Cases); err != nil {
+		t.Fatal(err)
 	}
 	if options.Pool == nil {
 		options.Pool = stdlib.NewPool(stdlib.PoolOptions{})
@@ -93,32 +103,22 @@ func prepare(t testing.TB, path string, options Options) (*suite.Runner, []*suit
 			}
 		})
 	}
-	runner := &suite.Runner{Tools: tools, Resolver: loader, Browsers: options.Pool.ForRun}
+	runner := &suite.Runner{Tools: tools, Resolver: plan.Loader, Browsers: options.Pool.ForRun}
 	t.Cleanup(func() { runner.Finish(context.WithoutCancel(t.Context())) })
-	return runner, cases
+	return runner, plan.Cases
 }
 
-func plan(loader *workspace.Loader, path string, options Options) ([]*suite.Case, error) {
-	selection, err := loader.Select([]string{path})
-	if err != nil {
-		return nil, err
+func prepareCases(registry *schema.Registry, path string, options Options) (*batch.Plan, error) {
+	request := batch.Request{Args: []string{path}, Environment: options.Env}
+	request.Choice.Vars = options.Vars
+	request.Choice.Overrides = interp.Settings{
+		BaseURL: options.BaseURL, Output: options.Output, Trace: options.Trace, UpdateScreenshots: options.UpdateScreenshots,
 	}
-	if found := loader.Check(selection, workspace.CheckOptions{}).Diagnostics; diag.HasErrors(found) {
+	plan, err := request.Prepare(request.NewLoader(registry))
+	if mistakes, ok := errors.AsType[*batch.CheckError](err); ok {
 		var text strings.Builder
-		err := diag.WriteText(&text, found, diag.Style{})
-		return nil, errors.Join(err, errors.New("the check found errors:\n"+text.String()))
+		_ = diag.WriteText(&text, mistakes.Diagnostics, diag.Style{}) // A builder takes anything.
+		return nil, fmt.Errorf("%w:\n%s", err, text.String())
 	}
-	overrides := interp.Settings{BaseURL: options.BaseURL, Output: options.Output, Trace: options.Trace, UpdateScreenshots: options.UpdateScreenshots}
-	return suite.Plan(loader, selection, suite.Choice{Vars: options.Vars, Overrides: overrides})
-}
-
-func startServer(t testing.TB, config workspace.Config) {
-	t.Helper()
-	server, err := suite.StartServer(t.Context(), config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if server != nil {
-		t.Cleanup(server.Stop)
-	}
+	return plan, err
 }

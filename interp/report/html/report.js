@@ -9,18 +9,22 @@
  *   network?: {method: string, url: string, status?: number, failure?: string, durationMs: number}[]}} Failure
  */
 /**
- * @typedef {Place & {text: string, status: string, durationMs: number, logs?: string[], picture?: string,
+ * @typedef {Place & {text: string, status: string, durationMs: number, logs?: string[], picture?: string, caught?: Failure,
  *   files?: {label: string, path: string, picture?: string}[]}} Step
  */
 /**
- * @typedef {{status: string, durationMs: number, error?: Failure, skipReason?: string, steps: Step[],
+ * @typedef {{status: string, durationMs: number, error?: Failure, softErrors?: Failure[], knownError?: Failure,
+ *   skipReason?: string, steps: Step[],
  *   warnings: (Place & {message: string})[], teardown?: {steps: Step[], errors?: Failure[]}, sources?: string[]}} Attempt
  */
-/** @typedef {Attempt & {title: string, file: string, line: number, description?: string, tags: string[], flaky?: boolean, attempts?: Attempt[]}} Sequence */
+/**
+ * @typedef {Attempt & {title: string, file: string, line: number, description?: string, tags: string[], project?: string,
+ *   flaky?: boolean, attempts?: Attempt[], fails?: string, failedSetup?: string, setup?: string}} Sequence
+ */
 /** @typedef {{name: string, file: string, line: number, text: string}} Listing */
 /**
- * @typedef {{startedAt: string, durationMs: number, shard?: {index: number, total: number}, sequences: Sequence[], givens?: Sequence[],
- *   sources?: Record<string, Listing>, pictures?: Record<string, string>}} SuiteReport
+ * @typedef {{startedAt: string, durationMs: number, shard?: {index: number, total: number}, environment?: string,
+ *   sequences: Sequence[], givens?: Sequence[], sources?: Record<string, Listing>, pictures?: Record<string, string>}} SuiteReport
  */
 /** @typedef {Node | string | false | undefined} Child */
 
@@ -95,8 +99,9 @@ function table(rows) {
 /**
  * @param {Failure} failure
  * @param {string} [prefix]
+ * @param {string} [verdict] the one whose colour it takes
  */
-function explanation(failure, prefix = '') {
+function explanation(failure, prefix = '', verdict = 'failed') {
   const facts = [
     ['at', where(failure)],
     ['called from', failure.calls?.map((call) => `${where(call)}  ${call.text}`).join('\n')],
@@ -105,7 +110,7 @@ function explanation(failure, prefix = '') {
     ['next', failure.next],
     ['page', failure.url],
   ].filter(([, text]) => text);
-  return element('div', { class: 'failure failed' }, element('strong', {}, prefix + failure.code), ` ${failure.message}`,
+  return element('div', { class: `failure ${verdict}` }, element('strong', {}, prefix + failure.code), ` ${failure.message}`,
     element('dl', {}, ...facts.flatMap(([label, text]) => [element('dt', {}, label), element('dd', {}, text)])));
 }
 
@@ -186,6 +191,9 @@ function attemptParts(attempt) {
   return [
     attempt.skipReason && element('p', { class: 'warning skipped' }, element('strong', {}, 'Skipped'), ` ${attempt.skipReason}`),
     attempt.error && explanation(attempt.error),
+    ...(attempt.softErrors ?? []).map((failure) => explanation(failure, 'Soft: ')),
+    attempt.knownError && explanation(attempt.knownError, 'Known: ', 'flaky'),
+    ...steps.map((step) => step.caught && explanation(step.caught, 'Caught: ', 'skipped')),
     ...(attempt.teardown?.errors ?? []).map((failure) => explanation(failure, 'Teardown: ')),
     ...attempt.warnings.map((warning) => element('p', { class: 'warning flaky' }, element('strong', {}, 'Warning'), ` ${warning.message} (${where(warning)})`)),
     files.length > 0 && element('div', { class: 'pictures' }, ...files),
@@ -197,7 +205,10 @@ function attemptParts(attempt) {
 }
 
 /** @param {Sequence} sequence */
-const verdictOf = (sequence) => (sequence.flaky ? 'flaky' : sequence.status);
+function verdictOf(sequence) {
+  if (sequence.knownError) return 'known';
+  return sequence.flaky ? 'flaky' : sequence.status;
+}
 
 /** @param {Sequence} sequence */
 function entry(sequence) {
@@ -208,24 +219,27 @@ function entry(sequence) {
   return whenOpened(element('details', { class: `sequence ${verdictOf(sequence)}`, 'aria-label': sequence.title }, summary), () =>
     element('div', { class: 'body' },
       sequence.description && element('p', {}, sequence.description),
+      sequence.fails && element('p', {}, `Known to fail: ${sequence.fails}`),
+      sequence.failedSetup && element('p', {}, `It did not run, because ${sequence.failedSetup} failed.`),
       ...attemptParts(sequence),
       ...(sequence.attempts ?? []).map((attempt, i) =>
         folded(`Attempt ${i + 1}, which failed`, () => element('div', { class: 'body' }, ...attemptParts(attempt))))));
 }
 
 function draw() {
-  const verdicts = ['failed', 'cancelled', 'flaky', 'passed', 'skipped'];
+  const verdicts = ['failed', 'cancelled', 'flaky', 'known', 'passed', 'skipped'];
   const groups = Map.groupBy(suite.sequences, verdictOf);
   const entries = verdicts.flatMap((verdict) => groups.get(verdict) ?? []).map((sequence) => ({ sequence, shown: entry(sequence) }));
   const search = /** @type {HTMLInputElement} */ (byId('search'));
   /** @type {Set<string>[]} */
-  const [chosenVerdicts, chosenTags] = [new Set(), new Set()];
+  const [chosenVerdicts, chosenTags, chosenProjects] = [new Set(), new Set(), new Set()];
 
   function filter() {
     const text = search.value.toLowerCase();
     for (const { sequence, shown } of entries) {
       shown.hidden = (chosenVerdicts.size > 0 && !chosenVerdicts.has(verdictOf(sequence)))
         || (chosenTags.size > 0 && !sequence.tags.some((tag) => chosenTags.has(tag)))
+        || (chosenProjects.size > 0 && !chosenProjects.has(sequence.project ?? ''))
         || !`${sequence.title} ${sequence.file}`.toLowerCase().includes(text);
     }
     byId('shown').textContent = `Showing ${entries.filter(({ shown }) => !shown.hidden).length} of ${entries.length}`;
@@ -247,7 +261,8 @@ function draw() {
   }
 
   const shard = suite.shard ? ` · shard ${suite.shard.index} of ${suite.shard.total}` : '';
-  byId('when').textContent = `${new Date(suite.startedAt).toLocaleString()} · ${duration(suite.durationMs)}${shard}`;
+  const environment = suite.environment ? ` · ${suite.environment}` : '';
+  byId('when').textContent = `${new Date(suite.startedAt).toLocaleString()} · ${duration(suite.durationMs)}${environment}${shard}`;
   for (const verdict of verdicts) {
     const count = groups.get(verdict)?.length;
     if (!count) continue;
@@ -257,8 +272,11 @@ function draw() {
   for (const [tag, all] of Map.groupBy(suite.sequences.flatMap((sequence) => sequence.tags).sort(), String)) {
     byId('tags').append(toggle(tag, all.length, chosenTags));
   }
+  for (const [project, all] of Map.groupBy(suite.sequences.flatMap((sequence) => sequence.project ?? []), String)) {
+    byId('projects').append(toggle(project, all.length, chosenProjects));
+  }
   for (const { shown } of entries) byId('sequences').append(shown);
-  if (suite.givens?.length) byId('givens').append(element('h2', {}, 'Given'), ...suite.givens.map(entry));
+  if (suite.givens?.length) byId('givens').append(element('h2', {}, 'Setup'), ...suite.givens.map(entry));
   if (entries[0]?.sequence.status === 'failed') entries[0].shown.open = true;
   search.oninput = filter;
   filter();

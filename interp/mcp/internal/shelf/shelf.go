@@ -34,6 +34,8 @@ type Shelf struct {
 	tools *schema.Registry
 	// Root is the workspace's folder, and Folder the one below it in which JSON is saved.
 	Root, Folder string
+	// Environment names the [env.NAME] of seq.toml that counts, if any.
+	Environment string
 	// global is the folder of the sequences that every project sees, if there is a home folder.
 	global string
 
@@ -67,6 +69,7 @@ func sequencesBelow(project string) string {
 // Loader returns one that has read nothing yet, and knows where the workspace is.
 func (s *Shelf) Loader() *workspace.Loader {
 	loader := workspace.NewLoader(s.tools)
+	loader.SetEnvironment(s.Environment)
 	workspaceAt(loader, s.Root)
 	return loader
 }
@@ -77,7 +80,7 @@ func workspaceAt(loader *workspace.Loader, folder string) *workspace.Workspace {
 
 // Workspace reads the workspace's settings as they are now.
 func (s *Shelf) Workspace() *workspace.Workspace {
-	return workspaceAt(workspace.NewLoader(s.tools), s.Root)
+	return workspaceAt(s.Loader(), s.Root)
 }
 
 // Keep puts a sequence in memory, in place of any of the same name, and returns it with its ID.

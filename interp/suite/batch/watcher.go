@@ -1,4 +1,4 @@
-package suite
+package batch
 
 import (
 	"context"
@@ -9,11 +9,11 @@ import (
 	"time"
 )
 
-// Watcher notices that files were changed, added or removed. It asks the disk rather than
+// watcher notices that files were changed, added or removed. It asks the disk rather than
 // waiting to be told, which works the same on every system, in containers and on network drives.
-type Watcher struct {
-	// List names the files to look at. It is called at every look.
-	List func() []string
+type watcher struct {
+	// list names the files to look at. It is called at every look.
+	list func() []string
 	seen map[string]stamp
 }
 
@@ -24,16 +24,16 @@ type stamp struct {
 
 const watchEvery = 250 * time.Millisecond
 
-// Mark takes the files that it has not seen yet as they are now.
-func (w *Watcher) Mark() {
+// mark takes the files that it has not seen yet as they are now.
+func (w *watcher) mark() {
 	now := w.look()
 	maps.Copy(now, w.seen)
 	w.seen = now
 }
 
-// Next waits until files have changed and then stayed so for a look, as an editor's save takes several writes.
+// next waits until files have changed and then stayed so for a look, as an editor's save takes several writes.
 // It returns their absolute paths, or nil when ctx ends.
-func (w *Watcher) Next(ctx context.Context) []string {
+func (w *watcher) next(ctx context.Context) []string {
 	changed := map[string]bool{}
 	for {
 		select {
@@ -56,9 +56,9 @@ func (w *Watcher) Next(ctx context.Context) []string {
 	}
 }
 
-func (w *Watcher) look() map[string]stamp {
+func (w *watcher) look() map[string]stamp {
 	stamps := map[string]stamp{}
-	for _, path := range w.List() {
+	for _, path := range w.list() {
 		absolute, err := filepath.Abs(path)
 		if info, missing := os.Stat(path); err == nil && missing == nil {
 			stamps[absolute] = stamp{info.Size(), info.ModTime()}
