@@ -24,6 +24,10 @@ type profileKeeper struct {
 type blankPage struct{ interp.Page }
 
 func (blankPage) Settle(context.Context) error        { return nil }
+func (blankPage) AsyncError() error                   { return nil }
+func (blankPage) OpenDialog() error                   { return nil }
+func (blankPage) Claim(bool) error                    { return nil }
+func (blankPage) Blocked() ([]string, error)          { return nil, nil }
 func (blankPage) Spent() (app, waiting time.Duration) { return 0, 0 }
 
 func (k *profileKeeper) Open(context.Context, interp.BrowserSpec) (interp.Page, error) {
