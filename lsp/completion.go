@@ -18,6 +18,7 @@ var completionKinds = map[assist.Kind]protocol.CompletionItemKind{
 	assist.KindArgument: protocol.CompletionItemKindProperty, assist.KindField: protocol.CompletionItemKindField,
 	assist.KindPage: protocol.CompletionItemKindReference, assist.KindTag: protocol.CompletionItemKindConstant,
 	assist.KindType: protocol.CompletionItemKindTypeParameter, assist.KindValue: protocol.CompletionItemKindValue,
+	assist.KindConstant: protocol.CompletionItemKindConstant, assist.KindFunction: protocol.CompletionItemKindFunction,
 }
 
 // documentation gives Markdown to an editor that shows it, and plain text to any other. For no text it

@@ -11,19 +11,21 @@ import (
 
 var legend = protocol.SemanticTokensLegend{
 	TokenTypes:     []string{"function", "method", "enumMember", "variable", "parameter", "property", "namespace", "type", "decorator"},
-	TokenModifiers: []string{"declaration", "defaultLibrary"},
+	TokenModifiers: []string{"declaration", "defaultLibrary", "readonly"},
 }
 
 // The bits of legend's modifiers.
 const (
 	declaration = 1 << iota
 	defaultLibrary
+	readonly
 )
 
 var tokenTypes = map[assist.Kind]string{
 	assist.KindVerb: "method", assist.KindBuiltin: "function", assist.KindState: "enumMember", assist.KindSequence: "function",
 	assist.KindVariable: "variable", assist.KindArgument: "property", assist.KindField: "property", assist.KindPage: "namespace",
 	assist.KindType: "type", assist.KindTag: "decorator",
+	assist.KindConstant: "variable", assist.KindFunction: "function", assist.KindLocal: "variable",
 }
 
 func (s *server) SemanticTokensFull(_ context.Context, params *protocol.SemanticTokensParams) (*protocol.SemanticTokens, error) {
@@ -39,6 +41,9 @@ func (s *server) SemanticTokensFull(_ context.Context, params *protocol.Semantic
 			modifiers = declaration
 		} else if word.Kind == assist.KindBuiltin || word.Kind == assist.KindVerb {
 			modifiers = defaultLibrary
+		}
+		if word.Kind == assist.KindConstant {
+			modifiers |= readonly
 		}
 		if at.Start.Line != last.Line {
 			last.Character = 0
@@ -67,7 +72,9 @@ func (s *server) InlayHint(_ context.Context, params *protocol.InlayHintParams) 
 	view, m := s.view(params.TextDocument)
 	var hints []protocol.InlayHint
 	for _, hint := range view.Hints(m.span(params.Range)) {
-		hints = append(hints, protocol.InlayHint{Position: m.position(hint.Offset), Label: protocol.String(hint.Label), Kind: protocol.InlayHintKindType})
+		hints = append(hints, protocol.InlayHint{
+			Position: m.position(hint.Offset), Label: protocol.String(hint.Label), Kind: protocol.InlayHintKindType,
+		})
 	}
 	return hints, nil
 }

@@ -52,7 +52,9 @@ func (s *server) DocumentHighlight(_ context.Context, params *protocol.DocumentH
 }
 
 var symbolKinds = map[assist.Kind]protocol.SymbolKind{
-	assist.KindSequence: protocol.SymbolKindFunction, assist.KindVariable: protocol.SymbolKindVariable, assist.KindPage: protocol.SymbolKindObject,
+	assist.KindSequence: protocol.SymbolKindFunction, assist.KindVariable: protocol.SymbolKindVariable,
+	assist.KindPage: protocol.SymbolKindObject, assist.KindConstant: protocol.SymbolKindConstant,
+	assist.KindFunction: protocol.SymbolKindFunction,
 }
 
 func nestedSymbols(m *mapper, symbols []assist.Symbol) (nested protocol.DocumentSymbolSlice) {

@@ -75,8 +75,6 @@ type Info struct {
 	Leaves map[*ir.Sequence][]*Binding
 	// Results gives the type of what a sequence with `return` gives.
 	Results map[*ir.Sequence]*schema.Type
-	// Params gives what a function demands of its arguments. The type of its result is that of its Value.
-	Params map[*ir.Definition]schema.Params
 }
 
 // Binding is a place where a variable gets a value.
@@ -150,7 +148,7 @@ func newChecker(input Input) *checker {
 	if input.Record {
 		c.info = &Info{
 			Types: map[ir.Expr]*schema.Type{}, Uses: map[*ir.Var][]*Binding{}, Leaves: map[*ir.Sequence][]*Binding{},
-			Results: map[*ir.Sequence]*schema.Type{}, Params: map[*ir.Definition]schema.Params{},
+			Results: map[*ir.Sequence]*schema.Type{},
 		}
 	}
 	return c

@@ -145,6 +145,20 @@ func TestOnlyCertainFixesAreMade(t *testing.T) {
 	}
 }
 
+func TestExpectationsThatCannotFailTheRunDoNotCount(t *testing.T) {
+	for steps, counts := range map[string]bool{
+		"reload\nteardown { expect title == 'a' }":                 false,
+		"reload\nteardown required: true { expect title == 'a' }":  true,
+		"try {\nexpect title == 'a'\nreload\n} catch { log 'no' }": false,
+		"try { expect title == 'a' } catch { fail 'no' }":          true,
+	} {
+		found := checkText(t, "sequence a {\n"+steps+"\n}")
+		if counts && len(found) > 0 || !counts && (len(found) != 1 || found[0].Code != "no-expectation") {
+			t.Errorf("%s: got %v", steps, found)
+		}
+	}
+}
+
 func TestInfoTracesVariablesToTheirBindings(t *testing.T) {
 	text := "sequence a {\n  let n = count of 'li'\n  run b\n  log word\n}\nhelper b {\n  let word = string(n)\n}\n"
 	file, _ := ir.Parse(diag.NewSource("a.seq", text), stdlib.Schemas())

@@ -27,6 +27,7 @@ const (
 	codeHoleInString         diag.Code = "hole-in-string"
 	codeImpossible           diag.Code = "impossible-declaration"
 	codeImpossibleComparison diag.Code = "impossible-comparison"
+	codeInvalidOutline       diag.Code = "invalid-outline"
 	codeInvalidRegex         diag.Code = "invalid-regex"
 	codeInvalidScript        diag.Code = "invalid-javascript"
 	codeInvalidSelector      diag.Code = "invalid-selector"

@@ -27,6 +27,9 @@ func (w *walker) declarations() {
 	if w.Start != nil {
 		w.require(w.Start, schema.String, "`start`")
 	}
+	if w.StartStatus != nil {
+		w.requireOf(w.StartStatus, schema.StatusType, subject{name: "status", owner: "start", takesNull: true})
+	}
 	for _, socket := range w.Sockets {
 		w.require(socket, schema.String, "`socket`")
 		if text, ok := ir.Text(socket); ok && strings.TrimSpace(text) == "" {

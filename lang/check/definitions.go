@@ -74,9 +74,6 @@ func (c *checker) define(definition *ir.Definition) *defined {
 	known.result = w.expr(definition.Value)
 	known.checking = false
 	c.anyIncomplete = c.anyIncomplete || w.incomplete
-	if c.info != nil {
-		c.info.Params[definition] = known.params
-	}
 	for i, param := range w.locals {
 		if !param.used && w.mistakes == 0 && !strings.HasPrefix(param.name, "_") {
 			w.report(definition.Params[i].Span, codeUnusedParam, "the param %s is unused: nothing reads it", diag.Quote(param.name)).
@@ -115,6 +112,12 @@ func (w *walker) useOf(definition *ir.Definition, name ir.Name) *defined {
 	return known
 }
 
+// isBroken reports whether a definition has a syntax error, which leaves its params unknown.
+func isBroken(definition *ir.Definition) bool {
+	_, broken := definition.Value.(*ir.BadExpr)
+	return broken
+}
+
 func definedHere(definition *ir.Definition) []diag.Related {
 	return []diag.Related{{Source: definition.File.Source, Span: definition.Name.Span, Message: "defined here"}}
 }
@@ -123,6 +126,9 @@ func definedHere(definition *ir.Definition) []diag.Related {
 func (w *walker) definedValue(e *ir.Var, definition *ir.Definition) *schema.Type {
 	name := diag.Quote(e.Name)
 	known := w.useOf(definition, ir.Name{Text: e.Name, Span: e.Span})
+	if isBroken(definition) {
+		return schema.Any
+	}
 	if definition.Function {
 		d := w.report(e.Span, codeMissingArgument, "%s is a function; did you mean `%s`?", name, usageOf(definition))
 		d.Related = definedHere(definition)
@@ -143,6 +149,10 @@ func (w *walker) definedValue(e *ir.Var, definition *ir.Definition) *schema.Type
 // definedCall checks a call of a definition.
 func (w *walker) definedCall(e *ir.Apply, definition *ir.Definition) *schema.Type {
 	known := w.useOf(definition, e.Name)
+	if isBroken(definition) {
+		w.passOver(e.Args)
+		return schema.Any
+	}
 	if !definition.Function {
 		d := w.report(e.Name.Span, codeWrongType, "%s is a value, not a function: write it without parentheses", diag.Quote(e.Name.Text))
 		d.Related = definedHere(definition)
@@ -210,7 +220,7 @@ func (c *checker) checkDefinitions(file *ir.File) {
 			c.meant[name.Text] = true
 			d := c.report(file, name.Span, codeDuplicate, diag.Quote(name.Text)+" is defined twice in this file")
 			d.Related = []diag.Related{{Source: file.Source, Span: earlier.Name.Span, Message: "first here"}}
-		case isBuiltinName(definition):
+		case isBuiltinName(definition) && !isBroken(definition):
 			c.meant[name.Text] = true
 			c.report(file, name.Span, codeDuplicate, diag.Quote(name.Text)+" is the name of a built-in, so nothing could use this definition").
 				Advice = "Choose another name."

@@ -13,6 +13,7 @@ import (
 	"seq/lang/examples"
 	"seq/lang/ir"
 	"seq/lang/jsregex"
+	"seq/lang/outline"
 	"seq/lang/schema"
 )
 
@@ -106,6 +107,10 @@ func (w *walker) use(use schema.Use, e ir.Expr) {
 	case schema.SequenceName:
 		if w.callees[text] == nil {
 			w.unknownSequence(ir.Name{Text: text, Span: e.Where()})
+		}
+	case schema.Outline:
+		if _, err := outline.Parse(text); err != nil {
+			w.report(e.Where(), codeInvalidOutline, "%s", err)
 		}
 	case schema.KnownPage:
 		w.page(e)

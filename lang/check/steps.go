@@ -9,10 +9,7 @@ import (
 	"seq/lang/schema"
 )
 
-var (
-	expectOptions  = slices.Concat(schema.StepOptions, schema.ExpectOptions)
-	forEachOptions = slices.Concat(schema.StepOptions, schema.ForEachOptions)
-)
+var forEachOptions = slices.Concat(schema.StepOptions, schema.ForEachOptions)
 
 func (w *walker) block(steps []ir.Step) {
 	told := w.scope.dead
@@ -104,7 +101,7 @@ func (w *walker) options(step ir.Step, keyword string, params schema.Params) {
 
 func (w *walker) expectation(step ir.Step, keyword string, condition ir.Expr) {
 	w.condition(condition, keyword)
-	w.options(step, keyword, expectOptions)
+	w.options(step, keyword, slices.Concat(schema.StepOptions, schema.LineKeyword(keyword).Options))
 	if step.Info().Options.Get("soft") == nil {
 		w.narrow(condition, true)
 	}

@@ -26,5 +26,11 @@ func (t *Typer) TypeOf(e ir.Expr, variable func(name string) *schema.Type) *sche
 	return w.expr(e)
 }
 
+// Signature returns what a definition demands of its arguments, and the type of its value.
+func (t *Typer) Signature(definition *ir.Definition) (schema.Params, *schema.Type) {
+	known := t.checker.define(definition)
+	return known.params, known.result
+}
+
 // Join returns a type that holds the values of both. A nil type holds none.
 func Join(a, b *schema.Type) *schema.Type { return joinWithin(a, b, 4) }

@@ -44,12 +44,12 @@ func (v *View) Actions(selection diag.Span) []Action {
 		if d.Fix != nil {
 			actions = append(actions, Action{d.Fix.Title, QuickFix, d.Fix.Edits, &d, true})
 		}
-		if !v.IsJSON() {
+		if v.isSeq() {
 			actions = append(actions, v.createHelper(&d)...)
 			actions = append(actions, v.ignoreWarning(&d)...)
 		}
 	}
-	if !v.IsJSON() {
+	if v.isSeq() {
 		actions = append(actions, v.extractHelper(selection)...)
 	}
 	if fixed, applied := diag.ApplyFixes(src, found); applied > 0 {
@@ -60,7 +60,7 @@ func (v *View) Actions(selection diag.Span) []Action {
 
 // Format returns the edits that put the file in the one style. There are none while it has syntax errors.
 func (v *View) Format() []diag.Edit {
-	if v.IsJSON() {
+	if !v.isSeq() {
 		return nil
 	}
 	formatted, _ := syntax.Format(v.File.Source)
@@ -103,10 +103,18 @@ func (v *View) indentAt(offset int) (start int, indent string) {
 
 func (v *View) ignoreWarning(d *diag.Diagnostic) []Action {
 	sequence := v.sequenceAt(d.Span.Start)
-	if d.Severity != diag.Warning || sequence == nil {
+	if d.Severity != diag.Warning {
 		return nil
 	}
+	if sequence == nil {
+		sequence = &ir.Sequence{}
+	}
 	at := d.Span.Start
+	for _, definition := range v.File.IR.Definitions {
+		if definition.Span.Contains(at) {
+			at = definition.Span.Start
+		}
+	}
 	for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
 		if head := step.Info().Head; head.Contains(d.Span.Start) {
 			at = head.Start
@@ -126,7 +134,7 @@ func (v *View) after(sequence *ir.Sequence, definition string) diag.Edit {
 // createHelper offers a helper for a call that names none, with a param for each argument.
 func (v *View) createHelper(d *diag.Diagnostic) []Action {
 	o, ok := v.occurrenceAt(d.Span.Start)
-	if !ok || o.kind != KindSequence || o.owner != nil {
+	if !ok || o.kind != KindSequence || o.owner != nil || o.in == nil {
 		return nil
 	}
 	helper := &ir.Sequence{Name: o.Name, Helper: true}
@@ -184,7 +192,7 @@ func (v *View) extractHelper(selection diag.Span) []Action {
 	}
 	moved := steps[0].Info().Span.To(steps[len(steps)-1].Info().Span)
 	params, ok := v.handedOver(sequence, moved)
-	if !ok || strings.HasSuffix(strings.TrimRight(v.text()[:moved.Start], " \t"), "else") {
+	if !ok || jumpsOut(steps, false) || strings.HasSuffix(strings.TrimRight(v.text()[:moved.Start], " \t"), "else") {
 		return nil
 	}
 	name := "extracted"
@@ -200,12 +208,30 @@ func (v *View) extractHelper(selection diag.Span) []Action {
 			head += "param " + param + "\n"
 		}
 	}
-	if rest := v.text()[moved.End:v.File.Source.LineSpan(v.File.Source.Line(moved.End)).End]; strings.HasPrefix(strings.TrimSpace(rest), "#") {
+	rest := v.text()[moved.End:v.File.Source.LineSpan(v.File.Source.Line(moved.End)).End]
+	if strings.HasPrefix(strings.TrimSpace(rest), "#") {
 		moved.End += len(rest)
 	}
 	moved.Start = v.commentsAbove(moved.Start)
 	helper, _ := syntax.Format(diag.NewSource("", head+"\n"+v.File.Source.Slice(moved)+"\n}"))
-	return []Action{{Title: "Extract into a helper", Kind: Extract, Edits: []diag.Edit{{Span: moved, Text: call}, v.after(sequence, helper)}}}
+	edits := []diag.Edit{{Span: moved, Text: call}, v.after(sequence, helper)}
+	return []Action{{Title: "Extract into a helper", Kind: Extract, Edits: edits}}
+}
+
+// jumpsOut reports whether the steps hold a `return`, or a `break` or `continue` of a loop around them.
+func jumpsOut(steps []ir.Step, inLoop bool) bool {
+	return slices.ContainsFunc(steps, func(step ir.Step) bool {
+		within := inLoop
+		switch step.(type) {
+		case *ir.Return:
+			return true
+		case *ir.Break, *ir.Continue:
+			return !inLoop
+		case *ir.ForEach, *ir.While:
+			within = true
+		}
+		return slices.ContainsFunc(ir.Blocks(step), func(block []ir.Step) bool { return jumpsOut(block, within) })
+	})
 }
 
 // commentsAbove returns where the comment lines directly above a step start. They belong to it, and may hold directives.
@@ -226,13 +252,13 @@ func (v *View) commentsAbove(step int) int {
 }
 
 // handedOver lists the names that the steps in a span read and that a helper would not see as they do:
-// params, and variables that hide a built-in. If the steps bind such a name, they cannot be moved.
+// params, and variables that hide a built-in or a definition. If the steps bind such a name, they cannot be moved.
 func (v *View) handedOver(sequence *ir.Sequence, span diag.Span) (names []string, ok bool) {
 	for _, o := range v.occurrences() {
 		if o.kind != KindVariable || o.passes || o.Span.Start < span.Start || o.Span.End > span.End || slices.Contains(names, o.Text) {
 			continue
 		}
-		hides := schema.Globals.Named(o.Text) != nil
+		hides := schema.Globals.Named(o.Text) != nil || v.loader.Definition(v.File.IR, o.Text) != nil
 		if sequence.Param(o.Text) == nil && !hides {
 			continue
 		}

@@ -30,7 +30,7 @@ func verbCallable(verb *schema.Verb) *callable {
 	for _, name := range verb.Positional {
 		c.params = append(c.params, *verb.Action.Params.Named(name))
 	}
-	for _, param := range verb.Action.Params {
+	for _, param := range verb.Action.Params.Listed() {
 		if _, fixed := verb.Fixed[param.Name]; !fixed && !slices.Contains(verb.Positional, param.Name) {
 			c.params = append(c.params, param)
 		}
@@ -39,7 +39,10 @@ func verbCallable(verb *schema.Verb) *callable {
 }
 
 func builtinCallable(builtin *schema.Builtin) *callable {
-	c := &callable{lead: builtin.Name, doc: builtin.Doc, example: builtin.Example, params: builtin.Params, positional: builtin.Positional, result: builtin.Result}
+	c := &callable{
+		lead: builtin.Name, doc: builtin.Doc, example: builtin.Example,
+		params: builtin.Params, positional: builtin.Positional, result: builtin.Result,
+	}
 	switch isRead := builtin == schema.Reads.Named(builtin.Name); {
 	case builtin == schema.Globals.Named(builtin.Name):
 	case builtin == schema.States.Named(builtin.Name):
@@ -55,7 +58,8 @@ func builtinCallable(builtin *schema.Builtin) *callable {
 }
 
 func sequenceCallable(sequence *ir.Sequence) *callable {
-	c := &callable{lead: "run " + spell(sequence.Name.Text), doc: strings.TrimSpace(sequence.Description + "\n\n" + sequence.Comment), options: schema.StepOptions}
+	doc := strings.TrimSpace(sequence.Description + "\n\n" + sequence.Comment)
+	c := &callable{lead: "run " + spell(sequence.Name.Text), doc: doc, options: schema.StepOptions}
 	if len(sequence.Params) > 0 {
 		c.lead += ", "
 	}
@@ -80,8 +84,10 @@ func paramType(param *ir.Param) *schema.Type {
 	return schema.Any
 }
 
-func keywordCallable(word string, first *schema.Type, options schema.Params) *callable {
-	c := &callable{lead: word + " ", doc: keywordDocs()[word].Doc, params: options, options: schema.StepOptions}
+// keywordCallable describes a statement whose first argument, if it takes one, has the given type.
+func keywordCallable(word string, first *schema.Type) *callable {
+	options := keywordsByName()[word].Options.Listed()
+	c := &callable{lead: word + " ", doc: keywordsByName()[word].Doc, params: options, options: schema.StepOptions}
 	if first != nil {
 		name := "value"
 		if first == schema.Boolean {
@@ -151,7 +157,7 @@ func (c *callable) markdown() string {
 	var params []string
 	for _, param := range c.params {
 		t := shortType(param.Type)
-		if count := len(param.Type.Enum); count > 0 && count <= 12 {
+		if count := len(param.Type.Enum); count > 0 && count <= 12 && param.Type.Kind == schema.KindString {
 			t = strings.Join(param.Type.Enum, ", ")
 		}
 		params = append(params, strings.TrimSpace(fmt.Sprintf("- `%s` (%s) %s", param.Name, t, param.Doc)))

@@ -44,6 +44,10 @@ type completer struct {
 	variables              []variable
 	sequences, pages, tags func() []string
 	resolve                func(name string) *ir.Sequence
+	// resolver finds the definitions that file can use, which definitions lists.
+	resolver    ir.Resolver
+	file        *ir.File
+	definitions func() []*ir.Definition
 
 	// nested counts the brackets that have been looked out of.
 	nested int
@@ -53,7 +57,7 @@ type completer struct {
 // Complete returns what may be typed at offset, the likeliest first, and the span that it replaces.
 // Completions that do not start with the text in that span are included: editors filter in their own ways.
 func (v *View) Complete(offset int) (diag.Span, []Completion) {
-	if v.IsJSON() {
+	if !v.isSeq() {
 		return diag.Span{}, nil
 	}
 	return v.completerAt(offset).complete()
@@ -64,6 +68,7 @@ func (v *View) completerAt(offset int) *completer {
 	if c.caret.Depth > 0 {
 		c.sequence = v.sequenceAt(offset)
 	}
+	c.resolver, c.file, c.definitions = v.loader, v.File.IR, v.definitions
 	c.resolve = func(name string) *ir.Sequence { return v.loader.Resolve(v.File.IR, name) }
 	c.sequences = func() []string { return v.loader.Names(v.File.IR) }
 	c.pages = func() []string { return v.pagesFor(c.sequence) }
@@ -78,9 +83,10 @@ func (c *completer) complete() (diag.Span, []Completion) {
 	switch before := tokens(c.caret.Before); {
 	case c.caret.Inert:
 	case c.caret.InHole:
+		c.addDefinitionParams()
 		c.argument(before)
 	case before.at(0).Is("else") && len(before) == 1:
-		c.keywords(rankNeeded, ifKeyword)
+		c.keywords(rankNeeded, "if")
 	case before.at(0).Is("else"):
 		c.statement(before[1:])
 	default:
@@ -105,10 +111,10 @@ func (c *completer) offer(item Completion) {
 	c.found = append(c.found, item)
 }
 
-func (c *completer) keywords(rank rank, keywords ...keyword) {
-	for _, k := range keywords {
-		about := keywordDocs()[k.word]
-		c.offer(Completion{Label: k.word, Kind: KindKeyword, Detail: about.Usage, Doc: about.Doc, Snippet: k.snippet, rank: rank})
+func (c *completer) keywords(rank rank, words ...string) {
+	for _, word := range words {
+		about := keywordsByName()[word]
+		c.offer(Completion{Label: word, Kind: KindKeyword, Detail: about.Usage, Doc: about.Doc, Snippet: about.Snippet, rank: rank})
 	}
 }
 
@@ -132,17 +138,26 @@ func (c *completer) statement(before tokens) {
 	switch first, count := before.at(0).Text, len(before); {
 	case count == 0:
 		c.firstWord()
+	case c.caret.Depth == 0 && first == "let":
+		c.definitionValue(before)
 	case c.caret.Depth == 0:
 	case count == 2 && before[1].Is("."):
 		c.actions(first)
-	case count == 1 && (first == "run" || first == "given"), first == "browser" && before.at(-1).Is(":") && before.at(-2).Is("given"):
-		c.callees(first == "browser")
+	case count == 1 && (first == "run" || first == "given"):
+		c.callees(false, anySequence)
+	case first == "browser" && before.at(-1).Is(":") && before.at(-2).Is("given"):
+		c.callees(true, anySequence)
+	case first == "let" && before.at(3).Is("run") && count < 6 && c.variable("run") == nil:
+		if count == 4 {
+			c.callees(false, (*ir.Sequence).Returns)
+		}
 	case count == 1 && first == "on":
 		c.names(KindPage, c.pages())
 	case first == "tags":
 		c.newTags(before)
 	case c.declaration(before):
 	case count == 3 && first == "let":
+		c.keywords(rankLikely, "run")
 		c.verbs(func(verb *schema.Verb) bool { return verb.Action.Result != nil })
 		c.argument(before)
 	case count == 1 && first == "wait":
@@ -163,15 +178,18 @@ func (c *completer) declaration(before tokens) bool {
 		return !slices.ContainsFunc(before, func(t syntax.Token) bool { return t.Is("=") })
 	case "forEach":
 		if count == 2 {
-			c.keywords(rankNeeded, inKeyword)
+			c.keywords(rankNeeded, "in")
 		}
 		return count < 3
 	case "let", "run", "given", "on", "browser":
 		return count < 3
 	default:
-		return first == "description" || first == "outcome" || first == "teardown"
+		return slices.Contains(valueless, first)
 	}
 }
+
+// valueless are the statements that take a literal, a new name or nothing.
+var valueless = []string{"description", "outcome", "timeout", "retries", "lock", "fails", "try", "catch", "break", "continue"}
 
 func (c *completer) newTags(before tokens) {
 	if len(before) == 1 || before.at(-1).Is(",") {
@@ -186,22 +204,33 @@ func (c *completer) firstWord() {
 		return
 	}
 	if c.caret.Depth == 0 {
-		c.keywords(rankNeeded, definitionKeywords...)
+		c.keywords(rankNeeded, keywordsOfKind(schema.Definition)...)
+		c.keywords(rankNeeded, "let")
 		return
 	}
 	if c.afterIf() {
-		c.keywords(rankNeeded, elseKeywords...)
+		c.keywords(rankNeeded, "else", "else if")
 	}
-	c.keywords(rankLikely, stepKeywords...)
+	if c.afterTry() {
+		c.keywords(rankNeeded, "catch")
+	}
+	c.keywords(rankLikely, keywordsOfKind(schema.Statement, "else", "catch", "break", "continue", "return", "teardown")...)
+	if c.inLoop() {
+		c.keywords(rankLikely, "break", "continue")
+	}
+	if c.sequence != nil {
+		c.keywords(rankUsual, "return")
+	}
+	c.keywords(rankUsual, "node")
 	c.verbs(func(*schema.Verb) bool { return true })
 	if c.caret.Depth > 1 || c.sequence == nil {
 		return
 	}
 	if len(c.sequence.Steps) == 0 || c.sequence.Steps[0].Info().Span.Start >= c.caret.Start {
-		c.keywords(rankLikely, declarationKeywords...)
+		c.keywords(rankLikely, keywordsOfKind(schema.Declaration)...)
 	}
 	if c.sequence.Teardown == nil {
-		c.keywords(rankUsual, teardownKeyword)
+		c.keywords(rankUsual, "teardown")
 	}
 }
 
@@ -219,6 +248,55 @@ func (c *completer) afterIf() bool {
 	return false
 }
 
+// afterTry reports whether the caret follows the block of a `try`.
+func (c *completer) afterTry() bool {
+	before := tokens(syntax.Tokens(diag.NewSource("", c.text[c.sequenceStart():c.caret.Start])))
+	before = slices.DeleteFunc(before, func(t syntax.Token) bool { return strings.TrimSpace(t.Text) == "" || t.Kind == syntax.KindComment })
+	depth := 0
+	for i, token := range slices.Backward(before) {
+		depth += blockNesting(token)
+		if depth >= 0 {
+			return token.Kind == syntax.KindOpen && depth == 0 && before[:i].at(-1).Is("try")
+		}
+	}
+	return false
+}
+
+// inLoop reports whether one of the blocks that are open at the caret is a loop's.
+func (c *completer) inLoop() bool {
+	var open []bool
+	var isLoop bool
+	for _, token := range syntax.Tokens(diag.NewSource("", c.text[c.sequenceStart():c.caret.Start])) {
+		switch {
+		case token.Is("forEach") || token.Is("while"):
+			isLoop = true
+		case token.Kind == syntax.KindOpen:
+			open, isLoop = append(open, isLoop), false
+		case token.Kind == syntax.KindClose && len(open) > 0:
+			open = open[:len(open)-1]
+		}
+	}
+	return slices.Contains(open, true)
+}
+
+func (c *completer) sequenceStart() int {
+	if c.sequence == nil {
+		return 0
+	}
+	return min(c.sequence.Span.Start, c.caret.Start)
+}
+
+func blockNesting(token syntax.Token) int {
+	switch token.Kind {
+	case syntax.KindOpen:
+		return 1
+	case syntax.KindClose:
+		return -1
+	default:
+		return 0
+	}
+}
+
 func (c *completer) verbs(fits func(*schema.Verb) bool) {
 	if c.caret.Quote != 0 {
 		return
@@ -231,7 +309,7 @@ func (c *completer) verbs(fits func(*schema.Verb) bool) {
 }
 
 func (c *completer) verb(label string, verb *schema.Verb) {
-	if verb.Action.Refusal != "" {
+	if !verb.Action.Listed() {
 		return
 	}
 	callable, rank := verbCallable(verb), rankLikely
@@ -239,7 +317,9 @@ func (c *completer) verb(label string, verb *schema.Verb) {
 		rank = rankRare
 	}
 	signature, _ := callable.signature()
-	c.offer(Completion{Label: label, Kind: KindVerb, Detail: signature, Doc: callable.summary(), Snippet: callable.snippet(label+" ", ""), rank: rank})
+	c.offer(Completion{
+		Label: label, Kind: KindVerb, Detail: signature, Doc: callable.summary(), Snippet: callable.snippet(label+" ", ""), rank: rank,
+	})
 }
 
 func (c *completer) actions(toolName string) {
@@ -252,15 +332,18 @@ func (c *completer) actions(toolName string) {
 	}
 }
 
-func (c *completer) callees(nameOnly bool) {
+func anySequence(*ir.Sequence) bool { return true }
+
+func (c *completer) callees(nameOnly bool, fits func(*ir.Sequence) bool) {
 	for _, name := range c.sequences() {
 		callee := c.resolve(name)
-		if callee == nil || callee == c.sequence {
+		if callee == nil || callee == c.sequence || !fits(callee) {
 			continue
 		}
 		callable := sequenceCallable(callee)
 		item := Completion{Label: name, Kind: KindSequence, Doc: callable.doc, Text: c.quoted(name, spell), rank: rankUsual}
-		if item.Detail, _ = callable.signature(); callee.Helper {
+		item.Detail, _ = callable.signature()
+		if callee.Helper {
 			item.rank = rankLikely
 		}
 		if c.caret.Quote == 0 && !nameOnly {
@@ -278,7 +361,8 @@ func (v *View) Invites(offset int, typed string) bool {
 	switch typed {
 	case " ":
 		last := before.at(-1)
-		wanted := last.Is(",") || last.Is(":") || last.Reserved && (last.Is("is") || last.Is("of")) || len(before) == 1 && (last.Is("run") || last.Is("on"))
+		wantsName := len(before) == 1 && (last.Is("run") || last.Is("on")) || last.Is("run") && before.at(-2).Is("=")
+		wanted := wantsName || last.Is(",") || last.Is(":") || last.Reserved && (last.Is("is") || last.Is("of"))
 		return wanted && caret.Quote == 0
 	case "{":
 		return caret.InHole

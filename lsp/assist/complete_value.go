@@ -11,6 +11,10 @@ import (
 // argument completes inside an argument list or an expression.
 func (c *completer) argument(before tokens) {
 	s := c.siteOf(before)
+	c.addItems(before)
+	if c.comprehension(before) {
+		return
+	}
 	switch last := s.value.at(-1); {
 	case c.caret.Quote != 0:
 		if len(s.value) == 0 {
@@ -49,14 +53,15 @@ func (c *completer) keys(s site) {
 	for i, param := range slices.Concat(s.callable.params[s.callable.positional:], s.callable.options) {
 		item := Completion{Label: param.Name, Kind: KindArgument, Detail: shortType(param.Type), Doc: param.Doc, rank: rankLikely}
 		switch {
-		case slices.Contains(s.given, param.Name):
+		case param.Hidden || slices.Contains(s.given, param.Name):
 			continue
 		case !s.keysOnly || i >= len(s.callable.params)-s.callable.positional:
 			item.rank = rankRare
 		case param.Required:
 			item.rank = rankNeeded
 		}
-		if item.Text = spell(param.Name); !strings.HasPrefix(c.text[c.caret.Word.End:], ":") {
+		item.Text = spell(param.Name)
+		if !strings.HasPrefix(c.text[c.caret.Word.End:], ":") {
 			item.Text += ": "
 		}
 		c.offer(item)
@@ -116,7 +121,8 @@ func (c *completer) values(due *schema.Type, truth rank) {
 			c.offer(item)
 		}
 	}
-	fits := func(b *schema.Builtin) bool { return b.Result.Kind&kinds != 0 }
+	c.offerDefinitions(kinds, seen)
+	fits := func(b *schema.Builtin) bool { return b.Result.Kind&kinds != 0 && !b.Hidden }
 	c.locators(fits)
 	for _, builtins := range []schema.Builtins{schema.Reads, schema.Globals, schema.Functions} {
 		for i := range builtins {
@@ -126,15 +132,39 @@ func (c *completer) values(due *schema.Type, truth rank) {
 		}
 	}
 	if kinds&schema.KindBoolean != 0 {
-		c.keywords(rankUsual, notKeyword)
+		c.keywords(rankUsual, "not")
 		c.offer(Completion{Label: "true", Kind: KindValue, rank: truth})
 		c.offer(Completion{Label: "false", Kind: KindValue, rank: truth})
 	}
-	c.keywords(rankRare, jsKeyword)
+	c.keywords(rankRare, "js", "node")
+}
+
+// offerDefinitions offers those that no variable hides. One of another kind than is due may still have a part that fits.
+func (c *completer) offerDefinitions(due schema.Kind, hidden map[string]bool) {
+	definitions := c.definitions()
+	typer := typerOf(c.resolver, definitions...)
+	for _, definition := range definitions {
+		isOwn := definition.File == c.file && definition.Span.Contains(c.caret.Word.Start)
+		if isOwn || hidden[definition.Name.Text] && !definition.Function {
+			continue
+		}
+		callable := definitionCallable(definition, typer)
+		item := Completion{Label: definition.Name.Text, Kind: kindOfDefinition(definition), Doc: callable.doc, rank: rankLikely}
+		item.Detail = shortType(callable.result)
+		if callable.result.Kind&due == 0 {
+			item.rank = rankRare
+		}
+		if definition.Function {
+			item.Snippet = callable.snippet(callable.lead, callable.tail)
+		}
+		c.offer(item)
+	}
 }
 
 // commonRoles are offered before the other roles.
-var commonRoles = []string{"button", "link", "heading", "textbox", "checkbox", "radio", "combobox", "row", "cell", "listitem", "dialog", "tab", "img"}
+var commonRoles = []string{
+	"button", "link", "heading", "textbox", "checkbox", "radio", "combobox", "row", "cell", "listitem", "dialog", "tab", "img",
+}
 
 func (c *completer) locators(fits func(*schema.Builtin) bool) {
 	all := schema.Locators()
@@ -191,18 +221,24 @@ func (c *completer) states(mayNegate bool) {
 		c.offer(Completion{Label: state.Name, Kind: KindState, Doc: state.Doc})
 	}
 	if mayNegate {
-		c.keywords(rankUsual, notKeyword)
+		c.keywords(rankUsual, "not")
 	}
 }
 
+var comparisonKeywords = []string{"is", "contains", "matches", "and", "or"}
+
 func (c *completer) operators(s site, before tokens) {
-	if path := s.value.lastPath(); schema.Reads.Named(path.at(0).Text) != nil && (len(path) == 1 || len(schema.Reads.Named(path[0].Text).Params) > 0) {
-		c.keywords(rankNeeded, ofKeyword)
+	path := s.value.lastPath()
+	if read := schema.Reads.Named(path.at(0).Text); read != nil && (len(path) == 1 || len(read.Params) > 0) {
+		c.keywords(rankNeeded, "of")
 	}
 	if before.at(0).Is("forEach") && before.opener() < 0 && !c.caret.InHole {
-		c.keywords(rankLikely, loopKeywords...)
+		c.keywords(rankLikely, "where", "max")
+	}
+	if before.at(0).Is("while") && before.opener() < 0 && !c.caret.InHole {
+		c.keywords(rankLikely, "max")
 	}
 	if s.due().Kind&schema.KindBoolean != 0 {
-		c.keywords(rankLikely, operatorKeywords...)
+		c.keywords(rankLikely, comparisonKeywords...)
 	}
 }

@@ -27,7 +27,7 @@ func TestEveryQuestionOnDamagedText(t *testing.T) {
 		v, _ := p.edit(file.Name, text)
 		at = min(at+random.IntN(6), len(text))
 		span, _ := v.Complete(at)
-		if !v.IsJSON() && (!span.Contains(at) || span.End > len(text)) {
+		if v.isSeq() && (!span.Contains(at) || span.End > len(text)) {
 			t.Fatalf("completion at %d replaces %v in:\n%s", at, span, text)
 		}
 		v.Hover(at)

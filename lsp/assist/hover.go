@@ -19,7 +19,7 @@ func (v *View) Hover(offset int) (diag.Span, string) {
 	if o, ok := v.occurrenceAt(offset); ok {
 		return o.Span, v.describe(o)
 	}
-	if v.IsJSON() {
+	if !v.isSeq() {
 		return diag.Span{}, ""
 	}
 	// Keywords are not in the IR, and neither is the verb of a line that does not parse yet.
@@ -31,7 +31,7 @@ func (v *View) Hover(offset int) (diag.Span, string) {
 	if word == "until" || word == "wait" && strings.HasPrefix(strings.TrimSpace(v.text()[caret.Word.End:]), "until") {
 		word = "wait until"
 	}
-	if k, ok := keywordDocs()[word]; ok {
+	if k, ok := keywordsByName()[word]; ok {
 		return caret.Word, paragraphs(codeBlock(k.Usage), k.Doc)
 	}
 	if verb := v.registry.Verb(word); verb != nil && len(before) == 0 && !caret.InHole {
@@ -56,7 +56,13 @@ func (v *View) describe(o occurrence) string {
 		if o.owner == nil {
 			return ""
 		}
-		return paragraphs(sequenceCallable(o.owner).markdown(), v.origin("Defined", o.owner, o.owner.Name.Span))
+		callable := sequenceCallable(o.owner)
+		callable.result = v.info().Results[o.owner]
+		return paragraphs(callable.markdown(), v.origin("Defined", o.owner.File, o.owner.Name.Span))
+	case KindConstant, KindFunction:
+		return v.describeDefinition(o.definition)
+	case KindLocal:
+		return v.describeLocal(o)
 	case KindPage:
 		return v.describePage(o)
 	default:
@@ -65,8 +71,8 @@ func (v *View) describe(o occurrence) string {
 }
 
 // origin says where something is, if that is in another file.
-func (v *View) origin(verb string, sequence *ir.Sequence, at diag.Span) string {
-	src := sequence.File.Source
+func (v *View) origin(verb string, file *ir.File, at diag.Span) string {
+	src := file.Source
 	if src == v.File.Source {
 		return ""
 	}
@@ -100,7 +106,8 @@ func (v *View) bindingsOf(o occurrence) []*check.Binding {
 		return v.info().Uses[read]
 	}
 	for _, binding := range v.info().Bindings {
-		if binding.Sequence == o.owner && binding.Name.Text == o.Text && (binding.Name.Span == o.Span || o.passes && binding.Kind == check.Param) {
+		isHere := binding.Name.Span == o.Span || o.passes && binding.Kind == check.Param
+		if binding.Sequence == o.owner && binding.Name.Text == o.Text && isHere {
 			return []*check.Binding{binding}
 		}
 	}
@@ -113,14 +120,17 @@ func (v *View) describeVariable(o occurrence) string {
 		return describeType(spell(o.Text), t)
 	}
 	first, keyword := bindings[0], "let "
-	if param := first.Sequence.Param(o.Text); first.Kind == check.Param && param != nil {
-		if keyword = "param "; param.Secret {
-			keyword = "secret "
-		}
-	} else if first.Kind != check.Let {
+	switch param := first.Sequence.Param(o.Text); {
+	case first.Kind == check.Param && param != nil && param.Secret:
+		keyword = "secret "
+	case first.Kind == check.Param:
+		keyword = "param "
+	case first.Kind == check.Caught:
+		keyword = "catch "
+	case first.Kind != check.Let:
 		keyword = "forEach "
 	}
-	return paragraphs(describeType(keyword+spell(o.Text), cmp.Or(t, first.Type)), v.origin("Set", first.Sequence, first.Name.Span))
+	return paragraphs(describeType(keyword+spell(o.Text), cmp.Or(t, first.Type)), v.origin("Set", first.Sequence.File, first.Name.Span))
 }
 
 func (v *View) describeField(o occurrence) string {
@@ -134,6 +144,9 @@ func (v *View) describeField(o occurrence) string {
 }
 
 func (v *View) describePage(o occurrence) string {
+	if o.in == nil {
+		return ""
+	}
 	for _, browser := range o.in.Browsers {
 		if ir.PageKey(browser.Name.Text) == ir.PageKey(o.Text) {
 			role, _ := ir.Text(browser.Args.Get("role"))
@@ -156,12 +169,12 @@ type SignatureParam struct{ Label, Doc string }
 
 // Signature returns the signature of what the caret at offset is an argument of, or nil.
 func (v *View) Signature(offset int) *Signature {
-	if v.IsJSON() {
+	if !v.isSeq() {
 		return nil
 	}
 	c := v.completerAt(offset)
 	before := tokens(c.caret.Before)
-	if c.sequence == nil || len(before) == 0 {
+	if len(before) == 0 {
 		return nil
 	}
 	s := c.siteOf(before)

@@ -29,37 +29,63 @@ const (
 	KindType
 	// KindValue is a value that may stand somewhere, such as a key or one of an enum.
 	KindValue
+	// KindConstant and KindFunction are definitions, without and with parentheses.
+	KindConstant
+	KindFunction
+	// KindLocal is a function's param, or a comprehension's item.
+	KindLocal
 )
 
 // occurrence is a word of a file that means something. Hover, navigation, renaming and colouring all read these.
 type occurrence struct {
 	ir.Name
 	kind Kind
-	// in is the sequence that holds the word. owner is the one that it belongs to: for the name of a
+	file *ir.File
+	// holder is the span of the sequence or the definition that the word stands in.
+	holder diag.Span
+	// definition is the one that the word names, or whose param it is. binder is where a KindLocal is declared.
+	definition *ir.Definition
+	binder     *ir.Name
+	// in is the sequence that holds the word, if one does. owner is the one that it belongs to: for the name of a
 	// sequence, that one; for an argument of `run`, the callee; else in. It is nil if nothing has the name.
 	in, owner *ir.Sequence
 	// declares is set where the name gets its meaning, and passes on an argument that sets a param.
 	declares, passes bool
 
-	// expr is the variable that is read, or the field.
+	// expr is the variable that is read, the field, or the comprehension that declares the item.
 	expr    ir.Expr
 	verb    *schema.Verb
 	builtin *schema.Builtin
 	param   *schema.Param
 }
 
-func (o occurrence) location() Location { return Location{o.in.File.Source, o.Span} }
+func (o occurrence) location() Location { return Location{o.file.Source, o.Span} }
+
+// isLexical reports whether the text alone says what the word means, and not the run's store.
+func (o occurrence) isLexical() bool {
+	return o.kind == KindConstant || o.kind == KindFunction || o.kind == KindLocal
+}
 
 type collector struct {
 	resolver ir.Resolver
+	links    ir.Links
+	file     *ir.File
+	holder   diag.Span
 	in       *ir.Sequence
-	found    []occurrence
+	// locals holds the declarations of the params and items that are in sight, the innermost last.
+	locals []occurrence
+	found  []occurrence
 }
 
 // occurrencesIn lists a file's words in the order of its text.
 func occurrencesIn(file *ir.File, resolver ir.Resolver) []occurrence {
-	c := collector{resolver: resolver}
+	c := collector{resolver: resolver, file: file, links: ir.Link(resolver, file.Sequences...)}
+	c.links.AddDefinitions(resolver, file.Definitions...)
+	for _, definition := range file.Definitions {
+		c.definition(definition)
+	}
 	for _, c.in = range file.Sequences {
+		c.holder = c.in.Span
 		c.declarations()
 		for step := range ir.AllSteps(c.in.Steps, c.in.Teardown) {
 			c.step(step)
@@ -76,7 +102,8 @@ func (c *collector) add(o occurrence) {
 	if o.Span.Start == o.Span.End {
 		return
 	}
-	if o.in = c.in; o.owner == nil && o.kind != KindSequence {
+	o.in, o.file, o.holder = c.in, c.file, c.holder
+	if o.owner == nil && o.kind != KindSequence {
 		o.owner = c.in
 	}
 	c.found = append(c.found, o)
@@ -84,6 +111,57 @@ func (c *collector) add(o occurrence) {
 
 func (c *collector) bind(name ir.Name) {
 	c.add(occurrence{Name: name, kind: KindVariable, declares: true})
+}
+
+func (c *collector) definition(definition *ir.Definition) {
+	c.holder = definition.Span
+	c.add(occurrence{Name: definition.Name, kind: kindOfDefinition(definition), definition: definition, declares: true})
+	for i, param := range definition.Params {
+		c.declareLocal(occurrence{Name: param, definition: definition, binder: &definition.Params[i]})
+	}
+	c.expr(definition.Value)
+	c.locals = nil
+}
+
+func (c *collector) declareLocal(o occurrence) {
+	o.kind, o.declares = KindLocal, true
+	c.locals = append(c.locals, o)
+	c.add(o)
+}
+
+func (c *collector) variable(e *ir.Var) {
+	o := occurrence{Name: ir.Name{Text: e.Name, Span: e.Span}, kind: KindVariable, expr: e}
+	if definition := c.links[e]; definition != nil {
+		o.kind, o.definition = kindOfDefinition(definition), definition
+	}
+	for _, local := range c.locals {
+		if local.Text == e.Name {
+			o.kind, o.definition, o.binder = KindLocal, local.definition, local.binder
+		}
+	}
+	c.add(o)
+}
+
+func (c *collector) apply(e *ir.Apply) {
+	definition := c.links[e]
+	if definition == nil {
+		c.builtin(e.Name, KindBuiltin, schema.Callable(e.Name.Text, e.Receiver != nil), e.Args)
+		return
+	}
+	c.add(occurrence{Name: e.Name, kind: kindOfDefinition(definition), definition: definition})
+	for _, arg := range e.Args {
+		if at := definition.ParamIndex(arg.Name.Text); at >= 0 && !arg.Positional {
+			c.add(occurrence{Name: arg.Name, kind: KindLocal, definition: definition, binder: &definition.Params[at], passes: true})
+		}
+	}
+}
+
+func (c *collector) comprehension(e *ir.Comprehension) {
+	c.expr(e.List)
+	c.declareLocal(occurrence{Name: e.Item, binder: &e.Item, expr: e})
+	c.expr(e.Value)
+	c.expr(e.Filter)
+	c.locals = c.locals[:len(c.locals)-1]
 }
 
 func (c *collector) declarations() {
@@ -108,7 +186,7 @@ func (c *collector) declarations() {
 			c.given(browser.Given)
 		}
 	}
-	for _, e := range append([]ir.Expr{seq.Start, seq.Examples}, seq.Sockets...) {
+	for _, e := range append([]ir.Expr{seq.Start, seq.StartStatus, seq.Examples}, seq.Sockets...) {
 		c.expr(e)
 	}
 	if rows, ok := seq.Examples.(*ir.List); ok {
@@ -179,7 +257,10 @@ func (c *collector) step(step ir.Step) {
 		c.bind(step.Name)
 	case *ir.ForEach:
 		c.bind(step.Item)
+	case *ir.Try:
+		c.bind(step.Error)
 	case *ir.Run:
+		c.bind(step.SaveAs)
 		c.callTo(step.Name, step.Args)
 	case *ir.On:
 		c.page(step.Page, false)
@@ -201,13 +282,16 @@ func (c *collector) expr(e ir.Expr) {
 	ir.Inspect(e, func(e ir.Expr) bool {
 		switch e := e.(type) {
 		case *ir.Var:
-			c.add(occurrence{Name: ir.Name{Text: e.Name, Span: e.Span}, kind: KindVariable, expr: e})
+			c.variable(e)
+		case *ir.Comprehension:
+			c.comprehension(e)
+			return false
 		case *ir.Global:
 			c.builtin(ir.Name{Text: e.Name, Span: e.Span}, KindBuiltin, schema.Globals.Named(e.Name), nil)
 		case *ir.Field:
 			c.add(occurrence{Name: e.Name, kind: KindField, expr: e})
 		case *ir.Apply:
-			c.builtin(e.Name, KindBuiltin, schema.Callable(e.Name.Text, e.Receiver != nil), e.Args)
+			c.apply(e)
 		case *ir.Read:
 			c.builtin(e.What, KindBuiltin, schema.Reads.Named(e.What.Text), e.Args)
 		case *ir.Is:
@@ -233,7 +317,7 @@ func (v *View) occurrenceAt(offset int) (found occurrence, ok bool) {
 // nameSpan returns where the letters of the name itself are, inside quotes or a JSON token,
 // and false if it is not spelled out there.
 func (o occurrence) nameSpan() (diag.Span, bool) {
-	written := o.in.File.Source.Slice(o.Span)
+	written := o.file.Source.Slice(o.Span)
 	skip := 0
 	for _, lead := range []string{"var:", `var("`} {
 		if at := strings.Index(written, lead+o.Text); at >= 0 {

@@ -1,6 +1,7 @@
 package assist
 
 import (
+	"slices"
 	"strings"
 
 	"seq/lang/check"
@@ -10,7 +11,7 @@ import (
 	"seq/lang/syntax"
 )
 
-// Symbol is a sequence, or something that one declares.
+// Symbol is a definition, a sequence, or something that one declares.
 type Symbol struct {
 	ir.Name
 	Kind   Kind
@@ -20,9 +21,14 @@ type Symbol struct {
 	Children []Symbol
 }
 
-// Symbols returns a file's sequences, each with its params, browsers and variables.
+// Symbols returns a file's definitions, and its sequences with their params, browsers and variables.
 func Symbols(file *ir.File) []Symbol {
 	var symbols []Symbol
+	for _, definition := range file.Definitions {
+		if definition.Name.Text != "" {
+			symbols = append(symbols, Symbol{Name: definition.Name, Kind: kindOfDefinition(definition), Detail: "let", Whole: definition.Span})
+		}
+	}
 	for _, sequence := range file.Sequences {
 		if strings.TrimSpace(sequence.Name.Text) == "" {
 			continue
@@ -33,6 +39,7 @@ func Symbols(file *ir.File) []Symbol {
 		}
 		symbols = append(symbols, symbol)
 	}
+	slices.SortStableFunc(symbols, func(a, b Symbol) int { return a.Whole.Start - b.Whole.Start })
 	return symbols
 }
 
@@ -53,6 +60,8 @@ func declaredIn(sequence *ir.Sequence) []Symbol {
 		switch step := step.(type) {
 		case *ir.Let:
 			add(step.Name, KindVariable, "let", step.Span)
+		case *ir.Run:
+			add(step.SaveAs, KindVariable, "let", step.Span)
 		case *ir.Call:
 			add(step.SaveAs, KindVariable, "let", step.Span)
 		}
@@ -65,7 +74,8 @@ func Matches(name, query string) bool {
 	rest := strings.ToLower(name)
 	for _, r := range strings.ToLower(query) {
 		var found bool
-		if _, rest, found = strings.Cut(rest, string(r)); !found {
+		_, rest, found = strings.Cut(rest, string(r))
+		if !found {
 			return false
 		}
 	}
@@ -80,7 +90,7 @@ type Fold struct {
 
 // Folds returns the blocks, brackets, scripts and comments that take several lines. A closing line stays in sight.
 func (v *View) Folds() []Fold {
-	if v.IsJSON() {
+	if !v.isSeq() {
 		return nil
 	}
 	src := v.File.Source
@@ -100,7 +110,7 @@ func (v *View) Folds() []Fold {
 		case (token.Kind == syntax.KindClose || nesting(token) < 0) && len(open) > 0:
 			add(Fold{First: open[len(open)-1], Last: line - 1})
 			open = open[:len(open)-1]
-		case token.Kind == syntax.KindJS:
+		case token.Kind == syntax.KindJS || token.Kind == syntax.KindString:
 			add(Fold{First: line, Last: src.Line(token.End()) - 1})
 		case token.Kind == syntax.KindComment && line > lastLine:
 			if comments.Last != line-1 || comments.First == 0 {
@@ -119,20 +129,21 @@ func (v *View) Folds() []Fold {
 type Word struct {
 	Span diag.Span
 	Kind Kind
-	// Declares is set where the name gets its meaning, and Param on a param of a sequence.
+	// Declares is set where the name gets its meaning, and Param on a param of a sequence or a function.
 	Declares, Param bool
 }
 
 // Words returns, in order, the words whose meaning a grammar alone cannot tell. None overlaps another.
 func (v *View) Words() []Word {
-	if v.IsJSON() {
+	if !v.isSeq() {
 		return nil
 	}
 	var words []Word
 	end := 0
 	for _, o := range v.occurrences() {
 		if o.Span.Start >= end && !strings.ContainsAny(v.File.Source.Slice(o.Span), "\r\n") {
-			words = append(words, Word{o.Span, o.kind, o.declares, o.kind == KindVariable && o.owner.Param(o.Text) != nil})
+			isParam := o.kind == KindVariable && o.owner != nil && o.owner.Param(o.Text) != nil || o.kind == KindLocal && o.definition != nil
+			words = append(words, Word{o.Span, o.kind, o.declares, isParam})
 			end = o.Span.End
 		}
 	}
@@ -147,13 +158,13 @@ type Hint struct {
 
 // Hints gives the types of the variables inside a span, where they are known and not written.
 func (v *View) Hints(within diag.Span) []Hint {
-	if v.IsJSON() {
+	if !v.isSeq() {
 		return nil
 	}
 	var hints []Hint
 	for _, binding := range v.info().Bindings {
 		at := binding.Name.Span.End
-		if binding.Sequence.File != v.File.IR || binding.Kind == check.LoopIndex || !within.Contains(at) ||
+		if binding.Sequence.File != v.File.IR || binding.Kind == check.LoopIndex || binding.Kind == check.Caught || !within.Contains(at) ||
 			binding.Type == nil || binding.Type.Kind == schema.KindAny || strings.HasPrefix(strings.TrimLeft(v.text()[at:], " "), ":") {
 			continue
 		}

@@ -26,6 +26,8 @@ func (p Prompt) Complete(line string, offset int) (start int, completions []Comp
 	line = line[:min(max(offset, 0), len(line))]
 	c := &completer{registry: p.Registry, text: line, caret: syntax.CaretAt(line, offset)}
 	c.caret.Depth++
+	c.resolver, c.file = ir.OwnFile{}, &ir.File{}
+	c.definitions = func() []*ir.Definition { return nil }
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(p.Variables))) {
 		if t := p.Variables[name]; t != nil {
 			c.variables = append(c.variables, variable{name, t})
@@ -43,7 +45,9 @@ func (p Prompt) Complete(line string, offset int) (start int, completions []Comp
 	c.tags = func() []string { return nil }
 	word, all := c.complete()
 	typed := strings.ToLower(line[word.Start:])
-	return word.Start, slices.DeleteFunc(all, func(item Completion) bool { return !strings.HasPrefix(strings.ToLower(item.Label), typed) })
+	return word.Start, slices.DeleteFunc(all, func(item Completion) bool {
+		return !strings.HasPrefix(strings.ToLower(item.Label), typed)
+	})
 }
 
 // TypeOfValue returns the type of plain data as encoding/json reads it, with the fields of its objects.

@@ -16,7 +16,14 @@ func (v *View) Definition(ctx context.Context, offset int) ([]Location, error) {
 	o, ok := v.occurrenceAt(offset)
 	var places []Location
 	switch {
-	case !ok || o.owner == nil:
+	case !ok:
+	case o.kind == KindLocal && o.definition == nil:
+		places = append(places, Location{o.file.Source, o.binder.Span})
+	case o.kind == KindLocal:
+		places = append(places, Location{o.definition.File.Source, o.binder.Span})
+	case o.isLexical():
+		places = append(places, Location{o.definition.File.Source, o.definition.Name.Span})
+	case o.owner == nil:
 	case o.kind == KindSequence:
 		places = append(places, Location{o.owner.File.Source, o.owner.Name.Span})
 	case o.kind == KindVariable && len(v.bindingsOf(o)) > 0:
@@ -82,7 +89,8 @@ func (v *View) related(ctx context.Context, o occurrence) ([]occurrence, error) 
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		all = append(all, slices.DeleteFunc(occurrencesIn(file.IR, v.loader), func(other occurrence) bool { return !alike(o, other) })...)
+		found := occurrencesIn(file.IR, v.loader)
+		all = append(all, slices.DeleteFunc(found, func(other occurrence) bool { return !alike(o, other) })...)
 	}
 	var info *check.Info
 	if o.kind == KindVariable {
@@ -100,6 +108,8 @@ func alike(a, b occurrence) bool {
 	switch {
 	case a.kind != b.kind:
 		return false
+	case a.isLexical():
+		return a.definition == b.definition && a.binder == b.binder
 	case a.kind == KindPage:
 		return ir.PageKey(a.Text) == ir.PageKey(b.Text)
 	case a.kind == KindSequence && a.owner != nil:
@@ -119,6 +129,8 @@ func (v *View) narrow(o occurrence, candidates []occurrence, info *check.Info) [
 	if o.kind != KindVariable && o.kind != KindPage {
 		return candidates
 	}
+	// In a definition, a variable is only a mistake.
+	candidates = slices.DeleteFunc(candidates, func(other occurrence) bool { return other.owner == nil })
 	declares, borrows, shared := map[*ir.Sequence]bool{}, map[*ir.Sequence]bool{}, groups{}
 	var owners []*ir.Sequence
 	for _, other := range candidates {
@@ -157,7 +169,8 @@ func (g groups) find(sequence *ir.Sequence) *ir.Sequence {
 }
 
 func (g groups) join(a, b *ir.Sequence) {
-	if a, b = g.find(a), g.find(b); a != b {
+	a, b = g.find(a), g.find(b)
+	if a != b {
 		g[a] = b
 	}
 }

@@ -32,8 +32,9 @@ func (v *View) Renamable(offset int) (ir.Name, error) {
 func (v *View) renameTarget(offset int) (occurrence, error) {
 	o, ok := v.occurrenceAt(offset)
 	switch {
+	case o.isLexical():
 	case !ok || !slices.Contains([]Kind{KindSequence, KindVariable, KindPage, KindTag}, o.kind):
-		return o, errors.New("only a sequence, a helper, a variable, a browser, a tab or a tag can be renamed")
+		return o, errors.New("only a sequence, a helper, a definition, a variable, a browser, a tab or a tag can be renamed")
 	case o.owner == nil:
 		return o, fmt.Errorf("nothing is named %s", diag.Quote(o.Text))
 	case o.kind == KindVariable && slices.ContainsFunc(v.bindingsOf(o), func(b *check.Binding) bool { return b.Kind == check.LoopIndex }):
@@ -70,8 +71,9 @@ func (v *View) Rename(ctx context.Context, offset int, name string) ([]Change, e
 		}
 	}
 	for _, change := range changes.list {
-		if o.kind == KindVariable && !fileio.IsJSON(change.Source.Path) && !v.keepsSteps(change) {
-			return nil, fmt.Errorf("in %s, a variable named %s would be taken for a step or a keyword, or hide one", change.Source.Path, diag.Quote(name))
+		if (o.kind == KindVariable || o.isLexical()) && !fileio.IsJSON(change.Source.Path) && !v.keepsSteps(change) {
+			return nil, fmt.Errorf("in %s, a variable named %s would be taken for a step or a keyword, or hide one",
+				change.Source.Path, diag.Quote(name))
 		}
 	}
 	return changes.list, nil
@@ -126,18 +128,29 @@ func (v *View) refuseName(o occurrence, related []occurrence, name string) error
 			return err
 		}
 	}
+	if o.isLexical() {
+		if err := v.refuseLexicalName(o, related, name); err != nil {
+			return err
+		}
+	}
 	taken := fmt.Errorf("the name %s is taken", diag.Quote(name))
 	var involved []*ir.Sequence
 	for _, other := range related {
-		if broken := v.loader.FileOf(other.in.File); broken != nil && diag.HasErrors(broken.Diagnostics) {
-			return fmt.Errorf("%s has syntax errors, so not every use can be found", other.in.File.Source.Path)
+		if broken := v.loader.FileOf(other.file); broken != nil && diag.HasErrors(broken.Diagnostics) {
+			return fmt.Errorf("%s has syntax errors, so not every use can be found", other.file.Source.Path)
 		}
-		if o.kind == KindSequence && !slices.Contains([]*ir.Sequence{nil, o.owner}, v.loader.Resolve(other.in.File, name)) {
+		if o.kind == KindSequence && !slices.Contains([]*ir.Sequence{nil, o.owner}, v.loader.Resolve(other.file, name)) {
+			return taken
+		}
+		if o.kind == KindVariable && v.loader.Definition(other.file, name) != nil {
 			return taken
 		}
 		involved = append(involved, other.owner)
 	}
 	if (o.kind == KindVariable || o.kind == KindPage) && v.sharesRunWith(involved, o, name) {
+		return taken
+	}
+	if o.kind == KindVariable && v.meetsName(related, name) {
 		return taken
 	}
 	return nil
@@ -178,7 +191,8 @@ func (v *View) sharesRunWith(involved []*ir.Sequence, o occurrence, name string)
 		files[sequence.File] = true
 	}
 	for file := range files {
-		if slices.ContainsFunc(occurrencesIn(file, v.loader), func(other occurrence) bool { return alike(renamed, other) && reached[other.owner] }) {
+		clashes := func(other occurrence) bool { return alike(renamed, other) && reached[other.owner] }
+		if slices.ContainsFunc(occurrencesIn(file, v.loader), clashes) {
 			return true
 		}
 	}
@@ -193,13 +207,14 @@ type renaming struct {
 }
 
 func (r *renaming) add(o occurrence, name string) error {
-	src := o.in.File.Source
+	src := o.file.Source
 	edit := diag.Edit{Span: o.Span, Text: spell(name)}
 	switch written := src.Slice(o.Span); {
 	case fileio.IsJSON(src.Path):
 		at, ok := o.nameSpan()
 		if !ok {
-			return fmt.Errorf("%s:%d does not spell out %s, so it cannot be renamed there", src.Path, src.Line(o.Span.Start), diag.Quote(o.Text))
+			return fmt.Errorf("%s:%d does not spell out %s, so it cannot be renamed there",
+				src.Path, src.Line(o.Span.Start), diag.Quote(o.Text))
 		}
 		quoted, err := json.Marshal(name)
 		if err != nil {

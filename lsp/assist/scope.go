@@ -82,7 +82,7 @@ func (v *View) pagesFor(sequence *ir.Sequence) []string {
 		}
 		seen[reached.File] = true
 		for _, o := range occurrencesIn(reached.File, v.loader) {
-			if o.kind == KindPage && o.declares && (o.in == sequence || o.in.Helper || sequence.Helper) {
+			if o.kind == KindPage && o.declares && o.in != nil && (o.in == sequence || o.in.Helper || sequence.Helper) {
 				pages = append(pages, o.Text)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"seq/lang/check"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/schema"
@@ -28,7 +29,8 @@ type site struct {
 func newSite(c *callable, args tokens) site {
 	parts := args.split()
 	s := site{callable: c, value: parts[len(parts)-1]}
-	if s.named = s.value.at(1).Is(":"); c == nil {
+	s.named = s.value.at(1).Is(":")
+	if c == nil {
 		if s.named {
 			s.value = s.value[2:]
 		}
@@ -75,9 +77,13 @@ func (c *completer) siteOf(before tokens) site {
 		if builtin := cmp.Or(schema.Callable(name.Text, chained), schema.Reads.Named(name.Text)); builtin != nil {
 			return newSite(builtinCallable(builtin), inside)
 		}
+		if definition := c.resolver.Definition(c.file, name.Text); definition != nil && !chained {
+			return newSite(definitionCallable(definition, typerOf(c.resolver, definition)), inside)
+		}
 	}
 	due := schema.Any
-	if c.nested++; bracket.Prefix && c.nested < syntax.MaxNesting {
+	c.nested++
+	if bracket.Prefix && c.nested < syntax.MaxNesting {
 		if outer := c.siteOf(before[:open]); len(outer.value) == 0 {
 			due = outer.due()
 		}
@@ -108,34 +114,51 @@ func (c *completer) statementArgs(ts tokens) (*callable, tokens) {
 	}
 	switch word := ts.at(0).Text; word {
 	case "let":
-		if verb, args := c.verbOf(ts.from(3)); verb != nil && c.variable(ts.at(3).Text) == nil && !args.at(0).Is(".") {
-			return verbCallable(verb), args
+		value := ts.from(ts.index("=") + 1)
+		if c.caret.Depth > 0 && c.variable(value.at(0).Text) == nil {
+			if value.at(0).Is("run") {
+				return c.statementArgs(value)
+			}
+			if verb, args := c.verbOf(value); verb != nil && !args.at(0).Is(".") {
+				return verbCallable(verb), args
+			}
 		}
-		return keywordCallable("let", schema.Any, nil), ts.from(3)
+		return keywordCallable("let", schema.Any), value
 	case "run", "given":
 		if callee := c.resolve(nameOf(ts.at(1))); callee != nil {
 			return sequenceCallable(callee), ts.from(3)
 		}
-		return keywordCallable(word, nil, nil), ts.from(3)
+		return keywordCallable(word, nil), ts.from(3)
 	case "browser":
-		return &callable{lead: "browser NAME, ", params: browserOptions}, ts.from(3)
+		return &callable{lead: "browser NAME, ", params: browserOptions.Listed()}, ts.from(3)
 	case "on":
-		return keywordCallable(word, nil, nil), ts.from(3)
-	case "expect":
-		return keywordCallable(word, schema.Boolean, schema.ExpectOptions), ts[1:]
+		return keywordCallable(word, nil), ts.from(3)
+	case "expect", "if":
+		return keywordCallable(word, schema.Boolean), ts[1:]
 	case "wait":
-		return keywordCallable("wait until", schema.Boolean, schema.ExpectOptions), ts.from(2)
-	case "if":
-		return keywordCallable(word, schema.Boolean, nil), ts[1:]
+		return keywordCallable("wait until", schema.Boolean), ts.from(2)
+	case "return":
+		return keywordCallable(word, schema.Any), ts[1:]
+	case "start":
+		return &callable{lead: "start ", params: slices.Concat(startURL, keywordsByName()[word].Options), positional: 1}, ts[1:]
+	case "teardown":
+		return &callable{lead: "teardown ", params: keywordsByName()[word].Options}, ts[1:]
+	case "while":
+		if clause := ts.indexFunc(func(t syntax.Token) bool { return t.Is("max") && !t.Prefix }); clause > 1 {
+			return keywordCallable(word, schema.Number), ts[clause+1:]
+		}
+		return keywordCallable(word, schema.Boolean), ts[1:]
 	case "forEach":
 		return c.loopArgs(ts)
 	case "examples":
-		return keywordCallable(word, schema.ListOf(c.rowType()), nil), ts[1:]
+		return keywordCallable(word, schema.ListOf(c.rowType())), ts[1:]
 	case "param", "secret":
-		return nil, ts.from(slices.IndexFunc(ts, func(t syntax.Token) bool { return t.Is("=") }) + 1)
+		return nil, ts.from(ts.index("=") + 1)
 	}
 	return nil, ts.from(1)
 }
+
+var startURL = schema.Params{{Name: "url", Type: schema.String, Required: true}}
 
 // loopArgs treats the last of a loop's clauses as its argument.
 func (c *completer) loopArgs(ts tokens) (*callable, tokens) {
@@ -147,13 +170,14 @@ func (c *completer) loopArgs(ts tokens) (*callable, tokens) {
 		if due == schema.List {
 			item := nameOf(ts[1])
 			c.variables = append(c.variables,
-				variable{item, cmp.Or(c.typeOf(ts[3:i]).Elem, schema.Any)}, variable{item + "Index", schema.Number})
+				variable{item, itemType(c.typeOf(ts[3:i]))}, variable{item + "Index", schema.Number})
 		}
-		if due, start = schema.Number, i+1; ts[i].Is("where") {
+		due, start = schema.Number, i+1
+		if ts[i].Is("where") {
 			due = schema.Boolean
 		}
 	}
-	return keywordCallable("forEach", due, nil), ts[start:]
+	return keywordCallable("forEach", due), ts[start:]
 }
 
 func (c *completer) verbOf(ts tokens) (*schema.Verb, tokens) {
@@ -184,33 +208,7 @@ func (c *completer) typeOf(path tokens) *schema.Type {
 		names[i] = v.name
 	}
 	e, _ := ir.ParseExpr(diag.NewSource("", c.text[path[0].Start:path.at(-1).End()]), names...)
-	return typeOf(e, c.variable)
-}
-
-func typeOf(e ir.Expr, variable func(name string) *schema.Type) *schema.Type {
-	var found *schema.Type
-	var builtin *schema.Builtin
-	switch e := e.(type) {
-	case *ir.Var:
-		found = variable(e.Name)
-	case *ir.Literal:
-		found = TypeOfValue(e.Value)
-	case *ir.Field:
-		outer := typeOf(e.X, variable)
-		if found = outer.Elem; outer.Field(e.Name.Text) != nil {
-			found = outer.Field(e.Name.Text).Type
-		}
-	case *ir.Index:
-		found = typeOf(e.X, variable).Elem
-	case *ir.Global:
-		builtin = schema.Globals.Named(e.Name)
-	case *ir.Apply:
-		builtin = schema.Callable(e.Name.Text, e.Receiver != nil)
-	case *ir.Read:
-		builtin = schema.Reads.Named(e.What.Text)
-	}
-	if builtin != nil {
-		found = builtin.Result
-	}
-	return cmp.Or(found, schema.Any)
+	links := ir.Links{}
+	links.AddSteps(c.resolver, c.file, []ir.Step{&ir.Let{Value: e}}, func(name string) bool { return c.variable(name) != nil })
+	return check.NewTyper(links).TypeOf(e, c.variable)
 }

@@ -38,11 +38,28 @@ func nesting(token syntax.Token) int {
 func (ts tokens) opener() int {
 	depth := 0
 	for i, token := range slices.Backward(ts) {
-		if depth += nesting(token); depth > 0 {
+		depth += nesting(token)
+		if depth > 0 {
 			return i
 		}
 	}
 	return -1
+}
+
+// indexFunc returns the first token outside brackets that passes the test, or -1. A bracket that closes one opened before counts.
+func (ts tokens) indexFunc(test func(syntax.Token) bool) int {
+	depth := 0
+	for i, token := range ts {
+		if depth == 0 && test(token) {
+			return i
+		}
+		depth += nesting(token)
+	}
+	return -1
+}
+
+func (ts tokens) index(text string) int {
+	return ts.indexFunc(func(t syntax.Token) bool { return t.Is(text) })
 }
 
 // split cuts at the commas outside brackets.
@@ -50,7 +67,8 @@ func (ts tokens) split() []tokens {
 	var parts []tokens
 	start, depth := 0, 0
 	for i, token := range ts {
-		if depth += nesting(token); depth == 0 && token.Is(",") {
+		depth += nesting(token)
+		if depth == 0 && token.Is(",") {
 			parts, start = append(parts, ts[start:i]), i+1
 		}
 	}
@@ -76,7 +94,8 @@ func (ts tokens) lastPath() tokens {
 	for end := len(ts); end > 0; {
 		switch last := ts[end-1]; {
 		case nesting(last) < 0:
-			if end = ts[:end-1].opener(); end < 0 || ts[end].Prefix {
+			end = ts[:end-1].opener()
+			if end < 0 || ts[end].Prefix {
 				return ts[max(end, 0):]
 			}
 		case end > 1 && ts[end-2].Is("."):

@@ -4,6 +4,7 @@
 package assist
 
 import (
+	"path/filepath"
 	"sync"
 
 	"seq/lang/check"
@@ -39,7 +40,9 @@ func Open(loader *workspace.Loader, registry *schema.Registry, path string) *Vie
 const quickCallers = 32
 
 func (v *View) check(callers int) *workspace.Report {
-	options := workspace.CheckOptions{Record: true, Namesakes: true, Callers: v.callers()[:callers], AllCallers: callers == len(v.callers())}
+	options := workspace.CheckOptions{
+		Record: true, Namesakes: true, Callers: v.callers()[:callers], AllCallers: callers == len(v.callers()),
+	}
 	return v.loader.Check(workspace.SelectionOf(v.File), options)
 }
 
@@ -52,11 +55,13 @@ func (v *View) Diagnostics() (found []diag.Diagnostic, final bool) {
 // FinalDiagnostics is Diagnostics with every caller counted.
 func (v *View) FinalDiagnostics() []diag.Diagnostic { return v.check(len(v.callers())).Diagnostics }
 
-// Callers returns the other files that call a sequence of this one, directly or through others.
+// Callers returns the other files that call a sequence or use a definition of this one, directly or through others.
 func (v *View) Callers() []*workspace.File { return v.callers() }
 
-// IsJSON reports whether the file is in the JSON notation, which gets no help that writes .seq text.
-func (v *View) IsJSON() bool { return fileio.IsJSON(v.File.Source.Path) }
+// isSeq is false for JSON and for settings, which get no help that writes .seq text.
+func (v *View) isSeq() bool {
+	return !fileio.IsJSON(v.File.Path) && filepath.Base(v.File.Path) != workspace.ConfigName
+}
 
 func (v *View) info() *check.Info { return v.report().Info }
 
