@@ -12,15 +12,24 @@ import (
 // textReads give texts whose white space is collapsed.
 var textReads = []string{"text", "texts", "content", "contents"}
 
-func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, error) {
-	op := e.Op.Text
-	plain := func(text string) string { return text }
-	if reads(l.session.meaning(e.Left), textReads...) || reads(l.session.meaning(e.Right), textReads...) {
-		plain = value.Collapse
+// spacing returns what is done to texts before a comparison: where one side is a page's text, both have their spaces collapsed.
+func (s *Session) spacing(e *ir.Binary) func(string) string {
+	if reads(s.meaning(e.Left), textReads...) || reads(s.meaning(e.Right), textReads...) {
+		return value.Collapse
 	}
-	equal := func(a, b value.Value) bool {
+	return func(text string) string { return text }
+}
+
+func equalAfter(plain func(string) string) func(a, b value.Value) bool {
+	return func(a, b value.Value) bool {
 		return value.EqualBy(a, b, func(x, y string) bool { return plain(x) == plain(y) })
 	}
+}
+
+func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, error) {
+	op := e.Op.Text
+	plain := l.session.spacing(e)
+	equal := equalAfter(plain)
 	if op == "==" || op == "!=" {
 		return equal(left, right) == (op == "=="), nil
 	}

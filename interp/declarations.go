@@ -164,7 +164,7 @@ func (sc *Scope) visit(ctx context.Context, page Page, url string, status ir.Exp
 		if check.wanted, err = sc.Eval(ctx, status); err != nil {
 			return err
 		}
-		if err := Conform(check.wanted, StatusType, "status"); err != nil {
+		if err := Conform(check.wanted, schema.StatusType, "status"); err != nil {
 			return err
 		}
 	}

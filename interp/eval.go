@@ -219,10 +219,17 @@ func (l *look) binary(e *ir.Binary) (value.Value, error) {
 	if strings.ContainsAny(op, "+-*/%") {
 		return arithmetic(op, left, right)
 	}
-	left, right = l.session.urls.rebaseCompared(e.Left, left, e.Right), l.session.urls.rebaseCompared(e.Right, right, e.Left)
-	l.notice(e.Left, left)
-	l.notice(e.Right, right)
-	return l.compare(e, left, right)
+	left = l.session.urls.rebaseCompared(e.Left, left, e.Right)
+	right = l.session.urls.rebaseCompared(e.Right, right, e.Left)
+	holds, err := l.compare(e, left, right)
+	_, isObject := left.(*value.Object)
+	if holds == false && (op == "==" || op == "contains" && isObject) && worthDiffering(left, right) {
+		l.seen = append(l.seen, observation{expr: e, value: left, wanted: right})
+	} else {
+		l.notice(e.Left, left)
+		l.notice(e.Right, right)
+	}
+	return holds, err
 }
 
 func arithmetic(op string, left, right value.Value) (value.Value, error) {

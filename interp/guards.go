@@ -6,7 +6,6 @@ import (
 	"seq/interp/fault"
 	"seq/interp/value"
 	"seq/lang/ir"
-	"seq/lang/schema"
 )
 
 // guard returns the failure that a guard has found, or at a lower level warns of it and returns nil.
@@ -28,9 +27,6 @@ func (c *Call) Guard(level Level, failure *fault.Error) error {
 
 // ResultKept reports whether the sequence, or a person at a prompt, gets to look at the step's result.
 func (c *Call) ResultKept() bool { return c.kept || c.scope.frame.interactive }
-
-// StatusType is that of a `status` argument: a number, a list of them, or "any".
-var StatusType = &schema.Type{Kind: schema.KindNumber | schema.KindList | schema.KindString, Elem: schema.Number, Enum: []string{"any"}}
 
 // CheckStatus holds an HTTP status to the step's `status` argument or, without one, guards against 400 and above.
 // The subject says what gave the status, and a status of 0 means that no server answered.

@@ -13,10 +13,8 @@ import (
 	"unicode/utf8"
 
 	"seq/interp/value"
+	"seq/lang/diag"
 )
-
-// masked is what stands in a secret's place.
-const masked = "••••••"
 
 const (
 	// A text of fewer than distinctive characters turns up by chance in others.
@@ -41,7 +39,7 @@ func (s *secrets) mask(text string) string {
 	if s.pattern == nil {
 		s.pattern = secretPattern(s.known)
 	}
-	text = s.pattern.ReplaceAllLiteralString(text, masked)
+	text = s.pattern.ReplaceAllLiteralString(text, diag.Masked)
 	for _, each := range s.known {
 		text = maskBeginning(text, each.text)
 	}
@@ -185,7 +183,7 @@ func maskBeginning(text, secret string) string {
 		length, matched := matchBeginning(text[start:], wanted)
 		from = start + max(length, 1)
 		if matched >= telling && givesAway(text[:start], text[start:from], text[from:], secret) {
-			out.WriteString(text[written:start] + masked)
+			out.WriteString(text[written:start] + diag.Masked)
 			written = from
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"seq/interp/value"
+	"seq/lang/diag"
 )
 
 func TestMaskFindsEverySpelling(t *testing.T) {
@@ -25,7 +26,7 @@ func TestMaskFindsEverySpelling(t *testing.T) {
 			html.EscapeString(secret), value.Collapse(secret), base64.RawStdEncoding.EncodeToString([]byte(secret)),
 			string(inJSON[1 : len(inJSON)-1]), unquoted(value.Show(secret)), unquoted(value.Show(unquoted(value.Show(secret)))),
 		} {
-			if got := hidden.mask("(" + spelled + ")"); got != "("+masked+")" {
+			if got := hidden.mask("(" + spelled + ")"); got != "("+diag.Masked+")" {
 				t.Errorf("%q spelled %q is shown as %q", secret, spelled, got)
 			}
 		}
@@ -38,8 +39,8 @@ func TestMaskHidesWhatWasCutShort(t *testing.T) {
 	hidden := &secrets{}
 	hidden.add("plum-Zq81x-otter")
 	for text, want := range map[string]string{
-		`holds "plum-Z"`:  "holds " + strconv.Quote(masked),
-		`"Hi plum-Zq81…"`: `"Hi ` + masked + `…"`,
+		`holds "plum-Z"`:  "holds " + strconv.Quote(diag.Masked),
+		`"Hi plum-Zq81…"`: `"Hi ` + diag.Masked + `…"`,
 		"a plum tart":     "a plum tart",
 	} {
 		if got := hidden.mask(text); got != want {
@@ -52,7 +53,7 @@ func TestMaskReachesIntoValues(t *testing.T) {
 	hidden := &secrets{}
 	hidden.addValue(value.NewObject().Set("pin", 90210.0).Set("keys", []value.Value{"otter-key"}))
 	shown := hidden.maskValue([]value.Value{90210.0, 7.0, value.NewObject().Set("otter-key", "is otter-key")})
-	if got, want := value.Text(shown), strings.ReplaceAll(`["*",7,{"*":"is *"}]`, "*", masked); got != want {
+	if got, want := value.Text(shown), strings.ReplaceAll(`["*",7,{"*":"is *"}]`, "*", diag.Masked); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -71,7 +72,7 @@ func TestMaskHidesWhatAFieldMadeOfASecret(t *testing.T) {
 		`label("Password") wants a password`: `label("Password") wants a password`,
 		"42 items for 424":                   "42 items for 424",
 	} {
-		if got := hidden.mask(text); got != strings.ReplaceAll(want, "*", masked) {
+		if got := hidden.mask(text); got != strings.ReplaceAll(want, "*", diag.Masked) {
 			t.Errorf("%q is shown as %q, want %q", text, got, want)
 		}
 	}
@@ -83,7 +84,7 @@ func TestPasswordsAreSecretsWithoutBeingDeclared(t *testing.T) {
 	hidden.addPasswordIn("https://shop.test:8080/mail@home")
 	hidden.keep(secret{text: "x", undeclared: true})
 	got := hidden.mask("https://ada:p%40ss-word@shop.test:8080/mail, p@ss-word, next x")
-	if want := strings.ReplaceAll("https://ada:*@shop.test:8080/mail, *, next *", "*", masked); got != want {
+	if want := strings.ReplaceAll("https://ada:*@shop.test:8080/mail, *, next *", "*", diag.Masked); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -28,7 +28,7 @@ func (library) Exec() interp.Tool {
 			may("stdin", schema.String, "What it reads."),
 			may("env", schema.MapOf(word), "Variables to add to its environment."),
 			may("cwd", schema.String, "Its working folder; by default that of the step's file."),
-			may("status", interp.StatusType, `The status that it must end with: a number, a list or "any".`),
+			may("status", schema.StatusType, `The status that it must end with: a number, a list or "any".`),
 		},
 	}, Run: execProgram}}}
 }

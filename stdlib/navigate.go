@@ -53,7 +53,7 @@ func goTo(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answ
 	return loaded(call, tab, err)
 }
 
-var pageStatusParam = ours(may("status", interp.StatusType, `The page's HTTP status: a number, a list, or "any". Without it, 400 and above fail.`))
+var pageStatusParam = ours(may("status", schema.StatusType, `The page's HTTP status: a number, a list, or "any". Without it, 400 and above fail.`))
 
 // loaded answers for a step that has opened a page, unless that is an error page which the step did not ask for.
 func loaded(call *interp.Call, tab *browser.Tab, err error) (interp.Answer, error) {

@@ -49,7 +49,7 @@ func (library) Request() interp.Tool {
 				"The body, as a multipart form. A file is {file: PATH} or {name, text}, with an optional contentType.")),
 			ours(may("auth", credentials, "For basic authentication.")),
 			ours(may("followRedirects", schema.Boolean, "With false, a redirect is the answer.")),
-			ours(may("status", interp.StatusType, `The status that it must have: a number, a list or "any".`)),
+			ours(may("status", schema.StatusType, `The status that it must have: a number, a list or "any".`)),
 			preset("destination", schema.Enum("browser", "node"), "node", "Who sends it: the page, with its cookies, or seq itself, with none."),
 			hidden(may("timeoutMs", schema.Number, "devharness's name for `timeout`.")),
 			revealParam,

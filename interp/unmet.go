@@ -1,0 +1,86 @@
+package interp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"seq/interp/fault"
+	"seq/interp/locator"
+	"seq/interp/value"
+	"seq/lang/diag"
+	"seq/lang/ir"
+)
+
+// observation is a value that a condition depended on, kept to explain its failure.
+type observation struct {
+	expr  ir.Expr
+	value value.Value
+	// For a state, target is what it was asked of and matches how many there were.
+	target  locator.Locator
+	matches int
+	// wanted is set for a comparison of large values that did not hold; value is then its left side.
+	wanted value.Value
+}
+
+func (s observation) String() string {
+	is, ok := s.expr.(*ir.Is)
+	if !ok {
+		return ir.PrintExpr(s.expr) + " is " + value.Show(s.value)
+	}
+	subject := ir.PrintExpr(is.X)
+	switch state := is.State.Text; {
+	case s.target != nil && s.matches == 0:
+		return "nothing matches " + s.target.String()
+	case s.target != nil && s.matches > 1:
+		subject += fmt.Sprintf(" (%d matches)", s.matches)
+		fallthrough
+	default:
+		if s.value == false {
+			state = "not " + state
+		}
+		return subject + " is " + state
+	}
+}
+
+// unmet explains a condition that was still false at the last look.
+func (sc *Scope) unmet(ctx context.Context, step ir.Step, condition ir.Expr, timeout time.Duration, last *look) error {
+	const longestCondition = 200
+	text := "`" + diag.Clip(sc.Mask(ir.PrintExpr(condition)), longestCondition) + "`"
+	failure := fault.New(fault.AssertFailed, "expected %s", text)
+	if _, isWait := step.(*ir.WaitUntil); isWait {
+		failure = fault.New(fault.WaitTimeout, "waited %v until %s", timeout, text)
+	}
+	var seen, differences []string
+	for _, observation := range last.seen {
+		if observation.wanted != nil {
+			seen = append(seen, diag.Clip(sc.Mask(ir.PrintExpr(observation.expr.(*ir.Binary).Left)), readable)+" differs")
+			differences = append(differences, sc.differences(observation)...)
+			continue
+		}
+		seen = append(seen, observation.String())
+		if observation.target != nil && observation.matches == 0 && last.page != nil && failure.Found == nil {
+			failure.Found = sc.nearest(ctx, last.page, observation.target)
+		}
+	}
+	if len(seen) > 0 {
+		failure.Message += ", but " + strings.Join(seen, " and ")
+	}
+	if len(differences) > 0 {
+		failure.Message += ":\n" + strings.Join(differences, "\n")
+	}
+	if timeout > 0 {
+		return failure.WithNext("It was looked at for %v. If the page needs longer, add `timeout:`; if not, the page or the condition is wrong.", timeout)
+	}
+	return failure.WithNext("These values were captured earlier. To wait for the page, put the read in the condition itself.")
+}
+
+func (sc *Scope) differences(seen observation) []string {
+	comparison, secrets := seen.expr.(*ir.Binary), sc.session.secrets
+	d := differ{partial: comparison.Op.Text == "contains", equal: equalAfter(sc.session.spacing(comparison))}
+	if lines := d.differences(secrets.maskValue(seen.value), secrets.maskValue(seen.wanted)); len(lines) > 0 {
+		return lines
+	}
+	return []string{"only within a secret"}
+}
