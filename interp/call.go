@@ -122,6 +122,9 @@ func (c *Call) WarnIfSeveral(target locator.Locator, matches int) {
 	}
 }
 
+// MarkUnproved says in the step's record that its input went out without proof.
+func (c *Call) MarkUnproved() { c.scope.step.Unproved = true }
+
 // Attach names a file that the step produced.
 func (c *Call) Attach(label, path string) {
 	c.scope.step.Files = append(c.scope.step.Files, File{Label: label, Path: path})

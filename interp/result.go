@@ -85,6 +85,8 @@ type StepResult struct {
 	Files []File
 	// Caught is the failure that a `try` went on after.
 	Caught *Failure
+	// Unproved is set if the step sent its input without looking for proof.
+	Unproved bool
 	// Picture is the page after the step, under Settings.Trace.
 	Picture []byte
 

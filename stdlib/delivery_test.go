@@ -22,6 +22,10 @@ func TestPagesBuiltToMislead(t *testing.T) {
 	verdicts.Check(t, "../testdata/hard", ".seq", browsertest.NewSite(t, "../testdata/site").URL)
 }
 
+func TestSituationsFromRealApps(t *testing.T) {
+	verdicts.Check(t, "../testdata/reported", ".seq", browsertest.NewSite(t, "../testdata/site").URL)
+}
+
 // TestDeliveryRules runs the archives of testdata/delivery. NAME.seq holds steps, which run on the
 // page NAME.html, with NAME.toml as seq.toml. They must pass, unless a line ends in "# want CODE text".
 // In a page, say(text) adds a word to the title.

@@ -21,7 +21,7 @@ func (library) FillForm() interp.Tool {
 		Verbs:   verb("fillForm", "fields"),
 		Doc:     "Sets fields of any kind in order, in any frames. All are tried, and the step fails unless all hold their value.",
 		Example: `fillForm [{target: label("Name"), value: "Ada"}, {target: checkbox("Gift wrap"), value: true}]`,
-		Params:  schema.Params{need("fields", schema.ListOf(entry), "What to set.")},
+		Params:  schema.Params{need("fields", schema.ListOf(entry), "What to set."), allowErrorsParam},
 		Result: schema.Record(field("filled", schema.Number, ""), field("fields", schema.ListOf(schema.Record(
 			field("target", schema.String, ""), field("kind", schema.Enum("text", "select", "tick"), "How it was set."))), "")),
 	}, Run: onTab(fillForm)}}}
@@ -89,7 +89,7 @@ func setFormField(ctx context.Context, call *interp.Call, tab *browser.Tab, targ
 		texts[i] = value.Text(item)
 	}
 	text := strings.Join(texts, "")
-	options := browser.FieldOptions{Secret: call.Mask(text) != text}
+	options := browser.FieldOptions{Secret: call.Mask(text) != text, OnPassword: func() { call.KeepPassword(text) }}
 	var outcome browser.Outcome
 	switch {
 	case kind == "select":
@@ -104,5 +104,8 @@ func setFormField(ctx context.Context, call *interp.Call, tab *browser.Tab, targ
 		err = fault.New(fault.BadArgs, "a checkbox or a radio button takes true or false, not %s", value.Show(v))
 	}
 	call.WarnIfSeveral(target.Locator, outcome.Matches)
+	if err == nil {
+		err = judgeAftermath(call, outcome.Aftermath)
+	}
 	return kind, err
 }

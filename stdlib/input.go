@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"seq/interp"
+	"seq/interp/browser"
 	"seq/lang/schema"
 )
 
@@ -16,7 +17,13 @@ var (
 		may("y", schema.Number, "Pixels from the viewport's top edge."),
 	}
 	targetOrPoint = [][]string{{"selector"}, {"x", "y"}}
-	verifyParam   = ours(preset("verify", schema.Boolean, true, "Read the field afterwards. Turn it off for a masked input."))
+	verifyParam   = ours(preset("verify", schema.Boolean, true, "Read the field afterwards. Turn it off for one that is meant to reformat its text."))
+	// unprovedParam is `verify` for an action that has nothing to read back.
+	unprovedParam    = ours(preset("verify", schema.Boolean, true, "With false, send the input at once and without proof. The report marks the step."))
+	holdParam        = ours(may("hold", schema.Number, "How long it stays down."))
+	offsetParam      = ours(may("at", pointType, "Where in the element, from its top left corner."))
+	buttonParam      = ours(preset("button", schema.Enum("left", "right", "middle"), "left", "Which button."))
+	allowErrorsParam = ours(may("allowErrors", schema.Boolean, "Do not fail on an error in the page that follows the step."))
 	// obstacleParams are devharness's options for what covers a target, and for the wait after acting on it.
 	obstacleParams = schema.Params{
 		may("handleModals", schema.Boolean, "Dismiss a modal that covers the element."),
@@ -28,9 +35,13 @@ var (
 
 // Input gives the page a person's pointer, touch and keys.
 func (library) Input() interp.Tool {
+	actions := slices.Concat(pointerActions(), heldActions(), gestureActions(), keyActions(), fieldActions())
+	for i := range actions {
+		actions[i].Params = append(slices.Clip(actions[i].Params), allowErrorsParam)
+	}
 	return interp.Tool{
 		Name: "input", Doc: "Gives the page real pointer, touch and key input, and proves that it arrived.",
-		Actions: slices.Concat(pointerActions(), gestureActions(), keyActions(), fieldActions()),
+		Actions: actions,
 	}
 }
 
@@ -48,16 +59,15 @@ func pointerActions() []interp.Action {
 			},
 			Params: slices.Concat(schema.Params{optionalTargetParam}, pointParams, schema.Params{
 				preset("clickCount", schema.Number, 1.0, "How many times."),
-				ours(preset("button", schema.Enum("left", "right", "middle"), "left", "Which button.")),
+				buttonParam,
 				ours(may("modifiers", schema.ListOf(schema.Enum("Alt", "Control", "ControlOrMeta", "Meta", "Shift")), "Keys held meanwhile.")),
-				ours(may("position", pointType, "Where in the element, from its top left corner.")),
-				ours(may("allowErrors", schema.Boolean, "Do not fail on a console error that follows the click.")),
+				offsetParam, ours(may("position", pointType, "Another name for `at`.")), holdParam, unprovedParam,
 			}, obstacleParams),
 		}},
 		{Run: aimedAt("selector", hover), Action: schema.Action{
 			Name: "hover", Verbs: verb("hover", "selector"), Devharness: true,
 			Doc: "Moves the pointer over an element.", Example: `hover link("Products")`,
-			Params: slices.Concat(schema.Params{targetParam}, obstacleParams),
+			Params: slices.Concat(schema.Params{targetParam, offsetParam}, obstacleParams),
 		}},
 		{Run: aimedAt("selector", hover), Action: schema.Action{
 			Name: "mousemove", Devharness: true, OneOf: [][]string{{"x", "y"}},
@@ -68,7 +78,9 @@ func pointerActions() []interp.Action {
 			Doc: "Drags an element onto another, or from one point to another.", Example: `drag "#task", "#done"`,
 			Params: schema.Params{
 				ours(may("source", schema.Target, "What to drag.")), ours(may("target", schema.Target, "Where to drop it.")),
-				may("from", pointType, "Where to press."), may("to", pointType, "Where to let go."),
+				ours(may("at", pointType, "Where in the source to press, from its top left corner.")),
+				may("from", pointType, "Where in the window to press, without a source."),
+				may("to", pointType, "Where to let go: in the target, from its top left corner, or without one in the window."),
 				preset("steps", schema.Number, 10.0, "The number of moves on the way."),
 			},
 		}},
@@ -79,6 +91,29 @@ func pointerActions() []interp.Action {
 				ours(may("target", schema.Target, "The element.")),
 				may("deltaX", schema.Number, "Pixels to the right."), may("deltaY", schema.Number, "Pixels down."),
 			}, pointParams),
+		}},
+	}
+}
+
+// heldActions press and release in steps of their own.
+func heldActions() []interp.Action {
+	mouse := slices.Concat(schema.Params{optionalTargetParam, offsetParam, buttonParam}, pointParams)
+	key := schema.Params{holding(schema.Key, need("key", schema.String, "A key's name or a character."))}
+	return []interp.Action{
+		{Run: aimedAt("selector", mouseDown), Action: schema.Action{
+			Name: "mouseDown", Verbs: verb("mouseDown", "selector"), Params: mouse, Example: `mouseDown "#task"`,
+			Doc: "Presses a mouse button and holds it: on an element, at a point, or where the pointer is.",
+		}},
+		{Run: aimedAt("selector", mouseUp), Action: schema.Action{
+			Name: "mouseUp", Verbs: verb("mouseUp", "selector"), Params: mouse, Example: `mouseUp "#done"`,
+			Doc: "Releases a mouse button: over an element, at a point, or where the pointer is.",
+		}},
+		{Run: aimedAt("target", moveKeys((*browser.Tab).KeyDown)), Action: schema.Action{
+			Name: "keyDown", Verbs: verb("keyDown", "key"), Params: key, Example: `keyDown "Shift"`,
+			Doc: "Presses a key on the focused element, and holds it. A modifier applies to the input that follows.",
+		}},
+		{Run: aimedAt("target", moveKeys((*browser.Tab).KeyUp)), Action: schema.Action{
+			Name: "keyUp", Verbs: verb("keyUp", "key"), Params: key, Example: `keyUp "Shift"`, Doc: "Releases a key.",
 		}},
 	}
 }
@@ -117,12 +152,12 @@ func keyActions() []interp.Action {
 			Doc: "Presses a key or a chord on the focused element.", Example: `press "Control+A"`,
 			Params: schema.Params{
 				holding(schema.Key, need("key", schema.String, "A key's name or a character, after any modifiers and `+`.")),
-				ours(may("target", schema.Target, "The element to focus first.")),
+				ours(may("target", schema.Target, "The element to focus first.")), holdParam,
 			},
 		}},
 		{Run: aimedAt("selector", focus), Action: schema.Action{
 			Name: "focus", Verbs: verb("focus", "selector"), Devharness: true,
-			Doc: "Gives an element the focus.", Example: `focus label("Search")`, Params: schema.Params{targetParam},
+			Doc: "Gives an element the focus.", Example: `focus label("Search")`, Params: schema.Params{targetParam, unprovedParam},
 		}},
 		{Run: aimedAt("target", pressRepeatedly("Tab")), Action: schema.Action{Name: "focusNext", Devharness: true, Doc: "Presses Tab.", Example: `input.focusNext count: 2`, Params: count}},
 		{Run: aimedAt("target", pressRepeatedly("Shift", "Tab")), Action: schema.Action{Name: "focusPrevious", Devharness: true, Doc: "Presses Shift+Tab.", Example: `input.focusPrevious`, Params: count}},
@@ -134,15 +169,17 @@ func fieldActions() []interp.Action {
 	return []interp.Action{
 		{Run: aimedAt("selector", typeText), Action: schema.Action{
 			Name: "type", Verbs: verb("type", "selector", "text"), Devharness: true,
-			Doc: "Types into a field key by key, replacing its content.", Example: `type label("Search"), "lamp"`,
+			Doc:     "Types into a field key by key, replacing its content. With only `text:`, types at the focus and replaces nothing.",
+			Example: `type label("Search"), "lamp"`,
 			Params: slices.Concat(schema.Params{
-				targetParam, text, may("append", schema.Boolean, "Keep the content, and type at its end."),
+				optionalTargetParam, text, may("append", schema.Boolean, "Keep the content, and type at its end."),
 				may("delay", schema.Number, "The pause between keys."), verifyParam,
+				ours(may("compose", schema.Boolean, "Enter the text as an input method does: as a draft, which is then committed.")),
 			}, obstacleParams),
 		}},
 		{Run: aimedAt("selector", fill), Action: schema.Action{
 			Name: "fill", Verbs: verb("fill", "selector", "text"),
-			Doc: "Replaces a field's content in one insertion. Dates, ranges and contenteditable work too.", Example: `fill label("Email"), "ada@example.com"`,
+			Doc: "Replaces a field's content in one insertion. Dates, ranges and editors work too.", Example: `fill label("Email"), "ada@example.com"`,
 			Params: schema.Params{targetParam, text, verifyParam},
 		}},
 		{Run: aimedAt("selector", fill), Action: schema.Action{
@@ -164,7 +201,7 @@ func fieldActions() []interp.Action {
 		}},
 		{Run: aimedAt("selector", upload), Action: schema.Action{
 			Name: "upload", Verbs: verb("upload", "selector", "files"),
-			Doc: "Gives files to a file input, or to the chooser that a button opens.", Example: `upload label("Photo"), "photo.png"`,
+			Doc: "Gives files to a file input, to the chooser that a button opens, or to a drop zone.", Example: `upload label("Photo"), "photo.png"`,
 			Params: schema.Params{targetParam, holding(schema.InputFile, need("files", schema.Strings, "Paths, from the sequence's folder."))},
 		}},
 	}

@@ -3,10 +3,12 @@ package stdlib
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"seq/interp"
 	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/lang/jsregex"
 )
 
 func click(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
@@ -16,7 +18,7 @@ func click(ctx context.Context, call *interp.Call, tab *browser.Tab, target brow
 	}
 	clicked, err := tab.Click(ctx, target, browser.ClickOptions{
 		Button: browser.Button(call.Args.String("button")), Count: count, Modifiers: call.Args.Strings("modifiers"),
-		Position: pointArg(call, "position"), Window: call.Settings().Clicks.Window,
+		Hold: call.Duration("hold"), Unverified: skipsProof(call), Window: call.Settings().Clicks.Window,
 	})
 	if err == nil {
 		err = validateClick(ctx, call, clicked)
@@ -24,7 +26,7 @@ func click(ctx context.Context, call *interp.Call, tab *browser.Tab, target brow
 	return clicked.Outcome, err
 }
 
-// validateClick judges what the click has caused so far, and has the rest judged as it comes.
+// validateClick judges where the click led, and whether it changed the page.
 func validateClick(ctx context.Context, call *interp.Call, clicked browser.Clicked) error {
 	levels := call.Settings().Clicks
 	if clicked.Unreachable != nil {
@@ -42,10 +44,24 @@ func validateClick(ctx context.Context, call *interp.Call, clicked browser.Click
 			return err
 		}
 	}
-	if call.Args.Bool("allowErrors") {
+	return nil
+}
+
+// judgeAftermath judges what an action has caused so far, and has the rest judged as it comes.
+func judgeAftermath(call *interp.Call, aftermath *browser.Aftermath) error {
+	if aftermath == nil || call.Args.Bool("allowErrors") {
 		return nil
 	}
-	judge := func(bool) error { return judgeProblems(call, clicked.Aftermath.Problems()) }
+	var judge func(last bool) error
+	judge = func(last bool) error {
+		// Its work may still throw while later actions run.
+		renew := last && aftermath.IsOpen()
+		err := judgeProblems(call, aftermath.Problems())
+		if err == nil && renew {
+			call.DeferCheck(judge)
+		}
+		return err
+	}
 	if err := judge(false); err != nil {
 		return err
 	}
@@ -53,12 +69,27 @@ func validateClick(ctx context.Context, call *interp.Call, clicked browser.Click
 	return nil
 }
 
+// isIgnored reports whether [clickValidation] ignore matches a problem. A regex that runs out of time matches nothing.
+func isIgnored(levels interp.ClickValidation, problem browser.Problem) bool {
+	return slices.ContainsFunc(levels.Ignore, func(pattern *jsregex.Regex) bool {
+		matches, err := pattern.Matches(problem.Text)
+		return matches && err == nil
+	})
+}
+
 func judgeProblems(call *interp.Call, problems []browser.Problem) error {
 	levels := call.Settings().Clicks
+	noun := "step"
+	if call.Action.Name == "click" {
+		noun = "click"
+	}
 	var first error
 	for _, problem := range problems {
+		if isIgnored(levels, problem) {
+			continue
+		}
 		level, setting := levels.ConsoleErrors, "consoleErrors"
-		failure := fault.New(fault.ConsoleError, "the click caused an error in the page: %s", problem.Text)
+		failure := fault.New(fault.ConsoleError, "the %s caused an error in the page: %s", noun, problem.Text)
 		switch problem.Kind {
 		case browser.ConsoleError:
 		case browser.FailedLoad:
@@ -73,7 +104,7 @@ func judgeProblems(call *interp.Call, problems []browser.Problem) error {
 			earlier.Found = append(earlier.Found, problem.Text)
 		} else if err != nil {
 			failure.Message += " (if it is expected, add `allowErrors: true` to the step, or change " + clickSetting(setting) + ")"
-			first = failure.WithNext("Mend the page, or allow it in one of those two ways.")
+			first = failure.WithNext("Mend the page. To allow only this message, add a regex for it to %s.", clickSetting("ignore"))
 		}
 	}
 	return first

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -18,6 +19,7 @@ type inputFunc func(ctx context.Context, call *interp.Call, tab *browser.Tab, ta
 func aimedAt(param string, act inputFunc) interp.Behaviour {
 	return onTab(func(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
 		target := browser.Target{Locator: call.Target(param), Patience: call.Patience()}
+		target.Offset = cmp.Or(pointArg(call, "at"), pointArg(call, "position"))
 		if call.Args.Has("x") && call.Args.Has("y") {
 			// As in devharness, a point wins over a selector.
 			target.Locator, target.Point = nil, &browser.Point{X: call.Args.Number("x"), Y: call.Args.Number("y")}
@@ -31,6 +33,9 @@ func aimedAt(param string, act inputFunc) interp.Behaviour {
 		outcome, err := act(ctx, call, tab, target)
 		if target.Locator != nil {
 			call.WarnIfSeveral(target.Locator, outcome.Matches)
+		}
+		if err == nil {
+			err = judgeAftermath(call, outcome.Aftermath)
 		}
 		return interp.Done(err)
 	})
@@ -62,7 +67,19 @@ func drag(ctx context.Context, call *interp.Call, tab *browser.Tab, source brows
 	if err != nil {
 		return browser.Outcome{}, err
 	}
-	return tab.Drag(ctx, source, browser.Target{Locator: call.Target("target"), Point: pointArg(call, "to")}, steps)
+	to := browser.Target{Locator: call.Target("target"), Offset: pointArg(call, "to")}
+	if to.Locator == nil {
+		to = browser.Target{Point: to.Offset}
+	}
+	return tab.Drag(ctx, source, to, steps)
+}
+
+func mouseDown(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	return tab.MouseDown(ctx, target, browser.Button(call.Args.String("button")))
+}
+
+func mouseUp(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	return tab.MouseUp(ctx, target, browser.Button(call.Args.String("button")))
 }
 
 func scroll(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
@@ -97,34 +114,64 @@ func pinch(ctx context.Context, call *interp.Call, tab *browser.Tab, target brow
 }
 
 func press(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	chord, err := chordArg(call)
+	if err != nil {
+		return browser.Outcome{}, err
+	}
+	return tab.Press(ctx, target, chord, call.Duration("hold"))
+}
+
+func chordArg(call *interp.Call) ([]string, error) {
 	chord, unknown := schema.ParseChord(call.Args.String("key"))
 	if chord == nil {
-		return browser.Outcome{}, fault.New(fault.BadArgs, "`%s` is not a key%s", unknown, diag.DidYouMean(unknown, schema.KeyNames())).
+		return nil, fault.New(fault.BadArgs, "`%s` is not a key%s", unknown, diag.DidYouMean(unknown, schema.KeyNames())).
 			WithNext("To enter text, use `type` or `fill`.")
 	}
-	return tab.Press(ctx, target, chord)
+	return chord, nil
+}
+
+// moveKeys presses or releases each key of a chord.
+func moveKeys(move func(*browser.Tab, context.Context, string) (browser.Outcome, error)) inputFunc {
+	return func(ctx context.Context, call *interp.Call, tab *browser.Tab, _ browser.Target) (outcome browser.Outcome, err error) {
+		chord, err := chordArg(call)
+		for i := 0; i < len(chord) && err == nil; i++ {
+			outcome, err = move(tab, ctx, chord[i])
+		}
+		return outcome, err
+	}
 }
 
 // pressRepeatedly presses a chord `count` times.
 func pressRepeatedly(chord ...string) inputFunc {
 	return func(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+		var outcome browser.Outcome
 		count, err := countArg(call, "count")
 		for ; count > 0 && err == nil; count-- {
-			_, err = tab.Press(ctx, target, chord)
+			outcome, err = tab.Press(ctx, target, chord, 0)
 		}
-		return browser.Outcome{}, err
+		return outcome, err
 	}
 }
 
-func focus(ctx context.Context, _ *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
-	return tab.Focus(ctx, target)
+func focus(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	return tab.Focus(ctx, target, !skipsProof(call))
+}
+
+// skipsProof reports whether the step has `verify: false`, and marks it so in the report.
+func skipsProof(call *interp.Call) bool {
+	if call.Args.Bool("verify") {
+		return false
+	}
+	call.MarkUnproved()
+	return true
 }
 
 func fieldOptions(call *interp.Call) browser.FieldOptions {
 	text := call.Args.String("text") + strings.Join(call.Args.Strings("option"), "")
 	return browser.FieldOptions{
 		Unverified: !call.Args.Bool("verify"), Secret: call.Mask(text) != text,
-		Append: call.Args.Bool("append"), Delay: call.Duration("delay"),
+		Append: call.Args.Bool("append"), Delay: call.Duration("delay"), Compose: call.Args.Bool("compose"),
+		OnPassword: func() { call.KeepPassword(text) },
 	}
 }
 

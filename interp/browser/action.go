@@ -23,6 +23,8 @@ type Point struct {
 type Target struct {
 	Locator locator.Locator
 	Point   *Point
+	// Offset is where in the element the pointer goes, from its top left corner. Without it, any point will do.
+	Offset *Point
 	// Patience bounds the wait for the element to be usable, and then to hold its value.
 	// Without it, only the context does.
 	Patience time.Duration
@@ -42,11 +44,21 @@ func (t Target) String() string {
 type Outcome struct {
 	// Matches counts the target's matches. A plain selector may have several, of which the first was used.
 	Matches int
+	// Aftermath gathers what goes wrong in the page because of it.
+	Aftermath *Aftermath
 }
 
 // inputState is the part of a Tab that follows its actions. Tab.mu guards it.
 type inputState struct {
-	aftermath *Aftermath
+	// aftermath is that of the newest input, and aftermaths holds all that may still be open.
+	aftermath  *Aftermath
+	aftermaths []*Aftermath
+	// thrownBy is the watcher's word on the exception that the browser is about to report.
+	thrownBy string
+	// strayExceptions holds the texts of those that no action caused.
+	strayExceptions []string
+	// scrolled is set from when a target is scrolled to until input goes out.
+	scrolled bool
 	// attempt numbers the tries at an action, and heard is what the page has reported of the newest.
 	attempt int
 	heard   reports
@@ -78,7 +90,12 @@ var reportNames = map[string]reports{
 
 // noteReport needs t.mu.
 func (t *Tab) noteReport(payload string) {
-	if id, word, _ := strings.Cut(payload, " "); id == strconv.Itoa(t.attempt) {
+	switch subject, word, _ := strings.Cut(payload, " "); subject {
+	case "threw":
+		t.thrownBy = word
+	case "scrolled":
+		t.scrolled = true
+	case strconv.Itoa(t.attempt):
 		t.heard |= reportNames[word]
 		t.ahead.sendIfCued(t.heard)
 	}
@@ -114,6 +131,8 @@ type plan struct {
 	Append   bool     `json:"append,omitempty"`
 	Typed    bool     `json:"typed,omitempty"`
 	Options  []string `json:"options,omitzero"`
+	Blind    bool     `json:"blind,omitempty"`
+	Dragging bool     `json:"dragging,omitempty"`
 }
 
 // action is one step's work on a tab: it gets ready, sends its input once, and looks for proof.
@@ -122,8 +141,9 @@ type action struct {
 	tab    *Tab
 	target Target
 	// giveUp is when waiting ends, or zero.
-	giveUp  time.Time
-	matches int
+	giveUp    time.Time
+	matches   int
+	aftermath *Aftermath
 
 	// id and way are those of the current attempt; armed holds the documents whose guard it has set.
 	id    int
@@ -143,7 +163,7 @@ type action struct {
 
 // act runs an action. try is repeated for as long as it fails with a notYet.
 func (t *Tab) act(ctx context.Context, target Target, try func(a *action) error) (Outcome, error) {
-	a := &action{ctx: ctx, tab: t, target: target}
+	a := &action{ctx: ctx, tab: t, target: target, aftermath: t.openAftermath()}
 	if target.Patience > 0 {
 		a.giveUp = time.Now().Add(target.Patience)
 	}
@@ -158,7 +178,8 @@ func (t *Tab) act(ctx context.Context, target Target, try func(a *action) error)
 	if a.sent {
 		err = afterInput(ctx, err)
 	}
-	return Outcome{Matches: a.matches}, err
+	t.locked(func() { a.aftermath.ended = time.Now() })
+	return Outcome{Matches: a.matches, Aftermath: a.aftermath}, err
 }
 
 func (a *action) newAttempt() {
@@ -167,6 +188,7 @@ func (a *action) newAttempt() {
 	a.tab.locked(func() {
 		a.tab.attempt++
 		a.id, a.tab.heard = a.tab.attempt, 0
+		a.aftermath.lastAttempt = a.id
 	})
 }
 
@@ -263,6 +285,7 @@ type readiness struct {
 	InFrame bool
 
 	ByScript, Empty, Password bool
+	Editor                    editorKeys
 }
 
 // stamped fills in what every plan of the current attempt shares.
@@ -283,10 +306,11 @@ func (a *action) stamped(p plan) plan {
 func (a *action) prepare(function string, p plan) (readiness, error) {
 	var ready readiness
 	way, seen, err := a.tab.followWith(a.ctx, a.target.Locator, &ready, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
-		if err := a.awaitStartUp(w); err != nil {
-			return err
+		look := func() error { return w.call(a.ctx, function, answer, rest, a.stamped(p)) }
+		if p.Blind {
+			return look()
 		}
-		return w.call(a.ctx, function, answer, rest, a.stamped(p))
+		return a.onceStarted(w, look)
 	})
 	if err != nil {
 		return ready, err

@@ -16,8 +16,10 @@ type ClickOptions struct {
 	Count  int
 	// Modifiers names the keys that are held meanwhile.
 	Modifiers []string
-	// Position is where in the element to click, from its top left corner.
-	Position *Point
+	// Hold is how long the button stays down.
+	Hold time.Duration
+	// Unverified sends the click at once to where the target is drawn, and looks for no proof.
+	Unverified bool
 	// Window is how long after the click a console error is put down to it.
 	Window time.Duration
 }
@@ -25,7 +27,6 @@ type ClickOptions struct {
 // Clicked is what a click that was delivered has to tell.
 type Clicked struct {
 	Outcome
-	Aftermath *Aftermath
 	// Unreachable says why the page that the click led to could not be opened, if it could not.
 	Unreachable *fault.Error
 
@@ -41,7 +42,7 @@ func (t *Tab) Click(ctx context.Context, target Target, options ClickOptions) (C
 		return Clicked{}, err
 	}
 	var clicked Clicked
-	clicked.Outcome, err = t.act(ctx, target, func(a *action) error {
+	outcome, err := t.act(ctx, target, func(a *action) error {
 		ready, err := a.approach(clickPlan(options), true)
 		if err == nil {
 			err = a.commit()
@@ -49,14 +50,14 @@ func (t *Tab) Click(ctx context.Context, target Target, options ClickOptions) (C
 		if err != nil {
 			return err
 		}
-		clicked = Clicked{Aftermath: &Aftermath{tab: t, from: time.Now()}, world: a.way.world, attempt: a.id, before: a.before[t.main]}
-		t.locked(func() { t.aftermath = clicked.Aftermath })
+		clicked = Clicked{world: a.way.world, attempt: a.id, before: a.before[t.main]}
+		t.locked(func() { a.aftermath.isClick, a.aftermath.window = true, options.Window })
 		return a.click(ready.Points[0].Point, options, modifiers)
 	})
+	clicked.Outcome = outcome
 	if err != nil {
 		return clicked, err
 	}
-	t.locked(func() { clicked.Aftermath.until = time.Now().Add(options.Window) })
 	if now := t.navigationOf(t.main); now.moves > clicked.before.moves && now.unreachable() != "" {
 		clicked.Unreachable = unreachable(t.URL(), now.unreachable())
 	}
@@ -64,7 +65,7 @@ func (t *Tab) Click(ctx context.Context, target Target, options ClickOptions) (C
 }
 
 func clickPlan(options ClickOptions) plan {
-	p := plan{Gesture: "press", Proof: []string{"click"}, Enabled: true, Position: options.Position}
+	p := plan{Gesture: "press", Proof: []string{"click"}, Enabled: true, Blind: options.Unverified}
 	switch {
 	case options.Button == Right:
 		p.Proof = []string{"contextmenu", "auxclick"}
@@ -90,11 +91,27 @@ func (a *action) click(at Point, options ClickOptions, modifiers []key) error {
 		}
 		return events
 	})
-	var cue reports
-	if options.Count <= 1 && options.Button != Right && len(modifiers) == 0 {
-		cue = delivered // Any other click's proof is followed by more input.
+	var err error
+	switch {
+	case options.Hold > 0 || options.Unverified:
+		err = a.sendHolding(options.Hold, events, len(modifiers)+1)
+	case options.Count <= 1 && options.Button != Right && len(modifiers) == 0:
+		// Any other click's proof is followed by more input.
+		err = a.sendAndAsk(a.conclusion(), delivered, events...)
+	default:
+		err = a.send(events...)
 	}
-	return a.conclude(a.sendAndAsk(a.conclusion(), cue, events...), "the click")
+	if !options.Unverified {
+		return a.conclude(err, "the click")
+	}
+	if err == nil {
+		// The page's word of a navigation comes before its answer.
+		err = a.way.world.call(a.ctx, "awaitFreshWork", nil)
+	}
+	if unlessEffect(err) != nil {
+		return err
+	}
+	return a.awaitNavigations()
 }
 
 // ChangedPage lets the page settle, and reports whether the click has changed the document,

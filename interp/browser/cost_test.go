@@ -44,7 +44,7 @@ func TestCostOfStepsOnAQuietPage(t *testing.T) {
 			}
 		}},
 		{"type four keys", [2]int{6, 0}, func() { done(tab.Type(ctx, at("#note"), "eggs", browser.FieldOptions{})) }},
-		{"press", [2]int{3, 0}, func() { done(tab.Press(ctx, browser.Target{}, []string{"Enter"})) }},
+		{"press", [2]int{3, 0}, func() { done(tab.Press(ctx, browser.Target{}, []string{"Enter"}, 0)) }},
 		{"select", [2]int{3, 0}, func() { done(tab.Select(ctx, at("select"), []string{"B"}, browser.FieldOptions{})) }},
 		{"check", [2]int{4, 0}, func() { done(tab.SetChecked(ctx, at("#box"), true, browser.FieldOptions{})) }},
 		{"hover", [2]int{3, 0}, func() { done(tab.Hover(ctx, at("button"))) }},

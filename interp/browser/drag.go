@@ -121,8 +121,26 @@ func (d *drag) awaitNativeData(ctx context.Context) error {
 	return d.tab.untilOrAfter(ctx, settleLimit, func() bool { return d.data != nil })
 }
 
+// catchUp lets the page finish what the drag has begun so far. On a busy machine input overtakes its timers.
+func (d *drag) catchUp() error { return d.origin.call(d.ctx, "catchUpWithDrag", nil) }
+
+// start moves far enough for a drag to begin, and waits until the page has taken it up.
+func (d *drag) start(to Point) error {
+	err := d.moveTo(to, 2)
+	if err == nil {
+		err = d.awaitNativeData(d.ctx)
+	}
+	if err == nil {
+		err = d.catchUp()
+	}
+	return err
+}
+
 // release lets go where the pointer is.
 func (d *drag) release() error {
+	if err := d.catchUp(); err != nil {
+		return err
+	}
 	var events []proto.Request
 	if data := d.nativeData(); data != nil {
 		// The page decides on a drop by its answer to the last dragover.
@@ -142,7 +160,13 @@ func (d *drag) release() error {
 }
 
 func (d *drag) toPoint(to Point, steps int) error {
-	err := d.moveTo(to, steps)
+	var err error
+	if length := distance(d.at, to); length > 2*dragThreshold && steps > 1 {
+		err = d.start(between(d.at, to, dragThreshold, int(length)))
+	}
+	if err == nil {
+		err = d.moveTo(to, steps)
+	}
 	if err == nil {
 		err = d.awaitNativeData(d.ctx)
 	}
@@ -161,10 +185,7 @@ func (d *drag) toTarget(to Target, window Point, steps int) error {
 	if nudge.X >= window.X {
 		nudge.X = d.at.X - dragThreshold
 	}
-	err := d.moveTo(nudge, 2)
-	if err == nil {
-		err = d.awaitNativeData(d.ctx)
-	}
+	err := d.start(nudge)
 	if err != nil {
 		return err
 	}

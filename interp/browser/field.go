@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -22,6 +23,21 @@ type FieldOptions struct {
 	Append bool
 	// Delay is the pause between typed keys.
 	Delay time.Duration
+	// Compose types as an input method does: the text is put together first, and then committed.
+	Compose bool
+	// OnPassword, if set, is called before text goes into a password field.
+	OnPassword func()
+}
+
+// editorKeys says how to replace or add to the text of an editor that keeps its own selection.
+type editorKeys struct {
+	// Chord selects all the text, or moves to its end.
+	Chord []string
+	// Pastes is set if the editor would rework the text unless it came as a paste.
+	Pastes bool
+	// Terminal is set where any chord would be input, and only keys are taken. Erase counts the characters on its line.
+	Terminal bool
+	Erase    int
 }
 
 // textPlan is the plan for entering text. The field's value is the proof, unless that is not to be
@@ -36,29 +52,36 @@ func textPlan(text string, options FieldOptions) plan {
 
 // Fill replaces a field's content in one insertion. With no text it empties the field.
 func (t *Tab) Fill(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
-	return t.setField(ctx, target, textPlan(text, options), options, func(a *action) error {
-		return a.sendAndAsk(a.fieldReading(true), aimed, proto.InputInsertText{Text: text})
+	return t.setField(ctx, target, textPlan(text, options), options, func(a *action, editor editorKeys) error {
+		insertion := proto.InputInsertText{Text: text}
+		switch {
+		case editor.Terminal:
+			return a.typeKeys(text, 0)
+		case editor.Pastes:
+			var taken bool
+			if err := a.way.world.call(ctx, "pasteText", &taken, a.id); err != nil || taken {
+				return err
+			}
+			return a.send(insertion)
+		case editor.Chord != nil:
+			return a.send(insertion)
+		}
+		return a.sendAndAsk(a.fieldReading(true), aimed, insertion)
 	})
 }
 
-// Type replaces a field's content key by key.
+// Type replaces a field's content key by key. Without a target it types at the focus, and replaces nothing.
 func (t *Tab) Type(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
+	if target.Locator == nil {
+		return t.typeAtFocus(ctx, text, options)
+	}
 	p := textPlan(text, options)
 	p.Typed = true
-	return t.setField(ctx, target, p, options, func(a *action) error {
-		chars := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
-		for i, char := range chars {
-			a.unsent = len(chars) - i - 1
-			if i > 0 && options.Delay > 0 {
-				if err := t.pause(ctx, nil, options.Delay); err != nil {
-					return err
-				}
-			}
-			if err := a.send(t.typing(char)...); err != nil || a.heard(missed) {
-				return err
-			}
+	return t.setField(ctx, target, p, options, func(a *action, _ editorKeys) error {
+		if options.Compose {
+			return a.compose(text, options.Delay)
 		}
-		return nil
+		return a.typeKeys(text, options.Delay)
 	})
 }
 
@@ -67,9 +90,14 @@ func (t *Tab) Select(ctx context.Context, target Target, choices []string, optio
 	return t.setField(ctx, target, plan{Gesture: "script", Options: append([]string{}, choices...)}, options, nil)
 }
 
-// Focus gives a target the focus.
-func (t *Tab) Focus(ctx context.Context, target Target) (Outcome, error) {
+// Focus gives a target the focus. Unless verify is set, it only asks the target to take it.
+func (t *Tab) Focus(ctx context.Context, target Target, verify bool) (Outcome, error) {
 	return t.act(ctx, target, func(a *action) error {
+		if !verify {
+			t.beginAction()
+			_, err := a.prepare("aimBlindly", plan{Gesture: "script", Blind: true})
+			return err
+		}
 		_, err := a.focus(plan{Gesture: "script"})
 		return err
 	})
@@ -90,14 +118,20 @@ func (a *action) focus(p plan) (readiness, error) {
 	return ready, err
 }
 
+// enterFunc puts text into a field whose old text is selected, or whose caret is at its end.
+type enterFunc func(*action, editorKeys) error
+
 // setField gets a field ready, has enter put the text in unless it is set another way, and reads it back.
-func (t *Tab) setField(ctx context.Context, target Target, p plan, options FieldOptions, enter func(*action) error) (Outcome, error) {
+func (t *Tab) setField(ctx context.Context, target Target, p plan, options FieldOptions, enter enterFunc) (Outcome, error) {
 	return t.act(ctx, target, func(a *action) error {
 		ready, err := a.focus(p)
 		if err != nil {
 			return err
 		}
 		options.Secret = options.Secret || ready.Password
+		if ready.Password && options.OnPassword != nil {
+			options.OnPassword()
+		}
 		switch {
 		case ready.ByScript:
 			if err = a.commit(); err == nil {
@@ -106,18 +140,45 @@ func (t *Tab) setField(ctx context.Context, target Target, p plan, options Field
 			if err == nil && !a.heard(delivered) {
 				return a.conclude(nil, "the change")
 			}
-		case *p.Text != "":
-			err = enter(a)
-		case ready.Empty || options.Append:
+		case *p.Text == "" && (ready.Empty || options.Append || ready.Editor.Terminal && ready.Editor.Erase == 0):
 			return nil
 		default:
-			err = a.send(t.keystroke(namedKey("Delete"), 0)...)
+			err = a.enterText(*p.Text, ready.Editor, enter)
 		}
 		if !a.sent {
 			return err
 		}
 		return a.awaitValue(err, options)
 	})
+}
+
+func (a *action) enterText(text string, editor editorKeys, enter enterFunc) error {
+	if err := a.selectInEditor(editor); err != nil || a.heard(missed) {
+		return err
+	}
+	switch {
+	case text != "":
+		return enter(a, editor)
+	case editor.Terminal:
+		return nil
+	}
+	return a.send(a.tab.keystroke(namedKey("Delete"), 0)...)
+}
+
+// selectInEditor presses what a person would, to replace an editor's text or add to it.
+func (a *action) selectInEditor(editor editorKeys) error {
+	if editor.Chord == nil {
+		return a.sendInTurn(editor.Erase, 0, func(int) []proto.Request { return a.tab.keystroke(namedKey("Backspace"), 0) })
+	}
+	keys, err := keysNamed(editor.Chord)
+	if err != nil {
+		return err
+	}
+	events, _ := a.tab.chord(keys)
+	if err := a.send(events...); err != nil || a.heard(missed) {
+		return err
+	}
+	return a.way.world.call(a.ctx, "awaitSelection", nil, a.id)
 }
 
 // reading is what the page script found in a field.
@@ -127,6 +188,8 @@ type reading struct {
 	Wanted  string
 	Shown   *string
 	Changed bool
+	// Drawn is set if Shown is all that an editor draws, and no field's value.
+	Drawn bool
 }
 
 func (a *action) fieldReading(first bool) question { return question{"readField", []any{a.id, first}} }
@@ -190,9 +253,24 @@ func (r reading) mismatch(target Target, secret bool) *fault.Error {
 		return fault.New(fault.ValueMismatch, "%s went away before it held %s", target, show(r.Wanted)).
 			WithNext("If it is meant to, as in a menu that closes, add verify: false and expect the result. Else wait until the page has finished drawing it.")
 	}
-	failure := fault.New(fault.ValueMismatch, "%s holds %s, not %s", target, show(*r.Shown), show(r.Wanted)).WithFound(r.Element)
-	if r.Changed {
-		return failure.WithNext("The page cut or reformatted it. If it is meant to, add verify: false and expect the result.")
+	if r.Drawn {
+		return fault.New(fault.ValueMismatch, "%s shows %s, not %s", target, show(strings.TrimSpace(*r.Shown)), show(r.Wanted)).WithFound(r.Element).
+			WithNext("Check that it can be edited. For a prompt that hides what is typed, focus it and use `type text: …`.")
 	}
-	return failure.WithNext("The page refused the change or put the old value back. Check what it requires first.")
+	failure := fault.New(fault.ValueMismatch, "%s holds %s, not %s", target, show(*r.Shown), show(r.Wanted)).WithFound(r.Element)
+	switch {
+	case !r.Changed:
+		return failure.WithNext("The page refused the change or put the old value back. Check what it requires first.")
+	case isReformatted(r.Wanted, *r.Shown):
+		return failure.WithNext("The page reformatted it. If it is meant to, add verify: false and expect the result.")
+	}
+	return failure.WithNext("The page cut it, or added to it. Give text that the field takes as it is.")
+}
+
+// isReformatted reports whether two texts differ only in case and spacing, or in what parts their letters and digits.
+func isReformatted(wanted, shown string) bool {
+	essence := func(text string) string {
+		return strings.Join(strings.FieldsFunc(text, func(char rune) bool { return unicode.IsSpace(char) || strings.ContainsRune("()-/", char) }), "")
+	}
+	return strings.EqualFold(essence(wanted), essence(shown))
 }

@@ -1,7 +1,6 @@
 package browser_test
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -32,7 +31,11 @@ func TestEveryKeyThatChecksCanBePressed(t *testing.T) {
 func TestHeldButtonsAndKeys(t *testing.T) {
 	ctx := browsertest.Deadline(t)
 	tab := browsertest.Show(t, `<input autofocus><script>const seen = []; for (const type of ['mousedown', 'mouseup', 'keyup']) addEventListener(type, (e) => seen.push(type + ' ' + e.shiftKey))</script>`)
-	_, err := tab.Hover(ctx, at("input"))
-	succeed(t, errors.Join(err, tab.KeyDown(ctx, "Shift"), tab.MouseDown(ctx, browser.Left), tab.KeyUp(ctx, "Shift"), tab.MouseUp(ctx, browser.Left)))
+	done := func(_ browser.Outcome, err error) { t.Helper(); succeed(t, err) }
+	done(tab.Hover(ctx, at("input")))
+	done(tab.KeyDown(ctx, "Shift"))
+	done(tab.MouseDown(ctx, browser.Target{}, browser.Left))
+	done(tab.KeyUp(ctx, "Shift"))
+	done(tab.MouseUp(ctx, browser.Target{}, browser.Left))
 	wantValue(t, tab, "seen", `["mousedown true","keyup false","mouseup false"]`)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -118,6 +119,11 @@ func charKey(char rune) key {
 		return key{KeyInfo: input.KeyInfo{Key: string(char)}, text: string(char)}
 	}
 	k := key{KeyInfo: input.Key(char).Info(), text: string(char)}
+	// rod gives these two as keys of the number pad.
+	if base, ok := map[rune]input.Key{'+': input.Equal, '*': input.Digit8}[char]; ok {
+		k.KeyInfo = base.Info()
+		k.Key = k.text
+	}
 	if shifted, ok := input.Key(char).Shift(); ok {
 		k.shifted = string(rune(shifted))
 	}
@@ -206,9 +212,19 @@ func (t *Tab) holding(keys []key, meanwhile func(modifiers int) []proto.Request)
 	return events
 }
 
+// chord returns the events that press the last key while the others are held, and the name that it has then.
+func (t *Tab) chord(keys []key) (events []proto.Request, name string) {
+	last := keys[len(keys)-1]
+	events = t.holding(keys[:len(keys)-1], func(modifiers int) []proto.Request {
+		name = last.under(modifiers).Key
+		return t.keystroke(last, modifiers)
+	})
+	return events, name
+}
+
 // Press presses the last key of a chord while the others are held: on the target, which first gets
-// the focus, or without one on whatever has it.
-func (t *Tab) Press(ctx context.Context, target Target, chord []string) (Outcome, error) {
+// the focus, or without one on whatever has it. The keys stay down for hold.
+func (t *Tab) Press(ctx context.Context, target Target, chord []string, hold time.Duration) (Outcome, error) {
 	keys, err := keysNamed(chord)
 	if err != nil {
 		return Outcome{}, err
@@ -216,38 +232,39 @@ func (t *Tab) Press(ctx context.Context, target Target, chord []string) (Outcome
 	if len(keys) == 0 {
 		return Outcome{}, fault.New(fault.BadArgs, "no key was named")
 	}
-	last, name := keys[len(keys)-1], ""
-	events := t.holding(keys[:len(keys)-1], func(modifiers int) []proto.Request {
-		name = last.under(modifiers).Key
-		return t.keystroke(last, modifiers)
-	})
-	return t.sendKeys(ctx, target, plan{Gesture: "keys", Key: name, Proof: []string{"keydown", "keypress", "input", "click"}}, events...)
+	events, name := t.chord(keys)
+	p := plan{Gesture: "keys", Key: name, Proof: []string{"keydown", "keypress", "input", "click"}}
+	return t.sendKeys(ctx, target, p, func(a *action) error { return a.sendHolding(hold, events, len(keys)) })
 }
 
 // KeyDown presses a key on whatever has the focus, and holds it.
-func (t *Tab) KeyDown(ctx context.Context, name string) error { return t.moveKey(ctx, name, true) }
+func (t *Tab) KeyDown(ctx context.Context, name string) (Outcome, error) {
+	return t.moveKey(ctx, name, true)
+}
 
 // KeyUp releases a key.
-func (t *Tab) KeyUp(ctx context.Context, name string) error { return t.moveKey(ctx, name, false) }
+func (t *Tab) KeyUp(ctx context.Context, name string) (Outcome, error) {
+	return t.moveKey(ctx, name, false)
+}
 
-func (t *Tab) moveKey(ctx context.Context, name string, down bool) error {
+func (t *Tab) moveKey(ctx context.Context, name string, down bool) (Outcome, error) {
 	keys, err := keysNamed([]string{name})
 	if err != nil {
-		return err
+		return Outcome{}, err
 	}
 	k, p := keys[0], plan{Gesture: "release", Proof: []string{"keyup"}}
 	t.locked(func() {
-		if t.modifiers &^= modifierKeys[k.Key].bit; down {
+		t.modifiers &^= modifierKeys[k.Key].bit
+		if down {
 			t.modifiers |= modifierKeys[k.Key].bit
 			p = plan{Gesture: "keys", Proof: []string{"keydown"}}
 		}
 	})
 	p.Key = k.under(t.heldModifiers()).Key
-	_, err = t.sendKeys(ctx, Target{}, p, k.event(down, t.heldModifiers()))
-	return err
+	return t.sendKeys(ctx, Target{}, p, func(a *action) error { return a.send(k.event(down, t.heldModifiers())) })
 }
 
-func (t *Tab) sendKeys(ctx context.Context, target Target, p plan, events ...proto.Request) (Outcome, error) {
+func (t *Tab) sendKeys(ctx context.Context, target Target, p plan, send func(*action) error) (Outcome, error) {
 	return t.act(ctx, target, func(a *action) error {
 		prepare := a.focus
 		if target.Locator == nil {
@@ -256,6 +273,6 @@ func (t *Tab) sendKeys(ctx context.Context, target Target, p plan, events ...pro
 		if _, err := prepare(p); err != nil {
 			return err
 		}
-		return a.conclude(a.send(events...), "the key")
+		return a.conclude(send(a), "the key")
 	})
 }

@@ -59,6 +59,10 @@ type undelivered struct {
 	// Replaced is set if the element has left its document, and Gone if the document has gone.
 	Replaced, Gone bool
 	Aimed, Pressed bool
+	// Interrupted is set if other work took the element from under a press that caused nothing.
+	Interrupted bool
+	// ByPage is set if what lost the input was the page's own answer to it, which a person would get too.
+	ByPage bool
 }
 
 // missed explains input that the guard swallowed.
@@ -71,17 +75,28 @@ func (u undelivered) missed(target Target) *fault.Error {
 	return failure
 }
 
+// interrupted explains a press that made no click, should no later try make one.
+func (u undelivered) interrupted(target Target) *fault.Error {
+	return fault.New(fault.NotActionable, "%s keeps being redrawn or moved between the press and the release", target).
+		WithFound(u.Element).WithNext("Wait until the page has stopped changing around it.")
+}
+
 func (u undelivered) fault(target Target, what string) *fault.Error {
 	why, next := "the page never saw it", "The browser dropped it, or a frame took it. Check what lies over the target."
 	switch {
 	case u.Gone:
 		why, next = "the page navigated first", "Wait for the navigation, with an expect, before this step."
+	case u.Pressed && u.Replaced && u.ByPage:
+		why = "the page replaced the element between the press and the release, and did nothing else"
+		next = "A person's click would be lost too. Check what the page redraws on mousedown."
 	case u.Pressed && u.Replaced:
-		why, next = "the page replaced the element between the press and the release", "A person's click would be lost too. Check what the page redraws on mousedown."
+		why = "other work replaced the element after the press, which had already had an effect and so was not repeated"
+		next = "Wait, with an expect, for what the page was about to draw."
 	case u.Pressed:
 		why, next = "only the press arrived", "The element moved from under the pointer, or a listener further out stopped the rest."
 	case u.Aimed:
-		why, next = "a listener further out stopped it on its way down", "A person's would be lost too. Look for a capturing listener that calls stopPropagation."
+		why = "a listener further out stopped it on its way down, and the page showed no reaction"
+		next = "Look for a capturing listener that calls stopPropagation."
 	}
 	failure := fault.New(fault.NotDelivered, "%s did not reach %s: %s", what, target, why).WithNext("%s", next)
 	if u.Element != "" {

@@ -22,7 +22,12 @@ func (a *action) aim(p plan) (readiness, error) {
 	if a.target.Locator == nil {
 		return a.aimAnywhere(p)
 	}
-	ready, err := a.prepare("aimPointer", p)
+	function := "aimPointer"
+	if p.Blind {
+		function = "aimBlindly"
+	}
+	p.Position = a.target.Offset
+	ready, err := a.prepare(function, p)
 	if err != nil || ready.Already {
 		return ready, err
 	}
@@ -44,13 +49,14 @@ func (a *action) aim(p plan) (readiness, error) {
 func (a *action) aimAnywhere(p plan) (readiness, error) {
 	var ready readiness
 	// No target is there to wait for, so let the page finish what it is laying out.
-	if p.At = a.target.Point; p.At != nil {
+	p.At = a.target.Point
+	if p.At != nil && !p.Blind && !a.tab.isButtonDown() {
 		if err := a.tab.Settle(a.ctx); err != nil {
 			return ready, err
 		}
 	}
 	top, err := a.tab.worldOf(a.ctx, a.tab.main)
-	if err == nil {
+	if err == nil && !p.Blind {
 		err = a.awaitStartUp(top)
 	}
 	if err == nil {
@@ -66,8 +72,10 @@ func (a *action) aimAnywhere(p plan) (readiness, error) {
 	if ready.InFrame {
 		for _, w := range a.tab.scriptedWorlds() {
 			ctx, cancel := context.WithTimeout(a.ctx, settleLimit)
-			if w.call(ctx, "aimAnywhere", nil, a.stamped(p)) == nil {
+			var inner readiness
+			if w.call(ctx, "aimAnywhere", &inner, a.stamped(p)) == nil {
 				a.noteArmed(w)
+				ready.Password = ready.Password || inner.Password
 			}
 			cancel()
 		}
@@ -81,7 +89,7 @@ func (a *action) aimAnywhere(p plan) (readiness, error) {
 func (a *action) approach(p plan, move bool) (readiness, error) {
 	var framed bool
 	a.tab.locked(func() { framed = len(a.tab.frames) > 1 })
-	if a.target.Locator == nil || !a.wary && !framed {
+	if a.target.Locator == nil || p.Blind || !a.wary && !framed {
 		return a.aim(p)
 	}
 	p.Survey = true
@@ -166,11 +174,21 @@ func (t *Tab) mousePosition() *Point {
 	return t.mouse
 }
 
+func (t *Tab) isButtonDown() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.buttons != 0
+}
+
 // Hover moves the pointer over a target, or to a point.
 func (t *Tab) Hover(ctx context.Context, target Target) (Outcome, error) {
 	return t.act(ctx, target, func(a *action) error {
 		// After a change of scrolling, the browser needs a frame or two to route input to a frame.
-		ready, err := a.approach(plan{Gesture: "move", Proof: []string{"pointerover", "mouseover", "pointermove", "mousemove"}}, false)
+		p := plan{Gesture: "move", Proof: []string{"pointerover", "mouseover", "pointermove", "mousemove"}, Dragging: t.isButtonDown()}
+		if p.Dragging {
+			p.Proof = append(p.Proof, "dragenter", "dragover")
+		}
+		ready, err := a.approach(p, false)
 		if err != nil {
 			return err
 		}
@@ -178,27 +196,42 @@ func (t *Tab) Hover(ctx context.Context, target Target) (Outcome, error) {
 	})
 }
 
-// MouseDown presses a button where the pointer is, and holds it.
-func (t *Tab) MouseDown(ctx context.Context, button Button) error {
-	_, err := t.act(ctx, Target{Point: t.mousePosition()}, func(a *action) error {
-		ready, err := a.aim(plan{Gesture: "press", Proof: []string{}})
+// MouseDown presses a button and holds it: on a target or a point, or with neither where the pointer is.
+func (t *Tab) MouseDown(ctx context.Context, target Target, button Button) (Outcome, error) {
+	return t.act(ctx, t.orPointer(target), func(a *action) error {
+		ready, err := a.approach(plan{Gesture: "press", Proof: []string{}, Enabled: true}, true)
 		if err != nil {
 			return err
 		}
-		return a.conclude(a.send(t.mouseMove(ready.Points[0].Point, 0), t.mouseButton(button, true, 1, 0)), "the press")
+		err = a.conclude(a.send(t.mouseMove(ready.Points[0].Point, 0), t.mouseButton(button, true, 1, 0)), "the press")
+		if err != nil {
+			t.top.Send(t.mouseButton(button, false, 0, 0)) // A count of 0 makes no click.
+		}
+		return err
 	})
-	return err
 }
 
-// MouseUp releases a button where the pointer is.
-func (t *Tab) MouseUp(ctx context.Context, button Button) error {
-	_, err := t.act(ctx, Target{Point: t.mousePosition()}, func(a *action) error {
-		if _, err := a.aim(plan{Gesture: "release", Proof: []string{"pointerup", "mouseup"}}); err != nil {
+// MouseUp releases a button: over a target or a point, or with neither where the pointer is.
+func (t *Tab) MouseUp(ctx context.Context, target Target, button Button) (Outcome, error) {
+	if target.Locator != nil || target.Point != nil {
+		if outcome, err := t.Hover(ctx, target); err != nil {
+			return outcome, err
+		}
+	}
+	return t.act(ctx, t.orPointer(Target{}), func(a *action) error {
+		if _, err := a.aim(plan{Gesture: "release", Proof: []string{"pointerup", "mouseup", "drop", "dragend"}}); err != nil {
 			return err
 		}
 		return a.conclude(a.send(t.mouseButton(button, false, 1, 0)), "the release")
 	})
-	return err
+}
+
+// orPointer aims a target that names nothing at where the pointer is.
+func (t *Tab) orPointer(target Target) Target {
+	if target.Locator == nil && target.Point == nil {
+		target.Point = t.mousePosition()
+	}
+	return target
 }
 
 // ScrollIntoView scrolls a target to the middle of the window.
@@ -216,10 +249,7 @@ func (t *Tab) Wheel(ctx context.Context, target Target, delta Point) (Outcome, e
 	if delta == (Point{}) {
 		return Outcome{}, fault.New(fault.BadArgs, "there is nothing to scroll by").WithNext("Give a deltaX or a deltaY other than 0.")
 	}
-	if target.Locator == nil && target.Point == nil {
-		target.Point = t.mousePosition()
-	}
-	return t.act(ctx, target, func(a *action) error {
+	return t.act(ctx, t.orPointer(target), func(a *action) error {
 		// The compositor routes the wheel, by the last frame that it drew.
 		ready, err := a.approach(plan{Gesture: "wheel", Proof: []string{"wheel"}, Rest: true}, false)
 		if err != nil {

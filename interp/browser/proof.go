@@ -2,6 +2,8 @@ package browser
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -19,9 +21,20 @@ func (a *action) commit() error {
 		for _, f := range a.frames() {
 			a.before[f] = a.tab.navigationOf(f)
 		}
+		a.tab.locked(a.beginAftermath)
 	}
 	a.sent = true
 	return nil
+}
+
+// beginAftermath makes this the action that answers for what follows. It needs the tab's mutex.
+func (a *action) beginAftermath() {
+	a.tab.aftermath, a.tab.scrolled = a.aftermath, false
+	a.aftermath.from = time.Now()
+	a.aftermath.documents = map[*frame]*world{}
+	for _, w := range append(slices.Clip(a.armed), a.way.world) {
+		a.aftermath.documents[w.frame] = w.frame.own
+	}
 }
 
 // send sends input events together, and waits until the page has handled them.
@@ -30,6 +43,28 @@ func (a *action) send(events ...proto.Request) error {
 		return err
 	}
 	return a.tab.dispatch(a.ctx, events...)
+}
+
+// sendHolding is send with a pause before the last few events, which let go. They go out even if the step has failed by then.
+func (a *action) sendHolding(hold time.Duration, events []proto.Request, releases int) error {
+	if hold <= 0 {
+		return a.send(events...)
+	}
+	presses, rest := events[:len(events)-releases], events[len(events)-releases:]
+	err := a.send(presses...)
+	if err == nil && !a.heard(missed) {
+		err = a.tab.untilOrAfter(a.ctx, hold, func() bool { return a.tab.halt != nil })
+	}
+	if err == nil {
+		err = a.tab.usable(a.ctx)
+	}
+	if err != nil {
+		for _, event := range rest {
+			a.tab.top.Send(event)
+		}
+		return err
+	}
+	return a.send(rest...)
 }
 
 // question is a call to the page script that looks for proof after input.
@@ -90,6 +125,9 @@ func (a *action) conclude(sendErr error, what string) error {
 	case a.heard(missed) && !a.heard(aimed) && unlessReplaced(err) == nil:
 		a.sent, a.wary = false, true
 		return &notYet{reason: failure.missed(a.target), atOnce: true}
+	case err == nil && failure.Interrupted:
+		a.sent, a.wary = false, true
+		return &notYet{reason: failure.interrupted(a.target), atOnce: true}
 	case unlessReplaced(err) != nil:
 		return err
 	}

@@ -117,6 +117,7 @@ func (t *Tab) endSettling() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.unsettled, t.actedPopup = false, nil
+	t.closeAftermaths()
 	for _, f := range t.frames {
 		if f.navigation.outlasted = true; f.isolated != nil {
 			f.isolated.send("endSettling")

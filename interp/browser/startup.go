@@ -1,13 +1,18 @@
 package browser
 
-import "time"
+import (
+	"time"
 
-// Many apps draw their form first, and fetch the code behind it after the load event. A person
-// is too slow to notice. So the first input to a document waits for what its loading started:
-// until startUpPatience has passed with no script asked for or arriving, and startUpLimit at most.
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// Many apps draw their form first, and fetch the code behind it after the load event, or once it is scrolled to.
+// A person is too slow to notice. So the first input to a document waits for what its loading began: for scripts
+// as long as it would for its target, and for other work until startUpPatience after the load or the last script.
 const (
-	startUpPatience = time.Second
-	startUpLimit    = 5 * time.Second
+	startUpPatience = 3 * time.Second
+	// longestStartUp bounds the wait of an action that has no time limit.
+	longestStartUp = 10 * time.Second
 )
 
 // startUp is how far a document has come in getting its code.
@@ -21,10 +26,29 @@ type startUp struct {
 
 // noteProgress needs t.mu.
 func (t *Tab) noteProgress(r *request) {
-	if f := t.frames[r.frame]; f != nil && r.isOwed() {
-		n := &f.navigation
-		n.startUp.progress, n.startUp.late = time.Now(), n.startUp.late || !n.loading
+	f := t.frames[r.frame]
+	if f == nil || !r.isOwed() {
+		return
 	}
+	state := &f.navigation.startUp
+	state.progress = time.Now()
+	state.late = state.late || !f.navigation.loading
+	if t.scrolled && r.kind == proto.NetworkResourceTypeScript {
+		state.over = false
+	}
+}
+
+// onceStarted looks for the target when its document has started, and again if scrolling to it has asked for more code.
+func (a *action) onceStarted(w *world, look func() error) error {
+	for range 2 {
+		if err := a.awaitStartUp(w); err != nil {
+			return err
+		}
+		if err := look(); err != nil || a.tab.navigationOf(w.frame).startUp.over {
+			return err
+		}
+	}
+	return nil
 }
 
 // awaitStartUp lets a document that has had no input finish starting. On a quiet one it waits for no frame.
@@ -34,12 +58,16 @@ func (a *action) awaitStartUp(w *world) error {
 		return nil
 	}
 	defer t.spend(&t.stats.App)()
-	limit := time.Now().Add(a.spareTime(startUpLimit))
+	began := time.Now()
+	limit := began.Add(a.startUpTime())
 	left := func() time.Duration {
 		return min(time.Until(limit), time.Until(t.navigationOf(w.frame).startUp.progress.Add(startUpPatience)))
 	}
-	for {
-		if err := t.untilOrAfter(a.ctx, max(left(), 0), func() bool { return t.halt != nil || !t.awaitsCode(w.frame) }); err != nil {
+	for over := false; !over; {
+		if err := a.awaitLoadsOf(w.frame, time.Until(limit), proto.NetworkResourceTypeScript); err != nil {
+			return err
+		}
+		if err := a.awaitLoadsOf(w.frame, left(), proto.NetworkResourceTypeStylesheet); err != nil {
 			return err
 		}
 		var late, quiet bool
@@ -47,34 +75,41 @@ func (a *action) awaitStartUp(w *world) error {
 		if err := w.call(a.ctx, "finishStartUp", &quiet, left().Milliseconds(), late); err != nil {
 			return err
 		}
-		over := left() <= 0
+		quiet = quiet || left() <= 0
 		t.locked(func() {
-			over = over || quiet && !state.late && !t.awaitsCode(w.frame)
+			over = time.Now().After(limit) || quiet && !state.late && !t.awaits(w.frame, proto.NetworkResourceTypeScript)
 			state.over = over && w.frame.isolated == w
 		})
-		if over {
-			return nil
-		}
 	}
+	if !a.giveUp.IsZero() {
+		a.giveUp = a.giveUp.Add(time.Since(began)) // The target may only now begin to appear.
+	}
+	return nil
 }
 
-// awaitsCode reports whether a script or a style sheet is on its way to f. It needs t.mu.
-func (t *Tab) awaitsCode(f *frame) bool {
+func (a *action) awaitLoadsOf(f *frame, limit time.Duration, kind proto.NetworkResourceType) error {
+	return a.tab.untilOrAfter(a.ctx, max(limit, 0), func() bool { return a.tab.halt != nil || !a.tab.awaits(f, kind) })
+}
+
+// awaits reports whether a load of that kind is on its way to f. It needs t.mu.
+func (t *Tab) awaits(f *frame, kind proto.NetworkResourceType) bool {
 	for _, r := range t.requests {
-		if r.frame == f.id && r.isOwed() {
+		if r.frame == f.id && r.kind == kind && r.isOwed() {
 			return true
 		}
 	}
 	return false
 }
 
-// spareTime cuts a wait that is only a precaution to half of what the step has left.
-func (a *action) spareTime(wanted time.Duration) time.Duration {
-	if deadline, ok := a.ctx.Deadline(); ok {
-		wanted = min(wanted, time.Until(deadline)/2)
-	}
+// startUpTime is how long the step may wait for code. A part of its time is kept for the input itself.
+func (a *action) startUpTime() time.Duration {
+	limit := longestStartUp
 	if !a.giveUp.IsZero() {
-		wanted = min(wanted, time.Until(a.giveUp)/2)
+		limit = time.Until(a.giveUp)
 	}
-	return wanted
+	if deadline, ok := a.ctx.Deadline(); ok {
+		left := time.Until(deadline)
+		limit = min(limit, left-min(left/2, 2*time.Second))
+	}
+	return limit
 }

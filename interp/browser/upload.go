@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"mime"
 	"os"
 	"path/filepath"
@@ -13,7 +14,8 @@ import (
 	"seq/interp/fault"
 )
 
-// Upload gives files to a file input. Any other target is clicked, and the files go to the chooser that this opens.
+// Upload gives files to a file input. Any other target is clicked, and the files go to the chooser that
+// this opens; if none opens, they are dropped on it.
 func (t *Tab) Upload(ctx context.Context, target Target, paths []string) (Outcome, error) {
 	p := plan{Gesture: "script", Options: []string{}}
 	files := make([]string, len(paths))
@@ -30,7 +32,11 @@ func (t *Tab) Upload(ctx context.Context, target Target, paths []string) (Outcom
 	return t.act(ctx, target, func(a *action) error {
 		ready, err := a.prepare("aimUpload", p)
 		if err == nil && !ready.ByScript {
-			err = a.openChooser(p)
+			var dropped bool
+			dropped, err = a.openChooser(p, files)
+			if dropped {
+				return err
+			}
 		}
 		if err == nil {
 			err = a.commit()
@@ -54,7 +60,8 @@ func unreadable(err error) error {
 }
 
 // openChooser clicks the target, and makes the input whose chooser opens the target of a new attempt.
-func (a *action) openChooser(p plan) error {
+// Or it reports that the target took the files by a drop.
+func (a *action) openChooser(p plan, files []string) (dropped bool, err error) {
 	t := a.tab
 	var chooser *proto.PageFileChooserOpened
 	for _, s := range t.allSessions() {
@@ -66,8 +73,19 @@ func (a *action) openChooser(p plan) error {
 	if err == nil {
 		err = a.click(ready.Points[0].Point, ClickOptions{}, nil)
 	}
+	if err == nil {
+		err = a.awaitChooser(func() bool { return chooser != nil })
+	}
 	if err != nil {
-		return err
+		return false, err
+	}
+	var hasChooser bool
+	t.locked(func() { hasChooser = chooser != nil })
+	if !hasChooser {
+		dropped, err = a.dropFiles(p.Options, files)
+		if dropped || err != nil {
+			return dropped, err
+		}
 	}
 	var opened proto.PageFileChooserOpened
 	var f *frame
@@ -81,13 +99,87 @@ func (a *action) openChooser(p plan) error {
 		if f != nil || err != nil && !timedOut(err) {
 			return err
 		}
-		return &notYet{atOnce: true, reason: fault.New(fault.NotDelivered, "%s is not a file input, and a click on it opened no file chooser", a.target).
-			WithNext("Aim at the file input itself; it may be hidden.")}
+		failure := fault.New(fault.NotDelivered, "%s is not a file input, a click on it opened no file chooser, and it took no drop", a.target)
+		return &notYet{atOnce: true, reason: failure.WithNext("Aim at the file input itself; it may be hidden.")}
 	})
 	if err != nil {
+		return false, err
+	}
+	return false, a.armChooser(f, opened.BackendNodeID, p)
+}
+
+// awaitChooser gives the click's work the time to open a chooser. opened runs with the tab's mutex held.
+func (a *action) awaitChooser(opened func() bool) error {
+	var done bool
+	a.tab.locked(func() { done = opened() })
+	if done {
+		return nil
+	}
+	return a.way.world.call(a.ctx, "settle", nil, settleLimit.Milliseconds(), true)
+}
+
+// dropFiles drags files from outside the browser onto the target, and reports whether the page took them.
+func (a *action) dropFiles(names, paths []string) (took bool, err error) {
+	if len(paths) == 0 {
+		return false, nil
+	}
+	a.newAttempt()
+	ready, err := a.aim(plan{Gesture: "drop", Proof: []string{"drop"}})
+	if err != nil {
+		return false, unlessWaiting(err)
+	}
+	w, at := a.way.world, ready.Points[0]
+	if err := w.call(a.ctx, "watchFileDrop", nil, a.id, names); err != nil {
+		return false, err
+	}
+	if a.tab.context.browser.process == nil {
+		var contents []fileContent
+		contents, err = readFiles(paths)
+		if err == nil {
+			err = w.call(a.ctx, "dropFileContents", nil, a.id, contents, at.Inner)
+		}
+	} else {
+		err = a.dragFilesTo(at.Point, paths)
+	}
+	if err == nil {
+		err = w.call(a.ctx, "tookFiles", &took, a.id)
+	}
+	if a.heard(delivered) && err != nil && unlessEffect(err) == nil {
+		return true, a.awaitNavigations()
+	}
+	return took, err
+}
+
+// unlessWaiting drops a reason to try again: the click may have hidden the target, and still open a chooser.
+func unlessWaiting(err error) error {
+	if _, waiting := errors.AsType[*notYet](err); waiting {
+		return nil
+	}
+	return err
+}
+
+func (a *action) dragFilesTo(at Point, paths []string) error {
+	const anyOperation = 1 | 2 | 16
+	data := &proto.InputDragData{Items: []*proto.InputDragDataItem{}, Files: paths, DragOperationsMask: anyOperation}
+	send := func(kind proto.InputDispatchDragEventType) error {
+		return a.send(proto.InputDispatchDragEvent{Type: kind, X: at.X, Y: at.Y, Data: data})
+	}
+	// The first move only enters the target.
+	over := proto.InputDispatchDragEventTypeDragOver
+	for _, kind := range []proto.InputDispatchDragEventType{proto.InputDispatchDragEventTypeDragEnter, over, over} {
+		if err := send(kind); err != nil {
+			return err
+		}
+	}
+	// A browser opens a file that the page does not ask for.
+	var wanted bool
+	if err := a.way.world.call(a.ctx, "wantsDrop", &wanted, a.id); err != nil {
 		return err
 	}
-	return a.armChooser(f, opened.BackendNodeID, p)
+	if !wanted {
+		return send(proto.InputDispatchDragEventTypeDragCancel)
+	}
+	return send(proto.InputDispatchDragEventTypeDrop)
 }
 
 func (a *action) armChooser(f *frame, input proto.DOMBackendNodeID, p plan) error {

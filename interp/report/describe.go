@@ -95,6 +95,9 @@ func (s *Sequence) Notes(style diag.Style) string {
 		if step.Caught != nil {
 			out.WriteString(style.Paint(diag.Dim, "caught: ") + step.Caught.brief(style))
 		}
+		if step.Unproved {
+			out.WriteString(style.Paint(diag.Dim, "unproved: ") + diag.Printable(step.Text) + "\n")
+		}
 		for _, line := range step.Logs {
 			out.WriteString(style.Paint(diag.Dim, "log: ") + Printable(line, "     ") + "\n")
 		}

@@ -113,6 +113,8 @@ type Step struct {
 	Files      []File        `json:"files,omitempty"`
 	// Caught is the failure that a `try` went on after.
 	Caught *Failure `json:"caught,omitempty"`
+	// Unproved is set if the step sent its input without looking for proof.
+	Unproved bool `json:"unproved,omitempty"`
 	// Picture is a key of Report.Pictures.
 	Picture string `json:"picture,omitempty"`
 }

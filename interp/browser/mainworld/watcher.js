@@ -18,12 +18,21 @@
    * @property {boolean} loop
    * @property {boolean} byInput
    * @property {boolean} background
+   * @property {number} action The number of the action that it descends from, or 0.
+   * @property {string} event The type of the input event that it descends from, or ''.
    */
 
   const LONGEST_OWED_TIMER_MS = 500;
   const LONGEST_CHAIN = 32;
   /** A cause holds for this many turns of the microtask queue after its callback. */
   const MICROTASK_TURNS = 24;
+  /** A rejection is told in a task of its own, which other jobs may overtake by this much. */
+  const REJECTION_LAG_MS = 30;
+  const INPUT_EVENTS = [
+    'pointerover', 'mouseover', 'pointermove', 'mousemove', 'pointerdown', 'mousedown', 'touchstart', 'pointerup', 'mouseup', 'touchend',
+    'click', 'auxclick', 'dblclick', 'contextmenu', 'wheel', 'drop', 'keydown', 'keypress', 'beforeinput', 'keyup',
+    'blur', 'focus', 'focusin', 'focusout', 'change',
+  ];
 
   const { apply, construct, getOwnPropertyDescriptor } = Reflect;
   const [NativeProxy, NativeEvent, NativeRequest, NativeURL, bus] = [Proxy, CustomEvent, Request, URL, performance];
@@ -43,6 +52,8 @@
   const stateOf = getter(XMLHttpRequest.prototype, 'readyState');
   const requestURL = getter(Request.prototype, 'url');
   const hrefOf = getter(URL.prototype, 'href');
+  const typeOf = getter(Event.prototype, 'type');
+  const timeOf = method(Performance.prototype.now);
   const table = () => /** @type {Record<string | number, any>} */ ({ __proto__: null });
   const tell = (/** @type {string} */ type, detail = '') => dispatch(bus, new NativeEvent(type, { detail }));
 
@@ -65,6 +76,25 @@
   let running = null;
   /** An event whose listeners run for a job. @type {{event: Event, job: Job} | null} */
   let delivering = null;
+  /** The number of the newest action, until the page has settled. */
+  let action = 0;
+  /** The input events of that action that have led to a request. */
+  let requestedBy = '';
+  /** The job that ran last; and the last one of an action's, with its time. @type {Job | null} */
+  let ranLast = null;
+  let ranForAction = { action: 0, at: -Infinity };
+
+  /** @param {Job} job */
+  function noteRun(job) {
+    ranLast = job;
+    if (job.action && !job.background) ranForAction = { action: job.action, at: timeOf(bus) };
+  }
+
+  /** Makes job the cause of what an event's listeners start. @param {Event} event @param {Job} job */
+  function deliver(event, job) {
+    delivering = { event, job };
+    noteRun(job);
+  }
 
   function cause() {
     if (delivering && phaseOf(delivering.event) === 0) delivering = null;
@@ -74,6 +104,7 @@
   /** Makes job the cause of what starts in the next few microtasks. @param {Job} job */
   async function holdCause(job) {
     running = job;
+    noteRun(job);
     const mine = ++turn;
     for (let i = 0; i < MICROTASK_TURNS && turn === mine; i++) await undefined;
     if (turn === mine) running = null;
@@ -102,7 +133,10 @@
     const byInput = parent ? parent.byInput : acted;
     const background = parent?.background === true || traits.long === true || (loop && (!byInput || like in spent));
     const depth = parent ? parent.depth + 1 : 0;
-    const job = { serial: ++serial, type, same, like, parent: loop || background ? null : parent, depth, loop, byInput, background };
+    const job = {
+      serial: ++serial, type, same, like, parent: loop || background ? null : parent, depth, loop, byInput, background,
+      action: parent ? parent.action : action, event: parent ? parent.event : '',
+    };
     if (!background) owed++;
     if (!background || type === 'frame') pending[job.serial] = job;
     return job;
@@ -216,7 +250,9 @@
     else if (address instanceof NativeRequest) url = requestURL(address);
     else if (address instanceof NativeURL) url = hrefOf(address);
     const query = indexOf(url, '?');
-    return begin('request', url, query < 0 ? url : slice(url, 0, query));
+    const job = begin('request', url, query < 0 ? url : slice(url, 0, query));
+    requestedBy = including(requestedBy, eventOf(job));
+    return job;
   }
 
   function watchPromises() {
@@ -245,7 +281,7 @@
     function onEvent(event) {
       const job = weakGet(calls, this)?.job;
       if (!job) return;
-      delivering = { event, job };
+      deliver(event, job);
       if (stateOf(this) === 4) end(job);
     }
     const types = ['readystatechange', 'load', 'error', 'abort', 'timeout', 'loadend'];
@@ -284,7 +320,7 @@
         if (first === next) return;
         const job = jobs[first];
         delete jobs[first++];
-        delivering = { event, job };
+        deliver(event, job);
         end(job);
       },
     };
@@ -322,6 +358,43 @@
     });
   }
 
+  /** The input event of the newest action that a job descends from, or ''. @param {Job | null} job */
+  function eventOf(job) {
+    return job && job.action === action ? job.event : '';
+  }
+
+  /** Adds a word to a list in which each follows a comma. @param {string} list @param {string} word */
+  function including(list, word) {
+    return !word || indexOf(`${list},`, `,${word},`) >= 0 ? list : `${list},${word}`;
+  }
+
+  /** An event that a script causes, as by moving the focus, is part of that script's work. @param {Event} event */
+  function onInput(event) {
+    if (!action || !event.isTrusted || cause()) return;
+    deliver(event, {
+      serial: 0, type: 'task', same: null, like: '', parent: null, depth: -1, loop: false, byInput: true, background: false,
+      action, event: typeOf(event),
+    });
+  }
+
+  /** Says whose work threw, just before the browser reports it: an action's number, 0 for other work, and `?` if that is a guess. @param {Event} event */
+  function onUncaught(event) {
+    if (!event.isTrusted) return;
+    const sure = typeOf(event) === 'error';
+    const job = sure ? cause() : ranLast;
+    let culprit = job && !job.background ? job.action : 0;
+    if (!sure && !culprit && timeOf(bus) - ranForAction.at < REJECTION_LAG_MS) culprit = ranForAction.action;
+    tell('seq:threw', job ? `${culprit}${sure ? '' : '?'}` : '');
+  }
+
+  /** Listening twice is listening once, and document.open() drops all listeners. */
+  function watchEvents() {
+    const options = { __proto__: null, capture: true, passive: true };
+    for (let i = 0; i < INPUT_EVENTS.length; i++) listen(window, INPUT_EVENTS[i], onInput, options);
+    listen(window, 'error', onUncaught);
+    listen(window, 'unhandledrejection', onUncaught);
+  }
+
   function giveUp() {
     for (const key in pending) {
       const job = pending[key];
@@ -329,30 +402,36 @@
       job.background = true;
       if (job.type !== 'frame') delete pending[key];
     }
-    owed = 0;
+    owed = action = 0;
     acted = awaited = false;
   }
 
   function state() {
     let { fresh, freshTasks, frames, owedFrames } = { fresh: 0, freshTasks: 0, frames: 0, owedFrames: 0 };
+    let pendingBy = '';
     for (const key in pending) {
       const job = pending[key];
       if (job.type === 'frame') frames++;
       if (job.background) continue;
+      pendingBy = including(pendingBy, eventOf(job));
       if (job.type === 'frame') owedFrames++;
       if (job.serial <= marked) continue;
       fresh++;
       if (job.type === 'timer' || job.type === 'task') freshTasks++;
     }
-    return `${owed} ${fresh} ${freshTasks} ${frames} ${owedFrames} ${cause()?.background ? 1 : 0} ${late ? 1 : 0}`;
+    const counts = `${owed} ${fresh} ${freshTasks} ${frames} ${owedFrames} ${cause()?.background ? 1 : 0} ${late ? 1 : 0}`;
+    return `${counts};${eventOf(cause())};${requestedBy};${pendingBy}`;
   }
 
   /** @param {Event} event */
   function answer(event) {
     const question = detailOf(event);
-    if (question === 'mark') {
+    if (typeof question === 'number') {
+      if (question !== action) requestedBy = '';
+      watchEvents();
       marked = serial;
       acted = true;
+      action = question;
     }
     if (question === 'await') awaited = true;
     if (question === 'settled') giveUp();
@@ -365,6 +444,7 @@
     restore();
   });
   shareClosedRoots();
+  watchEvents();
   watchTimers();
   watchPromises();
   watchXMLHttpRequest();

@@ -9,6 +9,8 @@
  * @property {string} before
  * @property {string} neighbourhood The text around the field, which tells a redrawn twin from the next in a list.
  * @property {() => void} [set] For a control that takes no inserted text.
+ * @property {boolean} [isText]
+ * @property {boolean} [drawn] Whether the page draws the text from a model of its own, so that the field does not hold it.
  * @property {boolean} [fleeting] Whether it is enough that the field held it once.
  */
 
@@ -52,25 +54,44 @@ function isTextControl(el) {
   return el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
 }
 
-/** @param {Element} el */
-function textIn(el) {
-  return isTextControl(el) ? el.value : /** @type {HTMLElement} */ (el).innerText;
+/** @param {Element | null} el */
+function isPassword(el) {
+  return el instanceof HTMLInputElement && el.type === 'password';
 }
 
-/** @param {Element} el @param {Plan} plan */
-function expectText(el, { text = '', append, typed }) {
-  let wanted = ((append ? textIn(el) : '') + text).replace(/\r\n?/g, '\n');
-  /** An editor is free to choose its own spaces and breaks. @param {string} value */
-  let plain = (value) => value.replace(/[\u200b\ufeff]/g, '').replace(/\s+/g, ' ').trim();
-  if (el instanceof HTMLTextAreaElement) plain = (value) => value;
-  if (el instanceof HTMLInputElement) {
-    wanted = typed ? wanted.replaceAll('\n', '') : wanted.replace(/\n+$/, '').replaceAll('\n', ' ');
-    plain = (value) => (el.type === 'email' || el.type === 'url' ? value.trim() : value);
-  }
-  if (append && !isTextControl(el)) wanted = textIn(el).replace(/\n+$/, '') + text;
-  const expected = expectation(el, wanted, textIn, (field) => plain(textIn(field)) === plain(wanted));
+/** @param {Element} el */
+function textIn(el) {
+  return isTextControl(el) ? el.value : editorText(el);
+}
+
+/** @param {Element} el */
+function takesText(el) {
+  if (el instanceof HTMLInputElement) return !TAKES_NO_TEXT.includes(el.type);
+  return isTextControl(el) || prop(/** @type {HTMLElement} */ (el), 'isContentEditable') || editContextOf(el) !== null;
+}
+
+/** @param {Element} el @param {Plan} plan @returns {Expectation} */
+function expectText(el, plan) {
+  const text = (plan.text ?? '').replace(/\r\n?/g, '\n');
+  if (isProxy(el)) return { ...expectDrawnText(el, text, plan), isText: true, drawn: true };
+  if (el instanceof HTMLInputElement) return { ...expectLine(el, text, plan), isText: true };
+  if (!(el instanceof HTMLTextAreaElement)) return { ...expectEditorText(el, text, plan), isText: true };
+  const wanted = (plan.append ? el.value : '') + text;
+  const echoed = expectEcho(el, text);
+  return { ...expectation(el, wanted, textIn, (field) => textIn(field) === wanted || echoed()), isText: true };
+}
+
+/** @param {HTMLInputElement} el @param {string} text @param {Plan} plan */
+function expectLine(el, text, { append, typed }) {
+  const before = el.value;
+  const added = typed ? text.replaceAll('\n', '') : text.replace(/\n+$/, '').replaceAll('\n', ' ');
+  const wanted = (append ? before.slice(0, before.length - blanksAfterCaret(el).length) : '') + added;
+  const plain = (/** @type {string} */ value) => (el.type === 'email' || el.type === 'url' ? value.trim() : value);
+  const isMasked = (/** @type {string} */ value) =>
+    MASKED_TYPES.includes(el.type) && (wanted === '' ? isMaskPattern(value) : holdsUnderMask(value, wanted) && !(append && value === before));
+  const expected = expectation(el, wanted, textIn, (field) => plain(textIn(field)) === plain(wanted) || isMasked(textIn(field)));
   // Enter hands a line over to the page, which may then empty it.
-  expected.fleeting = typed && el instanceof HTMLInputElement && /[\r\n]/.test(text);
+  expected.fleeting = typed && text.includes('\n');
   return expected;
 }
 
@@ -133,10 +154,10 @@ function expectationFor(el, plan) {
   if (plan.text === undefined) return {};
   // A recording does not say whether a field is a list, so fill chooses too.
   if (el instanceof HTMLSelectElement) return plan.typed ? obstacle(el, 'is a list') : chooseOptions(el, [plan.text]);
-  if (el instanceof HTMLInputElement ? TAKES_NO_TEXT.includes(el.type) : !isTextControl(el) && !prop(/** @type {HTMLElement} */ (el), 'isContentEditable')) {
+  if (!takesText(el)) {
     return obstacle(el, isEditableKind(el) && !(el instanceof HTMLInputElement) ? 'is read-only' : 'takes no text');
   }
-  if (!isEditable(el)) return obstacle(el, 'is read-only');
+  if (editContextOf(el) ? attrOf(el, 'aria-readonly') === 'true' : !isEditable(el)) return obstacle(el, 'is read-only');
   if (!(el instanceof HTMLInputElement && SET_BY_SCRIPT.includes(el.type))) return { expected: expectText(el, plan) };
   const expected = expectSetValue(el, plan.text);
   return expected ? { expected } : obstacle(el, 'refuses the value', [`type=${el.type}`]);
@@ -150,11 +171,20 @@ function focusHolderOf(el) {
   return host;
 }
 
-/** Gives el the focus, and says whether it has kept it. @param {Element} el */
-async function takeFocus(el) {
+/** Scrolls a field into view, and lets the page notice: it may only then ask for the field's code. @param {Element} el */
+async function revealField(el) {
+  if (hasArea(overlap(boxOf(el), windowBox())) && window === top) return;
+  const before = centreOf(el);
+  bringIntoView(el, window === top ? 'center' : 'nearest');
+  if (isSamePlace(before, centreOf(el))) return;
+  report('scrolled');
+  await untilSeen(el);
+}
+
+/** Gives el the focus, and says whether it has kept it. @param {Element} el @param {Plan} plan */
+async function takeFocus(el, plan) {
   const has = () => composedContains(el, deepActiveElement());
-  if (!hasArea(overlap(boxOf(el), windowBox())) || window !== top) bringIntoView(el, window === top ? 'center' : 'nearest');
-  markAction();
+  markAction(plan);
   prop(/** @type {HTMLElement} */ (el), 'focus')?.call(el, { preventScroll: true });
   await undefined; // The page's handlers may have left microtasks.
   if (has()) await awaitFreshWork();
@@ -176,6 +206,7 @@ function lostFocus(el) {
 
 /** Selects all of a field's text, or puts the caret after it. @param {Element} el @param {boolean} append */
 function placeCaret(el, append) {
+  if (append && blanksAfterCaret(el)) return;
   const selection = getSelection();
   if (isTextControl(el)) el.select();
   else selection?.selectAllChildren(el);
@@ -188,14 +219,16 @@ function placeCaret(el, append) {
 async function aimField(links, plan) {
   const { seen, elements } = lookUp(links, plan.strict);
   if (!elements?.length) return seen;
-  const el = controlOf(elements[0]);
-  if (!surfacesOf(el).some(isVisible) || !isRendered(el)) return { ...seen, ...obstacle(el, 'is hidden') };
+  const el = fieldIn(elements[0]);
+  const frame = isProxy(el) ? frameOfEditor(el) : el;
+  if (!surfacesOf(frame).some(isVisible) || !isRendered(el)) return { ...seen, ...obstacle(el, 'is hidden') };
   if (isDisabled(el)) return { ...seen, ...obstacle(el, 'is disabled') };
   const early = expectationFor(el, plan);
   // Some fields are read-only until they get the focus, to keep the browser's autofill out.
   if (early.obstacle && !(isTextControl(el) && el.readOnly)) return { ...seen, ...early };
   const holder = focusHolderOf(el);
-  if (!(await takeFocus(holder))) {
+  await revealField(frame === el ? holder : frame);
+  if (!(await takeFocus(holder, plan))) {
     if (!prop(el, 'isConnected')) return { ...seen, ...obstacle(el, 'keeps being replaced'), again: true };
     // What is set by script needs no focus, only to be within a person's reach.
     const barred = inertness(el) ?? (early.expected?.set ? null : lostFocus(el));
@@ -204,10 +237,21 @@ async function aimField(links, plan) {
   // The focus may have changed the field: a mask puts in its pattern, a text field becomes a date.
   const { expected, obstacle: late } = expectationFor(el, plan);
   if (late) return { ...seen, obstacle: late };
-  if (expected && !expected.set) placeCaret(el, plan.append === true);
+  if (expected && !expected.set && frame === el) placeCaret(el, plan.append === true);
   arm(expected?.set ? { ...plan, gesture: 'script', proof: ['input', 'change'] } : plan, links, el, [holder]).expected = expected;
   const empty = expected?.before === '' && !(el instanceof HTMLInputElement && el.validity.badInput);
-  return { ...seen, byScript: expected?.set !== undefined, empty, password: el instanceof HTMLInputElement && el.type === 'password' };
+  const password = isPassword(el);
+  return { ...seen, byScript: expected?.set !== undefined, empty, password, editor: expected?.isText ? editorKeysFor(el, plan) : undefined };
+}
+
+/** Lets an editor take in the selection that keys have made. @param {number} id */
+async function awaitSelection(id) {
+  const current = attemptWith(id);
+  const { target, plan } = current;
+  if (!target || (isTextControl(target) && !isProxy(target))) return;
+  await nextFrameAndTimers();
+  // The end of a long text is drawn only once the caret is there.
+  if (plan.append) current.expected = expectText(target, plan);
 }
 
 /** Sets a control that takes no inserted text, as the browser's own picker would. @param {number} id */
@@ -226,7 +270,7 @@ function fieldOf({ target, links, expected, plan }) {
   if (!target || !links || prop(target, 'isConnected')) return target;
   const [found] = locate(links).elements;
   if (!found) return null;
-  const twin = plan.checked === undefined ? controlOf(found) : stateOwnerOf(found);
+  const twin = plan.checked === undefined ? fieldIn(found) : stateOwnerOf(found);
   const byPlace = !plan.strict || links.some((link) => link.kind === 'nth');
   return byPlace && neighbourhoodOf(twin) !== expected?.neighbourhood ? null : twin;
 }
@@ -242,7 +286,7 @@ async function readField(id, first) {
   };
   const work = pendingWork();
   if (holds() && (!first || work.freshTasks > 0 || work.frames > 0 || fieldOf(current) !== current.target)) {
-    markAction();
+    markAction(current.plan);
     await nextFrameAndTimers();
     if (holds()) await awaitFreshWork();
   } else if (first && current.plan.defers) {
@@ -252,5 +296,5 @@ async function readField(id, first) {
   armChangeSignal(performance.now());
   const field = fieldOf(current);
   const shown = field && expected?.shown(field);
-  return { ...failureOf(current), wanted: expected?.wanted, shown, changed: field !== null && shown !== expected?.before };
+  return { ...failureOf(current), wanted: expected?.wanted, shown, changed: field !== null && shown !== expected?.before, drawn: expected?.drawn };
 }

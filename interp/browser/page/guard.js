@@ -23,6 +23,8 @@
  * @property {boolean} [append]
  * @property {boolean} [typed]
  * @property {string[]} [options]
+ * @property {boolean} [blind] Whether the input goes out with no check and no proof.
+ * @property {boolean} [dragging] Whether a button is down, so that what the page carries may lie over the target.
  */
 
 /**
@@ -40,16 +42,21 @@
  * @property {number} mutations
  * @property {Element | null} focused
  * @property {AbortController} listeners
+ * @property {Reaction} reaction
  * @property {Element | null} [struck] What a miss would have hit.
  * @property {Event} [dragStart]
+ * @property {Event} [dragOver]
  * @property {Event} [touchEnd]
  * @property {Expectation} [expected]
  * @property {Point} [centre]
+ * @property {() => boolean} [showsFiles] Whether the page has come to name a dropped file.
+ * @property {string} [caret] The text and selection of the field that a character is typed into at the focus.
  */
 
 const PRESSES = ['pointerdown', 'mousedown', 'touchstart'];
 const CLICKS = ['click', 'auxclick', 'dblclick', 'contextmenu'];
 const POINTER_EVENTS = [...PRESSES, ...CLICKS, 'pointerup', 'mouseup', 'touchmove', 'touchend'];
+const DRAG_EVENTS = ['dragstart', 'dragenter', 'dragover', 'drop', 'dragend'];
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
 
 /** For each gesture, the events that can open it, and those that are swallowed after a miss. */
@@ -57,8 +64,8 @@ const GESTURES = {
   press: { opens: PRESSES, swallows: POINTER_EVENTS },
   drag: { opens: PRESSES, swallows: POINTER_EVENTS },
   keys: { opens: ['keydown', 'beforeinput'], swallows: KEY_EVENTS },
-  move: { opens: ['pointermove'], swallows: [] },
-  release: { opens: ['pointerup', 'mouseup', 'keyup'], swallows: [] },
+  move: { opens: ['pointermove', 'dragenter', 'dragover'], swallows: [] },
+  release: { opens: ['pointerup', 'mouseup', 'keyup', 'drop', 'dragend'], swallows: [] },
   wheel: { opens: ['wheel'], swallows: [] },
   drop: { opens: [], swallows: CLICKS },
   script: { opens: [], swallows: [] },
@@ -70,13 +77,16 @@ const GUARD_GRACE_MS = 1000;
 /** @type {Attempt | null} */
 let attempt = null;
 
+/** When the guard was last armed for a press. */
+let pressedAt = 0;
+
 /** @type {WeakRef<Element> | null} */
 let guardedRoot = null;
 
 function installGuard() {
   const root = prop(document, 'documentElement');
   guardedRoot = root && new WeakRef(root);
-  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, 'pointermove', 'wheel', 'dragstart', 'drop']) {
+  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, 'pointermove', 'wheel', ...DRAG_EVENTS]) {
     addEventListener(type, guard, { capture: true, passive: isPassive(type) });
   }
 }
@@ -91,7 +101,8 @@ function arm(plan, links, target, surfaces) {
   disarm();
   // document.open() drops every listener, and the root element with them. Looking here spares every page an observer.
   if (guardedRoot?.deref() !== prop(document, 'documentElement')) installGuard();
-  markAction();
+  markAction(plan);
+  if (GESTURES[plan.gesture].opens === PRESSES) pressedAt = performance.now();
   attempt = {
     plan, links, target, surfaces,
     state: 'waiting',
@@ -101,9 +112,12 @@ function arm(plan, links, target, surfaces) {
     mutations: mutationCount.all,
     focused: deepActiveElement(),
     listeners: new AbortController(),
+    reaction: newReaction(),
     dragStart: attempt?.plan.id === plan.id ? attempt.dragStart : undefined,
   };
   for (const surface of surfaces ?? []) listenOn(attempt, surface);
+  // The pointer enters an element before it moves in it, which is when the guard judges.
+  if (plan.gesture === 'move') followReaction(attempt);
   return attempt;
 }
 
@@ -111,6 +125,7 @@ function disarm() {
   if (!attempt) return;
   attempt.listeners.abort(null); // Without a reason it would build an exception, stack and all.
   attempt.state = 'over';
+  reactionObserver.disconnect();
 }
 
 /** Makes any input of the gesture a miss here: it is meant for a frame inside. @param {Plan} plan */
@@ -147,6 +162,15 @@ function listenOn(current, surface) {
   };
   if (GESTURES[gesture].opens === PRESSES) for (const type of PRESSES) on(type, () => note(current, 'pressed'));
   if (gesture === 'drop') for (const type of ['dragenter', 'dragover']) on(type, () => note(current, 'over'));
+  if (gesture === 'keys' && current.plan.text !== undefined) {
+    on('keydown', () => current.heard.add('keyed'));
+    on('input', () => current.heard.add('edited'));
+    // Text for an EditContext brings no event to the element.
+    editContextOf(surface)?.addEventListener('textupdate', () => {
+      current.heard.add('edited');
+      note(current, 'aimed');
+    }, { signal: current.listeners.signal });
+  }
   for (const type of proof) {
     on(type, (event) => {
       if (key && event instanceof KeyboardEvent && event.key !== key) return;
@@ -165,12 +189,15 @@ function guard(event) {
   if (event.timeStamp > current.deadline + GUARD_GRACE_MS) return disarm();
   const { opens, swallows } = /** @type {{opens: string[], swallows: string[]}} */ (GESTURES[current.plan.gesture]);
   if (opens.includes(event.type)) judge(current, event, swallows.length > 0);
+  if (current.state === 'passing') noteAim(current, event);
   if (current.state === 'swallowing' && swallows.includes(event.type)) {
     event.stopImmediatePropagation();
     // Cancelling pointerdown would hide mousedown, which alone can keep the focus where it is.
     if (event.type !== 'pointerdown' && !isPassive(event.type)) event.preventDefault();
   } else if (event.type === 'dragstart') {
     current.dragStart = event;
+  } else if (event.type === 'dragover') {
+    current.dragOver = event;
   } else if (current.plan.gesture === 'drag' || current.plan.gesture === 'drop') {
     followDragEnd(current, event);
   }
@@ -180,9 +207,24 @@ function guard(event) {
 function followDragEnd(current, event) {
   const struck = struckBy(event);
   const elsewhere = event.type === 'drop' && !lands(struck, current.surfaces ?? []);
+  if (event.type === 'drop' && !elsewhere) {
+    current.reaction.aimed.add('drop');
+    followReaction(current);
+  }
   if (!elsewhere && event.type !== 'pointerup' && event.type !== 'mouseup') return;
   const hear = () => current.heard.add(elsewhere ? 'dropped' : 'released');
   EventTarget.prototype.addEventListener.call(struck, event.type, hear, { capture: true, signal: current.listeners.signal });
+}
+
+/** Notes an event that is on its way to the target, or to its twin if the page has redrawn it. @param {Attempt} current @param {Event} event */
+function noteAim(current, event) {
+  const { reaction, plan, target, links } = current;
+  if (RELEASES.includes(event.type)) reaction.released = true;
+  if (event.type === 'keydown') noteTerminalKey(/** @type {KeyboardEvent} */ (event));
+  const redrawn = links && target && plan.gesture === 'press' && !prop(target, 'isConnected');
+  const surfaces = redrawn ? locate(links).elements.slice(0, 1) : (current.surfaces ?? []);
+  if (plan.gesture !== 'keys' && !lands(struckBy(event), surfaces)) return;
+  for (const type of event.type === 'pointermove' ? HOVERS : [event.type]) reaction.aimed.add(type);
 }
 
 /** @param {Event} event */
@@ -202,12 +244,15 @@ function judge(current, event, canSwallow) {
   if (!current.surfaces) {
     current.target = struck;
     current.surfaces = [struck];
+    if (isTextControl(struck)) current.caret = caretOf(struck);
     listenOn(current, struck);
   }
   const { target, surfaces, plan } = current;
   const onTarget = plan.gesture === 'keys' ? surfaces.some((surface) => composedContains(surface, struck)) : lands(struck, surfaces);
   if (onTarget && !isTimeUp(current) && !(plan.enabled && target && isDisabled(target))) {
     current.state = 'passing';
+    // Text is proved by what the field then shows, and a drag by its end.
+    if (plan.gesture !== 'drag' && plan.gesture !== 'move' && !current.expected?.isText) followReaction(current);
     note(current, 'aimed');
   } else {
     if (canSwallow) current.state = 'swallowing';

@@ -198,6 +198,7 @@ function saveScrolling(el) {
 function lookWithScrolling(el, look, where) {
   const first = look();
   if (first.points.length > 0) return first;
+  report('scrolled');
   const restore = saveScrolling(el);
   const scrolls = ALIGNMENTS.map((alignment) => () => bringIntoView(el, alignment));
   if (where) scrolls.push(() => bringPointIntoView(el, where));

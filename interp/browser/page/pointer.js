@@ -25,20 +25,20 @@ function takesDrop(surfaces, point) {
   const isOfTheDrag = (/** @type {Element} */ el) =>
     dragged !== null &&
     !composedContains(el, surfaces[0]) &&
-    [el, ...ancestorsOf(el)].some((at) => !composedContains(at, surfaces[0]) && (at === dragged.target || (touchedAt.get(at) ?? 0) > dragged.armedAt));
+    [el, ...ancestorsOf(el)].some((at) => !composedContains(at, surfaces[0]) && (at === dragged.target || (touchedAt.get(at) ?? 0) > pressedAt));
   const stack = rootsOf(surfaces[0])[0].elementsFromPoint(point.x, point.y);
   return lands(stack.find((el) => lands(el, surfaces) || !isOfTheDrag(el)) ?? null, surfaces);
 }
 
 /** @param {Element} el @param {Element[]} surfaces @param {Plan} plan */
-function findPoints(el, surfaces, { position, prefer, gesture }) {
+function findPoints(el, surfaces, { position, prefer, gesture, dragging }) {
   const placed = position && (() => ({ x: boxOf(el).left + prop(el, 'clientLeft') + position.x, y: boxOf(el).top + prop(el, 'clientTop') + position.y }));
   function* anywhere() {
     if (prefer) yield prefer;
     yield* pointsOn(surfaces);
   }
   /** @param {Element | null} hit @param {Point} point */
-  const reaches = (hit, point) => (lands(hit, surfaces) && !isFrameElement(hit)) || (gesture === 'drop' && takesDrop(surfaces, point));
+  const reaches = (hit, point) => (lands(hit, surfaces) && !isFrameElement(hit)) || ((gesture === 'drop' || dragging === true) && takesDrop(surfaces, point));
   // A document further out may cover some of the points.
   return { look: () => probe(placed ? [placed()] : anywhere(), reaches, window !== top), placed: placed ?? null };
 }
@@ -57,15 +57,19 @@ async function aimPointer(links, plan) {
   if (animation === 'moving') return { ...seen, ...obstacle(el, 'is moving') };
 
   const { look, placed } = findPoints(el, surfaces, plan);
+  const lastScroll = scrolledAt;
   let { points, cover } = lookWithScrolling(shown, look, placed);
-  if (points.length > 0 && !plan.survey && (plan.rest || animation || showsSignOfMotion(shown))) {
+  const scrolled = scrolledAt !== lastScroll;
+  if (scrolled) await untilSeen(shown);
+  if (points.length > 0 && !plan.survey && (plan.rest || animation || scrolled || showsSignOfMotion(shown))) {
     const motion = await watchForMotion(shown);
     const now = lookUp(links, plan.strict).elements?.[0];
     if (motion || now !== elements[0]) return { ...seen, ...obstacle(el, motion || 'keeps being replaced'), again: true };
     ({ points, cover } = look());
   }
   if (points.length === 0) return { ...seen, ...unreachable(el, cover) };
-  const armed = arm(plan, links, el, surfaces);
+  // A page that drags may have captured the pointer, so any element may get its moves.
+  const armed = arm(plan, links, el, plan.dragging ? null : surfaces);
   armed.centre = centreOf(el);
   if (plan.checked !== undefined) armed.expected = expectTick(el, plan.checked);
   const { width, height } = boxOf(shown);
@@ -81,31 +85,33 @@ function carryPoints(number, points, plan) {
   if (animationOf(frame) === 'moving') return obstacle(frame, 'is moving');
   const look = () => {
     const out = outOfFrame(frame);
-    return probe(points.map((point) => ({ ...out(point), inner: point.inner })), (hit) => hit === frame, true);
+    return probe(points.map((point) => ({ ...out(point), inner: point.inner })), (hit) => hit === frame || plan.blind === true, true);
   };
   const found = lookWithScrolling(frame, look, () => outOfFrame(frame)(points[0]));
   if (found.points.length === 0) return unreachable(frame, found.cover);
-  if (plan.gesture !== 'drop') fence(plan);
+  if (plan.gesture !== 'drop' && !plan.blind) fence(plan);
   return forInput(found.points);
 }
 
 /** Arms the guard for input that has no target but a point, or the focus. @param {Plan} plan */
 async function aimAnywhere(plan) {
   if (!hasDrawn && window === top) await nextFrame();
+  const password = isPassword(deepActiveElement());
   if (window !== top) {
     arm(plan, null, null, null);
-    return {};
+    return { password };
   }
   const view = windowBox();
   const at = plan.at ? { x: view.left + plan.at.x, y: view.top + plan.at.y } : pointIn(view, 0.5, 0.5);
   if (!holdsPoint({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }, at)) {
     throw namedError('BadArgs', `the point ${at.x}, ${at.y} is outside the window, which is ${innerWidth} by ${innerHeight}`);
   }
-  const el = plan.key ? deepActiveElement() : elementAt(at);
+  const el = plan.key || plan.gesture === 'keys' ? deepActiveElement() : elementAt(at);
   armChangeSignal(performance.now());
-  if (plan.enabled && el && isDisabled(el)) return { matches: 1, ...obstacle(el, 'is disabled') };
+  if (plan.enabled && !plan.blind && el && isDisabled(el)) return { matches: 1, ...obstacle(el, 'is disabled') };
+  if (plan.blind) return { matches: 1, ...forInput([at]) };
   arm(plan, null, null, null);
-  return { matches: 1, ...forInput([at]), inFrame: isFrameElement(el) };
+  return { matches: 1, ...forInput([at]), inFrame: isFrameElement(el), password };
 }
 
 /** Whether the page has visibly done something since the guard was armed. @param {Attempt} current */
@@ -124,24 +130,48 @@ async function awaitLateProof(came) {
   for (let frame = 0; frame < FRAMES && !came(); frame++) await nextFrame();
 }
 
-/** The page acted on a press if it left the box as wanted, or nothing that could still await the click. @param {Attempt} current */
+/** Whether an ancestor took the input on its way to the target, and the page reacted. @param {Attempt} current */
+function awaitAnswer(current) {
+  return current.reaction.aimed.size > 0 && awaitReaction(() => reactedTo(current, answeringEvents(current)));
+}
+
+/** Menus, pickers and routers act before a click can reach the target. @param {Attempt} current */
 async function actedOnPress(current) {
-  const { plan, heard, links, target } = current;
-  if (!heard.has('pressed')) return false;
-  if (!plan.proof?.length || current.touchEnd?.defaultPrevented) return true;
+  const { plan, heard } = current;
+  if (!heard.has('aimed')) return false;
+  if (heard.has('pressed') && (!plan.proof?.length || current.touchEnd?.defaultPrevented)) return true;
+  if (!plan.proof?.length) return awaitReaction(() => reactedTo(current, PRESSES));
+  noteControls(current);
   if (plan.proof.some(isPassive)) await awaitLateProof(() => isProved(current));
-  else await nextFrame();
-  const field = current.expected ? fieldOf(current) : null;
-  if (field && current.expected?.holds(field)) return true;
-  const awaiting = links ? locate(links).elements[0] : target;
-  return !awaiting || !canBeHit(awaiting);
+  return isProved(current) || awaitReaction(() => tookPress(current));
 }
 
 /** Shortcuts are often taken on their way down. @param {Attempt} current */
 async function actedOnKey(current) {
-  if (!current.heard.has('aimed')) return false;
-  await nextFrame();
-  return pageReacted(current) || (current.target !== null && matchesNative(current.target, 'html, body'));
+  const { heard, target, focused, armedAt, plan } = current;
+  if (!heard.has('aimed')) return false;
+  if (plan.text !== undefined && target && takesText(target)) return tookCharacter(current, target);
+  if (plan.text !== undefined && heard.has('keyed')) return true;
+  if (target && matchesNative(target, 'html, body')) return true;
+  noteControls(current);
+  const moved = () => scrolledAt > armedAt || deepActiveElement() !== focused;
+  return current.reaction.setControls || awaitReaction(() => moved() || reactedTo(current, KEY_EVENTS));
+}
+
+/** Whether a character that was typed at the focus went into the field there. @param {Attempt} current @param {Element} field */
+async function tookCharacter(current, field) {
+  const { heard, focused } = current;
+  if (!isTextControl(field)) return heard.has('edited') || awaitAnswer(current);
+  if (isProxy(field)) return !field.readOnly;
+  const changed = () => caretOf(field) !== current.caret || deepActiveElement() !== focused;
+  // A field that undoes the edit has refused it, whatever else the page then says.
+  const tookKey = () => field instanceof HTMLTextAreaElement && !field.readOnly && !heard.has('edited') && reactedTo(current, KEY_EVENTS);
+  return changed() || awaitReaction(() => changed() || tookKey());
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} field */
+function caretOf(field) {
+  return `${field.selectionStart} ${field.selectionEnd} ${field.value}`;
 }
 
 /** @param {Attempt} current */
@@ -166,11 +196,11 @@ function hasOtherProof(current) {
       return actedOnKey(current);
     case 'drag':
     case 'drop':
-      return actedOnDrag(current);
+      return actedOnDrag(current) || awaitAnswer(current);
     case 'wheel':
-      return scrolledAt > current.armedAt || (current.heard.has('aimed') && pageReacted(current));
+      return scrolledAt > current.armedAt || awaitAnswer(current);
     default:
-      return false;
+      return awaitAnswer(current);
   }
 }
 
@@ -182,9 +212,10 @@ async function conclude(id) {
     await untilScrollingEnds();
   }
   if (!isProved(current) && (await hasOtherProof(current))) note(current, 'delivered');
+  const interrupted = !isProved(current) && current.plan.gesture === 'press' && wasInterrupted(current);
   if (isProved(current)) await (current.plan.defers ? nextFrameAndTimers() : awaitFreshWork());
   if (current === attempt) disarm(); // Behind a dialog, this call may have outlived its step.
-  return isProved(current) ? {} : failureOf(current);
+  return isProved(current) ? {} : { ...failureOf(current), interrupted, byPage: lostByOwnDoing(current) };
 }
 
 /** @param {Attempt} current */
@@ -203,6 +234,30 @@ function isNativeDrag() {
   return attempt?.dragStart !== undefined && !attempt.dragStart.defaultPrevented;
 }
 
+/** Lets the page catch up with a drag. Libraries begin one in a timer, and ignore moves while they animate the last. */
+async function catchUpWithDrag() {
+  const LONGEST_MS = 300;
+  await untilNothingOwed(performance.now() + LONGEST_MS);
+  await nextFrameAndTimers();
+}
+
+/** Finds where the target is drawn, with no check that input would reach it. @param {Links} links @param {Plan} plan */
+function aimBlindly(links, plan) {
+  const { seen, elements } = lookUp(links, plan.strict);
+  if (!elements?.length) return seen;
+  const [el] = elements;
+  markAction(plan);
+  if (plan.gesture === 'script') {
+    prop(/** @type {HTMLElement} */ (controlOf(el)), 'focus')?.call(controlOf(el));
+    return seen;
+  }
+  const { placed } = findPoints(el, [el], plan);
+  const look = () => probe(placed ? [placed()] : pointsOn([el]), () => true, false);
+  const { points } = lookWithScrolling(el, look, placed);
+  if (points.length === 0) return { ...seen, ...obstacle(el, boxesOf(el).length > 0 ? 'is outside the window' : 'is hidden') };
+  return { ...seen, ...forInput(points) };
+}
+
 /** Keeps the release of an abandoned drag from counting as a click. @param {Plan} plan */
 function abandonDrag(plan) {
   arm({ ...plan, gesture: 'drop' }, null, null, []).state = 'swallowing';
@@ -214,11 +269,12 @@ async function scrollToTarget(links, plan) {
   if (!elements?.length) return seen;
   const el = elements[0];
   if (!isVisible(el) && !isRendered(el)) return { ...seen, ...obstacle(el, 'is hidden') };
-  markAction();
+  markAction(plan);
+  report('scrolled');
   bringIntoView(el, 'center');
   const { left, top, right, bottom } = boxOf(el);
   const shown = hasArea(overlap({ left: left - 1, top: top - 1, right: right + 1, bottom: bottom + 1 }, windowBox()));
   // What the page does once it sees the target, such as loading more, may move it out of view again.
-  await untilScrollingEnds();
+  await Promise.all([untilSeen(el), untilScrollingEnds()]);
   return shown ? seen : { ...seen, ...obstacle(el, 'is outside the window') };
 }

@@ -12,3 +12,12 @@ async function finishStartUp(limitMs, scriptCame) {
   }
   return !askWatcher('state')?.owed;
 }
+
+/** Waits until the page's observers have been told that el was scrolled to. Only then may they ask for its code. @param {Element} el */
+async function untilSeen(el) {
+  let told = false;
+  const observer = new IntersectionObserver(() => (told = true));
+  observer.observe(el);
+  for (let frame = 0; frame < EXTRA_FRAMES && !told; frame++) await nextFrameAndTimers();
+  observer.disconnect();
+}

@@ -28,18 +28,69 @@ function aimUpload(links, plan) {
   return { ...seen, byScript: true };
 }
 
-function attemptTarget() {
-  return attempt?.target;
+/** Listens for the page's answer to files that are dragged over the target. @param {number} id @param {string[]} names */
+function watchFileDrop(id, names) {
+  const current = attemptWith(id);
+  // Many pages cancel every drag at the document, only to keep the browser from opening the file.
+  const onDragOver = (/** @type {Event} */ event) => current.heard.add(event.defaultPrevented ? 'zone' : 'passedUp');
+  prop(document, 'documentElement').addEventListener('dragover', onDragOver, { signal: current.listeners.signal });
+  const mentions = () => (prop(document, 'body')?.textContent ?? '').split(names[0]).length;
+  const before = mentions();
+  current.showsFiles = () => mentions() > before;
 }
 
-/** Hands over the files' content, for a browser that cannot read our disk. @param {number} id @param {{name: string, type: string, data: string}[]} files */
-function setFileContents(id, files) {
-  const { target, expected } = attemptWith(id);
-  if (!isFileInput(target) || !expected) return;
+/** Whether the page cancelled the last dragover, as it must to get a drop. @param {number} id */
+function wantsDrop(id) {
+  return attemptWith(id).dragOver?.defaultPrevented === true;
+}
+
+/** Whether the page took the dropped files. @param {number} id */
+async function tookFiles(id) {
+  const current = attemptWith(id);
+  const { heard, reaction } = current;
+  const isZone = heard.has('zone') || !heard.has('passedUp');
+  const shown = () => reactedTo(current, ['drop']) || current.showsFiles?.() === true;
+  if (reaction.aimed.has('drop') && !(isZone && isProved(current))) await awaitLateProof(shown);
+  const took = reaction.aimed.has('drop') && ((isZone && isProved(current)) || shown());
+  if (took) await awaitFreshWork();
+  disarm();
+  return took;
+}
+
+/** Drops the files' content, for a browser that cannot read our disk. @param {number} id @param {FileContent[]} files @param {Point} point */
+function dropFileContents(id, files, point) {
+  const current = attemptWith(id);
+  const { target } = current;
+  const init = { dataTransfer: transferOf(files), clientX: point.x, clientY: point.y, bubbles: true, cancelable: true, composed: true };
+  const isTaken = (/** @type {string} */ type) => target?.dispatchEvent(new DragEvent(type, init)) === false;
+  isTaken('dragenter');
+  if (!isTaken('dragover')) {
+    isTaken('dragleave');
+  } else if (isTaken('drop')) {
+    current.reaction.aimed.add('drop');
+    note(current, 'delivered');
+  }
+}
+
+/** @typedef {{name: string, type: string, data: string}} FileContent */
+
+/** @param {FileContent[]} files */
+function transferOf(files) {
   const transfer = new DataTransfer();
   for (const { name, type, data } of files) {
     transfer.items.add(new File([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))], name, { type }));
   }
-  expected.set = () => void (target.files = transfer.files);
+  return transfer;
+}
+
+function attemptTarget() {
+  return attempt?.target;
+}
+
+/** Hands over the files' content, for a browser that cannot read our disk. @param {number} id @param {FileContent[]} files */
+function setFileContents(id, files) {
+  const { target, expected } = attemptWith(id);
+  if (!isFileInput(target) || !expected) return;
+  expected.set = () => void (target.files = transferOf(files).files);
   setByScript(id);
 }

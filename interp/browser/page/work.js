@@ -9,6 +9,9 @@
  * @property {number} owedFrames Those that are not background.
  * @property {boolean} inBackground Whether background work is running right now.
  * @property {boolean} late Whether the page ran before the watcher, and may go round it.
+ * @property {string} cause The type of the newest action's input event that the running code descends from, or ''.
+ * @property {string[]} requestedBy The types of those that have led to a request.
+ * @property {string[]} pendingBy The types of those whose work is still pending.
  */
 
 const EXTRA_FRAMES = 5;
@@ -25,19 +28,24 @@ function listenToWatcher() {
   performance.addEventListener('seq:answer', (event) => {
     watcherAnswer = String(/** @type {CustomEvent} */ (event).detail);
   });
+  performance.addEventListener('seq:threw', (event) => report(`threw ${/** @type {CustomEvent} */ (event).detail}`));
 }
 
 /**
  * Asks the watcher, through events on an object that the two worlds share.
- * @param {'state' | 'mark' | 'await' | 'settled'} question
+ * @param {'state' | 'await' | 'settled' | number} question A number marks the start of that action.
  * @returns {Work | null} null without a watcher.
  */
 function askWatcher(question) {
   watcherAnswer = '';
   performance.dispatchEvent(new CustomEvent('seq:ask', { detail: question }));
   if (!watcherAnswer) return null;
-  const [owed, fresh, freshTasks, frames, owedFrames, inBackground, late] = watcherAnswer.split(' ').map(Number);
-  return { owed, fresh, freshTasks, frames, owedFrames, inBackground: inBackground > 0, late: late > 0 };
+  const [counts, cause = '', requestedBy = '', pendingBy = ''] = watcherAnswer.split(';');
+  const [owed, fresh, freshTasks, frames, owedFrames, inBackground, late] = counts.split(' ').map(Number);
+  return {
+    owed, fresh, freshTasks, frames, owedFrames, inBackground: inBackground > 0, late: late > 0,
+    cause, requestedBy: requestedBy.split(',').slice(1), pendingBy: pendingBy.split(',').slice(1),
+  };
 }
 
 /** Timers and frame callbacks are numbered across worlds, so taking a number shows whether the page took any. */
@@ -48,11 +56,11 @@ function takeNumbers() {
   return numbers;
 }
 
-/** Says that input follows: work that begins from now on is new. */
-function markAction() {
+/** Says that input follows: work that begins from now on is new. @param {Plan} plan */
+function markAction(plan) {
   actedOn = true;
   changeSignal.armed = false; // The wait for the target is over.
-  const work = askWatcher('mark');
+  const work = askWatcher(plan.id);
   markedNumbers = !work || work.late ? takeNumbers() : null;
 }
 
@@ -99,11 +107,13 @@ function untilNothingOwed(deadline) {
   return new Promise((resolve) => {
     const done = () => {
       clearTimeout(timer);
-      performance.removeEventListener('seq:idle', done);
+      performance.removeEventListener('seq:idle', onIdle);
       resolve();
     };
+    // The last job's task must end first: only then does the browser queue the report of a rejection.
+    const onIdle = () => setTimeout(done);
     const timer = setTimeout(done, deadline - performance.now());
-    performance.addEventListener('seq:idle', done);
+    performance.addEventListener('seq:idle', onIdle);
     if (!askWatcher('await')?.owed) done();
   });
 }
