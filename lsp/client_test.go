@@ -65,7 +65,8 @@ var watching = object{"workspace": object{"didChangeWatchedFiles": object{"dynam
 
 func connect(tb testing.TB, options Options, files map[string]string) *client {
 	tb.Helper()
-	c := &client{TB: tb, root: filepath.Join(tb.TempDir(), "my tests"), served: make(chan error, 1), heard: make(chan struct{}, 1), shown: map[string]published{}}
+	c := &client{TB: tb, root: filepath.Join(tb.TempDir(), "my tests"), served: make(chan error, 1), heard: make(chan struct{}, 1),
+		shown: map[string]published{}}
 	for name, text := range files {
 		c.write(name, text)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"seq/lsp/assist"
+	"seq/lsp/internal/assist"
 )
 
 var completionKinds = map[assist.Kind]protocol.CompletionItemKind{

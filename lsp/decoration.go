@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"seq/lsp/assist"
+	"seq/lsp/internal/assist"
 )
 
 var legend = protocol.SemanticTokensLegend{

@@ -12,7 +12,7 @@ import (
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/workspace"
-	"seq/lsp/assist"
+	"seq/lsp/internal/assist"
 )
 
 // callersAtOnce is how many closed files are checked before waiting messages get their turn.
@@ -215,7 +215,8 @@ func (s *server) diagnostic(d diag.Diagnostic) protocol.Diagnostic {
 	}
 	for _, related := range d.Related {
 		at := assist.Location{Source: cmp.Or(related.Source, d.Source), Span: related.Span}
-		converted.RelatedInformation = append(converted.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: s.location(at), Message: related.Message})
+		information := protocol.DiagnosticRelatedInformation{Location: s.location(at), Message: related.Message}
+		converted.RelatedInformation = append(converted.RelatedInformation, information)
 	}
 	return converted
 }

@@ -16,7 +16,7 @@ import (
 
 	"seq/lang/diag"
 	"seq/lang/fileio"
-	"seq/lsp/assist"
+	"seq/lsp/internal/assist"
 )
 
 // document is a file that is open in the editor.

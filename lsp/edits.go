@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"seq/lsp/assist"
+	"seq/lsp/internal/assist"
 )
 
 // workspaceEdit names the version of each open file, if the editor can refuse an edit that comes too late.

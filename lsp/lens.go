@@ -41,7 +41,8 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([
 			return nil, err
 		}
 		lenses = append(lenses, protocol.CodeLens{
-			Range: m.rangeOf(sequence.Name.Span), Command: protocol.Command{Title: "Run", Command: runCommand, Arguments: []protocol.LSPAny{file, name}},
+			Range:   m.rangeOf(sequence.Name.Span),
+			Command: protocol.Command{Title: "Run", Command: runCommand, Arguments: []protocol.LSPAny{file, name}},
 		})
 	}
 	return lenses, nil
@@ -56,7 +57,7 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	}
 	view := s.viewOf(pathOf(uri.URI(file)))
 	switch {
-	case !slices.ContainsFunc(view.File.IR.Sequences, func(sequence *ir.Sequence) bool { return sequence.Name.Text == name && !sequence.Helper }):
+	case !slices.ContainsFunc(view.File.IR.Sequences, func(s *ir.Sequence) bool { return s.Name.Text == name && !s.Helper }):
 		return nil, refusal(ctx, fmt.Errorf("the file has no sequence named %s", diag.Quote(name)))
 	case diag.HasErrors(view.FinalDiagnostics()):
 		return nil, refusal(ctx, fmt.Errorf("%s was not run: mend the errors first", diag.Quote(name)))

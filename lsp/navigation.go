@@ -10,7 +10,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"seq/lang/workspace"
-	"seq/lsp/assist"
+	"seq/lsp/internal/assist"
 )
 
 // maxSymbols bounds the answer to a search of the workspace. The editor asks again as more is typed.

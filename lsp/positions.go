@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"seq/lang/diag"
-	"seq/lsp/assist"
+	"seq/lsp/internal/assist"
 )
 
 // mapper converts between a source's byte offsets and the editor's positions.
@@ -51,7 +51,8 @@ func (m *mapper) offset(position protocol.Position) int {
 	at, left := line.Start, int(position.Character)
 	for at < line.End {
 		r, size := utf8.DecodeRuneInString(m.src.Text[at:])
-		if left -= m.width(r, size); left < 0 {
+		left -= m.width(r, size)
+		if left < 0 {
 			break
 		}
 		at += size

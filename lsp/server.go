@@ -22,7 +22,7 @@ import (
 	"seq/lang/diag"
 	"seq/lang/schema"
 	"seq/lang/workspace"
-	"seq/lsp/assist"
+	"seq/lsp/internal/assist"
 )
 
 // Options says what a server knows and can do.
@@ -37,7 +37,9 @@ type Options struct {
 // Runner runs the named sequence of a file that has passed its check. The loader is its own, and
 // holds the editor's unsaved text. It returns a diagnostic for each failure, and a line to show when
 // it is done. An error means that the sequence could not be run at all.
-type Runner func(ctx context.Context, loader *workspace.Loader, path, sequence string) (summary string, failures []diag.Diagnostic, err error)
+type Runner func(
+	ctx context.Context, loader *workspace.Loader, path, sequence string,
+) (summary string, failures []diag.Diagnostic, err error)
 
 // ErrNoShutdown is what Serve returns if the editor says `exit` without `shutdown` before it.
 var ErrNoShutdown = errors.New("the editor ended the server without shutting it down")

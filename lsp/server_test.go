@@ -127,8 +127,9 @@ func TestPositionEncodings(t *testing.T) {
 func TestEveryRequestSpeaksTheProtocol(t *testing.T) {
 	const text = "sequence a {\n  let n = count of \"li\"\n  run greet, who: \"{{n}}\"\n clik \"#a\"\n  fi\n}\n"
 	c := start(t, object{
-		"textDocument": object{"completion": object{"completionItem": object{"snippetSupport": true}}, "documentSymbol": object{"hierarchicalDocumentSymbolSupport": true}},
-		"workspace":    object{"workspaceEdit": object{"documentChanges": true}},
+		"textDocument": object{"completion": object{"completionItem": object{"snippetSupport": true}},
+			"documentSymbol": object{"hierarchicalDocumentSymbolSupport": true}},
+		"workspace": object{"workspaceEdit": object{"documentChanges": true}},
 	}, map[string]string{"b.seq": helper})
 	c.open("a.seq", text)
 	greet, n, all := position{2, 7}, position{1, 6}, textRange{End: position{9, 0}}.json()
@@ -156,7 +157,8 @@ func TestEveryRequestSpeaksTheProtocol(t *testing.T) {
 	ask("codeAction", n, `"title":"Change to click"`, "range", all, "context", object{"diagnostics": []any{}})
 	ask("codeAction", n, `"kind":"source.fixAll"`, "range", all, "context", object{"diagnostics": []any{}, "only": []string{"source"}})
 	c.answers("workspace/symbol", object{"query": "GRT"}, `"name":"greet"`)
-	if err := c.try("textDocument/rename", c.at("a.seq", n, "newName", "not"), nil); err == nil || !strings.Contains(err.Error(), "cannot name a variable") {
+	if err := c.try("textDocument/rename", c.at("a.seq", n, "newName", "not"), nil); err == nil ||
+		!strings.Contains(err.Error(), "cannot name a variable") {
 		t.Errorf("renaming to a reserved word: %v", err)
 	}
 }
@@ -263,14 +265,16 @@ func TestRunLens(t *testing.T) {
 	fail := func(_ context.Context, loader *workspace.Loader, path, name string) (string, []diag.Diagnostic, error) {
 		file := loader.Open(path)
 		step := file.IR.Sequences[0].Steps[0].Info().Head
-		return name + " failed", []diag.Diagnostic{{Source: file.Source, Span: step, Severity: diag.Error, Code: "ASSERT_FAILED", Message: "no"}}, nil
+		return name + " failed", []diag.Diagnostic{{Source: file.Source, Span: step, Severity: diag.Error, Code: "ASSERT_FAILED",
+			Message: "no"}}, nil
 	}
 	c := connect(t, Options{Run: fail}, nil).initialize(watching)
 	c.open("a.seq", text)
 	var lenses []struct {
 		Command object `json:"command"`
 	}
-	if c.call("textDocument/codeLens", c.at("a.seq", position{}), &lenses); len(lenses) != 1 {
+	c.call("textDocument/codeLens", c.at("a.seq", position{}), &lenses)
+	if len(lenses) != 1 {
 		t.Fatalf("got the lenses %v", lenses)
 	}
 	c.call("workspace/executeCommand", lenses[0].Command, nil)

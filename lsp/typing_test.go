@@ -32,7 +32,8 @@ func exampleFiles(tb testing.TB) map[string]string {
 // At each key it asks for completion and hover, and at some for everything else.
 func TestTypingEveryExample(t *testing.T) {
 	files := exampleFiles(t)
-	others := []string{"signatureHelp", "definition", "documentHighlight", "documentSymbol", "foldingRange", "semanticTokens/full", "inlayHint", "codeAction", "formatting"}
+	others := []string{"signatureHelp", "definition", "documentHighlight", "documentSymbol", "foldingRange", "semanticTokens/full",
+		"inlayHint", "codeAction", "formatting"}
 	slips := []rune("\"'`{}()[],.:#/\\=😀")
 	for name, text := range files {
 		t.Run(name, func(t *testing.T) {

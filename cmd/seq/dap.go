@@ -27,7 +27,7 @@ func newDAPCommand() command {
 				}
 				ctx, finished := interruptible(c)
 				defer finished()
-				options := dap.Options{Tools: stdlib.Schemas(), Prepare: prepareLaunch, Complete: completeInput}
+				options := dap.Options{Tools: stdlib.Schemas(), Prepare: prepareLaunch, Complete: dap.Completer(stdlib.Schemas())}
 				if err := dap.Serve(ctx, c.in, c.out, options); err != nil {
 					return c.fail(exitFailed, err)
 				}

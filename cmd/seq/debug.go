@@ -3,12 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"os/signal"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -17,13 +15,11 @@ import (
 	"seq/interp/live"
 	"seq/interp/live/prompt"
 	"seq/interp/suite/batch"
-	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
-	"seq/lang/schema"
 	"seq/lang/syntax"
 	"seq/lang/workspace"
-	"seq/lsp/assist"
+	"seq/lsp/dap"
 	"seq/stdlib"
 )
 
@@ -150,36 +146,9 @@ func pauseOnFailure(p *prompt.Prompt) *batch.Debugger {
 }
 
 func newPrompt(c console, browsers stdlib.PoolOptions, loader *workspace.Loader) *prompt.Prompt {
-	return &prompt.Prompt{In: c.in, Complete: completeInput, Console: prompt.Console{
+	return &prompt.Prompt{In: c.in, Complete: dap.Completer(stdlib.Schemas()), Console: prompt.Console{
 		Out: c.out, Style: diag.Style{Color: colourful(c.out)}, Tools: stdlib.Schemas(), Loader: loader,
 		Breakpoints: &live.Breakpoints{Follow: true},
 		Unseen:      !browsers.Headed && browsers.Connect == "" && browsers.WebDriver == "",
 	}}
-}
-
-// completeInput is the language server's completion, for a line that may be a step or an expression.
-func completeInput(known live.Known, line string, offset int) (start int, texts []string) {
-	editor := assist.Prompt{Registry: stdlib.Schemas(), Variables: map[string]*schema.Type{}, Sequences: known.Sequences, Pages: known.Pages}
-	for name, v := range known.Variables.All() {
-		var decoded any
-		if kind := value.KindOf(v); kind == schema.KindLocator {
-			editor.Variables[name] = schema.Locator
-		} else if json.Unmarshal(value.JSON(v), &decoded) == nil {
-			editor.Variables[name] = assist.TypeOfValue(decoded)
-		}
-	}
-	const asExpression = "log "
-	start, items := editor.Complete(line, offset)
-	word, _, hasArguments := strings.Cut(strings.TrimSpace(line[:offset]), " ")
-	isStep := stdlib.Schemas().Verb(word) != nil && (hasArguments || strings.HasSuffix(line[:offset], " "))
-	from, more := editor.Complete(asExpression+line, len(asExpression)+offset)
-	if !isStep && (len(items) == 0 || from-len(asExpression) == start) {
-		start, items = from-len(asExpression), append(items, more...)
-	}
-	for _, item := range items {
-		if !slices.Contains(texts, item.Text) {
-			texts = append(texts, item.Text)
-		}
-	}
-	return max(start, 0), texts
 }

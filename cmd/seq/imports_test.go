@@ -31,7 +31,7 @@ var layers = map[string][]string{
 	"stdlib":             {"lang", "interp!", "interp/fault", "interp/locator", "interp/value", "interp/policy", "interp/browser", "stdlib"},
 	"stdlib/seqtest":     {"lang", "interp", "stdlib"},
 	"lsp":                {"lang", "lsp"},
-	"lsp/dap":            {"lang", "interp"},
+	"lsp/dap":            {"lang", "interp", "lsp/internal"},
 	"cmd":                {"lang", "interp", "stdlib", "lsp"},
 	"examples":           {},
 }

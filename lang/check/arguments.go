@@ -111,7 +111,8 @@ func (w *walker) argument(sig *signature, param *schema.Param, arg ir.Arg) {
 	if !w.silent || param.Use == schema.KnownPage {
 		w.use(param.Use, arg.Value)
 	}
-	if n, _ := ir.Number(arg.Value); n < 0 && sig.declaredAt == nil && sig.definition == nil && sig.builtin == nil && slices.Contains(timeParams, param.Name) {
+	isStep := sig.declaredAt == nil && sig.definition == nil && sig.builtin == nil
+	if n, _ := ir.Number(arg.Value); n < 0 && isStep && slices.Contains(timeParams, param.Name) {
 		w.report(arg.Value.Where(), codeWrongType, "%s is a duration, and cannot be negative", diag.Quote(param.Name))
 	}
 }
@@ -171,10 +172,12 @@ func (w *walker) requireAll(sig *signature, given func(string) bool) bool {
 	if missing == nil {
 		return true
 	}
-	d := w.report(sig.name.Span, codeMissingArgument, "%s needs an argument for `%s`", diag.Quote(sig.name.Text), strings.Join(missing, "` and `"))
+	d := w.report(sig.name.Span, codeMissingArgument, "%s needs an argument for `%s`", diag.Quote(sig.name.Text),
+		strings.Join(missing, "` and `"))
 	d.Advice = sig.example()
 	if callee := sig.declaredAt; callee != nil {
-		d.Related = []diag.Related{{Source: callee.File.Source, Span: callee.Param(missing[0]).Name.Span, Message: "declared here, without a default"}}
+		declared := callee.Param(missing[0]).Name.Span
+		d.Related = []diag.Related{{Source: callee.File.Source, Span: declared, Message: "declared here, without a default"}}
 	}
 	return false
 }

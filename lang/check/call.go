@@ -87,7 +87,8 @@ func (w *walker) reportAlternatives(s *ir.Call, given func(string) bool) {
 		}
 		ways = append(ways, way)
 	}
-	w.report(s.Name.Span, codeMissingArgument, "%s needs %s", diag.Quote(s.Name.Text), strings.Join(ways, ", or ")).Advice = usage(s.Verb.Example)
+	w.report(s.Name.Span, codeMissingArgument, "%s needs %s", diag.Quote(s.Name.Text), strings.Join(ways, ", or ")).
+		Advice = usage(s.Verb.Example)
 }
 
 func usage(example string) string {

@@ -52,11 +52,12 @@ func TestCases(t *testing.T) {
 
 func matchWants(t *testing.T, source *diag.Source, left []diag.Diagnostic) []diag.Diagnostic {
 	t.Helper()
-	for line := 1; line <= source.LineCount(); line++ {
+	for line := 1; line <= source.Line(len(source.Text)); line++ {
 		for _, want := range strings.Split(source.Slice(source.LineSpan(line)), "# want ")[1:] {
 			severity, word, _ := strings.Cut(strings.TrimSpace(want), ": ")
 			at := slices.IndexFunc(left, func(d diag.Diagnostic) bool {
-				return d.Source == source && source.Line(d.Span.Start) == line && string(d.Severity) == severity && strings.Contains(d.Message, word)
+				return d.Source == source && source.Line(d.Span.Start) == line && string(d.Severity) == severity &&
+					strings.Contains(d.Message, word)
 			})
 			if at < 0 {
 				t.Errorf("%s:%d: want %s", source.Path, line, want)
@@ -80,7 +81,8 @@ func TestExplanationsHold(t *testing.T) {
 		if e.Wrong == "" {
 			continue
 		}
-		if wrong := checkText(t, e.Wrong); !slices.ContainsFunc(wrong, func(d diag.Diagnostic) bool { return d.Code == e.Code && d.Severity == e.Severity }) {
+		if wrong := checkText(t, e.Wrong); !slices.ContainsFunc(wrong,
+			func(d diag.Diagnostic) bool { return d.Code == e.Code && d.Severity == e.Severity }) {
 			t.Errorf("the wrong example of %s gives %v", e.Code, wrong)
 		}
 		if right := checkText(t, e.Right); len(right) > 0 {
@@ -167,7 +169,8 @@ func TestInfoTracesVariablesToTheirBindings(t *testing.T) {
 	for read, bindings := range info.Uses {
 		got = append(got, fmt.Sprintf("%s: %v from line %d", read.Name, info.Types[read], file.Source.Line(bindings[0].Name.Span.Start)))
 	}
-	if slices.Sort(got); !slices.Equal(got, []string{"n: number from line 2", "word: string from line 7"}) {
+	slices.Sort(got)
+	if !slices.Equal(got, []string{"n: number from line 2", "word: string from line 7"}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -199,7 +202,8 @@ func TestWorkGrowsInStepWithTheCallGraph(t *testing.T) {
 
 func TestDiagnosticsStopAtAHundredWithErrorsFirst(t *testing.T) {
 	got := checkText(t, "helper a {\n"+strings.Repeat("wait 1s\n", 300)+"clik '#a'\n}")
-	if len(got) != 100 || !diag.HasErrors(got) || !slices.ContainsFunc(got, func(d diag.Diagnostic) bool { return strings.Contains(d.Message, "202 more") }) {
+	if len(got) != 100 || !diag.HasErrors(got) ||
+		!slices.ContainsFunc(got, func(d diag.Diagnostic) bool { return strings.Contains(d.Message, "202 more") }) {
 		t.Errorf("got %d diagnostics, the last being %v", len(got), got[len(got)-1])
 	}
 }

@@ -62,7 +62,7 @@ func compare(a float64, op string, b float64) bool {
 
 // constantComparison warns of a comparison whose value is the same whatever the page shows.
 func (w *walker) constantComparison(e *ir.Binary) {
-	if w.silent || w.isConstant(e) {
+	if w.silent {
 		return
 	}
 	value, reason := w.sameSides(e)
@@ -71,7 +71,7 @@ func (w *walker) constantComparison(e *ir.Binary) {
 			value, reason = constantValue(s)
 		}
 	}
-	if reason != "" {
+	if reason != "" && !w.isConstant(e) {
 		w.report(e.Span, codeConstantComparison, "%s is always %t: %s", w.quote(e), value, reason)
 	}
 }

@@ -244,8 +244,8 @@ func (c *checker) findUnusedDefinitions(file *ir.File) {
 	for _, definition := range file.Definitions {
 		name := definition.Name
 		if !c.definitions[definition].used && !c.meant[name.Text] && name.Text != "" && !strings.HasPrefix(name.Text, "_") {
-			c.report(file, name.Span, codeUnusedDefinition, "the definition "+diag.Quote(name.Text)+" is unused: nothing that was checked uses it").
-				Advice = "Use it or remove it. A name that starts with `_` may go unused."
+			message := "the definition " + diag.Quote(name.Text) + " is unused: nothing that was checked uses it"
+			c.report(file, name.Span, codeUnusedDefinition, message).Advice = "Use it or remove it. A name that starts with `_` may go unused."
 		}
 	}
 }

@@ -14,7 +14,9 @@ import (
 type directives []ir.Directive
 
 func sortedDirectives(file *ir.File) directives {
-	return slices.SortedStableFunc(slices.Values(file.Directives), func(a, b ir.Directive) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return slices.SortedStableFunc(slices.Values(file.Directives), func(a, b ir.Directive) int {
+		return cmp.Compare(a.Span.Start, b.Span.Start)
+	})
 }
 
 // at yields the directives that speak of an offset, innermost first.

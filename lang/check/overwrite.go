@@ -42,7 +42,8 @@ func (w *walker) reportOverwrite(lost *overwrite, read *ir.Var) {
 	put(&w.overwrites, place, true)
 	d := w.report(lost.call.Span, codeOverwritten, "%s overwrites the variable %s, which is set before this call and read after it",
 		diag.Quote(lost.call.Text), diag.Quote(read.Name))
-	d.Advice = "Rename one of the two. A helper with `return` keeps its variables to itself: `let " + read.Name + " = run …` takes its result."
+	d.Advice = "Rename one of the two. " +
+		"A helper with `return` keeps its variables to itself: `let " + read.Name + " = run …` takes its result."
 	d.Related = []diag.Related{
 		lost.own.related("set here"),
 		lost.helpers.related("overwritten here"),

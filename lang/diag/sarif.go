@@ -71,7 +71,8 @@ func sarifResult(d Diagnostic, rule int) object {
 func sarifFix(source *Source, fix *Fix) object {
 	var replacements []object
 	for _, edit := range fix.Edits {
-		replacements = append(replacements, object{"deletedRegion": sarifRegion(source, edit.Span), "insertedContent": object{"text": edit.Text}})
+		replacements = append(replacements, object{"deletedRegion": sarifRegion(source, edit.Span),
+			"insertedContent": object{"text": edit.Text}})
 	}
 	return object{
 		"description":     sarifMessage(fix.Title),

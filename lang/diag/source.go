@@ -56,9 +56,6 @@ func (s *Source) Position(offset int) Position {
 	return Position{line, utf8.RuneCountInString(s.Text[s.starts()[line-1]:s.clamp(offset)]) + 1}
 }
 
-// LineCount returns the number of lines, counting an empty last one.
-func (s *Source) LineCount() int { return len(s.starts()) }
-
 // LineSpan returns the span of a line without its line end. A line past the last is empty.
 func (s *Source) LineSpan(line int) Span {
 	starts := s.starts()

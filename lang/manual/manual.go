@@ -167,7 +167,8 @@ func firstSentence(text string) string {
 
 // keywordEntry describes a keyword.
 func keywordEntry(keyword schema.Keyword) Entry {
-	entry := Entry{Name: keyword.Name, Kind: string(keyword.Kind), Usage: keyword.Usage, Text: []string{keyword.Doc}, Example: keyword.Example}
+	entry := Entry{Name: keyword.Name, Kind: string(keyword.Kind), Usage: keyword.Usage, Text: []string{keyword.Doc},
+		Example: keyword.Example}
 	entry.addParams(keyword.Options)
 	return entry
 }

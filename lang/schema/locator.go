@@ -44,7 +44,8 @@ var Locators = sync.OnceValue(func() Builtins {
 		byText("text", "The smallest elements that hold a text.", `expect text("Saved") is visible`),
 		byText("alt", "Images by their alternative text.", `click alt("Logo")`),
 		byText("title", "Elements by their title attribute.", `hover title("Help")`),
-		function("testid", Locator, "Elements whose test id, by default data-testid, is exactly this.", `click testid("pay")`, required("text", Pattern)),
+		function("testid", Locator, "Elements whose test id, by default data-testid, is exactly this.", `click testid("pay")`,
+			required("text", Pattern)),
 		function("css", Locator, "Elements by CSS, through shadow roots.", `click css(".cart li").first()`, css),
 		function("xpath", Locator, "Elements by XPath.", `click xpath("//li[2]/a")`, required("selector", String)),
 		function("ref", Locator, "The element that a snapshot named.", `click ref("e12")`, required("selector", String)),
@@ -59,18 +60,21 @@ var Locators = sync.OnceValue(func() Builtins {
 })
 
 func holding(name, doc, example string) Builtin {
-	return Builtin{Name: name, Doc: doc, Example: example, Result: Locator, Positional: 1, Params: Params{required("text", Pattern.Or(KindLocator)), exact}}
+	return Builtin{Name: name, Doc: doc, Example: example, Result: Locator, Positional: 1,
+		Params: Params{required("text", Pattern.Or(KindLocator)), exact}}
 }
 
 // Filters narrow a locator, and cannot start one.
 var Filters = Builtins{
-	function("nth", Locator, "The match at this place, from 0; from the end if negative.", `click button("Edit").nth(1)`, required("index", Number)),
+	function("nth", Locator, "The match at this place, from 0; from the end if negative.", `click button("Edit").nth(1)`,
+		required("index", Number)),
 	function("first", Locator, "The first match.", `click button("Edit").first()`),
 	function("last", Locator, "The last match.", `click button("Edit").last()`),
 	holding("having", "The matches that hold this text, or a match of this locator.", `click row().having("Ada").button("Edit")`),
 	holding("without", "The matches that do not hold this text or locator.", `expect count of row().without("Guest") == 2`),
 	function("visible", Locator, "The matches that are visible.", `click button("Close").visible()`),
-	function("or", Locator, "These matches and those of another locator.", `click button("Accept").or(button("Allow"))`, required("other", Locator)),
+	function("or", Locator, "These matches and those of another locator.", `click button("Accept").or(button("Allow"))`,
+		required("other", Locator)),
 	function("and", Locator, "The matches that another locator finds too.", `click button().and(title("Save"))`, required("other", Locator)),
 }
 

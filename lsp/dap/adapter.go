@@ -180,7 +180,8 @@ func (a *adapter) send(message map[string]any, body any) {
 	a.writing.Lock()
 	defer a.writing.Unlock()
 	a.sent++
-	if message["seq"] = a.sent; body != nil {
+	message["seq"] = a.sent
+	if body != nil {
 		message["body"] = body
 	}
 	data, err := json.Marshal(message)

@@ -118,7 +118,8 @@ func (a *adapter) prepare(arguments json.RawMessage) (err error) {
 	if a.launch.Program == "" {
 		return errors.New("the launch configuration needs `program`: the path of a .seq file")
 	}
-	if a.program, err = a.Prepare(a.launch, output{a}); err == nil {
+	a.program, err = a.Prepare(a.launch, output{a})
+	if err == nil {
 		a.console.Loader, a.console.Unseen = a.program.Loader, !a.launch.Headed
 	}
 	return err
@@ -154,7 +155,8 @@ func (a *adapter) stackTrace(pause *live.Pause, args dap.StackTraceArguments) da
 		})
 	}
 	total := len(frames)
-	if frames = frames[min(max(args.StartFrame, 0), total):]; args.Levels > 0 {
+	frames = frames[min(max(args.StartFrame, 0), total):]
+	if args.Levels > 0 {
 		frames = frames[:min(args.Levels, len(frames))]
 	}
 	return dap.StackTraceResponseBody{StackFrames: frames, TotalFrames: total}
@@ -170,7 +172,8 @@ func (a *adapter) evaluate(run *live.Run, pause *live.Pause, args dap.EvaluateAr
 	case args.Context != "repl":
 		reply, err = pause.Evaluate(a.life, args.Expression)
 	case prompt.IsCommand(args.Expression):
-		if err = a.console.Execute(a.life, run, pause, args.Expression); run.State().Pause != pause {
+		err = a.console.Execute(a.life, run, pause, args.Expression)
+		if run.State().Pause != pause {
 			a.event("continued", dap.ContinuedEventBody{ThreadId: threadID, AllThreadsContinued: true})
 		}
 		if a.console.Quit {

@@ -38,7 +38,8 @@ type parser struct {
 // Check returns what is wrong with a selector, or nil. Inside a locator, Playwright's additions are allowed.
 func Check(selector string, inLocator bool) *Problem {
 	p := &parser{text: selector, inLocator: inLocator}
-	if p.list(inLocator); !p.done() {
+	p.list(inLocator)
+	if !p.done() {
 		p.unexpected()
 	}
 	if p.problem != nil {
@@ -66,7 +67,8 @@ func otherNotation(selector string) string {
 func (p *parser) fail(start int, reason string) *Problem {
 	_, size := utf8.DecodeRuneInString(p.text[start:])
 	problem := &Problem{Span: diag.Span{Start: start, End: max(p.at, start+size)}, Reason: reason}
-	if p.at = len(p.text); p.problem == nil || p.problem.Tolerated {
+	p.at = len(p.text)
+	if p.problem == nil || p.problem.Tolerated {
 		p.problem = problem
 	}
 	return problem
@@ -89,7 +91,8 @@ func (p *parser) unexpected() *Problem {
 
 // close reads the bracket that ends what was opened at start.
 func (p *parser) close(start int, bracket string) {
-	if p.space(); p.done() {
+	p.space()
+	if p.done() {
 		p.unclosed(start)
 	} else if !p.take(bracket) {
 		p.unexpected()
@@ -98,10 +101,12 @@ func (p *parser) close(start int, bracket string) {
 
 // list reads selectors parted by commas. A relative one may start with a combinator.
 func (p *parser) list(relative bool) {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail(p.at, "it is nested too deeply")
 	}
-	for p.complex(relative); p.take(","); {
+	p.complex(relative)
+	for p.take(",") {
 		p.complex(relative)
 	}
 	p.depth--
@@ -110,7 +115,8 @@ func (p *parser) list(relative bool) {
 func (p *parser) combinator() bool { return p.take(">") || p.take("+") || p.take("~") }
 
 func (p *parser) complex(relative bool) {
-	if p.space(); relative && p.combinator() {
+	p.space()
+	if relative && p.combinator() {
 		p.space()
 	}
 	for {
@@ -166,7 +172,8 @@ func (p *parser) qualifiedName(wildcard bool) bool {
 	prefixed := p.take("*|") || p.byteAt(p.at+1) != '=' && p.take("|")
 	switch {
 	case p.atName():
-		if p.name(); p.peek() == '|' && p.byteAt(p.at+1) != '=' {
+		p.name()
+		if p.peek() == '|' && p.byteAt(p.at+1) != '=' {
 			p.fail(start, "a namespace cannot be named")
 		}
 	case wildcard && p.take("*"):
@@ -178,7 +185,8 @@ func (p *parser) qualifiedName(wildcard bool) bool {
 
 func (p *parser) idOrClass() {
 	start, isID := p.at, p.peek() == '#'
-	if p.at++; !isID {
+	p.at++
+	if !isID {
 		p.comments()
 	}
 	valid, from := p.atName(), p.at
@@ -197,10 +205,12 @@ func (p *parser) idOrClass() {
 
 func (p *parser) attribute() {
 	p.at++
-	if p.space(); !p.qualifiedName(false) {
+	p.space()
+	if !p.qualifiedName(false) {
 		p.unexpected()
 	}
-	if p.space(); p.done() || p.peek() == ']' {
+	p.space()
+	if p.done() || p.peek() == ']' {
 		return
 	}
 	if strings.IndexByte("~|^$*", p.peek()) >= 0 && p.byteAt(p.at+1) == '=' {
@@ -221,7 +231,8 @@ func (p *parser) attributeValue() {
 		p.name()
 	}
 	hasValue := p.at > start
-	if p.space(); hasValue && p.atName() {
+	p.space()
+	if hasValue && p.atName() {
 		// The standard's `s` is for attributes that ignore case; browsers differ on it.
 		if flag := p.at; !slices.Contains([]string{"i", "s"}, p.name()) {
 			p.at = flag

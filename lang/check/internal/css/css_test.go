@@ -9,8 +9,10 @@ import (
 func TestValid(t *testing.T) {
 	for _, selector := range []string{
 		`*`, `a`, ` a > b + c ~ d e `, `a,b`, `#a.b[c]`, `#\31 a`, `#a\:b`, `.--x`, `.é`, `*|a`, `[*|href]`, `[a|=b]`, `[a="]" i]`, `[ a = b ]`,
-		`a/**/.b`, `A:HOVER`, `:not(a b, .c)`, `:has(> a, + b)`, `:is()`, `:is(!!)`, `:where(a, :b)`, `:nth-child(even)`, `:nth-child( -n + 3 of .a, b)`,
-		`:nth-last-of-type(+2N-1)`, `:lang(de)`, `:dir(rtl)`, `:host(.a)`, `a::before`, `a:after`, `::part(a):hover`, `:-webkit-autofill`, `& a`, `:scope > a`,
+		`a/**/.b`, `A:HOVER`, `:not(a b, .c)`, `:has(> a, + b)`, `:is()`, `:is(!!)`, `:where(a, :b)`, `:nth-child(even)`,
+		`:nth-child( -n + 3 of .a, b)`,
+		`:nth-last-of-type(+2N-1)`, `:lang(de)`, `:dir(rtl)`, `:host(.a)`, `a::before`, `a:after`, `::part(a):hover`, `:-webkit-autofill`,
+		`& a`, `:scope > a`,
 		`:has-text("a)")`, `li:text-is('it\'s') a`,
 	} {
 		if problem := Check(selector, false); problem != nil {
@@ -21,9 +23,12 @@ func TestValid(t *testing.T) {
 
 func TestInvalid(t *testing.T) {
 	for selector, culprit := range map[string]string{
-		``: ``, `a >`: ``, `> a`: `>`, `a,`: ``, `a)`: `)`, `#1`: `#1`, `.-1`: `.-1`, `a..b`: `.`, `a|b`: `a`, `[1]`: `1`, `[a=1]`: `1`, `[a=b c]`: `b c`,
-		`[a!=b]`: `!`, `[a="b"c]`: `c`, `a:b`: `:b`, `a::hover`: `::hover`, `:not()`: `)`, `:not`: `:not`, `:hover(a)`: `:hover(`, `:has(:has(a))`: `:has(`,
-		`:not(::before)`: `::before`, `::before a`: `a`, `:nth-child(n+)`: `+`, `:nth-of-type(1 of a)`: `o`, `:lang(1)`: `1`, `:text("a"`: `:text("a"`,
+		``: ``, `a >`: ``, `> a`: `>`, `a,`: ``, `a)`: `)`, `#1`: `#1`, `.-1`: `.-1`, `a..b`: `.`, `a|b`: `a`, `[1]`: `1`, `[a=1]`: `1`,
+		`[a=b c]`: `b c`,
+		`[a!=b]`:  `!`, `[a="b"c]`: `c`, `a:b`: `:b`, `a::hover`: `::hover`, `:not()`: `)`, `:not`: `:not`, `:hover(a)`: `:hover(`,
+		`:has(:has(a))`:  `:has(`,
+		`:not(::before)`: `::before`, `::before a`: `a`, `:nth-child(n+)`: `+`, `:nth-of-type(1 of a)`: `o`, `:lang(1)`: `1`,
+		`:text("a"`:                      `:text("a"`,
 		strings.Repeat(":not(", 100_000): `:`,
 	} {
 		problem := Check(selector, false)

@@ -14,12 +14,13 @@ const pseudoClasses = `active active-view-transition any-link autofill checked c
 	granted has-slotted horizontal host hover in-range increment indeterminate interest-source interest-target invalid last-child last-of-type
 	link modal no-button only-child only-of-type open optional out-of-range past picture-in-picture placeholder-shown
 	popover-open read-only read-write required root scope single-button start target target-after target-before target-current
-	unbounded user-invalid user-valid valid vertical visited window-inactive xr-overlay playing paused seeking buffering stalled muted volume-locked`
+	unbounded user-invalid user-valid valid vertical visited window-inactive xr-overlay
+	playing paused seeking buffering stalled muted volume-locked`
 
-const pseudoElements = `after backdrop before checkmark column cue details-content file-selector-button first-letter first-line grammar-error
-	highlight interest-hint marker part permission-icon picker picker-icon placeholder scroll-button scroll-marker scroll-marker-group
-	search-text selection slotted spelling-error target-text view-transition view-transition-group view-transition-group-children
-	view-transition-image-pair view-transition-new view-transition-old`
+const pseudoElements = `after backdrop before checkmark column cue details-content file-selector-button first-letter first-line
+	grammar-error highlight interest-hint marker part permission-icon picker picker-icon placeholder scroll-button scroll-marker
+	scroll-marker-group search-text selection slotted spelling-error target-text view-transition view-transition-group
+	view-transition-group-children view-transition-image-pair view-transition-new view-transition-old`
 
 // oldPseudoElements may also be written with one colon.
 const oldPseudoElements = "after before first-letter first-line"
@@ -42,14 +43,16 @@ func (p *parser) pseudo() (isElement bool) {
 	p.at++
 	p.comments()
 	isElement = p.take(":")
-	if p.comments(); !p.atName() {
+	p.comments()
+	if !p.atName() {
 		p.fail(start, "a name must follow `:`").Advice = "If the colon is part of an id or a class, put a backslash before it."
 		return false
 	}
 	name := p.name()
 	open := p.at
 	functional := p.take("(")
-	switch isElement = isElement || among(oldPseudoElements, name) && !functional; {
+	isElement = isElement || among(oldPseudoElements, name) && !functional
+	switch {
 	case isElement && p.depth > 1:
 		p.fail(start, "a pseudo-element cannot stand there")
 	case isElement && !among(pseudoElements, name) && !isVendors(name):
@@ -90,7 +93,8 @@ func (p *parser) arguments(start int, name string) {
 	case "host", "host-context":
 		p.list(false)
 	case "lang", "dir", "state", "active-view-transition-type":
-		for p.word(name); p.take(","); {
+		p.word(name)
+		for p.take(",") {
 			p.word(name)
 		}
 	default:
@@ -102,7 +106,8 @@ func (p *parser) arguments(start int, name string) {
 }
 
 func (p *parser) word(pseudo string) {
-	switch p.space(); {
+	p.space()
+	switch {
 	case p.atName():
 		p.name()
 	case p.atString() && pseudo == "lang":
@@ -139,16 +144,19 @@ func (p *parser) nth(allowsOf bool) {
 }
 
 func (p *parser) textTest(start int, name string) {
-	if p.space(); !p.atString() {
+	p.space()
+	if !p.atString() {
 		p.fail(start, "`:"+name+"()` takes a text in quotes")
 		return
 	}
 	p.quoted()
 	// The browser never sees this part, so nothing closes it.
-	if p.space(); p.done() {
+	p.space()
+	if p.done() {
 		p.fail(start, "`:"+name+"(` is not closed")
 	}
-	if p.textTests++; p.textTests > 1 && !p.inLocator {
+	p.textTests++
+	if p.textTests > 1 && !p.inLocator {
 		p.fail(start, "it may hold only one test of text").Advice = "Inside css(\"…\") it may hold several."
 	}
 }

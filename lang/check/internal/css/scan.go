@@ -61,7 +61,8 @@ func (p *parser) escapeAt(i int) bool { return p.byteAt(i) == '\\' && !isNewline
 func (p *parser) atName() bool {
 	i := p.at
 	if p.peek() == '-' {
-		if i++; p.byteAt(i) == '-' {
+		i++
+		if p.byteAt(i) == '-' {
 			return true
 		}
 	}
@@ -106,7 +107,8 @@ func (p *parser) atString() bool { return p.peek() == '"' || p.peek() == '\'' }
 
 func (p *parser) quoted() {
 	start, quote := p.at, p.peek()
-	for p.at++; !p.done(); {
+	p.at++
+	for !p.done() {
 		switch c := p.peek(); {
 		case c == quote:
 			p.at++
@@ -132,7 +134,8 @@ func (p *parser) skipToClose() {
 		case c == '\\':
 			p.escape()
 		case c == closers[len(closers)-1]:
-			if closers = closers[:len(closers)-1]; len(closers) == 0 {
+			closers = closers[:len(closers)-1]
+			if len(closers) == 0 {
 				return
 			}
 			p.at++

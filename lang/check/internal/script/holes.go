@@ -48,7 +48,8 @@ func literals(code string) []diag.Span {
 			if c == '}' {
 				braces = braces[:len(braces)-1]
 			}
-			if i = endOfLiteral(code, i+1, '`'); i < len(code) && code[i] == '{' {
+			i = endOfLiteral(code, i+1, '`')
+			if i < len(code) && code[i] == '{' {
 				braces = append(braces, true)
 			}
 		case c == '{':

@@ -177,7 +177,8 @@ func TestQuestions(t *testing.T) {
 			if diff := cmp.Diff(string(archive.Comment), got); diff != "" && !*update {
 				t.Error(diff)
 			}
-			if archive.Comment = []byte(got); *update {
+			archive.Comment = []byte(got)
+			if *update {
 				if err := os.WriteFile(script, txtar.Format(archive), 0o600); err != nil {
 					t.Fatal(err)
 				}
@@ -338,18 +339,21 @@ func TestWhatCompletionWrites(t *testing.T) {
 		span, completions := v.Complete(at.Start)
 		got := ""
 		if i := slices.IndexFunc(completions, func(item Completion) bool { return item.Label == c[1] }); i >= 0 {
-			if got = completions[i].Snippet; got == "" {
+			got = completions[i].Snippet
+			if got == "" {
 				got = completions[i].Text
 			}
 		}
-		if got = applied(v.File.Source, []diag.Edit{{Span: span, Text: got}}); got != head+c[2]+"\n}\n" {
+		got = applied(v.File.Source, []diag.Edit{{Span: span, Text: got}})
+		if got != head+c[2]+"\n}\n" {
 			t.Errorf("%s with %s gives %s", c[0], c[1], got)
 		}
 	}
 }
 
 func TestAnExtractedStepTakesItsCommentsAlong(t *testing.T) {
-	v, at := newProject(t, &txtar.Archive{}).edit("a.seq", "helper a {\n  back  # stays\n  # Why.\n  # seq:ignore fixed-wait\n  ‸wait 1s‸\n}\n")
+	v, at := newProject(t, &txtar.Archive{}).edit("a.seq",
+		"helper a {\n  back  # stays\n  # Why.\n  # seq:ignore fixed-wait\n  ‸wait 1s‸\n}\n")
 	const want = "helper a {\n  back  # stays\n  run extracted\n}\n\nhelper extracted {\n  # Why.\n  # seq:ignore fixed-wait\n  wait 1s\n}\n"
 	if got := applied(v.File.Source, v.extractHelper(at)[0].Edits); got != want {
 		t.Errorf("got:\n%s", got)
@@ -361,7 +365,8 @@ func TestPrompt(t *testing.T) {
 		"order": TypeOfValue(map[string]any{"lines": []any{map[string]any{"price": 1.0, "product": "Lamp"}}}),
 	}}
 	for line, want := range map[string]string{
-		"doubleC": "doubleClick", "log ord": "log order", "log order.lines[0].pri": "log order.lines[0].price", "on g": "on guest", `press "Esc`: `press "Escape`,
+		"doubleC": "doubleClick", "log ord": "log order", "log order.lines[0].pri": "log order.lines[0].price", "on g": "on guest",
+		`press "Esc`: `press "Escape`,
 	} {
 		start, completions := prompt.Complete(line, len(line))
 		if len(completions) != 1 || line[:start]+completions[0].Text != want {
