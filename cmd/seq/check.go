@@ -59,11 +59,11 @@ func (f *checkFlags) validate(paths []string) error {
 	return nil
 }
 
-func (f *checkFlags) options() workspace.CheckOptions {
+func (f *checkFlags) options(resolver ir.Resolver) workspace.CheckOptions {
 	if f.target == "" {
 		return workspace.CheckOptions{}
 	}
-	return workspace.CheckOptions{Extra: func(s *ir.Sequence) []diag.Diagnostic { return devharness.Gaps(s, stdlib.Schemas()) }}
+	return workspace.CheckOptions{Extra: func(s *ir.Sequence) []diag.Diagnostic { return devharness.Gaps(s, resolver, stdlib.Schemas()) }}
 }
 
 // checkJob is one use of `seq check`.
@@ -116,7 +116,7 @@ func (j *checkJob) check() (err error) {
 		j.selection = workspace.SelectionOf(j.loader.Open(j.stdinName))
 	}
 	if err == nil {
-		j.report = j.loader.Check(j.selection, j.options())
+		j.report = j.loader.Check(j.selection, j.options(j.loader))
 	}
 	// A file with errors may have lost the very names that the settings speak of.
 	if err == nil && !j.fromStdin() && !diag.HasErrors(j.report.Diagnostics) {

@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // JSON writes a value as JavaScript's JSON.stringify would. What JSON lacks becomes its Text.
@@ -52,49 +55,54 @@ func writeJSON(out *bytes.Buffer, scalars *json.Encoder, v Value) {
 	}
 }
 
-// Parse reads one JSON value.
+// Parse reads one JSON value as JavaScript's JSON.parse does: of a key that is given twice, the last value counts.
 func Parse(data []byte) (Value, error) {
-	// Valid also bounds the nesting, which keeps decode's recursion safe.
-	if !json.Valid(data) {
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	v, err := decode(tokens)
+	if _, rest := tokens.ReadToken(); err != nil || !errors.Is(rest, io.EOF) {
 		return nil, errors.New("not valid JSON")
 	}
-	return decode(json.NewDecoder(bytes.NewReader(data)))
+	return v, nil
 }
 
-func decode(d *json.Decoder) (Value, error) {
-	token, err := d.Token()
-	if err != nil {
-		return nil, err
-	}
-	switch token {
-	case json.Delim('['):
+// decode recurses no deeper than the decoder lets brackets nest.
+func decode(tokens *jsontext.Decoder) (Value, error) {
+	token, err := tokens.ReadToken()
+	switch token.Kind() {
+	case '"':
+		return token.String(), nil
+	case '0':
+		return token.Float()
+	case 't', 'f':
+		return token.Bool(), nil
+	case '[':
 		list := []Value{}
-		for d.More() {
-			item, err := decode(d)
+		for tokens.PeekKind() != ']' {
+			item, err := decode(tokens)
 			if err != nil {
 				return nil, err
 			}
 			list = append(list, item)
 		}
-		_, err = d.Token()
+		_, err = tokens.ReadToken()
 		return list, err
-	case json.Delim('{'):
+	case '{':
 		object := NewObject()
-		for d.More() {
-			key, err := d.Token()
+		for tokens.PeekKind() != '}' {
+			key, err := decode(tokens)
 			if err != nil {
 				return nil, err
 			}
-			item, err := decode(d)
+			item, err := decode(tokens)
 			if err != nil {
 				return nil, err
 			}
 			object.Set(Text(key), item)
 		}
-		_, err = d.Token()
+		_, err = tokens.ReadToken()
 		return object, err
 	}
-	return token, nil
+	return nil, err
 }
 
 // From turns a Go value into a Value by way of its JSON form.

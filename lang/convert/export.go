@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
@@ -61,7 +62,7 @@ func Export(paths []string, registry *schema.Registry, options ExportOptions) (*
 		return nil, errors.New("there is no sequence to export in " + strings.Join(paths, ", "))
 	}
 	job := &exportJob{
-		layout: newLayout(paths, filesOf(all)), registry: registry, loader: loader,
+		layout: newLayout(paths, sourceFiles(all, selection.Files, loader)), registry: registry, loader: loader,
 		files: selection.Files, suite: selection.Sequences(), all: all,
 		partial: options.Partial, config: selection.Files[0].Workspace.Config,
 	}
@@ -79,9 +80,14 @@ func ExportSequence(loader *workspace.Loader, sequence *ir.Sequence, registry *s
 		return &Plan{Diagnostics: found}, nil
 	}
 	return exporter.plan(&exportJob{
-		layout: newLayout(nil, filesOf(all)), registry: registry, loader: loader,
+		layout: newLayout(nil, sourceFiles(all, nil, loader)), registry: registry, loader: loader,
 		files: []*workspace.File{file}, suite: []*ir.Sequence{sequence}, all: all, partial: options.Partial, config: file.Workspace.Config,
 	}), nil
+}
+
+// sourceFiles returns the files that hold the sequences, or the definitions that go along with them.
+func sourceFiles(all []*ir.Sequence, selected []*workspace.File, resolver ir.Resolver) []*ir.File {
+	return append(filesOf(all), devharness.SharedFiles(all, irOf(selected), resolver)...)
 }
 
 func exporterOf(format string) (exporter, error) {
@@ -107,7 +113,7 @@ func (job *exportJob) path(s *ir.Sequence, ending string) string {
 
 // fileName is the name of a sequence, or that of its file if it began as JSON, where either can call it.
 func fileName(s *ir.Sequence) string {
-	if (s.BeganAsJSON() || fileio.IsJSON(s.File.Source.Path)) && len(s.File.Sequences) == 1 {
+	if (s.Imported() || fileio.IsJSON(s.File.Source.Path)) && len(s.File.Sequences) == 1 {
 		return fileio.Stem(s.File.Source.Path)
 	}
 	return s.Name.Text

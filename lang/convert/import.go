@@ -108,9 +108,12 @@ func (p *Plan) print(all *reading, places *layout) {
 
 // workspaceMarker returns a seq.toml without settings if a file in a subfolder needs one to find what it calls.
 func (p *Plan) workspaceMarker() string {
+	sharesDefinitions := slices.ContainsFunc(p.outputs, func(file output) bool {
+		return strings.HasSuffix(file.path, ".seq") && len(file.holds) == 0
+	})
 	for _, file := range p.outputs {
 		calls := slices.ContainsFunc(file.holds, func(s *ir.Sequence) bool { return len(s.Calls()) > 0 })
-		if calls && strings.Contains(file.path, "/") && !strings.HasPrefix(file.path, "_") {
+		if (calls || sharesDefinitions) && strings.Contains(file.path, "/") && !strings.HasPrefix(file.path, "_") {
 			return "# The sequences in and below this folder may call each other.\n"
 		}
 	}

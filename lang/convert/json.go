@@ -18,19 +18,19 @@ import (
 const helpersFolder = "_helpers"
 
 func exportJSON(job *exportJob) *draft {
-	documents, refusals := devharness.Export(job.all, job.loader, job.registry)
+	documents, refusals := devharness.Export(job.all, job.loader, job.registry, irOf(job.files)...)
 	result := &draft{diagnostics: refusals}
 	unportable := 0
 	for _, document := range documents {
-		s, folder := document.Sequence, job.folder(document.Sequence.File)
+		s, folder := document.Sequence, job.folder(document.File)
 		if document.Helper && !strings.Contains("/"+folder, "/_") {
 			folder = path.Join(folder, helpersFolder)
 		}
 		file, name := output{text: document.Text}, document.Name
-		if !document.Block {
+		if s != nil && !document.Block {
 			file.holds = []*ir.Sequence{s}
 		}
-		if name == s.Name.Text {
+		if s != nil && name == s.Name.Text {
 			name = fileName(s)
 		}
 		if document.Gaps > 0 {
@@ -49,7 +49,15 @@ func exportJSON(job *exportJob) *draft {
 	return result
 }
 
-func claimsJSON(src *diag.Source) bool { return devharness.IsSequence(src) }
+func irOf(files []*workspace.File) []*ir.File {
+	var read []*ir.File
+	for _, file := range files {
+		read = append(read, file.IR)
+	}
+	return read
+}
+
+func claimsJSON(src *diag.Source) bool { return devharness.IsSequence(src) || devharness.IsShared(src) }
 
 func importJSON(job *importJob, sources []*diag.Source) *reading {
 	loader := workspace.NewLoader(job.registry)
@@ -59,8 +67,17 @@ func importJSON(job *importJob, sources []*diag.Source) *reading {
 			loader.AddFolder(given)
 		}
 	}
+	var shared []*diag.Source
 	for _, src := range sources {
-		paths = append(paths, src.Path)
+		if devharness.IsShared(src) {
+			shared = append(shared, src)
+		} else {
+			paths = append(paths, src.Path)
+		}
+	}
+	if len(paths) == 0 {
+		files, found := devharness.Import(shared, job.registry)
+		return &reading{files: files, diagnostics: found}
 	}
 	selection, err := loader.Select(paths)
 	if err != nil {
@@ -70,7 +87,7 @@ func importJSON(job *importJob, sources []*diag.Source) *reading {
 	if len(result.diagnostics) > 0 {
 		return result
 	}
-	sources = nil
+	sources = shared
 	for _, file := range filesOf(ir.Reachable(loader, sequencesOf(selection.Files)...)) {
 		if fileio.IsJSON(file.Source.Path) {
 			sources = append(sources, file.Source)

@@ -1,27 +1,21 @@
 package examples
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 
 	"seq/lang/diag"
+	"seq/lang/internal/jsontree"
 	"seq/lang/ir"
 )
 
-const maxDepth = 200
-
 func (r *reader) readJSON() {
-	value, err := parseJSON(r.data.Text, r.at)
-	if err != nil {
-		offset := 0
-		if cause, ok := errors.AsType[*json.SyntaxError](err); ok {
-			offset = int(cause.Offset) - 1
-		}
-		r.reportInData(r.data.Line(offset), "the file is not valid JSON: "+err.Error())
+	value, mistake := jsontree.Parse(r.data)
+	if mistake != nil {
+		r.reportInData(r.data.Line(mistake.Span.Start), "the file is not valid JSON: "+mistake.Message)
 		return
 	}
+	placeAt(value, r.at)
 	list, ok := value.(*ir.List)
 	if !ok {
 		r.reportInData(1, "the file must hold a list of objects")
@@ -31,38 +25,30 @@ func (r *reader) readJSON() {
 	r.diagnostics = slices.CompactFunc(r.diagnostics, func(a, b diag.Diagnostic) bool { return a.Message == b.Message })
 }
 
-// parseJSON reads a JSON text as literals, with the keys of its objects in their order.
+// parseJSON reads a JSON text as literals that all stand at one place.
 func parseJSON(text string, at ir.At) (ir.Expr, error) {
-	if err := json.Unmarshal([]byte(text), new(json.RawMessage)); err != nil {
-		return nil, err
+	value, mistake := jsontree.Parse(diag.NewSource("", text))
+	if mistake != nil {
+		return nil, errors.New(mistake.Message)
 	}
-	return decodeValue(json.NewDecoder(strings.NewReader(text)), at, 0)
+	placeAt(value, at)
+	return value, nil
 }
 
-func decodeValue(decoder *json.Decoder, at ir.At, depth int) (ir.Expr, error) {
-	token, err := decoder.Token()
-	if _, opens := token.(json.Delim); !opens {
-		return &ir.Literal{At: at, Value: token}, err
-	}
-	if depth == maxDepth {
-		return nil, errors.New("it is nested too deeply")
-	}
-	var items []ir.Expr
-	for decoder.More() {
-		item, err := decodeValue(decoder, at, depth+1)
-		if err != nil {
-			return nil, err
+// placeAt moves data to the declaration that names it, since a finding's span must lie in the file that is checked.
+func placeAt(value ir.Expr, at ir.At) {
+	ir.Inspect(value, func(e ir.Expr) bool {
+		switch e := e.(type) {
+		case *ir.Literal:
+			e.At = at
+		case *ir.List:
+			e.At = at
+		case *ir.Object:
+			e.At = at
+			for i := range e.Fields {
+				e.Fields[i].Name.Span = at.Span
+			}
 		}
-		items = append(items, item)
-	}
-	if _, err = decoder.Token(); token == json.Delim('[') {
-		return &ir.List{At: at, Items: items}, err
-	}
-	// An object's tokens are its keys and values by turns.
-	object := &ir.Object{At: at}
-	for i := 0; i+1 < len(items); i += 2 {
-		key, _ := ir.Text(items[i])
-		object.Fields = append(object.Fields, ir.Arg{Name: ir.Name{Text: key, Span: at.Span}, Value: items[i+1]})
-	}
-	return object, err
+		return true
+	})
 }

@@ -104,7 +104,7 @@ type Global struct {
 	Name string
 }
 
-// Field is X.name. As in devharness, a list has a `length`, and text that holds JSON can be descended into.
+// Field is X.name. A list has a `length`, and text that holds JSON can be descended into.
 type Field struct {
 	At
 	X    Expr

@@ -164,7 +164,7 @@ func (args Args) Get(name string) Expr {
 }
 
 // PageKey gives the form in which the names of browsers and tabs are compared:
-// as in devharness, "Extra Tab" and "extra-tab" are one name.
+// "Extra Tab" and "extra-tab" are one name.
 func PageKey(name string) string {
 	return strings.Join(strings.Fields(strings.ToLower(name)), "-")
 }
@@ -186,6 +186,6 @@ func (OwnFile) Resolve(from *File, name string) *Sequence { return from.Named(na
 // Definition returns the file's own definition of that name.
 func (OwnFile) Definition(from *File, name string) *Definition { return from.Defined(name) }
 
-// BeganAsJSON reports whether a sequence was imported from devharness, which leaves an `id` in its
-// `meta`. It may then call others by the names of their files, as it did there.
-func (s *Sequence) BeganAsJSON() bool { return s.Meta != nil && s.Meta.Fields.Get("id") != nil }
+// Imported reports whether a sequence was converted from another tool's JSON, which leaves an `id` in its
+// `meta`. It keeps what it could do there, such as calling others by the names of their files.
+func (s *Sequence) Imported() bool { return s.Meta != nil && s.Meta.Fields.Get("id") != nil }

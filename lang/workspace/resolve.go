@@ -36,7 +36,7 @@ func (l *Loader) Candidates(from *ir.File, name string) []*ir.Sequence {
 	var byName, byAlias []string
 	w.withIndex(func(x *index) { byName, byAlias = x.byName[name], x.byAlias[aliasOf(name)] })
 	found := nearest(l, file.Path, byName, func(other *File) *ir.Sequence { return other.named[name] })
-	if len(found) == 0 && (w.Devharness || fileio.IsJSON(file.Path) || slices.ContainsFunc(from.Sequences, (*ir.Sequence).BeganAsJSON)) {
+	if len(found) == 0 && (w.Devharness || fileio.IsJSON(file.Path) || slices.ContainsFunc(from.Sequences, (*ir.Sequence).Imported)) {
 		found = nearest(l, file.Path, byAlias, func(other *File) *ir.Sequence { return other.byFileName(aliasOf(name)) })
 		if len(found) == 0 {
 			found = nearest(l, file.Path, byAlias, func(other *File) *ir.Sequence { return other.byFoldedName(name) })

@@ -53,6 +53,7 @@ func (r *reader) expectation(args ir.Args, wasExpect bool, span diag.Span) ir.Ex
 	case state == "count" && only(args, "selector", "condition", "operator", "right"):
 		return r.comparison(read, schema.KindNumber, op, right, span)
 	case state == "text" && only(args, "selector", "condition", "operator", "right"):
+		read.What.Text = "content"
 		return textComparison(read, op, right, wasExpect)
 	case state == "attribute" && only(args, "selector", "condition", "attribute", "operator", "right"):
 		read.What.Text, read.Args = "attr", ir.Args{positional("name", args.Get("attribute"))}
@@ -109,7 +110,7 @@ func textComparison(read *ir.Read, op string, right ir.Expr, wasExpect bool) ir.
 	return nil
 }
 
-// spacedPattern returns the regex that compares as `text of` does, whatever white space lies
+// spacedPattern returns the regex that compares as `content of` does, whatever white space lies
 // between the words; or "" if there is no need for one.
 func spacedPattern(text, op string) string {
 	words := strings.Fields(regexp.QuoteMeta(text))
@@ -137,8 +138,11 @@ func assertArgs(condition ir.Expr) ir.Args {
 			text, _ := ir.Text(right)
 			if read.What.Text == "attr" {
 				args = with(with(args, "condition", literal("attribute")), "attribute", read.Args.Get("name"))
-			} else if pattern := spacedPattern(text, op); pattern != "" && read.What.Text == "text" {
-				op, right = "matches", literal(pattern)
+			} else if read.What.Text == "content" {
+				args = with(args, "condition", literal("text"))
+				if pattern := spacedPattern(text, op); pattern != "" {
+					op, right = "matches", literal(pattern)
+				}
 			}
 		}
 		return append(args, named("operator", literal(translateOperator(op, inSeq, inJSON))), named("right", right))

@@ -21,7 +21,8 @@ func Condition(text string) (ir.Expr, error) {
 	if condition := parseCondition([]ir.Part{{Text: text}}, diag.Span{}); condition != nil {
 		return condition, nil
 	}
-	return nil, fmt.Errorf("%s is no condition: `{{selector:CSS}}`, `{{url:…}}`, `{{cookie:NAME}}`, `{{localStorage:KEY}}` or `{{indexedDB:DB/STORE/KEY}}` is due", diag.Quote(text))
+	return nil, fmt.Errorf("%s is no condition: `{{selector:CSS}}`, `{{url:…}}`, `{{cookie:NAME}}`, "+
+		"`{{localStorage:KEY}}` or `{{indexedDB:DB/STORE/KEY}}` is due", diag.Quote(text))
 }
 
 // condition reads the `if` of a conditional.

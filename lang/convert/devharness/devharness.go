@@ -29,6 +29,8 @@ const (
 	keyOn = "seq.on"
 	// keyExpr is the only key of an object that stands for an expression in .seq source.
 	keyExpr = "seq.expr"
+	// keyDefinitions is the only key of a file of shared definitions.
+	keyDefinitions = "seq.definitions"
 	// paramOnly makes devharness refuse a step of one of its own tools.
 	paramOnly = "seq.only"
 
@@ -37,6 +39,12 @@ const (
 	toolExpect    = "seq.expect"
 	toolWaitUntil = "seq.waitUntil"
 	toolRun       = "seq.run"
+	toolReturn    = "seq.return"
+	toolNode      = "seq.node"
+	toolWhile     = "seq.while"
+	toolBreak     = "seq.break"
+	toolContinue  = "seq.continue"
+	toolTry       = "seq.try"
 	toolIf        = "seq.if"
 	toolForEach   = "seq.forEach"
 	toolOn        = "seq.on"
@@ -79,6 +87,8 @@ type writer struct {
 	sequence *ir.Sequence
 	names    *naming
 	scope    *scope
+	// definitions are those that the sequence's document carries.
+	definitions []*ir.Definition
 	// blocks are the sequences generated so far.
 	blocks []*ir.Object
 	// gaps says what devharness cannot run; refusals, what JSON cannot hold.

@@ -1,58 +1,84 @@
 package devharness
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"seq/lang/diag"
 	"seq/lang/fileio"
+	"seq/lang/internal/jsontree"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
 
 // Document is one JSON file.
 type Document struct {
-	// Sequence is what it was written from: the whole sequence, or one block of it.
+	// File is what it was written from.
+	File *ir.File
+	// Sequence is the one that it holds, whole or one block of it. It is nil in a document of shared definitions.
 	Sequence *ir.Sequence
-	// Name is its name in JSON, which no other document of the export has.
+	// Name is its name in JSON, which no other sequence of the export has.
 	Name string
-	// Helper is set on helpers and on blocks, which are only ever called.
+	// Helper is set on all that are never run by themselves, blocks among them.
 	Helper, Block bool
 	// Gaps counts what devharness cannot run of the sequence.
 	Gaps int
 	Text []byte
 }
 
-// Export writes sequences as JSON; they should include all that they call. If there are refusals, the documents are of no use.
-func Export(sequences []*ir.Sequence, resolver ir.Resolver, registry *schema.Registry) (documents []Document, refusals []diag.Diagnostic) {
-	names := newNaming(sequences, resolver)
+// Export writes sequences as JSON; they should include all that they call. Those of the files that hold
+// definitions alone are written even if nothing uses them. If there are refusals, the documents are of no use.
+func Export(sequences []*ir.Sequence, resolver ir.Resolver, registry *schema.Registry, files ...*ir.File) ([]Document, []diag.Diagnostic) {
+	var documents []Document
+	var refusals []diag.Diagnostic
+	add := func(document Document, content *ir.Object) {
+		var err error
+		document.Text, err = encode(content)
+		if err != nil {
+			refusals = append(refusals, diag.Diagnostic{
+				Source: document.File.Source, Severity: diag.Error, Code: CodeLossy,
+				Message: fmt.Sprintf("the JSON of %s could not be read again: %v", diag.Quote(document.Name), err),
+			})
+		}
+		documents = append(documents, document)
+	}
+	names, definitions := newNaming(sequences, resolver), newSharing(sequences, files, resolver)
 	for _, s := range sequences {
-		w := &writer{registry: registry, sequence: s, names: names}
+		w := &writer{registry: registry, sequence: s, names: names, definitions: definitions.carried(s)}
 		if fileio.IsJSON(s.File.Source.Path) && names.of(s) == s.Name.Text {
 			// A run's reading of a JSON file leaves out its spelling.
 			w.sequence = importer(s.File.Source, registry).file().Sequences[0]
 		}
-		text := w.encode(w.file())
-		documents = append(documents, Document{Sequence: s, Name: names.of(s), Helper: s.Helper, Gaps: len(w.gaps), Text: text})
-		for _, block := range w.blocks {
-			documents = append(documents, Document{Sequence: s, Name: textOf(block.Fields, "name"), Helper: true, Block: true, Text: w.encode(block)})
-		}
+		content := w.file()
 		refusals = append(refusals, w.refusals...)
+		add(Document{File: s.File, Sequence: s, Name: names.of(s), Helper: s.Helper, Gaps: len(w.gaps)}, content)
+		for _, block := range w.blocks {
+			add(Document{File: s.File, Sequence: s, Name: textOf(block.Fields, "name"), Helper: true, Block: true}, block)
+		}
+	}
+	for _, file := range definitions.shared {
+		add(Document{File: file, Name: sharedName(file), Helper: true}, sharedJSON(file))
 	}
 	return documents, refusals
 }
 
-func (w *writer) encode(file *ir.Object) []byte {
-	text, name := encode(file), w.sequence.Name.Text
-	if _, fault := decode(diag.NewSource(name, string(text))); fault != nil {
-		w.refusef(w.sequence.Name.Span, "the JSON of %s could not be read again: %s", diag.Quote(name), fault.Message)
+// encode writes a document, and makes sure that it can be read.
+func encode(content *ir.Object) ([]byte, error) {
+	text, err := jsontree.Encode(content)
+	if err != nil {
+		return nil, err
 	}
-	return text
+	if _, mistake := decode(diag.NewSource("", string(text))); mistake != nil {
+		return nil, errors.New(mistake.Message)
+	}
+	return text, nil
 }
 
 // Gaps reports each declaration and step of a sequence that devharness cannot run.
-func Gaps(s *ir.Sequence, registry *schema.Registry) []diag.Diagnostic {
-	w := &writer{registry: registry, sequence: s, names: newNaming(nil, nil)}
+func Gaps(s *ir.Sequence, resolver ir.Resolver, registry *schema.Registry) []diag.Diagnostic {
+	definitions := newSharing([]*ir.Sequence{s}, nil, resolver).carried(s)
+	w := &writer{registry: registry, sequence: s, names: newNaming(nil, nil), definitions: definitions}
 	w.file()
 	return w.gaps
 }

@@ -46,7 +46,7 @@ func (f form) check(t *testing.T) {
 
 func gaps(t *testing.T, steps string) []diag.Diagnostic {
 	t.Helper()
-	return devharness.Gaps(parse(t, inSequence(steps)).Sequences[0], stdlib.Schemas())
+	return devharness.Gaps(parse(t, inSequence(steps)).Sequences[0], ir.OwnFile{}, stdlib.Schemas())
 }
 
 func TestPortableForms(t *testing.T) {

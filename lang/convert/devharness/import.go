@@ -9,18 +9,27 @@ import (
 )
 
 // Import reads files for conversion to .seq. Unlike Read, it joins neighbouring steps into `on` blocks,
-// folds generated blocks back, and keeps in `meta` whatever Export needs to give the same JSON again.
+// folds generated blocks and copies of definitions back,
+// and keeps in `meta` whatever Export needs to give the same JSON again.
 // It tries that out, and reports a file for which it fails.
 func Import(sources []*diag.Source, registry *schema.Registry) ([]*ir.File, []diag.Diagnostic) {
 	files, found := readAll(sources, registry)
 	if diag.HasErrors(found) {
 		return nil, found
 	}
-	if folded := fold(files); len(folded) < len(files) {
-		if len(losses(folded, sources, registry)) == 0 {
-			return folded, found
+	// Blocks that somebody has renamed, and copies that somebody has edited, stay as they are.
+	for _, tidy := range []struct{ blocks, copies bool }{{true, true}, {true, false}, {false, true}} {
+		tidied := files
+		if tidy.blocks {
+			tidied = fold(files)
 		}
-		// Somebody has renamed or edited the blocks, so they stay as they are.
+		dropped := tidy.copies && dropCopies(tidied)
+		if len(tidied) == len(files) && !dropped {
+			continue
+		}
+		if len(losses(tidied, sources, registry)) == 0 {
+			return tidied, found
+		}
 		files, found = readAll(sources, registry)
 	}
 	return files, append(found, losses(files, sources, registry)...)
@@ -41,13 +50,23 @@ func importer(src *diag.Source, registry *schema.Registry) *reader {
 // losses reports the sources that do not come back when the files are printed, parsed and exported.
 func losses(files []*ir.File, sources []*diag.Source, registry *schema.Registry) []diag.Diagnostic {
 	written, blocks := map[*diag.Source]ir.Expr{}, map[string]ir.Expr{}
+	var printed []*ir.File
+	var sequences []*ir.Sequence
+	origins := map[*ir.File]*diag.Source{}
 	for _, file := range files {
-		again, found := ir.Parse(diag.NewSource(file.Source.Path, ir.Print(file)), registry)
-		if diag.HasErrors(found) {
+		if again, found := ir.Parse(diag.NewSource(file.Source.Path, ir.Print(file)), registry); !diag.HasErrors(found) {
+			printed, sequences, origins[again] = append(printed, again), append(sequences, again.Sequences...), file.Source
+		}
+	}
+	definitions := newSharing(sequences, nil, newImportedFiles(printed))
+	for _, file := range printed {
+		if len(file.Sequences) == 0 {
+			written[origins[file]] = sharedJSON(file)
 			continue
 		}
-		w := &writer{registry: registry, sequence: again.Sequences[0], names: newNaming(nil, nil)}
-		written[file.Source] = w.file()
+		s := file.Sequences[0]
+		w := &writer{registry: registry, sequence: s, names: newNaming(nil, nil), definitions: definitions.carried(s)}
+		written[origins[file]] = w.file()
 		for _, block := range w.blocks {
 			blocks[textOf(block.Fields, "name")] = block
 		}
@@ -126,13 +145,13 @@ func isBlock(s *ir.Sequence) bool {
 	bare := &ir.Sequence{Name: s.Name, Helper: true, Meta: object(ir.Args{named(keyKind, literal(kindBlock))})}
 	header := *s
 	header.Steps = nil
-	return s.Meta != nil && s.Teardown == nil && same(&header, bare)
+	return s.Meta != nil && s.Teardown == nil && len(s.File.Definitions) == 0 && same(&header, bare)
 }
 
 // soleRun returns the step of a block that does nothing but call a sequence, or nil.
 func soleRun(block []ir.Step) *ir.Run {
 	if len(block) == 1 {
-		if run, ok := block[0].(*ir.Run); ok && len(run.Args)+len(run.Options) == 0 && run.Comment == "" {
+		if run, ok := block[0].(*ir.Run); ok && len(run.Args)+len(run.Options) == 0 && run.Comment == "" && run.SaveAs.Text == "" {
 			return run
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"seq/lang/internal/jsontree"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -12,10 +13,12 @@ import (
 func Schema(registry *schema.Registry) []byte {
 	text := keys("type", "string")
 	steps := keys("type", "array", "items", ref("step"))
-	return encode(keys(
+	// Its keys are distinct and its values are literals, so it always encodes.
+	encoded, _ := jsontree.Encode(keys(
 		"$schema", "http://json-schema.org/draft-07/schema#",
 		"title", "A sequence for seq and devharness",
-		"type", "object", "required", []string{"commands"},
+		"type", "object",
+		"anyOf", []ir.Expr{keys("required", []string{"commands"}), keys("required", []string{keyDefinitions})},
 		"properties", keys(
 			"name", described(text, "The name by which others call it."),
 			"description", described(text, "What it does."),
@@ -30,6 +33,7 @@ func Schema(registry *schema.Registry) []byte {
 			"commands", described(steps, "The steps."),
 			"teardown", described(steps, "Steps that run afterwards, whatever the outcome."),
 			keyKind, described(keys("enum", []string{kindHelper, kindBlock}), "Marks a file that is only ever called."),
+			keyDefinitions, described(definitionsSchema(), "In a file of its own: definitions that sequences share, for `seq import`."),
 		),
 		"definitions", keys(
 			"computed", keys("anyOf", []ir.Expr{
@@ -39,6 +43,7 @@ func Schema(registry *schema.Registry) []byte {
 			"step", stepSchema(registry),
 		),
 	))
+	return encoded
 }
 
 // keys makes an object of names and values in turn. A value is JSON already, a scalar, or a slice of JSON or of strings.
@@ -111,14 +116,30 @@ func shapeSchema(tool string, of shape) *ir.Object {
 	properties := ir.Args{connectionSchema()}
 	for _, name := range of.params {
 		value := keys()
-		if slices.Contains([]string{"then", "else", "do"}, name) {
-			if value = keys("type", "array", "items", ref("step")); tool == "conditional" || tool == "forEach" {
-				value = described(keys("type", "string"), "The name of the sequence to run.")
-			}
+		switch isBlock := slices.Contains([]string{"then", "else", "do", "catch"}, name); {
+		case isBlock && (tool == "conditional" || tool == "forEach"):
+			value = described(keys("type", "string"), "The name of the sequence to run.")
+		case isBlock:
+			value = keys("type", "array", "items", ref("step"))
+		case name == "definitions":
+			value = definitionsSchema()
 		}
 		properties = with(properties, name, value)
 	}
 	return keys("properties", object(properties), "required", of.params[:of.required], "additionalProperties", false)
+}
+
+func definitionsSchema() *ir.Object {
+	text := keys("type", "string")
+	return keys("type", "array", "items", keys(
+		"type", "object", "required", definitionShape.params[:definitionShape.required], "additionalProperties", false,
+		"properties", keys(
+			"name", text,
+			"params", described(keys("type", "array", "items", text), "Makes it a function of these."),
+			"value", described(text, "An expression of the .seq language."),
+			"comment", text,
+		),
+	))
 }
 
 // toolSchema accepts each of a tool's parameters on all of its actions, as devharness does.
@@ -141,7 +162,8 @@ func toolSchema(tool *schema.Tool) *ir.Object {
 		if action.Result != nil {
 			properties = with(properties, "saveAs", described(keys("type", "string"), "The variable that takes the result."))
 		}
-		switch names, docs = append(names, action.Name), append(docs, action.Doc); {
+		names, docs = append(names, action.Name), append(docs, action.Doc)
+		switch {
 		case required == nil:
 		case action.Name == "":
 			cases = append(cases, keys("required", required))

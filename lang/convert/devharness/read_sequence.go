@@ -2,7 +2,10 @@ package devharness
 
 import (
 	"cmp"
+	"math"
+	"slices"
 	"strings"
+	"time"
 
 	"seq/lang/diag"
 	"seq/lang/fileio"
@@ -17,7 +20,10 @@ var headerKeys = []string{
 }
 
 var (
-	declareShape = shape{0, []string{"start", "browsers", "sockets", "params", "examples", "given", "lateTeardown"}}
+	declareShape = shape{0, []string{
+		"start", "startStatus", "browsers", "sockets", "params", "examples", "given", "definitions",
+		"timeout", "retries", "locks", "fails", "lateTeardown", "teardownRequired",
+	}}
 	paramShape   = shape{1, []string{"name", "type", "secret", "default"}}
 	givenShape   = shape{1, []string{"name", "with"}}
 	browserShape = shape{1, []string{"name", "with", "given"}}
@@ -31,23 +37,31 @@ func (r *reader) file() *ir.File {
 		r.found = append(r.found, *fault)
 		return file
 	}
+	if only(fieldsOf(root), keyDefinitions) && r.speller != nil {
+		r.definitions(file, r.optionalList(fieldsOf(root), keyDefinitions))
+		return file
+	}
 	header, commands, teardown := r.split(root)
 	if commands == nil {
 		return file
 	}
 	s := r.header(header, fileio.Stem(r.src.Path))
-	s.File, s.Span, file.Sequences = file, root.Where(), []*ir.Sequence{s}
+	file, s.Span = s.File, root.Where()
 	if r.speller != nil {
-		r.speller.sequence = s
+		r.speller.sequence, r.speller.definitions = s, byName(file.Definitions)
 	}
 	meta := without(header, headerKeys...)
 	if textOf(meta, "id") == generatedID(s.Name.Text) {
 		meta, r.joins = without(meta, "id"), true
+	} else {
+		file.Foreign = !mentionsSeq(root)
 	}
 	s.Steps = r.steps(commands.Items, r.joins)
 	if teardown != nil {
 		s.Teardown = r.steps(teardown.Items, r.joins)
 	}
+	r.checkJumps(s.Steps, false, false)
+	r.checkJumps(s.Teardown, false, true)
 	if r.speller != nil {
 		meta = differences(header, r.speller.header())
 	}
@@ -55,6 +69,15 @@ func (r *reader) file() *ir.File {
 		s.Meta = &ir.Object{At: ir.At{Span: root.Where()}, Fields: meta}
 	}
 	return file
+}
+
+// mentionsSeq reports whether a file has any of the keys or tools that seq adds to the format.
+func mentionsSeq(root ir.Expr) bool {
+	return ir.Contains(root, func(e ir.Expr) bool {
+		fields := fieldsOf(e)
+		return strings.HasPrefix(textOf(fields, "tool"), "seq.") ||
+			slices.ContainsFunc(fields, func(field ir.Arg) bool { return strings.HasPrefix(field.Name.Text, "seq.") })
+	})
 }
 
 // split takes a file's steps out of it, and leaves its header.
@@ -66,7 +89,8 @@ func (r *reader) split(root ir.Expr) (header ir.Args, commands, teardown *ir.Lis
 		return nil, nil, nil
 	}
 	header = without(fields, "commands")
-	if teardown, ok = fields.Get("teardown").(*ir.List); ok {
+	teardown, ok = fields.Get("teardown").(*ir.List)
+	if ok {
 		header = without(header, "teardown")
 	} else {
 		r.ignore(fields, "teardown", "a list of steps")
@@ -80,7 +104,7 @@ func (r *reader) split(root ir.Expr) (header ir.Args, commands, teardown *ir.Lis
 	return header, commands, teardown
 }
 
-// header reads the declarations. A sequence without a name takes the fallback.
+// header reads the declarations into a sequence with a file of its own. A sequence without a name takes the fallback.
 func (r *reader) header(fields ir.Args, fallback string) *ir.Sequence {
 	kind := textOf(fields, keyKind)
 	s := &ir.Sequence{
@@ -88,6 +112,7 @@ func (r *reader) header(fields ir.Args, fallback string) *ir.Sequence {
 		Description: r.optionalName(fields, "description").Text, Outcome: r.optionalName(fields, "expectedOutcome").Text,
 	}
 	s.Name.Text = cmp.Or(s.Name.Text, fallback)
+	s.File = &ir.File{Source: r.src, Lenient: true, Sequences: []*ir.Sequence{s}}
 	if r.optionalName(fields, "startUrl").Text != "" {
 		s.Start = fields.Get("startUrl")
 	}
@@ -98,7 +123,8 @@ func (r *reader) header(fields ir.Args, fallback string) *ir.Sequence {
 	}
 	s.Sockets = r.optionalList(fields, "requiredSockets")
 	for _, item := range r.optionalList(fields, "requiredConnections") {
-		browser := &ir.Browser{Span: item.Where(), Name: r.name(cmp.Or(fieldsOf(item).Get("reference"), ir.Expr(&ir.BadExpr{At: ir.At{Span: item.Where()}})))}
+		missing := ir.Expr(&ir.BadExpr{At: ir.At{Span: item.Where()}})
+		browser := &ir.Browser{Span: item.Where(), Name: r.name(cmp.Or(fieldsOf(item).Get("reference"), missing))}
 		for _, key := range browserKeys {
 			if i := indexOf(fieldsOf(item), key); i >= 0 && !ir.IsNull(fieldsOf(item)[i].Value) {
 				browser.Args = append(browser.Args, fieldsOf(item)[i])
@@ -133,6 +159,9 @@ func (r *reader) declarations(s *ir.Sequence, step ir.Args) {
 	params := fieldsOf(step.Get("params"))
 	r.hasShape(nameOf(step.Get("tool")), params, declareShape)
 	s.Start, s.Examples = cmp.Or(r.value(params.Get("start")), s.Start), r.value(params.Get("examples"))
+	s.StartStatus = r.value(params.Get("startStatus"))
+	r.definitions(s.File, r.optionalList(params, "definitions"))
+	r.runSettings(s, params)
 	for _, socket := range r.optionalList(params, "sockets") {
 		s.Sockets = append(s.Sockets, r.value(socket))
 	}
@@ -156,6 +185,29 @@ func (r *reader) declarations(s *ir.Sequence, step ir.Args) {
 			})
 		}
 	}
+}
+
+// runSettings reads the declarations that tell a suite how to run the sequence.
+func (r *reader) runSettings(s *ir.Sequence, params ir.Args) {
+	number := func(key string, least, most float64) (float64, bool) {
+		n, ok := ir.Number(params.Get(key))
+		ok = ok && least <= n && n <= most && (key == "timeout" || n == math.Trunc(n))
+		if !ok && params.Get(key) != nil {
+			r.errorf(CodeShape, params.Get(key).Where(), "`%s` takes a whole number from %.0f to %.0f", key, least, most)
+		}
+		return n, ok
+	}
+	if ms, ok := number("timeout", 1, float64(ir.MaxTimeout.Milliseconds())); ok {
+		s.Timeout = time.Duration(ms * float64(time.Millisecond))
+	}
+	if count, ok := number("retries", 0, ir.MaxRetries); ok {
+		s.Retries = new(int(count))
+	}
+	for _, lock := range r.optionalList(params, "locks") {
+		s.Locks = append(s.Locks, r.name(lock))
+	}
+	s.Fails = r.nameIfAny(params.Get("fails")).Text
+	s.TeardownRequired = same(literal(true), params.Get("teardownRequired"))
 }
 
 func (r *reader) entry(what string, node ir.Expr, want shape) (ir.Args, bool) {

@@ -1,7 +1,6 @@
 package devharness
 
 import (
-	"slices"
 	"strings"
 
 	"seq/lang/diag"
@@ -50,7 +49,8 @@ func (r *reader) steps(nodes []ir.Expr, joins bool) []ir.Step {
 		step, page := r.step(node)
 		r.scope = r.scope.after(step)
 		opens := fieldsOf(node).Get(keyOn)
-		if needed := page != nil && (commentOf(opens) != "" || open != nil && same(open.Page, page)); opens != nil && !needed && r.speller != nil {
+		needed := page != nil && (commentOf(opens) != "" || open != nil && same(open.Page, page))
+		if opens != nil && !needed && r.speller != nil {
 			info := step.Info()
 			info.Options = with(info.Options, "meta", object(with(fieldsOf(info.Options.Get("meta")), keyOn, opens)))
 		}
@@ -60,7 +60,8 @@ func (r *reader) steps(nodes []ir.Expr, joins bool) []ir.Step {
 		case joins && open != nil && opens == nil && same(open.Page, page):
 			open.Body, open.Span = append(open.Body, step), open.Span.To(node.Where())
 		default:
-			open = &ir.On{StepInfo: ir.StepInfo{Span: node.Where(), Head: page.Where(), Comment: commentOf(opens)}, Page: page, Body: []ir.Step{step}}
+			info := ir.StepInfo{Span: node.Where(), Head: page.Where(), Comment: commentOf(opens)}
+			open = &ir.On{StepInfo: info, Page: page, Body: []ir.Step{step}}
 			steps = append(steps, open)
 		}
 	}
@@ -79,7 +80,8 @@ func (r *reader) step(node ir.Expr) (step ir.Step, page ir.Expr) {
 		}
 		raw.params = without(raw.params, "connectionReason")
 	}
-	if step = r.flow(raw); step == nil {
+	step = r.flow(raw)
+	if step == nil {
 		step = r.call(raw)
 	}
 	meta := without(fieldsOf(node), stepKeys...)
@@ -135,84 +137,6 @@ func commentOf(node ir.Expr) string {
 		lines[i] = syntax.TrimBlanks(line)
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
-}
-
-// shape lists the parameters of a step that the interpreter runs itself. The first few are required.
-type shape struct {
-	required int
-	params   []string
-}
-
-var shapes = map[string]shape{
-	"conditional": {2, []string{"if", "then"}},
-	"forEach":     {3, []string{"in", "as", "do", "where", "maxItems"}},
-	toolLet:       {2, []string{"name", "value", "timeout", "after"}},
-	toolExpect:    {1, []string{"condition", "message", "timeout", "after"}},
-	toolWaitUntil: {1, []string{"condition", "do", "message", "timeout", "after"}},
-	toolRun:       {1, []string{"name", "with", "timeout", "after"}},
-	toolIf:        {2, []string{"condition", "then", "else", "timeout", "after"}},
-	toolForEach:   {3, []string{"in", "as", "do", "where", "max", "filter", "timeout", "after"}},
-	toolOn:        {2, []string{"name", "do", "timeout", "after"}},
-}
-
-func (r *reader) hasShape(tool ir.Name, params ir.Args, want shape) bool {
-	ok := true
-	for _, param := range without(params, want.params...) {
-		hint := diag.DidYouMean(param.Name.Text, want.params)
-		if param.Name.Text == "else" {
-			hint = "; devharness never runs it, so write a second conditional with `!`"
-		}
-		r.errorf(CodeShape, param.Name.Span, "`%s` has no parameter %s%s", tool.Text, diag.Quote(param.Name.Text), hint)
-		ok = false
-	}
-	for _, name := range want.params[:want.required] {
-		if ok && params.Get(name) == nil {
-			r.errorf(CodeShape, tool.Span, "`%s` needs the parameter `%s`", tool.Text, name)
-			ok = false
-		}
-	}
-	return ok
-}
-
-// flow reads a step that names no tool of the registry. It returns nil for any other.
-func (r *reader) flow(raw rawStep) ir.Step {
-	if raw.tool.Text == toolDeclare {
-		r.errorf(CodeShape, raw.tool.Span, "`%s` must be the first of `commands`", toolDeclare)
-		return raw.bad()
-	}
-	want, ok := shapes[raw.tool.Text]
-	if !ok {
-		return nil
-	}
-	if !r.hasShape(raw.tool, raw.params, want) {
-		return raw.bad()
-	}
-	info, get := raw.info, raw.params.Get
-	for _, option := range raw.params {
-		if name := option.Name.Text; slices.Contains([]string{"message", "filter", "timeout", "after"}, name) {
-			info.Options = with(info.Options, name, asDuration(r.value(option.Value)))
-		}
-	}
-	switch raw.tool.Text {
-	case "conditional":
-		return &ir.If{StepInfo: info, Condition: r.condition(get("if")), Then: r.called(get("then"))}
-	case "forEach":
-		info.Options = with(info.Options, "filter", r.value(get("where")))
-		return &ir.ForEach{StepInfo: info, Item: r.name(get("as")), List: r.items(get("in")), Max: r.value(get("maxItems")), Body: r.called(get("do"))}
-	case toolLet:
-		return &ir.Let{StepInfo: info, Name: r.name(get("name")), Value: r.source(get("value"))}
-	case toolExpect:
-		return &ir.Expect{StepInfo: info, Condition: r.source(get("condition"))}
-	case toolWaitUntil:
-		return &ir.WaitUntil{StepInfo: info, Condition: r.source(get("condition")), Body: r.block(get("do"))}
-	case toolRun:
-		return &ir.Run{StepInfo: info, Name: r.name(get("name")), Args: r.arguments(get("with"))}
-	case toolIf:
-		return &ir.If{StepInfo: info, Condition: r.source(get("condition")), Then: r.block(get("then")), Else: r.block(get("else"))}
-	case toolForEach:
-		return &ir.ForEach{StepInfo: info, Item: r.name(get("as")), List: r.source(get("in")), Where: r.source(get("where")), Max: r.value(get("max")), Body: r.block(get("do"))}
-	}
-	return &ir.On{StepInfo: info, Page: r.page(get("name")), Body: r.block(get("do"))}
 }
 
 // name reads a string that must not be empty.

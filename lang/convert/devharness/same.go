@@ -39,12 +39,20 @@ func sameArgs(a, b ir.Args) bool {
 	for _, arg := range b {
 		others[arg.Name.Text] = arg.Value
 	}
-	for _, arg := range a {
-		if !same(arg.Value, others[arg.Name.Text]) {
+	if len(a) != len(b) {
+		return false
+	}
+	for i, arg := range a {
+		other := others[arg.Name.Text]
+		if arg.Positional && arg.Name.Text == "" {
+			// Only its place says what it is, as in the call of a definition.
+			other = b[i].Value
+		}
+		if !same(arg.Value, other) {
 			return false
 		}
 	}
-	return len(a) == len(b)
+	return true
 }
 
 func sameParts(a, b reflect.Value) bool {

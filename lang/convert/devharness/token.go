@@ -126,7 +126,8 @@ func (w *writer) spell(e ir.Expr) string {
 	case *ir.Template:
 		var text strings.Builder
 		for _, part := range e.Parts {
-			if text.WriteString(part.Text); part.Hole != nil {
+			text.WriteString(part.Text)
+			if part.Hole != nil {
 				text.WriteString(w.spell(part.Hole))
 			}
 		}

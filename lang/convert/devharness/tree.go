@@ -1,10 +1,10 @@
 package devharness
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 
+	"seq/lang/diag"
+	"seq/lang/internal/jsontree"
 	"seq/lang/ir"
 )
 
@@ -88,42 +88,11 @@ func listOf[T any](items []T, each func(T) ir.Expr) ir.Expr {
 	return list
 }
 
-// encode writes a JSON value indented by two spaces, as devharness does.
-func encode(value ir.Expr) []byte {
-	var compact, indented bytes.Buffer
-	scalars := json.NewEncoder(&compact)
-	scalars.SetEscapeHTML(false)
-	encodeValue(&compact, scalars, value)
-	if json.Indent(&indented, compact.Bytes(), "", "  ") != nil {
-		return compact.Bytes() // Too deep to indent; reading it back will say so.
+// decode returns the value of a source, or its first mistake.
+func decode(src *diag.Source) (ir.Expr, *diag.Diagnostic) {
+	value, mistake := jsontree.Parse(src)
+	if mistake != nil {
+		mistake.Code = CodeSyntax
 	}
-	return append(indented.Bytes(), '\n')
-}
-
-func encodeValue(out *bytes.Buffer, scalars *json.Encoder, value ir.Expr) {
-	separate := func(i int) {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-	}
-	switch value := value.(type) {
-	case *ir.List:
-		out.WriteByte('[')
-		for i, item := range value.Items {
-			separate(i)
-			encodeValue(out, scalars, item)
-		}
-		out.WriteByte(']')
-	case *ir.Object:
-		out.WriteByte('{')
-		for i, field := range value.Fields {
-			separate(i)
-			encodeValue(out, scalars, literal(field.Name.Text))
-			out.WriteByte(':')
-			encodeValue(out, scalars, field.Value)
-		}
-		out.WriteByte('}')
-	case *ir.Literal:
-		_ = scalars.Encode(value.Value) // Literals are finite, and a buffer takes anything.
-	}
+	return value, mistake
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"time"
 
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -29,7 +30,8 @@ func (w *writer) file() *ir.Object {
 	header := w.respelled(canonical, meta, append(slices.Clip(headerKeys), "commands", "teardown"), func(fields ir.Args) bool {
 		_, hasTeardown := fields.Get("teardown").(*ir.List)
 		keepsSteps := fields.Get("commands") == nil && !hasTeardown
-		return keepsSteps && same(w.reader().header(fields, name), w.reader().header(canonical, name))
+		got, want := w.reader().header(fields, name), w.reader().header(canonical, name)
+		return keepsSteps && same(got, want) && same(byName(got.File.Definitions), want.File.Definitions)
 	})
 	commands := w.steps(s.Steps)
 	if declare := header.Get(toolDeclare); declare != nil {
@@ -44,7 +46,10 @@ func (w *writer) file() *ir.Object {
 
 // inSavedOrder puts keys where devharness does, so that a converted file differs little from the original.
 func inSavedOrder(fields ir.Args) ir.Args {
-	order := []string{"_comment", "id", "name", keyKind, keyComment, "description", "expectedOutcome", "startUrl", "commands", "teardown", "createdAt", "recordedConnection"}
+	order := []string{
+		"_comment", "id", "name", keyKind, keyComment, "description", "expectedOutcome", "startUrl",
+		"commands", "teardown", "createdAt", "recordedConnection",
+	}
 	place := func(field ir.Arg) uint { return uint(slices.Index(order, field.Name.Text)) }
 	slices.SortStableFunc(fields, func(a, b ir.Arg) int { return cmp.Compare(place(a), place(b)) })
 	return fields
@@ -88,7 +93,8 @@ func (w *writer) header() ir.Args {
 	} else if len(s.Sockets) > 0 {
 		fields = with(fields, "requiredSockets", sockets)
 	}
-	if own = append(own, w.ownDeclarations()...); len(own) > 0 {
+	own = slices.Concat(own, w.ownDeclarations(), w.runSettings())
+	if len(own) > 0 {
 		fields = with(fields, toolDeclare, object(assemble(toolDeclare, own, &ir.StepInfo{}, nil)))
 	}
 	return fields
@@ -98,6 +104,10 @@ func (w *writer) header() ir.Args {
 func (w *writer) ownDeclarations() ir.Args {
 	s := w.sequence
 	own := with(nil, "params", listOf(s.Params, w.param))
+	own = with(own, "definitions", w.carriedDefinitions())
+	if s.StartStatus != nil {
+		own = with(own, "startStatus", w.declared(s.StartStatus, "the `status` of `start`"))
+	}
 	if s.Examples != nil {
 		own = with(own, "examples", w.declared(s.Examples, "`examples`"))
 	}
@@ -108,6 +118,31 @@ func (w *writer) ownDeclarations() ir.Args {
 	if s.Helper && len(s.Teardown) > 0 {
 		w.gapf(s.Name.Span, "devharness would run the `teardown` of this helper as it returns, not at the end of the run")
 		own = with(own, "lateTeardown", literal(true))
+	}
+	return own
+}
+
+// runSettings writes the declarations that tell a suite how to run the sequence.
+func (w *writer) runSettings() (own ir.Args) {
+	s := w.sequence
+	declare := func(key, keyword string, value ir.Expr) {
+		w.gapf(s.Name.Span, "devharness has no `%s`", keyword)
+		own = with(own, key, value)
+	}
+	if s.Timeout > 0 {
+		declare("timeout", "timeout", literal(float64(s.Timeout)/float64(time.Millisecond)))
+	}
+	if s.Retries != nil {
+		declare("retries", "retries", literal(float64(*s.Retries)))
+	}
+	if len(s.Locks) > 0 {
+		declare("locks", "lock", listOf(s.Locks, func(lock ir.Name) ir.Expr { return literal(lock.Text) }))
+	}
+	if s.Fails != "" {
+		declare("fails", "fails", literal(s.Fails))
+	}
+	if s.TeardownRequired {
+		declare("teardownRequired", "teardown required: true", literal(true))
 	}
 	return own
 }
@@ -128,7 +163,8 @@ func (w *writer) param(param *ir.Param) ir.Expr {
 
 func (w *writer) requiredConnection(browser *ir.Browser) ir.Expr {
 	if !isReference(browser.Name.Text) {
-		w.gapf(browser.Name.Span, "devharness needs three words of its own for the name of a browser, and %s is not", diag.Quote(browser.Name.Text))
+		w.gapf(browser.Name.Span,
+			"devharness needs three words of its own for the name of a browser, and %s is not", diag.Quote(browser.Name.Text))
 	} else if url := browser.Args.Get("url"); isRelative(url) {
 		w.gapf(url.Where(), "devharness cannot open a browser at a relative URL")
 	}

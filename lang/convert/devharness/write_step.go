@@ -45,7 +45,8 @@ func (w *writer) spreadConnection(step ir.Step) ir.Expr {
 }
 
 func (w *writer) connection(page ir.Expr) ir.Expr {
-	if name := w.spell(page); page != nil && name != "" && same(spliced(w.reader().tokens(name, diag.Span{}), diag.Span{}), page) {
+	name := w.spell(page)
+	if page != nil && name != "" && same(spliced(w.reader().tokens(name, diag.Span{}), diag.Span{}), page) {
 		return literal(name)
 	}
 	return nil
@@ -119,8 +120,8 @@ func (w *writer) callee(block []ir.Step) string {
 	if run := soleRun(block); run != nil {
 		return w.names.called(w.sequence, run.Name.Text)
 	}
-	// Params belong to their call, and paths to their file's folder.
-	if len(w.sequence.Params) > 0 || namesFiles(block) {
+	// Params belong to their call, definitions to their file, and paths to their file's folder.
+	if len(w.sequence.Params) > 0 || len(w.definitions) > 0 || w.sequence.Returns() || namesFiles(block) || jumps(block) {
 		return ""
 	}
 	name := w.names.block(w.sequence)
@@ -131,10 +132,31 @@ func (w *writer) callee(block []ir.Step) string {
 	return name
 }
 
-func namesFiles(block []ir.Step) bool {
+// jumps reports whether a block holds a step that may leave it early.
+func jumps(block []ir.Step) bool {
 	for step := range ir.AllSteps(block) {
+		switch step.(type) {
+		case *ir.Break, *ir.Continue, *ir.Return:
+			return true
+		}
+	}
+	return false
+}
+
+// namesFiles reports whether a block depends on the folder of its file.
+func namesFiles(block []ir.Step) bool {
+	usesFolder := func(e ir.Expr) bool {
+		call, isCall := e.(*ir.Apply)
+		_, isNode := e.(*ir.NodeJS)
+		return isNode || isCall && call.Name.Text == "readFile"
+	}
+	for step := range ir.AllSteps(block) {
+		if slices.ContainsFunc(ir.Exprs(step), func(e ir.Expr) bool { return ir.Contains(e, usesFolder) }) {
+			return true
+		}
 		if call, ok := step.(*ir.Call); ok && call.Verb != nil {
-			if slices.ContainsFunc(call.Verb.Action.Params, func(param schema.Param) bool { return param.Use == schema.InputFile }) {
+			takesFile := func(param schema.Param) bool { return param.Use == schema.InputFile }
+			if call.Verb.Name == "exec" || slices.ContainsFunc(call.Verb.Action.Params, takesFile) {
 				return true
 			}
 		}
@@ -161,7 +183,7 @@ func (w *writer) extension(step ir.Step) (tool string, params ir.Args) {
 		return toolWaitUntil, params
 	case *ir.Run:
 		w.gapf(head, "devharness has no `run`; it calls a sequence only as the whole block of an `if` or a `forEach`, and without arguments")
-		return toolRun, w.invocation(s.Name, s.Args)
+		return toolRun, withText(w.invocation(s.Name, s.Args), "saveAs", s.SaveAs.Text)
 	case *ir.If:
 		w.gapf(head, "devharness has no such `if`; its own has no `else`, and tests one selector, URL, cookie or storage entry")
 		params = ir.Args{named("condition", source(s.Condition)), named("then", w.steps(s.Then))}
@@ -170,14 +192,38 @@ func (w *writer) extension(step ir.Step) (tool string, params ir.Args) {
 		}
 		return toolIf, params
 	case *ir.ForEach:
-		w.gapf(head, "devharness has no such `forEach`; its own has no `where`, and goes through a variable, a literal list or `all` of a selector")
+		w.gapf(head, "devharness has no such `forEach`; "+
+			"its own has no `where`, and goes through a variable, a literal list or `all` of a selector")
 		params = ir.Args{named("in", source(s.List)), named("as", literal(s.Item.Text))}
 		return toolForEach, with(with(with(params, "where", source(s.Where)), "max", w.value(s.Max)), "do", w.steps(s.Body))
 	case *ir.On:
 		w.gapf(head, "devharness has no such `on`; each of its steps names one connection, and no more")
 		return toolOn, ir.Args{named("name", w.value(s.Page)), named("do", w.steps(s.Body))}
 	}
-	w.refusef(head, "this step has a mistake, and cannot be converted")
+	tool, params = w.unmatched(step)
+	if tool == "" {
+		w.refusef(head, "this step has a mistake, and cannot be converted")
+	}
+	w.gapf(head, "devharness has no `%s`", strings.TrimPrefix(tool, "seq."))
+	return tool, params
+}
+
+// unmatched writes a statement of which devharness has nothing at all. The tool is empty for a step with a mistake.
+func (w *writer) unmatched(step ir.Step) (tool string, params ir.Args) {
+	switch s := step.(type) {
+	case *ir.Return:
+		return toolReturn, with(nil, "value", source(s.Value))
+	case *ir.RunNode:
+		return toolNode, with(nil, "code", source(s.Code))
+	case *ir.While:
+		return toolWhile, with(with(with(nil, "condition", source(s.Condition)), "max", w.value(s.Max)), "do", w.steps(s.Body))
+	case *ir.Break:
+		return toolBreak, nil
+	case *ir.Continue:
+		return toolContinue, nil
+	case *ir.Try:
+		return toolTry, with(withText(with(nil, "do", w.steps(s.Body)), "as", s.Error.Text), "catch", w.steps(s.Catch))
+	}
 	return "", nil
 }
 
