@@ -14,7 +14,8 @@ import (
 
 // newStatusCommand shows the running browsers and who drives what.
 func newStatusCommand() command {
-	return command{name: "status", summary: "Show running browsers, their tabs, who drives each, and the policy", setup: func(flags *pflag.FlagSet) action {
+	const summary = "Show running browsers, their tabs, who drives each, and the policy"
+	return command{name: "status", summary: summary, setup: func(flags *pflag.FlagSet) action {
 		var browsers browserFlags
 		var rules policyFlags
 		browsers.declareConnect(flags)
@@ -54,7 +55,8 @@ func printStatus(c console, found []stdlib.BrowserStatus) {
 		c.printf("link: NONE; no running browser has remote debugging on, so a run launches its own\n")
 	}
 	for _, status := range found {
-		c.printf("browser: %s\nlink: %s\n", diag.Printable(strings.TrimSpace(status.Version+"  "+status.String())), diag.Printable(strings.TrimSpace(status.Link+" "+status.Problem)))
+		c.printf("browser: %s\n", diag.Printable(strings.TrimSpace(status.Version+"  "+status.String())))
+		c.printf("link: %s\n", diag.Printable(strings.TrimSpace(status.Link+" "+status.Problem)))
 		for _, tab := range status.Tabs {
 			line := tab.URL + `  "` + tab.Title + `"`
 			if tab.Private {

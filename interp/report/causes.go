@@ -24,7 +24,7 @@ func (c *cause) title() string {
 func (r *Report) failures() []*cause {
 	var causes []*cause
 	bySetup := map[string]*cause{}
-	for _, s := range r.verdicts() {
+	for _, s := range r.Verdicts() {
 		if s.Status != interp.Failed || s.Error == nil {
 			continue
 		}
@@ -38,8 +38,8 @@ func (r *Report) failures() []*cause {
 	return causes
 }
 
-// verdicts lists the records that decide whether the suite has passed.
-func (r *Report) verdicts() []*Sequence {
+// Verdicts lists the records that decide whether the suite has passed.
+func (r *Report) Verdicts() []*Sequence {
 	failedSetups := slices.DeleteFunc(slices.Clone(r.Givens), func(s *Sequence) bool { return !s.FailsSuite })
 	return slices.Concat(r.Sequences, failedSetups)
 }

@@ -55,7 +55,7 @@ func asJUnit(r *Report) ([]byte, error) {
 	var files []string
 	byFile := map[string][]*Sequence{}
 	var whole Counts
-	for _, s := range r.verdicts() {
+	for _, s := range r.Verdicts() {
 		file := s.repositoryFile()
 		if byFile[file] == nil {
 			files = append(files, file)

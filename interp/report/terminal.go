@@ -213,7 +213,7 @@ func (t *Terminal) Summary(r *Report) {
 	for _, project := range slices.Sorted(maps.Keys(r.Summary.Projects)) {
 		out.WriteString("  " + diag.Printable(project) + ": " + r.Summary.Projects[project].String() + "\n")
 	}
-	if len(r.verdicts()) > 1 {
+	if len(r.Verdicts()) > 1 {
 		for _, failed := range r.failures() {
 			failure := failed.first.Error
 			out.WriteString("  " + t.headline(interp.Failed, failed.title(), string(failure.Code)+" at "+failure.spelled()))

@@ -23,14 +23,30 @@ func (c *Case) Inputs(loader *workspace.Loader) []string {
 			return isList
 		})
 	}
+	addRead := func(from *ir.File, e ir.Expr) {
+		ir.Inspect(e, func(e ir.Expr) bool {
+			if call, ok := e.(*ir.Apply); ok && call.Name.Text == "readFile" && len(call.Args) > 0 {
+				add(from, call.Args[0].Value)
+			}
+			return true
+		})
+	}
 	add(c.Sequence.File, c.Sequence.Examples)
 	roots := []*ir.Sequence{c.Sequence}
 	if c.before != nil {
 		roots = append(roots, c.before.Sequence)
 	}
 	for _, sequence := range ir.Reachable(loader, roots...) {
-		paths = append(paths, loader.FileOf(sequence.File).Path)
+		for _, file := range loader.DefinitionFiles(loader.FileOf(sequence.File)) {
+			paths = append(paths, file.Path)
+			for _, definition := range file.IR.Definitions {
+				addRead(file.IR, definition.Value)
+			}
+		}
 		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
+			for _, e := range ir.Exprs(step) {
+				addRead(sequence.File, e)
+			}
 			for _, e := range argumentsOf(step, func(p schema.Param) bool { return p.Use == schema.InputFile }) {
 				add(sequence.File, e)
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -31,7 +32,8 @@ func (blankPage) Blocked() ([]string, error)          { return nil, nil }
 func (blankPage) Spent() (app, waiting time.Duration) { return 0, 0 }
 
 func (k *profileKeeper) Open(context.Context, interp.BrowserSpec) (interp.Page, error) {
-	if k.holds = k.inUse.CompareAndSwap(false, true); !k.holds {
+	k.holds = k.inUse.CompareAndSwap(false, true)
+	if !k.holds {
 		return nil, errors.New("the profile is in use")
 	}
 	return blankPage{}, nil
@@ -63,8 +65,32 @@ func TestRunsTakeTurnsAtAProfileThatAHelperDeclares(t *testing.T) {
 				}
 			},
 		}
-		if runner.Run(t.Context(), cases); passed != 3 {
+		runner.Run(t.Context(), cases)
+		if passed != 3 {
 			t.Errorf("%d of 3 passed", passed)
 		}
 	})
+}
+
+func TestInputsIncludePageFilesAndWhatIsRead(t *testing.T) {
+	folder := t.TempDir()
+	loader := workspace.NewLoader(stdlib.Schemas())
+	loader.AddFolder(folder)
+	for name, text := range map[string]string{
+		"a.seq": "sequence a {\n  expect title == wanted\n}\n", "page.seq": "let wanted = trim(raw)\n",
+		"data.seq": "let raw = readFile(\"title.txt\")\n", "other.seq": "let unused = 1\n",
+	} {
+		loader.SetText(filepath.Join(folder, name), text)
+	}
+	cases, err := suite.Plan(loader, workspace.SelectionOf(loader.Open(filepath.Join(folder, "a.seq"))), suite.Choice{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, path := range cases[0].Inputs(loader) {
+		names = append(names, filepath.Base(path))
+	}
+	if want := []string{"seq.toml", "a.seq", "page.seq", "data.seq", "title.txt"}; !slices.Equal(names, want) {
+		t.Errorf("got %q", names)
+	}
 }

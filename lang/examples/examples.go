@@ -22,7 +22,8 @@ const (
 
 // Path returns the file that a path in a sequence names: it counts from the sequence's folder.
 func Path(file *ir.File, path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+	path = filepath.FromSlash(path)
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(file.Source.Path), path)
@@ -92,7 +93,8 @@ func (r *reader) readFile(name string) {
 		return
 	}
 	var err error
-	if r.data, _, err = fileio.ReadSource(path); err != nil {
+	r.data, _, err = fileio.ReadSource(path)
+	if err != nil {
 		r.report(r.at.Span, "cannot read "+err.Error())
 	} else if fileio.IsJSON(name) {
 		r.readJSON()
@@ -125,7 +127,8 @@ func (r *reader) paramNames() []string {
 }
 
 func (r *reader) noSuchParam(what, name string) string {
-	return fmt.Sprintf("the %s %s is no param of %s%s", what, diag.Quote(name), diag.Quote(r.sequence.Name.Text), diag.DidYouMean(name, r.paramNames()))
+	hint := diag.DidYouMean(name, r.paramNames())
+	return fmt.Sprintf("the %s %s is no param of %s%s", what, diag.Quote(name), diag.Quote(r.sequence.Name.Text), hint)
 }
 
 func (r *reader) report(span diag.Span, message string) *diag.Diagnostic {

@@ -61,6 +61,23 @@ func (l *Loader) uses(user, used *File) bool {
 	})
 }
 
+// DefinitionFiles lists a file and those whose definitions it may use, directly or not.
+func (l *Loader) DefinitionFiles(file *File) []*File {
+	files := []*File{file}
+	for i := 0; i < len(files); i++ {
+		for _, name := range files[i].uses() {
+			definition := l.Definition(files[i].IR, name)
+			if definition == nil {
+				continue
+			}
+			if holder := l.FileOf(definition.File); holder != nil && !slices.Contains(files, holder) {
+				files = append(files, holder)
+			}
+		}
+	}
+	return files
+}
+
 // outsideUses lists the names that may mean a definition of another file.
 func (f *File) outsideUses() []string {
 	var free []ir.FreeName

@@ -34,11 +34,13 @@ func ownExplanations() []diag.Explanation {
 		},
 		{
 			Code: codeInvalidSetting, Severity: diag.Error, Title: "A setting has a value that cannot be used",
-			Text: "seq.toml, or devharness's config.json, has a syntax error or a value of the wrong type. Nothing runs on settings that were not understood.",
+			Text: "seq.toml, or devharness's config.json, has a syntax error or a value of the wrong type. " +
+				"Nothing runs on settings that were not understood.",
 		},
 		{
 			Code: codeUnknownSetting, Severity: diag.Error, Title: "seq.toml has a key that means nothing",
-			Text: "A misspelt key would leave its default in force without a word. Keys are in camelCase, and those that belong to no table stand above the first one.",
+			Text: "A misspelt key would leave its default in force without a word. " +
+				"Keys are in camelCase, and those that belong to no table stand above the first one. A key of [vars] must be a param.",
 		},
 		{
 			Code: codeSharedName, Severity: diag.Warning, Title: "Two sequences of a suite have the same name",

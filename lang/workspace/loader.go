@@ -127,7 +127,8 @@ func (l *Loader) load(path string) *File {
 	file.calls = sync.OnceValue(file.outsideCalls)
 	file.uses = sync.OnceValue(file.outsideUses)
 	var err error
-	if file.Source, file.Encoding, err = l.readSource(path); err != nil {
+	file.Source, file.Encoding, err = l.readSource(path)
+	if err != nil {
 		file.Diagnostics = []diag.Diagnostic{unreadable(l.shown(path), err)}
 		file.Source = file.Diagnostics[0].Source
 		file.IR = &ir.File{Source: file.Source}

@@ -121,7 +121,7 @@ func (f *settingsFile) validate(top, s setting, path []string, value any) {
 	}
 	values, ok := value.(map[string]any)
 	if !ok {
-		f.report(span, codeInvalidSetting, fmt.Sprintf("%s must be a table: write [%s], and its keys on the lines below", diag.Quote(dotted), dotted))
+		f.report(span, codeInvalidSetting, diag.Quote(dotted)+" must be a table: write ["+dotted+"], and its keys on the lines below")
 	}
 	for key, value := range values {
 		inner := append(slices.Clone(path), key)

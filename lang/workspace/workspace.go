@@ -55,7 +55,8 @@ const (
 func (l *Loader) AddFolder(folder string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if folder = l.absolute(folder); l.folders[folder] != whole {
+	folder = l.absolute(folder)
+	if l.folders[folder] != whole {
 		l.folders[folder] = whole
 		l.forgetAll()
 	}

@@ -159,7 +159,8 @@ function filmStrip(steps, rows) {
   const caption = element('figcaption', {});
   const slider = element('input', { type: 'range', min: '1', max: String(steps.length), 'aria-label': 'Step' });
   const frames = steps.map((step, i) => {
-    const frame = element('button', { title: step.text }, element('img', { src: pictureAddress(step.picture), alt: `Step ${i + 1}`, loading: 'lazy' }));
+    const picture = element('img', { src: pictureAddress(step.picture), alt: `Step ${i + 1}`, loading: 'lazy' });
+    const frame = element('button', { title: step.text }, picture);
     frame.onclick = () => show(i);
     return frame;
   });
@@ -175,7 +176,8 @@ function filmStrip(steps, rows) {
   }
   slider.oninput = () => show(Number(slider.value) - 1);
   show(0);
-  return element('section', { 'aria-label': 'Film strip' }, element('h3', {}, 'Step by step'), element('figure', {}, screen, caption), slider, strip);
+  return element('section', { 'aria-label': 'Film strip' }, element('h3', {}, 'Step by step'),
+    element('figure', {}, screen, caption), slider, strip);
 }
 
 /** @param {Attempt} attempt */
@@ -195,7 +197,8 @@ function attemptParts(attempt) {
     attempt.knownError && explanation(attempt.knownError, 'Known: ', 'flaky'),
     ...steps.map((step) => step.caught && explanation(step.caught, 'Caught: ', 'skipped')),
     ...(attempt.teardown?.errors ?? []).map((failure) => explanation(failure, 'Teardown: ')),
-    ...attempt.warnings.map((warning) => element('p', { class: 'warning flaky' }, element('strong', {}, 'Warning'), ` ${warning.message} (${where(warning)})`)),
+    ...attempt.warnings.map((warning) =>
+      element('p', { class: 'warning flaky' }, element('strong', {}, 'Warning'), ` ${warning.message} (${where(warning)})`)),
     files.length > 0 && element('div', { class: 'pictures' }, ...files),
     ...attempt.error ? evidence(attempt.error) : [],
     filmed.length > 0 && filmStrip(filmed, rows),
@@ -214,7 +217,8 @@ function verdictOf(sequence) {
 function entry(sequence) {
   const summary = element('summary', {},
     element('span', { class: 'verdict' }, verdictOf(sequence)), ' ', element('span', { class: 'title' }, sequence.title), ' ',
-    element('span', { class: 'aside' }, sequence.file), ...sequence.tags.flatMap((tag) => [' ', element('span', { class: 'tag' }, tag)]), ' ',
+    element('span', { class: 'aside' }, sequence.file),
+    ...sequence.tags.flatMap((tag) => [' ', element('span', { class: 'tag' }, tag)]), ' ',
     element('span', { class: 'aside' }, duration(sequence.durationMs)));
   return whenOpened(element('details', { class: `sequence ${verdictOf(sequence)}`, 'aria-label': sequence.title }, summary), () =>
     element('div', { class: 'body' },
