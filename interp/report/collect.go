@@ -133,7 +133,8 @@ func (r recorder) steps(steps []*interp.StepResult) []Step {
 		records[i] = Step{
 			Text: r.mask(step.Text), Place: placeOf(step.Place), Step: step.Number, Depth: step.Depth, Status: step.Status,
 			DurationMs: interp.InMilliseconds(step.Duration), AppMs: interp.InMilliseconds(step.App),
-			WaitingMs: interp.InMilliseconds(step.Waiting), Value: Value{step.Value}, Picture: r.keep(step.Picture), Unproved: step.Unproved,
+			WaitingMs: interp.InMilliseconds(step.Waiting), Value: Value{step.Value}, Picture: r.keep(step.Picture),
+			Unproved: step.Unproved,
 		}
 		if step.Caught != nil {
 			records[i].Caught = FailureOf(step.Caught, r.mask)

@@ -10,7 +10,7 @@
  */
 /**
  * @typedef {Place & {text: string, status: string, durationMs: number, logs?: string[], picture?: string, caught?: Failure,
- *   files?: {label: string, path: string, picture?: string}[]}} Step
+ *   unproved?: boolean, files?: {label: string, path: string, picture?: string}[]}} Step
  */
 /**
  * @typedef {{status: string, durationMs: number, error?: Failure, softErrors?: Failure[], knownError?: Failure,
@@ -199,6 +199,8 @@ function attemptParts(attempt) {
     ...(attempt.teardown?.errors ?? []).map((failure) => explanation(failure, 'Teardown: ')),
     ...attempt.warnings.map((warning) =>
       element('p', { class: 'warning flaky' }, element('strong', {}, 'Warning'), ` ${warning.message} (${where(warning)})`)),
+    ...steps.map((step) => step.unproved
+      && element('p', { class: 'warning skipped' }, element('strong', {}, 'Unproved'), ` ${step.text} (${where(step)})`)),
     files.length > 0 && element('div', { class: 'pictures' }, ...files),
     ...attempt.error ? evidence(attempt.error) : [],
     filmed.length > 0 && filmStrip(filmed, rows),
