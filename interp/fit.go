@@ -2,10 +2,8 @@ package interp
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -16,32 +14,28 @@ import (
 func (s Settings) Fit(sequence *ir.Sequence, resolver ir.Resolver) error {
 	switch steps := len(sequence.Steps); {
 	case s.From > steps && s.From > 1:
-		return fmt.Errorf("--from %d is past the end of `%s`, which has %s", s.From, sequence.Name.Text, diag.Count(steps, "step"))
+		return OptionError("%v %d is past the end of `%s`, which has %s", FromOption, s.From, sequence.Name.Text, diag.Count(steps, "step"))
 	case s.To > 0 && s.To < s.From:
-		return fmt.Errorf("--to %d comes before --from %d", s.To, s.From)
+		return OptionError("%v %d comes before %v %d", ToOption, s.To, FromOption, s.From)
 	case len(s.Connections) == 0:
 		return nil
 	}
 	for _, browser := range sequence.Browsers {
 		if _, mapped := s.Connections[ir.PageKey(browser.Name.Text)]; mapped && browser.Args.Get("profile") != nil {
-			return fmt.Errorf("--connection: `%s` is declared with a profile, which says who it is, so no other browser can stand in", browser.Name.Text)
+			return OptionError("%v: `%s` is declared with a profile, which says who it is, so no other browser can stand in",
+				ConnectionsOption, browser.Name.Text)
 		}
 	}
 	taken := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(PageNames(ir.Reachable(resolver, sequence)))) {
 		key := s.PageKey(name)
 		if other, ok := taken[key]; ok {
-			return fmt.Errorf("--connection: `%s` and `%s` would both be `%s`, and two users would share one browser", other, name, key)
+			return OptionError("%v: `%s` and `%s` would both be `%s`, and two users would share one browser",
+				ConnectionsOption, other, name, key)
 		}
 		taken[key] = name
 	}
 	return nil
-}
-
-// AsParameters words a refusal for the replay tool, which has parameters where the command has flags.
-func AsParameters(refusal error) string {
-	return strings.NewReplacer("--connection:", "`connections`:", "--from", "`startFrom`", "--to ", "`stepTo` ",
-		"pass --var ", "pass `variables` with ", "--var ", "`variables` ").Replace(refusal.Error())
 }
 
 // PageKey returns the key of the browser or tab that a name in a sequence means.

@@ -2,7 +2,9 @@ package interp
 
 import (
 	"context"
+	"slices"
 
+	"seq/interp/policy"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -73,4 +75,15 @@ func NewToolbox(tools ...Tool) (*Toolbox, error) {
 	var err error
 	box.Schemas, err = schema.NewRegistry(declared...)
 	return box, err
+}
+
+// Allows reports whether a policy lets some call of an action through the door.
+func (b *Toolbox) Allows(rules policy.Policy, action *schema.Action) bool {
+	needsScript := slices.ContainsFunc(action.Params, func(p schema.Param) bool {
+		return p.Required && (p.Use == schema.Script || p.Executable)
+	})
+	if needsScript && rules.CheckScript("") != nil {
+		return false
+	}
+	return !rules.ReadOnly || action.Effect != schema.Acts || b.actions[action].OnlyReads != nil
 }

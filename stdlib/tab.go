@@ -92,7 +92,8 @@ func awaitTab(ctx context.Context, call *interp.Call, wanted browser.Popup) (*br
 	}
 	for {
 		// Without a page of its own yet, the run has no popup to wait for.
-		missing := error(fault.New(fault.NotFound, "the browser has no such tab").WithNext("Give a part of its `url` or `title`; `seq status` lists the tabs."))
+		missing := error(fault.New(fault.NotFound, "the browser has no such tab").
+			WithNext("Give a part of its `url` or `title`; `seq status` (over MCP, `browser_status`) lists the tabs."))
 		if call.OnOpenPage() {
 			briefly, cancel := context.WithTimeout(ctx, lookAgain)
 			popup, err := awaitPopup(briefly, call, wanted)

@@ -27,6 +27,7 @@ func newMCPCommand() command {
 			declareEnvironment(flags, &m.environment)
 			m.setting.declare(flags)
 			m.browsers.declare(flags)
+			flags.BoolVar(&m.allowExec, "allow-exec", false, "let the client run programs and read files, by exec, node and readFile")
 			return m.serve
 		},
 	}
@@ -36,6 +37,7 @@ type mcpFlags struct {
 	setting     settingFlags
 	browsers    browserFlags
 	environment string
+	allowExec   bool
 	isGiven     func(flag string) bool
 }
 
@@ -68,7 +70,7 @@ func (m *mcpFlags) serve(c console, args []string) int {
 	defer source.close(c)
 	err := mcp.Serve(ctx, c.in, c.out, mcp.Options{
 		Version: release, Folder: folder, Environment: m.environment, Tools: stdlib.Toolbox(), Host: source,
-		StartApp: servers.Start, Settings: settings, Vars: vars,
+		StartApp: servers.Start, Settings: settings, Vars: vars, AllowExec: m.allowExec, Manual: theManual(),
 	})
 	if err != nil {
 		return c.fail(exitFailed, err)
@@ -103,7 +105,9 @@ func (*mcpHost) TabOf(page interp.Page, err error) (*browser.Tab, error) {
 
 func (*mcpHost) Seize(page interp.Page) error { return stdlib.Seize(page) }
 
-func (h *mcpHost) Visible() bool { return h.options.Headed || h.allowed != "" }
+func (h *mcpHost) Visible() bool { return h.options.Headed || h.Connects() }
+
+func (h *mcpHost) Connects() bool { return h.allowed != "" }
 
 func (h *mcpHost) Name(client string) string {
 	h.mu.Lock()

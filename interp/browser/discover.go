@@ -41,7 +41,8 @@ func theOne(found []Running) (string, error) {
 		return "", fault.New(fault.NoBrowser, "no running Chrome or Edge has remote debugging on").
 			WithNext("Turn it on at chrome://inspect/#remote-debugging, or start one with --remote-debugging-port=9222 and --user-data-dir=FOLDER.")
 	}
-	failure := fault.New(fault.NoBrowser, "%d running browsers have remote debugging on", len(found)).WithNext("Choose one: --connect ADDRESS.")
+	failure := fault.New(fault.NoBrowser, "%d running browsers have remote debugging on", len(found)).
+		WithNext("Choose one: --connect ADDRESS (over MCP, `browser_select_client`).")
 	for _, running := range found {
 		failure.Found = append(failure.Found, running.String())
 	}

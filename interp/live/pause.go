@@ -74,8 +74,8 @@ func (p *Pause) Steps(count int) Motion {
 
 // lend does work that needs the paused run's scope. The work is cancelled if the run is.
 func (p *Pause) lend(ctx context.Context, work func(context.Context) error) error {
-	p.run.hands.Lock()
-	defer p.run.hands.Unlock()
+	p.run.scopeMu.Lock()
+	defer p.run.scopeMu.Unlock()
 	if p.ctx.Err() != nil {
 		return fault.New(fault.NotPaused, "the run is not paused there any more")
 	}

@@ -49,8 +49,8 @@ type Run struct {
 	top    *interp.Scope
 	ctx    context.Context
 	cancel context.CancelFunc
-	// hands is held by whoever uses the scope of a pause.
-	hands sync.Mutex
+	// scopeMu is held by whoever uses the scope of a pause.
+	scopeMu sync.Mutex
 	// caught is the last failure that the run paused at, and first the first outside a teardown.
 	caught, first *interp.Failure
 
@@ -276,7 +276,7 @@ func (r *Run) hold(pause *Pause) {
 		}
 	})
 	<-pause.ctx.Done()
-	r.hands.Lock()
-	defer r.hands.Unlock()
+	r.scopeMu.Lock()
+	defer r.scopeMu.Unlock()
 	r.update(func() { r.state.Pause = nil })
 }

@@ -11,6 +11,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/fault"
+	"seq/interp/policy"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -18,19 +19,36 @@ import (
 )
 
 func (s *server) connectionTools() []tool {
-	selectors := schema.Params{
-		may("id", schema.String, "Its address."), may("browser", schema.String, "A part of its product's name."), may("label", schema.String, "A part of its profile's folder."),
-	}
-	return []tool{
-		declare("browser_status", "Says what this session has open, who drives each tab of a shared browser, the state of the link, and the policy.", true, nil, s.browserStatus),
-		declare("browser_list_clients", "Lists the running browsers that this server may use, with their tabs and who drives each.", true, nil, s.listShared),
-		declare("browser_select_client", "Chooses the running browser in which connections are opened from now on. It claims nothing.", false, selectors, s.selectShared),
-		declare("browser_force_claim", "Takes a tab that this session has adopted from another driver, whose next step fails with LEASE_LOST.", false,
-			schema.Params{may(connectionParam.Name, schema.String, "The tab. Without one, every tab of this session.")}, s.forceClaim),
-		declare("browser_release_client", "Closes what this session opened, and frees its tabs for other drivers. An adopted tab stays where it is.", false, nil, s.release),
-		declare("listConnections", "Lists this session's browsers and tabs.", true, nil, s.listConnections),
-		declare("switchConnection", "Selects the connection for the calls that name none.", false, schema.Params{need("reference", schema.String, "Its name.")}, s.switchConnection),
-	}
+	launchesItsOwn := func(policy.Policy) bool { return !s.Host.Connects() }
+	return []tool{{
+		name: "browser_status", own: true, readOnly: true, answer: s.browserStatus,
+		doc: "Says what is open, who drives each tab of a shared browser, and the policy.",
+	}, {
+		name: "browser_list_clients", own: true, readOnly: true, answer: s.listShared, onlyRefuses: launchesItsOwn,
+		doc: "Lists the running browsers that this server may use.",
+	}, {
+		name: "browser_select_client", own: true, answer: s.selectShared, onlyRefuses: launchesItsOwn,
+		doc: "Chooses the running browser in which connections open.",
+		params: schema.Params{
+			may("id", schema.String, "Its address."),
+			may("browser", schema.String, "A part of its product's name."),
+			may("label", schema.String, "A part of its profile's folder."),
+		},
+	}, {
+		name: "browser_force_claim", own: true, answer: s.forceClaim, onlyRefuses: launchesItsOwn,
+		doc:    "Takes an adopted tab from another driver, whose next step fails.",
+		params: schema.Params{may(connectionParam.Name, schema.String, "The tab. Without one, every tab of this session.")},
+	}, {
+		name: "browser_release_client", own: true, answer: s.releaseAll,
+		doc: "Closes what this session opened, and frees the tabs that it adopted.",
+	}, {
+		name: "listConnections", own: true, readOnly: true, answer: s.listConnections,
+		doc: "Lists this session's browsers and tabs.",
+	}, {
+		name: "switchConnection", own: true, answer: s.switchConnection,
+		doc:    "Selects the connection for the calls that name none.",
+		params: schema.Params{need("reference", schema.String, "Its name.")},
+	}}
 }
 
 func (s *server) browserStatus(ctx context.Context, args *value.Object) (reply, error) {
@@ -40,9 +58,9 @@ func (s *server) browserStatus(ctx context.Context, args *value.Object) (reply, 
 	} else if shared != nil {
 		link = fmt.Sprintf("WAITING; %s with remote debugging on, and `browser_select_client` chooses one", diag.Count(len(shared), "browser"))
 	}
-	name, policy := s.Host.Name(""), s.settings().Policy
-	answer := say("seq %s, as `%s`, in %s", s.Version, name, s.shelf.Root).and("link: %s", link).and("policy: %v", policy).
-		with("version", s.Version).with("clientName", name).with("workspace", s.shelf.Root).with("link", link).with("policy", policy)
+	name, rules := s.Host.Name(""), s.settings().Policy
+	answer := say("seq %s, as `%s`, in %s", s.Version, name, s.store.Root).and("link: %s", link).and("policy: %v", rules).
+		with("version", s.Version).with("clientName", name).with("workspace", s.store.Root).with("link", link).with("policy", rules)
 	connections, err := s.listConnections(ctx, args)
 	answer.lines = append(answer.lines, connections.lines...)
 	return s.withShared(answer.with("connections", connections.data["connections"]), shared), err
@@ -58,15 +76,15 @@ func (s *server) listShared(ctx context.Context, _ *value.Object) (reply, error)
 
 // withShared adds the running browsers. A tab that the policy keeps steps from is not described either.
 func (s *server) withShared(answer reply, shared []Shared) reply {
-	policy := s.settings().Policy
+	rules := s.settings().Policy
 	for _, b := range shared {
 		answer = answer.and("browser: %s", value.Collapse(strings.Join([]string{b.Version, b.Address, b.Profile, b.Link, b.Problem}, " ")))
 		for i := range b.Tabs {
 			tab := &b.Tabs[i]
-			if fault.CodeOf(policy.CheckPage(tab.URL)) == fault.OriginBlocked {
+			if fault.CodeOf(rules.CheckPage(tab.URL)) == fault.OriginBlocked {
 				tab.URL, tab.Title = "(blocked by the policy)", ""
 			}
-			tab.URL, tab.Title = s.desk.mask(tab.URL), s.desk.mask(tab.Title)
+			tab.URL, tab.Title = s.session.mask(tab.URL), s.session.mask(tab.Title)
 			line := fmt.Sprintf("  %s %q", tab.URL, tab.Title)
 			if tab.Private {
 				line += " (private)"
@@ -90,7 +108,7 @@ func (s *server) selectShared(ctx context.Context, args *value.Object) (reply, e
 		return answer, nil
 	}
 	s.Host.Select(chosen.Address)
-	return answer, s.desk.change(func(named pages) { delete(named, "") })
+	return answer, s.session.change(func(named pages) { delete(named, "") })
 }
 
 // chooseShared returns the one browser that fits. It never guesses.
@@ -117,13 +135,14 @@ func chooseShared(shared []Shared, args *value.Object) (Shared, error) {
 	return Shared{}, refusal.WithNext("Give the `id` of one.")
 }
 
-// reachable returns the connections that a step by hand can go to: the desk's, and those of paused runs.
+// reachable returns the connections that a step by hand can go to: the session's, and those of paused runs.
 func (s *server) reachable() pages {
-	all := s.desk.connections()
+	all := s.session.connections()
 	for _, j := range slices.Backward(s.jobs.list()) {
 		if pause := j.pause(); pause != nil {
 			named, _ := pause.Pages(nil)
-			if maps.Copy(all, named); named[""] != nil {
+			maps.Copy(all, named)
+			if named[""] != nil {
 				all[j.connection] = named[""]
 			}
 		}
@@ -140,23 +159,24 @@ func (s *server) listConnections(ctx context.Context, _ *value.Object) (reply, e
 	answer := say("%s.", diag.Count(len(names), "connection"))
 	for _, name := range names {
 		page := all[name]
-		selected, lent, address := unlent(page) == unlent(all[""]), isLent(page), s.desk.mask(s.addressOf(ctx, page))
+		selected, leased, address := unwrap(page) == unwrap(all[""]), isLeased(page), s.session.mask(s.addressOf(ctx, page))
 		line := fmt.Sprintf("  %s %s", cmp.Or(name, "(unnamed)"), address)
 		if selected {
 			line += " (selected)"
 		}
-		if lent {
+		if leased {
 			line += " (in use by a run)"
 		}
-		answer, listed = answer.and("%s", line), append(listed, fields{"reference": name, "url": address, "selected": selected, "busy": lent})
+		answer, listed = answer.and("%s", line), append(listed, fields{"reference": name, "url": address, "selected": selected, "busy": leased})
 	}
 	return answer.with("connections", listed), nil
 }
 
 func (s *server) switchConnection(_ context.Context, args *value.Object) (reply, error) {
 	key, found := ir.PageKey(args.String("reference")), false
-	err := s.desk.change(func(named pages) {
-		if found = key != "" && named[key] != nil; !found {
+	err := s.session.change(func(named pages) {
+		found = key != "" && named[key] != nil
+		if !found {
 			return
 		}
 		// A browser that never had a name gets one, rather than be closed.
@@ -166,7 +186,7 @@ func (s *server) switchConnection(_ context.Context, args *value.Object) (reply,
 		named[""] = named[key]
 	})
 	if !found {
-		return reply{}, s.desk.noSuchConnection(key)
+		return reply{}, s.session.noSuchConnection(key)
 	}
 	return say("Calls that name no connection go to `%s`, unless a run is paused.", key).with("reference", key), err
 }
@@ -183,19 +203,20 @@ func (s *server) forceClaim(_ context.Context, args *value.Object) (reply, error
 	maps.DeleteFunc(all, func(_ string, page interp.Page) bool { return s.tabOf(page) == nil })
 	var errs []error
 	for _, page := range all {
-		errs = append(errs, s.Host.Seize(unlent(page)))
+		errs = append(errs, s.Host.Seize(unwrap(page)))
 	}
 	if len(all) == 0 {
 		return reply{}, fault.New(fault.TabGone, "this session has no tab to claim").WithNext("Name one first: `tab` with the action `adopt`.")
 	}
-	return say("This session drives: %s", cmp.Or(strings.Join(namesOf(all), ", "), "its tab")).with("claimed", namesOf(all)), errors.Join(errs...)
+	claimed := namesOf(all)
+	return say("This session drives: %s", cmp.Or(strings.Join(claimed, ", "), "its tab")).with("claimed", claimed), errors.Join(errs...)
 }
 
-func (s *server) release(context.Context, *value.Object) (reply, error) {
+func (s *server) releaseAll(context.Context, *value.Object) (reply, error) {
 	released := []string{}
-	err := s.desk.change(func(named pages) {
+	err := s.session.change(func(named pages) {
 		before := namesOf(named)
-		maps.DeleteFunc(named, func(_ string, page interp.Page) bool { return !isLent(page) })
+		maps.DeleteFunc(named, func(_ string, page interp.Page) bool { return !isLeased(page) })
 		released = append(released, slices.DeleteFunc(before, func(name string) bool { return named[name] != nil })...)
 	})
 	answer := say("Released. %s", strings.Join(released, ", ")).with("released", released)

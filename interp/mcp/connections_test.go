@@ -9,7 +9,9 @@ import (
 
 func TestChooseSharedNeverGuesses(t *testing.T) {
 	shared := []Shared{
-		{Address: "one", Version: "Chrome/156", Profile: "/work"}, {Address: "two", Version: "Chrome/156", Profile: "/home"}, {Address: "three", Version: "Edg/150"},
+		{Address: "one", Version: "Chrome/156", Profile: "/work"},
+		{Address: "two", Version: "Chrome/156", Profile: "/home"},
+		{Address: "three", Version: "Edg/150"},
 	}
 	for arguments, want := range map[string]string{
 		`{}`: "AMBIGUOUS: 3", `{"browser": "chrome"}`: "AMBIGUOUS: 2", `{"browser": "edg"}`: "three",

@@ -15,6 +15,8 @@ type Host interface {
 	TabOf(interp.Page, error) (*browser.Tab, error)
 	// Visible reports whether a person can see them.
 	Visible() bool
+	// Connects reports whether the server may use running browsers.
+	Connects() bool
 	// Name returns what other drivers know this one as. If nobody has said, it is the client's from now on.
 	Name(client string) string
 	// Shared describes the running browsers that the server may use. There are none if it launches its own.

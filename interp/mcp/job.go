@@ -10,7 +10,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/live"
-	"seq/interp/mcp/internal/shelf"
+	"seq/interp/mcp/internal/store"
 	"seq/interp/report"
 	"seq/lang/ir"
 )
@@ -29,7 +29,7 @@ const (
 type job struct {
 	id, title string
 	// opened is the sequence of a `run`; nil for `runAll`.
-	opened *shelf.Opened
+	opened *store.Opened
 	// connection is the key of its own browser, and firstIndex that of the first step by hand since it began.
 	connection string
 	firstIndex int
@@ -40,7 +40,7 @@ type job struct {
 	// run is that of the current case, and next is closed when there is another.
 	run       *live.Run
 	next      chan struct{}
-	trail     []string
+	stepLines []string
 	cancelled bool
 	// verdict, outcome and ended are set before done is closed.
 	verdict string
@@ -51,7 +51,7 @@ type job struct {
 func (j *job) follow(run *live.Run) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.run, j.trail = run, nil
+	j.run, j.stepLines = run, nil
 	close(j.next)
 	j.next = make(chan struct{})
 }
@@ -59,7 +59,7 @@ func (j *job) follow(run *live.Run) {
 func (j *job) noteStep(step *interp.StepResult) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.trail = append(j.trail, fmt.Sprintf("%d. %s: %s", step.Number, step.Status, step.Text))
+	j.stepLines = append(j.stepLines, fmt.Sprintf("%d. %s: %s", step.Number, step.Status, step.Text))
 }
 
 // look returns the job's state, and that of its current run.
@@ -166,13 +166,13 @@ func (j *job) describe() reply {
 func (j *job) describePause(pause *live.Pause) reply {
 	const shown = 20
 	j.mu.Lock()
-	trail := slices.Clone(j.trail[max(len(j.trail)-shown, 0):])
+	stepLines := slices.Clone(j.stepLines[max(len(j.stepLines)-shown, 0):])
 	j.mu.Unlock()
 	text, number := pause.Text(), j.numberOf(pause)
-	answer := say("%s", strings.Join(trail, "\n")).
+	answer := say("%s", strings.Join(stepLines, "\n")).
 		and("`%s` is paused at step %d: %s", j.title, number, text).
 		and("Tools work on its page now. Go on with `step` or `finish`, or end it with `cancel`.").
-		with("step", number).with("text", text).with("done", trail).with("connection", j.connection)
+		with("step", number).with("text", text).with("done", stepLines).with("connection", j.connection)
 	if pause.Failure != nil {
 		answer = answer.and("`step` and `finish` run the failed step again.").failedAt(report.FailureOf(pause.Failure, pause.Mask))
 	}

@@ -47,7 +47,8 @@ func (js *jobs) list() []*job {
 	over := 0
 	for _, j := range slices.Backward(js.all) {
 		if j.isOver() {
-			if over++; over > mostKept || time.Since(j.ended) > keptFor {
+			over++
+			if over > mostKept || time.Since(j.ended) > keptFor {
 				continue
 			}
 		}
@@ -68,7 +69,8 @@ func (js *jobs) inState(states ...string) []*job {
 func (js *jobs) find(id string) (*job, error) {
 	var ids []string
 	for _, j := range js.list() {
-		if ids = append(ids, j.id); j.id == id {
+		ids = append(ids, j.id)
+		if j.id == id {
 			return j, nil
 		}
 	}

@@ -29,7 +29,7 @@ type opener struct {
 	showsInput bool
 
 	mu sync.Mutex
-	// opened holds what the desk has not taken over yet, and first is the browser that is not a further user.
+	// opened holds what the session has not taken over yet, and first is the browser that is not a further user.
 	opened []*opened
 	first  *opened
 }
@@ -48,10 +48,12 @@ func (o *opener) Open(ctx context.Context, spec interp.BrowserSpec) (interp.Page
 		_ = closeAll([]*opened{b}) // The first error is the one to tell.
 		return nil, err
 	}
-	if b.context = tab.Context(); o.showsInput {
+	b.context = tab.Context()
+	if o.showsInput {
 		b.context.ShowInput()
 	}
-	if o.opened = append(o.opened, b); !spec.Declared {
+	o.opened = append(o.opened, b)
+	if !spec.Declared {
 		o.first = b
 	}
 	return page, nil
@@ -66,10 +68,10 @@ func (o *opener) Unwrap() interp.Browsers {
 	return b.source
 }
 
-// Close leaves the closing to the desk.
+// Close leaves the closing to the session.
 func (*opener) Close(context.Context) error { return nil }
 
-func (o *opener) handOver() []*opened {
+func (o *opener) take() []*opened {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	all := o.opened
@@ -80,11 +82,11 @@ func (o *opener) handOver() []*opened {
 // partition parts the browsers that hold one of the contexts from the rest. A context that none of
 // them opened is that of an adopted tab, and keeps every source that may have adopted it.
 func partition(all []*opened, contexts []*browser.Context) (inUse, idle []*opened) {
-	hasGuest := slices.ContainsFunc(contexts, func(c *browser.Context) bool {
+	hasAdopted := slices.ContainsFunc(contexts, func(c *browser.Context) bool {
 		return !slices.ContainsFunc(all, func(b *opened) bool { return b.context == c })
 	})
 	for _, b := range all {
-		if slices.Contains(contexts, b.context) || b.context == nil && hasGuest {
+		if slices.Contains(contexts, b.context) || b.context == nil && hasAdopted {
 			inUse = append(inUse, b)
 		} else {
 			idle = append(idle, b)

@@ -10,23 +10,23 @@ import (
 	"seq/interp/browser"
 )
 
-// pages holds connections by key. One may be lent, and may be a Node process, which has no tab.
+// pages holds connections by key. One may be leased, and may be a Node process, which has no tab.
 type pages = map[string]interp.Page
 
-// unlent returns the page itself, lent or not.
-func unlent(page interp.Page) interp.Page {
+// unwrap returns the page itself, leased or not.
+func unwrap(page interp.Page) interp.Page {
 	if withheld, ok := page.(*interp.Withheld); ok {
 		return withheld.Page
 	}
 	return page
 }
 
-func isLent(page interp.Page) bool { return unlent(page) != page }
+func isLeased(page interp.Page) bool { return unwrap(page) != page }
 
 // nameOf returns the first name that leads to a page, or "".
 func nameOf(named pages, page interp.Page) string {
 	for _, name := range namesOf(named) {
-		if unlent(named[name]) == unlent(page) {
+		if unwrap(named[name]) == unwrap(page) {
 			return name
 		}
 	}
@@ -47,7 +47,7 @@ func freeName(named pages, stem string) string {
 
 // tabOf returns the tab behind a page, or nil for a process.
 func (s *server) tabOf(page interp.Page) *browser.Tab {
-	tab, _ := s.Host.TabOf(unlent(page), nil)
+	tab, _ := s.Host.TabOf(unwrap(page), nil)
 	return tab
 }
 
@@ -64,11 +64,11 @@ func (s *server) isDead(page interp.Page) bool {
 	return tab != nil && tab.Err() != nil
 }
 
-// addressOf does not ask a tab, which may be busy or lent.
+// addressOf does not ask a tab, which may be busy or leased.
 func (s *server) addressOf(ctx context.Context, page interp.Page) string {
 	if tab := s.tabOf(page); tab != nil {
 		return tab.URL()
 	}
-	address, _, _ := unlent(page).Location(ctx)
+	address, _, _ := unwrap(page).Location(ctx)
 	return address
 }

@@ -25,17 +25,17 @@ type player struct {
 	args   *value.Object
 	loader *workspace.Loader
 	cases  []*suite.Case
-	loan   loan
+	lease  lease
 	// named is set when the client chose the job's connection.
 	named bool
 	// played counts the cases that have begun.
 	played int
 	// kept and closed name the browsers that the runs opened, by what became of them.
 	kept, closed []string
-	troubles     []error
+	closeErrs    []error
 }
 
-// start borrows the connections that the cases name, and plays them in the background.
+// start leases the connections that the cases name, and plays them in the background.
 func (p *player) start(ctx context.Context) error {
 	j := p.job
 	j.id, j.firstIndex, j.done, j.next = p.jobs.newID(), len(p.history.All()), make(chan struct{}), make(chan struct{})
@@ -48,14 +48,16 @@ func (p *player) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if p.loan, err = p.desk.lend(fmt.Sprintf("the run `%s`", j.id), keys); err != nil {
+	p.lease, err = p.session.acquire(fmt.Sprintf("the run `%s`", j.id), keys)
+	if err != nil {
 		return err
 	}
 	if p.own() != nil && slices.ContainsFunc(p.cases, func(c *suite.Case) bool { return len(c.Sequence.Givens) > 0 }) {
-		return errors.Join(fault.New(fault.BadArgs, "a sequence with a `given` starts from that one's cookies and storage, so it cannot run in the open connection `%s`", j.connection).
-			WithNext("Name a new connection, or none."), p.desk.takeBack(p.loan, nil))
+		refusal := fault.New(fault.BadArgs, "a sequence with a `given` starts from that one's cookies and storage, "+
+			"so it cannot run in the open connection `%s`", j.connection)
+		return errors.Join(refusal.WithNext("Name a new connection, or none."), p.session.release(p.lease, nil))
 	}
-	ctx, j.stop = context.WithCancel(p.life)
+	ctx, j.stop = context.WithCancel(p.lifetime)
 	p.jobs.add(j)
 	go p.playAll(ctx)
 	return nil
@@ -66,7 +68,7 @@ func (p *player) own() interp.Page {
 	if !p.named {
 		return nil
 	}
-	return p.loan.pages[p.job.connection]
+	return p.lease.pages[p.job.connection]
 }
 
 func (p *player) playAll(ctx context.Context) {
@@ -96,7 +98,7 @@ func (p *player) playAll(ctx context.Context) {
 	if p.kills(ctx) && p.own() != nil {
 		closed, p.closed = p.own(), append(p.closed, p.job.connection)
 	}
-	p.troubles = append(p.troubles, p.desk.takeBack(p.loan, closed))
+	p.closeErrs = append(p.closeErrs, p.session.release(p.lease, closed))
 	p.job.conclude(p.describe(finished, text.String()))
 }
 
@@ -120,7 +122,7 @@ func (p *player) kills(ctx context.Context) bool {
 func (p *player) play(ctx context.Context, sequence *ir.Sequence, options interp.Options) *interp.Result {
 	opener := &opener{server: p.server, showsInput: p.args.Bool("showReplayOverlay")}
 	options.Browsers = opener
-	plan := live.Plan{Pages: maps.Clone(p.loan.pages), Loader: p.loader, KeepsOrigins: true, SecretsOf: p.desk.pause}
+	plan := live.Plan{Pages: maps.Clone(p.lease.pages), Loader: p.loader, KeepsOrigins: true, SecretsOf: p.session.pause}
 	if own := p.own(); own != nil {
 		plan.Pages[""] = own
 	}
@@ -128,7 +130,8 @@ func (p *player) play(ctx context.Context, sequence *ir.Sequence, options interp
 		plan.Catches = failsClickValidation
 	}
 	// Of the rows of `examples` only the first pauses, or `finish` would not run the rest.
-	if p.played++; p.args.Has("stepTo") && p.played == 1 {
+	p.played++
+	if p.args.Has("stepTo") && p.played == 1 {
 		plan.Motion = live.Past(p.args.Int("stepTo"))
 	}
 	// A declared browser that is open already is used as it is.
@@ -139,12 +142,12 @@ func (p *player) play(ctx context.Context, sequence *ir.Sequence, options interp
 	run := live.Start(ctx, sequence, options, plan)
 	p.job.follow(run)
 	result := run.Result()
-	p.desk.pause.KeepSecretsOf(run)
+	p.session.pause.KeepSecretsOf(run)
 	p.leave(ctx, opener, sequence, options.Settings, run.State().Pages)
 	return result
 }
 
-// failsClickValidation chooses the failures at which devharness pauses.
+// failsClickValidation chooses the failures at which a run pauses.
 func failsClickValidation(stop interp.Stop, failure *interp.Failure) bool {
 	call, isCall := stop.Step.(*ir.Call)
 	aftermath := []fault.Code{fault.ConsoleError, fault.NavigationFailed, fault.RequestFailed, fault.AssertFailed}
@@ -152,9 +155,9 @@ func failsClickValidation(stop interp.Stop, failure *interp.Failure) bool {
 		slices.Contains(aftermath, failure.Fault.Code) && len(failure.Calls) == 0 && !stop.Teardown
 }
 
-// leave hands the desk what a run has opened. A single run's browsers stay, to be looked at; the declared ones never do.
+// leave hands the session what a run has opened. A single run's browsers stay, to be looked at; the declared ones never do.
 func (p *player) leave(ctx context.Context, opener *opener, sequence *ir.Sequence, settings interp.Settings, left pages) {
-	borrowed := slices.Collect(maps.Values(p.loan.pages))
+	borrowed := slices.Collect(maps.Values(p.lease.pages))
 	maps.DeleteFunc(left, func(_ string, page interp.Page) bool {
 		// A run lets go of its processes as it ends.
 		return slices.Contains(borrowed, page) || p.tabOf(page) == nil || p.isDead(page)
@@ -173,12 +176,12 @@ func (p *player) leave(ctx context.Context, opener *opener, sequence *ir.Sequenc
 			delete(left, key)
 		}
 	}
-	leftover := p.job.connection
+	runName := p.job.connection
 	if p.named {
-		leftover = ""
+		runName = ""
 	}
-	kept, err := p.desk.inherit(opener, left, leftover)
-	p.kept, p.troubles = append(p.kept, kept...), append(p.troubles, err)
+	kept, err := p.session.adopt(opener, left, runName)
+	p.kept, p.closeErrs = append(p.kept, kept...), append(p.closeErrs, err)
 }
 
 func (p *player) sharesBrowser(page interp.Page, others map[interp.Page]bool) bool {
@@ -193,13 +196,13 @@ func (p *player) sharesBrowser(page interp.Page, others map[interp.Page]bool) bo
 // closeTab closes a tab that a run opened in a borrowed browser, which itself stays.
 func (p *player) closeTab(page interp.Page) {
 	borrowed := map[interp.Page]bool{}
-	for _, other := range p.loan.pages {
+	for _, other := range p.lease.pages {
 		borrowed[other] = true
 	}
 	if p.sharesBrowser(page, borrowed) {
 		ctx, cancel := context.WithTimeout(context.Background(), closingTime)
 		defer cancel()
-		p.troubles = append(p.troubles, p.tabOf(page).Close(ctx))
+		p.closeErrs = append(p.closeErrs, p.tabOf(page).Close(ctx))
 	}
 }
 
@@ -227,7 +230,7 @@ func (p *player) describe(finished *report.Report, text string) (verdict string,
 	if len(p.kept) > 0 {
 		answer = answer.and("Left open, as connectionReason: %s", strings.Join(p.kept, ", ")).with("open", p.kept)
 	}
-	if err := errors.Join(p.troubles...); err != nil {
+	if err := errors.Join(p.closeErrs...); err != nil {
 		answer = answer.warn("a browser could not be closed: %v", err)
 	}
 	if o := p.job.opened; o != nil && o.Stale != "" {
@@ -257,9 +260,9 @@ func (s *server) startApp(ctx context.Context, space *workspace.Workspace, baseU
 	if s.StartApp == nil {
 		return nil
 	}
-	// A sequence in devharness's folder or the global one tests the app of the workspace that is served.
+	// A sequence that is saved outside it, or for every project, tests the app of the workspace that is served.
 	if space.Config.Server.Command == "" {
-		space = s.shelf.Workspace()
+		space = s.store.Workspace()
 	}
 	return s.StartApp(ctx, space, baseURL)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"seq/interp/fault"
-	"seq/interp/mcp/internal/shelf"
+	"seq/interp/mcp/internal/store"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -23,7 +23,8 @@ type replayAction struct {
 
 const (
 	sequenceParams = "name sequenceId "
-	playParams     = "connectionReason connections variables baseUrl startUrl stepTimeout totalTimeout requireSockets strict killChromeOnFinish record showReplayOverlay wait "
+	playParams     = "connectionReason connections variables baseUrl startUrl stepTimeout totalTimeout " +
+		"requireSockets strict killChromeOnFinish record showReplayOverlay wait "
 )
 
 func replayActions() []replayAction {
@@ -31,14 +32,18 @@ func replayActions() []replayAction {
 		{"history", "Lists the steps that were run by hand, with their indices.", "limit", (*server).listHistory},
 		{"repeat", "Runs entries of the history again.", "indices* connectionReason", (*server).repeat},
 		{"runFromLog", "Runs lines of history.log, which outlasts the session.", "lines* connectionReason", (*server).runFromLog},
-		{"create", "Makes a sequence, in memory, of entries of the history.", "name* indices* description expectedOutcome startUrl tags", (*server).create},
+		{"create", "Makes a sequence, in memory, of entries of the history.",
+			"name* indices* description expectedOutcome startUrl tags", (*server).create},
 		{"recordInteraction", "Records a person's use of the page, and returns when they finish.",
-			"connectionReason name startUrl description expectedOutcome overwrite showOverlay simplifyEvents includeHovers preferCoordinates preferSelectors outputFormat issueType issueTitle",
+			"connectionReason name startUrl description expectedOutcome overwrite showOverlay simplifyEvents " +
+				"includeHovers preferCoordinates preferSelectors outputFormat issueType issueTitle",
 			(*server).recordInteraction},
 		{"insert", "Puts entries of the history into a sequence: the paused one, unless another is named. Without indices, it lists them.",
 			sequenceParams + "runId insertIndices insertAfterStep overwrite newName", (*server).insert},
-		{"addConditional", "Adds a step that runs another sequence if a condition holds.", sequenceParams + "condition* thenSequence* insertAfterStep comment", (*server).addConditional},
-		{"declare", "Replaces a sequence's browsers, sockets or tags.", sequenceParams + "requiredConnections requiredSockets tags", (*server).declareNeeds},
+		{"addConditional", "Adds a step that runs another sequence if a condition holds.",
+			sequenceParams + "condition* thenSequence* insertAfterStep comment", (*server).addConditional},
+		{"declare", "Replaces a sequence's browsers, sockets or tags.",
+			sequenceParams + "requiredConnections requiredSockets tags", (*server).declareNeeds},
 		{"list", "Lists the sequences in memory.", "", (*server).list},
 		{"get", "Shows a sequence.", sequenceParams + "outputFormat", (*server).get},
 		{"delete", "Takes a sequence out of memory.", sequenceParams, (*server).delete},
@@ -58,8 +63,11 @@ func replayActions() []replayAction {
 func replayParams(actions []string) schema.Params {
 	numbers, texts := schema.ListOf(schema.Number), schema.ListOf(schema.String)
 	declared := recordOf(schema.Params{
-		need("reference", schema.String, "The name that the steps use."), may("profile", schema.String, "Storage that lasts between runs."),
-		may("url", schema.String, "The page to open."), may("role", schema.String, "Why it is there."), may("forceNewInstance", schema.Boolean, ""),
+		need("reference", schema.String, "The name that the steps use."),
+		may("profile", schema.String, "Storage that lasts between runs."),
+		may("url", schema.String, "The page to open."),
+		may("role", schema.String, "Why it is there."),
+		may("forceNewInstance", schema.Boolean, ""),
 	})
 	return schema.Params{
 		need("action", schema.Enum(actions...), ""),
@@ -99,12 +107,13 @@ func replayParams(actions []string) schema.Params {
 		may("comment", schema.String, "A note on the step."),
 		may("requiredConnections", schema.ListOf(declared), "The further browsers that a run opens. [] clears them."),
 		may("requiredSockets", texts, "Parts of the addresses of WebSockets that must be healthy. [] clears them."),
-		may("format", schema.Enum("sequence", "seq", "playwright", "puppeteer"), "Default: sequence, which is devharness's JSON."),
+		may("format", schema.Enum("sequence", "seq", "playwright", "puppeteer"), "Default: sequence, which is JSON."),
 		may("filename", schema.String, "A saved file."),
 		may("global", schema.Boolean, "Save in the home folder, for every project."),
 		may("intoHistory", schema.Boolean, "Load the steps into the history."),
 		may("showAll", schema.Boolean, "List helpers too."),
-		may("outputFormat", schema.Enum("events", "commands", "review", "puppeteer", "playwright", "seq"), "What to show. Only a recording has events and a review."),
+		may("outputFormat", schema.Enum("events", "commands", "review", "puppeteer", "playwright", "seq"),
+			"What to show. Only a recording has events and a review."),
 		may("showOverlay", schema.Boolean, "Show the recorder's buttons. Default: true."),
 		may("simplifyEvents", schema.Boolean, "Fold pointer moves and key repeats. Default: true."),
 		may("includeHovers", schema.Boolean, "Record hovers."),
@@ -112,19 +121,22 @@ func replayParams(actions []string) schema.Params {
 		may("preferSelectors", schema.Boolean, "Record clicks as elements, even on a canvas."),
 		may("issueType", schema.Enum("bug", "feature"), "A tag for the recording."),
 		may("issueTitle", schema.String, "Its description."),
-		may("issueId", schema.Number, "Refused: seq has no issue tracker."),
+		{Name: "issueId", Type: schema.Number, Hidden: true},
 	}
 }
 
 func (s *server) replayTool() tool {
 	actions := replayActions()
 	var names []string
-	doc := "Makes sequences of the steps that were run, and saves, runs and steps through them. A star marks what an action needs."
+	var details string
 	for _, action := range actions {
 		names = append(names, action.name)
-		doc += fmt.Sprintf("\n- %s(%s): %s", action.name, strings.Join(strings.Fields(action.params), ", "), action.doc)
+		details += fmt.Sprintf("- %s(%s): %s\n", action.name, strings.Join(strings.Fields(action.params), ", "), action.doc)
 	}
-	return declare("replay", doc, false, replayParams(names), func(ctx context.Context, args *value.Object) (reply, error) {
+	t := tool{name: "replay", own: true, params: replayParams(names), details: details + "A star marks what an action needs."}
+	t.doc = "Makes sequences of the steps that were run, and saves, runs and steps through them. Usually: history, " +
+		`create(name, indices), run(name, wait: true), export(name, format: "seq").`
+	t.answer = func(ctx context.Context, args *value.Object) (reply, error) {
 		action := actions[slices.Index(names, args.String("action"))]
 		if err := action.check(args); err != nil {
 			return reply{}, err
@@ -134,7 +146,8 @@ func (s *server) replayTool() tool {
 			answer = answer.warn("`%s` does not use %s", action.name, quoted(ignored))
 		}
 		return answer, err
-	})
+	}
+	return t
 }
 
 func (a replayAction) check(args *value.Object) error {
@@ -163,21 +176,21 @@ func (a replayAction) ignored(args *value.Object) []string {
 }
 
 // chosen reads the sequence that a call names. Only what is merely shown may be named loosely.
-func (s *server) chosen(args *value.Object, loosely bool) (*shelf.Opened, error) {
-	var entry shelf.Entry
+func (s *server) chosen(args *value.Object, loosely bool) (*store.Opened, error) {
+	var entry store.Entry
 	var err error
 	switch {
 	case args.Has("sequenceId"):
-		entry, err = s.shelf.ByID(args.String("sequenceId"))
+		entry, err = s.store.ByID(args.String("sequenceId"))
 	case args.String("name") != "":
-		entry, err = s.shelf.Find(args.String("name"), loosely)
+		entry, err = s.store.Find(args.String("name"), loosely)
 	default:
 		err = fault.New(fault.BadArgs, "`%s` needs `name` or `sequenceId`", args.String("action"))
 	}
 	if err != nil {
 		return nil, err
 	}
-	opened := s.shelf.Open(entry)
+	opened := s.store.Open(entry)
 	return opened, opened.Readable()
 }
 

@@ -2,19 +2,15 @@ package mcp
 
 import (
 	"context"
-	"net/url"
-	"slices"
-	"strings"
 
 	"seq/interp/live"
-	"seq/interp/mcp/internal/shelf"
+	"seq/interp/mcp/internal/store"
 	"seq/interp/value"
 	"seq/lang/diag"
-	"seq/lang/ir"
 	"seq/lang/syntax"
 )
 
-// recordedConnection is devharness's key for the connection that was taken off a sequence's steps.
+// recordedConnection is the key of `meta` for the connection that was taken off a sequence's steps.
 const recordedConnection = "recordedConnection"
 
 func (s *server) create(_ context.Context, args *value.Object) (reply, error) {
@@ -26,8 +22,8 @@ func (s *server) create(_ context.Context, args *value.Object) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	spread, name := s.spreadOf(entries), args.String("name")
-	only := spread.only()
+	use, name := s.connectionsOf(entries), args.String("name")
+	only := use.only()
 	if only != "" {
 		declarations = append(declarations, "meta {"+recordedConnection+": "+syntax.Quote(only)+"}")
 	}
@@ -37,24 +33,23 @@ func (s *server) create(_ context.Context, args *value.Object) (reply, error) {
 		}
 		return connection
 	})
-	opened := s.shelf.Open(shelf.Entry{Name: name, Text: formatted(live.NewSequence(name, declarations, steps))})
+	opened := s.store.Open(store.Entry{Name: name, Text: formatted(live.NewSequence(name, declarations, steps))})
 	if err := opened.Check(); err != nil {
 		return reply{}, err
 	}
-	earlier, err := s.shelf.Find(name, false)
-	opened.Entry = s.shelf.Keep(opened.Entry)
+	earlier, err := s.store.Find(name, false)
+	opened.Entry = s.store.Keep(opened.Entry)
 	answer := warnOfEntries(s.show(say("Created `%s`, in memory until it is exported.", name), opened), entries)
 	if err == nil && earlier.Path != "" {
-		answer = answer.warn("%s has a sequence of this name, which other sequences go on calling", s.shelf.Below(earlier.Path))
+		answer = answer.warn("%s has a sequence of this name, which other sequences go on calling", s.store.Below(earlier.Path))
 	}
-	if base := s.settings().Site(); base != "" && leavesSite(opened.Sequence, base) {
-		answer = answer.warn("a run moves every absolute URL to the base URL %s; to keep one, put it in a variable, or pass `baseUrl`", base)
+	if use.bare > 0 && len(use.named) > 0 {
+		answer = answer.warn("%s named no connection, and will go to whichever a run is given; "+
+			"to be sure, record again naming it on every step", diag.Count(use.bare, "step"))
 	}
-	if spread.bare > 0 && len(spread.named) > 0 {
-		answer = answer.warn("%s named no connection, and will go to whichever a run is given; to be sure, record again naming it on every step", diag.Count(spread.bare, "step"))
-	}
-	if only == "" && len(spread.named) > 0 {
-		answer = answer.warn("steps go to %s by name; a run needs them open, declared with `declare`, or mapped with `connections`", quoted(spread.named))
+	if only == "" && len(use.named) > 0 {
+		answer = answer.warn("steps go to %s by name; a run needs them open, declared with `declare`, or mapped with `connections`",
+			quoted(use.named))
 	}
 	return answer, nil
 }
@@ -66,22 +61,6 @@ func (s *server) pickToWrite(indices []value.Value) ([]live.Entry, error) {
 		return nil, err
 	}
 	return entries, live.Writable(entries)
-}
-
-// leavesSite reports whether a sequence spells out an address on another site than the base URL's.
-func leavesSite(sequence *ir.Sequence, base string) bool {
-	site, _ := url.Parse(base) // The settings have been checked.
-	addresses := []ir.Expr{sequence.Start}
-	for step := range ir.AllSteps(sequence.Steps) {
-		if call, ok := step.(*ir.Call); ok {
-			addresses = append(addresses, call.Args.Get("url"))
-		}
-	}
-	return slices.ContainsFunc(addresses, func(e ir.Expr) bool {
-		text, _ := ir.Text(e)
-		address, err := url.Parse(text)
-		return err == nil && site != nil && strings.HasPrefix(address.Scheme, "http") && address.Host != site.Host
-	})
 }
 
 func formatted(text string) string {

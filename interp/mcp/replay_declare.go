@@ -9,7 +9,7 @@ import (
 	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/live"
-	"seq/interp/mcp/internal/shelf"
+	"seq/interp/mcp/internal/store"
 	"seq/interp/value"
 	"seq/lang/ir"
 	"seq/lang/syntax"
@@ -20,7 +20,7 @@ func (s *server) declareNeeds(_ context.Context, args *value.Object) (reply, err
 	if err != nil {
 		return reply{}, err
 	}
-	var changes []shelf.Change
+	var changes []store.Change
 	for _, kind := range []struct {
 		param, keyword string
 		spell          func() ([]string, error)
@@ -34,13 +34,13 @@ func (s *server) declareNeeds(_ context.Context, args *value.Object) (reply, err
 			return reply{}, err
 		}
 		if args.Has(kind.param) {
-			changes = append(changes, shelf.Declare(kind.keyword, lines))
+			changes = append(changes, store.Declare(kind.keyword, lines))
 		}
 	}
 	if changes == nil {
 		return reply{}, fault.New(fault.BadArgs, "`declare` needs `requiredConnections`, `requiredSockets` or `tags`")
 	}
-	entry, err := s.shelf.Edit(opened, "", changes...)
+	entry, err := s.store.Edit(opened, "", changes...)
 	if err != nil {
 		return reply{}, err
 	}
@@ -50,10 +50,12 @@ func (s *server) declareNeeds(_ context.Context, args *value.Object) (reply, err
 func tagLines(given []string) ([]string, error) {
 	var tags []string
 	for _, tag := range given {
-		if tag = strings.ToLower(strings.TrimSpace(tag)); tag == "" || strings.ContainsFunc(tag, unicode.IsSpace) {
+		tag = strings.ToLower(strings.TrimSpace(tag))
+		if tag == "" || strings.ContainsFunc(tag, unicode.IsSpace) {
 			return nil, fault.New(fault.BadArgs, "a tag is one word, and %q is not", tag).WithNext("Join words with `-`.")
 		}
-		if tag = live.Spell(tag); !slices.Contains(tags, tag) {
+		tag = live.Spell(tag)
+		if !slices.Contains(tags, tag) {
 			tags = append(tags, tag)
 		}
 	}

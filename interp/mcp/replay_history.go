@@ -55,29 +55,31 @@ func (s *server) runFromLog(ctx context.Context, args *value.Object) (reply, err
 
 // runEntries runs each step on its own connection, up to the first that fails. A target takes the place of their one connection.
 func (s *server) runEntries(ctx context.Context, entries []live.Entry, target string) (reply, error) {
-	spread := s.spreadOf(entries)
-	if target != "" && len(spread.named) > 1 {
-		return reply{}, fault.New(fault.BadArgs, "these steps span the connections %s, so no one `connectionReason` can stand for them", quoted(spread.named)).
+	use := s.connectionsOf(entries)
+	if target != "" && len(use.named) > 1 {
+		return reply{}, fault.New(fault.BadArgs, "these steps span the connections %s, so no one `connectionReason` can stand for them",
+			quoted(use.named)).
 			WithNext("Leave it out, and each step goes to its own.")
 	}
 	var answer reply
 	launched := ""
 	for i, entry := range entries {
-		connection, text := entry.Connection, entry.Text
-		if action, name := s.firstAction(text); action.Launches && len(spread.launched) == 1 {
-			if launched = name; target != "" {
-				text = s.relaunched(text, target)
+		connection, in := entry.Connection, s.inputOf(entry.Text)
+		if launches(in.step) && len(use.launched) == 1 {
+			launched = introduced(in.step)
+			if target != "" {
+				in = input{step: relaunched(in.step.(*ir.Call), target)}
 			}
 		}
 		switch {
-		case !slices.ContainsFunc(s.parse(text), usesPage):
+		case !slices.ContainsFunc(s.parse(entry.Text), usesPage):
 			connection = ""
 		case target != "":
 			connection = target
 		case connection == "":
 			connection = launched
 		}
-		done, err := s.send(ctx, connection, text)
+		done, err := s.send(ctx, connection, in)
 		if err != nil {
 			return answer.and("Stopped at: %s", entry.Shown).with("ran", i), err
 		}
@@ -92,9 +94,8 @@ func (s *server) runEntries(ctx context.Context, entries []live.Entry, target st
 }
 
 // relaunched gives the browser that a step launches another name.
-func (s *server) relaunched(text, name string) string {
-	call := s.parse(text)[0].(*ir.Call)
+func relaunched(call *ir.Call, name string) *ir.Call {
 	call.Args = slices.DeleteFunc(call.Args, func(arg ir.Arg) bool { return arg.Name.Text == "reference" })
 	call.Args = append(call.Args, ir.Arg{Name: ir.Name{Text: "reference"}, Value: &ir.Literal{Value: name}})
-	return ir.PrintStep(call)
+	return call
 }

@@ -8,7 +8,7 @@ import (
 
 	"seq/interp/fault"
 	"seq/interp/live"
-	"seq/interp/mcp/internal/shelf"
+	"seq/interp/mcp/internal/store"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -32,7 +32,8 @@ func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
 	}
 	pause, here := (*live.Pause)(nil), len(opened.Sequence.Steps)
 	if j != nil {
-		if pause = j.pause(); pause != nil {
+		pause = j.pause()
+		if pause != nil {
 			here = j.numberOf(pause) - 1
 		}
 	}
@@ -44,14 +45,15 @@ func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
 	if !args.Bool("overwrite") {
 		newName = cmp.Or(args.String("newName"), opened.Name+"-modified")
 	}
-	_, unknown := s.shelf.Find(newName, false)
-	entry, err := s.shelf.Edit(opened, newName, s.insertion(opened, j, entries, after)...)
+	_, unknown := s.store.Find(newName, false)
+	entry, err := s.store.Edit(opened, newName, s.insertion(opened, j, entries, after)...)
 	if err != nil {
 		return reply{}, err
 	}
 	answer := warnOfEntries(s.edited(entry, "Inserted %s after step %d of `%s`", diag.Count(len(entries), "step"), after, entry.Name), entries)
 	if newName != "" && unknown == nil {
-		answer = answer.warn("the copy takes the place of an earlier `%s` in this session; to add to that one, name it and pass `overwrite: true`", newName)
+		answer = answer.warn("the copy takes the place of an earlier `%s` in this session; "+
+			"to add to that one, name it and pass `overwrite: true`", newName)
 	}
 	if pause == nil || newName != "" {
 		return answer, nil
@@ -66,7 +68,7 @@ func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
 }
 
 // insertionTarget returns the sequence to insert into, and its paused job if it has one.
-func (s *server) insertionTarget(args *value.Object) (*job, *shelf.Opened, error) {
+func (s *server) insertionTarget(args *value.Object) (*job, *store.Opened, error) {
 	j, _, err := s.pausedJob(args)
 	if args.Has("name") || args.Has("sequenceId") {
 		opened, failure := s.chosen(args, false)
@@ -82,7 +84,7 @@ func (s *server) insertionTarget(args *value.Object) (*job, *shelf.Opened, error
 	return j, opened, err
 }
 
-func placeOf(args *value.Object, opened *shelf.Opened, otherwise int) (int, error) {
+func placeOf(args *value.Object, opened *store.Opened, otherwise int) (int, error) {
 	if !args.Has("insertAfterStep") {
 		return otherwise, nil
 	}
@@ -94,7 +96,7 @@ func placeOf(args *value.Object, opened *shelf.Opened, otherwise int) (int, erro
 }
 
 // insertion keeps a sequence portable if the steps come from its own browser. If any comes from another, every step names its own.
-func (s *server) insertion(opened *shelf.Opened, j *job, entries []live.Entry, after int) []shelf.Change {
+func (s *server) insertion(opened *store.Opened, j *job, entries []live.Entry, after int) []store.Change {
 	recorded := ir.PageKey(opened.Meta(recordedConnection))
 	own := []string{"", recorded}
 	if j != nil {
@@ -110,25 +112,25 @@ func (s *server) insertion(opened *shelf.Opened, j *job, entries []live.Entry, a
 	isOwn := func(connection string) bool {
 		return slices.Contains(own, connection) && !slices.Contains(pinned, connection)
 	}
-	changes := []shelf.Change{shelf.InsertAfter(after, s.stepsOf(entries, func(connection string) string {
+	changes := []store.Change{store.InsertAfter(after, s.stepsOf(entries, func(connection string) string {
 		if isOwn(connection) {
 			return ""
 		}
 		return connection
 	}))}
-	if recorded != "" && slices.ContainsFunc(s.spreadOf(entries).named, func(connection string) bool { return !isOwn(connection) }) {
-		changes = append(changes, shelf.Pin(recorded, usesPage))
+	if recorded != "" && slices.ContainsFunc(s.connectionsOf(entries).named, func(connection string) bool { return !isOwn(connection) }) {
+		changes = append(changes, store.Pin(recorded, usesPage))
 	}
 	return changes
 }
 
 // edited says what was done to a sequence, and where that is kept.
-func (s *server) edited(entry shelf.Entry, format string, args ...any) reply {
+func (s *server) edited(entry store.Entry, format string, args ...any) reply {
 	where := "in memory until it is exported."
 	if entry.Path != "" {
-		where = "and wrote " + s.shelf.Below(entry.Path) + "."
+		where = "and wrote " + s.store.Below(entry.Path) + "."
 	}
-	return s.show(say(format+", %s", append(args, where)...), s.shelf.Open(entry))
+	return s.show(say(format+", %s", append(args, where)...), s.store.Open(entry))
 }
 
 func (s *server) addConditional(_ context.Context, args *value.Object) (reply, error) {
@@ -140,7 +142,7 @@ func (s *server) addConditional(_ context.Context, args *value.Object) (reply, e
 	if err != nil {
 		return reply{}, err
 	}
-	then, err := s.shelf.Find(args.String("thenSequence"), false)
+	then, err := s.store.Find(args.String("thenSequence"), false)
 	if err != nil {
 		return reply{}, err
 	}
@@ -151,14 +153,15 @@ func (s *server) addConditional(_ context.Context, args *value.Object) (reply, e
 	if _, pattern, ok := strings.Cut(condition, "url:matches:"); ok && len(pattern)-len("}}") > cmp.Or(s.settings().RegexLength, 500) {
 		return reply{}, fault.New(fault.BadArgs, "the condition's regex is too long, at %d characters", len(pattern)-len("}}"))
 	}
-	step, err := s.spell("conditional", value.NewObject().Set("if", condition).Set("then", then.Name))
+	conditional, err := s.stepOf("conditional", value.NewObject().Set("if", condition).Set("then", then.Name))
 	if err != nil {
 		return reply{}, err
 	}
+	step := ir.PrintStep(conditional)
 	for _, line := range slices.Backward(strings.FieldsFunc(args.String("comment"), func(r rune) bool { return r == '\n' || r == '\r' })) {
 		step = "# " + line + "\n" + step
 	}
-	entry, err := s.shelf.Edit(opened, "", shelf.InsertAfter(after, []string{step}))
+	entry, err := s.store.Edit(opened, "", store.InsertAfter(after, []string{step}))
 	if err != nil {
 		return reply{}, err
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"seq/interp/fault"
-	"seq/interp/mcp/internal/shelf"
+	"seq/interp/mcp/internal/store"
 	"seq/interp/record"
 	"seq/interp/value"
 	"seq/lang/ir"
@@ -18,16 +18,18 @@ import (
 func (s *server) recordInteraction(ctx context.Context, args *value.Object) (reply, error) {
 	connection := ir.PageKey(args.String(connectionParam.Name))
 	name := cmp.Or(args.String("name"), connection)
-	switch earlier, err := s.shelf.Find(name, false); {
+	switch earlier, err := s.store.Find(name, false); {
 	case !s.Host.Visible():
-		return reply{}, fault.New(fault.NoBrowser, "nobody can see this server's browsers, so nobody could use one").WithNext("Start it as `seq mcp --headed`, or with --connect.")
+		return reply{}, fault.New(fault.NoBrowser, "nobody can see this server's browsers, so nobody could use one").
+			WithNext("Start it as `seq mcp --headed`, or with --connect.")
 	case name == "":
 		return reply{}, fault.New(fault.BadArgs, "`recordInteraction` needs `connectionReason` or `name`")
 	case err == nil && !args.Bool("overwrite"):
-		return reply{}, fault.New(shelf.Conflict, "there is a sequence named `%s` already", earlier.Name).WithNext("Give another `name`, or pass `overwrite: true`.")
+		return reply{}, fault.New(store.Conflict, "there is a sequence named `%s` already", earlier.Name).
+			WithNext("Give another `name`, or pass `overwrite: true`.")
 	}
 	if start := args.String("startUrl"); start != "" {
-		if _, err := s.send(ctx, connection, "goto "+syntax.Quote(start)); err != nil {
+		if _, err := s.send(ctx, connection, s.inputOf("goto "+syntax.Quote(start))); err != nil {
 			return reply{}, err
 		}
 	}
@@ -54,45 +56,48 @@ func (s *server) recordInteraction(ctx context.Context, args *value.Object) (rep
 }
 
 func (s *server) watchPerson(ctx context.Context, connection string, options record.Options) (*record.Recording, error) {
-	loan, err := s.desk.lend("a recording", []string{connection})
+	lease, err := s.session.acquire("a recording", []string{connection})
 	if err != nil {
 		return nil, err
 	}
 	// A window that the person has closed must not cost them the recording.
-	defer func() { _ = s.desk.takeBack(loan, nil) }()
-	if loan.pages[connection] == nil {
-		return nil, fault.New(fault.TabGone, "the connection `%s` does not exist in this session", connection).WithNext("Pass `startUrl`, and it is opened.")
+	defer func() { _ = s.session.release(lease, nil) }()
+	if lease.pages[connection] == nil {
+		return nil, fault.New(fault.TabGone, "the connection `%s` does not exist in this session", connection).
+			WithNext("Pass `startUrl`, and it is opened.")
 	}
-	tab, err := s.Host.TabOf(loan.pages[connection], nil)
+	tab, err := s.Host.TabOf(lease.pages[connection], nil)
 	if err != nil {
 		return nil, err
 	}
 	return record.Record(ctx, tab, options)
 }
 
-func (s *server) keepRecording(name string, recording *record.Recording, args *value.Object) (*shelf.Opened, error) {
-	opened := s.shelf.Open(s.shelf.Keep(shelf.Entry{Name: name, Text: recording.Source(name, s.shelf.Root)}))
+func (s *server) keepRecording(name string, recording *record.Recording, args *value.Object) (*store.Opened, error) {
+	opened := s.store.Open(s.store.Keep(store.Entry{Name: name, Text: recording.Source(name, s.store.Root)}))
 	if err := opened.Readable(); err != nil {
 		return nil, err
 	}
-	var changes []shelf.Change
+	var changes []store.Change
 	for _, line := range [][2]string{
-		{"description", cmp.Or(args.String("description"), args.String("issueTitle"))}, {"outcome", args.String("expectedOutcome")}, {"tags", args.String("issueType")},
+		{"description", cmp.Or(args.String("description"), args.String("issueTitle"))},
+		{"outcome", args.String("expectedOutcome")},
+		{"tags", args.String("issueType")},
 	} {
 		if line[1] != "" {
-			changes = append(changes, shelf.Declare(line[0], []string{line[0] + " " + syntax.Quote(line[1])}))
+			changes = append(changes, store.Declare(line[0], []string{line[0] + " " + syntax.Quote(line[1])}))
 		}
 	}
-	entry, err := s.shelf.Edit(opened, "", changes...)
-	return s.shelf.Open(entry), err
+	entry, err := s.store.Edit(opened, "", changes...)
+	return s.store.Open(entry), err
 }
 
 // saveRepros saves a sequence for each bug and feature that the person noted. One that cannot be saved stays in memory.
 func (s *server) saveRepros(answer reply, name string, recording *record.Recording) reply {
 	var saved []string
-	for _, repro := range recording.Repros(name, s.shelf.Root) {
-		opened := s.shelf.Open(s.shelf.Keep(shelf.Entry{Name: repro.Name, Text: repro.Source}))
-		written, err := s.shelf.Export(opened, shelf.Destination{Format: "seq"})
+	for _, repro := range recording.Repros(name, s.store.Root) {
+		opened := s.store.Open(s.store.Keep(store.Entry{Name: repro.Name, Text: repro.Source}))
+		written, err := s.store.Export(opened, store.Destination{Format: "seq"})
 		if err != nil {
 			answer = answer.warn("`%s` is in memory only: %v", repro.Name, err)
 			continue
@@ -103,7 +108,7 @@ func (s *server) saveRepros(answer reply, name string, recording *record.Recordi
 	return answer
 }
 
-func (s *server) dump(opened *shelf.Opened, recording *record.Recording, format string) (string, error) {
+func (s *server) dump(opened *store.Opened, recording *record.Recording, format string) (string, error) {
 	switch format {
 	case "", "seq":
 		return "", nil
@@ -113,5 +118,5 @@ func (s *server) dump(opened *shelf.Opened, recording *record.Recording, format 
 		text, err := json.Marshal(recording.Events)
 		return string(text), err
 	}
-	return s.shelf.Preview(opened, format)
+	return s.store.Preview(opened, format)
 }

@@ -12,7 +12,7 @@ import (
 	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/live"
-	"seq/interp/mcp/internal/shelf"
+	"seq/interp/mcp/internal/store"
 	"seq/interp/suite"
 	"seq/interp/value"
 	"seq/lang/diag"
@@ -26,14 +26,16 @@ func (s *server) run(ctx context.Context, args *value.Object) (reply, error) {
 		return reply{}, err
 	}
 	if opened.Sequence.Helper {
-		return reply{}, fault.New(fault.BadArgs, "`%s` is a helper, which only runs when it is called", opened.Name).WithNext("Give `runSeq` the step `run %s`.", live.Spell(opened.Name))
+		return reply{}, fault.New(fault.BadArgs, "`%s` is a helper, which only runs when it is called", opened.Name).
+			WithNext("Give `runSeq` the step `run %s`.", live.Spell(opened.Name))
 	}
 	if err := opened.Check(); err != nil {
 		return reply{}, err
 	}
 	// Text that a person wrote into a .seq file is no recording, and is meant as it stands.
 	if typed := s.recordedTexts(opened); len(typed) > 0 && !args.Has("variables") && (opened.Path == "" || live.IsJSON(opened.Path)) {
-		return reply{}.with("variables", typed), fault.New(fault.BadArgs, "`%s` types recorded text, so nothing was run without `variables`", opened.Name).
+		answer := reply{}.with("variables", typed)
+		return answer, fault.New(fault.BadArgs, "`%s` types recorded text, so nothing was run without `variables`", opened.Name).
 			WithFound(typed...).WithNext("Pass `variables: {}` to keep the text, or the keys of what is to change.")
 	}
 	if args.Has("stepTo") && args.Int("stepTo") < args.Int("startFrom") {
@@ -47,7 +49,7 @@ func (s *server) run(ctx context.Context, args *value.Object) (reply, error) {
 }
 
 // recordedTexts lists the keys by which typed text can be replaced, each with that text.
-func (s *server) recordedTexts(opened *shelf.Opened) (lines []string) {
+func (s *server) recordedTexts(opened *store.Opened) (lines []string) {
 	for _, typed := range suite.TypedTexts(opened.Sequence) {
 		if text, isPlain := ir.Text(typed.Call.Args.Get("text")); isPlain {
 			lines = append(lines, typed.Keys[0]+" = "+value.Show(s.maskOf(opened)(text)))
@@ -57,20 +59,21 @@ func (s *server) recordedTexts(opened *shelf.Opened) (lines []string) {
 }
 
 func (s *server) runAll(ctx context.Context, args *value.Object) (reply, error) {
-	loader, folder := s.shelf.Loader(), strings.Trim(filepath.ToSlash(filepath.Clean(args.String("folder"))), "/")
+	loader, folder := s.store.Loader(), strings.Trim(filepath.ToSlash(filepath.Clean(args.String("folder"))), "/")
 	var files []*workspace.File
-	for _, file := range s.shelf.ProjectFiles(loader) {
-		below, inFolder := strings.CutPrefix(s.shelf.Below(file.Path), folder+"/")
+	for _, file := range s.store.ProjectFiles(loader) {
+		below, inFolder := strings.CutPrefix(s.store.Below(file.Path), folder+"/")
 		if (inFolder || folder == ".") && !strings.Contains("/"+filepath.ToSlash(filepath.Dir(below)), "/_") {
-			s.shelf.Invite(loader, file)
+			s.store.AddCallees(loader, file)
 			files = append(files, file)
 		}
 	}
 	if len(files) == 0 {
-		return reply{}, fault.New(shelf.NotFound, "no sequence is saved in the folder `%s`", folder).WithNext("`export` saves one, and `listSaved` shows where they are.")
+		return reply{}, fault.New(store.NotFound, "no sequence is saved in the folder `%s`", folder).
+			WithNext("`export` saves one, and `listSaved` shows where they are.")
 	}
 	selection := workspace.SelectionOf(withoutExports(files)...)
-	if found := shelf.Errors(loader, selection); len(found) > 0 {
+	if found := store.Errors(loader, selection); len(found) > 0 {
 		return reply{}, &live.Mistakes{Diagnostics: found}
 	}
 	p := &player{server: s, job: &job{title: "runAll"}, args: args, loader: loader}
@@ -84,7 +87,7 @@ func (s *server) runAll(ctx context.Context, args *value.Object) (reply, error) 
 	return p.begin(ctx, args.Get("wait") != false)
 }
 
-// withoutExports leaves out the JSON in devharness's folder whose sequence the workspace has as .seq too.
+// withoutExports leaves out the saved JSON whose sequence the workspace has as .seq too.
 func withoutExports(files []*workspace.File) []*workspace.File {
 	return slices.DeleteFunc(slices.Clone(files), func(file *workspace.File) bool {
 		return len(file.IR.Sequences) == 1 && slices.ContainsFunc(files, func(other *workspace.File) bool {
@@ -94,7 +97,8 @@ func withoutExports(files []*workspace.File) []*workspace.File {
 }
 
 func (p *player) plan(selection *workspace.Selection, choice suite.Choice) (err error) {
-	if choice.Overrides, err = p.overrides(); err != nil {
+	choice.Overrides, err = p.overrides()
+	if err != nil {
 		return err
 	}
 	choice.Vars = map[string]string{}
@@ -109,7 +113,8 @@ func (p *player) plan(selection *workspace.Selection, choice suite.Choice) (err 
 	for name, text := range p.args.Object("variables").All() {
 		choice.Vars[name] = value.Text(text)
 	}
-	if p.cases, err = suite.Plan(p.loader, selection, choice); err != nil {
+	p.cases, err = suite.Plan(p.loader, selection, choice)
+	if err != nil {
 		return fault.New(fault.BadArgs, "%s", interp.AsParameters(err))
 	}
 	return nil
@@ -118,14 +123,16 @@ func (p *player) plan(selection *workspace.Selection, choice suite.Choice) (err 
 // overrides are the settings of the workspace that is served, whichever holds the sequence, under those of the call.
 func (p *player) overrides() (interp.Settings, error) {
 	settings, args := p.settings(), p.args
-	if base, err := url.Parse(args.String("baseUrl")); args.Has("baseUrl") && (err != nil || base.Host == "" || !strings.HasPrefix(base.Scheme, "http")) {
+	base, err := url.Parse(args.String("baseUrl"))
+	if args.Has("baseUrl") && (err != nil || base.Host == "" || !strings.HasPrefix(base.Scheme, "http")) {
 		return settings, fault.New(fault.BadArgs, "`baseUrl` takes a full address such as http://localhost:3000, not %q", args.String("baseUrl"))
 	}
 	settings.BaseURL, settings.StartURL = cmp.Or(args.String("baseUrl"), settings.BaseURL), args.String("startUrl")
 	settings.Timeouts.Step = cmp.Or(interp.Milliseconds(args.Number("stepTimeout")), settings.Timeouts.Step)
 	settings.Timeouts.Run = cmp.Or(interp.Milliseconds(args.Number("totalTimeout")), settings.Timeouts.Run)
 	settings.From, settings.To = args.Int("startFrom"), 0
-	settings.Strict, settings.RequireSockets = cmp.Or(args.String("strict"), settings.Strict), args.Bool("requireSockets") || settings.RequireSockets
+	settings.Strict = cmp.Or(args.String("strict"), settings.Strict)
+	settings.RequireSockets = args.Bool("requireSockets") || settings.RequireSockets
 	settings.Connections = map[string]string{}
 	for name, other := range args.Object("connections").All() {
 		settings.Connections[ir.PageKey(name)] = ir.PageKey(value.Text(other))
@@ -147,7 +154,8 @@ func (p *player) begin(ctx context.Context, waits bool) (reply, error) {
 			and("`status` with this runId follows it (with `wait: true`, to its pause or end), and `cancel` stops it.").
 			with("runId", j.id).with("state", running), nil
 	}
-	if j.settle(ctx); ctx.Err() != nil {
+	j.settle(ctx)
+	if ctx.Err() != nil {
 		j.cancel()
 	}
 	return j.describe(), nil
@@ -171,7 +179,8 @@ func (s *server) pausedJob(args *value.Object) (*job, *live.Pause, error) {
 			return j, pause, nil
 		}
 	}
-	return nil, nil, fault.New(fault.NotPaused, "no such run is paused").WithNext("`run` with `stepTo` pauses one, and `status` with `wait: true` waits for that.")
+	return nil, nil, fault.New(fault.NotPaused, "no such run is paused").
+		WithNext("`run` with `stepTo` pauses one, and `status` with `wait: true` waits for that.")
 }
 
 func several(jobs []*job, state string) error {

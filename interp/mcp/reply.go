@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"mime"
-	"os"
-	"path/filepath"
+	"maps"
 	"slices"
 	"strings"
 
@@ -49,12 +47,9 @@ func (r reply) and(format string, args ...any) reply {
 }
 
 func (r reply) with(key string, v any) reply {
-	data := fields{key: v}
-	for old, kept := range r.data {
-		if old != key {
-			data[old] = kept
-		}
-	}
+	data := fields{}
+	maps.Copy(data, r.data)
+	data[key] = v
 	r.data = data
 	return r
 }
@@ -81,15 +76,14 @@ func (r reply) failedWith(err error) reply {
 	return r.failedAt(live.FailureOf(err, r.mask))
 }
 
-// asTools words a next step for a client, which has tools and no flags.
-var asTools = strings.NewReplacer("--force-claim", "`browser_force_claim`", "--connect ADDRESS", "`browser_select_client`", "`seq status`", "`browser_status`")
-
 // failedAt is failedWith for the record of a failure, which may have a place in a file.
 func (r reply) failedAt(failure *report.Failure) reply {
-	failure.Next = asTools.Replace(failure.Next)
 	var data any = failure
 	if failure.Line == 0 {
-		data = fields{"code": failure.Code, "message": failure.Message, "found": failure.Found, "next": failure.Next, "mayHaveActed": failure.MayHaveActed}
+		data = fields{
+			"code": failure.Code, "message": failure.Message, "found": failure.Found,
+			"next": failure.Next, "mayHaveActed": failure.MayHaveActed,
+		}
 	}
 	return r.failing(failure.Describe(diag.Style{}), data)
 }
@@ -137,18 +131,4 @@ func (r reply) result() *sdk.CallToolResult {
 		}
 	}
 	return result
-}
-
-// readPicture returns nil for any other file, and for a picture that is more than clients take. Its path is in the text.
-func readPicture(path string) *sdk.ImageContent {
-	const largest = 3 << 20
-	kind := mime.TypeByExtension(filepath.Ext(path))
-	if info, err := os.Stat(path); err != nil || info.Size() > largest || !slices.Contains([]string{"image/png", "image/jpeg", "image/webp"}, kind) {
-		return nil
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil
-	}
-	return &sdk.ImageContent{Data: data, MIMEType: kind}
 }

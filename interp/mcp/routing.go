@@ -88,15 +88,15 @@ func (s *server) pick(indices []value.Value) ([]live.Entry, error) {
 	return entries, nil
 }
 
-// spread is how some entries of the history lie over connections.
-type spread struct {
+// connectionUse says which connections some entries of the history use.
+type connectionUse struct {
 	// named lists the connections that steps were sent to, and launched and tabs those that steps opened.
 	named, launched, tabs []string
 	// bare counts the steps that went to a page without naming it.
 	bare int
 }
 
-func (s *server) spreadOf(entries []live.Entry) (sp spread) {
+func (s *server) connectionsOf(entries []live.Entry) (use connectionUse) {
 	add := func(list *[]string, key string) {
 		if !slices.Contains(*list, key) {
 			*list = append(*list, key)
@@ -106,28 +106,31 @@ func (s *server) spreadOf(entries []live.Entry) (sp spread) {
 		for _, step := range s.parse(entry.Text) {
 			switch key := introduced(step); {
 			case launches(step):
-				add(&sp.launched, key)
+				add(&use.launched, key)
 			case key != "":
-				add(&sp.tabs, key)
+				add(&use.tabs, key)
 			}
 			switch {
 			case !usesPage(step):
 			case entry.Connection == "":
-				sp.bare++
+				use.bare++
 			default:
-				add(&sp.named, entry.Connection)
+				add(&use.named, entry.Connection)
 			}
 		}
 	}
-	return sp
+	return use
 }
 
 // only returns the one connection that all the steps went to, if a run's own browser can stand in for it.
-func (sp spread) only() string {
-	if len(sp.named) != 1 || sp.bare > 0 || slices.Contains(sp.tabs, sp.named[0]) || len(sp.launched) > 0 && !slices.Equal(sp.launched, sp.named) {
+func (use connectionUse) only() string {
+	if len(use.named) != 1 || use.bare > 0 || slices.Contains(use.tabs, use.named[0]) {
 		return ""
 	}
-	return sp.named[0]
+	if len(use.launched) > 0 && !slices.Equal(use.launched, use.named) {
+		return ""
+	}
+	return use.named[0]
 }
 
 // stepsOf spells entries as steps. One that uses a page goes by name to the connection that `to` gives it, unless that is empty.
@@ -144,9 +147,10 @@ func (s *server) stepsOf(entries []live.Entry, to func(connection string) string
 
 // connect settles which connection is the job's own, and returns the keys of all that its cases would use.
 func (p *player) connect(ctx context.Context) (keys []string, err error) {
-	j, open := p.job, p.desk.connections()
+	j, open := p.job, p.session.connections()
 	j.connection = ir.PageKey(p.args.String(connectionParam.Name))
-	if p.named = j.connection != ""; p.named {
+	p.named = j.connection != ""
+	if p.named {
 		keys = append(keys, j.connection)
 	} else {
 		j.connection = ir.PageKey(j.title) + "-run"
@@ -165,12 +169,12 @@ func (p *player) connect(ctx context.Context) (keys []string, err error) {
 				return nil, fault.New(fault.BadArgs, "`%s` would be the run's own connection `%s`, and two users would share one browser", name, key)
 			case open[key] != nil || opens[name]:
 			case isOwn:
-				if err := p.desk.launch(ctx, key); err != nil {
+				if err := p.session.launch(ctx, key); err != nil {
 					return nil, err
 				}
-				open = p.desk.connections()
+				open = p.session.connections()
 			case key != name:
-				return nil, p.desk.noSuchConnection(key)
+				return nil, p.session.noSuchConnection(key)
 			}
 		}
 	}
@@ -192,7 +196,8 @@ func (p *player) renameLaunch(c *suite.Case, used map[string]bool) error {
 		return nil
 	}
 	if others := slices.Collect(maps.Values(c.Settings.Connections)); slices.Contains(others, p.job.connection) {
-		return fault.New(fault.BadArgs, "`%s` would stand for both `%s` and another browser, and two users would share it", p.job.connection, name)
+		return fault.New(fault.BadArgs, "`%s` would stand for both `%s` and another browser, and two users would share it",
+			p.job.connection, name)
 	}
 	c.Settings.Connections = maps.Clone(c.Settings.Connections)
 	c.Settings.Connections[name] = p.job.connection

@@ -1,28 +1,17 @@
 package mcp
 
 import (
-	"encoding/json"
-	"fmt"
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
-	"seq/interp/fault"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
 
-func parseArguments(raw json.RawMessage) (*value.Object, error) {
-	args := value.NewObject()
-	if len(raw) == 0 {
-		return args, nil
-	}
-	v, err := value.Parse(raw)
-	given, isObject := v.(*value.Object)
-	if err != nil || v != nil && !isObject {
-		return nil, fault.New(fault.BadArgs, "the arguments must be a JSON object")
-	}
-	return given.Clone(), nil
-}
+// A client puts the whole list of tools before its model at every turn. So the list has each parameter's name and type, and a
+// sentence for each tool, and the `doc` tool has the rest.
 
 func may(name string, t *schema.Type, doc string) schema.Param {
 	return schema.Param{Name: name, Type: t, Doc: doc}
@@ -45,57 +34,54 @@ var jsonKinds = []struct {
 	kinds schema.Kind
 	name  string
 }{
-	{schema.KindString | schema.KindLocator, "string"}, {schema.KindNumber, "number"}, {schema.KindBoolean, "boolean"},
-	{schema.KindList, "array"}, {schema.KindObject, "object"}, {schema.KindNull, "null"},
+	{schema.KindString | schema.KindLocator, "string"},
+	{schema.KindNumber, "number"},
+	{schema.KindBoolean, "boolean"},
+	{schema.KindList, "array"},
+	{schema.KindObject, "object"},
 }
 
-// jsonSchema spells a type in the part of JSON Schema that clients agree on.
-func jsonSchema(t *schema.Type, doc string) *value.Object {
+// jsonSchema spells a type in the part of JSON Schema that clients agree on. It allows further fields: the server checks them.
+func jsonSchema(t *schema.Type) *value.Object {
+	// Clients disagree on how to allow null, so such a type is left open, as Any is.
+	if t.Kind&schema.KindNull != 0 {
+		return value.NewObject()
+	}
 	var forms []value.Value
 	for _, kind := range jsonKinds {
-		if t.Kind != schema.KindAny && t.Kind&kind.kinds != 0 {
+		if t.Kind&kind.kinds != 0 {
 			forms = append(forms, jsonForm(t, kind.name))
 		}
 	}
-	spelled := value.NewObject()
-	if len(forms) == 1 {
-		spelled = forms[0].(*value.Object)
-	} else if len(forms) > 1 {
-		spelled.Set("anyOf", forms)
+	switch len(forms) {
+	case 1:
+		return forms[0].(*value.Object)
+	case 0:
+		return value.NewObject()
 	}
-	if takesLocator(t) {
-		doc += ` CSS, or a .seq locator such as button("Save").`
-	}
-	if doc = strings.TrimSpace(doc); doc != "" {
-		spelled.Set("description", doc)
-	}
-	return spelled
-}
-
-func takesLocator(t *schema.Type) bool {
-	return t != nil && t.Kind != schema.KindAny && t.Kind&schema.KindLocator != 0
+	return value.NewObject().Set("anyOf", forms)
 }
 
 func jsonForm(t *schema.Type, kind string) *value.Object {
-	form, elem := value.NewObject().Set("type", kind), t.Elem
-	if elem == nil {
-		elem = schema.Any
-	}
+	form := value.NewObject().Set("type", kind)
 	switch {
 	case kind == "string" && t.Enum != nil:
 		form.Set("enum", listOf(t.Enum))
 	case kind == "array":
-		form.Set("items", jsonSchema(elem, ""))
+		form.Set("items", jsonSchema(cmp.Or(t.Elem, schema.Any)))
 	case kind == "object" && t.Fields != nil:
-		properties, required := value.NewObject(), []string{}
+		properties := value.NewObject()
+		var required []string
 		for _, field := range t.Fields {
-			if properties.Set(field.Name, jsonSchema(field.Type, field.Doc)); !field.Optional {
+			properties.Set(field.Name, jsonSchema(field.Type))
+			if !field.Optional {
 				required = append(required, field.Name)
 			}
 		}
-		form.Set("properties", properties).Set("required", listOf(required)).Set("additionalProperties", t.Elem != nil)
-	case kind == "object" && t.Elem != nil:
-		form.Set("additionalProperties", jsonSchema(elem, ""))
+		form.Set("properties", properties)
+		if required != nil {
+			form.Set("required", listOf(required))
+		}
 	}
 	return form
 }
@@ -119,14 +105,12 @@ func paramsOf(actions []*schema.Action) schema.Params {
 		params = append(params, need("action", schema.Enum(names...), ""))
 	}
 	for _, action := range actions {
-		for _, param := range action.Params {
+		for _, param := range action.Params.Listed() {
 			if known := params.Named(param.Name); known != nil {
 				known.Type = widen(known.Type, param.Type)
 				continue
 			}
-			if param.Required = param.Required && len(actions) == 1; param.Default != nil && len(actions) == 1 {
-				param.Doc += fmt.Sprintf(" Default: %s.", value.Show(param.Default))
-			}
+			param.Required = param.Required && len(actions) == 1
 			params = append(params, param)
 		}
 	}
@@ -145,20 +129,13 @@ func widen(a, b *schema.Type) *schema.Type {
 	return wide
 }
 
-// describeTool says what each action does, and which parameters it takes; those that it needs have a star.
-func describeTool(tool *schema.Tool, actions []*schema.Action) string {
-	if len(actions) == 1 && actions[0].Name == "" {
-		return actions[0].Doc
+var sentenceEnd = regexp.MustCompile(`\.\s`)
+
+// summaryOf says in a sentence what a tool does.
+func summaryOf(tool *schema.Tool) string {
+	doc := tool.Doc
+	if len(tool.Actions) == 1 {
+		doc = cmp.Or(doc, tool.Actions[0].Doc)
 	}
-	lines := []string{tool.Doc}
-	for _, action := range actions {
-		var names []string
-		for _, param := range action.Params {
-			if names = append(names, param.Name); param.Required {
-				names[len(names)-1] += "*"
-			}
-		}
-		lines = append(lines, fmt.Sprintf("- %s(%s): %s", action.Name, strings.Join(names, ", "), action.Doc))
-	}
-	return strings.Join(lines, "\n")
+	return strings.TrimSuffix(sentenceEnd.Split(doc, 2)[0], ".") + "."
 }

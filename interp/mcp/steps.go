@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"seq/interp"
+	"seq/interp/fault"
 	"seq/interp/live"
+	"seq/interp/policy"
 	"seq/interp/report"
 	"seq/interp/value"
 	"seq/lang/diag"
@@ -16,89 +16,145 @@ import (
 	"seq/lang/schema"
 )
 
-var connectionParam = may("connectionReason", schema.String, "The name of the browser or tab. Without one: the paused run's, else the selected one.")
+// The parameters that a call of any step may have.
+var (
+	connectionParam = may("connectionReason", schema.String, "The browser or tab. Without one: the paused run's, else the selected one.")
+	timeoutParam    = may("timeout", schema.Number, "How many milliseconds the step may wait.")
+	saveAsParam     = may("saveAs", schema.String, "A variable to keep the result in. Later arguments read it as {{var:NAME.path}}.")
+)
 
-// stepTools offers each tool that seq runs. A call becomes a step as it would in a JSON file, and takes the same way from there.
+// readOnlyTools change nothing in a page and write no file. Others that only look do write, as screenshot does, or
+// run code in the page, as audit does.
+var readOnlyTools = []string{"detectModals", "dom", "expectTree", "find", "getSourceCode", "readPage", "snapshot"}
+
+// stepTools offers each tool that seq runs.
 func (s *server) stepTools() []tool {
 	var tools []tool
 	for _, declared := range s.Tools.Schemas.Tools() {
 		actions := slices.DeleteFunc(slices.Clone(declared.Actions), func(a *schema.Action) bool { return a.Refusal != "" })
-		if len(actions) == 0 {
-			continue
+		if len(actions) > 0 {
+			tools = append(tools, s.stepTool(declared, actions))
 		}
-		params := append(paramsOf(actions), connectionParam)
-		if params.Named("timeout") == nil {
-			params = append(params, may("timeout", schema.Number, "How many milliseconds the step may wait."))
-		}
-		if slices.ContainsFunc(actions, func(a *schema.Action) bool { return a.Result != nil }) {
-			params = append(params, may("saveAs", schema.String, "A variable to keep the result in. Later arguments read it as {{var:NAME.path}}."))
-		}
-		onlyLooks := !slices.ContainsFunc(actions, func(a *schema.Action) bool { return a.Effect != schema.Looks })
-		tools = append(tools, tool{
-			Tool: &sdk.Tool{
-				Name: declared.Name, Description: describeTool(declared, actions), InputSchema: jsonSchema(recordOf(params), ""),
-				Annotations: &sdk.ToolAnnotations{ReadOnlyHint: onlyLooks},
-			},
-			answer: func(ctx context.Context, args *value.Object) (reply, error) {
-				text, err := s.spell(declared.Name, args)
-				if err != nil {
-					return reply{}, err
-				}
-				return s.enter(ctx, args.String(connectionParam.Name), text)
-			},
-		})
 	}
 	return tools
 }
 
-// enter runs .seq text by hand, and keeps its steps in the history.
-func (s *server) enter(ctx context.Context, connection, text string) (reply, error) {
-	done, err := s.send(ctx, connection, text)
+func (s *server) stepTool(declared *schema.Tool, actions []*schema.Action) tool {
+	params := append(paramsOf(actions), connectionParam)
+	if params.Named(timeoutParam.Name) == nil {
+		params = append(params, timeoutParam)
+	}
+	if slices.ContainsFunc(actions, func(a *schema.Action) bool { return a.Result != nil }) {
+		params = append(params, saveAsParam)
+	}
+	t := tool{name: declared.Name, doc: summaryOf(declared), params: params}
+	t.readOnly = slices.Contains(readOnlyTools, t.name)
+	t.onlyRefuses = func(rules policy.Policy) bool {
+		if t.name == "exec" {
+			return rules.CheckExec(t.name) != nil
+		}
+		return !slices.ContainsFunc(actions, func(a *schema.Action) bool { return s.Tools.Allows(rules, a) })
+	}
+	t.answer = func(ctx context.Context, args *value.Object) (reply, error) {
+		step, err := s.stepOf(t.name, args)
+		if err != nil {
+			return reply{}, err
+		}
+		if t.readOnly && slices.ContainsFunc(ir.Exprs(step), holdsCode) {
+			return reply{}, fault.New(fault.BadArgs, "`%s` only reads, so its arguments can hold no JavaScript", t.name).WithNext("Use `runSeq`.")
+		}
+		return s.enter(ctx, args.String(connectionParam.Name), input{step: step})
+	}
+	return t
+}
+
+func holdsCode(e ir.Expr) bool {
+	return ir.Contains(e, func(e ir.Expr) bool {
+		switch e.(type) {
+		case *ir.JS, *ir.NodeJS:
+			return true
+		}
+		return false
+	})
+}
+
+// input is what a client runs by hand: .seq text, or the step of a tool's call.
+type input struct {
+	text string
+	// step is the first of the text, and may then be nil.
+	step ir.Step
+}
+
+func (s *server) inputOf(text string) input {
+	if steps := s.parse(text); len(steps) > 0 {
+		return input{text, steps[0]}
+	}
+	return input{text: text}
+}
+
+// action returns the one that the input begins with, or an empty one.
+func (in input) action() *schema.Action {
+	if call, ok := in.step.(*ir.Call); ok && call.Verb != nil {
+		return call.Verb.Action
+	}
+	return &schema.Action{}
+}
+
+func (in input) run(ctx context.Context, pause *live.Pause, connection string) (live.Reply, error) {
+	if in.text == "" && in.step != nil {
+		return pause.Do(ctx, connection, in.step)
+	}
+	return pause.EnterOn(ctx, connection, in.text)
+}
+
+// enter runs an input, and keeps its steps in the history.
+func (s *server) enter(ctx context.Context, connection string, in input) (reply, error) {
+	done, err := s.send(ctx, connection, in)
 	answer := describeReply(done)
+	var steps []fields
 	for _, step := range done.Done {
 		entry := live.EntryOf(step)
-		if entry.Connection = ir.PageKey(connection); entry.Connection == "" {
+		entry.Connection = ir.PageKey(connection)
+		if entry.Connection == "" {
 			entry.Page = s.selected()
 		}
 		entry = s.history.Add(entry)
+		for _, record := range step.Steps {
+			steps = append(steps, fields{
+				"historyIndex": entry.Index, "text": record.Text, "depth": record.Depth,
+				"status": record.Status, "value": report.Value{V: record.Value},
+			})
+		}
 		answer = answer.and("[history %d] %s", entry.Index, entry.Shown).with("historyIndex", entry.Index)
 		if err := s.log.add(entry); err != nil {
 			answer = answer.warn("the step is not in history.log: %v", err)
 		}
 	}
+	if in.text != "" && steps != nil {
+		answer = answer.with("steps", steps)
+	}
 	return answer, err
 }
 
-// send runs .seq text where its connection is: in the paused run that has it, else at the desk.
-func (s *server) send(ctx context.Context, connection, text string) (live.Reply, error) {
-	if err := s.startApp(ctx, s.shelf.Workspace(), s.Settings.BaseURL); err != nil {
+// send runs an input where its connection is: in the paused run that has it, else in the session.
+func (s *server) send(ctx context.Context, connection string, in input) (live.Reply, error) {
+	if err := s.startApp(ctx, s.store.Workspace(), s.Settings.BaseURL); err != nil {
 		return live.Reply{}, err
 	}
-	action, launched := s.firstAction(text)
-	if action.Launches {
+	if launches(in.step) {
 		connection = ""
 	}
-	if pause, name := s.jobs.pausedWith(connection, launched, action.Launches); pause != nil {
-		return pause.EnterOn(ctx, name, text)
+	if pause, name := s.jobs.pausedWith(connection, introduced(in.step), launches(in.step)); pause != nil {
+		return in.run(ctx, pause, name)
 	}
-	return s.desk.enter(ctx, connection, text, action.OpensPage())
+	return s.session.enter(ctx, connection, in)
 }
 
 // selected returns the page that a call which names none goes to, or nil.
 func (s *server) selected() interp.Page {
 	pause, _ := s.jobs.pausedWith("", "", false)
-	named, _ := cmp.Or(pause, s.desk.pause).Pages(nil)
+	named, _ := cmp.Or(pause, s.session.pause).Pages(nil)
 	return named[""]
-}
-
-// firstAction returns the action that a text begins with, if any, and the name that it gives a page.
-func (s *server) firstAction(text string) (action *schema.Action, named string) {
-	if steps := s.parse(text); len(steps) > 0 {
-		if call, ok := steps[0].(*ir.Call); ok && call.Verb != nil {
-			return call.Verb.Action, introduced(call)
-		}
-	}
-	return &schema.Action{}, ""
 }
 
 func (s *server) parse(text string) []ir.Step {

@@ -8,7 +8,7 @@ import (
 
 	"seq/interp/fault"
 	"seq/interp/live"
-	"seq/interp/mcp/internal/shelf"
+	"seq/interp/mcp/internal/store"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -16,17 +16,21 @@ import (
 	"seq/lang/workspace"
 )
 
-var definitionPattern = regexp.MustCompile(`^(\s*#[^\n]*\n)*\s*(sequence|helper)\s[^\n]*\{`)
+var blockPattern = regexp.MustCompile(`(?m)^\s*(sequence|helper)\s[^\n]*\{`)
 
 func (s *server) checkTool() tool {
-	return declare("check", "Finds the mistakes in sequences without running them. With no arguments it checks the workspace.", true, schema.Params{
-		may("text", schema.String, ".seq text: whole sequences, or steps alone."),
-		may("paths", schema.ListOf(schema.String), "Files and folders, from the workspace's."),
-	}, s.check)
+	return tool{
+		name: "check", own: true, readOnly: true, answer: s.check,
+		doc: "Finds the mistakes in .seq text or files without running them. With no arguments it checks the workspace.",
+		params: schema.Params{
+			may("text", schema.String, ".seq text: whole sequences, or steps alone."),
+			may("paths", schema.ListOf(schema.String), "Files and folders, from the workspace's."),
+		},
+	}
 }
 
 func (s *server) check(_ context.Context, args *value.Object) (reply, error) {
-	loader := s.shelf.Loader()
+	loader := s.store.Loader()
 	selection, above, err := s.selectForCheck(loader, args)
 	if err != nil {
 		return reply{}, fault.New(fault.BadArgs, "%w", err)
@@ -47,11 +51,11 @@ func (s *server) selectForCheck(loader *workspace.Loader, args *value.Object) (s
 		paths := args.Strings("paths")
 		for i, path := range paths {
 			if !filepath.IsAbs(path) {
-				paths[i] = filepath.Join(s.shelf.Root, path)
+				paths[i] = filepath.Join(s.store.Root, path)
 			}
 		}
 		if len(paths) == 0 {
-			return workspace.SelectionOf(s.shelf.ProjectFiles(loader)...), 0, nil
+			return workspace.SelectionOf(s.store.ProjectFiles(loader)...), 0, nil
 		}
 		selection, err = loader.Select(paths)
 		return selection, 0, err
@@ -59,13 +63,13 @@ func (s *server) selectForCheck(loader *workspace.Loader, args *value.Object) (s
 	if args.Has("paths") {
 		return nil, 0, fault.New(fault.BadArgs, "give `text` or `paths`, not both")
 	}
-	text, path := args.String("text"), s.shelf.PathOf(shelf.Entry{Name: "text"})
-	if !definitionPattern.MatchString(text) {
+	text, path := args.String("text"), s.store.PathOf(store.Entry{Name: "text"})
+	if !blockPattern.MatchString(text) {
 		const header = "sequence text {\n"
 		text, above = header+text+"\n}\n", len(header)
 	}
 	loader.SetText(path, text)
-	s.shelf.Invite(loader, loader.Open(path))
+	s.store.AddCallees(loader, loader.Open(path))
 	return workspace.SelectionOf(loader.Open(path)), above, nil
 }
 
@@ -86,21 +90,27 @@ func withinSteps(found []diag.Diagnostic, wrapped *diag.Source, above int, text 
 }
 
 func (s *server) textTool() tool {
-	return declare("runSeq", "Runs .seq text. Steps run at once, and join the history; an expression gives its value, and a locator its matches. "+
-		"Whole `sequence` blocks are checked and kept in memory, and the first is run to its end as by `replay`.", false, schema.Params{
-		need("text", schema.String, `For example: click button("Save"), or: text of "#count".`),
-		connectionParam,
-		may("variables", schema.MapOf(schema.String), "Values for the params of a sequence."),
-	}, s.runText)
+	return tool{
+		name: "runSeq", own: true, answer: s.runText,
+		doc: `Runs .seq text, which can do all that the other tools do. Steps, such as click row("Ada").button("Delete") or ` +
+			`expect text of "#count" == "1", run at once and join the history. An expression gives its value, and a locator its ` +
+			`matches; any tool's selector may be a locator too. Of whole sequence blocks the first is run, and all are kept in memory.`,
+		params: schema.Params{
+			need("text", schema.String, "Steps, an expression, or sequences and helpers."),
+			connectionParam,
+			may("variables", schema.MapOf(schema.String), "Values for the params of a sequence."),
+		},
+	}
 }
 
 func (s *server) runText(ctx context.Context, args *value.Object) (reply, error) {
 	text := args.String("text")
-	if !definitionPattern.MatchString(text) {
+	if !blockPattern.MatchString(text) {
 		if args.Has("variables") {
-			return reply{}, fault.New(fault.BadArgs, "`variables` sets the params of a sequence, and this text has none").WithNext("Set a variable with `let`.")
+			return reply{}, fault.New(fault.BadArgs, "`variables` sets the params of a sequence, and this text has none").
+				WithNext("Set a variable with `let`.")
 		}
-		answer, err := s.enter(ctx, args.String(connectionParam.Name), text)
+		answer, err := s.enter(ctx, args.String(connectionParam.Name), s.inputOf(text))
 		if err == nil && answer.lines == nil {
 			err = fault.New(fault.BadArgs, "the text holds no step")
 		}
@@ -110,12 +120,15 @@ func (s *server) runText(ctx context.Context, args *value.Object) (reply, error)
 	if diag.HasErrors(mistakes) {
 		return reply{}, &live.Mistakes{Diagnostics: mistakes}
 	}
-	if err := s.shelf.Open(shelf.Entry{Name: file.Sequences[0].Name.Text, Text: text}).Check(); err != nil {
+	if len(file.Sequences) == 0 {
+		return reply{}, fault.New(fault.BadArgs, "the text holds no sequence")
+	}
+	if err := s.store.Open(store.Entry{Name: file.Sequences[0].Name.Text, Text: text}).Check(); err != nil {
 		return reply{}, err
 	}
-	var first shelf.Entry
+	var first store.Entry
 	for _, sequence := range file.Sequences {
-		if entry := s.shelf.Keep(shelf.Entry{Name: sequence.Name.Text, Text: text}); first.ID == "" && !sequence.Helper {
+		if entry := s.store.Keep(store.Entry{Name: sequence.Name.Text, Text: text}); first.ID == "" && !sequence.Helper {
 			first = entry
 		}
 	}

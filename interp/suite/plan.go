@@ -157,7 +157,7 @@ func checkConnections(cases []*Case, resolver ir.Resolver, mapping map[string]st
 	}
 	for _, name := range slices.Sorted(maps.Keys(mapping)) {
 		if !used[name] {
-			return fmt.Errorf("--connection: no selected sequence uses `%s`; they use: %s", name,
+			return interp.OptionError("%v: no selected sequence uses `%s`; they use: %s", interp.ConnectionsOption, name,
 				cmp.Or(strings.Join(slices.Sorted(maps.Keys(used)), ", "), "no named browser"))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"seq/interp"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/examples"
@@ -40,7 +41,7 @@ func setVars(cases []*Case, resolver ir.Resolver, given map[string]string) error
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(declared, name) {
-			return fmt.Errorf("--var %s: no selected sequence has such a param%s", name, diag.DidYouMean(name, declared))
+			return interp.OptionError("%v %s: no selected sequence has such a param%s", interp.VarsOption, name, diag.DidYouMean(name, declared))
 		}
 	}
 	for _, c := range cases {
@@ -102,8 +103,8 @@ func (c *Case) checkParams() error {
 	for _, param := range c.Sequence.Params {
 		name := param.Name.Text
 		if _, given := c.vars[name]; !given && param.Default == nil && !c.inRow(name) {
-			const advice = "pass --var %[2]s=…, or set it under [vars] in seq.toml"
-			return fmt.Errorf("`%s` needs a value for its param `%s`: "+advice, c.Title(), name)
+			const advice = "pass %[3]v %[2]s=…, or set it under [vars] in seq.toml"
+			return interp.OptionError("`%s` needs a value for its param `%s`: "+advice, c.Title(), name, interp.VarsOption)
 		}
 	}
 	_, _, err := c.params(c.Sequence, c.inRow)

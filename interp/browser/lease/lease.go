@@ -140,7 +140,8 @@ func (h *Holder) write(tab string, force bool) (err error) {
 			}
 			return nil, fault.New(fault.LeaseLost, "%s has taken this tab over", taker).WithNext("The page may have changed under this run. Start again, or use another tab.")
 		case !force && current.inForce(h.folder):
-			return nil, fault.New(fault.TabClaimed, "%s is driving this tab", current).WithNext("Wait for it, use another tab, or take over with --force-claim.")
+			return nil, fault.New(fault.TabClaimed, "%s is driving this tab", current).
+				WithNext("Wait for it, use another tab, or take over with --force-claim (over MCP, `browser_force_claim`).")
 		}
 		return json.Marshal(Lease{Name: h.name, PID: os.Getpid(), Token: h.token, Renewed: time.Now()})
 	})

@@ -49,7 +49,6 @@ test('a sequence is built on the shop, saved, and passes from its files', async 
   const created = await m.replay('create', { name: 'buy-lamp', indices, description: 'One {{lamp}}' });
   assert.match(created.text, /^ {2}click listitem\(\)\.having\("Lamp"\)\.button\("Add to cart"\)$/m);
   assert.doesNotMatch(created.text, /^ {2}on /m);
-  assert.match(created.warnings[0], /moves every absolute URL/);
 
   const started = await m.replay('run', { sequenceId: created.sequenceId, baseUrl: SHOP, killChromeOnFinish: true });
   assert.equal(started.state, 'running');

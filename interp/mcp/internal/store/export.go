@@ -1,4 +1,4 @@
-package shelf
+package store
 
 import (
 	"bytes"
@@ -35,7 +35,7 @@ type output struct {
 
 // Export writes a sequence, with what it calls that could not be found from there, and returns the
 // paths. Test code comes with the JSON. If any file is in the way, nothing is written.
-func (s *Shelf) Export(o *Opened, to Destination) (written []string, err error) {
+func (s *Store) Export(o *Opened, to Destination) (written []string, err error) {
 	saved := o.Path != "" && fileio.Exists(o.Path)
 	if to.Format == "seq" && !to.Global && to.Filename == "" && saved && !live.IsJSON(o.Path) {
 		return nil, fault.New(Conflict, "`%s` is saved as .seq already, in %s", o.Name, o.Path).WithNext("For a copy, give a `filename`.")
@@ -52,11 +52,13 @@ func (s *Shelf) Export(o *Opened, to Destination) (written []string, err error) 
 		}
 	}
 	if lost := s.lostTo(files[0]); len(lost) > 0 {
-		return nil, fault.New(Conflict, "%s also holds `%s`, which would be lost, so nothing was written", files[0].path, strings.Join(lost, "`, `")).
+		names := strings.Join(lost, "`, `")
+		return nil, fault.New(Conflict, "%s also holds `%s`, which would be lost, so nothing was written", files[0].path, names).
 			WithNext("Give another `filename`, or edit the file itself.")
 	}
 	if isCode {
-		if written, err = s.writeCode(o, to); err != nil {
+		written, err = s.writeCode(o, to)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -73,7 +75,7 @@ func (s *Shelf) Export(o *Opened, to Destination) (written []string, err error) 
 }
 
 // lostTo names the sequences and helpers that writing over a .seq file of several would remove.
-func (s *Shelf) lostTo(file output) (names []string) {
+func (s *Store) lostTo(file output) (names []string) {
 	source, _, err := fileio.ReadSource(file.path)
 	if err != nil || live.IsJSON(file.path) {
 		return nil
@@ -93,7 +95,7 @@ func conflict(path string) error {
 }
 
 // sourceFiles returns the sequence as .seq or JSON. The first file is its own.
-func (s *Shelf) sourceFiles(o *Opened, to Destination) ([]output, error) {
+func (s *Store) sourceFiles(o *Opened, to Destination) ([]output, error) {
 	folder, extension := s.Folder, ".json"
 	if to.Format == "seq" {
 		folder, extension = s.Root, ".seq"
@@ -121,7 +123,7 @@ func (s *Shelf) sourceFiles(o *Opened, to Destination) ([]output, error) {
 }
 
 // neededAt returns the sequence, and all that it calls which a file at path would not find.
-func (s *Shelf) neededAt(o *Opened, path string) []*ir.Sequence {
+func (s *Store) neededAt(o *Opened, path string) []*ir.Sequence {
 	loader, there := s.Loader(), &ir.File{Source: diag.NewSource(path, "")}
 	all := ir.Reachable(o.Loader, o.Sequence)
 	return slices.DeleteFunc(all, func(called *ir.Sequence) bool {
@@ -134,7 +136,7 @@ func (s *Shelf) neededAt(o *Opened, path string) []*ir.Sequence {
 	})
 }
 
-func (s *Shelf) asJSON(o *Opened, sequences []*ir.Sequence, path string) ([]output, error) {
+func (s *Store) asJSON(o *Opened, sequences []*ir.Sequence, path string) ([]output, error) {
 	helpers := filepath.Join(workspaceAt(s.Loader(), filepath.Dir(path)).Root, "_helpers")
 	for _, sequence := range sequences[1:] {
 		movePaths(sequence, helpers)
@@ -152,12 +154,14 @@ func (s *Shelf) asJSON(o *Opened, sequences []*ir.Sequence, path string) ([]outp
 }
 
 // asSeq returns one text for the sequence and what it needs.
-func (s *Shelf) asSeq(o *Opened, path string) string {
+func (s *Store) asSeq(o *Opened, path string) string {
 	var texts []string
 	var copied []*ir.File
 	needed := s.neededAt(o, path)
 	// Another sequence of its file would run twice, if it were in the copy too.
-	alone := !slices.ContainsFunc(o.File.IR.Sequences, func(other *ir.Sequence) bool { return !other.Helper && !slices.Contains(needed, other) })
+	alone := !slices.ContainsFunc(o.File.IR.Sequences, func(other *ir.Sequence) bool {
+		return !other.Helper && !slices.Contains(needed, other)
+	})
 	for _, sequence := range needed {
 		file, moved := sequence.File, movePaths(sequence, filepath.Dir(path))
 		switch {
@@ -166,6 +170,12 @@ func (s *Shelf) asSeq(o *Opened, path string) string {
 			texts, copied = append(texts, file.Source.Text), append(copied, file)
 		default:
 			texts = append(texts, ir.Print(&ir.File{Source: file.Source, Sequences: []*ir.Sequence{sequence}}))
+		}
+	}
+	// A definition that is not saved yet has to come along.
+	for _, definition := range ir.Link(o.Loader, needed...).Definitions(needed...) {
+		if file := definition.File; !slices.Contains(copied, file) && !fileio.Exists(o.Loader.FileOf(file).Path) {
+			texts = slices.Insert(texts, 0, file.Source.Slice(definition.Span)+"\n")
 		}
 	}
 	return strings.Join(texts, "\n")
@@ -187,7 +197,7 @@ func movePaths(sequence *ir.Sequence, folder string) (moved bool) {
 	return moved
 }
 
-func (s *Shelf) writeCode(o *Opened, to Destination) ([]string, error) {
+func (s *Store) writeCode(o *Opened, to Destination) ([]string, error) {
 	plan, err := s.plan(o, to.Format)
 	if err != nil {
 		return nil, err
@@ -199,7 +209,7 @@ func (s *Shelf) writeCode(o *Opened, to Destination) ([]string, error) {
 	return written, err
 }
 
-func (s *Shelf) plan(o *Opened, format string) (*convert.Plan, error) {
+func (s *Store) plan(o *Opened, format string) (*convert.Plan, error) {
 	plan, err := convert.ExportSequence(o.Loader, o.Sequence, s.tools, convert.ExportOptions{Format: format})
 	if err == nil && diag.HasErrors(plan.Diagnostics) {
 		err = &live.Mistakes{Diagnostics: plan.Diagnostics}
@@ -208,7 +218,7 @@ func (s *Shelf) plan(o *Opened, format string) (*convert.Plan, error) {
 }
 
 // codeFolder is where tests of a format go: as devharness's config.json says, else its default.
-func (s *Shelf) codeFolder(format string) string {
+func (s *Store) codeFolder(format string) string {
 	var config struct{ Replay map[string]any }
 	if data, err := os.ReadFile(filepath.Join(filepath.Dir(s.Folder), "config.json")); err == nil {
 		_ = json.Unmarshal(data, &config) // The workspace's check reports a file that cannot be read.
@@ -222,7 +232,7 @@ func (s *Shelf) codeFolder(format string) string {
 }
 
 // Preview returns a sequence as "commands" (the JSON of its steps), or as the code of a test.
-func (s *Shelf) Preview(o *Opened, format string) (string, error) {
+func (s *Store) Preview(o *Opened, format string) (string, error) {
 	if format != "commands" {
 		plan, err := s.plan(o, format)
 		if err != nil {

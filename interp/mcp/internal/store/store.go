@@ -1,6 +1,6 @@
-// Package shelf keeps the sequences of an MCP session: those in memory, and those saved in the
+// Package store keeps the sequences of an MCP session: those in memory, and those saved in the
 // workspace and in devharness's folders. A file is read afresh at each use, so an edit is what runs.
-package shelf
+package store
 
 import (
 	"fmt"
@@ -29,8 +29,8 @@ type Entry struct {
 	Stale string
 }
 
-// Shelf is safe for concurrent use.
-type Shelf struct {
+// Store is safe for concurrent use.
+type Store struct {
 	tools *schema.Registry
 	// Root is the workspace's folder, and Folder the one below it in which JSON is saved.
 	Root, Folder string
@@ -44,9 +44,9 @@ type Shelf struct {
 	made   int
 }
 
-// New returns the shelf of the workspace that holds a folder.
-func New(folder string, tools *schema.Registry) *Shelf {
-	s := &Shelf{tools: tools}
+// New returns the store of the workspace that holds a folder.
+func New(folder string, tools *schema.Registry) *Store {
+	s := &Store{tools: tools}
 	s.Root = workspaceAt(workspace.NewLoader(tools), folder).Root
 	s.Folder = sequencesBelow(s.Root)
 	if s.Workspace().Devharness {
@@ -67,7 +67,7 @@ func sequencesBelow(project string) string {
 }
 
 // Loader returns one that has read nothing yet, and knows where the workspace is.
-func (s *Shelf) Loader() *workspace.Loader {
+func (s *Store) Loader() *workspace.Loader {
 	loader := workspace.NewLoader(s.tools)
 	loader.SetEnvironment(s.Environment)
 	workspaceAt(loader, s.Root)
@@ -79,12 +79,12 @@ func workspaceAt(loader *workspace.Loader, folder string) *workspace.Workspace {
 }
 
 // Workspace reads the workspace's settings as they are now.
-func (s *Shelf) Workspace() *workspace.Workspace {
+func (s *Store) Workspace() *workspace.Workspace {
 	return workspaceAt(s.Loader(), s.Root)
 }
 
 // Keep puts a sequence in memory, in place of any of the same name, and returns it with its ID.
-func (s *Shelf) Keep(entry Entry) Entry {
+func (s *Store) Keep(entry Entry) Entry {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	at := slices.IndexFunc(s.memory, func(other Entry) bool { return other.Name == entry.Name })
@@ -104,7 +104,7 @@ func (s *Shelf) Keep(entry Entry) Entry {
 }
 
 // Drop takes a sequence out of memory, and says whether it was there.
-func (s *Shelf) Drop(id string) bool {
+func (s *Store) Drop(id string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	before := len(s.memory)
@@ -113,7 +113,7 @@ func (s *Shelf) Drop(id string) bool {
 }
 
 // Memory lists the sequences in memory, each with its file's newest text.
-func (s *Shelf) Memory() []Entry {
+func (s *Store) Memory() []Entry {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i := range s.memory {
@@ -123,8 +123,9 @@ func (s *Shelf) Memory() []Entry {
 }
 
 // refresh takes up a file's new text. A file that is gone or half written leaves the last good one in place.
-func (s *Shelf) refresh(entry *Entry) {
-	if entry.Stale = ""; entry.Path == "" {
+func (s *Store) refresh(entry *Entry) {
+	entry.Stale = ""
+	if entry.Path == "" {
 		return
 	}
 	if source, _, err := fileio.ReadSource(entry.Path); err == nil && source.Text == entry.Text {
@@ -144,7 +145,7 @@ func (s *Shelf) refresh(entry *Entry) {
 }
 
 // folders lists the folders in which sequences are saved, in the order in which names are looked up.
-func (s *Shelf) folders() []string {
+func (s *Store) folders() []string {
 	var folders []string
 	for _, folder := range []string{s.Root, s.Folder, s.global} {
 		if _, err := os.Stat(folder); err == nil && !slices.Contains(folders, folder) {
@@ -155,7 +156,7 @@ func (s *Shelf) folders() []string {
 }
 
 // Files reads every file in which sequences are saved.
-func (s *Shelf) Files(loader *workspace.Loader) []*workspace.File {
+func (s *Store) Files(loader *workspace.Loader) []*workspace.File {
 	var files []*workspace.File
 	for _, folder := range s.folders() {
 		files = append(files, workspaceAt(loader, folder).Files()...)
@@ -164,12 +165,14 @@ func (s *Shelf) Files(loader *workspace.Loader) []*workspace.File {
 }
 
 // ProjectFiles is Files without the global ones.
-func (s *Shelf) ProjectFiles(loader *workspace.Loader) []*workspace.File {
-	return slices.DeleteFunc(s.Files(loader), func(file *workspace.File) bool { return file.Workspace.Root == s.global && s.global != s.Folder })
+func (s *Store) ProjectFiles(loader *workspace.Loader) []*workspace.File {
+	return slices.DeleteFunc(s.Files(loader), func(file *workspace.File) bool {
+		return file.Workspace.Root == s.global && s.global != s.Folder
+	})
 }
 
 // Saved lists the sequences and helpers on disk.
-func (s *Shelf) Saved() []Entry {
+func (s *Store) Saved() []Entry {
 	var entries []Entry
 	for _, file := range s.Files(s.Loader()) {
 		entries = append(entries, entriesOf(file)...)
@@ -186,7 +189,7 @@ func entriesOf(file *workspace.File) []Entry {
 }
 
 // Below spells a path from the nearest of the folders that holds it, with slashes.
-func (s *Shelf) Below(path string) string {
+func (s *Store) Below(path string) string {
 	for _, folder := range []string{s.Folder, s.Root, s.global} {
 		if below, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(below) {
 			return filepath.ToSlash(below)
@@ -196,7 +199,7 @@ func (s *Shelf) Below(path string) string {
 }
 
 // Load puts the sequences of a saved file in memory, unless it has mistakes.
-func (s *Shelf) Load(name string) ([]Entry, error) {
+func (s *Store) Load(name string) ([]Entry, error) {
 	file, err := s.File(name)
 	if err != nil {
 		return nil, err
@@ -212,13 +215,14 @@ func (s *Shelf) Load(name string) ([]Entry, error) {
 }
 
 // Delete removes a saved file. What was loaded from it stays in memory.
-func (s *Shelf) Delete(name string) (path string, err error) {
+func (s *Store) Delete(name string) (path string, err error) {
 	file, err := s.File(name)
 	if err != nil {
 		return "", err
 	}
 	if count := len(file.IR.Sequences); count > 1 {
-		return "", fault.New(fault.BadArgs, "%s holds %d sequences and helpers, and was left as it is", file.Source.Path, count).WithNext("Edit or remove it by hand.")
+		return "", fault.New(fault.BadArgs, "%s holds %d sequences and helpers, and was left as it is", file.Source.Path, count).
+			WithNext("Edit or remove it by hand.")
 	}
 	return file.Path, os.Remove(file.Path)
 }

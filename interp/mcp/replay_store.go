@@ -9,7 +9,7 @@ import (
 	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/live"
-	"seq/interp/mcp/internal/shelf"
+	"seq/interp/mcp/internal/store"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -17,13 +17,13 @@ import (
 )
 
 // maskOf hides the secrets that are written in a sequence or in what it calls, and those of the session's runs.
-func (s *server) maskOf(opened *shelf.Opened) func(string) string {
+func (s *server) maskOf(opened *store.Opened) func(string) string {
 	written := interp.MaskOf(opened.Sequence, opened.Loader)
-	return func(text string) string { return s.desk.mask(written(text)) }
+	return func(text string) string { return s.session.mask(written(text)) }
 }
 
 // show adds a sequence, as .seq text whatever it was read from.
-func (s *server) show(answer reply, opened *shelf.Opened) reply {
+func (s *server) show(answer reply, opened *store.Opened) reply {
 	sequence := opened.Sequence
 	text := sequence.File.Source.Slice(sequence.Span)
 	if live.IsJSON(opened.Path) {
@@ -54,7 +54,7 @@ func (s *server) get(_ context.Context, args *value.Object) (reply, error) {
 		return reply{}, err
 	}
 	if format != "seq" {
-		text, err := s.shelf.Preview(opened, format)
+		text, err := s.store.Preview(opened, format)
 		text = s.maskOf(opened)(text)
 		return say("%s", text).with("name", opened.Name).with("text", text), err
 	}
@@ -66,10 +66,10 @@ func (s *server) get(_ context.Context, args *value.Object) (reply, error) {
 }
 
 func (s *server) list(context.Context, *value.Object) (reply, error) {
-	memory := s.shelf.Memory()
+	memory := s.store.Memory()
 	answer, listed := say("%s in memory.", diag.Count(len(memory), "sequence")), []fields{}
 	for _, entry := range memory {
-		if opened := s.shelf.Open(entry); opened.Sequence != nil {
+		if opened := s.store.Open(entry); opened.Sequence != nil {
 			line, data := s.summarize(opened.Sequence, entry.Path)
 			data["sequenceId"] = entry.ID
 			answer, listed = answer.and("%s %s", entry.ID, line), append(listed, data)
@@ -81,7 +81,7 @@ func (s *server) list(context.Context, *value.Object) (reply, error) {
 func (s *server) listSaved(_ context.Context, args *value.Object) (reply, error) {
 	var answer reply
 	listed := []fields{}
-	for _, file := range s.shelf.Files(s.shelf.Loader()) {
+	for _, file := range s.store.Files(s.store.Loader()) {
 		for _, sequence := range file.IR.Sequences {
 			if args.Bool("showAll") || !sequence.Helper && !s.isCalledOnly(file) {
 				line, data := s.summarize(sequence, file.Path)
@@ -94,7 +94,7 @@ func (s *server) listSaved(_ context.Context, args *value.Object) (reply, error)
 
 // isCalledOnly reports whether a file lies in a folder that no suite runs.
 func (s *server) isCalledOnly(file *workspace.File) bool {
-	folders := strings.Split(s.shelf.Below(file.Path), "/")
+	folders := strings.Split(s.store.Below(file.Path), "/")
 	return slices.ContainsFunc(folders[:len(folders)-1], func(name string) bool { return strings.HasPrefix(name, "_") })
 }
 
@@ -104,11 +104,12 @@ func (s *server) summarize(sequence *ir.Sequence, path string) (line string, dat
 		tags = append(tags, tag.Text)
 	}
 	data = fields{
-		"name": sequence.Name.Text, "steps": len(sequence.Steps), "description": sequence.Description, "expectedOutcome": sequence.Outcome, "tags": tags,
+		"name": sequence.Name.Text, "steps": len(sequence.Steps),
+		"description": sequence.Description, "expectedOutcome": sequence.Outcome, "tags": tags,
 	}
 	facts := []string{diag.Count(len(sequence.Steps), "step")}
 	if path != "" {
-		facts, data["filename"], data["path"] = append(facts, s.shelf.Below(path)), s.shelf.Below(path), path
+		facts, data["filename"], data["path"] = append(facts, s.store.Below(path)), s.store.Below(path), path
 	}
 	line = "`" + sequence.Name.Text + "` (" + strings.Join(append(facts, tags...), ", ") + ") " + sequence.Description
 	if sequence.Outcome != "" {
@@ -122,8 +123,8 @@ func (s *server) delete(_ context.Context, args *value.Object) (reply, error) {
 	if opened == nil {
 		return reply{}, err
 	}
-	if !s.shelf.Drop(opened.ID) {
-		return reply{}, fault.New(shelf.NotFound, "`%s` is not in memory", opened.Name).WithNext("`deleteSaved` removes its file.")
+	if !s.store.Drop(opened.ID) {
+		return reply{}, fault.New(store.NotFound, "`%s` is not in memory", opened.Name).WithNext("`deleteSaved` removes its file.")
 	}
 	return say("`%s` is out of memory. No file was touched.", opened.Name), nil
 }
@@ -133,14 +134,17 @@ func (s *server) export(_ context.Context, args *value.Object) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	to := shelf.Destination{Format: cmp.Or(args.String("format"), "sequence"), Filename: args.String("filename"), Global: args.Bool("global"), Overwrite: args.Bool("overwrite")}
-	written, err := s.shelf.Export(opened, to)
+	to := store.Destination{
+		Format: cmp.Or(args.String("format"), "sequence"), Filename: args.String("filename"),
+		Global: args.Bool("global"), Overwrite: args.Bool("overwrite"),
+	}
+	written, err := s.store.Export(opened, to)
 	if err != nil {
 		return reply{}, err
 	}
 	answer := say("Wrote:\n%s", strings.Join(written, "\n")).with("files", written)
 	if to.Format == "seq" {
-		loader := s.shelf.Loader()
+		loader := s.store.Loader()
 		for _, found := range loader.Check(workspace.SelectionOf(loader.Open(written[0])), workspace.CheckOptions{}).Diagnostics {
 			answer = answer.warn("`seq check` says: %v", found)
 		}
@@ -149,20 +153,20 @@ func (s *server) export(_ context.Context, args *value.Object) (reply, error) {
 }
 
 func (s *server) load(_ context.Context, args *value.Object) (reply, error) {
-	entries, err := s.shelf.Load(args.String("filename"))
+	entries, err := s.store.Load(args.String("filename"))
 	if err != nil {
 		return reply{}, err
 	}
 	var answer reply
 	var added []live.Entry
 	for _, entry := range slices.Backward(entries) {
-		answer = s.show(answer.and("Loaded `%s`.", entry.Name), s.shelf.Open(entry))
+		answer = s.show(answer.and("Loaded `%s`.", entry.Name), s.store.Open(entry))
 	}
 	if !args.Bool("intoHistory") {
 		return answer, nil
 	}
 	for _, entry := range entries {
-		opened := s.shelf.Open(entry)
+		opened := s.store.Open(entry)
 		for _, step := range opened.Sequence.Steps {
 			if !opened.Sequence.Helper || len(entries) == 1 {
 				added = append(added, s.history.Add(entryOf(step, s.maskOf(opened))))
@@ -184,7 +188,7 @@ func entryOf(step ir.Step, mask func(string) string) (entry live.Entry) {
 }
 
 func (s *server) deleteSaved(_ context.Context, args *value.Object) (reply, error) {
-	path, err := s.shelf.Delete(args.String("filename"))
+	path, err := s.store.Delete(args.String("filename"))
 	if err != nil {
 		return reply{}, err
 	}

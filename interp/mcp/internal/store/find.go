@@ -1,4 +1,4 @@
-package shelf
+package store
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 )
 
 // ByID returns a sequence that is in memory.
-func (s *Shelf) ByID(id string) (Entry, error) {
+func (s *Store) ByID(id string) (Entry, error) {
 	for _, entry := range s.Memory() {
 		if entry.ID == id {
 			return entry, nil
@@ -30,7 +30,7 @@ const (
 
 // Find returns the sequence of a name: in memory, else on disk by its name or its file's. Loosely, a part of
 // either will do, if it fits only one. What is to be run or changed is never found loosely.
-func (s *Shelf) Find(name string, loosely bool) (Entry, error) {
+func (s *Store) Find(name string, loosely bool) (Entry, error) {
 	memory := s.Memory()
 	if at := slices.IndexFunc(memory, func(entry Entry) bool { return entry.Name == name }); at >= 0 {
 		return memory[at], nil
@@ -58,7 +58,7 @@ func (s *Shelf) Find(name string, loosely bool) (Entry, error) {
 }
 
 // theOne picks among saved sequences. The project's come before the global ones, and .seq before the JSON that was exported from it.
-func (s *Shelf) theOne(name string, found []Entry) (Entry, error) {
+func (s *Store) theOne(name string, found []Entry) (Entry, error) {
 	rank := func(e Entry) int {
 		switch {
 		case strings.HasPrefix(e.Path, s.Folder+string(filepath.Separator)):
@@ -87,7 +87,7 @@ func withoutExtension(name string) string {
 func fileStem(path string) string { return withoutExtension(strings.ToLower(filepath.Base(path))) }
 
 // File returns the saved file that a name means: a path from one of the folders, with or without its extension, or the file's own name.
-func (s *Shelf) File(name string) (*workspace.File, error) {
+func (s *Store) File(name string) (*workspace.File, error) {
 	files, wanted := s.Files(s.Loader()), filepath.ToSlash(filepath.Clean(name))
 	var names []string
 	for _, spell := range []func(path string) string{
@@ -103,7 +103,8 @@ func (s *Shelf) File(name string) (*workspace.File, error) {
 			return found[0], nil
 		}
 		if len(found) > 1 {
-			return nil, fault.New(fault.Ambiguous, "several saved files are named `%s`", name).WithFound(found[0].Path, found[1].Path).WithNext("Give the whole path.")
+			return nil, fault.New(fault.Ambiguous, "several saved files are named `%s`", name).WithFound(found[0].Path, found[1].Path).
+				WithNext("Give the whole path.")
 		}
 	}
 	for _, file := range files {
@@ -113,8 +114,8 @@ func (s *Shelf) File(name string) (*workspace.File, error) {
 		WithNext("`replay` with the action `listSaved` shows what there is.")
 }
 
-// Resolve finds a name for a step that stands in no file: as that file's workspace would, else anywhere on the shelf.
-func (s *Shelf) Resolve(from *ir.File, name string) *ir.Sequence {
+// Resolve finds a name for a step that stands in no file: as that file's workspace would, else anywhere on the store.
+func (s *Store) Resolve(from *ir.File, name string) *ir.Sequence {
 	if own := from.Named(name); own != nil {
 		return own
 	}
@@ -128,6 +129,6 @@ func (s *Shelf) Resolve(from *ir.File, name string) *ir.Sequence {
 }
 
 // Definition finds a definition as the file's workspace would.
-func (s *Shelf) Definition(from *ir.File, name string) *ir.Definition {
+func (s *Store) Definition(from *ir.File, name string) *ir.Definition {
 	return s.Loader().Definition(from, name)
 }

@@ -1,4 +1,4 @@
-package shelf
+package store
 
 import (
 	"path/filepath"
@@ -21,28 +21,28 @@ type Opened struct {
 }
 
 // Open reads an entry.
-func (s *Shelf) Open(entry Entry) *Opened {
+func (s *Store) Open(entry Entry) *Opened {
 	o := &Opened{Entry: entry, Loader: s.Loader()}
 	path := s.PathOf(entry)
 	if entry.Path == "" || o.Loader.Open(path).Source.Text != entry.Text {
 		o.Loader.SetText(path, entry.Text)
 	}
 	o.File = o.Loader.Open(path)
-	s.Invite(o.Loader, o.File)
+	s.AddCallees(o.Loader, o.File)
 	o.Sequence = o.File.IR.Named(entry.Name)
 	return o
 }
 
 // PathOf returns the path of an entry's file, or the one under which an unsaved entry is read.
-func (s *Shelf) PathOf(entry Entry) string {
+func (s *Store) PathOf(entry Entry) string {
 	if entry.Path != "" {
 		return entry.Path
 	}
 	return filepath.Join(s.Root, fileio.SafeName(entry.Name)+".unsaved.seq")
 }
 
-// Invite makes what a file calls, and its workspace lacks, known there as unsaved text.
-func (s *Shelf) Invite(loader *workspace.Loader, file *workspace.File) {
+// AddCallees makes what a file calls, and its workspace lacks, known there as unsaved text.
+func (s *Store) AddCallees(loader *workspace.Loader, file *workspace.File) {
 	tried := map[string]bool{}
 	for again := true; again; {
 		again = false

@@ -1,4 +1,4 @@
-package shelf
+package store
 
 import (
 	"path/filepath"
@@ -17,7 +17,7 @@ type Change func(*ir.Sequence) (string, error)
 
 // Edit makes changes, in turn, to a sequence in memory and in its file. If they would give it a
 // mistake, nothing is touched. With a new name, they go to an unsaved copy.
-func (s *Shelf) Edit(o *Opened, newName string, changes ...Change) (Entry, error) {
+func (s *Store) Edit(o *Opened, newName string, changes ...Change) (Entry, error) {
 	entry := o.Entry
 	if live.IsJSON(entry.Path) {
 		// JSON is changed as the .seq text that means the same, with one step for each command.
@@ -30,7 +30,8 @@ func (s *Shelf) Edit(o *Opened, newName string, changes ...Change) (Entry, error
 	before := draft.errors()
 	for _, change := range changes {
 		var err error
-		if entry.Text, err = change(draft.Sequence); err != nil {
+		entry.Text, err = change(draft.Sequence)
+		if err != nil {
 			return entry, err
 		}
 		draft = s.Open(entry)
@@ -48,7 +49,7 @@ func (s *Shelf) Edit(o *Opened, newName string, changes ...Change) (Entry, error
 }
 
 // copyOf gives a sequence another name. The helpers of its file come along; the other sequences do not.
-func (s *Shelf) copyOf(o *Opened, name string) Entry {
+func (s *Store) copyOf(o *Opened, name string) Entry {
 	source := o.File.Source
 	if live.IsJSON(o.Path) {
 		renamed := *o.Sequence
@@ -69,7 +70,7 @@ func (s *Shelf) copyOf(o *Opened, name string) Entry {
 	return Entry{Name: name, Text: strings.Join(texts, "\n\n") + "\n"}
 }
 
-func (s *Shelf) writeBack(o, draft *Opened) (Entry, error) {
+func (s *Store) writeBack(o, draft *Opened) (Entry, error) {
 	entry := o.Entry
 	entry.Text = draft.Text
 	if live.IsJSON(o.Path) {
@@ -147,7 +148,8 @@ func afterDeclarations(sequence *ir.Sequence, statements []*syntax.Statement) (a
 	if declared > 0 {
 		end = statements[declared-1].Span.End
 	}
-	if like = -1; len(statements) > 0 {
+	like = -1
+	if len(statements) > 0 {
 		like = statements[0].Span.Start
 	}
 	return live.EndOfStatement(source, end), like
