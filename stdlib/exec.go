@@ -73,7 +73,9 @@ func execProgram(ctx context.Context, call *interp.Call) (interp.Answer, error) 
 }
 
 func commandOf(call *interp.Call) (subprocess.Command, error) {
-	command := subprocess.Command{Args: call.Args.Strings("command"), Folder: call.Path(call.Args.String("cwd")), Stdin: call.Args.String("stdin")}
+	command := subprocess.Command{
+		Args: call.Args.Strings("command"), Folder: call.Path(call.Args.String("cwd")), Stdin: call.Args.String("stdin"),
+	}
 	if len(command.Args) == 0 || command.Args[0] == "" {
 		return command, fault.New(fault.BadArgs, "`exec` needs a program as the first item of its list")
 	}

@@ -75,6 +75,15 @@ ignoreCertificateErrors = true`, secure)
 		`expect out.body.headers.Authorization is not defined and out.body.headers.X-Team is not defined`)
 }
 
+func TestOutsideLocalhostGoesPastAProxy(t *testing.T) {
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTeapot) }))
+	defer proxy.Close()
+	t.Setenv("HTTP_PROXY", proxy.URL)
+	t.Setenv("NO_PROXY", "none.invalid")
+	site := strings.Replace(apiServer(t, httptest.NewServer), "127.0.0.1", "shop.LocalHost", 1)
+	runSteps(t, "", "", `request "`+site+`/echo"`, `request "http://shop.invalid/", status: 418`)
+}
+
 func TestOutsidePolicies(t *testing.T) {
 	for _, step := range []string{`exec ["true"]`, "node`1`", `log readFile("seq.toml")`} {
 		runSteps(t, "[policy]\nnoEval = true", "EVAL_BLOCKED", step)

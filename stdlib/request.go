@@ -140,7 +140,8 @@ func flatHeaders(headers http.Header) map[string]string {
 
 func sendFromPage(ctx context.Context, call *interp.Call, out outgoing) (browser.Fetched, error) {
 	if out.stopsAtRedirect {
-		return browser.Fetched{}, fault.New(fault.BadArgs, "a page cannot read a redirect").WithNext("Leave out `destination` or `followRedirects`.")
+		return browser.Fetched{}, fault.New(fault.BadArgs, "a page cannot read a redirect").
+			WithNext("Leave out `destination` or `followRedirects`.")
 	}
 	tab, err := tabFor(ctx, call)
 	if err != nil {

@@ -17,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/net/http/httpproxy"
 	"golang.org/x/net/publicsuffix"
 
 	"seq/interp"
@@ -47,7 +48,7 @@ func newTransport(verify bool) *http.Transport {
 		if isLocalhost(req.URL.Hostname()) {
 			return nil, nil
 		}
-		return http.ProxyFromEnvironment(req)
+		return httpproxy.FromEnvironment().ProxyFunc()(req.URL)
 	}
 	var dialer net.Dialer
 	transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
@@ -74,7 +75,7 @@ func (out outgoing) send(ctx context.Context, call *interp.Call) (*http.Response
 	if err != nil {
 		return nil, err
 	}
-	given := map[string]http.Header{}
+	given := originHeaders{}
 	hop := out
 	for range mostRedirects + 1 {
 		reply, err := hop.sendOnce(ctx, call, given, jar)
@@ -96,8 +97,11 @@ func (out outgoing) send(ctx context.Context, call *interp.Call) (*http.Response
 	return nil, out.failure(ctx, fmt.Errorf("it was redirected over %d times", mostRedirects))
 }
 
-// sendOnce sends one hop. given holds the headers for each origin, and gains this hop's if its origin is new.
-func (out outgoing) sendOnce(ctx context.Context, call *interp.Call, given map[string]http.Header, jar http.CookieJar) (*http.Response, error) {
+// originHeaders holds the headers for each origin that a request has been to.
+type originHeaders map[string]http.Header
+
+// sendOnce sends one hop. If its origin is new, given gains its headers.
+func (out outgoing) sendOnce(ctx context.Context, call *interp.Call, given originHeaders, jar http.CookieJar) (*http.Response, error) {
 	req, err := http.NewRequestWithContext(ctx, out.method, escapedAddress(out.address), bytes.NewReader(out.body))
 	if err != nil || req.URL.Scheme != "http" && req.URL.Scheme != "https" {
 		return nil, fault.New(fault.RequestFailed, "%q is not an http or https address", withoutPassword(out.address))

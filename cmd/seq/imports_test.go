@@ -10,13 +10,18 @@ import (
 // layers says, for the packages at and below a path, which of ours they may import beside their own.
 // The longest path that fits counts. docs/architecture.md gives the reasons.
 var layers = map[string][]string{
-	"lang":               {"lang"},
-	"lang/diag":          {},
-	"lang/schema":        {"lang/diag"},
-	"lang/syntax":        {"lang/diag", "lang/schema"},
-	"lang/ir":            {"lang/diag", "lang/schema", "lang/syntax"},
-	"lang/check":         {"lang/diag", "lang/schema", "lang/syntax", "lang/ir", "lang/jsregex", "lang/examples", "lang/internal"},
-	"interp":             {"lang", "interp/fault", "interp/locator", "interp/policy", "interp/value"},
+	"lang":        {"lang"},
+	"lang/diag":   {},
+	"lang/schema": {"lang/diag"},
+	"lang/syntax": {"lang/diag", "lang/schema"},
+	"lang/ir":     {"lang/diag", "lang/schema", "lang/syntax"},
+	"lang/check":  {"lang/diag", "lang/schema", "lang/syntax", "lang/ir", "lang/jsregex", "lang/examples", "lang/internal"},
+	"interp": {
+		"lang", "interp/fault", "interp/locator", "interp/policy", "interp/value",
+		"interp/httpbody", "interp/subprocess",
+	},
+	"interp/httpbody":    {},
+	"interp/subprocess":  {"lang/fileio", "interp/fault", "interp/value", "interp/internal"},
 	"interp/fault":       {"lang/diag"},
 	"interp/policy":      {"interp/fault"},
 	"interp/locator":     {},
@@ -28,12 +33,15 @@ var layers = map[string][]string{
 	"interp/live":        {"lang", "interp"},
 	"interp/record":      {"lang", "interp"},
 	"interp/mcp":         {"lang", "interp"},
-	"stdlib":             {"lang", "interp!", "interp/fault", "interp/locator", "interp/value", "interp/policy", "interp/browser", "stdlib"},
-	"stdlib/seqtest":     {"lang", "interp", "stdlib"},
-	"lsp":                {"lang", "lsp"},
-	"lsp/dap":            {"lang", "interp", "lsp/internal"},
-	"cmd":                {"lang", "interp", "stdlib", "lsp"},
-	"examples":           {},
+	"stdlib": {
+		"lang", "interp!", "interp/fault", "interp/locator", "interp/value", "interp/policy", "interp/browser",
+		"interp/httpbody", "interp/subprocess", "stdlib",
+	},
+	"stdlib/seqtest": {"lang", "interp", "stdlib"},
+	"lsp":            {"lang", "lsp"},
+	"lsp/dap":        {"lang", "interp", "lsp/internal"},
+	"cmd":            {"lang", "interp", "stdlib", "lsp"},
+	"examples":       {},
 }
 
 // within reports whether a package is at or below a path; a path that ends in "!" stands for that one package.

@@ -32,7 +32,8 @@ func (s *server) stepTools() []tool {
 	var tools []tool
 	for _, declared := range s.Tools.Schemas.Tools() {
 		actions := slices.DeleteFunc(slices.Clone(declared.Actions), func(a *schema.Action) bool { return a.Refusal != "" })
-		if len(actions) > 0 {
+		// The server's own `replay` takes the place of the step.
+		if len(actions) > 0 && declared.Name != "replay" {
 			tools = append(tools, s.stepTool(declared, actions))
 		}
 	}

@@ -57,7 +57,10 @@ func StartNode(folder string) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Node{token: rand.Text(), output: newOutput(), calls: make(chan []byte, 1), replies: make(chan []byte, 1), closed: make(chan struct{})}
+	n := &Node{
+		token: rand.Text(), output: newOutput(),
+		calls: make(chan []byte, 1), replies: make(chan []byte, 1), closed: make(chan struct{}),
+	}
 	n.listener, err = net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fault.New(fault.ExecFailed, "cannot start Node: %w", err)

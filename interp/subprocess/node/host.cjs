@@ -160,7 +160,8 @@ function evaluator() {
     process.chdir(dirname(file));
     const body = withOwnImport(asExpressionIfObject(code));
     const expression = `${'\n'.repeat(line - 1)}{ const { ${Object.keys(scope)} } = $seq.scope; { ${body}\n} }\n//# sourceURL=${url}`;
-    const { result, exceptionDetails } = await session.post('Runtime.evaluate', { expression, replMode: true, objectGroup });
+    const request = /** @type {import('node:inspector').Runtime.EvaluateParameterType} */ ({ expression, replMode: true, objectGroup });
+    const { result, exceptionDetails } = await session.post('Runtime.evaluate', request);
     const { value } = await receive(exceptionDetails?.exception ?? result);
     if (exceptionDetails) throw value;
     return { value: await value };
@@ -185,11 +186,14 @@ function asExpressionIfObject(code) {
 /** Makes each `import(…)` count from the sequence's file. @param {string} code */
 function withOwnImport(code) {
   // The word is code, and not in a string or a comment, if a character that no code may hold breaks it.
-  return code.replace(/(?<![\w$.])import(?=\s*\()/g, (word, at) => (compiles(`${code.slice(0, at)}@${code.slice(at)}`) ? word : '$seqImport'));
+  return code.replace(/(?<![\w$.])import(?=\s*\()/g, (word, at) => {
+    return compiles(`${code.slice(0, at)}@${code.slice(at)}`) ? word : '$seqImport';
+  });
 }
 
 /**
- * Gives all that a CommonJS module exports now. Node's namespace has only the names that it can read in the source, as they were at first.
+ * Gives all that a CommonJS module exports now.
+ * Node's namespace has only the names that it can read in the source, as they were at first.
  * @param {any} namespace @param {NodeJS.Dict<NodeJS.Module>} cache
  */
 function exportsOf(namespace, cache) {
@@ -198,7 +202,9 @@ function exportsOf(namespace, cache) {
   if (all.__esModule && all !== namespace.default) return all;
   if (!Object.values(cache).some((module) => module?.exports === all)) return namespace;
   // A `then` among them would be taken for that of a promise.
-  return new Proxy({ ...namespace }, { get: (names, key) => (key === 'default' || key === 'then' ? names[key] : (all[key] ?? names[key])) });
+  return new Proxy({ ...namespace }, {
+    get: (names, key) => (key === 'default' || key === 'then' ? names[key] : (all[key] ?? names[key])),
+  });
 }
 
 /** Gives a JSON form to what would have none, or an empty one. @param {string} _key @param {unknown} value */
@@ -216,7 +222,9 @@ function plain(_key, value) {
 function describe(thrown, file) {
   const earlier = thrown instanceof EarlierError ? `${thrown.message} ` : '';
   const error = thrown instanceof EarlierError ? thrown.cause : thrown;
-  if (!(error instanceof Error) && !types.isNativeError(error)) return { error: earlier + (typeof error === 'string' ? error : inspect(error)) };
+  if (!(error instanceof Error) && !types.isNativeError(error)) {
+    return { error: earlier + (typeof error === 'string' ? error : inspect(error)) };
+  }
   const stack = [];
   for (const frame of String(error.stack).split('\n')) {
     const [, name, place, line, column] = /^\s+at (?:async )?(?:(.*?) \()?((?:file:|\/|[A-Z]:\\).*):(\d+):(\d+)\)?$/.exec(frame) ?? [];

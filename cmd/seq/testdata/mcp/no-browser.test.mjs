@@ -28,7 +28,7 @@ test('a tool that could only refuse is not listed, and says why', async (t) => {
   for (const text of ['node`1`', 'readFile("note.txt")', 'sequence a {\n  exec ["true"]\n}']) {
     await m.fails(/^EVAL_BLOCKED/, 'runSeq', { text });
   }
-  await m.fails(/^BAD_ARGS: `snapshot` only reads/, 'snapshot', { selector: 'css(js`document.body.remove()`)' });
+  await m.fails(/^BAD_ARGS: `find` only reads/, 'find', { selector: 'css(js`document.body.remove()`)' });
   const looking = await served(t, {}, ['--read-only']);
   assert.deepEqual(['fillForm', 'navigate', 'request'].filter((name) => looking.names.includes(name)), ['navigate', 'request']);
 });
@@ -46,7 +46,13 @@ test('runSeq gives every step its value', async (t) => {
   const m = await served(t);
   const { steps } = await m.seq('let a = 1\nif a == 1 { let b = [a, 2] }\nlet c = "x"');
   assert.deepEqual(steps.map((step) => step.value), [1, true, [1, 2], 'x']);
-  const { sequences } = await m.seq('let twice(n) = n * 2\nsequence doubles {\n  let a = twice(1)\n  let b = twice(a)\n  expect b == 4\n}\nsequence other {\n  fail "no"\n}');
+  const { sequences } = await m.seq(`let twice(n) = n * 2
+    sequence doubles {
+      let a = twice(1)
+      let b = twice(a)
+      expect b == 4
+    }
+    sequence other { fail "no" }`);
   assert.deepEqual(sequences[0].steps.slice(0, 2).map((step) => step.value), [2, 4]);
   await m.replay('export', { name: 'doubles', format: 'seq' });
   await m.ok('check', { paths: ['doubles.seq'] });
