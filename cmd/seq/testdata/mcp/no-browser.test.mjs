@@ -28,7 +28,7 @@ test('a tool that could only refuse is not listed, and says why', async (t) => {
   for (const text of ['node`1`', 'readFile("note.txt")', 'sequence a {\n  exec ["true"]\n}']) {
     await m.fails(/^EVAL_BLOCKED/, 'runSeq', { text });
   }
-  await m.fails(/^BAD_ARGS: `find` only reads/, 'find', { selector: 'css(js`document.body.remove()`)' });
+  await m.fails(/^BAD_ARGS: `readPage` only reads/, 'readPage', { selector: 'css(js`document.body.remove()`)' });
   const looking = await served(t, {}, ['--read-only']);
   assert.deepEqual(['fillForm', 'navigate', 'request'].filter((name) => looking.names.includes(name)), ['navigate', 'request']);
 });
