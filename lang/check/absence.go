@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"seq/lang/check/internal/css"
 	"seq/lang/diag"
 	"seq/lang/ir"
+	"seq/lang/schema"
 	"seq/lang/syntax"
 )
 
@@ -18,6 +20,32 @@ import (
 // absence checks the targets of a condition that holds when they match nothing.
 func (w *walker) absence(e ir.Expr) {
 	eachMissable(e, true, func(target ir.Expr) { w.requireElements(target, codeInvalidSelector) })
+}
+
+// neverFound warns of the targets in a value whose having no match fails nothing: one that is kept, gone through, or branched on.
+func (w *walker) neverFound(value ir.Expr) {
+	if w.silent {
+		return
+	}
+	ir.Inspect(value, func(e ir.Expr) bool {
+		target := cmp.Or(countedTarget(e), listedTarget(e))
+		if is, ok := e.(*ir.Is); ok && is.State.Text != "defined" {
+			target = is.X
+		}
+		w.requireElements(target, codeUnknownElement)
+		return true
+	})
+}
+
+// kept checks a value that is kept or returned, and returns its type.
+func (w *walker) kept(e ir.Expr) *schema.Type {
+	before := w.mistakes
+	t := w.expr(e)
+	if w.mistakes == before {
+		w.absence(e)
+		w.neverFound(e)
+	}
+	return t
 }
 
 // eachMissable calls visit for each target whose having no match gives e, or a part of it, the outcome.
@@ -100,13 +128,14 @@ var onlyWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // requireElements reports a plain string that names an element which no page has.
 func (w *walker) requireElements(target ir.Expr, code diag.Code) {
 	selector, ok := w.selectorText(target)
-	if w.silent || !ok {
+	if w.silent || !ok || w.elementless[target] {
 		return
 	}
 	unknown := css.UnknownElement(selector)
 	if unknown == "" {
 		return
 	}
+	put(&w.elementless, target, true)
 	d := w.report(target.Where(), code, "%s is read as a CSS selector, and no element is named %s, so it never matches",
 		w.quote(target), diag.Quote(unknown))
 	written := w.File.Source.Slice(target.Where())

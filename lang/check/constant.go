@@ -1,9 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"strings"
 
 	"seq/lang/ir"
+	"seq/lang/jsregex"
 )
 
 // isConstant reports whether e is made of literals alone.
@@ -66,6 +68,9 @@ func (w *walker) constantComparison(e *ir.Binary) {
 		return
 	}
 	value, reason := w.sameSides(e)
+	if reason == "" {
+		value, reason = true, cmp.Or(w.eitherHolds(e), matchesAnything(e))
+	}
 	for _, s := range sidesOf(e) {
 		if reason == "" {
 			value, reason = constantValue(s)
@@ -94,6 +99,42 @@ func (w *walker) sameSides(e *ir.Binary) (value bool, reason string) {
 	return false, ""
 }
 
+var oppositeStates = map[string]string{"present": "absent", "absent": "present", "visible": "hidden", "hidden": "visible"}
+
+// eitherHolds knows `x is visible or x is hidden`.
+func (w *walker) eitherHolds(e *ir.Binary) (reason string) {
+	left, _ := e.Left.(*ir.Is)
+	right, _ := e.Right.(*ir.Is)
+	if e.Op.Text != "or" || left == nil || right == nil || left.Not || !w.same(left.X, right.X) {
+		return ""
+	}
+	if right.Not && right.State.Text == left.State.Text || !right.Not && right.State.Text == oppositeStates[left.State.Text] {
+		return "one of the two states holds on every page"
+	}
+	return ""
+}
+
+// matchesAnything knows a regex such as /\d*/, which finds an empty match in every text.
+func matchesAnything(e *ir.Binary) (reason string) {
+	const longest = 200
+	regex, ok := e.Right.(*ir.Regex)
+	if !ok || e.Op.Text != "matches" || len(regex.Pattern) > longest || !strings.ContainsAny(regex.Pattern, "*?|") {
+		return ""
+	}
+	// These depend on what stands around the match.
+	if strings.ContainsAny(regex.Pattern, "^$") || strings.Contains(regex.Pattern, "(?") || strings.Contains(regex.Pattern, `\B`) {
+		return ""
+	}
+	compiled, err := jsregex.Compile(regex.Pattern, regex.Flags)
+	if err != nil {
+		return ""
+	}
+	if matched, err := compiled.Matches(""); err != nil || !matched {
+		return ""
+	}
+	return "the regex matches the empty text, which every text holds; use `+` for `*`, or anchor it with `^` and `$`"
+}
+
 // same reports whether two expressions are written alike, and give the same value each time.
 func (w *walker) same(a, b ir.Expr) bool {
 	written := w.File.Source.Slice(a.Where())
@@ -114,6 +155,9 @@ func constantValue(s side) (value bool, reason string) {
 		}
 	}
 	text, isText := ir.Text(s.other)
+	if isText && isColour(s.subject) && (s.op == "==" || s.op == "!=") && text != "" && !strings.Contains(text, "(") {
+		return s.op == "!=", `a computed colour is written as in "rgb(255, 0, 0)"`
+	}
 	if !isText || !givesText(s.subject) {
 		return false, ""
 	}
@@ -134,6 +178,15 @@ func isCount(e ir.Expr) bool { return isRead(e, "count") || argumentOf(e, "len")
 func isRead(e ir.Expr, what string) bool {
 	read, ok := e.(*ir.Read)
 	return ok && read.What.Text == what
+}
+
+func isColour(e ir.Expr) bool {
+	read, ok := e.(*ir.Read)
+	if !ok || read.What.Text != "style" {
+		return false
+	}
+	property, _ := ir.Text(read.Args.Get("name"))
+	return property == "color" || property == "background-color"
 }
 
 func isGlobal(e ir.Expr, name string) bool {

@@ -107,7 +107,7 @@ func hasItems(e ir.Expr) bool {
 // itemOf checks that e is a list, and returns the type of its items.
 func (w *walker) itemOf(e ir.Expr, keyword string) *schema.Type {
 	w.demand(e, schema.List, schema.Plain)
-	t := w.expr(e)
+	t := w.kept(e)
 	if t.Kind&schema.KindList == 0 {
 		d := w.report(e.Where(), codeWrongType, "%s takes a list, but %s is %s", keyword, w.quote(e), describe(t))
 		written := w.File.Source.Slice(e.Where())
@@ -200,7 +200,7 @@ func (w *walker) returnStep(s *ir.Return) {
 	w.options(s, "return", schema.StepOptions)
 	t := schema.Null
 	if s.Value != nil {
-		t = w.expr(s.Value)
+		t = w.kept(s.Value)
 	}
 	if w.returns == nil {
 		// It stands in a teardown, which the parser has reported.

@@ -71,7 +71,7 @@ func (c *checker) define(definition *ir.Definition) *defined {
 		known.params[i] = schema.Param{Name: name.Text, Type: schema.Any, Required: true}
 		w.locals = append(w.locals, &local{name: name.Text, t: schema.Any, param: &known.params[i]})
 	}
-	known.result = w.expr(definition.Value)
+	known.result = w.kept(definition.Value)
 	known.checking = false
 	c.anyIncomplete = c.anyIncomplete || w.incomplete
 	for i, param := range w.locals {

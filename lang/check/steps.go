@@ -86,7 +86,7 @@ func (w *walker) let(s *ir.Let) {
 		}
 	}
 	w.options(s, "let", schema.StepOptions)
-	w.bind(&s.Name, Let, variable{t: w.expr(s.Value), value: s.Value})
+	w.bind(&s.Name, Let, variable{t: w.kept(s.Value), value: s.Value})
 }
 
 func (w *walker) verbsWithResults() []string {
@@ -120,7 +120,7 @@ func (w *walker) condition(e ir.Expr, keyword string) {
 	}
 	if w.mistakes == before && keyword != "expect" && keyword != "wait until" {
 		// A block that is never entered passes in silence too.
-		eachMissable(e, false, func(target ir.Expr) { w.requireElements(target, codeUnknownElement) })
+		w.neverFound(e)
 	}
 	if w.mistakes == before && w.isConstant(e) {
 		const message = "the condition %s is made of literals alone, so it is constant: always true, or always false"

@@ -205,6 +205,9 @@ func (w *walker) nothingSets(e *ir.Var, known func() []string) (d *diag.Diagnost
 
 // keeperOf returns a helper of this sequence that binds the name and keeps it to itself, or nil.
 func (w *walker) keeperOf(name string) *node {
+	if !w.bound[key{name: name}] || w.file.suggestions >= maxSuggestions {
+		return nil
+	}
 	for _, call := range slices.Sorted(maps.Keys(w.callees)) {
 		callee := w.callees[call]
 		if callee != nil && callee.private && slices.ContainsFunc(callee.own, func(b *Binding) bool { return b.Name.Text == name }) {

@@ -64,6 +64,8 @@ type walker struct {
 	unset      map[string]*diag.Diagnostic
 	nested     map[string]bool
 	overwrites map[overwriteKey]bool
+	// elementless holds the targets that have been reported for naming no element.
+	elementless map[ir.Expr]bool
 	// loop is the innermost one, and returns the end of the steps. Each is nil where there is none to go to.
 	loop, returns *exits
 	// mayReturn is set once a `return` has been met.

@@ -34,7 +34,7 @@ func ownExplanations() []diag.Explanation {
 		},
 		{
 			Code: codeInvalidSetting, Severity: diag.Error, Title: "A setting has a value that cannot be used",
-			Text: "seq.toml, or devharness's config.json, has a syntax error or a value of the wrong type. " +
+			Text: "A file of settings, such as seq.toml, has a syntax error or a value of the wrong type. " +
 				"Nothing runs on settings that were not understood.",
 		},
 		{
