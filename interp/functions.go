@@ -11,7 +11,6 @@ import (
 	"seq/interp/fault"
 	"seq/interp/locator"
 	"seq/interp/value"
-	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/schema"
@@ -105,7 +104,11 @@ func (l *look) function(builtin *schema.Builtin, args *value.Object) (value.Valu
 		}
 		return descend(args.Get("value"), "body", func() string { return "the value" })
 	case "holds":
-		condition, err := devharness.Condition(args.String("condition"))
+		read := l.session.options.Tools.readCondition
+		if read == nil {
+			return nil, fault.New(fault.BadArgs, "`holds` needs the tool `assert`, which this run lacks")
+		}
+		condition, err := read(args.String("condition"))
 		if err != nil {
 			return nil, fault.New(fault.BadArgs, "%w", err)
 		}

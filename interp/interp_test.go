@@ -89,7 +89,10 @@ func (p *fakePage) Goto(_ context.Context, url string) error {
 	return nil
 }
 
-func (p *fakePage) Eval(context.Context, value.Script) (value.Value, error) {
+func (p *fakePage) Eval(_ context.Context, script value.Script) (value.Value, error) {
+	if script.Code == "undefined" && script.KeepUndefined {
+		return value.Undefined{}, nil
+	}
 	p.notes = append(p.notes, "in the page")
 	return true, nil
 }

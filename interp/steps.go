@@ -159,7 +159,7 @@ func (sc *Scope) dispatch(ctx context.Context, step ir.Step) error {
 	case *ir.Call:
 		return sc.call(ctx, step, options)
 	case *ir.Let:
-		v, err := sc.lookOnce(ctx, step.Value, options.timeout(timeouts.Target))
+		v, err := sc.letValue(ctx, step.Value, options.timeout(timeouts.Target))
 		if err == nil {
 			sc.capture(step.Name.Text, v)
 		}
@@ -200,6 +200,10 @@ func (sc *Scope) compound(ctx context.Context, step ir.Step) error {
 }
 
 func (sc *Scope) capture(name string, v value.Value) {
+	if _, undefined := v.(value.Undefined); undefined {
+		sc.captureUndefined(name)
+		return
+	}
 	sc.bind(name, v)
 	sc.show(v)
 }

@@ -6,6 +6,7 @@ import (
 
 	"seq/interp/policy"
 	"seq/interp/value"
+	"seq/lang/ir"
 	"seq/lang/schema"
 )
 
@@ -14,6 +15,8 @@ type Tool struct {
 	Name    string
 	Doc     string
 	Actions []Action
+	// ReadCondition, if set, reads the conditions in another tool's notation that the built-in `holds` is given.
+	ReadCondition func(text string) (ir.Expr, error)
 }
 
 // Action is what a step runs.
@@ -59,6 +62,8 @@ func Gives[T any](result T, err error) (Answer, error) {
 type Toolbox struct {
 	Schemas *schema.Registry
 	actions map[*schema.Action]*Action
+	// readCondition is that of the tool which has one, or nil.
+	readCondition func(text string) (ir.Expr, error)
 }
 
 // NewToolbox collects tools, and refuses a name that is used twice.
@@ -67,6 +72,9 @@ func NewToolbox(tools ...Tool) (*Toolbox, error) {
 	declared := make([]*schema.Tool, len(tools))
 	for i, tool := range tools {
 		declared[i] = &schema.Tool{Name: tool.Name, Doc: tool.Doc}
+		if tool.ReadCondition != nil {
+			box.readCondition = tool.ReadCondition
+		}
 		for _, action := range tool.Actions {
 			declared[i].Actions = append(declared[i].Actions, &action.Action)
 			box.actions[&action.Action] = &action

@@ -10,6 +10,7 @@ import (
 	"seq/interp/fault"
 	"seq/interp/locator"
 	"seq/interp/value"
+	"seq/lang/convert/devharness"
 	"seq/lang/schema"
 )
 
@@ -30,7 +31,7 @@ func (library) Assert() interp.Tool {
 			may("attribute", schema.String, "The attribute to read."),
 			hidden(may("timeoutMs", schema.Number, "devharness's name for `timeout`.")),
 		},
-	}, Run: assert}}}
+	}, Run: assert}}, ReadCondition: devharness.Condition}
 }
 
 func assert(ctx context.Context, call *interp.Call) (interp.Answer, error) {

@@ -69,7 +69,11 @@ func evaluate(ctx context.Context, call *interp.Call, p program) (interp.Answer,
 	if page, ok := p.(tabPage); ok && frame == nil && !page.StartedDebugger().IsPaused() {
 		script.Code = sharingDeclarations(script.Code)
 		if awaits {
-			return interp.Gives(page.Execute(ctx, script.Code, scriptArgs(script)))
+			result, err := page.Execute(ctx, script.Code, scriptArgs(script))
+			if err == nil && browser.IsUndefined(result) {
+				return interp.GivesUndefined(call)
+			}
+			return interp.Gives(result, err)
 		}
 		return interp.Gives(page.SetOff(ctx, script.Code, scriptArgs(script)))
 	}

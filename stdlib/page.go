@@ -71,6 +71,9 @@ func (p tabPage) Eval(ctx context.Context, script value.Script) (value.Value, er
 	if err != nil {
 		return nil, err
 	}
+	if script.KeepUndefined && browser.IsUndefined(result) {
+		return value.Undefined{}, nil
+	}
 	return value.Parse(result)
 }
 

@@ -55,8 +55,16 @@ func (t *Tab) Execute(ctx context.Context, code string, args map[string]any) (js
 	return value, afterInput(ctx, unlessEffect(err))
 }
 
+// undefinedJSON is null to every decoder. Its space tells it from a null that the script itself gave.
+const undefinedJSON = "null "
+
+// IsUndefined reports whether the null that Eval or Execute gave stands for `undefined` or NaN.
+func IsUndefined(result json.RawMessage) bool { return string(result) == undefinedJSON }
+
 type evaluated struct {
 	Result struct {
+		Type     string          `json:"type"`
+		Unusual  string          `json:"unserializableValue"`
 		Subtype  string          `json:"subtype"`
 		Class    string          `json:"className"`
 		ObjectID string          `json:"objectId"`
@@ -106,6 +114,8 @@ func (t *Tab) evaluate(ctx context.Context, code string, args map[string]any) (j
 	case reply.ExceptionDetails != nil:
 		return nil, fault.New(fault.EvalError, "the script threw %s", exceptionText(reply.ExceptionDetails)).
 			WithNext("Try it in the browser's console on this page.")
+	case reply.Result.Type == "undefined" || reply.Result.Unusual == "NaN":
+		return json.RawMessage(undefinedJSON), nil
 	case reply.Result.Subtype == "node":
 		return json.Marshal("[" + reply.Result.Class + "]") // As devharness stores it.
 	}

@@ -44,7 +44,12 @@ type Script struct {
 	// Code reads each of Args as HoleName(i).
 	Code string
 	Args []Value
+	// KeepUndefined asks for Undefined, in place of null, if the script gives `undefined` or NaN.
+	KeepUndefined bool
 }
+
+// Undefined is the result of a script that gave no value. It goes no further than the variable that would keep it.
+type Undefined struct{}
 
 // HoleName is the identifier under which a script reads its i-th argument.
 func HoleName(i int) string { return "$seq" + strconv.Itoa(i) }

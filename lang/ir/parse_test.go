@@ -47,6 +47,14 @@ func TestPositionDecidesWhatANameIs(t *testing.T) {
 		"let x = goto[0]":                    "*ir.Index",
 		"let x = goto - 1":                   "*ir.Binary",
 		"let x = a / b / c":                  "*ir.Binary",
+		"let x = run h":                      "*ir.Run",
+		"let x = run":                        "*ir.Var",
+		"let x = while + try":                "*ir.Binary",
+		"let x = node":                       "*ir.Var",
+		"let x = [for, in]":                  "*ir.List",
+		"let x = [in for in in in]":          "*ir.Comprehension",
+		"let x = a + 1..b":                   "*ir.Range",
+		"let x = 1..2 == a":                  "*ir.Binary",
 		"let x = -1":                         "*ir.Literal",
 	} {
 		steps := parse(t, syntax.Example(lines)).Sequences[0].Steps
@@ -56,6 +64,8 @@ func TestPositionDecidesWhatANameIs(t *testing.T) {
 			got = fmt.Sprintf("%T", last.Value)
 		case *ir.Call:
 			got = "call " + last.Verb.Name
+		default:
+			got = fmt.Sprintf("%T", last)
 		}
 		if got != want {
 			t.Errorf("%q: got %s, want %s", lines, got, want)
@@ -84,9 +94,44 @@ func TestBrokenStatementsStillBind(t *testing.T) {
 	}
 }
 
+func TestWhereAStatementMayStand(t *testing.T) {
+	in := func(kind, lines string) string { return kind + " a {\n" + lines + "\n}" }
+	for text, want := range map[string]string{
+		in("sequence", "break"):                                                 "stands in no",
+		in("sequence", "while a { wait until b { continue } }"):                 "stands in no",
+		in("sequence", "while a { try { on b { break } } catch { continue } }"): "",
+		in("helper", "teardown { return }"):                                     "cannot stand in a teardown",
+		in("sequence", "let f(x) = x"):                                          "outside any block",
+		`let r = request "/a"`:                                                  "cannot run a step",
+		in("helper", "timeout 1s"):                                              "a helper has no `timeout`",
+		in("helper", "lock 'a'\nlock 'b'"):                                      "",
+		in("sequence", "timeout 0"):                                             "from 1ms",
+		in("sequence", "timeout a"):                                             "written out",
+		in("sequence", "retries 1.5"):                                           "whole number",
+		in("sequence", "retries 1\nretries 2"):                                  "a second `retries`",
+		in("sequence", "lock a"):                                                "plain string",
+		in("sequence", "fails ''"):                                              "the reason",
+		in("sequence", "reload\nfails 'a'"):                                     "before the first step",
+		in("sequence", "start '/', state: 1"):                                   "only `status:`",
+		in("sequence", "teardown required: 1 { }"):                              "true or false",
+	} {
+		_, found := ir.Parse(diag.NewSource("", text), tools)
+		if want == "" && len(found) > 0 || want != "" && (len(found) != 1 || !strings.Contains(found[0].Message, want)) {
+			t.Errorf("%s\ngot %v, want %q", text, found, want)
+		}
+	}
+}
+
 func TestStringValues(t *testing.T) {
 	for written, want := range map[string]string{
 		`"a\n\t\r\\\"\'\{"`: "a\n\t\r\\\"'{", `'\u{1F600}\u{e9}'`: "😀é", `"#a\:b\u0041"`: `#a\:b\u0041`, `"\{{a}} {b} }}"`: "{{a}} {b} }}",
+
+		`"""a "b""""`:    `a "b"`,
+		`""""""`:         "",
+		"\"\"\"\n\"\"\"": "",
+		"\"\"\"  \n    a\n\n      b\\t\n  \"\"\"": "a\n\n  b\t",
+		"\"\"\"\r\n\ta\r\n\t\tb\r\n\r\n\t\"\"\"":  "a\n\tb\n",
+		"\"\"\"a\n   b\n    # c\"\"\"":            "a\nb\n # c",
 	} {
 		e, found := ir.ParseExpr(diag.NewSource("", written))
 		if got, _ := ir.Text(e); got != want || len(found) > 0 {

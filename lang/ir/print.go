@@ -290,7 +290,8 @@ func (p *printer) step(step Step) {
 	case *Run:
 		p.run(step)
 	case *RunNode:
-		p.header("", step.Code, info)
+		p.expr(step.Code, syntax.LevelOr)
+		p.statement(func() { p.stepArgs(info.Options, true) })
 	case *Return:
 		if step.Value == nil {
 			p.bare("return", info)

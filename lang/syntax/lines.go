@@ -144,12 +144,17 @@ func (s *scanner) startsStatement(i int) bool {
 	after := blankEnd(s.text, end)
 	switch second, c := s.text[after:wordEnd(s.text, after)], byteAt(s.text, after); {
 	case second != "":
-		return second == "not" || !isOperatorWord(second) && (!among(second, "for where max") || !s.takesClause(second))
+		return second == "not" || !isOperatorWord(second) && !s.continuesClause(second)
 	case c == '{':
 		return opensBlockAtOnce(word)
 	default:
 		return isQuote(c) || isDigit(c)
 	}
+}
+
+// continuesClause reports whether word, after a value, goes on with the loop or the comprehension that is being read.
+func (s *scanner) continuesClause(word string) bool {
+	return s.takesClause(word) && (len(s.brackets) > 0 || word == "where" || word == "max")
 }
 
 // keyAt reports whether a key and its colon start at i.

@@ -16,9 +16,6 @@ var grammar = sync.OnceValue(func() *participle.Parser[Line] {
 	return participle.MustBuild[Line](participle.Lexer(terminals{}), participle.UseLookahead(0))
 })
 
-// EBNF returns the grammar's productions, one on a line.
-func EBNF() string { return grammar().String() }
-
 // stop says where the tokens ceased to be right.
 type stop struct {
 	index int

@@ -49,6 +49,13 @@ const cases = {
   'storage.setCookie name: "a"': { 'storage.setCookie': 'support.function.verb' },
   'eval js`const a = {{b}} // c`, timeout: 1s': { const: 'keyword.js', b: 'variable.other.seq', '// c': 'comment.js', timeout: 'variable.other.property' },
   'eval js```\n  const a = `#`\n```': { const: 'keyword.js', '#': 'string.js' },
+  'timeout 2m\n  lock "a"': { timeout: 'storage.type', lock: 'storage.type' },
+  'let id = run make, n: 1..last': { run: 'keyword.control', make: 'entity.name.function', '..': 'keyword.operator', last: 'variable.other.seq' },
+  'let column(name) = [x for x in name where x]': { column: 'entity.name.function', for: 'keyword.control', where: 'keyword.control' },
+  'while a max 2 { break }': { while: 'keyword.control', max: 'keyword.control', break: 'keyword.control' },
+  'try { hover a } catch error { return 1 }': { try: 'keyword.control', hover: 'support.function.verb', catch: 'keyword.control', return: 'keyword.control' },
+  'log """\n  # "a" {{b}}\n  """': { '  # "a" ': 'string', b: 'variable.other' },
+  'node`const a`': { node: 'storage.type', const: 'keyword.js' },
   'fill "never closed': { 'never closed': 'string' },
 };
 

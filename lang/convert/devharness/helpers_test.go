@@ -47,14 +47,15 @@ func importJSON(t *testing.T, texts ...string) []*ir.File {
 // importAll gives the documents of an export as one .seq text.
 func importAll(t *testing.T, documents []devharness.Document) string {
 	t.Helper()
-	var texts, printed []string
+	var texts []string
 	for _, document := range documents {
 		texts = append(texts, string(document.Text))
 	}
+	var all ir.File
 	for _, file := range importJSON(t, texts...) {
-		printed = append(printed, ir.Print(file))
+		all.Definitions, all.Sequences = append(all.Definitions, file.Definitions...), append(all.Sequences, file.Sequences...)
 	}
-	return strings.Join(printed, "\n")
+	return ir.Print(&all)
 }
 
 func jsonValue(t *testing.T, text string) any {

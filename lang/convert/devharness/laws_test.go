@@ -115,10 +115,12 @@ func TestLawOneHoldsForOddJSON(t *testing.T) {
 	}
 }
 
-// respelled undoes the differences that law 2 allows: the order of arguments, `timeoutMs` for
+// respelled undoes the differences that law 2 allows: the order of arguments and definitions,
+// `timeoutMs` for
 // `timeout`, a string for JavaScript, an empty `meta`, and a destination that goes without saying.
 func respelled(file *ir.File) *ir.File {
 	byName := func(a, b ir.Arg) int { return strings.Compare(a.Name.Text, b.Name.Text) }
+	slices.SortFunc(file.Definitions, func(a, b *ir.Definition) int { return strings.Compare(a.Name.Text, b.Name.Text) })
 	for _, s := range file.Sequences {
 		if s.Meta != nil && len(s.Meta.Fields) == 0 {
 			s.Meta = nil
@@ -148,7 +150,7 @@ func respelled(file *ir.File) *ir.File {
 
 func TestLawTwoHoldsForGeneratedPrograms(t *testing.T) {
 	for seed := range uint64(seeds) {
-		text := ir.Print(pick(rand.New(rand.NewPCG(seed, 2)), seqgen.Program, seqgen.WildProgram)(seed, stdlib.Schemas()))
+		text := ir.Print(pick(rand.New(rand.NewPCG(seed, 2)), seqgen.FullProgram, seqgen.WildProgram)(seed, stdlib.Schemas()))
 		documents, refusals := devharness.Export(parse(t, text).Sequences, ir.OwnFile{}, stdlib.Schemas())
 		if len(refusals) > 0 {
 			if !strings.Contains(refusals[0].Message, "`meta`") {

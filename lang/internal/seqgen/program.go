@@ -13,11 +13,20 @@ import (
 
 // Program returns a file of one sequence and the helpers that it runs. Its verbs and arguments are
 // those of tools, its values have the types that are due, and every variable is set before it is read.
-func Program(seed uint64, tools *schema.Registry) *ir.File { return generate(seed, tools, false) }
+func Program(seed uint64, tools *schema.Registry) *ir.File {
+	return generate(seed, &generator{tools: tools})
+}
 
-// WildProgram is like Program, but any expression may stand anywhere and names are awkward.
+// FullProgram is like Program, and also has definitions, results, `while`, `try`, ranges, comprehensions and run settings.
+func FullProgram(seed uint64, tools *schema.Registry) *ir.File {
+	return generate(seed, &generator{tools: tools, full: true})
+}
+
+// WildProgram is like FullProgram, but any expression may stand anywhere and names are awkward.
 // It is correct in syntax only.
-func WildProgram(seed uint64, tools *schema.Registry) *ir.File { return generate(seed, tools, true) }
+func WildProgram(seed uint64, tools *schema.Registry) *ir.File {
+	return generate(seed, &generator{tools: tools, full: true, wild: true})
+}
 
 type variable struct {
 	name string
@@ -26,23 +35,36 @@ type variable struct {
 
 type generator struct {
 	*rand.Rand
-	tools *schema.Registry
-	wild  bool
+	tools      *schema.Registry
+	full, wild bool
 
 	helpers   []*ir.Sequence
 	browsers  []string
 	variables []variable
 	named     int
+
+	definitions []definition
+	// results holds the helpers that return a string.
+	results map[*ir.Sequence]bool
 }
 
-func generate(seed uint64, tools *schema.Registry, wild bool) *ir.File {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0x5e9)), tools: tools, wild: wild} //nolint:gosec // Tests must be repeatable.
+func generate(seed uint64, g *generator) *ir.File {
+	g.Rand = rand.New(rand.NewPCG(seed, 0x5e9)) //nolint:gosec // Tests must be repeatable.
+	g.results = map[*ir.Sequence]bool{}
+	if g.full {
+		for range g.IntN(4) {
+			g.define()
+		}
+	}
 	for range g.IntN(3) {
 		g.helpers = append(g.helpers, g.sequence(true))
 	}
 	file := &ir.File{Sequences: append([]*ir.Sequence{g.sequence(false)}, g.helpers...)}
 	for _, seq := range file.Sequences {
 		seq.File = file
+	}
+	for _, each := range g.definitions {
+		each.File, file.Definitions = file, append(file.Definitions, each.Definition)
 	}
 	return file
 }
@@ -62,7 +84,9 @@ func (g *generator) fresh(stem string) ir.Name {
 	return name(fmt.Sprintf("%s%d", stem, g.named))
 }
 
-var valueKinds = []schema.Kind{schema.KindString, schema.KindString, schema.KindNumber, schema.KindBoolean, schema.KindList, schema.KindLocator}
+var valueKinds = []schema.Kind{
+	schema.KindString, schema.KindString, schema.KindNumber, schema.KindBoolean, schema.KindList, schema.KindLocator,
+}
 
 func (g *generator) bind(kind schema.Kind) ir.Name {
 	bound := g.fresh("v")
@@ -99,6 +123,9 @@ func (g *generator) sequence(helper bool) *ir.Sequence {
 	if g.oneIn(3) {
 		seq.Teardown = g.block(1)
 	}
+	if g.full {
+		g.complete(seq)
+	}
 	return seq
 }
 
@@ -122,14 +149,16 @@ func (g *generator) declare(seq *ir.Sequence) {
 	seq.Sockets = append(seq.Sockets, g.anything(1))
 	seq.Examples, seq.Meta = g.anything(2), g.object(2)
 	seq.Givens = append(seq.Givens, &ir.Given{Name: g.fresh("h"), Args: ir.Args{named("x", g.anything(2))}})
-	seq.Browsers = append(seq.Browsers, &ir.Browser{Name: g.fresh("b"), Given: &ir.Given{Name: g.fresh("h"), Args: ir.Args{named("x", g.anything(1))}}})
+	browser := &ir.Browser{Name: g.fresh("b"), Given: &ir.Given{Name: g.fresh("h"), Args: ir.Args{named("x", g.anything(1))}}}
+	seq.Browsers = append(seq.Browsers, browser)
 }
 
 func (g *generator) comment() string {
 	if !g.oneIn(5) {
 		return ""
 	}
-	return pick(g, "Why this step is here.", "Two\nlines", "A gap\n\n  and an indent", `"quotes", {braces} and a # sign`, "seq:ignore is only text here")
+	return pick(g, "Why this step is here.", "Two\nlines", "A gap\n\n  and an indent",
+		`"quotes", {braces} and a # sign`, "seq:ignore is only text here")
 }
 
 // block returns steps. What they bind is forgotten afterwards, since a block may not run.
@@ -152,6 +181,9 @@ func (g *generator) timeout() ir.StepInfo {
 }
 
 func (g *generator) step(depth int) ir.Step {
+	if g.full && g.oneIn(6) {
+		return g.control(depth)
+	}
 	switch n := g.IntN(16); {
 	case n < 2:
 		kind := pick(g, valueKinds...)
@@ -188,6 +220,9 @@ func (g *generator) run(helper *ir.Sequence) ir.Step {
 			run.Args = append(run.Args, named(param.Name.Text, g.value(kind, 1)))
 		}
 	}
+	if g.results[helper] {
+		run.SaveAs = g.bind(schema.KindString)
+	}
 	return run
 }
 
@@ -213,7 +248,7 @@ func (g *generator) loop(depth int) ir.Step {
 	if g.oneIn(2) {
 		loop.Max = literal(float64(1 + g.IntN(9)))
 	}
-	loop.Body = g.block(depth - 1)
+	loop.Body = g.loopBody(depth - 1)
 	g.variables = g.variables[:outer]
 	return loop
 }

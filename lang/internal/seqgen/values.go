@@ -8,8 +8,11 @@ import (
 )
 
 var (
-	awkwardNames = []string{"title", "url", "request", "reload", "not", "until", "where", "max", "in", "if", "else", "let", "js", "e", "await", "var", "teardown"}
-	texts        = []string{
+	awkwardNames = []string{
+		"title", "url", "request", "reload", "not", "until", "where", "max", "in", "if", "else", "let", "js", "e", "await", "var", "teardown",
+		"for", "while", "run", "return", "try", "catch", "node", "timeout",
+	}
+	texts = []string{
 		"Save", "Ada Lovelace", "", " padded ", `say "hi"`, "it's", `both " and '`, `back\slash\`, "two\nlines\r\n\ttabbed", "{{not a hole}}", "{", "}}",
 		"`tick` $& ${nothing}", "#hash // slashes", "größe 名前 \U0001F600", "\u2028\u00a0\u200b", "</script><!--",
 		"A text that is long enough to push its line well past the width at which lists are broken",
@@ -35,7 +38,12 @@ func apply(receiver ir.Expr, builtin string, values ...ir.Expr) *ir.Apply {
 	return call
 }
 
-func (g *generator) text() string { return pick(g, texts...) }
+func (g *generator) text() string {
+	if g.full && g.oneIn(10) {
+		return pick(g, "- list:\n  - item \"a\"\n\n  - {{b}} \\\n", "\nends in\na quote\"", "  all\n  is\n  indented", "a \n\"\"\"\nb")
+	}
+	return pick(g, texts...)
+}
 
 func (g *generator) constant(kind schema.Kind) ir.Expr {
 	switch kind {
@@ -64,6 +72,11 @@ func (g *generator) value(kind schema.Kind, depth int) ir.Expr {
 	}
 	if depth <= 0 || g.oneIn(3) {
 		return g.constant(kind)
+	}
+	if g.full && g.oneIn(3) {
+		if data := g.data(kind, depth-1); data != nil {
+			return data
+		}
 	}
 	switch kind {
 	case schema.KindNumber:
@@ -185,7 +198,13 @@ func (g *generator) anything(depth int) ir.Expr {
 		return g.leaf()
 	}
 	inner := func() ir.Expr { return g.anything(depth - 1 - g.IntN(2)) }
-	switch g.IntN(14) {
+	switch g.IntN(17) {
+	case 10:
+		return &ir.Range{From: inner(), To: inner()}
+	case 11:
+		return &ir.Comprehension{Value: inner(), Item: name(pick(g, awkwardNames...)), List: inner(), Filter: pick(g, nil, inner())}
+	case 12:
+		return pick(g, ir.Expr(g.node()), ir.Expr(g.use(name("f"), inner(), inner())))
 	case 0:
 		return &ir.Unary{Op: pick(g, "not", "-"), X: inner()}
 	case 1:
