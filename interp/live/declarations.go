@@ -14,7 +14,7 @@ import (
 // DeclarationsFor returns what a sequence of steps that were run at this pause must declare to stand alone:
 // the run's start, and a param for each of the run's variables that they read.
 func (p *Pause) DeclarationsFor(steps []string) (lines []string, err error) {
-	err = p.lend(context.Background(), func(context.Context) error {
+	err = p.withScope(context.Background(), func(context.Context) error {
 		lines = p.declarationsFor(steps)
 		return nil
 	})

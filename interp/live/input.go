@@ -68,7 +68,7 @@ func (p *Pause) Enter(ctx context.Context, text string) (Reply, error) {
 
 // EnterOn is Enter in a named browser or tab.
 func (p *Pause) EnterOn(ctx context.Context, name, text string) (reply Reply, err error) {
-	err = p.lend(ctx, func(ctx context.Context) error {
+	err = p.withScope(ctx, func(ctx context.Context) error {
 		scope := p.Scope.On(name)
 		variables := p.Scope.Variables().Keys()
 		e, steps, err := read(text, p.run.options.Tools.Schemas, variables)
@@ -105,7 +105,7 @@ func (p *Pause) do(ctx context.Context, scope *interp.Scope, text string, step i
 
 // Evaluate is Enter for a text that must be an expression, so that asking about it changes nothing by accident.
 func (p *Pause) Evaluate(ctx context.Context, text string) (reply Reply, err error) {
-	err = p.lend(ctx, func(ctx context.Context) error {
+	err = p.withScope(ctx, func(ctx context.Context) error {
 		e, mistakes := ir.ParseExpr(diag.NewSource(InputName, text), p.Scope.Variables().Keys()...)
 		if diag.HasErrors(mistakes) {
 			return &Mistakes{mistakes}
@@ -187,7 +187,7 @@ func pointerOf(ctx context.Context, scope *interp.Scope) (Pointer, error) {
 
 // Pick waits for the person to click an element in the page, and spells its best locator. That is empty if they give up.
 func (p *Pause) Pick(ctx context.Context) (spelled string, err error) {
-	err = p.lend(ctx, func(ctx context.Context) error {
+	err = p.withScope(ctx, func(ctx context.Context) error {
 		pointer, err := pointerOf(ctx, p.Scope)
 		if err != nil {
 			return err

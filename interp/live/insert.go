@@ -10,7 +10,7 @@ import (
 
 // Insert writes steps that were run by hand into the file, at the place of the pause. This run does not run them again.
 func (p *Pause) Insert(steps []string) error {
-	return p.lend(context.Background(), func(context.Context) error {
+	return p.withScope(context.Background(), func(context.Context) error {
 		edits := p.run.edits
 		if err := p.reload(); err != nil {
 			return err
@@ -39,7 +39,7 @@ func (p *Pause) Insert(steps []string) error {
 // Inserted says that the file has just gained steps that were run by hand already, after the top-level
 // step of that number, which is one that the run is past.
 func (p *Pause) Inserted(after, count int) error {
-	return p.lend(context.Background(), func(context.Context) error {
+	return p.withScope(context.Background(), func(context.Context) error {
 		sequence := p.run.edits.newest(p.run.Sequence)
 		if after >= len(sequence.Steps) {
 			return nil

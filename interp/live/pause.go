@@ -72,8 +72,8 @@ func (p *Pause) Steps(count int) Motion {
 	return func(stop interp.Stop, begun int) bool { return isTop(stop) && begun >= goal }
 }
 
-// lend does work that needs the paused run's scope. The work is cancelled if the run is.
-func (p *Pause) lend(ctx context.Context, work func(context.Context) error) error {
+// withScope does work that needs the paused run's scope. The work is cancelled if the run is.
+func (p *Pause) withScope(ctx context.Context, work func(context.Context) error) error {
 	p.run.scopeMu.Lock()
 	defer p.run.scopeMu.Unlock()
 	if p.ctx.Err() != nil {
@@ -88,7 +88,7 @@ func (p *Pause) lend(ctx context.Context, work func(context.Context) error) erro
 // Resume goes on to where the motion leads, or without one to the next breakpoint. It takes up any
 // edit to the run's files, and tries a failed step again. If an edited file cannot be read, the run stays paused.
 func (p *Pause) Resume(motion Motion) error {
-	return p.lend(context.Background(), func(context.Context) error {
+	return p.withScope(context.Background(), func(context.Context) error {
 		if p.Failure != nil && p.Step == nil {
 			return fault.New(fault.BadArgs, "the run failed before its first step, so there is none to try again").
 				WithNext("End this run, and start another.")
@@ -123,7 +123,7 @@ func (p *Pause) Continue() error {
 	if p.Failure == nil {
 		return p.Resume(nil)
 	}
-	return p.lend(context.Background(), func(context.Context) error {
+	return p.withScope(context.Background(), func(context.Context) error {
 		p.leave(nil, false)
 		return nil
 	})
@@ -163,7 +163,7 @@ func (p *Pause) KeepSecretsOf(ended *Run) { p.Scope.KeepSecretsOf(ended.top) }
 
 // Variables returns all that a step here can read, with secrets masked.
 func (p *Pause) Variables() (variables *value.Object, err error) {
-	err = p.lend(context.Background(), func(context.Context) error {
+	err = p.withScope(context.Background(), func(context.Context) error {
 		variables = p.Scope.Variables()
 		return nil
 	})
@@ -172,7 +172,7 @@ func (p *Pause) Variables() (variables *value.Object, err error) {
 
 // Pages returns the run's browsers and tabs by key, after handing them to change, if that is set.
 func (p *Pause) Pages(change func(map[string]interp.Page)) (pages map[string]interp.Page, err error) {
-	err = p.lend(context.Background(), func(context.Context) error {
+	err = p.withScope(context.Background(), func(context.Context) error {
 		if pages = p.Scope.Pages(); change != nil {
 			change(pages)
 			p.Scope.SetPages(pages)
