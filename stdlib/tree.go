@@ -35,7 +35,8 @@ func expectTree(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 		if err != nil {
 			return err
 		}
-		nodes, matches, err := tab.Tree(ctx, target)
+		var nodes []outline.Node
+		matches, err := tab.Tree(ctx, target, &nodes)
 		if err != nil {
 			return err
 		}

@@ -62,6 +62,7 @@ func openTargets(t *testing.T) *browser.Tab {
 	site.Page("/pay", `<label>Card <input id=card></label><button id=pay>Pay now</button>`)
 	return browsertest.Open(t, site.Page("/", `<title>Save</title><style>.Save {}</style>
 		<h1 id=h1>Shop</h1><h2 id=h2>Shop   <b id=b>news</b></h2>
+		<style>#b { text-transform: uppercase }</style><article><aside>Aside</aside></article>
 		<button id=save>Save</button><button id=all disabled><i id=icon>Save</i> all</button><button id=gone hidden>Save draft</button>
 		<input id=send type=submit value=Send>
 		<table><tr id=ada><td>Ada<td><button id=del-ada>Delete</button><tr id=bob><td>Bob<td><button id=del-bob>Delete</button></table>
@@ -88,6 +89,10 @@ func TestLocatorsOfEveryKind(t *testing.T) {
 		{chain(roleLink("button", "=save")), ""},
 		{chain(roleLink("button", "/^s.*L$/i")), "all"},
 		{chain(roleLink("button", "=Deep down")), "deep"},
+		{chain(roleLink("heading", "=Shop news")), "h2"},
+		{chain(roleLink("heading", "/^Shop NEWS/")), "h2"},
+		{chain(roleLink("heading", "=SHOP NEWS")), ""},
+		{chain(roleLink("complementary", "")), ""},
 		{chain(roleLink("listitem", "Milk")), ""},
 		{chain(locator.Link{Kind: locator.Role, Role: "heading", Level: 2}), "h2"},
 		{chain(withState("button", "disabled", true)), "all"},

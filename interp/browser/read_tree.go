@@ -4,15 +4,15 @@ import (
 	"context"
 
 	"seq/interp/locator"
-	"seq/lang/outline"
 )
 
-// Tree looks once at the roles and names of a target and all in it, and also counts the target's matches.
-func (t *Tab) Tree(ctx context.Context, target locator.Locator) (nodes []outline.Node, matches int, err error) {
-	var answer struct {
-		Nodes   []outline.Node
+// Tree looks once at the roles and names of a target and all in it, and counts the target's matches.
+// They go to nodes, which points to a list of lazy/tree.js's TreeNode.
+func (t *Tab) Tree(ctx context.Context, target locator.Locator, nodes any) (matches int, err error) {
+	answer := struct {
+		Nodes   any
 		Matches int
-	}
+	}{Nodes: nodes}
 	err = t.inEachDocument(ctx, func() error {
 		_, seen, err := t.follow(ctx, lazyScript("tree"), "readTree", target, &answer, target.Strict())
 		if err != nil {
@@ -20,5 +20,5 @@ func (t *Tab) Tree(ctx context.Context, target locator.Locator) (nodes []outline
 		}
 		return t.requireOne(ctx, target, seen)
 	})
-	return answer.Nodes, answer.Matches, err
+	return answer.Matches, err
 }

@@ -6,14 +6,32 @@
  * @property {Element} target the element being named
  * @property {Set<Element>} seen what has contributed already, which also ends cycles
  * @property {boolean} withHidden whether hidden nodes count
+ * @property {boolean} [asDrawn] whether `text-transform` applies
  * @property {'content' | 'label' | 'labelledby'} via how the current node was reached
  */
 
-/** The name of el, with white space collapsed. @param {Element} el @param {boolean} [withHidden] */
+/** The name of el, with white space collapsed, in the case in which it is written. @param {Element} el @param {boolean} [withHidden] */
 function accessibleName(el, withHidden = false) {
   const role = roleOf(el);
   if (roleHas(role, 'nameless')) return '';
   return inOneLookup(() => collapseSpace(plainName(el, role) || textAlternative(el, { target: el, seen: new Set(), withHidden, via: 'content' })));
+}
+
+/** The name in the case in which it is drawn, which is how the browser tells it. @param {Element} el @param {boolean} [withHidden] */
+function drawnName(el, withHidden = false) {
+  if (roleHas(roleOf(el), 'nameless')) return '';
+  return inOneLookup(() => collapseSpace(textAlternative(el, { target: el, seen: new Set(), withHidden, asDrawn: true, via: 'content' })));
+}
+
+/** Tests an element's name in either case. @param {Match} match @param {boolean} withHidden @returns {(el: Element) => boolean} */
+function nameTest(match, withHidden) {
+  const test = textTest(match);
+  const flags = match.flags?.includes('i') ? match.flags : `${match.flags ?? ''}i`;
+  const inAnyCase = match.exact || match.regex ? textTest({ ...match, exact: false, flags }) : null;
+  return (el) => {
+    const name = accessibleName(el, withHidden);
+    return test(name) || (inAnyCase !== null && inAnyCase(name) && test(drawnName(el, withHidden)));
+  };
 }
 
 /** The name of a button, link or cell that has only its own text to be named by, as most have; else ''. @param {Element} el @param {string} role */
@@ -28,7 +46,7 @@ function plainName(el, role) {
 /** @param {Element} el @param {NameWalk} walk @returns {string} */
 function textAlternative(el, walk) {
   if (walk.seen.has(el) || holdsNoText(el)) return '';
-  if (el !== walk.target && !walk.withHidden && isAriaHidden(el)) return ''; // 2A
+  if (el !== walk.target && !walk.withHidden && isAriaHidden(el)) return unhiddenText(el, walk); // 2A
   const referenced = walk.via === 'labelledby' ? [] : referencedBy(el, 'aria-labelledby'); // 2B
   const labelled = referenced.map((label) => referencedText(label, walk, 'labelledby')).join(' ');
   if (labelled.trim()) return labelled;
@@ -43,6 +61,12 @@ function textAlternative(el, walk) {
   const content = takesContent(el, role, walk) ? contentText(el, walk) : ''; // 2F to 2H
   if (el === walk.target ? content.trim() : content) return content;
   return isPresentational(role) ? '' : (attrOf(el, 'title') ?? ''); // 2I
+}
+
+/** Inside `visibility: hidden`, an element can make itself visible again. @param {Element} el @param {NameWalk} walk */
+function unhiddenText(el, walk) {
+  if (!Element.prototype.checkVisibility.call(el) || memo(isUnderAriaHidden, el)) return '';
+  return composedChildren(el).map((child) => (child instanceof Element ? childText(child, walk) : '')).join('');
 }
 
 /** The text of a label, which counts in full if the label itself is hidden. @param {Element} label @param {NameWalk} walk @param {NameWalk['via']} via */
@@ -66,6 +90,7 @@ function embeddedValue(el, role, walk) {
   if (role === 'combobox' || role === 'listbox') {
     const chosen = chosenOptionsOf(el);
     if (!chosen.length && el instanceof HTMLInputElement) return el.value;
+    if (!chosen.length && role === 'combobox' && !selectNative(el, '[role=option]').length) return contentText(el, walk);
     return chosen.map((option) => textAlternative(option, walk)).join(' ');
   }
   if (roleHas(role, 'ranged')) {
@@ -132,13 +157,25 @@ function contentText(el, walk) {
   let text = generatedText(before);
   for (const child of composedChildren(el).concat(referencedBy(el, 'aria-owns'))) {
     if (child instanceof Text) {
-      text += child.data;
+      text += walk.asDrawn ? transformText(child.data, getComputedStyle(el).textTransform) : child.data;
     } else if (child instanceof Element) {
-      const part = textAlternative(child, walk);
-      text += tagOf(child) === 'br' || getComputedStyle(child).display !== 'inline' ? ` ${part} ` : part;
+      text += childText(child, walk);
     }
   }
   return text + generatedText(after);
+}
+
+/** @param {Element} child @param {NameWalk} walk */
+function childText(child, walk) {
+  const text = textAlternative(child, walk);
+  return tagOf(child) === 'br' || getComputedStyle(child).display !== 'inline' ? ` ${text} ` : text;
+}
+
+/** @param {string} text @param {string} transform */
+function transformText(text, transform) {
+  if (transform === 'capitalize') return text.replace(/(?<![\p{L}\d'’])\p{L}/gu, (letter) => letter.toUpperCase());
+  if (transform === 'uppercase') return text.toUpperCase();
+  return transform === 'lowercase' ? text.toLowerCase() : text;
 }
 
 /** Computed styles are live, and cost more to get than to read. @type {WeakMap<Element, CSSStyleDeclaration[]>} */
@@ -156,8 +193,12 @@ function generatedText(style) {
   const content = style.getPropertyValue('content');
   if (!content || content === 'none' || content === 'normal' || style.display === 'none' || style.visibility === 'hidden') return '';
   let text = '';
+  let isAlternative = false;
   for (const [token, quoted] of content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"((?:\\.|[^"\\])*)"|\//gs)) {
-    text = token === '/' ? '' : text + unescapeCSS(quoted ?? '');
+    isAlternative ||= token === '/';
+    const [, counter, joint] = (isAlternative && /^counters?\(([\w-]+)(?:, "(.*?)")?/.exec(token)) || [];
+    if (counter) text += counterValuesAt(style, counter).slice(joint === undefined ? -1 : 0).join(joint);
+    else text = token === '/' ? '' : text + unescapeCSS(quoted ?? '');
   }
-  return style.display === 'inline' ? text : ` ${text} `;
+  return style.display === 'inline' && !(isAlternative && text) ? text : ` ${text} `;
 }

@@ -127,10 +127,11 @@ function candidatesFor(link, before) {
       near = [...textCandidates(link.kind, wanted, inScope(`[${CSS.escape(name)}]`), (el) => [attrOf(el, name) ?? '']), ...otherKindCandidates(link, scopes)];
     }
   }
-  const elsewhere = before.length && link.match && link.kind !== 'having' ? followLinks(document, [link]).slice(0, 1) : [];
+  const sought = link.kind === 'having' ? (link.inner ?? [{ ...link, kind: 'text' }]) : link.match && link.kind !== 'without' && [link];
+  const elsewhere = before.length && sought ? followLinks(document, sought).slice(0, 1) : [];
   return [
     ...near.map((candidate) => ({ ...candidate, links: [...before, ...candidate.links] })),
-    ...elsewhere.map((el) => ({ links: [link], el, score: 0.5, note: `outside ${spellLinks(before)}` })),
+    ...elsewhere.map((el) => ({ links: sought || [], el, score: 0.5, note: `outside ${spellLinks(before)}` })),
   ];
 }
 

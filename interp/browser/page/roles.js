@@ -17,13 +17,13 @@ function buildRoleTables() {
       toolbar tooltip tree treegrid treeitem`),
     /** The tags whose role depends on nothing else. */
     byTag: new Map(Object.entries({
-      article: 'article', aside: 'complementary', blockquote: 'blockquote', button: 'button', caption: 'caption',
+      address: 'group', article: 'article', blockquote: 'blockquote', button: 'button', caption: 'caption',
       code: 'code', datalist: 'listbox', dd: 'definition', del: 'deletion', details: 'group', dfn: 'term',
       dialog: 'dialog', dt: 'term', em: 'emphasis', fieldset: 'group', figure: 'figure', h1: 'heading', h2: 'heading',
-      h3: 'heading', h4: 'heading', h5: 'heading', h6: 'heading', hr: 'separator', html: 'document', ins: 'insertion',
+      h3: 'heading', h4: 'heading', h5: 'heading', h6: 'heading', hgroup: 'group', hr: 'separator', html: 'document', ins: 'insertion',
       li: 'listitem', main: 'main', mark: 'mark', math: 'math', menu: 'list', meter: 'meter', nav: 'navigation',
       ol: 'list', optgroup: 'group', option: 'option', output: 'status', p: 'paragraph', progress: 'progressbar',
-      search: 'search', strong: 'strong', sub: 'subscript', sup: 'superscript', svg: 'img', table: 'table',
+      s: 'deletion', search: 'search', strong: 'strong', sub: 'subscript', sup: 'superscript', svg: 'img', table: 'table',
       tbody: 'rowgroup', textarea: 'textbox', tfoot: 'rowgroup', thead: 'rowgroup', time: 'time', tr: 'row', ul: 'list',
     })),
     byInputType: new Map(Object.entries({
@@ -33,7 +33,8 @@ function buildRoleTables() {
     /** The tags that have a role under some condition. */
     conditional: new Map(Object.entries({
       banner: 'header', button: 'input', cell: 'td, th', checkbox: 'input', columnheader: 'th', combobox: 'input, select',
-      contentinfo: 'footer', form: 'form', gridcell: 'td, th', img: 'img', link: 'a, area', listbox: 'select',
+      complementary: 'aside', contentinfo: 'footer', form: 'form', gridcell: 'td, th', group: 'g',
+      img: 'img, image, [role~=image i]', link: 'a, area', list: '[role~=directory i]', listbox: 'select',
       presentation: 'img, li, dd, dt, tbody, thead, tfoot, tr, td, th', none: 'li, dd, dt, tbody, thead, tfoot, tr, td, th',
       radio: 'input', region: 'section', rowheader: 'th', searchbox: 'input', slider: 'input', spinbutton: 'input',
       textbox: 'input',
@@ -84,8 +85,10 @@ function roleOf(el) {
 
 /** @param {Element} el */
 function explicitRoleOf(el) {
-  const tokens = attrOf(el, 'role');
-  return tokens?.toLowerCase().split(/\s+/).find((token) => roleTables().known.has(token)) ?? '';
+  const tokens = attrOf(el, 'role')?.toLowerCase().split(/\s+/);
+  const roles = tokens?.map((token) => (token === 'image' ? 'img' : token === 'directory' ? 'list' : token));
+  const lacksName = (/** @type {string} */ role) => (role === 'region' || role === 'form') && !isNamedLandmark(el);
+  return roles?.find((role) => roleTables().known.has(role) && !lacksName(role)) ?? '';
 }
 
 /** @param {string} role */
@@ -129,14 +132,17 @@ function ownerTagsOf(tag) {
 function implicitRoleOf(el) {
   const tag = tagOf(el);
   switch (tag) {
-    case 'a': case 'area': return attrOf(el, 'href') === null ? '' : 'link';
+    case 'a': case 'area': return matchesNative(el, '[*|href]') ? 'link' : '';
+    case 'aside': return asideRoleOf(el);
+    case 'g': return hasAuthoredName(el) ? 'group' : '';
+    case 'image': return hasAuthoredName(el) ? 'img' : '';
     case 'input': return el instanceof HTMLInputElement ? inputRoleOf(el) : '';
     case 'select': return el instanceof HTMLSelectElement && (el.multiple || el.size > 1) ? 'listbox' : 'combobox';
     case 'img': return attrOf(el, 'alt') === '' && !attrOf(el, 'title') && !insistsOnRole(el) ? 'presentation' : 'img';
-    case 'header': return isInSection(el) ? '' : 'banner';
-    case 'footer': return isInSection(el) ? '' : 'contentinfo';
-    case 'form': return hasAuthoredName(el) ? 'form' : '';
-    case 'section': return hasAuthoredName(el) ? 'region' : '';
+    case 'header': return sectionAround(el) ? '' : 'banner';
+    case 'footer': return sectionAround(el) ? '' : 'contentinfo';
+    case 'form': return isNamedLandmark(el) ? 'form' : '';
+    case 'section': return isNamedLandmark(el) ? 'region' : '';
     case 'td': return cellRoleOf(el);
     case 'th': return headerCellRoleOf(el);
     default: return roleTables().byTag.get(tag) ?? '';
@@ -155,11 +161,22 @@ function hasAuthoredName(el) {
   return matchesNative(el, '[aria-label], [aria-labelledby]');
 }
 
-/** @param {Element} el */
-function isInSection(el) {
+/** Whether el has the name without which it is no landmark. @param {Element} el */
+function isNamedLandmark(el) {
+  return firstAttribute(el, 'aria-label', 'title') !== null || referencedBy(el, 'aria-labelledby').length > 0;
+}
+
+/** The nearest part of the page around el that has a header, a footer and asides of its own. @param {Element} el */
+function sectionAround(el) {
   const sections = `:is(article, aside, main, nav, section):not([role]),
     [role=article], [role=complementary], [role=main], [role=navigation], [role=region]`;
-  return composedClosest(composedParent(el), sections) !== null;
+  return composedClosest(composedParent(el), sections);
+}
+
+/** An aside within anything but the main content is a landmark only by its name. @param {Element} aside */
+function asideRoleOf(aside) {
+  const section = sectionAround(aside);
+  return !section || matchesNative(section, 'main, [role=main]') || isNamedLandmark(aside) ? 'complementary' : '';
 }
 
 /** @param {Element} cell */
@@ -256,11 +273,12 @@ function findByRole(scope, link) {
   const role = (link.role ?? '').toLowerCase();
   const { includeHidden = false, ...states } = link.states ?? {};
   const wanted = Object.entries(states);
-  const test = link.match && textTest(link.match);
+  const hasName = link.match && nameTest(link.match, includeHidden);
+  const computed = role === 'directory' ? 'list' : role;
   return selectDeep(scope, memo(roleCandidatesCSS, role)).filter((el) => {
-    if (roleOf(el) !== role || (link.level && levelOf(el) !== link.level)) return false;
+    if (roleOf(el) !== computed || (link.level && levelOf(el) !== link.level)) return false;
     if (!wanted.every(([state, value]) => ariaStateOf(el, state) === value)) return false;
     // The name rules out most candidates, and spares them the second question.
-    return (!test || test(accessibleName(el, includeHidden))) && (includeHidden || !(isAriaHidden(el) || isInert(el)));
+    return (!hasName || hasName(el)) && (includeHidden || !(isAriaHidden(el) || isInert(el)));
   });
 }
