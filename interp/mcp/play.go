@@ -213,11 +213,12 @@ func (p *player) describe(finished *report.Report, text string) (verdict string,
 	} else {
 		answer = answer.with("sequences", withoutSteps(finished.Sequences))
 	}
-	broken := slices.IndexFunc(finished.Sequences, func(s *report.Sequence) bool { return s.Status == interp.Failed && s.Error != nil })
+	verdicts := finished.Verdicts()
+	broken := slices.IndexFunc(verdicts, func(s *report.Sequence) bool { return s.Status == interp.Failed && s.Error != nil })
 	answer = answer.and("%s", text)
 	switch {
 	case broken >= 0:
-		first := finished.Sequences[broken]
+		first := verdicts[broken]
 		verdict, answer = failed, answer.failing(fmt.Sprintf("%s: %s", first.Error.Code, first.Error.Message), first.Error)
 	case finished.Summary.Cancelled > 0:
 		verdict, answer = cancelled, answer.failedWith(fault.New(fault.Cancelled, "the run was cancelled"))
