@@ -62,7 +62,7 @@ func sarifResult(d Diagnostic, rule int) object {
 	if others != nil {
 		result["relatedLocations"] = others
 	}
-	if d.Fix != nil && len(d.Fix.Edits) > 0 {
+	if d.Fix != nil && len(d.Fix.Edits) > 0 && !d.revealsSecret() {
 		result["fixes"] = []object{sarifFix(d.Source, d.Fix)}
 	}
 	return result

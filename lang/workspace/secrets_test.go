@@ -40,7 +40,10 @@ func everyFormat(t *testing.T, name, text string) string {
 		}
 	}
 	var out strings.Builder
-	for _, err := range []error{diag.WriteText(&out, found, diag.Style{}), diag.WriteJSON(&out, found), diag.WriteGitHub(&out, found)} {
+	for _, err := range []error{
+		diag.WriteText(&out, found, diag.Style{}), diag.WriteJSON(&out, found), diag.WriteGitHub(&out, found),
+		diag.WriteSARIF(&out, found, "1", nil),
+	} {
 		if err != nil {
 			t.Fatal(err)
 		}
