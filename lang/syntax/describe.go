@@ -172,7 +172,7 @@ func (p place) plain() *mistake {
 		return newMistake(CodeMissingValue, before.Span(), "nothing follows this `,`").advise("Add what is missing, or remove the comma.")
 	case found.Kind == 0:
 		return newMistake(CodeMissingValue, before.Span(), "%s is due after `%s`", p.want, excerpt(before.Text))
-	case found.Is("of") && p.afterOperand():
+	case found.Is("of") && p.afterOperand() && !p.token(-2).Is("is") && !p.tokens[0].Is("tags"):
 		return newMistake(code, found.Span(), "`of` must follow what is read, as in `text of` or `attr(\"href\") of`")
 	case p.want == wantComma:
 		return newMistake(code, found.Span(), "unexpected `%s` after `%s`", excerpt(found.Text), excerpt(before.Text))
@@ -188,7 +188,7 @@ func (p place) misnamed() *mistake {
 	switch {
 	case found.Kind == KindString && strings.Contains(found.Text, "{{") && (p.want == wantName || p.want == wantKey && p.token(1).Is(":")):
 		return holeInName(found)
-	case found.Is(":") && p.token(-1).Kind == KindString && strings.Contains(p.token(-1).Text, "{{") && p.want == wantComma:
+	case found.Is(":") && p.token(-1).Kind == KindString && strings.Contains(p.token(-1).Text, "{{") && !p.token(-2).Is(":"):
 		return holeInName(p.token(-1))
 	case p.want == wantName && found.Kind == KindNumber:
 		return newMistake(CodeBadName, found.Span(), "`%s` can be a name only in quotes", found.Text)
@@ -203,7 +203,7 @@ func (p place) misnamed() *mistake {
 			"`is` takes a state such as `visible`, not `%s`: compare values with `==` or `!=`", excerpt(found.Text))
 	case p.want == wantKey && found.Kind == KindNumber && p.token(1).Is(":"):
 		return newMistake(CodeBadName, found.Span(), "the key `%s` needs quotes", found.Text).becomes(Quote(found.Text))
-	case p.want == wantKey && startsValue(found) && p.tokens[0].Is("expect") && p.startsFirstOption():
+	case p.want == wantKey && startsValue(found) && p.tokens[0].Is("expect") && p.startsSecondCondition():
 		return newMistake(CodeUnexpected, found.Span(), "`expect` takes one condition, and then only named arguments such as `message:`").
 			advise("Compare with an operator, as in `a == b`, and join conditions with `and`.")
 	case p.want == wantKey && found.Kind != 0:
@@ -217,9 +217,10 @@ func holeInName(name Token) *mistake {
 		advise(`To write the braces themselves, escape them: \{\{.`)
 }
 
-// startsFirstOption reports whether no argument with a name, and no object, comes before.
-func (p place) startsFirstOption() bool {
-	return !slices.ContainsFunc(p.tokens[:p.index], func(t Token) bool { return t.Is(":") || t.Is("{") })
+// startsSecondCondition reports whether the token is no option's name, and neither an option nor an object comes before it.
+func (p place) startsSecondCondition() bool {
+	isOption := slices.Concat(schema.StepOptions, schema.ExpectOptions).Named(p.token(0).Text) != nil
+	return !isOption && !slices.ContainsFunc(p.tokens[:p.index], func(t Token) bool { return t.Is(":") || t.Is("{") })
 }
 
 // unseparated recognises two values with nothing between them.

@@ -186,7 +186,7 @@ func (p *parser) topLevel() *Statement {
 		p.body(stmt, h)
 		return stmt
 	}
-	if !isSequence {
+	if !isSequence || stmt.Kind == "" {
 		flaw, standsForSequence := misplaced(stmt, h)
 		p.report(flaw)
 		if !standsForSequence {
