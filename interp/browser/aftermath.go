@@ -115,6 +115,9 @@ func (t *Tab) noteConsoleError(from *world, text string) {
 // noteException needs t.mu. from is the page's world that threw it, or nil for a worker's.
 func (t *Tab) noteException(from *world, text string) {
 	const mostKept = 100
+	if from == nil {
+		t.thrownBy = "" // The watcher speaks only of its own document.
+	}
 	if a := t.culpritOf(from, text); a != nil {
 		a.add(ConsoleError, text)
 	} else if len(t.strayExceptions) < mostKept && !slices.Contains(t.strayExceptions, text) {

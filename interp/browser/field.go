@@ -33,6 +33,8 @@ type FieldOptions struct {
 type editorKeys struct {
 	// Chord selects all the text, or moves to its end.
 	Chord []string
+	// Lags is set if the editor may learn of its selection only a frame later.
+	Lags bool
 	// Pastes is set if the editor would rework the text unless it came as a paste.
 	Pastes bool
 	// Terminal is set where any chord would be input, and only keys are taken. Erase counts the characters on its line.
@@ -175,7 +177,7 @@ func (a *action) selectInEditor(editor editorKeys) error {
 		return err
 	}
 	events, _ := a.tab.chord(keys)
-	if err := a.send(events...); err != nil || a.heard(missed) {
+	if err := a.send(events...); err != nil || a.heard(missed) || !editor.Lags {
 		return err
 	}
 	return a.way.world.call(a.ctx, "awaitSelection", nil, a.id)

@@ -79,12 +79,24 @@ func (a *action) awaitStartUp(w *world) error {
 		t.locked(func() {
 			over = time.Now().After(limit) || quiet && !state.late && !t.awaits(w.frame, proto.NetworkResourceTypeScript)
 			state.over = over && w.frame.isolated == w
+			if over {
+				t.giveUpOnScripts(w.frame)
+			}
 		})
 	}
 	if !a.giveUp.IsZero() {
 		a.giveUp = a.giveUp.Add(time.Since(began)) // The target may only now begin to appear.
 	}
 	return nil
+}
+
+// giveUpOnScripts keeps a script that never comes from holding up later steps too. It needs t.mu.
+func (t *Tab) giveUpOnScripts(f *frame) {
+	for _, r := range t.requests {
+		if r.frame == f.id && r.kind == proto.NetworkResourceTypeScript && time.Since(r.started) > startUpPatience {
+			r.outlasted = true
+		}
+	}
 }
 
 func (a *action) awaitLoadsOf(f *frame, limit time.Duration, kind proto.NetworkResourceType) error {

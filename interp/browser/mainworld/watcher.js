@@ -80,14 +80,17 @@
   let action = 0;
   /** The input events of that action that have led to a request. */
   let requestedBy = '';
-  /** The job that ran last; and the last one of an action's, with its time. @type {Job | null} */
-  let ranLast = null;
-  let ranForAction = { action: 0, at: -Infinity };
+  /** When an action's work last ran, and whose it was; and when other work last did. */
+  let [actionRanAt, actionThatRan, otherRanAt] = [-Infinity, 0, -Infinity];
 
   /** @param {Job} job */
   function noteRun(job) {
-    ranLast = job;
-    if (job.action && !job.background) ranForAction = { action: job.action, at: timeOf(bus) };
+    if (!job.action || job.background) {
+      otherRanAt = timeOf(bus);
+    } else {
+      actionRanAt = timeOf(bus);
+      actionThatRan = job.action;
+    }
   }
 
   /** Makes job the cause of what an event's listeners start. @param {Event} event @param {Job} job */
@@ -255,6 +258,17 @@
     return job;
   }
 
+  /** Nothing waits for these, but they are a page's answer to input as much as a request is. */
+  function watchSending() {
+    /** @type {Parameters<typeof intercept>[2]} */
+    const trap = (native, self, args) => {
+      requestedBy = including(requestedBy, eventOf(cause()));
+      return apply(native, self, args);
+    };
+    intercept(window, 'open', trap);
+    intercept(WebSocket.prototype, 'send', trap);
+  }
+
   function watchPromises() {
     intercept(window, 'fetch', (native, self, args) => follow(apply(native, self, args), beginRequest(args[0])));
     for (const owner of [Response.prototype, Blob.prototype, ReadableStreamDefaultReader.prototype]) {
@@ -377,14 +391,21 @@
     });
   }
 
-  /** Says whose work threw, just before the browser reports it: an action's number, 0 for other work, and `?` if that is a guess. @param {Event} event */
+  /**
+   * Says whose work threw, just before the browser reports it: an action's number or 0, with `?` for a guess; or '' if unknown.
+   * @param {Event} event
+   */
   function onUncaught(event) {
     if (!event.isTrusted) return;
-    const sure = typeOf(event) === 'error';
-    const job = sure ? cause() : ranLast;
-    let culprit = job && !job.background ? job.action : 0;
-    if (!sure && !culprit && timeOf(bus) - ranForAction.at < REJECTION_LAG_MS) culprit = ranForAction.action;
-    tell('seq:threw', job ? `${culprit}${sure ? '' : '?'}` : '');
+    const job = cause();
+    if (typeOf(event) !== 'error') tell('seq:threw', guessWhoRejected());
+    else tell('seq:threw', job ? `${job.background ? 0 : job.action}` : '');
+  }
+
+  function guessWhoRejected() {
+    const recently = timeOf(bus) - REJECTION_LAG_MS;
+    if (actionRanAt > recently || actionRanAt > otherRanAt) return `${actionThatRan}?`;
+    return otherRanAt > recently ? '0?' : '';
   }
 
   /** Listening twice is listening once, and document.open() drops all listeners. */
@@ -445,6 +466,7 @@
   });
   shareClosedRoots();
   watchEvents();
+  watchSending();
   watchTimers();
   watchPromises();
   watchXMLHttpRequest();

@@ -11,10 +11,12 @@ const WRAPPED_PIECE = 16;
 const PROVOKES_EDITS = /[\n([{<"'`]/;
 const CLOSERS = /[)\]}>"'`]+$/;
 
+/** @typedef {EventTarget & {text: string, updateSelection: (start: number, end: number) => void}} EditContext */
+
 /** How many characters have been entered on each terminal's current line. @type {WeakMap<Element, number>} */
 const terminalLines = new WeakMap();
 
-/** @param {EventTarget} el @returns {EventTarget | null} */
+/** @param {EventTarget} el @returns {EditContext | null} */
 function editContextOf(el) {
   return el instanceof HTMLElement && !(el instanceof HTMLFormElement) ? (Reflect.get(el, 'editContext') ?? null) : null;
 }
@@ -24,10 +26,10 @@ function isProxy(el) {
   const context = editContextOf(el);
   if (context ? prop(el, 'childNodes').length > 0 : !(el instanceof HTMLTextAreaElement)) return false;
   const { position, opacity, zIndex } = getComputedStyle(el);
-  if (position !== 'absolute' && position !== 'fixed') return false;
+  const { width, height, right } = boxOf(el);
+  if (position !== 'absolute' && position !== 'fixed') return !context && width < PROXY_SIZE && height > 0;
   const parent = composedParent(el);
   const isClipped = parent !== null && getComputedStyle(parent).overflow !== 'visible' && boxOf(parent).height < 1;
-  const { width, height, right } = boxOf(el);
   return Math.min(width, height) < PROXY_SIZE || opacity === '0' || Number(zIndex) < 0 || right + scrollX < 0 || isClipped;
 }
 
@@ -61,11 +63,12 @@ function editorKeysFor(el, plan) {
     return { terminal: true, erase: plan.append ? 0 : entered };
   }
   if (el instanceof HTMLInputElement || focusHolderOf(el) !== el) return undefined;
-  // An empty field has nothing to select, and may be a terminal, to which any key is input.
-  if (!isProxy(el) && textIn(el).trim() === '') return undefined;
+  // An empty textarea may stand for an editor that has text; but one that is typed into may be a terminal, to which any key is input.
+  if (!isProxy(el) && textIn(el).trim() === '' && (plan.typed || !isTextControl(el))) return undefined;
   const isMac = /Mac|iPhone|iPad/.test(navigator.platform);
-  if (plan.append) return { chord: isMac ? ['Meta', 'ArrowDown'] : ['Control', 'End'] };
-  return { chord: [isMac ? 'Meta' : 'Control', 'a'], pastes: isProxy(el) && PROVOKES_EDITS.test(plan.text ?? '') };
+  const lags = !isTextControl(el) || isProxy(el);
+  if (plan.append) return { chord: isMac ? ['Meta', 'ArrowDown'] : ['Control', 'End'], lags };
+  return { chord: [isMac ? 'Meta' : 'Control', 'a'], lags, pastes: isProxy(el) && PROVOKES_EDITS.test(plan.text ?? '') };
 }
 
 /** Offers the text to an editor as a paste, with no use of the clipboard, and says whether it took it. @param {number} id */
@@ -97,6 +100,11 @@ function editorText(el) {
   return text;
 }
 
+/** @param {Element} el */
+function textAround(el) {
+  return /** @type {HTMLElement | undefined} */ (ancestorsOf(el).slice(0, 2).at(-1))?.innerText ?? '';
+}
+
 /** The lines that are not blank, without their spaces: an editor is free to choose those. @param {string} text */
 function linesOf(text) {
   return text.split('\n').map((line) => line.replace(/[\s\u200b\u200c\ufeff]/g, '')).filter(Boolean);
@@ -113,9 +121,13 @@ function expectEditorText(el, text, { append, typed }) {
   const wanted = (append ? textIn(el).replace(/\n+$/, '') : '') + text;
   const plain = (/** @type {string} */ value) => value.replace(/[\u200b\ufeff]/g, '').replace(/\s+/g, ' ').trim();
   const before = textIn(el);
+  const context = editContextOf(el);
+  const model = (append ? (context?.text ?? '') : '') + text;
+  // An element with an EditContext need not draw the text itself.
+  const isDrawnElsewhere = () => el instanceof HTMLCanvasElement || linesOf(textAround(el)).includes(linesOf(model).at(-1) ?? '');
   return expectation(el, wanted, textIn, (field) => {
     const shown = textIn(field);
-    if (plain(shown) === plain(wanted)) return true;
+    if (plain(shown) === plain(wanted) || (context?.text === model && isDrawnElsewhere())) return true;
     if (shown === before && append) return false;
     const bare = typed ? withoutTypingAids(wanted) : '';
     return (bare !== '' && withoutTypingAids(shown) === bare) || drawsPartOf(field, wanted);
@@ -170,13 +182,17 @@ function expectDrawnText(proxy, text, { append, typed }) {
   return { ...expectation(proxy, text, shown, terminal ? holdsInTerminal : holds), before: before || ' ' };
 }
 
-/** Whether an empty textarea has handed its keys on, so that a line near it has grown by just the text. @param {HTMLTextAreaElement} el @param {string} text */
-function expectEcho(el, text) {
+/** Whether an empty textarea has handed its keys on, so that a line near it has grown by just the text. @param {HTMLTextAreaElement} el @param {string} text @param {Plan} plan */
+function expectEcho(el, text, { append }) {
   const [first] = linesOf(text);
   if (el.value !== '' || !first) return () => false;
-  const around = /** @type {HTMLElement} */ (ancestorsOf(el).slice(0, 2).at(-1));
-  const before = linesOf(around.innerText);
-  const hasGrown = (/** @type {string} */ line) => line === first || before.includes(line.slice(0, -first.length));
+  const before = linesOf(textAround(el));
+  // An editor's old text must go. A prompt stays, as does all that is on a terminal, which takes keys before they edit.
+  const mayStay = (/** @type {string} */ start) => append || /[$>#%]$/.test(start) || !attempt?.heard.has('edited');
+  const hasGrown = (/** @type {string} */ line) => {
+    const start = line.slice(0, -first.length);
+    return start === '' || (before.includes(start) && mayStay(start));
+  };
   const count = (/** @type {string[]} */ lines) => lines.filter((line) => line.endsWith(first) && hasGrown(line)).length;
-  return () => el.value === '' && count(linesOf(around.innerText)) > count(before);
+  return () => el.value === '' && count(linesOf(textAround(el))) > count(before);
 }

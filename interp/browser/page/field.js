@@ -77,7 +77,7 @@ function expectText(el, plan) {
   if (el instanceof HTMLInputElement) return { ...expectLine(el, text, plan), isText: true };
   if (!(el instanceof HTMLTextAreaElement)) return { ...expectEditorText(el, text, plan), isText: true };
   const wanted = (plan.append ? el.value : '') + text;
-  const echoed = expectEcho(el, text);
+  const echoed = expectEcho(el, text, plan);
   return { ...expectation(el, wanted, textIn, (field) => textIn(field) === wanted || echoed()), isText: true };
 }
 
@@ -207,6 +207,8 @@ function lostFocus(el) {
 /** Selects all of a field's text, or puts the caret after it. @param {Element} el @param {boolean} append */
 function placeCaret(el, append) {
   if (append && blanksAfterCaret(el)) return;
+  const context = editContextOf(el);
+  context?.updateSelection(append ? context.text.length : 0, context.text.length);
   const selection = getSelection();
   if (isTextControl(el)) el.select();
   else selection?.selectAllChildren(el);
@@ -248,10 +250,9 @@ async function aimField(links, plan) {
 async function awaitSelection(id) {
   const current = attemptWith(id);
   const { target, plan } = current;
-  if (!target || (isTextControl(target) && !isProxy(target))) return;
   await nextFrameAndTimers();
   // The end of a long text is drawn only once the caret is there.
-  if (plan.append) current.expected = expectText(target, plan);
+  if (target && plan.append) current.expected = expectText(target, plan);
 }
 
 /** Sets a control that takes no inserted text, as the browser's own picker would. @param {number} id */

@@ -12,6 +12,7 @@
  * @property {boolean} released
  * @property {string | null} navigatedBy
  * @property {Map<Element, string>} controls What the document's controls held before the input.
+ * @property {number} scrollY
  * @property {boolean} setControls Whether that was different right after the input, with no other work to account for it.
  */
 
@@ -27,7 +28,7 @@ const reactionObserver = new MutationObserver(noteReaction);
 function newReaction() {
   return {
     aimed: new Set(), changes: [], disturbed: false, displaced: false, released: false, navigatedBy: null, controls: new Map(),
-    setControls: false,
+    scrollY: 0, setControls: false,
   };
 }
 
@@ -37,6 +38,7 @@ function followReaction(current) {
   const options = { subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true };
   for (const root of target ? rootsOf(target) : [document]) reactionObserver.observe(root, options);
   reaction.controls = stateOfControls();
+  reaction.scrollY = scrollY;
   const onNavigate = (/** @type {{userInitiated: boolean}} */ event) => {
     const cause = askWatcher('state')?.cause || (event.userInitiated ? 'click' : '');
     if (!cause) return;
@@ -166,7 +168,8 @@ function tookPress(current) {
   const answering = answeringEvents(current);
   if (reactedTo(current, answering)) return true;
   const { setControls } = reaction;
-  if (setControls && answering.some((type) => CLICKS.includes(type) && reaction.aimed.has(type))) return true;
+  const silently = setControls || scrollY !== reaction.scrollY;
+  if (silently && answering.some((type) => CLICKS.includes(type) && reaction.aimed.has(type))) return true;
   if (reaction.displaced || !isGoneOrCovered(target)) return false;
   // A style can cover what has the focus, and a popover opens with no mutation.
   const byStyle = prop(target, 'isConnected') && !reaction.disturbed && reaction.changes.length === 0;
