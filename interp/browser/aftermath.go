@@ -48,7 +48,10 @@ type Aftermath struct {
 	window      time.Duration
 	isClick     bool
 	settled     bool
-	problems    []Problem
+	// takesUntraced says that an exception which the watcher cannot trace is this action's: no other
+	// action came shortly before it, or it has had a script loaded.
+	takesUntraced bool
+	problems      []Problem
 }
 
 // Problems returns the problems that have come since it was last called.
@@ -93,6 +96,7 @@ func (t *Tab) openAftermath() *Aftermath {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	a := &Aftermath{tab: t, firstAttempt: t.attempt + 1, from: time.Now()}
+	a.takesUntraced = !slices.ContainsFunc(t.aftermaths, func(old *Aftermath) bool { return !old.settled && old.within(a.from, settleLimit) })
 	t.aftermaths = append(slices.DeleteFunc(t.aftermaths, func(old *Aftermath) bool { return !old.isOpen() }), a)
 	return a
 }
@@ -146,10 +150,10 @@ func (t *Tab) culpritOf(from *world, text string) *Aftermath {
 	if from != nil {
 		document, involved := a.documents[from.frame]
 		switch {
-		case !involved, document == from && err == nil:
+		case !involved, document == from && (err == nil || !a.takesUntraced):
 			return nil
 		case document == from && !a.settled:
-			after = max(after, settleLimit) // The watcher cannot see what began it, as with a socket's message.
+			after = max(after, settleLimit)
 		}
 	}
 	if !a.within(now, after) {

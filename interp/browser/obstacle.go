@@ -20,6 +20,7 @@ var remedies = map[string]string{
 	"is disabled":             "Do first what enables it, or raise the step's timeout if that takes long.",
 	"is read-only":            "Do first what makes it editable, or use the picker that sets it.",
 	"is inert":                "Close the dialog or panel that has made this part of the page inert.",
+	"is clipped away":         "A box around it leaves it no room. Do first what opens that box, such as hovering over it.",
 	"is covered":              "Close or dismiss what covers it first.",
 	"is outside the window":   "No scrolling brings it into view. Open the panel that holds it, or use a larger viewport.",
 	"is moving":               "It never came to rest. Raise the step's timeout if its animation is long.",

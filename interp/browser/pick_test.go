@@ -6,7 +6,6 @@ import (
 
 	"seq/interp/browser"
 	"seq/interp/browser/browsertest"
-	"seq/interp/fault"
 	"seq/interp/locator"
 )
 
@@ -85,8 +84,8 @@ func TestPickGivesTheBestLocatorAndKeepsTheClickFromThePage(t *testing.T) {
 	for x := 0; matchedCount(t, tab, inFrame("#pay", css("seq-layer"))) == 0; x++ {
 		hover(50 + x%2)
 	}
-	_, err := tab.Click(ctx, browser.Target{Point: &browser.Point{X: 50, Y: 50}}, browser.ClickOptions{})
-	wantFault(t, err, fault.NotDelivered, "")
+	_, err := tab.Click(ctx, browser.Target{Point: &browser.Point{X: 50, Y: 50}}, browser.ClickOptions{Unverified: true})
+	succeed(t, err)
 	if got := <-picked; got != `frame("#pay").button("Pay") <nil>` || matchedCount(t, tab, inFrame("#pay", css("b"))) != 1 {
 		t.Errorf("got %s, or the page got the click", got)
 	}

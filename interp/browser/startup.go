@@ -33,8 +33,14 @@ func (t *Tab) noteProgress(r *request) {
 	state := &f.navigation.startUp
 	state.progress = time.Now()
 	state.late = state.late || !f.navigation.loading
-	if t.scrolled && r.kind == proto.NetworkResourceTypeScript {
+	if r.kind != proto.NetworkResourceTypeScript {
+		return
+	}
+	if t.scrolled {
 		state.over = false
+	}
+	if a := t.aftermath; a != nil && r.started.After(a.from) {
+		a.takesUntraced = true
 	}
 }
 

@@ -31,7 +31,8 @@
   const INPUT_EVENTS = [
     'pointerover', 'mouseover', 'pointermove', 'mousemove', 'pointerdown', 'mousedown', 'touchstart', 'pointerup', 'mouseup', 'touchend',
     'click', 'auxclick', 'dblclick', 'contextmenu', 'wheel', 'drop', 'keydown', 'keypress', 'beforeinput', 'keyup',
-    'blur', 'focus', 'focusin', 'focusout', 'change',
+    'blur', 'focus', 'focusin', 'focusout', 'change', 'input', 'compositionend', 'cut', 'copy', 'paste', 'submit', 'reset', 'invalid',
+    'toggle', 'hashchange', 'popstate', 'touchmove', 'dragstart', 'dragover', 'dragend',
   ];
 
   const { apply, construct, getOwnPropertyDescriptor } = Reflect;
@@ -80,6 +81,8 @@
   let action = 0;
   /** The input events of that action that have led to a request. */
   let requestedBy = '';
+  /** Whether that action has given work to a worker, a socket or a database, whose answers cannot be traced to it. */
+  let handedOff = false;
   /** When an action's work last ran, and whose it was; and when other work last did. */
   let [actionRanAt, actionThatRan, otherRanAt] = [-Infinity, 0, -Infinity];
 
@@ -87,7 +90,7 @@
   function noteRun(job) {
     if (!job.action || job.background) {
       otherRanAt = timeOf(bus);
-    } else {
+    } else if (job.event) {
       actionRanAt = timeOf(bus);
       actionThatRan = job.action;
     }
@@ -258,15 +261,19 @@
     return job;
   }
 
-  /** Nothing waits for these, but they are a page's answer to input as much as a request is. */
+  /** Nothing waits for these, but some are a reaction to input, and some bring an answer that may throw. */
   function watchSending() {
-    /** @type {Parameters<typeof intercept>[2]} */
-    const trap = (native, self, args) => {
-      requestedBy = including(requestedBy, eventOf(cause()));
+    /** @param {any} owner @param {string} name @param {{sends: boolean, answers: boolean}} traits */
+    const watch = (owner, name, { sends, answers }) => intercept(owner, name, (native, self, args) => {
+      const event = eventOf(cause());
+      if (sends) requestedBy = including(requestedBy, event);
+      if (answers && event) handedOff = true;
       return apply(native, self, args);
-    };
-    intercept(window, 'open', trap);
-    intercept(WebSocket.prototype, 'send', trap);
+    });
+    watch(window, 'open', { sends: true, answers: false });
+    watch(WebSocket.prototype, 'send', { sends: true, answers: true });
+    watch(Worker.prototype, 'postMessage', { sends: false, answers: true });
+    watch(IDBDatabase.prototype, 'transaction', { sends: false, answers: true });
   }
 
   function watchPromises() {
@@ -384,10 +391,13 @@
 
   /** An event that a script causes, as by moving the focus, is part of that script's work. @param {Event} event */
   function onInput(event) {
-    if (!action || !event.isTrusted || cause()) return;
+    if (!action || cause()) return;
+    const type = typeOf(event);
+    // The page script sends these itself, where the browser has no way to.
+    if (!event.isTrusted && type !== 'input' && type !== 'change' && type !== 'paste') return;
     deliver(event, {
       serial: 0, type: 'task', same: null, like: '', parent: null, depth: -1, loop: false, byInput: true, background: false,
-      action, event: typeOf(event),
+      action, event: type,
     });
   }
 
@@ -397,14 +407,19 @@
    */
   function onUncaught(event) {
     if (!event.isTrusted) return;
+    const culprit = typeOf(event) === 'error' ? whoThrew() : guessWhoRejected();
+    tell('seq:threw', culprit || (handedOff ? `${action}?` : ''));
+  }
+
+  function whoThrew() {
     const job = cause();
-    if (typeOf(event) !== 'error') tell('seq:threw', guessWhoRejected());
-    else tell('seq:threw', job ? `${job.background ? 0 : job.action}` : '');
+    if (job && (job.background || !job.action)) return '0';
+    return job?.event ? `${job.action}` : '';
   }
 
   function guessWhoRejected() {
     const recently = timeOf(bus) - REJECTION_LAG_MS;
-    if (actionRanAt > recently || actionRanAt > otherRanAt) return `${actionThatRan}?`;
+    if (actionRanAt > recently) return `${actionThatRan}?`;
     return otherRanAt > recently ? '0?' : '';
   }
 
@@ -424,6 +439,7 @@
       if (job.type !== 'frame') delete pending[key];
     }
     owed = action = 0;
+    handedOff = false;
     acted = awaited = false;
   }
 
@@ -448,7 +464,10 @@
   function answer(event) {
     const question = detailOf(event);
     if (typeof question === 'number') {
-      if (question !== action) requestedBy = '';
+      if (question !== action) {
+        requestedBy = '';
+        handedOff = false;
+      }
       watchEvents();
       marked = serial;
       acted = true;

@@ -14,6 +14,7 @@ function obstacle(el, reason, found = []) {
 function unreachable(el, cover) {
   if (composedClosest(el, '[inert]')) return obstacle(el, 'is inert');
   if (!cover) return obstacle(el, 'is outside the window');
+  if (!hasArea(overlap(boxOf(el), viewOf(el))) && !canBeSeen(el)) return obstacle(el, 'is clipped away');
   if (isFrameElement(cover) && composedContains(el, cover)) return obstacle(el, 'is a frame');
   if (getComputedStyle(el).pointerEvents === 'none') return obstacle(el, 'takes no pointer events');
   return obstacle(el, 'is covered', [describe(cover)]);
