@@ -56,11 +56,11 @@ function takeNumbers() {
   return numbers;
 }
 
-/** Says that input follows: work that begins from now on is new. @param {Plan} plan */
+/** Says that input follows: work that begins from now on is new. @param {Plan} [plan] None for a script. */
 function markAction(plan) {
   actedOn = true;
   changeSignal.armed = false; // The wait for the target is over.
-  const work = askWatcher(plan.id);
+  const work = askWatcher(plan?.id ?? 0);
   markedNumbers = !work || work.late ? takeNumbers() : null;
 }
 
