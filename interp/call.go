@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -62,12 +61,11 @@ func (c *Call) Absolute(ctx context.Context, address string) (string, error) {
 // Site returns the origin of the sequence's own site: the base URL's, else that of the first page that it opens,
 // else the current page's. It is "" if there is none.
 func (c *Call) Site() string {
-	urls := c.scope.session.urls
-	site := cmp.Or(OriginOf(urls.base), OriginOf(urls.start), urls.moved(urls.firstPage))
+	site := c.scope.session.urls.site()
 	if page := c.scope.openPage(); site == "" && page != nil {
 		return OriginOf(page.URL())
 	}
-	return OriginOf(site)
+	return site
 }
 
 // Path resolves a path from the folder of the file that holds the step.

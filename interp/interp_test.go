@@ -114,6 +114,7 @@ func (p *fakePage) Blocked() ([]string, error)                        { return n
 func (p *fakePage) AsyncError() error                                 { return nil }
 func (p *fakePage) Console() []interp.ConsoleLine                     { return nil }
 func (p *fakePage) CheckSocket(context.Context, string) error         { return nil }
+func (p *fakePage) Clipboard(context.Context) (string, error)         { return "", nil }
 func (p *fakePage) SaveStorage(context.Context) (any, error)          { return nil, nil }
 func (p *fakePage) Picture(context.Context, []string) ([]byte, error) { return nil, nil }
 

@@ -215,6 +215,9 @@ func (l *look) global(name string) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	if name == "clipboard" {
+		return page.Clipboard(l.ctx)
+	}
 	address, title, err := page.Location(l.ctx)
 	switch {
 	case err != nil:

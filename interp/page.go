@@ -36,10 +36,16 @@ type BrowserSpec struct {
 	Storage any
 	// WatchSockets asks that WebSockets be followed from the start, for Page.CheckSocket.
 	WatchSockets bool
-	Uses         Uses
-	Policy       policy.Policy
 	// TestIDAttribute is the attribute that testid() reads; "" means data-testid.
 	TestIDAttribute string
+	// ReadsClipboard asks for a clipboard that no other run writes to.
+	ReadsClipboard bool
+	Uses           Uses
+	Policy         policy.Policy
+	Origins        Origins
+	// Emulate holds the arguments of `emulate` that the browser starts with, and Site the origin that their headers are for.
+	Emulate *value.Object
+	Site    string
 }
 
 var profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
@@ -93,7 +99,9 @@ type Page interface {
 
 	// Stored reads a cookie or a storage entry.
 	Stored(ctx context.Context, entry value.Stored) (v value.Value, present bool, err error)
-	// SaveStorage copies the browser's cookies, localStorage and IndexedDB, for BrowserSpec.Storage.
+	// Clipboard returns the text on the browser's clipboard.
+	Clipboard(ctx context.Context) (string, error)
+	// SaveStorage copies the browser's cookies, localStorage, IndexedDB and emulation, for BrowserSpec.Storage.
 	SaveStorage(ctx context.Context) (any, error)
 
 	// Evidence gathers what it can before ctx ends. The picture marks the target and covers the secrets.

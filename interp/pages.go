@@ -60,9 +60,11 @@ func (p *pages) completed(spec BrowserSpec) BrowserSpec {
 	settings := p.session.settings
 	spec.Width, spec.Height = cmp.Or(spec.Width, settings.Width), cmp.Or(spec.Height, settings.Height)
 	spec.Uses = p.session.uses()
+	spec.ReadsClipboard = p.session.readsClipboard()
 	spec.WatchSockets = p.session.watchSockets
-	spec.Policy = settings.Policy
 	spec.TestIDAttribute = settings.TestIDAttribute
+	spec.Policy, spec.Origins = settings.Policy, settings.Origins
+	spec.Emulate, spec.Site = settings.Emulate, p.session.urls.site()
 	return spec
 }
 

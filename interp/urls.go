@@ -50,6 +50,11 @@ func (s *Session) newURLs() *urls {
 	return u
 }
 
+// site returns the origin of the sequence's own site, if that is known before a page is open.
+func (u *urls) site() string {
+	return cmp.Or(OriginOf(u.base), OriginOf(u.start), OriginOf(u.moved(u.firstPage)))
+}
+
 // moved returns where an origin goes, which is itself unless it moves.
 func (u *urls) moved(origin string) string { return cmp.Or(u.moves[OriginOf(origin)], origin) }
 

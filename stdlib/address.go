@@ -31,6 +31,7 @@ func addressPatternOf(ctx context.Context, call *interp.Call) (addressPattern, e
 		return pattern, err
 	}
 	text := call.Args.String("url")
+	takesAnyQuery := !absoluteGlob.MatchString(text) && !strings.HasPrefix(text, "//") && !strings.Contains(text, "?")
 	if !absoluteGlob.MatchString(text) {
 		text = resolveGlob(ctx, call, text)
 	} else if _, rest, ok := strings.Cut(text, "://"); ok && !strings.ContainsAny(rest, "/*") {
@@ -41,7 +42,13 @@ func addressPatternOf(ctx context.Context, call *interp.Call) (addressPattern, e
 		return pattern, fault.New(fault.BadArgs, "%s is not a glob: %w", pattern.shown, err).WithNext(`Write a brace that is part of the address as \\{ or \\}.`)
 	}
 	pattern.wildcard = glob.Wildcard(text)
-	pattern.test = func(address string) (bool, error) { return compiled.MatchString(address), nil }
+	if takesAnyQuery {
+		pattern.wildcard += "*"
+	}
+	pattern.test = func(address string) (bool, error) {
+		path, _, _ := strings.Cut(address, "?")
+		return compiled.MatchString(address) || takesAnyQuery && compiled.MatchString(path), nil
+	}
 	return pattern, nil
 }
 

@@ -29,7 +29,7 @@ var consoleMessageType = schema.Record(
 func (library) Console() interp.Tool {
 	messages, issueKinds := schema.ListOf(consoleMessageType), schema.Enum("csp", "cors", "mixed-content", "cookie", "deprecation", "other")
 	level := may("type", schema.String, "Only this type: error, warning, info, log or debug.")
-	limit, offset := preset("limit", schema.Number, 100.0, "The most to give."), may("offset", schema.Number, "How many to pass over first.")
+	limit, offset := may("limit", schema.Number, "The most to give."), may("offset", schema.Number, "How many to pass over first.")
 	return interp.Tool{Name: "console", Doc: "Reads what a page has logged. The log lasts across navigations.", Actions: []interp.Action{
 		{Action: schema.Action{
 			Name: "list", Effect: schema.Looks, Settles: true, Devharness: true, Result: messages,
@@ -112,7 +112,8 @@ func listMessages(ctx context.Context, call *interp.Call, p program) (interp.Ans
 	if err != nil {
 		return interp.Done(err)
 	}
-	found := []consoleMessage{}
+	found, sinceDrop := []consoleMessage{}, 0
+	dropped := p.console().LastDropped(level)
 	for _, m := range messages {
 		if m.Number <= view.cleared || level != "" && m.Level != level {
 			continue
@@ -121,7 +122,14 @@ func listMessages(ctx context.Context, call *interp.Call, p program) (interp.Ans
 			return interp.Done(err)
 		} else if matches {
 			found = append(found, messageOf(m))
+			if m.Number > dropped {
+				sinceDrop++
+			}
 		}
+	}
+	if dropped > view.cleared && (!args.Has("count") || sinceDrop < args.Int("count")) {
+		return interp.Done(fault.New(fault.Limit, "the console had no room for some of its first %d messages, so the list would not be whole", dropped).
+			WithNext("Ask for one `type`, since errors and warnings are dropped last, or put `console.clear` before the part that matters."))
 	}
 	if args.Has("count") {
 		return interp.Gives(last(found, max(0, args.Int("count"))), nil)
@@ -132,7 +140,10 @@ func listMessages(ctx context.Context, call *interp.Call, p program) (interp.Ans
 // paged applies `offset` and `limit`, and says so if that leaves later entries out.
 func paged[T any](call *interp.Call, all []T) []T {
 	from := min(max(call.Args.Int("offset"), 0), len(all))
-	to := from + min(max(call.Args.Int("limit"), 0), len(all)-from)
+	to := len(all)
+	if call.Args.Has("limit") {
+		to = from + min(max(call.Args.Int("limit"), 0), len(all)-from)
+	}
 	if to < len(all) {
 		call.Log(fmt.Sprintf("%d more follow; `offset: %d` gives the next", len(all)-to, to))
 	}
@@ -190,6 +201,9 @@ func setObjectDepth(_ context.Context, call *interp.Call, p program) (interp.Ans
 
 func listIssues(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
 	issues, err := tab.Issues(ctx)
+	if dropped := tab.Dropped().Issues; dropped > 0 && err == nil {
+		err = incompleteLog(dropped, "issues")
+	}
 	kind := call.Args.String("kind")
 	return interp.Gives(paged(call, slices.DeleteFunc(issues, func(issue browser.Issue) bool { return kind != "" && issue.Kind != kind })), err)
 }

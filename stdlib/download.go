@@ -2,11 +2,15 @@ package stdlib
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 
 	"seq/interp"
 	"seq/interp/browser"
+	"seq/interp/fault"
+	"seq/interp/httpbody"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -16,7 +20,12 @@ func (library) Download() interp.Tool {
 	return interp.Tool{Name: "download", Doc: "Takes a file that the page downloaded.", Actions: []interp.Action{{Action: schema.Action{
 		Verbs: verb("download"), Effect: schema.Looks, Asserts: true,
 		Doc: "Waits until the oldest download that no step has taken yet is complete.", Example: `let file = download`,
-		Result: schema.Record(field("name", schema.String, "The name that the page suggested."), field("path", schema.String, "Where it is on disk."), field("size", schema.Number, "In bytes.")),
+		Result: schema.Record(
+			field("name", schema.String, "The name that the page suggested."),
+			field("path", schema.String, "Where it is on disk."),
+			field("size", schema.Number, "In bytes."),
+			field("text", schema.String, "What it holds. Reading this fails for a file that is not text."),
+		),
 	}, Run: onTab(download)}}}
 }
 
@@ -31,12 +40,32 @@ func download(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 	from, err := os.Open(got.Path)
 	if err != nil {
 		call.Warn("DOWNLOAD_ELSEWHERE", got.Name+" is on the browser's own disk, so its `path` is empty")
-		return interp.Gives(result, nil)
+		return interp.Gives(withText(result, "", errors.New("it is on the browser's own disk")), nil)
 	}
 	defer from.Close()
 	path, err := newOutputFile(call, "downloads", got.Name)
 	if err == nil {
 		_, err = writeOutput(call, "download", path, func(to io.Writer) error { _, err := io.Copy(to, from); return err })
 	}
-	return interp.Gives(result.Set("path", path), err)
+	text, unreadable := downloadedText(got)
+	return interp.Gives(withText(result.Set("path", path), text, unreadable), err)
+}
+
+func downloadedText(got browser.Download) (string, error) {
+	if got.Size > value.MaxText {
+		return "", fmt.Errorf("it is over %d MiB", value.MaxText>>20)
+	}
+	data, err := os.ReadFile(got.Path)
+	if err != nil {
+		return "", err
+	}
+	return httpbody.Text(data, "")
+}
+
+func withText(download *value.Object, text string, unreadable error) *value.Object {
+	if unreadable == nil {
+		return download.Set("text", text)
+	}
+	return download.SetUnreadable("text", fault.New(fault.RequestFailed, "%s cannot be read as text: %w", download.String("name"), unreadable).
+		WithNext("Check its `name` and `size`, or hand its `path` to `exec` or `node`."))
 }

@@ -3,8 +3,10 @@ package stdlib
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"regexp"
+	"strings"
 	"time"
 
 	"seq/interp"
@@ -35,15 +37,19 @@ func (library) Emulate() interp.Tool {
 		may("touch", schema.Boolean, "Tell the page that the screen takes touches."),
 		may("pixelRatio", schema.Number, "Device pixels for each CSS pixel."),
 		may("userAgent", schema.String, "The browser's name for itself."),
-		may("headers", schema.MapOf(schema.String), "Headers for every request of the page, to any site. They replace those set before."),
+		may("headers", schema.MapOf(schema.String), "Headers for the requests to the sequence's own site. They replace those set for it before."),
+		may("origins", schema.ListOf(schema.String), "The sites that get `headers` instead, such as https://api.example.com."),
+		may("permissions", schema.ListOf(schema.Enum(browser.Permissions()...)), "What pages may do without asking. They replace those granted before."),
 		may("offline", schema.Boolean, "Cut the page off from the network."),
 		may("network", networkPresets, "Slow the network; `online` ends that."),
 		may("cpuThrottling", schema.Number, "How many times slower scripts run, from 1 to 20."),
-		may("clear", schema.Boolean, "First take back all that was emulated."),
+		may("clear", schema.Boolean, "First take back all that steps have emulated."),
 	}
 	var anyOne [][]string
 	for _, name := range params.Names() {
-		anyOne = append(anyOne, []string{name})
+		if name != "origins" {
+			anyOne = append(anyOne, []string{name})
+		}
 	}
 	return interp.Tool{Name: "emulate", Doc: "Changes what the page is told about its surroundings.", Actions: []interp.Action{{Action: schema.Action{
 		Verbs: verb("emulate"), Params: params, OneOf: anyOne,
@@ -52,11 +58,22 @@ func (library) Emulate() interp.Tool {
 	}, Run: onTab(emulate)}}}
 }
 
-func emulate(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-	args, next := call.Args, tab.Context().Emulation()
-	if args.Bool("clear") {
-		next = browser.Emulation{}
+func emulate(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ interp.Answer, err error) {
+	next := tab.Context().Emulation()
+	if call.Args.Bool("clear") {
+		next, err = emulated(browser.Emulation{}, call.Settings().Emulate, call.Site())
 	}
+	if err == nil {
+		next, err = emulated(next, call.Args, call.Site())
+	}
+	if err != nil {
+		return interp.Done(err)
+	}
+	return interp.Done(tab.Context().Emulate(ctx, next))
+}
+
+// emulated returns an emulation as the arguments of `emulate` change it. site is the origin of the sequence's own.
+func emulated(next browser.Emulation, args *value.Object, site string) (browser.Emulation, error) {
 	for _, device := range browser.Devices() {
 		if device.Name == args.String("device") {
 			next.Screen, next.UserAgent = device.Screen, device.UserAgent
@@ -71,17 +88,42 @@ func emulate(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.A
 	})
 	setGiven(args, map[string]*bool{"mobile": &next.Screen.Mobile, "touch": &next.Screen.Touch, "offline": &next.Network.Offline})
 	setGiven(args, map[string]*float64{"pixelRatio": &next.Screen.Scale, "cpuThrottling": &next.CPUSlowdown})
-	err := cmp.Or(inRange(call, "pixelRatio", 0.5, 10), inRange(call, "cpuThrottling", 1, 20), checkLocale(next.Locale))
-	if args.Has("headers") && err == nil {
-		next.Headers, err = headersOf(args)
+	if args.Has("permissions") {
+		next.Permissions = args.Strings("permissions")
+	}
+	err := cmp.Or(argInRange(args, "pixelRatio", 0.5, 10), argInRange(args, "cpuThrottling", 1, 20), checkLocale(next.Locale))
+	if (args.Has("headers") || args.Has("origins")) && err == nil {
+		next.Headers, err = headersByOrigin(next.Headers, args, site)
 	}
 	if args.Has("geolocation") && err == nil {
 		next.Position, err = positionOf(args.Object("geolocation"))
 	}
-	if err != nil {
-		return interp.Done(err)
+	return next, err
+}
+
+// headersByOrigin returns a copy of before in which the origins that the arguments mean have their headers.
+func headersByOrigin(before map[string]map[string]string, args *value.Object, site string) (map[string]map[string]string, error) {
+	origins := []string{site}
+	switch {
+	case !args.Has("headers"):
+		return nil, fault.New(fault.BadArgs, "`origins` says where `headers` go, and there are none")
+	case args.Has("origins"):
+		origins = args.Strings("origins")
+	case site == "":
+		return nil, fault.New(fault.BadArgs, "`headers` go to the sequence's own site, and it has none yet").
+			WithNext(`Set baseUrl in seq.toml, or name the site with origins: ["https://example.com"].`)
 	}
-	return interp.Done(tab.Context().Emulate(ctx, next))
+	headers, err := headersOf(args)
+	next := map[string]map[string]string{}
+	maps.Copy(next, before)
+	for _, written := range origins {
+		origin := interp.OriginOf(written)
+		if origin == "" || afterOrigin(written) != "" || strings.Contains(written, "*") {
+			return nil, fault.New(fault.BadArgs, "%q is not an origin", written).WithNext("Write it like https://api.example.com, with no path and no *.")
+		}
+		next[origin] = headers
+	}
+	return next, err
 }
 
 func setGiven[T any](args *value.Object, fields map[string]*T) {

@@ -36,7 +36,7 @@ func (library) Network() interp.Tool {
 		may("resourceType", schema.String, "Only this type, such as fetch or image."),
 		may("method", schema.String, "Only this HTTP method."),
 		may("statusCode", schema.String, "Only this status, such as 404, or this class, such as 5xx."),
-		preset("limit", schema.Number, 100.0, "The most to give."),
+		may("limit", schema.Number, "The most to give."),
 		may("offset", schema.Number, "How many to pass over first."),
 	}
 	return interp.Tool{Name: "network", Doc: "Reads a page's requests, and slows them. The log lasts across navigations.", Actions: []interp.Action{
@@ -93,6 +93,17 @@ func (s logSwitches) hide(x browser.Exchange) bool {
 	return passed%2 == 1
 }
 
+// hideAllUpTo reports whether the log was disabled from its start until that request.
+func (s logSwitches) hideAllUpTo(number int) bool {
+	return len(s) > 0 && s[0] == 0 && (len(s) == 1 || s[1] >= number)
+}
+
+// incompleteLog is the failure of a step that would give a list with entries missing.
+func incompleteLog(dropped int, entries string) *fault.Error {
+	return fault.New(fault.Limit, "the tab's log had no room for its first %d %s, so the list would not be whole", dropped, entries).
+		WithNext("Split the sequence, or go on in a new tab.")
+}
+
 func switchLog(_ context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
 	switches := browser.Noted[logSwitches](&tab.Notes)
 	if disabled := len(*switches)%2 == 1; disabled == (call.Action.Name == "enable") {
@@ -138,6 +149,10 @@ func listExchanges(_ context.Context, call *interp.Call, tab *browser.Tab) (inte
 			found = append(found, exchangeOf(x))
 		}
 	}
+	if dropped := tab.Dropped().Exchanges; dropped > 0 && !switches.hideAllUpTo(dropped) {
+		return interp.Done(incompleteLog(dropped, "requests").
+			WithNext("Take the ones that matter with `response`, or leave the early ones out with `network.disable` and `network.enable`."))
+	}
 	return interp.Gives(paged(call, found), nil)
 }
 
@@ -153,14 +168,21 @@ func getExchange(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ in
 	if call.Args.Bool("includeBody") {
 		posted, unposted := x.Posted(ctx)
 		body, unread := x.Body(ctx)
-		text := bodyText(string(body))
-		result.Set("requestBody", parsedBody(posted)).Set("body", parsedBody(text)).Set("text", text)
+		if posted.Unreadable == nil {
+			result.Set("requestBody", parsedBody(posted.Text))
+		} else {
+			result.SetUnreadable("requestBody", fault.New(fault.RequestFailed, "the request's body cannot be read: %w", posted.Unreadable))
+		}
+		setBody(result, bodyText(body.Text), body.Unreadable)
 		err = cmp.Or(unposted, unread)
 	}
 	return givesRedacted(call, result, err, redactHeaders)
 }
 
 func listSockets(_ context.Context, _ *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	if dropped := tab.Dropped().Sockets; dropped > 0 {
+		return interp.Done(incompleteLog(dropped, "sockets"))
+	}
 	return interp.Gives(tab.Sockets(), tab.Err())
 }
 

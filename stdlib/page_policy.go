@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,7 +13,7 @@ import (
 	"seq/interp/policy"
 )
 
-// guard is a context's part in the policy and in the leases.
+// guard is a context's part in the policy and in the leases, and holds what its routes have to tell the run.
 type guard struct {
 	// holder is nil in a browser that nobody shares.
 	holder *lease.Holder
@@ -21,6 +22,8 @@ type guard struct {
 	mu       sync.Mutex
 	page     error
 	requests []string
+	// failure is the first that a route has met and no step has heard of.
+	failure error
 }
 
 func guardOf(c *browser.Context) *guard { return browser.Noted[guard](&c.Notes) }
@@ -45,24 +48,79 @@ func (p tabPage) Blocked() (requests []string, page error) {
 	return requests, page
 }
 
-// enforce stops each of a context's requests to a blocked origin before it is sent, at every hop of a redirect.
+// AsyncError reports what went wrong in a route, or a pause that no step asked for.
+func (p tabPage) AsyncError() error {
+	g := guardOf(p.Context())
+	g.mu.Lock()
+	failure := g.failure
+	g.failure = nil
+	g.mu.Unlock()
+	return cmp.Or(failure, p.StartedDebugger().Unexpected())
+}
+
+// fail has the step that is running, or the next one, fail.
+func (g *guard) fail(err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.failure = cmp.Or(g.failure, err)
+}
+
+func (g *guard) noteStopped(description string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !slices.Contains(g.requests, description) {
+		g.requests = append(g.requests, description)
+	}
+}
+
+// noteStoppedPage reports false if another page has been stopped that no step has heard of.
+func (g *guard) noteStoppedPage(refusal error) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	isFirst := g.page == nil
+	g.page = cmp.Or(g.page, refusal)
+	return isFirst
+}
+
+// enforce stops each of a context's requests and connections to a blocked origin before it is sent, at every hop of a redirect.
 func enforce(ctx context.Context, c *browser.Context, rules policy.Policy) error {
 	if !rules.LimitsOrigins() {
 		return nil
 	}
 	g := guardOf(c)
-	_, err := c.Intercept(ctx, browser.Route{Answer: func(request browser.Request) *browser.Reply {
-		refusal, refused := errors.AsType[*fault.Error](rules.CheckPage(request.URL))
-		if !refused || refusal.Code != fault.OriginBlocked {
+	// refusalOf gives nil for an address that is allowed.
+	refusalOf := func(address, outcome string) *fault.Error {
+		refusal, refused := errors.AsType[*fault.Error](rules.CheckRequest(address))
+		if refused {
+			refusal.Message += ", " + outcome
+		}
+		return refusal
+	}
+	err := c.LimitConnections(browser.ConnectionRules{
+		Allowed: rules.AllowedOrigins(),
+		Stopped: func(address string) {
+			if address == "" {
+				g.noteStopped("the policy limits origins, and a page's WebRTC connection, whose peer has none, was stopped")
+			} else if refusal := refusalOf(address, "and a page's connection there was stopped"); refusal != nil {
+				g.noteStopped(refusal.Message)
+			}
+		},
+		Prefetched: func(address string) {
+			if refusal := refusalOf(address, "and this browser prefetched a page from there, which seq could not stop"); refusal != nil {
+				g.fail(refusal.WithNext("Let seq launch the browser, or turn off page preloading in its settings."))
+			}
+		},
+	})
+	if err != nil {
+		return err
+	}
+	_, err = c.Intercept(ctx, browser.Route{Answer: func(request browser.Request) *browser.Reply {
+		refusal := refusalOf(request.URL, "and a page's request there was stopped")
+		if refusal == nil {
 			return nil
 		}
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		if request.Page && g.page == nil {
-			refusal.Message += ", where a page was about to go"
-			g.page = refusal
-		} else if said := refusal.Message + ", and a page's request there was stopped"; !slices.Contains(g.requests, said) {
-			g.requests = append(g.requests, said)
+		if !request.Page || !g.noteStoppedPage(refusalOf(request.URL, "where a page was about to go")) {
+			g.noteStopped(refusal.Message)
 		}
 		// A tab stays on the page that it has, which may be a person's.
 		return &browser.Reply{Abort: true, Quietly: request.Page}

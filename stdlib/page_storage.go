@@ -7,8 +7,6 @@ import (
 	"seq/interp/value"
 )
 
-func (p tabPage) SaveStorage(ctx context.Context) (any, error) { return p.Context().Save(ctx) }
-
 func (p tabPage) Stored(ctx context.Context, entry value.Stored) (v value.Value, present bool, err error) {
 	name := value.Text(entry.Path[0])
 	switch entry.Area {

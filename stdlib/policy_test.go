@@ -2,12 +2,13 @@ package stdlib_test
 
 import (
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"testing"
 
 	"seq/interp"
@@ -21,7 +22,7 @@ import (
 func TestPolicy(t *testing.T) {
 	pool := stdlib.NewPool(stdlib.PoolOptions{})
 	t.Cleanup(func() { _ = pool.Close() })
-	const allow, deny = `allowOrigins = ["localhost"]`, `denyOrigins = ["AWAY"]`
+	const allow, deny = `allowOrigins = ["localhost"]`, `denyOrigins = ["AWAY", "127.0.0.1:UDP"]`
 	for _, c := range []struct {
 		policy, steps string
 		want          fault.Code
@@ -38,6 +39,9 @@ func TestPolicy(t *testing.T) {
 		{deny, "click button(\"Later\")\nwait until url contains away", fault.OriginBlocked},
 		{allow, "click button(\"Frame\")\nclick frame(\"iframe\").button()", fault.OriginBlocked},
 		{allow, "click button(\"Send\")\nexpect text of status() == \"failed\"", ""},
+		{allow, "goto \"/connections.html?away={{away}}&udp={{udp}}\"\nexpect title == \"refused\", timeout: 20s\nclick link()\nexpect title == \"Blank\"", ""},
+		{deny, "goto \"/connections.html?away={{away}}&udp={{udp}}\"\nexpect title == \"refused\", timeout: 20s", ""},
+		{deny, "mock \"**/*\", passThrough: true, status: 201\nclick button(\"Send\")\nexpect text of status() == \"failed\"", ""},
 		{"readOnly = true", `click button("Send")`, fault.ReadOnly},
 		{"readOnly = true", `request away, method: "POST"`, fault.ReadOnly},
 		{"readOnly = true", "let r = js`fetch({{away}})`", fault.ReadOnly},
@@ -54,30 +58,47 @@ func TestPolicy(t *testing.T) {
 	} {
 		t.Run(c.policy+" "+c.steps, func(t *testing.T) {
 			t.Parallel()
-			var arrived atomic.Int32
-			away := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { arrived.Add(1) }))
+			away := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was reached", r.URL) }))
 			defer away.Close()
-			site, folder := browsertest.NewSite(t), t.TempDir()
-			withAway := strings.NewReplacer("AWAY", away.URL).Replace
+			udp := forbiddenPort(t)
+			site, folder := browsertest.NewSite(t, "../testdata/site/tools"), t.TempDir()
+			withAway := strings.NewReplacer("AWAY", away.URL, "UDP", udp).Replace
 			site.Page("/", withAway(`<a href="AWAY">Same tab</a> <a href="AWAY" target="_blank">New tab</a> <output></output>
 				<button onclick="window.open('AWAY')">Popup</button> <button onclick="setTimeout(() => location = 'AWAY', 700)">Later</button>
 				<button onclick="document.body.appendChild(document.createElement('iframe')).src = 'AWAY'">Frame</button>
 				<button onclick="fetch('AWAY', {method: 'POST'}).catch(() => document.querySelector('output').value = 'failed')">Send</button>`))
 			for name, text := range map[string]string{
 				"seq.toml": withAway("[policy]\n" + c.policy),
-				"a.seq":    fmt.Sprintf("sequence a {\nparam away\ngoto \"/\"\n%s\n}\n", c.steps),
+				"a.seq":    fmt.Sprintf("sequence a {\nparam away\nparam udp: string\ngoto \"/\"\n%s\n}\n", c.steps),
 			} {
 				if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644); err != nil {
 					t.Fatal(err)
 				}
 			}
-			got := seqtest.Report(t, folder, seqtest.Options{BaseURL: site.URL, Pool: pool, Vars: map[string]string{"away": away.URL}}).Sequences[0]
+			got := seqtest.Report(t, folder, seqtest.Options{BaseURL: site.URL, Pool: pool, Vars: map[string]string{"away": away.URL, "udp": udp}}).Sequences[0]
 			if c.want == "" && got.Status != interp.Passed || c.want != "" && (got.Error == nil || got.Error.Code != c.want) {
 				t.Errorf("%s with %+v and %+v, want %q", got.Status, got.Error, got.Warnings, c.want)
 			}
-			if arrived.Load() > 0 {
-				t.Error("the server was reached")
-			}
 		})
 	}
+}
+
+// forbiddenPort returns a UDP port, and fails the test if a packet arrives there.
+func forbiddenPort(t *testing.T) (port string) {
+	listener, err := new(net.ListenConfig).ListenPacket(t.Context(), "udp4", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var reading sync.WaitGroup
+	t.Cleanup(func() {
+		_ = listener.Close()
+		reading.Wait()
+	})
+	reading.Go(func() {
+		if _, _, err := listener.ReadFrom(make([]byte, 2000)); err == nil {
+			t.Error("a UDP packet arrived")
+		}
+	})
+	_, port, _ = net.SplitHostPort(listener.LocalAddr().String())
+	return port
 }

@@ -34,6 +34,8 @@ type PoolOptions struct {
 	Wrap func(browser.Transport) browser.Transport
 }
 
+func (o PoolOptions) launches() bool { return o.Connect == "" && o.WebDriver == "" }
+
 // Pool supplies runs with browsers. They share one process, in which each gets contexts of its own;
 // one that dies or freezes is replaced for the runs that follow.
 type Pool struct {
@@ -75,7 +77,7 @@ func NewPool(options PoolOptions) *Pool {
 
 // Warm begins to launch the browser, so that it starts while files are checked. Remote ones are not asked for on a guess.
 func (p *Pool) Warm() {
-	if p.options.Connect == "" && p.options.WebDriver == "" {
+	if p.options.launches() {
 		p.current(0)
 	}
 }

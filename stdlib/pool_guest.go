@@ -10,14 +10,13 @@ import (
 	"seq/interp/browser"
 	"seq/interp/browser/lease"
 	"seq/interp/fault"
-	"seq/interp/policy"
 )
 
 // AutoConnect is the PoolOptions.Connect that means the one running browser that has remote debugging on.
 const AutoConnect = "auto"
 
 // guarded puts a context that the run has made under the policy and, in a shared browser, under the leases.
-func (r *runBrowsers) guarded(ctx context.Context, opened *browser.Context, rules policy.Policy) error {
+func (r *runBrowsers) guarded(ctx context.Context, opened *browser.Context, spec interp.BrowserSpec) error {
 	r.contexts = append(r.contexts, opened)
 	if options := r.pool.options; options.Connect != "" {
 		if r.holder == nil {
@@ -27,7 +26,10 @@ func (r *runBrowsers) guarded(ctx context.Context, opened *browser.Context, rule
 		g := guardOf(opened)
 		g.holder, g.force = r.holder, options.ForceClaim
 	}
-	return enforce(ctx, opened, rules)
+	if err := refuseUnusable(ctx, opened, spec.Origins); err != nil {
+		return err
+	}
+	return enforce(ctx, opened, spec.Policy)
 }
 
 // adoptPersonsTab adopts the one tab of a person's that fits. It gives nil if there is none, or if the browser is nobody's.
@@ -48,9 +50,9 @@ func (r *runBrowsers) adoptPersonsTab(ctx context.Context, wanted browser.Popup,
 		return nil, err
 	}
 	// A context of its own keeps the run's viewport and mocks away from it.
-	guest := shared.DefaultContext(browser.ContextOptions{Admit: spec.Policy.CheckPage})
+	guest := shared.DefaultContext(browser.ContextOptions{Admit: spec.Policy.CheckPage, Sites: sitesOf(spec.Origins)})
 	r.guests++
-	if err := r.guarded(ctx, guest, spec.Policy); err != nil {
+	if err := r.guarded(ctx, guest, spec); err != nil {
 		return nil, err
 	}
 	r.record(guest, spec)

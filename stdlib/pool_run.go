@@ -24,6 +24,8 @@ type runBrowsers struct {
 	// guests counts the contexts that hold an adopted tab.
 	guests int
 	holder *lease.Holder
+	// private is the process of a run that reads the clipboard.
+	private *browser.Browser
 	// releases free what the contexts needed, last first, once those are closed.
 	releases []func() error
 }
@@ -33,17 +35,14 @@ func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp
 	if err != nil {
 		return nil, err
 	}
-	if err := r.guarded(ctx, opened, spec.Policy); err != nil {
+	if err := r.guarded(ctx, opened, spec); err != nil {
 		return nil, err
 	}
 	r.record(opened, spec)
 	if r.pool.options.ShowInput {
 		opened.ShowInput()
 	}
-	tab, err := opened.NewTab(ctx)
-	if saved, ok := spec.Storage.(*browser.Saved); ok && err == nil {
-		err = tab.Restore(ctx, saved)
-	}
+	tab, err := firstTab(ctx, opened, spec)
 	if err != nil {
 		return nil, err
 	}
@@ -57,11 +56,16 @@ func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (
 		return nil, err
 	}
 	var opened *browser.Context
-	if options.Proxy = proxy; spec.Profile != "" || len(spec.Args) > 0 {
+	options.Proxy, options.Sites = proxy, sitesOf(spec.Origins)
+	switch {
+	case spec.Profile != "" || len(spec.Args) > 0:
 		opened, err = r.launchOwn(ctx, spec, options)
-	} else {
+	case spec.ReadsClipboard && r.pool.options.launches() && !r.pool.options.Headed:
+		opened, err = r.privateContext(ctx, options)
+	default:
 		// A second user, given storage and a proxy never touch the person's own.
-		opened, err = r.sharedContext(ctx, options, r.pool.options.SignedIn && len(r.contexts) == r.guests && spec.Storage == nil && proxy == "" && !spec.Declared)
+		isFirstUser := len(r.contexts) == r.guests && !spec.Declared
+		opened, err = r.sharedContext(ctx, options, r.pool.options.SignedIn && isFirstUser && spec.Storage == nil && proxy == "")
 	}
 	if err == nil && user != nil {
 		err = opened.SignInToProxy(ctx, user)
@@ -84,9 +88,35 @@ func (r *runBrowsers) sharedContext(ctx context.Context, options browser.Context
 	return fresh, err
 }
 
+// privateContext makes a context in a process that the run has to itself. A headless browser has one clipboard for all its contexts.
+func (r *runBrowsers) privateContext(ctx context.Context, options browser.ContextOptions) (*browser.Context, error) {
+	if r.private == nil {
+		launched, err := r.launch(ctx, browser.LaunchOptions{Wrap: r.pool.options.Wrap})
+		if err != nil {
+			return nil, err
+		}
+		r.private = launched
+	}
+	return r.private.NewContext(ctx, options)
+}
+
+// launch starts a process that ends with the run.
+func (r *runBrowsers) launch(ctx context.Context, options browser.LaunchOptions) (*browser.Browser, error) {
+	launched, err := browser.Launch(ctx, options)
+	if err != nil {
+		// Any other failure may be the doing of this run's profile or switches.
+		if _, missing := browser.Find(options.Headed); missing != nil {
+			r.pool.setUnavailable(missing)
+		}
+		return nil, err
+	}
+	r.releases = append(r.releases, launched.Close)
+	return launched, nil
+}
+
 // launchOwn starts a process for a browser that has a profile or switches.
 func (r *runBrowsers) launchOwn(ctx context.Context, spec interp.BrowserSpec, options browser.ContextOptions) (*browser.Context, error) {
-	if r.pool.options.Connect != "" || r.pool.options.WebDriver != "" {
+	if !r.pool.options.launches() {
 		return nil, fault.New(fault.BadArgs, "a profile and switches need a browser that seq launches itself").WithNext("Run this sequence without a remote browser.")
 	}
 	launch := browser.LaunchOptions{Headed: r.pool.options.Headed, Wrap: r.pool.options.Wrap, Args: spec.Args}
@@ -104,15 +134,10 @@ func (r *runBrowsers) launchOwn(ctx context.Context, spec interp.BrowserSpec, op
 	if options.Proxy != "" {
 		launch.Args = slices.Concat(launch.Args, []string{"--proxy-server=" + options.Proxy, "--proxy-bypass-list=" + browser.ProxyEverything})
 	}
-	own, err := browser.Launch(ctx, launch)
+	own, err := r.launch(ctx, launch)
 	if err != nil {
-		// Any other failure may be the doing of this run's profile or switches.
-		if _, missing := browser.Find(launch.Headed); missing != nil {
-			r.pool.setUnavailable(missing)
-		}
 		return nil, err
 	}
-	r.releases = append(r.releases, own.Close)
 	if spec.Profile != "" {
 		return own.DefaultContext(options), nil
 	}
@@ -154,6 +179,9 @@ func (r *runBrowsers) record(opened *browser.Context, spec interp.BrowserSpec) {
 	if spec.WatchSockets {
 		opened.WatchSockets()
 	}
+	if spec.Uses.Any("mock", "emulate") {
+		opened.ExpectRoutes()
+	}
 	if spec.Uses.Any("response", "network.get") {
 		opened.KeepBodies()
 	}
@@ -182,7 +210,7 @@ func (r *runBrowsers) Close(ctx context.Context) error {
 	var errs []error
 	for _, opened := range r.contexts {
 		// A permission belongs to the browser, and would outlast the tabs.
-		if opened.IsDefault() && opened.Emulation().Position != nil {
+		if opened.IsDefault() && opened.Emulation().GrantsPermissions() {
 			errs = append(errs, opened.Emulate(ctx, browser.Emulation{}))
 		}
 		// With its browser gone, a context is closed too.

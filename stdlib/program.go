@@ -16,17 +16,16 @@ type program interface {
 	debugger(ctx context.Context) (*browser.Debugger, error)
 	messages(ctx context.Context) ([]browser.Message, error)
 	notes() *browser.Notes
+	console() *browser.Console
 }
 
 func (p tabPage) debugger(ctx context.Context) (*browser.Debugger, error) { return p.Debugger(ctx) }
+func (p tabPage) console() *browser.Console                               { return p.Tab.Console() }
 func (p tabPage) notes() *browser.Notes                                   { return &p.Notes }
 
 func (p tabPage) messages(context.Context) ([]browser.Message, error) {
 	return p.Tab.Console().Messages(), linkLost(p.Tab)
 }
-
-// AsyncError reports a pause that no step asked for.
-func (p tabPage) AsyncError() error { return p.StartedDebugger().Unexpected() }
 
 // programOf returns the step's. As in devharness, a step that names none goes to the one
 // process that is attached, as long as the run has no browser of its own.
@@ -90,6 +89,7 @@ func errNoPage() error {
 
 func (p nodePage) debugger(context.Context) (*browser.Debugger, error)     { return p.Debugger, nil }
 func (p nodePage) messages(ctx context.Context) ([]browser.Message, error) { return p.Messages(ctx) }
+func (p nodePage) console() *browser.Console                               { return p.Node.Console() }
 func (p nodePage) notes() *browser.Notes                                   { return &p.Notes }
 
 func (nodePage) Read(context.Context, locator.Query) (locator.Answer, error) {
@@ -101,13 +101,14 @@ func (nodePage) Nearest(context.Context, locator.Locator) []string { return nil 
 func (nodePage) NearMiss(context.Context, locator.Locator) (*locator.NearMiss, error) {
 	return nil, errNoPage()
 }
-func (nodePage) Changed() <-chan struct{}                 { return nil }
-func (nodePage) Status() int                              { return 0 }
-func (nodePage) Claim(bool) error                         { return nil }
-func (nodePage) OpenDialog() error                        { return nil }
-func (nodePage) Blocked() ([]string, error)               { return nil, nil }
-func (nodePage) SaveStorage(context.Context) (any, error) { return nil, errNoPage() }
-func (nodePage) URL() string                              { return "" }
+func (nodePage) Changed() <-chan struct{}                  { return nil }
+func (nodePage) Status() int                               { return 0 }
+func (nodePage) Claim(bool) error                          { return nil }
+func (nodePage) OpenDialog() error                         { return nil }
+func (nodePage) Blocked() ([]string, error)                { return nil, nil }
+func (nodePage) SaveStorage(context.Context) (any, error)  { return nil, errNoPage() }
+func (nodePage) URL() string                               { return "" }
+func (nodePage) Clipboard(context.Context) (string, error) { return "", errNoPage() }
 func (nodePage) Stored(context.Context, value.Stored) (value.Value, bool, error) {
 	return nil, false, errNoPage()
 }

@@ -16,7 +16,7 @@ func (library) Response() interp.Tool {
 	return interp.Tool{Name: "response", Doc: "Takes a response that the page received.", Actions: []interp.Action{{Action: schema.Action{
 		Verbs: verb("response", "url"), Effect: schema.Looks, Asserts: true, Result: responseType,
 		Doc: "Waits for the oldest matching response that no step has taken yet.", Example: `let saved = response "**/api/orders"`,
-		Params: schema.Params{need("url", schema.Pattern, "A glob or a regex for its address."), may("method", schema.String, "Only this HTTP method."), revealParam},
+		Params: schema.Params{need("url", schema.Pattern, "A path, a glob or a regex for its address."), may("method", schema.String, "Only this HTTP method."), revealParam},
 	}, Run: onTab(response)}}}
 }
 
@@ -37,7 +37,9 @@ func response(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 	}
 	body, err := x.Body(ctx)
 	_, headers := x.Headers()
-	return givesResponse(call, browser.Fetched{Status: x.Status, StatusText: x.StatusText, URL: x.URL, Headers: headers, Text: string(body)}, x.Duration, err)
+	answer := browser.Fetched{Status: x.Status, StatusText: x.StatusText, URL: x.URL, Headers: headers}
+	answer.Text, answer.Unreadable = body.Text, body.Unreadable
+	return givesResponse(call, answer, x.Duration, err)
 }
 
 // lastRequests describes the latest requests that could have been meant.

@@ -3,6 +3,8 @@ package stdlib_test
 import (
 	"bufio"
 	"cmp"
+	"compress/gzip"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -120,6 +122,19 @@ func toolSite(t *testing.T) *browsertest.Site {
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
 	})
+	site.Mux.HandleFunc("/bytes", func(w http.ResponseWriter, r *http.Request) {
+		data, _ := hex.DecodeString(r.URL.Query().Get("hex"))
+		w.Header().Set("Content-Type", r.URL.Query().Get("type"))
+		_, _ = w.Write(data)
+	})
+	site.Mux.HandleFunc("/zipped", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		w.Header().Set("Content-Type", "application/json")
+		zipped := gzip.NewWriter(w)
+		_, _ = io.WriteString(zipped, `{"user": {"name": "Zoë", "plan": "free"}, "ads": true}`)
+		_ = zipped.Close()
+	})
+	t.Setenv("OTHER_SITE", site.OtherURL)
 	proxy, closed := httptest.NewServer(http.HandlerFunc(serveProxy)), httptest.NewServer(nil)
 	t.Cleanup(proxy.Close)
 	t.Setenv("NODE_PORT", startNode(t))

@@ -31,7 +31,11 @@ func viewport(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 
 // inRange fails for a number that was given and lies outside the bounds.
 func inRange(call *interp.Call, param string, least, most float64) error {
-	if n := call.Args.Number(param); call.Args.Has(param) && (n < least || n > most) {
+	return argInRange(call.Args, param, least, most)
+}
+
+func argInRange(args *value.Object, param string, least, most float64) error {
+	if n := args.Number(param); args.Has(param) && (n < least || n > most) {
 		return fault.New(fault.BadArgs, "`%s` must be from %s to %s, not %s", param, value.Text(least), value.Text(most), value.Text(n))
 	}
 	return nil

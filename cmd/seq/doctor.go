@@ -70,13 +70,9 @@ func examine(c console, only string, paths []string) int {
 func examineBrowser([]string) finding {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	var version string
-	path, err := browser.Find(false)
+	description, err := tryBrowser(ctx)
 	if err == nil {
-		version, err = tryBrowser(ctx, path)
-	}
-	if err == nil {
-		return finding{state: version + " at " + path}
+		return finding{state: description}
 	}
 	found := finding{err.Error(), "Set SEQ_BROWSER to a Chromium, Chrome or Edge that works."}
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
@@ -89,8 +85,8 @@ func examineBrowser([]string) finding {
 }
 
 // tryBrowser goes as far as running a script in a page, which is where a missing library or sandbox shows.
-func tryBrowser(ctx context.Context, path string) (version string, err error) {
-	launched, err := browser.Launch(ctx, browser.LaunchOptions{Executable: path})
+func tryBrowser(ctx context.Context) (description string, err error) {
+	launched, err := browser.Launch(ctx, browser.LaunchOptions{})
 	if err != nil {
 		return "", err
 	}
@@ -106,7 +102,8 @@ func tryBrowser(ctx context.Context, path string) (version string, err error) {
 	if _, _, err := tab.Location(ctx); err != nil {
 		return "", err
 	}
-	return launched.Version(ctx)
+	version, err := launched.Version(ctx)
+	return version + " at " + launched.Executable(), err
 }
 
 func examinePath([]string) finding {

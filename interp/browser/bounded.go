@@ -8,9 +8,10 @@ import (
 // bounded appends to a log. Once that is a quarter over its limit, the oldest entries go: the
 // expendable ones first, if that is given.
 func bounded[T any](log []T, entry T, limit int, expendable func(T) bool) []T {
-	if log = append(log, entry); len(log) <= limit+limit/4 {
-		return log
+	if !isFull(log, limit) {
+		return append(log, entry)
 	}
+	log = append(log, entry)
 	excess := len(log) - limit
 	if expendable != nil {
 		log = slices.DeleteFunc(log, func(old T) bool {
@@ -23,6 +24,9 @@ func bounded[T any](log []T, entry T, limit int, expendable func(T) bool) []T {
 	}
 	return slices.Delete(log, 0, excess)
 }
+
+// isFull reports whether the next entry makes bounded drop some.
+func isFull[T any](log []T, limit int) bool { return len(log) >= limit+limit/4 }
 
 // clipped cuts a text that would make a log large.
 func clipped(text string, most int) string {

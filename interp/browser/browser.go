@@ -25,12 +25,15 @@ type Browser struct {
 	keepsProfile bool
 	closing      sync.Once
 	closeErr     error
+	clipboard    clipboardReader
 
 	mu       sync.Mutex
 	contexts map[proto.BrowserBrowserContextID]*Context
 	tabs     map[proto.TargetTargetID]*Tab
 	// invited holds the tabs outside our own contexts that are being attached to.
 	invited map[proto.TargetTargetID]*Context
+	// workers holds the owner of each shared and service worker.
+	workers map[proto.TargetSessionID]*Context
 }
 
 func newBrowser(transport Transport) *Browser {
@@ -39,21 +42,21 @@ func newBrowser(transport Transport) *Browser {
 		contexts: map[proto.BrowserBrowserContextID]*Context{},
 		tabs:     map[proto.TargetTargetID]*Tab{},
 		invited:  map[proto.TargetTargetID]*Context{},
+		workers:  map[proto.TargetSessionID]*Context{},
 	}
 }
 
-// watchTargets has every new tab stop before its first script, so that it can be set up.
+// watchTargets has every new tab and worker stop before its first script, so that it can be set up.
 func (b *Browser) watchTargets(ctx context.Context) error {
 	root := b.conn.Root()
 	cdp.On(root, b.onAttached)
 	cdp.On(root, b.onDetached)
-	attaching := root.Send(autoAttach("page"))
+	attaching := root.Send(autoAttach("page", sharedWorker, serviceWorker))
 	_, _ = pageScript(), watcherScript() // They are put together while the browser starts.
 	return attaching.Wait(ctx, nil)
 }
 
-// autoAttach asks for the targets of those types, or with none for all. A session of a page or a worker must ask for
-// all, since the browser also holds those that the filter leaves out.
+// autoAttach asks for the new targets of those types, each held before its first script.
 func autoAttach(targetTypes ...string) proto.TargetSetAutoAttach {
 	request := proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true}
 	for _, targetType := range targetTypes {
@@ -64,10 +67,16 @@ func autoAttach(targetTypes ...string) proto.TargetSetAutoAttach {
 
 func (b *Browser) onAttached(event proto.TargetAttachedToTarget) {
 	link := b.conn.Session(string(event.SessionID))
-	owner, opener := b.ownerOf(event.TargetInfo)
+	info := event.TargetInfo
+	if info != nil && (info.Type == sharedWorker || info.Type == serviceWorker) {
+		if !b.onWorkerAttached(link, info) {
+			b.release(link)
+		}
+		return
+	}
+	owner, opener := b.ownerOf(info)
 	if owner == nil {
-		link.Send(proto.RuntimeRunIfWaitingForDebugger{})
-		b.conn.Root().Send(proto.TargetDetachFromTarget{SessionID: event.SessionID})
+		b.release(link)
 		return
 	}
 	tab := newTab(owner, link, event.TargetInfo, opener)
@@ -77,6 +86,12 @@ func (b *Browser) onAttached(event proto.TargetAttachedToTarget) {
 	// The blank page of a tab that we made is about to be left; its scripts can wait until needed.
 	tab.setUp(tab.top, opener != nil || !event.WaitingForDebugger)
 	owner.add(tab)
+}
+
+// release lets a target run without us.
+func (b *Browser) release(link *cdp.Session) {
+	link.Send(proto.RuntimeRunIfWaitingForDebugger{})
+	b.conn.Root().Send(proto.TargetDetachFromTarget{SessionID: link.ID()})
 }
 
 // ownerOf returns the context that a new tab belongs to, or nil if the tab is not ours to drive.
@@ -107,9 +122,17 @@ func (b *Browser) onDetached(event proto.TargetDetachedFromTarget) {
 			delete(b.tabs, id)
 		}
 	}
+	workersOwner := b.workers[event.SessionID]
+	delete(b.workers, event.SessionID)
 	b.mu.Unlock()
+	if workersOwner != nil {
+		workersOwner.dropWorkers(event.SessionID)
+	}
 	if gone != nil {
 		gone.end(errTabClosed)
+		for _, s := range gone.allSessions() {
+			gone.context.dropWorkers(s.ID())
+		}
 		gone.context.remove(gone)
 	}
 	b.conn.Session(string(event.SessionID)).End(errTabClosed)
@@ -136,6 +159,14 @@ func (b *Browser) PID() int {
 		return 0
 	}
 	return b.process.PID()
+}
+
+// Executable is the program of a launched browser, and "" for one that was connected to.
+func (b *Browser) Executable() string {
+	if b.process == nil {
+		return ""
+	}
+	return b.process.Executable()
 }
 
 // Close ends the link. A launched browser is ended too, and its temporary files are removed.

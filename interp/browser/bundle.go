@@ -26,6 +26,9 @@ var (
 	watcherSource string
 	//go:embed mainworld/sockets.js
 	socketsSource string
+	// connectionsSource runs there too, under a policy on origins.
+	//go:embed mainworld/connections.js
+	connectionsSource string
 )
 
 var watcherScript = sync.OnceValue(func() string { return withoutComments(watcherSource) })

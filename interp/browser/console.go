@@ -21,6 +21,8 @@ type Console struct {
 	mu       sync.Mutex
 	messages []Message
 	count    int
+	// lastDropped holds a number for each level, and under "" the highest.
+	lastDropped map[string]int
 	// logpoint, if set, may amend or drop what a named console logs.
 	logpoint func(name string, stack []stackFrame, text string) (amended string, keep bool)
 }
@@ -72,15 +74,34 @@ func (c *Console) setLogpoints(admit func(name string, stack []stackFrame, text 
 }
 
 func (c *Console) watch(link *cdp.Session) {
-	cdp.OnRaw(link, "Runtime.consoleAPICalled", func(event consoleCall) { c.onCall(link, event) })
+	watchConsole(link, func() []*Console { return []*Console{c} })
+}
+
+// watchConsole adds what a session logs to the consoles that hear it at that moment.
+func watchConsole(link *cdp.Session, consoles func() []*Console) {
+	cdp.OnRaw(link, "Runtime.consoleAPICalled", func(event consoleCall) {
+		for _, c := range consoles() {
+			c.onCall(link, event)
+		}
+	})
 	cdp.OnRaw(link, "Runtime.exceptionThrown", func(event struct{ ExceptionDetails thrown }) {
 		details := event.ExceptionDetails
-		c.add(Message{Level: "error", Text: details.Text + " " + details.Exception.text(), URL: details.URL, Line: details.LineNumber + 1})
+		text := strings.TrimSpace(details.Text + " " + details.Exception.text())
+		for _, c := range consoles() {
+			c.add(Message{Level: "error", Text: text, URL: details.URL, Line: details.LineNumber + 1})
+		}
 	})
 }
 
+// LastDropped returns the number of the newest message of a level, or of any level for "", that the log has dropped; or 0.
+func (c *Console) LastDropped(level string) int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.lastDropped[level]
+}
+
 func (c *Console) onCall(link *cdp.Session, event consoleCall) {
-	message := Message{Level: "log", Text: formatted(event.Args), link: link, args: event.Args}
+	message := Message{Level: "log", Text: formatted(event.Args), link: link, args: slices.Clone(event.Args)}
 	switch event.Type {
 	case "error", "warning", "info", "debug":
 		message.Level = event.Type
@@ -115,9 +136,27 @@ func (c *Console) add(message Message) {
 	defer c.mu.Unlock()
 	c.count++
 	message.Number, message.Text, message.URL = c.count, clipped(message.Text, longestMessage), clipped(message.URL, longestURL)
+	var before []Message
+	if isFull(c.messages, mostMessages) {
+		before = slices.Clone(c.messages)
+	}
 	c.messages = bounded(c.messages, message, mostMessages, func(old Message) bool {
 		return old.Level != "error" && old.Level != "warning" && old.Number < c.count-mostMessages/4
 	})
+	for _, old := range before {
+		if _, kept := slices.BinarySearchFunc(c.messages, old, func(a, b Message) int { return a.Number - b.Number }); !kept {
+			c.noteDropped(old)
+		}
+	}
+}
+
+func (c *Console) noteDropped(message Message) {
+	if c.lastDropped == nil {
+		c.lastDropped = map[string]int{}
+	}
+	for _, level := range []string{"", message.Level} {
+		c.lastDropped[level] = max(c.lastDropped[level], message.Number)
+	}
 }
 
 // Arguments writes out what the call was given, looking that deep into objects.

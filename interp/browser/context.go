@@ -15,6 +15,8 @@ type ContextOptions struct {
 	Width, Height int
 	// Proxy is a server for all of a new context's requests, as scheme://host:port.
 	Proxy string
+	// Sites holds what the requests to some origins need. An origin is spelled as the browser spells it.
+	Sites map[string]Site
 	// Admit, if set, is asked about the address of each document before anything looks into it.
 	Admit func(address string) error
 }
@@ -29,10 +31,14 @@ type Context struct {
 	id      proto.BrowserBrowserContextID
 	options ContextOptions
 
-	mu      sync.Mutex
-	tabs    []*Tab
-	hooks   []func(*session)
-	changed signal
+	mu          sync.Mutex
+	tabs        []*Tab
+	hooks       []func(*session)
+	workers     []*worker
+	workerHooks []func(*worker)
+	// workerScripts run in each worker before its own.
+	workerScripts []string
+	changed       signal
 	contextSettings
 }
 
@@ -47,6 +53,7 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 		return nil, err
 	}
 	c := &Context{browser: b, id: created.BrowserContextID, options: options}
+	c.grantDefaults()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.contexts[c.id] = c
@@ -56,7 +63,9 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 // DefaultContext returns a context that uses the storage of the browser's profile. It holds only
 // the tabs that it opens or attaches to, and their popups.
 func (b *Browser) DefaultContext(options ContextOptions) *Context {
-	return &Context{browser: b, options: options}
+	c := &Context{browser: b, options: options}
+	c.grantDefaults()
+	return c
 }
 
 // IsDefault reports whether c uses the storage of the browser's profile.
@@ -165,6 +174,11 @@ func (c *Context) Close(ctx context.Context) error {
 		var errs []error
 		for _, tab := range c.Tabs() {
 			errs = append(errs, tab.Close(ctx))
+		}
+		for _, w := range c.allWorkers() {
+			if w.hasOwnLoader() {
+				c.browser.release(w.Session)
+			}
 		}
 		return errors.Join(errs...)
 	}

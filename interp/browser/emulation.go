@@ -18,9 +18,11 @@ type Emulation struct {
 	Locale, Timezone, UserAgent string
 	Screen                      Screen
 	Position                    *Position
-	// Headers go with every request. The map is replaced, never changed.
-	Headers map[string]string
-	Network Conditions
+	// Headers go with the requests to each origin. The maps are replaced, never changed.
+	Headers map[string]map[string]string
+	// Permissions are granted to every site, by the names that Permissions lists.
+	Permissions []string
+	Network     Conditions
 	// CPUSlowdown is a factor.
 	CPUSlowdown float64
 }
@@ -54,7 +56,7 @@ func (c *Context) Emulation() Emulation {
 	return c.emulation
 }
 
-// Emulate changes what all the context's tabs and frames are told, later ones too. If the browser
+// Emulate changes what all the context's tabs, frames and workers are told, later ones too. If the browser
 // refuses any of it, nothing changes.
 func (c *Context) Emulate(ctx context.Context, next Emulation) error {
 	before := c.Emulation()
@@ -74,14 +76,16 @@ func (c *Context) changeEmulation(ctx context.Context, before, next Emulation) e
 	if first {
 		c.onSession(func(s *session) { s.emulate(Emulation{}, c.Emulation()) })
 	}
-	if (before.Position == nil) != (next.Position == nil) {
-		permit := proto.BrowserSetPermission{Permission: &proto.BrowserPermissionDescriptor{Name: "geolocation"}, Setting: "granted", BrowserContextID: c.id}
-		if next.Position == nil {
-			permit.Setting = "prompt"
-		}
-		if err := c.browser.call(ctx, permit, nil); err != nil {
+	if err := c.changePermissions(ctx, before.granted(), next.granted()); err != nil {
+		return err
+	}
+	if !maps.EqualFunc(before.Headers, next.Headers, maps.Equal) {
+		if err := c.spreadInterception(ctx); err != nil {
 			return err
 		}
+	}
+	for _, w := range c.allWorkers() {
+		w.emulate(before, next)
 	}
 	for _, tab := range c.Tabs() {
 		tab.beginAction()
@@ -109,20 +113,29 @@ func (s *session) emulate(before, next Emulation) (calls []*cdp.Call) {
 	send(before.Locale != next.Locale || before.UserAgent != next.UserAgent, proto.EmulationSetUserAgentOverride{UserAgent: next.UserAgent, AcceptLanguage: next.Locale})
 	send(before.CPUSlowdown != next.CPUSlowdown, proto.EmulationSetCPUThrottlingRate{Rate: max(next.CPUSlowdown, 1)})
 	send(before.Screen.Touch != next.Screen.Touch, proto.EmulationSetTouchEmulationEnabled{Enabled: next.Screen.Touch})
-	send(before.Network != next.Network, proto.NetworkEmulateNetworkConditions{
-		Offline: next.Network.Offline, Latency: float64(next.Network.Latency) / float64(time.Millisecond),
-		DownloadThroughput: cmp.Or(next.Network.Down, -1), UploadThroughput: cmp.Or(next.Network.Up, -1),
-	})
-	if !maps.Equal(before.Headers, next.Headers) {
-		headers := map[string]string{}
-		maps.Copy(headers, next.Headers)
-		calls = append(calls, s.SendRaw("Network.setExtraHTTPHeaders", map[string]any{"headers": headers}))
-	}
+	send(before.Network != next.Network, next.Network.request())
 	if s.isTop() {
 		send(before.Screen != next.Screen, s.tab.metrics(next.Screen))
 		send(before.Position != next.Position, next.Position.override())
 	}
 	return calls
+}
+
+// emulate sends what differs, of the little that a worker does not take from its page or its process.
+func (w *worker) emulate(before, next Emulation) {
+	if before.Network != next.Network {
+		w.Send(next.Network.request())
+	}
+	if before.Locale != next.Locale || before.UserAgent != next.UserAgent {
+		w.Send(proto.NetworkSetUserAgentOverride{UserAgent: next.UserAgent, AcceptLanguage: next.Locale})
+	}
+}
+
+func (c Conditions) request() proto.Request {
+	return proto.NetworkEmulateNetworkConditions{
+		Offline: c.Offline, Latency: float64(c.Latency) / float64(time.Millisecond),
+		DownloadThroughput: cmp.Or(c.Down, -1), UploadThroughput: cmp.Or(c.Up, -1),
+	}
 }
 
 func (p *Position) override() proto.Request {

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	mostExchanges = 4000
+	mostExchanges = 20_000
 	longestURL    = 8000
 )
 
@@ -32,22 +32,29 @@ type Exchange struct {
 	// Size counts the bytes on the wire.
 	Size int
 
-	id                proto.NetworkRequestID
-	session           *session
-	hop               int
-	began             float64
-	sent, received    json.RawMessage
-	posted            string
+	id  proto.NetworkRequestID
+	tab *Tab
+	// link is the session that last told of it, which has its body.
+	link           *cdp.Session
+	hop            int
+	began          float64
+	sent, received json.RawMessage
+	// posted is nil for a long body, which the browser is asked for.
+	posted            []byte
 	hasPost           bool
 	ended, redirected bool
 	taken             bool
+	// byServiceWorker is set for a service worker's own request.
+	byServiceWorker bool
+	// passedOn is the service worker's copy of a page's request, which has no entry of its own.
+	passedOn *Exchange
 }
 
 type networkLog struct {
 	exchanges []*Exchange
 	count     int
 	// These hold the headers as they were on the wire, cookies included, by request and hop.
-	bareSent, bareReceived map[proto.NetworkRequestID][]json.RawMessage
+	bareSent, bareReceived bareHeaders
 }
 
 type responseHead struct {
@@ -62,9 +69,10 @@ type exchangeEvent struct {
 	Timestamp float64
 	Type      string
 	Request   struct {
-		URL, Method, PostData string
-		HasPostData           bool
-		Headers               json.RawMessage
+		URL, Method     string
+		PostDataEntries postData
+		HasPostData     bool
+		Headers         json.RawMessage
 	}
 	Response, RedirectResponse *responseHead
 	EncodedDataLength          float64
@@ -73,39 +81,46 @@ type exchangeEvent struct {
 	CorsErrorStatus            struct{ CorsError string }
 }
 
-func (t *Tab) watchExchanges(s *session) {
-	cdp.OnRaw(s.Session, "Network.requestWillBeSent", func(event exchangeEvent) {
-		t.update(func() { t.network.begin(s, event) })
-	})
-	cdp.OnRaw(s.Session, "Page.frameNavigated", func(event struct{ Frame struct{ URL string } }) {
-		// A frame from another site has storage of its own under this site, which no later visit can reach.
-		if s.isTop() {
-			t.context.noteOrigin(event.Frame.URL)
+// exchangeSource is a session that tells of requests, and the tabs whose logs get them.
+type exchangeSource struct {
+	link            *cdp.Session
+	tabs            func() []*Tab
+	isServiceWorker bool
+}
+
+func watchExchanges(source exchangeSource) {
+	cdp.OnRaw(source.link, "Network.requestWillBeSent", func(event exchangeEvent) {
+		for _, t := range source.tabs() {
+			t.update(func() { t.beginExchange(source, event) })
 		}
 	})
 	on := func(method string, change func(*Exchange, exchangeEvent)) {
-		cdp.OnRaw(s.Session, method, func(event exchangeEvent) {
-			t.update(func() {
-				if x := t.network.latest(event.RequestID); x != nil {
-					x.session, x.Duration = s, x.since(event)
-					change(x, event)
-				}
-			})
+		cdp.OnRaw(source.link, method, func(event exchangeEvent) {
+			for _, t := range source.tabs() {
+				t.update(func() {
+					if x := t.network.latest(event.RequestID); x != nil {
+						x.link, x.Duration = source.link, x.since(event)
+						change(x, event)
+					}
+				})
+			}
 		})
 	}
 	on("Network.responseReceived", func(x *Exchange, event exchangeEvent) {
-		if x.answer(event.Response); x.Status >= http.StatusBadRequest {
-			t.logFailedLoad(x, "the server responded with a status of "+strconv.Itoa(x.Status))
+		x.answer(event.Response)
+		if x.Status >= http.StatusBadRequest {
+			x.tab.logFailedLoad(x, "the server responded with a status of "+strconv.Itoa(x.Status))
 		}
 	})
 	on("Network.loadingFinished", func(x *Exchange, event exchangeEvent) { x.ended, x.Size = true, int(event.EncodedDataLength) })
 	on("Network.loadingFailed", func(x *Exchange, event exchangeEvent) {
+		x.ended = true
 		// The browser calls a body that nobody waits for, such as a 204's, cancelled.
-		if x.ended = true; x.Status == 0 || !event.Canceled {
+		if x.Status == 0 || !event.Canceled {
 			x.Failure = strings.Join(strings.Fields(event.ErrorText+" "+event.BlockedReason+" "+event.CorsErrorStatus.CorsError), " ")
 		}
 		if !event.Canceled {
-			t.logFailedLoad(x, x.Failure)
+			x.tab.logFailedLoad(x, x.Failure)
 		}
 	})
 }
@@ -117,27 +132,52 @@ func (t *Tab) logFailedLoad(x *Exchange, reason string) {
 	}
 }
 
-func (l *networkLog) begin(s *session, event exchangeEvent) {
+// beginExchange needs t.mu.
+func (t *Tab) beginExchange(source exchangeSource, event exchangeEvent) {
 	const longestPost = 4000
-	request := event.Request
+	l, request := &t.network, event.Request
 	if strings.HasPrefix(request.URL, "data:") {
 		return
 	}
-	l.count++
 	x := &Exchange{
-		Number: l.count, Method: request.Method, URL: clipped(request.URL, longestURL), Type: strings.ToLower(event.Type),
-		id: event.RequestID, session: s, began: event.Timestamp, sent: request.Headers, hasPost: request.HasPostData,
+		Method: request.Method, URL: clipped(request.URL, longestURL), Type: strings.ToLower(event.Type),
+		id: event.RequestID, tab: t, link: source.link, began: event.Timestamp, sent: request.Headers, hasPost: request.HasPostData,
+		byServiceWorker: source.isServiceWorker,
 	}
-	if len(request.PostData) <= longestPost {
-		x.posted = request.PostData
+	if request.PostDataEntries.isWhole() && len(request.PostDataEntries.bytes()) <= longestPost {
+		x.posted = request.PostDataEntries.bytes()
 	}
 	if event.RedirectResponse != nil {
 		if before := l.latest(x.id); before != nil {
 			before.answer(event.RedirectResponse)
 			before.ended, before.redirected, before.Duration, x.hop = true, true, before.since(event), before.hop+1
+		} else if source.isServiceWorker {
+			return // It is a later hop of a page's request, which the page's entry stands for.
 		}
 	}
-	l.exchanges = bounded(l.exchanges, x, mostExchanges, nil)
+	if !l.joinPassedOn(x) {
+		l.count++
+		x.Number = l.count
+		l.exchanges = bounded(l.exchanges, x, mostExchanges, nil)
+	}
+}
+
+// joinPassedOn keeps one entry, the page's, for a request that a service worker passes on. Either may be told of first.
+func (l *networkLog) joinPassedOn(x *Exchange) (joined bool) {
+	const mostInFlight = 500
+	for _, other := range l.exchanges[max(0, len(l.exchanges)-mostInFlight):] {
+		isOpen := other.Status == 0 && !other.ended && other.passedOn == nil
+		if !isOpen || other.byServiceWorker == x.byServiceWorker || other.URL != x.URL || other.Method != x.Method {
+			continue
+		}
+		if other.byServiceWorker {
+			x.Number = other.Number
+			*other, *x = *x, *other
+		}
+		other.passedOn = x
+		return true
+	}
+	return false
 }
 
 // latest looks from the end, where a request in flight nearly always is.
@@ -163,29 +203,40 @@ func (x *Exchange) answer(head *responseHead) {
 // KeepBodies has the browser keep response bodies past a navigation, up to 100 MB a tab, and
 // has the logs keep the headers that carry cookies. Call it before the first tab opens.
 func (c *Context) KeepBodies() {
-	c.onSession(func(s *session) {
-		s.SendRaw("Network.configureDurableMessages", map[string]int{"maxTotalBufferSize": 100 << 20, "maxResourceBufferSize": 32 << 20})
-		log := &s.tab.network
-		for method, kept := range map[string]*map[proto.NetworkRequestID][]json.RawMessage{
-			"Network.requestWillBeSentExtraInfo": &log.bareSent, "Network.responseReceivedExtraInfo": &log.bareReceived,
-		} {
-			cdp.OnRaw(s.Session, method, func(event struct {
-				RequestID proto.NetworkRequestID
-				Headers   json.RawMessage
-			}) {
-				s.tab.locked(func() {
+	keep := func(link *cdp.Session, tabs func() []*Tab) {
+		link.SendRaw("Network.configureDurableMessages", map[string]int{"maxTotalBufferSize": 100 << 20, "maxResourceBufferSize": 32 << 20})
+		keepBareHeaders(link, tabs)
+	}
+	c.onWorker("", func(w *worker) { keep(w.Session, w.tabs) })
+	c.onSession(func(s *session) { keep(s.Session, func() []*Tab { return []*Tab{s.tab} }) })
+}
+
+type bareHeaders = map[proto.NetworkRequestID][]json.RawMessage
+
+func keepBareHeaders(link *cdp.Session, tabs func() []*Tab) {
+	type extraInfo struct {
+		RequestID proto.NetworkRequestID
+		Headers   json.RawMessage
+	}
+	on := func(method string, store func(*networkLog) *bareHeaders) {
+		cdp.OnRaw(link, method, func(event extraInfo) {
+			for _, t := range tabs() {
+				t.locked(func() {
+					kept := store(&t.network)
 					if len(*kept) == 0 || len(*kept) > 2*mostExchanges {
-						*kept = log.stillLogged(*kept)
+						*kept = t.network.stillLogged(*kept)
 					}
 					(*kept)[event.RequestID] = append((*kept)[event.RequestID], event.Headers)
 				})
-			})
-		}
-	})
+			}
+		})
+	}
+	on("Network.requestWillBeSentExtraInfo", func(l *networkLog) *bareHeaders { return &l.bareSent })
+	on("Network.responseReceivedExtraInfo", func(l *networkLog) *bareHeaders { return &l.bareReceived })
 }
 
-func (l *networkLog) stillLogged(headers map[proto.NetworkRequestID][]json.RawMessage) map[proto.NetworkRequestID][]json.RawMessage {
-	kept := map[proto.NetworkRequestID][]json.RawMessage{}
+func (l *networkLog) stillLogged(headers bareHeaders) bareHeaders {
+	kept := bareHeaders{}
 	for _, x := range l.exchanges {
 		if hops, ok := headers[x.id]; ok {
 			kept[x.id] = hops
@@ -194,7 +245,7 @@ func (l *networkLog) stillLogged(headers map[proto.NetworkRequestID][]json.RawMe
 	return kept
 }
 
-// Exchanges returns the tab's last few thousand requests, oldest first. The log lasts across navigations.
+// Exchanges returns the tab's requests, as many as the log has room for, oldest first. The log lasts across navigations.
 func (t *Tab) Exchanges() []Exchange {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -207,7 +258,7 @@ func (t *Tab) Exchanges() []Exchange {
 
 // Headers returns those of the request and of the response, with names in lower case.
 func (x Exchange) Headers() (sent, received map[string]string) {
-	t := x.session.tab
+	t := x.tab
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	merge := func(seen json.RawMessage, bare []json.RawMessage) map[string]string {
@@ -230,10 +281,7 @@ func (t *Tab) TakeResponse(ctx context.Context, wanted func(Exchange) (bool, err
 	unwanted := map[int]bool{}
 	for {
 		updated := t.updated.next()
-		for _, x := range t.Exchanges() {
-			if x.Status == 0 || x.taken || x.Type == "preflight" || unwanted[x.Number] {
-				continue
-			}
+		for _, x := range t.untakenResponses(unwanted) {
 			if ok, err := wanted(x); err != nil || ok {
 				t.locked(func() { t.network.numbered(x).taken = true })
 				return x, err
@@ -250,58 +298,23 @@ func (t *Tab) TakeResponse(ctx context.Context, wanted func(Exchange) (bool, err
 	}
 }
 
+func (t *Tab) untakenResponses(except map[int]bool) (untaken []Exchange) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, x := range t.network.exchanges {
+		if x.Status != 0 && !x.taken && x.Type != "preflight" && !except[x.Number] {
+			untaken = append(untaken, *x)
+		}
+	}
+	return untaken
+}
+
 // numbered returns the log's own record of an exchange, or a copy if that has been dropped.
 func (l *networkLog) numbered(x Exchange) *Exchange {
 	if i := len(l.exchanges) - 1 - (l.count - x.Number); i >= 0 {
 		return l.exchanges[i]
 	}
 	return &x
-}
-
-// Body waits for the response's body. Of one that does not end, such as a stream, it gives what has come.
-func (x Exchange) Body(ctx context.Context) ([]byte, error) {
-	const patience = 5 * time.Second
-	t := x.session.tab
-	if deadline, ok := ctx.Deadline(); ok {
-		err := t.untilOrAfter(ctx, min(patience, time.Until(deadline)/2), func() bool { x = *t.network.numbered(x); return x.ended })
-		if err != nil {
-			return nil, err
-		}
-	}
-	if x.redirected || x.Status == 0 || x.Status == http.StatusNoContent || x.Method == http.MethodHead {
-		return nil, nil
-	}
-	if body, mocked := t.mockedBody(x.id); mocked {
-		return body, nil
-	}
-	var reply struct {
-		Body          string
-		Base64Encoded bool
-		BufferedData  []byte
-	}
-	method := "Network.getResponseBody"
-	if !x.ended {
-		method = "Network.streamResourceContent"
-	}
-	err := t.await(ctx, &reply, x.session.SendRaw(method, map[string]any{"requestId": x.id}))
-	switch {
-	case fault.CodeOf(err) == fault.ToolFailed:
-		return nil, fault.New(fault.RequestFailed, "the browser does not have the body of %s: %w", x.URL, err).
-			WithNext("It keeps no download and nothing over 32 MB. Fetch it with `request` instead.")
-	case err != nil || !x.ended:
-		return reply.BufferedData, err
-	}
-	return decoded(reply.Body, reply.Base64Encoded)
-}
-
-// Posted returns the body of the request.
-func (x Exchange) Posted(ctx context.Context) (string, error) {
-	if !x.hasPost || x.posted != "" {
-		return x.posted, nil
-	}
-	var reply struct{ PostData string }
-	err := x.session.tab.call(ctx, x.session, proto.NetworkGetRequestPostData{RequestID: x.id}, &reply)
-	return reply.PostData, err
 }
 
 // Fetched is the answer to Fetch.

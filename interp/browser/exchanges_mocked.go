@@ -6,29 +6,28 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// mockedBodies holds the bodies of the latest mocked responses. The browser's lasting store of
-// bodies has only those that came over the network. t.mu guards it.
-type mockedBodies []mockedBody
-
+// mockedBody is that of a response which a route gave. The browser's lasting store of bodies has only those that came over the network.
 type mockedBody struct {
 	id   proto.NetworkRequestID
 	body []byte
 }
 
-func (t *Tab) keepMockedBody(id proto.NetworkRequestID, body []byte) {
-	kept := Noted[mockedBodies](&t.Notes)
-	t.locked(func() { *kept = append((*kept)[max(len(*kept)-mostExchanges+1, 0):], mockedBody{id, body}) })
+func (c *Context) keepMockedBody(id proto.NetworkRequestID, body []byte) {
+	const most = 4000
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(body) > 0 {
+		c.mockedBodies = bounded(c.mockedBodies, mockedBody{id, body}, most, nil)
+	}
 }
 
-func (t *Tab) mockedBody(id proto.NetworkRequestID) (body []byte, mocked bool) {
-	kept := Noted[mockedBodies](&t.Notes)
-	t.locked(func() {
-		for _, each := range slices.Backward(*kept) {
-			if each.id == id {
-				body, mocked = each.body, true
-				return
-			}
+func (c *Context) mockedBody(id proto.NetworkRequestID) (body []byte, mocked bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, each := range slices.Backward(c.mockedBodies) {
+		if each.id == id {
+			return each.body, true
 		}
-	})
-	return body, mocked
+	}
+	return nil, false
 }

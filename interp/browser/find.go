@@ -11,25 +11,43 @@ import (
 	"seq/interp/fault"
 )
 
-// Find returns the executable to launch: the one that SEQ_BROWSER names, else the first
-// Chromium on PATH or in its usual place. The headless shell starts fastest, so it comes first
-// unless a window is wanted.
+// Find returns the executable that Launch tries first.
 func Find(headed bool) (string, error) {
+	found, err := findAll(headed)
+	if err != nil {
+		return "", err
+	}
+	return found[0], nil
+}
+
+// findAll returns the executable that SEQ_BROWSER names, else every Chromium on PATH or in its usual place.
+// The headless shell starts fastest, so it comes first unless a window is wanted.
+func findAll(headed bool) ([]string, error) {
 	if named := os.Getenv("SEQ_BROWSER"); named != "" {
 		path, err := exec.LookPath(named)
 		if err != nil {
-			return "", fault.New(fault.NoBrowser, "SEQ_BROWSER names %q, which is not a program that can be run", named).
+			return nil, fault.New(fault.NoBrowser, "SEQ_BROWSER names %q, which is not a program that can be run", named).
 				WithNext("Set SEQ_BROWSER to the executable of Chromium, Chrome or Edge, or unset it. %s", installAdvice(runtime.GOOS))
 		}
-		return path, nil
+		return []string{path}, nil
 	}
+	var found []string
+	seen := map[string]bool{}
 	names, places := programNames(headed), usualPlaces(runtime.GOOS, os.Getenv)
 	for _, candidate := range slices.Concat(names, places) {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path, nil
+		path, err := exec.LookPath(candidate)
+		if err != nil {
+			continue
+		}
+		if file, err := filepath.EvalSymlinks(path); err == nil && !seen[file] {
+			seen[file] = true
+			found = append(found, path)
 		}
 	}
-	return "", fault.New(fault.NoBrowser, "no browser was found; looked on PATH for %s, and at %s",
+	if found != nil {
+		return found, nil
+	}
+	return nil, fault.New(fault.NoBrowser, "no browser was found; looked on PATH for %s, and at %s",
 		strings.Join(names, ", "), strings.Join(places, ", ")).
 		WithNext("%s Or set SEQ_BROWSER to the executable of Chromium, Chrome or Edge.", installAdvice(runtime.GOOS))
 }

@@ -3,184 +3,211 @@ package browser
 import (
 	"cmp"
 	"context"
+	"maps"
 	"net/http"
-	"net/url"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"seq/interp/browser/internal/cdp"
 )
 
-// Route answers some of a context's requests in the server's place.
-type Route struct {
-	// Wildcard spares the requests that cannot be meant a round trip: * is any text, ? any character.
-	Wildcard string
-	// Answer gives nil to leave the request to the earlier routes, and then to the server.
-	// It may be called from several goroutines at once.
-	Answer func(Request) *Reply
-}
-
-// Request is what a route is asked about.
-type Request struct {
-	Method, URL string
-	// Preflight is set when the browser only asks whether another origin takes such a request.
-	Preflight bool
-	// Page is set when the answer is to be the tab's next page.
-	Page bool
-}
-
-// Reply is a route's answer.
-type Reply struct {
-	// Abort fails the request, as a broken connection would.
-	Abort bool
-	// Quietly has an aborted navigation leave the page that is there, rather than show an error.
-	Quietly bool
-	Status  int
-	Headers http.Header
-	Body    []byte
-}
-
-type routing struct {
-	routes  []*Route
-	started bool
-	// proxyUser answers a proxy that asks who is calling.
-	proxyUser  *url.Userinfo
-	challenged []proto.FetchRequestID
-}
-
-// Intercept puts a route ahead of the others, for all the context's tabs and frames, until it is removed.
-func (c *Context) Intercept(ctx context.Context, route Route) (remove func(context.Context) error, err error) {
-	remove = func(ctx context.Context) error {
-		return c.reroute(ctx, func(r *routing) {
-			r.routes = slices.DeleteFunc(slices.Clone(r.routes), func(other *Route) bool { return other == &route })
-		})
+// spreadInterception tells the context's pages and workers which requests to hold.
+func (c *Context) spreadInterception(ctx context.Context) error {
+	// The browser holds a worker's requests at once, but answers only when the worker is free, which a busy one may never be.
+	const workersPatience = time.Second
+	var calls []*cdp.Call
+	for _, w := range c.allWorkers() {
+		calls = append(calls, w.intercept()...)
 	}
-	return remove, c.reroute(ctx, func(r *routing) { r.routes = append(slices.Clip(r.routes), &route) })
-}
-
-func (c *Context) reroute(ctx context.Context, change func(*routing)) error {
-	c.mu.Lock()
-	change(&c.routes)
-	started := c.routes.started
-	c.routes.started = true
-	c.mu.Unlock()
-	if started {
-		return c.spread(ctx, c.sendRoutes)
+	if err := c.spread(ctx, (*session).intercept); err != nil {
+		return err
 	}
-	return c.keep(ctx, func(s *session) []*cdp.Call {
-		cdp.OnRaw(s.Session, "Fetch.requestPaused", func(event pausedRequest) { go c.onPaused(s, event) })
-		cdp.OnRaw(s.Session, "Fetch.authRequired", func(event challenge) { c.onChallenge(s, event) })
-		return c.sendRoutes(s)
-	})
-}
-
-func (c *Context) routing() routing {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.routes
-}
-
-func (c *Context) sendRoutes(s *session) []*cdp.Call {
-	r := c.routing()
-	var enable proto.FetchEnable
-	for _, route := range r.routes {
-		enable.Patterns = append(enable.Patterns, &proto.FetchRequestPattern{URLPattern: cmp.Or(route.Wildcard, "*")})
+	ctx, cancel := context.WithTimeout(ctx, workersPatience)
+	defer cancel()
+	for _, call := range calls {
+		_ = call.Wait(ctx, nil) // A worker may have ended meanwhile.
 	}
-	var request proto.Request = enable
-	switch {
-	case r.proxyUser != nil:
-		request = proto.FetchEnable{HandleAuthRequests: true}
-	case len(r.routes) == 0:
-		request = proto.FetchDisable{}
-	}
-	// What the renderer has cached would never reach a route.
-	return []*cdp.Call{s.Send(request), s.Send(proto.NetworkSetCacheDisabled{CacheDisabled: len(r.routes) > 0})}
+	return nil
 }
 
+func (s *session) intercept() []*cdp.Call {
+	c := s.tab.context
+	now := c.interception()
+	calls := []*cdp.Call{s.Send(now.fetchRequest()), s.Send(now.cacheRequest())}
+	// In a person's profile a service worker may have been running before we came, out of our reach.
+	if c.IsDefault() && c.browser.IsShared() {
+		calls = append(calls, s.Send(proto.NetworkSetBypassServiceWorker{Bypass: len(now.routes) > 0}))
+	}
+	return calls
+}
+
+func (w *worker) intercept() []*cdp.Call {
+	now := w.context.interception()
+	w.Send(now.cacheRequest())
+	if !w.hasOwnLoader() {
+		return nil
+	}
+	return []*cdp.Call{w.Send(now.fetchRequest())}
+}
+
+func (i interception) fetchRequest() proto.Request {
+	if !i.isActive() {
+		return proto.FetchDisable{}
+	}
+	// The first pattern fits nothing. Without any, the browser would hold every request.
+	enable := proto.FetchEnable{HandleAuthRequests: i.hasCredentials(), Patterns: []*proto.FetchRequestPattern{{URLPattern: "none:"}}}
+	for _, wildcard := range i.wildcards() {
+		enable.Patterns = append(enable.Patterns, &proto.FetchRequestPattern{URLPattern: wildcard})
+	}
+	return enable
+}
+
+// cacheRequest turns the cache off while there are routes, since what the renderer has cached would never reach one.
+func (i interception) cacheRequest() proto.Request {
+	return proto.NetworkSetCacheDisabled{CacheDisabled: len(i.routes) > 0}
+}
+
+// pausedRequest is Fetch.requestPaused, with the bytes of the body that lib/proto lacks.
 type pausedRequest struct {
 	RequestID    proto.FetchRequestID
 	NetworkID    proto.NetworkRequestID
 	FrameID      proto.PageFrameID
 	ResourceType proto.NetworkResourceType
 	Request      struct {
-		URL, Method string
-		Headers     map[string]string
+		URL, Method     string
+		Headers         map[string]string
+		PostDataEntries postData
 	}
+	// The rest is set when the request is held a second time, with the server's answer.
+	ResponseStatusCode  int
+	ResponseHeaders     []proto.FetchHeaderEntry
+	ResponseErrorReason string
 }
 
-func (c *Context) onPaused(s *session, event pausedRequest) {
-	asked := http.Header{}
-	for name, text := range event.Request.Headers {
-		asked.Set(name, text)
+type postData []struct{ Bytes []byte }
+
+// isWhole reports false if a part is a file or a blob, which comes without its bytes.
+func (p postData) isWhole() bool {
+	return !slices.ContainsFunc(p, func(entry struct{ Bytes []byte }) bool { return entry.Bytes == nil })
+}
+
+func (p postData) bytes() (all []byte) {
+	for _, entry := range p {
+		all = append(all, entry.Bytes...)
 	}
-	request := Request{Method: event.Request.Method, URL: event.Request.URL}
-	request.Page = event.ResourceType == proto.NetworkResourceTypeDocument && event.FrameID == s.tab.main.id
-	if method := asked.Get("Access-Control-Request-Method"); method != "" && request.Method == http.MethodOptions {
+	return all
+}
+
+// interceptor decides on the requests that one session holds.
+type interceptor struct {
+	context *Context
+	link    *cdp.Session
+	// tab is nil for a worker.
+	tab *Tab
+	// forwarded holds a channel for each request whose real answer a route awaits.
+	forwarded sync.Map
+	// challenged is used in the read loop alone.
+	challenged []challengeKey
+}
+
+func (c *Context) watchPausedRequests(link *cdp.Session, tab *Tab) {
+	in := &interceptor{context: c, link: link, tab: tab}
+	cdp.OnRaw(link, "Fetch.requestPaused", func(event pausedRequest) {
+		if waiting, ok := in.forwarded.LoadAndDelete(event.RequestID); ok {
+			waiting.(chan pausedRequest) <- event
+			return
+		}
+		go in.onPaused(event)
+	})
+	cdp.OnRaw(link, "Fetch.authRequired", in.onChallenge)
+}
+
+func (in *interceptor) onPaused(event pausedRequest) {
+	now := in.context.interception()
+	request := Request{Method: event.Request.Method, URL: event.Request.URL, Headers: http.Header{}, Body: event.Request.PostDataEntries.bytes()}
+	for name, text := range event.Request.Headers {
+		request.Headers.Set(name, text)
+	}
+	request.Page = in.tab != nil && event.ResourceType == proto.NetworkResourceTypeDocument && event.FrameID == in.tab.main.id
+	if method := request.Headers.Get("Access-Control-Request-Method"); method != "" && request.Method == http.MethodOptions {
 		request.Method, request.Preflight = method, true
 	}
-	var reply *Reply
-	for _, route := range slices.Backward(c.routing().routes) {
-		if reply = route.Answer(request); reply != nil {
-			break
-		}
+	onward := proto.FetchContinueRequest{RequestID: event.RequestID}
+	if added := now.addedHeaders(request.URL); len(added) > 0 {
+		maps.Copy(request.Headers, added)
+		onward.Headers = headerEntries(request.Headers)
 	}
-	switch {
+
+	switch reply := answerBy(now.routes, request, func() *Reply { return in.forward(onward) }); {
 	case reply == nil:
-		s.Send(proto.FetchContinueRequest{RequestID: event.RequestID})
+		in.link.Send(onward)
 	case request.Preflight:
-		s.Send(fulfilment(event.RequestID, asked, &Reply{Status: http.StatusNoContent, Headers: http.Header{
-			"Access-Control-Allow-Methods": {request.Method}, "Access-Control-Allow-Headers": {asked.Get("Access-Control-Request-Headers")},
-		}}))
+		in.fulfil(event, preflightReply(request), request.Headers)
 	case reply.Abort && reply.Quietly:
-		s.Send(proto.FetchFailRequest{RequestID: event.RequestID, ErrorReason: proto.NetworkErrorReasonAborted})
+		in.link.Send(proto.FetchFailRequest{RequestID: event.RequestID, ErrorReason: proto.NetworkErrorReasonAborted})
 	case reply.Abort:
-		s.Send(proto.FetchFailRequest{RequestID: event.RequestID, ErrorReason: proto.NetworkErrorReasonFailed})
+		in.link.Send(proto.FetchFailRequest{RequestID: event.RequestID, ErrorReason: proto.NetworkErrorReasonFailed})
 	default:
-		s.tab.keepMockedBody(event.NetworkID, reply.Body)
-		s.Send(fulfilment(event.RequestID, asked, reply))
+		in.context.keepMockedBody(event.NetworkID, reply.Body)
+		in.fulfil(event, reply, request.Headers)
 	}
 }
 
-// fulfilment lets the page that asked read the reply, unless the reply itself says who may.
-func fulfilment(id proto.FetchRequestID, asked http.Header, reply *Reply) proto.FetchFulfillRequest {
-	request := proto.FetchFulfillRequest{
-		RequestID: id, ResponseCode: reply.Status, ResponsePhrase: cmp.Or(http.StatusText(reply.Status), "Unknown"), Body: append([]byte{}, reply.Body...),
+func (in *interceptor) fulfil(event pausedRequest, reply *Reply, asked http.Header) {
+	in.link.Send(proto.FetchFulfillRequest{
+		RequestID: event.RequestID, ResponseCode: reply.Status, ResponsePhrase: cmp.Or(http.StatusText(reply.Status), "Unknown"),
+		ResponseHeaders: headerEntries(reply.readableBy(asked)), Body: append([]byte{}, reply.Body...),
+	})
+}
+
+// forward has the browser send a request, and returns the server's answer, which the page has not seen yet.
+func (in *interceptor) forward(onward proto.FetchContinueRequest) *Reply {
+	// Nothing tells of a request that its page has given up meanwhile.
+	const patience = 5 * time.Minute
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	answered := make(chan pausedRequest, 1)
+	in.forwarded.Store(onward.RequestID, answered)
+	defer in.forwarded.Delete(onward.RequestID)
+	onward.InterceptResponse = true
+	in.link.Send(onward)
+
+	var event pausedRequest
+	select {
+	case event = <-answered:
+	case <-in.context.browser.Lost():
+	case <-ctx.Done():
 	}
-	add := func(name, text string) {
-		request.ResponseHeaders = append(request.ResponseHeaders, &proto.FetchHeaderEntry{Name: name, Value: text})
+	if event.ResponseStatusCode == 0 || event.ResponseErrorReason != "" {
+		return &Reply{Abort: true}
 	}
-	for name, texts := range reply.Headers {
-		for _, text := range texts {
-			add(name, text)
+	reply := &Reply{Status: event.ResponseStatusCode, Headers: http.Header{}, fromServer: true}
+	for _, header := range event.ResponseHeaders {
+		reply.Headers.Add(header.Name, header.Value)
+	}
+	// The browser gives the body uncompressed.
+	reply.Headers.Del("Content-Encoding")
+	reply.Headers.Del("Content-Length")
+	if reply.IsRedirect() {
+		return reply
+	}
+	var body proto.FetchGetResponseBodyResult
+	err := in.link.Send(proto.FetchGetResponseBody{RequestID: onward.RequestID}).Wait(ctx, &body)
+	if err == nil {
+		reply.Body, err = decoded(body.Body, body.Base64Encoded)
+	}
+	reply.Abort = err != nil
+	return reply
+}
+
+func headerEntries(headers http.Header) (entries []*proto.FetchHeaderEntry) {
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		for _, text := range headers[name] {
+			entries = append(entries, &proto.FetchHeaderEntry{Name: name, Value: text})
 		}
 	}
-	if origin := asked.Get("Origin"); origin != "" && reply.Headers.Get("Access-Control-Allow-Origin") == "" {
-		add("Access-Control-Allow-Origin", origin)
-		add("Access-Control-Allow-Credentials", "true")
-	}
-	return request
-}
-
-type challenge struct {
-	RequestID     proto.FetchRequestID
-	AuthChallenge struct{ Source string }
-}
-
-// onChallenge gives the proxy's password to the proxy alone, and once for each request.
-func (c *Context) onChallenge(s *session, event challenge) {
-	answer := &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if user := c.routes.proxyUser; user != nil && event.AuthChallenge.Source == "Proxy" && !slices.Contains(c.routes.challenged, event.RequestID) {
-		c.routes.challenged = bounded(c.routes.challenged, event.RequestID, mostExchanges, nil)
-		answer.Response, answer.Username = proto.FetchAuthChallengeResponseResponseProvideCredentials, user.Username()
-		answer.Password, _ = user.Password()
-	}
-	s.Send(proto.FetchContinueWithAuth{RequestID: event.RequestID, AuthChallengeResponse: answer})
-}
-
-// SignInToProxy answers the context's proxy with this name and password.
-func (c *Context) SignInToProxy(ctx context.Context, user *url.Userinfo) error {
-	return c.reroute(ctx, func(r *routing) { r.proxyUser = user })
+	return entries
 }

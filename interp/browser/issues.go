@@ -22,6 +22,7 @@ type Issue struct {
 
 type issueLog struct {
 	all      []Issue
+	count    int
 	watching []*session
 }
 
@@ -59,6 +60,7 @@ func (s *session) watchIssues() *cdp.Call {
 			issue := event.summary()
 			t.locked(func() {
 				if !slices.Contains(t.issues.all, issue) {
+					t.issues.count++
 					t.issues.all = bounded(t.issues.all, issue, mostMessages, nil)
 				}
 			})

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"seq/interp/browser/internal/cdp"
 	"seq/interp/browser/internal/process"
@@ -20,7 +21,7 @@ type Transport = cdp.Transport
 
 // LaunchOptions says how to start a browser. The zero value starts a headless one.
 type LaunchOptions struct {
-	// Executable is the program to run; without it, Find chooses.
+	// Executable is the program to run; without it, each browser that is found is tried until one starts.
 	Executable string
 	Headed     bool
 	// Profile is a folder that keeps the default context's storage between runs.
@@ -34,19 +35,48 @@ type LaunchOptions struct {
 // Launch starts a browser. ctx bounds the start only; Close ends the browser.
 func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 	var err error
-	if options.Executable == "" {
-		if options.Executable, err = Find(options.Headed); err != nil {
-			return nil, err
-		}
-	}
 	if options.Profile != "" {
 		if options.Profile, err = filepath.Abs(options.Profile); err != nil {
 			return nil, fault.New(fault.NoBrowser, "the profile folder cannot be used: %w", err)
 		}
 	}
-	started, err := process.Start(ctx, options.Executable, options.Profile, switches(options, os.Geteuid() == 0))
+	candidates := []string{options.Executable}
+	if options.Executable == "" {
+		if candidates, err = findAll(options.Headed); err != nil {
+			return nil, err
+		}
+	}
+	var first *fault.Error
+	for i, executable := range candidates {
+		options.Executable = executable
+		b, failure := launchWithin(ctx, options, len(candidates)-i)
+		switch {
+		case failure == nil:
+			return b, nil
+		case cancelled(ctx):
+			return nil, ended(ctx)
+		case first == nil:
+			first = failure
+		default:
+			first.Found = append(first.Found, "also tried: "+failure.Message)
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return nil, first
+}
+
+// launchWithin leaves the candidates that follow a part of the time, should this one hang.
+func launchWithin(ctx context.Context, options LaunchOptions, candidatesLeft int) (*Browser, *fault.Error) {
+	if deadline, ok := ctx.Deadline(); ok && candidatesLeft > 1 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
+	}
+	started, err := process.Start(options.Executable, options.Profile, switches(options, os.Geteuid() == 0))
 	if err != nil {
-		return nil, startFailure(ctx, options, err)
+		return nil, startFailure(options, err, nil)
 	}
 	transport := started.Transport
 	if options.Wrap != nil {
@@ -56,27 +86,23 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 	b.process, b.keepsProfile = started, options.Profile != ""
 	if err := b.watchTargets(ctx); err != nil {
 		_ = b.Close() // The failure to start is the one to report.
-		failure := startFailure(ctx, options, err).WithFound(started.Output()...)
-		if strings.Contains(strings.Join(failure.Found, " "), "sandbox") {
-			failure.Next = "Its sandbox cannot start. Allow user namespaces, or install your system's chromium-sandbox package."
-		}
-		return nil, failure
+		return nil, startFailure(options, err, started.Output())
 	}
 	return b, nil
 }
 
-func startFailure(ctx context.Context, options LaunchOptions, err error) *fault.Error {
-	if cancelled(ctx) {
-		return ended(ctx)
-	}
-	failure := fault.New(fault.NoBrowser, "%s did not start: %w", options.Executable, err)
+func startFailure(options LaunchOptions, err error, output []string) *fault.Error {
+	advice := "Run it by hand to see what it lacks."
 	switch {
+	case strings.Contains(strings.Join(output, " "), "sandbox"):
+		advice = "Its sandbox cannot start. Allow user namespaces, or install your system's chromium-sandbox package."
 	case options.Headed:
-		return failure.WithNext("A headed browser needs a display and a full Chromium; try without --headed.")
+		advice = "A headed browser needs a display and a full Chromium; try without --headed."
 	case options.Profile != "":
-		return failure.WithNext("Close any other browser that uses the profile %s.", options.Profile)
+		advice = "Close any other browser that uses the profile " + options.Profile + "."
 	}
-	return failure.WithNext("Run it by hand to see what it lacks, or set SEQ_BROWSER to another Chromium.")
+	return fault.New(fault.NoBrowser, "%s did not start: %w", options.Executable, err).WithFound(output...).
+		WithNext("%s Or set SEQ_BROWSER to another Chromium, Chrome or Edge.", advice)
 }
 
 // switches returns the command line. None of it changes what a page does for a person.
@@ -98,7 +124,8 @@ func switches(options LaunchOptions, root bool) []string {
 	}
 	if !options.Headed {
 		args = append(args, "--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu",
-			"--window-size=1280,720", // The usual viewport, which then needs no second layout.
+			"--deny-permission-prompts", // As the headless shell does. Full Chromium would wait for an answer.
+			"--window-size=1280,720",    // The usual viewport, which then needs no second layout.
 			// A mouse is there, though no window system says so.
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	} else {
@@ -106,6 +133,10 @@ func switches(options LaunchOptions, root bool) []string {
 	}
 	if !options.Headed && runtime.GOOS == "linux" {
 		args = append(args, "--in-process-gpu", "--no-unsandboxed-zygote") // The latter is there to start the GPU process.
+	}
+	if runtime.GOOS == "windows" {
+		// Chrome and Edge would hand over to a second process, which has neither the pipe nor our process id.
+		args = append(args, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch", "--disable-features=AutoDeElevate")
 	}
 	if process.SharedMemoryIsSmall() {
 		args = append(args, "--disable-dev-shm-usage")
@@ -115,8 +146,12 @@ func switches(options LaunchOptions, root bool) []string {
 	}
 	return mergeFeatures(slices.Concat(args, []string{
 		"--enable-features=NetworkServiceInProcess2",
+		// No driver can intercept a speculative prefetch, so it would pass mocks and the policy. This leaves no room to start one.
+		"--enable-features=PrefetchSchedulerTesting:kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/" +
+			"kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0",
 		"--disable-features=RenderDocument,SpareRendererForSitePerProcess,PaintHolding,Translate,MediaRouter,OptimizationHints," +
 			"AutofillServerCommunication,HttpsUpgrades,NetworkTimeServiceQuerying," +
+			"IsolateSandboxedIframes," + // A srcdoc frame in a process of its own would run before its mocks and its policy are set.
 			"DeferRendererTasksAfterInput", // It lets the next step's input overtake what this one's queued, such as hashchange.
 	}, options.Args))
 }

@@ -38,8 +38,11 @@ func (t *Tab) setUp(s *session, scriptsNow bool) {
 	t.watchRequests(s)
 	t.keepRecords(s)
 	t.watchReports(s)
-	cdp.On(s.Session, t.onFrameSession)
-	cdp.On(s.Session, func(event proto.TargetDetachedFromTarget) { t.dropSession(event.SessionID) })
+	cdp.On(s.Session, func(event frameTarget) { t.onChildAttached(s, event) })
+	cdp.On(s.Session, func(event proto.TargetDetachedFromTarget) {
+		t.dropSession(event.SessionID)
+		t.context.dropWorkers(event.SessionID)
+	})
 	cdp.On(s.Session, func(proto.InspectorTargetCrashed) { t.onCrash(s) })
 
 	s.prepare(
@@ -47,8 +50,12 @@ func (t *Tab) setUp(s *session, scriptsNow bool) {
 		proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: watcherScript(), RunImmediately: scriptsNow},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: pageScript(), WorldName: worldName, RunImmediately: scriptsNow},
-		autoAttach(),
+		attachChildren(),
 	)
+	t.context.watchPausedRequests(s.Session, t)
+	if t.context.interception().isActive() {
+		s.setUp = append(s.setUp, s.intercept()...)
+	}
 	if s.isTop() {
 		t.setUpTop()
 	}
@@ -70,6 +77,9 @@ func (s *session) prepare(requests ...proto.Request) {
 
 func (t *Tab) setUpTop() {
 	t.watchDialogs()
+	if t.context.ignoresSomeCertificate() {
+		t.judgeCertificates()
+	}
 	// A tab in the background then draws frames and holds the focus like the one in front.
 	t.top.prepare(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	if options := t.context.options; options.Width > 0 && options.Height > 0 {
@@ -89,12 +99,25 @@ type frameTarget struct {
 
 func (frameTarget) ProtoEvent() string { return "Target.attachedToTarget" }
 
-func (t *Tab) onFrameSession(event frameTarget) {
-	if event.TargetInfo.Type != "iframe" {
-		t.setUpWorker(t.context.browser.conn.Session(event.SessionID))
+// attachChildren asks for the frames, workers and worklets that a page or a worker starts. The browser holds each of them,
+// whether it is asked for or not, until it is told to run. Service workers come through the browser's own session.
+func attachChildren() proto.TargetSetAutoAttach {
+	request := autoAttach(serviceWorker, sharedWorker, "browser", "tab")
+	for _, entry := range request.Filter {
+		entry.Exclude = true
+	}
+	request.Filter = append(request.Filter, &proto.TargetFilterEntry{})
+	return request
+}
+
+func (t *Tab) onChildAttached(parent *session, event frameTarget) {
+	link := t.context.browser.conn.Session(event.SessionID)
+	if kind := event.TargetInfo.Type; kind != "iframe" {
+		w := &worker{Session: link, context: t.context, kind: kind, tab: t, parent: parent.Session}
+		w.setUp()
 		return
 	}
-	s := &session{Session: t.context.browser.conn.Session(event.SessionID), tab: t}
+	s := &session{Session: link, tab: t}
 	t.update(func() {
 		f := t.frameByID(event.TargetInfo.TargetID, s)
 		f.moveTo(s)
@@ -104,16 +127,6 @@ func (t *Tab) onFrameSession(event frameTarget) {
 		}
 	})
 	t.setUp(s, true)
-}
-
-// setUpWorker lets a worker or a worklet run, and those that it starts.
-func (t *Tab) setUpWorker(worker *cdp.Session) {
-	cdp.On(worker, t.onFrameSession)
-	worker.Send(autoAttach())
-	if t.context.watchesSockets {
-		t.watchWorkerSockets(worker)
-	}
-	worker.Send(proto.RuntimeRunIfWaitingForDebugger{})
 }
 
 func (t *Tab) onCrash(s *session) {

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	mostSockets = 200
+	mostSockets = 1000
 	// socketBinding is how mainworld/sockets.js reports.
 	socketBinding = "seqSocketBroke"
 )
@@ -31,7 +31,8 @@ type Socket struct {
 }
 
 type socketLog struct {
-	all []*Socket
+	all   []*Socket
+	count int
 	// broken lists the closes that neither the page nor the run brought about.
 	broken []socketBreak
 }
@@ -43,20 +44,25 @@ type socketEvent struct {
 	URL, ErrorMessage string
 }
 
-func (t *Tab) watchSockets(link *cdp.Session) {
+func watchSockets(link *cdp.Session, tabs func() []*Tab) {
 	cdp.OnRaw(link, "Network.webSocketCreated", func(event socketEvent) {
-		socket := &Socket{URL: clipped(event.URL, longestURL), id: event.RequestID, link: link}
-		t.locked(func() {
-			t.sockets.all = bounded(t.sockets.all, socket, mostSockets, func(old *Socket) bool { return !old.Open })
-		})
+		for _, t := range tabs() {
+			socket := &Socket{URL: clipped(event.URL, longestURL), id: event.RequestID, link: link}
+			t.locked(func() {
+				t.sockets.count++
+				t.sockets.all = bounded(t.sockets.all, socket, mostSockets, func(old *Socket) bool { return !old.Open })
+			})
+		}
 	})
 	on := func(method string, change func(*Socket, socketEvent)) {
 		cdp.OnRaw(link, method, func(event socketEvent) {
-			t.update(func() {
-				if i := slices.IndexFunc(t.sockets.all, func(socket *Socket) bool { return socket.id == event.RequestID }); i >= 0 {
-					change(t.sockets.all[i], event)
-				}
-			})
+			for _, t := range tabs() {
+				t.update(func() {
+					if i := slices.IndexFunc(t.sockets.all, func(socket *Socket) bool { return socket.id == event.RequestID }); i >= 0 {
+						change(t.sockets.all[i], event)
+					}
+				})
+			}
 		})
 	}
 	on("Network.webSocketHandshakeResponseReceived", func(socket *Socket, _ socketEvent) { socket.Open = true })
@@ -65,8 +71,14 @@ func (t *Tab) watchSockets(link *cdp.Session) {
 	on("Network.webSocketFrameError", func(socket *Socket, event socketEvent) { socket.Open, socket.Failure = false, event.ErrorMessage })
 	on("Network.webSocketClosed", func(socket *Socket, _ socketEvent) { socket.Open = false })
 	// A renderer or a worker that goes says nothing of its sockets.
-	cdp.On(link, func(proto.RuntimeExecutionContextsCleared) { t.endSockets(link.ID()) })
-	cdp.On(link, func(event proto.TargetDetachedFromTarget) { t.endSockets(event.SessionID) })
+	end := func(id proto.TargetSessionID) {
+		for _, t := range tabs() {
+			t.endSockets(id)
+		}
+	}
+	cdp.On(link, func(proto.RuntimeExecutionContextsCleared) { end(link.ID()) })
+	cdp.On(link, func(proto.InspectorTargetCrashed) { end(link.ID()) })
+	cdp.On(link, func(event proto.TargetDetachedFromTarget) { end(event.SessionID) })
 }
 
 func (t *Tab) endSockets(of proto.TargetSessionID) {
@@ -77,28 +89,23 @@ func (t *Tab) endSockets(of proto.TargetSessionID) {
 	})
 }
 
-// WatchSockets has the context's pages and their dedicated workers tell whose doing each close of a
+// WatchSockets has the context's pages and workers tell whose doing each close of a
 // WebSocket is, which the protocol does not. Call it before the first tab opens.
 func (c *Context) WatchSockets() {
-	c.watchesSockets = true
+	c.onWorker(socketsSource, func(w *worker) { c.hearBreaks(w.Session, w.tabs) })
 	c.onSession(func(s *session) {
-		s.tab.hearBreaks(s.Session)
+		c.hearBreaks(s.Session, func() []*Tab { return []*Tab{s.tab} })
 		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: socketsSource})
 	})
 }
 
-func (t *Tab) watchWorkerSockets(worker *cdp.Session) {
-	t.watchSockets(worker)
-	worker.Send(proto.NetworkEnable{})
-	worker.Send(proto.RuntimeEnable{})
-	t.hearBreaks(worker)
-	worker.Send(proto.RuntimeEvaluate{Expression: socketsSource})
-}
-
-func (t *Tab) hearBreaks(link *cdp.Session) {
+func (c *Context) hearBreaks(link *cdp.Session, tabs func() []*Tab) {
 	cdp.On(link, func(event proto.RuntimeBindingCalled) {
 		var broke socketBreak
-		if event.Name == socketBinding && json.Unmarshal([]byte(event.Payload), &broke) == nil && !t.context.Emulation().Network.Offline {
+		if event.Name != socketBinding || json.Unmarshal([]byte(event.Payload), &broke) != nil || c.Emulation().Network.Offline {
+			return
+		}
+		for _, t := range tabs() {
 			t.update(func() { t.sockets.broken = bounded(t.sockets.broken, broke, mostSockets, nil) })
 		}
 	})

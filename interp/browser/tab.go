@@ -16,9 +16,11 @@ import (
 type Tab struct {
 	context *Context
 	id      proto.TargetTargetID
-	opener  *Tab
-	top     *session
-	main    *frame
+	// storageID is the browser's name for the tab's context, which the default one has too.
+	storageID proto.BrowserBrowserContextID
+	opener    *Tab
+	top       *session
+	main      *frame
 
 	// updated fires when an event has changed what mu guards.
 	updated signal
@@ -61,11 +63,12 @@ type Stats struct {
 
 func newTab(owner *Context, link *cdp.Session, info *proto.TargetTargetInfo, opener *Tab) *Tab {
 	t := &Tab{
-		context:  owner,
-		id:       info.TargetID,
-		opener:   opener,
-		sessions: map[proto.TargetSessionID]*session{},
-		requests: map[proto.NetworkRequestID]*request{},
+		context:   owner,
+		id:        info.TargetID,
+		storageID: info.BrowserContextID,
+		opener:    opener,
+		sessions:  map[proto.TargetSessionID]*session{},
+		requests:  map[proto.NetworkRequestID]*request{},
 	}
 	t.top = &session{Session: link, tab: t}
 	t.main = &frame{id: proto.PageFrameID(info.TargetID), session: t.top, url: info.URL}

@@ -50,6 +50,21 @@ func (o Origin) covers(site Origin) bool {
 		(o.port == "" || o.port == "*" || o.port == site.port)
 }
 
+// anyOf returns a regex for what one of the patterns covers.
+func anyOf(patterns []Origin) string {
+	sources := []string{"$."} // It matches nothing, as an empty list must.
+	for _, o := range patterns {
+		domain, isWildcard := strings.CutPrefix(o.host, "*")
+		host := `\[?` + regexp.QuoteMeta(domain) + `\]?\.?`
+		if isWildcard {
+			host = ".*" + host
+		}
+		port := cmp.Or(strings.TrimPrefix(o.port, "*"), `\d+`)
+		sources = append(sources, cmp.Or(o.scheme, "https?")+"://"+host+":"+port+"$")
+	}
+	return strings.Join(sources, "|")
+}
+
 func (o Origin) String() string {
 	text := o.host
 	if strings.Contains(text, ":") {

@@ -142,15 +142,31 @@ func (p Policy) CheckPage(address string) error {
 	if slices.Contains(browserSchemes, scheme) || slices.ContainsFunc(stores, func(store string) bool { return strings.HasPrefix(lower+"/", store+"/") }) {
 		return fault.New(fault.RestrictedPage, "%s is a page of the browser itself, which seq does not drive", address).WithNext("Open an ordinary http or https page.")
 	}
+	return p.CheckRequest(address)
+}
+
+// CheckRequest says whether a page may send to an address. A WebSocket has the origin of its handshake.
+func (p Policy) CheckRequest(address string) error {
 	if !p.LimitsOrigins() {
 		return nil
 	}
-	site, ok := siteOf(address)
+	site, ok := siteOf(normal(address))
 	covers := func(origin Origin) bool { return origin.covers(site) }
 	if !ok || slices.ContainsFunc(p.Deny, covers) || slices.ContainsFunc(p.Allow, func(list []Origin) bool { return !slices.ContainsFunc(list, covers) }) {
 		return fault.New(fault.OriginBlocked, "the policy blocks %s", site).WithFound(p.String()).WithNext(Remedy)
 	}
 	return nil
+}
+
+// AllowedOrigins returns the source of a JavaScript regex for what CheckRequest allows, among origins that are spelled
+// scheme://host:port with http or https. It is for the checks that a page must make without asking.
+func (p Policy) AllowedOrigins() string {
+	// An IPv4 address in IPv6's spelling is not told from others, and so is refused.
+	source := `^(?!\w+://\[::ffff:)(?!` + anyOf(p.Deny) + ")"
+	for _, list := range p.Allow {
+		source += "(?=" + anyOf(list) + ")"
+	}
+	return source
 }
 
 var withoutBreaks = strings.NewReplacer("\t", "", "\n", "", "\r", "")
@@ -171,6 +187,9 @@ func siteOf(address string) (Origin, bool) {
 	_, rest, _ := strings.Cut(address, ":")
 	if scheme == "blob" || scheme == "filesystem" {
 		return siteOf(rest)
+	}
+	if rest, isSocket := strings.CutPrefix(scheme, "ws"); isSocket && (rest == "" || rest == "s") {
+		scheme = "http" + rest
 	}
 	if _, isWeb := defaultPorts[scheme]; !isWeb {
 		return Origin{scheme: scheme}, true

@@ -1,10 +1,12 @@
 package policy_test
 
 import (
+	"strings"
 	"testing"
 
 	"seq/interp/fault"
 	"seq/interp/policy"
+	"seq/lang/jsregex"
 )
 
 func must(t *testing.T, allow, deny []string, readOnly, noEval bool) policy.Policy {
@@ -54,5 +56,33 @@ func TestWhatIsNoOriginIsRefused(t *testing.T) {
 		if _, err := policy.New([]string{text}, nil, false, false); err == nil {
 			t.Errorf("%q was taken", text)
 		}
+	}
+}
+
+// TestPagesJudgeAsThePolicyDoes holds the regex that pages get to CheckRequest, for sockets too.
+func TestPagesJudgeAsThePolicyDoes(t *testing.T) {
+	listed := must(t, []string{"https://app.test", "*.shop.test", "localhost:3000", "http://[::1]:*", "file:"}, []string{"admin.shop.test"}, false, false)
+	unreadable, _ := policy.New([]string{"a/b"}, nil, false, false)
+	for _, p := range []policy.Policy{
+		listed, unreadable, listed.And(must(t, []string{"*:443"}, nil, false, false)), must(t, nil, []string{"127.0.0.1:81", "app.test"}, false, false),
+	} {
+		allowed, err := jsregex.Compile(p.AllowedOrigins(), "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, host := range strings.Fields("app.test app.test. appxtest my.app.test shop.test a.shop.test admin.shop.test localhost [::1] 127.0.0.1") {
+			for _, origin := range []string{"http://" + host + ":81", "http://" + host + ":3000", "https://" + host + ":443", "https://" + host + ":4430"} {
+				inPage, err := allowed.Matches(origin)
+				if want := p.CheckRequest(strings.Replace(origin, "http", "ws", 1)) == nil; err != nil || inPage != want {
+					t.Errorf("under %v a page allows %s: %v (%v), want %v", p, origin, inPage, err, want)
+				}
+			}
+		}
+	}
+}
+
+func TestRequestsToTheBrowsersOwnSitesAreJudgedToo(t *testing.T) {
+	if must(t, []string{"app.test"}, nil, false, false).CheckRequest("https://chromewebstore.google.com/a") == nil {
+		t.Error("it is allowed")
 	}
 }

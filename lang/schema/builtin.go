@@ -67,6 +67,7 @@ var Globals = Builtins{
 	{Name: "url", Result: String, Doc: "The address of the current page.", Example: `expect url contains "/thanks"`},
 	{Name: "path", Result: String, Doc: "The path of the current page's address, without query or hash.", Example: `expect path == "/cart"`},
 	{Name: "title", Result: String, Doc: "The title of the current page.", Example: `expect title == "Cart"`},
+	{Name: "clipboard", Result: String, Doc: "The text on the clipboard.", Example: `expect clipboard contains "/invite/"`},
 	{Name: "timestamp", Result: Number, Doc: "When the run began, in milliseconds since 1970.", Example: `let expiry = timestamp + 1h`},
 }
 

@@ -4,7 +4,7 @@
   'use strict';
   const scope = /** @type {{seqSocketBroke?: (payload: string) => void, WebSocket: typeof WebSocket}} */ (globalThis);
   const tell = scope.seqSocketBroke;
-  if (!tell) return;
+  if (!tell || !scope.WebSocket) return; // A worklet has none.
   delete scope.seqSocketBroke;
 
   const { stringify } = JSON;

@@ -1,0 +1,82 @@
+package stdlib
+
+import (
+	"context"
+	"net/url"
+
+	"seq/interp"
+	"seq/interp/browser"
+	"seq/interp/fault"
+)
+
+// savedBrowser is what a `given` leaves to the browsers that start from it.
+type savedBrowser struct {
+	storage   *browser.Saved
+	emulation browser.Emulation
+}
+
+func (p tabPage) SaveStorage(ctx context.Context) (any, error) {
+	storage, err := p.Context().Save(ctx)
+	return savedBrowser{storage, p.Context().Emulation()}, err
+}
+
+func (p tabPage) Clipboard(ctx context.Context) (string, error) {
+	return p.Context().Browser().Clipboard(ctx)
+}
+
+// firstTab opens a context's first tab, with the storage and the emulation that it is to start from.
+func firstTab(ctx context.Context, opened *browser.Context, spec interp.BrowserSpec) (*browser.Tab, error) {
+	tab, err := opened.NewTab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if saved, ok := spec.Storage.(savedBrowser); ok {
+		if err := tab.Restore(ctx, saved.storage); err != nil {
+			return nil, err
+		}
+		return tab, opened.Emulate(ctx, saved.emulation)
+	}
+	if spec.Emulate.Len() == 0 {
+		return tab, nil
+	}
+	emulation, err := emulated(browser.Emulation{}, spec.Emulate, spec.Site)
+	if err == nil {
+		err = opened.Emulate(ctx, emulation)
+	}
+	if fault.CodeOf(err) == fault.BadArgs {
+		return nil, fault.New(fault.BadArgs, "[emulate] in seq.toml cannot be applied: %w", err)
+	}
+	return tab, err
+}
+
+func sitesOf(origins interp.Origins) map[string]browser.Site {
+	sites := map[string]browser.Site{}
+	for name, origin := range origins {
+		site := browser.Site{Headers: origin.Headers, IgnoreCertificateErrors: origin.IgnoreCertificateErrors}
+		if origin.Auth != nil {
+			site.User = url.UserPassword(origin.Auth.User, origin.Auth.Password)
+		}
+		sites[name] = site
+	}
+	return sites
+}
+
+// refuseUnusable fails the run when a page turns to an origin whose settings lack a variable, rather than go there without them.
+func refuseUnusable(ctx context.Context, c *browser.Context, origins interp.Origins) error {
+	for name, origin := range origins {
+		if origin.Unusable == nil {
+			continue
+		}
+		_, err := c.Intercept(ctx, browser.Route{Wildcard: name + "/*", Answer: func(request browser.Request) *browser.Reply {
+			if interp.OriginOf(request.URL) != name {
+				return nil
+			}
+			guardOf(c).fail(origin.Unusable)
+			return &browser.Reply{Abort: true, Quietly: request.Page}
+		}})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+// Serves as a dedicated, a shared and a service worker. The last passes each of the page's requests on.
+const closing = (socket) => new Promise((done) => {
+  socket.onmessage = () => done('open');
+  socket.onclose = () => done('refused');
+});
+const jobs = {
+  ready: () => true,
+  fetch: (address) => fetch(address).then((response) => response.text(), () => 'refused'),
+  socket: (address) => closing(new WebSocket(address)),
+  transport: (address) => new WebTransport(address).ready.then(() => 'open', () => 'refused'),
+  agent: () => navigator.userAgent,
+  fail(text) {
+    console.warn(`warned by ${text}`);
+    return new Promise((done) => setTimeout(() => {
+      setTimeout(done);
+      throw new Error(`thrown by ${text}`);
+    }));
+  },
+};
+let inner;
+
+async function work({ data, ports }) {
+  if (data.nested) {
+    inner ??= new Worker('worker.js');
+    inner.postMessage({ ...data, nested: false }, [...ports]);
+  } else {
+    ports[0].postMessage(await jobs[data.job](data.argument));
+  }
+}
+
+self.onmessage = work;
+self.onconnect = ({ ports }) => (ports[0].onmessage = work);
+self.oninstall = () => self.skipWaiting();
+self.onactivate = (event) => event.waitUntil(self.clients.claim());
+self.onfetch = (event) => event.respondWith(fetch(event.request));
