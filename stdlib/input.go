@@ -74,8 +74,9 @@ func pointerActions() []interp.Action {
 			Doc: "Moves the pointer to a point.", Example: `input.mousemove x: 150, y: 20`, Params: pointParams,
 		}},
 		{Run: aimedAt("source", drag), Action: schema.Action{
-			Name: "drag", Verbs: verb("drag", "source", "target"), Devharness: true, OneOf: [][]string{{"source", "target"}, {"from", "to"}},
-			Doc: "Drags an element onto another, or from one point to another.", Example: `drag "#task", "#done"`,
+			Name: "drag", Verbs: verb("drag", "source", "target"), Settles: true, Devharness: true,
+			OneOf: [][]string{{"source", "target"}, {"from", "to"}},
+			Doc:   "Drags an element onto another, or from one point to another.", Example: `drag "#task", "#done"`,
 			Params: schema.Params{
 				ours(may("source", schema.Target, "What to drag.")), ours(may("target", schema.Target, "Where to drop it.")),
 				ours(may("at", pointType, "Where in the source to press, from its top left corner.")),

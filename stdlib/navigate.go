@@ -21,16 +21,16 @@ func (library) Navigate() interp.Tool {
 			Params:  schema.Params{holding(schema.URL, need("url", schema.String, "The page to open.")), waitUntil, pageStatusParam},
 		}},
 		{Run: onTab(reload), Action: schema.Action{
-			Name: "reload", Verbs: verb("reload"), Effect: schema.Navigates, Devharness: true,
+			Name: "reload", Verbs: verb("reload"), Effect: schema.Navigates, Settles: true, Devharness: true,
 			Doc: "Loads the current page again.", Example: `reload`,
 			Params: schema.Params{waitUntil, may("ignoreCache", schema.Boolean, "Fetch everything afresh."), pageStatusParam},
 		}},
 		{Run: traverse(-1), Action: schema.Action{
-			Name: "back", Verbs: verb("back"), Effect: schema.Navigates, Devharness: true,
+			Name: "back", Verbs: verb("back"), Effect: schema.Navigates, Settles: true, Devharness: true,
 			Doc: "Goes one entry back in the tab's history.", Example: `back`,
 		}},
 		{Run: traverse(1), Action: schema.Action{
-			Name: "forward", Verbs: verb("forward"), Effect: schema.Navigates, Devharness: true,
+			Name: "forward", Verbs: verb("forward"), Effect: schema.Navigates, Settles: true, Devharness: true,
 			Doc: "Goes one entry forward in the tab's history.", Example: `forward`,
 		}},
 		{Run: onTab(pageInfo), Action: schema.Action{

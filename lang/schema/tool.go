@@ -49,7 +49,8 @@ type Action struct {
 	Verbs  []*Verb
 
 	Effect Effect
-	// Settles is set when the action looks only once, so the page must first finish what earlier steps began.
+	// Settles is set when the page must first finish what earlier steps began: the action looks only once,
+	// would cut that work off, or cannot be tried again.
 	Settles bool
 	// Asserts is set when the action fails unless something is so.
 	Asserts bool

@@ -9,6 +9,7 @@ trap 'exit 143' INT TERM
 
 mkdir "$data/files"
 cp -R "$(dirname "$0")/settings" "$data/settings"
+cd "$data/files"
 env -i HOME="$data" PATH="$home/bin:/usr/bin:/bin" SHELL=/bin/sh LANG=C.UTF-8 JUPYTERLAB_SETTINGS_DIR="$data/settings" \
   jupyter lab --no-browser --allow-root --ip 127.0.0.1 --port "$port" --port-retries 0 --log-level WARN \
   --ServerApp.root_dir "$data/files" --IdentityProvider.token "${JUPYTER_TOKEN:-let-me-in}" \
