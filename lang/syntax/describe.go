@@ -29,7 +29,7 @@ const (
 // describeStatement words the mistake of a statement whose source is text.
 func describeStatement(stopped *stop, h header, text string) *mistake {
 	keyword := keywordOf(h.tokens)
-	at := place{h.tokens, stopped.index, wantComma}
+	at := place{h.tokens, min(stopped.index, len(h.tokens)), wantComma}
 	switch complete := stopped.err == nil; {
 	case stopped.broken != nil:
 		return stopped.broken

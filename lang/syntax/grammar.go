@@ -12,7 +12,7 @@ import "github.com/alecthomas/participle/v2/lexer"
 // Terminal is a token that the grammar has matched.
 type Terminal = lexer.Token
 
-// Line is one statement. Exactly one of its fields is set. The most common come first, as each try costs time.
+// Line is one statement. Exactly one of its fields is set.
 type Line struct {
 	Step      *Step      `parser:"  @@"`
 	Expect    *Expect    `parser:"| @@"`

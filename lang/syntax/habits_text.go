@@ -13,6 +13,9 @@ import (
 // processor taught them to. Each recogniser reports whether it took the text at pos.
 
 func among(word, words string) bool {
+	if !strings.Contains(words, word) {
+		return false
+	}
 	for candidate := range strings.SplitSeq(words, " ") {
 		if candidate == word {
 			return true

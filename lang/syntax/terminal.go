@@ -50,15 +50,6 @@ func (terminals) Lex(string, io.Reader) (lexer.Lexer, error) {
 	return nil, errors.New("the grammar reads tokens, one statement at a time")
 }
 
-// terminalList is the lexer.Lexer of one statement.
-type terminalList []Terminal
-
-func (l *terminalList) Next() (Terminal, error) {
-	next := (*l)[0]
-	*l = (*l)[1:]
-	return next, nil
-}
-
 // keywordOf returns the keyword that starts a statement, or the zero Keyword if a verb does.
 func keywordOf(tokens []Token) schema.Keyword {
 	first, second := tokenAt(tokens, 0), tokenAt(tokens, 1)
@@ -100,7 +91,7 @@ func terminalOf(name Token) *Terminal { return &classify([]Token{name}, false)[0
 
 // classify returns the terminals of a statement, or of an expression.
 func classify(tokens []Token, isStatement bool) []Terminal {
-	typed := make([]Terminal, len(tokens), len(tokens)+2)
+	typed := make([]Terminal, len(tokens), len(tokens)+1)
 	for i, token := range tokens {
 		typed[i] = Terminal{Type: typeOf(token, tokenAt(tokens, i-1)), Value: token.Text, Pos: lexer.Position{Offset: token.Start}}
 	}
