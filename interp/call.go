@@ -73,6 +73,10 @@ func (c *Call) Path(path string) string { return pathFrom(c.scope.file(), path) 
 
 // Timeout returns the step's own `timeout`, or devharness's `timeoutMs`, or else the given one.
 func (c *Call) Timeout(otherwise time.Duration) time.Duration {
+	return c.scope.waitLimit(c.writtenTimeout(otherwise))
+}
+
+func (c *Call) writtenTimeout(otherwise time.Duration) time.Duration {
 	if c.Args.Has("timeoutMs") {
 		otherwise = c.Duration("timeoutMs")
 	}

@@ -42,7 +42,7 @@ func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) e
 		limit = unlimited
 	} else {
 		// No action could succeed in no time, so 0 leaves it the step's budget.
-		limit = cmp.Or(call.Timeout(limit), limit)
+		limit = cmp.Or(call.writtenTimeout(limit), limit)
 	}
 	var answer Answer
 	err = sc.beforeAction(ctx, action)

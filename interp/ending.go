@@ -174,7 +174,7 @@ func (s *Session) checkConsoles() error {
 
 func (s *Session) gatherEvidence(ctx context.Context, failure *Failure) {
 	gone := failure.Fault.Code == fault.NoBrowser || failure.Fault.Code == fault.TabGone
-	if gone || failure.Evidence != nil || !s.pages.reachable(failure.page) {
+	if gone || s.omitted || failure.Evidence != nil || !s.pages.reachable(failure.page) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, evidenceTime)

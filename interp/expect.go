@@ -43,6 +43,7 @@ func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, tim
 			last, err = l, errNotSo
 		}
 		if _, isExpect := step.(*ir.Expect); err == nil && isExpect && len(l.unmatched) > 0 && sc.session.deniesSomething(condition) {
+			sc.step.Unmatched = l.unmatched
 			err = l.lookForNearMisses(ctx)
 		}
 		return err

@@ -36,6 +36,9 @@ type BrowserSpec struct {
 	Storage any
 	// WatchSockets asks that WebSockets be followed from the start, for Page.CheckSocket.
 	WatchSockets bool
+	// Watch and Matched are those of the run's Trial.
+	Watch   []locator.Locator
+	Matched func(locator.Locator)
 	// TestIDAttribute is the attribute that testid() reads; "" means data-testid.
 	TestIDAttribute string
 	// ReadsClipboard asks for a clipboard that no other run writes to.

@@ -62,6 +62,9 @@ func (p *pages) completed(spec BrowserSpec) BrowserSpec {
 	spec.Uses = p.session.uses()
 	spec.ReadsClipboard = p.session.readsClipboard()
 	spec.WatchSockets = p.session.watchSockets
+	if trial := p.session.options.Trial; trial != nil {
+		spec.Watch, spec.Matched = trial.Watch, trial.Matched
+	}
 	spec.TestIDAttribute = settings.TestIDAttribute
 	spec.Policy, spec.Origins = settings.Policy, settings.Origins
 	spec.Emulate, spec.Site = settings.Emulate, p.session.urls.site()

@@ -83,6 +83,8 @@ type StepResult struct {
 	Value value.Value
 	Logs  []string
 	Files []File
+	// Unmatched holds the targets that an `expect` found no match for, and passed by that.
+	Unmatched []locator.Locator
 	// Caught is the failure that a `try` went on after.
 	Caught *Failure
 	// Unproved is set if the step sent its input without looking for proof.

@@ -33,6 +33,8 @@ type Options struct {
 	Listener func(Event)
 	// Debugger, if set, may hold the run at any step.
 	Debugger Debugger
+	// Trial, if set, makes the run one of those of `seq prove`.
+	Trial *Trial
 }
 
 // Session is one run of one sequence. Its methods are for one goroutine at a time.
@@ -75,6 +77,8 @@ type Session struct {
 	stepsRun int
 	// requiredFailure is the first failure of a teardown that is declared `required`.
 	requiredFailure *Failure
+	// omitted is set once a trial has left its step out.
+	omitted bool
 	// checked is set once the last checks are made.
 	checked bool
 }

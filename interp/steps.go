@@ -144,6 +144,9 @@ func (sc *Scope) dispatch(ctx context.Context, step ir.Step) error {
 	if sc.session.stepsRun > mostSteps && !sc.teardown {
 		return fault.New(fault.Limit, "%w", errTooManySteps).WithNext("See that each loop ends, or split the work over several sequences.")
 	}
+	if sc.omits(step) {
+		return nil
+	}
 	options, err := sc.options(ctx, step)
 	if err != nil {
 		return err
@@ -157,9 +160,9 @@ func (sc *Scope) dispatch(ctx context.Context, step ir.Step) error {
 	sc.ownTimeout = options.timeout(0)
 	switch step := step.(type) {
 	case *ir.Call:
-		return sc.call(ctx, step, options)
+		return sc.callInTrial(ctx, step, options)
 	case *ir.Let:
-		v, err := sc.letValue(ctx, step.Value, options.timeout(timeouts.Target))
+		v, err := sc.letValue(ctx, step.Value, sc.waitLimit(options.timeout(timeouts.Target)))
 		if err == nil {
 			sc.capture(step.Name.Text, v)
 		}
@@ -173,9 +176,9 @@ func (sc *Scope) dispatch(ctx context.Context, step ir.Step) error {
 	case *ir.Continue:
 		return errContinue
 	case *ir.Expect:
-		return sc.expect(ctx, step, options.timeout(timeouts.Expect))
+		return sc.expect(ctx, step, sc.waitLimit(options.timeout(timeouts.Expect)))
 	case *ir.WaitUntil:
-		return sc.waitUntil(ctx, step, options.timeout(timeouts.Wait))
+		return sc.waitUntil(ctx, step, sc.waitLimit(options.timeout(timeouts.Wait)))
 	}
 	return sc.limited(options.timeout(unlimited), fault.StepTimeout, "the step").compound(ctx, step)
 }

@@ -101,11 +101,19 @@ func (f *frame) forTeardown(failed bool) *frame {
 	frozen := *f
 	frozen.variables = &variables{own: f.variables.flat(), outer: f.variables}
 	for name, each := range frozen.variables.own {
-		if failed && each.setBy.isInOtherCallThan(f) {
+		switch {
+		case failed && each.setBy.isInOtherCallThan(f):
 			frozen.variables.own[name] = variable{unset: true}
+		case each.value == nil && !each.unset && !each.setBy.isWithin(f):
+			// The caller's null stands for a thing that it has yet to make, and wants cleaned up.
+			delete(frozen.variables.own, name)
 		}
 	}
 	return &frozen
+}
+
+func (f *frame) isWithin(call *frame) bool {
+	return f != nil && (f == call || f.caller.isWithin(call))
 }
 
 // isInOtherCallThan reports whether the frame is, or lies within, an earlier call of the same helper.

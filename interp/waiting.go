@@ -60,7 +60,12 @@ func (sc *Scope) retry(ctx context.Context, retry Retry, body func() error) erro
 				return err
 			}
 		}
-		if over, err := w.round(ctx); over {
+		over, err := w.round(ctx)
+		if over && body == nil && sc.isHurried() && slices.Contains(notYet, fault.CodeOf(err)) && sc.settle(ctx) == nil {
+			// A shortened wait must not end while the page is still at work.
+			_, err = w.round(ctx)
+		}
+		if over {
 			return err
 		}
 	}

@@ -39,6 +39,9 @@ func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp
 		return nil, err
 	}
 	r.record(opened, spec)
+	if len(spec.Watch) > 0 {
+		opened.Watch(spec.Watch, spec.Matched)
+	}
 	if r.pool.options.ShowInput {
 		opened.ShowInput()
 	}

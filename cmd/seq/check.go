@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -46,11 +47,30 @@ func newCheckCommand() command {
 	}
 }
 
+func checkFormat(format string) error {
+	if slices.Contains(checkFormats, format) {
+		return nil
+	}
+	return fmt.Errorf("--format is one of %s, not `%s`%s", strings.Join(checkFormats, ", "), format, diag.DidYouMean(format, checkFormats))
+}
+
+func writeDiagnostics(out io.Writer, format string, list []diag.Diagnostic) error {
+	switch format {
+	case "json":
+		return diag.WriteJSON(out, list)
+	case "github":
+		return diag.WriteGitHub(out, list)
+	case "sarif":
+		return diag.WriteSARIF(out, list, release, workspace.Explanations())
+	}
+	return diag.WriteText(out, list, diag.Style{Color: colourful(out)})
+}
+
 func (f *checkFlags) validate(paths []string) error {
+	if err := checkFormat(f.format); err != nil {
+		return err
+	}
 	switch {
-	case !slices.Contains(checkFormats, f.format):
-		hint := diag.DidYouMean(f.format, checkFormats)
-		return fmt.Errorf("--format is one of %s, not `%s`%s", strings.Join(checkFormats, ", "), f.format, hint)
 	case f.target != "" && f.target != "devharness":
 		return fmt.Errorf("the only --target is devharness, not `%s`", f.target)
 	case len(paths) > 1 && slices.Contains(paths, "-"):
@@ -165,20 +185,11 @@ func (j *checkJob) fixOnce(changed map[string]bool) bool {
 }
 
 func (j *checkJob) print() error {
-	list := j.report.Diagnostics
-	switch j.format {
-	case "json":
-		return diag.WriteJSON(j.out, list)
-	case "github":
-		return diag.WriteGitHub(j.out, list)
-	case "sarif":
-		return diag.WriteSARIF(j.out, list, release, workspace.Explanations())
+	err := writeDiagnostics(j.out, j.format, j.report.Diagnostics)
+	if err == nil && j.format == "text" {
+		j.printf("%s\n", j.summary())
 	}
-	if err := diag.WriteText(j.out, list, diag.Style{Color: colourful(j.out)}); err != nil {
-		return err
-	}
-	j.printf("%s\n", j.summary())
-	return nil
+	return err
 }
 
 func (j *checkJob) summary() string {

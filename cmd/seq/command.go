@@ -56,6 +56,7 @@ func allCommands() []command {
 		newListCommand(),
 		newLSPCommand(),
 		newMCPCommand(),
+		newProveCommand(),
 		newRecordCommand(),
 		newReportCommand(),
 		newRunCommand(),

@@ -31,6 +31,7 @@ var layers = map[string][]string{
 	"interp/suite/batch": {"lang", "interp!", "interp/fault", "interp/report", "interp/suite"},
 	"interp/report":      {"lang", "interp!", "interp/fault", "interp/value", "interp/suite"},
 	"interp/live":        {"lang", "interp"},
+	"interp/prove":       {"lang", "interp"},
 	"interp/record":      {"lang", "interp"},
 	"interp/mcp":         {"lang", "interp"},
 	"stdlib": {

@@ -114,6 +114,7 @@ func (s *Script) loader() string {
 }
 
 // starter is source that loads the script and calls one of its functions, where the page script is.
-func (s *Script) starter(function string) string {
-	return fmt.Sprintf("if (globalThis.seqPage?.invoke) {%s\nseqPage.invoke(%q, %q, [])}", s.loader(), s.Name, function)
+func (s *Script) starter(function string, args ...any) string {
+	encoded, _ := json.Marshal(append([]any{}, args...)) // They are plain data.
+	return fmt.Sprintf("if (globalThis.seqPage?.invoke) {%s\nseqPage.invoke(%q, %q, %s)}", s.loader(), s.Name, function, encoded)
 }

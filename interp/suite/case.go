@@ -23,6 +23,8 @@ type Case struct {
 	Order     int
 	Workspace *workspace.Workspace
 	Settings  interp.Settings
+	// Trial is set on a case from InTrial.
+	Trial *interp.Trial
 
 	// config is the project's, or else the workspace's.
 	config           *workspace.Config
@@ -33,6 +35,16 @@ type Case struct {
 	locks []string
 	// before is the run of [suite] before that the case waits for, if there is one.
 	before *Case
+}
+
+// InTrial returns the case as a trial alters it. It is not retried, and takes turns with the case's other trials,
+// because a sequence need not be written to run beside itself.
+func (c *Case) InTrial(trial *interp.Trial) *Case {
+	tried := *c
+	tried.Trial = trial
+	tried.retries = 0
+	tried.locks = append(slices.Clip(c.locks), "\x00"+c.ID)
+	return &tried
 }
 
 // Title is the sequence's name, with what tells this run from its others.

@@ -22,6 +22,8 @@ type Runner struct {
 	Jobs int
 	// Halts, if set, says whether an outcome keeps further cases from starting.
 	Halts func(*Outcome) bool
+	// Skips, if set, says at its turn whether a case has become needless.
+	Skips func(*Case) bool
 	// Listener, if set, hears every event, one at a time.
 	Listener func(Event)
 	// Play, if set, takes the place of interp.Run for the cases, as a debugger does. Nothing is then retried.
@@ -41,13 +43,18 @@ type Event struct {
 
 // Run carries out the cases, and then the teardown of their setups. A case that never starts has an outcome too.
 func (r *Runner) Run(ctx context.Context, cases []*Case) {
+	r.RunMore(ctx, cases)
+	r.Finish(ctx)
+}
+
+// RunMore carries out cases, and keeps their setups for further ones. After the last, the caller must Finish.
+func (r *Runner) RunMore(ctx context.Context, cases []*Case) {
 	pending := newQueue(cases)
 	var jobs sync.WaitGroup
 	for job := range min(max(r.Jobs, 1), Count(cases)) {
 		jobs.Go(func() { r.work(ctx, pending, job) })
 	}
 	jobs.Wait()
-	r.Finish(ctx)
 }
 
 func (r *Runner) work(ctx context.Context, pending *queue, job int) {
@@ -56,7 +63,7 @@ func (r *Runner) work(ctx context.Context, pending *queue, job int) {
 		if c == nil {
 			return
 		}
-		outcome := notStarted(ctx, c, halted)
+		outcome := notStarted(ctx, c, halted || r.Skips != nil && r.Skips(c))
 		if outcome == nil {
 			outcome = r.runCase(ctx, c, job)
 		}
@@ -104,6 +111,7 @@ func (r *Runner) attempt(ctx context.Context, outcome *Outcome, job int) {
 	options := r.options(c, job, nil)
 	params, converted, _ := c.params(c.Sequence, c.inRow) // Plan has refused what does not convert.
 	options.Params = params
+	options.Trial = c.Trial
 	options.Args = slices.Concat(converted, c.row)
 	options.Listener = func(event interp.Event) { r.emit(Event{Case: c, Run: event}) }
 
@@ -132,10 +140,15 @@ func (r *Runner) attempt(ctx context.Context, outcome *Outcome, job int) {
 func (r *Runner) options(c *Case, job int, chain []*ir.Sequence) interp.Options {
 	settings := c.Settings
 	settings.Baselines = &r.baselines
-	return interp.Options{
+	options := interp.Options{
 		Tools: r.Tools, Resolver: r.Resolver, Browsers: r.Browsers(job), Settings: settings,
 		Given: r.provider(c, job, chain), Nested: r.nested(c, job, chain),
 	}
+	if c.Trial != nil {
+		// A setup is shared with other cases, so it is only watched.
+		options.Trial = &interp.Trial{Watch: c.Trial.Watch, Matched: c.Trial.Matched}
+	}
+	return options
 }
 
 func (r *Runner) emit(event Event) {

@@ -18,14 +18,20 @@ const (
 	codeTooMany        diag.Code = "too-many-diagnostics"
 )
 
-// Explanations lists, in order, every code that Check can give.
+// The findings of `seq prove`. Comments and settings name them as they do the checker's.
+const (
+	CodeUncheckedAction diag.Code = "unchecked-action"
+	CodeNeverMatched    diag.Code = "never-matched"
+)
+
+// Explanations lists, in order, every code that Check or `seq prove` can give.
 func Explanations() []diag.Explanation {
 	all := slices.Concat(ir.Explanations(), check.Explanations(), devharness.Explanations(), ownExplanations())
 	slices.SortStableFunc(all, func(a, b diag.Explanation) int { return cmp.Compare(a.Code, b.Code) })
 	return slices.CompactFunc(all, func(a, b diag.Explanation) bool { return a.Code == b.Code })
 }
 
-// These are about whole files and settings, so no .seq text shows them.
+// These are about whole files, settings and runs, so no .seq text shows them.
 func ownExplanations() []diag.Explanation {
 	return []diag.Explanation{
 		{
@@ -45,6 +51,16 @@ func ownExplanations() []diag.Explanation {
 		{
 			Code: codeSharedName, Severity: diag.Warning, Title: "Two sequences of a suite have the same name",
 			Text: "Reports and exported files go by a sequence's name, so each needs its own. Helpers in different files may share one.",
+		},
+		{
+			Code: CodeUncheckedAction, Severity: diag.Warning, Title: "No check notices when this input step is left out",
+			Text: "`seq prove` ran each sequence that reaches the step without it, and all passed. " +
+				"They would stay green if the app ignored that input. Expect what the step brings about.",
+		},
+		{
+			Code: CodeNeverMatched, Severity: diag.Warning, Title: "A target that is expected to be absent never matches",
+			Text: "`seq prove` watched for it through every run of the suite. " +
+				"The expectation would pass just as well if the target were misspelt. Have some sequence bring it about.",
 		},
 		{
 			Code: codeTooMany, Severity: diag.Warning, Title: "A file has more diagnostics than are shown",

@@ -89,6 +89,14 @@ func (r *Runner) jobsFor(p *Plan) int {
 	return min(cmp.Or(r.Jobs, space.Config.Jobs, usual), suite.Count(p.Cases))
 }
 
+// Start starts the plan's apps, and returns a runner for its cases that shows nothing.
+func (r *Runner) Start(ctx context.Context, p *Plan) (*suite.Runner, error) {
+	if err := r.servers.StartFor(ctx, p.Cases); err != nil {
+		return nil, err
+	}
+	return &suite.Runner{Tools: r.Tools, Resolver: p.Loader, Browsers: r.Pool.ForRun, Jobs: r.jobsFor(p)}, nil
+}
+
 // Run carries out a plan, and writes its reports. An error means that nothing was run.
 func (r *Runner) Run(ctx context.Context, p *Plan) (*Result, error) {
 	// A run that is killed must not leave an earlier one's reports either.
@@ -97,7 +105,8 @@ func (r *Runner) Run(ctx context.Context, p *Plan) (*Result, error) {
 			return nil, err
 		}
 	}
-	if err := r.servers.StartFor(ctx, p.Cases); err != nil {
+	runner, err := r.Start(ctx, p)
+	if err != nil {
 		return nil, err
 	}
 	terminal := r.terminal(p)
@@ -105,11 +114,8 @@ func (r *Runner) Run(ctx context.Context, p *Plan) (*Result, error) {
 		terminal.Note(note)
 	}
 	collector := report.NewCollector(p.shard, len(p.reports) > 0)
-	runner := &suite.Runner{
-		Tools: r.Tools, Resolver: p.Loader, Browsers: r.Pool.ForRun, Jobs: r.jobsFor(p),
-		Halts:    func(outcome *suite.Outcome) bool { return r.halts(ctx, outcome) },
-		Listener: func(event suite.Event) { r.show(event, collector, terminal) },
-	}
+	runner.Halts = func(outcome *suite.Outcome) bool { return r.halts(ctx, outcome) }
+	runner.Listener = func(event suite.Event) { r.show(event, collector, terminal) }
 	if r.Debugger != nil {
 		runner.Play = r.Debugger.Play
 	}
