@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"seq/interp/fault"
 	"seq/interp/value"
@@ -87,6 +88,7 @@ func (sc *Scope) beforeAction(ctx context.Context, action *schema.Action) error 
 			}
 		}
 		sc.session.lastAction = sc.step.Place
+		sc.session.lastActionAt = time.Now()
 		return sc.session.runDeferredChecks(true)
 	}
 	return nil

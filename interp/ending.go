@@ -11,12 +11,8 @@ import (
 	"seq/lang/ir"
 )
 
-const (
-	// socketGrace is how long a declared socket may still take to open after the last step.
-	socketGrace = 5 * time.Second
-	// evidenceTime bounds the gathering of evidence from a page that may be frozen.
-	evidenceTime = 3 * time.Second
-)
+// socketGrace is how long a declared socket may still take to open after the last step.
+const socketGrace = 5 * time.Second
 
 // settleAndCheck lets the last action finish, so that an error which it causes is still seen.
 func (sc *Scope) settleAndCheck(ctx context.Context) error {
@@ -170,22 +166,4 @@ func (s *Session) checkConsoles() error {
 	}
 	return fault.New(fault.ConsoleError, "the console is not clean, and the run is strict about %s", s.settings.Strict).
 		WithFound(found[:min(len(found), 10)]...).WithNext("Mend the page, or run without --strict.")
-}
-
-func (s *Session) gatherEvidence(ctx context.Context, failure *Failure) {
-	gone := failure.Fault.Code == fault.NoBrowser || failure.Fault.Code == fault.TabGone
-	if gone || s.omitted || failure.Evidence != nil || !s.pages.reachable(failure.page) {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, evidenceTime)
-	defer cancel()
-	evidence := failure.page.Evidence(ctx, failure.target, s.secrets.all())
-	evidence.URL, evidence.Snapshot = s.secrets.mask(evidence.URL), s.secrets.mask(evidence.Snapshot)
-	for i, line := range evidence.Console {
-		evidence.Console[i].Text = s.secrets.mask(line.Text)
-	}
-	for i, line := range evidence.Network {
-		evidence.Network[i].URL = s.secrets.mask(line.URL)
-	}
-	failure.Evidence = &evidence
 }

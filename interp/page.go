@@ -114,30 +114,3 @@ type Page interface {
 	// Console lists what the page has logged since it was opened.
 	Console() []ConsoleLine
 }
-
-// Evidence is the state of a page at a failure.
-type Evidence struct {
-	URL string
-	// Screenshot is a PNG.
-	Screenshot []byte
-	// Snapshot is the accessibility tree, as text.
-	Snapshot string
-	Console  []ConsoleLine
-	Network  []NetworkLine
-}
-
-// ConsoleLine is one console message or uncaught exception.
-type ConsoleLine struct {
-	// Level is error, warning, info, log or debug.
-	Level string `json:"level"`
-	Text  string `json:"text"`
-}
-
-// NetworkLine is one request of a page. It holds no header and no body.
-type NetworkLine struct {
-	Method     string  `json:"method"`
-	URL        string  `json:"url"`
-	Status     int     `json:"status,omitempty"`
-	Failure    string  `json:"failure,omitempty"`
-	DurationMs float64 `json:"durationMs"`
-}

@@ -70,6 +70,7 @@ type Session struct {
 	watchSockets bool
 	// lastAction is the last step that acted or navigated, and before any the sequence's name.
 	lastAction     Place
+	lastActionAt   time.Time
 	expectationRan bool
 	nearMisses     nearMisses
 	// declared is set once the declarations have run, and stepsRun counts the steps since.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"seq/interp"
 	"seq/interp/browser"
@@ -95,8 +96,8 @@ func failUnlessKept(call *interp.Call, findings []string, next string) error {
 	if len(findings) == 0 || call.ResultKept() {
 		return nil
 	}
-	failure := fault.New(fault.AssertFailed, "`%s` found %s", call.Action.FullName(), diag.Count(len(findings), "fault")).
-		WithFound(findings[:min(len(findings), shown)]...).
+	listed := strings.Join(findings[:min(len(findings), shown)], "\n")
+	failure := fault.New(fault.AssertFailed, "`%s` found %s:\n%s", call.Action.FullName(), diag.Count(len(findings), "fault"), listed).
 		WithNext("%s To judge the findings yourself, keep them with `let`.", next)
 	return call.Guard(interp.Fails, failure)
 }

@@ -2,9 +2,11 @@ package stdlib
 
 import (
 	"context"
+	"errors"
 
 	"seq/interp"
 	"seq/interp/browser"
+	"seq/interp/fault"
 	"seq/interp/locator"
 )
 
@@ -15,9 +17,16 @@ const evidenceLines = 50
 func (p tabPage) Evidence(ctx context.Context, target locator.Locator, secrets []string) interp.Evidence {
 	evidence := interp.Evidence{URL: p.URL(), Console: last(p.Console(), evidenceLines)}
 	for _, x := range last(p.Exchanges(), evidenceLines) {
-		evidence.Network = append(evidence.Network, interp.NetworkLine{Method: x.Method, URL: x.URL, Status: x.Status, Failure: x.Failure, DurationMs: interp.InMilliseconds(x.Duration)})
+		evidence.Network = append(evidence.Network, interp.NetworkLine{
+			Method: x.Method, URL: x.URL, Status: x.Status, Failure: x.Failure,
+			Started: x.Started, DurationMs: interp.InMilliseconds(x.Duration),
+		})
 	}
-	evidence.Screenshot, _ = p.Capture(ctx, browser.Shot{Mark: target, Secrets: secrets})
+	var err error
+	evidence.Screenshot, err = p.Capture(ctx, browser.Shot{Mark: target, Secrets: secrets})
+	if failure, ok := errors.AsType[*fault.Error](err); ok {
+		evidence.Notes = append(evidence.Notes, "No screenshot could be taken: "+failure.Message+".")
+	}
 	if snapshot, err := p.Snapshot(ctx, browser.SnapshotOptions{}); err == nil {
 		evidence.Snapshot = snapshot.Text
 	}

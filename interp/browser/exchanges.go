@@ -28,6 +28,7 @@ type Exchange struct {
 	Method, URL, Type   string
 	Status              int
 	StatusText, Failure string
+	Started             time.Time
 	Duration            time.Duration
 	// Size counts the bytes on the wire.
 	Size int
@@ -140,7 +141,8 @@ func (t *Tab) beginExchange(source exchangeSource, event exchangeEvent) {
 		return
 	}
 	x := &Exchange{
-		Method: request.Method, URL: clipped(request.URL, longestURL), Type: strings.ToLower(event.Type),
+		Started: time.Now(),
+		Method:  request.Method, URL: clipped(request.URL, longestURL), Type: strings.ToLower(event.Type),
 		id: event.RequestID, tab: t, link: source.link, began: event.Timestamp, sent: request.Headers, hasPost: request.HasPostData,
 		byServiceWorker: source.isServiceWorker,
 	}

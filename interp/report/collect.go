@@ -174,6 +174,7 @@ func (r recorder) addEvidence(failure *Failure, evidence *interp.Evidence) error
 	if evidence == nil {
 		return nil
 	}
+	failure.Notes = evidence.Notes
 	failure.URL, failure.Picture = evidence.URL, r.keep(evidence.Screenshot)
 	failure.Snapshot, failure.Console, failure.Network = evidence.Snapshot, evidence.Console, evidence.Network
 	if len(evidence.Screenshot) == 0 {

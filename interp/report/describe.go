@@ -49,6 +49,7 @@ func (f *Failure) Describe(style diag.Style) string {
 	if f.MayHaveActed {
 		note("note", "The step may have taken effect.")
 	}
+	note("note", f.Notes...)
 	note("next", f.Next)
 	note("page", f.URL)
 	note("screenshot", f.Screenshot)

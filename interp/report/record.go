@@ -159,7 +159,9 @@ type Failure struct {
 	Next         string   `json:"next,omitempty"`
 	MayHaveActed bool     `json:"mayHaveActed,omitempty"`
 
-	URL string `json:"url,omitempty"`
+	// Notes say what may explain the failure.
+	Notes []string `json:"notes,omitempty"`
+	URL   string   `json:"url,omitempty"`
 	// Screenshot is a path, and Picture the same as a key of Report.Pictures.
 	Screenshot string               `json:"screenshot,omitempty"`
 	Picture    string               `json:"picture,omitempty"`

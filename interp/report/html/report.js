@@ -3,7 +3,7 @@
 
 /** @typedef {{file: string, line: number, column: number}} Place */
 /**
- * @typedef {Place & {code: string, message: string, found?: string[], next?: string, mayHaveActed?: boolean,
+ * @typedef {Place & {code: string, message: string, found?: string[], notes?: string[], next?: string, mayHaveActed?: boolean,
  *   calls?: (Place & {text: string})[], url?: string, picture?: string, snapshot?: string,
  *   console?: {level: string, text: string}[],
  *   network?: {method: string, url: string, status?: number, failure?: string, durationMs: number}[]}} Failure
@@ -107,6 +107,7 @@ function explanation(failure, prefix = '', verdict = 'failed') {
     ['called from', failure.calls?.map((call) => `${where(call)}  ${call.text}`).join('\n')],
     ['found', failure.found?.join('\n')],
     ['note', failure.mayHaveActed ? 'The step may have taken effect.' : ''],
+    ['note', failure.notes?.join('\n')],
     ['next', failure.next],
     ['page', failure.url],
   ].filter(([, text]) => text);
