@@ -17,9 +17,9 @@ var (
 		may("y", schema.Number, "Pixels from the viewport's top edge."),
 	}
 	targetOrPoint = [][]string{{"selector"}, {"x", "y"}}
-	verifyParam   = ours(preset("verify", schema.Boolean, true, "Read the field afterwards. Turn it off for one that is meant to reformat its text."))
+	verifyParam   = ours(preset("verify", schema.Boolean, true, "Read the field afterwards. Turn it off for one that rewrites its text."))
 	// unprovedParam is `verify` for an action that has nothing to read back.
-	unprovedParam    = ours(preset("verify", schema.Boolean, true, "With false, send the input at once and without proof. The report marks the step."))
+	unprovedParam    = ours(preset("verify", schema.Boolean, true, "With false, send the input at once and without proof."))
 	holdParam        = ours(may("hold", schema.Number, "How long it stays down."))
 	offsetParam      = ours(may("at", pointType, "Where in the element, from its top left corner."))
 	buttonParam      = ours(preset("button", schema.Enum("left", "right", "middle"), "left", "Which button."))
@@ -180,8 +180,9 @@ func fieldActions() []interp.Action {
 		}},
 		{Run: aimedAt("selector", fill), Action: schema.Action{
 			Name: "fill", Verbs: verb("fill", "selector", "text"),
-			Doc: "Replaces a field's content in one insertion. Dates, ranges and editors work too.", Example: `fill label("Email"), "ada@example.com"`,
-			Params: schema.Params{targetParam, text, verifyParam},
+			Doc:     "Replaces a field's content in one insertion. Dates, ranges and editors work too.",
+			Example: `fill label("Email"), "ada@example.com"`,
+			Params:  schema.Params{targetParam, text, verifyParam},
 		}},
 		{Run: aimedAt("selector", fill), Action: schema.Action{
 			Name: "clear", Verbs: verb("clear", "selector"),
@@ -202,8 +203,9 @@ func fieldActions() []interp.Action {
 		}},
 		{Run: aimedAt("selector", upload), Action: schema.Action{
 			Name: "upload", Verbs: verb("upload", "selector", "files"),
-			Doc: "Gives files to a file input, to the chooser that a button opens, or to a drop zone.", Example: `upload label("Photo"), "photo.png"`,
-			Params: schema.Params{targetParam, holding(schema.InputFile, need("files", schema.Strings, "Paths, from the sequence's folder."))},
+			Doc:     "Gives files to a file input, to the chooser that a button opens, or to a drop zone.",
+			Example: `upload label("Photo"), "photo.png"`,
+			Params:  schema.Params{targetParam, holding(schema.InputFile, need("files", schema.Strings, "Paths, from the sequence's folder."))},
 		}},
 	}
 }

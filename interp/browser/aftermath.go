@@ -96,7 +96,8 @@ func (t *Tab) openAftermath() *Aftermath {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	a := &Aftermath{tab: t, firstAttempt: t.attempt + 1, from: time.Now()}
-	a.takesUntraced = !slices.ContainsFunc(t.aftermaths, func(old *Aftermath) bool { return !old.settled && old.within(a.from, settleLimit) })
+	isRecent := func(old *Aftermath) bool { return !old.settled && old.within(a.from, settleLimit) }
+	a.takesUntraced = !slices.ContainsFunc(t.aftermaths, isRecent)
 	t.aftermaths = append(slices.DeleteFunc(t.aftermaths, func(old *Aftermath) bool { return !old.isOpen() }), a)
 	return a
 }
@@ -111,7 +112,7 @@ func (t *Tab) closeAftermaths() {
 
 // noteConsoleError needs t.mu. from is the page's world that logged it, or nil for a worker's.
 func (t *Tab) noteConsoleError(from *world, text string) {
-	if a := t.aftermath; a != nil && from != nil && a.documents[from.frame] == from {
+	if a := t.aftermath; a != nil && from != nil && a.documents[from.frame] == from && !isCutOffByLeaving(from, text) {
 		a.note(time.Now(), ConsoleError, text)
 	}
 }
@@ -122,12 +123,17 @@ func (t *Tab) noteException(from *world, text string) {
 	if from == nil {
 		t.thrownBy = "" // The watcher speaks only of its own document.
 	}
-	if a := t.culpritOf(from, text); a != nil {
+	if a := t.culpritOf(from, text); a != nil && !isCutOffByLeaving(from, text) {
 		a.add(ConsoleError, text)
 	} else if len(t.strayExceptions) < mostKept && !slices.Contains(t.strayExceptions, text) {
 		t.strayExceptions = append(t.strayExceptions, text)
 	}
 	t.thrownBy = ""
+}
+
+// isCutOffByLeaving reports whether a document only complains of a request that its own leaving has ended. It needs t.mu.
+func isCutOffByLeaving(from *world, text string) bool {
+	return from != nil && from.frame.navigation.pending && strings.Contains(text, "Failed to fetch")
 }
 
 // culpritOf returns the aftermath of the action whose work threw, or nil. It needs t.mu.

@@ -256,7 +256,8 @@ func (r reading) mismatch(target Target, secret bool) *fault.Error {
 			WithNext("If it is meant to, as in a menu that closes, add verify: false and expect the result. Else wait until the page has finished drawing it.")
 	}
 	if r.Drawn {
-		return fault.New(fault.ValueMismatch, "%s shows %s, not %s", target, show(strings.TrimSpace(*r.Shown)), show(r.Wanted)).WithFound(r.Element).
+		return fault.New(fault.ValueMismatch, "%s shows %s, not %s", target, show(strings.TrimSpace(*r.Shown)), show(r.Wanted)).
+			WithFound(r.Element).
 			WithNext("Check that it can be edited. For a prompt that hides what is typed, focus it and use `type text: …`.")
 	}
 	failure := fault.New(fault.ValueMismatch, "%s holds %s, not %s", target, show(*r.Shown), show(r.Wanted)).WithFound(r.Element)
@@ -271,8 +272,7 @@ func (r reading) mismatch(target Target, secret bool) *fault.Error {
 
 // isReformatted reports whether two texts differ only in case and spacing, or in what parts their letters and digits.
 func isReformatted(wanted, shown string) bool {
-	essence := func(text string) string {
-		return strings.Join(strings.FieldsFunc(text, func(char rune) bool { return unicode.IsSpace(char) || strings.ContainsRune("()-/", char) }), "")
-	}
+	isMark := func(char rune) bool { return unicode.IsSpace(char) || strings.ContainsRune("()-/", char) }
+	essence := func(text string) string { return strings.Join(strings.FieldsFunc(text, isMark), "") }
 	return strings.EqualFold(essence(wanted), essence(shown))
 }

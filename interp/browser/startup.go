@@ -76,6 +76,11 @@ func (a *action) awaitStartUp(w *world) error {
 		if err := a.awaitLoadsOf(w.frame, left(), proto.NetworkResourceTypeStylesheet); err != nil {
 			return err
 		}
+		// Scripts that have come may not have run until the document is parsed. Only the top one tells when that is.
+		isParsed := func() bool { return t.halt != nil || w.frame != t.main || !w.frame.navigation.parsing }
+		if err := t.untilOrAfter(a.ctx, max(left(), 0), isParsed); err != nil {
+			return err
+		}
 		var late, quiet bool
 		t.locked(func() { late, state.late = state.late, false })
 		if err := w.call(a.ctx, "finishStartUp", &quiet, left().Milliseconds(), late); err != nil {

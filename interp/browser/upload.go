@@ -99,7 +99,7 @@ func (a *action) openChooser(p plan, files []string) (dropped bool, err error) {
 		if f != nil || err != nil && !timedOut(err) {
 			return err
 		}
-		failure := fault.New(fault.NotDelivered, "%s is not a file input, a click on it opened no file chooser, and it took no drop", a.target)
+		failure := fault.New(fault.NotDelivered, "%s is not a file input, opened no file chooser, and took no drop", a.target)
 		return &notYet{atOnce: true, reason: failure.WithNext("Aim at the file input itself; it may be hidden.")}
 	})
 	if err != nil {

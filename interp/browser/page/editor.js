@@ -35,7 +35,8 @@ function isProxy(el) {
 
 /** The element in which a proxy's editor is drawn. @param {Element} proxy */
 function frameOfEditor(proxy) {
-  const isFrame = (/** @type {Element} */ el) => prop(el, 'childElementCount') > 1 && Math.min(boxOf(el).width, boxOf(el).height) >= PROXY_SIZE;
+  const isFrame = (/** @type {Element} */ el) =>
+    prop(el, 'childElementCount') > 1 && Math.min(boxOf(el).width, boxOf(el).height) >= PROXY_SIZE;
   return ancestorsOf(proxy).find(isFrame) ?? prop(document, 'documentElement');
 }
 
@@ -47,7 +48,7 @@ function isTerminal(el) {
 /** The field that el is, labels, or is the frame of. A person aims at an editor, and not at its proxy. @param {Element} el */
 function fieldIn(el) {
   const control = controlOf(el);
-  if (takesText(control) || matchesNative(control, 'html, body, input, select, button, a[href], [tabindex="0"]:not(.xterm)')) return control;
+  if (takesText(control) || matchesNative(control, 'html, body, input, select, button, a[href]')) return control;
   const editors = selectDeep(el, 'textarea, [contenteditable], [role=textbox]').filter(
     (inner) => isRendered(inner) && !matchesNative(inner, '[aria-hidden=true], [tabindex="-1"]') &&
       (isProxy(inner) || (takesText(inner) && !isTextControl(inner) && focusHolderOf(inner) === inner)),
@@ -55,7 +56,11 @@ function fieldIn(el) {
   return editors.length === 1 ? editors[0] : control;
 }
 
-/** What Go must press before the text, in an editor whose selection a script cannot set: see `editorKeys` there. @param {Element} el @param {Plan} plan */
+/**
+ * What Go must press before the text, in an editor whose selection a script cannot set: see `editorKeys` there.
+ * @param {Element} el
+ * @param {Plan} plan
+ */
 function editorKeysFor(el, plan) {
   if (isTerminal(el)) {
     const entered = terminalLines.get(el) ?? 0;
@@ -134,17 +139,27 @@ function expectEditorText(el, text, { append, typed }) {
   });
 }
 
-/** Whether el draws some of the wanted lines, the last among them, and leaves room for the others. @param {Element} el @param {string} wanted */
+/**
+ * Whether el draws some of the wanted lines, the last among them, and leaves room for the others.
+ * @param {Element} el
+ * @param {string} wanted
+ */
 function drawsPartOf(el, wanted) {
   const [shown, lines] = [linesOf(textIn(el)), linesOf(wanted)];
   if (shown.length === 0 || shown.length >= lines.length || shown.at(-1) !== lines.at(-1)) return false;
   let next = 0;
   const inOrder = shown.every((line) => (next = lines.indexOf(line, next) + 1) > 0);
-  const heights = [el, ...ancestorsOf(el).slice(0, 2)].filter((at) => !matchesNative(at, 'html, body')).map((at) => prop(at, 'scrollHeight'));
+  const boxes = [el, ...ancestorsOf(el).slice(0, 2)].filter((at) => !matchesNative(at, 'html, body'));
+  const heights = boxes.map((at) => prop(at, 'scrollHeight'));
   return inOrder && Math.max(...heights) >= lines.length * parseFloat(getComputedStyle(el).fontSize);
 }
 
-/** What a proxy's editor is to show. Its lines stand in any order among line numbers, so the caret's line is looked for. @param {Element} proxy @param {string} text @param {Plan} plan */
+/**
+ * What a proxy's editor is to show. Its lines stand in any order among line numbers, so the caret's line is looked for.
+ * @param {Element} proxy
+ * @param {string} text
+ * @param {Plan} plan
+ */
 function expectDrawnText(proxy, text, { append, typed }) {
   const frame = frameOfEditor(proxy);
   const shown = () => /** @type {HTMLElement} */ (frame).innerText;
@@ -182,7 +197,12 @@ function expectDrawnText(proxy, text, { append, typed }) {
   return { ...expectation(proxy, text, shown, terminal ? holdsInTerminal : holds), before: before || ' ' };
 }
 
-/** Whether an empty textarea has handed its keys on, so that a line near it has grown by just the text. @param {HTMLTextAreaElement} el @param {string} text @param {Plan} plan */
+/**
+ * Whether an empty textarea has handed its keys on, so that a line near it has grown by just the text.
+ * @param {HTMLTextAreaElement} el
+ * @param {string} text
+ * @param {Plan} plan
+ */
 function expectEcho(el, text, { append }) {
   const [first] = linesOf(text);
   if (el.value !== '' || !first) return () => false;

@@ -87,8 +87,10 @@ function expectLine(el, text, { append, typed }) {
   const added = typed ? text.replaceAll('\n', '') : text.replace(/\n+$/, '').replaceAll('\n', ' ');
   const wanted = (append ? before.slice(0, before.length - blanksAfterCaret(el).length) : '') + added;
   const plain = (/** @type {string} */ value) => (el.type === 'email' || el.type === 'url' ? value.trim() : value);
-  const isMasked = (/** @type {string} */ value) =>
-    MASKED_TYPES.includes(el.type) && (wanted === '' ? isMaskPattern(value) : holdsUnderMask(value, wanted) && !(append && value === before));
+  const isMasked = (/** @type {string} */ value) => {
+    if (!MASKED_TYPES.includes(el.type) || (append && value === before)) return false;
+    return wanted === '' ? isMaskPattern(value) : holdsUnderMask(value, wanted);
+  };
   const expected = expectation(el, wanted, textIn, (field) => plain(textIn(field)) === plain(wanted) || isMasked(textIn(field)));
   // Enter hands a line over to the page, which may then empty it.
   expected.fleeting = typed && text.includes('\n');
@@ -243,7 +245,8 @@ async function aimField(links, plan) {
   arm(expected?.set ? { ...plan, gesture: 'script', proof: ['input', 'change'] } : plan, links, el, [holder]).expected = expected;
   const empty = expected?.before === '' && !(el instanceof HTMLInputElement && el.validity.badInput);
   const password = isPassword(el);
-  return { ...seen, byScript: expected?.set !== undefined, empty, password, editor: expected?.isText ? editorKeysFor(el, plan) : undefined };
+  const editor = expected?.isText ? editorKeysFor(el, plan) : undefined;
+  return { ...seen, byScript: expected?.set !== undefined, empty, password, editor };
 }
 
 /** Lets an editor take in the selection that keys have made. @param {number} id */
@@ -297,5 +300,6 @@ async function readField(id, first) {
   armChangeSignal(performance.now());
   const field = fieldOf(current);
   const shown = field && expected?.shown(field);
-  return { ...failureOf(current), wanted: expected?.wanted, shown, changed: field !== null && shown !== expected?.before, drawn: expected?.drawn };
+  const changed = field !== null && shown !== expected?.before;
+  return { ...failureOf(current), wanted: expected?.wanted, shown, changed, drawn: expected?.drawn };
 }

@@ -216,7 +216,11 @@ function followDragEnd(current, event) {
   EventTarget.prototype.addEventListener.call(struck, event.type, hear, { capture: true, signal: current.listeners.signal });
 }
 
-/** Notes an event that is on its way to the target, or to its twin if the page has redrawn it. @param {Attempt} current @param {Event} event */
+/**
+ * Notes an event that is on its way to the target, or to its twin if the page has redrawn it.
+ * @param {Attempt} current
+ * @param {Event} event
+ */
 function noteAim(current, event) {
   const { reaction, plan, target, links } = current;
   if (RELEASES.includes(event.type)) reaction.released = true;

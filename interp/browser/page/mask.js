@@ -5,7 +5,11 @@ const MASKED_TYPES = ['text', 'tel', 'search'];
 const MASK_MARK = /[\s()\-–./,:_'’%#*•\p{Sc}]/u;
 const COUNTRY_CODE = /^\+\d{1,3}(?=\D)/;
 
-/** Whether value is the wanted text with only a mask's marks, country code or empty decimals added. @param {string} value @param {string} wanted */
+/**
+ * Whether value is the wanted text with only a mask's marks, country code or empty decimals added.
+ * @param {string} value
+ * @param {string} wanted
+ */
 function holdsUnderMask(value, wanted) {
   // A sign changes a number.
   if (/^\W*-\W*\d/.test(value) && !wanted.includes('-')) return false;

@@ -26,7 +26,9 @@ function takesDrop(surfaces, point) {
   const isOfTheDrag = (/** @type {Element} */ el) =>
     dragged !== null &&
     !composedContains(el, surfaces[0]) &&
-    [el, ...ancestorsOf(el)].some((at) => !composedContains(at, surfaces[0]) && (at === dragged.target || (touchedAt.get(at) ?? 0) > pressedAt));
+    [el, ...ancestorsOf(el)].some(
+      (at) => !composedContains(at, surfaces[0]) && (at === dragged.target || (touchedAt.get(at) ?? 0) > pressedAt),
+    );
   const stack = rootsOf(surfaces[0])[0].elementsFromPoint(point.x, point.y);
   return lands(stack.find((el) => lands(el, surfaces) || !isOfTheDrag(el)) ?? null, surfaces);
 }
@@ -38,8 +40,9 @@ function findPoints(el, surfaces, { position, prefer, gesture, dragging }) {
     if (prefer) yield prefer;
     yield* pointsOn(surfaces);
   }
+  const carries = gesture === 'drop' || dragging === true;
   /** @param {Element | null} hit @param {Point} point */
-  const reaches = (hit, point) => (lands(hit, surfaces) && !isFrameElement(hit)) || ((gesture === 'drop' || dragging === true) && takesDrop(surfaces, point));
+  const reaches = (hit, point) => (lands(hit, surfaces) && !isFrameElement(hit)) || (carries && takesDrop(surfaces, point));
   // A document further out may cover some of the points.
   return { look: () => probe(placed ? [placed()] : anywhere(), reaches, window !== top), placed: placed ?? null };
 }

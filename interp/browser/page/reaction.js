@@ -58,7 +58,8 @@ function stateOfControls() {
 /** Notes whether the input has set a control. One that it took the focus from may only have tidied itself. @param {Attempt} current */
 function noteControls({ reaction, focused }) {
   const left = focused === deepActiveElement() ? null : focused;
-  const isSet = (/** @type {[Element, string]} */ [control, state]) => control !== left && (reaction.controls.get(control) ?? state) !== state;
+  const isSet = (/** @type {[Element, string]} */ [control, state]) =>
+    control !== left && (reaction.controls.get(control) ?? state) !== state;
   reaction.setControls = !reaction.disturbed && [...stateOfControls()].some(isSet);
 }
 
@@ -88,7 +89,11 @@ function answeringEvents({ plan }) {
   return plan.gesture === 'press' && !proof.includes('dblclick') ? [...RELEASES, ...proof] : proof;
 }
 
-/** Whether the page changed something, sent a request or navigated because of one of these events. @param {Attempt} current @param {string[]} types */
+/**
+ * Whether the page changed something, sent a request or navigated because of one of these events.
+ * @param {Attempt} current
+ * @param {string[]} types
+ */
 function reactedTo({ reaction }, types) {
   const requested = askWatcher('state')?.requestedBy ?? [];
   const causes = types.filter((type) => reaction.aimed.has(type) || FOCUS_CHANGES.includes(type));
@@ -104,7 +109,11 @@ async function awaitReaction(shown) {
   return shown();
 }
 
-/** Whether something that these causes touched is not as it was before the input. @param {Reaction['changes']} changes @param {string[]} causes */
+/**
+ * Whether something that these causes touched is not as it was before the input.
+ * @param {Reaction['changes']} changes
+ * @param {string[]} causes
+ */
 function hasNetChange(changes, causes) {
   // What the press put up, such as a ripple, may be worked on by the release.
   const putUp = new Set(changes.flatMap(({ cause, record }) => (causes.includes(cause) ? [] : [...record.addedNodes])));

@@ -57,7 +57,12 @@ async function tookFiles(id) {
   return took;
 }
 
-/** Drops the files' content, for a browser that cannot read our disk. @param {number} id @param {FileContent[]} files @param {Point} point */
+/**
+ * Drops the files' content, for a browser that cannot read our disk.
+ * @param {number} id
+ * @param {FileContent[]} files
+ * @param {Point} point
+ */
 function dropFileContents(id, files, point) {
   const current = attemptWith(id);
   const { target } = current;
