@@ -232,12 +232,16 @@ func TestConnectedBrowserTakesFilesByContentAndStaysRunning(t *testing.T) {
 	}
 	connected, err := browser.Connect(ctx, "http://127.0.0.1:"+port, nil)
 	succeed(t, err)
-	tab := openIn(t, connected, browsertest.NewSite(t).Page("/", "<input id=i type=file>"))
+	tab := openIn(t, connected, browsertest.NewSite(t).Page("/", `<input id=i type=file>
+		<p ondragover="return false" ondrop="this.append(event.dataTransfer.files[0].name); return false">: </p>`))
 	path := filepath.Join(t.TempDir(), "note.json")
 	succeed(t, os.WriteFile(path, []byte("żółć"), 0o600))
 	_, err = tab.Upload(ctx, at("input"), []string{path})
 	succeed(t, err)
 	wantValue(t, tab, "const [file] = i.files; [file.name, file.type, await file.text()]", `["note.json","application/json","\u017c\u00f3\u0142\u0107"]`)
+	_, err = tab.Upload(ctx, at("p"), []string{path})
+	succeed(t, err)
+	wantValue(t, tab, "document.querySelector('p').textContent", `": note.json"`)
 	succeed(t, connected.Close())
 	_, err = launched.Version(ctx)
 	succeed(t, err)
