@@ -43,7 +43,10 @@ func TestSettingsInPages(t *testing.T) {
 			Promise.all([ask("fetch", "/"), ask("socket", "/live")])` + "`" + ` == ["<p>team shop</p>", "open"]`},
 		"no trust":          {steps: `goto "OWN/"`, want: fault.NavigationFailed, says: "ignoreCertificateErrors = true"},
 		"no password":       {toml: trusted, steps: `goto "OWN/"`, want: fault.NavigationFailed, says: "`auth` under [origins"},
-		"a 401 that is due": {toml: trusted, steps: "goto \"OWN/\", status: 401\nexpect text of \"p\" == \"locked\""},
+		"a 401 that is due": {toml: trusted, steps: "goto \"OWN/\", status: 401\nexpect url == \"OWN/\""},
+		"a script's 401": {
+			toml: both, steps: "goto \"OWN/\"\nexpect js`fetch('OTHER/', {mode: 'no-cors', credentials: 'include'}).then((r) => r.type)` == \"opaque\"",
+		},
 		"wrong password": {
 			toml: trusted + `auth = {user = "qa", password = "shut"}`, steps: `goto "OWN/"`, want: fault.NavigationFailed, says: "answered 401",
 		},
@@ -52,7 +55,7 @@ func TestSettingsInPages(t *testing.T) {
 		},
 		"trust is for one port": {toml: whole, steps: "goto \"OWN/\"\ngoto \"OTHER/\"", want: fault.NavigationFailed, says: "CERT_"},
 		"a redirect takes nothing along": {
-			toml: both, steps: "goto \"OWN/away?to=OTHER/\", status: 401\nexpect text of \"p\" == \"locked\"",
+			toml: both, steps: "goto \"OWN/away?to=OTHER/\", status: 401\nexpect url == \"OTHER/\"",
 		},
 		"[emulate]": {toml: whole + "[emulate]\nlocale = \"de-DE\"\nheaders = {x-team = \"web\"}", steps: `emulate clear: true, timezone: "UTC"
 			goto "OWN/"

@@ -51,7 +51,7 @@ func (t *Tab) Goto(ctx context.Context, address string, state LoadState) error {
 			return fault.New(fault.NavigationFailed, "%s cannot be opened: %s", address, asFault(ctx, err).Message).WithNext("Check the URL.")
 		case err != nil || reply.IsDownload:
 			return err
-		case reply.ErrorText != "" && reply.ErrorText != httpErrorWithoutBody:
+		case reply.ErrorText != "" && !isHTTPError(reply.ErrorText):
 			return t.notOpened(address, reply.ErrorText)
 		}
 		return t.untilRunning(ctx, func() bool {
@@ -267,8 +267,6 @@ func unreachable(address, reason string) *fault.Error {
 		return failure.WithNext("Browsers refuse the port of %s. Serve the app on another.", host)
 	case name == "ABORTED":
 		return failure.WithNext("The server answered with no page, or the page went elsewhere first. For an address that gives no page, use `request`.")
-	case name == "INVALID_AUTH_CREDENTIALS":
-		return failure.WithNext("%s wants a password. Give it as `auth` under [origins.%q] in seq.toml.", host, originOf(address))
 	case strings.HasPrefix(name, "CERT_"):
 		return failure.WithNext("The browser does not trust the certificate of %s. If it is a test server's own, "+
 			"set `ignoreCertificateErrors = true` under [origins.%q] in seq.toml.", host, originOf(address))

@@ -179,7 +179,7 @@ func (n *navigation) onLoadFailed(loader proto.NetworkLoaderID, event requestEnd
 // An HTTP error without a body gets that page too, but is an answer.
 func (n *navigation) unreachable() string {
 	switch {
-	case !n.errorPage || n.failure == httpErrorWithoutBody:
+	case !n.errorPage || isHTTPError(n.failure):
 		return ""
 	case n.failure == "":
 		return "the browser shows its error page"
@@ -187,4 +187,8 @@ func (n *navigation) unreachable() string {
 	return n.failure
 }
 
-const httpErrorWithoutBody = "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
+// isHTTPError reports whether the browser shows its error page for a server's answer: one with an error status and no body or,
+// in a full browser, a 401 that was given no password.
+func isHTTPError(reason string) bool {
+	return reason == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" || reason == "net::ERR_INVALID_AUTH_CREDENTIALS"
+}
