@@ -168,18 +168,25 @@ func (t *Tab) beginExchange(source exchangeSource, event exchangeEvent) {
 func (l *networkLog) joinPassedOn(x *Exchange) (joined bool) {
 	const mostInFlight = 500
 	for _, other := range l.exchanges[max(0, len(l.exchanges)-mostInFlight):] {
-		isOpen := other.Status == 0 && !other.ended && other.passedOn == nil
-		if !isOpen || other.byServiceWorker == x.byServiceWorker || other.URL != x.URL || other.Method != x.Method {
+		if !other.isPassedOnAs(x) && !x.isPassedOnAs(other) {
 			continue
 		}
 		if other.byServiceWorker {
-			x.Number = other.Number
+			x.Number, x.taken = other.Number, other.taken
 			*other, *x = *x, *other
 		}
 		other.passedOn = x
 		return true
 	}
 	return false
+}
+
+// isPassedOnAs reports whether a service worker sent the same request while this one of a page was under way.
+func (x *Exchange) isPassedOnAs(workers *Exchange) bool {
+	if x.byServiceWorker || !workers.byServiceWorker || x.passedOn != nil || x.URL != workers.URL || x.Method != workers.Method {
+		return false
+	}
+	return x.began <= workers.began && (!x.ended || workers.began <= x.began+x.Duration.Seconds())
 }
 
 // latest looks from the end, where a request in flight nearly always is.
@@ -206,7 +213,10 @@ func (x *Exchange) answer(head *responseHead) {
 // has the logs keep the headers that carry cookies. Call it before the first tab opens.
 func (c *Context) KeepBodies() {
 	keep := func(link *cdp.Session, tabs func() []*Tab) {
-		link.SendRaw("Network.configureDurableMessages", map[string]int{"maxTotalBufferSize": 100 << 20, "maxResourceBufferSize": 32 << 20})
+		// Network.configureDurableMessages would turn off the renderer's store, which alone has the bodies that a service worker makes.
+		link.SendRaw("Network.enable", map[string]any{
+			"maxTotalBufferSize": 100 << 20, "maxResourceBufferSize": 32 << 20, "enableDurableMessages": true,
+		})
 		keepBareHeaders(link, tabs)
 	}
 	c.onWorker("", func(w *worker) { keep(w.Session, w.tabs) })

@@ -51,7 +51,7 @@ func (x Exchange) Body(ctx context.Context) (Body, error) {
 	}
 	_, headers := x.Headers()
 	body, err := x.receivedBody(ctx, headers["content-type"])
-	// The browser keeps no body that a service worker streamed to the page, but does keep the worker's.
+	// Past a navigation the browser keeps only what came over the network, which here was the worker's response.
 	if err != nil && x.passedOn != nil {
 		workers := *x.passedOn
 		workers.ended = x.ended

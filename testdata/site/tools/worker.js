@@ -1,4 +1,4 @@
-// Serves as a dedicated, a shared and a service worker. The last passes each of the page's requests on.
+// Serves as a dedicated, a shared and a service worker. The last passes the page's requests on, but for one that it answers itself.
 const closing = (socket) => new Promise((done) => {
   socket.onmessage = () => done('open');
   socket.onclose = () => done('refused');
@@ -32,4 +32,4 @@ self.onmessage = work;
 self.onconnect = ({ ports }) => (ports[0].onmessage = work);
 self.oninstall = () => self.skipWaiting();
 self.onactivate = (event) => event.waitUntil(self.clients.claim());
-self.onfetch = (event) => event.respondWith(fetch(event.request));
+self.onfetch = (event) => event.respondWith(event.request.url.endsWith('/made-up') ? new Response('made up') : fetch(event.request));
