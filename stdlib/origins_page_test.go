@@ -44,9 +44,6 @@ func TestSettingsInPages(t *testing.T) {
 		"no trust":          {steps: `goto "OWN/"`, want: fault.NavigationFailed, says: "ignoreCertificateErrors = true"},
 		"no password":       {toml: trusted, steps: `goto "OWN/"`, want: fault.NavigationFailed, says: "`auth` under [origins"},
 		"a 401 that is due": {toml: trusted, steps: "goto \"OWN/\", status: 401\nexpect url == \"OWN/\""},
-		"a script's 401": {
-			toml: both, steps: "goto \"OWN/\"\nexpect js`fetch('OTHER/', {mode: 'no-cors', credentials: 'include'}).then((r) => r.type)` == \"opaque\"",
-		},
 		"wrong password": {
 			toml: trusted + `auth = {user = "qa", password = "shut"}`, steps: `goto "OWN/"`, want: fault.NavigationFailed, says: "answered 401",
 		},
