@@ -22,10 +22,12 @@ func newExportCommand() command {
 			flags.StringVar(&options.Format, "format", "", "the `NOTATION` to write: "+formats)
 			target := destinationFlags(flags)
 			flags.BoolVar(&options.Partial, "partial", false, "write code that throws for a step without an equivalent")
+			flags.StringVar(&options.Environment, "env", "", "take the settings of the environment `NAME` of seq.toml")
 			return func(c console, paths []string) int {
 				if options.Format == "" {
 					return c.refuse(errors.New("say what to write with --format: " + formats))
 				}
+				options.Out = target.out
 				return target.convert(c, paths, func() (*convert.Plan, error) { return convert.Export(paths, stdlib.Schemas(), options) })
 			}
 		},

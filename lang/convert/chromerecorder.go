@@ -2,6 +2,7 @@ package convert
 
 import (
 	"seq/lang/convert/chromerecorder"
+	"seq/lang/convert/internal/jsgen"
 	"seq/lang/diag"
 )
 
@@ -9,7 +10,7 @@ import (
 const recorderSettings = "# Chrome's Recorder pays no heed to console errors.\n[clickValidation]\nconsoleErrors = \"warn\"\n"
 
 func importRecordings(job *importJob, sources []*diag.Source) *reading {
-	result := &reading{settings: recorderSettings}
+	result := &reading{settings: recorderSettings, missingGuards: jsgen.GuardNames}
 	for _, src := range sources {
 		recording := chromerecorder.Read(src, job.registry)
 		if recording.File != nil {

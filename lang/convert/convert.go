@@ -29,8 +29,9 @@ type output struct {
 	path string
 	text []byte
 	// holds lists the sequences whose data files must lie beside it.
-	holds []*ir.Sequence
-	role  role
+	holds      []*ir.Sequence
+	role       role
+	executable bool
 }
 
 // role says what happens when a file is there already.

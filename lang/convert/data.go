@@ -6,6 +6,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 
 	"seq/lang/diag"
 	"seq/lang/fileio"
@@ -13,7 +16,7 @@ import (
 	"seq/lang/schema"
 )
 
-// dataFile is a file that a sequence names by a relative path: its examples, an upload or a baseline.
+// dataFile is a file that a sequence names by a relative path: its examples, an upload, a baseline, a script or a module.
 type dataFile struct {
 	// named is the path as written, and source where that leads.
 	named, source string
@@ -26,7 +29,7 @@ func dataFiles(sequences ...*ir.Sequence) []dataFile {
 	for _, s := range sequences {
 		for _, e := range PathArguments(s) {
 			if named, ok := ir.Text(e); ok && named != "" && !filepath.IsAbs(named) {
-				found = append(found, dataFile{named, filepath.Join(filepath.Dir(s.File.Source.Path), named), s.File, e.Where()})
+				found = append(found, dataFile{named, beside(s.File, named), s.File, e.Where()})
 			}
 		}
 	}
@@ -37,22 +40,99 @@ func dataFiles(sequences ...*ir.Sequence) []dataFile {
 func PathArguments(s *ir.Sequence) []ir.Expr {
 	paths := []ir.Expr{s.Examples}
 	for step := range ir.AllSteps(s.Steps, s.Teardown) {
-		call, ok := step.(*ir.Call)
-		if !ok || call.Verb == nil {
-			continue
+		if call, ok := step.(*ir.Call); ok && call.Verb != nil {
+			paths = append(paths, filesOfCall(s.File, call)...)
 		}
-		for _, arg := range call.Args {
-			if param := call.Verb.Action.Params.Named(arg.Name.Text); param == nil || param.Use != schema.InputFile && param.Name != "baseline" {
-				continue
+	}
+	for _, whole := range s.Exprs() {
+		ir.Inspect(whole, func(e ir.Expr) bool {
+			switch e := e.(type) {
+			case *ir.Apply:
+				if e.Name.Text == "readFile" {
+					paths = append(paths, e.Args.Get("path"))
+				}
+			case *ir.NodeJS:
+				paths = append(paths, modulesOf(s.File, e)...)
 			}
-			if list, ok := arg.Value.(*ir.List); ok {
-				paths = append(paths, list.Items...)
-			} else {
-				paths = append(paths, arg.Value)
+			return true
+		})
+	}
+	return paths
+}
+
+func itemsOf(e ir.Expr) []ir.Expr {
+	if list, ok := e.(*ir.List); ok {
+		return list.Items
+	}
+	return []ir.Expr{e}
+}
+
+func filesOfCall(from *ir.File, call *ir.Call) (paths []ir.Expr) {
+	for _, arg := range call.Args {
+		switch param := call.Verb.Action.Params.Named(arg.Name.Text); {
+		case param == nil:
+		case param.Use == schema.InputFile || param.Name == "baseline":
+			paths = append(paths, itemsOf(arg.Value)...)
+		case param.Name == "multipart":
+			ir.Inspect(arg.Value, func(e ir.Expr) bool {
+				if part, ok := e.(*ir.Object); ok && e != arg.Value {
+					paths = append(paths, part.Fields.Get("file"))
+				}
+				return true
+			})
+		case call.Verb.Name == "exec" && param.Name == "command":
+			// A word that names a file is taken for a script, or for its input.
+			folder, _ := ir.Text(call.Args.Get("cwd"))
+			for _, word := range itemsOf(arg.Value) {
+				text, _ := ir.Text(word)
+				if named := path.Join(folder, text); !filepath.IsAbs(text) && fileio.IsFile(beside(from, named)) {
+					paths = append(paths, pathAt(word, named))
+				}
 			}
 		}
 	}
 	return paths
+}
+
+func beside(file *ir.File, named string) string {
+	return filepath.Join(filepath.Dir(file.Source.Path), named)
+}
+
+func pathAt(e ir.Expr, named string) ir.Expr {
+	return &ir.Literal{At: ir.At{Span: e.Where()}, Value: named}
+}
+
+var relativeImport = regexp.MustCompile(`\b(?:import|require|from)\s*\(?\s*['"](\.\.?/[^'"]*)['"]`)
+
+// modulesOf lists the project's modules that some code imports by relative paths, and those that they import in turn.
+func modulesOf(from *ir.File, code *ir.NodeJS) (paths []ir.Expr) {
+	var found []string
+	var search func(folder, text string)
+	search = func(folder, text string) {
+		for _, match := range relativeImport.FindAllStringSubmatch(text, -1) {
+			if named := moduleFile(from, path.Join(folder, match[1])); named != "" && !slices.Contains(found, named) {
+				found, paths = append(found, named), append(paths, pathAt(code, named))
+				inner, _ := os.ReadFile(beside(from, named)) // Copying it reports the error.
+				search(path.Dir(named), string(inner))
+			}
+		}
+	}
+	for _, part := range code.Parts {
+		search(".", part.Text)
+	}
+	return paths
+}
+
+// moduleFile gives the file that a specifier means, or "".
+func moduleFile(from *ir.File, specifier string) string {
+	for _, stem := range []string{specifier, strings.TrimSuffix(specifier, ".js"), specifier + "/index"} {
+		for _, ending := range []string{"", ".ts", ".tsx", ".js", ".mjs", ".cjs", ".json"} {
+			if fileio.IsFile(beside(from, stem+ending)) {
+				return stem + ending
+			}
+		}
+	}
+	return ""
 }
 
 // takeDataAlong adds a copy of each data file, at the place where the output that names it will look.
@@ -77,7 +157,7 @@ func (p *Plan) takeDataAlong() {
 				continue
 			}
 			sources[target] = data.source
-			p.outputs = append(p.outputs, output{path: target, text: text, role: companion})
+			p.outputs = append(p.outputs, output{path: target, text: text, role: companion, executable: isExecutable(data.source)})
 		}
 	}
 }
@@ -88,4 +168,9 @@ func readRegular(path string) ([]byte, error) {
 		return nil, errors.New("there is no such file")
 	}
 	return os.ReadFile(path)
+}
+
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&0o100 != 0
 }

@@ -21,18 +21,26 @@ type ExportOptions struct {
 	Format string
 	// Partial writes code that throws for a step that has no equivalent, rather than refuse.
 	Partial bool
+	// Environment names the [env] table of seq.toml that counts, if any.
+	Environment string
+	// Out is the folder that will be written to.
+	Out string
 }
 
 // exportJob is what an exporter is given.
 type exportJob struct {
 	*layout
+	ExportOptions
 	registry *schema.Registry
 	loader   *workspace.Loader
 	// files were selected. suite is what `seq run` would run of them, and all is their blocks with whatever those call.
 	files      []*workspace.File
 	suite, all []*ir.Sequence
-	partial    bool
-	config     workspace.Config
+	// before is the helper of [suite] before, or nil.
+	before *ir.Sequence
+	// settings is the seq.toml that may leave with them, or empty, and config is what it says.
+	settings string
+	config   workspace.Config
 }
 
 // draft is what an exporter gives.
@@ -50,6 +58,7 @@ func Export(paths []string, registry *schema.Registry, options ExportOptions) (*
 		return nil, err
 	}
 	loader := workspace.NewLoader(registry)
+	loader.SetEnvironment(options.Environment)
 	selection, err := loader.Select(paths)
 	if err != nil {
 		return nil, err
@@ -57,16 +66,14 @@ func Export(paths []string, registry *schema.Registry, options ExportOptions) (*
 	if found := checkLeniently(loader, selection); len(found) > 0 {
 		return &Plan{Diagnostics: found}, nil
 	}
-	all := ir.Reachable(loader, sequencesOf(selection.Files)...)
-	if len(all) == 0 {
+	if len(sequencesOf(selection.Files)) == 0 {
 		return nil, errors.New("there is no sequence to export in " + strings.Join(paths, ", "))
 	}
-	job := &exportJob{
-		layout: newLayout(paths, sourceFiles(all, selection.Files, loader)), registry: registry, loader: loader,
-		files: selection.Files, suite: selection.Sequences(), all: all,
-		partial: options.Partial, config: selection.Files[0].Workspace.Config,
+	if name, known := options.Environment, selection.Files[0].Workspace.Environments(); name != "" && !slices.Contains(known, name) {
+		return nil, fmt.Errorf("%s has no environment %s%s", workspace.ConfigName, diag.Quote(name), diag.DidYouMean(name, known))
 	}
-	return exporter.plan(job), nil
+	job := &exportJob{ExportOptions: options, registry: registry, loader: loader, files: selection.Files, suite: selection.Sequences()}
+	return exporter.plan(job, paths, sequencesOf(selection.Files)), nil
 }
 
 // ExportSequence is Export for one sequence that a loader has read, perhaps from unsaved text.
@@ -75,19 +82,12 @@ func ExportSequence(loader *workspace.Loader, sequence *ir.Sequence, registry *s
 	if err != nil {
 		return nil, err
 	}
-	file, all := loader.FileOf(sequence.File), ir.Reachable(loader, sequence)
+	file, roots := loader.FileOf(sequence.File), []*ir.Sequence{sequence}
 	if found := checkLeniently(loader, workspace.SelectionOf(file)); len(found) > 0 {
 		return &Plan{Diagnostics: found}, nil
 	}
-	return exporter.plan(&exportJob{
-		layout: newLayout(nil, sourceFiles(all, nil, loader)), registry: registry, loader: loader,
-		files: []*workspace.File{file}, suite: []*ir.Sequence{sequence}, all: all, partial: options.Partial, config: file.Workspace.Config,
-	}), nil
-}
-
-// sourceFiles returns the files that hold the sequences, or the definitions that go along with them.
-func sourceFiles(all []*ir.Sequence, selected []*workspace.File, resolver ir.Resolver) []*ir.File {
-	return append(filesOf(all), devharness.SharedFiles(all, irOf(selected), resolver)...)
+	job := &exportJob{ExportOptions: options, registry: registry, loader: loader, files: []*workspace.File{file}, suite: roots}
+	return exporter.plan(job, nil, roots), nil
 }
 
 func exporterOf(format string) (exporter, error) {
@@ -99,16 +99,16 @@ func exporterOf(format string) (exporter, error) {
 	return exporters()[row], nil
 }
 
-func (e exporter) plan(job *exportJob) *Plan {
+// plan exports the roots, which were found at the given paths.
+func (e exporter) plan(job *exportJob, given []string, roots []*ir.Sequence) *Plan {
+	job.before = job.files[0].Workspace.Before()
+	job.all = ir.Reachable(job.loader, append(slices.Clip(roots), job.before)...)
+	job.layout = newLayout(given, append(filesOf(job.all), devharness.SharedFiles(job.all, irOf(job.files), job.loader)...))
+	notes := job.readSettings()
 	written := e.write(job)
-	plan := &Plan{Diagnostics: written.diagnostics, Notes: written.notes, outputs: written.outputs}
+	plan := &Plan{Diagnostics: written.diagnostics, Notes: append(notes, written.notes...), outputs: written.outputs}
 	plan.takeDataAlong()
 	return plan
-}
-
-// path returns where a sequence goes: in the folder that matches its own, under its name.
-func (job *exportJob) path(s *ir.Sequence, ending string) string {
-	return job.claim(job.folder(s.File), fileName(s), ending)
 }
 
 // fileName is the name of a sequence, or that of its file if it began as JSON, where either can call it.

@@ -27,7 +27,9 @@ type reading struct {
 	files, copied []*ir.File
 	diagnostics   []diag.Diagnostic
 	// settings is the text of a seq.toml under which they give their own verdicts.
-	settings         string
+	settings string
+	// missingGuards lists the guards that the files were not written under.
+	missingGuards    []string
 	converted, total int
 }
 
@@ -46,6 +48,7 @@ func Import(paths []string, out string, registry *schema.Registry) (*Plan, error
 		read := row.read(&importJob{registry: registry, paths: paths}, sources[i])
 		all.files, all.copied = append(all.files, read.files...), append(all.copied, read.copied...)
 		all.settings = cmp.Or(all.settings, read.settings)
+		all.missingGuards = append(all.missingGuards, read.missingGuards...)
 		plan.Diagnostics = append(plan.Diagnostics, read.diagnostics...)
 		plan.Converted, plan.Total = plan.Converted+read.converted, plan.Total+read.total
 	}
@@ -76,7 +79,8 @@ func findSources(paths []string) (map[int][]*diag.Source, error) {
 		fits := func(row importer) bool { return slices.Contains(row.extensions, strings.ToLower(filepath.Ext(path))) }
 		row := slices.IndexFunc(importers(), func(row importer) bool { return fits(row) && row.claims(src) })
 		if row < 0 && slices.ContainsFunc(paths, func(given string) bool { return filepath.Clean(given) == path }) {
-			if row = slices.IndexFunc(importers(), fits); row < 0 {
+			row = slices.IndexFunc(importers(), fits)
+			if row < 0 {
 				return nil, fmt.Errorf("cannot import %s: import reads %s", path, strings.Join(kinds, ", "))
 			}
 		}
@@ -93,7 +97,8 @@ func findSources(paths []string) (map[int][]*diag.Source, error) {
 func (p *Plan) print(all *reading, places *layout) {
 	add := func(file *ir.File, text string, role role) {
 		name := strings.TrimSuffix(strings.TrimSuffix(fileio.Stem(file.Source.Path), ".spec"), ".test")
-		p.outputs = append(p.outputs, output{places.claim(places.folder(file), name, ".seq"), []byte(text), file.Sequences, role})
+		path := places.claim(places.folder(file), name, ".seq")
+		p.outputs = append(p.outputs, output{path: path, text: []byte(text), holds: file.Sequences, role: role})
 	}
 	for _, file := range all.copied {
 		add(file, file.Source.Text, companion)
@@ -101,7 +106,7 @@ func (p *Plan) print(all *reading, places *layout) {
 	for _, file := range all.files {
 		add(file, ir.Print(file), converted)
 	}
-	if text := cmp.Or(all.settings, p.workspaceMarker()); text != "" {
+	if text := cmp.Or(withWarningGuards(all.settings, all.missingGuards), p.workspaceMarker()); text != "" {
 		p.outputs = append(p.outputs, output{path: workspace.ConfigName, text: []byte(text), role: settings})
 	}
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"path/filepath"
 	"strings"
 
 	"seq/lang/convert/devharness"
+	"seq/lang/convert/internal/jsgen"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
@@ -40,11 +40,12 @@ func exportJSON(job *exportJob) *draft {
 		result.outputs = append(result.outputs, file)
 	}
 	marker := (&Plan{outputs: result.outputs}).workspaceMarker()
-	if w := job.files[0].Workspace; marker != "" || fileio.IsFile(filepath.Join(w.Root, workspace.ConfigName)) {
-		result.outputs = append(result.outputs, output{path: workspace.ConfigName, text: []byte(cmp.Or(settingsOf(w), marker)), role: settings})
+	if text := cmp.Or(job.settings, marker); text != "" {
+		result.outputs = append(result.outputs, output{path: workspace.ConfigName, text: []byte(text), role: settings})
 	}
 	if unportable > 0 {
-		result.notes = append(result.notes, fmt.Sprintf("%d of the files run in seq only, and devharness refuses them; `seq check --target devharness` says why", unportable))
+		const note = "%d of the files run in seq only, and devharness refuses them; `seq check --target devharness` says why"
+		result.notes = append(result.notes, fmt.Sprintf(note, unportable))
 	}
 	return result
 }
@@ -81,7 +82,8 @@ func importJSON(job *importJob, sources []*diag.Source) *reading {
 	}
 	selection, err := loader.Select(paths)
 	if err != nil {
-		return &reading{diagnostics: []diag.Diagnostic{{Source: sources[0], Severity: diag.Error, Code: devharness.CodeSyntax, Message: err.Error()}}}
+		failure := diag.Diagnostic{Source: sources[0], Severity: diag.Error, Code: devharness.CodeSyntax, Message: err.Error()}
+		return &reading{diagnostics: []diag.Diagnostic{failure}}
 	}
 	result := &reading{diagnostics: checkLeniently(loader, selection), settings: settingsOf(selection.Files[0].Workspace)}
 	if len(result.diagnostics) > 0 {
@@ -91,6 +93,9 @@ func importJSON(job *importJob, sources []*diag.Source) *reading {
 	for _, file := range filesOf(ir.Reachable(loader, sequencesOf(selection.Files)...)) {
 		if fileio.IsJSON(file.Source.Path) {
 			sources = append(sources, file.Source)
+			if file.Foreign {
+				result.missingGuards = jsgen.GuardNames
+			}
 		} else {
 			result.copied = append(result.copied, file)
 		}

@@ -31,18 +31,23 @@ func (p *Plan) Write(out string, force bool) (written []string, err error) {
 		case exists && file.role != converted && holdsText(path, file.text):
 			continue
 		case exists && file.role == settings:
-			p.Notes = append(p.Notes, fmt.Sprintf("%s was left as it is; the converted files expect:\n%s", path, strings.TrimSpace(string(file.text))))
+			expected := strings.TrimSpace(string(file.text))
+			p.Notes = append(p.Notes, fmt.Sprintf("%s was left as it is; the converted files expect:\n%s", path, expected))
 			continue
 		case exists && !force:
 			taken = append(taken, path)
 		}
-		due = append(due, output{path: path, text: file.text})
+		due = append(due, output{path: path, text: file.text, executable: file.executable})
 	}
 	if len(taken) > 0 {
 		return nil, &TakenError{taken}
 	}
 	for _, file := range due {
-		if err := fileio.WriteAtomic(file.path, file.text); err != nil {
+		err := fileio.WriteAtomic(file.path, file.text)
+		if err == nil && file.executable {
+			err = os.Chmod(file.path, 0o755) //nolint:gosec // The script that it is a copy of may be run too.
+		}
+		if err != nil {
 			return written, err
 		}
 		written = append(written, file.path)

@@ -13,7 +13,6 @@ import (
 	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
-	"seq/lang/syntax"
 )
 
 // The codes of this package's diagnostics.
@@ -83,13 +82,13 @@ func Read(src *diag.Source, registry *schema.Registry) Recording {
 		return unreadable(src, err)
 	}
 	result := Recording{Total: len(saved.Steps)}
-	w := &writer{flow: saved, tabs: map[string]string{}}
+	w := &writer{registry: registry, flow: saved, tabs: map[string]string{}, screen: screen{pixelRatio: 1}}
 	from := max(strings.Index(src.Text, `"steps"`), 0)
 	for _, raw := range saved.Steps {
 		start := from + max(strings.Index(src.Text[from:], string(raw)), 0)
 		from = min(start+len(raw), len(src.Text))
 		if err := w.convert(raw); err != nil {
-			w.giveUp(raw, err)
+			w.addFailure(raw, err)
 			result.Diagnostics = append(result.Diagnostics, diag.Diagnostic{
 				Source: src, Span: diag.Span{Start: start, End: from}, Severity: diag.Warning, Code: codeUnknown,
 				Message: "this step was not converted: " + err.Error(), Advice: "Write it by hand, in place of its `fail` step.",
@@ -97,11 +96,7 @@ func Read(src *diag.Source, registry *schema.Registry) Recording {
 		}
 	}
 	result.Converted = result.Total - len(result.Diagnostics)
-	file, found := ir.Parse(diag.NewSource(src.Path, w.sequence(src.Path)), registry)
-	if diag.HasErrors(found) {
-		return unreadable(src, errors.New(found[0].Message))
-	}
-	result.File = file
+	result.File = w.file(src)
 	return result
 }
 
@@ -113,23 +108,25 @@ func unreadable(src *diag.Source, err error) Recording {
 	} else if cause, ok := errors.AsType[*json.SyntaxError](err); ok {
 		span = diag.Span{Start: max(int(cause.Offset)-1, 0), End: int(cause.Offset)}
 	}
-	return Recording{Diagnostics: []diag.Diagnostic{{Source: src, Span: span, Severity: diag.Error, Code: codeUnreadable, Message: "cannot read this recording: " + err.Error()}}}
+	return Recording{Diagnostics: []diag.Diagnostic{{
+		Source: src, Span: span, Severity: diag.Error, Code: codeUnreadable, Message: "cannot read this recording: " + err.Error(),
+	}}}
 }
 
 func wrongType(err *json.UnmarshalTypeError) error {
 	return fmt.Errorf("a JSON %s cannot be its %s", err.Value, cmp.Or(strings.ToLower(err.Field), "whole"))
 }
 
-// sequence gives the text of the whole .seq file.
-func (w *writer) sequence(path string) string {
-	words := func(text string) string {
-		return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) }), "-")
+// file puts the steps in a sequence that is named after the recording.
+func (w *writer) file(src *diag.Source) *ir.File {
+	isGap := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) }
+	words := func(text string) string { return strings.Join(strings.FieldsFunc(strings.ToLower(text), isGap), "-") }
+	name := cmp.Or(words(w.flow.Title), words(fileio.Stem(src.Path)), "recording")
+	file := &ir.File{Source: src}
+	sequence := &ir.Sequence{File: file, Name: ir.Name{Text: name}, Steps: w.steps}
+	if w.flow.Title != name {
+		sequence.Description = w.flow.Title
 	}
-	name := cmp.Or(words(w.flow.Title), words(fileio.Stem(path)), "recording")
-	w.enter("")
-	head := "sequence " + syntax.Quote(name) + " {\n"
-	if w.flow.Title != "" && w.flow.Title != name {
-		head += "description " + syntax.Quote(w.flow.Title) + "\n\n"
-	}
-	return head + strings.Join(w.lines, "\n") + "\n}\n"
+	file.Sequences = []*ir.Sequence{sequence}
+	return file
 }

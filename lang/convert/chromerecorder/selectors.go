@@ -9,8 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"seq/lang/convert/internal/irbuild"
+	"seq/lang/ir"
 	"seq/lang/schema"
-	"seq/lang/syntax"
 )
 
 // chain is one of the ways to find an element that a step offers. Each part is looked for inside the one before.
@@ -102,72 +103,72 @@ const (
 // choice is a selector as a target of .seq.
 type choice struct {
 	rank   int
-	target string
+	target ir.Expr
 	// loose is set on a locator that may match more than the Recorder's selector does.
 	loose bool
 }
 
-// purpose says whether a step means one element, or all matches.
-type purpose bool
+var errNoSelector = errors.New("it has no selector that seq can follow")
 
-const (
-	toActOn purpose = false
-	toCount purpose = true
-)
-
-// target returns the most readable of a step's selectors.
-func (w *writer) target(s step, why purpose) (string, error) {
+// choices returns the selectors of a step that seq can follow, in their order.
+func (w *writer) choices(s step) []choice {
 	var choices []choice
 	for _, c := range s.Selectors {
-		if len(c) == 0 {
-			continue
-		}
-		if found, ok := w.choiceOf(c, s); ok {
+		if found := w.choiceOf(c, s); found.target != nil {
 			choices = append(choices, found)
 		}
 	}
+	return choices
+}
+
+// target returns the most readable of a step's selectors, as one element.
+func (w *writer) target(s step) (ir.Expr, error) {
+	choices := w.choices(s)
 	if len(choices) == 0 {
-		return "", errors.New("it has no selector that seq can follow")
+		return nil, errNoSelector
 	}
 	best := slices.MinFunc(choices, func(a, b choice) int { return cmp.Compare(a.rank, b.rank) })
-	if best.loose && why == toActOn {
-		best.target += ".first()"
+	if best.loose {
+		return irbuild.Apply(best.target, "first"), nil
 	}
 	return best.target, nil
 }
 
-func (w *writer) choiceOf(c chain, s step) (choice, bool) {
-	scope := ""
+// choiceOf converts one chain. The target is nil if seq cannot follow it.
+func (w *writer) choiceOf(c chain, s step) choice {
+	var scope ir.Expr
 	for _, place := range s.Frame {
-		scope += `frame("iframe").nth(` + number(place) + ")."
+		scope = irbuild.Apply(irbuild.Apply(scope, "frame", literal("iframe")), "nth", literal(place))
 	}
 	var result choice
 	for i, part := range c {
-		kind, text := split(part)
-		link := choice{byXPath, "xpath(" + syntax.Quote(text) + ")", true}
-		switch kind {
+		var link choice
+		switch kind, text := split(part); kind {
 		case "aria":
-			if link = named(text, s, scope, i == len(c)-1); link.target == "" {
-				return result, false
-			}
+			link = named(text, s, scope, i == len(c)-1)
 		case "text":
-			link = choice{byText, "text(" + syntax.Quote(text) + ")", true}
-		case "css", "pierce":
-			link = w.css(text, kind == "css" && scope == "" && len(c) == 1)
+			link = choice{byText, irbuild.Apply(scope, "text", literal(text)), true}
+		case "xpath":
+			link = choice{byXPath, irbuild.Apply(scope, "xpath", literal(text)), true}
+		default:
+			link = w.css(text, scope, kind == "css" && scope == nil && len(c) == 1)
 		}
-		result = choice{max(result.rank, link.rank), scope + link.target, result.loose || link.loose}
-		scope = result.target + "."
+		if link.target == nil {
+			return choice{}
+		}
+		result = choice{max(result.rank, link.rank), link.target, result.loose || link.loose}
+		scope = link.target
 	}
-	return result, true
+	return result
 }
 
-func (w *writer) css(selector string, plain bool) choice {
+func (w *writer) css(selector string, scope ir.Expr, plain bool) choice {
 	if id := testIDPattern().FindStringSubmatch(selector); id != nil {
-		return choice{byTestAttribute, "testid(" + syntax.Quote(id[1]+id[2]+id[3]) + ")", false}
+		return choice{byTestAttribute, irbuild.Apply(scope, "testid", literal(id[1]+id[2]+id[3])), false}
 	}
-	result := choice{byNamedCSS, syntax.Quote(selector), !plain}
+	result := choice{byNamedCSS, literal(selector), !plain}
 	if !plain {
-		result.target = "css(" + result.target + ")"
+		result.target = irbuild.Apply(scope, "css", result.target)
 	}
 	if brittlePattern().MatchString(selector) {
 		result.rank = byBrittleCSS
@@ -178,8 +179,8 @@ func (w *writer) css(selector string, plain bool) choice {
 }
 
 // named turns an accessible name into a locator. The Recorder seldom says the role, so it may have to be guessed.
-// The target is "" if there is too little to go on.
-func named(text string, s step, scope string, last bool) choice {
+// The target is nil if there is too little to go on.
+func named(text string, s step, scope ir.Expr, last bool) choice {
 	found := ariaPattern().FindStringSubmatch(text)
 	name, role := found[1], found[2]
 	if role == "" && last {
@@ -188,24 +189,28 @@ func named(text string, s step, scope string, last bool) choice {
 	if role == "image" {
 		role = "img"
 	}
-	args := "(" + syntax.Quote(name) + ", exact: true)"
+	exactly := func(finder string) ir.Expr {
+		link := irbuild.Apply(scope, finder, literal(name))
+		link.Args = append(link.Args, arg("exact", true))
+		return link
+	}
 	either := func(finders ...string) choice {
-		target := finders[0] + args
+		target := exactly(finders[0])
 		for _, finder := range finders[1:] {
-			target += ".or(" + scope + finder + args + ")"
+			target = irbuild.Apply(target, "or", exactly(finder))
 		}
 		return choice{byVagueName, target, true}
 	}
 	isField := s.Type == "change" || tagOf(s.Selectors) == "input"
 	switch known := slices.Contains(schema.Roles, role) && role != "generic"; {
 	case known && name == "":
-		return choice{byVagueName, role + "()", true}
+		return choice{byVagueName, irbuild.Apply(scope, role), true}
 	case known:
-		return choice{byRoleOrLabel, role + args, false}
+		return choice{byRoleOrLabel, exactly(role), false}
 	case name == "" || !last:
 		return choice{}
 	case isField && slices.ContainsFunc(paths(s.Selectors), labelPattern().MatchString):
-		return choice{byRoleOrLabel, "label" + args, false}
+		return choice{byRoleOrLabel, exactly("label"), false}
 	case s.Type == "change":
 		return either("label", "placeholder", "combobox")
 	case isField:

@@ -6,34 +6,40 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
+	"seq/lang/convert/internal/irbuild"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/schema"
-	"seq/lang/syntax"
 )
 
-// writer collects the lines of .seq that the steps become.
+// writer collects the steps that a recording becomes.
 type writer struct {
-	flow  flow
-	lines []string
-	// tabs names the tab that each address was seen in; tab is that of the open `on` block, or "".
+	registry *schema.Registry
+	flow     flow
+	steps    []ir.Step
+	// tabs names the tab that each address was seen in.
 	tabs    map[string]string
-	tab     string
 	adopted int
 	// held lists the modifier keys that are down.
-	held []string
-	// screen is the last `emulate` step.
-	screen string
+	held   []string
+	screen screen
 }
 
-// place changes with each navigation. The Recorder asserts that one follows a step, and not where it leads.
-const place = "js`performance.timeOrigin + location.href`"
+// screen is what `emulate` has said of it.
+type screen struct {
+	mobile, touch bool
+	pixelRatio    float64
+}
+
+// documentID changes with each navigation. The Recorder asserts that one follows a step, and not where it leads.
+const documentID = "performance.timeOrigin + location.href"
 
 func (w *writer) convert(raw json.RawMessage) error {
 	var s step
@@ -56,22 +62,40 @@ func (w *writer) convert(raw json.RawMessage) error {
 		w.close(tab)
 		return nil
 	}
-	lines, err := w.step(s)
+	steps, err := w.step(s)
 	// A popup may close on arrival, before it can be asked.
-	if len(lines) > 0 && len(s.AssertedEvents) > 0 && tab == "" && len(s.Frame) == 0 && s.Type != "navigate" {
-		lines = slices.Concat([]string{"let before = " + place}, lines, []string{"wait until " + place + " != before" + w.timeout(s)})
+	if len(steps) > 0 && len(s.AssertedEvents) > 0 && tab == "" && len(s.Frame) == 0 && s.Type != "navigate" {
+		before := &ir.Let{Name: ir.Name{Text: "before"}, Value: script(documentID)}
+		moved := &ir.WaitUntil{StepInfo: w.timed(s), Condition: irbuild.Binary(script(documentID), "!=", &ir.Var{Name: "before"})}
+		steps = slices.Concat([]ir.Step{before}, steps, []ir.Step{moved})
 	}
-	for _, line := range lines {
-		w.enter(tab)
-		w.lines = append(w.lines, line)
-	}
+	w.add(tab, steps...)
 	return err
 }
 
-func (w *writer) giveUp(raw json.RawMessage, why error) {
+// add appends steps that run in a tab. The main one has no name.
+func (w *writer) add(tab string, steps ...ir.Step) {
+	if tab == "" || len(steps) == 0 {
+		w.steps = append(w.steps, steps...)
+		return
+	}
+	// A tab's `adoptTab` comes first, so there is a last step.
+	if open, ok := w.steps[len(w.steps)-1].(*ir.On); ok {
+		if name, _ := ir.Text(open.Page); name == tab {
+			open.Body = append(open.Body, steps...)
+			return
+		}
+	}
+	w.steps = append(w.steps, &ir.On{Page: literal(tab), Body: steps})
+}
+
+// addFailure stands for a step that cannot be converted.
+func (w *writer) addFailure(raw json.RawMessage, why error) {
 	var compact bytes.Buffer
-	_ = json.Compact(&compact, raw)
-	w.lines = append(w.lines, "# "+diag.Printable(compact.String()), "fail "+syntax.Quote("not converted: "+why.Error()))
+	_ = json.Compact(&compact, raw) // It has been parsed.
+	failure := w.call("fail", arg("message", "not converted: "+why.Error()))
+	failure.Comment = diag.Printable(compact.String())
+	w.add("", failure)
 }
 
 // tabOf returns the name of the tab at an address, adopting it at its first step. The main one has none.
@@ -87,46 +111,29 @@ func (w *writer) tabOf(target string) string {
 		if address, err := url.Parse(target); err == nil && len(address.EscapedPath()) > 1 {
 			part = address.EscapedPath()
 		}
-		w.enter("")
-		w.lines = append(w.lines, "adoptTab "+syntax.Quote(w.tabs[target])+", url: "+syntax.Quote(part))
+		w.add("", w.call("adoptTab", arg("reference", w.tabs[target]), arg("url", part)))
 	}
 	return w.tabs[target]
 }
 
-// enter makes the lines that follow run in a tab.
-func (w *writer) enter(tab string) {
-	if w.tab != tab && w.tab != "" {
-		w.lines = append(w.lines, "}")
-	}
-	if w.tab != tab && tab != "" {
-		w.lines = append(w.lines, "on "+tab+" {")
-	}
-	w.tab = tab
-}
-
 // close leaves the main tab to the end of the run, which closes it.
 func (w *writer) close(tab string) {
-	if w.enter(""); tab != "" {
-		w.lines = append(w.lines, "closeTab "+syntax.Quote(tab))
-		for address, name := range w.tabs {
-			if name == tab {
-				delete(w.tabs, address)
-			}
-		}
+	if tab != "" {
+		w.add("", w.call("closeTab", arg("reference", tab)))
+		maps.DeleteFunc(w.tabs, func(_, name string) bool { return name == tab })
 	}
 }
 
-func (w *writer) step(s step) ([]string, error) {
+func one(step ir.Step) ([]ir.Step, error) { return []ir.Step{step}, nil }
+
+func (w *writer) step(s step) ([]ir.Step, error) {
 	switch s.Type {
 	case "navigate":
-		return []string{"goto " + syntax.Quote(s.URL) + w.timeout(s)}, nil
+		return one(w.call("goto", arg("url", s.URL), w.timeout(s)))
 	case "setViewport":
-		if s.Width < 1 || s.Height < 1 {
-			return nil, errors.New("a viewport needs its width and height")
-		}
-		return w.viewport(s), nil
+		return w.viewport(s)
 	case "emulateNetworkConditions":
-		return []string{"network.setConditions preset: " + syntax.Quote(nearestPreset(s))}, nil
+		return one(w.call("network.setConditions", arg("preset", nearestPreset(s))))
 	case "keyDown", "keyUp":
 		return w.key(s)
 	case "click", "doubleClick", "hover":
@@ -141,7 +148,7 @@ func (w *writer) step(s step) ([]string, error) {
 		if len(s.Frame) > 0 {
 			return nil, errors.New("JavaScript runs in the top document only")
 		}
-		return []string{"wait expression: " + script(s.Expression) + w.timeout(s)}, nil
+		return one(w.call("wait", arg("expression", script(s.Expression)), w.timeout(s)))
 	case "customStep":
 		return nil, fmt.Errorf("only its extension knows what the custom step %s does", diag.Quote(s.Name))
 	}
@@ -149,32 +156,34 @@ func (w *writer) step(s step) ([]string, error) {
 }
 
 // viewport adds what the screen is like if that is not a desktop's, or was not before.
-func (w *writer) viewport(s step) []string {
-	lines := []string{"viewport " + number(s.Width) + ", " + number(s.Height)}
-	screen := fmt.Sprintf("emulate mobile: %t, touch: %t, pixelRatio: %s", s.IsMobile, s.HasTouch, number(cmp.Or(s.DeviceScaleFactor, 1)))
-	if screen != cmp.Or(w.screen, "emulate mobile: false, touch: false, pixelRatio: 1") {
-		lines, w.screen = append(lines, screen), screen
+func (w *writer) viewport(s step) ([]ir.Step, error) {
+	if s.Width < 1 || s.Height < 1 {
+		return nil, errors.New("a viewport needs its width and height")
 	}
-	return lines
+	steps := []ir.Step{w.call("viewport", arg("width", s.Width), arg("height", s.Height))}
+	if next := (screen{s.IsMobile, s.HasTouch, cmp.Or(s.DeviceScaleFactor, 1)}); next != w.screen {
+		w.screen = next
+		steps = append(steps, w.call("emulate", arg("mobile", next.mobile), arg("touch", next.touch), arg("pixelRatio", next.pixelRatio)))
+	}
+	return steps, nil
 }
 
 // usualTimeout is the Recorder's, in milliseconds. seq waits at least as long by itself.
 const usualTimeout = 5000
 
-func (w *writer) timeout(s step) string {
+// timeout gives that option. It has no value if the step needs none.
+func (w *writer) timeout(s step) ir.Arg {
 	if ms := cmp.Or(s.Timeout, w.flow.Timeout); ms > 0 && ms != usualTimeout {
-		return ", timeout: " + number(ms) + "ms"
+		return arg("timeout", &ir.Literal{Value: ms, Duration: true})
 	}
-	return ""
+	return ir.Arg{}
 }
 
-func number(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
-
-func script(code string) string {
-	if code != "" && ir.FitsJS(code) {
-		return syntax.Fence(code)
+func (w *writer) timed(s step) ir.StepInfo {
+	if limit := w.timeout(s); limit.Value != nil {
+		return ir.StepInfo{Options: ir.Args{limit}}
 	}
-	return syntax.Quote(code)
+	return ir.StepInfo{}
 }
 
 // nearestPreset chooses by latency, which is what the Recorder's own presets differ in most.
@@ -193,7 +202,7 @@ func nearestPreset(s step) string {
 }
 
 // key presses a key as it goes down, with the modifiers that are held.
-func (w *writer) key(s step) ([]string, error) {
+func (w *writer) key(s step) ([]ir.Step, error) {
 	key := s.Key
 	if key == " " {
 		key = "Space"
@@ -209,66 +218,65 @@ func (w *writer) key(s step) ([]string, error) {
 	case unknown != "" || key == "":
 		return nil, fmt.Errorf("there is no key %s", diag.Quote(key))
 	}
-	return []string{"press " + syntax.Quote(strings.Join(append(slices.Clip(w.held), key), "+"))}, nil
+	return one(w.call("press", arg("key", strings.Join(append(slices.Clip(w.held), key), "+"))))
 }
 
-func (w *writer) pointer(s step) ([]string, error) {
-	target, err := w.target(s, toActOn)
+func (w *writer) pointer(s step) ([]ir.Step, error) {
+	target, err := w.target(s)
 	if err != nil {
 		return nil, err
 	}
-	verb, options := s.Type, ""
+	verb, args := s.Type, []ir.Arg{arg("selector", target), w.timeout(s)}
 	switch {
 	case verb == "hover":
-		return []string{"hover " + target + w.timeout(s)}, nil
+		return one(w.call("hover", args...))
 	case verb == "click" && s.DeviceType == "touch":
-		return []string{"tap " + target + w.timeout(s)}, nil
+		return one(w.call("tap", args...))
 	case verb == "click" && (s.Button == "back" || s.Button == "forward"):
-		return []string{s.Button}, nil
+		return one(w.call(s.Button))
 	case verb == "click" && s.Button == "secondary":
 		verb = "rightClick"
 	case s.Button == "secondary":
-		options = `, button: "right"`
+		args = append(args, arg("button", "right"))
 	case s.Button == "auxiliary":
-		options = `, button: "middle"`
+		args = append(args, arg("button", "middle"))
 	}
 	if len(w.held) > 0 {
-		options += `, modifiers: ["` + strings.Join(w.held, `", "`) + `"]`
+		keys := &ir.List{}
+		for _, key := range w.held {
+			keys.Items = append(keys.Items, literal(key))
+		}
+		args = append(args, arg("modifiers", keys))
 	}
 	// Elsewhere the middle is as good, and survives a change of layout.
 	if tag := tagOf(s.Selectors); tag == "canvas" || tag == "svg" || roleOf(s.Selectors) == "slider" {
-		options += ", position: {x: " + number(math.Round(s.OffsetX)) + ", y: " + number(math.Round(s.OffsetY)) + "}"
+		args = append(args, arg("position", &ir.Object{Fields: ir.Args{arg("x", math.Round(s.OffsetX)), arg("y", math.Round(s.OffsetY))}}))
 	}
-	return []string{verb + " " + target + options + w.timeout(s)}, nil
+	return one(w.call(verb, args...))
 }
 
-func (w *writer) change(s step) ([]string, error) {
-	target, err := w.target(s, toActOn)
+func (w *writer) change(s step) ([]ir.Step, error) {
+	target, err := w.target(s)
 	if err != nil {
 		return nil, err
 	}
-	verb := "fill "
 	if tagOf(s.Selectors) == "select" {
-		verb = "select "
+		return one(w.call("select", arg("selector", target), arg("option", s.Value), w.timeout(s)))
 	}
-	return []string{verb + target + ", " + syntax.Quote(s.Value) + w.timeout(s)}, nil
+	return one(w.call("fill", arg("selector", target), arg("text", s.Value), w.timeout(s)))
 }
 
-func (w *writer) scroll(s step) ([]string, error) {
-	to := ".scrollTo(" + number(s.X) + ", " + number(s.Y) + ")"
+func (w *writer) scroll(s step) ([]ir.Step, error) {
+	scrollTo := func(subject string) ir.Step {
+		return w.call("eval", arg("expression", script(subject+".scrollTo("+jsValue(s.X)+", "+jsValue(s.Y)+")")))
+	}
 	if len(s.Selectors) == 0 && len(s.Frame) == 0 {
-		return []string{"eval " + script("window"+to)}, nil
+		return one(scrollTo("window"))
 	}
-	if css, ok := plainCSS(s); ok {
-		return []string{"wait until " + syntax.Quote(css) + " is present" + w.timeout(s), "eval " + script("document.querySelector("+jsValue(css)+")"+to)}, nil
+	css, ok := plainCSS(s)
+	if !ok {
+		return nil, errors.New("scrolling to a position needs a CSS selector in the top document")
 	}
-	return nil, errors.New("scrolling to a position needs a CSS selector in the top document")
-}
-
-func jsValue(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // It came from JSON.
-	return strings.TrimSpace(text.String())
+	wait := &ir.WaitUntil{StepInfo: w.timed(s), Condition: irbuild.Is(literal(css), "present")}
+	return []ir.Step{wait, scrollTo("document.querySelector(" + jsValue(css) + ")")}, nil
 }

@@ -8,16 +8,17 @@ import (
 	"slices"
 	"strings"
 
+	"seq/lang/convert/internal/irbuild"
 	"seq/lang/diag"
-	"seq/lang/syntax"
+	"seq/lang/ir"
 )
 
-// waitForElement becomes an expectation. As in the Recorder, it counts matches whether or not they
-// are shown, and `visible: false` asks for the opposite of the whole condition.
-func (w *writer) waitForElement(s step) ([]string, error) {
-	target, err := w.target(s, toCount)
-	if err != nil {
-		return nil, err
+// waitForElement becomes an expectation. As in the Recorder's player, it is about the matches of the first
+// selector that has any, shown or not, and `visible: false` asks for the opposite of the whole condition.
+func (w *writer) waitForElement(s step) ([]ir.Step, error) {
+	choices := w.choices(s)
+	if len(choices) == 0 {
+		return nil, errNoSelector
 	}
 	operator, count := cmp.Or(s.Operator, ">="), 1.0
 	if s.Count != nil {
@@ -26,63 +27,80 @@ func (w *writer) waitForElement(s step) ([]string, error) {
 	if !slices.Contains([]string{">=", "==", "<="}, operator) {
 		return nil, fmt.Errorf("there is no operator %s", diag.Quote(operator))
 	}
-	details, err := details(s, target, count == 1 && operator != "<=")
-	if err != nil {
-		return nil, err
+	anyMatch, hasDetails := operator == ">=" && count == 1, len(s.Attributes)+len(s.Properties) > 0
+	negated := s.Visible != nil && !*s.Visible
+	if anyMatch && !hasDetails {
+		return one(&ir.Expect{StepInfo: w.timed(s), Condition: presence(choices, negated)})
 	}
-	tests := append([]string{"count of " + target + " " + operator + " " + number(count)}, details...)
-	anyMatch, negated := operator == ">=" && count == 1, s.Visible != nil && !*s.Visible
-	if anyMatch {
-		tests[0] = target + " is present"
+	var condition ir.Expr
+	for _, each := range slices.Backward(choices) {
+		present := irbuild.Is(each.target, "present")
+		holds := irbuild.Binary(irbuild.Read("count", each.target), operator, literal(count))
+		if anyMatch {
+			holds = present
+		} else if condition != nil && (operator == "<=" || count == 0) {
+			holds = irbuild.Join("and", present, holds)
+		}
+		details, err := details(s, each.target, operator == "==" && count == 1)
+		if err != nil {
+			return nil, err
+		}
+		holds = irbuild.Join("and", append([]ir.Expr{holds}, details...)...)
+		if condition != nil {
+			holds = irbuild.Join("or", holds, irbuild.Join("and", irbuild.Negate(present), condition))
+		}
+		condition = holds
 	}
-	condition := strings.Join(tests, " and ")
-	switch {
-	case negated && anyMatch && len(details) == 0:
-		condition = target + " is absent"
-	case negated:
-		condition = "not (" + condition + ")"
+	if negated {
+		condition = irbuild.Negate(condition)
 	}
-	return []string{"expect " + condition + w.timeout(s)}, nil
+	return one(&ir.Expect{StepInfo: w.timed(s), Condition: condition})
 }
 
-// details gives the tests of a step's attributes and properties: reads of the one element if that is possible, else JavaScript.
-func details(s step, target string, single bool) ([]string, error) {
-	var reads, scripts []string
+// presence says that some selector has a match or, if negated, that none has.
+func presence(choices []choice, negated bool) ir.Expr {
+	state, op := "present", "or"
+	if negated {
+		state, op = "absent", "and"
+	}
+	var tests []ir.Expr
+	for _, each := range choices {
+		tests = append(tests, irbuild.Is(each.target, state))
+	}
+	return irbuild.Join(op, tests...)
+}
+
+// details gives the tests of a step's attributes and properties, which must hold of every match. With single, there is just one.
+func details(s step, target ir.Expr, single bool) ([]ir.Expr, error) {
+	locator := target
+	if _, plain := ir.Text(target); plain {
+		locator = irbuild.Apply(nil, "css", target)
+	}
+	element := locator
+	if !single {
+		element = irbuild.Apply(locator, "nth", &ir.Field{X: &ir.Var{Name: "found"}, Name: ir.Name{Text: "index"}})
+	}
+	var tests []ir.Expr
 	for _, name := range slices.Sorted(maps.Keys(s.Attributes)) {
-		if text, ok := s.Attributes[name].(string); ok {
-			reads = append(reads, "attr("+syntax.Quote(name)+") of "+target+" == "+syntax.Quote(text))
-		}
-		scripts = append(scripts, "e.getAttribute("+jsValue(name)+") === "+jsValue(s.Attributes[name]))
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
-		if read := propertyRead(target, name, s.Properties[name]); read != "" {
-			reads = append(reads, read)
+		switch value := s.Attributes[name].(type) {
+		case string, nil:
+			tests = append(tests, irbuild.Binary(irbuild.Read("attr", element, literal(name)), "==", literal(value)))
+		default:
+			return nil, fmt.Errorf("the value of its attribute %s is no text", diag.Quote(name))
 		}
 	}
-	if single && len(reads) == len(s.Attributes)+len(s.Properties) || len(s.Attributes)+len(s.Properties) == 0 {
-		return reads, nil
-	}
-	css, ok := plainCSS(s)
-	code := "[...document.querySelectorAll(" + jsValue(css) + ")].every((e) => " + strings.Join(append(scripts, propertyTests("e", s.Properties)...), " && ") + ")"
-	if !ok || !strings.HasPrefix(script(code), "js") {
-		return nil, errors.New("these properties can only be tested through a CSS selector in the top document")
-	}
-	return []string{script(code) + " == true"}, nil
-}
-
-// propertyRead gives the test of a property that the language can read, or "".
-func propertyRead(target, name string, want any) string {
-	switch want := want.(type) {
-	case string:
-		if read := map[string]string{"value": "value", "textContent": "text", "innerText": "text", "outerHTML": "html"}[name]; read != "" {
-			return read + " of " + target + " == " + syntax.Quote(want)
+	if len(s.Properties) > 0 {
+		code := "((e) => " + strings.Join(propertyTests("e", s.Properties), " && ") + ")("
+		if !ir.FitsJS(code) {
+			return nil, errors.New("its properties cannot stand in a js`…` literal")
 		}
-	case bool:
-		if name == "checked" || name == "disabled" {
-			return target + map[bool]string{true: " is ", false: " is not "}[want] + name
-		}
+		tests = append(tests, &ir.JS{Parts: []ir.Part{{Text: code}, {Hole: element}, {Text: ")"}}})
 	}
-	return ""
+	if single || len(tests) == 0 {
+		return tests, nil
+	}
+	each := &ir.Comprehension{Value: irbuild.Join("and", tests...), Item: ir.Name{Text: "found"}, List: irbuild.Apply(nil, "all", target)}
+	return []ir.Expr{irbuild.Apply(nil, "every", each)}, nil
 }
 
 // propertyTests compares each leaf of the wanted properties, since those that they leave out do not matter.

@@ -1,201 +1,118 @@
 // Package playwright converts sequences to Playwright Test specs, and specs to sequences.
-// Both directions read the tables in table.go, so what export writes, import reads back.
+// Both directions read the tables of internal/table, so what export writes, import reads back.
 package playwright
 
 import (
-	"fmt"
-	"maps"
-	"path"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright/internal/table"
 	"seq/lang/diag"
-	"seq/lang/fileio"
 	"seq/lang/ir"
 )
 
-// File is the text of one converted file, and its path inside the output folder.
-type File struct {
-	Path string
-	Text string
-	// Holds lists the blocks in it. The files that they upload belong beside it.
-	Holds []*ir.Sequence
-}
+// The files that an export adds to those of the sequences.
+const (
+	SupportFile = table.SupportName + ".ts"
+	SetUpFile   = table.SetUpName + ".ts"
+	// ConfigFile is JavaScript, so that Playwright prefers a project's own playwright.config.ts.
+	ConfigFile = "playwright.config.js"
+)
 
-// ExportOptions says what export needs to know beyond the sequences.
-type ExportOptions struct {
-	Resolver ir.Resolver
-	// Partial turns a step that has no equivalent into code that throws, and its error into a warning.
-	Partial bool
-}
-
-const helpersFolder = "helpers"
-
-// Export writes a spec for each file that holds roots, a module for each file whose blocks other files call,
-// and the support file if any of them needs it. With an error among the diagnostics, it gives no files.
-func Export(roots []*ir.Sequence, options ExportOptions) ([]File, []diag.Diagnostic) {
-	e := &export{ExportOptions: options, program: jsgen.NewProgram(options.Resolver, roots), home: map[*ir.Sequence]*module{}, paths: map[string]bool{}}
-	e.plan()
-	supported := false
-	for _, m := range e.modules {
-		m.writeBlocks()
-		supported = supported || len(m.Used) > 0
-	}
-	var files []File
-	var found []diag.Diagnostic
-	for _, m := range e.modules {
-		files = append(files, File{m.path, m.text(), slices.Concat(m.tests, m.functions)})
-		for _, refusal := range m.Refusals {
-			found = append(found, refusal.Diagnostic("Playwright", options.Partial))
-		}
-	}
+// Export writes a spec for each file that holds roots, a module for each file whose blocks other files use,
+// and the support file. With an error among the diagnostics, it gives no files.
+func Export(roots []*ir.Sequence, options jsgen.Options) ([]jsgen.File, []diag.Diagnostic) {
+	var runs *runFacts
+	e := jsgen.NewExport(roots, options, jsgen.Dialect{
+		Table: table.Steps, Typed: true, TestEnding: ".spec.ts", ModuleEnding: ".ts", SupportFile: SupportFile,
+		Reserved:  jsgen.ReservedNames(supportText(), "route", "Page", "Locator"),
+		Specifier: func(path string) string { return strings.TrimSuffix(path, ".ts") },
+		NewTarget: func(f *jsgen.Func) jsgen.Target {
+			return &block{Func: f, runs: runs, unsettled: f.Program.IsCalled(f.Sequence)}
+		},
+	})
+	runs = studyRuns(e.Program)
+	files, found := e.Files()
 	if diag.HasErrors(found) {
 		return nil, found
 	}
-	if supported {
-		files = append(files, supportFile())
+	if options.Before != nil {
+		files = append(files, setUpFile(e))
 	}
-	return files, found
+	return append(files, jsgen.File{Path: SupportFile, Text: supportText()}), found
 }
 
-type export struct {
-	ExportOptions
-	program *jsgen.Program
-	modules []*module
-	// home is the module that holds a block's function.
-	home  map[*ir.Sequence]*module
-	paths map[string]bool
+// setUpFile is the global set-up that runs [suite] before.
+func setUpFile(e *jsgen.Export) jsgen.File {
+	m := e.NewModule(SetUpFile)
+	m.Line("export default ", m.Support("beforeSuite", jsgen.Raw(m.FunctionName(e.Before))).Text, ";")
+	return jsgen.File{Path: SetUpFile, Text: m.Text()}
 }
 
-// plan gives each block its module. A spec cannot be imported, so what other files call goes elsewhere.
-func (e *export) plan() {
-	for _, source := range e.program.Sources() {
-		functions := source.Functions
-		if source.Lent || len(source.Tests) == 0 {
-			e.add(source.File, helpersFolder+"/"+stemOf(source.File, functions), ".ts", nil, functions)
-			functions = nil
-		}
-		e.add(source.File, stemOf(source.File, source.Tests), ".spec.ts", source.Tests, functions)
-	}
+// runFacts says of each block what else may happen in a test that runs it.
+type runFacts struct {
+	answersDialogs, changesPage, keepsFrames, readsClipboard, needsContextRoute jsgen.BlockSet
+	// statedWaits adds up the pauses and timeouts that a block and its callees spell out, and locks lists what they hold.
+	statedWaits func(*ir.Sequence) float64
+	locks       func(*ir.Sequence) []string
 }
 
-// stemOf names a file after its one block, or else after its source.
-func stemOf(source *ir.File, blocks []*ir.Sequence) string {
-	name := fileio.Stem(source.Source.Path)
-	if len(blocks) == 1 {
-		name = blocks[0].Name.Text
-	}
-	return fileio.SafeName(name)
-}
-
-func freePath(taken map[string]bool, stem, ending string) string {
-	free := stem + ending
-	for i := 2; taken[strings.ToLower(free)]; i++ {
-		free = stem + "-" + strconv.Itoa(i) + ending
-	}
-	taken[strings.ToLower(free)] = true
-	return free
-}
-
-func (e *export) add(source *ir.File, stem, ending string, tests, functions []*ir.Sequence) {
-	if len(tests)+len(functions) == 0 {
-		return
-	}
-	reserved := append(jsgen.Exports(supportFile().Text), "page", "expect", "route", "Page", "Locator")
-	m := &module{
-		File: jsgen.NewFile(e.program, true, reserved...), export: e, source: source, path: freePath(e.paths, stem, ending),
-		tests: tests, functions: functions, playwright: map[string]bool{},
-	}
-	for _, seq := range functions {
-		e.home[seq] = m
-	}
-	e.modules = append(e.modules, m)
-}
-
-// module is one spec, or one file of helpers.
-type module struct {
-	*jsgen.File
-	*export
-	source           *ir.File
-	path             string
-	tests, functions []*ir.Sequence
-	// playwright holds the names that it needs from @playwright/test.
-	playwright map[string]bool
-}
-
-func (m *module) writeBlocks() {
-	for _, seq := range m.functions {
-		m.FunctionName(seq)
-	}
-	for _, seq := range m.tests {
-		m.Blank()
-		m.writeTest(seq)
-	}
-	for _, seq := range m.functions {
-		m.Blank()
-		m.writeFunction(seq)
-	}
-}
-
-// needsSupport reports whether the module, or one that it leads to, uses the support file.
-func (m *module) needsSupport() bool {
-	return len(m.Used) > 0 || slices.ContainsFunc(ir.Reachable(m.Resolver, m.Called...), func(seq *ir.Sequence) bool {
-		return len(m.home[seq].Used) > 0
-	})
-}
-
-func (m *module) text() string {
-	var head jsgen.Writer
-	head.Comment(table.ExportedMark + filepath.Base(m.source.Source.Path) + ".")
-	m.writeNames(&head)
-	fromSupport := maps.Clone(m.Used)
-	if m.playwright["test"] && m.needsSupport() {
-		fromSupport["test"] = true
-		delete(m.playwright, "test")
-	}
-	head.Import(slices.Collect(maps.Keys(m.playwright)), "@playwright/test")
-	head.Import(slices.Collect(maps.Keys(fromSupport)), m.pathTo(table.SupportName+".ts"))
-	for _, other := range m.modules {
-		var names []string
-		for _, seq := range m.Called {
-			if theirs, ours := other.Names.Of(seq, seq.Name.Text), m.FunctionName(seq); other != m && m.home[seq] == other {
-				names = append(names, strings.TrimSuffix(theirs+" as "+ours, " as "+theirs))
+func studyRuns(p *jsgen.Program) *runFacts {
+	anyStep := func(test func(ir.Step) bool) jsgen.BlockSet { return p.SharingARunWith(jsgen.HavingAStep(test)) }
+	anyExpr := func(test func(ir.Expr) bool) jsgen.BlockSet {
+		return p.SharingARunWith(func(seq *ir.Sequence) bool {
+			exprs := seq.Exprs()
+			for _, d := range p.Links.Reached(exprs...) {
+				exprs = append(exprs, d.Value)
 			}
-		}
-		head.Import(names, m.pathTo(other.path))
+			return slices.ContainsFunc(exprs, func(e ir.Expr) bool { return ir.Contains(e, test) })
+		})
 	}
-	return head.String() + "\n" + m.String()
+	return &runFacts{
+		answersDialogs:    anyStep(answersDialog),
+		needsContextRoute: anyStep(needsContextRoute),
+		changesPage: anyStep(func(step ir.Step) bool {
+			_, isOn := step.(*ir.On)
+			return isOn
+		}),
+		keepsFrames: anyExpr(func(e ir.Expr) bool { return lastLink(e) == "frame" }),
+		readsClipboard: anyExpr(func(e ir.Expr) bool {
+			global, ok := e.(*ir.Global)
+			return ok && global.Name == "clipboard"
+		}),
+		statedWaits: jsgen.Memoize(func(seq *ir.Sequence, waitsOf func(*ir.Sequence) float64) float64 {
+			return statedWaits(seq, func(name ir.Name) float64 { return waitsOf(p.Callee(seq, name)) })
+		}),
+		locks: jsgen.Memoize(func(seq *ir.Sequence, locksOf func(*ir.Sequence) []string) (locks []string) {
+			for _, lock := range seq.Locks {
+				locks = append(locks, lock.Text)
+			}
+			for _, name := range seq.Calls() {
+				for _, lock := range locksOf(p.Callee(seq, name)) {
+					if !slices.Contains(locks, lock) {
+						locks = append(locks, lock)
+					}
+				}
+			}
+			return locks
+		}),
+	}
 }
 
-// writeNames says which identifiers stand for names that cannot be told from them.
-func (m *module) writeNames(w *jsgen.Writer) {
-	var pairs []string
-	for ident, name := range m.Variables {
-		if ident != name {
-			pairs = append(pairs, fmt.Sprintf("%s is %q", ident, name))
+func statedWaits(seq *ir.Sequence, ofCallee func(ir.Name) float64) (total float64) {
+	for step := range ir.AllSteps(seq.Steps) {
+		waits := []ir.Expr{step.Info().Options.Get("timeout"), step.Info().Options.Get("after")}
+		switch step := step.(type) {
+		case *ir.Call:
+			waits = append(waits, step.Args.Get("ms"), step.Args.Get("timeoutMs"))
+		case *ir.Run:
+			total += ofCallee(step.Name)
+		}
+		for _, wait := range waits {
+			ms, _ := ir.Number(wait)
+			total += ms
 		}
 	}
-	for _, seq := range m.functions {
-		if ident := m.FunctionName(seq); table.KebabCase(ident) != seq.Name.Text {
-			pairs = append(pairs, fmt.Sprintf("%s is %q", ident, seq.Name.Text))
-		}
-	}
-	if slices.Sort(pairs); len(pairs) > 0 {
-		w.Comment(table.NamesMark + strings.Join(pairs, ", ") + ".")
-	}
-}
-
-func (m *module) pathTo(other string) string {
-	other = strings.TrimSuffix(other, ".ts")
-	switch {
-	case path.Dir(m.path) == path.Dir(other):
-		return "./" + path.Base(other)
-	case path.Dir(m.path) == helpersFolder:
-		return "../" + other
-	}
-	return "./" + other
+	return min(total, table.RunLimit)
 }

@@ -34,34 +34,45 @@ func (b *block) options(step ir.Step, names ...string) []jsgen.Entry {
 }
 
 func (b *block) expect(s *ir.Expect) {
-	b.module.playwright["expect"] = true
-	expect := func(subject jsgen.Code) jsgen.Code {
-		if message := s.Options.Get("message"); message != nil {
-			return jsgen.Call("expect", subject, b.Expr(message))
-		}
-		return jsgen.Call("expect", subject)
+	for _, target := range b.SuspectTargets(s) {
+		b.Statement(jsgen.Await(b.Support("refuseNearMiss", b.target(target, anyNumber))))
+		b.unsettled = false
 	}
-	if ir.LooksAtPage(s.Condition) {
+	if b.LooksAtPage(s.Condition) {
 		if b.unsettled && denies(s.Condition) {
-			b.Bind("", jsgen.Await(b.Support("settle", page)), nil)
+			b.Statement(jsgen.Await(b.Support("settle", page)))
 		}
 		b.unsettled = false
 	}
+	b.Softly(s, b.check(s))
+}
+
+// check spells an expectation.
+func (b *block) check(s *ir.Expect) jsgen.Code {
+	expect := func(subject jsgen.Code) jsgen.Code {
+		if message := s.Options.Get("message"); message != nil {
+			return b.Support("expect", subject, b.Expr(message))
+		}
+		return b.Support("expect", subject)
+	}
 	timeout := b.options(s, "timeout")
-	if a, ok := b.webFirst(s.Condition); ok {
-		b.Bind("", jsgen.Await(a.on(expect(a.subject), timeout)), nil)
-		return
+	// To Playwright's own retries, a timeout of 0 means no limit.
+	ms, _ := ir.Number(s.Options.Get("timeout"))
+	mayRetry := timeout == nil || ms > 0
+	if mayRetry {
+		if a, ok := b.webFirst(s.Condition); ok {
+			return jsgen.Await(a.on(expect(a.subject), timeout))
+		}
 	}
 	a := b.plain(s.Condition)
 	switch {
-	case a.subject.Text == "page.url()" && !a.args[0].Awaits:
-		poll := jsgen.Call("expect.poll", jsgen.WithOptions(b.options(s, "message", "timeout"), jsgen.Arrow("", a.subject))...)
-		b.Bind("", jsgen.Await(a.on(poll, nil)), nil)
-	case ir.LooksAtPage(s.Condition) || timeout != nil:
-		b.Bind("", jsgen.Await(b.Support("eventually", jsgen.WithOptions(timeout, jsgen.Arrow("", a.on(expect(a.subject), nil)))...)), nil)
-	default:
-		b.Bind("", a.on(expect(a.subject), nil), nil)
+	case mayRetry && a.subject.Text == "page.url()" && !a.args[0].Awaits:
+		poll := b.Use("expect").Method("poll", jsgen.WithOptions(b.options(s, "message", "timeout"), jsgen.Arrow("", a.subject))...)
+		return jsgen.Await(a.on(poll, nil))
+	case b.LooksAtPage(s.Condition) || timeout != nil:
+		return jsgen.Await(b.Support("eventually", jsgen.WithOptions(timeout, jsgen.Arrow("", a.on(expect(a.subject), nil)))...))
 	}
+	return a.on(expect(a.subject), nil)
 }
 
 // denies reports whether a condition says that something is not so, which may hold only because the page is not done yet.
@@ -103,7 +114,7 @@ func (b *block) webFirst(e ir.Expr) (assertion, bool) {
 		return b.webFirstState(is)
 	}
 	c, op, not := comparison(e)
-	if c == nil || ir.LooksAtPage(c.Right) {
+	if c == nil || b.LooksAtPage(c.Right) {
 		return assertion{}, false
 	}
 	a := assertion{not: not, subject: page}
@@ -116,16 +127,17 @@ func (b *block) webFirst(e ir.Expr) (assertion, bool) {
 			a.matcher = "toHaveTitle"
 		}
 	case *ir.Read:
-		if a.matcher = b.readMatcher(left, op, c.Right); a.matcher == "" {
+		a.matcher = b.readMatcher(left, op, c.Right)
+		if a.matcher == "" {
 			return a, false
 		}
-		a.subject = b.target(left.X, matchCount(left.What.Text == "count" || left.What.Text == "texts"))
+		a.subject = b.target(left.X, matchesOfRead(left))
 		if name := left.Args.Get("name"); name != nil {
 			a.args = append(a.args, b.Expr(name))
 		}
 	}
 	if a.matcher != "" {
-		a.args = append(a.args, b.Expr(c.Right))
+		a.args = append(a.args, b.Moved(c.Right))
 	}
 	return a, a.matcher != ""
 }
@@ -136,17 +148,16 @@ func (b *block) readMatcher(read *ir.Read, op string, right ir.Expr) string {
 	switch {
 	case b.TypeOf(read.X).Kind&schema.KindStored != 0 && what == "value":
 		return ""
-	case what == "text" && op == "contains" && isText:
-		return "toContainText"
-	case what == "texts":
+	case op == "contains" && isText:
+		return table.PartMatchers[what]
+	case what == "texts" || what == "contents":
 		list, written := right.(*ir.List)
 		fits = op == "==" && written && len(list.Items) > 0 && b.TypeOf(list).Elem.Kind == schema.KindString
 	case what == "count":
-		// No visible match is how `is hidden` is spelled.
-		fits = op == "==" && b.Is(right, schema.KindNumber) && (literalValue(right) != 0.0 || lastLink(read.X) != "visible")
+		fits = op == "==" && b.Is(right, schema.KindNumber)
 	case what == "style":
 		name, _ := ir.Text(read.Args.Get("name"))
-		fits = fits && name != "" && table.KebabCase(name) == name
+		fits = fits && name != "" && jsgen.KebabCase(name) == name
 	}
 	if !fits {
 		return ""
@@ -165,10 +176,8 @@ func (b *block) webFirstState(is *ir.Is) (assertion, bool) {
 	state := is.State.Text
 	switch {
 	case table.StateMatchers[state] != "":
-		return assertion{subject: b.target(is.X, justOne), not: is.Not, matcher: table.StateMatchers[state]}, true
+		return assertion{subject: b.target(is.X, matchesOfState(is)), not: is.Not, matcher: table.StateMatchers[state]}, true
 	case is.Not:
-	case state == "hidden":
-		return assertion{subject: onlyVisible(b.target(is.X, anyNumber)), matcher: "toHaveCount", args: []jsgen.Code{jsgen.Number(0)}}, true
 	case (state == "present" || state == "absent") && b.Is(is.X, schema.Target.Kind):
 		return assertion{subject: b.target(is.X, anyNumber).Method("first"), not: state == "absent", matcher: "toBeAttached"}, true
 	}
@@ -178,16 +187,14 @@ func (b *block) webFirstState(is *ir.Is) (assertion, bool) {
 // plain spells a condition with a matcher of plain values, so that a failure shows both sides where it can.
 func (b *block) plain(e ir.Expr) assertion {
 	if c, op, not := comparison(e); c != nil && table.ValueMatchers[op] != "" && b.suitsMatcher(c, op) {
-		a := assertion{not: not, matcher: table.ValueMatchers[op], subject: b.Operand(c.Left, c), args: []jsgen.Code{b.Operand(c.Right, c)}}
-		if _, path := c.Left.(*ir.Field); path && !not && !ir.LooksAtPage(c.Right) {
+		a := assertion{not: not, matcher: table.ValueMatchers[op], subject: b.Operand(c.Left, c)}
+		a.args = []jsgen.Code{b.Operand(c.Right, c)}
+		if _, path := c.Left.(*ir.Field); path && !not && !b.LooksAtPage(c.Right) {
 			a.subject = b.Unchecked(c.Left)
 		}
-		if start, _ := writtenStart(c.Right); a.subject.Text == "page.url()" && httpAddress.MatchString(start) {
-			a.args[0] = b.address(c.Right)
-		}
-		switch literalValue(c.Right).(type) {
+		switch jsgen.LiteralValue(c.Right).(type) {
 		case string, float64:
-			if op == "==" && literalValue(c.Right) != 0.0 {
+			if op == "==" && jsgen.LiteralValue(c.Right) != 0.0 {
 				a.matcher = "toBe"
 			}
 		}
@@ -206,7 +213,8 @@ func (b *block) suitsMatcher(c *ir.Binary, op string) bool {
 	case "==":
 		return true
 	case "contains":
-		return b.Is(c.Right, schema.KindString) && !mayBeUnset(c.Left) || b.Is(c.Left, schema.KindList) && b.Is(c.Right, schema.KindNumber|schema.KindBoolean)
+		return b.Is(c.Right, schema.KindString) && !mayBeUnset(c.Left) ||
+			b.Is(c.Left, schema.KindList) && b.Is(c.Right, schema.KindNumber|schema.KindBoolean)
 	case "matches":
 		return b.Is(c.Right, schema.KindRegex) && !mayBeUnset(c.Left)
 	}
@@ -232,16 +240,25 @@ func (b *block) waitFor(s *ir.WaitUntil) (jsgen.Code, bool) {
 	is, ok := s.Condition.(*ir.Is)
 	timeout := s.Options.Get("timeout")
 	if !ok || is.Not || table.WaitStates[is.State.Text] == "" || !b.Is(is.X, schema.Target.Kind) ||
-		len(s.Body) > 0 || s.Options.Get("message") != nil || literalValue(timeout) == table.WaitLimit {
+		len(s.Body) > 0 || s.Options.Get("message") != nil || !b.suitsWaitFor(timeout) {
 		return jsgen.Code{}, false
 	}
 	if timeout == nil {
 		timeout = &ir.Literal{Value: table.WaitLimit}
 	}
 	options := []jsgen.Entry{{Key: "timeout", Value: b.Expr(timeout)}}
-	if is.State.Text == "visible" {
+	if is.State.Text == "rendered" {
 		return b.target(is.X, justOne).Method("waitFor", jsgen.Object(options...)), true
 	}
 	options = append([]jsgen.Entry{{Key: "state", Value: jsgen.String(table.WaitStates[is.State.Text])}}, options...)
 	return b.target(is.X, anyNumber).Method("first").Method("waitFor", jsgen.Object(options...)), true
+}
+
+// suitsWaitFor reports whether locator.waitFor can be given a wait's timeout, in a way that reads back the same.
+func (b *block) suitsWaitFor(timeout ir.Expr) bool {
+	if timeout == nil {
+		return b.Config.Timeouts.Wait == 0
+	}
+	ms, _ := ir.Number(timeout)
+	return ms > 0 && ms != table.WaitLimit
 }

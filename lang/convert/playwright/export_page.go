@@ -18,21 +18,27 @@ const (
 	anyNumber matchCount = true
 )
 
+func matchesOfRead(e *ir.Read) matchCount {
+	return matchCount(slices.Contains([]string{"count", "texts", "contents"}, e.What.Text))
+}
+
+func matchesOfState(e *ir.Is) matchCount {
+	return matchCount(slices.Contains([]string{"present", "absent", "hidden"}, e.State.Text) || e.Not && e.State.Text == "visible")
+}
+
 // storageAreas are the built-ins that name a cookie or a storage entry.
 var storageAreas = []string{"cookie", "localStorage", "sessionStorage", "indexedDB"}
 
 // textTest finds devharness's pseudo-classes, which mean something else in Playwright.
 var textTest = regexp.MustCompile(`:(has-text|text-is|text)\(`)
 
-// Page spells an expression that is not plain data.
-func (b *block) Page(e ir.Expr) jsgen.Code {
+// OnPage spells an expression that needs the page.
+func (b *block) OnPage(e ir.Expr) jsgen.Code {
 	switch e := e.(type) {
 	case *ir.Global:
 		return b.global(e.Name)
-	case *ir.JS:
-		return b.script("js", e)
 	case *ir.Read:
-		args := []jsgen.Code{b.target(e.X, matchCount(e.What.Text == "count" || e.What.Text == "texts"))}
+		args := []jsgen.Code{b.target(e.X, matchesOfRead(e))}
 		if name := e.Args.Get("name"); name != nil {
 			args = append(args, b.Expr(name))
 		}
@@ -45,8 +51,7 @@ func (b *block) Page(e ir.Expr) jsgen.Code {
 		if e.Not {
 			name = "isNot"
 		}
-		several := slices.Contains([]string{"present", "absent", "hidden"}, e.State.Text)
-		return jsgen.Await(b.Support(name, b.target(e.X, matchCount(several)), jsgen.String(e.State.Text)))
+		return jsgen.Await(b.Support(name, b.target(e.X, matchesOfState(e)), jsgen.String(e.State.Text)))
 	case *ir.Apply:
 		return b.apply(e)
 	}
@@ -59,13 +64,12 @@ func (b *block) global(name string) jsgen.Code {
 		return page.Method("url")
 	case "title":
 		return jsgen.Await(page.Method("title"))
+	case "path":
+		return b.Support("pathOf", page)
+	case "clipboard":
+		return jsgen.Await(b.Support("clipboardOf", page))
 	}
-	return b.Support("pathOf", page)
-}
-
-func (b *block) script(function string, script *ir.JS) jsgen.Code {
-	source, holes := b.Script(script)
-	return jsgen.Await(b.Support(function, jsgen.WithOptions(holes, page, jsgen.Source(source))...))
+	return b.Refuse("Playwright cannot read `%s`", name)
 }
 
 func (b *block) apply(e *ir.Apply) jsgen.Code {
@@ -94,7 +98,8 @@ func (b *block) target(e ir.Expr, count matchCount) jsgen.Code {
 		}
 		return page.Method("locator", jsgen.String(selector))
 	}
-	if _, direct := e.(*ir.Apply); direct && b.Is(e, schema.KindLocator|schema.KindStored) || b.isOwnLocator(e) {
+	_, direct := e.(*ir.Apply)
+	if direct && b.Program.Links[e] == nil && b.Is(e, schema.KindLocator|schema.KindStored) || b.isOwnLocator(e) {
 		return b.Expr(e)
 	}
 	if count == justOne {
@@ -105,47 +110,36 @@ func (b *block) target(e ir.Expr, count matchCount) jsgen.Code {
 
 // isOwnLocator reports whether e is certain to hold a locator of the current page. In seq a locator belongs to no page.
 func (b *block) isOwnLocator(e ir.Expr) bool {
+	if d := b.Program.Links[e]; d != nil {
+		return len(d.Params) == 0 && b.Is(e, schema.KindLocator) || schema.Callable(lastLink(d.Value), true) != nil
+	}
 	if v, ok := e.(*ir.Var); !ok || b.Sequence.Param(v.Name) != nil && b.Sequence.Param(v.Name).Type.Text != "" {
 		return false
 	}
-	return b.Is(e, schema.KindLocator) && !b.anyStep(func(step ir.Step) bool { _, on := step.(*ir.On); return on })
+	return b.Is(e, schema.KindLocator) && !b.runs.changesPage(b.Sequence)
 }
 
 // scope spells what a link is looked up in.
 func (b *block) scope(e *ir.Apply) jsgen.Code {
-	switch receiver := e.Receiver.(type) {
-	case nil:
+	if e.Receiver == nil {
 		return page
-	case *ir.Apply:
-		if receiver.Name.Text == "frame" && schema.Filters.Named(e.Name.Text) != nil {
+	}
+	isFilter := schema.Filters.Named(e.Name.Text) != nil
+	if receiver, ok := e.Receiver.(*ir.Apply); ok && b.Program.Links[receiver] == nil && b.Is(receiver, schema.KindLocator) {
+		if receiver.Name.Text == "frame" && isFilter {
 			return b.apply(receiver)
 		}
-		if b.Is(receiver, schema.KindLocator) {
-			return b.link(receiver, e.Name.Text == "first")
-		}
-	case *ir.Var:
-		if b.keepsFrames() && schema.Filters.Named(e.Name.Text) == nil {
-			return b.Support("inside", b.target(receiver, anyNumber))
-		}
+		return b.link(receiver, e.Name.Text == "first")
 	}
-	if b.isOwnLocator(e.Receiver) {
-		return b.Expr(e.Receiver)
+	found := b.Expr(e.Receiver)
+	if !b.isOwnLocator(e.Receiver) {
+		found = b.Support("findAll", page, found)
 	}
-	return b.Support("findAll", page, b.Expr(e.Receiver))
-}
-
-// keepsFrames reports whether any variable may hold a chain whose last link is frame().
-func (b *block) keepsFrames() bool {
-	return b.anyStep(func(step ir.Step) bool {
-		switch step.(type) {
-		case *ir.Let, *ir.Run:
-			return slices.ContainsFunc(ir.Exprs(step), func(e ir.Expr) bool {
-				link, ok := e.(*ir.Apply)
-				return ok && link.Name.Text == "frame"
-			})
-		}
-		return false
-	})
+	// The value may be a chain whose last link is frame().
+	if b.runs.keepsFrames(b.Sequence) && !isFilter {
+		return b.Support("inside", found)
+	}
+	return found
 }
 
 // link spells a chain up to one of its links. With marked, a css() that starts it says so.
@@ -176,7 +170,7 @@ func (b *block) link(e *ir.Apply, marked bool) jsgen.Code {
 	case "or", "and":
 		return scope.Method(name, b.Expr(e.Args.Get("other")))
 	case "visible":
-		return onlyVisible(scope)
+		return scope.Method("locator", jsgen.String(table.SeenSelector))
 	case "having", "without":
 		return scope.Method("filter", b.filter(e))
 	}
@@ -184,10 +178,6 @@ func (b *block) link(e *ir.Apply, marked bool) jsgen.Code {
 		return b.Refuse("Playwright has no locator like %s()", name)
 	}
 	return scope.Method("getByRole", jsgen.WithOptions(b.Entries(e.Args), jsgen.String(name))...)
-}
-
-func onlyVisible(locator jsgen.Code) jsgen.Code {
-	return locator.Method("filter", jsgen.Object(jsgen.Entry{Key: "visible", Value: jsgen.Literal(true)}))
 }
 
 func (b *block) entriesBut(args ir.Args, name string) []jsgen.Entry {

@@ -1,15 +1,20 @@
 package playwright_test
 
 import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright"
-	"seq/lang/convert/playwright/internal/reader"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/stdlib"
@@ -49,43 +54,18 @@ func TestImportedText(t *testing.T) {
 
 // Whatever holds a check that import cannot follow must leave a `fail` among the steps, where it counts.
 func TestNoCheckIsLost(t *testing.T) {
-	for name, code := range map[string]string{
-		"unknown matcher":     `test('t', async ({ page }) => { await expect(page).toBeShiny(); });`,
-		"unknown function":    `import { check } from 'elsewhere'; test('t', async ({ page }) => { await check(page); });`,
-		"missing module":      `import { check } from './gone'; test('t', async ({ page }) => { await check(page); });`,
-		"caught failure":      `test('t', async ({ page }) => { try { await page.click('a'); } catch { expect(1).toBe(2); } });`,
-		"unknown hook":        `import { hook } from 'elsewhere'; test.afterEach(hook); test('t', async ({ page }) => { await page.goto('/'); });`,
-		"in afterEach":        `test.afterEach(async ({ page }) => { await expect(page).toBeShiny(); }); test('t', async () => {});`,
-		"in afterAll":         `test.afterAll(async () => { other.check(); }); test('t', async () => {});`,
-		"after use":           `const it = test.extend({ f: async ({}, use) => { await use(1); other.check(); } }); it('t', async ({ f }) => {});`,
-		"in finally":          `test('t', async ({ page }) => { try { await page.goto('/'); } finally { other.check(); } });`,
-		"in a route":          `test('t', async ({ page }) => { await page.route('**', (route) => { expect(route.request().method()).toBe('GET'); route.abort(); }); });`,
-		"set by a route":      `test('t', async ({ page }) => { let n = 0; await page.route('**', (route) => { n++; route.abort(); }); expect(n).toBe(0); });`,
-		"set by a listener":   `test('t', async ({ page }) => { const s = { n: 0 }; page.on('console', () => { s.n = 1; }); await page.goto('/'); expect(s.n).toBe(0); });`,
-		"unopened dialog":     `test('t', async ({ page }) => { page.once('dialog', (d) => { expect(d.message()).toBe('x'); d.accept(); }); await page.goto('/'); });`,
-		"unknown rows":        `import { rows } from 'elsewhere'; for (const row of rows) test(row.name, async () => {});`,
-		"unknown declarer":    `import { suite } from 'elsewhere'; suite('x');`,
-		"expected to fail":    `test('t', async () => { test.fail(); });`,
-		"false of literals":   `test('t', async () => { expect(1 + 1).toBe(3); });`,
-		"endless recursion":   `const f = async (p) => { await p.click('a'); await f(p); }; test('t', ({ page }) => f(page));`,
-		"endless loop":        `test('t', async ({ page }) => { for (let i = 0; i >= 0; i++) await page.click('a'); });`,
-		"data in a circle":    `test('t', async ({ page }) => { const a = { b: 1 }; a.b = a; expect(a).toEqual(1); });`,
-		"changed in place":    `test('t', async ({ page }) => { const a = await page.locator('a').allTextContents(); const b = [...a]; a.sort(); expect(a).toEqual(b); });`,
-		"unawaited response":  `test('t', async ({ page }) => { page.waitForResponse('**'); });`,
-		"unsaved storage":     `test.use({ storageState: 'user.json' }); test('t', async () => {});`,
-		"unknown device":      `import { devices } from '@playwright/test'; test.use({ ...devices['Toaster 2'] }); test('t', async () => {});`,
-		"break from a branch": `test('t', async ({ page }) => { for (const a of await page.locator('a').all()) { if (await a.isVisible()) break; } });`,
-	} {
+	for _, lost := range must(txtar.ParseFile("testdata/lost-checks.txtar")).Files {
+		name, code := lost.Name, string(lost.Data)
 		t.Run(name, func(t *testing.T) {
 			text := printed(importFile(filepath.Join(t.TempDir(), "a.spec.ts"), "import { test, expect } from '@playwright/test';\n"+code))
 			file, fails := parse(t, text), false
 			for _, seq := range file.Sequences {
 				for step := range ir.AllSteps(seq.Steps) {
 					call, ok := step.(*ir.Call)
-					fails = fails || ok && call.Name.Text == "fail"
+					fails = fails || ok && call.Name.Text == "fail" && seq.Fails == ""
 				}
 			}
-			if !fails || strings.Contains(text, reader.Stumbled) {
+			if !fails {
 				t.Errorf("got\n%s", text)
 			}
 		})
@@ -104,7 +84,10 @@ func TestTheConfigsProjectsAndSavedStorage(t *testing.T) {
 	}
 	imported := playwright.Import([]*diag.Source{
 		source("a.spec.ts", `test('orders', ({ page }) => page.goto(''));`),
-		source("z.setup.ts", `test('sign in', async ({ page }) => { await page.click('a'); await page.context().storageState({ path: 'member.json' }); });`),
+		source("z.setup.ts", `test('sign in', async ({ page }) => {
+  await page.click('a');
+  await page.context().storageState({ path: 'member.json' });
+});`),
 	}, stdlib.Schemas())
 	const want = `sequence sign-in {
   emulate locale: "de-DE"
@@ -157,6 +140,43 @@ func TestWhatCannotBeParsedIsAnError(t *testing.T) {
 		}
 	}
 }
+
+// A panic of the reader ends the import, so no call may cause one, whatever it is given and wherever it stands.
+func TestOddCallsAreNoPanic(t *testing.T) {
+	const head = `import { test, expect, request, chromium, mergeTests } from '@playwright/test';
+import * as support from './seq-support'; import fs from 'fs'; import path from 'path';
+`
+	known := map[string]bool{}
+	for _, path := range must(filepath.Glob("internal/*/*.go")) {
+		for _, found := range regexp.MustCompile(`"((?:[a-zA-Z$]+\.)*([a-zA-Z$]+))"`).FindAllStringSubmatch(string(must(os.ReadFile(path))), -1) {
+			known[found[2]] = true
+		}
+	}
+	names := slices.Sorted(maps.Keys(known))
+	receivers := []string{
+		"page", "page.locator('a')", "page.context()", "page.request", "page.clock", "page.mouse", "expect(page)", "expect(page.locator('a'))",
+		"expect([1])", "expect", "test", "test.info()", "support", "'text'", "[1, 2]", "(await page.title())", "(await page.locator('a').all())",
+		"Object", "Promise", "Array", "fs", "path", "new URL('http://a')", "request", "chromium",
+	}
+	arguments := []string{"", "undefined, null", "1, 2, 3", "'a', 'b'", "page, page", "[], {}", "() => {}, () => 1", "/a/, [page]", "page, 'a', {}"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range oddFiles {
+		var calls strings.Builder
+		for range 100 {
+			receiver, name := receivers[random.IntN(len(receivers))], names[random.IntN(len(names))]
+			fmt.Fprintf(&calls, "await %s.%s(%s);\n", receiver, name, arguments[random.IntN(len(arguments))])
+		}
+		outside := strings.ReplaceAll(calls.String(), "await ", "")
+		for _, mark := range []string{"", "// " + jsgen.ExportedMark + "a.seq.\n"} {
+			imported := importFile("a.spec.ts", mark+head+outside+"test('t', async ({ page }) => {\n"+calls.String()+"});")
+			if diag.HasErrors(imported.Diagnostics) || imported.Total < 100 {
+				t.Fatalf("read %d statements: %v", imported.Total, imported.Diagnostics[0])
+			}
+		}
+	}
+}
+
+const oddFiles = 20
 
 // FuzzImport holds that whatever is imported is correct in syntax.
 func FuzzImport(f *testing.F) {

@@ -16,6 +16,7 @@ import (
 	"seq/interp/browser"
 	"seq/interp/browser/browsertest"
 	"seq/lang/convert"
+	"seq/lang/ir"
 	"seq/stdlib"
 	"seq/stdlib/seqtest"
 )
@@ -57,12 +58,14 @@ func node(t *testing.T, folder string, args ...string) ([]byte, error) {
 	return command.Output()
 }
 
+type annotation struct{ Type, Description string }
+
 type playwrightSuite struct {
 	Suites []playwrightSuite
 	Specs  []struct {
 		Title string
 		Tests []struct {
-			Annotations []struct{ Type, Description string }
+			Annotations []annotation
 			Results     []struct {
 				Status string
 				Errors []struct{ Message string }
@@ -90,9 +93,11 @@ func checkUnderPlaywright(t *testing.T, folder string, baseURLs map[string]strin
 		projects = append(projects, map[string]any{"testDir": name, "name": name, "use": map[string]any{"baseURL": baseURL}})
 	}
 	launch := map[string]any{"executablePath": must(browser.Find(false))}
-	config := must(json.Marshal(map[string]any{"workers": 1, "timeout": 60_000, "projects": projects, "use": map[string]any{"launchOptions": launch}}))
+	use := map[string]any{"launchOptions": launch}
+	config := must(json.Marshal(map[string]any{"workers": 1, "timeout": 60_000, "projects": projects, "use": use}))
 	write(t, filepath.Join(folder, "playwright.config.js"), fmt.Sprintf("module.exports = %s;", config))
-	output, _ := node(t, folder, "node_modules/@playwright/test/cli.js", "test", "--reporter=json") // The report says more than the exit status.
+	// The report says more than the exit status.
+	output, _ := node(t, folder, "node_modules/@playwright/test/cli.js", "test", "--reporter=json")
 	var report playwrightSuite
 	if err := json.Unmarshal(output, &report); err != nil || len(report.Errors) > 0 {
 		t.Fatalf("Playwright ran nothing: %v %v\n%.2000s", err, report.Errors, output)
@@ -103,10 +108,14 @@ func checkUnderPlaywright(t *testing.T, folder string, baseURLs map[string]strin
 func (s playwrightSuite) check(t *testing.T) (count int) {
 	for _, spec := range s.Specs {
 		test := spec.Tests[0]
-		if result := test.Results[0]; result.Status != string(wanted(spec.Title)) {
+		want := wanted(spec.Title)
+		if spec.Title == "known-failure" {
+			want = interp.Failed // Playwright reports what happened, beside what was expected.
+		}
+		if result := test.Results[0]; result.Status != string(want) {
 			t.Errorf("under Playwright, %q is %s: %v", spec.Title, result.Status, result.Errors)
 		}
-		untidy := slices.ContainsFunc(test.Annotations, func(note struct{ Type, Description string }) bool { return note.Type == "teardown failed" })
+		untidy := slices.ContainsFunc(test.Annotations, func(note annotation) bool { return note.Type == "teardown failed" })
 		if untidy != (spec.Title == "failing-teardown-is-a-note") {
 			t.Errorf("under Playwright, %q has the annotations %v", spec.Title, test.Annotations)
 		}
@@ -140,24 +149,42 @@ func save(t *testing.T, plan *convert.Plan, folder string) {
 	}
 }
 
-func TestExportsGiveSeqsVerdictsAndPassTheCompiler(t *testing.T) {
-	site, store := browsertest.NewSite(t, "testdata/site", "../../../testdata/site"), httptest.NewServer(shop.Handler())
-	t.Cleanup(store.Close)
-	language := must(filepath.Glob("../../../testdata/language/*.seq"))
-	language = slices.DeleteFunc(language, func(path string) bool {
-		sample := []string{"browser-isolation", "foreach-where-max", "helper-teardown-order", "js-holes", "locator-chains", "missing-read", "request-json", "storage-conditions"}
-		return !slices.Contains(sample, strings.TrimSuffix(filepath.Base(path), ".seq"))
-	})
+func exportTo(t *testing.T, folder string, paths ...string) {
+	t.Helper()
+	save(t, must(convert.Export(paths, stdlib.Schemas(), convert.ExportOptions{Format: "playwright", Out: folder})), folder)
+}
+
+func TestExportsPassTheCompiler(t *testing.T) {
 	folder := project(t)
-	for name, paths := range map[string][]string{"own": {"testdata/export"}, "language": language, "examples": {"../../../examples"}} {
-		save(t, must(convert.Export(paths, stdlib.Schemas(), convert.ExportOptions{Format: "playwright"})), filepath.Join(folder, name))
+	suites := must(filepath.Glob("../../../testdata/apps/*/seq.toml"))
+	for _, path := range append(suites, "testdata/export/", "../../../examples/", "../../../testdata/language/") {
+		exportTo(t, filepath.Join(folder, filepath.Base(filepath.Dir(path))), filepath.Dir(path))
 	}
 	for seed := range uint64(10) {
 		writeExport(t, filepath.Join(folder, fmt.Sprint("generated", seed)), ir.OwnFile{}, generated(t, seed))
 	}
-	write(t, filepath.Join(folder, "tsconfig.json"), `{"compilerOptions": {"strict": true, "noEmit": true, "skipLibCheck": true, "target": "ES2022", "module": "NodeNext", "types": ["node"]}}`)
+	write(t, filepath.Join(folder, "tsconfig.json"), `{"compilerOptions": {
+  "strict": true, "noEmit": true, "skipLibCheck": true, "target": "ES2022", "module": "NodeNext", "types": ["node"]
+}}`)
 	if output, err := node(t, folder, "node_modules/typescript/bin/tsc"); err != nil {
 		t.Errorf("tsc --strict: %v\n%s", err, output)
+	}
+}
+
+func TestExportsGiveSeqsVerdicts(t *testing.T) {
+	site, store := browsertest.NewSite(t, "testdata/site", "../../../testdata/site"), httptest.NewServer(shop.Handler())
+	t.Cleanup(store.Close)
+	language := must(filepath.Glob("../../../testdata/language/*.seq"))
+	language = slices.DeleteFunc(language, func(path string) bool {
+		sample := []string{
+			"browser-isolation", "foreach-where-max", "helper-teardown-order", "js-holes",
+			"locator-chains", "missing-read", "request-json", "storage-conditions",
+		}
+		return !slices.Contains(sample, strings.TrimSuffix(filepath.Base(path), ".seq"))
+	})
+	folder := project(t)
+	for name, paths := range map[string][]string{"own": {"testdata/export"}, "language": language, "examples": {"../../../examples"}} {
+		exportTo(t, filepath.Join(folder, name), paths...)
 	}
 	ran := checkUnderPlaywright(t, folder, map[string]string{"own": site.URL, "language": site.URL, "examples": store.URL})
 	if own := checkUnderSeq(t, "testdata/export", site.URL); ran <= own+len(language) {

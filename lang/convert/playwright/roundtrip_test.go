@@ -8,15 +8,18 @@ import (
 	"strings"
 	"testing"
 
+	"seq/lang/convert"
+	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright"
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/internal/seqgen"
 	"seq/lang/ir"
 	"seq/lang/workspace"
 	"seq/stdlib"
 )
 
-func parse(t *testing.T, text string) *ir.File {
+func parse(t testing.TB, text string) *ir.File {
 	t.Helper()
 	file, problems := ir.Parse(diag.NewSource("flow.seq", text), stdlib.Schemas())
 	if diag.HasErrors(problems) {
@@ -29,10 +32,23 @@ func suiteOf(file *ir.File) []*ir.Sequence {
 	return slices.DeleteFunc(slices.Clone(file.Sequences), func(seq *ir.Sequence) bool { return seq.Helper })
 }
 
+// options gives each file of an export a name of its own, in one folder.
+func options(resolver ir.Resolver) jsgen.Options {
+	taken := map[string]bool{}
+	return jsgen.Options{Resolver: resolver, Place: func(_ *ir.File, name, ending string) string {
+		name = fileio.SafeName(name)
+		for taken[name+ending] {
+			name += "-again"
+		}
+		taken[name+ending] = true
+		return name + ending
+	}}
+}
+
 // writeExport exports into a folder, and gives the specs.
 func writeExport(t *testing.T, folder string, resolver ir.Resolver, roots []*ir.Sequence) (specs []*diag.Source) {
 	t.Helper()
-	files, refusals := playwright.Export(roots, playwright.ExportOptions{Resolver: resolver})
+	files, refusals := playwright.Export(roots, options(resolver))
 	if len(refusals) > 0 {
 		t.Fatalf("refused: %s", refusals[0].Message)
 	}
@@ -56,21 +72,41 @@ func write(t testing.TB, path, text string) {
 	}
 }
 
-// canonical sorts blocks and named arguments, whose order is a matter of spelling.
-func canonical(t *testing.T, sequences []*ir.Sequence) []*ir.Sequence {
+// canonical prints sequences and definitions without what is a matter of spelling:
+// the order of blocks and of named arguments, the names of a definition's arguments, and the units of numbers.
+func canonical(t *testing.T, sequences []*ir.Sequence, definitions []*ir.Definition) string {
 	t.Helper()
-	sequences = parse(t, ir.Print(&ir.File{Sequences: sequences})).Sequences
+	file := parse(t, ir.Print(&ir.File{Sequences: sequences, Definitions: definitions}))
 	byName := func(a, b ir.Arg) int { return strings.Compare(a.Name.Text, b.Name.Text) }
-	for _, seq := range sequences {
+	respell := func(e ir.Expr) bool {
+		if literal, ok := e.(*ir.Literal); ok {
+			literal.Duration = false
+		}
+		if call, ok := e.(*ir.Apply); ok && call.Receiver == nil && file.Defined(call.Name.Text) != nil {
+			for i, value := range file.Defined(call.Name.Text).Arguments(call.Args) {
+				call.Args[i] = ir.Arg{Positional: true, Value: value}
+			}
+		}
+		return true
+	}
+	for _, seq := range file.Sequences {
 		for step := range ir.AllSteps(seq.Steps, seq.Teardown) {
 			slices.SortFunc(step.Info().Options, byName)
 			if call, ok := step.(*ir.Call); ok {
-				slices.SortFunc(call.Args, byName)
+				named := slices.IndexFunc(append(slices.Clip(call.Args), ir.Arg{}), func(arg ir.Arg) bool { return !arg.Positional })
+				slices.SortFunc(call.Args[named:], byName)
 			}
 		}
+		for _, e := range seq.Exprs() {
+			ir.Inspect(e, respell)
+		}
 	}
-	slices.SortFunc(sequences, func(a, b *ir.Sequence) int { return strings.Compare(a.Name.Text, b.Name.Text) })
-	return sequences
+	for _, definition := range file.Definitions {
+		ir.Inspect(definition.Value, respell)
+	}
+	slices.SortFunc(file.Sequences, func(a, b *ir.Sequence) int { return strings.Compare(a.Name.Text, b.Name.Text) })
+	slices.SortFunc(file.Definitions, func(a, b *ir.Definition) int { return strings.Compare(a.Name.Text, b.Name.Text) })
+	return ir.Print(file)
 }
 
 func checkRoundTrip(t *testing.T, resolver ir.Resolver, roots []*ir.Sequence) {
@@ -80,19 +116,20 @@ func checkRoundTrip(t *testing.T, resolver ir.Resolver, roots []*ir.Sequence) {
 	for _, d := range back.Diagnostics {
 		t.Errorf("%s: %s", d.Source.Slice(d.Span), d.Message)
 	}
-	var got []*ir.Sequence
+	var got ir.File
 	for _, file := range back.Files {
-		got = append(got, file.Sequences...)
+		got.Sequences, got.Definitions = append(got.Sequences, file.Sequences...), append(got.Definitions, file.Definitions...)
 	}
-	want, got := canonical(t, ir.Reachable(resolver, roots...)), canonical(t, got)
-	if seqgen.Diff(want, got, "Duration") != "" {
-		t.Error(seqgen.Diff(ir.Print(&ir.File{Sequences: want}), ir.Print(&ir.File{Sequences: got})))
+	all := ir.Reachable(resolver, roots...)
+	want := canonical(t, all, ir.Link(resolver, all...).Definitions(all...))
+	if diff := seqgen.Diff(want, canonical(t, got.Sequences, got.Definitions)); diff != "" {
+		t.Error(diff)
 	}
 }
 
 func generated(t *testing.T, seed uint64) []*ir.Sequence {
 	t.Helper()
-	return suiteOf(parse(t, ir.Print(seqgen.Program(seed, stdlib.Schemas()))))
+	return suiteOf(parse(t, ir.Print(seqgen.FullProgram(seed, stdlib.Schemas()))))
 }
 
 func TestGeneratedProgramsComeBackTheSame(t *testing.T) {
@@ -120,4 +157,25 @@ func load(t *testing.T, paths ...string) (*workspace.Loader, []*ir.Sequence) {
 		t.Fatal(err)
 	}
 	return loader, selection.Sequences()
+}
+
+// The specs under testdata/released are as the first release exported them.
+func TestReleasedExportsImportWhole(t *testing.T) {
+	out := t.TempDir()
+	plan := must(convert.Import([]string{"testdata/released"}, out, stdlib.Schemas()))
+	save(t, plan, out)
+	if plan.Converted != plan.Total {
+		t.Errorf("converted %d of %d statements", plan.Converted, plan.Total)
+	}
+	loader := workspace.NewLoader(stdlib.Schemas())
+	selection := must(loader.Select([]string{out}))
+	for _, d := range loader.Errors(selection) {
+		t.Errorf("%s: %s", d.Source.Slice(d.Span), d.Message)
+	}
+	if got := len(selection.Sequences()); got != 15 {
+		t.Errorf("got %d sequences", got)
+	}
+	if guards := selection.Files[0].Workspace.Config.Guards; guards.ErrorPage != "warn" || guards.NearMiss != "warn" {
+		t.Errorf("they were written under no guard, and have %+v", guards)
+	}
 }

@@ -64,7 +64,8 @@ func outcomes(t *testing.T, plan *convert.Plan, baseURL string) (passed map[stri
 func TestLanguageCasesGiveTheirVerdicts(t *testing.T) {
 	var wants map[string]struct{ Status, NeverShows string }
 	data, err := os.ReadFile("../../../testdata/language/want.json")
-	if err = errors.Join(err, json.Unmarshal(data, &wants)); err != nil {
+	err = errors.Join(err, json.Unmarshal(data, &wants))
+	if err != nil {
 		t.Fatal(err)
 	}
 	passed, said := outcomes(t, plan(t, "../../../testdata/language", false), browsertest.NewSite(t, "../../../testdata/site").URL)

@@ -1,6 +1,7 @@
 package puppeteer
 
 import (
+	"regexp"
 	"slices"
 
 	"seq/lang/convert/internal/jsgen"
@@ -9,7 +10,7 @@ import (
 )
 
 // readers are the reads and globals that the support file has a function `nameOf` for.
-var readers = []string{"text", "texts", "value", "count", "html", "attr", "style", "url", "path", "title"}
+var readers = []string{"text", "texts", "content", "contents", "value", "count", "html", "attr", "style", "url", "path", "title"}
 
 // locatorMethods are the methods of the support file's Locator, but for `role`.
 var locatorMethods = []string{
@@ -17,11 +18,11 @@ var locatorMethods = []string{
 	"nth", "first", "last", "visible", "having", "without", "or", "and",
 }
 
-// Page spells an expression that is not plain data.
-func (b *block) Page(e ir.Expr) jsgen.Code {
+var layoutSelector = regexp.MustCompile(`:(right-of|left-of|above|below|near)\(`)
+
+// OnPage spells an expression that needs the page.
+func (b block) OnPage(e ir.Expr) jsgen.Code {
 	switch e := e.(type) {
-	case *ir.JS:
-		return jsgen.Await(b.Support("js", append([]jsgen.Code{page}, b.script(e)...)...))
 	case *ir.Global:
 		return b.read(e.Name)
 	case *ir.Read:
@@ -30,31 +31,28 @@ func (b *block) Page(e ir.Expr) jsgen.Code {
 		}
 		return b.read(e.What.Text, b.Expr(e.X))
 	case *ir.Is:
-		test := jsgen.Await(b.Support("is", page, b.Expr(e.X), jsgen.String(e.State.Text)))
+		name := "is"
 		if e.Not {
-			return jsgen.Not(test)
+			name = "isNot"
 		}
-		return test
+		return jsgen.Await(b.Support(name, page, b.Expr(e.X), jsgen.String(e.State.Text)))
 	case *ir.Apply:
 		return b.apply(e)
 	}
 	return b.Refuse("there is nothing like `%s`", ir.PrintExpr(e))
 }
 
-func (b *block) read(what string, args ...jsgen.Code) jsgen.Code {
+func (b block) read(what string, args ...jsgen.Code) jsgen.Code {
 	if !slices.Contains(readers, what) {
 		return b.Refuse("there is no way to read `%s`", what)
 	}
 	return jsgen.Await(b.Support(what+"Of", append([]jsgen.Code{page}, args...)...))
 }
 
-// script gives the code of a js`…` literal, and after it an object of its holes if it has any.
-func (b *block) script(script *ir.JS) []jsgen.Code {
-	source, holes := b.Script(script)
-	return jsgen.WithOptions(holes, jsgen.Source(source))
-}
-
-func (b *block) apply(e *ir.Apply) jsgen.Code {
+func (b block) apply(e *ir.Apply) jsgen.Code {
+	if selector, _ := ir.Text(e.Args.Get("selector")); layoutSelector.MatchString(selector) {
+		return b.Refuse("there is nothing like the layout selector %s", layoutSelector.FindString(selector))
+	}
 	name := e.Name.Text
 	builtin := schema.Callable(name, e.Receiver != nil)
 	if builtin == nil {
@@ -89,11 +87,10 @@ func (b *block) apply(e *ir.Apply) jsgen.Code {
 }
 
 // scope spells what a link of a chain is looked up in.
-func (b *block) scope(receiver ir.Expr) jsgen.Code {
+func (b block) scope(receiver ir.Expr) jsgen.Code {
 	switch {
 	case receiver == nil:
-		b.Used["by"] = true
-		return jsgen.Raw("by")
+		return b.Use("by")
 	case b.Is(receiver, schema.KindLocator):
 		return b.Expr(receiver)
 	}

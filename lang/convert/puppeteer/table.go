@@ -1,96 +1,88 @@
 package puppeteer
 
-import (
-	"cmp"
-	"slices"
-	"strings"
+import "seq/lang/convert/internal/steptable"
 
-	"seq/lang/schema"
-)
-
-// row says how one form of an action is written. An action takes its first row that has a place for every argument.
-type row struct {
-	action string
-	// call is a function of the support file, which takes the page first unless noPage is set, or a method after `page.`.
-	call   string
-	noPage bool
-	// args are passed in order: a parameter, one that may be missing with `?`, `x,y` for a point, or JavaScript after `=`.
-	args string
-	// options are the parameters that go in a last object. With `timeout` among them, the call bounds itself.
-	options string
-	// gives is set if the call returns what the action does.
-	gives bool
+// steps is the table for Puppeteer.
+var steps = &steptable.Table{
+	Library: "Puppeteer", Rows: rows, Refusals: refusals,
+	Idle: []string{"detectChanges", "settleTimeout", "pollIntervalMs", "dismissStrategy", "revealValues"},
 }
 
-const clickOptions = "clickCount button modifiers position allowErrors"
+// Short names for the rows below.
+const (
+	support         = steptable.InSupport
+	supportWithPage = steptable.InSupportWithPage
+)
 
-var rows = []row{
-	{action: "navigate.goto", call: "visit", args: "url", options: "waitUntil timeout"},
-	{action: "navigate.reload", call: "reload", options: "waitUntil ignoreCache timeout"},
-	{action: "navigate.back", call: "travel", args: "=-1"},
-	{action: "navigate.forward", call: "travel", args: "=1"},
-	{action: "navigate.info", call: "pageInfo", gives: true},
+const clickOptions = "clickCount button modifiers at:position position hold:delay allowErrors"
 
-	{action: "input.click", call: "click", args: "selector", options: clickOptions},
-	{action: "input.click", call: "click", args: "x,y", options: clickOptions},
-	{action: "input.hover", call: "hover", args: "selector"},
-	{action: "input.mousemove", call: "hover", args: "x,y"},
-	{action: "input.drag", call: "drag", args: "source target", options: "steps"},
-	{action: "input.drag", call: "drag", args: "from to", options: "steps"},
-	{action: "input.scroll", call: "scroll", options: "target x y deltaX deltaY"},
-	{action: "input.tap", call: "tap", args: "selector"},
-	{action: "input.tap", call: "tap", args: "x,y"},
-	{action: "input.swipe", call: "swipe", args: "selector", options: "direction distance steps durationMs"},
-	{action: "input.swipe", call: "swipe", args: "from", options: "to steps durationMs"},
-	{action: "input.pinch", call: "pinch", args: "scaleFactor", options: "x y"},
-	{action: "input.press", call: "press", args: "key", options: "target"},
-	{action: "input.focus", call: "focus", args: "selector"},
-	{action: "input.focusNext", call: "press", args: "='Tab'", options: "count"},
-	{action: "input.focusPrevious", call: "press", args: "='Shift+Tab'", options: "count"},
-	{action: "input.type", call: "type", args: "selector text", options: "append delay verify"},
-	{action: "input.fill", call: "fill", args: "selector text", options: "verify"},
-	{action: "input.clear", call: "fill", args: "selector =''", options: "verify"},
-	{action: "input.select", call: "select", args: "selector option", options: "verify"},
-	{action: "input.check", call: "setChecked", args: "selector =true", options: "verify"},
-	{action: "input.uncheck", call: "setChecked", args: "selector =false", options: "verify"},
-	{action: "input.upload", call: "upload", args: "selector files"},
+var rows = []steptable.Row{
+	{Verb: "goto", On: supportWithPage, Method: "visit", Args: "url", Options: "waitUntil timeout"},
+	{Verb: "reload", On: supportWithPage, Method: "reload", Options: "waitUntil ignoreCache timeout"},
+	{Verb: "back", On: supportWithPage, Method: "travel", Args: "=-1"},
+	{Verb: "forward", On: supportWithPage, Method: "travel", Args: "=1"},
+	{Verb: "navigate.info", On: supportWithPage, Method: "pageInfo", Gives: true},
 
-	{action: "dialog.accept", call: "acceptDialog", args: "text?", gives: true},
-	{action: "dialog.dismiss", call: "dismissDialog", gives: true},
-	{action: "dialog.answerAll", call: "answerDialogs", args: "answer", options: "text times"},
-	{action: "download", call: "nextDownload", gives: true},
-	{action: "response", call: "nextResponse", args: "url", options: "method", gives: true},
-	{action: "request", call: "sendRequest", args: "url", options: "method headers body json destination", gives: true},
-	{action: "mock", call: "mock", args: "url", options: "status json body headers abort method"},
-	{action: "unmock", call: "unmock", args: "url?"},
-	{action: "initScript.add", call: "page.evaluateOnNewDocument", args: "script"},
-	{action: "network.setConditions", call: "throttle", args: "preset"},
+	{Verb: "click", On: supportWithPage, Method: "click", Args: "selector", Options: clickOptions},
+	{Verb: "click", On: supportWithPage, Method: "click", Args: "x,y", Options: clickOptions},
+	{Verb: "hover", On: supportWithPage, Method: "hover", Args: "selector"},
+	{Verb: "input.mousemove", On: supportWithPage, Method: "hover", Args: "x,y"},
+	{Verb: "drag", On: supportWithPage, Method: "drag", Args: "source target", Options: "steps"},
+	{Verb: "drag", On: supportWithPage, Method: "drag", Args: "from to", Options: "steps"},
+	{Verb: "scroll", On: supportWithPage, Method: "scroll", Options: "target x y deltaX deltaY"},
+	{Verb: "tap", On: supportWithPage, Method: "tap", Args: "selector"},
+	{Verb: "tap", On: supportWithPage, Method: "tap", Args: "x,y"},
+	{Verb: "swipe", On: supportWithPage, Method: "swipe", Args: "selector", Options: "direction distance steps durationMs"},
+	{Verb: "swipe", On: supportWithPage, Method: "swipe", Args: "from", Options: "to steps durationMs"},
+	{Verb: "input.pinch", On: supportWithPage, Method: "pinch", Args: "scaleFactor", Options: "x y"},
+	{Verb: "press", On: supportWithPage, Method: "press", Args: "key", Options: "target"},
+	{Verb: "focus", On: supportWithPage, Method: "focus", Args: "selector"},
+	{Verb: "input.focusNext", On: supportWithPage, Method: "press", Args: "='Tab'", Options: "count"},
+	{Verb: "input.focusPrevious", On: supportWithPage, Method: "press", Args: "='Shift+Tab'", Options: "count"},
+	{Verb: "type", On: supportWithPage, Method: "type", Args: "selector text", Options: "append delay verify"},
+	{Verb: "fill", On: supportWithPage, Method: "fill", Args: "selector text", Options: "verify"},
+	{Verb: "clear", On: supportWithPage, Method: "fill", Args: "selector =''", Options: "verify"},
+	{Verb: "select", On: supportWithPage, Method: "select", Args: "selector option", Options: "verify"},
+	{Verb: "check", On: supportWithPage, Method: "setChecked", Args: "selector =true", Options: "verify"},
+	{Verb: "uncheck", On: supportWithPage, Method: "setChecked", Args: "selector =false", Options: "verify"},
+	{Verb: "upload", On: supportWithPage, Method: "upload", Args: "selector files"},
 
-	{action: "tab.create", call: "openTab", args: "reference", options: "url"},
-	{action: "tab.adopt", call: "adoptTab", noPage: true, args: "reference", options: "url title"},
-	{action: "tab.close", call: "closeTab", noPage: true, args: "reference"},
-	{action: "tab.rename", call: "renameTab", noPage: true, args: "reference newReference"},
-	{action: "tab.switch", call: "switchTab", noPage: true, args: "reference"},
+	{Verb: "acceptDialog", On: supportWithPage, Method: "acceptDialog", Args: "text?", Gives: true},
+	{Verb: "dismissDialog", On: supportWithPage, Method: "dismissDialog", Gives: true},
+	{Verb: "answerDialogs", On: supportWithPage, Method: "answerDialogs", Args: "answer", Options: "text times"},
+	{Verb: "download", On: supportWithPage, Method: "nextDownload", Gives: true},
+	{Verb: "response", On: supportWithPage, Method: "nextResponse", Args: "url", Options: "method", Gives: true},
+	{Verb: "request", On: supportWithPage, Method: "sendRequest", Args: "url",
+		Options: "method headers body json form multipart auth followRedirects destination", Gives: true},
+	{Verb: "exec", On: support, Method: "runProgram", Args: "command", Options: "stdin env cwd status", Gives: true},
+	{Verb: "mock", On: supportWithPage, Method: "mock", Args: "url", Options: "status json body headers abort method"},
+	{Verb: "unmock", On: supportWithPage, Method: "unmock", Args: "url?"},
+	{Verb: "network.setConditions", On: supportWithPage, Method: "throttle", Args: "preset"},
 
-	{action: "storage.setCookie", call: "setCookie", args: "name value", options: "url domain path expires httpOnly secure sameSite"},
-	{action: "storage.removeCookie", call: "page.deleteCookie", options: "name"},
-	{action: "storage.setLocalStorage", call: "setEntry", args: "='localStorage' key value"},
-	{action: "storage.removeLocalStorage", call: "setEntry", args: "='localStorage' key"},
-	{action: "storage.setSessionStorage", call: "setEntry", args: "='sessionStorage' key value"},
-	{action: "storage.removeSessionStorage", call: "setEntry", args: "='sessionStorage' key"},
+	{Verb: "openTab", On: supportWithPage, Method: "openTab", Args: "reference", Options: "url"},
+	{Verb: "adoptTab", On: support, Method: "adoptTab", Args: "reference", Options: "url title"},
+	{Verb: "closeTab", On: support, Method: "closeTab", Args: "reference"},
+	{Verb: "tab.rename", On: support, Method: "renameTab", Args: "reference newReference"},
+	{Verb: "tab.switch", On: support, Method: "switchTab", Args: "reference"},
 
-	{action: "viewport", call: "page.setViewport", options: "width height"},
-	{action: "emulate", call: "emulate", options: "colorScheme media locale timezone userAgent headers offline network cpuThrottling mobile touch pixelRatio"},
-	{action: "screenshot.viewport", call: "screenshot", options: "saveToDisk fullPage"},
-	{action: "screenshot.element", call: "screenshot", options: "saveToDisk selector"},
+	{Verb: "storage.setCookie", On: supportWithPage, Method: "setCookie", Args: "name value",
+		Options: "url domain path expires httpOnly secure sameSite"},
+	{Verb: "storage.removeCookie", On: steptable.OnPage, Method: "deleteCookie", Options: "name"},
+	{Verb: "storage.setLocalStorage", On: supportWithPage, Method: "setEntry", Args: "='localStorage' key value"},
+	{Verb: "storage.removeLocalStorage", On: supportWithPage, Method: "setEntry", Args: "='localStorage' key"},
+	{Verb: "storage.setSessionStorage", On: supportWithPage, Method: "setEntry", Args: "='sessionStorage' key value"},
+	{Verb: "storage.removeSessionStorage", On: supportWithPage, Method: "setEntry", Args: "='sessionStorage' key"},
 
-	{action: "wait", call: "pause", noPage: true, args: "ms"},
-	{action: "wait", call: "waitFor", options: "selector selectorGone expression timeout"},
-	{action: "assert", call: "assertThat", options: "left selector condition attribute operator right message timeout"},
-	{action: "inspect.evaluateExpression", call: "js", args: "expression", gives: true},
-	{action: "log", call: "logMasked", noPage: true, args: "value"},
-	{action: "fail", args: "message"},
-	{action: "skip", call: "skip", noPage: true, args: "reason?"},
+	{Verb: "viewport", On: steptable.OnPage, Method: "setViewport", Options: "width height"},
+	{Verb: "emulate", On: supportWithPage, Method: "emulate",
+		Options: "colorScheme media locale timezone userAgent headers offline network cpuThrottling mobile touch pixelRatio"},
+	{Verb: "screenshot", On: supportWithPage, Method: "screenshot", Options: "saveToDisk fullPage"},
+	{Verb: "screenshot.element", On: supportWithPage, Method: "screenshot", Options: "saveToDisk selector"},
+
+	{Verb: "wait", On: support, Method: "pause", Args: "ms"},
+	{Verb: "wait", On: supportWithPage, Method: "waitFor", Options: "selector selectorGone expression timeoutMs:timeout timeout"},
+	{Verb: "assert", On: supportWithPage, Method: "assertThat",
+		Options: "left selector condition attribute operator right message timeoutMs:timeout timeout"},
 }
 
 const (
@@ -107,6 +99,8 @@ var refusals = map[string]string{
 	"console": forReading, "network": forReading, "tab.list": forReading,
 	"audit": forLooking, "content": forLooking, "detectModals": forLooking, "dom": forLooking, "find": forLooking,
 	"pageTools": forLooking, "performance": forLooking, "readPage": forLooking, "snapshot": forLooking,
+	"expectTree":       forLooking,
+	"input":            "only whole clicks, drags and presses are exported",
 	"dismissModal":     "click the modal's button instead",
 	"fillForm":         "fill each field in a step of its own",
 	"clock":            "Puppeteer has no clock to set",
@@ -117,25 +111,4 @@ var refusals = map[string]string{
 	"launchChrome":     "declare a `browser` instead",
 	"replay":           "`run` the sequence instead",
 	"saveToDisk":       "use `request` instead",
-}
-
-// idle lists the parameters that change nothing.
-var idle = []string{"detectChanges", "settleTimeout", "pollIntervalMs", "dismissStrategy", "revealValues"}
-
-// refusalOf says why an action has no row; it is empty if nothing does.
-func refusalOf(action *schema.Action) string {
-	return cmp.Or(refusals[action.FullName()], refusals[action.Tool.Name], action.Refusal)
-}
-
-// fits reports whether the row has a place for each of the given parameters, and needs no other.
-func (r row) fits(given []string) bool {
-	places := strings.Fields(r.options)
-	for _, arg := range strings.FieldsFunc(r.args, func(c rune) bool { return c == ' ' || c == ',' }) {
-		name, optional := strings.CutSuffix(arg, "?")
-		if !optional && arg[0] != '=' && !slices.Contains(given, name) {
-			return false
-		}
-		places = append(places, name)
-	}
-	return !slices.ContainsFunc(given, func(name string) bool { return !slices.Contains(places, name) })
 }

@@ -111,16 +111,19 @@ func (c Code) Member(name string) Code {
 func (c Code) Index(key Code) Code { return built(c.At(Primary)+"["+key.Text+"]", Primary, c, key) }
 
 // Arrow is a function that gives the value of body. It is async only if it has to be.
-func Arrow(params string, body Code) Code {
+func Arrow(params string, body Code) Code { return arrow(params, "", body) }
+
+func arrow(params, resultAnnotation string, body Code) Code {
 	body = body.Promise()
 	text := body.Text
 	if strings.HasPrefix(text, "{") {
 		text = "(" + text + ")"
 	}
+	text = "(" + params + ")" + resultAnnotation + " => " + text
 	if body.Awaits {
-		return Code{Text: "async (" + params + ") => " + text}
+		return Code{Text: "async " + text}
 	}
-	return Code{Text: "(" + params + ") => " + text}
+	return Code{Text: text}
 }
 
 // Entry is a property of an object literal.
@@ -129,12 +132,20 @@ type Entry struct {
 	Value Code
 }
 
+// spreadKey starts with a byte that no text in UTF-8 holds.
+const spreadKey = "\xff..."
+
+// Spread is `...value` in an object literal.
+func Spread(value Code) Entry { return Entry{spreadKey, value} }
+
 // Object is an object literal.
 func Object(entries ...Entry) Code {
 	items := make([]Code, len(entries))
 	for i, entry := range entries {
 		items[i] = entry.Value
-		if entry.Value.Text != entry.Key || !isIdentifier(entry.Key) || keywords[entry.Key] {
+		if entry.Key == spreadKey {
+			items[i].Text = "..." + entry.Value.Text
+		} else if entry.Value.Text != entry.Key || !isIdentifier(entry.Key) || keywords[entry.Key] {
 			items[i].Text = Key(entry.Key) + ": " + entry.Value.Text
 		}
 	}

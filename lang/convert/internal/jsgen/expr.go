@@ -1,15 +1,21 @@
 package jsgen
 
 import (
+	"slices"
 	"strings"
 
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
 
-// Functions maps the built-ins that work on plain data to the functions of Values.
+// Functions maps the built-ins that work on plain data to the functions of the support file.
 var Functions = map[string]string{
-	"random": "randomWord", "env": "env", "len": "lengthOf", "number": "toNumber", "string": "toText", "match": "firstGroup", "rawBody": "rawBody",
+	"random": "randomWord", "env": "env", "len": "lengthOf", "number": "toNumber", "string": "toText", "match": "firstGroup",
+	"rawBody": "rawBody", "split": "splitText", "join": "joinItems", "replace": "replaceAll", "slice": "sliceOf",
+	"startsWith": "startsWith", "endsWith": "endsWith", "regex": "toRegExp", "sorted": "toSorted", "reversed": "toReversed",
+	"unique": "uniqueItems", "keys": "keysOf", "sum": "sumOf", "min": "minOf", "max": "maxOf", "round": "roundTo", "any": "anyOf",
+	"every": "everyOf", "base64": "toBase64", "urlEncode": "urlEncode", "parseJson": "parseJson", "toJson": "toJson",
+	"date": "formatDate", "readFile": "readText",
 }
 
 // StringMethods maps the built-ins that are methods of a JavaScript string.
@@ -46,7 +52,18 @@ func (f *Func) Condition(e ir.Expr) Code {
 
 // Unchecked is Expr for a place where `undefined` fails anyway.
 func (f *Func) Unchecked(e ir.Expr) Code {
+	if d := f.Program.Links[e]; d != nil {
+		return f.use(e, d)
+	}
 	switch e := e.(type) {
+	case *ir.JS:
+		return f.script("js", Page, e.Parts)
+	case *ir.NodeJS:
+		return f.script("inNode", f.folder(), e.Parts)
+	case *ir.Range:
+		return f.Support("range", f.Unchecked(e.From), f.Unchecked(e.To))
+	case *ir.Comprehension:
+		return f.comprehension(e)
 	case *ir.Literal:
 		return Literal(e.Value)
 	case *ir.Template:
@@ -62,11 +79,11 @@ func (f *Func) Unchecked(e ir.Expr) Code {
 	case *ir.Object:
 		return Object(f.Entries(e.Fields)...)
 	case *ir.Var:
-		return f.Variable(e.Name)
+		return f.variable(e.Name)
 	case *ir.Field:
 		return f.container(e.X).Member(e.Name.Text)
 	case *ir.Index:
-		return f.container(e.X).Index(f.Expr(e.Key))
+		return f.index(e)
 	case *ir.Unary:
 		return f.unary(e)
 	case *ir.Binary:
@@ -77,7 +94,32 @@ func (f *Func) Unchecked(e ir.Expr) Code {
 	if code, ok := f.builtin(e); ok {
 		return code
 	}
-	return f.Target.Page(e)
+	return f.target.OnPage(e)
+}
+
+// index spells X[Key], where a negative key counts from the end.
+func (f *Func) index(e *ir.Index) Code {
+	if n, written := ir.Number(e.Key); written && n >= 0 || f.Is(e.Key, schema.KindString) {
+		return f.container(e.X).Index(f.Expr(e.Key))
+	}
+	return f.Support("itemAt", f.container(e.X), f.Expr(e.Key))
+}
+
+func (f *Func) comprehension(e *ir.Comprehension) Code {
+	args := []Code{f.Unchecked(e.List)}
+	f.shadowed = append(f.shadowed, e.Item.Text)
+	parts := []Code{f.Expr(e.Value)}
+	if e.Filter != nil {
+		parts = append(parts, f.Condition(e.Filter))
+	}
+	f.shadowed = f.shadowed[:len(f.shadowed)-1]
+	for _, part := range parts {
+		args = append(args, Arrow(f.ident(e.Item.Text), part))
+	}
+	if Array(parts...).Awaits {
+		return Await(f.Support("mapInTurn", args...))
+	}
+	return f.Support("mapItems", args...)
 }
 
 // Entries spells named arguments or fields.
@@ -161,13 +203,25 @@ func (f *Func) function(e *ir.Apply) (Code, bool) {
 		return Code{}, false
 	}
 	var args []Code
-	for _, param := range builtin.Params {
-		if arg := e.Args.Get(param.Name); arg != nil {
-			args = append(args, f.Unchecked(arg))
-		} else if param.Required {
+	last := 0
+	for i, param := range builtin.Params {
+		arg := e.Args.Get(param.Name)
+		switch {
+		case arg == nil && param.Required:
 			return f.Refuse("%s() lacks its %s", e.Name.Text, param.Name), true
+		case arg == nil:
+			args = append(args, Raw("undefined"))
+			continue
+		case param.Use == schema.InputFile:
+			args = append(args, f.Support("filesIn", f.folder(), f.Unchecked(arg)))
+		case param.Required:
+			args = append(args, f.Unchecked(arg))
+		default:
+			args = append(args, f.Expr(arg))
 		}
+		last = i + 1
 	}
+	args = args[:last]
 	if method != "" {
 		return args[0].Method(method), true
 	}
@@ -236,15 +290,23 @@ func (f *Func) equality(e *ir.Binary) Code {
 
 // Operand spells one side of a comparison. What is compared with an element's text has its white space collapsed too.
 func (f *Func) Operand(side ir.Expr, of *ir.Binary) Code {
-	if of.Op.Text != "matches" && (readsText(of.Left) || readsText(of.Right)) && !isCollapsed(side) {
-		return f.Support("collapsed", f.Unchecked(side))
+	if of.Op.Text != "matches" && (readsText(f.meaning(of.Left)) || readsText(f.meaning(of.Right))) && !isCollapsed(side) {
+		return f.Support("collapsed", f.Moved(side))
 	}
-	return f.Expr(side)
+	return f.Moved(side)
+}
+
+// meaning gives the expression that the use of a definition stands for, and any other as it is.
+func (f *Func) meaning(e ir.Expr) ir.Expr {
+	for seen := map[*ir.Definition]bool{nil: true}; !seen[f.Program.Links[e]]; e = f.Program.Links[e].Value {
+		seen[f.Program.Links[e]] = true
+	}
+	return e
 }
 
 func readsText(e ir.Expr) bool {
 	read, ok := e.(*ir.Read)
-	return ok && (read.What.Text == "text" || read.What.Text == "texts")
+	return ok && slices.Contains([]string{"text", "texts", "content", "contents"}, read.What.Text)
 }
 
 // isCollapsed reports whether collapsing white space is certain to leave the value as it is.

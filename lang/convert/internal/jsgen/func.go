@@ -4,96 +4,69 @@ import (
 	"fmt"
 	"slices"
 
+	"seq/lang/convert/internal/steptable"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
 
-// Target is the part of an export that depends on the library that drives the browser.
+// Target is the part of the writer of one block that depends on the library that drives the browser.
 type Target interface {
+	// Title gives the title of the block's test.
+	Title() string
+	// Test declares a test, with the block's comment, whose statements body writes.
+	Test(title Code, body func())
+	// Begin writes what a test does once its set-up has run, and before it opens a page.
+	Begin()
 	// Step writes a *ir.Call, *ir.Expect, *ir.WaitUntil or *ir.Run, and sees to its `timeout`.
 	// The steps that follow it in its block are in rest.
 	Step(step ir.Step, rest []ir.Step)
-	// Page spells an expression that is not plain data: a locator, a storage entry, all(), js`…`,
-	// `of`, `is` (but for `defined`), url, path or title.
-	Page(e ir.Expr) Code
+	// Special spells a call that takes no row of the table, and reports whether this is one.
+	Special(call *ir.Call, args ir.Args) (Code, bool)
+	// Argument spells the value of a parameter, and reports whether the library has a way of its own to.
+	Argument(call *ir.Call, param *schema.Param, value ir.Expr) (Code, bool)
+	// ExtraOptions gives options of a row's call that no argument stands for.
+	ExtraOptions(call *ir.Call, row *steptable.Row) []Entry
+	// OnPage spells an expression that needs the page: a locator, a storage entry, all(), `of`, `is` or a global.
+	OnPage(e ir.Expr) Code
 }
 
-// Refusal is a step or a declaration that has no equivalent.
-type Refusal struct {
-	Source *diag.Source
-	Span   diag.Span
-	// Why names the step, and says what is lacking.
-	Why string
-}
-
-// File is one module that is being written.
-type File struct {
-	Writer
-	Program *Program
-	Names   *Names
-	// Typed is set for TypeScript.
-	Typed bool
-	// Used holds the names that the file needs from the support module.
-	Used map[string]bool
-	// Variables maps each identifier that stands for a variable to that variable's name.
-	Variables map[string]string
-	// Called lists the blocks that the file holds as functions, or calls.
-	Called   []*ir.Sequence
-	Refusals []Refusal
-}
-
-// NewFile starts a module whose variables avoid the reserved names, and those that Values exports.
-func NewFile(program *Program, typed bool, reserved ...string) *File {
-	return &File{
-		Program: program, Typed: typed, Names: newNames(slices.Concat(reserved, Exports(Values))...),
-		Used: map[string]bool{}, Variables: map[string]string{},
-	}
-}
-
-// Support calls a function of the support module.
-func (f *File) Support(name string, args ...Code) Code {
-	f.Used[name] = true
-	return Call(name, args...)
-}
-
-// Ident gives the identifier of a param or a local variable.
-func (f *File) Ident(name string) string {
-	ident := f.Names.Of(name, name)
-	f.Variables[ident] = name
-	return ident
-}
-
-// Func writes the body of one sequence or helper.
+// Func writes the body of one sequence, helper or definition.
 type Func struct {
-	*File
+	*Module
 	Sequence *ir.Sequence
-	Target   Target
 
+	target Target
 	locals locals
-	// filtered names the parameters of the `where` function being written.
-	filtered []string
+	// shadowed names the parameters of the `where` functions and comprehensions being written.
+	shadowed []string
 	// refused is why the statement being written cannot be, or empty.
 	refused string
 }
 
-// Func starts on a sequence. With hoist, every variable that its teardown reads is declared by prologue,
-// as it must be when the steps go inside a `try`.
-func (f *File) Func(seq *ir.Sequence, target Target, hoist bool) *Func {
-	return &Func{File: f, Sequence: seq, Target: target, locals: planLocals(f.Program, seq, hoist)}
+// newFunc starts on a sequence. With hoist, every variable that its teardown reads is declared
+// by declareLocals, as it must be when the steps go inside a `try`.
+func (m *Module) newFunc(seq *ir.Sequence, hoist bool) *Func {
+	f := &Func{Module: m, Sequence: seq, locals: planLocals(m.Program, seq, hoist)}
+	f.target = m.Dialect.NewTarget(f)
+	return f
 }
 
 // TypeOf gives what is certain of an expression's type.
-func (f *Func) TypeOf(e ir.Expr) *schema.Type { return f.Program.TypeOf(f.Sequence, e) }
+func (f *Func) TypeOf(e ir.Expr) *schema.Type {
+	if e == nil {
+		return schema.Any
+	}
+	return f.Program.typer.TypeOf(e, func(name string) *schema.Type {
+		if slices.Contains(f.shadowed, name) {
+			return schema.Any
+		}
+		return f.Program.variableType(variable{f.Sequence, name})
+	})
+}
 
 // Is reports whether an expression is certain to be of one of these kinds.
 func (f *Func) Is(e ir.Expr, kinds schema.Kind) bool { return f.TypeOf(e).Kind&^kinds == 0 }
-
-// rebinds reports whether a step sets the variable or param.
-func (f *Func) rebinds(name string) bool { return f.locals.bindings[name] > 0 }
-
-// Reads reports whether a step reads the variable or param.
-func (f *Func) Reads(name string) bool { return f.locals.read[name] }
 
 // Refuse gives up on the statement being written. The code that it returns is a stand-in.
 func (f *Func) Refuse(format string, args ...any) Code {
@@ -105,41 +78,39 @@ func (f *Func) Refuse(format string, args ...any) Code {
 
 // Guard runs write. If that refuses, what it wrote gives way to code that throws, and Guard reports false.
 func (f *Func) Guard(span diag.Span, write func()) bool {
-	outer, mark := f.refused, len(f.lines)
-	f.refused = ""
-	write()
-	why := f.refused
+	why := f.refusalOf(span, write)
 	if why != "" {
-		f.lines = f.lines[:mark]
-		f.Refusals = append(f.Refusals, Refusal{f.Sequence.File.Source, span, why})
-		f.Line(f.Support("unsupported", String(why)).Text, ";")
+		f.Statement(f.Support("unsupported", String(why)))
 	}
-	f.refused = outer
 	return why == ""
 }
 
-// annotation gives a type annotation, or nothing in plain JavaScript.
-func (f *File) annotation(typeName string) string {
-	if f.Typed {
-		return ": " + typeName
+// refusalOf runs write. If that refuses, it records why, and takes back what was written.
+func (f *Func) refusalOf(span diag.Span, write func()) (why string) {
+	outer, mark := f.refused, len(f.lines)
+	f.refused = ""
+	write()
+	why, f.refused = f.refused, outer
+	if why != "" {
+		f.lines = f.lines[:mark]
+		f.refusals = append(f.refusals, refusal{f.Sequence.File.Source, span, why})
 	}
-	return ""
+	return why
 }
 
-// prologue declares the locals that no one statement can declare. It goes after the params.
-func (f *Func) prologue() {
+// declareLocals declares the locals that no one statement can declare. It goes after the params.
+func (f *Func) declareLocals() {
 	for _, name := range f.locals.hoisted {
-		f.Line("let ", f.Ident(name), f.annotation("any"), ";")
+		f.Line("let ", f.ident(name), f.annotation("any"), ";")
 	}
 }
 
-// Variable is the code that reads or sets a variable.
-func (f *Func) Variable(name string) Code {
-	if f.Sequence.Param(name) == nil && f.Program.IsShared(f.Sequence, name) && !slices.Contains(f.filtered, name) {
-		f.Used["vars"] = true
-		return Raw("vars").Member(name)
+// variable is the code that reads or sets a variable.
+func (f *Func) variable(name string) Code {
+	if f.Sequence.Param(name) == nil && f.Program.isShared(f.Sequence, name) && !slices.Contains(f.shadowed, name) {
+		return f.Use("vars").Member(name)
 	}
-	return Raw(f.Ident(name))
+	return Raw(f.ident(name))
 }
 
 // Bind writes the statement that sets a variable to value, which is the code of source if that is not nil.
@@ -149,11 +120,11 @@ func (f *Func) Bind(name string, value Code, source ir.Expr) {
 	case name == "":
 		f.Line(value.Text, ";")
 	case !f.locals.constant[name]:
-		f.Line(f.Variable(name).Text, " = ", value.Text, ";")
+		f.Line(f.variable(name).Text, " = ", value.Text, ";")
 	case f.needsAny(name, source):
-		f.Line("const ", f.Ident(name), f.annotation("any"), " = ", value.Text, ";")
+		f.Line("const ", f.ident(name), f.annotation("any"), " = ", value.Text, ";")
 	default:
-		f.Line("const ", f.Ident(name), " = ", value.Text, ";")
+		f.Line("const ", f.ident(name), " = ", value.Text, ";")
 	}
 }
 

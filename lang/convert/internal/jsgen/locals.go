@@ -2,7 +2,6 @@ package jsgen
 
 import (
 	"maps"
-	"slices"
 
 	"seq/lang/ir"
 )
@@ -19,13 +18,15 @@ type locals struct {
 
 // planLocals makes a name a constant if each read is in the scope of one binding, and no binding is in that of another.
 func planLocals(program *Program, seq *ir.Sequence, hoist bool) locals {
-	plan := scopeWalk{locals: locals{constant: nameSet{}, bindings: map[string]int{}, read: nameSet{}, compared: nameSet{}, descended: nameSet{}}, mutable: nameSet{}}
+	plan := scopeWalk{program: program, mutable: nameSet{}, locals: locals{
+		constant: nameSet{}, bindings: map[string]int{}, read: nameSet{}, compared: nameSet{}, descended: nameSet{},
+	}}
 	inScope := plan.block(seq.Steps, nameSet{})
 	if hoist {
 		inScope = nameSet{}
 	}
 	plan.block(seq.Teardown, inScope)
-	elsewhere := func(name string) bool { return seq.Param(name) != nil || program.IsShared(seq, name) }
+	elsewhere := func(name string) bool { return seq.Param(name) != nil || program.isShared(seq, name) }
 	for step := range ir.AllSteps(seq.Steps, seq.Teardown) {
 		// One pattern binds a loop's item and its index, so it declares both or neither.
 		if loop, ok := step.(*ir.ForEach); ok && plan.needs(program, seq, loop.IndexName()) {
@@ -48,11 +49,12 @@ func planLocals(program *Program, seq *ir.Sequence, hoist bool) locals {
 
 // needs reports whether anything reads the variable, here or in another block.
 func (l locals) needs(program *Program, seq *ir.Sequence, name string) bool {
-	return l.read[name] || program.IsShared(seq, name)
+	return l.read[name] || program.isShared(seq, name)
 }
 
 type scopeWalk struct {
 	locals
+	program *Program
 	mutable nameSet
 	order   []string
 }
@@ -66,6 +68,13 @@ func (w *scopeWalk) block(steps []ir.Step, outer nameSet) nameSet {
 			w.bind(inside, step)
 			w.use(inside, nil, loop.Where)
 			w.block(loop.Body, inside)
+			continue
+		}
+		if try, ok := step.(*ir.Try); ok {
+			w.block(try.Body, inScope)
+			inside := maps.Clone(inScope)
+			w.bind(inside, step)
+			w.block(try.Catch, inside)
 			continue
 		}
 		w.use(inScope, assertedBy(step), ir.Exprs(step)...)
@@ -90,7 +99,7 @@ func (w *scopeWalk) bind(inScope nameSet, step ir.Step) {
 		w.mutable[name] = w.mutable[name] || inScope[name]
 		inScope[name] = true
 		w.bindings[name]++
-		if !slices.Contains(w.order, name) {
+		if w.bindings[name] == 1 {
 			w.order = append(w.order, name)
 		}
 	}
@@ -104,12 +113,13 @@ func (w *scopeWalk) use(inScope nameSet, asserted ir.Expr, exprs ...ir.Expr) {
 			}
 		}
 	}
+	w.program.eachRead(func(name string) {
+		w.read[name] = true
+		w.mutable[name] = w.mutable[name] || !inScope[name]
+	}, exprs...)
 	for _, e := range exprs {
 		ir.Inspect(e, func(e ir.Expr) bool {
 			switch e := e.(type) {
-			case *ir.Var:
-				w.read[e.Name] = true
-				w.mutable[e.Name] = w.mutable[e.Name] || !inScope[e.Name]
 			case *ir.Field:
 				mark(w.descended, e.X)
 			case *ir.Index:

@@ -12,7 +12,7 @@ var keywords = wordSet(`arguments await break case catch class const continue de
 	protected public return static super switch this throw true try typeof var void while with yield`)
 
 // builtins are names that generated code relies on.
-var builtins = wordSet(`undefined NaN Infinity async of JSON Error RegExp Record process console require exports module`)
+var builtins = wordSet(`undefined NaN Infinity async of page _ JSON Error RegExp Record Promise process console require exports module`)
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
@@ -47,25 +47,39 @@ func CamelCase(name string) string {
 	return out.String()
 }
 
-// Names gives each thing in a file an identifier of its own.
-type Names struct {
-	taken map[string]bool
-	given map[any]string
+// KebabCase gives the name that a function or a test has in seq: signIn becomes sign-in.
+func KebabCase(name string) string {
+	letters := []rune(name)
+	var spaced strings.Builder
+	for i, r := range letters {
+		endsAcronym := i+1 < len(letters) && unicode.IsLower(letters[i+1])
+		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(letters[i-1]) || endsAcronym) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	return strings.Join(strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-")
+}
+
+// names gives each thing in a file an identifier of its own.
+type names struct {
+	reserved, taken map[string]bool
+	given           map[any]string
 }
 
 // newNames makes a set of names that avoids the reserved ones, and JavaScript's own.
-func newNames(reserved ...string) *Names {
-	return &Names{taken: wordSet(strings.Join(reserved, " ")), given: map[any]string{}}
+func newNames(reserved map[string]bool) *names {
+	return &names{reserved: reserved, taken: map[string]bool{}, given: map[any]string{}}
 }
 
-// Of returns the identifier of the thing that key stands for, making one from name at the first call.
-func (n *Names) Of(key any, name string) string {
+// of returns the identifier of the thing that key stands for, making one from name at the first call.
+func (n *names) of(key any, name string) string {
 	if ident, ok := n.given[key]; ok {
 		return ident
 	}
 	base := CamelCase(name)
 	ident := base
-	for i := 2; n.taken[ident] || keywords[ident] || builtins[ident]; i++ {
+	for i := 2; n.taken[ident] || n.reserved[ident] || keywords[ident] || builtins[ident]; i++ {
 		ident = base + strconv.Itoa(i)
 	}
 	n.taken[ident], n.given[key] = true, ident

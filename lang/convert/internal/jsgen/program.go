@@ -1,32 +1,32 @@
 package jsgen
 
 import (
-	"maps"
+	"math/big"
 	"slices"
 
+	"seq/lang/check"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
 
-// Program is the sequences of one export, with what is known of their variables.
-//
-// A run has one store of variables, and JavaScript has scopes. A variable becomes a local
-// wherever that means the same: each read follows a binding of the same block, and no call in
-// between can bind it again. Any other variable lives in `vars`, one object for each test.
+// Program is the sequences of one export, with what is known of their calls and their variables.
+// Whatever depends on the calls is worked out once for all, so that an export takes linear time.
 type Program struct {
 	Resolver ir.Resolver
-	Roots    []*ir.Sequence
+	Links    ir.Links
 	// Sequences is the roots and all that they call.
 	Sequences []*ir.Sequence
 
-	shared  map[variable]bool
+	isRoot  map[*ir.Sequence]bool
+	callees map[*ir.Sequence][]*ir.Sequence
 	callers map[*ir.Sequence][]callSite
-	types   map[variable]*schema.Type
-}
+	// calleesFirst is Sequences with each after those that it calls, as far as cycles allow.
+	calleesFirst []*ir.Sequence
 
-type variable struct {
-	in   *ir.Sequence
-	name string
+	variables
+	typer       *check.Typer
+	types       map[variable]*schema.Type
+	definitions map[*ir.Definition]*definition
 }
 
 type callSite struct {
@@ -34,37 +34,32 @@ type callSite struct {
 	args ir.Args
 }
 
-type nameSet = map[string]bool
-
-// NewProgram studies the roots and all that they call.
-func NewProgram(resolver ir.Resolver, roots []*ir.Sequence) *Program {
+func newProgram(resolver ir.Resolver, roots []*ir.Sequence) *Program {
 	p := &Program{
-		Resolver: resolver, Roots: roots, Sequences: ir.Reachable(resolver, roots...),
-		shared: map[variable]bool{}, callers: map[*ir.Sequence][]callSite{}, types: map[variable]*schema.Type{},
+		Resolver: resolver, Sequences: ir.Reachable(resolver, roots...),
+		isRoot: map[*ir.Sequence]bool{}, callees: map[*ir.Sequence][]*ir.Sequence{}, callers: map[*ir.Sequence][]callSite{},
+		types: map[variable]*schema.Type{}, definitions: map[*ir.Definition]*definition{},
 	}
-	outside := map[*ir.Sequence]nameSet{}
+	p.Links = ir.Link(resolver, p.Sequences...)
+	p.typer = check.NewTyper(p.Links)
+	for _, root := range roots {
+		p.isRoot[root] = true
+	}
 	for _, seq := range p.Sequences {
-		outside[seq] = p.readFromOutside(seq)
 		p.noteCalls(seq)
 	}
-	for _, root := range roots {
-		run := ir.Reachable(resolver, root)
-		for _, reader := range run {
-			for name := range outside[reader] {
-				for _, seq := range run {
-					p.shared[variable{seq, name}] = true
-				}
-			}
-		}
-	}
+	p.orderByCalls()
+	p.studyVariables()
 	return p
 }
 
 // IsCalled reports whether any sequence of the program runs seq, or is given it.
 func (p *Program) IsCalled(seq *ir.Sequence) bool { return len(p.callers[seq]) > 0 }
 
-// IsShared reports whether the variable lives in `vars`.
-func (p *Program) IsShared(seq *ir.Sequence, name string) bool { return p.shared[variable{seq, name}] }
+// Callee gives the block that a name means in seq, or nil.
+func (p *Program) Callee(seq *ir.Sequence, name ir.Name) *ir.Sequence {
+	return p.Resolver.Resolve(seq.File, name.Text)
+}
 
 // Givens lists a sequence's `given` declarations, its browsers' included.
 func Givens(seq *ir.Sequence) []*ir.Given {
@@ -77,136 +72,149 @@ func Givens(seq *ir.Sequence) []*ir.Given {
 	return givens
 }
 
-func (p *Program) noteCalls(seq *ir.Sequence) {
-	note := func(name ir.Name, args ir.Args) {
-		callee := p.Resolver.Resolve(seq.File, name.Text)
-		p.callers[callee] = append(p.callers[callee], callSite{seq, args})
-	}
-	for _, given := range Givens(seq) {
-		note(given.Name, given.Args)
-	}
-	for step := range ir.AllSteps(seq.Steps, seq.Teardown) {
-		if run, ok := step.(*ir.Run); ok {
-			note(run.Name, run.Args)
-		}
-	}
-}
-
-// boundBy lists the variables that a step itself sets.
-func boundBy(step ir.Step) []string {
-	switch s := step.(type) {
-	case *ir.Let:
-		return []string{s.Name.Text}
-	case *ir.ForEach:
-		return []string{s.Item.Text, s.IndexName()}
-	case *ir.Call:
-		if s.SaveAs.Text != "" {
-			return []string{s.SaveAs.Text}
+// NamedHelper gives the argument by which a tool is told to run a block, or nil.
+func NamedHelper(call *ir.Call) *ir.Literal {
+	for _, arg := range call.Args {
+		if _, written := ir.Text(arg.Value); written && call.Verb != nil {
+			if param := call.Verb.Action.Params.Named(arg.Name.Text); param != nil && param.Use == schema.SequenceName {
+				return arg.Value.(*ir.Literal)
+			}
 		}
 	}
 	return nil
 }
 
-func eachRead(visit func(name string), exprs ...ir.Expr) {
-	for _, e := range exprs {
-		ir.EachVar(e, func(v *ir.Var) { visit(v.Name) })
-	}
-}
-
-// declarationExprs lists the expressions in a sequence's declarations.
-func declarationExprs(seq *ir.Sequence) []ir.Expr {
-	exprs := append([]ir.Expr{seq.Start}, seq.Sockets...)
-	for _, param := range seq.Params {
-		exprs = append(exprs, param.Default)
-	}
-	for _, browser := range seq.Browsers {
-		exprs = append(exprs, &ir.Object{Fields: browser.Args})
+func (p *Program) noteCalls(seq *ir.Sequence) {
+	note := func(name ir.Name, args ir.Args) {
+		if callee := p.Callee(seq, name); callee != nil {
+			p.callers[callee] = append(p.callers[callee], callSite{seq, args})
+			p.callees[seq] = append(p.callees[seq], callee)
+		}
 	}
 	for _, given := range Givens(seq) {
-		exprs = append(exprs, &ir.Object{Fields: given.Args})
+		note(given.Name, given.Args)
 	}
-	return exprs
-}
-
-// flow follows which variables are certain to hold what the block itself put there.
-type flow struct {
-	program *Program
-	seq     *ir.Sequence
-	outside nameSet
-}
-
-// readFromOutside gives the names whose value, at some read, may come from elsewhere or from nowhere.
-func (p *Program) readFromOutside(seq *ir.Sequence) nameSet {
-	f := flow{p, seq, nameSet{}}
-	f.read(nameSet{}, declarationExprs(seq)...)
-	own := f.block(seq.Steps, nameSet{})
-	if seq.Helper {
-		own = nameSet{} // Its teardown runs after everything else.
-	}
-	f.block(seq.Teardown, own)
-	return f.outside
-}
-
-func (f flow) read(own nameSet, exprs ...ir.Expr) {
-	eachRead(func(name string) {
-		if !own[name] && f.seq.Param(name) == nil {
-			f.outside[name] = true
-		}
-	}, exprs...)
-}
-
-func (f flow) block(steps []ir.Step, own nameSet) nameSet {
-	own = maps.Clone(own)
-	for _, step := range steps {
-		own = f.step(step, own)
-	}
-	return own
-}
-
-func (f flow) step(step ir.Step, own nameSet) nameSet {
-	switch s := step.(type) {
-	case *ir.ForEach:
-		return f.loop(s, own)
-	case *ir.WaitUntil:
-		own = f.block(s.Body, f.block(s.Body, own))
-	}
-	f.read(own, ir.Exprs(step)...)
-	switch s := step.(type) {
-	case *ir.If:
-		return common(f.block(s.Then, own), f.block(s.Else, own))
-	case *ir.On:
-		return f.block(s.Body, own)
-	case *ir.Run:
-		for _, callee := range ir.Reachable(f.program.Resolver, f.program.Resolver.Resolve(f.seq.File, s.Name.Text)) {
-			for inner := range ir.AllSteps(callee.Steps, callee.Teardown) {
-				for _, name := range boundBy(inner) {
-					own[name] = own[name] && callee.Param(name) != nil
-				}
+	for step := range ir.AllSteps(seq.Steps, seq.Teardown) {
+		switch step := step.(type) {
+		case *ir.Run:
+			note(step.Name, step.Args)
+		case *ir.Call:
+			if name := NamedHelper(step); name != nil {
+				note(ir.Name{Text: name.Value.(string)}, nil)
 			}
 		}
 	}
-	for _, name := range boundBy(step) {
-		own[name] = true
-	}
-	return own
 }
 
-// loop goes round twice, since a round sees what the one before it left.
-func (f flow) loop(s *ir.ForEach, own nameSet) nameSet {
-	f.read(own, s.List, s.Max)
-	for range 2 {
-		inside := maps.Clone(own)
-		inside[s.Item.Text], inside[s.IndexName()] = true, true
-		f.read(inside, s.Where)
-		own = common(own, f.block(s.Body, inside))
+func (p *Program) orderByCalls() {
+	seen := map[*ir.Sequence]bool{}
+	var visit func(*ir.Sequence)
+	visit = func(seq *ir.Sequence) {
+		if seen[seq] {
+			return
+		}
+		seen[seq] = true
+		for _, callee := range p.callees[seq] {
+			visit(callee)
+		}
+		p.calleesFirst = append(p.calleesFirst, seq)
 	}
-	return own
+	for _, seq := range p.Sequences {
+		visit(seq)
+	}
 }
 
-func common(a, b nameSet) nameSet {
-	both := nameSet{}
-	for name, set := range a {
-		both[name] = set && b[name]
+// bitSets holds a set of numbered things for each block.
+type bitSets map[*ir.Sequence]*big.Int
+
+func (p *Program) newBitSets() bitSets {
+	sets := bitSets{}
+	for _, seq := range p.Sequences {
+		sets[seq] = new(big.Int)
 	}
-	return both
+	return sets
+}
+
+func (sets bitSets) add(seq *ir.Sequence, bit int) { sets[seq].SetBit(sets[seq], bit, 1) }
+
+func (sets bitSets) has(seq *ir.Sequence, bit int) bool {
+	return sets[seq] != nil && sets[seq].Bit(bit) == 1
+}
+
+// merge adds one block's set to another's, and reports whether that grew.
+func (sets bitSets) merge(into, from *ir.Sequence) bool {
+	union := new(big.Int).Or(sets[into], sets[from])
+	grew := union.Cmp(sets[into]) != 0
+	sets[into] = union
+	return grew
+}
+
+// spreadToCallers adds to each set those of all that its block calls, through the callees that pass the test.
+func (p *Program) spreadToCallers(sets bitSets, through func(callee *ir.Sequence) bool) {
+	for grew := true; grew; {
+		grew = false
+		for _, seq := range p.calleesFirst {
+			for _, callee := range p.callees[seq] {
+				grew = through(callee) && sets.merge(seq, callee) || grew
+			}
+		}
+	}
+}
+
+// spreadOverRuns adds to each set those of all the blocks that may run in one test with its own.
+func (p *Program) spreadOverRuns(sets bitSets) {
+	p.spreadToCallers(sets, func(*ir.Sequence) bool { return true })
+	for grew := true; grew; {
+		grew = false
+		for _, seq := range slices.Backward(p.calleesFirst) {
+			for _, callee := range p.callees[seq] {
+				grew = sets.merge(callee, seq) || grew
+			}
+		}
+	}
+}
+
+// BlockSet says whether a block is in a set.
+type BlockSet func(*ir.Sequence) bool
+
+// SharingARunWith gives the blocks that may run in one test with a block that passes the test.
+// A definition may be used in any run, so the block that stands for one is in the set unless that is empty.
+func (p *Program) SharingARunWith(test BlockSet) BlockSet {
+	sets, some := p.newBitSets(), false
+	for _, seq := range p.Sequences {
+		if test(seq) {
+			sets.add(seq, 0)
+			some = true
+		}
+	}
+	p.spreadOverRuns(sets)
+	return func(seq *ir.Sequence) bool { return sets.has(seq, 0) || sets[seq] == nil && some }
+}
+
+// HavingAStep gives the blocks with a step that passes the test.
+func HavingAStep(test func(ir.Step) bool) BlockSet {
+	return func(seq *ir.Sequence) bool {
+		for step := range ir.AllSteps(seq.Steps, seq.Teardown) {
+			if test(step) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// Memoize gives a function that works out its result once for each block. A block that leads to itself sees the zero value.
+func Memoize[T any](compute func(seq *ir.Sequence, self func(*ir.Sequence) T) T) func(*ir.Sequence) T {
+	known := map[*ir.Sequence]T{}
+	var self func(*ir.Sequence) T
+	self = func(seq *ir.Sequence) T {
+		result, done := known[seq]
+		if !done && seq != nil {
+			known[seq] = result
+			result = compute(seq, self)
+			known[seq] = result
+		}
+		return result
+	}
+	return self
 }

@@ -7,16 +7,22 @@ import (
 	"seq/lang/ir"
 )
 
-// Script gives the code of a js`…` literal, in which each hole is a variable, and those variables' values.
+// script spells the call of a support function that takes a place, the code of a literal, and its holes.
+func (f *Func) script(function string, place Code, parts []ir.Part) Code {
+	source, holes := f.scriptSource(parts)
+	return Await(f.Support(function, WithOptions(holes, place, Source(source))...))
+}
+
+// scriptSource gives the code of a js`…` or node`…` literal, in which each hole is a variable, and those variables' values.
 // Their names start with `$`, and occur nowhere else in the code.
-func (f *Func) Script(script *ir.JS) (source string, holes []Entry) {
+func (f *Func) scriptSource(parts []ir.Part) (source string, holes []Entry) {
 	var own, out strings.Builder
-	for _, part := range script.Parts {
+	for _, part := range parts {
 		own.WriteString(part.Text + " ")
 	}
 	named := map[string]string{}
 	taken := map[string]bool{}
-	for _, part := range script.Parts {
+	for _, part := range parts {
 		if part.Hole == nil {
 			out.WriteString(part.Text)
 			continue

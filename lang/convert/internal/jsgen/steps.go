@@ -1,11 +1,13 @@
 package jsgen
 
 import (
+	"slices"
+
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
 
-// LoopLimit is the most rounds that a forEach without `max` may run.
+// LoopLimit is the most rounds that a loop without `max` may run.
 const LoopLimit = 100
 
 // Steps writes a block.
@@ -16,45 +18,124 @@ func (f *Func) Steps(steps []ir.Step) {
 			f.Blank()
 			f.Comment(info.Comment)
 		}
-		written := f.Guard(info.Head, func() {
-			if pause := info.Options.Get("after"); pause != nil {
-				f.Line(Await(f.Support("pause", f.Expr(pause))).Text, ";")
-			}
-			f.step(step, steps[i+1:])
-		})
-		if _, loop := step.(*ir.ForEach); !written && !loop {
-			for _, name := range boundBy(step) {
-				if f.locals.constant[name] {
-					f.Line("let ", f.Ident(name), f.annotation("any"), ";")
-				}
+		if f.Guard(info.Head, func() { f.step(step, steps[i+1:]) }) || len(ir.Blocks(step)) > 0 {
+			continue
+		}
+		// Later steps may read what a refused one would have set.
+		for _, name := range boundBy(step) {
+			if f.locals.constant[name] {
+				f.Line("let ", f.ident(name), f.annotation("any"), ";")
 			}
 		}
 	}
 }
 
 func (f *Func) step(step ir.Step, rest []ir.Step) {
+	if pause := step.Info().Options.Get("after"); pause != nil {
+		f.Statement(Await(f.Support("pause", f.Expr(pause))))
+	}
+	if ir.IsExpectation(step) && f.notesChecks(f.Sequence) {
+		f.Statement(f.Support("noteCheck"))
+	}
 	switch s := step.(type) {
 	case *ir.Let:
 		f.Bind(s.Name.Text, f.Within(s, f.Expr(s.Value)), s.Value)
+	case *ir.RunNode:
+		f.Statement(f.Within(s, f.Expr(s.Code)))
 	case *ir.If:
 		f.withinBlock(s, func() { f.branch("if", s) })
 	case *ir.ForEach:
 		f.withinBlock(s, func() { f.loop(s) })
+	case *ir.While:
+		f.withinBlock(s, func() { f.while(s) })
+	case *ir.Try:
+		f.withinBlock(s, func() { f.try(s) })
 	case *ir.On:
-		f.Used["onPage"] = true
-		f.withinBlock(s, func() {
-			f.Block("await onPage("+f.Expr(s.Page).Text+", async (page) => {", func() { f.Steps(s.Body) }, "});")
-		})
-	case *ir.Run:
-		if callee := f.Program.Resolver.Resolve(f.Sequence.File, s.Name.Text); callee != nil && callee.Helper && len(callee.Browsers)+len(callee.Sockets) > 0 {
-			f.Refuse("the helper %q declares a `browser` or a `socket`, which only an exported test can; declare it in the sequence", s.Name.Text)
-			return
-		}
-		f.Target.Step(step, rest)
+		f.withinBlock(s, func() { f.on(s) })
+	case *ir.Break:
+		f.Line("break;")
+	case *ir.Continue:
+		f.Line("continue;")
+	case *ir.Return:
+		f.leave(s)
 	case *ir.BadStep:
 		f.Refuse("this step has a syntax error")
 	default:
-		f.Target.Step(step, rest)
+		f.target.Step(step, rest)
+	}
+}
+
+func (f *Func) leave(s *ir.Return) {
+	if s.Value == nil {
+		f.Line("return;")
+		return
+	}
+	f.Line("return ", f.Within(s, f.Expr(s.Value)).Text, ";")
+}
+
+// jumpsOut reports whether a `return`, `break` or `continue` may leave the steps.
+func jumpsOut(steps []ir.Step) bool {
+	return slices.ContainsFunc(steps, func(step ir.Step) bool {
+		switch step.(type) {
+		case *ir.Return, *ir.Break, *ir.Continue:
+			return true
+		case *ir.ForEach, *ir.While:
+			return HavingAStep(isReturn)(&ir.Sequence{Steps: []ir.Step{step}})
+		}
+		return slices.ContainsFunc(ir.Blocks(step), jumpsOut)
+	})
+}
+
+func isReturn(step ir.Step) bool {
+	_, ok := step.(*ir.Return)
+	return ok
+}
+
+// on writes steps for another page: in a function, unless a jump has to leave them.
+func (f *Func) on(s *ir.On) {
+	if !jumpsOut(s.Body) {
+		f.Block("await "+f.Use("onPage").Text+"("+f.Expr(s.Page).Text+", async (page) => {", func() { f.Steps(s.Body) }, "});")
+		return
+	}
+	if f.LooksAtPage(s.Page) {
+		f.Refuse("the name in this `on` is read from the page; put it in a variable first")
+	}
+	f.Block("{", func() {
+		f.Line("const page = ", f.Support("pageNamed", f.Expr(s.Page)).Text, ";")
+		f.Steps(s.Body)
+	}, "}")
+}
+
+func (f *Func) while(s *ir.While) {
+	var options []Entry
+	if s.Max != nil {
+		options = append(options, Entry{"max", f.Expr(s.Max)})
+	}
+	rounds := f.Support("roundsWhile", WithOptions(options, Arrow("", f.Condition(s.Condition)))...)
+	f.Block("for await (const _ of "+rounds.Text+") {", func() { f.Steps(s.Body) }, "}")
+}
+
+// thrownName is the key under which a module names what a `catch` is given.
+type thrownName struct{}
+
+func (f *Func) try(s *ir.Try) {
+	thrown := f.names.of(thrownName{}, "thrown")
+	f.Block("try {", func() { f.Steps(s.Body) }, "")
+	f.Block("} catch ("+thrown+") {", func() {
+		f.Bind(s.Error.Text, f.Support("caught", Raw(thrown)), nil)
+		f.Steps(s.Catch)
+	}, "}")
+}
+
+// Softly writes an expectation that lets the test go on, if its `soft` says so.
+func (f *Func) Softly(s *ir.Expect, check Code) {
+	switch soft := s.Options.Get("soft"); {
+	case soft == nil:
+		f.Statement(check)
+	case LiteralValue(soft) == true:
+		f.Statement(Await(f.Support("softly", Arrow("", check))))
+	default:
+		f.Statement(Await(f.Support("softly", Arrow("", check), f.Condition(soft))))
 	}
 }
 
@@ -73,8 +154,10 @@ func (f *Func) withinBlock(step ir.Step, write func()) {
 		write()
 		return
 	}
-	f.Used["within"] = true
-	f.Block("await within("+f.Expr(limit).Text+", async () => {", write, "});")
+	if jumpsOut([]ir.Step{step}) {
+		f.Refuse("a `return`, `break` or `continue` cannot leave a block that has a `timeout`")
+	}
+	f.Block("await "+f.Use("within").Text+"("+f.Expr(limit).Text+", async () => {", write, "});")
 }
 
 // WaitUntil writes a wait that calls holds until it gives true, with the step's body before each try.
@@ -83,8 +166,10 @@ func (f *Func) WaitUntil(s *ir.WaitUntil, holds Code, options []Entry) {
 		f.Bind("", Await(f.Support("waitUntil", WithOptions(options, holds)...)), nil)
 		return
 	}
-	f.Used["waitUntil"] = true
-	f.Block("await waitUntil("+holds.Text+", {", func() {
+	if jumpsOut(s.Body) {
+		f.Refuse("a `return`, `break` or `continue` cannot leave the block of a `wait until`")
+	}
+	f.Block("await "+f.Use("waitUntil").Text+"("+holds.Text+", {", func() {
 		for _, option := range options {
 			f.Line(option.Key, ": ", option.Value.Text, ",")
 		}
@@ -118,7 +203,7 @@ func (f *Func) loop(s *ir.ForEach) {
 	}
 	targets := make([]Code, len(names))
 	for i, name := range names {
-		targets[i] = f.Variable(name)
+		targets[i] = f.variable(name)
 	}
 	binding := targets[0].Text
 	if indexed {
@@ -134,7 +219,8 @@ func (f *Func) loop(s *ir.ForEach) {
 // items gives what a loop goes over: the list itself if it is plainly short enough, else the support module's iterator.
 func (f *Func) items(s *ir.ForEach, indexed bool) (keyword string, items Code) {
 	items = f.Expr(s.List)
-	if list, ok := s.List.(*ir.List); ok && s.Where == nil && s.Max == nil && len(list.Items) <= LoopLimit && f.holdsOneScalar(list) {
+	list, ok := s.List.(*ir.List)
+	if ok && s.Where == nil && s.Max == nil && len(list.Items) <= LoopLimit && f.holdsOneScalar(list) {
 		if indexed {
 			items = items.Method("entries")
 		}
@@ -164,11 +250,11 @@ func (f *Func) holdsOneScalar(list *ir.List) bool {
 
 // filter spells `where` as a function, whose own parameters stand for the item and its index.
 func (f *Func) filter(s *ir.ForEach) Code {
-	f.filtered = append(f.filtered, s.Item.Text, s.IndexName())
-	defer func() { f.filtered = f.filtered[:len(f.filtered)-2] }()
-	params := f.Ident(s.Item.Text)
+	f.shadowed = append(f.shadowed, s.Item.Text, s.IndexName())
+	defer func() { f.shadowed = f.shadowed[:len(f.shadowed)-2] }()
+	params := f.ident(s.Item.Text)
 	if f.locals.read[s.IndexName()] {
-		params += ", " + f.Ident(s.IndexName())
+		params += ", " + f.ident(s.IndexName())
 	}
 	return Arrow(params, f.Condition(s.Where))
 }

@@ -3,91 +3,17 @@ package jsgen
 import (
 	"slices"
 
+	"seq/lang/check"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
 
 // TypeOf gives what is certain of an expression's type where it stands in seq; schema.Any if nothing is.
 func (p *Program) TypeOf(seq *ir.Sequence, e ir.Expr) *schema.Type {
-	switch e := e.(type) {
-	case *ir.Literal:
-		return e.Type()
-	case *ir.Template:
-		return schema.String
-	case *ir.Regex:
-		return schema.Regex
-	case *ir.Object:
-		return schema.Object
-	case *ir.List:
-		var item *schema.Type
-		for _, each := range e.Items {
-			item = either(item, p.TypeOf(seq, each))
-		}
-		return schema.ListOf(item)
-	case *ir.Var:
-		return p.variableType(variable{seq, e.Name})
-	case *ir.Global:
-		return resultOf(schema.Globals.Named(e.Name))
-	case *ir.Apply:
-		if e.Receiver == nil && e.Name.Text == "env" {
-			return p.envType(seq, e)
-		}
-		return resultOf(schema.Callable(e.Name.Text, e.Receiver != nil))
-	case *ir.Read:
-		if stored, ok := e.X.(*ir.Apply); ok && stored.Name.Text == "indexedDB" {
-			return schema.Any
-		}
-		return resultOf(schema.Reads.Named(e.What.Text))
-	case *ir.Field:
-		if field := p.TypeOf(seq, e.X).Field(e.Name.Text); field != nil && !field.Optional {
-			return field.Type
-		}
-	case *ir.Is:
-		return schema.Boolean
-	case *ir.Unary:
-		if e.Op == "-" {
-			return schema.Number
-		}
-		return schema.Boolean
-	case *ir.Binary:
-		return p.binaryType(seq, e)
-	}
-	return schema.Any
-}
-
-func resultOf(builtin *schema.Builtin) *schema.Type {
-	if builtin == nil {
+	if e == nil {
 		return schema.Any
 	}
-	return builtin.Result
-}
-
-func (p *Program) envType(seq *ir.Sequence, e *ir.Apply) *schema.Type {
-	if fallback := e.Args.Get("default"); fallback != nil {
-		return either(schema.String, p.TypeOf(seq, fallback))
-	}
-	return schema.String
-}
-
-func (p *Program) binaryType(seq *ir.Sequence, e *ir.Binary) *schema.Type {
-	switch e.Op.Text {
-	case "-", "*", "/", "%":
-		return schema.Number
-	case "+":
-		if left := p.TypeOf(seq, e.Left); left.Kind == schema.KindString || left.Kind == schema.KindNumber {
-			return left
-		}
-		return p.TypeOf(seq, e.Right)
-	}
-	return schema.Boolean
-}
-
-// either gives a type that covers both. A nil type covers nothing.
-func either(a, b *schema.Type) *schema.Type {
-	if a == nil || a == b {
-		return b
-	}
-	return &schema.Type{Kind: a.Kind | b.Kind}
+	return p.typer.TypeOf(e, func(name string) *schema.Type { return p.variableType(variable{seq, name}) })
 }
 
 func (p *Program) variableType(v variable) *schema.Type {
@@ -99,16 +25,16 @@ func (p *Program) variableType(v variable) *schema.Type {
 	binders := []*ir.Sequence{v.in}
 	if param := v.in.Param(v.name); param != nil {
 		found = p.paramType(v.in, param)
-	} else if p.shared[v] {
-		binders = p.Sequences
+	} else if p.isShared(v.in, v.name) {
+		binders = p.binders[v.name]
 	}
 	for _, seq := range binders {
 		if param := seq.Param(v.name); param != nil && seq != v.in {
-			found = either(found, p.paramType(seq, param))
+			found = check.Join(found, p.paramType(seq, param))
 		}
 		for step := range ir.AllSteps(seq.Steps, seq.Teardown) {
 			if slices.Contains(boundBy(step), v.name) {
-				found = either(found, p.boundType(seq, step, v.name))
+				found = check.Join(found, p.boundType(seq, step, v.name))
 			}
 		}
 	}
@@ -127,8 +53,11 @@ func (p *Program) boundType(seq *ir.Sequence, step ir.Step, name string) *schema
 		if s.Verb != nil {
 			bound = s.Verb.Action.Result
 		}
+	case *ir.Try:
+		bound = schema.Record(schema.Field{Name: "code", Type: schema.String}, schema.Field{Name: "message", Type: schema.String})
 	case *ir.ForEach:
-		if bound = schema.Number; name == s.Item.Text {
+		bound = schema.Number
+		if name == s.Item.Text {
 			bound = p.TypeOf(seq, s.List).Elem
 		}
 	}
@@ -149,12 +78,12 @@ func (p *Program) paramType(seq *ir.Sequence, param *ir.Param) *schema.Type {
 	var found *schema.Type
 	if param.Default != nil {
 		found = p.TypeOf(seq, param.Default)
-	} else if slices.Contains(p.Roots, seq) {
+	} else if p.isRoot[seq] {
 		found = schema.String
 	}
 	for _, site := range p.callers[seq] {
 		if arg := site.args.Get(param.Name.Text); arg != nil {
-			found = either(found, p.TypeOf(site.from, arg))
+			found = check.Join(found, p.TypeOf(site.from, arg))
 		}
 	}
 	if found == nil {
@@ -174,7 +103,7 @@ func (p *Program) exampleType(seq *ir.Sequence, param *ir.Param) *schema.Type {
 		if fields, ok := row.(*ir.Object); ok && fields.Fields.Get(param.Name.Text) != nil {
 			value = fields.Fields.Get(param.Name.Text)
 		}
-		found = either(found, p.TypeOf(seq, value))
+		found = check.Join(found, p.TypeOf(seq, value))
 	}
 	if found == nil {
 		return schema.Any

@@ -49,12 +49,28 @@ func (w *Writer) Comment(text string) {
 	}
 }
 
+// DefaultImport goes before the name that an import gives to a module's default export.
+const DefaultImport = "default as "
+
 // Import writes an import of the names, sorted and each once, if there are any.
 func (w *Writer) Import(names []string, from string) {
-	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > 0 {
-		w.Line("import { ", strings.Join(names, ", "), " } from ", String(from).Text, ";")
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	if len(names) == 0 {
+		return
 	}
+	if whole, isDefault := strings.CutPrefix(names[0], DefaultImport); isDefault && len(names) == 1 {
+		w.Line("import ", whole, " from ", String(from).Text, ";")
+		return
+	}
+	list := " " + strings.Join(names, ", ") + " "
+	if len(list) > lineWidth {
+		list = "\n  " + strings.Join(names, ",\n  ") + ",\n"
+	}
+	w.Line("import {", list, "} from ", String(from).Text, ";")
 }
+
+// Statement writes an expression as a statement.
+func (w *Writer) Statement(code Code) { w.Line(code.Text, ";") }
 
 // Remark puts a comment at the end of the last line.
 func (w *Writer) Remark(text string) {

@@ -1,14 +1,126 @@
-import { test as base, expect } from '@playwright/test';
-import type { Dialog, Locator, Page, PageScreenshotOptions, Response } from '@playwright/test';
-import { cp, mkdtemp, stat } from 'node:fs/promises';
+import type { BrowserContext, Dialog, Download, Page, Request as PageRequestEvent, Response as PageResponse } from '@playwright/test';
+import { readFileSync } from 'node:fs';
+import { mkdtemp, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
-import { globToRegExp, matches, reply, send, take } from '../../internal/jsgen/values';
-import type { Body, Reply } from '../../internal/jsgen/values';
-import { absolute, run, settle, type Message, watch } from './run';
-import { findAll } from './targets';
+import { resolve as resolvePath } from 'node:path';
+import { decodeText, failWith, patience, pause, take } from '../../internal/jsgen/support';
+import { applyEmulation } from './emulation';
+import { run } from './run';
 
-// Dialogs, downloads and the network.
+// What a page does: its dialogs, downloads and console, and the work that an action leaves it.
+
+type Message = { id: string; type: string; text: string; url: string; line: number };
+type DialogInfo = { type: string; message: string };
+
+const newEvents = () => ({
+  /** Resolves once the page has its context's emulation. */
+  ready: Promise.resolve(),
+  dialogs: [] as Dialog[],
+  answers: [] as { accept: boolean; text?: string; times: number }[],
+  answered: [] as Dialog[],
+  /** The dialogs that no step was there to answer. */
+  dismissed: [] as Dialog[],
+  downloads: [] as Download[],
+  requests: [] as PageRequestEvent[],
+  responses: [] as PageResponse[],
+  statuses: new WeakMap<PageRequestEvent, number>(),
+  messages: [] as Message[],
+  pending: new Map<object, number>(),
+});
+
+const watched = new WeakMap<Page, ReturnType<typeof newEvents>>();
+
+export async function watchContext(context: BrowserContext): Promise<void> {
+  context.pages().forEach(watch);
+  context.on('page', watch);
+  await context.addInitScript(countTimers);
+}
+
+/** Runs in each document, and keeps the ends of the short timers that follow some input. */
+function countTimers(): void {
+  const { setTimeout: set, clearTimeout: clear } = window;
+  const clock = { now: performance.now.bind(performance) };
+  const timers = new Map<unknown, number>();
+  let lastInput = -Infinity;
+  for (const type of ['pointerdown', 'keydown', 'input', 'change']) addEventListener(type, () => (lastInput = clock.now()), true);
+  Object.assign(window, {
+    setTimeout(job: TimerHandler, delay = 0, ...args: unknown[]) {
+      const id = set(job, delay, ...args);
+      if (delay <= 1000 && clock.now() - lastInput < 2000) timers.set(id, clock.now() + Number(delay));
+      return id;
+    },
+    clearTimeout(id?: number) {
+      timers.delete(id);
+      clear(id);
+    },
+    [Symbol.for('seq.busy')]: () => [...timers.values()].some((end) => clock.now() < end + 20),
+  });
+}
+
+export function watch(page: Page): ReturnType<typeof newEvents> {
+  const known = watched.get(page);
+  if (known) return known;
+  const events = newEvents();
+  watched.set(page, events);
+  // A popup may close before it is ready.
+  events.ready = applyEmulation(page).catch(() => {});
+  page.on('popup', (popup) => run.popups.push(popup));
+  page.on('download', (download) => events.downloads.push(download));
+  page.on('response', (response) => {
+    events.responses.push(response);
+    events.statuses.set(response.request(), response.status());
+  });
+  page.on('request', (request) => {
+    events.requests.push(request);
+    events.pending.set(request, Date.now());
+  });
+  page.on('requestfinished', (request) => events.pending.delete(request));
+  page.on('requestfailed', (request) => events.pending.delete(request));
+  page.on('websocket', (socket) => run.sockets.push(socket));
+  const log = (type: string, text: string, url = '', line = 0) => {
+    events.messages.push({ id: `console-${events.messages.length + 1}`, type, text, url, line });
+  };
+  page.on('console', (message) => log(message.type(), message.text(), message.location().url, message.location().lineNumber + 1));
+  page.on('pageerror', (error) => log('error', `Uncaught ${error}`));
+  page.on('dialog', (dialog) => {
+    const standing = events.answers.find(({ times }) => times > 0);
+    if (standing) {
+      standing.times--;
+      events.answered.push(dialog);
+      return standing.accept ? dialog.accept(standing.text ?? dialog.defaultValue()) : dialog.dismiss();
+    }
+    if (run.holdsDialogs) {
+      events.dialogs.push(dialog);
+      return run.onDialog();
+    }
+    events.dismissed.push(dialog);
+    return dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss();
+  });
+  return events;
+}
+
+/** Lets the page finish what an action began, its requests and its short timers, for two seconds at most. */
+export async function settle(page: Page): Promise<void> {
+  const { pending, dialogs } = watch(page);
+  const loads = () => [...pending.values()].some((began) => Date.now() - began < 2000);
+  const counts = () => page.evaluate(() => (window as any)[Symbol.for('seq.busy')]?.()).catch(() => false);
+  // A dialog would hold up the answer.
+  const isBusy = async () => !dialogs.length && ((await Promise.race([counts(), pause(500).then(() => true)])) || loads());
+  // A look that is repeated anyway has no patience, and needs none.
+  for (const deadline = Date.now() + Math.min(patience(), 2000); Date.now() < deadline && (await isBusy()); ) await pause(25);
+}
+
+// Dialogs.
+
+/** Fails if the page has shown a dialog that no step answered. */
+export async function refuseOpenDialog(page: Page): Promise<void> {
+  const { dialogs, dismissed } = watch(page);
+  if (!page.isClosed()) await settle(page);
+  const [dialog] = [...dismissed, ...dialogs];
+  // An open one would block the teardown.
+  for (const open of dialogs.splice(0)) await open.dismiss().catch(() => {});
+  if (dialog) failWith('DIALOG_OPEN', `no step answered the dialog ${JSON.stringify(dialog.message())}`);
+}
 
 /** Keeps dialogs open until a step answers them. */
 export function holdDialogs(): void {
@@ -29,134 +141,56 @@ async function answerDialog(page: Page, answer: (dialog: Dialog) => Promise<void
   return { type: dialog.type(), message: dialog.message() };
 }
 
-export function acceptDialog(page: Page, text?: string): Promise<{ type: string; message: string }> {
+export function acceptDialog(page: Page, text?: string): Promise<DialogInfo> {
   return answerDialog(page, (dialog) => dialog.accept(text ?? dialog.defaultValue()));
 }
 
-export function dismissDialog(page: Page): Promise<{ type: string; message: string }> {
+export function dismissDialog(page: Page): Promise<DialogInfo> {
   return answerDialog(page, (dialog) => dialog.dismiss());
 }
 
 /** Answers dialogs as they open, after those that earlier answers are still for. */
-export async function answerDialogs(page: Page, answer: string, { text, times = Infinity }: { text?: string; times?: number } = {}): Promise<void> {
+export async function answerDialogs(page: Page, answer: string, options: { text?: string; times?: number } = {}): Promise<void> {
+  const { text, times = Infinity } = options;
   const events = watch(page);
   events.answers = [...events.answers.filter((earlier) => earlier.times < Infinity), { accept: answer === 'accept', text, times }];
 }
 
-export async function answeredDialogs(page: Page): Promise<{ type: string; message: string }[]> {
+export async function answeredDialogs(page: Page): Promise<DialogInfo[]> {
   await settle(page);
   return watch(page).answered.map((dialog) => ({ type: dialog.type(), message: dialog.message() }));
 }
 
-export async function nextDownload(page: Page): Promise<{ name: string; path: string; size: number }> {
+// Downloads and the console.
+
+export async function nextDownload(page: Page): Promise<{ name: string; path: string; size: number; text: string }> {
   const download = await take('download', watch(page).downloads);
-  const path = join(await mkdtemp(join(tmpdir(), 'download-')), download.suggestedFilename());
+  const name = download.suggestedFilename();
+  const path = resolvePath(await mkdtemp(resolvePath(tmpdir(), 'download-')), name);
   await download.saveAs(path);
-  return { name: download.suggestedFilename(), path, size: (await stat(path)).size };
+  const { size } = await stat(path);
+  return { name, path, size, get text() { return decodeText(readFileSync(path)); } };
 }
 
-export async function forgetResponses(page: Page): Promise<void> {
-  watch(page).responses.length = 0;
+export type Paging = { limit?: number; offset?: number };
+
+export function paged<T>(items: T[], { limit = Infinity, offset = 0 }: Paging): T[] {
+  return items.slice(offset, offset + limit);
 }
 
-export async function nextResponse(page: Page, url: string | RegExp, { method }: { method?: string } = {}): Promise<Reply> {
-  const pattern = typeof url === 'string' ? globToRegExp(url.startsWith('/') ? absolute(page, '/') + url.slice(1) : url) : url;
-  const fits = (it: Response) => matches(it.url(), pattern) && (!method || it.request().method() === method.toUpperCase());
-  const it = await take(`response from ${url}`, watch(page).responses, fits);
-  const text = await it.text().catch(() => '');
-  return reply({ status: it.status(), statusText: it.statusText(), headers: await it.allHeaders(), text, url: it.url(), durationMs: it.request().timing().responseEnd });
-}
+type ConsoleFilter = Paging & { type?: string; flags?: string };
 
-/** Sends a request without cookies, or from the page, with its own, if `destination` is 'browser'. */
-export async function sendRequest(page: Page, url: string, options: Body & { destination?: string } = {}): Promise<Reply> {
-  const { method, headers = {}, body, json, destination } = options;
-  const typed = json === undefined || Object.keys(headers).some((name) => /^content-type$/i.test(name));
-  const init = { method, headers: typed ? headers : { ...headers, 'content-type': 'application/json' }, body: body ?? JSON.stringify(json) };
+export async function searchConsole(page: Page, pattern: string, filter: ConsoleFilter = {}): Promise<Message[]> {
   await settle(page);
-  const request = { url: absolute(page, url), init };
-  return reply(await (destination === 'browser' ? page.evaluate(send, request) : send(request)));
+  const fits = ({ type, text }: Message) => type === (filter.type ?? type) && new RegExp(pattern, filter.flags).test(text);
+  return paged(watch(page).messages.filter(fits), filter);
 }
 
-export async function mockRoute(page: Page, url: string | RegExp, { method, abort, ...answer }: Body & { status?: number; abort?: boolean } = {}): Promise<void> {
-  await page.context().route(url, (route) => {
-    if (method && route.request().method() !== method.toUpperCase()) return route.fallback();
-    return abort ? route.abort() : route.fulfill(answer);
-  });
-}
-
-export function unmock(page: Page, url?: string | RegExp): Promise<void> {
-  return url ? page.context().unroute(url) : page.context().unrouteAll();
-}
-
-// Storage and the console.
-
-export function getCookies(page: Page, { url = page.url() } = {}): Promise<any[]> {
-  return page.context().cookies(absolute(page, url));
-}
-
-export function setCookie(page: Page, { url = page.url(), ...cookie }: { name: string; value: string; url?: string; [more: string]: any }): Promise<void> {
-  return page.context().addCookies([{ domain: new URL(absolute(page, url)).hostname, path: '/', ...cookie }]);
-}
-
-export function removeCookie(page: Page, name: string): Promise<void> {
-  return page.context().clearCookies({ name });
-}
-
-/** Sets an entry, or with null removes it, and gives the entries: with a key, only that one. */
-const webStorage = (area: 'localStorage' | 'sessionStorage', removes = false) => async (page: Page, key?: string | number, value?: string): Promise<any> => {
-  await settle(page);
-  return page.evaluate((step) => {
-    if (step.removes) window[step.area].removeItem(`${step.key}`);
-    if (step.value !== undefined) window[step.area].setItem(`${step.key}`, step.value);
-    return Object.fromEntries(Object.entries(window[step.area]).filter(([name]) => step.key === undefined || name === `${step.key}`));
-  }, { area, removes, key, value });
-};
-
-export const getLocalStorage = webStorage('localStorage');
-export const setLocalStorage = getLocalStorage;
-export const removeLocalStorage = webStorage('localStorage', true);
-export const getSessionStorage = webStorage('sessionStorage');
-export const setSessionStorage = getSessionStorage;
-export const removeSessionStorage = webStorage('sessionStorage', true);
-
-export async function clearStorage(page: Page, { types = ['cookies', 'localStorage', 'sessionStorage'] } = {}): Promise<void> {
-  await settle(page);
-  if (types.includes('cookies')) await page.context().clearCookies();
-  await page.evaluate(async (kinds) => {
-    for (const area of ['localStorage', 'sessionStorage'] as const) if (kinds.includes(area)) window[area].clear();
-    if (kinds.includes('indexedDB')) for (const { name } of await indexedDB.databases()) indexedDB.deleteDatabase(name!);
-  }, types.filter((type) => type !== 'cookies'));
-}
-
-export async function searchConsole(page: Page, pattern: string, { flags = '', type = '', limit = 100, offset = 0 } = {}): Promise<Message[]> {
-  await settle(page);
-  const fits = (message: Message) => (!type || message.type === type) && new RegExp(pattern, flags).test(message.text);
-  return watch(page).messages.filter(fits).slice(offset, offset + limit);
-}
-
-export function consoleMessages(page: Page, options?: { type?: string; limit?: number; offset?: number }): Promise<Message[]> {
-  return searchConsole(page, '', options);
+export function consoleMessages(page: Page, filter?: ConsoleFilter): Promise<Message[]> {
+  return searchConsole(page, '', filter);
 }
 
 export async function clearConsole(page: Page): Promise<void> {
   await settle(page);
   watch(page).messages.length = 0;
-}
-
-export async function screenshotWholePage(page: Page, options: PageScreenshotOptions = {}): Promise<void> {
-  await page.screenshot({ ...options, fullPage: true });
-}
-
-type Comparison = { target?: Locator; fullPage?: boolean; mask?: unknown[]; tolerance?: number; threshold?: number; timeout?: number };
-
-/** Compares with the sequence's own baseline, which it first puts where Playwright looks. A missing one fails. */
-export async function expectScreenshot(page: Page, baseline: string, { target, mask = [], tolerance, threshold = 0.1, ...options }: Comparison = {}): Promise<void> {
-  await cp(baseline, base.info().snapshotPath(basename(baseline), { kind: 'screenshot' }));
-  const limits = { ...options, threshold, maxDiffPixelRatio: tolerance, mask: mask.map((part) => findAll(page, part)) };
-  await (target ? expect(target).toHaveScreenshot(basename(baseline), limits) : expect(page).toHaveScreenshot(basename(baseline), limits));
-}
-
-export async function setClock(page: Page, time: string | number, { frozen = false } = {}): Promise<void> {
-  if (frozen) await page.clock.install({ time: new Date(time).getTime() - 60_000 }).then(() => page.clock.pauseAt(time));
-  else await page.clock.install({ time }).then(() => page.clock.resume());
 }

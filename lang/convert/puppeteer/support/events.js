@@ -1,10 +1,13 @@
-import { mkdtempSync, statSync } from 'node:fs';
+import { mkdtempSync, readFileSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { globToRegExp, matches, pause, reply, send, take, unsupported } from '../../internal/jsgen/values.js';
-import { absolute, run, settings } from './run.js';
+import {
+  absolute, addressTest, decodeText, failWith, followRedirects, lowerCased, outgoing, pause, payloadOf, replyOf, sendFromPage, take,
+} from '../../internal/jsgen/support/index.js';
+import { clicks, run } from './run.js';
 
 /** @typedef {import('puppeteer-core').Page} Page */
+/** @typedef {import('puppeteer-core').HTTPRequest} HTTPRequest */
 
 // What a page does: its dialogs, requests and downloads, and the work that an action leaves it.
 
@@ -14,8 +17,10 @@ const CLICK_WINDOW = 100;
 const newEvents = () => ({
   /** @type {import('puppeteer-core').Dialog[]} */ dialogs: [],
   /** @type {import('puppeteer-core').HTTPResponse[]} */ responses: [],
-  /** @type {Set<import('puppeteer-core').HTTPRequest>} */ pending: new Set(),
-  /** @type {{url: string, answer: (request: import('puppeteer-core').HTTPRequest) => Promise<void> | false}[] | null} */ mocks: null,
+  /** @type {Set<HTTPRequest>} */ pending: new Set(),
+  /** @type {{url: string, answer: (request: HTTPRequest) => Promise<void> | false}[] | null} */ mocks: null,
+  /** @type {Record<string, string> | null} */ headers: null,
+  headersOrigin: '',
   standingAnswer: { accept: false, text: /** @type {string | undefined} */ (undefined), times: 0 },
   /** @type {Set<(value?: undefined) => void>} */ onDialog: new Set(),
   acted: false,
@@ -27,7 +32,7 @@ const seen = new WeakMap();
 
 /** @param {Page} page @returns {ReturnType<typeof newEvents>} */
 function eventsOf(page) {
-  return seen.get(page) ?? unsupported('this page was not opened by a test');
+  return seen.get(page) ?? failWith('TOOL_FAILED', 'this page was not opened by a test');
 }
 
 /** Runs in the page. It notes short timers, but not those that go on setting further ones. */
@@ -82,7 +87,10 @@ export async function watch(page) {
 /** Puppeteer has no events for sockets. @param {Page} page */
 async function watchSockets(page) {
   const [session, byId] = [await page.createCDPSession(), new Map()];
-  session.on('Network.webSocketCreated', ({ requestId, url }) => run.sockets.push(byId.set(requestId, { url, open: false }).get(requestId)));
+  session.on('Network.webSocketCreated', ({ requestId, url }) => {
+    byId.set(requestId, { url, open: false });
+    run.sockets.push(byId.get(requestId));
+  });
   session.on('Network.webSocketHandshakeResponseReceived', ({ requestId }) => Object.assign(byId.get(requestId) ?? {}, { open: true }));
   session.on('Network.webSocketClosed', ({ requestId }) => Object.assign(byId.get(requestId) ?? {}, { open: false }));
   await session.send('Network.enable');
@@ -91,7 +99,10 @@ async function watchSockets(page) {
 /** @typedef {{name: string, path: string, done: boolean}} Download */
 const downloads = { folder: '', /** @type {WeakMap<object, Download[]>} */ byContext: new WeakMap() };
 
-/** Nor for downloads. Only a context's first page asks for them, since a tab that asked would stop them all as it closed. @param {Page} page */
+/**
+ * Nor for downloads. Only a context's first page asks for them, since a tab that asked would stop them all as it closed.
+ * @param {Page} page
+ */
 async function watchDownloads(page) {
   const context = page.browserContext();
   if (downloads.byContext.has(context)) return;
@@ -99,9 +110,13 @@ async function watchDownloads(page) {
   downloads.byContext.set(context, list);
   downloads.folder ||= mkdtempSync(join(tmpdir(), 'seq-downloads-'));
   const session = await page.createCDPSession();
-  session.on('Browser.downloadWillBegin', ({ guid, suggestedFilename }) => list.push(byId.set(guid, { name: suggestedFilename, path: join(downloads.folder, guid) }).get(guid)));
+  session.on('Browser.downloadWillBegin', ({ guid, suggestedFilename }) => {
+    byId.set(guid, { name: suggestedFilename, path: join(downloads.folder, guid) });
+    list.push(byId.get(guid));
+  });
   session.on('Browser.downloadProgress', ({ guid, state }) => Object.assign(byId.get(guid) ?? {}, { done: state === 'completed' }));
-  await session.send('Browser.setDownloadBehavior', { behavior: 'allowAndName', eventsEnabled: true, browserContextId: context.id, downloadPath: downloads.folder });
+  const place = { browserContextId: context.id, downloadPath: downloads.folder };
+  await session.send('Browser.setDownloadBehavior', { behavior: 'allowAndName', eventsEnabled: true, ...place });
 }
 
 /** Waits for work in the page, or until a dialog stops the page. @template T @param {Page} page @param {() => Promise<T>} work */
@@ -118,9 +133,9 @@ async function untilDialog(page, work) {
 }
 
 /** @param {Page} page */
-function refuseIfBlocked(page) {
+export function refuseIfBlocked(page) {
   const [dialog] = eventsOf(page).dialogs;
-  if (dialog) unsupported(`a dialog blocks the page: ${dialog.message()}`);
+  if (dialog) failWith('DIALOG_OPEN', `a dialog blocks the page: ${dialog.message()}`);
 }
 
 /** Lets the page draw, and tells how many timers it still owes. A page that is leaving owes one. @param {Page} page */
@@ -152,13 +167,16 @@ export async function look(page, ask, { settled = true } = {}) {
   return /** @type {T} */ (answer);
 }
 
-/** Does something to the page. A navigation that it begins belongs to it, and a dialog ends it. @param {Page} page @param {() => Promise<unknown>} action */
+/**
+ * Does something to the page. A navigation that it begins belongs to it, and a dialog ends it.
+ * @param {Page} page @param {() => Promise<unknown>} action
+ */
 export async function act(page, action, { allowErrors = true } = {}) {
   const events = eventsOf(page);
   refuseIfBlocked(page);
   if (run.failures.length) throw run.failures[0];
   if (!events.acted) events.pending.clear(); // What has outlasted a settling is background.
-  Object.assign(events, { acted: true, clickedAt: allowErrors || settings.allowErrors ? 0 : Infinity });
+  Object.assign(events, { acted: true, clickedAt: allowErrors || clicks.allowErrors ? 0 : Infinity });
   try {
     await untilDialog(page, action).catch((error) => page.isClosed() || Promise.reject(error));
   } finally {
@@ -166,7 +184,8 @@ export async function act(page, action, { allowErrors = true } = {}) {
   }
   await nextFrame(page);
   const navigating = () => [...events.pending].some((request) => request.isNavigationRequest() && request.frame() === page.mainFrame());
-  for (const deadline = Date.now() + 30_000; navigating() && !events.dialogs.length && !page.isClosed() && Date.now() < deadline; ) await pause(10);
+  const deadline = Date.now() + 30_000;
+  while (navigating() && !events.dialogs.length && !page.isClosed() && Date.now() < deadline) await pause(10);
 }
 
 /** @param {Page} page @param {(dialog: import('puppeteer-core').Dialog) => Promise<void>} answer */
@@ -194,45 +213,82 @@ export async function answerDialogs(page, answer, { text, times = Infinity } = {
 /** @param {Page} page */
 export async function nextDownload(page) {
   const { name, path } = await take('download', downloads.byContext.get(page.browserContext()) ?? [], ({ done }) => done);
-  return { name, path, size: statSync(path).size };
+  return { name, path, size: statSync(path).size, get text() { return decodeText(readFileSync(path)); } };
 }
 
 /** @param {Page} page @param {string | RegExp} url @param {string} [method] */
 function requestTest(page, url, method) {
-  const pattern = typeof url === 'string' ? globToRegExp(url.startsWith('/') ? absolute(page, '/') + url.slice(1) : url) : url;
-  return (/** @type {import('puppeteer-core').HTTPRequest} */ request) => matches(request.url(), pattern) && (!method || request.method() === method.toUpperCase());
+  const fits = addressTest(page, url);
+  return (/** @type {HTTPRequest} */ request) => fits(request.url()) && (!method || request.method() === method.toUpperCase());
 }
 
 /** @param {Page} page @param {string | RegExp} url @param {{method?: string}} options */
 export async function nextResponse(page, url, { method } = {}) {
   const fits = requestTest(page, url, method);
   const it = await take(`response from ${url}`, eventsOf(page).responses, (response) => fits(response.request()));
-  const text = await it.text().catch(() => '');
-  return reply({ status: it.status(), statusText: it.statusText(), headers: it.headers(), text, url: it.url(), durationMs: it.timing()?.receiveHeadersEnd ?? 0 });
+  // A redirect has no body.
+  const bytes = await it.content().catch(() => new Uint8Array());
+  const answer = { status: it.status(), statusText: it.statusText(), headers: it.headers(), bytes, url: it.url() };
+  return replyOf(answer, it.timing()?.receiveHeadersEnd ?? 0);
 }
 
-/** @typedef {{method?: string, headers?: Record<string, string>, body?: string, json?: unknown}} Content */
-
-/** @param {Content} content */
-function withType({ headers = {}, body, json }) {
-  const typed = json === undefined || Object.keys(headers).some((name) => /^content-type$/i.test(name));
-  return { headers: typed ? headers : { ...headers, 'content-type': 'application/json' }, body: body ?? JSON.stringify(json) };
+/** Gives a function that sends the hops of one request, each with the cookies that the earlier ones set for its host. */
+function hopSender() {
+  /** @type {Record<string, Record<string, string>>} */
+  const cookies = {};
+  return async (/** @type {Awaited<ReturnType<typeof outgoing>>} */ { url, method, headers, body }) => {
+    const own = (cookies[new URL(url).hostname] ??= {});
+    const cookie = [headers.cookie ?? [], Object.values(own)].flat().join('; ');
+    const init = { method, headers: { ...headers, ...(cookie && { cookie }) }, body: body && new Uint8Array(body) };
+    const answer = await fetch(url, { ...init, redirect: 'manual' });
+    for (const line of answer.headers.getSetCookie()) own[line.split('=')[0]] = line.split(';')[0];
+    const bytes = new Uint8Array(await answer.arrayBuffer());
+    return { url, status: answer.status, statusText: answer.statusText, headers: Object.fromEntries(answer.headers), bytes };
+  };
 }
 
-/** Sends a request without cookies, or from the page, with its own. @param {Page} page @param {string} url @param {Content & {destination?: string}} options */
+/**
+ * Sends a request without cookies, or from the page, with its own.
+ * @param {Page} page @param {string} url @param {Parameters<typeof outgoing>[1]} options
+ */
 export async function sendRequest(page, url, options = {}) {
-  const request = { url: absolute(page, url), init: { method: options.method, ...withType(options) } };
+  const [request, follows] = [await outgoing(absolute(page, url), options), options.followRedirects !== false];
   await settle(page);
-  return reply(await (options.destination === 'browser' ? look(page, () => page.evaluate(send, request)) : send(request)));
+  const began = Date.now();
+  const fromPage = () => look(page, () => sendFromPage(page, request, follows));
+  const answer = await (options.destination === 'browser' ? fromPage() : followRedirects(request, follows, hopSender()));
+  return replyOf(answer, Date.now() - began);
 }
 
-/** The latest mock that fits a request answers it. @param {Page} page @param {string | RegExp} url @param {Content & {status?: number, abort?: boolean}} options */
-export async function mock(page, url, { method, abort, status = 200, ...content } = {}) {
-  const [events, fits, { headers, body }] = [eventsOf(page), requestTest(page, url, method), withType(content)];
-  const response = { status, body, headers: { 'access-control-allow-origin': '*', ...headers } };
-  if (!events.mocks) page.on('request', (request) => events.mocks?.some(({ answer }) => answer(request)) || request.continue());
-  events.mocks = [{ url: String(url), answer: (request) => fits(request) && (abort ? request.abort() : request.respond(response)) }, ...events.mocks ?? []];
+/** Has each request of the page, and each hop of a redirect, answered by a mock or sent on. @param {Page} page */
+async function intercept(page) {
+  const events = eventsOf(page);
+  if (events.mocks) return;
+  events.mocks = [];
+  page.on('request', (request) => {
+    const added = new URL(request.url()).origin === events.headersOrigin && events.headers;
+    if (events.mocks?.some(({ answer }) => answer(request))) return;
+    return request.continue(added ? { headers: { ...request.headers(), ...added } } : {});
+  });
   await page.setRequestInterception(true);
+}
+
+/** Adds headers to the page's requests to one origin. @param {Page} page @param {string} origin @param {Record<string, string>} headers */
+export function addHeaders(page, origin, headers) {
+  Object.assign(eventsOf(page), { headersOrigin: origin, headers: lowerCased(headers) });
+  return intercept(page);
+}
+
+/**
+ * The latest mock that fits a request answers it.
+ * @param {Page} page @param {string | RegExp} url
+ * @param {Parameters<typeof payloadOf>[0] & {method?: string, status?: number, abort?: boolean}} options
+ */
+export async function mock(page, url, { method, abort, status = 200, ...content } = {}) {
+  const [events, fits, { headers, body }] = [eventsOf(page), requestTest(page, url, method), payloadOf(content)];
+  const response = { status, body, headers: { 'access-control-allow-origin': '*', ...headers } };
+  await intercept(page);
+  events.mocks?.unshift({ url: String(url), answer: (request) => fits(request) && (abort ? request.abort() : request.respond(response)) });
 }
 
 /** Removes the mocks that were set with this pattern, or all. @param {Page} page @param {string | RegExp} [url] */

@@ -1,3 +1,5 @@
+import { isOneSlip, MESSAGE_ROLES, NAMED_BY_CONTENT, pageSight } from '../../internal/jsgen/support/index.js';
+
 // These functions run in the page, and find elements as Playwright's locators do.
 
 /** @typedef {string | {source: string, flags: string}} Pattern */
@@ -9,11 +11,11 @@ function squeeze(text) {
 }
 
 /** @param {Node} node @returns {string} */
-function contentOf(node) {
+function documentText(node) {
   if (node instanceof Text) return node.data;
   if (node instanceof HTMLInputElement) return /^(submit|button|reset)$/.test(node.type) ? node.value : '';
   const children = [...node.childNodes].filter((child) => !/^(script|style|noscript|head)$/i.test(child.nodeName));
-  return [...children, ...(node instanceof Element && node.shadowRoot ? [node.shadowRoot] : [])].map(contentOf).join('');
+  return [...children, ...(node instanceof Element && node.shadowRoot ? [node.shadowRoot] : [])].map(documentText).join('');
 }
 
 /** @param {string | null} text @param {Link} link */
@@ -55,7 +57,7 @@ function hasRole(el, link) {
   const drawn = el.matches('option') ? el.closest('select, datalist') ?? el : el;
   return roleOf(el) === link.value
     && (includeHidden || (drawn.checkVisibility({ visibilityProperty: true }) && !el.closest('[aria-hidden=true]')))
-    && (link.text === undefined || fitsText(nameOf(el) || (includeHidden ? contentOf(el) : ''), { ...link, options: { exact } }))
+    && (link.text === undefined || fitsText(nameOf(el) || (includeHidden ? documentText(el) : ''), { ...link, options: { exact } }))
     && (level === undefined || level === Number(el.ariaLevel ?? el.localName[1]))
     && (disabled === undefined || disabled === isDisabled(el))
     && Object.entries(states).every(([name, wanted]) => stateOf(name) === wanted);
@@ -63,8 +65,9 @@ function hasRole(el, link) {
 
 /** @param {any} el @returns {(string | null)[]} */
 function labelsOf(el) {
-  const named = (el.getAttribute('aria-labelledby') ?? '').split(/\s+/).flatMap((/** @type {string} */ id) => el.getRootNode().getElementById(id) ?? []);
-  return [...named.map(contentOf), el.getAttribute('aria-label'), ...[...el.labels ?? []].map(contentOf)];
+  const ids = (el.getAttribute('aria-labelledby') ?? '').split(/\s+/);
+  const named = ids.flatMap((/** @type {string} */ id) => el.getRootNode().getElementById(id) ?? []);
+  return [...named.map(documentText), el.getAttribute('aria-label'), ...[...el.labels ?? []].map(documentText)];
 }
 
 /** CSS with devharness's text test, which also reads aria-label and title. @param {string} selector */
@@ -80,18 +83,20 @@ function bySelector(selector) {
 
 /** @param {any} scope @param {Link} link @returns {Element[]} */
 function findInside(scope, link) {
-  const holdsText = (/** @type {Element} */ el) => !el.closest('head, script, style, noscript') && fitsText(contentOf(el), link);
+  const holdsText = (/** @type {Element} */ el) => !el.closest('head, script, style, noscript') && fitsText(documentText(el), link);
   switch (link.kind) {
     case 'selector': return bySelector(link.value);
     case 'css': case 'frame':
-      return [scope, ...[scope, ...descendants(scope)].flatMap((el) => el.shadowRoot ?? [])].flatMap((root) => [...root.querySelectorAll(link.value.replace(/^\s*>/, ':scope >'))]);
+      return [scope, ...[scope, ...descendants(scope)].flatMap((el) => el.shadowRoot ?? [])]
+        .flatMap((root) => [...root.querySelectorAll(link.value.replace(/^\s*>/, ':scope >'))]);
     case 'xpath': {
       const found = document.evaluate(link.value.replace(/^\//, './'), scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
       return Array.from({ length: found.snapshotLength }, (_, i) => found.snapshotItem(i)).filter((node) => node instanceof Element);
     }
     case 'role': return descendants(scope).filter((el) => hasRole(el, link));
     case 'label': return descendants(scope).filter((el) => labelsOf(el).some((label) => fitsText(label, link)));
-    case 'text': return descendants(scope).filter((el) => holdsText(el) && ![...el.children, ...el.shadowRoot?.children ?? []].some(holdsText));
+    case 'text':
+      return descendants(scope).filter((el) => holdsText(el) && ![...el.children, ...el.shadowRoot?.children ?? []].some(holdsText));
     default: return descendants(scope).filter((el) => fitsText(el.getAttribute(link.kind), link));
   }
 }
@@ -102,11 +107,13 @@ function follow(root, links) {
     const other = (/** @type {any} */ scope) => follow(scope, link.inner ?? []);
     switch (link.kind) {
       case 'nth': return [found.at(link.value) ?? []].flat();
-      case 'visible': return found.filter(isShown);
+      case 'visible': return found.filter(pageSight().canBeSeen);
       case 'having': case 'without':
-        return found.filter((el) => (link.inner ? other(el).length > 0 : fitsText(contentOf(el), link)) === (link.kind === 'having'));
+        return found.filter((el) => (link.inner ? other(el).length > 0 : fitsText(documentText(el), link)) === (link.kind === 'having'));
       case 'and': return other(root).filter((el) => found.includes(el));
-      case 'or': return [...new Set([...found, ...other(root)])].sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+      case 'or':
+        return [...new Set([...found, ...other(root)])]
+          .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
       default: return link.kind === 'frame' && !link.value ? found : [...new Set(found.flatMap((scope) => findInside(scope, link)))];
     }
   }, [root]);
@@ -118,7 +125,10 @@ function isDisabled(el) {
   return control.matches(':disabled') || !!control.closest('[aria-disabled=true]');
 }
 
-/** A point of the element that nothing covers, from its top left corner, or null. @param {any} el @param {{x: number, y: number}} [position] */
+/**
+ * A point of the element that nothing covers, from its top left corner, or null.
+ * @param {any} el @param {{x: number, y: number}} [position]
+ */
 function reach(el, position) {
   for (const block of ['nearest', 'center', 'end', 'start']) {
     el.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
@@ -134,11 +144,17 @@ function reach(el, position) {
   return null;
 }
 
-/** Where the pointer can act on the element once it is at rest, or why it cannot. @param {any} el @param {{enabled?: boolean, position?: {x: number, y: number}}} needs */
+/**
+ * Where the pointer can act on the element once it is at rest, or why it cannot.
+ * @param {any} el @param {{enabled?: boolean, position?: {x: number, y: number}}} needs
+ */
 async function aimAt(el, { enabled, position }) {
   if (!isShown(el)) return 'hidden';
   if (enabled && isDisabled(el)) return 'disabled';
-  const middle = () => [el.getBoundingClientRect()].map((box) => [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)]).join();
+  const middle = () => {
+    const { x, y, width, height } = el.getBoundingClientRect();
+    return `${Math.round(x + width / 2)},${Math.round(y + height / 2)}`;
+  };
   const [point, before] = [reach(el, position), middle()];
   await new Promise((done) => (requestAnimationFrame(() => requestAnimationFrame(done)), setTimeout(done, 600)));
   return middle() === before ? point ?? 'covered' : 'moving';
@@ -148,15 +164,18 @@ async function aimAt(el, { enabled, position }) {
 function readOne(el, what, arg) {
   const control = el.control ?? el;
   switch (what) {
-    case 'visible': return isShown(el);
+    case 'rendered': return isShown(el);
+    case 'visible': return pageSight().isSeenWhenReached(el);
     case 'hittable': return isShown(el) && reach(el) !== null;
     case 'enabled': case 'disabled': return isDisabled(el) === (what === 'disabled');
     case 'focused': return el.getRootNode().activeElement === el;
-    case 'editable': return (control.isContentEditable || control.matches('input, textarea, select')) && !isDisabled(el) && !control.readOnly;
+    case 'editable':
+      return (control.isContentEditable || control.matches('input, textarea, select')) && !isDisabled(el) && !control.readOnly;
     case 'checked':
       if (control.matches('[type=checkbox], [type=radio], [aria-checked]')) return control.checked ?? control.ariaChecked === 'true';
       throw new Error('the element is no checkbox, radio button or switch');
-    case 'text': return squeeze(contentOf(el));
+    case 'text': return pageSight().shownText(el, true);
+    case 'content': return squeeze(documentText(el));
     case 'textContent': return el.textContent.trim();
     case 'value': return String(control.value ?? control.innerText);
     case 'html': return el.outerHTML;
@@ -166,20 +185,63 @@ function readOne(el, what, arg) {
   }
 }
 
+/** What a link may have been meant to be. @param {Link} link @param {string} testId the attribute @returns {Link[][]} */
+function alternatives(link, testId) {
+  const { kind, value, text, options } = link;
+  if (kind === 'role' && text !== undefined && !NAMED_BY_CONTENT.includes(value)) {
+    const unnamed = { ...link, text: MESSAGE_ROLES.includes(value) ? undefined : { source: '^$', flags: '' } };
+    return [[unnamed, { kind: 'having', text, options }]];
+  }
+  const slips = (/** @type {string} */ attribute, /** @type {string} */ id) => {
+    const used = descendants(document).flatMap((el) => el.getAttribute(attribute) ?? []);
+    return used.includes(id) ? [] : used.filter((other) => isOneSlip(id, other));
+  };
+  if (kind === testId && typeof text === 'string') return slips(testId, text).map((other) => [{ ...link, text: other }]);
+  const ids = kind === 'css' ? [...value.matchAll(/#([\w-]+)/g)] : [];
+  return ids.flatMap(([whole, id]) => slips('id', id).map((other) => [{ kind, value: value.replace(whole, `#${CSS.escape(other)}`) }]));
+}
+
+/** Why a chain that matches nothing is surely a mistake, or ''. @param {Link[]} links @param {string} testId */
+function nearMissOf(links, testId) {
+  const own = links.slice(0, links.findIndex(({ kind }) => kind === 'frame') + 1 || undefined);
+  const broken = own.findIndex((_, i) => !follow(document, own.slice(0, i + 1)).length);
+  if (broken < 0) return '';
+  const isShownWith = (/** @type {Link[]} */ others) => (
+    follow(document, [...own.slice(0, broken), ...others, ...own.slice(broken + 1)]).some(pageSight().canBeSeen));
+  if (alternatives(own[broken], testId).some(isShownWith)) return 'the page shows what it surely means';
+  return own[broken].kind === 'frame' ? 'its frame is missing' : '';
+}
+
 /** Answers a question about all matches, or about the first. @param {Link[]} links @param {string} what @param {any} arg */
 async function answerInPage(links, what, arg) {
   const found = follow(document, links);
-  const summary = (/** @type {any} */ el, /** @type {number} */ index) => (
-    { index, text: el.textContent.trim(), id: el.id || null, className: el.getAttribute('class') ?? '', href: el.getAttribute('href'), value: el.matches('li') ? undefined : el.value });
+  const summary = (/** @type {any} */ el, /** @type {number} */ index) => ({
+    index,
+    text: el.textContent.trim(),
+    id: el.id || null,
+    className: el.getAttribute('class') ?? '',
+    href: el.getAttribute('href'),
+    value: el.matches('li') ? undefined : el.value,
+  });
   if (what === 'element') return found[0];
   if (what === 'control') return found[0]?.control ?? found[0];
   const ofAll = /** @type {Record<string, () => unknown>} */ ({
-    count: () => found.length, hidden: () => !found.some(isShown), texts: () => found.map((el) => squeeze(contentOf(el))), all: () => found.map(summary),
+    count: () => found.length,
+    hidden: () => !found.some(pageSight().canBeSeen),
+    texts: () => found.map((el) => pageSight().shownText(el, false)).filter((text) => text !== null),
+    contents: () => found.map((el) => squeeze(documentText(el))),
+    all: () => found.map(summary),
+    nearMiss: () => nearMissOf(links, arg),
   })[what];
   return { count: found.length, value: ofAll ? ofAll() : found.length && await readOne(found[0], what, arg) };
 }
 
-const PAGE_CODE = [squeeze, contentOf, fitsText, isShown, descendants, roleOf, nameOf, hasRole, labelsOf, bySelector, findInside, follow, isDisabled, reach, aimAt, readOne, answerInPage];
+const PAGE_CODE = [
+  `const [NAMED_BY_CONTENT, MESSAGE_ROLES] = ${JSON.stringify([NAMED_BY_CONTENT, MESSAGE_ROLES])};`,
+  squeeze, documentText, fitsText, isShown, descendants, roleOf, nameOf, hasRole, labelsOf, bySelector, findInside, follow, isDisabled,
+  reach, aimAt, readOne, pageSight, isOneSlip, alternatives, nearMissOf, answerInPage,
+];
 
 /** answerInPage with all that it calls, as one function that Puppeteer can send. */
-export const inPage = /** @type {typeof answerInPage} */ (new Function('...args', `${PAGE_CODE.join('\n')}\nreturn answerInPage(...args);`));
+export const inPage = /** @type {typeof answerInPage} */ (
+  new Function('...args', `${PAGE_CODE.join('\n')}\nreturn answerInPage(...args);`));

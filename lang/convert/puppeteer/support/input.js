@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { collapsed, eventually, patience, pause, unsupported, withPatience } from '../../internal/jsgen/values.js';
-import { act, look, settle } from './events.js';
+import {
+  absolute, collapsed, eventually, failWith, patience, pause, siteOrigin, timeLimit, withPatience,
+} from '../../internal/jsgen/support/index.js';
+import { act, addHeaders, look, settle } from './events.js';
 import { elementOf, readOf } from './look.js';
-import { absolute } from './run.js';
 
 /** @typedef {import('puppeteer-core').Page} Page */
 /** @typedef {import('./look.js').Target} Target */
@@ -14,33 +14,45 @@ import { absolute } from './run.js';
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {import('puppeteer-core').KeyInput} Key */
 
+/** Gives the response to a navigation. @param {Page} page @param {() => Promise<unknown>} go */
+async function navigate(page, go) {
+  let response;
+  await act(page, async () => (response = await go()));
+  return response;
+}
+
 /** @param {Page} page @param {string} url @param {import('puppeteer-core').WaitForOptions} [options] */
 export function visit(page, url, options) {
-  return act(page, () => page.goto(absolute(page, url), options));
+  return navigate(page, () => page.goto(absolute(page, url), options));
 }
 
 /** @param {Page} page @param {import('puppeteer-core').ReloadOptions} [options] */
 export function reload(page, options) {
-  return act(page, () => page.reload(options));
+  return navigate(page, () => page.reload(options));
 }
 
 /** Goes back by -1 or forward by 1. With nowhere to go, it stays. @param {Page} page @param {number} step */
 export function travel(page, step) {
-  return act(page, () => (step < 0 ? page.goBack() : page.goForward()).catch((error) => /History entry/.test(error.message) || Promise.reject(error)));
+  const move = () => (step < 0 ? page.goBack() : page.goForward());
+  return act(page, () => move().catch((error) => /History entry/.test(error.message) || Promise.reject(error)));
 }
 
-/** Where the pointer can act on a target, in the window. @param {Page} page @param {Target | Point} target @param {{enabled?: boolean, position?: Point}} needs */
+/**
+ * Where the pointer can act on a target, in the window.
+ * @param {Page} page @param {Target | Point} target @param {{enabled?: boolean, position?: Point}} needs
+ */
 async function pointOf(page, target, needs = {}) {
   if (typeof target === 'object' && 'x' in target) return { ...target, width: 0, height: 0 };
   let point = { x: 0, y: 0, width: 0, height: 0 };
   await eventually(async () => {
     const offset = await readOf(page, target, 'aim', needs, false);
-    if (typeof offset === 'string') unsupported(`${target} is ${offset}`);
+    if (typeof offset === 'string') failWith('NOT_ACTIONABLE', `${target} is ${offset}`);
     const element = await elementOf(page, target, 'element');
-    const box = await element.boundingBox() ?? unsupported(`${target} is hidden`);
+    const box = await element.boundingBox() ?? failWith('NOT_ACTIONABLE', `${target} is hidden`);
     point = { ...box, x: box.x + offset.x, y: box.y + offset.y };
     const inFrame = element.frame !== page.mainFrame();
-    if (inFrame && !(await page.evaluate(({ x, y }) => document.elementFromPoint(x, y)?.matches('iframe, frame'), point))) unsupported(`the frame of ${target} is covered`);
+    const showsFrame = () => page.evaluate(({ x, y }) => document.elementFromPoint(x, y)?.matches('iframe, frame'), point);
+    if (inFrame && !(await showsFrame())) failWith('NOT_ACTIONABLE', `the frame of ${target} is covered`);
   }, { timeout: patience() });
   return point;
 }
@@ -55,7 +67,10 @@ async function holding(page, keys, action) {
   for (const key of keys.toReversed()) await page.keyboard.up(keyOf(key));
 }
 
-/** Moves the pointer onto a target. What appears under it there may cover the target, so it looks again. @param {Parameters<typeof pointOf>} args */
+/**
+ * Moves the pointer onto a target. What appears under it there may cover the target, so it looks again.
+ * @param {Parameters<typeof pointOf>} args
+ */
 async function moveTo(...args) {
   const [[page], first] = [args, await pointOf(...args)];
   await page.mouse.move(first.x, first.y);
@@ -64,24 +79,28 @@ async function moveTo(...args) {
 
 /**
  * @param {Page} page @param {Target | Point} target
- * @param {{clickCount?: number, button?: import('puppeteer-core').MouseButton, modifiers?: string[], position?: Point, allowErrors?: boolean}} options
+ * @param {{clickCount?: number, button?: import('puppeteer-core').MouseButton, modifiers?: string[], position?: Point,
+ *   delay?: number, allowErrors?: boolean}} options
  */
-export async function click(page, target, { clickCount = 1, button, modifiers = [], position, allowErrors = false } = {}) {
+export async function click(page, target, { clickCount = 1, button, modifiers = [], position, delay, allowErrors = false } = {}) {
   const { x, y } = await moveTo(page, target, { enabled: true, position });
   const watched = typeof target === 'object' && 'x' in target ? null : target;
   const receipt = watched && await (await elementOf(page, watched, 'element')).evaluateHandle(noteClicks);
-  await act(page, () => holding(page, modifiers, () => page.mouse.click(x, y, { count: clickCount, button })), { allowErrors });
+  await act(page, () => holding(page, modifiers, () => page.mouse.click(x, y, { count: clickCount, button, delay })), { allowErrors });
   // A page that has left, or that shows a dialog, has heard the click. One that acts on the press takes the target away.
   const heard = receipt && await look(page, () => receipt.jsonValue(), { settled: false }).catch(() => null);
-  if (!heard || heard.clicked || (heard.pressed && !(await withPatience(0, () => readOf(page, watched, 'hittable', null, false)).catch(() => false)))) return;
-  unsupported(`the click never reached ${watched}`);
+  if (!heard || heard.clicked) return;
+  if (heard.pressed && !(await withPatience(0, () => readOf(page, watched, 'hittable', null, false)).catch(() => false))) return;
+  failWith('NOT_DELIVERED', `the click never reached ${watched}`);
 }
 
 /** Runs in the page. @param {Element} el */
 function noteClicks(el) {
   const heard = { pressed: false, clicked: false };
   el.addEventListener('pointerdown', () => (heard.pressed = true), { capture: true, once: true });
-  for (const type of ['click', 'auxclick', 'contextmenu']) el.addEventListener(type, () => (heard.clicked = true), { capture: true, once: true });
+  for (const type of ['click', 'auxclick', 'contextmenu']) {
+    el.addEventListener(type, () => (heard.clicked = true), { capture: true, once: true });
+  }
   return heard;
 }
 
@@ -115,7 +134,8 @@ export async function scroll(page, { target, x, y, ...delta }) {
 function touch(page, fingers, steps = 0, durationMs = 0) {
   return act(page, async () => {
     const session = await page.createCDPSession();
-    const at = (/** @type {number} */ share) => fingers.map(([from, to], id) => ({ id, x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }));
+    const at = (/** @type {number} */ share) => fingers.map(([from, to], id) => (
+      { id, x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }));
     await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: at(0) });
     for (let step = 1; step <= steps; step++) {
       await pause(durationMs / steps);
@@ -131,10 +151,14 @@ export async function tap(page, target) {
   await touch(page, [[point, point]]);
 }
 
-/** @param {Page} page @param {Target | Point} target @param {{to?: Point, direction?: string, distance?: number, steps?: number, durationMs?: number}} options */
+/**
+ * @param {Page} page @param {Target | Point} target
+ * @param {{to?: Point, direction?: string, distance?: number, steps?: number, durationMs?: number}} options
+ */
 export async function swipe(page, target, { to, direction, distance, steps = 10, durationMs = 300 }) {
   const from = await pointOf(page, target);
-  const [across, down] = [Number(direction === 'right') - Number(direction === 'left'), Number(direction === 'down') - Number(direction === 'up')];
+  const across = Number(direction === 'right') - Number(direction === 'left');
+  const down = Number(direction === 'down') - Number(direction === 'up');
   const far = distance ?? Math.min(96, 0.6 * (across ? from.width : from.height));
   await touch(page, [[from, to ?? { x: from.x + across * far, y: from.y + down * far }]], steps, durationMs);
 }
@@ -147,18 +171,23 @@ export function pinch(page, scale, { x = 400, y = 300 } = {}) {
 /** @param {Page} page @param {Target} target @param {string[]} states */
 async function ready(page, target, ...states) {
   await eventually(async () => {
-    for (const state of states) if (!(await readOf(page, target, state, null, false))) unsupported(`${target} is not ${state}`);
+    for (const state of states) {
+      if (!(await readOf(page, target, state, null, false))) failWith('NOT_ACTIONABLE', `${target} is not ${state}`);
+    }
   }, { timeout: patience() });
   return elementOf(page, target);
 }
 
 /** @param {Page} page @param {Target} target */
 export async function focus(page, target) {
-  const element = await ready(page, target, 'visible', 'enabled');
+  const element = await ready(page, target, 'rendered', 'enabled');
   await act(page, () => element.focus());
 }
 
-/** Presses a key or a chord, such as Control+A. @param {Page} page @param {string} chord @param {{target?: Target, count?: number}} options */
+/**
+ * Presses a key or a chord, such as Control+A.
+ * @param {Page} page @param {string} chord @param {{target?: Target, count?: number}} options
+ */
 export async function press(page, chord, { target, count = 1 } = {}) {
   if (target) await focus(page, target);
   const keys = chord.split(/(?<=[^+])\+(?=.)/);
@@ -166,17 +195,28 @@ export async function press(page, chord, { target, count = 1 } = {}) {
   while (count-- > 0) await act(page, () => holding(page, keys, () => page.keyboard.press(key)));
 }
 
-/** Fails unless a field comes to hold what it was given. @param {Page} page @param {import('puppeteer-core').ElementHandle<any>} field @param {(held: any) => boolean} holds */
+/**
+ * Fails unless a field comes to hold what it was given.
+ * @param {Page} page @param {import('puppeteer-core').ElementHandle<any>} field @param {(held: any) => boolean} holds
+ */
 function verifyField(page, field, holds) {
-  const read = () => field.evaluate((el) => (el.isConnected ? { text: el.value ?? el.innerText, checked: el.checked ?? el.ariaChecked === 'true' } : null)).catch(() => null);
-  // A field that has left the page took its input with it.
-  return eventually(async () => [await look(page, read, { settled: false })].every((held) => !held || holds(held) || unsupported(`the field holds ${JSON.stringify(held)}`)), { timeout: patience() });
+  const state = (/** @type {any} */ el) => (
+    el.isConnected && { text: el.value ?? el.innerText, checked: el.checked ?? el.ariaChecked === 'true' });
+  return eventually(async () => {
+    const held = await look(page, () => field.evaluate(state).catch(() => false), { settled: false });
+    // A field that has left the page took its input with it.
+    if (held && !holds(held)) failWith('VALUE_MISMATCH', `the field holds ${JSON.stringify(held)}`);
+  }, { timeout: patience() });
 }
 
-/** Runs in the page. It selects what is to be replaced, or sets a control that takes no typed text. @param {any} el @param {string | null} text @param {boolean} append */
+/**
+ * Runs in the page. It selects what is to be replaced, or sets a control that takes no typed text.
+ * @param {any} el @param {string | null} text @param {boolean} append
+ */
 function prepareField(el, text, append) {
   el.focus();
-  if (text !== null && el.matches('select, [type=date], [type=time], [type=datetime-local], [type=month], [type=week], [type=range], [type=color]')) {
+  const isPicked = el.matches('select') || /^(date|time|datetime-local|month|week|range|color)$/.test(el.type);
+  if (text !== null && isPicked) {
     Object.getOwnPropertyDescriptor(Object.getPrototypeOf(el), 'value')?.set?.call(el, text);
     for (const type of ['input', 'change']) el.dispatchEvent(new Event(type, { bubbles: true }));
     return false;
@@ -187,15 +227,19 @@ function prepareField(el, text, append) {
   return true;
 }
 
-/** @param {Page} page @param {Target} target @param {string} text @param {{byKeys?: boolean, append?: boolean, delay?: number, verify?: boolean}} options */
+/**
+ * @param {Page} page @param {Target} target @param {string} text
+ * @param {{byKeys?: boolean, append?: boolean, delay?: number, verify?: boolean}} options
+ */
 export async function fill(page, target, text, { byKeys = false, append = false, delay, verify = true } = {}) {
-  const field = await ready(page, target, 'visible', 'editable');
+  const field = await ready(page, target, 'rendered', 'editable');
   await act(page, async () => {
     if (!(await field.evaluate(prepareField, byKeys ? null : text, append))) return;
     if (!text && !append) await page.keyboard.press('Delete');
     else await (byKeys ? page.keyboard.type(text, { delay }) : page.keyboard.sendCharacter(text));
   });
-  if (verify) await verifyField(page, field, (held) => (append ? collapsed(held.text).endsWith(collapsed(text)) : collapsed(held.text) === collapsed(text)));
+  const wanted = collapsed(text);
+  if (verify) await verifyField(page, field, (held) => (append ? collapsed(held.text).endsWith(wanted) : collapsed(held.text) === wanted));
 }
 
 /** @param {Page} page @param {Target} target @param {string} text */
@@ -205,11 +249,14 @@ export function type(page, target, text, options = {}) {
 
 /** Chooses options by their labels or values. @param {Page} page @param {Target} target @param {string | string[]} wanted */
 export async function select(page, target, wanted, { verify = true } = {}) {
-  const field = await ready(page, target, 'visible', 'enabled');
+  const field = await ready(page, target, 'rendered', 'enabled');
   const valuesFor = (/** @type {HTMLSelectElement} */ el, /** @type {string[]} */ names) => (
     names.map((name) => [...el.options].find((it) => !it.disabled && (it.value === name || it.label.trim() === name))?.value ?? null));
   let values = /** @type {any[]} */ ([]);
-  await eventually(async () => (values = await field.evaluate(valuesFor, [wanted].flat())).includes(null) && unsupported(`${target} has no option ${wanted}`), { timeout: patience() });
+  await eventually(async () => {
+    values = await field.evaluate(valuesFor, [wanted].flat());
+    if (values.includes(null)) failWith('NOT_FOUND', `${target} has no option ${wanted}`);
+  }, { timeout: patience() });
   await act(page, () => field.select(...values));
   if (verify && values.length) await verifyField(page, field, (held) => values.includes(held.text));
 }
@@ -219,21 +266,21 @@ export async function setChecked(page, target, checked, { verify = true } = {}) 
   if (await readOf(page, target, 'checked', null, false) === checked) return;
   const field = await ready(page, target, 'enabled');
   // A styled checkbox is often hidden, and worked through its label.
-  const label = await readOf(page, target, 'hittable', null, false) ? null : (await field.evaluateHandle((el) => el.labels?.[0])).asElement();
+  const isHittable = await readOf(page, target, 'hittable', null, false);
+  const label = isHittable ? null : (await field.evaluateHandle((el) => el.labels?.[0])).asElement();
   await (label ? act(page, () => /** @type {typeof field} */ (label).click()) : click(page, target));
   if (verify) await verifyField(page, field, (held) => held.checked === checked);
 }
 
-/** Paths from a module's folder. @param {string} module @param {string | string[]} paths */
-export function filesIn(module, paths) {
-  return [paths].flat().map((path) => fileURLToPath(new URL(encodeURI(path).replace(/[?#]/g, encodeURIComponent), module)));
-}
-
-/** Gives files to a file input, or to the chooser that a button opens. @param {Page} page @param {Target} target @param {string[]} files */
-export async function upload(page, target, files) {
+/**
+ * Gives files to a file input, or to the chooser that a button opens.
+ * @param {Page} page @param {Target} target @param {string | string[]} paths
+ */
+export async function upload(page, target, paths) {
+  const files = [paths].flat();
   const field = await ready(page, target, 'enabled');
   if (await field.evaluate((el) => el.type === 'file')) return act(page, () => field.uploadFile(...files));
-  const [chooser] = await Promise.all([page.waitForFileChooser({ timeout: patience() }), click(page, target)]);
+  const [chooser] = await Promise.all([page.waitForFileChooser({ timeout: timeLimit(patience()) }), click(page, target)]);
   await act(page, () => chooser.accept(files));
 }
 
@@ -242,14 +289,16 @@ export async function upload(page, target, files) {
  * @param {{colorScheme?: string, media?: string, locale?: string, timezone?: string, userAgent?: string, headers?: Record<string, string>,
  *   offline?: boolean, network?: string, cpuThrottling?: number, mobile?: boolean, touch?: boolean, pixelRatio?: number}} wanted
  */
-export async function emulate(page, { colorScheme, media, locale, timezone, userAgent, headers, offline, network, cpuThrottling, ...screen }) {
+export async function emulate(page, wanted) {
+  const { colorScheme, media, locale, timezone, userAgent, headers, offline, network, cpuThrottling, ...screen } = wanted;
   const viewport = page.viewport() ?? { width: 1280, height: 720 };
-  const { mobile: isMobile = viewport.isMobile, touch: hasTouch = viewport.hasTouch, pixelRatio: deviceScaleFactor = viewport.deviceScaleFactor } = screen;
+  const { mobile: isMobile = viewport.isMobile, touch: hasTouch = viewport.hasTouch, pixelRatio } = screen;
+  const deviceScaleFactor = pixelRatio ?? viewport.deviceScaleFactor;
   if (Object.keys(screen).length) await page.setViewport({ ...viewport, isMobile, hasTouch, deviceScaleFactor });
   if (colorScheme) await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: colorScheme }]);
   if (media) await page.emulateMediaType(media);
   if (userAgent) await page.setUserAgent({ userAgent });
-  if (headers) await page.setExtraHTTPHeaders(headers);
+  if (headers) await addHeaders(page, siteOrigin(), headers);
   if (network) await throttle(page, network);
   if (cpuThrottling) await page.emulateCPUThrottling(cpuThrottling);
   if (timezone) await page.emulateTimezone(timezone);
@@ -257,20 +306,24 @@ export async function emulate(page, { colorScheme, media, locale, timezone, user
   if (!locale) return;
   const session = await page.createCDPSession();
   await session.send('Emulation.setLocaleOverride', { locale });
-  await session.send('Emulation.setUserAgentOverride', { userAgent: await page.evaluate(() => navigator.userAgent), acceptLanguage: locale });
+  const agent = await page.evaluate(() => navigator.userAgent);
+  await session.send('Emulation.setUserAgentOverride', { userAgent: agent, acceptLanguage: locale });
 }
 
 /** @param {Page} page @param {string} preset */
 export function throttle(page, preset) {
-  const [latency, down, up] = /** @type {Record<string, number[]>} */ ({ 'slow-3g': [2000, 50, 50], 'fast-3g': [562.5, 1638, 750], 'fast-4g': [170, 4096, 3072] })[preset] ?? [0, 0, 0];
-  return Promise.all([page.emulateNetworkConditions(down ? { latency, download: down * 128, upload: up * 128 } : null), page.setOfflineMode(preset === 'offline')]);
+  /** @type {Record<string, number[]>} */
+  const presets = { 'slow-3g': [2000, 50, 50], 'fast-3g': [562.5, 1638, 750], 'fast-4g': [170, 4096, 3072] };
+  const [latency, down, up] = presets[preset] ?? [0, 0, 0];
+  const conditions = down ? { latency, download: down * 128, upload: up * 128 } : null;
+  return Promise.all([page.emulateNetworkConditions(conditions), page.setOfflineMode(preset === 'offline')]);
 }
 
 /** @param {Page} page @param {{saveToDisk?: string, selector?: Target, fullPage?: boolean}} options */
 export async function screenshot(page, { saveToDisk: path, selector, fullPage } = {}) {
   await settle(page);
   if (path) mkdirSync(dirname(path), { recursive: true });
-  await (selector ? (await ready(page, selector, 'visible')).screenshot({ path }) : page.screenshot({ path, fullPage }));
+  await (selector ? (await ready(page, selector, 'rendered')).screenshot({ path }) : page.screenshot({ path, fullPage }));
 }
 
 /** @param {Page} page @param {string} name @param {string} value */
@@ -278,7 +331,13 @@ export function setCookie(page, name, value, options = {}) {
   return page.setCookie({ name, value, url: page.url(), path: '/', ...options });
 }
 
-/** Sets an entry, or with no value removes it. @param {Page} page @param {'localStorage' | 'sessionStorage'} area @param {string} key @param {string} [value] */
+/**
+ * Sets an entry, or with no value removes it.
+ * @param {Page} page @param {'localStorage' | 'sessionStorage'} area @param {string} key @param {string} [value]
+ */
 export function setEntry(page, area, key, value) {
-  return look(page, () => page.evaluate((from, name, text) => (text === null ? window[from].removeItem(name) : window[from].setItem(name, text)), area, key, value ?? null));
+  return look(page, () => page.evaluate((from, name, text) => {
+    if (text === null) window[from].removeItem(name);
+    else window[from].setItem(name, text);
+  }, area, key, value ?? null));
 }

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { eventually, holdsFor, patience, readRecord, unsupported } from '../../internal/jsgen/values.js';
+import {
+  asData, asScript, eventually, failWith, holdsFor, keepElement, patience, readRecord, settings, waitUntil, withHoles,
+} from '../../internal/jsgen/support/index.js';
 import { look } from './events.js';
 import { inPage } from './inpage.js';
 
@@ -19,7 +21,9 @@ export class Locator {
   /** @param {Link} link */
   #then(link) { return new Locator([...this.links, link]); }
   /** @param {string} kind @param {Target | RegExp} held @param {object} [options] */
-  #holding(kind, held, options) { return this.#then(held instanceof Locator ? { kind, inner: held.links } : { kind, text: asPattern(held), options }); }
+  #holding(kind, held, options) {
+    return this.#then(held instanceof Locator ? { kind, inner: held.links } : { kind, text: asPattern(held), options });
+  }
   /** @param {string} role @param {{name?: string | RegExp}} options */
   role(role, { name, ...options } = {}) { return this.#then({ kind: 'role', value: role, text: asPattern(name), options }); }
   /** @typedef {[text: string | RegExp, options?: {exact?: boolean}]} ByText */
@@ -28,7 +32,7 @@ export class Locator {
   text(/** @type {ByText} */ ...args) { return this.#holding('text', ...args); }
   alt(/** @type {ByText} */ ...args) { return this.#holding('alt', ...args); }
   title(/** @type {ByText} */ ...args) { return this.#holding('title', ...args); }
-  testid(/** @type {string | RegExp} */ id) { return this.#holding('data-testid', id, { exact: true }); }
+  testid(/** @type {string | RegExp} */ id) { return this.#holding(settings.testIdAttribute, id, { exact: true }); }
   css(/** @type {string} */ value) { return this.#then({ kind: 'css', value }); }
   xpath(/** @type {string} */ value) { return this.#then({ kind: 'xpath', value }); }
   frame(value = '') { return this.#then({ kind: 'frame', value }); }
@@ -40,7 +44,10 @@ export class Locator {
   without(/** @type {Target | RegExp} */ held, options = {}) { return this.#holding('without', held, options); }
   or(/** @type {Locator} */ other) { return this.#holding('or', other); }
   and(/** @type {Locator} */ other) { return this.#holding('and', other); }
-  toString() { return this.links.map(({ kind, value, text }) => `${kind}(${[value, text].filter((it) => it !== undefined).map((it) => JSON.stringify(it))})`).join('.'); }
+  toString() {
+    const spelled = (/** @type {unknown[]} */ ...args) => args.filter((it) => it !== undefined).map((it) => JSON.stringify(it));
+    return this.links.map(({ kind, value, text }) => `${kind}(${spelled(value, text)})`).join('.');
+  }
 }
 
 /** Starts a locator: by.role('row', { name: 'Ada' }).label('Email'). */
@@ -77,29 +84,54 @@ function ask(page, target, what, /** @type {unknown} */ arg = null, settled = tr
 
 /** @param {Target} target @param {{count: number, value: any}} answer */
 function ofJustOne(target, { count, value }) {
-  return count > 1 && typeof target !== 'string' ? unsupported(`${count} elements match ${target}`) : value;
+  return count > 1 && typeof target !== 'string' ? failWith('AMBIGUOUS', `${count} elements match ${target}`) : value;
 }
 
-/** Reads the one match, waiting for it. A missing element is never an empty value. @param {Page} page @param {Target} target @param {string} what */
+/**
+ * Reads the one match, waiting for it. A missing element is never an empty value.
+ * @param {Page} page @param {Target} target @param {string} what
+ */
 export async function readOf(page, target, what, /** @type {unknown} */ arg = null, settled = true) {
   let answer = { count: 0, value: /** @type {any} */ (null) };
-  await eventually(async () => (answer = await ask(page, target, what, arg, settled)).count || unsupported(`nothing matches ${target}`), { timeout: patience() });
+  await eventually(async () => {
+    answer = await ask(page, target, what, arg, settled);
+    if (!answer.count) failWith('NOT_FOUND', `nothing matches ${target}`);
+  }, { timeout: patience() });
   return ofJustOne(target, answer);
 }
 
-/** The one match; by default, for a label, its control. @param {Page} page @param {Target} target @returns {Promise<import('puppeteer-core').ElementHandle<any>>} */
+/**
+ * The one match; by default, for a label, its control.
+ * @param {Page} page @param {Target} target @returns {Promise<import('puppeteer-core').ElementHandle<any>>}
+ */
 export async function elementOf(page, target, what = 'control') {
-  await readOf(page, target, 'visible', null, false);
+  await readOf(page, target, 'rendered', null, false);
   const { frame, links } = await scopeOf(page, target);
-  return (await frame?.evaluateHandle(inPage, links, what, null))?.asElement() ?? unsupported(`${target} has left the page`);
+  return (await frame?.evaluateHandle(inPage, links, what, null))?.asElement() ?? failWith('NOT_FOUND', `${target} has left the page`);
 }
 
 /** @typedef {[page: Page, target: Target]} Place */
-export const textOf = (/** @type {Place} */ ...place) => readOf(...place, 'text');
+export const contentOf = (/** @type {Place} */ ...place) => readOf(...place, 'content');
+export const contentsOf = async (/** @type {Place} */ ...place) => (await ask(...place, 'contents')).value;
 export const htmlOf = (/** @type {Place} */ ...place) => readOf(...place, 'html');
 export const textsOf = async (/** @type {Place} */ ...place) => (await ask(...place, 'texts')).value;
 export const countOf = async (/** @type {Place} */ ...place) => (await ask(...place, 'count')).value;
 export const allOf = async (/** @type {Place} */ ...place) => (await ask(...place, 'all')).value;
+
+/** The text that the one match shows. It waits for that to be rendered. @param {Page} page @param {Target} target */
+export async function textOf(page, target) {
+  let text = '';
+  const read = async () => (text = (await readOf(page, target, 'text')) ?? failWith('NOT_FOUND', `${target} is not rendered`));
+  await eventually(read, { timeout: patience() });
+  return text;
+}
+
+/** Before a check for absence: fails if the page shows what was surely meant. @param {Page} page @param {Target} target */
+export async function refuseNearMiss(page, target) {
+  const links = inside(target).links;
+  const { value: miss } = await look(page, () => page.evaluate(inPage, links, 'nearMiss', settings.testIdAttribute));
+  if (miss) failWith('NEAR_MISS', `${target} matches nothing, and ${miss}`);
+}
 
 /** @param {Page} page @param {Target} target @param {string} name */
 export function attrOf(page, target, name) {
@@ -111,13 +143,18 @@ export function styleOf(page, target, name) {
   return readOf(page, target, 'style', name.startsWith('--') ? name : name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`));
 }
 
-/** @typedef {(page: Page) => Promise<any[]>} Entry Gives the value of a cookie or a storage entry in a list, which is empty if there is none. */
+/**
+ * @typedef {(page: Page) => Promise<any[]>} Entry
+ * Gives the value of a cookie or a storage entry in a list, which is empty if there is none.
+ */
 
 /** @param {'cookie' | 'localStorage' | 'sessionStorage' | 'indexedDB'} area @param {any[]} path @returns {Entry} */
 export function stored(area, ...path) {
   return (page) => look(page, async () => {
     if (area === 'cookie') return (await page.cookies()).filter(({ name }) => name === path[0]).map(({ value }) => value);
-    if (area !== 'indexedDB') return page.evaluate((from, key) => [window[from].getItem(key)].filter((value) => value !== null), area, path[0]);
+    if (area !== 'indexedDB') {
+      return page.evaluate((from, key) => [window[from].getItem(key)].filter((value) => value !== null), area, path[0]);
+    }
     const found = await page.evaluate(readRecord, path);
     return found.length || !/^\d+$/.test(path[2]) ? found : page.evaluate(readRecord, path.with(2, Number(path[2])));
   });
@@ -127,7 +164,10 @@ export function stored(area, ...path) {
 export async function valueOf(page, target) {
   if (typeof target !== 'function') return readOf(page, target, 'value');
   let found = /** @type {any[]} */ ([]);
-  await eventually(async () => (found = await target(page)).length || unsupported('there is no such cookie or storage entry'), { timeout: patience() });
+  await eventually(async () => {
+    found = await target(page);
+    if (!found.length) failWith('NOT_FOUND', 'there is no such cookie or storage entry');
+  }, { timeout: patience() });
   return found[0];
 }
 
@@ -136,7 +176,12 @@ export async function is(page, target, state) {
   if (typeof target === 'function') return (await target(page)).length > 0 === (state === 'present');
   if (state === 'present' || state === 'absent') return (await countOf(page, target)) > 0 === (state === 'present');
   if (state === 'hidden') return (await ask(page, target, state)).value;
-  return state === 'visible' ? !!ofJustOne(target, await ask(page, target, state)) : readOf(page, target, state);
+  return ['visible', 'rendered'].includes(state) ? !!ofJustOne(target, await ask(page, target, state)) : readOf(page, target, state);
+}
+
+/** @param {Page} page @param {Target | Entry} target @param {string} state */
+export async function isNot(page, target, state) {
+  return state === 'visible' ? is(page, target, 'hidden') : !(await is(page, target, state));
 }
 
 /** @param {Page} page */
@@ -148,45 +193,53 @@ export const urlOf = async (/** @type {Page} */ page) => (await pageInfo(page)).
 export const titleOf = async (/** @type {Page} */ page) => (await pageInfo(page)).title;
 export const pathOf = async (/** @type {Page} */ page) => new URL(await urlOf(page)).pathname;
 
-/** @param {string} body */
-function compiles(body) {
-  try {
-    return !!new Function(body);
-  } catch {
-    return false;
-  }
-}
-
-/** Runs code in the page, with the holes as variables, and gives the value of its last expression. @param {Page} page @param {string} code */
+/**
+ * Runs code in the page, with the holes as variables, and gives the value of its last expression. A locator arrives as its element.
+ * @param {Page} page @param {string} code @param {Record<string, unknown>} holes
+ */
 export async function js(page, code, holes = {}) {
-  const names = Object.keys(holes).join(', ');
-  const inner = [`(${code}\n)`, code, `(async () => (${code}\n))()`].find(compiles) ?? `(async () => {${code}\n})()`;
-  const source = names ? `{ const { ${names} } = JSON.parse(${JSON.stringify(JSON.stringify(holes))});\n${inner}\n}` : inner;
-  return JSON.parse(JSON.stringify(await look(page, () => page.evaluate(source))) ?? 'null');
+  const elements = Object.keys(holes).filter((name) => holes[name] instanceof Locator);
+  let frame = page.mainFrame();
+  for (const name of elements) {
+    const element = await elementOf(page, /** @type {Locator} */ (holes[name]), 'element');
+    await element.evaluate(keepElement, name);
+    frame = element.frame;
+  }
+  return asData(await look(page, () => frame.evaluate(withHoles(asScript(code), holes, elements))));
 }
 
-/** Waits for a condition, running `before` ahead of each look. @param {() => unknown} holds @param {{timeout?: number, message?: string, before?: () => Promise<void>}} options */
-export function waitUntil(holds, { timeout = 15_000, message, before } = {}) {
-  return eventually(async () => assert.equal(await holds(), true, message ?? `it never held: ${holds}`), { timeout, before });
+export const evaluate = js;
+export const evaluateText = js;
+
+/** @param {Page} page @param {string} code */
+export async function initScript(page, code, holes = {}) {
+  await page.evaluateOnNewDocument(withHoles(code, holes));
 }
 
-/** devharness's wait. @param {Page} page @param {{selector?: Target, selectorGone?: Target, expression?: string, timeout?: number}} wanted */
+/** The `wait` tool. @param {Page} page @param {{selector?: Target, selectorGone?: Target, expression?: string, timeout?: number}} wanted */
 export function waitFor(page, { selector, selectorGone, expression = '', timeout }) {
-  return waitUntil(async () => (selector ? is(page, selector, 'present') : selectorGone ? is(page, selectorGone, 'absent') : !!(await js(page, expression))), { timeout });
+  const holds = async () => {
+    if (selector) return is(page, selector, 'present');
+    return selectorGone ? is(page, selectorGone, 'absent') : Boolean(await js(page, expression));
+  };
+  return waitUntil(holds, { timeout });
 }
 
 /**
- * devharness's assert.
+ * The `assert` tool.
  * @param {Page} page
- * @param {{left?: any, operator?: string, right?: any, message?: string, selector?: Target, condition?: string, attribute?: string, timeout?: number}} wanted
+ * @param {{left?: any, operator?: string, right?: any, message?: string, selector?: Target, condition?: string, attribute?: string,
+ *   timeout?: number}} wanted
  */
 export async function assertThat(page, { left, operator, right, message, selector, condition = '', attribute = '', timeout }) {
-  const compareWith = (/** @type {unknown} */ value) => assert.ok(holdsFor(value, operator, right), message ?? `${JSON.stringify(value)} ${operator} ${JSON.stringify(right)}`);
+  const compareWith = (/** @type {unknown} */ value) => {
+    assert.ok(holdsFor(value, operator, right), message ?? `${JSON.stringify(value)} ${operator} ${JSON.stringify(right)}`);
+  };
   if (!selector) return compareWith(left);
   await eventually(async () => {
     if (condition === 'count') compareWith(await countOf(page, selector));
     else if (condition === 'attribute') compareWith(await attrOf(page, selector, attribute));
     else if (condition === 'text') compareWith(await readOf(page, selector, 'textContent'));
-    else assert.ok(await is(page, selector, condition) && (condition !== 'visible' || await styleOf(page, selector, 'opacity') !== '0'), message ?? `${selector} is ${condition}`);
+    else assert.ok(await is(page, selector, condition), message ?? `${selector} is ${condition}`);
   }, { timeout });
 }

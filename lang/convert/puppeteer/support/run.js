@@ -1,50 +1,55 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { after, test as nodeTest } from 'node:test';
 import puppeteer from 'puppeteer-core';
-import { eventually, masked, resetValues, take, unsupported, vars, withLentParams } from '../../internal/jsgen/values.js';
-import { settle, watch } from './events.js';
+import {
+  absolute, current, deferTeardowns, eventually, failWith, masked, pageKey, refuseIfUnchecked, resetState, runDeferredTeardowns,
+  runTeardowns, settings, take, unsupported, vars, within,
+} from '../../internal/jsgen/support/index.js';
+import { refuseIfBlocked, settle, watch } from './events.js';
 
 // A test: its browsers and tabs, and what it must do when it ends.
 
 /** @typedef {import('puppeteer-core').Page} Page */
-/** @typedef {() => Promise<unknown>} Job */
 
-export const settings = { baseUrl: process.env.SEQ_BASE_URL ?? '', allowErrors: false };
+export const clicks = { allowErrors: false };
 
 const newRun = () => ({
-  start: '',
   /** @type {Map<string, Page>} */ named: new Map(),
   /** @type {Page[]} */ pages: [],
   /** @type {Page[]} */ popups: [],
   /** @type {string[]} */ requiredSockets: [],
   /** @type {{url: string, open: boolean}[]} */ sockets: [],
-  /** @type {Job[]} */ teardowns: [],
-  /** @type {Job[]} */ ownTeardown: [],
   /** @type {Error[]} */ failures: [],
-  note: (/** @type {string} */ text) => console.warn(text),
 });
 export let run = newRun();
 
 const suite = {
   /** @type {Promise<import('puppeteer-core').Browser> | undefined} */ browser: undefined,
   /** @type {Map<string, ReturnType<typeof prepare>>} */ givens: new Map(),
-  /** @type {Job[]} */ teardowns: [],
+  /** @type {Parameters<typeof runDeferredTeardowns>[0]} */ teardowns: [],
 };
 
-/** Takes over the settings of seq.toml. The environment wins. @param {Partial<typeof settings> & {params?: Record<string, string>}} from */
-export function configure({ baseUrl = '', allowErrors = false, params = {} }) {
-  Object.assign(settings, { baseUrl: settings.baseUrl || baseUrl, allowErrors });
-  for (const [name, text] of Object.entries(params)) process.env[`SEQ_${name.toUpperCase().replace(/\W/g, '_')}`] ??= text;
+/** Takes over the settings of seq.toml. The environment wins. @param {Partial<typeof settings> & {allowErrors?: boolean}} from */
+export function configure({ allowErrors = false, ...from }) {
+  Object.assign(settings, from);
+  clicks.allowErrors = allowErrors;
 }
 
 function launch() {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  const onPath = ['chromium-headless-shell', 'chromium', 'google-chrome'].flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const names = ['chromium-headless-shell', 'chromium', 'google-chrome'];
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   const executablePath = process.env.PUPPETEER_EXECUTABLE_PATH || process.env.SEQ_BROWSER || onPath;
   // The feature gives elements their computedRole and computedName. Chrome has no sandbox for root, nor on most CI machines.
-  const args = ['--enable-blink-features=ComputedAccessibilityInfo', ...(process.getuid?.() === 0 || process.env.CI ? ['--no-sandbox'] : [])];
-  return puppeteer.launch({ args, defaultViewport: { width: 1280, height: 720 }, protocolTimeout: 30_000, ...(executablePath ? { executablePath } : { channel: 'chrome' }) });
+  const sandbox = process.getuid?.() === 0 || process.env.CI ? ['--no-sandbox'] : [];
+  return puppeteer.launch({
+    args: ['--enable-blink-features=ComputedAccessibilityInfo', ...sandbox],
+    defaultViewport: { width: 1280, height: 720 },
+    protocolTimeout: 30_000,
+    ...(executablePath ? { executablePath } : { channel: 'chrome' }),
+  });
 }
 
 /** A page with cookies and storage of its own. @returns {Promise<Page>} */
@@ -53,64 +58,61 @@ async function newUser() {
   return watch(await (await browser.createBrowserContext()).newPage());
 }
 
-after(async () => {
-  for (const job of suite.teardowns.reverse()) await job().catch((error) => console.warn(`teardown failed: ${error}`));
-  await suite.browser?.then((browser) => browser.close(), () => {});
-});
+after(() => runDeferredTeardowns(suite.teardowns).finally(() => suite.browser?.then((browser) => browser.close(), () => {})));
 
-class Skipped extends Error {}
+const SKIPPED = 'Test is skipped: ';
 
-/** @param {string} [reason] */
-export function skip(reason) {
-  throw new Skipped(reason);
+export function skip(reason = '') {
+  throw new Error(SKIPPED + reason);
 }
 
-/** @param {string} name @param {(page: Page) => Promise<void>} steps */
-export function test(name, steps) {
+/** @typedef {(page: Page) => Promise<unknown>} Steps */
+/** @typedef {{timeout?: number, retries?: number, fails?: string}} Declared */
+
+/** @param {string} name @param {[Steps] | [Declared, Steps]} rest */
+export function test(name, ...rest) {
+  const [{ timeout, retries = 0, fails }, steps] = rest.length === 1 ? [/** @type {Declared} */ ({}), rest[0]] : rest;
   nodeTest(name, async (t) => {
-    run = { ...newRun(), note: (text) => t.diagnostic(text) };
-    resetValues();
-    const page = await newUser();
-    try {
-      await runToEnd(page, steps);
-    } catch (error) {
-      if (error instanceof Skipped) return t.skip(error.message);
-      const { message, stack = '' } = /** @type {Error} */ (error);
-      throw masked(stack) === stack ? error : new Error(masked(message));
-    } finally {
-      for (const context of new Set(run.pages.map((each) => each.browserContext()))) await context.close();
+    for (let attempt = 0; ; attempt++) {
+      const failure = await failureOf(steps, timeout, (text) => t.diagnostic(`teardown failed: ${text}`));
+      if (failure?.message.startsWith(SKIPPED)) return t.skip(failure.message.slice(SKIPPED.length));
+      if (Boolean(failure) === Boolean(fails)) return;
+      if (attempt < retries) continue;
+      if (!failure) failWith('UNEXPECTED_PASS', `the test passed, though it is known to fail: ${fails}`);
+      throw masked(failure.stack ?? '') === failure.stack ? failure : new Error(masked(failure.message));
     }
   });
 }
 
-/** @param {Page} page @param {(page: Page) => Promise<void>} steps */
-async function runToEnd(page, steps) {
-  try {
+/** Runs a test once. @param {Steps} steps @param {number | undefined} timeout @param {(text: string) => void} warn */
+async function failureOf(steps, timeout, warn) {
+  const movedTo = process.env.SEQ_BASE_URL ?? '';
+  Object.assign(settings, { root: fileURLToPath(new URL('.', import.meta.url)), movedTo, baseUrl: movedTo || settings.baseUrl });
+  run = newRun();
+  resetState(warn);
+  const page = await newUser();
+  const play = async () => {
+    current.patience = undefined;
     await steps(page);
-    for (const each of run.pages) if (!each.isClosed()) await settle(each);
-  } finally {
-    for (let job; (job = run.ownTeardown.pop() ?? run.teardowns.pop()); ) await tearDown(job);
+    await checkEnding();
+  };
+  await (timeout ? within(timeout, play) : play()).catch((error) => current.failures.push(error));
+  run.failures = [];
+  await runTeardowns();
+  for (const context of new Set(run.pages.map((each) => each.browserContext()))) await context.close();
+  return /** @type {Error | undefined} */ (current.failures[0]);
+}
+
+async function checkEnding() {
+  for (const page of run.pages.filter((each) => !each.isClosed())) {
+    await settle(page);
+    refuseIfBlocked(page);
   }
+  refuseIfUnchecked();
   for (const url of run.requiredSockets) {
-    await eventually(() => run.sockets.some((socket) => socket.open && socket.url.includes(url)) || unsupported(`no WebSocket to ${url} is open`));
+    const isOpen = () => run.sockets.some((socket) => socket.open && socket.url.includes(url));
+    await eventually(() => isOpen() || failWith('SOCKET_FAILED', `no WebSocket to ${url} is open`));
   }
-}
-
-/** Runs a teardown now. Its failure is a note, and leaves the verdict as it is. @param {Job} job */
-export async function tearDown(job) {
-  const earlier = run.failures.splice(0);
-  await job().catch((error) => run.note(masked(`teardown failed: ${error}`)));
-  run.failures = earlier;
-}
-
-/** Runs the test's own teardown when it ends, however it ends. @param {Job} job */
-export function atOwnEnd(job) {
-  run.ownTeardown.push(job);
-}
-
-/** Runs a helper's teardown after that: last in, first out. @param {Job} job */
-export function atEnd(job) {
-  run.teardowns.push(withLentParams(job));
 }
 
 /** @param {string} url */
@@ -120,7 +122,7 @@ export function requireSocket(url) {
 
 /**
  * Runs `setUp` once for this file, in a browser of its own, and starts from a copy of what it left.
- * @param {Page} page @param {(page: Page, args: any) => Promise<void>} setUp
+ * @param {Page} page @param {(page: Page, args: any) => Promise<unknown>} setUp
  */
 export async function given(page, setUp, args = {}) {
   const key = `${setUp} ${JSON.stringify(args)}`;
@@ -137,44 +139,29 @@ export async function given(page, setUp, args = {}) {
   await blank.close();
 }
 
-/** @param {(page: Page) => Promise<void>} setUp */
+/** @param {Steps} setUp */
 async function prepare(setUp) {
-  const [page, lent] = [await newUser(), run.teardowns.length];
+  const [page, { lacksCheck }] = [await newUser(), current];
   run.pages.pop(); // It outlives this test.
-  try {
-    await setUp(page);
-    await settle(page);
-    const { origin } = new URL(page.url());
-    if (origin !== 'null' && await page.evaluate(async () => (await indexedDB.databases()).length)) unsupported('Puppeteer cannot copy the IndexedDB that this given left');
-    const entries = origin === 'null' ? [] : await page.evaluate(() => Object.entries(localStorage));
-    return { cookies: await page.browserContext().cookies(), origin, entries, variables: { ...vars } };
-  } finally {
-    const variables = { ...vars };
-    suite.teardowns.push(...run.teardowns.splice(lent).map((job) => () => (Object.assign(vars, variables), job())));
-  }
-}
-
-/** A URL written in a sequence. The base URL replaces its origin. @param {string} url */
-export function address(url) {
-  return settings.baseUrl ? url.replace(/^https?:\/\/[^/?#]*/i, () => new URL(settings.baseUrl).origin) : url;
-}
-
-/** @param {Page} page @param {string} url */
-export function absolute(page, url) {
-  return URL.canParse(url) ? url : new URL(url, settings.baseUrl || run.start || page.url()).href;
+  await deferTeardowns(suite.teardowns, () => setUp(page));
+  await settle(page);
+  current.lacksCheck = lacksCheck;
+  const { origin } = new URL(page.url());
+  const hasDatabase = origin !== 'null' && await page.evaluate(async () => (await indexedDB.databases()).length);
+  if (hasDatabase) unsupported('Puppeteer cannot copy the IndexedDB that this given left');
+  const entries = origin === 'null' ? [] : await page.evaluate(() => Object.entries(localStorage));
+  return { cookies: await page.browserContext().cookies(), origin, entries, variables: { ...vars } };
 }
 
 /** Sets where relative URLs lead, and opens that page unless a step is about to open another. @param {Page} page @param {string} url */
 export async function startAt(page, url, { open = true } = {}) {
-  run.start = absolute(page, url);
-  if (open) await page.goto(run.start);
+  current.start = absolute(page, url);
+  return open ? page.goto(current.start) : null;
 }
 
-const pageKey = (/** @type {string} */ name) => name.trim().toLowerCase().replace(/\s+/g, '-');
-
 /** @param {string} name @returns {Page} */
-function pageNamed(name) {
-  return run.named.get(pageKey(name)) ?? unsupported(`no browser or tab is named ${name}`);
+export function pageNamed(name) {
+  return run.named.get(pageKey(name)) ?? failWith('NOT_FOUND', `no browser or tab is named ${name}`);
 }
 
 /** @param {string} name @param {(page: Page) => Promise<void>} steps */
@@ -182,8 +169,8 @@ export function onPage(name, steps) {
   return steps(pageNamed(name));
 }
 
-/** Another user. @param {Page} from @param {string} name @param {{url?: string, given?: (page: Page) => Promise<void>}} options */
-export async function openBrowser(from, name, { url = run.start, given: setUp } = {}) {
+/** Another user. @param {Page} from @param {string} name @param {{url?: string, given?: Steps}} options */
+export async function openBrowser(from, name, { url = current.start, given: setUp } = {}) {
   const page = await newUser();
   run.named.set(pageKey(name), page);
   await setUp?.(page);
@@ -194,12 +181,13 @@ export async function openBrowser(from, name, { url = run.start, given: setUp } 
 export async function openTab(from, name, { url = '' } = {}) {
   const page = await watch(await from.browserContext().newPage());
   run.named.set(pageKey(name), page);
-  if (url) await page.goto(absolute(from, url));
+  return url ? page.goto(absolute(from, url)) : null;
 }
 
 /** @param {string} name */
 export async function adoptTab(name, { url = '', title = '' } = {}) {
-  const fits = async (/** @type {Page} */ page) => page.url().includes(url) && (!title || (await page.title().catch(() => '')).includes(title));
+  const hasTitle = async (/** @type {Page} */ page) => !title || (await page.title().catch(() => '')).includes(title);
+  const fits = async (/** @type {Page} */ page) => page.url().includes(url) && hasTitle(page);
   run.named.set(pageKey(name), await take('popup', run.popups, fits));
 }
 

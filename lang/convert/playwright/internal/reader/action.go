@@ -4,29 +4,33 @@ import (
 	"maps"
 	"slices"
 
+	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/internal/steptable"
 	"seq/lang/convert/playwright/internal/table"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
 
-// needless lists options that make Playwright do what seq does anyway, or that change no verdict.
-var needless = []string{"force", "noWaitAfter", "strict", "delay", "referer", "animations", "caret", "scale", "type", "quality", "timeout"}
+// harmlessOptions lists options that make Playwright do what seq does anyway, or that change no verdict.
+var harmlessOptions = []string{
+	"force", "noWaitAfter", "strict", "delay", "referer", "animations", "caret", "scale", "type", "quality", "timeout",
+}
 
 // loadStates maps Playwright's values of waitUntil to seq's.
 var loadStates = map[string]string{"networkidle": "networkidle0", "commit": "domcontentloaded"}
 
-func findRow(on table.Receiver, method string) *table.Row {
-	for i, row := range table.Rows {
+func findRow(on steptable.Receiver, method string) *steptable.Row {
+	for i, row := range table.Steps.Rows {
 		if row.On == on && row.Method == method && row.Fixed == nil {
-			return &table.Rows[i]
+			return &table.Steps.Rows[i]
 		}
 	}
 	return nil
 }
 
 // pickRow is findRow that prefers a verb which stands for some of the options, and takes those out.
-func pickRow(on table.Receiver, method string, args []value) (*table.Row, []value) {
-	for i, row := range table.Rows {
+func pickRow(on steptable.Receiver, method string, args []value) (*steptable.Row, []value) {
+	for i, row := range table.Steps.Rows {
 		positions, _ := row.Positions()
 		options, given := arg(args, len(positions)).(*object)
 		if row.On != on || row.Method != method || row.Fixed == nil || !given {
@@ -39,14 +43,14 @@ func pickRow(on table.Receiver, method string, args []value) (*table.Row, []valu
 			}
 		}
 		if len(options.keys)-len(rest.keys) == len(row.Fixed) {
-			return &table.Rows[i], append(slices.Clip(args[:len(positions)]), rest)
+			return &table.Steps.Rows[i], append(slices.Clip(args[:len(positions)]), rest)
 		}
 	}
 	return findRow(on, method), args
 }
 
 // action writes the step that a row of the table gives for a method.
-func (r *reader) action(on table.Receiver, p *page, method string, args []value) value {
+func (r *reader) action(on steptable.Receiver, p *page, method string, args []value) value {
 	row, args := pickRow(on, method, args)
 	if row == nil {
 		return cannot("seq has nothing like %s.%s", on, method)
@@ -67,9 +71,12 @@ func (r *reader) action(on table.Receiver, p *page, method string, args []value)
 		case isUndefined(v):
 		case known && ours == "timeout":
 			addOption(step, ours, r.timeout(options))
+		case theirs == "force" && literalIs(v, true) && step.Verb.Action.Name == "click" && !r.inExport():
+			setArg(step, "verify", literal(false))
+		case theirs == jsgen.FolderOption && r.inExport():
 		case known:
 			setArg(step, ours, r.argument(step, ours, v))
-		case !slices.Contains(needless, theirs):
+		case !slices.Contains(harmlessOptions, theirs):
 			cannot("seq has nothing like the option `%s` of %s", theirs, method)
 		}
 	}
@@ -93,7 +100,7 @@ func (r *reader) perform(p *page, step *ir.Call) value {
 // timeout gives that option as a duration, or nil. Playwright's 0 means no limit.
 func (r *reader) timeout(options *object) ir.Expr {
 	limit := r.option(options, "timeout")
-	if ms, known := constant[float64](limit); known && ms == 0 && !r.exact() {
+	if ms, known := constant[float64](limit); known && ms == 0 && !r.inExport() {
 		return nil
 	}
 	return duration(limit)
@@ -113,11 +120,13 @@ func (r *reader) argument(step *ir.Call, name string, v value) ir.Expr {
 	case param == nil:
 	case param.Type == schema.Target:
 		return r.target(v)
-	case name == "ms" || name == "by":
+	case slices.Contains([]string{"ms", "by", "hold"}, name), name == "delay" && step.Verb.Name == "mock":
 		return duration(r.data(v))
 	case name == "waitUntil" && loadStates[written] != "":
 		return text(loadStates[written])
-	case r.exact():
+	case param.Use == schema.SequenceName && r.inExport():
+		return text(r.exportedHelper(v).sequence.Name.Text)
+	case r.inExport():
 	case param.Use == schema.InputFile:
 		return r.inputFile(v)
 	case name == "option":
@@ -141,7 +150,8 @@ func (r *reader) optionToSelect(step *ir.Call, v value) ir.Expr {
 			list := step.Args.Get("selector")
 			return read("value", r.link(r.link(list, "css", text("option")), "nth", index))
 		}
-		if only(opened, "label", "value"); len(opened.values) > 0 {
+		only(opened, "label", "value")
+		if len(opened.values) > 0 {
 			return r.data(opened.values[0])
 		}
 	}
@@ -153,7 +163,7 @@ func (r *reader) restoreOptions(call *ir.Call, kept string) {
 	options, problems := ir.ParseExpr(sourceOf("{" + kept + "}"))
 	if fields, ok := options.(*ir.Object); ok && len(problems) == 0 {
 		for _, option := range fields.Fields {
-			if slices.Contains(table.Idle, option.Name.Text) {
+			if slices.Contains(table.Steps.Idle, option.Name.Text) {
 				setArg(call, option.Name.Text, option.Value)
 			}
 		}

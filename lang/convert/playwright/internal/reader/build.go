@@ -1,8 +1,8 @@
 package reader
 
 import (
+	"seq/lang/convert/internal/irbuild"
 	"seq/lang/ir"
-	"seq/lang/schema"
 )
 
 // This file makes the IR's expressions, and tells them apart.
@@ -13,33 +13,24 @@ func text(s string) ir.Expr { return literal(s) }
 
 func number[N int | float64](n N) ir.Expr { return literal(float64(n)) }
 
-func named(name string, e ir.Expr) ir.Arg { return ir.Arg{Name: ir.Name{Text: name}, Value: e} }
+// Short names for what nearly every file here needs.
+var (
+	named  = irbuild.Named
+	binary = irbuild.Binary
+	is     = irbuild.Is
+	read   = irbuild.Read
+	both   = irbuild.Join
+	negate = irbuild.Negate
+	setArg = irbuild.SetArg
+)
 
 // apply calls a built-in with its positional arguments.
 func apply(receiver ir.Expr, name string, args ...ir.Expr) *ir.Apply {
-	builtin := schema.Callable(name, receiver != nil)
-	if builtin == nil || len(args) > builtin.Positional {
+	call := irbuild.Apply(receiver, name, args...)
+	if call == nil {
 		cannot("seq has no %s() that takes this", name)
 	}
-	call := &ir.Apply{Receiver: receiver, Name: ir.Name{Text: name}}
-	for i, each := range args {
-		call.Args = append(call.Args, ir.Arg{Name: ir.Name{Text: builtin.Params[i].Name}, Positional: true, Value: each})
-	}
 	return call
-}
-
-func binary(left ir.Expr, op string, right ir.Expr) ir.Expr {
-	return &ir.Binary{Op: ir.Name{Text: op}, Left: left, Right: right}
-}
-
-func is(subject ir.Expr, state string) *ir.Is { return &ir.Is{X: subject, State: ir.Name{Text: state}} }
-
-func read(what string, subject ir.Expr, args ...ir.Expr) ir.Expr {
-	e := &ir.Read{What: ir.Name{Text: what}, X: subject}
-	for _, each := range args {
-		e.Args = append(e.Args, ir.Arg{Name: ir.Name{Text: "name"}, Positional: true, Value: each})
-	}
-	return e
 }
 
 func field(whole ir.Expr, name string) ir.Expr { return &ir.Field{X: whole, Name: ir.Name{Text: name}} }

@@ -39,7 +39,7 @@ func (r *reader) dataCall(name string, args []value) value {
 			return apply(nil, "string", r.data(first))
 		}
 	case "JSON.parse":
-		if spelled, ok := isCall(first, "string"); ok && r.exact() {
+		if spelled, ok := isCall(first, "string"); ok && r.inExport() {
 			return spelled.Args[0].Value
 		}
 		if file, ok := first.(host); ok && file.path == "the contents of a file" {
@@ -50,7 +50,7 @@ func (r *reader) dataCall(name string, args []value) value {
 			return r.partsOf(o, strings.TrimPrefix(name, "Object."))
 		}
 	case "Object.assign":
-		for _, source := range args[min(1, len(args)):] {
+		for _, source := range afterFirst(args) {
 			fields := r.options(source)
 			for i, key := range fields.keys {
 				r.setMember(first, key, fields.values[i])
@@ -93,14 +93,14 @@ func (r *reader) madeArray(name string, args []value) value {
 	if name == "Array.from" {
 		size = r.at(size, "length")
 	}
-	if n, known := constant[float64](r.settled(size)); list == nil && known && n >= 0 && n <= mostRounds {
+	if n, known := constant[float64](r.knownValue(size)); list == nil && known && n >= 0 && n <= roundLimit {
 		list = r.newArray(slices.Repeat([]value{undefined{}}, int(n))...)
 	}
 	switch {
 	case list == nil:
 		return nil
 	case len(args) > 1:
-		return r.arrayMethod(list, "map", args[1:])
+		return r.arrayMethod(list, "map", afterFirst(args))
 	}
 	return list
 }
@@ -120,7 +120,8 @@ func (r *reader) fakeValue(name string, options value) value {
 		return r.compute(schema.KindNumber, least, " + Math.floor(Math.random() * (", most, " - ", least, " + 1))")
 	case what == "email":
 		return &ir.Template{Parts: []ir.Part{{Hole: word}, {Text: "@example.com"}}}
-	case slices.Contains([]string{"person", "name", "lorem", "word", "company"}, area), slices.Contains([]string{"userName", "username", "password", "productName", "city"}, what):
+	case slices.Contains([]string{"person", "name", "lorem", "word", "company"}, area),
+		slices.Contains([]string{"userName", "username", "password", "productName", "city"}, what):
 		return word
 	}
 	return cannot("seq has nothing like faker.%s", name)

@@ -45,7 +45,7 @@ func (r *reader) function(node ast.Expression) *function {
 }
 
 func (r *reader) callExpression(e *ast.CallExpression) value {
-	if results := r.together(e); results != nil {
+	if results := r.promiseAll(e); results != nil {
 		return results
 	}
 	var receiver ast.Expression
@@ -53,7 +53,11 @@ func (r *reader) callExpression(e *ast.CallExpression) value {
 	switch callee := e.Callee.(type) {
 	case *ast.SuperExpression:
 		in := r.scope.enclosing()
-		r.initialiseBase(in.function.home, in.this.(*object), r.list(e.ArgumentList))
+		this, ok := in.this.(*object)
+		if !ok {
+			cannot("import cannot tell what `super` makes here")
+		}
+		r.initialiseBase(r.homeClass(), this, r.list(e.ArgumentList))
 		return undefined{}
 	case *ast.DotExpression:
 		receiver, name = callee.Left, callee.Identifier.Name.String()
@@ -66,7 +70,7 @@ func (r *reader) callExpression(e *ast.CallExpression) value {
 	}
 	if _, super := receiver.(*ast.SuperExpression); super {
 		in := r.scope.enclosing()
-		parent, ok := in.function.home.parent.(*class)
+		parent, ok := r.homeClass().parent.(*class)
 		if !ok {
 			cannot("`%s` comes from a class that import cannot read", name)
 		}
@@ -76,13 +80,22 @@ func (r *reader) callExpression(e *ast.CallExpression) value {
 		return r.caught(receiver, e.ArgumentList)
 	}
 	this := r.eval(receiver)
-	if h, ok := this.(host); ok && h.path == "console" && !r.exact() {
+	if h, ok := this.(host); ok && h.path == "console" && !r.inExport() {
 		return r.consoleCall(e.ArgumentList)
 	}
 	var args []value
 	subject := []value{this}
-	r.inTurn(subject, func() { args = r.list(e.ArgumentList) })
+	r.inOrderAfter(subject, func() { args = r.list(e.ArgumentList) })
 	return r.method(subject[0], name, args)
+}
+
+// homeClass gives the class whose method is being read.
+func (r *reader) homeClass() *class {
+	in := r.scope.enclosing()
+	if in.function == nil || in.function.home == nil {
+		cannot("import follows `super` only in the methods of a class")
+	}
+	return in.function.home
 }
 
 // caught reads `promise.catch(…)` where that can change nothing: a look that cannot fail, or a handler that throws.
@@ -152,7 +165,7 @@ func (r *reader) method(this value, name string, args []value) value {
 func (r *reader) functionMethod(f *function, name string, args []value) value {
 	switch {
 	case name == "call":
-		return r.invoke(f, arg(args, 0), args[min(1, len(args)):])
+		return r.invoke(f, arg(args, 0), afterFirst(args))
 	case name == "bind" && len(args) == 1:
 		bound := *f
 		bound.this = args[0]
@@ -169,6 +182,8 @@ func (r *reader) invoke(callee, this value, args []value) value {
 		return r.callHost(f, args)
 	case *function:
 		switch {
+		case f.scope.module.exported && f.scope.parent == nil && f.arrow:
+			return r.useDefinition(f, args)
 		case f.scope.module.exported && f.scope.parent == nil && r.frame != nil:
 			return r.runExported(f, args)
 		case r.frame == nil || f.name == "" || r.route != nil || r.probing != nil || isOneReturn(f.body):
@@ -202,7 +217,7 @@ func (r *reader) inline(f *function, this value, args []value) value {
 // pass binds a parameter of a function that is read in place.
 func (r *reader) pass(id *ast.Identifier, v value) {
 	b := r.introduce(id, undefined{})
-	if r.frame != nil && r.isReassigned(id) && r.isData(v) {
+	if r.frame != nil && !r.inExport() && r.isReassigned(id) && r.isData(v) {
 		r.assign(b, v)
 		return
 	}
@@ -223,10 +238,11 @@ func (r *reader) bindParams(f *function, args []value, set func(*ast.Identifier,
 
 // enter reads a function's body after bind has bound its parameters, and gives what it returns.
 func (r *reader) enter(f *function, this value, constructs bool, bind func()) value {
-	r.spend()
+	r.countWork()
 	depth, again := 0, 0
 	for call := r.call; call != nil; call = call.outer {
-		if depth++; call.function.node == f.node {
+		depth++
+		if call.function.node == f.node {
 			again++
 		}
 	}
@@ -240,7 +256,8 @@ func (r *reader) enter(f *function, this value, constructs bool, bind func()) va
 	}
 	bind()
 	first := len(r.steps)
-	if r.statements(f.body, returns); isUndefined(call.result) && f.scope.module.returnsValue(f) {
+	r.statements(f.body, returns)
+	if isUndefined(call.result) && f.scope.module.returnsValue(f) {
 		for step := range ir.AllSteps(r.steps[min(first, len(r.steps)):]) {
 			if missed := r.misses[step]; missed != nil {
 				call.result = unknown{missed.why}
@@ -251,8 +268,8 @@ func (r *reader) enter(f *function, this value, constructs bool, bind func()) va
 	return call.result
 }
 
-// giveBack reads `return`.
-func (r *reader) giveBack(e ast.Expression) {
+// readReturn reads `return`.
+func (r *reader) readReturn(e ast.Expression) {
 	if e == nil || r.call == nil {
 		return
 	}

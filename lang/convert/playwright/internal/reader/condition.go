@@ -12,55 +12,16 @@ import (
 
 // not negates a condition. An export's own `not` stays as it was written.
 func (r *reader) not(condition ir.Expr) ir.Expr {
-	if r.exact() {
+	if r.inExport() {
 		return &ir.Unary{Op: "not", X: condition}
 	}
 	return negate(condition)
 }
 
-var opposites = map[string]string{"==": "!=", "!=": "==", "present": "absent", "absent": "present"}
-
-// negate gives the plainest opposite of a condition.
-func negate(condition ir.Expr) ir.Expr {
-	switch e := condition.(type) {
-	case *ir.Literal:
-		return literal(e.Value != true)
-	case *ir.Unary:
-		return e.X
-	case *ir.Is:
-		if opposite := opposites[e.State.Text]; opposite != "" && !e.Not {
-			return is(e.X, opposite)
-		}
-		return &ir.Is{X: e.X, Not: !e.Not, State: e.State}
-	case *ir.Binary:
-		if opposite := opposites[e.Op.Text]; opposite != "" {
-			return binary(e.Left, opposite, e.Right)
-		}
-	}
-	return &ir.Unary{Op: "not", X: condition}
-}
-
-// both joins conditions with `and`, or with `or`, leaving out what is settled.
-func both(op string, conditions ...ir.Expr) ir.Expr {
-	var joined ir.Expr
-	for _, next := range conditions {
-		switch holds, settled := constant[bool](next); {
-		case settled && holds == (op == "or"):
-			return next
-		case settled:
-		case joined == nil:
-			joined = next
-		default:
-			joined = binary(joined, op, next)
-		}
-	}
-	return cmp.Or(joined, literal(op == "and"))
-}
-
 // condition reads an expression for its truth alone.
 func (r *reader) condition(e ast.Expression) ir.Expr {
 	logical, ok := e.(*ast.BinaryExpression)
-	if !ok || r.exact() || logical.Operator != token.LOGICAL_AND && logical.Operator != token.LOGICAL_OR {
+	if !ok || r.inExport() || logical.Operator != token.LOGICAL_AND && logical.Operator != token.LOGICAL_OR {
 		return r.truth(r.eval(e))
 	}
 	op, left := operators[logical.Operator], r.condition(logical.Left)
@@ -86,7 +47,7 @@ func (r *reader) truth(v value) ir.Expr {
 	if !isData {
 		return literal(!isUndefined(v))
 	}
-	if r.exact() {
+	if r.inExport() {
 		return e
 	}
 	if known, ok := e.(*ir.Literal); ok {
@@ -100,7 +61,7 @@ func (r *reader) truth(v value) ir.Expr {
 	}
 	switch kind := r.kind(e); {
 	case r.fact(e).class == "handle":
-		return r.recall(r.fact(e).found, e, r.state(e, "present"))
+		return r.snapshotOrRead(r.fact(e).found, e, r.state(e, "present"))
 	case kind == schema.KindBoolean:
 		return e
 	case kind == schema.KindString:
@@ -202,7 +163,8 @@ func (r *reader) either(condition ir.Expr, yes, no func() value) value {
 	} else if settled {
 		return no()
 	}
-	if comparison, ok := condition.(*ir.Binary); ok && comparison.Op.Text == "!=" && isNull(comparison.Right) && r.kind(comparison.Left)&schema.KindNull == 0 {
+	comparison, ok := condition.(*ir.Binary)
+	if ok && comparison.Op.Text == "!=" && isNull(comparison.Right) && r.kind(comparison.Left)&schema.KindNull == 0 {
 		return yes()
 	}
 	var results []value

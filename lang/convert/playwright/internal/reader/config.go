@@ -2,7 +2,6 @@ package reader
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -20,6 +19,8 @@ type config struct {
 	use           []value
 	options       *object
 	expectTimeout float64
+	// exported is the whole config if export wrote it, and else nil.
+	exported value
 }
 
 var httpAddress = regexp.MustCompile(`(?i)^https?://[^/?#\s]+`)
@@ -30,6 +31,10 @@ func (r *reader) readConfig(spec string) *config {
 		exports = inner
 	}
 	c := &config{folder: cmp.Or(folder, filepath.Dir(fileio.Absolute(spec)))}
+	if m := r.modules[sourceFile(filepath.Join(folder, "playwright.config"))]; m != nil && m.exported {
+		c.exported, c.options, c.use = exports, r.newObject(), []value{r.at(exports, "use")}
+		return c
+	}
 	c.use = []value{r.at(r.projectOf(exports, c.folder, fileio.Absolute(spec)), "use"), r.at(exports, "use")}
 	c.options = r.inherited(c, exports)
 	c.expectTimeout, _ = constant[float64](r.at(exports, "expect", "timeout"))
@@ -65,36 +70,6 @@ func (r *reader) withoutEnv(v value) value {
 	return r.join(pieces...)
 }
 
-// settings gives the seq.toml under which the sequences give the specs' verdicts.
-func (r *reader) settings(lenient bool) string {
-	var toml strings.Builder
-	if base, _ := constant[string](r.setting("baseURL")); httpAddress.MatchString(base) {
-		fmt.Fprintf(&toml, "baseUrl = %s\n\n", tomlString(base))
-	}
-	width, hasWidth := constant[float64](r.setting("viewport", "width"))
-	if height, hasHeight := constant[float64](r.setting("viewport", "height")); hasWidth && hasHeight && width >= 1 && height >= 1 {
-		fmt.Fprintf(&toml, "[viewport]\nwidth = %.0f\nheight = %.0f\n\n", width, height)
-	}
-	var limits string
-	if ms := r.config.expectTimeout; ms >= 1 {
-		limits = fmt.Sprintf("expect = \"%.0fms\"\n", ms)
-	}
-	if ms, _ := constant[float64](r.setting("actionTimeout")); ms >= 1 {
-		limits += fmt.Sprintf("target = \"%.0fms\"\n", ms)
-	}
-	if limits != "" {
-		toml.WriteString("[timeouts]\n" + limits + "\n")
-	}
-	if lenient {
-		toml.WriteString("[clickValidation]\n# Playwright ignores console errors. With \"error\", one that follows a click fails it.\nconsoleErrors = \"warn\"\n")
-	}
-	return toml.String()
-}
-
-func tomlString(s string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(s) + `"`
-}
-
 // ownPath gives __dirname or __filename.
 func (r *reader) ownPath(name string) value {
 	path := fileio.Absolute(r.scope.module.script.Source.Path)
@@ -126,25 +101,25 @@ func (r *reader) inputFile(v value) ir.Expr {
 		}
 		return path
 	}
-	if path, known := constant[string](r.settled(v)); known {
+	if path, known := constant[string](r.knownValue(v)); known {
 		return text(relative(path))
 	}
 	if template, ok := r.origin(v).(*ir.Template); ok && template.Parts[0].Hole == nil {
-		if known := r.withSettledHoles(template); isLiteral(known) {
+		if known := r.withKnownHoles(template); isLiteral(known) {
 			return r.inputFile(known)
 		}
 	}
 	return cannot("the path of the file is not known until the test runs")
 }
 
-// withSettledHoles fills in the holes whose values are known.
-func (r *reader) withSettledHoles(template *ir.Template) ir.Expr {
+// withKnownHoles fills in the holes whose values are known.
+func (r *reader) withKnownHoles(template *ir.Template) ir.Expr {
 	var pieces []value
 	for _, part := range template.Parts {
 		if part.Hole == nil {
 			pieces = append(pieces, text(part.Text))
 		} else {
-			pieces = append(pieces, r.settled(part.Hole))
+			pieces = append(pieces, r.knownValue(part.Hole))
 		}
 	}
 	return r.join(pieces...)
@@ -152,7 +127,7 @@ func (r *reader) withSettledHoles(template *ir.Template) ir.Expr {
 
 // jsonFile gives the data in a file that the spec reads for itself.
 func (r *reader) jsonFile(name value) value {
-	path := r.settledText(name, "the path of the file")
+	path := r.knownText(name, "the path of the file")
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(r.config.folder, path)
 	}

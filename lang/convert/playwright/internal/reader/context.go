@@ -3,7 +3,7 @@ package reader
 import (
 	"slices"
 
-	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/convert/internal/steptable"
 	"seq/lang/ir"
 )
 
@@ -12,6 +12,11 @@ type browserContext struct {
 	first   *page
 	taken   bool
 	options *object
+}
+
+// contextSetters maps the methods of a context to the options that they set.
+var contextSetters = map[string]string{
+	"setGeolocation": "geolocation", "grantPermissions": "permissions", "setExtraHTTPHeaders": "extraHTTPHeaders",
 }
 
 func (r *reader) contextMethod(context *browserContext, name string, args []value) value {
@@ -27,7 +32,7 @@ func (r *reader) contextMethod(context *browserContext, name string, args []valu
 	if p == nil {
 		p = r.firstPage(context)
 	}
-	if option := map[string]string{"setGeolocation": "geolocation", "grantPermissions": "permissions", "setExtraHTTPHeaders": "extraHTTPHeaders"}[name]; option != "" {
+	if option := contextSetters[name]; option != "" {
 		r.contextOption(p, option, arg(args, 0))
 		return undefined{}
 	}
@@ -50,7 +55,7 @@ func (r *reader) contextMethod(context *browserContext, name string, args []valu
 		}
 		return r.perform(p, r.step("storage.clear", "types", r.data(r.newArray(text("cookies")))))
 	}
-	return r.action(table.OnContext, p, name, args)
+	return r.action(steptable.OnContext, p, name, args)
 }
 
 func (r *reader) contextOption(p *page, name string, v value) {

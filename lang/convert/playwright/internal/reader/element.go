@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"seq/lang/convert/internal/steptable"
 	"seq/lang/convert/playwright/internal/table"
 	"seq/lang/ir"
 	"seq/lang/schema"
@@ -11,12 +12,13 @@ import (
 
 // isLocator reports whether a value takes a locator's methods. In an export any variable may.
 func (r *reader) isLocator(e ir.Expr) bool {
-	return r.fact(e).page != nil && r.is(e, schema.KindLocator) || r.exact() && r.kind(e)&schema.KindLocator != 0
+	return r.fact(e).page != nil && r.is(e, schema.KindLocator) || r.inExport() && r.kind(e)&schema.KindLocator != 0
 }
 
 // reads maps a locator's methods to the reads that they are.
 var reads = map[string]string{
-	"textContent": "text", "innerText": "text", "inputValue": "value", "count": "count", "allTextContents": "texts", "allInnerTexts": "texts",
+	"textContent": "content", "allTextContents": "contents", "innerText": "text", "allInnerTexts": "texts",
+	"inputValue": "value", "count": "count",
 }
 
 func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value {
@@ -30,14 +32,18 @@ func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value
 	if what := reads[name]; what != "" {
 		return r.look(locator, read(what, r.target(locator)))
 	}
-	if state, ok := strings.CutPrefix(name, "is"); ok && schema.States.Named(strings.ToLower(state)) != nil {
-		return r.look(locator, is(r.target(locator), strings.ToLower(state)))
-	}
 	switch name {
+	case "isEnabled", "isDisabled", "isChecked", "isEditable":
+		return r.look(locator, is(r.target(locator), strings.ToLower(strings.TrimPrefix(name, "is"))))
+	case "isVisible":
+		return r.look(locator, is(r.target(locator), "rendered"))
+	case "isHidden":
+		return r.look(locator, negate(is(r.target(locator), "rendered")))
 	case "getAttribute":
 		return r.look(locator, read("attr", locator, r.data(arg(args, 0))))
 	case "innerHTML":
-		return r.look(locator, apply(nil, "match", read("html", locator), &ir.Regex{Pattern: `^<(?:"[^"]*"|[^>"])*>([^]*?)(?:<\/[^<>]+>)?$`}))
+		insideTags := &ir.Regex{Pattern: `^<(?:"[^"]*"|[^>"])*>([^]*?)(?:<\/[^<>]+>)?$`}
+		return r.look(locator, apply(nil, "match", read("html", locator), insideTags))
 	case "all", "elementHandles":
 		return &matches{locator: locator}
 	case "elementHandle", "describe", "asElement":
@@ -55,12 +61,12 @@ func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value
 		r.emitOn(p, r.step("press", "key", text("ControlOrMeta+a"), "target", locator))
 	case "highlight", "dispose":
 	case "$", "$$", "$eval", "$$eval", "waitForSelector":
-		return r.shorthand(r.selector(p, locator, arg(args, 0)), name, args[1:])
+		return r.shorthand(r.selector(p, locator, arg(args, 0)), name, afterFirst(args))
 	default:
 		if result, ok := r.elementScript(locator, name, args); ok {
 			return result
 		}
-		return r.action(table.OnTarget, p, name, append([]value{locator}, args...))
+		return r.action(steptable.OnTarget, p, name, append([]value{locator}, args...))
 	}
 	return undefined{}
 }
@@ -68,15 +74,16 @@ func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value
 func (r *reader) waitFor(locator ir.Expr, options *object) {
 	wanted := "visible"
 	if v, _ := options.get("state"); !isUndefined(v) {
-		wanted = r.settledText(v, "the state to wait for")
+		wanted = r.knownText(v, "the state to wait for")
 	}
-	state, known := table.KeyOf(table.WaitStates, wanted)
-	if !known && wanted != "hidden" {
+	wait := &ir.WaitUntil{}
+	if state, known := table.KeyOf(table.WaitStates, wanted); known {
+		wait.Condition = r.state(locator, state)
+	} else if wanted == "hidden" {
+		wait.Condition = negate(r.state(locator, "rendered"))
+	} else {
 		cannot("seq has no state %q to wait for", wanted)
-	} else if !known {
-		state = wanted
 	}
-	wait := &ir.WaitUntil{Condition: r.state(locator, state)}
 	if limit := r.timeout(options); limit != nil {
 		if ms, _ := constant[float64](limit); ms != table.WaitLimit {
 			addOption(wait, "timeout", limit)
@@ -93,66 +100,50 @@ func (r *reader) state(locator ir.Expr, state string) *ir.Is {
 	return is(r.target(locator), state)
 }
 
-// elements gives the code that finds what a locator does, which must be one that the browser's own CSS can find.
-func (r *reader) elements(locator ir.Expr, all bool) *ir.JS {
+// element gives code for the one element of a locator, which is a hole that holds it.
+func (r *reader) element(locator ir.Expr) *ir.JS { return &ir.JS{Parts: []ir.Part{{Hole: locator}}} }
+
+// elements gives code for all the matches of a locator, which must be one that the browser's own CSS can find.
+func (r *reader) elements(locator ir.Expr) *ir.JS {
 	link, _ := r.origin(locator).(*ir.Apply)
 	switch {
 	case link == nil:
-	case link.Name.Text == "first" && !all:
-		return r.elements(link.Receiver, false)
-	case link.Name.Text == "last" && !all:
-		return r.script(r.elements(link.Receiver, true), ".at(-1)")
-	case link.Name.Text == "nth" && !all:
-		return r.script(r.elements(link.Receiver, true), ".at(", link.Args[0].Value, ")")
 	case slices.Contains(picks, link.Name.Text):
-		return r.script("[", r.elements(link, false), "].filter(Boolean)")
+		place := map[string]value{"first": number(0), "last": number(-1)}[link.Name.Text]
+		if place == nil {
+			place = link.Args[0].Value
+		}
+		return r.script("[", r.elements(link.Receiver), ".at(", place, ")].filter(Boolean)")
 	case link.Name.Text == "css" || link.Name.Text == "testid":
 		selector := link.Args[0].Value
 		if link.Name.Text == "testid" {
-			selector = r.join(text(`[data-testid="`), selector, text(`"]`))
+			selector = r.join(text("["+r.testIDAttribute()+`="`), selector, text(`"]`))
 		}
-		if written := r.titleText(selector); strings.Contains(written, ":has-text(") || strings.Contains(written, ":text") || strings.Contains(written, ":visible") {
+		written := r.titleText(selector)
+		if strings.Contains(written, ":has-text(") || strings.Contains(written, ":text") || strings.Contains(written, ":visible") {
 			break
 		}
-		return r.inside(link.Receiver, selector, all)
+		if link.Receiver == nil {
+			return r.script("[...document.querySelectorAll(", selector, ")]")
+		}
+		return r.script("[...new Set(", r.elements(link.Receiver), ".flatMap((part) => [...part.querySelectorAll(", selector, ")]))]")
 	}
-	cannot("seq can hand JavaScript only the elements that plain CSS finds")
+	cannot("seq can hand JavaScript a list of elements only if plain CSS finds them")
 	return nil
 }
 
 // picks lists the links that leave one match.
 var picks = []string{"first", "last", "nth"}
 
-// inside gives the code that finds a selector within each match of a locator, or in the document if that is nil.
-func (r *reader) inside(outer, selector ir.Expr, all bool) *ir.JS {
-	var scope value = "document"
-	if link, ok := r.origin(outer).(*ir.Apply); ok && slices.Contains(picks, link.Name.Text) {
-		scope = r.elements(outer, false)
-	} else if outer != nil {
-		found := r.script("[...new Set(", r.elements(outer, true), ".flatMap((part) => [...part.querySelectorAll(", selector, ")]))]")
-		if all {
-			return found
-		}
-		return r.script(found, "[0]")
-	}
-	if all {
-		return r.script("[...", scope, ".querySelectorAll(", selector, ")]")
-	}
-	return r.script(scope, ".querySelector(", selector, ")")
-}
-
-// shownText reads innerText, which unlike `text of` leaves out what is hidden and follows CSS. It gives nil where only `text of` can do.
+// shownText reads innerText, which unlike `text of` keeps line breaks and follows `text-transform`. It gives nil where only `text of` can do.
 func (r *reader) shownText(locator ir.Expr, method string) (shown ir.Expr) {
 	r.try(func() {
 		switch {
-		case r.exact():
+		case r.inExport():
 		case method == "allInnerTexts":
-			shown = r.look(locator, r.compute(schema.KindList, r.elements(locator, true), ".map((part) => part.innerText)"))
+			shown = r.look(locator, r.compute(schema.KindList, r.elements(locator), ".map((part) => part.innerText)"))
 		case method == "innerText":
-			code := r.compute(schema.KindString, r.elements(locator, false), ".innerText")
-			if r.probing == nil {
-				r.emitOn(r.fact(locator).page, &ir.WaitUntil{Condition: r.state(locator, "present")})
-			}
+			code := r.compute(schema.KindString, r.element(locator), ".innerText")
 			r.fact(code).class = "read"
 			shown = r.look(locator, code)
 		}
@@ -164,21 +155,20 @@ func (r *reader) shownText(locator ir.Expr, method string) (shown ir.Expr) {
 func (r *reader) elementScript(locator ir.Expr, name string, args []value) (value, bool) {
 	var code *ir.JS
 	switch name {
-	case "evaluate", "evaluateAll":
-		code = r.pageScript(arg(args, 0), r.elements(locator, name == "evaluateAll"), arg(args, 1))
+	case "evaluate":
+		code = r.pageScript(arg(args, 0), r.element(locator), arg(args, 1))
+	case "evaluateAll":
+		code = r.pageScript(arg(args, 0), r.elements(locator), arg(args, 1))
 	case "boundingBox":
-		code = r.script(r.elements(locator, false), ".getBoundingClientRect().toJSON()")
+		code = r.script(r.element(locator), ".getBoundingClientRect().toJSON()")
 	case "dispatchEvent":
-		event := r.settledText(arg(args, 0), "the event")
-		code = r.script(r.elements(locator, false), ".dispatchEvent(new "+eventClass(event)+"(", text(event), ", { bubbles: true, cancelable: true, ...", arg(args, 1), " }))")
+		event := r.knownText(arg(args, 0), "the event")
+		code = r.script(r.element(locator), ".dispatchEvent(new "+eventClass(event)+"(",
+			text(event), ", { bubbles: true, cancelable: true, ...", arg(args, 1), " }))")
 	default:
 		return nil, false
 	}
-	p := r.fact(locator).page
-	if name != "evaluateAll" {
-		r.emitOn(p, &ir.WaitUntil{Condition: r.state(locator, "present")})
-	}
-	return r.perform(p, r.step("eval", "expression", code)), true
+	return r.perform(r.fact(locator).page, r.step("eval", "expression", code)), true
 }
 
 func eventClass(event string) string {
@@ -192,11 +182,13 @@ func eventClass(event string) string {
 func (r *reader) scriptedCondition(locator ir.Expr, name string, args []value) ir.Expr {
 	switch name {
 	case "toHaveJSProperty":
-		return binary(r.script(r.elements(locator, false), "[", arg(args, 0), "]"), "==", r.data(arg(args, 1)))
+		return binary(r.script(r.element(locator), "[", arg(args, 0), "]"), "==", r.data(arg(args, 1)))
 	case "toHaveValues":
-		return binary(r.script("[...", r.elements(locator, false), ".selectedOptions].map((option) => option.value)"), "==", r.data(arg(args, 0)))
+		values := r.script("[...", r.element(locator), ".selectedOptions].map((option) => option.value)")
+		return binary(values, "==", r.data(arg(args, 0)))
 	case "toBeInViewport":
-		return r.compute(schema.KindBoolean, "new Promise((done) => new IntersectionObserver(([seen]) => done(seen.intersectionRatio > 0)).observe(", r.elements(locator, false), "))")
+		const observe = "new Promise((done) => new IntersectionObserver(([seen]) => done(seen.intersectionRatio > 0)).observe("
+		return r.compute(schema.KindBoolean, observe, r.element(locator), "))")
 	}
 	return cannot("seq has nothing like the matcher %s", name)
 }

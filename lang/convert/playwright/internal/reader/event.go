@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/convert/internal/steptable"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -31,7 +31,7 @@ type dialog struct {
 type chooser struct{ click *ir.Call }
 
 // opensDialogs lists the steps after which a handler is due.
-var opensDialogs = []string{"click", "doubleClick", "rightClick", "tap", "press", "select", "check", "uncheck"}
+var opensDialogs = []string{"click", "doubleClick", "rightClick", "tap", "press", "select", "check", "uncheck", "mouseUp"}
 
 // pageEvent reads the methods that wait for, or listen to, what a page does.
 func (r *reader) pageEvent(p *page, name string, args []value) (value, bool) {
@@ -39,24 +39,21 @@ func (r *reader) pageEvent(p *page, name string, args []value) (value, bool) {
 	case "waitForResponse", "waitForRequest":
 		return r.waitForExchange(p, name == "waitForRequest", args), true
 	case "waitForEvent":
-		return r.waitForEvent(p, r.settledText(arg(args, 0), "the event"), args[1:]), true
+		return r.waitForEvent(p, r.knownText(arg(args, 0), "the event"), afterFirst(args)), true
 	case "on", "once":
-		r.listen(p, r.settledText(arg(args, 0), "the event"), arg(args, 1), name == "once")
+		r.listen(p, r.knownText(arg(args, 0), "the event"), arg(args, 1), name == "once")
 		return undefined{}, true
 	}
 	return nil, false
 }
 
 func (r *reader) afterAction(p *page, step *ir.Call) {
-	name := table.RowName(step.Verb)
+	name := steptable.Name(step.Verb)
 	if step.Verb.Action.Effect != schema.Looks {
 		change(r, &r.test.actions, r.test.actions+1)
 	}
 	if name == "click" {
 		change(r, &r.test.lastClick, step)
-	}
-	if len(r.test.held) > 0 && step.Verb.Action.Tool.Name == "input" {
-		r.withHeldKeys(step)
 	}
 	due := slices.IndexFunc(r.test.handlers, func(h *dialogHandler) bool { return h.page == p })
 	script, isScript := step.Args.Get("expression").(*ir.JS)
@@ -79,7 +76,8 @@ func (r *reader) unanswered(handler *dialogHandler) {
 	start := r.mark()
 	steps := r.block(func() { r.guarded(handler.declared, func() { r.callback(handler.function, r.newDialog(nil)) }) })
 	checks := r.asserts(steps)
-	if r.undo(start); checks {
+	r.undo(start)
+	if checks {
 		r.guarded(handler.declared, func() { cannot("import cannot tell which step opens this dialog") })
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"seq/lang/convert/internal/steptable"
 	"seq/lang/convert/playwright/internal/table"
 	"seq/lang/ir"
 	"seq/lang/schema"
@@ -17,15 +18,15 @@ type expectation struct {
 	// message and timeout may be nil.
 	message, timeout ir.Expr
 	// configured is the timeout of expect.configure, or nil.
-	configured ir.Expr
-	polls      bool
+	configured  ir.Expr
+	polls, soft bool
 }
 
 // retryLimit is how long Playwright's expect.poll waits by default, in milliseconds.
 const retryLimit = 5000.0
 
 func (r *reader) expectCall(h host, args []value) value {
-	path, e := h.path, &expectation{subject: arg(args, 0), polls: h.path == "expect.poll"}
+	path, e := h.path, &expectation{subject: arg(args, 0), polls: h.path == "expect.poll", soft: h.path == "expect.soft"}
 	e.configured, _ = h.of.(ir.Expr)
 	switch path {
 	case "expect", "expect.soft", "expect.poll":
@@ -65,6 +66,9 @@ func (r *reader) matcher(e expectation, name string, args []value) value {
 		r.toPass(e.subject, r.options(arg(args, 0)))
 		return undefined{}
 	}
+	if name == "toMatchAriaSnapshot" && !e.not {
+		return r.ariaSnapshot(e.subject, args)
+	}
 	if name == "toHaveScreenshot" {
 		r.screenshot(e, args)
 		return undefined{}
@@ -81,7 +85,7 @@ func (r *reader) matcher(e expectation, name string, args []value) value {
 			r.probing = outer
 		case (onPage || isData && r.isLocator(locator)) && optionsAt[name] > 0:
 			condition, about.page = r.webFirst(&e, name, args)
-		case r.runsScript(e.subject) && !r.exact() && r.probing == nil:
+		case r.runsScript(e.subject) && !r.inExport() && r.probing == nil:
 			// An `expect` would run the script until it gave what is wanted.
 			condition = r.valueCondition(r.keep(e.subject, "result"), name, args, e.not)
 		default:
@@ -101,16 +105,49 @@ func (r *reader) matcher(e expectation, name string, args []value) value {
 }
 
 func (r *reader) expect(p *page, condition ir.Expr, e expectation) {
-	if holds, settled := constant[bool](condition); settled && !r.exact() {
+	if holds, settled := constant[bool](condition); settled && !r.inExport() {
 		if !holds {
-			r.emit(r.step("fail", "message", text("this assertion can never hold: "+strings.Join(strings.Fields(r.scope.module.script.Text(r.current)), " "))))
+			code := strings.Join(strings.Fields(r.scope.module.script.Text(r.current)), " ")
+			r.emit(r.step("fail", "message", text("this assertion can never hold: "+code)))
 		}
 		return
 	}
 	step := &ir.Expect{Condition: condition}
 	addOption(step, "message", e.message)
 	addOption(step, "timeout", e.timeout)
+	if e.soft {
+		addOption(step, "soft", literal(true))
+	}
 	r.emitOn(p, step)
+}
+
+// ariaSnapshot reads toMatchAriaSnapshot with its outline in the code.
+func (r *reader) ariaSnapshot(subject value, args []value) value {
+	p, isPage := subject.(*page)
+	if isPage {
+		subject = r.chain(p, nil, "css", text("body"))
+	}
+	outline := arg(args, 0)
+	if r.kind(outline)&schema.KindString == 0 {
+		cannot("seq takes an outline from the code only, and not from a file")
+	}
+	if written, known := constant[string](outline); known && !r.inExport() {
+		outline = text(dedent(written))
+	}
+	return r.action(steptable.OnExpectation, r.fact(subject).page, "toMatchAriaSnapshot", []value{subject, outline, arg(args, 1)})
+}
+
+// dedent takes off the blank lines around a text, and the indentation of its first line.
+func dedent(text string) string {
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	indent := ""
+	for i, line := range lines {
+		if i == 0 {
+			indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		}
+		lines[i] = strings.TrimPrefix(line, indent)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // retried writes a wait that takes its steps again before each look.
@@ -155,8 +192,10 @@ func (r *reader) toPass(block value, options *object) {
 // optionsAt gives, for each matcher that looks at a page, the place of its options, from 1.
 var optionsAt = map[string]int{
 	"toBeVisible": 1, "toBeHidden": 1, "toBeEnabled": 1, "toBeDisabled": 1, "toBeChecked": 1, "toBeFocused": 1, "toBeEditable": 1,
-	"toBeAttached": 1, "toBeEmpty": 1, "toBeInViewport": 1, "toHaveText": 2, "toContainText": 2, "toHaveValue": 2, "toHaveValues": 2, "toHaveCount": 2,
+	"toBeAttached": 1, "toBeEmpty": 1, "toBeInViewport": 1,
+	"toHaveText": 2, "toContainText": 2, "toHaveValue": 2, "toHaveValues": 2, "toHaveCount": 2,
 	"toHaveClass": 2, "toContainClass": 2, "toHaveId": 2, "toHaveURL": 2, "toHaveTitle": 2, "toHaveAccessibleName": 2, "toHaveRole": 2,
+	"toBeSeen": 1, "toBeUnseen": 1, "toShowText": 2, "toShowTextContaining": 2,
 	"toHaveAttribute": 3, "toHaveCSS": 3, "toHaveJSProperty": 3,
 }
 
@@ -171,7 +210,7 @@ func (r *reader) webFirst(e *expectation, name string, args []value) (ir.Expr, *
 	only(options, "timeout", "ignoreCase", "useInnerText", "visible", "enabled", "checked", "attached", "editable")
 	for _, flag := range []string{"visible", "enabled", "checked", "attached", "editable"} {
 		if wanted := r.option(options, flag); wanted != nil {
-			holds, known := constant[bool](r.settled(wanted))
+			holds, known := constant[bool](r.knownValue(wanted))
 			if !known {
 				cannot("the option `%s` is not known until the test runs", flag)
 			}
@@ -192,7 +231,8 @@ func (r *reader) webFirst(e *expectation, name string, args []value) (ir.Expr, *
 	case name != "toHaveURL":
 		cannot("%s is not a matcher for a page", name)
 	case anyCase && r.is(arg(args, 0), schema.KindString):
-		condition = r.compute(schema.KindBoolean, "new URL(", args[0], ", location.origin).href.toLowerCase() === location.href.toLowerCase()")
+		condition = r.compute(schema.KindBoolean, "new URL(", args[0],
+			", location.origin).href.toLowerCase() === location.href.toLowerCase()")
 	case anyCase && r.is(arg(args, 0), schema.KindRegex):
 		condition = r.textIs(&ir.Global{Name: "url"}, args[0], "==", true)
 	case r.is(arg(args, 0), schema.KindString):
@@ -213,7 +253,14 @@ func (r *reader) elementCondition(locator ir.Expr, name string, args []value, an
 	}
 	switch name {
 	case "toBeHidden":
-		return is(target, "hidden")
+		return negate(is(target, "rendered"))
+	case "toShowText":
+		if r.kind(wanted) == schema.KindList {
+			return binary(read("texts", target), "==", r.data(wanted))
+		}
+		return binary(read("text", target), "==", r.data(wanted))
+	case "toShowTextContaining":
+		return binary(read("text", target), "contains", r.data(wanted))
 	case "toBeAttached":
 		return r.state(locator, "present")
 	case "toBeEmpty":
@@ -223,15 +270,12 @@ func (r *reader) elementCondition(locator ir.Expr, name string, args []value, an
 	case "toHaveValue":
 		return r.textIs(read("value", target), wanted, "==", false)
 	case "toHaveCount":
-		if shown, ok := isCall(locator, "visible"); ok && literalIs(wanted, 0.0) {
-			return is(r.target(shown.Receiver), "hidden")
-		}
 		return binary(read("count", target), "==", r.data(wanted))
 	case "toHaveAttribute":
 		if len(args) == 1 {
 			return binary(read("attr", target, r.data(wanted)), "!=", literal(nil))
 		}
-		return r.textIs(read("attr", target, r.data(args[0])), wanted, "==", anyCase)
+		return r.textIs(read("attr", target, r.data(arg(args, 0))), wanted, "==", anyCase)
 	case "toHaveCSS":
 		return r.textIs(read("style", target, r.data(arg(args, 0))), wanted, "==", false)
 	case "toHaveId":
@@ -239,7 +283,8 @@ func (r *reader) elementCondition(locator ir.Expr, name string, args []value, an
 	case "toHaveClass", "toContainClass":
 		return r.classCondition(locator, wanted, name == "toContainClass")
 	case "toHaveAccessibleName":
-		return both("and", binary(read("count", target), "==", number(1)), is(r.link(locator, "and", r.withName(locator, wanted)), "present"))
+		hasName := is(r.link(locator, "and", r.withName(locator, wanted)), "present")
+		return both("and", binary(read("count", target), "==", number(1)), hasName)
 	case "toHaveRole":
 		return both("and", is(target, "present"), is(r.link(locator, "and", r.byRole(nil, nil, args)), "present"))
 	}
@@ -262,7 +307,8 @@ func (r *reader) withName(locator, name value) ir.Expr {
 // isEmpty holds of a field without a value, and of any other element without text.
 func (r *reader) isEmpty(locator ir.Expr) ir.Expr {
 	field := r.link(locator, "and", apply(nil, "css", text("input, textarea")))
-	return both("and", binary(read("text", locator), "==", text("")), both("or", is(field, "absent"), binary(read("value", locator), "==", text(""))))
+	noValue := both("or", is(field, "absent"), binary(read("value", locator), "==", text("")))
+	return both("and", binary(read("content", locator), "==", text("")), noValue)
 }
 
 // textIs compares a text with a string or a regex.
@@ -270,7 +316,7 @@ func (r *reader) textIs(actual ir.Expr, wanted value, op string, anyCase bool) i
 	if isUndefined(wanted) {
 		cannot("import found no value to compare with")
 	}
-	if regex, ok := r.settled(wanted).(*ir.Regex); ok && anyCase && !strings.Contains(regex.Flags, "i") {
+	if regex, ok := r.knownValue(wanted).(*ir.Regex); ok && anyCase && !strings.Contains(regex.Flags, "i") {
 		wanted = &ir.Regex{Pattern: regex.Pattern, Flags: regex.Flags + "i"}
 	}
 	if r.kind(wanted) == schema.KindRegex {
@@ -288,12 +334,13 @@ func (r *reader) textCondition(locator ir.Expr, wanted value, partly, anyCase bo
 		op = "contains"
 	}
 	if r.kind(wanted) != schema.KindList {
-		return r.textIs(read("text", target), wanted, op, anyCase)
+		return r.textIs(read("content", target), wanted, op, anyCase)
 	}
 	list, known := r.shape(wanted).(*array)
-	texts := read("texts", target)
+	texts := read("contents", target)
+	isText := func(item value) bool { return r.kind(item) != schema.KindRegex }
 	switch {
-	case !partly && (!known || r.exact() || !anyCase && every(list.items, func(item value) bool { return r.kind(item) != schema.KindRegex })):
+	case !partly && (!known || r.inExport() || !anyCase && every(list.items, isText)):
 		return binary(texts, "==", r.data(wanted))
 	case !known:
 		return cannot("the list of texts is not known until the test runs")
@@ -302,7 +349,7 @@ func (r *reader) textCondition(locator ir.Expr, wanted value, partly, anyCase bo
 	}
 	conditions := []ir.Expr{binary(read("count", target), "==", number(len(list.items)))}
 	for i, item := range list.items {
-		conditions = append(conditions, r.textIs(read("text", r.link(locator, "nth", number(i))), item, op, anyCase))
+		conditions = append(conditions, r.textIs(read("content", r.link(locator, "nth", number(i))), item, op, anyCase))
 	}
 	return both("and", conditions...)
 }
@@ -318,21 +365,21 @@ func (r *reader) innerTextCondition(locator ir.Expr, wanted value, partly, anyCa
 	if written, known := constant[string](wanted); known {
 		wanted = text(strings.Join(strings.Fields(written), " "))
 	}
-	return r.textIs(r.compute(schema.KindString, r.elements(locator, false), `.innerText.replace(/\s+/g, " ").trim()`), wanted, op, anyCase)
+	return r.textIs(r.compute(schema.KindString, r.element(locator), `.innerText.replace(/\s+/g, " ").trim()`), wanted, op, anyCase)
 }
 
 // inOrder says that the texts hold the wanted ones, each in an item of its own and in that order.
 func (r *reader) inOrder(texts ir.Expr, wanted *array, anyCase bool) ir.Expr {
 	var sources []string
 	for _, item := range wanted.items {
-		switch known := r.settled(item).(type) {
+		switch known := r.knownValue(item).(type) {
 		case *ir.Regex:
 			if strings.ContainsAny(known.Pattern, "^$") || known.Flags != "" {
 				cannot("seq cannot look for this regex in a list of texts")
 			}
 			sources = append(sources, "(?:"+known.Pattern+")")
 		default:
-			part := strings.Join(strings.Fields(r.settledText(item, "a text of the list")), " ")
+			part := strings.Join(strings.Fields(r.knownText(item, "a text of the list")), " ")
 			sources = append(sources, quoteRegex(strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(part)))
 		}
 	}
@@ -359,7 +406,7 @@ func (r *reader) classCondition(locator ir.Expr, wanted value, partly bool) ir.E
 		return r.textIs(classes, wanted, "==", false)
 	}
 	var conditions []ir.Expr
-	for name := range strings.FieldsSeq(r.settledText(wanted, "the class")) {
+	for name := range strings.FieldsSeq(r.knownText(wanted, "the class")) {
 		conditions = append(conditions, binary(classes, "matches", &ir.Regex{Pattern: `(^|\s)` + quoteRegex(name) + `(\s|$)`}))
 	}
 	return both("and", conditions...)

@@ -123,7 +123,7 @@ func (r *reader) await(v value) value {
 func (r *reader) identifier(id *ast.Identifier) value {
 	name := id.Name.String()
 	if b := r.scope.lookup(name); b != nil {
-		r.catchUp(b)
+		r.replayFor(b)
 		return b.value
 	}
 	switch m := r.scope.module; name {
@@ -177,7 +177,7 @@ func (r *reader) list(elements []ast.Expression) (items []value) {
 			items = append(items, spread.items...)
 		default:
 			var item value
-			r.inTurn(items, func() { item = r.eval(element) })
+			r.inOrderAfter(items, func() { item = r.eval(element) })
 			items = append(items, item)
 		}
 	}
@@ -192,10 +192,10 @@ func (r *reader) key(e ast.Expression) string {
 }
 
 func (r *reader) keyText(key value) string {
-	if n, ok := constant[float64](r.settled(key)); ok {
+	if n, ok := constant[float64](r.knownValue(key)); ok {
 		return strconv.FormatFloat(n, 'f', -1, 64)
 	}
-	return r.settledText(key, "a key")
+	return r.knownText(key, "a key")
 }
 
 func (r *reader) object(e *ast.ObjectLiteral) *object {

@@ -1,10 +1,12 @@
 package reader
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright/internal/table"
 	"seq/lang/ir"
 )
@@ -21,8 +23,8 @@ type fixtureKey struct {
 	name       string
 }
 
-// handover is the `use` function of a fixture.
-type handover struct {
+// fixtureUse is the `use` function of a fixture.
+type fixtureUse struct {
 	frame    *frame
 	branches int
 	value    value
@@ -34,11 +36,10 @@ var ignoredOptions = []string{
 	"channel", "browserName", "defaultBrowserType", "recordVideo", "recordHar", "testIdAttribute", "baseURL", "ignoreHTTPSErrors",
 }
 
-// emulated maps Playwright's options for a context to the parameters of `emulate`.
-var emulated = map[string]string{
-	"colorScheme": "colorScheme", "locale": "locale", "offline": "offline", "timezoneId": "timezone", "userAgent": "userAgent",
-	"reducedMotion": "reducedMotion", "media": "media", "forcedColors": "forcedColors", "geolocation": "geolocation", "device": "device",
-	"extraHTTPHeaders": "headers", "hasTouch": "touch", "isMobile": "mobile", "deviceScaleFactor": "pixelRatio",
+// emulated gives the parameter of `emulate` that stands for one of Playwright's options for a context, or "".
+func emulated(option string) string {
+	param, _ := table.KeyOf(table.ContextOptions, option)
+	return cmp.Or(param, map[string]string{"media": "media", "device": "device", "extraHTTPHeaders": "headers"}[option])
 }
 
 // fixtureArgs sets up the fixtures that a function's first parameter names, and gives its arguments.
@@ -102,8 +103,8 @@ func (r *reader) setUp(name string, f *function, from, all *fixtures) value {
 			needs.put(need, r.fixture(need, all, all))
 		}
 	}
-	use := &handover{branches: r.branches, value: unknown{"the fixture " + name + " cannot be read up to its `use`"}}
-	h := r.hookHelper(f, table.KebabCase(name)+"-fixture", func() {
+	use := &fixtureUse{branches: r.branches, value: unknown{"the fixture " + name + " cannot be read up to its `use`"}}
+	h := r.hookHelper(f, jsgen.KebabCase(name)+"-fixture", func() {
 		use.frame = r.frame
 		r.inline(f, undefined{}, []value{needs, host{path: "use", of: use}, host{path: "testInfo"}})
 	})
@@ -113,7 +114,7 @@ func (r *reader) setUp(name string, f *function, from, all *fixtures) value {
 	return use.value
 }
 
-func (r *reader) handOver(use *handover, v value) {
+func (r *reader) useFixture(use *fixtureUse, v value) {
 	if r.frame != use.frame {
 		panic(needsCaller{})
 	}
@@ -210,11 +211,10 @@ func (r *reader) contextOptions(p *page, options *object) {
 			r.emitOn(p, r.step("viewport", "width", r.data(r.member(v, "width")), "height", r.data(r.member(v, "height"))))
 		case name == "storageState":
 			r.loadState(p, v)
-		case name == "permissions" && every(r.itemsOf(v), func(each value) bool { return literalIs(each, "geolocation") }):
-		case name == "device" && !slices.Contains(emulate.Verb.Action.Params.Named(name).Type.Enum, r.settledText(v, "the device")):
-			cannot("seq knows no device %q; write a `viewport`, and `emulate` with `mobile` and `touch`", r.settledText(v, "the device"))
-		case emulate.Verb.Action.Params.Named(emulated[name]) != nil:
-			setArg(emulate, emulated[name], r.data(v))
+		case name == "device" && !slices.Contains(emulate.Verb.Action.Params.Named(name).Type.Enum, r.knownText(v, "the device")):
+			cannot("seq knows no device %q; write a `viewport`, and `emulate` with `mobile` and `touch`", r.knownText(v, "the device"))
+		case emulate.Verb.Action.Params.Named(emulated(name)) != nil:
+			setArg(emulate, emulated(name), r.data(v))
 		default:
 			cannot("seq has nothing like the option `%s`", name)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 
-	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/convert/internal/jsgen"
 	"seq/lang/ir"
 )
 
@@ -35,7 +35,7 @@ func (r *reader) runHelper(f *function, this value, args []value) value {
 	}
 	start := r.mark()
 	result, missed, ok := r.tryHelper(f, this, args)
-	if ok && (missed == 0 || r.stubborn[f.node]) {
+	if ok && (missed == 0 || r.alwaysHelper[f.node]) {
 		return result
 	}
 	r.undo(start)
@@ -45,7 +45,7 @@ func (r *reader) runHelper(f *function, this value, args []value) value {
 		return result
 	}
 	r.undo(start)
-	r.stubborn[f.node] = true
+	r.alwaysHelper[f.node] = true
 	result, _, _ = r.tryHelper(f, this, args)
 	return result
 }
@@ -61,7 +61,8 @@ func (r *reader) tryHelper(f *function, this value, args []value) (result value,
 	r.page = home
 	steps := r.block(func() {
 		own, unchanged := r.component(this, run)
-		if result = r.await(r.enter(f, own, false, func() { r.bindAsParams(f, args, run) })); result == own {
+		result = r.await(r.enter(f, own, false, func() { r.bindAsParams(f, args, run) }))
+		if result == own {
 			result = this
 		}
 		if !unchanged() {
@@ -104,11 +105,11 @@ func (r *reader) homePage(this value, args []value) *page {
 
 // helperName names a method after its class too, since all helpers share one space of names.
 func helperName(f *function) string {
-	name := table.KebabCase(f.name)
+	name := jsgen.KebabCase(f.name)
 	if f.home == nil {
 		return name
 	}
-	owner := strings.TrimSuffix(table.KebabCase(f.home.name), "-page")
+	owner := strings.TrimSuffix(jsgen.KebabCase(f.home.name), "-page")
 	if owner == "" || owner == "base" || strings.Contains(name, owner) {
 		return name
 	}
@@ -244,7 +245,8 @@ func (r *reader) close(inner *frame, steps []ir.Step, name string, f *function) 
 	})
 	h.free = slices.DeleteFunc(read, func(v *ir.Var) bool { return r.fact(v).frame == inner })
 	hidden := func(v *ir.Var) bool { return seq.Param(v.Name) != nil }
-	if slices.ContainsFunc(h.free, hidden) || slices.ContainsFunc(escaped, func(v *ir.Var) bool { return r.fact(v).param && r.fact(v).frame == inner }) {
+	isOwnParam := func(v *ir.Var) bool { return r.fact(v).param && r.fact(v).frame == inner }
+	if slices.ContainsFunc(h.free, hidden) || slices.ContainsFunc(escaped, isOwnParam) {
 		return nil
 	}
 	r.describe(seq, f)
@@ -283,7 +285,7 @@ func (r *reader) variablesRead(blocks ...[]ir.Step) (read []*ir.Var) {
 // dropUnread removes each `let` of plain data that nothing reads, as import has put its value in place.
 func (r *reader) dropUnread(in *frame, kept []*ir.Var) {
 	seq := in.sequence
-	for dropped := !r.exact() && r.missesIn(seq.Steps, seq.Teardown) == 0; dropped; {
+	for dropped := !r.inExport() && r.missesIn(seq.Steps, seq.Teardown) == 0; dropped; {
 		dropped = false
 		read := slices.Concat(kept, r.variablesRead(seq.Steps, seq.Teardown, r.test.closing))
 		keep := func(step ir.Step) bool {
@@ -304,10 +306,12 @@ func (r *reader) describe(seq *ir.Sequence, f *function) {
 	seq.Comment = comment(lines)
 	var description []string
 	for _, line := range doc {
-		switch outcome, isOutcome := strings.CutPrefix(line, table.OutcomeTag+" "); {
+		switch outcome, isOutcome := strings.CutPrefix(line, jsgen.OutcomeTag+" "); {
 		case isOutcome:
 			seq.Outcome = unquoted(outcome)
-		case line == table.SequenceTag:
+		case strings.HasPrefix(line, jsgen.LockTag+" ") && f.scope.module.exported:
+			seq.Locks = append(seq.Locks, ir.Name{Text: unquoted(line[len(jsgen.LockTag)+1:])})
+		case line == jsgen.SequenceTag:
 			seq.Helper = !f.scope.module.exported
 		case !strings.HasPrefix(line, "@"):
 			description = append(description, unquoted(line))

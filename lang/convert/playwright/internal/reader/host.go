@@ -13,6 +13,8 @@ func (r *reader) hostMember(h host, name string) value {
 	switch full := h.path + "." + name; {
 	case h.path == supportPath && name == "test":
 		return host{path: "test", of: (*fixtures)(nil)}
+	case h.path == supportPath && name == "expect":
+		return host{path: "expect"}
 	case h.path == supportPath:
 		return host{path: supportPath + name}
 	case h.path == supportPath+"vars":
@@ -61,7 +63,7 @@ func (r *reader) callHost(h host, args []value) value {
 	case "expect":
 		return r.expectCall(h, args)
 	case "use":
-		r.handOver(h.of.(*handover), arg(args, 0))
+		r.useFixture(h.of.(*fixtureUse), arg(args, 0))
 		return undefined{}
 	case "browser", "chromium":
 		return r.browserCall(name, args)
@@ -99,9 +101,13 @@ func (r *reader) testInfoCall(name string, args []value) value {
 	switch name {
 	case "skip", "fixme":
 		r.skip(args)
+	case "fail":
+		r.expectFailure(args)
+	case "setTimeout":
+		r.setTimeout(arg(args, 0))
 	case "outputPath":
 		return r.joinPath(args)
-	case "setTimeout", "slow", "attach", "annotations.push":
+	case "slow", "attach", "annotations.push":
 	default:
 		cannot("seq has nothing like testInfo.%s", name)
 	}
@@ -118,7 +124,7 @@ func (r *reader) globalCall(h host, args []value) value {
 	}
 	switch h.path {
 	case "require":
-		return r.require(h.of.(*module), r.settledText(first, "the module"))
+		return r.require(h.of.(*module), r.knownText(first, "the module"))
 	case "defineConfig", "Object.freeze", "Promise.resolve", "structuredClone", "url.fileURLToPath":
 		return first
 	case "mergeTests":
@@ -144,9 +150,9 @@ func (r *reader) globalCall(h host, args []value) value {
 	case "path.join", "path.resolve":
 		return r.joinPath(args)
 	case "path.dirname":
-		return text(path.Dir(r.settledText(first, "the path")))
+		return text(path.Dir(r.knownText(first, "the path")))
 	case "path.basename":
-		return text(path.Base(r.settledText(first, "the path")))
+		return text(path.Base(r.knownText(first, "the path")))
 	case "fetch":
 		return r.fetch(first, r.options(arg(args, 1)))
 	case "fs.readFileSync", "fs.readFile", "fs.promises.readFile":

@@ -27,9 +27,10 @@ func (r *reader) listMethod(list value, name string, args []value) value {
 	case name == "map" && isFunction && all != nil:
 		start, one := r.mark(), r.first(all.locator)
 		text, ok := r.callback(f, one).(*ir.Read)
-		plain := ok && text.What.Text == "text" && text.X == one && len(r.steps) == len(start.steps)
-		if r.undo(start); plain {
-			return r.look(all.locator, read("texts", all.locator))
+		plain := ok && text.What.Text == "content" && text.X == one && len(r.steps) == len(start.steps)
+		r.undo(start)
+		if plain {
+			return r.look(all.locator, read("contents", all.locator))
 		}
 		return r.collect(list, f)
 	case name == "map" && isFunction:
@@ -99,7 +100,7 @@ func (r *reader) arrayMethod(list *array, name string, args []value) (result val
 		}
 		added := r.newArray()
 		for _, item := range args {
-			added.items = append(added.items, r.stow(item, "item"))
+			added.items = append(added.items, r.keepForLater(item, "item"))
 		}
 		if r.frame != nil {
 			r.frame.escapes = append(r.frame.escapes, added)
@@ -164,7 +165,7 @@ func (r *reader) place(v value, length, fallback int) int {
 	if isUndefined(v) {
 		return fallback
 	}
-	n, known := constant[float64](r.settled(v))
+	n, known := constant[float64](r.knownValue(v))
 	if !known {
 		cannot("the place is not known until the test runs")
 	}

@@ -16,10 +16,10 @@ type listener struct {
 	event    string
 	function *function
 	declared *test
-	// watched holds the variables that it may change, and heard the number of entries that it has seen.
+	// watched holds the variables that it may change, and handled the number of entries that it has seen.
 	watched []*binding
-	heard   ir.Expr
-	// last is the step that ended its latest hearing, and busy is set during one.
+	handled ir.Expr
+	// last is the step that ended its latest replay, and busy is set during one.
 	last ir.Step
 	busy bool
 }
@@ -39,8 +39,8 @@ const eventPath = "event:"
 // uncaught starts the console's entry for an exception.
 const uncaught = `^Uncaught (?:\(in promise\) )?`
 
-// mostEntries is how many entries of a log are asked for.
-const mostEntries = 1000
+// entryLimit is how many entries of a log are asked for.
+const entryLimit = 1000
 
 // listen reads page.on and page.once.
 func (r *reader) listen(p *page, event string, handler value, once bool) {
@@ -60,17 +60,17 @@ func (r *reader) listen(p *page, event string, handler value, once bool) {
 	if event == "dialog" && r.answerDialogs(l, once) {
 		return
 	}
-	var heard value = number(0)
+	var handled value = number(0)
 	if slices.ContainsFunc(r.steps, func(step ir.Step) bool { return !isLet(step) }) || r.frame.outer != nil {
-		heard = apply(nil, "len", r.log(l))
+		handled = apply(nil, "len", r.log(l))
 	}
-	l.heard = r.keep(heard, "heard")
-	r.nameCapture(l.heard.(*ir.Var))
-	r.frame.escapes = append(r.frame.escapes, l.heard)
+	l.handled = r.keep(handled, "handled")
+	r.nameCapture(l.handled.(*ir.Var))
+	r.frame.escapes = append(r.frame.escapes, l.handled)
 	change(r, &r.test.listeners, append(slices.Clip(r.test.listeners), l))
 }
 
-// answerDialogs writes the answer that a handler gives, and reports whether nothing of the handler is left to hear.
+// answerDialogs writes the answer that a handler gives, and reports whether nothing of the handler is left to replay.
 func (r *reader) answerDialogs(l *listener, once bool) (done bool) {
 	start, answers := r.mark(), []*ir.Call{}
 	steps := r.branch(func() {
@@ -112,25 +112,25 @@ func (r *reader) standingAnswer(answers []*ir.Call) *ir.Call {
 func (r *reader) log(l *listener) ir.Expr {
 	step := r.step(logs[l.event])
 	if step.Verb.Action.Params.Named("limit") != nil {
-		setArg(step, "limit", number(mostEntries))
+		setArg(step, "limit", number(entryLimit))
 	}
 	r.emitOn(l.page, step)
 	return r.capture(l.event+"Log", fact{kind: schema.KindList}, &step.SaveAs)
 }
 
-// catchUp lets the listeners that may change a variable see what has happened.
-func (r *reader) catchUp(b *binding) {
+// replayFor lets the listeners that may change a variable see what has happened.
+func (r *reader) replayFor(b *binding) {
 	if r.frame == nil {
 		return
 	}
 	for _, l := range r.test.listeners {
 		if !l.busy && r.isBehind(l) && slices.Contains(l.watched, b) {
-			r.hear(l)
+			r.replay(l)
 		}
 	}
 }
 
-// isBehind reports whether anything may have happened since a listener was last heard.
+// isBehind reports whether anything may have happened since a listener was last replayed.
 func (r *reader) isBehind(l *listener) bool {
 	for _, step := range slices.Backward(r.steps) {
 		if expect, ok := step.(*ir.Expect); !ok || ir.LooksAtPage(expect.Condition) {
@@ -140,11 +140,11 @@ func (r *reader) isBehind(l *listener) bool {
 	return true
 }
 
-// lastHearing makes the checks that listeners still have to make.
-func (r *reader) lastHearing() {
+// replayRemaining makes the checks that listeners still have to make.
+func (r *reader) replayRemaining() {
 	for _, l := range r.test.listeners {
 		start := r.mark()
-		if steps := r.block(func() { r.guarded(l.declared, func() { r.hear(l) }) }); r.asserts(steps) {
+		if steps := r.block(func() { r.guarded(l.declared, func() { r.replay(l) }) }); r.asserts(steps) {
 			r.emit(steps...)
 		} else {
 			r.undo(start)
@@ -152,12 +152,14 @@ func (r *reader) lastHearing() {
 	}
 }
 
-func (r *reader) hear(l *listener) {
+// replay writes the loop in which a listener sees the entries that it has not seen.
+func (r *reader) replay(l *listener) {
 	change(r, &l.busy, true)
 	entries := r.log(l)
-	loop := &ir.ForEach{Item: ir.Name{Text: r.claim(l.event+"Entry", r.frame, nil, "Index")}, List: entries, Max: number(mostEntries)}
+	loop := &ir.ForEach{Item: ir.Name{Text: r.claim(l.event+"Entry", r.frame, nil, "Index")}, List: entries, Max: number(entryLimit)}
 	entry := r.note(&ir.Var{Name: loop.Item.Text}, fact{kind: schema.KindObject, frame: r.frame})
-	loop.Where = both("and", binary(r.note(&ir.Var{Name: loop.IndexName()}, fact{frame: r.frame}), ">=", l.heard), isEvent(l.event, entry))
+	index := r.note(&ir.Var{Name: loop.IndexName()}, fact{frame: r.frame})
+	loop.Where = both("and", binary(index, ">=", l.handled), isEvent(l.event, entry))
 	argument := host{path: eventPath + l.event, of: &logged{entry}}
 	if l.event == "dialog" {
 		argument = host{path: "dialog", of: &dialog{result: entry, answers: new([]*ir.Call)}}
@@ -166,7 +168,7 @@ func (r *reader) hear(l *listener) {
 		r.callback(l.function, argument)
 		return falls
 	})
-	change(r, &l.last, ir.Step(&ir.Let{Name: ir.Name{Text: l.heard.(*ir.Var).Name}, Value: apply(nil, "len", entries)}))
+	change(r, &l.last, ir.Step(&ir.Let{Name: ir.Name{Text: l.handled.(*ir.Var).Name}, Value: apply(nil, "len", entries)}))
 	r.emit(loop, l.last)
 	change(r, &l.busy, false)
 }
@@ -198,7 +200,8 @@ func (r *reader) eventCall(event *logged, path string) value {
 		return r.note(field(event.entry, name), fact{kind: schema.KindNumber})
 	case name == "toString" && kind == "pageerror":
 		return apply(nil, "match", field(event.entry, "text"), &ir.Regex{Pattern: uncaught + "(.*)"})
-	case slices.Contains([]string{"text", "type"}, name) && kind == "console", slices.Contains([]string{"url", "method", "resourceType"}, name):
+	case slices.Contains([]string{"text", "type"}, name) && kind == "console",
+		slices.Contains([]string{"url", "method", "resourceType"}, name):
 		return r.note(field(event.entry, name), fact{kind: schema.KindString})
 	}
 	return cannot("seq's log has nothing like %s", path)

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"slices"
 
 	"seq/lang/convert/playwright/internal/table"
@@ -80,14 +81,14 @@ func (r *reader) narrow(receiver ir.Expr, name string, args []value) (ir.Expr, b
 	case "or", "and":
 		return r.link(receiver, name, r.data(arg(args, 0))), true
 	case "visible":
-		return r.link(receiver, name), true
+		return r.onlyRendered(receiver), true
 	case "contentFrame":
 		return r.link(receiver, "frame"), true
 	case "owner":
 		r.fact(receiver).class = "element"
 		return receiver, true
 	case "filter":
-		if made, ok := arg(args, 0).(*ir.Apply); ok && r.exact() {
+		if made, ok := arg(args, 0).(*ir.Apply); ok && r.inExport() {
 			made.Receiver = receiver
 			return r.note(made, *r.fact(receiver)), true
 		}
@@ -101,7 +102,7 @@ func (r *reader) withOptions(link *ir.Apply, options *object, skip string) ir.Ex
 	only(options, builtin.Params.Names()...)
 	for _, key := range options.keys {
 		e := r.option(options, key)
-		if exact, known := constant[bool](e); key == "exact" && known && !exact && !r.exact() {
+		if exact, known := constant[bool](e); key == "exact" && known && !exact && !r.inExport() {
 			continue
 		}
 		if e != nil && key != skip {
@@ -115,28 +116,29 @@ func (r *reader) byText(p *page, receiver ir.Expr, name string, args []value) ir
 	if isUndefined(arg(args, 0)) {
 		cannot("import found no value for the text of %s()", name)
 	}
-	if attribute := r.testIDAttribute(); name == "testid" && attribute != "" {
+	if attribute := r.testIDAttribute(); name == "testid" && attribute != r.configuredTestID() {
 		if r.kind(args[0]) == schema.KindRegex {
-			cannot("seq matches only data-testid by a regex")
+			cannot("seq matches only the config's test id by a regex")
 		}
 		return r.chain(p, receiver, "css", r.join(text("["+attribute+`="`), args[0], text(`"]`)))
 	}
 	return r.withOptions(r.chain(p, receiver, name, r.pattern(args[0])), r.options(arg(args, 1)), "")
 }
 
-// testIDAttribute gives the attribute that getByTestId reads, if it is not the usual one.
+// testIDAttribute gives the attribute that getByTestId reads in this test.
 func (r *reader) testIDAttribute() string {
-	v := r.setting("testIdAttribute")
-	if r.test != nil {
-		if used, ok := r.test.options.get("testIdAttribute"); ok {
-			v = used
-		}
-	}
-	if attribute, _ := constant[string](v); attribute != "data-testid" && !r.exact() {
-		return attribute
-	}
-	return ""
+	used, _ := r.test.options.get("testIdAttribute")
+	attribute, _ := constant[string](used)
+	return cmp.Or(attribute, r.configuredTestID())
 }
+
+// configuredTestID gives the attribute that the config sets, and so seq.toml does.
+func (r *reader) configuredTestID() string {
+	attribute, _ := constant[string](r.setting("testIdAttribute"))
+	return cmp.Or(attribute, usualTestID)
+}
+
+const usualTestID = "data-testid"
 
 func (r *reader) byRole(p *page, receiver ir.Expr, args []value) ir.Expr {
 	options, name := r.options(arg(args, 1)), "role"
@@ -162,12 +164,17 @@ func (r *reader) filter(locator ir.Expr, options *object) ir.Expr {
 		case key != "visible":
 			locator = r.link(locator, filters[key], r.pattern(e))
 		case literalIs(e, true):
-			locator = r.link(locator, "visible")
+			locator = r.onlyRendered(locator)
 		default:
 			locator = r.link(locator, "and", apply(nil, "css", text(":not(:visible)")))
 		}
 	}
 	return locator
+}
+
+// onlyRendered keeps the matches that Playwright takes for visible.
+func (r *reader) onlyRendered(locator ir.Expr) ir.Expr {
+	return r.link(locator, "and", apply(nil, "css", text(":visible")))
 }
 
 func withExact(link *ir.Apply, exact bool) *ir.Apply {

@@ -11,8 +11,8 @@ import (
 	"seq/lang/schema"
 )
 
-// mostRounds bounds a loop whose counter is worked out here.
-const mostRounds = 1000
+// roundLimit bounds a loop whose counter is worked out here.
+const roundLimit = 1000
 
 // iteration is a loop, whether it is written with `for` or with a callback.
 type iteration struct {
@@ -45,7 +45,7 @@ func (r *reader) loop(statement ast.Statement) ending {
 	case *ast.ForStatement:
 		return r.counted(s)
 	case *ast.WhileStatement:
-		r.emit(&ir.If{Condition: r.steady(s.Test), Then: []ir.Step{r.repeat(s.Test, s.Body)}})
+		r.emit(&ir.If{Condition: r.loopCondition(s.Test), Then: []ir.Step{r.repeat(s.Test, s.Body)}})
 	case *ast.DoWhileStatement:
 		r.emit(r.repeat(s.Test, s.Body))
 	default:
@@ -54,8 +54,8 @@ func (r *reader) loop(statement ast.Statement) ending {
 	return falls
 }
 
-// steady reads a condition that must take no step, since it is looked at again and again.
-func (r *reader) steady(test ast.Expression) (condition ir.Expr) {
+// loopCondition reads a condition that must take no step, since it is looked at again and again.
+func (r *reader) loopCondition(test ast.Expression) (condition ir.Expr) {
 	steps := r.block(func() { condition = r.condition(test) })
 	if _, settled := condition.(*ir.Literal); settled || len(steps) > 0 {
 		cannot("seq cannot repeat this condition")
@@ -65,7 +65,7 @@ func (r *reader) steady(test ast.Expression) (condition ir.Expr) {
 
 func (r *reader) repeat(test ast.Expression, body ast.Statement) ir.Step {
 	steps := r.rounds(func() ending { return r.round(body) })
-	return &ir.WaitUntil{Condition: negate(r.steady(test)), Body: steps}
+	return &ir.WaitUntil{Condition: negate(r.loopCondition(test)), Body: steps}
 }
 
 func (r *reader) round(body ast.Statement) (end ending) {
@@ -90,18 +90,18 @@ func (r *reader) rounds(body func() ending) []ir.Step {
 			homes, later = append(homes, b), append(later, b.value)
 		}
 	}
-	if len(homes) == 0 || r.exact() {
+	if len(homes) == 0 || r.inExport() {
 		return steps
 	}
 	r.undo(start)
 	for i, b := range homes {
-		r.loosen(b, later[i])
+		r.widen(b, later[i])
 	}
 	return r.branch(read)
 }
 
-// loosen forgets what is known of a variable's value, which may also be like later.
-func (r *reader) loosen(b *binding, later value) {
+// widen forgets what is known of a variable's value, which may also be like later.
+func (r *reader) widen(b *binding, later value) {
 	if list, ok := b.value.(*array); ok && list.holder == b {
 		r.asVariable(list)
 		return
@@ -128,6 +128,11 @@ func (r *reader) forOf(into ast.ForInto, over value, body ast.Statement) ending 
 	case *ast.ForIntoExpression:
 		target = into.Expression
 	}
+	if loop, ok := over.(*ir.While); ok {
+		loop.Body = r.rounds(func() ending { return r.round(body) })
+		r.emit(loop)
+		return falls
+	}
 	list, isEntries := over.(*entries)
 	if !isEntries {
 		list = &entries{list: over, options: r.newObject()}
@@ -136,7 +141,7 @@ func (r *reader) forOf(into ast.ForInto, over value, body ast.Statement) ending 
 	if pair, ok := target.(*ast.ArrayPattern); ok && list.paired && len(pair.Elements) == 2 {
 		item = pair.Elements[1]
 	}
-	if r.exact() && r.frame != nil {
+	if r.inExport() && r.frame != nil {
 		r.exportedLoop(list, item, target, body)
 		return falls
 	}
@@ -204,7 +209,7 @@ func (r *reader) forEach(loop iteration, known *array) {
 			step.Max = number(len(known.items))
 		}
 	}
-	if texts, ok := r.origin(loop.over).(*ir.Read); ok && texts.What.Text == "texts" {
+	if texts, ok := r.origin(loop.over).(*ir.Read); ok && (texts.What.Text == "texts" || texts.What.Text == "contents") {
 		item.kind = schema.KindString
 	}
 	index := r.note(&ir.Var{Name: step.IndexName()}, fact{kind: schema.KindNumber, frame: r.frame})
@@ -238,7 +243,8 @@ func (r *reader) counted(s *ast.ForStatement) ending {
 			return r.iterate(iteration{over: list, item: "item", body: func(_, index value) ending { return round(index) }})
 		}
 	}
-	loop.over = r.note(r.script("((list) => { for (let i = ", start, "; i "+test.Operator.String()+" ", bound, "; i += ", number(stride), ") list.push(i); return list; })([])"), fact{kind: schema.KindList})
+	loop.over = r.compute(schema.KindList, "((list) => { for (let i = ", start, "; i "+test.Operator.String()+" ", bound,
+		"; i += ", number(stride), ") list.push(i); return list; })([])")
 	return r.iterate(loop)
 }
 
@@ -278,7 +284,7 @@ func (r *reader) stride(update ast.Expression, counter *ast.Identifier) float64 
 		}
 	case *ast.AssignExpression:
 		if isName(update.Left, counter) && signs[update.Operator] != 0 {
-			if by, _ := constant[float64](r.settled(r.eval(update.Right))); by != 0 {
+			if by, _ := constant[float64](r.knownValue(r.eval(update.Right))); by != 0 {
 				return signs[update.Operator] * by
 			}
 		}
@@ -289,17 +295,18 @@ func (r *reader) stride(update ast.Expression, counter *ast.Identifier) float64 
 
 // countOut lists a counter's values, if its bounds are written in the code.
 func (r *reader) countOut(start value, op token.Token, bound value, stride float64) (*array, bool) {
-	i, startKnown := constant[float64](r.settled(start))
-	if _, boundKnown := constant[float64](r.settled(bound)); !startKnown || !boundKnown || r.fact(bound).param {
+	i, startKnown := constant[float64](r.knownValue(start))
+	if _, boundKnown := constant[float64](r.knownValue(bound)); !startKnown || !boundKnown || r.fact(bound).param {
 		return nil, false
 	}
 	values := r.newArray()
 	for ; ; i += stride {
-		if goesOn, _ := constant[bool](r.operate(op, number(i), r.settled(bound))); !goesOn {
+		if goesOn, _ := constant[bool](r.operate(op, number(i), r.knownValue(bound))); !goesOn {
 			return values, true
 		}
-		if values.items = append(values.items, number(i)); len(values.items) > mostRounds {
-			cannot("the loop has more than %d rounds", mostRounds)
+		values.items = append(values.items, number(i))
+		if len(values.items) > roundLimit {
+			cannot("the loop has more than %d rounds", roundLimit)
 		}
 	}
 }
@@ -307,7 +314,8 @@ func (r *reader) countOut(start value, op token.Token, bound value, stride float
 // countedList gives the list whose length a bound is, or nil.
 func (r *reader) countedList(bound value) value {
 	if counted, ok := bound.(*ir.Var); ok && len(r.steps) > 0 {
-		if last, ok := r.steps[len(r.steps)-1].(*ir.Let); ok && (counted.Name != "" && last.Name.Text == counted.Name || slices.Contains(r.fact(counted).slots, &last.Name)) {
+		last, ok := r.steps[len(r.steps)-1].(*ir.Let)
+		if ok && (counted.Name != "" && last.Name.Text == counted.Name || slices.Contains(r.fact(counted).slots, &last.Name)) {
 			bound = last.Value // Nothing has happened since it was counted.
 		}
 	}

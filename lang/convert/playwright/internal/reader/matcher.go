@@ -18,7 +18,7 @@ var orders = map[string]token.Token{">": token.GREATER, ">=": token.GREATER_OR_E
 func (r *reader) valueCondition(subject value, name string, args []value, not bool) ir.Expr {
 	r.usable(subject)
 	var condition ir.Expr
-	if r.exact() {
+	if r.inExport() {
 		condition = r.exportedCondition(subject, name, arg(args, 0))
 	} else {
 		if told := r.nullOrMissing(subject, name, args, not); told != nil {
@@ -43,7 +43,7 @@ func (r *reader) nullOrMissing(subject value, name string, args []value, not boo
 	}
 	depth := 1
 	if name == "toHaveProperty" && len(args) == 1 && r.isData(subject) && len(r.fact(subject).samples) == 0 {
-		keys := strings.Split(r.settledText(args[0], "the property"), ".")
+		keys := strings.Split(r.knownText(args[0], "the property"), ".")
 		for _, key := range keys {
 			subject = r.member(subject, key)
 		}
@@ -114,7 +114,7 @@ func (r *reader) plainCondition(subject value, name string, args []value) ir.Exp
 	case "toBeInstanceOf":
 		return r.isOfType(subject, wanted)
 	case "toHaveProperty":
-		for key := range strings.SplitSeq(r.settledText(wanted, "the property"), ".") {
+		for key := range strings.SplitSeq(r.knownText(wanted, "the property"), ".") {
 			subject = r.member(subject, key)
 		}
 		if len(args) > 1 {
@@ -126,7 +126,7 @@ func (r *reader) plainCondition(subject value, name string, args []value) ir.Exp
 }
 
 func (r *reader) closeTo(subject, wanted, precision value) ir.Expr {
-	digits, known := constant[float64](r.settled(precision))
+	digits, known := constant[float64](r.knownValue(precision))
 	if !known {
 		digits = 2
 	}
@@ -172,7 +172,8 @@ func (r *reader) holds(whole, part value) ir.Expr {
 	if matcher.path != "expect.objectContaining()" || !ok || isAsymmetric(fields) {
 		return cannot("seq cannot look for such an item in a list")
 	}
-	return r.compute(schema.KindBoolean, whole, ".some((item) => Object.entries(", fields, ").every(([key, value]) => JSON.stringify(item[key]) === JSON.stringify(value)))")
+	return r.compute(schema.KindBoolean, whole, ".some((item) => Object.entries(", fields,
+		").every(([key, value]) => JSON.stringify(item[key]) === JSON.stringify(value)))")
 }
 
 // resembles reads toEqual and, with partly, toMatchObject. expect.any and its kin may stand anywhere in what is wanted.
@@ -249,5 +250,5 @@ var assertions = map[string]string{
 
 func (r *reader) assert(path string, args []value) value {
 	matcher, not := strings.CutPrefix(assertions[path], "!")
-	return r.matcher(expectation{subject: arg(args, 0), not: not}, matcher, args[min(1, len(args)):])
+	return r.matcher(expectation{subject: arg(args, 0), not: not}, matcher, afterFirst(args))
 }

@@ -25,7 +25,7 @@ func (r *reader) member(v value, name string) value {
 		}
 	case *matches:
 		if name == "length" {
-			return r.recall(v.count, v.locator, read("count", v.locator))
+			return r.snapshotOrRead(v.count, v.locator, read("count", v.locator))
 		}
 	case *function:
 		if name == "name" {
@@ -46,7 +46,7 @@ func (r *reader) member(v value, name string) value {
 }
 
 func (r *reader) dataMember(e ir.Expr, name string) value {
-	if name == "length" && !r.exact() {
+	if name == "length" && !r.inExport() {
 		if s, ok := constant[string](e); ok {
 			return number(lengthOf(s))
 		}
@@ -94,13 +94,13 @@ func (r *reader) index(v, key value) value {
 	at, numbered := constant[float64](key)
 	switch list := v.(type) {
 	case *array:
-		if at, ok := constant[float64](r.settled(key)); ok && (numbered || !r.isData(v)) {
+		if at, ok := constant[float64](r.knownValue(key)); ok && (numbered || !r.isData(v)) {
 			return itemAt(list, at)
 		}
 	case *matches:
 		return r.link(list.locator, "nth", r.data(key))
 	case *object:
-		if isLiteral(r.settled(key)) || !r.isData(v) {
+		if isLiteral(r.knownValue(key)) || !r.isData(v) {
 			return r.member(v, r.keyText(key))
 		}
 	case ir.Expr:
@@ -191,7 +191,7 @@ func (r *reader) setMember(owner value, name string, v value) {
 	if f, ok := v.(*function); ok && f.name == "" {
 		f.name = name
 	}
-	v = r.stow(v, name)
+	v = r.keepForLater(v, name)
 	if r.frame != nil {
 		r.frame.escapes = append(r.frame.escapes, v)
 	}

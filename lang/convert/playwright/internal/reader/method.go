@@ -23,9 +23,9 @@ func parseNumber(s string) (float64, bool) {
 // dataMethod calls a method of a locator, or of data that only a run knows.
 func (r *reader) dataMethod(e ir.Expr, name string, args []value) value {
 	switch class := r.fact(e).class; {
-	case r.exact() && name == "entries":
+	case r.inExport() && name == "entries":
 		return &entries{list: e, paired: true, options: r.newObject()}
-	case r.exact() && slices.Contains([]string{"trim", "toLowerCase", "toUpperCase"}, name):
+	case r.inExport() && slices.Contains([]string{"trim", "toLowerCase", "toUpperCase"}, name):
 	case r.isLocator(e):
 		return r.locatorMethod(e, name, args)
 	case class == "response":
@@ -59,7 +59,7 @@ func (r *reader) stringMethod(e ir.Expr, name string, args []value) value {
 		return result
 	}
 	if builtin, ok := table.KeyOf(jsgen.StringMethods, name); ok {
-		if text, isText := e.(*ir.Read); isText && text.What.Text == "text" && builtin == "trim" && !r.exact() {
+		if text, isText := e.(*ir.Read); isText && text.What.Text == "content" && builtin == "trim" && !r.inExport() {
 			return e
 		}
 		return apply(nil, builtin, e)
@@ -85,7 +85,7 @@ func (r *reader) stringMethod(e ir.Expr, name string, args []value) value {
 // constantMethod works out the common methods of a text that is known.
 func (r *reader) constantMethod(e ir.Expr, name string, args []value) (value, bool) {
 	s, known := constant[string](e)
-	if !known || r.exact() {
+	if !known || r.inExport() {
 		return nil, false
 	}
 	a, aIsText := constant[string](arg(args, 0))

@@ -12,6 +12,7 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
 
+	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/convert/playwright/internal/table"
 	"seq/lang/diag"
@@ -27,6 +28,8 @@ type module struct {
 	// exported is set on a file that export wrote, and names maps its identifiers to their names in seq.
 	exported bool
 	names    map[string]string
+	// guards lists those that fail its tests.
+	guards []string
 	// assigned holds the variables that are set again after their declaration.
 	assigned map[string]bool
 	helpers  []*helper
@@ -118,7 +121,10 @@ func (r *reader) load(src *diag.Source, isSpec bool) (*module, *script.Error) {
 	if failure, failed := errors.AsType[*script.Error](err); failed {
 		return nil, failure
 	}
-	m := &module{script: parsed, object: &object{}, isSpec: isSpec, names: map[string]string{}, assigned: map[string]bool{}, bodies: map[ast.Expression][]ast.Statement{}}
+	m := &module{
+		script: parsed, object: &object{}, isSpec: isSpec,
+		names: map[string]string{}, assigned: map[string]bool{}, bodies: map[ast.Expression][]ast.Statement{},
+	}
 	m.object.put("exports", &object{})
 	m.scope = &scope{module: m, bindings: map[string]*binding{}}
 	m.readHeader()
@@ -135,10 +141,19 @@ func (r *reader) load(src *diag.Source, isSpec bool) (*module, *script.Error) {
 
 func (m *module) readHeader() {
 	src := m.script.Source
-	m.exported = strings.HasPrefix(src.Text, "// "+table.ExportedMark)
-	if pairs, found := strings.CutPrefix(src.Slice(src.LineSpan(2)), "// "+table.NamesMark); found {
-		for _, pair := range namePair.FindAllStringSubmatch(pairs, -1) {
-			m.names[pair[1]], _ = strconv.Unquote(pair[2])
+	m.exported = strings.HasPrefix(src.Text, "// "+jsgen.ExportedMark)
+	for line := range strings.Lines(src.Text) {
+		text, isComment := strings.CutPrefix(strings.TrimSpace(line), "// ")
+		if !isComment || !m.exported {
+			return
+		}
+		if pairs, found := strings.CutPrefix(text, jsgen.NamesMark); found {
+			for _, pair := range namePair.FindAllStringSubmatch(pairs, -1) {
+				m.names[pair[1]], _ = strconv.Unquote(pair[2])
+			}
+		}
+		if guards, found := strings.CutPrefix(text, jsgen.GuardsMark); found {
+			m.guards = strings.Split(strings.TrimSuffix(guards, "."), ", ")
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (r *reader) apiCall(context *api, name string, args []value) value {
 		setArg(step, "method", text(strings.ToUpper(name)))
 	}
 	r.requestBody(step, context, options)
-	if context.page == nil && context.fixture && r.inherits() && strings.HasPrefix(r.titleText(r.settled(step.Args.Get("url"))), "/") {
+	if context.page == nil && context.fixture && r.inherits() && strings.HasPrefix(r.titleText(r.knownValue(step.Args.Get("url"))), "/") {
 		context = &api{page: r.test.own} // Only the page has the saved cookies.
 	}
 	if context.page != nil {
@@ -61,10 +61,10 @@ func (r *reader) apiCall(context *api, name string, args []value) value {
 
 // leaveBlankPage opens the site of a request that a page is to send, since a blank one may not reach it.
 func (r *reader) leaveBlankPage(p *page, address ir.Expr) {
-	if p.visited || r.exact() {
+	if p.visited || r.inExport() {
 		return
 	}
-	visit := r.step("goto", "url", text(httpAddress.FindString(r.titleText(r.settled(address)))+"/"))
+	visit := r.step("goto", "url", text(httpAddress.FindString(r.titleText(r.knownValue(address)))+"/"))
 	r.emitOn(p, &ir.If{Condition: binary(&ir.Global{Name: "url"}, "==", text("about:blank")), Then: []ir.Step{visit}})
 }
 
@@ -86,16 +86,16 @@ func (r *reader) asResponse(result value) ir.Expr {
 
 func (r *reader) requestURL(context *api, address value, options *object) ir.Expr {
 	pieces := []value{r.address(address)}
-	if context.base != nil && !isUndefined(context.base) && !httpAddress.MatchString(r.titleText(r.settled(address))) {
+	if context.base != nil && !isUndefined(context.base) && !httpAddress.MatchString(r.titleText(r.knownValue(address))) {
 		base := context.base
-		if known, ok := constant[string](base); ok && strings.HasPrefix(r.titleText(r.settled(address)), "/") {
+		if known, ok := constant[string](base); ok && strings.HasPrefix(r.titleText(r.knownValue(address)), "/") {
 			base = text(httpAddress.FindString(known))
 		}
 		pieces = []value{base, address}
 	}
 	if params, _ := options.get("params"); !isUndefined(params) {
 		sign := "?"
-		if strings.Contains(r.titleText(r.settled(address)), "?") {
+		if strings.Contains(r.titleText(r.knownValue(address)), "?") {
 			sign = "&"
 		}
 		pieces = append(pieces, text(sign), r.query(params))
@@ -160,7 +160,8 @@ func (r *reader) requestBody(step *ir.Call, context *api, options *object) {
 
 // responseFields maps a response's methods to the fields of seq's.
 var responseFields = map[string]string{
-	"status": "status", "ok": "ok", "statusText": "statusText", "url": "url", "headers": "headers", "allHeaders": "headers", "json": "body", "text": "text", "body": "text",
+	"status": "status", "ok": "ok", "statusText": "statusText", "url": "url", "headers": "headers", "allHeaders": "headers",
+	"json": "body", "text": "text", "body": "text",
 }
 
 func (r *reader) responseMethod(response ir.Expr, name string, args []value) value {
@@ -169,7 +170,7 @@ func (r *reader) responseMethod(response ir.Expr, name string, args []value) val
 	}
 	switch name {
 	case "headerValue":
-		return r.member(field(response, "headers"), strings.ToLower(r.settledText(arg(args, 0), "the header")))
+		return r.member(field(response, "headers"), strings.ToLower(r.knownText(arg(args, 0), "the header")))
 	case "request":
 		return host{path: "exchange", of: response}
 	case "finished", "dispose":
@@ -196,10 +197,10 @@ func (r *reader) waitForExchange(p *page, request bool, args []value) value {
 	pattern, timeout := arg(args, 0), r.timeout(r.options(arg(args, 1)))
 	// The page may have had such a response already. That matters if the wait is for what a later step causes.
 	forget, actions := r.step("forgetResponses"), r.test.actions
-	r.dormant[forget] = true
+	r.unneeded[forget] = true
 	r.emitOn(p, forget)
 	return r.later(func() value {
-		r.dormant[forget] = actions == 0 || actions == r.test.actions
+		r.unneeded[forget] = actions == 0 || actions == r.test.actions
 		step := r.step("response", "timeout", timeout)
 		response := r.asResponse(r.perform(p, step))
 		r.fact(response).method = &ir.Var{Name: "method"}
@@ -252,7 +253,7 @@ func (r *reader) splitPredicate(step *ir.Call, response, predicate ir.Expr) {
 
 // patternFor gives the glob or regex that means a test of an address.
 func (r *reader) patternFor(test *ir.Binary) ir.Expr {
-	switch known, isKnown := constant[string](r.settled(test.Right)); {
+	switch known, isKnown := constant[string](r.knownValue(test.Right)); {
 	case test.Op.Text == "matches" && r.is(test.Right, schema.KindRegex):
 		return test.Right
 	case test.Op.Text == "==":
@@ -274,7 +275,7 @@ func (r *reader) urlPattern(pattern value) ir.Expr {
 		}
 		return cannot("seq chooses addresses by a glob or a regex, not by a function")
 	}
-	if r.exact() || !strings.HasPrefix(r.titleText(pattern), "/") {
+	if r.inExport() || !strings.HasPrefix(r.titleText(pattern), "/") {
 		return r.data(pattern)
 	}
 	return r.join(text("**"), pattern)

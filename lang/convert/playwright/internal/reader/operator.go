@@ -86,12 +86,12 @@ func (r *reader) binary(e *ast.BinaryExpression) value {
 	left := r.eval(e.Left)
 	switch e.Operator {
 	case token.LOGICAL_AND, token.LOGICAL_OR, token.COALESCE:
-		if !r.exact() {
+		if !r.inExport() || e.Operator == token.COALESCE {
 			return r.logical(e.Operator, left, func() value { return r.eval(e.Right) })
 		}
 	}
 	operands := []value{left, nil}
-	r.inTurn(operands[:1], func() { operands[1] = r.eval(e.Right) })
+	r.inOrderAfter(operands[:1], func() { operands[1] = r.eval(e.Right) })
 	return r.operate(e.Operator, operands[0], operands[1])
 }
 
@@ -102,7 +102,7 @@ func (r *reader) operate(token token.Token, left, right value) value {
 	switch {
 	case op == "":
 		return r.oddOperator(token, left, right)
-	case r.exact():
+	case r.inExport():
 		if ordered, ok := left.(*ordering); ok {
 			return binary(ordered.left, op, ordered.right)
 		}
@@ -121,7 +121,8 @@ func (r *reader) operate(token token.Token, left, right value) value {
 	if aKnown && bKnown {
 		return calculate(a, op, b)
 	}
-	if r.kind(left) == schema.KindString && r.kind(right) == schema.KindString && op[0] != '<' && op[0] != '>' || r.kind(left) != r.kind(right) {
+	bothTexts := r.kind(left) == schema.KindString && r.kind(right) == schema.KindString
+	if bothTexts && op[0] != '<' && op[0] != '>' || r.kind(left) != r.kind(right) {
 		left, right = r.numeric(left), r.numeric(right)
 	}
 	return binary(r.data(left), op, r.data(right))
@@ -197,7 +198,9 @@ func (r *reader) equal(left, right value) ir.Expr {
 		left = r.envOr(env, literal(nil))
 	}
 	// The baseURL fixture is read as "", so an address under it has become a path.
-	if address, ok := r.origin(left).(*ir.Global); ok && address.Name == "url" && r.test != nil && r.test.usesBaseURL && strings.HasPrefix(r.titleText(r.settled(right)), "/") {
+	address, ok := r.origin(left).(*ir.Global)
+	isURL := ok && address.Name == "url"
+	if isURL && r.test.usesBaseURL && strings.HasPrefix(r.titleText(r.knownValue(right)), "/") {
 		left = r.afterOrigin(r.data(left))
 	}
 	return binary(r.data(left), "==", r.data(right))

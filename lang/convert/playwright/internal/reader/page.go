@@ -5,7 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/internal/steptable"
 	"seq/lang/ir"
 )
 
@@ -30,7 +31,7 @@ func (r *reader) look(subject value, e ir.Expr) ir.Expr {
 		p = r.fact(subject).page
 	}
 	switch {
-	case p == nil || r.exact():
+	case p == nil || r.inExport():
 		return e
 	case r.probing != nil && r.probing.page != nil && r.probing.page != p:
 		return cannot("one condition of seq looks at one page")
@@ -57,14 +58,15 @@ func (r *reader) rename(p *page, base string) {
 	for i := 2; slices.ContainsFunc(r.test.pages, func(other *page) bool { return other != p && other.name.Value == name }); i++ {
 		name = base + "-" + strconv.Itoa(i)
 	}
-	if p.name.Value = name; p.declared != nil {
+	p.name.Value = name
+	if p.declared != nil {
 		p.declared.Name.Text = name
 	}
 }
 
 // namePage lets a page take the name of the first variable that holds it.
 func (r *reader) namePage(p *page, variable string) {
-	if name := table.KebabCase(variable); p.name != nil && !p.labelled && name != "" {
+	if name := jsgen.KebabCase(variable); p.name != nil && !p.labelled && name != "" {
 		p.labelled = true
 		r.rename(p, name)
 	}
@@ -148,18 +150,18 @@ func (r *reader) pageMethod(p *page, name string, args []value) value {
 func (r *reader) later(settle func() value) value { return &pending{settle: settle} }
 
 func (r *reader) navigate(p *page, name string, args []value) value {
-	if name == "goto" && len(args) > 0 && !r.exact() {
-		args = slices.Concat([]value{r.address(args[0])}, args[1:])
+	if name == "goto" && len(args) > 0 && !r.inExport() {
+		args = slices.Concat([]value{r.address(args[0])}, afterFirst(args))
 	}
-	r.action(table.OnPage, p, name, args)
+	r.action(steptable.OnPage, p, name, args)
 	change(r, &p.visited, true)
-	return r.arrival(p)
+	return r.navigationResult(p)
 }
 
 // pageShorthand reads the older page.click(selector) and its kin, which take the first match.
 func (r *reader) pageShorthand(p *page, name string, args []value) value {
-	if findRow(table.OnPage, name) != nil {
-		return r.action(table.OnPage, p, name, args)
+	if findRow(steptable.OnPage, name) != nil {
+		return r.action(steptable.OnPage, p, name, args)
 	}
 	if len(args) == 0 || !slices.Contains(shorthands, name) {
 		return cannot("seq has nothing like page.%s", name)
@@ -168,11 +170,11 @@ func (r *reader) pageShorthand(p *page, name string, args []value) value {
 	if name == "dragAndDrop" {
 		name, args = "dragTo", []value{nil, r.first(r.selector(p, nil, arg(args, 1)))}
 	}
-	return r.shorthand(all, name, args[1:])
+	return r.shorthand(all, name, afterFirst(args))
 }
 
-var shorthands = strings.Fields(`click dblclick tap hover focus fill type press check uncheck setChecked selectOption setInputFiles dragAndDrop
-	dispatchEvent textContent innerText innerHTML inputValue getAttribute isVisible isHidden isEnabled isDisabled isChecked isEditable
+var shorthands = strings.Fields(`click dblclick hover focus fill type press check uncheck setChecked selectOption setInputFiles dragAndDrop
+	tap dispatchEvent textContent innerText innerHTML inputValue getAttribute isVisible isHidden isEnabled isDisabled isChecked isEditable
 	waitForSelector $ $$ $eval $$eval`)
 
 func (r *reader) shorthand(all ir.Expr, name string, args []value) value {

@@ -50,7 +50,7 @@ func (r *reader) baseline(name value) ir.Expr {
 		change(r, &r.test.pictures, r.test.pictures+1)
 		stem = r.test.title + "-" + strconv.Itoa(r.test.pictures)
 	} else {
-		stem = strings.TrimSuffix(r.settledText(name, "the name of the picture"), ".png")
+		stem = strings.TrimSuffix(r.knownText(name, "the name of the picture"), ".png")
 	}
 	stem = regexp.MustCompile(`[^\p{L}\p{N}_]+`).ReplaceAllString(stem, "-")
 	folder := fileio.Absolute(r.test.spec.script.Source.Path) + "-snapshots"
@@ -66,7 +66,8 @@ func (r *reader) baseline(name value) ir.Expr {
 func (r *reader) clockCall(p *page, name string, args []value) (value, bool) {
 	time := arg(args, 0)
 	if name == "install" {
-		if time = r.at(time, "time"); isUndefined(time) {
+		time = r.at(time, "time")
+		if isUndefined(time) {
 			time = &ir.Global{Name: "timestamp"}
 		}
 	}
@@ -76,7 +77,7 @@ func (r *reader) clockCall(p *page, name string, args []value) (value, bool) {
 	case "pauseAt", "setFixedTime":
 		return r.perform(p, r.step("setClock", "time", r.moment(time), "frozen", literal(true))), true
 	case "runFor", "fastForward":
-		if span, spelled := constant[string](r.settled(time)); spelled {
+		if span, spelled := constant[string](r.knownValue(time)); spelled {
 			return r.perform(p, r.step("advanceClock", "by", duration(number(milliseconds(span))))), true
 		}
 	}

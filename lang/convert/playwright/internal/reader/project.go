@@ -60,9 +60,9 @@ func (r *reader) inherited(c *config, exports value) *object {
 		for i := 0; options != nil && i < len(options.keys); i++ {
 			name, v := options.keys[i], options.values[i]
 			switch {
-			case name == "storageState" || emulated[name] != "" && name != "device" && r.isData(v):
+			case name == "storageState" || emulated(name) != "" && name != "device" && r.isData(v):
 				taken.put(name, v)
-			case slices.Contains(unheeded, name) && !isUndefined(v):
+			case slices.Contains(unsupportedOptions, name) && !isUndefined(v):
 				r.warnOfSetting(c, name)
 			}
 		}
@@ -73,8 +73,11 @@ func (r *reader) inherited(c *config, exports value) *object {
 	return taken
 }
 
-// unheeded lists the options that change what a page sees, and that no import can take from a config.
-var unheeded = []string{"device", "httpCredentials", "javaScriptEnabled", "proxy", "bypassCSP", "serviceWorkers", "clientCertificates", "contextOptions", "permissions"}
+// unsupportedOptions lists the options that change what a page sees, and that no import can take from a config.
+var unsupportedOptions = []string{
+	"device", "httpCredentials", "javaScriptEnabled", "proxy", "bypassCSP", "serviceWorkers", "clientCertificates",
+	"contextOptions",
+}
 
 func (r *reader) warnOfSetting(c *config, name string) {
 	src := r.modules[sourceFile(filepath.Join(c.folder, "playwright.config"))].script.Source

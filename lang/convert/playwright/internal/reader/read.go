@@ -10,6 +10,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/check"
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/diag"
@@ -24,6 +25,8 @@ type Result struct {
 	Diagnostics []diag.Diagnostic
 	// Settings is the text of a seq.toml under which the sequences give the specs' verdicts. It may be empty.
 	Settings string
+	// MissingGuards lists the guards of seq that some spec does not have.
+	MissingGuards []string
 	// Total counts the statements of the tests and of all that they call, each once, and Converted those that were read.
 	Converted, Total int
 }
@@ -31,8 +34,10 @@ type Result struct {
 // Read converts specs, following their relative imports.
 func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 	r := &reader{
-		registry: registry, modules: map[string]*module{}, config: &config{}, facts: map[ir.Expr]*fact{}, owners: map[string]any{},
-		helpers: map[string]*helper{}, dormant: map[ir.Step]bool{}, copies: map[*ir.Let]*ir.Var{}, stubborn: map[ast.Node]bool{}, seen: map[ast.Node]bool{}, misses: map[ir.Step]*miss{},
+		registry: registry, typer: check.NewTyper(nil), definitions: map[ast.Node]*definition{},
+		modules: map[string]*module{}, config: &config{}, facts: map[ir.Expr]*fact{}, owners: map[string]any{},
+		helpers: map[string]*helper{}, unneeded: map[ir.Step]bool{}, copies: map[*ir.Let]*ir.Var{},
+		alwaysHelper: map[ast.Node]bool{}, seen: map[ast.Node]bool{}, misses: map[ir.Step]*miss{},
 		savers: map[string]*ir.Sequence{},
 	}
 	result, files := &Result{}, map[*module]*ir.File{}
@@ -41,7 +46,8 @@ func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 		m, sequences, failure := r.spec(src)
 		if failure != nil {
 			result.Diagnostics = append(result.Diagnostics, diag.Diagnostic{
-				Source: src, Span: failure.Span, Severity: diag.Error, Code: CodeSyntax, Message: "cannot parse this file: " + failure.Message,
+				Source: src, Span: failure.Span, Severity: diag.Error, Code: CodeSyntax,
+				Message: "cannot parse this file: " + failure.Message,
 			})
 			continue
 		}
@@ -49,6 +55,8 @@ func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 			files[m] = &ir.File{Source: src, Sequences: sequences}
 			result.Files = append(result.Files, files[m])
 			settings[src] = r.settings(!m.exported)
+			missing := slices.DeleteFunc(slices.Clone(jsgen.GuardNames), func(guard string) bool { return slices.Contains(m.guards, guard) })
+			result.MissingGuards = slices.Compact(slices.Sorted(slices.Values(append(result.MissingGuards, missing...))))
 		}
 	}
 	// A project that only signs in may lack settings that the others have.
@@ -59,13 +67,14 @@ func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 	}
 	r.count(result)
 	r.addHelpers(result, files)
-	r.bequeath()
+	r.addDefinitions(result, files)
+	r.addGivens()
 	result.Diagnostics = append(result.Diagnostics, r.warnings...)
 	return result
 }
 
 func (r *reader) spec(src *diag.Source) (*module, []*ir.Sequence, *script.Error) {
-	r.position, r.test, r.work = position{scope: &scope{module: &module{}}}, nil, 0
+	r.position, r.test, r.work = position{scope: &scope{module: &module{}}}, newTestState(&ir.Sequence{}, nil), 0
 	r.config = r.readConfig(src.Path)
 	var tests []*test
 	r.group = &group{hooks: map[string][]*test{}, tests: &tests}
@@ -95,7 +104,8 @@ func (r *reader) count(result *Result) {
 					return
 				}
 				warned[m.node] = true
-				r.warn(m.script.Source, m.script.Span(m.node), "this statement became a `fail` step: "+m.why, "Write its steps by hand. The code stands above the `fail`, as a comment.")
+				r.warn(m.script.Source, m.script.Span(m.node), "this statement became a `fail` step: "+m.why,
+					"Write its steps by hand. The code stands above the `fail`, as a comment.")
 				script.Walk(m.node, func(node ast.Node) bool {
 					if isCounted(node) {
 						r.seen[node], missed[node] = true, true
@@ -116,11 +126,15 @@ func (r *reader) addHelpers(result *Result, files map[*module]*ir.File) {
 		for _, seq := range file.Sequences {
 			if own := r.ownFunction(seq); own != nil {
 				names[own.sequence.Name.Text] = seq.Name.Text
-				seq.Steps, seq.Teardown = own.sequence.Steps, own.sequence.Teardown
+				seq.Steps, seq.Teardown, seq.TeardownRequired = own.sequence.Steps, own.sequence.Teardown, own.sequence.TeardownRequired
 			}
 			seq.Name.Text = freeName(taken, seq.Name.Text)
 			queue = append(queue, seq)
 		}
+	}
+	if r.before != nil {
+		taken[strings.ToLower(r.before.name)], names[r.before.sequence.Name.Text] = true, r.before.name
+		queue = append(queue, r.before.sequence)
 	}
 	for i := 0; i < len(queue); i++ {
 		for _, called := range queue[i].Calls() {
@@ -158,12 +172,9 @@ func (r *reader) placeHelpers(result *Result, files map[*module]*ir.File, names 
 		if !slices.Contains(used, h.sequence) {
 			continue
 		}
-		if files[h.module] == nil {
-			files[h.module] = &ir.File{Source: h.module.script.Source}
-			result.Files = append(result.Files, files[h.module])
-		}
-		file := files[h.module]
-		if src := h.module.script.Source; !h.sequence.Helper && !h.module.isSpec {
+		file := fileOf(h.module, result, files)
+		src := h.module.script.Source
+		if !h.sequence.Helper && !h.module.isSpec && !strings.HasPrefix(filepath.Base(filepath.Dir(src.Path)), "_") {
 			// A sequence that is only called must stay out of the suite.
 			file.Source = diag.NewSource(filepath.Join(filepath.Dir(src.Path), "_called", filepath.Base(src.Path)), src.Text)
 		}
@@ -174,6 +185,25 @@ func (r *reader) placeHelpers(result *Result, files map[*module]*ir.File, names 
 		for _, seq := range file.Sequences {
 			seq.File = file
 		}
+	}
+}
+
+// fileOf gives the file that a module becomes.
+func fileOf(m *module, result *Result, files map[*module]*ir.File) *ir.File {
+	if files[m] == nil {
+		files[m] = &ir.File{Source: m.script.Source}
+		result.Files = append(result.Files, files[m])
+	}
+	return files[m]
+}
+
+func (r *reader) addDefinitions(result *Result, files map[*module]*ir.File) {
+	inOrder := func(a, b *definition) int {
+		return cmp.Or(cmp.Compare(a.module.script.Source.Path, b.module.script.Source.Path), int(a.node.Idx0()-b.node.Idx0()))
+	}
+	for _, d := range slices.SortedFunc(maps.Values(r.definitions), inOrder) {
+		d.File = fileOf(d.module, result, files)
+		d.File.Definitions = append(d.File.Definitions, d.Definition)
 	}
 }
 
@@ -191,8 +221,13 @@ func renameCalls(seq *ir.Sequence, names map[string]string) {
 		given.Name.Text = names[given.Name.Text]
 	}
 	for step := range ir.AllSteps(seq.Steps, seq.Teardown) {
-		if run, ok := step.(*ir.Run); ok {
-			run.Name.Text = names[run.Name.Text]
+		switch step := step.(type) {
+		case *ir.Run:
+			step.Name.Text = names[step.Name.Text]
+		case *ir.Call:
+			if name := jsgen.NamedHelper(step); name != nil {
+				name.Value = names[name.Value.(string)]
+			}
 		}
 	}
 }

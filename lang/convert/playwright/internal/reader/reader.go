@@ -8,11 +8,11 @@ package reader
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/check"
 	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -25,20 +25,18 @@ const (
 	CodeSyntax     diag.Code = "script-syntax"
 )
 
-// Stumbled starts the reason for a miss that is a fault of this package.
-const Stumbled = "import stumbled over it: "
-
-// mostWork bounds the statements and calls followed for one test or module, which may loop or recurse without end.
-const mostWork = 200_000
+// workLimit bounds the statements and calls followed for one test or module, which may loop or recurse without end.
+const workLimit = 200_000
 
 type reader struct {
 	registry *schema.Registry
+	typer    *check.Typer
 	modules  map[string]*module
 	config   *config
 	warnings []diag.Diagnostic
 
 	position
-	// test is the test being read; nil while a module is.
+	// test is the test being read, or a blank one while a module is.
 	test  *testState
 	work  int
 	facts map[ir.Expr]*fact
@@ -51,15 +49,18 @@ type reader struct {
 	// initial holds the `let` of each variable that is declared outside the tests.
 	initial []*ir.Let
 
-	// savers holds the sequence that saves each file of storage, and heirs the pages that start from one.
-	savers map[string]*ir.Sequence
-	heirs  []heir
+	// savers holds the sequence that saves each file of storage, and stateUsers the pages that start from one.
+	savers     map[string]*ir.Sequence
+	stateUsers []stateUser
 
-	helpers map[string]*helper
-	// stubborn holds the functions of which no more can be read inline than as helpers.
-	stubborn map[ast.Node]bool
-	// dormant holds steps that were written in case they are needed, and are not.
-	dormant map[ir.Step]bool
+	helpers     map[string]*helper
+	definitions map[ast.Node]*definition
+	// before is the helper that an exported config runs before all tests, or nil.
+	before *helper
+	// alwaysHelper holds the functions of which no more can be read inline than as helpers.
+	alwaysHelper map[ast.Node]bool
+	// unneeded holds steps that were written in case they are needed, and are not.
+	unneeded map[ir.Step]bool
 	// copies maps the `let` that copies a helper's result to the variable that it sets.
 	copies map[*ir.Let]*ir.Var
 	seen   map[ast.Node]bool
@@ -105,11 +106,12 @@ type miss struct {
 // cannot gives up on the statement. It has a result so that it can follow `return`.
 func cannot(format string, args ...any) ir.Expr { panic(unreadable{fmt.Sprintf(format, args...)}) }
 
-// exact reports whether the code being read is an export of ours, which is read step for step.
-func (r *reader) exact() bool { return r.scope.module.exported }
+// inExport reports whether the code being read is an export of ours, which is read step for step.
+func (r *reader) inExport() bool { return r.scope.module.exported }
 
-func (r *reader) spend() {
-	if r.work++; r.work > mostWork {
+func (r *reader) countWork() {
+	r.work++
+	if r.work > workLimit {
 		cannot("there is too much code to follow")
 	}
 }
@@ -123,15 +125,15 @@ type mark struct {
 func (r *reader) mark() mark { return mark{r.position, len(r.journal), len(r.revisions)} }
 
 func (r *reader) undo(to mark) {
-	r.forget(to)
+	r.restoreState(to)
 	for _, undo := range slices.Backward(r.revisions[to.revisions:]) {
 		undo()
 	}
 	r.revisions = r.revisions[:to.revisions]
 }
 
-// forget is undo for a reading whose result is kept.
-func (r *reader) forget(to mark) {
+// restoreState is undo for a reading whose result is kept.
+func (r *reader) restoreState(to mark) {
 	for _, undo := range slices.Backward(r.journal[to.journal:]) {
 		undo()
 	}
@@ -145,14 +147,14 @@ func change[T any](r *reader, place *T, value T) {
 	*place = value
 }
 
-// revise is change for a part of the result, which forget leaves as it is.
+// revise is change for a part of the result, which restoreState leaves as it is.
 func revise[T any](r *reader, place *T, value T) {
 	old := *place
 	r.revisions = append(r.revisions, func() { *place = old })
 	*place = value
 }
 
-// try runs read. If that gives up, all that it did is undone, and try says why.
+// try runs read. If that gives up, all that it did is undone, and try says why. Any other panic is a bug, and goes on.
 func (r *reader) try(read func()) (why string) {
 	start := r.mark()
 	defer func() {
@@ -161,9 +163,6 @@ func (r *reader) try(read func()) (why string) {
 		case unreadable:
 			r.undo(start)
 			why = failure.why
-		case runtime.Error: // Code of a shape that nobody foresaw costs one statement, not the whole import.
-			r.undo(start)
-			why = Stumbled + failure.Error()
 		default:
 			panic(failure)
 		}
@@ -236,26 +235,6 @@ func (r *reader) step(verb string, pairs ...any) *ir.Call {
 	return call
 }
 
-// setArg gives a step an argument, in the place where the printer wants it.
-func setArg(call *ir.Call, name string, value ir.Expr) {
-	arg := ir.Arg{Name: ir.Name{Text: name}, Value: value}
-	if schema.StepOptions.Named(name) != nil {
-		call.Options = append(call.Options, arg)
-		return
-	}
-	rest := slices.Concat(call.Args, ir.Args{arg})
-	call.Args = nil
-	for _, wanted := range call.Verb.Positional {
-		i := slices.IndexFunc(rest, func(arg ir.Arg) bool { return arg.Name.Text == wanted })
-		if i < 0 {
-			break
-		}
-		rest[i].Positional = true
-		call.Args, rest = append(call.Args, rest[i]), slices.Delete(rest, i, i+1)
-	}
-	call.Args = append(call.Args, rest...)
-}
-
 func addOption(step ir.Step, name string, value ir.Expr) {
 	if value != nil {
 		step.Info().Options = append(step.Info().Options, ir.Arg{Name: ir.Name{Text: name}, Value: value})
@@ -308,5 +287,7 @@ func (r *reader) asserts(steps []ir.Step) (found bool) {
 }
 
 func (r *reader) warn(src *diag.Source, span diag.Span, message, advice string) {
-	r.warnings = append(r.warnings, diag.Diagnostic{Source: src, Span: span, Severity: diag.Warning, Code: CodeUnreadable, Message: message, Advice: advice})
+	r.warnings = append(r.warnings, diag.Diagnostic{
+		Source: src, Span: span, Severity: diag.Warning, Code: CodeUnreadable, Message: message, Advice: advice,
+	})
 }

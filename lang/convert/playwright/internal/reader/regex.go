@@ -14,11 +14,11 @@ func (r *reader) regex(source ir.Expr, flags value) ir.Expr {
 	}
 	letters := ""
 	if !isUndefined(flags) {
-		letters = r.settledText(flags, "the flags of the regex")
+		letters = r.knownText(flags, "the flags of the regex")
 	}
-	known := r.settled(source)
+	known := r.knownValue(source)
 	if template, ok := r.origin(source).(*ir.Template); ok {
-		known = r.withSettledHoles(template)
+		known = r.withKnownHoles(template)
 	}
 	pattern, isKnown := constant[string](known)
 	// A param that holds plain words stays a param, so that its helper needs no variant for each.

@@ -20,7 +20,8 @@ type route struct {
 func (r *reader) mock(p *page, args []value) {
 	only(r.options(arg(args, 2)))
 	outer := r.route
-	r.route = &route{scope: r.scope, url: r.urlPattern(arg(args, 0)), method: r.note(&ir.Var{Name: "method"}, fact{kind: schema.KindString})}
+	method := r.note(&ir.Var{Name: "method"}, fact{kind: schema.KindString})
+	r.route = &route{scope: r.scope, url: r.urlPattern(arg(args, 0)), method: method}
 	steps := r.block(func() {
 		r.callback(arg(args, 1), host{path: "route", of: r.route}, host{path: "route.request()", of: r.route})
 	})
@@ -38,7 +39,7 @@ func (r *reader) mocksOf(steps []ir.Step, method ir.Expr) (flat []ir.Step) {
 		switch s := step.(type) {
 		case *ir.If:
 			test, _ := s.Condition.(*ir.Binary)
-			if test == nil || test.Left != r.route.method || method != nil || opposites[test.Op.Text] == "" {
+			if test == nil || test.Left != r.route.method || method != nil || test.Op.Text != "==" && test.Op.Text != "!=" {
 				cannot("a mock of seq chooses by address and method only")
 			}
 			yes, no := s.Then, s.Else

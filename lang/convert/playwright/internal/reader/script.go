@@ -19,9 +19,11 @@ import (
 var pureMethods = func() map[string]schema.Kind {
 	kinds := map[string]schema.Kind{}
 	for kind, names := range map[schema.Kind]string{
-		schema.KindString: `replace replaceAll substring substr padStart padEnd charAt repeat trimStart trimEnd normalize toFixed toString join
-			toLocaleString toLocaleLowerCase toLocaleUpperCase toISOString toLocaleDateString toLocaleTimeString toDateString`,
-		schema.KindNumber:  `indexOf lastIndexOf localeCompare findIndex charCodeAt search getFullYear getMonth getDate getDay getHours getMinutes getSeconds`,
+		schema.KindString: `replace replaceAll substring substr padStart padEnd charAt repeat trimStart trimEnd normalize toFixed
+			toString join toLocaleString toLocaleLowerCase toLocaleUpperCase
+			toISOString toLocaleDateString toLocaleTimeString toDateString`,
+		schema.KindNumber: `indexOf lastIndexOf localeCompare findIndex charCodeAt search
+			getFullYear getMonth getDate getDay getHours getMinutes getSeconds`,
 		schema.KindBoolean: `startsWith endsWith includes some every hasOwnProperty`,
 		schema.KindList:    `split map filter flat flatMap sort reverse toSorted toReversed`,
 		schema.KindAny:     `slice concat at find findLast reduce match pop`,
@@ -35,9 +37,12 @@ var pureMethods = func() map[string]schema.Kind {
 
 // pureFunctions does the same for JavaScript's own functions; those of Math all give numbers.
 var pureFunctions = map[string]schema.Kind{
-	"JSON.parse": schema.KindAny, "JSON.stringify": schema.KindString, "Object.keys": schema.KindList, "Object.values": schema.KindList,
-	"Object.entries": schema.KindList, "Array.isArray": schema.KindBoolean, "Number.isInteger": schema.KindBoolean, "isNaN": schema.KindBoolean,
-	"encodeURIComponent": schema.KindString, "decodeURIComponent": schema.KindString, "encodeURI": schema.KindString, "decodeURI": schema.KindString,
+	"JSON.parse": schema.KindAny, "JSON.stringify": schema.KindString, "Object.keys": schema.KindList,
+	"Object.values":  schema.KindList,
+	"Object.entries": schema.KindList, "Array.isArray": schema.KindBoolean,
+	"Number.isInteger": schema.KindBoolean, "isNaN": schema.KindBoolean,
+	"encodeURIComponent": schema.KindString, "decodeURIComponent": schema.KindString,
+	"encodeURI": schema.KindString, "decodeURI": schema.KindString,
 	"btoa": schema.KindString, "atob": schema.KindString, "Date.parse": schema.KindNumber,
 }
 
@@ -59,7 +64,7 @@ func (r *reader) script(pieces ...value) *ir.JS {
 		}
 	}
 	for _, part := range code.Parts {
-		if part.Hole == nil && !r.exact() && (strings.Contains(part.Text, "```") || strings.Contains(part.Text, "{{")) {
+		if part.Hole == nil && !r.inExport() && (strings.Contains(part.Text, "```") || strings.Contains(part.Text, "{{")) {
 			cannot("this JavaScript cannot stand in a js`…` literal")
 		}
 	}
@@ -89,6 +94,9 @@ func (r *reader) scriptParts(piece value) []ir.Part {
 			return []ir.Part{{Text: jsgen.Literal(piece.Value).At(jsgen.Primary)}}
 		}
 	case *ir.JS:
+		if len(piece.Parts) == 1 && piece.Parts[0].Hole != nil {
+			return piece.Parts
+		}
 		if r.fact(piece).class != "statements" {
 			return slices.Concat([]ir.Part{{Text: "("}}, piece.Parts, []ir.Part{{Text: ")"}})
 		}
@@ -97,10 +105,10 @@ func (r *reader) scriptParts(piece value) []ir.Part {
 			return []ir.Part{{Text: piece.path}}
 		}
 	}
-	if r.fact(piece).page != nil {
-		cannot("seq cannot hand an element to JavaScript")
+	if r.fact(piece).page != nil && r.fact(piece).class != "handle" {
+		cannot("JavaScript in a page cannot be handed a locator")
 	}
-	if regex, ok := r.settled(piece).(*ir.Regex); ok {
+	if regex, ok := r.knownValue(piece).(*ir.Regex); ok {
 		return r.scriptParts(regex)
 	}
 	e := r.data(piece)
@@ -127,7 +135,8 @@ func (r *reader) closure(f *function) []ir.Part {
 	if len(names) == 0 {
 		return []ir.Part{{Text: source}}
 	}
-	return r.script(slices.Concat([]value{"((" + strings.Join(names, ", ") + ") => " + source + ")("}, commaSeparated(pieces), []value{")"})...).Parts
+	head := "((" + strings.Join(names, ", ") + ") => " + source + ")("
+	return r.script(slices.Concat([]value{head}, commaSeparated(pieces), []value{")"})...).Parts
 }
 
 // freeNames lists the identifiers in a function that are not the names of fields. esbuild has given its own locals names of their own.
@@ -212,7 +221,7 @@ func (r *reader) truthyScript(code *ir.JS) ir.Expr {
 func (r *reader) pageScript(code value, args ...value) *ir.JS {
 	f, ok := code.(*function)
 	if !ok {
-		source := r.script(r.settledText(code, "the code"))
+		source := r.script(r.knownText(code, "the code"))
 		r.note(source, fact{class: "statements"})
 		return source
 	}

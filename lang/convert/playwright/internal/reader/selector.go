@@ -15,9 +15,10 @@ var (
 	quotedText   = regexp.MustCompile(`(?s)^(?:"(.*)"|'(.*)')([is]?)$`)
 	regexText    = regexp.MustCompile(`(?s)^/(.+)/([a-z]*)$`)
 	chainPiece   = regexp.MustCompile(`(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|>>`)
-	roleProperty = regexp.MustCompile(`\[\s*([\w-]+)\s*(?:=\s*((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/(?:\\.|[^/\\])+/)\s*[a-z]*|[^\]]*))?\]`)
-	backslashed  = regexp.MustCompile(`(?s)\\(.)`)
-	layoutPseudo = regexp.MustCompile(`:(right-of|left-of|above|below|near|light)\(`)
+	roleProperty = regexp.MustCompile(`\[\s*([\w-]+)\s*` +
+		`(?:=\s*((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/(?:\\.|[^/\\])+/)\s*[a-z]*|[^\]]*))?\]`)
+	backslashed = regexp.MustCompile(`(?s)\\(.)`)
+	lightPseudo = regexp.MustCompile(`:light\(`)
 )
 
 func splitChain(selector string) (parts []string) {
@@ -31,24 +32,26 @@ func splitChain(selector string) (parts []string) {
 }
 
 func isPlainCSS(selector string) bool {
-	return len(splitChain(selector)) == 1 && !engine.MatchString(selector) && !looksXPath.MatchString(selector) && !quotedText.MatchString(selector)
+	return len(splitChain(selector)) == 1 && !engine.MatchString(selector) &&
+		!looksXPath.MatchString(selector) && !quotedText.MatchString(selector)
 }
 
 // selector reads Playwright's selector language.
 func (r *reader) selector(p *page, receiver ir.Expr, v value) ir.Expr {
 	e := r.data(v)
-	if r.exact() {
+	if r.inExport() {
 		return r.exportedSelector(p, receiver, e)
 	}
 	if r.isLocator(e) {
-		return r.graft(p, receiver, e)
+		return r.appendChain(p, receiver, e)
 	}
 	if r.kind(e)&schema.KindString == 0 {
 		cannot("import found no selector here")
 	}
 	h := r.holed(e)
-	if strings.HasPrefix(h.text, string(firstHole)) {
-		if samples := r.fact(h.holes[0]).samples; !every(samples, func(sample value) bool { return isPlainCSS(r.holed(r.data(sample)).text) }) {
+	if len(h.holes) > 0 && strings.HasPrefix(h.text, string(firstHole)) {
+		samples := r.fact(h.holes[0]).samples
+		if !every(samples, func(sample value) bool { return isPlainCSS(r.holed(r.data(sample)).text) }) {
 			if len(samples) > 1 {
 				cannot("the selectors of this loop are of different kinds")
 			}
@@ -61,17 +64,18 @@ func (r *reader) selector(p *page, receiver ir.Expr, v value) ir.Expr {
 	return receiver
 }
 
-// graft continues a chain with the links of another.
-func (r *reader) graft(p *page, receiver, other ir.Expr) ir.Expr {
+// appendChain continues a chain with the links of another.
+func (r *reader) appendChain(p *page, receiver, other ir.Expr) ir.Expr {
 	link, ok := r.origin(other).(*ir.Apply)
 	if !ok {
 		return cannot("the inner locator is not known until the test runs")
 	}
-	grafted := *link
-	if grafted.Receiver = receiver; link.Receiver != nil {
-		grafted.Receiver = r.graft(p, receiver, link.Receiver)
+	copied := *link
+	copied.Receiver = receiver
+	if link.Receiver != nil {
+		copied.Receiver = r.appendChain(p, receiver, link.Receiver)
 	}
-	return r.note(&grafted, fact{kind: schema.KindLocator, page: p})
+	return r.note(&copied, fact{kind: schema.KindLocator, page: p})
 }
 
 func (r *reader) selectorPart(p *page, receiver ir.Expr, h holed, part string) ir.Expr {
@@ -85,7 +89,7 @@ func (r *reader) selectorPart(p *page, receiver ir.Expr, h holed, part string) i
 		name = "text"
 	}
 	switch index, err := strconv.Atoi(body); {
-	case layoutPseudo.MatchString(body) || strings.HasPrefix(part, "*") && engine.MatchString(part):
+	case lightPseudo.MatchString(body) || strings.HasPrefix(part, "*") && engine.MatchString(part):
 	case name == "css" || name == "xpath":
 		return r.chain(p, receiver, name, r.fill(h, body))
 	case name == "text":
@@ -100,7 +104,7 @@ func (r *reader) selectorPart(p *page, receiver ir.Expr, h holed, part string) i
 	case name == "nth" && receiver != nil:
 		return r.link(receiver, "nth", r.toNumber(r.fill(h, body)))
 	case name == "visible" && receiver != nil && body == "true":
-		return r.link(receiver, "visible")
+		return r.onlyRendered(receiver)
 	}
 	return cannot("seq has no locator like %q", part)
 }

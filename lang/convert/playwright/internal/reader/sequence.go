@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/convert/internal/jsgen"
 	"seq/lang/ir"
 )
 
@@ -41,9 +41,12 @@ type testState struct {
 	// lastDownload is the latest that the spec has saved, and savedAs where.
 	lastDownload ir.Expr
 	savedAs      value
-	// grip is where the mouse went down, and held lists the keys that are down.
-	grip *ir.Call
-	held []string
+}
+
+func newTestState(seq *ir.Sequence, spec *module) *testState {
+	own := &page{context: &browserContext{}}
+	own.context.first = own
+	return &testState{sequence: seq, spec: spec, fixtures: map[fixtureKey]value{}, options: &object{}, own: own}
 }
 
 var (
@@ -111,12 +114,10 @@ func (r *reader) withExamples(t *test) []*ir.Sequence {
 // sequence reads one test, or those of a group that shares a page.
 func (r *reader) sequence(tests []*test, shared *group) *ir.Sequence {
 	first, start := tests[0], r.mark()
-	defer r.forget(start)
+	defer r.restoreState(start)
 	seq := &ir.Sequence{}
 	r.work = 0
-	r.test = &testState{sequence: seq, spec: first.scope.module, fixtures: map[fixtureKey]value{}, options: &object{}}
-	r.test.own = &page{context: &browserContext{}}
-	r.test.own.context.first = r.test.own
+	r.test = newTestState(seq, first.scope.module)
 	r.position = position{scope: first.scope, frame: &frame{sequence: seq, module: first.scope.module}, page: r.test.own}
 	if first.rows != nil {
 		for _, param := range first.rows.params {
@@ -148,12 +149,13 @@ func (r *reader) guarded(t *test, read func()) {
 func (r *reader) heading(seq *ir.Sequence, t *test, shared *group) {
 	title, tags := r.titleText(t.title), []string{}
 	if t.broken != "" {
-		seq.Name.Text = table.KebabCase(r.fileStem() + " " + title)
+		seq.Name.Text = jsgen.KebabCase(r.fileStem() + " " + title)
 		return
 	}
 	lines, _ := r.scope.module.script.Comments(t.statement)
 	seq.Comment = comment(lines)
-	if r.exact() {
+	r.declarationsOfTest(seq, t)
+	if r.inExport() {
 		r.exportedHeading(seq, t, title)
 		return
 	}
@@ -175,7 +177,8 @@ func (r *reader) heading(seq *ir.Sequence, t *test, shared *group) {
 	if seq.Name.Text == "" || seq.Name.Text == "test" {
 		seq.Name.Text = cmp.Or(shortName(r.fileStem()), "test")
 	}
-	if full = strings.TrimSpace(tagInTitle.ReplaceAllString(full, "")); full != "test" && full != strings.ReplaceAll(seq.Name.Text, "-", " ") {
+	full = strings.TrimSpace(tagInTitle.ReplaceAllString(full, ""))
+	if full != "test" && full != strings.ReplaceAll(seq.Name.Text, "-", " ") {
 		seq.Description = full
 	}
 	for _, tag := range append(tags, r.tagsOf(t.details)...) {
@@ -188,7 +191,7 @@ func (r *reader) heading(seq *ir.Sequence, t *test, shared *group) {
 // shortName makes a name of a title's first words.
 func shortName(title string) string {
 	const longest = 60
-	name := table.KebabCase(title)
+	name := jsgen.KebabCase(title)
 	for len(name) > longest && strings.Contains(name, "-") {
 		name = name[:strings.LastIndex(name, "-")]
 	}
@@ -202,7 +205,7 @@ func (r *reader) fileStem() string {
 
 // configure applies the options of the config, and the skips and options of the groups around a test.
 func (r *reader) configure(t *test, groups []*group) {
-	if !r.exact() {
+	if !r.inExport() {
 		r.guarded(t, func() { r.use(&test{body: r.config.options}) })
 	}
 	r.groupOptions(groups)
@@ -254,7 +257,7 @@ func (r *reader) onceForGroup(g *group) {
 		r.test.ownTaken = taken
 		switch {
 		case h == nil:
-		case len(h.free) > 0 || len(r.test.sequence.Browsers) > browsers || len(r.test.sequence.Givens) > 0 || r.inherits() && r.needsPage(h):
+		case len(h.free) > 0, len(r.test.sequence.Browsers) > browsers, len(r.test.sequence.Givens) > 0, r.inherits() && r.needsPage(h):
 			r.emit(&ir.Run{Name: h.sequence.Name})
 		default:
 			revise(r, &r.test.sequence.Givens, []*ir.Given{{Name: h.sequence.Name}})
@@ -331,7 +334,7 @@ func (r *reader) afterHooks(groups []*group, kind string, inPlace bool) {
 	steps := r.block(func() {
 		for _, g := range slices.Backward(groups) {
 			for _, hook := range g.hooks[kind] {
-				r.runHook(hook, table.KebabCase(kind))
+				r.runHook(hook, jsgen.KebabCase(kind))
 			}
 		}
 	})
@@ -344,15 +347,12 @@ func (r *reader) afterHooks(groups []*group, kind string, inPlace bool) {
 
 // finish completes a sequence.
 func (r *reader) finish(seq *ir.Sequence, t *test) {
-	if r.test.grip != nil || len(r.test.held) > 0 {
-		r.guarded(t, func() { cannot("seq cannot keep a key or a mouse button down") })
-	}
 	if r.test.savedAt > 0 && r.test.actions >= r.test.savedAt {
 		r.guarded(t, func() {
 			cannot("seq hands on the storage that a sequence ends with, and this test acts after it has saved it")
 		})
 	}
-	r.lastHearing()
+	r.replayRemaining()
 	for _, handler := range r.test.handlers {
 		r.unanswered(handler)
 	}
@@ -367,6 +367,7 @@ func (r *reader) finish(seq *ir.Sequence, t *test) {
 			ir.EachVar(let.Value, func(v *ir.Var) { read = append(read, v) })
 		}
 	}
+	r.finishDeclarations(seq)
 	switch {
 	case t.rows == nil:
 	case t.rows.written != nil:

@@ -11,8 +11,8 @@ import (
 
 // A test that saves its storage to a file is the `given` of those that start from that file.
 
-// heir is a page that starts with what a sequence has left.
-type heir struct {
+// stateUser is a page that starts with what a sequence has left.
+type stateUser struct {
 	sequence *ir.Sequence
 	page     *page
 	saver    *ir.Sequence
@@ -31,9 +31,9 @@ func saversFirst(sources []*diag.Source) []*diag.Source {
 
 func (r *reader) statePath(v value) string {
 	if template, ok := r.origin(v).(*ir.Template); ok {
-		v = r.withSettledHoles(template)
+		v = r.withKnownHoles(template)
 	}
-	path := r.settledText(v, "the file of the saved storage")
+	path := r.knownText(v, "the file of the saved storage")
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
@@ -57,10 +57,11 @@ func (r *reader) loadState(p *page, state value) {
 		return
 	}
 	saver := r.savers[r.statePath(state)]
-	if saver == nil || saver == r.test.sequence || slices.ContainsFunc(r.heirs, func(h heir) bool { return h.page == p }) {
-		cannot("no imported test saves this storage; import the spec that does too, or write the sign-in as a helper and declare it as `given`")
+	if saver == nil || saver == r.test.sequence || slices.ContainsFunc(r.stateUsers, func(h stateUser) bool { return h.page == p }) {
+		cannot("no imported test saves this storage; import the spec that does too, " +
+			"or write the sign-in as a helper and declare it as `given`")
 	}
-	revise(r, &r.heirs, append(slices.Clip(r.heirs), heir{r.test.sequence, p, saver}))
+	revise(r, &r.stateUsers, append(slices.Clip(r.stateUsers), stateUser{r.test.sequence, p, saver}))
 }
 
 func (r *reader) isBlankState(v value) bool {
@@ -70,7 +71,7 @@ func (r *reader) isBlankState(v value) bool {
 
 // inherits reports whether the test's own page starts from a saved state.
 func (r *reader) inherits() bool {
-	return slices.ContainsFunc(r.heirs, func(h heir) bool { return h.page == r.test.own })
+	return slices.ContainsFunc(r.stateUsers, func(h stateUser) bool { return h.page == r.test.own })
 }
 
 // needsPage reports whether a helper would leave storage, of which a page can inherit only one.
@@ -83,9 +84,9 @@ func (r *reader) needsPage(h *helper) (found bool) {
 	return found
 }
 
-// bequeath writes each `given`, once the sequences have their final names.
-func (r *reader) bequeath() {
-	for _, h := range r.heirs {
+// addGivens writes each `given`, once the sequences have their final names.
+func (r *reader) addGivens() {
+	for _, h := range r.stateUsers {
 		if given := (&ir.Given{Name: h.saver.Name}); h.page.declared != nil {
 			h.page.declared.Given = given
 		} else {

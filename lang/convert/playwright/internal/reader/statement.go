@@ -8,8 +8,8 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
 
+	"seq/lang/convert/internal/steptable"
 	"seq/lang/convert/playwright/internal/script"
-	"seq/lang/convert/playwright/internal/table"
 	"seq/lang/ir"
 )
 
@@ -47,10 +47,11 @@ func (r *reader) statement(statement ast.Statement, rest []ast.Statement, last e
 		r.seen[statement] = true
 	}
 	why := r.try(func() {
-		r.spend()
+		r.countWork()
 		end, tookRest = r.read(statement, rest, last)
 	})
-	if r.current = outer; why != "" {
+	r.current = outer
+	if why != "" {
 		end, tookRest = r.giveUp(statement, why), false
 	}
 	if len(r.steps) > first {
@@ -62,7 +63,8 @@ func (r *reader) statement(statement ast.Statement, rest []ast.Statement, last e
 // isCounted reports whether a node is a statement that does something by itself.
 func isCounted(node ast.Node) bool {
 	switch node.(type) {
-	case *ast.BlockStatement, *ast.EmptyStatement, *ast.FunctionDeclaration, *ast.CaseStatement, *ast.CatchStatement, *ast.FieldDefinition, *ast.MethodDefinition:
+	case *ast.BlockStatement, *ast.EmptyStatement, *ast.FunctionDeclaration,
+		*ast.CaseStatement, *ast.CatchStatement, *ast.FieldDefinition, *ast.MethodDefinition:
 		return false
 	}
 	_, ok := node.(ast.Statement)
@@ -77,8 +79,8 @@ func (r *reader) annotate(statement ast.Statement, step ir.Step) {
 	}
 	lines, _ := source.Comments(statement)
 	info.Comment = joinLines(comment(lines), info.Comment)
-	if call, ok := step.(*ir.Call); ok && r.exact() {
-		if kept, found := strings.CutPrefix(source.Remark(statement), table.IdleRemark); found {
+	if call, ok := step.(*ir.Call); ok && r.inExport() {
+		if kept, found := strings.CutPrefix(source.Remark(statement), steptable.IdleRemark); found {
 			r.restoreOptions(call, kept)
 		}
 	}
@@ -89,7 +91,7 @@ var isHarmless = regexp.MustCompile(`^(?:require\(|import |dotenv|config\(|proce
 
 // giveUp deals with a statement that cannot be read.
 func (r *reader) giveUp(statement ast.Statement, why string) ending {
-	if r.strict || r.work > mostWork && r.call != nil && r.call.outer != nil {
+	if r.strict || r.work > workLimit && r.call != nil && r.call.outer != nil {
 		cannot("%s", why)
 	}
 	source := r.scope.module.script
@@ -101,7 +103,8 @@ func (r *reader) giveUp(statement ast.Statement, why string) ending {
 	case !isHarmless.MatchString(source.Text(statement)):
 		r.group.addBroken(r, statement, why)
 	default:
-		r.warn(source.Source, source.Span(statement), "this statement was not imported: "+why, "It stands outside the tests. See whether they need it.")
+		r.warn(source.Source, source.Span(statement), "this statement was not imported: "+why,
+			"It stands outside the tests. See whether they need it.")
 	}
 	if _, ok := statement.(*ast.ReturnStatement); ok && r.call != nil {
 		r.call.result = unknown{why}
@@ -179,6 +182,9 @@ func (r *reader) read(statement ast.Statement, rest []ast.Statement, last ending
 		r.declarations(bindings)
 		return falls, false
 	}
+	if r.inExport() && r.frame != nil && r.exportedStatement(statement) {
+		return falls, false
+	}
 	switch s := statement.(type) {
 	case *ast.EmptyStatement, *ast.FunctionDeclaration, *ast.DebuggerStatement:
 	case *ast.ExpressionStatement:
@@ -192,7 +198,7 @@ func (r *reader) read(statement ast.Statement, rest []ast.Statement, last ending
 	case *ast.SwitchStatement:
 		return r.choose(literal(true), []ast.Statement{r.asBranches(s)}, nil, rest, last)
 	case *ast.ReturnStatement:
-		r.giveBack(s.Argument)
+		r.readReturn(s.Argument)
 		return returns, false
 	case *ast.BranchStatement:
 		return jump(s), false
@@ -232,8 +238,10 @@ func (r *reader) discard(v value) {
 			cannot("seq cannot change a value in place")
 		}
 		r.emit(r.step("eval", "expression", v))
+	case *ir.NodeJS:
+		r.emit(&ir.RunNode{Code: v})
 	case *ir.Read:
-		if v.What.Text != "count" && v.What.Text != "texts" {
+		if !slices.Contains([]string{"count", "texts", "contents"}, v.What.Text) {
 			r.emit(&ir.WaitUntil{Condition: r.state(v.X, "present")})
 		}
 	case *pending:
@@ -258,6 +266,9 @@ func (r *reader) declarations(bindings []*ast.Binding) {
 			r.strict = strict || r.frame == nil
 			v = r.promised(b.Initializer, false)
 			r.strict = strict
+		}
+		if f, ok := v.(*function); ok && simple && r.inExport() {
+			f.declaration = id
 		}
 		if param, ok := v.(*ir.Param); ok && simple {
 			r.introduce(id, &ir.Var{Name: param.Name.Text})
@@ -304,12 +315,13 @@ func jumps(list []ast.Statement) (found bool) {
 
 // choose reads an `if`. seq has no jumps, so after a branch that may jump, the rest of the block goes inside the branches.
 func (r *reader) choose(condition ir.Expr, yes, no, rest []ast.Statement, last ending) (end ending, tookRest bool) {
-	if tookRest = jumps(yes) || jumps(no); tookRest {
+	tookRest = !r.inExport() && (jumps(yes) || jumps(no))
+	if tookRest {
 		yes, no = slices.Concat(yes, rest), slices.Concat(no, rest)
 	} else {
 		last = falls
 	}
-	if holds, settled := constant[bool](condition); settled && !r.exact() {
+	if holds, settled := constant[bool](condition); settled && !r.inExport() {
 		if !holds {
 			yes = no
 		}
@@ -376,7 +388,7 @@ func (r *reader) throw(thrown ast.Expression) {
 	} else if len(made.ArgumentList) > 0 {
 		message = r.eval(made.ArgumentList[0])
 	}
-	if r.exact() {
+	if r.inExport() {
 		r.emit(r.step("fail", "message", r.data(message)))
 		return
 	}
@@ -394,7 +406,8 @@ func (r *reader) tryStatement(s *ast.TryStatement, last ending) (end ending) {
 		return end
 	}
 	closing := r.block(func() { r.inScope(func() { r.statements(s.Finally.List, falls) }) })
-	if endsTest := last == returns && r.frame != nil && r.frame.outer == nil && r.call.outer == nil && r.branches == 0; endsTest && len(closing) > 0 && !r.asserts(closing) {
+	endsTest := last == returns && r.frame != nil && r.frame.outer == nil && r.call != nil && r.call.outer == nil && r.branches == 0
+	if endsTest && len(closing) > 0 && !r.asserts(closing) {
 		revise(r, &r.frame.sequence.Teardown, slices.Concat(closing, r.frame.sequence.Teardown))
 		return end
 	}

@@ -12,9 +12,11 @@ import (
 
 // group is a file of tests, or a describe block.
 type group struct {
-	parent *group
-	title  string
-	tags   []string
+	parent      *group
+	title       string
+	tags, locks []string
+	// retries is nil unless it sets them.
+	retries *int
 	// hooks holds the functions of beforeEach and its kin, and uses the arguments of test.use.
 	hooks map[string][]*test
 	uses  []*test
@@ -26,13 +28,13 @@ type group struct {
 
 // test is a test, a hook or a test.use, as it was declared.
 type test struct {
-	group    *group
-	fixtures *fixtures
-	title    value
-	details  *object
-	body     value
-	skipped  bool
-	rows     *rows
+	group          *group
+	fixtures       *fixtures
+	title          value
+	details        *object
+	body           value
+	skipped, fails bool
+	rows           *rows
 	// plain holds the tests, one for each row, that stand in if this one cannot be read with its rows as examples.
 	plain []*test
 	// statement declares it, in scope. broken says why that cannot be read.
@@ -49,6 +51,8 @@ type rows struct {
 	written     ir.Expr
 	declaration ast.Node
 }
+
+func isBroken(t *test) bool { return t.broken != "" }
 
 func (g *group) addBroken(r *reader, statement ast.Statement, why string) {
 	line := r.scope.module.script.Source.Line(r.scope.module.script.Offset(statement))
@@ -83,6 +87,12 @@ func (r *reader) testCall(h host, args []value) value {
 		} else {
 			r.skip(args)
 		}
+	case "fail":
+		if _, declares := arg(args, len(args)-1).(*function); declares && r.frame == nil && len(args) > 1 {
+			r.declareTest(set, args, false).fails = true
+		} else {
+			r.expectFailure(args)
+		}
 	case "describe", "describe.skip", "describe.fixme":
 		r.describeBlock(args, method != "describe")
 	case "beforeEach", "afterEach", "beforeAll", "afterAll":
@@ -99,7 +109,11 @@ func (r *reader) testCall(h host, args []value) value {
 		return host{path: "testInfo"}
 	case "expect":
 		return r.callHost(host{path: "expect"}, args)
-	case "describe.configure", "setTimeout", "slow":
+	case "describe.configure":
+		r.configureGroup(r.options(arg(args, 0)))
+	case "setTimeout":
+		r.setTimeout(arg(args, 0))
+	case "slow":
 	default:
 		cannot("seq has nothing like test.%s", method)
 	}
@@ -113,16 +127,21 @@ func (r *reader) outsideTests() {
 }
 
 func (r *reader) declaration(set *fixtures, title, body value) *test {
-	return &test{group: r.group, fixtures: set, title: title, body: body, details: r.newObject(), rows: r.rows, statement: r.current, scope: r.scope}
+	return &test{
+		group: r.group, fixtures: set, title: title, body: body, details: r.newObject(),
+		rows: r.rows, statement: r.current, scope: r.scope,
+	}
 }
 
-func (r *reader) declareTest(set *fixtures, args []value, skipped bool) {
+func (r *reader) declareTest(set *fixtures, args []value, skipped bool) *test {
 	r.outsideTests()
 	t := r.declaration(set, arg(args, 0), arg(args, len(args)-1))
-	if t.skipped = skipped; len(args) > 2 {
+	t.skipped = skipped
+	if len(args) > 2 {
 		t.details = r.options(args[1])
 	}
 	r.group.add(r, t)
+	return t
 }
 
 func (r *reader) describeBlock(args []value, skipped bool) {
@@ -133,7 +152,7 @@ func (r *reader) describeBlock(args []value, skipped bool) {
 		r.group.title = r.titleText(args[0])
 	}
 	if len(args) > 2 {
-		r.group.tags = r.tagsOf(r.options(args[1]))
+		r.group.tags, r.group.locks = r.tagsOf(r.options(args[1])), r.locksOf(r.options(args[1]))
 	}
 	if skipped {
 		r.group.skips = []*test{r.declaration(nil, undefined{}, r.newArray())}
@@ -152,7 +171,7 @@ func (r *reader) titleText(title value) string {
 	var parts []string
 	for _, part := range template.Parts {
 		parts = append(parts, part.Text)
-		if part.Hole != nil && !r.exact() {
+		if part.Hole != nil && !r.inExport() {
 			parts = append(parts, "<"+ir.PrintExpr(part.Hole)+">")
 		}
 	}
@@ -172,7 +191,7 @@ func (r *reader) itemsOf(v value) []value {
 func (r *reader) tagsOf(details *object) (tags []string) {
 	listed, _ := details.get("tag")
 	for _, tag := range r.itemsOf(listed) {
-		tags = append(tags, strings.TrimPrefix(r.settledText(tag, "a tag"), "@"))
+		tags = append(tags, strings.TrimPrefix(r.knownText(tag, "a tag"), "@"))
 	}
 	return tags
 }
@@ -180,7 +199,7 @@ func (r *reader) tagsOf(details *object) (tags []string) {
 func (r *reader) testStep(args []value) (result value) {
 	steps := r.block(func() { result = r.callback(arg(args, 1), host{path: "testInfo"}) })
 	if len(steps) > 0 {
-		steps[0].Info().Comment = joinLines(comment(r.titleText(r.settled(arg(args, 0)))), steps[0].Info().Comment)
+		steps[0].Info().Comment = joinLines(comment(r.titleText(r.knownValue(arg(args, 0)))), steps[0].Info().Comment)
 	}
 	r.emit(steps...)
 	return result
@@ -209,7 +228,7 @@ func (r *reader) skip(args []value) {
 
 // repeatTests reads a loop outside the tests. If it declares tests, it reads them once more with the item as params.
 func (r *reader) repeatTests(loop iteration, list *array) ending {
-	if r.exact() {
+	if r.inExport() {
 		r.rows = &rows{written: r.data(list), declaration: r.current}
 		loop.body(undefined{}, number(0))
 		r.rows = nil
@@ -221,7 +240,7 @@ func (r *reader) repeatTests(loop iteration, list *array) ending {
 	all, first := r.group.tests, len(*r.group.tests)
 	end := r.unroll(loop, list)
 	plain := slices.Clone((*all)[first:])
-	if len(plain) < 2 || len(plain)%len(list.items) != 0 || r.rows != nil || slices.ContainsFunc(plain, func(t *test) bool { return t.broken != "" }) {
+	if len(plain) < 2 || len(plain)%len(list.items) != 0 || r.rows != nil || slices.ContainsFunc(plain, isBroken) {
 		return end
 	}
 	r.try(func() {
@@ -230,7 +249,7 @@ func (r *reader) repeatTests(loop iteration, list *array) ending {
 		loop.body(item, index)
 		r.rows = nil
 		each := (*all)[first:]
-		if len(each)*len(list.items) != len(plain) || slices.ContainsFunc(each, func(t *test) bool { return t.broken != "" }) {
+		if len(each)*len(list.items) != len(plain) || slices.ContainsFunc(each, isBroken) {
 			cannot("the rows declare different tests")
 		}
 		for i, t := range plain {
@@ -247,7 +266,8 @@ func (r *reader) asRows(name string, list *array) (item, index value) {
 		var values []value
 		for _, item := range list.items {
 			v := pick(item)
-			if ir.EachVar(r.data(v), func(*ir.Var) { cannot("a row is no literal") }); !isUndefined(v) && !r.isData(v) {
+			ir.EachVar(r.data(v), func(*ir.Var) { cannot("a row is no literal") })
+			if !isUndefined(v) && !r.isData(v) {
 				cannot("a row is no literal")
 			}
 			values = append(values, v)

@@ -28,7 +28,8 @@ func (r *reader) holed(e ir.Expr) holed {
 	}
 	var h holed
 	for _, part := range template.Parts {
-		if h.text += part.Text; part.Hole != nil {
+		h.text += part.Text
+		if part.Hole != nil {
 			h.text += string(firstHole + rune(len(h.holes)))
 			h.holes = append(h.holes, part.Hole)
 		}
@@ -67,13 +68,13 @@ func (r *reader) template(e *ast.TemplateLiteral) value {
 		pieces = append(pieces, text(element.Parsed.String()))
 		if i < len(e.Expressions) {
 			hole := r.eval(e.Expressions[i])
-			if wrapped, ok := isCall(hole, "string"); ok && r.exact() {
+			if wrapped, ok := isCall(hole, "string"); ok && r.inExport() {
 				hole = wrapped.Args[0].Value
 			}
 			pieces = append(pieces, hole)
 		}
 	}
-	if !r.exact() {
+	if !r.inExport() {
 		return r.join(pieces...)
 	}
 	template := &ir.Template{}
@@ -96,7 +97,7 @@ func (r *reader) join(pieces ...value) ir.Expr {
 		} else if part.Hole != nil || part.Text != "" {
 			template.Parts = append(template.Parts, part)
 		}
-		if last := len(template.Parts) - 1; last > mostRounds || last >= 0 && len(template.Parts[last].Text) > longestText {
+		if last := len(template.Parts) - 1; last > roundLimit || last >= 0 && len(template.Parts[last].Text) > longestText {
 			cannot("a text grows too long")
 		}
 	}

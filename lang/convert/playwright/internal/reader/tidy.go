@@ -12,7 +12,7 @@ import (
 // tidy finishes a block's steps: it names the captures that are read, and drops those that are not.
 func (r *reader) tidy(blocks ...*[]ir.Step) {
 	for _, block := range blocks {
-		r.spareCopies(*block, r.variablesRead(*block))
+		r.removeCopies(*block, r.variablesRead(*block))
 	}
 	for _, block := range blocks {
 		for step := range ir.AllSteps(*block) {
@@ -24,19 +24,19 @@ func (r *reader) tidy(blocks ...*[]ir.Step) {
 	for _, block := range blocks {
 		r.rewrite(block, func(step ir.Step) bool {
 			let, ok := step.(*ir.Let)
-			return !r.dormant[step] && (!ok || let.Name.Text != "")
+			return !r.unneeded[step] && (!ok || let.Name.Text != "")
 		})
 	}
 }
 
-// spareCopies lets a step read a helper's result itself, if no other step reads it.
-func (r *reader) spareCopies(block []ir.Step, read []*ir.Var) {
+// removeCopies lets a step read a helper's result itself, if no other step reads it.
+func (r *reader) removeCopies(block []ir.Step, read []*ir.Var) {
 	count := func(in []*ir.Var, v *ir.Var) int {
 		return len(slices.DeleteFunc(slices.Clone(in), func(other *ir.Var) bool { return other != v }))
 	}
 	for i, step := range block {
 		for _, inner := range ir.Blocks(step) {
-			r.spareCopies(inner, read)
+			r.removeCopies(inner, read)
 		}
 		let, _ := step.(*ir.Let)
 		if v := r.copies[let]; v != nil && v.Name == "" && i+1 < len(block) && len(ir.Blocks(block[i+1])) == 0 {
@@ -49,7 +49,7 @@ func (r *reader) spareCopies(block []ir.Step, read []*ir.Var) {
 
 func (r *reader) nameCapture(v *ir.Var) {
 	if f := r.fact(v); v.Name == "" {
-		r.christen(v, r.claim(plainName(f.hint), f.frame, nil))
+		r.nameVariable(v, r.claim(plainName(f.hint), f.frame, nil))
 	}
 }
 
@@ -69,7 +69,7 @@ func (r *reader) rewrite(block *[]ir.Step, keep func(ir.Step) bool) {
 		addOption(step, "after", left.Options.Get("after"))
 		left = ir.StepInfo{}
 		if on, ok := step.(*ir.On); ok && len(kept) > 0 {
-			if last, ok := kept[len(kept)-1].(*ir.On); ok && last.Page == on.Page && !r.exact() {
+			if last, ok := kept[len(kept)-1].(*ir.On); ok && last.Page == on.Page && !r.inExport() {
 				on.Body[0].Info().Comment = joinLines(on.Comment, on.Body[0].Info().Comment)
 				last.Body = append(last.Body, on.Body...)
 				continue
@@ -86,7 +86,7 @@ func (r *reader) rewriteInside(step ir.Step, keep func(ir.Step) bool) bool {
 	case *ir.If:
 		r.rewrite(&s.Then, keep)
 		r.rewrite(&s.Else, keep)
-		if r.exact() {
+		if r.inExport() {
 			return true
 		}
 		if len(s.Then) == 0 {
@@ -98,9 +98,14 @@ func (r *reader) rewriteInside(step ir.Step, keep func(ir.Step) bool) bool {
 		return len(s.Then) > 0
 	case *ir.On:
 		r.rewrite(&s.Body, keep)
-		return len(s.Body) > 0 || r.exact()
+		return len(s.Body) > 0 || r.inExport()
 	case *ir.ForEach:
 		r.rewrite(&s.Body, keep)
+	case *ir.While:
+		r.rewrite(&s.Body, keep)
+	case *ir.Try:
+		r.rewrite(&s.Body, keep)
+		r.rewrite(&s.Catch, keep)
 	case *ir.WaitUntil:
 		r.rewrite(&s.Body, keep)
 	}

@@ -11,7 +11,7 @@ import (
 func (r *reader) address(v value) value {
 	used, _ := r.test.options.get("baseURL")
 	base, _ := constant[string](r.withoutEnv(used))
-	start := r.titleText(r.settled(v))
+	start := r.titleText(r.knownValue(v))
 	switch origin := httpAddress.FindString(base); {
 	case origin != "" && strings.HasPrefix(start, "/"):
 		return r.join(text(origin), v)
@@ -38,7 +38,7 @@ func (r *reader) urlFits(url ir.Expr, pattern value) ir.Expr {
 	if r.is(pattern, schema.KindRegex) {
 		return r.matches(url, pattern)
 	}
-	if glob, known := constant[string](r.settled(pattern)); known && strings.ContainsAny(glob, "*{") {
+	if glob, known := constant[string](r.knownValue(pattern)); known && strings.ContainsAny(glob, "*{") {
 		return binary(url, "matches", &ir.Regex{Pattern: globSource(glob)})
 	}
 	if template, ok := pattern.(*ir.Template); ok && strings.Contains(r.titleText(template), "*") {
@@ -49,7 +49,7 @@ func (r *reader) urlFits(url ir.Expr, pattern value) ir.Expr {
 
 // urlIs compares an address with one that may be relative to the base URL.
 func (r *reader) urlIs(url ir.Expr, wanted value) ir.Expr {
-	start := r.titleText(r.settled(wanted))
+	start := r.titleText(r.knownValue(wanted))
 	if samples := r.fact(wanted).samples; len(samples) > 1 {
 		start = r.titleText(samples[0])
 	}
@@ -77,7 +77,8 @@ func (r *reader) afterOrigin(url ir.Expr) ir.Expr {
 // globSource gives the regex that one of Playwright's URL globs means.
 func globSource(glob string) string {
 	var source strings.Builder
-	if source.WriteString("^"); strings.HasPrefix(glob, "/") {
+	source.WriteString("^")
+	if strings.HasPrefix(glob, "/") {
 		source.WriteString(`[^/]*\/\/[^/]*`)
 	}
 	for i, grouped := 0, false; i < len(glob); i++ {
@@ -102,7 +103,8 @@ func globSource(glob string) string {
 func (r *reader) parsedURL(address ir.Expr) value { return host{path: "URL", of: address} }
 
 var urlParts = map[string]string{
-	"pathname": `^[^/]*\/\/[^/]*([^?#]*)`, "search": `^[^?#]*([^#]*)`, "hash": `^[^#]*(.*)`, "origin": `^[^/]*\/\/[^/]*`, "host": `\/\/([^/]*)`, "hostname": `\/\/([^/:]*)`,
+	"pathname": `^[^/]*\/\/[^/]*([^?#]*)`, "search": `^[^?#]*([^#]*)`, "hash": `^[^#]*(.*)`,
+	"origin": `^[^/]*\/\/[^/]*`, "host": `\/\/([^/]*)`, "hostname": `\/\/([^/:]*)`,
 }
 
 func (r *reader) urlPart(address ir.Expr, name string) value {

@@ -113,8 +113,11 @@ func (r *reader) note(e ir.Expr, f fact) ir.Expr {
 // like gives the facts that a variable inherits from its value.
 func (r *reader) like(v value) fact {
 	of := r.fact(v)
-	f := fact{kind: r.kind(v), class: of.class, method: of.method, built: of.built, found: of.found, page: of.page, samples: of.samples, frame: r.frame}
-	if r.exact() {
+	f := fact{
+		kind: r.kind(v), class: of.class, method: of.method, built: of.built, found: of.found,
+		page: of.page, samples: of.samples, frame: r.frame,
+	}
+	if r.inExport() {
 		return f
 	}
 	f.origin, _ = v.(ir.Expr)
@@ -156,8 +159,8 @@ func arg(args []value, i int) value {
 	return undefined{}
 }
 
-// settled gives the one value that a variable is known to have, for a place that cannot wait for the run.
-func (r *reader) settled(v value) value {
+// knownValue gives the one value that a variable is known to have, for a place that cannot wait for the run.
+func (r *reader) knownValue(v value) value {
 	if samples := r.fact(v).samples; len(samples) == 1 {
 		switch sample := samples[0].(type) {
 		case *ir.Literal, *ir.Regex:
@@ -167,8 +170,8 @@ func (r *reader) settled(v value) value {
 	return v
 }
 
-func (r *reader) settledText(v value, what string) string {
-	s, ok := constant[string](r.settled(v))
+func (r *reader) knownText(v value, what string) string {
+	s, ok := constant[string](r.knownValue(v))
 	if !ok {
 		r.usable(v)
 		cannot("%s is not known until the test runs", what)
@@ -242,9 +245,9 @@ func (r *reader) isData(v value) bool { return r.isDataWithin(v, deepestData) }
 const deepestData = 50
 
 func (r *reader) isDataWithin(v value, depth int) bool {
-	r.spend()
+	r.countWork()
 	isPart := func(part value) bool {
-		return isUndefined(part) || r.isDataWithin(part, depth-1) && (r.exact() || r.fact(part).page == nil)
+		return isUndefined(part) || r.isDataWithin(part, depth-1) && (r.inExport() || r.fact(part).page == nil)
 	}
 	switch v := v.(type) {
 	case ir.Expr:
@@ -265,7 +268,8 @@ func every[T any](items []T, test func(T) bool) bool {
 func (r *reader) data(v value) ir.Expr { return r.dataWithin(v, deepestData) }
 
 func (r *reader) dataWithin(v value, depth int) ir.Expr {
-	if r.spend(); depth == 0 {
+	r.countWork()
+	if depth == 0 {
 		cannot("the data holds itself")
 	}
 	switch v := v.(type) {
@@ -305,45 +309,21 @@ func (r *reader) kind(v value) schema.Kind {
 		return known
 	}
 	switch v := v.(type) {
-	case *ir.Literal:
-		return v.Type().Kind
 	case undefined:
 		return schema.KindNull
-	case *ir.Template:
-		return schema.KindString
-	case *ir.Regex:
-		return schema.KindRegex
-	case *array, *ir.List:
+	case *array:
 		return schema.KindList
-	case *object, *ir.Object:
+	case *object:
 		return schema.KindObject
-	case *ir.Global:
-		return schema.Globals.Named(v.Name).Result.Kind
-	case *ir.Read:
-		return schema.Reads.Named(v.What.Text).Result.Kind
-	case *ir.Apply:
-		return schema.Callable(v.Name.Text, v.Receiver != nil).Result.Kind
-	case *ir.Is:
-		return schema.KindBoolean
-	case *ir.Unary:
-		if v.Op == "-" {
-			return schema.KindNumber
+	case *ir.Var, *ir.Field, *ir.Index, *ir.JS:
+		// What is known of these is in their facts.
+	case ir.Expr:
+		if sum, ok := v.(*ir.Binary); ok && sum.Op.Text == "+" {
+			return r.kind(sum.Left) & r.kind(sum.Right) & (schema.KindString | schema.KindNumber)
 		}
-		return schema.KindBoolean
-	case *ir.Binary:
-		return r.kindOfBinary(v)
+		return r.typer.TypeOf(v, func(string) *schema.Type { return schema.Any }).Kind
 	}
 	return schema.KindAny
-}
-
-func (r *reader) kindOfBinary(e *ir.Binary) schema.Kind {
-	switch e.Op.Text {
-	case "+":
-		return r.kind(e.Left) & r.kind(e.Right) & (schema.KindString | schema.KindNumber)
-	case "-", "*", "/", "%":
-		return schema.KindNumber
-	}
-	return schema.KindBoolean
 }
 
 func (r *reader) is(v value, kinds schema.Kind) bool { return r.kind(v)&^kinds == 0 }
@@ -391,3 +371,6 @@ func (r *reader) origin(v value) value {
 	}
 	return v
 }
+
+// afterFirst gives the arguments but the first, if there is one.
+func afterFirst(args []value) []value { return args[min(1, len(args)):] }

@@ -86,13 +86,16 @@ func (r *reader) inScope(read func()) {
 	r.scope = outer
 }
 
-// standIns replaces the names that would hide one of seq's own, or that `run` takes for itself.
-var standIns = map[string]string{"url": "address", "path": "pathName", "title": "titleText", "timestamp": "stamp", "timeout": "limit", "after": "afterwards", "meta": "metadata"}
+// replacementNames replaces the names that would hide one of seq's own, or that `run` takes for itself.
+var replacementNames = map[string]string{
+	"url": "address", "path": "pathName", "title": "titleText", "timestamp": "stamp",
+	"timeout": "limit", "after": "afterwards", "meta": "metadata",
+}
 
 // variableName gives the name that an identifier would like to have.
 func (r *reader) variableName(id *ast.Identifier) string {
 	name := r.scope.module.script.Name(id)
-	if r.exact() {
+	if r.inExport() {
 		return cmp.Or(r.scope.module.names[name], name)
 	}
 	return plainName(name)
@@ -108,7 +111,7 @@ func plainName(name string) string {
 			return r
 		}, name)
 	}
-	return cmp.Or(standIns[name], name)
+	return cmp.Or(replacementNames[name], name)
 }
 
 // claim reserves a name for a variable of a frame or, with no frame, for that owner alone.
@@ -142,7 +145,7 @@ func (r *reader) claim(wanted string, in *frame, owner any, suffixes ...string) 
 func (r *reader) nameOf(b *binding) string {
 	switch {
 	case b.name != "":
-	case r.exact():
+	case r.inExport():
 		b.name = r.variableName(b.id)
 	case b.frame != nil && b.frame == r.frame:
 		change(r, &b.name, r.claim(plainName(r.scope.module.script.Name(b.id)), r.frame, nil))
@@ -160,7 +163,7 @@ func (r *reader) capture(hint string, f fact, slots ...*ir.Name) *ir.Var {
 	return v
 }
 
-func (r *reader) christen(v *ir.Var, name string) {
+func (r *reader) nameVariable(v *ir.Var, name string) {
 	revise(r, &v.Name, name)
 	for _, slot := range r.fact(v).slots {
 		revise(r, &slot.Text, name)
@@ -176,7 +179,7 @@ func (r *reader) keep(v value, hint string) ir.Expr {
 
 // hold fixes the values of the reads inside v, which is about to be stored for later.
 func (r *reader) hold(v value, hint string) value {
-	if r.exact() {
+	if r.inExport() {
 		return v
 	}
 	if all, ok := v.(*matches); ok && all.count == nil {
@@ -229,18 +232,18 @@ func (r *reader) declare(id *ast.Identifier, v value) {
 	b := r.introduce(id, undefined{})
 	r.label(v, id)
 	switch _, fromEnv := isCall(v, "env"); {
-	case isUndefined(v) && r.exact():
+	case isUndefined(v) && r.inExport():
 		b.value = &ir.Var{Name: r.nameOf(b)}
 	case isUndefined(v) && r.frame != nil && r.route == nil:
 		b.blank = &ir.Let{Value: literal(nil)}
 		r.emit(b.blank)
-	case r.frame == nil && !r.exact() && r.isData(v) && (volatile(r.data(v)) || r.isReassigned(id) && !r.strict):
+	case r.frame == nil && !r.inExport() && r.isData(v) && (volatile(r.data(v)) || r.isReassigned(id) && !r.strict):
 		b.value = r.setOutside(r.nameOf(b), v)
-	case r.frame != nil && r.route == nil && !r.exact() && r.isMutated(id, v) && r.kind(v) == schema.KindList:
+	case r.frame != nil && r.route == nil && !r.inExport() && r.isMutated(id, v) && r.kind(v) == schema.KindList:
 		list := r.hold(v, id.Name.String()).(*array)
 		b.value, list.blank, list.holder = list, &ir.Let{Value: r.data(list)}, b
 		r.emit(list.blank)
-	case r.frame == nil, r.route != nil, !r.exact() && (fromEnv && !r.isReassigned(id) || r.isMutated(id, v)):
+	case r.frame == nil, r.route != nil, !r.inExport() && (fromEnv && !r.isReassigned(id) || r.isMutated(id, v)):
 		b.value = r.hold(v, id.Name.String())
 	default:
 		r.assign(b, v)
@@ -269,7 +272,8 @@ func (r *reader) isMutated(id *ast.Identifier, v value) bool {
 		return false
 	}
 	name := regexp.QuoteMeta(id.Name.String())
-	return r.scope.module.script.Mentions(regexp.MustCompile(`(?:^|[^\w.$])` + name + `(?:\.(?:push|unshift)\(|(?:\.\w+|\[[^\]\n]*\])+ [-+]?= )`))
+	mutation := regexp.MustCompile(`(?:^|[^\w.$])` + name + `(?:\.(?:push|unshift)\(|(?:\.\w+|\[[^\]\n]*\])+ [-+]?= )`)
+	return r.scope.module.script.Mentions(mutation)
 }
 
 // assign reads `b = v`.
@@ -294,7 +298,8 @@ func (r *reader) assign(b *binding, v value) {
 		return
 	}
 	name, f := r.nameOf(b), r.like(v)
-	if f.reassigned = r.isReassigned(b.id); f.class == "handle" && f.found == nil && !inBranch {
+	f.reassigned = r.isReassigned(b.id)
+	if f.class == "handle" && f.found == nil && !inBranch {
 		f.found = r.snapshot(f.page, r.state(r.data(v), "present"), name+"Found")
 	}
 	if inBranch {
@@ -313,7 +318,7 @@ func (r *reader) assign(b *binding, v value) {
 // set writes `let name = v`, or names the step that has just given v.
 func (r *reader) set(name string, v value) {
 	if fresh, ok := v.(*ir.Var); ok && fresh.Name == "" && r.fact(v).frame == r.frame {
-		r.christen(fresh, name)
+		r.nameVariable(fresh, name)
 		return
 	}
 	r.emit(&ir.Let{Name: ir.Name{Text: name}, Value: r.data(v)})

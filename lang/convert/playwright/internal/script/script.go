@@ -38,7 +38,9 @@ func (e *Error) Error() string { return e.Message }
 // deepestNesting keeps the parsers, which recurse, within their stacks.
 const deepestNesting = 500
 
-var loaders = map[string]api.Loader{".js": api.LoaderJSX, ".jsx": api.LoaderJSX, ".mjs": api.LoaderJS, ".cjs": api.LoaderJS, ".tsx": api.LoaderTSX}
+var loaders = map[string]api.Loader{
+	".js": api.LoaderJSX, ".jsx": api.LoaderJSX, ".mjs": api.LoaderJS, ".cjs": api.LoaderJS, ".tsx": api.LoaderTSX,
+}
 
 // Parse reads a module. A .json file, which may hold comments, exports its value. The error is an *Error.
 func Parse(src *diag.Source) (*Script, error) {
@@ -54,9 +56,12 @@ func Parse(src *diag.Source) (*Script, error) {
 		loader = api.LoaderTS
 	}
 	result := api.Transform(text, api.TransformOptions{
-		Loader: loader, Format: api.FormatCommonJS, Target: api.ES2022, Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
+		Loader: loader, Format: api.FormatCommonJS, Target: api.ES2022,
+		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
 		Supported: map[string]bool{"dynamic-import": false}, LegalComments: api.LegalCommentsNone,
-		Define:      map[string]string{"import.meta.dirname": "__dirname", "import.meta.url": "__filename", "import.meta.filename": "__filename"},
+		Define: map[string]string{
+			"import.meta.dirname": "__dirname", "import.meta.url": "__filename", "import.meta.filename": "__filename",
+		},
 		TsconfigRaw: `{"compilerOptions": {"useDefineForClassFields": false, "experimentalDecorators": true}}`,
 	})
 	if len(result.Errors) > 0 {
@@ -77,7 +82,8 @@ func tooDeep(text string) (offset int, deep bool) {
 	for i := range len(text) {
 		switch text[i] {
 		case '(', '[', '{':
-			if depth++; depth > deepestNesting {
+			depth++
+			if depth > deepestNesting {
 				return i, true
 			}
 		case ')', ']', '}':

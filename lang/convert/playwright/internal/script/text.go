@@ -41,7 +41,8 @@ func (s *Script) Span(statement ast.Node) diag.Span {
 	for i := start; i < len(text); i++ {
 		c := text[i]
 		if n := skip(text, i); n > 0 {
-			if i += n - 1; !strings.HasPrefix(text[i+1-n:], "//") {
+			i += n - 1
+			if !strings.HasPrefix(text[i+1-n:], "//") {
 				end = i + 1
 			}
 			continue
@@ -87,7 +88,8 @@ func (s *Script) Comments(node ast.Node) (lines string, doc []string) {
 		return "", nil
 	}
 	line := func() string { return strings.TrimSpace(src.Slice(src.LineSpan(number))) }
-	if number--; number > 0 && strings.HasSuffix(line(), "*/") {
+	number--
+	if number > 0 && strings.HasSuffix(line(), "*/") {
 		for opened := false; number > 0 && !opened; number-- {
 			opened = strings.Contains(line(), "/*")
 			if text := strings.TrimSpace(strings.TrimLeft(strings.TrimSuffix(strings.TrimPrefix(line(), "/*"), "*/"), "*")); text != "" {
@@ -121,11 +123,13 @@ func (s *Script) ParameterText(function ast.Node) string {
 		if n := skip(text, i); n > 0 {
 			i += n - 1
 		} else if text[i] == '(' {
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				start = i + 1
 			}
 		} else if text[i] == ')' {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return text[start:i]
 			}
 		}

@@ -20,8 +20,8 @@ func (r *reader) snapshot(p *page, e ir.Expr, hint string) ir.Expr {
 	return r.capture(hint, fact{kind: r.kind(e)}, &let.Name)
 }
 
-// recall gives a snapshot, or looks again if there is none or its helper has ended.
-func (r *reader) recall(snapshot ir.Expr, subject value, e ir.Expr) ir.Expr {
+// snapshotOrRead gives a snapshot, or looks again if there is none or its helper has ended.
+func (r *reader) snapshotOrRead(snapshot ir.Expr, subject value, e ir.Expr) ir.Expr {
 	for open := r.frame; open != nil && snapshot != nil; open = open.outer {
 		if r.fact(snapshot).frame == open {
 			return snapshot
@@ -30,10 +30,10 @@ func (r *reader) recall(snapshot ir.Expr, subject value, e ir.Expr) ir.Expr {
 	return r.look(subject, e)
 }
 
-// stow is hold for a value that goes into a list or an object, and so must outlast the next change of its variables.
-func (r *reader) stow(v value, hint string) value {
+// keepForLater copies a value that is put in a list or an object, if a later step could change what it reads.
+func (r *reader) keepForLater(v value, hint string) value {
 	changes := false
-	if e, ok := v.(ir.Expr); ok && r.frame != nil && r.route == nil && !r.exact() {
+	if e, ok := v.(ir.Expr); ok && r.frame != nil && r.route == nil && !r.inExport() {
 		ir.EachVar(e, func(v *ir.Var) { changes = changes || r.fact(v).reassigned })
 	}
 	if changes {
@@ -42,10 +42,11 @@ func (r *reader) stow(v value, hint string) value {
 	return r.hold(v, hint)
 }
 
-// inTurn runs read. If that takes steps, the values read before it are fixed first.
-func (r *reader) inTurn(earlier []value, read func()) {
+// inOrderAfter runs read. If that takes steps, the values read before it are fixed first.
+func (r *reader) inOrderAfter(earlier []value, read func()) {
 	first := len(r.steps)
-	if read(); r.exact() || first >= len(r.steps) || every(r.steps[first:], isLet) {
+	read()
+	if r.inExport() || first >= len(r.steps) || every(r.steps[first:], isLet) {
 		return
 	}
 	added := r.steps[first:]
@@ -80,7 +81,8 @@ func (r *reader) now() ir.Expr {
 		f := r.call.function
 		alone = alone && len(readsClock.FindAllString(f.scope.module.script.Code(f.node), 2)) < 2
 	}
-	if change(r, &r.test.readClock, true); alone {
+	change(r, &r.test.readClock, true)
+	if alone {
 		return &ir.Global{Name: "timestamp"}
 	}
 	return r.note(r.script("Date.now()"), fact{kind: schema.KindNumber, class: "clock"})
@@ -96,9 +98,9 @@ func (r *reader) pageStatus() ir.Expr {
 	return r.compute(schema.KindNumber, `performance.getEntriesByType("navigation")[0].responseStatus`)
 }
 
-func (r *reader) arrival(p *page) value {
+func (r *reader) navigationResult(p *page) value {
 	n := &navigation{page: p}
-	if !r.exact() {
+	if !r.inExport() {
 		n.status, n.url = r.snapshot(p, r.pageStatus(), "status"), r.snapshot(p, &ir.Global{Name: "url"}, "address")
 	}
 	return host{path: "navigation", of: n}
@@ -107,11 +109,11 @@ func (r *reader) arrival(p *page) value {
 func (r *reader) navigationCall(n *navigation, name string) value {
 	switch name {
 	case "status":
-		return r.recall(n.status, n.page, r.pageStatus())
+		return r.snapshotOrRead(n.status, n.page, r.pageStatus())
 	case "ok":
-		return binary(r.recall(n.status, n.page, r.pageStatus()), "<", number(300))
+		return binary(r.snapshotOrRead(n.status, n.page, r.pageStatus()), "<", number(300))
 	case "url":
-		return r.recall(n.url, n.page, &ir.Global{Name: "url"})
+		return r.snapshotOrRead(n.url, n.page, &ir.Global{Name: "url"})
 	}
 	return cannot("`goto` gives no response, so its %s cannot be read", name)
 }
@@ -125,11 +127,11 @@ func (r *reader) waitForNavigation(p *page, options *object) value {
 	before, actions := r.snapshot(p, place(), "before"), r.test.actions
 	return r.later(func() value {
 		if r.test.actions > actions {
-			wait := &ir.WaitUntil{Condition: binary(place(), "!=", r.recall(before, p, place()))}
+			wait := &ir.WaitUntil{Condition: binary(place(), "!=", r.snapshotOrRead(before, p, place()))}
 			addOption(wait, "timeout", r.timeout(options))
 			r.emitOn(p, wait)
 		}
-		return r.arrival(p)
+		return r.navigationResult(p)
 	})
 }
 
@@ -154,8 +156,8 @@ func (r *reader) promised(e ast.Expression, checks bool) (v value) {
 	return r.later(func() value { r.emit(steps...); return result })
 }
 
-// together reads Promise.all of a written list, whose waits follow its actions. It gives nil for any other call.
-func (r *reader) together(call *ast.CallExpression) value {
+// promiseAll reads Promise.all of a written list, whose waits follow its actions. It gives nil for any other call.
+func (r *reader) promiseAll(call *ast.CallExpression) value {
 	receiver, name := methodCalled(call)
 	if !isName(receiver, &ast.Identifier{Name: "Promise"}) || name != "all" || len(call.ArgumentList) != 1 {
 		return nil

@@ -1,0 +1,193 @@
+package reader
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+)
+
+// tomlTable is a table of seq.toml.
+type tomlTable = map[string]any
+
+// set puts a value at a path of keys, unless it is nil.
+func set(t tomlTable, value any, path ...string) {
+	if value == nil {
+		return
+	}
+	for _, key := range path[:len(path)-1] {
+		if _, isTable := t[key].(tomlTable); !isTable {
+			t[key] = tomlTable{}
+		}
+		t = t[key].(tomlTable)
+	}
+	t[path[len(path)-1]] = value
+}
+
+// settings gives the seq.toml under which the sequences give the specs' verdicts.
+func (r *reader) settings(lenient bool) string {
+	values := tomlTable{}
+	if r.config.exported != nil {
+		values = r.exportedSettings(r.config.exported)
+	} else {
+		r.commonSettings(values, r.setting, number(r.config.expectTimeout))
+	}
+	text, _ := toml.Marshal(values) // It holds only what TOML can.
+	if !lenient {
+		return string(text)
+	}
+	const clicks = `
+[clickValidation]
+# Playwright ignores console errors. With "error", one that follows a click fails it.
+consoleErrors = "warn"
+`
+	return strings.TrimPrefix(string(text)+clicks, "\n")
+}
+
+// commonSettings takes what any config may have. use gives one of its options.
+func (r *reader) commonSettings(values tomlTable, use func(path ...string) value, expectTimeout value) {
+	base, _ := r.tomlValue(use("baseURL")).(string)
+	if httpAddress.MatchString(base) || strings.HasPrefix(base, "${") && r.config.exported != nil {
+		values["baseUrl"] = base
+	}
+	if attribute, _ := r.tomlValue(use("testIdAttribute")).(string); attribute != "" && attribute != usualTestID {
+		values["testIdAttribute"] = attribute
+	}
+	width, _ := constant[float64](use("viewport", "width"))
+	if height, _ := constant[float64](use("viewport", "height")); width >= 1 && height >= 1 {
+		values["viewport"] = tomlTable{"width": int(width), "height": int(height)}
+	}
+	set(values, tomlDuration(expectTimeout), "timeouts", "expect")
+	set(values, tomlDuration(use("actionTimeout")), "timeouts", "target")
+}
+
+func tomlDuration(v value) any {
+	if ms, _ := constant[float64](v); ms >= 1 {
+		return fmt.Sprintf("%.0fms", ms)
+	}
+	return nil
+}
+
+// tomlValue gives data as a setting, in which the environment is read by ${NAME}. It gives nil for what cannot be one.
+func (r *reader) tomlValue(v value) any {
+	switch v := v.(type) {
+	case *ir.Literal:
+		if n, isNumber := v.Value.(float64); isNumber && n == float64(int64(n)) {
+			return int64(n)
+		} else if text, isText := v.Value.(string); isText {
+			return strings.ReplaceAll(text, "${", "$${")
+		}
+		return v.Value
+	case *ir.Apply:
+		if name, known := ir.Text(v.Args.Get("name")); known && v.Name.Text == "env" {
+			return "${" + name + "}"
+		}
+	case *ir.Template:
+		return r.tomlText(v)
+	case *array:
+		items := make([]any, len(v.items))
+		for i, item := range v.items {
+			items[i] = r.tomlValue(item)
+			if items[i] == nil {
+				return nil
+			}
+		}
+		return items
+	case *object:
+		fields := tomlTable{}
+		for i, key := range v.keys {
+			set(fields, r.tomlValue(v.values[i]), key)
+		}
+		return fields
+	}
+	return nil
+}
+
+func (r *reader) tomlText(template *ir.Template) any {
+	var whole strings.Builder
+	for _, part := range template.Parts {
+		var piece value = text(part.Text)
+		if part.Hole != nil {
+			piece = part.Hole
+		}
+		written, ok := r.tomlValue(piece).(string)
+		if !ok {
+			return nil
+		}
+		whole.WriteString(written)
+	}
+	return whole.String()
+}
+
+// exportedSettings reads back a config that export wrote.
+func (r *reader) exportedSettings(config value) tomlTable {
+	values := r.projectSettings(config)
+	set(values, r.tomlValue(r.at(config, "workers")), "jobs")
+	for _, project := range r.itemsOf(r.at(config, "projects")) {
+		own := r.projectSettings(project)
+		if grep, ok := r.at(project, "grep").(*ir.Regex); ok {
+			if found := tagsInGrep.FindStringSubmatch(grep.Pattern); found != nil {
+				own["tags"] = strings.Split(backslashed.ReplaceAllString(found[1], "$1"), "|")
+			}
+		}
+		name, _ := constant[string](r.at(project, "name"))
+		set(values, own, "projects", name)
+	}
+	if server, ok := r.tomlValue(r.at(config, "webServer")).(tomlTable); ok {
+		command, _ := constant[string](r.at(config, "webServer", "command"))
+		folder, _ := server["cwd"].(string)
+		values["server"] = tomlTable{"command": command, "cwd": filepath.Join(r.config.folder, folder)}
+		set(values, server["url"], "server", "url")
+		set(values, server["env"], "server", "env")
+		set(values, server["reuseExistingServer"], "server", "reuse")
+		set(values, tomlDuration(r.at(config, "webServer", "timeout")), "server", "timeout")
+	}
+	if !isUndefined(r.at(config, "globalSetup")) {
+		r.readBefore()
+	}
+	if r.before != nil {
+		set(values, r.before.name, "suite", "before")
+	}
+	return values
+}
+
+var tagsInGrep = regexp.MustCompile(`^@\((.*)\)\( \|\$\)$`)
+
+func (r *reader) readBefore() {
+	setUp := r.at(r.exportsOf(filepath.Join(r.config.folder, table.SetUpName+".ts")), "default")
+	if r.try(func() { r.before = r.exportedHelper(setUp) }) != "" {
+		r.warnOfSetting(r.config, "globalSetup")
+	}
+}
+
+// projectSettings reads what the top of an exported config, or one of its projects, may set.
+func (r *reader) projectSettings(project value) tomlTable {
+	values := tomlTable{}
+	use := func(path ...string) value { return r.at(r.at(project, "use"), path...) }
+	r.commonSettings(values, use, r.at(project, "expect", "timeout"))
+	set(values, r.tomlValue(r.at(project, "retries")), "retries")
+	if limit := r.at(project, "timeout"); !literalIs(limit, table.RunLimit) {
+		set(values, tomlDuration(limit), "timeouts", "run")
+	}
+	set(values, tomlDuration(use("seq", "waitTimeout")), "timeouts", "wait")
+	for _, key := range []string{"vars", "emulate", "origins"} {
+		set(values, r.tomlValue(use("seq", key)), key)
+	}
+	options := maps.Clone(table.ContextOptions)
+	options["device"] = "device"
+	for ours, theirs := range options {
+		set(values, r.tomlValue(use(theirs)), "emulate", ours)
+	}
+	for _, account := range r.itemsOf(use("httpCredentials")) {
+		origin, _ := constant[string](r.at(account, "origin"))
+		set(values, r.tomlValue(r.at(account, "username")), "origins", origin, "auth", "user")
+		set(values, r.tomlValue(r.at(account, "password")), "origins", origin, "auth", "password")
+	}
+	return values
+}
