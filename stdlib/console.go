@@ -128,8 +128,8 @@ func listMessages(ctx context.Context, call *interp.Call, p program) (interp.Ans
 		}
 	}
 	if dropped > view.cleared && (!args.Has("count") || sinceDrop < args.Int("count")) {
-		return interp.Done(fault.New(fault.Limit, "the console had no room for some of its first %d messages, so the list would not be whole", dropped).
-			WithNext("Ask for one `type`, since errors and warnings are dropped last, or put `console.clear` before the part that matters."))
+		return interp.Done(fault.New(fault.Limit, "the console dropped some of its first %d messages, so the list is not whole", dropped).
+			WithNext("Ask for one `type`, since errors and warnings are dropped last, or put `console.clear` before what matters."))
 	}
 	if args.Has("count") {
 		return interp.Gives(last(found, max(0, args.Int("count"))), nil)

@@ -66,6 +66,7 @@ func withText(download *value.Object, text string, unreadable error) *value.Obje
 	if unreadable == nil {
 		return download.Set("text", text)
 	}
-	return download.SetUnreadable("text", fault.New(fault.RequestFailed, "%s cannot be read as text: %w", download.String("name"), unreadable).
-		WithNext("Check its `name` and `size`, or hand its `path` to `exec` or `node`."))
+	failure := fault.New(fault.RequestFailed, "%s cannot be read as text: %w", download.String("name"), unreadable).
+		WithNext("Check its `name` and `size`, or hand its `path` to `exec` or `node`.")
+	return download.SetUnreadable("text", failure)
 }

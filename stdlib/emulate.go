@@ -37,9 +37,11 @@ func (library) Emulate() interp.Tool {
 		may("touch", schema.Boolean, "Tell the page that the screen takes touches."),
 		may("pixelRatio", schema.Number, "Device pixels for each CSS pixel."),
 		may("userAgent", schema.String, "The browser's name for itself."),
-		may("headers", schema.MapOf(schema.String), "Headers for the requests to the sequence's own site. They replace those set for it before."),
+		may("headers", schema.MapOf(schema.String),
+			"Headers for the requests to the sequence's own site. They replace those set for it before."),
 		may("origins", schema.ListOf(schema.String), "The sites that get `headers` instead, such as https://api.example.com."),
-		may("permissions", schema.ListOf(schema.Enum(browser.Permissions()...)), "What pages may do without asking. They replace those granted before."),
+		may("permissions", schema.ListOf(schema.Enum(browser.Permissions()...)),
+			"What pages may do without asking. They replace those granted before."),
 		may("offline", schema.Boolean, "Cut the page off from the network."),
 		may("network", networkPresets, "Slow the network; `online` ends that."),
 		may("cpuThrottling", schema.Number, "How many times slower scripts run, from 1 to 20."),
@@ -119,7 +121,8 @@ func headersByOrigin(before map[string]map[string]string, args *value.Object, si
 	for _, written := range origins {
 		origin := interp.OriginOf(written)
 		if origin == "" || afterOrigin(written) != "" || strings.Contains(written, "*") {
-			return nil, fault.New(fault.BadArgs, "%q is not an origin", written).WithNext("Write it like https://api.example.com, with no path and no *.")
+			return nil, fault.New(fault.BadArgs, "%q is not an origin", written).
+				WithNext("Write it like https://api.example.com, with no path and no *.")
 		}
 		next[origin] = headers
 	}

@@ -26,7 +26,8 @@ func (library) Mock() interp.Tool {
 			may("status", schema.Number, "The status of the answer; by default 200."),
 			may("json", schema.Any, "The body, as JSON; sets the content type."),
 			executable(may("body", schema.String, "The body, as text.")),
-			executable(holding(schema.InputFile, may("file", schema.String, "A file that holds the body. Its name sets the content type."))),
+			executable(holding(schema.InputFile, may("file", schema.String,
+				"A file that holds the body. Its name sets the content type."))),
 			executable(may("headers", schema.MapOf(schema.String), "The headers of the answer.")),
 			may("abort", schema.Boolean, "Fail the request instead."),
 			may("method", schema.String, "Only this HTTP method."),
@@ -81,14 +82,15 @@ func mock(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ interp.An
 	}
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
 	failures := guardOf(tab.Context())
-	remove, err := tab.Context().Intercept(ctx, browser.Route{Wildcard: m.pattern.wildcard, Answer: func(request browser.Request) *browser.Reply {
+	answer := func(request browser.Request) *browser.Reply {
 		reply, err := m.reply(life, request)
 		if err != nil {
 			failures.fail(err)
 			return &browser.Reply{Abort: true} // The server must not get what may have been meant for a mock.
 		}
 		return reply
-	}})
+	}
+	remove, err := tab.Context().Intercept(ctx, browser.Route{Wildcard: m.pattern.wildcard, Answer: answer})
 	release := sync.OnceFunc(func() { close(m.removed) })
 	m.remove = func(ctx context.Context) error {
 		release()

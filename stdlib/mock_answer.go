@@ -55,7 +55,8 @@ func mockAnswerOf(call *interp.Call) (_ *mockAnswer, err error) {
 		}
 		a.change.body = new(string(data))
 		if a.change.headers.Get("Content-Type") == "" {
-			a.change.headers.Set("Content-Type", cmp.Or(mime.TypeByExtension(filepath.Ext(args.String("file"))), http.DetectContentType(data)))
+			byName := mime.TypeByExtension(filepath.Ext(args.String("file")))
+			a.change.headers.Set("Content-Type", cmp.Or(byName, http.DetectContentType(data)))
 		}
 	}
 	if args.Has("har") {
@@ -128,7 +129,8 @@ func (a *mockAnswer) returnedChange(returned value.Value) (replyChange, error) {
 	}
 	for key, v := range args.All() {
 		if !slices.Contains(keys, key) {
-			return replyChange{}, fault.New(fault.BadArgs, "a mock's helper returned the key `%s`%s", key, diag.DidYouMean(key, keys)).WithNext(next)
+			return replyChange{}, fault.New(fault.BadArgs, "a mock's helper returned the key `%s`%s", key, diag.DidYouMean(key, keys)).
+				WithNext(next)
 		}
 		if err := interp.Conform(v, a.params.Named(key).Type, key); err != nil {
 			return replyChange{}, err
@@ -155,7 +157,8 @@ func (c replyChange) applied(to *browser.Reply, request browser.Request) (*brows
 		text, unreadable := httpbody.Text(reply.Body, reply.Headers.Get("Content-Type"))
 		parsed, unparsed := value.Parse([]byte(text))
 		if unreadable != nil || unparsed != nil {
-			return nil, fault.New(fault.RequestFailed, "a mock cannot patch the answer to %s %s (%d), which is not JSON", request.Method, request.URL, to.Status).
+			return nil, fault.New(fault.RequestFailed, "a mock cannot patch the answer to %s %s (%d), which is not JSON",
+				request.Method, request.URL, to.Status).
 				WithNext("Narrow the mock's address, or give the whole body with `json` or `body`.")
 		}
 		reply.Body = value.JSON(mergePatch(parsed, c.patch))

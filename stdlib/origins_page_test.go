@@ -45,7 +45,8 @@ func TestSettingsInPages(t *testing.T) {
 		"no password":       {toml: trusted, steps: `goto "OWN/"`, want: fault.NavigationFailed, says: "`auth` under [origins"},
 		"a 401 that is due": {toml: trusted, steps: "goto \"OWN/\", status: 401\nexpect url == \"OWN/\""},
 		"wrong password": {
-			toml: trusted + `auth = {user = "qa", password = "shut"}`, steps: `goto "OWN/"`, want: fault.NavigationFailed, says: "answered 401",
+			toml: trusted + `auth = {user = "qa", password = "shut"}`, steps: `goto "OWN/"`,
+			want: fault.NavigationFailed, says: "answered 401",
 		},
 		"unset variable": {
 			toml: trusted + `auth = {user = "qa", password = "${SEQ_UNSET}"}`, steps: `goto "OWN/"`, want: fault.BadArgs, says: "SEQ_UNSET",
@@ -54,7 +55,8 @@ func TestSettingsInPages(t *testing.T) {
 		"a redirect takes nothing along": {
 			toml: both, steps: "goto \"OWN/away?to=OTHER/\", status: 401\nexpect url == \"OTHER/\"",
 		},
-		"[emulate]": {toml: whole + "[emulate]\nlocale = \"de-DE\"\nheaders = {x-team = \"web\"}", steps: `emulate clear: true, timezone: "UTC"
+		"[emulate]": {toml: whole + "[emulate]\nlocale = \"de-DE\"\nheaders = {x-team = \"web\"}",
+			steps: `emulate clear: true, timezone: "UTC"
 			goto "OWN/"
 			expect text of "p" == "team web" and js` + "`navigator.language`" + ` == "de-DE"`},
 	} {

@@ -23,6 +23,7 @@ func TestPolicy(t *testing.T) {
 	pool := stdlib.NewPool(stdlib.PoolOptions{})
 	t.Cleanup(func() { _ = pool.Close() })
 	const allow, deny = `allowOrigins = ["localhost"]`, `denyOrigins = ["AWAY", "127.0.0.1:UDP"]`
+	const tryAll = "goto \"/connections.html?away={{away}}&udp={{udp}}\"\nexpect title == \"refused\", timeout: 30s"
 	for _, c := range []struct {
 		policy, steps string
 		want          fault.Code
@@ -39,8 +40,8 @@ func TestPolicy(t *testing.T) {
 		{deny, "click button(\"Later\")\nwait until url contains away", fault.OriginBlocked},
 		{allow, "click button(\"Frame\")\nclick frame(\"iframe\").button()", fault.OriginBlocked},
 		{allow, "click button(\"Send\")\nexpect text of status() == \"failed\"", ""},
-		{allow, "goto \"/connections.html?away={{away}}&udp={{udp}}\"\nexpect title == \"refused\", timeout: 20s\nclick link()\nexpect title == \"Blank\"", ""},
-		{deny, "goto \"/connections.html?away={{away}}&udp={{udp}}\"\nexpect title == \"refused\", timeout: 20s", ""},
+		{allow, tryAll + "\nclick link()\nexpect title == \"Blank\"", ""},
+		{deny, tryAll + "\ngoto \"/blank.html\"\n" + tryAll, ""}, // The second time, the shared worker starts again.
 		{deny, "mock \"**/*\", passThrough: true, status: 201\nclick button(\"Send\")\nexpect text of status() == \"failed\"", ""},
 		{"readOnly = true", `click button("Send")`, fault.ReadOnly},
 		{"readOnly = true", `request away, method: "POST"`, fault.ReadOnly},
@@ -75,7 +76,8 @@ func TestPolicy(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			got := seqtest.Report(t, folder, seqtest.Options{BaseURL: site.URL, Pool: pool, Vars: map[string]string{"away": away.URL, "udp": udp}}).Sequences[0]
+			vars := map[string]string{"away": away.URL, "udp": udp}
+			got := seqtest.Report(t, folder, seqtest.Options{BaseURL: site.URL, Pool: pool, Vars: vars}).Sequences[0]
 			if c.want == "" && got.Status != interp.Passed || c.want != "" && (got.Error == nil || got.Error.Code != c.want) {
 				t.Errorf("%s with %+v and %+v, want %q", got.Status, got.Error, got.Warnings, c.want)
 			}

@@ -16,9 +16,7 @@ func (c *Context) keepMockedBody(id proto.NetworkRequestID, body []byte) {
 	const most = 4000
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(body) > 0 {
-		c.mockedBodies = bounded(c.mockedBodies, mockedBody{id, body}, most, nil)
-	}
+	c.mockedBodies = bounded(c.mockedBodies, mockedBody{id, body}, most, nil)
 }
 
 func (c *Context) mockedBody(id proto.NetworkRequestID) (body []byte, mocked bool) {

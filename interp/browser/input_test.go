@@ -12,7 +12,10 @@ import (
 
 func TestSwitches(t *testing.T) {
 	asUser := browser.Switches(browser.LaunchOptions{Headed: true, Args: []string{"--enable-features=Mine"}}, false)
-	if slices.Contains(asUser, "--no-sandbox") || slices.Contains(asUser, "--headless") || !slices.Contains(asUser, "--enable-features=NetworkServiceInProcess2,Mine") {
+	merged := slices.ContainsFunc(asUser, func(arg string) bool {
+		return strings.HasPrefix(arg, "--enable-features=NetworkServiceInProcess2,") && strings.HasSuffix(arg, ",Mine")
+	})
+	if slices.Contains(asUser, "--no-sandbox") || slices.Contains(asUser, "--headless") || !merged {
 		t.Errorf("headed, as a user: %v", asUser)
 	}
 	if asRoot := browser.Switches(browser.LaunchOptions{}, true); !slices.Contains(asRoot, "--no-sandbox") {

@@ -127,7 +127,8 @@ func (c *Context) watchPausedRequests(link *cdp.Session, tab *Tab) {
 
 func (in *interceptor) onPaused(event pausedRequest) {
 	now := in.context.interception()
-	request := Request{Method: event.Request.Method, URL: event.Request.URL, Headers: http.Header{}, Body: event.Request.PostDataEntries.bytes()}
+	request := Request{Method: event.Request.Method, URL: event.Request.URL, Headers: http.Header{}}
+	request.Body = event.Request.PostDataEntries.bytes()
 	for name, text := range event.Request.Headers {
 		request.Headers.Set(name, text)
 	}

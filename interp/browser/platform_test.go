@@ -58,7 +58,8 @@ func TestPagesObserveTheSameAsWithNoDriver(t *testing.T) {
 		t.Run(filepath.Base(executable), func(t *testing.T) {
 			options := browser.LaunchOptions{Executable: executable}
 			alone := observe(t, "/", func(address string) {
-				args := slices.DeleteFunc(browser.Switches(options, os.Geteuid() == 0), func(arg string) bool { return arg == "--no-startup-window" })
+				args := browser.Switches(options, os.Geteuid() == 0)
+				args = slices.DeleteFunc(args, func(arg string) bool { return arg == "--no-startup-window" })
 				started, err := process.Start(executable, "", append(args, address))
 				succeed(t, err)
 				t.Cleanup(func() { succeed(t, started.Kill()) })

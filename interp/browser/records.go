@@ -40,7 +40,9 @@ func (t *Tab) keepRecords(s *session) {
 	watchSockets(s.Session, only)
 	// A frame from another site has storage of its own under this site, which no later visit can reach.
 	if s.isTop() {
-		cdp.OnRaw(s.Session, "Page.frameNavigated", func(event struct{ Frame struct{ URL string } }) { t.context.noteOrigin(event.Frame.URL) })
+		cdp.OnRaw(s.Session, "Page.frameNavigated", func(event struct{ Frame struct{ URL string } }) {
+			t.context.noteOrigin(event.Frame.URL)
+		})
 	}
 }
 

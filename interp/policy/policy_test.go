@@ -61,17 +61,21 @@ func TestWhatIsNoOriginIsRefused(t *testing.T) {
 
 // TestPagesJudgeAsThePolicyDoes holds the regex that pages get to CheckRequest, for sockets too.
 func TestPagesJudgeAsThePolicyDoes(t *testing.T) {
-	listed := must(t, []string{"https://app.test", "*.shop.test", "localhost:3000", "http://[::1]:*", "file:"}, []string{"admin.shop.test"}, false, false)
+	allow := []string{"https://app.test", "*.shop.test", "localhost:3000", "http://[::1]:*", "file:"}
+	hosts := strings.Fields("app.test app.test. appxtest my.app.test shop.test a.shop.test admin.shop.test localhost [::1] 127.0.0.1")
+	listed := must(t, allow, []string{"admin.shop.test"}, false, false)
 	unreadable, _ := policy.New([]string{"a/b"}, nil, false, false)
 	for _, p := range []policy.Policy{
-		listed, unreadable, listed.And(must(t, []string{"*:443"}, nil, false, false)), must(t, nil, []string{"127.0.0.1:81", "app.test"}, false, false),
+		listed, unreadable, listed.And(must(t, []string{"*:443"}, nil, false, false)),
+		must(t, nil, []string{"127.0.0.1:81", "app.test"}, false, false),
 	} {
 		allowed, err := jsregex.Compile(p.AllowedOrigins(), "")
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, host := range strings.Fields("app.test app.test. appxtest my.app.test shop.test a.shop.test admin.shop.test localhost [::1] 127.0.0.1") {
-			for _, origin := range []string{"http://" + host + ":81", "http://" + host + ":3000", "https://" + host + ":443", "https://" + host + ":4430"} {
+		for _, host := range hosts {
+			for _, form := range []string{"http://HOST:81", "http://HOST:3000", "https://HOST:443", "https://HOST:4430"} {
+				origin := strings.Replace(form, "HOST", host, 1)
 				inPage, err := allowed.Matches(origin)
 				if want := p.CheckRequest(strings.Replace(origin, "http", "ws", 1)) == nil; err != nil || inPage != want {
 					t.Errorf("under %v a page allows %s: %v (%v), want %v", p, origin, inPage, err, want)

@@ -8,7 +8,7 @@ const jobs = {
   fetch: (address) => fetch(address).then((response) => response.text(), () => 'refused'),
   socket: (address) => closing(new WebSocket(address)),
   transport: (address) => new WebTransport(address).ready.then(() => 'open', () => 'refused'),
-  agent: () => navigator.userAgent,
+  close: () => void setTimeout(() => self.close()),
   fail(text) {
     console.warn(`warned by ${text}`);
     return new Promise((done) => setTimeout(() => {
