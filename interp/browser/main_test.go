@@ -66,7 +66,7 @@ func succeed(t *testing.T, err error) {
 func wantValue(t *testing.T, tab *browser.Tab, code, want string) {
 	t.Helper()
 	got, err := tab.Eval(browsertest.Deadline(t), code, nil)
-	if err != nil || string(got) != want {
+	if err != nil || strings.TrimSpace(string(got)) != want {
 		t.Errorf("%s: got %s, %v; want %s", code, got, err, want)
 	}
 }

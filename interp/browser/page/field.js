@@ -91,7 +91,9 @@ function expectLine(el, text, { append, typed }) {
     if (!MASKED_TYPES.includes(el.type) || (append && value === before)) return false;
     return wanted === '' ? isMaskPattern(value) : holdsUnderMask(value, wanted);
   };
-  const expected = expectation(el, wanted, textIn, (field) => plain(textIn(field)) === plain(wanted) || isMasked(textIn(field)));
+  const isSpread = () => typed === true && holdAcrossBoxes([...(attempt?.typedInto ?? [])], wanted);
+  const holds = (/** @type {Element} */ field) => plain(textIn(field)) === plain(wanted) || isMasked(textIn(field)) || isSpread();
+  const expected = expectation(el, wanted, textIn, holds);
   // Enter hands a line over to the page, which may then empty it.
   expected.fleeting = typed && text.includes('\n');
   return expected;

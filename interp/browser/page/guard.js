@@ -43,6 +43,7 @@
  * @property {Element | null} focused
  * @property {AbortController} listeners
  * @property {Reaction} reaction
+ * @property {Set<Element>} typedInto The elements that have had keys, in order.
  * @property {Element | null} [struck] What a miss would have hit.
  * @property {Event} [dragStart]
  * @property {Event} [dragOver]
@@ -113,6 +114,7 @@ function arm(plan, links, target, surfaces) {
     focused: deepActiveElement(),
     listeners: new AbortController(),
     reaction: newReaction(),
+    typedInto: new Set(),
     dragStart: attempt?.plan.id === plan.id ? attempt.dragStart : undefined,
   };
   for (const surface of surfaces ?? []) listenOn(attempt, surface);
@@ -224,7 +226,10 @@ function followDragEnd(current, event) {
 function noteAim(current, event) {
   const { reaction, plan, target, links } = current;
   if (RELEASES.includes(event.type)) reaction.released = true;
-  if (event.type === 'keydown') noteTerminalKey(/** @type {KeyboardEvent} */ (event));
+  if (event.type === 'keydown') {
+    noteTerminalKey(/** @type {KeyboardEvent} */ (event));
+    current.typedInto.add(struckBy(event));
+  }
   const redrawn = links && target && plan.gesture === 'press' && !prop(target, 'isConnected');
   const surfaces = redrawn ? locate(links).elements.slice(0, 1) : (current.surfaces ?? []);
   if (plan.gesture !== 'keys' && !lands(struckBy(event), surfaces)) return;

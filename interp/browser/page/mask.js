@@ -1,4 +1,4 @@
-// Reading a field through an input mask.
+// Reading a field through an input mask, or across several boxes.
 
 const MASKED_TYPES = ['text', 'tel', 'search'];
 /** What a mask puts between characters, and in place of those still to come. */
@@ -35,4 +35,20 @@ function blanksAfterCaret(el) {
   if (!(el instanceof HTMLInputElement) || el.selectionStart !== el.selectionEnd || /\p{L}/u.test(el.value)) return '';
   const rest = el.value.slice(el.selectionStart ?? el.value.length);
   return rest.includes('_') && isMaskPattern(rest) ? rest : '';
+}
+
+/**
+ * Whether the page moved the focus on as each box filled, as for a one-time code, and the boxes together hold the text.
+ * A page that merely steals the focus leaves a field that is not full.
+ * @param {Element[]} boxes
+ * @param {string} wanted
+ */
+function holdAcrossBoxes(boxes, wanted) {
+  const inputs = boxes.filter((box) => box instanceof HTMLInputElement);
+  if (inputs.length < 2 || inputs.length < boxes.length) return false;
+  const isFull = (/** @type {HTMLInputElement} */ input) =>
+    input.value.length === input.maxLength || (input.hasAttribute('size') && input.value.length === input.size) ||
+    /one-time-code|cc-/.test(input.autocomplete);
+  const oneEach = inputs.length > 2 && inputs.every((input) => input.value.length === 1);
+  return (oneEach || inputs.slice(0, -1).every(isFull)) && holdsUnderMask(inputs.map((input) => input.value).join(''), wanted);
 }
