@@ -36,7 +36,8 @@ func (job *exportJob) toCode(export func([]*ir.Sequence, jsgen.Options) ([]jsgen
 		result.outputs = append(result.outputs, written)
 	}
 	if others := job.files[0].Workspace.Environments(); len(others) > 0 && job.Environment == "" {
-		result.notes = append(result.notes, "the export has the settings of no environment; --env takes those of "+strings.Join(others, " or "))
+		note := "the export has the settings of no environment; --env takes those of " + strings.Join(others, " or ")
+		result.notes = append(result.notes, note)
 	}
 	return result
 }

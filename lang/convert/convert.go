@@ -53,7 +53,8 @@ func checkLeniently(loader *workspace.Loader, selection *workspace.Selection) []
 	report := loader.Check(selection, workspace.CheckOptions{})
 	return slices.DeleteFunc(diag.Errors(report.Diagnostics), func(d diag.Diagnostic) bool {
 		ofReading := slices.ContainsFunc(report.Files, func(file *workspace.File) bool {
-			return file.Source == d.Source && slices.ContainsFunc(file.Diagnostics, func(own diag.Diagnostic) bool { return own.Span == d.Span })
+			isSame := func(own diag.Diagnostic) bool { return own.Span == d.Span }
+			return file.Source == d.Source && slices.ContainsFunc(file.Diagnostics, isSame)
 		})
 		return !ofReading && !check.BlocksConversion(d.Code)
 	})

@@ -153,7 +153,8 @@ func (p *Plan) takeDataAlong() {
 			}
 			if err != nil {
 				line := data.file.Source.Line(data.span.Start)
-				p.Notes = append(p.Notes, fmt.Sprintf("%s:%d: %s was not copied: %v", data.file.Source.Path, line, diag.Quote(data.named), err))
+				note := fmt.Sprintf("%s:%d: %s was not copied: %v", data.file.Source.Path, line, diag.Quote(data.named), err)
+				p.Notes = append(p.Notes, note)
 				continue
 			}
 			sources[target] = data.source

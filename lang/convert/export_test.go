@@ -168,7 +168,7 @@ func TestAnImportKeepsItsVerdictsUnderTheGuards(t *testing.T) {
 	for name, archive := range map[string]string{
 		"Playwright": "-- a.spec.ts --\nimport { test } from '@playwright/test';\ntest('a', ({ page }) => page.goto('/'));",
 		"Recorder":   "-- a.json --\n" + `{"title": "a", "steps": [{"type": "navigate", "url": "http://a.test/"}]}`,
-		"devharness": "-- a.json --\n" + `{"name": "a", "commands": [{"tool": "navigate", "params": {"action": "goto", "url": "http://a.test/"}}]}`,
+		"devharness": "-- a.json --\n" + `{"name": "a", "commands": [{"tool": "navigate", "params": {"action": "reload"}}]}`,
 	} {
 		out := t.TempDir()
 		plan, err := convert.Import([]string{folderOf(t, archive)}, out, stdlib.Schemas())

@@ -148,17 +148,22 @@ import * as support from './seq-support'; import fs from 'fs'; import path from 
 `
 	known := map[string]bool{}
 	for _, path := range must(filepath.Glob("internal/*/*.go")) {
-		for _, found := range regexp.MustCompile(`"((?:[a-zA-Z$]+\.)*([a-zA-Z$]+))"`).FindAllStringSubmatch(string(must(os.ReadFile(path))), -1) {
+		quotedName := regexp.MustCompile(`"((?:[a-zA-Z$]+\.)*([a-zA-Z$]+))"`)
+		for _, found := range quotedName.FindAllStringSubmatch(string(must(os.ReadFile(path))), -1) {
 			known[found[2]] = true
 		}
 	}
 	names := slices.Sorted(maps.Keys(known))
 	receivers := []string{
-		"page", "page.locator('a')", "page.context()", "page.request", "page.clock", "page.mouse", "expect(page)", "expect(page.locator('a'))",
-		"expect([1])", "expect", "test", "test.info()", "support", "'text'", "[1, 2]", "(await page.title())", "(await page.locator('a').all())",
+		"page", "page.locator('a')", "page.context()", "page.request", "page.clock", "page.mouse",
+		"expect(page)", "expect(page.locator('a'))",
+		"expect([1])", "expect", "test", "test.info()", "support", "'text'", "[1, 2]",
+		"(await page.title())", "(await page.locator('a').all())",
 		"Object", "Promise", "Array", "fs", "path", "new URL('http://a')", "request", "chromium",
 	}
-	arguments := []string{"", "undefined, null", "1, 2, 3", "'a', 'b'", "page, page", "[], {}", "() => {}, () => 1", "/a/, [page]", "page, 'a', {}"}
+	arguments := []string{
+		"", "undefined, null", "1, 2, 3", "'a', 'b'", "page, page", "[], {}", "() => {}, () => 1", "/a/, [page]", "page, 'a', {}",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range oddFiles {
 		var calls strings.Builder

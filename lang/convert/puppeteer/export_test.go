@@ -44,7 +44,8 @@ func outcomes(t *testing.T, plan *convert.Plan, baseURL string) (passed map[stri
 		}
 	}
 	packages, _ := filepath.Abs("../../../.ci/node_modules")
-	if err := errors.Join(fileio.WriteAtomic(filepath.Join(out, "all.mjs"), []byte(all.String())), os.Symlink(packages, filepath.Join(out, "node_modules"))); err != nil {
+	err := fileio.WriteAtomic(filepath.Join(out, "all.mjs"), []byte(all.String()))
+	if err = errors.Join(err, os.Symlink(packages, filepath.Join(out, "node_modules"))); err != nil {
 		t.Fatal(err)
 	}
 	node := exec.CommandContext(t.Context(), "node", "--test", "--test-reporter=tap", "all.mjs")
@@ -70,7 +71,8 @@ func TestLanguageCasesGiveTheirVerdicts(t *testing.T) {
 	}
 	passed, said := outcomes(t, plan(t, "../../../testdata/language", false), browsertest.NewSite(t, "../../../testdata/site").URL)
 	for name, want := range wants {
-		if got, ran := passed[name]; !ran || got != (want.Status != "failed") || want.NeverShows != "" && strings.Contains(said, want.NeverShows) {
+		got, ran := passed[name]
+		if !ran || got != (want.Status != "failed") || want.NeverShows != "" && strings.Contains(said, want.NeverShows) {
 			t.Errorf("%s: want %v", name, want)
 		}
 	}
@@ -82,7 +84,8 @@ func TestLanguageCasesGiveTheirVerdicts(t *testing.T) {
 func TestExamplesPass(t *testing.T) {
 	site := httptest.NewServer(shop.Handler())
 	defer site.Close()
-	if _, said := outcomes(t, plan(t, "../../../examples", false), site.URL); strings.Contains(said, "not ok") || strings.Contains(said, "teardown failed") {
+	_, said := outcomes(t, plan(t, "../../../examples", false), site.URL)
+	if strings.Contains(said, "not ok") || strings.Contains(said, "teardown failed") {
 		t.Error(said)
 	}
 }

@@ -19,7 +19,8 @@ var supportParts embed.FS
 
 // supportText makes one module of the shared parts, without their types, and of this library's.
 var supportText = sync.OnceValue(func() string {
-	shared := api.Transform(jsgen.JoinModules(jsgen.SharedSupport()), api.TransformOptions{Loader: api.LoaderTS, Charset: api.CharsetUTF8}).Code
+	options := api.TransformOptions{Loader: api.LoaderTS, Charset: api.CharsetUTF8}
+	shared := api.Transform(jsgen.JoinModules(jsgen.SharedSupport()), options).Code
 	source := strings.NewReplacer("/* @__PURE__ */ ", "", "void 0", "undefined").Replace(string(shared))
 	typesOfOtherParts := regexp.MustCompile(`(?m)^/\*\* @typedef \{import\(.*\)\.\w+\} (Page|Link|Target) \*/\n`)
 	own := typesOfOtherParts.ReplaceAllString(jsgen.ReadAll(supportParts, "support/*.js"), "")

@@ -308,7 +308,7 @@ func (f *Func) callee(name ir.Name) string {
 func (f *Func) Run(s *ir.Run) {
 	callee := f.Program.Callee(f.Sequence, s.Name)
 	if callee != nil && callee.Helper && len(callee.Browsers)+len(callee.Sockets) > 0 {
-		f.Refuse("the helper %q declares a `browser` or a `socket`, which only an exported test can; declare it in the sequence", s.Name.Text)
+		f.Refuse("the helper %q declares a `browser` or a `socket`; for an export, declare it in the sequence", s.Name.Text)
 	}
 	call := Await(Call(f.callee(s.Name), WithOptions(f.movedEntries(s.Args), Page)...))
 	if f.Program.returns[callee] && f.Program.writesShared(callee) {

@@ -43,7 +43,9 @@ func (f *Func) splitArgs(s *ir.Call) (args ir.Args, idle []string) {
 		}
 	}
 	checksStatus := slices.Contains(statusActions, s.Verb.Action.FullName())
-	args = slices.DeleteFunc(slices.Clone(s.Args), func(arg ir.Arg) bool { return isIdle(arg) || checksStatus && arg.Name.Text == "status" })
+	args = slices.DeleteFunc(slices.Clone(s.Args), func(arg ir.Arg) bool {
+		return isIdle(arg) || checksStatus && arg.Name.Text == "status"
+	})
 	return args, idle
 }
 

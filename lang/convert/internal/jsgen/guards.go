@@ -43,7 +43,9 @@ func (e *Export) failingGuards(file *ir.File) []string {
 	levels := map[string]string{
 		errorPage: set.ErrorPage, nearMiss: set.NearMiss, nothingChecked: set.NothingChecked, requestStatus: set.RequestStatus,
 	}
-	return slices.DeleteFunc(slices.Clone(GuardNames), func(name string) bool { return file.Foreign || cmp.Or(levels[name], "fail") != "fail" })
+	return slices.DeleteFunc(slices.Clone(GuardNames), func(name string) bool {
+		return file.Foreign || cmp.Or(levels[name], "fail") != "fail"
+	})
 }
 
 func (f *Func) fails(guard string) bool {

@@ -135,7 +135,8 @@ func (r *reader) elements(locator ir.Expr) *ir.JS {
 // picks lists the links that leave one match.
 var picks = []string{"first", "last", "nth"}
 
-// shownText reads innerText, which unlike `text of` keeps line breaks and follows `text-transform`. It gives nil where only `text of` can do.
+// shownText reads innerText, which unlike `text of` keeps line breaks and follows `text-transform`.
+// It gives nil where only `text of` can do.
 func (r *reader) shownText(locator ir.Expr, method string) (shown ir.Expr) {
 	r.try(func() {
 		switch {

@@ -55,7 +55,9 @@ func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 			files[m] = &ir.File{Source: src, Sequences: sequences}
 			result.Files = append(result.Files, files[m])
 			settings[src] = r.settings(!m.exported)
-			missing := slices.DeleteFunc(slices.Clone(jsgen.GuardNames), func(guard string) bool { return slices.Contains(m.guards, guard) })
+			missing := slices.DeleteFunc(slices.Clone(jsgen.GuardNames), func(guard string) bool {
+				return slices.Contains(m.guards, guard)
+			})
 			result.MissingGuards = slices.Compact(slices.Sorted(slices.Values(append(result.MissingGuards, missing...))))
 		}
 	}

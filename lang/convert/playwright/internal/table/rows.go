@@ -110,7 +110,8 @@ var rows = []steptable.Row{
 	{Verb: "viewport", On: supportWithPage, Method: "setViewport", Options: "width height"},
 	{Verb: "viewport", On: page, Method: "setViewportSize", Options: "width height", ImportOnly: true},
 	{Verb: "emulate", On: supportWithPage, Method: "emulate", Options: mediaOptions +
-		" locale timezone geolocation permissions device mobile touch pixelRatio userAgent headers origins offline network cpuThrottling clear"},
+		" locale timezone geolocation permissions device mobile touch pixelRatio userAgent headers origins" +
+		" offline network cpuThrottling clear"},
 	{Verb: "emulate", On: page, Method: "emulateMedia", Options: mediaOptions, ImportOnly: true},
 	{Verb: "emulate", On: context, Method: "setOffline", Args: "offline", ImportOnly: true},
 	{Verb: "screenshot", On: page, Method: "screenshot", Options: "saveToDisk:path fullPage clip type quality timeout"},
