@@ -35,9 +35,21 @@ func (job *exportJob) toCode(export func([]*ir.Sequence, jsgen.Options) ([]jsgen
 		}
 		result.outputs = append(result.outputs, written)
 	}
-	if others := job.files[0].Workspace.Environments(); len(others) > 0 && job.Environment == "" {
-		note := "the export has the settings of no environment; --env takes those of " + strings.Join(others, " or ")
-		result.notes = append(result.notes, note)
-	}
+	result.notes = job.settingsLeftOut()
 	return result
+}
+
+// settingsLeftOut says what of seq.toml an export to code goes without.
+func (job *exportJob) settingsLeftOut() (notes []string) {
+	own, policy := job.files[0].Workspace, job.config.Policy
+	if others := own.Environments(); len(others) > 0 && job.Environment == "" {
+		notes = append(notes, "the export has the settings of no environment; --env takes those of "+strings.Join(others, " or "))
+	}
+	if len(policy.AllowOrigins)+len(policy.DenyOrigins) > 0 || policy.ReadOnly || policy.NoEval {
+		notes = append(notes, "[policy] is not exported: nothing limits what the exported tests reach or change")
+	}
+	if len(diag.Errors(own.Diagnostics)) > 0 {
+		notes = append(notes, "the settings have mistakes, which `seq check` shows and the export may repeat")
+	}
+	return notes
 }

@@ -142,6 +142,22 @@ helper seed {
 	}
 }
 
+func TestAnAddressIsExportedThoughItsVariableIsUnset(t *testing.T) {
+	folder := folderOf(t, `-- seq.toml --
+server = {command = "serve", url = "http://localhost:${SEQ_TEST_PORT}"}
+-- a.seq --
+sequence a {
+  request "/"
+}
+`)
+	for format, path := range map[string]string{"playwright": "playwright.config.js", "puppeteer": "a.test.js"} {
+		_, files := export(t, folder, format)
+		if !strings.Contains(strings.ToLower(files[path]), "baseurl: `http://localhost:${process.env.seq_test_port") {
+			t.Errorf("%s lacks the address:\n%s", path, files[path])
+		}
+	}
+}
+
 func TestScriptsAndModulesGoAlong(t *testing.T) {
 	folder := folderOf(t, `-- shop/a.seq --
 sequence a {

@@ -85,10 +85,8 @@ func projectCode(project workspace.Project, shared workspace.Config) jsgen.Code 
 }
 
 func useEntries(config workspace.Config) (use []jsgen.Entry) {
-	if config.BaseURL != "" || config.Unexpanded["baseUrl"] != nil {
-		use = append(use, entry("baseURL", jsgen.Setting(config, "baseUrl", config.BaseURL)))
-	} else if config.Server.URL != "" {
-		use = append(use, entry("baseURL", jsgen.Setting(config, "server.url", config.Server.URL)))
+	if base, found := jsgen.Address(config, "baseUrl", "server.url"); found {
+		use = append(use, entry("baseURL", base))
 	}
 	if config.TestIDAttribute != "" {
 		use = append(use, entry("testIdAttribute", jsgen.Setting(config, "testIdAttribute", config.TestIDAttribute)))
@@ -178,10 +176,7 @@ func expandedTexts(texts map[string]string) jsgen.Code {
 
 func webServer(config workspace.Config, out string) jsgen.Code {
 	server := config.Server
-	url := jsgen.Setting(config, "server.url", server.URL)
-	if server.URL == "" {
-		url = jsgen.Setting(config, "baseUrl", config.BaseURL)
-	}
+	url, _ := jsgen.Address(config, "server.url", "baseUrl")
 	folder, err := filepath.Rel(fileio.Absolute(out), server.Cwd)
 	if err != nil {
 		folder = server.Cwd

@@ -37,10 +37,8 @@ func Export(roots []*ir.Sequence, options jsgen.Options) ([]jsgen.File, []diag.D
 
 func settingsOf(config workspace.Config) (settings []jsgen.Entry) {
 	add := func(key string, value jsgen.Code) { settings = append(settings, jsgen.Entry{Key: key, Value: value}) }
-	if config.BaseURL != "" || config.Unexpanded["baseUrl"] != nil {
-		add("baseUrl", jsgen.Setting(config, "baseUrl", config.BaseURL))
-	} else if config.Server.URL != "" {
-		add("baseUrl", jsgen.Setting(config, "server.url", config.Server.URL))
+	if base, found := jsgen.Address(config, "baseUrl", "server.url"); found {
+		add("baseUrl", base)
 	}
 	if config.TestIDAttribute != "" {
 		add("testIdAttribute", jsgen.Setting(config, "testIdAttribute", config.TestIDAttribute))

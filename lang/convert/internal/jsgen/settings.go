@@ -22,6 +22,17 @@ func Setting(config workspace.Config, key string, value any) Code {
 	return settingCode(value, String)
 }
 
+// Address spells the first of these settings that seq.toml has, even if its variables are unset now.
+func Address(config workspace.Config, keys ...string) (code Code, found bool) {
+	values := map[string]string{"baseUrl": config.BaseURL, "server.url": config.Server.URL}
+	for _, key := range keys {
+		if values[key] != "" || config.Unexpanded[key] != nil {
+			return Setting(config, key, values[key]), true
+		}
+	}
+	return Raw("undefined"), false
+}
+
 // Settings spells the keys of a table. One whose variable is unset now has no value, and counts too.
 func Settings(config workspace.Config, table string, values map[string]any) (entries []Entry) {
 	if written, ok := config.Unexpanded[table].(map[string]any); ok {

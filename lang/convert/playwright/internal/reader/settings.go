@@ -1,11 +1,11 @@
 package reader
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -69,7 +69,7 @@ func (r *reader) commonSettings(values tomlTable, use func(path ...string) value
 
 func tomlDuration(v value) any {
 	if ms, _ := constant[float64](v); ms >= 1 {
-		return fmt.Sprintf("%.0fms", ms)
+		return (time.Duration(ms) * time.Millisecond).String()
 	}
 	return nil
 }
