@@ -17,7 +17,7 @@ import (
 // Assert is devharness's check of a value or of the page.
 func (library) Assert() interp.Tool {
 	return interp.Tool{Name: "assert", Doc: "Compares two values, or waits for a condition on the page.", Actions: []interp.Action{{Action: schema.Action{
-		Effect: schema.Local, Asserts: true, Waits: true, Devharness: true, Hidden: true,
+		Effect: schema.Local, Asserts: true, Waits: true, Hidden: true,
 		OneOf:   [][]string{{"selector", "condition"}, {"operator"}},
 		Doc:     "Compares two values, or retries a condition on the page, by devharness's rules. `expect` says more.",
 		Example: `assert selector: "#total", condition: "text", operator: "gt", right: 10`,

@@ -42,11 +42,11 @@ func (library) Breakpoint() interp.Tool {
 	const logpoint = "let point = breakpoint.setLogpoint url: \"cart.js\", lineNumber: 12, logMessage: \"sum is {sum}\"\n"
 	return interp.Tool{Name: "breakpoint", Doc: "Stops JavaScript at chosen places.", Actions: []interp.Action{
 		{Action: schema.Action{
-			Name: "set", Devharness: true, Result: breakpointType, Params: schema.Params{script, line, column, condition},
+			Name: "set", Result: breakpointType, Params: schema.Params{script, line, column, condition},
 			Doc: "Stops at a line. It waits for a script that has not loaded yet.", Example: `breakpoint.set url: "cart.js", lineNumber: 12, condition: "sum > 100"`,
 		}, Run: debugging(setBreakpoint)},
 		{Action: schema.Action{
-			Name: "setLogpoint", Devharness: true, Result: breakpointType,
+			Name: "setLogpoint", Result: breakpointType,
 			Doc: "Logs to the console at a line, without stopping.", Example: `breakpoint.setLogpoint url: "cart.js", lineNumber: 12, logMessage: "sum is {sum}"`,
 			Params: schema.Params{
 				script, line, column, message, condition,
@@ -56,12 +56,12 @@ func (library) Breakpoint() interp.Tool {
 			},
 		}, Run: debugging(setBreakpoint)},
 		{Action: schema.Action{
-			Name: "validate", Devharness: true,
+			Name:    "validate",
 			Doc:     "Fails unless a logpoint could be set there: the script is loaded, the line has code, and the message's JavaScript is well formed.",
 			Example: `breakpoint.validate url: "cart.js", lineNumber: 12, logMessage: "sum is {sum}"`, Params: schema.Params{script, line, column, message},
 		}, Run: debugging(validateLogpoint)},
 		{Action: schema.Action{
-			Name: "setDOMBreakpoint", Settles: true, Devharness: true, Result: breakpointType,
+			Name: "setDOMBreakpoint", Settles: true, Result: breakpointType,
 			Doc: "Stops when a script changes an element.", Example: `breakpoint.setDOMBreakpoint selector: "#cart", domBreakpointType: "subtree-modified"`,
 			Params: schema.Params{
 				holding(schema.CSS, need("selector", schema.String, "The element, in plain CSS.")),
@@ -69,35 +69,35 @@ func (library) Breakpoint() interp.Tool {
 			},
 		}, Run: debuggingTab(breakOnChange)},
 		{Action: schema.Action{
-			Name: "setEventBreakpoint", Devharness: true, Result: breakpointType,
+			Name: "setEventBreakpoint", Result: breakpointType,
 			Doc: "Stops when a listener of an event runs.", Example: `breakpoint.setEventBreakpoint eventName: "submit"`,
 			Params: schema.Params{need("eventName", schema.String, "The event, such as click."), may("targetName", schema.String, "Only on this kind of target, such as XMLHttpRequest.")},
 		}, Run: debuggingTab(breakOnEvent)},
 		{Action: schema.Action{
-			Name: "setXHRBreakpoint", Devharness: true, Result: breakpointType,
+			Name: "setXHRBreakpoint", Result: breakpointType,
 			Doc: "Stops when a script sends a request.", Example: `breakpoint.setXHRBreakpoint urlPattern: "/api/orders"`,
 			Params: schema.Params{need("urlPattern", schema.String, "A part of its address.")},
 		}, Run: debuggingTab(breakOnRequest)},
 		{Action: schema.Action{
-			Name: "await", Waits: true, Devharness: true, Result: pauseType,
+			Name: "await", Waits: true, Result: pauseType,
 			Doc:     "Waits until the program is paused, and says where. With `url` and `lineNumber` it stops there, once.",
 			Example: "let stop = breakpoint.await url: \"cart.js\", lineNumber: 12\nexpect stop.functionName == \"total\"",
 			Params:  schema.Params{may("url", schema.String, script.Doc), may("lineNumber", schema.Number, line.Doc), column},
 		}, Run: debugging(awaitPause)},
 		{Action: schema.Action{
-			Name: "waitForScript", Effect: schema.Looks, Waits: true, Devharness: true,
+			Name: "waitForScript", Effect: schema.Looks, Waits: true,
 			Doc: "Waits until a script has loaded.", Example: `breakpoint.waitForScript url: "cart.js"`, Params: schema.Params{need("url", schema.String, "A part of its address.")},
 		}, Run: debugging(awaitScript)},
 		{Action: schema.Action{
-			Name: "list", Effect: schema.Looks, Devharness: true, Result: schema.ListOf(breakpointType),
+			Name: "list", Effect: schema.Looks, Result: schema.ListOf(breakpointType),
 			Doc: "Lists the breakpoints and logpoints.", Example: `let points = breakpoint.list`,
 		}, Run: debugging(listBreakpoints)},
 		{Action: schema.Action{
-			Name: "resetCounter", Devharness: true, Params: schema.Params{id},
+			Name: "resetCounter", Params: schema.Params{id},
 			Doc: "Lets a logpoint log its `maxExecutions` again.", Example: logpoint + `breakpoint.resetCounter breakpointId: point.id`,
 		}, Run: debugging(resetCounter)},
 		{Action: schema.Action{
-			Name: "remove", Devharness: true, Params: schema.Params{id},
+			Name: "remove", Params: schema.Params{id},
 			Doc: "Removes a breakpoint or a logpoint.", Example: logpoint + `breakpoint.remove breakpointId: point.id`,
 		}, Run: debugging(removeBreakpoint)},
 	}}

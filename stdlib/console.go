@@ -32,22 +32,22 @@ func (library) Console() interp.Tool {
 	limit, offset := may("limit", schema.Number, "The most to give."), may("offset", schema.Number, "How many to pass over first.")
 	return interp.Tool{Name: "console", Doc: "Reads what a page has logged. The log lasts across navigations.", Actions: []interp.Action{
 		{Action: schema.Action{
-			Name: "list", Effect: schema.Looks, Settles: true, Devharness: true, Result: messages,
+			Name: "list", Effect: schema.Looks, Settles: true, Result: messages,
 			Doc: "Gives the messages, oldest first.", Example: "let errors = console.list type: \"error\"\nexpect len(errors) == 0",
 			Params: schema.Params{level, limit, offset},
 		}, Run: onProgram(listMessages)},
 		{Action: schema.Action{
-			Name: "recent", Effect: schema.Looks, Settles: true, Devharness: true, Result: messages,
+			Name: "recent", Effect: schema.Looks, Settles: true, Result: messages,
 			Doc: "Gives the last messages.", Example: `let last = console.recent count: 1`,
 			Params: schema.Params{level, preset("count", schema.Number, 50.0, "How many.")},
 		}, Run: onProgram(listMessages)},
 		{Action: schema.Action{
-			Name: "search", Effect: schema.Looks, Settles: true, Devharness: true, Result: messages,
+			Name: "search", Effect: schema.Looks, Settles: true, Result: messages,
 			Doc: "Gives the messages whose text matches.", Example: `let found = console.search pattern: "deprecated", flags: "i"`,
 			Params: schema.Params{holding(schema.RegexSource, need("pattern", schema.String, "A regex.")), may("flags", schema.String, "The regex's flags."), level, limit, offset},
 		}, Run: onProgram(listMessages)},
 		{Action: schema.Action{
-			Name: "get", Effect: schema.Looks, Devharness: true, Result: consoleMessageType,
+			Name: "get", Effect: schema.Looks, Result: consoleMessageType,
 			Doc: "Gives one message, with the objects in it written out.", Example: "let all = console.list\nlet first = console.get id: all[0].id",
 			Params: schema.Params{
 				need("id", schema.String, "Its id, from this run."),
@@ -58,11 +58,11 @@ func (library) Console() interp.Tool {
 			},
 		}, Run: onProgram(getMessage)},
 		{Action: schema.Action{
-			Name: "clear", Effect: schema.Looks, Settles: true, Devharness: true,
+			Name: "clear", Effect: schema.Looks, Settles: true,
 			Doc: "Hides the messages so far from the steps that follow. A failure's report still has them.", Example: `console.clear`, Params: schema.Params{reasonParam},
 		}, Run: onProgram(clearMessages)},
 		{Action: schema.Action{
-			Name: "setObjectDepth", Effect: schema.Looks, Devharness: true,
+			Name: "setObjectDepth", Effect: schema.Looks,
 			Doc: "Sets how far `console.get` looks into objects.", Example: `console.setObjectDepth depth: 4`,
 			Params: schema.Params{need("depth", schema.Number, "From 1 to 10; it starts at 2.")},
 		}, Run: onProgram(setObjectDepth)},

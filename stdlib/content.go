@@ -22,7 +22,7 @@ func (library) Content() interp.Tool {
 	issue := schema.Record(field("check", schema.Enum(layoutChecks...), ""), field("ref", schema.String, ""), field("message", schema.String, ""))
 	return interp.Tool{Name: "content", Doc: "Reports what a page says and offers.", Actions: []interp.Action{
 		{Action: schema.Action{
-			Name: "extractText", Effect: schema.Looks, Settles: true, Devharness: true,
+			Name: "extractText", Effect: schema.Looks, Settles: true,
 			Doc: "Gives the page as Markdown: its headings, all of it, or one section.", Example: `let terms = content.extractText mode: "section", section: "Returns"`,
 			Params: schema.Params{
 				preset("mode", schema.Enum("outline", "full", "section"), "outline", "How much to give."),
@@ -34,7 +34,7 @@ func (library) Content() interp.Tool {
 				field("text", schema.String, ""), field("headings", schema.ListOf(heading), "Those of the sections given.")),
 		}, Run: extractText},
 		{Action: schema.Action{
-			Name: "findInteractive", Effect: schema.Looks, Settles: true, Devharness: true,
+			Name: "findInteractive", Effect: schema.Looks, Settles: true,
 			Doc: "Lists the links, buttons and fields of the page and its frames.", Example: `let controls = content.findInteractive types: ["button"]`,
 			Params: schema.Params{
 				may("types", schema.ListOf(controlTypes), "The kinds to list."),
@@ -45,7 +45,7 @@ func (library) Content() interp.Tool {
 			Result: foundElementsType(elementType(locatorField, field("type", controlTypes, ""), field("href", schema.String.Or(schema.KindNull), ""))),
 		}, Run: findInteractive},
 		{Action: schema.Action{
-			Name: "verify", Effect: schema.Looks, Settles: true, Devharness: true,
+			Name: "verify", Effect: schema.Looks, Settles: true,
 			Doc:     "Reports controls that are dead, covered, cut off, too small or out of reach. It fails on what it finds, unless `let` keeps its result.",
 			Example: "let layout = content.verify checks: [\"clickability\", \"links\"]\nexpect layout.issues == []",
 			Params:  schema.Params{may("checks", schema.ListOf(schema.Enum(layoutChecks...)), "The checks to make; by default all.")},

@@ -24,7 +24,7 @@ var parserRunner string
 
 func parseAction() interp.Action {
 	return interp.Action{Action: schema.Action{
-		Name: "parse", Effect: schema.Acts, Settles: true, Devharness: true,
+		Name: "parse", Effect: schema.Acts, Settles: true,
 		Doc:     "Runs a parser plugin in the page, and gives what it extracts. With no name, lists the plugins.",
 		Example: `let prices = content.parse name: "prices"`,
 		Params: schema.Params{

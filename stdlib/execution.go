@@ -12,10 +12,10 @@ import (
 func (library) Execution() interp.Tool {
 	const paused = "breakpoint.await url: \"cart.js\", lineNumber: 12\n"
 	step := func(name, doc string) interp.Action {
-		return interp.Action{Action: schema.Action{Name: name, Devharness: true, Doc: doc, Example: paused + "execution." + name}, Run: debugging(goOn)}
+		return interp.Action{Action: schema.Action{Name: name, Doc: doc, Example: paused + "execution." + name}, Run: debugging(goOn)}
 	}
 	return interp.Tool{Name: "execution", Doc: "Pauses, steps and resumes JavaScript.", Actions: []interp.Action{
-		{Action: schema.Action{Name: "pause", Devharness: true, Doc: "Stops the program where it is.", Example: `execution.pause`}, Run: debugging(pauseNow)},
+		{Action: schema.Action{Name: "pause", Doc: "Stops the program where it is.", Example: `execution.pause`}, Run: debugging(pauseNow)},
 		step("resume", "Lets a paused program go on."),
 		step("stepOver", "Runs a paused program to its next statement."),
 		step("stepInto", "Runs a paused program to its next statement, or into the call that it makes."),

@@ -17,13 +17,13 @@ var (
 		may("y", schema.Number, "Pixels from the viewport's top edge."),
 	}
 	targetOrPoint = [][]string{{"selector"}, {"x", "y"}}
-	verifyParam   = ours(preset("verify", schema.Boolean, true, "Read the field afterwards. Turn it off for one that rewrites its text."))
+	verifyParam   = preset("verify", schema.Boolean, true, "Read the field afterwards. Turn it off for one that rewrites its text.")
 	// unprovedParam is `verify` for an action that has nothing to read back.
-	unprovedParam    = ours(preset("verify", schema.Boolean, true, "With false, send the input at once and without proof."))
-	holdParam        = ours(may("hold", schema.Number, "How long it stays down."))
-	offsetParam      = ours(may("at", pointType, "Where in the element, from its top left corner."))
-	buttonParam      = ours(preset("button", schema.Enum("left", "right", "middle"), "left", "Which button."))
-	allowErrorsParam = ours(may("allowErrors", schema.Boolean, "Do not fail on an error in the page that follows the step."))
+	unprovedParam    = preset("verify", schema.Boolean, true, "With false, send the input at once and without proof.")
+	holdParam        = may("hold", schema.Number, "How long it stays down.")
+	offsetParam      = may("at", pointType, "Where in the element, from its top left corner.")
+	buttonParam      = preset("button", schema.Enum("left", "right", "middle"), "left", "Which button.")
+	allowErrorsParam = may("allowErrors", schema.Boolean, "Do not fail on an error in the page that follows the step.")
 	// obstacleParams are devharness's options for what covers a target, and for the wait after acting on it.
 	obstacleParams = schema.Params{
 		may("handleModals", schema.Boolean, "Dismiss a modal that covers the element."),
@@ -48,7 +48,7 @@ func (library) Input() interp.Tool {
 func pointerActions() []interp.Action {
 	return []interp.Action{
 		{Run: aimedAt("selector", click), Action: schema.Action{
-			Name: "click", Devharness: true, OneOf: targetOrPoint,
+			Name: "click", OneOf: targetOrPoint,
 			Doc: "Clicks an element, or a point.", Example: `click button("Save")`,
 			Verbs: []*schema.Verb{
 				{Name: "click", Positional: []string{"selector"}},
@@ -60,36 +60,36 @@ func pointerActions() []interp.Action {
 			Params: slices.Concat(schema.Params{optionalTargetParam}, pointParams, schema.Params{
 				preset("clickCount", schema.Number, 1.0, "How many times."),
 				buttonParam,
-				ours(may("modifiers", schema.ListOf(schema.Enum("Alt", "Control", "ControlOrMeta", "Meta", "Shift")), "Keys held meanwhile.")),
-				offsetParam, ours(may("position", pointType, "Another name for `at`.")), holdParam, unprovedParam,
+				may("modifiers", schema.ListOf(schema.Enum("Alt", "Control", "ControlOrMeta", "Meta", "Shift")), "Keys held meanwhile."),
+				offsetParam, may("position", pointType, "Another name for `at`."), holdParam, unprovedParam,
 			}, obstacleParams),
 		}},
 		{Run: aimedAt("selector", hover), Action: schema.Action{
-			Name: "hover", Verbs: verb("hover", "selector"), Devharness: true,
+			Name: "hover", Verbs: verb("hover", "selector"),
 			Doc: "Moves the pointer over an element.", Example: `hover link("Products")`,
 			Params: slices.Concat(schema.Params{targetParam, offsetParam}, obstacleParams),
 		}},
 		{Run: aimedAt("selector", hover), Action: schema.Action{
-			Name: "mousemove", Devharness: true, OneOf: [][]string{{"x", "y"}},
+			Name: "mousemove", OneOf: [][]string{{"x", "y"}},
 			Doc: "Moves the pointer to a point.", Example: `input.mousemove x: 150, y: 20`, Params: pointParams,
 		}},
 		{Run: aimedAt("source", drag), Action: schema.Action{
-			Name: "drag", Verbs: verb("drag", "source", "target"), Settles: true, Devharness: true,
+			Name: "drag", Verbs: verb("drag", "source", "target"), Settles: true,
 			OneOf: [][]string{{"source", "target"}, {"from", "to"}},
 			Doc:   "Drags an element onto another, or from one point to another.", Example: `drag "#task", "#done"`,
 			Params: schema.Params{
-				ours(may("source", schema.Target, "What to drag.")), ours(may("target", schema.Target, "Where to drop it.")),
-				ours(may("at", pointType, "Where in the source to press, from its top left corner.")),
+				may("source", schema.Target, "What to drag."), may("target", schema.Target, "Where to drop it."),
+				may("at", pointType, "Where in the source to press, from its top left corner."),
 				may("from", pointType, "Where in the window to press, without a source."),
 				may("to", pointType, "Where to let go: in the target, from its top left corner, or without one in the window."),
 				preset("steps", schema.Number, 10.0, "The number of moves on the way."),
 			},
 		}},
 		{Run: aimedAt("target", scroll), Action: schema.Action{
-			Name: "scroll", Verbs: verb("scroll", "target"), Devharness: true, OneOf: [][]string{{"target"}, {"deltaY"}, {"deltaX"}},
+			Name: "scroll", Verbs: verb("scroll", "target"), OneOf: [][]string{{"target"}, {"deltaY"}, {"deltaX"}},
 			Doc: "Scrolls an element into view; or turns the wheel, over an element or a point if one is given.", Example: `scroll deltaY: 400`,
 			Params: slices.Concat(schema.Params{
-				ours(may("target", schema.Target, "The element.")),
+				may("target", schema.Target, "The element."),
 				may("deltaX", schema.Number, "Pixels to the right."), may("deltaY", schema.Number, "Pixels down."),
 			}, pointParams),
 		}},
@@ -122,12 +122,12 @@ func heldActions() []interp.Action {
 func gestureActions() []interp.Action {
 	return []interp.Action{
 		{Run: aimedAt("selector", tap), Action: schema.Action{
-			Name: "tap", Verbs: verb("tap", "selector"), Devharness: true, OneOf: targetOrPoint,
+			Name: "tap", Verbs: verb("tap", "selector"), OneOf: targetOrPoint,
 			Doc: "Touches an element, or a point.", Example: `tap button("Menu")`,
 			Params: slices.Concat(schema.Params{optionalTargetParam}, pointParams),
 		}},
 		{Run: aimedAt("selector", swipe), Action: schema.Action{
-			Name: "swipe", Verbs: verb("swipe", "selector"), Devharness: true, OneOf: [][]string{{"selector", "direction"}, {"from", "to"}},
+			Name: "swipe", Verbs: verb("swipe", "selector"), OneOf: [][]string{{"selector", "direction"}, {"from", "to"}},
 			Doc: "Slides a finger from the middle of an element, or between two points.", Example: `swipe ".message", direction: "left"`,
 			Params: schema.Params{
 				optionalTargetParam, may("direction", schema.Enum("left", "right", "up", "down"), "Which way."),
@@ -138,8 +138,8 @@ func gestureActions() []interp.Action {
 			},
 		}},
 		{Run: aimedAt("selector", pinch), Action: schema.Action{
-			Name: "pinch", Devharness: true,
-			Doc: "Moves two fingers apart or together around a point.", Example: `input.pinch scaleFactor: 1.5`,
+			Name: "pinch",
+			Doc:  "Moves two fingers apart or together around a point.", Example: `input.pinch scaleFactor: 1.5`,
 			Params: slices.Concat(schema.Params{need("scaleFactor", schema.Number, "Over 1 spreads, under 1 pinches.")}, pointParams),
 		}},
 	}
@@ -149,19 +149,19 @@ func keyActions() []interp.Action {
 	count := schema.Params{preset("count", schema.Number, 1.0, "How many times.")}
 	return []interp.Action{
 		{Run: aimedAt("target", press), Action: schema.Action{
-			Name: "press", Verbs: verb("press", "key"), Devharness: true,
+			Name: "press", Verbs: verb("press", "key"),
 			Doc: "Presses a key or a chord on the focused element.", Example: `press "Control+A"`,
 			Params: schema.Params{
 				holding(schema.Key, need("key", schema.String, "A key's name or a character, after any modifiers and `+`.")),
-				ours(may("target", schema.Target, "The element to focus first.")), holdParam,
+				may("target", schema.Target, "The element to focus first."), holdParam,
 			},
 		}},
 		{Run: aimedAt("selector", focus), Action: schema.Action{
-			Name: "focus", Verbs: verb("focus", "selector"), Devharness: true,
+			Name: "focus", Verbs: verb("focus", "selector"),
 			Doc: "Gives an element the focus.", Example: `focus label("Search")`, Params: schema.Params{targetParam, unprovedParam},
 		}},
-		{Run: aimedAt("target", pressRepeatedly("Tab")), Action: schema.Action{Name: "focusNext", Devharness: true, Doc: "Presses Tab.", Example: `input.focusNext count: 2`, Params: count}},
-		{Run: aimedAt("target", pressRepeatedly("Shift", "Tab")), Action: schema.Action{Name: "focusPrevious", Devharness: true, Doc: "Presses Shift+Tab.", Example: `input.focusPrevious`, Params: count}},
+		{Run: aimedAt("target", pressRepeatedly("Tab")), Action: schema.Action{Name: "focusNext", Doc: "Presses Tab.", Example: `input.focusNext count: 2`, Params: count}},
+		{Run: aimedAt("target", pressRepeatedly("Shift", "Tab")), Action: schema.Action{Name: "focusPrevious", Doc: "Presses Shift+Tab.", Example: `input.focusPrevious`, Params: count}},
 	}
 }
 
@@ -169,13 +169,13 @@ func fieldActions() []interp.Action {
 	text := need("text", schema.String, "What the field is to hold.")
 	return []interp.Action{
 		{Run: aimedAt("selector", typeText), Action: schema.Action{
-			Name: "type", Verbs: verb("type", "selector", "text"), Devharness: true,
+			Name: "type", Verbs: verb("type", "selector", "text"),
 			Doc:     "Types into a field key by key, replacing its content. With only `text:`, types at the focus and replaces nothing.",
 			Example: `type label("Search"), "lamp"`,
 			Params: slices.Concat(schema.Params{
 				optionalTargetParam, text, may("append", schema.Boolean, "Keep the content, and type at its end."),
 				may("delay", schema.Number, "The pause between keys."), verifyParam,
-				ours(may("compose", schema.Boolean, "Enter the text as an input method does: as a draft, which is then committed.")),
+				may("compose", schema.Boolean, "Enter the text as an input method does: as a draft, which is then committed."),
 			}, obstacleParams),
 		}},
 		{Run: aimedAt("selector", fill), Action: schema.Action{

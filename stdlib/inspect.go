@@ -23,7 +23,7 @@ func (library) Inspect() interp.Tool {
 	}
 	return interp.Tool{Name: "inspect", Doc: "Runs JavaScript, and looks into a program.", Actions: []interp.Action{
 		{Action: schema.Action{
-			Name: "evaluateExpression", Verbs: verb("eval", "expression"), Settles: true, Devharness: true, Result: schema.Any,
+			Name: "evaluateExpression", Verbs: verb("eval", "expression"), Settles: true, Result: schema.Any,
 			Doc: "Runs JavaScript in the page, and gives the value of its last expression.", Example: "eval js`window.scrollTo(0, 0)`",
 			Params: schema.Params{
 				holding(schema.Script, need("expression", schema.String, "The code.")),
@@ -32,11 +32,11 @@ func (library) Inspect() interp.Tool {
 			},
 		}, Run: onProgram(evaluate)},
 		{Action: schema.Action{
-			Name: "getCallStack", Effect: schema.Looks, Devharness: true,
+			Name: "getCallStack", Effect: schema.Looks,
 			Doc: "Shows the call stack of a paused program. `breakpoint.await` gives it as a value.", Example: paused + `inspect.getCallStack`,
 		}, Run: debugging(showCallStack)},
 		{Action: schema.Action{
-			Name: "getVariables", Effect: schema.Looks, Devharness: true,
+			Name: "getVariables", Effect: schema.Looks,
 			Doc: "Shows the variables of a paused program. `eval` with `callFrameId` gives one as a value.", Example: paused + `inspect.getVariables`,
 			Params: schema.Params{
 				may("callFrameId", schema.String, "The frame. Without it, or with an id from an earlier pause, the top one."),
@@ -48,12 +48,12 @@ func (library) Inspect() interp.Tool {
 			},
 		}, Run: debugging(showVariables)},
 		{Action: schema.Action{
-			Name: "searchCode", Effect: schema.Looks, Devharness: true,
+			Name: "searchCode", Effect: schema.Looks,
 			Doc: "Shows the lines of the loaded scripts that match.", Example: `inspect.searchCode pattern: "fetch\\("`,
 			Params: append(schema.Params{need("pattern", schema.String, "What to look for."), preset("isRegex", schema.Boolean, true, "Take the pattern as a regex.")}, search...),
 		}, Run: debugging(searchCode)},
 		{Action: schema.Action{
-			Name: "searchFunctions", Effect: schema.Looks, Devharness: true,
+			Name: "searchFunctions", Effect: schema.Looks,
 			Doc: "Shows where the loaded scripts define a function.", Example: `inspect.searchFunctions functionName: "total"`,
 			Params: append(schema.Params{need("functionName", schema.String, "Its name.")}, search...),
 		}, Run: debugging(searchFunctions)},

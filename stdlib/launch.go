@@ -14,7 +14,7 @@ import (
 // LaunchChrome opens a browser in the middle of a run.
 func (library) LaunchChrome() interp.Tool {
 	return interp.Tool{Name: "launchChrome", Doc: "Opens a browser.", Actions: []interp.Action{{Action: schema.Action{
-		Effect: schema.Navigates, Launches: true, Devharness: true, Hidden: true,
+		Effect: schema.Navigates, Launches: true, Hidden: true,
 		Doc:     "Opens the run's own browser, or a further tab of it, as devharness does. A `browser` declaration is the shorter way to a second user.",
 		Example: `launchChrome reference: "small phone test", width: 390, height: 844`,
 		Params: schema.Params{

@@ -40,7 +40,7 @@ func (library) DetectModals() interp.Tool {
 		field("coverage", schema.Number, "Its share of the viewport, from 0 to 1."),
 		field("buttons", schema.MapOf(schema.String), "The refs of its buttons to accept, reject and close, where it has them."))
 	return interp.Tool{Name: "detectModals", Doc: "Lists what lies over a page.", Actions: []interp.Action{{Action: schema.Action{
-		Effect: schema.Looks, Settles: true, Devharness: true,
+		Effect: schema.Looks, Settles: true,
 		Doc: "Lists the dialogs, notices and overlays on the page, topmost first. None is not a failure.", Example: "let over = detectModals()\nexpect over.modals == []",
 		Params: schema.Params{
 			preset("minZIndex", schema.Number, modalZIndex, "The least z-index, other than auto."),
@@ -57,8 +57,8 @@ func (library) DetectModals() interp.Tool {
 // DismissModal gets rid of what lies over a page.
 func (library) DismissModal() interp.Tool {
 	return interp.Tool{Name: "dismissModal", Doc: "Gets rid of what lies over a page.", Actions: []interp.Action{{Action: schema.Action{
-		Settles: true, Devharness: true,
-		Doc: "Answers or removes a modal, by default the topmost. It fails if there is none, or if it stays.", Example: `dismissModal strategy: "reject"`,
+		Settles: true,
+		Doc:     "Answers or removes a modal, by default the topmost. It fails if there is none, or if it stays.", Example: `dismissModal strategy: "reject"`,
 		Params: schema.Params{
 			may("selector", schema.Target, "The modal."),
 			may("index", schema.Number, "Its place in what `detectModals` lists, from 1."),

@@ -15,26 +15,26 @@ func (library) Navigate() interp.Tool {
 	waitUntil := preset("waitUntil", schema.Enum("load", "domcontentloaded", "networkidle0", "networkidle2"), "load", "How far the page must have loaded.")
 	return interp.Tool{Name: "navigate", Doc: "Moves a tab between pages.", Actions: []interp.Action{
 		{Run: onTab(goTo), Action: schema.Action{
-			Name: "goto", Verbs: verb("goto", "url"), Effect: schema.Navigates, Devharness: true,
+			Name: "goto", Verbs: verb("goto", "url"), Effect: schema.Navigates,
 			Doc:     "Opens a page. A relative URL resolves against the base URL, else `start`, else the current page.",
 			Example: `goto "/cart"`,
 			Params:  schema.Params{holding(schema.URL, need("url", schema.String, "The page to open.")), waitUntil, pageStatusParam},
 		}},
 		{Run: onTab(reload), Action: schema.Action{
-			Name: "reload", Verbs: verb("reload"), Effect: schema.Navigates, Settles: true, Devharness: true,
+			Name: "reload", Verbs: verb("reload"), Effect: schema.Navigates, Settles: true,
 			Doc: "Loads the current page again.", Example: `reload`,
 			Params: schema.Params{waitUntil, may("ignoreCache", schema.Boolean, "Fetch everything afresh."), pageStatusParam},
 		}},
 		{Run: traverse(-1), Action: schema.Action{
-			Name: "back", Verbs: verb("back"), Effect: schema.Navigates, Settles: true, Devharness: true,
+			Name: "back", Verbs: verb("back"), Effect: schema.Navigates, Settles: true,
 			Doc: "Goes one entry back in the tab's history.", Example: `back`,
 		}},
 		{Run: traverse(1), Action: schema.Action{
-			Name: "forward", Verbs: verb("forward"), Effect: schema.Navigates, Settles: true, Devharness: true,
+			Name: "forward", Verbs: verb("forward"), Effect: schema.Navigates, Settles: true,
 			Doc: "Goes one entry forward in the tab's history.", Example: `forward`,
 		}},
 		{Run: onTab(pageInfo), Action: schema.Action{
-			Name: "info", Effect: schema.Looks, Settles: true, Devharness: true,
+			Name: "info", Effect: schema.Looks, Settles: true,
 			Doc: "Gives the current page's address and title.", Example: `let page = navigate.info`,
 			Result: schema.Record(field("url", schema.String, ""), field("title", schema.String, "")),
 		}},
@@ -53,7 +53,7 @@ func goTo(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answ
 	return loaded(call, tab, err)
 }
 
-var pageStatusParam = ours(may("status", schema.StatusType, `The page's HTTP status: a number, a list, or "any". Without it, 400 and above fail.`))
+var pageStatusParam = may("status", schema.StatusType, `The page's HTTP status: a number, a list, or "any". Without it, 400 and above fail.`)
 
 // loaded answers for a step that has opened a page, unless that is an error page which the step did not ask for.
 func loaded(call *interp.Call, tab *browser.Tab, err error) (interp.Answer, error) {

@@ -41,16 +41,16 @@ func (library) Network() interp.Tool {
 	}
 	return interp.Tool{Name: "network", Doc: "Reads a page's requests, and slows them. The log lasts across navigations.", Actions: []interp.Action{
 		{Action: schema.Action{
-			Name: "list", Effect: schema.Looks, Settles: true, Devharness: true, Result: exchanges, Params: filters,
+			Name: "list", Effect: schema.Looks, Settles: true, Result: exchanges, Params: filters,
 			Doc: "Gives the page's requests, oldest first.", Example: "let broken = network.list statusCode: \"5xx\"\nexpect len(broken) == 0",
 		}, Run: onTab(listExchanges)},
 		{Action: schema.Action{
-			Name: "search", Effect: schema.Looks, Settles: true, Devharness: true, Result: exchanges,
+			Name: "search", Effect: schema.Looks, Settles: true, Result: exchanges,
 			Doc: "Gives the requests whose address matches.", Example: `let saves = network.search pattern: "/api/orders", method: "POST"`,
 			Params: append(schema.Params{holding(schema.RegexSource, need("pattern", schema.String, "A regex.")), may("flags", schema.String, "The regex's flags.")}, filters...),
 		}, Run: onTab(listExchanges)},
 		{Action: schema.Action{
-			Name: "get", Effect: schema.Looks, Devharness: true,
+			Name: "get", Effect: schema.Looks,
 			Doc: "Gives one request with its headers, and with its bodies if asked.", Example: "let all = network.list\nlet first = network.get id: all[0].id, includeBody: true",
 			Params: schema.Params{need("id", schema.String, "Its id, from this run."), may("includeBody", schema.Boolean, "Fetch the bodies."), revealParam},
 			Result: schema.Record(append(slices.Clone(exchangeFields),
@@ -62,7 +62,7 @@ func (library) Network() interp.Tool {
 			)...),
 		}, Run: onTab(getExchange)},
 		{Action: schema.Action{
-			Name: "sockets", Effect: schema.Looks, Settles: true, Devharness: true,
+			Name: "sockets", Effect: schema.Looks, Settles: true,
 			Doc: "Gives the WebSockets that the page has opened.", Example: `let sockets = network.sockets`,
 			Result: schema.ListOf(schema.Record(
 				field("url", schema.String, ""), field("open", schema.Boolean, ""), field("sent", schema.Number, "Messages."),
@@ -70,16 +70,16 @@ func (library) Network() interp.Tool {
 			)),
 		}, Run: onTab(listSockets)},
 		{Action: schema.Action{
-			Name: "disable", Effect: schema.Looks, Settles: true, Devharness: true,
+			Name: "disable", Effect: schema.Looks, Settles: true,
 			Doc: "Leaves the requests from now on out of `network.list` and `network.search`.", Example: `network.disable`,
 		}, Run: onTab(switchLog)},
 		{Action: schema.Action{
-			Name: "enable", Effect: schema.Looks, Settles: true, Devharness: true,
+			Name: "enable", Effect: schema.Looks, Settles: true,
 			Doc: "Ends `network.disable`.", Example: `network.enable`,
 		}, Run: onTab(switchLog)},
 		{Action: schema.Action{
-			Name: "setConditions", Devharness: true,
-			Doc: "Slows the browser's network, or cuts it off.", Example: `network.setConditions preset: "slow-3g"`,
+			Name: "setConditions",
+			Doc:  "Slows the browser's network, or cuts it off.", Example: `network.setConditions preset: "slow-3g"`,
 			Params: schema.Params{need("preset", networkPresets, "`online` ends the others.")},
 		}, Run: onTab(setConditions)},
 	}}

@@ -17,12 +17,6 @@ func preset(name string, t *schema.Type, fallback any, doc string) schema.Param 
 	return schema.Param{Name: name, Type: t, Doc: doc, Default: fallback}
 }
 
-// ours marks a parameter that devharness lacks.
-func ours(p schema.Param) schema.Param {
-	p.Extension = true
-	return p
-}
-
 // hidden marks a parameter that is accepted only because devharness's files hold it.
 func hidden(p schema.Param) schema.Param {
 	p.Hidden = true

@@ -11,7 +11,7 @@ import (
 // redacted stands for a value in what a step shows.
 const redacted = "(redacted)"
 
-var revealParam = ours(may("revealValues", schema.Boolean, "Show cookie, storage and credential values in the output. `let` captures them either way."))
+var revealParam = may("revealValues", schema.Boolean, "Show cookie, storage and credential values in the output. `let` captures them either way.")
 
 // givesRedacted gives a result that `let` captures whole, and that is shown as hide leaves it.
 func givesRedacted[T any](call *interp.Call, result T, err error, hide func(value.Value) value.Value) (interp.Answer, error) {

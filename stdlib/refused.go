@@ -17,7 +17,7 @@ func refusedActions(names string, params ...schema.Params) []interp.Action {
 	shared := slices.Concat(params...)
 	for name := range strings.SplitSeq(names, " ") {
 		actions = append(actions, interp.Action{Action: schema.Action{
-			Name: name, Params: shared, Devharness: true, Doc: "Manages devharness itself. seq does not run it.",
+			Name: name, Params: shared, Doc: "Manages devharness itself. seq does not run it.",
 			Refusal: "It manages devharness itself, and tests nothing. Remove the step.",
 		}})
 	}

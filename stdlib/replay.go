@@ -13,7 +13,7 @@ import (
 // Replay runs another sequence apart from this one.
 func (library) Replay() interp.Tool {
 	run := interp.Action{Action: schema.Action{
-		Name: "run", Effect: schema.Navigates, Waits: true, Asserts: true, Devharness: true,
+		Name: "run", Effect: schema.Navigates, Waits: true, Asserts: true,
 		Doc:     "Runs a sequence apart, with variables and browsers of its own, and fails if that fails. `run` is the way to share them.",
 		Example: `replay.run name: env("NEXT_SEQUENCE", "checkout")`,
 		Params: schema.Params{

@@ -35,7 +35,7 @@ var responseType = schema.Record(
 func (library) Request() interp.Tool {
 	credentials := schema.Record(field("user", schema.String, ""), field("password", schema.String, ""))
 	return interp.Tool{Name: "request", Doc: "Sends an HTTP request.", Actions: []interp.Action{{Action: schema.Action{
-		Verbs: verb("request", "url"), Settles: true, Devharness: true, Result: responseType,
+		Verbs: verb("request", "url"), Settles: true, Result: responseType,
 		Doc:     "Sends an HTTP request and follows redirects. A status of 400 or more fails the step, unless its result is kept.",
 		Example: `let reply = request "/api/orders", method: "POST", json: {item: "Lamp"}`,
 		Params: schema.Params{
@@ -43,13 +43,13 @@ func (library) Request() interp.Tool {
 			preset("method", schema.Enum("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"), "GET", "The HTTP method."),
 			may("headers", schema.MapOf(schema.String), "Headers to send. They follow no redirect to another origin."),
 			may("body", schema.String, "The body, as text."),
-			ours(may("json", schema.Any, "The body, as JSON; sets the content type.")),
-			ours(may("form", schema.MapOf(formValue), "The body, as the fields of a URL-encoded form.")),
-			ours(may("multipart", schema.MapOf(multipartValue),
-				"The body, as a multipart form. A file is {file: PATH} or {name, text}, with an optional contentType.")),
-			ours(may("auth", credentials, "For basic authentication.")),
-			ours(may("followRedirects", schema.Boolean, "With false, a redirect is the answer.")),
-			ours(may("status", schema.StatusType, `The status that it must have: a number, a list or "any".`)),
+			may("json", schema.Any, "The body, as JSON; sets the content type."),
+			may("form", schema.MapOf(formValue), "The body, as the fields of a URL-encoded form."),
+			may("multipart", schema.MapOf(multipartValue),
+				"The body, as a multipart form. A file is {file: PATH} or {name, text}, with an optional contentType."),
+			may("auth", credentials, "For basic authentication."),
+			may("followRedirects", schema.Boolean, "With false, a redirect is the answer."),
+			may("status", schema.StatusType, `The status that it must have: a number, a list or "any".`),
 			preset("destination", schema.Enum("browser", "node"), "node", "Who sends it: the page, with its cookies, or seq itself, with none."),
 			hidden(may("timeoutMs", schema.Number, "devharness's name for `timeout`.")),
 			revealParam,

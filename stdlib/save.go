@@ -15,7 +15,7 @@ import (
 // SaveToDisk fetches an address into a file.
 func (library) SaveToDisk() interp.Tool {
 	return interp.Tool{Name: "saveToDisk", Doc: "Fetches an address into a file.", Actions: []interp.Action{{Action: schema.Action{
-		Settles: true, Devharness: true, Result: schema.Record(field("path", schema.String, ""), field("size", schema.Number, "In bytes.")),
+		Settles: true, Result: schema.Record(field("path", schema.String, ""), field("size", schema.Number, "In bytes.")),
 		Doc:     "Fetches an address from seq itself, with no cookies, into the `downloads` folder of the run's output. An error status fails.",
 		Example: `saveToDisk url: "/report.csv", filename: "report.csv", overwriteIfExists: true`,
 		Params: schema.Params{

@@ -34,17 +34,17 @@ func (library) Screenshot() interp.Tool {
 	saved := schema.Record(field("path", schema.String, ""), field("size", schema.Number, "In bytes."), field("width", schema.Number, "In pixels."), field("height", schema.Number, ""))
 	return interp.Tool{Name: "screenshot", Doc: "Saves a picture of the page, with its secrets covered.", Actions: []interp.Action{
 		{Action: schema.Action{
-			Name: "viewport", Verbs: verb("screenshot", "saveToDisk"), Effect: schema.Looks, Settles: true, Devharness: true, Result: saved,
+			Name: "viewport", Verbs: verb("screenshot", "saveToDisk"), Effect: schema.Looks, Settles: true, Result: saved,
 			Doc: "Saves a picture of what is in view.", Example: `screenshot "cart.png"`,
 			Params: append(schema.Params{may("fullPage", schema.Boolean, "Take the whole page."), clip}, picture...),
 		}, Run: onTab(screenshot)},
 		{Action: schema.Action{
-			Name: "fullPage", Effect: schema.Looks, Settles: true, Devharness: true, Result: saved,
+			Name: "fullPage", Effect: schema.Looks, Settles: true, Result: saved,
 			Doc: "Saves a picture of the whole page.", Example: `screenshot.fullPage saveToDisk: "terms.png"`,
 			Params: append(schema.Params{clip}, picture...),
 		}, Run: onTab(screenshot)},
 		{Action: schema.Action{
-			Name: "element", Effect: schema.Looks, Settles: true, Devharness: true, Result: saved,
+			Name: "element", Effect: schema.Looks, Settles: true, Result: saved,
 			Doc: "Saves a picture of one element.", Example: `screenshot.element selector: region("Cart"), saveToDisk: "cart.png"`,
 			Params: append(schema.Params{need("selector", schema.Target, "The element.")}, picture...),
 		}, Run: onTab(screenshot)},
@@ -54,7 +54,7 @@ func (library) Screenshot() interp.Tool {
 			Params: schema.Params{file, preset("frames", schema.Number, 6.0, "How many, from 2 to 30."), preset("every", schema.Number, 200.0, "The time from one to the next.")},
 		}, Run: onTab(strip)},
 		{Action: schema.Action{
-			Name: "pdf", Effect: schema.Looks, Settles: true, Devharness: true,
+			Name: "pdf", Effect: schema.Looks, Settles: true,
 			Result: schema.Record(field("path", schema.String, ""), field("size", schema.Number, "In bytes.")),
 			Doc:    "Prints the page to a PDF file.", Example: `screenshot.pdf saveToDisk: "invoice.pdf"`,
 			Params: schema.Params{

@@ -15,7 +15,7 @@ import (
 // GetSourceCode reads a script that a program has loaded.
 func (library) GetSourceCode() interp.Tool {
 	return interp.Tool{Name: "getSourceCode", Doc: "Reads a loaded script.", Actions: []interp.Action{{Action: schema.Action{
-		Effect: schema.Looks, Devharness: true, Result: schema.String,
+		Effect: schema.Looks, Result: schema.String,
 		Doc: "Gives lines of a script that the program has loaded.", Example: `let code = getSourceCode url: "cart.js", startLine: 10, endLine: 14`,
 		Params: schema.Params{
 			need("url", schema.String, "The script: its address, with or without the query, or the end of that."),

@@ -21,7 +21,7 @@ func (library) Storage() interp.Tool {
 	actions = append(actions, webStorageActions("Session", "sessionStorage")...)
 	actions = append(actions, indexedDBActions()...)
 	return interp.Tool{Name: "storage", Doc: "Reads and changes cookies, web storage and IndexedDB.", Actions: append(actions, interp.Action{Action: schema.Action{
-		Name: "clear", Settles: true, Devharness: true,
+		Name: "clear", Settles: true,
 		Doc: "Empties what is stored for the current page's origin.", Example: `storage.clear types: ["cookies", "indexedDB"]`,
 		Params: schema.Params{
 			may("types", schema.ListOf(schema.Enum("cookies", "localStorage", "sessionStorage", "indexedDB")), "What to empty. Without it, all but IndexedDB."),
@@ -36,7 +36,7 @@ func cookieActions() []interp.Action {
 	sameSite := schema.Enum("Strict", "Lax", "None")
 	return []interp.Action{
 		{Action: schema.Action{
-			Name: "getCookies", Effect: schema.Looks, Settles: true, Devharness: true,
+			Name: "getCookies", Effect: schema.Looks, Settles: true,
 			Doc: "Lists the cookies that go with a page, HttpOnly ones included.", Example: `let cookies = storage.getCookies`,
 			Params: schema.Params{holding(schema.URL, may("url", schema.String, "The page. Without it, the current one.")), revealParam},
 			Result: schema.ListOf(schema.Record(
@@ -46,18 +46,18 @@ func cookieActions() []interp.Action {
 			)),
 		}, Run: onTab(getCookies)},
 		{Action: schema.Action{
-			Name: "setCookie", Settles: true, Devharness: true,
+			Name: "setCookie", Settles: true,
 			Doc: "Sets a cookie for the current page, or for `url` or `domain`.", Example: `storage.setCookie name: "theme", value: "dark"`,
 			Params: schema.Params{
 				need("name", schema.String, "Its name."),
 				need("value", schema.String, "Its value."),
-				holding(schema.URL, ours(may("url", schema.String, "The page that it is for."))),
+				holding(schema.URL, may("url", schema.String, "The page that it is for.")),
 				may("domain", schema.String, "The domain that it is for."),
 				preset("path", schema.String, "/", "The path that it is for."),
 				may("expires", schema.Number, "When it ends, in seconds since 1970."),
 				may("httpOnly", schema.Boolean, "Hide it from scripts."),
 				may("secure", schema.Boolean, "Send it over HTTPS only."),
-				ours(may("sameSite", sameSite, "When it goes with a request from another site.")),
+				may("sameSite", sameSite, "When it goes with a request from another site."),
 			},
 		}, Run: onTab(setCookie)},
 		{Action: schema.Action{
@@ -77,17 +77,17 @@ func webStorageActions(kind string, area webStorage) []interp.Action {
 	key := need("key", storageKey, "The entry's key.")
 	return []interp.Action{
 		{Action: schema.Action{
-			Name: "get" + kind + "Storage", Effect: schema.Looks, Settles: true, Devharness: true, Result: schema.MapOf(schema.String),
+			Name: "get" + kind + "Storage", Effect: schema.Looks, Settles: true, Result: schema.MapOf(schema.String),
 			Doc: "Gives the entries of " + string(area) + " as an object.", Example: "let entries = storage.get" + kind + "Storage",
 			Params: schema.Params{may("key", storageKey, "Only this entry."), revealParam},
 		}, Run: onTab(area.get)},
 		{Action: schema.Action{
-			Name: "set" + kind + "Storage", Settles: true, Devharness: true,
+			Name: "set" + kind + "Storage", Settles: true,
 			Doc: "Sets an entry of " + string(area) + ".", Example: "storage.set" + kind + `Storage key: "tour", value: "seen"`,
 			Params: schema.Params{key, need("value", schema.String, "Its value.")},
 		}, Run: onTab(area.write)},
 		{Action: schema.Action{
-			Name: "remove" + kind + "Storage", Settles: true, Devharness: true,
+			Name: "remove" + kind + "Storage", Settles: true,
 			Doc: "Removes an entry of " + string(area) + ", if it is there.", Example: "storage.remove" + kind + `Storage key: "tour"`,
 			Params: schema.Params{key},
 		}, Run: onTab(area.write)},

@@ -18,7 +18,7 @@ func (library) Tab() interp.Tool {
 	const opened = "openTab \"help\"\n"
 	return interp.Tool{Name: "tab", Doc: "Opens, names and closes tabs. Steps go to a tab only inside `on`.", Actions: []interp.Action{
 		{Run: onTab(openTab), Action: schema.Action{
-			Name: "create", Verbs: verb("openTab", "reference"), Effect: schema.Navigates, Devharness: true,
+			Name: "create", Verbs: verb("openTab", "reference"), Effect: schema.Navigates,
 			Doc: "Opens a tab that shares the current browser's cookies and storage.", Example: `openTab "receipt", url: "/orders/1"`,
 			Params: schema.Params{newName, holding(schema.URL, may("url", schema.String, "The page to open in it.")), pageStatusParam},
 		}},
@@ -28,20 +28,20 @@ func (library) Tab() interp.Tool {
 			Params: schema.Params{newName, may("url", schema.String, "A part of its address."), may("title", schema.String, "A part of its title.")},
 		}},
 		{Run: closeTab, Action: schema.Action{
-			Name: "close", Verbs: verb("closeTab", "reference"), Effect: schema.Navigates, Devharness: true,
+			Name: "close", Verbs: verb("closeTab", "reference"), Effect: schema.Navigates,
 			Doc: "Closes a named tab. One that was adopted from a person is only let go of.", Example: opened + `closeTab "help"`, Params: schema.Params{name},
 		}},
 		{Run: renameTab, Action: schema.Action{
-			Name: "rename", Effect: schema.Local, Devharness: true,
+			Name: "rename", Effect: schema.Local,
 			Doc: "Gives a tab another name.", Example: opened + `tab.rename reference: "help", newReference: "manual"`,
 			Params: schema.Params{name, holding(schema.NewPage, need("newReference", schema.String, "Its new name."))},
 		}},
 		{Run: switchTab, Action: schema.Action{
-			Name: "switch", Devharness: true,
-			Doc: "Brings a tab to the front. It does not change where steps go.", Example: opened + `tab.switch reference: "help"`, Params: schema.Params{name},
+			Name: "switch",
+			Doc:  "Brings a tab to the front. It does not change where steps go.", Example: opened + `tab.switch reference: "help"`, Params: schema.Params{name},
 		}},
 		{Run: listTabs, Action: schema.Action{
-			Name: "list", Effect: schema.Looks, Devharness: true,
+			Name: "list", Effect: schema.Looks,
 			Doc: "Lists the run's tabs.", Example: `let tabs = tab.list`,
 			Result: schema.ListOf(schema.Record(field("reference", schema.String, ""), field("url", schema.String, ""), field("title", schema.String, ""))),
 		}},

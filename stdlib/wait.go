@@ -15,7 +15,7 @@ import (
 // Wait pauses, or waits in one of devharness's ways.
 func (library) Wait() interp.Tool {
 	return interp.Tool{Name: "wait", Doc: "Pauses, or waits for the page.", Actions: []interp.Action{{Action: schema.Action{
-		Verbs: verb("wait", "ms"), Effect: schema.Local, Waits: true, Devharness: true,
+		Verbs: verb("wait", "ms"), Effect: schema.Local, Waits: true,
 		OneOf:   [][]string{{"ms"}, {"selector"}, {"selectorGone"}, {"expression"}},
 		Doc:     "Pauses for a fixed time, or waits for an element or a script. `wait until` says what is awaited, and is quicker.",
 		Example: `wait 500ms`,

@@ -91,7 +91,7 @@ var coreFunctions = Builtins{
 	function("upper", String, "A text in upper case.", `expect upper(title) contains "CART"`, required("text", String)),
 	hidden(function("rawBody", Any, "JSON's `{{var:x.body}}`: the `text` of a response, and the `body` of anything else.",
 		"let reply = request \"/api/me\"\nexpect rawBody(reply) contains \"Ada\"", required("value", Any))),
-	hidden(function("holds", Boolean, "Whether a condition in devharness's form is met. A malformed one fails the run.",
+	hidden(function("holds", Boolean, "Whether a condition in the form of an imported JSON file is met. A malformed one fails the run.",
 		`expect holds("\{\{selector:#save}}")`, required("condition", String))),
 	function("cookie", Stored, "A cookie of the current page, HttpOnly ones included.", `expect cookie("sid") is present`, required("name", String)),
 	function("localStorage", Stored, "An entry of the page's localStorage.", `expect value of localStorage("theme") == "dark"`, required("key", String)),

@@ -18,7 +18,7 @@ const namedKeys = `Alt AltGraph AltLeft AltRight Control ControlLeft ControlRigh
 	Abort Accept Attn Call Camera Cancel Convert CrSel Eject EndCall EraseEof ExSel Execute ModeChange NonConvert
 	Open Play Power Print Props Select SoftLeft SoftRight VolumeDown VolumeUp ZoomOut`
 
-// shortKeyNames are what people write, and neither Playwright, Puppeteer nor devharness understands.
+// shortKeyNames are what people write, and no tool that seq exports to understands.
 var shortKeyNames = map[string]string{
 	"ctrl": "Control", "cmd": "Meta", "command": "Meta", "option": "Alt", "esc": "Escape", "return": "Enter", "del": "Delete",
 	"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight", "spacebar": "Space",

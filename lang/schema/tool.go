@@ -9,7 +9,7 @@ type Tool struct {
 	Actions []*Action
 }
 
-// Param finds a parameter on any of the tool's actions. devharness accepts each of a tool's
+// Param finds a parameter on any of the tool's actions. The JSON format accepts each of a tool's
 // parameters on all of its actions, so JSON files may hold ones that mean nothing where they stand.
 func (t *Tool) Param(name string) *Param {
 	for _, action := range t.Actions {
@@ -60,8 +60,6 @@ type Action struct {
 	Waits bool
 	// Launches is set when the action can supply the run's own browser, so `start` is opened after it.
 	Launches bool
-	// Devharness is set when devharness 0.8.0 has this action under this name.
-	Devharness bool
 	// Refusal says why seq does not run the action. It still converts.
 	Refusal string
 	// Hidden is set when the action exists only for imported files. It runs, and no list of steps shows it.
@@ -122,8 +120,6 @@ type Param struct {
 	TakesNull bool
 	// Executable is set when the value is no script itself but can come to run as one, as the body of a mock can.
 	Executable bool
-	// Extension is set on a parameter of a Devharness action that devharness lacks, or ignores there.
-	Extension bool
 	// Hidden is set when the parameter exists only for imported files. It is accepted, and no list shows it.
 	Hidden bool
 }
@@ -219,5 +215,5 @@ var ExpectOptions = Params{
 
 // ForEachOptions may be given on `forEach`, beside StepOptions.
 var ForEachOptions = Params{
-	{Name: "filter", Type: String, Use: Script, Hidden: true, Doc: "devharness's `where`: JavaScript that reads `item` and `index`."},
+	{Name: "filter", Type: String, Use: Script, Hidden: true, Doc: "An imported file's filter: JavaScript that reads `item` and `index`."},
 }

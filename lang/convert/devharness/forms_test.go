@@ -67,6 +67,25 @@ func TestFormsThatDevharnessRefuses(t *testing.T) {
 	}
 }
 
+func TestListedActionsExist(t *testing.T) {
+	text, err := os.ReadFile("actions.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		words := strings.Fields(line)
+		verb := stdlib.Schemas().Verb(words[0])
+		if verb == nil {
+			t.Fatalf("there is no action %s", words[0])
+		}
+		for _, param := range words[1:] {
+			if verb.Action.Params.Named(param) == nil {
+				t.Errorf("%s has no parameter %s", words[0], param)
+			}
+		}
+	}
+}
+
 func TestOddSpellingsAreKept(t *testing.T) {
 	for _, f := range readForms(t, "spellings.txt") {
 		f.check(t)

@@ -1,6 +1,7 @@
 package devharness
 
 import (
+	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,9 +38,33 @@ func isRelative(url ir.Expr) bool {
 	return known && !schemePattern().MatchString(text)
 }
 
-func isDevharnessTool(tool *schema.Tool) bool {
-	return slices.ContainsFunc(tool.Actions, func(action *schema.Action) bool { return action.Devharness })
+// actionsText has a line for each action that devharness 0.8.0 has and seq runs: its name, and the parameters that it heeds.
+//
+//go:embed actions.txt
+var actionsText string
+
+var paramsThere = sync.OnceValue(func() map[string][]string {
+	params := map[string][]string{}
+	for line := range strings.Lines(actionsText) {
+		words := strings.Fields(line)
+		params[words[0]] = words[1:]
+	}
+	return params
+})
+
+// existsThere reports whether devharness has the action. Those that seq refuses to run are declared only because it does.
+func existsThere(action *schema.Action) bool {
+	_, listed := paramsThere()[action.FullName()]
+	return listed || action.Refusal != ""
 }
+
+// isAdded reports whether devharness runs the action, but lacks or ignores the parameter.
+func isAdded(action *schema.Action, param string) bool {
+	params, listed := paramsThere()[action.FullName()]
+	return listed && !slices.Contains(params, param)
+}
+
+func isDevharnessTool(tool *schema.Tool) bool { return slices.ContainsFunc(tool.Actions, existsThere) }
 
 // misread says why devharness would not do what an argument asks, and might pass all the same; or "".
 func misread(action *schema.Action, arg ir.Arg) string {
@@ -47,7 +72,7 @@ func misread(action *schema.Action, arg ir.Arg) string {
 	text, isText := ir.Text(arg.Value)
 	switch {
 	case param == nil:
-	case param.Extension:
+	case isAdded(action, param.Name):
 		return "the parameter `" + param.Name + "`"
 	case param.Use == schema.URL && requiredThere[action.FullName()] == "" && isRelative(arg.Value):
 		return "a relative URL"

@@ -37,11 +37,11 @@ func (w *writer) call(call *ir.Call, connection ir.Expr) (step ir.Args, gap stri
 	if w.foreign != nil {
 		gap = diag.Quote(ir.PrintExpr(w.foreign))
 	}
-	if (gap != "" || !action.Devharness) && isDevharnessTool(action.Tool) {
+	if (gap != "" || !existsThere(action)) && isDevharnessTool(action.Tool) {
 		params = with(params, paramOnly, literal(true))
 	}
 	step = assemble(action.Tool.Name, params, &call.StepInfo, connection)
-	if !action.Devharness {
+	if !existsThere(action) {
 		return step, "devharness has no " + diag.Quote(call.Verb.Name)
 	}
 	if gap = cmp.Or(gap, refused(call, params, connection != nil)); gap != "" {
