@@ -71,8 +71,8 @@ func (b *sequenceBody) onlyOption(stmt *syntax.Statement, options []*syntax.Opti
 // literalOf returns a value that must be written out. For any other it reports the message, and returns zero.
 func literalOf[T any](b *sequenceBody, e Expr, message string) (value T) {
 	if literal, ok := e.(*Literal); ok {
-		if value, ok = literal.Value.(T); ok {
-			return value
+		if written, ok := literal.Value.(T); ok {
+			return written
 		}
 	}
 	b.malformed(e, message)

@@ -19,7 +19,8 @@ func TestExplanations(t *testing.T) {
 			t.Errorf("%s is explained twice, or not in full", entry.Code)
 		}
 		seen[entry.Code] = true
-		if _, found := ir.Parse(diag.NewSource("", entry.Wrong), tools); len(found) != 1 || found[0].Code != entry.Code || found[0].Severity != entry.Severity {
+		_, found := ir.Parse(diag.NewSource("", entry.Wrong), tools)
+		if len(found) != 1 || found[0].Code != entry.Code || found[0].Severity != entry.Severity {
 			t.Errorf("%s: the wrong example gives %v", entry.Code, found)
 		}
 		if _, found := ir.Parse(diag.NewSource("", entry.Right), tools); len(found) > 0 {
@@ -156,8 +157,11 @@ func TestSpansCoverTheirText(t *testing.T) {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	const clean = "# About it.\nsequence größe {\n  let 名前 = [1,\n    2]\n  # Why.\n  goto \"/\"  # aside\n  if नमस्ते { reload }\n  else { back }\n}\n"
-	for _, change := range [][2]string{{"\n", "\r\n"}, {"\n", "\r"}, {"  ", "\t"}, {"  ", "\u00a0\u202f"}, {" = ", "\u00a0=\u200b"}, {"}\n}\n", "}\n}"}} {
+	const clean = "# About it.\nsequence größe {\n  let 名前 = [1,\n    2]\n" +
+		"  # Why.\n  goto \"/\"  # aside\n  if नमस्ते { reload }\n  else { back }\n}\n"
+	for _, change := range [][2]string{
+		{"\n", "\r\n"}, {"\n", "\r"}, {"  ", "\t"}, {"  ", "\u00a0\u202f"}, {" = ", "\u00a0=\u200b"}, {"}\n}\n", "}\n}"},
+	} {
 		if diff := seqgen.Diff(parse(t, clean), parse(t, strings.ReplaceAll(clean, change[0], change[1]))); diff != "" {
 			t.Errorf("%q: %s", change, diff)
 		}

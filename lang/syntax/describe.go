@@ -172,7 +172,7 @@ func (p place) plain() *mistake {
 		return newMistake(CodeMissingValue, before.Span(), "nothing follows this `,`").advise("Add what is missing, or remove the comma.")
 	case found.Kind == 0:
 		return newMistake(CodeMissingValue, before.Span(), "%s is due after `%s`", p.want, excerpt(before.Text))
-	case found.Is("of") && p.afterOperand() && !p.token(-2).Is("is") && !p.tokens[0].Is("tags"):
+	case found.Is("of") && p.afterOperand() && !p.token(-1).Is("teardown") && !p.token(-2).Is("is") && !p.tokens[0].Is("tags"):
 		return newMistake(code, found.Span(), "`of` must follow what is read, as in `text of` or `attr(\"href\") of`")
 	case p.want == wantComma:
 		return newMistake(code, found.Span(), "unexpected `%s` after `%s`", excerpt(found.Text), excerpt(before.Text))

@@ -90,7 +90,7 @@ func foreignKeyword(tokens []Token, withBlock bool) ([]Token, *mistake) {
 	case !withBlock:
 	case first.Is("finally"):
 		return tokens, noFinally(first)
-	case among(first.Text, "do until loop repeat"):
+	case among(first.Text, "do loop repeat"):
 		return tokens, instead("while CONDITION").advise("To repeat steps until the page shows something, write `wait until CONDITION { … }`.")
 	case among(first.Text, "switch case match"):
 		return tokens, newMistake(codeForeignKeyword, first.Span(), "there is no `%s`: choose with `if` and `else if`", first.Text)
@@ -227,7 +227,8 @@ func (p place) foreign() *mistake {
 	case found.Is("in") && !p.tokens[0].Is("forEach"):
 		return newMistake(codeForeignOperator, found.Span(), "`in` is no operator: write `LIST contains ITEM`")
 	case found.Kind == KindWord && foreignComparisons[found.Text] != "" && !next.Is(":") && among(p.tokens[0].Text, "expect if while wait"):
-		return newMistake(codeForeignOperator, found.Span(), "`%s` is no operator; did you mean `%s`?", found.Text, foreignComparisons[found.Text])
+		return newMistake(codeForeignOperator, found.Span(),
+			"`%s` is no operator; did you mean `%s`?", found.Text, foreignComparisons[found.Text])
 	case found.Is("then") || found.Is(":") && next.Kind == 0:
 		return newMistake(codeForeignKeyword, found.Span(), "a block opens with `{`, not `%s`", found.Text)
 	}

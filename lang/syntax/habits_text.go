@@ -90,7 +90,8 @@ func (s *scanner) unquotedPath(end int, closed bool) bool {
 }
 
 // targetVerbs are the words that a target follows.
-const targetVerbs = "click doubleClick rightClick hover focus tap type fill clear select check uncheck upload drag swipe scroll expect if while"
+const targetVerbs = "click doubleClick rightClick hover focus tap type fill clear select check uncheck " +
+	"upload drag swipe scroll expect if while"
 
 // unquotedID takes #id where a target is due. Anywhere else it is a comment.
 func (s *scanner) unquotedID() bool {
@@ -325,7 +326,8 @@ func unclosedString(at diag.Span, text string) *mistake {
 
 // unitMeant returns the unit of duration that word spells out, or "".
 func unitMeant(word string) string {
-	switch word = strings.ToLower(word); {
+	word = strings.ToLower(word)
+	switch {
 	case among(word, "ms msec millis millisecond milliseconds"):
 		return "ms"
 	case among(word, "s sec secs second seconds"):

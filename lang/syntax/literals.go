@@ -269,7 +269,8 @@ func (s *scanner) javascript(open int) {
 // reopens reports whether the backtick at closer is really the start of the next js`…` on a later line.
 func (s *scanner) reopens(code, closer, end int) bool {
 	before := s.text[code:closer]
-	return isScriptTag(before[strings.LastIndexAny(before, " (")+1:]) && strings.ContainsAny(before, "\r\n") && startsWord(rune(byteAt(s.text, end)))
+	return isScriptTag(before[strings.LastIndexAny(before, " (")+1:]) &&
+		strings.ContainsAny(before, "\r\n") && startsWord(rune(byteAt(s.text, end)))
 }
 
 // indentedEnd returns the end of the line at i and of the lines after it that are indented further.

@@ -133,7 +133,8 @@ func TestLimits(t *testing.T) {
 			}
 		}
 	}
-	if _, found := Parse(diag.NewSource("", Example("eval js`"+strings.Repeat("{{a ", 100_000)+"`"))); len(found) != 1 || found[0].Code != codeTooDeep {
+	openHoles := Example("eval js`" + strings.Repeat("{{a ", 100_000) + "`")
+	if _, found := Parse(diag.NewSource("", openHoles)); len(found) != 1 || found[0].Code != codeTooDeep {
 		t.Errorf("JavaScript of nothing but open holes: %v", found)
 	}
 	if _, found := Parse(diag.NewSource("", Example(strings.Repeat("goto /a\nreload;\n", 500)))); len(found) != maxDiagnostics {

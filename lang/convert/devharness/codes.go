@@ -17,7 +17,8 @@ const (
 func Explanations() []diag.Explanation {
 	return []diag.Explanation{
 		{Code: CodeSyntax, Severity: diag.Error, Title: "The file is not valid JSON",
-			Text: "JSON allows no comments, single quotes or trailing commas. A key that is given twice is refused too, since one of its values would be lost."},
+			Text: "JSON allows no comments, single quotes or trailing commas. " +
+				"A key that is given twice is refused too, since one of its values would be lost."},
 		{Code: CodeShape, Severity: diag.Error, Title: "The JSON is not shaped like a sequence",
 			Text: "A sequence is an object with a list of `commands`, and each of those has a `tool` and an object of `params`. " +
 				"`conditional` and `forEach` take only their own parameters: devharness passes over others, `else` among them, and seq does not."},
@@ -28,8 +29,10 @@ func Explanations() []diag.Explanation {
 		{Code: CodeBadCondition, Severity: diag.Warning, Title: "The `if` of a conditional is no condition",
 			Text: "It must be, as a whole, `{{`, an optional `!`, a type, `:`, a value and `}}`. The step fails when it is reached."},
 		{Code: CodeNotPortable, Severity: diag.Error, Title: "devharness cannot run this",
-			Text: "Only `seq check --target devharness` reports it. The step still exports to JSON, in a form that seq runs and devharness refuses."},
+			Text: "Only `seq check --target devharness` reports it. " +
+				"The step still exports to JSON, in a form that seq runs and devharness refuses."},
 		{Code: CodeLossy, Severity: diag.Error, Title: "This cannot be converted without loss",
-			Text: "`meta` becomes keys of the JSON file, so it must be an object of literals. Neither notation holds values nested beyond its limit."},
+			Text: "`meta` becomes keys of the JSON file, so it must be an object of literals. " +
+				"Neither notation holds values nested beyond its limit."},
 	}
 }

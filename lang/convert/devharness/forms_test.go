@@ -100,7 +100,8 @@ func TestOddFilesAreKept(t *testing.T) {
 		`{"name": "Two words", "tags": ["UI", "UI", "a b", 3, ""], "startUrl": "http://x/{{var:a}}", "commands": [], "": {"a": [null, -1.5e-7]}}`,
 		`{"name": "a", "requiredConnections": [{"reference": "A b c", "url": null, "forceNewInstance": true, "note": 1}], "commands": []}`,
 		`{"name": "a", "seq.kind": "helper", "commands": [], "teardown": [{"tool": "wait", "params": {"ms": 1}}]}`,
-		`{"name": "a", "commands": [{"tool": "seq.declare", "params": {"params": [{"name": "x", "secret": false}], "given": []}, "comment": "hi"}]}`,
+		`{"name": "a", "commands": [{"tool": "seq.declare", "params": {"params": [{"name": "x", "secret": false}],
+			"given": []}, "comment": "hi"}]}`,
 	} {
 		lawOne(t, text)
 	}

@@ -38,7 +38,8 @@ func Schema(registry *schema.Registry) []byte {
 		"definitions", keys(
 			"computed", keys("anyOf", []ir.Expr{
 				keys("type", "string", "pattern", `\{\{\s*(var:|timestamp)`),
-				keys("type", "object", "required", []string{keyExpr}, "properties", keys(keyExpr, described(text, "An expression of the .seq language."))),
+				keys("type", "object", "required", []string{keyExpr},
+					"properties", keys(keyExpr, described(text, "An expression of the .seq language."))),
 			}),
 			"step", stepSchema(registry),
 		),
@@ -88,7 +89,10 @@ func stepSchema(registry *schema.Registry) *ir.Object {
 	for _, tool := range registry.Tools() {
 		add(tool.Name, tool.Doc, toolSchema(tool))
 	}
-	flowDocs := map[string]string{"conditional": "Runs a sequence if a condition holds.", "forEach": "Runs a sequence for each item of a list."}
+	flowDocs := map[string]string{
+		"conditional": "Runs a sequence if a condition holds.",
+		"forEach":     "Runs a sequence for each item of a list.",
+	}
 	for _, name := range slices.Sorted(maps.Keys(shapes)) {
 		if flowDocs[name] == "" {
 			flowDocs[name] = "A statement of the .seq language, which devharness refuses."
@@ -198,7 +202,8 @@ func typeSchema(t *schema.Type) *ir.Object {
 		return keys()
 	}
 	var kinds []string
-	for i, kind := range []schema.Kind{schema.KindString, schema.KindNumber, schema.KindBoolean, schema.KindList, schema.KindObject, schema.KindNull} {
+	inJSON := []schema.Kind{schema.KindString, schema.KindNumber, schema.KindBoolean, schema.KindList, schema.KindObject, schema.KindNull}
+	for i, kind := range inJSON {
 		if t.Kind&kind != 0 {
 			kinds = append(kinds, []string{"string", "number", "boolean", "array", "object", "null"}[i])
 		}

@@ -36,8 +36,10 @@ func oddValue(random *rand.Rand, depth int) any {
 func oddText(random *rand.Rand) string {
 	var text strings.Builder
 	for range random.IntN(3) + random.IntN(2) {
-		text.WriteString(pick(random, "#a", "a b", " ", "\n", "\r", `\`, `"`, "'", "`", "{{", "}}", "/", "é\u2028", "seq:lenient", "http://x/", "Control+A", "node",
-			"{{var:r}}", "{{var:r.body}}", "{{var:r.text}}", "{{var:r.status}}", "{{ var:r['a'].0}}", "{{var:url.a b}}", "{{var:a[0]}}", "{{timestamp}}", "{{timestamp-007}}", `^a\s+b$`))
+		text.WriteString(pick(random, "#a", "a b", " ", "\n", "\r", `\`, `"`, "'", "`", "{{", "}}", "/", "é\u2028",
+			"seq:lenient", "http://x/", "Control+A", "node",
+			"{{var:r}}", "{{var:r.body}}", "{{var:r.text}}", "{{var:r.status}}", "{{ var:r['a'].0}}",
+			"{{var:url.a b}}", "{{var:a[0]}}", "{{timestamp}}", "{{timestamp-007}}", `^a\s+b$`))
 	}
 	return text.String()
 }
@@ -49,12 +51,14 @@ func oddStep(random *rand.Rand) map[string]any {
 			into[key] = value
 		}
 	}
-	switch step["tool"] = pick(random, "conditional", "forEach", "assert", "assert", "wait", "request", "inspect", "", "", ""); step["tool"] {
+	step["tool"] = pick(random, "conditional", "forEach", "assert", "assert", "wait", "request", "inspect", "", "", "")
+	switch step["tool"] {
 	case "conditional":
 		kind := pick(random, "selector:", "!selector:", "url:", "!url:contains:", "url:matches:", "cookie:", "!localStorage:", "indexedDB:a/", "")
 		params["if"], params["then"] = "{{"+kind+oddText(random)+"}}", "x"+oddText(random)
 	case "forEach":
-		params["in"], params["as"], params["do"] = pick(random, oddValue(random, 2), any("{{selectorAll:"+oddText(random)+"}}")), pick(random, "r", "timestamp", "a b"), "x"
+		params["in"] = pick(random, oddValue(random, 2), any("{{selectorAll:"+oddText(random)+"}}"))
+		params["as"], params["do"] = pick(random, "r", "timestamp", "a b"), "x"
 		sometimes(params, "where", oddValue(random, 1))
 		sometimes(params, "maxItems", oddValue(random, 1))
 	default:
@@ -98,7 +102,7 @@ func TestLawOneHoldsForOddJSON(t *testing.T) {
 	for seed := range uint64(seeds) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		file := map[string]any{}
-		for _, key := range []string{"id", "name", "description", "expectedOutcome", "startUrl", "tags", "requiredSockets", "teardown", "_comment"} {
+		for _, key := range strings.Fields("id name description expectedOutcome startUrl tags requiredSockets teardown _comment") {
 			if value := oddValue(random, 2); random.IntN(2) == 0 && key != "teardown" {
 				file[key] = value
 			} else if key == "teardown" && value != "" {
@@ -131,7 +135,9 @@ func respelled(file *ir.File) *ir.File {
 		for step := range ir.AllSteps(s.Steps, s.Teardown) {
 			if call, ok := step.(*ir.Call); ok {
 				call.Args, call.Options = slices.Concat(call.Args, call.Options), nil
-				call.Args = slices.DeleteFunc(call.Args, func(arg ir.Arg) bool { return arg.Name.Text == "destination" && ir.PrintExpr(arg.Value) == `"node"` })
+				call.Args = slices.DeleteFunc(call.Args, func(arg ir.Arg) bool {
+					return arg.Name.Text == "destination" && ir.PrintExpr(arg.Value) == `"node"`
+				})
 				for i, arg := range call.Args {
 					if js, ok := arg.Value.(*ir.JS); ok && len(js.Parts) == 1 && js.Parts[0].Hole == nil {
 						call.Args[i].Value = &ir.Literal{Value: js.Parts[0].Text}

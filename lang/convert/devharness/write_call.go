@@ -44,7 +44,8 @@ func (w *writer) call(call *ir.Call, connection ir.Expr) (step ir.Args, gap stri
 	if !existsThere(action) {
 		return step, "devharness has no " + diag.Quote(call.Verb.Name)
 	}
-	if gap = cmp.Or(gap, refused(call, params, connection != nil)); gap != "" {
+	gap = cmp.Or(gap, refused(call, params, connection != nil))
+	if gap != "" {
 		gap = "devharness cannot run " + diag.Quote(call.Verb.Name) + " with " + gap
 	}
 	return step, gap
@@ -65,7 +66,8 @@ func plainScript(action *schema.Action, arg ir.Arg) ir.Expr {
 // asCall writes a statement as a call of one of devharness's actions.
 // It returns nil unless devharness can run that, and it reads as the statement again.
 func (w *writer) asCall(step ir.Step, call *ir.Call, action, keyword string, connection ir.Expr) ir.Args {
-	if call.Verb = w.registry.Verb(action); call.Verb == nil || call.Args == nil {
+	call.Verb = w.registry.Verb(action)
+	if call.Verb == nil || call.Args == nil {
 		return nil
 	}
 	call.StepInfo = *step.Info()

@@ -13,7 +13,8 @@ var (
 		"for", "while", "run", "return", "try", "catch", "node", "timeout",
 	}
 	texts = []string{
-		"Save", "Ada Lovelace", "", " padded ", `say "hi"`, "it's", `both " and '`, `back\slash\`, "two\nlines\r\n\ttabbed", "{{not a hole}}", "{", "}}",
+		"Save", "Ada Lovelace", "", " padded ", `say "hi"`, "it's", `both " and '`, `back\slash\`,
+		"two\nlines\r\n\ttabbed", "{{not a hole}}", "{", "}}",
 		"`tick` $& ${nothing}", "#hash // slashes", "größe 名前 \U0001F600", "\u2028\u00a0\u200b", "</script><!--",
 		"A text that is long enough to push its line well past the width at which lists are broken",
 	}
