@@ -16,18 +16,18 @@ import (
 	"strings"
 	"testing"
 
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 )
 
 // manualSite is the app that the manual speaks of: one page at every path, a folder's scripts, and an API.
-func manualSite(t *testing.T, folder, page string) *browsertest.Site {
+func manualSite(t *testing.T, folder, page string) *pagetest.Site {
 	t.Helper()
 	shop, err := os.ReadFile(filepath.Join(manualData, "shop.html"))
 	succeed(t, err)
 	if page == "" {
 		page = string(shop)
 	}
-	site := browsertest.NewSite(t)
+	site := pagetest.NewSite(t)
 	site.Fallback = func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.URL.Path == "/api/sync":
@@ -66,7 +66,7 @@ func setManualEnvironment(t *testing.T) {
 }
 
 // startOrderServer has a Node process take the site's orders, and returns its inspector's port.
-func startOrderServer(t *testing.T, folder string, site *browsertest.Site) string {
+func startOrderServer(t *testing.T, folder string, site *pagetest.Site) string {
 	t.Helper()
 	node := exec.CommandContext(t.Context(), "node", "--inspect=127.0.0.1:0", filepath.Join(folder, "orders.js"))
 	stdout, outErr := node.StdoutPipe()

@@ -7,12 +7,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 	"seq/stdlib/seqtest"
 )
 
 func TestAmbiguityGivesALocatorForEachMatchAndNoWarning(t *testing.T) {
-	site := browsertest.NewSite(t)
+	site := pagetest.NewSite(t)
 	site.Page("/inner", `<button aria-label="Sort by title">^</button><label>Title <input></label>`)
 	site.Page("/", `<iframe src="/inner"></iframe>`)
 	path := filepath.Join(t.TempDir(), "case.seq")

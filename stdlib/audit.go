@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/diag"
 	"seq/lang/schema"
 )
@@ -63,7 +63,7 @@ func audit(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	}
 	choice := map[string]any{"rules": call.Args.Strings("rules"), "tags": call.Args.Strings("tags"), "skip": call.Args.Strings("skip")}
 	var all auditReport
-	err = inspectPage(ctx, call, func(top browser.Document) error {
+	err = inspectPage(ctx, call, func(top page.Document) error {
 		all = auditReport{Violations: []violation{}, Undecided: []string{}}
 		subjects, err := auditSubjects(ctx, call, top)
 		for _, subject := range subjects {
@@ -103,16 +103,16 @@ func failUnlessKept(call *interp.Call, findings []string, next string) error {
 }
 
 // auditSubjects returns the step's target, or else the root of each document.
-func auditSubjects(ctx context.Context, call *interp.Call, top browser.Document) ([]browser.Element, error) {
+func auditSubjects(ctx context.Context, call *interp.Call, top page.Document) ([]page.Element, error) {
 	if target := call.Target("selector"); target != nil {
 		element, err := top.Find(ctx, target)
 		if err != nil {
 			return nil, err
 		}
-		return []browser.Element{element}, nil
+		return []page.Element{element}, nil
 	}
 	documents, err := top.WithFrames(ctx)
-	subjects := make([]browser.Element, len(documents))
+	subjects := make([]page.Element, len(documents))
 	for i, document := range documents {
 		subjects[i].Document = document
 		if err := document.Call(ctx, lookingScript(), "rootRef", &subjects[i].Ref); err != nil {

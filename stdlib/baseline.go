@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/fileio"
 	"seq/lang/schema"
@@ -43,14 +43,14 @@ func (library) ExpectScreenshot() interp.Tool {
 // comparison is one step's baseline, and the latest picture that was held against it.
 type comparison struct {
 	call     *interp.Call
-	tab      *browser.Tab
+	tab      *page.Tab
 	path     string
 	baseline image.Image
 	latest   []byte
 	diff     imagediff.Result
 }
 
-func expectScreenshot(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func expectScreenshot(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	c := &comparison{call: call, tab: tab, path: baselinePath(call)}
 	if err := c.checkArguments(); err != nil {
 		return interp.Done(err)
@@ -122,7 +122,7 @@ func (c *comparison) readBaseline() error {
 
 // look takes a picture, and fails unless it is like the baseline.
 func (c *comparison) look(ctx context.Context) (seen image.Image, err error) {
-	shot := browser.Shot{Element: c.call.Target("target"), FullPage: c.call.Args.Bool("fullPage"), Secrets: c.call.Secrets(), Still: true}
+	shot := page.Shot{Element: c.call.Target("target"), FullPage: c.call.Args.Bool("fullPage"), Secrets: c.call.Secrets(), Still: true}
 	// A baseline may show a form with its password filled in.
 	declared := c.call.DeclaredSecrets()
 	shot.Dotted = slices.DeleteFunc(c.call.Secrets(), func(text string) bool { return slices.Contains(declared, text) })

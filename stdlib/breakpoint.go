@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -103,15 +103,15 @@ func (library) Breakpoint() interp.Tool {
 	}}
 }
 
-func placeOf(args *value.Object) browser.Place {
-	return browser.Place{URL: args.String("url"), Line: args.Int("lineNumber"), Column: args.Int("columnNumber")}
+func placeOf(args *value.Object) page.Place {
+	return page.Place{URL: args.String("url"), Line: args.Int("lineNumber"), Column: args.Int("columnNumber")}
 }
 
-func setBreakpoint(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func setBreakpoint(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	args := call.Args
-	var log *browser.Logpoint
+	var log *page.Logpoint
 	if args.Has("logMessage") {
-		log = &browser.Logpoint{Message: args.String("logMessage"), Stack: args.Bool("includeCallStack"), Variables: args.Bool("includeVariables"), Most: args.Int("maxExecutions")}
+		log = &page.Logpoint{Message: args.String("logMessage"), Stack: args.Bool("includeCallStack"), Variables: args.Bool("includeVariables"), Most: args.Int("maxExecutions")}
 	}
 	if err := inRange(call, "maxExecutions", 1, 1e9); err != nil {
 		return interp.Done(err)
@@ -119,31 +119,31 @@ func setBreakpoint(ctx context.Context, call *interp.Call, d *browser.Debugger) 
 	return interp.Gives(d.BreakAt(ctx, placeOf(args), args.String("condition"), log))
 }
 
-func validateLogpoint(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func validateLogpoint(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	return interp.Done(d.Validate(ctx, placeOf(call.Args), call.Args.String("logMessage")))
 }
 
-func breakOnChange(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func breakOnChange(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	return interp.Gives(d.BreakOnChange(ctx, call.Args.String("selector"), call.Args.String("domBreakpointType")))
 }
 
-func breakOnEvent(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func breakOnEvent(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	return interp.Gives(d.BreakOnEvent(ctx, call.Args.String("eventName"), call.Args.String("targetName")))
 }
 
-func breakOnRequest(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func breakOnRequest(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	return interp.Gives(d.BreakOnRequest(ctx, call.Args.String("urlPattern")))
 }
 
-func awaitPause(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func awaitPause(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	if call.Args.Has("url") != call.Args.Has("lineNumber") {
 		return interp.Done(fault.New(fault.BadArgs, "`breakpoint.await` takes `url` and `lineNumber` together, or neither"))
 	}
 	patience := call.Timeout(call.Settings().Timeouts.Run)
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	var once browser.Breakpoint
-	var pause *browser.Pause
+	var once page.Breakpoint
+	var pause *page.Pause
 	var err error
 	if call.Args.Has("url") && !d.IsPaused() {
 		once, err = d.BreakAt(waiting, placeOf(call.Args), "", nil)
@@ -163,13 +163,13 @@ func awaitPause(ctx context.Context, call *interp.Call, d *browser.Debugger) (in
 		return interp.Done(err)
 	}
 	return interp.Gives(struct {
-		browser.CallFrame
-		Reason string              `json:"reason"`
-		Stack  []browser.CallFrame `json:"stack"`
+		page.CallFrame
+		Reason string           `json:"reason"`
+		Stack  []page.CallFrame `json:"stack"`
 	}{pause.Stack[0], pause.Reason, pause.Stack}, nil)
 }
 
-func noPause(d *browser.Debugger, patience time.Duration) error {
+func noPause(d *page.Debugger, patience time.Duration) error {
 	failure := fault.New(fault.WaitTimeout, "the program did not pause within %v", patience).WithNext("See that a step before this one makes that code run.")
 	for _, point := range d.Breakpoints() {
 		if point.Pending {
@@ -180,20 +180,20 @@ func noPause(d *browser.Debugger, patience time.Duration) error {
 	return failure
 }
 
-func awaitScript(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func awaitScript(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, call.Patience())
 	defer cancel()
 	return interp.Done(d.AwaitScript(ctx, call.Args.String("url")))
 }
 
-func listBreakpoints(_ context.Context, _ *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func listBreakpoints(_ context.Context, _ *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	return interp.Gives(d.Breakpoints(), nil)
 }
 
-func resetCounter(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func resetCounter(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	return interp.Done(d.ResetCounter(ctx, call.Args.String("breakpointId")))
 }
 
-func removeBreakpoint(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func removeBreakpoint(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	return interp.Done(d.Remove(ctx, call.Args.String("breakpointId")))
 }

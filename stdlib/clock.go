@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -50,7 +50,7 @@ type pageClock struct {
 	forget func(context.Context) error
 }
 
-func setClock(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func setClock(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	at := call.Args.Number("time")
 	if text, isText := call.Args.Get("time").(string); isText {
 		parsed, err := time.Parse(time.RFC3339, text)
@@ -66,7 +66,7 @@ func setClock(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 	if call.Args.Bool("frozen") {
 		order.FrozenAt = &at
 	}
-	clock := browser.Noted[pageClock](&tab.Context().Notes)
+	clock := page.Noted[pageClock](&tab.Context().Notes)
 	if tab.IsAdopted() && clock.forget == nil {
 		// A person's page outlives the run.
 		call.AtEnd(func(ctx context.Context) { _ = clock.give(ctx, tab.Context(), clockOrder{Remove: true}) })
@@ -74,8 +74,8 @@ func setClock(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 	return interp.Done(clock.give(ctx, tab.Context(), order))
 }
 
-func advanceClock(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-	clock, by := browser.Noted[pageClock](&tab.Context().Notes), call.Args.Number("by")
+func advanceClock(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
+	clock, by := page.Noted[pageClock](&tab.Context().Notes), call.Args.Number("by")
 	if clock.forget == nil {
 		return interp.Done(fault.New(fault.BadArgs, "this browser's clock has not been set, so its timers are the real ones").
 			WithNext("Put `setClock timestamp` before the `goto`."))
@@ -91,7 +91,7 @@ func advanceClock(ctx context.Context, call *interp.Call, tab *browser.Tab) (int
 }
 
 // give hands an order to the open documents, and its outcome to all later ones.
-func (c *pageClock) give(ctx context.Context, pages *browser.Context, order clockOrder) (err error) {
+func (c *pageClock) give(ctx context.Context, pages *page.Context, order clockOrder) (err error) {
 	code := clockScript + "\norderClock(order)"
 	if c.forget != nil {
 		if err := c.forget(ctx); err != nil {
@@ -100,7 +100,7 @@ func (c *pageClock) give(ctx context.Context, pages *browser.Context, order cloc
 	}
 	c.order = order
 	c.order.Advance = 0
-	if c.forget, err = pages.AddInitScript(ctx, browser.InitScript{Code: code, Args: map[string]any{"order": c.order}}); err != nil {
+	if c.forget, err = pages.AddInitScript(ctx, page.InitScript{Code: code, Args: map[string]any{"order": c.order}}); err != nil {
 		return err
 	}
 	for _, tab := range pages.Tabs() {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -50,7 +50,7 @@ func connectDebugger(ctx context.Context, call *interp.Call) (interp.Answer, err
 	if err := call.Settings().Policy.CheckPage("http://" + address + "/"); err != nil {
 		return interp.Done(err)
 	}
-	node, err := browser.ConnectNode(ctx, address)
+	node, err := page.ConnectNode(ctx, address)
 	if err != nil {
 		return interp.Done(err)
 	}
@@ -76,7 +76,7 @@ func disconnectDebugger(ctx context.Context, call *interp.Call) (interp.Answer, 
 }
 
 // letGo removes a page's breakpoints and resumes it.
-func letGo(ctx context.Context, d *browser.Debugger) error {
+func letGo(ctx context.Context, d *page.Debugger) error {
 	if d == nil {
 		return nil
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/diag"
 	"seq/lang/schema"
 )
@@ -90,12 +90,12 @@ type consoleMessage struct {
 	Line int    `json:"line"`
 }
 
-func messageOf(m browser.Message) consoleMessage {
+func messageOf(m page.Message) consoleMessage {
 	return consoleMessage{"message-" + strconv.Itoa(m.Number), m.Level, m.Text, m.URL, m.Line}
 }
 
 func listMessages(ctx context.Context, call *interp.Call, p program) (interp.Answer, error) {
-	args, view := call.Args, browser.Noted[consoleView](p.notes())
+	args, view := call.Args, page.Noted[consoleView](p.notes())
 	level := args.String("type")
 	if level == "warn" {
 		level = "warning"
@@ -156,12 +156,12 @@ func getMessage(ctx context.Context, call *interp.Call, p program) (interp.Answe
 		return interp.Done(err)
 	}
 	args := call.Args
-	i := slices.IndexFunc(messages, func(m browser.Message) bool { return messageOf(m).ID == args.String("id") })
+	i := slices.IndexFunc(messages, func(m page.Message) bool { return messageOf(m).ID == args.String("id") })
 	if i < 0 {
 		return interp.Done(fault.New(fault.NotFound, "the console has no message %q", args.String("id")).WithNext("Take an `id` from `console.list` in the same run."))
 	}
 	message := messageOf(messages[i])
-	words := messages[i].Arguments(ctx, cmp.Or(browser.Noted[consoleView](p.notes()).depth, 2))
+	words := messages[i].Arguments(ctx, cmp.Or(page.Noted[consoleView](p.notes()).depth, 2))
 	switch {
 	case args.Has("argsIndex"):
 		if err := inRange(call, "argsIndex", 0, float64(len(words)-1)); err != nil {
@@ -186,7 +186,7 @@ func clearMessages(ctx context.Context, _ *interp.Call, p program) (interp.Answe
 		return interp.Done(err)
 	}
 	for _, latest := range last(messages, 1) {
-		browser.Noted[consoleView](p.notes()).cleared = latest.Number
+		page.Noted[consoleView](p.notes()).cleared = latest.Number
 	}
 	return interp.Done(nil)
 }
@@ -194,16 +194,16 @@ func clearMessages(ctx context.Context, _ *interp.Call, p program) (interp.Answe
 func setObjectDepth(_ context.Context, call *interp.Call, p program) (interp.Answer, error) {
 	err := inRange(call, "depth", 1, 10)
 	if err == nil {
-		browser.Noted[consoleView](p.notes()).depth = call.Args.Int("depth")
+		page.Noted[consoleView](p.notes()).depth = call.Args.Int("depth")
 	}
 	return interp.Done(err)
 }
 
-func listIssues(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func listIssues(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	issues, err := tab.Issues(ctx)
 	if dropped := tab.Dropped().Issues; dropped > 0 && err == nil {
 		err = incompleteLog(dropped, "issues")
 	}
 	kind := call.Args.String("kind")
-	return interp.Gives(paged(call, slices.DeleteFunc(issues, func(issue browser.Issue) bool { return kind != "" && issue.Kind != kind })), err)
+	return interp.Gives(paged(call, slices.DeleteFunc(issues, func(issue page.Issue) bool { return kind != "" && issue.Kind != kind })), err)
 }

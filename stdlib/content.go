@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/locator"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -149,7 +149,7 @@ func verifyLayout(ctx context.Context, call *interp.Call) (interp.Answer, error)
 		checks = layoutChecks
 	}
 	var issues []layoutIssue
-	err := inspectPage(ctx, call, func(top browser.Document) error {
+	err := inspectPage(ctx, call, func(top page.Document) error {
 		var suspects []layoutIssue
 		if err := top.Call(ctx, lookingScript(), "verifyPage", &suspects, checks); err != nil {
 			return err
@@ -157,7 +157,7 @@ func verifyLayout(ctx context.Context, call *interp.Call) (interp.Answer, error)
 		issues = []layoutIssue{}
 		for _, issue := range suspects {
 			if issue.Check == "handlers" {
-				heard, err := browser.Element{Document: top, Ref: issue.Ref}.HearsClicks(ctx)
+				heard, err := page.Element{Document: top, Ref: issue.Ref}.HearsClicks(ctx)
 				if err != nil {
 					return err
 				}

@@ -12,8 +12,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/schema"
@@ -122,7 +122,7 @@ func mayBeNamed(path, name string) bool {
 	return parserFileName(path) == name || strings.Contains(string(text), name)
 }
 
-func runParser(ctx context.Context, tab *browser.Tab, call *interp.Call, path string) (parserOutcome, error) {
+func runParser(ctx context.Context, tab *page.Tab, call *interp.Call, path string) (parserOutcome, error) {
 	var outcome parserOutcome
 	source, _, err := fileio.ReadSource(path)
 	if err != nil {

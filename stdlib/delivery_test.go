@@ -12,18 +12,18 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"seq/interp"
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 	"seq/stdlib"
 	"seq/stdlib/seqtest"
 	"seq/stdlib/seqtest/verdicts"
 )
 
 func TestPagesBuiltToMislead(t *testing.T) {
-	verdicts.Check(t, "../testdata/hard", ".seq", browsertest.NewSite(t, "../testdata/site").URL)
+	verdicts.Check(t, "../testdata/hard", ".seq", pagetest.NewSite(t, "../testdata/site").URL)
 }
 
 func TestSituationsFromRealApps(t *testing.T) {
-	verdicts.Check(t, "../testdata/reported", ".seq", browsertest.NewSite(t, "../testdata/site").URL)
+	verdicts.Check(t, "../testdata/reported", ".seq", pagetest.NewSite(t, "../testdata/site").URL)
 }
 
 // TestDeliveryRules runs the archives of testdata/delivery. NAME.seq holds steps, which run on the
@@ -35,7 +35,7 @@ func TestDeliveryRules(t *testing.T) {
 	if err != nil || len(archives) == 0 {
 		t.Fatalf("no archives: %v", err)
 	}
-	site, pool := browsertest.NewSite(t), stdlib.NewPool(stdlib.PoolOptions{})
+	site, pool := pagetest.NewSite(t), stdlib.NewPool(stdlib.PoolOptions{})
 	t.Cleanup(func() {
 		if err := pool.Close(); err != nil {
 			t.Error(err)

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -42,15 +42,15 @@ func (library) Dialog() interp.Tool {
 	}}
 }
 
-func answeredDialogs(_ context.Context, _ *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func answeredDialogs(_ context.Context, _ *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	return interp.Gives(tab.AnsweredDialogs(), nil)
 }
 
-func answerDialogs(_ context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func answerDialogs(_ context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	if err := inRange(call, "times", 1, math.MaxInt32); err != nil {
 		return interp.Done(err)
 	}
-	answer := browser.StandingAnswer{Accept: call.Args.String("answer") == "accept", Times: call.Args.Int("times")}
+	answer := page.StandingAnswer{Accept: call.Args.String("answer") == "accept", Times: call.Args.Int("times")}
 	if call.Args.Has("text") {
 		answer.Text = new(call.Args.String("text"))
 	}
@@ -59,7 +59,7 @@ func answerDialogs(_ context.Context, call *interp.Call, tab *browser.Tab) (inte
 }
 
 func answerDialog(accept bool) interp.Behaviour {
-	return onTab(func(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	return onTab(func(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 		patient, cancel := context.WithTimeout(ctx, call.Patience())
 		defer cancel()
 		if err := tab.AwaitDialog(patient); err != nil {

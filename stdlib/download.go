@@ -8,9 +8,9 @@ import (
 	"os"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/httpbody"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -29,7 +29,7 @@ func (library) Download() interp.Tool {
 	}, Run: onTab(download)}}}
 }
 
-func download(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func download(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	begun, cancel := context.WithTimeout(ctx, call.Patience())
 	defer cancel()
 	got, err := tab.Context().TakeDownload(ctx, begun)
@@ -51,7 +51,7 @@ func download(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 	return interp.Gives(withText(result.Set("path", path), text, unreadable), err)
 }
 
-func downloadedText(got browser.Download) (string, error) {
+func downloadedText(got page.Download) (string, error) {
 	if got.Size > value.MaxText {
 		return "", fmt.Errorf("it is over %d MiB", value.MaxText>>20)
 	}

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -19,7 +19,7 @@ import (
 // Emulate changes what the page is told about its surroundings.
 func (library) Emulate() interp.Tool {
 	var devices []string
-	for _, device := range browser.Devices() {
+	for _, device := range page.Devices() {
 		devices = append(devices, device.Name)
 	}
 	position := schema.Record(field("latitude", schema.Number, ""), field("longitude", schema.Number, ""),
@@ -40,7 +40,7 @@ func (library) Emulate() interp.Tool {
 		may("headers", schema.MapOf(schema.String),
 			"Headers for the requests to the sequence's own site. They replace those set for it before."),
 		may("origins", schema.ListOf(schema.String), "The sites that get `headers` instead, such as https://api.example.com."),
-		may("permissions", schema.ListOf(schema.Enum(browser.Permissions()...)),
+		may("permissions", schema.ListOf(schema.Enum(page.Permissions()...)),
 			"What pages may do without asking. They replace those granted before."),
 		may("offline", schema.Boolean, "Cut the page off from the network."),
 		may("network", networkPresets, "Slow the network; `online` ends that."),
@@ -60,10 +60,10 @@ func (library) Emulate() interp.Tool {
 	}, Run: onTab(emulate)}}}
 }
 
-func emulate(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ interp.Answer, err error) {
+func emulate(ctx context.Context, call *interp.Call, tab *page.Tab) (_ interp.Answer, err error) {
 	next := tab.Context().Emulation()
 	if call.Args.Bool("clear") {
-		next, err = emulated(browser.Emulation{}, call.Settings().Emulate, call.Site())
+		next, err = emulated(page.Emulation{}, call.Settings().Emulate, call.Site())
 	}
 	if err == nil {
 		next, err = emulated(next, call.Args, call.Site())
@@ -75,8 +75,8 @@ func emulate(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ interp
 }
 
 // emulated returns an emulation as the arguments of `emulate` change it. site is the origin of the sequence's own.
-func emulated(next browser.Emulation, args *value.Object, site string) (browser.Emulation, error) {
-	for _, device := range browser.Devices() {
+func emulated(next page.Emulation, args *value.Object, site string) (page.Emulation, error) {
+	for _, device := range page.Devices() {
 		if device.Name == args.String("device") {
 			next.Screen, next.UserAgent = device.Screen, device.UserAgent
 		}
@@ -146,8 +146,8 @@ func checkLocale(locale string) error {
 	return nil
 }
 
-func positionOf(place *value.Object) (*browser.Position, error) {
-	position := &browser.Position{Latitude: place.Number("latitude"), Longitude: place.Number("longitude"), Accuracy: place.Number("accuracy")}
+func positionOf(place *value.Object) (*page.Position, error) {
+	position := &page.Position{Latitude: place.Number("latitude"), Longitude: place.Number("longitude"), Accuracy: place.Number("accuracy")}
 	if math.Abs(position.Latitude) > 90 || math.Abs(position.Longitude) > 180 || position.Accuracy < 0 {
 		return nil, fault.New(fault.BadArgs, "%s is no place on Earth", value.Show(place)).WithNext("A latitude is from -90 to 90, and a longitude from -180 to 180.")
 	}
@@ -155,9 +155,9 @@ func positionOf(place *value.Object) (*browser.Position, error) {
 }
 
 // conditionsOf gives devharness's figures for a preset.
-func conditionsOf(preset string) browser.Conditions {
+func conditionsOf(preset string) page.Conditions {
 	const kibit = 1024 / 8
-	return map[string]browser.Conditions{
+	return map[string]page.Conditions{
 		"offline": {Offline: true},
 		"slow-3g": {Latency: 2 * time.Second, Down: 50 * kibit, Up: 50 * kibit},
 		"fast-3g": {Latency: 562500 * time.Microsecond, Down: 1638 * kibit, Up: 750 * kibit},

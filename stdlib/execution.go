@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -24,11 +24,11 @@ func (library) Execution() interp.Tool {
 	}}
 }
 
-func pauseNow(ctx context.Context, _ *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func pauseNow(ctx context.Context, _ *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	return interp.Done(d.Pause(ctx))
 }
 
-func goOn(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func goOn(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	_, err := d.Paused()
 	if err != nil {
 		return interp.Done(err)

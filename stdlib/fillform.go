@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -32,7 +32,7 @@ type formField struct {
 	Kind   string `json:"kind"`
 }
 
-func fillForm(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func fillForm(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	entries := call.Args.List("fields")
 	if len(entries) == 0 {
 		return interp.Done(fault.New(fault.BadArgs, "`fields` is empty"))
@@ -43,7 +43,7 @@ func fillForm(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 	patience := call.Patience()
 	for _, item := range entries {
 		entry, _ := item.(*value.Object)
-		target := browser.Target{Locator: value.Target(entry.Get("target")), Patience: patience}
+		target := page.Target{Locator: value.Target(entry.Get("target")), Patience: patience}
 		kind, err := setFormField(ctx, call, tab, target, entry.Get("value"))
 		if err == nil {
 			filled, results = append(filled, formField{target.Locator.String(), kind}), append(results, target.Locator.String()+": filled")
@@ -67,9 +67,9 @@ func fillForm(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 }
 
 // setFormField waits for a field, and sets it in the way that its kind takes.
-func setFormField(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target, v value.Value) (kind string, err error) {
+func setFormField(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target, v value.Value) (kind string, err error) {
 	err = call.Retry(ctx, interp.Retry{Patience: target.Patience, Look: func(ctx context.Context, _ interp.Page) error {
-		return tab.Inspect(ctx, func(top browser.Document) error {
+		return tab.Inspect(ctx, func(top page.Document) error {
 			element, err := top.Find(ctx, target.Locator)
 			if err != nil {
 				return err
@@ -89,8 +89,8 @@ func setFormField(ctx context.Context, call *interp.Call, tab *browser.Tab, targ
 		texts[i] = value.Text(item)
 	}
 	text := strings.Join(texts, "")
-	options := browser.FieldOptions{Secret: call.Mask(text) != text, OnPassword: func() { call.KeepPassword(text) }}
-	var outcome browser.Outcome
+	options := page.FieldOptions{Secret: call.Mask(text) != text, OnPassword: func() { call.KeepPassword(text) }}
+	var outcome page.Outcome
 	switch {
 	case kind == "select":
 		outcome, err = tab.Select(ctx, target, texts, options)

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -27,17 +27,17 @@ func (library) InitScript() interp.Tool {
 // initScripts holds the ways to remove those of one browser.
 type initScripts []func(context.Context) error
 
-func addInitScript(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func addInitScript(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	script := call.Script("script")
-	remove, err := tab.Context().AddInitScript(ctx, browser.InitScript{Code: script.Code, Args: scriptArgs(script)})
-	if added := browser.Noted[initScripts](&tab.Context().Notes); remove != nil {
+	remove, err := tab.Context().AddInitScript(ctx, page.InitScript{Code: script.Code, Args: scriptArgs(script)})
+	if added := page.Noted[initScripts](&tab.Context().Notes); remove != nil {
 		*added = append(*added, remove)
 	}
 	return interp.Done(err)
 }
 
-func clearInitScripts(ctx context.Context, _ *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-	added := browser.Noted[initScripts](&tab.Context().Notes)
+func clearInitScripts(ctx context.Context, _ *interp.Call, tab *page.Tab) (interp.Answer, error) {
+	added := page.Noted[initScripts](&tab.Context().Notes)
 	var errs []error
 	for _, remove := range *added {
 		errs = append(errs, remove(ctx))

@@ -18,8 +18,8 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
-	"seq/interp/browser/browsertest"
+	"seq/interp/page"
+	"seq/interp/page/pagetest"
 	"seq/stdlib"
 	"seq/stdlib/seqtest"
 	"seq/stdlib/seqtest/verdicts"
@@ -78,7 +78,7 @@ func (s *saboteur) plan(next mishap) (seen int, victim string) {
 }
 
 // pass returns a message as it is to go on, or nil if it is lost.
-func (s *saboteur) pass(link browser.Transport, message []byte) []byte {
+func (s *saboteur) pass(link page.Transport, message []byte) []byte {
 	s.mu.Lock()
 	s.seen++
 	kind := ""
@@ -107,7 +107,7 @@ func (s *saboteur) pass(link browser.Transport, message []byte) []byte {
 }
 
 type sabotagedLink struct {
-	browser.Transport
+	page.Transport
 	*saboteur
 }
 
@@ -138,9 +138,9 @@ func (l sabotagedLink) Read() ([]byte, error) {
 // TestNoPhantomSuccessUnderFaults disturbs one protocol message in each run of a sequence that uses
 // every verb. SEQ_FAULTS says how many runs to sample, or "all" for every message in every way.
 func TestNoPhantomSuccessUnderFaults(t *testing.T) {
-	site, wrecker := browsertest.NewSite(t, "../testdata/delivery"), &saboteur{}
+	site, wrecker := pagetest.NewSite(t, "../testdata/delivery"), &saboteur{}
 	before := driverGoroutines(t)
-	pool := stdlib.NewPool(stdlib.PoolOptions{Wrap: func(link browser.Transport) browser.Transport { return sabotagedLink{link, wrecker} }})
+	pool := stdlib.NewPool(stdlib.PoolOptions{Wrap: func(link page.Transport) page.Transport { return sabotagedLink{link, wrecker} }})
 	run := func(t *testing.T, key, budget string) interp.Status {
 		return runEveryVerb(t, site, key, budget, seqtest.Options{BaseURL: site.URL, Pool: pool, Output: t.TempDir()})
 	}
@@ -161,7 +161,7 @@ func TestNoPhantomSuccessUnderFaults(t *testing.T) {
 	if err := pool.Close(); err != nil {
 		t.Error(err)
 	}
-	for ctx := browsertest.Deadline(t); driverGoroutines(t) > before; <-time.After(10 * time.Millisecond) {
+	for ctx := pagetest.Deadline(t); driverGoroutines(t) > before; <-time.After(10 * time.Millisecond) {
 		if ctx.Err() != nil {
 			t.Fatalf("%d goroutines of the driver are left", driverGoroutines(t)-before)
 		}
@@ -188,7 +188,7 @@ func sampleMishaps(t *testing.T, messages int) []mishap {
 }
 
 // runEveryVerb holds the run to the server's record: a step that passed took effect, and none did so twice.
-func runEveryVerb(t *testing.T, site *browsertest.Site, key, budget string, options seqtest.Options) interp.Status {
+func runEveryVerb(t *testing.T, site *pagetest.Site, key, budget string, options seqtest.Options) interp.Status {
 	source := "sequence every-verb {\n"
 	for _, step := range everyVerb {
 		source += strings.ReplaceAll(step[0], "KEY", key) + "\n"
@@ -224,7 +224,7 @@ func driverGoroutines(t *testing.T) int {
 		t.Fatal(err)
 	}
 	return len(slices.DeleteFunc(strings.Split(stacks.String(), "\n\n"), func(stack string) bool {
-		return !strings.Contains(stack, "seq/interp/browser/internal") && !strings.Contains(stack, "seq/interp/browser.")
+		return !strings.Contains(stack, "seq/interp/page/internal") && !strings.Contains(stack, "seq/interp/page.")
 	}))
 }
 

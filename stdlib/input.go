@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -109,11 +109,11 @@ func heldActions() []interp.Action {
 			Name: "mouseUp", Verbs: verb("mouseUp", "selector"), Params: mouse, Example: `mouseUp "#done"`,
 			Doc: "Releases a mouse button: over an element, at a point, or where the pointer is.",
 		}},
-		{Run: aimedAt("target", moveKeys((*browser.Tab).KeyDown)), Action: schema.Action{
+		{Run: aimedAt("target", moveKeys((*page.Tab).KeyDown)), Action: schema.Action{
 			Name: "keyDown", Verbs: verb("keyDown", "key"), Params: key, Example: `keyDown "Shift"`,
 			Doc: "Presses a key on the focused element, and holds it. A modifier applies to the input that follows.",
 		}},
-		{Run: aimedAt("target", moveKeys((*browser.Tab).KeyUp)), Action: schema.Action{
+		{Run: aimedAt("target", moveKeys((*page.Tab).KeyUp)), Action: schema.Action{
 			Name: "keyUp", Verbs: verb("keyUp", "key"), Params: key, Example: `keyUp "Shift"`, Doc: "Releases a key.",
 		}},
 	}

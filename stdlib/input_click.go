@@ -6,18 +6,18 @@ import (
 	"slices"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/jsregex"
 )
 
-func click(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func click(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	count, err := countArg(call, "clickCount")
 	if err != nil {
-		return browser.Outcome{}, err
+		return page.Outcome{}, err
 	}
-	clicked, err := tab.Click(ctx, target, browser.ClickOptions{
-		Button: browser.Button(call.Args.String("button")), Count: count, Modifiers: call.Args.Strings("modifiers"),
+	clicked, err := tab.Click(ctx, target, page.ClickOptions{
+		Button: page.Button(call.Args.String("button")), Count: count, Modifiers: call.Args.Strings("modifiers"),
 		Hold: call.Duration("hold"), Unverified: skipsProof(call), Window: call.Settings().Clicks.Window,
 	})
 	if err == nil {
@@ -27,7 +27,7 @@ func click(ctx context.Context, call *interp.Call, tab *browser.Tab, target brow
 }
 
 // validateClick judges where the click led, and whether it changed the page.
-func validateClick(ctx context.Context, call *interp.Call, clicked browser.Clicked) error {
+func validateClick(ctx context.Context, call *interp.Call, clicked page.Clicked) error {
 	levels := call.Settings().Clicks
 	if clicked.Unreachable != nil {
 		if err := atLevel(call, levels.Navigation, clicked.Unreachable); err != nil {
@@ -48,7 +48,7 @@ func validateClick(ctx context.Context, call *interp.Call, clicked browser.Click
 }
 
 // judgeAftermath judges what an action has caused so far, and has the rest judged as it comes.
-func judgeAftermath(call *interp.Call, aftermath *browser.Aftermath) error {
+func judgeAftermath(call *interp.Call, aftermath *page.Aftermath) error {
 	if aftermath == nil || call.Args.Bool("allowErrors") {
 		return nil
 	}
@@ -70,14 +70,14 @@ func judgeAftermath(call *interp.Call, aftermath *browser.Aftermath) error {
 }
 
 // isIgnored reports whether [clickValidation] ignore matches a problem. A regex that runs out of time matches nothing.
-func isIgnored(levels interp.ClickValidation, problem browser.Problem) bool {
+func isIgnored(levels interp.ClickValidation, problem page.Problem) bool {
 	return slices.ContainsFunc(levels.Ignore, func(pattern *jsregex.Regex) bool {
 		matches, err := pattern.Matches(problem.Text)
 		return matches && err == nil
 	})
 }
 
-func judgeProblems(call *interp.Call, problems []browser.Problem) error {
+func judgeProblems(call *interp.Call, problems []page.Problem) error {
 	levels := call.Settings().Clicks
 	noun := "step"
 	if call.Action.Name == "click" {
@@ -91,11 +91,11 @@ func judgeProblems(call *interp.Call, problems []browser.Problem) error {
 		level, setting := levels.ConsoleErrors, "consoleErrors"
 		failure := fault.New(fault.ConsoleError, "the %s caused an error in the page: %s", noun, problem.Text)
 		switch problem.Kind {
-		case browser.ConsoleError:
-		case browser.FailedLoad:
+		case page.ConsoleError:
+		case page.FailedLoad:
 			level, setting = levels.FailedLoads, "failedLoads"
 			failure = fault.New(fault.ConsoleError, "after the click, %s", problem.Text)
-		case browser.FailedPost:
+		case page.FailedPost:
 			level, setting = levels.FailedPosts, "failedPosts"
 			failure = fault.New(fault.RequestFailed, "after the click, %s", problem.Text)
 		}

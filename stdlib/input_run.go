@@ -6,23 +6,23 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/diag"
 	"seq/lang/schema"
 )
 
 // inputFunc is what an action of the input tool does with its target.
-type inputFunc func(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error)
+type inputFunc func(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error)
 
 // aimedAt makes the behaviour of an action whose target is the named parameter, or the point x, y.
 func aimedAt(param string, act inputFunc) interp.Behaviour {
-	return onTab(func(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-		target := browser.Target{Locator: call.Target(param), Patience: call.Patience()}
+	return onTab(func(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
+		target := page.Target{Locator: call.Target(param), Patience: call.Patience()}
 		target.Offset = cmp.Or(pointArg(call, "at"), pointArg(call, "position"))
 		if call.Args.Has("x") && call.Args.Has("y") {
 			// As in devharness, a point wins over a selector.
-			target.Locator, target.Point = nil, &browser.Point{X: call.Args.Number("x"), Y: call.Args.Number("y")}
+			target.Locator, target.Point = nil, &page.Point{X: call.Args.Number("x"), Y: call.Args.Number("y")}
 		}
 		if target.Locator == nil && target.Point == nil {
 			target.Point = pointArg(call, "from")
@@ -41,12 +41,12 @@ func aimedAt(param string, act inputFunc) interp.Behaviour {
 	})
 }
 
-func pointArg(call *interp.Call, name string) *browser.Point {
+func pointArg(call *interp.Call, name string) *page.Point {
 	if !call.Args.Has(name) {
 		return nil
 	}
 	point := call.Args.Object(name)
-	return &browser.Point{X: point.Number("x"), Y: point.Number("y")}
+	return &page.Point{X: point.Number("x"), Y: point.Number("y")}
 }
 
 // countArg returns a parameter that says how many times, or how many moves.
@@ -58,48 +58,48 @@ func countArg(call *interp.Call, name string) (int, error) {
 	return call.Args.Int(name), nil
 }
 
-func hover(ctx context.Context, _ *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func hover(ctx context.Context, _ *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	return tab.Hover(ctx, target)
 }
 
-func drag(ctx context.Context, call *interp.Call, tab *browser.Tab, source browser.Target) (browser.Outcome, error) {
+func drag(ctx context.Context, call *interp.Call, tab *page.Tab, source page.Target) (page.Outcome, error) {
 	steps, err := countArg(call, "steps")
 	if err != nil {
-		return browser.Outcome{}, err
+		return page.Outcome{}, err
 	}
-	to := browser.Target{Locator: call.Target("target"), Offset: pointArg(call, "to")}
+	to := page.Target{Locator: call.Target("target"), Offset: pointArg(call, "to")}
 	if to.Locator == nil {
-		to = browser.Target{Point: to.Offset}
+		to = page.Target{Point: to.Offset}
 	}
 	return tab.Drag(ctx, source, to, steps)
 }
 
-func mouseDown(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
-	return tab.MouseDown(ctx, target, browser.Button(call.Args.String("button")))
+func mouseDown(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
+	return tab.MouseDown(ctx, target, page.Button(call.Args.String("button")))
 }
 
-func mouseUp(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
-	return tab.MouseUp(ctx, target, browser.Button(call.Args.String("button")))
+func mouseUp(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
+	return tab.MouseUp(ctx, target, page.Button(call.Args.String("button")))
 }
 
-func scroll(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func scroll(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	if !call.Args.Has("deltaX") && !call.Args.Has("deltaY") && target.Locator != nil {
 		return tab.ScrollIntoView(ctx, target)
 	}
-	return tab.Wheel(ctx, target, browser.Point{X: call.Args.Number("deltaX"), Y: call.Args.Number("deltaY")})
+	return tab.Wheel(ctx, target, page.Point{X: call.Args.Number("deltaX"), Y: call.Args.Number("deltaY")})
 }
 
-func tap(ctx context.Context, _ *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func tap(ctx context.Context, _ *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	return tab.Tap(ctx, target)
 }
 
-func swipe(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func swipe(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	steps, err := countArg(call, "steps")
 	if err != nil {
-		return browser.Outcome{}, err
+		return page.Outcome{}, err
 	}
-	directions := map[string]browser.Point{"left": {X: -1}, "right": {X: 1}, "up": {Y: -1}, "down": {Y: 1}}
-	options := browser.SwipeOptions{
+	directions := map[string]page.Point{"left": {X: -1}, "right": {X: 1}, "up": {Y: -1}, "down": {Y: 1}}
+	options := page.SwipeOptions{
 		Direction: directions[call.Args.String("direction")], Distance: call.Args.Number("distance"),
 		Steps: steps, Duration: call.Duration("durationMs"),
 	}
@@ -109,14 +109,14 @@ func swipe(ctx context.Context, call *interp.Call, tab *browser.Tab, target brow
 	return tab.Swipe(ctx, target, options)
 }
 
-func pinch(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func pinch(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	return tab.Pinch(ctx, target, call.Args.Number("scaleFactor"))
 }
 
-func press(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func press(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	chord, err := chordArg(call)
 	if err != nil {
-		return browser.Outcome{}, err
+		return page.Outcome{}, err
 	}
 	return tab.Press(ctx, target, chord, call.Duration("hold"))
 }
@@ -131,8 +131,8 @@ func chordArg(call *interp.Call) ([]string, error) {
 }
 
 // moveKeys presses or releases each key of a chord.
-func moveKeys(move func(*browser.Tab, context.Context, string) (browser.Outcome, error)) inputFunc {
-	return func(ctx context.Context, call *interp.Call, tab *browser.Tab, _ browser.Target) (outcome browser.Outcome, err error) {
+func moveKeys(move func(*page.Tab, context.Context, string) (page.Outcome, error)) inputFunc {
+	return func(ctx context.Context, call *interp.Call, tab *page.Tab, _ page.Target) (outcome page.Outcome, err error) {
 		chord, err := chordArg(call)
 		for i := 0; i < len(chord) && err == nil; i++ {
 			outcome, err = move(tab, ctx, chord[i])
@@ -143,8 +143,8 @@ func moveKeys(move func(*browser.Tab, context.Context, string) (browser.Outcome,
 
 // pressRepeatedly presses a chord `count` times.
 func pressRepeatedly(chord ...string) inputFunc {
-	return func(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
-		var outcome browser.Outcome
+	return func(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
+		var outcome page.Outcome
 		count, err := countArg(call, "count")
 		for ; count > 0 && err == nil; count-- {
 			outcome, err = tab.Press(ctx, target, chord, 0)
@@ -153,7 +153,7 @@ func pressRepeatedly(chord ...string) inputFunc {
 	}
 }
 
-func focus(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func focus(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	return tab.Focus(ctx, target, !skipsProof(call))
 }
 
@@ -166,34 +166,34 @@ func skipsProof(call *interp.Call) bool {
 	return true
 }
 
-func fieldOptions(call *interp.Call) browser.FieldOptions {
+func fieldOptions(call *interp.Call) page.FieldOptions {
 	text := call.Args.String("text") + strings.Join(call.Args.Strings("option"), "")
-	return browser.FieldOptions{
+	return page.FieldOptions{
 		Unverified: !call.Args.Bool("verify"), Secret: call.Mask(text) != text,
 		Append: call.Args.Bool("append"), Delay: call.Duration("delay"), Compose: call.Args.Bool("compose"),
 		OnPassword: func() { call.KeepPassword(text) },
 	}
 }
 
-func typeText(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func typeText(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	return tab.Type(ctx, target, call.Args.String("text"), fieldOptions(call))
 }
 
-func fill(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func fill(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	return tab.Fill(ctx, target, call.Args.String("text"), fieldOptions(call))
 }
 
-func selectOptions(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func selectOptions(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	return tab.Select(ctx, target, call.Args.Strings("option"), fieldOptions(call))
 }
 
 func setChecked(checked bool) inputFunc {
-	return func(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+	return func(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 		return tab.SetChecked(ctx, target, checked, fieldOptions(call))
 	}
 }
 
-func upload(ctx context.Context, call *interp.Call, tab *browser.Tab, target browser.Target) (browser.Outcome, error) {
+func upload(ctx context.Context, call *interp.Call, tab *page.Tab, target page.Target) (page.Outcome, error) {
 	var paths []string
 	for _, path := range call.Args.Strings("files") {
 		paths = append(paths, call.Path(path))

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 	"seq/lang/jsregex"
 	"seq/lang/schema"
 )
@@ -66,16 +66,16 @@ func evaluate(ctx context.Context, call *interp.Call, p program) (interp.Answer,
 	if call.Args.Has("callFrameId") {
 		frame = new(call.Args.String("callFrameId"))
 	}
-	if page, ok := p.(tabPage); ok && frame == nil && !page.StartedDebugger().IsPaused() {
+	if tab, ok := p.(tabPage); ok && frame == nil && !tab.StartedDebugger().IsPaused() {
 		script.Code = sharingDeclarations(script.Code)
 		if awaits {
-			result, err := page.Execute(ctx, script.Code, scriptArgs(script))
-			if err == nil && browser.IsUndefined(result) {
+			result, err := tab.Execute(ctx, script.Code, scriptArgs(script))
+			if err == nil && page.IsUndefined(result) {
 				return interp.GivesUndefined(call)
 			}
 			return interp.Gives(result, err)
 		}
-		return interp.Gives(page.SetOff(ctx, script.Code, scriptArgs(script)))
+		return interp.Gives(tab.SetOff(ctx, script.Code, scriptArgs(script)))
 	}
 	d, err := p.debugger(ctx)
 	if err != nil {
@@ -84,7 +84,7 @@ func evaluate(ctx context.Context, call *interp.Call, p program) (interp.Answer,
 	return interp.Gives(d.Evaluate(ctx, script.Code, scriptArgs(script), frame, awaits))
 }
 
-func showCallStack(_ context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func showCallStack(_ context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	pause, err := d.Paused()
 	if err != nil {
 		return interp.Done(err)
@@ -95,7 +95,7 @@ func showCallStack(_ context.Context, call *interp.Call, d *browser.Debugger) (i
 	return interp.Done(nil)
 }
 
-func showVariables(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func showVariables(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	args := call.Args
 	pause, err := d.Paused()
 	filter, badFilter := regexOf(args.String("filter"), "i")
@@ -126,7 +126,7 @@ func finds(regex *jsregex.Regex, text string) bool {
 	return found
 }
 
-func searchCode(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func searchCode(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	source := call.Args.String("pattern")
 	if !call.Args.Bool("isRegex") {
 		source = regexp.QuoteMeta(source)
@@ -134,12 +134,12 @@ func searchCode(ctx context.Context, call *interp.Call, d *browser.Debugger) (in
 	return interp.Done(showMatches(ctx, call, d, source))
 }
 
-func searchFunctions(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func searchFunctions(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	const forms = `\bfunction[\s*]+NAME\s*\(|(?<![\w$])NAME\s*[=:]\s*(?:async\s*)?(?:function\b|\([^)]*\)\s*=>|[\w$]+\s*=>)|(?<![\w$.])NAME\s*\([^()]*\)\s*\{`
 	return interp.Done(showMatches(ctx, call, d, strings.ReplaceAll(forms, "NAME", regexp.QuoteMeta(call.Args.String("functionName")))))
 }
 
-func showMatches(ctx context.Context, call *interp.Call, d *browser.Debugger, source string) error {
+func showMatches(ctx context.Context, call *interp.Call, d *page.Debugger, source string) error {
 	flags := "i"
 	if call.Args.Bool("caseSensitive") {
 		flags = ""

@@ -3,10 +3,10 @@ package stdlib_test
 import (
 	"testing"
 
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 	"seq/stdlib/seqtest/verdicts"
 )
 
 func TestLanguage(t *testing.T) {
-	verdicts.Check(t, "../testdata/language", ".seq", browsertest.NewSite(t, "../testdata/site").URL)
+	verdicts.Check(t, "../testdata/language", ".seq", pagetest.NewSite(t, "../testdata/site").URL)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 	"seq/stdlib"
 	"seq/stdlib/seqtest"
 )
@@ -19,7 +19,7 @@ func TestInputLibraries(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	site, pool := browsertest.NewSite(t, folder, packages), stdlib.NewPool(stdlib.PoolOptions{})
+	site, pool := pagetest.NewSite(t, folder, packages), stdlib.NewPool(stdlib.PoolOptions{})
 	t.Cleanup(func() {
 		if err := pool.Close(); err != nil {
 			t.Error(err)

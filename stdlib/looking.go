@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -17,7 +17,7 @@ import (
 var lookingFiles embed.FS
 
 // lookingScript is the page side of the tools that inspect a page. A document gets it when one is first used there.
-var lookingScript = sync.OnceValue(func() *browser.Script { return browser.NewScript("looking", lookingFiles) })
+var lookingScript = sync.OnceValue(func() *page.Script { return page.NewScript("looking", lookingFiles) })
 
 // elementType is what those tools say of any element, and more.
 func elementType(more ...schema.Field) *schema.Type {
@@ -44,7 +44,7 @@ func foundElementsType(element *schema.Type) *schema.Type {
 }
 
 // inspectPage calls look with the top document of the step's tab.
-func inspectPage(ctx context.Context, call *interp.Call, look func(top browser.Document) error) error {
+func inspectPage(ctx context.Context, call *interp.Call, look func(top page.Document) error) error {
 	tab, err := tabFor(ctx, call)
 	if err != nil {
 		return err
@@ -54,13 +54,13 @@ func inspectPage(ctx context.Context, call *interp.Call, look func(top browser.D
 
 // askPage gives what a function of lookingScript says of the top document.
 func askPage[T any](ctx context.Context, call *interp.Call, function string, args ...any) (answer T, err error) {
-	err = inspectPage(ctx, call, func(top browser.Document) error { return top.Call(ctx, lookingScript(), function, &answer, args...) })
+	err = inspectPage(ctx, call, func(top page.Document) error { return top.Call(ctx, lookingScript(), function, &answer, args...) })
 	return answer, err
 }
 
 // askElement gives what a function of lookingScript says of the step's target. It looks once.
 func askElement[T any](ctx context.Context, call *interp.Call, function string, args ...any) (answer T, err error) {
-	err = inspectPage(ctx, call, func(top browser.Document) error {
+	err = inspectPage(ctx, call, func(top page.Document) error {
 		element, err := top.Find(ctx, call.Target("selector"))
 		if err != nil {
 			return err
@@ -74,7 +74,7 @@ func askElement[T any](ctx context.Context, call *interp.Call, function string, 
 // findInAllFrames joins what a function of lookingScript finds in the page and in its frames, up to limit.
 func findInAllFrames(ctx context.Context, call *interp.Call, function string, limit int) (foundElements, error) {
 	var all foundElements
-	err := inspectPage(ctx, call, func(top browser.Document) error {
+	err := inspectPage(ctx, call, func(top page.Document) error {
 		all = foundElements{Elements: []map[string]any{}}
 		documents, err := top.WithFrames(ctx)
 		for _, document := range documents {

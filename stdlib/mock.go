@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -66,7 +66,7 @@ type activeMock struct {
 	removed chan struct{}
 }
 
-func mock(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ interp.Answer, err error) {
+func mock(ctx context.Context, call *interp.Call, tab *page.Tab) (_ interp.Answer, err error) {
 	m := &activeMock{delay: call.Duration("delay"), times: math.MaxInt64, removed: make(chan struct{})}
 	if err := cmp.Or(inRange(call, "times", 1, math.MaxInt32), inRange(call, "delay", 0, math.MaxInt32)); err != nil {
 		return interp.Done(err)
@@ -82,21 +82,21 @@ func mock(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ interp.An
 	}
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
 	failures := guardOf(tab.Context())
-	answer := func(request browser.Request) *browser.Reply {
+	answer := func(request page.Request) *page.Reply {
 		reply, err := m.reply(life, request)
 		if err != nil {
 			failures.fail(err)
-			return &browser.Reply{Abort: true} // The server must not get what may have been meant for a mock.
+			return &page.Reply{Abort: true} // The server must not get what may have been meant for a mock.
 		}
 		return reply
 	}
-	remove, err := tab.Context().Intercept(ctx, browser.Route{Wildcard: m.pattern.wildcard, Answer: answer})
+	remove, err := tab.Context().Intercept(ctx, page.Route{Wildcard: m.pattern.wildcard, Answer: answer})
 	release := sync.OnceFunc(func() { close(m.removed) })
 	m.remove = func(ctx context.Context) error {
 		release()
 		return remove(ctx)
 	}
-	set := browser.Noted[mocks](&tab.Context().Notes)
+	set := page.Noted[mocks](&tab.Context().Notes)
 	*set = append(*set, m)
 	call.AtEnd(func(ctx context.Context) {
 		end()
@@ -112,7 +112,7 @@ func mock(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ interp.An
 }
 
 // reply gives nil for a request that is not the mock's to answer. life ends with the run.
-func (m *activeMock) reply(life context.Context, request browser.Request) (*browser.Reply, error) {
+func (m *activeMock) reply(life context.Context, request page.Request) (*page.Reply, error) {
 	matches, err := m.pattern.matches(request.Method, request.URL)
 	switch {
 	case err != nil || !matches || m.hits.Load() >= m.times:
@@ -120,7 +120,7 @@ func (m *activeMock) reply(life context.Context, request browser.Request) (*brow
 	case request.Preflight && m.answer.passThrough:
 		return nil, nil
 	case request.Preflight:
-		return &browser.Reply{}, nil
+		return &page.Reply{}, nil
 	case m.hits.Add(1) > m.times:
 		return nil, nil
 	}
@@ -128,13 +128,13 @@ func (m *activeMock) reply(life context.Context, request browser.Request) (*brow
 	case <-time.After(m.delay):
 	case <-m.removed:
 	case <-life.Done():
-		return &browser.Reply{Abort: true}, nil
+		return &page.Reply{Abort: true}, nil
 	}
 	return m.answer.to(life, request)
 }
 
-func unmock(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-	set := browser.Noted[mocks](&tab.Context().Notes)
+func unmock(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
+	set := page.Noted[mocks](&tab.Context().Notes)
 	var kept mocks
 	var shown []string
 	for _, m := range *set {

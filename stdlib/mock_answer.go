@@ -11,9 +11,9 @@ import (
 	"slices"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/httpbody"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/schema"
@@ -92,8 +92,8 @@ func replyChangeOf(args *value.Object) (change replyChange, err error) {
 }
 
 // to gives nil if the request is to go on untouched, as a stream must.
-func (a *mockAnswer) to(ctx context.Context, request browser.Request) (*browser.Reply, error) {
-	reply := &browser.Reply{Status: http.StatusOK}
+func (a *mockAnswer) to(ctx context.Context, request page.Request) (*page.Reply, error) {
+	reply := &page.Reply{Status: http.StatusOK}
 	switch {
 	case a.passThrough && a.helper == nil && a.change.isEmpty():
 		return nil, nil
@@ -144,7 +144,7 @@ func (c replyChange) isEmpty() bool {
 }
 
 // applied returns a changed copy of a reply.
-func (c replyChange) applied(to *browser.Reply, request browser.Request) (*browser.Reply, error) {
+func (c replyChange) applied(to *page.Reply, request page.Request) (*page.Reply, error) {
 	reply := *to
 	reply.Abort, reply.Status = to.Abort || c.abort, cmp.Or(c.status, to.Status)
 	reply.Headers = http.Header{}
@@ -190,7 +190,7 @@ func mergePatch(target, patch value.Value) value.Value {
 	return merged
 }
 
-func requestValue(request browser.Request) *value.Object {
+func requestValue(request page.Request) *value.Object {
 	result := value.NewObject().Set("method", request.Method).Set("url", request.URL)
 	if address, err := url.Parse(request.URL); err == nil {
 		query := map[string]string{}
@@ -202,7 +202,7 @@ func requestValue(request browser.Request) *value.Object {
 	return withMessage(result, request.Headers, request.Body)
 }
 
-func replyValue(reply *browser.Reply) *value.Object {
+func replyValue(reply *page.Reply) *value.Object {
 	return withMessage(value.NewObject().Set("status", float64(reply.Status)), reply.Headers, reply.Body)
 }
 

@@ -13,9 +13,9 @@ import (
 	"sync"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/httpbody"
+	"seq/interp/page"
 	"seq/interp/value"
 )
 
@@ -38,7 +38,7 @@ type harEntry struct {
 	}
 
 	posted string
-	reply  *browser.Reply
+	reply  *page.Reply
 	used   bool
 }
 
@@ -90,7 +90,7 @@ func (e *harEntry) load(read func(name string) ([]byte, error)) error {
 	content := e.Response.Content
 	posted, unposted := e.Request.PostData.bytes(read)
 	body, unread := content.bytes(read)
-	e.posted, e.reply = string(posted), &browser.Reply{Status: e.Response.Status, Headers: http.Header{}, Body: body}
+	e.posted, e.reply = string(posted), &page.Reply{Status: e.Response.Status, Headers: http.Header{}, Body: body}
 	for _, header := range e.Response.Headers {
 		// The first two tell of bytes on the wire, which a HAR does not keep. Those with a colon are HTTP/2's own.
 		isOfWire := strings.EqualFold(header.Name, "Content-Encoding") || strings.EqualFold(header.Name, "Content-Length")
@@ -108,7 +108,7 @@ func (e *harEntry) load(read func(name string) ([]byte, error)) error {
 }
 
 // answer gives the recorded answers to one request in their order, and then the last one again.
-func (h *harArchive) answer(request browser.Request) *browser.Reply {
+func (h *harArchive) answer(request page.Request) *page.Reply {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	fits := slices.DeleteFunc(slices.Clone(h.entries), func(e *harEntry) bool { return !e.fits(request) })
@@ -119,7 +119,7 @@ func (h *harArchive) answer(request browser.Request) *browser.Reply {
 	}
 	if len(fits) == 0 {
 		h.missed = cmp.Or(h.missed, request.Method+" "+request.URL)
-		return &browser.Reply{Abort: true}
+		return &page.Reply{Abort: true}
 	}
 	next := fits[len(fits)-1]
 	if i := slices.IndexFunc(fits, func(e *harEntry) bool { return !e.used }); i >= 0 {
@@ -129,7 +129,7 @@ func (h *harArchive) answer(request browser.Request) *browser.Reply {
 	return next.reply
 }
 
-func (e *harEntry) fits(request browser.Request) bool {
+func (e *harEntry) fits(request page.Request) bool {
 	if e.Request.Method != request.Method || afterOrigin(e.Request.URL) != afterOrigin(request.URL) {
 		return false
 	}

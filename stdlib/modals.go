@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -69,7 +69,7 @@ func (library) DismissModal() interp.Tool {
 	}, Run: onTab(dismissChosenModal)}}}
 }
 
-func dismissChosenModal(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func dismissChosenModal(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	chosen, err := chooseModal(ctx, call)
 	if err != nil {
 		return interp.Done(err)
@@ -99,7 +99,7 @@ func chooseModal(ctx context.Context, call *interp.Call) (modal, error) {
 }
 
 // dismiss returns the strategy that it came to.
-func (m modal) dismiss(ctx context.Context, call *interp.Call, tab *browser.Tab, strategy string) (string, error) {
+func (m modal) dismiss(ctx context.Context, call *interp.Call, tab *page.Tab, strategy string) (string, error) {
 	if strategy == "auto" {
 		switch {
 		case (m.Type == "cookie" || m.Type == "age") && m.Buttons["accept"] != "":
@@ -116,7 +116,7 @@ func (m modal) dismiss(ctx context.Context, call *interp.Call, tab *browser.Tab,
 	if m.Buttons[strategy] == "" {
 		return "", fault.New(fault.NotFound, "%s has no button to %s it", m.Description, strategy).WithNext("Click its button by name, or use another strategy.")
 	}
-	if _, err := tab.Click(ctx, browser.Target{Locator: refTarget(m.Buttons[strategy]), Patience: call.Patience()}, browser.ClickOptions{}); err != nil {
+	if _, err := tab.Click(ctx, page.Target{Locator: refTarget(m.Buttons[strategy]), Patience: call.Patience()}, page.ClickOptions{}); err != nil {
 		return "", err
 	}
 	return strategy, call.Retry(ctx, interp.Retry{Patience: modalExit, Look: func(ctx context.Context, _ interp.Page) error {
@@ -132,8 +132,8 @@ func (m modal) dismiss(ctx context.Context, call *interp.Call, tab *browser.Tab,
 	}})
 }
 
-func callOnRef(ctx context.Context, tab *browser.Tab, ref, function string, result any) error {
-	return tab.Inspect(ctx, func(top browser.Document) error {
+func callOnRef(ctx context.Context, tab *page.Tab, ref, function string, result any) error {
+	return tab.Inspect(ctx, func(top page.Document) error {
 		element, err := top.Find(ctx, refTarget(ref))
 		if err != nil {
 			return err
@@ -143,7 +143,7 @@ func callOnRef(ctx context.Context, tab *browser.Tab, ref, function string, resu
 }
 
 // handleModals dismisses what covers the step's target, if the step asks for that.
-func handleModals(ctx context.Context, call *interp.Call, tab *browser.Tab) error {
+func handleModals(ctx context.Context, call *interp.Call, tab *page.Tab) error {
 	const mostLayers = 5
 	if !call.Args.Bool("handleModals") || !call.Args.Has("selector") {
 		return nil
@@ -151,7 +151,7 @@ func handleModals(ctx context.Context, call *interp.Call, tab *browser.Tab) erro
 	for range mostLayers {
 		var cover *modal
 		err := call.Retry(ctx, interp.Retry{Patience: call.Patience(), Settle: true, Look: func(ctx context.Context, _ interp.Page) error {
-			return tab.Inspect(ctx, func(top browser.Document) error {
+			return tab.Inspect(ctx, func(top page.Document) error {
 				element, err := top.Find(ctx, call.Target("selector"))
 				if err != nil {
 					return err

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -41,11 +41,11 @@ func (library) Navigate() interp.Tool {
 	}}
 }
 
-func loadState(call *interp.Call) browser.LoadState {
-	return browser.LoadState(call.Args.String("waitUntil"))
+func loadState(call *interp.Call) page.LoadState {
+	return page.LoadState(call.Args.String("waitUntil"))
 }
 
-func goTo(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func goTo(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	address, err := call.URL(ctx, "url")
 	if err == nil {
 		err = tab.Goto(ctx, address, loadState(call))
@@ -56,19 +56,19 @@ func goTo(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answ
 var pageStatusParam = may("status", schema.StatusType, `The page's HTTP status: a number, a list, or "any". Without it, 400 and above fail.`)
 
 // loaded answers for a step that has opened a page, unless that is an error page which the step did not ask for.
-func loaded(call *interp.Call, tab *browser.Tab, err error) (interp.Answer, error) {
+func loaded(call *interp.Call, tab *page.Tab, err error) (interp.Answer, error) {
 	if err != nil {
 		return interp.Done(err)
 	}
 	return interp.Done(call.CheckStatus(call.Settings().Guards.ErrorPage, fault.NavigationFailed, tab.URL(), tab.Status()))
 }
 
-func reload(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func reload(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	return loaded(call, tab, tab.Reload(ctx, call.Args.Bool("ignoreCache"), loadState(call)))
 }
 
 func traverse(by int) interp.Behaviour {
-	return onTab(func(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	return onTab(func(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 		moved, err := tab.Traverse(ctx, by)
 		if err == nil && !moved {
 			nowhere := fault.New(fault.NavigationFailed, "the tab's history has no page to go %s to", call.Action.Name).
@@ -79,7 +79,7 @@ func traverse(by int) interp.Behaviour {
 	})
 }
 
-func pageInfo(ctx context.Context, _ *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func pageInfo(ctx context.Context, _ *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	address, title, err := tab.Location(ctx)
 	return interp.Gives(value.NewObject().Set("url", address).Set("title", title), err)
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/schema"
@@ -88,7 +88,7 @@ func (library) Network() interp.Tool {
 // logSwitches holds the number of the last request at each `disable` and at the `enable` that followed it.
 type logSwitches []int
 
-func (s logSwitches) hide(x browser.Exchange) bool {
+func (s logSwitches) hide(x page.Exchange) bool {
 	passed, _ := slices.BinarySearch(s, x.Number)
 	return passed%2 == 1
 }
@@ -104,17 +104,17 @@ func incompleteLog(dropped int, entries string) *fault.Error {
 		WithNext("Split the sequence, or go on in a new tab.")
 }
 
-func switchLog(_ context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-	switches := browser.Noted[logSwitches](&tab.Notes)
+func switchLog(_ context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
+	switches := page.Noted[logSwitches](&tab.Notes)
 	if disabled := len(*switches)%2 == 1; disabled == (call.Action.Name == "enable") {
-		*switches = append(*switches, last(append([]browser.Exchange{{}}, tab.Exchanges()...), 1)[0].Number)
+		*switches = append(*switches, last(append([]page.Exchange{{}}, tab.Exchanges()...), 1)[0].Number)
 	}
 	return interp.Done(nil)
 }
 
-func exchangeID(x browser.Exchange) string { return "request-" + strconv.Itoa(x.Number) }
+func exchangeID(x page.Exchange) string { return "request-" + strconv.Itoa(x.Number) }
 
-func exchangeOf(x browser.Exchange) *value.Object {
+func exchangeOf(x page.Exchange) *value.Object {
 	return value.NewObject().Set("id", exchangeID(x)).Set("method", x.Method).Set("url", x.URL).Set("resourceType", x.Type).
 		Set("status", float64(x.Status)).Set("failure", x.Failure).Set("durationMs", interp.InMilliseconds(x.Duration)).Set("size", float64(x.Size))
 }
@@ -124,8 +124,8 @@ var (
 	resourceTypes = strings.Fields("document stylesheet image media font script texttrack xhr fetch prefetch eventsource websocket manifest signedexchange ping cspviolationreport preflight other")
 )
 
-func listExchanges(_ context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-	args, switches := call.Args, browser.Noted[logSwitches](&tab.Notes)
+func listExchanges(_ context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
+	args, switches := call.Args, page.Noted[logSwitches](&tab.Notes)
 	kind, method, status := strings.ToLower(args.String("resourceType")), strings.ToUpper(args.String("method")), strings.ToLower(args.String("statusCode"))
 	// A misspelt filter would find nothing, and so pass for a page that sent nothing.
 	if !statusFilter.MatchString(status) {
@@ -156,9 +156,9 @@ func listExchanges(_ context.Context, call *interp.Call, tab *browser.Tab) (inte
 	return interp.Gives(paged(call, found), nil)
 }
 
-func getExchange(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ interp.Answer, err error) {
+func getExchange(ctx context.Context, call *interp.Call, tab *page.Tab) (_ interp.Answer, err error) {
 	all := tab.Exchanges()
-	i := slices.IndexFunc(all, func(x browser.Exchange) bool { return exchangeID(x) == call.Args.String("id") })
+	i := slices.IndexFunc(all, func(x page.Exchange) bool { return exchangeID(x) == call.Args.String("id") })
 	if i < 0 {
 		return interp.Done(fault.New(fault.NotFound, "the log has no request %q", call.Args.String("id")).WithNext("Take an `id` from `network.list` in the same run."))
 	}
@@ -179,14 +179,14 @@ func getExchange(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ in
 	return givesRedacted(call, result, err, redactHeaders)
 }
 
-func listSockets(_ context.Context, _ *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func listSockets(_ context.Context, _ *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	if dropped := tab.Dropped().Sockets; dropped > 0 {
 		return interp.Done(incompleteLog(dropped, "sockets"))
 	}
 	return interp.Gives(tab.Sockets(), tab.Err())
 }
 
-func setConditions(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func setConditions(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	next := tab.Context().Emulation()
 	next.Network = conditionsOf(call.Args.String("preset"))
 	return interp.Done(tab.Context().Emulate(ctx, next))

@@ -6,17 +6,17 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/locator"
+	"seq/interp/page"
 	"seq/interp/value"
 )
 
 // tabPage is a tab as the interpreter sees it. Two are equal when they stand for the same tab.
-type tabPage struct{ *browser.Tab }
+type tabPage struct{ *page.Tab }
 
 // TabOf returns the tab behind a page that a Pool opened.
-func TabOf(page interp.Page, err error) (*browser.Tab, error) {
+func TabOf(page interp.Page, err error) (*page.Tab, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +31,7 @@ func TabOf(page interp.Page, err error) (*browser.Tab, error) {
 }
 
 // tabFor returns the step's tab.
-func tabFor(ctx context.Context, call *interp.Call) (*browser.Tab, error) {
+func tabFor(ctx context.Context, call *interp.Call) (*page.Tab, error) {
 	tab, err := TabOf(call.Page(ctx))
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func tabFor(ctx context.Context, call *interp.Call) (*browser.Tab, error) {
 
 // linkLost fails a step that would otherwise answer from our own logs, which ended with the link.
 // Those of a tab that has closed are whole, and can still be read.
-func linkLost(tab *browser.Tab) error {
+func linkLost(tab *page.Tab) error {
 	if err := tab.Err(); fault.CodeOf(err) == fault.NoBrowser {
 		return err
 	}
@@ -49,7 +49,7 @@ func linkLost(tab *browser.Tab) error {
 }
 
 // onTab makes an action's behaviour from what it does with the step's tab.
-func onTab(act func(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error)) interp.Behaviour {
+func onTab(act func(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error)) interp.Behaviour {
 	return func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 		tab, err := tabFor(ctx, call)
 		if err != nil {
@@ -60,7 +60,7 @@ func onTab(act func(ctx context.Context, call *interp.Call, tab *browser.Tab) (i
 }
 
 func (p tabPage) Goto(ctx context.Context, url string) error {
-	return p.Tab.Goto(ctx, url, browser.Load)
+	return p.Tab.Goto(ctx, url, page.Load)
 }
 
 func (p tabPage) Eval(ctx context.Context, script value.Script) (value.Value, error) {
@@ -71,7 +71,7 @@ func (p tabPage) Eval(ctx context.Context, script value.Script) (value.Value, er
 	if err != nil {
 		return nil, err
 	}
-	if script.KeepUndefined && browser.IsUndefined(result) {
+	if script.KeepUndefined && page.IsUndefined(result) {
 		return value.Undefined{}, nil
 	}
 	return value.Parse(result)
@@ -81,7 +81,7 @@ func scriptArgs(script value.Script) map[string]any {
 	args := make(map[string]any, len(script.Args))
 	for i, arg := range script.Args {
 		if target, ok := arg.(locator.Locator); ok {
-			args[value.HoleName(i)] = browser.ElementArg(target)
+			args[value.HoleName(i)] = page.ElementArg(target)
 		} else {
 			args[value.HoleName(i)] = json.RawMessage(value.JSON(arg))
 		}

@@ -5,9 +5,9 @@ import (
 	"errors"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/locator"
+	"seq/interp/page"
 )
 
 // evidenceLines is how many of the last console messages and requests go with a failure.
@@ -23,23 +23,23 @@ func (p tabPage) Evidence(ctx context.Context, target locator.Locator, secrets [
 		})
 	}
 	var err error
-	evidence.Screenshot, err = p.Capture(ctx, browser.Shot{Mark: target, Secrets: secrets})
+	evidence.Screenshot, err = p.Capture(ctx, page.Shot{Mark: target, Secrets: secrets})
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
 		evidence.Notes = append(evidence.Notes, "No screenshot could be taken: "+failure.Message+".")
 	}
-	if snapshot, err := p.Snapshot(ctx, browser.SnapshotOptions{}); err == nil {
+	if snapshot, err := p.Snapshot(ctx, page.SnapshotOptions{}); err == nil {
 		evidence.Snapshot = snapshot.Text
 	}
 	return evidence
 }
 
 func (p tabPage) Picture(ctx context.Context, secrets []string) ([]byte, error) {
-	return p.Capture(ctx, browser.Shot{Secrets: secrets, Quality: 60, MaxWidth: 640})
+	return p.Capture(ctx, page.Shot{Secrets: secrets, Quality: 60, MaxWidth: 640})
 }
 
 func (p tabPage) Console() []interp.ConsoleLine { return consoleLines(p.Tab.Console()) }
 
-func consoleLines(console *browser.Console) []interp.ConsoleLine {
+func consoleLines(console *page.Console) []interp.ConsoleLine {
 	var lines []interp.ConsoleLine
 	for _, message := range console.Messages() {
 		lines = append(lines, interp.ConsoleLine{Level: message.Level, Text: message.Text})

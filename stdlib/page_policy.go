@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"seq/interp/browser"
-	"seq/interp/browser/lease"
 	"seq/interp/fault"
+	"seq/interp/page"
+	"seq/interp/page/lease"
 	"seq/interp/policy"
 )
 
@@ -26,7 +26,7 @@ type guard struct {
 	failure error
 }
 
-func guardOf(c *browser.Context) *guard { return browser.Noted[guard](&c.Notes) }
+func guardOf(c *page.Context) *guard { return page.Noted[guard](&c.Notes) }
 
 func (p tabPage) Claim(acting bool) error {
 	switch g := guardOf(p.Context()); {
@@ -83,7 +83,7 @@ func (g *guard) noteStoppedPage(refusal error) bool {
 }
 
 // enforce stops each of a context's requests and connections to a blocked origin before it is sent, at every hop of a redirect.
-func enforce(ctx context.Context, c *browser.Context, rules policy.Policy) error {
+func enforce(ctx context.Context, c *page.Context, rules policy.Policy) error {
 	if !rules.LimitsOrigins() {
 		return nil
 	}
@@ -96,7 +96,7 @@ func enforce(ctx context.Context, c *browser.Context, rules policy.Policy) error
 		}
 		return refusal
 	}
-	err := c.LimitConnections(browser.ConnectionRules{
+	err := c.LimitConnections(page.ConnectionRules{
 		Allowed: rules.AllowedOrigins(),
 		Stopped: func(address string) {
 			if address == "" {
@@ -114,7 +114,7 @@ func enforce(ctx context.Context, c *browser.Context, rules policy.Policy) error
 	if err != nil {
 		return err
 	}
-	_, err = c.Intercept(ctx, browser.Route{Answer: func(request browser.Request) *browser.Reply {
+	_, err = c.Intercept(ctx, page.Route{Answer: func(request page.Request) *page.Reply {
 		refusal := refusalOf(request.URL, "and a page's request there was stopped")
 		if refusal == nil {
 			return nil
@@ -123,7 +123,7 @@ func enforce(ctx context.Context, c *browser.Context, rules policy.Policy) error
 			g.noteStopped(refusal.Message)
 		}
 		// A tab stays on the page that it has, which may be a person's.
-		return &browser.Reply{Abort: true, Quietly: request.Page}
+		return &page.Reply{Abort: true, Quietly: request.Page}
 	}})
 	return err
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -34,7 +34,7 @@ func (library) Performance() interp.Tool {
 		{Action: schema.Action{
 			Name: "vitals", Effect: schema.Looks, Settles: true, Result: schema.Record(vitalsFields...),
 			Doc: "Gives the Core Web Vitals of the current document so far.", Example: "let vitals = performance.vitals\nexpect vitals.cls < 0.1",
-		}, Run: onTab(func(ctx context.Context, _ *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+		}, Run: onTab(func(ctx context.Context, _ *interp.Call, tab *page.Tab) (interp.Answer, error) {
 			return interp.Gives(tab.Vitals(ctx))
 		})},
 		{Action: schema.Action{
@@ -65,8 +65,8 @@ func (library) Performance() interp.Tool {
 // tracing says whether a tab is being traced.
 type tracing bool
 
-func startTrace(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-	traced := browser.Noted[tracing](&tab.Notes)
+func startTrace(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
+	traced := page.Noted[tracing](&tab.Notes)
 	if *traced {
 		return interp.Done(fault.New(fault.BadArgs, "this tab is being traced already").WithNext("End that trace with `performance.stopTrace` first."))
 	}
@@ -75,8 +75,8 @@ func startTrace(ctx context.Context, call *interp.Call, tab *browser.Tab) (inter
 	return interp.Done(err)
 }
 
-func stopTrace(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
-	traced := browser.Noted[tracing](&tab.Notes)
+func stopTrace(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
+	traced := page.Noted[tracing](&tab.Notes)
 	if !*traced {
 		return interp.Done(fault.New(fault.BadArgs, "this tab is not being traced").WithNext("Begin with `performance.startTrace`."))
 	}
@@ -95,13 +95,13 @@ func stopTrace(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp
 	}
 	return interp.Gives(struct {
 		savedFile
-		browser.Vitals
+		page.Vitals
 	}{file, vitals}, err)
 }
 
-func sampleHeap(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func sampleHeap(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	var result struct {
-		browser.Heap
+		page.Heap
 		GrowthBytes float64   `json:"growthBytes"`
 		Samples     []float64 `json:"samples"`
 	}

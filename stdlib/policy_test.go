@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"seq/interp"
-	"seq/interp/browser/browsertest"
 	"seq/interp/fault"
+	"seq/interp/page/pagetest"
 	"seq/stdlib"
 	"seq/stdlib/seqtest"
 )
@@ -62,7 +62,7 @@ func TestPolicy(t *testing.T) {
 			away := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was reached", r.URL) }))
 			defer away.Close()
 			udp := forbiddenPort(t)
-			site, folder := browsertest.NewSite(t, "../testdata/site/tools"), t.TempDir()
+			site, folder := pagetest.NewSite(t, "../testdata/site/tools"), t.TempDir()
 			withAway := strings.NewReplacer("AWAY", away.URL, "UDP", udp).Replace
 			site.Page("/", withAway(`<a href="AWAY">Same tab</a> <a href="AWAY" target="_blank">New tab</a> <output></output>
 				<button onclick="window.open('AWAY')">Popup</button> <button onclick="setTimeout(() => location = 'AWAY', 700)">Later</button>

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
-	"seq/interp/browser/webdriver"
 	"seq/interp/fault"
+	"seq/interp/page"
+	"seq/interp/page/webdriver"
 )
 
 // PoolOptions says where browsers come from. The zero value launches one, headless.
@@ -31,7 +31,7 @@ type PoolOptions struct {
 	// Header goes with every request to either.
 	Header http.Header
 	// Wrap is put between seq and a browser that it launches, to observe or disturb the link.
-	Wrap func(browser.Transport) browser.Transport
+	Wrap func(page.Transport) page.Transport
 }
 
 func (o PoolOptions) launches() bool { return o.Connect == "" && o.WebDriver == "" }
@@ -55,7 +55,7 @@ type Pool struct {
 type sharedBrowser struct {
 	began   time.Time
 	ready   chan struct{}
-	browser *browser.Browser
+	browser *page.Browser
 	session *webdriver.Session
 	err     error
 }
@@ -121,14 +121,14 @@ func (p *Pool) start(s *sharedBrowser) (err error) {
 	ctx, cancel := context.WithTimeout(p.life, startTime)
 	defer cancel()
 	if address == AutoConnect {
-		if address, err = browser.TheOneRunning(ctx); err != nil {
+		if address, err = page.TheOneRunning(ctx); err != nil {
 			return err
 		}
 	}
 	if address != "" {
-		s.browser, err = browser.Connect(ctx, address, p.options.Header)
+		s.browser, err = page.Connect(ctx, address, p.options.Header)
 	} else {
-		s.browser, err = browser.Launch(ctx, browser.LaunchOptions{Headed: p.options.Headed, Wrap: p.options.Wrap})
+		s.browser, err = page.Launch(ctx, page.LaunchOptions{Headed: p.options.Headed, Wrap: p.options.Wrap})
 	}
 	return err
 }
@@ -163,7 +163,7 @@ func (s *sharedBrowser) close() error {
 	return errors.Join(errs...)
 }
 
-func (p *Pool) browser(ctx context.Context, job int) (*browser.Browser, error) {
+func (p *Pool) browser(ctx context.Context, job int) (*page.Browser, error) {
 	s := p.current(job)
 	p.closeLost()
 	select {
@@ -220,7 +220,7 @@ func (p *Pool) Close() error {
 }
 
 // dropIfFrozen ends the link to a browser that does not answer, so that the next run gets another.
-func dropIfFrozen(ctx context.Context, b *browser.Browser) (dropped bool) {
+func dropIfFrozen(ctx context.Context, b *page.Browser) (dropped bool) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), frozenAfter)
 	defer cancel()
 	if _, err := b.Version(ctx); err == nil {

@@ -7,16 +7,16 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
-	"seq/interp/browser/lease"
 	"seq/interp/fault"
+	"seq/interp/page"
+	"seq/interp/page/lease"
 )
 
 // AutoConnect is the PoolOptions.Connect that means the one running browser that has remote debugging on.
 const AutoConnect = "auto"
 
 // guarded puts a context that the run has made under the policy and, in a shared browser, under the leases.
-func (r *runBrowsers) guarded(ctx context.Context, opened *browser.Context, spec interp.BrowserSpec) error {
+func (r *runBrowsers) guarded(ctx context.Context, opened *page.Context, spec interp.BrowserSpec) error {
 	r.contexts = append(r.contexts, opened)
 	if options := r.pool.options; options.Connect != "" {
 		if r.holder == nil {
@@ -33,7 +33,7 @@ func (r *runBrowsers) guarded(ctx context.Context, opened *browser.Context, spec
 }
 
 // adoptPersonsTab adopts the one tab of a person's that fits. It gives nil if there is none, or if the browser is nobody's.
-func (r *runBrowsers) adoptPersonsTab(ctx context.Context, wanted browser.Popup, spec interp.BrowserSpec) (*browser.Tab, error) {
+func (r *runBrowsers) adoptPersonsTab(ctx context.Context, wanted page.Popup, spec interp.BrowserSpec) (*page.Tab, error) {
 	// With nothing to go by, it would be a guess at the tab in front.
 	if r.pool.options.Connect == "" || wanted.URL == "" && wanted.Title == "" {
 		return nil, nil
@@ -50,7 +50,7 @@ func (r *runBrowsers) adoptPersonsTab(ctx context.Context, wanted browser.Popup,
 		return nil, err
 	}
 	// A context of its own keeps the run's viewport and mocks away from it.
-	guest := shared.DefaultContext(browser.ContextOptions{Admit: spec.Policy.CheckPage, Sites: sitesOf(spec.Origins)})
+	guest := shared.DefaultContext(page.ContextOptions{Admit: spec.Policy.CheckPage, Sites: sitesOf(spec.Origins)})
 	r.guests++
 	if err := r.guarded(ctx, guest, spec); err != nil {
 		return nil, err
@@ -59,10 +59,10 @@ func (r *runBrowsers) adoptPersonsTab(ctx context.Context, wanted browser.Popup,
 	return guest.Adopt(ctx, found.ID)
 }
 
-func onlyFit(ctx context.Context, shared *browser.Browser, wanted browser.Popup) (*browser.OpenTab, error) {
+func onlyFit(ctx context.Context, shared *page.Browser, wanted page.Popup) (*page.OpenTab, error) {
 	tabs, err := shared.OpenTabs(ctx)
 	var fits []string
-	var found *browser.OpenTab
+	var found *page.OpenTab
 	for _, tab := range tabs {
 		if !tab.Private && !tab.Driven && strings.Contains(tab.URL, wanted.URL) && strings.Contains(tab.Title, wanted.Title) {
 			fits, found = append(fits, tab.URL+` "`+tab.Title+`"`), &tab
@@ -76,7 +76,7 @@ func onlyFit(ctx context.Context, shared *browser.Browser, wanted browser.Popup)
 
 // BrowserStatus is a running browser, its tabs and their drivers.
 type BrowserStatus struct {
-	browser.Running
+	page.Running
 	// Link is CONNECTED or UNREACHABLE; Problem says why the latter.
 	Link    string      `json:"link"`
 	Problem string      `json:"problem,omitempty"`
@@ -86,15 +86,15 @@ type BrowserStatus struct {
 
 // TabStatus is a tab, and who drives it.
 type TabStatus struct {
-	browser.OpenTab
+	page.OpenTab
 	Driver string `json:"driver,omitempty"`
 }
 
 // Status describes the browser that the options connect to or, with none or AutoConnect, every one that can be found. It claims nothing.
 func Status(ctx context.Context, options PoolOptions) []BrowserStatus {
-	running := []browser.Running{{Address: options.Connect}}
+	running := []page.Running{{Address: options.Connect}}
 	if options.Connect == "" || options.Connect == AutoConnect {
-		running = browser.Discover(ctx)
+		running = page.Discover(ctx)
 	}
 	statuses := make([]BrowserStatus, len(running))
 	for i, each := range running {
@@ -120,7 +120,7 @@ func withoutCredentials(address string) string {
 func (s *BrowserStatus) ask(ctx context.Context, options PoolOptions) error {
 	ctx, cancel := context.WithTimeout(ctx, startTime/6)
 	defer cancel()
-	shared, err := browser.Connect(ctx, s.Address, options.Header)
+	shared, err := page.Connect(ctx, s.Address, options.Header)
 	if err != nil {
 		return err
 	}

@@ -11,21 +11,21 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
-	"seq/interp/browser/lease"
 	"seq/interp/fault"
+	"seq/interp/page"
+	"seq/interp/page/lease"
 )
 
 // runBrowsers is the contexts of one run.
 type runBrowsers struct {
 	pool     *Pool
 	job      int
-	contexts []*browser.Context
+	contexts []*page.Context
 	// guests counts the contexts that hold an adopted tab.
 	guests int
 	holder *lease.Holder
 	// private is the process of a run that reads the clipboard.
-	private *browser.Browser
+	private *page.Browser
 	// releases free what the contexts needed, last first, once those are closed.
 	releases []func() error
 }
@@ -52,13 +52,13 @@ func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp
 	return tabPage{tab}, tabPage{tab}.Claim(true)
 }
 
-func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (*browser.Context, error) {
-	options := browser.ContextOptions{Width: spec.Width, Height: spec.Height, Admit: spec.Policy.CheckPage}
+func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (*page.Context, error) {
+	options := page.ContextOptions{Width: spec.Width, Height: spec.Height, Admit: spec.Policy.CheckPage}
 	proxy, user, err := parseProxy(spec.Proxy)
 	if err != nil {
 		return nil, err
 	}
-	var opened *browser.Context
+	var opened *page.Context
 	options.Proxy, options.Sites = proxy, sitesOf(spec.Origins)
 	switch {
 	case spec.Profile != "" || len(spec.Args) > 0:
@@ -76,7 +76,7 @@ func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (
 	return opened, err
 }
 
-func (r *runBrowsers) sharedContext(ctx context.Context, options browser.ContextOptions, signedIn bool) (*browser.Context, error) {
+func (r *runBrowsers) sharedContext(ctx context.Context, options page.ContextOptions, signedIn bool) (*page.Context, error) {
 	shared, err := r.pool.browser(ctx, r.job)
 	if err != nil {
 		return nil, err
@@ -92,9 +92,9 @@ func (r *runBrowsers) sharedContext(ctx context.Context, options browser.Context
 }
 
 // privateContext makes a context in a process that the run has to itself. A headless browser has one clipboard for all its contexts.
-func (r *runBrowsers) privateContext(ctx context.Context, options browser.ContextOptions) (*browser.Context, error) {
+func (r *runBrowsers) privateContext(ctx context.Context, options page.ContextOptions) (*page.Context, error) {
 	if r.private == nil {
-		launched, err := r.launch(ctx, browser.LaunchOptions{Wrap: r.pool.options.Wrap})
+		launched, err := r.launch(ctx, page.LaunchOptions{Wrap: r.pool.options.Wrap})
 		if err != nil {
 			return nil, err
 		}
@@ -104,11 +104,11 @@ func (r *runBrowsers) privateContext(ctx context.Context, options browser.Contex
 }
 
 // launch starts a process that ends with the run.
-func (r *runBrowsers) launch(ctx context.Context, options browser.LaunchOptions) (*browser.Browser, error) {
-	launched, err := browser.Launch(ctx, options)
+func (r *runBrowsers) launch(ctx context.Context, options page.LaunchOptions) (*page.Browser, error) {
+	launched, err := page.Launch(ctx, options)
 	if err != nil {
 		// Any other failure may be the doing of this run's profile or switches.
-		if _, missing := browser.Find(options.Headed); missing != nil {
+		if _, missing := page.Find(options.Headed); missing != nil {
 			r.pool.setUnavailable(missing)
 		}
 		return nil, err
@@ -118,24 +118,24 @@ func (r *runBrowsers) launch(ctx context.Context, options browser.LaunchOptions)
 }
 
 // launchOwn starts a process for a browser that has a profile or switches.
-func (r *runBrowsers) launchOwn(ctx context.Context, spec interp.BrowserSpec, options browser.ContextOptions) (*browser.Context, error) {
+func (r *runBrowsers) launchOwn(ctx context.Context, spec interp.BrowserSpec, options page.ContextOptions) (*page.Context, error) {
 	if !r.pool.options.launches() {
 		return nil, fault.New(fault.BadArgs, "a profile and switches need a browser that seq launches itself").WithNext("Run this sequence without a remote browser.")
 	}
-	launch := browser.LaunchOptions{Headed: r.pool.options.Headed, Wrap: r.pool.options.Wrap, Args: spec.Args}
+	launch := page.LaunchOptions{Headed: r.pool.options.Headed, Wrap: r.pool.options.Wrap, Args: spec.Args}
 	if spec.Profile != "" {
 		var err error
 		if launch.Profile, err = profileFolder(spec.Profile); err != nil {
 			return nil, err
 		}
-		lock, err := browser.LockProfile(launch.Profile)
+		lock, err := page.LockProfile(launch.Profile)
 		if err != nil {
 			return nil, err
 		}
 		r.releases = append(r.releases, lock.Close)
 	}
 	if options.Proxy != "" {
-		launch.Args = slices.Concat(launch.Args, []string{"--proxy-server=" + options.Proxy, "--proxy-bypass-list=" + browser.ProxyEverything})
+		launch.Args = slices.Concat(launch.Args, []string{"--proxy-server=" + options.Proxy, "--proxy-bypass-list=" + page.ProxyEverything})
 	}
 	own, err := r.launch(ctx, launch)
 	if err != nil {
@@ -177,7 +177,7 @@ func parseProxy(address string) (server string, user *url.Userinfo, err error) {
 }
 
 // record turns on what must be kept before a step can ask for it, if the run has such a step.
-func (r *runBrowsers) record(opened *browser.Context, spec interp.BrowserSpec) {
+func (r *runBrowsers) record(opened *page.Context, spec interp.BrowserSpec) {
 	opened.UseTestIDAttribute(spec.TestIDAttribute)
 	if spec.WatchSockets {
 		opened.WatchSockets()
@@ -214,7 +214,7 @@ func (r *runBrowsers) Close(ctx context.Context) error {
 	for _, opened := range r.contexts {
 		// A permission belongs to the browser, and would outlast the tabs.
 		if opened.IsDefault() && opened.Emulation().GrantsPermissions() {
-			errs = append(errs, opened.Emulate(ctx, browser.Emulation{}))
+			errs = append(errs, opened.Emulate(ctx, page.Emulation{}))
 		}
 		// With its browser gone, a context is closed too.
 		if err := opened.Close(ctx); err != nil && !dropIfFrozen(ctx, opened.Browser()) {

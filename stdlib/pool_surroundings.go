@@ -5,14 +5,14 @@ import (
 	"net/url"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 )
 
 // savedBrowser is what a `given` leaves to the browsers that start from it.
 type savedBrowser struct {
-	storage   *browser.Saved
-	emulation browser.Emulation
+	storage   *page.Saved
+	emulation page.Emulation
 }
 
 func (p tabPage) SaveStorage(ctx context.Context) (any, error) {
@@ -25,7 +25,7 @@ func (p tabPage) Clipboard(ctx context.Context) (string, error) {
 }
 
 // firstTab opens a context's first tab, with the storage and the emulation that it is to start from.
-func firstTab(ctx context.Context, opened *browser.Context, spec interp.BrowserSpec) (*browser.Tab, error) {
+func firstTab(ctx context.Context, opened *page.Context, spec interp.BrowserSpec) (*page.Tab, error) {
 	tab, err := opened.NewTab(ctx)
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func firstTab(ctx context.Context, opened *browser.Context, spec interp.BrowserS
 	if spec.Emulate.Len() == 0 {
 		return tab, nil
 	}
-	emulation, err := emulated(browser.Emulation{}, spec.Emulate, spec.Site)
+	emulation, err := emulated(page.Emulation{}, spec.Emulate, spec.Site)
 	if err == nil {
 		err = opened.Emulate(ctx, emulation)
 	}
@@ -49,10 +49,10 @@ func firstTab(ctx context.Context, opened *browser.Context, spec interp.BrowserS
 	return tab, err
 }
 
-func sitesOf(origins interp.Origins) map[string]browser.Site {
-	sites := map[string]browser.Site{}
+func sitesOf(origins interp.Origins) map[string]page.Site {
+	sites := map[string]page.Site{}
 	for name, origin := range origins {
-		site := browser.Site{Headers: origin.Headers, IgnoreCertificateErrors: origin.IgnoreCertificateErrors}
+		site := page.Site{Headers: origin.Headers, IgnoreCertificateErrors: origin.IgnoreCertificateErrors}
 		if origin.Auth != nil {
 			site.User = url.UserPassword(origin.Auth.User, origin.Auth.Password)
 		}
@@ -62,17 +62,17 @@ func sitesOf(origins interp.Origins) map[string]browser.Site {
 }
 
 // refuseUnusable fails the run when a page turns to an origin whose settings lack a variable, rather than go there without them.
-func refuseUnusable(ctx context.Context, c *browser.Context, origins interp.Origins) error {
+func refuseUnusable(ctx context.Context, c *page.Context, origins interp.Origins) error {
 	for name, origin := range origins {
 		if origin.Unusable == nil {
 			continue
 		}
-		_, err := c.Intercept(ctx, browser.Route{Wildcard: name + "/*", Answer: func(request browser.Request) *browser.Reply {
+		_, err := c.Intercept(ctx, page.Route{Wildcard: name + "/*", Answer: func(request page.Request) *page.Reply {
 			if interp.OriginOf(request.URL) != name {
 				return nil
 			}
 			guardOf(c).fail(origin.Unusable)
-			return &browser.Reply{Abort: true, Quietly: request.Page}
+			return &page.Reply{Abort: true, Quietly: request.Page}
 		}})
 		if err != nil {
 			return err

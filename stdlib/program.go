@@ -5,25 +5,25 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/locator"
+	"seq/interp/page"
 	"seq/interp/value"
 )
 
 // program is JavaScript that steps can look into: a tab's, or a Node process's.
 type program interface {
-	debugger(ctx context.Context) (*browser.Debugger, error)
-	messages(ctx context.Context) ([]browser.Message, error)
-	notes() *browser.Notes
-	console() *browser.Console
+	debugger(ctx context.Context) (*page.Debugger, error)
+	messages(ctx context.Context) ([]page.Message, error)
+	notes() *page.Notes
+	console() *page.Console
 }
 
-func (p tabPage) debugger(ctx context.Context) (*browser.Debugger, error) { return p.Debugger(ctx) }
-func (p tabPage) console() *browser.Console                               { return p.Tab.Console() }
-func (p tabPage) notes() *browser.Notes                                   { return &p.Notes }
+func (p tabPage) debugger(ctx context.Context) (*page.Debugger, error) { return p.Debugger(ctx) }
+func (p tabPage) console() *page.Console                               { return p.Tab.Console() }
+func (p tabPage) notes() *page.Notes                                   { return &p.Notes }
 
-func (p tabPage) messages(context.Context) ([]browser.Message, error) {
+func (p tabPage) messages(context.Context) ([]page.Message, error) {
 	return p.Tab.Console().Messages(), linkLost(p.Tab)
 }
 
@@ -53,7 +53,7 @@ func onProgram(act func(context.Context, *interp.Call, program) (interp.Answer, 
 }
 
 // debugging makes an action's behaviour from what it does with the debugger of the step's program.
-func debugging(act func(context.Context, *interp.Call, *browser.Debugger) (interp.Answer, error)) interp.Behaviour {
+func debugging(act func(context.Context, *interp.Call, *page.Debugger) (interp.Answer, error)) interp.Behaviour {
 	return onProgram(func(ctx context.Context, call *interp.Call, p program) (interp.Answer, error) {
 		d, err := p.debugger(ctx)
 		if err != nil {
@@ -64,7 +64,7 @@ func debugging(act func(context.Context, *interp.Call, *browser.Debugger) (inter
 }
 
 // debuggingTab is debugging for what only a page has.
-func debuggingTab(act func(context.Context, *interp.Call, *browser.Debugger) (interp.Answer, error)) interp.Behaviour {
+func debuggingTab(act func(context.Context, *interp.Call, *page.Debugger) (interp.Answer, error)) interp.Behaviour {
 	return func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 		found, err := programOf(ctx, call)
 		if _, isProcess := found.(nodePage); isProcess {
@@ -81,16 +81,16 @@ func debuggingTab(act func(context.Context, *interp.Call, *browser.Debugger) (in
 type processes []nodePage
 
 // nodePage is a Node process in a page's place, so that `on` finds it.
-type nodePage struct{ *browser.Node }
+type nodePage struct{ *page.Node }
 
 func errNoPage() error {
 	return fault.New(fault.ToolFailed, "this is a Node process, which has no page").WithNext("Move the step out of `on`.")
 }
 
-func (p nodePage) debugger(context.Context) (*browser.Debugger, error)     { return p.Debugger, nil }
-func (p nodePage) messages(ctx context.Context) ([]browser.Message, error) { return p.Messages(ctx) }
-func (p nodePage) console() *browser.Console                               { return p.Node.Console() }
-func (p nodePage) notes() *browser.Notes                                   { return &p.Notes }
+func (p nodePage) debugger(context.Context) (*page.Debugger, error)     { return p.Debugger, nil }
+func (p nodePage) messages(ctx context.Context) ([]page.Message, error) { return p.Messages(ctx) }
+func (p nodePage) console() *page.Console                               { return p.Node.Console() }
+func (p nodePage) notes() *page.Notes                                   { return &p.Notes }
 
 func (nodePage) Read(context.Context, locator.Query) (locator.Answer, error) {
 	return locator.Answer{}, errNoPage()
@@ -132,7 +132,7 @@ func (p nodePage) Evidence(context.Context, locator.Locator, []string) interp.Ev
 }
 
 // evalWith is Page.Eval by way of the debugger, which works while the program is paused.
-func evalWith(ctx context.Context, d *browser.Debugger, script value.Script) (value.Value, error) {
+func evalWith(ctx context.Context, d *page.Debugger, script value.Script) (value.Value, error) {
 	result, err := d.Evaluate(ctx, script.Code, scriptArgs(script), nil, true)
 	if err != nil {
 		return nil, err

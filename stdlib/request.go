@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/httpbody"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/schema"
@@ -106,7 +106,7 @@ func outgoingOf(ctx context.Context, call *interp.Call) (out outgoing, err error
 }
 
 // checkRequestStatus applies `status` and the guard, and adds to a failure what the server said.
-func checkRequestStatus(call *interp.Call, out outgoing, answer browser.Fetched) error {
+func checkRequestStatus(call *interp.Call, out outgoing, answer page.Fetched) error {
 	level := call.Settings().Guards.RequestStatus
 	if call.ResultKept() {
 		level = interp.Off
@@ -138,14 +138,14 @@ func flatHeaders(headers http.Header) map[string]string {
 	return flat
 }
 
-func sendFromPage(ctx context.Context, call *interp.Call, out outgoing) (browser.Fetched, error) {
+func sendFromPage(ctx context.Context, call *interp.Call, out outgoing) (page.Fetched, error) {
 	if out.stopsAtRedirect {
-		return browser.Fetched{}, fault.New(fault.BadArgs, "a page cannot read a redirect").
+		return page.Fetched{}, fault.New(fault.BadArgs, "a page cannot read a redirect").
 			WithNext("Leave out `destination` or `followRedirects`.")
 	}
 	tab, err := tabFor(ctx, call)
 	if err != nil {
-		return browser.Fetched{}, err
+		return page.Fetched{}, err
 	}
 	headers := out.headers.Clone()
 	out.describeBody(headers)
@@ -154,27 +154,27 @@ func sendFromPage(ctx context.Context, call *interp.Call, out outgoing) (browser
 	return answer, err
 }
 
-func sendFromHere(ctx context.Context, call *interp.Call, out outgoing) (browser.Fetched, error) {
+func sendFromHere(ctx context.Context, call *interp.Call, out outgoing) (page.Fetched, error) {
 	reply, err := out.send(ctx, call)
 	if err != nil {
-		return browser.Fetched{}, err
+		return page.Fetched{}, err
 	}
 	defer reply.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(reply.Body, value.MaxText+1))
 	if err != nil {
-		return browser.Fetched{}, out.failure(ctx, fmt.Errorf("its body cannot be read: %w", err))
+		return page.Fetched{}, out.failure(ctx, fmt.Errorf("its body cannot be read: %w", err))
 	}
 	if len(body) > value.MaxText {
-		return browser.Fetched{}, fault.New(fault.Limit, "the answer to %s is over %d MiB", out, value.MaxText>>20).
+		return page.Fetched{}, fault.New(fault.Limit, "the answer to %s is over %d MiB", out, value.MaxText>>20).
 			WithNext("Fetch it with `saveToDisk`.")
 	}
-	answer := browser.Fetched{Status: reply.StatusCode, URL: reply.Request.URL.String(), Headers: flatHeaders(reply.Header)}
+	answer := page.Fetched{Status: reply.StatusCode, URL: reply.Request.URL.String(), Headers: flatHeaders(reply.Header)}
 	_, answer.StatusText, _ = strings.Cut(reply.Status, " ")
 	answer.Text, answer.Unreadable = httpbody.Text(body, reply.Header.Get("Content-Type"))
 	return answer, nil
 }
 
-func givesResponse(call *interp.Call, answer browser.Fetched, took time.Duration, err error) (interp.Answer, error) {
+func givesResponse(call *interp.Call, answer page.Fetched, took time.Duration, err error) (interp.Answer, error) {
 	result := value.NewObject().
 		Set("ok", answer.Status/100 == 2).
 		Set("status", float64(answer.Status)).

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -20,14 +20,14 @@ func (library) Response() interp.Tool {
 	}, Run: onTab(response)}}}
 }
 
-func response(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func response(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	pattern, err := addressPatternOf(ctx, call)
 	if err != nil {
 		return interp.Done(err)
 	}
 	patience, cancel := context.WithTimeout(ctx, call.Patience())
 	defer cancel()
-	x, err := tab.TakeResponse(patience, func(x browser.Exchange) (bool, error) { return pattern.matches(x.Method, x.URL) })
+	x, err := tab.TakeResponse(patience, func(x page.Exchange) (bool, error) { return pattern.matches(x.Method, x.URL) })
 	if fault.CodeOf(err) == fault.StepTimeout {
 		err = fault.New(fault.WaitTimeout, "no response from %s came within %v", pattern.shown, call.Patience()).WithFound(lastRequests(tab, pattern)...).
 			WithNext("A glob must match the whole address, its query too, and each response is taken once.")
@@ -37,13 +37,13 @@ func response(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 	}
 	body, err := x.Body(ctx)
 	_, headers := x.Headers()
-	answer := browser.Fetched{Status: x.Status, StatusText: x.StatusText, URL: x.URL, Headers: headers}
+	answer := page.Fetched{Status: x.Status, StatusText: x.StatusText, URL: x.URL, Headers: headers}
 	answer.Text, answer.Unreadable = body.Text, body.Unreadable
 	return givesResponse(call, answer, x.Duration, err)
 }
 
 // lastRequests describes the latest requests that could have been meant.
-func lastRequests(tab *browser.Tab, pattern addressPattern) []string {
+func lastRequests(tab *page.Tab, pattern addressPattern) []string {
 	var found []string
 	for _, x := range tab.Exchanges() {
 		if matches, _ := pattern.test(x.URL); matches || x.Type == "fetch" || x.Type == "xhr" || x.Type == "document" {
@@ -63,7 +63,7 @@ func (library) ForgetResponses() interp.Tool {
 		Verbs: verb("forgetResponses"), Effect: schema.Looks,
 		Doc:     "Counts every response that the page has received as taken, so that `response` waits for a new one.",
 		Example: "forgetResponses\nclick button(\"Refresh\")\nlet fresh = response \"**/api/items\"",
-	}, Run: onTab(func(_ context.Context, _ *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+	}, Run: onTab(func(_ context.Context, _ *interp.Call, tab *page.Tab) (interp.Answer, error) {
 		tab.ForgetResponses()
 		return interp.Done(nil)
 	})}}}

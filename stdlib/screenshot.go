@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/locator"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -74,11 +74,11 @@ func (library) Screenshot() interp.Tool {
 	}}
 }
 
-func screenshot(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func screenshot(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	args := call.Args
-	shot := browser.Shot{FullPage: args.Bool("fullPage") || call.Action.Name == "fullPage", Element: call.Target("selector"), Secrets: call.Secrets()}
+	shot := page.Shot{FullPage: args.Bool("fullPage") || call.Action.Name == "fullPage", Element: call.Target("selector"), Secrets: call.Secrets()}
 	if clip := args.Object("clip"); clip != nil {
-		shot.Clip = &browser.Area{X: clip.Number("x"), Y: clip.Number("y"), Width: clip.Number("width"), Height: clip.Number("height")}
+		shot.Clip = &page.Area{X: clip.Number("x"), Y: clip.Number("y"), Width: clip.Number("width"), Height: clip.Number("height")}
 	}
 	if err := inRange(call, "quality", 0, 100); err != nil {
 		return interp.Done(err)
@@ -97,7 +97,7 @@ func screenshot(ctx context.Context, call *interp.Call, tab *browser.Tab) (inter
 }
 
 // captureWhenShown waits for the shot's element, if it has one.
-func captureWhenShown(ctx context.Context, call *interp.Call, tab *browser.Tab, shot browser.Shot) ([]byte, error) {
+func captureWhenShown(ctx context.Context, call *interp.Call, tab *page.Tab, shot page.Shot) ([]byte, error) {
 	if shot.Element != nil {
 		var hidden error
 		err := call.Retry(ctx, interp.Retry{Patience: call.Patience(), Look: func(ctx context.Context, page interp.Page) error {
@@ -133,7 +133,7 @@ func givesPicture(call *interp.Call, name string, picture []byte) (interp.Answer
 	return interp.Gives(map[string]any{"path": path, "size": size, "width": config.Width, "height": config.Height}, err)
 }
 
-func strip(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func strip(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	const frameWidth = 400
 	if err := cmp.Or(inRange(call, "frames", 2, 30), inRange(call, "every", 0, 10_000)); err != nil {
 		return interp.Done(err)
@@ -143,7 +143,7 @@ func strip(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Ans
 		if err := call.Pause(ctx, time.Until(began.Add(time.Duration(len(frames))*call.Duration("every")))); err != nil {
 			return interp.Done(err)
 		}
-		frame, err := tab.Capture(ctx, browser.Shot{Secrets: call.Secrets(), MaxWidth: frameWidth})
+		frame, err := tab.Capture(ctx, page.Shot{Secrets: call.Secrets(), MaxWidth: frameWidth})
 		if err != nil {
 			return interp.Done(err)
 		}
@@ -177,7 +177,7 @@ func sideBySide(frames [][]byte) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func printPDF(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func printPDF(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	args := call.Args
 	if err := cmp.Or(inRange(call, "scale", 0.1, 2), inRange(call, "paperWidthCm", 3, 500), inRange(call, "paperHeightCm", 3, 500)); err != nil {
 		return interp.Done(err)
@@ -190,7 +190,7 @@ func printPDF(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.
 		return interp.Done(err)
 	}
 	size, err := writeOutput(call, "pdf", path, func(to io.Writer) error {
-		return tab.PrintPDF(ctx, browser.Paper{
+		return tab.PrintPDF(ctx, page.Paper{
 			Width: args.Number("paperWidthCm"), Height: args.Number("paperHeightCm"), Scale: args.Number("scale"), Landscape: args.Bool("landscape"),
 			Background: args.Bool("printBackground"), Screen: args.String("mediaType") == "screen", Secrets: call.Secrets(),
 		}, to)

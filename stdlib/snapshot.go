@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -16,7 +16,7 @@ func (library) Snapshot() interp.Tool {
 		Effect: schema.Looks, Settles: true, Doc: doc,
 		Example: "let tree = snapshot()\nexpect tree.text contains 'button \"Pay\"'",
 		Params: schema.Params{
-			preset("maxLength", schema.Number, float64(browser.DefaultSnapshotLength), "The most characters to give."),
+			preset("maxLength", schema.Number, float64(page.DefaultSnapshotLength), "The most characters to give."),
 			may("verbose", schema.Boolean, "List elements without a role too."),
 			may("filePath", schema.String, "A file to write the tree to as well."),
 		},
@@ -35,7 +35,7 @@ func takeSnapshot(ctx context.Context, call *interp.Call) (interp.Answer, error)
 	if err != nil {
 		return interp.Done(err)
 	}
-	snapshot, err := tab.Snapshot(ctx, browser.SnapshotOptions{MaxLength: limit, Verbose: call.Args.Bool("verbose")})
+	snapshot, err := tab.Snapshot(ctx, page.SnapshotOptions{MaxLength: limit, Verbose: call.Args.Bool("verbose")})
 	if err == nil && call.Args.Has("filePath") {
 		var path string
 		if path, err = chosenFile(call, "filePath", snapshotFile, "snapshot.txt"); err == nil {

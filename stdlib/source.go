@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -25,7 +25,7 @@ func (library) GetSourceCode() interp.Tool {
 	}, Run: debugging(sourceCode)}}}
 }
 
-func sourceCode(ctx context.Context, call *interp.Call, d *browser.Debugger) (interp.Answer, error) {
+func sourceCode(ctx context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {
 	lines, err := d.Source(ctx, call.Args.String("url"))
 	from, to := call.Args.Int("startLine"), cmp.Or(call.Args.Int("endLine"), math.MaxInt)
 	var texts []string

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -94,7 +94,7 @@ func webStorageActions(kind string, area webStorage) []interp.Action {
 	}
 }
 
-func clearStorage(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func clearStorage(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	kinds := []string{"cookies", "localStorage", "sessionStorage"}
 	if call.Args.Has("types") {
 		kinds = call.Args.Strings("types")
@@ -108,7 +108,7 @@ func clearStorage(ctx context.Context, call *interp.Call, tab *browser.Tab) (int
 }
 
 // cookieAddress is the step's `url`, else the page's, else before any page that of the site.
-func cookieAddress(ctx context.Context, call *interp.Call, tab *browser.Tab) (string, error) {
+func cookieAddress(ctx context.Context, call *interp.Call, tab *page.Tab) (string, error) {
 	if call.Args.Has("url") {
 		return call.URL(ctx, "url")
 	}
@@ -121,13 +121,13 @@ func cookieAddress(ctx context.Context, call *interp.Call, tab *browser.Tab) (st
 	return "", fault.New(fault.BadArgs, "%s has no cookies", tab.URL()).WithNext("Open a page of the site first, or give `url`.")
 }
 
-func getCookies(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func getCookies(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	address, err := cookieAddress(ctx, call, tab)
 	if err != nil && call.Args.Has("url") {
 		return interp.Done(err)
 	}
 	cookies, err := tab.Cookies(ctx, cmp.Or(address, tab.URL()))
-	slices.SortStableFunc(cookies, func(a, b browser.Cookie) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(cookies, func(a, b page.Cookie) int { return cmp.Compare(a.Name, b.Name) })
 	result := []value.Value{}
 	for _, c := range cookies {
 		result = append(result, value.NewObject().Set("name", c.Name).Set("value", c.Value).Set("domain", c.Domain).Set("path", c.Path).
@@ -136,9 +136,9 @@ func getCookies(ctx context.Context, call *interp.Call, tab *browser.Tab) (inter
 	return givesRedacted(call, result, err, redactCookies)
 }
 
-func setCookie(ctx context.Context, call *interp.Call, tab *browser.Tab) (_ interp.Answer, err error) {
+func setCookie(ctx context.Context, call *interp.Call, tab *page.Tab) (_ interp.Answer, err error) {
 	args := call.Args
-	cookie := browser.Cookie{
+	cookie := page.Cookie{
 		Name: args.String("name"), Value: args.String("value"), Domain: args.String("domain"), Path: args.String("path"),
 		Expires: max(args.Number("expires"), 0), HTTPOnly: args.Bool("httpOnly"), Secure: args.Bool("secure"), SameSite: args.String("sameSite"),
 	}
@@ -162,7 +162,7 @@ func isOnHost(address, host string) bool {
 	return err == nil && strings.EqualFold(parsed.Hostname(), host)
 }
 
-func removeCookie(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func removeCookie(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	address, err := cookieAddress(ctx, call, tab)
 	if err != nil {
 		return interp.Done(err)
@@ -176,7 +176,7 @@ func removeCookie(ctx context.Context, call *interp.Call, tab *browser.Tab) (int
 	return interp.Done(err)
 }
 
-func (area webStorage) get(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func (area webStorage) get(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	var only *string
 	if key, ok := call.Args.Lookup("key"); ok {
 		only = new(value.Text(key))
@@ -185,7 +185,7 @@ func (area webStorage) get(ctx context.Context, call *interp.Call, tab *browser.
 	return givesRedacted(call, entries, err, redactAll)
 }
 
-func (area webStorage) read(ctx context.Context, tab *browser.Tab, only *string) (*value.Object, error) {
+func (area webStorage) read(ctx context.Context, tab *page.Tab, only *string) (*value.Object, error) {
 	var pairs [][2]string
 	err := tab.Storage(ctx, "readArea", &pairs, area, only)
 	entries := value.NewObject()
@@ -196,6 +196,6 @@ func (area webStorage) read(ctx context.Context, tab *browser.Tab, only *string)
 }
 
 // write removes the entry if the step has no value.
-func (area webStorage) write(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func (area webStorage) write(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	return interp.Done(tab.Storage(ctx, "writeArea", nil, area, value.Text(call.Args.Get("key")), call.Args.Get("value")))
 }

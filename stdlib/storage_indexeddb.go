@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -50,31 +50,31 @@ func indexedDBActions() []interp.Action {
 	}
 }
 
-func listDatabases(ctx context.Context, _ *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func listDatabases(ctx context.Context, _ *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	var databases json.RawMessage
 	err := tab.Storage(ctx, "listDatabases", &databases)
 	return interp.Gives(databases, err)
 }
 
-func listStores(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func listStores(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	var stores json.RawMessage
 	err := tab.Storage(ctx, "listStores", &stores, call.Args.String("db"))
 	return interp.Gives(stores, err)
 }
 
 // records reads those with the key or, with none, the first ones.
-func records(ctx context.Context, tab *browser.Tab, db, store, key value.Value, limit int) ([]json.RawMessage, error) {
+func records(ctx context.Context, tab *page.Tab, db, store, key value.Value, limit int) ([]json.RawMessage, error) {
 	var found []json.RawMessage
 	err := tab.Storage(ctx, "getRecords", &found, db, store, key, limit)
 	return found, err
 }
 
-func getRecord(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func getRecord(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	found, err := records(ctx, tab, call.Args.Get("db"), call.Args.Get("store"), call.Args.Get("key"), 1)
 	return givesRedacted(call, append(found, json.RawMessage("null"))[0], err, redactAll)
 }
 
-func getRecords(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func getRecords(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	if err := inRange(call, "limit", 1, 1e6); err != nil {
 		return interp.Done(err)
 	}
@@ -82,11 +82,11 @@ func getRecords(ctx context.Context, call *interp.Call, tab *browser.Tab) (inter
 	return givesRedacted(call, found, err, redactAll)
 }
 
-func putRecord(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func putRecord(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	args := call.Args
 	return interp.Done(tab.Storage(ctx, "putRecord", nil, args.Get("db"), args.Get("store"), string(value.JSON(args.Get("record"))), args.Get("key")))
 }
 
-func deleteRecord(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func deleteRecord(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	return interp.Done(tab.Storage(ctx, "deleteRecord", nil, call.Args.Get("db"), call.Args.Get("store"), call.Args.Get("key")))
 }

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -48,7 +48,7 @@ func (library) Tab() interp.Tool {
 	}}
 }
 
-func openTab(ctx context.Context, call *interp.Call, current *browser.Tab) (interp.Answer, error) {
+func openTab(ctx context.Context, call *interp.Call, current *page.Tab) (interp.Answer, error) {
 	var address string
 	if call.Args.Has("url") {
 		var err error
@@ -65,7 +65,7 @@ func openTab(ctx context.Context, call *interp.Call, current *browser.Tab) (inte
 		return interp.Done(err)
 	}
 	if address != "" {
-		return loaded(call, tab, tab.Goto(ctx, address, browser.Load))
+		return loaded(call, tab, tab.Goto(ctx, address, page.Load))
 	}
 	return interp.Done(nil)
 }
@@ -73,7 +73,7 @@ func openTab(ctx context.Context, call *interp.Call, current *browser.Tab) (inte
 func adoptTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, call.Patience())
 	defer cancel()
-	tab, err := awaitTab(ctx, call, browser.Popup{URL: call.Args.String("url"), Title: call.Args.String("title")})
+	tab, err := awaitTab(ctx, call, page.Popup{URL: call.Args.String("url"), Title: call.Args.String("title")})
 	if err == nil {
 		err = call.NamePage(call.Args.String("reference"), tabPage{tab})
 	}
@@ -81,7 +81,7 @@ func adoptTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 }
 
 // awaitTab prefers a popup of the run's own to a tab of the person whose browser it shares.
-func awaitTab(ctx context.Context, call *interp.Call, wanted browser.Popup) (*browser.Tab, error) {
+func awaitTab(ctx context.Context, call *interp.Call, wanted page.Popup) (*page.Tab, error) {
 	browsers, spec := call.Browsers()
 	if wrapper, ok := browsers.(interface{ Unwrap() interp.Browsers }); ok {
 		browsers = wrapper.Unwrap()
@@ -118,12 +118,12 @@ func awaitTab(ctx context.Context, call *interp.Call, wanted browser.Popup) (*br
 // lookAgain is the pause between looks at a person's tabs, whose changes nobody announces to us.
 const lookAgain = 100 * time.Millisecond
 
-func awaitPopup(ctx context.Context, call *interp.Call, wanted browser.Popup) (*browser.Tab, error) {
+func awaitPopup(ctx context.Context, call *interp.Call, wanted page.Popup) (*page.Tab, error) {
 	current, err := TabOf(call.Look(ctx))
 	if err != nil {
 		return nil, err
 	}
-	wanted.Except = []*browser.Tab{current}
+	wanted.Except = []*page.Tab{current}
 	for _, named := range namedTabs(ctx, call) {
 		wanted.Except = append(wanted.Except, named.tab)
 	}
@@ -132,7 +132,7 @@ func awaitPopup(ctx context.Context, call *interp.Call, wanted browser.Popup) (*
 
 type namedTab struct {
 	name string
-	tab  *browser.Tab
+	tab  *page.Tab
 }
 
 // namedTabs lists the run's tabs; its own, which has no name, comes first.

@@ -19,7 +19,7 @@ import (
 	"testing"
 
 	"seq/interp"
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 	"seq/interp/report"
 	"seq/stdlib"
 	"seq/stdlib/seqtest"
@@ -108,8 +108,8 @@ func noteActions(got *report.Sequence, exercised map[string]bool) {
 }
 
 // toolSite starts the site and the other servers that the sequences need, and names them in the environment.
-func toolSite(t *testing.T) *browsertest.Site {
-	site := browsertest.NewSite(t, "../testdata/site/tools")
+func toolSite(t *testing.T) *pagetest.Site {
+	site := pagetest.NewSite(t, "../testdata/site/tools")
 	site.Mux.HandleFunc("POST /crux", serveFieldData)
 	site.Mux.HandleFunc("/broken-download", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Disposition", "attachment")

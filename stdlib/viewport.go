@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -22,7 +22,7 @@ func (library) Viewport() interp.Tool {
 
 const largestViewport = 16384
 
-func viewport(ctx context.Context, call *interp.Call, tab *browser.Tab) (interp.Answer, error) {
+func viewport(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	if err := cmp.Or(inRange(call, "width", 1, largestViewport), inRange(call, "height", 1, largestViewport)); err != nil {
 		return interp.Done(err)
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 	"seq/lang/convert/devharness"
 	"seq/lang/fileio"
 	"seq/lang/workspace"
@@ -64,7 +64,7 @@ func devharnessFiles(t *testing.T) (paths []string) {
 }
 
 func TestDevharnessCasesGiveTheirVerdicts(t *testing.T) {
-	verdicts.Check(t, devharnessCases, ".json", browsertest.NewSite(t, "../../testdata/site").URL)
+	verdicts.Check(t, devharnessCases, ".json", pagetest.NewSite(t, "../../testdata/site").URL)
 }
 
 func TestDevharnessCasesComeBackFromSeq(t *testing.T) {
@@ -88,12 +88,12 @@ func TestLanguageCasesGiveTheirVerdictsAsJSON(t *testing.T) {
 	if err := fileio.WriteAtomic(filepath.Join(out, "want.json"), data); err != nil {
 		t.Fatal(err)
 	}
-	verdicts.Check(t, out, ".json", browsertest.NewSite(t, "../../testdata/site").URL)
+	verdicts.Check(t, out, ".json", pagetest.NewSite(t, "../../testdata/site").URL)
 }
 
 func TestAnImportedRecordingRuns(t *testing.T) {
 	out := converted(t, "import", "../../testdata/recorder/order.json")
-	seqtest.Run(t, out, seqtest.Options{BaseURL: browsertest.NewSite(t, "../../testdata/recorder").URL, Output: t.TempDir()})
+	seqtest.Run(t, out, seqtest.Options{BaseURL: pagetest.NewSite(t, "../../testdata/recorder").URL, Output: t.TempDir()})
 }
 
 func TestReferenceIsFreshForEditors(t *testing.T) {

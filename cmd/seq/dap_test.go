@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/go-dap"
 
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 )
 
 // editor is a client of the real `seq dap`. It reads with the protocol library's own types, so a message that they refuse fails the test.
@@ -144,7 +144,7 @@ helper enter {
 `
 
 func TestDAPStopsAtALineAndReadsAVariable(t *testing.T) {
-	site, e := browsertest.NewSite(t), newEditor(t)
+	site, e := pagetest.NewSite(t), newEditor(t)
 	site.Page("/form", form)
 	path := e.file(debugged)
 	e.ask("launch", args{"program": path, "baseUrl": site.URL, "stopOnEntry": true, "vars": args{"count": 3, "password": "correct-horse-battery"}})
@@ -196,7 +196,7 @@ func TestDAPStopsAtALineAndReadsAVariable(t *testing.T) {
 }
 
 func TestDAPRefusesMistakesAndTearsDownWhenItsEditorGoes(t *testing.T) {
-	site, e := browsertest.NewSite(t), newEditor(t)
+	site, e := pagetest.NewSite(t), newEditor(t)
 	launches := []args{{"program": e.file("sequence a {\n  clik \"#a\"\n}\n")}, {}}
 	for i, want := range []string{"`clik`", "needs `program`"} {
 		if response := e.try("launch", launches[i]).GetResponse(); response.Success || !strings.Contains(response.Message, want) {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"seq/interp/browser"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/suite/batch"
 	"seq/lang/diag"
 	"seq/lang/workspace"
@@ -86,12 +86,12 @@ func examineBrowser([]string) finding {
 
 // tryBrowser goes as far as running a script in a page, which is where a missing library or sandbox shows.
 func tryBrowser(ctx context.Context) (description string, err error) {
-	launched, err := browser.Launch(ctx, browser.LaunchOptions{})
+	launched, err := page.Launch(ctx, page.LaunchOptions{})
 	if err != nil {
 		return "", err
 	}
 	defer func() { err = errors.Join(err, launched.Close()) }()
-	fresh, err := launched.NewContext(ctx, browser.ContextOptions{})
+	fresh, err := launched.NewContext(ctx, page.ContextOptions{})
 	if err != nil {
 		return "", err
 	}

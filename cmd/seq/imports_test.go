@@ -26,7 +26,7 @@ var layers = map[string][]string{
 	"interp/policy":      {"interp/fault"},
 	"interp/locator":     {},
 	"interp/internal":    {},
-	"interp/browser":     {"interp/fault", "interp/locator", "interp/internal"},
+	"interp/page":        {"interp/fault", "interp/locator", "interp/internal"},
 	"interp/suite":       {"lang", "interp!", "interp/fault", "interp/value", "interp/policy", "interp/internal"},
 	"interp/suite/batch": {"lang", "interp!", "interp/fault", "interp/report", "interp/suite"},
 	"interp/report":      {"lang", "interp!", "interp/fault", "interp/value", "interp/suite"},
@@ -35,7 +35,7 @@ var layers = map[string][]string{
 	"interp/record":      {"lang", "interp"},
 	"interp/mcp":         {"lang", "interp"},
 	"stdlib": {
-		"lang", "interp!", "interp/fault", "interp/locator", "interp/value", "interp/policy", "interp/browser",
+		"lang", "interp!", "interp/fault", "interp/locator", "interp/value", "interp/policy", "interp/page",
 		"interp/httpbody", "interp/subprocess", "stdlib",
 	},
 	"stdlib/seqtest": {"lang", "interp", "stdlib"},
@@ -68,8 +68,8 @@ func TestImportsPointOneWay(t *testing.T) {
 			t.Errorf("%s is in no layer", pkg)
 		}
 		for _, imported := range words[1:] {
-			if strings.HasPrefix(imported, "github.com/go-rod/") && layer != "interp/browser" {
-				t.Errorf("%s imports %s, which belongs to interp/browser", pkg, imported)
+			if strings.HasPrefix(imported, "github.com/go-rod/") && layer != "interp/page" {
+				t.Errorf("%s imports %s, which belongs to interp/page", pkg, imported)
 			}
 			ours, isOurs := strings.CutPrefix(imported, "seq/")
 			isOwn := layer != "interp" && within(ours, layer)

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/mcp"
+	"seq/interp/page"
 	"seq/interp/suite"
 	"seq/lang/workspace"
 	"seq/stdlib"
@@ -99,7 +99,7 @@ func (h *mcpHost) Browsers() interp.Browsers {
 	return h.current.ForRun(0)
 }
 
-func (*mcpHost) TabOf(page interp.Page, err error) (*browser.Tab, error) {
+func (*mcpHost) TabOf(page interp.Page, err error) (*page.Tab, error) {
 	return stdlib.TabOf(page, err)
 }
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"seq/examples/shop"
-	"seq/interp/browser"
-	"seq/interp/browser/browsertest"
+	"seq/interp/page"
+	"seq/interp/page/pagetest"
 )
 
 // form has a button that logs an error the first time that it is clicked.
@@ -19,10 +19,10 @@ const form = `<!doctype html><title>The form</title><h1>Form</h1>
 
 // TestMCP has the official TypeScript client drive the real command.
 func TestMCP(t *testing.T) {
-	site, store := browsertest.NewSite(t), httptest.NewServer(shop.Handler())
+	site, store := pagetest.NewSite(t), httptest.NewServer(shop.Handler())
 	defer store.Close()
 	site.Page("/form", form)
-	executable, err := browser.Find(false)
+	executable, err := page.Find(false)
 	if err != nil {
 		t.Fatal(err)
 	}

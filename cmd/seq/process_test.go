@@ -20,7 +20,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 	"seq/interp/report"
 	"seq/lang/fileio"
 )
@@ -143,7 +143,7 @@ sequence next {
 
 func TestTheFirstSignalTearsDownAndReports(t *testing.T) {
 	t.Parallel()
-	site, folder := browsertest.NewSite(t), folderWith(t, map[string]string{"a.seq": waitsForEver})
+	site, folder := pagetest.NewSite(t), folderWith(t, map[string]string{"a.seq": waitsForEver})
 	site.Page("/", "<p>Here")
 	temporary, err := os.MkdirTemp("", "seq")
 	if err != nil {
@@ -167,7 +167,7 @@ func TestTheFirstSignalTearsDownAndReports(t *testing.T) {
 
 func TestTheSecondSignalEndsAtOnce(t *testing.T) {
 	t.Parallel()
-	site := browsertest.NewSite(t)
+	site := pagetest.NewSite(t)
 	site.Page("/", "<p>Here")
 	p := start(t, folderWith(t, map[string]string{"a.seq": waitsForEver}), "seq", "run", "waits", "--base-url", site.URL, "--var", "tidy=3600000", "--teardown-timeout", "1h")
 	p.until("the run began", func() bool { return len(site.Record("k")) == 1 })
@@ -307,7 +307,7 @@ const usesThePage = `sequence uses {
 
 func TestWebDriverWithChromedriver(t *testing.T) {
 	t.Parallel()
-	site, port := browsertest.NewSite(t, "../../testdata/site"), freePort(t)
+	site, port := pagetest.NewSite(t, "../../testdata/site"), freePort(t)
 	folder := folderWith(t, map[string]string{"a.seq": usesThePage})
 	start(t, folder, "chromedriver", "--port="+port).until("chromedriver listens", func() bool { return listens(port) })
 	address := "http://127.0.0.1:" + port

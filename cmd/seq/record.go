@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 	"seq/interp/record"
 	"seq/lang/diag"
 	"seq/lang/fileio"
@@ -127,7 +127,7 @@ func (r *recordCommand) capture(ctx context.Context, c console, address string) 
 	if err != nil {
 		return nil, c.noBrowser(err)
 	}
-	if err := errors.Join(tab.Activate(opening), tab.Goto(opening, address, browser.Load)); err != nil {
+	if err := errors.Join(tab.Activate(opening), tab.Goto(opening, address, page.Load)); err != nil {
 		return nil, c.fail(exitFailed, err)
 	}
 	r.options.Start = address

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
@@ -18,7 +18,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"seq": main})
 
 // TestScripts runs testdata/script/*.txtar against the real command. $SITE, at $HOST, serves testdata/site.
 func TestScripts(t *testing.T) {
-	site := browsertest.NewSite(t, filepath.Join("..", "..", "testdata", "site"))
+	site := pagetest.NewSite(t, filepath.Join("..", "..", "testdata", "site"))
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("..", "..", "testdata", "script"),
 		RequireExplicitExec: true,

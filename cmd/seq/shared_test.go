@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 )
 
 // draftPage holds a person's unsaved text, and tells the server whenever it is left, hidden or changed.
@@ -31,13 +31,13 @@ const draftPage = `<title>Draft</title><textarea autofocus>unsaved words</textar
 // person is a full Chromium, started apart from seq, in which somebody has a tab open.
 type person struct {
 	*process
-	site    *browsertest.Site
+	site    *pagetest.Site
 	address string
 	leases  string
 }
 
 func startPerson(t *testing.T) *person {
-	site := browsertest.NewSite(t, "../../testdata/site")
+	site := pagetest.NewSite(t, "../../testdata/site")
 	site.Page("/inner", `<button onclick="this.textContent = 'Pressed'">Inner</button>`)
 	site.Page("/popup", `<title>Popup</title>`)
 	site.Page("/opens", `<a href="/popup" target="_blank">More</a>`)

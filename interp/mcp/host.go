@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 )
 
 // Host is where a server's browsers come from.
@@ -12,7 +12,7 @@ type Host interface {
 	// Browsers gives a new source of browsers, which is closed apart from every other.
 	Browsers() interp.Browsers
 	// TabOf returns the tab behind a page of those browsers.
-	TabOf(interp.Page, error) (*browser.Tab, error)
+	TabOf(interp.Page, error) (*page.Tab, error)
 	// Visible reports whether a person can see them.
 	Visible() bool
 	// Connects reports whether the server may use running browsers.
@@ -40,6 +40,6 @@ type Shared struct {
 
 // SharedTab is a tab of a shared browser, and who drives it.
 type SharedTab struct {
-	browser.OpenTab
+	page.OpenTab
 	Driver string `json:"driver,omitempty"`
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 )
 
 // closingTime bounds the closing of a browser that may be frozen.
@@ -18,7 +18,7 @@ const closingTime = 5 * time.Second
 // opened is a browser, and what closes it.
 type opened struct {
 	// context is nil for a source that was handed out to adopt a person's tab with.
-	context *browser.Context
+	context *page.Context
 	source  interp.Browsers
 	closed  atomic.Bool
 }
@@ -81,8 +81,8 @@ func (o *opener) take() []*opened {
 
 // partition parts the browsers that hold one of the contexts from the rest. A context that none of
 // them opened is that of an adopted tab, and keeps every source that may have adopted it.
-func partition(all []*opened, contexts []*browser.Context) (inUse, idle []*opened) {
-	hasAdopted := slices.ContainsFunc(contexts, func(c *browser.Context) bool {
+func partition(all []*opened, contexts []*page.Context) (inUse, idle []*opened) {
+	hasAdopted := slices.ContainsFunc(contexts, func(c *page.Context) bool {
 		return !slices.ContainsFunc(all, func(b *opened) bool { return b.context == c })
 	})
 	for _, b := range all {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"seq/interp"
-	"seq/interp/browser"
+	"seq/interp/page"
 )
 
 // pages holds connections by key. One may be leased, and may be a Node process, which has no tab.
@@ -46,13 +46,13 @@ func freeName(named pages, stem string) string {
 }
 
 // tabOf returns the tab behind a page, or nil for a process.
-func (s *server) tabOf(page interp.Page) *browser.Tab {
+func (s *server) tabOf(page interp.Page) *page.Tab {
 	tab, _ := s.Host.TabOf(unwrap(page), nil)
 	return tab
 }
 
 // browserOf returns the browser that holds a page, or nil for a process.
-func (s *server) browserOf(page interp.Page) *browser.Context {
+func (s *server) browserOf(page interp.Page) *page.Context {
 	if tab := s.tabOf(page); tab != nil {
 		return tab.Context()
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/live"
+	"seq/interp/page"
 	"seq/interp/suite"
 	"seq/interp/value"
 	"seq/lang/ir"
@@ -73,7 +73,7 @@ func (s *server) pick(indices []value.Value) ([]live.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	open, named, browsers := s.reachable(), slices.Clone(entries), map[*browser.Context]bool{}
+	open, named, browsers := s.reachable(), slices.Clone(entries), map[*page.Context]bool{}
 	for i, entry := range entries {
 		if entry.Page == nil || !slices.ContainsFunc(s.parse(entry.Text), usesPage) {
 			continue

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"seq/interp"
-	"seq/interp/browser"
 	"seq/interp/fault"
 	"seq/interp/live"
 	"seq/interp/mcp/internal/store"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -47,7 +47,7 @@ func (s *session) change(edit func(pages)) error {
 	var unnamed []*opened
 	_, err := s.pause.Pages(func(named pages) {
 		edit(named)
-		var contexts []*browser.Context
+		var contexts []*page.Context
 		for _, page := range named {
 			if held := s.browserOf(page); held != nil {
 				contexts = append(contexts, held)

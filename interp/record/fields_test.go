@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 	"seq/interp/record"
 )
 
 func TestInputThatThePageInterceptsReplays(t *testing.T) {
-	recording, err := perform(t, browsertest.NewSite(t).Page("/", `
+	recording, err := perform(t, pagetest.NewSite(t).Page("/", `
 		<script>
 			function say(word) { document.querySelector('output').append(word + ' ') }
 			function edit() {
@@ -69,7 +69,7 @@ func TestInputThatThePageInterceptsReplays(t *testing.T) {
 }
 
 func TestNoPasswordIsWritten(t *testing.T) {
-	site := browsertest.NewSite(t)
+	site := pagetest.NewSite(t)
 	site.Page("/in", `<form action=/in><input name=who value=ada hidden><input name=key type=password aria-label=Password><button>Go</button></form>`)
 	url := site.Page("/", `
 		<input id=shown type=password aria-label=Password><button id=show onclick="shown.type = 'text'">Show</button>
@@ -114,7 +114,7 @@ func TestNoPasswordIsWritten(t *testing.T) {
 }
 
 func TestNoCardNumberOrAnswerIsWritten(t *testing.T) {
-	recording, err := perform(t, browsertest.NewSite(t).Page("/", `
+	recording, err := perform(t, pagetest.NewSite(t).Page("/", `
 		<input id=unmarked aria-label=Payment oninput="echo.textContent = 'Paying with ' + value"><p id=echo>…</p>
 		<input id=cvc aria-label=CVC><button id=unlock onclick="prompt('Kennwort?')">Unlock</button>`), record.Options{}, `
 		type "#unmarked", "4111 1111 1111 1111"
@@ -141,7 +141,7 @@ func TestNoCardNumberOrAnswerIsWritten(t *testing.T) {
 
 func TestSlidersAndRichTextReplay(t *testing.T) {
 	const long = "This text is a good deal longer than forty characters."
-	site := browsertest.NewSite(t)
+	site := pagetest.NewSite(t)
 	recording, err := perform(t, site.Page("/", `
 		<input id=volume type=range aria-label=Volume step=10 style="width: 200px; margin: 0">
 		<div id=editor role=textbox aria-label=Message contenteditable style="height: 50px"></div>

@@ -12,9 +12,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"seq/interp"
-	"seq/interp/browser"
-	"seq/interp/browser/browsertest"
 	"seq/interp/fault"
+	"seq/interp/page"
+	"seq/interp/page/pagetest"
 	"seq/interp/record"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -27,7 +27,7 @@ import (
 var spyFiles embed.FS
 
 var (
-	spy  = browser.NewScript("spy", spyFiles)
+	spy  = page.NewScript("spy", spyFiles)
 	pool = stdlib.NewPool(stdlib.PoolOptions{})
 )
 
@@ -47,17 +47,17 @@ var barTool = interp.Tool{Name: "bar", Actions: []interp.Action{{
 	},
 	Run: func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 		tab, err := stdlib.TabOf(call.Page(ctx))
-		label, point := call.Args.String("label"), browser.Point{}
+		label, point := call.Args.String("label"), page.Point{}
 		if err == nil {
 			err = tab.Call(ctx, spy, "awaitButton", &point, label, false)
 		}
 		if err == nil {
-			_, err = tab.Click(ctx, browser.Target{Point: &point}, browser.ClickOptions{})
+			_, err = tab.Click(ctx, page.Target{Point: &point}, page.ClickOptions{})
 		}
 		if err == nil && label == "Expect" {
 			listening := tab.Call(ctx, spy, "awaitButton", nil, label, true)
 			// The page does not get the click that picks.
-			if _, err = tab.Click(ctx, browser.Target{Locator: call.Target("pick")}, browser.ClickOptions{}); fault.CodeOf(err) == fault.NotDelivered {
+			if _, err = tab.Click(ctx, page.Target{Locator: call.Target("pick")}, page.ClickOptions{}); fault.CodeOf(err) == fault.NotDelivered {
 				err = listening
 			}
 		}
@@ -74,7 +74,7 @@ func (openPage) Close(context.Context) error                                    
 // perform records while a stand-in person, whose doings are written as steps, sends real input to the page.
 func perform(t *testing.T, url string, opts record.Options, person string) (*record.Recording, error) {
 	t.Helper()
-	ctx := browsertest.Deadline(t)
+	ctx := pagetest.Deadline(t)
 	browsers := pool.ForRun(0)
 	defer browsers.Close(ctx)
 	page, err := browsers.Open(ctx, interp.BrowserSpec{Width: 1280, Height: 720})

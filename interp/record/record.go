@@ -15,13 +15,13 @@ import (
 	"sync"
 	"time"
 
-	"seq/interp/browser"
+	"seq/interp/page"
 )
 
 //go:embed page/*.js
 var pageFiles embed.FS
 
-var pageScript = sync.OnceValue(func() *browser.Script { return browser.NewScript("record", pageFiles) })
+var pageScript = sync.OnceValue(func() *page.Script { return page.NewScript("record", pageFiles) })
 
 // ErrCancelled means that the person pressed Cancel.
 var ErrCancelled = errors.New("the recording was cancelled")
@@ -50,9 +50,9 @@ type Options struct {
 
 // recorder is a recording in progress.
 type recorder struct {
-	observer  *browser.Observer
-	first     *browser.Tab
-	tabs      map[*browser.Tab]*tabState
+	observer  *page.Observer
+	first     *page.Tab
+	tabs      map[*page.Tab]*tabState
 	named     int
 	recording Recording
 	started   time.Time
@@ -64,7 +64,7 @@ type recorder struct {
 // Record records the tab, from the page that it shows, and the tabs that its context gets meanwhile.
 // It returns when the person finishes, the tab or the browser closes, or ctx ends. Only Cancel, with
 // ErrCancelled, discards what was done.
-func Record(ctx context.Context, tab *browser.Tab, opts Options) (*Recording, error) {
+func Record(ctx context.Context, tab *page.Tab, opts Options) (*Recording, error) {
 	setup, cancel := context.WithTimeout(ctx, 6*patience)
 	defer cancel()
 	start, _, err := tab.Location(setup)
@@ -77,7 +77,7 @@ func Record(ctx context.Context, tab *browser.Tab, opts Options) (*Recording, er
 	}
 	defer observer.Broadcast("showRecorderState", nil)
 	defer observer.Stop()
-	r := &recorder{observer: observer, first: tab, tabs: map[*browser.Tab]*tabState{tab: {history: []string{start}}}, passwords: typedPasswords{}}
+	r := &recorder{observer: observer, first: tab, tabs: map[*page.Tab]*tabState{tab: {history: []string{start}}}, passwords: typedPasswords{}}
 	r.recording.opts = opts
 	r.reset()
 	r.recording.Start = cmp.Or(opts.Start, start)
@@ -98,7 +98,7 @@ func Record(ctx context.Context, tab *browser.Tab, opts Options) (*Recording, er
 }
 
 // handle takes in a happening, and returns the kind of event that it was.
-func (r *recorder) handle(ctx context.Context, happening browser.Happening) Kind {
+func (r *recorder) handle(ctx context.Context, happening page.Happening) Kind {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 	defer cancel()
 	event := r.eventOf(ctx, happening)
@@ -157,7 +157,7 @@ func (r *recorder) catchUp() {
 }
 
 // eventOf returns the zero Event for a happening that is of no account.
-func (r *recorder) eventOf(ctx context.Context, happening browser.Happening) Event {
+func (r *recorder) eventOf(ctx context.Context, happening page.Happening) Event {
 	if happening.Opened {
 		return r.openTab(happening.Tab)
 	}
@@ -188,7 +188,7 @@ func (r *recorder) eventOf(ctx context.Context, happening browser.Happening) Eve
 	return event
 }
 
-func (r *recorder) reported(ctx context.Context, happening browser.Happening, state *tabState) Event {
+func (r *recorder) reported(ctx context.Context, happening page.Happening, state *tabState) Event {
 	var event Event
 	if json.Unmarshal(happening.Report, &event) != nil {
 		return Event{}

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"seq/examples/shop"
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 	"seq/interp/record"
 )
 
@@ -62,7 +62,7 @@ func TestRecordsControlsDialogsFramesAndPopups(t *testing.T) {
 	dir := t.TempDir()
 	photo := filepath.Join(dir, "photo.txt")
 	must(t, os.WriteFile(photo, []byte("x"), 0o600))
-	site := browsertest.NewSite(t)
+	site := pagetest.NewSite(t)
 	site.Page("/pay", `<label>Card <input></label>`)
 	site.Page("/help", `<button onclick="opener.say('helped')">Thanks</button>`)
 	recording, err := perform(t, site.Page("/", `<style>li a { display: none } li:hover a { display: inline } seq-layer { display: none !important }</style>
@@ -115,7 +115,7 @@ func TestRecordsControlsDialogsFramesAndPopups(t *testing.T) {
 }
 
 func TestOnlyThePersonsOwnNavigationsBecomeSteps(t *testing.T) {
-	site := browsertest.NewSite(t)
+	site := pagetest.NewSite(t)
 	site.Page("/orders/17", `<button onclick="history.back()">Return</button>`)
 	site.Page("/about", `About`)
 	recording, err := perform(t, site.Page("/", `<a href=/orders/17>Order</a>`), record.Options{}, `
@@ -140,7 +140,7 @@ func TestOnlyThePersonsOwnNavigationsBecomeSteps(t *testing.T) {
 const buttons = `<button id=a>A</button><button id=b>B</button><button id=c onclick="ask.showModal()">C</button><dialog id=ask>Sure?</dialog>`
 
 func TestPauseResetAndComments(t *testing.T) {
-	site := browsertest.NewSite(t)
+	site := pagetest.NewSite(t)
 	site.Page("/next", buttons)
 	recording, err := perform(t, site.Page("/", buttons), record.Options{}, `
 		click "#b"
@@ -168,14 +168,14 @@ func TestPauseResetAndComments(t *testing.T) {
 }
 
 func TestCancelKeepsNothing(t *testing.T) {
-	recording, err := perform(t, browsertest.NewSite(t).Page("/", buttons), record.Options{}, "click \"#a\"\nbar \"Cancel\"")
+	recording, err := perform(t, pagetest.NewSite(t).Page("/", buttons), record.Options{}, "click \"#a\"\nbar \"Cancel\"")
 	if recording != nil || !errors.Is(err, record.ErrCancelled) {
 		t.Errorf("got %v, %v", recording, err)
 	}
 }
 
 func TestCoordinatesAndHovers(t *testing.T) {
-	url := browsertest.NewSite(t).Page("/", `<body style="margin: 0"><button style="width: 100px; height: 40px">Go</button><br><canvas></canvas>`)
+	url := pagetest.NewSite(t).Page("/", `<body style="margin: 0"><button style="width: 100px; height: 40px">Go</button><br><canvas></canvas>`)
 	for want, opts := range map[string]record.Options{
 		`click button("Go"); viewport 1280, 720; click x: 30, y: 90`:                                                             {},
 		`viewport 1280, 720; click x: 10, y: 10; click x: 30, y: 90`:                                                             {PreferCoordinates: true},
@@ -191,7 +191,7 @@ func TestCoordinatesAndHovers(t *testing.T) {
 }
 
 func TestTypingThatCannotBeSeenIsNotKept(t *testing.T) {
-	url := browsertest.NewSite(t).Page("/", `<div id=host><template shadowrootmode=closed><input type=password></template></div>`)
+	url := pagetest.NewSite(t).Page("/", `<div id=host><template shadowrootmode=closed><input type=password></template></div>`)
 	recording, err := perform(t, url, record.Options{}, "click x: 20, y: 15\npress \"q\"\npress \"z\"")
 	must(t, err)
 	events, err := json.Marshal(recording.Events)

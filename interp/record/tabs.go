@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"strconv"
 
-	"seq/interp/browser"
+	"seq/interp/page"
 )
 
 // tabState is what the recorder knows of a tab.
@@ -23,7 +23,7 @@ type tabState struct {
 
 func (t *tabState) url() string { return t.history[t.at] }
 
-func (r *recorder) openTab(tab *browser.Tab) Event {
+func (r *recorder) openTab(tab *page.Tab) Event {
 	kind, name := kindPopup, "popup"
 	if tab.Opener() == nil {
 		kind, name = kindOpenTab, "tab"
@@ -38,7 +38,7 @@ func (r *recorder) openTab(tab *browser.Tab) Event {
 }
 
 // navigate notes an arrival, and returns the event that repeats or checks it.
-func (t *tabState) navigate(n browser.ObservedNavigation) Event {
+func (t *tabState) navigate(n page.ObservedNavigation) Event {
 	address, err := url.Parse(n.URL)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" && address.Scheme != "file" {
 		return Event{}
@@ -58,7 +58,7 @@ func (t *tabState) navigate(n browser.ObservedNavigation) Event {
 }
 
 // move follows a navigation in the history, and returns the step by which a person makes it.
-func (t *tabState) move(n browser.ObservedNavigation) Kind {
+func (t *tabState) move(n page.ObservedNavigation) Kind {
 	switch {
 	case n.Reload:
 		t.history[t.at] = n.URL

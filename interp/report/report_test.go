@@ -11,14 +11,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"seq/interp"
-	"seq/interp/browser"
-	"seq/interp/browser/browsertest"
+	"seq/interp/page"
+	"seq/interp/page/pagetest"
 	"seq/interp/report"
 	"seq/interp/value"
 	"seq/stdlib/seqtest"
 )
 
-func TestMain(m *testing.M) { browsertest.Main(m) }
+func TestMain(m *testing.M) { pagetest.Main(m) }
 
 func write(t testing.TB, r *report.Report, kind, path string) {
 	t.Helper()
@@ -28,7 +28,7 @@ func write(t testing.TB, r *report.Report, kind, path string) {
 }
 
 func mixed(t testing.TB) *report.Report {
-	return seqtest.Report(t, "testdata/suite", seqtest.Options{BaseURL: browsertest.NewSite(t, "../../testdata/site").URL, Trace: true})
+	return seqtest.Report(t, "testdata/suite", seqtest.Options{BaseURL: pagetest.NewSite(t, "../../testdata/site").URL, Trace: true})
 }
 
 func TestFormats(t *testing.T) {
@@ -77,7 +77,7 @@ func TestFormats(t *testing.T) {
 
 	t.Run("html", func(t *testing.T) {
 		write(t, r, "html", filepath.Join(folder, "report.html"))
-		seqtest.Run(t, "testdata/views", seqtest.Options{BaseURL: browsertest.NewSite(t, folder).URL})
+		seqtest.Run(t, "testdata/views", seqtest.Options{BaseURL: pagetest.NewSite(t, folder).URL})
 	})
 }
 
@@ -97,9 +97,9 @@ func BenchmarkOpenReport(b *testing.B) {
 		r.Sequences = append(r.Sequences, r.Sequences[i])
 	}
 	write(b, r, "html", path)
-	tab := browsertest.Open(b, "about:blank")
+	tab := pagetest.Open(b, "about:blank")
 	for b.Loop() {
-		if err := tab.Goto(b.Context(), "file://"+path, browser.Load); err != nil {
+		if err := tab.Goto(b.Context(), "file://"+path, page.Load); err != nil {
 			b.Fatal(err)
 		}
 		shown, err := tab.Eval(b.Context(), `new Promise(requestAnimationFrame).then(() => shown.textContent)`, nil)

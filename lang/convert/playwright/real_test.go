@@ -13,8 +13,8 @@ import (
 
 	"seq/examples/shop"
 	"seq/interp"
-	"seq/interp/browser"
-	"seq/interp/browser/browsertest"
+	"seq/interp/page"
+	"seq/interp/page/pagetest"
 	"seq/lang/convert"
 	"seq/lang/ir"
 	"seq/stdlib"
@@ -92,7 +92,7 @@ func checkUnderPlaywright(t *testing.T, folder string, baseURLs map[string]strin
 		expectFailures(t, filepath.Join(folder, name))
 		projects = append(projects, map[string]any{"testDir": name, "name": name, "use": map[string]any{"baseURL": baseURL}})
 	}
-	launch := map[string]any{"executablePath": must(browser.Find(false))}
+	launch := map[string]any{"executablePath": must(page.Find(false))}
 	use := map[string]any{"launchOptions": launch}
 	config := must(json.Marshal(map[string]any{"workers": 1, "timeout": 60_000, "projects": projects, "use": use}))
 	write(t, filepath.Join(folder, "playwright.config.js"), fmt.Sprintf("module.exports = %s;", config))
@@ -172,7 +172,7 @@ func TestExportsPassTheCompiler(t *testing.T) {
 }
 
 func TestExportsGiveSeqsVerdicts(t *testing.T) {
-	site, store := browsertest.NewSite(t, "testdata/site", "../../../testdata/site"), httptest.NewServer(shop.Handler())
+	site, store := pagetest.NewSite(t, "testdata/site", "../../../testdata/site"), httptest.NewServer(shop.Handler())
 	t.Cleanup(store.Close)
 	language := must(filepath.Glob("../../../testdata/language/*.seq"))
 	language = slices.DeleteFunc(language, func(path string) bool {
@@ -193,7 +193,7 @@ func TestExportsGiveSeqsVerdicts(t *testing.T) {
 }
 
 func TestImportsGivePlaywrightsVerdicts(t *testing.T) {
-	site, folder := browsertest.NewSite(t, "testdata/site"), project(t)
+	site, folder := pagetest.NewSite(t, "testdata/site"), project(t)
 	if err := os.CopyFS(filepath.Join(folder, "specs"), os.DirFS("testdata/import")); err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"seq/examples/shop"
-	"seq/interp/browser/browsertest"
+	"seq/interp/page/pagetest"
 	"seq/lang/convert"
 	"seq/lang/diag"
 	"seq/lang/fileio"
@@ -69,7 +69,7 @@ func TestLanguageCasesGiveTheirVerdicts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	passed, said := outcomes(t, plan(t, "../../../testdata/language", false), browsertest.NewSite(t, "../../../testdata/site").URL)
+	passed, said := outcomes(t, plan(t, "../../../testdata/language", false), pagetest.NewSite(t, "../../../testdata/site").URL)
 	for name, want := range wants {
 		got, ran := passed[name]
 		if !ran || got != (want.Status != "failed") || want.NeverShows != "" && strings.Contains(said, want.NeverShows) {
@@ -91,7 +91,7 @@ func TestExamplesPass(t *testing.T) {
 }
 
 func TestStepsPassOrFailAsTheirNamesSay(t *testing.T) {
-	passed, said := outcomes(t, plan(t, "testdata/cases", true), browsertest.NewSite(t, "testdata/cases").URL)
+	passed, said := outcomes(t, plan(t, "testdata/cases", true), pagetest.NewSite(t, "testdata/cases").URL)
 	for name, got := range passed {
 		if got == strings.HasPrefix(name, "fails-") {
 			t.Fatalf("%s has the wrong verdict:\n%s", name, said)

@@ -1,0 +1,211 @@
+package page
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"seq/interp/page/internal/cdp"
+)
+
+// ProblemKind says what went wrong after an action.
+type ProblemKind int
+
+// The kinds of problem.
+const (
+	// ConsoleError is a console.error or an uncaught exception.
+	ConsoleError ProblemKind = iota
+	// FailedLoad is a request that failed, or was answered with an error status.
+	FailedLoad
+	// FailedPost is a FailedLoad of a POST, and is reported as both.
+	FailedPost
+)
+
+// Problem is something that went wrong in the page after an action.
+type Problem struct {
+	Kind ProblemKind
+	Text string
+}
+
+// longestAftermath is how long an action answers for its work on a page that is never made to settle.
+const longestAftermath = 10 * time.Second
+
+// Aftermath gathers the problems that follow one action: exceptions in the work that it began, until the
+// page has settled. A click also answers for console errors and failed requests within its window, until
+// the tab's next action. Nobody waits for either to pass.
+type Aftermath struct {
+	tab *Tab
+	// The tab's mutex guards the rest.
+	firstAttempt, lastAttempt int
+	// documents holds the page's own world, when the input went out, of the target's frame and those around it.
+	documents map[*frame]*world
+	// ended is zero while the action is under way.
+	from, ended time.Time
+	window      time.Duration
+	isClick     bool
+	settled     bool
+	// takesUntraced says that an exception which the watcher cannot trace is this action's: no other
+	// action came shortly before it, or it has had a script loaded.
+	takesUntraced bool
+	problems      []Problem
+}
+
+// Problems returns the problems that have come since it was last called.
+func (a *Aftermath) Problems() []Problem {
+	a.tab.mu.Lock()
+	defer a.tab.mu.Unlock()
+	problems := a.problems
+	a.problems = nil
+	return problems
+}
+
+// IsOpen reports whether work that the action began may still throw.
+func (a *Aftermath) IsOpen() bool {
+	a.tab.mu.Lock()
+	defer a.tab.mu.Unlock()
+	return a.isOpen()
+}
+
+func (a *Aftermath) isOpen() bool { return !a.settled && a.within(time.Now(), longestAftermath) }
+
+// within reports whether a moment lies between the input and so long after the action's end.
+func (a *Aftermath) within(moment time.Time, after time.Duration) bool {
+	return !moment.Before(a.from) && (a.ended.IsZero() || moment.Before(a.ended.Add(after)))
+}
+
+func (a *Aftermath) add(kind ProblemKind, text string) {
+	const most = 20
+	if len(a.problems) < most {
+		a.problems = append(a.problems, Problem{kind, text})
+	}
+}
+
+// note adds a problem that began within a click's window.
+func (a *Aftermath) note(began time.Time, kind ProblemKind, text string) {
+	if a != nil && a.isClick && a.within(began, a.window) {
+		a.add(kind, text)
+	}
+}
+
+// openAftermath starts the aftermath of an action that is about to make its first attempt.
+func (t *Tab) openAftermath() *Aftermath {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	a := &Aftermath{tab: t, firstAttempt: t.attempt + 1, from: time.Now()}
+	isRecent := func(old *Aftermath) bool { return !old.settled && old.within(a.from, settleLimit) }
+	a.takesUntraced = !slices.ContainsFunc(t.aftermaths, isRecent)
+	t.aftermaths = append(slices.DeleteFunc(t.aftermaths, func(old *Aftermath) bool { return !old.isOpen() }), a)
+	return a
+}
+
+// closeAftermaths needs t.mu.
+func (t *Tab) closeAftermaths() {
+	for _, a := range t.aftermaths {
+		// An action may have the page settle before it sends its input.
+		a.settled = !a.ended.IsZero()
+	}
+}
+
+// noteConsoleError needs t.mu. from is the page's world that logged it, or nil for a worker's.
+func (t *Tab) noteConsoleError(from *world, text string) {
+	if a := t.aftermath; a != nil && from != nil && a.documents[from.frame] == from && !isCutOffByLeaving(from, text) {
+		a.note(time.Now(), ConsoleError, text)
+	}
+}
+
+// noteException needs t.mu. from is the page's world that threw it, or nil for a worker's.
+func (t *Tab) noteException(from *world, text string) {
+	const mostKept = 100
+	if from == nil {
+		t.thrownBy = "" // The watcher speaks only of its own document.
+	}
+	if a := t.culpritOf(from, text); a != nil && !isCutOffByLeaving(from, text) {
+		a.add(ConsoleError, text)
+	} else if len(t.strayExceptions) < mostKept && !slices.Contains(t.strayExceptions, text) {
+		t.strayExceptions = append(t.strayExceptions, text)
+	}
+	t.thrownBy = ""
+}
+
+// isCutOffByLeaving reports whether a document only complains of a request that its own leaving has ended. It needs t.mu.
+func isCutOffByLeaving(from *world, text string) bool {
+	return from != nil && from.frame.navigation.pending && strings.Contains(text, "Failed to fetch")
+}
+
+// culpritOf returns the aftermath of the action whose work threw, or nil. It needs t.mu.
+func (t *Tab) culpritOf(from *world, text string) *Aftermath {
+	number, guessed := strings.CutSuffix(t.thrownBy, "?")
+	attempt, err := strconv.Atoi(number)
+	if (guessed || err != nil) && slices.Contains(t.strayExceptions, text) {
+		return nil // The page throws this without any action.
+	}
+	for _, a := range t.aftermaths {
+		if a.isOpen() && attempt >= a.firstAttempt && attempt <= a.lastAttempt {
+			return a
+		}
+	}
+	a, now := t.aftermath, time.Now()
+	if a == nil {
+		return nil
+	}
+	after := a.window
+	if from != nil {
+		document, involved := a.documents[from.frame]
+		switch {
+		case !involved, document == from && (err == nil || !a.takesUntraced):
+			return nil
+		case document == from && !a.settled:
+			after = max(after, settleLimit)
+		}
+	}
+	if !a.within(now, after) {
+		return nil
+	}
+	return a
+}
+
+func (t *Tab) watchErrors(s *session) {
+	cdp.On(s.Session, func(event proto.RuntimeConsoleAPICalled) {
+		if event.Type != proto.RuntimeConsoleAPICalledTypeError {
+			return
+		}
+		words := make([]string, len(event.Args))
+		for i, arg := range event.Args {
+			words[i] = objectText(arg)
+		}
+		t.locked(func() { t.noteConsoleError(t.worldWithID(s, event.ExecutionContextID), strings.Join(words, " ")) })
+	})
+	cdp.On(s.Session, func(event proto.RuntimeExceptionThrown) {
+		if details := event.ExceptionDetails; details != nil {
+			t.locked(func() {
+				t.noteException(t.worldWithID(s, details.ExecutionContextID), "Uncaught "+exceptionText(details))
+			})
+		}
+	})
+}
+
+// worldWithID returns the page's own world with that id, or nil. It needs t.mu.
+func (t *Tab) worldWithID(s *session, id proto.RuntimeExecutionContextID) *world {
+	for _, f := range t.frames {
+		if f.own != nil && f.own.session == s && f.own.id == id {
+			return f.own
+		}
+	}
+	return nil
+}
+
+// noteFailedLoad needs t.mu.
+func (t *Tab) noteFailedLoad(r *request, reason string) {
+	if strings.HasSuffix(r.url, "/favicon.ico") {
+		return
+	}
+	text := r.method + " " + r.url + " failed: " + reason
+	t.aftermath.note(r.started, FailedLoad, text)
+	if r.method == http.MethodPost {
+		t.aftermath.note(r.started, FailedPost, text)
+	}
+}

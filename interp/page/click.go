@@ -1,0 +1,143 @@
+package page
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"seq/interp/fault"
+)
+
+// ClickOptions vary a click. The zero value is one click of the left button.
+type ClickOptions struct {
+	Button Button
+	Count  int
+	// Modifiers names the keys that are held meanwhile.
+	Modifiers []string
+	// Hold is how long the button stays down.
+	Hold time.Duration
+	// Unverified sends the click at once to where the target is drawn, and looks for no proof.
+	Unverified bool
+	// Window is how long after the click a console error is put down to it.
+	Window time.Duration
+}
+
+// Clicked is what a click that was delivered has to tell.
+type Clicked struct {
+	Outcome
+	// Unreachable says why the page that the click led to could not be opened, if it could not.
+	Unreachable *fault.Error
+
+	world   *world
+	attempt int
+	before  navigation
+}
+
+// Click clicks a target or a point, and waits for a navigation that this begins.
+func (t *Tab) Click(ctx context.Context, target Target, options ClickOptions) (Clicked, error) {
+	modifiers, err := keysNamed(options.Modifiers)
+	if err != nil {
+		return Clicked{}, err
+	}
+	var clicked Clicked
+	outcome, err := t.act(ctx, target, func(a *action) error {
+		ready, err := a.approach(clickPlan(options), true)
+		if err == nil {
+			err = a.commit()
+		}
+		if err != nil {
+			return err
+		}
+		clicked = Clicked{world: a.way.world, attempt: a.id, before: a.before[t.main]}
+		t.locked(func() { a.aftermath.isClick, a.aftermath.window = true, options.Window })
+		return a.click(ready.Points[0].Point, options, modifiers)
+	})
+	clicked.Outcome = outcome
+	if err != nil {
+		return clicked, err
+	}
+	if now := t.navigationOf(t.main); now.moves > clicked.before.moves && now.unreachable() != "" {
+		clicked.Unreachable = unreachable(t.URL(), now.unreachable())
+	}
+	return clicked, nil
+}
+
+func clickPlan(options ClickOptions) plan {
+	p := plan{Gesture: "press", Proof: []string{"click"}, Enabled: true, Blind: options.Unverified}
+	switch {
+	case options.Button == Right:
+		p.Proof = []string{"contextmenu", "auxclick"}
+	case options.Button == Middle:
+		p.Proof = []string{"auxclick"}
+	case options.Count > 1:
+		p.Proof = []string{"dblclick"}
+	case slices.Contains(options.Modifiers, "Control"):
+		p.Proof = []string{"click", "contextmenu"} // The latter on a Mac.
+	}
+	return p
+}
+
+// click sends the move, the presses and the releases together: a move alone would wait for a frame.
+func (a *action) click(at Point, options ClickOptions, modifiers []key) error {
+	if err := a.commit(); err != nil {
+		return err
+	}
+	events := a.tab.holding(modifiers, func(held int) []proto.Request {
+		events := []proto.Request{a.tab.mouseMove(at, held)}
+		for count := 1; count <= max(1, options.Count); count++ {
+			events = append(events, a.tab.mouseButton(options.Button, true, count, held), a.tab.mouseButton(options.Button, false, count, held))
+		}
+		return events
+	})
+	var err error
+	switch {
+	case options.Hold > 0 || options.Unverified:
+		err = a.sendHolding(options.Hold, events, len(modifiers)+1)
+	case options.Count <= 1 && options.Button != Right && len(modifiers) == 0:
+		// Any other click's proof is followed by more input.
+		err = a.sendAndAsk(a.conclusion(), delivered, events...)
+	default:
+		err = a.send(events...)
+	}
+	if !options.Unverified {
+		return a.conclude(err, "the click")
+	}
+	if err == nil {
+		// The page's word of a navigation comes before its answer.
+		err = a.way.world.call(a.ctx, "awaitFreshWork", nil)
+	}
+	if unlessEffect(err) != nil {
+		return err
+	}
+	return a.awaitNavigations()
+}
+
+// ChangedPage lets the page settle, and reports whether the click has changed the document,
+// navigated or opened a dialog.
+func (c Clicked) ChangedPage(ctx context.Context) (bool, error) {
+	t := c.Aftermath.tab
+	changed := true
+	err := t.Settle(ctx)
+	if now := t.navigationOf(t.main); err == nil && now.begun == c.before.begun && now.moves == c.before.moves {
+		err = c.world.call(ctx, "changedSince", &changed, c.attempt)
+	}
+	return changed, unlessEffect(err)
+}
+
+// SetChecked turns a checkbox, a radio button or a switch on or off, by a click if it needs one.
+func (t *Tab) SetChecked(ctx context.Context, target Target, checked bool, options FieldOptions) (Outcome, error) {
+	return t.act(ctx, target, func(a *action) error {
+		p := clickPlan(ClickOptions{})
+		p.Checked = &checked
+		ready, err := a.approach(p, true)
+		if err != nil || ready.Already {
+			return err
+		}
+		if err := a.click(ready.Points[0].Point, ClickOptions{}, nil); err != nil || options.Unverified {
+			return err
+		}
+		return a.awaitValue(nil, options)
+	})
+}

@@ -1,0 +1,174 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"seq/interp/fault"
+	"seq/interp/locator"
+)
+
+// maxDocuments bounds a walk through frames, which a page may nest without end.
+const maxDocuments = 100
+
+// Document is what the tab or one of its frames shows, until it navigates.
+type Document struct {
+	// Frame is the way to it from the top document, whose own is empty.
+	Frame locator.Locator
+
+	world *world
+	// refPrefix starts the refs of its elements.
+	refPrefix string
+}
+
+// Element is an element that was found in a document.
+type Element struct {
+	Document
+	// Ref names it in a ref link.
+	Ref string
+	// Matches counts the elements that the target matched, of which this is the first.
+	Matches int
+}
+
+// frameElement is a frame as inspect/elements.js gives it.
+type frameElement struct {
+	Number int
+	Ref    string
+	Link   locator.Link
+}
+
+// Inspect calls look with the top document, and again if a document is replaced under it.
+func (t *Tab) Inspect(ctx context.Context, look func(top Document) error) error {
+	return t.inEachDocument(ctx, func() error {
+		w, err := t.worldOf(ctx, t.main)
+		if err != nil {
+			return err
+		}
+		return look(Document{world: w})
+	})
+}
+
+// Call calls a function of a script from NewScript. The refs that it hands out work from the top document.
+func (d Document) Call(ctx context.Context, script *Script, function string, result any, args ...any) error {
+	return Element{Document: d}.Call(ctx, script, function, result, args...)
+}
+
+// Call is Document.Call with the element as the function's first argument.
+func (e Element) Call(ctx context.Context, script *Script, function string, result any, args ...any) error {
+	t := e.world.session.tab
+	call := map[string]any{"script": script.Name, "name": function, "args": append([]any{}, args...), "prefix": e.refPrefix, "subject": e.Ref}
+	t.locked(func() { call["last"] = t.lastRef })
+	var answer struct {
+		Value json.RawMessage
+		Last  int
+	}
+	if err := e.world.callScript(ctx, script, "callNumberingRefs", &answer, call); err != nil {
+		return err
+	}
+	t.locked(func() { t.lastRef = max(t.lastRef, answer.Last) })
+	if result == nil || answer.Value == nil {
+		return nil
+	}
+	return explain(ctx, json.Unmarshal(answer.Value, result))
+}
+
+// Load runs a library's source in the document's isolated world, out of the page's sight.
+func (d Document) Load(ctx context.Context, source string) error {
+	return d.world.load(ctx, source+"\n;void 0")
+}
+
+// Find looks once for a target. No match is a fault, and so are several of a strict locator.
+func (d Document) Find(ctx context.Context, target locator.Locator) (Element, error) {
+	for links := target; ; {
+		var seen struct {
+			sighting
+			Ref   string
+			Frame frameElement
+		}
+		if err := d.Call(ctx, inspectScript(), "sightElement", &seen, links, target.Strict()); err != nil {
+			return Element{}, err
+		}
+		switch {
+		case seen.Several != nil:
+			return Element{}, ambiguous(target, seen.sighting)
+		case seen.Ref != "":
+			return Element{Document: d, Ref: seen.Ref, Matches: seen.Matches}, nil
+		case seen.Hop != nil:
+			inner, ok, err := d.enter(ctx, seen.Frame)
+			if err != nil {
+				return Element{}, err
+			}
+			if ok {
+				d, links = inner, seen.Hop.Rest
+				continue
+			}
+		}
+		t := d.world.session.tab
+		return Element{}, t.notFound(target).WithFound(t.Nearest(ctx, target)...)
+	}
+}
+
+// enter returns the document of a frame element, if it has one.
+func (d Document) enter(ctx context.Context, element frameElement) (inner Document, ok bool, err error) {
+	t := d.world.session.tab
+	f, err := t.childFrame(ctx, d.world, element.Number)
+	if f == nil {
+		return Document{}, false, err
+	}
+	w, err := t.worldOf(ctx, f)
+	return Document{Frame: d.Frame.Then(element.Link), world: w, refPrefix: refPrefixInside(element.Ref)}, err == nil, err
+}
+
+// refPrefixInside turns the ref of a frame element, "f2:e5", into the start of the refs inside it, "f2:f5:".
+func refPrefixInside(ref string) string { return strings.Replace(ref, "e", "f", 1) + ":" }
+
+// WithFrames returns the document, then those of the visible frames in it at any depth.
+// If they are too many, it returns those so far with an error.
+func (d Document) WithFrames(ctx context.Context) ([]Document, error) {
+	documents := []Document{d}
+	for i := 0; i < len(documents); i++ {
+		// A look at only some of them would pass for one at all.
+		if len(documents) > maxDocuments {
+			return documents, fault.New(fault.Limit, "the page shows more than %d documents in its frames", maxDocuments).WithNext("Give the step a target.")
+		}
+		var elements []frameElement
+		if err := documents[i].Call(ctx, inspectScript(), "visibleFrames", &elements); err != nil {
+			return nil, err
+		}
+		for _, element := range elements {
+			inner, ok, err := documents[i].enter(ctx, element)
+			if err != nil && !isReplaced(err) {
+				return nil, err
+			}
+			if ok {
+				documents = append(documents, inner)
+			}
+		}
+	}
+	return slices.Clip(documents), nil
+}
+
+// matchesInFrames spells the target as it would match in the tab's frames, for a failure's message.
+func (t *Tab) matchesInFrames(ctx context.Context, target locator.Locator) (found []string) {
+	hasWay := func(link locator.Link) bool { return link.Kind == locator.Frame || link.Kind == locator.Ref }
+	if len(t.scriptedWorlds()) == 0 || slices.ContainsFunc(target, hasWay) {
+		return nil
+	}
+	if !target.Strict() {
+		target = locator.Locator{{Kind: locator.CSS, Selector: target[0].Selector}}
+	}
+	top, err := t.worldOf(ctx, t.main)
+	if err != nil {
+		return nil
+	}
+	documents, _ := Document{world: top}.WithFrames(ctx)
+	for _, document := range documents {
+		var seen sighting
+		if document.Frame != nil && document.world.call(ctx, "readTarget", &seen, target, locator.Query{What: "count"}, false) == nil && seen.Matches > 0 {
+			found = append(found, slices.Concat(document.Frame, target).String()+" (in a frame)")
+		}
+	}
+	return found
+}

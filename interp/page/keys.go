@@ -1,0 +1,278 @@
+package page
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/proto"
+
+	"seq/interp/fault"
+)
+
+// key is a key of a US keyboard, or a character that it lacks.
+type key struct {
+	input.KeyInfo
+	// text is what it types, and shifted what it types with Shift.
+	text, shifted string
+	// needsShift is set for a character that a person types with Shift.
+	needsShift bool
+}
+
+const numpad = 3
+
+// keyCodes holds the keys that type nothing, and whose name is both their key and their code.
+var keyCodes = map[string]int{
+	"Abort": 3, "Cancel": 3, "Help": 6, "Backspace": 8, "Tab": 9, "Clear": 12, "Pause": 19, "CapsLock": 20, "Escape": 27,
+	"Convert": 28, "NonConvert": 29, "Accept": 30, "ModeChange": 31, "PageUp": 33, "PageDown": 34, "End": 35, "Home": 36,
+	"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Select": 41, "Print": 42, "Execute": 43, "Open": 43,
+	"PrintScreen": 44, "Insert": 45, "Delete": 46, "ContextMenu": 93, "NumLock": 144, "ScrollLock": 145,
+	"AudioVolumeMute": 173, "AudioVolumeDown": 174, "AudioVolumeUp": 175, "MediaTrackNext": 176, "MediaTrackPrevious": 177,
+	"MediaStop": 178, "MediaPlayPause": 179, "VolumeDown": 182, "VolumeUp": 183, "AltGraph": 225, "Attn": 246, "CrSel": 247,
+	"Props": 247, "ExSel": 248, "EraseEof": 249, "Play": 250, "ZoomOut": 251, "Camera": 44, "EndCall": 95,
+	"Call": 0, "Eject": 0, "Power": 0, "SoftLeft": 0, "SoftRight": 0,
+}
+
+var modifierKeys = map[string]struct{ keyCode, bit int }{
+	"Shift": {16, input.ModifierShift}, "Control": {17, input.ModifierControl}, "Alt": {18, input.ModifierAlt}, "Meta": {91, input.ModifierMeta},
+}
+
+var numpadKeys = map[string]struct {
+	text    string
+	keyCode int
+}{"Multiply": {"*", 106}, "Add": {"+", 107}, "Subtract": {"-", 109}, "Decimal": {".", 110}, "Divide": {"/", 111}, "Equal": {"=", 187}}
+
+// macCommands are the shortcuts that macOS, not the browser, turns into editing commands.
+var macCommands = map[string]string{"KeyA": "selectAll", "KeyC": "copy", "KeyV": "paste", "KeyX": "cut", "KeyZ": "undo"}
+
+// namedKey returns the key with a name of Playwright's or Puppeteer's. An unknown name gives the zero key.
+func namedKey(name string) key {
+	if char, size := utf8.DecodeRuneInString(name); size > 0 && size == len(name) {
+		return charKey(char)
+	}
+	if code, ok := keyCodes[name]; ok {
+		return key{KeyInfo: input.KeyInfo{Key: name, Code: name, KeyCode: code}}
+	}
+	if name == "Enter" {
+		return charKey('\n')
+	}
+	if n, err := strconv.Atoi(strings.TrimPrefix(name, "F")); err == nil && name[0] == 'F' && n >= 1 && n <= 24 {
+		return key{KeyInfo: input.KeyInfo{Key: name, Code: name, KeyCode: 111 + n}}
+	}
+	if rest, ok := strings.CutPrefix(name, "Numpad"); ok {
+		return numpadKey(rest)
+	}
+	for char := ' '; char <= '~'; char++ {
+		if k := charKey(char); k.Code == name && !k.needsShift && k.Location != numpad {
+			return k
+		}
+	}
+	return modifierKey(name)
+}
+
+func modifierKey(name string) key {
+	if name == "ControlOrMeta" {
+		if name = "Control"; runtime.GOOS == "darwin" {
+			name = "Meta"
+		}
+	}
+	base, right := strings.CutSuffix(name, "Right")
+	base = strings.TrimSuffix(base, "Left")
+	modifier, ok := modifierKeys[base]
+	switch {
+	case !ok:
+		return key{}
+	case right:
+		return key{KeyInfo: input.KeyInfo{Key: base, Code: base + "Right", KeyCode: modifier.keyCode, Location: 2}}
+	}
+	return key{KeyInfo: input.KeyInfo{Key: base, Code: base + "Left", KeyCode: modifier.keyCode, Location: 1}}
+}
+
+func numpadKey(name string) key {
+	k := key{KeyInfo: input.KeyInfo{Code: "Numpad" + name, Location: numpad}}
+	switch operator, isOperator := numpadKeys[name]; {
+	case isOperator:
+		k.Key, k.text, k.KeyCode = operator.text, operator.text, operator.keyCode
+	case name == "Enter":
+		k.Key, k.text, k.KeyCode = name, "\r", 13
+	case len(name) == 1 && unicode.IsDigit(rune(name[0])):
+		k.Key, k.text, k.KeyCode = name, name, 96+int(name[0]-'0')
+	default:
+		return key{}
+	}
+	return k
+}
+
+func charKey(char rune) key {
+	switch {
+	case char == '\n' || char == '\r':
+		return key{KeyInfo: input.KeyInfo{Key: "Enter", Code: "Enter", KeyCode: 13}, text: "\r"}
+	case char == '\t':
+		return namedKey("Tab")
+	case char < ' ' || char > '~':
+		return key{KeyInfo: input.KeyInfo{Key: string(char)}, text: string(char)}
+	}
+	k := key{KeyInfo: input.Key(char).Info(), text: string(char)}
+	// rod gives these two as keys of the number pad.
+	if base, ok := map[rune]input.Key{'+': input.Equal, '*': input.Digit8}[char]; ok {
+		k.KeyInfo = base.Info()
+		k.Key = k.text
+	}
+	if shifted, ok := input.Key(char).Shift(); ok {
+		k.shifted = string(rune(shifted))
+	}
+	k.needsShift = k.shifted == "" && char != ' ' && k.Location != numpad
+	return k
+}
+
+func keysNamed(names []string) ([]key, error) {
+	keys := make([]key, len(names))
+	for i, name := range names {
+		if keys[i] = namedKey(name); keys[i].Key == "" {
+			return nil, fault.New(fault.BadArgs, "%q is not the name of a key", name).WithNext("Use a character, or a name such as Enter, Tab, ArrowDown or F2.")
+		}
+	}
+	return keys, nil
+}
+
+// under returns the key as it is with these modifiers held.
+func (k key) under(modifiers int) key {
+	if modifiers&input.ModifierShift != 0 && k.shifted != "" {
+		k.Key, k.text = k.shifted, k.shifted
+	}
+	if modifiers&^input.ModifierShift != 0 {
+		k.text = ""
+	}
+	return k
+}
+
+func (k key) event(down bool, modifiers int) proto.InputDispatchKeyEvent {
+	k = k.under(modifiers)
+	event := proto.InputDispatchKeyEvent{
+		Type: proto.InputDispatchKeyEventTypeKeyUp, Key: k.Key, Code: k.Code, WindowsVirtualKeyCode: k.KeyCode,
+		Modifiers: modifiers, IsKeypad: k.Location == numpad,
+	}
+	if !event.IsKeypad {
+		event.Location = &k.Location
+	}
+	if !down {
+		return event
+	}
+	event.Type, event.Text, event.UnmodifiedText = proto.InputDispatchKeyEventTypeKeyDown, k.text, k.text
+	if k.text == "" {
+		event.Type = proto.InputDispatchKeyEventTypeRawKeyDown
+	}
+	if command := macCommands[k.Code]; command != "" && modifiers == input.ModifierMeta && runtime.GOOS == "darwin" {
+		event.Commands = []string{command}
+	}
+	return event
+}
+
+func (t *Tab) heldModifiers() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.modifiers
+}
+
+// keystroke returns the events of a key going down and up.
+func (t *Tab) keystroke(k key, modifiers int) []proto.Request {
+	if modifiers |= t.heldModifiers(); modifiers == 0 && k.needsShift {
+		modifiers = input.ModifierShift
+	}
+	return []proto.Request{k.event(true, modifiers|modifierKeys[k.Key].bit), k.event(false, modifiers)}
+}
+
+// typing returns the events that type a character. What no one key can type is inserted, as an input method does.
+func (t *Tab) typing(char rune) []proto.Request {
+	if char != '\n' && char != '\r' && (char > 0xFFFF || unicode.IsControl(char)) {
+		return []proto.Request{proto.InputInsertText{Text: string(char)}}
+	}
+	return t.keystroke(charKey(char), 0)
+}
+
+// holding returns the events of keys going down, then those that meanwhile gives, then the keys coming up.
+func (t *Tab) holding(keys []key, meanwhile func(modifiers int) []proto.Request) []proto.Request {
+	var events []proto.Request
+	modifiers := t.heldModifiers()
+	for _, k := range keys {
+		modifiers |= modifierKeys[k.Key].bit
+		events = append(events, k.event(true, modifiers))
+	}
+	events = append(events, meanwhile(modifiers)...)
+	for _, k := range slices.Backward(keys) {
+		modifiers &^= modifierKeys[k.Key].bit
+		events = append(events, k.event(false, modifiers))
+	}
+	return events
+}
+
+// chord returns the events that press the last key while the others are held, and the name that it has then.
+func (t *Tab) chord(keys []key) (events []proto.Request, name string) {
+	last := keys[len(keys)-1]
+	events = t.holding(keys[:len(keys)-1], func(modifiers int) []proto.Request {
+		name = last.under(modifiers).Key
+		return t.keystroke(last, modifiers)
+	})
+	return events, name
+}
+
+// Press presses the last key of a chord while the others are held: on the target, which first gets
+// the focus, or without one on whatever has it. The keys stay down for hold.
+func (t *Tab) Press(ctx context.Context, target Target, chord []string, hold time.Duration) (Outcome, error) {
+	keys, err := keysNamed(chord)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if len(keys) == 0 {
+		return Outcome{}, fault.New(fault.BadArgs, "no key was named")
+	}
+	events, name := t.chord(keys)
+	p := plan{Gesture: "keys", Key: name, Proof: []string{"keydown", "keypress", "input", "click"}}
+	return t.sendKeys(ctx, target, p, func(a *action) error { return a.sendHolding(hold, events, len(keys)) })
+}
+
+// KeyDown presses a key on whatever has the focus, and holds it.
+func (t *Tab) KeyDown(ctx context.Context, name string) (Outcome, error) {
+	return t.moveKey(ctx, name, true)
+}
+
+// KeyUp releases a key.
+func (t *Tab) KeyUp(ctx context.Context, name string) (Outcome, error) {
+	return t.moveKey(ctx, name, false)
+}
+
+func (t *Tab) moveKey(ctx context.Context, name string, down bool) (Outcome, error) {
+	keys, err := keysNamed([]string{name})
+	if err != nil {
+		return Outcome{}, err
+	}
+	k, p := keys[0], plan{Gesture: "release", Proof: []string{"keyup"}}
+	t.locked(func() {
+		t.modifiers &^= modifierKeys[k.Key].bit
+		if down {
+			t.modifiers |= modifierKeys[k.Key].bit
+			p = plan{Gesture: "keys", Proof: []string{"keydown"}}
+		}
+	})
+	p.Key = k.under(t.heldModifiers()).Key
+	return t.sendKeys(ctx, Target{}, p, func(a *action) error { return a.send(k.event(down, t.heldModifiers())) })
+}
+
+func (t *Tab) sendKeys(ctx context.Context, target Target, p plan, send func(*action) error) (Outcome, error) {
+	return t.act(ctx, target, func(a *action) error {
+		prepare := a.focus
+		if target.Locator == nil {
+			prepare = a.aimAnywhere
+		}
+		if _, err := prepare(p); err != nil {
+			return err
+		}
+		return a.conclude(send(a), "the key")
+	})
+}

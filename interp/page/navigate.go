@@ -1,0 +1,297 @@
+package page
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"seq/interp/fault"
+)
+
+// LoadState says how far a page must have loaded. The zero value means Load.
+type LoadState string
+
+// The states of loading. The network is idle after half a second with at most 0, or 2, requests.
+const (
+	Load             LoadState = "load"
+	DOMContentLoaded LoadState = "domcontentloaded"
+	NetworkIdle0     LoadState = "networkidle0"
+	NetworkIdle2     LoadState = "networkidle2"
+)
+
+const (
+	// startPatience is how long a requested navigation may take to start. Some never do, and
+	// nothing says so: the page may cancel it, or its scheme belongs to another program.
+	startPatience = 200 * time.Millisecond
+	// After a navigation that input began, these bound the waits for its document and then for
+	// what that loads. Either may go on for ever on a page that can be used.
+	parsePatience = 5 * time.Second
+	loadPatience  = time.Second
+	idleTime      = 500 * time.Millisecond
+)
+
+// Goto opens an absolute URL. An HTTP error status is a page like any other, and an address that
+// turns out to be a download leaves the tab where it was.
+func (t *Tab) Goto(ctx context.Context, address string, state LoadState) error {
+	if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "" {
+		return fault.New(fault.NavigationFailed, "%q is not an absolute URL", address).WithNext("Start it with http:// or https://, or set a base URL.")
+	}
+	return t.navigate(ctx, address, state, func(before navigation) error {
+		var reply struct {
+			proto.PageNavigateResult
+			IsDownload bool `json:"isDownload"`
+		}
+		err := t.call(ctx, t.top, proto.PageNavigate{URL: address}, &reply)
+		switch {
+		case fault.CodeOf(err) == fault.ToolFailed:
+			return fault.New(fault.NavigationFailed, "%s cannot be opened: %s", address, asFault(ctx, err).Message).WithNext("Check the URL.")
+		case err != nil || reply.IsDownload:
+			return err
+		case reply.ErrorText != "" && !isHTTPError(reply.ErrorText):
+			return t.notOpened(address, reply.ErrorText)
+		}
+		return t.untilRunning(ctx, func() bool {
+			n := &t.main.navigation
+			return n.hasCommitted(reply.LoaderID) || reply.LoaderID == "" && n.endedSince(before)
+		})
+	})
+}
+
+// Reload loads the current page again.
+func (t *Tab) Reload(ctx context.Context, ignoreCache bool, state LoadState) error {
+	return t.navigate(ctx, t.URL(), state, func(before navigation) error {
+		return t.move(ctx, proto.PageReload{IgnoreCache: ignoreCache}, before)
+	})
+}
+
+// Traverse goes back (-1) or forward (1) in the tab's history, and reports whether there was an entry to go to.
+func (t *Tab) Traverse(ctx context.Context, by int) (bool, error) {
+	var history proto.PageGetNavigationHistoryResult
+	if err := t.inEachDocument(ctx, func() error {
+		return t.call(ctx, t.top, proto.PageGetNavigationHistory{}, &history)
+	}); err != nil {
+		return false, err
+	}
+	index := history.CurrentIndex + by
+	// The blank page that a tab opens with is not one that a person could go back to.
+	if index < 0 || index >= len(history.Entries) || index == 0 && history.Entries[0].URL == "about:blank" {
+		return false, nil
+	}
+	entry := history.Entries[index]
+	return true, t.navigate(ctx, entry.URL, Load, func(before navigation) error {
+		return t.move(ctx, proto.PageNavigateToHistoryEntry{EntryID: entry.ID}, before)
+	})
+}
+
+// move sends a request that starts a navigation, and waits until that has ended.
+func (t *Tab) move(ctx context.Context, request proto.Request, before navigation) error {
+	if err := t.inEachDocument(ctx, func() error { return t.call(ctx, t.top, request, nil) }); err != nil {
+		return err
+	}
+	return t.untilRunning(ctx, func() bool { return t.main.navigation.endedSince(before) })
+}
+
+func (n *navigation) endedSince(before navigation) bool {
+	return !n.pending && (n.begun > before.begun || n.moves > before.moves)
+}
+
+// navigate is what all navigations share. start returns once the new document is there.
+func (t *Tab) navigate(ctx context.Context, address string, state LoadState, start func(before navigation) error) error {
+	if err := t.usable(ctx); err != nil {
+		return err
+	}
+	t.beginAction()
+	defer t.spend(&t.stats.App)()
+	t.locked(func() { t.main.navigation.status = 0 })
+	before := t.navigationOf(t.main)
+	err := start(before)
+	if err == nil {
+		err = t.awaitLoad(ctx, state)
+	}
+	switch now := t.navigationOf(t.main); {
+	case isHalt(err):
+		return nil
+	case timedOut(err):
+		return afterInput(ctx, t.slowLoad(address))
+	case fault.CodeOf(err) == fault.NavigationFailed:
+		return err
+	case err == nil && now.moves > before.moves && now.unreachable() != "":
+		return unreachable(t.URL(), now.unreachable())
+	}
+	return afterInput(ctx, err)
+}
+
+func (t *Tab) navigationOf(f *frame) navigation {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return f.navigation
+}
+
+// untilRunning is until for a state that a halted page cannot reach.
+func (t *Tab) untilRunning(ctx context.Context, holds func() bool) error {
+	if err := t.until(ctx, func() bool { return t.halt != nil || holds() }); err != nil {
+		return err
+	}
+	return t.halted()
+}
+
+// awaitLoad waits for the top document, and follows it if it redirects while it loads.
+func (t *Tab) awaitLoad(ctx context.Context, state LoadState) error {
+	n := &t.main.navigation
+	for {
+		if err := t.untilRunning(ctx, func() bool {
+			return n.pending || !n.parsing && (state == DOMContentLoaded || !n.loading)
+		}); err != nil {
+			return err
+		}
+		if !t.navigationOf(t.main).pending {
+			break
+		}
+		if err := t.awaitEnding(ctx, t.main); err != nil {
+			return err
+		}
+	}
+	switch state {
+	case NetworkIdle0:
+		return t.awaitIdle(ctx, 0)
+	case NetworkIdle2:
+		return t.awaitIdle(ctx, 2)
+	default:
+		return nil
+	}
+}
+
+func (t *Tab) awaitIdle(ctx context.Context, allowed int) error {
+	for busy := true; busy; {
+		if err := t.untilRunning(ctx, func() bool { return len(t.requests) <= allowed }); err != nil {
+			return err
+		}
+		if err := t.untilOrAfter(ctx, idleTime, func() bool { busy = len(t.requests) > allowed; return busy }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// awaitEnding waits until a frame has no navigation pending.
+func (t *Tab) awaitEnding(ctx context.Context, f *frame) error {
+	n := &f.navigation
+	for {
+		if err := t.untilRunning(ctx, func() bool { return !n.pending || !n.started }); err != nil {
+			return err
+		}
+		requested := t.navigationOf(f)
+		if !requested.pending {
+			return nil
+		}
+		unstarted := func() bool { return n.pending && !n.started && n.begun == requested.begun }
+		if err := t.untilOrAfter(ctx, startPatience, func() bool { return !unstarted() }); err != nil {
+			return err
+		}
+		var stalled bool
+		if t.locked(func() { stalled = unstarted() }); !stalled {
+			continue
+		}
+		// On a busy machine the time alone proves nothing; the page's answer comes after the start.
+		if err := t.Call(ctx, nil, "nextFrame", nil); err != nil {
+			return err
+		}
+		t.update(func() { n.pending = n.pending && !unstarted() })
+	}
+}
+
+// awaitArrival waits for the navigation that input began in a frame, and for its page to be usable.
+func (t *Tab) awaitArrival(ctx context.Context, f *frame, before navigation) error {
+	if now := t.navigationOf(f); now.begun == before.begun && now.moves == before.moves {
+		return nil
+	}
+	defer t.spend(&t.stats.App)()
+	n := &f.navigation
+	for {
+		if err := t.awaitEnding(ctx, f); timedOut(err) {
+			return t.slowLoad(t.navigationOf(f).url)
+		} else if err != nil {
+			return err
+		}
+		if t.navigationOf(f).arrived.Equal(before.arrived) {
+			return nil
+		}
+		err := t.untilOrAfter(ctx, parsePatience, func() bool { return t.halt != nil || n.pending || !n.parsing })
+		if err == nil {
+			err = t.untilOrAfter(ctx, loadPatience, func() bool { return t.halt != nil || n.pending || !n.loading })
+		}
+		if timedOut(err) {
+			return nil // The page has arrived, which is all that the step owes.
+		}
+		if err != nil || !t.navigationOf(f).pending {
+			return err
+		}
+	}
+}
+
+// slowLoad explains a navigation that ran out of time. One that has not arrived is stopped, since
+// the browser holds back every call to the page meanwhile.
+func (t *Tab) slowLoad(address string) *fault.Error {
+	if t.navigationOf(t.main).pending {
+		t.top.Send(proto.PageStopLoading{})
+		return fault.New(fault.StepTimeout, "%s did not answer in time", address).
+			WithNext("Check that the server answers, or raise the step's timeout.")
+	}
+	var loading []string
+	t.locked(func() {
+		for _, r := range t.requests {
+			loading = append(loading, "still loading: "+r.url)
+		}
+	})
+	slices.Sort(loading)
+	return fault.New(fault.StepTimeout, "%s did not finish loading in time", address).WithFound(loading[:min(len(loading), 5)]...).
+		WithNext(`Raise the step's timeout, or wait for less with waitUntil: "domcontentloaded".`)
+}
+
+func unreachable(address, reason string) *fault.Error {
+	failure := fault.New(fault.NavigationFailed, "%s cannot be opened: %s", address, reason)
+	host := address
+	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
+		host = parsed.Host
+	}
+	switch name := strings.TrimPrefix(reason, "net::ERR_"); {
+	case name == "CONNECTION_REFUSED":
+		return failure.WithNext("Nothing listens at %s. Start the app, or correct the URL or --base-url.", host)
+	case name == "NAME_NOT_RESOLVED":
+		return failure.WithNext("Check the spelling of %s.", host)
+	case name == "UNSAFE_PORT":
+		return failure.WithNext("Browsers refuse the port of %s. Serve the app on another.", host)
+	case name == "ABORTED":
+		return failure.WithNext("The server answered with no page, or the page went elsewhere first. For an address that gives no page, use `request`.")
+	case strings.HasPrefix(name, "CERT_"):
+		return failure.WithNext("The browser does not trust the certificate of %s. If it is a test server's own, "+
+			"set `ignoreCertificateErrors = true` under [origins.%q] in seq.toml.", host, originOf(address))
+	case strings.HasPrefix(name, "SSL_"):
+		return failure.WithNext("The browser does not trust the connection to %s. Check its certificate, or use http.", host)
+	}
+	return failure.WithNext("Check that %s is up and can be reached from the browser.", host)
+}
+
+// URL returns the address of the top document as last heard of, without asking the page.
+func (t *Tab) URL() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.main.url
+}
+
+// Status returns the HTTP status of the top document, or 0 if no server has sent one since the last Goto, Reload or Traverse began.
+func (t *Tab) Status() int { return t.navigationOf(t.main).status }
+
+// Location asks the page for its address and title. Like Read, it arms Changed.
+func (t *Tab) Location(ctx context.Context) (address, title string, err error) {
+	var page struct{ URL, Title string }
+	err = t.Call(ctx, nil, "readLocation", &page)
+	if t.navigationOf(t.main).errorPage {
+		page.URL = t.URL()
+	}
+	return page.URL, page.Title, err
+}

@@ -1,0 +1,82 @@
+package page
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"seq/interp/fault"
+)
+
+// Popup says which tab to wait for. An empty text fits any.
+type Popup struct {
+	// URL and Title are parts of the tab's address and title.
+	URL, Title string
+	// Except lists the tabs that are spoken for.
+	Except []*Tab
+}
+
+// AwaitPopup waits for the oldest of the context's tabs that fits, and for its page to be usable.
+func (c *Context) AwaitPopup(ctx context.Context, wanted Popup) (*Tab, error) {
+	// A popup's title changes with no event, and there is seldom more than one to ask.
+	const askAgain = 20 * time.Millisecond
+	var others []string
+	for {
+		changed := c.changed.next()
+		var seen []string
+		for _, tab := range c.Tabs() {
+			if slices.Contains(wanted.Except, tab) {
+				continue
+			}
+			fits, description := tab.fits(ctx, wanted)
+			if fits {
+				return tab, tab.awaitPopupPage(ctx)
+			}
+			seen = append(seen, description)
+		}
+		if ctx.Err() == nil {
+			others = seen
+		}
+		limited, cancel := context.WithTimeout(ctx, askAgain)
+		err := c.sleep(limited, changed)
+		cancel()
+		switch {
+		case timedOut(err) && ctx.Err() != nil:
+			return nil, wanted.missing().WithFound(others...)
+		case err != nil && !timedOut(err):
+			return nil, err
+		}
+	}
+}
+
+func (t *Tab) fits(ctx context.Context, wanted Popup) (bool, string) {
+	address := t.URL()
+	if wanted.Title == "" || !strings.Contains(address, wanted.URL) {
+		return strings.Contains(address, wanted.URL), address
+	}
+	ctx, cancel := context.WithTimeout(ctx, settleLimit)
+	defer cancel()
+	_, title, err := t.Location(ctx)
+	return err == nil && strings.Contains(title, wanted.Title), address + ` "` + title + `"`
+}
+
+func (t *Tab) awaitPopupPage(ctx context.Context) error {
+	t.beginAction()
+	err := t.await(ctx, nil, t.top.setUp...)
+	if err == nil {
+		err = t.awaitArrival(ctx, t.main, navigation{})
+	}
+	return unlessEffect(err)
+}
+
+func (p Popup) missing() *fault.Error {
+	failure := fault.New(fault.NotFound, "no popup opened").WithNext("Put this step after the one that opens the popup, in the same browser.")
+	if p.URL != "" {
+		failure.Message += ` whose address holds "` + p.URL + `"`
+	}
+	if p.Title != "" {
+		failure.Message += ` with a title that holds "` + p.Title + `"`
+	}
+	return failure
+}

@@ -1,0 +1,215 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"seq/interp/fault"
+	"seq/interp/locator"
+)
+
+const (
+	// replacedPause is the longest wait for news of the document that follows one that has gone.
+	replacedPause = 20 * time.Millisecond
+	// lookAgain is how soon a wait looks again unprompted: layout and properties change without a signal.
+	lookAgain = 100 * time.Millisecond
+)
+
+// sighting is what every function of the page script that takes a locator says; see page/lookup.js.
+type sighting struct {
+	Matches int
+	// Several describes the matches, if they are too many.
+	Several []string
+	// Hop says that the locator goes on in a frame.
+	Hop *struct {
+		Frame int
+		Rest  locator.Locator
+		// Unseen says that a person could not see the frame.
+		Unseen bool
+	}
+	// NoFrame says that it goes on in a frame that is not there, or has no document yet.
+	NoFrame bool
+	// AskAboutHosts says that nothing matched in a document that may have closed shadow roots.
+	AskAboutHosts bool
+}
+
+// route is the way from the top document to the one that holds a target.
+type route struct {
+	// through holds the enclosing documents, outermost first.
+	through []doorway
+	world   *world
+	// unseen says that one of the frames on the way cannot be seen.
+	unseen bool
+}
+
+// doorway is a frame element, by its number in the document that holds it.
+type doorway struct {
+	world *world
+	frame int
+}
+
+// follow calls a function of the page script in the document that target leads to. The function
+// takes the links that are left, and then args. Its answer, which includes a sighting, goes to result.
+func (t *Tab) follow(ctx context.Context, script *Script, function string, target locator.Locator, result any, args ...any) (route, sighting, error) {
+	return t.followWith(ctx, target, result, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
+		return w.callScript(ctx, script, function, answer, append([]any{rest}, args...)...)
+	})
+}
+
+// followWith is follow with ask making the call in each document on the way.
+func (t *Tab) followWith(ctx context.Context, target locator.Locator, result any, ask func(*world, locator.Locator, *json.RawMessage) error) (route, sighting, error) {
+	var way route
+	for f := t.main; ; {
+		var answer json.RawMessage
+		var seen sighting
+		var err error
+		if way.world, err = t.worldOf(ctx, f); err == nil {
+			err = ask(way.world, target, &answer)
+		}
+		if err == nil {
+			err = explain(ctx, json.Unmarshal(answer, &seen))
+		}
+		opened := false
+		if err == nil && seen.AskAboutHosts {
+			opened, err = way.world.findClosedRoots(ctx)
+		}
+		if err != nil {
+			return way, seen, err
+		}
+		if opened {
+			continue
+		}
+		if seen.Hop == nil {
+			return way, seen, explain(ctx, json.Unmarshal(answer, result))
+		}
+		if f, err = t.childFrame(ctx, way.world, seen.Hop.Frame); f == nil {
+			return way, sighting{NoFrame: true}, err
+		}
+		way.through = append(way.through, doorway{way.world, seen.Hop.Frame})
+		way.unseen = way.unseen || seen.Hop.Unseen
+		target = seen.Hop.Rest
+	}
+}
+
+// childFrame returns the frame of a numbered frame element, or nil if it has none.
+func (t *Tab) childFrame(ctx context.Context, w *world, number int) (*frame, error) {
+	var f *frame
+	if t.locked(func() { f = t.frames[w.children[number]] }); f != nil {
+		return f, nil
+	}
+	element, err := w.handle(ctx, "frameByNumber", number)
+	if err != nil {
+		return nil, err
+	}
+	defer w.release(element)
+	var described struct {
+		Node struct{ FrameID proto.PageFrameID }
+	}
+	if err := t.call(ctx, w.session, proto.DOMDescribeNode{ObjectID: element}, &described); err != nil {
+		return nil, err
+	}
+	t.locked(func() {
+		if f = t.frames[described.Node.FrameID]; f != nil {
+			w.children[number] = f.id
+		}
+	})
+	return f, nil
+}
+
+// Read looks once, and does not wait. A missing or ambiguous target is a fault unless the query accepts it.
+func (t *Tab) Read(ctx context.Context, query locator.Query) (locator.Answer, error) {
+	var answer locator.Answer
+	err := t.inEachDocument(ctx, func() error {
+		single := query.Target.Strict() && !query.AcceptsSeveral()
+		question := map[string]string{"what": query.What, "name": query.Name}
+		way, seen, err := t.follow(ctx, nil, "readTarget", query.Target, &answer, question, single)
+		switch {
+		case err != nil:
+			return err
+		case seen.Several != nil:
+			return t.tellApart(ctx, query.Target, seen)
+		case seen.Matches == 0 && !query.AcceptsNone():
+			return t.notFound(query.Target)
+		case seen.NoFrame, way.unseen && (query.What == "visible" || query.What == "hidden"):
+			return t.Call(ctx, nil, "readElements", &answer.Value, question, []any{})
+		}
+		return nil
+	})
+	return answer, err
+}
+
+func (t *Tab) notFound(target locator.Locator) *fault.Error {
+	failure := fault.New(fault.NotFound, "nothing matches %s", target)
+	if address := t.URL(); address == "" || address == "about:blank" {
+		return failure.WithNext("The tab is blank. Open a page with `start` or `goto` first.")
+	}
+	return failure.WithNext("Check the target against the page. If it is only slow to appear, raise the step's timeout.")
+}
+
+func ambiguous(target locator.Locator, seen sighting) *fault.Error {
+	return fault.New(fault.Ambiguous, "%s matches %d elements", target, seen.Matches).WithFound(seen.Several...).
+		WithNext("Narrow it with exact: true, a parent such as row(…), .having(…), or .first() or .nth(…).")
+}
+
+// Nearest describes what the page has that comes close to a target. It is for a failure's
+// message, so it gives nothing rather than fail.
+func (t *Tab) Nearest(ctx context.Context, target locator.Locator) []string {
+	var answer struct{ Nearest []string }
+	_, _, _ = t.follow(ctx, nil, "nearestTo", target, &answer)
+	const most = 5
+	nearest := append(t.matchesInFrames(ctx, target), answer.Nearest...)
+	return nearest[:min(len(nearest), most)]
+}
+
+// Changed returns a channel that is closed when a document comes or goes, or at the first change
+// in a document that a later Read or Location looks at. Take it before that look.
+func (t *Tab) Changed() <-chan struct{} { return t.changed.next() }
+
+// pause waits for wake, but no longer than limit.
+func (t *Tab) pause(ctx context.Context, wake <-chan struct{}, limit time.Duration) error {
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	select {
+	case <-wake:
+	case <-timer.C:
+	case <-t.context.browser.Lost():
+	case <-ctx.Done():
+		return ended(ctx)
+	}
+	return t.Err()
+}
+
+// requireOne fails unless a lookup found an element to work on.
+func (t *Tab) requireOne(ctx context.Context, target locator.Locator, seen sighting) error {
+	switch {
+	case seen.Several != nil:
+		return t.tellApart(ctx, target, seen)
+	case seen.Matches == 0:
+		return t.notFound(target)
+	}
+	return nil
+}
+
+// NearMiss returns what a target that matches nothing surely meant, or nil.
+func (t *Tab) NearMiss(ctx context.Context, target locator.Locator) (*locator.NearMiss, error) {
+	var answer struct{ Miss *locator.NearMiss }
+	err := t.inEachDocument(ctx, func() error {
+		_, _, err := t.follow(ctx, lazyScript("nearmiss"), "findNearMiss", target, &answer)
+		return err
+	})
+	return answer.Miss, err
+}
+
+// UseTestIDAttribute names the attribute that testid() reads, and that suggested locators use, in all the context's documents.
+func (c *Context) UseTestIDAttribute(name string) {
+	if name == "" || name == "data-testid" {
+		return
+	}
+	source := "globalThis.seqTestID = " + quoted(name)
+	c.onSession(func(s *session) {
+		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: worldName, RunImmediately: true})
+	})
+}

@@ -1,0 +1,115 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/proto"
+
+	"seq/interp/fault"
+)
+
+func typedChars(text string) []rune { return []rune(strings.ReplaceAll(text, "\r\n", "\n")) }
+
+func (a *action) typeKeys(text string, delay time.Duration) error {
+	chars := typedChars(text)
+	return a.sendInTurn(len(chars), delay, func(i int) []proto.Request { return a.tab.typing(chars[i]) })
+}
+
+// compose shows the text growing as an input method's draft, and then commits it.
+func (a *action) compose(text string, delay time.Duration) error {
+	chars := typedChars(text)
+	return a.sendInTurn(len(chars)+1, delay, func(i int) []proto.Request {
+		if i == len(chars) {
+			return composing(proto.InputInsertText{Text: string(chars)})
+		}
+		end := len(utf16.Encode(chars[:i+1]))
+		return composing(proto.InputImeSetComposition{Text: string(chars[:i+1]), SelectionStart: end, SelectionEnd: end})
+	})
+}
+
+// composing puts an edit between the events of a key that an input method has taken.
+func composing(edit proto.Request) []proto.Request {
+	taken := key{KeyInfo: input.KeyInfo{Key: "Process", KeyCode: 229}}
+	return []proto.Request{taken.event(true, 0), edit, taken.event(false, 0)}
+}
+
+// sendInTurn sends keystrokes, each once the page has handled the one before.
+func (a *action) sendInTurn(count int, delay time.Duration, keystroke func(i int) []proto.Request) error {
+	for i := range count {
+		a.unsent = count - i - 1
+		if i > 0 && delay > 0 {
+			if err := a.tab.pause(a.ctx, nil, delay); err != nil {
+				return err
+			}
+		}
+		if err := a.send(keystroke(i)...); err != nil || a.heard(missed) {
+			return err
+		}
+	}
+	return nil
+}
+
+// typeAtFocus proves each key by itself, since the page may move the focus on between them.
+func (t *Tab) typeAtFocus(ctx context.Context, text string, options FieldOptions) (Outcome, error) {
+	parts := strings.Split(string(typedChars(text)), "")
+	if options.Compose && text != "" {
+		parts = []string{text}
+	}
+	return t.act(ctx, Target{}, func(a *action) error {
+		for i, part := range parts {
+			if i > 0 {
+				if err := t.pause(ctx, nil, options.Delay); err != nil {
+					return err
+				}
+				a.newAttempt()
+			}
+			if err := a.typePart(part, options); err != nil {
+				if i == 0 {
+					return err
+				}
+				a.sent = true
+				return interrupted(ctx, unlessRetried(err), len(parts)-i)
+			}
+		}
+		return nil
+	})
+}
+
+func (a *action) typePart(part string, options FieldOptions) error {
+	p := plan{Gesture: "keys", Text: &part}
+	if part == "\n" || options.Unverified {
+		p.Proof = []string{"keydown", "beforeinput"}
+	}
+	ready, err := a.aimAnywhere(p)
+	if err != nil {
+		return err
+	}
+	if ready.Password && options.OnPassword != nil {
+		options.OnPassword()
+	}
+	a.sent = false // Each key has its own navigation to wait for.
+	if options.Compose {
+		err = a.compose(part, options.Delay)
+	} else {
+		err = a.typeKeys(part, 0)
+	}
+	err = a.conclude(err, "the text")
+	if fault.CodeOf(err) == fault.NotDelivered && a.heard(aimed) {
+		return fault.New(fault.NotDelivered, "what has the focus did not take the text").
+			WithNext("Give the step a target, or first focus a field that can be edited.")
+	}
+	return err
+}
+
+// unlessRetried makes a failure of a reason to try again, for when part of the input has gone in.
+func unlessRetried(err error) error {
+	if waiting, ok := errors.AsType[*notYet](err); ok {
+		return waiting.reason
+	}
+	return err
+}
