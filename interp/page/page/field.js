@@ -185,6 +185,19 @@ async function revealField(el) {
   await untilSeen(el);
 }
 
+/**
+ * Waits while a field lies under something, such as a spinner, and the page still has work to do: its content may be on the way.
+ * A cover that stays is no obstacle, since Tab reaches a field under a floating label or a banner.
+ * @param {Element} el
+ */
+async function outlastCover(el) {
+  const LONGEST_MS = 2000;
+  const deadline = performance.now() + LONGEST_MS;
+  while (askWatcher('state')?.owed && performance.now() < deadline && prop(el, 'isConnected') && isGoneOrCovered(el)) {
+    await nextFrame();
+  }
+}
+
 /** Gives el the focus, and says whether it has kept it. @param {Element} el @param {Plan} plan */
 async function takeFocus(el, plan) {
   const has = () => composedContains(el, deepActiveElement());
@@ -234,6 +247,7 @@ async function aimField(links, plan) {
   if (early.obstacle && !(isTextControl(el) && el.readOnly)) return { ...seen, ...early };
   const holder = focusHolderOf(el);
   await revealField(frame === el ? holder : frame);
+  if (plan.text !== undefined) await outlastCover(frame);
   if (!(await takeFocus(holder, plan))) {
     if (!prop(el, 'isConnected')) return { ...seen, ...obstacle(el, 'keeps being replaced'), again: true };
     // What is set by script needs no focus, only to be within a person's reach.
