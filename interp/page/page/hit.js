@@ -212,8 +212,10 @@ function lookWithScrolling(el, look, where) {
     }
     failed.push(found);
   }
-  if (first.cover && hasArea(overlap(boxOf(el), viewOf(el)))) restore();
-  else scrolls[0]();
+  restore();
+  // A popup waits far off the page until it is placed, and scrolling after it would take its opener from under the pointer.
+  const wasInView = first.cover && hasArea(overlap(boxOf(el), viewOf(el)));
+  if (!wasInView && hasArea(clipToPage(boxOf(el), false))) scrolls[0]();
   return failed.find((found) => found.cover) ?? first;
 }
 

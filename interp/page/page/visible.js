@@ -169,5 +169,7 @@ function paints(el) {
 
 /** Scrolls to a transparent element that is out of view, since many pages fade content in as it is reached. @param {Element} el */
 function revealByScrolling(el) {
-  if (isVisible(el) && opacityOf(el) < FAINTEST && !hasArea(overlap(boxOf(el), windowBox()))) bringIntoView(el, 'center');
+  const box = boxOf(el);
+  const outOfView = !hasArea(overlap(box, windowBox()));
+  if (outOfView && isVisible(el) && opacityOf(el) < FAINTEST && isUnclipped(el, box)) bringIntoView(el, 'center');
 }
