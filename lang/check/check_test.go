@@ -210,7 +210,7 @@ func TestDiagnosticsStopAtAHundredWithErrorsFirst(t *testing.T) {
 
 func TestGeneratedProgramsHaveNoFalseErrors(t *testing.T) {
 	for seed := range uint64(150) {
-		text := ir.Print(seqgen.FullProgram(seed, stdlib.Schemas()))
+		text := ir.Print(seqgen.Program(seed, stdlib.Schemas()))
 		for _, d := range checkText(t, text) {
 			if d.Severity == diag.Error {
 				t.Fatalf("seed %d: %v\n%s", seed, d, d.Source.Slice(d.Source.LineSpan(d.Source.Line(d.Span.Start))))

@@ -194,6 +194,9 @@ func FuzzParse(f *testing.F) {
 		f.Add(entry.Right)
 	}
 	f.Add(benchmarkFile)
+	for seed := range uint64(8) {
+		f.Add(ir.Print(seqgen.Program(seed, tools)))
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		file, found := ir.Parse(diag.NewSource("", text), tools)
 		if len(found) > 0 || strings.ToValidUTF8(text, "") != text {
@@ -202,7 +205,7 @@ func FuzzParse(f *testing.F) {
 		if diff := seqgen.Diff(file, parse(t, format(t, text))); diff != "" {
 			t.Fatalf("formatting changed the meaning: %s", diff)
 		}
-		if diff := seqgen.Diff(file.Sequences, parse(t, ir.Print(file)).Sequences); diff != "" {
+		if diff := seqgen.Diff(file, parse(t, ir.Print(file)), "Directives"); diff != "" {
 			t.Fatalf("printing changed the meaning: %s", diff)
 		}
 	})

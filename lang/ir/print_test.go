@@ -33,7 +33,7 @@ func format(t *testing.T, text string) string {
 }
 
 func programs(seed uint64) []*ir.File {
-	return []*ir.File{seqgen.FullProgram(seed, tools), seqgen.WildProgram(seed, tools)}
+	return []*ir.File{seqgen.Program(seed, tools), seqgen.WildProgram(seed, tools)}
 }
 
 func TestPrintedProgramsReadBackAndAreFormatted(t *testing.T) {

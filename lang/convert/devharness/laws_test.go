@@ -156,7 +156,7 @@ func respelled(file *ir.File) *ir.File {
 
 func TestLawTwoHoldsForGeneratedPrograms(t *testing.T) {
 	for seed := range uint64(seeds) {
-		text := ir.Print(pick(rand.New(rand.NewPCG(seed, 2)), seqgen.FullProgram, seqgen.WildProgram)(seed, stdlib.Schemas()))
+		text := ir.Print(pick(rand.New(rand.NewPCG(seed, 2)), seqgen.Program, seqgen.WildProgram)(seed, stdlib.Schemas()))
 		documents, refusals := devharness.Export(parse(t, text).Sequences, ir.OwnFile{}, stdlib.Schemas())
 		if len(refusals) > 0 {
 			if !strings.Contains(refusals[0].Message, "`meta`") {

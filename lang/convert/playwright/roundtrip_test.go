@@ -129,7 +129,7 @@ func checkRoundTrip(t *testing.T, resolver ir.Resolver, roots []*ir.Sequence) {
 
 func generated(t *testing.T, seed uint64) []*ir.Sequence {
 	t.Helper()
-	return suiteOf(parse(t, ir.Print(seqgen.FullProgram(seed, stdlib.Schemas()))))
+	return suiteOf(parse(t, ir.Print(seqgen.Program(seed, stdlib.Schemas()))))
 }
 
 func TestGeneratedProgramsComeBackTheSame(t *testing.T) {

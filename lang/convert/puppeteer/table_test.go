@@ -25,7 +25,7 @@ func TestTheTableIsWhole(t *testing.T) {
 
 func TestGeneratedProgramsBecomeValidJavaScript(t *testing.T) {
 	for seed := range uint64(200) {
-		generate := seqgen.FullProgram
+		generate := seqgen.Program
 		if seed%2 == 1 {
 			generate = seqgen.WildProgram
 		}

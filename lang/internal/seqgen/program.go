@@ -11,21 +11,16 @@ import (
 	"seq/lang/schema"
 )
 
-// Program returns a file of one sequence and the helpers that it runs. Its verbs and arguments are
-// those of tools, its values have the types that are due, and every variable is set before it is read.
+// Program returns a file of one sequence, with the helpers and definitions that it may use. Its verbs and
+// arguments are those of tools, its values have the types that are due, and every variable is set before it is read.
 func Program(seed uint64, tools *schema.Registry) *ir.File {
 	return generate(seed, &generator{tools: tools})
 }
 
-// FullProgram is like Program, and also has definitions, results, `while`, `try`, ranges, comprehensions and run settings.
-func FullProgram(seed uint64, tools *schema.Registry) *ir.File {
-	return generate(seed, &generator{tools: tools, full: true})
-}
-
-// WildProgram is like FullProgram, but any expression may stand anywhere and names are awkward.
+// WildProgram is like Program, but any expression may stand anywhere and names are awkward.
 // It is correct in syntax only.
 func WildProgram(seed uint64, tools *schema.Registry) *ir.File {
-	return generate(seed, &generator{tools: tools, full: true, wild: true})
+	return generate(seed, &generator{tools: tools, wild: true})
 }
 
 type variable struct {
@@ -35,8 +30,8 @@ type variable struct {
 
 type generator struct {
 	*rand.Rand
-	tools      *schema.Registry
-	full, wild bool
+	tools *schema.Registry
+	wild  bool
 
 	helpers   []*ir.Sequence
 	browsers  []string
@@ -51,10 +46,8 @@ type generator struct {
 func generate(seed uint64, g *generator) *ir.File {
 	g.Rand = rand.New(rand.NewPCG(seed, 0x5e9)) //nolint:gosec // Tests must be repeatable.
 	g.results = map[*ir.Sequence]bool{}
-	if g.full {
-		for range g.IntN(4) {
-			g.define()
-		}
+	for range g.IntN(4) {
+		g.define()
 	}
 	for range g.IntN(3) {
 		g.helpers = append(g.helpers, g.sequence(true))
@@ -123,9 +116,7 @@ func (g *generator) sequence(helper bool) *ir.Sequence {
 	if g.oneIn(3) {
 		seq.Teardown = g.block(1)
 	}
-	if g.full {
-		g.complete(seq)
-	}
+	g.complete(seq)
 	return seq
 }
 
@@ -181,7 +172,7 @@ func (g *generator) timeout() ir.StepInfo {
 }
 
 func (g *generator) step(depth int) ir.Step {
-	if g.full && g.oneIn(6) {
+	if g.oneIn(6) {
 		return g.control(depth)
 	}
 	switch n := g.IntN(16); {

@@ -40,7 +40,7 @@ func apply(receiver ir.Expr, builtin string, values ...ir.Expr) *ir.Apply {
 }
 
 func (g *generator) text() string {
-	if g.full && g.oneIn(10) {
+	if g.oneIn(10) {
 		return pick(g, "- list:\n  - item \"a\"\n\n  - {{b}} \\\n", "\nends in\na quote\"", "  all\n  is\n  indented", "a \n\"\"\"\nb")
 	}
 	return pick(g, texts...)
@@ -74,7 +74,7 @@ func (g *generator) value(kind schema.Kind, depth int) ir.Expr {
 	if depth <= 0 || g.oneIn(3) {
 		return g.constant(kind)
 	}
-	if g.full && g.oneIn(3) {
+	if g.oneIn(3) {
 		if data := g.data(kind, depth-1); data != nil {
 			return data
 		}

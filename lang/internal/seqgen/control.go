@@ -7,7 +7,7 @@ import (
 	"seq/lang/schema"
 )
 
-// This file makes what only FullProgram and WildProgram have.
+// This file makes definitions, data, the steps that leave or repeat a block, and run settings.
 
 // definition is one whose value has a known kind. A function takes one string.
 type definition struct {
@@ -99,7 +99,7 @@ func (g *generator) control(depth int) ir.Step {
 
 // loopBody returns a block that may start by leaving the loop, or its round.
 func (g *generator) loopBody(depth int) []ir.Step {
-	if !g.full || g.oneIn(2) {
+	if g.oneIn(2) {
 		return g.block(depth)
 	}
 	jump := &ir.If{Condition: g.condition(1), Then: []ir.Step{pick[ir.Step](g, &ir.Break{}, &ir.Continue{})}}
