@@ -51,7 +51,7 @@ func (sc *Scope) debugger() Debugger {
 func (sc *Scope) run(ctx context.Context, step ir.Step) error {
 	debugger := sc.debugger()
 	if debugger == nil {
-		_, err := sc.attempt(ctx, step)
+		_, err := sc.attemptWithNames(ctx, step)
 		return err
 	}
 	revision := debugger.Revised(step)
@@ -64,7 +64,7 @@ func (sc *Scope) run(ctx context.Context, step ir.Step) error {
 	if revision != nil {
 		return sc.runRevised(ctx, revision.Sequence, slices.Concat(revision.Instead, revision.After))
 	}
-	record, err := sc.attempt(ctx, step)
+	record, err := sc.attemptWithNames(ctx, step)
 	if err != nil {
 		return sc.review(ctx, record, err)
 	}

@@ -25,6 +25,7 @@ func (sc *Scope) settleAndCheck(ctx context.Context) error {
 
 // tearDownAll runs the sequence's own teardown, and then its helpers', last in first out.
 func (s *Session) tearDownAll(ctx context.Context) {
+	s.readLastNames(ctx)
 	budget := s.teardownBudget()
 	s.top.tearDown(ctx, budget)
 	for len(s.pendingTeardowns) > 0 {

@@ -222,6 +222,9 @@ func (l *look) binary(e *ir.Binary) (value.Value, error) {
 	left = l.session.urls.rebaseCompared(e.Left, left, e.Right)
 	right = l.session.urls.rebaseCompared(e.Right, right, e.Left)
 	holds, err := l.compare(e, left, right)
+	if holds == false && op == "==" {
+		l.unequal = observation{expr: e, value: left, wanted: right}
+	}
 	_, isObject := left.(*value.Object)
 	if holds == false && (op == "==" || op == "contains" && isObject) && worthDiffering(left, right) {
 		l.seen = append(l.seen, observation{expr: e, value: left, wanted: right})

@@ -23,6 +23,8 @@ type look struct {
 	locals  map[string]value.Value
 	page    Page
 	seen    []observation
+	// unequal is the last `==` that did not hold.
+	unequal observation
 	// unmatched holds the targets that matched nothing.
 	unmatched []locator.Locator
 	// nesting counts the definitions being worked out, items those that comprehensions have gone through, and made their results.

@@ -47,6 +47,8 @@ type Settings struct {
 	Slow time.Duration
 	// Trace takes a picture after each step that touches a page.
 	Trace bool
+	// Names, if set, has the run remember the names that its pages had at each step, for completion in an editor.
+	Names NameReader
 	// UpdateScreenshots writes baselines rather than comparing with them.
 	UpdateScreenshots bool
 	// Baselines is shared by the runs of a suite. It may be nil.

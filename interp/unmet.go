@@ -1,7 +1,9 @@
 package interp
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -52,6 +54,9 @@ func (sc *Scope) unmet(ctx context.Context, step ir.Step, condition ir.Expr, tim
 	if _, isWait := step.(*ir.WaitUntil); isWait {
 		failure = fault.New(fault.WaitTimeout, "waited %v until %s", timeout, text)
 	}
+	if sides := last.unequal; sides.expr == condition {
+		failure.Actual, failure.Expected = sc.spreadOut(sides.value, sides.wanted), sc.spreadOut(sides.wanted, sides.value)
+	}
 	var seen, differences []string
 	for _, observation := range last.seen {
 		if observation.wanted != nil {
@@ -83,4 +88,16 @@ func (sc *Scope) differences(seen observation) []string {
 		return lines
 	}
 	return []string{"only within a secret"}
+}
+
+// spreadOut spells a value over lines, to be compared with another line by line. A text has quotes only beside what is none.
+func (sc *Scope) spreadOut(v, other value.Value) string {
+	const longest = 20_000
+	masked := sc.session.secrets.maskValue(v)
+	if text, isText := masked.(string); isText && value.KindOf(other) == value.KindOf(v) {
+		return diag.Clip(text, longest)
+	}
+	var spread bytes.Buffer
+	_ = json.Indent(&spread, value.JSON(masked), "", "  ") // It has just been encoded.
+	return diag.Clip(spread.String(), longest)
 }

@@ -50,10 +50,13 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([
 
 // ExecuteCommand starts a run and answers at once. How it ended comes as a message and as diagnostics.
 func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
+	if params.Command == listCommand && s.List != nil {
+		return s.listSuite(ctx, params.Arguments)
+	}
 	var file, name string
 	if args := params.Arguments; s.Run == nil || params.Command != runCommand || len(args) != 2 ||
 		cmp.Or(protocol.Unmarshal(args[0], &file), protocol.Unmarshal(args[1], &name)) != nil {
-		return nil, refusal(ctx, errors.New("the only command is "+runCommand+", with a file's URI and a sequence's name"))
+		return nil, refusal(ctx, errors.New("the command that runs is "+runCommand+", with a file's URI and a sequence's name"))
 	}
 	view := s.viewOf(pathOf(uri.URI(file)))
 	switch {

@@ -86,7 +86,10 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 	}
 	if s.Run != nil {
 		can.CodeLensProvider = &protocol.CodeLensOptions{}
-		can.ExecuteCommandProvider = protocol.ExecuteCommandOptions{Commands: []string{runCommand}}
+		can.ExecuteCommandProvider.Commands = append(can.ExecuteCommandProvider.Commands, runCommand)
+	}
+	if s.List != nil {
+		can.ExecuteCommandProvider.Commands = append(can.ExecuteCommandProvider.Commands, listCommand)
 	}
 	return can
 }

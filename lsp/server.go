@@ -30,7 +30,9 @@ type Options struct {
 	// Registry declares the tools that sequences may use.
 	Registry *schema.Registry
 	// Run may be nil; there is then no Run lens.
-	Run     Runner
+	Run Runner
+	// List may be nil; there is then no command seq.list.
+	List    Lister
 	Version string
 }
 

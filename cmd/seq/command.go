@@ -57,6 +57,7 @@ func allCommands() []command {
 		newLSPCommand(),
 		newMCPCommand(),
 		newProveCommand(),
+		newPickCommand(),
 		newRecordCommand(),
 		newReportCommand(),
 		newRunCommand(),

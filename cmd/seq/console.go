@@ -17,6 +17,8 @@ import (
 type console struct {
 	in       io.Reader
 	out, err io.Writer
+	// events is set if an editor follows the runs.
+	events *report.Stream
 }
 
 // printf writes to standard output. If that is closed, there is nobody to tell.

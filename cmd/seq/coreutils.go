@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// passedOver lists the copies of this program that have already handed over,
-// so that two of them on PATH do not call each other for ever.
+// passedOver lists the copies of this program that have already handed over, and what they
+// handed over to, so that two of them on PATH, or one and its launcher, do not call each other for ever.
 const passedOver = "SEQ_PASSED_OVER"
 
 // meantForCoreutils reports whether the arguments are those of the system's seq:
@@ -38,7 +38,7 @@ func handOver(c console, args []string) int {
 	if next == "" {
 		return c.refuse(fmt.Errorf("`seq %s` is meant for the seq that prints numbers, and there is none on PATH", strings.Join(args, " ")))
 	}
-	if err := os.Setenv(passedOver, strings.Join(ours, string(os.PathListSeparator))); err != nil {
+	if err := os.Setenv(passedOver, strings.Join(append(ours, next), string(os.PathListSeparator))); err != nil {
 		return c.refuse(err)
 	}
 	status, err := become(next, args)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"seq/interp/live/names"
+	"seq/interp/report"
 	"seq/interp/suite"
 	"seq/interp/suite/batch"
 	"seq/lsp/dap"
@@ -19,7 +21,7 @@ import (
 func newDAPCommand() command {
 	return command{
 		name: "dap", summary: "Serve an editor's debugger, on standard input and output",
-		details: "A launch takes program, and may have sequence, env, project, baseUrl, headed, stopOnEntry and vars.",
+		details: "A launch takes program, and may have sequence, ids, env, project, baseUrl, headed, stopOnEntry, vars and events.",
 		setup: func(*pflag.FlagSet) action {
 			return func(c console, args []string) int {
 				if len(args) > 0 {
@@ -48,17 +50,23 @@ func prepareLaunch(launch dap.Launch, out io.Writer) (*dap.Program, error) {
 		console{err: &refusal}.refuse(err)
 		return nil, errors.New(strings.TrimSpace(refusal.String()))
 	}
-	return &dap.Program{Loader: plan.Loader, Run: func(ctx context.Context, play dap.Player) int {
-		c := console{out: out, err: out}
-		runner, _ := newRunner(stdlib.PoolOptions{Headed: launch.Headed}, out)
+	headed := launch.Headed && hasDesktop()
+	if headed != launch.Headed {
+		console{err: out}.notef("There is no display, so the browser runs without a window.\n")
+	}
+	run := func(ctx context.Context, play dap.Player, send func(report.Event)) int {
+		c := console{}.streamingTo(send)
+		runner, _ := newRunner(stdlib.PoolOptions{Headed: headed}, c.out)
 		defer c.close(runner)
 		runner.Debugger = &batch.Debugger{Play: play}
-		return c.runPlan(ctx, runner, plan, false)
-	}}, nil
+		return c.ended(c.runPlan(ctx, runner, plan, false))
+	}
+	return &dap.Program{Loader: plan.Loader, Headed: headed, Run: run}, nil
 }
 
 func requestOf(launch dap.Launch) (batch.Request, error) {
-	choice := suite.Choice{Vars: map[string]string{}, FirstProject: true}
+	choice := suite.Choice{Vars: map[string]string{}, FirstProject: launch.IDs == nil}
+	choice.Overrides.Names = names.Read
 	if launch.Name != "" {
 		choice.Names = []string{launch.Name}
 	}
@@ -74,5 +82,5 @@ func requestOf(launch dap.Launch) (batch.Request, error) {
 		choice.Vars[name] = text
 	}
 	err := setBaseURL(&choice.Overrides, launch.BaseURL)
-	return batch.Request{Args: []string{launch.Program}, Environment: launch.Env, Choice: choice}, err
+	return batch.Request{Args: []string{launch.Program}, IDs: launch.IDs, Environment: launch.Env, Choice: choice}, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/signal"
 	"runtime"
@@ -79,7 +80,8 @@ func (d *debugFlags) debug(c console, args []string) int {
 		p.Interrupts = interrupts
 	}
 	plan := live.Plan{Catches: live.AnyFailure, HoldsAtEnd: true, Motion: live.Into}
-	plan.KeepsOrigins = len(planned.Cases[0].Sequence.Steps) == 0
+	isEmpty := len(planned.Cases[0].Sequence.Steps) == 0
+	plan.KeepsOrigins = isEmpty
 	for _, text := range d.breaks {
 		point, err := prompt.BreakpointAt(planned.Loader, planned.Cases[0].Sequence.File.Source.Path, text)
 		if err != nil {
@@ -88,7 +90,12 @@ func (d *debugFlags) debug(c console, args []string) int {
 		p.Breakpoints.Add(point)
 		plan.Motion = nil
 	}
-	runner, _ := newRunner(options, c.out)
+	verdicts := c.out
+	// With no sequence there is nothing to pass, and the prompt has shown each failure.
+	if isEmpty {
+		verdicts = io.Discard
+	}
+	runner, _ := newRunner(options, verdicts)
 	defer c.close(runner)
 	runner.Debugger = &batch.Debugger{
 		Play: func(ctx context.Context, sequence *ir.Sequence, options interp.Options) *interp.Result {
@@ -97,6 +104,7 @@ func (d *debugFlags) debug(c console, args []string) int {
 		Stopped: func() bool { return p.Quit || p.Ended },
 	}
 	status := c.runPlan(ctx, runner, planned, false)
+	p.PrintTally()
 	// A script's mistake counts for more than that it left the run half way.
 	if p.Failed && ctx.Err() == nil && status != exitNoBrowser {
 		return exitFailed

@@ -19,6 +19,7 @@ import (
 	"seq/interp/page"
 	"seq/interp/suite/batch"
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/workspace"
 	"seq/stdlib"
 )
@@ -116,10 +117,16 @@ func examinePath([]string) finding {
 	switch {
 	case err != nil:
 		return finding{"there is no `seq` on PATH", remedy}
-	case !sameFile(first, self):
+	case !sameFile(first, self) && !isLauncher(first, self):
 		return finding{"`seq` means " + first + ", not this program", remedy}
 	}
 	return finding{state: "`seq` means this program, " + first}
+}
+
+// isLauncher reports whether a command is the one that a package manager has made for a program in the same node_modules.
+func isLauncher(command, program string) bool {
+	modules, err := filepath.EvalSymlinks(filepath.Dir(filepath.Dir(command)))
+	return err == nil && filepath.Base(modules) == "node_modules" && fileio.IsWithin(program, modules)
 }
 
 func examineWorkspace(paths []string) finding {

@@ -35,6 +35,7 @@ func (f *choiceFlags) declare(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&choice.Tags, "tag", nil, "only sequences with any of these `tags`")
 	flags.StringSliceVar(&choice.NotTags, "not-tag", nil, "no sequence with any of these `tags`")
 	flags.StringArrayVar(&choice.Names, "name", nil, "only the sequence of this `name`; may be repeated")
+	flags.StringArrayVar(&f.request.IDs, "id", nil, "only the file, sequence, row or run with this `id`; may be repeated")
 	flags.StringVar(&f.grep, "grep", "", "only sequences whose title or description this `regex` matches")
 	flags.BoolVar(&f.request.LastFailed, "last-failed", false, "only what failed when it last ran")
 	flags.StringVar(&f.request.Shard, "shard", "", "only part `I/N` of the suite")

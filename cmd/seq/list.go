@@ -8,8 +8,13 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"seq/interp"
 	"seq/interp/suite"
 	"seq/lang/diag"
+	"seq/lang/fileio"
+	"seq/lang/ir"
+	"seq/lang/workspace"
+	"seq/lsp"
 	"seq/stdlib"
 )
 
@@ -72,4 +77,39 @@ func printCases(c console, cases []*suite.Case, asJSON bool) error {
 		}
 	}
 	return table.Flush()
+}
+
+// listFile describes a file for an editor's tree of tests.
+func listFile(loader *workspace.Loader, file *workspace.File) lsp.ListedFile {
+	listed := lsp.ListedFile{ID: suite.FileID(file), Path: file.Path, Root: file.Workspace.Root}
+	selection := workspace.SelectionOf(file)
+	for _, sequence := range selection.Sequences() {
+		name := sequence.Name.Text
+		if name == "" || file.IR.Named(name) != sequence {
+			continue
+		}
+		test := lsp.ListedTest{ID: suite.SequenceID(file, sequence), Title: name}
+		test.Line, test.EndLine = file.Source.Line(sequence.Span.Start), file.Source.Line(sequence.Span.End-1)
+		// A sequence whose examples cannot be read is listed without them, and its run says why.
+		cases, _ := suite.Cases(loader, selection, suite.Choice{Names: []string{name}})
+		mask := interp.MaskOf(sequence, loader)
+		for _, each := range cases {
+			test.Tags = each.Tags()
+			if each.ID != test.ID && each.Sequence == sequence {
+				title := strings.TrimPrefix(each.Title(), name+" ")
+				test.Cases = append(test.Cases, lsp.ListedTest{ID: each.ID, Title: mask(title), Line: lineOfRow(each)})
+			}
+		}
+		listed.Sequences = append(listed.Sequences, test)
+	}
+	return listed
+}
+
+// lineOfRow is 0 unless the case has a row that is written in the sequence.
+func lineOfRow(c *suite.Case) int {
+	rows, inPlace := c.Sequence.Examples.(*ir.List)
+	if !inPlace || fileio.IsJSON(c.Sequence.File.Source.Path) {
+		return 0
+	}
+	return c.Sequence.File.Source.Line(rows.Items[c.Example-1].Where().Start)
 }

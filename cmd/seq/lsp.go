@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp"
+	"seq/interp/live/names"
 	"seq/interp/suite"
 	"seq/interp/suite/batch"
 	"seq/lang/diag"
@@ -36,7 +37,7 @@ func newLSPCommand() command {
 				}
 				ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 				defer stop()
-				options := lsp.Options{Registry: stdlib.Schemas(), Version: release, Run: lensRunner{c, *headed}.run}
+				options := lsp.Options{Registry: stdlib.Schemas(), Version: release, Run: lensRunner{c, *headed}.run, List: listFile}
 				if err := lsp.Serve(ctx, editorStream{c.in, c.out}, options); err != nil {
 					return c.fail(exitFailed, err)
 				}
@@ -61,7 +62,7 @@ type lensRunner struct {
 }
 
 func (l lensRunner) run(ctx context.Context, loader *workspace.Loader, path, name string) (string, []diag.Diagnostic, error) {
-	request := batch.Request{Choice: suite.Choice{Names: []string{name}, FirstProject: true}}
+	request := batch.Request{Choice: suite.Choice{Names: []string{name}, FirstProject: true, Overrides: interp.Settings{Names: names.Read}}}
 	plan, err := request.PrepareFile(loader, path)
 	if mistakes, ok := errors.AsType[*batch.CheckError](err); ok {
 		err = fmt.Errorf("%w, first %s", err, mistakes.Diagnostics[0])

@@ -27,7 +27,7 @@ import (
 // newRecordCommand writes what a person does in a browser as a sequence.
 func newRecordCommand() command {
 	return command{
-		name: "record", args: "URL --out FILE", summary: "Use a page, and get a sequence that does the same",
+		name: "record", args: "URL --out FILE, or --at FILE:LINE", summary: "Use a page, and get a sequence that does the same",
 		details: "Finish with the bar in the page, by closing the window, or with Ctrl+C. Passwords are never written.",
 		setup: func(flags *pflag.FlagSet) action {
 			r := &recordCommand{}
@@ -40,16 +40,20 @@ func newRecordCommand() command {
 			flags.BoolVar(&r.options.PreferSelectors, "selectors", false, "click elements even on a canvas; wins over --coordinates")
 			flags.BoolVar(&r.options.RawEvents, "raw-events", false, "keep every move, wheel turn, Tab and key repeat")
 			flags.StringVar(&r.print, "print", "", "also print what was captured: `events` as JSON, or a review")
-			flags.StringVar(&r.connect, "connect", "", "use the running browser at this debugging `URL`")
+			flags.StringVar(&r.at, "at", "", "run the sequence through `FILE:LINE`, and add the steps below that line")
+			r.cursor.declare(flags)
 			return r.run
 		},
 	}
 }
 
+const recordingNote = "Recording. Press Finish in the page, close the window, or press Ctrl+C.\n"
+
 type recordCommand struct {
-	options                   record.Options
-	out, name, print, connect string
-	force                     bool
+	options              record.Options
+	cursor               cursorFlags
+	out, name, print, at string
+	force                bool
 }
 
 // parse returns the address to open.
@@ -59,8 +63,8 @@ func (r *recordCommand) parse(args []string) (string, error) {
 		return "", errors.New("record takes one URL and --out FILE, as in `seq record http://localhost:3000 --out checkout.seq`")
 	case filepath.Ext(r.out) != ".seq":
 		return "", fmt.Errorf("--out takes a .seq file, not %q; `seq export` converts it afterwards", r.out)
-	case r.print != "" && r.print != "events" && r.print != "review":
-		return "", fmt.Errorf("--print takes events or review, not %q", r.print)
+	case r.cursor.request.Environment != "" || r.cursor.request.Choice.Projects != nil:
+		return "", errors.New("--env and --project go with --at")
 	}
 	address := args[0]
 	if !strings.Contains(address, "://") {
@@ -95,6 +99,12 @@ func (r *recordCommand) dir() string {
 }
 
 func (r *recordCommand) run(c console, args []string) int {
+	if r.print != "" && r.print != "events" && r.print != "review" {
+		return c.refuse(fmt.Errorf("--print takes events or review, not %q", r.print))
+	}
+	if r.at != "" {
+		return r.recordAt(c, args)
+	}
 	address, err := r.parse(args)
 	if err != nil {
 		return c.refuse(err)
@@ -112,7 +122,7 @@ func (r *recordCommand) run(c console, args []string) int {
 }
 
 func (r *recordCommand) capture(ctx context.Context, c console, address string) (*record.Recording, int) {
-	pool := stdlib.NewPool(stdlib.PoolOptions{Headed: true, Connect: r.connect})
+	pool := stdlib.NewPool(stdlib.PoolOptions{Headed: true, Connect: r.cursor.connect})
 	defer pool.Close()
 	browsers := pool.ForRun(0)
 	defer func() {
@@ -136,7 +146,7 @@ func (r *recordCommand) capture(ctx context.Context, c console, address string) 
 	r.options.OnChange = func(recording *record.Recording) {
 		_ = fileio.WriteAtomic(r.draft(), []byte(recording.Source(r.name, r.dir()))) // The final write reports a failure.
 	}
-	c.notef("Recording. Press Finish in the page, close the window, or press Ctrl+C.\n")
+	c.notef(recordingNote)
 	recording, err := record.Record(ctx, tab, r.options)
 	switch {
 	case errors.Is(err, record.ErrCancelled):
@@ -147,7 +157,7 @@ func (r *recordCommand) capture(ctx context.Context, c console, address string) 
 	return recording, exitOK
 }
 
-func (r *recordCommand) save(c console, recording *record.Recording) error {
+func (r *recordCommand) printCaptured(c console, recording *record.Recording) {
 	switch r.print {
 	case "events":
 		text, _ := json.MarshalIndent(append([]record.Event{}, recording.Events...), "", "  ") // Plain data always encodes.
@@ -155,6 +165,10 @@ func (r *recordCommand) save(c console, recording *record.Recording) error {
 	case "review":
 		c.printf("%s", recording.Review())
 	}
+}
+
+func (r *recordCommand) save(c console, recording *record.Recording) error {
+	r.printCaptured(c, recording)
 	steps, repros := len(recording.Steps()), recording.Repros(r.name, r.dir())
 	if steps == 0 && len(repros) == 0 {
 		c.notef("Nothing was recorded, so %s is not written.\n", r.out)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp/fault"
+	"seq/interp/live/names"
 	"seq/interp/report"
 	"seq/interp/suite/batch"
 	"seq/lang/diag"
@@ -40,6 +41,7 @@ type runFlags struct {
 	jobs, retries, repeat   int
 	failFast, watch, pauses bool
 	json, verbose, timings  bool
+	events, names           bool
 }
 
 func (r *runFlags) declare(flags *pflag.FlagSet) {
@@ -54,9 +56,11 @@ func (r *runFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&r.pauses, "pause-on-failure", false, "stop at the prompt of seq debug when a step fails")
 	r.browsers.declare(flags)
 	flags.BoolVar(&r.json, "json", false, "print one JSON document, and nothing else, on standard output")
+	flags.BoolVar(&r.events, "events", false, "print a line of JSON for each event of the run, and nothing else")
 	r.reports.declare(flags)
 	flags.BoolVar(&r.setting.settings.Trace, "trace", false, "keep a picture of every step, for the HTML report")
 	flags.BoolVar(&r.setting.settings.UpdateScreenshots, "update-screenshots", false, "write baselines rather than compare with them")
+	flags.BoolVar(&r.names, "names", false, "remember the names in each page, for completion in an editor")
 	flags.BoolVarP(&r.verbose, "verbose", "v", false, "list every step, with what it gave")
 	flags.BoolVar(&r.timings, "timings", false, "show where each sequence's time went")
 }
@@ -72,6 +76,11 @@ func (r *runFlags) request(args []string) (batch.Request, error) {
 		return batch.Request{}, errors.New("--retries takes a number from 0")
 	case r.watch && r.json:
 		return batch.Request{}, errors.New("--json prints one document, so it does not go with --watch")
+	case r.events && (r.json || r.pauses):
+		return batch.Request{}, errors.New("--events goes with neither --json nor --pause-on-failure")
+	}
+	if r.names {
+		r.setting.settings.Names = names.Read
 	}
 	request, err := r.choosing.parse(args)
 	if err == nil {
@@ -97,6 +106,9 @@ func (r *runFlags) run(c console, args []string) int {
 	if err != nil {
 		return c.refuse(err)
 	}
+	if r.events {
+		c = c.streamingTo(linesOfJSON(c.out))
+	}
 	ctx, finished := interruptible(c)
 	defer finished()
 	shown := c
@@ -113,7 +125,7 @@ func (r *runFlags) run(c console, args []string) int {
 		if r.pauses {
 			runner.Debugger = pauseOnFailure(newPrompt(shown, options, plan.Loader))
 		}
-		return c.runPlan(ctx, runner, plan, r.json)
+		return c.ended(c.runPlan(ctx, runner, plan, r.json))
 	}
 	if r.watch {
 		watch(ctx, c, request, carryOut)
@@ -121,7 +133,7 @@ func (r *runFlags) run(c console, args []string) int {
 	}
 	plan, err := request.Prepare(request.NewLoader(stdlib.Schemas()))
 	if err != nil {
-		return c.refuse(err)
+		return c.ended(c.refuse(err))
 	}
 	return carryOut(plan)
 }
@@ -129,11 +141,11 @@ func (r *runFlags) run(c console, args []string) int {
 func watch(ctx context.Context, c console, request batch.Request, carryOut func(*batch.Plan) int) {
 	request.Watch(ctx, stdlib.Schemas(), func(plan *batch.Plan, err error) {
 		if err != nil {
-			c.refuse(errors.Join(err, request.DiscardReports(request.NewLoader(stdlib.Schemas()))))
+			c.ended(c.refuse(errors.Join(err, request.DiscardReports(request.NewLoader(stdlib.Schemas())))))
 		} else if len(plan.Cases) > 0 {
 			carryOut(plan)
 		}
-		if ctx.Err() == nil {
+		if ctx.Err() == nil && c.events == nil {
 			c.notef("\nWatching for changes. Press Ctrl+C to stop.\n\n")
 		}
 	})
@@ -171,6 +183,7 @@ func (c console) runPlan(ctx context.Context, runner *batch.Runner, plan *batch.
 	// Driving is mostly waiting, and threads with nothing to do spin on the cores that the browser needs.
 	runner.Starting = func(jobs int) { runtime.GOMAXPROCS(min(max(jobs/2, 1), runtime.GOMAXPROCS(0))) }
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	runner.Events = c.events
 	result, err := runner.Run(ctx, plan)
 	if err != nil && ctx.Err() != nil {
 		return exitCancelled

@@ -54,6 +54,8 @@ type Error struct {
 	Message string
 	// Found lists what was there instead: the nearest candidates, the several matches.
 	Found []string
+	// Expected and Actual are the two sides of an `==` that did not hold, with secrets masked, for showing side by side.
+	Expected, Actual string
 	// Next is one sentence on what to try.
 	Next string
 	// MayHaveActed is set when input or a request went out and its outcome is unknown.

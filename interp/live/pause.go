@@ -7,6 +7,7 @@ import (
 	"seq/interp/fault"
 	"seq/interp/value"
 	"seq/lang/diag"
+	"seq/lang/syntax"
 )
 
 // Reason says why a run has paused.
@@ -180,4 +181,27 @@ func (p *Pause) Pages(change func(map[string]interp.Page)) (pages map[string]int
 		return nil
 	})
 	return pages, err
+}
+
+// Page returns the page that a step here would go to.
+func (p *Pause) Page(ctx context.Context) (page interp.Page, err error) {
+	err = p.withScope(ctx, func(ctx context.Context) (err error) {
+		page, err = p.Scope.Page(ctx)
+		return err
+	})
+	return page, err
+}
+
+// VariableWith names a variable that holds a text, which may be a secret; "" if none does.
+func (p *Pause) VariableWith(text string) string {
+	variables, _ := p.Variables()
+	for name, v := range variables.All() {
+		if _, isText := v.(string); !isText || !syntax.IsName(name) {
+			continue
+		}
+		if reply, _ := p.Evaluate(p.ctx, name+" == "+syntax.Quote(text)); reply.Value == true {
+			return name
+		}
+	}
+	return ""
 }

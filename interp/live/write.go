@@ -63,9 +63,14 @@ func indented(statements []string, indent, lineEnd string) string {
 // InsertSteps returns the text of a sequence's file with steps added above one of its steps or,
 // without one, after its last. Everything else stays as it was written.
 func InsertSteps(sequence *ir.Sequence, above ir.Step, steps []string) (string, error) {
+	at, like := placeAbove(sequence, above)
+	return Rewrite(sequence.File.Source, InsertionAt(sequence.File.Source, at, like, steps))
+}
+
+// placeAbove returns the offset above a step or, without one, after the last; and that of a line to indent as.
+func placeAbove(sequence *ir.Sequence, above ir.Step) (at, like int) {
 	source := sequence.File.Source
 	tree, _ := syntax.Parse(source)
-	var at, like int
 	switch {
 	case above != nil:
 		like = above.Info().Span.Start
@@ -81,7 +86,7 @@ func InsertSteps(sequence *ir.Sequence, above ir.Step, steps []string) (string, 
 			}
 		}
 	}
-	return Rewrite(source, InsertionAt(source, at, like, steps))
+	return at, like
 }
 
 // Statements returns the declarations, steps and teardown of a sequence in the tree of its file.

@@ -40,6 +40,14 @@ func (r *Recording) Steps() []string {
 // Source returns the text of a .seq file in the folder dir, from which uploaded files are named.
 func (r *Recording) Source(name, dir string) string { return r.source(name, dir, r.Events) }
 
+// Addition returns the lines to add to a sequence in the folder dir, and the secrets that it must declare for them.
+// A password that one of its variables holds, as holder tells, is written as that variable.
+func (r *Recording) Addition(dir string, variables []string, holder func(text string) string) (declarations, lines []string) {
+	w := writer{opts: r.opts, start: r.Start, dir: dir, secrets: secrets{taken: variables, holder: holder}}
+	lines = w.body(fold(r.Events, r.opts))
+	return w.secrets.declarations(), lines
+}
+
 // Secrets names the environment variables that a replay reads its passwords from.
 func (r *Recording) Secrets() []string {
 	w := writer{opts: r.opts}
@@ -81,9 +89,7 @@ func (r *Recording) source(name, dir string, events []Event, declarations ...str
 		declarations = append(declarations, "start "+w.secrets.quoteAddress(relativeTo(r.opts.BaseURL, r.Start)))
 	}
 	body := w.body(fold(events, r.opts))
-	for _, secret := range w.secrets.names {
-		declarations = append(declarations, fmt.Sprintf("secret %s = env(%s)", secret, syntax.Quote(envName(secret))))
-	}
+	declarations = append(declarations, w.secrets.declarations()...)
 	if !syntax.IsName(name) {
 		name = syntax.Quote(name)
 	}

@@ -12,12 +12,20 @@ import (
 )
 
 // secrets are the passwords that a sequence uses, in the order of their first use.
-type secrets struct{ names, passwords []string }
+type secrets struct {
+	names, passwords []string
+	// For steps that join a sequence, taken lists its variables, and holder names the one that holds a text, if any does.
+	taken  []string
+	holder func(text string) string
+}
 
 // nameFor names a password after the field that first had it: "New password" gives new-password.
 func (s *secrets) nameFor(label, password string) string {
 	if at := slices.Index(s.passwords, password); at >= 0 {
 		return s.names[at]
+	}
+	if s.holder != nil && s.holder(password) != "" {
+		return s.holder(password)
 	}
 	words := regexp.MustCompile(`[a-z]+`).FindAllString(strings.ToLower(label), 3)
 	if isCardNumber(password) {
@@ -27,7 +35,7 @@ func (s *secrets) nameFor(label, password string) string {
 	}
 	stem := strings.Join(words, "-")
 	name := stem
-	for n := 2; slices.Contains(s.names, name); n++ {
+	for n := 2; slices.Contains(s.names, name) || slices.Contains(s.taken, name); n++ {
 		name = fmt.Sprintf("%s-%d", stem, n)
 	}
 	s.names, s.passwords = append(s.names, name), append(s.passwords, password)
@@ -46,6 +54,14 @@ func (s *secrets) quoteAddress(address string) string {
 	}
 	parsed.User = url.User(parsed.User.Username())
 	return strings.Replace(syntax.Quote(parsed.String()), "@", ":{{"+s.nameFor("site", password)+"}}@", 1)
+}
+
+// declarations reads each secret from the environment.
+func (s *secrets) declarations() (lines []string) {
+	for _, name := range s.names {
+		lines = append(lines, fmt.Sprintf("secret %s = env(%s)", name, syntax.Quote(envName(name))))
+	}
+	return lines
 }
 
 // envName is the environment variable that a secret is read from.

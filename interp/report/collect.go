@@ -237,7 +237,7 @@ func FailureOf(failure *interp.Failure, mask func(string) string) *Failure {
 	cause := failure.Fault
 	record := &Failure{
 		Code: cause.Code, Message: mask(cause.Message), Place: placeOf(failure.Place), Step: failure.Step,
-		Next: mask(cause.Next), MayHaveActed: cause.MayHaveActed,
+		Next: mask(cause.Next), MayHaveActed: cause.MayHaveActed, Expected: mask(cause.Expected), Actual: mask(cause.Actual),
 	}
 	for _, found := range cause.Found {
 		record.Found = append(record.Found, mask(found))

@@ -158,6 +158,9 @@ type Failure struct {
 	Found        []string `json:"found,omitempty"`
 	Next         string   `json:"next,omitempty"`
 	MayHaveActed bool     `json:"mayHaveActed,omitempty"`
+	// Expected and Actual are the two sides of an `==` that did not hold.
+	Expected string `json:"expected,omitempty"`
+	Actual   string `json:"actual,omitempty"`
 
 	// Notes say what may explain the failure.
 	Notes []string `json:"notes,omitempty"`

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +27,7 @@ func Cases(loader *workspace.Loader, selection *workspace.Selection, choice Choi
 		if !choice.wantsSequence(file, sequence) {
 			continue
 		}
-		rows, err := expandExamples(Case{ID: idOf(file, sequence), Sequence: sequence, Workspace: file.Workspace})
+		rows, err := expandExamples(Case{ID: SequenceID(file, sequence), Sequence: sequence, Workspace: file.Workspace})
 		if err != nil {
 			return nil, err
 		}
@@ -114,14 +113,6 @@ func (choice Choice) addBefores(cases []*Case) ([]*Case, error) {
 		c.before = befores[at]
 	}
 	return befores, nil
-}
-
-func idOf(file *workspace.File, sequence *ir.Sequence) string {
-	path, err := filepath.Rel(file.Workspace.Root, file.Path)
-	if err != nil {
-		path = file.Path
-	}
-	return filepath.ToSlash(path) + "::" + sequence.Name.Text
 }
 
 func expandExamples(base Case) ([]*Case, error) {

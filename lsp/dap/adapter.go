@@ -15,6 +15,7 @@ import (
 	"seq/interp"
 	"seq/interp/live"
 	"seq/interp/live/prompt"
+	"seq/interp/report"
 	"seq/lang/ir"
 	"seq/lang/schema"
 	"seq/lang/workspace"
@@ -24,8 +25,11 @@ import (
 type Launch struct {
 	// Program is a file or a folder, and Name, if set, one of its sequences.
 	// The key `name` is not ours: editors send the title of the launch configuration in it.
-	Program     string         `json:"program"`
-	Name        string         `json:"sequence"`
+	Program string `json:"program"`
+	Name    string `json:"sequence"`
+	// IDs chooses within Program as --id does. Events asks for the events of --events, each as the event `seq`.
+	IDs         []string       `json:"ids"`
+	Events      bool           `json:"events"`
 	Env         string         `json:"env"`
 	Project     string         `json:"project"`
 	BaseURL     string         `json:"baseUrl"`
@@ -41,8 +45,10 @@ type Player = func(context.Context, *ir.Sequence, interp.Options) *interp.Result
 // Program is what a launch is to run.
 type Program struct {
 	Loader *workspace.Loader
+	// Headed is set if the browser has a window.
+	Headed bool
 	// Run plays each sequence in turn until ctx ends, releases all that it took, and returns the exit status.
-	Run func(ctx context.Context, play Player) int
+	Run func(ctx context.Context, play Player, send func(report.Event)) int
 }
 
 // Options is what an adapter is handed.
@@ -167,7 +173,10 @@ func (a *adapter) respond(request *dap.Request, body any, err error) {
 	if err != nil {
 		// The editor fills in braces in an error's format, so the text goes as a variable.
 		message["message"] = err.Error()
-		body = dap.ErrorResponseBody{Error: &dap.ErrorMessage{Id: 1, Format: "{text}", Variables: map[string]string{"text": err.Error()}}}
+		shown := &dap.ErrorMessage{Id: 1, Format: "{text}", Variables: map[string]string{"text": err.Error()}}
+		// Other answers have a place of their own, such as the console or a hover.
+		shown.ShowUser = request.Command == "launch"
+		body = dap.ErrorResponseBody{Error: shown}
 	}
 	a.send(message, body)
 }
@@ -202,7 +211,14 @@ func (o output) Write(p []byte) (int, error) {
 }
 
 func (a *adapter) playAll() {
-	status := a.program.Run(a.life, a.play)
+	status := a.program.Run(a.life, a.play, func(event report.Event) {
+		if event.Kind == "output" {
+			_, _ = output{a}.Write([]byte(event.Text)) // It does not fail.
+		}
+		if a.launch.Events {
+			a.event("seq", event)
+		}
+	})
 	a.event("exited", dap.ExitedEventBody{ExitCode: status})
 	a.event("terminated", nil)
 }
@@ -219,7 +235,11 @@ func (a *adapter) play(ctx context.Context, sequence *ir.Sequence, options inter
 			plan.Motion = live.Into
 		}
 	}
+	listener := options.Listener
 	options.Listener = func(event interp.Event) {
+		if listener != nil {
+			listener(event)
+		}
 		if event.Kind == interp.StepEnded {
 			a.console.PrintStep(event.Step)
 		}

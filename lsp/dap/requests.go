@@ -120,7 +120,7 @@ func (a *adapter) prepare(arguments json.RawMessage) (err error) {
 	}
 	a.program, err = a.Prepare(a.launch, output{a})
 	if err == nil {
-		a.console.Loader, a.console.Unseen = a.program.Loader, !a.launch.Headed
+		a.console.Loader, a.console.Unseen = a.program.Loader, !a.program.Headed
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"seq/interp"
@@ -15,6 +16,7 @@ import (
 	"seq/interp/report"
 	"seq/interp/value"
 	"seq/lang/diag"
+	"seq/lang/ir"
 	"seq/lang/schema"
 	"seq/lang/workspace"
 )
@@ -86,7 +88,9 @@ func (c *Console) PrintStep(step *interp.StepResult) {
 		symbol = c.Style.Paint(diag.Red, "✗")
 	}
 	c.printf("%s%s %s\n", margin, symbol, diag.Printable(step.Text))
-	if step.Value != nil {
+	if tree, isTree := treeOf(step); isTree {
+		c.printf("%s  %s\n", margin, report.Printable(tree, margin+"  "))
+	} else if step.Value != nil {
 		c.printf("%s  = %s\n", margin, report.Printable(diag.Clip(value.Text(step.Value), longestValue), ""))
 	}
 	for _, line := range step.Logs {
@@ -94,6 +98,25 @@ func (c *Console) PrintStep(step *interp.StepResult) {
 	}
 	for _, file := range step.Files {
 		c.printf("%s  %s: %s\n", margin, file.Label, diag.Printable(file.Path))
+	}
+}
+
+// treeOf returns the text that a `snapshot` step gave.
+func treeOf(step *interp.StepResult) (string, bool) {
+	call, isCall := step.Step.(*ir.Call)
+	result, isObject := step.Value.(*value.Object)
+	if !isCall || !isObject || call.Name.Text != "snapshot" {
+		return "", false
+	}
+	return strings.TrimSpace(result.String("text")), true
+}
+
+// PrintTally says how the steps that were typed have ended, which no run's verdict covers.
+func (c *Console) PrintTally() {
+	typed := c.history.All()
+	passed := len(slices.DeleteFunc(slices.Clone(typed), live.Entry.Failed))
+	if len(typed) > 0 {
+		c.printf("Typed %s, of which %d failed.\n", diag.Count(len(typed), "step"), len(typed)-passed)
 	}
 }
 

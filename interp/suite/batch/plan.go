@@ -23,7 +23,9 @@ type Request struct {
 	// Environment names an [env.NAME] of seq.toml.
 	Environment string
 	Choice      suite.Choice
-	LastFailed  bool
+	// IDs, if not nil, chooses files, sequences, rows and cases by their IDs.
+	IDs        []string
+	LastFailed bool
 	// Shard is I/N, and ShardTimings the path of a report to balance by. Either may be empty.
 	Shard, ShardTimings string
 	// WritesReports asks for those of [report], and for Reports, which replace the ones of their kinds.
@@ -79,6 +81,9 @@ func (r Request) PrepareFile(loader *workspace.Loader, path string) (*Plan, erro
 func (r Request) prepareArgs(loader *workspace.Loader, casesOf planner) (*Plan, error) {
 	paths := r.Choice.AddArguments(r.Args)
 	selection, err := loader.Select(paths)
+	if err == nil {
+		selection, err = r.withIDs(selection)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +103,7 @@ func (r Request) prepare(loader *workspace.Loader, selection *workspace.Selectio
 	}
 	settings := suite.SettingsOf(spaces[0], r.Choice.Overrides)
 	p := &Plan{Loader: loader, environment: r.Environment, output: settings.Output, checkWarnings: len(found)}
-	choice, err := r.choice(p.output)
+	choice, err := r.choice(loader, selection, p.output)
 	if err != nil {
 		return nil, err
 	}
@@ -142,16 +147,20 @@ func Check(loader *workspace.Loader, selection *workspace.Selection) []diag.Diag
 	return append(found, selection.CheckSettings()...)
 }
 
-// choice completes the request's with what failed last.
-func (r Request) choice(output string) (suite.Choice, error) {
+// choice completes the request's with its IDs, or with what failed last.
+func (r Request) choice(loader *workspace.Loader, selection *workspace.Selection, output string) (suite.Choice, error) {
 	choice := r.Choice
-	if !r.LastFailed {
-		return choice, nil
-	}
 	var err error
-	choice.IDs, err = report.LastFailed(output)
-	if err == nil && len(choice.IDs) == 0 {
-		err = errors.New("no sequence selected: none failed when it last ran")
+	switch {
+	case r.IDs != nil && r.LastFailed:
+		err = errors.New("give --id or --last-failed, not both")
+	case r.IDs != nil:
+		choice.IDs, err = r.casesWithIDs(loader, selection)
+	case r.LastFailed:
+		choice.IDs, err = report.LastFailed(output)
+		if err == nil && len(choice.IDs) == 0 {
+			err = errors.New("no sequence selected: none failed when it last ran")
+		}
 	}
 	return choice, err
 }

@@ -55,6 +55,8 @@ type Runner struct {
 	Starting func(jobs int)
 	// OnOutcome, if set, hears how each case and setup ended.
 	OnOutcome func(*suite.Outcome)
+	// Events, if set, is told of the cases, their steps and their records.
+	Events *report.Stream
 
 	servers suite.Servers
 }
@@ -91,6 +93,9 @@ func (r *Runner) jobsFor(p *Plan) int {
 
 // Start starts the plan's apps, and returns a runner for its cases that shows nothing.
 func (r *Runner) Start(ctx context.Context, p *Plan) (*suite.Runner, error) {
+	if r.Events != nil {
+		r.Events.Begin(p.Cases)
+	}
 	if err := r.servers.StartFor(ctx, p.Cases); err != nil {
 		return nil, err
 	}
@@ -161,6 +166,9 @@ func (r *Runner) show(event suite.Event, collector *report.Collector, terminal *
 	outcome := event.Outcome
 	if outcome == nil {
 		terminal.Progress(event.Case, event.Run)
+		if r.Events != nil {
+			r.Events.Progress(event.Case, event.Run)
+		}
 		return
 	}
 	if r.OnOutcome != nil {
@@ -172,5 +180,8 @@ func (r *Runner) show(event suite.Event, collector *report.Collector, terminal *
 	stopped := record.Status == interp.Skipped || record.Error != nil && record.Error.Code == fault.NoBrowser
 	if !stopped || r.Pool.Unavailable() == nil {
 		terminal.Ended(record)
+	}
+	if r.Events != nil {
+		r.Events.Ended(record)
 	}
 }

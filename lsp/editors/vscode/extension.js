@@ -1,9 +1,12 @@
 'use strict';
 
-const path = require('node:path');
 const vscode = require('vscode');
 const { LanguageClient } = require('vscode-languageclient/node');
-const { findSeq } = require('./find.js');
+const { pickLocator, recordAtCursor } = require('./cursor.js');
+const debugging = require('./debugging.js');
+const { Listing } = require('./listing.js');
+const { program, settings, variables } = require('./settings.js');
+const { Testing } = require('./testing.js');
 
 /** @type {LanguageClient | undefined} */
 let client;
@@ -11,22 +14,16 @@ let client;
 /** Restarts wait for each other, so that two servers never run at once. */
 let restarted = Promise.resolve();
 
-function program() {
-  const configured = vscode.workspace.getConfiguration('seq').get('path', '');
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
-  const isRelative = folder && configured !== path.basename(configured);
-  return findSeq(isRelative ? path.resolve(folder, configured) : configured, process.env);
-}
-
 async function stop() {
   if (client?.isRunning()) await client.stop();
   client = undefined;
 }
 
-async function start() {
+/** @param {Listing} listing */
+async function start(listing) {
   if (!vscode.workspace.isTrusted) return;
-  const headed = vscode.workspace.getConfiguration('seq').get('headed', false);
-  const server = { command: await program(), args: headed ? ['lsp', '--headed'] : ['lsp'] };
+  const args = settings().get('headed', false) ? ['lsp', '--headed'] : ['lsp'];
+  const server = { command: await program(), args, options: { env: { ...process.env, ...variables() } } };
   client = new LanguageClient('seq', 'seq', server, {
     documentSelector: [
       { language: 'seq', scheme: 'file' },
@@ -34,8 +31,21 @@ async function start() {
       { language: 'json', scheme: 'file' },
       { pattern: '**/seq.toml', scheme: 'file' },
     ],
+    middleware: {
+      // A file of the suite has icons in its gutter in place of the Run lens.
+      provideCodeLenses: async (document, token, next) => {
+        await restarted;
+        return listing.tree.rootOf(document.uri) ? [] : next(document, token);
+      },
+    },
   });
   await client.start();
+  await listing.refresh();
+}
+
+/** @param {string[]} uris @returns {Promise<import('./tree.js').ListedFile[] | undefined>} */
+async function list(uris) {
+  return client?.isRunning() ? client.sendRequest('workspace/executeCommand', { command: 'seq.list', arguments: uris }) : undefined;
 }
 
 /** @param {unknown} error */
@@ -46,31 +56,29 @@ async function complain(error) {
   }
 }
 
-function restart() {
-  restarted = restarted.then(stop).then(start).catch((error) => void complain(error));
-  return restarted;
-}
-
-/**
- * Lets F5 debug the open file when there is no launch.json.
- * @param {vscode.WorkspaceFolder | undefined} _folder
- * @param {vscode.DebugConfiguration} configuration
- * @returns {vscode.DebugConfiguration}
- */
-function resolveDebugConfiguration(_folder, configuration) {
-  return configuration.request ? configuration : { type: 'seq', request: 'launch', name: 'Debug this sequence', program: '${file}', headed: true };
-}
+/** @param {(editor: vscode.TextEditor) => Promise<void>} command */
+const inEditor = (command) => () => vscode.window.activeTextEditor && command(vscode.window.activeTextEditor);
 
 /** @param {vscode.ExtensionContext} context */
 function activate(context) {
+  const testing = new Testing((context.storageUri ?? context.globalStorageUri).fsPath);
+  const listing = new Listing(testing.tree, list);
+  const restart = () => {
+    restarted = restarted.then(stop).then(() => start(listing)).catch((error) => void complain(error));
+    return restarted;
+  };
+  testing.controller.refreshHandler = () => listing.refresh();
   context.subscriptions.push(
+    testing,
+    listing,
     vscode.commands.registerCommand('seq.restart', restart),
+    vscode.commands.registerCommand('seq.showTrace', (what) => testing.traces.show(what)),
+    vscode.commands.registerCommand('seq.pickLocator', inEditor(pickLocator)),
+    vscode.commands.registerCommand('seq.recordAtCursor', inEditor(recordAtCursor)),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('seq') && restart()),
-    vscode.debug.registerDebugConfigurationProvider('seq', { resolveDebugConfiguration }),
-    vscode.debug.registerDebugAdapterDescriptorFactory('seq', {
-      createDebugAdapterDescriptor: async () => new vscode.DebugAdapterExecutable(await program(), ['dap']),
-    }),
+    vscode.debug.registerDebugConfigurationProvider('seq', debugging),
+    vscode.debug.registerDebugAdapterDescriptorFactory('seq', debugging),
   );
   return restart();
 }

@@ -1,6 +1,7 @@
 'use strict';
 
 const { execFile } = require('node:child_process');
+const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 
@@ -18,13 +19,32 @@ function identify(program) {
   });
 }
 
+/** The folder of the program in a project's npm package, or else in that of a folder above. @param {string} folder @returns {string[]} */
+function npmFolders(folder) {
+  const modules = path.join(folder, 'node_modules');
+  const scopes = fs.existsSync(modules) ? fs.readdirSync(modules).filter((name) => name.startsWith('@')) : [];
+  const here = scopes.filter((scope) => fs.existsSync(path.join(modules, scope, 'seq'))).map((scope) => {
+    // With pnpm, the platform's package lies only beside the real place of the one that picks it.
+    const picker = fs.realpathSync(path.join(modules, scope, 'seq'));
+    return path.join(picker, '..', `seq-${process.platform}-${process.arch}`, 'bin');
+  });
+  return folder === path.dirname(folder) ? here : [...here, ...npmFolders(path.dirname(folder))];
+}
+
 /**
  * @param {NodeJS.ProcessEnv} env
+ * @param {string[]} projects
  * @returns {string[]} where a seq may be, in order
  */
-function candidates(env) {
+function candidates(env, projects) {
   const goPaths = (env.GOPATH || path.join(os.homedir(), 'go')).split(path.delimiter);
-  const folders = [...(env.PATH ?? '').split(path.delimiter), env.GOBIN ?? '', ...goPaths.map((root) => path.join(root, 'bin'))];
+  const folders = [
+    ...projects.flatMap(npmFolders),
+    ...(env.PATH ?? '').split(path.delimiter),
+    env.GOBIN ?? '',
+    ...goPaths.map((root) => path.join(root, 'bin')),
+    '/usr/lib/seq/bin',
+  ];
   const name = process.platform === 'win32' ? 'seq.exe' : 'seq';
   return [...new Set(folders.filter((folder) => path.isAbsolute(folder)))].map((folder) => path.join(folder, name));
 }
@@ -33,11 +53,12 @@ function candidates(env) {
  * Finds the program that speaks the language. If there is none, the error says what was found instead.
  * @param {string} configured the setting seq.path
  * @param {NodeJS.ProcessEnv} env
+ * @param {string[]} projects folders whose npm packages come first
  * @returns {Promise<string>}
  */
-async function findSeq(configured, env) {
+async function findSeq(configured, env, projects = []) {
   let other = '';
-  for (const program of configured ? [configured] : candidates(env)) {
+  for (const program of configured ? [configured] : candidates(env, projects)) {
     const identity = await identify(program);
     if (identity === 'ours') return program;
     if (identity === 'other') other ||= program;

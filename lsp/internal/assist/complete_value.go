@@ -19,6 +19,7 @@ func (c *completer) argument(before tokens) {
 	case c.caret.Quote != 0:
 		if len(s.value) == 0 {
 			c.literals(s.param)
+			c.pageNames(before)
 		}
 	case last.Is("."):
 		c.members(s.value[:len(s.value)-1].lastPath())

@@ -1,0 +1,69 @@
+'use strict';
+
+const { randomUUID } = require('node:crypto');
+const fs = require('node:fs');
+const path = require('node:path');
+const vscode = require('vscode');
+const { leavesOf } = require('./tree.js');
+
+const MOST_KEPT = 20;
+
+/**
+ * The HTML report of one run.
+ * @typedef {object} Trace
+ * @property {() => vscode.MarkdownString} link
+ * @property {(item: vscode.TestItem) => void} covers
+ * @property {() => void} keep is for when seq has written it
+ */
+
+/** Keeps the reports of the latest runs, so that each failure's link leads to its own. */
+class Traces {
+  /** @type {WeakMap<vscode.TestItem, string>} */
+  #latest = new WeakMap();
+
+  /** @param {string} folder */
+  constructor(folder) {
+    this.folder = folder;
+  }
+
+  /** A path for seq to write its reports to. */
+  newDestination() {
+    return path.join(this.folder, `${randomUUID()}.new`);
+  }
+
+  /** @param {string} destination @returns {Trace} */
+  expect(destination) {
+    const name = `${Date.now()}-${randomUUID()}.html`;
+    return {
+      link: () => {
+        const link = new vscode.MarkdownString(`[Show the trace](command:seq.showTrace?${encodeURIComponent(JSON.stringify([name]))})`);
+        link.isTrusted = { enabledCommands: ['seq.showTrace'] };
+        return link;
+      },
+      covers: (item) => void this.#latest.set(item, name),
+      keep: () => {
+        if (!fs.existsSync(destination)) return;
+        fs.renameSync(destination, path.join(this.folder, name));
+        this.#names().slice(0, -MOST_KEPT).forEach((old) => fs.rmSync(path.join(this.folder, old), { force: true }));
+      },
+    };
+  }
+
+  /** @param {string | vscode.TestItem} [what] a link's name or a test; without either, the last run */
+  async show(what) {
+    const kept = this.#names();
+    const wanted = typeof what === 'object' ? leavesOf([what]).map((leaf) => this.#latest.get(leaf)) : [what ?? kept.at(-1)];
+    const name = kept.findLast((each) => wanted.includes(each));
+    if (!name) return void vscode.window.showInformationMessage('There is no trace of that. One is written when a run ends.');
+    const options = { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [] };
+    const panel = vscode.window.createWebviewPanel('seq.trace', 'Trace', vscode.ViewColumn.Beside, options);
+    panel.webview.html = await fs.promises.readFile(path.join(this.folder, name), 'utf8');
+  }
+
+  /** Oldest first. */
+  #names() {
+    return fs.existsSync(this.folder) ? fs.readdirSync(this.folder).filter((name) => name.endsWith('.html')).sort() : [];
+  }
+}
+
+module.exports = { Traces };
