@@ -44,7 +44,7 @@ func TestEditors(t *testing.T) {
 	})
 
 	t.Run("VS Code", func(t *testing.T) {
-		node := exec.CommandContext(t.Context(), "node", filepath.Join("testdata", "vscode.test.mjs"))
+		node := exec.CommandContext(t.Context(), "node", "--test", "testdata/vscode.test.mjs", "testdata/vscode_testing.test.mjs")
 		node.Env = append(os.Environ(), "SEQ_BIN="+bin)
 		succeeds(t, node)
 	})

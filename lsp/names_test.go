@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -41,7 +42,9 @@ func TestCompletionOffersTheNamesOfTheLastRun(t *testing.T) {
 		var list struct {
 			Items []struct{ TextEdit struct{ NewText string } }
 		}
-		c.call("textDocument/completion", c.at("a.seq", caret), &list)
+		if err := json.Unmarshal([]byte(c.answer("textDocument/completion", c.at("a.seq", caret))), &list); err != nil {
+			t.Fatal(err)
+		}
 		got := ""
 		for _, item := range list.Items {
 			got += item.TextEdit.NewText

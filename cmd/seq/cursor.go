@@ -37,11 +37,11 @@ func (f *cursorFlags) declare(flags *pflag.FlagSet) {
 // open reads FILE:LINE, whose workspace is the current folder unless a seq.toml says otherwise.
 func (f *cursorFlags) open(place string) (*workspace.Loader, *workspace.File, int, error) {
 	var choice suite.Choice
-	choice.AddArguments([]string{place})
+	paths := choice.AddArguments([]string{place})
 	loader := f.request.NewLoader(stdlib.Schemas())
 	loader.AddFolder(".")
 	for path, lines := range choice.Lines {
-		_, err := loader.Select([]string{path})
+		_, err := loader.Select(paths)
 		return loader, loader.Open(path), lines[0], err
 	}
 	return nil, nil, 0, fmt.Errorf("%q is not a place such as checkout.seq:12", place)

@@ -221,3 +221,37 @@ func TestDAPRefusesMistakesAndTearsDownWhenItsEditorGoes(t *testing.T) {
 		t.Errorf("the adapter ended with %v, and the teardown posted %v", err, site.Record("dap"))
 	}
 }
+
+func TestDAPServesTheTestingViewWithoutADisplay(t *testing.T) {
+	t.Setenv("DISPLAY", "")
+	t.Setenv("WAYLAND_DISPLAY", "")
+	e := newEditor(t)
+	refused := e.try("launch", args{"program": e.file("sequence a {\n  clik\n}\n")}).(*dap.ErrorResponse)
+	if !refused.Body.Error.ShowUser {
+		t.Error("an editor would not show why the launch was refused")
+	}
+	path := e.file("sequence a {\n  log 1\n}\nsequence b {\n  log 2\n}\n")
+	e.ask("launch", args{"program": e.adapter.Dir, "ids": []string{"case.seq::b"}, "headed": true, "noDebug": true, "events": true})
+	e.ask("setBreakpoints", args{"source": args{"path": path}, "breakpoints": []args{{"line": 5}}})
+	e.ask("configurationDone", nil)
+	// The library knows no custom event.
+	for !strings.Contains(e.heard, `"terminated"`) && !strings.Contains(e.heard, `"stopped"`) {
+		data, err := dap.ReadBaseMessage(e.out)
+		if err != nil {
+			t.Fatal(err)
+		}
+		e.heard += string(data) + "\n"
+	}
+	for _, want := range []string{`"ids":["case.seq::b"]`, `"event":"step"`, `"status":"passed"`, `{"event":"end","status":0}`} {
+		if !strings.Contains(e.heard, want) {
+			t.Errorf("want %s in\n%s", want, e.heard)
+		}
+	}
+	if !hasDesktop() && !strings.Contains(e.console, "no display") {
+		t.Errorf("the console has %q", e.console)
+	}
+	e.ask("disconnect", nil)
+	if err := e.adapter.Wait(); err != nil {
+		t.Error(err)
+	}
+}

@@ -8,7 +8,6 @@ import (
 	"seq/interp"
 	"seq/lang/diag"
 	"seq/lang/ir"
-	"seq/lang/syntax"
 )
 
 // Cursor is a place between the steps of a sequence or helper, where more can be written.
@@ -20,29 +19,32 @@ type Cursor struct {
 
 // CursorAbove returns the place above the statement on a line.
 func CursorAbove(file *ir.File, line int) (Cursor, error) {
-	source := file.Source
-	at := source.LineSpan(line).Start
-	if isInsideStatement(source, at) {
-		at = syntax.CaretAt(source.Text, at).Start
-	}
-	return cursorAt(file, line, at)
+	first, _ := linesOfStep(file, line)
+	return cursorAt(file, line, file.Source.LineSpan(first).Start)
 }
 
-// CursorBelow returns the place below the statement on a line, or at the start of the block that it opens. An empty line is the place itself.
+// CursorBelow returns the place below the statement on a line, or at the start of the block that it opens.
+// An empty line is the place itself.
 func CursorBelow(file *ir.File, line int) (Cursor, error) {
-	source, below := file.Source, line
-	if strings.TrimSpace(source.Slice(source.LineSpan(line))) != "" {
-		below++
-	}
-	for below < source.Line(len(source.Text)) && isInsideStatement(source, source.LineSpan(below).Start) {
+	source := file.Source
+	_, below := linesOfStep(file, line)
+	if strings.TrimSpace(source.Slice(source.LineSpan(below))) != "" {
 		below++
 	}
 	return cursorAt(file, line, source.LineSpan(below).Start)
 }
 
-func isInsideStatement(source *diag.Source, offset int) bool {
-	caret := syntax.CaretAt(source.Text, offset)
-	return len(caret.Before) > 0 || caret.Inert || caret.Quote != 0
+// linesOfStep returns the lines of the step that a line is part of, without its blocks; else the line itself.
+func linesOfStep(file *ir.File, line int) (first, last int) {
+	for _, sequence := range file.Sequences {
+		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
+			first, last = file.Source.Line(step.Info().Head.Start), file.Source.Line(step.Info().Head.End)
+			if first <= line && line <= last {
+				return first, last
+			}
+		}
+	}
+	return line, line
 }
 
 // cursorAt keeps the place below the declarations, and out of the room after the teardown.
@@ -59,7 +61,7 @@ func cursorAt(file *ir.File, line, at int) (Cursor, error) {
 	switch {
 	case len(steps) > 0 && at <= steps[0].Info().Span.Start:
 		c.at, c.like = placeAbove(c.Sequence, steps[0])
-	case len(steps) == 0 || at >= c.Sequence.Span.End-1 && len(c.Sequence.Teardown) > 0 || at >= c.Sequence.Span.End:
+	case len(steps) == 0 || at >= c.Sequence.Span.End-1:
 		c.at, c.like = placeAbove(c.Sequence, nil)
 	default:
 		for step := range ir.AllSteps(steps, c.Sequence.Teardown) {
