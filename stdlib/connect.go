@@ -62,14 +62,14 @@ func connectDebugger(ctx context.Context, call *interp.Call) (interp.Answer, err
 
 func disconnectDebugger(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	name := call.Args.String("reference")
-	page, err := call.PageNamed(ctx, name)
-	switch page := page.(type) {
+	named, err := call.PageNamed(ctx, name)
+	switch named := named.(type) {
 	case nodePage:
 		attached := interp.RunState[processes](call)
-		*attached = slices.DeleteFunc(*attached, func(other nodePage) bool { return other == page })
-		page.Close()
-	case tabPage:
-		err = letGo(ctx, page.StartedDebugger())
+		*attached = slices.DeleteFunc(*attached, func(other nodePage) bool { return other == named })
+		named.Close()
+	case *page.Tab:
+		err = letGo(ctx, named.StartedDebugger())
 	}
 	call.ForgetPage(name)
 	return interp.Done(err)

@@ -95,7 +95,7 @@ func messageOf(m page.Message) consoleMessage {
 }
 
 func listMessages(ctx context.Context, call *interp.Call, p program) (interp.Answer, error) {
-	args, view := call.Args, page.Noted[consoleView](p.notes())
+	args, view := call.Args, page.Noted[consoleView](p.Memory())
 	level := args.String("type")
 	if level == "warn" {
 		level = "warning"
@@ -108,12 +108,12 @@ func listMessages(ctx context.Context, call *interp.Call, p program) (interp.Ans
 	if err != nil {
 		return interp.Done(err)
 	}
-	messages, err := p.messages(ctx)
+	messages, err := p.Messages(ctx)
 	if err != nil {
 		return interp.Done(err)
 	}
 	found, sinceDrop := []consoleMessage{}, 0
-	dropped := p.console().LastDropped(level)
+	dropped := p.Log().LastDropped(level)
 	for _, m := range messages {
 		if m.Number <= view.cleared || level != "" && m.Level != level {
 			continue
@@ -151,7 +151,7 @@ func paged[T any](call *interp.Call, all []T) []T {
 }
 
 func getMessage(ctx context.Context, call *interp.Call, p program) (interp.Answer, error) {
-	messages, err := p.messages(ctx)
+	messages, err := p.Messages(ctx)
 	if err != nil {
 		return interp.Done(err)
 	}
@@ -161,7 +161,7 @@ func getMessage(ctx context.Context, call *interp.Call, p program) (interp.Answe
 		return interp.Done(fault.New(fault.NotFound, "the console has no message %q", args.String("id")).WithNext("Take an `id` from `console.list` in the same run."))
 	}
 	message := messageOf(messages[i])
-	words := messages[i].Arguments(ctx, cmp.Or(page.Noted[consoleView](p.notes()).depth, 2))
+	words := messages[i].Arguments(ctx, cmp.Or(page.Noted[consoleView](p.Memory()).depth, 2))
 	switch {
 	case args.Has("argsIndex"):
 		if err := inRange(call, "argsIndex", 0, float64(len(words)-1)); err != nil {
@@ -181,12 +181,12 @@ func getMessage(ctx context.Context, call *interp.Call, p program) (interp.Answe
 }
 
 func clearMessages(ctx context.Context, _ *interp.Call, p program) (interp.Answer, error) {
-	messages, err := p.messages(ctx)
+	messages, err := p.Messages(ctx)
 	if err != nil {
 		return interp.Done(err)
 	}
 	for _, latest := range last(messages, 1) {
-		page.Noted[consoleView](p.notes()).cleared = latest.Number
+		page.Noted[consoleView](p.Memory()).cleared = latest.Number
 	}
 	return interp.Done(nil)
 }
@@ -194,7 +194,7 @@ func clearMessages(ctx context.Context, _ *interp.Call, p program) (interp.Answe
 func setObjectDepth(_ context.Context, call *interp.Call, p program) (interp.Answer, error) {
 	err := inRange(call, "depth", 1, 10)
 	if err == nil {
-		page.Noted[consoleView](p.notes()).depth = call.Args.Int("depth")
+		page.Noted[consoleView](p.Memory()).depth = call.Args.Int("depth")
 	}
 	return interp.Done(err)
 }

@@ -134,7 +134,7 @@ func runParser(ctx context.Context, tab *page.Tab, call *interp.Call, path strin
 		return outcome, fault.New(fault.BadArgs, "%s:%d: %s", path, first.Location.Line, first.Text)
 	}
 	code := parserRunner + "\nuseParser((module, exports) => {\n" + string(module.Code) + "\n}, parserFile, parserWanted, parserWait)"
-	answer, err := tab.Eval(ctx, code, map[string]any{
+	answer, err := tab.Evaluate(ctx, code, map[string]any{
 		"parserFile": parserFileName(path), "parserWanted": call.Args.String("name"), "parserWait": call.Args.Number("waitMs"),
 	})
 	if err == nil {

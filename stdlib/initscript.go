@@ -29,7 +29,7 @@ type initScripts []func(context.Context) error
 
 func addInitScript(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	script := call.Script("script")
-	remove, err := tab.Context().AddInitScript(ctx, page.InitScript{Code: script.Code, Args: scriptArgs(script)})
+	remove, err := tab.Context().AddInitScript(ctx, page.InitScript{Code: script.Code, Args: page.ScriptArgs(script)})
 	if added := page.Noted[initScripts](&tab.Context().Notes); remove != nil {
 		*added = append(*added, remove)
 	}

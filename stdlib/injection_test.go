@@ -230,7 +230,7 @@ func driverGoroutines(t *testing.T) int {
 
 func TestNoStepAnswersFromTheLogsOfALostBrowser(t *testing.T) {
 	cut := interp.Tool{Name: "cut", Actions: []interp.Action{{Run: func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
-		tab, err := stdlib.TabOf(call.Page(ctx))
+		tab, err := page.TabOf(call.Page(ctx))
 		if err == nil {
 			_ = tab.Context().Browser().Close()
 			<-tab.Context().Browser().Lost()

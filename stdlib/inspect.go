@@ -66,22 +66,22 @@ func evaluate(ctx context.Context, call *interp.Call, p program) (interp.Answer,
 	if call.Args.Has("callFrameId") {
 		frame = new(call.Args.String("callFrameId"))
 	}
-	if tab, ok := p.(tabPage); ok && frame == nil && !tab.StartedDebugger().IsPaused() {
+	if tab, ok := p.(*page.Tab); ok && frame == nil && !tab.StartedDebugger().IsPaused() {
 		script.Code = sharingDeclarations(script.Code)
 		if awaits {
-			result, err := tab.Execute(ctx, script.Code, scriptArgs(script))
+			result, err := tab.Execute(ctx, script.Code, page.ScriptArgs(script))
 			if err == nil && page.IsUndefined(result) {
 				return interp.GivesUndefined(call)
 			}
 			return interp.Gives(result, err)
 		}
-		return interp.Gives(tab.SetOff(ctx, script.Code, scriptArgs(script)))
+		return interp.Gives(tab.Start(ctx, script.Code, page.ScriptArgs(script)))
 	}
-	d, err := p.debugger(ctx)
+	d, err := p.Debugger(ctx)
 	if err != nil {
 		return interp.Done(err)
 	}
-	return interp.Gives(d.Evaluate(ctx, script.Code, scriptArgs(script), frame, awaits))
+	return interp.Gives(d.Evaluate(ctx, script.Code, page.ScriptArgs(script), frame, awaits))
 }
 
 func showCallStack(_ context.Context, call *interp.Call, d *page.Debugger) (interp.Answer, error) {

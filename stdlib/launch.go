@@ -8,6 +8,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -48,7 +49,7 @@ func launchChrome(ctx context.Context, call *interp.Call) (interp.Answer, error)
 		_, err := call.PageNamed(ctx, name)
 		return interp.Done(err)
 	}
-	page, err := openLaunched(ctx, call, name)
+	opened, err := openLaunched(ctx, call, name)
 	if err != nil {
 		return interp.Done(err)
 	}
@@ -57,7 +58,7 @@ func launchChrome(ctx context.Context, call *interp.Call) (interp.Answer, error)
 	if launched.byPort == nil {
 		launched.byPort = map[int]interp.Page{}
 	}
-	launched.byPort[0], launched.byPort[call.Args.Int("port")] = page, page
+	launched.byPort[0], launched.byPort[call.Args.Int("port")] = opened, opened
 	if !call.Args.Has("url") {
 		return interp.Done(nil)
 	}
@@ -65,7 +66,7 @@ func launchChrome(ctx context.Context, call *interp.Call) (interp.Answer, error)
 	if err != nil {
 		return interp.Done(err)
 	}
-	return interp.Done(page.Goto(ctx, address))
+	return interp.Done(opened.Goto(ctx, address))
 }
 
 // openLaunched opens a browser or, as devharness does when one runs and nothing asks for another, a tab of that.
@@ -83,16 +84,16 @@ func openLaunched(ctx context.Context, call *interp.Call, name string) (interp.P
 	if args.Has("port") {
 		own = launched[args.Int("port")]
 	}
-	tab, err := TabOf(own, err)
+	tab, err := page.TabOf(own, err)
 	if err == nil && name != "" {
 		if tab, err = tab.Context().NewTab(ctx); err == nil {
-			err = call.NamePage(name, tabPage{tab})
+			err = call.NamePage(name, tab)
 		}
 	}
 	if err == nil && spec.Width+spec.Height > 0 {
 		err = tab.SetViewport(ctx, cmp.Or(spec.Width, call.Settings().Width), cmp.Or(spec.Height, call.Settings().Height))
 	}
-	return tabPage{tab}, err
+	return tab, err
 }
 
 var unsafeSwitch = regexp.MustCompile(`^--?[\w-]*(launcher|cmd-prefix|subprocess-path|remote-debugging|user-data-dir)`)

@@ -81,11 +81,10 @@ func mock(ctx context.Context, call *interp.Call, tab *page.Tab) (_ interp.Answe
 		return interp.Done(err)
 	}
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
-	failures := guardOf(tab.Context())
 	answer := func(request page.Request) *page.Reply {
 		reply, err := m.reply(life, request)
 		if err != nil {
-			failures.fail(err)
+			tab.Context().Guard.Fail(err)
 			return &page.Reply{Abort: true} // The server must not get what may have been meant for a mock.
 		}
 		return reply

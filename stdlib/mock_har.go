@@ -16,6 +16,7 @@ import (
 	"seq/interp/fault"
 	"seq/interp/httpbody"
 	"seq/interp/page"
+	"seq/interp/pool"
 	"seq/interp/value"
 )
 
@@ -95,7 +96,7 @@ func (e *harEntry) load(read func(name string) ([]byte, error)) error {
 		// The first two tell of bytes on the wire, which a HAR does not keep. Those with a colon are HTTP/2's own.
 		isOfWire := strings.EqualFold(header.Name, "Content-Encoding") || strings.EqualFold(header.Name, "Content-Length")
 		for text := range strings.SplitSeq(header.Value, "\n") {
-			if !isOfWire && headerName.MatchString(header.Name) {
+			if !isOfWire && pool.HeaderName.MatchString(header.Name) {
 				e.reply.Headers.Add(header.Name, text)
 			}
 		}

@@ -48,7 +48,7 @@ func loadState(call *interp.Call) page.LoadState {
 func goTo(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	address, err := call.URL(ctx, "url")
 	if err == nil {
-		err = tab.Goto(ctx, address, loadState(call))
+		err = tab.Navigate(ctx, address, loadState(call))
 	}
 	return loaded(call, tab, err)
 }

@@ -11,6 +11,7 @@ import (
 	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/page"
+	"seq/interp/pool"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/schema"
@@ -188,6 +189,6 @@ func listSockets(_ context.Context, _ *interp.Call, tab *page.Tab) (interp.Answe
 
 func setConditions(ctx context.Context, call *interp.Call, tab *page.Tab) (interp.Answer, error) {
 	next := tab.Context().Emulation()
-	next.Network = conditionsOf(call.Args.String("preset"))
+	next.Network = pool.ConditionsOf(call.Args.String("preset"))
 	return interp.Done(tab.Context().Emulate(ctx, next))
 }

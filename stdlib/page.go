@@ -2,37 +2,15 @@ package stdlib
 
 import (
 	"context"
-	"encoding/json"
-	"time"
 
 	"seq/interp"
 	"seq/interp/fault"
-	"seq/interp/locator"
 	"seq/interp/page"
-	"seq/interp/value"
 )
-
-// tabPage is a tab as the interpreter sees it. Two are equal when they stand for the same tab.
-type tabPage struct{ *page.Tab }
-
-// TabOf returns the tab behind a page that a Pool opened.
-func TabOf(page interp.Page, err error) (*page.Tab, error) {
-	if err != nil {
-		return nil, err
-	}
-	if _, isProcess := page.(nodePage); isProcess {
-		return nil, errNoPage()
-	}
-	ours, ok := page.(tabPage)
-	if !ok {
-		return nil, fault.New(fault.NoBrowser, "this step needs a browser from stdlib's pool")
-	}
-	return ours.Tab, nil
-}
 
 // tabFor returns the step's tab.
 func tabFor(ctx context.Context, call *interp.Call) (*page.Tab, error) {
-	tab, err := TabOf(call.Page(ctx))
+	tab, err := page.TabOf(call.Page(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -59,37 +37,4 @@ func onTab(act func(ctx context.Context, call *interp.Call, tab *page.Tab) (inte
 	}
 }
 
-func (p tabPage) Goto(ctx context.Context, url string) error {
-	return p.Tab.Goto(ctx, url, page.Load)
-}
-
-func (p tabPage) Eval(ctx context.Context, script value.Script) (value.Value, error) {
-	if d := p.StartedDebugger(); d.IsPaused() {
-		return evalWith(ctx, d, script)
-	}
-	result, err := p.Tab.Eval(ctx, script.Code, scriptArgs(script))
-	if err != nil {
-		return nil, err
-	}
-	if script.KeepUndefined && page.IsUndefined(result) {
-		return value.Undefined{}, nil
-	}
-	return value.Parse(result)
-}
-
-func scriptArgs(script value.Script) map[string]any {
-	args := make(map[string]any, len(script.Args))
-	for i, arg := range script.Args {
-		if target, ok := arg.(locator.Locator); ok {
-			args[value.HoleName(i)] = page.ElementArg(target)
-		} else {
-			args[value.HoleName(i)] = json.RawMessage(value.JSON(arg))
-		}
-	}
-	return args
-}
-
-func (p tabPage) Spent() (app, waiting time.Duration) {
-	stats := p.Stats()
-	return stats.App, stats.Waiting
-}
+func last[T any](list []T, most int) []T { return list[max(0, len(list)-most):] }

@@ -65,7 +65,7 @@ func listPageTools(ctx context.Context, call *interp.Call) (interp.Answer, error
 		return interp.Done(err)
 	}
 	var outcome pageToolsOutcome
-	answer, err := tab.Eval(ctx, pageToolsSource+usePageTools, map[string]any{"toolName": nil, "toolArgs": nil})
+	answer, err := tab.Evaluate(ctx, pageToolsSource+usePageTools, map[string]any{"toolName": nil, "toolArgs": nil})
 	if err == nil {
 		err = json.Unmarshal(answer, &outcome)
 	}

@@ -13,18 +13,10 @@ import (
 
 // program is JavaScript that steps can look into: a tab's, or a Node process's.
 type program interface {
-	debugger(ctx context.Context) (*page.Debugger, error)
-	messages(ctx context.Context) ([]page.Message, error)
-	notes() *page.Notes
-	console() *page.Console
-}
-
-func (p tabPage) debugger(ctx context.Context) (*page.Debugger, error) { return p.Debugger(ctx) }
-func (p tabPage) console() *page.Console                               { return p.Tab.Console() }
-func (p tabPage) notes() *page.Notes                                   { return &p.Notes }
-
-func (p tabPage) messages(context.Context) ([]page.Message, error) {
-	return p.Tab.Console().Messages(), linkLost(p.Tab)
+	Debugger(ctx context.Context) (*page.Debugger, error)
+	Messages(ctx context.Context) ([]page.Message, error)
+	Log() *page.Console
+	Memory() *page.Notes
 }
 
 // programOf returns the step's. As in devharness, a step that names none goes to the one
@@ -33,12 +25,11 @@ func programOf(ctx context.Context, call *interp.Call) (program, error) {
 	if attached := *interp.RunState[processes](call); len(attached) == 1 && call.On() == "" && !call.HasPage("") {
 		return attached[0], nil
 	}
-	page, err := call.Page(ctx)
-	if found, ok := page.(program); ok || err != nil {
+	given, err := call.Page(ctx)
+	if found, ok := given.(program); ok || err != nil {
 		return found, err
 	}
-	_, err = TabOf(page, nil)
-	return nil, err
+	return page.TabOf(given, nil)
 }
 
 // onProgram makes an action's behaviour from what it does with the step's program.
@@ -55,7 +46,7 @@ func onProgram(act func(context.Context, *interp.Call, program) (interp.Answer, 
 // debugging makes an action's behaviour from what it does with the debugger of the step's program.
 func debugging(act func(context.Context, *interp.Call, *page.Debugger) (interp.Answer, error)) interp.Behaviour {
 	return onProgram(func(ctx context.Context, call *interp.Call, p program) (interp.Answer, error) {
-		d, err := p.debugger(ctx)
+		d, err := p.Debugger(ctx)
 		if err != nil {
 			return interp.Done(err)
 		}
@@ -87,11 +78,6 @@ func errNoPage() error {
 	return fault.New(fault.ToolFailed, "this is a Node process, which has no page").WithNext("Move the step out of `on`.")
 }
 
-func (p nodePage) debugger(context.Context) (*page.Debugger, error)     { return p.Debugger, nil }
-func (p nodePage) messages(ctx context.Context) ([]page.Message, error) { return p.Messages(ctx) }
-func (p nodePage) console() *page.Console                               { return p.Node.Console() }
-func (p nodePage) notes() *page.Notes                                   { return &p.Notes }
-
 func (nodePage) Read(context.Context, locator.Query) (locator.Answer, error) {
 	return locator.Answer{}, errNoPage()
 }
@@ -116,26 +102,17 @@ func (nodePage) Settle(context.Context) error                      { return nil 
 func (nodePage) Spent() (app, waiting time.Duration)               { return 0, 0 }
 func (nodePage) CheckSocket(context.Context, string) error         { return nil }
 func (nodePage) Picture(context.Context, []string) ([]byte, error) { return nil, errNoPage() }
-func (p nodePage) AsyncError() error                               { return p.Debugger.Unexpected() }
-func (p nodePage) Console() []interp.ConsoleLine                   { return consoleLines(p.Node.Console()) }
+func (p nodePage) AsyncError() error                               { return p.StartedDebugger().Unexpected() }
+func (p nodePage) Console() []interp.ConsoleLine                   { return p.Log().Lines() }
 
 func (p nodePage) Location(context.Context) (url, title string, err error) {
 	return p.Node.URL, p.Title, nil
 }
 
 func (p nodePage) Eval(ctx context.Context, script value.Script) (value.Value, error) {
-	return evalWith(ctx, p.Debugger, script)
+	return p.StartedDebugger().Eval(ctx, script)
 }
 
 func (p nodePage) Evidence(context.Context, locator.Locator, []string) interp.Evidence {
-	return interp.Evidence{URL: p.Node.URL, Console: last(p.Console(), evidenceLines)}
-}
-
-// evalWith is Page.Eval by way of the debugger, which works while the program is paused.
-func evalWith(ctx context.Context, d *page.Debugger, script value.Script) (value.Value, error) {
-	result, err := d.Evaluate(ctx, script.Code, scriptArgs(script), nil, true)
-	if err != nil {
-		return nil, err
-	}
-	return value.Parse(result)
+	return interp.Evidence{URL: p.Node.URL, Console: last(p.Console(), 50)}
 }

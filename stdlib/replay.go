@@ -58,3 +58,11 @@ func runNested(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	}
 	return interp.Done(call.RunNested(ctx, args.String("name"), settings, variables))
 }
+
+func setGiven[T any](args *value.Object, fields map[string]*T) {
+	for name, to := range fields {
+		if given, ok := args.Get(name).(T); ok {
+			*to = given
+		}
+	}
+}

@@ -11,12 +11,12 @@ import (
 	"net/textproto"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"seq/interp"
 	"seq/interp/fault"
+	"seq/interp/pool"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -160,25 +160,9 @@ func payloadOf(args *value.Object) (body *string, headers http.Header, err error
 	case args.Has("body"):
 		body = new(args.String("body"))
 	}
-	given, err := headersOf(args)
+	given, err := pool.HeadersOf(args)
 	for name, text := range given {
 		headers.Set(name, text)
 	}
 	return body, headers, err
-}
-
-var headerName = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
-
-func headersOf(args *value.Object) (map[string]string, error) {
-	headers := map[string]string{}
-	for name, v := range args.Object("headers").All() {
-		headers[name] = value.Text(v)
-		if !headerName.MatchString(name) {
-			return nil, fault.New(fault.BadArgs, "%q cannot be the name of a header", name)
-		}
-		if strings.ContainsAny(headers[name], "\r\n\x00") {
-			return nil, fault.New(fault.BadArgs, "the header %s holds a line break", name)
-		}
-	}
-	return headers, nil
 }

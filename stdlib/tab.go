@@ -7,6 +7,7 @@ import (
 	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/page"
+	"seq/interp/pool"
 	"seq/interp/value"
 	"seq/lang/schema"
 )
@@ -60,12 +61,12 @@ func openTab(ctx context.Context, call *interp.Call, current *page.Tab) (interp.
 	if err != nil {
 		return interp.Done(err)
 	}
-	if err := call.NamePage(call.Args.String("reference"), tabPage{tab}); err != nil {
+	if err := call.NamePage(call.Args.String("reference"), tab); err != nil {
 		_ = tab.Close(ctx) // The name is what the step failed on.
 		return interp.Done(err)
 	}
 	if address != "" {
-		return loaded(call, tab, tab.Goto(ctx, address, page.Load))
+		return loaded(call, tab, tab.Goto(ctx, address))
 	}
 	return interp.Done(nil)
 }
@@ -75,7 +76,7 @@ func adoptTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	defer cancel()
 	tab, err := awaitTab(ctx, call, page.Popup{URL: call.Args.String("url"), Title: call.Args.String("title")})
 	if err == nil {
-		err = call.NamePage(call.Args.String("reference"), tabPage{tab})
+		err = call.NamePage(call.Args.String("reference"), tab)
 	}
 	return interp.Done(err)
 }
@@ -83,11 +84,8 @@ func adoptTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 // awaitTab prefers a popup of the run's own to a tab of the person whose browser it shares.
 func awaitTab(ctx context.Context, call *interp.Call, wanted page.Popup) (*page.Tab, error) {
 	browsers, spec := call.Browsers()
-	if wrapper, ok := browsers.(interface{ Unwrap() interp.Browsers }); ok {
-		browsers = wrapper.Unwrap()
-	}
-	run, ours := browsers.(*runBrowsers)
-	if !ours || run.pool.options.Connect == "" {
+	adopter, canAdopt := browsers.(pool.Adopter)
+	if !canAdopt || !adopter.Connects() {
 		return awaitPopup(ctx, call, wanted)
 	}
 	for {
@@ -105,7 +103,7 @@ func awaitTab(ctx context.Context, call *interp.Call, wanted page.Popup) (*page.
 				return popup, err
 			}
 		}
-		adopted, err := run.adoptPersonsTab(ctx, wanted, spec)
+		adopted, err := adopter.Adopt(ctx, wanted, spec)
 		if adopted != nil || err != nil && ctx.Err() == nil {
 			return adopted, err
 		}
@@ -119,7 +117,7 @@ func awaitTab(ctx context.Context, call *interp.Call, wanted page.Popup) (*page.
 const lookAgain = 100 * time.Millisecond
 
 func awaitPopup(ctx context.Context, call *interp.Call, wanted page.Popup) (*page.Tab, error) {
-	current, err := TabOf(call.Look(ctx))
+	current, err := page.TabOf(call.Look(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +140,7 @@ func namedTabs(ctx context.Context, call *interp.Call) []namedTab {
 		if !call.HasPage(name) {
 			continue
 		}
-		if tab, err := TabOf(call.PageNamed(ctx, name)); err == nil {
+		if tab, err := page.TabOf(call.PageNamed(ctx, name)); err == nil {
 			tabs = append(tabs, namedTab{name, tab})
 		}
 	}
@@ -151,7 +149,7 @@ func namedTabs(ctx context.Context, call *interp.Call) []namedTab {
 
 func closeTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	name := call.Args.String("reference")
-	tab, err := TabOf(call.PageNamed(ctx, name))
+	tab, err := page.TabOf(call.PageNamed(ctx, name))
 	if err == nil {
 		err = tab.Close(ctx)
 	}
@@ -174,7 +172,7 @@ func renameTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 }
 
 func switchTab(ctx context.Context, call *interp.Call) (interp.Answer, error) {
-	tab, err := TabOf(call.PageNamed(ctx, call.Args.String("reference")))
+	tab, err := page.TabOf(call.PageNamed(ctx, call.Args.String("reference")))
 	if err == nil {
 		err = tab.Err()
 	}

@@ -6,6 +6,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/lang/outline"
 	"seq/lang/schema"
 )
@@ -30,8 +31,8 @@ func expectTree(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 	if err != nil {
 		return interp.Done(fault.New(fault.BadArgs, "%w", err))
 	}
-	look := func(ctx context.Context, page interp.Page) error {
-		tab, err := TabOf(page, nil)
+	look := func(ctx context.Context, given interp.Page) error {
+		tab, err := page.TabOf(given, nil)
 		if err != nil {
 			return err
 		}

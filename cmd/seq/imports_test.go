@@ -26,7 +26,8 @@ var layers = map[string][]string{
 	"interp/policy":      {"interp/fault"},
 	"interp/locator":     {},
 	"interp/internal":    {},
-	"interp/page":        {"interp/fault", "interp/locator", "interp/internal"},
+	"interp/page":        {"interp!", "interp/fault", "interp/value", "interp/locator", "interp/internal", "interp/httpbody"},
+	"interp/pool":        {"interp!", "interp/fault", "interp/value", "interp/policy", "interp/page"},
 	"interp/suite":       {"lang", "interp!", "interp/fault", "interp/value", "interp/policy", "interp/internal"},
 	"interp/suite/batch": {"lang", "interp!", "interp/fault", "interp/report", "interp/suite"},
 	"interp/report":      {"lang", "interp!", "interp/fault", "interp/value", "interp/suite"},
@@ -35,7 +36,7 @@ var layers = map[string][]string{
 	"interp/record":      {"lang", "interp"},
 	"interp/mcp":         {"lang", "interp"},
 	"stdlib": {
-		"lang", "interp!", "interp/fault", "interp/locator", "interp/value", "interp/policy", "interp/page",
+		"lang", "interp!", "interp/fault", "interp/locator", "interp/value", "interp/policy", "interp/page", "interp/pool",
 		"interp/httpbody", "interp/subprocess", "stdlib",
 	},
 	"stdlib/seqtest": {"lang", "interp", "stdlib"},

@@ -133,11 +133,11 @@ func (r *recordCommand) capture(ctx context.Context, c console, address string) 
 	opening, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	// With no size, the page follows the window as the person resizes it.
-	tab, err := stdlib.TabOf(browsers.Open(opening, interp.BrowserSpec{}))
+	tab, err := page.TabOf(browsers.Open(opening, interp.BrowserSpec{}))
 	if err != nil {
 		return nil, c.noBrowser(err)
 	}
-	if err := errors.Join(tab.Activate(opening), tab.Goto(opening, address, page.Load)); err != nil {
+	if err := errors.Join(tab.Activate(opening), tab.Goto(opening, address)); err != nil {
 		return nil, c.fail(exitFailed, err)
 	}
 	r.options.Start = address

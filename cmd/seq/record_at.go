@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"seq/interp/live"
+	"seq/interp/page"
 	"seq/interp/record"
 	"seq/lang/diag"
 	"seq/lang/workspace"
-	"seq/stdlib"
 )
 
 // recordAt runs a sequence through a line, and writes what the person does next below that line.
@@ -30,7 +30,7 @@ func (r *recordCommand) recordAt(c console, args []string) int {
 		return c.refuse(err)
 	}
 	return r.cursor.visit(c, loader, cursor, func(ctx context.Context, pause *live.Pause) int {
-		tab, err := stdlib.TabOf(pause.Page(ctx))
+		tab, err := page.TabOf(pause.Page(ctx))
 		if err != nil {
 			return c.failAt(pause, err)
 		}

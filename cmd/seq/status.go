@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"seq/interp/pool"
 	"seq/interp/suite"
 	"seq/lang/diag"
 	"seq/lang/workspace"
@@ -35,7 +36,7 @@ func newStatusCommand() command {
 			}
 			ctx, finished := interruptible(c)
 			defer finished()
-			found := stdlib.Status(ctx, options)
+			found := pool.Status(ctx, options)
 			if !*asJSON {
 				printStatus(c, found)
 				c.printf("policy: %v\n", inForce)
@@ -50,7 +51,7 @@ func newStatusCommand() command {
 	}}
 }
 
-func printStatus(c console, found []stdlib.BrowserStatus) {
+func printStatus(c console, found []pool.BrowserStatus) {
 	if len(found) == 0 {
 		c.printf("link: NONE; no running browser has remote debugging on, so a run launches its own\n")
 	}

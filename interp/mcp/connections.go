@@ -19,7 +19,7 @@ import (
 )
 
 func (s *server) connectionTools() []tool {
-	launchesItsOwn := func(policy.Policy) bool { return !s.Host.Connects() }
+	launchesItsOwn := func(policy.Policy) bool { return !s.pools.connects() }
 	return []tool{{
 		name: "browser_status", own: true, readOnly: true, answer: s.browserStatus,
 		doc: "Says what is open, who drives each tab of a shared browser, and the policy.",
@@ -52,13 +52,13 @@ func (s *server) connectionTools() []tool {
 }
 
 func (s *server) browserStatus(ctx context.Context, args *value.Object) (reply, error) {
-	shared, link := s.Host.Shared(ctx), "LAUNCHES; seq starts a browser of its own when a step needs one"
+	shared, link := s.pools.shared(ctx), "LAUNCHES; seq starts a browser of its own when a step needs one"
 	if at := slices.IndexFunc(shared, func(b Shared) bool { return b.Selected }); at >= 0 {
 		link = strings.TrimSpace(shared[at].Link + " " + shared[at].Problem)
 	} else if shared != nil {
 		link = fmt.Sprintf("WAITING; %s with remote debugging on, and `browser_select_client` chooses one", diag.Count(len(shared), "browser"))
 	}
-	name, rules := s.Host.Name(""), s.settings().Policy
+	name, rules := s.pools.name(""), s.settings().Policy
 	answer := say("seq %s, as `%s`, in %s", s.Version, name, s.store.Root).and("link: %s", link).and("policy: %v", rules).
 		with("version", s.Version).with("clientName", name).with("workspace", s.store.Root).with("link", link).with("policy", rules)
 	connections, err := s.listConnections(ctx, args)
@@ -67,7 +67,7 @@ func (s *server) browserStatus(ctx context.Context, args *value.Object) (reply, 
 }
 
 func (s *server) listShared(ctx context.Context, _ *value.Object) (reply, error) {
-	shared := s.Host.Shared(ctx)
+	shared := s.pools.shared(ctx)
 	if shared == nil {
 		return say("This server launches its own browser. Start it with --connect to use a running one.").with("browsers", []Shared{}), nil
 	}
@@ -99,7 +99,7 @@ func (s *server) withShared(answer reply, shared []Shared) reply {
 }
 
 func (s *server) selectShared(ctx context.Context, args *value.Object) (reply, error) {
-	chosen, err := chooseShared(s.Host.Shared(ctx), args)
+	chosen, err := chooseShared(s.pools.shared(ctx), args)
 	if err != nil {
 		return reply{}, err
 	}
@@ -107,7 +107,7 @@ func (s *server) selectShared(ctx context.Context, args *value.Object) (reply, e
 	if chosen.Selected {
 		return answer, nil
 	}
-	s.Host.Select(chosen.Address)
+	s.pools.choose(chosen.Address)
 	return answer, s.session.change(func(named pages) { delete(named, "") })
 }
 
@@ -159,7 +159,7 @@ func (s *server) listConnections(ctx context.Context, _ *value.Object) (reply, e
 	answer := say("%s.", diag.Count(len(names), "connection"))
 	for _, name := range names {
 		page := all[name]
-		selected, leased, address := unwrap(page) == unwrap(all[""]), isLeased(page), s.session.mask(s.addressOf(ctx, page))
+		selected, leased, address := unwrap(page) == unwrap(all[""]), isLeased(page), s.session.mask(addressOf(ctx, page))
 		line := fmt.Sprintf("  %s %s", cmp.Or(name, "(unnamed)"), address)
 		if selected {
 			line += " (selected)"
@@ -200,10 +200,10 @@ func (s *server) forceClaim(_ context.Context, args *value.Object) (reply, error
 		}
 		all = pages{key: all[key]}
 	}
-	maps.DeleteFunc(all, func(_ string, page interp.Page) bool { return s.tabOf(page) == nil })
+	maps.DeleteFunc(all, func(_ string, page interp.Page) bool { return tabOf(page) == nil })
 	var errs []error
 	for _, page := range all {
-		errs = append(errs, s.Host.Seize(unwrap(page)))
+		errs = append(errs, tabOf(page).Seize())
 	}
 	if len(all) == 0 {
 		return reply{}, fault.New(fault.TabGone, "this session has no tab to claim").WithNext("Name one first: `tab` with the action `adopt`.")

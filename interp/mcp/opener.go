@@ -10,6 +10,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/page"
+	"seq/interp/pool"
 )
 
 // closingTime bounds the closing of a browser that may be frozen.
@@ -17,7 +18,6 @@ const closingTime = 5 * time.Second
 
 // opened is a browser, and what closes it.
 type opened struct {
-	// context is nil for a source that was handed out to adopt a person's tab with.
 	context *page.Context
 	source  interp.Browsers
 	closed  atomic.Bool
@@ -41,9 +41,8 @@ func (o *opener) Open(ctx context.Context, spec interp.BrowserSpec) (interp.Page
 	spec.WatchSockets, spec.Uses = true, nil
 	// Each source would take its first browser for the one that may be signed in as the person.
 	spec.Declared = spec.Declared || o.first != nil && !o.first.closed.Load()
-	b := &opened{source: o.Host.Browsers()}
-	page, err := b.source.Open(ctx, spec)
-	tab, err := o.Host.TabOf(page, err)
+	b := &opened{source: o.pools.source()}
+	tab, err := page.TabOf(b.source.Open(ctx, spec))
 	if err != nil {
 		_ = closeAll([]*opened{b}) // The first error is the one to tell.
 		return nil, err
@@ -56,16 +55,23 @@ func (o *opener) Open(ctx context.Context, spec interp.BrowserSpec) (interp.Page
 	if !spec.Declared {
 		o.first = b
 	}
-	return page, nil
+	return tab, nil
 }
 
-// Unwrap hands out a source, for a tool that needs more of one than Open.
-func (o *opener) Unwrap() interp.Browsers {
+func (o *opener) Connects() bool { return o.pools.connects() }
+
+func (o *opener) Adopt(ctx context.Context, wanted page.Popup, spec interp.BrowserSpec) (*page.Tab, error) {
+	b := &opened{source: o.pools.source()}
+	tab, err := b.source.(pool.Adopter).Adopt(ctx, wanted, spec)
+	if tab == nil {
+		_ = closeAll([]*opened{b}) // The first error is the one to tell.
+		return nil, err
+	}
+	b.context = tab.Context()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	b := &opened{source: o.Host.Browsers()}
 	o.opened = append(o.opened, b)
-	return b.source
+	return tab, err
 }
 
 // Close leaves the closing to the session.
@@ -79,14 +85,10 @@ func (o *opener) take() []*opened {
 	return all
 }
 
-// partition parts the browsers that hold one of the contexts from the rest. A context that none of
-// them opened is that of an adopted tab, and keeps every source that may have adopted it.
+// partition parts the browsers that hold one of the contexts from the rest.
 func partition(all []*opened, contexts []*page.Context) (inUse, idle []*opened) {
-	hasAdopted := slices.ContainsFunc(contexts, func(c *page.Context) bool {
-		return !slices.ContainsFunc(all, func(b *opened) bool { return b.context == c })
-	})
 	for _, b := range all {
-		if slices.Contains(contexts, b.context) || b.context == nil && hasAdopted {
+		if slices.Contains(contexts, b.context) {
 			inUse = append(inUse, b)
 		} else {
 			idle = append(idle, b)

@@ -45,30 +45,30 @@ func freeName(named pages, stem string) string {
 	return name
 }
 
-// tabOf returns the tab behind a page, or nil for a process.
-func (s *server) tabOf(page interp.Page) *page.Tab {
-	tab, _ := s.Host.TabOf(unwrap(page), nil)
-	return tab
-}
-
 // browserOf returns the browser that holds a page, or nil for a process.
-func (s *server) browserOf(page interp.Page) *page.Context {
-	if tab := s.tabOf(page); tab != nil {
+func browserOf(page interp.Page) *page.Context {
+	if tab := tabOf(page); tab != nil {
 		return tab.Context()
 	}
 	return nil
 }
 
-func (s *server) isDead(page interp.Page) bool {
-	tab := s.tabOf(page)
+func isDead(page interp.Page) bool {
+	tab := tabOf(page)
 	return tab != nil && tab.Err() != nil
 }
 
 // addressOf does not ask a tab, which may be busy or leased.
-func (s *server) addressOf(ctx context.Context, page interp.Page) string {
-	if tab := s.tabOf(page); tab != nil {
+func addressOf(ctx context.Context, page interp.Page) string {
+	if tab := tabOf(page); tab != nil {
 		return tab.URL()
 	}
 	address, _, _ := unwrap(page).Location(ctx)
 	return address
+}
+
+// tabOf returns the tab behind a page, or nil for a process.
+func tabOf(given interp.Page) *page.Tab {
+	tab, _ := unwrap(given).(*page.Tab)
+	return tab
 }

@@ -77,7 +77,7 @@ func (p *player) playAll(ctx context.Context) {
 	terminal := &report.Terminal{Out: &text, Total: len(p.cases), Verbose: p.job.opened != nil}
 	collector := report.NewCollector(nil, false)
 	runner := &suite.Runner{
-		Tools: p.Tools, Resolver: p.loader, Browsers: func(int) interp.Browsers { return p.Host.Browsers() }, Play: p.play,
+		Tools: p.Tools, Resolver: p.loader, Browsers: func(int) interp.Browsers { return p.pools.source() }, Play: p.play,
 		Halts: func(outcome *suite.Outcome) bool {
 			return outcome.Result.Status == interp.Failed && p.args.Get("continueOnFailure") == false
 		},
@@ -160,7 +160,7 @@ func (p *player) leave(ctx context.Context, opener *opener, sequence *ir.Sequenc
 	borrowed := slices.Collect(maps.Values(p.lease.pages))
 	maps.DeleteFunc(left, func(_ string, page interp.Page) bool {
 		// A run lets go of its processes as it ends.
-		return slices.Contains(borrowed, page) || p.tabOf(page) == nil || p.isDead(page)
+		return slices.Contains(borrowed, page) || tabOf(page) == nil || isDead(page)
 	})
 	if own := left[""]; own != nil && nameOf(left, own) == "" {
 		left[p.job.connection] = own
@@ -186,7 +186,7 @@ func (p *player) leave(ctx context.Context, opener *opener, sequence *ir.Sequenc
 
 func (p *player) sharesBrowser(page interp.Page, others map[interp.Page]bool) bool {
 	for other := range others {
-		if other != nil && p.browserOf(other) == p.browserOf(page) {
+		if other != nil && browserOf(other) == browserOf(page) {
 			return true
 		}
 	}
@@ -202,7 +202,7 @@ func (p *player) closeTab(page interp.Page) {
 	if p.sharesBrowser(page, borrowed) {
 		ctx, cancel := context.WithTimeout(context.Background(), closingTime)
 		defer cancel()
-		p.closeErrs = append(p.closeErrs, p.tabOf(page).Close(ctx))
+		p.closeErrs = append(p.closeErrs, tabOf(page).Close(ctx))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"seq/interp/fault"
 	"seq/interp/mcp/internal/store"
+	"seq/interp/page"
 	"seq/interp/record"
 	"seq/interp/value"
 	"seq/lang/ir"
@@ -19,7 +20,7 @@ func (s *server) recordInteraction(ctx context.Context, args *value.Object) (rep
 	connection := ir.PageKey(args.String(connectionParam.Name))
 	name := cmp.Or(args.String("name"), connection)
 	switch earlier, err := s.store.Find(name, false); {
-	case !s.Host.Visible():
+	case !s.pools.visible():
 		return reply{}, fault.New(fault.NoBrowser, "nobody can see this server's browsers, so nobody could use one").
 			WithNext("Start it as `seq mcp --headed`, or with --connect.")
 	case name == "":
@@ -66,7 +67,7 @@ func (s *server) watchPerson(ctx context.Context, connection string, options rec
 		return nil, fault.New(fault.TabGone, "the connection `%s` does not exist in this session", connection).
 			WithNext("Pass `startUrl`, and it is opened.")
 	}
-	tab, err := s.Host.TabOf(lease.pages[connection], nil)
+	tab, err := page.TabOf(lease.pages[connection], nil)
 	if err != nil {
 		return nil, err
 	}

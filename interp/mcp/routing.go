@@ -79,7 +79,7 @@ func (s *server) pick(indices []value.Value) ([]live.Entry, error) {
 			continue
 		}
 		if name := nameOf(open, entry.Page); name != "" {
-			named[i].Connection, browsers[s.browserOf(entry.Page)] = name, true
+			named[i].Connection, browsers[browserOf(entry.Page)] = name, true
 		}
 	}
 	if len(browsers) > 1 {

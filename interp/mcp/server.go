@@ -14,6 +14,7 @@ import (
 	"seq/interp"
 	"seq/interp/live"
 	"seq/interp/mcp/internal/store"
+	"seq/interp/pool"
 	"seq/interp/suite"
 	"seq/lang/manual"
 	"seq/lang/workspace"
@@ -27,7 +28,7 @@ type Options struct {
 	// Environment names the [env.NAME] of seq.toml that counts, if any.
 	Environment string
 	Tools       *interp.Toolbox
-	Host        Host
+	Browsers    pool.Options
 	// Settings take the place of the workspace's, and Vars sets the params of the sequences that declare them.
 	Settings interp.Settings
 	Vars     map[string]string
@@ -44,6 +45,7 @@ type server struct {
 	// lifetime ends when the client goes away.
 	lifetime context.Context
 	store    *store.Store
+	pools    *pools
 	session  *session
 	tools    []tool
 	jobs     jobs
@@ -68,6 +70,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	options.Settings.Policy.NoExec = !options.AllowExec
 	lifetime, end := context.WithCancel(ctx)
 	s := &server{Options: options, lifetime: lifetime, store: store.New(options.Folder, options.Tools.Schemas)}
+	s.pools = &pools{allowed: options.Browsers.Connect, options: options.Browsers}
 	s.store.Environment = options.Environment
 	s.log.folder = s.settings().Output
 	s.session = newSession(s)
@@ -83,7 +86,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	end()
 	s.calls.Wait()
 	s.jobs.wait()
-	if closing := s.session.close(); gone {
+	closing := errors.Join(s.session.close(), s.pools.close())
+	if gone {
 		return closing
 	}
 	return err

@@ -49,7 +49,7 @@ func (s *session) change(edit func(pages)) error {
 		edit(named)
 		var contexts []*page.Context
 		for _, page := range named {
-			if held := s.browserOf(page); held != nil {
+			if held := browserOf(page); held != nil {
 				contexts = append(contexts, held)
 			}
 		}
@@ -78,7 +78,7 @@ func (s *session) enter(ctx context.Context, connection string, in input) (live.
 	return done, errors.Join(err, s.change(func(named pages) {
 		// A dead page keeps its name until the client has heard of it, or a blank one would pass for it.
 		if code == fault.TabGone || code == fault.NoBrowser {
-			maps.DeleteFunc(named, func(_ string, page interp.Page) bool { return !isLeased(page) && s.isDead(page) })
+			maps.DeleteFunc(named, func(_ string, page interp.Page) bool { return !isLeased(page) && isDead(page) })
 		}
 	}))
 }
@@ -133,7 +133,7 @@ func (s *session) release(l lease, closed interp.Page) error {
 		for key, page := range named {
 			if withheld, leased := page.(*interp.Withheld); leased && errors.Is(withheld.Why, l.why) {
 				named[key] = withheld.Page
-				if withheld.Page == closed || s.isDead(page) {
+				if withheld.Page == closed || isDead(page) {
 					delete(named, key)
 				}
 			}

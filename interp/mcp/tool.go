@@ -61,7 +61,7 @@ func (s *server) handler(t tool) sdk.ToolHandler {
 		defer cancel()
 		defer context.AfterFunc(s.lifetime, cancel)()
 		if client := request.ClientInfo(); client != nil {
-			s.Host.Name(client.Name)
+			s.pools.name(client.Name)
 		}
 		answer, err := t.call(ctx, request)
 		return answer.failedWith(err).result(), nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"seq/interp/fault"
 	"seq/interp/page/internal/cdp"
 )
 
@@ -57,8 +58,8 @@ type thrown struct {
 	Exception  *object
 }
 
-// Console returns the tab's log.
-func (t *Tab) Console() *Console { return &t.console }
+// Log returns the tab's console.
+func (t *Tab) Log() *Console { return &t.console }
 
 // Messages returns the log, oldest first. Past a thousand, the oldest are dropped, errors and warnings last.
 func (c *Console) Messages() []Message {
@@ -309,4 +310,12 @@ func quoted(text string) string {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(text) // A string always encodes.
 	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// Messages returns the tab's console. That of a closed tab is whole, but one that ended with the link is a failure.
+func (t *Tab) Messages(context.Context) ([]Message, error) {
+	if err := t.Err(); fault.CodeOf(err) == fault.NoBrowser {
+		return nil, err
+	}
+	return t.console.Messages(), nil
 }

@@ -26,6 +26,8 @@ const ProxyEverything = "<-loopback>"
 
 // Context is one user of a browser: a set of tabs that share cookies and storage.
 type Context struct {
+	Guard Guard
+
 	browser *Browser
 	// id is empty for the browser's default context.
 	id      proto.BrowserBrowserContextID

@@ -41,8 +41,8 @@ func (d *Debugger) Evaluate(ctx context.Context, code string, args map[string]an
 	})
 }
 
-// SetOff runs a script as Execute does, but gives a promise as it is, without waiting for it.
-func (t *Tab) SetOff(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
+// Start runs a script as Execute does, but gives a promise as it is, without waiting for it.
+func (t *Tab) Start(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
 	source, err := withConstants(code, args)
 	if err == nil {
 		err = t.Call(ctx, nil, "markAction", nil)

@@ -18,10 +18,10 @@ import (
 // argumentsKey is where a script's arguments wait on the page's global object, for an instant.
 const argumentsKey = "seq arguments"
 
-// Eval runs a script in the page's own world, and returns the value of its last statement as JSON.
+// Evaluate runs a script in the page's own world, and returns the value of its last statement as JSON.
 // A promise is awaited. The script reads each of args as a constant of that name.
 // It only looks: if the document is replaced meanwhile, it runs again in the new one.
-func (t *Tab) Eval(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
+func (t *Tab) Evaluate(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
 	var value json.RawMessage
 	err := t.inEachDocument(ctx, func() (err error) {
 		value, err = t.evaluate(ctx, code, args)
@@ -30,7 +30,7 @@ func (t *Tab) Eval(ctx context.Context, code string, args map[string]any) (json.
 	return value, err
 }
 
-// Execute is Eval for a script that acts on the page. It never runs twice, and a navigation or a
+// Execute is Evaluate for a script that acts on the page. It never runs twice, and a navigation or a
 // dialog that it causes is its effect; its value is then null if it had none yet.
 func (t *Tab) Execute(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
 	// This also makes sure that a document is there, so that one that goes later went after the script began.
@@ -58,7 +58,7 @@ func (t *Tab) Execute(ctx context.Context, code string, args map[string]any) (js
 // undefinedJSON is null to every decoder. Its space tells it from a null that the script itself gave.
 const undefinedJSON = "null "
 
-// IsUndefined reports whether the null that Eval or Execute gave stands for `undefined` or NaN.
+// IsUndefined reports whether the null that Evaluate or Execute gave stands for `undefined` or NaN.
 func IsUndefined(result json.RawMessage) bool { return string(result) == undefinedJSON }
 
 type evaluated struct {

@@ -13,7 +13,7 @@ import (
 	"seq/interp/locator"
 )
 
-// ElementArg is an argument of Eval or Execute that arrives as the element which it locates.
+// ElementArg is an argument of Evaluate or Execute that arrives as the element which it locates.
 // The script then runs in that element's document.
 type ElementArg locator.Locator
 

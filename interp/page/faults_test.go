@@ -85,7 +85,7 @@ func TestFrozenBrowserCannotHoldACall(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
 	// This is more than the pipe holds.
-	_, err := tab.Eval(ctx, "text", map[string]any{"text": strings.Repeat("x", 1<<20)})
+	_, err := tab.Evaluate(ctx, "text", map[string]any{"text": strings.Repeat("x", 1<<20)})
 	wantFault(t, err, fault.StepTimeout, "")
 	wantNoAnswer(ctx, t, tab, fault.StepTimeout)
 }
@@ -97,12 +97,12 @@ func TestCrashedOrClosedTabFailsAtOnce(t *testing.T) {
 	succeed(t, err)
 	popup, err := tab.Context().AwaitPopup(ctx, page.Popup{URL: "http", Except: []*page.Tab{tab}})
 	succeed(t, err)
-	_, err = popup.Eval(ctx, `setTimeout(close); new Promise((done) => { window.kept = done })`, nil)
+	_, err = popup.Evaluate(ctx, `setTimeout(close); new Promise((done) => { window.kept = done })`, nil)
 	wantFault(t, err, fault.TabGone, "closed")
 	wantNoAnswer(ctx, t, popup, fault.TabGone)
 
 	tab.Crash()
-	_, err = tab.Eval(ctx, `new Promise((done) => { window.kept = done })`, nil)
+	_, err = tab.Evaluate(ctx, `new Promise((done) => { window.kept = done })`, nil)
 	wantFault(t, err, fault.TabGone, "crashed")
 	wantNoAnswer(ctx, t, tab, fault.TabGone)
 }

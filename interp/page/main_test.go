@@ -33,7 +33,7 @@ func openIn(t *testing.T, b *page.Browser, url string) *page.Tab {
 	succeed(t, err)
 	tab, err := c.NewTab(ctx)
 	succeed(t, err)
-	succeed(t, tab.Goto(ctx, url, page.Load))
+	succeed(t, tab.Goto(ctx, url))
 	return tab
 }
 
@@ -65,7 +65,7 @@ func succeed(t *testing.T, err error) {
 // wantValue fails the test unless the script gives that JSON.
 func wantValue(t *testing.T, tab *page.Tab, code, want string) {
 	t.Helper()
-	got, err := tab.Eval(pagetest.Deadline(t), code, nil)
+	got, err := tab.Evaluate(pagetest.Deadline(t), code, nil)
 	if err != nil || strings.TrimSpace(string(got)) != want {
 		t.Errorf("%s: got %s, %v; want %s", code, got, err, want)
 	}

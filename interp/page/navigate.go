@@ -34,9 +34,12 @@ const (
 	idleTime      = 500 * time.Millisecond
 )
 
-// Goto opens an absolute URL. An HTTP error status is a page like any other, and an address that
+// Goto opens an absolute URL, and waits for its load event.
+func (t *Tab) Goto(ctx context.Context, address string) error { return t.Navigate(ctx, address, Load) }
+
+// Navigate opens an absolute URL. An HTTP error status is a page like any other, and an address that
 // turns out to be a download leaves the tab where it was.
-func (t *Tab) Goto(ctx context.Context, address string, state LoadState) error {
+func (t *Tab) Navigate(ctx context.Context, address string, state LoadState) error {
 	if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "" {
 		return fault.New(fault.NavigationFailed, "%q is not an absolute URL", address).WithNext("Start it with http:// or https://, or set a base URL.")
 	}

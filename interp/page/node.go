@@ -19,7 +19,7 @@ type Node struct {
 	Notes
 	// URL and Title are those of its main script.
 	URL, Title string
-	Debugger   *Debugger
+	debugger   *Debugger
 	console    Console
 }
 
@@ -37,12 +37,12 @@ func ConnectNode(ctx context.Context, address string) (*Node, error) {
 	}
 	conn := cdp.NewConn(transport)
 	link, n := conn.Root(), &Node{URL: target.URL, Title: target.Title}
-	n.Debugger = &Debugger{conn: conn, console: &n.console}
+	n.debugger = &Debugger{conn: conn, console: &n.console}
 	n.console.watch(link)
-	n.console.setLogpoints(n.Debugger.admitLog)
+	n.console.setLogpoints(n.debugger.admitLog)
 	link.Send(proto.RuntimeEnable{})
-	n.Debugger.attach(link)
-	if err := n.Debugger.await(ctx, link.Send(proto.RuntimeRunIfWaitingForDebugger{}), nil); err != nil {
+	n.debugger.attach(link)
+	if err := n.debugger.await(ctx, link.Send(proto.RuntimeRunIfWaitingForDebugger{}), nil); err != nil {
 		conn.Close()
 		return nil, err
 	}
@@ -73,17 +73,23 @@ func findNode(ctx context.Context, address string) (nodeTarget, error) {
 	return targets[0], nil
 }
 
-// Console returns what the process has logged.
-func (n *Node) Console() *Console { return &n.console }
+// Log returns what the process has logged.
+func (n *Node) Log() *Console { return &n.console }
 
 // Messages returns all that the process has logged by now. A message can be slower than a reply that the
 // process sent after it, by another route, but not than the answer to a call. One that has exited keeps its log.
 func (n *Node) Messages(ctx context.Context) ([]Message, error) {
-	if err := n.Debugger.await(ctx, n.Debugger.main().Send(proto.RuntimeGetIsolateID{}), nil); err != nil && ctx.Err() != nil {
+	if err := n.debugger.await(ctx, n.debugger.main().Send(proto.RuntimeGetIsolateID{}), nil); err != nil && ctx.Err() != nil {
 		return nil, err
 	}
 	return n.console.Messages(), nil
 }
 
 // Close ends the link, which removes the breakpoints and lets the process go on.
-func (n *Node) Close() { n.Debugger.conn.Close() }
+func (n *Node) Close() { n.debugger.conn.Close() }
+
+// Debugger returns the process's debugger.
+func (n *Node) Debugger(context.Context) (*Debugger, error) { return n.debugger, nil }
+
+// StartedDebugger returns the process's debugger.
+func (n *Node) StartedDebugger() *Debugger { return n.debugger }

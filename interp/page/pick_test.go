@@ -96,7 +96,7 @@ func TestShowInputDrawsWithoutGettingInTheWay(t *testing.T) {
 	c.ShowInput()
 	tab, err := c.NewTab(ctx)
 	succeed(t, err)
-	succeed(t, tab.Goto(ctx, pagetest.NewSite(t).Page("/", `<button onclick="value++" value=0>Add</button>`), page.Load))
+	succeed(t, tab.Goto(ctx, pagetest.NewSite(t).Page("/", `<button onclick="value++" value=0>Add</button>`)))
 	for range 2 {
 		_, err = tab.Click(ctx, page.Target{Locator: css("button")}, page.ClickOptions{})
 		succeed(t, err)

@@ -68,3 +68,6 @@ func Noted[T any](notes *Notes) *T {
 	note, _ := notes.byType.LoadOrStore((*T)(nil), new(T))
 	return note.(*T)
 }
+
+// Memory returns the notes, for whoever holds their owner by an interface.
+func (n *Notes) Memory() *Notes { return n }

@@ -102,6 +102,8 @@ func (c *Context) noteOrigin(address string) {
 type Saved struct {
 	cookies []Cookie
 	origins map[string]json.RawMessage
+	// Emulation is what the context emulated.
+	Emulation Emulation
 }
 
 type cookieJar struct {
@@ -109,13 +111,13 @@ type cookieJar struct {
 	Context proto.BrowserBrowserContextID `json:"browserContextId,omitempty"`
 }
 
-// Save copies the context's storage.
-func (c *Context) Save(ctx context.Context) (*Saved, error) {
+// save copies the context's storage.
+func (c *Context) save(ctx context.Context) (*Saved, error) {
 	var jar cookieJar
 	if err := c.browser.call(ctx, proto.StorageGetCookies{BrowserContextID: c.id}, &jar); err != nil {
 		return nil, err
 	}
-	saved := &Saved{cookies: jar.Cookies, origins: map[string]json.RawMessage{}}
+	saved := &Saved{cookies: jar.Cookies, origins: map[string]json.RawMessage{}, Emulation: c.Emulation()}
 	for i, cookie := range saved.cookies {
 		saved.cookies[i].Expires = max(cookie.Expires, 0)
 	}
@@ -162,7 +164,7 @@ func (t *Tab) Restore(ctx context.Context, saved *Saved) error {
 		return tab.Storage(ctx, "restoreOrigin", nil, saved.origins[origin])
 	})
 	if err == nil {
-		err = t.Goto(ctx, "about:blank", Load)
+		err = t.Goto(ctx, "about:blank")
 	}
 	if err != nil {
 		return err
@@ -183,7 +185,7 @@ func (t *Tab) visitEmpty(ctx context.Context, origins []string, use func(*Tab, s
 	t.top.Send(proto.NetworkSetBypassServiceWorker{Bypass: true})
 	defer t.top.Send(proto.NetworkSetBypassServiceWorker{})
 	for i := 0; i < len(origins) && err == nil; i++ {
-		if err = t.Goto(ctx, origins[i]+path, Load); err == nil {
+		if err = t.Goto(ctx, origins[i]+path); err == nil {
 			err = use(t, origins[i])
 		}
 	}

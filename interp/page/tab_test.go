@@ -29,7 +29,7 @@ func TestEvalOnAHostilePage(t *testing.T) {
 		wantValue(t, tab, c[0], c[1])
 	}
 	ctx := pagetest.Deadline(t)
-	got, err := tab.Eval(ctx, `[a.x, b, Object.keys(window).filter((key) => /seq/.test(key))]`, map[string]any{"a": map[string]string{"x": "`});"}, "b": nil})
+	got, err := tab.Evaluate(ctx, `[a.x, b, Object.keys(window).filter((key) => /seq/.test(key))]`, map[string]any{"a": map[string]string{"x": "`});"}, "b": nil})
 	if want := "[\"`});\",null,[]]"; err != nil || string(got) != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
@@ -37,7 +37,7 @@ func TestEvalOnAHostilePage(t *testing.T) {
 		`missing.x`: "ReferenceError: missing is not defined", `Promise.reject('why')`: "why", `1 +`: "SyntaxError",
 		`const o = {}; o.o = o`: "contains itself",
 	} {
-		_, err := tab.Eval(ctx, code, nil)
+		_, err := tab.Evaluate(ctx, code, nil)
 		wantFault(t, err, fault.EvalError, text)
 	}
 }
@@ -78,8 +78,8 @@ func TestNavigation(t *testing.T) {
 	site.Page("/end", `<title>End</title>`)
 	tab := pagetest.Open(t, site.Page("/", `<script>location.replace('OTHER_SITE/end?delay=50')</script>`))
 	wantValue(t, tab, `document.title`, `"End"`)
-	succeed(t, tab.Goto(ctx, tab.URL()+"#part", page.Load))
-	succeed(t, tab.Goto(ctx, site.URL+"/missing", page.Load))
+	succeed(t, tab.Goto(ctx, tab.URL()+"#part"))
+	succeed(t, tab.Goto(ctx, site.URL+"/missing"))
 	if tab.Status() != 404 {
 		t.Errorf("status %d", tab.Status())
 	}
@@ -91,13 +91,13 @@ func TestNavigation(t *testing.T) {
 	wantValue(t, tab, `window.mark = 1`, `1`)
 	succeed(t, tab.Reload(ctx, true, page.Load))
 	wantValue(t, tab, `window.mark`, `null`)
-	succeed(t, tab.Goto(ctx, site.URL+"/api/download", page.Load))
+	succeed(t, tab.Goto(ctx, site.URL+"/api/download"))
 	wantValue(t, tab, `document.title`, `"End"`)
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	succeed(t, err)
 	succeed(t, listener.Close())
-	wantFault(t, tab.Goto(ctx, "http://"+listener.Addr().String(), page.Load), fault.NavigationFailed, listener.Addr().String())
+	wantFault(t, tab.Goto(ctx, "http://"+listener.Addr().String()), fault.NavigationFailed, listener.Addr().String())
 }
 
 func TestScriptIsLoadedOnDemandEvenInABlankTab(t *testing.T) {
@@ -115,7 +115,7 @@ func TestScriptIsLoadedOnDemandEvenInABlankTab(t *testing.T) {
 func TestDialogOnLoadIsTheNavigationsEffect(t *testing.T) {
 	ctx := pagetest.Deadline(t)
 	tab := pagetest.Show(t, `<script>window.got = prompt('Name?', 'Ada')</script>`)
-	_, err := tab.Eval(ctx, `1`, nil)
+	_, err := tab.Evaluate(ctx, `1`, nil)
 	wantFault(t, err, fault.DialogOpen, "Name?")
 	_, err = tab.AnswerDialog(ctx, true, nil)
 	succeed(t, err)

@@ -43,7 +43,7 @@ func TestWatcherChangesNothingThatAPageCanRelyOn(t *testing.T) {
 			observe := func(wantWatcher string) (seen []string) {
 				wantValue(t, tab, `let answered = false; performance.addEventListener('seq:answer', () => { answered = true });
 					performance.dispatchEvent(new CustomEvent('seq:ask', {detail: 'state'})); answered`, wantWatcher)
-				result, err := tab.Eval(ctx, "await observe()", nil)
+				result, err := tab.Evaluate(ctx, "await observe()", nil)
 				succeed(t, err)
 				succeed(t, json.Unmarshal(result, &seen))
 				return seen

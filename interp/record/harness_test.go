@@ -46,7 +46,7 @@ var barTool = interp.Tool{Name: "bar", Actions: []interp.Action{{
 		Params: schema.Params{{Name: "label", Type: schema.String, Required: true}, {Name: "pick", Type: schema.Target}},
 	},
 	Run: func(ctx context.Context, call *interp.Call) (interp.Answer, error) {
-		tab, err := stdlib.TabOf(call.Page(ctx))
+		tab, err := page.TabOf(call.Page(ctx))
 		label, point := call.Args.String("label"), page.Point{}
 		if err == nil {
 			err = tab.Call(ctx, spy, "awaitButton", &point, label, false)
@@ -77,12 +77,11 @@ func perform(t *testing.T, url string, opts record.Options, person string) (*rec
 	ctx := pagetest.Deadline(t)
 	browsers := pool.ForRun(0)
 	defer browsers.Close(ctx)
-	page, err := browsers.Open(ctx, interp.BrowserSpec{Width: 1280, Height: 720})
-	tab, err := stdlib.TabOf(page, err)
+	tab, err := page.TabOf(browsers.Open(ctx, interp.BrowserSpec{Width: 1280, Height: 720}))
 	must(t, err)
 	_, err = tab.Context().Observe(ctx, spy, "spyOnLayers")
 	must(t, err)
-	must(t, page.Goto(ctx, url))
+	must(t, tab.Goto(ctx, url))
 
 	var recording *record.Recording
 	started, ended := make(chan struct{}), make(chan error, 1)
@@ -102,7 +101,7 @@ func perform(t *testing.T, url string, opts record.Options, person string) (*rec
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
-	if result := interp.Run(ctx, file.Sequences[0], interp.Options{Tools: tools, Browsers: openPage{page}}); result.Failure != nil {
+	if result := interp.Run(ctx, file.Sequences[0], interp.Options{Tools: tools, Browsers: openPage{tab}}); result.Failure != nil {
 		t.Fatalf("step %d of the person: %v", result.Failure.Step, result.Failure)
 	}
 	if !strings.Contains(person, `bar "Finish"`) && !strings.Contains(person, `bar "Cancel"`) {

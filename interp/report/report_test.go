@@ -11,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"seq/interp"
-	"seq/interp/page"
 	"seq/interp/page/pagetest"
 	"seq/interp/report"
 	"seq/interp/value"
@@ -99,10 +98,10 @@ func BenchmarkOpenReport(b *testing.B) {
 	write(b, r, "html", path)
 	tab := pagetest.Open(b, "about:blank")
 	for b.Loop() {
-		if err := tab.Goto(b.Context(), "file://"+path, page.Load); err != nil {
+		if err := tab.Goto(b.Context(), "file://"+path); err != nil {
 			b.Fatal(err)
 		}
-		shown, err := tab.Eval(b.Context(), `new Promise(requestAnimationFrame).then(() => shown.textContent)`, nil)
+		shown, err := tab.Evaluate(b.Context(), `new Promise(requestAnimationFrame).then(() => shown.textContent)`, nil)
 		if string(shown) != `"Showing 1000 of 1000"` {
 			b.Fatalf("%s, %v", shown, err)
 		}

@@ -74,7 +74,7 @@ func Open(t testing.TB, url string) *page.Tab {
 	t.Helper()
 	tab, err := Context(t).NewTab(Deadline(t))
 	if err == nil {
-		err = tab.Goto(Deadline(t), url, page.Load)
+		err = tab.Goto(Deadline(t), url)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -1,4 +1,4 @@
-package stdlib
+package page
 
 import (
 	"context"
@@ -7,41 +7,43 @@ import (
 	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/locator"
-	"seq/interp/page"
 )
 
 // evidenceLines is how many of the last console messages and requests go with a failure.
 const evidenceLines = 50
 
 // Evidence leaves out what a blocked or frozen page cannot give.
-func (p tabPage) Evidence(ctx context.Context, target locator.Locator, secrets []string) interp.Evidence {
-	evidence := interp.Evidence{URL: p.URL(), Console: last(p.Console(), evidenceLines)}
-	for _, x := range last(p.Exchanges(), evidenceLines) {
+func (t *Tab) Evidence(ctx context.Context, target locator.Locator, secrets []string) interp.Evidence {
+	evidence := interp.Evidence{URL: t.URL(), Console: last(t.Console(), evidenceLines)}
+	for _, x := range last(t.Exchanges(), evidenceLines) {
 		evidence.Network = append(evidence.Network, interp.NetworkLine{
 			Method: x.Method, URL: x.URL, Status: x.Status, Failure: x.Failure,
 			Started: x.Started, DurationMs: interp.InMilliseconds(x.Duration),
 		})
 	}
 	var err error
-	evidence.Screenshot, err = p.Capture(ctx, page.Shot{Mark: target, Secrets: secrets})
+	evidence.Screenshot, err = t.Capture(ctx, Shot{Mark: target, Secrets: secrets})
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
 		evidence.Notes = append(evidence.Notes, "No screenshot could be taken: "+failure.Message+".")
 	}
-	if snapshot, err := p.Snapshot(ctx, page.SnapshotOptions{}); err == nil {
+	if snapshot, err := t.Snapshot(ctx, SnapshotOptions{}); err == nil {
 		evidence.Snapshot = snapshot.Text
 	}
 	return evidence
 }
 
-func (p tabPage) Picture(ctx context.Context, secrets []string) ([]byte, error) {
-	return p.Capture(ctx, page.Shot{Secrets: secrets, Quality: 60, MaxWidth: 640})
+// Picture is a small JPEG of the page, with the secrets covered.
+func (t *Tab) Picture(ctx context.Context, secrets []string) ([]byte, error) {
+	return t.Capture(ctx, Shot{Secrets: secrets, Quality: 60, MaxWidth: 640})
 }
 
-func (p tabPage) Console() []interp.ConsoleLine { return consoleLines(p.Tab.Console()) }
+// Console lists what the page has logged since it was opened.
+func (t *Tab) Console() []interp.ConsoleLine { return t.console.Lines() }
 
-func consoleLines(console *page.Console) []interp.ConsoleLine {
+// Lines returns the messages as the interpreter takes them.
+func (c *Console) Lines() []interp.ConsoleLine {
 	var lines []interp.ConsoleLine
-	for _, message := range console.Messages() {
+	for _, message := range c.Messages() {
 		lines = append(lines, interp.ConsoleLine{Level: message.Level, Text: message.Text})
 	}
 	return lines

@@ -1,4 +1,4 @@
-package stdlib
+package pool
 
 import (
 	"context"
@@ -9,37 +9,22 @@ import (
 	"seq/interp/page"
 )
 
-// savedBrowser is what a `given` leaves to the browsers that start from it.
-type savedBrowser struct {
-	storage   *page.Saved
-	emulation page.Emulation
-}
-
-func (p tabPage) SaveStorage(ctx context.Context) (any, error) {
-	storage, err := p.Context().Save(ctx)
-	return savedBrowser{storage, p.Context().Emulation()}, err
-}
-
-func (p tabPage) Clipboard(ctx context.Context) (string, error) {
-	return p.Context().Browser().Clipboard(ctx)
-}
-
 // firstTab opens a context's first tab, with the storage and the emulation that it is to start from.
 func firstTab(ctx context.Context, opened *page.Context, spec interp.BrowserSpec) (*page.Tab, error) {
 	tab, err := opened.NewTab(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if saved, ok := spec.Storage.(savedBrowser); ok {
-		if err := tab.Restore(ctx, saved.storage); err != nil {
+	if saved, ok := spec.Storage.(*page.Saved); ok {
+		if err := tab.Restore(ctx, saved); err != nil {
 			return nil, err
 		}
-		return tab, opened.Emulate(ctx, saved.emulation)
+		return tab, opened.Emulate(ctx, saved.Emulation)
 	}
 	if spec.Emulate.Len() == 0 {
 		return tab, nil
 	}
-	emulation, err := emulated(page.Emulation{}, spec.Emulate, spec.Site)
+	emulation, err := Emulated(page.Emulation{}, spec.Emulate, spec.Site)
 	if err == nil {
 		err = opened.Emulate(ctx, emulation)
 	}
@@ -71,7 +56,7 @@ func refuseUnusable(ctx context.Context, c *page.Context, origins interp.Origins
 			if interp.OriginOf(request.URL) != name {
 				return nil
 			}
-			guardOf(c).fail(origin.Unusable)
+			c.Guard.Fail(origin.Unusable)
 			return &page.Reply{Abort: true, Quietly: request.Page}
 		}})
 		if err != nil {

@@ -1,4 +1,4 @@
-package stdlib
+package pool
 
 import (
 	"context"
@@ -21,9 +21,9 @@ type runBrowsers struct {
 	pool     *Pool
 	job      int
 	contexts []*page.Context
-	// guests counts the contexts that hold an adopted tab.
-	guests int
-	holder *lease.Holder
+	// adopted counts the contexts that hold an adopted tab.
+	adopted int
+	holder  *lease.Holder
 	// private is the process of a run that reads the clipboard.
 	private *page.Browser
 	// releases free what the contexts needed, last first, once those are closed.
@@ -49,7 +49,7 @@ func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp
 	if err != nil {
 		return nil, err
 	}
-	return tabPage{tab}, tabPage{tab}.Claim(true)
+	return tab, tab.Claim(true)
 }
 
 func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (*page.Context, error) {
@@ -67,7 +67,7 @@ func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (
 		opened, err = r.privateContext(ctx, options)
 	default:
 		// A second user, given storage and a proxy never touch the person's own.
-		isFirstUser := len(r.contexts) == r.guests && !spec.Declared
+		isFirstUser := len(r.contexts) == r.adopted && !spec.Declared
 		opened, err = r.sharedContext(ctx, options, r.pool.options.SignedIn && isFirstUser && spec.Storage == nil && proxy == "")
 	}
 	if err == nil && user != nil {

@@ -1,4 +1,4 @@
-package stdlib
+package pool
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ import (
 	"seq/interp/page/lease"
 )
 
-// AutoConnect is the PoolOptions.Connect that means the one running browser that has remote debugging on.
+// AutoConnect is the Options.Connect that means the one running browser that has remote debugging on.
 const AutoConnect = "auto"
 
 // guarded puts a context that the run has made under the policy and, in a shared browser, under the leases.
@@ -23,8 +23,7 @@ func (r *runBrowsers) guarded(ctx context.Context, opened *page.Context, spec in
 			r.holder = lease.NewHolder(lease.Folder(), cmp.Or(options.ClientName, "seq"))
 			r.releases = append(r.releases, r.holder.Release)
 		}
-		g := guardOf(opened)
-		g.holder, g.force = r.holder, options.ForceClaim
+		opened.Guard.Leases, opened.Guard.Force = r.holder, options.ForceClaim
 	}
 	if err := refuseUnusable(ctx, opened, spec.Origins); err != nil {
 		return err
@@ -32,10 +31,20 @@ func (r *runBrowsers) guarded(ctx context.Context, opened *page.Context, spec in
 	return enforce(ctx, opened, spec.Policy)
 }
 
-// adoptPersonsTab adopts the one tab of a person's that fits. It gives nil if there is none, or if the browser is nobody's.
-func (r *runBrowsers) adoptPersonsTab(ctx context.Context, wanted page.Popup, spec interp.BrowserSpec) (*page.Tab, error) {
+// Adopter is a source of browsers that can hand a run the tabs of a person.
+type Adopter interface {
+	// Connects reports whether the browser is a running one, which may have such tabs.
+	Connects() bool
+	// Adopt adopts the one tab of a person's that fits, or gives nil.
+	Adopt(ctx context.Context, wanted page.Popup, spec interp.BrowserSpec) (*page.Tab, error)
+}
+
+func (r *runBrowsers) Connects() bool { return r.pool.options.Connect != "" }
+
+// Adopt adopts the one tab of a person's that fits. It gives nil if there is none, or if the browser is nobody's.
+func (r *runBrowsers) Adopt(ctx context.Context, wanted page.Popup, spec interp.BrowserSpec) (*page.Tab, error) {
 	// With nothing to go by, it would be a guess at the tab in front.
-	if r.pool.options.Connect == "" || wanted.URL == "" && wanted.Title == "" {
+	if !r.Connects() || wanted.URL == "" && wanted.Title == "" {
 		return nil, nil
 	}
 	shared, err := r.pool.browser(ctx, r.job)
@@ -50,13 +59,13 @@ func (r *runBrowsers) adoptPersonsTab(ctx context.Context, wanted page.Popup, sp
 		return nil, err
 	}
 	// A context of its own keeps the run's viewport and mocks away from it.
-	guest := shared.DefaultContext(page.ContextOptions{Admit: spec.Policy.CheckPage, Sites: sitesOf(spec.Origins)})
-	r.guests++
-	if err := r.guarded(ctx, guest, spec); err != nil {
+	persons := shared.DefaultContext(page.ContextOptions{Admit: spec.Policy.CheckPage, Sites: sitesOf(spec.Origins)})
+	r.adopted++
+	if err := r.guarded(ctx, persons, spec); err != nil {
 		return nil, err
 	}
-	r.record(guest, spec)
-	return guest.Adopt(ctx, found.ID)
+	r.record(persons, spec)
+	return persons.Adopt(ctx, found.ID)
 }
 
 func onlyFit(ctx context.Context, shared *page.Browser, wanted page.Popup) (*page.OpenTab, error) {
@@ -91,7 +100,7 @@ type TabStatus struct {
 }
 
 // Status describes the browser that the options connect to or, with none or AutoConnect, every one that can be found. It claims nothing.
-func Status(ctx context.Context, options PoolOptions) []BrowserStatus {
+func Status(ctx context.Context, options Options) []BrowserStatus {
 	running := []page.Running{{Address: options.Connect}}
 	if options.Connect == "" || options.Connect == AutoConnect {
 		running = page.Discover(ctx)
@@ -117,7 +126,7 @@ func withoutCredentials(address string) string {
 	return address
 }
 
-func (s *BrowserStatus) ask(ctx context.Context, options PoolOptions) error {
+func (s *BrowserStatus) ask(ctx context.Context, options Options) error {
 	ctx, cancel := context.WithTimeout(ctx, startTime/6)
 	defer cancel()
 	shared, err := page.Connect(ctx, s.Address, options.Header)
@@ -137,13 +146,4 @@ func (s *BrowserStatus) ask(ctx context.Context, options PoolOptions) error {
 		s.Tabs = append(s.Tabs, status)
 	}
 	return err
-}
-
-// Seize takes the lease on a page from whoever has it. In a browser that nobody shares there is none to take.
-func Seize(page interp.Page) error {
-	tab, err := TabOf(page, nil)
-	if err != nil || guardOf(tab.Context()).holder == nil {
-		return err
-	}
-	return guardOf(tab.Context()).holder.Seize(tab.ID())
 }

@@ -1,26 +1,32 @@
-package stdlib
+package page
 
 import (
 	"context"
+	"encoding/json"
 
 	"seq/interp/fault"
 	"seq/interp/value"
 )
 
-func (p tabPage) Stored(ctx context.Context, entry value.Stored) (v value.Value, present bool, err error) {
+// Stored reads a cookie or a storage entry.
+func (t *Tab) Stored(ctx context.Context, entry value.Stored) (v value.Value, present bool, err error) {
 	name := value.Text(entry.Path[0])
 	switch entry.Area {
 	case "cookie":
-		return p.cookie(ctx, name)
+		return t.cookie(ctx, name)
 	case "indexedDB":
-		return p.record(ctx, entry.Path)
+		return t.record(ctx, entry.Path)
 	}
-	entries, err := webStorage(entry.Area).read(ctx, p.Tab, &name)
-	return entries.Get(name), entries.Has(name), err
+	var pairs [][2]string
+	err = t.Storage(ctx, "readArea", &pairs, entry.Area, name)
+	if len(pairs) == 0 {
+		return nil, false, err
+	}
+	return pairs[0][1], true, err
 }
 
-func (p tabPage) cookie(ctx context.Context, name string) (v value.Value, present bool, err error) {
-	cookies, err := p.Cookies(ctx, p.URL())
+func (t *Tab) cookie(ctx context.Context, name string) (v value.Value, present bool, err error) {
+	cookies, err := t.Cookies(ctx, t.URL())
 	for _, cookie := range cookies {
 		if cookie.Name == name {
 			return cookie.Value, true, nil
@@ -31,7 +37,7 @@ func (p tabPage) cookie(ctx context.Context, name string) (v value.Value, presen
 
 // record reads by database, store and key. With no key any record will do, and a key that is
 // a number's text finds that number too, since a JSON condition can only spell text.
-func (p tabPage) record(ctx context.Context, path []value.Value) (v value.Value, present bool, err error) {
+func (t *Tab) record(ctx context.Context, path []value.Value) (v value.Value, present bool, err error) {
 	keys := []value.Value{nil}
 	if len(path) > 2 {
 		keys[0] = path[2]
@@ -42,7 +48,9 @@ func (p tabPage) record(ctx context.Context, path []value.Value) (v value.Value,
 		}
 	}
 	for _, key := range keys {
-		switch found, err := records(ctx, p.Tab, path[0], path[1], key, 1); {
+		var found []json.RawMessage
+		err := t.Storage(ctx, "getRecords", &found, path[0], path[1], key, 1)
+		switch {
 		case len(found) > 0:
 			v, err = value.Parse(found[0])
 			return v, true, err

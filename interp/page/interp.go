@@ -1,0 +1,76 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"seq/interp"
+	"seq/interp/fault"
+	"seq/interp/locator"
+	"seq/interp/value"
+)
+
+// A tab is the interpreter's page.
+var _ interp.Page = (*Tab)(nil)
+
+// TabOf returns the tab that a step was given. It takes the error too, so that it can wrap the call that gave the page.
+func TabOf(given interp.Page, err error) (*Tab, error) {
+	if err != nil {
+		return nil, err
+	}
+	tab, ok := given.(*Tab)
+	if !ok {
+		return nil, fault.New(fault.ToolFailed, "this is a Node process, which has no page").WithNext("Move the step out of `on`.")
+	}
+	return tab, nil
+}
+
+// Eval runs a script of the sequence in the page's own world.
+func (t *Tab) Eval(ctx context.Context, script value.Script) (value.Value, error) {
+	if d := t.StartedDebugger(); d.IsPaused() {
+		return d.Eval(ctx, script)
+	}
+	result, err := t.Evaluate(ctx, script.Code, ScriptArgs(script))
+	if err != nil {
+		return nil, err
+	}
+	if script.KeepUndefined && IsUndefined(result) {
+		return value.Undefined{}, nil
+	}
+	return value.Parse(result)
+}
+
+// ScriptArgs names the values of a script's holes.
+func ScriptArgs(script value.Script) map[string]any {
+	args := make(map[string]any, len(script.Args))
+	for i, arg := range script.Args {
+		if target, ok := arg.(locator.Locator); ok {
+			args[value.HoleName(i)] = ElementArg(target)
+		} else {
+			args[value.HoleName(i)] = json.RawMessage(value.JSON(arg))
+		}
+	}
+	return args
+}
+
+// Spent totals the time that went to the app's own work, and to waiting for targets.
+func (t *Tab) Spent() (app, waiting time.Duration) {
+	stats := t.Stats()
+	return stats.App, stats.Waiting
+}
+
+// Eval is Page.Eval by way of the debugger, which works while the program is paused.
+func (d *Debugger) Eval(ctx context.Context, script value.Script) (value.Value, error) {
+	result, err := d.Evaluate(ctx, script.Code, ScriptArgs(script), nil, true)
+	if err != nil {
+		return nil, err
+	}
+	return value.Parse(result)
+}
+
+// SaveStorage copies the storage and the emulation of the tab's context, as a *Saved.
+func (t *Tab) SaveStorage(ctx context.Context) (any, error) { return t.context.save(ctx) }
+
+// Clipboard returns the text on the browser's clipboard.
+func (t *Tab) Clipboard(ctx context.Context) (string, error) { return t.context.browser.Clipboard(ctx) }
