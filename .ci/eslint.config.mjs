@@ -6,7 +6,7 @@ import globals from 'globals';
 const pageScripts = ['interp/**/*.js', 'stdlib/**/*.js'];
 
 export default [
-  { ignores: ['**/node_modules/', '**/testdata/', '**/.seq/', 'dist/'] },
+  { ignores: ['**/node_modules/', '**/testdata/', '**/.seq/', 'dist/', 'interp/page/bundles/'] },
   js.configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: 'error' },
@@ -21,16 +21,11 @@ export default [
     ignores: pageScripts,
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
+  { files: pageScripts, languageOptions: { globals: globals.browser } },
   {
-    // These files share one scope, and Go calls into them. ESLint sees one file at a time, so
-    // tsc, which sees them together, is what finds an undefined name.
-    files: pageScripts,
-    languageOptions: { sourceType: 'script', globals: globals.browser },
-    rules: {
-      'no-undef': 'off',
-      // They run inside a function, so a name of theirs replaces no global.
-      'no-redeclare': ['error', { builtinGlobals: false }],
-      'no-unused-vars': ['error', { vars: 'local' }],
-    },
+    // These run in a page's own world, where Go calls their functions and declares their arguments.
+    files: ['**/mainworld/*.js'],
+    languageOptions: { sourceType: 'script' },
+    rules: { 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local' }] },
   },
 ];

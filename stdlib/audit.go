@@ -71,7 +71,7 @@ func audit(ctx context.Context, call *interp.Call) (interp.Answer, error) {
 			if err := subject.Load(ctx, axe); err != nil {
 				return err
 			}
-			if err := subject.Call(ctx, lookingScript(), "auditElement", &report, choice); err != nil {
+			if err := subject.Call(ctx, toolsScript, "auditElement", &report, choice); err != nil {
 				return err
 			}
 			if report.Unknown != nil {
@@ -115,7 +115,7 @@ func auditSubjects(ctx context.Context, call *interp.Call, top page.Document) ([
 	subjects := make([]page.Element, len(documents))
 	for i, document := range documents {
 		subjects[i].Document = document
-		if err := document.Call(ctx, lookingScript(), "rootRef", &subjects[i].Ref); err != nil {
+		if err := document.Call(ctx, toolsScript, "rootRef", &subjects[i].Ref); err != nil {
 			return nil, err
 		}
 	}

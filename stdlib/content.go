@@ -151,7 +151,7 @@ func verifyLayout(ctx context.Context, call *interp.Call) (interp.Answer, error)
 	var issues []layoutIssue
 	err := inspectPage(ctx, call, func(top page.Document) error {
 		var suspects []layoutIssue
-		if err := top.Call(ctx, lookingScript(), "verifyPage", &suspects, checks); err != nil {
+		if err := top.Call(ctx, toolsScript, "verifyPage", &suspects, checks); err != nil {
 			return err
 		}
 		issues = []layoutIssue{}

@@ -74,7 +74,7 @@ func setFormField(ctx context.Context, call *interp.Call, tab *page.Tab, target 
 			if err != nil {
 				return err
 			}
-			return element.Call(ctx, lookingScript(), "fieldKindOf", &kind)
+			return element.Call(ctx, toolsScript, "fieldKindOf", &kind)
 		})
 	}})
 	if err != nil {

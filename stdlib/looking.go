@@ -2,10 +2,8 @@ package stdlib
 
 import (
 	"context"
-	"embed"
 	"encoding/json"
 	"slices"
-	"sync"
 
 	"seq/interp"
 	"seq/interp/fault"
@@ -13,11 +11,8 @@ import (
 	"seq/lang/schema"
 )
 
-//go:embed page/*.js
-var lookingFiles embed.FS
-
-// lookingScript is the page side of the tools that inspect a page. A document gets it when one is first used there.
-var lookingScript = sync.OnceValue(func() *page.Script { return page.NewScript("looking", lookingFiles) })
+// toolsScript is the page side of the tools that inspect a page.
+var toolsScript = page.ScriptNamed("tools")
 
 // elementType is what those tools say of any element, and more.
 func elementType(more ...schema.Field) *schema.Type {
@@ -54,7 +49,7 @@ func inspectPage(ctx context.Context, call *interp.Call, look func(top page.Docu
 
 // askPage gives what a function of lookingScript says of the top document.
 func askPage[T any](ctx context.Context, call *interp.Call, function string, args ...any) (answer T, err error) {
-	err = inspectPage(ctx, call, func(top page.Document) error { return top.Call(ctx, lookingScript(), function, &answer, args...) })
+	err = inspectPage(ctx, call, func(top page.Document) error { return top.Call(ctx, toolsScript, function, &answer, args...) })
 	return answer, err
 }
 
@@ -66,7 +61,7 @@ func askElement[T any](ctx context.Context, call *interp.Call, function string, 
 			return err
 		}
 		call.WarnIfSeveral(call.Target("selector"), element.Matches)
-		return element.Call(ctx, lookingScript(), function, &answer, args...)
+		return element.Call(ctx, toolsScript, function, &answer, args...)
 	})
 	return answer, err
 }
@@ -79,7 +74,7 @@ func findInAllFrames(ctx context.Context, call *interp.Call, function string, li
 		documents, err := top.WithFrames(ctx)
 		for _, document := range documents {
 			var found foundElements
-			if err := document.Call(ctx, lookingScript(), function, &found, call.Args, limit-len(all.Elements)); err != nil {
+			if err := document.Call(ctx, toolsScript, function, &found, call.Args, limit-len(all.Elements)); err != nil {
 				return err
 			}
 			for _, element := range found.Elements {

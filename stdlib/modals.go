@@ -138,7 +138,7 @@ func callOnRef(ctx context.Context, tab *page.Tab, ref, function string, result 
 		if err != nil {
 			return err
 		}
-		return element.Call(ctx, lookingScript(), function, result)
+		return element.Call(ctx, toolsScript, function, result)
 	})
 }
 
@@ -156,7 +156,7 @@ func handleModals(ctx context.Context, call *interp.Call, tab *page.Tab) error {
 				if err != nil {
 					return err
 				}
-				return element.Call(ctx, lookingScript(), "modalOver", &cover, usualModalLimits)
+				return element.Call(ctx, toolsScript, "modalOver", &cover, usualModalLimits)
 			})
 		}})
 		if err != nil || cover == nil {

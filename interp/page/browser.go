@@ -52,7 +52,6 @@ func (b *Browser) watchTargets(ctx context.Context) error {
 	cdp.On(root, b.onAttached)
 	cdp.On(root, b.onDetached)
 	attaching := root.Send(autoAttach("page", sharedWorker, serviceWorker))
-	_, _ = pageScript(), watcherScript() // They are put together while the browser starts.
 	return attaching.Wait(ctx, nil)
 }
 

@@ -61,7 +61,7 @@ func (t *Tab) covered(ctx context.Context, shot Shot, forPrint bool, work func()
 	if len(shot.Masks) == 0 && len(shot.Secrets) == 0 && shot.Mark == nil && !shot.Still {
 		return work()
 	}
-	script := lazyScript("cover")
+	script := ScriptNamed("cover")
 	top, err := t.worldOf(ctx, t.main)
 	if err != nil {
 		return err
@@ -152,7 +152,7 @@ func (a Area) within(bounds Area) Area {
 
 // areaOf scrolls to an element, and says where it is in the top page's view.
 func (t *Tab) areaOf(ctx context.Context, target locator.Locator) (Area, error) {
-	script := lazyScript("cover")
+	script := ScriptNamed("cover")
 	var found struct{ Area *Area }
 	way, seen, err := t.follow(ctx, script, "showTarget", target, &found, target.Strict())
 	switch {

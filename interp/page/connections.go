@@ -21,7 +21,7 @@ type ConnectionRules struct {
 
 // LimitConnections puts the context's pages and workers under the rules. Call it before the first tab opens.
 func (c *Context) LimitConnections(rules ConnectionRules) error {
-	source, err := withConstants(withoutComments(connectionsSource), map[string]any{
+	source, err := withConstants(bundle("connections"), map[string]any{
 		"allowedOrigins": rules.Allowed, "browserPrefetches": c.browser.IsShared(), "outlastsRun": c.browser.IsShared() && c.IsDefault(),
 	})
 	if err != nil {

@@ -50,7 +50,7 @@ func (t *Tab) Inspect(ctx context.Context, look func(top Document) error) error 
 	})
 }
 
-// Call calls a function of a script from NewScript. The refs that it hands out work from the top document.
+// Call calls a function of a script. The refs that it hands out work from the top document.
 func (d Document) Call(ctx context.Context, script *Script, function string, result any, args ...any) error {
 	return Element{Document: d}.Call(ctx, script, function, result, args...)
 }

@@ -352,7 +352,7 @@ func (t *Tab) Fetch(ctx context.Context, method, address string, headers map[str
 	if err != nil {
 		return Fetched{}, nil, err
 	}
-	if err = w.callScript(ctx, lazyScript("fetch"), "send", &reply, method, address, headers, body); isReplaced(err) {
+	if err = w.callScript(ctx, ScriptNamed("fetch"), "send", &reply, method, address, headers, body); isReplaced(err) {
 		reply.Failure = "the page navigated before the answer came"
 	} else if err != nil || reply.Failure == "" {
 		return reply.Fetched, reply.Body, afterInput(ctx, err)

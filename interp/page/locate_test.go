@@ -206,7 +206,8 @@ func TestNearestLooksIntoFramesFromOtherSites(t *testing.T) {
 func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 	tab := pagetest.Open(t, pagetest.NewSite(t, "testdata/locate").URL+"/controls.html")
 	ctx := pagetest.Deadline(t)
-	marked := &page.Script{Name: "marked", Source: "function markedRefs() { return selectDeep(document, '[data-t]').map(refOf) }"}
+	marked := &page.Script{Name: "marked", Source: `const { selectDeep, refOf } = require('core');
+		exports.markedRefs = () => selectDeep(document, '[data-t]').map(refOf)`}
 	var refs []string
 	succeed(t, tab.Call(ctx, marked, "markedRefs", &refs))
 	if len(refs) < 90 {

@@ -2,7 +2,6 @@ package page_test
 
 import (
 	"bytes"
-	"embed"
 	"testing"
 
 	"seq/interp/page"
@@ -37,7 +36,7 @@ func TestTheLastPagesLateStopDoesNotEndANavigation(t *testing.T) {
 	first, second := site.Page("/", `<a href="/next?delay=100">Next</a>`)+"?delay=100", site.Page("/next", "Next")+"?delay=100"
 	b := ownBrowser(t, page.LaunchOptions{Wrap: func(link page.Transport) page.Transport { return &lateStops{Transport: link} }})
 	tab := openIn(t, b, first)
-	observer, err := tab.Context().Observe(ctx, page.NewScript("none", embed.FS{}), "cancelPick")
+	observer, err := tab.Context().Observe(ctx, page.ScriptNamed("inspect"), "cancelPick")
 	succeed(t, err)
 	defer observer.Stop()
 

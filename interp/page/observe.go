@@ -62,13 +62,13 @@ type Observer struct {
 	frames map[*frame]locator.Locator
 }
 
-// Observe runs a function of a script from NewScript in each document that the context has or gets.
+// Observe runs a function of a script in each document that the context has or gets.
 func (c *Context) Observe(ctx context.Context, script *Script, function string) (*Observer, error) {
 	o := &Observer{context: c, script: script, open: map[*Tab]bool{}, frames: map[*frame]locator.Locator{}}
 	source := script.starter(function)
 	c.onSession(func(s *session) { o.watch(s, source, true) })
 	for _, tab := range c.Tabs() {
-		err := tab.Call(ctx, script, "cancelPick", nil) // A blank tab gets the page script only when it is called.
+		err := tab.Call(ctx, nil, "readLocation", nil) // A blank tab gets the page script only when it is called.
 		for _, s := range tab.allSessions() {
 			if installed := o.watch(s, source, false); err == nil && s.isTop() {
 				err = tab.await(ctx, nil, installed)

@@ -29,7 +29,7 @@ type Vitals struct {
 
 // Vitals reads what the browser keeps of every page anyway.
 func (t *Tab) Vitals(ctx context.Context) (vitals Vitals, err error) {
-	err = t.Call(ctx, lazyScript("vitals"), "readVitals", &vitals)
+	err = t.Call(ctx, ScriptNamed("vitals"), "readVitals", &vitals)
 	return vitals, err
 }
 

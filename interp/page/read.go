@@ -197,7 +197,7 @@ func (t *Tab) requireOne(ctx context.Context, target locator.Locator, seen sight
 func (t *Tab) NearMiss(ctx context.Context, target locator.Locator) (*locator.NearMiss, error) {
 	var answer struct{ Miss *locator.NearMiss }
 	err := t.inEachDocument(ctx, func() error {
-		_, _, err := t.follow(ctx, lazyScript("nearmiss"), "findNearMiss", target, &answer)
+		_, _, err := t.follow(ctx, ScriptNamed("nearmiss"), "findNearMiss", target, &answer)
 		return err
 	})
 	return answer.Miss, err

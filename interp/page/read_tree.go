@@ -14,7 +14,7 @@ func (t *Tab) Tree(ctx context.Context, target locator.Locator, nodes any) (matc
 		Matches int
 	}{Nodes: nodes}
 	err = t.inEachDocument(ctx, func() error {
-		_, seen, err := t.follow(ctx, lazyScript("tree"), "readTree", target, &answer, target.Strict())
+		_, seen, err := t.follow(ctx, ScriptNamed("tree"), "readTree", target, &answer, target.Strict())
 		if err != nil {
 			return err
 		}

@@ -92,10 +92,10 @@ func (t *Tab) endSockets(of proto.TargetSessionID) {
 // WatchSockets has the context's pages and workers tell whose doing each close of a
 // WebSocket is, which the protocol does not. Call it before the first tab opens.
 func (c *Context) WatchSockets() {
-	c.onWorker(socketsSource, func(w *worker) { c.hearBreaks(w.Session, w.tabs) })
+	c.onWorker(bundle("sockets"), func(w *worker) { c.hearBreaks(w.Session, w.tabs) })
 	c.onSession(func(s *session) {
 		c.hearBreaks(s.Session, func() []*Tab { return []*Tab{s.tab} })
-		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: socketsSource})
+		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: bundle("sockets")})
 	})
 }
 

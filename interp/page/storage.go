@@ -56,7 +56,7 @@ func (t *Tab) RemoveCookie(ctx context.Context, cookie Cookie) error {
 
 // Storage calls a function of lazy/storage.js, on the storage of the top page's origin.
 func (t *Tab) Storage(ctx context.Context, function string, result any, args ...any) error {
-	return t.Call(ctx, lazyScript("storage"), function, result, args...)
+	return t.Call(ctx, ScriptNamed("storage"), function, result, args...)
 }
 
 // ClearStorage empties the cookies, localStorage, sessionStorage or indexedDB of the top page's origin.

@@ -104,7 +104,7 @@ func TestScriptIsLoadedOnDemandEvenInABlankTab(t *testing.T) {
 	ctx := pagetest.Deadline(t)
 	tab, err := pagetest.Context(t).NewTab(ctx)
 	succeed(t, err)
-	script := &page.Script{Name: "probe", Source: "function rootTag(suffix) { return tagOf(document.documentElement) + suffix }"}
+	script := &page.Script{Name: "probe", Source: "exports.rootTag = (suffix) => require('core').tagOf(document.documentElement) + suffix"}
 	var got string
 	succeed(t, tab.Call(ctx, script, "rootTag", &got, "!"))
 	if got != "html!" {

@@ -2,7 +2,7 @@ package record_test
 
 import (
 	"context"
-	"embed"
+	_ "embed"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,10 +24,10 @@ import (
 )
 
 //go:embed testdata/spy.js
-var spyFiles embed.FS
+var spySource string
 
 var (
-	spy  = page.NewScript("spy", spyFiles)
+	spy  = &page.Script{Name: "spy", Source: spySource}
 	pool = stdlib.NewPool(stdlib.PoolOptions{})
 )
 

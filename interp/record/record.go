@@ -8,20 +8,13 @@ package record
 import (
 	"cmp"
 	"context"
-	"embed"
 	"encoding/json"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"seq/interp/page"
 )
-
-//go:embed page/*.js
-var pageFiles embed.FS
-
-var pageScript = sync.OnceValue(func() *page.Script { return page.NewScript("record", pageFiles) })
 
 // ErrCancelled means that the person pressed Cancel.
 var ErrCancelled = errors.New("the recording was cancelled")
@@ -71,7 +64,7 @@ func Record(ctx context.Context, tab *page.Tab, opts Options) (*Recording, error
 	if err != nil {
 		return nil, err
 	}
-	observer, err := tab.Context().Observe(setup, pageScript(), "startCapture")
+	observer, err := tab.Context().Observe(setup, page.ScriptNamed("record"), "startCapture")
 	if err != nil {
 		return nil, err
 	}

@@ -3,19 +3,12 @@ package names
 
 import (
 	"context"
-	"embed"
 	"errors"
-	"sync"
 
 	"seq/interp"
 	"seq/interp/page"
 	"seq/lang/pagenames"
 )
-
-//go:embed page/*.js
-var pageFiles embed.FS
-
-var pageScript = sync.OnceValue(func() *page.Script { return page.NewScript("names", pageFiles) })
 
 type inspector interface {
 	Inspect(ctx context.Context, look func(top page.Document) error) error
@@ -33,7 +26,7 @@ func Read(ctx context.Context, shown interp.Page) (pagenames.Names, error) {
 		documents, err := top.WithFrames(ctx)
 		for _, document := range documents {
 			var names pagenames.Names
-			if err := document.Call(ctx, pageScript(), "locatorNames", &names); err != nil {
+			if err := document.Call(ctx, page.ScriptNamed("names"), "locatorNames", &names); err != nil {
 				return err
 			}
 			all.Add(names)

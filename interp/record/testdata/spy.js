@@ -1,5 +1,7 @@
 // Lets a test find the buttons in the recorder's closed shadow root, as a person's eyes would.
 
+const { nextFrame } = require('core');
+
 const layers = [];
 
 function spyOnLayers() {
@@ -20,3 +22,5 @@ async function awaitButton(label, pressed) {
     await nextFrame();
   }
 }
+
+Object.assign(exports, { spyOnLayers, awaitButton });

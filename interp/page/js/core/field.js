@@ -1,0 +1,346 @@
+// Getting a field ready for text or a choice, and reading it afterwards.
+
+import { nextFrame, report } from './bridge.js';
+import { armChangeSignal } from './changes.js';
+import { describe } from './describe.js';
+import {
+  attrOf, boxOf, checkedStateOf, composedClosest, composedContains, composedParent, deepActiveElement, isChecked, isDisabled,
+  isEditable, isEditableKind, isRendered, isVisible, matchesNative, namedError, prop, selectDeep, stateOwnerOf,
+} from './dom.js';
+import {
+  editContextOf, editorKeysFor, editorText, expectDrawnText, expectEcho, expectEditorText, fieldIn, frameOfEditor, isProxy,
+} from './editor.js';
+import { arm, attempt, attemptWith, disarm, isTimeUp, note } from './guard.js';
+import { bringIntoView, hasArea, overlap, surfacesOf, windowBox } from './hit.js';
+import { locate } from './locate.js';
+import { lookUp } from './lookup.js';
+import { MASKED_TYPES, blanksAfterCaret, holdAcrossBoxes, holdsUnderMask, isMaskPattern } from './mask.js';
+import { failureOf, obstacle } from './pointer.js';
+import { isGoneOrCovered } from './reaction.js';
+import { centreOf, isSamePlace } from './rest.js';
+import { roleOf } from './roles.js';
+import { untilSeen } from './startup.js';
+import { collapseSpace } from './text.js';
+import { askWatcher, awaitFreshWork, markAction, nextFrameAndTimers, pendingWork } from './work.js';
+/** @import { Attempt, Plan } from './guard.js' */
+/** @import { Links } from './lookup.js' */
+
+/**
+ * What a field is to hold after an action.
+ * @typedef {object} Expectation
+ * @property {(el: Element) => boolean} holds
+ * @property {(el: Element) => string} shown What the field holds, for a message.
+ * @property {string} wanted
+ * @property {string} before
+ * @property {string} neighbourhood The text around the field, which tells a redrawn twin from the next in a list.
+ * @property {() => void} [set] For a control that takes no inserted text.
+ * @property {boolean} [isText]
+ * @property {boolean} [drawn] Whether the page draws the text from a model of its own, so that the field does not hold it.
+ * @property {boolean} [fleeting] Whether it is enough that the field held it once.
+ */
+
+const SET_BY_SCRIPT = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'];
+const TAKES_NO_TEXT = ['checkbox', 'radio', 'file', 'button', 'submit', 'reset', 'image'];
+const OPTIONS_LISTED = 12;
+
+/** @param {Element} el */
+function neighbourhoodOf(el) {
+  for (let at = composedParent(el); at; at = composedParent(at)) {
+    if (matchesNative(at, 'html, body')) break;
+    const text = prop(at, 'textContent')?.trim();
+    if (text) return text;
+  }
+  return '';
+}
+
+/** @param {Element} el @param {string} wanted @param {(el: Element) => string} shown @param {(el: Element) => boolean} holds @returns {Expectation} */
+export function expectation(el, wanted, shown, holds) {
+  return { wanted, shown, holds, before: shown(el), neighbourhood: neighbourhoodOf(el) };
+}
+
+/** Whether a box is already as wanted; throws if it never could be. @param {Element} el @param {boolean} wanted */
+export function isTicked(el, wanted) {
+  const state = checkedStateOf(el);
+  if (state === null) throw namedError('BadArgs', `${describe(el)} is not a checkbox, a radio button or a switch`);
+  if (state === true && !wanted && roleOf(el) === 'radio') {
+    throw namedError('BadArgs', `${describe(el)} is a radio button, which only checking another turns off`);
+  }
+  return isChecked(el) === wanted;
+}
+
+/** @param {Element} el @param {boolean} wanted */
+export function expectTick(el, wanted) {
+  const word = (/** @type {unknown} */ state) => (state === 'mixed' ? 'mixed' : state ? 'checked' : 'unchecked');
+  return expectation(el, word(wanted), (box) => word(checkedStateOf(box)), (box) => isChecked(box) === wanted);
+}
+
+/** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
+export function isTextControl(el) {
+  return el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
+}
+
+/** @param {Element | null} el */
+export function isPassword(el) {
+  return el instanceof HTMLInputElement && el.type === 'password';
+}
+
+/** @param {Element} el */
+export function textIn(el) {
+  return isTextControl(el) ? el.value : editorText(el);
+}
+
+/** @param {Element} el */
+export function takesText(el) {
+  if (el instanceof HTMLInputElement) return !TAKES_NO_TEXT.includes(el.type);
+  return isTextControl(el) || prop(/** @type {HTMLElement} */ (el), 'isContentEditable') || editContextOf(el) !== null;
+}
+
+/** @param {Element} el @param {Plan} plan @returns {Expectation} */
+function expectText(el, plan) {
+  const text = (plan.text ?? '').replace(/\r\n?/g, '\n');
+  if (isProxy(el)) return { ...expectDrawnText(el, text, plan), isText: true, drawn: true };
+  if (el instanceof HTMLInputElement) return { ...expectLine(el, text, plan), isText: true };
+  if (!(el instanceof HTMLTextAreaElement)) return { ...expectEditorText(el, text, plan), isText: true };
+  const wanted = (plan.append ? el.value : '') + text;
+  const echoed = expectEcho(el, text, plan);
+  return { ...expectation(el, wanted, textIn, (field) => textIn(field) === wanted || echoed()), isText: true };
+}
+
+/** @param {HTMLInputElement} el @param {string} text @param {Plan} plan */
+function expectLine(el, text, { append, typed }) {
+  const before = el.value;
+  const added = typed ? text.replaceAll('\n', '') : text.replace(/\n+$/, '').replaceAll('\n', ' ');
+  const wanted = (append ? before.slice(0, before.length - blanksAfterCaret(el).length) : '') + added;
+  const plain = (/** @type {string} */ value) => (el.type === 'email' || el.type === 'url' ? value.trim() : value);
+  const isMasked = (/** @type {string} */ value) => {
+    if (!MASKED_TYPES.includes(el.type) || (append && value === before)) return false;
+    return wanted === '' ? isMaskPattern(value) : holdsUnderMask(value, wanted);
+  };
+  const isSpread = () => typed === true && holdAcrossBoxes([...(attempt?.typedInto ?? [])], wanted);
+  const holds = (/** @type {Element} */ field) => plain(textIn(field)) === plain(wanted) || isMasked(textIn(field)) || isSpread();
+  const expected = expectation(el, wanted, textIn, holds);
+  // Enter hands a line over to the page, which may then empty it.
+  expected.fleeting = typed && text.includes('\n');
+  return expected;
+}
+
+/** @param {HTMLInputElement} el @param {string} text */
+function expectSetValue(el, text) {
+  const wanted = el.type === 'color' ? text.trim().toLowerCase() : text.trim();
+  /** @param {string} value */
+  const fits = (value) =>
+    value === wanted || (el.type === 'range' && wanted !== '' && Number(value) === Number(wanted)) ||
+    (el.type === 'datetime-local' && value === wanted.replace(' ', 'T').replace(/(T\d\d:\d\d):00$/, '$1'));
+  const trial = /** @type {HTMLInputElement} */ (Document.prototype.createElement.call(document, 'input'));
+  for (const name of ['type', 'min', 'max', 'step']) {
+    if (el.hasAttribute(name)) trial.setAttribute(name, el.getAttribute(name) ?? '');
+  }
+  trial.value = wanted;
+  if (!fits(trial.value)) return null;
+  return { ...expectation(el, wanted, textIn, (field) => fits(textIn(field))), set: () => void (el.value = wanted) };
+}
+
+/** @param {Element} el @param {HTMLOptionElement[]} chosen */
+function expectChoice(el, chosen) {
+  const select = /** @type {HTMLSelectElement} */ (el);
+  const selected = (/** @type {Element} */ list) => [...(/** @type {HTMLSelectElement} */ (list).selectedOptions ?? [])];
+  const labels = (/** @type {HTMLOptionElement[]} */ options) => options.map((option) => collapseSpace(option.label)).join(', ');
+  const values = (/** @type {HTMLOptionElement[]} */ options) => JSON.stringify(options.map((option) => option.value).sort());
+  const wanted = values(chosen);
+  const set = () => {
+    select.selectedIndex = -1;
+    for (const option of chosen) option.selected = true;
+  };
+  return { ...expectation(el, labels(chosen), (list) => labels(selected(list)), (list) => values(selected(list)) === wanted), set };
+}
+
+/** The options of a list by their label or value, or what stands in the way. @param {Element} el @param {string[]} names */
+function chooseOptions(el, names) {
+  if (!(el instanceof HTMLSelectElement)) return obstacle(el, 'is not a list');
+  if (names.length !== 1 && !el.multiple) throw namedError('BadArgs', `${describe(el)} takes one option, and ${names.length} were given`);
+  const options = [...el.options];
+  const chosen = new Set();
+  for (const name of names) {
+    const named = [
+      ...options.filter((option) => collapseSpace(option.label) === collapseSpace(name)),
+      ...options.filter((option) => option.value === name),
+    ];
+    const option = named.find((one) => !one.matches(':disabled') && !one.hidden) ?? named[0];
+    if (!option) {
+      const listed = options.slice(0, OPTIONS_LISTED).map((one) => `${JSON.stringify(collapseSpace(one.label))} (value ${JSON.stringify(one.value)})`);
+      return { obstacle: { element: describe(el), reason: 'has no option', name, found: listed } };
+    }
+    if (option.matches(':disabled')) return obstacle(option, 'is disabled');
+    if (option.hidden || getComputedStyle(option).display === 'none') return obstacle(option, 'is hidden');
+    chosen.add(option);
+  }
+  return { expected: expectChoice(el, [...chosen]) };
+}
+
+/** What el is to hold, or what stands in the way. @param {Element} el @param {Plan} plan @returns {{expected?: Expectation, obstacle?: object}} */
+function expectationFor(el, plan) {
+  if (plan.options) return chooseOptions(el, plan.options);
+  if (plan.text === undefined) return {};
+  // A recording does not say whether a field is a list, so fill chooses too.
+  if (el instanceof HTMLSelectElement) return plan.typed ? obstacle(el, 'is a list') : chooseOptions(el, [plan.text]);
+  if (!takesText(el)) {
+    return obstacle(el, isEditableKind(el) && !(el instanceof HTMLInputElement) ? 'is read-only' : 'takes no text');
+  }
+  if (editContextOf(el) ? attrOf(el, 'aria-readonly') === 'true' : !isEditable(el)) return obstacle(el, 'is read-only');
+  if (!(el instanceof HTMLInputElement && SET_BY_SCRIPT.includes(el.type))) return { expected: expectText(el, plan) };
+  const expected = expectSetValue(el, plan.text);
+  return expected ? { expected } : obstacle(el, 'refuses the value', [`type=${el.type}`]);
+}
+
+/** The element that has the focus while el is being typed into. @param {Element} el */
+export function focusHolderOf(el) {
+  let host = el;
+  const isInEditor = (/** @type {Element | null} */ at) => at instanceof HTMLElement && prop(at, 'isContentEditable');
+  while (!isTextControl(host) && isInEditor(host) && isInEditor(composedParent(host))) host = composedParent(host) ?? host;
+  return host;
+}
+
+/** Scrolls a field into view, and lets the page notice: it may only then ask for the field's code. @param {Element} el */
+async function revealField(el) {
+  if (hasArea(overlap(boxOf(el), windowBox())) && window === top) return;
+  const before = centreOf(el);
+  bringIntoView(el, window === top ? 'center' : 'nearest');
+  if (isSamePlace(before, centreOf(el))) return;
+  report('scrolled');
+  await untilSeen(el);
+}
+
+/**
+ * Waits while a field lies under something, such as a spinner, and the page still has work to do: its content may be on the way.
+ * A cover that stays is no obstacle, since Tab reaches a field under a floating label or a banner.
+ * @param {Element} el
+ */
+async function outlastCover(el) {
+  const LONGEST_MS = 2000;
+  const deadline = performance.now() + LONGEST_MS;
+  while (askWatcher('state')?.owed && performance.now() < deadline && prop(el, 'isConnected') && isGoneOrCovered(el)) {
+    await nextFrame();
+  }
+}
+
+/** Gives el the focus, and says whether it has kept it. @param {Element} el @param {Plan} plan */
+async function takeFocus(el, plan) {
+  const has = () => composedContains(el, deepActiveElement());
+  markAction(plan);
+  prop(/** @type {HTMLElement} */ (el), 'focus')?.call(el, { preventScroll: true });
+  await undefined; // The page's handlers may have left microtasks.
+  if (has()) await awaitFreshWork();
+  return has();
+}
+
+/** @param {Element} el */
+function inertness(el) {
+  const modal = [...selectDeep(document, 'dialog:modal')].pop();
+  if (modal && !composedContains(modal, el)) return obstacle(el, 'is covered', [describe(modal)]);
+  return composedClosest(el, '[inert]') ? obstacle(el, 'is inert') : null;
+}
+
+/** @param {Element} el */
+function lostFocus(el) {
+  const holder = deepActiveElement();
+  return obstacle(el, 'does not keep the focus', holder && !matchesNative(holder, 'body') ? [`the focus is on ${describe(holder)}`] : []);
+}
+
+/** Selects all of a field's text, or puts the caret after it. @param {Element} el @param {boolean} append */
+function placeCaret(el, append) {
+  if (append && blanksAfterCaret(el)) return;
+  const context = editContextOf(el);
+  context?.updateSelection(append ? context.text.length : 0, context.text.length);
+  const selection = getSelection();
+  if (isTextControl(el)) el.select();
+  else selection?.selectAllChildren(el);
+  if (!append) return;
+  if (isTextControl(el) || focusHolderOf(el) === el) selection?.modify('move', 'forward', 'documentboundary');
+  else selection?.collapseToEnd();
+}
+
+/** Finds the target, gives it the focus, and arms the guard for keys or for a script's change. @param {Links} links @param {Plan} plan */
+export async function aimField(links, plan) {
+  const { seen, elements } = lookUp(links, plan.strict);
+  if (!elements?.length) return seen;
+  const el = fieldIn(elements[0]);
+  const frame = isProxy(el) ? frameOfEditor(el) : el;
+  if (!surfacesOf(frame).some(isVisible) || !isRendered(el)) return { ...seen, ...obstacle(el, 'is hidden') };
+  if (isDisabled(el)) return { ...seen, ...obstacle(el, 'is disabled') };
+  const early = expectationFor(el, plan);
+  // Some fields are read-only until they get the focus, to keep the browser's autofill out.
+  if (early.obstacle && !(isTextControl(el) && el.readOnly)) return { ...seen, ...early };
+  const holder = focusHolderOf(el);
+  await revealField(frame === el ? holder : frame);
+  if (plan.text !== undefined) await outlastCover(frame);
+  if (!(await takeFocus(holder, plan))) {
+    if (!prop(el, 'isConnected')) return { ...seen, ...obstacle(el, 'keeps being replaced'), again: true };
+    // What is set by script needs no focus, only to be within a person's reach.
+    const barred = inertness(el) ?? (early.expected?.set ? null : lostFocus(el));
+    if (barred) return { ...seen, ...barred };
+  }
+  // The focus may have changed the field: a mask puts in its pattern, a text field becomes a date.
+  const { expected, obstacle: late } = expectationFor(el, plan);
+  if (late) return { ...seen, obstacle: late };
+  if (expected && !expected.set && frame === el) placeCaret(el, plan.append === true);
+  arm(expected?.set ? { ...plan, gesture: 'script', proof: ['input', 'change'] } : plan, links, el, [holder]).expected = expected;
+  const empty = expected?.before === '' && !(el instanceof HTMLInputElement && el.validity.badInput);
+  const password = isPassword(el);
+  const editor = expected?.isText ? editorKeysFor(el, plan) : undefined;
+  return { ...seen, byScript: expected?.set !== undefined, empty, password, editor };
+}
+
+/** Lets an editor take in the selection that keys have made. @param {number} id */
+export async function awaitSelection(id) {
+  const current = attemptWith(id);
+  const { target, plan } = current;
+  await nextFrameAndTimers();
+  // The end of a long text is drawn only once the caret is there.
+  if (target && plan.append) current.expected = expectText(target, plan);
+}
+
+/** Sets a control that takes no inserted text, as the browser's own picker would. @param {number} id */
+export function setByScript(id) {
+  const current = attemptWith(id);
+  const { target, expected } = current;
+  if (!target || !prop(target, 'isConnected') || isDisabled(target) || isTimeUp(current)) return note(current, 'missed');
+  note(current, 'aimed');
+  expected?.set?.();
+  target.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  target.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** The field of an attempt, or its twin if the page has redrawn it. @param {Attempt} current */
+export function fieldOf({ target, links, expected, plan }) {
+  if (!target || !links || prop(target, 'isConnected')) return target;
+  const [found] = locate(links).elements;
+  if (!found) return null;
+  const twin = plan.checked === undefined ? fieldIn(found) : stateOwnerOf(found);
+  const byPlace = !plan.strict || links.some((link) => link.kind === 'nth');
+  return byPlace && neighbourhoodOf(twin) !== expected?.neighbourhood ? null : twin;
+}
+
+/** Reads the field until nothing is about to undo its value. @param {number} id @param {boolean} first Whether the input has only just gone in. */
+export async function readField(id, first) {
+  const current = attemptWith(id);
+  const { expected, heard } = current;
+  if (first) disarm();
+  const holds = () => {
+    const field = fieldOf(current);
+    return (field !== null && expected?.holds(field)) || ((field === null || expected?.fleeting) && heard.has('held')) || false;
+  };
+  const work = pendingWork();
+  if (holds() && (!first || work.freshTasks > 0 || work.frames > 0 || fieldOf(current) !== current.target)) {
+    markAction(current.plan);
+    await nextFrameAndTimers();
+    if (holds()) await awaitFreshWork();
+  } else if (first && current.plan.defers) {
+    await nextFrameAndTimers();
+  }
+  if (holds()) return { holds: true };
+  armChangeSignal(performance.now());
+  const field = fieldOf(current);
+  const shown = field && expected?.shown(field);
+  const changed = field !== null && shown !== expected?.before;
+  return { ...failureOf(current), wanted: expected?.wanted, shown, changed, drawn: expected?.drawn };
+}

@@ -1,0 +1,4 @@
+import { installPage } from './bridge.js';
+import * as functions from './index.js';
+
+installPage(functions);

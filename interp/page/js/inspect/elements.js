@@ -1,0 +1,76 @@
+// How Go reaches documents and elements in order to inspect them, and what is reported of any element.
+
+import {
+  accessibleName, boxOf, clipText, collapseSpace, continueRefs, elementOfRef, frameByNumber, frameSelectorOf, inOneLookup,
+  isAriaHidden, isVisible, lookUp, matchesNative, numberOfFrame, prop, refOf, roleOf, selectDeep, tagOf, textOf,
+} from '../core/index.js';
+/** @import { Link } from '../core/locate.js' */
+
+/**
+ * Calls a function of a script with the numbering of refs carried on.
+ * @param {{script: string, name: string, args: unknown[], last: number, prefix: string, subject: string}} call
+ */
+export async function callNumberingRefs({ script, name, args, last, prefix, subject }) {
+  const numbering = continueRefs(last, prefix);
+  const { scripts } = /** @type {any} */ (globalThis).seqPage;
+  const value = await scripts[script][name](...(subject ? [elementOfRef(subject)] : []), ...args);
+  return { value, last: numbering.last };
+}
+
+/** The first match of a locator that stays in this document, by its ref; or the frame that it goes on in. @param {Link[]} links @param {boolean} single */
+export function sightElement(links, single) {
+  const { seen, elements } = lookUp(links, single);
+  if (seen.hop) return { ...seen, frame: frameDoorway(/** @type {Element} */ (frameByNumber(seen.hop.frame))) };
+  return { ...seen, ref: elements?.length ? refOf(elements[0]) : '' };
+}
+
+/** @param {Element} frame */
+function frameDoorway(frame) {
+  const selector = frameSelectorOf(frame, selectDeep(document, 'iframe, frame'));
+  return { number: numberOfFrame(frame), ref: refOf(frame), link: { kind: 'frame', selector } };
+}
+
+/** The frame elements that a person can see. */
+export function visibleFrames() {
+  return inOneLookup(() => selectDeep(document, 'iframe, frame').filter(isVisible).map(frameDoorway));
+}
+
+/** What tools report of an element. @param {Element} el */
+export function elementSummary(el) {
+  const isField = matchesNative(el, 'input, textarea, select');
+  return {
+    ref: refOf(el),
+    tag: tagOf(el),
+    role: roleOf(el),
+    name: accessibleName(el, isAriaHidden(el)),
+    text: isField ? '' : clipText(collapseSpace(textOf(el)), 200),
+    visible: isVisible(el),
+  };
+}
+
+/** @param {Element} el */
+export function plainBoxOf(el) {
+  const { x, y, width, height } = boxOf(el);
+  return { x, y, width, height };
+}
+
+/** @param {DOMRect} box */
+export function isInViewport(box) {
+  return box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
+}
+
+/** The element drawn on top at a point, looking inside open shadow roots. @param {number} x @param {number} y */
+export function topElementAt(x, y) {
+  let top = prop(document, 'elementFromPoint').call(document, x, y);
+  while (top) {
+    const inner = prop(top, 'shadowRoot')?.elementFromPoint(x, y);
+    if (!inner || inner === top) break;
+    top = inner;
+  }
+  return top;
+}
+
+/** Sends a value at once to whoever observes the context; see observe.go. @param {object} value */
+export function tellObserver(value) {
+  /** @type {{seqObserve?: (payload: string) => void}} */ (globalThis).seqObserve?.(JSON.stringify(value));
+}

@@ -1,0 +1,246 @@
+// Reports a person's input to Go, each with the locator that is unique at that moment.
+// Go decides which of these events become steps.
+
+import {
+  boxOf, checkedStateOf, composedClosest, composedContains, composedParent, controlOf, deepActiveElement, inOneLookup, isChecked,
+  matchesNative, prop, roleOf, shownTextOf, splitCSSList, tagOf, textOf, valueOfControl,
+} from '../core/index.js';
+import { tellObserver } from '../inspect/elements.js';
+import { endPicking, eventElement, pickElement } from '../inspect/pick.js';
+import { CLICKABLE_CSS, bestLocator, containerLocators, intendedTarget, isOnlyMatch } from '../inspect/suggest.js';
+import {
+  expectEdit, fields, isRichText, isSecretField, isTextField, notePasswordFields, onFieldInput, reportPageEdits, reportRichText,
+} from './fields.js';
+import { onShortcut, showRecorderState } from './overlay.js';
+
+export const capture = {
+  /** Ends every listener. */
+  listening: new AbortController(),
+  /** Whether the pointer's movements are reported. */
+  hovers: false,
+  /** The press in progress, described before the page could react to it. @type {{el: Element, about: ReturnType<typeof aboutPointer>} | null} */
+  press: null,
+  /** Whether a key is down that makes the browser click by itself. */
+  keyClicks: false,
+  /** Whether the last press has been dealt with at its release, which the browser may also call a click. */
+  released: false,
+  /** @type {WeakMap<Element, number>} */
+  serials: new WeakMap(),
+  lastSerial: 0,
+  /** The files chosen last, for Go to ask the browser for their paths. @type {File[]} */
+  files: [],
+};
+
+/** @param {Element} el */
+export function aboutElement(el) {
+  if (!capture.serials.has(el)) capture.serials.set(el, ++capture.lastSerial);
+  return { target: bestLocator(el), element: `${performance.timeOrigin}/${capture.serials.get(el)}`, tag: tagOf(el) };
+}
+
+/** @param {Element} el @param {MouseEvent} event */
+function aboutPointer(el, event) {
+  const revealer = hoverRevealerOf(el);
+  const revealedBy = revealer && (inOneLookup(() => containerLocators(revealer).find((links) => isOnlyMatch(revealer, links))) ?? bestLocator(revealer));
+  const [x, y] = [Math.round(event.clientX), Math.round(event.clientY)];
+  // Here it matters where the click lands: it sets the caret, or the value.
+  const isPlaced = isRichText(el) ? textOf(el).trim() !== '' : roleOf(el) === 'slider';
+  const at = isPlaced ? [Math.round(x - boxOf(el).x), Math.round(y - boxOf(el).y)] : undefined;
+  return { ...aboutElement(el), x, y, at, viewport: [innerWidth, innerHeight], revealedBy };
+}
+
+/** The style rules of a sheet or a group, at any depth. @param {CSSStyleSheet | CSSRule} parent @returns {CSSStyleRule[]} */
+function styleRulesOf(parent) {
+  try {
+    const rules = 'cssRules' in parent ? [...parent.cssRules] : [];
+    return rules.flatMap((rule) => (rule instanceof CSSStyleRule ? [rule, ...styleRulesOf(rule)] : styleRulesOf(rule)));
+  } catch {
+    return []; // A sheet from another origin is closed to us.
+  }
+}
+
+/** The element that has to be under the pointer for a style to show el, or null. @param {Element} el */
+function hoverRevealerOf(el) {
+  for (const { selectorText, style } of [...prop(document, 'styleSheets')].flatMap(styleRulesOf)) {
+    if (!selectorText.includes(':hover') || !(style.visibility === 'visible' || (style.display && style.display !== 'none'))) continue;
+    for (const pieces of splitCSSList(selectorText)) {
+      const at = pieces.indexOf(':hover');
+      const shown = at > 0 ? composedClosest(el, pieces.join('')) : null;
+      const hovered = shown && composedClosest(composedParent(shown), pieces.slice(0, at + 1).join(''));
+      if (hovered) return hovered;
+    }
+  }
+  return null;
+}
+
+/** @param {Element} el @param {KeyboardEvent} event */
+function onKeyDown(el, event) {
+  const { key, ctrlKey, metaKey, altKey } = event;
+  if (!key || event.isComposing || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/.test(key)) return;
+  const chord = (ctrlKey || metaKey || altKey) && !event.getModifierState('AltGraph');
+  if (matchesNative(el, 'select') && !chord && key !== 'Tab') return; // The choice is what counts.
+  if (isRichText(el)) {
+    if (!chord && [...key].length === 1) return reportRichText(el, key);
+    if ((ctrlKey || metaKey) && key.toLowerCase() === 'v') return; // The paste brings the text.
+  } else if (isTextField(el) && editsText(el, event, chord)) {
+    return expectEdit(el, spellKey(event, chord));
+  }
+  fields.typing = fields.expected = null;
+  capture.keyClicks = key === 'Enter' || key === ' ';
+  // A focused element that cannot take the focus hosts a closed shadow root, and the text may be a password.
+  if (!chord && [...key].length === 1 && el === deepActiveElement() && !matchesNative(el, `body, [tabindex], dialog, video, audio, ${CLICKABLE_CSS}`)) return;
+  tellObserver({ kind: 'key', key: spellKey(event, chord), repeat: event.repeat });
+}
+
+/** @param {KeyboardEvent} event @param {boolean} chord */
+function spellKey({ key, ctrlKey, metaKey, altKey, shiftKey }, chord) {
+  const modifiers = [ctrlKey && 'Control', metaKey && 'Meta', altKey && 'Alt', shiftKey && (chord || key.length > 1) && 'Shift'];
+  return [...modifiers, key === ' ' ? 'Space' : key].filter(Boolean).join('+');
+}
+
+/** Whether a key only works on the field's text, whose final value is recorded instead. @param {Element} field @param {KeyboardEvent} event @param {boolean} chord */
+function editsText(field, { key, ctrlKey, metaKey }, chord) {
+  if (/^(Backspace|Delete|Home|End|Insert|ArrowLeft|ArrowRight)$/.test(key)) return true;
+  if ([...key].length === 1) return !chord || !(ctrlKey || metaKey) || /^[acvxyz]$/i.test(key);
+  if (/^(ArrowUp|ArrowDown|PageUp|PageDown)$/.test(key)) return !matchesNative(field, 'input:is(:not([type]), [type=text], [type=search], [type=email])');
+  return false;
+}
+
+/** @param {Element} el @param {MouseEvent} event */
+function onClick(el, event) {
+  const target = intendedTarget(el);
+  const pressed = capture.press;
+  const byKey = event.detail === 0 && capture.keyClicks;
+  // A label passes its click on to its control, and the choice in a list or on a slider comes as input.
+  if (byKey || capture.released || controlOf(target) !== target || matchesNative(target, 'select, input[type=file], input[type=range]')) return;
+  reportClick(pressed && composedContains(target, pressed.el) ? pressed.about : aboutPointer(target, event), event);
+  if (isTextField(target)) watchForReaction();
+}
+
+/** Reports whether the click in progress changes the page, as one that opens a field's list does. */
+function watchForReaction() {
+  const watcher = new MutationObserver(() => {
+    watcher.disconnect();
+    tellObserver({ kind: 'reaction' });
+  });
+  watcher.observe(document, { subtree: true, childList: true, attributes: true });
+  setTimeout(() => watcher.disconnect());
+}
+
+/** @param {ReturnType<typeof aboutPointer>} about @param {MouseEvent} event */
+function reportClick(about, event) {
+  const modifiers = [event.altKey && 'Alt', (event.ctrlKey || event.metaKey) && 'ControlOrMeta', event.shiftKey && 'Shift'].filter(Boolean);
+  tellObserver({ kind: 'click', ...about, count: event.detail, modifiers });
+}
+
+/** @param {Element} el @param {MouseEvent} event */
+function onPointerDown(el, event) {
+  const target = intendedTarget(el);
+  fields.typing = fields.expected = null;
+  Object.assign(capture, { keyClicks: false, released: false, press: { el: target, about: aboutPointer(target, event) } });
+  if (event.button === 2) tellObserver({ kind: 'rightClick', ...capture.press?.about });
+}
+
+/** A press that travelled is a drag, unless it selected text outside an editor or only slipped on a control. @param {Element} el @param {MouseEvent} event */
+function onPointerUp(el, event) {
+  const pressed = capture.press;
+  if (!pressed || event.button !== 0 || (isTextField(pressed.el) && !isRichText(pressed.el)) || matchesNative(pressed.el, 'select')) return;
+  const [toX, toY] = [Math.round(event.clientX), Math.round(event.clientY)];
+  const slipped = intendedTarget(el) === pressed.el && matchesNative(pressed.el, CLICKABLE_CSS) && !isRichText(pressed.el);
+  if (Math.hypot(toX - pressed.about.x, toY - pressed.about.y) > 12 && !slipped) {
+    capture.released = true;
+    if (!getSelection()?.toString() || isRichText(pressed.el)) tellObserver({ kind: 'drag', ...pressed.about, toX, toY });
+  } else if (!pressed.el.isConnected) {
+    // A suggestion often acts at the press and goes away, and then gets no click.
+    capture.released = true;
+    reportClick(pressed.about, event);
+  }
+}
+
+/** @param {Element} el @param {MouseEvent} event */
+function onDrop(el, event) {
+  if (!capture.press) return; // It came from outside the page.
+  const zone = composedClosest(el, '[id], [data-testid], [aria-label], [ondrop], li, tr') ?? el;
+  tellObserver({ kind: 'drag', ...capture.press.about, to: bestLocator(zone, false), toX: Math.round(event.clientX), toY: Math.round(event.clientY) });
+}
+
+/** A page that opens a file chooser by script does so for the button that was just clicked. @param {Event} event */
+function onScriptedClick(event) {
+  const el = eventElement(event);
+  if (!event.isTrusted && el && matchesNative(el, 'input[type=file]')) tellObserver({ kind: 'chooser' });
+}
+
+/** The browser does not say whether the person or the page went back in the history. @param {{navigationType: string, userInitiated: boolean}} event */
+function onNavigate({ navigationType, userInitiated }) {
+  if (navigationType === 'traverse' && !userInitiated) tellObserver({ kind: 'traverse' });
+}
+
+/** @param {number} index */
+export function chosenFile(index) {
+  return capture.files[index];
+}
+
+/** Runs in each document before the page's own scripts, so that these listeners come first. */
+export function startCapture() {
+  // A popup's first page takes over the window of the blank one before it, listeners and all.
+  const world = /** @type {{seqStopCapture?: () => void}} */ (globalThis);
+  world.seqStopCapture?.();
+  world.seqStopCapture = () => showRecorderState(null);
+  const options = { capture: true, signal: capture.listening.signal };
+  /** @type {[string, (event: any) => void][]} */
+  const listeners = [['click', onScriptedClick]];
+  /** @template {keyof WindowEventMap} T @param {T} type @param {(el: Element, event: WindowEventMap[T]) => void} handle */
+  const on = (type, handle) => listeners.push([type, (event) => {
+    const el = eventElement(event);
+    if (event.isTrusted && el && !endPicking) handle(el, event);
+  }]);
+  // Input can come faster than the timer that looks at what the page has done to a field.
+  for (const type of /** @type {const} */ (['pointerdown', 'keydown', 'keyup'])) on(type, reportPageEdits);
+  on('pointerdown', notePasswordFields);
+  on('focusin', notePasswordFields);
+  on('pointerdown', onPointerDown);
+  on('pointerup', onPointerUp);
+  on('click', onClick);
+  on('drop', onDrop);
+  on('input', onFieldInput);
+  on('paste', (el) => expectEdit(el, ''));
+  on('paste', (el, event) => reportRichText(el, event.clipboardData?.getData('text/plain')));
+  on('compositionend', (el, event) => reportRichText(el, event.data));
+  on('keydown', (el, event) => {
+    if (!onShortcut(event)) onKeyDown(el, event);
+  });
+  on('wheel', (_, { clientX, clientY, deltaX, deltaY }) => tellObserver({ kind: 'scroll', x: clientX, y: clientY, deltaX, deltaY }));
+  on('pointermove', (_, { clientX, clientY, buttons }) => {
+    if (capture.hovers && !buttons && window === top) tellObserver({ kind: 'move', x: clientX, y: clientY });
+  });
+  const listen = () => listeners.forEach(([type, listener]) => addEventListener(type, listener, options));
+  listen();
+  // document.open(), with which editors fill their frames, drops every listener as it replaces the root.
+  new MutationObserver(listen).observe(document, { childList: true });
+  /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', onNavigate, options);
+  tellObserver({ kind: 'hello' });
+}
+
+/** Lets the person pick an element, and reports what to expect of it. */
+export async function captureExpectation() {
+  const el = await pickElement();
+  if (el) tellObserver({ kind: 'expect', ...expectationOf(el) });
+  tellObserver({ kind: 'picked' });
+}
+
+/** @param {Element} picked */
+function expectationOf(picked) {
+  const el = controlOf(picked);
+  const checked = checkedStateOf(el) === null ? null : isChecked(el);
+  if (checked !== null) return { target: bestLocator(el), state: checked ? 'checked' : 'unchecked' };
+  if (matchesNative(el, 'select, input, textarea') && !isSecretField(el) && roleOf(el) !== 'button') {
+    return { target: bestLocator(el), state: 'value', value: valueOfControl(el) };
+  }
+  // Where an element can be told without its text, a failure can say what the text was instead.
+  const text = shownTextOf(el);
+  const target = bestLocator(el, false);
+  const isAnchored = target.length === 1 && (target[0].match || target[0].selector?.startsWith('#') || ['alert', 'status'].includes(target[0].role ?? ''));
+  if (!text || matchesNative(el, CLICKABLE_CSS)) return { target: bestLocator(el), state: 'visible' };
+  if (isAnchored) return { target, state: 'text', value: text };
+  // A locator holds only the first words of a long text.
+  return text.length > 60 ? { target: bestLocator(el), state: 'text', value: text } : { target: bestLocator(el), state: 'visible' };
+}
