@@ -6,14 +6,44 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io/fs"
 	"time"
 )
 
+// file is an entry of an archive. The data of a symbolic link is its target.
 type file struct {
 	name string
 	mode fs.FileMode
 	data []byte
+}
+
+func (f file) in(folder string) file {
+	f.name = folder + "/" + f.name
+	return f
+}
+
+func allIn(folder string, files []file) []file {
+	moved := make([]file, len(files))
+	for i, f := range files {
+		moved[i] = f.in(folder)
+	}
+	return moved
+}
+
+// withFolders puts an entry for each folder ahead of its first file.
+func withFolders(files []file) (all []file) {
+	seen := map[string]bool{}
+	for _, f := range files {
+		for i, char := range f.name {
+			if folder := f.name[:i+1]; char == '/' && !seen[folder] {
+				seen[folder] = true
+				all = append(all, file{name: folder, mode: fs.ModeDir | 0o755})
+			}
+		}
+		all = append(all, f)
+	}
+	return all
 }
 
 // stamped is every file's time, so that the same commit gives the same checksums.
@@ -24,10 +54,19 @@ func asTarGz(files []file) ([]byte, error) {
 	packed := gzip.NewWriter(&out)
 	archive := tar.NewWriter(packed)
 	for _, f := range files {
-		if err := archive.WriteHeader(&tar.Header{Name: f.name, Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: stamped}); err != nil {
+		header := &tar.Header{Name: f.name, Mode: int64(f.mode.Perm()), ModTime: stamped}
+		switch f.mode.Type() {
+		case fs.ModeDir:
+			header.Typeflag = tar.TypeDir
+		case fs.ModeSymlink:
+			header.Typeflag, header.Linkname = tar.TypeSymlink, string(f.data)
+		default:
+			header.Size = int64(len(f.data))
+		}
+		if err := archive.WriteHeader(header); err != nil {
 			return nil, err
 		}
-		if _, err := archive.Write(f.data); err != nil {
+		if _, err := archive.Write(f.data[:header.Size]); err != nil {
 			return nil, err
 		}
 	}
@@ -51,4 +90,16 @@ func asZip(files []file) ([]byte, error) {
 	}
 	err := archive.Close()
 	return out.Bytes(), err
+}
+
+// asAr writes the outer layer of a .deb.
+func asAr(files []file) []byte {
+	out := []byte("!<arch>\n")
+	for _, f := range files {
+		out = fmt.Appendf(out, "%-16s%-12d%-6d%-6d%-8o%-10d`\n%s", f.name, stamped.Unix(), 0, 0, uint32(f.mode), len(f.data), f.data)
+		if len(f.data)%2 == 1 {
+			out = append(out, '\n')
+		}
+	}
+	return out
 }

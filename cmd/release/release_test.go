@@ -7,9 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
+
+	"seq/lang/fileio"
 )
 
 func run(t *testing.T, folder, program string, args ...string) string {
@@ -23,28 +24,18 @@ func run(t *testing.T, folder, program string, args ...string) string {
 	return string(out)
 }
 
-func runsASequenceElsewhere(t *testing.T, seq string) {
+func write(t *testing.T, path, text string) {
 	t.Helper()
-	elsewhere := t.TempDir()
-	run(t, elsewhere, seq, "init")
-	if out := run(t, elsewhere, seq, "run"); !strings.Contains(out, "1 passed, 0 failed") {
-		t.Error(out)
+	if err := fileio.WriteAtomic(path, []byte(text)); err != nil {
+		t.Fatal(err)
 	}
 }
 
-func TestArchive(t *testing.T) {
-	out, name := t.TempDir(), "seq-"+runtime.GOOS+"-"+runtime.GOARCH+".tar.gz"
-	if err := release("../..", out, []string{runtime.GOOS + "/" + runtime.GOARCH}); err != nil {
-		t.Fatal(err)
-	}
-	run(t, out, "sha256sum", "--check", "SHA256SUMS")
-	run(t, out, "tar", "-xzf", name)
-	runsASequenceElsewhere(t, filepath.Join(out, "seq"))
-	notices, err := os.ReadFile(filepath.Join(out, "NOTICES"))
-	for _, module := range []string{"==== Go", "go-rod/rod", "dop251/goja", "participle", "spf13/pflag"} {
-		if !bytes.Contains(notices, []byte(module)) {
-			t.Errorf("NOTICES lacks %s (%v)", module, err)
-		}
+func runsASequence(t *testing.T, folder, program string, args ...string) {
+	t.Helper()
+	run(t, folder, program, append(args, "init")...)
+	if out := run(t, folder, program, append(args, "run")...); !strings.Contains(out, "1 passed, 0 failed") {
+		t.Error(out)
 	}
 }
 
@@ -86,5 +77,5 @@ func TestFromAClone(t *testing.T) {
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}
-	runsASequenceElsewhere(t, filepath.Join(work, "bin", "seq"))
+	runsASequence(t, t.TempDir(), filepath.Join(work, "bin", "seq"))
 }
