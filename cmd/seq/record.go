@@ -132,8 +132,9 @@ func (r *recordCommand) capture(ctx context.Context, c console, address string) 
 	}()
 	opening, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
+	space := workspace.NewLoader(stdlib.Schemas()).WorkspaceOf(r.out)
 	// With no size, the page follows the window as the person resizes it.
-	tab, err := page.TabOf(browsers.Open(opening, interp.BrowserSpec{}))
+	tab, err := page.TabOf(browsers.Open(opening, interp.BrowserSpec{TestIDAttribute: space.Config.TestIDAttribute}))
 	if err != nil {
 		return nil, c.noBrowser(err)
 	}
@@ -141,7 +142,6 @@ func (r *recordCommand) capture(ctx context.Context, c console, address string) 
 		return nil, c.fail(exitFailed, err)
 	}
 	r.options.Start = address
-	space := workspace.NewLoader(stdlib.Schemas()).WorkspaceOf(r.out)
 	r.options.BaseURL = cmp.Or(space.Config.BaseURL, space.Config.Server.URL)
 	r.options.OnChange = func(recording *record.Recording) {
 		_ = fileio.WriteAtomic(r.draft(), []byte(recording.Source(r.name, r.dir()))) // The final write reports a failure.

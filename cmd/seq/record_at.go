@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"seq/interp/live"
 	"seq/interp/page"
@@ -36,7 +37,9 @@ func (r *recordCommand) recordAt(c console, args []string) int {
 		}
 		config := file.Workspace.Config
 		r.options.BaseURL = cmp.Or(config.BaseURL, config.Server.URL)
-		c.notef(recordingNote)
+		// The first call comes once input is being heard.
+		announce := sync.OnceFunc(func() { c.notef(recordingNote) })
+		r.options.OnChange = func(*record.Recording) { announce() }
 		recording, err := record.Record(ctx, tab, r.options)
 		switch {
 		case errors.Is(err, record.ErrCancelled):

@@ -6,7 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"seq/interp"
 	"seq/interp/live"
+	"seq/lang/diag"
+	"seq/lang/ir"
 	"seq/lang/workspace"
 	"seq/stdlib"
 )
@@ -48,4 +51,19 @@ func TestCursorWritesBelowItsLine(t *testing.T) {
 			t.Errorf("got %q (%v), want %q", got, err, want)
 		}
 	}
+}
+
+func TestVariableWithFindsASecretsHolder(t *testing.T) {
+	const text = "sequence a {\n  param who = \"Ada\"\n  secret word = \"correct-horse\"\n  log who\n}\n"
+	file, _ := ir.Parse(diag.NewSource("a.seq", text), stdlib.Schemas())
+	pool := stdlib.NewPool(stdlib.PoolOptions{})
+	defer pool.Close()
+	options := interp.Options{Tools: stdlib.Toolbox(), Browsers: pool.ForRun(0)}
+	run := live.Start(t.Context(), file.Sequences[0], options, live.Plan{Motion: live.Into})
+	pause := run.Wait(t.Context()).Pause
+	if got := pause.VariableWith("correct-horse") + "," + pause.VariableWith("wrong-horse"); got != "word," {
+		t.Errorf("got %s", got)
+	}
+	run.Cancel()
+	run.Result()
 }
