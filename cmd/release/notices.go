@@ -18,7 +18,8 @@ const noticesHeading = "seq contains the following software, under these terms.\
 
 // notices gathers the licences of all that is linked into the binary, Go's own too. A module without one stops the release.
 func (t target) notices() ([]byte, error) {
-	listed, err := t.goCommand("list", "-deps", "-f", `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}	{{.Dir}}{{end}}{{end}}`, "./cmd/seq")
+	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}	{{.Dir}}{{end}}{{end}}`
+	listed, err := t.goCommand("list", "-deps", "-f", format, "./cmd/seq")
 	if err != nil {
 		return nil, err
 	}

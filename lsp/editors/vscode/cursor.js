@@ -18,7 +18,8 @@ async function atCursor(command, title, { document, selection }) {
   /** @type {string[]} */
   const lines = [];
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-  const { status, errors } = await vscode.window.withProgress(options, (_, token) => runSeq(args, folder, token, (line) => lines.push(line)));
+  const keep = (/** @type {string} */ line) => lines.push(line);
+  const { status, errors } = await vscode.window.withProgress(options, (_, token) => runSeq(args, folder, token, keep));
   if (status !== 0 && status !== EXIT_CANCELLED) void vscode.window.showErrorMessage(errors.trim());
   return lines.join('\n');
 }

@@ -91,7 +91,7 @@ class Testing {
     });
     // A list that is empty would mean the first project only.
     const ids = chosen.ids.length > 0 ? chosen.ids : this.tree.fileIDsOf(chosen.root);
-    const launch = { type: 'seq', request: 'launch', name: 'Debug sequences', program: chosen.root, ids, headed: true, events: true, runId };
+    const launch = { type: 'seq', request: 'launch', name: 'seq', program: chosen.root, ids, headed: true, events: true, runId };
     try {
       if (await vscode.debug.startDebugging(vscode.workspace.getWorkspaceFolder(vscode.Uri.file(chosen.root)), launch)) await ended;
     } finally {
