@@ -23,10 +23,10 @@ function identify(program) {
 function npmFolders(folder) {
   const modules = path.join(folder, 'node_modules');
   const scopes = fs.existsSync(modules) ? fs.readdirSync(modules).filter((name) => name.startsWith('@')) : [];
-  const here = scopes.filter((scope) => fs.existsSync(path.join(modules, scope, 'seq'))).map((scope) => {
-    // With pnpm, the platform's package lies only beside the real place of the one that picks it.
-    const picker = fs.realpathSync(path.join(modules, scope, 'seq'));
-    return path.join(picker, '..', `seq-${process.platform}-${process.arch}`, 'bin');
+  const here = scopes.filter((scope) => fs.existsSync(path.join(modules, scope, 'seq'))).flatMap((scope) => {
+    // With pnpm, the platform's package may lie only beside the real place of the one that picks it.
+    const picker = path.join(modules, scope, 'seq');
+    return [fs.realpathSync(picker), picker].map((place) => path.join(place, '..', `seq-${process.platform}-${process.arch}`, 'bin'));
   });
   return folder === path.dirname(folder) ? here : [...here, ...npmFolders(path.dirname(folder))];
 }
