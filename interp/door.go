@@ -55,6 +55,7 @@ func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) e
 		})
 	}
 	if err == nil {
+		sc.traceBefore(ctx, action)
 		err = sc.within(ctx, limit, func(ctx context.Context) (err error) {
 			answer, err = contained(ctx, tool.Run, call)
 			return err

@@ -22,6 +22,8 @@ type Evidence struct {
 	Snapshot string
 	Console  []ConsoleLine
 	Network  []NetworkLine
+	// Trace holds the page itself, unless the steps have traces of their own.
+	Trace *Trace
 	// Notes are sentences on what may explain the failure, and on what could not be gathered.
 	Notes []string
 }
@@ -68,6 +70,10 @@ func (s *Session) gatherEvidence(ctx context.Context, failure *Failure) {
 		evidence.Notes = append(evidence.Notes, fmt.Sprintf("The page came with the status %d.", status))
 	}
 	evidence.Notes = append(evidence.Notes, troubledRequests(evidence, s.lastActionAt)...)
+	if !s.settings.Trace && evidence.Screenshot != nil {
+		evidence.Trace = &Trace{}
+		failure.scope.completeTrace(ctx, evidence.Trace, failure.page, s.lastActionAt)
+	}
 	failure.Evidence = &evidence
 }
 

@@ -122,6 +122,14 @@ func (p *fakePage) Stored(context.Context, value.Stored) (value.Value, bool, err
 	return nil, false, nil
 }
 
+func (p *fakePage) Pointer() [2]float64 { return [2]float64{} }
+
+func (p *fakePage) Requests(context.Context, func(interp.Request) bool) []interp.Request { return nil }
+
+func (p *fakePage) CopyDOM(context.Context, []string, map[string]string) (*interp.DOM, error) {
+	return nil, nil
+}
+
 func (p *fakePage) Evidence(context.Context, locator.Locator, []string) interp.Evidence {
 	return interp.Evidence{}
 }

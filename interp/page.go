@@ -111,6 +111,12 @@ type Page interface {
 	Evidence(ctx context.Context, target locator.Locator, secrets []string) Evidence
 	// Picture is a small JPEG of the page, with the secrets covered.
 	Picture(ctx context.Context, secrets []string) ([]byte, error)
+	// CopyDOM copies the page's documents with the secrets masked, and adds to the assets what they use and it lacks.
+	CopyDOM(ctx context.Context, secrets []string, assets map[string]string) (*DOM, error)
+	// Requests gives those of the page's log that are wanted, with their headers and bodies.
+	Requests(ctx context.Context, wanted func(Request) bool) []Request
+	// Pointer is where the mouse is, in the top document's view.
+	Pointer() [2]float64
 	// Console lists what the page has logged since it was opened.
 	Console() []ConsoleLine
 }

@@ -40,6 +40,9 @@ func (sc *Scope) admitted(ctx context.Context, name string, action *schema.Actio
 	if err != nil {
 		return page, err
 	}
+	if sc.step != nil {
+		sc.step.usedPage = true
+	}
 	acting := action != nil && (action.Effect == schema.Acts || action.Effect == schema.Navigates)
 	if err := page.Claim(acting); err != nil {
 		return nil, err

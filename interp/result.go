@@ -40,12 +40,17 @@ type Result struct {
 	Warnings []Warning
 	// Teardown is nil if there was none to run.
 	Teardown *Teardown
+	// Assets holds what the pages in its traces use: style sheets as text, and files as data URLs.
+	Assets map[string]string
 
 	secrets *secrets
 }
 
 // Mask hides the run's secrets in a text.
 func (r *Result) Mask(text string) string { return r.secrets.mask(text) }
+
+// MaskValue is Mask for each text in a value.
+func (r *Result) MaskValue(v value.Value) value.Value { return r.secrets.maskValue(v) }
 
 // Teardown covers all the teardown blocks of a run. Only one that is `required` can change the run's own status.
 type Teardown struct {
@@ -91,9 +96,12 @@ type StepResult struct {
 	Unproved bool
 	// Picture is the page after the step, under Settings.Trace.
 	Picture []byte
+	// Trace is set under Settings.Trace, for a step that used its page.
+	Trace *Trace
 
 	// secretsKnown counts the secrets that there were when the step began.
 	secretsKnown int
+	usedPage     bool
 }
 
 // File is a file that a step produced.
@@ -109,6 +117,7 @@ type Failure struct {
 	Step     int
 	Evidence *Evidence
 
+	scope  *Scope
 	page   Page
 	target locator.Locator
 	// debugged is set once a debugger has had its say, so that the blocks around do not ask again.

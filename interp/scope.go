@@ -71,7 +71,7 @@ func (sc *Scope) blame(span diag.Span, err error) *Failure {
 	}
 	return &Failure{
 		Fault: masked, Place: sc.place(span), Calls: sc.frame.sites, Step: sc.number,
-		page: sc.openPage(), target: sc.target,
+		scope: sc, page: sc.openPage(), target: sc.target,
 	}
 }
 

@@ -78,6 +78,7 @@ type Session struct {
 	stepsRun int
 	// requiredFailure is the first failure of a teardown that is declared `required`.
 	requiredFailure *Failure
+	traced          map[Page]*traced
 	// omitted is set once a trial has left its step out.
 	omitted bool
 	// checked is set once the last checks are made.
@@ -97,7 +98,8 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 		options: options, settings: options.Settings.withDefaults(), clock: newClock(), secrets: &secrets{},
 		links: ir.Links{}, linked: map[*ir.Sequence]bool{}, state: map[any]any{}, warned: map[Warning]bool{},
 	}
-	s.result = &Result{Sequence: sequence, Status: Passed, Started: time.Now(), secrets: s.secrets}
+	s.result = &Result{Sequence: sequence, Status: Passed, Started: time.Now(), Assets: map[string]string{}, secrets: s.secrets}
+	s.traced = map[Page]*traced{}
 	s.pages = &pages{session: s, named: map[string]Page{}, lost: map[Page]error{}}
 	if s.options.Resolver == nil {
 		s.options.Resolver = ir.OwnFile{}

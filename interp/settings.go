@@ -45,8 +45,8 @@ type Settings struct {
 	RequireSockets bool
 	// Slow is a pause before each step that acts or navigates, for someone who is watching.
 	Slow time.Duration
-	// Trace takes a picture after each step that touches a page.
-	Trace bool
+	// Trace keeps a picture and a copy of the page for each step that uses one. With TraceFailures, only failed runs report them.
+	Trace, TraceFailures bool
 	// Names, if set, has the run remember the names that its pages had at each step, for completion in an editor.
 	Names NameReader
 	// UpdateScreenshots writes baselines rather than comparing with them.

@@ -51,7 +51,7 @@ func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error)
 	record.Duration = time.Since(record.Started)
 	record.App, record.Waiting = s.pages.spent()
 	record.App, record.Waiting = record.App-app, record.Waiting-waiting
-	own.trace(ctx)
+	own.traceAfter(ctx)
 	s.emit(StepEnded, record)
 	return record, err
 }
@@ -84,18 +84,6 @@ func Headline(step ir.Step) string {
 		}
 	}
 	return strings.TrimSuffix(strings.Join(head, " "), " {")
-}
-
-func (sc *Scope) trace(ctx context.Context) {
-	page := sc.openPage()
-	_, isRun := sc.step.Step.(*ir.Run)
-	if !sc.session.settings.Trace || !sc.session.pages.reachable(page) || isRun || len(ir.Blocks(sc.step.Step)) > 0 {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	// A page that cannot be pictured just now, as behind a dialog, leaves a gap in the film.
-	sc.step.Picture, _ = page.Picture(ctx, sc.session.secrets.all())
 }
 
 // stepOptions are the named arguments that a step has beside its tool's.

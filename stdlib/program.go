@@ -87,7 +87,12 @@ func (nodePage) Nearest(context.Context, locator.Locator) []string { return nil 
 func (nodePage) NearMiss(context.Context, locator.Locator) (*locator.NearMiss, error) {
 	return nil, errNoPage()
 }
-func (nodePage) Changed() <-chan struct{}                  { return nil }
+func (nodePage) Changed() <-chan struct{}                                             { return nil }
+func (nodePage) Pointer() [2]float64                                                  { return [2]float64{} }
+func (nodePage) Requests(context.Context, func(interp.Request) bool) []interp.Request { return nil }
+func (nodePage) CopyDOM(context.Context, []string, map[string]string) (*interp.DOM, error) {
+	return nil, errNoPage()
+}
 func (nodePage) Status() int                               { return 0 }
 func (nodePage) Claim(bool) error                          { return nil }
 func (nodePage) OpenDialog() error                         { return nil }

@@ -30,7 +30,7 @@ var layers = map[string][]string{
 	"interp/pool":        {"interp!", "interp/fault", "interp/value", "interp/policy", "interp/page"},
 	"interp/suite":       {"lang", "interp!", "interp/fault", "interp/value", "interp/policy", "interp/internal"},
 	"interp/suite/batch": {"lang", "interp!", "interp/fault", "interp/report", "interp/suite"},
-	"interp/report":      {"lang", "interp!", "interp/fault", "interp/value", "interp/suite"},
+	"interp/report":      {"lang", "interp/page", "interp!", "interp/fault", "interp/value", "interp/suite"},
 	"interp/live":        {"lang", "interp"},
 	"interp/prove":       {"lang", "interp"},
 	"interp/record":      {"lang", "interp"},

@@ -2,26 +2,51 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/pkg/browser"
 	"github.com/spf13/pflag"
 
+	"seq/interp"
 	"seq/interp/report"
+	"seq/interp/suite"
 	"seq/lang/diag"
+	"seq/lang/workspace"
+	"seq/stdlib"
 )
 
-// newReportCommand merges the reports of shards.
+// newReportCommand shows the last run, or merges the reports of shards.
 func newReportCommand() command {
 	return command{
-		name: "report", args: "merge FILE…", summary: "Merge the JSON reports of a suite's shards",
-		details: "Exit status: 0 all passed, 1 a sequence failed or was cancelled, 2 a shard is missing, repeated or from another split.",
+		name: "report", args: "open | merge FILE…", summary: "Open the last run's report, or merge the JSON reports of a suite's shards",
+		details: "Exit status of merge: 0 all passed, 1 a sequence failed or was cancelled, 2 a shard is missing, repeated or from another split.",
 		setup: func(flags *pflag.FlagSet) action {
 			var m mergeFlags
 			m.declare(flags)
-			return m.merge
+			output := flags.String("output", "", "the `folder` that the run was given, for open")
+			return func(c console, args []string) int {
+				if slices.Equal(args, []string{"open"}) {
+					return openLastRun(c, *output)
+				}
+				return m.merge(c, args)
+			}
 		},
 		refused: discardMergedReports,
 	}
+}
+
+func openLastRun(c console, output string) int {
+	space := workspace.NewLoader(stdlib.Schemas()).WorkspaceOf(workspace.ConfigName)
+	path, err := report.LastRunAsHTML(suite.SettingsOf(space, interp.Settings{Output: output}).Output)
+	if err != nil {
+		return c.refuse(err)
+	}
+	c.printf("%s\n", path)
+	if err := browser.OpenFile(path); err != nil {
+		return c.fail(exitFailed, fmt.Errorf("no browser could be opened, so open that file yourself: %w", err))
+	}
+	return exitOK
 }
 
 type mergeFlags struct {
@@ -36,7 +61,7 @@ func (m *mergeFlags) declare(flags *pflag.FlagSet) {
 
 func (m *mergeFlags) merge(c console, args []string) int {
 	if len(args) < 2 || args[0] != "merge" {
-		return c.refuse(errors.New("usage: seq report merge FILE… [--report KIND=FILE]"))
+		return c.refuse(errors.New("usage: seq report open, or seq report merge FILE… [--report KIND=FILE]"))
 	}
 	destinations, err := m.reports.destinations()
 	if err == nil {

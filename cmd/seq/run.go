@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"strconv"
 
 	"github.com/spf13/pflag"
 
@@ -58,11 +59,23 @@ func (r *runFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&r.json, "json", false, "print one JSON document, and nothing else, on standard output")
 	flags.BoolVar(&r.events, "events", false, "print a line of JSON for each event of the run, and nothing else")
 	r.reports.declare(flags)
-	flags.BoolVar(&r.setting.settings.Trace, "trace", false, "keep a picture of every step, for the HTML report")
+	flags.Func("trace", "keep the page at every step for the HTML report; with =`failed`, only of the runs that fail", r.setTrace)
+	flags.Lookup("trace").NoOptDefVal = "true"
 	flags.BoolVar(&r.setting.settings.UpdateScreenshots, "update-screenshots", false, "write baselines rather than compare with them")
 	flags.BoolVar(&r.names, "names", false, "remember the names in each page, for completion in an editor")
 	flags.BoolVarP(&r.verbose, "verbose", "v", false, "list every step, with what it gave")
 	flags.BoolVar(&r.timings, "timings", false, "show where each sequence's time went")
+}
+
+func (r *runFlags) setTrace(given string) error {
+	settings := &r.setting.settings
+	traces, err := strconv.ParseBool(given)
+	settings.TraceFailures = given == "failed"
+	settings.Trace = traces || settings.TraceFailures
+	if err != nil && !settings.TraceFailures {
+		return errors.New("write --trace or --trace=failed")
+	}
+	return nil
 }
 
 func (r *runFlags) request(args []string) (batch.Request, error) {

@@ -16,10 +16,7 @@ const evidenceLines = 50
 func (t *Tab) Evidence(ctx context.Context, target locator.Locator, secrets []string) interp.Evidence {
 	evidence := interp.Evidence{URL: t.URL(), Console: last(t.Console(), evidenceLines)}
 	for _, x := range last(t.Exchanges(), evidenceLines) {
-		evidence.Network = append(evidence.Network, interp.NetworkLine{
-			Method: x.Method, URL: x.URL, Status: x.Status, Failure: x.Failure,
-			Started: x.Started, DurationMs: interp.InMilliseconds(x.Duration),
-		})
+		evidence.Network = append(evidence.Network, networkLine(x))
 	}
 	var err error
 	evidence.Screenshot, err = t.Capture(ctx, Shot{Mark: target, Secrets: secrets})

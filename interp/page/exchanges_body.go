@@ -13,6 +13,7 @@ import (
 
 // Body is that of a request or a response.
 type Body struct {
+	Data []byte
 	Text string
 	// Unreadable says why there is no Text.
 	Unreadable error
@@ -20,14 +21,14 @@ type Body struct {
 
 func bodyOf(data []byte, contentType string) Body {
 	text, err := httpbody.Text(data, contentType)
-	return Body{Text: text, Unreadable: err}
+	return Body{Data: data, Text: text, Unreadable: err}
 }
 
 // protocolBody decodes what the browser gives: bytes as base64, or else a text. That is one which it has decoded,
 // or bytes that happen to be UTF-8, as those of UTF-16, of ISO-2022-JP and of a multipart body can be.
 func protocolBody(content string, isBase64 bool, contentType string) (Body, error) {
 	if !isBase64 && !strings.ContainsAny(content, "\x00\x1b") && !strings.HasPrefix(strings.ToLower(contentType), "multipart/") {
-		return Body{Text: content}, nil
+		return Body{Data: []byte(content), Text: content}, nil
 	}
 	data, err := decoded(content, isBase64)
 	return bodyOf(data, contentType), err

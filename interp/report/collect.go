@@ -20,16 +20,18 @@ import (
 )
 
 // Collector builds a report from a suite's outcomes, and saves the screenshot of each failure.
-type Collector struct{ report *Report }
+type Collector struct {
+	report   *Report
+	complete bool
+}
 
-// NewCollector starts the report of a suite, or of a shard of one. If it is to be complete, it keeps sources and pictures too.
+// NewCollector starts the report of a suite, or of a shard of one. It keeps the sources, pictures and
+// traces of the runs that failed or were traced and, if it is to be complete, of all.
 func NewCollector(shard *suite.Shard, complete bool) *Collector {
-	c := &Collector{&Report{Format: format, StartedAt: time.Now(), Shard: shard, Sequences: []*Sequence{}}}
-	if complete {
-		c.report.Sources = map[string]Listing{}
-		c.report.Pictures = map[string][]byte{}
-	}
-	return c
+	return &Collector{complete: complete, report: &Report{
+		Format: format, StartedAt: time.Now(), Shard: shard, Sequences: []*Sequence{},
+		Sources: map[string]Listing{}, Pictures: map[string][]byte{}, Traces: map[string][]byte{},
+	}}
 }
 
 // Add records an outcome, and returns its record.
@@ -46,7 +48,7 @@ func (c *Collector) Add(outcome *suite.Outcome) *Sequence {
 	if path := diag.RepositoryPath(source.Path); path != filepath.ToSlash(source.Path) {
 		record.RepositoryFile = path
 	}
-	r := recorder{Collector: c, folder: outcome.Settings.Output}
+	r := recorder{Collector: c, settings: outcome.Settings}
 	r.name = cmp.Or(outcome.FailedSetup, outcome.Setup+" "+record.Name)
 	for i, earlier := range outcome.Earlier {
 		r.suffix = "-attempt-" + strconv.Itoa(i+1)
@@ -77,13 +79,21 @@ func digest(data []byte) string {
 // recorder turns one result into its record. It masks every text again, since a secret may have become known after a step showed it.
 type recorder struct {
 	*Collector
-	mask func(string) string
+	settings interp.Settings
+	mask     func(string) string
+	// detailed says whether sources and pictures are kept, and filmed whether the steps' traces are.
+	detailed, filmed bool
+	tracer           *tracer
 	// The rest says where screenshots go.
-	folder, name, suffix string
+	name, suffix string
 }
 
 func (r recorder) attempt(result *interp.Result) Attempt {
 	r.mask = result.Mask
+	failed := result.Status == interp.Failed
+	r.filmed = r.settings.Trace && (failed || !r.settings.TraceFailures)
+	r.detailed = r.complete || failed || r.filmed
+	r.tracer = &tracer{report: r.report, result: result, assets: map[string]string{}}
 	attempt := Attempt{
 		Status: result.Status, DurationMs: interp.InMilliseconds(result.Duration), SkipReason: result.SkipReason,
 		Steps: r.steps(result.Steps), Warnings: []Warning{},
@@ -133,8 +143,10 @@ func (r recorder) steps(steps []*interp.StepResult) []Step {
 		records[i] = Step{
 			Text: r.mask(step.Text), Place: placeOf(step.Place), Step: step.Number, Depth: step.Depth, Status: step.Status,
 			DurationMs: interp.InMilliseconds(step.Duration), AppMs: interp.InMilliseconds(step.App),
-			WaitingMs: interp.InMilliseconds(step.Waiting), Value: Value{step.Value}, Picture: r.keep(step.Picture),
-			Unproved: step.Unproved,
+			WaitingMs: interp.InMilliseconds(step.Waiting), Value: Value{step.Value}, Unproved: step.Unproved,
+		}
+		if r.filmed {
+			records[i].Picture, records[i].Trace = r.keep(step.Picture), r.tracer.keep(step.Trace)
 		}
 		if step.Caught != nil {
 			records[i].Caught = FailureOf(step.Caught, r.mask)
@@ -149,9 +161,9 @@ func (r recorder) steps(steps []*interp.StepResult) []Step {
 	return records
 }
 
-// keep stores a picture in a complete report, and returns its key.
+// keep stores a picture in the report, and returns its key.
 func (r recorder) keep(picture []byte) string {
-	if r.report.Pictures == nil || len(picture) == 0 {
+	if !r.detailed || len(picture) == 0 {
 		return ""
 	}
 	key := digest(picture)
@@ -160,7 +172,7 @@ func (r recorder) keep(picture []byte) string {
 }
 
 func (r recorder) keepFile(path string) string {
-	if r.report.Pictures == nil || !slices.Contains([]string{".png", ".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(path))) {
+	if !r.detailed || !slices.Contains([]string{".png", ".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(path))) {
 		return ""
 	}
 	picture, err := os.ReadFile(path)
@@ -174,15 +186,15 @@ func (r recorder) addEvidence(failure *Failure, evidence *interp.Evidence) error
 	if evidence == nil {
 		return nil
 	}
-	failure.Notes = evidence.Notes
+	failure.Notes, failure.Trace = evidence.Notes, r.tracer.keep(evidence.Trace)
 	failure.URL, failure.Picture = evidence.URL, r.keep(evidence.Screenshot)
 	failure.Snapshot, failure.Console, failure.Network = evidence.Snapshot, evidence.Console, evidence.Network
 	if len(evidence.Screenshot) == 0 {
 		return nil
 	}
 	// A name that comes from the content is never that of another picture, whichever run in this folder took that.
-	path := filepath.Join(r.folder, fileio.SafeName(r.name)+"-"+digest(evidence.Screenshot)[:10]+r.suffix+".png")
-	if err := makeOutput(r.folder); err != nil {
+	path := filepath.Join(r.settings.Output, fileio.SafeName(r.name)+"-"+digest(evidence.Screenshot)[:10]+r.suffix+".png")
+	if err := makeOutput(r.settings.Output); err != nil {
 		return err
 	}
 	if err := fileio.WriteAtomic(path, evidence.Screenshot); err != nil {
@@ -203,7 +215,7 @@ func nearby(path string) string {
 }
 
 func (r recorder) sources(result *interp.Result, ran []*interp.StepResult) []string {
-	if r.report.Sources == nil {
+	if !r.detailed {
 		return nil
 	}
 	sequences := []*ir.Sequence{result.Sequence}

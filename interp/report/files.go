@@ -20,10 +20,10 @@ func asJSON(r *Report) ([]byte, error) {
 	return append(data, '\n'), err
 }
 
-// WriteJSON prints the report without its sources and pictures.
+// WriteJSON prints the report without its sources, pictures and traces.
 func WriteJSON(w io.Writer, r *Report) error {
 	bare := *r
-	bare.Sources, bare.Pictures = nil, nil
+	bare.Sources, bare.Pictures, bare.Traces = nil, nil, nil
 	var document bytes.Buffer
 	encoder := json.NewEncoder(&document)
 	encoder.SetEscapeHTML(false)

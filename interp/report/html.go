@@ -6,6 +6,8 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"html/template"
+
+	"seq/interp/page"
 )
 
 var (
@@ -13,26 +15,30 @@ var (
 	pageTemplate string
 	//go:embed html/report.css
 	pageStyle string
-	//go:embed html/report.js
-	pageScript string
 )
 
-// asHTML makes one page that needs no network. The report is in it as data, and the script builds
-// elements from that, so a page's text is never read as markup; the policy lets only that script run.
+// asHTML makes one page that needs no network. The report is in it as data, and the script builds elements from that, so
+// a page's text is never read as markup. The policy, which its frames inherit, lets only our two scripts run, and nothing load.
 func asHTML(r *Report) ([]byte, error) {
-	page, err := template.New("report").Parse(pageTemplate)
+	shell, err := template.New("report").Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
-	hash := sha256.Sum256([]byte(pageScript))
-	scripts := "script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
+	script, viewer := page.ScriptNamed("report").Source, page.ScriptNamed("viewer").Source
+	policy := "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'; "
 	var out bytes.Buffer
-	err = page.Execute(&out, map[string]any{
+	err = shell.Execute(&out, map[string]any{
 		"Title":  r.Summary.String() + r.Summary.troubles(),
-		"Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'; " + scripts,
+		"Policy": policy + "script-src " + hashSource(script) + " " + hashSource(viewer),
 		"Style":  template.CSS(pageStyle),
-		"Script": template.JS(pageScript),
+		"Script": template.JS(script),
+		"Viewer": viewer,
 		"Report": r,
 	})
 	return out.Bytes(), err
+}
+
+func hashSource(script string) string {
+	hash := sha256.Sum256([]byte(script))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
 }

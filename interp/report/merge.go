@@ -19,7 +19,7 @@ func Merge(reports []*Report, names []string) (*Report, error) {
 	}
 	merged := &Report{
 		Format: format, StartedAt: reports[0].StartedAt, Environment: reports[0].Environment,
-		Sequences: []*Sequence{}, Sources: map[string]Listing{}, Pictures: map[string][]byte{},
+		Sequences: []*Sequence{}, Sources: map[string]Listing{}, Pictures: map[string][]byte{}, Traces: map[string][]byte{},
 	}
 	checkWarnings := 0
 	for _, r := range reports {
@@ -42,6 +42,7 @@ func Merge(reports []*Report, names []string) (*Report, error) {
 		merged.Givens = append(merged.Givens, r.Givens...)
 		maps.Copy(merged.Sources, r.Sources)
 		maps.Copy(merged.Pictures, r.Pictures)
+		maps.Copy(merged.Traces, r.Traces)
 	}
 	merged.arrange()
 	merged.Summary.CheckWarnings = checkWarnings

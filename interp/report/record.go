@@ -26,10 +26,12 @@ type Report struct {
 	Sequences   []*Sequence `json:"sequences"`
 	// Givens are the setups: the runs of each `given`, and of [suite] before.
 	Givens []*Sequence `json:"givens,omitempty"`
-	// Sources and Pictures make a report file complete in itself; standard output has neither.
+	// Sources, Pictures and Traces make a report file complete in itself; standard output has none of them.
 	// Records refer to them by key, so that what many share is there once.
 	Sources  map[string]Listing `json:"sources,omitempty"`
 	Pictures map[string][]byte  `json:"pictures,omitempty"`
+	// Traces holds steps' traces, their pages and what those use, each as JSON in gzip.
+	Traces map[string][]byte `json:"traces,omitempty"`
 }
 
 // Listing is the text of one sequence or helper.
@@ -115,8 +117,9 @@ type Step struct {
 	Caught *Failure `json:"caught,omitempty"`
 	// Unproved is set if the step sent its input without looking for proof.
 	Unproved bool `json:"unproved,omitempty"`
-	// Picture is a key of Report.Pictures.
+	// Picture is a key of Report.Pictures, and Trace of Report.Traces.
 	Picture string `json:"picture,omitempty"`
+	Trace   string `json:"trace,omitempty"`
 }
 
 // Value is a step's result, which keeps the order of its keys when it is read back.
@@ -168,6 +171,7 @@ type Failure struct {
 	// Screenshot is a path, and Picture the same as a key of Report.Pictures.
 	Screenshot string               `json:"screenshot,omitempty"`
 	Picture    string               `json:"picture,omitempty"`
+	Trace      string               `json:"trace,omitempty"`
 	Snapshot   string               `json:"snapshot,omitempty"`
 	Console    []interp.ConsoleLine `json:"console,omitempty"`
 	Network    []interp.NetworkLine `json:"network,omitempty"`

@@ -3,12 +3,14 @@ package report_test
 import (
 	"encoding/xml"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"seq/interp"
 	"seq/interp/page/pagetest"
@@ -39,7 +41,8 @@ func TestFormats(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(r, read, cmp.Comparer(func(a, b report.Value) bool { return value.Equal(a.V, b.V) })); diff != "" {
+		sameValue := cmp.Comparer(func(a, b report.Value) bool { return value.Equal(a.V, b.V) })
+		if diff := cmp.Diff(r, read, sameValue, cmpopts.IgnoreFields(interp.NetworkLine{}, "Started")); diff != "" {
 			t.Error(diff)
 		}
 	})
@@ -89,11 +92,18 @@ func TestAPagesTextCannotDriveTheTerminal(t *testing.T) {
 	}
 }
 
-// BenchmarkOpenReport opens the report of 1,000 sequences from disk, until it shows them all.
+// BenchmarkOpenReport opens the report of 1,000 sequences, 20 of them with long traces, from disk, until it shows them all.
 func BenchmarkOpenReport(b *testing.B) {
 	r, path := mixed(b), filepath.Join(b.TempDir(), "report.html")
 	for i := 0; len(r.Sequences) < 1000; i++ {
 		r.Sequences = append(r.Sequences, r.Sequences[i])
+	}
+	traced := seqtest.Options{BaseURL: pagetest.NewSite(b, "testdata/traced/site").URL, Trace: true}
+	for i := range 20 {
+		other := seqtest.Report(b, "testdata/traced", traced)
+		r.Sequences[i] = other.Sequences[0]
+		maps.Copy(r.Traces, other.Traces)
+		maps.Copy(r.Pictures, other.Pictures)
 	}
 	write(b, r, "html", path)
 	tab := pagetest.Open(b, "about:blank")

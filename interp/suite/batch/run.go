@@ -136,8 +136,8 @@ func (r *Runner) Run(ctx context.Context, p *Plan) (*Result, error) {
 	if result.NoBrowser == nil {
 		terminal.Summary(finished)
 	}
-	if err := finished.RememberFailed(p.output); err != nil {
-		terminal.Note(fmt.Sprintf("cannot remember what failed: %v", err))
+	if err := errors.Join(finished.RememberFailed(p.output), finished.RememberRun(p.output)); err != nil {
+		terminal.Note(fmt.Sprintf("cannot remember this run: %v", err))
 	}
 	if r.Annotate {
 		_, _ = io.WriteString(r.Out, finished.Annotations()) // The failures have been printed too.

@@ -4,7 +4,7 @@ const { spawn } = require('node:child_process');
 const { createInterface } = require('node:readline');
 const { environmentFlags, program, settings, variables } = require('./settings.js');
 
-const TRACE = '--trace';
+const TRACE = '--trace=failed';
 
 /**
  * Runs a command of seq to its end. A cancelled token stops it as Ctrl+C would, with its teardown.

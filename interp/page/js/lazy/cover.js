@@ -55,6 +55,12 @@ function secretSource(secret) {
   return `${exact}|${characters.slice(0, least).join(gap)}${rest}`;
 }
 
+/** @param {string[]} secrets @param {string[]} passwords those that count, if they are short, only as words of their own */
+export function secretPattern(secrets, passwords) {
+  const isShortPassword = (/** @type {string} */ secret) => passwords.includes(secret) && /^\w{1,5}$/.test(secret);
+  return new RegExp(secrets.map((secret) => (isShortPassword(secret) ? `\\b${secret}\\b` : secretSource(secret))).join('|'), 'gi');
+}
+
 /** @param {string[]} secrets @param {string[]} dotted @param {boolean} still @param {boolean} forPrint */
 export async function prepare(secrets, dotted, still, forPrint) {
   const trees = /** @type {(Document | ShadowRoot)[]} */ (treesUnder(document));
@@ -63,9 +69,7 @@ export async function prepare(secrets, dotted, still, forPrint) {
     trees.forEach(holdStill);
   }
   if (secrets.length === 0) return;
-  // A short password is covered only as a word of its own.
-  const sources = secrets.map((secret) => (dotted.includes(secret) && /^\w{1,5}$/.test(secret) ? `\\b${secret}\\b` : secretSource(secret)));
-  const pattern = new RegExp(sources.join('|'), 'gi');
+  const pattern = secretPattern(secrets, dotted);
   const highlight = new Highlight();
   highlight.priority = 2 ** 31 - 1;
   for (const tree of trees) {
@@ -112,7 +116,7 @@ function coverFields(tree, secrets, dotted, pattern, look) {
 }
 
 /** Finds a pattern in a tree's text, also where it runs over several nodes. @param {Document | ShadowRoot} tree @param {RegExp} pattern */
-function rangesOf(tree, pattern) {
+export function rangesOf(tree, pattern) {
   /** @type {{node: Node, start: number}[]} */
   const pieces = [];
   let text = '';

@@ -1,100 +1,10 @@
 // Draws the report from its JSON. Text only ever becomes text nodes. A sequence's details are
 // built when it is opened, so that a report of thousands opens at once.
 
-/** @typedef {{file: string, line: number, column: number}} Place */
-/**
- * @typedef {Place & {code: string, message: string, found?: string[], notes?: string[], next?: string, mayHaveActed?: boolean,
- *   calls?: (Place & {text: string})[], url?: string, picture?: string, snapshot?: string,
- *   console?: {level: string, text: string}[],
- *   network?: {method: string, url: string, status?: number, failure?: string, durationMs: number}[]}} Failure
- */
-/**
- * @typedef {Place & {text: string, status: string, durationMs: number, logs?: string[], picture?: string, caught?: Failure,
- *   unproved?: boolean, files?: {label: string, path: string, picture?: string}[]}} Step
- */
-/**
- * @typedef {{status: string, durationMs: number, error?: Failure, softErrors?: Failure[], knownError?: Failure,
- *   skipReason?: string, steps: Step[],
- *   warnings: (Place & {message: string})[], teardown?: {steps: Step[], errors?: Failure[]}, sources?: string[]}} Attempt
- */
-/**
- * @typedef {Attempt & {title: string, file: string, line: number, description?: string, tags: string[], project?: string,
- *   flaky?: boolean, attempts?: Attempt[], fails?: string, failedSetup?: string, setup?: string}} Sequence
- */
-/** @typedef {{name: string, file: string, line: number, text: string}} Listing */
-/**
- * @typedef {{startedAt: string, durationMs: number, shard?: {index: number, total: number}, environment?: string,
- *   sequences: Sequence[], givens?: Sequence[], sources?: Record<string, Listing>, pictures?: Record<string, string>}} SuiteReport
- */
-/** @typedef {Node | string | false | undefined} Child */
-
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/** @type {SuiteReport} */
-const suite = JSON.parse(byId('report').textContent ?? '');
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Record<string, string>} attributes
- * @param {Child[]} children
- */
-function element(tag, attributes, ...children) {
-  const made = document.createElement(tag);
-  for (const [name, text] of Object.entries(attributes)) made.setAttribute(name, text);
-  for (const child of children) if (child) made.append(child);
-  return made;
-}
-
-/** @param {number} ms */
-function duration(ms) {
-  if (ms < 1000) return `${Math.round(ms)} ms`;
-  return ms < 120000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(ms / 60000)} min ${Math.floor(ms / 1000) % 60} s`;
-}
-
-/** @param {Place} place */
-const where = (place) => `${place.file}:${place.line}`;
-
-/** @param {string | undefined} key */
-function pictureAddress(key) {
-  const data = suite.pictures?.[key ?? ''];
-  return data ? `data:image/${data.startsWith('/9j/') ? 'jpeg' : 'png'};base64,${data}` : '';
-}
-
-/**
- * @param {string | undefined} key
- * @param {string} caption
- */
-function figure(key, caption) {
-  const src = pictureAddress(key);
-  return src && element('figure', {}, element('img', { src, alt: caption }), element('figcaption', {}, caption));
-}
-
-/**
- * @param {string} title
- * @param {() => Child} build
- */
-function folded(title, build) {
-  return whenOpened(element('details', {}, element('summary', {}, title)), build);
-}
-
-/**
- * @param {HTMLDetailsElement} details
- * @param {() => Child} build
- */
-function whenOpened(details, build) {
-  details.addEventListener('toggle', () => details.append(build() || ''), { once: true });
-  return details;
-}
-
-/** @param {string[][]} rows */
-function table(rows) {
-  const cell = (/** @type {string} */ text, /** @type {boolean} */ last) => element('td', last ? {} : { class: 'margin' }, text);
-  const body = element('table', {});
-  for (const row of rows) body.append(element('tr', {}, ...row.map((text, i) => cell(text, i === row.length - 1))));
-  return element('div', { class: 'scroll' }, body);
-}
+import { byId, duration, element, figure, folded, suite, table, whenOpened, where } from './parts.js';
+import { traceView } from './trace.js';
+/** @import { Attempt, Failure, Listing, Sequence, Step } from './parts.js' */
+/** @import { Moment } from './trace.js' */
 
 /**
  * @param {Failure} failure
@@ -115,10 +25,11 @@ function explanation(failure, prefix = '', verdict = 'failed') {
     element('dl', {}, ...facts.flatMap(([label, text]) => [element('dt', {}, label), element('dd', {}, text)])));
 }
 
-/** @param {Failure} failure */
-function evidence({ picture, snapshot, console: lines, network }) {
+/** @param {Failure} failure @param {boolean} hasTrace */
+function evidence({ picture, snapshot, console: lines, network }, hasTrace) {
+  const screenshot = figure(picture, 'The page at the failure');
   return [
-    figure(picture, 'The page at the failure'),
+    hasTrace && screenshot ? folded('Screenshot', () => screenshot) : screenshot,
     snapshot && folded('Accessibility snapshot', () => element('div', { class: 'scroll' }, element('pre', {}, snapshot))),
     lines && folded(`Console (${lines.length})`, () => table(lines.map((line) => [line.level, line.text]))),
     network && folded(`Network (${network.length})`, () =>
@@ -151,36 +62,6 @@ function listing(source, ran, rows) {
   return element('section', {}, element('h3', {}, `${source.name} · ${source.file}`), element('div', { class: 'scroll' }, body));
 }
 
-/**
- * @param {Step[]} steps those that have a picture
- * @param {Map<string, HTMLElement>} rows
- */
-function filmStrip(steps, rows) {
-  const screen = element('img', { alt: 'The page after the chosen step' });
-  const caption = element('figcaption', {});
-  const slider = element('input', { type: 'range', min: '1', max: String(steps.length), 'aria-label': 'Step' });
-  const frames = steps.map((step, i) => {
-    const picture = element('img', { src: pictureAddress(step.picture), alt: `Step ${i + 1}`, loading: 'lazy' });
-    const frame = element('button', { title: step.text }, picture);
-    frame.onclick = () => show(i);
-    return frame;
-  });
-  const strip = element('div', { class: 'strip' }, ...frames);
-  /** @param {number} at */
-  function show(at) {
-    slider.value = String(at + 1);
-    screen.src = pictureAddress(steps[at].picture);
-    caption.textContent = `${at + 1} of ${steps.length}: ${steps[at].text}`;
-    frames.forEach((frame, i) => frame.setAttribute('aria-pressed', String(i === at)));
-    for (const [place, row] of rows) row.classList.toggle('current', place === where(steps[at]));
-    strip.scrollLeft = frames[at].offsetLeft - strip.offsetLeft - strip.clientWidth / 2;
-  }
-  slider.oninput = () => show(Number(slider.value) - 1);
-  show(0);
-  return element('section', { 'aria-label': 'Film strip' }, element('h3', {}, 'Step by step'),
-    element('figure', {}, screen, caption), slider, strip);
-}
-
 /** @param {Attempt} attempt */
 function attemptParts(attempt) {
   const steps = [...attempt.steps, ...attempt.teardown?.steps ?? []];
@@ -188,7 +69,10 @@ function attemptParts(attempt) {
   /** @type {Map<string, HTMLElement>} */
   const rows = new Map();
   const listings = (attempt.sources ?? []).flatMap((key) => suite.sources?.[key] ?? []).map((source) => listing(source, ran, rows));
-  const filmed = steps.filter((step) => pictureAddress(step.picture));
+  /** @type {Moment[]} */
+  const moments = steps.filter((step) => step.trace);
+  const { error } = attempt;
+  if (error?.trace) moments.push({ ...error, text: error.source.trim(), status: 'failed' });
   const files = steps.flatMap((step) => step.files ?? [])
     .map((file) => figure(file.picture, file.label) || element('p', { class: 'aside' }, `${file.label}: ${file.path}`));
   return [
@@ -203,8 +87,8 @@ function attemptParts(attempt) {
     ...steps.map((step) => step.unproved
       && element('p', { class: 'warning skipped' }, element('strong', {}, 'Unproved'), ` ${step.text} (${where(step)})`)),
     files.length > 0 && element('div', { class: 'pictures' }, ...files),
-    ...attempt.error ? evidence(attempt.error) : [],
-    filmed.length > 0 && filmStrip(filmed, rows),
+    moments.length > 0 && traceView(moments, rows),
+    ...error ? evidence(error, moments.length > 0) : [],
     ...listings,
     listings.length === 0 && steps.length > 0 && table(steps.map((step) => [duration(step.durationMs), step.text])),
   ];

@@ -1,0 +1,36 @@
+package report
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+
+	"seq/lang/fileio"
+)
+
+const lastRunName = "last-run.json"
+
+// RememberRun saves the report in the output folder, for LastRunAsHTML.
+func (r *Report) RememberRun(output string) error {
+	data, err := asJSON(r)
+	if err == nil {
+		err = makeOutput(output)
+	}
+	if err != nil {
+		return err
+	}
+	return fileio.WriteAtomic(filepath.Join(output, lastRunName), data)
+}
+
+// LastRunAsHTML writes the report of the last run into the output folder, and returns the page's path.
+func LastRunAsHTML(output string) (string, error) {
+	last, err := Read(filepath.Join(output, lastRunName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", errors.New("no run has left its record in " + output + "; run `seq run` first")
+	}
+	if err != nil {
+		return "", err
+	}
+	page := Destination{Kind: "html", Path: filepath.Join(output, "last-run.html")}
+	return page.Path, page.Write(last)
+}
