@@ -20,7 +20,7 @@ export { callNumberingRefs } from '../inspect/elements.js';
  */
 /** @typedef {string | ElementCopy} NodeCopy */
 /** @typedef {{children: NodeCopy[], adopted: string[]}} TreeCopy */
-/** @typedef {TreeCopy & {url: string, width: number, height: number, testID: string}} DocumentCopy */
+/** @typedef {TreeCopy & {url: string, width: number, height: number, testID: string, scheme: string}} DocumentCopy */
 
 const HTML = 'http://www.w3.org/1999/xhtml';
 const MASKED = '••••••';
@@ -50,8 +50,9 @@ export function serializeDocument(secrets, credential, known) {
     masked: maskedTexts(secrets),
     frames: selectDeep(document, 'iframe, frame'),
   };
+  const scheme = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
   /** @type {DocumentCopy} */
-  const copy = { ...copyTree(document, job), url: location.href, width: innerWidth, height: innerHeight, testID: testIDAttribute() };
+  const copy = { ...copyTree(document, job), url: location.href, width: innerWidth, height: innerHeight, testID: testIDAttribute(), scheme };
   return { document: JSON.stringify(copy), assets: job.assets, used: [...job.used] };
 }
 

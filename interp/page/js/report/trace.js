@@ -107,7 +107,9 @@ function requestEntry(request) {
     return element('div', {}, element('h3', {}, title), element('pre', {}, lines.join('\n')), body && element('pre', {}, body));
   };
   const outcome = request.failure ?? request.status ?? 'pending';
-  return folded(`${request.method} ${outcome} ${request.url}`, () => element('div', { class: 'exchange' },
+  const path = request.url.replace(/^\w+:\/\/[^/]+/, '');
+  return folded(`${request.method} ${outcome} ${path}`, () => element('div', { class: 'exchange' },
+    element('pre', {}, request.url),
     message('Request', request.requestHeaders, request.requestBody),
     message(`Response, after ${duration(request.durationMs)}`, request.headers, request.body)));
 }

@@ -12,7 +12,7 @@ import { rebuild } from './rebuild.js';
 
 /** @typedef {{documents: {frames: string[], copy: DocumentCopy}[], assets: Record<string, string>}} PageCopy */
 
-const MARK = { outline: '3px solid #e4002b', outlineOffset: '2px' };
+const MARK = { outline: '3px solid #e4002b', outlineOffset: '-1px' };
 const ownSource = `<!doctype html><script>${document.currentScript?.textContent}</${'script'}>`;
 
 /** @type {Map<unknown, {selector: string, element: HTMLIFrameElement, page: PageCopy, isReady: boolean, find?: Link[]}>} */

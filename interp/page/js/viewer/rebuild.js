@@ -21,8 +21,18 @@ export function rebuild(copy, assets, fillFrame) {
     return /^https?:/.test(address) && !written.startsWith('#') ? `url("${assets[address] ?? 'data:,'}")` : whole;
   });
 
+  /** The page keeps the colour scheme that it had, whichever the report is read in. @param {string} css */
+  const inOwnScheme = (css) =>
+    css.replace(/\(\s*prefers-color-scheme\s*:\s*(\w+)\s*\)/g, (_, scheme) => (scheme === copy.scheme ? '(min-width: 0)' : '(max-width: 0)'));
+
   /** @param {string} key */
-  const sheetText = (key) => withFiles(assets[key] ?? '', URL.canParse(key) ? key : undefined);
+  const sheetText = (key) => inOwnScheme(withFiles(assets[key] ?? '', URL.canParse(key) ? key : undefined));
+
+  /** @param {string} name @param {string} value */
+  const adapted = (name, value) => {
+    if (name === 'style') return withFiles(value);
+    return name === 'media' ? inOwnScheme(value) : value;
+  };
 
   /** @param {Document | ShadowRoot} tree @param {TreeCopy} from */
   const fillTree = (tree, from) => {
@@ -52,7 +62,7 @@ export function rebuild(copy, assets, fillFrame) {
     const el = unlessRefused(() => document.createElementNS(from.namespace ?? HTML, from.tag)) ?? document.createElement('span');
     for (const [name, value] of Object.entries(from.attributes ?? {})) {
       const plainName = name.replace(/^xlink:/, '');
-      if (!LOADING_ATTRIBUTE.test(name)) unlessRefused(() => el.setAttribute(plainName, name === 'style' ? withFiles(value) : value));
+      if (!LOADING_ATTRIBUTE.test(name)) unlessRefused(() => el.setAttribute(plainName, adapted(name, value)));
     }
     for (const child of from.children ?? []) el.append(build(child));
     const shadow = from.shadow && unlessRefused(() => el.attachShadow({ mode: 'open' }));
