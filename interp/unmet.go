@@ -68,6 +68,9 @@ func (sc *Scope) unmet(ctx context.Context, step ir.Step, condition ir.Expr, tim
 		if observation.target != nil && observation.matches == 0 && last.page != nil && failure.Found == nil {
 			failure.Found = sc.nearest(ctx, last.page, observation.target)
 		}
+		if observation.isRenderedUnseen(ctx, last.page) {
+			failure.Found = append(failure.Found, "it has a box, but is transparent, clipped away or beyond scrolling; `is rendered` asks only for the box")
+		}
 	}
 	if len(seen) > 0 {
 		failure.Message += ", but " + strings.Join(seen, " and ")
@@ -100,4 +103,16 @@ func (sc *Scope) spreadOut(v, other value.Value) string {
 	var spread bytes.Buffer
 	_ = json.Indent(&spread, value.JSON(masked), "", "  ") // It has just been encoded.
 	return diag.Clip(spread.String(), longest)
+}
+
+// isRenderedUnseen reports whether a target failed to be visible for a reason that its box does not show.
+func (o observation) isRenderedUnseen(ctx context.Context, page Page) bool {
+	is, ok := o.expr.(*ir.Is)
+	if !ok || is.Not || is.State.Text != "visible" || o.value != false || o.matches == 0 {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	answer, err := page.Read(ctx, locator.Query{Target: o.target, What: "rendered"})
+	return err == nil && string(answer.Value) == "true"
 }
