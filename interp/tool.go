@@ -2,7 +2,9 @@ package interp
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"seq/interp/policy"
 	"seq/interp/value"
@@ -25,6 +27,9 @@ type Action struct {
 	Run Behaviour
 	// OnlyReads, if set, says for which arguments an action that Acts changes nothing, so that a read-only policy allows it.
 	OnlyReads func(args *value.Object) bool
+
+	// mistake is what NewAction found wrong with the declaration.
+	mistake error
 }
 
 // Behaviour carries out an action. The arguments have been checked against the declaration,
@@ -76,6 +81,9 @@ func NewToolbox(tools ...Tool) (*Toolbox, error) {
 			box.readCondition = tool.ReadCondition
 		}
 		for _, action := range tool.Actions {
+			if action.mistake != nil {
+				return nil, fmt.Errorf("%s: %w", strings.TrimSuffix(tool.Name+"."+action.Name, "."), action.mistake)
+			}
 			declared[i].Actions = append(declared[i].Actions, &action.Action)
 			box.actions[&action.Action] = &action
 		}
