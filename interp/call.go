@@ -35,10 +35,15 @@ func (c *Call) Script(name string) value.Script {
 // Duration returns an argument that is a number of milliseconds.
 func (c *Call) Duration(name string) time.Duration { return Milliseconds(c.Args.Number(name)) }
 
-// URL returns an argument as an absolute address, resolved against the base URL, else `start`, else the current page.
-// It fails if the policy does not allow that address.
+// URL returns the Address of an argument.
 func (c *Call) URL(ctx context.Context, name string) (string, error) {
-	address, err := c.Absolute(ctx, c.Args.String(name))
+	return c.Address(ctx, c.Args.String(name))
+}
+
+// Address makes an address absolute, against the base URL, else `start`, else the current page.
+// It fails if the policy does not allow that address.
+func (c *Call) Address(ctx context.Context, written string) (string, error) {
+	address, err := c.Absolute(ctx, written)
 	if err != nil {
 		return "", err
 	}
@@ -71,14 +76,16 @@ func (c *Call) Site() string {
 // Path resolves a path from the folder of the file that holds the step.
 func (c *Call) Path(path string) string { return pathFrom(c.scope.file(), path) }
 
-// Timeout returns the step's own `timeout`, or devharness's `timeoutMs`, or else the given one.
+// Timeout returns the step's own `timeout`, or else the given one.
 func (c *Call) Timeout(otherwise time.Duration) time.Duration {
 	return c.scope.waitLimit(c.writtenTimeout(otherwise))
 }
 
 func (c *Call) writtenTimeout(otherwise time.Duration) time.Duration {
-	if c.Args.Has("timeoutMs") {
-		otherwise = c.Duration("timeoutMs")
+	if ownTimeout := c.scope.session.options.Tools.actions[c.Action].OwnTimeout; ownTimeout != nil {
+		if limit, found := ownTimeout(c.Args); found {
+			otherwise = limit
+		}
 	}
 	return c.options.timeout(otherwise)
 }
@@ -205,9 +212,9 @@ func (c *Call) Browsers() (Browsers, BrowserSpec) {
 	return c.scope.session.options.Browsers, c.scope.session.pages.completed(BrowserSpec{})
 }
 
-// Launched says that the step has just opened the named browser. As in devharness, it becomes the
-// run's own if there is none yet, and in a called sequence the steps that follow go to it.
-func (c *Call) Launched(name string) {
+// PreferPage makes the named page the run's own, if there is none yet.
+// Otherwise, in a called sequence, the steps that follow go to it.
+func (c *Call) PreferPage(name string) {
 	pages := c.scope.session.pages
 	if !c.HasPage("") {
 		pages.named[""] = pages.named[pages.key(name)]

@@ -50,7 +50,7 @@ func (s *Session) declare(ctx context.Context) error {
 }
 
 // declareCalled opens the browsers that a called helper declares, and notes its sockets for the end of the run.
-// A called sequence gives only its steps, as in devharness. What is passed over and could be missed is a warning.
+// A called sequence gives only its steps. What is passed over and could be missed is a warning.
 func (sc *Scope) declareCalled(ctx context.Context) error {
 	s, callee := sc.session, sc.frame.sequence
 	own := s.result.Sequence

@@ -131,7 +131,7 @@ func (sc *Scope) toolArguments(ctx context.Context, step *ir.Call) (*value.Objec
 		name := arg.Name.Text
 		param := action.Params.Named(name)
 		if param == nil && name != "" && action.Tool.Param(name) != nil {
-			continue // devharness accepts and ignores a parameter of another action.
+			continue // An imported file may give a parameter of another action of the tool.
 		}
 		if param == nil {
 			return nil, fault.New(fault.BadArgs, "`%s` has no parameter `%s`%s", step.Name.Text, name, diag.DidYouMean(name, action.Params.Names()))

@@ -28,10 +28,10 @@ func (c *Call) Guard(level Level, failure *fault.Error) error {
 // ResultKept reports whether the sequence, or a person at a prompt, gets to look at the step's result.
 func (c *Call) ResultKept() bool { return c.kept || c.scope.frame.interactive }
 
-// CheckStatus holds an HTTP status to the step's `status` argument or, without one, guards against 400 and above.
+// CheckStatus holds an HTTP status to the wanted one, which has schema.StatusType, or if that is nil, guards against 400 and above.
 // The subject says what gave the status, and a status of 0 means that no server answered.
-func (c *Call) CheckStatus(level Level, code fault.Code, subject string, status int) error {
-	return c.scope.checkStatus(c.scope.step.Place, statusCheck{level, code, subject, status, c.Args.Get("status")})
+func (c *Call) CheckStatus(level Level, code fault.Code, subject string, status int, wanted value.Value) error {
+	return c.scope.checkStatus(c.scope.step.Place, statusCheck{level, code, subject, status, wanted})
 }
 
 type statusCheck struct {

@@ -209,7 +209,7 @@ func (sc *Scope) show(v value.Value) {
 }
 
 func (sc *Scope) branch(ctx context.Context, step *ir.If) error {
-	// As in devharness, a conditional call that is too deep fails even when its condition is not met.
+	// A conditional call that is too deep fails even when its condition is not met.
 	if run, ok := only[*ir.Run](step.Then); ok && step.Else == nil {
 		if callee, err := sc.resolve(run.Name); err == nil && !callee.Helper {
 			if err := sc.checkDepth(callee); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"seq/interp/policy"
 	"seq/interp/value"
@@ -19,6 +20,8 @@ type Tool struct {
 	Actions []Action
 	// ReadCondition, if set, reads the conditions in another tool's notation that the built-in `holds` is given.
 	ReadCondition func(text string) (ir.Expr, error)
+	// RunFilter, if set, runs the `filter` of a `forEach` without a page, or says that it needs one.
+	RunFilter func(ctx context.Context, script value.Script) (verdict value.Value, needsPage bool, err error)
 }
 
 // Action is what a step runs.
@@ -27,6 +30,8 @@ type Action struct {
 	Run Behaviour
 	// OnlyReads, if set, says for which arguments an action that Acts changes nothing, so that a read-only policy allows it.
 	OnlyReads func(args *value.Object) bool
+	// OwnTimeout, if set, finds a timeout among the arguments. It counts for a step that has no `timeout`.
+	OwnTimeout func(args *value.Object) (limit time.Duration, found bool)
 
 	// mistake is what NewAction found wrong with the declaration.
 	mistake error
@@ -67,8 +72,9 @@ func Gives[T any](result T, err error) (Answer, error) {
 type Toolbox struct {
 	Schemas *schema.Registry
 	actions map[*schema.Action]*Action
-	// readCondition is that of the tool which has one, or nil.
+	// readCondition and runFilter are those of the tool which has one, or nil.
 	readCondition func(text string) (ir.Expr, error)
+	runFilter     func(ctx context.Context, script value.Script) (value.Value, bool, error)
 }
 
 // NewToolbox collects tools, and refuses a name that is used twice.
@@ -79,6 +85,9 @@ func NewToolbox(tools ...Tool) (*Toolbox, error) {
 		declared[i] = &schema.Tool{Name: tool.Name, Doc: tool.Doc}
 		if tool.ReadCondition != nil {
 			box.readCondition = tool.ReadCondition
+		}
+		if tool.RunFilter != nil {
+			box.runFilter = tool.RunFilter
 		}
 		for _, action := range tool.Actions {
 			if action.mistake != nil {

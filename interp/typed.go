@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,7 +110,7 @@ var usesByMark = map[string]schema.Use{
 
 func paramOf(field reflect.StructField) (schema.Param, error) {
 	t, err := typeReader{}.typeOf(field.Type, field.Tag)
-	param := schema.Param{Name: paramName(field), Type: t, Doc: field.Tag.Get("doc")}
+	param := schema.Param{Name: paramName(field), Type: t, Doc: docOf(field.Tag)}
 	if err != nil {
 		return param, err
 	}
@@ -137,6 +138,17 @@ func paramOf(field reflect.StructField) (schema.Param, error) {
 	param.Default, err = defaultOf(field.Tag, t)
 	_, badBounds := boundsOf(field.Tag)
 	return param, cmp.Or(err, badBounds)
+}
+
+// bracketedName stands in a `doc` tag for a name in backquotes, which a tag cannot hold.
+var bracketedName = regexp.MustCompile(`\[([^\s,\]]+)\]`)
+
+func docOf(tag reflect.StructTag) string {
+	doc := tag.Get("doc")
+	if !strings.Contains(doc, "[") {
+		return doc
+	}
+	return bracketedName.ReplaceAllString(doc, "`$1`")
 }
 
 func defaultOf(tag reflect.StructTag, t *schema.Type) (value.Value, error) {
@@ -221,7 +233,7 @@ func (r typeReader) compoundTypeOf(t reflect.Type, tag reflect.StructTag) (*sche
 func (r typeReader) recordOf(t reflect.Type) (*schema.Type, error) {
 	var fields []schema.Field
 	for _, field := range fieldsOf(t) {
-		declared := schema.Field{Doc: field.Tag.Get("doc")}
+		declared := schema.Field{Doc: docOf(field.Tag)}
 		if r.isResult {
 			name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 			declared.Name = cmp.Or(name, field.Name)

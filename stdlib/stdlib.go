@@ -1,26 +1,37 @@
-// Package stdlib holds the tools that steps run, one file each, declaration and behaviour side by side.
+// Package stdlib lists the built-in tools, and supplies runs with browsers.
 package stdlib
 
 import (
-	"reflect"
+	"slices"
 	"sync"
 
 	"seq/interp"
 	"seq/lang/schema"
+	"seq/stdlib/devharness"
+	"seq/stdlib/internal/control"
+	"seq/stdlib/internal/debugger"
+	"seq/stdlib/internal/emulate"
+	"seq/stdlib/internal/input"
+	"seq/stdlib/internal/inspect"
+	"seq/stdlib/internal/navigate"
+	"seq/stdlib/internal/network"
+	"seq/stdlib/internal/screenshot"
+	"seq/stdlib/internal/storage"
 )
-
-// library has one exported method for each tool, in that tool's file, and Tools finds them all.
-// So adding a tool touches no list, and nothing registers itself at start-up.
-type library struct{}
 
 // Tools returns the built-in tools. A program may add its own before it calls interp.NewToolbox.
 func Tools() []interp.Tool {
-	methods := reflect.ValueOf(library{})
-	tools := make([]interp.Tool, methods.NumMethod())
-	for i := range tools {
-		tools[i] = methods.Method(i).Interface().(func() interp.Tool)()
-	}
-	return tools
+	return devharness.Extend(slices.Concat(
+		control.Tools(),
+		debugger.Tools(),
+		emulate.Tools(),
+		input.Tools(),
+		inspect.Tools(),
+		navigate.Tools(),
+		network.Tools(),
+		screenshot.Tools(),
+		storage.Tools(),
+	))
 }
 
 // Toolbox returns the built-in tools, ready to run.

@@ -27,7 +27,7 @@ var layers = map[string][]string{
 	"interp/locator":     {},
 	"interp/internal":    {},
 	"interp/page":        {"interp!", "interp/fault", "interp/value", "interp/locator", "interp/internal", "interp/httpbody"},
-	"interp/pool":        {"interp!", "interp/fault", "interp/value", "interp/policy", "interp/page"},
+	"interp/pool":        {"lang/schema", "interp!", "interp/fault", "interp/value", "interp/policy", "interp/page"},
 	"interp/suite":       {"lang", "interp!", "interp/fault", "interp/value", "interp/policy", "interp/internal"},
 	"interp/suite/batch": {"lang", "interp!", "interp/fault", "interp/report", "interp/suite"},
 	"interp/report":      {"lang", "interp/page", "interp!", "interp/fault", "interp/value", "interp/suite"},

@@ -14,7 +14,7 @@ type Kind string
 // The kinds of link. Except for Selector and Ref, each is named as in a .seq file.
 const (
 	// Selector is a plain string target, and the only link of its locator: CSS on the top
-	// document with devharness's one text test. Its first match is taken.
+	// document with one text test. Its first match is taken.
 	Selector Kind = "selector"
 
 	Role        Kind = "role"

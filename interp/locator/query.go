@@ -8,7 +8,7 @@ type Query struct {
 	// What is a state (present, absent, visible, hidden, rendered, hittable, enabled, disabled, checked,
 	// focused, editable) or a read (text, texts, content, contents, value, count, html, attr, style, all, and
 	// textContent, which is trimmed but not collapsed). The read found is true of any one match.
-	// Two states are devharness's stricter ones: opaque is rendered with an opacity above 0, and
+	// Two states are stricter ones, for `assert`: opaque is rendered with an opacity above 0, and
 	// operable is enabled with neither `disabled` nor `aria-disabled`, whatever the element's role.
 	What string `json:"what"`
 	// Name is the attribute or the CSS property.

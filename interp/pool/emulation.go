@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,50 +13,115 @@ import (
 	"seq/interp/fault"
 	"seq/interp/page"
 	"seq/interp/value"
+	"seq/lang/schema"
 )
 
-// Emulated returns an emulation as the arguments of `emulate` change it. site is the origin of the sequence's own.
-func Emulated(next page.Emulation, args *value.Object, site string) (page.Emulation, error) {
+// EmulationChange is what the arguments of `emulate` set. What is nil or empty stays as it is.
+type EmulationChange struct {
+	ColorScheme   string    `enum:"light dark no-preference" doc:"The preferred colour scheme."`
+	ReducedMotion string    `enum:"reduce no-preference" doc:"Whether less motion is preferred."`
+	ForcedColors  string    `enum:"active none" doc:"Whether the system forces its own colours."`
+	Media         string    `enum:"screen print" doc:"Which style sheets apply."`
+	Locale        *string   `doc:"The language and region, such as de-DE."`
+	Timezone      *string   `doc:"The time zone, such as Europe/Berlin."`
+	Geolocation   *position `doc:"Where the device is. The page may read it without asking."`
+	Device        device    `doc:"A phone or a tablet: its size, pixel ratio, touch and user agent."`
+	Mobile        *bool     `doc:"Lay the page out as a phone does, by its viewport tag."`
+	Touch         *bool     `doc:"Tell the page that the screen takes touches."`
+	PixelRatio    float64   `min:"0.5" max:"10" doc:"Device pixels for each CSS pixel."`
+	UserAgent     *string   `doc:"The browser's name for itself."`
+
+	Headers map[string]string `doc:"Headers for the requests to the sequence's own site. They replace those set for it before."`
+	Origins []string          `doc:"The sites that get [headers] instead, such as https://api.example.com."`
+
+	Permissions   permissions   `doc:"What pages may do without asking. They replace those granted before."`
+	Offline       *bool         `doc:"Cut the page off from the network."`
+	Network       NetworkPreset `doc:"Slow the network; [online] ends that."`
+	CPUThrottling float64       `min:"1" max:"20" doc:"How many times slower scripts run, from 1 to 20."`
+}
+
+type position struct {
+	Latitude  float64 `is:"required" json:"latitude"`
+	Longitude float64 `is:"required" json:"longitude"`
+	Accuracy  float64 `json:"accuracy,omitempty" doc:"In metres."`
+}
+
+type device string
+
+func (device) Type() *schema.Type {
+	var names []string
+	for _, known := range page.Devices() {
+		names = append(names, known.Name)
+	}
+	return schema.Enum(names...)
+}
+
+type permissions []string
+
+func (permissions) Type() *schema.Type { return schema.ListOf(schema.Enum(page.Permissions()...)) }
+
+// Emulation returns the one that [emulate] in seq.toml asks for. site is the origin of the sequence's own.
+func Emulation(settings *value.Object, site string) (page.Emulation, error) {
+	change, err := interp.Decode[EmulationChange](settings)
+	if err != nil {
+		return page.Emulation{}, err
+	}
+	return change.Applied(page.Emulation{}, site)
+}
+
+// Applied returns an emulation with the change made. site is the origin of the sequence's own.
+func (c EmulationChange) Applied(next page.Emulation, site string) (page.Emulation, error) {
 	for _, device := range page.Devices() {
-		if device.Name == args.String("device") {
+		if device.Name == string(c.Device) {
 			next.Screen, next.UserAgent = device.Screen, device.UserAgent
 		}
 	}
-	if args.Has("network") {
-		next.Network = ConditionsOf(args.String("network"))
+	if c.Network != "" {
+		next.Network = c.Network.Conditions()
 	}
-	setGiven(args, map[string]*string{
-		"colorScheme": &next.Media.ColorScheme, "reducedMotion": &next.Media.ReducedMotion, "forcedColors": &next.Media.ForcedColors,
-		"media": &next.Media.Type, "locale": &next.Locale, "timezone": &next.Timezone, "userAgent": &next.UserAgent,
-	})
-	setGiven(args, map[string]*bool{"mobile": &next.Screen.Mobile, "touch": &next.Screen.Touch, "offline": &next.Network.Offline})
-	setGiven(args, map[string]*float64{"pixelRatio": &next.Screen.Scale, "cpuThrottling": &next.CPUSlowdown})
-	if args.Has("permissions") {
-		next.Permissions = args.Strings("permissions")
+	next.Media.ColorScheme = cmp.Or(c.ColorScheme, next.Media.ColorScheme)
+	next.Media.ReducedMotion = cmp.Or(c.ReducedMotion, next.Media.ReducedMotion)
+	next.Media.ForcedColors = cmp.Or(c.ForcedColors, next.Media.ForcedColors)
+	next.Media.Type = cmp.Or(c.Media, next.Media.Type)
+	next.Screen.Scale = cmp.Or(c.PixelRatio, next.Screen.Scale)
+	next.CPUSlowdown = cmp.Or(c.CPUThrottling, next.CPUSlowdown)
+	setGiven(&next.Locale, c.Locale)
+	setGiven(&next.Timezone, c.Timezone)
+	setGiven(&next.UserAgent, c.UserAgent)
+	setGiven(&next.Screen.Mobile, c.Mobile)
+	setGiven(&next.Screen.Touch, c.Touch)
+	setGiven(&next.Network.Offline, c.Offline)
+	if c.Permissions != nil {
+		next.Permissions = append([]string(nil), c.Permissions...)
 	}
-	err := cmp.Or(argInRange(args, "pixelRatio", 0.5, 10), argInRange(args, "cpuThrottling", 1, 20), checkLocale(next.Locale))
-	if (args.Has("headers") || args.Has("origins")) && err == nil {
-		next.Headers, err = headersByOrigin(next.Headers, args, site)
+	err := checkLocale(next.Locale)
+	if (c.Headers != nil || c.Origins != nil) && err == nil {
+		next.Headers, err = c.headersByOrigin(next.Headers, site)
 	}
-	if args.Has("geolocation") && err == nil {
-		next.Position, err = positionOf(args.Object("geolocation"))
+	if c.Geolocation != nil && err == nil {
+		next.Position, err = (*page.Position)(c.Geolocation), c.Geolocation.check()
 	}
 	return next, err
 }
 
+func setGiven[T any](to, given *T) {
+	if given != nil {
+		*to = *given
+	}
+}
+
 // headersByOrigin returns a copy of before in which the origins that the arguments mean have their headers.
-func headersByOrigin(before map[string]map[string]string, args *value.Object, site string) (map[string]map[string]string, error) {
+func (c EmulationChange) headersByOrigin(before map[string]map[string]string, site string) (map[string]map[string]string, error) {
 	origins := []string{site}
 	switch {
-	case !args.Has("headers"):
+	case c.Headers == nil:
 		return nil, fault.New(fault.BadArgs, "`origins` says where `headers` go, and there are none")
-	case args.Has("origins"):
-		origins = args.Strings("origins")
+	case c.Origins != nil:
+		origins = c.Origins
 	case site == "":
 		return nil, fault.New(fault.BadArgs, "`headers` go to the sequence's own site, and it has none yet").
 			WithNext(`Set baseUrl in seq.toml, or name the site with origins: ["https://example.com"].`)
 	}
-	headers, err := HeadersOf(args)
 	next := map[string]map[string]string{}
 	maps.Copy(next, before)
 	for _, written := range origins {
@@ -66,9 +132,9 @@ func headersByOrigin(before map[string]map[string]string, args *value.Object, si
 			return nil, fault.New(fault.BadArgs, "%q is not an origin", written).
 				WithNext("Write it like https://api.example.com, with no path and no *.")
 		}
-		next[origin] = headers
+		next[origin] = c.Headers
 	}
-	return next, err
+	return next, CheckHeaders(c.Headers)
 }
 
 var localeForm = regexp.MustCompile(`^([a-zA-Z]{2,3}(-[a-zA-Z0-9]{1,8})*)?$`)
@@ -80,18 +146,26 @@ func checkLocale(locale string) error {
 	return nil
 }
 
-func positionOf(place *value.Object) (*page.Position, error) {
-	position := &page.Position{Latitude: place.Number("latitude"), Longitude: place.Number("longitude"), Accuracy: place.Number("accuracy")}
-	if math.Abs(position.Latitude) > 90 || math.Abs(position.Longitude) > 180 || position.Accuracy < 0 {
-		return nil, fault.New(fault.BadArgs, "%s is no place on Earth", value.Show(place)).WithNext("A latitude is from -90 to 90, and a longitude from -180 to 180.")
+func (p position) check() error {
+	if math.Abs(p.Latitude) <= 90 && math.Abs(p.Longitude) <= 180 && p.Accuracy >= 0 {
+		return nil
 	}
-	return position, nil
+	return fault.New(fault.BadArgs, "%s is no place on Earth", value.JSON(p)).
+		WithNext("A latitude is from -90 to 90, and a longitude from -180 to 180.")
 }
 
-// ConditionsOf gives the figures of a network preset.
-func ConditionsOf(preset string) page.Conditions {
+// NetworkPreset names a speed of the network.
+type NetworkPreset string
+
+// Type makes it an interp.Typed.
+func (NetworkPreset) Type() *schema.Type {
+	return schema.Enum("offline", "slow-3g", "fast-3g", "fast-4g", "online")
+}
+
+// Conditions gives the preset's figures.
+func (preset NetworkPreset) Conditions() page.Conditions {
 	const kibit = 1024 / 8
-	return map[string]page.Conditions{
+	return map[NetworkPreset]page.Conditions{
 		"offline": {Offline: true},
 		"slow-3g": {Latency: 2 * time.Second, Down: 50 * kibit, Up: 50 * kibit},
 		"fast-3g": {Latency: 562500 * time.Microsecond, Down: 1638 * kibit, Up: 750 * kibit},
@@ -99,35 +173,18 @@ func ConditionsOf(preset string) page.Conditions {
 	}[preset]
 }
 
-func setGiven[T any](args *value.Object, fields map[string]*T) {
-	for name, to := range fields {
-		if given, ok := args.Get(name).(T); ok {
-			*to = given
-		}
-	}
-}
-
-func argInRange(args *value.Object, param string, least, most float64) error {
-	if n := args.Number(param); args.Has(param) && (n < least || n > most) {
-		return fault.New(fault.BadArgs, "`%s` must be from %s to %s, not %s", param, value.Text(least), value.Text(most), value.Text(n))
-	}
-	return nil
-}
-
 // HeaderName matches what can be the name of a header.
 var HeaderName = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
 
-// HeadersOf returns the argument `headers`, and fails on one that cannot be sent.
-func HeadersOf(args *value.Object) (map[string]string, error) {
-	headers := map[string]string{}
-	for name, v := range args.Object("headers").All() {
-		headers[name] = value.Text(v)
+// CheckHeaders fails on a header that cannot be sent.
+func CheckHeaders(headers map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		if !HeaderName.MatchString(name) {
-			return nil, fault.New(fault.BadArgs, "%q cannot be the name of a header", name)
+			return fault.New(fault.BadArgs, "%q cannot be the name of a header", name)
 		}
 		if strings.ContainsAny(headers[name], "\r\n\x00") {
-			return nil, fault.New(fault.BadArgs, "the header %s holds a line break", name)
+			return fault.New(fault.BadArgs, "the header %s holds a line break", name)
 		}
 	}
-	return headers, nil
+	return nil
 }

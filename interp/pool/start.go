@@ -24,7 +24,7 @@ func firstTab(ctx context.Context, opened *page.Context, spec interp.BrowserSpec
 	if spec.Emulate.Len() == 0 {
 		return tab, nil
 	}
-	emulation, err := Emulated(page.Emulation{}, spec.Emulate, spec.Site)
+	emulation, err := Emulation(spec.Emulate, spec.Site)
 	if err == nil {
 		err = opened.Emulate(ctx, emulation)
 	}

@@ -1,0 +1,98 @@
+// Package debugger holds the tools that run, stop and look into the JavaScript of a page or a Node process.
+package debugger
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"slices"
+	"strconv"
+
+	"seq/interp"
+	"seq/interp/page"
+	"seq/lang/schema"
+)
+
+// Tools returns this package's tools.
+func Tools() []interp.Tool {
+	return []interp.Tool{
+		breakpointTool(), connectDebuggerTool(), consoleTool(), disconnectDebuggerTool(), executionTool(), getSourceCodeTool(), inspectTool(),
+	}
+}
+
+func connectDebuggerTool() interp.Tool {
+	return interp.Tool{Name: "connectDebugger", Doc: "Attaches to a Node process.", Actions: []interp.Action{
+		interp.NewAction(connectDebugger, schema.Action{
+			Doc: "Attaches to a process that was started with `node --inspect`. Inside `on`, breakpoints, " +
+				"`eval` and `console` go to it.",
+			Example: `connectDebugger reference: "shop api server", port: 9229`,
+		}),
+	}}
+}
+
+// ConnectArgs are the arguments of `connectDebugger`.
+type ConnectArgs struct {
+	Reference string `is:"required newPage" doc:"The name by which [on] finds it."`
+	Host      string `default:"localhost" doc:"Where it listens."`
+	Port      int    `min:"1" max:"65535" doc:"Its debugging port; by default 9229."`
+}
+
+func connectDebugger(ctx context.Context, call *interp.Call, args ConnectArgs) (interp.Answer, error) {
+	address := net.JoinHostPort(args.Host, strconv.Itoa(cmp.Or(args.Port, 9229)))
+	if err := call.Settings().Policy.CheckPage("http://" + address + "/"); err != nil {
+		return interp.Done(err)
+	}
+	node, err := page.ConnectNode(ctx, address)
+	if err != nil {
+		return interp.Done(err)
+	}
+	call.AtEnd(func(context.Context) { node.Close() })
+	attached := interp.RunState[processes](call)
+	*attached = append(*attached, nodePage{node})
+	return interp.Done(call.NamePage(args.Reference, nodePage{node}))
+}
+
+func disconnectDebuggerTool() interp.Tool {
+	return interp.Tool{Name: "disconnectDebugger", Doc: "Leaves a Node process.", Actions: []interp.Action{
+		interp.NewAction(disconnectDebugger, schema.Action{
+			Effect:  schema.Navigates,
+			Doc:     "Removes the breakpoints, lets the program go on, and frees the name.",
+			Example: "connectDebugger reference: \"shop api server\", port: 9229\ndisconnectDebugger reference: \"shop api server\"",
+		}),
+	}}
+}
+
+type disconnectArgs struct {
+	Reference string `is:"required knownPage" doc:"Its name."`
+}
+
+func disconnectDebugger(ctx context.Context, call *interp.Call, args disconnectArgs) (interp.Answer, error) {
+	name := args.Reference
+	named, err := call.PageNamed(ctx, name)
+	switch named := named.(type) {
+	case nodePage:
+		attached := interp.RunState[processes](call)
+		*attached = slices.DeleteFunc(*attached, func(other nodePage) bool { return other == named })
+		named.Close()
+	case *page.Tab:
+		err = letGo(ctx, named.StartedDebugger())
+	}
+	call.ForgetPage(name)
+	return interp.Done(err)
+}
+
+// letGo removes a page's breakpoints and resumes it.
+func letGo(ctx context.Context, d *page.Debugger) error {
+	if d == nil {
+		return nil
+	}
+	for _, point := range d.Breakpoints() {
+		if err := d.Remove(ctx, point.ID); err != nil {
+			return err
+		}
+	}
+	if d.IsPaused() {
+		return d.Continue(ctx, "resume")
+	}
+	return nil
+}
