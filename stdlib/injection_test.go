@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"seq/interp"
+	"seq/interp/engine"
 	"seq/interp/page"
 	"seq/interp/page/pagetest"
 	"seq/stdlib"
@@ -78,7 +79,7 @@ func (s *saboteur) plan(next mishap) (seen int, victim string) {
 }
 
 // pass returns a message as it is to go on, or nil if it is lost.
-func (s *saboteur) pass(link page.Transport, message []byte) []byte {
+func (s *saboteur) pass(link engine.Transport, message []byte) []byte {
 	s.mu.Lock()
 	s.seen++
 	kind := ""
@@ -96,9 +97,14 @@ func (s *saboteur) pass(link page.Transport, message []byte) []byte {
 	case "fail":
 		var reply struct {
 			ID     int
+			Type   string
 			Result json.RawMessage
 		}
-		if json.Unmarshal(message, &reply) == nil && reply.Result != nil {
+		isReply := json.Unmarshal(message, &reply) == nil && reply.Result != nil
+		if isReply && reply.Type == "success" { // WebDriver BiDi spells its replies so.
+			return fmt.Appendf(nil, `{"id":%d,"type":"error","error":"unknown error","message":"injected"}`, reply.ID)
+		}
+		if isReply {
 			return fmt.Appendf(nil, `{"id":%d,"error":{"code":-32000,"message":"injected"}}`, reply.ID)
 		}
 		return bytes.Replace(message, []byte(`"method":"`), []byte(`"method":"No`), 1)
@@ -107,7 +113,7 @@ func (s *saboteur) pass(link page.Transport, message []byte) []byte {
 }
 
 type sabotagedLink struct {
-	page.Transport
+	engine.Transport
 	*saboteur
 }
 
@@ -140,7 +146,7 @@ func (l sabotagedLink) Read() ([]byte, error) {
 func TestNoPhantomSuccessUnderFaults(t *testing.T) {
 	site, wrecker := pagetest.NewSite(t, "../testdata/delivery"), &saboteur{}
 	before := driverGoroutines(t)
-	pool := stdlib.NewPool(stdlib.PoolOptions{Wrap: func(link page.Transport) page.Transport { return sabotagedLink{link, wrecker} }})
+	pool := stdlib.NewPool(stdlib.PoolOptions{Wrap: func(link engine.Transport) engine.Transport { return sabotagedLink{link, wrecker} }})
 	run := func(t *testing.T, key, budget string) interp.Status {
 		return runEveryVerb(t, site, key, budget, seqtest.Options{BaseURL: site.URL, Pool: pool, Output: t.TempDir()})
 	}
@@ -224,7 +230,7 @@ func driverGoroutines(t *testing.T) int {
 		t.Fatal(err)
 	}
 	return len(slices.DeleteFunc(strings.Split(stacks.String(), "\n\n"), func(stack string) bool {
-		return !strings.Contains(stack, "seq/interp/page/internal") && !strings.Contains(stack, "seq/interp/page.")
+		return !strings.Contains(stack, "seq/interp/engine") && !strings.Contains(stack, "seq/interp/page.")
 	}))
 }
 

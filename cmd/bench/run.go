@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"time"
 
-	"seq/interp/page"
+	"seq/interp/engine/cdp"
 )
 
 const specImport = "import { test, expect } from '@playwright/test';\n"
@@ -77,7 +77,7 @@ func (s shape) asSpec() string {
 }
 
 func (b *bench) run(s shape) error {
-	executable, err := page.Find(false)
+	executable, err := cdp.Find(false)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"seq/interp/engine"
+	"seq/interp/engine/cdp"
 	"seq/interp/fault"
 	"seq/interp/page"
 	"seq/interp/suite/batch"
@@ -87,12 +89,12 @@ func examineBrowser([]string) finding {
 
 // tryBrowser goes as far as running a script in a page, which is where a missing library or sandbox shows.
 func tryBrowser(ctx context.Context) (description string, err error) {
-	launched, err := page.Launch(ctx, page.LaunchOptions{})
+	launched, err := cdp.Launch(ctx, engine.LaunchOptions{})
 	if err != nil {
 		return "", err
 	}
 	defer func() { err = errors.Join(err, launched.Close()) }()
-	fresh, err := launched.NewContext(ctx, page.ContextOptions{})
+	fresh, err := page.NewBrowser(launched).NewContext(ctx, page.ContextOptions{})
 	if err != nil {
 		return "", err
 	}

@@ -20,14 +20,22 @@ var layers = map[string][]string{
 		"lang", "interp/fault", "interp/locator", "interp/policy", "interp/value",
 		"interp/httpbody", "interp/subprocess",
 	},
-	"interp/httpbody":    {},
-	"interp/subprocess":  {"lang/fileio", "interp/fault", "interp/value", "interp/internal"},
-	"interp/fault":       {"lang/diag"},
-	"interp/policy":      {"interp/fault"},
-	"interp/locator":     {},
-	"interp/internal":    {},
-	"interp/page":        {"interp!", "interp/fault", "interp/value", "interp/locator", "interp/internal", "interp/httpbody"},
-	"interp/pool":        {"lang/schema", "interp!", "interp/fault", "interp/value", "interp/policy", "interp/page"},
+	"interp/httpbody":   {},
+	"interp/subprocess": {"lang/fileio", "interp/fault", "interp/value", "interp/internal"},
+	"interp/fault":      {"lang/diag"},
+	"interp/policy":     {"interp/fault"},
+	"interp/locator":    {},
+	"interp/internal":   {},
+	"interp/engine":     {"interp/fault", "interp/internal"},
+	"interp/engine/cdp": {"interp/fault", "interp/internal", "interp/engine!", "interp/engine/internal"},
+	"interp/page": {
+		"interp!", "interp/fault", "interp/value", "interp/locator", "interp/internal", "interp/httpbody", "interp/engine!",
+	},
+	"interp/page/pagetest": {"interp/fault", "interp/page", "interp/engine"},
+	"interp/pool": {
+		"lang/schema", "interp!", "interp/fault", "interp/value", "interp/policy", "interp/locator", "interp/internal",
+		"interp/page", "interp/engine",
+	},
 	"interp/suite":       {"lang", "interp!", "interp/fault", "interp/value", "interp/policy", "interp/internal"},
 	"interp/suite/batch": {"lang", "interp!", "interp/fault", "interp/report", "interp/suite"},
 	"interp/report":      {"lang", "interp/page", "interp!", "interp/fault", "interp/value", "interp/suite"},
@@ -37,7 +45,7 @@ var layers = map[string][]string{
 	"interp/mcp":         {"lang", "interp"},
 	"stdlib": {
 		"lang", "interp!", "interp/fault", "interp/locator", "interp/value", "interp/policy", "interp/page", "interp/pool",
-		"interp/httpbody", "interp/subprocess", "stdlib",
+		"interp/engine!", "interp/engine/cdp/debugger", "interp/httpbody", "interp/subprocess", "stdlib",
 	},
 	"stdlib/seqtest": {"lang", "interp", "stdlib"},
 	"lsp":            {"lang", "lsp"},
@@ -69,11 +77,11 @@ func TestImportsPointOneWay(t *testing.T) {
 			t.Errorf("%s is in no layer", pkg)
 		}
 		for _, imported := range words[1:] {
-			if strings.HasPrefix(imported, "github.com/go-rod/") && layer != "interp/page" {
-				t.Errorf("%s imports %s, which belongs to interp/page", pkg, imported)
+			if strings.HasPrefix(imported, "github.com/go-rod/") && layer != "interp/engine/cdp" {
+				t.Errorf("%s imports %s, which belongs to interp/engine/cdp", pkg, imported)
 			}
 			ours, isOurs := strings.CutPrefix(imported, "seq/")
-			isOwn := layer != "interp" && within(ours, layer)
+			isOwn := layer != "interp" && layer != "interp/engine" && within(ours, layer)
 			if isOurs && !isOwn && !slices.ContainsFunc(layers[layer], func(path string) bool { return within(ours, path) }) {
 				t.Errorf("%s imports %s", pkg, ours)
 			}

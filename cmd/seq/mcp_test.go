@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"seq/examples/shop"
-	"seq/interp/page"
+	"seq/interp/engine/cdp"
 	"seq/interp/page/pagetest"
 )
 
@@ -22,7 +22,7 @@ func TestMCP(t *testing.T) {
 	site, store := pagetest.NewSite(t), httptest.NewServer(shop.Handler())
 	defer store.Close()
 	site.Page("/form", form)
-	executable, err := page.Find(false)
+	executable, err := cdp.Find(false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,15 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"seq/interp/engine"
 	"seq/interp/fault"
 	"seq/interp/locator"
 )
-
-// Point is a place in the viewport, in CSS pixels.
-type Point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
 
 // Target is what an action is aimed at: the element that Locator matches, or else Point.
 type Target struct {
@@ -66,12 +61,12 @@ type inputState struct {
 	ahead *earlyQuestion
 	// mouse is where the pointer is, or nil if it has not been moved.
 	mouse   *Point
-	buttons int
+	buttons []Button
 	// modifiers are the modifier keys that KeyDown holds.
-	modifiers int
+	modifiers engine.Modifiers
 }
 
-// reports is a set of the findings of page/guard.js.
+// reports is a set of the findings of js/core/guard.js.
 type reports uint
 
 const (
@@ -110,7 +105,7 @@ func (t *Tab) beginAction() {
 	}
 }
 
-// plan tells the page script what is about to be sent; see Plan in page/guard.js.
+// plan tells the page script what is about to be sent; see Plan in js/core/guard.js.
 type plan struct {
 	ID       int      `json:"id"`
 	Gesture  string   `json:"gesture"`
@@ -146,9 +141,11 @@ type action struct {
 	aftermath *Aftermath
 
 	// id and way are those of the current attempt; armed holds the documents whose guard it has set.
-	id    int
-	way   route
-	armed []*world
+	id  int
+	way route
+	// origin is where the target's frame begins in the top viewport.
+	origin Point
+	armed  []*world
 	// before is how the target's frame and those around it stood when the input went out.
 	before map[*frame]navigation
 	// sent is set while input is out that the guard has not swallowed.
@@ -157,8 +154,8 @@ type action struct {
 	unsent int
 	// asked is the question that may have gone out with the input.
 	asked *earlyQuestion
-	// wary is set after a miss.
-	wary bool
+	// careful is set after a miss.
+	careful bool
 }
 
 // act runs an action. try is repeated for as long as it fails with a notYet.
@@ -251,7 +248,7 @@ func (a *action) waitForChange(changed <-chan struct{}, atOnce bool) error {
 	limit := lookAgain
 	if !a.giveUp.IsZero() {
 		if limit = min(limit, time.Until(a.giveUp)); limit <= 0 {
-			return outOfTime()
+			return engine.OutOfTime()
 		}
 	}
 	if atOnce {
@@ -288,8 +285,8 @@ type readiness struct {
 	Editor                    editorKeys
 }
 
-// stamped fills in what every plan of the current attempt shares.
-func (a *action) stamped(p plan) plan {
+// completed fills in what every plan of the current attempt shares.
+func (a *action) completed(p plan) plan {
 	p.ID, p.Strict, p.Budget = a.id, a.target.Locator.Strict(), (24 * time.Hour).Milliseconds()
 	shared := a.tab.context.browser.IsShared()
 	p.Defers = shared
@@ -306,7 +303,7 @@ func (a *action) stamped(p plan) plan {
 func (a *action) prepare(function string, p plan) (readiness, error) {
 	var ready readiness
 	way, seen, err := a.tab.followWith(a.ctx, a.target.Locator, &ready, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
-		look := func() error { return w.call(a.ctx, function, answer, rest, a.stamped(p)) }
+		look := func() error { return w.call(a.ctx, function, answer, rest, a.completed(p)) }
 		if p.Blind {
 			return look()
 		}
@@ -337,8 +334,8 @@ func (a *action) noteArmed(w *world) {
 // frames returns the target's frame and those around it, outermost first.
 func (a *action) frames() []*frame {
 	var frames []*frame
-	for _, door := range a.way.through {
-		frames = append(frames, door.world.frame)
+	for _, outer := range a.way.through {
+		frames = append(frames, outer.world.frame)
 	}
 	return append(frames, a.way.world.frame)
 }

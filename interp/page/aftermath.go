@@ -7,9 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
-	"seq/interp/page/internal/cdp"
+	"seq/interp/engine"
 )
 
 // ProblemKind says what went wrong after an action.
@@ -110,30 +108,18 @@ func (t *Tab) closeAftermaths() {
 	}
 }
 
-// noteConsoleError needs t.mu. from is the page's world that logged it, or nil for a worker's.
-func (t *Tab) noteConsoleError(from *world, text string) {
-	if a := t.aftermath; a != nil && from != nil && a.documents[from.frame] == from && !isCutOffByLeaving(from, text) {
-		a.note(time.Now(), ConsoleError, text)
-	}
-}
-
 // noteException needs t.mu. from is the page's world that threw it, or nil for a worker's.
-func (t *Tab) noteException(from *world, text string) {
+func (t *Tab) noteException(from *world, text string, isCutOff bool) {
 	const mostKept = 100
 	if from == nil {
 		t.thrownBy = "" // The watcher speaks only of its own document.
 	}
-	if a := t.culpritOf(from, text); a != nil && !isCutOffByLeaving(from, text) {
+	if a := t.culpritOf(from, text); a != nil && !isCutOff {
 		a.add(ConsoleError, text)
 	} else if len(t.strayExceptions) < mostKept && !slices.Contains(t.strayExceptions, text) {
 		t.strayExceptions = append(t.strayExceptions, text)
 	}
 	t.thrownBy = ""
-}
-
-// isCutOffByLeaving reports whether a document only complains of a request that its own leaving has ended. It needs t.mu.
-func isCutOffByLeaving(from *world, text string) bool {
-	return from != nil && from.frame.navigation.pending && strings.Contains(text, "Failed to fetch")
 }
 
 // culpritOf returns the aftermath of the action whose work threw, or nil. It needs t.mu.
@@ -168,44 +154,32 @@ func (t *Tab) culpritOf(from *world, text string) *Aftermath {
 	return a
 }
 
-func (t *Tab) watchErrors(s *session) {
-	cdp.On(s.Session, func(event proto.RuntimeConsoleAPICalled) {
-		if event.Type != proto.RuntimeConsoleAPICalledTypeError {
-			return
-		}
-		words := make([]string, len(event.Args))
-		for i, arg := range event.Args {
-			words[i] = objectText(arg)
-		}
-		t.locked(func() { t.noteConsoleError(t.worldWithID(s, event.ExecutionContextID), strings.Join(words, " ")) })
-	})
-	cdp.On(s.Session, func(event proto.RuntimeExceptionThrown) {
-		if details := event.ExceptionDetails; details != nil {
-			t.locked(func() {
-				t.noteException(t.worldWithID(s, details.ExecutionContextID), "Uncaught "+exceptionText(details))
-			})
-		}
-	})
-}
-
-// worldWithID returns the page's own world with that id, or nil. It needs t.mu.
-func (t *Tab) worldWithID(s *session, id proto.RuntimeExecutionContextID) *world {
-	for _, f := range t.frames {
-		if f.own != nil && f.own.session == s && f.own.id == id {
-			return f.own
-		}
+// notePageError needs t.mu. The error may be nil.
+func (t *Tab) notePageError(raised *engine.PageError) {
+	if raised == nil {
+		return
 	}
-	return nil
+	from := t.worldFor(raised.World)
+	if from != nil && from != from.frame.own {
+		from = nil
+	}
+	// A document that is leaving complains of the requests that this has ended.
+	isCutOff := raised.FetchFailed && from != nil && from.frame.navigation.pending
+	if raised.Uncaught {
+		t.noteException(from, raised.Text, isCutOff)
+	} else if a := t.aftermath; a != nil && from != nil && a.documents[from.frame] == from && !isCutOff {
+		a.note(time.Now(), ConsoleError, raised.Text)
+	}
 }
 
 // noteFailedLoad needs t.mu.
-func (t *Tab) noteFailedLoad(r *request, reason string) {
-	if strings.HasSuffix(r.url, "/favicon.ico") {
+func (t *Tab) noteFailedLoad(x *Exchange, reason string) {
+	if x.isFavicon() {
 		return
 	}
-	text := r.method + " " + r.url + " failed: " + reason
-	t.aftermath.note(r.started, FailedLoad, text)
-	if r.method == http.MethodPost {
-		t.aftermath.note(r.started, FailedPost, text)
+	text := x.Method + " " + x.URL + " failed: " + reason
+	t.aftermath.note(x.Started, FailedLoad, text)
+	if x.Method == http.MethodPost {
+		t.aftermath.note(x.Started, FailedPost, text)
 	}
 }

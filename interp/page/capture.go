@@ -2,16 +2,13 @@ package page
 
 import (
 	"context"
-	"encoding/base64"
 	"io"
 	"math"
 	"slices"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
 	"seq/interp/locator"
-	"seq/interp/page/internal/cdp"
 )
 
 // Shot says what picture to take. The zero value is a PNG of what is in view.
@@ -37,22 +34,20 @@ type Shot struct {
 	MaxWidth int
 }
 
-// Area is a rectangle in CSS pixels from the top left of the page.
-type Area struct{ X, Y, Width, Height float64 }
-
 // Capture takes a picture. It looks once for an Element, and fails with NOT_FOUND or NOT_ACTIONABLE.
 func (t *Tab) Capture(ctx context.Context, shot Shot) ([]byte, error) {
-	var reply struct{ Data []byte }
+	var picture []byte
 	err := t.inEachDocument(ctx, func() error {
 		return t.covered(ctx, shot, false, func() error {
 			request, err := t.framing(ctx, shot)
 			if err != nil {
 				return err
 			}
-			return t.call(ctx, t.top, request, &reply)
+			picture, err = ask(ctx, t, func(ctx context.Context) ([]byte, error) { return t.engine.Screenshot(ctx, request) })
+			return err
 		})
 	})
-	return reply.Data, err
+	return picture, err
 }
 
 // covered does work while the page wears the shot's masks and marks. It fails as replaced if a
@@ -66,10 +61,10 @@ func (t *Tab) covered(ctx context.Context, shot Shot, forPrint bool, work func()
 	if err != nil {
 		return err
 	}
-	worlds := append(t.scriptedWorlds(), top)
+	worlds := append(t.innerWorlds(), top)
 	defer func() {
-		for _, w := range append(t.scriptedWorlds(), top) {
-			w.session.Send(w.invocation(script, "uncover", nil))
+		for _, w := range append(t.innerWorlds(), top) {
+			w.sendScript(script, "uncover")
 		}
 	}()
 	for _, w := range worlds {
@@ -92,17 +87,14 @@ func (t *Tab) covered(ctx context.Context, shot Shot, forPrint bool, work func()
 	}
 	var now *world
 	t.locked(func() { now = t.main.isolated })
-	if slices.ContainsFunc(append(t.scriptedWorlds(), now), func(w *world) bool { return !slices.Contains(worlds, w) }) {
-		return explain(ctx, errReplaced)
+	if slices.ContainsFunc(append(t.innerWorlds(), now), func(w *world) bool { return !slices.Contains(worlds, w) }) {
+		return engine.Explain(ctx, engine.ErrReplaced)
 	}
 	return nil
 }
 
-func (t *Tab) framing(ctx context.Context, shot Shot) (proto.PageCaptureScreenshot, error) {
-	request := proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatPng, OptimizeForSpeed: true}
-	if shot.Quality > 0 {
-		request.Format, request.Quality = proto.PageCaptureScreenshotFormatJpeg, &shot.Quality
-	}
+func (t *Tab) framing(ctx context.Context, shot Shot) (engine.Shot, error) {
+	request := engine.Shot{Quality: shot.Quality, Scale: 1}
 	if !shot.FullPage && shot.Element == nil && shot.Clip == nil && shot.MaxWidth == 0 {
 		return request, nil
 	}
@@ -113,41 +105,40 @@ func (t *Tab) framing(ctx context.Context, shot Shot) (proto.PageCaptureScreensh
 			return request, err
 		}
 	}
-	var layout struct {
-		CSSContentSize    Area
-		CSSVisualViewport struct{ PageX, PageY, ClientWidth, ClientHeight float64 }
-	}
-	if err := t.call(ctx, t.top, proto.PageGetLayoutMetrics{}, &layout); err != nil {
+	var whole, view Area
+	err = t.call(ctx, func(ctx context.Context) (err error) {
+		whole, view, err = t.engine.Layout(ctx)
+		return err
+	})
+	if err != nil {
 		return request, err
 	}
-	v := layout.CSSVisualViewport
-	view := Area{v.PageX, v.PageY, v.ClientWidth, v.ClientHeight}
 	area := view
 	switch {
 	case shot.Element != nil:
-		area = Area{inView.X + view.X, inView.Y + view.Y, inView.Width, inView.Height}
+		area = Area{X: inView.X + view.X, Y: inView.Y + view.Y, Width: inView.Width, Height: inView.Height}
 	case shot.Clip != nil:
 		area = *shot.Clip
 	case shot.FullPage:
-		area = layout.CSSContentSize
+		area = whole
 	}
-	if area = area.within(layout.CSSContentSize); area.Width < 1 || area.Height < 1 {
-		return request, fault.New(fault.BadArgs, "that part lies outside the page, which is %g by %g", layout.CSSContentSize.Width, layout.CSSContentSize.Height)
+	area = overlap(area, whole)
+	if area.Width < 1 || area.Height < 1 {
+		return request, fault.New(fault.BadArgs, "that part lies outside the page, which is %g by %g", whole.Width, whole.Height)
 	}
-	request.Clip = &proto.PageViewport{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height, Scale: 1}
-	request.CaptureBeyondViewport = area != area.within(view)
+	request.Clip, request.BeyondView = &area, area != overlap(area, view)
 	if shot.MaxWidth > 0 {
-		request.Clip.Scale = min(1, float64(shot.MaxWidth)/area.Width)
+		request.Scale = min(1, float64(shot.MaxWidth)/area.Width)
 	}
 	return request, nil
 }
 
-// within returns the whole pixels of a that touch bounds.
-func (a Area) within(bounds Area) Area {
+// overlap returns the whole pixels of a that touch bounds.
+func overlap(a, bounds Area) Area {
 	const slack = 0.01
 	left, top := math.Floor(max(a.X, bounds.X)+slack), math.Floor(max(a.Y, bounds.Y)+slack)
 	right, bottom := math.Ceil(min(a.X+a.Width, bounds.X+bounds.Width)-slack), math.Ceil(min(a.Y+a.Height, bounds.Y+bounds.Height)-slack)
-	return Area{left, top, right - left, bottom - top}
+	return Area{X: left, Y: top, Width: right - left, Height: bottom - top}
 }
 
 // areaOf scrolls to an element, and says where it is in the top page's view.
@@ -166,8 +157,8 @@ func (t *Tab) areaOf(ctx context.Context, target locator.Locator) (Area, error) 
 		return Area{}, fault.New(fault.NotActionable, "%s is hidden", target).WithNext("Take the picture after the step that shows it.")
 	}
 	area := *found.Area
-	for _, door := range slices.Backward(way.through) {
-		if err := door.world.callScript(ctx, script, "showThroughFrame", &area, door.frame, area); err != nil {
+	for _, outer := range slices.Backward(way.through) {
+		if err := outer.world.callScript(ctx, script, "showThroughFrame", &area, outer.frame, area); err != nil {
 			return Area{}, err
 		}
 	}
@@ -186,53 +177,24 @@ type Paper struct {
 
 // PrintPDF writes the page as a PDF.
 func (t *Tab) PrintPDF(ctx context.Context, paper Paper, to io.Writer) error {
-	const inch = 2.54
-	if paper.Screen {
-		usual := t.context.Emulation()
-		screen := usual
-		screen.Media.Type = "screen"
-		t.top.emulate(usual, screen)
-		defer t.top.emulate(screen, usual)
+	printer, err := capability[engine.Printer](t.engine, "print")
+	if err != nil {
+		return err
 	}
-	var reply struct{ Stream proto.IOStreamHandle }
-	err := t.inEachDocument(ctx, func() error {
-		return t.covered(ctx, Shot{Secrets: paper.Secrets}, true, func() error {
-			return t.call(ctx, t.top, proto.PagePrintToPDF{
-				Landscape: paper.Landscape, PrintBackground: paper.Background, Scale: &paper.Scale, TransferMode: proto.PagePrintToPDFTransferModeReturnAsStream,
-				PaperWidth: new(paper.Width / inch), PaperHeight: new(paper.Height / inch),
-			}, &reply)
-		})
+	sheet := engine.Paper{
+		Width: paper.Width, Height: paper.Height, Scale: paper.Scale,
+		Landscape: paper.Landscape, Background: paper.Background, Screen: paper.Screen,
+	}
+	var write func(context.Context, io.Writer) error
+	printPage := func(ctx context.Context) (err error) {
+		write, err = printer.PrintPDF(ctx, sheet)
+		return err
+	}
+	err = t.inEachDocument(ctx, func() error {
+		return t.covered(ctx, Shot{Secrets: paper.Secrets}, true, func() error { return t.call(ctx, printPage) })
 	})
 	if err != nil {
 		return err
 	}
-	return drain(ctx, t.top.Session, reply.Stream, to)
-}
-
-// drain copies one of the browser's streams, so that no file has to be shared with it.
-func drain(ctx context.Context, link *cdp.Session, stream proto.IOStreamHandle, to io.Writer) error {
-	defer link.Send(proto.IOClose{Handle: stream})
-	for {
-		var chunk struct {
-			Data               string
-			Base64Encoded, EOF bool
-		}
-		if err := link.Send(proto.IORead{Handle: stream, Size: new(1 << 20)}).Wait(ctx, &chunk); err != nil {
-			return explain(ctx, err)
-		}
-		data, err := decoded(chunk.Data, chunk.Base64Encoded)
-		if err == nil {
-			_, err = to.Write(data)
-		}
-		if err != nil || chunk.EOF {
-			return explain(ctx, err)
-		}
-	}
-}
-
-func decoded(text string, isBase64 bool) ([]byte, error) {
-	if isBase64 {
-		return base64.StdEncoding.DecodeString(text)
-	}
-	return []byte(text), nil
+	return engine.Explain(ctx, write(ctx, to))
 }

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
 )
 
@@ -58,8 +57,8 @@ func (t *Tab) Click(ctx context.Context, target Target, options ClickOptions) (C
 	if err != nil {
 		return clicked, err
 	}
-	if now := t.navigationOf(t.main); now.moves > clicked.before.moves && now.unreachable() != "" {
-		clicked.Unreachable = unreachable(t.URL(), now.unreachable())
+	if now := t.navigationOf(t.main); now.moves > clicked.before.moves {
+		clicked.Unreachable = now.unreachable(t.URL())
 	}
 	return clicked, nil
 }
@@ -84,10 +83,10 @@ func (a *action) click(at Point, options ClickOptions, modifiers []key) error {
 	if err := a.commit(); err != nil {
 		return err
 	}
-	events := a.tab.holding(modifiers, func(held int) []proto.Request {
-		events := []proto.Request{a.tab.mouseMove(at, held)}
+	events := a.tab.holding(modifiers, func(held engine.Modifiers) []engine.Input {
+		events := []engine.Input{a.tab.mouseMove(at, held)}
 		for count := 1; count <= max(1, options.Count); count++ {
-			events = append(events, a.tab.mouseButton(options.Button, true, count, held), a.tab.mouseButton(options.Button, false, count, held))
+			events = append(events, a.tab.mouseButton(options.Button, engine.Down, count, held), a.tab.mouseButton(options.Button, engine.Up, count, held))
 		}
 		return events
 	})
@@ -108,7 +107,7 @@ func (a *action) click(at Point, options ClickOptions, modifiers []key) error {
 		// The page's word of a navigation comes before its answer.
 		err = a.way.world.call(a.ctx, "awaitFreshWork", nil)
 	}
-	if unlessEffect(err) != nil {
+	if engine.UnlessEffect(err) != nil {
 		return err
 	}
 	return a.awaitNavigations()
@@ -123,7 +122,7 @@ func (c Clicked) ChangedPage(ctx context.Context) (bool, error) {
 	if now := t.navigationOf(t.main); err == nil && now.begun == c.before.begun && now.moves == c.before.moves {
 		err = c.world.call(ctx, "changedSince", &changed, c.attempt)
 	}
-	return changed, unlessEffect(err)
+	return changed, engine.UnlessEffect(err)
 }
 
 // SetChecked turns a checkbox, a radio button or a switch on or off, by a click if it needs one.

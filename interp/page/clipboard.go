@@ -2,9 +2,10 @@ package page
 
 import (
 	"context"
+	"encoding/json"
 	"sync"
 
-	"github.com/go-rod/rod/lib/proto"
+	"seq/interp/engine"
 )
 
 // clipboardReader is a blank tab in a context of its own, into which the clipboard is pasted. A page under
@@ -30,15 +31,18 @@ func (b *Browser) Clipboard(ctx context.Context) (string, error) {
 		}
 	}
 	tab := reader.tab
-	var pasted proto.RuntimeEvaluateResult
-	for _, request := range []proto.Request{
-		proto.RuntimeEvaluate{Expression: field + `.focus(); document.activeElement.value = ""`},
-		proto.InputDispatchKeyEvent{Type: proto.InputDispatchKeyEventTypeRawKeyDown, Commands: []string{"paste"}},
-		proto.RuntimeEvaluate{Expression: field + ".value"},
-	} {
-		if err := tab.call(ctx, tab.top, request, &pasted); err != nil {
-			return "", err
-		}
+	_, err := tab.run(ctx, engine.Script{Source: field + `.focus(); document.activeElement.value = ""`, Discard: true})
+	if err == nil {
+		err = tab.await(ctx, tab.engine.Send(engine.Destination{Frame: tab.main.id}, engine.Paste{}))
 	}
-	return pasted.Result.Value.Str(), nil
+	if err != nil {
+		return "", err
+	}
+	pasted, err := tab.run(ctx, engine.Script{Source: field + ".value"})
+	if err != nil {
+		return "", err
+	}
+	var text string
+	err = json.Unmarshal(pasted.JSON, &text)
+	return text, engine.Explain(ctx, err)
 }

@@ -1,13 +1,9 @@
 package page
 
-import (
-	"github.com/go-rod/rod/lib/proto"
+import "seq/interp/engine"
 
-	"seq/interp/page/internal/cdp"
-)
-
-// connectionBinding is how mainworld/connections.js reports.
-const connectionBinding = "seqConnectionStopped"
+// connectionChannel is how js/mainworld/connections.js reports.
+const connectionChannel = "seqConnectionStopped"
 
 // ConnectionRules limit the traffic that no route is asked about: WebSockets, WebTransport, WebRTC and speculative prefetches.
 type ConnectionRules struct {
@@ -27,23 +23,18 @@ func (c *Context) LimitConnections(rules ConnectionRules) error {
 	if err != nil {
 		return err
 	}
-	listen := func(link *cdp.Session) {
-		cdp.On(link, func(event proto.RuntimeBindingCalled) {
-			if event.Name == connectionBinding {
+	c.listen(func(_ *Tab, event engine.Event) {
+		switch event := event.(type) {
+		case engine.Report:
+			if event.Channel == connectionChannel {
 				rules.Stopped(event.Payload)
 			}
-		})
-		link.Send(proto.RuntimeAddBinding{Name: connectionBinding})
-	}
-	c.onWorker(source, func(w *worker) { listen(w.Session) })
-	c.onSession(func(s *session) {
-		listen(s.Session)
-		s.prepare(proto.PageAddScriptToEvaluateOnNewDocument{Source: source, RunImmediately: true})
-		cdp.OnRaw(s.Session, "Network.requestWillBeSent", func(event requestSent) {
-			if event.Type == proto.NetworkResourceTypePrefetch {
-				rules.Prefetched(event.Request.URL)
+		case engine.RequestBegan:
+			if event.Type == "prefetch" {
+				rules.Prefetched(event.URL)
 			}
-		})
+		}
 	})
+	c.engine.AddScript(engine.Preload{Source: source, InBlank: true, InWorkers: true, Channel: connectionChannel})
 	return nil
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
-	"github.com/go-rod/rod/lib/proto"
+	"seq/interp/engine"
+	"seq/interp/internal/signal"
 )
 
 // ContextOptions apply to every tab of a context.
@@ -21,125 +23,8 @@ type ContextOptions struct {
 	Admit func(address string) error
 }
 
-// ProxyEverything is the bypass list that sends requests for this machine through the proxy too.
-const ProxyEverything = "<-loopback>"
-
-// Context is one user of a browser: a set of tabs that share cookies and storage.
-type Context struct {
-	Guard Guard
-
-	browser *Browser
-	// id is empty for the browser's default context.
-	id      proto.BrowserBrowserContextID
-	options ContextOptions
-
-	mu          sync.Mutex
-	tabs        []*Tab
-	hooks       []func(*session)
-	workers     []*worker
-	workerHooks []func(*worker)
-	// workerScripts run in each worker before its own.
-	workerScripts []string
-	changed       signal
-	contextSettings
-}
-
-// NewContext returns a context with fresh cookies and storage.
-func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Context, error) {
-	var created proto.TargetCreateBrowserContextResult
-	request := proto.TargetCreateBrowserContext{DisposeOnDetach: true}
-	if options.Proxy != "" {
-		request.ProxyServer, request.ProxyBypassList = options.Proxy, ProxyEverything
-	}
-	if err := b.call(ctx, request, &created); err != nil {
-		return nil, err
-	}
-	c := &Context{browser: b, id: created.BrowserContextID, options: options}
-	c.grantDefaults()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.contexts[c.id] = c
-	return c, nil
-}
-
-// DefaultContext returns a context that uses the storage of the browser's profile. It holds only
-// the tabs that it opens or attaches to, and their popups.
-func (b *Browser) DefaultContext(options ContextOptions) *Context {
-	c := &Context{browser: b, options: options}
-	c.grantDefaults()
-	return c
-}
-
-// IsDefault reports whether c uses the storage of the browser's profile.
-func (c *Context) IsDefault() bool { return c.id == "" }
-
 // Browser returns the browser that c is part of.
 func (c *Context) Browser() *Browser { return c.browser }
-
-// NewTab opens a blank tab; in a browser that may be somebody's, in the background.
-func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
-	var created proto.TargetCreateTargetResult
-	request := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id, Background: c.browser.IsShared()}
-	if err := c.browser.call(ctx, request, &created); err != nil {
-		return nil, err
-	}
-	find := c.awaitTarget
-	if c.id == "" {
-		find = c.attach
-	}
-	tab, err := find(ctx, created.TargetID)
-	if err != nil {
-		return nil, err
-	}
-	// The browser would let a navigation overtake the set-up, and its page would lack our scripts.
-	if err := tab.await(ctx, nil, tab.top.setUp...); err != nil {
-		return nil, err
-	}
-	return tab, nil
-}
-
-// attach makes a tab that is already open part of c.
-func (c *Context) attach(ctx context.Context, id proto.TargetTargetID) (*Tab, error) {
-	b := c.browser
-	b.mu.Lock()
-	b.invited[id] = c
-	b.mu.Unlock()
-	defer func() {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		delete(b.invited, id)
-	}()
-	if err := b.call(ctx, proto.TargetAttachToTarget{TargetID: id, Flatten: true}, nil); err != nil {
-		return nil, err
-	}
-	return c.awaitTarget(ctx, id)
-}
-
-func (c *Context) awaitTarget(ctx context.Context, id proto.TargetTargetID) (*Tab, error) {
-	for {
-		changed := c.changed.next()
-		for _, tab := range c.Tabs() {
-			if tab.id == id {
-				return tab, nil
-			}
-		}
-		if err := c.sleep(ctx, changed); err != nil {
-			return nil, err
-		}
-	}
-}
-
-// sleep waits for wake, unless the link or ctx ends first.
-func (c *Context) sleep(ctx context.Context, wake <-chan struct{}) error {
-	select {
-	case <-wake:
-		return nil
-	case <-c.browser.Lost():
-		return explain(ctx, c.browser.conn.Err())
-	case <-ctx.Done():
-		return ended(ctx)
-	}
-}
 
 // Tabs returns the open tabs, oldest first.
 func (c *Context) Tabs() []*Tab {
@@ -148,44 +33,157 @@ func (c *Context) Tabs() []*Tab {
 	return slices.Clone(c.tabs)
 }
 
-func (c *Context) add(tab *Tab) {
-	c.mu.Lock()
-	c.tabs = append(c.tabs, tab)
-	c.mu.Unlock()
-	c.changed.fire()
+// Context is one user of a browser: a set of tabs that share cookies and storage.
+type Context struct {
+	Notes
+	Guard Guard
+
+	browser   *Browser
+	engine    engine.Context
+	isDefault bool
+	options   ContextOptions
+	// changed fires when a tab comes or goes, or a download moves on.
+	changed signal.Signal
+	// applyingRoutes keeps older rules from reaching the engine after newer ones.
+	applyingRoutes sync.Mutex
+
+	mu   sync.Mutex
+	tabs []*Tab
+	// listeners is replaced, never changed.
+	listeners    []*listener
+	routes       routing
+	emulation    Emulation
+	mockedBodies []mockedBody
+	downloads    downloadLog
+	// origins lists those whose storage the context's pages may have used.
+	origins []string
 }
 
-func (c *Context) remove(tab *Tab) {
-	c.mu.Lock()
-	c.tabs = slices.DeleteFunc(c.tabs, func(other *Tab) bool { return other == tab })
-	c.mu.Unlock()
-	c.changed.fire()
+// NewContext returns a context with fresh cookies and storage.
+func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Context, error) {
+	c := &Context{browser: b, options: options}
+	var err error
+	c.engine, err = b.engine.NewContext(ctx, c.engineOptions())
+	if err != nil {
+		return nil, engine.Explain(ctx, err)
+	}
+	return c, c.applySites(ctx)
 }
 
-// onSession has hook set up each session that the context gets from now on, before its page runs.
-// The hook runs in the read loop: it may subscribe and send, but must not wait.
-func (c *Context) onSession(hook func(*session)) {
+// DefaultContext returns a context that uses the storage of the browser's profile. It holds only
+// the tabs that it opens or adopts, and their popups.
+func (b *Browser) DefaultContext(ctx context.Context, options ContextOptions) (*Context, error) {
+	c := &Context{browser: b, options: options, isDefault: true}
+	c.engine = b.engine.DefaultContext(c.engineOptions())
+	return c, c.applySites(ctx)
+}
+
+func (c *Context) engineOptions() engine.ContextOptions {
+	options := engine.ContextOptions{
+		Width: c.options.Width, Height: c.options.Height, Proxy: c.options.Proxy,
+		Scripts:      []engine.Preload{{Source: watcherScript()}, {Source: pageScript(), Isolated: true, Channel: reportChannel}},
+		TakesPopupOf: c.takesPopupOf,
+		OnEvent:      c.onEvent,
+	}
+	for _, site := range c.options.Sites {
+		if site.IgnoreCertificateErrors {
+			options.AcceptsCertificate = c.acceptsCertificate
+		}
+	}
+	return options
+}
+
+func (c *Context) acceptsCertificate(address string) bool {
+	if rest, isSocket := strings.CutPrefix(address, "wss:"); isSocket {
+		address = "https:" + rest
+	}
+	return c.options.Sites[engine.OriginOf(address)].IgnoreCertificateErrors
+}
+
+// IsDefault reports whether c uses the storage of the browser's profile.
+func (c *Context) IsDefault() bool { return c.isDefault }
+
+// NewTab opens a blank tab; in a browser that may be somebody's, in the background.
+func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
+	tab, err := c.opened(ctx, c.engine.NewTab)
+	if err != nil {
+		return nil, err
+	}
+	// The browser would let a navigation overtake the set-up, and its page would lack our scripts.
+	if err := tab.await(ctx, tab.engine.Ready); err != nil {
+		return nil, err
+	}
+	return tab, nil
+}
+
+// opened returns the tab that the engine opens.
+func (c *Context) opened(ctx context.Context, open func(context.Context) (engine.Tab, error)) (*Tab, error) {
+	link, err := open(ctx)
+	if err != nil {
+		return nil, engine.Explain(ctx, err)
+	}
+	if tab := c.tabOf(link); tab != nil {
+		return tab, nil
+	}
+	return nil, engine.Explain(ctx, engine.ErrTabClosed)
+}
+
+// tabOf returns nil for a tab that has closed.
+func (c *Context) tabOf(link engine.Tab) *Tab {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.hooks = append(c.hooks, hook)
+	for _, tab := range c.tabs {
+		if tab.engine == link {
+			return tab
+		}
+	}
+	return nil
+}
+
+// await waits until all the context's tabs have a setting. One that closes has no use for it, and a halted one
+// takes it when it runs again.
+func (c *Context) await(ctx context.Context, change engine.Change) error {
+	for _, part := range change {
+		var err error
+		if tab := c.tabOf(part.Tab); tab != nil {
+			err = tab.await(ctx, part.Wait)
+		} else {
+			err = engine.Explain(ctx, part.Wait(ctx))
+		}
+		if engine.UnlessEffect(err) != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// admits says whether the context may use a frame's document.
+func (c *Context) admits(address string) error {
+	if c.options.Admit == nil {
+		return nil
+	}
+	return c.options.Admit(address)
 }
 
 // Close closes the context's tabs and, unless it is the default context, discards its storage.
 func (c *Context) Close(ctx context.Context) error {
-	if c.id == "" {
-		var errs []error
+	var errs []error
+	if c.isDefault {
 		for _, tab := range c.Tabs() {
 			errs = append(errs, tab.Close(ctx))
 		}
-		for _, w := range c.allWorkers() {
-			if w.hasOwnLoader() {
-				c.browser.release(w.Session)
-			}
-		}
-		return errors.Join(errs...)
 	}
-	c.browser.mu.Lock()
-	delete(c.browser.contexts, c.id)
-	c.browser.mu.Unlock()
-	return c.browser.call(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: c.id}, nil)
+	return errors.Join(append(errs, engine.Explain(ctx, c.engine.Close(ctx)))...)
+}
+
+// Notes holds what a tool must remember about a tab or a context, which may outlive a run.
+type Notes struct{ byType sync.Map }
+
+// Memory returns the notes, for whoever holds their owner by an interface.
+func (n *Notes) Memory() *Notes { return n }
+
+// Noted returns the one value of a type, made at its first use.
+func Noted[T any](notes *Notes) *T {
+	note, _ := notes.byType.LoadOrStore((*T)(nil), new(T))
+	return note.(*T)
 }

@@ -96,7 +96,8 @@ func TestLongRunLeavesNothingBehind(t *testing.T) {
 		succeed(t, err)
 	}
 	succeed(t, tab.Settle(ctx))
-	succeed(t, tab.CollectGarbage(ctx))
+	_, err := tab.Heap(ctx) // This collects the garbage.
+	succeed(t, err)
 	// The last target is kept for a failure's message, and the browser remembers a node or two of its own.
 	wantValue(t, tab, `old.filter((node) => node.deref()).length <= 3`, "true")
 }

@@ -1,13 +1,12 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
-	"seq/interp/page/internal/cdp"
 )
 
 // Dialog is an alert, a confirm, a prompt, or the question on leaving a page (beforeunload).
@@ -16,20 +15,6 @@ type Dialog struct {
 	Message string `json:"message"`
 
 	defaultAnswer string
-}
-
-func (t *Tab) watchDialogs() {
-	cdp.On(t.top.Session, func(event proto.PageJavascriptDialogOpening) {
-		dialog := &Dialog{Type: string(event.Type), Message: event.Message, defaultAnswer: event.DefaultPrompt}
-		if t.answerAtOnce(dialog) {
-			return
-		}
-		t.update(func() { t.dialog, t.halt = dialog, dialog.fault() })
-		t.changed.fire()
-	})
-	cdp.On(t.top.Session, func(event proto.PageJavascriptDialogClosed) {
-		t.update(func() { t.closeDialog(t.dialog, event.Result) })
-	})
 }
 
 // StandingAnswer is an answer that is given to dialogs as they open.
@@ -41,56 +26,50 @@ type StandingAnswer struct {
 	Times int
 }
 
-// standingAnswers is the queue of a tab's standing answers, and answeredDialogs what they have met. t.mu guards both.
-type (
-	standingAnswers []*StandingAnswer
-	answeredDialogs []Dialog
-)
+type dialogState struct {
+	dialog *Dialog
+	// standing is the queue of standing answers, and answered what they have met.
+	standing []*StandingAnswer
+	answered []Dialog
+}
 
 // mostAnswered bounds the record of a page that asks without end.
 const mostAnswered = 1000
 
 // AnsweredDialogs lists the dialogs that a standing answer has met, oldest first.
 func (t *Tab) AnsweredDialogs() (all []Dialog) {
-	t.locked(func() { all = append([]Dialog{}, *Noted[answeredDialogs](&t.Notes)...) })
+	t.locked(func() { all = append([]Dialog{}, t.answered...) })
 	return all
 }
 
 // AnswerDialogs answers the dialogs that open from now on, after those that earlier answers are still for.
 // It replaces an earlier answer that is for all.
 func (t *Tab) AnswerDialogs(answer StandingAnswer) {
-	queue := Noted[standingAnswers](&t.Notes)
 	t.locked(func() {
-		*queue = append(slices.DeleteFunc(*queue, func(earlier *StandingAnswer) bool { return earlier.Times == 0 }), &answer)
+		t.standing = append(slices.DeleteFunc(t.standing, func(earlier *StandingAnswer) bool { return earlier.Times == 0 }), &answer)
 	})
 }
 
-// answerAtOnce gives a dialog the standing answer, if there is one. The page then never counts as blocked.
-func (t *Tab) answerAtOnce(dialog *Dialog) (answered bool) {
-	queue, reply := Noted[standingAnswers](&t.Notes), proto.PageHandleJavaScriptDialog{PromptText: dialog.defaultAnswer}
-	t.update(func() {
-		if answered = len(*queue) > 0; !answered {
-			return
-		}
-		if met := Noted[answeredDialogs](&t.Notes); len(*met) < mostAnswered {
-			*met = append(*met, *dialog)
-		}
-		answer := (*queue)[0]
-		if reply.Accept = answer.Accept; answer.Text != nil {
-			reply.PromptText = *answer.Text
-		}
-		if answer.Times == 1 {
-			*queue = (*queue)[1:]
-		}
-		answer.Times = max(answer.Times-1, 0)
-		if dialog.asksToLeave() && !answer.Accept {
-			t.main.navigation.pending = false
-		}
-	})
-	if answered {
-		t.top.Send(reply)
+// onDialog gives a dialog the standing answer, if there is one; the page then never counts as blocked. It needs t.mu.
+func (t *Tab) onDialog(event engine.DialogOpened) {
+	dialog := &Dialog{Type: event.Type, Message: event.Message, defaultAnswer: event.Default}
+	if len(t.standing) == 0 {
+		t.dialog = dialog
+		t.setHalt(dialog.fault())
+		return
 	}
-	return answered
+	if len(t.answered) < mostAnswered {
+		t.answered = append(t.answered, *dialog)
+	}
+	answer := t.standing[0]
+	if answer.Times == 1 {
+		t.standing = t.standing[1:]
+	}
+	answer.Times = max(answer.Times-1, 0)
+	if dialog.asksToLeave() && !answer.Accept {
+		t.main.navigation.pending = false
+	}
+	t.engine.AnswerDialog(answer.Accept, *cmp.Or(answer.Text, &dialog.defaultAnswer))
 }
 
 // closeDialog needs t.mu.
@@ -98,13 +77,14 @@ func (t *Tab) closeDialog(dialog *Dialog, accepted bool) {
 	if dialog == nil || t.dialog != dialog {
 		return
 	}
-	t.dialog, t.halt = nil, nil
+	t.dialog = nil
+	t.setHalt(nil)
 	if dialog.asksToLeave() && !accepted {
 		t.main.navigation.pending = false
 	}
 }
 
-func (d *Dialog) asksToLeave() bool { return d.Type == string(proto.PageDialogTypeBeforeunload) }
+func (d *Dialog) asksToLeave() bool { return d.Type == "beforeunload" }
 
 func (d *Dialog) fault() *fault.Error {
 	failure := fault.New(fault.DialogOpen, "the page is blocked by its %s dialog %q", d.Type, d.Message)
@@ -157,9 +137,8 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string) (Dial
 	if dialog.asksToLeave() && accept {
 		before.begun-- // The navigation that asked is this step's to wait for.
 	}
-	answer := t.top.Send(proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: *text})
-	if err := answer.Wait(ctx, nil); err != nil {
-		return *dialog, afterInput(ctx, t.explainRefusal(ctx, err))
+	if err := t.engine.AnswerDialog(accept, *text)(ctx); err != nil {
+		return *dialog, afterInput(ctx, cmp.Or(t.Err(), err))
 	}
 	t.update(func() { t.closeDialog(dialog, accept) })
 	// The script that asked now runs on, and may navigate, ask again or close the tab.
@@ -167,13 +146,5 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string) (Dial
 	if err == nil {
 		err = t.awaitArrival(ctx, t.main, before)
 	}
-	return *dialog, afterInput(ctx, unlessEffect(err))
-}
-
-// unlessEffect drops an error that only shows the page reacting to input that it is known to have got.
-func unlessEffect(err error) error {
-	if isHalt(err) || isReplaced(err) || isClosed(err) {
-		return nil
-	}
-	return err
+	return *dialog, afterInput(ctx, engine.UnlessEffect(err))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"seq/interp/engine"
 	"seq/interp/fault"
 	"seq/interp/locator"
 )
@@ -57,7 +58,7 @@ func (d Document) Call(ctx context.Context, script *Script, function string, res
 
 // Call is Document.Call with the element as the function's first argument.
 func (e Element) Call(ctx context.Context, script *Script, function string, result any, args ...any) error {
-	t := e.world.session.tab
+	t := e.world.tab
 	call := map[string]any{"script": script.Name, "name": function, "args": append([]any{}, args...), "prefix": e.refPrefix, "subject": e.Ref}
 	t.locked(func() { call["last"] = t.lastRef })
 	var answer struct {
@@ -71,7 +72,7 @@ func (e Element) Call(ctx context.Context, script *Script, function string, resu
 	if result == nil || answer.Value == nil {
 		return nil
 	}
-	return explain(ctx, json.Unmarshal(answer.Value, result))
+	return engine.Explain(ctx, json.Unmarshal(answer.Value, result))
 }
 
 // Load runs a library's source in the document's isolated world, out of the page's sight.
@@ -83,7 +84,7 @@ func (d Document) Load(ctx context.Context, source string) error {
 func (d Document) Find(ctx context.Context, target locator.Locator) (Element, error) {
 	for links := target; ; {
 		var seen struct {
-			sighting
+			lookup
 			Ref   string
 			Frame frameElement
 		}
@@ -92,7 +93,7 @@ func (d Document) Find(ctx context.Context, target locator.Locator) (Element, er
 		}
 		switch {
 		case seen.Several != nil:
-			return Element{}, ambiguous(target, seen.sighting)
+			return Element{}, ambiguous(target, seen.lookup)
 		case seen.Ref != "":
 			return Element{Document: d, Ref: seen.Ref, Matches: seen.Matches}, nil
 		case seen.Hop != nil:
@@ -105,14 +106,14 @@ func (d Document) Find(ctx context.Context, target locator.Locator) (Element, er
 				continue
 			}
 		}
-		t := d.world.session.tab
+		t := d.world.tab
 		return Element{}, t.notFound(target).WithFound(t.Nearest(ctx, target)...)
 	}
 }
 
 // enter returns the document of a frame element, if it has one.
 func (d Document) enter(ctx context.Context, element frameElement) (inner Document, ok bool, err error) {
-	t := d.world.session.tab
+	t := d.world.tab
 	f, err := t.childFrame(ctx, d.world, element.Number)
 	if f == nil {
 		return Document{}, false, err
@@ -153,7 +154,7 @@ func (d Document) WithFrames(ctx context.Context) ([]Document, error) {
 // matchesInFrames spells the target as it would match in the tab's frames, for a failure's message.
 func (t *Tab) matchesInFrames(ctx context.Context, target locator.Locator) (found []string) {
 	hasWay := func(link locator.Link) bool { return link.Kind == locator.Frame || link.Kind == locator.Ref }
-	if len(t.scriptedWorlds()) == 0 || slices.ContainsFunc(target, hasWay) {
+	if len(t.innerWorlds()) == 0 || slices.ContainsFunc(target, hasWay) {
 		return nil
 	}
 	if !target.Strict() {
@@ -165,10 +166,21 @@ func (t *Tab) matchesInFrames(ctx context.Context, target locator.Locator) (foun
 	}
 	documents, _ := Document{world: top}.WithFrames(ctx)
 	for _, document := range documents {
-		var seen sighting
+		var seen lookup
 		if document.Frame != nil && document.world.call(ctx, "readTarget", &seen, target, locator.Query{What: "count"}, false) == nil && seen.Matches > 0 {
 			found = append(found, slices.Concat(document.Frame, target).String()+" (in a frame)")
 		}
 	}
 	return found
+}
+
+// HearsClicks reports whether the page listens for presses on the element, or on any node above it.
+func (e Element) HearsClicks(ctx context.Context) (hears bool, err error) {
+	presses := []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart", "touchend"}
+	w := e.world
+	err = using(ctx, w.tab, w.engine, "list a page's listeners", func(ctx context.Context, inspector engine.NodeInspector) (err error) {
+		hears, err = inspector.ListensFor(ctx, resultOf("elementOfRef", e.Ref), presses)
+		return err
+	})
+	return hears, err
 }

@@ -4,10 +4,8 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
-	"seq/interp/page/internal/cdp"
 )
 
 // dragThreshold is a distance past which browsers and libraries take a press for a drag.
@@ -17,9 +15,9 @@ const dragThreshold = 10
 // system's, so the browser hands its data to us instead, and we send its events.
 type drag struct {
 	*action
-	// origin is the document of the press.
-	origin *world
-	at     Point
+	// pressedIn is the document of the press.
+	pressedIn *world
+	at        Point
 	// data is that of a native drag; the tab's mutex guards it.
 	data    json.RawMessage
 	entered bool
@@ -33,12 +31,12 @@ func (t *Tab) Drag(ctx context.Context, from, to Target, steps int) (Outcome, er
 		return Outcome{}, fault.New(fault.BadArgs, "the drag has nowhere to go")
 	}
 	return t.act(ctx, from, func(a *action) error {
-		a.wary = true
+		a.careful = true
 		ready, err := a.approach(plan{Gesture: "drag", Enabled: true}, true)
 		if err != nil {
 			return err
 		}
-		d := &drag{action: a, origin: a.way.world, at: ready.Points[0].Point}
+		d := &drag{action: a, pressedIn: a.way.world, at: ready.Points[0].Point}
 		defer d.interceptNativeDrags()()
 		defer d.letGo()
 		if err := d.press(); err != nil {
@@ -52,14 +50,15 @@ func (t *Tab) Drag(ctx context.Context, from, to Target, steps int) (Outcome, er
 }
 
 func (d *drag) interceptNativeDrags() (stop func()) {
-	top := d.tab.top
-	off := cdp.OnRaw(top.Session, "Input.dragIntercepted", func(event struct{ Data json.RawMessage }) {
-		d.tab.update(func() { d.data = event.Data })
+	stopListening := d.tab.context.listen(func(t *Tab, event engine.Event) {
+		if began, ok := event.(engine.DragBegan); ok && t == d.tab {
+			t.update(func() { d.data = began.Data })
+		}
 	})
-	top.Send(proto.InputSetInterceptDrags{Enabled: true})
+	d.tab.engine.InterceptDrags(true)
 	return func() {
-		top.Send(proto.InputSetInterceptDrags{})
-		off()
+		d.tab.engine.InterceptDrags(false)
+		stopListening()
 	}
 }
 
@@ -73,7 +72,7 @@ func (d *drag) press() error {
 		return err
 	}
 	d.down = true
-	err := d.send(d.tab.mouseMove(d.at, 0), d.tab.mouseButton(Left, true, 1, 0))
+	err := d.send(d.tab.mouseMove(d.at, 0), d.tab.mouseButton(Left, engine.Down, 1, 0))
 	if err == nil {
 		// The page's reports come before its answer.
 		err = d.way.world.call(d.ctx, "isNativeDrag", nil)
@@ -82,28 +81,21 @@ func (d *drag) press() error {
 		return err
 	}
 	d.down = false
-	return d.conclude(d.send(d.tab.mouseButton(Left, false, 1, 0)), "the press")
+	return d.conclude(d.send(d.tab.mouseButton(Left, engine.Up, 1, 0)), "the press")
 }
-
-// dragEvent is Input.dispatchDragEvent with the data as the browser gave it.
-type dragEvent struct {
-	Point
-	Type string          `json:"type"`
-	Data json.RawMessage `json:"data"`
-}
-
-func (dragEvent) ProtoReq() string { return "Input.dispatchDragEvent" }
 
 // moveTo moves in steps, each of which takes a frame.
 func (d *drag) moveTo(to Point, steps int) error {
 	from := d.at
 	for step := 1; step <= steps; step++ {
 		d.at = between(from, to, step, steps)
-		var event proto.Request = d.tab.mouseMove(d.at, 0)
+		var event engine.Input = d.tab.mouseMove(d.at, 0)
 		if data := d.nativeData(); data != nil {
-			if event = (dragEvent{d.at, "dragOver", data}); !d.entered {
-				event, d.entered = dragEvent{d.at, "dragEnter", data}, true
+			phase := engine.Enter
+			if d.entered {
+				phase = engine.Move
 			}
+			event, d.entered = engine.Drag{Phase: phase, At: d.at, Data: data}, true
 		}
 		if err := d.send(event); err != nil {
 			return err
@@ -115,14 +107,14 @@ func (d *drag) moveTo(to Point, steps int) error {
 // awaitNativeData waits for the data of a native drag, if the moves so far have begun one.
 func (d *drag) awaitNativeData(ctx context.Context) error {
 	var native bool
-	if err := d.origin.call(ctx, "isNativeDrag", &native); err != nil || !native {
+	if err := d.pressedIn.call(ctx, "isNativeDrag", &native); err != nil || !native {
 		return err
 	}
 	return d.tab.untilOrAfter(ctx, settleLimit, func() bool { return d.data != nil })
 }
 
 // catchUp lets the page finish what the drag has begun so far. On a busy machine input overtakes its timers.
-func (d *drag) catchUp() error { return d.origin.call(d.ctx, "catchUpWithDrag", nil) }
+func (d *drag) catchUp() error { return d.pressedIn.call(d.ctx, "catchUpWithDrag", nil) }
 
 // start moves far enough for a drag to begin, and waits until the page has taken it up.
 func (d *drag) start(to Point) error {
@@ -141,19 +133,20 @@ func (d *drag) release() error {
 	if err := d.catchUp(); err != nil {
 		return err
 	}
-	var events []proto.Request
+	var events []engine.Input
 	if data := d.nativeData(); data != nil {
 		// The page decides on a drop by its answer to the last dragover.
 		if err := d.moveTo(d.at, 2); err != nil {
 			return err
 		}
-		events = append(events, dragEvent{d.at, "drop", data})
+		events = append(events, engine.Drag{Phase: engine.Up, At: d.at, Data: data})
 	}
 	if err := d.commit(); err != nil {
 		return err
 	}
 	d.down = false
-	if up := d.tab.mouseButton(Left, false, 1, 0); events == nil {
+	up := d.tab.mouseButton(Left, engine.Up, 1, 0)
+	if events == nil {
 		events = append(events, up)
 	}
 	return d.send(events...)
@@ -181,7 +174,7 @@ func (d *drag) toPoint(to Point, steps int) error {
 
 func (d *drag) toTarget(to Target, window Point, steps int) error {
 	// A drop zone may appear, or make room, only once the drag has begun.
-	nudge := Point{d.at.X + dragThreshold, d.at.Y}
+	nudge := Point{X: d.at.X + dragThreshold, Y: d.at.Y}
 	if nudge.X >= window.X {
 		nudge.X = d.at.X - dragThreshold
 	}
@@ -200,7 +193,8 @@ func (d *drag) toTarget(to Target, window Point, steps int) error {
 	if err == nil {
 		err = d.moveTo(ready.Points[0].Point, steps)
 	}
-	if d.sent = true; err == nil {
+	d.sent = true
+	if err == nil {
 		err = d.release()
 	}
 	if d.down {
@@ -213,14 +207,14 @@ func (d *drag) toTarget(to Target, window Point, steps int) error {
 // captures the pointer gets on the dragged element.
 func (d *drag) concludeDrop(err error, source Target) error {
 	native := d.nativeData() != nil
-	if err == nil && !native && d.origin != d.way.world {
-		err = d.origin.call(d.ctx, "conclude", nil, d.id)
+	if err == nil && !native && d.pressedIn != d.way.world {
+		err = d.pressedIn.call(d.ctx, "conclude", nil, d.id)
 	}
 	if err == nil {
 		err = d.askArmed(d.conclusion(), nil)
 	}
 	switch {
-	case unlessEffect(err) != nil:
+	case engine.UnlessEffect(err) != nil:
 		return err
 	case err != nil || d.heard(delivered):
 		return d.awaitNavigations()
@@ -244,10 +238,10 @@ func (d *drag) letGo() {
 	for _, w := range d.armed {
 		_ = w.call(ctx, "abandonDrag", nil, plan{ID: d.id, Budget: 1})
 	}
-	var end proto.Request = t.mouseButton(Left, false, 1, 0)
+	var end engine.Input = t.mouseButton(Left, engine.Up, 1, 0)
 	if data != nil {
-		end = dragEvent{d.at, "dragCancel", data}
+		end = engine.Drag{Phase: engine.Cancel, At: d.at, Data: data}
 	}
-	_ = t.await(ctx, nil, t.top.Send(end))
+	_ = t.await(ctx, d.sendNow(end))
 	d.disarm()
 }

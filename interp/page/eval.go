@@ -3,16 +3,14 @@ package page
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
-	"seq/interp/page/internal/cdp"
-	"seq/interp/page/internal/remote"
 )
 
 // argumentsKey is where a script's arguments wait on the page's global object, for an instant.
@@ -24,7 +22,7 @@ const argumentsKey = "seq arguments"
 func (t *Tab) Evaluate(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
 	var value json.RawMessage
 	err := t.inEachDocument(ctx, func() (err error) {
-		value, err = t.evaluate(ctx, code, args)
+		value, err = t.evaluate(ctx, code, args, true)
 		return err
 	})
 	return value, err
@@ -33,13 +31,11 @@ func (t *Tab) Evaluate(ctx context.Context, code string, args map[string]any) (j
 // Execute is Evaluate for a script that acts on the page. It never runs twice, and a navigation or a
 // dialog that it causes is its effect; its value is then null if it had none yet.
 func (t *Tab) Execute(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
-	// This also makes sure that a document is there, so that one that goes later went after the script began.
-	if err := t.Call(ctx, nil, "markAction", nil); err != nil {
+	if err := t.markAction(ctx); err != nil {
 		return nil, err
 	}
-	t.beginAction()
 	before := t.navigationOf(t.main)
-	value, err := t.evaluate(ctx, code, args)
+	value, err := t.evaluate(ctx, code, args, true)
 	switch {
 	case fault.CodeOf(err) == fault.EvalError:
 		return nil, err
@@ -52,7 +48,7 @@ func (t *Tab) Execute(ctx context.Context, code string, args map[string]any) (js
 	if value == nil {
 		value = json.RawMessage("null")
 	}
-	return value, afterInput(ctx, unlessEffect(err))
+	return value, afterInput(ctx, engine.UnlessEffect(err))
 }
 
 // undefinedJSON is null to every decoder. Its space tells it from a null that the script itself gave.
@@ -61,69 +57,79 @@ const undefinedJSON = "null "
 // IsUndefined reports whether the null that Evaluate or Execute gave stands for `undefined` or NaN.
 func IsUndefined(result json.RawMessage) bool { return string(result) == undefinedJSON }
 
-type evaluated struct {
-	Result struct {
-		Type     string          `json:"type"`
-		Unusual  string          `json:"unserializableValue"`
-		Subtype  string          `json:"subtype"`
-		Class    string          `json:"className"`
-		ObjectID string          `json:"objectId"`
-		Deep     json.RawMessage `json:"deepSerializedValue"`
-	} `json:"result"`
-	ExceptionDetails *proto.RuntimeExceptionDetails `json:"exceptionDetails"`
+// Start runs a script as Execute does, but gives a promise as it is, without waiting for it or for a navigation.
+func (t *Tab) Start(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
+	if err := t.markAction(ctx); err != nil {
+		return nil, err
+	}
+	value, err := t.evaluate(ctx, code, args, false)
+	if value == nil {
+		value = json.RawMessage("null")
+	}
+	return value, engine.UnlessEffect(err)
 }
 
-func (t *Tab) evaluate(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
-	if err := t.usable(ctx); err != nil {
-		return nil, err
+// ExecuteEverywhere runs a script in the page's own world of each of the tab's documents, and awaits it there.
+// It is an action: a dialog or a navigation that it causes is its effect.
+func (t *Tab) ExecuteEverywhere(ctx context.Context, code string, args map[string]any) error {
+	source, err := withConstants(code, args)
+	if err == nil {
+		err = t.markAction(ctx)
 	}
-	const group = "seq-eval"
-	home := t.top
-	defer func() { home.Send(proto.RuntimeReleaseObjectGroup{ObjectGroup: group}) }()
-	options := func(more map[string]any) map[string]any {
-		maps.Copy(more, map[string]any{
-			"objectGroup": group, "awaitPromise": true, "userGesture": true,
-			"serializationOptions": map[string]any{"serialization": "deep", "maxDepth": remote.MaxDepth},
-		})
-		return more
+	if err != nil {
+		return err
 	}
-	// Only the console's mode allows await outside a function.
-	run := options(map[string]any{"expression": inBlock(code, args), "replMode": strings.Contains(code, "await")})
-	var calls []*cdp.Call
+	for _, w := range t.worlds(func(f *frame) *world { return f.own }) {
+		_, err := t.run(ctx, engine.Script{Source: source, World: w.engine, Await: true, Discard: true})
+		if thrown, ok := errors.AsType[*engine.ScriptError](err); ok {
+			return fault.New(fault.EvalError, "the page threw %s", thrown.Text)
+		}
+		if engine.UnlessEffect(err) != nil {
+			return afterInput(ctx, err)
+		}
+	}
+	return nil
+}
+
+// markAction begins an action that sends no input. It also makes sure that a document is there, so that one
+// that goes later went after the action began.
+func (t *Tab) markAction(ctx context.Context) error {
+	if err := t.Call(ctx, nil, "markAction", nil); err != nil {
+		return err
+	}
+	t.beginAction()
+	return nil
+}
+
+// run is how every script's source reaches a page.
+func (t *Tab) run(ctx context.Context, script engine.Script) (engine.Value, error) {
+	return ask(ctx, t, func(ctx context.Context) (engine.Value, error) { return t.engine.Evaluate(ctx, script) })
+}
+
+func (t *Tab) evaluate(ctx context.Context, code string, args map[string]any, await bool) (json.RawMessage, error) {
+	script := engine.Script{Source: inBlock(code, args), Gesture: true, Await: await, TopLevelAwait: await && strings.Contains(code, "await")}
 	if len(args) > 0 {
-		w, staging, err := t.stageArguments(ctx, args, group)
-		if err != nil {
+		if err := t.stageArguments(ctx, &script, args); err != nil {
 			return nil, err
 		}
-		run["uniqueContextId"] = w.uniqueID
-		home = w.session
-		calls = append(calls, home.Send(staging))
 	}
-	var reply evaluated
-	err := t.await(ctx, &reply, append(calls, home.SendRaw("Runtime.evaluate", run))...)
-	if promise := reply.Result.ObjectID; err == nil && reply.ExceptionDetails == nil && reply.Result.Subtype == "promise" {
-		reply = evaluated{}
-		err = t.await(ctx, &reply, home.SendRaw("Runtime.callFunctionOn",
-			options(map[string]any{"objectId": promise, "functionDeclaration": "function () { return this }"})))
-	}
+	value, err := t.run(ctx, script)
+	thrown, threw := errors.AsType[*engine.ScriptError](err)
 	switch {
 	case timedOut(err):
-		return nil, asFault(ctx, err).WithNext("The script, a promise that it gave, or the page itself is still busy. If it is only slow, raise the step's timeout.")
+		return nil, engine.AsFault(ctx, err).
+			WithNext("The script, a promise that it gave, or the page itself is still busy. If it is only slow, raise the step's timeout.")
+	case threw:
+		return nil, fault.New(fault.EvalError, "the script threw %s", thrown.Text).WithNext("Try it in the browser's console on this page.")
 	case err != nil:
 		return nil, err
-	case reply.ExceptionDetails != nil:
-		return nil, fault.New(fault.EvalError, "the script threw %s", exceptionText(reply.ExceptionDetails)).
-			WithNext("Try it in the browser's console on this page.")
-	case reply.Result.Type == "undefined" || reply.Result.Unusual == "NaN":
+	case value.Unusable != nil:
+		return nil, fault.New(fault.EvalError, "the script's value cannot be used: %w", value.Unusable).
+			WithNext("Give only the fields that you need.")
+	case value.JSON == nil:
 		return json.RawMessage(undefinedJSON), nil
-	case reply.Result.Subtype == "node":
-		return json.Marshal("[" + reply.Result.Class + "]") // As devharness stores it.
 	}
-	value, err := remote.JSON(reply.Result.Deep)
-	if err != nil {
-		return nil, fault.New(fault.EvalError, "the script's value cannot be used: %w", err).WithNext("Give only the fields that you need.")
-	}
-	return value, nil
+	return value.JSON, nil
 }
 
 // inBlock wraps code so that its declarations neither outlast it nor clash with the page's.
@@ -150,25 +156,4 @@ func isObjectLiteral(code string) bool {
 	first := strings.TrimSpace(inside[:end])
 	oneWord := !strings.ContainsAny(first, " \t\n") || strings.ContainsAny(first[:1], `"'`)
 	return strings.HasPrefix(inside, "...") || oneWord && strings.ContainsAny(inside[end:end+1], ":,}")
-}
-
-// exceptionText is what was thrown, without its stack.
-func exceptionText(details *proto.RuntimeExceptionDetails) string {
-	if details.Exception == nil {
-		return details.Text
-	}
-	return objectText(details.Exception)
-}
-
-func objectText(object *proto.RuntimeRemoteObject) string {
-	switch {
-	case object.Description != "":
-		text, _, _ := strings.Cut(object.Description, "\n    at ")
-		return text
-	case object.Type == proto.RuntimeRemoteObjectTypeUndefined:
-		return "undefined"
-	case object.Type == proto.RuntimeRemoteObjectTypeString:
-		return object.Value.Str()
-	}
-	return object.Value.JSON("", "")
 }

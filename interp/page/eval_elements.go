@@ -7,8 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
 	"seq/interp/locator"
 )
@@ -22,15 +21,13 @@ func (ElementArg) MarshalJSON() ([]byte, error) {
 	return nil, errors.New("an element reaches only a script that is awaited on a running page")
 }
 
-// stageArguments returns the world in which a script is to run, and the call that leaves its arguments there.
-// The handles on its elements last until the group is released in that world's session.
-func (t *Tab) stageArguments(ctx context.Context, args map[string]any, group string) (*world, functionCall, error) {
-	call := functionCall{Declaration: `function (key, values, names, ...elements) {
+// stageArguments gives a script its world, and the prelude that leaves its arguments there.
+func (t *Tab) stageArguments(ctx context.Context, script *engine.Script, args map[string]any) error {
+	const stage = `function (key, values, names, ...elements) {
 		for (let i = 0; i < names.length; i++) values[names[i]] = elements[i]
 		this[key] = values
-	}`}
+	}`
 	values, names, home := maps.Clone(args), []string{}, t.main
-	var nodes []proto.DOMBackendNodeID
 	for _, name := range slices.Sorted(maps.Keys(args)) {
 		target, isElement := args[name].(ElementArg)
 		if !isElement {
@@ -38,31 +35,27 @@ func (t *Tab) stageArguments(ctx context.Context, args map[string]any, group str
 		}
 		node, in, err := t.nodeOf(ctx, locator.Locator(target))
 		if err != nil {
-			return nil, call, err
+			return err
 		}
-		if len(nodes) > 0 && in != home {
-			return nil, call, fault.New(fault.BadArgs, "the elements of one script must be in one frame, and %s is in another", locator.Locator(target))
+		if len(script.Nodes) > 0 && in != home {
+			return fault.New(fault.BadArgs, "the elements of one script must be in one frame, and %s is in another", locator.Locator(target))
 		}
 		delete(values, name)
-		names, nodes, home = append(names, name), append(nodes, node), in
+		names, script.Nodes, home = append(names, name), append(script.Nodes, node), in
 	}
 	var w *world
-	if err := t.untilRunning(ctx, func() bool { w = home.own; return w != nil }); err != nil {
-		return nil, call, err
+	if err := t.untilRunning(ctx, func() bool {
+		w = home.own
+		return w != nil
+	}); err != nil {
+		return err
 	}
-	call.World, call.Arguments = w.uniqueID, []argument{{argumentsKey}, {values}, {names}}
-	for _, node := range nodes {
-		handle, err := w.adopt(ctx, node, group)
-		if err != nil {
-			return nil, call, err
-		}
-		call.Arguments = append(call.Arguments, argument{handle})
-	}
-	return w, call, nil
+	script.World, script.Prelude = w.engine, &engine.Function{Source: stage, Args: []any{argumentsKey, values, names}}
+	return nil
 }
 
 // nodeOf looks once for a target, and returns the browser's own name for the element, which holds in every world.
-func (t *Tab) nodeOf(ctx context.Context, target locator.Locator) (proto.DOMBackendNodeID, *frame, error) {
+func (t *Tab) nodeOf(ctx context.Context, target locator.Locator) (engine.NodeID, *frame, error) {
 	var answer json.RawMessage
 	var links locator.Locator
 	way, seen, err := t.followWith(ctx, target, &answer, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
@@ -73,16 +66,10 @@ func (t *Tab) nodeOf(ctx context.Context, target locator.Locator) (proto.DOMBack
 		err = t.requireOne(ctx, target, seen)
 	}
 	if err != nil {
-		return 0, nil, err
+		return "", nil, err
 	}
-	element, err := way.world.handle(ctx, "firstMatchOf", links)
-	if err != nil {
-		return 0, nil, err
-	}
-	defer way.world.release(element)
-	var described proto.DOMDescribeNodeResult
-	if err := t.call(ctx, way.world.session, proto.DOMDescribeNode{ObjectID: element}, &described); err != nil {
-		return 0, nil, err
-	}
-	return described.Node.BackendNodeID, way.world.frame, nil
+	node, err := ask(ctx, t, func(ctx context.Context) (engine.NodeID, error) {
+		return way.world.engine.Node(ctx, resultOf("firstMatchOf", links))
+	})
+	return node, way.world.frame, err
 }

@@ -9,13 +9,13 @@ import (
 	"seq/interp/locator"
 )
 
-// evidenceLines is how many of the last console messages and requests go with a failure.
-const evidenceLines = 50
+// EvidenceLines is how many of the last console messages and requests go with a failure.
+const EvidenceLines = 50
 
 // Evidence leaves out what a blocked or frozen page cannot give.
 func (t *Tab) Evidence(ctx context.Context, target locator.Locator, secrets []string) interp.Evidence {
-	evidence := interp.Evidence{URL: t.URL(), Console: last(t.Console(), evidenceLines)}
-	for _, x := range last(t.Exchanges(), evidenceLines) {
+	evidence := interp.Evidence{URL: t.URL(), Console: last(t.Console(), EvidenceLines)}
+	for _, x := range last(t.Exchanges(), EvidenceLines) {
 		evidence.Network = append(evidence.Network, networkLine(x))
 	}
 	var err error

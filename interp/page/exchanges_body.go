@@ -1,14 +1,16 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
+	"seq/interp/engine"
 	"seq/interp/fault"
 	"seq/interp/httpbody"
+	"seq/interp/internal/bounded"
 )
 
 // Body is that of a request or a response.
@@ -24,15 +26,24 @@ func bodyOf(data []byte, contentType string) Body {
 	return Body{Data: data, Text: text, Unreadable: err}
 }
 
-// protocolBody decodes what the browser gives: bytes as base64, or else a text. That is one which it has decoded,
-// or bytes that happen to be UTF-8, as those of UTF-16, of ISO-2022-JP and of a multipart body can be.
-func protocolBody(content string, isBase64 bool, contentType string) (Body, error) {
-	if !isBase64 && !strings.ContainsAny(content, "\x00\x1b") && !strings.HasPrefix(strings.ToLower(contentType), "multipart/") {
-		return Body{Data: []byte(content), Text: content}, nil
+// storedBody asks the browser for a body of the exchange. It has not decoded a multipart one, though that may look like text.
+func (x Exchange) storedBody(ctx context.Context, contentType string, get bodyGetter) (Body, error) {
+	store, err := capability[engine.BodyStore](x.source, "give the bodies of requests")
+	if err != nil {
+		return Body{}, err
 	}
-	data, err := decoded(content, isBase64)
-	return bodyOf(data, contentType), err
+	var body engine.Body
+	err = x.tab.await(ctx, func(ctx context.Context) (err error) {
+		body, err = get(ctx, store)
+		return err
+	})
+	if body.IsText && !strings.HasPrefix(strings.ToLower(contentType), "multipart/") {
+		return Body{Data: body.Data, Text: string(body.Data)}, err
+	}
+	return bodyOf(body.Data, contentType), err
 }
+
+type bodyGetter func(context.Context, engine.BodyStore) (engine.Body, error)
 
 // Body waits for the response's body. Of one that does not end, such as a stream, it gives what has come.
 func (x Exchange) Body(ctx context.Context) (Body, error) {
@@ -40,7 +51,7 @@ func (x Exchange) Body(ctx context.Context) (Body, error) {
 	t := x.tab
 	if deadline, ok := ctx.Deadline(); ok {
 		err := t.untilOrAfter(ctx, min(patience, time.Until(deadline)/2), func() bool {
-			x = *t.network.numbered(x)
+			x = *t.numbered(x)
 			return x.ended
 		})
 		if err != nil {
@@ -62,30 +73,17 @@ func (x Exchange) Body(ctx context.Context) (Body, error) {
 }
 
 func (x Exchange) receivedBody(ctx context.Context, contentType string) (Body, error) {
-	t := x.tab
-	if data, mocked := t.context.mockedBody(x.id); mocked {
+	if data, mocked := x.tab.context.mockedBody(x.id); mocked {
 		return bodyOf(data, contentType), nil
 	}
-	var reply struct {
-		Body          string
-		Base64Encoded bool
-		BufferedData  []byte
-	}
-	method := "Network.getResponseBody"
-	if !x.ended {
-		method = "Network.streamResourceContent"
-	}
-	err := t.await(ctx, &reply, x.link.SendRaw(method, map[string]any{"requestId": x.id}))
-	switch {
-	case fault.CodeOf(err) == fault.ToolFailed:
+	body, err := x.storedBody(ctx, contentType, func(ctx context.Context, store engine.BodyStore) (engine.Body, error) {
+		return store.ResponseBody(ctx, x.id, x.ended)
+	})
+	if fault.CodeOf(err) == fault.ToolFailed {
 		return Body{}, fault.New(fault.RequestFailed, "the browser does not have the body of %s: %w", x.URL, err).
 			WithNext("It keeps no download, nothing over 32 MB and nothing of a worker that has ended. Fetch it with `request` instead.")
-	case err != nil:
-		return Body{}, err
-	case !x.ended:
-		return bodyOf(reply.BufferedData, contentType), nil
 	}
-	return protocolBody(reply.Body, reply.Base64Encoded, contentType)
+	return body, err
 }
 
 // Posted returns the body of the request.
@@ -95,11 +93,31 @@ func (x Exchange) Posted(ctx context.Context) (Body, error) {
 	if !x.hasPost || x.posted != nil {
 		return bodyOf(x.posted, contentType), nil
 	}
-	var reply struct {
-		PostData      string
-		Base64Encoded bool
+	return x.storedBody(ctx, contentType, func(ctx context.Context, store engine.BodyStore) (engine.Body, error) {
+		return store.RequestBody(ctx, x.id)
+	})
+}
+
+// mockedBody is that of a response which a route gave. The browser's lasting store of bodies has only those that came over the network.
+type mockedBody struct {
+	id   string
+	body []byte
+}
+
+func (c *Context) keepMockedBody(id string, body []byte) {
+	const most = 4000
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.mockedBodies = bounded.Append(c.mockedBodies, mockedBody{id, body}, most, nil)
+}
+
+func (c *Context) mockedBody(id string) (body []byte, mocked bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, each := range slices.Backward(c.mockedBodies) {
+		if each.id == id {
+			return each.body, true
+		}
 	}
-	err := x.tab.await(ctx, &reply, x.link.SendRaw("Network.getRequestPostData", map[string]any{"requestId": x.id}))
-	body, undecoded := protocolBody(reply.PostData, reply.Base64Encoded, contentType)
-	return body, cmp.Or(err, undecoded)
+	return nil, false
 }

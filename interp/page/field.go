@@ -8,8 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
 )
 
@@ -55,7 +54,7 @@ func textPlan(text string, options FieldOptions) plan {
 // Fill replaces a field's content in one insertion. With no text it empties the field.
 func (t *Tab) Fill(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
 	return t.setField(ctx, target, textPlan(text, options), options, func(a *action, editor editorKeys) error {
-		insertion := proto.InputInsertText{Text: text}
+		insertion := engine.Text(text)
 		switch {
 		case editor.Terminal:
 			return a.typeKeys(text, 0)
@@ -111,10 +110,10 @@ func (a *action) focus(p plan) (readiness, error) {
 	if a.matches == 1 || err == nil {
 		a.tab.beginAction() // Moving the focus runs the page's handlers.
 	}
-	for _, door := range a.way.through {
+	for _, outer := range a.way.through {
 		if err == nil {
-			a.noteArmed(door.world)
-			err = door.world.call(a.ctx, "fence", nil, a.stamped(p))
+			a.noteArmed(outer.world)
+			err = outer.world.call(a.ctx, "fence", nil, a.completed(p))
 		}
 	}
 	return ready, err
@@ -170,7 +169,7 @@ func (a *action) enterText(text string, editor editorKeys, enter enterFunc) erro
 // selectInEditor presses what a person would, to replace an editor's text or add to it.
 func (a *action) selectInEditor(editor editorKeys) error {
 	if editor.Chord == nil {
-		return a.sendInTurn(editor.Erase, 0, func(int) []proto.Request { return a.tab.keystroke(namedKey("Backspace"), 0) })
+		return a.sendInTurn(editor.Erase, 0, func(int) []engine.Input { return a.tab.keystroke(namedKey("Backspace"), 0) })
 	}
 	keys, err := keysNamed(editor.Chord)
 	if err != nil {
@@ -206,7 +205,8 @@ func (a *action) awaitValue(sendErr error, options FieldOptions) error {
 		err = a.keepTrying(func() error {
 			var field reading
 			err := a.askArmed(a.fieldReading(first), &field)
-			switch first = false; {
+			first = false
+			switch {
 			case err != nil:
 				return err
 			case options.Unverified && !field.Holds && !field.Changed && !a.heard(delivered):
@@ -220,7 +220,7 @@ func (a *action) awaitValue(sendErr error, options FieldOptions) error {
 	}
 	switch {
 	case err == nil:
-	case unlessEffect(err) != nil:
+	case engine.UnlessEffect(err) != nil:
 		return err
 	case a.unsent > 0 && !a.heard(held):
 		return interrupted(a.ctx, err, a.unsent)
@@ -236,7 +236,7 @@ func (a *action) awaitValue(sendErr error, options FieldOptions) error {
 
 // interrupted explains typing that a dialog or the page's going away cut short.
 func interrupted(ctx context.Context, cause error, unsent int) error {
-	failure := *asFault(ctx, cause)
+	failure := *engine.AsFault(ctx, cause)
 	if isReplaced(cause) {
 		failure = *fault.New(fault.NotDelivered, "the page navigated").WithNext("Use fill, which enters the text in one go.")
 	}

@@ -91,5 +91,8 @@ func (t *Tab) AsyncError() error {
 	failure := g.failure
 	g.failure = nil
 	g.mu.Unlock()
-	return cmp.Or(failure, t.StartedDebugger().Unexpected())
+	if d := t.StartedDebugger(); d != nil {
+		return cmp.Or(failure, d.Unexpected())
+	}
+	return failure
 }

@@ -6,12 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
-	"seq/interp/page/internal/cdp"
 )
 
 // InitScript is JavaScript for the page's own world that runs in each new document, before the page's.
@@ -30,36 +27,11 @@ func (c *Context) AddInitScript(ctx context.Context, script InitScript) (remove 
 	if err != nil {
 		return nil, err
 	}
-	var mu sync.Mutex
-	added := map[*session]*cdp.Call{}
-	add := func(s *session, now bool) []*cdp.Call {
-		mu.Lock()
-		defer mu.Unlock()
-		if added == nil || added[s] != nil {
-			return nil
-		}
-		added[s] = s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: source, RunImmediately: now})
-		return []*cdp.Call{added[s]}
-	}
-	// A popup's first document is there before its session is, and its opener may write to it.
-	c.onSession(func(s *session) { add(s, s.tab.opener != nil && s.isTop()) })
-	remove = func(ctx context.Context) error {
-		mu.Lock()
-		calls := added
-		added = nil
-		mu.Unlock()
-		return c.spread(ctx, func(s *session) []*cdp.Call {
-			var reply proto.PageAddScriptToEvaluateOnNewDocumentResult
-			if calls[s] == nil || calls[s].Wait(ctx, &reply) != nil {
-				return nil
-			}
-			return []*cdp.Call{s.Send(proto.PageRemoveScriptToEvaluateOnNewDocument(reply))}
-		})
-	}
-	return remove, c.spread(ctx, func(s *session) []*cdp.Call { return add(s, script.Now) })
+	added, removing := c.engine.AddScript(engine.Preload{Source: source, Now: script.Now})
+	return func(ctx context.Context) error { return c.await(ctx, removing(ctx)) }, c.await(ctx, added)
 }
 
-// withConstants puts code in a block that declares the arguments. It is for the calls of the protocol
+// withConstants puts code in a block that declares the arguments. It is for the operations
 // that take only source: the values travel as one JSON string, so none of them can become code.
 func withConstants(code string, args map[string]any) (string, error) {
 	block := inBlock(code, nil)
@@ -71,4 +43,10 @@ func withConstants(code string, args map[string]any) (string, error) {
 		return "", fault.New(fault.BadArgs, "a script cannot be given that value: %w", err)
 	}
 	return "{const {" + strings.Join(slices.Sorted(maps.Keys(args)), ",") + "} = JSON.parse(" + quoted(string(data)) + "); " + block + "}", nil
+}
+
+// quoted writes text as a JavaScript string.
+func quoted(text string) string {
+	encoded, _ := json.Marshal(text) // A string always encodes.
+	return string(encoded)
 }

@@ -1,27 +1,16 @@
 package page_test
 
 import (
-	"slices"
+	"context"
+	"net/http"
 	"strings"
 	"testing"
 
+	"seq/interp/fault"
 	"seq/interp/page"
 	"seq/interp/page/pagetest"
 	"seq/lang/schema"
 )
-
-func TestSwitches(t *testing.T) {
-	asUser := page.Switches(page.LaunchOptions{Headed: true, Args: []string{"--enable-features=Mine"}}, false)
-	merged := slices.ContainsFunc(asUser, func(arg string) bool {
-		return strings.HasPrefix(arg, "--enable-features=NetworkServiceInProcess2,") && strings.HasSuffix(arg, ",Mine")
-	})
-	if slices.Contains(asUser, "--no-sandbox") || slices.Contains(asUser, "--headless") || !merged {
-		t.Errorf("headed, as a user: %v", asUser)
-	}
-	if asRoot := page.Switches(page.LaunchOptions{}, true); !slices.Contains(asRoot, "--no-sandbox") {
-		t.Errorf("as root: %v", asRoot)
-	}
-}
 
 func TestEveryKeyThatChecksCanBePressed(t *testing.T) {
 	for _, name := range schema.KeyNames() {
@@ -41,4 +30,17 @@ func TestHeldButtonsAndKeys(t *testing.T) {
 	done(tab.KeyUp(ctx, "Shift"))
 	done(tab.MouseUp(ctx, page.Target{}, page.Left))
 	wantValue(t, tab, "seen", `["mousedown true","keyup false","mouseup false"]`)
+}
+
+func TestCancelledDragLetsGo(t *testing.T) {
+	for kind, want := range map[string]string{"false": `["mouseup"]`, "true": `["dragend"]`} {
+		site := pagetest.NewSite(t)
+		ctx, cancel := context.WithCancel(pagetest.Deadline(t))
+		site.Mux.HandleFunc("/moving", func(http.ResponseWriter, *http.Request) { cancel() })
+		tab := pagetest.Open(t, site.Page("/", `<p draggable=`+kind+` style="user-select:none" ondragstart="fetch('/moving')" onmousemove="event.buttons && fetch('/moving')">A</p>
+			<script>const seen = []; const ended = new Promise((done) => { for (const type of ['mouseup', 'click', 'dragend', 'drop']) addEventListener(type, () => done(seen.push(type))) })</script>`))
+		_, err := tab.Drag(ctx, at("p"), at("#never"), 10)
+		wantFault(t, err, fault.Cancelled, "")
+		wantValue(t, tab, "ended.then(() => seen)", want)
+	}
 }

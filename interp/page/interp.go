@@ -28,8 +28,8 @@ func TabOf(given interp.Page, err error) (*Tab, error) {
 
 // Eval runs a script of the sequence in the page's own world.
 func (t *Tab) Eval(ctx context.Context, script value.Script) (value.Value, error) {
-	if d := t.StartedDebugger(); d.IsPaused() {
-		return d.Eval(ctx, script)
+	if t.IsPaused() {
+		return EvalBy(ctx, t.StartedDebugger(), script)
 	}
 	result, err := t.Evaluate(ctx, script.Code, ScriptArgs(script))
 	if err != nil {
@@ -60,17 +60,8 @@ func (t *Tab) Spent() (app, waiting time.Duration) {
 	return stats.App, stats.Waiting
 }
 
-// Eval is Page.Eval by way of the debugger, which works while the program is paused.
-func (d *Debugger) Eval(ctx context.Context, script value.Script) (value.Value, error) {
-	result, err := d.Evaluate(ctx, script.Code, ScriptArgs(script), nil, true)
-	if err != nil {
-		return nil, err
-	}
-	return value.Parse(result)
-}
-
 // SaveStorage copies the storage and the emulation of the tab's context, as a *Saved.
-func (t *Tab) SaveStorage(ctx context.Context) (any, error) { return t.context.save(ctx) }
+func (t *Tab) SaveStorage(ctx context.Context) (any, error) { return t.save(ctx) }
 
 // Clipboard returns the text on the browser's clipboard.
 func (t *Tab) Clipboard(ctx context.Context) (string, error) { return t.context.browser.Clipboard(ctx) }

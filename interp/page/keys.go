@@ -10,22 +10,19 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/go-rod/rod/lib/input"
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
 )
 
 // key is a key of a US keyboard, or a character that it lacks.
 type key struct {
-	input.KeyInfo
+	Key, Code         string
+	KeyCode, Location int
 	// text is what it types, and shifted what it types with Shift.
 	text, shifted string
 	// needsShift is set for a character that a person types with Shift.
 	needsShift bool
 }
-
-const numpad = 3
 
 // keyCodes holds the keys that type nothing, and whose name is both their key and their code.
 var keyCodes = map[string]int{
@@ -39,8 +36,11 @@ var keyCodes = map[string]int{
 	"Call": 0, "Eject": 0, "Power": 0, "SoftLeft": 0, "SoftRight": 0,
 }
 
-var modifierKeys = map[string]struct{ keyCode, bit int }{
-	"Shift": {16, input.ModifierShift}, "Control": {17, input.ModifierControl}, "Alt": {18, input.ModifierAlt}, "Meta": {91, input.ModifierMeta},
+var modifierKeys = map[string]struct {
+	keyCode int
+	bit     engine.Modifiers
+}{
+	"Shift": {16, engine.Shift}, "Control": {17, engine.Control}, "Alt": {18, engine.Alt}, "Meta": {91, engine.Meta},
 }
 
 var numpadKeys = map[string]struct {
@@ -48,28 +48,25 @@ var numpadKeys = map[string]struct {
 	keyCode int
 }{"Multiply": {"*", 106}, "Add": {"+", 107}, "Subtract": {"-", 109}, "Decimal": {".", 110}, "Divide": {"/", 111}, "Equal": {"=", 187}}
 
-// macCommands are the shortcuts that macOS, not the browser, turns into editing commands.
-var macCommands = map[string]string{"KeyA": "selectAll", "KeyC": "copy", "KeyV": "paste", "KeyX": "cut", "KeyZ": "undo"}
-
 // namedKey returns the key with a name of Playwright's or Puppeteer's. An unknown name gives the zero key.
 func namedKey(name string) key {
 	if char, size := utf8.DecodeRuneInString(name); size > 0 && size == len(name) {
 		return charKey(char)
 	}
 	if code, ok := keyCodes[name]; ok {
-		return key{KeyInfo: input.KeyInfo{Key: name, Code: name, KeyCode: code}}
+		return key{Key: name, Code: name, KeyCode: code}
 	}
 	if name == "Enter" {
 		return charKey('\n')
 	}
 	if n, err := strconv.Atoi(strings.TrimPrefix(name, "F")); err == nil && name[0] == 'F' && n >= 1 && n <= 24 {
-		return key{KeyInfo: input.KeyInfo{Key: name, Code: name, KeyCode: 111 + n}}
+		return key{Key: name, Code: name, KeyCode: 111 + n}
 	}
 	if rest, ok := strings.CutPrefix(name, "Numpad"); ok {
 		return numpadKey(rest)
 	}
 	for char := ' '; char <= '~'; char++ {
-		if k := charKey(char); k.Code == name && !k.needsShift && k.Location != numpad {
+		if k := charKey(char); k.Code == name && !k.needsShift {
 			return k
 		}
 	}
@@ -78,7 +75,8 @@ func namedKey(name string) key {
 
 func modifierKey(name string) key {
 	if name == "ControlOrMeta" {
-		if name = "Control"; runtime.GOOS == "darwin" {
+		name = "Control"
+		if runtime.GOOS == "darwin" {
 			name = "Meta"
 		}
 	}
@@ -89,13 +87,13 @@ func modifierKey(name string) key {
 	case !ok:
 		return key{}
 	case right:
-		return key{KeyInfo: input.KeyInfo{Key: base, Code: base + "Right", KeyCode: modifier.keyCode, Location: 2}}
+		return key{Key: base, Code: base + "Right", KeyCode: modifier.keyCode, Location: 2}
 	}
-	return key{KeyInfo: input.KeyInfo{Key: base, Code: base + "Left", KeyCode: modifier.keyCode, Location: 1}}
+	return key{Key: base, Code: base + "Left", KeyCode: modifier.keyCode, Location: 1}
 }
 
 func numpadKey(name string) key {
-	k := key{KeyInfo: input.KeyInfo{Code: "Numpad" + name, Location: numpad}}
+	k := key{Code: "Numpad" + name, Location: engine.Numpad}
 	switch operator, isOperator := numpadKeys[name]; {
 	case isOperator:
 		k.Key, k.text, k.KeyCode = operator.text, operator.text, operator.keyCode
@@ -112,29 +110,45 @@ func numpadKey(name string) key {
 func charKey(char rune) key {
 	switch {
 	case char == '\n' || char == '\r':
-		return key{KeyInfo: input.KeyInfo{Key: "Enter", Code: "Enter", KeyCode: 13}, text: "\r"}
+		return key{Key: "Enter", Code: "Enter", KeyCode: 13, text: "\r"}
 	case char == '\t':
 		return namedKey("Tab")
 	case char < ' ' || char > '~':
-		return key{KeyInfo: input.KeyInfo{Key: string(char)}, text: string(char)}
+		return key{Key: string(char), text: string(char)}
 	}
-	k := key{KeyInfo: input.Key(char).Info(), text: string(char)}
-	// rod gives these two as keys of the number pad.
-	if base, ok := map[rune]input.Key{'+': input.Equal, '*': input.Digit8}[char]; ok {
-		k.KeyInfo = base.Info()
-		k.Key = k.text
+	k := key{Key: string(char), text: string(char)}
+	plain, shifted := unicode.ToLower(char), unicode.ToUpper(char)
+	k.Code, k.KeyCode = "Key"+string(shifted), int(shifted)
+	for _, other := range otherKeys {
+		if strings.ContainsRune(other.chars, char) {
+			plain, shifted = rune(other.chars[0]), rune(other.chars[len(other.chars)-1])
+			k.Code, k.KeyCode = other.code, other.keyCode
+		}
 	}
-	if shifted, ok := input.Key(char).Shift(); ok {
-		k.shifted = string(rune(shifted))
+	if char != shifted {
+		k.shifted = string(shifted)
 	}
-	k.needsShift = k.shifted == "" && char != ' ' && k.Location != numpad
+	k.needsShift = char != plain
 	return k
+}
+
+// otherKeys holds those that type something other than a letter, without Shift and with it.
+var otherKeys = []struct {
+	chars, code string
+	keyCode     int
+}{
+	{"1!", "Digit1", 49}, {"2@", "Digit2", 50}, {"3#", "Digit3", 51}, {"4$", "Digit4", 52}, {"5%", "Digit5", 53},
+	{"6^", "Digit6", 54}, {"7&", "Digit7", 55}, {"8*", "Digit8", 56}, {"9(", "Digit9", 57}, {"0)", "Digit0", 48},
+	{"`~", "Backquote", 192}, {"-_", "Minus", 189}, {"=+", "Equal", 187}, {"[{", "BracketLeft", 219}, {"]}", "BracketRight", 221},
+	{`\|`, "Backslash", 220}, {";:", "Semicolon", 186}, {`'"`, "Quote", 222}, {",<", "Comma", 188}, {".>", "Period", 190},
+	{"/?", "Slash", 191}, {" ", "Space", 32},
 }
 
 func keysNamed(names []string) ([]key, error) {
 	keys := make([]key, len(names))
 	for i, name := range names {
-		if keys[i] = namedKey(name); keys[i].Key == "" {
+		keys[i] = namedKey(name)
+		if keys[i].Key == "" {
 			return nil, fault.New(fault.BadArgs, "%q is not the name of a key", name).WithNext("Use a character, or a name such as Enter, Tab, ArrowDown or F2.")
 		}
 	}
@@ -142,63 +156,47 @@ func keysNamed(names []string) ([]key, error) {
 }
 
 // under returns the key as it is with these modifiers held.
-func (k key) under(modifiers int) key {
-	if modifiers&input.ModifierShift != 0 && k.shifted != "" {
+func (k key) under(modifiers engine.Modifiers) key {
+	if modifiers&engine.Shift != 0 && k.shifted != "" {
 		k.Key, k.text = k.shifted, k.shifted
 	}
-	if modifiers&^input.ModifierShift != 0 {
+	if modifiers&^engine.Shift != 0 {
 		k.text = ""
 	}
 	return k
 }
 
-func (k key) event(down bool, modifiers int) proto.InputDispatchKeyEvent {
+func (k key) event(down bool, modifiers engine.Modifiers) engine.Key {
 	k = k.under(modifiers)
-	event := proto.InputDispatchKeyEvent{
-		Type: proto.InputDispatchKeyEventTypeKeyUp, Key: k.Key, Code: k.Code, WindowsVirtualKeyCode: k.KeyCode,
-		Modifiers: modifiers, IsKeypad: k.Location == numpad,
-	}
-	if !event.IsKeypad {
-		event.Location = &k.Location
-	}
-	if !down {
-		return event
-	}
-	event.Type, event.Text, event.UnmodifiedText = proto.InputDispatchKeyEventTypeKeyDown, k.text, k.text
-	if k.text == "" {
-		event.Type = proto.InputDispatchKeyEventTypeRawKeyDown
-	}
-	if command := macCommands[k.Code]; command != "" && modifiers == input.ModifierMeta && runtime.GOOS == "darwin" {
-		event.Commands = []string{command}
-	}
-	return event
+	return engine.Key{Down: down, Key: k.Key, Code: k.Code, KeyCode: k.KeyCode, Location: k.Location, Text: k.text, Modifiers: modifiers}
 }
 
-func (t *Tab) heldModifiers() int {
+func (t *Tab) heldModifiers() engine.Modifiers {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.modifiers
 }
 
 // keystroke returns the events of a key going down and up.
-func (t *Tab) keystroke(k key, modifiers int) []proto.Request {
-	if modifiers |= t.heldModifiers(); modifiers == 0 && k.needsShift {
-		modifiers = input.ModifierShift
+func (t *Tab) keystroke(k key, modifiers engine.Modifiers) []engine.Input {
+	modifiers |= t.heldModifiers()
+	if modifiers == 0 && k.needsShift {
+		modifiers = engine.Shift
 	}
-	return []proto.Request{k.event(true, modifiers|modifierKeys[k.Key].bit), k.event(false, modifiers)}
+	return []engine.Input{k.event(true, modifiers|modifierKeys[k.Key].bit), k.event(false, modifiers)}
 }
 
 // typing returns the events that type a character. What no one key can type is inserted, as an input method does.
-func (t *Tab) typing(char rune) []proto.Request {
+func (t *Tab) typing(char rune) []engine.Input {
 	if char != '\n' && char != '\r' && (char > 0xFFFF || unicode.IsControl(char)) {
-		return []proto.Request{proto.InputInsertText{Text: string(char)}}
+		return []engine.Input{engine.Text(string(char))}
 	}
 	return t.keystroke(charKey(char), 0)
 }
 
 // holding returns the events of keys going down, then those that meanwhile gives, then the keys coming up.
-func (t *Tab) holding(keys []key, meanwhile func(modifiers int) []proto.Request) []proto.Request {
-	var events []proto.Request
+func (t *Tab) holding(keys []key, meanwhile func(modifiers engine.Modifiers) []engine.Input) []engine.Input {
+	var events []engine.Input
 	modifiers := t.heldModifiers()
 	for _, k := range keys {
 		modifiers |= modifierKeys[k.Key].bit
@@ -213,9 +211,9 @@ func (t *Tab) holding(keys []key, meanwhile func(modifiers int) []proto.Request)
 }
 
 // chord returns the events that press the last key while the others are held, and the name that it has then.
-func (t *Tab) chord(keys []key) (events []proto.Request, name string) {
+func (t *Tab) chord(keys []key) (events []engine.Input, name string) {
 	last := keys[len(keys)-1]
-	events = t.holding(keys[:len(keys)-1], func(modifiers int) []proto.Request {
+	events = t.holding(keys[:len(keys)-1], func(modifiers engine.Modifiers) []engine.Input {
 		name = last.under(modifiers).Key
 		return t.keystroke(last, modifiers)
 	})

@@ -203,31 +203,6 @@ func TestNearestLooksIntoFramesFromOtherSites(t *testing.T) {
 	}
 }
 
-func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
-	tab := pagetest.Open(t, pagetest.NewSite(t, "testdata/locate").URL+"/controls.html")
-	ctx := pagetest.Deadline(t)
-	marked := &page.Script{Name: "marked", Source: `const { selectDeep, refOf } = require('core');
-		exports.markedRefs = () => selectDeep(document, '[data-t]').map(refOf)`}
-	var refs []string
-	succeed(t, tab.Call(ctx, marked, "markedRefs", &refs))
-	if len(refs) < 90 {
-		t.Fatalf("only %d elements are marked", len(refs))
-	}
-	for _, ref := range refs {
-		role, name, err := tab.ChromiumsRoleAndName(ctx, ref)
-		succeed(t, err)
-		if role == "image" {
-			role = "img" // ARIA 1.3's synonym.
-		}
-		byChromium := roleLink(role, "="+name)
-		answer, err := tab.Read(ctx, locator.Query{Target: chain(link(locator.Ref, ref), inner(locator.And, byChromium)), What: "count"})
-		if succeed(t, err); answer.Matches != 1 {
-			html, _ := tab.Read(ctx, locator.Query{Target: chain(link(locator.Ref, ref)), What: "html"})
-			t.Errorf("%s does not find %.200s", byChromium, html.Value)
-		}
-	}
-}
-
 func BenchmarkLookupAmong20000Elements(b *testing.B) {
 	var rows strings.Builder
 	for i := range 4000 {

@@ -1,14 +1,13 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
 )
 
@@ -44,22 +43,18 @@ func (t *Tab) Navigate(ctx context.Context, address string, state LoadState) err
 		return fault.New(fault.NavigationFailed, "%q is not an absolute URL", address).WithNext("Start it with http:// or https://, or set a base URL.")
 	}
 	return t.navigate(ctx, address, state, func(before navigation) error {
-		var reply struct {
-			proto.PageNavigateResult
-			IsDownload bool `json:"isDownload"`
-		}
-		err := t.call(ctx, t.top, proto.PageNavigate{URL: address}, &reply)
+		reply, err := ask(ctx, t, func(ctx context.Context) (engine.Navigation, error) { return t.engine.Navigate(ctx, address) })
 		switch {
 		case fault.CodeOf(err) == fault.ToolFailed:
-			return fault.New(fault.NavigationFailed, "%s cannot be opened: %s", address, asFault(ctx, err).Message).WithNext("Check the URL.")
+			return fault.New(fault.NavigationFailed, "%s cannot be opened: %s", address, engine.AsFault(ctx, err).Message).WithNext("Check the URL.")
 		case err != nil || reply.IsDownload:
 			return err
-		case reply.ErrorText != "" && !isHTTPError(reply.ErrorText):
-			return t.notOpened(address, reply.ErrorText)
+		case reply.Failure.Text != "" && reply.Failure.Kind != engine.ErrorStatus:
+			return unreachable(cmp.Or(reply.FailedAt, address), reply.Failure)
 		}
 		return t.untilRunning(ctx, func() bool {
 			n := &t.main.navigation
-			return n.hasCommitted(reply.LoaderID) || reply.LoaderID == "" && n.endedSince(before)
+			return slices.Contains(n.committed, reply.ID) || reply.ID == "" && n.endedSince(before)
 		})
 	})
 }
@@ -67,32 +62,28 @@ func (t *Tab) Navigate(ctx context.Context, address string, state LoadState) err
 // Reload loads the current page again.
 func (t *Tab) Reload(ctx context.Context, ignoreCache bool, state LoadState) error {
 	return t.navigate(ctx, t.URL(), state, func(before navigation) error {
-		return t.move(ctx, proto.PageReload{IgnoreCache: ignoreCache}, before)
+		return t.move(ctx, func(ctx context.Context) error { return t.engine.Reload(ctx, ignoreCache) }, before)
 	})
 }
 
 // Traverse goes back (-1) or forward (1) in the tab's history, and reports whether there was an entry to go to.
 func (t *Tab) Traverse(ctx context.Context, by int) (bool, error) {
-	var history proto.PageGetNavigationHistoryResult
-	if err := t.inEachDocument(ctx, func() error {
-		return t.call(ctx, t.top, proto.PageGetNavigationHistory{}, &history)
-	}); err != nil {
+	var entry *engine.HistoryEntry
+	err := t.inEachDocument(ctx, func() (err error) {
+		entry, err = ask(ctx, t, func(ctx context.Context) (*engine.HistoryEntry, error) { return t.engine.History(ctx, by) })
+		return err
+	})
+	if entry == nil {
 		return false, err
 	}
-	index := history.CurrentIndex + by
-	// The blank page that a tab opens with is not one that a person could go back to.
-	if index < 0 || index >= len(history.Entries) || index == 0 && history.Entries[0].URL == "about:blank" {
-		return false, nil
-	}
-	entry := history.Entries[index]
 	return true, t.navigate(ctx, entry.URL, Load, func(before navigation) error {
-		return t.move(ctx, proto.PageNavigateToHistoryEntry{EntryID: entry.ID}, before)
+		return t.move(ctx, entry.Go, before)
 	})
 }
 
-// move sends a request that starts a navigation, and waits until that has ended.
-func (t *Tab) move(ctx context.Context, request proto.Request, before navigation) error {
-	if err := t.inEachDocument(ctx, func() error { return t.call(ctx, t.top, request, nil) }); err != nil {
+// move starts a navigation, and waits until that has ended.
+func (t *Tab) move(ctx context.Context, start engine.Wait, before navigation) error {
+	if err := t.inEachDocument(ctx, func() error { return t.call(ctx, start) }); err != nil {
 		return err
 	}
 	return t.untilRunning(ctx, func() bool { return t.main.navigation.endedSince(before) })
@@ -122,8 +113,8 @@ func (t *Tab) navigate(ctx context.Context, address string, state LoadState, sta
 		return afterInput(ctx, t.slowLoad(address))
 	case fault.CodeOf(err) == fault.NavigationFailed:
 		return err
-	case err == nil && now.moves > before.moves && now.unreachable() != "":
-		return unreachable(t.URL(), now.unreachable())
+	case err == nil && now.moves > before.moves && now.unreachable(t.URL()) != nil:
+		return now.unreachable(t.URL())
 	}
 	return afterInput(ctx, err)
 }
@@ -170,10 +161,10 @@ func (t *Tab) awaitLoad(ctx context.Context, state LoadState) error {
 
 func (t *Tab) awaitIdle(ctx context.Context, allowed int) error {
 	for busy := true; busy; {
-		if err := t.untilRunning(ctx, func() bool { return len(t.requests) <= allowed }); err != nil {
+		if err := t.untilRunning(ctx, func() bool { return len(t.inFlight) <= allowed }); err != nil {
 			return err
 		}
-		if err := t.untilOrAfter(ctx, idleTime, func() bool { busy = len(t.requests) > allowed; return busy }); err != nil {
+		if err := t.untilOrAfter(ctx, idleTime, func() bool { busy = len(t.inFlight) > allowed; return busy }); err != nil {
 			return err
 		}
 	}
@@ -240,14 +231,14 @@ func (t *Tab) awaitArrival(ctx context.Context, f *frame, before navigation) err
 // the browser holds back every call to the page meanwhile.
 func (t *Tab) slowLoad(address string) *fault.Error {
 	if t.navigationOf(t.main).pending {
-		t.top.Send(proto.PageStopLoading{})
+		t.engine.StopLoading()
 		return fault.New(fault.StepTimeout, "%s did not answer in time", address).
 			WithNext("Check that the server answers, or raise the step's timeout.")
 	}
 	var loading []string
 	t.locked(func() {
-		for _, r := range t.requests {
-			loading = append(loading, "still loading: "+r.url)
+		for _, r := range t.inFlight {
+			loading = append(loading, "still loading: "+r.URL)
 		}
 	})
 	slices.Sort(loading)
@@ -255,28 +246,29 @@ func (t *Tab) slowLoad(address string) *fault.Error {
 		WithNext(`Raise the step's timeout, or wait for less with waitUntil: "domcontentloaded".`)
 }
 
-func unreachable(address, reason string) *fault.Error {
-	failure := fault.New(fault.NavigationFailed, "%s cannot be opened: %s", address, reason)
+func unreachable(address string, reason engine.Failure) *fault.Error {
+	failure := fault.New(fault.NavigationFailed, "%s cannot be opened: %s", address, reason.Text)
 	host := address
 	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
 		host = parsed.Host
 	}
-	switch name := strings.TrimPrefix(reason, "net::ERR_"); {
-	case name == "CONNECTION_REFUSED":
+	switch reason.Kind {
+	case engine.ConnectionRefused:
 		return failure.WithNext("Nothing listens at %s. Start the app, or correct the URL or --base-url.", host)
-	case name == "NAME_NOT_RESOLVED":
+	case engine.UnknownHost:
 		return failure.WithNext("Check the spelling of %s.", host)
-	case name == "UNSAFE_PORT":
+	case engine.BlockedPort:
 		return failure.WithNext("Browsers refuse the port of %s. Serve the app on another.", host)
-	case name == "ABORTED":
+	case engine.Aborted:
 		return failure.WithNext("The server answered with no page, or the page went elsewhere first. For an address that gives no page, use `request`.")
-	case strings.HasPrefix(name, "CERT_"):
+	case engine.BadCertificate:
 		return failure.WithNext("The browser does not trust the certificate of %s. If it is a test server's own, "+
-			"set `ignoreCertificateErrors = true` under [origins.%q] in seq.toml.", host, originOf(address))
-	case strings.HasPrefix(name, "SSL_"):
+			"set `ignoreCertificateErrors = true` under [origins.%q] in seq.toml.", host, engine.OriginOf(address))
+	case engine.BadEncryption:
 		return failure.WithNext("The browser does not trust the connection to %s. Check its certificate, or use http.", host)
+	default:
+		return failure.WithNext("Check that %s is up and can be reached from the browser.", host)
 	}
-	return failure.WithNext("Check that %s is up and can be reached from the browser.", host)
 }
 
 // URL returns the address of the top document as last heard of, without asking the page.

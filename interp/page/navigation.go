@@ -1,33 +1,29 @@
 package page
 
 import (
-	"slices"
+	"cmp"
+	"context"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
-	"seq/interp/page/internal/cdp"
+	"seq/interp/engine"
+	"seq/interp/fault"
 )
 
-// navigation is where a frame stands in moving between documents.
-//
-// The page requests a navigation, the browser starts it, and it ends in one of many ways: a new
-// document, a move within the old one, a download, an empty answer, a refusal.
+// navigation is where a frame stands in moving between documents. The tab's mutex guards it.
 type navigation struct {
 	// begun counts the navigations that were requested or started, and moves those that arrived.
 	begun, moves int
 	// pending is set until the newest one has ended, and started once the browser has taken it up.
 	pending, started bool
-	url              string
-	loader           proto.NetworkLoaderID
+	id, url          string
 	// cause is that of the newest one, and arrivedBy that of the last arrival.
 	cause, arrivedBy navigationCause
-	// failure is the browser's reason, if the newest one failed.
-	failure string
-	// outlasted is set once a settling has given up on it.
-	outlasted bool
-	// committed holds the loaders of the last few documents.
-	committed []proto.NetworkLoaderID
+	// failure is why the newest one failed, if it did.
+	failure engine.Failure
+	// givenUp is set once a settling has stopped waiting for it.
+	givenUp bool
+	// committed holds the ids of the last few that brought a document.
+	committed []string
 
 	// The rest is about the current document.
 	parsing, loading bool
@@ -37,87 +33,24 @@ type navigation struct {
 	startUp          startUp
 }
 
-// navigationCause says who wanted a navigation, and of what kind it is.
+// navigationCause says who wanted a navigation and, once it has started, of what kind it is.
 type navigationCause struct {
 	// byBrowser is unset when the page asked for it. A page's moves in the history are not told apart.
 	byBrowser bool
-	// kind is the browser's word for it, once it has started.
-	kind string
-}
-
-func (c navigationCause) withinDocument() bool {
-	return c.kind == "sameDocument" || c.kind == "historySameDocument"
-}
-
-// navigationStarted is Page.frameStartedNavigating, which lib/proto lacks.
-type navigationStarted struct {
-	FrameID  proto.PageFrameID     `json:"frameId"`
-	LoaderID proto.NetworkLoaderID `json:"loaderId"`
-	URL      string                `json:"url"`
-	Type     string                `json:"navigationType"`
-}
-
-func (navigationStarted) ProtoEvent() string { return "Page.frameStartedNavigating" }
-
-func (t *Tab) watchNavigations(s *session) {
-	on := func(id proto.PageFrameID, change func(*frame, *navigation)) {
-		t.update(func() {
-			if f := t.frames[id]; f != nil {
-				change(f, &f.navigation)
-			}
-		})
-	}
-	cdp.On(s.Session, func(event proto.PageFrameRequestedNavigation) {
-		if event.Disposition == proto.PageClientNavigationDispositionCurrentTab {
-			on(event.FrameID, func(_ *frame, n *navigation) { n.begin(event.URL) })
-		}
-	})
-	cdp.On(s.Session, func(event navigationStarted) {
-		on(event.FrameID, func(_ *frame, n *navigation) {
-			requested := n.pending && !n.cause.byBrowser && (!n.started || n.url == event.URL)
-			n.begin(event.URL)
-			n.started, n.loader = true, event.LoaderID
-			n.cause = navigationCause{byBrowser: !requested, kind: event.Type}
-		})
-	})
-	cdp.On(s.Session, func(event proto.PageFrameStartedLoading) {
-		on(event.FrameID, func(_ *frame, n *navigation) { n.started = n.pending })
-	})
-	cdp.On(s.Session, func(event proto.PageFrameStoppedLoading) {
-		on(event.FrameID, func(_ *frame, n *navigation) {
-			n.endLoading()
-			if n.pending && n.started {
-				t.endUnlessItArrives(s, n)
-			}
-		})
-	})
-	cdp.On(s.Session, func(event proto.PageFrameNavigated) {
-		if event.Frame != nil {
-			on(event.Frame.ID, func(f *frame, _ *navigation) { t.onCommit(f, event) })
-			t.changed.fire()
-		}
-	})
-	cdp.On(s.Session, func(event proto.PageNavigatedWithinDocument) {
-		on(event.FrameID, func(f *frame, n *navigation) {
-			f.url = event.URL
-			n.arrive(n.cause.withinDocument() || n.url == event.URL && n.loader == "")
-		})
-		t.changed.fire()
-	})
-	if s.isTop() {
-		cdp.On(s.Session, func(proto.PageDomContentEventFired) {
-			on(t.main.id, func(_ *frame, n *navigation) { n.parsing = false })
-		})
-		cdp.On(s.Session, func(proto.PageLoadEventFired) {
-			on(t.main.id, func(_ *frame, n *navigation) { n.endLoading() })
-		})
-	}
+	engine.NavigationKind
 }
 
 func (n *navigation) begin(url string) {
 	n.begun++
-	n.pending, n.started, n.outlasted = true, false, false
-	n.url, n.loader, n.failure, n.cause = url, "", "", navigationCause{}
+	n.pending, n.started, n.givenUp = true, false, false
+	n.id, n.url, n.failure, n.cause = "", url, engine.Failure{}, navigationCause{}
+}
+
+func (n *navigation) start(event engine.NavigationStarted) {
+	requested := n.pending && !n.cause.byBrowser && (!n.started || n.url == event.URL)
+	n.begin(event.URL)
+	n.started, n.id = true, event.ID
+	n.cause = navigationCause{byBrowser: !requested, NavigationKind: event.Kind}
 }
 
 // arrive counts a move, which either ends the newest navigation or is one that the page made meanwhile.
@@ -129,17 +62,6 @@ func (n *navigation) arrive(endsNewest bool) {
 	}
 }
 
-// endUnlessItArrives follows a frame's word that it has stopped loading, which is all that tells of
-// some endings. But the document that is leaving may say it late, just before the next one arrives.
-// The browser holds a call back during a navigation, so the answer to one settles it. It needs t.mu.
-func (t *Tab) endUnlessItArrives(s *session, n *navigation) {
-	begun, asked := n.begun, s.Send(proto.PageGetFrameTree{})
-	go func() {
-		<-asked.Done() // The reply comes, or the call fails with the session.
-		t.update(func() { n.pending = n.pending && n.begun != begun })
-	}()
-}
-
 func (n *navigation) endLoading() {
 	if n.loading {
 		n.startUp.progress = time.Now()
@@ -147,48 +69,78 @@ func (n *navigation) endLoading() {
 	n.parsing, n.loading = false, false
 }
 
-// onCommit needs t.mu.
-func (t *Tab) onCommit(f *frame, event proto.PageFrameNavigated) {
-	const remembered = 8
-	n, document := &f.navigation, event.Frame
-	f.url = document.URL + document.URLFragment
-	if n.errorPage = document.UnreachableURL != ""; n.errorPage {
-		f.url = document.UnreachableURL
-	}
-	n.arrive(true)
-	n.arrived = time.Now()
-	n.loading = event.Type != proto.PageNavigationTypeBackForwardCacheRestore
-	n.parsing, n.startUp = n.loading, startUp{progress: n.arrived}
-	n.committed = append(n.committed[max(0, len(n.committed)-remembered):], document.LoaderID)
-	t.dropContent(f, document.LoaderID)
-}
-
-func (n *navigation) hasCommitted(loader proto.NetworkLoaderID) bool {
-	return slices.Contains(n.committed, loader)
-}
-
 // onLoadFailed notes a document that never came. Unless it was cancelled, an error page follows.
-func (n *navigation) onLoadFailed(loader proto.NetworkLoaderID, event requestEnded) {
-	if n.pending && (n.loader == loader || n.loader == "" && n.started) {
-		n.failure = event.ErrorText
+func (n *navigation) onLoadFailed(id string, event engine.RequestEnded) {
+	if n.pending && (n.id == id || n.id == "" && n.started) {
+		n.failure = event.Failure
 		n.pending = !event.Canceled
 	}
 }
 
-// unreachable returns the reason why the frame shows the browser's own error page, or "".
+// unreachable says why the frame shows the browser's own error page at that address, or is nil.
 // An HTTP error without a body gets that page too, but is an answer.
-func (n *navigation) unreachable() string {
-	switch {
-	case !n.errorPage || isHTTPError(n.failure):
-		return ""
-	case n.failure == "":
-		return "the browser shows its error page"
+func (n *navigation) unreachable(address string) *fault.Error {
+	if !n.errorPage || n.failure.Kind == engine.ErrorStatus {
+		return nil
 	}
-	return n.failure
+	failure := n.failure
+	failure.Text = cmp.Or(failure.Text, "the browser shows its error page")
+	return unreachable(address, failure)
 }
 
-// isHTTPError reports whether the browser shows its error page for a server's answer: one with an error status and no body or,
-// in a full browser, a 401 that was given no password.
-func isHTTPError(reason string) bool {
-	return reason == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" || reason == "net::ERR_INVALID_AUTH_CREDENTIALS"
+// navigationIn returns a frame's, or for an unknown frame one that nobody reads. It needs the tab's mutex.
+func (t *Tab) navigationIn(id engine.FrameID) *navigation {
+	if f := t.frames[id]; f != nil {
+		return &f.navigation
+	}
+	return &navigation{}
+}
+
+func (t *Tab) onProgress(event engine.NavigationProgressed) {
+	n := t.navigationIn(event.Frame)
+	switch event.Stage {
+	case engine.Fetching:
+		n.started = n.pending
+	case engine.Parsed:
+		n.parsing = false
+	case engine.Loaded:
+		n.endLoading()
+	case engine.Ended:
+		n.pending = false
+	case engine.Stopped:
+		n.endLoading()
+		if n.pending && n.started {
+			go t.endUnlessItArrives(n, n.begun, event.Confirm())
+		}
+	}
+}
+
+// endUnlessItArrives follows a frame's word that it has stopped loading, which is all that tells of
+// some endings. But the document that is leaving may say it late, just before the next one arrives.
+func (t *Tab) endUnlessItArrives(n *navigation, begun int, confirmed engine.Wait) {
+	_ = confirmed(context.Background()) // The reply comes, or the call fails with the frame.
+	t.update(func() { n.pending = n.pending && n.begun != begun })
+}
+
+func (t *Tab) onCommit(event engine.NavigationCommitted) {
+	const remembered = 8
+	f := t.frames[event.Frame]
+	if f == nil {
+		return
+	}
+	n := &f.navigation
+	f.url, n.errorPage = cmp.Or(event.Unreachable, event.URL), event.Unreachable != ""
+	n.arrive(true)
+	n.arrived = time.Now()
+	n.loading, n.parsing, n.startUp = !event.Restored, !event.Restored, startUp{progress: n.arrived}
+	n.committed = append(n.committed[max(0, len(n.committed)-remembered):], event.ID)
+	t.dropContent(f, event.ID)
+}
+
+func (t *Tab) onMoveWithin(event engine.NavigatedWithin) {
+	if f := t.frames[event.Frame]; f != nil {
+		n := &f.navigation
+		f.url = event.URL
+		n.arrive(n.cause.WithinDocument || n.url == event.URL && n.id == "")
+	}
 }

@@ -3,17 +3,16 @@ package page
 import (
 	"context"
 	"encoding/json"
-	"strings"
+	"fmt"
 	"sync"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
+	"seq/interp/internal/signal"
 	"seq/interp/locator"
-	"seq/interp/page/internal/cdp"
 )
 
-// observerBinding is the function behind tellObserver in inspect/elements.js.
-const observerBinding = "seqObserve"
+// observerChannel is the function behind tellObserver in inspect/elements.js.
+const observerChannel = "seqObserve"
 
 // Happening is something that an Observer saw in a tab. One of the fields after Tab is set.
 type Happening struct {
@@ -49,12 +48,13 @@ type ObservedDialog struct {
 type Observer struct {
 	context *Context
 	script  *Script
+	stop    func()
 
 	mu      sync.Mutex
 	queue   []Happening
-	arrived signal
-	undo    []func()
-	stopped bool
+	arrived signal.Signal
+	// asked holds the question of each tab's open dialog.
+	asked map[*Tab]engine.DialogOpened
 	// open holds the tabs whose closing is still to be told.
 	open map[*Tab]bool
 
@@ -64,131 +64,107 @@ type Observer struct {
 
 // Observe runs a function of a script in each document that the context has or gets.
 func (c *Context) Observe(ctx context.Context, script *Script, function string) (*Observer, error) {
-	o := &Observer{context: c, script: script, open: map[*Tab]bool{}, frames: map[*frame]locator.Locator{}}
-	source := script.starter(function)
-	c.onSession(func(s *session) { o.watch(s, source, true) })
+	o := &Observer{
+		context: c, script: script,
+		open: map[*Tab]bool{}, asked: map[*Tab]engine.DialogOpened{}, frames: map[*frame]locator.Locator{},
+	}
 	for _, tab := range c.Tabs() {
-		err := tab.Call(ctx, nil, "readLocation", nil) // A blank tab gets the page script only when it is called.
-		for _, s := range tab.allSessions() {
-			if installed := o.watch(s, source, false); err == nil && s.isTop() {
-				err = tab.await(ctx, nil, installed)
-			}
-		}
-		if err != nil {
-			o.Stop()
+		// A blank tab gets the page script only when it is called.
+		if err := tab.Call(ctx, nil, "readLocation", nil); err != nil {
 			return nil, err
 		}
+		o.open[tab] = true
+	}
+	stopListening := c.listen(o.hear)
+	added, remove := c.engine.AddScript(observing(script.starter(function)))
+	o.stop = sync.OnceFunc(func() {
+		stopListening()
+		go remove(context.WithoutCancel(ctx)) // The replies that it needs come, or their calls fail with the tab.
+	})
+	if err := c.await(ctx, added); err != nil {
+		o.Stop()
+		return nil, err
 	}
 	return o, nil
 }
 
+func observing(source string) engine.Preload {
+	return engine.Preload{Source: source, Isolated: true, Now: true, InBlank: true, Channel: observerChannel}
+}
+
 // ShowInput draws a cursor, a ripple for each press and the keys over every page that the context loads from now on.
 func (c *Context) ShowInput() {
-	source := inspectScript().starter("showInput")
-	c.onSession(func(s *session) {
-		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: worldName, RunImmediately: true})
-	})
+	c.engine.AddScript(engine.Preload{Source: inspectScript().starter("showInput"), Isolated: true, InBlank: true})
 }
 
-func (o *Observer) watch(s *session, source string, isNew bool) *cdp.Call {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.stopped {
-		return nil
-	}
-	o.undo = append(o.undo, cdp.On(s.Session, func(event proto.RuntimeBindingCalled) {
-		if event.Name == observerBinding {
-			o.add(Happening{Tab: s.tab, Report: json.RawMessage(event.Payload), world: s.worldByID(event.ExecutionContextID)})
-		}
-	}))
-	if s.isTop() {
-		o.open[s.tab] = true
-		o.undo = append(o.undo, o.watchNavigations(s)...)
-		o.undo = append(o.undo, o.watchDialogs(s)...)
-		if isNew {
-			o.queue = append(o.queue, Happening{Tab: s.tab, Opened: true})
-			o.arrived.fire()
-		}
-	}
-	s.Send(proto.RuntimeAddBinding{Name: observerBinding, ExecutionContextName: worldName})
-	installed := s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: worldName, RunImmediately: true})
-	o.undo = append(o.undo, func() {
-		go func() { // The reply comes, or the call fails with the session.
-			var script proto.PageAddScriptToEvaluateOnNewDocumentResult
-			if installed.Wait(context.Background(), &script) == nil {
-				s.Send(proto.PageRemoveScriptToEvaluateOnNewDocument(script))
-			}
-		}()
-	})
-	return installed
-}
-
-func (s *session) worldByID(id proto.RuntimeExecutionContextID) (found *world) {
-	s.tab.locked(func() {
-		for _, f := range s.tab.frames {
-			if w := f.isolated; w != nil && w.session == s && w.id == id {
-				found = w
-			}
+// Watch looks out for the targets in every page that the context loads from now on. Matched must not block.
+func (c *Context) Watch(targets []locator.Locator, matched func(locator.Locator)) {
+	c.listen(func(_ *Tab, event engine.Event) {
+		var found struct{ Matched *int }
+		report, _ := event.(engine.Report)
+		if report.Channel == observerChannel && json.Unmarshal([]byte(report.Payload), &found) == nil && found.Matched != nil {
+			matched(targets[*found.Matched])
 		}
 	})
-	return found
+	c.engine.AddScript(observing(inspectScript().starter("watchTargets", targets)))
 }
 
-// watchNavigations reads what the tab's own handlers, which run first, have made of each event.
-func (o *Observer) watchNavigations(s *session) []func() {
-	main := s.tab.main
-	arrive := func(url string) {
-		cause := s.tab.navigationOf(main).arrivedBy
-		o.add(Happening{Tab: s.tab, Navigation: &ObservedNavigation{
-			URL: url, ByPage: !cause.byBrowser,
-			Reload: strings.HasPrefix(cause.kind, "reload"), InHistory: strings.HasPrefix(cause.kind, "history"),
-		}})
-	}
-	return []func(){
-		cdp.On(s.Session, func(event proto.PageFrameNavigated) {
-			if event.Frame != nil && event.Frame.ID == main.id {
-				arrive(event.Frame.URL + event.Frame.URLFragment)
-			}
-		}),
-		cdp.On(s.Session, func(event proto.PageNavigatedWithinDocument) {
-			// A move in a document that is being left is of no account.
-			if n := s.tab.navigationOf(main); event.FrameID == main.id && (!n.pending || !n.started) {
-				arrive(event.URL)
-			}
-		}),
+// hear reads what the tab itself has made of each event.
+func (o *Observer) hear(t *Tab, event engine.Event) {
+	switch event := event.(type) {
+	case engine.TabOpened:
+		o.mu.Lock()
+		o.open[t] = true
+		o.mu.Unlock()
+		o.add(Happening{Tab: t, Opened: true})
+	case engine.Report:
+		if event.Channel == observerChannel {
+			happening := Happening{Tab: t, Report: json.RawMessage(event.Payload)}
+			t.locked(func() { happening.world = t.worldFor(event.World) })
+			o.add(happening)
+		}
+	case engine.NavigationCommitted:
+		if event.Frame == t.main.id {
+			o.arrive(t, event.URL)
+		}
+	case engine.NavigatedWithin:
+		// A move in a document that is being left is of no account.
+		if n := t.navigationOf(t.main); event.Frame == t.main.id && (!n.pending || !n.started) {
+			o.arrive(t, event.URL)
+		}
+	case engine.DialogOpened:
+		o.asked[t] = event
+	case engine.DialogClosed:
+		asked := o.asked[t]
+		o.add(Happening{Tab: t, Dialog: &ObservedDialog{Type: asked.Type, Question: asked.Message, Accepted: event.Accepted, Text: event.Text}})
 	}
 }
 
-func (o *Observer) watchDialogs(s *session) []func() {
-	var opened proto.PageJavascriptDialogOpening
-	return []func(){
-		cdp.On(s.Session, func(event proto.PageJavascriptDialogOpening) { opened = event }),
-		cdp.On(s.Session, func(event proto.PageJavascriptDialogClosed) {
-			dialog := &ObservedDialog{Type: string(opened.Type), Question: opened.Message, Accepted: event.Result, Text: event.UserInput}
-			o.add(Happening{Tab: s.tab, Dialog: dialog})
-		}),
-	}
+func (o *Observer) arrive(t *Tab, address string) {
+	cause := t.navigationOf(t.main).arrivedBy
+	arrival := &ObservedNavigation{URL: address, ByPage: !cause.byBrowser, Reload: cause.Reload, InHistory: cause.InHistory}
+	o.add(Happening{Tab: t, Navigation: arrival})
 }
 
 func (o *Observer) add(happening Happening) {
 	o.mu.Lock()
 	o.queue = append(o.queue, happening)
 	o.mu.Unlock()
-	o.arrived.fire()
+	o.arrived.Fire()
 }
 
 // Next waits for the next happening. What has happened is handed out even after ctx or the link has ended.
 func (o *Observer) Next(ctx context.Context) (Happening, error) {
 	for {
-		arrived, changed := o.arrived.next(), o.context.changed.next()
+		arrived, changed := o.arrived.Next(), o.context.changed.Next()
 		if happening, ok := o.take(); ok {
 			return happening, nil
 		}
-		if err := o.context.browser.conn.Err(); err != nil {
-			return Happening{}, explain(ctx, err)
+		if err := o.context.browser.engine.Err(); err != nil {
+			return Happening{}, engine.Explain(ctx, err)
 		}
 		if ctx.Err() != nil {
-			return Happening{}, ended(ctx)
+			return Happening{}, engine.ContextFault(ctx)
 		}
 		select {
 		case <-arrived:
@@ -234,18 +210,13 @@ func (o *Observer) FrameOf(ctx context.Context, h Happening) (locator.Locator, b
 
 // FilePath returns where on the browser's disk a File is, which a function of the script gives for the index.
 func (o *Observer) FilePath(ctx context.Context, h Happening, function string, index int) (string, error) {
-	var file proto.RuntimeCallFunctionOnResult
-	err := h.Tab.call(ctx, h.world.session, functionCall{
-		Declaration: `(script, name, index) => seqPage.scripts[script][name](index)`, World: h.world.uniqueID,
-		Arguments: []argument{{o.script.Name}, {function}, {index}},
-	}, &file)
-	if err != nil {
-		return "", err
-	}
-	defer h.world.release(file.Result.ObjectID)
-	var info proto.DOMGetFileInfoResult
-	err = h.Tab.call(ctx, h.world.session, proto.DOMGetFileInfo{ObjectID: file.Result.ObjectID}, &info)
-	return info.Path, err
+	var path string
+	file := fmt.Sprintf("seqPage.scripts[%q][%q](%d)", o.script.Name, function, index)
+	err := using(ctx, h.Tab, h.world.engine, "say where a file is", func(ctx context.Context, inspector engine.NodeInspector) (err error) {
+		path, err = inspector.FilePath(ctx, file)
+		return err
+	})
+	return path, err
 }
 
 // Broadcast calls a function of the script in every document, and waits for none.
@@ -256,12 +227,4 @@ func (o *Observer) Broadcast(function string, args ...any) {
 }
 
 // Stop ends the watching. Documents that are open keep the script.
-func (o *Observer) Stop() {
-	o.mu.Lock()
-	undo := o.undo
-	o.undo, o.stopped = nil, true
-	o.mu.Unlock()
-	for _, each := range undo {
-		each()
-	}
-}
+func (o *Observer) Stop() { o.stop() }

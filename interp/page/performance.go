@@ -1,14 +1,12 @@
 package page
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"io"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
-	"seq/interp/page/internal/cdp"
 )
 
 // Vitals is how the top page's current document has loaded and behaved. Times are in milliseconds;
@@ -33,57 +31,32 @@ func (t *Tab) Vitals(ctx context.Context) (vitals Vitals, err error) {
 	return vitals, err
 }
 
+const profiling = "measure its performance"
+
 // StartTrace begins a performance trace. A browser makes one at a time, so it waits for another run's to end.
 func (t *Tab) StartTrace(ctx context.Context, categories []string) error {
-	if len(categories) == 0 {
-		categories = []string{
-			"devtools.timeline", "disabled-by-default-devtools.timeline", "disabled-by-default-devtools.timeline.frame",
-			"disabled-by-default-v8.cpu_profiler", "v8.execute", "blink.user_timing", "loading", "latencyInfo",
-		}
-	}
-	request := proto.TracingStart{
-		TransferMode: proto.TracingStartTransferModeReturnAsStream,
-		TraceConfig:  &proto.TracingTraceConfig{IncludedCategories: categories, ExcludedCategories: []string{"*"}},
-	}
 	for {
-		err := t.call(ctx, t.top, request, nil)
-		if !refusedWith(err, "already been started") {
+		err := using(ctx, t, t.engine, profiling, func(ctx context.Context, p engine.Profiler) error { return p.StartTrace(ctx, categories) })
+		if !errors.Is(err, engine.ErrBusy) {
 			return err
 		}
 		if t.pause(ctx, nil, lookAgain) != nil {
-			return fault.New(fault.StepTimeout, "the browser is busy with another trace").WithNext("End that with `performance.stopTrace`, or run with --jobs 1.")
+			return fault.New(fault.StepTimeout, "the browser is busy with another trace").
+				WithNext("End that with `performance.stopTrace`, or run with --jobs 1.")
 		}
 	}
 }
 
 // StopTrace writes the trace, as the JSON that the Performance panel of DevTools opens.
 func (t *Tab) StopTrace(ctx context.Context, to io.Writer) error {
-	var stream proto.IOStreamHandle
-	defer cdp.On(t.top.Session, func(event proto.TracingTracingComplete) { t.update(func() { stream = event.Stream }) })()
-	err := t.call(ctx, t.top, proto.TracingEnd{}, nil)
-	if err == nil {
-		err = t.until(ctx, func() bool { return stream != "" })
-	}
-	if err != nil {
-		return err
-	}
-	return drain(ctx, t.top.Session, stream, to)
-}
-
-// Heap is what the top page's renderer holds.
-type Heap struct {
-	UsedBytes float64 `json:"usedBytes"`
-	Nodes     int     `json:"nodes"`
-	Listeners int     `json:"listeners"`
+	return using(ctx, t, t.engine, profiling, func(ctx context.Context, p engine.Profiler) error { return p.StopTrace(ctx, to) })
 }
 
 // Heap collects the garbage first, so that it counts only what is still held.
-func (t *Tab) Heap(ctx context.Context) (Heap, error) {
-	var usage proto.RuntimeGetHeapUsageResult
-	var counters proto.MemoryGetDOMCountersResult
-	err := t.call(ctx, t.top, proto.HeapProfilerCollectGarbage{}, nil)
-	if err == nil {
-		err = cmp.Or(t.call(ctx, t.top, proto.RuntimeGetHeapUsage{}, &usage), t.call(ctx, t.top, proto.MemoryGetDOMCounters{}, &counters))
-	}
-	return Heap{usage.UsedSize, counters.Nodes, counters.JsEventListeners}, err
+func (t *Tab) Heap(ctx context.Context) (heap Heap, err error) {
+	err = using(ctx, t, t.engine, profiling, func(ctx context.Context, p engine.Profiler) (err error) {
+		heap, err = p.Heap(ctx)
+		return err
+	})
+	return heap, err
 }

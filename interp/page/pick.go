@@ -80,13 +80,7 @@ func (t *Tab) BestLocator(ctx context.Context, target locator.Locator) (locator.
 
 // broadcast calls a function in each document that has the script, and waits for none.
 func (t *Tab) broadcast(script *Script, function string, args ...any) {
-	worlds := t.scriptedWorlds()
-	t.locked(func() {
-		if t.main.isolated != nil {
-			worlds = append(worlds, t.main.isolated)
-		}
-	})
-	for _, w := range worlds {
-		w.session.Send(w.invocation(script, function, args))
+	for _, w := range t.allWorlds() {
+		w.sendScript(script, function, args...)
 	}
 }

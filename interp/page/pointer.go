@@ -1,13 +1,12 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
-	"github.com/go-rod/rod/lib/input"
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
 )
 
@@ -31,17 +30,19 @@ func (a *action) aim(p plan) (readiness, error) {
 	if err != nil || ready.Already {
 		return ready, err
 	}
-	for _, door := range slices.Backward(a.way.through) {
+	for _, outer := range slices.Backward(a.way.through) {
 		var carried readiness
-		if err := door.world.call(a.ctx, "carryPoints", &carried, door.frame, ready.Points, a.stamped(p)); err != nil {
+		if err := outer.world.call(a.ctx, "carryPoints", &carried, outer.frame, ready.Points, a.completed(p)); err != nil {
 			return ready, err
 		}
 		if carried.Obstacle != nil {
 			return ready, carried.Obstacle.asError(a.target, false)
 		}
-		a.noteArmed(door.world)
+		a.noteArmed(outer.world)
 		ready.Points, ready.Window = carried.Points, carried.Window
 	}
+	aimed := ready.Points[0]
+	a.origin = Point{X: aimed.X - aimed.Inner.X, Y: aimed.Y - aimed.Inner.Y}
 	return ready, nil
 }
 
@@ -60,20 +61,21 @@ func (a *action) aimAnywhere(p plan) (readiness, error) {
 		err = a.awaitStartUp(top)
 	}
 	if err == nil {
-		err = top.call(a.ctx, "aimAnywhere", &ready, a.stamped(p))
+		err = top.call(a.ctx, "aimAnywhere", &ready, a.completed(p))
 	}
 	if err != nil {
 		return ready, err
 	}
-	if a.way = (route{world: top}); ready.Obstacle != nil {
+	a.way, a.origin = route{world: top}, Point{}
+	if ready.Obstacle != nil {
 		return ready, ready.Obstacle.asError(a.target, false)
 	}
 	a.noteArmed(top)
 	if ready.InFrame {
-		for _, w := range a.tab.scriptedWorlds() {
+		for _, w := range a.tab.innerWorlds() {
 			ctx, cancel := context.WithTimeout(a.ctx, settleLimit)
 			var inner readiness
-			if w.call(ctx, "aimAnywhere", &inner, a.stamped(p)) == nil {
+			if w.call(ctx, "aimAnywhere", &inner, a.completed(p)) == nil {
 				a.noteArmed(w)
 				ready.Password = ready.Password || inner.Password
 			}
@@ -89,7 +91,7 @@ func (a *action) aimAnywhere(p plan) (readiness, error) {
 func (a *action) approach(p plan, move bool) (readiness, error) {
 	var framed bool
 	a.tab.locked(func() { framed = len(a.tab.frames) > 1 })
-	if a.target.Locator == nil || p.Blind || !a.wary && !framed {
+	if a.target.Locator == nil || p.Blind || !a.careful && !framed {
 		return a.aim(p)
 	}
 	p.Survey = true
@@ -98,7 +100,7 @@ func (a *action) approach(p plan, move bool) (readiness, error) {
 		return first, err
 	}
 	if move {
-		if err := a.tab.dispatch(a.ctx, a.tab.mouseMove(first.Points[0].Point, 0)); err != nil {
+		if err := a.dispatch(a.tab.mouseMove(first.Points[0].Point, 0)); err != nil {
 			return first, err
 		}
 	}
@@ -112,60 +114,30 @@ func (a *action) approach(p plan, move bool) (readiness, error) {
 
 func distance(a, b Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
 
-// Button is a button of the mouse. The zero value means Left.
-type Button string
-
-// The buttons.
-const (
-	Left   Button = "left"
-	Middle Button = "middle"
-	Right  Button = "right"
-)
-
-func (b Button) protocol() proto.InputMouseButton {
-	if b == "" {
-		return proto.InputMouseButtonLeft
-	}
-	return proto.InputMouseButton(b)
-}
-
 // mouseMove returns the event of a move, and notes where the pointer then is.
-func (t *Tab) mouseMove(to Point, modifiers int) proto.InputDispatchMouseEvent {
+func (t *Tab) mouseMove(to Point, modifiers engine.Modifiers) engine.Mouse {
 	t.locked(func() { t.mouse = &to })
-	event := t.mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, modifiers)
-	for _, button := range []Button{Middle, Right, Left} {
-		if *event.Buttons&input.MouseKeys[button.protocol()] != 0 {
-			event.Button = button.protocol()
-		}
-	}
-	return event
+	return t.mouseEvent(engine.Move, modifiers)
 }
 
 // mouseButton returns the event of a press or a release, and notes which buttons are then down.
-func (t *Tab) mouseButton(button Button, down bool, count, modifiers int) proto.InputDispatchMouseEvent {
-	kind, bit := proto.InputDispatchMouseEventTypeMouseReleased, input.MouseKeys[button.protocol()]
+func (t *Tab) mouseButton(button Button, phase engine.Phase, count int, modifiers engine.Modifiers) engine.Mouse {
+	button = cmp.Or(button, Left)
 	t.locked(func() {
-		if t.buttons &^= bit; down {
-			kind = proto.InputDispatchMouseEventTypeMousePressed
-			t.buttons |= bit
+		t.buttons = slices.DeleteFunc(t.buttons, func(other Button) bool { return other == button })
+		if phase == engine.Down {
+			t.buttons = append(t.buttons, button)
 		}
 	})
-	event := t.mouseEvent(kind, modifiers)
-	event.Button, event.ClickCount = button.protocol(), count
+	event := t.mouseEvent(phase, modifiers)
+	event.Button, event.Count = button, count
 	return event
 }
 
-func (t *Tab) mouseEvent(kind proto.InputDispatchMouseEventType, modifiers int) proto.InputDispatchMouseEvent {
+func (t *Tab) mouseEvent(phase engine.Phase, modifiers engine.Modifiers) engine.Mouse {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	event := proto.InputDispatchMouseEvent{Type: kind, Button: proto.InputMouseButtonNone, Buttons: new(t.buttons), Modifiers: modifiers | t.modifiers}
-	if t.mouse != nil {
-		event.X, event.Y = t.mouse.X, t.mouse.Y
-	}
-	if t.buttons != 0 {
-		event.Force = 0.5 // What a mouse reports as its pressure.
-	}
-	return event
+	return engine.Mouse{Phase: phase, At: *cmp.Or(t.mouse, &Point{}), Held: slices.Clone(t.buttons), Modifiers: modifiers | t.modifiers}
 }
 
 func (t *Tab) mousePosition() *Point {
@@ -177,7 +149,7 @@ func (t *Tab) mousePosition() *Point {
 func (t *Tab) isButtonDown() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.buttons != 0
+	return len(t.buttons) > 0
 }
 
 // Hover moves the pointer over a target, or to a point.
@@ -203,9 +175,9 @@ func (t *Tab) MouseDown(ctx context.Context, target Target, button Button) (Outc
 		if err != nil {
 			return err
 		}
-		err = a.conclude(a.send(t.mouseMove(ready.Points[0].Point, 0), t.mouseButton(button, true, 1, 0)), "the press")
+		err = a.conclude(a.send(t.mouseMove(ready.Points[0].Point, 0), t.mouseButton(button, engine.Down, 1, 0)), "the press")
 		if err != nil {
-			t.top.Send(t.mouseButton(button, false, 0, 0)) // A count of 0 makes no click.
+			a.sendNow(t.mouseButton(button, engine.Up, 0, 0)) // A count of 0 makes no click.
 		}
 		return err
 	})
@@ -222,7 +194,7 @@ func (t *Tab) MouseUp(ctx context.Context, target Target, button Button) (Outcom
 		if _, err := a.aim(plan{Gesture: "release", Proof: []string{"pointerup", "mouseup", "drop", "dragend"}}); err != nil {
 			return err
 		}
-		return a.conclude(a.send(t.mouseButton(button, false, 1, 0)), "the release")
+		return a.conclude(a.send(t.mouseButton(button, engine.Up, 1, 0)), "the release")
 	})
 }
 
@@ -256,8 +228,8 @@ func (t *Tab) Wheel(ctx context.Context, target Target, delta Point) (Outcome, e
 			return err
 		}
 		move := t.mouseMove(ready.Points[0].Point, 0)
-		wheel := t.mouseEvent(proto.InputDispatchMouseEventTypeMouseWheel, 0)
-		wheel.DeltaX, wheel.DeltaY = delta.X, delta.Y
+		wheel := t.mouseEvent(engine.Turn, 0)
+		wheel.Delta = delta
 		return a.conclude(a.send(move, wheel), "the wheel")
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"seq/interp/engine"
 	"seq/interp/fault"
 )
 
@@ -23,7 +24,7 @@ func (c *Context) AwaitPopup(ctx context.Context, wanted Popup) (*Tab, error) {
 	const askAgain = 20 * time.Millisecond
 	var others []string
 	for {
-		changed := c.changed.next()
+		changed := c.changed.Next()
 		var seen []string
 		for _, tab := range c.Tabs() {
 			if slices.Contains(wanted.Except, tab) {
@@ -39,7 +40,7 @@ func (c *Context) AwaitPopup(ctx context.Context, wanted Popup) (*Tab, error) {
 			others = seen
 		}
 		limited, cancel := context.WithTimeout(ctx, askAgain)
-		err := c.sleep(limited, changed)
+		err := c.browser.sleep(limited, changed)
 		cancel()
 		switch {
 		case timedOut(err) && ctx.Err() != nil:
@@ -63,11 +64,11 @@ func (t *Tab) fits(ctx context.Context, wanted Popup) (bool, string) {
 
 func (t *Tab) awaitPopupPage(ctx context.Context) error {
 	t.beginAction()
-	err := t.await(ctx, nil, t.top.setUp...)
+	err := t.await(ctx, t.engine.Ready)
 	if err == nil {
 		err = t.awaitArrival(ctx, t.main, navigation{})
 	}
-	return unlessEffect(err)
+	return engine.UnlessEffect(err)
 }
 
 func (p Popup) missing() *fault.Error {

@@ -5,9 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
-	"seq/interp/page/internal/cdp"
+	"seq/interp/engine"
 )
 
 // commit notes that input is about to go out, unless the step's time is up.
@@ -38,15 +36,15 @@ func (a *action) beginAftermath() {
 }
 
 // send sends input events together, and waits until the page has handled them.
-func (a *action) send(events ...proto.Request) error {
+func (a *action) send(events ...engine.Input) error {
 	if err := a.commit(); err != nil {
 		return err
 	}
-	return a.tab.dispatch(a.ctx, events...)
+	return a.dispatch(events...)
 }
 
 // sendHolding is send with a pause before the last few events, which let go. They go out even if the step has failed by then.
-func (a *action) sendHolding(hold time.Duration, events []proto.Request, releases int) error {
+func (a *action) sendHolding(hold time.Duration, events []engine.Input, releases int) error {
 	if hold <= 0 {
 		return a.send(events...)
 	}
@@ -60,7 +58,7 @@ func (a *action) sendHolding(hold time.Duration, events []proto.Request, release
 	}
 	if err != nil {
 		for _, event := range rest {
-			a.tab.top.Send(event)
+			a.sendNow(event)
 		}
 		return err
 	}
@@ -81,7 +79,7 @@ type earlyQuestion struct {
 	question
 	cue   reports
 	world *world
-	call  *cdp.Call
+	call  engine.Answer
 }
 
 func (q *earlyQuestion) sendIfCued(heard reports) {
@@ -91,22 +89,28 @@ func (q *earlyQuestion) sendIfCued(heard reports) {
 }
 
 // sendAndAsk is send, with the question that askArmed is about to get sent ahead on a cue.
-func (a *action) sendAndAsk(q question, cue reports, events ...proto.Request) error {
+func (a *action) sendAndAsk(q question, cue reports, events ...engine.Input) error {
 	a.asked = &earlyQuestion{question: q, cue: cue, world: a.way.world}
 	a.tab.locked(func() { a.tab.ahead = a.asked })
 	defer a.tab.locked(func() { a.tab.ahead = nil })
 	return a.send(events...)
 }
 
-func (t *Tab) dispatch(ctx context.Context, events ...proto.Request) error {
-	if err := t.usable(ctx); err != nil {
+// dispatch is send for input that needs no proof.
+func (a *action) dispatch(events ...engine.Input) error {
+	if err := a.tab.usable(a.ctx); err != nil {
 		return err
 	}
-	calls := make([]*cdp.Call, len(events))
-	for i, event := range events {
-		calls[i] = t.top.Send(event)
+	return a.tab.await(a.ctx, a.sendNow(events...))
+}
+
+// sendNow sends input to the target's frame, whatever has become of the step, and does not wait.
+func (a *action) sendNow(events ...engine.Input) engine.Wait {
+	to := engine.Destination{Frame: a.tab.main.id}
+	if w := a.way.world; w != nil {
+		to = engine.Destination{Frame: w.frame.id, Origin: a.origin}
 	}
-	return t.await(ctx, nil, calls...)
+	return a.tab.engine.Send(to, events...)
 }
 
 // conclude looks for proof that input arrived, and waits for a navigation that it began.
@@ -118,15 +122,15 @@ func (a *action) conclude(sendErr error, what string) error {
 		err = a.askArmed(a.conclusion(), &failure)
 	}
 	switch {
-	case err != nil && unlessEffect(err) != nil:
+	case err != nil && engine.UnlessEffect(err) != nil:
 		return err
 	case a.heard(delivered) || err != nil && a.reacted(err):
 		return a.awaitNavigations()
 	case a.heard(missed) && !a.heard(aimed) && unlessReplaced(err) == nil:
-		a.sent, a.wary = false, true
+		a.sent, a.careful = false, true
 		return &notYet{reason: failure.missed(a.target), atOnce: true}
 	case err == nil && failure.Interrupted:
-		a.sent, a.wary = false, true
+		a.sent, a.careful = false, true
 		return &notYet{reason: failure.interrupted(a.target), atOnce: true}
 	case unlessReplaced(err) != nil:
 		return err
@@ -178,7 +182,7 @@ func (a *action) askArmed(q question, result any) error {
 func (a *action) awaitNavigations() error {
 	for _, f := range a.frames() {
 		if err := a.tab.awaitArrival(a.ctx, f, a.before[f]); err != nil {
-			return unlessEffect(err)
+			return engine.UnlessEffect(err)
 		}
 	}
 	return nil

@@ -3,10 +3,10 @@ package page
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
 	"seq/interp/locator"
 )
@@ -18,8 +18,8 @@ const (
 	lookAgain = 100 * time.Millisecond
 )
 
-// sighting is what every function of the page script that takes a locator says; see page/lookup.js.
-type sighting struct {
+// lookup is what every function of the page script that takes a locator says; see js/core/lookup.js.
+type lookup struct {
 	Matches int
 	// Several describes the matches, if they are too many.
 	Several []string
@@ -39,38 +39,38 @@ type sighting struct {
 // route is the way from the top document to the one that holds a target.
 type route struct {
 	// through holds the enclosing documents, outermost first.
-	through []doorway
+	through []frameStep
 	world   *world
 	// unseen says that one of the frames on the way cannot be seen.
 	unseen bool
 }
 
-// doorway is a frame element, by its number in the document that holds it.
-type doorway struct {
+// frameStep is a frame element, by its number in the document that holds it.
+type frameStep struct {
 	world *world
 	frame int
 }
 
 // follow calls a function of the page script in the document that target leads to. The function
-// takes the links that are left, and then args. Its answer, which includes a sighting, goes to result.
-func (t *Tab) follow(ctx context.Context, script *Script, function string, target locator.Locator, result any, args ...any) (route, sighting, error) {
+// takes the links that are left, and then args. Its answer, which includes a lookup, goes to result.
+func (t *Tab) follow(ctx context.Context, script *Script, function string, target locator.Locator, result any, args ...any) (route, lookup, error) {
 	return t.followWith(ctx, target, result, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
 		return w.callScript(ctx, script, function, answer, append([]any{rest}, args...)...)
 	})
 }
 
 // followWith is follow with ask making the call in each document on the way.
-func (t *Tab) followWith(ctx context.Context, target locator.Locator, result any, ask func(*world, locator.Locator, *json.RawMessage) error) (route, sighting, error) {
+func (t *Tab) followWith(ctx context.Context, target locator.Locator, result any, ask func(*world, locator.Locator, *json.RawMessage) error) (route, lookup, error) {
 	var way route
 	for f := t.main; ; {
 		var answer json.RawMessage
-		var seen sighting
+		var seen lookup
 		var err error
 		if way.world, err = t.worldOf(ctx, f); err == nil {
 			err = ask(way.world, target, &answer)
 		}
 		if err == nil {
-			err = explain(ctx, json.Unmarshal(answer, &seen))
+			err = engine.Explain(ctx, json.Unmarshal(answer, &seen))
 		}
 		opened := false
 		if err == nil && seen.AskAboutHosts {
@@ -83,40 +83,15 @@ func (t *Tab) followWith(ctx context.Context, target locator.Locator, result any
 			continue
 		}
 		if seen.Hop == nil {
-			return way, seen, explain(ctx, json.Unmarshal(answer, result))
+			return way, seen, engine.Explain(ctx, json.Unmarshal(answer, result))
 		}
 		if f, err = t.childFrame(ctx, way.world, seen.Hop.Frame); f == nil {
-			return way, sighting{NoFrame: true}, err
+			return way, lookup{NoFrame: true}, err
 		}
-		way.through = append(way.through, doorway{way.world, seen.Hop.Frame})
+		way.through = append(way.through, frameStep{way.world, seen.Hop.Frame})
 		way.unseen = way.unseen || seen.Hop.Unseen
 		target = seen.Hop.Rest
 	}
-}
-
-// childFrame returns the frame of a numbered frame element, or nil if it has none.
-func (t *Tab) childFrame(ctx context.Context, w *world, number int) (*frame, error) {
-	var f *frame
-	if t.locked(func() { f = t.frames[w.children[number]] }); f != nil {
-		return f, nil
-	}
-	element, err := w.handle(ctx, "frameByNumber", number)
-	if err != nil {
-		return nil, err
-	}
-	defer w.release(element)
-	var described struct {
-		Node struct{ FrameID proto.PageFrameID }
-	}
-	if err := t.call(ctx, w.session, proto.DOMDescribeNode{ObjectID: element}, &described); err != nil {
-		return nil, err
-	}
-	t.locked(func() {
-		if f = t.frames[described.Node.FrameID]; f != nil {
-			w.children[number] = f.id
-		}
-	})
-	return f, nil
 }
 
 // Read looks once, and does not wait. A missing or ambiguous target is a fault unless the query accepts it.
@@ -149,7 +124,7 @@ func (t *Tab) notFound(target locator.Locator) *fault.Error {
 	return failure.WithNext("Check the target against the page. If it is only slow to appear, raise the step's timeout.")
 }
 
-func ambiguous(target locator.Locator, seen sighting) *fault.Error {
+func ambiguous(target locator.Locator, seen lookup) *fault.Error {
 	return fault.New(fault.Ambiguous, "%s matches %d elements", target, seen.Matches).WithFound(seen.Several...).
 		WithNext("Narrow it with exact: true, a parent such as row(…), .having(…), or .first() or .nth(…).")
 }
@@ -166,7 +141,7 @@ func (t *Tab) Nearest(ctx context.Context, target locator.Locator) []string {
 
 // Changed returns a channel that is closed when a document comes or goes, or at the first change
 // in a document that a later Read or Location looks at. Take it before that look.
-func (t *Tab) Changed() <-chan struct{} { return t.changed.next() }
+func (t *Tab) Changed() <-chan struct{} { return t.changed.Next() }
 
 // pause waits for wake, but no longer than limit.
 func (t *Tab) pause(ctx context.Context, wake <-chan struct{}, limit time.Duration) error {
@@ -177,13 +152,13 @@ func (t *Tab) pause(ctx context.Context, wake <-chan struct{}, limit time.Durati
 	case <-timer.C:
 	case <-t.context.browser.Lost():
 	case <-ctx.Done():
-		return ended(ctx)
+		return engine.ContextFault(ctx)
 	}
 	return t.Err()
 }
 
 // requireOne fails unless a lookup found an element to work on.
-func (t *Tab) requireOne(ctx context.Context, target locator.Locator, seen sighting) error {
+func (t *Tab) requireOne(ctx context.Context, target locator.Locator, seen lookup) error {
 	switch {
 	case seen.Several != nil:
 		return t.tellApart(ctx, target, seen)
@@ -208,8 +183,40 @@ func (c *Context) UseTestIDAttribute(name string) {
 	if name == "" || name == "data-testid" {
 		return
 	}
-	source := "globalThis.seqTestID = " + quoted(name)
-	c.onSession(func(s *session) {
-		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: worldName, RunImmediately: true})
+	c.engine.AddScript(engine.Preload{Source: "globalThis.seqTestID = " + quoted(name), Isolated: true, InBlank: true})
+}
+
+// tellApart is ambiguous with a locator for each match that finds it alone, if the page can give those.
+func (t *Tab) tellApart(ctx context.Context, target locator.Locator, seen lookup) *fault.Error {
+	var answer struct {
+		Described []string
+		Locators  []locator.Locator
+		// Links counts the target's last links, which are those inside the innermost frame.
+		Links int
+	}
+	_, now, err := t.follow(ctx, inspectScript(), "tellMatchesApart", target, &answer, len(seen.Several))
+	if err == nil && now.Matches == seen.Matches && answer.Locators != nil {
+		seen.Several = answer.Described
+		for i, own := range answer.Locators {
+			seen.Several[i] += ", which is " + slices.Concat(target[:len(target)-answer.Links], own).String()
+		}
+	}
+	return ambiguous(target, seen)
+}
+
+// Tree looks once at the roles and names of a target and all in it, and counts the target's matches.
+// They go to nodes, which points to a list of lazy/tree.js's TreeNode.
+func (t *Tab) Tree(ctx context.Context, target locator.Locator, nodes any) (matches int, err error) {
+	answer := struct {
+		Nodes   any
+		Matches int
+	}{Nodes: nodes}
+	err = t.inEachDocument(ctx, func() error {
+		_, seen, err := t.follow(ctx, ScriptNamed("tree"), "readTree", target, &answer, target.Strict())
+		if err != nil {
+			return err
+		}
+		return t.requireOne(ctx, target, seen)
 	})
+	return answer.Matches, err
 }

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+
+	"seq/interp/engine"
 )
 
 // Route answers some of a context's requests in the server's place.
@@ -29,20 +31,6 @@ type Request struct {
 	Page bool
 	// Forward gives what the earlier routes answer, or else the server. A route that calls it must give a reply.
 	Forward func() *Reply
-}
-
-// Reply is a route's answer.
-type Reply struct {
-	// Abort fails the request, as a broken connection would.
-	Abort bool
-	// Quietly has an aborted navigation leave the page that is there, rather than show an error.
-	Quietly bool
-	Status  int
-	Headers http.Header
-	Body    []byte
-
-	// fromServer keeps the server's own word on which origins may read the reply.
-	fromServer bool
 }
 
 // Site is what the requests to one origin need.
@@ -96,15 +84,9 @@ func (i interception) wildcards() []string {
 	return wildcards
 }
 
-func (i interception) isActive() bool { return i.expected || len(i.wildcards()) > 0 }
-
-func (i interception) hasCredentials() bool {
-	return i.proxyUser != nil || slices.ContainsFunc(slices.Collect(maps.Values(i.sites)), func(site Site) bool { return site.User != nil })
-}
-
 // addedHeaders returns those that go with a request to this address, and with no other hop of its redirects.
 func (i interception) addedHeaders(address string) http.Header {
-	origin := originOf(address)
+	origin := engine.OriginOf(address)
 	added := http.Header{}
 	for _, headers := range []map[string]string{i.sites[origin].Headers, i.emulated[origin]} {
 		for name, text := range headers {
@@ -130,17 +112,6 @@ func answerBy(routes []*Route, request Request, fromServer func() *Reply) *Reply
 	return nil
 }
 
-// readableBy returns the reply's headers, with leave for the page that asked to read it, unless the reply itself says who may.
-func (r *Reply) readableBy(asked http.Header) http.Header {
-	headers := http.Header{}
-	maps.Copy(headers, r.Headers)
-	if origin := asked.Get("Origin"); origin != "" && !r.fromServer && headers.Get("Access-Control-Allow-Origin") == "" {
-		headers.Set("Access-Control-Allow-Origin", origin)
-		headers.Set("Access-Control-Allow-Credentials", "true")
-	}
-	return headers
-}
-
 // preflightReply allows the request that a preflight asks about.
 func preflightReply(request Request) *Reply {
 	return &Reply{Status: http.StatusNoContent, Headers: http.Header{
@@ -159,25 +130,92 @@ func (c *Context) Intercept(ctx context.Context, route Route) (remove func(conte
 	return remove, c.reroute(ctx, func(r *routing) { r.routes = append(slices.Clip(r.routes), &route) })
 }
 
-// ExpectRoutes prepares for routes and headers that come once pages are open. A dedicated worker's requests can be
-// intercepted only if its page's were when it started. Call it before the first tab opens.
-func (c *Context) ExpectRoutes() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.routes.expected = true
-}
-
 // SignInToProxy answers the context's proxy with this name and password.
 func (c *Context) SignInToProxy(ctx context.Context, user *url.Userinfo) error {
 	return c.reroute(ctx, func(r *routing) { r.proxyUser = user })
+}
+
+// ExpectRoutes prepares for routes and headers that come once pages are open. A dedicated worker's requests can be
+// intercepted only if its page's were when it started. Call it before the first tab opens.
+func (c *Context) ExpectRoutes(ctx context.Context) error {
+	if _, canRoute := c.engine.(engine.Router); !canRoute {
+		return nil // The step that needs routes will say so.
+	}
+	return c.reroute(ctx, func(r *routing) { r.expected = true })
 }
 
 func (c *Context) reroute(ctx context.Context, change func(*routing)) error {
 	c.mu.Lock()
 	change(&c.routes)
 	c.mu.Unlock()
-	return c.spreadInterception(ctx)
+	return c.applyRoutes(ctx)
 }
 
-// IsRedirect reports whether the reply sends the browser to another address.
-func (r *Reply) IsRedirect() bool { return r.Status/100 == 3 && r.Headers.Get("Location") != "" }
+func (c *Context) applySites(ctx context.Context) error {
+	if len(c.interception().wildcards()) == 0 {
+		return nil
+	}
+	return c.applyRoutes(ctx)
+}
+
+// applyRoutes tells the engine which requests to hold.
+func (c *Context) applyRoutes(ctx context.Context) error {
+	router, err := capability[engine.Router](c.engine, "intercept requests")
+	if err != nil {
+		return err
+	}
+	c.applyingRoutes.Lock()
+	now := c.interception()
+	rules := engine.Interception{Wildcards: now.wildcards(), SkipCache: len(now.routes) > 0, Decide: c.decide}
+	rules.Active = now.expected || len(rules.Wildcards) > 0
+	hasUser := func(site Site) bool { return site.User != nil }
+	if now.proxyUser != nil || slices.ContainsFunc(slices.Collect(maps.Values(now.sites)), hasUser) {
+		rules.Credentials = now.credentials
+	}
+	change := router.Intercept(rules)
+	c.applyingRoutes.Unlock()
+	return c.await(ctx, change)
+}
+
+// credentials gives a password only to the proxy or the origin that it is for.
+func (i interception) credentials(origin string, isProxy bool) *url.Userinfo {
+	if isProxy {
+		return i.proxyUser
+	}
+	return i.sites[origin].User
+}
+
+func (c *Context) decide(held engine.HeldRequest) (*Reply, http.Header) {
+	now := c.interception()
+	request := Request{Method: held.Method, URL: held.URL, Headers: held.Headers, Body: held.Body, Page: held.Page}
+	if method := request.Headers.Get("Access-Control-Request-Method"); method != "" && request.Method == http.MethodOptions {
+		request.Method, request.Preflight = method, true
+	}
+	var changed http.Header
+	if added := now.addedHeaders(request.URL); len(added) > 0 {
+		maps.Copy(request.Headers, added)
+		changed = request.Headers.Clone()
+	}
+	reply := answerBy(now.routes, request, func() *Reply { return held.Send(changed) })
+	switch {
+	case reply == nil:
+		return nil, changed
+	case request.Preflight:
+		reply = preflightReply(request)
+	case !reply.Abort:
+		c.keepMockedBody(held.ID, reply.Body)
+	}
+	return readableBy(request.Headers.Get("Origin"), *reply), nil
+}
+
+// readableBy returns a reply with leave for the origin that asked to read it, unless the reply itself says who may.
+func readableBy(origin string, reply Reply) *Reply {
+	if origin != "" && !reply.FromServer && reply.Headers.Get("Access-Control-Allow-Origin") == "" {
+		headers := http.Header{}
+		maps.Copy(headers, reply.Headers)
+		headers.Set("Access-Control-Allow-Origin", origin)
+		headers.Set("Access-Control-Allow-Credentials", "true")
+		reply.Headers = headers
+	}
+	return &reply
+}

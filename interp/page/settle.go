@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"seq/interp/engine"
 	"seq/interp/fault"
-	"seq/interp/page/internal/cdp"
 )
 
 const settleLimit = 2 * time.Second
@@ -15,7 +15,8 @@ const settleLimit = 2 * time.Second
 func (t *Tab) Settle(ctx context.Context) error {
 	var needed bool
 	var popup *Tab
-	if t.locked(func() { needed, popup = t.unsettled, t.actedPopup }); !needed {
+	t.locked(func() { needed, popup = t.unsettled, t.actedPopup })
+	if !needed {
 		return nil
 	}
 	defer t.spend(&t.stats.App)()
@@ -60,7 +61,7 @@ func (t *Tab) settleOnce(ctx context.Context, deadline time.Time) (bool, error) 
 	}
 	var quiet bool
 	// A script that has only just come may have begun work that the page had not heard of.
-	t.locked(func() { quiet = err == nil && !t.owesLoads() && t.loadsEnded == loads })
+	t.locked(func() { quiet = err == nil && !t.awaitsLoads() && t.loadsEnded == loads })
 	return quiet, err
 }
 
@@ -69,7 +70,7 @@ func (t *Tab) awaitLoads(ctx context.Context, deadline time.Time) error {
 	defer cancel()
 	err := t.awaitEnding(limited, t.main)
 	if err == nil {
-		err = t.untilRunning(limited, func() bool { return !t.owesLoads() })
+		err = t.untilRunning(limited, func() bool { return !t.awaitsLoads() })
 	}
 	if fault.CodeOf(err) == fault.StepTimeout && ctx.Err() == nil {
 		return nil
@@ -77,16 +78,16 @@ func (t *Tab) awaitLoads(ctx context.Context, deadline time.Time) error {
 	return err
 }
 
-// owesLoads needs t.mu.
-func (t *Tab) owesLoads() bool {
+// awaitsLoads needs t.mu.
+func (t *Tab) awaitsLoads() bool {
 	for _, f := range t.frames {
 		n := &f.navigation
-		if !n.outlasted && (n.pending && (n.started || f == t.main) || n.parsing && f == t.main) {
+		if !n.givenUp && (n.pending && (n.started || f == t.main) || n.parsing && f == t.main) {
 			return true
 		}
 	}
-	for _, r := range t.requests {
-		if r.isOwed() {
+	for _, r := range t.inFlight {
+		if r.isAwaited() {
 			return true
 		}
 	}
@@ -96,19 +97,22 @@ func (t *Tab) owesLoads() bool {
 // settleFrames settles the documents in frames side by side. One that fails or hangs is passed
 // over: it may be a stranger's, and a look into it would tell.
 func (t *Tab) settleFrames(ctx context.Context, deadline time.Time) {
-	worlds := t.scriptedWorlds()
+	worlds := t.innerWorlds()
 	if len(worlds) == 0 {
 		return
 	}
 	limited, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	var calls []*cdp.Call
+	var calls []engine.Answer
 	for _, w := range worlds {
 		calls = append(calls, w.send("settle", time.Until(deadline).Milliseconds(), false))
 	}
 	t.locked(func() { t.stats.RoundTrips++ })
 	for _, call := range calls {
-		_ = t.awaitReply(limited, call)
+		_ = t.whileRunning(limited, func(ctx context.Context) error {
+			_, err := call(ctx)
+			return err
+		})
 	}
 }
 
@@ -119,11 +123,12 @@ func (t *Tab) endSettling() {
 	t.unsettled, t.actedPopup = false, nil
 	t.closeAftermaths()
 	for _, f := range t.frames {
-		if f.navigation.outlasted = true; f.isolated != nil {
+		f.navigation.givenUp = true
+		if f.isolated != nil {
 			f.isolated.send("endSettling")
 		}
 	}
-	for _, r := range t.requests {
-		r.outlasted = true
+	for _, r := range t.inFlight {
+		r.givenUp = true
 	}
 }

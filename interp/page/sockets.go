@@ -6,16 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
-	"seq/interp/page/internal/cdp"
+	"seq/interp/internal/bounded"
 )
 
 const (
 	mostSockets = 1000
-	// socketBinding is how mainworld/sockets.js reports.
-	socketBinding = "seqSocketBroke"
+	// socketChannel is how js/mainworld/sockets.js reports.
+	socketChannel = "seqSocketBroke"
 )
 
 // Socket is a WebSocket that a page has opened.
@@ -26,8 +25,7 @@ type Socket struct {
 	Received int    `json:"received"`
 	Failure  string `json:"failure"`
 
-	id   proto.NetworkRequestID
-	link *cdp.Session
+	id string
 }
 
 type socketLog struct {
@@ -39,77 +37,43 @@ type socketLog struct {
 
 type socketBreak struct{ URL, How string }
 
-type socketEvent struct {
-	RequestID         proto.NetworkRequestID
-	URL, ErrorMessage string
-}
-
-func watchSockets(link *cdp.Session, tabs func() []*Tab) {
-	cdp.OnRaw(link, "Network.webSocketCreated", func(event socketEvent) {
-		for _, t := range tabs() {
-			socket := &Socket{URL: clipped(event.URL, longestURL), id: event.RequestID, link: link}
-			t.locked(func() {
-				t.sockets.count++
-				t.sockets.all = bounded(t.sockets.all, socket, mostSockets, func(old *Socket) bool { return !old.Open })
-			})
-		}
-	})
-	on := func(method string, change func(*Socket, socketEvent)) {
-		cdp.OnRaw(link, method, func(event socketEvent) {
-			for _, t := range tabs() {
-				t.update(func() {
-					if i := slices.IndexFunc(t.sockets.all, func(socket *Socket) bool { return socket.id == event.RequestID }); i >= 0 {
-						change(t.sockets.all[i], event)
-					}
-				})
-			}
-		})
+// onSocket needs the tab's mutex.
+func (t *Tab) onSocket(event engine.SocketChanged) {
+	if event.Change == engine.SocketCreated {
+		socket := &Socket{URL: bounded.Text(event.Text, longestURL), id: event.ID}
+		t.sockets.count++
+		t.sockets.all = bounded.Append(t.sockets.all, socket, mostSockets, func(old *Socket) bool { return !old.Open })
 	}
-	on("Network.webSocketHandshakeResponseReceived", func(socket *Socket, _ socketEvent) { socket.Open = true })
-	on("Network.webSocketFrameSent", func(socket *Socket, _ socketEvent) { socket.Sent++ })
-	on("Network.webSocketFrameReceived", func(socket *Socket, _ socketEvent) { socket.Received++ })
-	on("Network.webSocketFrameError", func(socket *Socket, event socketEvent) { socket.Open, socket.Failure = false, event.ErrorMessage })
-	on("Network.webSocketClosed", func(socket *Socket, _ socketEvent) { socket.Open = false })
-	// A renderer or a worker that goes says nothing of its sockets.
-	end := func(id proto.TargetSessionID) {
-		for _, t := range tabs() {
-			t.endSockets(id)
-		}
+	i := slices.IndexFunc(t.sockets.all, func(socket *Socket) bool { return socket.id == event.ID })
+	if i < 0 {
+		return
 	}
-	cdp.On(link, func(proto.RuntimeExecutionContextsCleared) { end(link.ID()) })
-	cdp.On(link, func(proto.InspectorTargetCrashed) { end(link.ID()) })
-	cdp.On(link, func(event proto.TargetDetachedFromTarget) { end(event.SessionID) })
-}
-
-func (t *Tab) endSockets(of proto.TargetSessionID) {
-	t.locked(func() {
-		for _, socket := range t.sockets.all {
-			socket.Open = socket.Open && socket.link.ID() != of
-		}
-	})
+	switch socket := t.sockets.all[i]; event.Change {
+	case engine.SocketCreated:
+	case engine.SocketOpened:
+		socket.Open = true
+	case engine.SocketSent:
+		socket.Sent++
+	case engine.SocketReceived:
+		socket.Received++
+	case engine.SocketFailed:
+		socket.Open, socket.Failure = false, event.Text
+	case engine.SocketClosed:
+		socket.Open = false
+	}
 }
 
 // WatchSockets has the context's pages and workers tell whose doing each close of a
-// WebSocket is, which the protocol does not. Call it before the first tab opens.
+// WebSocket is, which no engine does. Call it before the first tab opens.
 func (c *Context) WatchSockets() {
-	c.onWorker(bundle("sockets"), func(w *worker) { c.hearBreaks(w.Session, w.tabs) })
-	c.onSession(func(s *session) {
-		c.hearBreaks(s.Session, func() []*Tab { return []*Tab{s.tab} })
-		s.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: bundle("sockets")})
-	})
-}
-
-func (c *Context) hearBreaks(link *cdp.Session, tabs func() []*Tab) {
-	cdp.On(link, func(event proto.RuntimeBindingCalled) {
+	c.listen(func(t *Tab, event engine.Event) {
 		var broke socketBreak
-		if event.Name != socketBinding || json.Unmarshal([]byte(event.Payload), &broke) != nil || c.Emulation().Network.Offline {
-			return
-		}
-		for _, t := range tabs() {
-			t.update(func() { t.sockets.broken = bounded(t.sockets.broken, broke, mostSockets, nil) })
+		report, _ := event.(engine.Report)
+		if report.Channel == socketChannel && json.Unmarshal([]byte(report.Payload), &broke) == nil && !c.Emulation().Network.Offline {
+			t.update(func() { t.sockets.broken = bounded.Append(t.sockets.broken, broke, mostSockets, nil) })
 		}
 	})
-	link.Send(proto.RuntimeAddBinding{Name: socketBinding})
+	c.engine.AddScript(engine.Preload{Source: bundle("sockets"), InWorkers: true, Channel: socketChannel})
 }
 
 // Sockets returns the tab's WebSockets, oldest first.

@@ -1,10 +1,6 @@
 package page
 
-import (
-	"time"
-
-	"github.com/go-rod/rod/lib/proto"
-)
+import "time"
 
 // Many apps draw their form first, and fetch the code behind it after the load event, or once it is scrolled to.
 // A person is too slow to notice. So the first input to a document waits for what its loading began: for scripts
@@ -25,21 +21,21 @@ type startUp struct {
 }
 
 // noteProgress needs t.mu.
-func (t *Tab) noteProgress(r *request) {
+func (t *Tab) noteProgress(r *Exchange) {
 	f := t.frames[r.frame]
-	if f == nil || !r.isOwed() {
+	if f == nil || !r.isAwaited() {
 		return
 	}
 	state := &f.navigation.startUp
 	state.progress = time.Now()
 	state.late = state.late || !f.navigation.loading
-	if r.kind != proto.NetworkResourceTypeScript {
+	if r.Type != "script" {
 		return
 	}
 	if t.scrolled {
 		state.over = false
 	}
-	if a := t.aftermath; a != nil && r.started.After(a.from) {
+	if a := t.aftermath; a != nil && r.Started.After(a.from) {
 		a.takesUntraced = true
 	}
 }
@@ -70,10 +66,10 @@ func (a *action) awaitStartUp(w *world) error {
 		return min(time.Until(limit), time.Until(t.navigationOf(w.frame).startUp.progress.Add(startUpPatience)))
 	}
 	for over := false; !over; {
-		if err := a.awaitLoadsOf(w.frame, time.Until(limit), proto.NetworkResourceTypeScript); err != nil {
+		if err := a.awaitLoadsOf(w.frame, time.Until(limit), "script"); err != nil {
 			return err
 		}
-		if err := a.awaitLoadsOf(w.frame, left(), proto.NetworkResourceTypeStylesheet); err != nil {
+		if err := a.awaitLoadsOf(w.frame, left(), "stylesheet"); err != nil {
 			return err
 		}
 		// Scripts that have come may not have run until the document is parsed. Only the top one tells when that is.
@@ -88,7 +84,7 @@ func (a *action) awaitStartUp(w *world) error {
 		}
 		quiet = quiet || left() <= 0
 		t.locked(func() {
-			over = time.Now().After(limit) || quiet && !state.late && !t.awaits(w.frame, proto.NetworkResourceTypeScript)
+			over = time.Now().After(limit) || quiet && !state.late && !t.awaits(w.frame, "script")
 			state.over = over && w.frame.isolated == w
 			if over {
 				t.giveUpOnScripts(w.frame)
@@ -103,21 +99,21 @@ func (a *action) awaitStartUp(w *world) error {
 
 // giveUpOnScripts keeps a script that never comes from holding up later steps too. It needs t.mu.
 func (t *Tab) giveUpOnScripts(f *frame) {
-	for _, r := range t.requests {
-		if r.frame == f.id && r.kind == proto.NetworkResourceTypeScript && time.Since(r.started) > startUpPatience {
-			r.outlasted = true
+	for _, r := range t.inFlight {
+		if r.frame == f.id && r.Type == "script" && time.Since(r.Started) > startUpPatience {
+			r.givenUp = true
 		}
 	}
 }
 
-func (a *action) awaitLoadsOf(f *frame, limit time.Duration, kind proto.NetworkResourceType) error {
+func (a *action) awaitLoadsOf(f *frame, limit time.Duration, kind string) error {
 	return a.tab.untilOrAfter(a.ctx, max(limit, 0), func() bool { return a.tab.halt != nil || !a.tab.awaits(f, kind) })
 }
 
 // awaits reports whether a load of that kind is on its way to f. It needs t.mu.
-func (t *Tab) awaits(f *frame, kind proto.NetworkResourceType) bool {
-	for _, r := range t.requests {
-		if r.frame == f.id && r.kind == kind && r.isOwed() {
+func (t *Tab) awaits(f *frame, kind string) bool {
+	for _, r := range t.inFlight {
+		if r.frame == f.id && r.Type == kind && r.isAwaited() {
 			return true
 		}
 	}

@@ -4,54 +4,63 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
+	"seq/interp/internal/bounded"
 )
 
-// Cookie is a cookie as the protocol spells it.
-type Cookie struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-	// URL, when a cookie is set, stands in for Domain.
-	URL    string `json:"url,omitempty"`
-	Domain string `json:"domain,omitempty"`
-	Path   string `json:"path,omitempty"`
-	// Expires is in seconds since 1970; -1 when read, and 0 when set, means at the end of the session.
-	Expires      float64         `json:"expires,omitempty"`
-	HTTPOnly     bool            `json:"httpOnly,omitempty"`
-	Secure       bool            `json:"secure,omitempty"`
-	SameSite     string          `json:"sameSite,omitempty"`
-	PartitionKey json.RawMessage `json:"partitionKey,omitempty"`
+const (
+	keepingCookies = "give access to cookies"
+	cleaning       = "clear its storage"
+)
+
+func (t *Tab) withCookies(ctx context.Context, operation func(context.Context, engine.CookieJar) error) error {
+	return using(ctx, t, t.engine, keepingCookies, operation)
 }
 
 // Cookies returns those that go with a request to the address.
-func (t *Tab) Cookies(ctx context.Context, address string) ([]Cookie, error) {
-	var reply struct{ Cookies []Cookie }
-	err := t.call(ctx, t.top, proto.NetworkGetCookies{Urls: []string{address}}, &reply)
-	return reply.Cookies, err
+func (t *Tab) Cookies(ctx context.Context, address string) (cookies []Cookie, err error) {
+	err = t.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) (err error) {
+		cookies, err = jar.Cookies(ctx, address)
+		return err
+	})
+	return cookies, err
+}
+
+// AllCookies returns all those of the tab's context.
+func (t *Tab) AllCookies(ctx context.Context) ([]Cookie, error) {
+	jar, err := capability[engine.CookieJar](t.engine, keepingCookies)
+	if err != nil {
+		return nil, err
+	}
+	cookies, err := jar.AllCookies(ctx)
+	return cookies, engine.Explain(ctx, err)
 }
 
 // SetCookie fails if the browser does not take the cookie.
 func (t *Tab) SetCookie(ctx context.Context, cookie Cookie) error {
-	reply := struct{ Success bool }{Success: true}
-	err := t.await(ctx, &reply, t.top.SendRaw("Network.setCookie", cookie))
-	if fault.CodeOf(err) == fault.ToolFailed || err == nil && !reply.Success {
+	var taken bool
+	err := t.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) (err error) {
+		taken, err = jar.SetCookie(ctx, cookie)
+		return err
+	})
+	if errors.Is(err, engine.ErrRefused) || err == nil && !taken {
 		return fault.New(fault.BadArgs, "the browser does not take the cookie %q", cookie.Name).
-			WithNext("See that its name and value hold no `;` or control character, that its domain fits, and that `sameSite: \"None\"` and a __Secure- or __Host- name come with `secure: true`.")
+			WithNext("See that its name and value hold no `;` or control character, that its domain fits, " +
+				"and that `sameSite: \"None\"` and a __Secure- or __Host- name come with `secure: true`.")
 	}
 	return err
 }
 
 // RemoveCookie removes a cookie that Cookies gave.
 func (t *Tab) RemoveCookie(ctx context.Context, cookie Cookie) error {
-	return t.await(ctx, nil, t.top.SendRaw("Network.deleteCookies", Cookie{Name: cookie.Name, Domain: cookie.Domain, Path: cookie.Path, PartitionKey: cookie.PartitionKey}))
+	return t.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) error { return jar.RemoveCookie(ctx, cookie) })
 }
 
 // Storage calls a function of lazy/storage.js, on the storage of the top page's origin.
@@ -64,37 +73,30 @@ func (t *Tab) ClearStorage(ctx context.Context, kind string) error {
 	if strings.HasSuffix(kind, "Storage") {
 		return t.Storage(ctx, "clearArea", nil, kind)
 	}
-	origin := originOf(t.URL())
+	origin := engine.OriginOf(t.URL())
 	if origin == "" {
 		return fault.New(fault.BadArgs, "%s has no %s", t.URL(), kind).WithNext("Open a page of the site first.")
 	}
 	if kind == "cookies" {
-		return t.call(ctx, t.top, proto.StorageClearDataForOrigin{Origin: origin, StorageTypes: kind}, nil)
+		return t.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) error { return jar.ClearCookies(ctx, origin) })
 	}
 	var databases []struct{ Name string }
 	err := t.Storage(ctx, "listDatabases", &databases)
 	for i := 0; i < len(databases) && err == nil; i++ {
-		// Unlike a script, this also closes the connections that would keep the database from going.
-		err = t.call(ctx, t.top, proto.IndexedDBDeleteDatabase{SecurityOrigin: origin, DatabaseName: databases[i].Name}, nil)
+		err = using(ctx, t, t.engine, cleaning, func(ctx context.Context, cleaner engine.Cleaner) error {
+			return cleaner.DeleteDatabase(ctx, origin, databases[i].Name)
+		})
 	}
 	return err
 }
 
-// originOf returns "" for all but an http(s) address.
-func originOf(address string) string {
-	if parsed, err := url.Parse(address); err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") {
-		return parsed.Scheme + "://" + parsed.Host
-	}
-	return ""
-}
-
 func (c *Context) noteOrigin(address string) {
 	const most = 100
-	origin := originOf(address)
+	origin := engine.OriginOf(address)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if origin != "" && !slices.Contains(c.origins, origin) {
-		c.origins = bounded(c.origins, origin, most, nil)
+		c.origins = bounded.Append(c.origins, origin, most, nil)
 	}
 }
 
@@ -106,18 +108,14 @@ type Saved struct {
 	Emulation Emulation
 }
 
-type cookieJar struct {
-	Cookies []Cookie                      `json:"cookies,omitempty"`
-	Context proto.BrowserBrowserContextID `json:"browserContextId,omitempty"`
-}
-
 // save copies the context's storage.
-func (c *Context) save(ctx context.Context) (*Saved, error) {
-	var jar cookieJar
-	if err := c.browser.call(ctx, proto.StorageGetCookies{BrowserContextID: c.id}, &jar); err != nil {
+func (t *Tab) save(ctx context.Context) (*Saved, error) {
+	c := t.context
+	cookies, err := t.AllCookies(ctx)
+	if err != nil {
 		return nil, err
 	}
-	saved := &Saved{cookies: jar.Cookies, origins: map[string]json.RawMessage{}, Emulation: c.Emulation()}
+	saved := &Saved{cookies: cookies, origins: map[string]json.RawMessage{}, Emulation: c.Emulation()}
 	for i, cookie := range saved.cookies {
 		saved.cookies[i].Expires = max(cookie.Expires, 0)
 	}
@@ -134,7 +132,7 @@ func (c *Context) save(ctx context.Context) (*Saved, error) {
 	c.mu.Unlock()
 	for _, tab := range c.Tabs() {
 		// A tab that is blocked or shows an error page leaves its origin to the visit below.
-		if i := slices.Index(left, originOf(tab.URL())); i >= 0 && copyOut(tab, left[i]) == nil {
+		if i := slices.Index(left, engine.OriginOf(tab.URL())); i >= 0 && copyOut(tab, left[i]) == nil {
 			left = slices.Delete(left, i, i+1)
 		}
 	}
@@ -151,10 +149,10 @@ func (c *Context) save(ctx context.Context) (*Saved, error) {
 
 // Restore gives the tab's context a copy of what was saved. The tab must be new, and is left blank.
 func (t *Tab) Restore(ctx context.Context, saved *Saved) error {
-	c := t.context
 	if len(saved.cookies) > 0 {
-		if err := c.browser.conn.Root().SendRaw("Storage.setCookies", cookieJar{saved.cookies, c.id}).Wait(ctx, nil); err != nil {
-			return explain(ctx, err)
+		err := t.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) error { return jar.AddCookies(ctx, saved.cookies) })
+		if err != nil {
+			return err
 		}
 	}
 	if len(saved.origins) == 0 {
@@ -169,8 +167,11 @@ func (t *Tab) Restore(ctx context.Context, saved *Saved) error {
 	if err != nil {
 		return err
 	}
-	t.locked(func() { t.network = networkLog{} })
-	return t.call(ctx, t.top, proto.PageResetNavigationHistory{}, nil)
+	t.locked(func() { t.exchanges, t.count, t.wireHeaders = nil, 0, nil })
+	if cleaner, ok := t.engine.(engine.Cleaner); ok {
+		return t.call(ctx, cleaner.ResetHistory)
+	}
+	return nil
 }
 
 // visitEmpty shows an empty page under each origin in turn. No server and no service worker hears of it.
@@ -182,8 +183,10 @@ func (t *Tab) visitEmpty(ctx context.Context, origins []string, use func(*Tab, s
 		}
 		return &Reply{Status: http.StatusOK, Headers: http.Header{"Content-Type": {"text/html"}}, Body: []byte(`<link rel="icon" href="data:,">`)}
 	}})
-	t.top.Send(proto.NetworkSetBypassServiceWorker{Bypass: true})
-	defer t.top.Send(proto.NetworkSetBypassServiceWorker{})
+	if cleaner, ok := t.engine.(engine.Cleaner); ok {
+		cleaner.BypassServiceWorkers(true)
+		defer cleaner.BypassServiceWorkers(false)
+	}
 	for i := 0; i < len(origins) && err == nil; i++ {
 		if err = t.Goto(ctx, origins[i]+path); err == nil {
 			err = use(t, origins[i])

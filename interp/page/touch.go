@@ -5,8 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
 )
 
@@ -17,7 +16,7 @@ func (t *Tab) Tap(ctx context.Context, target Target) (Outcome, error) {
 		if err != nil {
 			return err
 		}
-		return a.conclude(a.send(touch(proto.InputDispatchTouchEventTypeTouchStart, ready.Points[0].Point), lift()), "the tap")
+		return a.conclude(a.send(touch(engine.Down, ready.Points[0].Point), touch(engine.Up)), "the tap")
 	})
 }
 
@@ -40,7 +39,7 @@ func (t *Tab) Swipe(ctx context.Context, target Target, options SwipeOptions) (O
 			if length == 0 {
 				length = min(96, 0.6*math.Abs(ready.Size.X*direction.X+ready.Size.Y*direction.Y))
 			}
-			end = new(inside(ready.Window, Point{start.X + direction.X*length, start.Y + direction.Y*length}))
+			end = new(inside(ready.Window, Point{X: start.X + direction.X*length, Y: start.Y + direction.Y*length}))
 		}
 		return []Point{start}, []Point{*end}
 	})
@@ -55,7 +54,7 @@ func (t *Tab) Pinch(ctx context.Context, target Target, scale float64) (Outcome,
 	return t.slide(ctx, target, "the pinch", steps, 0, func(ready readiness) (from, to []Point) {
 		middle := ready.Points[0].Point
 		fingers := func(reach float64) []Point {
-			return []Point{inside(ready.Window, Point{middle.X - reach, middle.Y}), inside(ready.Window, Point{middle.X + reach, middle.Y})}
+			return []Point{inside(ready.Window, Point{X: middle.X - reach, Y: middle.Y}), inside(ready.Window, Point{X: middle.X + reach, Y: middle.Y})}
 		}
 		widest := min(farthest, closest*max(scale, 1/scale))
 		if scale >= 1 {
@@ -75,39 +74,33 @@ func (t *Tab) slide(ctx context.Context, target Target, what string, steps int, 
 		}
 		from, to := path(ready)
 		start := time.Now()
-		err = a.send(touch(proto.InputDispatchTouchEventTypeTouchStart, from...))
+		err = a.send(touch(engine.Down, from...))
 		for step := 1; step <= steps && err == nil && !a.heard(missed); step++ {
 			fingers := make([]Point, len(from))
 			for i := range fingers {
 				fingers[i] = between(from[i], to[i], step, steps)
 			}
 			if err = t.pause(ctx, nil, time.Until(start.Add(duration*time.Duration(step)/time.Duration(steps)))); err == nil {
-				err = a.send(touch(proto.InputDispatchTouchEventTypeTouchMove, fingers...))
+				err = a.send(touch(engine.Move, fingers...))
 			}
 		}
 		if err != nil {
-			t.top.Send(touch(proto.InputDispatchTouchEventTypeTouchCancel))
+			a.sendNow(touch(engine.Cancel))
 			return a.conclude(err, what)
 		}
-		return a.conclude(a.send(lift()), what)
+		return a.conclude(a.send(touch(engine.Up)), what)
 	})
 }
 
-func touch(kind proto.InputDispatchTouchEventType, fingers ...Point) proto.InputDispatchTouchEvent {
-	event := proto.InputDispatchTouchEvent{Type: kind, TouchPoints: []*proto.InputTouchPoint{}}
-	for i, finger := range fingers {
-		event.TouchPoints = append(event.TouchPoints, &proto.InputTouchPoint{X: finger.X, Y: finger.Y, ID: new(float64(i))})
-	}
-	return event
+func touch(phase engine.Phase, fingers ...Point) engine.Touch {
+	return engine.Touch{Phase: phase, Fingers: fingers}
 }
-
-func lift() proto.InputDispatchTouchEvent { return touch(proto.InputDispatchTouchEventTypeTouchEnd) }
 
 func between(from, to Point, step, steps int) Point {
 	part := float64(step) / float64(steps)
-	return Point{from.X + (to.X-from.X)*part, from.Y + (to.Y-from.Y)*part}
+	return Point{X: from.X + (to.X-from.X)*part, Y: from.Y + (to.Y-from.Y)*part}
 }
 
 func inside(window, point Point) Point {
-	return Point{min(max(point.X, 1), window.X-1), min(max(point.Y, 1), window.Y-1)}
+	return Point{X: min(max(point.X, 1), window.X-1), Y: min(max(point.Y, 1), window.Y-1)}
 }

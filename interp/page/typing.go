@@ -5,11 +5,8 @@ import (
 	"errors"
 	"strings"
 	"time"
-	"unicode/utf16"
 
-	"github.com/go-rod/rod/lib/input"
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
 )
 
@@ -17,29 +14,28 @@ func typedChars(text string) []rune { return []rune(strings.ReplaceAll(text, "\r
 
 func (a *action) typeKeys(text string, delay time.Duration) error {
 	chars := typedChars(text)
-	return a.sendInTurn(len(chars), delay, func(i int) []proto.Request { return a.tab.typing(chars[i]) })
+	return a.sendInTurn(len(chars), delay, func(i int) []engine.Input { return a.tab.typing(chars[i]) })
 }
 
 // compose shows the text growing as an input method's draft, and then commits it.
 func (a *action) compose(text string, delay time.Duration) error {
 	chars := typedChars(text)
-	return a.sendInTurn(len(chars)+1, delay, func(i int) []proto.Request {
+	return a.sendInTurn(len(chars)+1, delay, func(i int) []engine.Input {
 		if i == len(chars) {
-			return composing(proto.InputInsertText{Text: string(chars)})
+			return composing(engine.Text(chars))
 		}
-		end := len(utf16.Encode(chars[:i+1]))
-		return composing(proto.InputImeSetComposition{Text: string(chars[:i+1]), SelectionStart: end, SelectionEnd: end})
+		return composing(engine.Draft(chars[:i+1]))
 	})
 }
 
 // composing puts an edit between the events of a key that an input method has taken.
-func composing(edit proto.Request) []proto.Request {
-	taken := key{KeyInfo: input.KeyInfo{Key: "Process", KeyCode: 229}}
-	return []proto.Request{taken.event(true, 0), edit, taken.event(false, 0)}
+func composing(edit engine.Input) []engine.Input {
+	taken := key{Key: "Process", KeyCode: 229}
+	return []engine.Input{taken.event(true, 0), edit, taken.event(false, 0)}
 }
 
 // sendInTurn sends keystrokes, each once the page has handled the one before.
-func (a *action) sendInTurn(count int, delay time.Duration, keystroke func(i int) []proto.Request) error {
+func (a *action) sendInTurn(count int, delay time.Duration, keystroke func(i int) []engine.Input) error {
 	for i := range count {
 		a.unsent = count - i - 1
 		if i > 0 && delay > 0 {

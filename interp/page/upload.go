@@ -8,10 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"seq/interp/engine"
 	"seq/interp/fault"
-	"seq/interp/page/internal/cdp"
 )
 
 // Upload gives files to a file input. Any other target is clicked, and the files go to the chooser that
@@ -63,12 +61,14 @@ func unreadable(err error) error {
 // Or it reports that the target took the files by a drop.
 func (a *action) openChooser(p plan, files []string) (dropped bool, err error) {
 	t := a.tab
-	var chooser *proto.PageFileChooserOpened
-	for _, s := range t.allSessions() {
-		defer cdp.On(s.Session, func(event proto.PageFileChooserOpened) { t.update(func() { chooser = &event }) })()
-		defer s.Send(proto.PageSetInterceptFileChooserDialog{})
-		s.Send(proto.PageSetInterceptFileChooserDialog{Enabled: true})
-	}
+	var chooser *engine.ChooserOpened
+	defer t.context.listen(func(in *Tab, event engine.Event) {
+		if opened, ok := event.(engine.ChooserOpened); ok && in == t {
+			t.update(func() { chooser = &opened })
+		}
+	})()
+	t.engine.InterceptChooser(true)
+	defer t.engine.InterceptChooser(false)
 	ready, err := a.approach(clickPlan(ClickOptions{}), true)
 	if err == nil {
 		err = a.click(ready.Points[0].Point, ClickOptions{}, nil)
@@ -87,12 +87,12 @@ func (a *action) openChooser(p plan, files []string) (dropped bool, err error) {
 			return dropped, err
 		}
 	}
-	var opened proto.PageFileChooserOpened
+	var opened engine.ChooserOpened
 	var f *frame
 	err = a.keepTrying(func() error {
 		err := t.untilOrAfter(a.ctx, lookAgain, func() bool {
 			if chooser != nil {
-				opened, f = *chooser, t.frames[chooser.FrameID]
+				opened, f = *chooser, t.frames[chooser.Frame]
 			}
 			return f != nil
 		})
@@ -105,7 +105,7 @@ func (a *action) openChooser(p plan, files []string) (dropped bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	return false, a.armChooser(f, opened.BackendNodeID, p)
+	return false, a.armChooser(f, opened.Input, p)
 }
 
 // awaitChooser gives the click's work the time to open a chooser. opened runs with the tab's mutex held.
@@ -132,7 +132,7 @@ func (a *action) dropFiles(names, paths []string) (took bool, err error) {
 	if err := w.call(a.ctx, "watchFileDrop", nil, a.id, names); err != nil {
 		return false, err
 	}
-	if a.tab.context.browser.process == nil {
+	if a.tab.context.browser.IsShared() {
 		var contents []fileContent
 		contents, err = readFiles(paths)
 		if err == nil {
@@ -144,7 +144,7 @@ func (a *action) dropFiles(names, paths []string) (took bool, err error) {
 	if err == nil {
 		err = w.call(a.ctx, "tookFiles", &took, a.id)
 	}
-	if a.heard(delivered) && err != nil && unlessEffect(err) == nil {
+	if a.heard(delivered) && err != nil && engine.UnlessEffect(err) == nil {
 		return true, a.awaitNavigations()
 	}
 	return took, err
@@ -159,15 +159,10 @@ func unlessWaiting(err error) error {
 }
 
 func (a *action) dragFilesTo(at Point, paths []string) error {
-	const anyOperation = 1 | 2 | 16
-	data := &proto.InputDragData{Items: []*proto.InputDragDataItem{}, Files: paths, DragOperationsMask: anyOperation}
-	send := func(kind proto.InputDispatchDragEventType) error {
-		return a.send(proto.InputDispatchDragEvent{Type: kind, X: at.X, Y: at.Y, Data: data})
-	}
+	send := func(phase engine.Phase) error { return a.send(engine.Drag{Phase: phase, At: at, Files: paths}) }
 	// The first move only enters the target.
-	over := proto.InputDispatchDragEventTypeDragOver
-	for _, kind := range []proto.InputDispatchDragEventType{proto.InputDispatchDragEventTypeDragEnter, over, over} {
-		if err := send(kind); err != nil {
+	for _, phase := range []engine.Phase{engine.Enter, engine.Move, engine.Move} {
+		if err := send(phase); err != nil {
 			return err
 		}
 	}
@@ -177,52 +172,33 @@ func (a *action) dragFilesTo(at Point, paths []string) error {
 		return err
 	}
 	if !wanted {
-		return send(proto.InputDispatchDragEventTypeDragCancel)
+		return send(engine.Cancel)
 	}
-	return send(proto.InputDispatchDragEventTypeDrop)
+	return send(engine.Up)
 }
 
-func (a *action) armChooser(f *frame, input proto.DOMBackendNodeID, p plan) error {
+func (a *action) armChooser(f *frame, input engine.NodeID, p plan) error {
 	t := a.tab
 	w, err := t.worldOf(a.ctx, f)
 	if err != nil {
 		return err
 	}
-	var node struct {
-		Object struct{ ObjectID proto.RuntimeRemoteObjectID }
-	}
-	if err := t.call(a.ctx, w.session, proto.DOMResolveNode{BackendNodeID: input, ExecutionContextID: w.id}, &node); err != nil {
-		return err
-	}
-	defer w.release(node.Object.ObjectID)
 	a.newAttempt()
 	a.way.world, a.before[f] = w, t.navigationOf(f)
-	answer, err := w.ask(a.ctx, functionCall{
-		Declaration: `function (plan) { return seqPage.invoke('', 'armUpload', [this, plan]) }`, Object: string(node.Object.ObjectID),
-		Arguments: []argument{{a.stamped(p)}}, AwaitPromise: true,
-	})
-	if err != nil {
-		return err
-	}
-	return w.decode(answer, nil)
+	return w.callOn(a.ctx, input, "armUpload", a.completed(p))
 }
 
 func (a *action) giveFiles(paths []string) error {
 	w := a.way.world
 	// The browser's own way needs our disk, and cannot empty an input.
-	if a.tab.context.browser.process == nil || len(paths) == 0 {
+	if a.tab.context.browser.IsShared() || len(paths) == 0 {
 		contents, err := readFiles(paths)
 		if err != nil {
 			return err
 		}
 		return w.call(a.ctx, "setFileContents", nil, a.id, contents)
 	}
-	input, err := w.handle(a.ctx, "attemptTarget")
-	if err != nil {
-		return err
-	}
-	defer w.release(input)
-	return a.tab.call(a.ctx, w.session, proto.DOMSetFileInputFiles{Files: paths, ObjectID: input}, nil)
+	return a.tab.call(a.ctx, func(ctx context.Context) error { return w.engine.SetFiles(ctx, resultOf("attemptTarget"), paths) })
 }
 
 type fileContent struct {

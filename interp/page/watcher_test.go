@@ -1,14 +1,17 @@
 package page_test
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/google/go-cmp/cmp"
 
+	"seq/interp/engine"
 	"seq/interp/page"
 	"seq/interp/page/pagetest"
 )
@@ -39,8 +42,7 @@ func TestWatcherChangesNothingThatAPageCanRelyOn(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			ctx := pagetest.Deadline(t)
 			url := site.Page("/", tags+`<script src="/contract.js"></script>`)
-			tab := pagetest.Open(t, url)
-			observe := func(wantWatcher string) (seen []string) {
+			observe := func(tab *page.Tab, wantWatcher string) (seen []string) {
 				wantValue(t, tab, `let answered = false; performance.addEventListener('seq:answer', () => { answered = true });
 					performance.dispatchEvent(new CustomEvent('seq:ask', {detail: 'state'})); answered`, wantWatcher)
 				result, err := tab.Evaluate(ctx, "await observe()", nil)
@@ -48,10 +50,8 @@ func TestWatcherChangesNothingThatAPageCanRelyOn(t *testing.T) {
 				succeed(t, json.Unmarshal(result, &seen))
 				return seen
 			}
-			with := observe("true")
-			succeed(t, tab.RemoveWatcher(ctx))
-			succeed(t, tab.Reload(ctx, false, page.Load))
-			if diff := cmp.Diff(observe("false"), with); diff != "" || len(with) < 15 {
+			with := observe(pagetest.Open(t, url), "true")
+			if diff := cmp.Diff(observe(openWithoutWatcher(t, url), "false"), with); diff != "" || len(with) < 15 {
 				t.Errorf("without (-) and with (+) the watcher:\n%s", diff)
 			}
 		})
@@ -78,9 +78,7 @@ func TestSettlingOnPagesThatPatchTimers(t *testing.T) {
 
 func TestWithoutTheWatcherTimersStillShow(t *testing.T) {
 	ctx := pagetest.Deadline(t)
-	tab := pagetest.Show(t, `<input oninput="setTimeout(() => {}, 400)"><input id=quiet>`)
-	succeed(t, tab.RemoveWatcher(ctx))
-	succeed(t, tab.Reload(ctx, false, page.Load))
+	tab := openWithoutWatcher(t, pagetest.NewSite(t).Page("/", `<input oninput="setTimeout(() => {}, 400)"><input id=quiet>`))
 	for selector, wantFrames := range map[string]bool{"[oninput]": true, "#quiet": false} {
 		cost := costOf(tab, func() {
 			_, err := tab.Fill(ctx, at(selector), "a", page.FieldOptions{})
@@ -90,4 +88,19 @@ func TestWithoutTheWatcherTimersStillShow(t *testing.T) {
 			t.Errorf("filling %s waited for %d frames", selector, cost[1])
 		}
 	}
+}
+
+// withoutWatcher is a browser that leaves out the one script for the page's own world.
+type withoutWatcher struct{ engine.Browser }
+
+func (b withoutWatcher) NewContext(ctx context.Context, options engine.ContextOptions) (engine.Context, error) {
+	options.Scripts = slices.DeleteFunc(options.Scripts, func(script engine.Preload) bool { return !script.Isolated })
+	return b.Browser.NewContext(ctx, options)
+}
+
+func openWithoutWatcher(t *testing.T, url string) *page.Tab {
+	tab, err := pagetest.ContextOf(t, withoutWatcher{pagetest.Engine(t)}).NewTab(pagetest.Deadline(t))
+	succeed(t, err)
+	succeed(t, tab.Goto(pagetest.Deadline(t), url))
+	return tab
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"seq/interp"
+	"seq/interp/engine/cdp"
 	"seq/interp/fault"
 	"seq/interp/page"
 	"seq/interp/value"
@@ -50,7 +51,7 @@ type device string
 
 func (device) Type() *schema.Type {
 	var names []string
-	for _, known := range page.Devices() {
+	for _, known := range cdp.Devices() {
 		names = append(names, known.Name)
 	}
 	return schema.Enum(names...)
@@ -58,7 +59,7 @@ func (device) Type() *schema.Type {
 
 type permissions []string
 
-func (permissions) Type() *schema.Type { return schema.ListOf(schema.Enum(page.Permissions()...)) }
+func (permissions) Type() *schema.Type { return schema.ListOf(schema.Enum(cdp.Permissions()...)) }
 
 // Emulation returns the one that [emulate] in seq.toml asks for. site is the origin of the sequence's own.
 func Emulation(settings *value.Object, site string) (page.Emulation, error) {
@@ -71,7 +72,7 @@ func Emulation(settings *value.Object, site string) (page.Emulation, error) {
 
 // Applied returns an emulation with the change made. site is the origin of the sequence's own.
 func (c EmulationChange) Applied(next page.Emulation, site string) (page.Emulation, error) {
-	for _, device := range page.Devices() {
+	for _, device := range cdp.Devices() {
 		if device.Name == string(c.Device) {
 			next.Screen, next.UserAgent = device.Screen, device.UserAgent
 		}

@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"seq/interp"
+	"seq/interp/engine"
+	"seq/interp/engine/cdp"
 	"seq/interp/fault"
 	"seq/interp/page"
-	"seq/interp/page/webdriver"
+	"seq/interp/pool/webdriver"
 )
 
 // Options says where browsers come from. The zero value launches one, headless.
@@ -32,7 +34,7 @@ type Options struct {
 	// Header goes with every request to either.
 	Header http.Header
 	// Wrap is put between seq and a browser that it launches, to observe or disturb the link.
-	Wrap func(page.Transport) page.Transport
+	Wrap func(engine.Transport) engine.Transport
 }
 
 func (o Options) launches() bool { return o.Connect == "" && o.WebDriver == "" }
@@ -122,14 +124,14 @@ func (p *Pool) start(s *sharedBrowser) (err error) {
 	ctx, cancel := context.WithTimeout(p.life, startTime)
 	defer cancel()
 	if address == AutoConnect {
-		if address, err = page.TheOneRunning(ctx); err != nil {
+		if address, err = cdp.TheOneRunning(ctx); err != nil {
 			return err
 		}
 	}
 	if address != "" {
-		s.browser, err = page.Connect(ctx, address, p.options.Header)
+		s.browser, err = connect(ctx, address, p.options.Header)
 	} else {
-		s.browser, err = page.Launch(ctx, page.LaunchOptions{Headed: p.options.Headed, Wrap: p.options.Wrap})
+		s.browser, err = launch(ctx, engine.LaunchOptions{Headed: p.options.Headed, Wrap: p.options.Wrap})
 	}
 	return err
 }
@@ -229,4 +231,21 @@ func dropIfFrozen(ctx context.Context, b *page.Browser) (dropped bool) {
 	}
 	_ = b.Close() // Nothing more can be done about it.
 	return true
+}
+
+// launch and connect are where an engine is chosen.
+func launch(ctx context.Context, options engine.LaunchOptions) (*page.Browser, error) {
+	launched, err := cdp.Launch(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return page.NewBrowser(launched), nil
+}
+
+func connect(ctx context.Context, address string, header http.Header) (*page.Browser, error) {
+	connected, err := cdp.Connect(ctx, address, header)
+	if err != nil {
+		return nil, err
+	}
+	return page.NewBrowser(connected), nil
 }

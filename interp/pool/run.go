@@ -11,9 +11,11 @@ import (
 	"strings"
 
 	"seq/interp"
+	"seq/interp/engine"
+	"seq/interp/engine/cdp"
 	"seq/interp/fault"
 	"seq/interp/page"
-	"seq/interp/page/lease"
+	"seq/interp/pool/lease"
 )
 
 // runBrowsers is the contexts of one run.
@@ -38,7 +40,9 @@ func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp
 	if err := r.guarded(ctx, opened, spec); err != nil {
 		return nil, err
 	}
-	r.record(opened, spec)
+	if err := r.record(ctx, opened, spec); err != nil {
+		return nil, err
+	}
 	if len(spec.Watch) > 0 {
 		opened.Watch(spec.Watch, spec.Matched)
 	}
@@ -82,7 +86,7 @@ func (r *runBrowsers) sharedContext(ctx context.Context, options page.ContextOpt
 		return nil, err
 	}
 	if signedIn {
-		return shared.DefaultContext(options), nil
+		return shared.DefaultContext(ctx, options)
 	}
 	fresh, err := shared.NewContext(ctx, options)
 	if err != nil {
@@ -94,7 +98,7 @@ func (r *runBrowsers) sharedContext(ctx context.Context, options page.ContextOpt
 // privateContext makes a context in a process that the run has to itself. A headless browser has one clipboard for all its contexts.
 func (r *runBrowsers) privateContext(ctx context.Context, options page.ContextOptions) (*page.Context, error) {
 	if r.private == nil {
-		launched, err := r.launch(ctx, page.LaunchOptions{Wrap: r.pool.options.Wrap})
+		launched, err := r.launch(ctx, engine.LaunchOptions{Wrap: r.pool.options.Wrap})
 		if err != nil {
 			return nil, err
 		}
@@ -104,11 +108,11 @@ func (r *runBrowsers) privateContext(ctx context.Context, options page.ContextOp
 }
 
 // launch starts a process that ends with the run.
-func (r *runBrowsers) launch(ctx context.Context, options page.LaunchOptions) (*page.Browser, error) {
-	launched, err := page.Launch(ctx, options)
+func (r *runBrowsers) launch(ctx context.Context, options engine.LaunchOptions) (*page.Browser, error) {
+	launched, err := launch(ctx, options)
 	if err != nil {
 		// Any other failure may be the doing of this run's profile or switches.
-		if _, missing := page.Find(options.Headed); missing != nil {
+		if _, missing := cdp.Find(options.Headed); missing != nil {
 			r.pool.setUnavailable(missing)
 		}
 		return nil, err
@@ -122,27 +126,24 @@ func (r *runBrowsers) launchOwn(ctx context.Context, spec interp.BrowserSpec, op
 	if !r.pool.options.launches() {
 		return nil, fault.New(fault.BadArgs, "a profile and switches need a browser that seq launches itself").WithNext("Run this sequence without a remote browser.")
 	}
-	launch := page.LaunchOptions{Headed: r.pool.options.Headed, Wrap: r.pool.options.Wrap, Args: spec.Args}
+	launch := engine.LaunchOptions{Headed: r.pool.options.Headed, Wrap: r.pool.options.Wrap, Args: spec.Args, Proxy: options.Proxy}
 	if spec.Profile != "" {
 		var err error
 		if launch.Profile, err = profileFolder(spec.Profile); err != nil {
 			return nil, err
 		}
-		lock, err := page.LockProfile(launch.Profile)
+		lock, err := lockProfile(launch.Profile)
 		if err != nil {
 			return nil, err
 		}
 		r.releases = append(r.releases, lock.Close)
-	}
-	if options.Proxy != "" {
-		launch.Args = slices.Concat(launch.Args, []string{"--proxy-server=" + options.Proxy, "--proxy-bypass-list=" + page.ProxyEverything})
 	}
 	own, err := r.launch(ctx, launch)
 	if err != nil {
 		return nil, err
 	}
 	if spec.Profile != "" {
-		return own.DefaultContext(options), nil
+		return own.DefaultContext(ctx, options)
 	}
 	return own.NewContext(ctx, options)
 }
@@ -177,13 +178,10 @@ func parseProxy(address string) (server string, user *url.Userinfo, err error) {
 }
 
 // record turns on what must be kept before a step can ask for it, if the run has such a step.
-func (r *runBrowsers) record(opened *page.Context, spec interp.BrowserSpec) {
+func (r *runBrowsers) record(ctx context.Context, opened *page.Context, spec interp.BrowserSpec) error {
 	opened.UseTestIDAttribute(spec.TestIDAttribute)
 	if spec.WatchSockets {
 		opened.WatchSockets()
-	}
-	if spec.Uses.Any("mock", "emulate") {
-		opened.ExpectRoutes()
 	}
 	if spec.Uses.Any("response", "network.get") {
 		opened.KeepBodies()
@@ -191,6 +189,14 @@ func (r *runBrowsers) record(opened *page.Context, spec interp.BrowserSpec) {
 	if spec.Uses.Any("console.issues") {
 		opened.KeepIssues()
 	}
+	r.keepDownloads(opened, spec)
+	if spec.Uses.Any("mock", "emulate") {
+		return opened.ExpectRoutes(ctx)
+	}
+	return nil
+}
+
+func (r *runBrowsers) keepDownloads(opened *page.Context, spec interp.BrowserSpec) {
 	// A person's downloads keep going where they have them go.
 	if opened.IsDefault() && opened.Browser().IsShared() {
 		if spec.Uses.Any("download") {
@@ -213,7 +219,7 @@ func (r *runBrowsers) Close(ctx context.Context) error {
 	var errs []error
 	for _, opened := range r.contexts {
 		// A permission belongs to the browser, and would outlast the tabs.
-		if opened.IsDefault() && opened.Emulation().GrantsPermissions() {
+		if opened.IsDefault() && len(opened.Emulation().Granted()) > 0 {
 			errs = append(errs, opened.Emulate(ctx, page.Emulation{}))
 		}
 		// With its browser gone, a context is closed too.

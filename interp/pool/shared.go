@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"seq/interp"
+	"seq/interp/engine"
+	"seq/interp/engine/cdp"
 	"seq/interp/fault"
 	"seq/interp/page"
-	"seq/interp/page/lease"
+	"seq/interp/pool/lease"
 )
 
 // AutoConnect is the Options.Connect that means the one running browser that has remote debugging on.
@@ -59,19 +61,24 @@ func (r *runBrowsers) Adopt(ctx context.Context, wanted page.Popup, spec interp.
 		return nil, err
 	}
 	// A context of its own keeps the run's viewport and mocks away from it.
-	persons := shared.DefaultContext(page.ContextOptions{Admit: spec.Policy.CheckPage, Sites: sitesOf(spec.Origins)})
+	persons, err := shared.DefaultContext(ctx, page.ContextOptions{Admit: spec.Policy.CheckPage, Sites: sitesOf(spec.Origins)})
+	if err != nil {
+		return nil, err
+	}
 	r.adopted++
 	if err := r.guarded(ctx, persons, spec); err != nil {
 		return nil, err
 	}
-	r.record(persons, spec)
+	if err := r.record(ctx, persons, spec); err != nil {
+		return nil, err
+	}
 	return persons.Adopt(ctx, found.ID)
 }
 
-func onlyFit(ctx context.Context, shared *page.Browser, wanted page.Popup) (*page.OpenTab, error) {
+func onlyFit(ctx context.Context, shared *page.Browser, wanted page.Popup) (*engine.OpenTab, error) {
 	tabs, err := shared.OpenTabs(ctx)
 	var fits []string
-	var found *page.OpenTab
+	var found *engine.OpenTab
 	for _, tab := range tabs {
 		if !tab.Private && !tab.Driven && strings.Contains(tab.URL, wanted.URL) && strings.Contains(tab.Title, wanted.Title) {
 			fits, found = append(fits, tab.URL+` "`+tab.Title+`"`), &tab
@@ -85,7 +92,7 @@ func onlyFit(ctx context.Context, shared *page.Browser, wanted page.Popup) (*pag
 
 // BrowserStatus is a running browser, its tabs and their drivers.
 type BrowserStatus struct {
-	page.Running
+	cdp.Running
 	// Link is CONNECTED or UNREACHABLE; Problem says why the latter.
 	Link    string      `json:"link"`
 	Problem string      `json:"problem,omitempty"`
@@ -95,15 +102,15 @@ type BrowserStatus struct {
 
 // TabStatus is a tab, and who drives it.
 type TabStatus struct {
-	page.OpenTab
+	engine.OpenTab
 	Driver string `json:"driver,omitempty"`
 }
 
 // Status describes the browser that the options connect to or, with none or AutoConnect, every one that can be found. It claims nothing.
 func Status(ctx context.Context, options Options) []BrowserStatus {
-	running := []page.Running{{Address: options.Connect}}
+	running := []cdp.Running{{Address: options.Connect}}
 	if options.Connect == "" || options.Connect == AutoConnect {
-		running = page.Discover(ctx)
+		running = cdp.Discover(ctx)
 	}
 	statuses := make([]BrowserStatus, len(running))
 	for i, each := range running {
@@ -129,7 +136,7 @@ func withoutCredentials(address string) string {
 func (s *BrowserStatus) ask(ctx context.Context, options Options) error {
 	ctx, cancel := context.WithTimeout(ctx, startTime/6)
 	defer cancel()
-	shared, err := page.Connect(ctx, s.Address, options.Header)
+	shared, err := connect(ctx, s.Address, options.Header)
 	if err != nil {
 		return err
 	}

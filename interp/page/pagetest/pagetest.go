@@ -9,13 +9,15 @@ import (
 	"testing"
 	"time"
 
+	"seq/interp/engine"
+	"seq/interp/engine/cdp"
 	"seq/interp/page"
 )
 
 // shared is the one browser of a test binary.
 var shared struct {
 	sync.Mutex
-	browser *page.Browser
+	browser *cdp.Browser
 }
 
 // Main runs a package's tests, and then closes the shared browser. Call it from TestMain.
@@ -37,13 +39,13 @@ func Deadline(t testing.TB) context.Context {
 	return ctx
 }
 
-// Browser returns the shared browser, launching it on first use. A test must not close it.
-func Browser(t testing.TB) *page.Browser {
+// Engine returns the shared browser, launching it on first use. A test must not close it.
+func Engine(t testing.TB) *cdp.Browser {
 	t.Helper()
 	shared.Lock()
 	defer shared.Unlock()
 	if shared.browser == nil {
-		launched, err := page.Launch(Deadline(t), page.LaunchOptions{})
+		launched, err := cdp.Launch(Deadline(t), engine.LaunchOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -55,7 +57,13 @@ func Browser(t testing.TB) *page.Browser {
 // Context returns a fresh context of the shared browser, which is closed when the test ends.
 func Context(t testing.TB) *page.Context {
 	t.Helper()
-	c, err := Browser(t).NewContext(Deadline(t), page.ContextOptions{Width: 1280, Height: 720})
+	return ContextOf(t, Engine(t))
+}
+
+// ContextOf is Context for another browser.
+func ContextOf(t testing.TB, browser engine.Browser) *page.Context {
+	t.Helper()
+	c, err := page.NewBrowser(browser).NewContext(Deadline(t), page.ContextOptions{Width: 1280, Height: 720})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,7 @@ import (
 
 	"seq/examples/shop"
 	"seq/interp"
-	"seq/interp/page"
+	"seq/interp/engine/cdp"
 	"seq/interp/page/pagetest"
 	"seq/lang/convert"
 	"seq/lang/ir"
@@ -92,7 +92,7 @@ func checkUnderPlaywright(t *testing.T, folder string, baseURLs map[string]strin
 		expectFailures(t, filepath.Join(folder, name))
 		projects = append(projects, map[string]any{"testDir": name, "name": name, "use": map[string]any{"baseURL": baseURL}})
 	}
-	launch := map[string]any{"executablePath": must(page.Find(false))}
+	launch := map[string]any{"executablePath": must(cdp.Find(false))}
 	use := map[string]any{"launchOptions": launch}
 	config := must(json.Marshal(map[string]any{"workers": 1, "timeout": 60_000, "projects": projects, "use": use}))
 	write(t, filepath.Join(folder, "playwright.config.js"), fmt.Sprintf("module.exports = %s;", config))

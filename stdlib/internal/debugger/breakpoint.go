@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"seq/interp"
+	v8 "seq/interp/engine/cdp/debugger"
 	"seq/interp/fault"
-	"seq/interp/page"
 	"seq/lang/schema"
 	"seq/stdlib/internal/tool"
 )
@@ -103,8 +103,8 @@ type placeArgs struct {
 	ColumnNumber int    `doc:"From 1."`
 }
 
-func (args placeArgs) place() page.Place {
-	return page.Place{URL: args.URL, Line: args.LineNumber, Column: args.ColumnNumber}
+func (args placeArgs) place() v8.Place {
+	return v8.Place{URL: args.URL, Line: args.LineNumber, Column: args.ColumnNumber}
 }
 
 type conditionArgs struct {
@@ -116,7 +116,7 @@ type breakpointArgs struct {
 	conditionArgs
 }
 
-func setBreakpoint(ctx context.Context, _ *interp.Call, d *page.Debugger, args breakpointArgs) (interp.Answer, error) {
+func setBreakpoint(ctx context.Context, _ *interp.Call, d *v8.Debugger, args breakpointArgs) (interp.Answer, error) {
 	return interp.Gives(d.BreakAt(ctx, args.place(), args.Condition, nil))
 }
 
@@ -133,12 +133,12 @@ type logpointArgs struct {
 	MaxExecutions    int  `default:"20" min:"1" max:"1e9" doc:"Fall silent after this many."`
 }
 
-func setLogpoint(ctx context.Context, _ *interp.Call, d *page.Debugger, args logpointArgs) (interp.Answer, error) {
-	log := &page.Logpoint{Message: args.LogMessage, Stack: args.IncludeCallStack, Variables: args.IncludeVariables, Most: args.MaxExecutions}
+func setLogpoint(ctx context.Context, _ *interp.Call, d *v8.Debugger, args logpointArgs) (interp.Answer, error) {
+	log := &v8.Logpoint{Message: args.LogMessage, Stack: args.IncludeCallStack, Variables: args.IncludeVariables, Most: args.MaxExecutions}
 	return interp.Gives(d.BreakAt(ctx, args.place(), args.Condition, log))
 }
 
-func validateLogpoint(ctx context.Context, _ *interp.Call, d *page.Debugger, args messageArgs) (interp.Answer, error) {
+func validateLogpoint(ctx context.Context, _ *interp.Call, d *v8.Debugger, args messageArgs) (interp.Answer, error) {
 	return interp.Done(d.Validate(ctx, args.place(), args.LogMessage))
 }
 
@@ -147,7 +147,7 @@ type changeArgs struct {
 	DOMBreakpointType string `is:"required" enum:"subtree-modified attribute-modified node-removed" doc:"The kind of change."`
 }
 
-func breakOnChange(ctx context.Context, _ *interp.Call, d *page.Debugger, args changeArgs) (interp.Answer, error) {
+func breakOnChange(ctx context.Context, _ *interp.Call, d *v8.Debugger, args changeArgs) (interp.Answer, error) {
 	return interp.Gives(d.BreakOnChange(ctx, args.Selector, args.DOMBreakpointType))
 }
 
@@ -156,7 +156,7 @@ type eventArgs struct {
 	TargetName string `doc:"Only on this kind of target, such as XMLHttpRequest."`
 }
 
-func breakOnEvent(ctx context.Context, _ *interp.Call, d *page.Debugger, args eventArgs) (interp.Answer, error) {
+func breakOnEvent(ctx context.Context, _ *interp.Call, d *v8.Debugger, args eventArgs) (interp.Answer, error) {
 	return interp.Gives(d.BreakOnEvent(ctx, args.EventName, args.TargetName))
 }
 
@@ -164,7 +164,7 @@ type requestArgs struct {
 	URLPattern string `is:"required" doc:"A part of its address."`
 }
 
-func breakOnRequest(ctx context.Context, _ *interp.Call, d *page.Debugger, args requestArgs) (interp.Answer, error) {
+func breakOnRequest(ctx context.Context, _ *interp.Call, d *v8.Debugger, args requestArgs) (interp.Answer, error) {
 	return interp.Gives(d.BreakOnRequest(ctx, args.URLPattern))
 }
 
@@ -174,18 +174,18 @@ type awaitArgs struct {
 	ColumnNumber int     `doc:"From 1."`
 }
 
-func awaitPause(ctx context.Context, call *interp.Call, d *page.Debugger, args awaitArgs) (interp.Answer, error) {
+func awaitPause(ctx context.Context, call *interp.Call, d *v8.Debugger, args awaitArgs) (interp.Answer, error) {
 	if (args.URL == nil) != (args.LineNumber == nil) {
 		return interp.Done(fault.New(fault.BadArgs, "`breakpoint.await` takes `url` and `lineNumber` together, or neither"))
 	}
 	patience := call.Timeout(call.Settings().Timeouts.Run)
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	var once page.Breakpoint
-	var pause *page.Pause
+	var once v8.Breakpoint
+	var pause *v8.Pause
 	var err error
 	if args.URL != nil && !d.IsPaused() {
-		once, err = d.BreakAt(waiting, page.Place{URL: *args.URL, Line: *args.LineNumber, Column: args.ColumnNumber}, "", nil)
+		once, err = d.BreakAt(waiting, v8.Place{URL: *args.URL, Line: *args.LineNumber, Column: args.ColumnNumber}, "", nil)
 	}
 	if err == nil {
 		pause, err = d.Await(waiting)
@@ -202,13 +202,13 @@ func awaitPause(ctx context.Context, call *interp.Call, d *page.Debugger, args a
 		return interp.Done(err)
 	}
 	return interp.Gives(struct {
-		page.CallFrame
-		Reason string           `json:"reason"`
-		Stack  []page.CallFrame `json:"stack"`
+		v8.CallFrame
+		Reason string         `json:"reason"`
+		Stack  []v8.CallFrame `json:"stack"`
 	}{pause.Stack[0], pause.Reason, pause.Stack}, nil)
 }
 
-func noPause(d *page.Debugger, patience time.Duration) error {
+func noPause(d *v8.Debugger, patience time.Duration) error {
 	failure := fault.New(fault.WaitTimeout, "the program did not pause within %v", patience).
 		WithNext("See that a step before this one makes that code run.")
 	for _, point := range d.Breakpoints() {
@@ -224,13 +224,13 @@ type scriptArgs struct {
 	URL string `is:"required" doc:"A part of its address."`
 }
 
-func awaitScript(ctx context.Context, call *interp.Call, d *page.Debugger, args scriptArgs) (interp.Answer, error) {
+func awaitScript(ctx context.Context, call *interp.Call, d *v8.Debugger, args scriptArgs) (interp.Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, call.Patience())
 	defer cancel()
 	return interp.Done(d.AwaitScript(ctx, args.URL))
 }
 
-func listBreakpoints(_ context.Context, _ *interp.Call, d *page.Debugger, _ struct{}) (interp.Answer, error) {
+func listBreakpoints(_ context.Context, _ *interp.Call, d *v8.Debugger, _ struct{}) (interp.Answer, error) {
 	return interp.Gives(d.Breakpoints(), nil)
 }
 
@@ -238,10 +238,10 @@ type idArgs struct {
 	BreakpointID string `is:"required" doc:"The id that setting it gave."`
 }
 
-func resetCounter(ctx context.Context, _ *interp.Call, d *page.Debugger, args idArgs) (interp.Answer, error) {
+func resetCounter(ctx context.Context, _ *interp.Call, d *v8.Debugger, args idArgs) (interp.Answer, error) {
 	return interp.Done(d.ResetCounter(ctx, args.BreakpointID))
 }
 
-func removeBreakpoint(ctx context.Context, _ *interp.Call, d *page.Debugger, args idArgs) (interp.Answer, error) {
+func removeBreakpoint(ctx context.Context, _ *interp.Call, d *v8.Debugger, args idArgs) (interp.Answer, error) {
 	return interp.Done(d.Remove(ctx, args.BreakpointID))
 }

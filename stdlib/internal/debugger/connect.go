@@ -9,7 +9,9 @@ import (
 	"strconv"
 
 	"seq/interp"
+	v8 "seq/interp/engine/cdp/debugger"
 	"seq/interp/page"
+	"seq/interp/pool"
 	"seq/lang/schema"
 )
 
@@ -42,7 +44,7 @@ func connectDebugger(ctx context.Context, call *interp.Call, args ConnectArgs) (
 	if err := call.Settings().Policy.CheckPage("http://" + address + "/"); err != nil {
 		return interp.Done(err)
 	}
-	node, err := page.ConnectNode(ctx, address)
+	node, err := pool.ConnectNode(ctx, address)
 	if err != nil {
 		return interp.Done(err)
 	}
@@ -75,14 +77,15 @@ func disconnectDebugger(ctx context.Context, call *interp.Call, args disconnectA
 		*attached = slices.DeleteFunc(*attached, func(other nodePage) bool { return other == named })
 		named.Close()
 	case *page.Tab:
-		err = letGo(ctx, named.StartedDebugger())
+		d, _ := named.StartedDebugger().(*v8.Debugger)
+		err = letGo(ctx, d)
 	}
 	call.ForgetPage(name)
 	return interp.Done(err)
 }
 
 // letGo removes a page's breakpoints and resumes it.
-func letGo(ctx context.Context, d *page.Debugger) error {
+func letGo(ctx context.Context, d *v8.Debugger) error {
 	if d == nil {
 		return nil
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"seq/interp"
-	"seq/interp/page"
+	v8 "seq/interp/engine/cdp/debugger"
 	"seq/lang/schema"
 )
 
@@ -23,11 +23,11 @@ func executionTool() interp.Tool {
 	}}
 }
 
-func pauseNow(ctx context.Context, _ *interp.Call, d *page.Debugger, _ struct{}) (interp.Answer, error) {
+func pauseNow(ctx context.Context, _ *interp.Call, d *v8.Debugger, _ struct{}) (interp.Answer, error) {
 	return interp.Done(d.Pause(ctx))
 }
 
-func goOn(ctx context.Context, call *interp.Call, d *page.Debugger, _ struct{}) (interp.Answer, error) {
+func goOn(ctx context.Context, call *interp.Call, d *v8.Debugger, _ struct{}) (interp.Answer, error) {
 	_, err := d.Paused()
 	if err != nil {
 		return interp.Done(err)

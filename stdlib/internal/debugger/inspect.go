@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"seq/interp"
+	v8 "seq/interp/engine/cdp/debugger"
 	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/jsregex"
@@ -54,7 +55,7 @@ type evalArgs struct {
 func evaluate(ctx context.Context, call *interp.Call, p program, args evalArgs) (interp.Answer, error) {
 	script, awaits := args.Expression, args.AwaitPromise
 	frame := args.CallFrameID
-	if tab, ok := p.(*page.Tab); ok && frame == nil && !tab.StartedDebugger().IsPaused() {
+	if tab, ok := p.(*page.Tab); ok && frame == nil && !tab.IsPaused() {
 		script.Code = sharingDeclarations(script.Code)
 		if awaits {
 			result, err := tab.Execute(ctx, script.Code, page.ScriptArgs(script))
@@ -65,14 +66,14 @@ func evaluate(ctx context.Context, call *interp.Call, p program, args evalArgs) 
 		}
 		return interp.Gives(tab.Start(ctx, script.Code, page.ScriptArgs(script)))
 	}
-	d, err := p.Debugger(ctx)
+	d, err := startDebugger(ctx, p)
 	if err != nil {
 		return interp.Done(err)
 	}
-	return interp.Gives(d.Evaluate(ctx, script.Code, page.ScriptArgs(script), frame, awaits))
+	return interp.Gives(page.EvaluateBy(ctx, d, script, frame, awaits))
 }
 
-func showCallStack(_ context.Context, call *interp.Call, d *page.Debugger, _ struct{}) (interp.Answer, error) {
+func showCallStack(_ context.Context, call *interp.Call, d *v8.Debugger, _ struct{}) (interp.Answer, error) {
 	pause, err := d.Paused()
 	if err != nil {
 		return interp.Done(err)
@@ -92,7 +93,7 @@ type variablesArgs struct {
 	MaxTokens     int    `doc:"Cut the output at about four characters for each."`
 }
 
-func showVariables(ctx context.Context, call *interp.Call, d *page.Debugger, args variablesArgs) (interp.Answer, error) {
+func showVariables(ctx context.Context, call *interp.Call, d *v8.Debugger, args variablesArgs) (interp.Answer, error) {
 	pause, err := d.Paused()
 	filter, badFilter := tool.Regex(args.Filter, "i")
 	if err := cmp.Or(err, badFilter); err != nil {
@@ -135,7 +136,7 @@ type codeArgs struct {
 	matchArgs
 }
 
-func searchCode(ctx context.Context, call *interp.Call, d *page.Debugger, args codeArgs) (interp.Answer, error) {
+func searchCode(ctx context.Context, call *interp.Call, d *v8.Debugger, args codeArgs) (interp.Answer, error) {
 	source := args.Pattern
 	if !args.IsRegex {
 		source = regexp.QuoteMeta(source)
@@ -148,14 +149,14 @@ type functionArgs struct {
 	matchArgs
 }
 
-func searchFunctions(ctx context.Context, call *interp.Call, d *page.Debugger, args functionArgs) (interp.Answer, error) {
+func searchFunctions(ctx context.Context, call *interp.Call, d *v8.Debugger, args functionArgs) (interp.Answer, error) {
 	const forms = `\bfunction[\s*]+NAME\s*\(|` +
 		`(?<![\w$])NAME\s*[=:]\s*(?:async\s*)?(?:function\b|\([^)]*\)\s*=>|[\w$]+\s*=>)|` +
 		`(?<![\w$.])NAME\s*\([^()]*\)\s*\{`
 	return interp.Done(args.showMatches(ctx, call, d, strings.ReplaceAll(forms, "NAME", regexp.QuoteMeta(args.FunctionName))))
 }
 
-func (args matchArgs) showMatches(ctx context.Context, call *interp.Call, d *page.Debugger, source string) error {
+func (args matchArgs) showMatches(ctx context.Context, call *interp.Call, d *v8.Debugger, source string) error {
 	flags := "i"
 	if args.CaseSensitive {
 		flags = ""

@@ -5,16 +5,19 @@ import (
 	"time"
 
 	"seq/interp"
+	"seq/interp/engine"
+	v8 "seq/interp/engine/cdp/debugger"
 	"seq/interp/fault"
 	"seq/interp/locator"
 	"seq/interp/page"
+	"seq/interp/pool"
 	"seq/interp/value"
 	"seq/stdlib/internal/tool"
 )
 
 // program is JavaScript that steps can look into: a tab's, or a Node process's.
 type program interface {
-	Debugger(ctx context.Context) (*page.Debugger, error)
+	Debugger(ctx context.Context) (engine.Debugger, error)
 	Messages(ctx context.Context) ([]page.Message, error)
 	Log() *page.Console
 	Memory() *page.Notes
@@ -39,20 +42,20 @@ func onProgram[Args any](act func(context.Context, *interp.Call, program, Args) 
 }
 
 // debugging makes an action's behaviour from what it does with the debugger of the step's program.
-func debugging[Args any](act func(context.Context, *interp.Call, *page.Debugger, Args) (interp.Answer, error)) tool.Behaviour[Args] {
+func debugging[Args any](act func(context.Context, *interp.Call, *v8.Debugger, Args) (interp.Answer, error)) tool.Behaviour[Args] {
 	return tool.On(debuggerOf, act)
 }
 
-func debuggerOf(ctx context.Context, call *interp.Call) (*page.Debugger, error) {
+func debuggerOf(ctx context.Context, call *interp.Call) (*v8.Debugger, error) {
 	found, err := programOf(ctx, call)
 	if err != nil {
 		return nil, err
 	}
-	return found.Debugger(ctx)
+	return startDebugger(ctx, found)
 }
 
 // tabDebuggerOf is debuggerOf for what only a page has.
-func tabDebuggerOf(ctx context.Context, call *interp.Call) (*page.Debugger, error) {
+func tabDebuggerOf(ctx context.Context, call *interp.Call) (*v8.Debugger, error) {
 	found, err := programOf(ctx, call)
 	if _, isProcess := found.(nodePage); isProcess {
 		err = errNoPage()
@@ -60,14 +63,14 @@ func tabDebuggerOf(ctx context.Context, call *interp.Call) (*page.Debugger, erro
 	if err != nil {
 		return nil, err
 	}
-	return found.Debugger(ctx)
+	return startDebugger(ctx, found)
 }
 
 // processes lists those that a run is attached to.
 type processes []nodePage
 
 // nodePage is a Node process in a page's place, so that `on` finds it.
-type nodePage struct{ *page.Node }
+type nodePage struct{ *pool.Process }
 
 func errNoPage() error {
 	return fault.New(fault.ToolFailed, "this is a Node process, which has no page").WithNext("Move the step out of `on`.")
@@ -106,17 +109,12 @@ func (nodePage) Settle(context.Context) error                      { return nil 
 func (nodePage) Spent() (app, waiting time.Duration)               { return 0, 0 }
 func (nodePage) CheckSocket(context.Context, string) error         { return nil }
 func (nodePage) Picture(context.Context, []string) ([]byte, error) { return nil, errNoPage() }
-func (p nodePage) AsyncError() error                               { return p.StartedDebugger().Unexpected() }
-func (p nodePage) Console() []interp.ConsoleLine                   { return p.Log().Lines() }
 
-func (p nodePage) Location(context.Context) (url, title string, err error) {
-	return p.Node.URL, p.Title, nil
-}
-
-func (p nodePage) Eval(ctx context.Context, script value.Script) (value.Value, error) {
-	return p.StartedDebugger().Eval(ctx, script)
-}
-
-func (p nodePage) Evidence(context.Context, locator.Locator, []string) interp.Evidence {
-	return interp.Evidence{URL: p.Node.URL, Console: tool.Last(p.Console(), 50)}
+// startDebugger gives the whole of the debugger, which only V8 has.
+func startDebugger(ctx context.Context, p program) (*v8.Debugger, error) {
+	d, err := p.Debugger(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return d.(*v8.Debugger), nil
 }

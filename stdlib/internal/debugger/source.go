@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"seq/interp"
+	v8 "seq/interp/engine/cdp/debugger"
 	"seq/interp/fault"
-	"seq/interp/page"
 	"seq/lang/schema"
 )
 
@@ -28,7 +28,7 @@ type sourceArgs struct {
 	EndLine   int    `doc:"The last line."`
 }
 
-func sourceCode(ctx context.Context, _ *interp.Call, d *page.Debugger, args sourceArgs) (interp.Answer, error) {
+func sourceCode(ctx context.Context, _ *interp.Call, d *v8.Debugger, args sourceArgs) (interp.Answer, error) {
 	lines, err := d.Source(ctx, args.URL)
 	from, to := args.StartLine, cmp.Or(args.EndLine, math.MaxInt)
 	var texts []string

@@ -1,0 +1,234 @@
+// Package cdp is the engine for Chromium, over the Chrome DevTools Protocol. It launches, finds and connects
+// to browsers, keeps the sessions of their tabs, frames and workers, and turns their messages into events.
+package cdp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"seq/interp/engine"
+	"seq/interp/engine/cdp/internal/wire"
+	"seq/interp/internal/process"
+)
+
+// The optional parts of an engine, all of which Chromium has.
+var (
+	_ interface {
+		engine.Browser
+		engine.TabLister
+	} = (*Browser)(nil)
+	_ interface {
+		engine.Router
+		engine.BodyKeeper
+		engine.Emulator
+		engine.Auditor
+		engine.Attacher
+	} = (*browserContext)(nil)
+	_ interface {
+		engine.CookieJar
+		engine.Cleaner
+		engine.Printer
+		engine.Profiler
+		engine.Debuggable
+	} = (*tab)(nil)
+	_ engine.NodeInspector = (*world)(nil)
+	_ engine.BodyStore     = (*source)(nil)
+)
+
+// Browser is a link to one Chromium. Package engine describes its methods, and those of its parts.
+type Browser struct {
+	conn *wire.Conn
+	// process is nil for a browser that was connected to.
+	process      *process.Process
+	keepsProfile bool
+	closing      sync.Once
+	closeErr     error
+
+	mu       sync.Mutex
+	contexts map[proto.BrowserBrowserContextID]*browserContext
+	tabs     map[proto.TargetTargetID]*tab
+	// attaching holds the tabs outside our own contexts that are being attached to.
+	attaching map[proto.TargetTargetID]*browserContext
+	// workers holds the owner of each shared and service worker.
+	workers map[proto.TargetSessionID]*browserContext
+}
+
+func newBrowser(transport engine.Transport) *Browser {
+	return &Browser{
+		conn:      wire.NewConn(transport),
+		contexts:  map[proto.BrowserBrowserContextID]*browserContext{},
+		tabs:      map[proto.TargetTargetID]*tab{},
+		attaching: map[proto.TargetTargetID]*browserContext{},
+		workers:   map[proto.TargetSessionID]*browserContext{},
+	}
+}
+
+// watchTargets has every new tab and worker stop before its first script, so that it can be set up.
+func (b *Browser) watchTargets(ctx context.Context) error {
+	root := b.conn.Root()
+	wire.On(root, b.onAttached)
+	wire.On(root, b.onDetached)
+	return root.Call(ctx, autoAttach("page", sharedWorker, serviceWorker), nil)
+}
+
+// autoAttach asks for the new targets of those types, each held before its first script.
+func autoAttach(targetTypes ...string) proto.TargetSetAutoAttach {
+	request := proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true}
+	for _, targetType := range targetTypes {
+		request.Filter = append(request.Filter, &proto.TargetFilterEntry{Type: targetType})
+	}
+	return request
+}
+
+func (b *Browser) onAttached(event proto.TargetAttachedToTarget) {
+	link := b.conn.Session(string(event.SessionID))
+	info := event.TargetInfo
+	if info != nil && (info.Type == sharedWorker || info.Type == serviceWorker) {
+		if !b.onWorkerAttached(link, info) {
+			b.release(link)
+		}
+		return
+	}
+	owner, opener := b.ownerOf(info)
+	if owner == nil {
+		b.release(link)
+		return
+	}
+	t := newTab(owner, link, info, opener != nil)
+	b.mu.Lock()
+	b.tabs[t.id] = t
+	b.mu.Unlock()
+	// The blank page of a tab that we made is about to be left; its scripts can wait until needed.
+	t.top.setUp(t.isPopup || !event.WaitingForDebugger)
+	opened := engine.TabOpened{Main: t.main, URL: info.URL}
+	if opener != nil {
+		opened.Opener = opener
+	}
+	owner.add(t, opened)
+}
+
+// release lets a target run without us.
+func (b *Browser) release(link *wire.Session) {
+	link.Send(proto.RuntimeRunIfWaitingForDebugger{})
+	b.conn.Root().Send(proto.TargetDetachFromTarget{SessionID: link.ID()})
+}
+
+// ownerOf returns the context that a new tab belongs to, or nil if the tab is not ours to drive.
+func (b *Browser) ownerOf(info *proto.TargetTargetInfo) (owner *browserContext, opener *tab) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if info == nil || b.tabs[info.TargetID] != nil {
+		return nil, nil
+	}
+	opener = b.tabs[info.OpenerID]
+	switch {
+	case b.attaching[info.TargetID] != nil:
+		return b.attaching[info.TargetID], opener
+	case opener == nil:
+		return b.contexts[info.BrowserContextID], nil
+	case opener.context.options.TakesPopupOf(opener):
+		return opener.context, opener
+	}
+	return nil, nil
+}
+
+func (b *Browser) onDetached(event proto.TargetDetachedFromTarget) {
+	b.mu.Lock()
+	var gone *tab
+	for id, t := range b.tabs {
+		if t.top.ID() == event.SessionID {
+			gone = t
+			delete(b.tabs, id)
+		}
+	}
+	workersOwner := b.workers[event.SessionID]
+	delete(b.workers, event.SessionID)
+	b.mu.Unlock()
+	if workersOwner != nil {
+		workersOwner.dropWorkers(event.SessionID)
+	}
+	if gone != nil {
+		gone.end(engine.ErrTabClosed)
+		for _, s := range gone.allSessions() {
+			gone.context.dropWorkers(s.ID())
+		}
+		gone.context.remove(gone)
+	}
+	b.conn.Session(string(event.SessionID)).End(engine.ErrTabClosed)
+}
+
+// Version returns the browser's name and version.
+func (b *Browser) Version(ctx context.Context) (string, error) {
+	var version proto.BrowserGetVersionResult
+	err := b.conn.Root().Call(ctx, proto.BrowserGetVersion{}, &version)
+	return version.Product, err
+}
+
+// OpenTabs lists all the browser's tabs.
+func (b *Browser) OpenTabs(ctx context.Context) ([]engine.OpenTab, error) {
+	var targets proto.TargetGetTargetsResult
+	var made proto.TargetGetBrowserContextsResult
+	root := b.conn.Root()
+	err := cmp.Or(root.Call(ctx, proto.TargetGetTargets{}, &targets), root.Call(ctx, proto.TargetGetBrowserContexts{}, &made))
+	if err != nil {
+		return nil, err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	tabs := []engine.OpenTab{}
+	for _, info := range targets.TargetInfos {
+		if info.Type == "page" && info.Subtype == "" {
+			tabs = append(tabs, engine.OpenTab{
+				ID: string(info.TargetID), URL: info.URL, Title: info.Title,
+				Private: slices.Contains(made.BrowserContextIDs, info.BrowserContextID), Driven: b.tabs[info.TargetID] != nil,
+			})
+		}
+	}
+	return tabs, nil
+}
+
+// IsShared reports whether the browser was connected to.
+func (b *Browser) IsShared() bool { return b.process == nil }
+
+// Lost is closed when the link has ended.
+func (b *Browser) Lost() <-chan struct{} { return b.conn.Lost() }
+
+// Err says why the link has ended, or is nil.
+func (b *Browser) Err() error { return b.conn.Err() }
+
+// Executable is the program of a browser that was launched.
+func (b *Browser) Executable() string { return b.process.Executable() }
+
+// Close ends the link, and a browser that was launched.
+func (b *Browser) Close() error {
+	b.closing.Do(func() {
+		if b.keepsProfile {
+			b.quitInOrder()
+		}
+		b.conn.Close()
+		if b.process != nil {
+			b.closeErr = b.process.Kill()
+		}
+	})
+	return b.closeErr
+}
+
+// quitInOrder gives the browser time to write its cookies and storage to the profile.
+func (b *Browser) quitInOrder() {
+	const patience = 10 * time.Second
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	if err := b.conn.Root().Call(ctx, proto.BrowserClose{}, nil); err != nil && !errors.Is(err, engine.ErrLinkLost) {
+		return
+	}
+	select {
+	case <-b.process.Exited():
+	case <-ctx.Done():
+	}
+}
