@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,14 +51,16 @@ func ParamsOf[Args any]() (schema.Params, error) {
 	if t.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("its arguments are a %v, not a struct", t)
 	}
-	fields := fieldsOf(t)
-	params := make(schema.Params, len(fields))
-	for i, field := range fields {
-		var err error
-		params[i], err = paramOf(field)
+	params := make(schema.Params, 0, t.NumField())
+	for field := range fieldsOf(t) {
+		param, err := paramOf(field)
+		if params.Named(param.Name) != nil {
+			err = errors.New("another has its name")
+		}
 		if err != nil {
 			return nil, fmt.Errorf("field %s: %w", field.Name, err)
 		}
+		params = append(params, param)
 	}
 	return params, nil
 }
@@ -72,32 +74,33 @@ func ResultOf[T any]() *schema.Type {
 	return t
 }
 
-// fieldsOf lists a struct's exported fields in order, with those of an embedded struct in its place.
-func fieldsOf(t reflect.Type) []reflect.StructField {
-	fields := make([]reflect.StructField, 0, t.NumField())
-	for i := range t.NumField() {
-		field := t.Field(i)
-		if field.Anonymous && field.Type.Kind() == reflect.Struct {
-			for _, inner := range fieldsOf(field.Type) {
-				inner.Index = append([]int{i}, inner.Index...)
-				fields = append(fields, inner)
-			}
+// fieldsOf yields a struct's exported fields in order, with those of an embedded struct in its place.
+func fieldsOf(t reflect.Type) iter.Seq[reflect.StructField] {
+	return func(yield func(reflect.StructField) bool) { yieldFields(t, yield) }
+}
+
+func yieldFields(t reflect.Type, yield func(reflect.StructField) bool) (more bool) {
+	more = true
+	for i := 0; i < t.NumField() && more; i++ {
+		if field := t.Field(i); field.Anonymous && field.Type.Kind() == reflect.Struct {
+			more = yieldFields(field.Type, yield)
 		} else if field.IsExported() {
-			fields = append(fields, field)
+			more = yield(field)
 		}
 	}
-	return fields
+	return more
 }
 
 // paramName lowers the first letter of a field's name, and each other capital that begins no word.
 func paramName(field reflect.StructField) string {
-	original := []rune(field.Name)
-	name := slices.Clone(original)
-	for i, letter := range original {
-		endsInitials := i+1 < len(original) && unicode.IsLower(original[i+1])
-		if i == 0 || unicode.IsUpper(original[i-1]) && !endsInitials {
+	name := []rune(field.Name)
+	followsCapital := false
+	for i, letter := range name {
+		endsInitials := i+1 < len(name) && unicode.IsLower(name[i+1])
+		if i == 0 || followsCapital && !endsInitials {
 			name[i] = unicode.ToLower(letter)
 		}
+		followsCapital = unicode.IsUpper(letter)
 	}
 	return string(name)
 }
@@ -140,15 +143,22 @@ func paramOf(field reflect.StructField) (schema.Param, error) {
 	return param, cmp.Or(err, badBounds)
 }
 
-// bracketedName stands in a `doc` tag for a name in backquotes, which a tag cannot hold.
-var bracketedName = regexp.MustCompile(`\[([^\s,\]]+)\]`)
-
+// docOf reads a `doc` tag, in which [name] stands for the backquotes that a tag cannot hold.
 func docOf(tag reflect.StructTag) string {
-	doc := tag.Get("doc")
-	if !strings.Contains(doc, "[") {
-		return doc
+	doc := ""
+	for rest := tag.Get("doc"); ; {
+		before, opened, _ := strings.Cut(rest, "[")
+		name, after, closed := strings.Cut(opened, "]")
+		switch {
+		case !closed:
+			return doc + rest
+		case name == "" || strings.ContainsAny(name, " ,"):
+			doc += before + "[" + name + "]"
+		default:
+			doc += before + "`" + name + "`"
+		}
+		rest = after
 	}
-	return bracketedName.ReplaceAllString(doc, "`$1`")
 }
 
 func defaultOf(tag reflect.StructTag, t *schema.Type) (value.Value, error) {
@@ -190,7 +200,7 @@ func (r typeReader) typeOf(t reflect.Type, tag reflect.StructTag) (*schema.Type,
 		return schema.String, nil
 	case kind == reflect.Interface && t.NumMethod() == 0, slices.Contains(r.within, t):
 		return schema.Any, nil
-	case kind != reflect.Pointer && kind != reflect.Interface && t.Implements(typedType):
+	case t.PkgPath() != "" && kind != reflect.Interface && t.Implements(typedType):
 		return reflect.Zero(t).Interface().(Typed).Type(), nil
 	case kind == reflect.String && tag.Get("enum") != "":
 		return schema.Enum(strings.Fields(tag.Get("enum"))...), nil
@@ -232,7 +242,7 @@ func (r typeReader) compoundTypeOf(t reflect.Type, tag reflect.StructTag) (*sche
 
 func (r typeReader) recordOf(t reflect.Type) (*schema.Type, error) {
 	var fields []schema.Field
-	for _, field := range fieldsOf(t) {
+	for field := range fieldsOf(t) {
 		declared := schema.Field{Doc: docOf(field.Tag)}
 		if r.isResult {
 			name, options, _ := strings.Cut(field.Tag.Get("json"), ",")

@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"seq/interp/fault"
 	"seq/interp/value"
@@ -20,13 +21,13 @@ func Decode[Args any](given *value.Object) (Args, error) {
 }
 
 func decodeFields(to reflect.Value, given *value.Object) error {
-	for _, field := range fieldsOf(to.Type()) {
+	for field := range fieldsOf(to.Type()) {
 		name := paramName(field)
 		v, ok := given.Lookup(name)
 		if !ok {
 			continue
 		}
-		if err := cmp.Or(checkBounds(name, v, field.Tag), decodeValue(to.FieldByIndex(field.Index), v)); err != nil {
+		if err := cmp.Or(checkBounds(name, v, field.Tag), decodeValue(to.FieldByName(field.Name), v)); err != nil {
 			return err
 		}
 	}
@@ -95,6 +96,9 @@ func decodeCompound(to reflect.Value, v value.Value) error {
 type bounds struct{ least, most float64 }
 
 func boundsOf(tag reflect.StructTag) (bounds, error) {
+	if !strings.Contains(string(tag), `min:"`) && !strings.Contains(string(tag), `max:"`) {
+		return bounds{math.Inf(-1), math.Inf(1)}, nil
+	}
 	least, badLeast := strconv.ParseFloat(cmp.Or(tag.Get("min"), "-Inf"), 64)
 	most, badMost := strconv.ParseFloat(cmp.Or(tag.Get("max"), "Inf"), 64)
 	return bounds{least, most}, errors.Join(badLeast, badMost)
