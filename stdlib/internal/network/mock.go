@@ -41,7 +41,7 @@ type mockArgs struct {
 	Patch       value.Value       `doc:"Ask the server, and merge this into its JSON. A null takes a key out."`
 	HAR         *string           `is:"file executable" doc:"A HAR file with the answers. A request that it lacks fails."`
 
-	With *string `is:"sequence executable" doc:"A helper that gets each [request], and may return status, json, body, headers, patch or abort."`
+	With *string `is:"sequence executable" doc:"A helper for each [request]. It may return status, json, body, headers, patch or abort."`
 }
 
 // mocks is what is set on one browser.
