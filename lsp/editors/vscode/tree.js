@@ -103,7 +103,7 @@ class Tree {
   #fill(parent, root, tests) {
     const current = tests.map((test, order) => {
       const item = this.#put(parent.children, keyOf(root, test.id), test.title, parent.uri);
-      item.range = test.line ? new vscode.Range(test.line - 1, 0, (test.endLine ?? test.line) - 1, END_OF_LINE) : undefined;
+      item.range = test.line ? new vscode.Range(test.line - 1, 0, (test.endLine || test.line) - 1, END_OF_LINE) : undefined;
       item.sortText = String(order).padStart(6, '0');
       item.tags = test.tags?.map((tag) => new vscode.TestTag(tag)) ?? parent.tags;
       this.#listed.set(item, { root, id: test.id });
