@@ -17,7 +17,7 @@ func Tools() []interp.Tool { return []interp.Tool{navigateTool(), tabTool()} }
 func navigateTool() interp.Tool {
 	return interp.Tool{Name: "navigate", Doc: "Moves a tab between pages.", Actions: []interp.Action{
 		interp.NewAction(tool.OnTab(goTo), schema.Action{
-			Name: "goto", Verbs: tool.Verb("goto", "url"), Effect: schema.Navigates,
+			Name: "goto", Verbs: tool.Verb("goto", "url"), Effect: schema.Navigates, Settles: true,
 			Doc:     "Opens a page. A relative URL resolves against the base URL, else `start`, else the current page.",
 			Example: `goto "/cart"`,
 		}),

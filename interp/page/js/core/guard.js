@@ -3,7 +3,7 @@
 
 import { report } from './bridge.js';
 import { mutationCount } from './changes.js';
-import { composedContains, deepActiveElement, isDisabled, namedError, prop } from './dom.js';
+import { composedClosest, composedContains, composedParent, deepActiveElement, isDisabled, namedError, prop } from './dom.js';
 import { editContextOf, noteTerminalKey } from './editor.js';
 import { isTextControl } from './field.js';
 import { lands } from './hit.js';
@@ -60,6 +60,7 @@ import { markAction } from './work.js';
  * @property {Reaction} reaction
  * @property {Set<Element>} typedInto The elements that have had keys, in order.
  * @property {Element | null} [struck] What a miss would have hit.
+ * @property {Element} [captor] What has captured the pointer since the press.
  * @property {Event} [dragStart]
  * @property {Event} [dragOver]
  * @property {Event} [touchEnd]
@@ -102,7 +103,7 @@ let guardedRoot = null;
 export function installGuard() {
   const root = prop(document, 'documentElement');
   guardedRoot = root && new WeakRef(root);
-  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, 'pointermove', 'wheel', ...DRAG_EVENTS]) {
+  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, 'pointermove', 'gotpointercapture', 'wheel', ...DRAG_EVENTS]) {
     addEventListener(type, guard, { capture: true, passive: isPassive(type) });
   }
 }
@@ -206,6 +207,7 @@ function guard(event) {
   if (event.timeStamp > current.deadline + GUARD_GRACE_MS) return disarm();
   const { opens, swallows } = /** @type {{opens: string[], swallows: string[]}} */ (GESTURES[current.plan.gesture]);
   if (opens.includes(event.type)) judge(current, event, swallows.length > 0);
+  if (event.type === 'gotpointercapture') current.captor = struckBy(event);
   if (current.state === 'passing') noteAim(current, event);
   if (current.state === 'swallowing' && swallows.includes(event.type)) {
     event.stopImmediatePropagation();
@@ -241,6 +243,7 @@ function followDragEnd(current, event) {
 function noteAim(current, event) {
   const { reaction, plan, target, links } = current;
   if (RELEASES.includes(event.type)) reaction.released = true;
+  if (plan.gesture === 'press' && plan.proof?.includes(event.type) && isTakenByEditor(current, event)) note(current, 'delivered');
   if (event.type === 'keydown') {
     noteTerminalKey(/** @type {KeyboardEvent} */ (event));
     current.typedInto.add(struckBy(event));
@@ -249,6 +252,20 @@ function noteAim(current, event) {
   const surfaces = redrawn ? locate(links).elements.slice(0, 1) : (current.surfaces ?? []);
   if (plan.gesture !== 'keys' && !lands(struckBy(event), surfaces)) return;
   for (const type of event.type === 'pointermove' ? HOVERS : [event.type]) reaction.aimed.add(type);
+}
+
+/**
+ * An editor that draws its own lines sets the caret at the press and captures the pointer, so that the click goes to what holds the lines.
+ * @param {Attempt} current
+ * @param {Event} event
+ */
+function isTakenByEditor({ target, heard, captor }, event) {
+  const focused = deepActiveElement();
+  if (!target || !focused || !heard.has('pressed') || !captor || captor !== struckBy(event) || !composedContains(captor, target)) return false;
+  const takesText = editContextOf(focused) || focused instanceof HTMLTextAreaElement;
+  const editor = composedParent(focused);
+  if (!takesText || !editor || editor === prop(document, 'body') || !composedContains(editor, captor)) return false;
+  return !composedClosest(target, 'a[href], button, [role=button], [onclick]');
 }
 
 /** @param {Event} event */
