@@ -157,7 +157,10 @@ func RunState[T any](c *Call) *T {
 func (c *Call) On() string { return *c.scope.on }
 
 // Page returns the page that the step goes to.
-func (c *Call) Page(ctx context.Context) (Page, error) {
+func (c *Call) Page(ctx context.Context) (Page, error) { return AsPage[Page](c.Connection(ctx)) }
+
+// Connection is Page for a step that works on a Node process too.
+func (c *Call) Connection(ctx context.Context) (Connection, error) {
 	return c.scope.admitted(ctx, *c.scope.on, c.Action)
 }
 
@@ -165,10 +168,10 @@ func (c *Call) Page(ctx context.Context) (Page, error) {
 func (c *Call) Look(ctx context.Context) (Page, error) { return c.scope.Page(ctx) }
 
 // OnOpenPage reports whether the step's page is open already, so that Page would open none.
-func (c *Call) OnOpenPage() bool { return c.scope.openPage() != nil }
+func (c *Call) OnOpenPage() bool { return c.scope.openConnection() != nil }
 
-// PageNamed returns the browser or tab of that name.
-func (c *Call) PageNamed(ctx context.Context, name string) (Page, error) {
+// PageNamed returns the browser, tab or process of that name.
+func (c *Call) PageNamed(ctx context.Context, name string) (Connection, error) {
 	return c.scope.admitted(ctx, name, nil)
 }
 
@@ -182,7 +185,7 @@ func (c *Call) HasPage(name string) bool {
 }
 
 // NamePage gives a page a name that is not in use, by which `on` finds it.
-func (c *Call) NamePage(name string, page Page) error {
+func (c *Call) NamePage(name string, page Connection) error {
 	pages := c.scope.session.pages
 	if pages.key(name) == "" || c.HasPage(name) {
 		return fault.New(fault.BadArgs, "the name `%s` is empty or in use", name).WithNext("Choose another, or close that tab first.")

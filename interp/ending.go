@@ -129,9 +129,9 @@ func (s *Session) checkSockets(ctx context.Context) error {
 
 // checkSocket asks the pages that steps navigated or, if there are none, all that were used.
 func (s *Session) checkSocket(ctx context.Context, text string) error {
-	pages := s.pages.stillNamed(s.pages.navigated)
+	pages := pagesIn(s.pages.stillNamed(s.pages.navigated))
 	if len(pages) == 0 {
-		pages = s.pages.stillNamed(s.pages.used)
+		pages = pagesIn(s.pages.stillNamed(s.pages.used))
 	}
 	if len(pages) == 0 && text != "" {
 		return fault.New(fault.SocketFailed, "no step used a page, so the socket %q never opened", text)

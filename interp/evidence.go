@@ -66,13 +66,14 @@ func (s *Session) gatherEvidence(ctx context.Context, failure *Failure) {
 	for i, note := range evidence.Notes {
 		evidence.Notes[i] = s.secrets.mask(note)
 	}
-	if status := failure.page.Status(); status >= 400 && failure.Fault.Code != fault.NavigationFailed {
-		evidence.Notes = append(evidence.Notes, fmt.Sprintf("The page came with the status %d.", status))
+	page, isPage := failure.page.(Page)
+	if isPage && page.Status() >= 400 && failure.Fault.Code != fault.NavigationFailed {
+		evidence.Notes = append(evidence.Notes, fmt.Sprintf("The page came with the status %d.", page.Status()))
 	}
 	evidence.Notes = append(evidence.Notes, troubledRequests(evidence, s.lastActionAt)...)
-	if !s.settings.Trace && evidence.Screenshot != nil {
+	if isPage && !s.settings.Trace && evidence.Screenshot != nil {
 		evidence.Trace = &Trace{}
-		failure.scope.completeTrace(ctx, evidence.Trace, failure.page, s.lastActionAt)
+		failure.scope.completeTrace(ctx, evidence.Trace, page, s.lastActionAt)
 	}
 	failure.Evidence = &evidence
 }

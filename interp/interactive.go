@@ -93,18 +93,18 @@ func (sc *Scope) Peek(ctx context.Context, text string, e ir.Expr, timeout time.
 }
 
 // Pages returns the run's browsers and tabs by their keys. The run's own is "".
-func (sc *Scope) Pages() map[string]Page { return maps.Clone(sc.session.pages.named) }
+func (sc *Scope) Pages() map[string]Connection { return maps.Clone(sc.session.pages.named) }
 
 // Withheld stands for a page that someone else is using. A step that needs it fails with Why.
 type Withheld struct {
-	Page
+	Connection
 	Why error
 }
 
 // SetPages replaces the run's browsers and tabs. Whoever opened one that is new to the run still has to close it.
-func (sc *Scope) SetPages(named map[string]Page) {
+func (sc *Scope) SetPages(named map[string]Connection) {
 	p := sc.session.pages
-	p.named = map[string]Page{}
+	p.named = map[string]Connection{}
 	maps.Copy(p.named, named)
 	p.opened = p.stillNamed(p.opened)
 	for _, key := range slices.Sorted(maps.Keys(named)) {

@@ -213,14 +213,18 @@ func (l *look) global(name string) (value.Value, error) {
 	if name == "timestamp" {
 		return float64(l.session.result.Started.UnixMilli()), nil
 	}
-	page, err := l.currentPage()
+	if name == "clipboard" {
+		page, err := l.currentPage()
+		if err != nil {
+			return nil, err
+		}
+		return page.Clipboard(l.ctx)
+	}
+	connection, err := l.connection(l.ctx)
 	if err != nil {
 		return nil, err
 	}
-	if name == "clipboard" {
-		return page.Clipboard(l.ctx)
-	}
-	address, title, err := page.Location(l.ctx)
+	address, title, err := connection.Location(l.ctx)
 	switch {
 	case err != nil:
 		return nil, err
@@ -271,9 +275,9 @@ func (sc *Scope) scriptHoles(e ir.Expr) bool {
 }
 
 func (l *look) run(script value.Script) (value.Value, error) {
-	page, err := l.currentPage()
+	connection, err := l.connection(l.ctx)
 	if err != nil {
 		return nil, err
 	}
-	return page.Eval(l.ctx, script)
+	return connection.Eval(l.ctx, script)
 }

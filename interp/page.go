@@ -62,9 +62,34 @@ func CheckProfile(name string) error {
 	return nil
 }
 
+// Connection is what `on` can name: a Page, or a Node process.
+type Connection interface {
+	Location(ctx context.Context) (url, title string, err error)
+	// Eval runs a script, on a page in its own world, and awaits a promise.
+	Eval(ctx context.Context, script value.Script) (value.Value, error)
+	// AsyncError reports what has gone wrong by itself, such as a pause that no step asked for. It must not wait.
+	AsyncError() error
+	// Evidence gathers what it can before ctx ends. A picture marks the target and covers the secrets.
+	Evidence(ctx context.Context, target locator.Locator, secrets []string) Evidence
+	// Console lists what has been logged since it was opened.
+	Console() []ConsoleLine
+}
+
+// AsPage returns a connection as a kind of page, or the failure of a step that needs one.
+// It takes the error too, so that it can wrap the call that gave the connection.
+func AsPage[P Page](connection Connection, err error) (P, error) {
+	page, isPage := connection.(P)
+	if err == nil && !isPage {
+		err = fault.New(fault.ToolFailed, "this is a Node process, which has no page").WithNext("Move the step out of `on`.")
+	}
+	return page, err
+}
+
 // Page is what the interpreter needs of a tab. Errors are *fault.Error, and a page
 // that is dead or silent gives an error, never an empty answer.
 type Page interface {
+	Connection
+
 	// Read looks once.
 	Read(ctx context.Context, query locator.Query) (locator.Answer, error)
 	// Nearest describes what the page has that is close to a target that was not found.
@@ -75,9 +100,6 @@ type Page interface {
 	Changed() <-chan struct{}
 	// Settle lets the page finish what the actions since the last settling began.
 	Settle(ctx context.Context) error
-	Location(ctx context.Context) (url, title string, err error)
-	// Eval runs a script in the page's own world, and awaits a promise.
-	Eval(ctx context.Context, script value.Script) (value.Value, error)
 	Goto(ctx context.Context, url string) error
 	// Spent totals the time so far that went to the app's own work, and to waiting for targets.
 	Spent() (app, waiting time.Duration)
@@ -91,8 +113,6 @@ type Page interface {
 	// Blocked returns what the policy has stopped since the last call: the first page that
 	// was to be opened, as an error, and a description of each other request.
 	Blocked() (requests []string, page error)
-	// AsyncError reports what has gone wrong by itself, such as a pause that no step asked for. It must not wait.
-	AsyncError() error
 	// OpenDialog fails with DIALOG_OPEN while a dialog waits for its answer.
 	OpenDialog() error
 	// CheckSocket fails with SOCKET_FAILED if a socket whose address holds the text broke through
@@ -107,8 +127,6 @@ type Page interface {
 	// SaveStorage copies the browser's cookies, localStorage, IndexedDB and emulation, for BrowserSpec.Storage.
 	SaveStorage(ctx context.Context) (any, error)
 
-	// Evidence gathers what it can before ctx ends. The picture marks the target and covers the secrets.
-	Evidence(ctx context.Context, target locator.Locator, secrets []string) Evidence
 	// Picture is a small JPEG of the page, with the secrets covered.
 	Picture(ctx context.Context, secrets []string) ([]byte, error)
 	// CopyDOM copies the page's documents with the secrets masked, and adds to the assets what they use and it lacks.
@@ -117,6 +135,4 @@ type Page interface {
 	Requests(ctx context.Context, wanted func(Request) bool) []Request
 	// Pointer is where the mouse is, in the top document's view.
 	Pointer() [2]float64
-	// Console lists what the page has logged since it was opened.
-	Console() []ConsoleLine
 }

@@ -15,11 +15,11 @@ import (
 // pages is a run's browsers and tabs, by name. The run's own is named "".
 type pages struct {
 	session *Session
-	named   map[string]Page
+	named   map[string]Connection
 	// opened lists every page that ever had a name; used and navigated those that steps did that to.
-	opened, used, navigated []Page
+	opened, used, navigated []Connection
 	// lost holds the pages that teardown has given up on.
-	lost map[Page]error
+	lost map[Connection]error
 	// ownStorage is what the run's own browser starts from.
 	ownStorage any
 }
@@ -27,7 +27,7 @@ type pages struct {
 func (p *pages) key(name string) string { return p.session.settings.PageKey(name) }
 
 // use returns the page of that name. An unknown name never falls back to another page.
-func (p *pages) use(ctx context.Context, name string) (Page, error) {
+func (p *pages) use(ctx context.Context, name string) (Connection, error) {
 	page := p.named[p.key(name)]
 	if page == nil {
 		var err error
@@ -84,11 +84,11 @@ func (p *pages) open(ctx context.Context, spec BrowserSpec) (Page, error) {
 }
 
 // reachable reports whether a page is open, and neither given up on nor in someone else's use.
-func (p *pages) reachable(page Page) bool { return page != nil && p.lost[page] == nil }
+func (p *pages) reachable(page Connection) bool { return page != nil && p.lost[page] == nil }
 
 // openDialog fails if a page still waits for the answer to a dialog.
 func (p *pages) openDialog() error {
-	for _, page := range p.stillNamed(p.opened) {
+	for _, page := range pagesIn(p.stillNamed(p.opened)) {
 		if err := page.OpenDialog(); err != nil {
 			return err
 		}
@@ -100,13 +100,13 @@ func (p *pages) names() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.named)), func(name string) bool { return name == "" })
 }
 
-func (p *pages) stillNamed(list []Page) []Page {
+func (p *pages) stillNamed(list []Connection) []Connection {
 	named := slices.Collect(maps.Values(p.named))
-	return slices.DeleteFunc(slices.Clone(list), func(page Page) bool { return !slices.Contains(named, page) })
+	return slices.DeleteFunc(slices.Clone(list), func(page Connection) bool { return !slices.Contains(named, page) })
 }
 
 func (p *pages) spent() (app, waiting time.Duration) {
-	for _, page := range p.opened {
+	for _, page := range pagesIn(p.opened) {
 		a, w := page.Spent()
 		app, waiting = app+a, waiting+w
 	}
@@ -124,7 +124,7 @@ func (sc *Scope) settle(ctx context.Context) error {
 		ctx, cancel = context.WithTimeout(ctx, settleTime)
 		defer cancel()
 	}
-	for _, page := range sc.session.pages.opened {
+	for _, page := range pagesIn(sc.session.pages.opened) {
 		err := page.Settle(ctx)
 		if code := fault.CodeOf(err); err != nil && !sc.teardown && code != fault.TabGone && code != fault.DialogOpen {
 			return err
@@ -133,8 +133,18 @@ func (sc *Scope) settle(ctx context.Context) error {
 	return nil
 }
 
-func note(list *[]Page, page Page) {
+func note(list *[]Connection, page Connection) {
 	if !slices.Contains(*list, page) {
 		*list = append(*list, page)
 	}
+}
+
+// pagesIn leaves the processes out.
+func pagesIn(connections []Connection) (pages []Page) {
+	for _, connection := range connections {
+		if page, isPage := connection.(Page); isPage {
+			pages = append(pages, page)
+		}
+	}
+	return pages
 }

@@ -34,11 +34,12 @@ func (sc *Scope) permitEffect(step *ir.Call, args *value.Object) error {
 	return sc.session.settings.Policy.CheckChange(step.Name.Text)
 }
 
-// admitted returns a page once its lease and its address allow the step, which acts by the given action or else only looks.
-func (sc *Scope) admitted(ctx context.Context, name string, action *schema.Action) (Page, error) {
-	page, err := sc.session.pages.use(ctx, name)
-	if err != nil {
-		return page, err
+// admitted returns a connection once a page's lease and address allow the step, which acts by the given action or else only looks.
+func (sc *Scope) admitted(ctx context.Context, name string, action *schema.Action) (Connection, error) {
+	connection, err := sc.session.pages.use(ctx, name)
+	page, isPage := connection.(Page)
+	if err != nil || !isPage {
+		return connection, err
 	}
 	if sc.step != nil {
 		sc.step.usedPage = true
@@ -59,7 +60,7 @@ func (s *Session) checkBlocked() error {
 	if !s.settings.Policy.LimitsOrigins() {
 		return nil
 	}
-	for _, page := range s.pages.opened {
+	for _, page := range pagesIn(s.pages.opened) {
 		requests, err := page.Blocked()
 		for _, request := range requests {
 			s.blocked, s.blockedAt = request, time.Now()

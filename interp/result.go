@@ -118,7 +118,7 @@ type Failure struct {
 	Evidence *Evidence
 
 	scope  *Scope
-	page   Page
+	page   Connection
 	target locator.Locator
 	// debugged is set once a debugger has had its say, so that the blocks around do not ask again.
 	debugged bool

@@ -32,10 +32,21 @@ type Scope struct {
 }
 
 // Page returns the page that steps here go to, opening the run's own browser at its first use.
-func (sc *Scope) Page(ctx context.Context) (Page, error) { return sc.admitted(ctx, *sc.on, nil) }
+func (sc *Scope) Page(ctx context.Context) (Page, error) { return AsPage[Page](sc.connection(ctx)) }
+
+func (sc *Scope) connection(ctx context.Context) (Connection, error) {
+	return sc.admitted(ctx, *sc.on, nil)
+}
 
 // openPage returns the page that steps here go to if it is open, and else nil.
-func (sc *Scope) openPage() Page { return sc.session.pages.named[sc.session.pages.key(*sc.on)] }
+func (sc *Scope) openPage() Page {
+	page, _ := sc.openConnection().(Page)
+	return page
+}
+
+func (sc *Scope) openConnection() Connection {
+	return sc.session.pages.named[sc.session.pages.key(*sc.on)]
+}
 
 // Calls lists the `run` steps that led here, innermost first.
 func (sc *Scope) Calls() []Place { return sc.frame.sites }
@@ -71,7 +82,7 @@ func (sc *Scope) blame(span diag.Span, err error) *Failure {
 	}
 	return &Failure{
 		Fault: masked, Place: sc.place(span), Calls: sc.frame.sites, Step: sc.number,
-		scope: sc, page: sc.openPage(), target: sc.target,
+		scope: sc, page: sc.openConnection(), target: sc.target,
 	}
 }
 

@@ -100,7 +100,7 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 	}
 	s.result = &Result{Sequence: sequence, Status: Passed, Started: time.Now(), Assets: map[string]string{}, secrets: s.secrets}
 	s.traced = map[Page]*traced{}
-	s.pages = &pages{session: s, named: map[string]Page{}, lost: map[Page]error{}}
+	s.pages = &pages{session: s, named: map[string]Connection{}, lost: map[Connection]error{}}
 	if s.options.Resolver == nil {
 		s.options.Resolver = ir.OwnFile{}
 	}

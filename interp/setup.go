@@ -23,7 +23,7 @@ func (s *Session) SetupState(ctx context.Context) (*SetupState, error) {
 		return nil, s.result.Failure
 	}
 	state := &SetupState{variables: s.top.frame.variables.values(), secrets: s.secrets.list()}
-	page := s.pages.named[""]
+	page, _ := s.pages.named[""].(Page)
 	if page == nil {
 		return state, nil
 	}

@@ -246,7 +246,7 @@ func (sc *Scope) onPage(ctx context.Context, step *ir.On) error {
 		return fault.New(fault.BadArgs, "`on` needs the name of a browser or a tab, and this one is empty")
 	}
 	err = sc.within(ctx, sc.session.settings.Timeouts.Step, func(ctx context.Context) error {
-		_, err := inner.Page(ctx)
+		_, err := inner.connection(ctx)
 		return err
 	})
 	if err != nil {

@@ -46,7 +46,8 @@ func (sc *Scope) retry(ctx context.Context, retry Retry, body func() error) erro
 	var page Page
 	if body == nil {
 		err := sc.within(ctx, s.settings.Timeouts.Step, func(ctx context.Context) (err error) {
-			page, err = sc.Page(ctx)
+			connection, err := sc.connection(ctx)
+			page, _ = connection.(Page)
 			return err
 		})
 		if err != nil {

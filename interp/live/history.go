@@ -17,7 +17,7 @@ type Entry struct {
 	// Connection names the browser or tab that it was sent to; empty if none was named.
 	Connection string
 	// Page is where a step that named none went, if that is known.
-	Page interp.Page
+	Page interp.Connection
 	// Status is empty for a step that was only loaded.
 	Status interp.Status
 }

@@ -28,7 +28,7 @@ type Plan struct {
 	// KeepsOrigins sends a step that is run by hand to the very URL that it spells, unless it calls a sequence.
 	KeepsOrigins bool
 	// Pages are browsers and tabs that are open already, by key.
-	Pages map[string]interp.Page
+	Pages map[string]interp.Connection
 	// SecretsOf, if set, is another run's pause, whose secrets those pages may show.
 	SecretsOf *Pause
 	// Loader, if set, has read the run's files. An edit to one of them then counts from the next resumption.
@@ -74,7 +74,7 @@ type State struct {
 	// Cancelled is set once Cancel has been called.
 	Cancelled bool
 	// Pages holds the browsers and tabs that the run had at its end.
-	Pages map[string]interp.Page
+	Pages map[string]interp.Connection
 }
 
 // Start begins a run. It ends, with its teardown and the closing of its browsers, when its steps

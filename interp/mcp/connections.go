@@ -200,7 +200,7 @@ func (s *server) forceClaim(_ context.Context, args *value.Object) (reply, error
 		}
 		all = pages{key: all[key]}
 	}
-	maps.DeleteFunc(all, func(_ string, page interp.Page) bool { return tabOf(page) == nil })
+	maps.DeleteFunc(all, func(_ string, page interp.Connection) bool { return tabOf(page) == nil })
 	var errs []error
 	for _, page := range all {
 		errs = append(errs, tabOf(page).Seize())
@@ -216,7 +216,7 @@ func (s *server) releaseAll(context.Context, *value.Object) (reply, error) {
 	released := []string{}
 	err := s.session.change(func(named pages) {
 		before := namesOf(named)
-		maps.DeleteFunc(named, func(_ string, page interp.Page) bool { return !isLeased(page) })
+		maps.DeleteFunc(named, func(_ string, page interp.Connection) bool { return !isLeased(page) })
 		released = append(released, slices.DeleteFunc(before, func(name string) bool { return named[name] != nil })...)
 	})
 	answer := say("Released. %s", strings.Join(released, ", ")).with("released", released)

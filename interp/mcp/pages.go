@@ -11,20 +11,20 @@ import (
 )
 
 // pages holds connections by key. One may be leased, and may be a Node process, which has no tab.
-type pages = map[string]interp.Page
+type pages = map[string]interp.Connection
 
 // unwrap returns the page itself, leased or not.
-func unwrap(page interp.Page) interp.Page {
+func unwrap(page interp.Connection) interp.Connection {
 	if withheld, ok := page.(*interp.Withheld); ok {
-		return withheld.Page
+		return withheld.Connection
 	}
 	return page
 }
 
-func isLeased(page interp.Page) bool { return unwrap(page) != page }
+func isLeased(page interp.Connection) bool { return unwrap(page) != page }
 
 // nameOf returns the first name that leads to a page, or "".
-func nameOf(named pages, page interp.Page) string {
+func nameOf(named pages, page interp.Connection) string {
 	for _, name := range namesOf(named) {
 		if unwrap(named[name]) == unwrap(page) {
 			return name
@@ -46,20 +46,20 @@ func freeName(named pages, stem string) string {
 }
 
 // browserOf returns the browser that holds a page, or nil for a process.
-func browserOf(page interp.Page) *page.Context {
+func browserOf(page interp.Connection) *page.Context {
 	if tab := tabOf(page); tab != nil {
 		return tab.Context()
 	}
 	return nil
 }
 
-func isDead(page interp.Page) bool {
+func isDead(page interp.Connection) bool {
 	tab := tabOf(page)
 	return tab != nil && tab.Err() != nil
 }
 
 // addressOf does not ask a tab, which may be busy or leased.
-func addressOf(ctx context.Context, page interp.Page) string {
+func addressOf(ctx context.Context, page interp.Connection) string {
 	if tab := tabOf(page); tab != nil {
 		return tab.URL()
 	}
@@ -68,7 +68,7 @@ func addressOf(ctx context.Context, page interp.Page) string {
 }
 
 // tabOf returns the tab behind a page, or nil for a process.
-func tabOf(given interp.Page) *page.Tab {
+func tabOf(given interp.Connection) *page.Tab {
 	tab, _ := unwrap(given).(*page.Tab)
 	return tab
 }

@@ -64,7 +64,7 @@ func (p *player) start(ctx context.Context) error {
 }
 
 // own returns the open connection that the cases run in, or nil if they open their own.
-func (p *player) own() interp.Page {
+func (p *player) own() interp.Connection {
 	if !p.named {
 		return nil
 	}
@@ -94,7 +94,7 @@ func (p *player) playAll(ctx context.Context) {
 	if p.job.opened == nil || len(p.cases) > 1 {
 		terminal.Summary(finished)
 	}
-	var closed interp.Page
+	var closed interp.Connection
 	if p.kills(ctx) && p.own() != nil {
 		closed, p.closed = p.own(), append(p.closed, p.job.connection)
 	}
@@ -158,14 +158,14 @@ func failsClickValidation(stop interp.Stop, failure *interp.Failure) bool {
 // leave hands the session what a run has opened. A single run's browsers stay, to be looked at; the declared ones never do.
 func (p *player) leave(ctx context.Context, opener *opener, sequence *ir.Sequence, settings interp.Settings, left pages) {
 	borrowed := slices.Collect(maps.Values(p.lease.pages))
-	maps.DeleteFunc(left, func(_ string, page interp.Page) bool {
+	maps.DeleteFunc(left, func(_ string, page interp.Connection) bool {
 		// A run lets go of its processes as it ends.
 		return slices.Contains(borrowed, page) || tabOf(page) == nil || isDead(page)
 	})
 	if own := left[""]; own != nil && nameOf(left, own) == "" {
 		left[p.job.connection] = own
 	}
-	closing := map[interp.Page]bool{}
+	closing := map[interp.Connection]bool{}
 	for _, declared := range sequence.Browsers {
 		closing[left[settings.PageKey(declared.Name.Text)]] = true
 	}
@@ -184,7 +184,7 @@ func (p *player) leave(ctx context.Context, opener *opener, sequence *ir.Sequenc
 	p.kept, p.closeErrs = append(p.kept, kept...), append(p.closeErrs, err)
 }
 
-func (p *player) sharesBrowser(page interp.Page, others map[interp.Page]bool) bool {
+func (p *player) sharesBrowser(page interp.Connection, others map[interp.Connection]bool) bool {
 	for other := range others {
 		if other != nil && browserOf(other) == browserOf(page) {
 			return true
@@ -194,8 +194,8 @@ func (p *player) sharesBrowser(page interp.Page, others map[interp.Page]bool) bo
 }
 
 // closeTab closes a tab that a run opened in a borrowed browser, which itself stays.
-func (p *player) closeTab(page interp.Page) {
-	borrowed := map[interp.Page]bool{}
+func (p *player) closeTab(page interp.Connection) {
+	borrowed := map[interp.Connection]bool{}
 	for _, other := range p.lease.pages {
 		borrowed[other] = true
 	}

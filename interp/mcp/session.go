@@ -27,7 +27,7 @@ type session struct {
 	// The rest is recovering by the pause: see change.
 	open []*opened
 	// runBrowsers are the browsers that runs opened under no name of the client's. The next run of the same sequence replaces its own.
-	runBrowsers map[string]interp.Page
+	runBrowsers map[string]interp.Connection
 }
 
 func newSession(owner *server) *session {
@@ -78,7 +78,7 @@ func (s *session) enter(ctx context.Context, connection string, in input) (live.
 	return done, errors.Join(err, s.change(func(named pages) {
 		// A dead page keeps its name until the client has heard of it, or a blank one would pass for it.
 		if code == fault.TabGone || code == fault.NoBrowser {
-			maps.DeleteFunc(named, func(_ string, page interp.Page) bool { return !isLeased(page) && isDead(page) })
+			maps.DeleteFunc(named, func(_ string, page interp.Connection) bool { return !isLeased(page) && isDead(page) })
 		}
 	}))
 }
@@ -120,7 +120,7 @@ func (s *session) acquire(holder string, keys []string) (l lease, err error) {
 		}
 		for key, page := range named {
 			if slices.Contains(slices.Collect(maps.Values(l.pages)), page) {
-				named[key] = &interp.Withheld{Page: page, Why: l.why}
+				named[key] = &interp.Withheld{Connection: page, Why: l.why}
 			}
 		}
 	})
@@ -128,12 +128,12 @@ func (s *session) acquire(holder string, keys []string) (l lease, err error) {
 }
 
 // release ends a lease, and forgets the page that is to be closed, if there is one.
-func (s *session) release(l lease, closed interp.Page) error {
+func (s *session) release(l lease, closed interp.Connection) error {
 	return s.change(func(named pages) {
 		for key, page := range named {
 			if withheld, leased := page.(*interp.Withheld); leased && errors.Is(withheld.Why, l.why) {
-				named[key] = withheld.Page
-				if withheld.Page == closed || isDead(page) {
+				named[key] = withheld.Connection
+				if withheld.Connection == closed || isDead(page) {
 					delete(named, key)
 				}
 			}
@@ -146,7 +146,7 @@ func (s *session) adopt(from *opener, left pages, runName string) (names []strin
 	err = s.change(func(named pages) {
 		s.open = append(s.open, from.take()...)
 		if earlier := s.runBrowsers[runName]; earlier != nil && left[runName] != nil {
-			maps.DeleteFunc(named, func(_ string, page interp.Page) bool { return page == earlier })
+			maps.DeleteFunc(named, func(_ string, page interp.Connection) bool { return page == earlier })
 		}
 		for _, key := range namesOf(left) {
 			name := freeName(named, key)

@@ -152,7 +152,7 @@ func (s *server) send(ctx context.Context, connection string, in input) (live.Re
 }
 
 // selected returns the page that a call which names none goes to, or nil.
-func (s *server) selected() interp.Page {
+func (s *server) selected() interp.Connection {
 	pause, _ := s.jobs.pausedWith("", "", false)
 	named, _ := cmp.Or(pause, s.session.pause).Pages(nil)
 	return named[""]

@@ -43,27 +43,16 @@ type Outcome struct {
 	Aftermath *Aftermath
 }
 
-// inputState is the part of a Tab that follows its actions. Tab.mu guards it.
-type inputState struct {
-	// aftermath is that of the newest input, and aftermaths holds all that may still be open.
-	aftermath  *Aftermath
-	aftermaths []*Aftermath
-	// thrownBy is the watcher's word on the exception that the browser is about to report.
-	thrownBy string
-	// strayExceptions holds the texts of those that no action caused.
-	strayExceptions []string
-	// scrolled is set from when a target is scrolled to until input goes out.
-	scrolled bool
+// Input acts on a tab as a person does, and looks for proof of each action.
+type Input struct {
+	tab *Tab
 	// attempt numbers the tries at an action, and heard is what the page has reported of the newest.
 	attempt int
 	heard   reports
 	// ahead is the question that waits for a report of the input in flight.
 	ahead *earlyQuestion
-	// mouse is where the pointer is, or nil if it has not been moved.
-	mouse   *Point
-	buttons []Button
-	// modifiers are the modifier keys that KeyDown holds.
-	modifiers engine.Modifiers
+	// scrolled is set from when a target is scrolled to until input goes out.
+	scrolled bool
 }
 
 // reports is a set of the findings of js/core/guard.js.
@@ -83,25 +72,25 @@ var reportNames = map[string]reports{
 	"aimed": aimed, "missed": missed, "pressed": pressed, "delivered": delivered, "held": held | delivered,
 }
 
-// noteReport needs t.mu.
-func (t *Tab) noteReport(payload string) {
+// noteReport needs the tab's mutex.
+func (in *Input) noteReport(payload string) {
 	switch subject, word, _ := strings.Cut(payload, " "); subject {
 	case "threw":
-		t.thrownBy = word
+		in.tab.blame.thrownBy = word
 	case "scrolled":
-		t.scrolled = true
-	case strconv.Itoa(t.attempt):
-		t.heard |= reportNames[word]
-		t.ahead.sendIfCued(t.heard)
+		in.scrolled = true
+	case strconv.Itoa(in.attempt):
+		in.heard |= reportNames[word]
+		in.ahead.sendIfCued(in.heard)
 	}
 }
 
 // beginAction notes that the page is about to be changed, so that the next Settle waits.
 func (t *Tab) beginAction() {
-	t.locked(func() { t.unsettled, t.aftermath, t.actedAt = true, nil, time.Now() })
+	t.locked(func() { t.settler.unsettled, t.blame.newest, t.actedAt = true, nil, time.Now() })
 	// A popup hands its result to its opener, which then has work to finish too.
 	if opener := t.opener; opener != nil {
-		opener.locked(func() { opener.unsettled, opener.actedPopup = true, t })
+		opener.locked(func() { opener.settler.unsettled, opener.settler.actedPopup = true, t })
 	}
 }
 
@@ -159,8 +148,9 @@ type action struct {
 }
 
 // act runs an action. try is repeated for as long as it fails with a notYet.
-func (t *Tab) act(ctx context.Context, target Target, try func(a *action) error) (Outcome, error) {
-	a := &action{ctx: ctx, tab: t, target: target, aftermath: t.openAftermath()}
+func (in *Input) act(ctx context.Context, target Target, try func(a *action) error) (Outcome, error) {
+	t := in.tab
+	a := &action{ctx: ctx, tab: t, target: target, aftermath: t.blame.openAftermath()}
 	if target.Patience > 0 {
 		a.giveUp = time.Now().Add(target.Patience)
 	}
@@ -183,8 +173,8 @@ func (a *action) newAttempt() {
 	a.disarm()
 	a.asked = nil
 	a.tab.locked(func() {
-		a.tab.attempt++
-		a.id, a.tab.heard = a.tab.attempt, 0
+		a.tab.Input.attempt++
+		a.id, a.tab.Input.heard = a.tab.Input.attempt, 0
 		a.aftermath.lastAttempt = a.id
 	})
 }
@@ -200,7 +190,7 @@ func (a *action) disarm() {
 func (a *action) heard(findings reports) bool {
 	a.tab.mu.Lock()
 	defer a.tab.mu.Unlock()
-	return a.tab.heard&findings != 0
+	return a.tab.Input.heard&findings != 0
 }
 
 // notYet is a reason to try again, which becomes the failure when time is up.
@@ -225,7 +215,8 @@ func (a *action) keepTrying(try func() error) error {
 			waiting = &notYet{}
 		case fault.CodeOf(err) == fault.Ambiguous && !settled:
 			// The page may be halfway from one view to the next.
-			if settled, err = true, a.tab.Settle(a.ctx); err != nil {
+			settled = true
+			if err := a.tab.Settle(a.ctx); err != nil {
 				return err
 			}
 			continue
@@ -247,7 +238,8 @@ func (a *action) keepTrying(try func() error) error {
 func (a *action) waitForChange(changed <-chan struct{}, atOnce bool) error {
 	limit := lookAgain
 	if !a.giveUp.IsZero() {
-		if limit = min(limit, time.Until(a.giveUp)); limit <= 0 {
+		limit = min(limit, time.Until(a.giveUp))
+		if limit <= 0 {
 			return engine.OutOfTime()
 		}
 	}
@@ -302,22 +294,23 @@ func (a *action) completed(p plan) plan {
 // prepare has a function of the page script find the target, check it and arm the guard.
 func (a *action) prepare(function string, p plan) (readiness, error) {
 	var ready readiness
-	way, seen, err := a.tab.followWith(a.ctx, a.target.Locator, &ready, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
+	ask := func(w *world, rest locator.Locator, answer *json.RawMessage) error {
 		look := func() error { return w.call(a.ctx, function, answer, rest, a.completed(p)) }
 		if p.Blind {
 			return look()
 		}
 		return a.onceStarted(w, look)
-	})
+	}
+	way, seen, err := a.tab.finder.followWith(a.ctx, a.tab.main, a.target.Locator, &ready, ask)
 	if err != nil {
 		return ready, err
 	}
 	a.way, a.matches = way, seen.Matches
 	switch {
 	case seen.Several != nil:
-		return ready, a.tab.tellApart(a.ctx, a.target.Locator, seen)
+		return ready, a.tab.finder.tellApart(a.ctx, a.target.Locator, seen)
 	case seen.Matches == 0:
-		return ready, &notYet{reason: a.tab.notFound(a.target.Locator)}
+		return ready, &notYet{reason: a.tab.finder.notFound(a.target.Locator)}
 	case ready.Obstacle != nil:
 		return ready, ready.Obstacle.asError(a.target, ready.Again)
 	}
@@ -343,8 +336,8 @@ func (a *action) frames() []*frame {
 // awaitLeaving keeps input from a document that is on its way out.
 func (a *action) awaitLeaving() error {
 	for _, f := range a.frames() {
-		if n := a.tab.navigationOf(f); n.pending {
-			if err := a.tab.awaitEnding(a.ctx, f); err != nil {
+		if n := a.tab.frames.navigationOf(f); n.pending {
+			if err := a.tab.Navigator.awaitEnding(a.ctx, f); err != nil {
 				return err
 			}
 			return &notYet{atOnce: true, reason: fault.New(fault.NotActionable, "the page that holds %s keeps navigating", a.target)}

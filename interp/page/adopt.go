@@ -45,7 +45,7 @@ func (c *Context) release(ctx context.Context, tab *Tab) error {
 	const patience = time.Second
 	retiring, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	for _, w := range tab.allWorlds() {
+	for _, w := range tab.frames.allWorlds() {
 		// Behind a dialog no answer comes, and the script runs once the person has answered it.
 		_ = w.collect(retiring, w.send("retire"), nil)
 	}

@@ -89,52 +89,65 @@ func (a *Aftermath) note(began time.Time, kind ProblemKind, text string) {
 	}
 }
 
+// blame puts what goes wrong in a page down to the action that caused it.
+type blame struct {
+	tab *Tab
+	// newest is the aftermath of the newest input, and aftermaths holds all that may still be open.
+	newest     *Aftermath
+	aftermaths []*Aftermath
+	// thrownBy is the watcher's word on the exception that the browser is about to report.
+	thrownBy string
+	// strayExceptions holds the texts of those that no action caused.
+	strayExceptions []string
+}
+
 // openAftermath starts the aftermath of an action that is about to make its first attempt.
-func (t *Tab) openAftermath() *Aftermath {
+func (b *blame) openAftermath() *Aftermath {
+	t := b.tab
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	a := &Aftermath{tab: t, firstAttempt: t.attempt + 1, from: time.Now()}
+	a := &Aftermath{tab: t, firstAttempt: t.Input.attempt + 1, from: time.Now()}
 	isRecent := func(old *Aftermath) bool { return !old.settled && old.within(a.from, settleLimit) }
-	a.takesUntraced = !slices.ContainsFunc(t.aftermaths, isRecent)
-	t.aftermaths = append(slices.DeleteFunc(t.aftermaths, func(old *Aftermath) bool { return !old.isOpen() }), a)
+	a.takesUntraced = !slices.ContainsFunc(b.aftermaths, isRecent)
+	b.aftermaths = append(slices.DeleteFunc(b.aftermaths, func(old *Aftermath) bool { return !old.isOpen() }), a)
 	return a
 }
 
-// closeAftermaths needs t.mu.
-func (t *Tab) closeAftermaths() {
-	for _, a := range t.aftermaths {
+// closeAftermaths needs the tab's mutex.
+func (b *blame) closeAftermaths() {
+	for _, a := range b.aftermaths {
 		// An action may have the page settle before it sends its input.
 		a.settled = !a.ended.IsZero()
 	}
 }
 
-// noteException needs t.mu. from is the page's world that threw it, or nil for a worker's.
-func (t *Tab) noteException(from *world, text string, isCutOff bool) {
+// noteException needs the tab's mutex. from is the page's world that threw it, or nil for a worker's.
+func (b *blame) noteException(from *world, text string, isCutOff bool) {
 	const mostKept = 100
 	if from == nil {
-		t.thrownBy = "" // The watcher speaks only of its own document.
+		b.thrownBy = "" // The watcher speaks only of its own document.
 	}
-	if a := t.culpritOf(from, text); a != nil && !isCutOff {
+	if a := b.culpritOf(from, text); a != nil && !isCutOff {
 		a.add(ConsoleError, text)
-	} else if len(t.strayExceptions) < mostKept && !slices.Contains(t.strayExceptions, text) {
-		t.strayExceptions = append(t.strayExceptions, text)
+	} else if len(b.strayExceptions) < mostKept && !slices.Contains(b.strayExceptions, text) {
+		b.strayExceptions = append(b.strayExceptions, text)
 	}
-	t.thrownBy = ""
+	b.thrownBy = ""
 }
 
-// culpritOf returns the aftermath of the action whose work threw, or nil. It needs t.mu.
-func (t *Tab) culpritOf(from *world, text string) *Aftermath {
-	number, guessed := strings.CutSuffix(t.thrownBy, "?")
+// culpritOf returns the aftermath of the action whose work threw, or nil. It needs the tab's mutex.
+func (b *blame) culpritOf(from *world, text string) *Aftermath {
+	number, guessed := strings.CutSuffix(b.thrownBy, "?")
 	attempt, err := strconv.Atoi(number)
-	if (guessed || err != nil) && slices.Contains(t.strayExceptions, text) {
+	if (guessed || err != nil) && slices.Contains(b.strayExceptions, text) {
 		return nil // The page throws this without any action.
 	}
-	for _, a := range t.aftermaths {
+	for _, a := range b.aftermaths {
 		if a.isOpen() && attempt >= a.firstAttempt && attempt <= a.lastAttempt {
 			return a
 		}
 	}
-	a, now := t.aftermath, time.Now()
+	a, now := b.newest, time.Now()
 	if a == nil {
 		return nil
 	}
@@ -154,32 +167,32 @@ func (t *Tab) culpritOf(from *world, text string) *Aftermath {
 	return a
 }
 
-// notePageError needs t.mu. The error may be nil.
-func (t *Tab) notePageError(raised *engine.PageError) {
+// notePageError needs the tab's mutex. The error may be nil.
+func (b *blame) notePageError(raised *engine.PageError) {
 	if raised == nil {
 		return
 	}
-	from := t.worldFor(raised.World)
+	from := b.tab.frames.worldFor(raised.World)
 	if from != nil && from != from.frame.own {
 		from = nil
 	}
 	// A document that is leaving complains of the requests that this has ended.
 	isCutOff := raised.FetchFailed && from != nil && from.frame.navigation.pending
 	if raised.Uncaught {
-		t.noteException(from, raised.Text, isCutOff)
-	} else if a := t.aftermath; a != nil && from != nil && a.documents[from.frame] == from && !isCutOff {
+		b.noteException(from, raised.Text, isCutOff)
+	} else if a := b.newest; a != nil && from != nil && a.documents[from.frame] == from && !isCutOff {
 		a.note(time.Now(), ConsoleError, raised.Text)
 	}
 }
 
-// noteFailedLoad needs t.mu.
-func (t *Tab) noteFailedLoad(x *Exchange, reason string) {
+// noteFailedLoad needs the tab's mutex.
+func (b *blame) noteFailedLoad(x *Exchange, reason string) {
 	if x.isFavicon() {
 		return
 	}
 	text := x.Method + " " + x.URL + " failed: " + reason
-	t.aftermath.note(x.Started, FailedLoad, text)
+	b.newest.note(x.Started, FailedLoad, text)
 	if x.Method == http.MethodPost {
-		t.aftermath.note(x.Started, FailedPost, text)
+		b.newest.note(x.Started, FailedPost, text)
 	}
 }

@@ -11,6 +11,9 @@ import (
 	"seq/interp/locator"
 )
 
+// Screen takes pictures of a tab, prints it and sets its size.
+type Screen struct{ tab *Tab }
+
 // Shot says what picture to take. The zero value is a PNG of what is in view.
 type Shot struct {
 	// At most one of these three is set.
@@ -35,11 +38,12 @@ type Shot struct {
 }
 
 // Capture takes a picture. It looks once for an Element, and fails with NOT_FOUND or NOT_ACTIONABLE.
-func (t *Tab) Capture(ctx context.Context, shot Shot) ([]byte, error) {
+func (s *Screen) Capture(ctx context.Context, shot Shot) ([]byte, error) {
+	t := s.tab
 	var picture []byte
 	err := t.inEachDocument(ctx, func() error {
-		return t.covered(ctx, shot, false, func() error {
-			request, err := t.framing(ctx, shot)
+		return s.covered(ctx, shot, false, func() error {
+			request, err := s.framing(ctx, shot)
 			if err != nil {
 				return err
 			}
@@ -52,48 +56,50 @@ func (t *Tab) Capture(ctx context.Context, shot Shot) ([]byte, error) {
 
 // covered does work while the page wears the shot's masks and marks. It fails as replaced if a
 // document came meanwhile, which would have worn none.
-func (t *Tab) covered(ctx context.Context, shot Shot, forPrint bool, work func() error) error {
+func (s *Screen) covered(ctx context.Context, shot Shot, forPrint bool, work func() error) error {
+	t := s.tab
 	if len(shot.Masks) == 0 && len(shot.Secrets) == 0 && shot.Mark == nil && !shot.Still {
 		return work()
 	}
 	script := ScriptNamed("cover")
-	top, err := t.worldOf(ctx, t.main)
+	top, err := t.frames.worldOf(ctx, t.main)
 	if err != nil {
 		return err
 	}
-	worlds := append(t.innerWorlds(), top)
+	worlds := append(t.frames.innerWorlds(), top)
 	defer func() {
-		for _, w := range append(t.innerWorlds(), top) {
+		for _, w := range append(t.frames.innerWorlds(), top) {
 			w.sendScript(script, "uncover")
 		}
 	}()
 	for _, w := range worlds {
 		if len(shot.Secrets) > 0 || shot.Still {
-			if err := w.callScript(ctx, script, "prepare", nil, append([]string{}, shot.Secrets...), append([]string{}, shot.Dotted...), shot.Still, forPrint); err != nil {
+			secrets, dotted := append([]string{}, shot.Secrets...), append([]string{}, shot.Dotted...)
+			if err := w.callScript(ctx, script, "prepare", nil, secrets, dotted, shot.Still, forPrint); err != nil {
 				return err
 			}
 		}
 	}
 	for _, mask := range shot.Masks {
-		if _, _, err := t.follow(ctx, script, "maskTarget", mask, &struct{}{}); err != nil {
+		if _, _, err := t.finder.follow(ctx, script, "maskTarget", mask, &struct{}{}); err != nil {
 			return err
 		}
 	}
 	if shot.Mark != nil {
-		_, _, _ = t.follow(ctx, script, "markTarget", shot.Mark, &struct{}{}) // A bad target may be the very failure.
+		_, _, _ = t.finder.follow(ctx, script, "markTarget", shot.Mark, &struct{}{}) // A bad target may be the very failure.
 	}
 	if err := work(); err != nil || len(shot.Secrets) == 0 {
 		return err
 	}
 	var now *world
 	t.locked(func() { now = t.main.isolated })
-	if slices.ContainsFunc(append(t.innerWorlds(), now), func(w *world) bool { return !slices.Contains(worlds, w) }) {
+	if slices.ContainsFunc(append(t.frames.innerWorlds(), now), func(w *world) bool { return !slices.Contains(worlds, w) }) {
 		return engine.Explain(ctx, engine.ErrReplaced)
 	}
 	return nil
 }
 
-func (t *Tab) framing(ctx context.Context, shot Shot) (engine.Shot, error) {
+func (s *Screen) framing(ctx context.Context, shot Shot) (engine.Shot, error) {
 	request := engine.Shot{Quality: shot.Quality, Scale: 1}
 	if !shot.FullPage && shot.Element == nil && shot.Clip == nil && shot.MaxWidth == 0 {
 		return request, nil
@@ -101,13 +107,14 @@ func (t *Tab) framing(ctx context.Context, shot Shot) (engine.Shot, error) {
 	var inView Area
 	var err error
 	if shot.Element != nil {
-		if inView, err = t.areaOf(ctx, shot.Element); err != nil {
+		inView, err = s.areaOf(ctx, shot.Element)
+		if err != nil {
 			return request, err
 		}
 	}
 	var whole, view Area
-	err = t.call(ctx, func(ctx context.Context) (err error) {
-		whole, view, err = t.engine.Layout(ctx)
+	err = s.tab.call(ctx, func(ctx context.Context) (err error) {
+		whole, view, err = s.tab.engine.Layout(ctx)
 		return err
 	})
 	if err != nil {
@@ -142,17 +149,17 @@ func overlap(a, bounds Area) Area {
 }
 
 // areaOf scrolls to an element, and says where it is in the top page's view.
-func (t *Tab) areaOf(ctx context.Context, target locator.Locator) (Area, error) {
+func (s *Screen) areaOf(ctx context.Context, target locator.Locator) (Area, error) {
 	script := ScriptNamed("cover")
 	var found struct{ Area *Area }
-	way, seen, err := t.follow(ctx, script, "showTarget", target, &found, target.Strict())
+	way, seen, err := s.tab.finder.follow(ctx, script, "showTarget", target, &found, target.Strict())
 	switch {
 	case err != nil:
 		return Area{}, err
 	case seen.Several != nil:
 		return Area{}, ambiguous(target, seen)
 	case seen.Matches == 0:
-		return Area{}, t.notFound(target)
+		return Area{}, s.tab.finder.notFound(target)
 	case found.Area == nil:
 		return Area{}, fault.New(fault.NotActionable, "%s is hidden", target).WithNext("Take the picture after the step that shows it.")
 	}
@@ -176,7 +183,8 @@ type Paper struct {
 }
 
 // PrintPDF writes the page as a PDF.
-func (t *Tab) PrintPDF(ctx context.Context, paper Paper, to io.Writer) error {
+func (s *Screen) PrintPDF(ctx context.Context, paper Paper, to io.Writer) error {
+	t := s.tab
 	printer, err := capability[engine.Printer](t.engine, "print")
 	if err != nil {
 		return err
@@ -191,7 +199,7 @@ func (t *Tab) PrintPDF(ctx context.Context, paper Paper, to io.Writer) error {
 		return err
 	}
 	err = t.inEachDocument(ctx, func() error {
-		return t.covered(ctx, Shot{Secrets: paper.Secrets}, true, func() error { return t.call(ctx, printPage) })
+		return s.covered(ctx, Shot{Secrets: paper.Secrets}, true, func() error { return t.call(ctx, printPage) })
 	})
 	if err != nil {
 		return err

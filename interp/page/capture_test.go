@@ -20,7 +20,7 @@ func TestPicturesDoNotTellOneSecretFromAnother(t *testing.T) {
 	pictures := func(key string) (bare, covered []byte) {
 		ctx, tab := pagetest.Deadline(t), pagetest.Open(t, site.URL+"/secret.html#"+key)
 		take := func(secrets ...string) []byte {
-			picture, err := tab.Capture(ctx, page.Shot{Secrets: secrets, Still: true})
+			picture, err := tab.Screen.Capture(ctx, page.Shot{Secrets: secrets, Still: true})
 			succeed(t, err)
 			return picture
 		}
@@ -67,7 +67,7 @@ func TestPicturesShowTheRightPart(t *testing.T) {
 		"masked":               {page.Shot{Element: inner, Masks: []locator.Locator{inner}}, grey, grey},
 		"marked":               {page.Shot{Clip: &page.Area{X: 500, Y: 1499, Width: 1, Height: 5}, Mark: css("div")}, lime, red},
 	} {
-		data, err := tab.Capture(pagetest.Deadline(t), c.shot)
+		data, err := tab.Screen.Capture(pagetest.Deadline(t), c.shot)
 		succeed(t, err)
 		picture, err := png.Decode(bytes.NewReader(data))
 		succeed(t, err)
@@ -91,7 +91,7 @@ func TestPicturesCoverASecretThatIsSpacedOutOrCutShort(t *testing.T) {
 		spaced := number[:4] + " " + number[4:8] + " " + number[8:]
 		html := `<body style="font: 16px monospace"><p>Card ` + spaced + `<p>From ` + spaced[:11] + `<p><input value="` + spaced[:7] + `">`
 		shot := page.Shot{Secrets: []string{number}, Still: true}
-		data, err := pagetest.Open(t, site.Page(path, html)).Capture(pagetest.Deadline(t), shot)
+		data, err := pagetest.Open(t, site.Page(path, html)).Screen.Capture(pagetest.Deadline(t), shot)
 		succeed(t, err)
 		return data
 	}

@@ -35,13 +35,14 @@ type Clicked struct {
 }
 
 // Click clicks a target or a point, and waits for a navigation that this begins.
-func (t *Tab) Click(ctx context.Context, target Target, options ClickOptions) (Clicked, error) {
+func (in *Input) Click(ctx context.Context, target Target, options ClickOptions) (Clicked, error) {
+	t := in.tab
 	modifiers, err := keysNamed(options.Modifiers)
 	if err != nil {
 		return Clicked{}, err
 	}
 	var clicked Clicked
-	outcome, err := t.act(ctx, target, func(a *action) error {
+	outcome, err := in.act(ctx, target, func(a *action) error {
 		ready, err := a.approach(clickPlan(options), true)
 		if err == nil {
 			err = a.commit()
@@ -57,7 +58,7 @@ func (t *Tab) Click(ctx context.Context, target Target, options ClickOptions) (C
 	if err != nil {
 		return clicked, err
 	}
-	if now := t.navigationOf(t.main); now.moves > clicked.before.moves {
+	if now := t.frames.navigationOf(t.main); now.moves > clicked.before.moves {
 		clicked.Unreachable = now.unreachable(t.URL())
 	}
 	return clicked, nil
@@ -83,10 +84,11 @@ func (a *action) click(at Point, options ClickOptions, modifiers []key) error {
 	if err := a.commit(); err != nil {
 		return err
 	}
-	events := a.tab.holding(modifiers, func(held engine.Modifiers) []engine.Input {
-		events := []engine.Input{a.tab.mouseMove(at, held)}
+	events := a.tab.keyboard.holding(modifiers, func(held engine.Modifiers) []engine.Input {
+		events := []engine.Input{a.tab.mouse.move(at, held)}
 		for count := 1; count <= max(1, options.Count); count++ {
-			events = append(events, a.tab.mouseButton(options.Button, engine.Down, count, held), a.tab.mouseButton(options.Button, engine.Up, count, held))
+			events = append(events, a.tab.mouse.button(options.Button, engine.Down, count, held))
+			events = append(events, a.tab.mouse.button(options.Button, engine.Up, count, held))
 		}
 		return events
 	})
@@ -119,15 +121,15 @@ func (c Clicked) ChangedPage(ctx context.Context) (bool, error) {
 	t := c.Aftermath.tab
 	changed := true
 	err := t.Settle(ctx)
-	if now := t.navigationOf(t.main); err == nil && now.begun == c.before.begun && now.moves == c.before.moves {
+	if now := t.frames.navigationOf(t.main); err == nil && now.begun == c.before.begun && now.moves == c.before.moves {
 		err = c.world.call(ctx, "changedSince", &changed, c.attempt)
 	}
 	return changed, engine.UnlessEffect(err)
 }
 
 // SetChecked turns a checkbox, a radio button or a switch on or off, by a click if it needs one.
-func (t *Tab) SetChecked(ctx context.Context, target Target, checked bool, options FieldOptions) (Outcome, error) {
-	return t.act(ctx, target, func(a *action) error {
+func (in *Input) SetChecked(ctx context.Context, target Target, checked bool, options FieldOptions) (Outcome, error) {
+	return in.act(ctx, target, func(a *action) error {
 		p := clickPlan(ClickOptions{})
 		p.Checked = &checked
 		ready, err := a.approach(p, true)

@@ -26,19 +26,20 @@ func (b *Browser) Clipboard(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if reader.tab, err = apart.NewTab(ctx); err != nil {
+		reader.tab, err = apart.NewTab(ctx)
+		if err != nil {
 			return "", err
 		}
 	}
 	tab := reader.tab
-	_, err := tab.run(ctx, engine.Script{Source: field + `.focus(); document.activeElement.value = ""`, Discard: true})
+	_, err := tab.Scripts.run(ctx, engine.Script{Source: field + `.focus(); document.activeElement.value = ""`, Discard: true})
 	if err == nil {
 		err = tab.await(ctx, tab.engine.Send(engine.Destination{Frame: tab.main.id}, engine.Paste{}))
 	}
 	if err != nil {
 		return "", err
 	}
-	pasted, err := tab.run(ctx, engine.Script{Source: field + ".value"})
+	pasted, err := tab.Scripts.run(ctx, engine.Script{Source: field + ".value"})
 	if err != nil {
 		return "", err
 	}

@@ -25,7 +25,7 @@ func TestCostOfStepsOnAQuietPage(t *testing.T) {
 		<input id=box type=checkbox><select><option>A<option>B</select><p id=out></p>`)
 	done := func(_ page.Outcome, err error) { t.Helper(); succeed(t, err) }
 	click := func() {
-		_, err := tab.Click(ctx, at("button"), page.ClickOptions{})
+		_, err := tab.Input.Click(ctx, at("button"), page.ClickOptions{})
 		succeed(t, err)
 	}
 	click() // The first action waits until the document has drawn.
@@ -36,18 +36,18 @@ func TestCostOfStepsOnAQuietPage(t *testing.T) {
 		work func()
 	}{
 		{"fill, click and expect", [2]int{7, 0}, func() {
-			done(tab.Fill(ctx, at("#note"), "milk", page.FieldOptions{}))
+			done(tab.Input.Fill(ctx, at("#note"), "milk", page.FieldOptions{}))
 			click()
 			answer, err := tab.Read(ctx, locator.Query{Target: css("#out"), What: "text"})
 			if err != nil || string(answer.Value) != `"milk"` {
 				t.Errorf("read %s, %v", answer.Value, err)
 			}
 		}},
-		{"type four keys", [2]int{6, 0}, func() { done(tab.Type(ctx, at("#note"), "eggs", page.FieldOptions{})) }},
-		{"press", [2]int{3, 0}, func() { done(tab.Press(ctx, page.Target{}, []string{"Enter"}, 0)) }},
-		{"select", [2]int{3, 0}, func() { done(tab.Select(ctx, at("select"), []string{"B"}, page.FieldOptions{})) }},
-		{"check", [2]int{4, 0}, func() { done(tab.SetChecked(ctx, at("#box"), true, page.FieldOptions{})) }},
-		{"hover", [2]int{3, 0}, func() { done(tab.Hover(ctx, at("button"))) }},
+		{"type four keys", [2]int{6, 0}, func() { done(tab.Input.Type(ctx, at("#note"), "eggs", page.FieldOptions{})) }},
+		{"press", [2]int{3, 0}, func() { done(tab.Input.Press(ctx, page.Target{}, []string{"Enter"}, 0)) }},
+		{"select", [2]int{3, 0}, func() { done(tab.Input.Select(ctx, at("select"), []string{"B"}, page.FieldOptions{})) }},
+		{"check", [2]int{4, 0}, func() { done(tab.Input.SetChecked(ctx, at("#box"), true, page.FieldOptions{})) }},
+		{"hover", [2]int{3, 0}, func() { done(tab.Input.Hover(ctx, at("button"))) }},
 		{"settle", [2]int{1, 1}, func() { succeed(t, tab.Settle(ctx)) }},
 		{"settle again", [2]int{0, 0}, func() { succeed(t, tab.Settle(ctx)) }},
 		{"script", [2]int{1, 0}, func() { wantValue(t, tab, "1", "1") }},
@@ -75,7 +75,7 @@ func TestBackgroundCostsOneFrame(t *testing.T) {
 				<script>let ticks = 0, tick; const warm = new Promise((done) => { tick = () => ++ticks > 5 && done() }); %s</script>`, script))
 			var cost [2]int
 			for range 2 {
-				_, err := tab.Click(ctx, at("#b"), page.ClickOptions{})
+				_, err := tab.Input.Click(ctx, at("#b"), page.ClickOptions{})
 				succeed(t, err)
 				wantValue(t, tab, "warm", "null")
 				cost = costOf(tab, func() { succeed(t, tab.Settle(ctx)) })
@@ -92,11 +92,11 @@ func TestLongRunLeavesNothingBehind(t *testing.T) {
 	tab := pagetest.Show(t, `<button onclick="this.replaceWith(this.cloneNode(true)); old.push(new WeakRef(this)); fetch('/api/echo'); clearTimeout(setTimeout(() => this))">B</button>
 		<script>const old = []</script>`)
 	for range 12 {
-		_, err := tab.Click(ctx, at("button"), page.ClickOptions{})
+		_, err := tab.Input.Click(ctx, at("button"), page.ClickOptions{})
 		succeed(t, err)
 	}
 	succeed(t, tab.Settle(ctx))
-	_, err := tab.Heap(ctx) // This collects the garbage.
+	_, err := tab.Profiler.Heap(ctx) // This collects the garbage.
 	succeed(t, err)
 	// The last target is kept for a failure's message, and the browser remembers a node or two of its own.
 	wantValue(t, tab, `old.filter((node) => node.deref()).length <= 3`, "true")
@@ -106,9 +106,9 @@ func BenchmarkFillClickRead(b *testing.B) {
 	ctx := b.Context()
 	tab := pagetest.Show(b, `<form onsubmit="event.preventDefault(); out.textContent = note.value"><input id=note><button>Add</button></form><p id=out>`)
 	for b.Loop() {
-		_, err := tab.Fill(ctx, at("#note"), "milk", page.FieldOptions{})
+		_, err := tab.Input.Fill(ctx, at("#note"), "milk", page.FieldOptions{})
 		if err == nil {
-			_, err = tab.Click(ctx, at("button"), page.ClickOptions{})
+			_, err = tab.Input.Click(ctx, at("button"), page.ClickOptions{})
 		}
 		if err == nil {
 			_, err = tab.Read(ctx, locator.Query{Target: css("#out"), What: "text"})

@@ -45,7 +45,7 @@ type debuggee struct{ tab *Tab }
 func (d debuggee) Halt(reason *fault.Error) {
 	t := d.tab
 	t.update(func() {
-		if reason != nil || t.dialog == nil {
+		if reason != nil || t.Dialogs.open == nil {
 			t.setHalt(reason)
 		}
 	})
@@ -57,7 +57,7 @@ func (d debuggee) Updated() <-chan struct{} { return d.tab.updated.Next() }
 func (d debuggee) BeginAction()             { d.tab.beginAction() }
 
 func (d debuggee) NotFound(selector string) error {
-	return d.tab.notFound(locator.FromSelector(selector))
+	return d.tab.finder.notFound(locator.FromSelector(selector))
 }
 
 // EvaluateBy runs a script by way of a debugger, which works while the program is paused.

@@ -9,6 +9,15 @@ import (
 	"seq/interp/fault"
 )
 
+// Dialogs follows and answers a tab's dialogs.
+type Dialogs struct {
+	tab  *Tab
+	open *Dialog
+	// standing is the queue of standing answers, and answered what they have met.
+	standing []*StandingAnswer
+	answered []Dialog
+}
+
 // Dialog is an alert, a confirm, a prompt, or the question on leaving a page (beforeunload).
 type Dialog struct {
 	Type    string `json:"type"`
@@ -26,44 +35,38 @@ type StandingAnswer struct {
 	Times int
 }
 
-type dialogState struct {
-	dialog *Dialog
-	// standing is the queue of standing answers, and answered what they have met.
-	standing []*StandingAnswer
-	answered []Dialog
-}
-
 // mostAnswered bounds the record of a page that asks without end.
 const mostAnswered = 1000
 
-// AnsweredDialogs lists the dialogs that a standing answer has met, oldest first.
-func (t *Tab) AnsweredDialogs() (all []Dialog) {
-	t.locked(func() { all = append([]Dialog{}, t.answered...) })
+// Answered lists the dialogs that a standing answer has met, oldest first.
+func (d *Dialogs) Answered() (all []Dialog) {
+	d.tab.locked(func() { all = append([]Dialog{}, d.answered...) })
 	return all
 }
 
-// AnswerDialogs answers the dialogs that open from now on, after those that earlier answers are still for.
+// AddAnswer answers the dialogs that open from now on, after those that earlier answers are still for.
 // It replaces an earlier answer that is for all.
-func (t *Tab) AnswerDialogs(answer StandingAnswer) {
-	t.locked(func() {
-		t.standing = append(slices.DeleteFunc(t.standing, func(earlier *StandingAnswer) bool { return earlier.Times == 0 }), &answer)
+func (d *Dialogs) AddAnswer(answer StandingAnswer) {
+	d.tab.locked(func() {
+		d.standing = append(slices.DeleteFunc(d.standing, func(earlier *StandingAnswer) bool { return earlier.Times == 0 }), &answer)
 	})
 }
 
-// onDialog gives a dialog the standing answer, if there is one; the page then never counts as blocked. It needs t.mu.
-func (t *Tab) onDialog(event engine.DialogOpened) {
+// onOpened gives a dialog the standing answer, if there is one; the page then never counts as blocked. It needs the tab's mutex.
+func (d *Dialogs) onOpened(event engine.DialogOpened) {
+	t := d.tab
 	dialog := &Dialog{Type: event.Type, Message: event.Message, defaultAnswer: event.Default}
-	if len(t.standing) == 0 {
-		t.dialog = dialog
+	if len(d.standing) == 0 {
+		d.open = dialog
 		t.setHalt(dialog.fault())
 		return
 	}
-	if len(t.answered) < mostAnswered {
-		t.answered = append(t.answered, *dialog)
+	if len(d.answered) < mostAnswered {
+		d.answered = append(d.answered, *dialog)
 	}
-	answer := t.standing[0]
+	answer := d.standing[0]
 	if answer.Times == 1 {
-		t.standing = t.standing[1:]
+		d.standing = d.standing[1:]
 	}
 	answer.Times = max(answer.Times-1, 0)
 	if dialog.asksToLeave() && !answer.Accept {
@@ -72,15 +75,15 @@ func (t *Tab) onDialog(event engine.DialogOpened) {
 	t.engine.AnswerDialog(answer.Accept, *cmp.Or(answer.Text, &dialog.defaultAnswer))
 }
 
-// closeDialog needs t.mu.
-func (t *Tab) closeDialog(dialog *Dialog, accepted bool) {
-	if dialog == nil || t.dialog != dialog {
+// close needs the tab's mutex.
+func (d *Dialogs) close(dialog *Dialog, accepted bool) {
+	if dialog == nil || d.open != dialog {
 		return
 	}
-	t.dialog = nil
-	t.setHalt(nil)
+	d.open = nil
+	d.tab.setHalt(nil)
 	if dialog.asksToLeave() && !accepted {
-		t.main.navigation.pending = false
+		d.tab.main.navigation.pending = false
 	}
 }
 
@@ -94,25 +97,26 @@ func (d *Dialog) fault() *fault.Error {
 	return failure.WithNext("Answer it with acceptDialog or dismissDialog, after the step that opens it.")
 }
 
-// Dialog returns the dialog that is open, or nil.
-func (t *Tab) Dialog() *Dialog {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.dialog
+// Open returns the dialog that is open, or nil.
+func (d *Dialogs) Open() *Dialog {
+	d.tab.mu.Lock()
+	defer d.tab.mu.Unlock()
+	return d.open
 }
 
 // OpenDialog fails with DIALOG_OPEN while a dialog waits for its answer.
 func (t *Tab) OpenDialog() error {
-	if dialog := t.Dialog(); dialog != nil && t.Err() == nil {
+	if dialog := t.Dialogs.Open(); dialog != nil && t.Err() == nil {
 		return dialog.fault()
 	}
 	return nil
 }
 
-// AwaitDialog waits until a dialog is open.
-func (t *Tab) AwaitDialog(ctx context.Context) error {
+// Await waits until a dialog is open.
+func (d *Dialogs) Await(ctx context.Context) error {
+	t := d.tab
 	defer t.spend(&t.stats.Waiting)()
-	err := t.until(ctx, func() bool { return t.dialog != nil })
+	err := t.until(ctx, func() bool { return d.open != nil })
 	if timedOut(err) {
 		return fault.New(fault.NotFound, "no dialog opened").
 			WithNext("This step answers alert, confirm, prompt and beforeunload. Click the buttons of a dialog that the page draws itself.")
@@ -120,12 +124,13 @@ func (t *Tab) AwaitDialog(ctx context.Context) error {
 	return err
 }
 
-// AnswerDialog accepts or dismisses a dialog, waiting for one to open if need be.
+// Answer accepts or dismisses a dialog, waiting for one to open if need be.
 // A prompt that is accepted with no text gets its default.
-func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string) (Dialog, error) {
+func (d *Dialogs) Answer(ctx context.Context, accept bool, text *string) (Dialog, error) {
+	t := d.tab
 	var dialog *Dialog
-	for ; dialog == nil; dialog = t.Dialog() {
-		if err := t.AwaitDialog(ctx); err != nil {
+	for ; dialog == nil; dialog = d.Open() {
+		if err := d.Await(ctx); err != nil {
 			return Dialog{}, err
 		}
 	}
@@ -133,18 +138,18 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string) (Dial
 		text = &dialog.defaultAnswer
 	}
 	t.beginAction()
-	before := t.navigationOf(t.main)
+	before := t.frames.navigationOf(t.main)
 	if dialog.asksToLeave() && accept {
 		before.begun-- // The navigation that asked is this step's to wait for.
 	}
 	if err := t.engine.AnswerDialog(accept, *text)(ctx); err != nil {
 		return *dialog, afterInput(ctx, cmp.Or(t.Err(), err))
 	}
-	t.update(func() { t.closeDialog(dialog, accept) })
+	t.update(func() { d.close(dialog, accept) })
 	// The script that asked now runs on, and may navigate, ask again or close the tab.
-	err := t.Call(ctx, nil, "afterAnswer", nil)
+	err := t.Scripts.Call(ctx, nil, "afterAnswer", nil)
 	if err == nil {
-		err = t.awaitArrival(ctx, t.main, before)
+		err = t.Navigator.awaitArrival(ctx, t.main, before)
 	}
 	return *dialog, afterInput(ctx, engine.UnlessEffect(err))
 }

@@ -14,6 +14,13 @@ import (
 // maxDocuments bounds a walk through frames, which a page may nest without end.
 const maxDocuments = 100
 
+// Inspector looks through all of a tab's documents, and hands out refs to their elements.
+type Inspector struct {
+	tab *Tab
+	// lastRef is the number of the newest ref, in any document so far.
+	lastRef int
+}
+
 // Document is what the tab or one of its frames shows, until it navigates.
 type Document struct {
 	// Frame is the way to it from the top document, whose own is empty.
@@ -33,7 +40,7 @@ type Element struct {
 	Matches int
 }
 
-// frameElement is a frame as inspect/elements.js gives it.
+// frameElement is a frame as js/inspect/elements.js gives it.
 type frameElement struct {
 	Number int
 	Ref    string
@@ -41,9 +48,10 @@ type frameElement struct {
 }
 
 // Inspect calls look with the top document, and again if a document is replaced under it.
-func (t *Tab) Inspect(ctx context.Context, look func(top Document) error) error {
+func (i *Inspector) Inspect(ctx context.Context, look func(top Document) error) error {
+	t := i.tab
 	return t.inEachDocument(ctx, func() error {
-		w, err := t.worldOf(ctx, t.main)
+		w, err := t.frames.worldOf(ctx, t.main)
 		if err != nil {
 			return err
 		}
@@ -60,7 +68,7 @@ func (d Document) Call(ctx context.Context, script *Script, function string, res
 func (e Element) Call(ctx context.Context, script *Script, function string, result any, args ...any) error {
 	t := e.world.tab
 	call := map[string]any{"script": script.Name, "name": function, "args": append([]any{}, args...), "prefix": e.refPrefix, "subject": e.Ref}
-	t.locked(func() { call["last"] = t.lastRef })
+	t.locked(func() { call["last"] = t.Inspector.lastRef })
 	var answer struct {
 		Value json.RawMessage
 		Last  int
@@ -68,7 +76,7 @@ func (e Element) Call(ctx context.Context, script *Script, function string, resu
 	if err := e.world.callScript(ctx, script, "callNumberingRefs", &answer, call); err != nil {
 		return err
 	}
-	t.locked(func() { t.lastRef = max(t.lastRef, answer.Last) })
+	t.locked(func() { t.Inspector.lastRef = max(t.Inspector.lastRef, answer.Last) })
 	if result == nil || answer.Value == nil {
 		return nil
 	}
@@ -82,44 +90,47 @@ func (d Document) Load(ctx context.Context, source string) error {
 
 // Find looks once for a target. No match is a fault, and so are several of a strict locator.
 func (d Document) Find(ctx context.Context, target locator.Locator) (Element, error) {
-	for links := target; ; {
-		var seen struct {
-			lookup
-			Ref   string
-			Frame frameElement
-		}
-		if err := d.Call(ctx, inspectScript(), "sightElement", &seen, links, target.Strict()); err != nil {
-			return Element{}, err
-		}
-		switch {
-		case seen.Several != nil:
-			return Element{}, ambiguous(target, seen.lookup)
-		case seen.Ref != "":
-			return Element{Document: d, Ref: seen.Ref, Matches: seen.Matches}, nil
-		case seen.Hop != nil:
-			inner, ok, err := d.enter(ctx, seen.Frame)
-			if err != nil {
-				return Element{}, err
-			}
-			if ok {
-				d, links = inner, seen.Hop.Rest
-				continue
-			}
-		}
-		t := d.world.tab
-		return Element{}, t.notFound(target).WithFound(t.Nearest(ctx, target)...)
+	t := d.world.tab
+	var found struct {
+		Ref   string
+		Frame frameElement
 	}
+	ask := func(w *world, rest locator.Locator, answer *json.RawMessage) error {
+		if w.frame != d.world.frame {
+			d = d.inside(found.Frame, w)
+		}
+		d.world = w
+		if err := d.Call(ctx, inspectScript(), "sightElement", answer, rest, target.Strict()); err != nil {
+			return err
+		}
+		return engine.Explain(ctx, json.Unmarshal(*answer, &found))
+	}
+	_, seen, err := t.finder.followWith(ctx, d.world.frame, target, &found, ask)
+	switch {
+	case err != nil:
+		return Element{}, err
+	case seen.Several != nil:
+		return Element{}, ambiguous(target, seen)
+	case seen.Matches == 0 || found.Ref == "":
+		return Element{}, t.finder.notFound(target).WithFound(t.Nearest(ctx, target)...)
+	}
+	return Element{Document: d, Ref: found.Ref, Matches: seen.Matches}, nil
+}
+
+// inside returns the document that a frame element of d shows.
+func (d Document) inside(element frameElement, w *world) Document {
+	return Document{Frame: d.Frame.Then(element.Link), world: w, refPrefix: refPrefixInside(element.Ref)}
 }
 
 // enter returns the document of a frame element, if it has one.
 func (d Document) enter(ctx context.Context, element frameElement) (inner Document, ok bool, err error) {
 	t := d.world.tab
-	f, err := t.childFrame(ctx, d.world, element.Number)
+	f, err := t.frames.childFrame(ctx, d.world, element.Number)
 	if f == nil {
 		return Document{}, false, err
 	}
-	w, err := t.worldOf(ctx, f)
-	return Document{Frame: d.Frame.Then(element.Link), world: w, refPrefix: refPrefixInside(element.Ref)}, err == nil, err
+	w, err := t.frames.worldOf(ctx, f)
+	return d.inside(element, w), err == nil, err
 }
 
 // refPrefixInside turns the ref of a frame element, "f2:e5", into the start of the refs inside it, "f2:f5:".
@@ -132,7 +143,8 @@ func (d Document) WithFrames(ctx context.Context) ([]Document, error) {
 	for i := 0; i < len(documents); i++ {
 		// A look at only some of them would pass for one at all.
 		if len(documents) > maxDocuments {
-			return documents, fault.New(fault.Limit, "the page shows more than %d documents in its frames", maxDocuments).WithNext("Give the step a target.")
+			return documents, fault.New(fault.Limit, "the page shows more than %d documents in its frames", maxDocuments).
+				WithNext("Give the step a target.")
 		}
 		var elements []frameElement
 		if err := documents[i].Call(ctx, inspectScript(), "visibleFrames", &elements); err != nil {
@@ -152,22 +164,27 @@ func (d Document) WithFrames(ctx context.Context) ([]Document, error) {
 }
 
 // matchesInFrames spells the target as it would match in the tab's frames, for a failure's message.
-func (t *Tab) matchesInFrames(ctx context.Context, target locator.Locator) (found []string) {
+func (i *Inspector) matchesInFrames(ctx context.Context, target locator.Locator) (found []string) {
+	t := i.tab
 	hasWay := func(link locator.Link) bool { return link.Kind == locator.Frame || link.Kind == locator.Ref }
-	if len(t.innerWorlds()) == 0 || slices.ContainsFunc(target, hasWay) {
+	if len(t.frames.innerWorlds()) == 0 || slices.ContainsFunc(target, hasWay) {
 		return nil
 	}
 	if !target.Strict() {
 		target = locator.Locator{{Kind: locator.CSS, Selector: target[0].Selector}}
 	}
-	top, err := t.worldOf(ctx, t.main)
+	top, err := t.frames.worldOf(ctx, t.main)
 	if err != nil {
 		return nil
 	}
 	documents, _ := Document{world: top}.WithFrames(ctx)
 	for _, document := range documents {
 		var seen lookup
-		if document.Frame != nil && document.world.call(ctx, "readTarget", &seen, target, locator.Query{What: "count"}, false) == nil && seen.Matches > 0 {
+		if document.Frame == nil {
+			continue
+		}
+		err := document.world.call(ctx, "readTarget", &seen, target, locator.Query{What: "count"}, false)
+		if err == nil && seen.Matches > 0 {
 			found = append(found, slices.Concat(document.Frame, target).String()+" (in a frame)")
 		}
 	}

@@ -19,7 +19,7 @@ const largestAsset = 2 << 20
 // CopyDOM copies the documents that the tab shows, and adds to the assets what they use and it lacks.
 func (t *Tab) CopyDOM(ctx context.Context, secrets []string, assets map[string]string) (*interp.DOM, error) {
 	var dom *interp.DOM
-	err := t.Inspect(ctx, func(top Document) error {
+	err := t.Inspector.Inspect(ctx, func(top Document) error {
 		dom = &interp.DOM{}
 		documents, err := top.WithFrames(ctx)
 		for _, document := range documents {
@@ -42,7 +42,7 @@ func (t *Tab) CopyDOM(ctx context.Context, secrets []string, assets map[string]s
 	if err != nil {
 		return nil, err
 	}
-	addFiles(ctx, t.Exchanges(), dom, assets)
+	addFiles(ctx, t.Network.Exchanges(), dom, assets)
 	return dom, nil
 }
 
@@ -82,7 +82,7 @@ func addFiles(ctx context.Context, exchanges []Exchange, dom *interp.DOM, assets
 // Requests gives those of the log that are wanted, by their numbers, with the bodies of the ones that scripts and forms sent.
 func (t *Tab) Requests(ctx context.Context, wanted func(interp.Request) bool) []interp.Request {
 	var requests []interp.Request
-	for _, x := range t.Exchanges() {
+	for _, x := range t.Network.Exchanges() {
 		request := interp.Request{Number: x.Number, Ended: x.ended, NetworkLine: networkLine(x)}
 		if !wanted(request) {
 			continue
@@ -110,6 +110,6 @@ func networkLine(x Exchange) interp.NetworkLine {
 
 // Pointer is where the mouse is, in the top document's view.
 func (t *Tab) Pointer() [2]float64 {
-	at := cmp.Or(t.mousePosition(), &Point{})
+	at := cmp.Or(t.mouse.position(), &Point{})
 	return [2]float64{at.X, at.Y}
 }

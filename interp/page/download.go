@@ -70,15 +70,18 @@ func (c *Context) TakeDownload(ctx, begun context.Context) (Download, error) {
 		case oldest.state == engine.DownloadComplete:
 			return oldest, nil
 		case oldest.state == engine.DownloadBroken:
-			return oldest, fault.New(fault.RequestFailed, "the download of %s broke off after %d bytes", oldest.Name, oldest.Size).WithNext("Look in the server's log for %s.", oldest.URL)
+			return oldest, fault.New(fault.RequestFailed, "the download of %s broke off after %d bytes", oldest.Name, oldest.Size).
+				WithNext("Look in the server's log for %s.", oldest.URL)
 		case oldest.id == "":
 			limit = begun
 		}
 		switch err := c.browser.sleep(limit, changed); {
 		case timedOut(err) && oldest.id == "":
-			return oldest, fault.New(fault.WaitTimeout, "no download began").WithNext("Put `download` after the step that starts one. Each download is taken once.")
+			return oldest, fault.New(fault.WaitTimeout, "no download began").
+				WithNext("Put `download` after the step that starts one. Each download is taken once.")
 		case timedOut(err):
-			return oldest, fault.New(fault.WaitTimeout, "the download of %s is not complete after %d bytes", oldest.Name, oldest.Size).WithNext("If it is only slow, raise the step's timeout.")
+			return oldest, fault.New(fault.WaitTimeout, "the download of %s is not complete after %d bytes", oldest.Name, oldest.Size).
+				WithNext("If it is only slow, raise the step's timeout.")
 		case err != nil:
 			return oldest, err
 		}

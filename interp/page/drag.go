@@ -26,11 +26,11 @@ type drag struct {
 }
 
 // Drag presses on one target or point, moves to another in steps, and lets go there.
-func (t *Tab) Drag(ctx context.Context, from, to Target, steps int) (Outcome, error) {
+func (in *Input) Drag(ctx context.Context, from, to Target, steps int) (Outcome, error) {
 	if to.Locator == nil && to.Point == nil {
 		return Outcome{}, fault.New(fault.BadArgs, "the drag has nowhere to go")
 	}
-	return t.act(ctx, from, func(a *action) error {
+	return in.act(ctx, from, func(a *action) error {
 		a.careful = true
 		ready, err := a.approach(plan{Gesture: "drag", Enabled: true}, true)
 		if err != nil {
@@ -72,7 +72,7 @@ func (d *drag) press() error {
 		return err
 	}
 	d.down = true
-	err := d.send(d.tab.mouseMove(d.at, 0), d.tab.mouseButton(Left, engine.Down, 1, 0))
+	err := d.send(d.tab.mouse.move(d.at, 0), d.tab.mouse.button(Left, engine.Down, 1, 0))
 	if err == nil {
 		// The page's reports come before its answer.
 		err = d.way.world.call(d.ctx, "isNativeDrag", nil)
@@ -81,7 +81,7 @@ func (d *drag) press() error {
 		return err
 	}
 	d.down = false
-	return d.conclude(d.send(d.tab.mouseButton(Left, engine.Up, 1, 0)), "the press")
+	return d.conclude(d.send(d.tab.mouse.button(Left, engine.Up, 1, 0)), "the press")
 }
 
 // moveTo moves in steps, each of which takes a frame.
@@ -89,7 +89,7 @@ func (d *drag) moveTo(to Point, steps int) error {
 	from := d.at
 	for step := 1; step <= steps; step++ {
 		d.at = between(from, to, step, steps)
-		var event engine.Input = d.tab.mouseMove(d.at, 0)
+		var event engine.Input = d.tab.mouse.move(d.at, 0)
 		if data := d.nativeData(); data != nil {
 			phase := engine.Enter
 			if d.entered {
@@ -145,7 +145,7 @@ func (d *drag) release() error {
 		return err
 	}
 	d.down = false
-	up := d.tab.mouseButton(Left, engine.Up, 1, 0)
+	up := d.tab.mouse.button(Left, engine.Up, 1, 0)
 	if events == nil {
 		events = append(events, up)
 	}
@@ -222,7 +222,8 @@ func (d *drag) concludeDrop(err error, source Target) error {
 		return fault.New(fault.NotDelivered, "%s was dragged to %s, which did not take the drop", source, d.target).
 			WithNext("Aim at the element that accepts the drop: it must cancel dragover.")
 	}
-	return fault.New(fault.NotDelivered, "%s was dragged to %s, but the page refused the drag or stopped the release on its way down", source, d.target).
+	return fault.New(fault.NotDelivered, "%s was dragged to %s, but the page refused the drag or stopped the release on its way down",
+		source, d.target).
 		WithNext("A person's drag would be lost too. Look for a listener that cancels dragstart, or a capturing one that calls stopPropagation.")
 }
 
@@ -238,7 +239,7 @@ func (d *drag) letGo() {
 	for _, w := range d.armed {
 		_ = w.call(ctx, "abandonDrag", nil, plan{ID: d.id, Budget: 1})
 	}
-	var end engine.Input = t.mouseButton(Left, engine.Up, 1, 0)
+	var end engine.Input = t.mouse.button(Left, engine.Up, 1, 0)
 	if data != nil {
 		end = engine.Drag{Phase: engine.Cancel, At: d.at, Data: data}
 	}

@@ -25,7 +25,8 @@ func (c *Context) Emulate(ctx context.Context, next Emulation) error {
 	err := c.changeEmulation(ctx, before, next)
 	if fault.CodeOf(err) == fault.ToolFailed {
 		_ = c.changeEmulation(ctx, next, before) // The first refusal is the one to report.
-		return fault.New(fault.BadArgs, "%s", engine.AsFault(ctx, err).Message).WithNext("A locale looks like de-DE, and a time zone like Europe/Berlin.")
+		return fault.New(fault.BadArgs, "%s", engine.AsFault(ctx, err).Message).
+			WithNext("A locale looks like de-DE, and a time zone like Europe/Berlin.")
 	}
 	return err
 }
@@ -50,9 +51,10 @@ func (c *Context) changeEmulation(ctx context.Context, before, next Emulation) e
 }
 
 // SetViewport sets the size of this tab's page, in CSS pixels.
-func (t *Tab) SetViewport(ctx context.Context, width, height int) error {
+func (s *Screen) SetViewport(ctx context.Context, width, height int) error {
+	t := s.tab
 	// The page hears of it in its next frame, which the next settling waits for.
-	if err := t.markAction(ctx); err != nil {
+	if err := t.Scripts.markAction(ctx); err != nil {
 		return err
 	}
 	return t.call(ctx, func(ctx context.Context) error { return t.engine.SetViewport(ctx, width, height) })

@@ -13,16 +13,19 @@ import (
 	"seq/interp/fault"
 )
 
+// Scripts runs JavaScript in a tab: a step's in the page's own world, and ours in the isolated one.
+type Scripts struct{ tab *Tab }
+
 // argumentsKey is where a script's arguments wait on the page's global object, for an instant.
 const argumentsKey = "seq arguments"
 
 // Evaluate runs a script in the page's own world, and returns the value of its last statement as JSON.
 // A promise is awaited. The script reads each of args as a constant of that name.
 // It only looks: if the document is replaced meanwhile, it runs again in the new one.
-func (t *Tab) Evaluate(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
+func (s *Scripts) Evaluate(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
 	var value json.RawMessage
-	err := t.inEachDocument(ctx, func() (err error) {
-		value, err = t.evaluate(ctx, code, args, true)
+	err := s.tab.inEachDocument(ctx, func() (err error) {
+		value, err = s.evaluate(ctx, code, args, true)
 		return err
 	})
 	return value, err
@@ -30,12 +33,13 @@ func (t *Tab) Evaluate(ctx context.Context, code string, args map[string]any) (j
 
 // Execute is Evaluate for a script that acts on the page. It never runs twice, and a navigation or a
 // dialog that it causes is its effect; its value is then null if it had none yet.
-func (t *Tab) Execute(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
-	if err := t.markAction(ctx); err != nil {
+func (s *Scripts) Execute(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
+	t := s.tab
+	if err := s.markAction(ctx); err != nil {
 		return nil, err
 	}
-	before := t.navigationOf(t.main)
-	value, err := t.evaluate(ctx, code, args, true)
+	before := t.frames.navigationOf(t.main)
+	value, err := s.evaluate(ctx, code, args, true)
 	switch {
 	case fault.CodeOf(err) == fault.EvalError:
 		return nil, err
@@ -43,7 +47,7 @@ func (t *Tab) Execute(ctx context.Context, code string, args map[string]any) (js
 		return nil, afterInput(ctx, fault.New(fault.EvalError, "the page navigated before the script had finished").
 			WithNext("Let the script end where it navigates, and go on in the next step."))
 	case err == nil:
-		err = t.awaitArrival(ctx, t.main, before)
+		err = t.Navigator.awaitArrival(ctx, t.main, before)
 	}
 	if value == nil {
 		value = json.RawMessage("null")
@@ -58,11 +62,11 @@ const undefinedJSON = "null "
 func IsUndefined(result json.RawMessage) bool { return string(result) == undefinedJSON }
 
 // Start runs a script as Execute does, but gives a promise as it is, without waiting for it or for a navigation.
-func (t *Tab) Start(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
-	if err := t.markAction(ctx); err != nil {
+func (s *Scripts) Start(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
+	if err := s.markAction(ctx); err != nil {
 		return nil, err
 	}
-	value, err := t.evaluate(ctx, code, args, false)
+	value, err := s.evaluate(ctx, code, args, false)
 	if value == nil {
 		value = json.RawMessage("null")
 	}
@@ -71,16 +75,16 @@ func (t *Tab) Start(ctx context.Context, code string, args map[string]any) (json
 
 // ExecuteEverywhere runs a script in the page's own world of each of the tab's documents, and awaits it there.
 // It is an action: a dialog or a navigation that it causes is its effect.
-func (t *Tab) ExecuteEverywhere(ctx context.Context, code string, args map[string]any) error {
+func (s *Scripts) ExecuteEverywhere(ctx context.Context, code string, args map[string]any) error {
 	source, err := withConstants(code, args)
 	if err == nil {
-		err = t.markAction(ctx)
+		err = s.markAction(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	for _, w := range t.worlds(func(f *frame) *world { return f.own }) {
-		_, err := t.run(ctx, engine.Script{Source: source, World: w.engine, Await: true, Discard: true})
+	for _, w := range s.tab.frames.worlds(func(f *frame) *world { return f.own }) {
+		_, err := s.run(ctx, engine.Script{Source: source, World: w.engine, Await: true, Discard: true})
 		if thrown, ok := errors.AsType[*engine.ScriptError](err); ok {
 			return fault.New(fault.EvalError, "the page threw %s", thrown.Text)
 		}
@@ -93,27 +97,27 @@ func (t *Tab) ExecuteEverywhere(ctx context.Context, code string, args map[strin
 
 // markAction begins an action that sends no input. It also makes sure that a document is there, so that one
 // that goes later went after the action began.
-func (t *Tab) markAction(ctx context.Context) error {
-	if err := t.Call(ctx, nil, "markAction", nil); err != nil {
+func (s *Scripts) markAction(ctx context.Context) error {
+	if err := s.Call(ctx, nil, "markAction", nil); err != nil {
 		return err
 	}
-	t.beginAction()
+	s.tab.beginAction()
 	return nil
 }
 
 // run is how every script's source reaches a page.
-func (t *Tab) run(ctx context.Context, script engine.Script) (engine.Value, error) {
-	return ask(ctx, t, func(ctx context.Context) (engine.Value, error) { return t.engine.Evaluate(ctx, script) })
+func (s *Scripts) run(ctx context.Context, script engine.Script) (engine.Value, error) {
+	return ask(ctx, s.tab, func(ctx context.Context) (engine.Value, error) { return s.tab.engine.Evaluate(ctx, script) })
 }
 
-func (t *Tab) evaluate(ctx context.Context, code string, args map[string]any, await bool) (json.RawMessage, error) {
+func (s *Scripts) evaluate(ctx context.Context, code string, args map[string]any, await bool) (json.RawMessage, error) {
 	script := engine.Script{Source: inBlock(code, args), Gesture: true, Await: await, TopLevelAwait: await && strings.Contains(code, "await")}
 	if len(args) > 0 {
-		if err := t.stageArguments(ctx, &script, args); err != nil {
+		if err := s.stageArguments(ctx, &script, args); err != nil {
 			return nil, err
 		}
 	}
-	value, err := t.run(ctx, script)
+	value, err := s.run(ctx, script)
 	thrown, threw := errors.AsType[*engine.ScriptError](err)
 	switch {
 	case timedOut(err):

@@ -22,18 +22,18 @@ func (ElementArg) MarshalJSON() ([]byte, error) {
 }
 
 // stageArguments gives a script its world, and the prelude that leaves its arguments there.
-func (t *Tab) stageArguments(ctx context.Context, script *engine.Script, args map[string]any) error {
+func (s *Scripts) stageArguments(ctx context.Context, script *engine.Script, args map[string]any) error {
 	const stage = `function (key, values, names, ...elements) {
 		for (let i = 0; i < names.length; i++) values[names[i]] = elements[i]
 		this[key] = values
 	}`
-	values, names, home := maps.Clone(args), []string{}, t.main
+	values, names, home := maps.Clone(args), []string{}, s.tab.main
 	for _, name := range slices.Sorted(maps.Keys(args)) {
 		target, isElement := args[name].(ElementArg)
 		if !isElement {
 			continue
 		}
-		node, in, err := t.nodeOf(ctx, locator.Locator(target))
+		node, in, err := s.nodeOf(ctx, locator.Locator(target))
 		if err != nil {
 			return err
 		}
@@ -44,7 +44,7 @@ func (t *Tab) stageArguments(ctx context.Context, script *engine.Script, args ma
 		names, script.Nodes, home = append(names, name), append(script.Nodes, node), in
 	}
 	var w *world
-	if err := t.untilRunning(ctx, func() bool {
+	if err := s.tab.untilRunning(ctx, func() bool {
 		w = home.own
 		return w != nil
 	}); err != nil {
@@ -55,15 +55,16 @@ func (t *Tab) stageArguments(ctx context.Context, script *engine.Script, args ma
 }
 
 // nodeOf looks once for a target, and returns the browser's own name for the element, which holds in every world.
-func (t *Tab) nodeOf(ctx context.Context, target locator.Locator) (engine.NodeID, *frame, error) {
+func (s *Scripts) nodeOf(ctx context.Context, target locator.Locator) (engine.NodeID, *frame, error) {
+	t := s.tab
 	var answer json.RawMessage
 	var links locator.Locator
-	way, seen, err := t.followWith(ctx, target, &answer, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
+	way, seen, err := t.finder.followWith(ctx, s.tab.main, target, &answer, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
 		links = rest
 		return w.call(ctx, "readTarget", answer, rest, locator.Query{What: "found"}, target.Strict())
 	})
 	if err == nil {
-		err = t.requireOne(ctx, target, seen)
+		err = t.finder.requireOne(ctx, target, seen)
 	}
 	if err != nil {
 		return "", nil, err

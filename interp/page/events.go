@@ -72,53 +72,53 @@ func (t *Tab) onEvent(event engine.Event) {
 	}
 }
 
-// apply hands an event to the part of the tab that follows its kind. It needs t.mu.
+// apply hands an event to the part of the tab that follows its kind. It needs the tab's mutex.
 func (t *Tab) apply(event engine.Event) {
 	switch event := event.(type) {
 	case engine.TabEnded:
 		t.gone = cmp.Or(t.gone, event.Reason)
 	case engine.FrameAttached:
-		t.onFrameAttached(event)
+		t.frames.onAttached(event)
 	case engine.FrameDetached:
-		t.onFrameDetached(event)
+		t.frames.onDetached(event)
 	case engine.WorldCreated:
-		t.onWorldCreated(event)
+		t.frames.onWorldCreated(event)
 	case engine.WorldDestroyed:
-		t.onWorldDestroyed(event)
+		t.frames.onWorldDestroyed(event)
 	case engine.Report:
 		if event.Channel == reportChannel {
-			t.noteReport(event.Payload)
+			t.Input.noteReport(event.Payload)
 		}
 	case engine.NavigationRequested:
-		t.navigationIn(event.Frame).begin(event.URL)
+		t.frames.navigationIn(event.Frame).begin(event.URL)
 	case engine.NavigationStarted:
-		t.navigationIn(event.Frame).start(event)
+		t.frames.navigationIn(event.Frame).start(event)
 	case engine.NavigationProgressed:
-		t.onProgress(event)
+		t.frames.onProgress(event)
 	case engine.NavigationCommitted:
-		t.onCommit(event)
+		t.frames.onCommit(event)
 	case engine.NavigatedWithin:
-		t.onMoveWithin(event)
+		t.frames.onMoveWithin(event)
 	case engine.RequestBegan:
-		t.onRequest(event)
+		t.Network.onRequest(event)
 	case engine.RequestAnswered:
-		t.onResponse(event)
+		t.Network.onResponse(event)
 	case engine.RequestEnded:
-		t.onRequestEnd(event)
+		t.Network.onRequestEnd(event)
 	case engine.WireHeaders:
-		t.onWireHeaders(event)
+		t.Network.onWireHeaders(event)
 	case engine.SourceGone:
-		t.forgetInFlight(func(x *Exchange) bool { return x.source == event.Source })
+		t.Network.forgetInFlight(func(x *Exchange) bool { return x.source == event.Source })
 	case engine.SocketChanged:
-		t.onSocket(event)
+		t.Sockets.onChange(event)
 	case engine.DialogOpened:
-		t.onDialog(event)
+		t.Dialogs.onOpened(event)
 	case engine.DialogClosed:
-		t.closeDialog(t.dialog, event.Accepted)
+		t.Dialogs.close(t.Dialogs.open, event.Accepted)
 	case engine.ConsoleMessage:
 		t.console.Add(event)
-		t.notePageError(event.Error)
+		t.blame.notePageError(event.Error)
 	case engine.Issue:
-		t.noteIssue(event)
+		t.Issues.add(event)
 	}
 }

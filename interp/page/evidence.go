@@ -15,15 +15,15 @@ const EvidenceLines = 50
 // Evidence leaves out what a blocked or frozen page cannot give.
 func (t *Tab) Evidence(ctx context.Context, target locator.Locator, secrets []string) interp.Evidence {
 	evidence := interp.Evidence{URL: t.URL(), Console: last(t.Console(), EvidenceLines)}
-	for _, x := range last(t.Exchanges(), EvidenceLines) {
+	for _, x := range last(t.Network.Exchanges(), EvidenceLines) {
 		evidence.Network = append(evidence.Network, networkLine(x))
 	}
 	var err error
-	evidence.Screenshot, err = t.Capture(ctx, Shot{Mark: target, Secrets: secrets})
+	evidence.Screenshot, err = t.Screen.Capture(ctx, Shot{Mark: target, Secrets: secrets})
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
 		evidence.Notes = append(evidence.Notes, "No screenshot could be taken: "+failure.Message+".")
 	}
-	if snapshot, err := t.Snapshot(ctx, SnapshotOptions{}); err == nil {
+	if snapshot, err := t.Inspector.Snapshot(ctx, SnapshotOptions{}); err == nil {
 		evidence.Snapshot = snapshot.Text
 	}
 	return evidence
@@ -31,7 +31,7 @@ func (t *Tab) Evidence(ctx context.Context, target locator.Locator, secrets []st
 
 // Picture is a small JPEG of the page, with the secrets covered.
 func (t *Tab) Picture(ctx context.Context, secrets []string) ([]byte, error) {
-	return t.Capture(ctx, Shot{Secrets: secrets, Quality: 60, MaxWidth: 640})
+	return t.Screen.Capture(ctx, Shot{Secrets: secrets, Quality: 60, MaxWidth: 640})
 }
 
 // Console lists what the page has logged since it was opened.

@@ -13,6 +13,19 @@ const (
 	longestURL    = 8000
 )
 
+// Network is the log of a tab's requests, which also tells what its documents are still loading.
+type Network struct {
+	tab       *Tab
+	exchanges []*Exchange
+	count     int
+	// inFlight holds, by id, the requests of the current documents that have not ended.
+	inFlight map[string]*Exchange
+	// loadsEnded counts the scripts and styles that have come.
+	loadsEnded int
+	// wireHeaders holds those of each hop.
+	wireHeaders map[wireKey][]engine.Headers
+}
+
 // Exchange is a request of a page, with its response if that has come. Each hop of a redirect is one.
 type Exchange struct {
 	// Number counts the tab's exchanges from 1.
@@ -47,17 +60,6 @@ type Exchange struct {
 	passedOn *Exchange
 }
 
-type networkLog struct {
-	exchanges []*Exchange
-	count     int
-	// inFlight holds, by id, the requests of the current documents that have not ended.
-	inFlight map[string]*Exchange
-	// loadsEnded counts the scripts and styles that have come.
-	loadsEnded int
-	// wireHeaders holds those of each hop.
-	wireHeaders map[wireKey][]engine.Headers
-}
-
 type wireKey struct {
 	id       string
 	received bool
@@ -80,7 +82,7 @@ func (x Exchange) Headers() (sent, received map[string]string) {
 		}
 		return merged
 	}
-	return merge(x.sent, t.wireHeaders[wireKey{x.id, false}]), merge(x.received, t.wireHeaders[wireKey{x.id, true}])
+	return merge(x.sent, t.Network.wireHeaders[wireKey{x.id, false}]), merge(x.received, t.Network.wireHeaders[wireKey{x.id, true}])
 }
 
 // KeepBodies has the browser keep response bodies past a navigation, and has the logs keep the headers
@@ -92,25 +94,26 @@ func (c *Context) KeepBodies() {
 }
 
 // Exchanges returns the tab's requests, as many as the log has room for, oldest first. The log lasts across navigations.
-func (t *Tab) Exchanges() []Exchange {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	all := make([]Exchange, len(t.exchanges))
-	for i, x := range t.exchanges {
+func (n *Network) Exchanges() []Exchange {
+	n.tab.mu.Lock()
+	defer n.tab.mu.Unlock()
+	all := make([]Exchange, len(n.exchanges))
+	for i, x := range n.exchanges {
 		all[i] = *x
 	}
 	return all
 }
 
 // TakeResponse waits for the oldest response that is wanted and has not been taken.
-func (t *Tab) TakeResponse(ctx context.Context, wanted func(Exchange) (bool, error)) (Exchange, error) {
+func (n *Network) TakeResponse(ctx context.Context, wanted func(Exchange) (bool, error)) (Exchange, error) {
+	t := n.tab
 	defer t.spend(&t.stats.Waiting)()
 	unwanted := map[int]bool{}
 	for {
 		updated := t.updated.Next()
-		for _, x := range t.untakenResponses(unwanted) {
+		for _, x := range n.untakenResponses(unwanted) {
 			if ok, err := wanted(x); err != nil || ok {
-				t.locked(func() { t.numbered(x).taken = true })
+				t.locked(func() { n.numbered(x).taken = true })
 				return x, err
 			}
 			unwanted[x.Number] = true
@@ -125,10 +128,10 @@ func (t *Tab) TakeResponse(ctx context.Context, wanted func(Exchange) (bool, err
 	}
 }
 
-func (t *Tab) untakenResponses(except map[int]bool) (untaken []Exchange) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, x := range t.exchanges {
+func (n *Network) untakenResponses(except map[int]bool) (untaken []Exchange) {
+	n.tab.mu.Lock()
+	defer n.tab.mu.Unlock()
+	for _, x := range n.exchanges {
 		if x.Status != 0 && !x.taken && x.Type != "preflight" && !except[x.Number] {
 			untaken = append(untaken, *x)
 		}
@@ -137,17 +140,17 @@ func (t *Tab) untakenResponses(except map[int]bool) (untaken []Exchange) {
 }
 
 // numbered returns the log's own record of an exchange, or a copy if that has been dropped.
-func (t *Tab) numbered(x Exchange) *Exchange {
-	if i := len(t.exchanges) - 1 - (t.count - x.Number); i >= 0 {
-		return t.exchanges[i]
+func (n *Network) numbered(x Exchange) *Exchange {
+	if i := len(n.exchanges) - 1 - (n.count - x.Number); i >= 0 {
+		return n.exchanges[i]
 	}
 	return &x
 }
 
 // ForgetResponses counts every response that has come as taken.
-func (t *Tab) ForgetResponses() {
-	t.locked(func() {
-		for _, x := range t.exchanges {
+func (n *Network) ForgetResponses() {
+	n.tab.locked(func() {
+		for _, x := range n.exchanges {
 			x.taken = x.Status != 0
 		}
 	})

@@ -51,7 +51,7 @@ func (x Exchange) Body(ctx context.Context) (Body, error) {
 	t := x.tab
 	if deadline, ok := ctx.Deadline(); ok {
 		err := t.untilOrAfter(ctx, min(patience, time.Until(deadline)/2), func() bool {
-			x = *t.numbered(x)
+			x = *t.Network.numbered(x)
 			return x.ended
 		})
 		if err != nil {

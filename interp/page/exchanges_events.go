@@ -14,18 +14,18 @@ import (
 
 // This file follows each request, both for the log and for what waits on loads. All of it needs the tab's mutex.
 
-func (t *Tab) onRequest(event engine.RequestBegan) {
+func (n *Network) onRequest(event engine.RequestBegan) {
 	const longestPost = 4000
 	x := &Exchange{
 		Method: event.Method, URL: bounded.Text(event.URL, longestURL), Type: event.Type, Started: time.Now(),
-		tab: t, id: event.ID, navigation: event.Navigation, frame: event.Frame, source: event.Source,
+		tab: n.tab, id: event.ID, navigation: event.Navigation, frame: event.Frame, source: event.Source,
 		began: event.Clock, sent: event.Headers, hasPost: event.HasBody, byServiceWorker: event.ByServiceWorker,
 	}
 	if len(event.Body) <= longestPost {
 		x.posted = event.Body
 	}
 	if event.Redirect != nil {
-		if before := t.heardOf(event.RequestEvent); before != nil {
+		if before := n.heardOf(event.RequestEvent); before != nil {
 			before.answer(*event.Redirect)
 			before.ended, before.redirected, x.hop = true, true, before.hop+1
 		} else if x.byServiceWorker {
@@ -33,19 +33,19 @@ func (t *Tab) onRequest(event engine.RequestBegan) {
 		}
 	}
 	if !strings.HasPrefix(x.URL, "data:") {
-		x = t.enter(x)
+		x = n.enter(x)
 	}
 	if event.Navigation != "" {
-		t.inFlight[x.id] = x
-		t.noteProgress(x)
+		n.inFlight[x.id] = x
+		n.tab.settler.noteProgress(x)
 	}
 }
 
 // enter adds a request to the log, and returns its entry. One that a service worker passes on has
 // only the page's entry, whichever is told of first.
-func (t *Tab) enter(x *Exchange) *Exchange {
+func (n *Network) enter(x *Exchange) *Exchange {
 	const mostInFlight = 500
-	for _, other := range t.exchanges[max(0, len(t.exchanges)-mostInFlight):] {
+	for _, other := range n.exchanges[max(0, len(n.exchanges)-mostInFlight):] {
 		if !other.isPassedOnAs(x) && !x.isPassedOnAs(other) {
 			continue
 		}
@@ -56,9 +56,9 @@ func (t *Tab) enter(x *Exchange) *Exchange {
 		other.passedOn = x
 		return other
 	}
-	t.count++
-	x.Number = t.count
-	t.exchanges = bounded.Append(t.exchanges, x, mostExchanges, nil)
+	n.count++
+	x.Number = n.count
+	n.exchanges = bounded.Append(n.exchanges, x, mostExchanges, nil)
 	return x
 }
 
@@ -71,11 +71,11 @@ func (x *Exchange) isPassedOnAs(workers *Exchange) bool {
 }
 
 // latest returns the last hop of a request, or nil.
-func (t *Tab) latest(id string) *Exchange {
-	if x := t.inFlight[id]; x != nil {
+func (n *Network) latest(id string) *Exchange {
+	if x := n.inFlight[id]; x != nil {
 		return x
 	}
-	for _, x := range slices.Backward(t.exchanges) {
+	for _, x := range slices.Backward(n.exchanges) {
 		if x.id == id {
 			return x
 		}
@@ -84,8 +84,8 @@ func (t *Tab) latest(id string) *Exchange {
 }
 
 // heardOf returns the request that an event is about, or nil, and notes how long it has taken so far.
-func (t *Tab) heardOf(event engine.RequestEvent) *Exchange {
-	x := t.latest(event.ID)
+func (n *Network) heardOf(event engine.RequestEvent) *Exchange {
+	x := n.latest(event.ID)
 	if x != nil {
 		x.source, x.Duration = event.Source, max(0, time.Duration((event.Clock-x.began)*float64(time.Second)))
 	}
@@ -96,29 +96,30 @@ func (x *Exchange) answer(response engine.Response) {
 	x.Status, x.StatusText, x.received = response.Status, response.StatusText, response.Headers
 }
 
-func (t *Tab) onResponse(event engine.RequestAnswered) {
-	x := t.heardOf(event.RequestEvent)
+func (n *Network) onResponse(event engine.RequestAnswered) {
+	x := n.heardOf(event.RequestEvent)
 	if x == nil {
 		return
 	}
 	x.answer(event.Response)
 	status, isError := strconv.Itoa(x.Status), x.Status >= http.StatusBadRequest
 	if isError {
-		t.logFailedLoad(x, "the server responded with a status of "+status)
+		n.logFailedLoad(x, "the server responded with a status of "+status)
 	}
-	if t.inFlight[x.id] != x {
+	if n.inFlight[x.id] != x {
 		return
 	}
 	if x.Type == "document" {
-		t.navigationIn(x.frame).status = x.Status
+		n.tab.frames.navigationIn(x.frame).status = x.Status
 	}
 	if isError {
-		t.noteFailedLoad(x, "status "+status)
+		n.tab.blame.noteFailedLoad(x, "status "+status)
 	}
 }
 
-func (t *Tab) onRequestEnd(event engine.RequestEnded) {
-	x := t.heardOf(event.RequestEvent)
+func (n *Network) onRequestEnd(event engine.RequestEnded) {
+	t := n.tab
+	x := n.heardOf(event.RequestEvent)
 	if x == nil {
 		return
 	}
@@ -129,28 +130,28 @@ func (t *Tab) onRequestEnd(event engine.RequestEnded) {
 	}
 	failed := event.Failure.Text != ""
 	if failed && !event.Canceled {
-		t.logFailedLoad(x, x.Failure)
+		n.logFailedLoad(x, x.Failure)
 	}
-	if t.inFlight[x.id] != x {
+	if n.inFlight[x.id] != x {
 		return
 	}
-	delete(t.inFlight, x.id)
+	delete(n.inFlight, x.id)
 	if x.isAwaited() {
-		t.loadsEnded++
+		n.loadsEnded++
 	}
-	t.noteProgress(x)
+	t.settler.noteProgress(x)
 	if failed && x.Type == "document" {
-		t.navigationIn(x.frame).onLoadFailed(x.navigation, event)
+		t.frames.navigationIn(x.frame).onLoadFailed(x.navigation, event)
 	}
 	if failed && !event.Canceled {
-		t.noteFailedLoad(x, event.Failure.Text)
+		t.blame.noteFailedLoad(x, event.Failure.Text)
 	}
 }
 
 // logFailedLoad adds the line that the browser's own console would show.
-func (t *Tab) logFailedLoad(x *Exchange, reason string) {
+func (n *Network) logFailedLoad(x *Exchange, reason string) {
 	if x.Number > 0 && !x.isFavicon() {
-		t.console.Add(engine.ConsoleMessage{Level: "error", Text: "Failed to load " + x.URL + ": " + reason, URL: x.URL})
+		n.tab.console.Add(engine.ConsoleMessage{Level: "error", Text: "Failed to load " + x.URL + ": " + reason, URL: x.URL})
 	}
 }
 
@@ -162,23 +163,23 @@ func (x *Exchange) isAwaited() bool {
 	return !x.givenUp && (x.Type == "script" || x.Type == "stylesheet")
 }
 
-func (t *Tab) forgetInFlight(isGone func(*Exchange) bool) {
-	maps.DeleteFunc(t.inFlight, func(_ string, x *Exchange) bool { return isGone(x) })
+func (n *Network) forgetInFlight(isGone func(*Exchange) bool) {
+	maps.DeleteFunc(n.inFlight, func(_ string, x *Exchange) bool { return isGone(x) })
 }
 
-func (t *Tab) onWireHeaders(event engine.WireHeaders) {
-	if len(t.wireHeaders) == 0 || len(t.wireHeaders) > 4*mostExchanges {
-		t.wireHeaders = t.stillLogged()
+func (n *Network) onWireHeaders(event engine.WireHeaders) {
+	if len(n.wireHeaders) == 0 || len(n.wireHeaders) > 4*mostExchanges {
+		n.wireHeaders = n.stillLogged()
 	}
 	key := wireKey{event.ID, event.Received}
-	t.wireHeaders[key] = append(t.wireHeaders[key], event.Headers)
+	n.wireHeaders[key] = append(n.wireHeaders[key], event.Headers)
 }
 
-func (t *Tab) stillLogged() map[wireKey][]engine.Headers {
+func (n *Network) stillLogged() map[wireKey][]engine.Headers {
 	kept := map[wireKey][]engine.Headers{}
-	for _, x := range t.exchanges {
+	for _, x := range n.exchanges {
 		for _, key := range []wireKey{{x.id, false}, {x.id, true}} {
-			if hops, ok := t.wireHeaders[key]; ok {
+			if hops, ok := n.wireHeaders[key]; ok {
 				kept[key] = hops
 			}
 		}

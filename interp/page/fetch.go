@@ -17,15 +17,16 @@ type Fetched struct {
 
 // Fetch sends a request from the page, once, with its cookies and under its origin's rules.
 // It returns the body apart, for the caller to decode.
-func (t *Tab) Fetch(ctx context.Context, method, address string, headers map[string]string, body []byte) (Fetched, []byte, error) {
+func (n *Network) Fetch(ctx context.Context, method, address string, headers map[string]string, body []byte) (Fetched, []byte, error) {
+	t := n.tab
 	var reply struct {
 		Fetched
 		Body    []byte
 		Failure string
 	}
 	var before int
-	t.locked(func() { before = t.count })
-	w, err := t.worldOf(ctx, t.main)
+	t.locked(func() { before = n.count })
+	w, err := t.frames.worldOf(ctx, t.main)
 	if err != nil {
 		return Fetched{}, nil, err
 	}
@@ -35,7 +36,7 @@ func (t *Tab) Fetch(ctx context.Context, method, address string, headers map[str
 	} else if err != nil || reply.Failure == "" {
 		return reply.Fetched, reply.Body, afterInput(ctx, err)
 	}
-	for _, x := range t.Exchanges() {
+	for _, x := range n.Exchanges() {
 		if x.Number > before && x.URL == address && x.Failure != "" {
 			reply.Failure = x.Failure
 		}

@@ -52,8 +52,8 @@ func textPlan(text string, options FieldOptions) plan {
 }
 
 // Fill replaces a field's content in one insertion. With no text it empties the field.
-func (t *Tab) Fill(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
-	return t.setField(ctx, target, textPlan(text, options), options, func(a *action, editor editorKeys) error {
+func (in *Input) Fill(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
+	return in.setField(ctx, target, textPlan(text, options), options, func(a *action, editor editorKeys) error {
 		insertion := engine.Text(text)
 		switch {
 		case editor.Terminal:
@@ -72,13 +72,13 @@ func (t *Tab) Fill(ctx context.Context, target Target, text string, options Fiel
 }
 
 // Type replaces a field's content key by key. Without a target it types at the focus, and replaces nothing.
-func (t *Tab) Type(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
+func (in *Input) Type(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
 	if target.Locator == nil {
-		return t.typeAtFocus(ctx, text, options)
+		return in.typeAtFocus(ctx, text, options)
 	}
 	p := textPlan(text, options)
 	p.Typed = true
-	return t.setField(ctx, target, p, options, func(a *action, _ editorKeys) error {
+	return in.setField(ctx, target, p, options, func(a *action, _ editorKeys) error {
 		if options.Compose {
 			return a.compose(text, options.Delay)
 		}
@@ -87,15 +87,15 @@ func (t *Tab) Type(ctx context.Context, target Target, text string, options Fiel
 }
 
 // Select chooses the options of a list that have these labels or values.
-func (t *Tab) Select(ctx context.Context, target Target, choices []string, options FieldOptions) (Outcome, error) {
-	return t.setField(ctx, target, plan{Gesture: "script", Options: append([]string{}, choices...)}, options, nil)
+func (in *Input) Select(ctx context.Context, target Target, choices []string, options FieldOptions) (Outcome, error) {
+	return in.setField(ctx, target, plan{Gesture: "script", Options: append([]string{}, choices...)}, options, nil)
 }
 
 // Focus gives a target the focus. Unless verify is set, it only asks the target to take it.
-func (t *Tab) Focus(ctx context.Context, target Target, verify bool) (Outcome, error) {
-	return t.act(ctx, target, func(a *action) error {
+func (in *Input) Focus(ctx context.Context, target Target, verify bool) (Outcome, error) {
+	return in.act(ctx, target, func(a *action) error {
 		if !verify {
-			t.beginAction()
+			in.tab.beginAction()
 			_, err := a.prepare("aimBlindly", plan{Gesture: "script", Blind: true})
 			return err
 		}
@@ -123,8 +123,8 @@ func (a *action) focus(p plan) (readiness, error) {
 type enterFunc func(*action, editorKeys) error
 
 // setField gets a field ready, has enter put the text in unless it is set another way, and reads it back.
-func (t *Tab) setField(ctx context.Context, target Target, p plan, options FieldOptions, enter enterFunc) (Outcome, error) {
-	return t.act(ctx, target, func(a *action) error {
+func (in *Input) setField(ctx context.Context, target Target, p plan, options FieldOptions, enter enterFunc) (Outcome, error) {
+	return in.act(ctx, target, func(a *action) error {
 		ready, err := a.focus(p)
 		if err != nil {
 			return err
@@ -135,7 +135,8 @@ func (t *Tab) setField(ctx context.Context, target Target, p plan, options Field
 		}
 		switch {
 		case ready.ByScript:
-			if err = a.commit(); err == nil {
+			err = a.commit()
+			if err == nil {
 				err = a.way.world.call(ctx, "setByScript", nil, a.id)
 			}
 			if err == nil && !a.heard(delivered) {
@@ -163,19 +164,19 @@ func (a *action) enterText(text string, editor editorKeys, enter enterFunc) erro
 	case editor.Terminal:
 		return nil
 	}
-	return a.send(a.tab.keystroke(namedKey("Delete"), 0)...)
+	return a.send(a.tab.keyboard.keystroke(namedKey("Delete"), 0)...)
 }
 
 // selectInEditor presses what a person would, to replace an editor's text or add to it.
 func (a *action) selectInEditor(editor editorKeys) error {
 	if editor.Chord == nil {
-		return a.sendInTurn(editor.Erase, 0, func(int) []engine.Input { return a.tab.keystroke(namedKey("Backspace"), 0) })
+		return a.sendInTurn(editor.Erase, 0, func(int) []engine.Input { return a.tab.keyboard.keystroke(namedKey("Backspace"), 0) })
 	}
 	keys, err := keysNamed(editor.Chord)
 	if err != nil {
 		return err
 	}
-	events, _ := a.tab.chord(keys)
+	events, _ := a.tab.keyboard.chord(keys)
 	if err := a.send(events...); err != nil || a.heard(missed) || !editor.Lags {
 		return err
 	}
@@ -253,7 +254,8 @@ func (r reading) mismatch(target Target, secret bool) *fault.Error {
 	}
 	if r.Shown == nil {
 		return fault.New(fault.ValueMismatch, "%s went away before it held %s", target, show(r.Wanted)).
-			WithNext("If it is meant to, as in a menu that closes, add verify: false and expect the result. Else wait until the page has finished drawing it.")
+			WithNext("If it is meant to, as in a menu that closes, add verify: false and expect the result. " +
+				"Else wait until the page has finished drawing it.")
 	}
 	if r.Drawn {
 		return fault.New(fault.ValueMismatch, "%s shows %s, not %s", target, show(strings.TrimSpace(*r.Shown)), show(r.Wanted)).

@@ -9,6 +9,12 @@ import (
 	"seq/interp/engine"
 )
 
+// frameTree holds a tab's frames, with their worlds and navigations, as the engine's events tell of them.
+type frameTree struct {
+	tab  *Tab
+	byID map[engine.FrameID]*frame
+}
+
 // frame is the top page or one frame in it. The tab's mutex guards all but its id.
 type frame struct {
 	id     engine.FrameID
@@ -25,35 +31,35 @@ func (f *frame) isInside(ancestor *frame) bool {
 }
 
 // frameByID returns a frame, noting it first if it is new. It needs the tab's mutex.
-func (t *Tab) frameByID(id engine.FrameID) *frame {
-	if t.frames[id] == nil {
-		t.frames[id] = &frame{id: id}
+func (tree *frameTree) frameByID(id engine.FrameID) *frame {
+	if tree.byID[id] == nil {
+		tree.byID[id] = &frame{id: id}
 	}
-	return t.frames[id]
+	return tree.byID[id]
 }
 
-func (t *Tab) onFrameAttached(event engine.FrameAttached) {
-	f := t.frameByID(event.Frame)
-	f.parent, f.url = cmp.Or(t.frames[event.Parent], f.parent), cmp.Or(event.URL, f.url)
+func (tree *frameTree) onAttached(event engine.FrameAttached) {
+	f := tree.frameByID(event.Frame)
+	f.parent, f.url = cmp.Or(tree.byID[event.Parent], f.parent), cmp.Or(event.URL, f.url)
 }
 
-func (t *Tab) onFrameDetached(event engine.FrameDetached) {
-	if f := t.frames[event.Frame]; f != nil {
-		delete(t.frames, f.id)
-		t.dropContent(f, "")
+func (tree *frameTree) onDetached(event engine.FrameDetached) {
+	if f := tree.byID[event.Frame]; f != nil {
+		delete(tree.byID, f.id)
+		tree.dropContent(f, "")
 		f.navigation = navigation{}
 	}
 }
 
 // dropContent forgets the frames and requests of f's document, except those of the navigation to keep. It needs the tab's mutex.
-func (t *Tab) dropContent(f *frame, keep string) {
-	maps.DeleteFunc(t.frames, func(_ engine.FrameID, other *frame) bool { return other.isInside(f) })
-	t.forgetInFlight(func(x *Exchange) bool { return t.frames[x.frame] == nil || x.frame == f.id && x.navigation != keep })
+func (tree *frameTree) dropContent(f *frame, keep string) {
+	maps.DeleteFunc(tree.byID, func(_ engine.FrameID, other *frame) bool { return other.isInside(f) })
+	tree.tab.Network.forgetInFlight(func(x *Exchange) bool { return tree.byID[x.frame] == nil || x.frame == f.id && x.navigation != keep })
 }
 
-func (t *Tab) onWorldCreated(event engine.WorldCreated) {
-	f := t.frameByID(event.Frame)
-	w := &world{tab: t, frame: f, engine: event.World, children: map[int]engine.FrameID{}}
+func (tree *frameTree) onWorldCreated(event engine.WorldCreated) {
+	f := tree.frameByID(event.Frame)
+	w := &world{tab: tree.tab, frame: f, engine: event.World, children: map[int]engine.FrameID{}}
 	if event.Isolated {
 		f.isolated = w
 	} else {
@@ -61,8 +67,8 @@ func (t *Tab) onWorldCreated(event engine.WorldCreated) {
 	}
 }
 
-func (t *Tab) onWorldDestroyed(event engine.WorldDestroyed) {
-	switch w := t.worldFor(event.World); {
+func (tree *frameTree) onWorldDestroyed(event engine.WorldDestroyed) {
+	switch w := tree.worldFor(event.World); {
 	case w == nil:
 	case w == w.frame.own:
 		w.frame.own = nil
@@ -72,8 +78,8 @@ func (t *Tab) onWorldDestroyed(event engine.WorldDestroyed) {
 }
 
 // worldFor returns nil for a world that has gone. It needs the tab's mutex.
-func (t *Tab) worldFor(link engine.World) *world {
-	for _, f := range t.frames {
+func (tree *frameTree) worldFor(link engine.World) *world {
+	for _, f := range tree.byID {
 		for _, w := range []*world{f.isolated, f.own} {
 			if w != nil && w.engine == link {
 				return w
@@ -84,10 +90,10 @@ func (t *Tab) worldFor(link engine.World) *world {
 }
 
 // worlds returns the one that choose gives for each frame, unless that is nil.
-func (t *Tab) worlds(choose func(*frame) *world) (worlds []*world) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, f := range t.frames {
+func (tree *frameTree) worlds(choose func(*frame) *world) (worlds []*world) {
+	tree.tab.mu.Lock()
+	defer tree.tab.mu.Unlock()
+	for _, f := range tree.byID {
 		if w := choose(f); w != nil {
 			worlds = append(worlds, w)
 		}
@@ -96,15 +102,18 @@ func (t *Tab) worlds(choose func(*frame) *world) (worlds []*world) {
 }
 
 // allWorlds returns the page script's world in every document that has one.
-func (t *Tab) allWorlds() []*world { return t.worlds(func(f *frame) *world { return f.isolated }) }
+func (tree *frameTree) allWorlds() []*world {
+	return tree.worlds(func(f *frame) *world { return f.isolated })
+}
 
 // innerWorlds is allWorlds without the top page's.
-func (t *Tab) innerWorlds() []*world {
-	return slices.DeleteFunc(t.allWorlds(), func(w *world) bool { return w.frame == t.main })
+func (tree *frameTree) innerWorlds() []*world {
+	return slices.DeleteFunc(tree.allWorlds(), func(w *world) bool { return w.frame == tree.tab.main })
 }
 
 // worldOf returns the isolated world of a frame's current document.
-func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
+func (tree *frameTree) worldOf(ctx context.Context, f *frame) (*world, error) {
+	t := tree.tab
 	var w *world
 	var address string
 	t.locked(func() { w, address = f.isolated, f.url })
@@ -125,9 +134,10 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 }
 
 // childFrame returns the frame of a numbered frame element, or nil if it has none.
-func (t *Tab) childFrame(ctx context.Context, w *world, number int) (*frame, error) {
+func (tree *frameTree) childFrame(ctx context.Context, w *world, number int) (*frame, error) {
+	t := tree.tab
 	var f *frame
-	t.locked(func() { f = t.frames[w.children[number]] })
+	t.locked(func() { f = tree.byID[w.children[number]] })
 	if f != nil {
 		return f, nil
 	}
@@ -137,6 +147,6 @@ func (t *Tab) childFrame(ctx context.Context, w *world, number int) (*frame, err
 	if err != nil {
 		return nil, err
 	}
-	t.locked(func() { f, w.children[number] = t.frames[id], id })
+	t.locked(func() { f, w.children[number] = tree.byID[id], id })
 	return f, nil
 }

@@ -24,11 +24,11 @@ func TestHeldButtonsAndKeys(t *testing.T) {
 	ctx := pagetest.Deadline(t)
 	tab := pagetest.Show(t, `<input autofocus><script>const seen = []; for (const type of ['mousedown', 'mouseup', 'keyup']) addEventListener(type, (e) => seen.push(type + ' ' + e.shiftKey))</script>`)
 	done := func(_ page.Outcome, err error) { t.Helper(); succeed(t, err) }
-	done(tab.Hover(ctx, at("input")))
-	done(tab.KeyDown(ctx, "Shift"))
-	done(tab.MouseDown(ctx, page.Target{}, page.Left))
-	done(tab.KeyUp(ctx, "Shift"))
-	done(tab.MouseUp(ctx, page.Target{}, page.Left))
+	done(tab.Input.Hover(ctx, at("input")))
+	done(tab.Input.KeyDown(ctx, "Shift"))
+	done(tab.Input.MouseDown(ctx, page.Target{}, page.Left))
+	done(tab.Input.KeyUp(ctx, "Shift"))
+	done(tab.Input.MouseUp(ctx, page.Target{}, page.Left))
 	wantValue(t, tab, "seen", `["mousedown true","keyup false","mouseup false"]`)
 }
 
@@ -39,7 +39,7 @@ func TestCancelledDragLetsGo(t *testing.T) {
 		site.Mux.HandleFunc("/moving", func(http.ResponseWriter, *http.Request) { cancel() })
 		tab := pagetest.Open(t, site.Page("/", `<p draggable=`+kind+` style="user-select:none" ondragstart="fetch('/moving')" onmousemove="event.buttons && fetch('/moving')">A</p>
 			<script>const seen = []; const ended = new Promise((done) => { for (const type of ['mouseup', 'click', 'dragend', 'drop']) addEventListener(type, () => done(seen.push(type))) })</script>`))
-		_, err := tab.Drag(ctx, at("p"), at("#never"), 10)
+		_, err := tab.Input.Drag(ctx, at("p"), at("#never"), 10)
 		wantFault(t, err, fault.Cancelled, "")
 		wantValue(t, tab, "ended.then(() => seen)", want)
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/fault"
 	"seq/interp/locator"
 	"seq/interp/value"
 )
@@ -14,24 +13,15 @@ import (
 // A tab is the interpreter's page.
 var _ interp.Page = (*Tab)(nil)
 
-// TabOf returns the tab that a step was given. It takes the error too, so that it can wrap the call that gave the page.
-func TabOf(given interp.Page, err error) (*Tab, error) {
-	if err != nil {
-		return nil, err
-	}
-	tab, ok := given.(*Tab)
-	if !ok {
-		return nil, fault.New(fault.ToolFailed, "this is a Node process, which has no page").WithNext("Move the step out of `on`.")
-	}
-	return tab, nil
-}
+// TabOf returns the tab that a step was given, or fails for a Node process.
+func TabOf(given interp.Connection, err error) (*Tab, error) { return interp.AsPage[*Tab](given, err) }
 
 // Eval runs a script of the sequence in the page's own world.
 func (t *Tab) Eval(ctx context.Context, script value.Script) (value.Value, error) {
 	if t.IsPaused() {
 		return EvalBy(ctx, t.StartedDebugger(), script)
 	}
-	result, err := t.Evaluate(ctx, script.Code, ScriptArgs(script))
+	result, err := t.Scripts.Evaluate(ctx, script.Code, ScriptArgs(script))
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +51,7 @@ func (t *Tab) Spent() (app, waiting time.Duration) {
 }
 
 // SaveStorage copies the storage and the emulation of the tab's context, as a *Saved.
-func (t *Tab) SaveStorage(ctx context.Context) (any, error) { return t.save(ctx) }
+func (t *Tab) SaveStorage(ctx context.Context) (any, error) { return t.Storage.save(ctx) }
 
 // Clipboard returns the text on the browser's clipboard.
 func (t *Tab) Clipboard(ctx context.Context) (string, error) { return t.context.browser.Clipboard(ctx) }

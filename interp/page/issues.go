@@ -8,7 +8,9 @@ import (
 	"seq/interp/internal/bounded"
 )
 
-type issueLog struct {
+// Issues is the log of the problems that the browser itself has found in a tab.
+type Issues struct {
+	tab   *Tab
 	all   []Issue
 	count int
 }
@@ -20,23 +22,24 @@ func (c *Context) KeepIssues() {
 	}
 }
 
-// noteIssue needs the tab's mutex.
-func (t *Tab) noteIssue(issue Issue) {
-	if !slices.Contains(t.issues.all, issue) {
-		t.issues.count++
-		t.issues.all = bounded.Append(t.issues.all, issue, mostMessages, nil)
+// add needs the tab's mutex.
+func (i *Issues) add(issue Issue) {
+	if !slices.Contains(i.all, issue) {
+		i.count++
+		i.all = bounded.Append(i.all, issue, mostMessages, nil)
 	}
 }
 
-// Issues returns the tab's issues, oldest first, each once.
-func (t *Tab) Issues(ctx context.Context) ([]Issue, error) {
+// List returns the tab's issues, oldest first, each once.
+func (i *Issues) List(ctx context.Context) ([]Issue, error) {
+	t := i.tab
 	auditor, err := capability[engine.Auditor](t.context.engine, "list a page's issues")
 	if err == nil {
 		err = t.await(ctx, auditor.AskForIssues(t.engine))
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.Clone(t.issues.all), err
+	return slices.Clone(i.all), err
 }
 
 // Dropped counts the entries that a tab's logs have had no room for.
@@ -47,8 +50,8 @@ func (t *Tab) Dropped() Dropped {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return Dropped{
-		Exchanges: t.count - len(t.exchanges),
-		Sockets:   t.sockets.count - len(t.sockets.all),
-		Issues:    t.issues.count - len(t.issues.all),
+		Exchanges: t.Network.count - len(t.Network.exchanges),
+		Sockets:   t.Sockets.count - len(t.Sockets.all),
+		Issues:    t.Issues.count - len(t.Issues.all),
 	}
 }

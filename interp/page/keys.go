@@ -1,12 +1,9 @@
 package page
 
 import (
-	"context"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -149,7 +146,8 @@ func keysNamed(names []string) ([]key, error) {
 	for i, name := range names {
 		keys[i] = namedKey(name)
 		if keys[i].Key == "" {
-			return nil, fault.New(fault.BadArgs, "%q is not the name of a key", name).WithNext("Use a character, or a name such as Enter, Tab, ArrowDown or F2.")
+			return nil, fault.New(fault.BadArgs, "%q is not the name of a key", name).
+				WithNext("Use a character, or a name such as Enter, Tab, ArrowDown or F2.")
 		}
 	}
 	return keys, nil
@@ -169,108 +167,4 @@ func (k key) under(modifiers engine.Modifiers) key {
 func (k key) event(down bool, modifiers engine.Modifiers) engine.Key {
 	k = k.under(modifiers)
 	return engine.Key{Down: down, Key: k.Key, Code: k.Code, KeyCode: k.KeyCode, Location: k.Location, Text: k.text, Modifiers: modifiers}
-}
-
-func (t *Tab) heldModifiers() engine.Modifiers {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.modifiers
-}
-
-// keystroke returns the events of a key going down and up.
-func (t *Tab) keystroke(k key, modifiers engine.Modifiers) []engine.Input {
-	modifiers |= t.heldModifiers()
-	if modifiers == 0 && k.needsShift {
-		modifiers = engine.Shift
-	}
-	return []engine.Input{k.event(true, modifiers|modifierKeys[k.Key].bit), k.event(false, modifiers)}
-}
-
-// typing returns the events that type a character. What no one key can type is inserted, as an input method does.
-func (t *Tab) typing(char rune) []engine.Input {
-	if char != '\n' && char != '\r' && (char > 0xFFFF || unicode.IsControl(char)) {
-		return []engine.Input{engine.Text(string(char))}
-	}
-	return t.keystroke(charKey(char), 0)
-}
-
-// holding returns the events of keys going down, then those that meanwhile gives, then the keys coming up.
-func (t *Tab) holding(keys []key, meanwhile func(modifiers engine.Modifiers) []engine.Input) []engine.Input {
-	var events []engine.Input
-	modifiers := t.heldModifiers()
-	for _, k := range keys {
-		modifiers |= modifierKeys[k.Key].bit
-		events = append(events, k.event(true, modifiers))
-	}
-	events = append(events, meanwhile(modifiers)...)
-	for _, k := range slices.Backward(keys) {
-		modifiers &^= modifierKeys[k.Key].bit
-		events = append(events, k.event(false, modifiers))
-	}
-	return events
-}
-
-// chord returns the events that press the last key while the others are held, and the name that it has then.
-func (t *Tab) chord(keys []key) (events []engine.Input, name string) {
-	last := keys[len(keys)-1]
-	events = t.holding(keys[:len(keys)-1], func(modifiers engine.Modifiers) []engine.Input {
-		name = last.under(modifiers).Key
-		return t.keystroke(last, modifiers)
-	})
-	return events, name
-}
-
-// Press presses the last key of a chord while the others are held: on the target, which first gets
-// the focus, or without one on whatever has it. The keys stay down for hold.
-func (t *Tab) Press(ctx context.Context, target Target, chord []string, hold time.Duration) (Outcome, error) {
-	keys, err := keysNamed(chord)
-	if err != nil {
-		return Outcome{}, err
-	}
-	if len(keys) == 0 {
-		return Outcome{}, fault.New(fault.BadArgs, "no key was named")
-	}
-	events, name := t.chord(keys)
-	p := plan{Gesture: "keys", Key: name, Proof: []string{"keydown", "keypress", "input", "click"}}
-	return t.sendKeys(ctx, target, p, func(a *action) error { return a.sendHolding(hold, events, len(keys)) })
-}
-
-// KeyDown presses a key on whatever has the focus, and holds it.
-func (t *Tab) KeyDown(ctx context.Context, name string) (Outcome, error) {
-	return t.moveKey(ctx, name, true)
-}
-
-// KeyUp releases a key.
-func (t *Tab) KeyUp(ctx context.Context, name string) (Outcome, error) {
-	return t.moveKey(ctx, name, false)
-}
-
-func (t *Tab) moveKey(ctx context.Context, name string, down bool) (Outcome, error) {
-	keys, err := keysNamed([]string{name})
-	if err != nil {
-		return Outcome{}, err
-	}
-	k, p := keys[0], plan{Gesture: "release", Proof: []string{"keyup"}}
-	t.locked(func() {
-		t.modifiers &^= modifierKeys[k.Key].bit
-		if down {
-			t.modifiers |= modifierKeys[k.Key].bit
-			p = plan{Gesture: "keys", Proof: []string{"keydown"}}
-		}
-	})
-	p.Key = k.under(t.heldModifiers()).Key
-	return t.sendKeys(ctx, Target{}, p, func(a *action) error { return a.send(k.event(down, t.heldModifiers())) })
-}
-
-func (t *Tab) sendKeys(ctx context.Context, target Target, p plan, send func(*action) error) (Outcome, error) {
-	return t.act(ctx, target, func(a *action) error {
-		prepare := a.focus
-		if target.Locator == nil {
-			prepare = a.aimAnywhere
-		}
-		if _, err := prepare(p); err != nil {
-			return err
-		}
-		return a.conclude(send(a), "the key")
-	})
 }

@@ -11,6 +11,9 @@ import (
 	"seq/interp/fault"
 )
 
+// Navigator takes a tab to other pages, and waits for the navigations that actions begin.
+type Navigator struct{ tab *Tab }
+
 // LoadState says how far a page must have loaded. The zero value means Load.
 type LoadState string
 
@@ -34,15 +37,19 @@ const (
 )
 
 // Goto opens an absolute URL, and waits for its load event.
-func (t *Tab) Goto(ctx context.Context, address string) error { return t.Navigate(ctx, address, Load) }
+func (t *Tab) Goto(ctx context.Context, address string) error {
+	return t.Navigator.Navigate(ctx, address, Load)
+}
 
 // Navigate opens an absolute URL. An HTTP error status is a page like any other, and an address that
 // turns out to be a download leaves the tab where it was.
-func (t *Tab) Navigate(ctx context.Context, address string, state LoadState) error {
+func (nav *Navigator) Navigate(ctx context.Context, address string, state LoadState) error {
+	t := nav.tab
 	if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "" {
-		return fault.New(fault.NavigationFailed, "%q is not an absolute URL", address).WithNext("Start it with http:// or https://, or set a base URL.")
+		return fault.New(fault.NavigationFailed, "%q is not an absolute URL", address).
+			WithNext("Start it with http:// or https://, or set a base URL.")
 	}
-	return t.navigate(ctx, address, state, func(before navigation) error {
+	return nav.navigate(ctx, address, state, func(before navigation) error {
 		reply, err := ask(ctx, t, func(ctx context.Context) (engine.Navigation, error) { return t.engine.Navigate(ctx, address) })
 		switch {
 		case fault.CodeOf(err) == fault.ToolFailed:
@@ -60,14 +67,15 @@ func (t *Tab) Navigate(ctx context.Context, address string, state LoadState) err
 }
 
 // Reload loads the current page again.
-func (t *Tab) Reload(ctx context.Context, ignoreCache bool, state LoadState) error {
-	return t.navigate(ctx, t.URL(), state, func(before navigation) error {
-		return t.move(ctx, func(ctx context.Context) error { return t.engine.Reload(ctx, ignoreCache) }, before)
+func (nav *Navigator) Reload(ctx context.Context, ignoreCache bool, state LoadState) error {
+	return nav.navigate(ctx, nav.tab.URL(), state, func(before navigation) error {
+		return nav.move(ctx, func(ctx context.Context) error { return nav.tab.engine.Reload(ctx, ignoreCache) }, before)
 	})
 }
 
 // Traverse goes back (-1) or forward (1) in the tab's history, and reports whether there was an entry to go to.
-func (t *Tab) Traverse(ctx context.Context, by int) (bool, error) {
+func (nav *Navigator) Traverse(ctx context.Context, by int) (bool, error) {
+	t := nav.tab
 	var entry *engine.HistoryEntry
 	err := t.inEachDocument(ctx, func() (err error) {
 		entry, err = ask(ctx, t, func(ctx context.Context) (*engine.HistoryEntry, error) { return t.engine.History(ctx, by) })
@@ -76,13 +84,14 @@ func (t *Tab) Traverse(ctx context.Context, by int) (bool, error) {
 	if entry == nil {
 		return false, err
 	}
-	return true, t.navigate(ctx, entry.URL, Load, func(before navigation) error {
-		return t.move(ctx, entry.Go, before)
+	return true, nav.navigate(ctx, entry.URL, Load, func(before navigation) error {
+		return nav.move(ctx, entry.Go, before)
 	})
 }
 
 // move starts a navigation, and waits until that has ended.
-func (t *Tab) move(ctx context.Context, start engine.Wait, before navigation) error {
+func (nav *Navigator) move(ctx context.Context, start engine.Wait, before navigation) error {
+	t := nav.tab
 	if err := t.inEachDocument(ctx, func() error { return t.call(ctx, start) }); err != nil {
 		return err
 	}
@@ -94,23 +103,24 @@ func (n *navigation) endedSince(before navigation) bool {
 }
 
 // navigate is what all navigations share. start returns once the new document is there.
-func (t *Tab) navigate(ctx context.Context, address string, state LoadState, start func(before navigation) error) error {
+func (nav *Navigator) navigate(ctx context.Context, address string, state LoadState, start func(before navigation) error) error {
+	t := nav.tab
 	if err := t.usable(ctx); err != nil {
 		return err
 	}
 	t.beginAction()
 	defer t.spend(&t.stats.App)()
 	t.locked(func() { t.main.navigation.status = 0 })
-	before := t.navigationOf(t.main)
+	before := t.frames.navigationOf(t.main)
 	err := start(before)
 	if err == nil {
-		err = t.awaitLoad(ctx, state)
+		err = nav.awaitLoad(ctx, state)
 	}
-	switch now := t.navigationOf(t.main); {
+	switch now := t.frames.navigationOf(t.main); {
 	case isHalt(err):
 		return nil
 	case timedOut(err):
-		return afterInput(ctx, t.slowLoad(address))
+		return afterInput(ctx, nav.slowLoad(address))
 	case fault.CodeOf(err) == fault.NavigationFailed:
 		return err
 	case err == nil && now.moves > before.moves && now.unreachable(t.URL()) != nil:
@@ -119,22 +129,15 @@ func (t *Tab) navigate(ctx context.Context, address string, state LoadState, sta
 	return afterInput(ctx, err)
 }
 
-func (t *Tab) navigationOf(f *frame) navigation {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+func (tree *frameTree) navigationOf(f *frame) navigation {
+	tree.tab.mu.Lock()
+	defer tree.tab.mu.Unlock()
 	return f.navigation
 }
 
-// untilRunning is until for a state that a halted page cannot reach.
-func (t *Tab) untilRunning(ctx context.Context, holds func() bool) error {
-	if err := t.until(ctx, func() bool { return t.halt != nil || holds() }); err != nil {
-		return err
-	}
-	return t.halted()
-}
-
 // awaitLoad waits for the top document, and follows it if it redirects while it loads.
-func (t *Tab) awaitLoad(ctx context.Context, state LoadState) error {
+func (nav *Navigator) awaitLoad(ctx context.Context, state LoadState) error {
+	t := nav.tab
 	n := &t.main.navigation
 	for {
 		if err := t.untilRunning(ctx, func() bool {
@@ -142,29 +145,34 @@ func (t *Tab) awaitLoad(ctx context.Context, state LoadState) error {
 		}); err != nil {
 			return err
 		}
-		if !t.navigationOf(t.main).pending {
+		if !t.frames.navigationOf(t.main).pending {
 			break
 		}
-		if err := t.awaitEnding(ctx, t.main); err != nil {
+		if err := nav.awaitEnding(ctx, t.main); err != nil {
 			return err
 		}
 	}
 	switch state {
 	case NetworkIdle0:
-		return t.awaitIdle(ctx, 0)
+		return nav.awaitIdle(ctx, 0)
 	case NetworkIdle2:
-		return t.awaitIdle(ctx, 2)
+		return nav.awaitIdle(ctx, 2)
 	default:
 		return nil
 	}
 }
 
-func (t *Tab) awaitIdle(ctx context.Context, allowed int) error {
+func (nav *Navigator) awaitIdle(ctx context.Context, allowed int) error {
+	t := nav.tab
 	for busy := true; busy; {
-		if err := t.untilRunning(ctx, func() bool { return len(t.inFlight) <= allowed }); err != nil {
+		if err := t.untilRunning(ctx, func() bool { return len(t.Network.inFlight) <= allowed }); err != nil {
 			return err
 		}
-		if err := t.untilOrAfter(ctx, idleTime, func() bool { busy = len(t.inFlight) > allowed; return busy }); err != nil {
+		err := t.untilOrAfter(ctx, idleTime, func() bool {
+			busy = len(t.Network.inFlight) > allowed
+			return busy
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -172,13 +180,14 @@ func (t *Tab) awaitIdle(ctx context.Context, allowed int) error {
 }
 
 // awaitEnding waits until a frame has no navigation pending.
-func (t *Tab) awaitEnding(ctx context.Context, f *frame) error {
+func (nav *Navigator) awaitEnding(ctx context.Context, f *frame) error {
+	t := nav.tab
 	n := &f.navigation
 	for {
 		if err := t.untilRunning(ctx, func() bool { return !n.pending || !n.started }); err != nil {
 			return err
 		}
-		requested := t.navigationOf(f)
+		requested := t.frames.navigationOf(f)
 		if !requested.pending {
 			return nil
 		}
@@ -191,7 +200,7 @@ func (t *Tab) awaitEnding(ctx context.Context, f *frame) error {
 			continue
 		}
 		// On a busy machine the time alone proves nothing; the page's answer comes after the start.
-		if err := t.Call(ctx, nil, "nextFrame", nil); err != nil {
+		if err := t.Scripts.Call(ctx, nil, "nextFrame", nil); err != nil {
 			return err
 		}
 		t.update(func() { n.pending = n.pending && !unstarted() })
@@ -199,19 +208,20 @@ func (t *Tab) awaitEnding(ctx context.Context, f *frame) error {
 }
 
 // awaitArrival waits for the navigation that input began in a frame, and for its page to be usable.
-func (t *Tab) awaitArrival(ctx context.Context, f *frame, before navigation) error {
-	if now := t.navigationOf(f); now.begun == before.begun && now.moves == before.moves {
+func (nav *Navigator) awaitArrival(ctx context.Context, f *frame, before navigation) error {
+	t := nav.tab
+	if now := t.frames.navigationOf(f); now.begun == before.begun && now.moves == before.moves {
 		return nil
 	}
 	defer t.spend(&t.stats.App)()
 	n := &f.navigation
 	for {
-		if err := t.awaitEnding(ctx, f); timedOut(err) {
-			return t.slowLoad(t.navigationOf(f).url)
+		if err := nav.awaitEnding(ctx, f); timedOut(err) {
+			return nav.slowLoad(t.frames.navigationOf(f).url)
 		} else if err != nil {
 			return err
 		}
-		if t.navigationOf(f).arrived.Equal(before.arrived) {
+		if t.frames.navigationOf(f).arrived.Equal(before.arrived) {
 			return nil
 		}
 		err := t.untilOrAfter(ctx, parsePatience, func() bool { return t.halt != nil || n.pending || !n.parsing })
@@ -221,7 +231,7 @@ func (t *Tab) awaitArrival(ctx context.Context, f *frame, before navigation) err
 		if timedOut(err) {
 			return nil // The page has arrived, which is all that the step owes.
 		}
-		if err != nil || !t.navigationOf(f).pending {
+		if err != nil || !t.frames.navigationOf(f).pending {
 			return err
 		}
 	}
@@ -229,15 +239,16 @@ func (t *Tab) awaitArrival(ctx context.Context, f *frame, before navigation) err
 
 // slowLoad explains a navigation that ran out of time. One that has not arrived is stopped, since
 // the browser holds back every call to the page meanwhile.
-func (t *Tab) slowLoad(address string) *fault.Error {
-	if t.navigationOf(t.main).pending {
+func (nav *Navigator) slowLoad(address string) *fault.Error {
+	t := nav.tab
+	if t.frames.navigationOf(t.main).pending {
 		t.engine.StopLoading()
 		return fault.New(fault.StepTimeout, "%s did not answer in time", address).
 			WithNext("Check that the server answers, or raise the step's timeout.")
 	}
 	var loading []string
 	t.locked(func() {
-		for _, r := range t.inFlight {
+		for _, r := range t.Network.inFlight {
 			loading = append(loading, "still loading: "+r.URL)
 		}
 	})
@@ -260,7 +271,8 @@ func unreachable(address string, reason engine.Failure) *fault.Error {
 	case engine.BlockedPort:
 		return failure.WithNext("Browsers refuse the port of %s. Serve the app on another.", host)
 	case engine.Aborted:
-		return failure.WithNext("The server answered with no page, or the page went elsewhere first. For an address that gives no page, use `request`.")
+		return failure.WithNext("The server answered with no page, or the page went elsewhere first. " +
+			"For an address that gives no page, use `request`.")
 	case engine.BadCertificate:
 		return failure.WithNext("The browser does not trust the certificate of %s. If it is a test server's own, "+
 			"set `ignoreCertificateErrors = true` under [origins.%q] in seq.toml.", host, engine.OriginOf(address))
@@ -279,13 +291,13 @@ func (t *Tab) URL() string {
 }
 
 // Status returns the HTTP status of the top document, or 0 if no server has sent one since the last Goto, Reload or Traverse began.
-func (t *Tab) Status() int { return t.navigationOf(t.main).status }
+func (t *Tab) Status() int { return t.frames.navigationOf(t.main).status }
 
 // Location asks the page for its address and title. Like Read, it arms Changed.
 func (t *Tab) Location(ctx context.Context) (address, title string, err error) {
 	var page struct{ URL, Title string }
-	err = t.Call(ctx, nil, "readLocation", &page)
-	if t.navigationOf(t.main).errorPage {
+	err = t.Scripts.Call(ctx, nil, "readLocation", &page)
+	if t.frames.navigationOf(t.main).errorPage {
 		page.URL = t.URL()
 	}
 	return page.URL, page.Title, err

@@ -89,15 +89,15 @@ func (n *navigation) unreachable(address string) *fault.Error {
 }
 
 // navigationIn returns a frame's, or for an unknown frame one that nobody reads. It needs the tab's mutex.
-func (t *Tab) navigationIn(id engine.FrameID) *navigation {
-	if f := t.frames[id]; f != nil {
+func (tree *frameTree) navigationIn(id engine.FrameID) *navigation {
+	if f := tree.byID[id]; f != nil {
 		return &f.navigation
 	}
 	return &navigation{}
 }
 
-func (t *Tab) onProgress(event engine.NavigationProgressed) {
-	n := t.navigationIn(event.Frame)
+func (tree *frameTree) onProgress(event engine.NavigationProgressed) {
+	n := tree.navigationIn(event.Frame)
 	switch event.Stage {
 	case engine.Fetching:
 		n.started = n.pending
@@ -110,21 +110,21 @@ func (t *Tab) onProgress(event engine.NavigationProgressed) {
 	case engine.Stopped:
 		n.endLoading()
 		if n.pending && n.started {
-			go t.endUnlessItArrives(n, n.begun, event.Confirm())
+			go tree.endUnlessItArrives(n, n.begun, event.Confirm())
 		}
 	}
 }
 
 // endUnlessItArrives follows a frame's word that it has stopped loading, which is all that tells of
 // some endings. But the document that is leaving may say it late, just before the next one arrives.
-func (t *Tab) endUnlessItArrives(n *navigation, begun int, confirmed engine.Wait) {
+func (tree *frameTree) endUnlessItArrives(n *navigation, begun int, confirmed engine.Wait) {
 	_ = confirmed(context.Background()) // The reply comes, or the call fails with the frame.
-	t.update(func() { n.pending = n.pending && n.begun != begun })
+	tree.tab.update(func() { n.pending = n.pending && n.begun != begun })
 }
 
-func (t *Tab) onCommit(event engine.NavigationCommitted) {
+func (tree *frameTree) onCommit(event engine.NavigationCommitted) {
 	const remembered = 8
-	f := t.frames[event.Frame]
+	f := tree.byID[event.Frame]
 	if f == nil {
 		return
 	}
@@ -134,11 +134,11 @@ func (t *Tab) onCommit(event engine.NavigationCommitted) {
 	n.arrived = time.Now()
 	n.loading, n.parsing, n.startUp = !event.Restored, !event.Restored, startUp{progress: n.arrived}
 	n.committed = append(n.committed[max(0, len(n.committed)-remembered):], event.ID)
-	t.dropContent(f, event.ID)
+	tree.dropContent(f, event.ID)
 }
 
-func (t *Tab) onMoveWithin(event engine.NavigatedWithin) {
-	if f := t.frames[event.Frame]; f != nil {
+func (tree *frameTree) onMoveWithin(event engine.NavigatedWithin) {
+	if f := tree.byID[event.Frame]; f != nil {
 		n := &f.navigation
 		f.url = event.URL
 		n.arrive(n.cause.WithinDocument || n.url == event.URL && n.id == "")

@@ -11,7 +11,7 @@ import (
 	"seq/interp/locator"
 )
 
-// observerChannel is the function behind tellObserver in inspect/elements.js.
+// observerChannel is the function behind tellObserver in js/inspect/elements.js.
 const observerChannel = "seqObserve"
 
 // Happening is something that an Observer saw in a tab. One of the fields after Tab is set.
@@ -70,7 +70,7 @@ func (c *Context) Observe(ctx context.Context, script *Script, function string) 
 	}
 	for _, tab := range c.Tabs() {
 		// A blank tab gets the page script only when it is called.
-		if err := tab.Call(ctx, nil, "readLocation", nil); err != nil {
+		if err := tab.Scripts.Call(ctx, nil, "readLocation", nil); err != nil {
 			return nil, err
 		}
 		o.open[tab] = true
@@ -120,7 +120,7 @@ func (o *Observer) hear(t *Tab, event engine.Event) {
 	case engine.Report:
 		if event.Channel == observerChannel {
 			happening := Happening{Tab: t, Report: json.RawMessage(event.Payload)}
-			t.locked(func() { happening.world = t.worldFor(event.World) })
+			t.locked(func() { happening.world = t.frames.worldFor(event.World) })
 			o.add(happening)
 		}
 	case engine.NavigationCommitted:
@@ -129,7 +129,7 @@ func (o *Observer) hear(t *Tab, event engine.Event) {
 		}
 	case engine.NavigatedWithin:
 		// A move in a document that is being left is of no account.
-		if n := t.navigationOf(t.main); event.Frame == t.main.id && (!n.pending || !n.started) {
+		if n := t.frames.navigationOf(t.main); event.Frame == t.main.id && (!n.pending || !n.started) {
 			o.arrive(t, event.URL)
 		}
 	case engine.DialogOpened:
@@ -141,7 +141,7 @@ func (o *Observer) hear(t *Tab, event engine.Event) {
 }
 
 func (o *Observer) arrive(t *Tab, address string) {
-	cause := t.navigationOf(t.main).arrivedBy
+	cause := t.frames.navigationOf(t.main).arrivedBy
 	arrival := &ObservedNavigation{URL: address, ByPage: !cause.byBrowser, Reload: cause.Reload, InHistory: cause.InHistory}
 	o.add(Happening{Tab: t, Navigation: arrival})
 }
@@ -198,7 +198,7 @@ func (o *Observer) FrameOf(ctx context.Context, h Happening) (locator.Locator, b
 		return nil, h.world != nil
 	}
 	// If the page cannot be asked now, what it said before stands.
-	if top, err := h.Tab.worldOf(ctx, h.Tab.main); err == nil {
+	if top, err := h.Tab.frames.worldOf(ctx, h.Tab.main); err == nil {
 		documents, _ := Document{world: top}.WithFrames(ctx)
 		for _, document := range documents {
 			o.frames[document.world.frame] = document.Frame
@@ -222,7 +222,7 @@ func (o *Observer) FilePath(ctx context.Context, h Happening, function string, i
 // Broadcast calls a function of the script in every document, and waits for none.
 func (o *Observer) Broadcast(function string, args ...any) {
 	for _, tab := range o.context.Tabs() {
-		tab.broadcast(o.script, function, args...)
+		tab.Inspector.broadcast(o.script, function, args...)
 	}
 }
 

@@ -32,7 +32,8 @@ var remedies = map[string]string{
 	"is a list":               "Use select to choose an option.",
 	"is not a list":           "select works on a <select>. For a list that the page draws itself, click it and then its option.",
 	"has no option":           "Give an option's whole label, or its value.",
-	"refuses the value":       "Write it as HTML does: 2031-04-09, 14:30, 2031-04-09T14:30, 2031-04, 2031-W15, #ff8800, or a step of the range.",
+	"refuses the value": "Write it as HTML does: 2031-04-09, 14:30, 2031-04-09T14:30, 2031-04, " +
+		"2031-W15, #ff8800, or a step of the range.",
 }
 
 // asError gives a notYet, unless no waiting can help.

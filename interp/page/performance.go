@@ -9,6 +9,9 @@ import (
 	"seq/interp/fault"
 )
 
+// Profiler measures a tab's page.
+type Profiler struct{ tab *Tab }
+
 // Vitals is how the top page's current document has loaded and behaved. Times are in milliseconds;
 // what has not happened is nil.
 type Vitals struct {
@@ -26,15 +29,16 @@ type Vitals struct {
 }
 
 // Vitals reads what the browser keeps of every page anyway.
-func (t *Tab) Vitals(ctx context.Context) (vitals Vitals, err error) {
-	err = t.Call(ctx, ScriptNamed("vitals"), "readVitals", &vitals)
+func (pr *Profiler) Vitals(ctx context.Context) (vitals Vitals, err error) {
+	err = pr.tab.Scripts.Call(ctx, ScriptNamed("vitals"), "readVitals", &vitals)
 	return vitals, err
 }
 
 const profiling = "measure its performance"
 
 // StartTrace begins a performance trace. A browser makes one at a time, so it waits for another run's to end.
-func (t *Tab) StartTrace(ctx context.Context, categories []string) error {
+func (pr *Profiler) StartTrace(ctx context.Context, categories []string) error {
+	t := pr.tab
 	for {
 		err := using(ctx, t, t.engine, profiling, func(ctx context.Context, p engine.Profiler) error { return p.StartTrace(ctx, categories) })
 		if !errors.Is(err, engine.ErrBusy) {
@@ -48,13 +52,13 @@ func (t *Tab) StartTrace(ctx context.Context, categories []string) error {
 }
 
 // StopTrace writes the trace, as the JSON that the Performance panel of DevTools opens.
-func (t *Tab) StopTrace(ctx context.Context, to io.Writer) error {
-	return using(ctx, t, t.engine, profiling, func(ctx context.Context, p engine.Profiler) error { return p.StopTrace(ctx, to) })
+func (pr *Profiler) StopTrace(ctx context.Context, to io.Writer) error {
+	return using(ctx, pr.tab, pr.tab.engine, profiling, func(ctx context.Context, p engine.Profiler) error { return p.StopTrace(ctx, to) })
 }
 
 // Heap collects the garbage first, so that it counts only what is still held.
-func (t *Tab) Heap(ctx context.Context) (heap Heap, err error) {
-	err = using(ctx, t, t.engine, profiling, func(ctx context.Context, p engine.Profiler) (err error) {
+func (pr *Profiler) Heap(ctx context.Context) (heap Heap, err error) {
+	err = using(ctx, pr.tab, pr.tab.engine, profiling, func(ctx context.Context, p engine.Profiler) (err error) {
 		heap, err = p.Heap(ctx)
 		return err
 	})

@@ -10,13 +10,13 @@ import (
 // Highlight outlines the matches of a target until the next call, and describes the first twenty.
 // With a nil target it only takes the outlines away.
 func (t *Tab) Highlight(ctx context.Context, target locator.Locator) (matches int, described []string, err error) {
-	t.broadcast(inspectScript(), "outlineElements", []any{})
+	t.Inspector.broadcast(inspectScript(), "outlineElements", []any{})
 	if target == nil {
 		return 0, nil, nil
 	}
 	err = t.inEachDocument(ctx, func() error {
 		var answer struct{ Described []string }
-		_, seen, err := t.follow(ctx, inspectScript(), "highlightMatches", target, &answer)
+		_, seen, err := t.finder.follow(ctx, inspectScript(), "highlightMatches", target, &answer)
 		if err == nil && seen.Several != nil {
 			return ambiguous(target, seen)
 		}
@@ -34,7 +34,7 @@ func (t *Tab) Pick(ctx context.Context) (locator.Locator, error) {
 		err    error
 	}
 	var first outcome
-	err := t.Inspect(ctx, func(top Document) error {
+	err := t.Inspector.Inspect(ctx, func(top Document) error {
 		documents, err := top.WithFrames(ctx)
 		if err != nil {
 			return err
@@ -56,31 +56,15 @@ func (t *Tab) Pick(ctx context.Context) (locator.Locator, error) {
 		for range len(documents) - 1 {
 			<-outcomes
 		}
-		t.broadcast(inspectScript(), "cancelPick")
+		t.Inspector.broadcast(inspectScript(), "cancelPick")
 		return first.err
 	})
 	return first.picked, err
 }
 
-// BestLocator returns the locator that a person would write for the one element that target matches.
-func (t *Tab) BestLocator(ctx context.Context, target locator.Locator) (locator.Locator, error) {
-	var best locator.Locator
-	err := t.Inspect(ctx, func(top Document) error {
-		element, err := top.Find(ctx, target)
-		if err != nil {
-			return err
-		}
-		var links locator.Locator
-		err = element.Call(ctx, inspectScript(), "bestLocator", &links)
-		best = slices.Concat(element.Frame, links)
-		return err
-	})
-	return best, err
-}
-
 // broadcast calls a function in each document that has the script, and waits for none.
-func (t *Tab) broadcast(script *Script, function string, args ...any) {
-	for _, w := range t.allWorlds() {
+func (i *Inspector) broadcast(script *Script, function string, args ...any) {
+	for _, w := range i.tab.frames.allWorlds() {
 		w.sendScript(script, function, args...)
 	}
 }

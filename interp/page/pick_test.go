@@ -30,7 +30,7 @@ func TestBestLocator(t *testing.T) {
 		if mark == "card" {
 			target = inFrame("[name=pay]", target)
 		}
-		if got, err := tab.BestLocator(pagetest.Deadline(t), target); err != nil || got.String() != want {
+		if got, err := tab.Inspector.BestLocator(pagetest.Deadline(t), target); err != nil || got.String() != want {
 			t.Errorf("%s: got %s, %v; want %s", mark, got, err, want)
 		}
 	}
@@ -43,7 +43,7 @@ func TestBestLocatorIsUniqueForEveryControl(t *testing.T) {
 	succeed(t, err)
 	for i := range all.Matches {
 		target := css("body *").Then(locator.Link{Kind: locator.Nth, Index: i})
-		best, err := tab.BestLocator(ctx, target)
+		best, err := tab.Inspector.BestLocator(ctx, target)
 		succeed(t, err)
 		either, err := tab.Read(ctx, locator.Query{Target: best.Then(inner(locator.Or, target...)), What: "count"})
 		if succeed(t, err); either.Matches != 1 {
@@ -71,7 +71,7 @@ func TestPickGivesTheBestLocatorAndKeepsTheClickFromThePage(t *testing.T) {
 	tab := pagetest.Open(t, site.Page("/", `<iframe id=pay src=OTHER_SITE/inner></iframe>`))
 	ctx := pagetest.Deadline(t)
 	hover := func(x int) {
-		_, err := tab.Hover(ctx, page.Target{Point: &page.Point{X: float64(x), Y: 50}})
+		_, err := tab.Input.Hover(ctx, page.Target{Point: &page.Point{X: float64(x), Y: 50}})
 		succeed(t, err)
 	}
 	hover(40) // The pointer is on the element before picking begins, and never leaves it.
@@ -84,7 +84,7 @@ func TestPickGivesTheBestLocatorAndKeepsTheClickFromThePage(t *testing.T) {
 	for x := 0; matchedCount(t, tab, inFrame("#pay", css("seq-layer"))) == 0; x++ {
 		hover(50 + x%2)
 	}
-	_, err := tab.Click(ctx, page.Target{Point: &page.Point{X: 50, Y: 50}}, page.ClickOptions{Unverified: true})
+	_, err := tab.Input.Click(ctx, page.Target{Point: &page.Point{X: 50, Y: 50}}, page.ClickOptions{Unverified: true})
 	succeed(t, err)
 	if got := <-picked; got != `frame("#pay").button("Pay") <nil>` || matchedCount(t, tab, inFrame("#pay", css("b"))) != 1 {
 		t.Errorf("got %s, or the page got the click", got)
@@ -98,7 +98,7 @@ func TestShowInputDrawsWithoutGettingInTheWay(t *testing.T) {
 	succeed(t, err)
 	succeed(t, tab.Goto(ctx, pagetest.NewSite(t).Page("/", `<button onclick="value++" value=0>Add</button>`)))
 	for range 2 {
-		_, err = tab.Click(ctx, page.Target{Locator: css("button")}, page.ClickOptions{})
+		_, err = tab.Input.Click(ctx, page.Target{Locator: css("button")}, page.ClickOptions{})
 		succeed(t, err)
 	}
 	wantValue(t, tab, `[document.querySelector('button').value, document.querySelectorAll('seq-layer:popover-open').length]`, `["2",1]`)

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -51,12 +50,12 @@ func (a *action) aimAnywhere(p plan) (readiness, error) {
 	var ready readiness
 	// No target is there to wait for, so let the page finish what it is laying out.
 	p.At = a.target.Point
-	if p.At != nil && !p.Blind && !a.tab.isButtonDown() {
+	if p.At != nil && !p.Blind && !a.tab.mouse.isButtonDown() {
 		if err := a.tab.Settle(a.ctx); err != nil {
 			return ready, err
 		}
 	}
-	top, err := a.tab.worldOf(a.ctx, a.tab.main)
+	top, err := a.tab.frames.worldOf(a.ctx, a.tab.main)
 	if err == nil && !p.Blind {
 		err = a.awaitStartUp(top)
 	}
@@ -72,7 +71,7 @@ func (a *action) aimAnywhere(p plan) (readiness, error) {
 	}
 	a.noteArmed(top)
 	if ready.InFrame {
-		for _, w := range a.tab.innerWorlds() {
+		for _, w := range a.tab.frames.innerWorlds() {
 			ctx, cancel := context.WithTimeout(a.ctx, settleLimit)
 			var inner readiness
 			if w.call(ctx, "aimAnywhere", &inner, a.completed(p)) == nil {
@@ -90,7 +89,7 @@ func (a *action) aimAnywhere(p plan) (readiness, error) {
 // requires the target to stay at rest under it.
 func (a *action) approach(p plan, move bool) (readiness, error) {
 	var framed bool
-	a.tab.locked(func() { framed = len(a.tab.frames) > 1 })
+	a.tab.locked(func() { framed = len(a.tab.frames.byID) > 1 })
 	if a.target.Locator == nil || p.Blind || !a.careful && !framed {
 		return a.aim(p)
 	}
@@ -100,7 +99,7 @@ func (a *action) approach(p plan, move bool) (readiness, error) {
 		return first, err
 	}
 	if move {
-		if err := a.dispatch(a.tab.mouseMove(first.Points[0].Point, 0)); err != nil {
+		if err := a.dispatch(a.tab.mouse.move(first.Points[0].Point, 0)); err != nil {
 			return first, err
 		}
 	}
@@ -114,49 +113,11 @@ func (a *action) approach(p plan, move bool) (readiness, error) {
 
 func distance(a, b Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
 
-// mouseMove returns the event of a move, and notes where the pointer then is.
-func (t *Tab) mouseMove(to Point, modifiers engine.Modifiers) engine.Mouse {
-	t.locked(func() { t.mouse = &to })
-	return t.mouseEvent(engine.Move, modifiers)
-}
-
-// mouseButton returns the event of a press or a release, and notes which buttons are then down.
-func (t *Tab) mouseButton(button Button, phase engine.Phase, count int, modifiers engine.Modifiers) engine.Mouse {
-	button = cmp.Or(button, Left)
-	t.locked(func() {
-		t.buttons = slices.DeleteFunc(t.buttons, func(other Button) bool { return other == button })
-		if phase == engine.Down {
-			t.buttons = append(t.buttons, button)
-		}
-	})
-	event := t.mouseEvent(phase, modifiers)
-	event.Button, event.Count = button, count
-	return event
-}
-
-func (t *Tab) mouseEvent(phase engine.Phase, modifiers engine.Modifiers) engine.Mouse {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return engine.Mouse{Phase: phase, At: *cmp.Or(t.mouse, &Point{}), Held: slices.Clone(t.buttons), Modifiers: modifiers | t.modifiers}
-}
-
-func (t *Tab) mousePosition() *Point {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.mouse
-}
-
-func (t *Tab) isButtonDown() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return len(t.buttons) > 0
-}
-
 // Hover moves the pointer over a target, or to a point.
-func (t *Tab) Hover(ctx context.Context, target Target) (Outcome, error) {
-	return t.act(ctx, target, func(a *action) error {
+func (in *Input) Hover(ctx context.Context, target Target) (Outcome, error) {
+	return in.act(ctx, target, func(a *action) error {
 		// After a change of scrolling, the browser needs a frame or two to route input to a frame.
-		p := plan{Gesture: "move", Proof: []string{"pointerover", "mouseover", "pointermove", "mousemove"}, Dragging: t.isButtonDown()}
+		p := plan{Gesture: "move", Proof: []string{"pointerover", "mouseover", "pointermove", "mousemove"}, Dragging: in.tab.mouse.isButtonDown()}
 		if p.Dragging {
 			p.Proof = append(p.Proof, "dragenter", "dragover")
 		}
@@ -164,52 +125,53 @@ func (t *Tab) Hover(ctx context.Context, target Target) (Outcome, error) {
 		if err != nil {
 			return err
 		}
-		return a.conclude(a.send(t.mouseMove(ready.Points[0].Point, 0)), "the pointer")
+		return a.conclude(a.send(in.tab.mouse.move(ready.Points[0].Point, 0)), "the pointer")
 	})
 }
 
 // MouseDown presses a button and holds it: on a target or a point, or with neither where the pointer is.
-func (t *Tab) MouseDown(ctx context.Context, target Target, button Button) (Outcome, error) {
-	return t.act(ctx, t.orPointer(target), func(a *action) error {
+func (in *Input) MouseDown(ctx context.Context, target Target, button Button) (Outcome, error) {
+	t := in.tab
+	return in.act(ctx, in.orPointer(target), func(a *action) error {
 		ready, err := a.approach(plan{Gesture: "press", Proof: []string{}, Enabled: true}, true)
 		if err != nil {
 			return err
 		}
-		err = a.conclude(a.send(t.mouseMove(ready.Points[0].Point, 0), t.mouseButton(button, engine.Down, 1, 0)), "the press")
+		err = a.conclude(a.send(t.mouse.move(ready.Points[0].Point, 0), t.mouse.button(button, engine.Down, 1, 0)), "the press")
 		if err != nil {
-			a.sendNow(t.mouseButton(button, engine.Up, 0, 0)) // A count of 0 makes no click.
+			a.sendNow(t.mouse.button(button, engine.Up, 0, 0)) // A count of 0 makes no click.
 		}
 		return err
 	})
 }
 
 // MouseUp releases a button: over a target or a point, or with neither where the pointer is.
-func (t *Tab) MouseUp(ctx context.Context, target Target, button Button) (Outcome, error) {
+func (in *Input) MouseUp(ctx context.Context, target Target, button Button) (Outcome, error) {
 	if target.Locator != nil || target.Point != nil {
-		if outcome, err := t.Hover(ctx, target); err != nil {
+		if outcome, err := in.Hover(ctx, target); err != nil {
 			return outcome, err
 		}
 	}
-	return t.act(ctx, t.orPointer(Target{}), func(a *action) error {
+	return in.act(ctx, in.orPointer(Target{}), func(a *action) error {
 		if _, err := a.aim(plan{Gesture: "release", Proof: []string{"pointerup", "mouseup", "drop", "dragend"}}); err != nil {
 			return err
 		}
-		return a.conclude(a.send(t.mouseButton(button, engine.Up, 1, 0)), "the release")
+		return a.conclude(a.send(in.tab.mouse.button(button, engine.Up, 1, 0)), "the release")
 	})
 }
 
 // orPointer aims a target that names nothing at where the pointer is.
-func (t *Tab) orPointer(target Target) Target {
+func (in *Input) orPointer(target Target) Target {
 	if target.Locator == nil && target.Point == nil {
-		target.Point = t.mousePosition()
+		target.Point = in.tab.mouse.position()
 	}
 	return target
 }
 
 // ScrollIntoView scrolls a target to the middle of the window.
-func (t *Tab) ScrollIntoView(ctx context.Context, target Target) (Outcome, error) {
-	return t.act(ctx, target, func(a *action) error {
-		t.beginAction()
+func (in *Input) ScrollIntoView(ctx context.Context, target Target) (Outcome, error) {
+	return in.act(ctx, target, func(a *action) error {
+		in.tab.beginAction()
 		_, err := a.prepare("scrollToTarget", plan{Gesture: "script"})
 		return err
 	})
@@ -217,18 +179,18 @@ func (t *Tab) ScrollIntoView(ctx context.Context, target Target) (Outcome, error
 
 // Wheel turns the wheel over a target or a point. With neither, it turns where the pointer is,
 // or in the middle of the window if that has not been moved.
-func (t *Tab) Wheel(ctx context.Context, target Target, delta Point) (Outcome, error) {
+func (in *Input) Wheel(ctx context.Context, target Target, delta Point) (Outcome, error) {
 	if delta == (Point{}) {
 		return Outcome{}, fault.New(fault.BadArgs, "there is nothing to scroll by").WithNext("Give a deltaX or a deltaY other than 0.")
 	}
-	return t.act(ctx, t.orPointer(target), func(a *action) error {
+	return in.act(ctx, in.orPointer(target), func(a *action) error {
 		// The compositor routes the wheel, by the last frame that it drew.
 		ready, err := a.approach(plan{Gesture: "wheel", Proof: []string{"wheel"}, Rest: true}, false)
 		if err != nil {
 			return err
 		}
-		move := t.mouseMove(ready.Points[0].Point, 0)
-		wheel := t.mouseEvent(engine.Turn, 0)
+		move := in.tab.mouse.move(ready.Points[0].Point, 0)
+		wheel := in.tab.mouse.event(engine.Turn, 0)
 		wheel.Delta = delta
 		return a.conclude(a.send(move, wheel), "the wheel")
 	})

@@ -32,7 +32,7 @@ func (c *Context) AwaitPopup(ctx context.Context, wanted Popup) (*Tab, error) {
 			}
 			fits, description := tab.fits(ctx, wanted)
 			if fits {
-				return tab, tab.awaitPopupPage(ctx)
+				return tab, tab.Navigator.awaitPopupPage(ctx)
 			}
 			seen = append(seen, description)
 		}
@@ -62,11 +62,12 @@ func (t *Tab) fits(ctx context.Context, wanted Popup) (bool, string) {
 	return err == nil && strings.Contains(title, wanted.Title), address + ` "` + title + `"`
 }
 
-func (t *Tab) awaitPopupPage(ctx context.Context) error {
+func (nav *Navigator) awaitPopupPage(ctx context.Context) error {
+	t := nav.tab
 	t.beginAction()
 	err := t.await(ctx, t.engine.Ready)
 	if err == nil {
-		err = t.awaitArrival(ctx, t.main, navigation{})
+		err = nav.awaitArrival(ctx, t.main, navigation{})
 	}
 	return engine.UnlessEffect(err)
 }

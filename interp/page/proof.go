@@ -17,7 +17,7 @@ func (a *action) commit() error {
 		a.tab.beginAction()
 		a.before = map[*frame]navigation{}
 		for _, f := range a.frames() {
-			a.before[f] = a.tab.navigationOf(f)
+			a.before[f] = a.tab.frames.navigationOf(f)
 		}
 		a.tab.locked(a.beginAftermath)
 	}
@@ -27,7 +27,7 @@ func (a *action) commit() error {
 
 // beginAftermath makes this the action that answers for what follows. It needs the tab's mutex.
 func (a *action) beginAftermath() {
-	a.tab.aftermath, a.tab.scrolled = a.aftermath, false
+	a.tab.blame.newest, a.tab.Input.scrolled = a.aftermath, false
 	a.aftermath.from = time.Now()
 	a.aftermath.documents = map[*frame]*world{}
 	for _, w := range append(slices.Clip(a.armed), a.way.world) {
@@ -91,8 +91,8 @@ func (q *earlyQuestion) sendIfCued(heard reports) {
 // sendAndAsk is send, with the question that askArmed is about to get sent ahead on a cue.
 func (a *action) sendAndAsk(q question, cue reports, events ...engine.Input) error {
 	a.asked = &earlyQuestion{question: q, cue: cue, world: a.way.world}
-	a.tab.locked(func() { a.tab.ahead = a.asked })
-	defer a.tab.locked(func() { a.tab.ahead = nil })
+	a.tab.locked(func() { a.tab.Input.ahead = a.asked })
+	defer a.tab.locked(func() { a.tab.Input.ahead = nil })
 	return a.send(events...)
 }
 
@@ -143,7 +143,7 @@ func (a *action) conclude(sendErr error, what string) error {
 func (a *action) reacted(err error) bool {
 	if isHalt(err) && !a.heard(aimed|missed) {
 		// The browser may tell of a dialog before the page's own report has come through.
-		_ = a.tab.untilOrAfter(a.ctx, lookAgain, func() bool { return a.tab.heard != 0 })
+		_ = a.tab.untilOrAfter(a.ctx, lookAgain, func() bool { return a.tab.Input.heard != 0 })
 	}
 	return a.heard(pressed|delivered) || a.heard(aimed) && !isReplaced(err)
 }
@@ -181,7 +181,7 @@ func (a *action) askArmed(q question, result any) error {
 // awaitNavigations waits for the navigations that the input began in the target's frame or around it.
 func (a *action) awaitNavigations() error {
 	for _, f := range a.frames() {
-		if err := a.tab.awaitArrival(a.ctx, f, a.before[f]); err != nil {
+		if err := a.tab.Navigator.awaitArrival(a.ctx, f, a.before[f]); err != nil {
 			return engine.UnlessEffect(err)
 		}
 	}

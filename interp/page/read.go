@@ -18,6 +18,9 @@ const (
 	lookAgain = 100 * time.Millisecond
 )
 
+// finder follows a locator through frames to the document that holds its target.
+type finder struct{ tab *Tab }
+
 // lookup is what every function of the page script that takes a locator says; see js/core/lookup.js.
 type lookup struct {
 	Matches int
@@ -53,20 +56,27 @@ type frameStep struct {
 
 // follow calls a function of the page script in the document that target leads to. The function
 // takes the links that are left, and then args. Its answer, which includes a lookup, goes to result.
-func (t *Tab) follow(ctx context.Context, script *Script, function string, target locator.Locator, result any, args ...any) (route, lookup, error) {
-	return t.followWith(ctx, target, result, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
+func (fi *finder) follow(
+	ctx context.Context, script *Script, function string, target locator.Locator, result any, args ...any,
+) (route, lookup, error) {
+	return fi.followWith(ctx, fi.tab.main, target, result, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
 		return w.callScript(ctx, script, function, answer, append([]any{rest}, args...)...)
 	})
 }
 
-// followWith is follow with ask making the call in each document on the way.
-func (t *Tab) followWith(ctx context.Context, target locator.Locator, result any, ask func(*world, locator.Locator, *json.RawMessage) error) (route, lookup, error) {
+// asker makes a lookup's call in one document, with the links that are left.
+type asker func(w *world, rest locator.Locator, answer *json.RawMessage) error
+
+// followWith is follow from any frame, with ask making the call in each document on the way.
+func (fi *finder) followWith(ctx context.Context, f *frame, target locator.Locator, result any, ask asker) (route, lookup, error) {
+	t := fi.tab
 	var way route
-	for f := t.main; ; {
+	for {
 		var answer json.RawMessage
 		var seen lookup
 		var err error
-		if way.world, err = t.worldOf(ctx, f); err == nil {
+		way.world, err = t.frames.worldOf(ctx, f)
+		if err == nil {
 			err = ask(way.world, target, &answer)
 		}
 		if err == nil {
@@ -85,7 +95,8 @@ func (t *Tab) followWith(ctx context.Context, target locator.Locator, result any
 		if seen.Hop == nil {
 			return way, seen, engine.Explain(ctx, json.Unmarshal(answer, result))
 		}
-		if f, err = t.childFrame(ctx, way.world, seen.Hop.Frame); f == nil {
+		f, err = t.frames.childFrame(ctx, way.world, seen.Hop.Frame)
+		if f == nil {
 			return way, lookup{NoFrame: true}, err
 		}
 		way.through = append(way.through, frameStep{way.world, seen.Hop.Frame})
@@ -100,25 +111,25 @@ func (t *Tab) Read(ctx context.Context, query locator.Query) (locator.Answer, er
 	err := t.inEachDocument(ctx, func() error {
 		single := query.Target.Strict() && !query.AcceptsSeveral()
 		question := map[string]string{"what": query.What, "name": query.Name}
-		way, seen, err := t.follow(ctx, nil, "readTarget", query.Target, &answer, question, single)
+		way, seen, err := t.finder.follow(ctx, nil, "readTarget", query.Target, &answer, question, single)
 		switch {
 		case err != nil:
 			return err
 		case seen.Several != nil:
-			return t.tellApart(ctx, query.Target, seen)
+			return t.finder.tellApart(ctx, query.Target, seen)
 		case seen.Matches == 0 && !query.AcceptsNone():
-			return t.notFound(query.Target)
+			return t.finder.notFound(query.Target)
 		case seen.NoFrame, way.unseen && (query.What == "visible" || query.What == "hidden"):
-			return t.Call(ctx, nil, "readElements", &answer.Value, question, []any{})
+			return t.Scripts.Call(ctx, nil, "readElements", &answer.Value, question, []any{})
 		}
 		return nil
 	})
 	return answer, err
 }
 
-func (t *Tab) notFound(target locator.Locator) *fault.Error {
+func (fi *finder) notFound(target locator.Locator) *fault.Error {
 	failure := fault.New(fault.NotFound, "nothing matches %s", target)
-	if address := t.URL(); address == "" || address == "about:blank" {
+	if address := fi.tab.URL(); address == "" || address == "about:blank" {
 		return failure.WithNext("The tab is blank. Open a page with `start` or `goto` first.")
 	}
 	return failure.WithNext("Check the target against the page. If it is only slow to appear, raise the step's timeout.")
@@ -133,9 +144,9 @@ func ambiguous(target locator.Locator, seen lookup) *fault.Error {
 // message, so it gives nothing rather than fail.
 func (t *Tab) Nearest(ctx context.Context, target locator.Locator) []string {
 	var answer struct{ Nearest []string }
-	_, _, _ = t.follow(ctx, nil, "nearestTo", target, &answer)
+	_, _, _ = t.finder.follow(ctx, nil, "nearestTo", target, &answer)
 	const most = 5
-	nearest := append(t.matchesInFrames(ctx, target), answer.Nearest...)
+	nearest := append(t.Inspector.matchesInFrames(ctx, target), answer.Nearest...)
 	return nearest[:min(len(nearest), most)]
 }
 
@@ -143,27 +154,13 @@ func (t *Tab) Nearest(ctx context.Context, target locator.Locator) []string {
 // in a document that a later Read or Location looks at. Take it before that look.
 func (t *Tab) Changed() <-chan struct{} { return t.changed.Next() }
 
-// pause waits for wake, but no longer than limit.
-func (t *Tab) pause(ctx context.Context, wake <-chan struct{}, limit time.Duration) error {
-	timer := time.NewTimer(limit)
-	defer timer.Stop()
-	select {
-	case <-wake:
-	case <-timer.C:
-	case <-t.context.browser.Lost():
-	case <-ctx.Done():
-		return engine.ContextFault(ctx)
-	}
-	return t.Err()
-}
-
 // requireOne fails unless a lookup found an element to work on.
-func (t *Tab) requireOne(ctx context.Context, target locator.Locator, seen lookup) error {
+func (fi *finder) requireOne(ctx context.Context, target locator.Locator, seen lookup) error {
 	switch {
 	case seen.Several != nil:
-		return t.tellApart(ctx, target, seen)
+		return fi.tellApart(ctx, target, seen)
 	case seen.Matches == 0:
-		return t.notFound(target)
+		return fi.notFound(target)
 	}
 	return nil
 }
@@ -172,7 +169,7 @@ func (t *Tab) requireOne(ctx context.Context, target locator.Locator, seen looku
 func (t *Tab) NearMiss(ctx context.Context, target locator.Locator) (*locator.NearMiss, error) {
 	var answer struct{ Miss *locator.NearMiss }
 	err := t.inEachDocument(ctx, func() error {
-		_, _, err := t.follow(ctx, ScriptNamed("nearmiss"), "findNearMiss", target, &answer)
+		_, _, err := t.finder.follow(ctx, ScriptNamed("nearmiss"), "findNearMiss", target, &answer)
 		return err
 	})
 	return answer.Miss, err
@@ -187,14 +184,14 @@ func (c *Context) UseTestIDAttribute(name string) {
 }
 
 // tellApart is ambiguous with a locator for each match that finds it alone, if the page can give those.
-func (t *Tab) tellApart(ctx context.Context, target locator.Locator, seen lookup) *fault.Error {
+func (fi *finder) tellApart(ctx context.Context, target locator.Locator, seen lookup) *fault.Error {
 	var answer struct {
 		Described []string
 		Locators  []locator.Locator
 		// Links counts the target's last links, which are those inside the innermost frame.
 		Links int
 	}
-	_, now, err := t.follow(ctx, inspectScript(), "tellMatchesApart", target, &answer, len(seen.Several))
+	_, now, err := fi.follow(ctx, inspectScript(), "tellMatchesApart", target, &answer, len(seen.Several))
 	if err == nil && now.Matches == seen.Matches && answer.Locators != nil {
 		seen.Several = answer.Described
 		for i, own := range answer.Locators {
@@ -205,18 +202,19 @@ func (t *Tab) tellApart(ctx context.Context, target locator.Locator, seen lookup
 }
 
 // Tree looks once at the roles and names of a target and all in it, and counts the target's matches.
-// They go to nodes, which points to a list of lazy/tree.js's TreeNode.
-func (t *Tab) Tree(ctx context.Context, target locator.Locator, nodes any) (matches int, err error) {
+// They go to nodes, which points to a list of js/lazy/tree.js's TreeNode.
+func (i *Inspector) Tree(ctx context.Context, target locator.Locator, nodes any) (matches int, err error) {
+	t := i.tab
 	answer := struct {
 		Nodes   any
 		Matches int
 	}{Nodes: nodes}
 	err = t.inEachDocument(ctx, func() error {
-		_, seen, err := t.follow(ctx, ScriptNamed("tree"), "readTree", target, &answer, target.Strict())
+		_, seen, err := t.finder.follow(ctx, ScriptNamed("tree"), "readTree", target, &answer, target.Strict())
 		if err != nil {
 			return err
 		}
-		return t.requireOne(ctx, target, seen)
+		return t.finder.requireOne(ctx, target, seen)
 	})
 	return answer.Matches, err
 }

@@ -32,27 +32,15 @@ type world struct {
 // Call calls a top-level function of a script, or with nil of the page script, in the top
 // document's isolated world. Arguments and result travel as JSON, and a promise is awaited.
 // If the document is replaced meanwhile, the call is made again in the new one.
-func (t *Tab) Call(ctx context.Context, script *Script, function string, result any, args ...any) error {
+func (s *Scripts) Call(ctx context.Context, script *Script, function string, result any, args ...any) error {
+	t := s.tab
 	return t.inEachDocument(ctx, func() error {
-		w, err := t.worldOf(ctx, t.main)
+		w, err := t.frames.worldOf(ctx, t.main)
 		if err != nil {
 			return err
 		}
 		return w.callScript(ctx, script, function, result, args...)
 	})
-}
-
-// inEachDocument repeats a look for as long as documents are replaced under it.
-func (t *Tab) inEachDocument(ctx context.Context, look func() error) error {
-	for {
-		updated := t.updated.Next()
-		if err := look(); !isReplaced(err) {
-			return err
-		}
-		if err := t.pause(ctx, updated, replacedPause); err != nil {
-			return err
-		}
-	}
 }
 
 // pageAnswer is what seqPage.invoke gives.
@@ -172,7 +160,7 @@ func pageFault(name, message string) *fault.Error {
 }
 
 func (w *world) load(ctx context.Context, source string) error {
-	_, err := w.tab.run(ctx, engine.Script{Source: source, World: w.engine, Discard: true})
+	_, err := w.tab.Scripts.run(ctx, engine.Script{Source: source, World: w.engine, Discard: true})
 	if thrown, ok := errors.AsType[*engine.ScriptError](err); ok {
 		return fault.New(fault.ToolFailed, "a script does not load in this page: %s", thrown.Text)
 	}

@@ -8,6 +8,15 @@ import (
 	"seq/interp/fault"
 )
 
+// settler waits for the work that actions have begun in a page.
+type settler struct {
+	tab *Tab
+	// unsettled is set by an action, and cleared by Settle.
+	unsettled bool
+	// actedPopup is the popup of this tab that got the action, if one did.
+	actedPopup *Tab
+}
+
 const settleLimit = 2 * time.Second
 
 // Settle lets the page finish what the actions since the last settling began: navigations,
@@ -15,62 +24,65 @@ const settleLimit = 2 * time.Second
 func (t *Tab) Settle(ctx context.Context) error {
 	var needed bool
 	var popup *Tab
-	t.locked(func() { needed, popup = t.unsettled, t.actedPopup })
+	t.locked(func() { needed, popup = t.settler.unsettled, t.settler.actedPopup })
 	if !needed {
 		return nil
 	}
 	defer t.spend(&t.stats.App)()
 	deadline := time.Now().Add(settleLimit)
 	if popup != nil {
-		popup.deliverMessages(ctx, deadline)
-		t.deliverMessages(ctx, deadline)
+		popup.settler.deliverMessages(ctx, deadline)
+		t.settler.deliverMessages(ctx, deadline)
 	}
 	for {
-		quiet, err := t.settleOnce(ctx, deadline)
+		quiet, err := t.settler.settleOnce(ctx, deadline)
 		switch {
 		case isHalt(err):
 			return nil // Nothing runs behind a dialog; the look that follows says so.
 		case err != nil && !isReplaced(err):
 			return err
 		case quiet || time.Now().After(deadline):
-			t.endSettling()
+			t.settler.endSettling()
 			return nil
 		}
 	}
 }
 
 // deliverMessages lets what one window has posted to another leave, or arrive. No watcher sees it on its way.
-func (t *Tab) deliverMessages(ctx context.Context, deadline time.Time) {
+func (s *settler) deliverMessages(ctx context.Context, deadline time.Time) {
 	limited, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	_ = t.Call(limited, nil, "nextFrameAndTimers", nil) // A popup often closes itself, and the settling that follows meets any other fault.
+	// A popup often closes itself, and the settling that follows meets any other fault.
+	_ = s.tab.Scripts.Call(limited, nil, "nextFrameAndTimers", nil)
 }
 
 // settleOnce waits for what only the browser knows of, then for what the documents know of, and
 // reports whether that brought no more of the first.
-func (t *Tab) settleOnce(ctx context.Context, deadline time.Time) (bool, error) {
-	if err := t.awaitLoads(ctx, deadline); err != nil {
+func (s *settler) settleOnce(ctx context.Context, deadline time.Time) (bool, error) {
+	t := s.tab
+	if err := s.awaitLoads(ctx, deadline); err != nil {
 		return false, err
 	}
 	var loads int
-	t.locked(func() { loads = t.loadsEnded })
-	t.settleFrames(ctx, deadline)
-	w, err := t.worldOf(ctx, t.main)
+	t.locked(func() { loads = t.Network.loadsEnded })
+	s.settleFrames(ctx, deadline)
+	w, err := t.frames.worldOf(ctx, t.main)
 	if err == nil {
 		err = w.call(ctx, "settle", nil, time.Until(deadline).Milliseconds(), true)
 	}
 	var quiet bool
 	// A script that has only just come may have begun work that the page had not heard of.
-	t.locked(func() { quiet = err == nil && !t.awaitsLoads() && t.loadsEnded == loads })
+	t.locked(func() { quiet = err == nil && !s.awaitsLoads() && t.Network.loadsEnded == loads })
 	return quiet, err
 }
 
-func (t *Tab) awaitLoads(ctx context.Context, deadline time.Time) error {
+func (s *settler) awaitLoads(ctx context.Context, deadline time.Time) error {
+	t := s.tab
 	limited, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	err := t.awaitEnding(limited, t.main)
+	err := t.Navigator.awaitEnding(limited, t.main)
 	if err == nil {
-		err = t.untilRunning(limited, func() bool { return !t.awaitsLoads() })
+		err = t.untilRunning(limited, func() bool { return !s.awaitsLoads() })
 	}
 	if fault.CodeOf(err) == fault.StepTimeout && ctx.Err() == nil {
 		return nil
@@ -78,15 +90,16 @@ func (t *Tab) awaitLoads(ctx context.Context, deadline time.Time) error {
 	return err
 }
 
-// awaitsLoads needs t.mu.
-func (t *Tab) awaitsLoads() bool {
-	for _, f := range t.frames {
+// awaitsLoads needs the tab's mutex.
+func (s *settler) awaitsLoads() bool {
+	t := s.tab
+	for _, f := range t.frames.byID {
 		n := &f.navigation
 		if !n.givenUp && (n.pending && (n.started || f == t.main) || n.parsing && f == t.main) {
 			return true
 		}
 	}
-	for _, r := range t.inFlight {
+	for _, r := range t.Network.inFlight {
 		if r.isAwaited() {
 			return true
 		}
@@ -96,8 +109,9 @@ func (t *Tab) awaitsLoads() bool {
 
 // settleFrames settles the documents in frames side by side. One that fails or hangs is passed
 // over: it may be a stranger's, and a look into it would tell.
-func (t *Tab) settleFrames(ctx context.Context, deadline time.Time) {
-	worlds := t.innerWorlds()
+func (s *settler) settleFrames(ctx context.Context, deadline time.Time) {
+	t := s.tab
+	worlds := t.frames.innerWorlds()
 	if len(worlds) == 0 {
 		return
 	}
@@ -117,18 +131,19 @@ func (t *Tab) settleFrames(ctx context.Context, deadline time.Time) {
 }
 
 // endSettling makes background of whatever is left.
-func (t *Tab) endSettling() {
+func (s *settler) endSettling() {
+	t := s.tab
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.unsettled, t.actedPopup = false, nil
-	t.closeAftermaths()
-	for _, f := range t.frames {
+	s.unsettled, s.actedPopup = false, nil
+	t.blame.closeAftermaths()
+	for _, f := range t.frames.byID {
 		f.navigation.givenUp = true
 		if f.isolated != nil {
 			f.isolated.send("endSettling")
 		}
 	}
-	for _, r := range t.inFlight {
+	for _, r := range t.Network.inFlight {
 		r.givenUp = true
 	}
 }

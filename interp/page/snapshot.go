@@ -25,9 +25,9 @@ type Snapshot struct {
 
 // Snapshot looks once at the tab. Each element's line has a ref that works as a target. It shows
 // the values of fields, passwords aside, so mask it before writing it anywhere.
-func (t *Tab) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot, error) {
+func (i *Inspector) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot, error) {
 	byPrefix := map[string][]snapshotLine{}
-	err := t.Inspect(ctx, func(top Document) error {
+	err := i.Inspect(ctx, func(top Document) error {
 		documents, err := top.WithFrames(ctx)
 		for _, document := range documents {
 			var lines []snapshotLine

@@ -13,7 +13,7 @@ const (
 	rankElsewhere
 )
 
-// snapshotLine is one node of the accessibility tree, as inspect/snapshot.js gives it.
+// snapshotLine is one node of the accessibility tree, as js/inspect/snapshot.js gives it.
 type snapshotLine struct {
 	Depth int    `json:"depth"`
 	Text  string `json:"text"`

@@ -14,7 +14,7 @@ import (
 
 func takeSnapshot(t *testing.T, tab *page.Tab, limit int) page.Snapshot {
 	t.Helper()
-	snapshot, err := tab.Snapshot(pagetest.Deadline(t), page.SnapshotOptions{MaxLength: limit})
+	snapshot, err := tab.Inspector.Snapshot(pagetest.Deadline(t), page.SnapshotOptions{MaxLength: limit})
 	succeed(t, err)
 	return snapshot
 }
@@ -55,7 +55,7 @@ func TestRefsGoStale(t *testing.T) {
 	_, err := tab.Read(ctx, locator.Query{Target: chain(link(locator.Ref, "e1")), What: "text"})
 	wantFault(t, err, fault.StaleRef, "has left the page")
 
-	succeed(t, tab.Reload(ctx, false, page.Load))
+	succeed(t, tab.Navigator.Reload(ctx, false, page.Load))
 	takeSnapshot(t, tab, 0)
 	_, err = tab.Read(ctx, locator.Query{Target: chain(link(locator.Ref, "e2")), What: "text"})
 	wantFault(t, err, fault.StaleRef, "not from a snapshot of this page")
@@ -80,6 +80,6 @@ func TestCutSnapshotKeepsOverlaysAndWhatIsInView(t *testing.T) {
 
 func TestTooManyFramesAreNotPassedOver(t *testing.T) {
 	tab := pagetest.Show(t, strings.Repeat(`<iframe width=9 height=9></iframe>`, 101))
-	_, err := tab.Snapshot(pagetest.Deadline(t), page.SnapshotOptions{})
+	_, err := tab.Inspector.Snapshot(pagetest.Deadline(t), page.SnapshotOptions{})
 	wantFault(t, err, fault.Limit, "more than 100 documents")
 }

@@ -17,6 +17,15 @@ const (
 	socketChannel = "seqSocketBroke"
 )
 
+// Sockets is the log of a tab's WebSockets.
+type Sockets struct {
+	tab   *Tab
+	all   []*Socket
+	count int
+	// broken lists the closes that neither the page nor the run brought about.
+	broken []socketBreak
+}
+
 // Socket is a WebSocket that a page has opened.
 type Socket struct {
 	URL      string `json:"url"`
@@ -28,27 +37,20 @@ type Socket struct {
 	id string
 }
 
-type socketLog struct {
-	all   []*Socket
-	count int
-	// broken lists the closes that neither the page nor the run brought about.
-	broken []socketBreak
-}
-
 type socketBreak struct{ URL, How string }
 
-// onSocket needs the tab's mutex.
-func (t *Tab) onSocket(event engine.SocketChanged) {
+// onChange needs the tab's mutex.
+func (s *Sockets) onChange(event engine.SocketChanged) {
 	if event.Change == engine.SocketCreated {
 		socket := &Socket{URL: bounded.Text(event.Text, longestURL), id: event.ID}
-		t.sockets.count++
-		t.sockets.all = bounded.Append(t.sockets.all, socket, mostSockets, func(old *Socket) bool { return !old.Open })
+		s.count++
+		s.all = bounded.Append(s.all, socket, mostSockets, func(old *Socket) bool { return !old.Open })
 	}
-	i := slices.IndexFunc(t.sockets.all, func(socket *Socket) bool { return socket.id == event.ID })
+	i := slices.IndexFunc(s.all, func(socket *Socket) bool { return socket.id == event.ID })
 	if i < 0 {
 		return
 	}
-	switch socket := t.sockets.all[i]; event.Change {
+	switch socket := s.all[i]; event.Change {
 	case engine.SocketCreated:
 	case engine.SocketOpened:
 		socket.Open = true
@@ -70,18 +72,18 @@ func (c *Context) WatchSockets() {
 		var broke socketBreak
 		report, _ := event.(engine.Report)
 		if report.Channel == socketChannel && json.Unmarshal([]byte(report.Payload), &broke) == nil && !c.Emulation().Network.Offline {
-			t.update(func() { t.sockets.broken = bounded.Append(t.sockets.broken, broke, mostSockets, nil) })
+			t.update(func() { t.Sockets.broken = bounded.Append(t.Sockets.broken, broke, mostSockets, nil) })
 		}
 	})
 	c.engine.AddScript(engine.Preload{Source: bundle("sockets"), InWorkers: true, Channel: socketChannel})
 }
 
-// Sockets returns the tab's WebSockets, oldest first.
-func (t *Tab) Sockets() []Socket {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	sockets := make([]Socket, len(t.sockets.all))
-	for i, socket := range t.sockets.all {
+// List returns the tab's WebSockets, oldest first.
+func (s *Sockets) List() []Socket {
+	s.tab.mu.Lock()
+	defer s.tab.mu.Unlock()
+	sockets := make([]Socket, len(s.all))
+	for i, socket := range s.all {
 		sockets[i] = *socket
 	}
 	return sockets
@@ -92,13 +94,13 @@ func (t *Tab) Sockets() []Socket {
 func (t *Tab) CheckSocket(ctx context.Context, text string) error {
 	var broken []string
 	err := t.until(ctx, func() bool {
-		for _, broke := range t.sockets.broken {
+		for _, broke := range t.Sockets.broken {
 			if strings.Contains(broke.URL, text) {
 				broken = append(broken, broke.URL+" "+broke.How)
 			}
 		}
 		return broken != nil || text == "" ||
-			slices.ContainsFunc(t.sockets.all, func(socket *Socket) bool { return socket.Open && strings.Contains(socket.URL, text) })
+			slices.ContainsFunc(t.Sockets.all, func(socket *Socket) bool { return socket.Open && strings.Contains(socket.URL, text) })
 	})
 	if broken != nil {
 		return fault.New(fault.SocketFailed, "the socket %s during the run, and the page had not asked for that", broken[0]).
@@ -108,7 +110,7 @@ func (t *Tab) CheckSocket(ctx context.Context, text string) error {
 		return err
 	}
 	var found []string
-	for _, socket := range t.Sockets() {
+	for _, socket := range t.Sockets.List() {
 		if !socket.Open {
 			socket.URL += " (closed)"
 		}

@@ -20,9 +20,10 @@ type startUp struct {
 	over bool
 }
 
-// noteProgress needs t.mu.
-func (t *Tab) noteProgress(r *Exchange) {
-	f := t.frames[r.frame]
+// noteProgress needs the tab's mutex.
+func (s *settler) noteProgress(r *Exchange) {
+	t := s.tab
+	f := t.frames.byID[r.frame]
 	if f == nil || !r.isAwaited() {
 		return
 	}
@@ -32,10 +33,10 @@ func (t *Tab) noteProgress(r *Exchange) {
 	if r.Type != "script" {
 		return
 	}
-	if t.scrolled {
+	if t.Input.scrolled {
 		state.over = false
 	}
-	if a := t.aftermath; a != nil && r.Started.After(a.from) {
+	if a := t.blame.newest; a != nil && r.Started.After(a.from) {
 		a.takesUntraced = true
 	}
 }
@@ -46,7 +47,7 @@ func (a *action) onceStarted(w *world, look func() error) error {
 		if err := a.awaitStartUp(w); err != nil {
 			return err
 		}
-		if err := look(); err != nil || a.tab.navigationOf(w.frame).startUp.over {
+		if err := look(); err != nil || a.tab.frames.navigationOf(w.frame).startUp.over {
 			return err
 		}
 	}
@@ -56,14 +57,14 @@ func (a *action) onceStarted(w *world, look func() error) error {
 // awaitStartUp lets a document that has had no input finish starting. On a quiet one it waits for no frame.
 func (a *action) awaitStartUp(w *world) error {
 	t, state := a.tab, &w.frame.navigation.startUp
-	if t.navigationOf(w.frame).startUp.over {
+	if t.frames.navigationOf(w.frame).startUp.over {
 		return nil
 	}
 	defer t.spend(&t.stats.App)()
 	began := time.Now()
 	limit := began.Add(a.startUpTime())
 	left := func() time.Duration {
-		return min(time.Until(limit), time.Until(t.navigationOf(w.frame).startUp.progress.Add(startUpPatience)))
+		return min(time.Until(limit), time.Until(t.frames.navigationOf(w.frame).startUp.progress.Add(startUpPatience)))
 	}
 	for over := false; !over; {
 		if err := a.awaitLoadsOf(w.frame, time.Until(limit), "script"); err != nil {
@@ -84,10 +85,10 @@ func (a *action) awaitStartUp(w *world) error {
 		}
 		quiet = quiet || left() <= 0
 		t.locked(func() {
-			over = time.Now().After(limit) || quiet && !state.late && !t.awaits(w.frame, "script")
+			over = time.Now().After(limit) || quiet && !state.late && !t.settler.awaits(w.frame, "script")
 			state.over = over && w.frame.isolated == w
 			if over {
-				t.giveUpOnScripts(w.frame)
+				t.settler.giveUpOnScripts(w.frame)
 			}
 		})
 	}
@@ -97,9 +98,9 @@ func (a *action) awaitStartUp(w *world) error {
 	return nil
 }
 
-// giveUpOnScripts keeps a script that never comes from holding up later steps too. It needs t.mu.
-func (t *Tab) giveUpOnScripts(f *frame) {
-	for _, r := range t.inFlight {
+// giveUpOnScripts keeps a script that never comes from holding up later steps too. It needs the tab's mutex.
+func (s *settler) giveUpOnScripts(f *frame) {
+	for _, r := range s.tab.Network.inFlight {
 		if r.frame == f.id && r.Type == "script" && time.Since(r.Started) > startUpPatience {
 			r.givenUp = true
 		}
@@ -107,12 +108,12 @@ func (t *Tab) giveUpOnScripts(f *frame) {
 }
 
 func (a *action) awaitLoadsOf(f *frame, limit time.Duration, kind string) error {
-	return a.tab.untilOrAfter(a.ctx, max(limit, 0), func() bool { return a.tab.halt != nil || !a.tab.awaits(f, kind) })
+	return a.tab.untilOrAfter(a.ctx, max(limit, 0), func() bool { return a.tab.halt != nil || !a.tab.settler.awaits(f, kind) })
 }
 
-// awaits reports whether a load of that kind is on its way to f. It needs t.mu.
-func (t *Tab) awaits(f *frame, kind string) bool {
-	for _, r := range t.inFlight {
+// awaits reports whether a load of that kind is on its way to f. It needs the tab's mutex.
+func (s *settler) awaits(f *frame, kind string) bool {
+	for _, r := range s.tab.Network.inFlight {
 		if r.frame == f.id && r.Type == kind && r.isAwaited() {
 			return true
 		}

@@ -15,18 +15,21 @@ import (
 	"seq/interp/internal/bounded"
 )
 
+// Storage reads and changes the cookies and the storage of a tab's site.
+type Storage struct{ tab *Tab }
+
 const (
 	keepingCookies = "give access to cookies"
 	cleaning       = "clear its storage"
 )
 
-func (t *Tab) withCookies(ctx context.Context, operation func(context.Context, engine.CookieJar) error) error {
-	return using(ctx, t, t.engine, keepingCookies, operation)
+func (s *Storage) withCookies(ctx context.Context, operation func(context.Context, engine.CookieJar) error) error {
+	return using(ctx, s.tab, s.tab.engine, keepingCookies, operation)
 }
 
 // Cookies returns those that go with a request to the address.
-func (t *Tab) Cookies(ctx context.Context, address string) (cookies []Cookie, err error) {
-	err = t.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) (err error) {
+func (s *Storage) Cookies(ctx context.Context, address string) (cookies []Cookie, err error) {
+	err = s.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) (err error) {
 		cookies, err = jar.Cookies(ctx, address)
 		return err
 	})
@@ -34,8 +37,8 @@ func (t *Tab) Cookies(ctx context.Context, address string) (cookies []Cookie, er
 }
 
 // AllCookies returns all those of the tab's context.
-func (t *Tab) AllCookies(ctx context.Context) ([]Cookie, error) {
-	jar, err := capability[engine.CookieJar](t.engine, keepingCookies)
+func (s *Storage) AllCookies(ctx context.Context) ([]Cookie, error) {
+	jar, err := capability[engine.CookieJar](s.tab.engine, keepingCookies)
 	if err != nil {
 		return nil, err
 	}
@@ -44,9 +47,9 @@ func (t *Tab) AllCookies(ctx context.Context) ([]Cookie, error) {
 }
 
 // SetCookie fails if the browser does not take the cookie.
-func (t *Tab) SetCookie(ctx context.Context, cookie Cookie) error {
+func (s *Storage) SetCookie(ctx context.Context, cookie Cookie) error {
 	var taken bool
-	err := t.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) (err error) {
+	err := s.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) (err error) {
 		taken, err = jar.SetCookie(ctx, cookie)
 		return err
 	})
@@ -59,29 +62,30 @@ func (t *Tab) SetCookie(ctx context.Context, cookie Cookie) error {
 }
 
 // RemoveCookie removes a cookie that Cookies gave.
-func (t *Tab) RemoveCookie(ctx context.Context, cookie Cookie) error {
-	return t.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) error { return jar.RemoveCookie(ctx, cookie) })
+func (s *Storage) RemoveCookie(ctx context.Context, cookie Cookie) error {
+	return s.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) error { return jar.RemoveCookie(ctx, cookie) })
 }
 
-// Storage calls a function of lazy/storage.js, on the storage of the top page's origin.
-func (t *Tab) Storage(ctx context.Context, function string, result any, args ...any) error {
-	return t.Call(ctx, ScriptNamed("storage"), function, result, args...)
+// Call calls a function of js/lazy/storage.js, on the storage of the top page's origin.
+func (s *Storage) Call(ctx context.Context, function string, result any, args ...any) error {
+	return s.tab.Scripts.Call(ctx, ScriptNamed("storage"), function, result, args...)
 }
 
-// ClearStorage empties the cookies, localStorage, sessionStorage or indexedDB of the top page's origin.
-func (t *Tab) ClearStorage(ctx context.Context, kind string) error {
+// Clear empties the cookies, localStorage, sessionStorage or indexedDB of the top page's origin.
+func (s *Storage) Clear(ctx context.Context, kind string) error {
+	t := s.tab
 	if strings.HasSuffix(kind, "Storage") {
-		return t.Storage(ctx, "clearArea", nil, kind)
+		return s.Call(ctx, "clearArea", nil, kind)
 	}
 	origin := engine.OriginOf(t.URL())
 	if origin == "" {
 		return fault.New(fault.BadArgs, "%s has no %s", t.URL(), kind).WithNext("Open a page of the site first.")
 	}
 	if kind == "cookies" {
-		return t.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) error { return jar.ClearCookies(ctx, origin) })
+		return s.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) error { return jar.ClearCookies(ctx, origin) })
 	}
 	var databases []struct{ Name string }
-	err := t.Storage(ctx, "listDatabases", &databases)
+	err := s.Call(ctx, "listDatabases", &databases)
 	for i := 0; i < len(databases) && err == nil; i++ {
 		err = using(ctx, t, t.engine, cleaning, func(ctx context.Context, cleaner engine.Cleaner) error {
 			return cleaner.DeleteDatabase(ctx, origin, databases[i].Name)
@@ -109,9 +113,9 @@ type Saved struct {
 }
 
 // save copies the context's storage.
-func (t *Tab) save(ctx context.Context) (*Saved, error) {
-	c := t.context
-	cookies, err := t.AllCookies(ctx)
+func (s *Storage) save(ctx context.Context) (*Saved, error) {
+	c := s.tab.context
+	cookies, err := s.AllCookies(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +125,7 @@ func (t *Tab) save(ctx context.Context) (*Saved, error) {
 	}
 	copyOut := func(tab *Tab, origin string) error {
 		var dump json.RawMessage
-		err := tab.Storage(ctx, "dumpOrigin", &dump)
+		err := tab.Storage.Call(ctx, "dumpOrigin", &dump)
 		if err == nil && string(dump) != "null" && dump != nil {
 			saved.origins[origin] = dump
 		}
@@ -144,13 +148,14 @@ func (t *Tab) save(ctx context.Context) (*Saved, error) {
 		return nil, err
 	}
 	defer spare.Close(ctx) // It goes with the context at the latest.
-	return saved, spare.visitEmpty(ctx, left, copyOut)
+	return saved, spare.Storage.visitEmpty(ctx, left, copyOut)
 }
 
 // Restore gives the tab's context a copy of what was saved. The tab must be new, and is left blank.
-func (t *Tab) Restore(ctx context.Context, saved *Saved) error {
+func (s *Storage) Restore(ctx context.Context, saved *Saved) error {
+	t := s.tab
 	if len(saved.cookies) > 0 {
-		err := t.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) error { return jar.AddCookies(ctx, saved.cookies) })
+		err := s.withCookies(ctx, func(ctx context.Context, jar engine.CookieJar) error { return jar.AddCookies(ctx, saved.cookies) })
 		if err != nil {
 			return err
 		}
@@ -158,8 +163,8 @@ func (t *Tab) Restore(ctx context.Context, saved *Saved) error {
 	if len(saved.origins) == 0 {
 		return nil
 	}
-	err := t.visitEmpty(ctx, slices.Sorted(maps.Keys(saved.origins)), func(tab *Tab, origin string) error {
-		return tab.Storage(ctx, "restoreOrigin", nil, saved.origins[origin])
+	err := s.visitEmpty(ctx, slices.Sorted(maps.Keys(saved.origins)), func(tab *Tab, origin string) error {
+		return tab.Storage.Call(ctx, "restoreOrigin", nil, saved.origins[origin])
 	})
 	if err == nil {
 		err = t.Goto(ctx, "about:blank")
@@ -167,7 +172,7 @@ func (t *Tab) Restore(ctx context.Context, saved *Saved) error {
 	if err != nil {
 		return err
 	}
-	t.locked(func() { t.exchanges, t.count, t.wireHeaders = nil, 0, nil })
+	t.locked(func() { t.Network.exchanges, t.Network.count, t.Network.wireHeaders = nil, 0, nil })
 	if cleaner, ok := t.engine.(engine.Cleaner); ok {
 		return t.call(ctx, cleaner.ResetHistory)
 	}
@@ -175,7 +180,8 @@ func (t *Tab) Restore(ctx context.Context, saved *Saved) error {
 }
 
 // visitEmpty shows an empty page under each origin in turn. No server and no service worker hears of it.
-func (t *Tab) visitEmpty(ctx context.Context, origins []string, use func(*Tab, string) error) error {
+func (s *Storage) visitEmpty(ctx context.Context, origins []string, use func(*Tab, string) error) error {
+	t := s.tab
 	const path = "/.seq-storage"
 	remove, err := t.context.Intercept(ctx, Route{Wildcard: "*" + path, Answer: func(request Request) *Reply {
 		if !strings.HasSuffix(request.URL, path) {
@@ -188,7 +194,8 @@ func (t *Tab) visitEmpty(ctx context.Context, origins []string, use func(*Tab, s
 		defer cleaner.BypassServiceWorkers(false)
 	}
 	for i := 0; i < len(origins) && err == nil; i++ {
-		if err = t.Goto(ctx, origins[i]+path); err == nil {
+		err = t.Goto(ctx, origins[i]+path)
+		if err == nil {
 			err = use(t, origins[i])
 		}
 	}

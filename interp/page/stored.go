@@ -13,20 +13,20 @@ func (t *Tab) Stored(ctx context.Context, entry value.Stored) (v value.Value, pr
 	name := value.Text(entry.Path[0])
 	switch entry.Area {
 	case "cookie":
-		return t.cookie(ctx, name)
+		return t.Storage.cookie(ctx, name)
 	case "indexedDB":
-		return t.record(ctx, entry.Path)
+		return t.Storage.record(ctx, entry.Path)
 	}
 	var pairs [][2]string
-	err = t.Storage(ctx, "readArea", &pairs, entry.Area, name)
+	err = t.Storage.Call(ctx, "readArea", &pairs, entry.Area, name)
 	if len(pairs) == 0 {
 		return nil, false, err
 	}
 	return pairs[0][1], true, err
 }
 
-func (t *Tab) cookie(ctx context.Context, name string) (v value.Value, present bool, err error) {
-	cookies, err := t.Cookies(ctx, t.URL())
+func (s *Storage) cookie(ctx context.Context, name string) (v value.Value, present bool, err error) {
+	cookies, err := s.Cookies(ctx, s.tab.URL())
 	for _, cookie := range cookies {
 		if cookie.Name == name {
 			return cookie.Value, true, nil
@@ -37,7 +37,7 @@ func (t *Tab) cookie(ctx context.Context, name string) (v value.Value, present b
 
 // record reads by database, store and key. With no key any record will do, and a key that is
 // a number's text finds that number too, since a JSON condition can only spell text.
-func (t *Tab) record(ctx context.Context, path []value.Value) (v value.Value, present bool, err error) {
+func (s *Storage) record(ctx context.Context, path []value.Value) (v value.Value, present bool, err error) {
 	keys := []value.Value{nil}
 	if len(path) > 2 {
 		keys[0] = path[2]
@@ -49,7 +49,7 @@ func (t *Tab) record(ctx context.Context, path []value.Value) (v value.Value, pr
 	}
 	for _, key := range keys {
 		var found []json.RawMessage
-		err := t.Storage(ctx, "getRecords", &found, path[0], path[1], key, 1)
+		err := s.Call(ctx, "getRecords", &found, path[0], path[1], key, 1)
 		switch {
 		case len(found) > 0:
 			v, err = value.Parse(found[0])

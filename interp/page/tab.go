@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -11,9 +10,29 @@ import (
 	"seq/interp/internal/signal"
 )
 
-// Tab is one page of a context, with all its frames.
+// Tab is one page of a context, with all its frames. It is the interpreter's page; all else that can be done
+// with it is the job of one of its parts.
 type Tab struct {
 	Notes
+	Dialogs   Dialogs
+	Input     Input
+	Inspector Inspector
+	Issues    Issues
+	Navigator Navigator
+	Network   Network
+	Profiler  Profiler
+	Screen    Screen
+	Scripts   Scripts
+	Sockets   Sockets
+	Storage   Storage
+
+	mouse    mouse
+	keyboard keyboard
+	blame    blame
+	frames   frameTree
+	finder   finder
+	settler  settler
+
 	context *Context
 	engine  engine.Tab
 	opener  *Tab
@@ -37,23 +56,16 @@ type Tab struct {
 	adopted     bool
 	// actedAt is when we last acted on the tab.
 	actedAt time.Time
-	//PARTS
-	frames map[engine.FrameID]*frame
-	dialogState
-	unsettled  bool
-	actedPopup *Tab
-	lastRef    int
-	inputState
-	networkLog
-	sockets socketLog
-	issues  issueLog
 }
 
 func newTab(c *Context, link engine.Tab, opened engine.TabOpened) *Tab {
 	t := &Tab{context: c, engine: link, opener: c.tabOf(opened.Opener), main: &frame{id: opened.Main, url: opened.URL}}
 	t.running, t.stopRunning = context.WithCancelCause(context.Background())
-	t.frames = map[engine.FrameID]*frame{t.main.id: t.main}
-	t.inFlight = map[string]*Exchange{}
+	t.Dialogs.tab, t.Input.tab, t.Inspector.tab, t.Issues.tab, t.Navigator.tab, t.Network.tab = t, t, t, t, t, t
+	t.Profiler.tab, t.Screen.tab, t.Scripts.tab, t.Sockets.tab, t.Storage.tab = t, t, t, t, t
+	t.mouse.tab, t.keyboard.tab, t.blame.tab, t.frames.tab, t.finder.tab, t.settler.tab = t, t, t, t, t, t
+	t.frames.byID = map[engine.FrameID]*frame{t.main.id: t.main}
+	t.Network.inFlight = map[string]*Exchange{}
 	return t
 }
 
@@ -133,114 +145,8 @@ func (t *Tab) locked(use func()) {
 	use()
 }
 
-// halted returns the reason why the page does not run, or nil.
-func (t *Tab) halted() error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.halt == nil {
-		return nil
-	}
-	reason := *t.halt
-	return &reason
-}
-
-// until waits for a state of the tab. holds runs with t.mu held.
-func (t *Tab) until(ctx context.Context, holds func() bool) error {
-	for {
-		updated := t.updated.Next()
-		if err := t.Err(); err != nil {
-			return err
-		}
-		t.mu.Lock()
-		done := holds()
-		t.mu.Unlock()
-		if done {
-			return nil
-		}
-		if err := t.context.browser.sleep(ctx, updated); err != nil {
-			return err
-		}
-	}
-}
-
-// untilOrAfter is until that also ends, without an error, when patience has run out.
-func (t *Tab) untilOrAfter(ctx context.Context, patience time.Duration, holds func() bool) error {
-	limited, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	if err := t.until(limited, holds); !timedOut(err) || ctx.Err() != nil {
-		return err
-	}
-	return nil
-}
-
-// usable returns the reason, if any, why nothing more may be sent to the page.
-func (t *Tab) usable(ctx context.Context) error {
-	if ctx.Err() != nil {
-		return engine.ContextFault(ctx)
-	}
-	if err := t.Err(); err != nil {
-		return err
-	}
-	return t.halted()
-}
-
 // spend adds the time until the returned function is called to one of the tab's counters.
 func (t *Tab) spend(counter *time.Duration) (stop func()) {
 	start := time.Now()
 	return func() { t.locked(func() { *counter += time.Since(start) }) }
-}
-
-// setHalt says that the page has stopped running and why, or with nil that it runs again.
-// Calls that need the page then fail at once with that fault. It needs t.mu.
-func (t *Tab) setHalt(reason *fault.Error) {
-	if t.halt != nil {
-		t.running, t.stopRunning = context.WithCancelCause(context.Background())
-	}
-	t.halt = reason
-	if reason != nil {
-		t.stopRunning(reason)
-	}
-}
-
-// call is await for an operation that needs the page to be running, and so is not even begun if it is not.
-func (t *Tab) call(ctx context.Context, operation engine.Wait) error {
-	if err := t.usable(ctx); err != nil {
-		return err
-	}
-	return t.await(ctx, operation)
-}
-
-// ask is call for an operation with a result.
-func ask[T any](ctx context.Context, t *Tab, operation func(context.Context) (T, error)) (result T, err error) {
-	err = t.call(ctx, func(ctx context.Context) (err error) {
-		result, err = operation(ctx)
-		return err
-	})
-	return result, err
-}
-
-// await waits for the engine, as one round trip.
-func (t *Tab) await(ctx context.Context, wait engine.Wait) error {
-	t.locked(func() { t.stats.RoundTrips++ })
-	return t.whileRunning(ctx, wait)
-}
-
-// whileRunning gives up a wait when the page halts, since no reply comes then.
-func (t *Tab) whileRunning(ctx context.Context, wait engine.Wait) error {
-	t.mu.Lock()
-	running := t.running
-	t.mu.Unlock()
-	limited, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(running, cancel)()
-	err := wait(limited)
-	switch {
-	case err == nil:
-		return nil
-	case running.Err() != nil && errors.Is(err, limited.Err()):
-		return new(*engine.AsFault(ctx, context.Cause(running)))
-	case errors.Is(err, engine.ErrRefused) && t.Err() != nil:
-		return t.Err() // The tab's end says more than what the call made of it.
-	}
-	return engine.Explain(ctx, err)
 }

@@ -29,7 +29,7 @@ func TestEvalOnAHostilePage(t *testing.T) {
 		wantValue(t, tab, c[0], c[1])
 	}
 	ctx := pagetest.Deadline(t)
-	got, err := tab.Evaluate(ctx, `[a.x, b, Object.keys(window).filter((key) => /seq/.test(key))]`, map[string]any{"a": map[string]string{"x": "`});"}, "b": nil})
+	got, err := tab.Scripts.Evaluate(ctx, `[a.x, b, Object.keys(window).filter((key) => /seq/.test(key))]`, map[string]any{"a": map[string]string{"x": "`});"}, "b": nil})
 	if want := "[\"`});\",null,[]]"; err != nil || string(got) != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
@@ -37,7 +37,7 @@ func TestEvalOnAHostilePage(t *testing.T) {
 		`missing.x`: "ReferenceError: missing is not defined", `Promise.reject('why')`: "why", `1 +`: "SyntaxError",
 		`const o = {}; o.o = o`: "contains itself",
 	} {
-		_, err := tab.Evaluate(ctx, code, nil)
+		_, err := tab.Scripts.Evaluate(ctx, code, nil)
 		wantFault(t, err, fault.EvalError, text)
 	}
 }
@@ -84,12 +84,12 @@ func TestNavigation(t *testing.T) {
 		t.Errorf("status %d", tab.Status())
 	}
 	for _, want := range []string{`"#part"`, `""`} {
-		_, err := tab.Traverse(ctx, -1)
+		_, err := tab.Navigator.Traverse(ctx, -1)
 		succeed(t, err)
 		wantValue(t, tab, `location.hash`, want)
 	}
 	wantValue(t, tab, `window.mark = 1`, `1`)
-	succeed(t, tab.Reload(ctx, true, page.Load))
+	succeed(t, tab.Navigator.Reload(ctx, true, page.Load))
 	wantValue(t, tab, `window.mark`, `null`)
 	succeed(t, tab.Goto(ctx, site.URL+"/api/download"))
 	wantValue(t, tab, `document.title`, `"End"`)
@@ -106,7 +106,7 @@ func TestScriptIsLoadedOnDemandEvenInABlankTab(t *testing.T) {
 	succeed(t, err)
 	script := &page.Script{Name: "probe", Source: "exports.rootTag = (suffix) => require('core').tagOf(document.documentElement) + suffix"}
 	var got string
-	succeed(t, tab.Call(ctx, script, "rootTag", &got, "!"))
+	succeed(t, tab.Scripts.Call(ctx, script, "rootTag", &got, "!"))
 	if got != "html!" {
 		t.Errorf("got %q", got)
 	}
@@ -115,9 +115,9 @@ func TestScriptIsLoadedOnDemandEvenInABlankTab(t *testing.T) {
 func TestDialogOnLoadIsTheNavigationsEffect(t *testing.T) {
 	ctx := pagetest.Deadline(t)
 	tab := pagetest.Show(t, `<script>window.got = prompt('Name?', 'Ada')</script>`)
-	_, err := tab.Evaluate(ctx, `1`, nil)
+	_, err := tab.Scripts.Evaluate(ctx, `1`, nil)
 	wantFault(t, err, fault.DialogOpen, "Name?")
-	_, err = tab.AnswerDialog(ctx, true, nil)
+	_, err = tab.Dialogs.Answer(ctx, true, nil)
 	succeed(t, err)
 	succeed(t, tab.Settle(ctx))
 	wantValue(t, tab, `got`, `"Ada"`)

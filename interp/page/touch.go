@@ -10,8 +10,8 @@ import (
 )
 
 // Tap touches a target or a point.
-func (t *Tab) Tap(ctx context.Context, target Target) (Outcome, error) {
-	return t.act(ctx, target, func(a *action) error {
+func (in *Input) Tap(ctx context.Context, target Target) (Outcome, error) {
+	return in.act(ctx, target, func(a *action) error {
 		ready, err := a.approach(plan{Gesture: "press", Proof: []string{"touchend", "click"}, Enabled: true}, false)
 		if err != nil {
 			return err
@@ -31,8 +31,8 @@ type SwipeOptions struct {
 }
 
 // Swipe slides a finger from a target or a point.
-func (t *Tab) Swipe(ctx context.Context, target Target, options SwipeOptions) (Outcome, error) {
-	return t.slide(ctx, target, "the swipe", options.Steps, options.Duration, func(ready readiness) (from, to []Point) {
+func (in *Input) Swipe(ctx context.Context, target Target, options SwipeOptions) (Outcome, error) {
+	return in.slide(ctx, target, "the swipe", options.Steps, options.Duration, func(ready readiness) (from, to []Point) {
 		start, end := ready.Points[0].Point, options.To
 		if end == nil {
 			length, direction := options.Distance, options.Direction
@@ -46,15 +46,16 @@ func (t *Tab) Swipe(ctx context.Context, target Target, options SwipeOptions) (O
 }
 
 // Pinch moves two fingers apart (scale over 1) or together, around a point or the middle of the window.
-func (t *Tab) Pinch(ctx context.Context, target Target, scale float64) (Outcome, error) {
+func (in *Input) Pinch(ctx context.Context, target Target, scale float64) (Outcome, error) {
 	if scale <= 0 {
 		return Outcome{}, fault.New(fault.BadArgs, "scaleFactor must be over 0, and is %v", scale)
 	}
 	const steps, closest, farthest = 10, 40, 200
-	return t.slide(ctx, target, "the pinch", steps, 0, func(ready readiness) (from, to []Point) {
+	return in.slide(ctx, target, "the pinch", steps, 0, func(ready readiness) (from, to []Point) {
 		middle := ready.Points[0].Point
 		fingers := func(reach float64) []Point {
-			return []Point{inside(ready.Window, Point{X: middle.X - reach, Y: middle.Y}), inside(ready.Window, Point{X: middle.X + reach, Y: middle.Y})}
+			left, right := Point{X: middle.X - reach, Y: middle.Y}, Point{X: middle.X + reach, Y: middle.Y}
+			return []Point{inside(ready.Window, left), inside(ready.Window, right)}
 		}
 		widest := min(farthest, closest*max(scale, 1/scale))
 		if scale >= 1 {
@@ -65,10 +66,13 @@ func (t *Tab) Pinch(ctx context.Context, target Target, scale float64) (Outcome,
 }
 
 // slide puts fingers down, moves them in steps, and lifts them.
-func (t *Tab) slide(ctx context.Context, target Target, what string, steps int, duration time.Duration, path func(readiness) (from, to []Point)) (Outcome, error) {
+func (in *Input) slide(
+	ctx context.Context, target Target, what string, steps int, duration time.Duration, path func(readiness) (from, to []Point),
+) (Outcome, error) {
 	steps = max(1, steps)
-	return t.act(ctx, target, func(a *action) error {
-		ready, err := a.approach(plan{Gesture: "press", Proof: []string{"touchmove", "pointermove", "pointerup", "pointercancel"}, Rest: true}, false)
+	return in.act(ctx, target, func(a *action) error {
+		proof := []string{"touchmove", "pointermove", "pointerup", "pointercancel"}
+		ready, err := a.approach(plan{Gesture: "press", Proof: proof, Rest: true}, false)
 		if err != nil {
 			return err
 		}
@@ -80,7 +84,8 @@ func (t *Tab) slide(ctx context.Context, target Target, what string, steps int, 
 			for i := range fingers {
 				fingers[i] = between(from[i], to[i], step, steps)
 			}
-			if err = t.pause(ctx, nil, time.Until(start.Add(duration*time.Duration(step)/time.Duration(steps)))); err == nil {
+			err = in.tab.pause(ctx, nil, time.Until(start.Add(duration*time.Duration(step)/time.Duration(steps))))
+			if err == nil {
 				err = a.send(touch(engine.Move, fingers...))
 			}
 		}

@@ -14,7 +14,7 @@ func typedChars(text string) []rune { return []rune(strings.ReplaceAll(text, "\r
 
 func (a *action) typeKeys(text string, delay time.Duration) error {
 	chars := typedChars(text)
-	return a.sendInTurn(len(chars), delay, func(i int) []engine.Input { return a.tab.typing(chars[i]) })
+	return a.sendInTurn(len(chars), delay, func(i int) []engine.Input { return a.tab.keyboard.typing(chars[i]) })
 }
 
 // compose shows the text growing as an input method's draft, and then commits it.
@@ -51,15 +51,15 @@ func (a *action) sendInTurn(count int, delay time.Duration, keystroke func(i int
 }
 
 // typeAtFocus proves each key by itself, since the page may move the focus on between them.
-func (t *Tab) typeAtFocus(ctx context.Context, text string, options FieldOptions) (Outcome, error) {
+func (in *Input) typeAtFocus(ctx context.Context, text string, options FieldOptions) (Outcome, error) {
 	parts := strings.Split(string(typedChars(text)), "")
 	if options.Compose && text != "" {
 		parts = []string{text}
 	}
-	return t.act(ctx, Target{}, func(a *action) error {
+	return in.act(ctx, Target{}, func(a *action) error {
 		for i, part := range parts {
 			if i > 0 {
-				if err := t.pause(ctx, nil, options.Delay); err != nil {
+				if err := in.tab.pause(ctx, nil, options.Delay); err != nil {
 					return err
 				}
 				a.newAttempt()

@@ -14,12 +14,13 @@ import (
 
 // Upload gives files to a file input. Any other target is clicked, and the files go to the chooser that
 // this opens; if none opens, they are dropped on it.
-func (t *Tab) Upload(ctx context.Context, target Target, paths []string) (Outcome, error) {
+func (in *Input) Upload(ctx context.Context, target Target, paths []string) (Outcome, error) {
 	p := plan{Gesture: "script", Options: []string{}}
 	files := make([]string, len(paths))
 	for i, path := range paths {
 		var err error
-		if files[i], err = filepath.Abs(path); err == nil {
+		files[i], err = filepath.Abs(path)
+		if err == nil {
 			_, err = os.Stat(path)
 		}
 		if err != nil {
@@ -27,7 +28,7 @@ func (t *Tab) Upload(ctx context.Context, target Target, paths []string) (Outcom
 		}
 		p.Options = append(p.Options, filepath.Base(path))
 	}
-	return t.act(ctx, target, func(a *action) error {
+	return in.act(ctx, target, func(a *action) error {
 		ready, err := a.prepare("aimUpload", p)
 		if err == nil && !ready.ByScript {
 			var dropped bool
@@ -42,9 +43,10 @@ func (t *Tab) Upload(ctx context.Context, target Target, paths []string) (Outcom
 		if err != nil {
 			return err
 		}
-		if err = a.giveFiles(files); err == nil {
+		err = a.giveFiles(files)
+		if err == nil {
 			// The browser looks at the files before it tells the page.
-			err = t.untilOrAfter(ctx, settleLimit, func() bool { return t.heard&delivered != 0 || t.halt != nil })
+			err = in.tab.untilOrAfter(ctx, settleLimit, func() bool { return in.heard&delivered != 0 || in.tab.halt != nil })
 		}
 		if err != nil || !a.heard(delivered) {
 			return a.conclude(err, "the change")
@@ -92,7 +94,7 @@ func (a *action) openChooser(p plan, files []string) (dropped bool, err error) {
 	err = a.keepTrying(func() error {
 		err := t.untilOrAfter(a.ctx, lookAgain, func() bool {
 			if chooser != nil {
-				opened, f = *chooser, t.frames[chooser.Frame]
+				opened, f = *chooser, t.frames.byID[chooser.Frame]
 			}
 			return f != nil
 		})
@@ -179,12 +181,12 @@ func (a *action) dragFilesTo(at Point, paths []string) error {
 
 func (a *action) armChooser(f *frame, input engine.NodeID, p plan) error {
 	t := a.tab
-	w, err := t.worldOf(a.ctx, f)
+	w, err := t.frames.worldOf(a.ctx, f)
 	if err != nil {
 		return err
 	}
 	a.newAttempt()
-	a.way.world, a.before[f] = w, t.navigationOf(f)
+	a.way.world, a.before[f] = w, t.frames.navigationOf(f)
 	return w.callOn(a.ctx, input, "armUpload", a.completed(p))
 }
 

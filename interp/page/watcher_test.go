@@ -45,7 +45,7 @@ func TestWatcherChangesNothingThatAPageCanRelyOn(t *testing.T) {
 			observe := func(tab *page.Tab, wantWatcher string) (seen []string) {
 				wantValue(t, tab, `let answered = false; performance.addEventListener('seq:answer', () => { answered = true });
 					performance.dispatchEvent(new CustomEvent('seq:ask', {detail: 'state'})); answered`, wantWatcher)
-				result, err := tab.Evaluate(ctx, "await observe()", nil)
+				result, err := tab.Scripts.Evaluate(ctx, "await observe()", nil)
 				succeed(t, err)
 				succeed(t, json.Unmarshal(result, &seen))
 				return seen
@@ -68,7 +68,7 @@ func TestSettlingOnPagesThatPatchTimers(t *testing.T) {
 				setInterval(() => { b.title = Date.now() }, 10);
 				b.onclick = () => fetch('/api/echo?delay=100').then((response) => response.json()).then(() => window.FakeTimers ? (window.done = true) : setTimeout(() => { window.done = true }, 100));
 				</script>`))
-			_, err := tab.Click(ctx, at("#b"), page.ClickOptions{})
+			_, err := tab.Input.Click(ctx, at("#b"), page.ClickOptions{})
 			succeed(t, err)
 			succeed(t, tab.Settle(ctx))
 			wantValue(t, tab, "window.done", "true")
@@ -81,7 +81,7 @@ func TestWithoutTheWatcherTimersStillShow(t *testing.T) {
 	tab := openWithoutWatcher(t, pagetest.NewSite(t).Page("/", `<input oninput="setTimeout(() => {}, 400)"><input id=quiet>`))
 	for selector, wantFrames := range map[string]bool{"[oninput]": true, "#quiet": false} {
 		cost := costOf(tab, func() {
-			_, err := tab.Fill(ctx, at(selector), "a", page.FieldOptions{})
+			_, err := tab.Input.Fill(ctx, at(selector), "a", page.FieldOptions{})
 			succeed(t, err)
 		})
 		if cost[1] > 0 != wantFrames {

@@ -116,7 +116,8 @@ func (p *Pool) start(s *sharedBrowser) (err error) {
 	address := p.options.Connect
 	if p.options.WebDriver != "" {
 		// A Grid queues requests for as long as it sees fit.
-		if s.session, err = webdriver.Open(p.life, p.options.WebDriver, p.options.Capabilities, p.options.Header, p.options.Headed); err != nil {
+		s.session, err = webdriver.Open(p.life, p.options.WebDriver, p.options.Capabilities, p.options.Header, p.options.Headed)
+		if err != nil {
 			return err
 		}
 		address = s.session.CDP
@@ -124,7 +125,8 @@ func (p *Pool) start(s *sharedBrowser) (err error) {
 	ctx, cancel := context.WithTimeout(p.life, startTime)
 	defer cancel()
 	if address == AutoConnect {
-		if address, err = cdp.TheOneRunning(ctx); err != nil {
+		address, err = cdp.TheOneRunning(ctx)
+		if err != nil {
 			return err
 		}
 	}

@@ -124,12 +124,14 @@ func (r *runBrowsers) launch(ctx context.Context, options engine.LaunchOptions) 
 // launchOwn starts a process for a browser that has a profile or switches.
 func (r *runBrowsers) launchOwn(ctx context.Context, spec interp.BrowserSpec, options page.ContextOptions) (*page.Context, error) {
 	if !r.pool.options.launches() {
-		return nil, fault.New(fault.BadArgs, "a profile and switches need a browser that seq launches itself").WithNext("Run this sequence without a remote browser.")
+		return nil, fault.New(fault.BadArgs, "a profile and switches need a browser that seq launches itself").
+			WithNext("Run this sequence without a remote browser.")
 	}
 	launch := engine.LaunchOptions{Headed: r.pool.options.Headed, Wrap: r.pool.options.Wrap, Args: spec.Args, Proxy: options.Proxy}
 	if spec.Profile != "" {
 		var err error
-		if launch.Profile, err = profileFolder(spec.Profile); err != nil {
+		launch.Profile, err = profileFolder(spec.Profile)
+		if err != nil {
 			return nil, err
 		}
 		lock, err := lockProfile(launch.Profile)
@@ -172,7 +174,8 @@ func parseProxy(address string) (server string, user *url.Userinfo, err error) {
 	}
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks4", "socks5"}, parsed.Scheme) {
-		return "", nil, fault.New(fault.BadArgs, "`proxy` is not the address of a proxy").WithNext("Write it like http://host:3128 or socks5://host:1080.")
+		return "", nil, fault.New(fault.BadArgs, "`proxy` is not the address of a proxy").
+			WithNext("Write it like http://host:3128 or socks5://host:1080.")
 	}
 	return parsed.Scheme + "://" + parsed.Host, parsed.User, nil
 }

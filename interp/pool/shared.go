@@ -85,7 +85,8 @@ func onlyFit(ctx context.Context, shared *page.Browser, wanted page.Popup) (*eng
 		}
 	}
 	if len(fits) > 1 {
-		return nil, fault.New(fault.Ambiguous, "%d of the browser's tabs fit", len(fits)).WithFound(fits...).WithNext("Give more of the `url` or the `title`.")
+		return nil, fault.New(fault.Ambiguous, "%d of the browser's tabs fit", len(fits)).WithFound(fits...).
+			WithNext("Give more of the `url` or the `title`.")
 	}
 	return found, err
 }
@@ -141,7 +142,8 @@ func (s *BrowserStatus) ask(ctx context.Context, options Options) error {
 		return err
 	}
 	defer shared.Close()
-	if s.Version, err = shared.Version(ctx); err != nil {
+	s.Version, err = shared.Version(ctx)
+	if err != nil {
 		return err
 	}
 	tabs, err := shared.OpenTabs(ctx)

@@ -16,7 +16,7 @@ func firstTab(ctx context.Context, opened *page.Context, spec interp.BrowserSpec
 		return nil, err
 	}
 	if saved, ok := spec.Storage.(*page.Saved); ok {
-		if err := tab.Restore(ctx, saved); err != nil {
+		if err := tab.Storage.Restore(ctx, saved); err != nil {
 			return nil, err
 		}
 		return tab, opened.Emulate(ctx, saved.Emulation)

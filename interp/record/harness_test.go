@@ -49,15 +49,15 @@ var barTool = interp.Tool{Name: "bar", Actions: []interp.Action{{
 		tab, err := page.TabOf(call.Page(ctx))
 		label, point := call.Args.String("label"), page.Point{}
 		if err == nil {
-			err = tab.Call(ctx, spy, "awaitButton", &point, label, false)
+			err = tab.Scripts.Call(ctx, spy, "awaitButton", &point, label, false)
 		}
 		if err == nil {
-			_, err = tab.Click(ctx, page.Target{Point: &point}, page.ClickOptions{})
+			_, err = tab.Input.Click(ctx, page.Target{Point: &point}, page.ClickOptions{})
 		}
 		if err == nil && label == "Expect" {
-			listening := tab.Call(ctx, spy, "awaitButton", nil, label, true)
+			listening := tab.Scripts.Call(ctx, spy, "awaitButton", nil, label, true)
 			// The page does not get the click that picks.
-			if _, err = tab.Click(ctx, page.Target{Locator: call.Target("pick")}, page.ClickOptions{}); fault.CodeOf(err) == fault.NotDelivered {
+			if _, err = tab.Input.Click(ctx, page.Target{Locator: call.Target("pick")}, page.ClickOptions{}); fault.CodeOf(err) == fault.NotDelivered {
 				err = listening
 			}
 		}

@@ -111,7 +111,7 @@ func BenchmarkOpenReport(b *testing.B) {
 		if err := tab.Goto(b.Context(), "file://"+path); err != nil {
 			b.Fatal(err)
 		}
-		shown, err := tab.Evaluate(b.Context(), `new Promise(requestAnimationFrame).then(() => shown.textContent)`, nil)
+		shown, err := tab.Scripts.Evaluate(b.Context(), `new Promise(requestAnimationFrame).then(() => shown.textContent)`, nil)
 		if string(shown) != `"Showing 1000 of 1000"` {
 			b.Fatalf("%s, %v", shown, err)
 		}

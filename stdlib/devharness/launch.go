@@ -98,7 +98,7 @@ func openLaunched(ctx context.Context, call *interp.Call, args launchArgs) (inte
 		}
 	}
 	if err == nil && spec.Width+spec.Height > 0 {
-		err = tab.SetViewport(ctx, cmp.Or(spec.Width, call.Settings().Width), cmp.Or(spec.Height, call.Settings().Height))
+		err = tab.Screen.SetViewport(ctx, cmp.Or(spec.Width, call.Settings().Width), cmp.Or(spec.Height, call.Settings().Height))
 	}
 	return tab, err
 }

@@ -136,7 +136,7 @@ func runParser(ctx context.Context, tab *page.Tab, path string, args parseArgs) 
 		return outcome, fault.New(fault.BadArgs, "%s:%d: %s", path, first.Location.Line, first.Text)
 	}
 	code := parserRunner + "\nuseParser((module, exports) => {\n" + string(module.Code) + "\n}, parserFile, parserWanted, parserWait)"
-	answer, err := tab.Evaluate(ctx, code, map[string]any{
+	answer, err := tab.Scripts.Evaluate(ctx, code, map[string]any{
 		"parserFile": parserFileName(path), "parserWanted": args.Name, "parserWait": args.WaitMs,
 	})
 	if err == nil {

@@ -14,7 +14,8 @@ func Devices() []engine.Device {
 		devices.GalaxyS5, devices.GalaxyFold, devices.MotoG4, devices.SurfaceDuo, devices.Nexus7, devices.Nexus10,
 		devices.IPadMini, devices.IPad, devices.IPadPro,
 	} {
-		screen := engine.Screen{Width: d.Screen.Vertical.Width, Height: d.Screen.Vertical.Height, Scale: d.Screen.DevicePixelRatio, Mobile: true, Touch: true}
+		size := d.Screen.Vertical
+		screen := engine.Screen{Width: size.Width, Height: size.Height, Scale: d.Screen.DevicePixelRatio, Mobile: true, Touch: true}
 		known = append(known, engine.Device{Name: d.Title, UserAgent: d.UserAgent, Screen: screen})
 	}
 	return append(known, newerPhones()...)
@@ -23,10 +24,12 @@ func Devices() []engine.Device {
 // newerPhones came after rod's list.
 func newerPhones() []engine.Device {
 	phone := func(name, agent string, width, height int, scale float64) engine.Device {
-		return engine.Device{Name: name, UserAgent: agent, Screen: engine.Screen{Width: width, Height: height, Scale: scale, Mobile: true, Touch: true}}
+		screen := engine.Screen{Width: width, Height: height, Scale: scale, Mobile: true, Touch: true}
+		return engine.Device{Name: name, UserAgent: agent, Screen: screen}
 	}
 	const (
-		iOS = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/17.5 Mobile/15E148 Safari/604.1"
+		iOS = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) " +
+			"Version/17.5 Mobile/15E148 Safari/604.1"
 		// Chrome gives this system and model on every Android phone.
 		android = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36"
 	)

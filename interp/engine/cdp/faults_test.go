@@ -59,7 +59,7 @@ func TestFaultInTheMiddleOfAClick(t *testing.T) {
 			tab := openIn(t, s.browser, url)
 			caused := make(chan error, 1)
 			go func() { <-reached; caused <- c.cause(s) }()
-			_, err := tab.Click(ctx, at("button"), page.ClickOptions{})
+			_, err := tab.Input.Click(ctx, at("button"), page.ClickOptions{})
 			if !wantFault(t, err, c.want, "").MayHaveActed {
 				t.Error("the failure does not say that the click may have taken effect")
 			}
@@ -74,7 +74,7 @@ func wantNoAnswer(ctx context.Context, t *testing.T, tab *page.Tab, code fault.C
 	t.Helper()
 	_, err := tab.Read(ctx, locator.Query{Target: css("i"), What: "absent"})
 	wantFault(t, err, code, "")
-	_, err = tab.Fill(ctx, at("input"), "a", page.FieldOptions{})
+	_, err = tab.Input.Fill(ctx, at("input"), "a", page.FieldOptions{})
 	if wantFault(t, err, code, "").MayHaveActed {
 		t.Error("nothing was sent, yet the failure says that it may have taken effect")
 	}
@@ -87,7 +87,7 @@ func TestFrozenBrowserCannotHoldACall(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
 	// This is more than the pipe holds.
-	_, err := tab.Evaluate(ctx, "text", map[string]any{"text": strings.Repeat("x", 1<<20)})
+	_, err := tab.Scripts.Evaluate(ctx, "text", map[string]any{"text": strings.Repeat("x", 1<<20)})
 	wantFault(t, err, fault.StepTimeout, "")
 	wantNoAnswer(ctx, t, tab, fault.StepTimeout)
 }
@@ -95,16 +95,16 @@ func TestFrozenBrowserCannotHoldACall(t *testing.T) {
 func TestCrashedOrClosedTabFailsAtOnce(t *testing.T) {
 	ctx := pagetest.Deadline(t)
 	tab := pagetest.Show(t, `<input>`)
-	_, err := tab.Execute(ctx, `window.popup = open('/'); 0`, nil)
+	_, err := tab.Scripts.Execute(ctx, `window.popup = open('/'); 0`, nil)
 	succeed(t, err)
 	popup, err := tab.Context().AwaitPopup(ctx, page.Popup{URL: "http", Except: []*page.Tab{tab}})
 	succeed(t, err)
-	_, err = popup.Evaluate(ctx, `setTimeout(close); new Promise((done) => { window.kept = done })`, nil)
+	_, err = popup.Scripts.Evaluate(ctx, `setTimeout(close); new Promise((done) => { window.kept = done })`, nil)
 	wantFault(t, err, fault.TabGone, "closed")
 	wantNoAnswer(ctx, t, popup, fault.TabGone)
 
 	pagetest.Engine(t).Crash(tab.ID())
-	_, err = tab.Evaluate(ctx, `new Promise((done) => { window.kept = done })`, nil)
+	_, err = tab.Scripts.Evaluate(ctx, `new Promise((done) => { window.kept = done })`, nil)
 	wantFault(t, err, fault.TabGone, "crashed")
 	wantNoAnswer(ctx, t, tab, fault.TabGone)
 }
@@ -116,12 +116,12 @@ func TestInputThatComesAfterTheDeadlineIsSwallowed(t *testing.T) {
 	// The deadline must pass while the page is stuck, however slow the machine is.
 	for limit := 300 * time.Millisecond; !isDone(reached); limit *= 2 {
 		ctx, cancel := context.WithTimeout(t.Context(), limit)
-		_, err = tab.Click(ctx, at("button"), page.ClickOptions{})
+		_, err = tab.Input.Click(ctx, at("button"), page.ClickOptions{})
 		cancel()
 	}
 	wantFault(t, err, fault.StepTimeout, "")
 	release()
-	_, err = tab.Hover(pagetest.Deadline(t), page.Target{Point: &page.Point{X: 1, Y: 1}})
+	_, err = tab.Input.Hover(pagetest.Deadline(t), page.Target{Point: &page.Point{X: 1, Y: 1}})
 	succeed(t, err)
 	wantValue(t, tab, "clicks", "0")
 }
@@ -225,10 +225,10 @@ func TestConnectedBrowserTakesFilesByContentAndStaysRunning(t *testing.T) {
 		<p ondragover="return false" ondrop="this.append(event.dataTransfer.files[0].name); return false">: </p>`))
 	path := filepath.Join(t.TempDir(), "note.json")
 	succeed(t, os.WriteFile(path, []byte("żółć"), 0o600))
-	_, err = tab.Upload(ctx, at("input"), []string{path})
+	_, err = tab.Input.Upload(ctx, at("input"), []string{path})
 	succeed(t, err)
 	wantValue(t, tab, "const [file] = i.files; [file.name, file.type, await file.text()]", `["note.json","application/json","\u017c\u00f3\u0142\u0107"]`)
-	_, err = tab.Upload(ctx, at("p"), []string{path})
+	_, err = tab.Input.Upload(ctx, at("p"), []string{path})
 	succeed(t, err)
 	wantValue(t, tab, "document.querySelector('p').textContent", `": note.json"`)
 	succeed(t, connected.Close())

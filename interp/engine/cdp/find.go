@@ -70,7 +70,9 @@ func usualPlaces(system string, getenv func(string) string) []string {
 			}
 		}
 	case "windows":
-		for _, program := range []string{`Chromium\Application\chrome.exe`, `Google\Chrome\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
+		for _, program := range []string{
+			`Chromium\Application\chrome.exe`, `Google\Chrome\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`,
+		} {
 			for _, variable := range []string{"LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)"} {
 				if folder := getenv(variable); folder != "" {
 					places = append(places, folder+`\`+program)

@@ -37,7 +37,8 @@ func (event issueAdded) summary() engine.Issue {
 	for _, raw := range event.Issue.Details {
 		_ = json.Unmarshal(raw, &d) // A kind whose fields have other types keeps its code at least.
 	}
-	issue := engine.Issue{URL: bounded.Text(cmp.Or(d.BlockedURL, d.InsecureURL, d.CookieURL, d.Request.URL, d.URL, d.SourceCodeLocation.URL), longestURL)}
+	address := cmp.Or(d.BlockedURL, d.InsecureURL, d.CookieURL, d.Request.URL, d.URL, d.SourceCodeLocation.URL)
+	issue := engine.Issue{URL: bounded.Text(address, longestURL)}
 	switch event.Issue.Code {
 	case "ContentSecurityPolicyIssue":
 		what := strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(d.ContentSecurityPolicyViolationType, "k"), "Violation"))
@@ -52,7 +53,8 @@ func (event issueAdded) summary() engine.Issue {
 	case "CookieIssue":
 		name, _, _ := strings.Cut(d.RawCookieLine, "=")
 		issue.Kind = "cookie"
-		issue.Message = "the cookie " + wire.Quoted(cmp.Or(d.Cookie.Name, name)) + ": " + strings.Join(append(d.CookieExclusionReasons, d.CookieWarningReasons...), ", ")
+		issue.Message = "the cookie " + wire.Quoted(cmp.Or(d.Cookie.Name, name)) + ": " +
+			strings.Join(append(d.CookieExclusionReasons, d.CookieWarningReasons...), ", ")
 	case "DeprecationIssue":
 		issue.Kind, issue.Message = "deprecation", d.Type
 	default:

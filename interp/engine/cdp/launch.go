@@ -22,13 +22,15 @@ import (
 func Launch(ctx context.Context, options engine.LaunchOptions) (*Browser, error) {
 	var err error
 	if options.Profile != "" {
-		if options.Profile, err = filepath.Abs(options.Profile); err != nil {
+		options.Profile, err = filepath.Abs(options.Profile)
+		if err != nil {
 			return nil, fault.New(fault.NoBrowser, "the profile folder cannot be used: %w", err)
 		}
 	}
 	candidates := []string{options.Executable}
 	if options.Executable == "" {
-		if candidates, err = findAll(options.Headed); err != nil {
+		candidates, err = findAll(options.Headed)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -169,7 +171,8 @@ func Connect(ctx context.Context, address string, header http.Header) (*Browser,
 	transport, err := wire.Dial(ctx, address, header)
 	if err == nil {
 		b := newBrowser(transport)
-		if err = b.watchTargets(ctx); err == nil {
+		err = b.watchTargets(ctx)
+		if err == nil {
 			return b, nil
 		}
 		b.conn.Close()

@@ -42,14 +42,14 @@ func TestTheLastPagesLateStopDoesNotEndANavigation(t *testing.T) {
 	defer observer.Stop()
 
 	traverse := func(by int) func() error {
-		return func() error { _, err := tab.Traverse(ctx, by); return err }
+		return func() error { _, err := tab.Navigator.Traverse(ctx, by); return err }
 	}
 	for _, step := range []struct {
 		do   func() error
 		want page.ObservedNavigation
 	}{
-		{func() error { _, err := tab.Click(ctx, at("a"), page.ClickOptions{}); return err }, page.ObservedNavigation{URL: second, ByPage: true}},
-		{func() error { return tab.Reload(ctx, false, page.Load) }, page.ObservedNavigation{URL: second, Reload: true}},
+		{func() error { _, err := tab.Input.Click(ctx, at("a"), page.ClickOptions{}); return err }, page.ObservedNavigation{URL: second, ByPage: true}},
+		{func() error { return tab.Navigator.Reload(ctx, false, page.Load) }, page.ObservedNavigation{URL: second, Reload: true}},
 		{traverse(-1), page.ObservedNavigation{URL: first, InHistory: true}},
 		{traverse(1), page.ObservedNavigation{URL: second, InHistory: true}},
 	} {

@@ -14,7 +14,7 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 	marked := &page.Script{Name: "marked", Source: `const { selectDeep, refOf } = require('core');
 		exports.markedRefs = () => selectDeep(document, '[data-t]').map(refOf)`}
 	var refs []string
-	succeed(t, tab.Call(ctx, marked, "markedRefs", &refs))
+	succeed(t, tab.Scripts.Call(ctx, marked, "markedRefs", &refs))
 	if len(refs) < 90 {
 		t.Fatalf("only %d elements are marked", len(refs))
 	}

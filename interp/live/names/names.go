@@ -16,7 +16,7 @@ func Read(ctx context.Context, shown interp.Page) (pagenames.Names, error) {
 		return nil, err
 	}
 	var all pagenames.Names
-	err = tab.Inspect(ctx, func(top page.Document) error {
+	err = tab.Inspector.Inspect(ctx, func(top page.Document) error {
 		all = pagenames.Names{}
 		documents, err := top.WithFrames(ctx)
 		for _, document := range documents {

@@ -138,7 +138,8 @@ func (s *Site) addAPI() {
 		answer(w, http.StatusOK, json.RawMessage(`{"token": "tok-123", "user": {"id": 7, "name": "Ada", "a.b": "dotted"}}`))
 	})
 	s.Mux.HandleFunc("/api/items", func(w http.ResponseWriter, _ *http.Request) {
-		answer(w, http.StatusOK, json.RawMessage(`{"items": [{"id": 1, "name": "Employees"}, {"id": 2, "name": "Guests"}, {"id": 3, "name": "Vendors"}], "none": []}`))
+		answer(w, http.StatusOK, json.RawMessage(
+			`{"items": [{"id": 1, "name": "Employees"}, {"id": 2, "name": "Guests"}, {"id": 3, "name": "Vendors"}], "none": []}`))
 	})
 	s.Mux.HandleFunc("/api/download", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Disposition", `attachment; filename="report.json"`)

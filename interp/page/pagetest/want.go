@@ -29,7 +29,7 @@ func Succeed(t *testing.T, err error) {
 // WantValue fails the test unless the script gives that JSON.
 func WantValue(t *testing.T, tab *page.Tab, code, want string) {
 	t.Helper()
-	got, err := tab.Evaluate(Deadline(t), code, nil)
+	got, err := tab.Scripts.Evaluate(Deadline(t), code, nil)
 	if err != nil || strings.TrimSpace(string(got)) != want {
 		t.Errorf("%s: got %s, %v; want %s", code, got, err, want)
 	}

@@ -123,7 +123,8 @@ func (h *Holder) Seize(tab string) error {
 
 func (h *Holder) write(tab string, force bool) (err error) {
 	if h.alive == nil {
-		if h.alive, err = process.Lock(lifeline(h.folder, h.token)); err != nil {
+		h.alive, err = process.Lock(lifeline(h.folder, h.token))
+		if err != nil {
 			return unusable(err)
 		}
 	}
@@ -138,7 +139,8 @@ func (h *Holder) write(tab string, force bool) (err error) {
 			if current.Token != "" {
 				taker = current.String()
 			}
-			return nil, fault.New(fault.LeaseLost, "%s has taken this tab over", taker).WithNext("The page may have changed under this run. Start again, or use another tab.")
+			return nil, fault.New(fault.LeaseLost, "%s has taken this tab over", taker).
+				WithNext("The page may have changed under this run. Start again, or use another tab.")
 		case !force && current.inForce(h.folder):
 			return nil, fault.New(fault.TabClaimed, "%s is driving this tab", current).
 				WithNext("Wait for it, use another tab, or take over with --force-claim (over MCP, `browser_force_claim`).")

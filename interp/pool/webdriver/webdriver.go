@@ -49,7 +49,9 @@ func Open(ctx context.Context, address string, capabilities map[string]any, head
 	return open(ctx, address, capabilities, header, headed, keepAliveEvery)
 }
 
-func open(ctx context.Context, address string, capabilities map[string]any, header http.Header, headed bool, every time.Duration) (*Session, error) {
+func open(
+	ctx context.Context, address string, capabilities map[string]any, header http.Header, headed bool, every time.Duration,
+) (*Session, error) {
 	endpoint, err := url.Parse(address)
 	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
 		return nil, fault.New(fault.NoBrowser, "the WebDriver address must be an http or https URL")
@@ -78,11 +80,14 @@ func (s *Session) begin(ctx context.Context, body any) error {
 	if err := s.send(patient, http.MethodPost, body, &granted, "session"); err != nil {
 		return err
 	}
-	if s.id = granted.SessionID; s.id == "" {
+	s.id = granted.SessionID
+	if s.id == "" {
 		return errors.New("its answer names no session")
 	}
-	if s.CDP = s.debuggingAddress(granted.Capabilities); s.CDP == "" {
-		return errors.Join(errors.New("the session has neither se:cdp nor a debuggerAddress, so it is no Chromium or its debugging is off"), s.release())
+	s.CDP = s.debuggingAddress(granted.Capabilities)
+	if s.CDP == "" {
+		return errors.Join(errors.New("the session has neither se:cdp nor a debuggerAddress, so it is no Chromium or its debugging is off"),
+			s.release())
 	}
 	if ctx.Err() != nil {
 		return errors.Join(ctx.Err(), s.release())

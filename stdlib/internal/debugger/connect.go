@@ -50,8 +50,8 @@ func connectDebugger(ctx context.Context, call *interp.Call, args ConnectArgs) (
 	}
 	call.AtEnd(func(context.Context) { node.Close() })
 	attached := interp.RunState[processes](call)
-	*attached = append(*attached, nodePage{node})
-	return interp.Done(call.NamePage(args.Reference, nodePage{node}))
+	*attached = append(*attached, node)
+	return interp.Done(call.NamePage(args.Reference, node))
 }
 
 func disconnectDebuggerTool() interp.Tool {
@@ -72,9 +72,9 @@ func disconnectDebugger(ctx context.Context, call *interp.Call, args disconnectA
 	name := args.Reference
 	named, err := call.PageNamed(ctx, name)
 	switch named := named.(type) {
-	case nodePage:
+	case *pool.Process:
 		attached := interp.RunState[processes](call)
-		*attached = slices.DeleteFunc(*attached, func(other nodePage) bool { return other == named })
+		*attached = slices.DeleteFunc(*attached, func(other *pool.Process) bool { return other == named })
 		named.Close()
 	case *page.Tab:
 		d, _ := named.StartedDebugger().(*v8.Debugger)

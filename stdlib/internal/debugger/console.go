@@ -217,7 +217,7 @@ type issuesArgs struct {
 }
 
 func listIssues(ctx context.Context, call *interp.Call, tab *page.Tab, args issuesArgs) (interp.Answer, error) {
-	issues, err := tab.Issues(ctx)
+	issues, err := tab.Issues.List(ctx)
 	if dropped := tab.Dropped().Issues; dropped > 0 && err == nil {
 		err = tool.IncompleteLog(dropped, "issues")
 	}

@@ -58,13 +58,13 @@ func evaluate(ctx context.Context, call *interp.Call, p program, args evalArgs) 
 	if tab, ok := p.(*page.Tab); ok && frame == nil && !tab.IsPaused() {
 		script.Code = sharingDeclarations(script.Code)
 		if awaits {
-			result, err := tab.Execute(ctx, script.Code, page.ScriptArgs(script))
+			result, err := tab.Scripts.Execute(ctx, script.Code, page.ScriptArgs(script))
 			if err == nil && page.IsUndefined(result) {
 				return interp.GivesUndefined(call)
 			}
 			return interp.Gives(result, err)
 		}
-		return interp.Gives(tab.Start(ctx, script.Code, page.ScriptArgs(script)))
+		return interp.Gives(tab.Scripts.Start(ctx, script.Code, page.ScriptArgs(script)))
 	}
 	d, err := startDebugger(ctx, p)
 	if err != nil {

@@ -117,7 +117,7 @@ func (c *pageClock) give(ctx context.Context, pages *page.Context, order clockOr
 		return err
 	}
 	for _, tab := range pages.Tabs() {
-		if err := tab.ExecuteEverywhere(ctx, code, map[string]any{"order": order}); err != nil && fault.CodeOf(err) != fault.TabGone {
+		if err := tab.Scripts.ExecuteEverywhere(ctx, code, map[string]any{"order": order}); err != nil && fault.CodeOf(err) != fault.TabGone {
 			return err
 		}
 	}

@@ -25,5 +25,5 @@ type viewportArgs struct {
 }
 
 func viewport(ctx context.Context, _ *interp.Call, tab *page.Tab, args viewportArgs) (interp.Answer, error) {
-	return interp.Done(tab.SetViewport(ctx, args.Width, args.Height))
+	return interp.Done(tab.Screen.SetViewport(ctx, args.Width, args.Height))
 }

@@ -54,10 +54,10 @@ func dismissDialog(ctx context.Context, call *interp.Call, tab *page.Tab, _ stru
 func answerDialog(ctx context.Context, call *interp.Call, tab *page.Tab, accept bool, text *string) (interp.Answer, error) {
 	patient, cancel := context.WithTimeout(ctx, call.Patience())
 	defer cancel()
-	if err := tab.AwaitDialog(patient); err != nil {
+	if err := tab.Dialogs.Await(patient); err != nil {
 		return interp.Done(err)
 	}
-	return interp.Gives(tab.AnswerDialog(ctx, accept, text))
+	return interp.Gives(tab.Dialogs.Answer(ctx, accept, text))
 }
 
 type answerAllArgs struct {
@@ -67,10 +67,10 @@ type answerAllArgs struct {
 }
 
 func answerDialogs(_ context.Context, _ *interp.Call, tab *page.Tab, args answerAllArgs) (interp.Answer, error) {
-	tab.AnswerDialogs(page.StandingAnswer{Accept: args.Answer == "accept", Text: args.Text, Times: args.Times})
+	tab.Dialogs.AddAnswer(page.StandingAnswer{Accept: args.Answer == "accept", Text: args.Text, Times: args.Times})
 	return interp.Done(nil)
 }
 
 func answeredDialogs(_ context.Context, _ *interp.Call, tab *page.Tab, _ struct{}) (interp.Answer, error) {
-	return interp.Gives(tab.AnsweredDialogs(), nil)
+	return interp.Gives(tab.Dialogs.Answered(), nil)
 }

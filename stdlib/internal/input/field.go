@@ -81,7 +81,7 @@ func typeText(ctx context.Context, s step, args typeArgs) (page.Outcome, error) 
 	}
 	options := fieldOptions(s.call, args.Text, args.Verify)
 	options.Append, options.Delay, options.Compose = args.Append, args.Delay, args.Compose
-	return s.tab.Type(ctx, s.target, args.Text, options)
+	return s.tab.Input.Type(ctx, s.target, args.Text, options)
 }
 
 type fillArgs struct {
@@ -92,7 +92,7 @@ type fillArgs struct {
 }
 
 func fill(ctx context.Context, s step, args fillArgs) (page.Outcome, error) {
-	return s.tab.Fill(ctx, s.target, args.Text, fieldOptions(s.call, args.Text, args.Verify))
+	return s.tab.Input.Fill(ctx, s.target, args.Text, fieldOptions(s.call, args.Text, args.Verify))
 }
 
 type fieldArgs struct {
@@ -102,12 +102,12 @@ type fieldArgs struct {
 }
 
 func clearField(ctx context.Context, s step, args fieldArgs) (page.Outcome, error) {
-	return s.tab.Fill(ctx, s.target, "", fieldOptions(s.call, "", args.Verify))
+	return s.tab.Input.Fill(ctx, s.target, "", fieldOptions(s.call, "", args.Verify))
 }
 
 func setChecked(checked bool) tool.Behaviour[fieldArgs] {
 	return acting(func(ctx context.Context, s step, args fieldArgs) (page.Outcome, error) {
-		return s.tab.SetChecked(ctx, s.target, checked, fieldOptions(s.call, "", args.Verify))
+		return s.tab.Input.SetChecked(ctx, s.target, checked, fieldOptions(s.call, "", args.Verify))
 	})
 }
 
@@ -124,7 +124,7 @@ type selectArgs struct {
 }
 
 func selectOptions(ctx context.Context, s step, args selectArgs) (page.Outcome, error) {
-	return s.tab.Select(ctx, s.target, args.Option, fieldOptions(s.call, strings.Join(args.Option, ""), args.Verify))
+	return s.tab.Input.Select(ctx, s.target, args.Option, fieldOptions(s.call, strings.Join(args.Option, ""), args.Verify))
 }
 
 type uploadArgs struct {
@@ -138,5 +138,5 @@ func upload(ctx context.Context, s step, args uploadArgs) (page.Outcome, error) 
 	for _, path := range args.Files {
 		paths = append(paths, s.call.Path(path))
 	}
-	return s.tab.Upload(ctx, s.target, paths)
+	return s.tab.Input.Upload(ctx, s.target, paths)
 }

@@ -109,13 +109,13 @@ func (args formArgs) setField(ctx context.Context, s step, v value.Value) (kind 
 	var outcome page.Outcome
 	switch {
 	case kind == "select":
-		outcome, err = tab.Select(ctx, target, texts, options)
+		outcome, err = tab.Input.Select(ctx, target, texts, options)
 	case isList:
 		err = fault.New(fault.BadArgs, "only a list of options takes several values")
 	case kind == "text":
-		outcome, err = tab.Fill(ctx, target, text, options)
+		outcome, err = tab.Input.Fill(ctx, target, text, options)
 	case slices.Contains([]string{"true", "false"}, text):
-		outcome, err = tab.SetChecked(ctx, target, text == "true", options)
+		outcome, err = tab.Input.SetChecked(ctx, target, text == "true", options)
 	default:
 		err = fault.New(fault.BadArgs, "a checkbox or a radio button takes true or false, not %s", value.Show(v))
 	}

@@ -56,7 +56,7 @@ func press(ctx context.Context, s step, args pressArgs) (page.Outcome, error) {
 	if err != nil {
 		return page.Outcome{}, err
 	}
-	return s.tab.Press(ctx, s.target, chord, args.Hold)
+	return s.tab.Input.Press(ctx, s.target, chord, args.Hold)
 }
 
 func parseChord(text string) ([]string, error) {
@@ -75,11 +75,11 @@ type keyArgs struct {
 }
 
 // moveKeys presses or releases each key of a chord.
-func moveKeys(move func(*page.Tab, context.Context, string) (page.Outcome, error)) tool.Behaviour[keyArgs] {
+func moveKeys(move func(*page.Input, context.Context, string) (page.Outcome, error)) tool.Behaviour[keyArgs] {
 	return acting(func(ctx context.Context, s step, args keyArgs) (outcome page.Outcome, err error) {
 		chord, err := parseChord(args.Key)
 		for i := 0; i < len(chord) && err == nil; i++ {
-			outcome, err = move(s.tab, ctx, chord[i])
+			outcome, err = move(&s.tab.Input, ctx, chord[i])
 		}
 		return outcome, err
 	})
@@ -94,7 +94,7 @@ type countArgs struct {
 func pressRepeatedly(chord ...string) tool.Behaviour[countArgs] {
 	return acting(func(ctx context.Context, s step, args countArgs) (outcome page.Outcome, err error) {
 		for i := 0; i < args.Count && err == nil; i++ {
-			outcome, err = s.tab.Press(ctx, s.target, chord, 0)
+			outcome, err = s.tab.Input.Press(ctx, s.target, chord, 0)
 		}
 		return outcome, err
 	})
@@ -107,5 +107,5 @@ type focusArgs struct {
 }
 
 func focus(ctx context.Context, s step, args focusArgs) (page.Outcome, error) {
-	return s.tab.Focus(ctx, s.target, !args.skipsProof(s.call))
+	return s.tab.Input.Focus(ctx, s.target, !args.skipsProof(s.call))
 }

@@ -132,7 +132,7 @@ func (m modal) dismiss(ctx context.Context, call *interp.Call, tab *page.Tab, st
 			WithNext("Click its button by name, or use another strategy.")
 	}
 	target := page.Target{Locator: tool.RefTarget(button), Patience: call.Patience()}
-	if _, err := tab.Click(ctx, target, page.ClickOptions{}); err != nil {
+	if _, err := tab.Input.Click(ctx, target, page.ClickOptions{}); err != nil {
 		return "", err
 	}
 	return strategy, call.Retry(ctx, interp.Retry{Patience: modalExit, Look: func(ctx context.Context, _ interp.Page) error {
@@ -151,7 +151,7 @@ func (m modal) dismiss(ctx context.Context, call *interp.Call, tab *page.Tab, st
 
 // callOn calls a function of the page's script with a target's element.
 func callOn(ctx context.Context, tab *page.Tab, target locator.Locator, function string, result any, args ...any) error {
-	return tab.Inspect(ctx, func(top page.Document) error {
+	return tab.Inspector.Inspect(ctx, func(top page.Document) error {
 		element, err := top.Find(ctx, target)
 		if err != nil {
 			return err

@@ -96,7 +96,7 @@ func click(ctx context.Context, s step, args clickArgs) (page.Outcome, error) {
 	if err := args.uncover(ctx, s, args.Selector); err != nil {
 		return page.Outcome{}, err
 	}
-	clicked, err := s.tab.Click(ctx, s.target, page.ClickOptions{
+	clicked, err := s.tab.Input.Click(ctx, s.target, page.ClickOptions{
 		Button: args.Button, Count: args.ClickCount, Modifiers: args.Modifiers,
 		Hold: args.Hold, Unverified: args.skipsProof(s.call), Window: s.call.Settings().Clicks.Window,
 	})
@@ -121,7 +121,7 @@ func hover(ctx context.Context, s step, args hoverArgs) (page.Outcome, error) {
 	if err := args.uncover(ctx, s, args.Selector); err != nil {
 		return page.Outcome{}, err
 	}
-	return s.tab.Hover(ctx, s.target)
+	return s.tab.Input.Hover(ctx, s.target)
 }
 
 type moveArgs struct {
@@ -130,7 +130,7 @@ type moveArgs struct {
 }
 
 func moveMouse(ctx context.Context, s step, _ moveArgs) (page.Outcome, error) {
-	return s.tab.Hover(ctx, s.target)
+	return s.tab.Input.Hover(ctx, s.target)
 }
 
 type dragArgs struct {
@@ -154,7 +154,7 @@ func drag(ctx context.Context, s step, args dragArgs) (page.Outcome, error) {
 	if args.Target != nil {
 		to.Offset = (*page.Point)(args.To)
 	}
-	return s.tab.Drag(ctx, s.target, to, args.Steps)
+	return s.tab.Input.Drag(ctx, s.target, to, args.Steps)
 }
 
 type scrollArgs struct {
@@ -169,10 +169,10 @@ func (args scrollArgs) aim() page.Target { return args.orElement(args.Target, ni
 
 func scroll(ctx context.Context, s step, args scrollArgs) (page.Outcome, error) {
 	if args.DeltaX == nil && args.DeltaY == nil && s.target.Locator != nil {
-		return s.tab.ScrollIntoView(ctx, s.target)
+		return s.tab.Input.ScrollIntoView(ctx, s.target)
 	}
 	none := new(0.0)
-	return s.tab.Wheel(ctx, s.target, page.Point{X: *cmp.Or(args.DeltaX, none), Y: *cmp.Or(args.DeltaY, none)})
+	return s.tab.Input.Wheel(ctx, s.target, page.Point{X: *cmp.Or(args.DeltaX, none), Y: *cmp.Or(args.DeltaY, none)})
 }
 
 // heldActions press and release in steps of their own.
@@ -188,12 +188,12 @@ func heldActions() []interp.Action {
 			Doc:     "Releases a mouse button: over an element, at a point, or where the pointer is.",
 			Example: `mouseUp "#done"`,
 		}),
-		interp.NewAction(moveKeys((*page.Tab).KeyDown), schema.Action{
+		interp.NewAction(moveKeys((*page.Input).KeyDown), schema.Action{
 			Name: "keyDown", Verbs: tool.Verb("keyDown", "key"),
 			Doc:     "Presses a key on the focused element, and holds it. A modifier applies to the input that follows.",
 			Example: `keyDown "Shift"`,
 		}),
-		interp.NewAction(moveKeys((*page.Tab).KeyUp), schema.Action{
+		interp.NewAction(moveKeys((*page.Input).KeyUp), schema.Action{
 			Name: "keyUp", Verbs: tool.Verb("keyUp", "key"),
 			Doc:     "Releases a key.",
 			Example: `keyUp "Shift"`,
@@ -212,9 +212,9 @@ type mouseArgs struct {
 func (args mouseArgs) aim() page.Target { return args.orElement(args.Selector, args.At) }
 
 func mouseDown(ctx context.Context, s step, args mouseArgs) (page.Outcome, error) {
-	return s.tab.MouseDown(ctx, s.target, args.Button)
+	return s.tab.Input.MouseDown(ctx, s.target, args.Button)
 }
 
 func mouseUp(ctx context.Context, s step, args mouseArgs) (page.Outcome, error) {
-	return s.tab.MouseUp(ctx, s.target, args.Button)
+	return s.tab.Input.MouseUp(ctx, s.target, args.Button)
 }

@@ -39,7 +39,7 @@ type tapArgs struct {
 func (args tapArgs) aim() page.Target { return args.orElement(args.Selector, nil) }
 
 func tap(ctx context.Context, s step, _ tapArgs) (page.Outcome, error) {
-	return s.tab.Tap(ctx, s.target)
+	return s.tab.Input.Tap(ctx, s.target)
 }
 
 type swipeArgs struct {
@@ -62,7 +62,7 @@ func swipe(ctx context.Context, s step, args swipeArgs) (page.Outcome, error) {
 		s.target.Locator, s.target.Point = nil, (*page.Point)(args.From)
 		options.To = (*page.Point)(args.To)
 	}
-	return s.tab.Swipe(ctx, s.target, options)
+	return s.tab.Input.Swipe(ctx, s.target, options)
 }
 
 type pinchArgs struct {
@@ -72,5 +72,5 @@ type pinchArgs struct {
 }
 
 func pinch(ctx context.Context, s step, args pinchArgs) (page.Outcome, error) {
-	return s.tab.Pinch(ctx, s.target, args.ScaleFactor)
+	return s.tab.Input.Pinch(ctx, s.target, args.ScaleFactor)
 }

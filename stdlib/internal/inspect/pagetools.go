@@ -66,7 +66,7 @@ func (o pageToolsOutcome) whyNone() string {
 
 func listPageTools(ctx context.Context, _ *interp.Call, tab *page.Tab, _ struct{}) (interp.Answer, error) {
 	var outcome pageToolsOutcome
-	answer, err := tab.Evaluate(ctx, pageToolsSource+usePageTools, map[string]any{"toolName": nil, "toolArgs": nil})
+	answer, err := tab.Scripts.Evaluate(ctx, pageToolsSource+usePageTools, map[string]any{"toolName": nil, "toolArgs": nil})
 	if err == nil {
 		err = json.Unmarshal(answer, &outcome)
 	}
@@ -90,7 +90,7 @@ func callPageTool(ctx context.Context, call *interp.Call, args pageToolArgs) (in
 	name := args.Name
 	// A tool that opens a dialog has been called, and gives null, which leaves this as it is.
 	outcome := pageToolsOutcome{Called: true, Result: json.RawMessage("null")}
-	answer, err := tab.Execute(ctx, pageToolsSource+usePageTools, map[string]any{"toolName": name, "toolArgs": input})
+	answer, err := tab.Scripts.Execute(ctx, pageToolsSource+usePageTools, map[string]any{"toolName": name, "toolArgs": input})
 	if err == nil {
 		err = json.Unmarshal(answer, &outcome)
 	}

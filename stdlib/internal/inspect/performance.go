@@ -70,7 +70,7 @@ func performanceTool() interp.Tool {
 }
 
 func readVitals(ctx context.Context, _ *interp.Call, tab *page.Tab, _ struct{}) (interp.Answer, error) {
-	return interp.Gives(tab.Vitals(ctx))
+	return interp.Gives(tab.Profiler.Vitals(ctx))
 }
 
 // tracing says whether a tab is being traced.
@@ -86,7 +86,7 @@ func startTrace(ctx context.Context, _ *interp.Call, tab *page.Tab, args startTr
 		return interp.Done(fault.New(fault.BadArgs, "this tab is being traced already").
 			WithNext("End that trace with `performance.stopTrace` first."))
 	}
-	err := tab.StartTrace(ctx, args.Categories)
+	err := tab.Profiler.StartTrace(ctx, args.Categories)
 	*traced = err == nil
 	return interp.Done(err)
 }
@@ -102,8 +102,8 @@ func stopTrace(ctx context.Context, call *interp.Call, tab *page.Tab, args stopT
 	}
 	*traced = false
 	var trace strings.Builder
-	vitals, err := tab.Vitals(ctx)
-	if err := cmp.Or(err, tab.StopTrace(ctx, &trace)); err != nil {
+	vitals, err := tab.Profiler.Vitals(ctx)
+	if err := cmp.Or(err, tab.Profiler.StopTrace(ctx, &trace)); err != nil {
 		return interp.Done(err)
 	}
 	var file output.Saved
@@ -134,7 +134,7 @@ func sampleHeap(ctx context.Context, call *interp.Call, tab *page.Tab, args heap
 			err = call.Pause(ctx, args.Every)
 		}
 		if err == nil {
-			result.Heap, err = tab.Heap(ctx)
+			result.Heap, err = tab.Profiler.Heap(ctx)
 			result.Samples = append(result.Samples, result.UsedBytes)
 			result.GrowthBytes = result.UsedBytes - result.Samples[0]
 		}

@@ -33,7 +33,7 @@ type snapshotArgs struct {
 }
 
 func takeSnapshot(ctx context.Context, call *interp.Call, tab *page.Tab, args snapshotArgs) (interp.Answer, error) {
-	snapshot, err := tab.Snapshot(ctx, page.SnapshotOptions{MaxLength: args.MaxLength, Verbose: args.Verbose})
+	snapshot, err := tab.Inspector.Snapshot(ctx, page.SnapshotOptions{MaxLength: args.MaxLength, Verbose: args.Verbose})
 	if err != nil || args.FilePath == nil {
 		return interp.Gives(snapshot, err)
 	}

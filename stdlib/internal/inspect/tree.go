@@ -40,7 +40,7 @@ func expectTree(ctx context.Context, call *interp.Call, args treeArgs) (interp.A
 			return err
 		}
 		var nodes []outline.Node
-		matches, err := tab.Tree(ctx, target, &nodes)
+		matches, err := tab.Inspector.Tree(ctx, target, &nodes)
 		if err != nil {
 			return err
 		}

@@ -61,7 +61,7 @@ type gotoArgs struct {
 func goTo(ctx context.Context, call *interp.Call, tab *page.Tab, args gotoArgs) (interp.Answer, error) {
 	address, err := call.Address(ctx, args.URL)
 	if err == nil {
-		err = tab.Navigate(ctx, address, args.WaitUntil)
+		err = tab.Navigator.Navigate(ctx, address, args.WaitUntil)
 	}
 	return args.loaded(call, tab, err)
 }
@@ -82,12 +82,12 @@ type reloadArgs struct {
 }
 
 func reload(ctx context.Context, call *interp.Call, tab *page.Tab, args reloadArgs) (interp.Answer, error) {
-	return args.loaded(call, tab, tab.Reload(ctx, args.IgnoreCache, args.WaitUntil))
+	return args.loaded(call, tab, tab.Navigator.Reload(ctx, args.IgnoreCache, args.WaitUntil))
 }
 
 func traverse(by int) tool.Behaviour[struct{}] {
 	return tool.OnTab(func(ctx context.Context, call *interp.Call, tab *page.Tab, _ struct{}) (interp.Answer, error) {
-		moved, err := tab.Traverse(ctx, by)
+		moved, err := tab.Navigator.Traverse(ctx, by)
 		if err == nil && !moved {
 			nowhere := fault.New(fault.NavigationFailed, "the tab's history has no page to go %s to", call.Action.Name).
 				WithNext("Check that an earlier step really opened another page in this tab.")

@@ -112,7 +112,7 @@ func switchLog(_ context.Context, call *interp.Call, tab *page.Tab, _ struct{}) 
 	switches := page.Noted[logSwitches](&tab.Notes)
 	disabled := len(*switches)%2 == 1
 	if disabled == (call.Action.Name == "enable") {
-		*switches = append(*switches, tool.Last(append([]page.Exchange{{}}, tab.Exchanges()...), 1)[0].Number)
+		*switches = append(*switches, tool.Last(append([]page.Exchange{{}}, tab.Network.Exchanges()...), 1)[0].Number)
 	}
 	return interp.Done(nil)
 }
@@ -162,7 +162,7 @@ func searchExchanges(_ context.Context, call *interp.Call, tab *page.Tab, args s
 		return interp.Done(err)
 	}
 	var found []*value.Object
-	for _, x := range tab.Exchanges() {
+	for _, x := range tab.Network.Exchanges() {
 		hasStatus := strings.HasPrefix(strconv.Itoa(x.Status), strings.TrimRight(status, "x"))
 		if switches.hide(x) || kind != "" && x.Type != kind || method != "" && x.Method != method || !hasStatus {
 			continue
@@ -189,7 +189,7 @@ type getArgs struct {
 }
 
 func getExchange(ctx context.Context, _ *interp.Call, tab *page.Tab, args getArgs) (_ interp.Answer, err error) {
-	all := tab.Exchanges()
+	all := tab.Network.Exchanges()
 	i := slices.IndexFunc(all, func(x page.Exchange) bool { return exchangeID(x) == args.ID })
 	if i < 0 {
 		return interp.Done(fault.New(fault.NotFound, "the log has no request %q", args.ID).
@@ -216,7 +216,7 @@ func listSockets(_ context.Context, _ *interp.Call, tab *page.Tab, _ struct{}) (
 	if dropped := tab.Dropped().Sockets; dropped > 0 {
 		return interp.Done(tool.IncompleteLog(dropped, "sockets"))
 	}
-	return interp.Gives(tab.Sockets(), tab.Err())
+	return interp.Gives(tab.Sockets.List(), tab.Err())
 }
 
 type conditionsArgs struct {

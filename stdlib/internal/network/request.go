@@ -160,7 +160,7 @@ func sendFromPage(ctx context.Context, call *interp.Call, out outgoing) (page.Fe
 	}
 	headers := out.headers.Clone()
 	out.describeBody(headers)
-	answer, body, err := tab.Fetch(ctx, out.method, out.address, flatHeaders(headers), out.body)
+	answer, body, err := tab.Network.Fetch(ctx, out.method, out.address, flatHeaders(headers), out.body)
 	answer.Text, answer.Unreadable = httpbody.Text(body, answer.Headers["content-type"])
 	return answer, err
 }

@@ -35,7 +35,7 @@ func response(ctx context.Context, call *interp.Call, tab *page.Tab, args respon
 	}
 	patience, cancel := context.WithTimeout(ctx, call.Patience())
 	defer cancel()
-	x, err := tab.TakeResponse(patience, func(x page.Exchange) (bool, error) { return pattern.matches(x.Method, x.URL) })
+	x, err := tab.Network.TakeResponse(patience, func(x page.Exchange) (bool, error) { return pattern.matches(x.Method, x.URL) })
 	if fault.CodeOf(err) == fault.StepTimeout {
 		err = fault.New(fault.WaitTimeout, "no response from %s came within %v", pattern.shown, call.Patience()).
 			WithFound(lastRequests(tab, pattern)...).
@@ -54,7 +54,7 @@ func response(ctx context.Context, call *interp.Call, tab *page.Tab, args respon
 // lastRequests describes the latest requests that could have been meant.
 func lastRequests(tab *page.Tab, pattern addressPattern) []string {
 	var found []string
-	for _, x := range tab.Exchanges() {
+	for _, x := range tab.Network.Exchanges() {
 		if matches, _ := pattern.test(x.URL); matches || x.Type == "fetch" || x.Type == "xhr" || x.Type == "document" {
 			outcome := cmp.Or(x.Failure, "no answer yet")
 			if x.Status != 0 {
@@ -77,6 +77,6 @@ func forgetResponsesTool() interp.Tool {
 }
 
 func forgetResponses(_ context.Context, _ *interp.Call, tab *page.Tab, _ struct{}) (interp.Answer, error) {
-	tab.ForgetResponses()
+	tab.Network.ForgetResponses()
 	return interp.Done(nil)
 }

@@ -145,7 +145,7 @@ func captureWhenShown(ctx context.Context, call *interp.Call, tab *page.Tab, sho
 			return nil, err
 		}
 	}
-	return tab.Capture(ctx, shot)
+	return tab.Screen.Capture(ctx, shot)
 }
 
 func (args fileArgs) givesPicture(call *interp.Call, name string, picture []byte) (interp.Answer, error) {
@@ -175,7 +175,7 @@ func strip(ctx context.Context, call *interp.Call, tab *page.Tab, args stripArgs
 		if err := call.Pause(ctx, time.Until(began.Add(time.Duration(len(frames))*args.Every))); err != nil {
 			return interp.Done(err)
 		}
-		frame, err := tab.Capture(ctx, page.Shot{Secrets: call.Secrets(), MaxWidth: frameWidth})
+		frame, err := tab.Screen.Capture(ctx, page.Shot{Secrets: call.Secrets(), MaxWidth: frameWidth})
 		if err != nil {
 			return interp.Done(err)
 		}
@@ -225,7 +225,7 @@ func printPDF(ctx context.Context, call *interp.Call, tab *page.Tab, args pdfArg
 		return interp.Done(err)
 	}
 	size, err := output.Write(call, "pdf", path, func(to io.Writer) error {
-		return tab.PrintPDF(ctx, page.Paper{
+		return tab.Screen.PrintPDF(ctx, page.Paper{
 			Width: args.PaperWidthCm, Height: args.PaperHeightCm, Scale: args.Scale, Landscape: args.Landscape,
 			Background: args.PrintBackground, Screen: args.MediaType == "screen", Secrets: call.Secrets(),
 		}, to)

@@ -69,7 +69,7 @@ func getCookies(ctx context.Context, call *interp.Call, tab *page.Tab, args cook
 	if err != nil && args.URL != nil {
 		return interp.Done(err)
 	}
-	cookies, err := tab.Cookies(ctx, cmp.Or(address, tab.URL()))
+	cookies, err := tab.Storage.Cookies(ctx, cmp.Or(address, tab.URL()))
 	slices.SortStableFunc(cookies, func(a, b page.Cookie) int { return cmp.Compare(a.Name, b.Name) })
 	result := []cookie{}
 	for _, c := range cookies {
@@ -115,7 +115,7 @@ func setCookie(ctx context.Context, call *interp.Call, tab *page.Tab, args cooki
 	if err != nil {
 		return interp.Done(err)
 	}
-	return interp.Done(tab.SetCookie(ctx, cookie))
+	return interp.Done(tab.Storage.SetCookie(ctx, cookie))
 }
 
 func isOnHost(address, host string) bool {
@@ -128,10 +128,10 @@ func removeCookie(ctx context.Context, call *interp.Call, tab *page.Tab, args co
 	if err != nil {
 		return interp.Done(err)
 	}
-	cookies, err := tab.Cookies(ctx, address)
+	cookies, err := tab.Storage.Cookies(ctx, address)
 	for _, cookie := range cookies {
 		if err == nil && cookie.Name == args.Name {
-			err = tab.RemoveCookie(ctx, cookie)
+			err = tab.Storage.RemoveCookie(ctx, cookie)
 		}
 	}
 	return interp.Done(err)

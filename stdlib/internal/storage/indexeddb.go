@@ -72,20 +72,20 @@ type recordArgs struct {
 
 func listDatabases(ctx context.Context, _ *interp.Call, tab *page.Tab, _ struct{}) (interp.Answer, error) {
 	var databases json.RawMessage
-	err := tab.Storage(ctx, "listDatabases", &databases)
+	err := tab.Storage.Call(ctx, "listDatabases", &databases)
 	return interp.Gives(databases, err)
 }
 
 func listStores(ctx context.Context, _ *interp.Call, tab *page.Tab, args databaseArgs) (interp.Answer, error) {
 	var stores json.RawMessage
-	err := tab.Storage(ctx, "listStores", &stores, args.DB)
+	err := tab.Storage.Call(ctx, "listStores", &stores, args.DB)
 	return interp.Gives(stores, err)
 }
 
 // records reads those with the key or, with none, the first ones.
 func records(ctx context.Context, tab *page.Tab, db, store, key value.Value, limit int) ([]json.RawMessage, error) {
 	var found []json.RawMessage
-	err := tab.Storage(ctx, "getRecords", &found, db, store, key, limit)
+	err := tab.Storage.Call(ctx, "getRecords", &found, db, store, key, limit)
 	return found, err
 }
 
@@ -117,9 +117,9 @@ type putArgs struct {
 }
 
 func putRecord(ctx context.Context, _ *interp.Call, tab *page.Tab, args putArgs) (interp.Answer, error) {
-	return interp.Done(tab.Storage(ctx, "putRecord", nil, args.DB, args.Store, string(value.JSON(args.Record)), args.Key.Value))
+	return interp.Done(tab.Storage.Call(ctx, "putRecord", nil, args.DB, args.Store, string(value.JSON(args.Record)), args.Key.Value))
 }
 
 func deleteRecord(ctx context.Context, _ *interp.Call, tab *page.Tab, args recordArgs) (interp.Answer, error) {
-	return interp.Done(tab.Storage(ctx, "deleteRecord", nil, args.DB, args.Store, args.Key.Value))
+	return interp.Done(tab.Storage.Call(ctx, "deleteRecord", nil, args.DB, args.Store, args.Key.Value))
 }

@@ -34,7 +34,7 @@ func clearStorage(ctx context.Context, _ *interp.Call, tab *page.Tab, args clear
 		kinds = args.Types
 	}
 	for _, kind := range kinds {
-		if err := tab.ClearStorage(ctx, kind); err != nil {
+		if err := tab.Storage.Clear(ctx, kind); err != nil {
 			return interp.Done(err)
 		}
 	}
@@ -81,7 +81,7 @@ func (area webStorage) get(ctx context.Context, _ *interp.Call, tab *page.Tab, a
 		only = new(value.Text(args.Key.Value))
 	}
 	var pairs [][2]string
-	err := tab.Storage(ctx, "readArea", &pairs, area, only)
+	err := tab.Storage.Call(ctx, "readArea", &pairs, area, only)
 	entries := value.NewObject()
 	for _, pair := range pairs {
 		entries.Set(pair[0], pair[1])
@@ -99,9 +99,9 @@ type entryArgs struct {
 }
 
 func (area webStorage) set(ctx context.Context, _ *interp.Call, tab *page.Tab, args entryArgs) (interp.Answer, error) {
-	return interp.Done(tab.Storage(ctx, "writeArea", nil, area, value.Text(args.Key.Value), args.Value))
+	return interp.Done(tab.Storage.Call(ctx, "writeArea", nil, area, value.Text(args.Key.Value), args.Value))
 }
 
 func (area webStorage) remove(ctx context.Context, _ *interp.Call, tab *page.Tab, args keyArgs) (interp.Answer, error) {
-	return interp.Done(tab.Storage(ctx, "writeArea", nil, area, value.Text(args.Key.Value), nil))
+	return interp.Done(tab.Storage.Call(ctx, "writeArea", nil, area, value.Text(args.Key.Value), nil))
 }

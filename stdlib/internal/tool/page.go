@@ -18,7 +18,7 @@ func InspectPage(ctx context.Context, call *interp.Call, look func(top page.Docu
 	if err != nil {
 		return err
 	}
-	return tab.Inspect(ctx, look)
+	return tab.Inspector.Inspect(ctx, look)
 }
 
 // AskPage gives what a function of Script says of the top document.

@@ -112,7 +112,9 @@ func (d *Debugger) BreakAt(ctx context.Context, place Place, condition string, l
 	}
 	// The program refuses a second breakpoint with the same pattern, and puts the pattern in its id.
 	point.trigger = "|^" + point.ID + "$"
-	request := proto.DebuggerSetBreakpointByURL{URLRegex: scriptPattern(place.URL) + point.trigger, LineNumber: place.Line - 1, Condition: condition}
+	request := proto.DebuggerSetBreakpointByURL{
+		URLRegex: scriptPattern(place.URL) + point.trigger, LineNumber: place.Line - 1, Condition: condition,
+	}
 	if place.Column > 0 {
 		request.ColumnNumber = new(place.Column - 1)
 	}
@@ -125,13 +127,15 @@ func (l *Logpoint) source(name string) string {
 	var format, values strings.Builder
 	for rest := l.Message; rest != ""; {
 		text, code, after := cutHole(rest)
-		if format.WriteString(strings.ReplaceAll(text, "%", "%%")); code != "" {
+		format.WriteString(strings.ReplaceAll(text, "%", "%%"))
+		if code != "" {
 			format.WriteString("%o")
 			fmt.Fprintf(&values, "(() => { try { return (%s\n) } catch (error) { return String(error) } })(), ", code)
 		}
 		rest = after
 	}
-	return fmt.Sprintf(`(console.context(%s).log(%s, %s""), %t)`, wire.Quoted(name), wire.Quoted(format.String()+"%s"), values.String(), l.Variables)
+	return fmt.Sprintf(`(console.context(%s).log(%s, %s""), %t)`,
+		wire.Quoted(name), wire.Quoted(format.String()+"%s"), values.String(), l.Variables)
 }
 
 // cutHole cuts a message around its first pair of braces.
@@ -142,7 +146,8 @@ func cutHole(message string) (before, code, after string) {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return message[:start], message[start+1 : i], message[i+1:]
 			}
 		}
@@ -160,7 +165,8 @@ func (d *Debugger) Validate(ctx context.Context, place Place, message string) er
 		err = d.Remove(ctx, point.ID)
 	}
 	if err == nil && point.Pending {
-		return fault.New(fault.NotFound, "no code can run at %s", point.Where).WithNext("Choose a line with a statement, in a function that the program can still call.")
+		return fault.New(fault.NotFound, "no code can run at %s", point.Where).
+			WithNext("Choose a line with a statement, in a function that the program can still call.")
 	}
 	return err
 }
@@ -227,7 +233,7 @@ func (d *Debugger) BreakOnChange(ctx context.Context, selector, change string) (
 // countHits returns the breakpoint that a pause is for, and whether a logpoint wants variables read. It needs d.mu.
 func (d *Debugger) countHits(event pausedEvent) (stopped *breakpoint, logged bool) {
 	for _, point := range d.points {
-		hit := slices.ContainsFunc(event.HitBreakpoints, func(id string) bool { return point.unset == nil && strings.HasSuffix(id, point.trigger) })
+		hit := point.unset == nil && slices.ContainsFunc(event.HitBreakpoints, func(id string) bool { return strings.HasSuffix(id, point.trigger) })
 		switch point.Kind {
 		case "logpoint":
 			logged = logged || hit
@@ -339,7 +345,8 @@ func (d *Debugger) Remove(ctx context.Context, id string) error {
 // ResetCounter lets a logpoint log its most again.
 func (d *Debugger) ResetCounter(ctx context.Context, id string) error {
 	return d.alter(ctx, id, func(point *breakpoint) (calls []*wire.Call) {
-		if point.Hits = 0; len(point.armed) == 0 {
+		point.Hits = 0
+		if len(point.armed) == 0 {
 			for _, link := range d.links {
 				calls = append(calls, point.arm(link))
 			}
@@ -358,7 +365,8 @@ func (d *Debugger) alter(ctx context.Context, id string, change func(*breakpoint
 	d.change(func() {
 		point = d.find(id)
 		for _, other := range d.points {
-			if known = append(known, other.ID+" ("+other.Where+")"); point == nil && other.isRecordedAs(id) {
+			known = append(known, other.ID+" ("+other.Where+")")
+			if point == nil && other.isRecordedAs(id) {
 				point = other
 			}
 		}
@@ -367,7 +375,8 @@ func (d *Debugger) alter(ctx context.Context, id string, change func(*breakpoint
 		}
 	})
 	if point == nil {
-		return fault.New(fault.NotFound, "there is no breakpoint %q", id).WithFound(known...).WithNext("Use the `id` of what `breakpoint.set` gave.")
+		return fault.New(fault.NotFound, "there is no breakpoint %q", id).WithFound(known...).
+			WithNext("Use the `id` of what `breakpoint.set` gave.")
 	}
 	for _, call := range calls {
 		// A frame or an element that has gone has taken its breakpoint along.
@@ -385,6 +394,9 @@ func (p *breakpoint) isRecordedAs(id string) bool {
 		return false
 	}
 	// The recording's site may have been another.
-	name := func(address string) string { address, _, _ = strings.Cut(address, "?"); return path.Base(address) }
+	name := func(address string) string {
+		address, _, _ = strings.Cut(address, "?")
+		return path.Base(address)
+	}
 	return name(parts[2]) == name(p.Where[:strings.LastIndexByte(p.Where, ':')])
 }

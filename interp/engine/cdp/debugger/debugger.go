@@ -88,7 +88,10 @@ func (d *Debugger) Attach(link *wire.Session) []*wire.Call {
 			d.onPaused(link, event)
 			return
 		}
-		go func() { <-ready; link.Send(proto.DebuggerResume{}) }()
+		go func() {
+			<-ready
+			link.Send(proto.DebuggerResume{})
+		}()
 	})
 	wire.OnRaw(link, "Debugger.resumed", func(struct{}) { d.onResumed(link) })
 	wire.OnRaw(link, "Debugger.breakpointResolved", func(event struct{ BreakpointID string }) { d.onResolved(event.BreakpointID) })
@@ -114,7 +117,9 @@ func (d *Debugger) armInNewFrame(link *wire.Session, ready chan<- struct{}) {
 		close(ready)
 		return
 	}
-	holding := link.Send(proto.DebuggerSetInstrumentationBreakpoint{Instrumentation: proto.DebuggerSetInstrumentationBreakpointInstrumentationBeforeScriptExecution})
+	holding := link.Send(proto.DebuggerSetInstrumentationBreakpoint{
+		Instrumentation: proto.DebuggerSetInstrumentationBreakpointInstrumentationBeforeScriptExecution,
+	})
 	go func() {
 		defer close(ready)
 		// Each wait ends with the link, and a frame that has gone needs nothing more.
@@ -189,7 +194,10 @@ func (d *Debugger) onPaused(link *wire.Session, event pausedEvent) {
 func (d *Debugger) stackOf(link *wire.Session, event pausedEvent) []CallFrame {
 	var all []CallFrame
 	for _, f := range event.CallFrames {
-		frame := CallFrame{ID: f.CallFrameID, Function: f.FunctionName, Line: f.Location.LineNumber + 1, Column: f.Location.ColumnNumber + 1, scopes: f.ScopeChain}
+		frame := CallFrame{
+			ID: f.CallFrameID, Function: f.FunctionName, scopes: f.ScopeChain,
+			Line: f.Location.LineNumber + 1, Column: f.Location.ColumnNumber + 1,
+		}
 		if i := slices.IndexFunc(d.scripts, func(s *loadedScript) bool { return s.link == link && s.ScriptID == f.Location.ScriptID }); i >= 0 {
 			frame.URL = d.scripts[i].URL
 		}
@@ -249,7 +257,8 @@ func (d *Debugger) Paused() (*Pause, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.pause == nil {
-		return nil, fault.New(fault.NotPaused, "the program is not paused").WithNext("Wait for a pause with `breakpoint.await`, or make one with `execution.pause`.")
+		return nil, fault.New(fault.NotPaused, "the program is not paused").
+			WithNext("Wait for a pause with `breakpoint.await`, or make one with `execution.pause`.")
 	}
 	return d.pause, nil
 }
@@ -306,7 +315,10 @@ func (d *Debugger) err() error {
 
 // await waits for a reply that comes while the program is paused, too.
 func (d *Debugger) await(ctx context.Context, call *wire.Call, result any) error {
-	go func() { <-call.Done(); d.changed.Fire() }()
+	go func() {
+		<-call.Done()
+		d.changed.Fire()
+	}()
 	if err := d.until(ctx, func() bool { return isDone(call) }); err != nil {
 		return err
 	}

@@ -32,7 +32,8 @@ func ConnectNode(ctx context.Context, address string, log func(engine.ConsoleMes
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return nil, known
 	} else if err != nil {
-		return nil, fault.New(fault.NoBrowser, "no Node process answers at %s: %w", address, err).WithNext("Start it with `node --inspect`, and give the port that it prints.")
+		return nil, fault.New(fault.NoBrowser, "no Node process answers at %s: %w", address, err).
+			WithNext("Start it with `node --inspect`, and give the port that it prints.")
 	}
 	conn := wire.NewConn(transport)
 	link, n := conn.Root(), &Node{URL: target.URL, Title: target.Title}
@@ -70,7 +71,8 @@ func findNode(ctx context.Context, address string) (nodeTarget, error) {
 		return nodeTarget{}, errors.New("what listens there is not a debugger")
 	}
 	if targets[0].Type != "node" {
-		return nodeTarget{}, fault.New(fault.BadArgs, "%s is a browser's port, not a Node process's", address).WithNext("Run with --connect, and take a tab with `adoptTab`.")
+		return nodeTarget{}, fault.New(fault.BadArgs, "%s is a browser's port, not a Node process's", address).
+			WithNext("Run with --connect, and take a tab with `adoptTab`.")
 	}
 	return targets[0], nil
 }

@@ -24,7 +24,8 @@ type loadedScript struct {
 }
 
 func (d *Debugger) addScript(link *wire.Session, script loadedScript) {
-	if script.link = link; script.URL != "" {
+	script.link = link
+	if script.URL != "" {
 		d.change(func() { d.scripts = append(d.scripts, &script) })
 	}
 }
@@ -62,7 +63,8 @@ func (d *Debugger) notLoaded(code fault.Code, name string) error {
 			loaded = append(loaded, script.URL)
 		}
 	}
-	return fault.New(code, "no script %q has loaded", name).WithFound(loaded...).WithNext("Name it as the program loads it; seq does not follow source maps.")
+	return fault.New(code, "no script %q has loaded", name).WithFound(loaded...).
+		WithNext("Name it as the program loads it; seq does not follow source maps.")
 }
 
 // checkLine refuses a line that a loaded script file does not have. A page may still bring more scripts.
@@ -71,7 +73,8 @@ func (d *Debugger) checkLine(place Place) error {
 		return fault.New(fault.BadArgs, "lines count from 1, so there is no line %d", place.Line)
 	}
 	scripts, _ := d.scriptsAt(place.URL)
-	if len(scripts) == 0 || slices.ContainsFunc(scripts, func(s *loadedScript) bool { return s.StartLine+s.StartColumn > 0 || place.Line <= s.EndLine+1 }) {
+	mayHave := func(s *loadedScript) bool { return s.StartLine+s.StartColumn > 0 || place.Line <= s.EndLine+1 }
+	if len(scripts) == 0 || slices.ContainsFunc(scripts, mayHave) {
 		return nil
 	}
 	return fault.New(fault.BadArgs, "%s has %d lines, so there is no line %d", scripts[0].URL, scripts[0].EndLine+1, place.Line)

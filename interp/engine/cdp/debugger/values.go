@@ -30,7 +30,10 @@ func (d *Debugger) Evaluate(ctx context.Context, source string, frameID *string,
 	}
 	defer link.Send(proto.RuntimeReleaseObjectGroup{ObjectGroup: "seq-debug"})
 	return valueOf(link, link.SendRaw(method, request), awaitPromise, pause != nil, func(call *wire.Call, result any) error {
-		go func() { <-call.Done(); d.changed.Fire() }()
+		go func() {
+			<-call.Done()
+			d.changed.Fire()
+		}()
 		if err := d.until(ctx, func() bool { return isDone(call) || d.pause != nil && d.pause != pause }); err != nil || !isDone(call) {
 			return err
 		}
@@ -47,7 +50,8 @@ func valueOf(link *wire.Session, run *wire.Call, awaitPromise, paused bool, wait
 		case result.Subtype == "promise" && !awaitPromise:
 			return json.RawMessage("{}"), nil
 		case result.Subtype == "promise" && paused:
-			return nil, fault.New(fault.Paused, "the script gave a promise, which cannot settle while the program is paused").WithNext("Resume first, or add `awaitPromise: false`.")
+			return nil, fault.New(fault.Paused, "the script gave a promise, which cannot settle while the program is paused").
+				WithNext("Resume first, or add `awaitPromise: false`.")
 		}
 		// Node 20 does not know serializationOptions. Where they are known, they win over returnByValue.
 		err = wait(link.SendRaw("Runtime.callFunctionOn", map[string]any{

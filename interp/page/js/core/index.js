@@ -12,7 +12,7 @@ export {
 export { pasteText } from './editor.js';
 export { aimField, awaitSelection, expectation, readField, setByScript } from './field.js';
 export { disarm, fence, note } from './guard.js';
-export { probe } from './hit.js';
+export { elementAt, probe } from './hit.js';
 export { findIn, followLinks, locate, testIDAttribute } from './locate.js';
 export { firstMatchOf, frameByNumber, lookUp, nearestTo, numberOfFrame, readLocation, readTarget } from './lookup.js';
 export {

@@ -2,7 +2,7 @@
 
 import {
   accessibleName, boxOf, clipText, collapseSpace, continueRefs, elementOfRef, frameByNumber, frameSelectorOf, inOneLookup,
-  isAriaHidden, isVisible, lookUp, matchesNative, numberOfFrame, prop, refOf, roleOf, selectDeep, tagOf, textOf,
+  isAriaHidden, isVisible, lookUp, matchesNative, numberOfFrame, refOf, roleOf, selectDeep, tagOf, textOf,
 } from '../core/index.js';
 /** @import { Link } from '../core/locate.js' */
 
@@ -20,19 +20,19 @@ export async function callNumberingRefs({ script, name, args, last, prefix, subj
 /** The first match of a locator that stays in this document, by its ref; or the frame that it goes on in. @param {Link[]} links @param {boolean} single */
 export function sightElement(links, single) {
   const { seen, elements } = lookUp(links, single);
-  if (seen.hop) return { ...seen, frame: frameDoorway(/** @type {Element} */ (frameByNumber(seen.hop.frame))) };
+  if (seen.hop) return { ...seen, frame: frameElementOf(/** @type {Element} */ (frameByNumber(seen.hop.frame))) };
   return { ...seen, ref: elements?.length ? refOf(elements[0]) : '' };
 }
 
 /** @param {Element} frame */
-function frameDoorway(frame) {
+function frameElementOf(frame) {
   const selector = frameSelectorOf(frame, selectDeep(document, 'iframe, frame'));
   return { number: numberOfFrame(frame), ref: refOf(frame), link: { kind: 'frame', selector } };
 }
 
 /** The frame elements that a person can see. */
 export function visibleFrames() {
-  return inOneLookup(() => selectDeep(document, 'iframe, frame').filter(isVisible).map(frameDoorway));
+  return inOneLookup(() => selectDeep(document, 'iframe, frame').filter(isVisible).map(frameElementOf));
 }
 
 /** What tools report of an element. @param {Element} el */
@@ -57,17 +57,6 @@ export function plainBoxOf(el) {
 /** @param {DOMRect} box */
 export function isInViewport(box) {
   return box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
-}
-
-/** The element drawn on top at a point, looking inside open shadow roots. @param {number} x @param {number} y */
-export function topElementAt(x, y) {
-  let top = prop(document, 'elementFromPoint').call(document, x, y);
-  while (top) {
-    const inner = prop(top, 'shadowRoot')?.elementFromPoint(x, y);
-    if (!inner || inner === top) break;
-    top = inner;
-  }
-  return top;
 }
 
 /** Sends a value at once to whoever observes the context; see observe.go. @param {object} value */

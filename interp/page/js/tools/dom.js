@@ -1,11 +1,11 @@
 // What the dom and find tools report.
 
 import {
-  accessibleName, boxOf, clipText, collapseSpace, composedChildren, composedContains, controlOf, describe, findByAttribute,
+  accessibleName, boxOf, clipText, collapseSpace, composedChildren, composedContains, controlOf, describe, elementAt, findByAttribute,
   findByCSS, findByLabel, findByRole, findByText, holdsNoText, inDocumentOrder, inOneLookup, isChecked, isDisabled, isVisible,
   matchesNative, ownTextRuns, prop, spellLinks, tagOf, textOf, textTest, valueOfControl,
 } from '../core/index.js';
-import { elementSummary, isInViewport, plainBoxOf, topElementAt } from '../inspect/elements.js';
+import { elementSummary, isInViewport, plainBoxOf } from '../inspect/elements.js';
 import { isLayerHost } from '../inspect/layer.js';
 import { bestLocator, intendedTarget } from '../inspect/suggest.js';
 import { wholePage } from './readpage.js';
@@ -34,7 +34,7 @@ export function elementProperties(el) {
 export function hitTestOf(el) {
   const box = boxOf(el);
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-  const top = isVisible(el) ? topElementAt(x, y) : null;
+  const top = isVisible(el) ? elementAt({ x, y }) : null;
   const hittable = composedContains(el, top);
   return { ...elementSummary(el), x, y, inViewport: isInViewport(box), hittable, coveredBy: top && !hittable ? describe(top) : null };
 }

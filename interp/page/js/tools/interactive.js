@@ -1,10 +1,9 @@
 // The controls of a page, and the faults that a look at its layout can show.
 
 import {
-  accessibleName, attrOf, boxOf, composedClosest, composedContains, composedParent, controlOf, describe, inOneLookup, isDisabled,
+  accessibleName, attrOf, boxOf, composedClosest, composedContains, composedParent, controlOf, describe, elementAt, inOneLookup, isDisabled,
   isVisible, labelsOf, matchesNative, prop, refOf, roleOf, selectDeep, selectNative, tagOf, textOf, textTest,
 } from '../core/index.js';
-import { topElementAt } from '../inspect/elements.js';
 import { CLICKABLE_CSS } from '../inspect/suggest.js';
 import { hitTestOf, locatedSummary } from './dom.js';
 
@@ -66,7 +65,7 @@ const CONTROL_CHECKS = {
     if (isDisabled(el)) return '';
     if (getComputedStyle(el).pointerEvents === 'none') return 'takes no clicks: pointer-events is none';
     const { x, y, coveredBy } = hitTestOf(el);
-    const top = coveredBy && topElementAt(x, y);
+    const top = coveredBy && elementAt({ x, y });
     // Its own label passes the click on, and an ancestor shows only where the control is cut off.
     return top && controlOf(top) !== el && !composedContains(top, el) ? `is covered by ${coveredBy}` : '';
   },

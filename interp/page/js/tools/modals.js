@@ -1,10 +1,10 @@
 // Finds what lies over a page, and the button that answers it. Go does the clicking.
 
 import {
-  accessibleName, attrOf, boxOf, collapseSpace, composedContains, composedParent, describe, inOneLookup, isDisabled, isVisible,
+  accessibleName, attrOf, boxOf, collapseSpace, composedContains, composedParent, describe, elementAt, inOneLookup, isDisabled, isVisible,
   matchesNative, prop, refOf, roleOf, selectDeep, textOf,
 } from '../core/index.js';
-import { elementSummary, isInViewport, topElementAt } from '../inspect/elements.js';
+import { elementSummary, isInViewport } from '../inspect/elements.js';
 import { isLayerHost } from '../inspect/layer.js';
 import { CLICKABLE_CSS } from '../inspect/suggest.js';
 
@@ -33,7 +33,7 @@ function isLiftedOut(el) {
 /** @param {Element} el */
 function isOnTop(el) {
   const { x, y, width, height } = windowPartOf(el);
-  return width * height > 0 && composedContains(el, topElementAt(x + width / 2, y + height / 2));
+  return width * height > 0 && composedContains(el, elementAt({ x: x + width / 2, y: y + height / 2 }));
 }
 
 /** @param {Element} el */
@@ -95,7 +95,7 @@ export function modalOver(el, limits) {
   if (!isVisible(el)) return null;
   if (!isInViewport(boxOf(el))) prop(el, 'scrollIntoView').call(el, { block: 'center', behavior: 'instant' });
   const { x, y, width, height } = windowPartOf(el);
-  const top = topElementAt(x + width / 2, y + height / 2);
+  const top = elementAt({ x: x + width / 2, y: y + height / 2 });
   if (composedContains(el, top)) return null;
   let cover = null;
   for (let at = top; at && !composedContains(at, el); at = composedParent(at)) {

@@ -59,7 +59,8 @@ func Dial(ctx context.Context, address string, header http.Header) (engine.Trans
 	switch endpoint.Scheme {
 	case "ws", "wss":
 	case "http", "https":
-		if address, err = discover(ctx, *endpoint, header); err != nil {
+		address, err = discover(ctx, *endpoint, header)
+		if err != nil {
 			return nil, err
 		}
 	default:
