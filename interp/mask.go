@@ -80,7 +80,7 @@ func secretPattern(known []secret) *regexp.Regexp {
 	for _, each := range longestFirst {
 		forms = append(forms, each.form())
 		if len(each.text) >= distinctive {
-			forms = append(forms, regexp.QuoteMeta(base64.RawStdEncoding.EncodeToString([]byte(each.text))))
+			forms = append(forms, base64Forms(each.text)...)
 		}
 	}
 	pattern, err := regexp.Compile("(?i)" + strings.Join(forms, "|"))
@@ -89,6 +89,21 @@ func secretPattern(known []secret) *regexp.Regexp {
 		return regexp.MustCompile(`(?s).+`)
 	}
 	return pattern
+}
+
+// base64Symbols allows for the URL alphabet, and for the standard one in a URL.
+var base64Symbols = strings.NewReplacer("+", `(?:[+-]|%2B)`, "/", `(?:[/_]|%2F)`)
+
+// base64Forms match a text in base64, by itself or within a longer one such as a basic authorization's.
+// Its spelling depends on its place among each three bytes, and the symbols at its ends on its neighbours too.
+func base64Forms(text string) []string {
+	forms := []string{base64Symbols.Replace(base64.RawStdEncoding.EncodeToString([]byte(text)))}
+	for before := range 3 {
+		encoded := base64.RawStdEncoding.EncodeToString(append(make([]byte, before), text...))
+		first, end := (before*8+5)/6, (before+len(text))*8/6
+		forms = append(forms, base64Symbols.Replace(encoded[first:end]))
+	}
+	return forms
 }
 
 // longestSpaced is the length of the longest text that a field is thought to space out.

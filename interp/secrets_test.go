@@ -33,6 +33,21 @@ func TestMaskFindsEverySpelling(t *testing.T) {
 	}
 }
 
+func TestMaskFindsASecretInTheBase64OfALongerText(t *testing.T) {
+	const secret = "plum?>Zq81x???>>>"
+	hidden := &secrets{}
+	hidden.add(secret)
+	for _, user := range []string{"a:", "ab:", "abc:"} {
+		for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding} {
+			encoded := encoding.EncodeToString([]byte(user + secret + "!"))
+			before, after, found := strings.Cut(hidden.mask(encoded), diag.Masked)
+			if !found || len(before) > 6 || len(after) > 5 {
+				t.Errorf("%s is shown as %s", encoded, hidden.mask(encoded))
+			}
+		}
+	}
+}
+
 func unquoted(text string) string { return text[1 : len(text)-1] }
 
 func TestMaskHidesWhatWasCutShort(t *testing.T) {
