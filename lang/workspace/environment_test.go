@@ -69,6 +69,14 @@ func TestAVariableIsJudgedWhenItIsUsed(t *testing.T) {
 	wantEqual(t, true, strings.Contains(unusable["jobs"].Error(), "must be a whole number"))
 }
 
+func TestAShellDefaultIsRefused(t *testing.T) {
+	t.Setenv("SEQ_TEST_HOST", "a")
+	_, _, err := Expand("${SEQ_TEST_HOST:-b}")
+	wantEqual(t, true, err != nil && strings.Contains(err.Error(), "write ${SEQ_TEST_HOST}"))
+	text, _, _ := Expand("$${SEQ_TEST_HOST:-b}")
+	wantEqual(t, "${SEQ_TEST_HOST:-b}", text)
+}
+
 func TestSettingsNameOnlyWhatExists(t *testing.T) {
 	for text, want := range map[string]string{
 		"[vars]\nusr = 1":                      "2:1: error[unknown-setting]: no sequence has the param `usr`; did you mean `user`?",

@@ -12,7 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-var variablePattern = regexp.MustCompile(`\$?\$\{([A-Za-z_][A-Za-z0-9_]*)\}`)
+var variablePattern = regexp.MustCompile(`\$?\$\{([A-Za-z_][A-Za-z0-9_]*)(:[-=?+][^}]*)?\}`)
 
 // Expand replaces each ${NAME} in a setting with that environment variable, and also returns the values
 // that it put in. $${NAME} stands for the text ${NAME}. A variable that is unset or empty is an error,
@@ -23,6 +23,9 @@ func Expand(text string) (expanded string, values []string, err error) {
 			return written[1:]
 		}
 		name := written[2 : len(written)-1]
+		if name, _, isShell := strings.Cut(name, ":"); isShell {
+			err = cmp.Or(err, fmt.Errorf("${%s:…} is the shell's syntax: write ${%[1]s}, and put another value under [env.NAME]", name))
+		}
 		value := os.Getenv(name)
 		if value == "" && err == nil {
 			err = fmt.Errorf("the environment variable %s is not set", name)
