@@ -42,7 +42,11 @@ func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, tim
 		if err == nil && !holds {
 			last, err = l, errNotSo
 		}
-		if _, isExpect := step.(*ir.Expect); err == nil && isExpect && len(l.unmatched) > 0 && sc.session.deniesSomething(condition) {
+		_, isExpect := step.(*ir.Expect)
+		if err == nil && isExpect && l.emptyEvery && isEvery(sc.session.meaning(condition)) {
+			err = sc.guard(sc.step.Place, sc.session.settings.Guards.NothingChecked, emptyEveryFailure())
+		}
+		if err == nil && isExpect && len(l.unmatched) > 0 && sc.session.deniesSomething(condition) {
 			sc.step.Unmatched = l.unmatched
 			err = l.lookForNearMisses(ctx)
 		}
@@ -78,6 +82,16 @@ func (sc *Scope) withMessage(ctx context.Context, step ir.Step, err error) error
 		failure.Message = value.Text(message) + ": " + failure.Message
 	}
 	return failure
+}
+
+func isEvery(e ir.Expr) bool {
+	call, ok := e.(*ir.Apply)
+	return ok && call.Name.Text == "every"
+}
+
+func emptyEveryFailure() *fault.Error {
+	return fault.New(fault.NothingChecked, "the list of `every` is empty, so nothing was checked").
+		WithNext("See that the target or the filter is right. If the list may be empty, write `len(LIST) == 0 or every(…)`.")
 }
 
 // errNotSo stands for a condition that was false, until the wait is over and it is worth explaining.

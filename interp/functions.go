@@ -65,6 +65,9 @@ func (l *look) builtinArguments(builtin *schema.Builtin, written ir.Args) (*valu
 }
 
 func (l *look) function(builtin *schema.Builtin, args *value.Object) (value.Value, error) {
+	if builtin.Name == "every" {
+		l.emptyEvery = len(args.List("list")) == 0
+	}
 	if compute := dataFunctions[builtin.Name]; compute != nil {
 		return compute(args)
 	}

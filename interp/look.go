@@ -27,6 +27,8 @@ type look struct {
 	unequal observation
 	// unmatched holds the targets that matched nothing.
 	unmatched []locator.Locator
+	// emptyEvery is set when the last `every` had no items.
+	emptyEvery bool
 	// nesting counts the definitions being worked out, items those that comprehensions have gone through, and made their results.
 	nesting, items int
 	made           value.Size

@@ -30,19 +30,18 @@ func (s *Session) conclude(ctx context.Context, err error) {
 // settleVerdict applies `teardown required` and `fails`, once all has run.
 func (s *Session) settleVerdict() {
 	result := s.result
-	if s.requiredFailure != nil && result.Failure == nil {
-		result.Status, result.Failure = Failed, s.requiredFailure
-	}
 	reason := result.Sequence.Fails
+	// A run that could not begin, or lost its browser or its time, has not shown the known fault.
+	isKnown := reason != "" && result.Status == Failed && s.declared && isCatchable(result.Failure)
 	switch {
-	case reason == "":
-	case result.Status == Passed:
+	case s.requiredFailure != nil && (result.Failure == nil || isKnown):
+		result.Status, result.Failure = Failed, s.requiredFailure
+	case isKnown:
+		result.Status, result.KnownFailure, result.Failure = Passed, result.Failure, nil
+	case reason != "" && result.Status == Passed:
 		unexpected := fault.New(fault.UnexpectedPass, "the sequence passed, though it is known to fail: %s", reason).
 			WithNext("If that has been mended, remove `fails`.")
 		result.Status, result.Failure = Failed, s.top.blame(result.Sequence.Name.Span, unexpected)
-	// A run that could not begin, or lost its browser or its time, has not shown the known fault.
-	case result.Status == Failed && s.declared && isCatchable(result.Failure):
-		result.Status, result.KnownFailure, result.Failure = Passed, result.Failure, nil
 	}
 }
 

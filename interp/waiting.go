@@ -122,7 +122,9 @@ func (w *wait) round(ctx context.Context) (over bool, err error) {
 	return over || err != nil, err
 }
 
-var notYet = []fault.Code{fault.NotFound, fault.AssertFailed, fault.WaitTimeout, fault.EvalError, fault.Unresolved, fault.BadArgs}
+var notYet = []fault.Code{
+	fault.NotFound, fault.AssertFailed, fault.WaitTimeout, fault.EvalError, fault.Unresolved, fault.BadArgs, fault.NothingChecked,
+}
 
 func (w *wait) sleep(ctx context.Context, changed <-chan struct{}) (woke bool) {
 	defer func(began time.Time) { w.scope.session.waited += time.Since(began) }(time.Now())

@@ -42,7 +42,7 @@ func Explanations() []diag.Explanation {
 		{StaleRef, "A reference from a snapshot is out of date", "The page has changed since. Take a new snapshot, or use a locator."},
 		{Paused, "The page is paused in the debugger", "It cannot take input or answer until `execution.resume`."},
 		{NotPaused, "The page is not paused", "This step needs a page that has stopped at a breakpoint."},
-		{NothingChecked, "No expectation ran", "The sequence has expectations, and each was inside a loop with no items or a branch that was not taken. Expect first that there is something to check. `nothingChecked` under `[guards]` in seq.toml sets the level."},
+		{NothingChecked, "No expectation ran", "The sequence has expectations, and each was inside a loop with no items or a branch that was not taken; or the list of an `expect every(…)` was empty. Expect first that there is something to check. `nothingChecked` under `[guards]` in seq.toml sets the level."},
 		{NearMiss, "Something is absent only because its target is wrong", "The target matched nothing in the whole run, though the page shows what was surely meant. The error names it. `nearMiss` under `[guards]` in seq.toml sets the level."},
 		{UnexpectedPass, "A sequence that is known to fail has passed", "It declares `fails`. If the fault has been mended, remove that line."},
 		{ToolFailed, "A step failed for another reason", "The message gives the cause, such as a file that could not be written."},

@@ -86,6 +86,9 @@ func (w *walker) arguments(sig signature, args ir.Args) (given func(name string)
 		leftOut := sig.verb != nil && !w.File.Lenient && ir.IsNull(args.Get(name)) && !param.Required && !param.TakesNull
 		return !leftOut
 	}
+	if sig.verb != nil && !w.File.Lenient {
+		w.reportNullJSON(args)
+	}
 	if complete {
 		complete = w.requireAll(&sig, given)
 	}
@@ -180,4 +183,20 @@ func (w *walker) requireAll(sig *signature, given func(string) bool) bool {
 		d.Related = []diag.Related{{Source: callee.File.Source, Span: declared, Message: "declared here, without a default"}}
 	}
 	return false
+}
+
+// reportNullJSON warns of `json: null`, which reads as a body and sends none.
+func (w *walker) reportNullJSON(args ir.Args) {
+	for _, arg := range args {
+		if arg.Name.Text != "json" || !ir.IsNull(arg.Value) {
+			continue
+		}
+		const body = `body: "null", headers: {content-type: "application/json"}`
+		span := diag.Span{Start: arg.Name.Span.Start, End: arg.Value.Where().End}
+		d := w.report(span, codeNullJSON, "`json: null` sends no body, since null leaves an argument out")
+		d.Advice = "To send the JSON value null, write `" + body + "`."
+		if args.Get("headers") == nil && args.Get("body") == nil {
+			w.offer(d, span, body)
+		}
+	}
 }

@@ -124,17 +124,21 @@ func TestSpansPointInsideLiterals(t *testing.T) {
 
 func TestOnlyCertainFixesAreMade(t *testing.T) {
 	for step, want := range map[string]string{
-		`press Control+A`:                   `press "Control+A"`,
-		`request "/a", method: PUT`:         `request "/a", method: "PUT"`,
-		`let _d = downlaod`:                 `let _d = download`,
-		`expect "Payment failed" is absent`: `expect text("Payment failed") is absent`,
-		`expect "spinner" is absent`:        "",
-		`press "hello"`:                     "",
-		`press "Control+"`:                  "",
-		`click row("a").click()`:            "",
-		`goto example.com`:                  "",
-		"let _row1 = 1\nlog _row2":          "",
-		"let _as = 1\nlog _a\nlet _a = 2":   "",
+		`press Control+A`:                    `press "Control+A"`,
+		`request "/a", method: PUT`:          `request "/a", method: "PUT"`,
+		`let _d = downlaod`:                  `let _d = download`,
+		`expect "Payment failed" is absent`:  `expect text("Payment failed") is absent`,
+		`socket ""`:                          `socket "://"`,
+		`mock "/a", json: null`:              `mock "/a", body: "null", headers: {content-type: "application/json"}`,
+		`mock "/a", json: null, headers: {}`: "",
+		`log date(0, "yyyy")`:                "",
+		`expect "spinner" is absent`:         "",
+		`press "hello"`:                      "",
+		`press "Control+"`:                   "",
+		`click row("a").click()`:             "",
+		`goto example.com`:                   "",
+		"let _row1 = 1\nlog _row2":           "",
+		"let _as = 1\nlog _a\nlet _a = 2":    "",
 	} {
 		wrap := func(steps string) string { return "sequence a {\n" + steps + "\nexpect title == 'a'\n}" }
 		found := checkText(t, wrap(step))

@@ -54,6 +54,8 @@ const (
 	codeMaybeUnset         diag.Code = "maybe-unset"
 	codeMissingReturn      diag.Code = "missing-return"
 	codeNoExpectation      diag.Code = "no-expectation"
+	codeNullJSON           diag.Code = "null-json"
+	codeRandomDefinition   diag.Code = "random-definition"
 	codeSwallowed          diag.Code = "swallowed-expectation"
 	codeUnclosedSelector   diag.Code = "unclosed-selector"
 	codeUnknownCode        diag.Code = "unknown-code"

@@ -33,8 +33,11 @@ func (w *walker) declarations() {
 	for _, socket := range w.Sockets {
 		w.require(socket, schema.String, "`socket`")
 		if text, ok := ir.Text(socket); ok && strings.TrimSpace(text) == "" {
-			w.report(socket.Where(), codeImpossible, "`socket` needs a part of the WebSocket's address: an empty one names none").
-				Advice = `Write it as in socket "/api/sync". For any WebSocket, write socket "://".`
+			d := w.report(socket.Where(), codeImpossible, "`socket` needs a part of the WebSocket's address: an empty one names none")
+			d.Advice = `Write it as in socket "/api/sync". For any WebSocket, write socket "://".`
+			if text == "" {
+				w.offer(d, socket.Where(), `"://"`)
+			}
 		}
 		w.result.asserts = true
 	}

@@ -18,6 +18,8 @@ type defined struct {
 	checking bool
 	// used is set when anything but itself uses it.
 	used bool
+	// random is set when its value calls random().
+	random bool
 }
 
 // local is a name that exists only inside an expression: a function's param, or a comprehension's item.
@@ -73,6 +75,12 @@ func (c *checker) define(definition *ir.Definition) *defined {
 	}
 	known.result = w.kept(definition.Value)
 	known.checking = false
+	ir.Inspect(definition.Value, func(e ir.Expr) bool {
+		call, isCall := e.(*ir.Apply)
+		used := c.definitions[c.links[e]]
+		known.random = known.random || isCall && call.Name.Text == "random" || used != nil && used.random
+		return !known.random
+	})
 	c.anyIncomplete = c.anyIncomplete || w.incomplete
 	for i, param := range w.locals {
 		if !param.used && w.mistakes == 0 && !strings.HasPrefix(param.name, "_") {
@@ -143,7 +151,24 @@ func (w *walker) definedValue(e *ir.Var, definition *ir.Definition) *schema.Type
 		d.Advice = "Rename one of them, or let the helper `return` the value."
 		d.Related = append(definedHere(definition), v.bindings[0].related("set here"))
 	}
+	if known.random {
+		w.reportSecondRandomUse(e, definition)
+	}
 	return known.result
+}
+
+func (w *walker) reportSecondRandomUse(e *ir.Var, definition *ir.Definition) {
+	first, seen := w.firstRandomUse[definition]
+	if !seen {
+		if w.firstRandomUse == nil {
+			w.firstRandomUse = map[*ir.Definition]diag.Span{}
+		}
+		w.firstRandomUse[definition] = e.Span
+	} else if first != e.Span {
+		d := w.report(e.Span, codeRandomDefinition, "%s holds `random()`, so it has another value at each use", diag.Quote(e.Name))
+		d.Advice = "Keep one value with a `let` inside the sequence. For a new value each time, define a function: `let " + e.Name + "() = …`."
+		d.Related = []diag.Related{{Source: w.File.Source, Span: first, Message: "first used here"}}
+	}
 }
 
 // definedCall checks a call of a definition.

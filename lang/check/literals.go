@@ -6,9 +6,11 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"seq/lang/check/internal/css"
 	"seq/lang/check/internal/script"
+	"seq/lang/dateformat"
 	"seq/lang/diag"
 	"seq/lang/examples"
 	"seq/lang/ir"
@@ -111,6 +113,10 @@ func (w *walker) use(use schema.Use, e ir.Expr) {
 	case schema.Outline:
 		if _, err := outline.Parse(text); err != nil {
 			w.report(e.Where(), codeInvalidOutline, "%s", err)
+		}
+	case schema.DateFormat:
+		if _, err := dateformat.Format(time.Time{}, text); err != nil {
+			w.report(e.Where(), codeUnknownValue, "%s", err).Advice = dateformat.Advice
 		}
 	case schema.KnownPage:
 		w.page(e)

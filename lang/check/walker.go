@@ -66,6 +66,8 @@ type walker struct {
 	overwrites map[overwriteKey]bool
 	// elementless holds the targets that have been reported for naming no element.
 	elementless map[ir.Expr]bool
+	// firstRandomUse holds where each definition that calls random() was first read.
+	firstRandomUse map[*ir.Definition]diag.Span
 	// loop is the innermost one, and returns the end of the steps. Each is nil where there is none to go to.
 	loop, returns *exits
 	// mayReturn is set once a `return` has been met.

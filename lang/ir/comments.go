@@ -107,7 +107,7 @@ func (l *lowering) directive(comment syntax.Comment) (Directive, bool) {
 		return name
 	}
 	kind := word()
-	directive := Directive{Kind: DirectiveKind(kind.Text), Comment: comment.Span}
+	directive := Directive{Kind: DirectiveKind(kind.Text)}
 	switch directive.Kind {
 	case Lenient:
 		return directive, true

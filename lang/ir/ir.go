@@ -36,8 +36,8 @@ func (f *File) Named(name string) *Sequence {
 type Directive struct {
 	Kind  DirectiveKind
 	Codes []Name
-	// Span is the line, or the statement's header, that the comment speaks of; Comment is the comment itself.
-	Span, Comment diag.Span
+	// Span is the line, or the statement's header, that the comment speaks of.
+	Span diag.Span
 }
 
 // DirectiveKind is the word after `# seq:`.

@@ -93,7 +93,7 @@ var dataFunctions = Builtins{
 		required("value", Any)),
 	function("date", String, "A time in milliseconds since 1970 as text: ISO 8601 unless a format is given, in UTC unless a time zone is.",
 		example(`let day = date(36h, "D MMM YYYY, HH:mm")`, `day == "2 Jan 1970, 12:00"`),
-		required("time", Number), optional("format", String), optional("timezone", String)),
+		required("time", Number), Param{Name: "format", Type: String, Use: DateFormat}, optional("timezone", String)),
 	function("readFile", String, "The text of a file, whose path counts from the folder of the file that holds the call.",
 		`let wanted = readFile("orders.csv")`,
 		Param{Name: "path", Type: String, Required: true, Use: InputFile}),

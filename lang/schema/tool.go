@@ -150,6 +150,8 @@ const (
 	SequenceName
 	// Outline is an outline of roles and names; see package outline.
 	Outline
+	// DateFormat is a format of `date`; see package dateformat.
+	DateFormat
 )
 
 // Params is a list of parameters.

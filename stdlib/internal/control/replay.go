@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/value"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -49,12 +48,4 @@ func runNested(ctx context.Context, call *interp.Call, args replayArgs) (interp.
 		settings.Connections[ir.PageKey(from)] = to
 	}
 	return interp.Done(call.RunNested(ctx, args.Name, settings, args.Variables))
-}
-
-func setGiven[T any](args *value.Object, fields map[string]*T) {
-	for name, to := range fields {
-		if given, ok := args.Get(name).(T); ok {
-			*to = given
-		}
-	}
 }
