@@ -80,6 +80,8 @@ func (l *look) function(builtin *schema.Builtin, args *value.Object) (value.Valu
 		return strings.ToLower(rand.Text()[:10]), nil
 	case "env":
 		return environment(args)
+	case "fullUrl":
+		return l.session.urls.absolute(args.String("address"), func() string { return "" })
 	case "all":
 		v, _, err := l.ask(locator.Query{Target: value.Target(args.Get("target")), What: "all"})
 		return v, err

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"seq/lang/ir"
@@ -22,7 +23,7 @@ func (w *walker) isConstant(e ir.Expr) bool {
 // variesByItself reports whether e takes its value from outside the run's variables and pages.
 func variesByItself(e ir.Expr) bool {
 	if call, ok := e.(*ir.Apply); ok {
-		return call.Name.Text == "env" || call.Name.Text == "random" || call.Name.Text == "readFile"
+		return slices.Contains([]string{"env", "random", "readFile", "fullUrl"}, call.Name.Text)
 	}
 	_, isNode := e.(*ir.NodeJS)
 	return isNode

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"seq/lang/check"
+	"seq/lang/convert/playwright"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/workspace"
@@ -19,6 +20,8 @@ type Plan struct {
 	Notes []string
 	// Converted of Total statements were understood; Total is 0 where none can be missed.
 	Converted, Total int
+	// Specs says what has become of each Playwright test. It is nil if none was read.
+	Specs *playwright.Imported
 
 	outputs []output
 }

@@ -1,12 +1,14 @@
 package convert
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"seq/lang/convert/playwright"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
@@ -31,6 +33,10 @@ type reading struct {
 	// missingGuards lists the guards that the files were not written under.
 	missingGuards    []string
 	converted, total int
+	// places lists the absolute paths that the files and the settings mention. They are written as relative ones.
+	places []string
+	// specs is set if Playwright tests were read.
+	specs *playwright.Imported
 }
 
 // Import plans to write the files at paths, and all that they call, as .seq files in the folder out.
@@ -50,10 +56,15 @@ func Import(paths []string, out string, registry *schema.Registry) (*Plan, error
 		all.settings = cmp.Or(all.settings, read.settings)
 		all.missingGuards = append(all.missingGuards, read.missingGuards...)
 		plan.Diagnostics = append(plan.Diagnostics, read.diagnostics...)
+		all.places = append(all.places, read.places...)
 		plan.Converted, plan.Total = plan.Converted+read.converted, plan.Total+read.total
+		if read.specs != nil {
+			plan.Specs, plan.Notes = read.specs, append(plan.Notes, read.specs.Notes...)
+		}
 	}
 	if !diag.HasErrors(plan.Diagnostics) {
 		plan.print(all, newLayout(paths, slices.Concat(all.files, all.copied)))
+		plan.relate(all.places, out)
 		plan.takeDataAlong()
 		plan.review(out, registry)
 	}
@@ -108,6 +119,25 @@ func (p *Plan) print(all *reading, places *layout) {
 	}
 	if text := cmp.Or(withWarningGuards(all.settings, all.missingGuards), p.workspaceMarker()); text != "" {
 		p.outputs = append(p.outputs, output{path: workspace.ConfigName, text: []byte(text), role: settings})
+	}
+}
+
+// relate spells absolute paths from the folder of the file that mentions them.
+func (p *Plan) relate(places []string, out string) {
+	for i, file := range p.outputs {
+		for _, place := range places {
+			relative, err := filepath.Rel(filepath.Dir(filepath.Join(fileio.Absolute(out), file.path)), place)
+			if err != nil {
+				continue // It is on another drive.
+			}
+			if !strings.HasPrefix(relative, ".") {
+				relative = "./" + relative
+			}
+			for _, quote := range []string{`"`, `'`} {
+				text := bytes.ReplaceAll(p.outputs[i].text, []byte(quote+place+quote), []byte(quote+filepath.ToSlash(relative)+quote))
+				p.outputs[i].text = text
+			}
+		}
 	}
 }
 

@@ -36,7 +36,7 @@ func importers() []importer {
 	return []importer{
 		{what: "JSON sequences", extensions: []string{".json"}, claims: claimsJSON, read: importJSON},
 		{what: "Chrome recordings", extensions: []string{".json"}, claims: chromerecorder.Is, read: importRecordings},
-		{what: "Playwright specs", extensions: playwright.Extensions(), claims: playwright.IsSpec, read: importPlaywright},
+		{what: "Playwright specs", extensions: playwright.Extensions(), claims: playwright.Claims, read: importPlaywright},
 	}
 }
 

@@ -18,6 +18,6 @@ func importPlaywright(job *importJob, sources []*diag.Source) *reading {
 	read := playwright.Import(sources, job.registry)
 	return &reading{
 		files: read.Files, diagnostics: read.Diagnostics, settings: read.Settings, missingGuards: read.MissingGuards,
-		converted: read.Converted, total: read.Total,
+		converted: read.Converted, total: read.Total, places: read.Places, specs: read,
 	}
 }

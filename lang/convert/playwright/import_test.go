@@ -60,7 +60,10 @@ func TestNoCheckIsLost(t *testing.T) {
 			text := printed(importFile(filepath.Join(t.TempDir(), "a.spec.ts"), "import { test, expect } from '@playwright/test';\n"+code))
 			file, fails := parse(t, text), false
 			for _, seq := range file.Sequences {
-				for step := range ir.AllSteps(seq.Steps) {
+				if !seq.TeardownRequired {
+					seq.Teardown = nil
+				}
+				for step := range ir.AllSteps(seq.Steps, seq.Teardown) {
 					call, ok := step.(*ir.Call)
 					fails = fails || ok && call.Name.Text == "fail" && seq.Fails == ""
 				}
@@ -114,7 +117,7 @@ func TestAMissIsReportedAndCounted(t *testing.T) {
 test('t', async ({ page }) => {
   await page.goto('/');
   try {
-    await page.click('é'); // first
+    await page.fly('é'); // first
   } catch {}
   await page.reload();
 });`)
@@ -124,7 +127,7 @@ test('t', async ({ page }) => {
 	if d := imported.Diagnostics[0]; d.Severity != diag.Warning || d.Source.Line(d.Span.Start) != 4 {
 		t.Errorf("got %+v", d)
 	}
-	if text := printed(imported); !strings.Contains(text, "  # try {\n  #   await page.click('é'); // first\n  # } catch {}\n  fail ") {
+	if text := printed(imported); !strings.Contains(text, "  # try {\n  #   await page.fly('é'); // first\n  # } catch {}\n  fail ") {
 		t.Errorf("got\n%s", text)
 	}
 }

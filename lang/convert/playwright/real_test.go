@@ -3,12 +3,14 @@ package playwright_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"seq/examples/shop"
@@ -96,8 +98,13 @@ func checkUnderPlaywright(t *testing.T, folder string, baseURLs map[string]strin
 	use := map[string]any{"launchOptions": launch}
 	config := must(json.Marshal(map[string]any{"workers": 1, "timeout": 60_000, "projects": projects, "use": use}))
 	write(t, filepath.Join(folder, "playwright.config.js"), fmt.Sprintf("module.exports = %s;", config))
+	return runPlaywright(t, folder)
+}
+
+func runPlaywright(t *testing.T, folder string, args ...string) int {
+	t.Helper()
 	// The report says more than the exit status.
-	output, _ := node(t, folder, "node_modules/@playwright/test/cli.js", "test", "--reporter=json")
+	output, _ := node(t, folder, append([]string{"node_modules/@playwright/test/cli.js", "test", "--reporter=json"}, args...)...)
 	var report playwrightSuite
 	if err := json.Unmarshal(output, &report); err != nil || len(report.Errors) > 0 {
 		t.Fatalf("Playwright ran nothing: %v %v\n%.2000s", err, report.Errors, output)
@@ -131,7 +138,7 @@ func checkUnderSeq(t *testing.T, folder, baseURL string) int {
 	report := seqtest.Report(t, folder, seqtest.Options{BaseURL: baseURL})
 	for _, run := range report.Sequences {
 		if run.Status != wanted(run.Name) {
-			t.Errorf("under seq, %s is %s: %+v", run.Name, run.Status, run.Error)
+			t.Errorf("under seq, %s is %s: %.600s", run.Name, run.Status, fmt.Sprintf("%+v", run.Error))
 		} else if run.Error != nil && strings.Contains(run.Error.Message, "not imported") {
 			t.Errorf("under seq, %s fails for another reason: %s", run.Name, run.Error.Message)
 		}
@@ -187,8 +194,45 @@ func TestExportsGiveSeqsVerdicts(t *testing.T) {
 		exportTo(t, filepath.Join(folder, name), paths...)
 	}
 	ran := checkUnderPlaywright(t, folder, map[string]string{"own": site.URL, "language": site.URL, "examples": store.URL})
-	if own := checkUnderSeq(t, "testdata/export", site.URL); ran <= own+len(language) {
+	// An audit looks for axe-core above its sequence.
+	if err := os.CopyFS(filepath.Join(folder, "original"), os.DirFS("testdata/export")); err != nil {
+		t.Fatal(err)
+	}
+	if own := checkUnderSeq(t, filepath.Join(folder, "original"), site.URL); ran <= own+len(language) {
 		t.Errorf("Playwright ran only %d tests", ran)
+	}
+}
+
+func TestExportedSettingsGiveSeqsVerdicts(t *testing.T) {
+	var state atomic.Value
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		user, password, _ := r.BasicAuth()
+		switch {
+		case user != "qa" || password != "hush":
+			w.Header().Set("WWW-Authenticate", `Basic realm="shop"`)
+			w.WriteHeader(http.StatusUnauthorized)
+		case r.URL.Path == "/seed":
+			state.Store("seeded")
+		case r.URL.Path == "/wipe":
+			state.Store("wiped")
+		default:
+			fmt.Fprintf(w, `<!doctype html><meta name="viewport" content="width=device-width"><p data-qa="state">%s, team %s</p>
+<button data-qa="seed" onclick="fetch('/seed').then(() => this.textContent = 'Done')">Seed</button>`, state.Load(), r.Header.Get("X-Team"))
+		}
+	}))
+	t.Cleanup(site.Close)
+	t.Setenv("SEQ_TEST_TOKEN", "hush")
+	suite, folder := t.TempDir(), project(t)
+	if err := os.CopyFS(suite, os.DirFS("testdata/settings")); err != nil {
+		t.Fatal(err)
+	}
+	settings := filepath.Join(suite, "seq.toml")
+	write(t, settings, strings.ReplaceAll(string(must(os.ReadFile(settings))), "SITE", site.URL))
+	exportTo(t, folder, suite)
+	write(t, filepath.Join(folder, "local.config.js"), fmt.Sprintf(`import config from './playwright.config';
+export default { ...config, use: { ...config.use, launchOptions: { executablePath: %q } } };`, must(cdp.Find(false))))
+	if ran := runPlaywright(t, folder, "--config=local.config.js"); ran != 2 || state.Load() != "wiped" {
+		t.Errorf("Playwright ran %d tests, and left the site %s", ran, state.Load())
 	}
 }
 

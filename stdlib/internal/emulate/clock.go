@@ -37,6 +37,7 @@ type clockOrder struct {
 	Offset   float64  `json:"offset"`
 	FrozenAt *float64 `json:"frozenAt"`
 	Advance  float64  `json:"advance"`
+	Skip     bool     `json:"skip"`
 	Remove   bool     `json:"remove"`
 }
 
@@ -82,7 +83,8 @@ func setClock(ctx context.Context, call *interp.Call, tab *page.Tab, args clockA
 }
 
 type advanceArgs struct {
-	By float64 `is:"required" doc:"How far."`
+	By   float64 `is:"required" doc:"How far."`
+	Skip bool    `doc:"Jump there, as after a sleep: a timer that repeats runs only once."`
 }
 
 func advanceClock(ctx context.Context, _ *interp.Call, tab *page.Tab, args advanceArgs) (interp.Answer, error) {
@@ -95,7 +97,7 @@ func advanceClock(ctx context.Context, _ *interp.Call, tab *page.Tab, args advan
 		return interp.Done(fault.New(fault.BadArgs, "the clock cannot be advanced by a negative time").
 			WithNext("Turn it back with `setClock`."))
 	}
-	order := clockOrder{Offset: clock.order.Offset + by, Advance: by}
+	order := clockOrder{Offset: clock.order.Offset + by, Advance: by, Skip: args.Skip}
 	if clock.order.FrozenAt != nil {
 		order.FrozenAt = new(*clock.order.FrozenAt + by)
 	}

@@ -50,6 +50,7 @@ func cookieAddress(ctx context.Context, call *interp.Call, tab *page.Tab, given 
 
 type cookiesArgs struct {
 	URL *string `is:"url" doc:"The page. Without it, the current one."`
+	All bool    `doc:"List the cookies of every site and path instead."`
 	tool.Reveal
 }
 
@@ -65,17 +66,28 @@ type cookie struct {
 }
 
 func getCookies(ctx context.Context, call *interp.Call, tab *page.Tab, args cookiesArgs) (interp.Answer, error) {
-	address, err := cookieAddress(ctx, call, tab, args.URL)
-	if err != nil && args.URL != nil {
-		return interp.Done(err)
-	}
-	cookies, err := tab.Storage.Cookies(ctx, cmp.Or(address, tab.URL()))
+	cookies, err := chosenCookies(ctx, call, tab, args)
 	slices.SortStableFunc(cookies, func(a, b page.Cookie) int { return cmp.Compare(a.Name, b.Name) })
 	result := []cookie{}
 	for _, c := range cookies {
 		result = append(result, cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, c.SameSite})
 	}
 	return tool.GivesRedacted(args.Reveal, result, err, tool.RedactCookies)
+}
+
+func chosenCookies(ctx context.Context, call *interp.Call, tab *page.Tab, args cookiesArgs) ([]page.Cookie, error) {
+	if args.All && call.Settings().Policy.LimitsOrigins() {
+		return nil, fault.New(fault.OriginBlocked, "the cookies of all sites cannot be read while the origins are limited").
+			WithNext("Give `url`.")
+	}
+	if args.All {
+		return tab.Storage.AllCookies(ctx)
+	}
+	address, err := cookieAddress(ctx, call, tab, args.URL)
+	if err != nil && args.URL != nil {
+		return nil, err
+	}
+	return tab.Storage.Cookies(ctx, cmp.Or(address, tab.URL()))
 }
 
 type cookieNameArgs struct {

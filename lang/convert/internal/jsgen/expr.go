@@ -15,7 +15,7 @@ var Functions = map[string]string{
 	"startsWith": "startsWith", "endsWith": "endsWith", "regex": "toRegExp", "sorted": "toSorted", "reversed": "toReversed",
 	"unique": "uniqueItems", "keys": "keysOf", "sum": "sumOf", "min": "minOf", "max": "maxOf", "round": "roundTo", "any": "anyOf",
 	"every": "everyOf", "base64": "toBase64", "urlEncode": "urlEncode", "parseJson": "parseJson", "toJson": "toJson",
-	"date": "formatDate", "readFile": "readText",
+	"date": "formatDate", "readFile": "readText", "fullUrl": "fullUrl",
 }
 
 // StringMethods maps the built-ins that are methods of a JavaScript string.

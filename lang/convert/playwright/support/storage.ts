@@ -4,8 +4,8 @@ import { settle } from './events';
 
 // Cookies, storage and the clock.
 
-export function getCookies(page: Page, { url = page.url() } = {}): Promise<any[]> {
-  return page.context().cookies(absolute(page, url));
+export function getCookies(page: Page, { url = page.url(), all = false } = {}): Promise<any[]> {
+  return page.context().cookies(all ? [] : absolute(page, url));
 }
 
 type NewCookie = { name: string; value: string; url?: string; [more: string]: any };
@@ -49,4 +49,8 @@ export async function clearStorage(page: Page, { types = ['cookies', 'localStora
 export async function setClock(page: Page, time: string | number, { frozen = false } = {}): Promise<void> {
   if (frozen) await page.clock.install({ time: new Date(time).getTime() - 60_000 }).then(() => page.clock.pauseAt(time));
   else await page.clock.install({ time }).then(() => page.clock.resume());
+}
+
+export function advanceClock(page: Page, by: number, { skip = false } = {}): Promise<void> {
+  return skip ? page.clock.fastForward(by) : page.clock.runFor(by);
 }

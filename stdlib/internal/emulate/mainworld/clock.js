@@ -8,6 +8,7 @@
  * @property {number} offset How far the page's time is ahead of the real one, in milliseconds.
  * @property {number | null} frozenAt The time at which it stands still, if it does.
  * @property {number} advance How much of the change is time passing, rather than the clock being set.
+ * @property {boolean} skip Whether that time passes in one jump.
  * @property {boolean} remove
  */
 
@@ -79,8 +80,8 @@ function orderClock(order) {
     port2.postMessage(null);
   });
 
-  /** @param {number} length */
-  async function advance(length) {
+  /** @param {ClockOrder} change */
+  async function advance({ advance: length, skip }) {
     const [from, began] = [now(), elapsed()];
     const standAt = (/** @type {number} */ reading) => {
       watch = { reading, at: realElapsed(), still: true };
@@ -88,6 +89,7 @@ function orderClock(order) {
     };
     standAt(began);
     timers.forEach((timer) => real.clearTimeout.call(window, timer.handle));
+    if (skip) timers.forEach((timer) => (timer.due = Math.max(timer.due, began + length)));
     for (let calls = 0; ; calls++) {
       /** @type {[number, Timer] | undefined} */
       let next;
@@ -138,7 +140,7 @@ function orderClock(order) {
     return formatToParts.call(this, date);
   };
   /** @param {ClockOrder} next */
-  const obey = (next) => (next.advance > 0 ? advance(next.advance).finally(() => take(next)) : take(next));
+  const obey = (next) => (next.advance > 0 ? advance(next).finally(() => take(next)) : take(next));
   Object.defineProperty(window, key, { configurable: true, value: obey });
   return undefined;
 }

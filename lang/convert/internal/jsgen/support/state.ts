@@ -214,6 +214,10 @@ export function absolute(page: { url(): string }, url: string): string {
   return URL.canParse(url) ? url : new URL(url, settings.baseUrl || current.start || page.url()).href;
 }
 
+export function fullUrl(url: string): string {
+  return absolute({ url: () => '' }, url);
+}
+
 /** The origin of the test's own site. */
 export function siteOrigin(): string {
   const site = settings.baseUrl || current.start || current.site;

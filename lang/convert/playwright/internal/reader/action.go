@@ -71,8 +71,8 @@ func (r *reader) action(on steptable.Receiver, p *page, method string, args []va
 		case isUndefined(v):
 		case known && ours == "timeout":
 			addOption(step, ours, r.timeout(options))
-		case theirs == "force" && literalIs(v, true) && step.Verb.Action.Name == "click" && !r.inExport():
-			setArg(step, "verify", literal(false))
+		case theirs == "force" && !literalIs(v, false) && !r.inExport():
+			force(step)
 		case theirs == jsgen.FolderOption && r.inExport():
 		case known:
 			setArg(step, ours, r.argument(step, ours, v))
@@ -80,10 +80,21 @@ func (r *reader) action(on steptable.Receiver, p *page, method string, args []va
 			cannot("seq has nothing like the option `%s` of %s", theirs, method)
 		}
 	}
+	if method == "focus" && !r.inExport() {
+		setArg(step, "verify", literal(false)) // Playwright offers the focus, and does not see whether it is taken.
+	}
 	for _, name := range slices.Sorted(maps.Keys(row.Implies)) {
 		setArg(step, name, literal(row.Implies[name]))
 	}
 	return r.perform(p, step)
+}
+
+// force lets a step act on what is covered, disabled or moving.
+func force(step *ir.Call) {
+	switch step.Name.Text {
+	case "click", "rightClick", "doubleClick", "hover", "tap":
+		setArg(step, "verify", literal(false))
+	}
 }
 
 // perform writes a step, and gives its result.
@@ -146,14 +157,19 @@ func (r *reader) optionToSelect(step *ir.Call, v value) ir.Expr {
 		}
 		return r.data(options)
 	case *object:
-		if index := r.option(opened, "index"); index != nil {
-			list := step.Args.Get("selector")
-			return read("value", r.link(r.link(list, "css", text("option")), "nth", index))
+		// seq takes a label before a value, so an option is named by its label.
+		only(opened, "label", "value", "index")
+		options := r.link(step.Args.Get("selector"), "css", text("option"))
+		switch {
+		case len(opened.keys) != 1:
+			cannot("seq chooses an option in one way only")
+		case opened.keys[0] == "index":
+			return read("content", r.link(options, "nth", r.data(opened.values[0])))
+		case opened.keys[0] == "value":
+			valued := apply(nil, "css", r.join(text(`[value="`), opened.values[0], text(`"]`)))
+			return read("content", r.first(r.link(options, "and", valued)))
 		}
-		only(opened, "label", "value")
-		if len(opened.values) > 0 {
-			return r.data(opened.values[0])
-		}
+		return r.data(opened.values[0])
 	}
 	return r.data(v)
 }

@@ -65,7 +65,9 @@ func calls(e ir.Expr, name string) bool {
 }
 
 // volatile reports whether an expression may give another value a moment later.
-func volatile(e ir.Expr) bool { return ir.LooksAtPage(e) || calls(e, "random") }
+func volatile(e ir.Expr) bool {
+	return ir.LooksAtPage(e) || calls(e, "random") || ir.Contains(e, isNode)
+}
 
 func literalIs(v value, wanted any) bool {
 	e, ok := v.(*ir.Literal)

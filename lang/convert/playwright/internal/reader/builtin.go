@@ -128,6 +128,7 @@ func (r *reader) fakeValue(name string, options value) value {
 }
 
 func (r *reader) toNumber(v value) ir.Expr {
+	v = r.inConfig(v)
 	if r.is(v, schema.KindNumber) {
 		return r.data(v)
 	}
@@ -140,6 +141,7 @@ func (r *reader) toNumber(v value) ir.Expr {
 }
 
 func (r *reader) leadingNumber(v value, fraction bool) ir.Expr {
+	v = r.inConfig(v)
 	pattern := `^\s*(-?\d+)`
 	if fraction {
 		pattern = `^\s*(-?\d*\.?\d+)`

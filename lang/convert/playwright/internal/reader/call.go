@@ -17,6 +17,8 @@ type activation struct {
 	result     value
 	captured   bool
 	constructs bool
+	// returned says whether it has returned from inside the latest loop.
+	returned ir.Expr
 }
 
 // deepestCalls bounds how deep calls may nest.
@@ -98,15 +100,29 @@ func (r *reader) homeClass() *class {
 	return in.function.home
 }
 
-// caught reads `promise.catch(…)` where that can change nothing: a look that cannot fail, or a handler that throws.
-func (r *reader) caught(promise ast.Expression, args []ast.Expression) (v value) {
-	steps := r.block(func() { v = r.await(r.eval(promise)) })
+// caught reads `promise.catch(handler)`.
+func (r *reader) caught(promise ast.Expression, args []ast.Expression) value {
 	handler, _ := arg(r.list(args), 0).(*function)
-	if len(steps) > 0 && (handler == nil || !rethrows(handler.body)) {
-		cannot("seq cannot go on after a step has failed, as this `catch` does")
+	var results []value
+	var slots []*ir.Name
+	giving := func(read func() value) func() {
+		return func() {
+			v := r.await(read())
+			if !isUndefined(v) && !r.isData(v) {
+				v = undefined{}
+			}
+			let := &ir.Let{Value: r.data(r.hold(v, "result"))}
+			results, slots = append(results, v), append(slots, &let.Name)
+			r.emit(let)
+		}
 	}
-	r.emit(steps...)
-	return v
+	if handler == nil || rethrows(handler.body) {
+		return r.eval(promise)
+	}
+	r.tryCatch(giving(func() value { return r.eval(promise) }), func(failure value) {
+		giving(func() value { return r.callback(handler, failure) })()
+	})
+	return r.capture("outcome", r.oneOf(results), slots...)
 }
 
 // consoleCall reads console.log and its kin. What cannot be read of a message is left out, as no verdict rests on it.
@@ -142,9 +158,6 @@ func (r *reader) method(this value, name string, args []value) value {
 	case *function:
 		return r.functionMethod(v, name, args)
 	case host:
-		if _, isPath := r.hostMember(v, name).(host); isPath {
-			return r.callHost(host{path: v.path + "." + name, of: v.of}, args)
-		}
 		return r.invoke(r.hostMember(v, name), v, args)
 	case *page:
 		return r.pageMethod(v, name, args)
@@ -186,10 +199,17 @@ func (r *reader) invoke(callee, this value, args []value) value {
 			return r.useDefinition(f, args)
 		case f.scope.module.exported && f.scope.parent == nil && r.frame != nil:
 			return r.runExported(f, args)
-		case r.frame == nil || f.name == "" || r.route != nil || r.probing != nil || isOneReturn(f.body):
-			return r.inline(f, this, args)
 		}
-		return r.runHelper(f, this, args)
+		return r.inOwnModule(f, args, func() value {
+			if r.frame == nil || f.name == "" || r.route != nil || r.probing != nil || r.live || isOneReturn(f.body) {
+				return r.namedResult(f, this, args)
+			}
+			return r.runHelper(f, this, args)
+		})
+	case ir.Expr:
+		if code := r.objectInNode(f); code != nil {
+			return r.nodeCall(code, args)
+		}
 	}
 	return cannot("import found no function to call here")
 }
@@ -222,6 +242,9 @@ func (r *reader) pass(id *ast.Identifier, v value) {
 		return
 	}
 	b.value = r.hold(v, r.variableName(id))
+	if r.call != nil && r.call.constructs {
+		b.value = r.asArgument(b.value, r.variableName(id))
+	}
 }
 
 func (r *reader) bindParams(f *function, args []value, set func(*ast.Identifier, value)) {
@@ -250,7 +273,8 @@ func (r *reader) enter(f *function, this value, constructs bool, bind func()) va
 		cannot("import does not follow a function that calls itself")
 	}
 	outer, call := r.scope, &activation{outer: r.call, function: f, branches: r.branches, result: undefined{}, constructs: constructs}
-	r.scope, r.call = f.scope.child(), call
+	loop := r.loop
+	r.scope, r.call, r.loop = f.scope.child(), call, nil
 	if !f.arrow {
 		r.scope.function, r.scope.this = f, cmp.Or(f.this, this)
 	}
@@ -264,7 +288,7 @@ func (r *reader) enter(f *function, this value, constructs bool, bind func()) va
 			}
 		}
 	}
-	r.scope, r.call = outer, call.outer
+	r.scope, r.call, r.loop = outer, call.outer, loop
 	return call.result
 }
 

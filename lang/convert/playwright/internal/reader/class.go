@@ -68,7 +68,7 @@ func (r *reader) property(this value, o *object, name string) value {
 		next = c.parent
 	}
 	if f, ok := v.(*function); ok && f.getter {
-		return r.inline(f, this, nil)
+		return r.namedResult(f, this, nil)
 	}
 	return v
 }

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -40,9 +41,10 @@ func (r *reader) condition(e ast.Expression) ir.Expr {
 // truth spells out what JavaScript takes for true, since in seq nothing is truthy.
 func (r *reader) truth(v value) ir.Expr {
 	r.usable(v)
+	v = r.inConfig(v)
 	e, isData := v.(ir.Expr)
-	if h, ok := v.(host); ok && h.path != "navigation" && h.path != "exchange" {
-		return r.data(h)
+	if h, ok := v.(host); ok && h.path != "navigation" && h.path != "exchange" && !strings.HasPrefix(h.path, eventPath) {
+		return r.truth(r.hold(r.data(h), "value"))
 	}
 	if !isData {
 		return literal(!isUndefined(v))
@@ -70,6 +72,9 @@ func (r *reader) truth(v value) ir.Expr {
 		return binary(e, "!=", number(0))
 	case kind&(schema.KindString|schema.KindNumber|schema.KindBoolean|schema.KindNull) == 0:
 		return literal(true)
+	}
+	if isNode(e) {
+		e = r.data(r.hold(e, "value"))
 	}
 	if script, ok := e.(*ir.JS); ok {
 		return r.note(r.truthyScript(script), fact{kind: schema.KindBoolean})
@@ -136,6 +141,7 @@ func (r *reader) emptyText(read func() value) value {
 
 func (r *reader) isNullish(v value) ir.Expr {
 	r.usable(v)
+	v = r.inConfig(v)
 	e, isData := v.(ir.Expr)
 	if env, ok := unsetEnv(v); ok {
 		return binary(r.envOr(env, literal(nil)), "==", literal(nil))

@@ -2,54 +2,146 @@ package reader
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
+	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
 
-// config is what import takes from playwright.config.
+// config is what import takes from playwright.config for one spec.
 type config struct {
-	// folder is where it lies, and where Playwright is run.
-	folder string
-	// use holds the options of the spec's project, then those of all. options are those that are not for seq.toml.
-	use           []value
-	options       *object
-	expectTimeout float64
+	// module is nil if there is none. folder is where it lies, and where Playwright is run.
+	module       *module
+	folder, spec string
+	// whole is what it exports, and project the one that runs the spec.
+	whole, project value
+	// use holds the options of that project. Of them, emulated are for seq.toml, and options for each test.
+	use, options *object
+	emulated     tomlTable
+	// These are in milliseconds.
+	expectTimeout, testTimeout float64
 	// exported is the whole config if export wrote it, and else nil.
 	exported value
 }
 
-var httpAddress = regexp.MustCompile(`(?i)^https?://[^/?#\s]+`)
+// usualTestTimeout is Playwright's own.
+const usualTestTimeout = 30_000
 
-func (r *reader) readConfig(spec string) *config {
-	exports, folder := r.nearest(filepath.Dir(spec), "playwright.config")
-	if inner := r.at(exports, "default"); !isUndefined(inner) {
-		exports = inner
+var (
+	httpAddress = regexp.MustCompile(`(?i)^https?://[^/?#\s]+`)
+	configName  = regexp.MustCompile(`\bconfig\.[cm]?[jt]s$`)
+)
+
+// IsConfig tells a config of Playwright Test from other code.
+func IsConfig(src *diag.Source) bool {
+	name := filepath.Base(src.Path)
+	return configName.MatchString(name) && (strings.HasPrefix(name, "playwright") || strings.Contains(src.Text, "@playwright/test"))
+}
+
+func (c *config) pathOf(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
 	}
-	c := &config{folder: cmp.Or(folder, filepath.Dir(fileio.Absolute(spec)))}
-	if m := r.modules[sourceFile(filepath.Join(folder, "playwright.config"))]; m != nil && m.exported {
-		c.exported, c.options, c.use = exports, r.newObject(), []value{r.at(exports, "use")}
+	return filepath.Join(c.folder, name)
+}
+
+// readConfig gives the config of a spec: the first that the user has named and that runs it, or else the nearest.
+func (r *reader) readConfig(spec string) *config {
+	spec = fileio.Absolute(spec)
+	for _, path := range r.givenConfigs {
+		if c := r.configAt(path, spec); !isUndefined(c.project) || len(r.projectsOf(c)) == 0 && r.runs(c, undefined{}, spec) {
+			return c
+		}
+	}
+	_, folder := r.nearest(filepath.Dir(spec), "playwright.config")
+	if folder == "" {
+		return r.configAt("", spec)
+	}
+	return r.configAt(sourceFile(filepath.Join(folder, "playwright.config")), spec)
+}
+
+func (r *reader) configAt(path, spec string) *config {
+	c := &config{spec: spec, folder: filepath.Dir(cmp.Or(path, spec)), whole: undefined{}, project: undefined{}}
+	r.config = c
+	if path != "" {
+		c.whole = r.exportsOf(path)
+		c.module = r.modules[path]
+	}
+	if exports, ok := c.whole.(*object); ok && slices.Contains(exports.keys, "default") {
+		c.whole = r.at(exports, "default")
+	}
+	if _, isRead := c.whole.(*object); !isRead && path != "" {
+		r.warnOfConfig(path, c.whole)
+	}
+	if c.module != nil && c.module.exported {
+		c.exported, c.options, c.use = c.whole, r.newObject(), r.contextOptionsOf(c, undefined{})
 		return c
 	}
-	c.use = []value{r.at(r.projectOf(exports, c.folder, fileio.Absolute(spec)), "use"), r.at(exports, "use")}
-	c.options = r.inherited(c, exports)
-	c.expectTimeout, _ = constant[float64](r.at(exports, "expect", "timeout"))
+	c.project = r.projectOf(c, spec)
+	c.use = r.contextOptionsOf(c, c.project)
+	r.sortOptions(c)
+	c.expectTimeout, _ = constant[float64](r.inProject(c, c.project, "expect", "timeout"))
+	c.testTimeout = usualTestTimeout
+	if limit, given := constant[float64](r.inProject(c, c.project, "timeout")); given {
+		c.testTimeout = limit
+	}
 	return c
 }
 
-// setting gives an option of the config, taking an environment variable for unset.
-func (r *reader) setting(path ...string) value {
-	for _, use := range r.config.use {
-		if v := r.at(use, path...); !isUndefined(v) {
-			return r.withoutEnv(v)
+func (r *reader) warnOfConfig(path string, whole value) {
+	why := "it exports no object"
+	if failure, ok := whole.(unknown); ok {
+		why = failure.why
+	}
+	message := "the config " + path + " was not imported: " + why
+	if !slices.ContainsFunc(r.warnings, func(d diag.Diagnostic) bool { return d.Message == message }) {
+		r.warn(diag.NewSource(path, ""), diag.Span{}, message, "The sequences run without its settings. Write them in seq.toml.")
+	}
+}
+
+// mergeConfigs reads defineConfig, which lays each config over the one before.
+func (r *reader) mergeConfigs(configs []value) value {
+	if len(configs) == 1 {
+		return configs[0]
+	}
+	merged := r.newObject()
+	for _, each := range configs {
+		tables := map[string]*object{"use": r.newObject(), "expect": r.newObject()}
+		for key, table := range tables {
+			r.spread(table, r.at(merged, key))
+			r.spread(table, r.at(each, key))
 		}
+		r.spread(merged, each)
+		merged.put("use", tables["use"])
+		merged.put("expect", tables["expect"])
+	}
+	return merged
+}
+
+// inConfig gives a value by which a config chooses. An environment variable is then what it is now.
+func (r *reader) inConfig(v value) value {
+	env, ok := isCall(v, "env")
+	if !ok || r.frame != nil || !r.scope.module.isConfig {
+		return v
+	}
+	name, _ := constant[string](env.Args[0].Value)
+	if now, isSet := os.LookupEnv(name); isSet {
+		return text(now)
+	}
+	if len(env.Args) > 1 {
+		return r.inConfig(env.Args[1].Value)
 	}
 	return undefined{}
 }
+
+// setting gives an option of the config, taking an environment variable for unset.
+func (r *reader) setting(path ...string) value { return r.withoutEnv(r.at(r.config.use, path...)) }
 
 func (r *reader) withoutEnv(v value) value {
 	if env, ok := isCall(v, "env"); ok && len(env.Args) > 1 {
@@ -137,13 +229,13 @@ func (r *reader) jsonFile(name value) value {
 	return r.exportsOf(path)
 }
 
-// fileFacts reads fs.stat and fs.existsSync of a download, which is all that seq knows of the disk.
+// fileFacts reads fs.stat and fs.existsSync of a download, and gives nil for another file.
 func (r *reader) fileFacts(path value, exists bool) value {
 	file := r.test.lastDownload
 	if saved, ok := r.origin(path).(*ir.Field); ok && saved.Name.Text == "path" && r.fact(saved.X).class == "download" {
 		file = saved.X
 	} else if file == nil || r.origin(path) != r.origin(r.test.savedAs) {
-		cannot("seq looks at no file but a download")
+		return nil
 	}
 	if exists {
 		return is(field(file, "path"), "defined")
@@ -154,6 +246,12 @@ func (r *reader) fileFacts(path value, exists bool) value {
 // device gives an entry of Playwright's `devices` as options for a context.
 func (r *reader) device(name string) value {
 	options := r.newObject()
+	switch {
+	case strings.Contains(name, "Firefox"):
+		options.put("defaultBrowserType", text("firefox"))
+	case strings.Contains(name, "Safari"), strings.HasPrefix(name, "iP"):
+		options.put("defaultBrowserType", text("webkit"))
+	}
 	if !strings.HasPrefix(name, "Desktop ") {
 		options.put("device", text(name))
 	}

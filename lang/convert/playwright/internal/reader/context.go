@@ -5,6 +5,7 @@ import (
 
 	"seq/lang/convert/internal/steptable"
 	"seq/lang/ir"
+	"seq/lang/schema"
 )
 
 type browserContext struct {
@@ -42,7 +43,13 @@ func (r *reader) contextMethod(context *browserContext, name string, args []valu
 	case "storageState":
 		return r.saveState(p, r.options(arg(args, 0)))
 	case "cookies":
-		return r.perform(p, r.step("storage.getCookies", "revealValues", literal(true)))
+		switch url := arg(args, 0); {
+		case isUndefined(url):
+			return r.perform(p, r.step("storage.getCookies", "all", literal(true)))
+		case r.kind(url) != schema.KindList:
+			return r.perform(p, r.step("storage.getCookies", "url", r.data(url)))
+		}
+		return cannot("seq lists the cookies of one address, or all")
 	case "addCookies":
 		for _, each := range r.itemsOf(arg(args, 0)) {
 			r.emitOn(p, r.stepFrom("storage.setCookie", r.options(each)))

@@ -18,6 +18,12 @@ func (r *reader) declarationsOfTest(seq *ir.Sequence, t *test) {
 	for _, g := range t.group.chain() {
 		seq.Retries = cmp.Or(g.retries, seq.Retries)
 		locks = append(locks, g.locks...)
+		if g.timeout > 0 {
+			seq.Timeout = time.Duration(runLimit(g.timeout)) * time.Millisecond
+		}
+		if g.serial && literalIs(r.inProject(r.config, r.config.project, "fullyParallel"), true) {
+			locks = append(locks, r.fileStem())
+		}
 	}
 	for _, lock := range append(locks, r.locksOf(t.details)...) {
 		seq.Locks = append(seq.Locks, ir.Name{Text: lock})
@@ -37,6 +43,12 @@ func (r *reader) locksOf(details *object) (locks []string) {
 
 // configureGroup reads test.describe.configure.
 func (r *reader) configureGroup(options *object) {
+	if limit := r.option(options, "timeout"); limit != nil {
+		r.setTimeout(limit)
+	}
+	if mode := r.option(options, "mode"); mode != nil && r.group != nil {
+		r.group.serial = !literalIs(mode, "parallel")
+	}
 	if retries, known := constant[float64](r.option(options, "retries")); known && retries >= 0 && r.group != nil {
 		r.group.retries = new(int(retries))
 	}
@@ -47,10 +59,26 @@ func (r *reader) isInTestBody() bool {
 	return r.frame != nil && r.frame.outer == nil && r.branches == 0
 }
 
-// setTimeout reads test.setTimeout. One that only a run could work out leaves seq's own limit, which is long.
+// setTimeout reads test.setTimeout.
 func (r *reader) setTimeout(limit value) {
-	if ms, _ := constant[float64](r.knownValue(limit)); ms >= 1 && r.isInTestBody() {
+	ms, known := constant[float64](r.knownValue(limit))
+	switch {
+	case !known:
+		cannot("the timeout is not known until the test runs")
+	case r.frame == nil && r.group != nil:
+		r.group.timeout = ms
+	case ms >= 1:
+		if !r.inExport() {
+			ms = runLimit(ms)
+		}
 		revise(r, &r.test.sequence.Timeout, time.Duration(ms)*time.Millisecond)
+	}
+}
+
+// slow reads test.slow, which triples the time.
+func (r *reader) slow(condition []value) {
+	if len(condition) == 0 || !literalIs(condition[0], false) {
+		r.setTimeout(number(3 * r.config.testTimeout))
 	}
 }
 

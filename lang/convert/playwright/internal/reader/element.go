@@ -26,8 +26,14 @@ func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value
 	if found, ok := r.finder(p, locator, name, args); ok {
 		return found
 	}
-	if shown := r.shownText(locator, name); shown != nil {
-		return shown
+	if limit := r.limitOfRead(name, args); limit != nil {
+		let := &ir.Let{Value: r.data(r.locatorMethod(locator, name, args[:len(args)-1]))}
+		addOption(let, "timeout", limit)
+		r.emit(let)
+		return r.capture("seen", r.like(let.Value), &let.Name)
+	}
+	if property := textProperties[name]; property != "" && !r.inExport() {
+		return r.look(locator, r.textProperty(locator, property, strings.HasPrefix(name, "all")))
 	}
 	if what := reads[name]; what != "" {
 		return r.look(locator, read(what, r.target(locator)))
@@ -41,9 +47,6 @@ func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value
 		return r.look(locator, negate(is(r.target(locator), "rendered")))
 	case "getAttribute":
 		return r.look(locator, read("attr", locator, r.data(arg(args, 0))))
-	case "innerHTML":
-		insideTags := &ir.Regex{Pattern: `^<(?:"[^"]*"|[^>"])*>([^]*?)(?:<\/[^<>]+>)?$`}
-		return r.look(locator, apply(nil, "match", read("html", locator), insideTags))
 	case "all", "elementHandles":
 		return &matches{locator: locator}
 	case "elementHandle", "describe", "asElement":
@@ -56,7 +59,9 @@ func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value
 		checked := r.truth(arg(args, 0))
 		r.when(checked, func() { r.locatorMethod(locator, "check", nil) }, func() { r.locatorMethod(locator, "uncheck", nil) })
 	case "blur":
-		r.emitOn(p, r.step("focus", "selector", locator), r.step("eval", "expression", r.script("document.activeElement.blur()")))
+		r.emitOn(p, r.step("eval", "expression", r.script(r.element(locator), ".blur()")))
+	case "press", "pressSequentially", "type":
+		r.sendKeys(locator, name, args)
 	case "selectText":
 		r.emitOn(p, r.step("press", "key", text("ControlOrMeta+a"), "target", locator))
 	case "highlight", "dispose":
@@ -71,6 +76,42 @@ func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value
 	return undefined{}
 }
 
+var waitingReads = strings.Fields("textContent innerText innerHTML inputValue getAttribute isEnabled isDisabled isChecked isEditable")
+
+// limitOfRead gives the timeout of a read that waits for its element, or nil.
+func (r *reader) limitOfRead(method string, args []value) ir.Expr {
+	options, given := arg(args, len(args)-1).(*object)
+	if !given || !slices.Contains(waitingReads, method) {
+		return nil
+	}
+	return r.timeout(options)
+}
+
+// sendKeys sends keys to whatever has the focus once the element was offered it. One that was just typed into has it.
+func (r *reader) sendKeys(locator ir.Expr, method string, args []value) {
+	p, options := r.fact(locator).page, r.options(arg(args, 1))
+	if r.inExport() || r.justTypedInto(locator) {
+		r.action(steptable.OnTarget, p, method, append([]value{locator}, args...))
+		return
+	}
+	if method != "press" {
+		method = "type"
+	}
+	r.action(steptable.OnTarget, p, "focus", []value{locator, options})
+	r.action("keyboard", p, method, []value{arg(args, 0), options})
+}
+
+func (r *reader) justTypedInto(locator ir.Expr) bool {
+	if len(r.steps) == 0 {
+		return false
+	}
+	last, _ := r.lastStep().(*ir.Call)
+	if last == nil || last.Name.Text != "fill" && last.Name.Text != "type" || last.Args.Get("selector") == nil {
+		return false
+	}
+	return ir.PrintExpr(last.Args.Get("selector")) == ir.PrintExpr(locator)
+}
+
 func (r *reader) waitFor(locator ir.Expr, options *object) {
 	wanted := "visible"
 	if v, _ := options.get("state"); !isUndefined(v) {
@@ -79,13 +120,16 @@ func (r *reader) waitFor(locator ir.Expr, options *object) {
 	wait := &ir.WaitUntil{}
 	if state, known := table.KeyOf(table.WaitStates, wanted); known {
 		wait.Condition = r.state(locator, state)
+		if !r.inExport() {
+			wait.Condition = r.withStrictness(locator, "toBeAttached", wait.Condition)
+		}
 	} else if wanted == "hidden" {
 		wait.Condition = negate(r.state(locator, "rendered"))
 	} else {
 		cannot("seq has no state %q to wait for", wanted)
 	}
 	if limit := r.timeout(options); limit != nil {
-		if ms, _ := constant[float64](limit); ms != table.WaitLimit {
+		if ms, _ := constant[float64](limit); ms != table.WaitLimit || !r.inExport() {
 			addOption(wait, "timeout", limit)
 		}
 	}
@@ -135,21 +179,25 @@ func (r *reader) elements(locator ir.Expr) *ir.JS {
 // picks lists the links that leave one match.
 var picks = []string{"first", "last", "nth"}
 
-// shownText reads innerText, which unlike `text of` keeps line breaks and follows `text-transform`.
-// It gives nil where only `text of` can do.
-func (r *reader) shownText(locator ir.Expr, method string) (shown ir.Expr) {
-	r.try(func() {
-		switch {
-		case r.inExport():
-		case method == "allInnerTexts":
-			shown = r.look(locator, r.compute(schema.KindList, r.elements(locator), ".map((part) => part.innerText)"))
-		case method == "innerText":
-			code := r.compute(schema.KindString, r.element(locator), ".innerText")
-			r.fact(code).class = "read"
-			shown = r.look(locator, code)
-		}
-	})
-	return shown
+// textProperties maps a locator's methods to the properties that they read. Unlike seq's own reads, these keep white space.
+var textProperties = map[string]string{
+	"textContent": "textContent", "allTextContents": "textContent", "innerText": "innerText", "allInnerTexts": "innerText",
+	"innerHTML": "innerHTML",
+}
+
+func (r *reader) rawText(locator ir.Expr) ir.Expr {
+	return r.textProperty(locator, "textContent", false)
+}
+
+func (r *reader) textProperty(locator ir.Expr, property string, ofAll bool) ir.Expr {
+	if !ofAll {
+		return r.note(r.script(r.element(locator), "."+property), fact{kind: schema.KindString, class: "read"})
+	}
+	place := r.note(&ir.Var{Name: "place"}, fact{kind: schema.KindNumber, frame: r.frame})
+	return r.note(&ir.Comprehension{
+		Value: r.textProperty(r.link(locator, "nth", place), property, false), Item: ir.Name{Text: "place"},
+		List: &ir.Range{From: number(0), To: binary(read("count", locator), "-", number(1))},
+	}, fact{kind: schema.KindList})
 }
 
 // elementScript reads a locator's methods that need the element itself.
@@ -161,20 +209,31 @@ func (r *reader) elementScript(locator ir.Expr, name string, args []value) (valu
 	case "evaluateAll":
 		code = r.pageScript(arg(args, 0), r.elements(locator), arg(args, 1))
 	case "boundingBox":
-		code = r.script(r.element(locator), ".getBoundingClientRect().toJSON()")
+		code = r.script("((el) => el.getClientRects().length ? (({ x, y, width, height }) => ({ x, y, width, height }))",
+			"(el.getBoundingClientRect()) : null)(", r.element(locator), ")")
 	case "dispatchEvent":
 		event := r.knownText(arg(args, 0), "the event")
 		code = r.script(r.element(locator), ".dispatchEvent(new "+eventClass(event)+"(",
-			text(event), ", { bubbles: true, cancelable: true, ...", arg(args, 1), " }))")
+			text(event), ", { bubbles: true, cancelable: true, composed: true, ...", arg(args, 1), " }))")
 	default:
 		return nil, false
 	}
-	return r.perform(r.fact(locator).page, r.step("eval", "expression", code)), true
+	step := r.step("eval", "expression", code)
+	addOption(step, "timeout", r.timeout(r.options(arg(args, 2))))
+	return r.perform(r.fact(locator).page, step), true
+}
+
+var eventClasses = map[string]string{
+	"key": "KeyboardEvent", "mouse": "MouseEvent", "click": "MouseEvent", "dblclick": "MouseEvent", "auxclick": "MouseEvent",
+	"contextmenu": "MouseEvent", "pointer": "PointerEvent", "touch": "TouchEvent", "focus": "FocusEvent", "blur": "FocusEvent",
+	"drag": "DragEvent", "drop": "DragEvent", "wheel": "WheelEvent",
 }
 
 func eventClass(event string) string {
-	if strings.HasSuffix(event, "click") || strings.HasPrefix(event, "mouse") {
-		return "MouseEvent"
+	for start, class := range eventClasses {
+		if strings.HasPrefix(event, start) {
+			return class
+		}
 	}
 	return "Event"
 }
@@ -183,13 +242,25 @@ func eventClass(event string) string {
 func (r *reader) scriptedCondition(locator ir.Expr, name string, args []value) ir.Expr {
 	switch name {
 	case "toHaveJSProperty":
-		return binary(r.script(r.element(locator), "[", arg(args, 0), "]"), "==", r.data(arg(args, 1)))
+		pieces := []value{r.element(locator)}
+		for name := range strings.SplitSeq(r.knownText(arg(args, 0), "the property"), ".") {
+			pieces = append(pieces, "?.[", text(name), "]")
+		}
+		if isUndefined(arg(args, 1)) {
+			return r.compute(schema.KindBoolean, append(pieces, " === undefined")...)
+		}
+		return binary(r.script(pieces...), "==", r.data(args[1]))
 	case "toHaveValues":
 		values := r.script("[...", r.element(locator), ".selectedOptions].map((option) => option.value)")
+		if slices.ContainsFunc(r.itemsOf(arg(args, 0)), func(item value) bool { return r.kind(item) == schema.KindRegex }) {
+			cannot("seq cannot compare the chosen values with a regex")
+		}
 		return binary(values, "==", r.data(arg(args, 0)))
 	case "toBeInViewport":
-		const observe = "new Promise((done) => new IntersectionObserver(([seen]) => done(seen.intersectionRatio > 0)).observe("
-		return r.compute(schema.KindBoolean, observe, r.element(locator), "))")
+		const observe = "new Promise((done) => new IntersectionObserver(([seen]) => done(seen.intersectionRatio > "
+		ratio, _ := constant[float64](r.knownValue(arg(args, 0)))
+		least := number(max(ratio-1e-9, 0))
+		return r.compute(schema.KindBoolean, observe, least, ")).observe(", r.element(locator), "))")
 	}
 	return cannot("seq has nothing like the matcher %s", name)
 }

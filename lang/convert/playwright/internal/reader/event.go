@@ -122,6 +122,9 @@ func (r *reader) waitForEvent(p *page, event string, args []value) value {
 		cannot("seq cannot choose among %s events by a function", event)
 	}
 	timeout := r.timeout(r.options(arg(args, 0)))
+	if event == "pageerror" || event == "console" {
+		return r.waitForLogged(p, event, timeout)
+	}
 	return r.later(func() value {
 		switch event {
 		case "popup", "page":

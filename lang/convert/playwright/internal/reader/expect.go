@@ -2,8 +2,10 @@ package reader
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"seq/lang/convert/internal/steptable"
 	"seq/lang/convert/playwright/internal/table"
@@ -33,6 +35,10 @@ func (r *reader) expectCall(h host, args []value) value {
 	case "expect.configure":
 		return host{path: "expect", of: cmp.Or(r.timeout(r.options(arg(args, 0))), e.configured)}
 	case "expect.extend":
+		added := r.options(arg(args, 0))
+		for i, name := range added.keys {
+			r.matchers[name] = added.values[i]
+		}
 		return host{path: "expect", of: h.of}
 	default:
 		return host{path: path + "()", of: r.newArray(args...)}
@@ -69,6 +75,10 @@ func (r *reader) matcher(e expectation, name string, args []value) value {
 	if name == "toMatchAriaSnapshot" && !e.not {
 		return r.ariaSnapshot(e.subject, args)
 	}
+	if custom := r.matchers[name]; custom != nil {
+		r.customMatcher(e, custom, args)
+		return undefined{}
+	}
 	if name == "toHaveScreenshot" {
 		r.screenshot(e, args)
 		return undefined{}
@@ -85,11 +95,17 @@ func (r *reader) matcher(e expectation, name string, args []value) value {
 			r.probing = outer
 		case (onPage || isData && r.isLocator(locator)) && optionsAt[name] > 0:
 			condition, about.page = r.webFirst(&e, name, args)
-		case r.runsScript(e.subject) && !r.inExport() && r.probing == nil:
-			// An `expect` would run the script until it gave what is wanted.
-			condition = r.valueCondition(r.keep(e.subject, "result"), name, args, e.not)
-		default:
+		case r.inExport() || r.probing != nil:
 			condition = r.valueCondition(e.subject, name, args, e.not)
+		default:
+			// Playwright looks once, where an `expect` would go on until it saw what is wanted.
+			for i, wanted := range args {
+				args[i] = r.readOnce(wanted, "wanted")
+			}
+			condition = r.valueCondition(r.readOnce(e.subject, "actual"), name, args, e.not)
+			if ir.Contains(condition, isLook) {
+				e.timeout = number(0)
+			}
 		}
 	})
 	if e.polls || about.page != nil {
@@ -102,6 +118,24 @@ func (r *reader) matcher(e expectation, name string, args []value) value {
 	r.emit(steps...)
 	r.expect(about.page, condition, e)
 	return undefined{}
+}
+
+// customMatcher reads one that expect.extend has added.
+func (r *reader) customMatcher(e expectation, matcher value, args []value) {
+	f, ok := matcher.(*function)
+	if !ok || e.polls {
+		cannot("import cannot follow this matcher")
+	}
+	state := r.newObject()
+	state.put("isNot", literal(e.not))
+	holds := r.truth(r.member(r.await(r.inline(f, state, append([]value{e.subject}, args...))), "pass"))
+	if e.not {
+		holds = negate(holds)
+	}
+	if ir.Contains(holds, isLook) {
+		e.timeout = number(0)
+	}
+	r.expect(nil, holds, e)
 }
 
 func (r *reader) expect(p *page, condition ir.Expr, e expectation) {
@@ -156,7 +190,7 @@ func (r *reader) retried(p *page, condition ir.Expr, steps []ir.Step, timeout ir
 		cannot("seq cannot repeat steps of one page while it looks at another")
 	}
 	if timeout == nil {
-		timeout = duration(number(retryLimit))
+		timeout = duration(number(cmp.Or(r.config.expectTimeout, retryLimit)))
 	}
 	wait := &ir.WaitUntil{Condition: condition, Body: steps}
 	addOption(wait, "timeout", timeout)
@@ -165,28 +199,26 @@ func (r *reader) retried(p *page, condition ir.Expr, steps []ir.Step, timeout ir
 
 // toPass reads a block that is tried until its assertions hold.
 func (r *reader) toPass(block value, options *object) {
-	steps := r.block(func() { r.callback(block) })
-	timeout := r.timeout(options)
-	if timeout == nil {
-		timeout = duration(number(table.WaitLimit))
-	}
-	last := len(steps)
-	var conditions []ir.Expr
-	for ; last > 0; last-- {
-		expect, ok := steps[last-1].(*ir.Expect)
-		if !ok {
-			break
-		}
-		conditions = slices.Insert(conditions, 0, expect.Condition)
-	}
-	switch {
-	case len(conditions) == 0:
+	steps, timeout := r.rounds(nil, func() ending { r.callback(block); return falls }), r.timeout(options)
+	if r.missesIn(steps) > 0 {
 		r.emit(steps...)
-	case last == 0:
-		r.expect(nil, both("and", conditions...), expectation{timeout: timeout})
-	default:
-		r.retried(nil, both("and", conditions...), steps[:last], timeout)
+		return
 	}
+	var conditions []ir.Expr
+	for _, step := range steps {
+		if expect, ok := step.(*ir.Expect); ok {
+			conditions = append(conditions, expect.Condition)
+		}
+	}
+	wait := &ir.WaitUntil{Condition: both("and", conditions...)}
+	if len(conditions) < len(steps) {
+		blank, done := &ir.Let{Value: literal(false)}, &ir.Let{Value: literal(true)}
+		r.emit(blank)
+		wait.Condition = r.capture("passed", fact{kind: schema.KindBoolean}, &blank.Name, &done.Name)
+		wait.Body = []ir.Step{&ir.Try{Body: append(steps, done), Catch: []ir.Step{}}}
+	}
+	addOption(wait, "timeout", timeout)
+	r.emit(wait)
 }
 
 // optionsAt gives, for each matcher that looks at a page, the place of its options, from 1.
@@ -207,7 +239,7 @@ func (r *reader) webFirst(e *expectation, name string, args []value) (ir.Expr, *
 	}
 	options := r.options(arg(args, at))
 	e.timeout, args = r.timeout(options), args[:min(at, len(args))]
-	only(options, "timeout", "ignoreCase", "useInnerText", "visible", "enabled", "checked", "attached", "editable")
+	only(options, "timeout", "ignoreCase", "useInnerText", "visible", "enabled", "checked", "attached", "editable", "ratio")
 	for _, flag := range []string{"visible", "enabled", "checked", "attached", "editable"} {
 		if wanted := r.option(options, flag); wanted != nil {
 			holds, known := constant[bool](r.knownValue(wanted))
@@ -225,17 +257,19 @@ func (r *reader) webFirst(e *expectation, name string, args []value) (ir.Expr, *
 		p, condition = r.fact(e.subject).page, r.innerTextCondition(e.subject.(ir.Expr), arg(args, 0), name == "toContainText", anyCase)
 	case !isPage:
 		locator := e.subject.(ir.Expr)
+		if name == "toBeInViewport" {
+			args = []value{r.at(options, "ratio")}
+		}
 		p, condition = r.fact(locator).page, r.elementCondition(locator, name, args, anyCase)
 	case name == "toHaveTitle":
-		condition = r.textIs(&ir.Global{Name: "title"}, arg(args, 0), "==", anyCase)
+		condition = r.textIs(r.collapsed(&ir.Global{Name: "title"}, arg(args, 0)), r.normalised(arg(args, 0)), "==", anyCase)
 	case name != "toHaveURL":
 		cannot("%s is not a matcher for a page", name)
 	case anyCase && r.is(arg(args, 0), schema.KindString):
-		condition = r.compute(schema.KindBoolean, "new URL(", args[0],
-			", location.origin).href.toLowerCase() === location.href.toLowerCase()")
+		condition = r.textIs(&ir.Global{Name: "url"}, apply(nil, "fullUrl", r.data(r.address(args[0]))), "==", true)
 	case anyCase && r.is(arg(args, 0), schema.KindRegex):
 		condition = r.textIs(&ir.Global{Name: "url"}, args[0], "==", true)
-	case r.is(arg(args, 0), schema.KindString):
+	case r.isData(arg(args, 0)) && !r.is(args[0], schema.KindRegex):
 		condition = r.urlIs(&ir.Global{Name: "url"}, args[0])
 	default:
 		condition = r.urlFits(&ir.Global{Name: "url"}, arg(args, 0))
@@ -243,7 +277,29 @@ func (r *reader) webFirst(e *expectation, name string, args []value) (ir.Expr, *
 	if e.not {
 		condition = negate(condition)
 	}
+	if !isPage && !r.inExport() {
+		condition = r.withStrictness(e.subject.(ir.Expr), name, condition)
+	}
 	return condition, p
+}
+
+// withStrictness adds what a matcher asks of the number of matches, where seq's own condition asks less.
+func (r *reader) withStrictness(locator ir.Expr, matcher string, condition ir.Expr) ir.Expr {
+	count := read("count", locator)
+	switch link, _ := r.origin(locator).(*ir.Apply); matcher {
+	case "toBeAttached":
+		state, _ := condition.(*ir.Is)
+		if state != nil && state.State.Text == "present" && (link == nil || !slices.Contains(picks, link.Name.Text)) {
+			return binary(count, "==", number(1))
+		}
+	case "toHaveAccessibleName", "toHaveRole":
+		return both("and", binary(count, "==", number(1)), condition)
+	case "toBeInViewport":
+		if _, negated := condition.(*ir.Unary); negated {
+			return both("or", is(locator, "absent"), condition)
+		}
+	}
+	return condition
 }
 
 func (r *reader) elementCondition(locator ir.Expr, name string, args []value, anyCase bool) ir.Expr {
@@ -275,24 +331,48 @@ func (r *reader) elementCondition(locator ir.Expr, name string, args []value, an
 		if len(args) == 1 {
 			return binary(read("attr", target, r.data(wanted)), "!=", literal(nil))
 		}
-		return r.textIs(read("attr", target, r.data(arg(args, 0))), wanted, "==", anyCase)
+		return r.attributeIs(locator, r.data(arg(args, 0)), wanted, anyCase)
 	case "toHaveCSS":
 		return r.textIs(read("style", target, r.data(arg(args, 0))), wanted, "==", false)
 	case "toHaveId":
-		return r.textIs(read("attr", target, text("id")), wanted, "==", false)
+		return r.textIs(r.attributeOrEmpty(locator, "id", wanted), wanted, "==", false)
 	case "toHaveClass", "toContainClass":
 		return r.classCondition(locator, wanted, name == "toContainClass")
 	case "toHaveAccessibleName":
-		hasName := is(r.link(locator, "and", r.withName(locator, wanted)), "present")
-		return both("and", binary(read("count", target), "==", number(1)), hasName)
+		return is(r.link(locator, "and", r.withName(locator, wanted, anyCase)), "present")
 	case "toHaveRole":
-		return both("and", is(target, "present"), is(r.link(locator, "and", r.byRole(nil, nil, args)), "present"))
+		return is(r.link(locator, "and", r.byRole(nil, nil, []value{wanted, includingHidden()})), "present")
 	}
 	return r.scriptedCondition(locator, name, args)
 }
 
+func includingHidden() *object {
+	return &object{keys: []string{"includeHidden"}, values: []value{literal(true)}}
+}
+
+// attributeIs does not hold of an attribute that is missing, of which seq gives null.
+func (r *reader) attributeIs(locator, name ir.Expr, wanted value, anyCase bool) ir.Expr {
+	actual := read("attr", r.target(locator), name)
+	fits := r.textIs(actual, wanted, "==", anyCase)
+	if r.inExport() || !anyCase && r.kind(wanted) != schema.KindRegex {
+		return fits
+	}
+	return both("and", binary(actual, "!=", literal(nil)), fits)
+}
+
+// attributeOrEmpty reads `id` or `class`, which to Playwright are empty where they are missing.
+func (r *reader) attributeOrEmpty(locator ir.Expr, name string, wanted value) ir.Expr {
+	if written, _ := constant[string](r.knownValue(wanted)); written != "" {
+		return read("attr", r.target(locator), text(name))
+	}
+	return r.compute(schema.KindString, r.element(locator), ".getAttribute(", text(name), `) ?? ""`)
+}
+
 // withName finds the elements of a locator's own role that have an accessible name.
-func (r *reader) withName(locator, name value) ir.Expr {
+func (r *reader) withName(locator, name value, anyCase bool) ir.Expr {
+	if anyCase {
+		cannot("seq cannot compare an accessible name while it ignores case")
+	}
 	for link, ok := r.origin(locator).(*ir.Apply); ok; link, ok = r.origin(link.Receiver).(*ir.Apply) {
 		if slices.Contains(schema.Roles, link.Name.Text) {
 			return withExact(apply(nil, link.Name.Text, r.data(name)), r.kind(name) != schema.KindRegex)
@@ -334,14 +414,14 @@ func (r *reader) textCondition(locator ir.Expr, wanted value, partly, anyCase bo
 		op = "contains"
 	}
 	if r.kind(wanted) != schema.KindList {
-		return r.textIs(read("content", target), wanted, op, anyCase)
+		return r.textIs(r.contentFor(locator, wanted), r.normalised(wanted), op, anyCase)
 	}
 	list, known := r.shape(wanted).(*array)
 	texts := read("contents", target)
 	isText := func(item value) bool { return r.kind(item) != schema.KindRegex }
 	switch {
-	case !partly && (!known || r.inExport() || !anyCase && every(list.items, isText)):
-		return binary(texts, "==", r.data(wanted))
+	case !partly && (r.inExport() || !anyCase && (!known || every(list.items, isText))):
+		return binary(texts, "==", r.data(r.normalised(wanted)))
 	case !known:
 		return cannot("the list of texts is not known until the test runs")
 	case partly:
@@ -349,9 +429,69 @@ func (r *reader) textCondition(locator ir.Expr, wanted value, partly, anyCase bo
 	}
 	conditions := []ir.Expr{binary(read("count", target), "==", number(len(list.items)))}
 	for i, item := range list.items {
-		conditions = append(conditions, r.textIs(read("content", r.link(locator, "nth", number(i))), item, op, anyCase))
+		conditions = append(conditions, r.textCondition(r.link(locator, "nth", number(i)), item, false, anyCase))
 	}
 	return both("and", conditions...)
+}
+
+// heedsSpace matches the parts of a regex that can tell a text from the same with its white space collapsed.
+var heedsSpace = regexp.MustCompile(`(?:^|[^\\])[$^ ]|(?:^|[^\\])\.(?:[^*]|$)|\.\*.|\\[sSWDntrux]|\pZ`)
+
+// contentFor gives an element's text as Playwright compares it with what is wanted: raw for a regex, and else collapsed.
+func (r *reader) contentFor(locator ir.Expr, wanted value) ir.Expr {
+	regex, known := r.knownValue(wanted).(*ir.Regex)
+	if r.inExport() || r.kind(wanted) != schema.KindRegex || known && !heedsSpace.MatchString(regex.Pattern) {
+		return read("content", r.target(locator))
+	}
+	return r.rawText(locator)
+}
+
+var whiteSpace = &ir.Regex{Pattern: `\s+`}
+
+// collapsed is contentFor for the title, which differs from its collapsed self only by such as a no-break space.
+func (r *reader) collapsed(actual ir.Expr, wanted value) ir.Expr {
+	isOneWord := func(s string) bool { return !strings.ContainsFunc(s, unicode.IsSpace) }
+	if r.inExport() || r.kind(wanted) == schema.KindRegex || r.isAlways(wanted, isOneWord) {
+		return actual
+	}
+	return apply(nil, "replace", actual, whiteSpace, text(" "))
+}
+
+// isAlways reports whether each text that a value may be is known, and passes a test.
+func (r *reader) isAlways(v value, test func(string) bool) bool {
+	samples := r.fact(v).samples
+	if len(samples) == 0 {
+		samples = []value{v}
+	}
+	return every(samples, func(sample value) bool {
+		if template, ok := sample.(*ir.Template); ok {
+			sample = r.withKnownHoles(template)
+		}
+		written, known := constant[string](sample)
+		return known && test(written)
+	})
+}
+
+// normalised collapses the white space of the text, or the texts, that a matcher wants.
+func (r *reader) normalised(wanted value) value {
+	collapse := func(s string) string { return strings.Join(strings.Fields(strings.ReplaceAll(s, "\u200b", "")), " ") }
+	if list, ok := wanted.(*array); ok && !r.inExport() {
+		items := r.newArray()
+		for _, item := range list.items {
+			items.items = append(items.items, r.normalised(item))
+		}
+		return items
+	}
+	if r.inExport() || !r.is(wanted, schema.KindString|schema.KindNull) || isUndefined(wanted) {
+		return wanted
+	}
+	if written, known := constant[string](wanted); known {
+		return text(collapse(written))
+	}
+	if r.isAlways(wanted, func(s string) bool { return collapse(s) == s }) {
+		return wanted
+	}
+	return apply(nil, "trim", apply(nil, "replace", r.data(wanted), whiteSpace, text(" ")))
 }
 
 func (r *reader) innerTextCondition(locator ir.Expr, wanted value, partly, anyCase bool) ir.Expr {
@@ -362,10 +502,11 @@ func (r *reader) innerTextCondition(locator ir.Expr, wanted value, partly, anyCa
 	if r.kind(wanted) == schema.KindList {
 		cannot("seq cannot compare the shown texts of several elements")
 	}
-	if written, known := constant[string](wanted); known {
-		wanted = text(strings.Join(strings.Fields(written), " "))
+	shown := ".innerText"
+	if r.kind(wanted) != schema.KindRegex {
+		shown += `.replace(/\s+/g, " ").trim()`
 	}
-	return r.textIs(r.compute(schema.KindString, r.element(locator), `.innerText.replace(/\s+/g, " ").trim()`), wanted, op, anyCase)
+	return r.textIs(r.compute(schema.KindString, r.element(locator), shown), r.normalised(wanted), op, anyCase)
 }
 
 // inOrder says that the texts hold the wanted ones, each in an item of its own and in that order.
@@ -398,16 +539,12 @@ func (r *reader) classCondition(locator ir.Expr, wanted value, partly bool) ir.E
 		}
 		return both("and", conditions...)
 	}
-	classes := read("attr", locator, text("class"))
-	if literalIs(wanted, "") {
-		return binary(r.data(r.newArray(text(""), literal(nil))), "contains", classes)
-	}
 	if !partly {
-		return r.textIs(classes, wanted, "==", false)
+		return r.textIs(r.attributeOrEmpty(locator, "class", wanted), wanted, "==", false)
 	}
 	var conditions []ir.Expr
 	for name := range strings.FieldsSeq(r.knownText(wanted, "the class")) {
-		conditions = append(conditions, binary(classes, "matches", &ir.Regex{Pattern: `(^|\s)` + quoteRegex(name) + `(\s|$)`}))
+		conditions = append(conditions, r.compute(schema.KindBoolean, r.element(locator), ".classList.contains(", text(name), ")"))
 	}
 	return both("and", conditions...)
 }

@@ -294,7 +294,7 @@ func (r *reader) exportedLoop(list *entries, item, target ast.Expression, body a
 	}
 	r.inScope(func() {
 		eachName(target, func(id *ast.Identifier) { r.introduce(id, &ir.Var{Name: r.variableName(id)}) })
-		step.Body = r.rounds(func() ending { return r.round(body) })
+		step.Body = r.rounds(nil, func() ending { return r.round(body) })
 	})
 	r.emit(step)
 }

@@ -110,6 +110,13 @@ func (r *reader) optionalChain(chain ast.Expression) (v value) {
 }
 
 func (r *reader) await(v value) value {
+	if code, ok := v.(*ir.NodeJS); ok && !r.inExport() {
+		return r.note(code, fact{class: "awaited"})
+	}
+	if g, ok := v.(*gate); ok {
+		r.awaitGate(g)
+		return undefined{}
+	}
 	promise, ok := v.(*pending)
 	if !ok {
 		return v
@@ -124,6 +131,9 @@ func (r *reader) identifier(id *ast.Identifier) value {
 	name := id.Name.String()
 	if b := r.scope.lookup(name); b != nil {
 		r.replayFor(b)
+		if list, ok := b.value.(*array); ok && r.frame != nil && r.frame.teardownFrom != nil {
+			change(r, &list.fixed, true)
+		}
 		return b.value
 	}
 	switch m := r.scope.module; name {
@@ -205,10 +215,7 @@ func (r *reader) object(e *ast.ObjectLiteral) *object {
 		case *ast.PropertyShort:
 			o.put(property.Name.Name.String(), r.identifier(&property.Name))
 		case *ast.SpreadElement:
-			spread := r.options(r.eval(property.Expression))
-			for i, key := range spread.keys {
-				o.put(key, spread.values[i])
-			}
+			r.spread(o, r.eval(property.Expression))
 		case *ast.PropertyKeyed:
 			key, v := r.key(property.Key), r.part(property.Value)
 			if f, ok := v.(*function); ok && f.name == "" {
@@ -218,6 +225,18 @@ func (r *reader) object(e *ast.ObjectLiteral) *object {
 		}
 	}
 	return o
+}
+
+// spread copies the fields of a value.
+func (r *reader) spread(into *object, from value) {
+	fields := r.options(from)
+	for i, key := range fields.keys {
+		if getter, ok := fields.values[i].(*function); ok && getter.getter {
+			into.put(key, r.member(fields, key))
+		} else {
+			into.put(key, fields.values[i])
+		}
+	}
 }
 
 // part reads what is to be stored. Outside the tests, and in a constructor, what cannot be read spoils only those who use it.

@@ -75,6 +75,9 @@ func (r *reader) fixture(name string, from, all *fixtures) value {
 	if pair, ok := definition.(*array); ok && len(pair.items) == 2 {
 		if _, hasOptions := pair.items[1].(*object); hasOptions {
 			definition = pair.items[0]
+			if configured, given := r.config.use.get(name); given && literalIs(r.at(pair.items[1], "option"), true) {
+				definition, r.usedOptions[name] = configured, true
+			}
 		}
 	}
 	if override, used := r.test.options.get(name); used {
@@ -177,10 +180,14 @@ func (r *reader) builtinFixture(name string) value {
 		return text("") // What is relative goes to the base URL by itself.
 	case "browserName":
 		return text("chromium")
-	case "isMobile", "hasTouch":
-		return literal(false)
 	case "headless":
 		return literal(true)
+	}
+	if v, configured := r.config.use.get(name); configured {
+		return v
+	}
+	if name == "isMobile" || name == "hasTouch" {
+		return literal(slices.Contains(r.config.use.keys, "device"))
 	}
 	return unknown{"the fixture " + name + " is not one that import knows"}
 }

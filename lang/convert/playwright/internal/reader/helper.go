@@ -9,7 +9,9 @@ import (
 	"github.com/dop251/goja/ast"
 
 	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
+	"seq/lang/schema"
 )
 
 // A function is read afresh at each call, with its data arguments as params. Calls that give
@@ -104,17 +106,7 @@ func (r *reader) homePage(this value, args []value) *page {
 }
 
 // helperName names a method after its class too, since all helpers share one space of names.
-func helperName(f *function) string {
-	name := jsgen.KebabCase(f.name)
-	if f.home == nil {
-		return name
-	}
-	owner := strings.TrimSuffix(jsgen.KebabCase(f.home.name), "-page")
-	if owner == "" || owner == "base" || strings.Contains(name, owner) {
-		return name
-	}
-	return owner + "-" + name
-}
+func helperName(f *function) string { return qualified(f.home, jsgen.KebabCase(f.name)) }
 
 // open starts a helper.
 func (r *reader) open(f *function) *frame {
@@ -152,9 +144,26 @@ func (r *reader) component(this value, run *ir.Run) (own value, unchanged func()
 	}
 	twin := *o
 	twin.values = slices.Clone(o.values)
+	params := map[ir.Expr]ir.Expr{}
+	paramFor := func(e ir.Expr, name string) ir.Expr {
+		if params[e] == nil {
+			params[e] = r.param(name, e, nil, run)
+		}
+		return params[e]
+	}
 	for i, v := range o.values {
-		if e, ok := v.(ir.Expr); ok && !literalIs(e, "") && !isNull(e) {
-			twin.values[i] = r.param(plainName(o.keys[i]), e, nil, run)
+		e, isData := v.(ir.Expr)
+		use, hasArguments := v.(*ir.Apply)
+		switch d := r.fact(v).named; {
+		case r.fact(v).argument != "" && r.fact(v).page != nil:
+			twin.values[i] = paramFor(e, plainName(o.keys[i]))
+		case d != nil && hasArguments:
+			for at, given := range use.Args {
+				paramFor(given.Value, d.Params[at].Text)
+			}
+			twin.values[i] = r.rebuild(e, func(e ir.Expr) ir.Expr { return params[e] })
+		case d == nil && isData && !literalIs(e, "") && !isNull(e):
+			twin.values[i] = paramFor(e, plainName(o.keys[i]))
 		}
 	}
 	fields := slices.Clone(twin.values)
@@ -198,12 +207,42 @@ func (r *reader) bindAsParams(f *function, args []value, run *ir.Run) {
 				declare(id, given, fallback)
 				continue
 			}
+			if param.Initializer == nil && (isUndefined(given) || r.is(given, schema.KindString)) && isOnlyIfGiven(f, id) {
+				// Calls with it and without it share the helper.
+				declare(id, given, text(""))
+				facts := r.fact(r.scope.lookup(id.Name.String()).value)
+				facts.kind, facts.samples = schema.KindString, nil
+				continue
+			}
 		}
 		r.bind(param.Target, r.orDefault(given, param.Initializer), set)
 	}
 	if f.params.Rest != nil {
 		r.bind(f.params.Rest, r.newArray(args[min(len(args), len(f.params.List)):]...), set)
 	}
+}
+
+// isOnlyIfGiven reports whether a function uses a parameter only under `if (parameter)`.
+func isOnlyIfGiven(f *function, param *ast.Identifier) bool {
+	asked, usedElsewhere := false, false
+	var search func(ast.Node) bool
+	search = func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.IfStatement:
+			if isName(node.Test, param) {
+				asked = true
+				script.Walk(&ast.BlockStatement{List: blockOf(node.Alternate)}, search)
+				return false
+			}
+		case *ast.Identifier:
+			usedElsewhere = usedElsewhere || node.Name == param.Name
+		case *ast.PropertyShort:
+			usedElsewhere = usedElsewhere || node.Name.Name == param.Name
+		}
+		return true
+	}
+	script.Walk(&ast.BlockStatement{List: f.body}, search)
+	return asked && !usedElsewhere
 }
 
 func (r *reader) constantDefault(e ast.Expression) (fallback ir.Expr) {
@@ -229,11 +268,7 @@ func (r *reader) close(inner *frame, steps []ir.Step, name string, f *function) 
 	seq.Steps = steps
 	r.tidy(&seq.Steps, &seq.Teardown)
 	r.dropUnread(inner, append(escaped, cmp.Or(inner.result, &ir.Var{})))
-	if r.asserts(seq.Teardown) {
-		// A teardown's failure leaves the verdict as it is, which a failed check must not.
-		change(r, &r.test.closing, slices.Concat(seq.Teardown, r.test.closing))
-		seq.Teardown = nil
-	}
+	seq.TeardownRequired = len(seq.Teardown) > 0
 	if len(seq.Teardown) == 0 {
 		seq.Teardown = nil
 	}
@@ -278,6 +313,9 @@ func (r *reader) variablesRead(blocks ...[]ir.Step) (read []*ir.Var) {
 		if run, ok := step.(*ir.Run); ok {
 			read = append(read, r.helpers[run.Name.Text].free...)
 		}
+		if call, ok := step.(*ir.Call); ok && jsgen.NamedHelper(call) != nil {
+			read = append(read, r.helpers[jsgen.NamedHelper(call).Value.(string)].free...)
+		}
 	}
 	return read
 }
@@ -290,7 +328,8 @@ func (r *reader) dropUnread(in *frame, kept []*ir.Var) {
 		read := slices.Concat(kept, r.variablesRead(seq.Steps, seq.Teardown, r.test.closing))
 		keep := func(step ir.Step) bool {
 			let, ok := step.(*ir.Let)
-			unread := ok && !ir.LooksAtPage(let.Value) && slices.Contains(in.used, let.Name.Text) &&
+			unread := ok && !ir.LooksAtPage(let.Value) && !ir.Contains(let.Value, isNode) &&
+				slices.Contains(in.used, let.Name.Text) &&
 				!slices.ContainsFunc(read, func(v *ir.Var) bool { return v.Name == let.Name.Text })
 			dropped = dropped || unread
 			return !unread
@@ -327,10 +366,21 @@ func unquoted(line string) string {
 	return line
 }
 
+// withoutTeardown gives a helper that has only the steps of another, or nil if there are none.
+func (r *reader) withoutTeardown(h *helper) *helper {
+	if len(h.sequence.Steps) == 0 {
+		return nil
+	}
+	twin, seq := *h, *h.sequence
+	seq.Name, seq.Teardown, seq.TeardownRequired = ir.Name{}, nil, false
+	twin.sequence = &seq
+	return r.intern(&twin)
+}
+
 func (r *reader) intern(h *helper) *helper {
 	h.text = ir.Print(&ir.File{Sequences: []*ir.Sequence{h.sequence}})
 	for _, known := range h.module.helpers {
-		if known.node == h.node && known.text == h.text {
+		if (known.node == h.node || known.name == h.name && !h.module.exported) && known.text == h.text {
 			known.free = h.free // The same names, as this caller's variables.
 			return known
 		}

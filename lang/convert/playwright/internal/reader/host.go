@@ -1,10 +1,15 @@
 package reader
 
 import (
+	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/dop251/goja/ast"
+
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -25,9 +30,15 @@ func (r *reader) hostMember(h host, name string) value {
 		return apply(nil, "match", field(h.of.(*logged).entry, "text"), &ir.Regex{Pattern: uncaught + `(?:\w*Error: )?(.*)`})
 	case h.path == "URL":
 		return r.urlPart(h.of.(ir.Expr), name)
+	case h.path == "globalThis" || h.path == "global":
+		return host{path: name, of: h.of}
 	case h.path == "devices":
 		return r.device(name)
 	case name == "default", full == "faker.faker":
+		if from, ok := h.of.(nodePackage); ok && name == "default" {
+			from.byDefault = true
+			h.of = from
+		}
 		return h
 	case full == "test.expect":
 		return host{path: "expect"}
@@ -42,7 +53,9 @@ func (r *reader) hostMember(h host, name string) value {
 	case full == "testInfo.errors":
 		return r.newArray()
 	case full == "testInfo.project.name":
-		return text("chromium")
+		return text(cmp.Or(r.textAt(r.config.project, "name"), "chromium"))
+	case full == "testInfo.timeout":
+		return number(r.config.testTimeout)
 	case full == "testInfo.retry", full == "testInfo.workerIndex", full == "testInfo.parallelIndex":
 		return number(0)
 	default:
@@ -73,6 +86,9 @@ func (r *reader) callHost(h host, args []value) value {
 		}
 	}
 	switch of := h.of.(type) {
+	case *gate:
+		r.openGate(of)
+		return undefined{}
 	case *api:
 		return r.apiCall(of, strings.TrimPrefix(h.path, "api."), args)
 	case *route:
@@ -107,7 +123,9 @@ func (r *reader) testInfoCall(name string, args []value) value {
 		r.setTimeout(arg(args, 0))
 	case "outputPath":
 		return r.joinPath(args)
-	case "slow", "attach", "annotations.push":
+	case "slow":
+		r.slow(args)
+	case "attach", "annotations.push":
 	default:
 		cannot("seq has nothing like testInfo.%s", name)
 	}
@@ -125,7 +143,9 @@ func (r *reader) globalCall(h host, args []value) value {
 	switch h.path {
 	case "require":
 		return r.require(h.of.(*module), r.knownText(first, "the module"))
-	case "defineConfig", "Object.freeze", "Promise.resolve", "structuredClone", "url.fileURLToPath":
+	case "defineConfig":
+		return r.mergeConfigs(args)
+	case "Object.freeze", "Promise.resolve", "structuredClone", "url.fileURLToPath":
 		return first
 	case "mergeTests":
 		return mergeFixtures(args)
@@ -143,7 +163,7 @@ func (r *reader) globalCall(h host, args []value) value {
 	case "new Promise":
 		return r.promise(first)
 	case "setTimeout":
-		if done, ok := first.(host); ok && done.path == "resolve" {
+		if r.onlyResolves(first) {
 			r.emit(r.step("wait", "ms", duration(r.data(arg(args, 1)))))
 			return undefined{}
 		}
@@ -156,13 +176,26 @@ func (r *reader) globalCall(h host, args []value) value {
 	case "fetch":
 		return r.fetch(first, r.options(arg(args, 1)))
 	case "fs.readFileSync", "fs.readFile", "fs.promises.readFile":
-		return host{path: "the contents of a file", of: r.newArray(first)}
+		if name, _ := constant[string](r.knownValue(first)); strings.HasSuffix(name, ".json") && sourceFile(r.config.pathOf(name)) != "" {
+			return host{path: "the contents of a file", of: r.newArray(first)}
+		}
 	case "fs.statSync", "fs.stat", "fs.promises.stat", "fs.existsSync":
-		return r.fileFacts(first, h.path == "fs.existsSync")
+		if facts := r.fileFacts(first, h.path == "fs.existsSync"); facts != nil {
+			return facts
+		}
+	case "require.resolve":
+		return text(r.resolve(filepath.Dir(fileio.Absolute(r.scope.module.script.Source.Path)), r.knownText(first, "the module")))
 	case "process.cwd":
 		return text(r.config.folder)
 	}
-	return r.dataCall(h.path, args)
+	if inNode(h) == "" || strings.HasPrefix(h.path, "faker.") {
+		return r.dataCall(h.path, args)
+	}
+	var known value
+	if r.try(func() { known = r.dataCall(h.path, args) }) == "" {
+		return known
+	}
+	return r.nodeCall(inNode(h), args)
 }
 
 func (r *reader) joinPath(parts []value) value {
@@ -189,12 +222,47 @@ func (r *reader) awaitAll(promises value) value {
 	return results
 }
 
-// promise reads the one that people write by hand: a pause.
+// onlyResolves reports whether a timer's function does nothing but fulfil the promise around it.
+func (r *reader) onlyResolves(timer value) bool {
+	if f, ok := timer.(*function); ok && len(f.body) == 1 {
+		var called ast.Expression
+		switch s := f.body[0].(type) {
+		case *ast.ReturnStatement:
+			called = s.Argument
+		case *ast.ExpressionStatement:
+			called = s.Expression
+		}
+		if call, ok := called.(*ast.CallExpression); ok && f.scope.lookup(nameOf(call.Callee)) != nil {
+			timer = f.scope.lookup(nameOf(call.Callee)).value
+		}
+	}
+	done, ok := timer.(host)
+	return ok && done.path == "resolve"
+}
+
+// nameOf gives the name that an expression is, or "".
+func nameOf(e ast.Expression) string {
+	if id, ok := e.(*ast.Identifier); ok {
+		return id.Name.String()
+	}
+	return ""
+}
+
+// promise reads those that people write by hand: a pause, and one that the test fulfils later.
 func (r *reader) promise(executor value) value {
-	steps := r.block(func() { r.callback(executor, host{path: "resolve"}) })
-	if len(steps) != 1 || r.missesIn(steps) > 0 {
+	made := &gate{}
+	steps := r.block(func() { r.callback(executor, host{path: "resolve", of: made}) })
+	if len(steps) == 0 && r.frame != nil {
+		return made
+	}
+	if len(steps) != 1 || r.missesIn(steps) > 0 || !isPause(steps[0]) {
 		cannot("import cannot follow a promise made by hand")
 	}
 	r.emit(steps...)
 	return undefined{}
+}
+
+func isPause(step ir.Step) bool {
+	call, ok := step.(*ir.Call)
+	return ok && call.Name.Text == "wait"
 }

@@ -24,15 +24,6 @@ func (r *reader) listMethod(list value, name string, args []value) value {
 			return falls
 		}})
 		return undefined{}
-	case name == "map" && isFunction && all != nil:
-		start, one := r.mark(), r.first(all.locator)
-		text, ok := r.callback(f, one).(*ir.Read)
-		plain := ok && text.What.Text == "content" && text.X == one && len(r.steps) == len(start.steps)
-		r.undo(start)
-		if plain {
-			return r.look(all.locator, read("contents", all.locator))
-		}
-		return r.collect(list, f)
 	case name == "map" && isFunction:
 		return r.collect(list, f)
 	}
@@ -94,6 +85,9 @@ func (r *reader) arrayMethod(list *array, name string, args []value) (result val
 	case "forEach", "entries":
 		return r.listMethod(list, name, args)
 	case "push":
+		if list.fixed && r.frame != nil && r.frame.teardownFrom == nil {
+			cannot("a fixture reads this list after `use`, and a teardown of seq does not see what is added later")
+		}
 		if r.branches > list.branches || r.route != nil {
 			r.pushLater(list, args)
 			return undefined{}

@@ -16,6 +16,8 @@ type listener struct {
 	event    string
 	function *function
 	declared *test
+	// pattern, if set, keeps it to the requests of a route.
+	pattern value
 	// watched holds the variables that it may change, and handled the number of entries that it has seen.
 	watched []*binding
 	handled ir.Expr
@@ -51,13 +53,18 @@ func (r *reader) listen(p *page, event string, handler value, once bool) {
 	case !ok || logs[event] == "" || once && event != "dialog":
 		cannot("seq has no listeners, such as this one for %q", event)
 	}
-	l := &listener{page: p, event: event, function: f, declared: r.declaration(nil, undefined{}, nil)}
+	r.addListener(&listener{page: p, event: event, function: f}, once)
+}
+
+func (r *reader) addListener(l *listener, once bool) {
+	f := l.function
+	l.declared = r.declaration(nil, undefined{}, nil)
 	for _, name := range freeNames(f, func() { cannot("import cannot follow a listener that needs `this`") }) {
 		if b := f.scope.lookup(name); b != nil && (f.scope.module.assigned[name] || r.kind(b.value) == schema.KindList) {
 			l.watched = append(l.watched, b)
 		}
 	}
-	if event == "dialog" && r.answerDialogs(l, once) {
+	if l.event == "dialog" && r.answerDialogs(l, once) {
 		return
 	}
 	var handled value = number(0)
@@ -160,12 +167,15 @@ func (r *reader) replay(l *listener) {
 	entry := r.note(&ir.Var{Name: loop.Item.Text}, fact{kind: schema.KindObject, frame: r.frame})
 	index := r.note(&ir.Var{Name: loop.IndexName()}, fact{frame: r.frame})
 	loop.Where = both("and", binary(index, ">=", l.handled), isEvent(l.event, entry))
+	if l.pattern != nil {
+		loop.Where = both("and", loop.Where, r.urlFits(field(entry, "url"), l.pattern))
+	}
 	argument := host{path: eventPath + l.event, of: &logged{entry}}
 	if l.event == "dialog" {
 		argument = host{path: "dialog", of: &dialog{result: entry, answers: new([]*ir.Call)}}
 	}
-	loop.Body = r.rounds(func() ending {
-		r.callback(l.function, argument)
+	loop.Body = r.rounds(nil, func() ending {
+		r.callback(l.function, argument, argument) // A handler of a route is also given its request.
 		return falls
 	})
 	change(r, &l.last, ir.Step(&ir.Let{Name: ir.Name{Text: l.handled.(*ir.Var).Name}, Value: apply(nil, "len", entries)}))
@@ -182,11 +192,34 @@ func isEvent(event string, entry ir.Expr) ir.Expr {
 	case "pageerror":
 		return thrown
 	case "response":
-		return is(field(entry, "status"), "defined")
+		return binary(field(entry, "status"), ">", number(0))
 	case "requestfailed":
-		return is(field(entry, "failure"), "defined")
+		return binary(field(entry, "failure"), "!=", text(""))
 	}
 	return literal(true)
+}
+
+// details maps the methods of an event to the fields that only `network.get` gives.
+var details = map[string]string{
+	"request.headers": "requestHeaders", "request.postDataJSON": "requestBody", "response.headers": "headers",
+}
+
+// waitForLogged reads a wait for the next event of a kind that the console's log has.
+func (r *reader) waitForLogged(p *page, event string, timeout ir.Expr) value {
+	l := &listener{page: p, event: event}
+	ofKind := func(log ir.Expr) ir.Expr {
+		entry := r.note(&ir.Var{Name: "entry"}, fact{frame: r.frame})
+		return &ir.Comprehension{Value: entry, Item: ir.Name{Text: "entry"}, List: log, Filter: isEvent(event, entry)}
+	}
+	before := r.keep(apply(nil, "len", ofKind(r.log(l))), "earlier")
+	return r.later(func() value {
+		var log ir.Expr
+		wait := &ir.WaitUntil{Body: r.block(func() { log = r.log(l) })}
+		wait.Condition = binary(apply(nil, "len", ofKind(log)), ">", before)
+		addOption(wait, "timeout", timeout)
+		r.emit(wait)
+		return host{path: eventPath + event, of: &logged{r.keep(&ir.Index{X: ofKind(log), Key: before}, event)}}
+	})
 }
 
 func (r *reader) eventCall(event *logged, path string) value {
@@ -200,8 +233,11 @@ func (r *reader) eventCall(event *logged, path string) value {
 		return r.note(field(event.entry, name), fact{kind: schema.KindNumber})
 	case name == "toString" && kind == "pageerror":
 		return apply(nil, "match", field(event.entry, "text"), &ir.Regex{Pattern: uncaught + "(.*)"})
-	case slices.Contains([]string{"text", "type"}, name) && kind == "console",
-		slices.Contains([]string{"url", "method", "resourceType"}, name):
+	case details[kind+"."+name] != "":
+		withBody := literal(strings.HasPrefix(name, "post"))
+		whole := r.perform(nil, r.step("network.get", "id", field(event.entry, "id"), "includeBody", withBody))
+		return field(whole.(ir.Expr), details[kind+"."+name])
+	case slices.Contains([]string{"text", "type", "url", "method", "resourceType"}, name) && (name != "text" || kind != "response"):
 		return r.note(field(event.entry, name), fact{kind: schema.KindString})
 	}
 	return cannot("seq's log has nothing like %s", path)

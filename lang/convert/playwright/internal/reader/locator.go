@@ -122,7 +122,7 @@ func (r *reader) byText(p *page, receiver ir.Expr, name string, args []value) ir
 		}
 		return r.chain(p, receiver, "css", r.join(text("["+attribute+`="`), args[0], text(`"]`)))
 	}
-	return r.withOptions(r.chain(p, receiver, name, r.pattern(args[0])), r.options(arg(args, 1)), "")
+	return r.withOptions(r.chain(p, receiver, name, r.data(args[0])), r.options(arg(args, 1)), "")
 }
 
 // testIDAttribute gives the attribute that getByTestId reads in this test.
@@ -149,7 +149,7 @@ func (r *reader) byRole(p *page, receiver ir.Expr, args []value) ir.Expr {
 		positional = append(positional, r.data(arg(args, 0)))
 	}
 	if accessibleName := r.option(options, "name"); accessibleName != nil {
-		positional = append(positional, r.pattern(accessibleName))
+		positional = append(positional, r.data(accessibleName))
 	}
 	return r.withOptions(r.chain(p, receiver, name, positional...), options, "name")
 }
@@ -162,7 +162,7 @@ func (r *reader) filter(locator ir.Expr, options *object) ir.Expr {
 		switch e := r.option(options, key); {
 		case e == nil:
 		case key != "visible":
-			locator = r.link(locator, filters[key], r.pattern(e))
+			locator = r.link(locator, filters[key], r.data(e))
 		case literalIs(e, true):
 			locator = r.onlyRendered(locator)
 		default:

@@ -36,36 +36,112 @@ type matches struct {
 	count ir.Expr
 }
 
-func (r *reader) loop(statement ast.Statement) ending {
+func (r *reader) readLoop(statement ast.Statement) ending {
 	switch s := statement.(type) {
 	case *ast.ForOfStatement:
 		return r.forOf(s.Into, r.eval(s.Source), s.Body)
 	case *ast.ForInStatement:
 		return r.forOf(s.Into, r.callHost(host{path: "Object.keys"}, []value{r.eval(s.Source)}), s.Body)
 	case *ast.ForStatement:
-		return r.counted(s)
+		var end ending
+		if r.try(func() { end = r.counted(s) }) != "" {
+			r.anyFor(s)
+		}
+		return end
 	case *ast.WhileStatement:
-		r.emit(&ir.If{Condition: r.loopCondition(s.Test), Then: []ir.Step{r.repeat(s.Test, s.Body)}})
+		r.while(s.Test, s.Body, nil)
 	case *ast.DoWhileStatement:
-		r.emit(r.repeat(s.Test, s.Body))
+		r.while(nil, s.Body, func() { r.breakUnless(s.Test) })
 	default:
 		cannot("seq has no such statement")
 	}
 	return falls
 }
 
-// loopCondition reads a condition that must take no step, since it is looked at again and again.
-func (r *reader) loopCondition(test ast.Expression) (condition ir.Expr) {
-	steps := r.block(func() { condition = r.condition(test) })
-	if _, settled := condition.(*ir.Literal); settled || len(steps) > 0 {
-		cannot("seq cannot repeat this condition")
-	}
-	return condition
+// runningLoop is a loop that only a run can count.
+type runningLoop struct {
+	// next writes what comes between a round and the next one. It may be nil.
+	next func()
 }
 
-func (r *reader) repeat(test ast.Expression, body ast.Statement) ir.Step {
-	steps := r.rounds(func() ending { return r.round(body) })
-	return &ir.WaitUntil{Condition: negate(r.loopCondition(test)), Body: steps}
+// endless is the `max` of a loop that ends by its own condition, or by the run's time.
+const endless = 1_000_000
+
+// while reads a loop whose test, which may be nil, comes before each round.
+func (r *reader) while(test ast.Expression, body ast.Statement, next func()) {
+	loop := &ir.While{Condition: literal(true), Max: number(endless)}
+	loop.Body = r.rounds(&runningLoop{next}, func() ending {
+		r.breakUnless(test)
+		return r.round(body)
+	})
+	if len(loop.Body) > 0 && test != nil {
+		if first, ok := loop.Body[0].(*ir.If); ok && len(first.Then) == 1 && isBreak(first.Then[0]) && len(first.Else) == 0 {
+			loop.Condition, loop.Body = negate(first.Condition), loop.Body[1:]
+		}
+	}
+	r.emit(loop)
+}
+
+func (r *reader) breakUnless(test ast.Expression) {
+	if test != nil {
+		r.when(negate(r.condition(test)), func() { r.emit(&ir.Break{}) }, func() {})
+	}
+}
+
+// anyFor reads a `for` that does not simply count.
+func (r *reader) anyFor(s *ast.ForStatement) {
+	r.inScope(func() {
+		switch start := s.Initializer.(type) {
+		case *ast.ForLoopInitializerLexicalDecl:
+			r.declarations(start.LexicalDeclaration.List)
+		case *ast.ForLoopInitializerVarDeclList:
+			r.declarations(start.List)
+		case *ast.ForLoopInitializerExpression:
+			r.discard(r.eval(start.Expression))
+		}
+		r.while(s.Test, s.Body, func() {
+			if s.Update != nil {
+				r.discard(r.eval(s.Update))
+			}
+		})
+	})
+}
+
+// jumpOut writes the jump by which a block ends inside a loop that only a run can count.
+func (r *reader) jumpOut(end ending) {
+	switch end {
+	case continues:
+		r.nextRound()
+		r.emit(&ir.Continue{})
+	case returns:
+		flag := &ir.Let{Value: literal(true)}
+		f := r.fact(r.call.returned)
+		f.slots = append(f.slots, &flag.Name)
+		r.emit(flag, &ir.Break{})
+	case breaks:
+		r.emit(&ir.Break{})
+	}
+}
+
+func (r *reader) nextRound() {
+	if r.loop.next != nil {
+		r.loop.next()
+	}
+}
+
+// loopThatMayReturn reads a loop with a `return` inside. That sets a flag and ends the loop, and what follows asks the flag.
+func (r *reader) loopThatMayReturn(loop ast.Statement, rest []ast.Statement, last ending) (end ending, tookRest bool) {
+	blank, call := &ir.Let{Value: literal(false)}, r.call
+	if r.loop == nil {
+		r.emit(blank)
+		change(r, &call.returned, ir.Expr(r.capture("done", fact{kind: schema.KindBoolean}, &blank.Name)))
+	}
+	flag := call.returned
+	jumps := len(r.fact(flag).slots)
+	if end = r.readLoop(loop); len(r.fact(flag).slots) == jumps {
+		return end, false
+	}
+	return r.choose(flag, []ast.Statement{&ast.ReturnStatement{Return: loop.Idx0()}}, nil, rest, last)
 }
 
 func (r *reader) round(body ast.Statement) (end ending) {
@@ -75,11 +151,17 @@ func (r *reader) round(body ast.Statement) (end ending) {
 
 // rounds reads the body of a loop that only a run can count.
 // If it sets variables of the code around it, it is read again, since a later round starts with those values.
-func (r *reader) rounds(body func() ending) []ir.Step {
+// The loop is nil where no jump can leave the body.
+func (r *reader) rounds(loop *runningLoop, body func() ending) []ir.Step {
 	read := func() {
-		if body() > continues {
-			cannot("seq cannot leave a loop early")
+		outer := r.loop
+		r.loop = loop
+		if end := body(); loop != nil && end > continues {
+			r.jumpOut(end)
+		} else if loop != nil {
+			r.nextRound()
 		}
+		r.loop = outer
 	}
 	start, earlier := r.mark(), len(r.changed)
 	steps := r.branch(read)
@@ -129,7 +211,7 @@ func (r *reader) forOf(into ast.ForInto, over value, body ast.Statement) ending 
 		target = into.Expression
 	}
 	if loop, ok := over.(*ir.While); ok {
-		loop.Body = r.rounds(func() ending { return r.round(body) })
+		loop.Body = r.rounds(&runningLoop{}, func() ending { return r.round(body) })
 		r.emit(loop)
 		return falls
 	}
@@ -185,6 +267,9 @@ func (r *reader) iterate(loop iteration) ending {
 }
 
 func (r *reader) unroll(loop iteration, list *array) ending {
+	outer := r.loop
+	r.loop = nil
+	defer func() { r.loop = outer }()
 	for i, item := range slices.Clone(list.items) {
 		switch end := loop.body(item, number(i)); end {
 		case breaks:
@@ -209,11 +294,11 @@ func (r *reader) forEach(loop iteration, known *array) {
 			step.Max = number(len(known.items))
 		}
 	}
-	if texts, ok := r.origin(loop.over).(*ir.Read); ok && (texts.What.Text == "texts" || texts.What.Text == "contents") {
-		item.kind = schema.KindString
+	if texts, ok := r.origin(loop.over).(*ir.Comprehension); ok {
+		item.kind = r.kind(texts.Value)
 	}
 	index := r.note(&ir.Var{Name: step.IndexName()}, fact{kind: schema.KindNumber, frame: r.frame})
-	step.Body = r.rounds(func() ending { return loop.body(r.note(&ir.Var{Name: step.Item.Text}, item), index) })
+	step.Body = r.rounds(&runningLoop{}, func() ending { return loop.body(r.note(&ir.Var{Name: step.Item.Text}, item), index) })
 	r.emit(step)
 }
 
@@ -326,4 +411,9 @@ func (r *reader) countedList(bound value) value {
 		return length.Args[0].Value
 	}
 	return nil
+}
+
+func isBreak(step ir.Step) bool {
+	_, ok := step.(*ir.Break)
+	return ok
 }

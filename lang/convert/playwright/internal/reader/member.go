@@ -16,6 +16,9 @@ func (r *reader) member(v value, name string) value {
 	r.usable(v)
 	switch v := v.(type) {
 	case *object:
+		if v.module != nil {
+			return r.exported(v.module, name, r.property(v, v, name))
+		}
 		return r.property(v, v, name)
 	case *class:
 		return r.static(v, name)
@@ -46,6 +49,12 @@ func (r *reader) member(v value, name string) value {
 }
 
 func (r *reader) dataMember(e ir.Expr, name string) value {
+	if code, ok := e.(*ir.NodeJS); ok && !r.inExport() {
+		if r.fact(code).class == "awaited" {
+			code = r.nodeScript("(await ", code, ")")
+		}
+		return r.nodeScript(code, memberSource(name))
+	}
 	if name == "length" && !r.inExport() {
 		if s, ok := constant[string](e); ok {
 			return number(lengthOf(s))
@@ -191,7 +200,7 @@ func (r *reader) setMember(owner value, name string, v value) {
 	if f, ok := v.(*function); ok && f.name == "" {
 		f.name = name
 	}
-	v = r.keepForLater(v, name)
+	v = r.namedField(o, name, r.keepForLater(v, name))
 	if r.frame != nil {
 		r.frame.escapes = append(r.frame.escapes, v)
 	}

@@ -20,12 +20,18 @@ func parseNumber(s string) (float64, bool) {
 	return n, err == nil && !math.IsInf(n, 0) && !math.IsNaN(n)
 }
 
+var entryFields = []string{"type", "text", "url", "method", "status", "resourceType", "headers", "postDataJSON"}
+
 // dataMethod calls a method of a locator, or of data that only a run knows.
 func (r *reader) dataMethod(e ir.Expr, name string, args []value) value {
 	switch class := r.fact(e).class; {
 	case r.inExport() && name == "entries":
 		return &entries{list: e, paired: true, options: r.newObject()}
 	case r.inExport() && slices.Contains([]string{"trim", "toLowerCase", "toUpperCase"}, name):
+	case isNode(e) && name == "forEach":
+		return r.listMethod(r.hold(e, "items"), name, args)
+	case isNode(e) && !r.inExport():
+		return r.nodeCall(r.dataMember(e, name), args)
 	case r.isLocator(e):
 		return r.locatorMethod(e, name, args)
 	case class == "response":
@@ -45,8 +51,14 @@ func (r *reader) dataMethod(e ir.Expr, name string, args []value) value {
 	case name == "push" && r.fact(e).holder != nil:
 		r.appendTo(r.fact(e).holder, args)
 		return undefined{}
+	case name == "push":
+		cannot("seq cannot add to this list")
 	case name == "forEach" || name == "entries", name == "map" && r.takesSteps(arg(args, 0)):
 		return r.listMethod(e, name, args)
+	}
+	if slices.Contains(entryFields, name) && len(args) == 0 && len(r.test.listeners) > 0 {
+		// Only an entry of a log, which a listener has stored, has such a method.
+		return r.eventCall(&logged{e}, eventPath+r.test.listeners[0].event+"."+name)
 	}
 	if list, known := r.shape(e).(*array); known && name != "includes" {
 		return r.arrayMethod(list, name, args)
@@ -59,19 +71,18 @@ func (r *reader) stringMethod(e ir.Expr, name string, args []value) value {
 		return result
 	}
 	if builtin, ok := table.KeyOf(jsgen.StringMethods, name); ok {
-		if text, isText := e.(*ir.Read); isText && text.What.Text == "content" && builtin == "trim" && !r.inExport() {
-			return e
-		}
 		return apply(nil, builtin, e)
 	}
-	part, known := constant[string](arg(args, 0))
+	part, known := constant[string](arg(args, 1))
 	switch {
 	case name == "includes" && len(args) == 1:
 		return binary(e, "contains", r.data(args[0]))
-	case name == "startsWith" && known:
-		return binary(e, "matches", &ir.Regex{Pattern: "^" + quoteRegex(part)})
-	case name == "endsWith" && known:
-		return binary(e, "matches", &ir.Regex{Pattern: quoteRegex(part) + "$"})
+	case (name == "startsWith" || name == "endsWith") && len(args) == 1:
+		return apply(nil, name, e, r.data(args[0]))
+	case name == "replaceAll" && r.is(arg(args, 0), schema.KindString) && known && !strings.Contains(part, "$"):
+		return apply(nil, "replace", e, r.data(args[0]), text(part))
+	case name == "split" && len(args) == 1 && r.is(args[0], schema.KindString):
+		return apply(nil, "split", e, r.data(args[0]))
 	case name == "toString" && len(args) == 0:
 		return r.asText(e)
 	case name == "match" && len(args) == 1:

@@ -23,8 +23,8 @@ import (
 type module struct {
 	script *script.Script
 	// object is CommonJS's `module`.
-	object *object
-	isSpec bool
+	object           *object
+	isSpec, isConfig bool
 	// exported is set on a file that export wrote, and names maps its identifiers to their names in seq.
 	exported bool
 	names    map[string]string
@@ -122,7 +122,7 @@ func (r *reader) load(src *diag.Source, isSpec bool) (*module, *script.Error) {
 		return nil, failure
 	}
 	m := &module{
-		script: parsed, object: &object{}, isSpec: isSpec,
+		script: parsed, object: &object{}, isSpec: isSpec, isConfig: IsConfig(src),
 		names: map[string]string{}, assigned: map[string]bool{}, bodies: map[ast.Expression][]ast.Statement{},
 	}
 	m.object.put("exports", &object{})
@@ -171,7 +171,8 @@ func (r *reader) require(from *module, specifier string) value {
 		return unknown{"the module " + strconv.Quote(specifier) + " was not found"}
 	}
 	if path == "" {
-		return host{path: cmp.Or(packages[name], name)}
+		root := cmp.Or(packages[name], name)
+		return host{path: root, of: nodePackage{specifier: specifier, root: root}}
 	}
 	return r.exportsOf(path)
 }
@@ -208,6 +209,9 @@ func (r *reader) interopCall(name string, args []value) value {
 	switch name {
 	case "__export":
 		getters := r.options(arg(args, 1))
+		if target != nil {
+			target.module = r.scope.module
+		}
 		for i, key := range getters.keys {
 			if getter, ok := getters.values[i].(*function); ok && target != nil {
 				getter.getter = true

@@ -192,7 +192,7 @@ func (r *reader) requestMethod(response ir.Expr, name string) value {
 	return cannot("seq keeps no %s of a request", name)
 }
 
-// waitForExchange reads waitForResponse and waitForRequest. What a predicate asks beyond address and method becomes an `expect`.
+// waitForExchange reads waitForResponse and waitForRequest.
 func (r *reader) waitForExchange(p *page, request bool, args []value) value {
 	pattern, timeout := arg(args, 0), r.timeout(r.options(arg(args, 1)))
 	// The page may have had such a response already. That matters if the wait is for what a later step causes.
@@ -202,16 +202,17 @@ func (r *reader) waitForExchange(p *page, request bool, args []value) value {
 	return r.later(func() value {
 		r.unneeded[forget] = actions == 0 || actions == r.test.actions
 		step := r.step("response", "timeout", timeout)
-		response := r.asResponse(r.perform(p, step))
+		response := r.asResponse(r.capture("", fact{kind: schema.KindObject}, &step.SaveAs))
 		r.fact(response).method = &ir.Var{Name: "method"}
 		var result value = response
 		if request {
 			result = r.responseMethod(response, "request", nil)
 		}
 		if f, ok := pattern.(*function); ok {
-			r.splitPredicate(step, response, r.truth(r.callback(f, result)))
+			r.takeUntil(p, step, response, func() ir.Expr { return r.truth(r.callback(f, result)) })
 		} else {
 			setArg(step, "url", r.urlPattern(pattern))
+			r.emitOn(p, step)
 		}
 		r.fact(response).method = step.Args.Get("method")
 		return result
@@ -225,8 +226,24 @@ func conjuncts(condition ir.Expr) []ir.Expr {
 	return []ir.Expr{condition}
 }
 
-func (r *reader) splitPredicate(step *ir.Call, response, predicate ir.Expr) {
-	method := r.fact(response).method
+// takeUntil takes responses until one passes a test. The step itself chooses by address and method.
+func (r *reader) takeUntil(p *page, step *ir.Call, response ir.Expr, test func() ir.Expr) {
+	var rest ir.Expr
+	steps := r.branch(func() { rest = r.splitPredicate(step, response, test()) })
+	if step.Args.Get("url") == nil {
+		setArg(step, "url", text("**"))
+	}
+	if literalIs(rest, true) && len(steps) == 0 {
+		r.emitOn(p, step)
+		return
+	}
+	body := slices.Concat([]ir.Step{step}, steps, []ir.Step{&ir.If{Condition: rest, Then: []ir.Step{&ir.Break{}}}})
+	r.emitOn(p, &ir.While{Condition: literal(true), Max: number(endless), Body: body})
+}
+
+// splitPredicate gives the step what it can take of a predicate, and returns the rest.
+func (r *reader) splitPredicate(step *ir.Call, response, predicate ir.Expr) ir.Expr {
+	method, rest := r.fact(response).method, []ir.Expr{}
 	for _, condition := range conjuncts(predicate) {
 		test, _ := condition.(*ir.Binary)
 		if test != nil && test.Left == method && test.Op.Text == "==" {
@@ -238,17 +255,15 @@ func (r *reader) splitPredicate(step *ir.Call, response, predicate ir.Expr) {
 				cannot("seq chooses a response by one method only")
 			}
 		})
-		if test != nil && step.Args.Get("url") == nil {
+		if test != nil && step.Args.Get("url") == nil && slices.Contains([]string{"==", "matches", "contains"}, test.Op.Text) {
 			if path, ok := test.Left.(*ir.Field); ok && path.X == response && path.Name.Text == "url" {
 				setArg(step, "url", r.patternFor(test))
 				continue
 			}
 		}
-		r.expect(nil, condition, expectation{})
+		rest = append(rest, condition)
 	}
-	if step.Args.Get("url") == nil {
-		cannot("seq chooses a response by its address, and this function does not")
-	}
+	return both("and", rest...)
 }
 
 // patternFor gives the glob or regex that means a test of an address.
@@ -266,7 +281,7 @@ func (r *reader) patternFor(test *ir.Binary) ir.Expr {
 	return cannot("seq cannot choose an address by `%s`", test.Op.Text)
 }
 
-// urlPattern gives a glob or a regex. A path from the root stands under any origin.
+// urlPattern gives a glob or a regex.
 func (r *reader) urlPattern(pattern value) ir.Expr {
 	if f, ok := pattern.(*function); ok {
 		address := r.note(&ir.Var{Name: "address"}, fact{kind: schema.KindString})
@@ -275,8 +290,13 @@ func (r *reader) urlPattern(pattern value) ir.Expr {
 		}
 		return cannot("seq chooses addresses by a glob or a regex, not by a function")
 	}
-	if r.inExport() || !strings.HasPrefix(r.titleText(pattern), "/") {
+	start := r.titleText(r.knownValue(pattern))
+	if r.inExport() || !strings.HasPrefix(start, "/") || strings.ContainsAny(start, "?") {
 		return r.data(pattern)
 	}
-	return r.join(text("**"), pattern)
+	if strings.ContainsAny(start, "*{") {
+		rest := r.mapText(r.data(r.knownValue(pattern)), func(glob string) string { return strings.TrimPrefix(glob, "/") })
+		return r.join(apply(nil, "fullUrl", r.data(r.address(text("/")))), rest)
+	}
+	return apply(nil, "fullUrl", r.data(r.address(pattern))) // As a path, it would take any query.
 }

@@ -180,6 +180,7 @@ func calculate(a float64, op string, b float64) ir.Expr {
 
 // equal reads ===.
 func (r *reader) equal(left, right value) ir.Expr {
+	left, right = r.inConfig(left), r.inConfig(right)
 	a, aKnown := left.(*ir.Literal)
 	b, bKnown := right.(*ir.Literal)
 	switch {

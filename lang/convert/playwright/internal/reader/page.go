@@ -8,6 +8,7 @@ import (
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/internal/steptable"
 	"seq/lang/ir"
+	"seq/lang/schema"
 )
 
 // page is a tab. The one that a run starts with has no name.
@@ -103,7 +104,8 @@ func (r *reader) pageMethod(p *page, name string, args []value) value {
 	case "title":
 		return r.look(p, &ir.Global{Name: "title"})
 	case "content":
-		return r.look(p, read("html", text("html")))
+		return r.look(p, r.compute(schema.KindString,
+			`(document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "") + document.documentElement.outerHTML`))
 	case "context":
 		return p.context
 	case "mainFrame":
@@ -114,8 +116,12 @@ func (r *reader) pageMethod(p *page, name string, args []value) value {
 		return r.navigate(p, name, args)
 	case "waitForNavigation":
 		return r.waitForNavigation(p, r.options(arg(args, 0)))
-	case "waitForLoadState", "pause", "setDefaultTimeout", "setDefaultNavigationTimeout", "bringToFront":
-		// seq lets the page finish what an action began before it looks.
+	case "waitForLoadState":
+		// For the other states, seq lets the page finish what an action began before it looks.
+		if state := arg(args, 0); !isUndefined(state) && r.knownText(state, "the state") == "networkidle" {
+			r.waitForQuiet(p, r.timeout(r.options(arg(args, 1))))
+		}
+	case "pause", "setDefaultTimeout", "setDefaultNavigationTimeout", "bringToFront":
 	case "waitForURL":
 		wait := &ir.WaitUntil{Condition: r.urlFits(&ir.Global{Name: "url"}, arg(args, 0))}
 		addOption(wait, "timeout", r.timeout(r.options(arg(args, 1))))

@@ -78,8 +78,13 @@ func (r *reader) clockCall(p *page, name string, args []value) (value, bool) {
 		return r.perform(p, r.step("setClock", "time", r.moment(time), "frozen", literal(true))), true
 	case "runFor", "fastForward":
 		if span, spelled := constant[string](r.knownValue(time)); spelled {
-			return r.perform(p, r.step("advanceClock", "by", duration(number(milliseconds(span))))), true
+			time = number(milliseconds(span))
 		}
+		step := r.step("advanceClock", "by", duration(r.data(time)))
+		if name == "fastForward" {
+			setArg(step, "skip", literal(true))
+		}
+		return r.perform(p, step), true
 	}
 	return nil, false
 }

@@ -1,36 +1,79 @@
 package reader
 
 import (
+	"cmp"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
-	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/jsregex"
 )
 
-// projectOf gives the project of the config that runs a spec. Of several, the first for a desktop wins.
-func (r *reader) projectOf(exports value, folder, spec string) value {
-	projects, _ := r.at(exports, "projects").(*array)
-	if projects == nil {
-		return undefined{}
+// purpose says what a project of the config is for.
+type purpose int
+
+const (
+	holdsTests purpose = iota
+	setsUp
+	tearsDown
+)
+
+func (r *reader) projectsOf(c *config) []value { return r.itemsOf(r.at(c.whole, "projects")) }
+
+func (r *reader) textAt(v value, path ...string) string {
+	written, _ := constant[string](r.withoutEnv(r.at(v, path...)))
+	return written
+}
+
+// inProject gives a key of a project, or else that of the whole config.
+func (r *reader) inProject(c *config, project value, path ...string) value {
+	if own := r.at(project, path...); !isUndefined(own) {
+		return own
 	}
-	running := slices.DeleteFunc(slices.Clone(projects.items), func(project value) bool {
-		home, _ := constant[string](r.at(project, "testDir"))
-		if !filepath.IsAbs(home) {
-			home = filepath.Join(folder, home)
+	return r.at(c.whole, path...)
+}
+
+func (r *reader) runs(c *config, project value, spec string) bool {
+	home, _ := constant[string](r.inProject(c, project, "testDir"))
+	wanted := r.inProject(c, project, "testMatch")
+	return strings.HasPrefix(spec, c.pathOf(home)) && !r.namesFile(r.inProject(c, project, "testIgnore"), spec) &&
+		(isUndefined(wanted) || r.namesFile(wanted, spec))
+}
+
+// projectOf gives the project that runs a spec. Of several, one that asks for it by name wins, and then one for Chromium on a desktop.
+func (r *reader) projectOf(c *config, spec string) value {
+	running := slices.DeleteFunc(slices.Clone(r.projectsOf(c)), func(project value) bool { return !r.runs(c, project, spec) })
+	rank := func(project value) (n int) {
+		browser := cmp.Or(r.textAt(project, "use", "browserName"), r.textAt(project, "use", "defaultBrowserType"), "chromium")
+		for _, lacks := range []bool{
+			isUndefined(r.at(project, "testMatch")), browser != "chromium", !isUndefined(r.at(project, "use", "device")),
+		} {
+			n *= 2
+			if lacks {
+				n++
+			}
 		}
-		wanted := r.at(project, "testMatch")
-		return !strings.HasPrefix(spec, filepath.Clean(home)) || r.namesFile(r.at(project, "testIgnore"), spec) ||
-			!isUndefined(wanted) && !r.namesFile(wanted, spec)
-	})
-	// One that asks for this file comes before one that takes any.
-	if i := slices.IndexFunc(running, func(project value) bool { return !isUndefined(r.at(project, "testMatch")) }); i >= 0 {
-		return running[i]
+		return n
 	}
-	return arg(running, max(0, slices.IndexFunc(running, func(project value) bool { return isUndefined(r.at(project, "use", "device")) })))
+	slices.SortStableFunc(running, func(a, b value) int { return rank(a) - rank(b) })
+	return arg(running, 0)
+}
+
+func (r *reader) purposeOf(c *config) purpose {
+	name := r.textAt(c.project, "name")
+	for _, other := range r.projectsOf(c) {
+		switch {
+		case name == "":
+		case r.textAt(other, "teardown") == name:
+			return tearsDown
+		case slices.ContainsFunc(r.itemsOf(r.at(other, "dependencies")), func(v value) bool { return literalIs(v, name) }):
+			return setsUp
+		}
+	}
+	return holdsTests
 }
 
 // namesFile reports whether a glob or a regex, or one of a list of them, matches a file.
@@ -52,42 +95,42 @@ func (r *reader) namesFile(patterns value, path string) bool {
 	return known && found
 }
 
-// inherited picks the options of the config that each test takes, and warns of what seq cannot do.
-func (r *reader) inherited(c *config, exports value) *object {
-	taken := r.newObject()
-	for _, use := range slices.Backward(c.use) {
+// contextOptionsOf gives the options that a project's pages have.
+func (r *reader) contextOptionsOf(c *config, project value) *object {
+	all := r.newObject()
+	shared, own := r.at(c.whole, "use"), r.at(project, "use")
+	for _, use := range []value{r.at(shared, "contextOptions"), r.at(own, "contextOptions"), shared, own} {
 		options, _ := use.(*object)
 		for i := 0; options != nil && i < len(options.keys); i++ {
-			name, v := options.keys[i], options.values[i]
-			switch {
-			case name == "storageState" || emulated(name) != "" && name != "device" && r.isData(v):
-				taken.put(name, v)
-			case slices.Contains(unsupportedOptions, name) && !isUndefined(v):
-				r.warnOfSetting(c, name)
+			if options.keys[i] != "contextOptions" && !isUndefined(options.values[i]) {
+				all.put(options.keys[i], options.values[i])
 			}
 		}
 	}
-	if !isUndefined(r.at(exports, "globalSetup")) {
-		r.warnOfSetting(c, "globalSetup")
-	}
-	return taken
+	return all
 }
 
-// unsupportedOptions lists the options that change what a page sees, and that no import can take from a config.
-var unsupportedOptions = []string{
-	"device", "httpCredentials", "javaScriptEnabled", "proxy", "bypassCSP", "serviceWorkers", "clientCertificates",
-	"contextOptions",
+// sortOptions says which options go into seq.toml, and which each test takes as a step.
+func (r *reader) sortOptions(c *config) {
+	c.options, c.emulated = r.newObject(), tomlTable{}
+	for i, name := range c.use.keys {
+		v := c.use.values[i]
+		switch setting := r.tomlValue(r.withoutEnv(v)); {
+		case name == "storageState":
+			c.options.put(name, v)
+		case emulated(name) == "":
+		case setting != nil && name != "device" && name != "extraHTTPHeaders" && r.isSameForAll(c, name, setting):
+			c.emulated[emulated(name)] = setting
+		default:
+			c.options.put(name, v)
+		}
+	}
 }
 
-func (r *reader) warnOfSetting(c *config, name string) {
-	src := r.modules[sourceFile(filepath.Join(c.folder, "playwright.config"))].script.Source
-	message := "the config's `" + name + "` was not imported"
-	if slices.ContainsFunc(r.warnings, func(d diag.Diagnostic) bool { return d.Source == src && d.Message == message }) {
-		return
-	}
-	var span diag.Span
-	if at := strings.Index(src.Text, name); at >= 0 {
-		span = diag.Span{Start: at, End: at + len(name)}
-	}
-	r.warn(src, span, message, "The sequences run without it. See whether they need it.")
+// isSameForAll reports whether an option has this value in each project that a spec is imported from.
+func (r *reader) isSameForAll(c *config, name string, setting any) bool {
+	return every(r.sources, func(spec string) bool {
+		other, _ := r.contextOptionsOf(c, r.projectOf(c, spec)).get(name)
+		return reflect.DeepEqual(r.tomlValue(r.withoutEnv(other)), setting)
+	})
 }

@@ -12,8 +12,8 @@ import (
 
 	"seq/lang/check"
 	"seq/lang/convert/internal/jsgen"
-	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -29,6 +29,13 @@ type Result struct {
 	MissingGuards []string
 	// Total counts the statements of the tests and of all that they call, each once, and Converted those that were read.
 	Converted, Total int
+	Tests            []Test
+	// Misses has the one that fails the most tests first.
+	Misses []*Miss
+	// Notes say what else the user should know.
+	Notes []string
+	// Places lists the absolute paths that the files and the settings mention, with slashes.
+	Places []string
 }
 
 // Read converts specs, following their relative imports.
@@ -38,53 +45,84 @@ func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 		modules: map[string]*module{}, config: &config{}, facts: map[ir.Expr]*fact{}, owners: map[string]any{},
 		helpers: map[string]*helper{}, unneeded: map[ir.Step]bool{}, copies: map[*ir.Let]*ir.Var{},
 		alwaysHelper: map[ast.Node]bool{}, seen: map[ast.Node]bool{}, misses: map[ir.Step]*miss{},
-		savers: map[string]*ir.Sequence{},
+		savers: map[string]*ir.Sequence{}, matchers: map[string]value{}, contexts: map[*ir.Sequence][]string{},
+		unusedKeys: map[string]bool{}, usedOptions: map[string]bool{},
 	}
+	sources = r.withoutConfigs(sources)
 	result, files := &Result{}, map[*module]*ir.File{}
-	settings := map[*diag.Source]string{}
+	var configs []*config
+	ofExport := true
 	for _, src := range saversFirst(sources) {
-		m, sequences, failure := r.spec(src)
-		if failure != nil {
-			result.Diagnostics = append(result.Diagnostics, diag.Diagnostic{
-				Source: src, Span: failure.Span, Severity: diag.Error, Code: CodeSyntax,
-				Message: "cannot parse this file: " + failure.Message,
-			})
+		m := r.spec(src, result, files)
+		if m == nil || files[m] == nil {
 			continue
 		}
-		if len(sequences) > 0 {
-			files[m] = &ir.File{Source: src, Sequences: sequences}
-			result.Files = append(result.Files, files[m])
-			settings[src] = r.settings(!m.exported)
-			missing := slices.DeleteFunc(slices.Clone(jsgen.GuardNames), func(guard string) bool {
-				return slices.Contains(m.guards, guard)
-			})
-			result.MissingGuards = slices.Compact(slices.Sorted(slices.Values(append(result.MissingGuards, missing...))))
-		}
+		configs, ofExport = append(configs, r.config), ofExport && m.exported
+		missing := slices.DeleteFunc(slices.Clone(jsgen.GuardNames), func(guard string) bool { return slices.Contains(m.guards, guard) })
+		result.MissingGuards = slices.Compact(slices.Sorted(slices.Values(append(result.MissingGuards, missing...))))
 	}
 	// A project that only signs in may lack settings that the others have.
-	for _, src := range sources {
-		if len(settings[src]) > len(result.Settings) {
-			result.Settings = settings[src]
+	for _, c := range configs {
+		if settings := r.settings(c, ofExport); len(settings) > len(result.Settings) {
+			result.Settings = settings
+		}
+		if c.exported == nil {
+			r.leftOut(c)
 		}
 	}
 	r.count(result)
 	r.addHelpers(result, files)
 	r.addDefinitions(result, files)
+	r.addNamedLocators(result, files)
 	r.addGivens()
-	result.Diagnostics = append(result.Diagnostics, r.warnings...)
+	if around := r.suite.helper(); around != nil {
+		around.File = slices.Concat(r.suite.before, r.suite.after)[0].File
+		around.File.Sequences = append(around.File.Sequences, around)
+	}
+	result.Diagnostics, result.Notes, result.Places = append(result.Diagnostics, r.warnings...), r.configNotes(configs), r.places
 	return result
 }
 
-func (r *reader) spec(src *diag.Source) (*module, []*ir.Sequence, *script.Error) {
+// withoutConfigs notes the configs among the sources, and gives the others.
+func (r *reader) withoutConfigs(sources []*diag.Source) (specs []*diag.Source) {
+	for _, src := range sources {
+		if IsConfig(src) {
+			r.givenConfigs = append(r.givenConfigs, fileio.Absolute(src.Path))
+		} else {
+			specs, r.sources = append(specs, src), append(r.sources, fileio.Absolute(src.Path))
+		}
+	}
+	// Playwright takes this one unless it is told another.
+	isUsual := func(path string) bool { return fileio.Stem(path) == "playwright.config" }
+	if slices.ContainsFunc(r.givenConfigs, isUsual) {
+		r.givenConfigs = slices.DeleteFunc(r.givenConfigs, func(path string) bool { return !isUsual(path) })
+	}
+	return specs
+}
+
+// spec adds the sequences of one to the files. It gives nil if it cannot be parsed.
+func (r *reader) spec(src *diag.Source, result *Result, files map[*module]*ir.File) *module {
 	r.position, r.test, r.work = position{scope: &scope{module: &module{}}}, newTestState(&ir.Sequence{}, nil), 0
 	r.config = r.readConfig(src.Path)
+	for _, h := range r.globalSetUp(r.config) {
+		file := fileOf(h.module, result, files)
+		file.Sequences = append(file.Sequences, h.sequence)
+	}
 	var tests []*test
 	r.group = &group{hooks: map[string][]*test{}, tests: &tests}
 	m, failure := r.load(src, true)
 	if failure != nil {
-		return nil, nil, failure
+		result.Diagnostics = append(result.Diagnostics, diag.Diagnostic{
+			Source: src, Span: failure.Span, Severity: diag.Error, Code: CodeSyntax, Message: "cannot parse this file: " + failure.Message,
+		})
+		return nil
 	}
-	return m, r.sequences(tests), nil
+	for _, seq := range r.sequences(tests) {
+		file := fileOf(m, result, files)
+		file.Sequences = append(file.Sequences, seq)
+		r.suite.add(r, seq, r.purposeOf(r.config))
+	}
+	return m
 }
 
 func blocksOf(seq *ir.Sequence) [][]ir.Step {
@@ -95,35 +133,11 @@ func blocksOf(seq *ir.Sequence) [][]ir.Step {
 	return blocks
 }
 
-// count warns of each statement that was missed. Those inside it count as missed too.
-func (r *reader) count(result *Result) {
-	missed, warned := map[ast.Node]bool{}, map[ast.Node]bool{}
-	for _, file := range result.Files {
-		for _, seq := range file.Sequences {
-			r.allSteps(func(step ir.Step) {
-				m := r.misses[step]
-				if m == nil || warned[m.node] {
-					return
-				}
-				warned[m.node] = true
-				r.warn(m.script.Source, m.script.Span(m.node), "this statement became a `fail` step: "+m.why,
-					"Write its steps by hand. The code stands above the `fail`, as a comment.")
-				script.Walk(m.node, func(node ast.Node) bool {
-					if isCounted(node) {
-						r.seen[node], missed[node] = true, true
-					}
-					return true
-				})
-			}, blocksOf(seq)...)
-		}
-	}
-	result.Total, result.Converted = len(r.seen), len(r.seen)-len(missed)
-}
-
 // addHelpers puts the helpers that are called in the files of their modules, and gives every block its final name.
 func (r *reader) addHelpers(result *Result, files map[*module]*ir.File) {
 	taken, names := map[string]bool{}, map[string]string{}
 	var queue []*ir.Sequence
+	r.tellApart(result.Files)
 	for _, file := range result.Files {
 		for _, seq := range file.Sequences {
 			if own := r.ownFunction(seq); own != nil {
@@ -149,6 +163,34 @@ func (r *reader) addHelpers(result *Result, files map[*module]*ir.File) {
 	r.placeHelpers(result, files, names, queue)
 	for _, seq := range queue {
 		renameCalls(seq, names)
+	}
+}
+
+// tellApart puts the title of a group, or the name of the file, before the names that several sequences have.
+func (r *reader) tellApart(files []*ir.File) {
+	for changed := true; changed; {
+		namesakes := map[string][]*ir.Sequence{}
+		for _, file := range files {
+			for _, seq := range file.Sequences {
+				namesakes[strings.ToLower(seq.Name.Text)] = append(namesakes[strings.ToLower(seq.Name.Text)], seq)
+			}
+		}
+		changed = false
+		for _, all := range namesakes {
+			innermost := func(seq *ir.Sequence) string {
+				return strings.Join(r.contexts[seq][max(len(r.contexts[seq])-1, 0):], "")
+			}
+			differ := slices.ContainsFunc(all, func(seq *ir.Sequence) bool { return innermost(seq) != innermost(all[0]) })
+			for _, seq := range all {
+				if len(all) == 1 || len(r.contexts[seq]) == 0 {
+					continue
+				}
+				if prefix := shortName(tagInTitle.ReplaceAllString(innermost(seq), "")); differ && prefix != "" {
+					seq.Name.Text = prefix + "-" + seq.Name.Text
+				}
+				r.contexts[seq], changed = r.contexts[seq][:len(r.contexts[seq])-1], true
+			}
+		}
 	}
 }
 

@@ -34,6 +34,16 @@ type reader struct {
 	modules  map[string]*module
 	config   *config
 	warnings []diag.Diagnostic
+	// sources holds the absolute path of each spec, and givenConfigs that of each config that the user has named.
+	sources, givenConfigs []string
+	// unusedKeys holds the keys of a config that are about Playwright itself, and usedOptions those of `use` that a fixture has read.
+	unusedKeys, usedOptions map[string]bool
+	suite                   suiteSetUp
+	tests                   []Test
+	// contexts holds the name of each sequence's file, and the titles of its groups, from the outside in.
+	contexts map[*ir.Sequence][]string
+	// places lists the absolute paths that the result mentions.
+	places []string
 
 	position
 	// test is the test being read, or a blank one while a module is.
@@ -52,6 +62,10 @@ type reader struct {
 	// savers holds the sequence that saves each file of storage, and stateUsers the pages that start from one.
 	savers     map[string]*ir.Sequence
 	stateUsers []stateUser
+
+	namedLocators []*namedLocator
+	// matchers holds those that expect.extend has added.
+	matchers map[string]value
 
 	helpers     map[string]*helper
 	definitions map[ast.Node]*definition
@@ -86,6 +100,10 @@ type position struct {
 	route *route
 	// probing is set while a condition is read that may be about any one page.
 	probing *probe
+	// live is set where a value is read afresh at each use.
+	live bool
+	// loop is the innermost loop of this call, if only a run can count it.
+	loop *runningLoop
 	// strict is set where no statement may be passed over.
 	strict bool
 }
@@ -274,6 +292,15 @@ func (r *reader) missesIn(blocks ...[]ir.Step) int {
 		}
 	}, blocks...)
 	return len(nodes)
+}
+
+// refuseMisses gives up on steps whose `fail` would not count.
+func (r *reader) refuseMisses(steps []ir.Step) {
+	r.allSteps(func(step ir.Step) {
+		if missed := r.misses[step]; missed != nil {
+			cannot("%s", missed.why)
+		}
+	}, steps)
 }
 
 // asserts reports whether any of the steps checks something, and so must not go where its failure does not count.

@@ -7,7 +7,7 @@ import (
 	"seq/lang/schema"
 )
 
-// regex reads `new RegExp`. One that is put together at run time works only with `matches`, which takes its source.
+// regex reads `new RegExp`.
 func (r *reader) regex(source ir.Expr, flags value) ir.Expr {
 	if r.kind(source) == schema.KindRegex && isUndefined(flags) {
 		return source
@@ -21,28 +21,14 @@ func (r *reader) regex(source ir.Expr, flags value) ir.Expr {
 		known = r.withKnownHoles(template)
 	}
 	pattern, isKnown := constant[string](known)
-	// A param that holds plain words stays a param, so that its helper needs no variant for each.
-	if isKnown && (isLiteral(source) || letters != "i" || quoteRegex(pattern) != pattern) {
+	// A param stays a param, so that its helper needs no variant for each.
+	if isKnown && !r.fact(source).param {
 		return &ir.Regex{Pattern: escapeSlashes(pattern), Flags: letters}
 	}
-	return r.note(r.join(source), fact{kind: schema.KindRegex, built: &builtRegex{letters, isKnown}})
-}
-
-// builtRegex is a regex whose source only a run knows.
-type builtRegex struct {
-	flags string
-	// words is set when the source is known to have no sign of a regex in it.
-	words bool
-}
-
-// pattern gives the text or the regex that a locator looks for.
-func (r *reader) pattern(v value) ir.Expr {
-	if built := r.fact(v).built; built != nil && !built.words {
-		cannot("a locator of seq takes no regex that is put together as the test runs")
-	} else if template, ok := v.(*ir.Template); ok && built != nil && len(template.Parts) == 1 {
-		return template.Parts[0].Hole
+	if letters == "" {
+		return apply(nil, "regex", r.asText(source))
 	}
-	return r.data(v)
+	return apply(nil, "regex", r.asText(source), text(letters))
 }
 
 func escapeSlashes(pattern string) string {
@@ -65,9 +51,6 @@ func escapeSlashes(pattern string) string {
 }
 
 func (r *reader) matches(subject ir.Expr, pattern value) ir.Expr {
-	if built := r.fact(pattern).built; built != nil && built.flags != "" {
-		return r.compute(schema.KindBoolean, "new RegExp(", pattern, ", ", text(built.flags), ").test(", subject, ")")
-	}
 	return binary(subject, "matches", r.data(pattern))
 }
 

@@ -14,11 +14,33 @@ type route struct {
 	scope *scope
 	// continues is set if it may send the request to the server, past any earlier handler.
 	continues bool
+	// gate is set if it waits for one.
+	gate *gate
+	// answering is set if the handler is read as a helper.
+	answering *answering
 }
 
-// mock reads page.route. The handler may answer by method; whatever else it asks of the request, no mock can.
+// mock reads page.route.
 func (r *reader) mock(p *page, args []value) {
-	only(r.options(arg(args, 2)))
+	only(r.options(arg(args, 2)), "times")
+	times := r.option(r.options(arg(args, 2)), "times")
+	f, ok := arg(args, 1).(*function)
+	if !ok {
+		cannot("import found no function to call here")
+	}
+	handler, notes := withoutBookkeeping(f)
+	if notes != nil && times == nil {
+		r.addListener(&listener{page: p, event: "request", function: notes, pattern: r.hold(args[0], "address")}, false)
+	} else {
+		handler = f
+	}
+	if !r.attempt(func() { r.fixedMocks(p, []value{args[0], handler}, times) }) {
+		r.mockWithHelper(p, r.urlPattern(args[0]), handler, times)
+	}
+}
+
+// fixedMocks reads a handler that asks nothing of the request but its method.
+func (r *reader) fixedMocks(p *page, args []value, times ir.Expr) {
 	outer := r.route
 	method := r.note(&ir.Var{Name: "method"}, fact{kind: schema.KindString})
 	r.route = &route{scope: r.scope, url: r.urlPattern(arg(args, 0)), method: method}
@@ -26,6 +48,15 @@ func (r *reader) mock(p *page, args []value) {
 		r.callback(arg(args, 1), host{path: "route", of: r.route}, host{path: "route.request()", of: r.route})
 	})
 	mocks, pattern := r.mocksOf(steps, nil), ir.PrintExpr(r.route.url)
+	if r.route.gate != nil {
+		mocks = r.holdBack(p, mocks)
+	}
+	if times != nil {
+		if len(mocks) != 1 || isLet(mocks[0]) {
+			cannot("several mocks cannot share a count")
+		}
+		setArg(mocks[0].(*ir.Call), "times", times)
+	}
 	if r.route.continues && slices.Contains(r.test.mocked, pattern) {
 		r.emitOn(p, r.step("unmock", "url", r.route.url))
 	}
@@ -68,9 +99,13 @@ func (r *reader) mocksOf(steps []ir.Step, method ir.Expr) (flat []ir.Step) {
 }
 
 func (r *reader) routeCall(rt *route, name string, args []value) value {
-	switch name {
-	case "request":
+	switch {
+	case name == "request":
 		return host{path: "route.request()", of: rt}
+	case rt.answering != nil:
+		return r.answeringCall(rt.answering, name, args)
+	}
+	switch name {
 	case "request().method":
 		return rt.method
 	case "continue", "fallback":
@@ -79,14 +114,18 @@ func (r *reader) routeCall(rt *route, name string, args []value) value {
 	case "abort":
 		r.emit(r.step("mock", "url", rt.url, "abort", literal(true)))
 	case "fulfill":
-		r.emit(r.fulfil(rt, r.options(arg(args, 0))))
+		answer := r.newObject()
+		answer.put("url", rt.url)
+		r.spread(answer, r.answerOf(r.options(arg(args, 0))))
+		r.emit(r.stepFrom("mock", answer))
 	default:
 		cannot("a mock of seq gives a fixed answer, and has nothing like route.%s", name)
 	}
 	return undefined{}
 }
 
-func (r *reader) fulfil(rt *route, options *object) ir.Step {
+// answerOf gives the options of route.fulfill as a mock takes them.
+func (r *reader) answerOf(options *object) *object {
 	if file, given := options.get("path"); given {
 		inline := *options
 		inline.put("json", r.jsonFile(file))
@@ -95,7 +134,6 @@ func (r *reader) fulfil(rt *route, options *object) ir.Step {
 	}
 	only(options, "status", "json", "body", "headers", "contentType")
 	answer := r.newObject()
-	answer.put("url", rt.url)
 	for i, key := range options.keys {
 		if key != "contentType" {
 			answer.put(key, options.values[i])
@@ -111,5 +149,5 @@ func (r *reader) fulfil(rt *route, options *object) ir.Step {
 		headers.put("content-type", kind)
 		answer.put("headers", &headers)
 	}
-	return r.stepFrom("mock", answer)
+	return answer
 }

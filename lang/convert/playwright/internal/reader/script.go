@@ -75,6 +75,8 @@ func (r *reader) scriptParts(piece value) []ir.Part {
 	switch piece := piece.(type) {
 	case string:
 		return []ir.Part{{Text: piece}}
+	case sourceParts:
+		return piece
 	case undefined:
 		return []ir.Part{{Text: "undefined"}}
 	case inList:
@@ -112,7 +114,7 @@ func (r *reader) scriptParts(piece value) []ir.Part {
 		return r.scriptParts(regex)
 	}
 	e := r.data(piece)
-	if ir.Contains(e, isScript) { // One js`…` cannot stand in the hole of another.
+	if ir.Contains(e, isScript) || ir.Contains(e, isNode) { // One script cannot stand in the hole of another.
 		e = r.data(r.hold(e, "part"))
 	}
 	return []ir.Part{{Hole: e}}
@@ -186,6 +188,9 @@ func (r *reader) compute(kind schema.Kind, pieces ...value) ir.Expr {
 func (r *reader) computeMethod(receiver ir.Expr, name string, args []value) ir.Expr {
 	kind, known := pureMethods[name]
 	if !known {
+		if object := r.objectInNode(receiver); object != nil {
+			return r.nodeCall(r.nodeScript(object, memberSource(name)), args)
+		}
 		return cannot("seq has nothing like the method %s", name)
 	}
 	if name == "slice" || name == "concat" {

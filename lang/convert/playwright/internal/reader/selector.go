@@ -16,8 +16,9 @@ var (
 	regexText    = regexp.MustCompile(`(?s)^/(.+)/([a-z]*)$`)
 	chainPiece   = regexp.MustCompile(`(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|>>`)
 	roleProperty = regexp.MustCompile(`\[\s*([\w-]+)\s*` +
-		`(?:=\s*((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/(?:\\.|[^/\\])+/)\s*[a-z]*|[^\]]*))?\]`)
+		`(?:([|~^$*]?=)\s*((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/(?:\\.|[^/\\])+/)\s*[a-z]*|[^\]]*))?\]`)
 	backslashed = regexp.MustCompile(`(?s)\\(.)`)
+	cssQuotes   = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	lightPseudo = regexp.MustCompile(`:light\(`)
 )
 
@@ -94,7 +95,11 @@ func (r *reader) selectorPart(p *page, receiver ir.Expr, h holed, part string) i
 		return r.chain(p, receiver, name, r.fill(h, body))
 	case name == "text":
 		pattern, exact := r.textPattern(h, body, true)
-		return withExact(r.chain(p, receiver, "text", pattern), exact)
+		if exact {
+			// In quotes, it is about the text that stands directly in the element.
+			return r.chain(p, receiver, "css", r.join(text(`:text-is("`), r.mapText(pattern, cssQuotes.Replace), text(`")`)))
+		}
+		return r.chain(p, receiver, "text", pattern)
 	case name == "id" || strings.HasPrefix(name, "data-test"):
 		return r.chain(p, receiver, "css", r.fill(h, "["+name+`="`+strings.Trim(body, `"'`)+`"]`))
 	case name == "role":
@@ -124,9 +129,12 @@ func (r *reader) roleSelector(p *page, receiver ir.Expr, h holed, body string) i
 	role, _, _ := strings.Cut(body, "[")
 	options := r.newObject()
 	for _, found := range roleProperty.FindAllStringSubmatch(body, -1) {
-		switch key, written := plainName(found[1]), strings.TrimSpace(found[2]); key {
+		switch key, written := plainName(found[1]), strings.TrimSpace(found[3]); key {
 		case "name":
 			pattern, exact := r.textPattern(h, strings.Replace(written, `" `, `"`, 1), true)
+			if found[2] != "=" {
+				pattern, exact = r.partOfName(found[2], pattern, exact), false
+			}
 			options.put("name", pattern)
 			options.put("exact", literal(exact))
 		case "level":
@@ -136,4 +144,17 @@ func (r *reader) roleSelector(p *page, receiver ir.Expr, h holed, body string) i
 		}
 	}
 	return r.byRole(p, receiver, []value{text(strings.TrimSpace(role)), options})
+}
+
+// partOfName gives the regex that an operator of CSS means.
+func (r *reader) partOfName(operator string, part ir.Expr, heedsCase bool) ir.Expr {
+	forms := map[string]string{"^=": "^%s", "$=": "%s$", "*=": "%s", "~=": "(^| )%s( |$)", "|=": "^%s(-|$)"}
+	if forms[operator] == "" {
+		cannot("the selector names no name")
+	}
+	regex := &ir.Regex{Pattern: strings.Replace(forms[operator], "%s", quoteRegex(r.knownText(part, "the name")), 1)}
+	if !heedsCase {
+		regex.Flags = "i"
+	}
+	return regex
 }

@@ -64,6 +64,7 @@ func (r *reader) sequences(tests []*test) (all []*ir.Sequence) {
 		}
 		if shared != nil {
 			all = append(all, r.sequence(unrolled(tests[:n]), shared))
+			r.noteTests(all[len(all)-1], unrolled(tests[:n]))
 		} else {
 			all = append(all, r.withExamples(tests[0])...)
 		}
@@ -96,19 +97,24 @@ func (r *reader) sharedGroup(t *test) *group {
 // withExamples reads a test with its rows as examples, unless one sequence for each row reads more of it.
 func (r *reader) withExamples(t *test) []*ir.Sequence {
 	seq := r.sequence([]*test{t}, nil)
-	if t.plain == nil {
-		return []*ir.Sequence{seq}
+	if t.plain != nil && !r.readsAsWell(seq, t) {
+		return r.sequences(t.plain)
 	}
-	if rows, _ := seq.Examples.(*ir.List); rows != nil && len(rows.Items) > 0 {
-		missed := r.missesIn(seq.Steps, seq.Teardown)
-		if missed == 0 {
-			return []*ir.Sequence{seq}
-		}
-		if first := r.sequence(unrolled(t.plain)[:1], nil); r.missesIn(first.Steps, first.Teardown) >= missed {
-			return []*ir.Sequence{seq}
-		}
+	r.noteTests(seq, unrolled([]*test{t}))
+	return []*ir.Sequence{seq}
+}
+
+// readsAsWell reports whether a sequence has the rows of a test, and misses no more than that of one row would.
+func (r *reader) readsAsWell(seq *ir.Sequence, t *test) bool {
+	if rows, _ := seq.Examples.(*ir.List); rows == nil || len(rows.Items) == 0 {
+		return false
 	}
-	return r.sequences(t.plain)
+	missed := r.missesIn(seq.Steps, seq.Teardown)
+	if missed == 0 {
+		return true
+	}
+	first := r.sequence(unrolled(t.plain)[:1], nil)
+	return r.missesIn(first.Steps, first.Teardown) >= missed
 }
 
 // sequence reads one test, or those of a group that shares a page.
@@ -174,6 +180,7 @@ func (r *reader) heading(seq *ir.Sequence, t *test, shared *group) {
 		tags = append(tags, found[1])
 	}
 	seq.Name.Text = shortName(tagInTitle.ReplaceAllString(title, ""))
+	r.contexts[seq] = append([]string{r.fileStem()}, titles...)
 	if seq.Name.Text == "" || seq.Name.Text == "test" {
 		seq.Name.Text = cmp.Or(shortName(r.fileStem()), "test")
 	}
@@ -255,6 +262,11 @@ func (r *reader) onceForGroup(g *group) {
 			}
 		})
 		r.test.ownTaken = taken
+		if h != nil && r.asserts(h.sequence.Teardown) {
+			// The teardown of a `given` fails no test, as a check in afterAll does.
+			change(r, &r.test.closing, slices.Concat(h.sequence.Teardown, r.test.closing))
+			h = r.withoutTeardown(h)
+		}
 		switch {
 		case h == nil:
 		case len(h.free) > 0, len(r.test.sequence.Browsers) > browsers, len(r.test.sequence.Givens) > 0, r.inherits() && r.needsPage(h):
@@ -295,7 +307,12 @@ func (r *reader) bodyOf(t *test) *function {
 
 func (r *reader) runBody(t *test) {
 	f := r.bodyOf(t)
-	r.discard(r.await(r.inline(f, undefined{}, r.fixtureArgs(f, t.fixtures))))
+	read := func(args ...value) value { return r.await(r.inline(f, undefined{}, args)) }
+	if t.isGlobal {
+		r.discard(r.inOwnModule(f, nil, func() value { return read(r.configArgument()) }))
+		return
+	}
+	r.discard(read(r.fixtureArgs(f, t.fixtures)...))
 }
 
 // runHook reads beforeEach or afterEach as a helper, unless it is a single step.
@@ -326,10 +343,12 @@ func (r *reader) readTest(t *test, shared bool) {
 		}
 	}
 	r.guarded(t, func() { r.runBody(t) })
-	r.afterHooks(groups, "afterEach", shared)
+	if !slices.ContainsFunc(r.steps, isSkip) {
+		r.afterHooks(groups, "afterEach", shared)
+	}
 }
 
-// afterHooks reads hooks as teardown. Those that check something stay among the steps, where a failure counts.
+// afterHooks reads hooks as teardown.
 func (r *reader) afterHooks(groups []*group, kind string, inPlace bool) {
 	steps := r.block(func() {
 		for _, g := range slices.Backward(groups) {
@@ -338,7 +357,7 @@ func (r *reader) afterHooks(groups []*group, kind string, inPlace bool) {
 			}
 		}
 	})
-	if inPlace || r.asserts(steps) {
+	if inPlace {
 		r.emit(steps...)
 	} else if len(steps) > 0 {
 		r.test.sequence.Teardown = slices.Concat(r.test.sequence.Teardown, steps)
@@ -359,6 +378,10 @@ func (r *reader) finish(seq *ir.Sequence, t *test) {
 	r.guarded(t, r.exportedTeardown)
 	seq.Steps = slices.Concat(r.steps, r.test.closing)
 	r.tidy(&seq.Steps, &seq.Teardown)
+	if !t.scope.module.exported {
+		// A hook that fails fails its test.
+		seq.TeardownRequired = len(seq.Teardown) > 0
+	}
 	r.dropUnread(r.frame, nil)
 	read := r.variablesRead(seq.Steps, seq.Teardown)
 	for _, let := range slices.Backward(r.initial) {

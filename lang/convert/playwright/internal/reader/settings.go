@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -31,15 +33,19 @@ func set(t tomlTable, value any, path ...string) {
 }
 
 // settings gives the seq.toml under which the sequences give the specs' verdicts.
-func (r *reader) settings(lenient bool) string {
+func (r *reader) settings(c *config, ofExport bool) string {
+	r.config = c
 	values := tomlTable{}
-	if r.config.exported != nil {
-		values = r.exportedSettings(r.config.exported)
-	} else {
-		r.commonSettings(values, r.setting, number(r.config.expectTimeout))
+	switch {
+	case c.exported != nil:
+		values = r.exportedSettings(c.exported)
+	case ofExport:
+		r.commonSettings(values, r.setting, number(c.expectTimeout))
+	default:
+		r.ownSettings(values, c)
 	}
 	text, _ := toml.Marshal(values) // It holds only what TOML can.
-	if !lenient {
+	if ofExport {
 		return string(text)
 	}
 	const clicks = `
@@ -50,10 +56,101 @@ consoleErrors = "warn"
 	return strings.TrimPrefix(string(text)+clicks, "\n")
 }
 
+// ownSettings reads a config that a person wrote.
+func (r *reader) ownSettings(values tomlTable, c *config) {
+	// An action and a wait may take as long as the test.
+	set(values, tomlDuration(number(c.testTimeout)), "timeouts", "target")
+	set(values, tomlDuration(number(c.testTimeout)), "timeouts", "wait")
+	set(values, tomlDuration(number(runLimit(c.testTimeout))), "timeouts", "run")
+	r.commonSettings(values, r.setting, number(c.expectTimeout))
+	if retries, _ := constant[float64](r.inProject(c, c.project, "retries")); retries > 0 {
+		values["retries"] = int(retries)
+	}
+	if workers, _ := constant[float64](r.at(c.whole, "workers")); !literalIs(r.inProject(c, c.project, "fullyParallel"), true) {
+		values["jobs"] = 1 // The tests of a file may count on their order.
+	} else if workers >= 1 {
+		values["jobs"] = int(workers)
+	}
+	if len(c.emulated) > 0 {
+		values["emulate"] = c.emulated
+	}
+	if r.suite.helper() != nil {
+		set(values, suiteHelper, "suite", "before")
+	}
+	for i, server := range r.itemsOf(r.at(c.whole, "webServer")) {
+		if i > 0 || !r.serverSettings(values, server) {
+			r.warnOfSetting(c, "webServer")
+		}
+	}
+	r.originSettings(values, c)
+}
+
+// runLimit gives a sequence the time that its test had, and as much again for seq's proofs.
+func runLimit(test float64) float64 {
+	const least = 10_000
+	if test <= 0 {
+		return 0
+	}
+	return max(2*test, least)
+}
+
+// serverSettings reports whether a webServer can be carried over.
+func (r *reader) serverSettings(values tomlTable, server value) bool {
+	command, url := r.textAt(server, "command"), r.tomlValue(r.withoutEnv(r.at(server, "url")))
+	if port := r.tomlValue(r.withoutEnv(r.at(server, "port"))); port != nil {
+		url = fmt.Sprint("http://localhost:", port)
+	}
+	if command == "" || url == nil {
+		return false
+	}
+	folder := filepath.ToSlash(r.config.pathOf(r.textAt(server, "cwd")))
+	r.places = append(r.places, folder)
+	values["server"] = tomlTable{"command": command, "url": url, "cwd": folder}
+	set(values, r.tomlValue(r.at(server, "env")), "server", "env")
+	set(values, tomlDuration(r.at(server, "timeout")), "server", "timeout")
+	if reuse := r.at(server, "reuseExistingServer"); isUndefined(reuse) || literalIs(reuse, false) {
+		set(values, false, "server", "reuse")
+	}
+	return true
+}
+
+// originSettings gives the site its password, and accepts its certificate. seq does either for one origin only.
+func (r *reader) originSettings(values tomlTable, c *config) {
+	base, _ := constant[string](r.setting("baseURL"))
+	site, account := httpAddress.FindString(base), r.setting("httpCredentials")
+	if !isUndefined(account) {
+		origin := cmp.Or(r.textAt(account, "origin"), site)
+		user, password := r.tomlValue(r.withoutEnv(r.at(account, "username"))), r.tomlValue(r.withoutEnv(r.at(account, "password")))
+		if origin == "" || user == nil || password == nil {
+			r.warnOfSetting(c, "use.httpCredentials")
+		} else {
+			set(values, tomlTable{"user": user, "password": password}, "origins", origin, "auth")
+		}
+	}
+	if !literalIs(r.setting("ignoreHTTPSErrors"), true) {
+		return
+	}
+	for _, origin := range r.secureOrigins() {
+		set(values, true, "origins", origin, "ignoreCertificateErrors")
+	}
+}
+
+var secureOrigin = regexp.MustCompile(`['"` + "`" + `](https://[\w.-]+(?::\d+)?)[/'"` + "`" + `]`)
+
+// secureOrigins lists the https origins that the code names.
+func (r *reader) secureOrigins() (origins []string) {
+	for _, m := range r.modules {
+		for _, found := range secureOrigin.FindAllStringSubmatch(m.script.Source.Text, -1) {
+			origins = append(origins, found[1])
+		}
+	}
+	return origins
+}
+
 // commonSettings takes what any config may have. use gives one of its options.
 func (r *reader) commonSettings(values tomlTable, use func(path ...string) value, expectTimeout value) {
 	base, _ := r.tomlValue(use("baseURL")).(string)
-	if httpAddress.MatchString(base) || strings.HasPrefix(base, "${") && r.config.exported != nil {
+	if httpAddress.MatchString(base) || strings.HasPrefix(base, "${") {
 		values["baseUrl"] = base
 	}
 	if attribute, _ := r.tomlValue(use("testIdAttribute")).(string); attribute != "" && attribute != usualTestID {
@@ -139,15 +236,7 @@ func (r *reader) exportedSettings(config value) tomlTable {
 		name, _ := constant[string](r.at(project, "name"))
 		set(values, own, "projects", name)
 	}
-	if server, ok := r.tomlValue(r.at(config, "webServer")).(tomlTable); ok {
-		command, _ := constant[string](r.at(config, "webServer", "command"))
-		folder, _ := server["cwd"].(string)
-		values["server"] = tomlTable{"command": command, "cwd": filepath.Join(r.config.folder, folder)}
-		set(values, server["url"], "server", "url")
-		set(values, server["env"], "server", "env")
-		set(values, server["reuseExistingServer"], "server", "reuse")
-		set(values, tomlDuration(r.at(config, "webServer", "timeout")), "server", "timeout")
-	}
+	r.serverSettings(values, r.at(config, "webServer"))
 	if !isUndefined(r.at(config, "globalSetup")) {
 		r.readBefore()
 	}

@@ -11,6 +11,7 @@ import (
 	"seq/lang/convert/internal/steptable"
 	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
+	"seq/lang/schema"
 )
 
 // ending says how a run of statements ends.
@@ -43,7 +44,7 @@ func (r *reader) statements(list []ast.Statement, last ending) ending {
 func (r *reader) statement(statement ast.Statement, rest []ast.Statement, last ending) (end ending, tookRest bool) {
 	first, outer := len(r.steps), r.current
 	r.current = statement
-	if isCounted(statement) && r.frame != nil {
+	if isCounted(statement) && r.frame != nil && !isImplied(statement) {
 		r.seen[statement] = true
 	}
 	why := r.try(func() {
@@ -60,6 +61,12 @@ func (r *reader) statement(statement ast.Statement, rest []ast.Statement, last e
 	return end, tookRest
 }
 
+// isImplied reports whether a statement gives nothing and takes no step. Import makes such ones too.
+func isImplied(statement ast.Statement) bool {
+	s, ok := statement.(*ast.ReturnStatement)
+	return ok && s.Argument == nil
+}
+
 // isCounted reports whether a node is a statement that does something by itself.
 func isCounted(node ast.Node) bool {
 	switch node.(type) {
@@ -74,7 +81,7 @@ func isCounted(node ast.Node) bool {
 // annotate gives a step the comments of its statement, and what an export keeps beside it.
 func (r *reader) annotate(statement ast.Statement, step ir.Step) {
 	source, info := r.scope.module.script, step.Info()
-	if !isCounted(statement) {
+	if !isCounted(statement) || isImplied(statement) && !r.inExport() {
 		return
 	}
 	lines, _ := source.Comments(statement)
@@ -99,6 +106,9 @@ func (r *reader) giveUp(statement ast.Statement, why string) ending {
 	switch {
 	case r.frame != nil:
 		r.emit(r.failure(statement, why))
+	case r.scope.module.isConfig && !declares:
+		r.warn(source.Source, source.Span(statement), "this statement of the config was not imported: "+why,
+			"The sequences run without what it sets. See whether they need it.")
 	case declares || !r.scope.module.isSpec && r.call == nil:
 	case !isHarmless.MatchString(source.Text(statement)):
 		r.group.addBroken(r, statement, why)
@@ -175,6 +185,12 @@ func eachAssigned(node ast.Node, visit func(*ast.Identifier)) {
 }
 
 func (r *reader) read(statement ast.Statement, rest []ast.Statement, last ending) (end ending, tookRest bool) {
+	if isLoop(statement) && r.frame != nil && r.call != nil && !r.inExport() && jumps([]ast.Statement{statement}) {
+		return r.loopThatMayReturn(statement, rest, last)
+	}
+	if try, ok := statement.(*ast.TryStatement); ok && r.swallows(try) {
+		return r.tryAndGoOn(try, rest, last)
+	}
 	if len(rest) > 0 && !isBranching(statement) {
 		last = falls
 	}
@@ -207,9 +223,17 @@ func (r *reader) read(statement ast.Statement, rest []ast.Statement, last ending
 	case *ast.TryStatement:
 		end = r.tryStatement(s, last)
 	default:
-		end = r.loop(statement)
+		end = r.readLoop(statement)
 	}
 	return end, false
+}
+
+func isLoop(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.ForStatement, *ast.ForOfStatement, *ast.ForInStatement, *ast.WhileStatement, *ast.DoWhileStatement:
+		return true
+	}
+	return false
 }
 
 func isBranching(statement ast.Statement) bool {
@@ -241,7 +265,7 @@ func (r *reader) discard(v value) {
 	case *ir.NodeJS:
 		r.emit(&ir.RunNode{Code: v})
 	case *ir.Read:
-		if !slices.Contains([]string{"count", "texts", "contents"}, v.What.Text) {
+		if !slices.Contains(listReads, v.What.Text) {
 			r.emit(&ir.WaitUntil{Condition: r.state(v.X, "present")})
 		}
 	case *pending:
@@ -313,7 +337,7 @@ func jumps(list []ast.Statement) (found bool) {
 	return found
 }
 
-// choose reads an `if`. seq has no jumps, so after a branch that may jump, the rest of the block goes inside the branches.
+// choose reads an `if`. After a branch that may jump, the rest of the block goes inside the branches.
 func (r *reader) choose(condition ir.Expr, yes, no, rest []ast.Statement, last ending) (end ending, tookRest bool) {
 	tookRest = !r.inExport() && (jumps(yes) || jumps(no))
 	if tookRest {
@@ -337,15 +361,27 @@ func (r *reader) choose(condition ir.Expr, yes, no, rest []ast.Statement, last e
 	if no != nil {
 		step.Else = r.branch(func() { r.inScope(func() { ends[1] = r.statements(no, last) }) })
 	}
+	end = r.joinEndings(ends, [2]*[]ir.Step{&step.Then, &step.Else}, last)
 	r.emit(step)
+	return end, tookRest
+}
+
+// joinEndings gives the one way in which two branches end. Inside a loop, it may add a jump to each.
+func (r *reader) joinEndings(ends [2]ending, branches [2]*[]ir.Step, last ending) ending {
 	switch {
 	case ends[0] == ends[1]:
-		return ends[0], tookRest
+		return ends[0]
 	case min(ends[0], ends[1]) == falls && max(ends[0], ends[1]) == last:
-		return falls, tookRest
+		return falls
+	case r.loop == nil:
+		cannot("seq cannot leave a block from inside a branch")
 	}
-	cannot("seq cannot leave a block from inside a branch")
-	return falls, false
+	for i, end := range ends {
+		if end != last {
+			*branches[i] = append(*branches[i], r.branch(func() { r.jumpOut(end) })...)
+		}
+	}
+	return falls
 }
 
 // asBranches rewrites a switch as the chain of ifs that it means.
@@ -395,19 +431,61 @@ func (r *reader) throw(thrown ast.Expression) {
 	r.emit(r.step("fail", "message", r.asText(message)))
 }
 
-// tryStatement reads a try whose catch changes no verdict, since it only throws again.
-func (r *reader) tryStatement(s *ast.TryStatement, last ending) (end ending) {
-	steps := r.block(func() { r.inScope(func() { end = r.statements(s.Body.List, last) }) })
-	if s.Catch != nil && !rethrows(s.Catch.Body.List) && !every(steps, isLet) {
-		cannot("seq cannot go on after a step has failed, as this `catch` does")
+// swallows reports whether a `catch` may let the test go on. One that only throws again changes no verdict.
+func (r *reader) swallows(s *ast.TryStatement) bool {
+	return s.Catch != nil && r.frame != nil && !r.inExport() && !rethrows(s.Catch.Body.List)
+}
+
+// tryCatch writes a `try`. What import has missed in it must not be caught.
+func (r *reader) tryCatch(body func(), handler func(failure value)) *ir.Try {
+	step := &ir.Try{Body: r.branch(body)}
+	r.refuseMisses(step.Body)
+	failure := r.capture("error", fact{kind: schema.KindObject}, &step.Error)
+	step.Catch = r.branch(func() { handler(failure) })
+	r.emit(step)
+	return step
+}
+
+// tryAndGoOn reads a `try` that swallows. If it may return, a flag says so to what follows, which must stay outside it.
+func (r *reader) tryAndGoOn(s *ast.TryStatement, rest []ast.Statement, last ending) (end ending, tookRest bool) {
+	var ends [2]ending
+	blank := &ir.Let{Value: literal(false)}
+	r.emit(blank)
+	inner := falls
+	if len(rest) == 0 && s.Finally == nil {
+		inner = last
 	}
-	r.emit(steps...)
+	step := r.tryCatch(func() { r.inScope(func() { ends[0] = r.statements(s.Body.List, inner) }) }, func(failure value) {
+		r.inScope(func() {
+			r.bind(s.Catch.Parameter, failure, func(id *ast.Identifier, v value) { r.introduce(id, v) })
+			ends[1] = r.statements(s.Catch.Body.List, inner)
+		})
+	})
+	branches := [2]*[]ir.Step{&step.Body, &step.Catch}
+	if s.Finally != nil {
+		if r.loop != nil && ends[0] != ends[1] {
+			cannot("seq has no `finally` for a block that leaves a loop")
+		}
+		r.inScope(func() { r.statements(s.Finally.List, falls) })
+	}
+	if r.loop != nil || min(ends[0], ends[1]) != falls || max(ends[0], ends[1]) != returns || inner == returns {
+		return r.joinEndings(ends, branches, inner), false
+	}
+	set, returning := &ir.Let{Value: literal(true)}, branches[slices.Index(ends[:], returns)]
+	*returning = append(*returning, set)
+	flag := r.capture("done", fact{kind: schema.KindBoolean}, &blank.Name, &set.Name)
+	return r.choose(flag, []ast.Statement{&ast.ReturnStatement{Return: s.Try}}, nil, rest, last)
+}
+
+// tryStatement reads a `try` whose failure fails the test.
+func (r *reader) tryStatement(s *ast.TryStatement, last ending) (end ending) {
+	r.inScope(func() { end = r.statements(s.Body.List, last) })
 	if s.Finally == nil {
 		return end
 	}
 	closing := r.block(func() { r.inScope(func() { r.statements(s.Finally.List, falls) }) })
 	endsTest := last == returns && r.frame != nil && r.frame.outer == nil && r.call != nil && r.call.outer == nil && r.branches == 0
-	if endsTest && len(closing) > 0 && !r.asserts(closing) {
+	if endsTest && len(closing) > 0 {
 		revise(r, &r.frame.sequence.Teardown, slices.Concat(closing, r.frame.sequence.Teardown))
 		return end
 	}

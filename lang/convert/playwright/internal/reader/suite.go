@@ -17,6 +17,9 @@ type group struct {
 	tags, locks []string
 	// retries is nil unless it sets them.
 	retries *int
+	// timeout is in milliseconds, or 0. serial is set if its tests take turns.
+	timeout float64
+	serial  bool
 	// hooks holds the functions of beforeEach and its kin, and uses the arguments of test.use.
 	hooks map[string][]*test
 	uses  []*test
@@ -34,7 +37,9 @@ type test struct {
 	details        *object
 	body           value
 	skipped, fails bool
-	rows           *rows
+	// isGlobal is set on a global set-up or teardown.
+	isGlobal bool
+	rows     *rows
 	// plain holds the tests, one for each row, that stand in if this one cannot be read with its rows as examples.
 	plain []*test
 	// statement declares it, in scope. broken says why that cannot be read.
@@ -94,7 +99,7 @@ func (r *reader) testCall(h host, args []value) value {
 			r.expectFailure(args)
 		}
 	case "describe", "describe.skip", "describe.fixme":
-		r.describeBlock(args, method != "describe")
+		r.describeBlock(args, method != "describe", strings.Contains(h.path, "serial"))
 	case "beforeEach", "afterEach", "beforeAll", "afterAll":
 		r.outsideTests()
 		r.group.hooks[method] = append(r.group.hooks[method], r.declaration(set, undefined{}, arg(args, len(args)-1)))
@@ -114,6 +119,7 @@ func (r *reader) testCall(h host, args []value) value {
 	case "setTimeout":
 		r.setTimeout(arg(args, 0))
 	case "slow":
+		r.slow(args)
 	default:
 		cannot("seq has nothing like test.%s", method)
 	}
@@ -144,10 +150,10 @@ func (r *reader) declareTest(set *fixtures, args []value, skipped bool) *test {
 	return t
 }
 
-func (r *reader) describeBlock(args []value, skipped bool) {
+func (r *reader) describeBlock(args []value, skipped, serial bool) {
 	r.outsideTests()
 	outer := r.group
-	r.group = &group{parent: outer, hooks: map[string][]*test{}, tests: outer.tests}
+	r.group = &group{parent: outer, hooks: map[string][]*test{}, tests: outer.tests, serial: serial}
 	if len(args) > 1 {
 		r.group.title = r.titleText(args[0])
 	}

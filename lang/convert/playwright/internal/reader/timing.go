@@ -63,10 +63,36 @@ func (r *reader) inOrderAfter(earlier []value, read func()) {
 	r.emit(added...)
 }
 
-// runsScript reports whether a value comes from the spec's own code in the page, or from the clock.
-func (r *reader) runsScript(v value) bool {
+// readOnce fixes a value that comes from a script, or from a read that waits for its element.
+func (r *reader) readOnce(v value, hint string) value {
 	e, _ := v.(ir.Expr)
-	return ir.Contains(e, func(e ir.Expr) bool { return isScript(e) && (r.fact(e).kind == 0 || r.fact(e).class == "clock") })
+	waits := ir.Contains(e, func(e ir.Expr) bool {
+		switch e := e.(type) {
+		case *ir.JS, *ir.NodeJS:
+			return true
+		case *ir.Read:
+			return !slices.Contains(listReads, e.What.Text)
+		case *ir.Is:
+			return !slices.Contains([]string{"rendered", "present", "absent", "defined"}, e.State.Text)
+		}
+		return false
+	})
+	if waits && !r.isLocator(e) {
+		return r.keep(v, hint)
+	}
+	return v
+}
+
+// listReads are those that accept any number of matches, and so wait for none.
+var listReads = []string{"count", "texts", "contents"}
+
+// isLook reports whether this part of a condition asks the page.
+func isLook(e ir.Expr) bool {
+	switch e.(type) {
+	case *ir.Read, *ir.Is, *ir.Global:
+		return ir.LooksAtPage(e)
+	}
+	return false
 }
 
 var readsClock = regexp.MustCompile(`\bDate\.now\(|\bnew Date\(\)|\bperformance\.now\(`)
@@ -116,6 +142,24 @@ func (r *reader) navigationCall(n *navigation, name string) value {
 		return r.snapshotOrRead(n.url, n.page, &ir.Global{Name: "url"})
 	}
 	return cannot("`goto` gives no response, so its %s cannot be read", name)
+}
+
+// quietTime is how long the network must be quiet for Playwright's "networkidle", in milliseconds.
+const quietTime = 500
+
+// waitForQuiet waits until no request is open, and none has begun for a while.
+func (r *reader) waitForQuiet(p *page, timeout ir.Expr) {
+	before, after := r.step("network.list"), r.step("network.list")
+	earlier := r.capture("earlierRequests", fact{kind: schema.KindList}, &before.SaveAs)
+	later := r.capture("requests", fact{kind: schema.KindList}, &after.SaveAs)
+	addOption(after, "after", duration(number(quietTime)))
+	item := r.note(&ir.Var{Name: "sent"}, fact{frame: r.frame})
+	isOver := both("or", binary(field(item, "status"), ">", number(0)), binary(field(item, "failure"), "!=", text("")))
+	allOver := apply(nil, "every", &ir.Comprehension{Value: isOver, Item: ir.Name{Text: "sent"}, List: earlier})
+	wait := &ir.WaitUntil{Body: []ir.Step{before, after}}
+	wait.Condition = both("and", allOver, binary(apply(nil, "len", later), "==", apply(nil, "len", earlier)))
+	addOption(wait, "timeout", timeout)
+	r.emitOn(p, wait)
 }
 
 // waitForNavigation waits for another document or address. An action before it has waited for its own.

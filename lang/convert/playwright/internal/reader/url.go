@@ -33,7 +33,7 @@ func (r *reader) basePath() string {
 // urlFits gives the test that waitForURL and its kin make of an address: by glob, regex or function.
 func (r *reader) urlFits(url ir.Expr, pattern value) ir.Expr {
 	if f, ok := pattern.(*function); ok {
-		return r.truth(r.callback(f, r.parsedURL(url)))
+		return r.lookAgain(func() ir.Expr { return r.truth(r.callback(f, r.parsedURL(url))) })
 	}
 	if r.is(pattern, schema.KindRegex) {
 		return r.matches(url, pattern)
@@ -47,27 +47,15 @@ func (r *reader) urlFits(url ir.Expr, pattern value) ir.Expr {
 	return r.urlIs(url, pattern)
 }
 
-// urlIs compares an address with one that may be relative to the base URL.
 func (r *reader) urlIs(url ir.Expr, wanted value) ir.Expr {
-	start := r.titleText(r.knownValue(wanted))
-	if samples := r.fact(wanted).samples; len(samples) > 1 {
-		start = r.titleText(samples[0])
+	address, known := constant[string](wanted)
+	switch origin := httpAddress.FindString(address); {
+	case known && origin == address && origin != "":
+		return binary(url, "==", text(origin+"/"))
+	case known && (origin != "" || strings.HasPrefix(address, "about:")):
+		return binary(url, "==", text(address))
 	}
-	if origin := httpAddress.FindString(start); origin == start && isLiteral(wanted) && origin != "" {
-		wanted = text(origin + "/")
-	}
-	switch {
-	case httpAddress.MatchString(start) || strings.HasPrefix(start, "about:"):
-		return binary(url, "==", r.data(wanted))
-	case strings.HasPrefix(start, "/") && isLiteral(wanted) && !strings.ContainsAny(start, "?#"):
-		return both("and", binary(&ir.Global{Name: "path"}, "==", text(start)), negate(binary(url, "matches", &ir.Regex{Pattern: "[?#]"})))
-	case strings.HasPrefix(start, "/"):
-		return binary(r.afterOrigin(url), "==", r.data(wanted))
-	}
-	if base := r.basePath(); base != "/" {
-		return r.compute(schema.KindBoolean, "new URL(", wanted, ", location.origin + ", text(base), ").href === ", url)
-	}
-	return r.compute(schema.KindBoolean, "new URL(", wanted, ", location.origin).href === ", url)
+	return binary(url, "==", apply(nil, "fullUrl", r.data(r.address(wanted))))
 }
 
 func (r *reader) afterOrigin(url ir.Expr) ir.Expr {
@@ -125,8 +113,24 @@ func (r *reader) urlCall(address ir.Expr, path string, args []value) value {
 		return address
 	case "URL.searchParams.get":
 		return r.compute(schema.KindString|schema.KindNull, "new URL(", address, ").searchParams.get(", arg(args, 0), ")")
+	case "URL.searchParams.getAll":
+		return r.compute(schema.KindList, "new URL(", address, ").searchParams.getAll(", arg(args, 0), ")")
+	case "URL.searchParams.toString":
+		return r.compute(schema.KindString, "new URL(", address, ").searchParams.toString()")
 	case "URL.searchParams.has":
 		return r.compute(schema.KindBoolean, "new URL(", address, ").searchParams.has(", arg(args, 0), ")")
 	}
 	return cannot("seq has nothing like %s", path)
+}
+
+// lookAgain reads a condition that is tried again and again, so that what it reads must not be fixed first.
+func (r *reader) lookAgain(read func() ir.Expr) (condition ir.Expr) {
+	outer := r.live
+	r.live = true
+	steps := r.block(func() { condition = read() })
+	r.live = outer
+	if len(steps) > 0 {
+		cannot("seq cannot repeat this condition")
+	}
+	return condition
 }

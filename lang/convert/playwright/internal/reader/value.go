@@ -22,6 +22,8 @@ type (
 		keys   []string
 		values []value
 		class  *class
+		// module is set on the exports of one.
+		module *module
 		// fromData is set on an instance whose constructor was given data or a locator.
 		fromData bool
 		// branches is how deep in branches it was made.
@@ -33,6 +35,8 @@ type (
 		// blank is a `let` of its first items, and holder its variable. They are used if only a run can tell what is added.
 		blank  *ir.Let
 		holder *binding
+		// fixed is set once a teardown, which is read ahead of its time, has counted on its items.
+		fixed bool
 	}
 	function struct {
 		// declaration is where its comments stand, if not above node.
@@ -40,7 +44,8 @@ type (
 		params            *ast.ParameterList
 		body              []ast.Statement
 		scope             *scope
-		name              string
+		// exportedAs is the name under which its module exports it, if that does.
+		name, exportedAs string
 		// home is the class that defines it. this is fixed if it is an arrow, or was bound.
 		home          *class
 		this          value
@@ -80,14 +85,15 @@ type fact struct {
 	method ir.Expr
 	// holder is the variable of a list that may be added to.
 	holder *binding
-	// built is set on the source of a regex that is put together at run time.
-	built *builtRegex
 	// match is set on the result of text.match(regex).
 	match *match
 	// found says whether a handle had an element when it was stored.
 	found ir.Expr
 	// reassigned is set on a variable that the spec sets more than once.
 	reassigned bool
+	// named is set on the use of a definition, and argument on a value that a definition takes under that name.
+	named    *namedLocator
+	argument string
 	// plain is the plain selector that an exported locator stands for.
 	plain ir.Expr
 	// frame is the block that made a variable, and slots are the names of the steps that set one that has no name yet.
@@ -114,7 +120,7 @@ func (r *reader) note(e ir.Expr, f fact) ir.Expr {
 func (r *reader) like(v value) fact {
 	of := r.fact(v)
 	f := fact{
-		kind: r.kind(v), class: of.class, method: of.method, built: of.built, found: of.found,
+		kind: r.kind(v), class: of.class, method: of.method, found: of.found,
 		page: of.page, samples: of.samples, frame: r.frame,
 	}
 	if r.inExport() {
@@ -211,7 +217,7 @@ func (r *reader) shape(v value) value {
 
 // options gives an object of options, or an empty one for undefined.
 func (r *reader) options(v value) *object {
-	if isUndefined(v) {
+	if isUndefined(v) || isLiteral(v) {
 		return r.newObject()
 	}
 	opened, ok := r.shape(v).(*object)
@@ -297,7 +303,7 @@ func (r *reader) dataWithin(v value, depth int) ir.Expr {
 		if event, ok := v.of.(*logged); ok {
 			return event.entry
 		}
-		return cannot("seq has nothing like `%s`", v.path)
+		return r.hostInNode(v)
 	}
 	r.usable(v)
 	return cannot("it uses a function or one of Playwright's objects as data")
@@ -315,7 +321,7 @@ func (r *reader) kind(v value) schema.Kind {
 		return schema.KindList
 	case *object:
 		return schema.KindObject
-	case *ir.Var, *ir.Field, *ir.Index, *ir.JS:
+	case *ir.Var, *ir.Field, *ir.Index, *ir.JS, *ir.NodeJS:
 		// What is known of these is in their facts.
 	case ir.Expr:
 		if sum, ok := v.(*ir.Binary); ok && sum.Op.Text == "+" {

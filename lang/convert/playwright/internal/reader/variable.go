@@ -179,7 +179,7 @@ func (r *reader) keep(v value, hint string) ir.Expr {
 
 // hold fixes the values of the reads inside v, which is about to be stored for later.
 func (r *reader) hold(v value, hint string) value {
-	if r.inExport() {
+	if r.inExport() || r.live {
 		return v
 	}
 	if all, ok := v.(*matches); ok && all.count == nil {
@@ -194,7 +194,11 @@ func (r *reader) hold(v value, hint string) value {
 			r.emit(step)
 			return r.capture(hint, fact{}, &step.SaveAs)
 		}
-		return r.keep(e, hint)
+		kept := r.keep(e, hint)
+		if ir.Contains(e, isNode) {
+			r.nameCapture(kept.(*ir.Var)) // It runs even if nothing reads its result.
+		}
+		return kept
 	}
 	eachValue(v, func(part value) {
 		if o, ok := part.(*object); ok {
@@ -243,7 +247,8 @@ func (r *reader) declare(id *ast.Identifier, v value) {
 		list := r.hold(v, id.Name.String()).(*array)
 		b.value, list.blank, list.holder = list, &ir.Let{Value: r.data(list)}, b
 		r.emit(list.blank)
-	case r.frame == nil, r.route != nil, !r.inExport() && (fromEnv && !r.isReassigned(id) || r.isMutated(id, v)):
+	case r.frame == nil, r.route != nil, r.live && !r.isReassigned(id),
+		!r.inExport() && (fromEnv && !r.isReassigned(id) || r.isMutated(id, v)):
 		b.value = r.hold(v, id.Name.String())
 	default:
 		r.assign(b, v)
@@ -288,6 +293,9 @@ func (r *reader) assign(b *binding, v value) {
 	r.label(v, b.id)
 	if address, ok := v.(host); ok && address.path == "URL" {
 		v = r.parsedURL(r.data(r.hold(address.of, "address")))
+	}
+	if event, ok := v.(host); ok && inBranch && strings.HasPrefix(event.path, eventPath) {
+		v = r.data(v)
 	}
 	if r.frame == nil || !r.isData(v) {
 		if inBranch {

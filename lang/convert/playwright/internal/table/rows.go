@@ -126,9 +126,9 @@ var rows = []steptable.Row{
 
 	{Verb: "setClock", On: supportWithPage, Method: "setClock", Args: "time", Options: "frozen"},
 	{Verb: "advanceClock", On: clock, Method: "runFor", Args: "by"},
-	{Verb: "advanceClock", On: clock, Method: "fastForward", Args: "by", ImportOnly: true},
+	{Verb: "advanceClock", On: supportWithPage, Method: "advanceClock", Args: "by", Options: "skip"},
 
-	{Verb: "storage.getCookies", On: supportWithPage, Method: "getCookies", Options: "url", Gives: true},
+	{Verb: "storage.getCookies", On: supportWithPage, Method: "getCookies", Options: "url all", Gives: true},
 	{Verb: "storage.setCookie", On: supportWithPage, Method: "setCookie",
 		Options: "name value url domain path expires httpOnly secure sameSite"},
 	{Verb: "storage.removeCookie", On: supportWithPage, Method: "removeCookie", Args: "name"},

@@ -1,0 +1,209 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+
+	"seq/lang/convert/internal/jsgen"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// A locator that a page object keeps, or that a method gives, becomes a definition in the file of its class.
+
+// namedLocator is such a definition.
+type namedLocator struct {
+	*ir.Definition
+	module *module
+}
+
+// rebuild copies a locator, with what swap gives in place of each of its parts for which that is not nil.
+func (r *reader) rebuild(e ir.Expr, swap func(ir.Expr) ir.Expr) ir.Expr {
+	if e == nil {
+		return nil
+	}
+	if other := swap(e); other != nil {
+		return other
+	}
+	switch e := e.(type) {
+	case *ir.Template:
+		copied := &ir.Template{}
+		for _, part := range e.Parts {
+			copied.Parts = append(copied.Parts, ir.Part{Text: part.Text, Hole: r.rebuild(part.Hole, swap)})
+		}
+		return copied
+	case *ir.Apply:
+		copied := &ir.Apply{Receiver: r.rebuild(e.Receiver, swap), Name: e.Name, Args: slices.Clone(e.Args)}
+		for i, given := range e.Args {
+			copied.Args[i].Value = r.rebuild(given.Value, swap)
+		}
+		f := *r.fact(e)
+		f.origin = r.rebuild(f.origin, swap)
+		return r.note(copied, f)
+	}
+	return e
+}
+
+// canBeNamed reports whether a value is a locator that is written out in full.
+func (r *reader) canBeNamed(v value) bool {
+	link, ok := v.(*ir.Apply)
+	f := r.fact(v)
+	if !ok || r.inExport() || f.page == nil || f.class != "" || f.named != nil || f.argument != "" || link.Name.Text == "frame" {
+		return false
+	}
+	return !ir.Contains(link, func(e ir.Expr) bool {
+		switch e.(type) {
+		case *ir.Apply, *ir.Template, *ir.Literal, *ir.Regex, *ir.Var:
+			return volatile(e)
+		}
+		return true
+	})
+}
+
+// nameLocator gives a use of the definition that a locator is. What it takes from arguments and variables becomes its parameters.
+// If the name stands for another locator already, it gives the locator itself.
+func (r *reader) nameLocator(m *module, name string, locator ir.Expr) ir.Expr {
+	d := &ir.Definition{Name: ir.Name{Text: name}}
+	var args ir.Args
+	d.Value = r.rebuild(locator, func(e ir.Expr) ir.Expr {
+		param := r.fact(e).argument
+		if v, isVariable := e.(*ir.Var); isVariable && r.fact(v).named == nil && param == "" {
+			r.nameCapture(v)
+			param = plainName(v.Name)
+		}
+		if param == "" {
+			return nil
+		}
+		at := slices.IndexFunc(args, func(given ir.Arg) bool { return given.Value == e })
+		if at < 0 {
+			for slices.Contains(d.Params, ir.Name{Text: param}) {
+				param += "2"
+			}
+			at, args, d.Params = len(args), append(args, ir.Arg{Positional: true, Value: e}), append(d.Params, ir.Name{Text: param})
+		}
+		return &ir.Var{Name: d.Params[at].Text}
+	})
+	d.Function = len(args) > 0
+	at := slices.IndexFunc(r.namedLocators, func(known *namedLocator) bool { return known.Name == d.Name })
+	switch {
+	case at < 0 && r.owners[name] == nil && schema.Callable(name, false) == nil && schema.Globals.Named(name) == nil:
+		at, r.owners[name] = len(r.namedLocators), d
+		r.namedLocators = append(r.namedLocators, &namedLocator{d, m})
+	case at < 0 || printed(r.namedLocators[at].Definition) != printed(d):
+		return locator
+	}
+	var use ir.Expr = &ir.Var{Name: name}
+	if d.Function {
+		use = &ir.Apply{Name: d.Name, Args: args}
+	}
+	return r.note(use, fact{kind: schema.KindLocator, page: r.fact(locator).page, origin: locator, named: r.namedLocators[at]})
+}
+
+func printed(d *ir.Definition) string { return ir.Print(&ir.File{Definitions: []*ir.Definition{d}}) }
+
+// memberName names a field or a method after its class too, since all files share one space of names.
+func memberName(c *class, member string) string {
+	return plainName(qualified(c, jsgen.KebabCase(member)))
+}
+
+func qualified(c *class, name string) string {
+	if c == nil {
+		return name
+	}
+	owner := strings.TrimSuffix(jsgen.KebabCase(c.name), "-page")
+	if owner == "" || owner == "base" || strings.Contains(name, owner) {
+		return name
+	}
+	return owner + "-" + name
+}
+
+// namedField gives what a constructor stores in a field.
+func (r *reader) namedField(o *object, name string, v value) value {
+	if o.class == nil || r.call == nil || !r.call.constructs || !r.canBeNamed(v) {
+		return v
+	}
+	home := o.class
+	if in := r.scope.enclosing(); in.function != nil && in.function.home != nil {
+		home = in.function.home
+	}
+	return r.nameLocator(r.scope.module, memberName(home, name), v.(ir.Expr))
+}
+
+// asArgument marks a constant or a locator that a constructor is given, so that a definition can take it as a parameter.
+func (r *reader) asArgument(v value, name string) value {
+	f := *r.fact(v)
+	if f.argument != "" {
+		return v
+	}
+	f.argument = name
+	switch given := v.(type) {
+	case *ir.Literal:
+		return r.note(new(*given), f)
+	case *ir.Apply:
+		return r.note(new(*given), f)
+	case *ir.Var:
+		if f.named != nil {
+			return r.note(new(*given), f)
+		}
+	}
+	return v
+}
+
+// namedResult reads a call of a function that may give a locator. With its arguments as variables, that is the same for all calls.
+func (r *reader) namedResult(f *function, this value, args []value) (result value) {
+	first := len(r.steps)
+	result = r.inline(f, this, args)
+	if f.name == "" || f.home == nil && f.exportedAs == "" || len(r.steps) > first || !r.canBeNamed(result) {
+		return result
+	}
+	standIns, given := slices.Clone(args), map[ir.Expr]ir.Expr{}
+	for i, v := range args[:min(len(args), len(f.params.List))] {
+		if e, ok := v.(ir.Expr); ok && r.fact(e).page == nil && !isNull(e) {
+			facts := r.like(e)
+			facts.argument, facts.origin, facts.param = r.itemName(f.params.List[i].Target), nil, true
+			standIn := r.note(&ir.Var{Name: facts.argument}, facts)
+			standIns[i], given[standIn] = standIn, e
+		}
+	}
+	r.try(func() {
+		general := r.inline(f, this, standIns)
+		if len(r.steps) > first || !r.canBeNamed(general) {
+			cannot("it is no definition")
+		}
+		if use := r.nameLocator(f.scope.module, memberName(f.home, f.name), general.(ir.Expr)); use != general {
+			result = r.rebuild(use, func(e ir.Expr) ir.Expr { return given[e] })
+		}
+	})
+	return result
+}
+
+// addNamedLocators puts those that are used in their files.
+func (r *reader) addNamedLocators(result *Result, files map[*module]*ir.File) {
+	used := map[string]bool{}
+	note := func(whole ir.Expr) {
+		ir.Inspect(whole, func(e ir.Expr) bool {
+			if d := r.fact(e).named; d != nil {
+				used[d.Name.Text] = true
+			}
+			return true
+		})
+	}
+	for _, file := range result.Files {
+		for _, seq := range file.Sequences {
+			for _, e := range seq.Exprs() {
+				note(e)
+			}
+		}
+	}
+	for _, d := range slices.Backward(r.namedLocators) {
+		if used[d.Name.Text] {
+			note(d.Value)
+		}
+	}
+	for _, d := range r.namedLocators {
+		if used[d.Name.Text] {
+			d.File = fileOf(d.module, result, files)
+			d.File.Definitions = append(d.File.Definitions, d.Definition)
+		}
+	}
+}
