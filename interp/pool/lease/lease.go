@@ -87,13 +87,6 @@ func NewHolder(folder, name string) *Holder {
 	return &Holder{folder: folder, token: rand.Text(), name: name, held: map[string]bool{}}
 }
 
-// Rename changes the name that others see from the next claim on.
-func (h *Holder) Rename(name string) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.name = name
-}
-
 // Keep renews the lease on a tab, if this holder had it. It fails with LEASE_LOST, once, if another has taken it.
 func (h *Holder) Keep(tab string) error {
 	h.mu.Lock()

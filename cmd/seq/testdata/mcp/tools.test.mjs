@@ -148,7 +148,7 @@ test('a click that causes an error pauses there, and step runs it again', async 
 });
 
 test('a run takes its mocks out of a connection that it borrowed', async () => {
-  await m.seq('sequence mocking {\n  mock "**/api/items", status: 503\n  goto "/api/items"\n}', 'form');
+  await m.seq('sequence mocking {\n  mock "**/api/items", status: 503\n  goto "/api/items", status: 503\n}', 'form');
   assert.equal((await m.seq('goto "/form"\nrequest "/api/items", destination: "browser"', 'form')).value.status, 200);
 });
 

@@ -37,6 +37,7 @@ var replacedSigns = []string{
 	"Cannot find context", "uniqueContextId not found", "Execution context was destroyed", "Cannot find default execution context",
 	"Inspected target navigated or closed", "Promise was collected", "No frame for given id", "Could not find object with given id",
 	"Not attached to an active page", "Session with given id not found",
+	"Node with given id does not belong to the document", "No node with given id found",
 }
 
 // Is makes every refusal an engine.ErrRefused, and some an engine.ErrReplaced.

@@ -75,3 +75,12 @@ func TestCallsFailWithTheirContextSessionOrLink(t *testing.T) {
 		}
 	}
 }
+
+func TestANodeThatWentWithItsDocumentCountsAsReplaced(t *testing.T) {
+	for message, want := range map[string]bool{"Node with given id does not belong to the document": true, "Invalid parameters": false} {
+		err := &wire.Error{Message: message}
+		if errors.Is(err, engine.ErrReplaced) != want || !errors.Is(err, engine.ErrRefused) {
+			t.Errorf("%q: want a refusal that is replaced: %v", message, want)
+		}
+	}
+}
