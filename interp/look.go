@@ -40,7 +40,7 @@ func (sc *Scope) newLook(ctx context.Context, timeout time.Duration) *look {
 
 // Eval evaluates an expression as `let` does: the page settles first, and a read waits for its element.
 func (sc *Scope) Eval(ctx context.Context, e ir.Expr) (value.Value, error) {
-	return sc.lookOnce(ctx, e, sc.session.settings.Timeouts.Target)
+	return sc.lookOnce(ctx, e, cmp.Or(sc.ownTimeout, sc.session.settings.Timeouts.Target))
 }
 
 func (sc *Scope) lookOnce(ctx context.Context, e ir.Expr, timeout time.Duration) (value.Value, error) {

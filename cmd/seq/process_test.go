@@ -173,6 +173,7 @@ func TestTheSecondSignalEndsAtOnce(t *testing.T) {
 	p.until("the run began", func() bool { return len(site.Record("k")) == 1 })
 	p.signal(syscall.SIGINT)
 	p.until("teardown began", func() bool { return len(site.Record("k")) == 2 })
+	p.until("it offers to end at once", func() bool { return strings.Contains(p.output(), "Interrupt again") })
 	p.signal(syscall.SIGINT)
 	p.endsWith(exitCancelled)
 }
