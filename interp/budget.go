@@ -26,11 +26,13 @@ func (c *clock) now() time.Duration {
 }
 
 func (c *clock) hold() (release func()) {
-	if c.holds++; c.holds == 1 {
+	c.holds++
+	if c.holds == 1 {
 		c.heldAt = time.Now()
 	}
 	return func() {
-		if c.holds--; c.holds == 0 {
+		c.holds--
+		if c.holds == 0 {
 			c.origin = c.origin.Add(time.Since(c.heldAt))
 		}
 	}
@@ -61,16 +63,16 @@ func (b budget) spent(last error) *fault.Error {
 		WithNext("If it needs longer, raise `timeout:` on the step, or the budget under [timeouts] in seq.toml.")
 }
 
-// ranOut is the cause of a context that ended with its budget.
-type ranOut struct{ budget }
+// budgetExceeded is the cause of a context that ended with its budget.
+type budgetExceeded struct{ budget }
 
-func (ranOut) Error() string { return context.DeadlineExceeded.Error() }
+func (budgetExceeded) Error() string { return context.DeadlineExceeded.Error() }
 
-func (ranOut) Unwrap() error { return context.DeadlineExceeded }
+func (budgetExceeded) Unwrap() error { return context.DeadlineExceeded }
 
 // ended says why a context is over. Only the caller of the run cancels it: a budget further out that is spent is a failure.
 func ended(ctx context.Context, last error) *fault.Error {
-	if cause, ok := errors.AsType[ranOut](context.Cause(ctx)); ok {
+	if cause, ok := errors.AsType[budgetExceeded](context.Cause(ctx)); ok {
 		return cause.spent(last)
 	}
 	return cancelled(last)
@@ -105,11 +107,11 @@ func (sc *Scope) within(ctx context.Context, limit time.Duration, work func(cont
 	if left < limit {
 		tightest = sc.budget
 	}
-	bounded, cancel := context.WithTimeoutCause(ctx, min(limit, left), ranOut{tightest})
+	bounded, cancel := context.WithTimeoutCause(ctx, min(limit, left), budgetExceeded{tightest})
 	defer cancel()
 	err := work(bounded)
 	switch {
-	case err == nil || Blamed(err) || bounded.Err() == nil:
+	case err == nil || HasPlace(err) || bounded.Err() == nil:
 		return err
 	case errors.Is(ctx.Err(), context.Canceled):
 		return cancelled(err)

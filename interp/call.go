@@ -90,8 +90,8 @@ func (c *Call) writtenTimeout(otherwise time.Duration) time.Duration {
 	return c.options.timeout(otherwise)
 }
 
-// Patience is how long the step waits for its target. What follows may take until ctx ends.
-func (c *Call) Patience() time.Duration { return c.Timeout(c.Settings().Timeouts.Target) }
+// TargetTimeout is how long the step waits for its target. What follows may take until ctx ends.
+func (c *Call) TargetTimeout() time.Duration { return c.Timeout(c.Settings().Timeouts.Target) }
 
 // Pause lets time pass, unless ctx ends first.
 func (c *Call) Pause(ctx context.Context, length time.Duration) error {

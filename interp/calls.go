@@ -66,14 +66,14 @@ func (sc *Scope) callSequence(ctx context.Context, step *ir.Run) error {
 // runCalled runs the steps of the scope's call. A helper's teardown waits for the end of the run, and a sequence's does not.
 func (sc *Scope) runCalled(ctx context.Context) (value.Value, error) {
 	callee := sc.frame.sequence
-	lends := callee.Helper && len(callee.Teardown) > 0
+	defersTeardown := callee.Helper && len(callee.Teardown) > 0
 	// It takes its place now, so that the teardowns of the helpers that it calls come before it.
 	teardown := *sc
-	if lends {
+	if defersTeardown {
 		sc.session.pendingTeardowns = append(sc.session.pendingTeardowns, &teardown)
 	}
 	result, err := returnedBy(sc.runBlock(ctx, callee.Steps))
-	if lends {
+	if defersTeardown {
 		teardown.frame = sc.frame.forTeardown(err != nil)
 	} else if len(callee.Teardown) > 0 {
 		err = sc.returnThroughTeardown(ctx, err)
@@ -88,7 +88,7 @@ func (sc *Scope) returnThroughTeardown(ctx context.Context, err error) error {
 		err = sc.settleAndCheck(ctx)
 	}
 	if statusOf(err) == Failed {
-		s.gatherEvidence(ctx, sc.blame(sc.frame.sequence.Name.Span, err))
+		s.gatherEvidence(ctx, sc.failureAt(sc.frame.sequence.Name.Span, err))
 	}
 	if err != nil {
 		s.deferred = nil
@@ -116,7 +116,7 @@ func (sc *Scope) bindParams(ctx context.Context, args *value.Object) error {
 	for _, param := range sequence.Params {
 		v, err := sc.paramValue(ctx, param, args)
 		if err != nil {
-			return sc.blame(param.Span, err)
+			return sc.failureAt(param.Span, err)
 		}
 		sc.frame.params[param.Name.Text] = nil
 		sc.bind(param.Name.Text, v)
@@ -133,7 +133,8 @@ func (sc *Scope) paramValue(ctx context.Context, param *ir.Param, args *value.Ob
 	}
 	if !given {
 		var err error
-		if v, err = sc.Eval(ctx, param.Default); err != nil {
+		v, err = sc.Eval(ctx, param.Default)
+		if err != nil {
 			return nil, err
 		}
 	}

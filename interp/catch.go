@@ -35,7 +35,7 @@ func (sc *Scope) try(ctx context.Context, step *ir.Try) error {
 	err := inner.runBlock(ctx, step.Body)
 	if statusOf(err) == Passed {
 		if late := inner.finishPendingAction(ctx); late != nil {
-			err = sc.blame(step.Head, late)
+			err = sc.failureAt(step.Head, late)
 		}
 	}
 	failure := sc.caught(err)

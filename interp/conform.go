@@ -18,7 +18,8 @@ func Conform(v value.Value, t *schema.Type, name string) error {
 	switch v := v.(type) {
 	case string:
 		if t.Enum != nil && !slices.Contains(t.Enum, v) {
-			return fault.New(fault.BadArgs, "`%s` must be one of %s, not %s%s", name, strings.Join(t.Enum, ", "), value.Show(v), diag.DidYouMean(v, t.Enum))
+			return fault.New(fault.BadArgs, "`%s` must be one of %s, not %s%s", name, strings.Join(t.Enum, ", "), value.Show(v),
+				diag.DidYouMean(v, t.Enum))
 		}
 	case []value.Value:
 		for i := 0; i < len(v) && t.Elem != nil; i++ {

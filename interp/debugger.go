@@ -68,7 +68,8 @@ func (sc *Scope) run(ctx context.Context, step ir.Step) error {
 	if err != nil {
 		return sc.review(ctx, record, err)
 	}
-	if revision = debugger.Revised(step); revision != nil {
+	revision = debugger.Revised(step)
+	if revision != nil {
 		return sc.runRevised(ctx, revision.Sequence, revision.After)
 	}
 	return nil
@@ -95,11 +96,11 @@ func (sc *Scope) offerStop(ctx context.Context, step ir.Step) error {
 			break
 		}
 		if err := sc.finishAction(ctx); err != nil {
-			return sc.blame(stop.Place.Span, err)
+			return sc.failureAt(stop.Place.Span, err)
 		}
 	}
 	if ctx.Err() != nil {
-		return sc.blame(stop.Place.Span, cancelled(nil))
+		return sc.failureAt(stop.Place.Span, cancelled(nil))
 	}
 	return nil
 }
@@ -111,7 +112,8 @@ func (sc *Scope) finishAction(ctx context.Context) error {
 		if err == nil {
 			return nil
 		}
-		if err = sc.review(ctx, nil, err); err != nil {
+		err = sc.review(ctx, nil, err)
+		if err != nil {
 			return err
 		}
 	}

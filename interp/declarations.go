@@ -31,7 +31,7 @@ func (s *Session) declare(ctx context.Context) error {
 			return err
 		}
 		if storage != nil && s.pages.ownStorage != nil {
-			return s.top.blame(given.Span, fault.New(fault.BadArgs, "a browser can start from the storage of one `given` only").
+			return s.top.failureAt(given.Span, fault.New(fault.BadArgs, "a browser can start from the storage of one `given` only").
 				WithNext("Declare the first as a `given` of `%s`, or give it to another browser.", given.Name.Text))
 		}
 		if storage != nil {
@@ -43,7 +43,7 @@ func (s *Session) declare(ctx context.Context) error {
 	}
 	for _, browser := range sequence.Browsers {
 		if err := s.top.openDeclared(ctx, browser); err != nil {
-			return s.top.blame(browser.Span, err)
+			return s.top.failureAt(browser.Span, err)
 		}
 	}
 	return nil
@@ -77,7 +77,7 @@ func (sc *Scope) declareCalled(ctx context.Context) error {
 			continue
 		}
 		if err := sc.openDeclared(ctx, browser); err != nil {
-			return sc.blame(browser.Span, err)
+			return sc.failureAt(browser.Span, err)
 		}
 	}
 	for _, declared := range callee.Sockets {
@@ -94,7 +94,7 @@ func (s *Session) resolveStart(ctx context.Context) error {
 	}
 	url, err := s.top.writtenURL(ctx, start)
 	if err != nil {
-		return s.top.blame(start.Where(), err)
+		return s.top.failureAt(start.Where(), err)
 	}
 	s.urls.start = url
 	return nil
@@ -118,7 +118,7 @@ func (s *Session) openStart(ctx context.Context) error {
 	if start := s.result.Sequence.Start; start != nil {
 		span = start.Where()
 	}
-	return s.top.blame(span, err)
+	return s.top.failureAt(span, err)
 }
 
 func (sc *Scope) openDeclared(ctx context.Context, browser *ir.Browser) error {
@@ -135,7 +135,9 @@ func (sc *Scope) openDeclared(ctx context.Context, browser *ir.Browser) error {
 	if written := browser.Args.Get("url"); written != nil {
 		url = s.urls.rebaseWritten(written, url)
 	}
-	spec := BrowserSpec{Name: browser.Name.Text, Declared: true, Profile: args.String("profile"), Proxy: args.String("proxy"), Storage: storage}
+	spec := BrowserSpec{
+		Name: browser.Name.Text, Declared: true, Profile: args.String("profile"), Proxy: args.String("proxy"), Storage: storage,
+	}
 	return sc.within(ctx, s.settings.Timeouts.Step, func(ctx context.Context) error {
 		page, err := s.pages.open(ctx, spec)
 		switch {
@@ -161,7 +163,8 @@ func (sc *Scope) visit(ctx context.Context, page Page, url string, status ir.Exp
 	}
 	check := statusCheck{level: s.settings.Guards.ErrorPage, code: fault.NavigationFailed, subject: url}
 	if status != nil {
-		if check.wanted, err = sc.Eval(ctx, status); err != nil {
+		check.wanted, err = sc.Eval(ctx, status)
+		if err != nil {
 			return err
 		}
 		if err := Conform(check.wanted, schema.StatusType, "status"); err != nil {
@@ -185,7 +188,9 @@ func (s *Session) firstAction(step ir.Step) *schema.Action {
 		}
 	case *ir.On:
 		name, _ := ir.Text(step.Page)
-		declared := slices.ContainsFunc(s.result.Sequence.Browsers, func(b *ir.Browser) bool { return ir.PageKey(b.Name.Text) == ir.PageKey(name) })
+		declared := slices.ContainsFunc(s.result.Sequence.Browsers, func(b *ir.Browser) bool {
+			return ir.PageKey(b.Name.Text) == ir.PageKey(name)
+		})
 		if len(step.Body) > 0 && !declared {
 			return s.firstAction(step.Body[0])
 		}

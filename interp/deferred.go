@@ -24,7 +24,7 @@ func (s *Session) runDeferredChecks(last bool) error {
 		if err := each.check(last); err != nil {
 			s.deferred = nil
 			each.scope.step.Status = Failed
-			failure := each.scope.blame(each.scope.step.Span, err)
+			failure := each.scope.failureAt(each.scope.step.Span, err)
 			failure.late = each.scope
 			return failure
 		}

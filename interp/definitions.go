@@ -42,7 +42,8 @@ func (l *look) defined(definition *ir.Definition, use ir.Expr) (value.Value, err
 			return nil, fault.New(fault.BadArgs, "`%s` needs its %s", name, param)
 		}
 		var err error
-		if params[param], err = l.eval(arg); err != nil {
+		params[param], err = l.eval(arg)
+		if err != nil {
 			return nil, err
 		}
 	}

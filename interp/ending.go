@@ -17,8 +17,8 @@ const socketGrace = 5 * time.Second
 // settleAndCheck lets the last action finish, so that an error which it causes is still seen.
 func (sc *Scope) settleAndCheck(ctx context.Context) error {
 	err := sc.within(ctx, sc.session.settings.Timeouts.Step, sc.settle)
-	if blamed := sc.session.runDeferredChecks(true); blamed != nil {
-		return blamed
+	if placed := sc.session.runDeferredChecks(true); placed != nil {
+		return placed
 	}
 	return cmp.Or(sc.session.pages.asyncError(), err)
 }
@@ -64,7 +64,7 @@ func (sc *Scope) tearDown(ctx context.Context, budget budget) {
 		if statusOf(err) == Skipped {
 			return
 		}
-		failure := inner.blame(step.Info().Head, err)
+		failure := inner.failureAt(step.Info().Head, err)
 		inner.failTeardown(failure)
 		if !slices.Contains(outOfReach, failure.Fault.Code) {
 			return
@@ -82,7 +82,7 @@ func (sc *Scope) finishTeardown(ctx context.Context) {
 		_ = sc.settle(ctx) // In a teardown it gives up quietly.
 	}
 	if err := s.runDeferredChecks(true); err != nil {
-		sc.failTeardown(sc.blame(sc.frame.sequence.Name.Span, err))
+		sc.failTeardown(sc.failureAt(sc.frame.sequence.Name.Span, err))
 	}
 }
 
@@ -118,7 +118,7 @@ func (s *Session) checkSockets(ctx context.Context) error {
 			err = s.checkSocket(ctx, value.Text(text))
 		}
 		if err != nil {
-			return scope.blame(declared.text.Where(), err)
+			return scope.failureAt(declared.text.Where(), err)
 		}
 	}
 	if s.settings.RequireSockets && len(sockets) == 0 {

@@ -56,17 +56,18 @@ func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, tim
 	if body == nil && !sc.session.links.LooksAtPage(condition) {
 		timeout, err = 0, sc.within(ctx, unlimited, func(ctx context.Context) error { return once(ctx, nil) })
 	} else {
-		err = sc.retry(ctx, Retry{Patience: timeout, Settle: sc.session.deniesSomething(condition), Look: once}, body)
+		err = sc.retry(ctx, Retry{Timeout: timeout, Settle: sc.session.deniesSomething(condition), Look: once}, body)
 	}
 	_, isWait := step.(*ir.WaitUntil)
-	if Blamed(err) {
+	if HasPlace(err) {
 		return err
 	}
 	switch code := fault.CodeOf(err); {
 	case errors.Is(err, errNotSo):
 		err = sc.unmet(ctx, step, condition, timeout, last)
 	case isWait && code != fault.NotFound && slices.Contains(notYet, code):
-		err = interrupted(fault.New(fault.WaitTimeout, "waited %v until `%s`, which could not be evaluated", timeout, ir.PrintExpr(condition)), err)
+		err = interrupted(fault.New(fault.WaitTimeout, "waited %v until `%s`, which could not be evaluated", timeout, ir.PrintExpr(condition)),
+			err)
 	}
 	return sc.withMessage(ctx, step, sc.withNearest(ctx, err))
 }

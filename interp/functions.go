@@ -27,7 +27,8 @@ func (l *look) apply(e *ir.Apply) (value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if chain = value.Target(receiver); !chain.Strict() {
+		chain = value.Target(receiver)
+		if !chain.Strict() {
 			chain = locator.Locator{{Kind: locator.CSS, Selector: chain[0].Selector}}
 		}
 	}
@@ -50,7 +51,8 @@ func (l *look) builtinArguments(builtin *schema.Builtin, written ir.Args) (*valu
 	for name, v := range args.All() {
 		param := builtin.Params.Named(name)
 		if param == nil {
-			return nil, fault.New(fault.BadArgs, "`%s` has no such argument as `%s`%s", builtin.Name, name, diag.DidYouMean(name, builtin.Params.Names()))
+			return nil, fault.New(fault.BadArgs, "`%s` has no such argument as `%s`%s", builtin.Name, name,
+				diag.DidYouMean(name, builtin.Params.Names()))
 		}
 		if err := Conform(v, param.Type, builtin.Name+"("+name+")"); err != nil {
 			return nil, err
@@ -167,7 +169,8 @@ func linkOf(name string, args *value.Object) (locator.Link, error) {
 	case name == "last":
 		link.Kind, link.Index = locator.Nth, -1
 	case name == "nth":
-		if link.Index = args.Int("index"); args.Number("index") != math.Trunc(args.Number("index")) {
+		link.Index = args.Int("index")
+		if args.Number("index") != math.Trunc(args.Number("index")) {
 			return link, fault.New(fault.BadArgs, "nth needs a whole number, not %s", value.Show(args.Get("index")))
 		}
 	}

@@ -75,7 +75,7 @@ func (s *Session) checkEnding() error {
 		return nil // The steps that are left out may be the ones that answer or check.
 	}
 	if err := s.pages.openDialog(); err != nil {
-		return s.blameAt(s.lastAction, err)
+		return s.failureAtPlace(s.lastAction, err)
 	}
 	if s.expectationRan {
 		return s.checkNearMisses()
@@ -85,18 +85,18 @@ func (s *Session) checkEnding() error {
 			place := Place{Sequence: holder, Span: step.Info().Head}
 			failure := fault.New(fault.NothingChecked, "none of the sequence's expectations ran, the first of them being `%s`", Headline(step)).
 				WithNext("A loop had no items, or a condition was false. Expect first that there is something to check.")
-			return s.blameAt(place, s.top.guard(place, s.settings.Guards.NothingChecked, failure))
+			return s.failureAtPlace(place, s.top.guard(place, s.settings.Guards.NothingChecked, failure))
 		}
 	}
 	return nil
 }
 
-// blameAt puts a finding about the whole run at a step of any file. It returns nil for no error.
-func (s *Session) blameAt(place Place, err error) error {
+// failureAtPlace puts a finding about the whole run at a step of any file. It returns nil for no error.
+func (s *Session) failureAtPlace(place Place, err error) error {
 	if err == nil {
 		return nil
 	}
-	failure := s.top.blame(place.Span, err)
+	failure := s.top.failureAt(place.Span, err)
 	failure.Place = place
 	return failure
 }

@@ -59,7 +59,7 @@ func (sc *Scope) Do(ctx context.Context, text string, step ir.Step) *Result {
 	s.deferred = nil
 	result.Status = statusOf(err)
 	if isFailure(err) {
-		result.Failure = own.blame(step.Info().Head, err)
+		result.Failure = own.failureAt(step.Info().Head, err)
 	}
 	result.Duration = time.Since(result.Started)
 	return result
@@ -87,7 +87,7 @@ func (sc *Scope) Peek(ctx context.Context, text string, e ir.Expr, timeout time.
 	own.linkStep(&ir.Let{Value: e})
 	v, err := own.lookOnce(ctx, e, timeout)
 	if err != nil {
-		return nil, own.blame(e.Where(), err)
+		return nil, own.failureAt(e.Where(), err)
 	}
 	return sc.session.secrets.maskValue(v), nil
 }

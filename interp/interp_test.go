@@ -71,7 +71,9 @@ func (p *fakePage) Read(ctx context.Context, query locator.Query) (locator.Answe
 	case matches > 1 && query.Target.Strict() && !query.AcceptsSeveral():
 		return locator.Answer{}, fault.New(fault.Ambiguous, "several match %v", query.Target)
 	}
-	answers := map[string]any{"present": matches > 0, "visible": matches > 0, "absent": matches == 0, "count": matches, "text": "two words", "checked": false}
+	answers := map[string]any{
+		"present": matches > 0, "visible": matches > 0, "absent": matches == 0, "count": matches, "text": "two words", "checked": false,
+	}
 	answer, err := json.Marshal(answers[query.What])
 	return locator.Answer{Value: answer, Matches: matches}, err
 }

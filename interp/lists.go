@@ -14,7 +14,8 @@ func (l *look) list(e *ir.List) (value.Value, error) {
 	items := make([]value.Value, len(e.Items))
 	for i, item := range e.Items {
 		var err error
-		if items[i], err = l.eval(item); err != nil {
+		items[i], err = l.eval(item)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +88,8 @@ func (l *look) comprehensionItem(e *ir.Comprehension) (v value.Value, wanted boo
 		return nil, false, err
 	}
 	if e.Filter != nil {
-		if wanted, err = l.test(e.Filter); !wanted || err != nil {
+		wanted, err = l.test(e.Filter)
+		if !wanted || err != nil {
 			return nil, false, err
 		}
 	}

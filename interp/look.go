@@ -56,7 +56,9 @@ func (sc *Scope) testOnce(ctx context.Context, e ir.Expr, locals map[string]valu
 	return holds == true, err
 }
 
-func (sc *Scope) withLook(ctx context.Context, timeout time.Duration, atPage bool, work func(*look) (value.Value, error)) (v value.Value, err error) {
+func (sc *Scope) withLook(
+	ctx context.Context, timeout time.Duration, atPage bool, work func(*look) (value.Value, error),
+) (v value.Value, err error) {
 	limit := max(sc.session.settings.Timeouts.Step, timeout+answerTime)
 	err = sc.within(ctx, limit, func(ctx context.Context) (err error) {
 		if atPage {
@@ -84,7 +86,7 @@ func (l *look) ask(query locator.Query) (v value.Value, matches int, err error) 
 	l.target = query.Target
 	answer, err := page.Read(l.ctx, query)
 	if fault.CodeOf(err) == fault.NotFound && l.timeout > 0 {
-		err = l.retry(l.ctx, Retry{Patience: l.timeout, Look: func(ctx context.Context, page Page) (err error) {
+		err = l.retry(l.ctx, Retry{Timeout: l.timeout, Look: func(ctx context.Context, page Page) (err error) {
 			answer, err = page.Read(ctx, query)
 			return err
 		}}, nil)
@@ -101,7 +103,8 @@ func (l *look) ask(query locator.Query) (v value.Value, matches int, err error) 
 	if !query.AcceptsSeveral() {
 		l.warnIfSeveral(query.Target, answer.Matches)
 	}
-	if v, err = value.Parse(answer.Value); err != nil {
+	v, err = value.Parse(answer.Value)
+	if err != nil {
 		return nil, 0, fault.New(fault.ToolFailed, "the page gave no answer about %v", query.Target)
 	}
 	return v, answer.Matches, nil
@@ -132,7 +135,8 @@ func (l *look) stored(entry value.Stored) (v value.Value, present bool, err erro
 func (l *look) storedValue(entry value.Stored) (v value.Value, err error) {
 	read := func(context.Context, Page) (err error) {
 		var present bool
-		if v, present, err = l.stored(entry); err == nil && !present {
+		v, present, err = l.stored(entry)
+		if err == nil && !present {
 			return fault.New(fault.NotFound, "there is no %v", entry).WithNext("To ask whether it is there, use `is present`.")
 		}
 		return err
@@ -141,7 +145,7 @@ func (l *look) storedValue(entry value.Stored) (v value.Value, err error) {
 	if l.timeout == 0 {
 		err = read(l.ctx, nil)
 	} else {
-		err = l.retry(l.ctx, Retry{Patience: l.timeout, Look: read}, nil)
+		err = l.retry(l.ctx, Retry{Timeout: l.timeout, Look: read}, nil)
 	}
 	return v, err
 }
@@ -187,7 +191,8 @@ func (l *look) state(e *ir.Is) (seen observation, err error) {
 	}
 	subject, err := l.evalAs(e.X, builtin.Subject)
 	if builtin.Name == "defined" {
-		if seen.value = err == nil && subject != nil; fault.CodeOf(err) == fault.Unresolved {
+		seen.value = err == nil && subject != nil
+		if fault.CodeOf(err) == fault.Unresolved {
 			err = nil
 		}
 		return seen, err

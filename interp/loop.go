@@ -36,7 +36,8 @@ func (sc *Scope) loop(ctx context.Context, step *ir.ForEach) error {
 		case ran == most && step.Max == nil:
 			return tooMany
 		case ran == most:
-			sc.session.warn(sc.step.Place, "MAX_REACHED", fmt.Sprintf("forEach stopped after its max of %d; the list has %d items", most, len(items)))
+			sc.session.warn(sc.step.Place, "MAX_REACHED",
+				fmt.Sprintf("forEach stopped after its max of %d; the list has %d items", most, len(items)))
 			return nil
 		}
 		ran++

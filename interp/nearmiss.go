@@ -87,7 +87,7 @@ func (s *Session) checkNearMisses() error {
 		}
 		place := suspect.scope.step.Place
 		if err := suspect.scope.guard(place, s.settings.Guards.NearMiss, suspect.failure); err != nil {
-			return suspect.scope.blame(place.Span, err)
+			return suspect.scope.failureAt(place.Span, err)
 		}
 	}
 	return nil

@@ -37,7 +37,7 @@ func (s *Session) findNode() error {
 		for _, e := range sequence.Exprs() {
 			if s.holds(e, isNode) {
 				_, err := subprocess.FindNode()
-				return s.blameAt(Place{Sequence: sequence, Span: e.Where()}, err)
+				return s.failureAtPlace(Place{Sequence: sequence, Span: e.Where()}, err)
 			}
 		}
 	}
@@ -159,5 +159,5 @@ func (s *Session) checkNode(ctx context.Context) error {
 	if fault.CodeOf(err) == "" {
 		return nil // A process that is still busy is ended with the run.
 	}
-	return s.blameAt(s.node.last, s.top.withOutput(evaluated.Output, err))
+	return s.failureAtPlace(s.node.last, s.top.withOutput(evaluated.Output, err))
 }

@@ -77,7 +77,7 @@ func (s *Session) checkBlocked() error {
 func (sc *Scope) causedByPolicy(err error) error {
 	s := sc.session
 	cause, ok := errors.AsType[*fault.Error](err)
-	if !ok || s.blocked == "" || Blamed(err) {
+	if !ok || s.blocked == "" || HasPlace(err) {
 		return err
 	}
 	inFrame := slices.ContainsFunc(sc.target, func(link locator.Link) bool { return link.Kind == locator.Frame })

@@ -130,10 +130,10 @@ func (f *Failure) Error() string { return f.Fault.Error() }
 
 func (f *Failure) Unwrap() error { return f.Fault }
 
-// Blamed reports whether an error already has its place: an earlier step, or one further in. It must be passed on as it is.
-func Blamed(err error) bool {
-	_, blamed := errors.AsType[*Failure](err)
-	return blamed
+// HasPlace reports whether an error already has its place: an earlier step, or one further in. It must be passed on as it is.
+func HasPlace(err error) bool {
+	_, placed := errors.AsType[*Failure](err)
+	return placed
 }
 
 // Warning is something that a person should know, and that fails nothing.

@@ -63,9 +63,9 @@ func (sc *Scope) nested() *Scope {
 	return &inner
 }
 
-// blame puts an error at a place in this scope, unless a place further in has it already.
+// failureAt puts an error at a place in this scope, unless a place further in has it already.
 // Every failure passes through here, so this is where its secrets are masked.
-func (sc *Scope) blame(span diag.Span, err error) *Failure {
+func (sc *Scope) failureAt(span diag.Span, err error) *Failure {
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
 	}
@@ -86,14 +86,14 @@ func (sc *Scope) blame(span diag.Span, err error) *Failure {
 	}
 }
 
-// blameCall is blame for the outcome of another run, which keeps its place and gains this one as its caller.
-func (sc *Scope) blameCall(span diag.Span, err error) error {
+// failureOfCall is failureAt for the outcome of another run, which keeps its place and gains this one as its caller.
+func (sc *Scope) failureOfCall(span diag.Span, err error) error {
 	if statusOf(err) == Skipped {
 		return err
 	}
 	cause, ok := errors.AsType[*Failure](err)
 	if !ok {
-		return sc.blame(span, err)
+		return sc.failureAt(span, err)
 	}
 	return &Failure{Fault: cause.Fault, Place: cause.Place, Calls: append(slices.Clip(cause.Calls), sc.place(span)), Evidence: cause.Evidence}
 }

@@ -59,7 +59,7 @@ func (sc *Scope) inherit(ctx context.Context, given *ir.Given) (any, error) {
 		release()
 	}
 	if err != nil {
-		return nil, sc.blameCall(given.Span, err)
+		return nil, sc.failureOfCall(given.Span, err)
 	}
 	for name, v := range state.variables {
 		sc.frame.variables.own[name] = variable{value: v}

@@ -43,7 +43,7 @@ func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error)
 	record.Text = sc.Mask(record.Text) // The step may have shown one of its own texts to be a secret.
 	record.Status = statusOf(err)
 	if isFailure(err) {
-		err = own.blame(step.Info().Head, own.causedByPolicy(err))
+		err = own.failureAt(step.Info().Head, own.causedByPolicy(err))
 	}
 	if own.softened(ctx, err) {
 		err = nil

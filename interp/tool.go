@@ -102,7 +102,7 @@ func NewToolbox(tools ...Tool) (*Toolbox, error) {
 	return box, err
 }
 
-// Allows reports whether a policy lets some call of an action through the door.
+// Allows reports whether a policy permits some call of an action.
 func (b *Toolbox) Allows(rules policy.Policy, action *schema.Action) bool {
 	needsScript := slices.ContainsFunc(action.Params, func(p schema.Param) bool {
 		return p.Required && (p.Use == schema.Script || p.Executable)

@@ -101,7 +101,7 @@ func (sc *Scope) traceBefore(ctx context.Context, action *schema.Action) {
 	}
 	if sc.target != nil {
 		// The action would wait for it too, and a copy without the target tells little.
-		_ = sc.retry(ctx, Retry{Patience: forTarget, Look: func(ctx context.Context, page Page) error {
+		_ = sc.retry(ctx, Retry{Timeout: forTarget, Look: func(ctx context.Context, page Page) error {
 			answer, err := page.Read(ctx, locator.Query{Target: sc.target, What: "count"})
 			if err == nil && answer.Matches == 0 {
 				return errNotSo

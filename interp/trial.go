@@ -16,7 +16,7 @@ type Trial struct {
 	Took map[ir.Step]time.Duration
 	// Around, if set, is given each step of a tool, and must run it.
 	Around func(ctx context.Context, step ir.Step, scope *Scope, run func() error) error
-	// Watch lists targets to look out for in every document, and Matched hears of each one's first match there.
+	// Watch lists targets to look out for in every document, and Matched is told of each one's first match there.
 	Watch   []locator.Locator
 	Matched func(locator.Locator)
 }
@@ -29,12 +29,12 @@ func (sc *Scope) omits(step ir.Step) bool {
 	return omits
 }
 
-func (sc *Scope) isHurried() bool { return sc.session.omitted && !sc.teardown }
+func (sc *Scope) hasShortWaits() bool { return sc.session.omitted && !sc.teardown }
 
 // waitLimit shortens a wait that follows an omission, since what it waits for is then likely never to come.
 func (sc *Scope) waitLimit(usual time.Duration) time.Duration {
 	const margin = 300 * time.Millisecond
-	if !sc.isHurried() {
+	if !sc.hasShortWaits() {
 		return usual
 	}
 	took, ran := sc.session.options.Trial.Took[sc.step.Step]

@@ -69,7 +69,8 @@ func (sc *Scope) unmet(ctx context.Context, step ir.Step, condition ir.Expr, tim
 			failure.Found = sc.nearest(ctx, last.page, observation.target)
 		}
 		if observation.isRenderedUnseen(ctx, last.page) {
-			failure.Found = append(failure.Found, "it has a box, but is transparent, clipped away or beyond scrolling; `is rendered` asks only for the box")
+			failure.Found = append(failure.Found,
+				"it has a box, but is transparent, clipped away or beyond scrolling; `is rendered` asks only for the box")
 		}
 	}
 	if len(seen) > 0 {
@@ -79,7 +80,8 @@ func (sc *Scope) unmet(ctx context.Context, step ir.Step, condition ir.Expr, tim
 		failure.Message += ":\n" + strings.Join(differences, "\n")
 	}
 	if timeout > 0 {
-		return failure.WithNext("It was looked at for %v. If the page needs longer, add `timeout:`; if not, the page or the condition is wrong.", timeout)
+		return failure.WithNext("It was looked at for %v. If the page needs longer, add `timeout:`; if not, the page or the condition is wrong.",
+			timeout)
 	}
 	return failure.WithNext("These values were captured earlier. To wait for the page, put the read in the condition itself.")
 }

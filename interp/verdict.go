@@ -20,7 +20,7 @@ func (s *Session) conclude(ctx context.Context, err error) {
 		result.Status, result.SkipReason = Skipped, s.secrets.mask(skipped.reason)
 		return
 	}
-	failure := s.top.blame(result.Sequence.Name.Span, err)
+	failure := s.top.failureAt(result.Sequence.Name.Span, err)
 	result.Status, result.Failure = statusOf(failure), failure
 	if result.Status == Failed {
 		s.gatherEvidence(ctx, failure)
@@ -41,7 +41,7 @@ func (s *Session) settleVerdict() {
 	case reason != "" && result.Status == Passed:
 		unexpected := fault.New(fault.UnexpectedPass, "the sequence passed, though it is known to fail: %s", reason).
 			WithNext("If that has been mended, remove `fails`.")
-		result.Status, result.Failure = Failed, s.top.blame(result.Sequence.Name.Span, unexpected)
+		result.Status, result.Failure = Failed, s.top.failureAt(result.Sequence.Name.Span, unexpected)
 	}
 }
 

@@ -21,7 +21,7 @@ const (
 
 // Retry describes a wait for something to become so.
 type Retry struct {
-	Patience time.Duration
+	Timeout time.Duration
 	// Settle lets the pages finish what earlier steps began before the first look.
 	Settle bool
 	// Look returns nil once it is so. NOT_FOUND, ASSERT_FAILED, WAIT_TIMEOUT, EVAL_ERROR, UNRESOLVED
@@ -54,7 +54,7 @@ func (sc *Scope) retry(ctx context.Context, retry Retry, body func() error) erro
 			return err
 		}
 	}
-	w := &wait{scope: sc, Retry: retry, page: page, ends: time.Now().Add(retry.Patience), pause: quickestLook}
+	w := &wait{scope: sc, Retry: retry, page: page, ends: time.Now().Add(retry.Timeout), pause: quickestLook}
 	for {
 		if body != nil {
 			if err := body(); err != nil {
@@ -62,7 +62,7 @@ func (sc *Scope) retry(ctx context.Context, retry Retry, body func() error) erro
 			}
 		}
 		over, err := w.round(ctx)
-		if over && body == nil && sc.isHurried() && slices.Contains(notYet, fault.CodeOf(err)) && sc.settle(ctx) == nil {
+		if over && body == nil && sc.hasShortWaits() && slices.Contains(notYet, fault.CodeOf(err)) && sc.settle(ctx) == nil {
 			// A shortened wait must not end while the page is still at work.
 			_, err = w.round(ctx)
 		}
@@ -144,7 +144,7 @@ func (w *wait) sleep(ctx context.Context, changed <-chan struct{}) (woke bool) {
 func (sc *Scope) withNearest(ctx context.Context, err error) error {
 	failure, ok := errors.AsType[*fault.Error](err)
 	page := sc.openPage()
-	if !ok || Blamed(err) || page == nil || sc.target == nil || failure.Code != fault.NotFound || len(failure.Found) > 0 {
+	if !ok || HasPlace(err) || page == nil || sc.target == nil || failure.Code != fault.NotFound || len(failure.Found) > 0 {
 		return err
 	}
 	failure.Found = sc.nearest(ctx, page, sc.target)

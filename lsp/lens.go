@@ -83,7 +83,7 @@ func (s *server) start(key runKey) {
 		var summary string
 		var failures []diag.Diagnostic
 		var err error
-		if crash := survive(func() { summary, failures, err = s.Run(ctx, loader, key.path, key.sequence) }); crash != nil {
+		if crash := catchPanic(func() { summary, failures, err = s.Run(ctx, loader, key.path, key.sequence) }); crash != nil {
 			err = crash
 		}
 		if ctx.Err() == nil {

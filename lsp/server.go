@@ -121,8 +121,8 @@ func (s *server) enqueue(task func()) {
 	}
 }
 
-// survive turns a panic into an error, so that one request's fault does not end the session.
-func survive(task func()) (err error) {
+// catchPanic turns a panic into an error, so that one request's fault does not end the session.
+func catchPanic(task func()) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("seq has a bug: %v\n%s", cause, debug.Stack())
@@ -133,7 +133,7 @@ func survive(task func()) (err error) {
 }
 
 func (s *server) logged(task func()) {
-	if err := survive(task); err != nil {
+	if err := catchPanic(task); err != nil {
 		s.log(err)
 	}
 }
@@ -165,7 +165,7 @@ func (s *server) dispatcher() jsonrpc2.Handler {
 		done := make(chan error, 1)
 		s.enqueue(func() {
 			var err error
-			crash := survive(func() { result, err = handle(running, request) })
+			crash := catchPanic(func() { result, err = handle(running, request) })
 			done <- cmp.Or(crash, err)
 		})
 		jsonrpc2.Async(ctx)

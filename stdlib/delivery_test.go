@@ -48,7 +48,8 @@ func TestDeliveryRules(t *testing.T) {
 		}
 		files := map[string]string{}
 		for _, file := range archive.Files {
-			if files[file.Name] = string(file.Data); strings.HasSuffix(file.Name, ".html") {
+			files[file.Name] = string(file.Data)
+			if strings.HasSuffix(file.Name, ".html") {
 				site.Page("/"+file.Name, say+string(file.Data))
 			}
 		}

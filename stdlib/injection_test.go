@@ -119,7 +119,8 @@ type sabotagedLink struct {
 
 func (l sabotagedLink) Write(messages ...[]byte) error {
 	for _, message := range messages {
-		if message = l.pass(l.Transport, message); message == nil {
+		message = l.pass(l.Transport, message)
+		if message == nil {
 			continue
 		}
 		if err := l.Transport.Write(message); err != nil {
@@ -135,7 +136,8 @@ func (l sabotagedLink) Read() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if message = l.pass(l.Transport, message); message != nil {
+		message = l.pass(l.Transport, message)
+		if message != nil {
 			return message, nil
 		}
 	}

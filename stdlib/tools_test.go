@@ -101,7 +101,8 @@ var stepVerb = regexp.MustCompile(`^(?:let \S+ = )?([\w.]+)`)
 // noteActions notes those that passed, and those whose job is to end the run.
 func noteActions(got *report.Sequence, exercised map[string]bool) {
 	for _, step := range got.Steps {
-		if verb := stdlib.Schemas().Verb(stepVerb.FindStringSubmatch(step.Text)[1]); verb != nil && (step.Status == interp.Passed || verb.Action.Ends) {
+		if verb := stdlib.Schemas().Verb(stepVerb.FindStringSubmatch(step.Text)[1]); verb != nil &&
+			(step.Status == interp.Passed || verb.Action.Ends) {
 			exercised[verb.Action.FullName()] = true
 		}
 	}
@@ -185,7 +186,8 @@ func serveFieldData(w http.ResponseWriter, r *http.Request) {
 func startNode(t *testing.T) string {
 	code, err := os.ReadFile("../testdata/site/tools/cart.js")
 	script := filepath.Join(t.TempDir(), "cart.js")
-	if err := cmp.Or(err, os.WriteFile(script, append(code, "globalThis.total = total; setInterval(total, 20, 2, 3);\n"...), 0o600)); err != nil {
+	if err := cmp.Or(err,
+		os.WriteFile(script, append(code, "globalThis.total = total; setInterval(total, 20, 2, 3);\n"...), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	node := exec.CommandContext(t.Context(), "node", "--inspect-brk=127.0.0.1:0", script)

@@ -138,7 +138,8 @@ const awaitSaved = `new Promise((done) => {
 
 func (p *pipe) sequence(url string, notes int) {
 	context := p.call("", "Target.createBrowserContext", params{}).BrowserContextID
-	target := p.call("", "Target.createTarget", params{"url": "about:blank", "browserContextId": context, "width": 1280, "height": 720}).TargetID
+	target := p.call("", "Target.createTarget",
+		params{"url": "about:blank", "browserContextId": context, "width": 1280, "height": 720}).TargetID
 	session := p.call("", "Target.attachToTarget", params{"targetId": target, "flatten": true}).SessionID
 	evaluate := func(code string) answer {
 		return p.call(session, "Runtime.evaluate", params{"expression": code, "returnByValue": true, "awaitPromise": true})
@@ -152,7 +153,9 @@ func (p *pipe) sequence(url string, notes int) {
 		p.call(session, "Input.insertText", params{"text": "n" + strconv.Itoa(n)})
 		box := evaluate(`form.querySelector("button").getBoundingClientRect().toJSON()`).Result.Value
 		mouse := func(event, button string) <-chan message {
-			return p.send(session, "Input.dispatchMouseEvent", params{"type": event, "button": button, "clickCount": 1, "x": box.X + 5, "y": box.Y + 5})
+			return p.send(session, "Input.dispatchMouseEvent", params{
+				"type": event, "button": button, "clickCount": 1, "x": box.X + 5, "y": box.Y + 5,
+			})
 		}
 		for _, reply := range []<-chan message{mouse("mouseMoved", "none"), mouse("mousePressed", "left"), mouse("mouseReleased", "left")} {
 			<-reply

@@ -29,7 +29,8 @@ type mark struct {
 
 func (b *bench) longSequence() error {
 	const notes = 10_000/parts/3 + 1
-	text := "sequence long {\n" + longPage + markStep + repeat(parts, func(i int) string { return seqNotes(i*notes, notes) + markStep }) + "}\n"
+	text := "sequence long {\n" + longPage + markStep + repeat(parts, func(i int) string { return seqNotes(i*notes, notes) + markStep }) +
+		"}\n"
 	return b.long(text, 3*notes, "step")
 }
 
@@ -63,7 +64,8 @@ func (b *bench) long(text string, unitsInPart int, unit string) error {
 	command := b.seqRun(folder, site.URL, 1)
 	command.Stdout, command.Stderr = &output, &output
 	mu.Lock()
-	if err = command.Start(); err == nil {
+	err = command.Start()
+	if err == nil {
 		pid = command.Process.Pid
 	}
 	mu.Unlock()
@@ -85,7 +87,9 @@ func printMarks(marks []mark, unitsInPart int, unit string) {
 	fmt.Printf("  ms for a %s, in each tenth:%s\n", unit, repeat(len(marks)-1, func(i int) string {
 		return fmt.Sprintf(" %.1f", marks[i+1].at.Sub(marks[i].at).Seconds()*1000/float64(unitsInPart))
 	}))
-	fmt.Printf("  MB of the browser, after each:%s\n", repeat(len(marks)-1, func(i int) string { return " " + strconv.Itoa(marks[i+1].browserMB) }))
+	fmt.Printf("  MB of the browser, after each:%s\n", repeat(len(marks)-1, func(i int) string {
+		return " " + strconv.Itoa(marks[i+1].browserMB)
+	}))
 }
 
 // procField reads a number from a file about a process; 0 if the process has gone.

@@ -92,7 +92,8 @@ func choose(all []workload, names []string) ([]workload, error) {
 }
 
 func (b *bench) measureAll(workloads []workload) (err error) {
-	if b.scratch, err = os.MkdirTemp("", "seq-bench-"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "seq-bench-")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()

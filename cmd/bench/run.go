@@ -95,7 +95,8 @@ func (b *bench) run(s shape) error {
 	if err != nil {
 		return err
 	}
-	floor := in(b.scratch, self, floorCommand, executable, site.URL+s.page(), strconv.Itoa(s.sequences), strconv.Itoa(s.notes), strconv.Itoa(s.jobs))
+	floor := in(b.scratch, self, floorCommand, executable, site.URL+s.page(), strconv.Itoa(s.sequences), strconv.Itoa(s.notes),
+		strconv.Itoa(s.jobs))
 	medians, err := b.race(func() *exec.Cmd { return b.seqRun(ours, site.URL, s.jobs) }, playwright, floor)
 	if err != nil {
 		return err
@@ -114,7 +115,9 @@ func (b *bench) playwright(s shape, executable, origin string) (contender, error
 	type object = map[string]any
 	config, err := json.Marshal(object{
 		"workers": s.jobs, "fullyParallel": true, "timeout": 120_000, "reporter": "dot",
-		"use": object{"baseURL": origin, "launchOptions": object{"executablePath": executable, "args": []string{"--disable-gpu", "--disable-quic"}}},
+		"use": object{
+			"baseURL": origin, "launchOptions": object{"executablePath": executable, "args": []string{"--disable-gpu", "--disable-quic"}},
+		},
 	})
 	if err != nil {
 		return nil, err

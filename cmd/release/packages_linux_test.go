@@ -134,7 +134,8 @@ func tidiesUpWhenItsGroupIsStopped(t *testing.T, folder, launcher string) {
 	events := bufio.NewReader(pipe)
 	for line := ""; !strings.Contains(line, `"event":"step"`); {
 		var err error
-		if line, err = events.ReadString('\n'); err != nil {
+		line, err = events.ReadString('\n')
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -113,7 +113,8 @@ func TestTheSchemaTellsGoodSequencesFromBad(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	node := exec.CommandContext(t.Context(), "node", append([]string{"../../testdata/schema/validate.cjs"}, append(devharnessFiles(t), exported...)...)...)
+	node := exec.CommandContext(t.Context(), "node",
+		append([]string{"../../testdata/schema/validate.cjs"}, append(devharnessFiles(t), exported...)...)...)
 	node.Stdin = bytes.NewReader(devharness.Schema(stdlib.Schemas()))
 	if said, err := node.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, said)

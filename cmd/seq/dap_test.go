@@ -147,8 +147,11 @@ func TestDAPStopsAtALineAndReadsAVariable(t *testing.T) {
 	site, e := pagetest.NewSite(t), newEditor(t)
 	site.Page("/form", form)
 	path := e.file(debugged)
-	e.ask("launch", args{"program": path, "baseUrl": site.URL, "stopOnEntry": true, "vars": args{"count": 3, "password": "correct-horse-battery"}})
-	set := e.ask("setBreakpoints", args{"source": args{"path": path}, "breakpoints": []args{{"line": 6}, {"line": 13}}}).(*dap.SetBreakpointsResponse).Body.Breakpoints
+	e.ask("launch", args{
+		"program": path, "baseUrl": site.URL, "stopOnEntry": true, "vars": args{"count": 3, "password": "correct-horse-battery"},
+	})
+	set := e.ask("setBreakpoints",
+		args{"source": args{"path": path}, "breakpoints": []args{{"line": 6}, {"line": 13}}}).(*dap.SetBreakpointsResponse).Body.Breakpoints
 	if !set[0].Verified || set[0].Line != 7 || set[1].Verified {
 		t.Errorf("the breakpoints are %+v", set)
 	}
@@ -158,7 +161,8 @@ func TestDAPStopsAtALineAndReadsAVariable(t *testing.T) {
 	e.stops("breakpoint", 7)
 
 	all := e.variables(e.ask("scopes", args{"frameId": 1}).(*dap.ScopesResponse).Body.Scopes[0].VariablesReference)
-	if got := all["count"].Value + all["password"].Value + e.variables(all["heading"].VariablesReference)["text"].Value; got != `3"••••••""Form"` {
+	if got := all["count"].Value + all["password"].Value +
+		e.variables(all["heading"].VariablesReference)["text"].Value; got != `3"••••••""Form"` {
 		t.Errorf("the variables are %s", got)
 	}
 	if got := e.evaluate("watch", `button("Save")`); !strings.HasPrefix(got, "1 element") {

@@ -156,7 +156,8 @@ func TestTheFirstSignalTearsDownAndReports(t *testing.T) {
 	if diff := cmp.Diff([]string{"began", "down"}, site.Record("k")); diff != "" {
 		t.Error(diff)
 	}
-	if r, err := report.Read(filepath.Join(folder, "r.json")); err != nil || r.Sequences[0].Error.Code != "CANCELLED" || r.Sequences[0].Teardown.Status != "passed" {
+	if r, err := report.Read(filepath.Join(folder, "r.json")); err != nil || r.Sequences[0].Error.Code != "CANCELLED" ||
+		r.Sequences[0].Teardown.Status != "passed" {
 		t.Errorf("the report is %+v, %v", r, err)
 	}
 	left, _ := filepath.Glob(filepath.Join(temporary, "*", "*"))
@@ -169,7 +170,8 @@ func TestTheSecondSignalEndsAtOnce(t *testing.T) {
 	t.Parallel()
 	site := pagetest.NewSite(t)
 	site.Page("/", "<p>Here")
-	p := start(t, folderWith(t, map[string]string{"a.seq": waitsForEver}), "seq", "run", "waits", "--base-url", site.URL, "--var", "tidy=3600000", "--teardown-timeout", "1h")
+	p := start(t, folderWith(t, map[string]string{"a.seq": waitsForEver}), "seq", "run", "waits", "--base-url", site.URL, "--var",
+		"tidy=3600000", "--teardown-timeout", "1h")
 	p.until("the run began", func() bool { return len(site.Record("k")) == 1 })
 	p.signal(syscall.SIGINT)
 	p.until("teardown began", func() bool { return len(site.Record("k")) == 2 })
@@ -211,7 +213,8 @@ func TestServer(t *testing.T) {
 		}
 	})
 	t.Run("dies during the run", func(t *testing.T) {
-		start(t, serverWorkspace(t, freePort(t), "secret key = 'hush'\nrequest '/die?key={{key}}'"), "seq", "run").endsWith(exitFailed, "out of cheese at /die?key=••••••")
+		start(t, serverWorkspace(t, freePort(t), "secret key = 'hush'\nrequest '/die?key={{key}}'"), "seq", "run").
+			endsWith(exitFailed, "out of cheese at /die?key=••••••")
 	})
 	t.Run("dies at its start", func(t *testing.T) {
 		folder := serverWorkspace(t, freePort(t), asks)
@@ -233,7 +236,8 @@ func TestServer(t *testing.T) {
 func TestWatchRunsWhatAChangeReaches(t *testing.T) {
 	t.Parallel()
 	folder := folderWith(t, map[string]string{
-		"calls.seq": "sequence calls {\n  run says\n}\n", "alone.seq": "sequence alone {\n  log 1\n}\n", "says.seq": "helper says {\n  log \"old\"\n}\n",
+		"calls.seq": "sequence calls {\n  run says\n}\n", "alone.seq": "sequence alone {\n  log 1\n}\n",
+		"says.seq": "helper says {\n  log \"old\"\n}\n",
 	})
 	p := start(t, folder, "seq", "run", "--watch")
 	for i, text := range []string{"helper says {\n  logg 1\n}\n", "helper says {\n  log \"brand new\"\n}\n"} {
@@ -274,11 +278,13 @@ func TestShardsMergeIntoOneRun(t *testing.T) {
 	for _, shard := range []string{"1", "2", "3"} {
 		_ = start(t, folder, "seq", "run", "--shard", shard+"/3", "--shard-timings", "whole.out", "--report", "json="+shard+".out").Wait()
 	}
-	start(t, folder, "seq", "report", "merge", "3.out", "1.out", "2.out", "--report", "json=merged.out").endsWith(exitFailed, "294 passed, 6 failed")
+	start(t, folder, "seq", "report", "merge", "3.out", "1.out", "2.out", "--report", "json=merged.out").
+		endsWith(exitFailed, "294 passed, 6 failed")
 	var reports [2]*report.Report
 	for i, name := range []string{"whole.out", "merged.out"} {
 		var err error
-		if reports[i], err = report.Read(filepath.Join(folder, name)); err != nil {
+		reports[i], err = report.Read(filepath.Join(folder, name))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

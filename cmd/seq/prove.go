@@ -55,7 +55,8 @@ func (f *proveFlags) plan(args []string) (*batch.Plan, *suite.Shard, error) {
 		return nil, nil, err
 	}
 	request, err := f.choosing.parse(args)
-	if err = errors.Join(err, f.setting.addTo(&request.Choice)); err != nil {
+	err = errors.Join(err, f.setting.addTo(&request.Choice))
+	if err != nil {
 		return nil, nil, err
 	}
 	if f.jobs < 0 || request.ShardTimings != "" {

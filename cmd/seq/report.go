@@ -20,7 +20,8 @@ import (
 func newReportCommand() command {
 	return command{
 		name: "report", args: "open | merge FILE…", summary: "Open the last run's report, or merge the JSON reports of a suite's shards",
-		details: "Exit status of merge: 0 all passed, 1 a sequence failed or was cancelled, 2 a shard is missing, repeated or from another split.",
+		details: "Exit status of merge: 0 all passed, 1 a sequence failed or was cancelled, " +
+			"2 a shard is missing, repeated or from another split.",
 		setup: func(flags *pflag.FlagSet) action {
 			var m mergeFlags
 			m.declare(flags)

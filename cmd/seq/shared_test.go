@@ -107,7 +107,8 @@ func (p *person) awaitHolding(holder *process, key string) {
 func TestSharingAPersonsBrowser(t *testing.T) {
 	t.Parallel()
 	p := startPerson(t)
-	const works = "goto \"/language/greet.html\"\nfill label(\"Name\"), \"Ada\"\nclick button(\"Greet\")\nexpect text of \"#letters\" == \"3\"\nscreenshot \"a.png\"\n"
+	const works = "goto \"/language/greet.html\"\nfill label(\"Name\"), \"Ada\"\nclick button(\"Greet\")\nexpect text of \"#letters\" == " +
+		"\"3\"\nscreenshot \"a.png\"\n"
 
 	t.Run("own tabs", func(t *testing.T) {
 		private := p.run(t, works+`expect cookie("person") is absent`)
@@ -134,12 +135,14 @@ func TestSharingAPersonsBrowser(t *testing.T) {
 		p.run(t, "goto \"/routes\"\n"+strings.Repeat("click button()\n", 20)+`expect title == "20"`).endsWith(exitOK)
 		p.site.Page("/posts", `<input oninput="value = value.toUpperCase(); posted++; postMessage(1)">
 <button onclick="if (heard < posted) document.title = 'overtaken'">Ask</button><script>let posted = 0, heard = 0; onmessage = () => heard++</script>`)
-		p.run(t, "goto \"/posts\"\n"+strings.Repeat("fill \"input\", \"a\", verify: false\nclick button()\n", 20)+"expect title == \"\" and js`heard` == 20").endsWith(exitOK)
+		p.run(t, "goto \"/posts\"\n"+strings.Repeat("fill \"input\", \"a\", verify: false\nclick button()\n",
+			20)+"expect title == \"\" and js`heard` == 20").endsWith(exitOK)
 	})
 
 	t.Run("popups", func(t *testing.T) {
 		p.run(t, "goto \"/opens\"\nclick link()\nadoptTab \"p\", title: \"Popup\"", "--signed-in").endsWith(exitOK)
-		p.run(t, "adoptTab \"d\", title: \"Draft\"\non d {\nclick link()\nadoptTab \"p\", title: \"Popup\"\nfocus \"textarea\"\n}").endsWith(exitOK)
+		p.run(t, "adoptTab \"d\", title: \"Draft\"\non d {\nclick link()\nadoptTab \"p\", title: \"Popup\"\nfocus \"textarea\"\n}").
+			endsWith(exitOK)
 		p.isUnharmed(t)
 	})
 
@@ -158,7 +161,8 @@ func TestSharingAPersonsBrowser(t *testing.T) {
 			fail "on purpose"`).endsWith(exitFailed, "on purpose")
 		p.run(t, "adoptTab \"d\", url: \"/draft\"\ncloseTab \"d\"").endsWith(exitOK)
 		p.run(t, `adoptTab "d", url: "/draft"`, "--deny-origin", "localhost").endsWith(exitFailed, "ORIGIN_BLOCKED")
-		p.run(t, "adoptTab \"d\", url: \"/draft\"\non d { log text of frame(\"#far\").button() }", "--deny-origin", "127.0.0.1").endsWith(exitFailed, "ORIGIN_BLOCKED")
+		p.run(t, "adoptTab \"d\", url: \"/draft\"\non d { log text of frame(\"#far\").button() }", "--deny-origin", "127.0.0.1").
+			endsWith(exitFailed, "ORIGIN_BLOCKED")
 		p.isUnharmed(t)
 	})
 

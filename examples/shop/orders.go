@@ -43,7 +43,8 @@ func (s *shop) placeOrder(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusBadRequest, "The cart is empty")
 		return
 	}
-	if placed.Email, placed.Total = s.member(r), 0; placed.Email == "" {
+	placed.Email, placed.Total = s.member(r), 0
+	if placed.Email == "" {
 		refuse(w, http.StatusUnauthorized, "Sign in to pay")
 		return
 	}

@@ -112,12 +112,12 @@ func (e *edits) reload() error {
 		changed = append(changed, file.IR)
 	}
 	for _, file := range changed {
-		e.takeUp(file)
+		e.adopt(file)
 	}
 	return nil
 }
 
-func (e *edits) takeUp(file *ir.File) {
+func (e *edits) adopt(file *ir.File) {
 	path := file.Source.Path
 	old := e.files[path]
 	e.files[path] = file
@@ -155,7 +155,8 @@ func (e *edits) align(sequence *ir.Sequence, old, edited []ir.Step) {
 			e.revise(sequence, gone[k], added[len(added)-share:])
 			added = added[:len(added)-share]
 		}
-		switch i, j = pair[0], pair[1]; {
+		i, j = pair[0], pair[1]
+		switch {
 		case i < len(old):
 			e.revise(sequence, old[i], edited[j-len(added):j+1])
 		case i > 0:

@@ -174,7 +174,8 @@ func (p *Pause) Variables() (variables *value.Object, err error) {
 // Pages returns the run's browsers and tabs by key, after handing them to change, if that is set.
 func (p *Pause) Pages(change func(map[string]interp.Connection)) (pages map[string]interp.Connection, err error) {
 	err = p.withScope(context.Background(), func(context.Context) error {
-		if pages = p.Scope.Pages(); change != nil {
+		pages = p.Scope.Pages()
+		if change != nil {
 			change(pages)
 			p.Scope.SetPages(pages)
 		}

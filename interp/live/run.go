@@ -253,7 +253,8 @@ func (d debugger) Failed(stop interp.Stop, failure *interp.Failure) bool {
 	if !d.catches(stop, failure) {
 		return false
 	}
-	if d.caught = failure; d.first == nil && !stop.Teardown {
+	d.caught = failure
+	if d.first == nil && !stop.Teardown {
 		d.first = failure
 	}
 	pause := &Pause{Reason: AtFailure, Stop: stop, Failure: failure}

@@ -42,7 +42,9 @@ func newWorld(t *testing.T, text string) *world {
 	w := &world{T: t, path: filepath.Join(t.TempDir(), "case.seq")}
 	tool := func(name string, then func(*interp.Call) error) interp.Tool {
 		return interp.Tool{Name: name, Actions: []interp.Action{{
-			Action: schema.Action{Verbs: []*schema.Verb{{Name: name, Positional: []string{"text"}}}, Params: schema.Params{{Name: "text", Type: schema.Any}}},
+			Action: schema.Action{
+				Verbs: []*schema.Verb{{Name: name, Positional: []string{"text"}}}, Params: schema.Params{{Name: "text", Type: schema.Any}},
+			},
 			Run: func(_ context.Context, call *interp.Call) (interp.Answer, error) {
 				w.trail = append(w.trail, value.Text(call.Args.Get("text")))
 				return interp.Done(then(call))
@@ -65,7 +67,8 @@ func newWorld(t *testing.T, text string) *world {
 		return nil
 	}
 	var err error
-	w.tools, err = interp.NewToolbox(append(stdlib.Tools(), tool("mark", func(*interp.Call) error { return nil }), tool("risky", verdict), tool("poke", late))...)
+	w.tools, err = interp.NewToolbox(append(stdlib.Tools(), tool("mark", func(*interp.Call) error { return nil }), tool("risky", verdict),
+		tool("poke", late))...)
 	w.must(err)
 	w.loader = workspace.NewLoader(w.tools.Schemas)
 	w.write(text)
@@ -114,7 +117,8 @@ func (w *world) ends(status interp.Status, trail string) *interp.Result {
 		w.Fatalf("paused at line %d, and the end was due", state.Pause.Where().Position().Line)
 	}
 	if got := strings.Join(w.trail, " "); state.Result.Status != status || got != trail || w.closed != 1 {
-		w.Fatalf("ended as %s (%v) after %q and %d closings, want %s after %q", state.Result.Status, state.Result.Failure, got, w.closed, status, trail)
+		w.Fatalf("ended as %s (%v) after %q and %d closings, want %s after %q", state.Result.Status, state.Result.Failure, got, w.closed, status,
+			trail)
 	}
 	return state.Result
 }
@@ -416,7 +420,10 @@ func TestInsertSteps(t *testing.T) {
 		{"sequence a {\n}\n", "sequence a {\n  eval js`1\n+ 1`\n}\n"},
 		{"sequence a {\r\n\tmark  1 # x\r\n}\r\n", "sequence a {\r\n\tmark  1 # x\r\n\teval js`1\n+ 1`\r\n}\r\n"},
 		{"sequence a { mark  1 }", "sequence a { mark  1\neval js`1\n+ 1`\n }"},
-		{"sequence a {\n  tags  x\n  # last\n  teardown {\n  }\n}\n", "sequence a {\n  tags  x\n  eval js`1\n+ 1`\n  # last\n  teardown {\n  }\n}\n"},
+		{
+			"sequence a {\n  tags  x\n  # last\n  teardown {\n  }\n}\n",
+			"sequence a {\n  tags  x\n  eval js`1\n+ 1`\n  # last\n  teardown {\n  }\n}\n",
+		},
 	} {
 		w := newWorld(t, c[0])
 		got, err := live.InsertSteps(w.loader.Open(w.path).IR.Sequences[0], nil, []string{"eval js`1\n+ 1`"})

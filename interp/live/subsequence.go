@@ -16,7 +16,8 @@ func commonSubsequence(a, b []string) (pairs [][2]int) {
 	for i := len(x) - 1; i >= 0; i-- {
 		longest[i] = make([]int32, len(y)+1)
 		for j := len(y) - 1; j >= 0; j-- {
-			if longest[i][j] = max(longest[i+1][j], longest[i][j+1]); x[i] == y[j] {
+			longest[i][j] = max(longest[i+1][j], longest[i][j+1])
+			if x[i] == y[j] {
 				longest[i][j] = longest[i+1][j+1] + 1
 			}
 		}

@@ -51,7 +51,8 @@ func indented(statements []string, indent, lineEnd string) string {
 			if !inScript(at) && line != "\n" {
 				out.WriteString(indent)
 			}
-			if at += len(line); !inScript(at - 1) {
+			at += len(line)
+			if !inScript(at - 1) {
 				line = strings.TrimRight(line, "\r\n") + lineEnd
 			}
 			out.WriteString(line)

@@ -117,7 +117,7 @@ func paramsOf(actions []*schema.Action) schema.Params {
 	return params
 }
 
-// widen returns a type that allows what either does. The door holds each action to its own.
+// widen returns a type that allows what either does. The interpreter holds each action to its own.
 func widen(a, b *schema.Type) *schema.Type {
 	wide := &schema.Type{Kind: a.Kind | b.Kind}
 	switch {

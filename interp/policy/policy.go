@@ -33,7 +33,8 @@ func New(allow, deny []string, readOnly, noEval bool) (Policy, error) {
 		p.Allow = [][]Origin{{}}
 		return p, err
 	}
-	if p.Deny = denied; allowed != nil {
+	p.Deny = denied
+	if allowed != nil {
 		p.Allow = [][]Origin{allowed}
 	}
 	return p, nil
@@ -110,7 +111,8 @@ func (p Policy) CheckChange(step string) error {
 }
 
 func readOnly(why string) error {
-	return fault.New(fault.ReadOnly, "%s, and the policy is read-only", why).WithNext("Only navigation and reading are allowed under --read-only.")
+	return fault.New(fault.ReadOnly, "%s, and the policy is read-only", why).
+		WithNext("Only navigation and reading are allowed under --read-only.")
 }
 
 // CheckVisit says whether a step may open an address.
@@ -125,8 +127,13 @@ func (p Policy) CheckVisit(address string) error {
 }
 
 var (
-	browserSchemes = []string{"about", "brave", "chrome", "chrome-extension", "chrome-native", "chrome-search", "chrome-untrusted", "devtools", "edge", "extension", "isolated-app", "view-source"}
-	stores         = []string{"https://chromewebstore.google.com", "https://chrome.google.com/webstore", "https://microsoftedge.microsoft.com/addons"}
+	browserSchemes = []string{
+		"about", "brave", "chrome", "chrome-extension", "chrome-native", "chrome-search", "chrome-untrusted", "devtools", "edge", "extension",
+		"isolated-app", "view-source",
+	}
+	stores = []string{
+		"https://chromewebstore.google.com", "https://chrome.google.com/webstore", "https://microsoftedge.microsoft.com/addons",
+	}
 )
 
 // Remedy is what to do about a blocked origin.
@@ -139,8 +146,10 @@ func (p Policy) CheckPage(address string) error {
 	if address == "" || scheme == "chrome-error" || strings.HasPrefix(lower, "about:blank") || strings.HasPrefix(lower, "about:srcdoc") {
 		return nil
 	}
-	if slices.Contains(browserSchemes, scheme) || slices.ContainsFunc(stores, func(store string) bool { return strings.HasPrefix(lower+"/", store+"/") }) {
-		return fault.New(fault.RestrictedPage, "%s is a page of the browser itself, which seq does not drive", address).WithNext("Open an ordinary http or https page.")
+	if slices.Contains(browserSchemes, scheme) ||
+		slices.ContainsFunc(stores, func(store string) bool { return strings.HasPrefix(lower+"/", store+"/") }) {
+		return fault.New(fault.RestrictedPage, "%s is a page of the browser itself, which seq does not drive", address).
+			WithNext("Open an ordinary http or https page.")
 	}
 	return p.CheckRequest(address)
 }
@@ -152,7 +161,8 @@ func (p Policy) CheckRequest(address string) error {
 	}
 	site, ok := siteOf(normal(address))
 	covers := func(origin Origin) bool { return origin.covers(site) }
-	if !ok || slices.ContainsFunc(p.Deny, covers) || slices.ContainsFunc(p.Allow, func(list []Origin) bool { return !slices.ContainsFunc(list, covers) }) {
+	if !ok || slices.ContainsFunc(p.Deny, covers) ||
+		slices.ContainsFunc(p.Allow, func(list []Origin) bool { return !slices.ContainsFunc(list, covers) }) {
 		return fault.New(fault.OriginBlocked, "the policy blocks %s", site).WithFound(p.String()).WithNext(Remedy)
 	}
 	return nil

@@ -28,10 +28,12 @@ func check(t *testing.T, p policy.Policy, want fault.Code, addresses ...string) 
 }
 
 func TestOrigins(t *testing.T) {
-	p := must(t, []string{"https://App.test/", "*.shop.test", "localhost:3000", "http://[::1]:*", "bücher.test"}, []string{"admin.shop.test"}, false, false)
+	p := must(t, []string{"https://App.test/", "*.shop.test", "localhost:3000", "http://[::1]:*", "bücher.test"}, []string{"admin.shop.test"},
+		false, false)
 	check(t, p, "", "https://app.test/a?b", "HTTPS://APP.TEST:443", "http://a.b.shop.test:81/", "https://localhost:3000", "http://[::1]:9/",
 		"about:blank", "blob:https://app.test/1", "https://xn--bcher-kva.test/", "https://other.test@app.test/")
-	check(t, p, fault.OriginBlocked, "http://app.test/", "https://app.test:444/", "https://app.test.other.test/", "https://app.test@other.test/",
+	check(t, p, fault.OriginBlocked, "http://app.test/", "https://app.test:444/", "https://app.test.other.test/",
+		"https://app.test@other.test/",
 		`https://other.test\@app.test/`, "https://shop.test/", "https://myshop.test/", "https://admin.shop.test./", "http://localhost:30000/",
 		"file:///etc/hosts", "data:text/html,hi", "https://other.test/?https://app.test/", "https://%zz/")
 }
@@ -46,7 +48,8 @@ func TestASecondPolicyCannotLoosenTheFirst(t *testing.T) {
 }
 
 func TestAddressesThatAreNoOrdinaryPage(t *testing.T) {
-	check(t, policy.Policy{}, fault.RestrictedPage, "chrome://settings", " Chrome://version", "about:version", "view-source:http://a.test/", "https://chromewebstore.google.com/x")
+	check(t, policy.Policy{}, fault.RestrictedPage, "chrome://settings", " Chrome://version", "about:version", "view-source:http://a.test/",
+		"https://chromewebstore.google.com/x")
 	check(t, policy.Policy{}, "", "data:text/html,hi", "file:///a.html")
 	check(t, must(t, nil, nil, false, true), fault.EvalBlocked, "javascript:1", "java\tscript:1", "data:text/html,<script>", "file:///a.html")
 }

@@ -21,7 +21,7 @@ import (
 type Options struct {
 	// Shard, if set, takes a part of the findings to look for. Each shard still runs the whole suite twice.
 	Shard *suite.Shard
-	// Progress hears that a run of a stage has ended.
+	// Progress is told that a run of a stage has ended.
 	Progress func(stage Stage, done, total int)
 }
 

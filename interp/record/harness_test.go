@@ -57,7 +57,8 @@ var barTool = interp.Tool{Name: "bar", Actions: []interp.Action{{
 		if err == nil && label == "Expect" {
 			listening := tab.Scripts.Call(ctx, spy, "awaitButton", nil, label, true)
 			// The page does not get the click that picks.
-			if _, err = tab.Input.Click(ctx, page.Target{Locator: call.Target("pick")}, page.ClickOptions{}); fault.CodeOf(err) == fault.NotDelivered {
+			_, err = tab.Input.Click(ctx, page.Target{Locator: call.Target("pick")}, page.ClickOptions{})
+			if fault.CodeOf(err) == fault.NotDelivered {
 				err = listening
 			}
 		}
@@ -117,7 +118,8 @@ func wantLines(t *testing.T, source, want string) {
 	t.Helper()
 	lines := func(text string) (trimmed []string) {
 		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "start ") {
+			line = strings.TrimSpace(line)
+			if line != "" && !strings.HasPrefix(line, "start ") {
 				trimmed = append(trimmed, line)
 			}
 		}

@@ -19,8 +19,8 @@ import (
 // ErrCancelled means that the person pressed Cancel.
 var ErrCancelled = errors.New("the recording was cancelled")
 
-// patience bounds each question to a page, so that a frozen one cannot stall the recording.
-const patience = 5 * time.Second
+// pageTimeout bounds each question to a page, so that a frozen one cannot stall the recording.
+const pageTimeout = 5 * time.Second
 
 // Options tune a recording. The zero value suits most.
 type Options struct {
@@ -58,7 +58,7 @@ type recorder struct {
 // It returns when the person finishes, the tab or the browser closes, or ctx ends. Only Cancel, with
 // ErrCancelled, discards what was done.
 func Record(ctx context.Context, tab *page.Tab, opts Options) (*Recording, error) {
-	setup, cancel := context.WithTimeout(ctx, 6*patience)
+	setup, cancel := context.WithTimeout(ctx, 6*pageTimeout)
 	defer cancel()
 	start, _, err := tab.Location(setup)
 	if err != nil {
@@ -92,7 +92,7 @@ func Record(ctx context.Context, tab *page.Tab, opts Options) (*Recording, error
 
 // handle takes in a happening, and returns the kind of event that it was.
 func (r *recorder) handle(ctx context.Context, happening page.Happening) Kind {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pageTimeout)
 	defer cancel()
 	event := r.eventOf(ctx, happening)
 	switch event.Kind {

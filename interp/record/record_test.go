@@ -177,13 +177,16 @@ func TestCancelKeepsNothing(t *testing.T) {
 func TestCoordinatesAndHovers(t *testing.T) {
 	url := pagetest.NewSite(t).Page("/", `<body style="margin: 0"><button style="width: 100px; height: 40px">Go</button><br><canvas></canvas>`)
 	for want, opts := range map[string]record.Options{
-		`click button("Go"); viewport 1280, 720; click x: 30, y: 90`:                                                             {},
-		`viewport 1280, 720; click x: 10, y: 10; click x: 30, y: 90`:                                                             {PreferCoordinates: true},
-		`click button("Go"); click css("canvas")`:                                                                                {PreferCoordinates: true, PreferSelectors: true},
+		`click button("Go"); viewport 1280, 720; click x: 30, y: 90`: {},
+		`viewport 1280, 720; click x: 10, y: 10; click x: 30, y: 90`: {PreferCoordinates: true},
+		`click button("Go"); click css("canvas")`: {
+			PreferCoordinates: true, PreferSelectors: true,
+		},
 		`input.mousemove x: 10, y: 10; click button("Go"); input.mousemove x: 30, y: 90; viewport 1280, 720; click x: 30, y: 90`: {IncludeHovers: true},
 	} {
 		opts.HideOverlay = true
-		recording, err := perform(t, url, opts, "input.mousemove x: 5, y: 5\nclick x: 10, y: 10\nclick x: 30, y: 90\nexpect \"seq-layer\" is absent")
+		recording, err := perform(t, url, opts,
+			"input.mousemove x: 5, y: 5\nclick x: 10, y: 10\nclick x: 30, y: 90\nexpect \"seq-layer\" is absent")
 		if must(t, err); strings.Join(recording.Steps(), "; ") != want {
 			t.Errorf("got %q, want %s", recording.Steps(), want)
 		}

@@ -30,7 +30,8 @@ func (r *recorder) openTab(tab *page.Tab) Event {
 	} else if r.tabs[tab.Opener()] == nil {
 		return Event{}
 	}
-	if r.named++; r.named > 1 {
+	r.named++
+	if r.named > 1 {
 		name += "-" + strconv.Itoa(r.named)
 	}
 	r.tabs[tab] = &tabState{name: name, history: []string{"about:blank"}, opening: kind == kindPopup}

@@ -32,7 +32,8 @@ func (w *writer) body(f *folder) []string {
 			if tab != "" {
 				lines = append(lines, "}")
 			}
-			if tab = in; tab != "" {
+			tab = in
+			if tab != "" {
 				lines = append(lines, "on "+tab+" {")
 			}
 		}

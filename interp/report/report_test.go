@@ -65,7 +65,8 @@ func TestFormats(t *testing.T) {
 		if err != nil || xml.Unmarshal(data, &suites) != nil {
 			t.Fatalf("%v in\n%s", err, data)
 		}
-		const want = "[{greets testdata.suite.mixed {} {}} {breaks testdata.suite.mixed {ASSERT_FAILED} {}} {waits-its-turn testdata.suite.mixed {} {not <yet>}}]"
+		const want = "[{greets testdata.suite.mixed {} {}} {breaks testdata.suite.mixed {ASSERT_FAILED} {}} {waits-its-turn " +
+			"testdata.suite.mixed {} {not <yet>}}]"
 		// In a checkout, class names count from the repository's root.
 		if got := strings.ReplaceAll(fmt.Sprint(suites.Cases), "interp.report.", ""); got != want {
 			t.Errorf("got %s", got)

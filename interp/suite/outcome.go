@@ -39,20 +39,20 @@ func (o *Outcome) diagnosticsOf(failure *interp.Failure) []diag.Diagnostic {
 	if o.Example > 0 {
 		message = "example " + strconv.Itoa(o.Example) + ": " + message
 	}
-	blamed := diag.Diagnostic{
+	primary := diag.Diagnostic{
 		Source: o.Sequence.File.Source, Span: o.Sequence.Name.Span, Severity: diag.Error, Code: diag.Code(failure.Fault.Code),
 		Message: o.Result.Mask(strings.Join(append([]string{message}, failure.Fault.Found...), "\n")),
 		Advice:  o.Result.Mask(failure.Fault.Next),
 	}
 	if failure.Sequence != nil {
-		blamed.Source, blamed.Span = failure.Source(), failure.Span
+		primary.Source, primary.Span = failure.Source(), failure.Span
 	}
-	found := []diag.Diagnostic{blamed}
+	found := []diag.Diagnostic{primary}
 	for _, call := range failure.Calls {
 		if call.Sequence != nil && call.Source() != found[len(found)-1].Source {
-			caller := blamed
+			caller := primary
 			caller.Source, caller.Span = call.Source(), call.Span
-			caller.Related = []diag.Related{{Source: blamed.Source, Span: blamed.Span, Message: "it failed here"}}
+			caller.Related = []diag.Related{{Source: primary.Source, Span: primary.Span, Message: "it failed here"}}
 			found = append(found, caller)
 		}
 	}

@@ -31,7 +31,7 @@ type server struct {
 }
 
 const (
-	serverPatience = time.Minute
+	serverTimeout  = time.Minute
 	serverPollTime = 25 * time.Millisecond
 	// serverGrace is how long a server has to end by itself before it is killed.
 	serverGrace = 3 * time.Second
@@ -58,7 +58,7 @@ func startServer(ctx context.Context, config workspace.Config) (*server, error) 
 	if err := s.start(declared.Cwd, declared.Env); err != nil {
 		return nil, fmt.Errorf("cannot start the server `%s`: %w", s.command, err)
 	}
-	if err := s.await(ctx, cmp.Or(declared.Timeout, serverPatience)); err != nil {
+	if err := s.await(ctx, cmp.Or(declared.Timeout, serverTimeout)); err != nil {
 		s.stop()
 		return nil, err
 	}
@@ -85,8 +85,8 @@ func (s *server) start(folder string, env map[string]string) (err error) {
 	return nil
 }
 
-func (s *server) await(ctx context.Context, patience time.Duration) error {
-	waiting, cancel := context.WithTimeout(ctx, patience)
+func (s *server) await(ctx context.Context, timeout time.Duration) error {
+	waiting, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for !answers(waiting, s.url) {
 		if err := s.died(ctx); err != nil {
@@ -95,7 +95,7 @@ func (s *server) await(ctx context.Context, patience time.Duration) error {
 		select {
 		case <-time.After(serverPollTime):
 		case <-waiting.Done():
-			return cmp.Or(ctx.Err(), s.withOutput(fmt.Sprintf("did not answer at %s within %v", s.url, patience)))
+			return cmp.Or(ctx.Err(), s.withOutput(fmt.Sprintf("did not answer at %s within %v", s.url, timeout)))
 		}
 	}
 	return nil

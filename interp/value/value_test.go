@@ -27,7 +27,8 @@ func TestParseRefusesWhatIsNotOneValue(t *testing.T) {
 }
 
 func TestParseNumber(t *testing.T) {
-	for text, want := range map[string]bool{"\n12\t": true, "-1.5e3": true, "": false, "1,5": false, "0x10": false, "1_0": false, "Infinity": false, "NaN": false} {
+	for text, want := range map[string]bool{"\n12\t": true, "-1.5e3": true, "": false, "1,5": false, "0x10": false, "1_0": false,
+		"Infinity": false, "NaN": false} {
 		if _, ok := value.ParseNumber(text); ok != want {
 			t.Errorf("%q: %v", text, ok)
 		}

@@ -64,7 +64,7 @@ func (w *walker) round(body []ir.Step, begin func()) (broken, finished []*scope)
 	loop := &exits{outer: w.scope}
 	w.loop = loop
 	end := w.guarded(func() {
-		w.foresee(body)
+		w.assumeBindings(body)
 		begin()
 		w.block(body)
 	})
@@ -227,7 +227,7 @@ func (w *walker) try(s *ir.Try) {
 	body := w.guarded(func() { w.block(s.Body) })
 	catch := w.guarded(func() {
 		// The failure may have come at any step.
-		w.foresee(s.Body)
+		w.assumeBindings(s.Body)
 		w.bind(&s.Error, Caught, variable{t: caughtType})
 		w.block(s.Catch)
 	})
@@ -253,8 +253,8 @@ func hasEffect(step ir.Step) bool {
 	return tool != "log" && tool != "screenshot"
 }
 
-// foresee allows for what a block may have set by now: an earlier round of a loop, or a `try` before its failure.
-func (w *walker) foresee(body []ir.Step) {
+// assumeBindings allows for what a block may have set by now: an earlier round of a loop, or a `try` before its failure.
+func (w *walker) assumeBindings(body []ir.Step) {
 	perhaps := func(k key) {
 		w.scope.setPerhaps(k, variable{t: schema.Any})
 		// The binding is not met yet, so a read in the next round cannot be traced to it.
@@ -289,7 +289,7 @@ func (w *walker) foresee(body []ir.Step) {
 // waitUntil's block runs before each look, and so at least once.
 func (w *walker) waitUntil(s *ir.WaitUntil) {
 	w.polls++
-	w.foresee(s.Body)
+	w.assumeBindings(s.Body)
 	w.block(s.Body)
 	w.polls--
 	w.expectation(s, "wait until", s.Condition)

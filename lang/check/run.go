@@ -14,7 +14,7 @@ func (w *walker) run(s *ir.Run) {
 	w.options(s, "run", schema.StepOptions)
 	callee := w.invoke(s.Name, s.Args)
 	if callee != nil {
-		w.lend(callee, s.Name, w.lookup)
+		w.passVariables(callee, s.Name, w.lookup)
 		w.absorb(callee, func(k key, v variable) *overwrite { return w.overwriteBy(callee, s.Name, k, v) })
 	}
 	if s.SaveAs.Text != "" {
@@ -39,7 +39,7 @@ func (w *walker) resultOfRun(s *ir.Run, callee *node) *schema.Type {
 // given runs its sequence apart, with nothing of this one but the arguments.
 func (w *walker) given(g *ir.Given) {
 	if callee := w.invoke(g.Name, g.Args); callee != nil {
-		w.lend(callee, g.Name, func(key) (variable, bool) { return variable{}, false })
+		w.passVariables(callee, g.Name, func(key) (variable, bool) { return variable{}, false })
 		asserts := w.result.asserts
 		w.absorb(callee, func(key, variable) *overwrite { return nil })
 		w.result.asserts, w.scope.dead = asserts, false
@@ -142,8 +142,8 @@ func (w *walker) checkAmbiguity(name ir.Name) {
 	}
 }
 
-// lend adds what is in store at a call to the callee's entry, for the names that the callee reads.
-func (w *walker) lend(callee *node, name ir.Name, lookup func(key) (variable, bool)) {
+// passVariables adds what is set at a call to the callee's entry, for the names that the callee reads.
+func (w *walker) passVariables(callee *node, name ir.Name, lookup func(key) (variable, bool)) {
 	if callee.summary == nil {
 		w.result.readsUnknown = w.result.readsUnknown || callee != w.node
 		return

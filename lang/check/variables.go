@@ -180,12 +180,12 @@ func (w *walker) reportUnset(e *ir.Var) {
 	if call, lacks := w.entry.lacking[key{name: e.Name}]; lacks {
 		d.Related = append(d.Related, call)
 	}
-	switch hidden, keeper := w.Resolver.Definition(w.File, e.Name), w.keeperOf(e.Name); {
+	switch hidden, helper := w.Resolver.Definition(w.File, e.Name), w.helperHiding(e.Name); {
 	case hidden != nil:
 		d.Advice = "This block binds the name too, which hides the definition in all of it. Give the variable another name."
 		d.Related = append(d.Related, definedHere(hidden)...)
-	case keeper != nil:
-		d.Advice = diag.Quote(keeper.Name.Text) + " sets it, but has a `return`, and so keeps its variables. Take its result: `let x = run …`."
+	case helper != nil:
+		d.Advice = diag.Quote(helper.Name.Text) + " sets it, but has a `return`, and so keeps its variables. Take its result: `let x = run …`."
 	case near != "":
 	case w.definition != nil:
 		d.Advice = "A definition sees its own params and other definitions, and no variable. Make it a function, and pass the value."
@@ -203,8 +203,8 @@ func (w *walker) nothingSets(e *ir.Var, known func() []string) (d *diag.Diagnost
 	return w.unknown(ir.Name{Text: e.Name, Span: e.Span}, codeUnsetVariable, message, known)
 }
 
-// keeperOf returns a helper of this sequence that binds the name and keeps it to itself, or nil.
-func (w *walker) keeperOf(name string) *node {
+// helperHiding returns a helper of this sequence that binds the name and keeps it to itself, or nil.
+func (w *walker) helperHiding(name string) *node {
 	if !w.bound[key{name: name}] || w.file.suggestions >= maxSuggestions {
 		return nil
 	}

@@ -137,5 +137,6 @@ func scalar(text string) string {
 }
 
 func needsQuotes(text string) bool {
-	return text == "" || strings.ContainsAny(text[:1], "-?:,[]{}#&*!|>'\"%@`") || strings.Contains(text+" ", ": ") || strings.Contains(text, " #")
+	return text == "" || strings.ContainsAny(text[:1], "-?:,[]{}#&*!|>'\"%@`") || strings.Contains(text+" ", ": ") ||
+		strings.Contains(text, " #")
 }

@@ -117,7 +117,8 @@ func textOf(written string) text {
 }
 
 var (
-	headPattern  = regexp.MustCompile(`(?s)^\s*([a-zA-Z]+)\s*(?:"((?:\\.|[^"\\])*)"|/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\\[])+)/)?\s*((?:\[[^\]]*\]\s*)*)$`)
+	headPattern = regexp.MustCompile(`(?s)^\s*([a-zA-Z]+)\s*(?:"((?:\\.|[^"\\])*)"|` +
+		`/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\\[])+)/)?\s*((?:\[[^\]]*\]\s*)*)$`)
 	statePattern = regexp.MustCompile(`\[\s*([^\]=\s]*)\s*(?:=\s*([^\]]*?)\s*)?\]`)
 	escape       = regexp.MustCompile(`(?s)\\(.)`)
 )

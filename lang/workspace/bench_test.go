@@ -22,7 +22,8 @@ func BenchmarkCheck(b *testing.B) {
   press "Enter"
   expect text of "#due" == "Due: {{total}}"`, i, n))
 		}
-		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".seq")), []byte(block("sequence", fmt.Sprint("s", i), steps...)), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".seq")), []byte(block("sequence", fmt.Sprint("s", i), steps...)),
+			0o666); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -126,8 +126,10 @@ func TestDevharnessFindsByFileNameButNotByPrefix(t *testing.T) {
 		}
 	}
 	wantEqual(t, Config{
-		Limits:          Limits{Depth: 3},
-		ClickValidation: ClickValidation{ConsoleErrors: "warn", FailedLoads: "warn", Navigation: "error", NoDOMChange: "warn", FailedPosts: "off"},
+		Limits: Limits{Depth: 3},
+		ClickValidation: ClickValidation{
+			ConsoleErrors: "warn", FailedLoads: "warn", Navigation: "error", NoDOMChange: "warn", FailedPosts: "off",
+		},
 	}, main.Workspace.Config)
 }
 
@@ -148,7 +150,9 @@ func TestNeighboursAreReadOnlyWhenNeeded(t *testing.T) {
 }
 
 func TestAHomeFolderIsNotWalked(t *testing.T) {
-	l := project(t, map[string]string{"a.seq": block("sequence", "a"), "_lib/b.seq": block("helper", "b"), "Documents/c.seq": block("helper", "c")})
+	l := project(t, map[string]string{
+		"a.seq": block("sequence", "a"), "_lib/b.seq": block("helper", "b"), "Documents/c.seq": block("helper", "c"),
+	})
 	t.Setenv("HOME", l.cwd)
 	wantEqual(t, []string{"a", "b"}, l.Names(mustSelect(t, l, "a.seq").Files[0].IR))
 }

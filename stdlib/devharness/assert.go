@@ -47,7 +47,7 @@ func assert(ctx context.Context, call *interp.Call, args assertArgs) (interp.Ans
 	} else {
 		err = args.assertValue(call, "the value", args.Left)
 	}
-	if failure, ok := errors.AsType[*fault.Error](err); ok && args.Message != nil && !interp.Blamed(err) {
+	if failure, ok := errors.AsType[*fault.Error](err); ok && args.Message != nil && !interp.HasPlace(err) {
 		failure.Message = *args.Message + ": " + failure.Message
 	}
 	return interp.Done(err)
@@ -74,7 +74,7 @@ func assertOnPage(ctx context.Context, call *interp.Call, args assertArgs) error
 	denies := condition == "absent" || slices.Contains([]string{"notEquals", "notExists", "lt", "lte"}, operator) ||
 		operator == "equals" && (args.right() == 0.0 || args.right() == "")
 	return call.Retry(ctx, interp.Retry{
-		Patience: call.Timeout(call.Settings().Timeouts.Expect), Settle: denies,
+		Timeout: call.Timeout(call.Settings().Timeouts.Expect), Settle: denies,
 		Look: func(ctx context.Context, page interp.Page) error {
 			v, matches, err := tool.Read(ctx, page, query)
 			switch {

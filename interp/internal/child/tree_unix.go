@@ -17,12 +17,12 @@ func StartTree(cmd *exec.Cmd, awaitExit func()) (stop func(), err error) {
 		return nil, err
 	}
 	group := cmd.Process.Pid
-	// The keeper kills the group when its input closes, which it also does if we are killed.
-	keeper := exec.Command("/bin/sh", "-c", `read -r _; kill -s KILL -- "-$0"`, strconv.Itoa(group))
-	keeper.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	leash, err := keeper.StdinPipe()
+	// The watchdog kills the group when its input closes, which it also does if we are killed.
+	watchdog := exec.Command("/bin/sh", "-c", `read -r _; kill -s KILL -- "-$0"`, strconv.Itoa(group))
+	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	input, err := watchdog.StdinPipe()
 	if err == nil {
-		err = keeper.Start()
+		err = watchdog.Start()
 	}
 	if err != nil {
 		_ = syscall.Kill(-group, syscall.SIGKILL)
@@ -32,8 +32,8 @@ func StartTree(cmd *exec.Cmd, awaitExit func()) (stop func(), err error) {
 		// Each of these fails only when the group has ended already.
 		_ = syscall.Kill(-group, syscall.SIGTERM)
 		awaitExit()
-		_ = leash.Close()
-		_ = keeper.Wait()
+		_ = input.Close()
+		_ = watchdog.Wait()
 		awaitExit()
 	}), nil
 }

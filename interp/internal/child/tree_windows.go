@@ -12,8 +12,10 @@ func StartTree(cmd *exec.Cmd, awaitExit func()) (stop func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = cmd.Start(); err == nil {
-		if err = job.Add(cmd.Process.Pid); err != nil {
+	err = cmd.Start()
+	if err == nil {
+		err = job.Add(cmd.Process.Pid)
+		if err != nil {
 			_ = cmd.Process.Kill()
 		}
 	}

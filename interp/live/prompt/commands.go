@@ -33,10 +33,13 @@ type invocation struct {
 
 func commands() []command {
 	return []command{
-		{[]string{"step", "s", "next", "n"}, "", "run the next step; a call counts as one", func(i *invocation) error { return i.pause.Resume(i.pause.Over()) }},
+		{[]string{"step", "s", "next", "n"}, "", "run the next step; a call counts as one", func(i *invocation) error {
+			return i.pause.Resume(i.pause.Over())
+		}},
 		{[]string{"into", "i"}, "", "run up to the next step, inside a call too", func(i *invocation) error { return i.pause.Resume(live.Into) }},
 		{[]string{"out", "o"}, "", "run until this call returns", func(i *invocation) error { return i.pause.Resume(i.pause.Out()) }},
-		{[]string{"continue", "c"}, "", "run to the next breakpoint or failure; a failure stands", func(i *invocation) error { return i.pause.Continue() }},
+		{[]string{"continue", "c"}, "", "run to the next breakpoint or failure; a failure stands",
+			func(i *invocation) error { return i.pause.Continue() }},
 		{[]string{"retry", "r"}, "", "try the failed step again, as the file has it now, and go on", (*invocation).retry},
 		{[]string{"break", "b"}, "[[FILE:]LINE [if CONDITION]]", "set a breakpoint, or list them", (*invocation).setBreakpoint},
 		{[]string{"delete", "d"}, "[[FILE:]LINE]", "clear a breakpoint, or all", (*invocation).clearBreakpoint},
@@ -69,7 +72,8 @@ func (c *Console) commandOf(pause *live.Pause, text string) (*command, string, e
 	all := commands()
 	at := slices.IndexFunc(all, func(cmd command) bool { return slices.Contains(cmd.names, name) })
 	variables, _ := pause.Variables()
-	switch rest = strings.TrimSpace(rest); {
+	rest = strings.TrimSpace(rest)
+	switch {
 	case !marked && (at < 0 || c.Tools.Verb(name) != nil || variables.Has(name)):
 		return nil, "", nil
 	case at < 0:
@@ -133,7 +137,8 @@ func (i *invocation) clearBreakpoint() error {
 	var point live.Breakpoint
 	var err error
 	if i.rest != "" {
-		if point, err = BreakpointAt(i.Loader, i.pause.Where().Source().Path, i.rest); err != nil {
+		point, err = BreakpointAt(i.Loader, i.pause.Where().Source().Path, i.rest)
+		if err != nil {
 			return err
 		}
 	}
@@ -149,7 +154,8 @@ func (i *invocation) listBreakpoints() error {
 		i.hint("No breakpoints.")
 	}
 	for _, point := range all {
-		i.printf("breakpoint at %s:%d%s\n", diag.Printable(filepath.Base(point.Path)), point.Line, strings.TrimSuffix(" if "+i.pause.Mask(point.Condition), " if "))
+		i.printf("breakpoint at %s:%d%s\n", diag.Printable(filepath.Base(point.Path)), point.Line,
+			strings.TrimSuffix(" if "+i.pause.Mask(point.Condition), " if "))
 	}
 	return nil
 }

@@ -102,7 +102,8 @@ func (i *invocation) insert() error {
 
 func (i *invocation) save() error {
 	path, rest, found := strings.Cut(i.rest, ".seq")
-	if path = strings.Trim(path, `"'`); !found || path == "" {
+	path = strings.Trim(path, `"'`)
+	if !found || path == "" {
 		return errors.New("`:save` needs a file whose name ends in .seq")
 	}
 	return i.write(strings.Fields(strings.TrimLeft(rest, `"'`)), path+".seq", func(steps []string) error {

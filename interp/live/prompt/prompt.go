@@ -84,7 +84,8 @@ func (p *Prompt) await(run *live.Run) *live.Pause {
 		p.hint("Pausing after this step. Interrupt again to cancel the run.")
 		run.Interrupt()
 		ctx, stop = p.interruptible(context.Background())
-		if state = run.Wait(ctx); state.Pause == nil && state.Result == nil {
+		state = run.Wait(ctx)
+		if state.Pause == nil && state.Result == nil {
 			p.Quit = true
 			run.Cancel()
 		}
@@ -154,7 +155,8 @@ func (p *Prompt) read(ctx context.Context, pause *live.Pause) (text string, err 
 			comments += line + "\n"
 			continue
 		}
-		if text += line + "\n"; !live.Unfinished(text) {
+		text += line + "\n"
+		if !live.Unfinished(text) {
 			return comments + strings.TrimSuffix(text, "\n"), nil
 		}
 		label = "...  "

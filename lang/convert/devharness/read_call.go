@@ -40,7 +40,7 @@ func (r *reader) call(raw rawStep) ir.Step {
 		case param == nil:
 			call.Args = append(call.Args, arg)
 		case key != requiredThere[action.FullName()] || !same(arg.Value, literal(param.Default)):
-			call.Args = append(call.Args, ir.Arg{Name: arg.Name, Value: polished(param, arg.Value)})
+			call.Args = append(call.Args, ir.Arg{Name: arg.Name, Value: idiomatic(param, arg.Value)})
 		}
 	}
 	if statement := r.statement(call, action, raw.verb); statement != nil {
@@ -90,8 +90,8 @@ func (r *reader) toolHint(word string) string {
 	return diag.DidYouMean(word, names)
 }
 
-// polished gives a value the spelling that a person would choose for the parameter.
-func polished(param *schema.Param, value ir.Expr) ir.Expr {
+// idiomatic gives a value the spelling that a person would choose for the parameter.
+func idiomatic(param *schema.Param, value ir.Expr) ir.Expr {
 	if param.Name == "ms" || strings.HasSuffix(param.Name, "Ms") {
 		return asDuration(value)
 	}

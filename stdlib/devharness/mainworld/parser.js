@@ -10,7 +10,11 @@ async function useParser(define, fileName, wanted, waitMs) {
   const module = { exports: /** @type {any} */ ({}) };
   define(module, module.exports);
   const plugin = module.exports.default ?? module.exports;
-  const about = { name: plugin.name || fileName, description: plugin.description ?? '', matches: plugin.match?.test(location.href) ?? true };
+  const about = {
+    name: plugin.name || fileName,
+    description: plugin.description ?? '',
+    matches: plugin.match?.test(location.href) ?? true,
+  };
   if (about.name !== wanted) return { about };
   if (typeof plugin.extract !== 'function') throw new Error(`the parser ${wanted} exports no extract() function`);
   const deadline = performance.now() + waitMs;

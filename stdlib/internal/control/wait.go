@@ -41,11 +41,11 @@ func wait(ctx context.Context, call *interp.Call, args waitArgs) (interp.Answer,
 	if args.Ms != nil {
 		return interp.Done(pause(ctx, call, *args.Ms))
 	}
-	patience := call.Timeout(call.Settings().Timeouts.Wait)
-	err := call.Retry(ctx, interp.Retry{Patience: patience, Settle: args.SelectorGone != nil, Look: args.look})
+	timeout := call.Timeout(call.Settings().Timeouts.Wait)
+	err := call.Retry(ctx, interp.Retry{Timeout: timeout, Settle: args.SelectorGone != nil, Look: args.look})
 	last, failed := errors.AsType[*fault.Error](err)
-	if failed && (last.Code == fault.WaitTimeout || last.Code == fault.EvalError) && !interp.Blamed(err) {
-		err = fault.New(fault.WaitTimeout, "after %v, %s", patience, last.Message).WithNext("If the page needs longer, raise `timeout:`.")
+	if failed && (last.Code == fault.WaitTimeout || last.Code == fault.EvalError) && !interp.HasPlace(err) {
+		err = fault.New(fault.WaitTimeout, "after %v, %s", timeout, last.Message).WithNext("If the page needs longer, raise `timeout:`.")
 	}
 	return interp.Done(err)
 }

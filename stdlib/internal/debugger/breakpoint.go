@@ -178,8 +178,8 @@ func awaitPause(ctx context.Context, call *interp.Call, d *v8.Debugger, args awa
 	if (args.URL == nil) != (args.LineNumber == nil) {
 		return interp.Done(fault.New(fault.BadArgs, "`breakpoint.await` takes `url` and `lineNumber` together, or neither"))
 	}
-	patience := call.Timeout(call.Settings().Timeouts.Run)
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	timeout := call.Timeout(call.Settings().Timeouts.Run)
+	waiting, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var once v8.Breakpoint
 	var pause *v8.Pause
@@ -191,7 +191,7 @@ func awaitPause(ctx context.Context, call *interp.Call, d *v8.Debugger, args awa
 		pause, err = d.Await(waiting)
 	}
 	if fault.CodeOf(err) == fault.StepTimeout {
-		err = noPause(d, patience)
+		err = noPause(d, timeout)
 	}
 	if once.ID != "" {
 		removing, cancel := context.WithTimeout(ctx, call.Settings().Timeouts.Target)
@@ -208,8 +208,8 @@ func awaitPause(ctx context.Context, call *interp.Call, d *v8.Debugger, args awa
 	}{pause.Stack[0], pause.Reason, pause.Stack}, nil)
 }
 
-func noPause(d *v8.Debugger, patience time.Duration) error {
-	failure := fault.New(fault.WaitTimeout, "the program did not pause within %v", patience).
+func noPause(d *v8.Debugger, timeout time.Duration) error {
+	failure := fault.New(fault.WaitTimeout, "the program did not pause within %v", timeout).
 		WithNext("See that a step before this one makes that code run.")
 	for _, point := range d.Breakpoints() {
 		if point.Pending {
@@ -225,7 +225,7 @@ type scriptArgs struct {
 }
 
 func awaitScript(ctx context.Context, call *interp.Call, d *v8.Debugger, args scriptArgs) (interp.Answer, error) {
-	ctx, cancel := context.WithTimeout(ctx, call.Patience())
+	ctx, cancel := context.WithTimeout(ctx, call.TargetTimeout())
 	defer cancel()
 	return interp.Done(d.AwaitScript(ctx, args.URL))
 }

@@ -52,9 +52,9 @@ func dismissDialog(ctx context.Context, call *interp.Call, tab *page.Tab, _ stru
 }
 
 func answerDialog(ctx context.Context, call *interp.Call, tab *page.Tab, accept bool, text *string) (interp.Answer, error) {
-	patient, cancel := context.WithTimeout(ctx, call.Patience())
+	bounded, cancel := context.WithTimeout(ctx, call.TargetTimeout())
 	defer cancel()
-	if err := tab.Dialogs.Await(patient); err != nil {
+	if err := tab.Dialogs.Await(bounded); err != nil {
 		return interp.Done(err)
 	}
 	return interp.Gives(tab.Dialogs.Answer(ctx, accept, text))

@@ -59,9 +59,9 @@ func fillForm(ctx context.Context, call *interp.Call, tab *page.Tab, args formAr
 	var filled []formField
 	var results []string
 	var first *fault.Error
-	patience := call.Patience()
+	timeout := call.TargetTimeout()
 	for _, entry := range entries {
-		target := page.Target{Locator: entry.Target, Patience: patience}
+		target := page.Target{Locator: entry.Target, Patience: timeout}
 		kind, err := args.setField(ctx, step{call, tab, target}, entry.Value.Value)
 		if err == nil {
 			filled = append(filled, formField{target.Locator.String(), kind})
@@ -75,7 +75,7 @@ func fillForm(ctx context.Context, call *interp.Call, tab *page.Tab, args formAr
 		results = append(results, target.Locator.String()+": "+failure.Error())
 		if first == nil {
 			// The form has had its time to appear, and the other fields must fit in what is left of the step's.
-			first, patience = failure, patience/10
+			first, timeout = failure, timeout/10
 		}
 	}
 	if first != nil {
@@ -90,7 +90,7 @@ func fillForm(ctx context.Context, call *interp.Call, tab *page.Tab, args formAr
 // setField waits for a field, and sets it in the way that its kind takes.
 func (args formArgs) setField(ctx context.Context, s step, v value.Value) (kind string, err error) {
 	call, tab, target := s.call, s.tab, s.target
-	err = call.Retry(ctx, interp.Retry{Patience: target.Patience, Look: func(ctx context.Context, _ interp.Page) error {
+	err = call.Retry(ctx, interp.Retry{Timeout: target.Patience, Look: func(ctx context.Context, _ interp.Page) error {
 		return callOn(ctx, tab, target.Locator, "fieldKindOf", &kind)
 	}})
 	if err != nil {

@@ -37,7 +37,7 @@ type step struct {
 func acting[Args inputArgs](act func(context.Context, step, Args) (page.Outcome, error)) tool.Behaviour[Args] {
 	return tool.OnTab(func(ctx context.Context, call *interp.Call, tab *page.Tab, args Args) (interp.Answer, error) {
 		target := args.aim()
-		target.Patience = call.Patience()
+		target.Patience = call.TargetTimeout()
 		outcome, err := act(ctx, step{call, tab, target}, args)
 		if target.Locator != nil {
 			call.WarnIfSeveral(target.Locator, outcome.Matches)

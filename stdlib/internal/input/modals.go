@@ -131,11 +131,11 @@ func (m modal) dismiss(ctx context.Context, call *interp.Call, tab *page.Tab, st
 		return "", fault.New(fault.NotFound, "%s has no button to %s it", m.Description, strategy).
 			WithNext("Click its button by name, or use another strategy.")
 	}
-	target := page.Target{Locator: tool.RefTarget(button), Patience: call.Patience()}
+	target := page.Target{Locator: tool.RefTarget(button), Patience: call.TargetTimeout()}
 	if _, err := tab.Input.Click(ctx, target, page.ClickOptions{}); err != nil {
 		return "", err
 	}
-	return strategy, call.Retry(ctx, interp.Retry{Patience: modalExit, Look: func(ctx context.Context, _ interp.Page) error {
+	return strategy, call.Retry(ctx, interp.Retry{Timeout: modalExit, Look: func(ctx context.Context, _ interp.Page) error {
 		var shown bool
 		err := callOn(ctx, tab, tool.RefTarget(m.Ref), "isStillShown", &shown)
 		if err == nil && shown {
@@ -176,7 +176,7 @@ func (args modalArgs) uncover(ctx context.Context, s step, target locator.Locato
 		look := func(ctx context.Context, _ interp.Page) error {
 			return callOn(ctx, s.tab, target, "modalOver", &cover, usualModalLimits)
 		}
-		err := s.call.Retry(ctx, interp.Retry{Patience: s.call.Patience(), Settle: true, Look: look})
+		err := s.call.Retry(ctx, interp.Retry{Timeout: s.call.TargetTimeout(), Settle: true, Look: look})
 		if err != nil || cover == nil {
 			return err
 		}

@@ -187,11 +187,11 @@ func verifyLayout(ctx context.Context, call *interp.Call, args verifyArgs) (inte
 		issues = []layoutIssue{}
 		for _, issue := range suspects {
 			if issue.Check == "handlers" {
-				heard, err := page.Element{Document: top, Ref: issue.Ref}.HearsClicks(ctx)
+				listens, err := page.Element{Document: top, Ref: issue.Ref}.HearsClicks(ctx)
 				if err != nil {
 					return err
 				}
-				if heard {
+				if listens {
 					continue
 				}
 			}

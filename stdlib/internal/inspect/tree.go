@@ -60,5 +60,5 @@ func expectTree(ctx context.Context, call *interp.Call, args treeArgs) (interp.A
 	}
 	// An outline that allows nothing more could hold only because the page has not got round to something yet.
 	denies := strings.Contains(source, "/children") || strings.Contains(source, "=false")
-	return interp.Done(call.Retry(ctx, interp.Retry{Patience: call.Timeout(call.Settings().Timeouts.Expect), Settle: denies, Look: look}))
+	return interp.Done(call.Retry(ctx, interp.Retry{Timeout: call.Timeout(call.Settings().Timeouts.Expect), Settle: denies, Look: look}))
 }

@@ -87,7 +87,7 @@ type adoptArgs struct {
 }
 
 func adoptTab(ctx context.Context, call *interp.Call, args adoptArgs) (interp.Answer, error) {
-	ctx, cancel := context.WithTimeout(ctx, call.Patience())
+	ctx, cancel := context.WithTimeout(ctx, call.TargetTimeout())
 	defer cancel()
 	tab, err := awaitTab(ctx, call, page.Popup{URL: args.URL, Title: args.Title})
 	if err == nil {

@@ -34,7 +34,7 @@ func downloadTool() interp.Tool {
 }
 
 func download(ctx context.Context, call *interp.Call, tab *page.Tab, _ struct{}) (interp.Answer, error) {
-	begun, cancel := context.WithTimeout(ctx, call.Patience())
+	begun, cancel := context.WithTimeout(ctx, call.TargetTimeout())
 	defer cancel()
 	got, err := tab.Context().TakeDownload(ctx, begun)
 	if err != nil {

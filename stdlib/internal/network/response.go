@@ -33,11 +33,11 @@ func response(ctx context.Context, call *interp.Call, tab *page.Tab, args respon
 	if err != nil {
 		return interp.Done(err)
 	}
-	patience, cancel := context.WithTimeout(ctx, call.Patience())
+	timeout, cancel := context.WithTimeout(ctx, call.TargetTimeout())
 	defer cancel()
-	x, err := tab.Network.TakeResponse(patience, func(x page.Exchange) (bool, error) { return pattern.matches(x.Method, x.URL) })
+	x, err := tab.Network.TakeResponse(timeout, func(x page.Exchange) (bool, error) { return pattern.matches(x.Method, x.URL) })
 	if fault.CodeOf(err) == fault.StepTimeout {
-		err = fault.New(fault.WaitTimeout, "no response from %s came within %v", pattern.shown, call.Patience()).
+		err = fault.New(fault.WaitTimeout, "no response from %s came within %v", pattern.shown, call.TargetTimeout()).
 			WithFound(lastRequests(tab, pattern)...).
 			WithNext("A glob must match the whole address, its query too, and each response is taken once.")
 	}

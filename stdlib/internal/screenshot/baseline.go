@@ -159,8 +159,8 @@ func (c *comparison) look(ctx context.Context) (seen image.Image, err error) {
 }
 
 func (c *comparison) untilAlike(ctx context.Context, unlike func(seen image.Image)) error {
-	patience := c.call.Timeout(c.call.Settings().Timeouts.Expect)
-	return c.call.Retry(ctx, interp.Retry{Patience: patience, Look: func(ctx context.Context, _ interp.Page) error {
+	timeout := c.call.Timeout(c.call.Settings().Timeouts.Expect)
+	return c.call.Retry(ctx, interp.Retry{Timeout: timeout, Look: func(ctx context.Context, _ interp.Page) error {
 		seen, err := c.look(ctx)
 		if err != nil && seen != nil {
 			unlike(seen)

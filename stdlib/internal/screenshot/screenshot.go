@@ -126,7 +126,7 @@ func (args pictureArgs) capture(ctx context.Context, call *interp.Call, tab *pag
 func captureWhenShown(ctx context.Context, call *interp.Call, tab *page.Tab, shot page.Shot) ([]byte, error) {
 	if shot.Element != nil {
 		var hidden error
-		err := call.Retry(ctx, interp.Retry{Patience: call.Patience(), Look: func(ctx context.Context, page interp.Page) error {
+		err := call.Retry(ctx, interp.Retry{Timeout: call.TargetTimeout(), Look: func(ctx context.Context, page interp.Page) error {
 			visible, matches, err := tool.Read(ctx, page, locator.Query{Target: shot.Element, What: "rendered"})
 			call.WarnIfSeveral(shot.Element, matches)
 			if err != nil || visible == true {

@@ -127,7 +127,13 @@ function orderClock(order) {
     get: (target, name, receiver) => (name === 'now' ? now : Reflect.get(target, name, receiver)),
   });
   real.Date.prototype.constructor = PageDate;
-  Object.assign(window, { Date: PageDate, setTimeout: starter(false), setInterval: starter(true), clearTimeout: stop, clearInterval: stop });
+  Object.assign(window, {
+    Date: PageDate,
+    setTimeout: starter(false),
+    setInterval: starter(true),
+    clearTimeout: stop,
+    clearInterval: stop,
+  });
   performance.now = elapsed;
   Object.defineProperty(Intl.DateTimeFormat.prototype, 'format', {
     configurable: true,

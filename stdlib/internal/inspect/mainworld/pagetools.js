@@ -30,7 +30,11 @@ async function usePageTools(name, args) {
   dispatchEvent(Object.assign(new Event('devtoolstooldiscovery'), { respondWith: groups.push.bind(groups) }));
   for (const group of await Promise.all(groups)) tools.push(...(group?.tools ?? []));
 
-  const declared = tools.map((tool) => ({ name: String(tool.name), description: String(tool.description ?? ''), inputSchema: parsed(tool.inputSchema) ?? {} }));
+  const declared = tools.map((tool) => ({
+    name: String(tool.name),
+    description: String(tool.description ?? ''),
+    inputSchema: parsed(tool.inputSchema) ?? {},
+  }));
   const chosen = tools.find((tool) => tool.name === name);
   if (!chosen) return { tools: declared, hasWebMCP: context !== undefined, called: false };
   const result = await chosen.execute(args);

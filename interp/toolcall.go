@@ -15,12 +15,13 @@ import (
 	"seq/lang/schema"
 )
 
-// call is the one door through which every tool is reached. Arguments are checked, the policy
+// call is the only way by which a tool is reached. Arguments are checked, the policy
 // is consulted and the budget is set here, and the step passes only on the tool's positive answer.
 func (sc *Scope) call(ctx context.Context, step *ir.Call, options stepOptions) error {
 	s := sc.session
 	if step.Verb == nil {
-		return fault.New(fault.BadArgs, "unknown step `%s`%s", step.Name.Text, diag.DidYouMean(step.Name.Text, s.options.Tools.Schemas.VerbNames()))
+		return fault.New(fault.BadArgs, "unknown step `%s`%s", step.Name.Text,
+			diag.DidYouMean(step.Name.Text, s.options.Tools.Schemas.VerbNames()))
 	}
 	action := step.Verb.Action
 	tool := s.options.Tools.actions[action]
