@@ -25,6 +25,9 @@ func (c *Call) Guard(level Level, failure *fault.Error) error {
 	return c.scope.guard(c.scope.step.Place, level, failure)
 }
 
+// Captured reports whether `let` keeps the step's result, for later steps to test.
+func (c *Call) Captured() bool { return c.kept }
+
 // ResultKept reports whether the sequence, or a person at a prompt, gets to look at the step's result.
 func (c *Call) ResultKept() bool { return c.kept || c.scope.frame.interactive }
 

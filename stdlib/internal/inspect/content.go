@@ -142,11 +142,11 @@ type interactiveArgs struct {
 	Types      []controlKind `doc:"The kinds to list."`
 	ShowHidden bool          `doc:"List hidden ones too."`
 	Search     string        `doc:"Part of the name, text or address, in any case."`
-	Limit      int           `default:"50" min:"0" doc:"The most to list."`
+	Limit      *int          `min:"0" doc:"The most to list. Without it, all if [let] keeps the result, and else 50."`
 }
 
 func findInteractive(ctx context.Context, call *interp.Call, args interactiveArgs) (interp.Answer, error) {
-	return interp.Gives(findInAllFrames(ctx, call, "findInteractive", args.Limit))
+	return interp.Gives(findInAllFrames(ctx, call, "findInteractive", tool.Most(call, args.Limit, 50)))
 }
 
 var layoutChecks = []string{"handlers", "viewport", "touch", "overflow", "clickability", "links", "scroll"}

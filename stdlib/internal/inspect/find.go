@@ -25,7 +25,7 @@ type findArgs struct {
 	Text     string `doc:"Part of the text, name or label, in any case."`
 	Role     role   `doc:"The ARIA role."`
 	Selector string `is:"css" doc:"CSS, as [css()] takes it."`
-	Max      int    `default:"20" min:"1" doc:"The most to list."`
+	Max      *int   `min:"1" doc:"The most to list. Without it, all if [let] keeps the result, and else 20."`
 }
 
 type role string
@@ -33,5 +33,5 @@ type role string
 func (role) Type() *schema.Type { return schema.Enum(schema.Roles...) }
 
 func findElements(ctx context.Context, call *interp.Call, args findArgs) (interp.Answer, error) {
-	return interp.Gives(findInAllFrames(ctx, call, "findElements", args.Max))
+	return interp.Gives(findInAllFrames(ctx, call, "findElements", tool.Most(call, args.Max, 20)))
 }

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"seq/interp"
+	"seq/interp/page"
 	"seq/lang/schema"
 	"seq/stdlib/internal/tool"
 )
@@ -23,7 +24,7 @@ func readPageTool() interp.Tool {
 type readArgs struct {
 	scopeArgs
 	Format    string `enum:"text markdown html" default:"text" doc:"Markdown keeps headings, links, lists and tables."`
-	MaxLength int    `default:"40000" min:"1" doc:"The most characters to give."`
+	MaxLength *int   `min:"1" doc:"The most characters to give. Without it, all if [let] keeps the result, and else 40,000."`
 }
 
 type pageText struct {
@@ -35,8 +36,9 @@ type pageText struct {
 func readPage(ctx context.Context, call *interp.Call, args readArgs) (interp.Answer, error) {
 	text, err := ask[string](ctx, call, args.scopeArgs, "readContent", args.Format)
 	length := utf8.RuneCountInString(text)
-	if length > args.MaxLength {
-		text = string([]rune(text)[:args.MaxLength])
+	most := tool.Most(call, args.MaxLength, page.DefaultSnapshotLength)
+	if length > most {
+		text = string([]rune(text)[:most])
 	}
-	return interp.Gives(pageText{Text: text, Truncated: length > args.MaxLength, Length: length}, err)
+	return interp.Gives(pageText{Text: text, Truncated: length > most, Length: length}, err)
 }

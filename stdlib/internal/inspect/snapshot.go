@@ -27,13 +27,14 @@ func snapshotTool() interp.Tool {
 }
 
 type snapshotArgs struct {
-	MaxLength int     `default:"40000" min:"200" doc:"The most characters to give."`
+	MaxLength *int    `min:"200" doc:"The most characters to give. Without it, all if [let] keeps the result, and else 40,000."`
 	Verbose   bool    `doc:"List elements without a role too."`
 	FilePath  *string `doc:"A file to write the tree to as well."`
 }
 
 func takeSnapshot(ctx context.Context, call *interp.Call, tab *page.Tab, args snapshotArgs) (interp.Answer, error) {
-	snapshot, err := tab.Inspector.Snapshot(ctx, page.SnapshotOptions{MaxLength: args.MaxLength, Verbose: args.Verbose})
+	most := tool.Most(call, args.MaxLength, page.DefaultSnapshotLength)
+	snapshot, err := tab.Inspector.Snapshot(ctx, page.SnapshotOptions{MaxLength: most, Verbose: args.Verbose})
 	if err != nil || args.FilePath == nil {
 		return interp.Gives(snapshot, err)
 	}

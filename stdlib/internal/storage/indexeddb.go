@@ -101,12 +101,12 @@ func getRecord(ctx context.Context, _ *interp.Call, tab *page.Tab, args getArgs)
 
 type getAllArgs struct {
 	storeArgs
-	Limit int `default:"50" min:"1" max:"1e6" doc:"The most to give."`
+	Limit *int `min:"1" max:"1e6" doc:"The most to give. Without it, all if [let] keeps the result, and else 50."`
 	tool.Reveal
 }
 
-func getRecords(ctx context.Context, _ *interp.Call, tab *page.Tab, args getAllArgs) (interp.Answer, error) {
-	found, err := records(ctx, tab, args.DB, args.Store, nil, args.Limit)
+func getRecords(ctx context.Context, call *interp.Call, tab *page.Tab, args getAllArgs) (interp.Answer, error) {
+	found, err := records(ctx, tab, args.DB, args.Store, nil, tool.Most(call, args.Limit, 50))
 	return tool.GivesRedacted(args.Reveal, found, err, tool.RedactAll)
 }
 

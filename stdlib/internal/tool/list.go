@@ -2,6 +2,7 @@ package tool
 
 import (
 	"fmt"
+	"math"
 
 	"seq/interp"
 	"seq/interp/fault"
@@ -30,6 +31,18 @@ func Paged[T any](call *interp.Call, all []T, paging Paging) []T {
 		call.Log(fmt.Sprintf("%d more follow; `offset: %d` gives the next", len(all)-to, to))
 	}
 	return append([]T{}, all[from:to]...)
+}
+
+// Most returns how many items or characters a result may have: the given limit, else the one for a result that is only shown.
+// A result that `let` keeps is whole, since a check for absence would pass on what was cut off.
+func Most(call *interp.Call, given *int, shown int) int {
+	switch {
+	case given != nil:
+		return *given
+	case call.Captured():
+		return math.MaxInt32
+	}
+	return shown
 }
 
 // Last returns the end of a list.
