@@ -40,7 +40,7 @@ func newCheckCommand() command {
 			flags.StringVar(&f.format, "format", "text", "`KIND` of output: "+strings.Join(checkFormats, ", "))
 			flags.BoolVar(&f.fix, "fix", false, "make the fixes that are certain; for standard input, print the fixed text")
 			flags.BoolVar(&f.denyWarnings, "deny-warnings", false, "exit with 1 for a warning too")
-			flags.StringVar(&f.target, "target", "", "also report what `devharness` cannot run")
+			flags.StringVar(&f.target, "target", "", "also report what that other `runner` of JSON sequences cannot run")
 			flags.StringVar(&f.stdinName, "stdin-name", "stdin.seq", "the `PATH` that standard input stands for")
 			return f.run
 		},

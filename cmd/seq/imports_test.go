@@ -15,9 +15,7 @@ var layers = map[string][]string{
 	"lang/schema": {"lang/diag"},
 	"lang/syntax": {"lang/diag", "lang/schema"},
 	"lang/ir":     {"lang/diag", "lang/schema", "lang/syntax"},
-	"lang/check": {
-		"lang/diag", "lang/schema", "lang/syntax", "lang/ir", "lang/jsregex", "lang/examples", "lang/internal", "lang/outline", "lang/dateformat",
-	},
+	"lang/check":  {"lang/diag", "lang/schema", "lang/syntax", "lang/ir", "lang/jsregex", "lang/examples", "lang/internal", "lang/outline", "lang/dateformat"},
 	"interp": {
 		"lang", "interp/fault", "interp/locator", "interp/policy", "interp/value",
 		"interp/httpbody", "interp/subprocess",

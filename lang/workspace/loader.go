@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
@@ -185,7 +186,7 @@ func (l *Loader) CloseText(path string) {
 func (l *Loader) Changed(path string) {
 	path = l.absolute(path)
 	l.mu.Lock()
-	if !hasExtension(path, sequenceExtensions) || isDevharnessConfig(path) {
+	if !hasExtension(path, sequenceExtensions) || devharness.IsConfig(path) {
 		l.forgetAll()
 		l.mu.Unlock()
 		return

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/fileio"
 )
 
@@ -85,7 +86,7 @@ func (w *walker) read(folder place) {
 		name := entry.Name()
 		inside := place{filepath.Join(folder.path, name), filepath.Join(folder.real, name), folder.ignores}
 		switch {
-		case w.nested && slices.Contains(devharnessFolders, name):
+		case w.nested && devharness.IsFolderName(name):
 			// Projects often keep this folder out of git, and it counts all the same.
 			w.links = append(w.links, place{path: filepath.Join(inside.path, "sequences"), real: filepath.Join(inside.real, "sequences")})
 		case isPassedOver(name):

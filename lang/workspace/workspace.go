@@ -7,14 +7,13 @@ import (
 	"strings"
 	"sync"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 )
 
 // ConfigName is the name of the file that marks a workspace and holds its settings.
 const ConfigName = "seq.toml"
-
-var devharnessFolders = []string{".devharness", ".cdp-tools"}
 
 // Workspace is a folder whose sequences may call each other, with its settings.
 type Workspace struct {
@@ -72,7 +71,7 @@ func (l *Loader) workspaceAt(folder string) *Workspace {
 	root, reach := l.rootOf(folder)
 	w := l.workspaces[root]
 	if w == nil {
-		w = &Workspace{Root: root, Devharness: isDevharnessFolder(root), loader: l, reach: reach, pending: map[string]bool{}}
+		w = &Workspace{Root: root, Devharness: devharness.IsSequencesFolder(root), loader: l, reach: reach, pending: map[string]bool{}}
 		l.workspaces[root] = w
 		for path := range l.unsaved {
 			if owner, _ := l.rootOf(filepath.Dir(path)); owner == root && hasExtension(path, sequenceExtensions) {
@@ -111,7 +110,7 @@ func (l *Loader) rootOf(folder string) (string, reach) {
 func (l *Loader) markedRoot(folder string) string {
 	root, known := l.marked[folder]
 	if !known {
-		if isDevharnessFolder(folder) || fileio.IsFile(filepath.Join(folder, ConfigName)) {
+		if devharness.IsSequencesFolder(folder) || fileio.IsFile(filepath.Join(folder, ConfigName)) {
 			root = folder
 		} else if parent := filepath.Dir(folder); parent != folder {
 			root = l.markedRoot(parent)
@@ -133,14 +132,6 @@ func reachOfOwnFolder(folder string) reach {
 func isLibrary(folderName string) bool {
 	isWrapped := strings.HasPrefix(folderName, "__") && strings.HasSuffix(folderName, "__")
 	return strings.HasPrefix(folderName, "_") && !isWrapped
-}
-
-func isDevharnessFolder(folder string) bool {
-	return filepath.Base(folder) == "sequences" && slices.Contains(devharnessFolders, filepath.Base(filepath.Dir(folder)))
-}
-
-func isDevharnessConfig(path string) bool {
-	return filepath.Base(path) == "config.json" && slices.Contains(devharnessFolders, filepath.Base(filepath.Dir(path)))
 }
 
 // underLibrary reports whether a folder between root and the file at path starts with `_`.

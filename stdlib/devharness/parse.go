@@ -14,6 +14,7 @@ import (
 	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/page"
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/schema"
@@ -97,7 +98,7 @@ func parserFolders(root string) []string {
 		bases = append(bases, home)
 	}
 	for _, base := range bases {
-		folders = append(folders, filepath.Join(base, ".devharness", "parsers"), filepath.Join(base, ".cdp-tools", "parsers"))
+		folders = append(folders, filepath.Join(base, devharness.Folder, "parsers"), filepath.Join(base, devharness.FormerFolder, "parsers"))
 	}
 	return folders
 }

@@ -21,7 +21,7 @@ func Explanations() []diag.Explanation {
 				"A key that is given twice is refused too, since one of its values would be lost."},
 		{Code: CodeShape, Severity: diag.Error, Title: "The JSON is not shaped like a sequence",
 			Text: "A sequence is an object with a list of `commands`, and each of those has a `tool` and an object of `params`. " +
-				"`conditional` and `forEach` take only their own parameters: devharness passes over others, `else` among them, and seq does not."},
+				"`conditional` and `forEach` take only their own parameters, and `else` is not among them."},
 		{Code: CodeIgnored, Severity: diag.Warning, Title: "A key has a value of the wrong type",
 			Text: "The key has no effect on a run. Conversion keeps it as it is."},
 		{Code: CodeUnknownTool, Severity: diag.Error, Title: "A JSON step names no known tool or action",

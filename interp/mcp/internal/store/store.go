@@ -12,6 +12,7 @@ import (
 
 	"seq/interp/fault"
 	"seq/interp/live"
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/schema"
@@ -48,22 +49,14 @@ type Store struct {
 func New(folder string, tools *schema.Registry) *Store {
 	s := &Store{tools: tools}
 	s.Root = workspaceAt(workspace.NewLoader(tools), folder).Root
-	s.Folder = sequencesBelow(s.Root)
+	s.Folder = devharness.SequencesBelow(s.Root)
 	if s.Workspace().Devharness {
 		s.Folder = s.Root
 	}
 	if home, err := os.UserHomeDir(); err == nil {
-		s.global = sequencesBelow(home)
+		s.global = devharness.SequencesBelow(home)
 	}
 	return s
-}
-
-// sequencesBelow is where devharness keeps a project's sequences: under its newer name if that is in use.
-func sequencesBelow(project string) string {
-	if _, err := os.Stat(filepath.Join(project, ".devharness")); err == nil {
-		return filepath.Join(project, ".devharness", "sequences")
-	}
-	return filepath.Join(project, ".cdp-tools", "sequences")
 }
 
 // Loader returns one that has read nothing yet, and knows where the workspace is.
