@@ -165,7 +165,7 @@ func statementKeywords() []Keyword {
 		Doc: "Keeps the value of an expression, or the result of a step or a helper. A variable may be bound again. " +
 			"Outside any block it defines a value, or with `let NAME(PARAM) = VALUE` a function, for the whole workspace.",
 		Example: "let column(name) = css(\".column\").having(heading(name))\n\n" +
-			"sequence board {\n  let cards = count of column(\"Done\").link()\n  expect cards > 0\n}",
+			"sequence board {\n  goto \"/board\"\n  let cards = count of column(\"Done\").link()\n  expect cards > 0\n}",
 	}, {
 		Name: "expect", Usage: "expect CONDITION", Snippet: "expect $1", Options: ExpectOptions,
 		Doc:     "Fails unless the condition holds. One that looks at the page is tried again for 5 s.",
