@@ -171,6 +171,24 @@ func (w *walker) contains(e *ir.Binary) {
 			w.quote(e.Left), describe(whole), w.quote(e.Right), describe(part)).Advice = conversionAdvice(due, part)
 	} else if whole.Kind&descendable == schema.KindObject {
 		w.containedFields(whole, e.Right, part, w.quote(e.Left))
+	} else if whole.Kind&descendable == schema.KindList {
+		w.reportPartOfItem(e, due)
+	}
+}
+
+// reportPartOfItem warns of an object that lacks a field which each item of the list has, and so equals none of them.
+func (w *walker) reportPartOfItem(e *ir.Binary, item *schema.Type) {
+	object, ok := e.Right.(*ir.Object)
+	if !ok {
+		return
+	}
+	for _, field := range item.Fields {
+		if !field.Optional && object.Fields.Get(field.Name) == nil {
+			const message = "a list contains only whole items, and %s lacks %s, so this is always false"
+			w.report(e.Span, codeConstantComparison, message, w.quote(e.Right), diag.Quote(field.Name)).
+				Advice = "To look for a part of an item, write `any([item contains {…} for item in LIST])`."
+			return
+		}
 	}
 }
 
