@@ -108,13 +108,13 @@ func (sc *Scope) spreadOut(v, other value.Value) string {
 }
 
 // isRenderedUnseen reports whether a target failed to be visible for a reason that its box does not show.
-func (o observation) isRenderedUnseen(ctx context.Context, page Page) bool {
-	is, ok := o.expr.(*ir.Is)
-	if !ok || is.Not || is.State.Text != "visible" || o.value != false || o.matches == 0 {
+func (s observation) isRenderedUnseen(ctx context.Context, page Page) bool {
+	is, ok := s.expr.(*ir.Is)
+	if !ok || is.Not || is.State.Text != "visible" || s.value != false || s.matches == 0 {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	answer, err := page.Read(ctx, locator.Query{Target: o.target, What: "rendered"})
+	answer, err := page.Read(ctx, locator.Query{Target: s.target, What: "rendered"})
 	return err == nil && string(answer.Value) == "true"
 }

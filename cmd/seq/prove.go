@@ -133,7 +133,7 @@ func (f *proveFlags) print(c console, result *prove.Result) error {
 	style := diag.Style{Color: colourful(c.err)}
 	for _, outcome := range result.Unsteady {
 		failure := report.FailureOf(outcome.Result.Failure, outcome.Result.Mask)
-		c.notef("\n%s is not steadily green, so it is not judged:\n%s", diag.Printable(outcome.Case.Title()), failure.Describe(style))
+		c.notef("\n%s is not steadily green, so it is not judged:\n%s", diag.Printable(outcome.Title()), failure.Describe(style))
 	}
 	var err error
 	if f.format == "json" {

@@ -9,7 +9,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // So that image.Decode reads it.
 )
 
 // Clients refuse a picture that is larger than this, and some refuse every later turn too.

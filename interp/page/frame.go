@@ -68,11 +68,13 @@ func (tree *frameTree) onWorldCreated(event engine.WorldCreated) {
 }
 
 func (tree *frameTree) onWorldDestroyed(event engine.WorldDestroyed) {
-	switch w := tree.worldFor(event.World); {
-	case w == nil:
-	case w == w.frame.own:
+	w := tree.worldFor(event.World)
+	if w == nil {
+		return
+	}
+	if w == w.frame.own {
 		w.frame.own = nil
-	default:
+	} else {
 		w.frame.isolated = nil
 	}
 }

@@ -2,7 +2,7 @@ package page
 
 import "seq/interp/engine"
 
-// These are the engine's types that the methods of this package take and give.
+// Point and the others here are the engine's types that the methods of this package take and give.
 type (
 	Point      = engine.Point
 	Area       = engine.Area

@@ -116,7 +116,7 @@ func (p *prover) runAndOmit(ctx context.Context, runner *suite.Runner) {
 	}
 	p.run(ctx, runner, FirstRun, plain, func(outcome *suite.Outcome) {
 		if p.noteVerdict(outcome) {
-			p.passed[outcome.Case.ID] = outcome.Result
+			p.passed[outcome.ID] = outcome.Result
 		}
 	})
 	p.findActions()
@@ -131,9 +131,9 @@ func (p *prover) runAndOmit(ctx context.Context, runner *suite.Runner) {
 			p.result.Tries++
 		}
 		if action := actionOf[outcome.Case]; outcome.Result.Status == interp.Passed {
-			action.passedWithout = append(action.passedWithout, outcome.Case.ID)
+			action.passedWithout = append(action.passedWithout, outcome.ID)
 		} else {
-			action.missedBy = append(action.missedBy, outcome.Case.ID)
+			action.missedBy = append(action.missedBy, outcome.ID)
 		}
 	})
 }
@@ -161,7 +161,7 @@ func (p *prover) runAgain(ctx context.Context, runner *suite.Runner) {
 		if p.noteVerdict(outcome) {
 			p.absences.confirm(outcome.Result)
 		} else {
-			delete(p.passed, outcome.Case.ID)
+			delete(p.passed, outcome.ID)
 		}
 	})
 }

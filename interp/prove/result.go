@@ -72,7 +72,7 @@ func (r *Result) WriteJSON(out io.Writer) error {
 	for _, outcome := range r.Unsteady {
 		failure := outcome.Result.Failure
 		entry := jsonEntry{File: failure.Source().Path, Line: failure.Position().Line, Code: string(failure.Fault.Code)}
-		entry.Message, entry.Sequence = failure.Fault.Message, outcome.Case.Title()
+		entry.Message, entry.Sequence = failure.Fault.Message, outcome.Title()
 		document.Unsteady = append(document.Unsteady, entry)
 	}
 	text, err := json.MarshalIndent(document, "", "  ")

@@ -127,11 +127,12 @@ func (w *walker) reportSurplus(sig *signature, arg ir.Arg) {
 		return
 	}
 	places := 0
-	if sig.verb != nil {
+	switch {
+	case sig.verb != nil:
 		places = len(sig.verb.Positional)
-	} else if sig.builtin != nil {
+	case sig.builtin != nil:
 		places = sig.builtin.Positional
-	} else if sig.definition != nil {
+	case sig.definition != nil:
 		places = len(sig.params)
 	}
 	takes := map[int]string{0: "no argument", 1: "1 argument"}[places]

@@ -94,11 +94,12 @@ func (r *reader) readFile(name string) {
 	}
 	var err error
 	r.data, _, err = fileio.ReadSource(path)
-	if err != nil {
+	switch {
+	case err != nil:
 		r.report(r.at.Span, "cannot read "+err.Error())
-	} else if fileio.IsJSON(name) {
+	case fileio.IsJSON(name):
 		r.readJSON()
-	} else {
+	default:
 		r.readCSV()
 	}
 }

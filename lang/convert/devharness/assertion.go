@@ -136,9 +136,10 @@ func assertArgs(condition ir.Expr) ir.Args {
 		if read, ok := e.Left.(*ir.Read); ok {
 			args = ir.Args{named("selector", read.X), named("condition", literal(read.What.Text))}
 			text, _ := ir.Text(right)
-			if read.What.Text == "attr" {
+			switch read.What.Text {
+			case "attr":
 				args = with(with(args, "condition", literal("attribute")), "attribute", read.Args.Get("name"))
-			} else if read.What.Text == "content" {
+			case "content":
 				args = with(args, "condition", literal("text"))
 				if pattern := spacedPattern(text, op); pattern != "" {
 					op, right = "matches", literal(pattern)

@@ -7,7 +7,7 @@ import (
 	"context"
 	"image"
 	"image/draw"
-	_ "image/jpeg"
+	_ "image/jpeg" // For the size of a picture.
 	"image/png"
 	"io"
 	"path/filepath"

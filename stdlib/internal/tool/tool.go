@@ -39,6 +39,7 @@ func On[T, Args any](
 	}
 }
 
+// OnTab makes an action's behaviour from what it does with the step's tab.
 func OnTab[Args any](act func(context.Context, *interp.Call, *page.Tab, Args) (interp.Answer, error)) Behaviour[Args] {
 	return On(TabFor, act)
 }
