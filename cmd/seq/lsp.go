@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -37,7 +38,9 @@ func newLSPCommand() command {
 				}
 				ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 				defer stop()
-				options := lsp.Options{Registry: stdlib.Schemas(), Version: release, Run: lensRunner{c, *headed}.run, List: listFile}
+				lens := &lensRunner{console: c, headed: *headed}
+				defer lens.close()
+				options := lsp.Options{Registry: stdlib.Schemas(), Version: release, Run: lens.run, List: listFile}
 				if err := lsp.Serve(ctx, editorStream{c.in, c.out}, options); err != nil {
 					return c.fail(exitFailed, err)
 				}
@@ -59,9 +62,53 @@ func (editorStream) Close() error { return nil }
 type lensRunner struct {
 	console console
 	headed  bool
+
+	mu sync.Mutex
+	// kept holds the browser and the app of the last run, until idle fires.
+	kept *batch.Runner
+	idle *time.Timer
 }
 
-func (l lensRunner) run(ctx context.Context, loader *workspace.Loader, path, name string) (string, []diag.Diagnostic, error) {
+// take returns a runner that no other run is using.
+func (l *lensRunner) take() *batch.Runner {
+	if kept := l.swap(nil); kept != nil {
+		return kept
+	}
+	runner, _ := newRunner(stdlib.PoolOptions{Headed: l.headed}, io.Discard)
+	return runner
+}
+
+// keep saves the next run the start of a browser and an app.
+func (l *lensRunner) keep(runner *batch.Runner) {
+	if runner.Pool.Unavailable() == nil {
+		runner = l.swap(runner)
+	}
+	if runner != nil {
+		l.console.close(runner)
+	}
+}
+
+func (l *lensRunner) close() {
+	if kept := l.swap(nil); kept != nil {
+		l.console.close(kept)
+	}
+}
+
+func (l *lensRunner) swap(next *batch.Runner) (before *batch.Runner) {
+	const longestIdle = 5 * time.Minute
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.idle != nil {
+		l.idle.Stop()
+	}
+	if next != nil {
+		l.idle = time.AfterFunc(longestIdle, l.close)
+	}
+	before, l.kept = l.kept, next
+	return before
+}
+
+func (l *lensRunner) run(ctx context.Context, loader *workspace.Loader, path, name string) (string, []diag.Diagnostic, error) {
 	request := batch.Request{Choice: suite.Choice{Names: []string{name}, FirstProject: true, Overrides: interp.Settings{Names: names.Read}}}
 	plan, err := request.PrepareFile(loader, path)
 	if mistakes, ok := errors.AsType[*batch.CheckError](err); ok {
@@ -70,8 +117,8 @@ func (l lensRunner) run(ctx context.Context, loader *workspace.Loader, path, nam
 	if err != nil {
 		return "", nil, err
 	}
-	runner, _ := newRunner(stdlib.PoolOptions{Headed: l.headed}, io.Discard)
-	defer l.console.close(runner)
+	runner := l.take()
+	defer l.keep(runner)
 	var failures []diag.Diagnostic
 	status := interp.Skipped
 	runner.OnOutcome = func(outcome *suite.Outcome) {

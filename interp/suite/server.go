@@ -18,7 +18,7 @@ import (
 
 // server is the app under test, started as [server] in seq.toml says.
 type server struct {
-	command string
+	declared workspace.Server
 	// stop ends the command with all that it started.
 	stop   func()
 	output child.Tail
@@ -44,7 +44,7 @@ func startServer(ctx context.Context, config workspace.Config) (*server, error) 
 	if declared.Command == "" {
 		return nil, nil
 	}
-	s := &server{output: child.Tail{Size: 8 << 10}, command: declared.Command, exited: make(chan struct{})}
+	s := &server{output: child.Tail{Size: 8 << 10}, declared: declared, exited: make(chan struct{})}
 	s.url = cmp.Or(declared.URL, config.BaseURL)
 	if s.url == "" {
 		return nil, errors.New("[server] needs a `url` to wait for")
@@ -56,7 +56,7 @@ func startServer(ctx context.Context, config workspace.Config) (*server, error) 
 		return nil, nil
 	}
 	if err := s.start(declared.Cwd, declared.Env); err != nil {
-		return nil, fmt.Errorf("cannot start the server `%s`: %w", s.command, err)
+		return nil, fmt.Errorf("cannot start the server `%s`: %w", s.declared.Command, err)
 	}
 	if err := s.await(ctx, cmp.Or(declared.Timeout, serverTimeout)); err != nil {
 		s.stop()
@@ -66,7 +66,7 @@ func startServer(ctx context.Context, config workspace.Config) (*server, error) 
 }
 
 func (s *server) start(folder string, env map[string]string) (err error) {
-	cmd := shellCommand(s.command)
+	cmd := shellCommand(s.declared.Command)
 	// Wait returns once the output closes, which a child that lives on in the background keeps open.
 	cmd.Stdout, cmd.Stderr = &s.output, &s.output
 	cmd.Dir = folder
@@ -126,7 +126,7 @@ func awaitExit(exited <-chan struct{}) {
 }
 
 func (s *server) withOutput(what string) error {
-	message := fmt.Sprintf("the server `%s` %s", s.command, what)
+	message := fmt.Sprintf("the server `%s` %s", s.declared.Command, what)
 	output := strings.TrimSpace(strings.ToValidUTF8(s.output.String(), ""))
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -31,7 +32,7 @@ func (s *Servers) Start(ctx context.Context, space *workspace.Workspace, baseURL
 		}
 	}
 	if running := s.byRoot[space.Root]; running != nil {
-		if running.died(ctx) == nil {
+		if running.died(ctx) == nil && reflect.DeepEqual(running.declared, config.Server) {
 			return nil
 		}
 		running.stop()
