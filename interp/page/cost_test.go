@@ -66,7 +66,8 @@ func TestBackgroundCostsOneFrame(t *testing.T) {
 		"a poll by XHR":    `(function poll() { const call = new XMLHttpRequest(); call.open('GET', '/api/echo'); call.onload = () => { out.textContent = Date.now(); tick(); setTimeout(poll, 5) }; call.send() })()`,
 		"a scheduled loop": `const { port1, port2 } = new MessageChannel(); port1.onmessage = () => { out.textContent = Date.now(); tick(); setTimeout(() => port2.postMessage(0), 5) }; port2.postMessage(0)`,
 		// This one is owed until it has used up a settling.
-		"a loop that a click began": `b.onclick = () => setInterval(() => { out.textContent = Date.now(); tick() }, 5)`,
+		"a loop that a click began":          `b.onclick = () => setInterval(() => { out.textContent = Date.now(); tick() }, 5)`,
+		"a long poll that each click begins": `b.onclick = () => { fetch('/api/echo?delay=60000&n=' + ticks); ticks = 5; tick() }`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

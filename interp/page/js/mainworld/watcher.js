@@ -18,6 +18,7 @@
    * @property {boolean} loop
    * @property {boolean} byInput
    * @property {boolean} background
+   * @property {boolean} reads Whether it is a GET request.
    * @property {number} action The number of the action that it descends from, or 0.
    * @property {string} event The type of the input event that it descends from, or ''.
    */
@@ -52,6 +53,7 @@
   const phaseOf = getter(Event.prototype, 'eventPhase');
   const stateOf = getter(XMLHttpRequest.prototype, 'readyState');
   const requestURL = getter(Request.prototype, 'url');
+  const requestMethod = getter(Request.prototype, 'method');
   const hrefOf = getter(URL.prototype, 'href');
   const typeOf = getter(Event.prototype, 'type');
   const timeOf = method(Performance.prototype.now);
@@ -71,6 +73,8 @@
   const pending = table();
   /** The loops that have once used up a whole settling, by what they are like. */
   const spent = table();
+  /** The GET requests that have outlasted a settling and are still open, by what they are like. More of their kind are long polls. */
+  const unanswered = table();
   let [serial, marked, owed, turn] = [0, 0, 0, 0];
   let [acted, awaited] = [false, false];
   /** @type {Job | null} */
@@ -130,7 +134,7 @@
    * @param {Job['type']} type
    * @param {unknown} same
    * @param {string} like
-   * @param {{long?: boolean, interval?: boolean}} [traits]
+   * @param {{long?: boolean, interval?: boolean, reads?: boolean}} [traits]
    * @returns {Job}
    */
   function begin(type, same, like, traits = table()) {
@@ -141,6 +145,7 @@
     const depth = parent ? parent.depth + 1 : 0;
     const job = {
       serial: ++serial, type, same, like, parent: loop || background ? null : parent, depth, loop, byInput, background,
+      reads: traits.reads === true,
       action: parent ? parent.action : action, event: parent ? parent.event : '',
     };
     if (!background) owed++;
@@ -150,6 +155,7 @@
 
   /** @param {Job | undefined} job */
   function end(job) {
+    if (job?.reads && unanswered[job.like] === job) delete unanswered[job.like];
     if (!job || !(job.serial in pending)) return;
     delete pending[job.serial];
     if (job.background || --owed > 0 || !awaited) return;
@@ -210,7 +216,7 @@
       };
       const id = apply(native, self, args);
       const delay = type === 'timer' && typeof args[1] !== 'object' ? +args[1] : 0;
-      const job = (jobs[id] = begin(type, callback, sourceOf(callback), { long: delay > LONGEST_OWED_TIMER_MS, interval }));
+      const job = (jobs[id] = begin(type, callback, sourceOf(callback), { long: delay > LONGEST_OWED_TIMER_MS, interval, reads: false }));
       return id;
     });
   }
@@ -249,14 +255,24 @@
     }
   }
 
-  /** @param {unknown} address */
-  function beginRequest(address) {
+  /** The method of a call of fetch, as far as it can be told without running a getter of the page's. @param {any[]} args */
+  function methodOfFetch(args) {
+    const stated = typeof args[1] === 'object' && args[1] !== null ? getOwnPropertyDescriptor(args[1], 'method') : undefined;
+    if (stated) return stated.value;
+    return args[0] instanceof NativeRequest ? requestMethod(args[0]) : 'GET';
+  }
+
+  /** @param {unknown} address @param {unknown} verb */
+  function beginRequest(address, verb) {
     let url = '';
     if (typeof address === 'string') url = address;
     else if (address instanceof NativeRequest) url = requestURL(address);
     else if (address instanceof NativeURL) url = hrefOf(address);
     const query = indexOf(url, '?');
-    const job = begin('request', url, query < 0 ? url : slice(url, 0, query));
+    const path = query < 0 ? url : slice(url, 0, query);
+    const reads = path !== '' && (verb === 'GET' || verb === 'get');
+    const job = begin('request', url, path, { long: reads && path in unanswered, interval: false, reads });
+    if (reads && path in unanswered) unanswered[path] = job;
     requestedBy = including(requestedBy, eventOf(job));
     return job;
   }
@@ -277,7 +293,7 @@
   }
 
   function watchPromises() {
-    intercept(window, 'fetch', (native, self, args) => follow(apply(native, self, args), beginRequest(args[0])));
+    intercept(window, 'fetch', (native, self, args) => follow(apply(native, self, args), beginRequest(args[0], methodOfFetch(args))));
     for (const owner of [Response.prototype, Blob.prototype, ReadableStreamDefaultReader.prototype]) {
       for (const name of ['json', 'text', 'arrayBuffer', 'blob', 'bytes', 'formData', 'read']) {
         intercept(owner, name, (native, self, args) => follow(apply(native, self, args), begin('request', null, '')));
@@ -286,7 +302,8 @@
     intercept(/** @type {any} */ (window).Scheduler?.prototype, 'postTask', (native, self, args) => {
       const callback = args[0];
       if (typeof callback !== 'function') return apply(native, self, args);
-      const job = begin('task', callback, sourceOf(callback), { long: args[1]?.delay > LONGEST_OWED_TIMER_MS, interval: false });
+      const long = args[1]?.delay > LONGEST_OWED_TIMER_MS;
+      const job = begin('task', callback, sourceOf(callback), { long, interval: false, reads: false });
       args[0] = () => {
         holdCause(job);
         return callback();
@@ -296,7 +313,7 @@
   }
 
   function watchXMLHttpRequest() {
-    /** @type {WeakMap<XMLHttpRequest, {url: unknown, job?: Job}>} */
+    /** @type {WeakMap<XMLHttpRequest, {verb: unknown, url: unknown, job?: Job}>} */
     const calls = new WeakMap();
     /** @this {XMLHttpRequest} @param {Event} event */
     function onEvent(event) {
@@ -312,7 +329,7 @@
     intercept(XMLHttpRequest.prototype, 'open', (native, self, args) => {
       const result = apply(native, self, args);
       end(weakGet(calls, self)?.job);
-      weakSet(calls, self, { url: args[1], job: undefined });
+      weakSet(calls, self, { verb: args[0], url: args[1], job: undefined });
       return result;
     });
     intercept(XMLHttpRequest.prototype, 'send', (native, self, args) => {
@@ -320,7 +337,7 @@
       const call = weakGet(calls, self);
       // A synchronous call is over by now.
       if (call && stateOf(self) === 1) {
-        call.job = beginRequest(call.url);
+        call.job = beginRequest(call.url, call.verb);
         listen(self, 'loadend', onEvent); // It may have been made by another frame's class.
       }
       return result;
@@ -397,7 +414,7 @@
     if (!event.isTrusted && type !== 'input' && type !== 'change' && type !== 'paste') return;
     deliver(event, {
       serial: 0, type: 'task', same: null, like: '', parent: null, depth: -1, loop: false, byInput: true, background: false,
-      action, event: type,
+      reads: false, action, event: type,
     });
   }
 
@@ -435,6 +452,7 @@
     for (const key in pending) {
       const job = pending[key];
       if (job.loop && job.like && !job.background) spent[job.like] = true;
+      if (job.reads) unanswered[job.like] = job;
       job.background = true;
       if (job.type !== 'frame') delete pending[key];
     }
