@@ -43,9 +43,11 @@ type BrowserSpec struct {
 	TestIDAttribute string
 	// ReadsClipboard asks for a clipboard that no other run writes to.
 	ReadsClipboard bool
-	Uses           Uses
-	Policy         policy.Policy
-	Origins        Origins
+	// Warm allows a renderer that earlier runs have used, with nothing of theirs left in it.
+	Warm    bool
+	Uses    Uses
+	Policy  policy.Policy
+	Origins Origins
 	// Emulate holds the arguments of `emulate` that the browser starts with, and Site the origin that their headers are for.
 	Emulate *value.Object
 	Site    string

@@ -22,6 +22,8 @@ type pages struct {
 	lost map[Connection]error
 	// ownStorage is what the run's own browser starts from.
 	ownStorage any
+	// opening totals the time spent getting browsers.
+	opening time.Duration
 }
 
 func (p *pages) key(name string) string { return p.session.settings.PageKey(name) }
@@ -60,6 +62,7 @@ func (p *pages) completed(spec BrowserSpec) BrowserSpec {
 	settings := p.session.settings
 	spec.Width, spec.Height = cmp.Or(spec.Width, settings.Width), cmp.Or(spec.Height, settings.Height)
 	spec.Uses = p.session.uses()
+	spec.Warm = p.session.mayBeWarm(spec.Uses)
 	spec.ReadsClipboard = p.session.readsClipboard()
 	spec.WatchSockets = p.session.watchSockets
 	if trial := p.session.options.Trial; trial != nil {
@@ -72,10 +75,15 @@ func (p *pages) completed(spec BrowserSpec) BrowserSpec {
 }
 
 func (p *pages) open(ctx context.Context, spec BrowserSpec) (Page, error) {
+	began := time.Now()
 	page, err := p.session.options.Browsers.Open(ctx, p.completed(spec))
+	p.opening += time.Since(began)
 	if err != nil {
 		return nil, err
 	}
+	// What the page has counted so far, as in taking a `given`'s storage, is booked to it.
+	app, waiting := page.Spent()
+	p.opening -= app + waiting
 	note(&p.opened, page)
 	if key := p.key(spec.Name); p.named[key] == nil {
 		p.named[key] = page

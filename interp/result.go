@@ -82,8 +82,8 @@ type StepResult struct {
 	Teardown      bool
 	Status        Status
 	Started       time.Time
-	// Of Duration, App went to the page's own work and Waiting to waiting for a target or a condition.
-	Duration, App, Waiting time.Duration
+	// Of Duration, App went to the page's own work, Waiting to waiting for a target or a condition, and Opening to getting a browser.
+	Duration, App, Waiting, Opening time.Duration
 	// Value is what the step gave.
 	Value value.Value
 	Logs  []string

@@ -156,7 +156,7 @@ func (s *Session) End(ctx context.Context) *Result {
 	for _, ending := range s.endings {
 		ending(closing)
 	}
-	if err := s.options.Browsers.Close(closing); err != nil {
+	if err := s.closeBrowsers(closing); err != nil {
 		s.warn(s.top.place(s.result.Sequence.Name.Span), "CLOSE_FAILED", "could not close the browser: "+err.Error())
 	}
 	s.maskRecordsAgain()

@@ -43,6 +43,8 @@ type Settings struct {
 	Strict string
 	// RequireSockets fails the run if any WebSocket breaks, declared or not.
 	RequireSockets bool
+	// Cold gives the run a new renderer, and leaves that to no other.
+	Cold bool
 	// Slow is a pause before each step that acts or navigates, for someone who is watching.
 	Slow time.Duration
 	// Trace keeps a picture and a copy of the page for each step that uses one. With TraceFailures, only failed runs report them.

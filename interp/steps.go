@@ -31,6 +31,7 @@ func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error)
 	record := own.step
 	s.emit(StepStarted, record)
 	app, waiting := s.pages.spent()
+	opening := s.pages.opening
 
 	s.expectationRan = s.expectationRan || !sc.teardown && ir.IsExpectation(step)
 	err := own.dispatch(ctx, step)
@@ -51,6 +52,7 @@ func (sc *Scope) attempt(ctx context.Context, step ir.Step) (*StepResult, error)
 	record.Duration = time.Since(record.Started)
 	record.App, record.Waiting = s.pages.spent()
 	record.App, record.Waiting = record.App-app, record.Waiting-waiting
+	record.Opening = s.pages.opening - opening
 	own.traceAfter(ctx)
 	s.emit(StepEnded, record)
 	return record, err

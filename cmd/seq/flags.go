@@ -86,6 +86,7 @@ func (f *settingFlags) declare(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.connections, "connection", nil, "give a browser another name: `OLD=NEW`")
 	flags.StringVar(&s.Strict, "strict", "", "fail if the console shows `errors`, or also warnings")
 	flags.BoolVar(&s.RequireSockets, "require-sockets", false, "fail if any WebSocket breaks")
+	flags.BoolVar(&s.Cold, "cold", false, "give each run a new renderer, rather than one that was cleaned after an earlier run")
 	flags.DurationVar(&s.Slow, "slow", 0, "pause this long before each action, to follow it by eye")
 	flags.DurationVar(&s.Timeouts.Target, "target-timeout", 0, "how long an action waits for its element (default 10s)")
 	flags.DurationVar(&s.Timeouts.Step, "step-timeout", 0, "how long a step may take (default 30s)")

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/pflag"
@@ -13,6 +14,7 @@ import (
 	"seq/interp/fault"
 	"seq/interp/live/names"
 	"seq/interp/report"
+	"seq/interp/suite"
 	"seq/interp/suite/batch"
 	"seq/lang/diag"
 	"seq/stdlib"
@@ -132,9 +134,11 @@ func (r *runFlags) run(c console, args []string) int {
 	defer c.close(runner)
 	runner.Jobs, runner.FailFast = r.jobs, r.failFast
 	runner.Verbose, runner.Timings = r.verbose, r.timings
-	pool.Warm()
 
 	carryOut := func(plan *batch.Plan) int {
+		if slices.ContainsFunc(plan.Cases, func(each *suite.Case) bool { return each.OpensPage(plan.Loader) }) {
+			pool.StartAhead()
+		}
 		if r.pauses {
 			runner.Debugger = pauseOnFailure(newPrompt(shown, options, plan.Loader))
 		}

@@ -24,7 +24,7 @@ type Interception struct {
 	Active bool
 	// Wildcards cover the addresses that must be held: * is any text, ? any character. An engine may hold more.
 	Wildcards []string
-	// SkipCache keeps answers that the browser has stored from standing in for requests.
+	// SkipCache keeps what the browser has stored so far, and any Reply, from standing in for a request.
 	SkipCache bool
 	// Decide gives a reply, or else nil and the headers to send the request on with, which are nil if they stay.
 	// It is called in a goroutine of its own, and may take its time.
@@ -219,4 +219,17 @@ type Debuggee interface {
 	BeginAction()
 	// NotFound is the failure for a selector that matches nothing.
 	NotFound(selector string) error
+}
+
+// Recycler is a Context that can leave its renderer, with the code that it has compiled, to a later context.
+type Recycler interface {
+	// Recycle ends the context's page, and removes all that its pages have left. It fails, and says why,
+	// if that cannot be done for certain. The context must then be closed as usual.
+	Recycle(ctx context.Context) (Spare, error)
+}
+
+// Spare is what a Recycler leaves.
+type Spare interface {
+	// Use returns a context that no page can tell from a new one, and which has no proxy. If it fails, the spare is gone.
+	Use(ctx context.Context, options ContextOptions) (Context, error)
 }

@@ -205,7 +205,7 @@ func (n *notYet) Error() string { return n.reason.Error() }
 func (a *action) keepTrying(try func() error) error {
 	var last *fault.Error
 	for settled := false; ; {
-		started, changed := time.Now(), a.tab.Changed()
+		bookWaiting, changed := a.tab.spend(&a.tab.stats.Waiting), a.tab.Changed()
 		err := try()
 		waiting, again := errors.AsType[*notYet](err)
 		switch {
@@ -226,7 +226,7 @@ func (a *action) keepTrying(try func() error) error {
 			return err
 		}
 		err = a.waitForChange(changed, waiting.atOnce)
-		a.tab.locked(func() { a.tab.stats.Waiting += time.Since(started) })
+		bookWaiting()
 		if timedOut(err) && last != nil {
 			return a.withNearest(last)
 		} else if err != nil {

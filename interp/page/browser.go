@@ -16,6 +16,7 @@ import (
 type Browser struct {
 	engine    engine.Browser
 	clipboard clipboardReader
+	spares    spares
 }
 
 // NewBrowser drives a browser that has been launched or connected to.

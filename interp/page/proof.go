@@ -101,7 +101,10 @@ func (a *action) dispatch(events ...engine.Input) error {
 	if err := a.tab.usable(a.ctx); err != nil {
 		return err
 	}
-	return a.tab.await(a.ctx, a.sendNow(events...))
+	began := time.Now()
+	err := a.tab.await(a.ctx, a.sendNow(events...))
+	a.tab.bookDelay(time.Since(began))
+	return err
 }
 
 // sendNow sends input to the target's frame, whatever has become of the step, and does not wait.

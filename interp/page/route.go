@@ -116,6 +116,7 @@ func answerBy(routes []*Route, request Request, fromServer func() *Reply) *Reply
 func preflightReply(request Request) *Reply {
 	return &Reply{Status: http.StatusNoContent, Headers: http.Header{
 		"Access-Control-Allow-Methods": {request.Method},
+		"Access-Control-Max-Age":       {"0"},
 		"Access-Control-Allow-Headers": {request.Headers.Get("Access-Control-Request-Headers")},
 	}}
 }

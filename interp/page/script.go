@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"seq/interp/engine"
 	"seq/interp/fault"
@@ -45,9 +46,11 @@ func (s *Scripts) Call(ctx context.Context, script *Script, function string, res
 
 // pageAnswer is what seqPage.invoke gives.
 type pageAnswer struct {
-	Value   json.RawMessage
-	Error   *struct{ Name, Message string }
-	Frames  int
+	Value  json.RawMessage
+	Error  *struct{ Name, Message string }
+	Frames int
+	// OwnMs is how long our own code ran.
+	OwnMs   float64
 	Missing bool
 }
 
@@ -116,6 +119,8 @@ func (w *world) collect(ctx context.Context, call engine.Answer, result any) err
 
 // answerTo gives nil in a world that lacks the page script.
 func (w *world) answerTo(ctx context.Context, call engine.Answer) (answer *pageAnswer, err error) {
+	const frameTime = time.Second / 60
+	began := time.Now()
 	err = w.tab.await(ctx, func(ctx context.Context) error {
 		text, err := call(ctx)
 		if err != nil || text == "" {
@@ -123,6 +128,10 @@ func (w *world) answerTo(ctx context.Context, call engine.Answer) (answer *pageA
 		}
 		return json.Unmarshal([]byte(text), &answer)
 	})
+	if answer != nil {
+		own := time.Duration(answer.OwnMs*float64(time.Millisecond)) + time.Duration(answer.Frames)*frameTime
+		w.tab.bookDelay(time.Since(began) - own)
+	}
 	return answer, err
 }
 

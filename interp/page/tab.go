@@ -75,7 +75,7 @@ type Stats struct {
 	RoundTrips int
 	// Frames counts the frames that were waited for in the page.
 	Frames int
-	// App is the time spent waiting for navigations, and for the page to settle.
+	// App is the time spent waiting for navigations, for a busy page, and for the page to settle.
 	App time.Duration
 	// Waiting is the time spent waiting for a target to appear, become usable or take its value.
 	Waiting time.Duration
@@ -148,5 +148,19 @@ func (t *Tab) locked(use func()) {
 // spend adds the time until the returned function is called to one of the tab's counters.
 func (t *Tab) spend(counter *time.Duration) (stop func()) {
 	start := time.Now()
-	return func() { t.locked(func() { *counter += time.Since(start) }) }
+	before := t.Stats()
+	return func() {
+		t.locked(func() {
+			// What was booked meanwhile is not booked twice.
+			*counter += max(time.Since(start)-(t.stats.App-before.App)-(t.stats.Waiting-before.Waiting), 0)
+		})
+	}
+}
+
+// bookDelay puts a wait for the page down to the app, if it is longer than the browser itself would make it.
+func (t *Tab) bookDelay(delay time.Duration) {
+	const usual = 20 * time.Millisecond
+	if delay > usual {
+		t.locked(func() { t.stats.App += delay })
+	}
 }

@@ -78,8 +78,8 @@ func New(options Options) *Pool {
 	return p
 }
 
-// Warm begins to launch the browser, so that it starts while files are checked. Remote ones are not asked for on a guess.
-func (p *Pool) Warm() {
+// StartAhead begins to launch the browser, so that it starts while the app does. Remote ones are not asked for on a guess.
+func (p *Pool) StartAhead() {
 	if p.options.launches() {
 		p.current(0)
 	}

@@ -23,6 +23,8 @@ type runBrowsers struct {
 	pool     *Pool
 	job      int
 	contexts []*page.Context
+	// warm lists those that may be recycled.
+	warm []*page.Context
 	// adopted counts the contexts that hold an adopted tab.
 	adopted int
 	holder  *lease.Holder
@@ -72,7 +74,7 @@ func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (
 	default:
 		// A second user, given storage and a proxy never touch the person's own.
 		isFirstUser := len(r.contexts) == r.adopted && !spec.Declared
-		opened, err = r.sharedContext(ctx, options, r.pool.options.SignedIn && isFirstUser && spec.Storage == nil && proxy == "")
+		opened, err = r.sharedContext(ctx, options, spec.Warm, r.pool.options.SignedIn && isFirstUser && spec.Storage == nil && proxy == "")
 	}
 	if err == nil && user != nil {
 		err = opened.SignInToProxy(ctx, user)
@@ -80,7 +82,7 @@ func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (
 	return opened, err
 }
 
-func (r *runBrowsers) sharedContext(ctx context.Context, options page.ContextOptions, signedIn bool) (*page.Context, error) {
+func (r *runBrowsers) sharedContext(ctx context.Context, options page.ContextOptions, warm, signedIn bool) (*page.Context, error) {
 	shared, err := r.pool.browser(ctx, r.job)
 	if err != nil {
 		return nil, err
@@ -88,7 +90,7 @@ func (r *runBrowsers) sharedContext(ctx context.Context, options page.ContextOpt
 	if signedIn {
 		return shared.DefaultContext(ctx, options)
 	}
-	fresh, err := shared.NewContext(ctx, options)
+	fresh, err := r.freshContext(ctx, shared, options, warm)
 	if err != nil {
 		dropIfFrozen(ctx, shared)
 	}

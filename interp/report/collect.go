@@ -143,7 +143,8 @@ func (r recorder) steps(steps []*interp.StepResult) []Step {
 		records[i] = Step{
 			Text: r.mask(step.Text), Place: placeOf(step.Place), Step: step.Number, Depth: step.Depth, Status: step.Status,
 			DurationMs: interp.InMilliseconds(step.Duration), AppMs: interp.InMilliseconds(step.App),
-			WaitingMs: interp.InMilliseconds(step.Waiting), Value: Value{step.Value}, Unproved: step.Unproved,
+			WaitingMs: interp.InMilliseconds(step.Waiting), OpeningMs: interp.InMilliseconds(step.Opening),
+			Value: Value{step.Value}, Unproved: step.Unproved,
 		}
 		if r.filmed {
 			records[i].Picture, records[i].Trace = r.keep(step.Picture), r.tracer.keep(step.Trace)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"time"
 
 	"seq/lang/fileio"
 )
@@ -20,6 +21,15 @@ func (r *Report) RememberRun(output string) error {
 		return err
 	}
 	return fileio.WriteAtomic(filepath.Join(output, lastRunName), data)
+}
+
+// LastTimings returns how long each case took in the last run, by ID. It gives none if that left no record which can be read.
+func LastTimings(output string) map[string]time.Duration {
+	last, err := Read(filepath.Join(output, lastRunName))
+	if err != nil {
+		return nil
+	}
+	return last.Timings()
 }
 
 // LastRunAsHTML writes the report of the last run into the output folder, and returns the page's path.

@@ -110,6 +110,7 @@ type Step struct {
 	DurationMs float64       `json:"durationMs"`
 	AppMs      float64       `json:"appMs"`
 	WaitingMs  float64       `json:"waitingMs"`
+	OpeningMs  float64       `json:"openingMs,omitempty"`
 	Value      Value         `json:"value,omitzero"`
 	Logs       []string      `json:"logs,omitempty"`
 	Files      []File        `json:"files,omitempty"`

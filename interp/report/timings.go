@@ -18,6 +18,8 @@ func timings(s *Sequence, style diag.Style) string {
 	for i, step := range steps {
 		// A block's time is that of the steps inside it.
 		if i+1 == len(steps) || steps[i+1].Depth <= step.Depth {
+			step.DurationMs -= step.OpeningMs
+			whole.OpeningMs += step.OpeningMs
 			leaves = append(leaves, step)
 			whole.DurationMs += step.DurationMs
 			whole.AppMs += step.AppMs
@@ -36,7 +38,10 @@ func timings(s *Sequence, style diag.Style) string {
 	for _, step := range leaves[:min(len(leaves), slowest)] {
 		row(step, fmt.Sprintf("%s:%d  %s", step.File, step.Line, step.Text))
 	}
-	outside := duration(max(s.DurationMs-whole.DurationMs, 0))
+	if whole.OpeningMs > 0 {
+		fmt.Fprintf(&out, "%9s %29s  %s\n", duration(whole.OpeningMs), "", "getting a browser and a tab")
+	}
+	outside := duration(max(s.DurationMs-whole.DurationMs-whole.OpeningMs, 0))
 	fmt.Fprintf(&out, "%9s %29s  %s\n", outside, "", "outside steps: declarations, settling at the end, closing")
 	return out.String()
 }

@@ -55,6 +55,21 @@ func (c *Case) Inputs(loader *workspace.Loader) []string {
 	return paths
 }
 
+// OpensPage reports whether the case is written to go to an address, and so will want a browser.
+func (c *Case) OpensPage(resolver ir.Resolver) bool {
+	for _, sequence := range ir.Reachable(resolver, c.Sequence) {
+		if sequence.Start != nil {
+			return true
+		}
+		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
+			if call, ok := step.(*ir.Call); ok && call.Verb != nil && call.Verb.Action.OpensPage() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // locksOf lists what only one run at a time can have: the locks that it declares or reaches, and the profiles that it opens.
 func locksOf(root *ir.Sequence, resolver ir.Resolver) []string {
 	var names []string

@@ -112,6 +112,7 @@ func (r *Runner) attempt(ctx context.Context, outcome *Outcome, job int) {
 	params, converted, _ := c.params(c.Sequence, c.inRow) // Plan has refused what does not convert.
 	options.Params = params
 	options.Trial = c.Trial
+	options.Settings.Cold = options.Settings.Cold || len(outcome.Earlier) > 0
 	options.Args = slices.Concat(converted, c.row)
 	options.Listener = func(event interp.Event) { r.emit(Event{Case: c, Run: event}) }
 

@@ -29,6 +29,7 @@ var (
 		engine.Emulator
 		engine.Auditor
 		engine.Attacher
+		engine.Recycler
 	} = (*browserContext)(nil)
 	_ interface {
 		engine.CookieJar
@@ -105,7 +106,7 @@ func (b *Browser) onAttached(event proto.TargetAttachedToTarget) {
 	b.tabs[t.id] = t
 	b.mu.Unlock()
 	// The blank page of a tab that we made is about to be left; its scripts can wait until needed.
-	t.top.setUp(t.isPopup || !event.WaitingForDebugger)
+	t.top.setUp(t.isPopup || !event.WaitingForDebugger && t.id != owner.keptTab)
 	opened := engine.TabOpened{Main: t.main, URL: info.URL}
 	if opener != nil {
 		opened.Opener = opener

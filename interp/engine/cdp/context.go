@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -22,8 +23,16 @@ type browserContext struct {
 	options                  engine.ContextOptions
 	tabAdded                 signal.Signal
 	removeNotificationScript func(context.Context) engine.Change
+	residue                  residue
+	// repliedWithFile is set once a reply may be in a renderer's cache, which then stays off.
+	repliedWithFile atomic.Bool
+	// keptTab is the tab of the spare that the context was made from, and uses counts the contexts that have had it.
+	keptTab proto.TargetTargetID
+	uses    int
 
-	mu      sync.Mutex
+	mu sync.Mutex
+	// opened counts the tabs that it has had.
+	opened  int
 	tabs    []*tab
 	workers []*worker
 	settings
@@ -73,6 +82,12 @@ func (c *browserContext) isPersons() bool { return c.id == "" && c.browser.IsSha
 
 // NewTab opens the tab in the background of a browser that may be somebody's.
 func (c *browserContext) NewTab(ctx context.Context) (engine.Tab, error) {
+	c.mu.Lock()
+	isFirst := c.opened == 0
+	c.mu.Unlock()
+	if isFirst && c.keptTab != "" {
+		return c.Attach(ctx, string(c.keptTab))
+	}
 	var created proto.TargetCreateTargetResult
 	request := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id, Background: c.browser.IsShared()}
 	if err := c.browser.conn.Root().Call(ctx, request, &created); err != nil {
@@ -133,6 +148,10 @@ func (c *browserContext) add(t *tab, opened engine.TabOpened) {
 	t.emit(opened)
 	c.mu.Lock()
 	c.tabs = append(c.tabs, t)
+	c.opened++
+	if c.opened > 1 {
+		c.residue.note("it has had several tabs")
+	}
 	c.mu.Unlock()
 	c.tabAdded.Fire()
 }

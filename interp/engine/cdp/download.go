@@ -29,6 +29,7 @@ func (c *browserContext) KeepDownloads(folder string) (stop func()) {
 		if !slices.ContainsFunc(c.allTabs(), func(t *tab) bool { return t.hasFrame(isFrom) }) {
 			return
 		}
+		c.residue.note("a file was downloaded")
 		begun := engine.DownloadChanged{ID: event.GUID, Name: event.SuggestedFilename, URL: event.URL, State: engine.DownloadBegun}
 		if folder != "" {
 			begun.Path = filepath.Join(folder, event.GUID)

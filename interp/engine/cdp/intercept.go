@@ -38,7 +38,11 @@ func (c *browserContext) Intercept(rules engine.Interception) engine.Change {
 }
 
 func (s *session) intercept(rules engine.Interception) []*wire.Call {
+	// Requests are held ahead of the HTTP cache, so only the renderer's own can hide one. Turning the cache off empties that.
 	calls := []*wire.Call{s.Send(fetchRequest(rules)), s.Send(proto.NetworkSetCacheDisabled{CacheDisabled: rules.SkipCache})}
+	if rules.SkipCache && !s.tab.context.repliedWithFile.Load() {
+		calls = append(calls, s.Send(proto.NetworkSetCacheDisabled{}))
+	}
 	// In a person's profile a service worker may have been running before we came, out of our reach.
 	if s.tab.context.isPersons() {
 		calls = append(calls, s.Send(proto.NetworkSetBypassServiceWorker{Bypass: rules.SkipCache}))
@@ -107,6 +111,12 @@ func (c *browserContext) watchHeldRequests(link *wire.Session, main engine.Frame
 	wire.OnRaw(link, "Fetch.authRequired", in.onChallenge)
 }
 
+// neverKept lists the types of request whose answers a renderer does not use again.
+var neverKept = []proto.NetworkResourceType{
+	proto.NetworkResourceTypeDocument, proto.NetworkResourceTypeXHR, proto.NetworkResourceTypeFetch,
+	proto.NetworkResourceTypePreflight, proto.NetworkResourceTypePing, proto.NetworkResourceTypeEventSource,
+}
+
 func (in *interceptor) onPaused(event pausedRequest) {
 	id := event.RequestID
 	request := engine.HeldRequest{
@@ -119,6 +129,11 @@ func (in *interceptor) onPaused(event pausedRequest) {
 		request.Headers.Set(name, text)
 	}
 	reply, headers := in.context.current().interception.Decide(request)
+	if reply != nil && !slices.Contains(neverKept, event.ResourceType) && !in.context.repliedWithFile.Swap(true) {
+		in.context.inAllSessions(func(s *session) []*wire.Call {
+			return []*wire.Call{s.Send(proto.NetworkSetCacheDisabled{CacheDisabled: true})}
+		})
+	}
 	switch {
 	case reply == nil:
 		in.link.Send(proto.FetchContinueRequest{RequestID: id, Headers: headerEntries(headers)})
@@ -193,6 +208,7 @@ type challengeKey struct {
 // onChallenge gives a password once for each request.
 func (in *interceptor) onChallenge(event challenge) {
 	const remembered = 1000
+	in.context.residue.note("a server asked for a password")
 	var user *url.Userinfo
 	if credentials := in.context.current().interception.Credentials; credentials != nil {
 		user = credentials(event.AuthChallenge.Origin, event.AuthChallenge.Source == "Proxy")

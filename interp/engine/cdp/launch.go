@@ -142,6 +142,7 @@ func switches(options engine.LaunchOptions, root bool) []string {
 			"kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0",
 		"--disable-features=RenderDocument,SpareRendererForSitePerProcess,PaintHolding,Translate,MediaRouter,OptimizationHints," +
 			"AutofillServerCommunication,HttpsUpgrades,NetworkTimeServiceQuerying," +
+			"ScriptStreaming," + // It compiles a script as it arrives, though a warm renderer has the result already.
 			"IsolateSandboxedIframes," + // A srcdoc frame in a process of its own would run before its mocks and its policy are set.
 			"DeferRendererTasksAfterInput", // It lets the next step's input overtake what this one's queued, such as hashchange.
 	}, options.Args))

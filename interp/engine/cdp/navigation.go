@@ -60,6 +60,7 @@ func (t *tab) onCommit(event proto.PageFrameNavigated) {
 	if document == nil {
 		return
 	}
+	t.context.residue.noteDocument(document.URL)
 	id := engine.FrameID(document.ID)
 	t.mu.Lock()
 	if f := t.frames[id]; f != nil {
@@ -95,6 +96,7 @@ func (t *tab) Navigate(ctx context.Context, address string) (engine.Navigation, 
 }
 
 func (t *tab) onBadCertificate(event proto.SecurityCertificateError) {
+	t.context.residue.note("a certificate was bad")
 	action, address := proto.SecurityCertificateErrorActionContinue, event.RequestURL
 	if !t.context.options.AcceptsCertificate(address) {
 		action = proto.SecurityCertificateErrorActionCancel

@@ -18,7 +18,8 @@ import (
 type source struct {
 	*wire.Session
 	// tabs gives those that get its events.
-	tabs func() []*tab
+	tabs    func() []*tab
+	residue *residue
 	// workerKind is empty for a renderer.
 	workerKind string
 	// sockets holds those that have not closed. Only the read loop uses it.
@@ -67,6 +68,7 @@ type networkEvent struct {
 	EncodedDataLength          float64
 	ErrorText, BlockedReason   string
 	Canceled                   bool
+	StatusCode                 int
 	CorsErrorStatus            struct{ CorsError string }
 }
 
@@ -116,15 +118,26 @@ func (s *source) watchNetwork(keepsBodies bool) {
 	}
 	on("Network.requestWillBeSent", s.requestBegan)
 	on("Network.responseReceived", func(request engine.RequestEvent, event networkEvent) engine.Event {
+		s.residue.noteAnswer(event)
 		return engine.RequestAnswered{RequestEvent: request, Response: *cmp.Or(event.Response, &responseHead{}).response()}
 	})
 	on("Network.loadingFinished", func(request engine.RequestEvent, event networkEvent) engine.Event {
+		s.residue.noteAnswer(event)
 		return engine.RequestEnded{RequestEvent: request, Size: int(event.EncodedDataLength)}
 	})
 	on("Network.loadingFailed", func(request engine.RequestEvent, event networkEvent) engine.Event {
+		// A request that is kept alive is called cancelled when its page goes.
+		if !event.Canceled {
+			s.residue.noteAnswer(event)
+		}
 		failure := failureOf(event.ErrorText)
 		failure.Detail = strings.TrimSpace(event.BlockedReason + " " + event.CorsErrorStatus.CorsError)
 		return engine.RequestEnded{RequestEvent: request, Failure: failure, Canceled: event.Canceled}
+	})
+	// This comes even if the page has gone, and has the headers that pages are not shown.
+	wire.OnRaw(s.Session, "Network.responseReceivedExtraInfo", func(event networkEvent) {
+		event.Response = &responseHead{Status: event.StatusCode, Headers: event.Headers}
+		s.residue.noteAnswer(event)
 	})
 	if keepsBodies {
 		on("Network.requestWillBeSentExtraInfo", func(request engine.RequestEvent, event networkEvent) engine.Event {
@@ -138,6 +151,7 @@ func (s *source) watchNetwork(keepsBodies bool) {
 }
 
 func (s *source) requestBegan(request engine.RequestEvent, event networkEvent) engine.Event {
+	s.residue.noteRequest(event)
 	sent := event.Request
 	began := engine.RequestBegan{
 		RequestEvent: request, Frame: event.FrameID, Method: sent.Method, URL: sent.URL, Type: strings.ToLower(event.Type),
@@ -165,6 +179,7 @@ func (s *source) watchSockets() {
 		"Network.webSocketClosed":                    engine.SocketClosed,
 	} {
 		wire.OnRaw(s.Session, method, func(event struct{ RequestID, URL, ErrorMessage string }) {
+			s.residue.noteAddress(event.URL)
 			s.sockets[event.RequestID] = true
 			if change == engine.SocketClosed {
 				delete(s.sockets, event.RequestID)

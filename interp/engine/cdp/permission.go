@@ -66,6 +66,7 @@ func (c *browserContext) changePermissions(ctx context.Context, before, next []s
 	if slices.Equal(before, next) {
 		return nil, nil
 	}
+	c.residue.note("permissions were granted")
 	root := c.browser.conn.Root()
 	if len(before) > 0 {
 		if err := root.Call(ctx, proto.BrowserResetPermissions{BrowserContextID: c.id}, nil); err != nil {

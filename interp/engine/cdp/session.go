@@ -18,7 +18,7 @@ type session struct {
 }
 
 func (t *tab) newSession(link *wire.Session) *session {
-	return &session{tab: t, source: &source{Session: link, tabs: func() []*tab { return []*tab{t} }}}
+	return &session{tab: t, source: &source{Session: link, residue: &t.context.residue, tabs: func() []*tab { return []*tab{t} }}}
 }
 
 func (s *session) isTop() bool { return s == s.tab.top }
@@ -38,6 +38,8 @@ func (s *session) setUp(hasDocument bool) {
 	c.watchHeldRequests(s.Session, t.main)
 
 	s.require(proto.PageEnable{}, proto.RuntimeEnable{}, networkEnable(now.keepsBodies))
+	// V8 otherwise takes 200 frames for each Error that is made and each message that is logged. One gives a message its place.
+	s.Send(proto.RuntimeSetMaxCallStackSizeToCapture{Size: 1})
 	for _, script := range c.options.Scripts {
 		s.required = append(s.required, s.addScript(script, hasDocument)...)
 	}
@@ -148,6 +150,7 @@ func (s *session) onChildAttached(event childTarget) {
 		w.setUp(link)
 		return
 	}
+	t.context.residue.note("a frame ran in another process")
 	child := t.newSession(link)
 	child.arriving = info.TargetID
 	child.noteFrame(engine.FrameAttached{Frame: info.TargetID, Parent: info.ParentFrameID})

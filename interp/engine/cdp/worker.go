@@ -3,6 +3,7 @@ package cdp
 import (
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -25,6 +26,8 @@ type worker struct {
 	tab *tab
 	// parent is the session that attached to it.
 	parent *wire.Session
+	// stopped is set while a shared or service worker, whose session stays, does not run.
+	stopped atomic.Bool
 }
 
 // hasOwnLoader reports whether the worker's requests are intercepted in its own session. The others' go through their parent's.
@@ -50,7 +53,10 @@ func (t *tab) showsOrigin(origin string) bool {
 // setUp prepares a worker and then lets it run. It is called in the read loop, and waits for nothing.
 func (w *worker) setUp(link *wire.Session) {
 	c := w.context
-	w.source = &source{Session: link, tabs: w.served, workerKind: w.kind}
+	w.source = &source{Session: link, tabs: w.served, workerKind: w.kind, residue: &c.residue}
+	if w.kind == serviceWorker {
+		c.residue.note("a service worker ran")
+	}
 	c.mu.Lock()
 	c.workers = append(c.workers, w)
 	now := c.settings
@@ -83,7 +89,14 @@ func (w *worker) watch() {
 	})
 	wire.On(w.Session, func(event proto.TargetDetachedFromTarget) { c.dropWorkers(event.SessionID) })
 	// A shared or service worker that stops and starts again keeps its session, and waits as it did at first.
-	wire.On(w.Session, func(proto.InspectorTargetReloadedAfterCrash) { w.run() })
+	wire.On(w.Session, func(proto.InspectorTargetReloadedAfterCrash) {
+		w.stopped.Store(false)
+		w.run()
+	})
+	wire.On(w.Session, func(proto.InspectorTargetCrashed) {
+		w.stopped.Store(true)
+		c.residue.changed.Fire()
+	})
 	wire.OnRaw(w.Session, "Debugger.paused", w.onFirstStatement)
 	wire.On(w.Session, func(event proto.RuntimeBindingCalled) {
 		w.emit(engine.Report{Channel: event.Name, Payload: event.Payload})
@@ -134,6 +147,7 @@ func (c *browserContext) dropWorkers(id proto.TargetSessionID) {
 		c.mu.Lock()
 		c.workers = slices.DeleteFunc(c.workers, func(other *worker) bool { return other == w })
 		c.mu.Unlock()
+		c.residue.changed.Fire()
 		w.End(engine.ErrReplaced)
 		// The tabs that it served may have left its site since.
 		w.tabs = c.allTabs

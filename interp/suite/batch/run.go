@@ -127,7 +127,11 @@ func (r *Runner) Run(ctx context.Context, p *Plan) (*Result, error) {
 	if r.Starting != nil {
 		r.Starting(runner.Jobs)
 	}
-	runner.Run(ctx, p.Cases)
+	cases := p.Cases
+	if runner.Jobs > 1 && len(cases) > runner.Jobs {
+		cases = suite.LongFirst(cases, report.LastTimings(p.output))
+	}
+	runner.Run(ctx, cases)
 
 	finished := collector.Finish()
 	finished.Environment = p.environment

@@ -82,6 +82,7 @@ func (d *Debugger) Attach(link *wire.Session) []*wire.Call {
 	}
 	d.links = append(d.links, link)
 	wire.OnRaw(link, "Debugger.scriptParsed", func(script loadedScript) { d.addScript(link, script) })
+	const deepestStack = 200
 	ready := make(chan struct{})
 	wire.OnRaw(link, "Debugger.paused", func(event pausedEvent) {
 		if event.Reason != "instrumentation" {
@@ -99,6 +100,7 @@ func (d *Debugger) Attach(link *wire.Session) []*wire.Call {
 		d.change(func() { d.scripts = slices.DeleteFunc(d.scripts, func(s *loadedScript) bool { return s.link == link }) })
 		d.onResumed(link)
 	})
+	link.Send(proto.RuntimeSetMaxCallStackSizeToCapture{Size: deepestStack}) // A logpoint may show its stack.
 	calls := []*wire.Call{link.Send(proto.DebuggerEnable{})}
 	if d.page != nil {
 		// seq's own scripts have no address. They listen to every event, and must never be stopped in.

@@ -39,9 +39,14 @@ export function installPage(functions) {
 async function invoke(script, name, args) {
   const functions = script ? isolated.seqPage?.scripts[script] : isolated.seqPage?.functions;
   if (!functions) return JSON.stringify({ missing: true });
-  const before = framesAwaited;
+  const [before, began] = [framesAwaited, performance.now()];
   try {
-    return JSON.stringify({ value: await functions[name](...args), frames: framesAwaited - before });
+    const result = functions[name](...args);
+    const returned = performance.now();
+    const value = await result;
+    // What the page script awaits is the page. A script loaded on demand awaits its own work.
+    const ownMs = (script ? performance.now() : returned) - began;
+    return JSON.stringify({ value, frames: framesAwaited - before, ownMs });
   } catch (error) {
     const failure = error instanceof Error ? error : new Error(String(error));
     return JSON.stringify({ error: { name: failure.name, message: failure.message } });
