@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,8 +26,28 @@ type Process struct {
 	swept   sync.WaitGroup
 }
 
-// Start runs a browser on the given profile folder, or on a temporary one if that is "".
+// Start runs a Chromium on the given profile folder, or on a temporary one if that is "".
 func Start(executable, profile string, args []string) (*Process, error) {
+	return startIn(executable, profile, func(p *Process, profile string) error {
+		if err := setPreferences(profile); err != nil {
+			return err
+		}
+		p.cmd.Args = slices.Concat(p.cmd.Args, args, []string{"--user-data-dir=" + profile})
+		return p.start()
+	})
+}
+
+// StartUnpiped is Start for a browser that takes no pipe. prepare sets up the profile's folder, and the command.
+func StartUnpiped(executable, profile string, prepare func(cmd *exec.Cmd, profile string) error) (*Process, error) {
+	return startIn(executable, profile, func(p *Process, profile string) error {
+		if err := prepare(p.cmd, profile); err != nil {
+			return err
+		}
+		return p.startWatched()
+	})
+}
+
+func startIn(executable, profile string, start func(p *Process, profile string) error) (*Process, error) {
 	scratch, err := newScratch(os.TempDir())
 	if err != nil {
 		return nil, err
@@ -34,14 +55,11 @@ func Start(executable, profile string, args []string) (*Process, error) {
 	if profile == "" {
 		profile = filepath.Join(scratch.dir, "profile")
 	}
-	if err := setPreferences(profile); err != nil {
-		return nil, errors.Join(err, scratch.remove())
-	}
 	p := &Process{scratch: scratch, output: child.Tail{Size: 4 << 10}, exited: make(chan struct{})}
-	p.cmd = exec.Command(executable, append(args, "--user-data-dir="+profile)...) //nolint:noctx // Kill ends it.
+	p.cmd = exec.Command(executable) //nolint:noctx // Kill ends it.
 	p.cmd.Stderr = &p.output
 	p.cmd.WaitDelay = time.Second
-	if err := p.start(); err != nil {
+	if err := start(p, profile); err != nil {
 		return nil, errors.Join(err, scratch.remove())
 	}
 	p.swept.Go(func() { sweep(os.TempDir()) })

@@ -30,6 +30,20 @@ func (p *Process) startWith(theirIn, theirOut *os.File) error {
 	return nil
 }
 
+// startWatched starts a browser that only its job ends, should this process die.
+func (p *Process) startWatched() error {
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
+	if err := p.spawn(); err != nil {
+		return err
+	}
+	err := p.dieWithUs()
+	if err != nil {
+		p.killTree()
+		<-p.exited
+	}
+	return err
+}
+
 // dieWithUs puts the browser in a job whose handle, left open, closes when this process ends.
 func (p *Process) dieWithUs() error {
 	job, err := child.NewJob()

@@ -20,13 +20,20 @@ const maxSize = 64 << 20
 type node struct {
 	Type      string          `json:"type"`
 	Value     json.RawMessage `json:"value"`
-	Reference int             `json:"weakLocalObjectReference"`
+	// Chromium numbers its references, and WebDriver BiDi names them.
+	Number int    `json:"weakLocalObjectReference"`
+	Name   string `json:"internalId"`
+}
+
+type reference struct {
+	number int
+	name   string
 }
 
 type encoder struct {
 	bytes.Buffer
-	shared map[int]json.RawMessage
-	open   map[int]bool
+	shared map[reference]json.RawMessage
+	open   map[reference]bool
 }
 
 // JSON converts a deeply serialized value. As with JSON.stringify, a date becomes text, and what
@@ -37,7 +44,7 @@ func JSON(described json.RawMessage) (json.RawMessage, error) {
 	if err := json.Unmarshal(described, &root); err != nil {
 		return nil, fmt.Errorf("the browser did not describe it: %w", err)
 	}
-	e := &encoder{shared: map[int]json.RawMessage{}, open: map[int]bool{}}
+	e := &encoder{shared: map[reference]json.RawMessage{}, open: map[reference]bool{}}
 	if err := e.value(root); err != nil {
 		return nil, err
 	}
@@ -45,15 +52,15 @@ func JSON(described json.RawMessage) (json.RawMessage, error) {
 }
 
 func (e *encoder) value(n node) error {
-	if n.Reference != 0 {
-		if e.open[n.Reference] {
+	if id := (reference{n.Number, n.Name}); id != (reference{}) {
+		if e.open[id] {
 			return errors.New("it contains itself")
 		}
 		if n.Value == nil {
-			n.Value = e.shared[n.Reference]
+			n.Value = e.shared[id]
 		}
-		e.shared[n.Reference], e.open[n.Reference] = n.Value, true
-		defer delete(e.open, n.Reference)
+		e.shared[id], e.open[id] = n.Value, true
+		defer delete(e.open, id)
 	}
 	if e.Len() > maxSize {
 		return errors.New("it is too large")

@@ -6,30 +6,33 @@ import (
 	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"seq/interp/engine/internal/link"
 )
 
 // Session is the part of a link that concerns one target: the browser, a tab or a frame.
 type Session struct {
 	conn *Conn
-	id   string
+	scope link.Scope
 
-	// Both are guarded by conn.mu. A list of handlers is replaced, never changed.
+	// handlers is guarded by conn.mu. A list of handlers is replaced, never changed.
 	handlers map[string][]*handler
-	err      error
 }
 
 type handler struct{ handle func(json.RawMessage) }
 
 // ID is the protocol's name for the session.
-func (s *Session) ID() proto.TargetSessionID { return proto.TargetSessionID(s.id) }
+func (s *Session) ID() proto.TargetSessionID { return proto.TargetSessionID(s.scope.Session) }
 
 // Send queues a request and returns at once.
 func (s *Session) Send(request proto.Request) *Call {
-	return s.conn.send(s, request.ProtoReq(), request)
+	return s.SendRaw(request.ProtoReq(), request)
 }
 
 // SendRaw is Send for a command or parameter that lib/proto lacks.
-func (s *Session) SendRaw(method string, params any) *Call { return s.conn.send(s, method, params) }
+func (s *Session) SendRaw(method string, params any) *Call {
+	return &Call{s.conn.Send(&s.scope, method, params)}
+}
 
 // Call sends a request, and decodes the reply into result, which may be nil.
 func (s *Session) Call(ctx context.Context, request proto.Request, result any) error {
@@ -41,11 +44,8 @@ func (s *Session) Call(ctx context.Context, request proto.Request, result any) e
 func (s *Session) End(err error) {
 	s.conn.mu.Lock()
 	defer s.conn.mu.Unlock()
-	if s.err == nil {
-		s.err = err
-	}
-	delete(s.conn.sessions, s.id)
-	s.conn.failCalls(s.err, func(call *Call) bool { return call.session == s })
+	delete(s.conn.sessions, s.scope.Session)
+	s.conn.End(&s.scope, err)
 }
 
 // On calls handle, in the read loop, for each event of type E until off is called.

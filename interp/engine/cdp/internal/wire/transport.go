@@ -13,9 +13,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/coder/websocket"
-
 	"seq/interp/engine"
+	"seq/interp/engine/internal/link"
 )
 
 // Pipe is the transport of --remote-debugging-pipe: each message ends in a NUL.
@@ -66,12 +65,7 @@ func Dial(ctx context.Context, address string, header http.Header) (engine.Trans
 	default:
 		return nil, errors.New("the address must start with ws://, wss://, http:// or https://")
 	}
-	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPHeader: header}) //nolint:bodyclose // The library closes it.
-	if err != nil {
-		return nil, withoutURL(err)
-	}
-	conn.SetReadLimit(-1)
-	return socket{conn}, nil
+	return link.Dial(ctx, address, header)
 }
 
 func discover(ctx context.Context, endpoint url.URL, header http.Header) (string, error) {
@@ -86,7 +80,7 @@ func discover(ctx context.Context, endpoint url.URL, header http.Header) (string
 	request.Close = true
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return "", withoutURL(err)
+		return "", link.WithoutURL(err)
 	}
 	defer response.Body.Close()
 	var version struct {
@@ -98,28 +92,3 @@ func discover(ctx context.Context, endpoint url.URL, header http.Header) (string
 	return version.Address, nil
 }
 
-// withoutURL drops the address from an error, since its query often holds a token.
-func withoutURL(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err
-	}
-	return err
-}
-
-type socket struct{ conn *websocket.Conn }
-
-func (s socket) Read() ([]byte, error) {
-	_, message, err := s.conn.Read(context.Background())
-	return message, err
-}
-
-func (s socket) Write(messages ...[]byte) error {
-	for _, message := range messages {
-		if err := s.conn.Write(context.Background(), websocket.MessageText, message); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s socket) Close() error { return s.conn.CloseNow() }

@@ -1,0 +1,276 @@
+package bidi
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"seq/interp/engine"
+	"seq/interp/fault"
+)
+
+// inputState is what a tab's input has left behind.
+type inputState struct {
+	mouse   engine.Point
+	fingers int
+	// dragged is the data of a native drag, which began in source and was last over target.
+	dragged        string
+	source, target *frame
+}
+
+// Send needs no destination: all frames share the top page's process, where Firefox routes input as a person's.
+// Events go out as one command, unless a script must stand in for one. What follows that waits its turn.
+func (t *tab) Send(_ engine.Destination, events ...engine.Input) engine.Wait {
+	var actions actionList
+	for i, event := range events {
+		standIn, err := t.translate(&actions, event)
+		switch {
+		case err != nil:
+			return func(context.Context) error { return err }
+		case standIn != nil:
+			return t.sendAround(t.perform(actions), standIn, events[i+1:])
+		}
+	}
+	return t.perform(actions)
+}
+
+func (t *tab) sendAround(before, standIn engine.Wait, after []engine.Input) engine.Wait {
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		// Each call is answered, or fails with the tab or the link.
+		ctx := context.Background()
+		if err = before(ctx); err == nil {
+			err = standIn(ctx)
+		}
+		if err == nil {
+			err = t.Send(engine.Destination{}, after...)(ctx)
+		}
+	}()
+	return func(ctx context.Context) error {
+		select {
+		case <-done:
+			return err
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// actionList holds a command's ticks. In each, some of the input sources act.
+type actionList []map[string]params
+
+func (l *actionList) add(source string, action params) { *l = append(*l, map[string]params{source: action}) }
+
+func (t *tab) perform(ticks actionList) engine.Wait {
+	if len(ticks) == 0 {
+		return all()
+	}
+	var names []string
+	for _, tick := range ticks {
+		for name := range tick {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	var sources []params
+	for _, name := range slices.Compact(names) {
+		actions := make([]params, len(ticks))
+		for i, tick := range ticks {
+			if actions[i] = tick[name]; actions[i] == nil {
+				actions[i] = params{"type": "pause"}
+			}
+		}
+		source := params{"id": name, "type": "pointer", "actions": actions}
+		switch name {
+		case "key", "wheel":
+			source["type"] = name
+		case "mouse":
+		default:
+			source["parameters"] = params{"pointerType": "touch"}
+		}
+		sources = append(sources, source)
+	}
+	return all(t.send("input.performActions", params{"actions": sources}))
+}
+
+// translate adds an event's actions to the list, or gives what stands in for it.
+func (t *tab) translate(actions *actionList, event engine.Input) (standIn engine.Wait, err error) {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	switch event := event.(type) {
+	case engine.Mouse:
+		if event.Phase == engine.Up && (event.Count == 0 || t.input.source != nil) {
+			return t.release(event.Button, event.Count > 0), nil
+		}
+		t.input.addMouse(actions, event)
+	case engine.Drag:
+		if event.Phase == engine.Up || event.Phase == engine.Cancel {
+			return t.release(engine.Left, event.Phase == engine.Up), nil
+		}
+		t.input.addMouse(actions, engine.Mouse{Phase: engine.Move, At: event.At})
+	case engine.Key:
+		return nil, actions.addKey(event)
+	case engine.Touch:
+		t.input.addTouch(actions, event)
+	case engine.Text:
+		return func(ctx context.Context) error { return t.main.insertText(ctx, string(event)) }, nil
+	case engine.Paste:
+		modifier := "ControlLeft"
+		if runtime.GOOS == "darwin" {
+			modifier = "MetaLeft"
+		}
+		actions.add("key", params{"type": "keyDown", "value": keyValue(engine.Key{Code: modifier})})
+		actions.add("key", params{"type": "keyDown", "value": "v"})
+		actions.add("key", params{"type": "keyUp", "value": "v"})
+		actions.add("key", params{"type": "keyUp", "value": keyValue(engine.Key{Code: modifier})})
+	default:
+		return nil, unable("type as an input method does")
+	}
+	return nil, nil
+}
+
+func unable(what string) error {
+	return fault.New(fault.ToolFailed, "Firefox lets no driver %s", what).WithNext("Run this sequence in Chromium only.")
+}
+
+var buttonNumbers = map[engine.Button]int{engine.Left: 0, engine.Middle: 1, engine.Right: 2}
+
+func (s *inputState) addMouse(actions *actionList, event engine.Mouse) {
+	switch event.Phase {
+	case engine.Move:
+		// Firefox sends nothing for a move to where the pointer is.
+		if event.At == s.mouse {
+			event.At.X += 1.0 / 64
+		}
+		s.mouse = event.At
+		actions.add("mouse", params{"type": "pointerMove", "x": event.At.X, "y": event.At.Y})
+	case engine.Down:
+		actions.add("mouse", params{"type": "pointerDown", "button": buttonNumbers[event.Button]})
+	case engine.Up:
+		actions.add("mouse", params{"type": "pointerUp", "button": buttonNumbers[event.Button]})
+	default:
+		whole := func(length float64) int { return int(math.Round(length)) }
+		actions.add("wheel", params{
+			"type": "scroll", "x": whole(event.At.X), "y": whole(event.At.Y), "deltaX": whole(event.Delta.X), "deltaY": whole(event.Delta.Y),
+		})
+	}
+}
+
+func (s *inputState) addTouch(actions *actionList, event engine.Touch) {
+	each := func(action func(finger int) params) {
+		tick := map[string]params{}
+		for finger := range s.fingers {
+			tick["finger"+strconv.Itoa(finger)] = action(finger)
+		}
+		*actions = append(*actions, tick)
+	}
+	if event.Phase == engine.Up || event.Phase == engine.Cancel {
+		each(func(int) params { return params{"type": "pointerUp", "button": 0} })
+		return
+	}
+	s.fingers = len(event.Fingers)
+	each(func(i int) params { return params{"type": "pointerMove", "x": event.Fingers[i].X, "y": event.Fingers[i].Y} })
+	if event.Phase == engine.Down {
+		each(func(int) params { return params{"type": "pointerDown", "button": 0} })
+	}
+}
+
+func (l *actionList) addKey(event engine.Key) error {
+	value := keyValue(event)
+	switch {
+	case event.Key == "Process":
+		return unable("type as an input method does")
+	case value == "":
+		return unable("press " + event.Key)
+	case event.Down:
+		l.add("key", params{"type": "keyDown", "value": value})
+	default:
+		l.add("key", params{"type": "keyUp", "value": value})
+	}
+	return nil
+}
+
+// keyRuns lists the keys that WebDriver spells with private characters, by the first of each run of those.
+var keyRuns = map[rune][]string{
+	0xE001: {
+		"Cancel", "Help", "Backspace", "Tab", "Clear", "Enter", "NumpadEnter", "ShiftLeft", "ControlLeft", "AltLeft", "Pause", "Escape",
+	},
+	0xE00E: {"PageUp", "PageDown", "End", "Home", "ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown", "Insert", "Delete"},
+	0xE019: {
+		"NumpadEqual", "Numpad0", "Numpad1", "Numpad2", "Numpad3", "Numpad4", "Numpad5", "Numpad6", "Numpad7", "Numpad8", "Numpad9",
+		"NumpadMultiply", "NumpadAdd", "NumpadComma", "NumpadSubtract", "NumpadDecimal", "NumpadDivide",
+	},
+	0xE031: {"F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12", "MetaLeft"},
+	0xE050: {"ShiftRight", "ControlRight", "AltRight", "MetaRight"},
+}
+
+// keyValue gives "" for a key that WebDriver lacks.
+func keyValue(key engine.Key) string {
+	for first, codes := range keyRuns {
+		if i := slices.Index(codes, key.Code); i >= 0 {
+			return string(first + rune(i))
+		}
+	}
+	if utf8.RuneCountInString(key.Key) == 1 {
+		return key.Key
+	}
+	return ""
+}
+
+// insertText follows the focus down through the frames.
+func (f *frame) insertText(ctx context.Context, text string) error {
+	result, err := resultOf(ctx, f.callInSandbox(`(text) => seqEngine.insertText(text)`, text))
+	inner := decode[remoteValue](result).frameID()
+	if err != nil || inner == "" {
+		return err
+	}
+	return (&frame{tab: f.tab, id: inner}).insertText(ctx, text)
+}
+
+// InterceptDrags has nothing to do: Firefox hands no driver's drag to the system.
+func (*tab) InterceptDrags(bool) {}
+
+func (f *frame) onDragReport(word, data string) {
+	t := f.tab
+	t.browser.locked(func() {
+		switch word {
+		case "dragstart":
+			t.input.dragged, t.input.source, t.input.target = data, f, nil
+		case "dragover":
+			t.input.target = f
+		}
+	})
+	if word == "dragstart" {
+		t.emit(engine.DragBegan{Data: json.RawMessage(data)})
+	}
+}
+
+// release lets go of a button unseen, and ends the native drag if there is one. It needs the browser's mutex.
+func (t *tab) release(button engine.Button, drops bool) engine.Wait {
+	drag := t.input
+	t.input.source, t.input.target = nil, nil
+	return func(ctx context.Context) error {
+		for _, f := range t.frames() {
+			f.callInSandbox(`() => seqEngine.swallowRelease()`)
+		}
+		var dropped bool
+		if drag.source != nil && drag.target != nil {
+			result, err := resultOf(ctx, drag.target.callInSandbox(`(...args) => seqEngine.drop(...args)`, drag.dragged, drops))
+			if err != nil {
+				return fmt.Errorf("the drop failed: %w", err)
+			}
+			dropped = decode[struct{ Value bool }](result).Value
+		}
+		if drag.source != nil {
+			drag.source.callInSandbox(`(...args) => seqEngine.endDrag(...args)`, drag.dragged, dropped)
+		}
+		return t.perform(actionList{{"mouse": {"type": "pointerUp", "button": buttonNumbers[button]}}})(ctx)
+	}
+}
