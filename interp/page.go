@@ -25,6 +25,8 @@ type BrowserSpec struct {
 	Name string
 	// Declared is set for a further user, whom a `browser` declaration names.
 	Declared bool
+	// Engine is that of the run's Settings.
+	Engine string
 	// Profile names storage that lasts between runs.
 	Profile string
 	// Proxy is the address of a proxy server for all of this browser's requests.

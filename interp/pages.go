@@ -68,7 +68,7 @@ func (p *pages) completed(spec BrowserSpec) BrowserSpec {
 	if trial := p.session.options.Trial; trial != nil {
 		spec.Watch, spec.Matched = trial.Watch, trial.Matched
 	}
-	spec.TestIDAttribute = settings.TestIDAttribute
+	spec.Engine, spec.TestIDAttribute = settings.Engine, settings.TestIDAttribute
 	spec.Policy, spec.Origins = settings.Policy, settings.Origins
 	spec.Emulate, spec.Site = settings.Emulate, p.session.urls.site()
 	return spec

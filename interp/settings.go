@@ -27,6 +27,8 @@ type Settings struct {
 	Origins       Origins
 	// Secrets are texts that no output may show, beside those that the sequence declares.
 	Secrets []string
+	// Engine is schema.Chromium or schema.Firefox; "" means Chromium.
+	Engine string
 	// TestIDAttribute is the attribute that testid() reads.
 	TestIDAttribute string
 	// Emulate holds arguments of `emulate` that every browser of the run starts with. It may be nil.

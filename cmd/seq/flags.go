@@ -18,6 +18,7 @@ import (
 	"seq/interp/suite/batch"
 	"seq/lang/ir"
 	"seq/lang/jsregex"
+	"seq/lang/schema"
 	"seq/lang/workspace"
 	"seq/stdlib"
 )
@@ -80,6 +81,7 @@ func (f *settingFlags) declare(flags *pflag.FlagSet) {
 	s := &f.settings
 	flags.StringArrayVar(&f.baseURLs, "base-url", nil, "the site to run against, as a `URL`; OLD=NEW moves another origin too")
 	flags.StringArrayVar(&f.vars, "var", nil, "set a param: `NAME=VALUE`; may be repeated")
+	flags.StringVar(&s.Engine, "engine", "", "run in `chromium` or firefox, whatever seq.toml says")
 	flags.StringVar(&s.StartURL, "start-url", "", "open this `URL` in place of start")
 	flags.IntVar(&s.From, "from", 0, "begin at top-level step `N`")
 	flags.IntVar(&s.To, "to", 0, "stop after top-level step `N`")
@@ -113,6 +115,8 @@ func (f *settingFlags) parse() (settings interp.Settings, vars map[string]string
 	switch t := s.Timeouts; {
 	case s.Strict != "" && s.Strict != "errors" && s.Strict != "warnings":
 		return s, nil, fmt.Errorf("--strict takes errors or warnings, not %q", s.Strict)
+	case s.Engine != "" && s.Engine != schema.Chromium && s.Engine != schema.Firefox:
+		return s, nil, fmt.Errorf("--engine takes chromium or firefox, not %q", s.Engine)
 	case s.From < 0 || s.To < 0:
 		return s, nil, errors.New("--from and --to count steps from 1")
 	case s.Slow < 0:
@@ -212,7 +216,7 @@ func (f *browserFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.options.SignedIn, "signed-in", false, "with --connect, use that browser's own cookies and storage")
 	flags.BoolVar(&f.options.ForceClaim, "force-claim", false, "with --connect, take a tab over from another driver")
 	flags.StringVar(&f.options.ClientName, "client-name", os.Getenv("SEQ_CLIENT_NAME"), "the `name` by which other drivers know this one")
-	flags.StringVar(&f.options.WebDriver, "webdriver", "", "get browsers from the Selenium Grid or chromedriver at this `URL`")
+	flags.StringVar(&f.options.WebDriver, "webdriver", "", "get browsers from the Selenium Grid, chromedriver or geckodriver at this `URL`")
 	flags.StringVar(&f.capabilities, "capabilities", "", "what to ask --webdriver for, as `JSON`")
 }
 

@@ -16,6 +16,8 @@ var (
 	ErrReplaced = errors.New("the document was replaced")
 	// ErrRefused is any error that the browser itself answered with.
 	ErrRefused = errors.New("the browser refused")
+	// ErrNoEntry is what a HistoryEntry's Go gives in a browser that finds out only then that there is none.
+	ErrNoEntry = errors.New("the history has no such entry")
 	// ErrBusy means that the browser does such a thing for one caller at a time.
 	ErrBusy = errors.New("the browser is busy")
 )

@@ -109,10 +109,14 @@ type Cookie struct {
 	PartitionKey json.RawMessage `json:"partitionKey,omitempty"`
 }
 
+// DatabaseDeleter is a Tab that can delete an IndexedDB database.
+type DatabaseDeleter interface {
+	// DeleteDatabase also closes the connections that would keep it from going, or fails.
+	DeleteDatabase(ctx context.Context, origin, name string) error
+}
+
 // Cleaner is a Tab that can undo what no script can.
 type Cleaner interface {
-	// DeleteDatabase also closes the connections that would keep an IndexedDB database from going.
-	DeleteDatabase(ctx context.Context, origin, name string) error
 	ResetHistory(ctx context.Context) error
 	BypassServiceWorkers(on bool)
 }

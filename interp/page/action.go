@@ -94,6 +94,15 @@ func (t *Tab) beginAction() {
 	}
 }
 
+// takeFocus is for a browser in which only one tab has the focus.
+func (t *Tab) takeFocus(ctx context.Context) error {
+	focuser, ok := t.engine.(engine.Focuser)
+	if !ok || t.usable(ctx) != nil {
+		return nil
+	}
+	return engine.Explain(ctx, t.whileRunning(ctx, focuser.Focus))
+}
+
 // plan tells the page script what is about to be sent; see Plan in js/core/guard.js.
 type plan struct {
 	ID       int      `json:"id"`
@@ -156,6 +165,9 @@ func (in *Input) act(ctx context.Context, target Target, try func(a *action) err
 	}
 	err := a.keepTrying(func() error {
 		a.newAttempt()
+		if err := t.takeFocus(ctx); err != nil {
+			return err
+		}
 		return try(a)
 	})
 	// After a timeout the guard stays, to swallow the input should it come after all.

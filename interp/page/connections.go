@@ -11,7 +11,9 @@ type ConnectionRules struct {
 	Allowed string
 	// Stopped is told the address of each connection that was stopped, or "" for WebRTC, which has none.
 	Stopped func(address string)
-	// Prefetched is told of each prefetch that the browser made nonetheless. Neither may wait.
+	// WorkerStopped is told of each worker that was not started, in a browser that cannot put one under the rules.
+	WorkerStopped func()
+	// Prefetched is told of each prefetch that the browser made nonetheless. None may wait.
 	Prefetched func(address string)
 }
 
@@ -19,6 +21,7 @@ type ConnectionRules struct {
 func (c *Context) LimitConnections(rules ConnectionRules) error {
 	source, err := withConstants(bundle("connections"), map[string]any{
 		"allowedOrigins": rules.Allowed, "browserPrefetches": c.browser.IsShared(), "outlastsRun": c.browser.IsShared() && c.IsDefault(),
+		"workersEscape": engine.LimitsOf(c.browser.engine).NoWorkerScripts,
 	})
 	if err != nil {
 		return err
@@ -26,7 +29,11 @@ func (c *Context) LimitConnections(rules ConnectionRules) error {
 	c.listen(func(_ *Tab, event engine.Event) {
 		switch event := event.(type) {
 		case engine.Report:
-			if event.Channel == connectionChannel {
+			switch {
+			case event.Channel != connectionChannel:
+			case event.Payload == "worker":
+				rules.WorkerStopped()
+			default:
 				rules.Stopped(event.Payload)
 			}
 		case engine.RequestBegan:

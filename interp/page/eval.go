@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -98,7 +99,7 @@ func (s *Scripts) ExecuteEverywhere(ctx context.Context, code string, args map[s
 // markAction begins an action that sends no input. It also makes sure that a document is there, so that one
 // that goes later went after the action began.
 func (s *Scripts) markAction(ctx context.Context) error {
-	if err := s.Call(ctx, nil, "markAction", nil); err != nil {
+	if err := cmp.Or(s.tab.takeFocus(ctx), s.Call(ctx, nil, "markAction", nil)); err != nil {
 		return err
 	}
 	s.tab.beginAction()

@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"slices"
 	"time"
@@ -84,9 +85,11 @@ func (nav *Navigator) Traverse(ctx context.Context, by int) (bool, error) {
 	if entry == nil {
 		return false, err
 	}
-	return true, nav.navigate(ctx, entry.URL, Load, func(before navigation) error {
-		return nav.move(ctx, entry.Go, before)
-	})
+	err = nav.navigate(ctx, entry.URL, Load, func(before navigation) error { return nav.move(ctx, entry.Go, before) })
+	if errors.Is(err, engine.ErrNoEntry) {
+		return false, nil
+	}
+	return true, err
 }
 
 // move starts a navigation, and waits until that has ended.
@@ -105,7 +108,7 @@ func (n *navigation) endedSince(before navigation) bool {
 // navigate is what all navigations share. start returns once the new document is there.
 func (nav *Navigator) navigate(ctx context.Context, address string, state LoadState, start func(before navigation) error) error {
 	t := nav.tab
-	if err := t.usable(ctx); err != nil {
+	if err := cmp.Or(t.usable(ctx), t.takeFocus(ctx)); err != nil {
 		return err
 	}
 	t.beginAction()

@@ -87,8 +87,8 @@ func (s *Storage) Clear(ctx context.Context, kind string) error {
 	var databases []struct{ Name string }
 	err := s.Call(ctx, "listDatabases", &databases)
 	for i := 0; i < len(databases) && err == nil; i++ {
-		err = using(ctx, t, t.engine, cleaning, func(ctx context.Context, cleaner engine.Cleaner) error {
-			return cleaner.DeleteDatabase(ctx, origin, databases[i].Name)
+		err = using(ctx, t, t.engine, cleaning, func(ctx context.Context, deleter engine.DatabaseDeleter) error {
+			return deleter.DeleteDatabase(ctx, origin, databases[i].Name)
 		})
 	}
 	return err
@@ -163,9 +163,21 @@ func (s *Storage) Restore(ctx context.Context, saved *Saved) error {
 	if len(saved.origins) == 0 {
 		return nil
 	}
-	err := s.visitEmpty(ctx, slices.Sorted(maps.Keys(saved.origins)), func(tab *Tab, origin string) error {
-		return tab.Storage.Call(ctx, "restoreOrigin", nil, saved.origins[origin])
-	})
+	copyIn := func(in *Tab) error {
+		return in.Storage.visitEmpty(ctx, slices.Sorted(maps.Keys(saved.origins)), func(tab *Tab, origin string) error {
+			return tab.Storage.Call(ctx, "restoreOrigin", nil, saved.origins[origin])
+		})
+	}
+	cleaner, canClean := t.engine.(engine.Cleaner)
+	if !canClean {
+		// The visits would stay in this tab's history.
+		spare, err := t.context.NewTab(ctx)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(copyIn(spare), spare.Close(ctx))
+	}
+	err := copyIn(t)
 	if err == nil {
 		err = t.Goto(ctx, "about:blank")
 	}
@@ -173,10 +185,7 @@ func (s *Storage) Restore(ctx context.Context, saved *Saved) error {
 		return err
 	}
 	t.locked(func() { t.Network.exchanges, t.Network.count, t.Network.wireHeaders = nil, 0, nil })
-	if cleaner, ok := t.engine.(engine.Cleaner); ok {
-		return t.call(ctx, cleaner.ResetHistory)
-	}
-	return nil
+	return t.call(ctx, cleaner.ResetHistory)
 }
 
 // visitEmpty shows an empty page under each origin in turn. No server and no service worker hears of it.

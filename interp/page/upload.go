@@ -134,7 +134,7 @@ func (a *action) dropFiles(names, paths []string) (took bool, err error) {
 	if err := w.call(a.ctx, "watchFileDrop", nil, a.id, names); err != nil {
 		return false, err
 	}
-	if a.tab.context.browser.IsShared() {
+	if browser := a.tab.context.browser; browser.IsShared() || engine.LimitsOf(browser.engine).NoFileDrags {
 		var contents []fileContent
 		contents, err = readFiles(paths)
 		if err == nil {

@@ -32,6 +32,9 @@ func enforce(ctx context.Context, c *page.Context, rules policy.Policy) error {
 				g.NoteStopped(refusal.Message)
 			}
 		},
+		WorkerStopped: func() {
+			g.NoteStopped("the policy limits origins, and a page's worker, which this browser cannot hold to that, was not started")
+		},
 		Prefetched: func(address string) {
 			if refusal := refusalOf(address, "and this browser prefetched a page from there, which seq could not stop"); refusal != nil {
 				g.Fail(refusal.WithNext("Let seq launch the browser, or turn off page preloading in its settings."))

@@ -10,7 +10,6 @@ import (
 
 	"seq/interp"
 	"seq/interp/engine"
-	"seq/interp/engine/cdp"
 	"seq/interp/fault"
 	"seq/interp/page"
 	"seq/interp/pool/webdriver"
@@ -28,7 +27,7 @@ type Options struct {
 	// ForceClaim takes a tab over from another driver, and ClientName is what other drivers are told of this one.
 	ForceClaim bool
 	ClientName string
-	// WebDriver is the address of a Selenium Grid or a chromedriver, which gives each job a browser with the Capabilities.
+	// WebDriver is the address of a Selenium Grid or a driver, which gives each job a browser with the Capabilities.
 	WebDriver    string
 	Capabilities map[string]any
 	// Header goes with every request to either.
@@ -39,7 +38,7 @@ type Options struct {
 
 func (o Options) launches() bool { return o.Connect == "" && o.WebDriver == "" }
 
-// Pool supplies runs with browsers. They share one process, in which each gets contexts of its own;
+// Pool supplies runs with browsers. In Chromium they share one process, in which each gets contexts of its own;
 // one that dies or freezes is replaced for the runs that follow.
 type Pool struct {
 	options Options
@@ -48,7 +47,7 @@ type Pool struct {
 	close context.CancelFunc
 
 	mu     sync.Mutex
-	shared map[int]*sharedBrowser
+	shared map[job]*sharedBrowser
 	all    []*sharedBrowser
 	// unavailable is why no browser could be had, if the last attempt failed.
 	unavailable error
@@ -73,7 +72,7 @@ const (
 
 // New returns a pool, which starts nothing until it is asked. The caller must Close it.
 func New(options Options) *Pool {
-	p := &Pool{options: options, shared: map[int]*sharedBrowser{}}
+	p := &Pool{options: options, shared: map[job]*sharedBrowser{}}
 	p.life, p.close = context.WithCancel(context.Background())
 	return p
 }
@@ -81,12 +80,12 @@ func New(options Options) *Pool {
 // StartAhead begins to launch the browser, so that it starts while the app does. Remote ones are not asked for on a guess.
 func (p *Pool) StartAhead() {
 	if p.options.launches() {
-		p.current(0)
+		p.current(job{})
 	}
 }
 
 // ForRun returns the browsers of one run in a job's lane.
-func (p *Pool) ForRun(job int) interp.Browsers { return &runBrowsers{pool: p, job: job} }
+func (p *Pool) ForRun(lane int) interp.Browsers { return &runBrowsers{pool: p, job: job{lane: lane}} }
 
 // Unavailable says why a run that needed a browser could not have one, or is nil.
 func (p *Pool) Unavailable() error {
@@ -95,47 +94,28 @@ func (p *Pool) Unavailable() error {
 	return p.unavailable
 }
 
-func (p *Pool) current(job int) *sharedBrowser {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.options.WebDriver == "" {
-		job = 0
-	}
-	if p.shared[job] == nil || p.shared[job].isLost() {
-		s := &sharedBrowser{began: time.Now(), ready: make(chan struct{})}
-		p.shared[job], p.all = s, append(p.all, s)
-		go func() {
-			defer close(s.ready)
-			s.err = p.start(s)
-		}()
-	}
-	return p.shared[job]
+// job is the lane that a run is in, and the engine that it wants.
+type job struct {
+	lane    int
+	firefox bool
 }
 
-func (p *Pool) start(s *sharedBrowser) (err error) {
-	address := p.options.Connect
-	if p.options.WebDriver != "" {
-		// A Grid queues requests for as long as it sees fit.
-		s.session, err = webdriver.Open(p.life, p.options.WebDriver, p.options.Capabilities, p.options.Header, p.options.Headed)
-		if err != nil {
-			return err
-		}
-		address = s.session.CDP
+func (p *Pool) current(j job) *sharedBrowser {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// A Firefox has one focus for all its tabs, so runs side by side cannot share it.
+	if p.options.WebDriver == "" && !j.firefox {
+		j.lane = 0
 	}
-	ctx, cancel := context.WithTimeout(p.life, startTime)
-	defer cancel()
-	if address == AutoConnect {
-		address, err = cdp.TheOneRunning(ctx)
-		if err != nil {
-			return err
-		}
+	if p.shared[j] == nil || p.shared[j].isLost() {
+		s := &sharedBrowser{began: time.Now(), ready: make(chan struct{})}
+		p.shared[j], p.all = s, append(p.all, s)
+		go func() {
+			defer close(s.ready)
+			s.err = p.start(s, j.firefox)
+		}()
 	}
-	if address != "" {
-		s.browser, err = connect(ctx, address, p.options.Header)
-	} else {
-		s.browser, err = launch(ctx, engine.LaunchOptions{Headed: p.options.Headed, Wrap: p.options.Wrap})
-	}
-	return err
+	return p.shared[j]
 }
 
 // isLost reports whether the browser could not be had, or was had and is gone.
@@ -168,8 +148,8 @@ func (s *sharedBrowser) close() error {
 	return errors.Join(errs...)
 }
 
-func (p *Pool) browser(ctx context.Context, job int) (*page.Browser, error) {
-	s := p.current(job)
+func (p *Pool) browser(ctx context.Context, j job) (*page.Browser, error) {
+	s := p.current(j)
 	p.closeLost()
 	select {
 	case <-s.ready:
@@ -233,21 +213,4 @@ func dropIfFrozen(ctx context.Context, b *page.Browser) (dropped bool) {
 	}
 	_ = b.Close() // Nothing more can be done about it.
 	return true
-}
-
-// launch and connect are where an engine is chosen.
-func launch(ctx context.Context, options engine.LaunchOptions) (*page.Browser, error) {
-	launched, err := cdp.Launch(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	return page.NewBrowser(launched), nil
-}
-
-func connect(ctx context.Context, address string, header http.Header) (*page.Browser, error) {
-	connected, err := cdp.Connect(ctx, address, header)
-	if err != nil {
-		return nil, err
-	}
-	return page.NewBrowser(connected), nil
 }

@@ -12,16 +12,16 @@ import (
 
 	"seq/interp"
 	"seq/interp/engine"
-	"seq/interp/engine/cdp"
 	"seq/interp/fault"
 	"seq/interp/page"
 	"seq/interp/pool/lease"
+	"seq/lang/schema"
 )
 
 // runBrowsers is the contexts of one run.
 type runBrowsers struct {
 	pool     *Pool
-	job      int
+	job      job
 	contexts []*page.Context
 	// warm lists those that may be recycled.
 	warm []*page.Context
@@ -35,6 +35,7 @@ type runBrowsers struct {
 }
 
 func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp.Page, error) {
+	r.job.firefox = spec.Engine == schema.Firefox
 	opened, err := r.newContext(ctx, spec)
 	if err != nil {
 		return nil, err
@@ -111,11 +112,11 @@ func (r *runBrowsers) privateContext(ctx context.Context, options page.ContextOp
 
 // launch starts a process that ends with the run.
 func (r *runBrowsers) launch(ctx context.Context, options engine.LaunchOptions) (*page.Browser, error) {
-	launched, err := launch(ctx, options)
+	launched, err := launch(ctx, r.job.firefox, options)
 	if err != nil {
 		// Any other failure may be the doing of this run's profile or switches.
-		if _, missing := cdp.Find(options.Headed); missing != nil {
-			r.pool.setUnavailable(missing)
+		if why := missing(r.job.firefox, options.Headed); why != nil {
+			r.pool.setUnavailable(why)
 		}
 		return nil, err
 	}

@@ -28,6 +28,7 @@ func settingsOf(space *workspace.Workspace, config *workspace.Config, overrides 
 	s.Policy, _ = PolicyOf(space, s.Policy) // One that cannot be read allows no origin, and Plan says why.
 	s.Output = cmp.Or(s.Output, outputFolder(space))
 	s.WorkspaceURL = cmp.Or(config.BaseURL, config.Server.URL)
+	s.Engine = cmp.Or(s.Engine, config.Engine)
 	s.TestIDAttribute = cmp.Or(s.TestIDAttribute, config.TestIDAttribute)
 	s.Origins, s.Secrets = originsOf(config.Origins)
 	s.Guards = guardsOf(config.Guards)

@@ -28,6 +28,8 @@ type Config struct {
 	Policy          Policy
 	Guards          Guards
 	TestIDAttribute string
+	// Engine is schema.Chromium or schema.Firefox.
+	Engine string
 	// Origins holds the settings of each site, by its origin as written.
 	Origins map[string]*Origin
 	// Emulate holds arguments of `emulate`, with values as in Vars.

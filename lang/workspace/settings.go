@@ -95,6 +95,7 @@ func (c *Config) runSettings(registry *schema.Registry) table {
 	guard := func(into *string) setting { return choice(func(s string) { *into = s }, "fail", "warn", "off") }
 	return table{
 		"baseUrl":         address(&c.BaseURL),
+		"engine":          choice(func(s string) { c.Engine = s }, schema.Chromium, schema.Firefox),
 		"retries":         count(&c.Retries, 0),
 		"testIdAttribute": attributeName(&c.TestIDAttribute),
 		"origins":         {any: c.origin},

@@ -32,6 +32,7 @@ var (
 	_ interface {
 		engine.CookieJar
 		engine.Printer
+		engine.DatabaseDeleter
 		engine.Focuser
 	} = (*tab)(nil)
 	_ engine.BodyStore = (*tab)(nil)
@@ -125,7 +126,9 @@ func (b *Browser) begin(ctx context.Context, version string) error {
 	return all(subscribed, challenges)(ctx)
 }
 
-func (b *Browser) send(method string, with params) *link.Call { return b.conn.Send(&b.scope, method, with) }
+func (b *Browser) send(method string, with params) *link.Call {
+	return b.conn.Send(&b.scope, method, with)
+}
 
 // locked runs use with the browser's state held still.
 func (b *Browser) locked(use func()) {
@@ -168,7 +171,9 @@ func (b *Browser) onEvent(event link.Message) {
 }
 
 // Limits says what the driver must do another way.
-func (*Browser) Limits() engine.Limits { return engine.Limits{NoFileDrags: true, NoWorkerScripts: true} }
+func (*Browser) Limits() engine.Limits {
+	return engine.Limits{NoFileDrags: true, NoWorkerScripts: true}
+}
 
 // Version returns the browser's name and version, once the process that all pages share has answered.
 func (b *Browser) Version(ctx context.Context) (string, error) {

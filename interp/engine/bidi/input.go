@@ -66,7 +66,9 @@ func (t *tab) sendAround(before, standIn engine.Wait, after []engine.Input) engi
 // actionList holds a command's ticks. In each, some of the input sources act.
 type actionList []map[string]params
 
-func (l *actionList) add(source string, action params) { *l = append(*l, map[string]params{source: action}) }
+func (l *actionList) add(source string, action params) {
+	*l = append(*l, map[string]params{source: action})
+}
 
 func (t *tab) perform(ticks actionList) engine.Wait {
 	if len(ticks) == 0 {
@@ -176,7 +178,9 @@ func (s *inputState) addTouch(actions *actionList, event engine.Touch) {
 		return
 	}
 	s.fingers = len(event.Fingers)
-	each(func(i int) params { return params{"type": "pointerMove", "x": event.Fingers[i].X, "y": event.Fingers[i].Y} })
+	each(func(i int) params {
+		return params{"type": "pointerMove", "x": event.Fingers[i].X, "y": event.Fingers[i].Y}
+	})
 	if event.Phase == engine.Down {
 		each(func(int) params { return params{"type": "pointerDown", "button": 0} })
 	}

@@ -164,7 +164,9 @@ func (t *tab) body(ctx context.Context, id, kind string) (engine.Body, error) {
 	return engine.Body{Data: reply.Bytes.bytes(), IsText: reply.Bytes.Type == "string"}, err
 }
 
-func (t *tab) RequestBody(ctx context.Context, id string) (engine.Body, error) { return t.body(ctx, id, "request") }
+func (t *tab) RequestBody(ctx context.Context, id string) (engine.Body, error) {
+	return t.body(ctx, id, "request")
+}
 
 func (t *tab) ResponseBody(ctx context.Context, id string, ended bool) (engine.Body, error) {
 	if !ended {

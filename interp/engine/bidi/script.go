@@ -134,7 +134,9 @@ func (w *world) FrameOf(ctx context.Context, node string) (engine.FrameID, error
 
 func (w *world) ShadowRoots(ctx context.Context, hosts string) (roots []engine.NodeID, err error) {
 	described, err := w.describe(ctx, hosts)
-	type host struct{ Value struct{ ShadowRoot *remoteValue } }
+	type host struct {
+		Value struct{ ShadowRoot *remoteValue }
+	}
 	for _, each := range decode[[]host](described.Value) {
 		if root := each.Value.ShadowRoot; root != nil {
 			roots = append(roots, root.SharedID)

@@ -65,7 +65,9 @@ func (t *tab) setCookie(cookie engine.Cookie) engine.Wait {
 	return all(t.browser.send("storage.setCookie", params{"cookie": fields, "partition": t.partition()}))
 }
 
-func (t *tab) SetCookie(ctx context.Context, cookie engine.Cookie) (bool, error) { return true, t.setCookie(cookie)(ctx) }
+func (t *tab) SetCookie(ctx context.Context, cookie engine.Cookie) (bool, error) {
+	return true, t.setCookie(cookie)(ctx)
+}
 
 func (t *tab) AddCookies(ctx context.Context, cookies []engine.Cookie) (err error) {
 	var waits []engine.Wait

@@ -14,7 +14,7 @@ type tab struct {
 	main    *frame
 	scope   link.Scope
 	// redirects holds the answers whose next hop has not begun. Only the read loop uses it, and challenged.
-	redirects map[string]engine.Response
+	redirects  map[string]engine.Response
 	challenged []challenge
 
 	// The browser's mutex guards the rest.
@@ -97,7 +97,9 @@ func (f *frame) onDestroyed(frameInfo) {
 		return
 	}
 	t.end(engine.ErrTabClosed)
-	b.locked(func() { t.context.tabs = slices.DeleteFunc(t.context.tabs, func(other *tab) bool { return other == t }) })
+	b.locked(func() {
+		t.context.tabs = slices.DeleteFunc(t.context.tabs, func(other *tab) bool { return other == t })
+	})
 	b.forget(func(other *frame) bool { return other.tab == t }, engine.ErrTabClosed)
 }
 

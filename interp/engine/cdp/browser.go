@@ -34,6 +34,7 @@ var (
 	_ interface {
 		engine.CookieJar
 		engine.Cleaner
+		engine.DatabaseDeleter
 		engine.Printer
 		engine.Profiler
 		engine.Debuggable

@@ -1,5 +1,5 @@
-// Package webdriver gets a Chromium from a Selenium Grid or a chromedriver. WebDriver only
-// obtains the browser, keeps it and gives it back; the DevTools protocol drives it.
+// Package webdriver gets a browser from a Selenium Grid, a chromedriver or a geckodriver. WebDriver only
+// obtains the browser, keeps it and gives it back; the DevTools protocol or WebDriver BiDi drives it.
 package webdriver
 
 import (
@@ -14,7 +14,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"sync"
 	"time"
@@ -32,8 +31,9 @@ const (
 
 // Session is one browser on loan.
 type Session struct {
-	// CDP is the address of the browser's debugging endpoint.
-	CDP string
+	// CDP is the address of a Chromium's debugging endpoint, and BiDi that of a Firefox's session.
+	CDP, BiDi string
+	Version   string
 
 	endpoint *url.URL
 	header   http.Header
@@ -44,23 +44,21 @@ type Session struct {
 	close func() error
 }
 
-// Open asks for a browser. The capabilities are either those to match, or a whole W3C `capabilities` object.
-func Open(ctx context.Context, address string, capabilities map[string]any, header http.Header, headed bool) (*Session, error) {
-	return open(ctx, address, capabilities, header, headed, keepAliveEvery)
+// Open asks for a browser.
+func Open(ctx context.Context, address string, wanted Wanted, header http.Header) (*Session, error) {
+	return open(ctx, address, wanted, header, keepAliveEvery)
 }
 
-func open(
-	ctx context.Context, address string, capabilities map[string]any, header http.Header, headed bool, every time.Duration,
-) (*Session, error) {
+func open(ctx context.Context, address string, wanted Wanted, header http.Header, every time.Duration) (*Session, error) {
 	endpoint, err := url.Parse(address)
 	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
 		return nil, fault.New(fault.NoBrowser, "the WebDriver address must be an http or https URL")
 	}
-	s := &Session{endpoint: endpoint, header: header, keys: credentialsIn(capabilities)}
-	if err := s.begin(ctx, request(capabilities, endpoint, headed)); err != nil {
+	s := &Session{endpoint: endpoint, header: header, keys: credentialsIn(wanted.Capabilities)}
+	if err := s.begin(ctx, wanted.request(endpoint), wanted.Firefox); err != nil {
 		// The rest of the address may hold a key.
 		return nil, fault.New(fault.NoBrowser, "%s://%s gave no browser: %s", endpoint.Scheme, endpoint.Host, s.redact(err.Error())).
-			WithNext("See that the Grid or chromedriver is up, and that --capabilities asks for a Chrome or an Edge that it has.")
+			WithNext("See that the Grid or driver is up, and that --engine and --capabilities ask for a browser that it has.")
 	}
 	var life context.Context
 	life, s.stop = context.WithCancel(context.Background())
@@ -69,7 +67,7 @@ func open(
 	return s, nil
 }
 
-func (s *Session) begin(ctx context.Context, body any) error {
+func (s *Session) begin(ctx context.Context, body any, firefox bool) error {
 	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(abandonTime, cancel) })()
@@ -84,10 +82,8 @@ func (s *Session) begin(ctx context.Context, body any) error {
 	if s.id == "" {
 		return errors.New("its answer names no session")
 	}
-	s.CDP = s.debuggingAddress(granted.Capabilities)
-	if s.CDP == "" {
-		return errors.Join(errors.New("the session has neither se:cdp nor a debuggerAddress, so it is no Chromium or its debugging is off"),
-			s.release())
+	if err := s.findAddress(granted.Capabilities, firefox); err != nil {
+		return errors.Join(err, s.release())
 	}
 	if ctx.Err() != nil {
 		return errors.Join(ctx.Err(), s.release())
@@ -95,28 +91,28 @@ func (s *Session) begin(ctx context.Context, body any) error {
 	return nil
 }
 
-// request wraps the capabilities as the specification has them. With none, it asks for a Chrome like the one that seq would launch.
-func request(capabilities map[string]any, endpoint *url.URL, headed bool) any {
-	if inner, ok := capabilities["capabilities"].(map[string]any); ok {
-		capabilities = inner
+func (s *Session) findAddress(granted map[string]json.RawMessage, firefox bool) error {
+	text := func(name string) (value string) {
+		_ = json.Unmarshal(granted[name], &value) // Anything but a text counts as none.
+		return value
 	}
-	if capabilities["alwaysMatch"] != nil || capabilities["firstMatch"] != nil {
-		return map[string]any{"capabilities": capabilities}
-	}
-	// seq answers dialogs itself, and a keep-alive command must not.
-	wanted := map[string]any{"browserName": "chrome", "unhandledPromptBehavior": "ignore"}
-	if len(capabilities) == 0 {
-		args := []string{"--disable-background-networking"}
-		if !headed {
-			args = append(args, "--headless")
+	s.Version = text("browserVersion")
+	switch name := text("browserName"); {
+	case firefox && name != "firefox":
+		return fmt.Errorf("the session is of %q, not of Firefox", name)
+	case firefox && text("webSocketUrl") == "":
+		return errors.New("the session has no webSocketUrl, so WebDriver BiDi is off")
+	case firefox:
+		s.BiDi = s.viaEndpoint(text("webSocketUrl"), "bidi")
+	case name == "firefox":
+		return errors.New("the session is of Firefox, which takes --engine firefox")
+	default:
+		s.CDP = s.debuggingAddress(granted)
+		if s.CDP == "" {
+			return errors.New("the session has neither se:cdp nor a debuggerAddress, so it is no Chromium or its debugging is off")
 		}
-		if isLoopback(endpoint.Hostname()) && os.Geteuid() == 0 {
-			args = append(args, "--no-sandbox") // Chromium refuses to run as root with it.
-		}
-		wanted["goog:chromeOptions"] = map[string]any{"args": args}
 	}
-	maps.Copy(wanted, capabilities)
-	return map[string]any{"capabilities": map[string]any{"alwaysMatch": wanted}}
+	return nil
 }
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
@@ -124,7 +120,7 @@ func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(ho
 func (s *Session) debuggingAddress(granted map[string]json.RawMessage) string {
 	var throughGrid string
 	if json.Unmarshal(granted["se:cdp"], &throughGrid) == nil && throughGrid != "" {
-		return s.viaEndpoint(throughGrid)
+		return s.viaEndpoint(throughGrid, "cdp")
 	}
 	for _, vendor := range []string{"goog:chromeOptions", "ms:edgeOptions"} {
 		var options struct {
@@ -144,15 +140,20 @@ func (s *Session) debuggingAddress(granted map[string]json.RawMessage) string {
 
 // viaEndpoint mends the address that a Grid gives for its own route. A Grid in a container names
 // itself as its network knows it, but it serves that route wherever it serves the session.
-func (s *Session) viaEndpoint(address string) string {
+func (s *Session) viaEndpoint(address, protocol string) string {
 	given, err := url.Parse(address)
-	route := "/session/" + s.id + "/se/cdp"
+	route := "/session/" + s.id + "/se/" + protocol
 	if err != nil || !strings.HasSuffix(given.Path, route) {
 		return address
 	}
 	mended := *s.endpoint
 	mended.Scheme = strings.Replace(mended.Scheme, "http", "ws", 1)
-	mended.Path, mended.RawPath, mended.RawQuery = given.Path, "", cmp.Or(given.RawQuery, mended.RawQuery)
+	// A Grid does not know the prefix that a proxy serves it under. Its sockets are not under its own /wd/hub.
+	prefix := strings.TrimSuffix(strings.TrimSuffix(mended.Path, "/"), "/wd/hub")
+	if strings.HasPrefix(given.Path, prefix+"/") {
+		prefix = ""
+	}
+	mended.Path, mended.RawPath, mended.RawQuery = prefix+given.Path, "", cmp.Or(given.RawQuery, mended.RawQuery)
 	return mended.String()
 }
 

@@ -196,12 +196,12 @@ func (c *Conn) receive(data []byte) error {
 
 // Call is a request that has been sent. Nobody has to wait for it.
 type Call struct {
-	scope *Scope
-	id      int
-	method  string
-	done    chan struct{}
-	result  json.RawMessage
-	err     error
+	scope  *Scope
+	id     int
+	method string
+	done   chan struct{}
+	result json.RawMessage
+	err    error
 }
 
 func (c *Call) finish(result json.RawMessage, err error) {

@@ -18,8 +18,8 @@ const maxSize = 64 << 20
 
 // node is the protocol's DeepSerializedValue. An object that occurs twice has its value only once.
 type node struct {
-	Type      string          `json:"type"`
-	Value     json.RawMessage `json:"value"`
+	Type  string          `json:"type"`
+	Value json.RawMessage `json:"value"`
 	// Chromium numbers its references, and WebDriver BiDi names them.
 	Number int    `json:"weakLocalObjectReference"`
 	Name   string `json:"internalId"`

@@ -257,6 +257,12 @@ function placeCaret(el, append) {
   if (!append) return;
   if (isTextControl(el) || focusHolderOf(el) === el) selection?.modify('move', 'forward', 'documentboundary');
   else selection?.collapseToEnd();
+  // In Firefox the document's selection does not reach into a field, or into a shadow root.
+  if (!isTextControl(el)) {
+    if (selection?.type === 'Range') selection.collapse(el, prop(el, 'childNodes').length);
+  } else if (el.selectionStart !== null) {
+    el.setSelectionRange(el.value.length, el.value.length);
+  }
 }
 
 /** Finds the target, gives it the focus, and arms the guard for keys or for a script's change. @param {Links} links @param {Plan} plan */

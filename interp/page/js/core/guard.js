@@ -108,6 +108,11 @@ export function installGuard() {
   }
 }
 
+/** Whether an event is a person's, or an engine's stand-in for input that its browser cannot send. @param {Event} event */
+function isInput(event) {
+  return event.isTrusted || event === /** @type {{seqStandIn?: Event}} */ (globalThis).seqStandIn;
+}
+
 /** A listener that could cancel these would change how the page scrolls. @param {string} type */
 export function isPassive(type) {
   return type === 'wheel' || type.startsWith('touch');
@@ -174,7 +179,7 @@ function listenOn(current, surface) {
   const { gesture, proof = [], key } = current.plan;
   /** @param {string} type @param {(event: Event) => void} hear */
   const on = (type, hear) => {
-    const listener = (/** @type {Event} */ event) => (event.isTrusted || gesture === 'script') && hear(event);
+    const listener = (/** @type {Event} */ event) => (isInput(event) || gesture === 'script') && hear(event);
     const options = { capture: true, passive: true, signal: current.listeners.signal };
     EventTarget.prototype.addEventListener.call(surface, type, listener, options);
   };
@@ -203,7 +208,7 @@ function listenOn(current, surface) {
 /** The window's first capturing listener. @param {Event} event */
 function guard(event) {
   const current = attempt;
-  if (!current || current.state === 'over' || !event.isTrusted) return;
+  if (!current || current.state === 'over' || !isInput(event)) return;
   if (event.timeStamp > current.deadline + GUARD_GRACE_MS) return disarm();
   const { opens, swallows } = /** @type {{opens: string[], swallows: string[]}} */ (GESTURES[current.plan.gesture]);
   if (opens.includes(event.type)) judge(current, event, swallows.length > 0);

@@ -1,7 +1,7 @@
 // Runs in the page's own world and in its workers, and only under a policy on origins. The browser lets no driver
 // intercept these connections, so they are stopped where they are made. Each then fails as a refused one does.
 
-/* global allowedOrigins, browserPrefetches, outlastsRun -- Go declares them around this script. */
+/* global allowedOrigins, browserPrefetches, outlastsRun, workersEscape -- Go declares them around this script. */
 (() => {
   'use strict';
   const scope = /** @type {any} */ (globalThis);
@@ -11,7 +11,7 @@
   const { apply, construct } = Reflect;
   const [NativeURL, { exec }] = [URL, RegExp.prototype];
   // @ts-expect-error Go declares them.
-  const [allowed, prefetches, outlasts] = [new RegExp(allowedOrigins), browserPrefetches, outlastsRun];
+  const [allowed, prefetches, outlasts, noWorkers] = [new RegExp(allowedOrigins), browserPrefetches, outlastsRun, workersEscape];
   /** No server can be at port 0, and the browser refuses it without a look-up. */
   const NOWHERE = 'localhost:0';
   let retired = false;
@@ -63,6 +63,16 @@
     });
     guardClass('RTCPeerConnection', withoutPeers);
     scope.webkitRTCPeerConnection = scope.RTCPeerConnection;
+  }
+
+  function refuseWorker() {
+    tell('worker');
+    throw new DOMException('The policy lets no worker start in this browser.', 'SecurityError');
+  }
+  if (noWorkers) {
+    guardClass('Worker', refuseWorker);
+    guardClass('SharedWorker', refuseWorker);
+    if (scope.ServiceWorkerContainer) scope.ServiceWorkerContainer.prototype.register = async () => refuseWorker();
   }
 
   // A browser that seq launches prefetches nothing. Any other must not see the rules that ask for it.

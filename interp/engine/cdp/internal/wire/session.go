@@ -12,7 +12,7 @@ import (
 
 // Session is the part of a link that concerns one target: the browser, a tab or a frame.
 type Session struct {
-	conn *Conn
+	conn  *Conn
 	scope link.Scope
 
 	// handlers is guarded by conn.mu. A list of handlers is replaced, never changed.

@@ -91,4 +91,3 @@ func discover(ctx context.Context, endpoint url.URL, header http.Header) (string
 	}
 	return version.Address, nil
 }
-
