@@ -130,6 +130,8 @@ func paramOf(field reflect.StructField) (schema.Param, error) {
 			param.Executable = true
 		case "hidden":
 			param.Hidden = true
+		case "chromium":
+			param.ChromiumOnly, param.Portable = true, strings.Fields(field.Tag.Get("portable"))
 		case "whole": // Decode reads it.
 		default:
 			param.Use = usesByMark[mark]

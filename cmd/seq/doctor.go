@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp/engine"
+	"seq/interp/engine/bidi"
 	"seq/interp/engine/cdp"
 	"seq/interp/fault"
 	"seq/interp/page"
@@ -36,6 +37,7 @@ type examination struct {
 
 var examinations = []examination{
 	{"browser", examineBrowser},
+	{"firefox", examineFirefox},
 	{"path", examinePath},
 	{"workspace", examineWorkspace},
 	{"env", examineEnvironments},
@@ -46,7 +48,7 @@ func newDoctorCommand() command {
 	return command{
 		name: "doctor", args: "[PATH…]", summary: "Check the browser, PATH, workspace and environments, and say how to mend each",
 		setup: func(flags *pflag.FlagSet) action {
-			only := flags.String("only", "", "examine just the `browser`, the path, the workspace or env")
+			only := flags.String("only", "", "examine just the `browser`, firefox, the path, the workspace or env")
 			return func(c console, args []string) int { return examine(c, *only, args) }
 		},
 	}
@@ -55,7 +57,7 @@ func newDoctorCommand() command {
 func examine(c console, only string, paths []string) int {
 	chosen := slices.DeleteFunc(slices.Clone(examinations), func(e examination) bool { return only != "" && e.name != only })
 	if len(chosen) == 0 {
-		return c.refuse(fmt.Errorf("--only takes browser, path, workspace or env, not %q", only))
+		return c.refuse(fmt.Errorf("--only takes browser, firefox, path, workspace or env, not %q", only))
 	}
 	status, style := exitOK, diag.Style{Color: colourful(c.out)}
 	for _, e := range chosen {
@@ -70,14 +72,37 @@ func examine(c console, only string, paths []string) int {
 	return status
 }
 
+// launched is a browser of either engine that seq has started.
+type launched interface {
+	engine.Browser
+	Executable() string
+}
+
 func examineBrowser([]string) finding {
+	return examineEngine(cdp.Launch, "Set SEQ_BROWSER to a Chromium, Chrome or Edge that works.")
+}
+
+// examineFirefox starts one only for a workspace that runs in it, since that takes seconds.
+func examineFirefox(paths []string) finding {
+	if selection, err := workspace.NewLoader(stdlib.Schemas()).Select(paths); err == nil {
+		if slices.ContainsFunc(selection.Workspaces(), func(space *workspace.Workspace) bool { return space.Config.UsesFirefox() }) {
+			return examineEngine(bidi.Launch, "Set SEQ_FIREFOX to a Firefox that works.")
+		}
+	}
+	if path, err := bidi.Find(); err == nil {
+		return finding{state: "no project needs it; --engine firefox would start " + path}
+	}
+	return finding{state: "no project needs it, and none was found for --engine firefox"}
+}
+
+func examineEngine[B launched](launch func(context.Context, engine.LaunchOptions) (B, error), remedy string) finding {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	description, err := tryBrowser(ctx)
+	description, err := tryBrowser(ctx, launch)
 	if err == nil {
 		return finding{state: description}
 	}
-	found := finding{err.Error(), "Set SEQ_BROWSER to a Chromium, Chrome or Edge that works."}
+	found := finding{err.Error(), remedy}
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
 		found.state = strings.Join(append([]string{failure.Message}, failure.Found...), "\n  ")
 		if failure.Next != "" {
@@ -88,13 +113,13 @@ func examineBrowser([]string) finding {
 }
 
 // tryBrowser goes as far as running a script in a page, which is where a missing library or sandbox shows.
-func tryBrowser(ctx context.Context) (description string, err error) {
-	launched, err := cdp.Launch(ctx, engine.LaunchOptions{})
+func tryBrowser[B launched](ctx context.Context, launch func(context.Context, engine.LaunchOptions) (B, error)) (_ string, err error) {
+	browser, err := launch(ctx, engine.LaunchOptions{})
 	if err != nil {
 		return "", err
 	}
-	defer func() { err = errors.Join(err, launched.Close()) }()
-	fresh, err := page.NewBrowser(launched).NewContext(ctx, page.ContextOptions{})
+	defer func() { err = errors.Join(err, browser.Close()) }()
+	fresh, err := page.NewBrowser(browser).NewContext(ctx, page.ContextOptions{})
 	if err != nil {
 		return "", err
 	}
@@ -105,8 +130,8 @@ func tryBrowser(ctx context.Context) (description string, err error) {
 	if _, _, err := tab.Location(ctx); err != nil {
 		return "", err
 	}
-	version, err := launched.Version(ctx)
-	return version + " at " + launched.Executable(), err
+	version, err := browser.Version(ctx)
+	return version + " at " + browser.Executable(), err
 }
 
 func examinePath([]string) finding {

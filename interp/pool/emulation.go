@@ -19,26 +19,32 @@ import (
 
 // EmulationChange is what the arguments of `emulate` set. What is nil or empty stays as it is.
 type EmulationChange struct {
-	ColorScheme   string    `enum:"light dark no-preference" doc:"The preferred colour scheme."`
-	ReducedMotion string    `enum:"reduce no-preference" doc:"Whether less motion is preferred."`
-	ForcedColors  string    `enum:"active none" doc:"Whether the system forces its own colours."`
-	Media         string    `enum:"screen print" doc:"Which style sheets apply."`
-	Locale        *string   `doc:"The language and region, such as de-DE."`
-	Timezone      *string   `doc:"The time zone, such as Europe/Berlin."`
-	Geolocation   *position `doc:"Where the device is. The page may read it without asking."`
-	Device        device    `doc:"A phone or a tablet: its size, pixel ratio, touch and user agent."`
-	Mobile        *bool     `doc:"Lay the page out as a phone does, by its viewport tag."`
-	Touch         *bool     `doc:"Tell the page that the screen takes touches."`
-	PixelRatio    float64   `min:"0.5" max:"10" doc:"Device pixels for each CSS pixel."`
-	UserAgent     *string   `doc:"The browser's name for itself."`
+	ColorScheme string `is:"chromium" portable:"light no-preference" enum:"light dark no-preference" doc:"The preferred colour scheme."`
+
+	ReducedMotion string `is:"chromium" portable:"no-preference" enum:"reduce no-preference" doc:"Whether less motion is preferred."`
+
+	ForcedColors string `is:"chromium" portable:"none" enum:"active none" doc:"Whether the system forces its own colours."`
+
+	Media       string    `is:"chromium" portable:"screen" enum:"screen print" doc:"Which style sheets apply."`
+	Locale      *string   `doc:"The language and region, such as de-DE."`
+	Timezone    *string   `doc:"The time zone, such as Europe/Berlin."`
+	Geolocation *position `doc:"Where the device is. The page may read it without asking."`
+	Device      device    `is:"chromium" doc:"A phone or a tablet: its size, pixel ratio, touch and user agent."`
+	Mobile      *bool     `is:"chromium" doc:"Lay the page out as a phone does, by its viewport tag."`
+	Touch       *bool     `is:"chromium" doc:"Tell the page that the screen takes touches."`
+	PixelRatio  float64   `min:"0.5" max:"10" doc:"Device pixels for each CSS pixel."`
+	UserAgent   *string   `doc:"The browser's name for itself."`
 
 	Headers map[string]string `doc:"Headers for the requests to the sequence's own site. They replace those set for it before."`
 	Origins []string          `doc:"The sites that get [headers] instead, such as https://api.example.com."`
 
-	Permissions   permissions   `doc:"What pages may do without asking. They replace those granted before."`
-	Offline       *bool         `doc:"Cut the page off from the network."`
-	Network       NetworkPreset `doc:"Slow the network; [online] ends that."`
-	CPUThrottling float64       `min:"1" max:"20" doc:"How many times slower scripts run, from 1 to 20."`
+	Permissions permissions `is:"chromium" portable:"camera clipboard-write geolocation microphone midi notifications" doc:"What pages may do without asking. They replace those granted before."`
+
+	Offline *bool `doc:"Cut the page off from the network."`
+
+	Network NetworkPreset `is:"chromium" portable:"offline online" doc:"Slow the network; [online] ends that."`
+
+	CPUThrottling float64 `is:"chromium" portable:"1" min:"1" max:"20" doc:"How many times slower scripts run, from 1 to 20."`
 }
 
 type position struct {

@@ -121,7 +121,7 @@ func (choice Choice) projectsTaking(space *workspace.Workspace, sequence *ir.Seq
 	}
 	var taking []*workspace.Project
 	for i, project := range space.Config.Projects {
-		if len(project.Tags) == 0 || choice.Adhoc || hasAnyTag(sequence, project.Tags) {
+		if choice.Adhoc || project.Takes(sequence) {
 			taking = append(taking, &space.Config.Projects[i])
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"seq/interp/policy"
 	"seq/interp/value"
 	"seq/lang/fileio"
+	"seq/lang/schema"
 	"seq/lang/workspace"
 )
 
@@ -74,6 +75,24 @@ func (c *Case) checkSettings() error {
 	}
 	_, err := PolicyOf(c.Workspace, c.Settings.Policy)
 	return err
+}
+
+// checkEngine refuses a run in Firefox that would come to something which only Chromium can do.
+func (c *Case) checkEngine(loader *workspace.Loader) error {
+	if c.Settings.Engine != schema.Firefox {
+		return nil
+	}
+	if found := loader.ChromiumOnly(c.Sequence); len(found) > 0 {
+		return fmt.Errorf("%s\n%s", found[0], found[0].Advice)
+	}
+	setting := loader.ChromiumOnlySetting(c.config)
+	if c.Settings.RequireSockets {
+		setting = "--require-sockets"
+	}
+	if setting != "" {
+		return fmt.Errorf("`%s` works only in Chromium, and `%s` would run in Firefox", setting, c.Title())
+	}
+	return nil
 }
 
 // guardsOf leaves a guard that seq.toml does not set without a level, since its default depends on the sequence's notation.

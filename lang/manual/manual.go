@@ -107,6 +107,9 @@ func stepEntry(verb *schema.Verb) Entry {
 		}
 		note("It needs %s.", strings.Join(ways, ", or "))
 	}
+	if action.ChromiumOnly {
+		note("It works only in Chromium.")
+	}
 	if action.Refusal != "" {
 		note("seq converts this step, and does not run it: %s", action.Refusal)
 	}
@@ -183,6 +186,11 @@ func (e *Entry) addParams(params schema.Params) {
 		doc := param.Doc
 		if param.Type != nil && len(param.Type.Enum) > mostInCell {
 			doc += ` One of "` + strings.Join(param.Type.Enum, `", "`) + `".`
+		}
+		if len(param.Portable) > 0 {
+			doc += " Firefox takes only " + strings.Join(param.Portable, ", ") + "."
+		} else if param.ChromiumOnly {
+			doc += " Only in Chromium."
 		}
 		if param.Required {
 			doc += " Required."

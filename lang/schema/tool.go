@@ -62,6 +62,8 @@ type Action struct {
 	Launches bool
 	// Refusal says why seq does not run the action. It still converts.
 	Refusal string
+	// ChromiumOnly is set when Firefox lets no driver do it.
+	ChromiumOnly bool
 	// Hidden is set when the action exists only for imported files. It runs, and no list of steps shows it.
 	Hidden bool
 
@@ -120,6 +122,9 @@ type Param struct {
 	TakesNull bool
 	// Executable is set when the value is no script itself but can come to run as one, as the body of a mock can.
 	Executable bool
+	// ChromiumOnly is set when Firefox can do what the parameter asks only for false, and for the Portable values.
+	ChromiumOnly bool
+	Portable     []string
 	// Hidden is set when the parameter exists only for imported files. It is accepted, and no list shows it.
 	Hidden bool
 }

@@ -72,7 +72,7 @@ func (l *Loader) Check(s *Selection, options CheckOptions) *Report {
 			result.Diagnostics = append(result.Diagnostics, options.Extra(sequence)...)
 		}
 	}
-	for _, d := range slices.Concat(result.Diagnostics, sharedNames(l.suiteOf(s, options))) {
+	for _, d := range slices.Concat(result.Diagnostics, l.checkEngines(s), sharedNames(l.suiteOf(s, options))) {
 		findings[d.Source] = append(findings[d.Source], d)
 	}
 	workspaces := map[*Workspace]bool{}

@@ -16,8 +16,10 @@ import (
 type Project struct {
 	Name string
 	// Tags, if there are any, keep the project to the sequences that have one of them.
-	Tags   []string
-	Config Config
+	Tags []string
+	// NotTags keep the sequences that have one of them out of it.
+	NotTags []string
+	Config  Config
 }
 
 // SetEnvironment makes [env.NAME] count in every workspace that has it. It forgets all that has been read.
@@ -69,6 +71,7 @@ func (w *Workspace) ConfigIn(environment string) Config {
 		own := tableAt(values, "projects", name)
 		project := Project{Name: name, Config: w.configOf(overlay(values, own))}
 		project.Config.apply(texts(&project.Tags), []string{"projects", name, "tags"}, own["tags"])
+		project.Config.apply(texts(&project.NotTags), []string{"projects", name, "notTags"}, own["notTags"])
 		config.Projects = append(config.Projects, project)
 	}
 	place := func(p Project) int {

@@ -49,6 +49,11 @@ func ownExplanations() []diag.Explanation {
 				"Keys are in camelCase, and those that belong to no table stand above the first one. A key of [vars] must be a param.",
 		},
 		{
+			Code: codeChromiumOnly, Severity: diag.Error, Title: "A step or a setting that would run in Firefox works only in Chromium",
+			Text: "Firefox lets no driver do it, and seq never passes over a step. " +
+				"Give the sequence a tag, and name that in `notTags` of the Firefox project.",
+		},
+		{
 			Code: codeSharedName, Severity: diag.Warning, Title: "Two sequences of a suite have the same name",
 			Text: "Reports and exported files go by a sequence's name, so each needs its own. Helpers in different files may share one.",
 		},

@@ -44,7 +44,7 @@ func (s setting) child(key string) (setting, error) {
 func fileSettings(registry *schema.Registry) setting {
 	var scratch Config
 	project := scratch.runSettings(registry)
-	project["tags"] = texts(new([]string))
+	project["tags"], project["notTags"] = texts(new([]string)), texts(new([]string))
 	environment := scratch.settings(registry)
 	environment["projects"] = named(project)
 	top := maps.Clone(environment)

@@ -106,6 +106,7 @@ func (s *Selection) CheckSettings() []diag.Diagnostic {
 				f.report(at("suite", "before"), codeInvalidSetting, problem)
 			}
 		}
+		w.checkEngineSettings(f)
 		found = append(found, f.diagnostics...)
 	}
 	diag.Sort(found)

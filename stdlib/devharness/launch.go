@@ -31,7 +31,7 @@ type launchArgs struct {
 	Height           int      `min:"1" max:"16384" doc:"The height of the page."`
 	Profile          string   `doc:"The name of storage that lasts between runs."`
 	ForceNewInstance bool     `doc:"Give it cookies and storage of its own."`
-	ChromeArgs       []string `is:"executable" doc:"Further switches for the browser."`
+	ChromeArgs       []string `is:"chromium executable" doc:"Further switches for the browser."`
 	Headless         bool     `is:"hidden" doc:"Accepted for devharness. Only --headed opens a window."`
 	AutoConnect      bool     `is:"hidden" doc:"Accepted for devharness. seq always connects."`
 	Port             *int     `is:"hidden" doc:"Accepted for devharness. seq needs no port."`

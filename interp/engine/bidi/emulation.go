@@ -20,14 +20,24 @@ func orNone[T comparable](value T) any {
 // lacking names what Firefox cannot emulate for one context, or is "".
 func lacking(e engine.Emulation) string {
 	switch {
-	case e.Media != engine.Media{}:
+	case e.Media.Type == "print" || e.Media.ColorScheme == "dark" || e.Media.ReducedMotion == "reduce" || e.Media.ForcedColors == "active":
 		return "emulate a colour scheme or another media feature"
 	case e.Screen.Mobile || e.Screen.Touch:
 		return "emulate a phone or a touch screen"
 	case e.Network != engine.Conditions{Offline: e.Network.Offline} || e.CPUSlowdown > 1:
 		return "slow the network or the processor"
 	}
+	for _, name := range e.Permissions {
+		if !slices.Contains([]string{"camera", "clipboard-write", "geolocation", "microphone", "midi", "notifications"}, name) {
+			return "grant " + name
+		}
+	}
 	return ""
+}
+
+// granted leaves out writing to the clipboard, for which Firefox asks only a gesture.
+func granted(e engine.Emulation) []string {
+	return slices.DeleteFunc(e.Granted(), func(name string) bool { return name == "clipboard-write" })
 }
 
 func (c *userContext) Emulate(_ context.Context, next engine.Emulation) (engine.Change, error) {
@@ -61,19 +71,19 @@ func (c *userContext) Emulate(_ context.Context, next engine.Emulation) (engine.
 	send(before.Screen.Width != next.Screen.Width || before.Screen.Height != next.Screen.Height,
 		"browsingContext.setViewport", params{"viewport": viewport})
 	send(before.Screen.Scale != next.Screen.Scale, "browsingContext.setViewport", params{"devicePixelRatio": orNone(next.Screen.Scale)})
-	return engine.Change{{Wait: all(append(calls, c.changePermissions(before.Granted(), next.Granted())...)...)}}, nil
+	return engine.Change{{Wait: all(append(calls, c.changePermissions(granted(before), granted(next))...)...)}}, nil
 }
 
 // grant gives the context's permissions to the origin of a request for a document. Firefox takes them only for one origin at a time.
 func (c *userContext) grant(origin string) {
-	var granted []string
+	var names []string
 	var isNew bool
 	c.browser.locked(func() {
 		if isNew = origin != "" && !slices.Contains(c.origins, origin); isNew {
-			c.origins, granted = append(c.origins, origin), c.emulation.Granted()
+			c.origins, names = append(c.origins, origin), granted(c.emulation)
 		}
 	})
-	for _, name := range granted {
+	for _, name := range names {
 		c.setPermission(name, "granted", origin)
 	}
 }

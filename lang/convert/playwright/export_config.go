@@ -68,11 +68,10 @@ func projectEntries(config workspace.Config) []jsgen.Entry {
 func projectCode(project workspace.Project, shared workspace.Config) jsgen.Code {
 	entries := []jsgen.Entry{entry("name", jsgen.String(project.Name))}
 	if len(project.Tags) > 0 {
-		tags := make([]string, len(project.Tags))
-		for i, tag := range project.Tags {
-			tags[i] = strings.ReplaceAll(regexp.QuoteMeta(tag), "/", `\/`)
-		}
-		entries = append(entries, entry("grep", jsgen.Regex("@("+strings.Join(tags, "|")+")( |$)", "")))
+		entries = append(entries, entry("grep", tagsRegex(project.Tags)))
+	}
+	if len(project.NotTags) > 0 {
+		entries = append(entries, entry("grepInvert", tagsRegex(project.NotTags)))
 	}
 	changed := func(own, inherited []jsgen.Entry) []jsgen.Entry {
 		return slices.DeleteFunc(own, func(e jsgen.Entry) bool { return e.Key == "use" || slices.Contains(inherited, e) })
@@ -84,9 +83,20 @@ func projectCode(project workspace.Project, shared workspace.Config) jsgen.Code 
 	return jsgen.Object(entries...)
 }
 
+func tagsRegex(tags []string) jsgen.Code {
+	quoted := make([]string, len(tags))
+	for i, tag := range tags {
+		quoted[i] = strings.ReplaceAll(regexp.QuoteMeta(tag), "/", `\/`)
+	}
+	return jsgen.Regex("@("+strings.Join(quoted, "|")+")( |$)", "")
+}
+
 func useEntries(config workspace.Config) (use []jsgen.Entry) {
 	if base, found := jsgen.Address(config, "baseUrl", "server.url"); found {
 		use = append(use, entry("baseURL", base))
+	}
+	if config.Engine != "" {
+		use = append(use, entry("browserName", jsgen.String(config.Engine)))
 	}
 	if config.TestIDAttribute != "" {
 		use = append(use, entry("testIdAttribute", jsgen.Setting(config, "testIdAttribute", config.TestIDAttribute)))

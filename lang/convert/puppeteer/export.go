@@ -8,6 +8,7 @@ import (
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/diag"
 	"seq/lang/ir"
+	"seq/lang/schema"
 	"seq/lang/workspace"
 )
 
@@ -57,6 +58,8 @@ func unmetSetting(config workspace.Config) string {
 	switch {
 	case len(config.Projects) > 0:
 		return "[projects]"
+	case config.Engine == schema.Firefox:
+		return "engine"
 	case len(config.Origins) > 0:
 		return "[origins]"
 	case len(config.Emulate) > 0:

@@ -18,8 +18,16 @@ import (
 // Tools returns this package's tools.
 func Tools() []interp.Tool {
 	return []interp.Tool{
-		breakpointTool(), connectDebuggerTool(), consoleTool(), disconnectDebuggerTool(), executionTool(), getSourceCodeTool(), inspectTool(),
+		chromiumOnly(breakpointTool()), connectDebuggerTool(), consoleTool(), disconnectDebuggerTool(), chromiumOnly(executionTool()),
+		chromiumOnly(getSourceCodeTool()), inspectTool(),
 	}
+}
+
+func chromiumOnly(declared interp.Tool) interp.Tool {
+	for i := range declared.Actions {
+		declared.Actions[i].ChromiumOnly = true
+	}
+	return declared
 }
 
 func connectDebuggerTool() interp.Tool {

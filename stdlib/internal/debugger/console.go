@@ -52,7 +52,7 @@ func consoleTool() interp.Tool {
 			Example: "console.setObjectDepth depth: 4",
 		}),
 		interp.NewAction(tool.OnTab(listIssues), schema.Action{
-			Name: "issues", Effect: schema.Looks, Settles: true,
+			Name: "issues", ChromiumOnly: true, Effect: schema.Looks, Settles: true,
 			Doc:     "Gives the problems that the browser itself found, such as a blocked script or a refused cookie.",
 			Example: "let blocked = console.issues kind: \"csp\"\nexpect len(blocked) == 0",
 			Result: schema.ListOf(schema.Record(

@@ -24,22 +24,22 @@ func inspectTool() interp.Tool {
 			Example: "eval js`window.scrollTo(0, 0)`",
 		}),
 		interp.NewAction(debugging(showCallStack), schema.Action{
-			Name: "getCallStack", Effect: schema.Looks,
+			Name: "getCallStack", ChromiumOnly: true, Effect: schema.Looks,
 			Doc:     "Shows the call stack of a paused program. `breakpoint.await` gives it as a value.",
 			Example: "breakpoint.await url: \"cart.js\", lineNumber: 12\ninspect.getCallStack",
 		}),
 		interp.NewAction(debugging(showVariables), schema.Action{
-			Name: "getVariables", Effect: schema.Looks,
+			Name: "getVariables", ChromiumOnly: true, Effect: schema.Looks,
 			Doc:     "Shows the variables of a paused program. `eval` with `callFrameId` gives one as a value.",
 			Example: "breakpoint.await url: \"cart.js\", lineNumber: 12\ninspect.getVariables",
 		}),
 		interp.NewAction(debugging(searchCode), schema.Action{
-			Name: "searchCode", Effect: schema.Looks,
+			Name: "searchCode", ChromiumOnly: true, Effect: schema.Looks,
 			Doc:     "Shows the lines of the loaded scripts that match.",
 			Example: `inspect.searchCode pattern: "fetch\\("`,
 		}),
 		interp.NewAction(debugging(searchFunctions), schema.Action{
-			Name: "searchFunctions", Effect: schema.Looks,
+			Name: "searchFunctions", ChromiumOnly: true, Effect: schema.Looks,
 			Doc:     "Shows where the loaded scripts define a function.",
 			Example: `inspect.searchFunctions functionName: "total"`,
 		}),

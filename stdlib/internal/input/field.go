@@ -70,7 +70,7 @@ type typeArgs struct {
 	Append bool          `doc:"Keep the content, and type at its end."`
 	Delay  time.Duration `doc:"The pause between keys."`
 	verifyArgs
-	Compose bool `doc:"Enter the text as an input method does: as a draft, which is then committed."`
+	Compose bool `is:"chromium" doc:"Enter the text as an input method does: as a draft, which is then committed."`
 	modalArgs
 	errorArgs
 }

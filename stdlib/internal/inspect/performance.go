@@ -39,17 +39,17 @@ func performanceTool() interp.Tool {
 			Example: "let vitals = performance.vitals\nexpect vitals.cls < 0.1",
 		}),
 		interp.NewAction(tool.OnTab(startTrace), schema.Action{
-			Name: "startTrace", Effect: schema.Looks, Settles: true,
+			Name: "startTrace", ChromiumOnly: true, Effect: schema.Looks, Settles: true,
 			Doc:     "Begins a performance trace.",
 			Example: "performance.startTrace\ngoto \"/\"\nlet trace = performance.stopTrace\nexpect trace.cls < 0.1",
 		}),
 		interp.NewAction(tool.OnTab(stopTrace), schema.Action{
-			Name: "stopTrace", Effect: schema.Looks, Settles: true, Result: traceType,
+			Name: "stopTrace", ChromiumOnly: true, Effect: schema.Looks, Settles: true, Result: traceType,
 			Doc:     "Saves the trace for the Performance panel of DevTools, and gives the current document's vitals.",
 			Example: "performance.startTrace\ngoto \"/\"\nlet trace = performance.stopTrace\nexpect trace.cls < 0.1",
 		}),
 		interp.NewAction(tool.OnTab(sampleHeap), schema.Action{
-			Name: "heap", Effect: schema.Looks, Settles: true,
+			Name: "heap", ChromiumOnly: true, Effect: schema.Looks, Settles: true,
 			Doc:     "Collects the garbage and measures what the page still holds, once or several times.",
 			Example: "let heap = performance.heap samples: 3, every: 500ms\nexpect heap.growthBytes < 1000000",
 			Result: schema.Record(

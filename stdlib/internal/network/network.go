@@ -66,7 +66,7 @@ func networkTool() interp.Tool {
 			Example: "let all = network.list\nlet first = network.get id: all[0].id, includeBody: true",
 		}),
 		interp.NewAction(tool.OnTab(listSockets), schema.Action{
-			Name: "sockets", Effect: schema.Looks, Settles: true,
+			Name: "sockets", ChromiumOnly: true, Effect: schema.Looks, Settles: true,
 			Doc:     "Gives the WebSockets that the page has opened.",
 			Example: "let sockets = network.sockets",
 			Result: schema.ListOf(schema.Record(
@@ -220,7 +220,7 @@ func listSockets(_ context.Context, _ *interp.Call, tab *page.Tab, _ struct{}) (
 }
 
 type conditionsArgs struct {
-	Preset pool.NetworkPreset `is:"required" doc:"[online] ends the others."`
+	Preset pool.NetworkPreset `portable:"offline online" is:"chromium required" doc:"[online] ends the others."`
 }
 
 func setConditions(ctx context.Context, _ *interp.Call, tab *page.Tab, args conditionsArgs) (interp.Answer, error) {

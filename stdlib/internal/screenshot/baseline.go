@@ -2,6 +2,7 @@ package screenshot
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,15 +77,19 @@ func expectScreenshot(ctx context.Context, call *interp.Call, tab *page.Tab, arg
 	return interp.Done(err)
 }
 
-// baselinePath gives each project its own file: cart.png is cart-phone.png in the project phone.
+// baselinePath gives each project and engine its own file: cart.png is cart-phone.png in the project phone, and cart-firefox.png in Firefox.
 func baselinePath(call *interp.Call, given string) string {
 	path := call.Path(given)
-	project := call.Settings().Project
-	if project == "" {
-		return path
+	settings, extension := call.Settings(), filepath.Ext(path)
+	stem := strings.TrimSuffix(path, extension)
+	if settings.Project != "" {
+		stem += "-" + fileio.SafeName(settings.Project)
 	}
-	extension := filepath.Ext(path)
-	return strings.TrimSuffix(path, extension) + "-" + fileio.SafeName(project) + extension
+	// Chromium's file has no engine in its name, except in a project that is named for the other.
+	if engine := cmp.Or(settings.Engine, schema.Chromium); (engine == schema.Firefox) != (settings.Project == schema.Firefox) {
+		stem += "-" + engine
+	}
+	return stem + extension
 }
 
 func (c *comparison) compare(ctx context.Context) error {

@@ -216,7 +216,7 @@ type pdfArgs struct {
 	Scale           float64 `default:"1" min:"0.1" max:"2" doc:"From 0.1 to 2."`
 	PaperWidthCm    float64 `default:"21" min:"3" max:"500" doc:"The paper's width."`
 	PaperHeightCm   float64 `default:"29.7" min:"3" max:"500" doc:"The paper's height."`
-	MediaType       string  `enum:"print screen" doc:"Which style sheets apply. Without it, those for print."`
+	MediaType       string  `is:"chromium" portable:"print" enum:"print screen" doc:"Which style sheets apply. Without it, those for print."`
 }
 
 func printPDF(ctx context.Context, call *interp.Call, tab *page.Tab, args pdfArgs) (interp.Answer, error) {

@@ -49,7 +49,7 @@ func (r *reader) configNotes(configs []*config) (notes []string) {
 	var others []string
 	for _, c := range configs {
 		for _, project := range r.projectsOf(c) {
-			isTaken := slices.ContainsFunc(configs, func(other *config) bool { return other.project == project })
+			isTaken := slices.ContainsFunc(configs, func(other *config) bool { return other.project == project || r.firefoxTwin(other) == project })
 			if name := r.textAt(project, "name"); !isTaken && c.exported == nil && !slices.Contains(others, name) {
 				others = append(others, name)
 			}

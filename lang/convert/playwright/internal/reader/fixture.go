@@ -179,7 +179,7 @@ func (r *reader) builtinFixture(name string) value {
 		r.test.usesBaseURL = true
 		return text("") // What is relative goes to the base URL by itself.
 	case "browserName":
-		return text("chromium")
+		return text(r.browserOf(r.config, r.config.project))
 	case "headless":
 		return literal(true)
 	}

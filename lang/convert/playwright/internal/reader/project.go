@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"cmp"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -47,7 +46,7 @@ func (r *reader) runs(c *config, project value, spec string) bool {
 func (r *reader) projectOf(c *config, spec string) value {
 	running := slices.DeleteFunc(slices.Clone(r.projectsOf(c)), func(project value) bool { return !r.runs(c, project, spec) })
 	rank := func(project value) (n int) {
-		browser := cmp.Or(r.textAt(project, "use", "browserName"), r.textAt(project, "use", "defaultBrowserType"), "chromium")
+		browser := r.browserOf(c, project)
 		for _, lacks := range []bool{
 			isUndefined(r.at(project, "testMatch")), browser != "chromium", !isUndefined(r.at(project, "use", "device")),
 		} {

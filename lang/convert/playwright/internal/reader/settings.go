@@ -83,6 +83,7 @@ func (r *reader) ownSettings(values tomlTable, c *config) {
 		}
 	}
 	r.originSettings(values, c)
+	r.engineSettings(values, c)
 }
 
 // runLimit gives a sequence the time that its test had, and as much again for seq's proofs.
@@ -228,11 +229,8 @@ func (r *reader) exportedSettings(config value) tomlTable {
 	set(values, r.tomlValue(r.at(config, "workers")), "jobs")
 	for _, project := range r.itemsOf(r.at(config, "projects")) {
 		own := r.projectSettings(project)
-		if grep, ok := r.at(project, "grep").(*ir.Regex); ok {
-			if found := tagsInGrep.FindStringSubmatch(grep.Pattern); found != nil {
-				own["tags"] = strings.Split(backslashed.ReplaceAllString(found[1], "$1"), "|")
-			}
-		}
+		set(own, tagsIn(r.at(project, "grep")), "tags")
+		set(own, tagsIn(r.at(project, "grepInvert")), "notTags")
 		name, _ := constant[string](r.at(project, "name"))
 		set(values, own, "projects", name)
 	}
@@ -248,6 +246,16 @@ func (r *reader) exportedSettings(config value) tomlTable {
 
 var tagsInGrep = regexp.MustCompile(`^@\((.*)\)\( \|\$\)$`)
 
+// tagsIn gives the tags of a regex that export wrote, or nil.
+func tagsIn(v value) any {
+	if grep, ok := v.(*ir.Regex); ok {
+		if found := tagsInGrep.FindStringSubmatch(grep.Pattern); found != nil {
+			return strings.Split(backslashed.ReplaceAllString(found[1], "$1"), "|")
+		}
+	}
+	return nil
+}
+
 func (r *reader) readBefore() {
 	setUp := r.at(r.exportsOf(filepath.Join(r.config.folder, table.SetUpName+".ts")), "default")
 	if r.try(func() { r.before = r.exportedHelper(setUp) }) != "" {
@@ -260,6 +268,7 @@ func (r *reader) projectSettings(project value) tomlTable {
 	values := tomlTable{}
 	use := func(path ...string) value { return r.at(r.at(project, "use"), path...) }
 	r.commonSettings(values, use, r.at(project, "expect", "timeout"))
+	set(values, r.tomlValue(use("browserName")), "engine")
 	set(values, r.tomlValue(r.at(project, "retries")), "retries")
 	if limit := r.at(project, "timeout"); !literalIs(limit, table.RunLimit) {
 		set(values, tomlDuration(limit), "timeouts", "run")
