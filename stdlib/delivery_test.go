@@ -13,7 +13,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/page/pagetest"
-	"seq/stdlib"
+	"seq/lang/schema"
 	"seq/stdlib/seqtest"
 	"seq/stdlib/seqtest/verdicts"
 )
@@ -29,18 +29,16 @@ func TestSituationsFromRealApps(t *testing.T) {
 // TestDeliveryRules runs the archives of testdata/delivery. NAME.seq holds steps, which run on the
 // page NAME.html, with NAME.toml as seq.toml. They must pass, unless a line ends in "# want CODE text".
 // In a page, say(text) adds a word to the title.
-func TestDeliveryRules(t *testing.T) {
+func TestDeliveryRules(t *testing.T) { runDeliveryCases(t, seqtest.Options{Pool: newPool(t)}) }
+
+func runDeliveryCases(t *testing.T, options seqtest.Options) {
 	const say = `<script>const say = (text) => { document.title += ' ' + text }</script>`
 	archives, err := filepath.Glob("../testdata/delivery/*.txtar")
 	if err != nil || len(archives) == 0 {
 		t.Fatalf("no archives: %v", err)
 	}
-	site, pool := pagetest.NewSite(t), stdlib.NewPool(stdlib.PoolOptions{})
-	t.Cleanup(func() {
-		if err := pool.Close(); err != nil {
-			t.Error(err)
-		}
-	})
+	site := pagetest.NewSite(t)
+	inFirefox := options.Engine == schema.Firefox
 	for _, path := range archives {
 		archive, err := txtar.ParseFile(path)
 		if err != nil {
@@ -54,10 +52,12 @@ func TestDeliveryRules(t *testing.T) {
 			}
 		}
 		for _, file := range archive.Files {
-			if name, isCase := strings.CutSuffix(file.Name, ".seq"); isCase {
+			if name, isCase := strings.CutSuffix(file.Name, ".seq"); isCase && (!inFirefox || firefoxLacks[name] == "") {
 				t.Run(name, func(t *testing.T) {
-					t.Parallel()
-					runDeliveryCase(t, name, files, seqtest.Options{BaseURL: site.URL, Pool: pool, Output: t.TempDir()})
+					if !inFirefox {
+						t.Parallel()
+					}
+					runDeliveryCase(t, name, files, seqtest.Options{BaseURL: site.URL, Engine: options.Engine, Pool: options.Pool, Output: t.TempDir()})
 				})
 			}
 		}

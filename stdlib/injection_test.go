@@ -21,6 +21,7 @@ import (
 	"seq/interp/engine"
 	"seq/interp/page"
 	"seq/interp/page/pagetest"
+	"seq/lang/schema"
 	"seq/stdlib"
 	"seq/stdlib/seqtest"
 	"seq/stdlib/seqtest/verdicts"
@@ -146,17 +147,23 @@ func (l sabotagedLink) Read() ([]byte, error) {
 // TestNoPhantomSuccessUnderFaults disturbs one protocol message in each run of a sequence that uses
 // every verb. SEQ_FAULTS says how many runs to sample, or "all" for every message in every way.
 func TestNoPhantomSuccessUnderFaults(t *testing.T) {
+	t.Run(schema.Chromium, func(t *testing.T) { injectFaults(t, schema.Chromium, "10") })
+	// A Firefox whose link is cut takes seconds to replace.
+	t.Run(schema.Firefox, func(t *testing.T) { injectFaults(t, schema.Firefox, "5") })
+}
+
+func injectFaults(t *testing.T, in, samples string) {
 	site, wrecker := pagetest.NewSite(t, "../testdata/delivery"), &saboteur{}
 	before := driverGoroutines(t)
 	pool := stdlib.NewPool(stdlib.PoolOptions{Wrap: func(link engine.Transport) engine.Transport { return sabotagedLink{link, wrecker} }})
 	run := func(t *testing.T, key, budget string) interp.Status {
-		return runEveryVerb(t, site, key, budget, seqtest.Options{BaseURL: site.URL, Pool: pool, Output: t.TempDir()})
+		return runEveryVerb(t, site, key, budget, seqtest.Options{BaseURL: site.URL, Engine: in, Pool: pool, Output: t.TempDir()})
 	}
 	if status := run(t, "undisturbed", "30s"); status != interp.Passed {
 		t.Errorf("undisturbed, the run %s", status)
 	}
 	messages, _ := wrecker.plan(mishap{})
-	for _, next := range sampleMishaps(t, messages) {
+	for _, next := range sampleMishaps(t, messages, samples) {
 		name := fmt.Sprint(next.kind, next.message)
 		t.Run(name, func(t *testing.T) {
 			wrecker.plan(next)
@@ -176,14 +183,14 @@ func TestNoPhantomSuccessUnderFaults(t *testing.T) {
 	}
 }
 
-func sampleMishaps(t *testing.T, messages int) []mishap {
+func sampleMishaps(t *testing.T, messages int, samples string) []mishap {
 	var all []mishap
 	for message := range messages {
 		for _, kind := range mishapKinds {
 			all = append(all, mishap{message + 1, kind})
 		}
 	}
-	wanted := cmp.Or(os.Getenv("SEQ_FAULTS"), "10")
+	wanted := cmp.Or(os.Getenv("SEQ_FAULTS"), samples)
 	if wanted == "all" {
 		return all
 	}

@@ -16,17 +16,18 @@ import (
 	"github.com/spf13/pflag"
 )
 
-const usage = `Usage: go run ./cmd/bench [FLAGS] check|run [WORKLOAD…]
+const usage = `Usage: go run ./cmd/bench [FLAGS] check|run|firefox [WORKLOAD…]
 
   check  seq check beside tsc --noEmit: one, thousand, ten-thousand
   run    seq run beside Playwright Test and bare protocol calls: cold, flow, app, suite;
          and seq alone on long runs: long-sequence, long-suite
+  firefox  seq run beside Puppeteer, on the same Firefox: flow, suite
 
 Flags:
 `
 
 // peers are the npm packages that seq is compared with.
-var peers = []string{"typescript@7", "@playwright/test@1", "@types/node@20"}
+var peers = []string{"typescript@7", "@playwright/test@1", "@types/node@20", "puppeteer-core@24"}
 
 // bench is what every workload needs.
 type bench struct {
@@ -64,10 +65,10 @@ func start(args []string) error {
 	} else if err != nil {
 		return err
 	}
-	all := map[string][]workload{"check": b.checkWorkloads(), "run": b.runWorkloads()}[flags.Arg(0)]
+	all := map[string][]workload{"check": b.checkWorkloads(), "run": b.runWorkloads(), "firefox": b.firefoxWorkloads()}[flags.Arg(0)]
 	if all == nil || b.rounds < 1 {
 		flags.Usage()
-		return errors.New("say check or run, with at least one round")
+		return errors.New("say check, run or firefox, with at least one round")
 	}
 	chosen, err := choose(all, flags.Args()[1:])
 	if err != nil {
@@ -127,7 +128,7 @@ func (b *bench) installPeers() error {
 	}
 	home := filepath.Join(cache, "seq-bench")
 	b.modules = filepath.Join(home, "node_modules")
-	if _, err := os.Stat(filepath.Join(b.modules, ".package-lock.json")); err == nil {
+	if _, err := os.Stat(filepath.Join(b.modules, "puppeteer-core")); err == nil {
 		return nil
 	}
 	fmt.Println("Installing", strings.Join(peers, ", "), "in", home)

@@ -23,6 +23,8 @@ type Options struct {
 	BaseURL string
 	// Env names an environment of seq.toml, as --env does.
 	Env string
+	// Engine is "chromium" or "firefox", as --engine takes it. Tests that run side by side cannot share a Pool's Firefox.
+	Engine string
 	// Vars sets params, as --var does.
 	Vars map[string]string
 	// Tools are added to the built-in ones.
@@ -113,6 +115,7 @@ func prepareCases(registry *schema.Registry, path string, options Options) (*bat
 	request.Choice.Vars = options.Vars
 	request.Choice.Overrides = interp.Settings{
 		BaseURL: options.BaseURL, Output: options.Output, Trace: options.Trace, UpdateScreenshots: options.UpdateScreenshots,
+		Engine: options.Engine,
 	}
 	plan, err := request.Prepare(request.NewLoader(registry))
 	if mistakes, ok := errors.AsType[*batch.CheckError](err); ok {

@@ -55,7 +55,8 @@ func (f *frame) onDownloadEnded(event downloadEvent) {
 	c.browser.locked(func() {
 		running := &c.downloads.running
 		if i := slices.IndexFunc(*running, func(d download) bool { return d.url == event.URL }); i >= 0 {
-			ended.ID, *running = (*running)[i].id, slices.Delete(*running, i, i+1)
+			ended.ID = (*running)[i].id
+			*running = slices.Delete(*running, i, i+1)
 		}
 	})
 	if ended.ID == "" {
