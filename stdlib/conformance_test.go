@@ -17,7 +17,10 @@ import (
 )
 
 // firefoxLacks holds the cases that the check lets through and Firefox cannot pass. docs/firefox.md gives each reason.
-var firefoxLacks = map[string]string{}
+var firefoxLacks = map[string]string{
+	"editor-edit-context": "it has no EditContext",
+	"worker-mock": "a run that mocks has no service workers",
+}
 
 // TestFirefoxConforms holds one Firefox to the cases and verdicts that the other tests hold Chromium to.
 // Every case takes it a second or more, so all but the first folders run only with SEQ_CONFORMANCE=all.

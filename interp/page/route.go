@@ -145,6 +145,14 @@ func (c *Context) ExpectRoutes(ctx context.Context) error {
 	return c.reroute(ctx, func(r *routing) { r.expected = true })
 }
 
+// ExpectMocks takes service workers away from the pages of a browser in which their requests would pass every route.
+// Call it before the first tab opens.
+func (c *Context) ExpectMocks() {
+	if engine.LimitsOf(c.browser.engine).NoWorkerScripts {
+		c.engine.AddScript(engine.Preload{Source: "delete Navigator.prototype.serviceWorker", InBlank: true})
+	}
+}
+
 func (c *Context) reroute(ctx context.Context, change func(*routing)) error {
 	c.mu.Lock()
 	change(&c.routes)

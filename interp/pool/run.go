@@ -59,6 +59,14 @@ func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp
 	return tab, tab.Claim(true)
 }
 
+// AwaitFirefox waits for the one of the run's lane. Why it could not be had is for Open to say.
+func (r *runBrowsers) AwaitFirefox(ctx context.Context) {
+	select {
+	case <-r.pool.current(job{lane: r.job.lane, firefox: true}).ready:
+	case <-ctx.Done():
+	}
+}
+
 func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (*page.Context, error) {
 	options := page.ContextOptions{Width: spec.Width, Height: spec.Height, Admit: spec.Policy.CheckPage}
 	proxy, user, err := parseProxy(spec.Proxy)
@@ -196,6 +204,9 @@ func (r *runBrowsers) record(ctx context.Context, opened *page.Context, spec int
 		opened.KeepIssues()
 	}
 	r.keepDownloads(opened, spec)
+	if spec.Uses.Any("mock") {
+		opened.ExpectMocks()
+	}
 	if spec.Uses.Any("mock", "emulate") {
 		return opened.ExpectRoutes(ctx)
 	}

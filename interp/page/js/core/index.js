@@ -2,6 +2,7 @@
 
 export { accessibleName, generatedStylesOf, generatedText } from './accname.js';
 export { nextFrame, report } from './bridge.js';
+export { bytesAsText } from './bytes.js';
 export { findByCSS, inDocumentOrder, splitCSSList } from './css.js';
 export { clipText, describe, frameSelectorOf, spellLinks } from './describe.js';
 export {

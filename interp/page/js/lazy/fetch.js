@@ -1,5 +1,7 @@
 // A request from the page, for `request` with destination "browser". Bodies come and go in base64.
 
+import { bytesAsText } from '../core/index.js';
+
 /** @param {string} method @param {string} url @param {Record<string, string>} headers @param {string | null} body */
 export async function send(method, url, headers, body) {
   // A browser would carry the step's own headers along a redirect to another origin, and lets no script see the hops.
@@ -14,12 +16,11 @@ export async function send(method, url, headers, body) {
       ...(guarded && staysPut),
     });
     const { status, statusText } = response;
-    const bytes = new Uint8Array(await response.arrayBuffer());
-    let binary = '';
-    for (let at = 0; at < bytes.length; at += 8192) {
-      binary += String.fromCharCode(...bytes.subarray(at, at + 8192));
-    }
-    return { status, statusText, url: response.url, headers: Object.fromEntries(response.headers), body: btoa(binary) };
+    const binary = await bytesAsText(await response.blob());
+    /** @type {Record<string, string>} */
+    const received = {};
+    response.headers.forEach((text, name) => (received[name] = text));
+    return { status, statusText, url: response.url, headers: received, body: btoa(binary) };
   } catch (error) {
     return { failure: error instanceof Error ? error.message : String(error) };
   }

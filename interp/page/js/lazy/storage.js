@@ -1,6 +1,6 @@
 // Web storage and IndexedDB of this document's origin. Nothing here creates a database by looking for it.
 
-import { namedError } from '../core/index.js';
+import { bytesAsText, namedError } from '../core/index.js';
 
 /** @typedef {'localStorage' | 'sessionStorage'} AreaName */
 
@@ -107,9 +107,9 @@ export function listStores(name) {
 function asPlain(record) {
   const text = JSON.stringify(record, (_, value) => {
     if (typeof value === 'bigint') return String(value);
-    if (value instanceof Map) return Object.fromEntries(value);
-    if (value instanceof Set) return [...value];
-    const opaque = value instanceof Blob || value instanceof ArrayBuffer || ArrayBuffer.isView(value) || kindOf(value) === 'CryptoKey';
+    if (kindOf(value) === 'Map') return Object.fromEntries(value);
+    if (kindOf(value) === 'Set') return [...value];
+    const opaque = ArrayBuffer.isView(value) || ['Blob', 'File', 'ArrayBuffer', 'CryptoKey'].includes(kindOf(value));
     return opaque ? `[${kindOf(value)}]` : value;
   });
   return JSON.parse(text ?? 'null');
@@ -135,11 +135,6 @@ function kindOf(value) {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
-/** @param {ArrayBufferLike} buffer @param {number} [start] @param {number} [length] */
-function bytesAsText(buffer, start, length) {
-  return Array.from(new Uint8Array(buffer, start, length), (byte) => String.fromCharCode(byte)).join('');
-}
-
 /**
  * Writes what IndexedDB can hold as JSON: a string, a boolean or null as itself, all else as [kind, …].
  * @param {any} value @param {unknown[]} around @returns {Promise<unknown>}
@@ -149,7 +144,7 @@ async function pack(value, around = []) {
   if (around.includes(value)) throw new Error('a record contains itself');
   const kind = kindOf(value);
   const all = (/** @type {Iterable<unknown>} */ items) => Promise.all(Array.from(items, (item) => pack(item, [...around, value])));
-  if (ArrayBuffer.isView(value)) return [kind, bytesAsText(value.buffer, value.byteOffset, value.byteLength)];
+  if (ArrayBuffer.isView(value)) return [kind, await bytesAsText(/** @type {BlobPart} */ (value))];
   switch (kind) {
     case 'Undefined':
     case 'Number':
@@ -160,10 +155,10 @@ async function pack(value, around = []) {
     case 'RegExp':
       return [kind, value.source, value.flags];
     case 'ArrayBuffer':
-      return [kind, bytesAsText(value)];
+      return [kind, await bytesAsText(value)];
     case 'Blob':
     case 'File':
-      return [kind, bytesAsText(await value.arrayBuffer()), { type: value.type, lastModified: value.lastModified }, value.name];
+      return [kind, await bytesAsText(value), { type: value.type, lastModified: value.lastModified }, value.name];
     case 'Array':
     case 'Set':
     case 'Map':
