@@ -19,7 +19,7 @@ import (
 // firefoxLacks holds the cases that the check lets through and Firefox cannot pass. docs/firefox.md gives each reason.
 var firefoxLacks = map[string]string{
 	"editor-edit-context": "it has no EditContext",
-	"worker-mock": "a run that mocks has no service workers",
+	"worker-mock":         "a run that mocks has no service workers",
 }
 
 // TestFirefoxConforms holds one Firefox to the cases and verdicts that the other tests hold Chromium to.

@@ -17,6 +17,7 @@ import (
 	"seq/interp/suite"
 	"seq/interp/suite/batch"
 	"seq/lang/diag"
+	"seq/lang/schema"
 	"seq/stdlib"
 )
 
@@ -136,7 +137,8 @@ func (r *runFlags) run(c console, args []string) int {
 	runner.Verbose, runner.Timings = r.verbose, r.timings
 
 	carryOut := func(plan *batch.Plan) int {
-		if slices.ContainsFunc(plan.Cases, func(each *suite.Case) bool { return each.OpensPage(plan.Loader) }) {
+		needsChromium := func(each *suite.Case) bool { return each.Settings.Engine != schema.Firefox && each.OpensPage(plan.Loader) }
+		if slices.ContainsFunc(plan.Cases, needsChromium) {
 			pool.StartAhead()
 		}
 		if r.pauses {

@@ -77,7 +77,7 @@ func New(options Options) *Pool {
 	return p
 }
 
-// StartAhead begins to launch the browser, so that it starts while the app does. Remote ones are not asked for on a guess.
+// StartAhead begins to launch Chromium, so that it starts while the app does. Remote ones are not asked for on a guess.
 func (p *Pool) StartAhead() {
 	if p.options.launches() {
 		p.current(job{})

@@ -10,6 +10,7 @@ import (
 	"seq/interp"
 	"seq/interp/value"
 	"seq/lang/ir"
+	"seq/lang/schema"
 )
 
 // Runner carries out cases.
@@ -106,6 +107,8 @@ func (r *Runner) runCase(ctx context.Context, c *Case, job int) *Outcome {
 	}
 }
 
+type firefoxStarter interface{ AwaitFirefox(ctx context.Context) }
+
 func (r *Runner) attempt(ctx context.Context, outcome *Outcome, job int) {
 	c := outcome.Case
 	options := r.options(c, job, nil)
@@ -125,6 +128,10 @@ func (r *Runner) attempt(ctx context.Context, outcome *Outcome, job int) {
 			failedGiven, cause = given, failure
 		}
 		return state, err
+	}
+	// Firefox takes seconds to start, and many on a busy machine. They are no part of any step's time.
+	if starter, ok := options.Browsers.(firefoxStarter); ok && c.Settings.Engine == schema.Firefox && c.OpensPage(r.Resolver) {
+		starter.AwaitFirefox(ctx)
 	}
 	play := interp.Run
 	if r.Play != nil {

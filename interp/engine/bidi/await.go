@@ -25,19 +25,24 @@ func withTopLevelAwait(source string) string {
 		start := int(last.Idx0()) - 1 - len(opening)
 		start = len(strings.TrimRight(source[:start], "( \t\r\n"))
 		rest := strings.TrimLeft(source[start:], " \t\r\n")
-		source = source[:len(source)-len(rest)] + " return " + rest
+		source = source[:len(source)-len(rest)] + " seqValue = " + rest
 	}
-	return "(async () => {" + source + "\n})()"
+	return "(async (seqValue) => {" + source + "\n;return seqValue})()"
 }
 
-// lastExpressions lists, in order, the statements that can give a statement its value.
-func lastExpressions(statement ast.Statement) []ast.Statement {
+// lastExpressions lists, in order, those that can give a statement its value.
+func lastExpressions(statement ast.Statement) []ast.Expression {
 	switch statement := statement.(type) {
 	case *ast.ExpressionStatement:
-		return []ast.Statement{statement}
+		if list, ok := statement.Expression.(*ast.SequenceExpression); ok {
+			return list.Sequence[len(list.Sequence)-1:]
+		}
+		return []ast.Expression{statement.Expression}
 	case *ast.BlockStatement:
 		for _, inner := range slices.Backward(statement.List) {
-			if _, isEmpty := inner.(*ast.EmptyStatement); !isEmpty {
+			switch inner.(type) {
+			case *ast.EmptyStatement, *ast.LexicalDeclaration, *ast.VariableStatement, *ast.FunctionDeclaration, *ast.ClassDeclaration:
+			default:
 				return lastExpressions(inner)
 			}
 		}

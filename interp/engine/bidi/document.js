@@ -74,12 +74,33 @@
     return event;
   }
 
-  /** Drops on what was last dragged over, if that asked for it. Firefox itself never ends a driver's drag. @param {string} items @param {boolean} wanted */
+  /**
+   * Drops on what was last dragged over, if that asked for it, or gives the window and the point to go on at.
+   * Firefox itself never ends a driver's drag.
+   * @param {string} items @param {boolean} wanted
+   */
   function drop(items, wanted) {
     if (!over) return false;
+    // Firefox keeps a driver's drag out of frames. A person's would enter one of the same origin.
+    if (wanted && over.target instanceof HTMLIFrameElement && over.target.contentDocument) {
+      const { left, top } = over.target.getBoundingClientRect();
+      const [x, y] = [over.event.clientX - left - over.target.clientLeft, over.event.clientY - top - over.target.clientTop];
+      return [over.target.contentWindow, x, y];
+    }
     const takes = wanted && over.event.defaultPrevented;
     standIn(over.target, dragEvent(takes ? 'drop' : 'dragleave', over.event, items));
     return takes;
+  }
+
+  /** @param {string} items @param {number} clientX @param {number} clientY */
+  function dropAt(items, clientX, clientY) {
+    const target = document.elementFromPoint(clientX, clientY);
+    if (!target) return false;
+    const place = new DragEvent('drag', { clientX, clientY });
+    standIn(target, dragEvent('dragenter', place, items));
+    over = { event: dragEvent('dragover', place, items), target };
+    standIn(target, over.event);
+    return drop(items, true);
   }
 
   /** @param {string} items @param {boolean} dropped */
@@ -109,7 +130,7 @@
   });
 
   const name = String(Math.random());
-  scope.seqEngine = { document, name, insertText, drop, endDrag, swallowRelease, untilFocused };
+  scope.seqEngine = { document, name, insertText, drop, dropAt, endDrag, swallowRelease, untilFocused };
   tell(`document ${name}`);
   return true;
 };

@@ -266,15 +266,24 @@ func (t *tab) release(button engine.Button, drops bool) engine.Wait {
 		}
 		var dropped bool
 		if drag.source != nil && drag.target != nil {
-			result, err := resultOf(ctx, drag.target.callInSandbox(`(...args) => seqEngine.drop(...args)`, drag.dragged, drops))
-			if err != nil {
+			var err error
+			if dropped, err = drag.target.dropIn(ctx, "drop", drag.dragged, drops); err != nil {
 				return fmt.Errorf("the drop failed: %w", err)
 			}
-			dropped = decode[struct{ Value bool }](result).Value
 		}
 		if drag.source != nil {
 			drag.source.callInSandbox(`(...args) => seqEngine.endDrag(...args)`, drag.dragged, dropped)
 		}
 		return t.perform(actionList{{"mouse": {"type": "pointerUp", "button": buttonNumbers[button]}}})(ctx)
 	}
+}
+
+// dropIn follows a drop down through the frames, and reports whether the page asked for it.
+func (f *frame) dropIn(ctx context.Context, function, dragged string, args ...any) (bool, error) {
+	result, err := resultOf(ctx, f.callInSandbox("(...args) => seqEngine."+function+"(...args)", append([]any{dragged}, args...)...))
+	answer := decode[remoteValue](result).Value
+	if inner := decode[[]remoteValue](answer); len(inner) == 3 {
+		return (&frame{tab: f.tab, id: inner[0].frameID()}).dropIn(ctx, "dropAt", dragged, inner[1].Value, inner[2].Value)
+	}
+	return decode[bool](answer), err
 }

@@ -86,6 +86,12 @@ func resultOf(ctx context.Context, call *link.Call) (json.RawMessage, error) {
 		ExceptionDetails *struct{ Text string }
 	}
 	err := call.Wait(ctx, &reply)
+	// Firefox cannot describe what an async function throws where it has no stack, and says so with the error's text.
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		if _, thrown, found := strings.Cut(refused.message, "unable to build exceptionDetails for exception: "); found {
+			return nil, &engine.ScriptError{Text: thrown}
+		}
+	}
 	if err == nil && reply.ExceptionDetails != nil {
 		err = &engine.ScriptError{Text: reply.ExceptionDetails.Text}
 	}

@@ -292,7 +292,9 @@ export async function aimField(links, plan) {
   arm(expected?.set ? { ...plan, gesture: 'script', proof: ['input', 'change'] } : plan, links, el, [holder]).expected = expected;
   const empty = expected?.before === '' && !(el instanceof HTMLInputElement && el.validity.badInput);
   const password = isPassword(el);
-  const editor = expected?.isText ? editorKeysFor(el, plan) : undefined;
+  // Firefox lets no script move the caret of an email or a number field.
+  const needsEndKey = plan.append && !empty && isTextControl(el) && el.selectionStart === null && 'mozInnerScreenX' in window;
+  const editor = expected?.isText ? (needsEndKey ? { chord: ['End'] } : editorKeysFor(el, plan)) : undefined;
   return { ...seen, byScript: expected?.set !== undefined, empty, password, editor };
 }
 

@@ -107,8 +107,8 @@ export function listStores(name) {
 function asPlain(record) {
   const text = JSON.stringify(record, (_, value) => {
     if (typeof value === 'bigint') return String(value);
-    if (kindOf(value) === 'Map') return Object.fromEntries(value);
-    if (kindOf(value) === 'Set') return [...value];
+    if (kindOf(value) === 'Map') return Object.fromEntries(itemsOf(value));
+    if (kindOf(value) === 'Set') return itemsOf(value);
     const opaque = ArrayBuffer.isView(value) || ['Blob', 'File', 'ArrayBuffer', 'CryptoKey'].includes(kindOf(value));
     return opaque ? `[${kindOf(value)}]` : value;
   });
@@ -128,6 +128,15 @@ export async function putRecord(db, store, json, key) {
 /** @param {string} db @param {string} store @param {IDBValidKey} key */
 export async function deleteRecord(db, store, key) {
   await inStore(db, store, 'readwrite', (opened) => opened.delete(key));
+}
+
+/** Lists a Set's items or a Map's entries. Firefox lets an isolated world use neither's iterator. @param {any} collection */
+function itemsOf(collection) {
+  /** @type {any[]} */
+  const items = [];
+  const isMap = kindOf(collection) === 'Map';
+  collection.forEach((/** @type {unknown} */ item, /** @type {unknown} */ key) => items.push(isMap ? [key, item] : item));
+  return items;
 }
 
 /** @param {unknown} value */
@@ -160,9 +169,10 @@ async function pack(value, around = []) {
     case 'File':
       return [kind, await bytesAsText(value), { type: value.type, lastModified: value.lastModified }, value.name];
     case 'Array':
+      return [kind, await all(value)];
     case 'Set':
     case 'Map':
-      return [kind, await all(value)];
+      return [kind, await all(itemsOf(value))];
     case 'Object':
       return [kind, await all(Object.entries(value))];
   }
