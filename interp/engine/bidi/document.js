@@ -28,18 +28,20 @@
     return null;
   }
 
-  /** @type {DragEvent | null} */
-  let dragStart = null;
-  /** @type {{event: DragEvent, target: EventTarget} | null} */
-  let over = null;
+  // Firefox begins a driver's drag, but then aims at the middle of each element, enters no frame, and never drops.
   /** @type {EventTarget | null} */
   let dragged = null;
+  /** @type {{target: Element, wantsDrop: boolean} | null} */
+  let over = null;
+  let pointer = { clientX: 0, clientY: 0 };
   let swallowsRelease = false;
   /** @param {string} type @param {(event: any) => void} hear */
   const on = (type, hear) => addEventListener(type, (event) => event.isTrusted && hear(event), true);
+  /** @param {Event} event */
+  const swallow = (event) => event.stopImmediatePropagation();
 
   on('dragstart', (/** @type {DragEvent} */ event) => {
-    [dragStart, dragged] = [event, event.composedPath()[0]];
+    [dragged] = event.composedPath();
     // The data can be read only during the event, which the page may stop at any node.
     const listening = new AbortController();
     const read = () => {
@@ -51,66 +53,62 @@
     for (const node of event.composedPath()) node.addEventListener('dragstart', read, { signal: listening.signal });
     setTimeout(() => listening.abort());
   });
-  for (const type of ['dragenter', 'dragover']) {
-    on(type, (/** @type {DragEvent} */ event) => {
-      over = { event, target: event.composedPath()[0] };
-      tell('dragover');
-    });
-  }
+  for (const type of ['dragenter', 'dragover', 'dragleave']) on(type, (event) => dragged && swallow(event));
   on('pointerdown', () => (swallowsRelease = false));
   for (const type of ['pointerup', 'mouseup', 'click', 'drop', 'dragend']) {
     on(type, (/** @type {Event} */ event) => {
       if (!swallowsRelease) return;
-      event.stopImmediatePropagation();
+      swallow(event);
       event.preventDefault();
     });
   }
 
-  /** @param {string} type @param {DragEvent} like @param {string} items */
-  function dragEvent(type, like, items) {
-    const { clientX, clientY, screenX, screenY } = like;
-    const event = new DragEvent(type, { ...bubbling, clientX, clientY, screenX, screenY, dataTransfer: new DataTransfer() });
-    for (const [kind, data] of JSON.parse(items)) event.dataTransfer?.setData(kind, data);
-    return event;
+  /** Reports whether the page cancelled the event. @param {EventTarget} target @param {string} type @param {string} items */
+  function sendDrag(target, type, items, dropEffect = 'move') {
+    const event = new DragEvent(type, { ...bubbling, ...pointer, dataTransfer: new DataTransfer() });
+    const transfer = /** @type {DataTransfer} */ (event.dataTransfer);
+    for (const [kind, data] of JSON.parse(items)) transfer.setData(kind, data);
+    transfer.dropEffect = /** @type {'move'} */ (dropEffect);
+    return !standIn(target, event) && transfer.dropEffect !== 'none';
   }
 
   /**
-   * Drops on what was last dragged over, if that asked for it, or gives the window and the point to go on at.
-   * Firefox itself never ends a driver's drag.
-   * @param {string} items @param {boolean} wanted
+   * Moves a drag to a point, or gives the window of the frame there, with the point in it.
+   * @param {string} items @param {number} clientX @param {number} clientY
    */
-  function drop(items, wanted) {
-    if (!over) return false;
-    // Firefox keeps a driver's drag out of frames. A person's would enter one of the same origin.
-    if (wanted && over.target instanceof HTMLIFrameElement && over.target.contentDocument) {
-      const { left, top } = over.target.getBoundingClientRect();
-      const [x, y] = [over.event.clientX - left - over.target.clientLeft, over.event.clientY - top - over.target.clientTop];
-      return [over.target.contentWindow, x, y];
+  function dragTo(items, clientX, clientY) {
+    pointer = { clientX, clientY };
+    if (dragged) sendDrag(dragged, 'drag', items);
+    let target = document.elementFromPoint(clientX, clientY);
+    for (let outer = null; target && target !== outer;) {
+      outer = target;
+      target = outer.shadowRoot?.elementFromPoint(clientX, clientY) ?? outer;
     }
-    const takes = wanted && over.event.defaultPrevented;
-    standIn(over.target, dragEvent(takes ? 'drop' : 'dragleave', over.event, items));
-    return takes;
+    // A person's drag enters no frame of another origin either.
+    if (target instanceof HTMLIFrameElement && target.contentDocument) {
+      const { left, top } = target.getBoundingClientRect();
+      return [target.contentWindow, clientX - left - target.clientLeft, clientY - top - target.clientTop];
+    }
+    if (target !== over?.target) {
+      if (target) sendDrag(target, 'dragenter', items);
+      drop(items, false);
+    }
+    over = target && { target, wantsDrop: sendDrag(target, 'dragover', items) };
+    return null;
   }
 
-  /** @param {string} items @param {number} clientX @param {number} clientY */
-  function dropAt(items, clientX, clientY) {
-    const target = document.elementFromPoint(clientX, clientY);
-    if (!target) return false;
-    const place = new DragEvent('drag', { clientX, clientY });
-    standIn(target, dragEvent('dragenter', place, items));
-    over = { event: dragEvent('dragover', place, items), target };
-    standIn(target, over.event);
-    return drop(items, true);
+  /** Drops on what the drag is over if both want that, and else leaves it. @param {string} items @param {boolean} wanted */
+  function drop(items, wanted) {
+    const drops = wanted && over?.wantsDrop === true;
+    if (over) sendDrag(over.target, drops ? 'drop' : 'dragleave', items);
+    over = null;
+    return drops;
   }
 
   /** @param {string} items @param {boolean} dropped */
   function endDrag(items, dropped) {
-    if (dragStart && dragged) {
-      const event = dragEvent('dragend', over?.event ?? dragStart, items);
-      if (event.dataTransfer) event.dataTransfer.dropEffect = dropped ? 'move' : 'none';
-      standIn(dragged, event);
-    }
-    dragStart = dragged = over = null;
+    if (dragged) sendDrag(dragged, 'dragend', items, dropped ? 'move' : 'none');
+    dragged = null;
   }
 
   /** Keeps the next release of the mouse from the page. */
@@ -130,7 +128,7 @@
   });
 
   const name = String(Math.random());
-  scope.seqEngine = { document, name, insertText, drop, dropAt, endDrag, swallowRelease, untilFocused };
+  scope.seqEngine = { document, name, insertText, dragTo, drop, endDrag, swallowRelease, untilFocused };
   tell(`document ${name}`);
   return true;
 };

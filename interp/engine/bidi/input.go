@@ -2,8 +2,6 @@ package bidi
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -111,12 +109,15 @@ func (t *tab) translate(actions *actionList, event engine.Input) (standIn engine
 		if event.Phase == engine.Up && (event.Count == 0 || t.input.source != nil) {
 			return t.release(event.Button, event.Count > 0), nil
 		}
+		if event.Phase == engine.Move && t.input.source != nil {
+			return t.dragTo(event.At), nil
+		}
 		t.input.addMouse(actions, event)
 	case engine.Drag:
 		if event.Phase == engine.Up || event.Phase == engine.Cancel {
 			return t.release(engine.Left, event.Phase == engine.Up), nil
 		}
-		t.input.addMouse(actions, engine.Mouse{Phase: engine.Move, At: event.At})
+		return t.dragTo(event.At), nil
 	case engine.Key:
 		return nil, actions.addKey(event)
 	case engine.Touch:
@@ -230,60 +231,10 @@ func keyValue(key engine.Key) string {
 
 // insertText follows the focus down through the frames.
 func (f *frame) insertText(ctx context.Context, text string) error {
-	result, err := resultOf(ctx, f.callInSandbox(`(text) => seqEngine.insertText(text)`, text))
-	inner := decode[remoteValue](result).frameID()
+	answer, err := f.standIn(ctx, "insertText", text)
+	inner := answer.frameID()
 	if err != nil || inner == "" {
 		return err
 	}
 	return (&frame{tab: f.tab, id: inner}).insertText(ctx, text)
-}
-
-// InterceptDrags has nothing to do: Firefox hands no driver's drag to the system.
-func (*tab) InterceptDrags(bool) {}
-
-func (f *frame) onDragReport(word, data string) {
-	t := f.tab
-	t.browser.locked(func() {
-		switch word {
-		case "dragstart":
-			t.input.dragged, t.input.source, t.input.target = data, f, nil
-		case "dragover":
-			t.input.target = f
-		}
-	})
-	if word == "dragstart" {
-		t.emit(engine.DragBegan{Data: json.RawMessage(data)})
-	}
-}
-
-// release lets go of a button unseen, and ends the native drag if there is one. It needs the browser's mutex.
-func (t *tab) release(button engine.Button, drops bool) engine.Wait {
-	drag := t.input
-	t.input.source, t.input.target = nil, nil
-	return func(ctx context.Context) error {
-		for _, f := range t.frames() {
-			f.callInSandbox(`() => seqEngine.swallowRelease()`)
-		}
-		var dropped bool
-		if drag.source != nil && drag.target != nil {
-			var err error
-			if dropped, err = drag.target.dropIn(ctx, "drop", drag.dragged, drops); err != nil {
-				return fmt.Errorf("the drop failed: %w", err)
-			}
-		}
-		if drag.source != nil {
-			drag.source.callInSandbox(`(...args) => seqEngine.endDrag(...args)`, drag.dragged, dropped)
-		}
-		return t.perform(actionList{{"mouse": {"type": "pointerUp", "button": buttonNumbers[button]}}})(ctx)
-	}
-}
-
-// dropIn follows a drop down through the frames, and reports whether the page asked for it.
-func (f *frame) dropIn(ctx context.Context, function, dragged string, args ...any) (bool, error) {
-	result, err := resultOf(ctx, f.callInSandbox("(...args) => seqEngine."+function+"(...args)", append([]any{dragged}, args...)...))
-	answer := decode[remoteValue](result).Value
-	if inner := decode[[]remoteValue](answer); len(inner) == 3 {
-		return (&frame{tab: f.tab, id: inner[0].frameID()}).dropIn(ctx, "dropAt", dragged, inner[1].Value, inner[2].Value)
-	}
-	return decode[bool](answer), err
 }

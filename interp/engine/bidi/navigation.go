@@ -74,6 +74,9 @@ func (f *frame) onCommit(event navigationEvent) {
 	t.browser.locked(func() {
 		n := &f.navigation
 		n.pending, n.isDownload, n.document = false, false, event.Navigation
+		if f == t.main {
+			t.input.source, t.input.target = nil, nil
+		}
 		n.committed = bounded.Append(n.committed, event.Navigation, remembered, nil)
 	})
 	t.browser.forget(func(other *frame) bool { return other.isInside(f) }, engine.ErrReplaced)

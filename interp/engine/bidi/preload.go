@@ -172,8 +172,8 @@ func (f *frame) onMessage(event message) {
 		f.enter(&f.isolated, &world{frame: f, realm: event.Source.Realm, name: rest})
 	case "navigate":
 		f.onNavigationRequested(rest)
-	default:
-		f.onDragReport(word, rest)
+	case "dragstart":
+		f.onDragStart(rest)
 	}
 }
 

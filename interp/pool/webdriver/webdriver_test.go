@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -57,8 +58,8 @@ func TestAGridsSessionIsKeptAliveAndReleased(t *testing.T) {
 }
 
 func TestASessionThatCannotBeDrivenIsReleased(t *testing.T) {
-	address, requests := grid(t, `{"browserName": "firefox"}`)
-	if _, err := Open(t.Context(), address, nil, bearer("right-key"), false); err == nil || !strings.Contains(err.Error(), "neither se:cdp") {
+	address, requests := grid(t, `{"browserName": "safari"}`)
+	if _, err := Open(t.Context(), address, Wanted{}, bearer("right-key")); err == nil || !strings.Contains(err.Error(), "neither se:cdp") {
 		t.Fatal(err)
 	}
 	if first, second := <-requests, <-requests; second != "DELETE /wd/hub/session/s1" {
@@ -69,8 +70,42 @@ func TestASessionThatCannotBeDrivenIsReleased(t *testing.T) {
 func TestARefusalShowsNoCredential(t *testing.T) {
 	address, _ := grid(t, `{}`)
 	capabilities := map[string]any{"vendor:options": map[string]any{"accessKey": "capability-key"}}
-	_, err := Open(t.Context(), address+"?token=url-key", capabilities, bearer("wrong-key"), false)
+	_, err := Open(t.Context(), address+"?token=url-key", Wanted{Capabilities: capabilities}, bearer("wrong-key"))
 	if err == nil || !strings.Contains(err.Error(), "401 Unauthorized: no such key") || strings.Contains(err.Error(), "-key") {
 		t.Error(err)
+	}
+}
+
+func TestGridRoutesKeepTheEndpointsPrefix(t *testing.T) {
+	const route = "/session/s/se/bidi"
+	for _, c := range []struct{ endpoint, given, want string }{
+		{"https://grid.example", "ws://10.0.0.2:4444" + route, "wss://grid.example" + route},
+		{"http://grid.example/wd/hub", "ws://10.0.0.2:4444" + route, "ws://grid.example" + route},
+		{"http://grid.example/team/wd/hub/", "ws://10.0.0.2:4444" + route, "ws://grid.example/team" + route},
+		{"http://grid.example/team", "ws://10.0.0.2:4444/team" + route, "ws://grid.example/team" + route},
+		{"http://localhost:4444", "ws://127.0.0.1:9222/session/s", "ws://127.0.0.1:9222/session/s"},
+	} {
+		endpoint, err := url.Parse(c.endpoint)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := (&Session{endpoint: endpoint, id: "s"}).viaEndpoint(c.given, "bidi"); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.endpoint, got, c.want)
+		}
+	}
+}
+
+func TestNoCapabilityLetsFirefoxRunACallTwice(t *testing.T) {
+	options := object{"prefs": object{"remote.retry-on-abort": true, "own": 1}, "args": []any{"-private"}}
+	for _, given := range []object{
+		{firefoxOptions: options, "webSocketUrl": false},
+		{"alwaysMatch": object{firefoxOptions: options}, "firstMatch": []any{object{"platformName": "linux"}}},
+	} {
+		body, err := json.Marshal(Wanted{Capabilities: given, Firefox: true}.request(&url.URL{}))
+		for _, want := range []string{`"remote.retry-on-abort":false`, `"own":1`, `"-private"`, `"webSocketUrl":true`} {
+			if err != nil || !strings.Contains(string(body), want) {
+				t.Errorf("%s is not in %s: %v", want, body, err)
+			}
+		}
 	}
 }
