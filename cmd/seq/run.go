@@ -137,7 +137,9 @@ func (r *runFlags) run(c console, args []string) int {
 	runner.Verbose, runner.Timings = r.verbose, r.timings
 
 	carryOut := func(plan *batch.Plan) int {
-		needsChromium := func(each *suite.Case) bool { return each.Settings.Engine != schema.Firefox && each.OpensPage(plan.Loader) }
+		needsChromium := func(each *suite.Case) bool {
+			return each.Settings.Engine != schema.Firefox && each.OpensPage(plan.Loader)
+		}
 		if slices.ContainsFunc(plan.Cases, needsChromium) {
 			pool.StartAhead()
 		}
