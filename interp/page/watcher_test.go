@@ -104,3 +104,23 @@ func openWithoutWatcher(t *testing.T, url string) *page.Tab {
 	succeed(t, tab.Goto(pagetest.Deadline(t), url))
 	return tab
 }
+
+func TestSettlingFollowsALoopOnlyWhileItDoesSomething(t *testing.T) {
+	for name, each := range map[string]struct{ script, want string }{
+		"an idle loop": {`let turns = 0; (function again() { out.text = ++turns < 90; setTimeout(again, 20) })()`, "true"},
+		"a countdown":  {`let n = 8; const id = setInterval(() => { out.title = --n; if (!n) { clearInterval(id); out.text = 1 } }, 100)`, "1"},
+		"a wait for an answer": {`let answered; fetch('/api/echo?delay=700').then(() => { answered = true });
+			(function again() { if (answered) out.text = 1; else setTimeout(again, 100) })()`, "1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			ctx := pagetest.Deadline(t)
+			tab := pagetest.Show(t, `<button id=b>B</button><p id=out></p>
+				<script>b.onclick = () => { `+each.script+` }</script>`)
+			_, err := tab.Input.Click(ctx, at("#b"), page.ClickOptions{})
+			succeed(t, err)
+			succeed(t, tab.Settle(ctx))
+			wantValue(t, tab, "out.text", each.want)
+		})
+	}
+}

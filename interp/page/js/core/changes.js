@@ -11,6 +11,8 @@ const observedRoots = new WeakSet();
 export const changeObserver = new MutationObserver(noteMutations);
 
 export let scrolledAt = -Infinity;
+/** When the document last changed, but for what background work is known to have done. */
+export let mutatedAt = -Infinity;
 /** Counts the batches of mutations, and those among them that no background work made. */
 export const mutationCount = { all: 0, foreground: 0 };
 /** Whether Go waits for the next change, and the earliest time at which it is to be told. */
@@ -58,7 +60,9 @@ function noteMutations(records) {
     else for (const node of record.addedNodes) touchedAt.set(node, now);
   }
   mutationCount.all++;
-  if (settlings > 0 && !askWatcher('state')?.inBackground) mutationCount.foreground++;
+  const isForeground = settlings > 0 && !askWatcher('state')?.inBackground;
+  if (isForeground) mutationCount.foreground++;
+  if (isForeground || settlings === 0) mutatedAt = now;
   signalChange();
 }
 

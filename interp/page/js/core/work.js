@@ -1,7 +1,7 @@
 // What the page has put off, as the watcher in its own world tells it; and settling.
 
 import { nextFrame, report, untilFrame } from './bridge.js';
-import { changeSignal, mutationCount } from './changes.js';
+import { changeSignal, mutatedAt, mutationCount, scrolledAt } from './changes.js';
 /** @import { Plan } from './guard.js' */
 
 /**
@@ -37,7 +37,7 @@ export function listenToWatcher() {
 
 /**
  * Asks the watcher, through events on an object that the two worlds share.
- * @param {'state' | 'await' | 'settled' | number} question A number marks the start of that action.
+ * @param {'state' | 'await' | 'still' | 'settled' | number} question A number marks the start of that action.
  * @returns {Work | null} null without a watcher.
  */
 export function askWatcher(question) {
@@ -122,6 +122,16 @@ export function untilNothingOwed(deadline) {
   });
 }
 
+/** Waits until nothing is owed but loops that have left the document as it was for half a second. @param {number} deadline */
+async function untilOnlyIdleLoops(deadline) {
+  const [STILL_MS, LOOK_AGAIN_MS] = [500, 25];
+  for (let owed = 1; owed > 0 && performance.now() < deadline; ) {
+    await untilNothingOwed(Math.min(deadline, performance.now() + LOOK_AGAIN_MS));
+    const isStill = performance.now() - Math.max(mutatedAt, scrolledAt) >= STILL_MS;
+    owed = askWatcher(isStill ? 'still' : 'state')?.owed ?? 0;
+  }
+}
+
 /**
  * Waits for what is owed, then a frame, and again while that frame brings more.
  * @param {number} limitMs
@@ -132,7 +142,7 @@ export async function settle(limitMs, isTop) {
   const deadline = performance.now() + limitMs;
   settlings++;
   for (let extra = 0; performance.now() < deadline; ) {
-    await untilNothingOwed(deadline);
+    await untilOnlyIdleLoops(deadline);
     const before = mutationCount.foreground;
     await nextFrameAndTimers();
     if (askWatcher('state')?.owed) continue;

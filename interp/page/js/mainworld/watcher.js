@@ -18,6 +18,7 @@
    * @property {boolean} loop
    * @property {boolean} byInput
    * @property {boolean} background
+   * @property {number} delay A timer's, in milliseconds.
    * @property {boolean} reads Whether it is a GET request.
    * @property {number} action The number of the action that it descends from, or 0.
    * @property {string} event The type of the input event that it descends from, or ''.
@@ -89,6 +90,8 @@
   let handedOff = false;
   /** When an action's work last ran, and whose it was; and when other work last did. */
   let [actionRanAt, actionThatRan, otherRanAt] = [-Infinity, 0, -Infinity];
+  /** When input last came, and when owed work last ended that was no turn of a loop. */
+  let [inputAt, workEndedAt] = [-Infinity, -Infinity];
 
   /** @param {Job} job */
   function noteRun(job) {
@@ -145,7 +148,7 @@
     const depth = parent ? parent.depth + 1 : 0;
     const job = {
       serial: ++serial, type, same, like, parent: loop || background ? null : parent, depth, loop, byInput, background,
-      reads: traits.reads === true,
+      delay: 0, reads: traits.reads === true,
       action: parent ? parent.action : action, event: parent ? parent.event : '',
     };
     if (!background) owed++;
@@ -153,11 +156,17 @@
     return job;
   }
 
+  /** Whether a job is a turn of a loop that asks nothing of a server. @param {Job} job */
+  function onlyTicks(job) {
+    return job.loop && job.type !== 'request';
+  }
+
   /** @param {Job | undefined} job */
   function end(job) {
     if (job?.reads && unanswered[job.like] === job) delete unanswered[job.like];
     if (!job || !(job.serial in pending)) return;
     delete pending[job.serial];
+    if (!job.background && !onlyTicks(job)) workEndedAt = timeOf(bus);
     if (job.background || --owed > 0 || !awaited) return;
     awaited = false;
     tell('seq:idle');
@@ -217,6 +226,7 @@
       const id = apply(native, self, args);
       const delay = type === 'timer' && typeof args[1] !== 'object' ? +args[1] : 0;
       const job = (jobs[id] = begin(type, callback, sourceOf(callback), { long: delay > LONGEST_OWED_TIMER_MS, interval, reads: false }));
+      job.delay = delay;
       return id;
     });
   }
@@ -410,11 +420,12 @@
   function onInput(event) {
     if (!action || cause()) return;
     const type = typeOf(event);
+    inputAt = timeOf(bus);
     // The page script sends these itself, where the browser has no way to.
     if (!event.isTrusted && type !== 'input' && type !== 'change' && type !== 'paste') return;
     deliver(event, {
       serial: 0, type: 'task', same: null, like: '', parent: null, depth: -1, loop: false, byInput: true, background: false,
-      reads: false, action, event: type,
+      delay: 0, reads: false, action, event: type,
     });
   }
 
@@ -453,12 +464,33 @@
       const job = pending[key];
       if (job.loop && job.like && !job.background) spent[job.like] = true;
       if (job.reads) unanswered[job.like] = job;
-      job.background = true;
-      if (job.type !== 'frame') delete pending[key];
+      makeBackground(job);
     }
     owed = action = 0;
     handedOff = false;
     acted = awaited = false;
+  }
+
+  /**
+   * Makes background of the loops, if they are all that is owed and each has had two turns to take up the result of other work.
+   * The page script asks once the document has been still for a while: loops that do nothing for so long are like a long timer.
+   */
+  function dropIdleLoops() {
+    const now = timeOf(bus);
+    const FRAME_MS = 50;
+    if (now - inputAt < LONGEST_OWED_TIMER_MS) return;
+    for (const key in pending) {
+      const job = pending[key];
+      if (!job.background && (!onlyTicks(job) || now - workEndedAt < 2 * (job.delay > FRAME_MS ? job.delay : FRAME_MS))) return;
+    }
+    for (const key in pending) makeBackground(pending[key]);
+    owed = 0;
+  }
+
+  /** @param {Job} job */
+  function makeBackground(job) {
+    job.background = true;
+    if (job.type !== 'frame') delete pending[job.serial];
   }
 
   function state() {
@@ -488,10 +520,12 @@
       }
       watchEvents();
       marked = serial;
+      inputAt = timeOf(bus);
       acted = true;
       action = question;
     }
     if (question === 'await') awaited = true;
+    if (question === 'still') dropIdleLoops();
     if (question === 'settled') giveUp();
     tell('seq:answer', state());
   }
