@@ -132,6 +132,9 @@ func switches(options engine.LaunchOptions, root bool) []string {
 	if options.Proxy != "" {
 		args = append(args, "--proxy-server="+options.Proxy, "--proxy-bypass-list="+proxyEverything)
 	}
+	if options.Profile == "" {
+		args = append(args, "--v8-cache-options=none") // Code would be stored for the next run, which starts with an empty cache.
+	}
 	if root {
 		args = append(args, "--no-sandbox") // Chromium refuses to run as root with it.
 	}

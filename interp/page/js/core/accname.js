@@ -19,6 +19,11 @@ import { collapseSpace, holdsNoText, labelsOf, showsItsValue, textTest } from '.
 
 /** The name of el, with white space collapsed, in the case in which it is written. @param {Element} el @param {boolean} [withHidden] */
 export function accessibleName(el, withHidden = false) {
+  return withHidden ? computeName(el, true) : memo(computeName, el);
+}
+
+/** @param {Element} el @param {boolean} [withHidden] */
+function computeName(el, withHidden = false) {
   const role = roleOf(el);
   if (roleHas(role, 'nameless')) return '';
   return inOneLookup(() => collapseSpace(plainName(el, role) || textAlternative(el, { target: el, seen: new Set(), withHidden, via: 'content' })));

@@ -277,15 +277,25 @@ function roleCandidatesCSS(role) {
   return [`[role~="${CSS.escape(role)}" i]`, ...tags, conditional.get(role)].filter(Boolean).join(', ');
 }
 
+/** @param {ParentNode} scope @param {string} role */
+function withRole(scope, role) {
+  const computed = role === 'directory' ? 'list' : role;
+  return selectDeep(scope, memo(roleCandidatesCSS, role)).filter((el) => roleOf(el) === computed);
+}
+
+/** @param {string} role */
+function allWithRole(role) {
+  return withRole(document, role);
+}
+
 /** @param {ParentNode} scope @param {Link} link */
 export function findByRole(scope, link) {
   const role = (link.role ?? '').toLowerCase();
   const { includeHidden = false, ...states } = link.states ?? {};
   const wanted = Object.entries(states);
   const hasName = link.match && nameTest(link.match, includeHidden);
-  const computed = role === 'directory' ? 'list' : role;
-  return selectDeep(scope, memo(roleCandidatesCSS, role)).filter((el) => {
-    if (roleOf(el) !== computed || (link.level && levelOf(el) !== link.level)) return false;
+  return (scope === document ? memo(allWithRole, role) : withRole(scope, role)).filter((el) => {
+    if (link.level && levelOf(el) !== link.level) return false;
     if (!wanted.every(([state, value]) => ariaStateOf(el, state) === value)) return false;
     // The name rules out most candidates, and spares them the second question.
     return (!hasName || hasName(el)) && (includeHidden || !(isAriaHidden(el) || isInert(el)));

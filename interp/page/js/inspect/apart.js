@@ -1,13 +1,20 @@
 // Tells apart the matches of a locator that has too many.
 
-import { describe, lookUp } from '../core/index.js';
+import { describe, inOneLookup, lookUp } from '../core/index.js';
 import { bestLocator } from './suggest.js';
 /** @import { Link } from '../core/locate.js' */
 
+/** On a huge page, no further locator is looked for after this long. */
+const LONGEST_SEARCH_MS = 3000;
+
 /** Describes the first matches, and gives the best locator of each. @param {Link[]} links @param {number} most */
 export function tellMatchesApart(links, most) {
-  const { seen, elements } = lookUp(links, false);
-  if (!elements) return seen;
-  const listed = elements.slice(0, most);
-  return { ...seen, described: listed.map((el) => describe(el)), locators: listed.map((el) => bestLocator(el)), links: links.length };
+  return inOneLookup(() => {
+    const { seen, elements } = lookUp(links, false);
+    if (!elements) return seen;
+    const listed = elements.slice(0, most);
+    const deadline = performance.now() + LONGEST_SEARCH_MS;
+    const locators = listed.flatMap((el) => (performance.now() < deadline ? [bestLocator(el)] : []));
+    return { ...seen, described: listed.map((el) => describe(el)), locators, links: links.length };
+  });
 }
