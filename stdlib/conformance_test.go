@@ -4,22 +4,43 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"seq/interp"
 	"seq/interp/page/pagetest"
 	"seq/lang/schema"
 	"seq/lang/workspace"
 	"seq/stdlib"
 	"seq/stdlib/seqtest"
+	"seq/stdlib/seqtest/verdicts"
 )
 
-// firefoxLacks holds the cases that the check lets through and Firefox cannot pass. docs/firefox.md gives each reason.
+// firefoxLacks holds the cases that the check lets through and Firefox cannot pass. Each has its reason.
 var firefoxLacks = map[string]string{
-	"editor-edit-context": "it has no EditContext",
-	"worker-mock":         "a run that mocks has no service workers",
+	"editor-edit-context":                  "it has no EditContext",
+	"dead-edit-context":                    "it has no EditContext",
+	"edit-context-draws-beside":            "it has no EditContext",
+	"worklets-run":                         "it has no paint worklets",
+	"worker-mock":                          "a run that mocks has no service workers",
+	"workers-obey-a-mock-that-comes-later": "a run that mocks has no service workers",
+	"shared-worker-that-starts-again":      "a run that mocks has no service workers",
+	"workers-are-in-the-logs":              "the requests of shared and service workers are unseen",
+	"workers-are-emulated":                 "the requests of shared and service workers are unseen",
+	"response-that-never-ends":             "it gives no body before its end",
+	"indexed-db":                           "it closes no database that a page keeps open",
+	"request-from-page-refused":            "it gives no reason for a refusal by CORS",
+	"input":                                "it has no ontouchend without a touch screen",
+	"swipe-and-pinch":                      "it sends a touchend for each finger",
+	"chords":                               "Shift itself is pressed for a shifted character",
+	"kinds-of-field":                       "its editor drops the paragraphs that all text replaces",
+	"clock-and-baseline":                   "the case names the file of Chromium's baseline",
 }
 
 // TestFirefoxConforms holds one Firefox to the cases and verdicts that the other tests hold Chromium to.
@@ -33,6 +54,7 @@ func TestFirefoxConforms(t *testing.T) {
 		return func(t *testing.T) *pagetest.Site { return pagetest.NewSite(t, "../testdata/"+root) }
 	}
 	folder("engines", enginesSite)
+	t.Run("origins", func(t *testing.T) { holdToOrigins(t, options) })
 	folder("hard", serving("site"))
 	if os.Getenv("SEQ_CONFORMANCE") != "all" {
 		return
@@ -47,7 +69,9 @@ func TestFirefoxConforms(t *testing.T) {
 
 // TestWhereEnginesDiffer is Chromium's turn at the cases for what each engine does its own way.
 func TestWhereEnginesDiffer(t *testing.T) {
-	conform(t, "../testdata/engines", enginesSite(t), seqtest.Options{Pool: newPool(t)})
+	options := seqtest.Options{Pool: newPool(t)}
+	conform(t, "../testdata/engines", enginesSite(t), options)
+	holdToOrigins(t, options)
 }
 
 func enginesSite(t *testing.T) *pagetest.Site {
@@ -89,6 +113,57 @@ func conform(t *testing.T, folder string, site *pagetest.Site, options seqtest.O
 			place := fmt.Sprint(loader.FileOf(sequence.File).Path, ":", source.Line(sequence.Name.Span.Start))
 			for _, got := range seqtest.Report(t, place, options).Sequences {
 				want.judge(t, got)
+			}
+		})
+	}
+}
+
+// holdToOrigins tries what seq.toml says of single origins, with two servers whose certificates are bad.
+func holdToOrigins(t *testing.T, options seqtest.Options) {
+	var strayRequests atomic.Int32
+	other := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { strayRequests.Add(1) }))
+	defer other.Close()
+	own := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		user, password, _ := r.BasicAuth()
+		if password != "open-sesame" {
+			w.Header().Set("WWW-Authenticate", `Basic realm="shop"`)
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		fmt.Fprintf(w, "<!doctype html><title>%s %s</title>", user, r.Header.Get("X-Team"))
+	}))
+	defer own.Close()
+	const origins = `[origins.OWN]
+ignoreCertificateErrors = true
+auth = {user = "ada", password = "open-sesame"}
+headers = {x-team = "blue"}
+`
+	const policy = "[origins.OTHER]\nignoreCertificateErrors = true\n[policy]\nallowOrigins = [OWN]\n"
+	const reaches = `const ask = (address) => fetch(address, {mode: 'no-cors'}).catch(() => {});
+		const inWorker = new Promise((done) => {
+			new Worker(URL.createObjectURL(new Blob(['new WebSocket(OTHER.replace("http", "ws")).onclose = () => postMessage(0)']))).onmessage = done;
+		});
+		Promise.allSettled([ask(OTHER), inWorker]).then(() => 0)`
+	filled := strings.NewReplacer("OWN", strconv.Quote(own.URL), "OTHER", strconv.Quote(other.URL))
+	for _, c := range []struct {
+		name, settings, steps string
+		want                  verdicts.Want
+	}{
+		{"certificate", origins, "goto OTHER", verdicts.Want{Status: interp.Failed, Step: 3, Says: "does not trust the certificate"}},
+		{"policy", origins + policy, "eval js`" + reaches + "`\ngoto OTHER", verdicts.Want{Status: interp.Failed, Says: "policy"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			folder := t.TempDir()
+			source := "sequence origins {\ngoto OWN\nexpect title == \"ada blue\"\n" + c.steps + "\n}\n"
+			for name, text := range map[string]string{"case.seq": source, "seq.toml": c.settings} {
+				if err := os.WriteFile(filepath.Join(folder, name), []byte(filled.Replace(text)), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			}
+			options.Output = t.TempDir()
+			record := seqtest.Report(t, folder, options)
+			c.want.Judge(t, record)
+			if passed := len(record.Sequences[0].Steps) - 1; passed < 2 || strayRequests.Load() > 0 {
+				t.Errorf("%d steps passed, and %d requests reached the other server", passed, strayRequests.Load())
 			}
 		})
 	}

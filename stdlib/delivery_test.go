@@ -38,7 +38,8 @@ func runDeliveryCases(t *testing.T, options seqtest.Options) {
 		t.Fatalf("no archives: %v", err)
 	}
 	site := pagetest.NewSite(t)
-	inFirefox := options.Engine == schema.Firefox
+	var names []string
+	filesOf := map[string]map[string]string{}
 	for _, path := range archives {
 		archive, err := txtar.ParseFile(path)
 		if err != nil {
@@ -50,17 +51,20 @@ func runDeliveryCases(t *testing.T, options seqtest.Options) {
 			if strings.HasSuffix(file.Name, ".html") {
 				site.Page("/"+file.Name, say+string(file.Data))
 			}
-		}
-		for _, file := range archive.Files {
-			if name, isCase := strings.CutSuffix(file.Name, ".seq"); isCase && (!inFirefox || firefoxLacks[name] == "") {
-				t.Run(name, func(t *testing.T) {
-					if !inFirefox {
-						t.Parallel()
-					}
-					runDeliveryCase(t, name, files, seqtest.Options{BaseURL: site.URL, Engine: options.Engine, Pool: options.Pool, Output: t.TempDir()})
-				})
+			name, isCase := strings.CutSuffix(file.Name, ".seq")
+			if isCase && (options.Engine != schema.Firefox || firefoxLacks[name] == "") {
+				names, filesOf[name] = append(names, name), files
 			}
 		}
+	}
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) {
+			if options.Engine != schema.Firefox {
+				t.Parallel()
+			}
+			runDeliveryCase(t, name, filesOf[name],
+				seqtest.Options{BaseURL: site.URL, Engine: options.Engine, Pool: options.Pool, Output: t.TempDir()})
+		})
 	}
 }
 

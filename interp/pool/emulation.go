@@ -38,7 +38,7 @@ type EmulationChange struct {
 	Headers map[string]string `doc:"Headers for the requests to the sequence's own site. They replace those set for it before."`
 	Origins []string          `doc:"The sites that get [headers] instead, such as https://api.example.com."`
 
-	Permissions permissions `is:"chromium" portable:"camera clipboard-write geolocation microphone midi notifications" doc:"What pages may do without asking. They replace those granted before."`
+	Permissions permissions `is:"chromium" portable:"clipboard-write geolocation midi notifications" doc:"What pages may do without asking. They replace those granted before."`
 
 	Offline *bool `doc:"Cut the page off from the network."`
 

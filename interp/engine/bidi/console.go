@@ -1,19 +1,24 @@
 package bidi
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"seq/interp/engine"
-	"seq/interp/engine/internal/remote"
 	"seq/interp/internal/bounded"
+	"seq/interp/internal/signal"
 )
 
 type logEntry struct {
 	Type, Method, Level, Text string
-	Args                      []json.RawMessage
+	Args                      []remoteValue
 	Source                    struct{ Realm string }
 	StackTrace                struct {
 		CallFrames []struct {
@@ -43,8 +48,12 @@ func (f *frame) onLog(entry logEntry) {
 	case entry.Level == "info" && entry.Method != "info":
 		message.Level = "log"
 	}
-	if words := wordsOf(entry.Args); words != nil {
-		message.Arguments = func(context.Context, int) []string { return words }
+	if len(entry.Args) > 0 {
+		message.Arguments = arguments(entry.Args)
+		// Firefox's own text names an object only by its kind.
+		if entry.Method != "assert" && !strings.Contains(string(entry.Args[0].Value), "%") && !slices.ContainsFunc(entry.Args, isOpaque) {
+			message.Text = strings.Join(message.Arguments(context.Background(), 1), " ")
+		}
 	}
 	if uncaught || entry.Method == "error" {
 		message.Error = &engine.PageError{
@@ -53,20 +62,90 @@ func (f *frame) onLog(entry logEntry) {
 		}
 	}
 	f.tab.emit(message)
+	if uncaught {
+		f.tab.exceptions.noteTold()
+	}
 }
 
-// wordsOf writes out a call's arguments at once, since Firefox keeps no handle on them.
-func wordsOf(args []json.RawMessage) (words []string) {
+// isOpaque reports whether only Firefox's own text says anything of a value, as of an error.
+func isOpaque(value remoteValue) bool {
+	return !slices.Contains([]string{"string", "number", "boolean", "null", "undefined", "object", "array"}, value.Type)
+}
+
+// arguments keeps as little of them as it can, since a log holds them long.
+func arguments(args []remoteValue) func(context.Context, int) []string {
 	const longest = 10_000
-	for _, arg := range args {
-		value := decode[remoteValue](arg)
-		word := value.Type
-		if encoded, err := remote.JSON(arg); value.Type == "string" {
-			word = decode[string](value.Value)
-		} else if err == nil && value.Value != nil {
-			word = string(encoded)
+	for i, arg := range args {
+		if len(arg.Value) > longest {
+			args[i] = remoteValue{Type: bounded.Text(arg.text(1), longest)}
 		}
-		words = append(words, bounded.Text(word, longest))
 	}
-	return words
+	return func(_ context.Context, depth int) (words []string) {
+		for _, arg := range args {
+			words = append(words, arg.text(max(depth, 1)))
+		}
+		return words
+	}
+}
+
+// text writes a value as a console does, looking so deep into objects.
+func (v remoteValue) text(depth int) string {
+	inner := func(value remoteValue) string {
+		if value.Type == "string" {
+			return strconv.Quote(value.text(0))
+		}
+		return value.text(depth - 1)
+	}
+	var parts []string
+	switch {
+	case v.Type == "array" && depth > 0:
+		for _, item := range decode[[]remoteValue](v.Value) {
+			parts = append(parts, inner(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case v.Type == "object" && depth > 0:
+		for _, field := range decode[[][2]json.RawMessage](v.Value) {
+			parts = append(parts, decode[string](field[0])+": "+inner(decode[remoteValue](field[1])))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	case v.Type == "array":
+		return "Array(" + strconv.Itoa(len(decode[[]json.RawMessage](v.Value))) + ")"
+	case v.Type == "object":
+		return "Object"
+	case bytes.HasPrefix(v.Value, []byte(`"`)):
+		return decode[string](v.Value)
+	case v.Type == "number" || v.Type == "boolean":
+		return string(v.Value)
+	}
+	return v.Type
+}
+
+// exceptions keeps a reply from overtaking the word of an exception that was thrown before it.
+type exceptions struct {
+	thrown, told atomic.Int64
+	changed      signal.Signal
+}
+
+func (e *exceptions) noteTold() {
+	// A worker's exception may have had no event.
+	e.told.Store(min(e.told.Load()+1, e.thrown.Load()))
+	e.changed.Fire()
+}
+
+func (e *exceptions) awaitTold(ctx context.Context) {
+	// Some error events, such as a ResizeObserver's, are never logged.
+	const patience = time.Second
+	for owed := e.thrown.Load(); e.told.Load() < owed; {
+		changed := e.changed.Next()
+		if e.told.Load() >= owed {
+			return
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return
+		case <-time.After(patience):
+			e.told.Store(owed)
+		}
+	}
 }

@@ -120,6 +120,15 @@
     return document.hasFocus() || new Promise((resolve) => addEventListener('focus', () => resolve(true), { once: true, capture: true }));
   }
 
+  // Firefox logs an exception some tasks after its event, unless the page cancels that.
+  for (const type of ['error', 'unhandledrejection']) {
+    on(type, (/** @type {Event} */ event) => {
+      if (event.eventPhase !== Event.AT_TARGET) return;
+      tell('uncaught');
+      setTimeout(() => event.defaultPrevented && tell('handled'));
+    });
+  }
+
   // Firefox tells of a navigation only once it has begun to load, and of some that it refuses not at all.
   scope.navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
     if (!event.destination.sameDocument && event.downloadRequest === null && event.navigationType !== 'traverse') {

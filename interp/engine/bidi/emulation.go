@@ -28,7 +28,7 @@ func lacking(e engine.Emulation) string {
 		return "slow the network or the processor"
 	}
 	for _, name := range e.Permissions {
-		if !slices.Contains([]string{"camera", "clipboard-write", "geolocation", "microphone", "midi", "notifications"}, name) {
+		if !slices.Contains([]string{"clipboard-write", "geolocation", "midi", "notifications"}, name) {
 			return "grant " + name
 		}
 	}

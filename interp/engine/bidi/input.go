@@ -16,6 +16,8 @@ import (
 type inputState struct {
 	mouse   engine.Point
 	fingers int
+	// shifted is set while Shift is down.
+	shifted bool
 	// dragged is the data of a native drag, which began in source and was last over target.
 	dragged        string
 	source, target *frame
@@ -119,7 +121,7 @@ func (t *tab) translate(actions *actionList, event engine.Input) (standIn engine
 		}
 		return t.dragTo(event.At), nil
 	case engine.Key:
-		return nil, actions.addKey(event)
+		return nil, t.input.addKey(actions, event)
 	case engine.Touch:
 		t.input.addTouch(actions, event)
 	case engine.Text:
@@ -187,17 +189,26 @@ func (s *inputState) addTouch(actions *actionList, event engine.Touch) {
 	}
 }
 
-func (l *actionList) addKey(event engine.Key) error {
-	value := keyValue(event)
+func (s *inputState) addKey(actions *actionList, event engine.Key) error {
+	values := []string{keyValue(event)}
 	switch {
 	case event.Key == "Process":
 		return unable("type as an input method does")
-	case value == "":
+	case values[0] == "":
 		return unable("press " + event.Key)
-	case event.Down:
-		l.add("key", params{"type": "keyDown", "value": value})
-	default:
-		l.add("key", params{"type": "keyUp", "value": value})
+	case event.Key == "Shift":
+		s.shifted = event.Down
+	case event.Modifiers&engine.Shift != 0 && !s.shifted:
+		// Firefox sets shiftKey only while that key is really down.
+		values = append(values, keyValue(engine.Key{Code: "ShiftLeft"}))
+	}
+	kind := "keyUp"
+	if event.Down {
+		kind = "keyDown"
+		slices.Reverse(values)
+	}
+	for _, value := range values {
+		actions.add("key", params{"type": kind, "value": value})
 	}
 	return nil
 }

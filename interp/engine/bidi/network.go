@@ -161,7 +161,9 @@ func (c *userContext) collect(kinds ...string) {
 func (t *tab) body(ctx context.Context, id, kind string) (engine.Body, error) {
 	var reply struct{ Bytes bytesValue }
 	err := t.browser.send("network.getData", params{"request": id, "dataType": kind}).Wait(ctx, &reply)
-	return engine.Body{Data: reply.Bytes.bytes(), IsText: reply.Bytes.Type == "string"}, err
+	// Bytes that happen to be UTF-8, as those of UTF-16 and of ISO-2022-JP can be, come as a text too.
+	isText := reply.Bytes.Type == "string" && !strings.ContainsAny(reply.Bytes.Value, "\x00\x1b")
+	return engine.Body{Data: reply.Bytes.bytes(), IsText: isText}, err
 }
 
 func (t *tab) RequestBody(ctx context.Context, id string) (engine.Body, error) {

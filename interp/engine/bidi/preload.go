@@ -172,6 +172,10 @@ func (f *frame) onMessage(event message) {
 		f.enter(&f.isolated, &world{frame: f, realm: event.Source.Realm, name: rest})
 	case "navigate":
 		f.onNavigationRequested(rest)
+	case "uncaught":
+		f.tab.exceptions.thrown.Add(1)
+	case "handled":
+		f.tab.exceptions.noteTold()
 	case "dragstart":
 		f.onDragStart(rest)
 	}

@@ -72,6 +72,7 @@ func (w *world) send(method string, request params) *link.Call {
 // outcome is resultOf that also lets go of a world which has turned out to be gone.
 func (w *world) outcome(ctx context.Context, call *link.Call) (json.RawMessage, error) {
 	result, err := resultOf(ctx, call)
+	w.frame.tab.exceptions.awaitTold(ctx)
 	if thrown, ok := errors.AsType[*engine.ScriptError](err); ok && thrown.Text == staleSign {
 		w.frame.drop(w)
 		return nil, engine.ErrReplaced

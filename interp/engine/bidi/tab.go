@@ -16,6 +16,7 @@ type tab struct {
 	// redirects holds the answers whose next hop has not begun. Only the read loop uses it, and challenged.
 	redirects  map[string]engine.Response
 	challenged []challenge
+	exceptions exceptions
 
 	// The browser's mutex guards the rest.
 	ended error

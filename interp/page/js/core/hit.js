@@ -122,6 +122,18 @@ export function* pointsOn(surfaces) {
       const shown = hasArea(overlap(box, view)) ? overlap(box, view) : box;
       for (const down of SPREAD) for (const across of SPREAD) yield pointIn(shown, across, down);
     }
+    // Firefox gives a label one box, all of whose points a link inside may take.
+    if (surface instanceof HTMLLabelElement) yield* pointsOnOwnText(surface);
+  }
+}
+
+/** @param {Element} el @returns {Generator<Point>} */
+function* pointsOnOwnText(el) {
+  const run = new Range();
+  for (const node of el.childNodes) {
+    if (!(node instanceof Text)) continue;
+    run.selectNode(node);
+    for (const box of [...run.getClientRects()].filter(hasArea)) yield pointIn(box, 0.5, 0.5);
   }
 }
 
