@@ -138,18 +138,20 @@ auth = {user = "ada", password = "open-sesame"}
 headers = {x-team = "blue"}
 `
 	const policy = "[origins.OTHER]\nignoreCertificateErrors = true\n[policy]\nallowOrigins = [OWN]\n"
-	const reaches = `const ask = (address) => fetch(address, {mode: 'no-cors'}).catch(() => {});
-		const inWorker = new Promise((done) => {
-			new Worker(URL.createObjectURL(new Blob(['new WebSocket(OTHER.replace("http", "ws")).onclose = () => postMessage(0)']))).onmessage = done;
-		});
-		Promise.allSettled([ask(OTHER), inWorker]).then(() => 0)`
+	const reaches = `const script = (code) => URL.createObjectURL(new Blob([code]));
+		const heard = (port) => new Promise((done) => { port.onmessage = done });
+		Promise.all([
+			fetch(OTHER, {mode: 'no-cors'}).catch(() => {}),
+			heard(new Worker(script('new WebSocket(OTHER.replace("http", "ws")).onclose = () => postMessage(0)'))),
+			heard(new SharedWorker(script('onconnect = (e) => fetch(OTHER, {mode: "no-cors"}).finally(() => e.ports[0].postMessage(0))')).port),
+		]).then(() => 0)`
 	filled := strings.NewReplacer("OWN", strconv.Quote(own.URL), "OTHER", strconv.Quote(other.URL))
 	for _, c := range []struct {
 		name, settings, steps string
 		want                  verdicts.Want
 	}{
 		{"certificate", origins, "goto OTHER", verdicts.Want{Status: interp.Failed, Step: 3, Says: "does not trust the certificate"}},
-		{"policy", origins + policy, "eval js`" + reaches + "`\ngoto OTHER", verdicts.Want{Status: interp.Failed, Says: "policy"}},
+		{"policy", origins + policy, "eval js`" + reaches + "`\ngoto OTHER", verdicts.Want{Status: interp.Failed, Step: 4, Says: "policy"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			folder := t.TempDir()
@@ -162,8 +164,8 @@ headers = {x-team = "blue"}
 			options.Output = t.TempDir()
 			record := seqtest.Report(t, folder, options)
 			c.want.Judge(t, record)
-			if passed := len(record.Sequences[0].Steps) - 1; passed < 2 || strayRequests.Load() > 0 {
-				t.Errorf("%d steps passed, and %d requests reached the other server", passed, strayRequests.Load())
+			if stray := strayRequests.Load(); stray > 0 {
+				t.Errorf("%d requests reached the other server", stray)
 			}
 		})
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 // enforce stops each of a context's requests and connections to a blocked origin before it is sent, at every hop of a redirect.
-func enforce(ctx context.Context, c *page.Context, rules policy.Policy) error {
+// The context may have a filter as its proxy.
+func enforce(ctx context.Context, c *page.Context, rules policy.Policy, filter *originFilter) error {
 	if !rules.LimitsOrigins() {
 		return nil
 	}
@@ -23,8 +24,16 @@ func enforce(ctx context.Context, c *page.Context, rules policy.Policy) error {
 		}
 		return refusal
 	}
+	if filter != nil {
+		filter.onStopped(func(address string) {
+			if refusal := refusalOf(address, "and a worker's request there was stopped"); refusal != nil {
+				g.NoteStopped(refusal.Message)
+			}
+		})
+	}
 	err := c.LimitConnections(page.ConnectionRules{
-		Allowed: rules.AllowedOrigins(),
+		Filtered: filter != nil,
+		Allowed:  rules.AllowedOrigins(),
 		Stopped: func(address string) {
 			if address == "" {
 				g.NoteStopped("the policy limits origins, and a page's WebRTC connection, whose peer has none, was stopped")

@@ -28,6 +28,8 @@ type runBrowsers struct {
 	// adopted counts the contexts that hold an adopted tab.
 	adopted int
 	holder  *lease.Holder
+	// filter is the proxy of the newest context, or nil.
+	filter *originFilter
 	// private is the process of a run that reads the clipboard.
 	private *page.Browser
 	// releases free what the contexts needed, last first, once those are closed.
@@ -70,6 +72,9 @@ func (r *runBrowsers) AwaitFirefox(ctx context.Context) {
 func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (*page.Context, error) {
 	options := page.ContextOptions{Width: spec.Width, Height: spec.Height, Admit: spec.Policy.CheckPage}
 	proxy, user, err := parseProxy(spec.Proxy)
+	if err == nil {
+		proxy, err = r.filtered(ctx, spec.Policy, proxy)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func (r *runBrowsers) guarded(ctx context.Context, opened *page.Context, spec in
 	if err := refuseUnusable(ctx, opened, spec.Origins); err != nil {
 		return err
 	}
-	return enforce(ctx, opened, spec.Policy)
+	return enforce(ctx, opened, spec.Policy, r.filter)
 }
 
 // Adopter is a source of browsers that can hand a run the tabs of a person.
