@@ -64,6 +64,8 @@ func unmetSetting(config workspace.Config) string {
 		return "[origins]"
 	case len(config.Emulate) > 0:
 		return "[emulate]"
+	case len(config.Policy.AllowOrigins)+len(config.Policy.DenyOrigins) > 0 || config.Policy.ReadOnly:
+		return "[policy]"
 	case config.Before != "":
 		return "[suite] before"
 	}

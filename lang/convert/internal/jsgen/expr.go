@@ -222,6 +222,9 @@ func (f *Func) function(e *ir.Apply) (Code, bool) {
 		last = i + 1
 	}
 	args = args[:last]
+	if e == f.expected && e.Name.Text == "every" && f.fails(nothingChecked) {
+		args[0] = f.Support("withItems", args[0])
+	}
 	if method != "" {
 		return args[0].Method(method), true
 	}
@@ -258,6 +261,10 @@ func (f *Func) binary(e *ir.Binary) Code {
 		return Infix(f.Expr(e.Left), op, Sum, f.Expr(e.Right))
 	case "-":
 		return Infix(f.Expr(e.Left), op, Sum, f.Expr(e.Right))
+	case "/", "%":
+		if divisor, _ := ir.Number(e.Right); divisor == 0 {
+			return Infix(f.Expr(e.Left), op, Product, f.Support("notZero", f.Expr(e.Right)))
+		}
 	}
 	return Infix(f.Expr(e.Left), e.Op.Text, Product, f.Expr(e.Right))
 }

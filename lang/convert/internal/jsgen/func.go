@@ -40,6 +40,8 @@ type Func struct {
 	locals locals
 	// shadowed names the parameters of the `where` functions and comprehensions being written.
 	shadowed []string
+	// expected is the condition of the latest `expect`.
+	expected ir.Expr
 	// refused is why the statement being written cannot be, or empty.
 	refused string
 }

@@ -37,6 +37,9 @@ func (f *Func) step(step ir.Step, rest []ir.Step) {
 	if ir.IsExpectation(step) && f.notesChecks(f.Sequence) {
 		f.Statement(f.Support("noteCheck"))
 	}
+	if expect, ok := step.(*ir.Expect); ok {
+		f.expected = expect.Condition
+	}
 	switch s := step.(type) {
 	case *ir.Let:
 		f.Bind(s.Name.Text, f.Within(s, f.Expr(s.Value)), s.Value)

@@ -164,6 +164,15 @@ export function anyOf(list: unknown): boolean {
   return asList(list).map(isTrue).includes(true);
 }
 
+/** The list of an `every` that is a whole check. */
+export function withItems(list: unknown): unknown[] {
+  return asList(list).length ? asList(list) : failWith('NOTHING_CHECKED', 'the list is empty, so nothing was checked');
+}
+
+export function notZero(divisor: number): number {
+  return divisor || failWith('BAD_ARGS', 'a division by zero has no result');
+}
+
 export function everyOf(list: unknown): boolean {
   return !asList(list).map(isTrue).includes(false);
 }

@@ -13,7 +13,7 @@ import (
 
 // harmlessOptions lists options that make Playwright do what seq does anyway, or that change no verdict.
 var harmlessOptions = []string{
-	"force", "noWaitAfter", "strict", "delay", "referer", "animations", "caret", "scale", "type", "quality", "timeout",
+	"force", "noWaitAfter", "strict", "delay", "animations", "caret", "scale", "type", "quality", "timeout",
 }
 
 // loadStates maps Playwright's values of waitUntil to seq's.

@@ -19,6 +19,7 @@ import (
 // unwrapped lists the support functions that only make JavaScript do what seq does by itself.
 var unwrapped = []string{
 	"defined", "isTrue", "collapsed", "address", "inside", "mayOpenDialog", "unlessNull", "timeLimit", "expectNoFindings", "beforeSuite",
+	"withItems", "notZero",
 }
 
 // binaries maps support functions to the operators that they stand for.
