@@ -32,7 +32,8 @@ func cases(t testing.TB) map[string]string {
 				want = append(want, line)
 			}
 		}
-		all[`{"title": "Buy / pay", "steps": [`+"\n"+strings.Join(steps, ",")+"]}"] = `sequence buy-pay { description "Buy / pay" ` + strings.Join(want, " ") + " }"
+		all[`{"title": "Buy / pay", "steps": [`+"\n"+strings.Join(steps, ",")+"]}"] = `sequence buy-pay { description "Buy / pay" ` +
+			strings.Join(want, " ") + " }"
 	}
 	return all
 }

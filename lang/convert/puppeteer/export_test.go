@@ -45,7 +45,8 @@ func outcomes(t *testing.T, plan *convert.Plan, baseURL string) (passed map[stri
 	}
 	packages, _ := filepath.Abs("../../../.ci/node_modules")
 	err = fileio.WriteAtomic(filepath.Join(out, "all.mjs"), []byte(all.String()))
-	if err = errors.Join(err, os.Symlink(packages, filepath.Join(out, "node_modules"))); err != nil {
+	err = errors.Join(err, os.Symlink(packages, filepath.Join(out, "node_modules")))
+	if err != nil {
 		t.Fatal(err)
 	}
 	node := exec.CommandContext(t.Context(), "node", "--test", "--test-reporter=tap", "all.mjs")

@@ -73,7 +73,8 @@ func (b block) apply(e *ir.Apply) jsgen.Code {
 	if isRole || builtin.Result == schema.Stored {
 		passed = slices.Insert(passed, 0, jsgen.String(name))
 	}
-	switch passed = jsgen.WithOptions(options, passed...); {
+	passed = jsgen.WithOptions(options, passed...)
+	switch {
 	case builtin.Result == schema.Stored:
 		return b.Support("stored", passed...)
 	case name == "all":

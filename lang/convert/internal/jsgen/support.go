@@ -39,7 +39,8 @@ func JoinModules(source string) string {
 			imported[from] = append(imported[from], DefaultImport+whole)
 		}
 		for name := range strings.SplitSeq(names, ",") {
-			if name = strings.TrimSpace(name); name != "" {
+			name = strings.TrimSpace(name)
+			if name != "" {
 				imported[from] = append(imported[from], kind+name)
 			}
 		}

@@ -138,7 +138,8 @@ func (r *reader) loopThatMayReturn(loop ast.Statement, rest []ast.Statement, las
 	}
 	flag := call.returned
 	jumps := len(r.fact(flag).slots)
-	if end = r.readLoop(loop); len(r.fact(flag).slots) == jumps {
+	end = r.readLoop(loop)
+	if len(r.fact(flag).slots) == jumps {
 		return end, false
 	}
 	return r.choose(flag, []ast.Statement{&ast.ReturnStatement{Return: loop.Idx0()}}, nil, rest, last)
