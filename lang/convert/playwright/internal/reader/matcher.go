@@ -178,6 +178,9 @@ func (r *reader) holds(whole, part value) ir.Expr {
 
 // resembles reads toEqual and, with partly, toMatchObject. expect.any and its kin may stand anywhere in what is wanted.
 func (r *reader) resembles(actual, wanted value, partly bool) ir.Expr {
+	if _, isCode := r.shape(wanted).(ir.Expr); partly && isCode && r.kind(wanted) == schema.KindObject {
+		return binary(r.data(actual), "contains", r.data(wanted))
+	}
 	if !isAsymmetric(wanted) && (!partly || !holdsObject(r.shape(wanted))) {
 		return r.equal(actual, wanted)
 	}

@@ -188,6 +188,13 @@ func (r *reader) requestMethod(response ir.Expr, name string) value {
 		return response
 	case name == "method" && method != nil:
 		return method
+	case details["request."+name] != "":
+		// The log has what a response lacks.
+		entry := r.note(&ir.Var{Name: "sent"}, fact{frame: r.frame})
+		log := r.log(&listener{event: "request", page: r.page})
+		same := binary(field(entry, "url"), "==", field(response, "url"))
+		all := &ir.Comprehension{Value: entry, Item: ir.Name{Text: "sent"}, List: log, Filter: same}
+		return r.eventCall(&logged{&ir.Index{X: all, Key: number(-1)}}, eventPath+"request."+name)
 	}
 	return cannot("seq keeps no %s of a request", name)
 }

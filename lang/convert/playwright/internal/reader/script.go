@@ -39,7 +39,7 @@ var pureMethods = func() map[string]schema.Kind {
 var pureFunctions = map[string]schema.Kind{
 	"JSON.parse": schema.KindAny, "JSON.stringify": schema.KindString, "Object.keys": schema.KindList,
 	"Object.values":  schema.KindList,
-	"Object.entries": schema.KindList, "Array.isArray": schema.KindBoolean,
+	"Object.entries": schema.KindList, "Array.isArray": schema.KindBoolean, "Object.fromEntries": schema.KindObject,
 	"Number.isInteger": schema.KindBoolean, "isNaN": schema.KindBoolean,
 	"encodeURIComponent": schema.KindString, "decodeURIComponent": schema.KindString,
 	"encodeURI": schema.KindString, "decodeURI": schema.KindString,

@@ -82,6 +82,12 @@ test('a route changes the answer of the server', async ({ page }) => {
   await expect(page.getByRole('listitem')).toContainText('Status 200');
 });
 
+test('a request is awaited and read', async ({ page }) => {
+  const sent = page.waitForRequest('**/api/items');
+  await page.evaluate(() => fetch('/api/items', { headers: { 'x-team': 'shop' } }).then(() => {}));
+  expect((await sent).headers()).toMatchObject(Object.fromEntries([['x-team', 'shop']]));
+});
+
 test('an error is awaited', async ({ page }) => {
   const thrown = page.waitForEvent('pageerror');
   await page.evaluate(() => void setTimeout(() => { throw new Error('late'); }));
