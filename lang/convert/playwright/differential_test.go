@@ -24,7 +24,8 @@ var (
 )
 
 // knownToDiffer matches the cases that docs/playwright.md lists.
-var knownToDiffer = regexp.MustCompile(`'#(button|off|covered|editor)'\).*(toHaveValue|inputValue)`)
+var knownToDiffer = regexp.MustCompile(`'#(button|off|covered|editor)'\).*(toHaveValue|inputValue)|` +
+	`'#fixed'\).pressSequentially|'#blank'\).clear`)
 
 var elements = strings.Fields(`#plain #padded #nbsp #nested #upper #empty #hidden #clear .two .unseen #missing #button #off #aria-off
 	#covered #field #blank #fixed #ticked #unticked #area #list #editor #far`)

@@ -162,6 +162,7 @@ func exportTo(t *testing.T, folder string, paths ...string) {
 }
 
 func TestExportsPassTheCompiler(t *testing.T) {
+	t.Parallel()
 	folder := project(t)
 	suites := must(filepath.Glob("../../../testdata/apps/*/seq.toml"))
 	for _, path := range append(suites, "testdata/export/", "../../../examples/", "../../../testdata/language/") {
@@ -179,6 +180,7 @@ func TestExportsPassTheCompiler(t *testing.T) {
 }
 
 func TestExportsGiveSeqsVerdicts(t *testing.T) {
+	t.Parallel()
 	site, store := pagetest.NewSite(t, "testdata/site", "../../../testdata/site"), httptest.NewServer(shop.Handler())
 	t.Cleanup(store.Close)
 	language := must(filepath.Glob("../../../testdata/language/*.seq"))
@@ -237,6 +239,7 @@ export default { ...config, use: { ...config.use, launchOptions: { executablePat
 }
 
 func TestImportsGivePlaywrightsVerdicts(t *testing.T) {
+	t.Parallel()
 	site, folder := pagetest.NewSite(t, "testdata/site"), project(t)
 	if err := os.CopyFS(filepath.Join(folder, "specs"), os.DirFS("testdata/import")); err != nil {
 		t.Fatal(err)
