@@ -2,6 +2,7 @@ package page_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -173,9 +174,11 @@ func byVisit(cleanable bool, address func(*tellingSite) string) trace {
 const framing = `await new Promise((onload) => document.body.append(Object.assign(document.createElement("iframe"), {onload, src: %q})))`
 
 var traces = map[string]trace{
-	"cookies":         byScript(true, `document.cookie = "a=1; max-age=999"; document.cookie = "b=1; secure; partitioned"; await fetch("/api/login")`),
-	"web storage":     byScript(true, `for (let i = 0; i < 2000; i++) localStorage[i] = sessionStorage[i] = i`),
-	"endless writing": byScript(true, `(async () => { for (;;) localStorage.a = sessionStorage.a = (await caches.open("a"), Math.random()) })()`),
+	"cookies": byScript(true, `document.cookie = "a=1; max-age=999";
+		document.cookie = "b=1; secure; partitioned"; await fetch("/api/login")`),
+	"web storage": byScript(true, `for (let i = 0; i < 2000; i++) localStorage[i] = sessionStorage[i] = i`),
+	"endless writing": byScript(true, `(async () => {
+		for (;;) localStorage.a = sessionStorage.a = (await caches.open("a"), Math.random()) })()`),
 	"leaving": byScript(true, `onbeforeunload = (e) => e.preventDefault();
 		onpagehide = () => { localStorage.a = name = 1; document.cookie = "a=1"; navigator.sendBeacon("/late") }`),
 	"an open database": byScript(true, `await new Promise((done) => { (window.db = indexedDB.open("a")).onsuccess = done })`),
@@ -186,9 +189,10 @@ var traces = map[string]trace{
 	"cached answers":  byScript(true, `for (const url of ["/api/who", "/moved"]) await fetch(url, {cache: "reload"})`),
 	"a worker":        byScript(true, `new Worker("/busy.js"); while (!await caches.has("a"));`),
 	"a shared worker": byScript(true, `new SharedWorker("/busy.js"); while (!await caches.has("a"));`),
-	"a long poll":     byScript(true, `const call = new XMLHttpRequest(); call.open("GET", "/late?poll"); call.send(); await fetch("/api/who?poll")`),
-	"a frame":         byScript(true, fmt.Sprintf(framing, "/leaving")),
-	"a log":           byScript(true, `console.error("a"); field.value = "a"; field.focus()`),
+	"a long poll": byScript(true, `const call = new XMLHttpRequest(); call.open("GET", "/late?poll");
+		call.send(); await fetch("/api/who?poll")`),
+	"a frame": byScript(true, fmt.Sprintf(framing, "/leaving")),
+	"a log":   byScript(true, `console.error("a"); field.value = "a"; field.focus()`),
 	"cached files": {true, func(ctx context.Context, tab *page.Tab, _ *tellingSite) error {
 		return tab.Navigator.Reload(ctx, true, page.Load)
 	}},
@@ -233,7 +237,10 @@ var traces = map[string]trace{
 	"a popup":                byScript(false, `await new Promise((done) => { open("/leaving").onload = done })`),
 	"another site's frame":   byScript(false, fmt.Sprintf(framing, "OTHER_SITE/leaving")),
 	"another site":           byVisit(false, func(s *tellingSite) string { return s.OtherURL + "/leaving" }),
-	"client hints":           byVisit(false, func(s *tellingSite) string { return s.URL + "/hints" }),
+	"a blank page at the end": {false, func(ctx context.Context, tab *page.Tab, s *tellingSite) error {
+		return errors.Join(tab.Goto(ctx, s.URL+"/leaving"), tab.Goto(ctx, "about:blank"))
+	}},
+	"client hints": byVisit(false, func(s *tellingSite) string { return s.URL + "/hints" }),
 	"a request that its page has left": {false, func(ctx context.Context, tab *page.Tab, s *tellingSite) error {
 		if _, err := tab.Scripts.Evaluate(ctx, `void fetch("/late", {keepalive: true})`, nil); err != nil {
 			return err

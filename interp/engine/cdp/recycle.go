@@ -43,16 +43,16 @@ func (c *browserContext) Recycle(ctx context.Context) (engine.Spare, error) {
 	return spare{t}, c.residue.doubt()
 }
 
-// lastLook reports whether the page's origin has been refused a permission, which the browser remembers. It empties the
-// web storage too: that takes its turn after the page's own writes, which the browser's clearing could overtake.
+// lastLook gives the page's origin, or null if that has been refused a permission, which the browser remembers. It empties
+// the web storage too: that takes its turn after the page's own writes, which the browser's clearing could overtake.
 const lastLook = `(async () => {
-	if (origin === "null") return false;
+	if (origin === "null") return "";
 	localStorage.clear();
 	sessionStorage.clear();
-	if (!isSecureContext) return false;
+	if (!isSecureContext) return origin;
 	const names = ["geolocation", "camera", "microphone", "midi", "clipboard-read", "idle-detection", "local-fonts", "window-management"];
 	const states = await Promise.all(names.map((name) => navigator.permissions.query({name})));
-	return states.some(({state}) => state !== "prompt");
+	return states.every(({state}) => state === "prompt") ? origin : null;
 })()`
 
 // stopPage keeps the page from running as it is left, as it would not if its context were closed.
@@ -63,10 +63,10 @@ func (t *tab) stopPage(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var look proto.RuntimeEvaluateResult
+	var look wire.Outcome
 	err = t.top.Call(ctx, proto.RuntimeEvaluate{Expression: lastLook, ContextID: world.ExecutionContextID, AwaitPromise: true}, &look)
-	if err == nil && (look.ExceptionDetails != nil || look.Result == nil || look.Result.Value.Bool()) {
-		return errors.New("a permission may have been decided")
+	if err == nil && (look.Result.Type != "string" || look.Result.Text() != t.context.residue.shownOrigin()) {
+		return errors.New("its last page does not show that no permission was decided")
 	}
 	return cmp.Or(err, stopped.Wait(ctx, nil))
 }

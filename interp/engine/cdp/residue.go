@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
 
+	"seq/interp/engine"
 	"seq/interp/internal/signal"
 )
 
@@ -21,8 +21,8 @@ type residue struct {
 	mu sync.Mutex
 	// lasting is the first thing that cleaning would not undo for certain.
 	lasting string
-	// host is that of all its documents.
-	host string
+	// origin is that of all its documents.
+	origin string
 	// unanswered holds the requests that may go on after their page, and whose answer could still set a cookie.
 	unanswered map[string]bool
 }
@@ -43,24 +43,27 @@ func (r *residue) note(lasting string) {
 	r.lasting = cmp.Or(r.lasting, lasting)
 }
 
-// noteDocument allows the documents of one host. Another's run in another process, whose end cannot be awaited.
+// noteDocument allows the documents of one origin, whose storage and permissions its last page can vouch for.
 func (r *residue) noteDocument(address string) {
 	scheme, _, _ := strings.Cut(address, ":")
 	if scheme == "about" || scheme == "blob" || scheme == "data" {
 		return
 	}
-	parsed, err := url.Parse(address)
-	if err != nil || scheme != "http" && scheme != "https" {
-		r.note("a page was not from a server")
-		return
-	}
+	origin := engine.OriginOf(address)
 	r.mu.Lock()
-	r.host = cmp.Or(r.host, parsed.Hostname())
-	isOther := r.host != parsed.Hostname()
+	r.origin = cmp.Or(r.origin, origin)
+	isOther := origin == "" || origin != r.origin
 	r.mu.Unlock()
 	if isOther {
-		r.note("pages came from several hosts")
+		r.note("its pages did not all come from one origin")
 	}
+}
+
+// shownOrigin is empty if there have been only blank pages.
+func (r *residue) shownOrigin() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.origin
 }
 
 func (r *residue) noteRequest(event networkEvent) {
