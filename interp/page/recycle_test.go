@@ -56,13 +56,15 @@ type tellingSite struct {
 func newTellingSite(t *testing.T) *tellingSite {
 	s := &tellingSite{Site: pagetest.NewSite(t), held: make(chan struct{})}
 	for path, content := range map[string][2]string{
-		"/{$}": {"text/html", `<title>%d</title><link rel=icon href="data:,"><link rel=stylesheet href=/who.css><script src=/who.js></script>
+		"/{$}": {"text/html", `<title>%d</title><link rel=icon href="data:,"><link rel=stylesheet href=/who.css>
+			<script src=/who.js></script>
 			<body style="height: 3000px"><input id=field><img src=/who.svg><button style="width: 99%%; height: 600px">B</button>`},
 		"/who.js":  {"text/javascript", "window.scriptFor = %d"},
 		"/who.css": {"text/css", "body { --for: %d }"},
 		"/who.svg": {"image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="1"/>`},
 		"/api/who": {"text/plain", "%d"},
-		"/busy.js": {"text/javascript", `navigator.locks.request("a", () => new Promise(() => {})); setInterval(() => caches.open("a"), %d)`},
+		"/busy.js": {"text/javascript", `navigator.locks.request("a", () => new Promise(() => {}));
+			setInterval(() => caches.open("a"), %d)`},
 		"/leaving": {"text/html", `<script>localStorage.a = sessionStorage.a = %d; onpagehide = () => { localStorage.b = 1 }</script>`},
 	} {
 		s.Mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {

@@ -14,7 +14,8 @@ func TestCacheStaysOnUnderRoutesAndHidesNoRequest(t *testing.T) {
 	tab := pagetest.Open(t, site.URL)
 	mock := func(path, body string) (remove func()) {
 		reply := &page.Reply{Status: http.StatusOK, Headers: http.Header{"Cache-Control": {"max-age=999"}}, Body: []byte(body)}
-		removing, err := tab.Context().Intercept(ctx, page.Route{Wildcard: "*" + path, Answer: func(page.Request) *page.Reply { return reply }})
+		route := page.Route{Wildcard: "*" + path, Answer: func(page.Request) *page.Reply { return reply }}
+		removing, err := tab.Context().Intercept(ctx, route)
 		succeed(t, err)
 		return func() { succeed(t, removing(ctx)) }
 	}
