@@ -39,6 +39,8 @@ var firefoxLacks = map[string]string{
 	"input":                                "it has no ontouchend without a touch screen",
 	"swipe-and-pinch":                      "it sends a touchend for each finger",
 	"chords":                               "Shift itself is pressed for a shifted character",
+	"response-bodies-are-text":             "it garbles a body in Shift JIS",
+	"console-log":                          "it words a formatted message its own way",
 	"kinds-of-field":                       "its editor drops the paragraphs that all text replaces",
 	"clock-and-baseline":                   "the case names the file of Chromium's baseline",
 }

@@ -11,6 +11,8 @@ type Limits struct {
 	NoFileDrags bool
 	// NoWorkerScripts is set if a Preload runs in no worker, and the requests of shared and service workers cannot be held.
 	NoWorkerScripts bool
+	// LateRequests is set if a RequestBegan may come after the reply to a later call, though before the next one's.
+	LateRequests bool
 }
 
 // LimitsOf gives the zero value for a browser that has none.

@@ -78,6 +78,8 @@ type BodyStore interface {
 type Body struct {
 	Data   []byte
 	IsText bool
+	// Garbled says that the browser took it for UTF-8, whatever its charset, and met bytes that are not.
+	Garbled bool
 }
 
 // CookieJar is a Tab that gives access to its context's cookies.

@@ -1,7 +1,9 @@
 package page
 
 import (
+	"cmp"
 	"context"
+	"mime"
 	"net/http"
 	"slices"
 	"strings"
@@ -37,6 +39,10 @@ func (x Exchange) storedBody(ctx context.Context, contentType string, get bodyGe
 		body, err = get(ctx, store)
 		return err
 	})
+	if _, fields, _ := mime.ParseMediaType(contentType); body.Garbled && !strings.EqualFold(cmp.Or(fields["charset"], "utf-8"), "utf-8") {
+		return Body{}, fault.New(fault.RequestFailed, "this browser gives no driver a body in %s", fields["charset"]).
+			WithNext("Fetch it with `request` instead.")
+	}
 	if body.IsText && !strings.HasPrefix(strings.ToLower(contentType), "multipart/") {
 		return Body{Data: body.Data, Text: string(body.Data)}, err
 	}

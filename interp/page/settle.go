@@ -70,10 +70,22 @@ func (s *settler) settleOnce(ctx context.Context, deadline time.Time) (bool, err
 	if err == nil {
 		err = w.call(ctx, "settle", nil, time.Until(deadline).Milliseconds(), true)
 	}
+	if err == nil {
+		err = w.hearOfRequests(ctx)
+	}
 	var quiet bool
 	// A script that has only just come may have begun work that the page had not heard of.
 	t.locked(func() { quiet = err == nil && !s.awaitsLoads() && t.Network.loadsEnded == loads })
 	return quiet, err
+}
+
+// hearOfRequests returns once the engine has told of the requests that the document began before its last answer.
+func (w *world) hearOfRequests(ctx context.Context) error {
+	if !engine.LimitsOf(w.tab.context.browser.engine).LateRequests {
+		return nil
+	}
+	_, err := w.answerTo(ctx, w.engine.Call(engine.Function{Source: "() => {}"}))
+	return err
 }
 
 func (s *settler) awaitLoads(ctx context.Context, deadline time.Time) error {

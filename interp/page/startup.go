@@ -83,6 +83,9 @@ func (a *action) awaitStartUp(w *world) error {
 		if err := w.call(a.ctx, "finishStartUp", &quiet, left().Milliseconds(), late); err != nil {
 			return err
 		}
+		if err := w.hearOfRequests(a.ctx); err != nil {
+			return err
+		}
 		quiet = quiet || left() <= 0
 		t.locked(func() {
 			over = time.Now().After(limit) || quiet && !state.late && !t.settler.awaits(w.frame, "script")

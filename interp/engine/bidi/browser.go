@@ -172,7 +172,7 @@ func (b *Browser) onEvent(event link.Message) {
 
 // Limits says what the driver must do another way.
 func (*Browser) Limits() engine.Limits {
-	return engine.Limits{NoFileDrags: true, NoWorkerScripts: true}
+	return engine.Limits{NoFileDrags: true, NoWorkerScripts: true, LateRequests: true}
 }
 
 // Version returns the browser's name and version, once the process that all pages share has answered.
@@ -233,7 +233,9 @@ func refusalOf(method string, reply link.Message) error {
 func (r *refusal) Error() string { return r.method + ": " + r.message }
 
 // replacedSigns are Firefox's ways of saying that a call's document or frame has gone.
-var replacedSigns = []string{"no such frame", "no such node", "AbortError", "destroyed before query", "DiscardedBrowsingContext", "Inactive"}
+var replacedSigns = []string{
+	"no such frame", "no such node", "AbortError", "destroyed before query", "DiscardedBrowsingContext", "Inactive",
+}
 
 // Is makes every refusal an engine.ErrRefused, and some an engine.ErrReplaced.
 func (r *refusal) Is(target error) bool {

@@ -25,7 +25,8 @@ func (t *tab) Screenshot(ctx context.Context, shot engine.Shot) ([]byte, error) 
 	}
 	request := params{"format": format}
 	if clip := shot.Clip; clip != nil {
-		request["origin"], request["clip"] = "document", params{"type": "box", "x": clip.X, "y": clip.Y, "width": clip.Width, "height": clip.Height}
+		request["origin"] = "document"
+		request["clip"] = params{"type": "box", "x": clip.X, "y": clip.Y, "width": clip.Width, "height": clip.Height}
 	}
 	var reply struct{ Data []byte }
 	err := t.send("browsingContext.captureScreenshot", request).Wait(ctx, &reply)

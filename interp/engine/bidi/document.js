@@ -68,7 +68,7 @@
     const event = new DragEvent(type, { ...bubbling, ...pointer, dataTransfer: new DataTransfer() });
     const transfer = /** @type {DataTransfer} */ (event.dataTransfer);
     for (const [kind, data] of JSON.parse(items)) transfer.setData(kind, data);
-    transfer.dropEffect = /** @type {'move'} */ (dropEffect);
+    transfer.dropEffect = /** @type {DataTransfer['dropEffect']} */ (dropEffect);
     return !standIn(target, event) && transfer.dropEffect !== 'none';
   }
 

@@ -20,7 +20,8 @@ import (
 // transport reaches a server as the context does.
 func (c *userContext) transport(address string) *http.Transport {
 	accepts := c.options.AcceptsCertificate != nil && c.options.AcceptsCertificate(address)
-	transport := &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: accepts}} //nolint:gosec // The user asked for it.
+	security := &tls.Config{InsecureSkipVerify: accepts} //nolint:gosec // The user asked for it.
+	transport := &http.Transport{DisableKeepAlives: true, TLSClientConfig: security}
 	if proxy, err := url.Parse(c.options.Proxy); err == nil && proxy.Host != "" {
 		if credentials := c.rules().Credentials; credentials != nil {
 			proxy.User = credentials("", true)

@@ -149,7 +149,8 @@ func (f *frame) onChallenge(event networkEvent) {
 	if key := (challenge{id, isProxy}); user != nil && !slices.Contains(t.challenged, key) {
 		t.challenged = bounded.Append(t.challenged, key, remembered, nil)
 		password, _ := user.Password()
-		answer["action"], answer["credentials"] = "provideCredentials", params{"type": "password", "username": user.Username(), "password": password}
+		answer["action"] = "provideCredentials"
+		answer["credentials"] = params{"type": "password", "username": user.Username(), "password": password}
 	}
 	t.browser.send("network.continueWithAuth", answer)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"strings"
+	"unicode"
 
 	"seq/interp/engine"
 )
@@ -163,7 +164,7 @@ func (t *tab) body(ctx context.Context, id, kind string) (engine.Body, error) {
 	err := t.browser.send("network.getData", params{"request": id, "dataType": kind}).Wait(ctx, &reply)
 	// Bytes that happen to be UTF-8, as those of UTF-16 and of ISO-2022-JP can be, come as a text too.
 	isText := reply.Bytes.Type == "string" && !strings.ContainsAny(reply.Bytes.Value, "\x00\x1b")
-	return engine.Body{Data: reply.Bytes.bytes(), IsText: isText}, err
+	return engine.Body{Data: reply.Bytes.bytes(), IsText: isText, Garbled: strings.ContainsRune(reply.Bytes.Value, unicode.ReplacementChar)}, err
 }
 
 func (t *tab) RequestBody(ctx context.Context, id string) (engine.Body, error) {

@@ -62,7 +62,8 @@ func (w *world) request(function engine.Function, nodes []engine.NodeID) params 
 		const isStale = `if (globalThis.seqEngine?.name !== %q || seqEngine.document !== document) throw %q;`
 		check, target = fmt.Sprintf(isStale, w.name, staleSign), w.frame.target(true)
 	}
-	return params{"functionDeclaration": "function () {" + check + "return " + source + "}", "arguments": args, "target": target, "awaitPromise": true}
+	declaration := "function () {" + check + "return " + source + "}"
+	return params{"functionDeclaration": declaration, "arguments": args, "target": target, "awaitPromise": true}
 }
 
 func (w *world) send(method string, request params) *link.Call {

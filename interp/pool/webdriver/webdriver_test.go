@@ -35,7 +35,8 @@ func bearer(key string) http.Header { return http.Header{"Authorization": {"Bear
 
 func TestAGridsSessionIsKeptAliveAndReleased(t *testing.T) {
 	address, requests := grid(t, `{"se:cdp": "ws://node.invalid:4444/session/s1/se/cdp", "goog:chromeOptions": {"debuggerAddress": "localhost:1"}}`)
-	session, err := open(t.Context(), address, Wanted{Capabilities: map[string]any{"browserName": "MicrosoftEdge"}}, bearer("right-key"), 5*time.Millisecond)
+	edge := Wanted{Capabilities: object{"browserName": "MicrosoftEdge"}}
+	session, err := open(t.Context(), address, edge, bearer("right-key"), 5*time.Millisecond)
 	if err != nil {
 		t.Fatal(err)
 	}

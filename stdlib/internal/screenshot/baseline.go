@@ -77,7 +77,8 @@ func expectScreenshot(ctx context.Context, call *interp.Call, tab *page.Tab, arg
 	return interp.Done(err)
 }
 
-// baselinePath gives each project and engine its own file: cart.png is cart-phone.png in the project phone, and cart-firefox.png in Firefox.
+// baselinePath gives each project and engine its own file:
+// cart.png is cart-phone.png in the project phone, and cart-firefox.png in Firefox.
 func baselinePath(call *interp.Call, given string) string {
 	path := call.Path(given)
 	settings, extension := call.Settings(), filepath.Ext(path)

@@ -29,7 +29,8 @@ func (r *reader) engineSettings(values tomlTable, c *config) {
 var (
 	projectName = regexp.MustCompile(`^[\w-]+$`)
 	// dependsOnEngine matches code that asks which browser it is in, or for what seq's Firefox lacks.
-	dependsOnEngine = regexp.MustCompile(`browserName|project\.name|emulateMedia|colorScheme|reducedMotion|forcedColors|hasTouch|isMobile|devices\[`)
+	dependsOnEngine = regexp.MustCompile(
+		`browserName|project\.name|emulateMedia|colorScheme|reducedMotion|forcedColors|hasTouch|isMobile|devices\[`)
 )
 
 // firefoxTwin gives the project that differs from the spec's only in that it is for Firefox. The specs are read once, as for
