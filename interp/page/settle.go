@@ -60,6 +60,8 @@ func (s *settler) deliverMessages(ctx context.Context, deadline time.Time) {
 // reports whether that brought no more of the first.
 func (s *settler) settleOnce(ctx context.Context, deadline time.Time) (bool, error) {
 	t := s.tab
+	var earlier int
+	t.locked(func() { earlier = t.Network.loadsEnded })
 	if err := s.awaitLoads(ctx, deadline); err != nil {
 		return false, err
 	}
@@ -71,7 +73,7 @@ func (s *settler) settleOnce(ctx context.Context, deadline time.Time) (bool, err
 		err = w.call(ctx, "settle", nil, time.Until(deadline).Milliseconds(), true)
 	}
 	if err == nil {
-		err = w.hearOfRequests(ctx)
+		err = w.hearOfRequests(ctx, loads != earlier)
 	}
 	var quiet bool
 	// A script that has only just come may have begun work that the page had not heard of.
@@ -80,9 +82,15 @@ func (s *settler) settleOnce(ctx context.Context, deadline time.Time) (bool, err
 }
 
 // hearOfRequests returns once the engine has told of the requests that the document began before its last answer.
-func (w *world) hearOfRequests(ctx context.Context) error {
+// Such an engine also tells of a script's end before the page has it, so one that has just come gets a further frame.
+func (w *world) hearOfRequests(ctx context.Context, scriptCame bool) error {
 	if !engine.LimitsOf(w.tab.context.browser.engine).LateRequests {
 		return nil
+	}
+	if scriptCame {
+		if err := w.call(ctx, "nextFrameAndTimers", nil); err != nil {
+			return err
+		}
 	}
 	_, err := w.answerTo(ctx, w.engine.Call(engine.Function{Source: "() => {}"}))
 	return err

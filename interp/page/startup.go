@@ -83,7 +83,7 @@ func (a *action) awaitStartUp(w *world) error {
 		if err := w.call(a.ctx, "finishStartUp", &quiet, left().Milliseconds(), late); err != nil {
 			return err
 		}
-		if err := w.hearOfRequests(a.ctx); err != nil {
+		if err := w.hearOfRequests(a.ctx, late); err != nil {
 			return err
 		}
 		quiet = quiet || left() <= 0

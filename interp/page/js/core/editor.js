@@ -92,7 +92,9 @@ export function pasteText(id) {
   if (!target || target !== deepActiveElement() || isTimeUp(current)) return false;
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', plan.text ?? '');
-  return !target.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  const paste = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
+  paste.clipboardData?.setData('text/plain', plan.text ?? ''); // Firefox gives the event an empty one of its own.
+  return !target.dispatchEvent(paste);
 }
 
 /** Keeps count of a terminal's line, which only Backspace can be trusted to empty. @param {KeyboardEvent} event */
