@@ -31,7 +31,7 @@ local function edit()
   vim.fn.append(4, { "     clik   '#😀é'   # a slip", '  eval js`return "{{url}}" // #`', '  expect "{{1}}" matches /#"/' })
   for pattern, want in pairs({
     sequence = 'seqDeclaration', clik = 'seqVerb', ['#😀'] = 'seqString', slip = 'seqComment', ['return'] = 'javaScriptStatement',
-    expect = 'seqKeyword', ['1}}'] = 'seqNumber', matches = 'seqOperator', ['#"/'] = 'seqRegex', ['region('] = 'seqBuiltin',
+    expect = 'seqKeyword', ['1}}'] = 'seqNumber', matches = 'seqOperator', ['#"/'] = 'seqRegex', ['button('] = 'seqBuiltin',
   }) do
     assert(colour(pattern) == want, pattern .. ' is coloured as ' .. colour(pattern))
   end
