@@ -166,12 +166,13 @@ func (w *walker) contains(e *ir.Binary) {
 	case kind == schema.KindList && whole.Elem != nil:
 		due = whole.Elem
 	}
-	if !overlap(part, due) {
+	switch {
+	case !overlap(part, due):
 		w.report(e.Span, codeImpossibleComparison, "%s is %s, and can never contain %s, which is %s",
 			w.quote(e.Left), describe(whole), w.quote(e.Right), describe(part)).Advice = conversionAdvice(due, part)
-	} else if whole.Kind&descendable == schema.KindObject {
+	case whole.Kind&descendable == schema.KindObject:
 		w.containedFields(whole, e.Right, part, w.quote(e.Left))
-	} else if whole.Kind&descendable == schema.KindList {
+	case whole.Kind&descendable == schema.KindList:
 		w.reportPartOfItem(e, due)
 	}
 }
