@@ -78,7 +78,7 @@ var coreFunctions = Builtins{
 	function("random", String, "A short word that is new at each call.", `let user = "user-{{random()}}"`),
 	function("env", Any, "An environment variable. Without a default, an unset one fails the run.", `let host = env("HOST", "localhost")`,
 		required("name", String), Param{Name: "default", Type: Any}),
-	function("fullUrl", String, "An address resolved against the base URL, else `start`.", `expect url == fullUrl("/cart")`,
+	function("fullUrl", String, "An address resolved against the base URL, else `start`.", `expect url == fullUrl("/")`,
 		required("address", String)),
 	function("all", ListOf(elementType), "Plain data about every match of a target.", `let links = all("nav a")`, required("target", Target)),
 	function("len", Number, "The number of characters, items or keys.", `expect len(texts of "li") == 3`,

@@ -23,6 +23,11 @@ const (
 //go:embed document.js
 var documentScript string
 
+// refuseClipboardReads gives Chromium's answer. Firefox would ask the person, and the page would wait for ever.
+const refuseClipboardReads = `for (const name of globalThis.Clipboard ? ['read', 'readText'] : []) {
+  Clipboard.prototype[name] = () => Promise.reject(new DOMException('Read permission denied.', 'NotAllowedError'));
+}`
+
 // preload is a script, and the call that added it.
 type preload struct {
 	engine.Preload
@@ -61,7 +66,7 @@ func newInstaller(isolated bool) *installer {
 	if isolated {
 		fmt.Fprintf(&in.body, "const enter =\n%s\nif (!enter(%s)) return;\n", documentScript, in.channel(isolatedChannel))
 	} else {
-		fmt.Fprintf(&in.body, "%s('');\n", in.channel(ownChannel))
+		fmt.Fprintf(&in.body, "%s('');\n%s\n", in.channel(ownChannel), refuseClipboardReads)
 	}
 	return in
 }
