@@ -133,7 +133,9 @@ func (f *Func) Bind(name string, value Code, source ir.Expr) {
 // needsAny reports whether the type that TypeScript infers could be too narrow for how the variable is used.
 func (f *Func) needsAny(name string, source ir.Expr) bool {
 	switch source := source.(type) {
-	case *ir.List, *ir.Object:
+	case *ir.List:
+		return len(source.Items) == 0 || f.locals.descended[name] || f.locals.compared[name]
+	case *ir.Object:
 		return f.locals.descended[name] || f.locals.compared[name]
 	case *ir.Literal:
 		return source.Value == nil || f.locals.compared[name]
