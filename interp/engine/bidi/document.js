@@ -31,7 +31,7 @@
   // Firefox begins a driver's drag, but then aims at the middle of each element, enters no frame, and never drops.
   /** @type {EventTarget | null} */
   let dragged = null;
-  /** @type {{target: Element, wantsDrop: boolean} | null} */
+  /** @type {{target: Element, effect: string} | null} */
   let over = null;
   let pointer = { clientX: 0, clientY: 0 };
   let swallowsRelease = false;
@@ -48,13 +48,13 @@
       const transfer = /** @type {DataTransfer} */ (event.dataTransfer);
       const items = [...transfer.types].filter((type) => type !== 'Files').map((type) => [type, transfer.getData(type)]);
       const isLast = event.cancelBubble || event.currentTarget === window;
-      if (isLast && !event.defaultPrevented) tell(`dragstart ${JSON.stringify(items)}`);
+      if (isLast && !event.defaultPrevented) tell(`dragstart ${JSON.stringify({ items, allowed: transfer.effectAllowed })}`);
     };
     for (const node of event.composedPath()) node.addEventListener('dragstart', read, { signal: listening.signal });
     setTimeout(() => listening.abort());
   });
   for (const type of ['dragenter', 'dragover', 'dragleave']) on(type, (event) => dragged && swallow(event));
-  on('pointerdown', () => (swallowsRelease = false));
+  for (const type of ['pointerdown', 'keydown']) on(type, () => (swallowsRelease = false));
   for (const type of ['pointerup', 'mouseup', 'click', 'drop', 'dragend']) {
     on(type, (/** @type {Event} */ event) => {
       if (!swallowsRelease) return;
@@ -63,22 +63,28 @@
     });
   }
 
-  /** Reports whether the page cancelled the event. @param {EventTarget} target @param {string} type @param {string} items */
-  function sendDrag(target, type, items, dropEffect = 'move') {
+  /**
+   * Gives the effect with which the page accepts the drag, or 'none'. It must cancel the event, and choose one that the source allows.
+   * @param {EventTarget} target @param {string} type @param {string} payload @param {string} [dropEffect]
+   */
+  function sendDrag(target, type, payload, dropEffect) {
+    const { items, allowed } = JSON.parse(payload);
+    const effects = ['move', 'copy', 'link'].filter((effect) => new RegExp(`all|uninitialized|${effect}`, 'i').test(allowed));
     const event = new DragEvent(type, { ...bubbling, ...pointer, dataTransfer: new DataTransfer() });
     const transfer = /** @type {DataTransfer} */ (event.dataTransfer);
-    for (const [kind, data] of JSON.parse(items)) transfer.setData(kind, data);
-    transfer.dropEffect = /** @type {DataTransfer['dropEffect']} */ (dropEffect);
-    return !standIn(target, event) && transfer.dropEffect !== 'none';
+    for (const [kind, data] of items) transfer.setData(kind, data);
+    transfer.effectAllowed = allowed;
+    transfer.dropEffect = /** @type {DataTransfer['dropEffect']} */ (dropEffect ?? effects[0] ?? 'none');
+    return !standIn(target, event) && effects.includes(transfer.dropEffect) ? transfer.dropEffect : 'none';
   }
 
   /**
    * Moves a drag to a point, or gives the window of the frame there, with the point in it.
-   * @param {string} items @param {number} clientX @param {number} clientY
+   * @param {string} payload @param {number} clientX @param {number} clientY
    */
-  function dragTo(items, clientX, clientY) {
+  function dragTo(payload, clientX, clientY) {
     pointer = { clientX, clientY };
-    if (dragged) sendDrag(dragged, 'drag', items);
+    if (dragged) sendDrag(dragged, 'drag', payload);
     let target = document.elementFromPoint(clientX, clientY);
     for (let outer = null; target && target !== outer;) {
       outer = target;
@@ -90,24 +96,27 @@
       return [target.contentWindow, clientX - left - target.clientLeft, clientY - top - target.clientTop];
     }
     if (target !== over?.target) {
-      if (target) sendDrag(target, 'dragenter', items);
-      drop(items, false);
+      if (target) sendDrag(target, 'dragenter', payload);
+      drop(payload, false);
     }
-    over = target && { target, wantsDrop: sendDrag(target, 'dragover', items) };
+    over = target && { target, effect: sendDrag(target, 'dragover', payload) };
     return null;
   }
 
-  /** Drops on what the drag is over if both want that, and else leaves it. @param {string} items @param {boolean} wanted */
-  function drop(items, wanted) {
-    const drops = wanted && over?.wantsDrop === true;
-    if (over) sendDrag(over.target, drops ? 'drop' : 'dragleave', items);
+  /**
+   * Drops on what the drag is over if both want that, and else leaves it. It gives the effect.
+   * @param {string} payload @param {boolean} wanted
+   */
+  function drop(payload, wanted) {
+    const effect = wanted && over ? over.effect : 'none';
+    if (over) sendDrag(over.target, effect === 'none' ? 'dragleave' : 'drop', payload, effect);
     over = null;
-    return drops;
+    return effect;
   }
 
-  /** @param {string} items @param {boolean} dropped */
-  function endDrag(items, dropped) {
-    if (dragged) sendDrag(dragged, 'dragend', items, dropped ? 'move' : 'none');
+  /** @param {string} payload @param {string} effect */
+  function endDrag(payload, effect) {
+    if (dragged) sendDrag(dragged, 'dragend', payload, effect);
     dragged = null;
   }
 

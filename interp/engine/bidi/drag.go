@@ -62,7 +62,8 @@ func (t *tab) release(button engine.Button, drops bool) engine.Wait {
 			dropped, err = drag.target.standIn(ctx, "drop", drag.dragged, drops)
 		}
 		if drag.source != nil {
-			_, _ = drag.source.standIn(ctx, "endDrag", drag.dragged, decode[bool](dropped.Value)) // The drop may have taken its document away.
+			effect := cmp.Or(decode[string](dropped.Value), "none")
+			_, _ = drag.source.standIn(ctx, "endDrag", drag.dragged, effect) // The drop may have taken its document away.
 		}
 		return cmp.Or(t.perform(actionList{{"mouse": {"type": "pointerUp", "button": buttonNumbers[button]}}})(ctx), err)
 	}
