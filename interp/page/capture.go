@@ -169,7 +169,10 @@ func (s *Screen) areaOf(ctx context.Context, target locator.Locator) (Area, erro
 			return Area{}, err
 		}
 	}
-	return area, nil
+	if len(way.through) > 0 {
+		err = way.world.callScript(ctx, script, "untilPainted", nil)
+	}
+	return area, err
 }
 
 // Paper says how to print. Lengths are in centimetres.

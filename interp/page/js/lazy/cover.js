@@ -8,6 +8,7 @@ const MASK = { filter: 'contrast(0)', backgroundColor: '#000', boxShadow: 'inset
 const MARK = { outlineStyle: 'solid', outlineColor: '#e4002b', outlineWidth: '3px', outlineOffset: '2px' };
 const LEFT_OUT = { visibility: 'hidden', opacity: 0 };
 const HIGHLIGHT = 'seq-secret';
+const LONGEST_PAINT_MS = 2000;
 /** A field that holds this much of the start of a secret gives it away. */
 const TELLING_START = 4;
 /** A text of fewer characters turns up by chance in others. */
@@ -161,6 +162,14 @@ export function showTarget(links, single) {
   if (!elements?.length || !isVisible(elements[0])) return seen;
   const { x, y, width, height } = bringIntoView(elements[0]);
   return { ...seen, area: { x, y, width, height } };
+}
+
+/** Another site's frame draws nothing while it is out of view, and a picture does not wait for it to begin. */
+export function untilPainted() {
+  return new Promise((resolve) => {
+    setTimeout(resolve, LONGEST_PAINT_MS);
+    requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(() => resolve(undefined))));
+  });
 }
 
 /** Carries an area of a frame's view out into this document's. @param {number} number @param {{X: number, Y: number, Width: number, Height: number}} area */
