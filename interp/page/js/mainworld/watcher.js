@@ -30,6 +30,8 @@
   const MICROTASK_TURNS = 24;
   /** A rejection is told in a task of its own, which other jobs may overtake by this much. */
   const REJECTION_LAG_MS = 30;
+  /** The code that takes a request's answer runs unseen, and may reject so long after it. */
+  const ANSWER_LAG_MS = 1000;
   const INPUT_EVENTS = [
     'pointerover', 'mouseover', 'pointermove', 'mousemove', 'pointerdown', 'mousedown', 'touchstart', 'pointerup', 'mouseup', 'touchend',
     'click', 'auxclick', 'dblclick', 'contextmenu', 'wheel', 'drop', 'keydown', 'keypress', 'beforeinput', 'keyup',
@@ -90,6 +92,8 @@
   let handedOff = false;
   /** When an action's work last ran, and whose it was; and when other work last did. */
   let [actionRanAt, actionThatRan, otherRanAt] = [-Infinity, 0, -Infinity];
+  /** When an action's request was last answered, and whose it was. */
+  let [answeredAt, actionAnswered] = [-Infinity, 0];
   /** When input last came, and when owed work last ended that was no turn of a loop. */
   let [inputAt, workEndedAt] = [-Infinity, -Infinity];
 
@@ -100,6 +104,10 @@
     } else if (job.event) {
       actionRanAt = timeOf(bus);
       actionThatRan = job.action;
+      if (job.type === 'request') {
+        answeredAt = actionRanAt;
+        actionAnswered = job.action;
+      }
     }
   }
 
@@ -446,8 +454,10 @@
   }
 
   function guessWhoRejected() {
-    const recently = timeOf(bus) - REJECTION_LAG_MS;
+    const now = timeOf(bus);
+    const recently = now - REJECTION_LAG_MS;
     if (actionRanAt > recently) return `${actionThatRan}?`;
+    if (answeredAt > otherRanAt && answeredAt > now - ANSWER_LAG_MS) return `${actionAnswered}?`;
     return otherRanAt > recently ? '0?' : '';
   }
 
