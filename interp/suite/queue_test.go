@@ -18,3 +18,23 @@ func TestALaterRunOvertakesOneThatWaitsForALock(t *testing.T) {
 	want(second)
 	want(nil)
 }
+
+func TestHoldersOfALockStayInOneShard(t *testing.T) {
+	cases := []*Case{
+		{ID: "1", locks: []string{"a"}},
+		{ID: "2"},
+		{ID: "3", locks: []string{"b"}},
+		{ID: "4", locks: []string{"b", "a"}},
+		{ID: "5", locks: []string{"c"}},
+	}
+	for index, want := range []string{"134", "2", "5"} {
+		shard := Shard{Index: index + 1, Total: 3}
+		got := ""
+		for _, c := range shard.Take(cases, nil) {
+			got += c.ID
+		}
+		if got != want {
+			t.Errorf("shard %d has %s, want %s", shard.Index, got, want)
+		}
+	}
+}
