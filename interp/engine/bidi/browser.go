@@ -15,7 +15,6 @@ import (
 	"seq/interp/engine"
 	"seq/interp/engine/internal/link"
 	"seq/interp/internal/bounded"
-	"seq/interp/internal/process"
 )
 
 // The optional parts of an engine that Firefox has.
@@ -43,17 +42,12 @@ type params = map[string]any
 
 // Browser is a link to one Firefox. Package engine describes its methods, and those of its parts.
 type Browser struct {
-	conn     *link.Conn
+	link.Browser
 	scope    link.Scope
 	handlers map[string]handler
 	version  string
 	// idleTab is the one that Firefox starts with. It shares its process with all the others.
 	idleTab engine.FrameID
-	// process is nil for a browser that was connected to.
-	process      *process.Process
-	keepsProfile bool
-	closing      sync.Once
-	closeErr     error
 	// early holds the events of a tab or a frame that Firefox has not told of yet. Only the read loop uses it.
 	early []link.Message
 
@@ -106,7 +100,7 @@ func newBrowser(transport engine.Transport) *Browser {
 		"network.authRequired":                on((*frame).onChallenge),
 		"script.message":                      on((*frame).onMessage),
 	}}
-	b.conn = link.New(transport, link.Protocol{OnEvent: b.onEvent, Refusal: refusalOf})
+	b.Link = link.New(transport, link.Protocol{OnEvent: b.onEvent, Refusal: refusalOf})
 	return b
 }
 
@@ -127,7 +121,7 @@ func (b *Browser) begin(ctx context.Context, version string) error {
 }
 
 func (b *Browser) send(method string, with params) *link.Call {
-	return b.conn.Send(&b.scope, method, with)
+	return b.Link.Send(&b.scope, method, with)
 }
 
 // locked runs use with the browser's state held still.
@@ -184,33 +178,6 @@ func (b *Browser) Version(ctx context.Context) (string, error) {
 	return b.version, err
 }
 
-// IsShared reports whether the browser was connected to.
-func (b *Browser) IsShared() bool { return b.process == nil }
-
-// Lost is closed when the link has ended.
-func (b *Browser) Lost() <-chan struct{} { return b.conn.Lost() }
-
-// Err says why the link has ended, or is nil.
-func (b *Browser) Err() error { return b.conn.Err() }
-
-// Executable is the program of a browser that was launched.
-func (b *Browser) Executable() string { return b.process.Executable() }
-
-// Close ends the link, and a browser that was launched.
-func (b *Browser) Close() error {
-	b.closing.Do(func() {
-		if b.keepsProfile {
-			b.quitInOrder()
-		}
-		b.conn.Close()
-		if b.process != nil {
-			b.closeErr = b.process.Kill()
-		}
-	})
-	return b.closeErr
-}
-
-// quitInOrder gives the browser time to write its cookies and storage to the profile.
 func (b *Browser) quitInOrder() {
 	const patience = 30 * time.Second
 	if b.Err() != nil {
@@ -218,7 +185,7 @@ func (b *Browser) quitInOrder() {
 	}
 	b.send("browser.close", params{})
 	select {
-	case <-b.process.Exited():
+	case <-b.Process.Exited():
 	case <-time.After(patience):
 	}
 }

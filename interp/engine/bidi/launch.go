@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -75,7 +74,10 @@ func linkTo(ctx context.Context, started *process.Process, found <-chan string, 
 		transport = options.Wrap(transport)
 	}
 	b := newBrowser(transport)
-	b.process, b.keepsProfile = started, options.Profile != ""
+	b.Process = started
+	if options.Profile != "" {
+		b.Quit = b.quitInOrder
+	}
 	wanted := params{"unhandledPromptBehavior": PromptBehavior()}
 	if options.Proxy != "" {
 		wanted["proxy"] = proxyOf(options.Proxy)
@@ -88,7 +90,7 @@ func linkTo(ctx context.Context, started *process.Process, found <-chan string, 
 		err = b.begin(ctx, session.Capabilities.BrowserVersion)
 	}
 	if err != nil {
-		b.conn.Close()
+		b.Link.Close()
 		return nil, err
 	}
 	return b, nil
@@ -162,15 +164,7 @@ func Connect(ctx context.Context, address, version string, header http.Header) (
 		if err = b.begin(ctx, version); err == nil {
 			return b, nil
 		}
-		b.conn.Close()
+		b.Link.Close()
 	}
-	if errors.Is(ctx.Err(), context.Canceled) {
-		return nil, engine.ContextFault(ctx)
-	}
-	// The rest of the address may hold a token.
-	if parsed, bad := url.Parse(address); bad == nil && parsed.Host != "" {
-		address = parsed.Scheme + "://" + parsed.Host
-	}
-	return nil, fault.New(fault.NoBrowser, "no Firefox answers at %s: %w", address, err).
-		WithNext("See that the session's webSocketUrl can be reached from this machine.")
+	return nil, link.Unanswered(ctx, "Firefox", address, err, "See that the session's webSocketUrl can be reached from this machine.")
 }

@@ -131,7 +131,7 @@ func (c *userContext) removeScript(ctx context.Context, p *preload) engine.Chang
 func (f *frame) install(in *installer, isolated bool) *link.Call {
 	request := in.function()
 	request["target"], request["awaitPromise"] = f.target(isolated), false
-	return f.tab.browser.conn.Send(&f.tab.scope, "script.callFunction", request)
+	return f.tab.browser.Link.Send(&f.tab.scope, "script.callFunction", request)
 }
 
 // MakeWorld is needed where Firefox gives a frame's first blank window to the next document, which then gets no preload.
@@ -213,7 +213,7 @@ func (f *frame) drop(w *world) {
 		}
 	})
 	f.tab.emit(engine.WorldDestroyed{World: w})
-	f.tab.browser.conn.End(&w.scope, engine.ErrReplaced)
+	f.tab.browser.Link.End(&w.scope, engine.ErrReplaced)
 }
 
 func (f *frame) worldOf(realm string) engine.World {

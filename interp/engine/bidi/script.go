@@ -43,7 +43,7 @@ func (f *frame) target(isolated bool) params {
 // callInSandbox calls a function in whichever document the frame has.
 func (f *frame) callInSandbox(source string, args ...any) *link.Call {
 	request := params{"functionDeclaration": source, "arguments": localValues(args), "target": f.target(true), "awaitPromise": true}
-	return f.tab.browser.conn.Send(&f.tab.scope, "script.callFunction", request)
+	return f.tab.browser.Link.Send(&f.tab.scope, "script.callFunction", request)
 }
 
 // staleSign is thrown by a call that has reached another document than its own.
@@ -67,7 +67,7 @@ func (w *world) request(function engine.Function, nodes []engine.NodeID) params 
 }
 
 func (w *world) send(method string, request params) *link.Call {
-	return w.frame.tab.browser.conn.Send(&w.scope, method, request)
+	return w.frame.tab.browser.Link.Send(&w.scope, method, request)
 }
 
 // outcome is resultOf that also lets go of a world which has turned out to be gone.
@@ -184,9 +184,9 @@ func (t *tab) Evaluate(ctx context.Context, script engine.Script) (engine.Value,
 	}
 	if script.Gesture {
 		// Firefox gives a gesture only to a world whose last script had none.
-		t.browser.conn.Send(scope, "script.evaluate", params{"expression": "0", "awaitPromise": false, "target": request["target"]})
+		t.browser.Link.Send(scope, "script.evaluate", params{"expression": "0", "awaitPromise": false, "target": request["target"]})
 	}
-	result, err := resultOf(ctx, t.browser.conn.Send(scope, "script.evaluate", request))
+	result, err := resultOf(ctx, t.browser.Link.Send(scope, "script.evaluate", request))
 	if err != nil || script.Discard {
 		return engine.Value{}, err
 	}

@@ -124,7 +124,7 @@ func (b *Browser) forget(isGone func(*frame) bool, reason error) {
 func (f *frame) endWorlds(reason error) {
 	for _, w := range []*world{f.isolated, f.own} {
 		if w != nil {
-			f.tab.browser.conn.End(&w.scope, reason)
+			f.tab.browser.Link.End(&w.scope, reason)
 		}
 	}
 }
@@ -132,7 +132,7 @@ func (f *frame) endWorlds(reason error) {
 // end fails all the tab's calls, now and later.
 func (t *tab) end(reason error) {
 	t.emit(engine.TabEnded{Reason: reason})
-	t.browser.conn.End(&t.scope, reason)
+	t.browser.Link.End(&t.scope, reason)
 	t.browser.locked(func() { t.ended = reason })
 	for _, f := range t.frames() {
 		t.browser.locked(func() { f.endWorlds(reason) })
@@ -160,7 +160,7 @@ func (t *tab) emit(events ...engine.Event) {
 // send sends a command about the top page.
 func (t *tab) send(method string, with params) *link.Call {
 	with["context"] = t.main.id
-	return t.browser.conn.Send(&t.scope, method, with)
+	return t.browser.Link.Send(&t.scope, method, with)
 }
 
 func (t *tab) ID() string { return string(t.main.id) }

@@ -14,7 +14,7 @@ import (
 
 	"seq/interp/engine"
 	"seq/interp/engine/cdp/internal/wire"
-	"seq/interp/internal/process"
+	"seq/interp/engine/internal/link"
 )
 
 // The optional parts of an engine, all of which Chromium has.
@@ -45,12 +45,8 @@ var (
 
 // Browser is a link to one Chromium. Package engine describes its methods, and those of its parts.
 type Browser struct {
+	link.Browser
 	conn *wire.Conn
-	// process is nil for a browser that was connected to.
-	process      *process.Process
-	keepsProfile bool
-	closing      sync.Once
-	closeErr     error
 
 	mu       sync.Mutex
 	contexts map[proto.BrowserBrowserContextID]*browserContext
@@ -62,8 +58,10 @@ type Browser struct {
 }
 
 func newBrowser(transport engine.Transport) *Browser {
+	conn := wire.NewConn(transport)
 	return &Browser{
-		conn:      wire.NewConn(transport),
+		Browser:   link.Browser{Link: conn.Conn},
+		conn:      conn,
 		contexts:  map[proto.BrowserBrowserContextID]*browserContext{},
 		tabs:      map[proto.TargetTargetID]*tab{},
 		attaching: map[proto.TargetTargetID]*browserContext{},
@@ -89,20 +87,20 @@ func autoAttach(targetTypes ...string) proto.TargetSetAutoAttach {
 }
 
 func (b *Browser) onAttached(event proto.TargetAttachedToTarget) {
-	link := b.conn.Session(string(event.SessionID))
+	target := b.conn.Session(string(event.SessionID))
 	info := event.TargetInfo
 	if info != nil && (info.Type == sharedWorker || info.Type == serviceWorker) {
-		if !b.onWorkerAttached(link, info) {
-			b.release(link)
+		if !b.onWorkerAttached(target, info) {
+			b.release(target)
 		}
 		return
 	}
 	owner, opener := b.ownerOf(info)
 	if owner == nil {
-		b.release(link)
+		b.release(target)
 		return
 	}
-	t := newTab(owner, link, info, opener != nil)
+	t := newTab(owner, target, info, opener != nil)
 	b.mu.Lock()
 	b.tabs[t.id] = t
 	b.mu.Unlock()
@@ -116,9 +114,9 @@ func (b *Browser) onAttached(event proto.TargetAttachedToTarget) {
 }
 
 // release lets a target run without us.
-func (b *Browser) release(link *wire.Session) {
-	link.Send(proto.RuntimeRunIfWaitingForDebugger{})
-	b.conn.Root().Send(proto.TargetDetachFromTarget{SessionID: link.ID()})
+func (b *Browser) release(target *wire.Session) {
+	target.Send(proto.RuntimeRunIfWaitingForDebugger{})
+	b.conn.Root().Send(proto.TargetDetachFromTarget{SessionID: target.ID()})
 }
 
 // ownerOf returns the context that a new tab belongs to, or nil if the tab is not ours to drive.
@@ -195,33 +193,6 @@ func (b *Browser) OpenTabs(ctx context.Context) ([]engine.OpenTab, error) {
 	return tabs, nil
 }
 
-// IsShared reports whether the browser was connected to.
-func (b *Browser) IsShared() bool { return b.process == nil }
-
-// Lost is closed when the link has ended.
-func (b *Browser) Lost() <-chan struct{} { return b.conn.Lost() }
-
-// Err says why the link has ended, or is nil.
-func (b *Browser) Err() error { return b.conn.Err() }
-
-// Executable is the program of a browser that was launched.
-func (b *Browser) Executable() string { return b.process.Executable() }
-
-// Close ends the link, and a browser that was launched.
-func (b *Browser) Close() error {
-	b.closing.Do(func() {
-		if b.keepsProfile {
-			b.quitInOrder()
-		}
-		b.conn.Close()
-		if b.process != nil {
-			b.closeErr = b.process.Kill()
-		}
-	})
-	return b.closeErr
-}
-
-// quitInOrder gives the browser time to write its cookies and storage to the profile.
 func (b *Browser) quitInOrder() {
 	const patience = 10 * time.Second
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
@@ -230,7 +201,7 @@ func (b *Browser) quitInOrder() {
 		return
 	}
 	select {
-	case <-b.process.Exited():
+	case <-b.Process.Exited():
 	case <-ctx.Done():
 	}
 }

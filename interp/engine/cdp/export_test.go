@@ -10,10 +10,10 @@ import (
 var Switches = switches
 
 // PID is the id of a launched browser's process.
-func (b *Browser) PID() int { return b.process.PID() }
+func (b *Browser) PID() int { return b.Process.PID() }
 
 // Scratch is the temporary folder of a launched browser.
-func (b *Browser) Scratch() string { return b.process.Scratch() }
+func (b *Browser) Scratch() string { return b.Process.Scratch() }
 
 func (b *Browser) tabWithID(id string) *tab {
 	b.mu.Lock()

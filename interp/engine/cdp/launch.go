@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,6 +13,7 @@ import (
 
 	"seq/interp/engine"
 	"seq/interp/engine/cdp/internal/wire"
+	"seq/interp/engine/internal/link"
 	"seq/interp/fault"
 	"seq/interp/internal/process"
 )
@@ -71,7 +71,10 @@ func launchWithin(ctx context.Context, options engine.LaunchOptions, candidatesL
 		transport = options.Wrap(transport)
 	}
 	b := newBrowser(transport)
-	b.process, b.keepsProfile = started, options.Profile != ""
+	b.Process = started
+	if options.Profile != "" {
+		b.Quit = b.quitInOrder
+	}
 	if err := b.watchTargets(ctx); err != nil {
 		_ = b.Close() // The failure to start is the one to report.
 		return nil, startFailure(options, err, started.Output())
@@ -181,13 +184,5 @@ func Connect(ctx context.Context, address string, header http.Header) (*Browser,
 		}
 		b.conn.Close()
 	}
-	if errors.Is(ctx.Err(), context.Canceled) {
-		return nil, engine.ContextFault(ctx)
-	}
-	// The rest of the address may hold a token.
-	if parsed, bad := url.Parse(address); bad == nil && parsed.Host != "" {
-		address = parsed.Scheme + "://" + parsed.Host
-	}
-	return nil, fault.New(fault.NoBrowser, "no browser answers at %s: %w", address, err).
-		WithNext("Start one with --remote-debugging-port, and give the address that it prints.")
+	return nil, link.Unanswered(ctx, "browser", address, err, "Start one with --remote-debugging-port, and give the address that it prints.")
 }
