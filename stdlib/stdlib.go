@@ -7,9 +7,9 @@ import (
 
 	"seq/interp"
 	"seq/lang/schema"
-	"seq/stdlib/devharness"
 	"seq/stdlib/internal/control"
 	"seq/stdlib/internal/debugger"
+	"seq/stdlib/internal/devharness"
 	"seq/stdlib/internal/emulate"
 	"seq/stdlib/internal/input"
 	"seq/stdlib/internal/inspect"

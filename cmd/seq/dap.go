@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"seq/interp/live/names"
+	"seq/interp/live"
 	"seq/interp/report"
 	"seq/interp/suite"
 	"seq/interp/suite/batch"
@@ -66,7 +66,7 @@ func prepareLaunch(launch dap.Launch, out io.Writer) (*dap.Program, error) {
 
 func requestOf(launch dap.Launch) (batch.Request, error) {
 	choice := suite.Choice{Vars: map[string]string{}, FirstProject: launch.IDs == nil}
-	choice.Overrides.Names = names.Read
+	choice.Overrides.Names = live.ReadNames
 	if launch.Name != "" {
 		choice.Names = []string{launch.Name}
 	}

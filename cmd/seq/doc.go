@@ -11,9 +11,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp/fault"
-	"seq/lang/convert/chromerecorder"
+	"seq/lang/convert"
 	"seq/lang/convert/devharness"
-	"seq/lang/convert/playwright"
 	"seq/lang/diag"
 	"seq/lang/manual"
 	"seq/lang/workspace"
@@ -39,7 +38,7 @@ func newDocCommand() command {
 }
 
 func theManual() *manual.Manual {
-	codes := slices.Concat(workspace.Explanations(), chromerecorder.Explanations(), playwright.Explanations())
+	codes := slices.Concat(workspace.Explanations(), convert.Explanations())
 	slices.SortStableFunc(codes, func(a, b diag.Explanation) int { return cmp.Compare(a.Code, b.Code) })
 	codes = slices.CompactFunc(codes, func(a, b diag.Explanation) bool { return a.Code == b.Code })
 	return &manual.Manual{Registry: stdlib.Schemas(), Diagnostics: codes, Failures: fault.Explanations()}

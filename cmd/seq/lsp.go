@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp"
-	"seq/interp/live/names"
+	"seq/interp/live"
 	"seq/interp/suite"
 	"seq/interp/suite/batch"
 	"seq/lang/diag"
@@ -109,7 +109,7 @@ func (l *lensRunner) swap(next *batch.Runner) (before *batch.Runner) {
 }
 
 func (l *lensRunner) run(ctx context.Context, loader *workspace.Loader, path, name string) (string, []diag.Diagnostic, error) {
-	request := batch.Request{Choice: suite.Choice{Names: []string{name}, FirstProject: true, Overrides: interp.Settings{Names: names.Read}}}
+	request := batch.Request{Choice: suite.Choice{Names: []string{name}, FirstProject: true, Overrides: interp.Settings{Names: live.ReadNames}}}
 	plan, err := request.PrepareFile(loader, path)
 	if mistakes, ok := errors.AsType[*batch.CheckError](err); ok {
 		err = fmt.Errorf("%w, first %s", err, mistakes.Diagnostics[0])

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"seq/interp/fault"
-	"seq/interp/live/names"
+	"seq/interp/live"
 	"seq/interp/report"
 	"seq/interp/suite"
 	"seq/interp/suite/batch"
@@ -96,7 +96,7 @@ func (r *runFlags) request(args []string) (batch.Request, error) {
 		return batch.Request{}, errors.New("--events goes with neither --json nor --pause-on-failure")
 	}
 	if r.names {
-		r.setting.settings.Names = names.Read
+		r.setting.settings.Names = live.ReadNames
 	}
 	request, err := r.choosing.parse(args)
 	if err == nil {

@@ -9,7 +9,7 @@ import (
 	"seq/interp/engine/cdp"
 	"seq/interp/fault"
 	"seq/interp/page"
-	"seq/interp/pool/webdriver"
+	"seq/interp/pool/internal/webdriver"
 )
 
 // This file is where an engine is chosen.

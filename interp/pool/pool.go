@@ -12,7 +12,7 @@ import (
 	"seq/interp/engine"
 	"seq/interp/fault"
 	"seq/interp/page"
-	"seq/interp/pool/webdriver"
+	"seq/interp/pool/internal/webdriver"
 )
 
 // Options says where browsers come from. The zero value launches one, headless.

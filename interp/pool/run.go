@@ -14,7 +14,7 @@ import (
 	"seq/interp/engine"
 	"seq/interp/fault"
 	"seq/interp/page"
-	"seq/interp/pool/lease"
+	"seq/interp/pool/internal/lease"
 	"seq/lang/schema"
 )
 

@@ -11,7 +11,7 @@ import (
 	"seq/interp/engine/cdp"
 	"seq/interp/fault"
 	"seq/interp/page"
-	"seq/interp/pool/lease"
+	"seq/interp/pool/internal/lease"
 )
 
 // AutoConnect is the Options.Connect that means the one running browser that has remote debugging on.

@@ -1,7 +1,7 @@
 package convert
 
 import (
-	"seq/lang/convert/chromerecorder"
+	"seq/lang/convert/internal/chromerecorder"
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/diag"
 )

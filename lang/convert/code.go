@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"seq/lang/convert/internal/jsgen"
-	"seq/lang/convert/puppeteer"
+	"seq/lang/convert/internal/puppeteer"
 	"seq/lang/diag"
 	"seq/lang/ir"
 )

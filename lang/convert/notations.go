@@ -1,7 +1,9 @@
 package convert
 
 import (
-	"seq/lang/convert/chromerecorder"
+	"slices"
+
+	"seq/lang/convert/internal/chromerecorder"
 	"seq/lang/convert/playwright"
 	"seq/lang/diag"
 )
@@ -47,4 +49,9 @@ func Formats() []string {
 		names = append(names, row.name)
 	}
 	return names
+}
+
+// Explanations says what each diagnostic of an import means.
+func Explanations() []diag.Explanation {
+	return slices.Concat(chromerecorder.Explanations(), playwright.Explanations())
 }

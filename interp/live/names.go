@@ -1,5 +1,4 @@
-// Package names reads the names that locators could use in a page, for completion in an editor.
-package names
+package live
 
 import (
 	"context"
@@ -9,8 +8,8 @@ import (
 	"seq/lang/pagenames"
 )
 
-// Read is the interp.NameReader for a browser's tab and its frames.
-func Read(ctx context.Context, shown interp.Page) (pagenames.Names, error) {
+// ReadNames is the interp.NameReader for a tab: the names that locators could use in it and its frames, for completion in an editor.
+func ReadNames(ctx context.Context, shown interp.Page) (pagenames.Names, error) {
 	tab, err := page.TabOf(shown, nil)
 	if err != nil {
 		return nil, err

@@ -6,7 +6,7 @@ import puppeteer from 'puppeteer-core';
 import {
   absolute, current, deferTeardowns, eventually, failWith, masked, pageKey, refuseIfUnchecked, resetState, runDeferredTeardowns,
   runTeardowns, settings, take, unsupported, vars, within,
-} from '../../internal/jsgen/support/index.js';
+} from '../../jsgen/support/index.js';
 import { refuseIfBlocked, settle, watch } from './events.js';
 
 // A test: its browsers and tabs, and what it must do when it ends.

@@ -43,7 +43,7 @@ func outcomes(t *testing.T, plan *convert.Plan, baseURL string) (passed map[stri
 			all.WriteString("import './" + filepath.Base(path) + "';\n")
 		}
 	}
-	packages, _ := filepath.Abs("../../../.ci/node_modules")
+	packages, _ := filepath.Abs("../../../../.ci/node_modules")
 	err = fileio.WriteAtomic(filepath.Join(out, "all.mjs"), []byte(all.String()))
 	err = errors.Join(err, os.Symlink(packages, filepath.Join(out, "node_modules")))
 	if err != nil {
@@ -65,12 +65,12 @@ func outcomes(t *testing.T, plan *convert.Plan, baseURL string) (passed map[stri
 
 func TestLanguageCasesGiveTheirVerdicts(t *testing.T) {
 	var wants map[string]struct{ Status, NeverShows string }
-	data, err := os.ReadFile("../../../testdata/language/want.json")
+	data, err := os.ReadFile("../../../../testdata/language/want.json")
 	err = errors.Join(err, json.Unmarshal(data, &wants))
 	if err != nil {
 		t.Fatal(err)
 	}
-	passed, said := outcomes(t, plan(t, "../../../testdata/language", false), pagetest.NewSite(t, "../../../testdata/site").URL)
+	passed, said := outcomes(t, plan(t, "../../../../testdata/language", false), pagetest.NewSite(t, "../../../../testdata/site").URL)
 	for name, want := range wants {
 		got, ran := passed[name]
 		if !ran || got != (want.Status != "failed") || want.NeverShows != "" && strings.Contains(said, want.NeverShows) {
@@ -85,7 +85,7 @@ func TestLanguageCasesGiveTheirVerdicts(t *testing.T) {
 func TestExamplesPass(t *testing.T) {
 	site := httptest.NewServer(shop.Handler())
 	defer site.Close()
-	_, said := outcomes(t, plan(t, "../../../examples", false), site.URL)
+	_, said := outcomes(t, plan(t, "../../../../examples", false), site.URL)
 	if strings.Contains(said, "not ok") || strings.Contains(said, "teardown failed") {
 		t.Error(said)
 	}

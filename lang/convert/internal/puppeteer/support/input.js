@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import {
   absolute, collapsed, eventually, failWith, patience, pause, siteOrigin, timeLimit, withPatience,
-} from '../../internal/jsgen/support/index.js';
+} from '../../jsgen/support/index.js';
 import { act, addHeaders, look, settle } from './events.js';
 import { elementOf, readOf } from './look.js';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import {
   asData, asScript, eventually, failWith, holdsFor, keepElement, patience, readRecord, settings, waitUntil, withHoles,
-} from '../../internal/jsgen/support/index.js';
+} from '../../jsgen/support/index.js';
 import { look } from './events.js';
 import { inPage } from './inpage.js';
 

@@ -1,4 +1,4 @@
-import { isOneSlip, MESSAGE_ROLES, NAMED_BY_CONTENT, pageSight } from '../../internal/jsgen/support/index.js';
+import { isOneSlip, MESSAGE_ROLES, NAMED_BY_CONTENT, pageSight } from '../../jsgen/support/index.js';
 
 // These functions run in the page, and find elements as Playwright's locators do.
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"seq/lang/convert/chromerecorder"
+	"seq/lang/convert/internal/chromerecorder"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/stdlib"

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
   absolute, addressTest, decodeText, failWith, followRedirects, lowerCased, outgoing, pause, payloadOf, replyOf, sendFromPage, take,
-} from '../../internal/jsgen/support/index.js';
+} from '../../jsgen/support/index.js';
 import { clicks, run } from './run.js';
 
 /** @typedef {import('puppeteer-core').Page} Page */
