@@ -26,7 +26,8 @@ export function accessibleName(el, withHidden = false) {
 function computeName(el, withHidden = false) {
   const role = roleOf(el);
   if (roleHas(role, 'nameless')) return '';
-  return inOneLookup(() => collapseSpace(plainName(el, role) || textAlternative(el, { target: el, seen: new Set(), withHidden, via: 'content' })));
+  return inOneLookup(() =>
+    collapseSpace(plainName(el, role) || textAlternative(el, { target: el, seen: new Set(), withHidden, via: 'content' })));
 }
 
 /** The name in the case in which it is drawn, which is how the browser tells it. @param {Element} el @param {boolean} [withHidden] */
@@ -46,9 +47,15 @@ export function nameTest(match, withHidden) {
   };
 }
 
-/** The name of a button, link or cell that has only its own text to be named by, as most have; else ''. @param {Element} el @param {string} role */
+/**
+ * The name of a button, link or cell that has only its own text to be named by, as most have; else ''.
+ * @param {Element} el
+ * @param {string} role
+ */
 function plainName(el, role) {
-  const isPlainKind = el instanceof HTMLButtonElement ? labelsOf(el).length === 0 : el instanceof HTMLAnchorElement || el instanceof HTMLTableCellElement;
+  const isPlainKind = el instanceof HTMLButtonElement
+    ? labelsOf(el).length === 0
+    : el instanceof HTMLAnchorElement || el instanceof HTMLTableCellElement;
   if (!isPlainKind || !roleHas(role, 'namedByContent') || el.firstElementChild) return '';
   if (el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby') || el.hasAttribute('aria-owns')) return '';
   const [before, after] = generatedStylesOf(el);
@@ -81,7 +88,12 @@ function unhiddenText(el, walk) {
   return composedChildren(el).map((child) => (child instanceof Element ? childText(child, walk) : '')).join('');
 }
 
-/** The text of a label, which counts in full if the label itself is hidden. @param {Element} label @param {NameWalk} walk @param {NameWalk['via']} via */
+/**
+ * The text of a label, which counts in full if the label itself is hidden.
+ * @param {Element} label
+ * @param {NameWalk} walk
+ * @param {NameWalk['via']} via
+ */
 function referencedText(label, walk, via) {
   const withHidden = walk.withHidden || isAriaHidden(label);
   return textAlternative(label, { ...walk, withHidden, via: walk.via === 'labelledby' ? walk.via : via });
@@ -93,7 +105,13 @@ function takesContent(el, role, walk) {
   return el !== walk.target && (role === '' || roleHas(role, 'lendsContent'));
 }
 
-/** What a control shows when it stands inside another's label; null if el is no such control. @param {Element} el @param {string} role @param {NameWalk} walk @returns {string | null} */
+/**
+ * What a control shows when it stands inside another's label; null if el is no such control.
+ * @param {Element} el
+ * @param {string} role
+ * @param {NameWalk} walk
+ * @returns {string | null}
+ */
 function embeddedValue(el, role, walk) {
   if (el instanceof HTMLInputElement && el.type === 'password') return ''; // Names end up in reports.
   if (role === 'textbox' || role === 'searchbox') {
@@ -118,7 +136,12 @@ function chosenOptionsOf(list) {
   return [list, ...referencedBy(list, 'aria-owns')].flatMap((owner) => [...selectNative(owner, '[role=option][aria-selected=true]')]);
 }
 
-/** The name that HTML or SVG gives el; null if its content and title are to be tried. @param {Element} el @param {NameWalk} walk @returns {string | null} */
+/**
+ * The name that HTML or SVG gives el; null if its content and title are to be tried.
+ * @param {Element} el
+ * @param {NameWalk} walk
+ * @returns {string | null}
+ */
 function nativeName(el, walk) {
   switch (tagOf(el)) {
     case 'input': case 'textarea': case 'select': return fieldName(el, walk);

@@ -17,7 +17,8 @@ export function badCSS(selector, why) {
 
 /** @param {string} text */
 export function unescapeCSS(text) {
-  return text.replace(/\\(?:([\da-f]{1,6})\s?|(.))/gis, (_, hex, char) => char ?? String.fromCodePoint(Math.min(parseInt(hex, 16), 0x10ffff)));
+  return text.replace(/\\(?:([\da-f]{1,6})\s?|(.))/gis, (_, hex, char) =>
+    char ?? String.fromCodePoint(Math.min(parseInt(hex, 16), 0x10ffff)));
 }
 
 /** Every match of a plain string target. @param {string} selector */
@@ -128,7 +129,13 @@ function parseCompound(pieces, combinator, source) {
   return { combinator, native, tests, namesScope: pieces.includes(':scope'), byLayout };
 }
 
-/** The test for a pseudo-class that we answer ourselves, else null. @param {string} name @param {string | null} argument @param {string} source @returns {ElementTest | null} */
+/**
+ * The test for a pseudo-class that we answer ourselves, else null.
+ * @param {string} name
+ * @param {string | null} argument
+ * @param {string} source
+ * @returns {ElementTest | null}
+ */
 function pseudoClassTest(name, argument, source) {
   if (name === ':visible') return isVisible;
   if (name === ':scope') return (el, scope) => el === scopeElementOf(scope);
@@ -178,13 +185,21 @@ export function scopeElementOf(scope) {
   return scope instanceof Element ? scope : prop(document, 'documentElement');
 }
 
-/** Whether el matches the compounds up to index. Only :scope reaches the scope, and nothing reaches above it. @param {Element} el @param {Compound[]} complex @param {number} index @param {ParentNode} scope @returns {boolean} */
+/**
+ * Whether el matches the compounds up to index. Only :scope reaches the scope, and nothing reaches above it.
+ * @param {Element} el
+ * @param {Compound[]} complex
+ * @param {number} index
+ * @param {ParentNode} scope
+ * @returns {boolean}
+ */
 function matchesComplex(el, complex, index, scope) {
   const { native, tests, combinator, namesScope } = complex[index];
   if ((el === scope && !namesScope) || !matchesNative(el, native)) return false;
   if (index > 0) {
     const sideways = combinator === '+' || combinator === '~';
-    const step = (/** @type {Element} */ from) => (from === scope ? null : sideways ? prop(from, 'previousElementSibling') : parentOrHost(from));
+    const step = (/** @type {Element} */ from) =>
+      (from === scope ? null : sideways ? prop(from, 'previousElementSibling') : parentOrHost(from));
     let other = step(el);
     while (other && !matchesComplex(other, complex, index - 1, scope)) {
       other = combinator === '>' || combinator === '+' ? null : step(other);

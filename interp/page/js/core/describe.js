@@ -103,7 +103,8 @@ export function frameSelectorOf(frame, frames) {
   if (id) return `#${CSS.escape(id)}`;
   const tag = tagOf(frame);
   if (frames.length === 1) return tag;
-  const name = ['name', 'title', 'src'].find((each) => attrOf(frame, each) && frames.filter((other) => attrOf(other, each) === attrOf(frame, each)).length === 1);
+  const isUnique = (/** @type {string} */ name) => frames.filter((other) => attrOf(other, name) === attrOf(frame, name)).length === 1;
+  const name = ['name', 'title', 'src'].find((each) => attrOf(frame, each) && isUnique(each));
   return name ? `${tag}[${name}=${JSON.stringify(attrOf(frame, name))}]` : `:nth-match(iframe, frame, ${frames.indexOf(frame) + 1})`;
 }
 
@@ -128,11 +129,17 @@ function candidatesFor(link, before) {
       near = [...textCandidates(link.kind, wanted, inScope('body *, :host *'), ownTextRuns), ...otherKindCandidates(link, scopes)];
       break;
     case 'label':
-      near = [...textCandidates(link.kind, wanted, inScope('input, textarea, select, [aria-label], [aria-labelledby]'), labelTextsOf), ...otherKindCandidates(link, scopes)];
+      near = [
+        ...textCandidates(link.kind, wanted, inScope('input, textarea, select, [aria-label], [aria-labelledby]'), labelTextsOf),
+        ...otherKindCandidates(link, scopes),
+      ];
       break;
     case 'placeholder': case 'alt': case 'title': case 'testid': {
       const name = link.kind === 'testid' ? testIDAttribute() : link.kind;
-      near = [...textCandidates(link.kind, wanted, inScope(`[${CSS.escape(name)}]`), (el) => [attrOf(el, name) ?? '']), ...otherKindCandidates(link, scopes)];
+      near = [
+        ...textCandidates(link.kind, wanted, inScope(`[${CSS.escape(name)}]`), (el) => [attrOf(el, name) ?? '']),
+        ...otherKindCandidates(link, scopes),
+      ];
     }
   }
   const sought = link.kind === 'having' ? (link.inner ?? [{ ...link, kind: 'text' }]) : link.match && link.kind !== 'without' && [link];
@@ -143,7 +150,14 @@ function candidatesFor(link, before) {
   ];
 }
 
-/** Links of one kind, with the texts of the elements that are like the wanted one. @param {string} kind @param {string} wanted @param {Element[]} elements @param {(el: Element) => string[]} textsOf @returns {Candidate[]} */
+/**
+ * Links of one kind, with the texts of the elements that are like the wanted one.
+ * @param {string} kind
+ * @param {string} wanted
+ * @param {Element[]} elements
+ * @param {(el: Element) => string[]} textsOf
+ * @returns {Candidate[]}
+ */
 function textCandidates(kind, wanted, elements, textsOf) {
   return elements.slice(0, CANDIDATE_LIMIT).filter((el) => !holdsNoText(el)).flatMap((el) =>
     textsOf(el).map(collapseSpace).filter((text) => text && text.length <= 80)
@@ -163,11 +177,13 @@ function roleCandidates(link, scopes) {
     /** @type {Link} */
     const found = { kind, role, match: name ? { text: name } : undefined, level: link.level && levelOf(el) };
     if (match && !name) {
-      return hasText(el, textTest({ ...match, exact: false })) ? [{ links: [found, { kind: 'having', match: { ...match, exact: false } }], el, score: 1, note }] : [];
+      const loose = { ...match, exact: false };
+      return hasText(el, textTest(loose)) ? [{ links: [found, { kind: 'having', match: loose }], el, score: 1, note }] : [];
     }
     const differing = Object.entries(link.states ?? {}).filter(([state, on]) => state !== 'includeHidden' && ariaStateOf(el, state) !== on);
     const states = differing.map(([state, on]) => (on ? `not ${state}` : state));
-    return [{ links: [found], el, score: likeness(match?.text ?? '', name) - (hidden ? 0.05 : 0), note: [note, ...states].filter(Boolean).join(', ') }];
+    const score = likeness(match?.text ?? '', name) - (hidden ? 0.05 : 0);
+    return [{ links: [found], el, score, note: [note, ...states].filter(Boolean).join(', ') }];
   });
 }
 
@@ -177,13 +193,25 @@ function whyNotExposed(el) {
   return isInert(el) ? 'inert, as is all behind a modal dialog' : '';
 }
 
-/** What has the wanted text, but as another role or kind of label. @param {Link} link @param {ParentNode[]} scopes @returns {Candidate[]} */
+/**
+ * What has the wanted text, but as another role or kind of label.
+ * @param {Link} link
+ * @param {ParentNode[]} scopes
+ * @returns {Candidate[]}
+ */
 function otherKindCandidates({ kind, role, match }, scopes) {
   if (!match) return [];
-  const roles = ['button', 'link', 'tab', 'menuitem', 'checkbox', 'radio', 'switch', 'option', 'textbox', 'searchbox', 'combobox', 'spinbutton', 'heading'];
+  const roles = [
+    'button', 'link', 'tab', 'menuitem', 'checkbox', 'radio', 'switch', 'option',
+    'textbox', 'searchbox', 'combobox', 'spinbutton', 'heading',
+  ];
   /** @type {Link[]} */
-  const others = [...roles.map((each) => ({ kind: 'role', role: each, match })), ...['label', 'placeholder', 'text', 'alt', 'title'].map((each) => ({ kind: each, match }))];
-  const named = new Set(kind === 'role' ? scopes.flatMap((scope) => findByRole(scope, { kind, role, match, states: { includeHidden: true } })) : []);
+  const others = [
+    ...roles.map((each) => ({ kind: 'role', role: each, match })),
+    ...['label', 'placeholder', 'text', 'alt', 'title'].map((each) => ({ kind: each, match })),
+  ];
+  const evenHidden = { kind, role, match, states: { includeHidden: true } };
+  const named = new Set(kind === 'role' ? scopes.flatMap((scope) => findByRole(scope, evenHidden)) : []);
   return others.filter((other) => other.kind !== kind || other.role !== role).flatMap((other) => {
     const el = scopes.flatMap((scope) => findIn(scope, other)).find((each) => !named.has(each));
     if (!el) return [];
@@ -192,7 +220,12 @@ function otherKindCandidates({ kind, role, match }, scopes) {
   });
 }
 
-/** The selector with one id, class or text replaced by a like one from the page, where that matches. @param {Link} link @param {(css: string) => Element[]} inScope @returns {Candidate[]} */
+/**
+ * The selector with one id, class or text replaced by a like one from the page, where that matches.
+ * @param {Link} link
+ * @param {(css: string) => Element[]} inScope
+ * @returns {Candidate[]}
+ */
 function selectorCandidates(link, inScope) {
   const selector = link.selector ?? '';
   const elements = inScope('*');
@@ -217,7 +250,9 @@ function selectorCandidates(link, inScope) {
       offer({ ...link, selector: selector.slice(0, index) + text + selector.slice(index + part.length) }, score);
     }
   }
-  if (link.kind === 'selector' && /^[\p{L}\s]+$/u.test(selector)) offer({ kind: 'text', match: { text: selector } }, 0.9, 'a plain string is CSS');
+  if (link.kind === 'selector' && /^[\p{L}\s]+$/u.test(selector)) {
+    offer({ kind: 'text', match: { text: selector } }, 0.9, 'a plain string is CSS');
+  }
   if (link.kind === 'frame') {
     const frames = inScope('iframe, frame');
     for (const frame of frames) offer({ ...link, selector: frameSelectorOf(frame, frames) }, 0.3);
@@ -229,7 +264,10 @@ function selectorCandidates(link, inScope) {
 function replacementsFor(part, el) {
   if (part[0] === '"' || part[0] === "'") {
     const values = [...prop(el, 'attributes')].filter(({ name }) => name !== 'value').map(({ value }) => value);
-    return [...ownTextRuns(el), ...values].map((text) => text.trim()).filter((text) => text.length <= 80 && !/["'\\\n]/.test(text)).map((text) => part[0] + text + part[0]);
+    return [...ownTextRuns(el), ...values]
+      .map((text) => text.trim())
+      .filter((text) => text.length <= 80 && !/["'\\\n]/.test(text))
+      .map((text) => part[0] + text + part[0]);
   }
   const id = attrOf(el, 'id');
   return [...(id ? [`#${CSS.escape(id)}`] : []), ...[...prop(el, 'classList')].map((name) => `.${CSS.escape(name)}`)];

@@ -177,7 +177,11 @@ export function isVisibleText(node) {
   return box.width > 0 && box.height > 0;
 }
 
-/** Whether el takes up room and is not hidden by a style. It may still be transparent: see `canBeSeen`. @param {Element} el @returns {boolean} */
+/**
+ * Whether el takes up room and is not hidden by a style. It may still be transparent: see `canBeSeen`.
+ * @param {Element} el
+ * @returns {boolean}
+ */
 export function isVisible(el) {
   if (isRendered(el)) {
     const box = boxOf(el);

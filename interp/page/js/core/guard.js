@@ -227,7 +227,11 @@ function guard(event) {
   }
 }
 
-/** The end of a drag may rightly go to another element: one that captured the pointer, or came up under it. @param {Attempt} current @param {Event} event */
+/**
+ * The end of a drag may rightly go to another element: one that captured the pointer, or came up under it.
+ * @param {Attempt} current
+ * @param {Event} event
+ */
 function followDragEnd(current, event) {
   const struck = struckBy(event);
   const elsewhere = event.type === 'drop' && !lands(struck, current.surfaces ?? []);
@@ -266,7 +270,8 @@ function noteAim(current, event) {
  */
 function isTakenByEditor({ target, heard, captor }, event) {
   const focused = deepActiveElement();
-  if (!target || !focused || !heard.has('pressed') || !captor || captor !== struckBy(event) || !composedContains(captor, target)) return false;
+  if (!target || !focused || !heard.has('pressed')) return false;
+  if (!captor || captor !== struckBy(event) || !composedContains(captor, target)) return false;
   const takesText = editContextOf(focused) || focused instanceof HTMLTextAreaElement;
   const editor = composedParent(focused);
   if (!takesText || !editor || editor === prop(document, 'body') || !composedContains(editor, captor)) return false;

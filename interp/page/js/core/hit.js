@@ -42,10 +42,15 @@ export function surfacesOf(el) {
   return surfaces;
 }
 
-/** Whether the pointer on `hit` reaches the first of the surfaces. A link inside a label does not. @param {Element | null} hit @param {Element[]} surfaces */
+/**
+ * Whether the pointer on `hit` reaches the first of the surfaces. A link inside a label does not.
+ * @param {Element | null} hit
+ * @param {Element[]} surfaces
+ */
 export function lands(hit, surfaces) {
   return surfaces.some(
-    (surface, i) => composedContains(surface, hit) && (i === 0 || !(surface instanceof HTMLLabelElement) || composedClosest(hit, OWN_ACTIVATION) === surface),
+    (surface, i) => composedContains(surface, hit) &&
+      (i === 0 || !(surface instanceof HTMLLabelElement) || composedClosest(hit, OWN_ACTIVATION) === surface),
   );
 }
 
@@ -60,7 +65,10 @@ export function boxesOf(el) {
 
 /** @param {Box} a @param {Box} b @returns {Box} */
 export function overlap(a, b) {
-  return { left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom) };
+  return {
+    left: Math.max(a.left, b.left), top: Math.max(a.top, b.top),
+    right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom),
+  };
 }
 
 /** What can be seen: not the scrollbars, and after a pinch only a part of the viewport. @returns {Box} */
@@ -69,7 +77,10 @@ export function windowBox() {
   return { left: offsetLeft, top: offsetTop, right: offsetLeft + width, bottom: offsetTop + height };
 }
 
-/** Points for Go, and the window's size. Input is placed from the corner of what can be seen. @param {(Point & {inner?: Point})[]} points */
+/**
+ * Points for Go, and the window's size. Input is placed from the corner of what can be seen.
+ * @param {(Point & {inner?: Point})[]} points
+ */
 export function forInput(points) {
   const { left, top, right, bottom } = windowBox();
   return {
@@ -102,7 +113,13 @@ export function viewOf(el) {
     .reduce((view, at) => overlap(view, boxOf(at)), windowBox());
 }
 
-/** A whole pixel where the box has room, since the browser rounds a press but not a hit test. @param {Box} box @param {number} across @param {number} down @returns {Point} */
+/**
+ * A whole pixel where the box has room, since the browser rounds a press but not a hit test.
+ * @param {Box} box
+ * @param {number} across
+ * @param {number} down
+ * @returns {Point}
+ */
 export function pointIn({ left, top, right, bottom }, across, down) {
   /** @param {number} from @param {number} to @param {number} part */
   const between = (from, to, part) => {

@@ -26,7 +26,13 @@ export function layoutTest(name, argument, source) {
   };
 }
 
-/** The gap between two boxes plus how far they are out of line; Infinity if box does not lie that way. @param {string} name @param {Box} box @param {Box} anchor @param {number} farthest */
+/**
+ * The gap between two boxes plus how far they are out of line; Infinity if box does not lie that way.
+ * @param {string} name
+ * @param {Box} box
+ * @param {Box} anchor
+ * @param {number} farthest
+ */
 function layoutDistance(name, box, anchor, farthest) {
   /** @type {Record<string, number>} */
   const gaps = {
@@ -38,7 +44,8 @@ function layoutDistance(name, box, anchor, farthest) {
   if (gap < 0 || gap > farthest) return Infinity;
   if (name === ':near') return gap;
   const sideways = name.endsWith('-of');
-  return gap + sumOfPositive(sideways ? [anchor.bottom - box.bottom, box.top - anchor.top] : [box.left - anchor.left, anchor.right - box.right]);
+  const overhangs = sideways ? [anchor.bottom - box.bottom, box.top - anchor.top] : [box.left - anchor.left, anchor.right - box.right];
+  return gap + sumOfPositive(overhangs);
 }
 
 /** @param {Element[]} elements */

@@ -72,7 +72,13 @@ function followInner(root, link) {
   return followLinks(root, inner);
 }
 
-/** Applies a link that works on the matches so far; null for one that searches inside them. @param {Link} link @param {ParentNode[]} found @param {ParentNode} root @returns {Element[] | null} */
+/**
+ * Applies a link that works on the matches so far; null for one that searches inside them.
+ * @param {Link} link
+ * @param {ParentNode[]} found
+ * @param {ParentNode} root
+ * @returns {Element[] | null}
+ */
 function narrowBy(link, found, root) {
   const elements = () => found.map(scopeElementOf);
   switch (link.kind) {

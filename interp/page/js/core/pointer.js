@@ -44,7 +44,11 @@ function unreachable(el, cover) {
   return obstacle(el, 'is covered', [describe(cover)]);
 }
 
-/** Whether the pointer at a point would drop on the target. What the drag itself carries or put up is no cover. @param {Element[]} surfaces @param {Point} point */
+/**
+ * Whether the pointer at a point would drop on the target. What the drag itself carries or put up is no cover.
+ * @param {Element[]} surfaces
+ * @param {Point} point
+ */
 function takesDrop(surfaces, point) {
   const dragged = attempt;
   const isOfTheDrag = (/** @type {Element} */ el) =>
@@ -59,7 +63,10 @@ function takesDrop(surfaces, point) {
 
 /** @param {Element} el @param {Element[]} surfaces @param {Plan} plan */
 function findPoints(el, surfaces, { position, prefer, gesture, dragging }) {
-  const placed = position && (() => ({ x: boxOf(el).left + prop(el, 'clientLeft') + position.x, y: boxOf(el).top + prop(el, 'clientTop') + position.y }));
+  const placed = position && (() => ({
+    x: boxOf(el).left + prop(el, 'clientLeft') + position.x,
+    y: boxOf(el).top + prop(el, 'clientTop') + position.y,
+  }));
   function* anywhere() {
     if (prefer) yield prefer;
     yield* pointsOn(surfaces);
@@ -71,7 +78,11 @@ function findPoints(el, surfaces, { position, prefer, gesture, dragging }) {
   return { look: () => probe(placed ? [placed()] : anywhere(), reaches, window !== top), placed: placed ?? null };
 }
 
-/** Finds the target, brings it into view, waits for signs of motion to clear, and arms the guard. @param {Links} links @param {Plan} plan */
+/**
+ * Finds the target, brings it into view, waits for signs of motion to clear, and arms the guard.
+ * @param {Links} links
+ * @param {Plan} plan
+ */
 export async function aimPointer(links, plan) {
   const { seen, elements } = lookUp(links, plan.strict);
   if (!elements?.length) return seen;
@@ -104,7 +115,12 @@ export async function aimPointer(links, plan) {
   return { ...seen, ...forInput(points), size: { x: width, y: height } };
 }
 
-/** Carries points out of a frame into this document, and keeps those that the frame gets. @param {number} number @param {(Point & {inner: Point})[]} points @param {Plan} plan */
+/**
+ * Carries points out of a frame into this document, and keeps those that the frame gets.
+ * @param {number} number
+ * @param {(Point & {inner: Point})[]} points
+ * @param {Plan} plan
+ */
 export function carryPoints(number, points, plan) {
   const frame = frameByNumber(number);
   if (!frame?.isConnected) throw namedError('Replaced', 'the frame was replaced');
@@ -144,7 +160,8 @@ export async function aimAnywhere(plan) {
 
 /** Whether the page has visibly done something since the guard was armed. @param {Attempt} current */
 function pageReacted(current) {
-  return mutationCount.all !== current.mutations || scrolledAt > current.armedAt || deepActiveElement() !== current.focused || pendingWork().fresh > 0;
+  return mutationCount.all !== current.mutations || scrolledAt > current.armedAt ||
+    deepActiveElement() !== current.focused || pendingWork().fresh > 0;
 }
 
 /** @param {Attempt} current */

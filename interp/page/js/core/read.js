@@ -28,7 +28,8 @@ export function readElements(query, elements) {
     case 'visible': return elements.length > 0 && readVisible(elements[0]);
     case 'rendered': return elements.length > 0 && isVisible(elements[0]);
     case 'opaque': return elements.length > 0 && isVisible(elements[0]) && getComputedStyle(elements[0]).opacity !== '0';
-    case 'operable': return elements.length ? !isDisabled(elements[0]) && !matchesNative(elements[0], '[disabled], [aria-disabled=true]') : null;
+    case 'operable':
+      return elements.length ? !isDisabled(elements[0]) && !matchesNative(elements[0], '[disabled], [aria-disabled=true]') : null;
     case 'hidden': return inOneLookup(() => !elements.some(canBeSeen));
     case 'texts': return inOneLookup(() => readShownTexts(elements));
     case 'contents': return inOneLookup(() => elements.map(contentOf));
@@ -44,8 +45,10 @@ function readElement({ what, name = '' }, el) {
     case 'enabled': return !isDisabled(el);
     case 'disabled': return isDisabled(el);
     case 'focused': return hasFocus(el);
-    case 'checked': return isChecked(el) ?? refuseRead(el, 'is not a checkbox, a radio button or a switch, so it is neither checked nor unchecked');
-    case 'editable': return isEditableKind(stateOwnerOf(el)) ? isEditable(el) : refuseRead(el, 'is not a field, so it is neither editable nor read-only');
+    case 'checked':
+      return isChecked(el) ?? refuseRead(el, 'is not a checkbox, a radio button or a switch, so it is neither checked nor unchecked');
+    case 'editable':
+      return isEditableKind(stateOwnerOf(el)) ? isEditable(el) : refuseRead(el, 'is not a field, so it is neither editable nor read-only');
     case 'found': return true;
     case 'text': return readShownText(el);
     case 'content': return contentOf(el);

@@ -36,7 +36,8 @@ export function elementOfRef(ref) {
   const own = ref.slice(ref.lastIndexOf(':') + 1);
   const el = elementsByRef.get(own)?.deref();
   if (el && prop(el, 'isConnected')) return el;
-  throw namedError('StaleRef', `ref "${ref}" ${elementsByRef.has(own) ? 'names an element that has left the page' : 'is not from a snapshot of this page'}`);
+  const why = elementsByRef.has(own) ? 'names an element that has left the page' : 'is not from a snapshot of this page';
+  throw namedError('StaleRef', `ref "${ref}" ${why}`);
 }
 
 /** The links that a ref stands for: "f5:e2" is e2 inside the frame element e5. @param {Link} link @returns {Link | Link[]} */

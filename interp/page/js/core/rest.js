@@ -13,12 +13,17 @@ const RECENT_WHILE_DRAWING_MS = 500;
 const STARTS_SOON_MS = 300;
 const ENDS_SOON_MS = 3000;
 
-const PAINT_ONLY =
-  /^(offset|computedOffset|easing|composite|opacity|visibility|zIndex|fill.*|stroke.*|.*[cC]olor|.*Shadow|background.*|outline.*|.*[fF]ilter|.*Radius|textDecoration.*|mask.*)$/;
+const PAINT_ONLY = new RegExp(`^(${[
+  'offset', 'computedOffset', 'easing', 'composite', 'opacity', 'visibility', 'zIndex', 'fill.*', 'stroke.*', '.*[cC]olor', '.*Shadow',
+  'background.*', 'outline.*', '.*[fF]ilter', '.*Radius', 'textDecoration.*', 'mask.*',
+].join('|')})$`);
 /** These move the element and its content, and nothing else. */
 const TRANSFORMS = /^(transform.*|translate|rotate|scale|perspective.*|clipPath)$/;
 
-/** Whether an animation is moving el ('moving'), might be ('sign'), might once it has begun ('starting'), or none can be (''). @param {Element} el */
+/**
+ * Whether an animation is moving el ('moving'), might be ('sign'), might once it has begun ('starting'), or none can be ('').
+ * @param {Element} el
+ */
 export function animationOf(el) {
   let verdict = '';
   const roots = new Set([el, ...ancestorsOf(el)].map((at) => /** @type {Document} */ (Node.prototype.getRootNode.call(at))));

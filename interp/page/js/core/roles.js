@@ -105,7 +105,10 @@ export function isPresentational(role) {
   return role === 'none' || role === 'presentation';
 }
 
-/** Whether el keeps its role when told to be presentational, as what takes focus or has a global ARIA attribute does. @param {Element} el */
+/**
+ * Whether el keeps its role when told to be presentational, as what takes focus or has a global ARIA attribute does.
+ * @param {Element} el
+ */
 function insistsOnRole(el) {
   return matchesNative(
     el,

@@ -32,7 +32,13 @@ export function noteClosedRoot(root) {
   };
 }
 
-/** Gives a native getter a second source for when it has nothing. @template {Node} N @param {N} prototype @param {string} name @param {(node: N) => unknown} otherwise */
+/**
+ * Gives a native getter a second source for when it has nothing.
+ * @template {Node} N
+ * @param {N} prototype
+ * @param {string} name
+ * @param {(node: N) => unknown} otherwise
+ */
 function extendGetter(prototype, name, otherwise) {
   const native = Object.getOwnPropertyDescriptor(prototype, name)?.get;
   Object.defineProperty(prototype, name, {
@@ -49,7 +55,11 @@ function closedSlotOf(node) {
   return root ? [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node)) : null;
 }
 
-/** An event does not tell where in a closed root it goes, so that is taken from its place or from the focus. @param {Event} event @param {EventTarget[]} path */
+/**
+ * An event does not tell where in a closed root it goes, so that is taken from its place or from the focus.
+ * @param {Event} event
+ * @param {EventTarget[]} path
+ */
 function pathThroughClosedRoots(event, path) {
   const [host] = path;
   if (!(host instanceof Element) || !closedRoots.has(host)) return path;

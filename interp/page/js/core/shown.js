@@ -52,7 +52,8 @@ function isLaidOut(el) {
   if (isRendered(el)) return true;
   const { display, visibility } = getComputedStyle(el);
   const parent = composedParent(el);
-  return (display === 'contents' || selectAround(el) !== null) && display !== 'none' && visibility === 'visible' && !!parent && isLaidOut(parent);
+  return (display === 'contents' || selectAround(el) !== null) &&
+    display !== 'none' && visibility === 'visible' && !!parent && isLaidOut(parent);
 }
 
 /** @param {Element} el @param {CSSStyleDeclaration} style @returns {string} */
@@ -80,7 +81,11 @@ function shownPart(el) {
   return /^(inline|ruby|math)/.test(style.display) && tagOf(el) !== 'br' ? text : ` ${text} `;
 }
 
-/** Whether el is transparent or clipped to nothing by its own style, and not just starting to come in. @param {Element} el @param {CSSStyleDeclaration} style */
+/**
+ * Whether el is transparent or clipped to nothing by its own style, and not just starting to come in.
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ */
 function hidesItself(el, style) {
   const clips = style.overflow !== 'visible' || style.clipPath !== 'none' || style.clip !== 'auto';
   const hidden = ownOpacity(style) < FAINTEST || (clips && !hasArea(clipBy(boxOf(el), el, style)));

@@ -144,7 +144,9 @@ export function findByLabel(scope, match) {
   return memo(treesUnder, scope).flatMap((tree) => {
     // In a whole tree, starting from the labels spares a look at each control that has none.
     const candidates =
-      tree instanceof Element ? selectNative(tree, '*') : new Set([...selectNative(tree, '[aria-labelledby], [aria-label]'), ...memo(indexLabels, tree).keys()]);
+      tree instanceof Element
+        ? selectNative(tree, '*')
+        : new Set([...selectNative(tree, '[aria-labelledby], [aria-label]'), ...memo(indexLabels, tree).keys()]);
     const found = [...candidates].filter(isLabelled);
     return found.length > 1 ? inDocumentOrder(found) : found;
   });

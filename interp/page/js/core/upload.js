@@ -17,10 +17,16 @@ function isFileInput(el) {
   return el instanceof HTMLInputElement && el.type === 'file';
 }
 
-/** Listens for the files' arrival at an input. Pages hide theirs as a rule, so it need not be rendered. @param {HTMLInputElement} input @param {Plan} plan */
+/**
+ * Listens for the files' arrival at an input. Pages hide theirs as a rule, so it need not be rendered.
+ * @param {HTMLInputElement} input
+ * @param {Plan} plan
+ */
 export function armUpload(input, plan) {
   const names = plan.options ?? [];
-  if (names.length > 1 && !input.multiple && !input.webkitdirectory) throw namedError('BadArgs', `${describe(input)} takes one file, and ${names.length} were given`);
+  if (names.length > 1 && !input.multiple && !input.webkitdirectory) {
+    throw namedError('BadArgs', `${describe(input)} takes one file, and ${names.length} were given`);
+  }
   const shown = (/** @type {Element} */ el) => [...(/** @type {HTMLInputElement} */ (el).files ?? [])].map((file) => file.name).join(', ');
   const wanted = names.join(', ');
   const holds = (/** @type {Element} */ el) => shown(el) === wanted || (input.webkitdirectory && shown(el) !== '');

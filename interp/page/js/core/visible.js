@@ -73,15 +73,26 @@ function isUnclipped(el, box) {
   return hasArea(rest) && hasArea(clipToPage(rest, position === 'fixed'));
 }
 
-/** Whether an element of this style holds a descendant that is so positioned. @param {CSSStyleDeclaration} style @param {string} position */
+/**
+ * Whether an element of this style holds a descendant that is so positioned.
+ * @param {CSSStyleDeclaration} style
+ * @param {string} position
+ */
 function isContainingBlock(style, position) {
   if (style.display === 'contents') return false;
   if (position !== 'fixed' && (position !== 'absolute' || style.position !== 'static')) return true;
   const effects = [style.transform, style.translate, style.rotate, style.scale, style.perspective, style.filter, style.backdropFilter];
-  return effects.some((effect) => effect !== 'none') || /paint|layout|strict|content/.test(style.contain) || /transform|filter/.test(style.willChange);
+  return effects.some((effect) => effect !== 'none') ||
+    /paint|layout|strict|content/.test(style.contain) || /transform|filter/.test(style.willChange);
 }
 
-/** What el leaves of a box inside it. What can be scrolled to counts as filling the scrollport. @param {Box} box @param {Element} el @param {CSSStyleDeclaration} style @returns {Box} */
+/**
+ * What el leaves of a box inside it. What can be scrolled to counts as filling the scrollport.
+ * @param {Box} box
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ * @returns {Box}
+ */
 export function clipBy(box, el, style) {
   const paintsInside = /paint|strict|content/.test(style.contain);
   const [across, down] = [style.overflowX, style.overflowY].map((overflow) => (overflow === 'visible' && paintsInside ? 'clip' : overflow));
@@ -94,7 +105,13 @@ export function clipBy(box, el, style) {
   return ownClip({ left, top, right, bottom }, el, style);
 }
 
-/** One axis of clipBy. @param {number[]} span @param {number[]} port @param {string} overflow @param {number} before how far one can scroll back */
+/**
+ * One axis of clipBy.
+ * @param {number[]} span
+ * @param {number[]} port
+ * @param {string} overflow
+ * @param {number} before how far one can scroll back
+ */
 function clipSpan([from, to], [start, end], overflow, before) {
   if (overflow === 'visible') return [from, to];
   if (overflow === 'hidden' || overflow === 'clip') return [Math.max(from, start), Math.min(to, end)];
@@ -107,17 +124,29 @@ function windowScroller() {
   return getComputedStyle(root).overflow === 'visible' ? prop(document, 'body') : root;
 }
 
-/** What the window can show of a box. A page that is locked against scrolling down, as behind a dialog, keeps its length. @param {Box} box @param {boolean} fixed @returns {Box} */
+/**
+ * What the window can show of a box. A page that is locked against scrolling down, as behind a dialog, keeps its length.
+ * @param {Box} box
+ * @param {boolean} fixed
+ * @returns {Box}
+ */
 export function clipToPage(box, fixed) {
   if (fixed) return overlap(box, { left: 0, top: 0, right: innerWidth, bottom: innerHeight });
   const { overflowX, direction, writingMode } = getComputedStyle(windowScroller() ?? prop(document, 'documentElement'));
   const reversed = direction === 'rtl' || writingMode !== 'horizontal-tb';
-  const [left, right] = clipSpan([box.left, box.right], [0, innerWidth], overflowX.replace('visible', 'auto'), reversed ? Infinity : scrollX);
+  const [left, right] =
+    clipSpan([box.left, box.right], [0, innerWidth], overflowX.replace('visible', 'auto'), reversed ? Infinity : scrollX);
   const [top, bottom] = clipSpan([box.top, box.bottom], [0, innerHeight], 'auto', scrollY);
   return { left, top, right, bottom };
 }
 
-/** What `clip` and `clip-path` on el leave of a box. @param {Box} box @param {Element} el @param {CSSStyleDeclaration} style @returns {Box} */
+/**
+ * What `clip` and `clip-path` on el leave of a box.
+ * @param {Box} box
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ * @returns {Box}
+ */
 function ownClip(box, el, style) {
   const cuts = style.position === 'absolute' || style.position === 'fixed';
   if (!cuts && style.clipPath === 'none') return box;
@@ -136,7 +165,8 @@ function shapeBounds(path, own) {
   const [, shape, inside] = /^(inset|circle|ellipse|polygon)\(([^()]*)\)/.exec(path) ?? [];
   const lengths = inside?.split(/ (?:round|at) /)[0].match(/-?[\d.]+(?:px|%)/g);
   if (!lengths || inside.startsWith('at ')) return null;
-  const pixels = (/** @type {string} */ length, /** @type {number} */ whole) => parseFloat(length) * (length.endsWith('%') ? whole / 100 : 1);
+  const pixels = (/** @type {string} */ length, /** @type {number} */ whole) =>
+    parseFloat(length) * (length.endsWith('%') ? whole / 100 : 1);
   if (shape === 'inset') {
     const [top, right = top, bottom = top, left = right] = lengths;
     return {
@@ -163,7 +193,8 @@ function hasDrawnTwin(el) {
     const fits = drawn.width <= 2 * box.width + TWIN_MARGIN && drawn.height <= 2 * box.height + TWIN_MARGIN;
     return fits && hasArea(overlap(box, drawn)) && isDrawn(other) && (!composedContains(other, el) || paints(other));
   };
-  const liesOver = (/** @type {Node} */ other) => other instanceof HTMLLabelElement && hasArea(overlap(box, boxOf(other))) && isDrawn(other);
+  const liesOver = (/** @type {Node} */ other) =>
+    other instanceof HTMLLabelElement && hasArea(overlap(box, boxOf(other))) && isDrawn(other);
   return composedChildren(parent).some(liesOver) || ancestorsOf(el).slice(0, 3).some((at) => composedChildren(at).some(isTwin));
 }
 

@@ -27,7 +27,8 @@ function addToCursorLayer(el) {
 /** @param {MouseEvent} event */
 function drawPointer(event) {
   const translate = `${event.clientX}px ${event.clientY}px`;
-  const cursor = /** @type {HTMLElement | null | undefined} */ (cursorLayer?.root.querySelector('.cursor')) ?? addToCursorLayer(drawn('div', 'cursor'));
+  const cursor = /** @type {HTMLElement | null | undefined} */ (cursorLayer?.root.querySelector('.cursor')) ??
+    addToCursorLayer(drawn('div', 'cursor'));
   cursor.style.translate = translate;
   if (event.type === 'pointerdown') addToCursorLayer(drawn('div', 'ripple')).style.translate = translate;
 }

@@ -17,7 +17,11 @@ export async function callNumberingRefs({ script, name, args, last, prefix, subj
   return { value, last: numbering.last };
 }
 
-/** The first match of a locator that stays in this document, by its ref; or the frame that it goes on in. @param {Link[]} links @param {boolean} single */
+/**
+ * The first match of a locator that stays in this document, by its ref; or the frame that it goes on in.
+ * @param {Link[]} links
+ * @param {boolean} single
+ */
 export function sightElement(links, single) {
   const { seen, elements } = lookUp(links, single);
   if (seen.hop) return { ...seen, frame: frameElementOf(/** @type {Element} */ (frameByNumber(seen.hop.frame))) };

@@ -26,7 +26,11 @@ export function createLayer(css) {
   return { host, root };
 }
 
-/** Shows a layer above all else. Outside an open modal dialog it would take no input, so one that needs input goes inside. @param {Layer} layer @param {boolean} [takesInput] */
+/**
+ * Shows a layer above all else. Outside an open modal dialog it would take no input, so one that needs input goes inside.
+ * @param {Layer} layer
+ * @param {boolean} [takesInput]
+ */
 export function raiseLayer({ host }, takesInput = false) {
   const modal = takesInput ? [...selectNative(document, 'dialog:modal')].at(-1) : null;
   const parent = modal ?? prop(document, 'documentElement');

@@ -50,7 +50,10 @@ export function eventElement(event) {
 /** Ends the picking in progress. @type {(() => void) | null} */
 export let endPicking = null;
 
-/** Gives the next element that the person clicks, or null after Escape or cancelPick(). The page gets none of that click. @returns {Promise<Element | null>} */
+/**
+ * Gives the next element that the person clicks, or null after Escape or cancelPick(). The page gets none of that click.
+ * @returns {Promise<Element | null>}
+ */
 export function pickElement() {
   cancelPick();
   const { promise, resolve } = /** @type {PromiseWithResolvers<Element | null>} */ (Promise.withResolvers());
@@ -85,7 +88,8 @@ export function pickElement() {
     if (event.type === 'pointerover') outline(target);
     if (event.type === 'pointerout') outline(null);
     // A disabled control gets no click, only the pointer's events.
-    if (escaped || event.type === 'click' || (event.type === 'pointerup' && matchesNative(target, ':disabled'))) finish(escaped ? null : target);
+    const isClick = event.type === 'click' || (event.type === 'pointerup' && matchesNative(target, ':disabled'));
+    if (escaped || isClick) finish(escaped ? null : target);
   };
   for (const type of ['pointerover', 'pointerout', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'keydown']) {
     addEventListener(type, intercept, { capture: true, signal: listening.signal });
@@ -107,7 +111,9 @@ export async function pickLocator() {
 export function highlightMatches(links) {
   const { seen, elements } = lookUp(links, false);
   if (!elements) return seen;
-  if (elements.length && !isInViewport(boxOf(elements[0]))) prop(elements[0], 'scrollIntoView').call(elements[0], { block: 'center', behavior: 'instant' });
+  if (elements.length && !isInViewport(boxOf(elements[0]))) {
+    prop(elements[0], 'scrollIntoView').call(elements[0], { block: 'center', behavior: 'instant' });
+  }
   outlineElements(elements);
   return { ...seen, described: elements.slice(0, 20).map((el) => describe(el)) };
 }

@@ -31,14 +31,21 @@ export function snapshotLines(verbose) {
     else if (node.data.trim()) lines.push((openText = { depth, text: `text: ${node.data}`, rank }));
   };
 
-  /** @param {Element} el @param {number} depth @param {boolean} inOverlay @param {string} said the name above, which text need not repeat */
+  /**
+   * @param {Element} el
+   * @param {number} depth
+   * @param {boolean} inOverlay
+   * @param {string} said the name above, which text need not repeat
+   */
   const visit = (el, depth, inOverlay, said) => {
     if (holdsNoText(el) || attrOf(el, 'aria-hidden') === 'true') return;
     const style = getComputedStyle(el);
-    if (style.display === 'none' || (style.display !== 'contents' && !(el instanceof HTMLOptionElement || el instanceof HTMLOptGroupElement) && !prop(el, 'checkVisibility').call(el))) return;
+    const hasNoBox = style.display === 'contents' || el instanceof HTMLOptionElement || el instanceof HTMLOptGroupElement;
+    if (style.display === 'none' || (!hasNoBox && !prop(el, 'checkVisibility').call(el))) return;
     const shown = style.visibility === 'visible' && !isInert(el);
     const inView = isInViewport(boxOf(el));
-    const overlay = inOverlay || (inView && style.position === 'fixed') || matchesNative(el, 'dialog, [role=dialog], [role=alertdialog], :popover-open');
+    const overlay = inOverlay || (inView && style.position === 'fixed') ||
+      matchesNative(el, 'dialog, [role=dialog], [role=alertdialog], :popover-open');
     const rank = overlay ? 0 : inView ? 1 : 2;
     const role = shown ? snapshotRoleOf(el, style, verbose) : '';
     const breaksText = role !== '' || !['inline', 'contents'].includes(style.display) || tagOf(el) === 'br';
@@ -62,7 +69,12 @@ export function snapshotLines(verbose) {
   return lines.map((line) => ({ ...line, text: collapseSpace(line.text).toWellFormed() }));
 }
 
-/** The word that el's line starts with, or '' if it gets no line. @param {Element} el @param {CSSStyleDeclaration} style @param {boolean} verbose */
+/**
+ * The word that el's line starts with, or '' if it gets no line.
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ * @param {boolean} verbose
+ */
 function snapshotRoleOf(el, style, verbose) {
   if (matchesNative(el, 'iframe, frame')) return 'iframe';
   const role = roleOf(el);
@@ -89,6 +101,7 @@ function snapshotLabel(el, role, name) {
 /** What a field shows; never a password. @param {Element} el */
 function snapshotValueOf(el) {
   if (matchesNative(el, 'input[type=password]')) return valueOfControl(el) && '••••';
-  const showsValue = 'textarea, progress, meter, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image])';
+  const showsValue =
+    'textarea, progress, meter, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image])';
   return matchesNative(el, showsValue) ? valueOfControl(el) : attrOf(el, 'aria-valuenow');
 }

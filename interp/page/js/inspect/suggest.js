@@ -63,7 +63,8 @@ function matchesFor(raw) {
 function meaningfulLinks(el, byOwnText) {
   /** @param {string} kind @param {string | null} text @returns {Link[]} */
   const by = (kind, text) => matchesFor(text).map((match) => ({ kind, match }));
-  const isField = matchesNative(el, 'textarea, select, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image])');
+  const isField = matchesNative(el, `textarea, select,
+    input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image])`);
   const role = isPresentational(roleOf(el)) ? '' : roleOf(el);
   const namedByText = roleHas(role, 'namedByContent') && !hasAuthoredName(el);
   const byRole = role && (byOwnText || !namedByText) ? by('role', accessibleName(el)).map((link) => ({ ...link, role })) : [];
@@ -83,13 +84,19 @@ function meaningfulLinks(el, byOwnText) {
 
 /** Whether the text of el reads as one phrase that stays: not several blocks run together, nor what is being edited. @param {Element} el */
 function isOnePhrase(el) {
-  const blocks = [...selectNative(el, '*')].slice(0, 50).filter((part) => getComputedStyle(part).display !== 'inline' && ownTextRuns(part).join('').trim());
+  const blocks = [...selectNative(el, '*')].slice(0, 50)
+    .filter((part) => getComputedStyle(part).display !== 'inline' && ownTextRuns(part).join('').trim());
   return blocks.length < 2 && !matchesNative(el, ':read-write');
 }
 
-/** Whether a name seems chosen by a person, not made up by a build tool or at run time. @param {string | null} name @returns {name is string} */
+/**
+ * Whether a name seems chosen by a person, not made up by a build tool or at run time.
+ * @param {string | null} name
+ * @returns {name is string}
+ */
 function looksStable(name) {
-  return name !== null && /^[a-z][a-z_-]*\d?$/i.test(name) && name.length <= 30 && !/^(css|sc|jsx|ng|svelte|ember|radix|headlessui|mui)-/.test(name);
+  return name !== null && /^[a-z][a-z_-]*\d?$/i.test(name) && name.length <= 30 &&
+    !/^(css|sc|jsx|ng|svelte|ember|radix|headlessui|mui)-/.test(name);
 }
 
 /** Links by the markup of el, best first. @param {Element} el @returns {Link[]} */
@@ -111,7 +118,11 @@ function structuralLinks(el) {
 /** Locators for a row, an item or a card, by a short text in it. @param {Element} container @returns {Link[][]} */
 export function containerLocators(container) {
   const role = roleOf(container);
-  const parts = [...selectNative(container, 'h1, h2, h3, h4, h5, h6, th'), container, ...[...selectNative(container, ':not(button, script, style, option, textarea)')].slice(0, 30)];
+  const parts = [
+    ...selectNative(container, 'h1, h2, h3, h4, h5, h6, th'),
+    container,
+    ...[...selectNative(container, ':not(button, script, style, option, textarea)')].slice(0, 30),
+  ];
   const texts = [...new Set(parts.flatMap(ownTextRuns).map(collapseSpace))].filter((text) => text.length > 1 && text.length <= 60);
   // Words say which row is meant; numbers, such as an order's, tend to differ on the next run.
   const ranked = [...texts.filter((text) => !/\d/.test(text)), ...texts.filter((text) => /\d/.test(text))].slice(0, 5);

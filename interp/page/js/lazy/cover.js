@@ -8,6 +8,7 @@ const MASK = { filter: 'contrast(0)', backgroundColor: '#000', boxShadow: 'inset
 const MARK = { outlineStyle: 'solid', outlineColor: '#e4002b', outlineWidth: '3px', outlineOffset: '2px' };
 const LEFT_OUT = { visibility: 'hidden', opacity: 0 };
 const HIGHLIGHT = 'seq-secret';
+const BLOTTED = 'background: #808080; color: transparent; -webkit-text-fill-color: transparent; text-shadow: none';
 const LONGEST_PAINT_MS = 2000;
 /** A field that holds this much of the start of a secret gives it away. */
 const TELLING_START = 4;
@@ -76,7 +77,7 @@ export async function prepare(secrets, dotted, still, forPrint) {
   for (const tree of trees) {
     coverFields(tree, secrets, dotted, pattern, forPrint ? LEFT_OUT : MASK);
     const ranges = rangesOf(tree, pattern);
-    if (ranges.length > 0) addRules(tree, `::highlight(${HIGHLIGHT}) { background: #808080; color: transparent; -webkit-text-fill-color: transparent; text-shadow: none }`);
+    if (ranges.length > 0) addRules(tree, `::highlight(${HIGHLIGHT}) { ${BLOTTED} }`);
     for (const range of ranges) {
       highlight.add(range);
       for (const el of [range.startContainer.parentElement, range.endContainer.parentElement]) {
@@ -172,7 +173,11 @@ export function untilPainted() {
   });
 }
 
-/** Carries an area of a frame's view out into this document's. @param {number} number @param {{X: number, Y: number, Width: number, Height: number}} area */
+/**
+ * Carries an area of a frame's view out into this document's.
+ * @param {number} number
+ * @param {{X: number, Y: number, Width: number, Height: number}} area
+ */
 export function showThroughFrame(number, area) {
   const frame = /** @type {HTMLElement} */ (frameByNumber(number));
   const box = bringIntoView(frame);

@@ -46,12 +46,18 @@ function missedRole(link, before, shownWith) {
   const test = textTest(match);
   const unnamed = { ...anyName, role };
   // A dialog or a region that has another name is another thing, even if it mentions the text.
-  const holdsIt = (/** @type {Element} */ el) => (MESSAGE_ROLES.includes(role) || !accessibleName(el)) && canBeSeen(el) && test(shownTextOf(el));
+  const holdsIt = (/** @type {Element} */ el) =>
+    (MESSAGE_ROLES.includes(role) || !accessibleName(el)) && canBeSeen(el) && test(shownTextOf(el));
   const meant = followLinks(document, [...before, unnamed]).some(holdsIt) && shownWith([unnamed, { kind: 'having', match }]);
-  return meant ? { link, meant, reason: `the page shows that text in an element of the role ${role}, which takes no name from its content` } : undefined;
+  const reason = `the page shows that text in an element of the role ${role}, which takes no name from its content`;
+  return meant ? { link, meant, reason } : undefined;
 }
 
-/** The link with one id or test id, which the page lacks, replaced by each that is one slip away. @param {Link} link @returns {{id?: string, other: Link}[]} */
+/**
+ * The link with one id or test id, which the page lacks, replaced by each that is one slip away.
+ * @param {Link} link
+ * @returns {{id?: string, other: Link}[]}
+ */
 function slipsOf(link) {
   const { kind, selector = '', match } = link;
   if (kind === 'testid' && match && !match.regex) {

@@ -52,11 +52,16 @@ export function serializeDocument(secrets, credential, known) {
   };
   const scheme = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
   /** @type {DocumentCopy} */
-  const copy = { ...copyTree(document, job), url: location.href, width: innerWidth, height: innerHeight, testID: testIDAttribute(), scheme };
+  const copy = {
+    ...copyTree(document, job), url: location.href, width: innerWidth, height: innerHeight, testID: testIDAttribute(), scheme,
+  };
   return { document: JSON.stringify(copy), assets: job.assets, used: [...job.used] };
 }
 
-/** @typedef {{assets: Record<string, string>, used: Set<string>, known: Set<string>, credential: RegExp, masked: Map<Node, string>, frames: Element[]}} Job */
+/**
+ * @typedef {{assets: Record<string, string>, used: Set<string>, known: Set<string>, credential: RegExp, masked: Map<Node, string>, frames:
+ *   Element[]}} Job
+ */
 
 /** The texts to write in place of the nodes that show a secret. Go could not find one that runs over several. @param {string[]} secrets */
 function maskedTexts(secrets) {
@@ -166,7 +171,11 @@ function pictureOf(el, job) {
   }
 }
 
-/** Every sheet becomes a style element, so that the copy has no link to follow. @param {HTMLLinkElement | HTMLStyleElement | SVGStyleElement} el @param {Job} job */
+/**
+ * Every sheet becomes a style element, so that the copy has no link to follow.
+ * @param {HTMLLinkElement | HTMLStyleElement | SVGStyleElement} el
+ * @param {Job} job
+ */
 function copySheet(el, job) {
   const { sheet } = el;
   if (!sheet || sheet.disabled) return { tag: 'meta' };

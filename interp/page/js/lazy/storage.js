@@ -76,7 +76,13 @@ async function inDatabase(name, use) {
   }
 }
 
-/** @template T @param {string} name @param {string} store @param {IDBTransactionMode} mode @param {(store: IDBObjectStore) => IDBRequest<T>} ask */
+/**
+ * @template T
+ * @param {string} name
+ * @param {string} store
+ * @param {IDBTransactionMode} mode
+ * @param {(store: IDBObjectStore) => IDBRequest<T>} ask
+ */
 function inStore(name, store, mode, ask) {
   return inDatabase(name, async (db) => {
     if (!db.objectStoreNames.contains(store)) throw noSuch(`store of "${name}" named`, store, [...db.objectStoreNames]);
@@ -205,10 +211,13 @@ function unpack(packed) {
 /** @param {IDBDatabase} db @param {string} name */
 async function dumpStore(db, name) {
   const store = db.transaction(name).objectStore(name);
-  const indexes = [...store.indexNames].map((index) => store.index(index)).map((i) => ({ name: i.name, keyPath: i.keyPath, unique: i.unique, multiEntry: i.multiEntry }));
+  const indexes = [...store.indexNames]
+    .map((index) => store.index(index))
+    .map((i) => ({ name: i.name, keyPath: i.keyPath, unique: i.unique, multiEntry: i.multiEntry }));
   const records = await Promise.all([outcome(store.getAllKeys()), outcome(store.getAll())]);
   const packed = await pack(records).catch((error) => {
-    throw namedError('BadArgs', `the IndexedDB store "${db.name}/${name}" of ${origin} cannot be copied, since ${error.message}; a browser with a \`profile\` keeps it`);
+    const why = `${error.message}; a browser with a \`profile\` keeps it`;
+    throw namedError('BadArgs', `the IndexedDB store "${db.name}/${name}" of ${origin} cannot be copied, since ${why}`);
   });
   return { name, keyPath: store.keyPath, autoIncrement: store.autoIncrement, indexes, packed };
 }
@@ -218,7 +227,8 @@ export async function dumpOrigin() {
   const local = readArea('localStorage', null);
   const databases = [];
   for (const { name, version } of await listDatabases()) {
-    databases.push({ name, version, stores: await inDatabase(name, (db) => Promise.all([...db.objectStoreNames].map((store) => dumpStore(db, store)))) });
+    const stores = await inDatabase(name, (db) => Promise.all([...db.objectStoreNames].map((store) => dumpStore(db, store))));
+    databases.push({ name, version, stores });
   }
   // As one text, so that nothing on the way mends a lone surrogate.
   return local.length + databases.length > 0 ? JSON.stringify({ local, databases }) : null;

@@ -15,7 +15,12 @@ export function readTree(links, single) {
   return { ...seen, nodes: inOneLookup(() => joinTexts(treePartsOf(elements[0], new Set()))) };
 }
 
-/** A node for el, or if it has no role, what it holds. @param {Element} el @param {Set<Element>} visited @returns {(TreeNode | string)[]} */
+/**
+ * A node for el, or if it has no role, what it holds.
+ * @param {Element} el
+ * @param {Set<Element>} visited
+ * @returns {(TreeNode | string)[]}
+ */
 function treePartsOf(el, visited) {
   if (visited.has(el) || isAriaHidden(el)) return [];
   visited.add(el);

@@ -51,7 +51,8 @@ export async function readVitals() {
   const rounded = (/** @type {number | undefined} */ ms) => (ms === undefined ? null : Math.round(ms * 10) / 10);
   const largest = buffered('largest-contentful-paint').at(-1);
   const burst = worstBurst(buffered('layout-shift'));
-  const moved = burst.toSorted((a, b) => b.value - a.value).flatMap((shift) => shift.sources.map((/** @type {any} */ source) => source.node));
+  const moved = burst.toSorted((a, b) => b.value - a.value)
+    .flatMap((shift) => shift.sources.map((/** @type {any} */ source) => source.node));
   const tasks = buffered('longtask');
   return {
     lcp: rounded(largest?.startTime),

@@ -24,7 +24,8 @@
       const socket = /** @type {WebSocket} */ (Reflect.construct(Native, args, newTarget));
       addEventListener.call(socket, 'close', (event) => {
         const { code, reason, isTrusted } = /** @type {CloseEvent} */ (event);
-        if (isTrusted && !hungUp.has(socket)) tell(stringify({ url: socket.url, how: `closed with code ${code}${reason && ` (${reason})`}` }));
+        if (!isTrusted || hungUp.has(socket)) return;
+        tell(stringify({ url: socket.url, how: `closed with code ${code}${reason && ` (${reason})`}` }));
       });
       return socket;
     },

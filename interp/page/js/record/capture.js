@@ -18,7 +18,10 @@ export const capture = {
   listening: new AbortController(),
   /** Whether the pointer's movements are reported. */
   hovers: false,
-  /** The press in progress, described before the page could react to it. @type {{el: Element, about: ReturnType<typeof aboutPointer>} | null} */
+  /**
+   * The press in progress, described before the page could react to it.
+   * @type {{el: Element, about: ReturnType<typeof aboutPointer>} | null}
+   */
   press: null,
   /** Whether a key is down that makes the browser click by itself. */
   keyClicks: false,
@@ -40,7 +43,8 @@ export function aboutElement(el) {
 /** @param {Element} el @param {MouseEvent} event */
 function aboutPointer(el, event) {
   const revealer = hoverRevealerOf(el);
-  const revealedBy = revealer && (inOneLookup(() => containerLocators(revealer).find((links) => isOnlyMatch(revealer, links))) ?? bestLocator(revealer));
+  const revealedBy = revealer &&
+    (inOneLookup(() => containerLocators(revealer).find((links) => isOnlyMatch(revealer, links))) ?? bestLocator(revealer));
   const [x, y] = [Math.round(event.clientX), Math.round(event.clientY)];
   // Here it matters where the click lands: it sets the caret, or the value.
   const isPlaced = isRichText(el) ? textOf(el).trim() !== '' : roleOf(el) === 'slider';
@@ -87,7 +91,8 @@ function onKeyDown(el, event) {
   fields.typing = fields.expected = null;
   capture.keyClicks = key === 'Enter' || key === ' ';
   // A focused element that cannot take the focus hosts a closed shadow root, and the text may be a password.
-  if (!chord && [...key].length === 1 && el === deepActiveElement() && !matchesNative(el, `body, [tabindex], dialog, video, audio, ${CLICKABLE_CSS}`)) return;
+  const isTyped = !chord && [...key].length === 1 && el === deepActiveElement();
+  if (isTyped && !matchesNative(el, `body, [tabindex], dialog, video, audio, ${CLICKABLE_CSS}`)) return;
   tellObserver({ kind: 'key', key: spellKey(event, chord), repeat: event.repeat });
 }
 
@@ -97,11 +102,18 @@ function spellKey({ key, ctrlKey, metaKey, altKey, shiftKey }, chord) {
   return [...modifiers, key === ' ' ? 'Space' : key].filter(Boolean).join('+');
 }
 
-/** Whether a key only works on the field's text, whose final value is recorded instead. @param {Element} field @param {KeyboardEvent} event @param {boolean} chord */
+/**
+ * Whether a key only works on the field's text, whose final value is recorded instead.
+ * @param {Element} field
+ * @param {KeyboardEvent} event
+ * @param {boolean} chord
+ */
 function editsText(field, { key, ctrlKey, metaKey }, chord) {
   if (/^(Backspace|Delete|Home|End|Insert|ArrowLeft|ArrowRight)$/.test(key)) return true;
   if ([...key].length === 1) return !chord || !(ctrlKey || metaKey) || /^[acvxyz]$/i.test(key);
-  if (/^(ArrowUp|ArrowDown|PageUp|PageDown)$/.test(key)) return !matchesNative(field, 'input:is(:not([type]), [type=text], [type=search], [type=email])');
+  if (/^(ArrowUp|ArrowDown|PageUp|PageDown)$/.test(key)) {
+    return !matchesNative(field, 'input:is(:not([type]), [type=text], [type=search], [type=email])');
+  }
   return false;
 }
 
@@ -111,7 +123,8 @@ function onClick(el, event) {
   const pressed = capture.press;
   const byKey = event.detail === 0 && capture.keyClicks;
   // A label passes its click on to its control, and the choice in a list or on a slider comes as input.
-  if (byKey || capture.released || controlOf(target) !== target || matchesNative(target, 'select, input[type=file], input[type=range]')) return;
+  if (byKey || capture.released || controlOf(target) !== target) return;
+  if (matchesNative(target, 'select, input[type=file], input[type=range]')) return;
   reportClick(pressed && composedContains(target, pressed.el) ? pressed.about : aboutPointer(target, event), event);
   if (isTextField(target)) watchForReaction();
 }
@@ -140,7 +153,11 @@ function onPointerDown(el, event) {
   if (event.button === 2) tellObserver({ kind: 'rightClick', ...capture.press?.about });
 }
 
-/** A press that travelled is a drag, unless it selected text outside an editor or only slipped on a control. @param {Element} el @param {MouseEvent} event */
+/**
+ * A press that travelled is a drag, unless it selected text outside an editor or only slipped on a control.
+ * @param {Element} el
+ * @param {MouseEvent} event
+ */
 function onPointerUp(el, event) {
   const pressed = capture.press;
   if (!pressed || event.button !== 0 || (isTextField(pressed.el) && !isRichText(pressed.el)) || matchesNative(pressed.el, 'select')) return;
@@ -160,7 +177,9 @@ function onPointerUp(el, event) {
 function onDrop(el, event) {
   if (!capture.press) return; // It came from outside the page.
   const zone = composedClosest(el, '[id], [data-testid], [aria-label], [ondrop], li, tr') ?? el;
-  tellObserver({ kind: 'drag', ...capture.press.about, to: bestLocator(zone, false), toX: Math.round(event.clientX), toY: Math.round(event.clientY) });
+  tellObserver({
+    kind: 'drag', ...capture.press.about, to: bestLocator(zone, false), toX: Math.round(event.clientX), toY: Math.round(event.clientY),
+  });
 }
 
 /** A page that opens a file chooser by script does so for the button that was just clicked. @param {Event} event */
@@ -169,7 +188,10 @@ function onScriptedClick(event) {
   if (!event.isTrusted && el && matchesNative(el, 'input[type=file]')) tellObserver({ kind: 'chooser' });
 }
 
-/** The browser does not say whether the person or the page went back in the history. @param {{navigationType: string, userInitiated: boolean}} event */
+/**
+ * The browser does not say whether the person or the page went back in the history.
+ * @param {{navigationType: string, userInitiated: boolean}} event
+ */
 function onNavigate({ navigationType, userInitiated }) {
   if (navigationType === 'traverse' && !userInitiated) tellObserver({ kind: 'traverse' });
 }
@@ -238,7 +260,8 @@ function expectationOf(picked) {
   // Where an element can be told without its text, a failure can say what the text was instead.
   const text = shownTextOf(el);
   const target = bestLocator(el, false);
-  const isAnchored = target.length === 1 && (target[0].match || target[0].selector?.startsWith('#') || ['alert', 'status'].includes(target[0].role ?? ''));
+  const isAnchored = target.length === 1 &&
+    (target[0].match || target[0].selector?.startsWith('#') || ['alert', 'status'].includes(target[0].role ?? ''));
   if (!text || matchesNative(el, CLICKABLE_CSS)) return { target: bestLocator(el), state: 'visible' };
   if (isAnchored) return { target, state: 'text', value: text };
   // A locator holds only the first words of a long text.

@@ -5,9 +5,15 @@ import { tellObserver } from '../inspect/elements.js';
 import { aboutElement, capture } from './capture.js';
 
 export const fields = {
-  /** The field being typed in, whose locator stays as it was at the first key. @type {{el: Element, about: ReturnType<typeof aboutElement>, value: string} | null} */
+  /**
+   * The field being typed in, whose locator stays as it was at the first key.
+   * @type {{el: Element, about: ReturnType<typeof aboutElement>, value: string} | null}
+   */
   typing: null,
-  /** The field that a key or a paste is about to change, as it was before. @type {{el: Element, about: ReturnType<typeof aboutElement>, value: string, key: string} | null} */
+  /**
+   * The field that a key or a paste is about to change, as it was before.
+   * @type {{el: Element, about: ReturnType<typeof aboutElement>, value: string, key: string} | null}
+   */
   expected: null,
   /** Fields that have been password fields, which a "show" button does not change. @type {WeakSet<Element>} */
   secrets: new WeakSet(),
@@ -15,12 +21,14 @@ export const fields = {
   secretNames: new Set(),
 };
 
-const PASSWORD_CSS = 'input[type=password], [autocomplete$=-password], [autocomplete$=cc-number], [autocomplete$=cc-csc], [autocomplete$=one-time-code]';
+const PASSWORD_CSS = `input[type=password], [autocomplete$=-password], [autocomplete$=cc-number], [autocomplete$=cc-csc],
+  [autocomplete$=one-time-code]`;
 const CARD_FIELD_NAME = /card.?(number|num|no)|cc.?num|^(cvc|cvv|csc)|security.?code/i;
 
 /** @param {Element} el */
 export function isTextField(el) {
-  return matchesNative(el, 'textarea, :read-write, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])');
+  return matchesNative(el, `textarea, :read-write,
+    input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])`);
 }
 
 /** Its final text would say nothing of its formatting, so what is done in it is recorded key by key. @param {Element} el */
@@ -53,7 +61,8 @@ export function notePasswordFields(el) {
 /** @param {Element} el */
 export function isSecretField(el) {
   const isDotted = /^(disc|circle|square)$/.test(getComputedStyle(el).getPropertyValue('-webkit-text-security'));
-  const standsIn = matchesNative(el, 'input') && namesOfField(el).some((name) => fields.secretNames.has(name) || CARD_FIELD_NAME.test(name));
+  const standsIn = matchesNative(el, 'input') &&
+    namesOfField(el).some((name) => fields.secretNames.has(name) || CARD_FIELD_NAME.test(name));
   if (isDotted || standsIn || matchesNative(el, PASSWORD_CSS)) fields.secrets.add(el);
   return fields.secrets.has(el);
 }
@@ -65,7 +74,8 @@ function typedValueOf(el) {
 
 /** An option is named by its label, unless another has the same. @param {HTMLSelectElement} select */
 function chosenOptions(select) {
-  const isDistinct = (/** @type {HTMLOptionElement} */ option) => [...select.options].every((other) => other === option || other.label !== option.label);
+  const isDistinct = (/** @type {HTMLOptionElement} */ option) =>
+    [...select.options].every((other) => other === option || other.label !== option.label);
   return [...select.selectedOptions].map((option) => (isDistinct(option) ? option.label : option.value));
 }
 
@@ -81,7 +91,9 @@ export function onFieldInput(el, event) {
     capture.files = [...el.files];
     return tellObserver({ kind: 'upload', ...aboutElement(el), values: [...el.files].map((file) => file.name) });
   }
-  if (matchesNative(el, '[type=checkbox], [type=radio]')) return tellObserver({ kind: 'check', ...aboutElement(el), checked: isChecked(el) });
+  if (matchesNative(el, '[type=checkbox], [type=radio]')) {
+    return tellObserver({ kind: 'check', ...aboutElement(el), checked: isChecked(el) });
+  }
   if (isRichText(el)) return;
   if (!isTextField(el)) return tellObserver({ kind: 'opaque' }); // A field in a closed shadow root.
   const about = fields.expected?.el === el ? fields.expected.about : aboutField(el);
@@ -95,10 +107,16 @@ function reportTyping(el, about, inputType) {
   const keyed = /^(insertText|delete)/.test(inputType) && !value.includes('\n');
   const newLine = /^insert(LineBreak|Paragraph)$/.test(inputType);
   Object.assign(fields, { typing: { el, about, value }, expected: null });
-  tellObserver({ kind: 'input', ...about, keyed, newLine, secret: isSecretField(el), value, name: accessibleName(el), empty: value === '' });
+  tellObserver({
+    kind: 'input', ...about, keyed, newLine, secret: isSecretField(el), value, name: accessibleName(el), empty: value === '',
+  });
 }
 
-/** Editors and masks may cancel a key and change the text themselves, and then no input event comes. @param {Element} el @param {string} key */
+/**
+ * Editors and masks may cancel a key and change the text themselves, and then no input event comes.
+ * @param {Element} el
+ * @param {string} key
+ */
 export function expectEdit(el, key) {
   if (!isTextField(el) || isRichText(el)) return;
   fields.expected = { el, about: aboutField(el), value: typedValueOf(el), key };

@@ -6,7 +6,10 @@ import { createLayer, drawn, raiseLayer } from '../inspect/layer.js';
 import { cancelPick, endPicking } from '../inspect/pick.js';
 import { capture, captureExpectation } from './capture.js';
 
-/** @typedef {{overlay: boolean, hovers: boolean, paused: boolean, picking: boolean, steps: number, last: string, startedAt: number}} RecorderState */
+/**
+ * @typedef {{overlay: boolean, hovers: boolean, paused: boolean, picking: boolean, steps: number, last: string, startedAt: number}}
+ *   RecorderState
+ */
 
 const BAR_CSS = `
   .bar { position: fixed; left: 12px; bottom: 12px; max-width: calc(100vw - 24px); padding: 8px; border-radius: 10px;
@@ -113,7 +116,8 @@ export function showRecorderState(state) {
   // The page may replace its root or open a modal dialog at any time, so the bar is put back on each tick.
   const tick = () => {
     const seconds = Math.max(0, Math.floor((Date.now() - state.startedAt) / 1000));
-    view.progress.textContent = `${state.steps} ${state.steps === 1 ? 'step' : 'steps'} · ${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+    const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+    view.progress.textContent = `${state.steps} ${state.steps === 1 ? 'step' : 'steps'} · ${clock}`;
     raiseLayer(view.layer, true);
   };
   tick();

@@ -93,7 +93,11 @@ function pageView() {
   return { show, parts: [element('div', { class: 'locator' }, input, matches), address, screen] };
 }
 
-/** A step may scroll to its target after the copy was taken, which leaves the point elsewhere. @param {HTMLElement} point @param {DOMRect} box */
+/**
+ * A step may scroll to its target after the copy was taken, which leaves the point elsewhere.
+ * @param {HTMLElement} point
+ * @param {DOMRect} box
+ */
 function keepWithin(point, { left, right, top, bottom }) {
   const [x, y] = ['--x', '--y'].map((name) => parseFloat(point.style.getPropertyValue(name)));
   point.hidden = x < left || x > right || y < top || y > bottom;

@@ -2,7 +2,10 @@
 
 import { describe, prop, refOf } from '../core/index.js';
 
-/** @typedef {{id: string, impact?: string, help: string, helpUrl: string, nodes: {element?: Element, failureSummary?: string}[]}} AxeFinding */
+/**
+ * @typedef {{id: string, impact?: string, help: string, helpUrl: string, nodes: {element?: Element, failureSummary?: string}[]}}
+ *   AxeFinding
+ */
 
 export function rootRef() {
   return refOf(prop(document, 'documentElement'));
@@ -12,7 +15,8 @@ export function rootRef() {
 export async function auditElement(el, choice) {
   const { rules, tags } = choice;
   // What a whole page must have, a frame in it need not.
-  const skip = [...(choice.skip ?? []), ...(window === top ? [] : ['region', 'landmark-one-main', 'page-has-heading-one', 'bypass', 'document-title', 'html-has-lang'])];
+  const ofWholePages = ['region', 'landmark-one-main', 'page-has-heading-one', 'bypass', 'document-title', 'html-has-lang'];
+  const skip = [...(choice.skip ?? []), ...(window === top ? [] : ofWholePages)];
   const axe = /** @type {any} */ (globalThis).axe;
   const known = new Set(axe.getRules().map((/** @type {{ruleId: string}} */ rule) => rule.ruleId));
   const unknown = [...(rules ?? []), ...skip].find((rule) => !known.has(rule)) ?? tags?.find((tag) => axe.getRules([tag]).length === 0);
@@ -31,7 +35,8 @@ export async function auditElement(el, choice) {
     impact,
     help,
     helpUrl,
-    elements: nodes.flatMap(({ element, failureSummary = '' }) => (element ? { ref: refOf(element), description: describe(element), fix: failureSummary } : [])),
+    elements: nodes.flatMap(({ element, failureSummary = '' }) =>
+      (element ? { ref: refOf(element), description: describe(element), fix: failureSummary } : [])),
   }));
   return { violations, undecided: results.incomplete.map(({ id }) => id) };
 }

@@ -19,7 +19,9 @@ function attributesOf(el) {
 /** @param {Element} el */
 export function elementProperties(el) {
   const style = getComputedStyle(el);
-  const styles = ['display', 'position', 'visibility', 'opacity', 'z-index', 'color', 'background-color', 'font-size', 'cursor', 'pointer-events'];
+  const styles = [
+    'display', 'position', 'visibility', 'opacity', 'z-index', 'color', 'background-color', 'font-size', 'cursor', 'pointer-events',
+  ];
   return {
     ...elementSummary(el),
     attributes: attributesOf(el),
@@ -44,7 +46,9 @@ export function hitTestOf(el) {
 /** @param {Element | null} root by default the body @param {number} depth how many levels of children to give @returns {DOMTree} */
 export function domTreeOf(root, depth) {
   const el = root ?? wholePage();
-  const children = composedChildren(el).filter((child) => child instanceof Element).filter((child) => !holdsNoText(child) && !isLayerHost(child));
+  const children = composedChildren(el)
+    .filter((child) => child instanceof Element)
+    .filter((child) => !holdsNoText(child) && !isLayerHost(child));
   return {
     tag: tagOf(el),
     attributes: attributesOf(el),
@@ -54,7 +58,11 @@ export function domTreeOf(root, depth) {
   };
 }
 
-/** The visible elements that meet every criterion given. @param {{text?: string, role?: string, selector?: string}} criteria @param {number} max */
+/**
+ * The visible elements that meet every criterion given.
+ * @param {{text?: string, role?: string, selector?: string}} criteria
+ * @param {number} max
+ */
 export function findElements({ text, role, selector }, max) {
   return inOneLookup(() => {
     const test = textTest({ text: text ?? '' });

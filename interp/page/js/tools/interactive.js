@@ -50,11 +50,13 @@ const CONTROL_CHECKS = {
   touch(el) {
     const { width, height } = boxOf(el);
     const inSentence = getComputedStyle(el).display === 'inline' && roleOf(el) === 'link';
-    return inSentence || labelsOf(el).length || (width >= 24 && height >= 24) ? '' : `is ${Math.round(width)} by ${Math.round(height)} pixels, under the 24 by 24 that a finger needs`;
+    if (inSentence || labelsOf(el).length || (width >= 24 && height >= 24)) return '';
+    return `is ${Math.round(width)} by ${Math.round(height)} pixels, under the 24 by 24 that a finger needs`;
   },
   overflow(el) {
     const box = boxOf(el);
-    for (let at = composedParent(el); at && tagOf(at) !== 'body' && !scrollsAlong(at, 'y') && !scrollsAlong(at, 'x'); at = composedParent(at)) {
+    for (let at = composedParent(el); at && tagOf(at) !== 'body'; at = composedParent(at)) {
+      if (scrollsAlong(at, 'y') || scrollsAlong(at, 'x')) break;
       const edge = boxOf(at);
       const sticksOut = box.left < edge.left - 1 || box.top < edge.top - 1 || box.right > edge.right + 1 || box.bottom > edge.bottom + 1;
       if (sticksOut && /hidden|clip/.test(getComputedStyle(at).overflow)) return `is cut off by ${describe(at)}`;
@@ -88,9 +90,12 @@ export function verifyPage(checks) {
     return checks.flatMap((check) => {
       if (check === 'scroll') {
         const root = prop(document, 'documentElement');
-        return root.scrollWidth > root.clientWidth + 1 ? [{ check, ref: refOf(root), message: `the page scrolls sideways by ${root.scrollWidth - root.clientWidth} pixels` }] : [];
+        const excess = root.scrollWidth - root.clientWidth;
+        return excess > 1 ? [{ check, ref: refOf(root), message: `the page scrolls sideways by ${excess} pixels` }] : [];
       }
-      if (check === 'handlers') return controls.filter(needsScript).map((el) => issue(check, el, 'does nothing: no click handler is on it or above it'));
+      if (check === 'handlers') {
+        return controls.filter(needsScript).map((el) => issue(check, el, 'does nothing: no click handler is on it or above it'));
+      }
       return controls.flatMap((el) => {
         const fault = CONTROL_CHECKS[check](el);
         return fault ? [issue(check, el, fault)] : [];
@@ -101,6 +106,7 @@ export function verifyPage(checks) {
 
 /** Whether el is a button that the browser itself does nothing for. @param {Element} el */
 function needsScript(el) {
-  if (roleOf(el) !== 'button' || isDisabled(el) || composedClosest(el, 'a[href], summary, label, [popovertarget], [commandfor], [type=file]')) return false;
+  if (roleOf(el) !== 'button' || isDisabled(el)) return false;
+  if (composedClosest(el, 'a[href], summary, label, [popovertarget], [commandfor], [type=file]')) return false;
   return !((el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && el.form && el.type !== 'button');
 }

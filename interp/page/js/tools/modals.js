@@ -43,13 +43,15 @@ function isBackdrop(el) {
 
 /** The modals of the page, topmost first. A dialog or a consent notice counts whatever its size. @param {ModalLimits} limits */
 function modalElements({ minZIndex, minViewportCoverage, includeBackdrops }) {
-  const zIndexOf = (/** @type {Element} */ el) => (matchesNative(el, ':modal, :popover-open') ? 2 ** 31 : parseInt(getComputedStyle(el).zIndex));
+  const zIndexOf = (/** @type {Element} */ el) =>
+    (matchesNative(el, ':modal, :popover-open') ? 2 ** 31 : parseInt(getComputedStyle(el).zIndex));
   const found = selectDeep(document, ':not(html, body)').filter((el) => {
     if (!isLiftedOut(el) || zIndexOf(el) < minZIndex) return false;
     if (isBackdrop(el)) return includeBackdrops && coverageOf(el) > minViewportCoverage;
     return isOnTop(el) && (coverageOf(el) > minViewportCoverage || modalTypeOf(el) !== 'overlay');
   });
-  const outermost = found.filter((el) => isBackdrop(el) || !found.some((other) => other !== el && composedContains(other, el) && modalTypeOf(other) !== 'overlay'));
+  const outermost = found.filter((el) =>
+    isBackdrop(el) || !found.some((other) => other !== el && composedContains(other, el) && modalTypeOf(other) !== 'overlay'));
   return outermost.reverse().sort((a, b) => Number(isBackdrop(a)) - Number(isBackdrop(b)) || (zIndexOf(b) || 0) - (zIndexOf(a) || 0));
 }
 
@@ -64,13 +66,20 @@ function modalTypeOf(el) {
 
 /** The button in a modal that gives the answer, by its words. @param {Element} modal @param {string} strategy */
 function answerButton(modal, strategy) {
-  const refusal = /\b(reject|decline|deny|refuse|disagree|no,? thanks|do not|don['’]t|(necessary|essential)( cookies)? only|only (necessary|essential))\b|^no\b/i;
-  const words = { accept: /\b(accept|agree|allow|ok|okay|got it|yes|i am (over )?(18|21))\b/i, reject: refusal, close: /\b(close|dismiss)\b|^[×✕✖x]$/i }[strategy];
-  const buttons = selectDeep(modal, 'button, a, input[type=button], input[type=submit], [role=button], [onclick], [class*=close i]').filter((el) => isVisible(el) && !isDisabled(el));
+  const onlyNeeded = '(necessary|essential)( cookies)? only|only (necessary|essential)';
+  const refusal = new RegExp(`\\b(reject|decline|deny|refuse|disagree|no,? thanks|do not|don['’]t|${onlyNeeded})\\b|^no\\b`, 'i');
+  const words = {
+    accept: /\b(accept|agree|allow|ok|okay|got it|yes|i am (over )?(18|21))\b/i,
+    reject: refusal,
+    close: /\b(close|dismiss)\b|^[×✕✖x]$/i,
+  }[strategy];
+  const buttons = selectDeep(modal, 'button, a, input[type=button], input[type=submit], [role=button], [onclick], [class*=close i]')
+    .filter((el) => isVisible(el) && !isDisabled(el));
   const fitting = buttons.filter((el) => {
     const texts = [accessibleName(el), collapseSpace(textOf(el))].filter((text) => text.length <= 60);
     if (strategy === 'accept' && texts.some((text) => refusal.test(text))) return false;
-    return texts.some((text) => words?.test(text)) || (strategy === 'close' && texts.join('') === '' && matchesNative(el, '[class*=close i]'));
+    return texts.some((text) => words?.test(text)) ||
+      (strategy === 'close' && texts.join('') === '' && matchesNative(el, '[class*=close i]'));
   });
   return fitting.find((el) => roleOf(el) === 'button') ?? fitting[0];
 }
@@ -102,7 +111,9 @@ export function modalOver(el, limits) {
     if (isLiftedOut(at)) cover = at;
   }
   // A backdrop is answered through the dialog in front of it.
-  if (cover && isBackdrop(cover)) cover = modalElements({ ...limits, minViewportCoverage: 0 }).find((each) => !composedContains(each, el)) ?? cover;
+  if (cover && isBackdrop(cover)) {
+    cover = modalElements({ ...limits, minViewportCoverage: 0 }).find((each) => !composedContains(each, el)) ?? cover;
+  }
   return cover && modalSummary(cover);
 }
 

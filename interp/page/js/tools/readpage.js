@@ -56,11 +56,13 @@ function renderChildren(el, how) {
 /** @param {Element} el @param {Rendering} how @returns {string} */
 function renderNode(el, how) {
   const { display } = getComputedStyle(el);
-  if (holdsNoText(el) || matchesNative(el, 'svg, select, textarea') || (display !== 'contents' && !prop(el, 'checkVisibility').call(el))) return '';
+  if (holdsNoText(el) || matchesNative(el, 'svg, select, textarea')) return '';
+  if (display !== 'contents' && !prop(el, 'checkVisibility').call(el)) return '';
   const role = roleOf(el);
   if (how.mainOnly && ['navigation', 'banner', 'contentinfo', 'search'].includes(role)) return '';
   if (role === 'heading') {
-    return `\n\n${how.markHeading?.(el) ?? ''}${how.markdown ? `${'#'.repeat(levelOf(el) || 2)} ` : ''}${collapseSpace(renderChildren(el, how))}\n\n`;
+    const marks = `${how.markHeading?.(el) ?? ''}${how.markdown ? `${'#'.repeat(levelOf(el) || 2)} ` : ''}`;
+    return `\n\n${marks}${collapseSpace(renderChildren(el, how))}\n\n`;
   }
   switch (tagOf(el)) {
     case 'br': return '\n';
@@ -75,10 +77,13 @@ function renderNode(el, how) {
 
 /** @param {Element} el @param {string} content */
 function withMarkdown(el, content) {
-  const wrap = (/** @type {string} */ open, /** @type {string} */ close) => content.replace(/\S(.*\S)?/s, (core) => open + collapseSpace(core) + close);
+  const wrap = (/** @type {string} */ open, /** @type {string} */ close) =>
+    content.replace(/\S(.*\S)?/s, (core) => open + collapseSpace(core) + close);
   const address = (/** @type {string} */ url) => url.replaceAll('(', '%28').replaceAll(')', '%29');
   if (el instanceof HTMLAnchorElement && el.href && el.protocol !== 'javascript:') return wrap('[', `](${address(el.href)})`);
-  if (el instanceof HTMLImageElement && el.alt) return `![${el.alt.replace(/[[\]]/g, '\\$&')}](${el.src.startsWith('data:') ? '' : address(el.src)})`;
+  if (el instanceof HTMLImageElement && el.alt) {
+    return `![${el.alt.replace(/[[\]]/g, '\\$&')}](${el.src.startsWith('data:') ? '' : address(el.src)})`;
+  }
   switch (tagOf(el)) {
     case 'strong': case 'b': return wrap('**', '**');
     case 'em': case 'i': return wrap('*', '*');
@@ -100,7 +105,10 @@ function renderCode(pre, how) {
 
 /** @param {Element} list @param {Rendering} how */
 function renderList(list, how) {
-  const items = composedChildren(list).filter((child) => child instanceof Element).map((item) => tidyBlocks(renderNode(item, how))).filter(Boolean);
+  const items = composedChildren(list)
+    .filter((child) => child instanceof Element)
+    .map((item) => tidyBlocks(renderNode(item, how)))
+    .filter(Boolean);
   return items.map((item, i) => {
     const bullet = list instanceof HTMLOListElement ? `${list.start + i}. ` : '- ';
     return bullet + item.replace(/\n+|\ue001/g, `\ue001${'\ue000'.repeat(bullet.length)}`);
@@ -110,10 +118,13 @@ function renderList(list, how) {
 /** @param {HTMLTableElement} table @param {Rendering} how */
 function renderTable(table, how) {
   const caption = table.caption ? renderNode(table.caption, how) : '';
-  const rows = [...table.rows].filter(isRendered).map((row) => [...row.cells].map((cell) => collapseSpace(renderNode(cell, how).replace(/[\ue000\ue001]/g, ' '))));
+  const rows = [...table.rows]
+    .filter(isRendered)
+    .map((row) => [...row.cells].map((cell) => collapseSpace(renderNode(cell, how).replace(/[\ue000\ue001]/g, ' '))));
   if (!how.markdown || !rows.length) return caption + rows.map((cells) => cells.join('\t')).join('\n');
   const width = rows.reduce((most, cells) => Math.max(most, cells.length), 0);
-  const line = (/** @type {string[]} */ cells) => `| ${Array.from({ length: width }, (_, i) => (cells[i] ?? '').replaceAll('|', '\\|')).join(' | ')} |`;
+  const line = (/** @type {string[]} */ cells) =>
+    `| ${Array.from({ length: width }, (_, i) => (cells[i] ?? '').replaceAll('|', '\\|')).join(' | ')} |`;
   return caption + [rows[0], Array(width).fill('---'), ...rows.slice(1)].map(line).join('\n');
 }
 

@@ -1,6 +1,7 @@
 // The only script in a frame of the report that shows a page's copy. The frame has an origin of its own, so the two speak by messages.
 //
-// In: {show} gives the copies; {find} a locator to mark. Out: {ready}; {found}, the count or the mistake; {picked}, a clicked element's locator.
+// In: {show} gives the copies; {find} a locator to mark.
+// Out: {ready}; {found}, the count or the mistake; {picked}, a clicked element's locator.
 // A frame of the page is another such frame, to which this one is the report.
 
 import { locate, spellLinks } from '../core/index.js';

@@ -23,7 +23,8 @@ export function rebuild(copy, assets, fillFrame) {
 
   /** The page keeps the colour scheme that it had, whichever the report is read in. @param {string} css */
   const inOwnScheme = (css) =>
-    css.replace(/\(\s*prefers-color-scheme\s*:\s*(\w+)\s*\)/g, (_, scheme) => (scheme === copy.scheme ? '(min-width: 0)' : '(max-width: 0)'));
+    css.replace(/\(\s*prefers-color-scheme\s*:\s*(\w+)\s*\)/g, (_, scheme) =>
+      (scheme === copy.scheme ? '(min-width: 0)' : '(max-width: 0)'));
 
   /** @param {string} key */
   const sheetText = (key) => inOwnScheme(withFiles(assets[key] ?? '', URL.canParse(key) ? key : undefined));
