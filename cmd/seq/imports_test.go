@@ -15,7 +15,10 @@ var layers = map[string][]string{
 	"lang/schema": {"lang/diag"},
 	"lang/syntax": {"lang/diag", "lang/schema"},
 	"lang/ir":     {"lang/diag", "lang/schema", "lang/syntax"},
-	"lang/check":  {"lang/diag", "lang/schema", "lang/syntax", "lang/ir", "lang/jsregex", "lang/examples", "lang/internal", "lang/outline", "lang/dateformat"},
+	"lang/check": {
+		"lang/diag", "lang/schema", "lang/syntax", "lang/ir", "lang/jsregex", "lang/examples", "lang/internal", "lang/outline",
+		"lang/dateformat",
+	},
 	"interp": {
 		"lang", "interp/fault", "interp/locator", "interp/policy", "interp/value",
 		"interp/httpbody", "interp/subprocess",
@@ -24,7 +27,7 @@ var layers = map[string][]string{
 	"interp/subprocess":      {"lang/fileio", "interp/fault", "interp/value", "interp/internal"},
 	"interp/fault":           {"lang/diag"},
 	"interp/policy":          {"interp/fault"},
-	"interp/locator":         {},
+	"interp/locator":         {"lang/ir"},
 	"interp/internal":        {},
 	"interp/engine":          {"interp/fault", "interp/internal"},
 	"interp/engine/bidi":     {"interp/fault", "interp/internal", "interp/engine!", "interp/engine/internal"},

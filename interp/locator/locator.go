@@ -2,11 +2,7 @@
 // The interpreter builds these values; the page script receives them as JSON.
 package locator
 
-import (
-	"slices"
-	"strconv"
-	"strings"
-)
+import "slices"
 
 // Kind says how a link finds or narrows elements.
 type Kind string
@@ -77,66 +73,3 @@ func (l Locator) Strict() bool { return len(l) != 1 || l[0].Kind != Selector }
 
 // Then returns l with one more link, leaving l as it is.
 func (l Locator) Then(link Link) Locator { return append(slices.Clip(l), link) }
-
-// String spells the locator as a .seq file would.
-func (l Locator) String() string {
-	parts := make([]string, len(l))
-	for i, link := range l {
-		parts[i] = link.String()
-	}
-	return strings.Join(parts, ".")
-}
-
-// String spells the link as a .seq file would.
-func (k Link) String() string {
-	name, args := string(k.Kind), []string(nil)
-	switch k.Kind {
-	case Selector:
-		return quote(k.Selector)
-	case Nth:
-		switch k.Index {
-		case 0:
-			return "first()"
-		case -1:
-			return "last()"
-		}
-		args = append(args, strconv.Itoa(k.Index))
-	case Role:
-		name = k.Role
-	}
-	if k.Selector != "" {
-		args = append(args, quote(k.Selector))
-	}
-	if k.Inner != nil {
-		args = append(args, k.Inner.String())
-	}
-	if k.Match != nil {
-		args = append(args, k.Match.String())
-	}
-	if k.Level != 0 {
-		args = append(args, "level: "+strconv.Itoa(k.Level))
-	}
-	var states []string
-	for state, on := range k.States {
-		states = append(states, state+": "+strconv.FormatBool(on))
-	}
-	slices.Sort(states)
-	return name + "(" + strings.Join(append(args, states...), ", ") + ")"
-}
-
-// String spells the match as the arguments of a locator.
-func (m Match) String() string {
-	switch {
-	case m.Regex:
-		return "/" + m.Text + "/" + m.Flags
-	case m.Exact:
-		return quote(m.Text) + ", exact: true"
-	}
-	return quote(m.Text)
-}
-
-var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "{{", `\{\{`)
-
-func quote(text string) string {
-	return `"` + escapes.Replace(text) + `"`
-}

@@ -100,7 +100,7 @@ func (d Document) Find(ctx context.Context, target locator.Locator) (Element, er
 			d = d.inside(found.Frame, w)
 		}
 		d.world = w
-		if err := d.Call(ctx, inspectScript(), "sightElement", answer, rest, target.Strict()); err != nil {
+		if err := d.Call(ctx, inspectScript(), "locateElement", answer, rest, target.Strict()); err != nil {
 			return err
 		}
 		return engine.Explain(ctx, json.Unmarshal(*answer, &found))

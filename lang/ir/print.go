@@ -43,6 +43,14 @@ func PrintStep(step Step, variables ...string) string {
 	return string(p.out)
 }
 
+// PrintLine is PrintStep for a step without blocks, on one line however long.
+func PrintLine(step Step) string {
+	p := newPrinter()
+	p.layout = oneLine
+	p.step(step)
+	return string(p.out)
+}
+
 // PrintExpr returns an expression on one line, unless JavaScript in it has several.
 // The variables that exist already need no var("…") around them.
 func PrintExpr(e Expr, variables ...string) string {

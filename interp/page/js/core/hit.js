@@ -54,6 +54,12 @@ export function lands(hit, surfaces) {
   );
 }
 
+/** What the pointer meets at a point, and whether a click there would reach el. @param {Element} el @param {Point} point */
+export function hitAt(el, point) {
+  const top = elementAt(point);
+  return { top, reaches: lands(top, surfacesOf(el)) };
+}
+
 /** @param {Element} el @returns {Box[]} */
 export function boxesOf(el) {
   const boxes = [...Element.prototype.getClientRects.call(el)].filter((box) => box.width > 0 && box.height > 0);

@@ -4,7 +4,7 @@ export { accessibleName, generatedStylesOf, generatedText } from './accname.js';
 export { nextFrame, report } from './bridge.js';
 export { bytesAsText } from './bytes.js';
 export { findByCSS, inDocumentOrder, splitCSSList } from './css.js';
-export { clipText, describe, frameSelectorOf, spellLinks } from './describe.js';
+export { clipText, contentTextOf, describe, frameSelectorOf, nameOf } from './describe.js';
 export {
   attrOf, boxOf, checkedStateOf, composedChildren, composedClosest, composedContains, composedParent, controlOf, deepActiveElement,
   inOneLookup, isChecked, isDisabled, isRendered, isVisible, matchesNative, namedError, parentOrHost, prop, referencedBy,
@@ -13,8 +13,8 @@ export {
 export { pasteText } from './editor.js';
 export { aimField, awaitSelection, expectation, readField, setByScript } from './field.js';
 export { disarm, fence, note } from './guard.js';
-export { elementAt, probe } from './hit.js';
-export { findIn, followLinks, locate, testIDAttribute } from './locate.js';
+export { hitAt, probe } from './hit.js';
+export { findBrokenLink, findIn, followLinks, locate, testIDAttribute } from './locate.js';
 export { firstMatchOf, frameByNumber, lookUp, nearestTo, numberOfFrame, readLocation, readTarget } from './lookup.js';
 export {
   abandonDrag, aimAnywhere, aimBlindly, aimPointer, carryPoints, catchUpWithDrag, changedSince, conclude, isNativeDrag,
@@ -28,6 +28,7 @@ export {
 } from './roles.js';
 export { noteClosedRoot, possibleHosts } from './shadows.js';
 export { shownTextOf } from './shown.js';
+export { spellLinks } from './spell.js';
 export { finishStartUp } from './startup.js';
 export {
   collapseSpace, findByAttribute, findByLabel, findByText, holdsNoText, labelTextsOf, labelsOf, ownTextRuns, textOf, textTest,

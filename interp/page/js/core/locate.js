@@ -139,3 +139,16 @@ function findByXPath(scope, expression) {
 export function testIDAttribute() {
   return /** @type {{seqTestID?: string}} */ (globalThis).seqTestID ?? 'data-testid';
 }
+
+/**
+ * Splits a chain at the first link that finds nothing, of those that are followed in this document.
+ * @param {Link[]} links
+ * @returns {{before: Link[], link: Link, after: Link[]} | null} Null if all find something, or if one is a ref.
+ */
+export function findBrokenLink(links) {
+  if (links.some((link) => link.kind === 'ref')) return null;
+  const frameAt = links.findIndex((link) => link.kind === 'frame');
+  const own = frameAt < 0 ? links : links.slice(0, frameAt + 1);
+  const at = own.findIndex((_, i) => followLinks(document, own.slice(0, i + 1)).length === 0);
+  return at < 0 ? null : { before: own.slice(0, at), link: own[at], after: own.slice(at + 1) };
+}

@@ -1,7 +1,8 @@
 // Following a locator for Go, which alone can go on into a frame.
 
+import { nearestCandidates } from './candidates.js';
 import { armChangeSignal, observeAround } from './changes.js';
-import { describe, nearestCandidates } from './describe.js';
+import { describe } from './describe.js';
 import { matchesNative, namedError, prop } from './dom.js';
 import { bringIntoView } from './hit.js';
 import { locate } from './locate.js';
@@ -11,8 +12,8 @@ import { shouldAskAboutHosts } from './shadows.js';
 import { canBeSeen } from './visible.js';
 
 /**
- * What Go learns of any lookup: see `sighting` there.
- * @typedef {{matches: number, several?: string[], hop?: Hop, noFrame?: boolean, askAboutHosts?: boolean}} Sighting
+ * What Go learns of any lookup: see `lookup` in read.go.
+ * @typedef {{matches: number, several?: string[], hop?: Hop, noFrame?: boolean, askAboutHosts?: boolean}} Lookup
  * @typedef {{frame: number, rest: Links, unseen: boolean}} Hop
  * @typedef {Parameters<typeof locate>[0]} Links
  */
@@ -45,7 +46,7 @@ export function isFrameElement(el) {
  * Looks for a locator's matches, and has the next change reported.
  * @param {Links} links
  * @param {boolean} single Whether several matches are an error.
- * @returns {{seen: Sighting, elements: Element[] | null}} No elements if Go must deal with `seen` first.
+ * @returns {{seen: Lookup, elements: Element[] | null}} No elements if Go must deal with `seen` first.
  */
 export function lookUp(links, single) {
   const started = performance.now();

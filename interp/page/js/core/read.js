@@ -33,7 +33,7 @@ export function readElements(query, elements) {
     case 'hidden': return inOneLookup(() => !elements.some(canBeSeen));
     case 'texts': return inOneLookup(() => readShownTexts(elements));
     case 'contents': return inOneLookup(() => elements.map(contentOf));
-    case 'all': return elements.map(summaryOf);
+    case 'all': return elements.map(itemOf);
     default: return elements.length ? readElement(query, elements[0]) : null;
   }
 }
@@ -98,8 +98,8 @@ function styleValueOf(el, name) {
   return getComputedStyle(el).getPropertyValue(dashed);
 }
 
-/** An item of all(). @param {Element} el @param {number} index */
-function summaryOf(el, index) {
+/** An item of all(), whose fields are fixed by the language. @param {Element} el @param {number} index */
+function itemOf(el, index) {
   return {
     index,
     text: prop(el, 'textContent')?.trim() ?? '',

@@ -1,8 +1,8 @@
 // How Go reaches documents and elements in order to inspect them, and what is reported of any element.
 
 import {
-  accessibleName, boxOf, clipText, collapseSpace, continueRefs, elementOfRef, frameByNumber, frameSelectorOf, inOneLookup,
-  isAriaHidden, isVisible, lookUp, matchesNative, numberOfFrame, refOf, roleOf, selectDeep, tagOf, textOf,
+  boxOf, clipText, contentTextOf, continueRefs, elementOfRef, frameByNumber, frameSelectorOf, inOneLookup, isVisible, lookUp, nameOf,
+  numberOfFrame, refOf, roleOf, selectDeep, tagOf,
 } from '../core/index.js';
 /** @import { Link } from '../core/locate.js' */
 
@@ -22,7 +22,7 @@ export async function callNumberingRefs({ script, name, args, last, prefix, subj
  * @param {Link[]} links
  * @param {boolean} single
  */
-export function sightElement(links, single) {
+export function locateElement(links, single) {
   const { seen, elements } = lookUp(links, single);
   if (seen.hop) return { ...seen, frame: frameElementOf(/** @type {Element} */ (frameByNumber(seen.hop.frame))) };
   return { ...seen, ref: elements?.length ? refOf(elements[0]) : '' };
@@ -41,13 +41,12 @@ export function visibleFrames() {
 
 /** What tools report of an element. @param {Element} el */
 export function elementSummary(el) {
-  const isField = matchesNative(el, 'input, textarea, select');
   return {
     ref: refOf(el),
     tag: tagOf(el),
     role: roleOf(el),
-    name: accessibleName(el, isAriaHidden(el)),
-    text: isField ? '' : clipText(collapseSpace(textOf(el)), 200),
+    name: nameOf(el),
+    text: clipText(contentTextOf(el), 200),
     visible: isVisible(el),
   };
 }

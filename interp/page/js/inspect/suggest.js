@@ -2,8 +2,8 @@
 // else inside the row or region that sets it apart, and by position only as a last resort.
 
 import {
-  accessibleName, attrOf, collapseSpace, composedClosest, findIn, followLinks, hasAuthoredName, inOneLookup, isAriaHidden,
-  isPresentational, labelTextsOf, matchesNative, ownTextRuns, parentOrHost, prop, roleHas, roleOf, selectNative, tagOf,
+  accessibleName, attrOf, collapseSpace, composedClosest, findIn, followLinks, hasAuthoredName, inOneLookup,
+  isPresentational, labelTextsOf, matchesNative, nameOf, ownTextRuns, parentOrHost, prop, roleHas, roleOf, selectNative, tagOf,
   testIDAttribute, textOf,
 } from '../core/index.js';
 /** @import { Link } from '../core/locate.js' */
@@ -69,7 +69,7 @@ function meaningfulLinks(el, byOwnText) {
   const namedByText = roleHas(role, 'namedByContent') && !hasAuthoredName(el);
   const byRole = role && (byOwnText || !namedByText) ? by('role', accessibleName(el)).map((link) => ({ ...link, role })) : [];
   // The text of a label that wraps a list or a text area runs on into the choices or the content.
-  const name = collapseSpace(accessibleName(el, isAriaHidden(el)));
+  const name = collapseSpace(nameOf(el));
   const byLabel = labelTextsOf(el).length ? by('label', name || labelTextsOf(el)[0]) : [];
   const byPlaceholder = by('placeholder', attrOf(el, 'placeholder'));
   const testID = attrOf(el, testIDAttribute());

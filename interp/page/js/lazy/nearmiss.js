@@ -1,7 +1,7 @@
-// What a locator that matches nothing surely meant. Unlike the candidates of describe.js, it fails a run, so it must not guess.
+// What a locator that matches nothing surely meant. Unlike core/candidates.js, it fails a run, so it must not guess.
 
 import {
-  accessibleName, attrOf, canBeSeen, followLinks, inOneLookup, lookUp, roleHas, selectDeep, shownTextOf, spellLinks,
+  accessibleName, attrOf, canBeSeen, findBrokenLink, followLinks, inOneLookup, lookUp, roleHas, selectDeep, shownTextOf, spellLinks,
   testIDAttribute, textTest,
 } from '../core/index.js';
 /** @import { Link } from '../core/locate.js' */
@@ -21,21 +21,18 @@ export function findNearMiss(links) {
 
 /** @param {Link[]} links @returns {NearMiss | undefined} */
 function nearMissOf(links) {
-  if (links.some((link) => link.kind === 'ref')) return undefined;
-  const frameAt = links.findIndex((link) => link.kind === 'frame');
-  const own = frameAt < 0 ? links : links.slice(0, frameAt + 1);
-  const broken = own.findIndex((_, i) => followLinks(document, own.slice(0, i + 1)).length === 0);
-  if (broken < 0) return undefined;
-  const [before, link] = [own.slice(0, broken), own[broken]];
+  const broken = findBrokenLink(links);
+  if (!broken) return undefined;
+  const { before, link, after } = broken;
   /** The chain with other links in place of the broken one, if the page shows a match of it. @param {Link[]} others */
   const shownWith = (others) => {
-    const chain = [...before, ...others, ...own.slice(broken + 1)];
+    const chain = [...before, ...others, ...after];
     return followLinks(document, chain).some(canBeSeen) ? spellLinks(chain) : undefined;
   };
   if (link.kind === 'role') return missedRole(link, before, shownWith);
   const slip = slipsOf(link).map(({ id, other }) => ({ id, meant: shownWith([other]) })).find(({ meant }) => meant);
   if (slip) return { link, ...slip, reason: 'the page shows one that is spelt nearly the same' };
-  const isFrame = link.kind === 'frame' || (own[broken + 1]?.kind === 'frame' && !own[broken + 1].selector);
+  const isFrame = link.kind === 'frame' || (after[0]?.kind === 'frame' && !after[0].selector);
   return isFrame ? { link, reason: 'its frame is missing' } : undefined;
 }
 

@@ -1,8 +1,8 @@
 // What the dom and find tools report.
 
 import {
-  accessibleName, boxOf, clipText, collapseSpace, composedChildren, composedContains, controlOf, describe, elementAt, findByAttribute,
-  findByCSS, findByLabel, findByRole, findByText, holdsNoText, inDocumentOrder, inOneLookup, isChecked, isDisabled, isVisible,
+  accessibleName, boxOf, clipText, collapseSpace, composedChildren, controlOf, describe, findByAttribute,
+  findByCSS, findByLabel, findByRole, findByText, hitAt, holdsNoText, inDocumentOrder, inOneLookup, isChecked, isDisabled, isVisible,
   matchesNative, ownTextRuns, prop, spellLinks, tagOf, textOf, textTest, valueOfControl,
 } from '../core/index.js';
 import { elementSummary, isInViewport, plainBoxOf } from '../inspect/elements.js';
@@ -36,8 +36,7 @@ export function elementProperties(el) {
 export function hitTestOf(el) {
   const box = boxOf(el);
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-  const top = isVisible(el) ? elementAt({ x, y }) : null;
-  const hittable = composedContains(el, top);
+  const { top, reaches: hittable } = isVisible(el) ? hitAt(el, { x, y }) : { top: null, reaches: false };
   return { ...elementSummary(el), x, y, inViewport: isInViewport(box), hittable, coveredBy: top && !hittable ? describe(top) : null };
 }
 

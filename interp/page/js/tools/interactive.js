@@ -1,11 +1,11 @@
 // The controls of a page, and the faults that a look at its layout can show.
 
 import {
-  accessibleName, attrOf, boxOf, composedClosest, composedContains, composedParent, controlOf, describe, elementAt, inOneLookup, isDisabled,
+  accessibleName, attrOf, boxOf, composedClosest, composedContains, composedParent, describe, hitAt, inOneLookup, isDisabled,
   isVisible, labelsOf, matchesNative, prop, refOf, roleOf, selectDeep, selectNative, tagOf, textOf, textTest,
 } from '../core/index.js';
 import { CLICKABLE_CSS } from '../inspect/suggest.js';
-import { hitTestOf, locatedSummary } from './dom.js';
+import { locatedSummary } from './dom.js';
 
 function interactiveElements() {
   return selectDeep(document, `${CLICKABLE_CSS}, [onclick]`).filter((el) => !matchesNative(el, 'label, input[type=hidden]'));
@@ -66,10 +66,10 @@ const CONTROL_CHECKS = {
   clickability(el) {
     if (isDisabled(el)) return '';
     if (getComputedStyle(el).pointerEvents === 'none') return 'takes no clicks: pointer-events is none';
-    const { x, y, coveredBy } = hitTestOf(el);
-    const top = coveredBy && elementAt({ x, y });
-    // Its own label passes the click on, and an ancestor shows only where the control is cut off.
-    return top && controlOf(top) !== el && !composedContains(top, el) ? `is covered by ${coveredBy}` : '';
+    const { x, y, width, height } = boxOf(el);
+    const { top, reaches } = hitAt(el, { x: x + width / 2, y: y + height / 2 });
+    // An ancestor shows only where the control is cut off.
+    return top && !reaches && !composedContains(top, el) ? `is covered by ${describe(top)}` : '';
   },
   links(el) {
     const href = tagOf(el) === 'a' ? attrOf(el, 'href')?.trim() : undefined;

@@ -1,7 +1,7 @@
 // Finds what lies over a page, and the button that answers it. Go does the clicking.
 
 import {
-  accessibleName, attrOf, boxOf, collapseSpace, composedContains, composedParent, describe, elementAt, inOneLookup, isDisabled, isVisible,
+  accessibleName, attrOf, boxOf, collapseSpace, composedContains, composedParent, describe, hitAt, inOneLookup, isDisabled, isVisible,
   matchesNative, prop, refOf, roleOf, selectDeep, textOf,
 } from '../core/index.js';
 import { elementSummary, isInViewport } from '../inspect/elements.js';
@@ -30,10 +30,15 @@ function isLiftedOut(el) {
   return ['fixed', 'absolute'].includes(getComputedStyle(el).position) && isVisible(el) && !isLayerHost(el);
 }
 
+/** The hit test at the middle of the part of el that is in the window. @param {Element} el */
+function hitInWindow(el) {
+  const { x, y, width, height } = windowPartOf(el);
+  return hitAt(el, { x: x + width / 2, y: y + height / 2 });
+}
+
 /** @param {Element} el */
 function isOnTop(el) {
-  const { x, y, width, height } = windowPartOf(el);
-  return width * height > 0 && composedContains(el, elementAt({ x: x + width / 2, y: y + height / 2 }));
+  return coverageOf(el) > 0 && hitInWindow(el).reaches;
 }
 
 /** @param {Element} el */
@@ -103,9 +108,8 @@ export function detectModals(limits) {
 export function modalOver(el, limits) {
   if (!isVisible(el)) return null;
   if (!isInViewport(boxOf(el))) prop(el, 'scrollIntoView').call(el, { block: 'center', behavior: 'instant' });
-  const { x, y, width, height } = windowPartOf(el);
-  const top = elementAt({ x: x + width / 2, y: y + height / 2 });
-  if (composedContains(el, top)) return null;
+  const { top, reaches } = hitInWindow(el);
+  if (reaches) return null;
   let cover = null;
   for (let at = top; at && !composedContains(at, el); at = composedParent(at)) {
     if (isLiftedOut(at)) cover = at;

@@ -3,7 +3,9 @@
 /** @import { Link } from '../core/locate.js' */
 /** @typedef {string | number | boolean | RegExp | Link[]} Argument */
 
-const TOKEN = /\s*("(?:[^"\\]|\\.)*"|'[^']*'|\/(?:[^/\\]|\\.)+\/[a-z]*|-?\d+|[\w-]+|\S)/gy;
+const TOKEN = /\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/(?:[^/\\]|\\.)+\/[a-z]*|-?\d+|[\w-]+|\S)/gy;
+/** @type {Record<string, string>} */
+const ESCAPED = { n: '\n', r: '\r', t: '\t' };
 const BY_SELECTOR = ['css', 'xpath', 'frame'];
 const OTHER_KINDS = ['label', 'placeholder', 'text', 'alt', 'title', 'testid', 'having', 'without', 'visible', 'or', 'and'];
 
@@ -57,8 +59,8 @@ function readArgument(tokens) {
 
 /** @param {string} token @returns {string} */
 function unquote(token) {
-  if (token.startsWith("'")) return token.slice(1, -1);
-  return JSON.parse(token.replace(/\\(.)/g, (escape, character) => ('{}'.includes(character) ? character : escape)));
+  return token.slice(1, -1).replace(/\\(?:u\{([\da-f]+)\}|u([\da-f]{4})|(.))/gi, (_, braced, hex, char) =>
+    (char ? (ESCAPED[char] ?? char) : String.fromCodePoint(parseInt(braced ?? hex, 16))));
 }
 
 /** @param {string} name @param {Argument[]} positional @param {Record<string, Argument>} named @returns {Link} */
