@@ -14,6 +14,17 @@ import (
 // socketGrace is how long a declared socket may still take to open after the last step.
 const socketGrace = 5 * time.Second
 
+// quickSettling is how long a page with nothing but drawing left may take to settle.
+const quickSettling = 100 * time.Millisecond
+
+func (s *Session) finishLastAction(ctx context.Context) error {
+	if s.options.OnlyWaiting != nil && len(s.result.Sequence.Teardown) == 0 && len(s.pendingTeardowns) == 0 {
+		timer := time.AfterFunc(quickSettling, s.options.OnlyWaiting)
+		defer timer.Stop()
+	}
+	return s.top.finishAction(ctx)
+}
+
 // settleAndCheck lets the last action finish, so that an error which it causes is still seen.
 func (sc *Scope) settleAndCheck(ctx context.Context) error {
 	err := sc.within(ctx, sc.session.settings.Timeouts.Step, sc.settle)

@@ -35,6 +35,9 @@ type Options struct {
 	Debugger Debugger
 	// Trial, if set, makes the run one of those of `seq prove`.
 	Trial *Trial
+	// OnlyWaiting, if set, is called from another goroutine when the last step has passed, no teardown follows,
+	// and the pages are slow to settle.
+	OnlyWaiting func()
 }
 
 // Session is one run of one sequence. Its methods are for one goroutine at a time.
@@ -136,7 +139,7 @@ func (s *Session) Play(ctx context.Context) *Result {
 		_, err = returnedBy(s.playSteps(ctx))
 	}
 	if err == nil {
-		err = s.top.finishAction(ctx)
+		err = s.finishLastAction(ctx)
 	}
 	if err == nil {
 		err = s.checkEnding()

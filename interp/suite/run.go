@@ -58,23 +58,40 @@ func (r *Runner) RunMore(ctx context.Context, cases []*Case) {
 	jobs.Wait()
 }
 
+// work runs cases one after another. Among several jobs, where runs have no order anyway, the next one starts
+// while the last only waits for its page's timers.
 func (r *Runner) work(ctx context.Context, pending *queue, job int) {
+	awaitPrevious := func() {}
 	for {
 		c, halted := pending.take()
 		if c == nil {
+			awaitPrevious()
 			return
 		}
-		outcome := notStarted(ctx, c, halted || r.Skips != nil && r.Skips(c))
-		if outcome == nil {
-			outcome = r.runCase(ctx, c, job)
+		mayGoOn := make(chan struct{})
+		goOn := sync.OnceFunc(func() { close(mayGoOn) })
+		var onlyWaiting func()
+		if r.Jobs > 1 {
+			onlyWaiting = goOn
 		}
-		pending.release(c, ctx.Err() != nil || r.Halts != nil && r.Halts(outcome))
-		r.emit(Event{Case: c, Outcome: outcome})
+		var running sync.WaitGroup
+		running.Go(func() {
+			defer goOn()
+			outcome := notStarted(ctx, c, halted || r.Skips != nil && r.Skips(c))
+			if outcome == nil {
+				outcome = r.runCase(ctx, c, job, onlyWaiting)
+			}
+			pending.release(c, ctx.Err() != nil || r.Halts != nil && r.Halts(outcome))
+			r.emit(Event{Case: c, Outcome: outcome})
+		})
+		<-mayGoOn
+		awaitPrevious()
+		awaitPrevious = running.Wait
 	}
 }
 
 // RunCase carries out one case by itself. After the last, the caller must Finish.
-func (r *Runner) RunCase(ctx context.Context, c *Case) *Outcome { return r.runCase(ctx, c, 0) }
+func (r *Runner) RunCase(ctx context.Context, c *Case) *Outcome { return r.runCase(ctx, c, 0, nil) }
 
 // notStarted returns the outcome of a case that must not start, or nil if it may.
 func notStarted(ctx context.Context, c *Case, halted bool) *Outcome {
@@ -91,13 +108,13 @@ func notStarted(ctx context.Context, c *Case, halted bool) *Outcome {
 	return &Outcome{Case: c, Result: result}
 }
 
-func (r *Runner) runCase(ctx context.Context, c *Case, job int) *Outcome {
+func (r *Runner) runCase(ctx context.Context, c *Case, job int, onlyWaiting func()) *Outcome {
 	if stopped := r.awaitBefore(ctx, c, job); stopped != nil {
 		return stopped
 	}
 	outcome := &Outcome{Case: c}
 	for {
-		r.attempt(ctx, outcome, job)
+		r.attempt(ctx, outcome, job, onlyWaiting)
 		// A setup runs only once, so it would fail every further attempt.
 		mayRetry := len(outcome.Earlier) < c.retries && r.Play == nil && outcome.FailedSetup == "" && ctx.Err() == nil
 		if outcome.Result.Status != interp.Failed || !mayRetry {
@@ -109,12 +126,13 @@ func (r *Runner) runCase(ctx context.Context, c *Case, job int) *Outcome {
 
 type firefoxStarter interface{ AwaitFirefox(ctx context.Context) }
 
-func (r *Runner) attempt(ctx context.Context, outcome *Outcome, job int) {
+func (r *Runner) attempt(ctx context.Context, outcome *Outcome, job int, onlyWaiting func()) {
 	c := outcome.Case
 	options := r.options(c, job, nil)
 	params, converted, _ := c.params(c.Sequence, c.inRow) // Plan has refused what does not convert.
 	options.Params = params
 	options.Trial = c.Trial
+	options.OnlyWaiting = onlyWaiting
 	options.Settings.Cold = options.Settings.Cold || len(outcome.Earlier) > 0
 	options.Args = slices.Concat(converted, c.row)
 	options.Listener = func(event interp.Event) { r.emit(Event{Case: c, Run: event}) }

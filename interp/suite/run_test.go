@@ -94,3 +94,51 @@ func TestInputsIncludePageFilesAndWhatIsRead(t *testing.T) {
 		t.Errorf("got %q", names)
 	}
 }
+
+// slowPage takes a second to settle.
+type slowPage struct{ blankPage }
+
+func (slowPage) Settle(context.Context) error {
+	time.Sleep(time.Second)
+	return nil
+}
+
+type slowPages struct{}
+
+func (slowPages) Open(context.Context, interp.BrowserSpec) (interp.Page, error) {
+	return slowPage{}, nil
+}
+func (slowPages) Close(context.Context) error { return nil }
+
+func TestAmongSeveralJobsARunStartsWhileTheLastOnlySettles(t *testing.T) {
+	for name, test := range map[string]struct {
+		more string
+		jobs int
+		// want is the time of four runs, whose steps take 2 s.
+		want time.Duration
+	}{
+		"two jobs":   {"", 2, 5100 * time.Millisecond},
+		"one job":    {"", 1, 12 * time.Second},
+		"a lock":     {"  lock \"a\"\n", 2, 12 * time.Second},
+		"a teardown": {"  teardown {\n    log \"x\"\n  }\n", 2, 8 * time.Second},
+	} {
+		loader := workspace.NewLoader(stdlib.Schemas())
+		path := filepath.Join(t.TempDir(), "a.seq")
+		loader.SetText(path, "sequence visits {\n  browser other\n  wait 2s\n"+test.more+"}\n")
+		cases, err := suite.Plan(loader, workspace.SelectionOf(loader.Open(path)), suite.Choice{Repeat: 4})
+		if err != nil {
+			t.Fatal(err)
+		}
+		synctest.Test(t, func(t *testing.T) {
+			runner := &suite.Runner{
+				Tools: stdlib.Toolbox(), Resolver: loader, Jobs: test.jobs,
+				Browsers: func(int) interp.Browsers { return slowPages{} },
+			}
+			began := time.Now()
+			runner.Run(t.Context(), cases)
+			if took := time.Since(began); took != test.want {
+				t.Errorf("%s: the simulated clock went on by %v, want %v", name, took, test.want)
+			}
+		})
+	}
+}
