@@ -88,9 +88,19 @@ export function parentOrHost(node) {
   return parent instanceof Element ? parent : null;
 }
 
+/** The closed shadow roots that are known, by their hosts. @type {WeakMap<Element, ShadowRoot>} */
+export const closedRoots = new WeakMap();
+
+/** @param {Node} node */
+function closedSlotOf(node) {
+  const parent = prop(node, 'parentElement');
+  const root = parent && closedRoots.get(parent);
+  return root && [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node));
+}
+
 /** The parent as rendered: a slotted node belongs to its slot. @param {Node} node @returns {Element | null} */
 export function composedParent(node) {
-  const slot = node instanceof Element || node instanceof Text ? prop(node, 'assignedSlot') : null;
+  const slot = node instanceof Element || node instanceof Text ? prop(node, 'assignedSlot') ?? closedSlotOf(node) : null;
   return slot ?? parentOrHost(node);
 }
 

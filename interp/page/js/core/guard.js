@@ -10,6 +10,7 @@ import { lands } from './hit.js';
 import { locate } from './locate.js';
 import { caretOf } from './pointer.js';
 import { HOVERS, RELEASES, followReaction, newReaction, reactionObserver } from './reaction.js';
+import { pathOf } from './shadows.js';
 import { markAction } from './work.js';
 /** @import { Expectation } from './field.js' */
 /** @import { Point } from './hit.js' */
@@ -280,7 +281,7 @@ function isTakenByEditor({ target, heard, captor }, event) {
 
 /** @param {Event} event */
 export function struckBy(event) {
-  return /** @type {Element} */ (event.composedPath().find((node) => node instanceof Element) ?? prop(document, 'documentElement'));
+  return /** @type {Element} */ (pathOf(event).find((node) => node instanceof Element) ?? prop(document, 'documentElement'));
 }
 
 /** @param {Attempt} current @param {Event} event @param {boolean} canSwallow */

@@ -26,7 +26,7 @@ export { retire } from './retire.js';
 export {
   ariaStateOf, findByRole, hasAuthoredName, isAriaHidden, isInert, isPresentational, levelOf, roleHas, roleOf, wordSet,
 } from './roles.js';
-export { noteClosedRoot, possibleHosts } from './shadows.js';
+export { noteClosedRoot, pathOf, possibleHosts } from './shadows.js';
 export { shownTextOf } from './shown.js';
 export { spellLinks } from './spell.js';
 export { finishStartUp } from './startup.js';

@@ -131,7 +131,12 @@ function windowScroller() {
  * @returns {Box}
  */
 export function clipToPage(box, fixed) {
-  if (fixed) return overlap(box, { left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+  if (fixed) {
+    // What lies under a scroll bar is not seen. Zoomed in, the visual viewport is the smaller; zoomed out, the larger.
+    const { width = innerWidth, height = innerHeight } = visualViewport ?? {};
+    const { clientWidth = innerWidth, clientHeight = innerHeight } = prop(document, 'scrollingElement') ?? {};
+    return overlap(box, { left: 0, top: 0, right: Math.max(width, clientWidth), bottom: Math.max(height, clientHeight) });
+  }
   const { overflowX, direction, writingMode } = getComputedStyle(windowScroller() ?? prop(document, 'documentElement'));
   const reversed = direction === 'rtl' || writingMode !== 'horizontal-tb';
   const [left, right] =

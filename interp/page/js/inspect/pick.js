@@ -1,6 +1,6 @@
 // Outlines elements, and lets a person pick one.
 
-import { boxOf, describe, lookUp, matchesNative, prop, spellLinks } from '../core/index.js';
+import { boxOf, describe, lookUp, matchesNative, pathOf, prop, spellLinks } from '../core/index.js';
 import { isInViewport } from './elements.js';
 import { createLayer, drawn, isLayerHost, raiseLayer } from './layer.js';
 import { bestLocator, intendedTarget } from './suggest.js';
@@ -43,7 +43,7 @@ export function outlineElements(elements, caption = '') {
 
 /** The element that an event is really for, inside open shadow roots; null for seq's own layer. @param {Event} event */
 export function eventElement(event) {
-  const [target] = event.composedPath();
+  const [target] = pathOf(event);
   return target instanceof Element && !isLayerHost(target) ? target : null;
 }
 
