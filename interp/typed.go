@@ -132,6 +132,8 @@ func paramOf(field reflect.StructField) (schema.Param, error) {
 			param.Hidden = true
 		case "chromium":
 			param.ChromiumOnly, param.Portable = true, strings.Fields(field.Tag.Get("portable"))
+		case "chromiumByDefault":
+			param.ChromiumByDefault = true
 		case "whole": // Decode reads it.
 		default:
 			param.Use = usesByMark[mark]

@@ -120,7 +120,7 @@ func hasDesktop() bool {
 func (d *debugFlags) prepare(args []string) (*batch.Plan, error) {
 	request := d.request
 	choice := &request.Choice
-	choice.FirstProject = true
+	choice.FirstProject, choice.Connects = true, d.browsers.options.Connect != ""
 	if err := d.setting.addTo(choice); err != nil {
 		return nil, err
 	}

@@ -62,6 +62,7 @@ func (f *proveFlags) plan(args []string) (*batch.Plan, *suite.Shard, error) {
 	if f.jobs < 0 || request.ShardTimings != "" {
 		return nil, nil, errors.New("prove takes --jobs from 1, and no --shard-timings")
 	}
+	request.Choice.Connects = f.browsers.options.Connect != ""
 	// Its shards divide the steps, and not the sequences.
 	var shard *suite.Shard
 	if request.Shard != "" {

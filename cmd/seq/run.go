@@ -106,6 +106,7 @@ func (r *runFlags) request(args []string) (batch.Request, error) {
 		request.Reports, err = r.reports.destinations()
 	}
 	request.WritesReports = true
+	request.Choice.Connects = r.browsers.options.Connect != ""
 	request.Choice.Repeat = r.repeat
 	if r.isGiven("retries") {
 		request.Choice.Retries = &r.retries

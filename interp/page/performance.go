@@ -30,6 +30,10 @@ type Vitals struct {
 
 // Vitals reads what the browser keeps of every page anyway.
 func (pr *Profiler) Vitals(ctx context.Context) (vitals Vitals, err error) {
+	// Any other browser would give no layout shifts and no long tasks, as if there were none.
+	if _, err := capability[engine.Profiler](pr.tab.engine, profiling); err != nil {
+		return vitals, err
+	}
 	err = pr.tab.Scripts.Call(ctx, ScriptNamed("vitals"), "readVitals", &vitals)
 	return vitals, err
 }

@@ -39,6 +39,8 @@ type Choice struct {
 	// Adhoc is for a sequence that is no part of the suite, such as a prompt's: [suite] before
 	// does not run, and it is in no project but those that Projects names.
 	Adhoc bool
+	// Connects is set when the browser is a running one, which only a Chromium can be.
+	Connects bool
 	// Overrides take the place of the workspace's settings.
 	Overrides interp.Settings
 }

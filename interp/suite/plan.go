@@ -82,7 +82,7 @@ func Plan(loader *workspace.Loader, selection *workspace.Selection, choice Choic
 		return nil, err
 	}
 	for _, c := range all {
-		if err := cmp.Or(c.checkSettings(), c.checkEngine(loader), c.Settings.Fit(c.Sequence, loader)); err != nil {
+		if err := cmp.Or(c.checkSettings(), c.checkEngine(loader, choice.Connects), c.Settings.Fit(c.Sequence, loader)); err != nil {
 			return nil, err
 		}
 		c.locks = locksOf(c.Sequence, loader)

@@ -78,7 +78,7 @@ func (c *Case) checkSettings() error {
 }
 
 // checkEngine refuses a run in Firefox that would come to something which only Chromium can do.
-func (c *Case) checkEngine(loader *workspace.Loader) error {
+func (c *Case) checkEngine(loader *workspace.Loader, connects bool) error {
 	if c.Settings.Engine != schema.Firefox {
 		return nil
 	}
@@ -88,6 +88,9 @@ func (c *Case) checkEngine(loader *workspace.Loader) error {
 	setting := loader.ChromiumOnlySetting(c.config)
 	if c.Settings.RequireSockets {
 		setting = "--require-sockets"
+	}
+	if connects && c.OpensPage(loader) {
+		setting = "--connect"
 	}
 	if setting != "" {
 		return fmt.Errorf("`%s` works only in Chromium, and `%s` would run in Firefox", setting, c.Title())

@@ -192,6 +192,9 @@ func (e *Entry) addParams(params schema.Params) {
 		} else if param.ChromiumOnly {
 			doc += " Only in Chromium."
 		}
+		if param.ChromiumByDefault {
+			doc += " It must be given there."
+		}
 		if param.Required {
 			doc += " Required."
 		} else if param.Default != nil {

@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // The engines that a run can use.
@@ -15,6 +16,10 @@ const (
 func (p Param) FirefoxTakes(value any) bool {
 	if items, isList := value.([]any); isList {
 		return !slices.ContainsFunc(items, func(item any) bool { return !p.FirefoxTakes(item) })
+	}
+	if text, isText := value.(string); isText && p.Use == Key {
+		chord, _ := ParseChord(text)
+		return !slices.ContainsFunc(strings.Fields(chromiumKeys), func(key string) bool { return slices.Contains(chord, key) })
 	}
 	return !p.ChromiumOnly || value == false || slices.Contains(p.Portable, fmt.Sprint(value))
 }

@@ -8,15 +8,19 @@ import (
 	"unicode/utf8"
 )
 
-const namedKeys = `Alt AltGraph AltLeft AltRight Control ControlLeft ControlRight ControlOrMeta Meta MetaLeft MetaRight
-	Shift ShiftLeft ShiftRight CapsLock NumLock ScrollLock
-	ArrowDown ArrowLeft ArrowRight ArrowUp End Home PageDown PageUp
-	Backspace Clear ContextMenu Delete Enter Escape Help Insert Pause PrintScreen Space Tab
+const portableKeys = `Alt AltLeft AltRight Control ControlLeft ControlRight ControlOrMeta Meta MetaLeft MetaRight
+	Shift ShiftLeft ShiftRight ArrowDown ArrowLeft ArrowRight ArrowUp End Home PageDown PageUp
+	Backspace Cancel Clear Delete Enter Escape Help Insert Pause Space Tab
 	Backquote Backslash BracketLeft BracketRight Comma Equal Minus Period Quote Semicolon Slash
 	NumpadAdd NumpadDecimal NumpadDivide NumpadEnter NumpadEqual NumpadMultiply NumpadSubtract
+	F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12`
+
+// chromiumKeys have no name in WebDriver.
+const chromiumKeys = `AltGraph CapsLock NumLock ScrollLock ContextMenu PrintScreen
 	AudioVolumeDown AudioVolumeMute AudioVolumeUp MediaPlayPause MediaStop MediaTrackNext MediaTrackPrevious
-	Abort Accept Attn Call Camera Cancel Convert CrSel Eject EndCall EraseEof ExSel Execute ModeChange NonConvert
-	Open Play Power Print Props Select SoftLeft SoftRight VolumeDown VolumeUp ZoomOut`
+	Abort Accept Attn Call Camera Convert CrSel Eject EndCall EraseEof ExSel Execute ModeChange NonConvert
+	Open Play Power Print Props Select SoftLeft SoftRight VolumeDown VolumeUp ZoomOut
+	F13 F14 F15 F16 F17 F18 F19 F20 F21 F22 F23 F24`
 
 // shortKeyNames are what people write, and no tool that seq exports to understands.
 var shortKeyNames = map[string]string{
@@ -25,15 +29,12 @@ var shortKeyNames = map[string]string{
 }
 
 var keys = sync.OnceValue(func() []string {
-	names := strings.Fields(namedKeys)
+	names := strings.Fields(portableKeys + " " + chromiumKeys)
 	for letter := 'A'; letter <= 'Z'; letter++ {
 		names = append(names, "Key"+string(letter))
 	}
 	for digit := range 10 {
 		names = append(names, "Digit"+strconv.Itoa(digit), "Numpad"+strconv.Itoa(digit))
-	}
-	for n := 1; n <= 24; n++ {
-		names = append(names, "F"+strconv.Itoa(n))
 	}
 	slices.Sort(names)
 	return names

@@ -125,6 +125,8 @@ type Param struct {
 	// ChromiumOnly is set when Firefox can do what the parameter asks only for false, and for the Portable values.
 	ChromiumOnly bool
 	Portable     []string
+	// ChromiumByDefault is set when leaving the parameter out, or its list empty, asks for more than the Portable values.
+	ChromiumByDefault bool
 	// Hidden is set when the parameter exists only for imported files. It is accepted, and no list shows it.
 	Hidden bool
 }

@@ -3,6 +3,7 @@ package workspace
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -66,13 +67,26 @@ func (l *Loader) ChromiumOnly(roots ...*ir.Sequence) (found []diag.Diagnostic) {
 			}
 			for _, param := range call.Verb.Action.Params {
 				given := call.Args.Get(param.Name)
-				if given != nil && !firefoxMayTake(param, given) {
+				if param.ChromiumByDefault && isLeftOut(given) {
+					report(call.Name.Span, diag.Quote(call.Name.Text)+" without "+diag.Quote(param.Name))
+					found[len(found)-1].Advice = "Give " + diag.Quote(param.Name) + " some of: " + strings.Join(param.Portable, ", ") + "."
+				} else if given != nil && !firefoxMayTake(param, given) {
 					report(call.Name.Span, diag.Quote(param.Name+": "+diag.Clip(ir.PrintExpr(given), 60)))
 				}
 			}
 		}
 	}
 	return found
+}
+
+func isLeftOut(given ir.Expr) bool {
+	switch given := given.(type) {
+	case *ir.Literal:
+		return given.Value == nil
+	case *ir.List:
+		return len(given.Items) == 0
+	}
+	return given == nil
 }
 
 // firefoxMayTake leaves a computed value to the run, if the parameter has any that Firefox takes.

@@ -160,7 +160,7 @@ type layoutCheck string
 func (layoutCheck) Type() *schema.Type { return schema.Enum(layoutChecks...) }
 
 type verifyArgs struct {
-	Checks chosenChecks `doc:"The checks to make; by default all."`
+	Checks chosenChecks `is:"chromium chromiumByDefault" portable:"viewport touch overflow clickability links scroll" doc:"The checks to make; by default all."`
 }
 
 type layoutReport struct {

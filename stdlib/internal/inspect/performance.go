@@ -34,7 +34,7 @@ var traceType = schema.Record(append(interp.ResultOf[output.Saved]().Fields, vit
 func performanceTool() interp.Tool {
 	return interp.Tool{Name: "performance", Doc: "Measures how a page loads, answers and uses memory.", Actions: []interp.Action{
 		interp.NewAction(tool.OnTab(readVitals), schema.Action{
-			Name: "vitals", Effect: schema.Looks, Settles: true, Result: schema.Record(vitalsFields...),
+			Name: "vitals", ChromiumOnly: true, Effect: schema.Looks, Settles: true, Result: schema.Record(vitalsFields...),
 			Doc:     "Gives the Core Web Vitals of the current document so far.",
 			Example: "let vitals = performance.vitals\nexpect vitals.cls < 0.1",
 		}),
