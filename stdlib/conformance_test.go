@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -41,38 +42,49 @@ var firefoxLacks = map[string]string{
 	"chords":                               "Shift itself is pressed for a shifted character",
 	"response-bodies-are-text":             "it garbles a body in Shift JIS",
 	"console-log":                          "it words a formatted message its own way",
-	"kinds-of-field":                       "its editor drops the paragraphs that all text replaces",
+	"fill-keeps-paragraphs":                "its editor drops the paragraphs that all text replaces",
 	"clock-and-baseline":                   "the case names the file of Chromium's baseline",
 }
 
 // TestFirefoxConforms holds one Firefox to the cases and verdicts that the other tests hold Chromium to.
-// Every case takes it a second or more, so all but the first folders run only with SEQ_CONFORMANCE=all.
+// Every case takes it a second or more, so of the longer folders it runs one in so many, unless SEQ_CONFORMANCE=all.
 func TestFirefoxConforms(t *testing.T) {
 	options := seqtest.Options{Engine: schema.Firefox, Pool: newPool(t)}
-	folder := func(name string, site func(*testing.T) *pagetest.Site) {
-		t.Run(name, func(t *testing.T) { conform(t, "../testdata/"+name, site(t), options) })
+	folder := func(name string, oneIn int, site func(*testing.T) *pagetest.Site) {
+		t.Run(name, func(t *testing.T) { conform(t, "../testdata/"+name, site(t), options, firefoxSample(oneIn)) })
 	}
 	serving := func(root string) func(*testing.T) *pagetest.Site {
 		return func(t *testing.T) *pagetest.Site { return pagetest.NewSite(t, "../testdata/"+root) }
 	}
-	folder("engines", enginesSite)
+	folder("engines", 1, enginesSite)
 	t.Run("origins", func(t *testing.T) { holdToOrigins(t, options) })
-	folder("hard", serving("site"))
-	if os.Getenv("SEQ_CONFORMANCE") != "all" {
-		return
+	t.Run("workers", func(t *testing.T) { holdWorkers(t, options) })
+	t.Run("keys", func(t *testing.T) { pressEveryKey(t, options) })
+	folder("hard", 1, serving("site"))
+	folder("language", 1, serving("site"))
+	folder("reported", 4, serving("site"))
+	folder("looking", 4, serving("site"))
+	folder("seeing", 2, serving("seeing/site"))
+	folder("tools", 4, toolSite)
+	t.Run("delivery", func(t *testing.T) { runDeliveryCases(t, options, firefoxSample(6)) })
+}
+
+func everyCase(string) bool { return true }
+
+// firefoxSample chooses by name, so that a new case changes nothing for the others.
+func firefoxSample(oneIn int) func(name string) bool {
+	if os.Getenv("SEQ_CONFORMANCE") == "all" {
+		oneIn = 1
 	}
-	folder("language", serving("site"))
-	folder("reported", serving("site"))
-	folder("looking", serving("site"))
-	folder("seeing", serving("seeing/site"))
-	folder("tools", toolSite)
-	t.Run("delivery", func(t *testing.T) { runDeliveryCases(t, options) })
+	return func(name string) bool {
+		return firefoxLacks[name] == "" && crc32.ChecksumIEEE([]byte(name))%uint32(oneIn) == 0
+	}
 }
 
 // TestWhereEnginesDiffer is Chromium's turn at the cases for what each engine does its own way.
 func TestWhereEnginesDiffer(t *testing.T) {
 	options := seqtest.Options{Pool: newPool(t)}
-	conform(t, "../testdata/engines", enginesSite(t), options)
+	conform(t, "../testdata/engines", enginesSite(t), options, everyCase)
 	holdToOrigins(t, options)
 }
 
@@ -93,7 +105,7 @@ func newPool(t *testing.T) *stdlib.Pool {
 }
 
 // conform runs a folder's sequences one by one, since a Firefox has one focus. want.json names them, or their files.
-func conform(t *testing.T, folder string, site *pagetest.Site, options seqtest.Options) {
+func conform(t *testing.T, folder string, site *pagetest.Site, options seqtest.Options, takes func(name string) bool) {
 	var wants map[string]toolWant
 	data, err := os.ReadFile(filepath.Join(folder, "want.json"))
 	loader := workspace.NewLoader(stdlib.Schemas())
@@ -103,7 +115,7 @@ func conform(t *testing.T, folder string, site *pagetest.Site, options seqtest.O
 	}
 	for _, sequence := range selection.Sequences() {
 		name, source := sequence.Name.Text, sequence.File.Source
-		if options.Engine == schema.Firefox && (firefoxLacks[name] != "" || loader.ChromiumOnly(sequence) != nil) {
+		if !takes(name) || options.Engine == schema.Firefox && loader.ChromiumOnly(sequence) != nil {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -145,7 +157,6 @@ headers = {x-team = "blue"}
 		Promise.all([
 			fetch(OTHER, {mode: 'no-cors'}).catch(() => {}),
 			heard(new Worker(script('new WebSocket(OTHER.replace("http", "ws")).onclose = () => postMessage(0)'))),
-			heard(new SharedWorker(script('onconnect = (e) => fetch(OTHER, {mode: "no-cors"}).finally(() => e.ports[0].postMessage(0))')).port),
 		]).then(() => 0)`
 	filled := strings.NewReplacer("OWN", strconv.Quote(own.URL), "OTHER", strconv.Quote(other.URL))
 	for _, c := range []struct {
@@ -156,16 +167,8 @@ headers = {x-team = "blue"}
 		{"policy", origins + policy, "eval js`" + reaches + "`\ngoto OTHER", verdicts.Want{Status: interp.Failed, Step: 4, Says: "policy"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			folder := t.TempDir()
-			source := "sequence origins {\ngoto OWN\nexpect title == \"ada blue\"\n" + c.steps + "\n}\n"
-			for name, text := range map[string]string{"case.seq": source, "seq.toml": c.settings} {
-				if err := os.WriteFile(filepath.Join(folder, name), []byte(filled.Replace(text)), 0o600); err != nil {
-					t.Fatal(err)
-				}
-			}
-			options.Output = t.TempDir()
-			record := seqtest.Report(t, folder, options)
-			c.want.Judge(t, record)
+			steps := "goto OWN\nexpect title == \"ada blue\"\n" + c.steps
+			reportOn(t, filled.Replace(c.settings), filled.Replace(steps), options, c.want)
 			if stray := strayRequests.Load(); stray > 0 {
 				t.Errorf("%d requests reached the other server", stray)
 			}

@@ -29,9 +29,11 @@ func TestSituationsFromRealApps(t *testing.T) {
 // TestDeliveryRules runs the archives of testdata/delivery. NAME.seq holds steps, which run on the
 // page NAME.html, with NAME.toml as seq.toml. They must pass, unless a line ends in "# want CODE text".
 // In a page, say(text) adds a word to the title.
-func TestDeliveryRules(t *testing.T) { runDeliveryCases(t, seqtest.Options{Pool: newPool(t)}) }
+func TestDeliveryRules(t *testing.T) {
+	runDeliveryCases(t, seqtest.Options{Pool: newPool(t)}, everyCase)
+}
 
-func runDeliveryCases(t *testing.T, options seqtest.Options) {
+func runDeliveryCases(t *testing.T, options seqtest.Options, takes func(name string) bool) {
 	const say = `<script>const say = (text) => { document.title += ' ' + text }</script>`
 	archives, err := filepath.Glob("../testdata/delivery/*.txtar")
 	if err != nil || len(archives) == 0 {
@@ -52,7 +54,7 @@ func runDeliveryCases(t *testing.T, options seqtest.Options) {
 				site.Page("/"+file.Name, say+string(file.Data))
 			}
 			name, isCase := strings.CutSuffix(file.Name, ".seq")
-			if isCase && (options.Engine != schema.Firefox || firefoxLacks[name] == "") {
+			if isCase && takes(name) {
 				names, filesOf[name] = append(names, name), files
 			}
 		}

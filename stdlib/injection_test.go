@@ -54,11 +54,16 @@ var everyVerb = [][2]string{
 	{`expect "#click" is present`, ""},
 }
 
+// followsOn lists the effects of the steps that mean nothing unless the one before has passed.
+var followsOn = []string{"press", "clear", "uncheck", "acceptDialog"}
+
 // mishap is what befalls one message.
 type mishap struct {
 	// message counts those in both directions, from 1.
 	message int
 	kind    string
+	// inEachStep counts anew in each step after the first, and has the run go on after a failure.
+	inEachStep bool
 }
 
 var mishapKinds = []string{"drop", "stall", "fail", "cut"}
@@ -67,25 +72,40 @@ var mishapKinds = []string{"drop", "stall", "fail", "cut"}
 type saboteur struct {
 	mu      sync.Mutex
 	planned mishap
-	seen    int
-	victim  string
+	tally
 }
 
-func (s *saboteur) plan(next mishap) (seen int, victim string) {
+// tally is what a saboteur has met in one run.
+type tally struct {
+	seen int
+	// stepsBegan holds how many messages had been seen at the start of each step, in a run that disturbs each.
+	stepsBegan []int
+	victims    []string
+}
+
+func (s *saboteur) plan(next mishap) (last tally) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	seen, victim = s.seen, s.victim
-	s.planned, s.seen, s.victim = next, 0, ""
-	return seen, victim
+	last, s.planned, s.tally = s.tally, next, tally{}
+	return last
+}
+
+func (s *saboteur) beginStep() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stepsBegan = append(s.stepsBegan, s.seen)
 }
 
 // pass returns a message as it is to go on, or nil if it is lost.
 func (s *saboteur) pass(link engine.Transport, message []byte) []byte {
 	s.mu.Lock()
 	s.seen++
-	kind := ""
-	if s.seen == s.planned.message {
-		kind, s.victim = s.planned.kind, fmt.Sprintf("%.200s", message)
+	kind, from := "", 0
+	if len(s.stepsBegan) > 0 {
+		from = s.stepsBegan[len(s.stepsBegan)-1]
+	}
+	if s.seen-from == s.planned.message && s.planned.inEachStep == (from > 0) {
+		kind, s.victims = s.planned.kind, append(s.victims, fmt.Sprintf("%.200s", message))
 	}
 	s.mu.Unlock()
 	switch kind {
@@ -144,8 +164,9 @@ func (l sabotagedLink) Read() ([]byte, error) {
 	}
 }
 
-// TestNoPhantomSuccessUnderFaults disturbs one protocol message in each run of a sequence that uses
-// every verb. SEQ_FAULTS says how many runs to sample, or "all" for every message in every way.
+// TestNoPhantomSuccessUnderFaults disturbs the protocol's messages in runs of a sequence that uses every verb: one in
+// a run, or one in each of its steps. SEQ_FAULTS says how many runs to sample. With "all", every message is disturbed in every
+// way, in a run of its own; with "steps", every one is dropped, stalled and failed in as few runs as will do.
 func TestNoPhantomSuccessUnderFaults(t *testing.T) {
 	t.Run(schema.Chromium, func(t *testing.T) { injectFaults(t, schema.Chromium, "10") })
 	// A Firefox whose link is cut takes seconds to replace.
@@ -156,21 +177,30 @@ func injectFaults(t *testing.T, in, samples string) {
 	site, wrecker := pagetest.NewSite(t, "../testdata/delivery"), &saboteur{}
 	before := driverGoroutines(t)
 	pool := stdlib.NewPool(stdlib.PoolOptions{Wrap: func(link engine.Transport) engine.Transport { return sabotagedLink{link, wrecker} }})
-	run := func(t *testing.T, key, budget string) interp.Status {
-		return runEveryVerb(t, site, key, budget, seqtest.Options{BaseURL: site.URL, Engine: in, Pool: pool, Output: t.TempDir()})
+	run := func(t *testing.T, key string, next mishap) (interp.Status, tally) {
+		wrecker.plan(next)
+		// Only a lost message makes a step sit out its budget.
+		budget := cmp.Or(map[string]string{"drop": "2s"}[next.kind], "30s")
+		options := seqtest.Options{BaseURL: site.URL, Engine: in, Pool: pool, Output: t.TempDir()}
+		var beginStep func()
+		if next.inEachStep {
+			beginStep = wrecker.beginStep
+		}
+		return runEveryVerb(t, site, key, budget, options, beginStep), wrecker.plan(mishap{})
 	}
-	if status := run(t, "undisturbed", "30s"); status != interp.Passed {
+	if status, _ := run(t, "undisturbed", mishap{}); status != interp.Passed {
 		t.Errorf("undisturbed, the run %s", status)
 	}
-	messages, _ := wrecker.plan(mishap{})
+	_, messages := run(t, "counted", mishap{inEachStep: true})
+	t.Logf("%d messages; steps begin after %v", messages.seen, messages.stepsBegan)
 	for _, next := range sampleMishaps(t, messages, samples) {
 		name := fmt.Sprint(next.kind, next.message)
+		if next.inEachStep {
+			name += "-of-each-step"
+		}
 		t.Run(name, func(t *testing.T) {
-			wrecker.plan(next)
-			// Only a lost message makes a step sit out its budget.
-			status := run(t, name, cmp.Or(map[string]string{"drop": "2s"}[next.kind], "30s"))
-			_, victim := wrecker.plan(mishap{})
-			t.Logf("%s after disturbing %s", status, victim)
+			status, met := run(t, name, next)
+			t.Logf("%s after disturbing %d:\n%s", status, len(met.victims), strings.Join(met.victims, "\n"))
 		})
 	}
 	if err := pool.Close(); err != nil {
@@ -183,34 +213,78 @@ func injectFaults(t *testing.T, in, samples string) {
 	}
 }
 
-func sampleMishaps(t *testing.T, messages int, samples string) []mishap {
-	var all []mishap
-	for message := range messages {
-		for _, kind := range mishapKinds {
-			all = append(all, mishap{message + 1, kind})
-		}
+func sampleMishaps(t *testing.T, messages tally, samples string) []mishap {
+	began, longestStep := messages.stepsBegan, 0
+	for i := 1; i < len(began); i++ {
+		longestStep = max(longestStep, began[i]-began[i-1])
 	}
-	wanted := cmp.Or(os.Getenv("SEQ_FAULTS"), samples)
-	if wanted == "all" {
+	// upTo gives the mishaps of the first so many messages.
+	upTo := func(last int, kinds []string, inEachStep bool) (all []mishap) {
+		for message := range last {
+			for _, kind := range kinds {
+				all = append(all, mishap{message + 1, kind, inEachStep})
+			}
+		}
 		return all
+	}
+	// No step follows a cut.
+	all, survivable := upTo(messages.seen, mishapKinds, false), mishapKinds[:3]
+	wanted := cmp.Or(os.Getenv("SEQ_FAULTS"), samples)
+	switch wanted {
+	case "all":
+		return all
+	case "steps":
+		longestStep = max(longestStep, messages.seen-began[len(began)-1])
+		return append(upTo(longestStep, survivable, true), upTo(began[0], survivable, false)...)
 	}
 	count, err := strconv.Atoi(wanted)
 	if err != nil {
 		t.Fatal(err)
 	}
 	rand.New(rand.NewPCG(1, uint64(count))).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-	return all[:min(count, len(all))]
+	return append(all[:min(count, len(all))], mishap{3, "fail", true}, mishap{4, "fail", true}, mishap{5, "fail", true})
+}
+
+// everyVerbSource has each step tell that it has passed. With goesOn, those after the first tell of their start too,
+// and do not end the run if they fail.
+func everyVerbSource(key string, goesOn bool) string {
+	var parts []string
+	for i, step := range everyVerb {
+		lines := fmt.Sprintf("%s\npassed step: %d\n", strings.ReplaceAll(step[0], "KEY", key), i)
+		if slices.Contains(followsOn, step[1]) {
+			parts[len(parts)-1] += lines
+		} else {
+			parts = append(parts, lines)
+		}
+	}
+	if last := len(parts) - 1; goesOn {
+		for i := 1; i < last; i++ {
+			parts[i] = "begin\ntry {\n" + parts[i] + "} catch {\nlog \"failed\"\n}\n"
+		}
+		parts[last] = "begin\n" + parts[last]
+	}
+	return "sequence every-verb {\n" + strings.Join(parts, "") + "}\n"
 }
 
 // runEveryVerb holds the run to the server's record: a step that passed took effect, and none did so twice.
-func runEveryVerb(t *testing.T, site *pagetest.Site, key, budget string, options seqtest.Options) interp.Status {
-	source := "sequence every-verb {\n"
-	for _, step := range everyVerb {
-		source += strings.ReplaceAll(step[0], "KEY", key) + "\n"
+// With beginStep, which it calls before each, it goes on after a step that fails.
+func runEveryVerb(t *testing.T, site *pagetest.Site, key, budget string, options seqtest.Options, beginStep func()) interp.Status {
+	passed := map[int]bool{}
+	begin := func(context.Context, *interp.Call, struct{}) (interp.Answer, error) {
+		beginStep()
+		return interp.Done(nil)
+	}
+	pass := func(_ context.Context, _ *interp.Call, args struct{ Step int }) (interp.Answer, error) {
+		passed[args.Step] = true
+		return interp.Done(nil)
+	}
+	options.Tools = []interp.Tool{
+		{Name: "begin", Actions: []interp.Action{interp.NewAction(begin, schema.Action{Effect: schema.Looks})}},
+		{Name: "passed", Actions: []interp.Action{interp.NewAction(pass, schema.Action{Effect: schema.Looks})}},
 	}
 	folder := t.TempDir()
 	settings := strings.ReplaceAll("[timeouts]\nstep = B\ntarget = B\nexpect = B\n", "B", strconv.Quote(budget))
-	for name, text := range map[string]string{"every-verb.seq": source + "}\n", "seq.toml": settings} {
+	for name, text := range map[string]string{"every-verb.seq": everyVerbSource(key, beginStep != nil), "seq.toml": settings} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -219,11 +293,12 @@ func runEveryVerb(t *testing.T, site *pagetest.Site, key, budget string, options
 	record := site.Record(key)
 	for i, step := range everyVerb {
 		times := len(slices.DeleteFunc(slices.Clone(record), func(effect string) bool { return effect != step[1] }))
-		passed := i < len(result.Steps) && result.Steps[i].Status == interp.Passed
-		if times > 1 || step[1] != "" && (passed && times == 0 || i >= len(result.Steps) && times > 0) {
-			t.Errorf("`%s` (passed: %v) took effect %d times; the record is %q", step[0], passed, times, record)
+		isUnreached := beginStep == nil && i > len(passed)
+		if times > 1 || step[1] != "" && (passed[i] && times == 0 || isUnreached && times > 0) {
+			t.Errorf("`%s` (passed: %v) took effect %d times; the record is %q", step[0], passed[i], times, record)
 		}
 	}
+	t.Logf("%d of %d steps passed", len(passed), len(everyVerb))
 	if result.Error != nil {
 		t.Logf("%s: %s", result.Error.Code, result.Error.Message)
 		if strings.Contains(result.Error.Message, "crashed:") {

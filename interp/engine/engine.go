@@ -47,6 +47,9 @@ type LaunchOptions struct {
 	Profile string
 	// Proxy is a server for all the browser's requests, as scheme://host:port.
 	Proxy string
+	// AcceptsCertificates and NoServiceWorkers are for the default context of a browser that takes them only at its start.
+	// The first is needed for that context's AcceptsCertificate; the second keeps the profile's service workers from running.
+	AcceptsCertificates, NoServiceWorkers bool
 	// Args are further command-line switches.
 	Args []string
 	// Wrap, if set, is put between the driver and the browser, to observe or disturb the link.
@@ -77,6 +80,8 @@ type ContextOptions struct {
 	Width, Height int
 	// Proxy is a server for all of a new context's requests, as scheme://host:port.
 	Proxy string
+	// Filtered is set if Proxy is the driver's own, which the requests that an engine sends itself go past.
+	Filtered bool
 	// AcceptsCertificate, if set, says whether an address may have a bad certificate.
 	AcceptsCertificate func(address string) bool
 	// Scripts run first in every document, and in those that a tab or a frame already has when it is found.

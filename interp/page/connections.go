@@ -9,8 +9,6 @@ const connectionChannel = "seqConnectionStopped"
 type ConnectionRules struct {
 	// Allowed is the source of a JavaScript regex for the origins that may be reached, as scheme://host:port with http or https.
 	Allowed string
-	// Filtered is set if the context's proxy keeps to the same rules.
-	Filtered bool
 	// Stopped is told the address of each connection that was stopped, or "" for WebRTC, which has none.
 	Stopped func(address string)
 	// WorkerStopped is told of each worker that was not started, in a browser that cannot put one under the rules.
@@ -23,7 +21,7 @@ type ConnectionRules struct {
 func (c *Context) LimitConnections(rules ConnectionRules) error {
 	source, err := withConstants(bundle("connections"), map[string]any{
 		"allowedOrigins": rules.Allowed, "browserPrefetches": c.browser.IsShared(), "outlastsRun": c.browser.IsShared() && c.IsDefault(),
-		"workersEscape": engine.LimitsOf(c.browser.engine).NoWorkerScripts && !rules.Filtered,
+		"workersEscape": c.hasUnseenWorkers() && !c.options.Filtered,
 	})
 	if err != nil {
 		return err

@@ -17,6 +17,8 @@ type ContextOptions struct {
 	Width, Height int
 	// Proxy is a server for all of a new context's requests, as scheme://host:port.
 	Proxy string
+	// Filtered is set if Proxy itself keeps to the policy, and checks the certificates of the Sites that may have no bad one.
+	Filtered bool
 	// Sites holds what the requests to some origins need. An origin is spelled as the browser spells it.
 	Sites map[string]Site
 	// Admit, if set, is asked about the address of each document before anything looks into it.
@@ -46,6 +48,7 @@ type Context struct {
 	changed signal.Signal
 	// applyingRoutes keeps older rules from reaching the engine after newer ones.
 	applyingRoutes sync.Mutex
+	workers        unseenWorkers
 
 	mu   sync.Mutex
 	tabs []*Tab
@@ -80,7 +83,7 @@ func (b *Browser) DefaultContext(ctx context.Context, options ContextOptions) (*
 
 func (c *Context) engineOptions() engine.ContextOptions {
 	options := engine.ContextOptions{
-		Width: c.options.Width, Height: c.options.Height, Proxy: c.options.Proxy,
+		Width: c.options.Width, Height: c.options.Height, Proxy: c.options.Proxy, Filtered: c.options.Filtered,
 		Scripts:      []engine.Preload{{Source: watcherScript()}, {Source: pageScript(), Isolated: true, Channel: reportChannel}},
 		TakesPopupOf: c.takesPopupOf,
 		OnEvent:      c.onEvent,

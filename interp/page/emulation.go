@@ -28,7 +28,10 @@ func (c *Context) Emulate(ctx context.Context, next Emulation) error {
 		return fault.New(fault.BadArgs, "%s", engine.AsFault(ctx, err).Message).
 			WithNext("A locale looks like de-DE, and a time zone like Europe/Berlin.")
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return c.applyWorkerRules(ctx)
 }
 
 func (c *Context) changeEmulation(ctx context.Context, before, next Emulation) error {

@@ -15,6 +15,8 @@ import (
 type Route struct {
 	// Wildcard spares the requests that cannot be meant a round trip: * is any text, ? any character.
 	Wildcard string
+	// IsMock is set if it must get the requests of workers too, which no other guard holds.
+	IsMock bool
 	// Answer gives nil to leave the request to the earlier routes, and then to the server.
 	// It may be called from several goroutines at once, and may take its time.
 	Answer func(Request) *Reply
@@ -145,24 +147,19 @@ func (c *Context) ExpectRoutes(ctx context.Context) error {
 	return c.reroute(ctx, func(r *routing) { r.expected = true })
 }
 
-// ExpectMocks takes service workers away from the pages of a browser in which their requests would pass every route.
-// Call it before the first tab opens.
-func (c *Context) ExpectMocks() {
-	if engine.LimitsOf(c.browser.engine).NoWorkerScripts {
-		c.engine.AddScript(engine.Preload{Source: "delete Navigator.prototype.serviceWorker", InBlank: true})
-	}
-}
-
 func (c *Context) reroute(ctx context.Context, change func(*routing)) error {
 	c.mu.Lock()
 	change(&c.routes)
 	c.mu.Unlock()
-	return c.applyRoutes(ctx)
+	if err := c.applyRoutes(ctx); err != nil {
+		return err
+	}
+	return c.applyWorkerRules(ctx)
 }
 
 func (c *Context) applySites(ctx context.Context) error {
-	if len(c.interception().wildcards()) == 0 {
-		return nil
+	if err := c.applyWorkerRules(ctx); err != nil || len(c.interception().wildcards()) == 0 {
+		return err
 	}
 	return c.applyRoutes(ctx)
 }

@@ -32,8 +32,7 @@ func enforce(ctx context.Context, c *page.Context, rules policy.Policy, filter *
 		})
 	}
 	err := c.LimitConnections(page.ConnectionRules{
-		Filtered: filter != nil,
-		Allowed:  rules.AllowedOrigins(),
+		Allowed: rules.AllowedOrigins(),
 		Stopped: func(address string) {
 			if address == "" {
 				g.NoteStopped("the policy limits origins, and a page's WebRTC connection, whose peer has none, was stopped")

@@ -73,13 +73,13 @@ func (r *runBrowsers) newContext(ctx context.Context, spec interp.BrowserSpec) (
 	options := page.ContextOptions{Width: spec.Width, Height: spec.Height, Admit: spec.Policy.CheckPage}
 	proxy, user, err := parseProxy(spec.Proxy)
 	if err == nil {
-		proxy, err = r.filtered(ctx, spec.Policy, proxy)
+		proxy, err = r.filtered(ctx, spec, proxy)
 	}
 	if err != nil {
 		return nil, err
 	}
 	var opened *page.Context
-	options.Proxy, options.Sites = proxy, sitesOf(spec.Origins)
+	options.Proxy, options.Filtered, options.Sites = proxy, r.filter != nil, sitesOf(spec.Origins)
 	switch {
 	case spec.Profile != "" || len(spec.Args) > 0:
 		opened, err = r.launchOwn(ctx, spec, options)
@@ -145,6 +145,8 @@ func (r *runBrowsers) launchOwn(ctx context.Context, spec interp.BrowserSpec, op
 	}
 	launch := engine.LaunchOptions{Headed: r.pool.options.Headed, Wrap: r.pool.options.Wrap, Args: spec.Args, Proxy: options.Proxy}
 	if spec.Profile != "" {
+		launch.AcceptsCertificates = exemptsCertificates(spec.Origins)
+		launch.NoServiceWorkers = serviceWorkersEscape(spec, options.Filtered)
 		var err error
 		launch.Profile, err = profileFolder(spec.Profile)
 		if err != nil {
@@ -209,6 +211,9 @@ func (r *runBrowsers) record(ctx context.Context, opened *page.Context, spec int
 		opened.KeepIssues()
 	}
 	r.keepDownloads(opened, spec)
+	if spec.Uses.Any("mock", "emulate", "network.setConditions", "network.list", "network.search") {
+		opened.WatchWorkers()
+	}
 	if spec.Uses.Any("mock") {
 		opened.ExpectMocks()
 	}

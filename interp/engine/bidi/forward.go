@@ -22,7 +22,7 @@ func (c *userContext) transport(address string) *http.Transport {
 	accepts := c.options.AcceptsCertificate != nil && c.options.AcceptsCertificate(address)
 	security := &tls.Config{InsecureSkipVerify: accepts} //nolint:gosec // The user asked for it.
 	transport := &http.Transport{DisableKeepAlives: true, TLSClientConfig: security}
-	if proxy, err := url.Parse(c.options.Proxy); err == nil && proxy.Host != "" {
+	if proxy, err := url.Parse(c.options.Proxy); err == nil && proxy.Host != "" && !c.options.Filtered {
 		if credentials := c.rules().Credentials; credentials != nil {
 			proxy.User = credentials("", true)
 		}

@@ -44,7 +44,7 @@ func Launch(ctx context.Context, options engine.LaunchOptions) (*Browser, error)
 		}
 		cmd.Env = append(os.Environ(), "MOZ_REMOTE_SETTINGS_DEVTOOLS=1", "MOZ_CRASHREPORTER_DISABLE=1")
 		cmd.Stderr = io.MultiWriter(cmd.Stderr, address)
-		return writePreferences(profile)
+		return writePreferences(profile, options)
 	})
 	if err != nil {
 		return nil, startFailure(ctx, options, err, nil)
@@ -78,7 +78,7 @@ func linkTo(ctx context.Context, started *process.Process, found <-chan string, 
 	if options.Profile != "" {
 		b.Quit = b.quitInOrder
 	}
-	wanted := params{"unhandledPromptBehavior": PromptBehavior()}
+	wanted := params{"unhandledPromptBehavior": PromptBehavior(), "acceptInsecureCerts": options.AcceptsCertificates}
 	if options.Proxy != "" {
 		wanted["proxy"] = proxyOf(options.Proxy)
 	}
@@ -127,9 +127,16 @@ func (w *addressWatcher) Write(data []byte) (int, error) {
 	return written, err
 }
 
-func writePreferences(profile string) error {
+func writePreferences(profile string, options engine.LaunchOptions) error {
 	var text strings.Builder
 	all := Preferences()
+	// A profile would keep what its last session had made of these.
+	maps.Copy(all, map[string]any{
+		"dom.serviceWorkers.enabled":                  !options.NoServiceWorkers,
+		"network.proxy.type":                          5, // The system's.
+		"network.stricttransportsecurity.preloadlist": true,
+		"security.cert_pinning.enforcement_level":     2,
+	})
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		value, err := json.Marshal(all[name])
 		if err != nil {

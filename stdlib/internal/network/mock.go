@@ -77,7 +77,7 @@ func mock(ctx context.Context, call *interp.Call, tab *page.Tab, args mockArgs) 
 		}
 		return reply
 	}
-	remove, err := tab.Context().Intercept(ctx, page.Route{Wildcard: m.pattern.wildcard, Answer: answer})
+	remove, err := tab.Context().Intercept(ctx, page.Route{Wildcard: m.pattern.wildcard, IsMock: true, Answer: answer})
 	release := sync.OnceFunc(func() { close(m.removed) })
 	m.remove = func(ctx context.Context) error {
 		release()

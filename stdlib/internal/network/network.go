@@ -179,6 +179,10 @@ func searchExchanges(_ context.Context, call *interp.Call, tab *page.Tab, args s
 		return interp.Done(tool.IncompleteLog(dropped, "requests").
 			WithNext("Take the ones that matter with `response`, or leave the early ones out with `network.disable` and `network.enable`."))
 	}
+	if worker := tab.Context().UnseenWorker(); worker != "" {
+		return interp.Done(fault.New(fault.ToolFailed, "Firefox hides a %s worker's requests, so the list would not be whole", worker).
+			WithNext("Take the page's own with `response`, or run this sequence in Chromium only."))
+	}
 	return interp.Gives(tool.Paged(call, found, args.Paging), nil)
 }
 
