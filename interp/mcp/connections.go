@@ -15,43 +15,30 @@ import (
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
-	"seq/lang/schema"
 )
 
 func (s *server) connectionTools() []tool {
 	launchesItsOwn := func(policy.Policy) bool { return !s.pools.connects() }
-	return []tool{{
-		name: "browser_status", own: true, readOnly: true, answer: s.browserStatus,
-		doc: "Says what is open, who drives each tab of a shared browser, and the policy.",
-	}, {
-		name: "browser_list_clients", own: true, readOnly: true, answer: s.listShared, onlyRefuses: launchesItsOwn,
-		doc: "Lists the running browsers that this server may use.",
-	}, {
-		name: "browser_select_client", own: true, answer: s.selectShared, onlyRefuses: launchesItsOwn,
-		doc: "Chooses the running browser in which connections open.",
-		params: schema.Params{
-			may("id", schema.String, "Its address."),
-			may("browser", schema.String, "A part of its product's name."),
-			may("label", schema.String, "A part of its profile's folder."),
-		},
-	}, {
-		name: "browser_force_claim", own: true, answer: s.forceClaim, onlyRefuses: launchesItsOwn,
-		doc:    "Takes an adopted tab from another driver, whose next step fails.",
-		params: schema.Params{may(connectionParam.Name, schema.String, "The tab. Without one, every tab of this session.")},
-	}, {
-		name: "browser_release_client", own: true, answer: s.releaseAll,
-		doc: "Closes what this session opened, and frees the tabs that it adopted.",
-	}, {
-		name: "listConnections", own: true, readOnly: true, answer: s.listConnections,
-		doc: "Lists this session's browsers and tabs.",
-	}, {
-		name: "switchConnection", own: true, answer: s.switchConnection,
-		doc:    "Selects the connection for the calls that name none.",
-		params: schema.Params{need("reference", schema.String, "Its name.")},
-	}}
+	return []tool{
+		ownTool(tool{
+			name: "browser_status", readOnly: true, doc: "Says what is open, who drives each tab of a shared browser, and the policy.",
+		}, s.browserStatus),
+		ownTool(tool{
+			name: "browser_list_clients", readOnly: true, onlyRefuses: launchesItsOwn, doc: "Lists the running browsers that this server may use.",
+		}, s.listShared),
+		ownTool(tool{
+			name: "browser_select_client", onlyRefuses: launchesItsOwn, doc: "Chooses the running browser in which connections open.",
+		}, s.selectShared),
+		ownTool(tool{
+			name: "browser_force_claim", onlyRefuses: launchesItsOwn, doc: "Takes an adopted tab from another driver, whose next step fails.",
+		}, s.forceClaim),
+		ownTool(tool{name: "browser_release_client", doc: "Closes what this session opened, and frees the tabs that it adopted."}, s.releaseAll),
+		ownTool(tool{name: "listConnections", readOnly: true, doc: "Lists this session's browsers and tabs."}, s.listConnections),
+		ownTool(tool{name: "switchConnection", doc: "Selects the connection for the calls that name none."}, s.switchConnection),
+	}
 }
 
-func (s *server) browserStatus(ctx context.Context, args *value.Object) (reply, error) {
+func (s *server) browserStatus(ctx context.Context, _ struct{}) (reply, error) {
 	shared, link := s.pools.shared(ctx), "LAUNCHES; seq starts a browser of its own when a step needs one"
 	if at := slices.IndexFunc(shared, func(b Shared) bool { return b.Selected }); at >= 0 {
 		link = strings.TrimSpace(shared[at].Link + " " + shared[at].Problem)
@@ -61,12 +48,12 @@ func (s *server) browserStatus(ctx context.Context, args *value.Object) (reply, 
 	name, rules := s.pools.name(""), s.settings().Policy
 	answer := say("seq %s, as `%s`, in %s", s.Version, name, s.store.Root).and("link: %s", link).and("policy: %v", rules).
 		with("version", s.Version).with("clientName", name).with("workspace", s.store.Root).with("link", link).with("policy", rules)
-	connections, err := s.listConnections(ctx, args)
+	connections, err := s.listConnections(ctx, struct{}{})
 	answer.lines = append(answer.lines, connections.lines...)
 	return s.withShared(answer.with("connections", connections.data["connections"]), shared), err
 }
 
-func (s *server) listShared(ctx context.Context, _ *value.Object) (reply, error) {
+func (s *server) listShared(ctx context.Context, _ struct{}) (reply, error) {
 	shared := s.pools.shared(ctx)
 	if shared == nil {
 		return say("This server launches its own browser. Start it with --connect to use a running one.").with("browsers", []Shared{}), nil
@@ -98,7 +85,13 @@ func (s *server) withShared(answer reply, shared []Shared) reply {
 	return answer.with("browsers", append([]Shared{}, shared...))
 }
 
-func (s *server) selectShared(ctx context.Context, args *value.Object) (reply, error) {
+type selectArgs struct {
+	ID      string `doc:"Its address."`
+	Browser string `doc:"A part of its product's name."`
+	Label   string `doc:"A part of its profile's folder."`
+}
+
+func (s *server) selectShared(ctx context.Context, args selectArgs) (reply, error) {
 	chosen, err := chooseShared(s.pools.shared(ctx), args)
 	if err != nil {
 		return reply{}, err
@@ -112,15 +105,13 @@ func (s *server) selectShared(ctx context.Context, args *value.Object) (reply, e
 }
 
 // chooseShared returns the one browser that fits. It never guesses.
-func chooseShared(shared []Shared, args *value.Object) (Shared, error) {
+func chooseShared(shared []Shared, args selectArgs) (Shared, error) {
 	if shared == nil {
 		return Shared{}, fault.New(fault.NoBrowser, "this server may use no running browser").WithNext("Ask the user to start it with --connect.")
 	}
-	holds := func(text, param string) bool {
-		return strings.Contains(strings.ToLower(text), strings.ToLower(args.String(param)))
-	}
+	holds := func(text, part string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(part)) }
 	fits := slices.DeleteFunc(slices.Clone(shared), func(b Shared) bool {
-		return cmp.Or(args.String("id"), b.Address) != b.Address || !holds(b.Version, "browser") || !holds(b.Profile, "label")
+		return cmp.Or(args.ID, b.Address) != b.Address || !holds(b.Version, args.Browser) || !holds(b.Profile, args.Label)
 	})
 	if len(fits) == 1 {
 		return fits[0], nil
@@ -150,7 +141,7 @@ func (s *server) reachable() pages {
 	return all
 }
 
-func (s *server) listConnections(ctx context.Context, _ *value.Object) (reply, error) {
+func (s *server) listConnections(ctx context.Context, _ struct{}) (reply, error) {
 	all, listed := s.reachable(), []fields{}
 	names := namesOf(all)
 	if all[""] != nil && nameOf(all, all[""]) == "" {
@@ -172,8 +163,12 @@ func (s *server) listConnections(ctx context.Context, _ *value.Object) (reply, e
 	return answer.with("connections", listed), nil
 }
 
-func (s *server) switchConnection(_ context.Context, args *value.Object) (reply, error) {
-	key, found := ir.PageKey(args.String("reference")), false
+type switchArgs struct {
+	Reference string `is:"required" doc:"Its name."`
+}
+
+func (s *server) switchConnection(_ context.Context, args switchArgs) (reply, error) {
+	key, found := ir.PageKey(args.Reference), false
 	err := s.session.change(func(named pages) {
 		found = key != "" && named[key] != nil
 		if !found {
@@ -191,9 +186,13 @@ func (s *server) switchConnection(_ context.Context, args *value.Object) (reply,
 	return say("Calls that name no connection go to `%s`, unless a run is paused.", key).with("reference", key), err
 }
 
-func (s *server) forceClaim(_ context.Context, args *value.Object) (reply, error) {
+type claimArgs struct {
+	ConnectionReason string `doc:"The tab. Without one, every tab of this session."`
+}
+
+func (s *server) forceClaim(_ context.Context, args claimArgs) (reply, error) {
 	all := s.reachable()
-	if key := ir.PageKey(args.String(connectionParam.Name)); key != "" {
+	if key := ir.PageKey(args.ConnectionReason); key != "" {
 		if all[key] == nil {
 			return reply{}, fault.New(fault.TabGone, "this session has no tab named `%s`%s", key, diag.DidYouMean(key, namesOf(all))).
 				WithNext("Name it first: `tab` with the action `adopt`.")
@@ -212,7 +211,7 @@ func (s *server) forceClaim(_ context.Context, args *value.Object) (reply, error
 	return say("This session drives: %s", cmp.Or(strings.Join(claimed, ", "), "its tab")).with("claimed", claimed), errors.Join(errs...)
 }
 
-func (s *server) releaseAll(context.Context, *value.Object) (reply, error) {
+func (s *server) releaseAll(context.Context, struct{}) (reply, error) {
 	released := []string{}
 	err := s.session.change(func(named pages) {
 		before := namesOf(named)

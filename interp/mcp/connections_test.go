@@ -3,8 +3,6 @@ package mcp
 import (
 	"strings"
 	"testing"
-
-	"seq/interp/value"
 )
 
 func TestChooseSharedNeverGuesses(t *testing.T) {
@@ -13,17 +11,16 @@ func TestChooseSharedNeverGuesses(t *testing.T) {
 		{Address: "two", Version: "Chrome/156", Profile: "/home"},
 		{Address: "three", Version: "Edg/150"},
 	}
-	for arguments, want := range map[string]string{
-		`{}`: "AMBIGUOUS: 3", `{"browser": "chrome"}`: "AMBIGUOUS: 2", `{"browser": "edg"}`: "three",
-		`{"browser": "chrome", "label": "HOME"}`: "two", `{"id": "one"}`: "one", `{"id": "on"}`: "NO_BROWSER",
+	for args, want := range map[selectArgs]string{
+		{}: "AMBIGUOUS: 3", {Browser: "chrome"}: "AMBIGUOUS: 2", {Browser: "edg"}: "three",
+		{Browser: "chrome", Label: "HOME"}: "two", {ID: "one"}: "one", {ID: "on"}: "NO_BROWSER",
 	} {
-		args, _ := value.Parse([]byte(arguments))
-		chosen, err := chooseShared(shared, args.(*value.Object))
+		chosen, err := chooseShared(shared, args)
 		if err != nil {
 			chosen.Address = err.Error()
 		}
 		if !strings.HasPrefix(chosen.Address, want) {
-			t.Errorf("%s chose %s, want %s", arguments, chosen.Address, want)
+			t.Errorf("%+v chose %s, want %s", args, chosen.Address, want)
 		}
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"seq/interp/live"
 	"seq/interp/report"
 	"seq/interp/suite"
-	"seq/interp/value"
 	"seq/lang/ir"
 	"seq/lang/workspace"
 )
@@ -22,7 +21,7 @@ import (
 type player struct {
 	*server
 	job    *job
-	args   *value.Object
+	args   replayArgs
 	loader *workspace.Loader
 	cases  []*suite.Case
 	lease  lease
@@ -79,7 +78,7 @@ func (p *player) playAll(ctx context.Context) {
 	runner := &suite.Runner{
 		Tools: p.Tools, Resolver: p.loader, Browsers: func(int) interp.Browsers { return p.pools.source() }, Play: p.play,
 		Halts: func(outcome *suite.Outcome) bool {
-			return outcome.Result.Status == interp.Failed && p.args.Get("continueOnFailure") == false
+			return outcome.Result.Status == interp.Failed && !valueOr(p.args.ContinueOnFailure, true)
 		},
 		Listener: func(event suite.Event) {
 			if event.Outcome != nil {
@@ -104,7 +103,7 @@ func (p *player) playAll(ctx context.Context) {
 
 func (p *player) noteStep(step *interp.StepResult) {
 	p.job.noteStep(step)
-	if p.args.Bool("record") {
+	if p.args.Record {
 		entry := live.Entry{Text: ir.PrintStep(step.Step), Shown: step.Text, Status: step.Status}
 		if p.named {
 			entry.Connection = p.job.connection
@@ -115,12 +114,12 @@ func (p *player) noteStep(step *interp.StepResult) {
 
 // kills reports whether the client asked for the job's browsers to be closed, and has not cancelled it since.
 func (p *player) kills(ctx context.Context) bool {
-	return p.args.Bool("killChromeOnFinish") && ctx.Err() == nil
+	return p.args.KillChromeOnFinish && ctx.Err() == nil
 }
 
 // play is interp.Run with the session's connections, and with pauses.
 func (p *player) play(ctx context.Context, sequence *ir.Sequence, options interp.Options) *interp.Result {
-	opener := &opener{server: p.server, showsInput: p.args.Bool("showReplayOverlay")}
+	opener := &opener{server: p.server, showsInput: p.args.ShowReplayOverlay}
 	options.Browsers = opener
 	plan := live.Plan{Pages: maps.Clone(p.lease.pages), Loader: p.loader, KeepsOrigins: true, SecretsOf: p.session.pause}
 	if own := p.own(); own != nil {
@@ -131,8 +130,8 @@ func (p *player) play(ctx context.Context, sequence *ir.Sequence, options interp
 	}
 	// Of the rows of `examples` only the first pauses, or `finish` would not run the rest.
 	p.played++
-	if p.args.Has("stepTo") && p.played == 1 {
-		plan.Motion = live.Past(p.args.Int("stepTo"))
+	if p.args.StepTo != nil && p.played == 1 {
+		plan.Motion = live.Past(*p.args.StepTo)
 	}
 	// A declared browser that is open already is used as it is.
 	sequence = new(*sequence)

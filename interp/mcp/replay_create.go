@@ -5,7 +5,6 @@ import (
 
 	"seq/interp/live"
 	"seq/interp/mcp/internal/store"
-	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/syntax"
 )
@@ -13,8 +12,8 @@ import (
 // recordedConnection is the key of `meta` for the connection that was taken off a sequence's steps.
 const recordedConnection = "recordedConnection"
 
-func (s *server) create(_ context.Context, args *value.Object) (reply, error) {
-	entries, err := s.pickToWrite(args.List("indices"))
+func (s *server) create(_ context.Context, args replayArgs) (reply, error) {
+	entries, err := s.pickToWrite(args.Indices)
 	if err != nil {
 		return reply{}, err
 	}
@@ -22,7 +21,7 @@ func (s *server) create(_ context.Context, args *value.Object) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	use, name := s.connectionsOf(entries), args.String("name")
+	use, name := s.connectionsOf(entries), args.Name
 	only := use.only()
 	if only != "" {
 		declarations = append(declarations, "meta {"+recordedConnection+": "+syntax.Quote(only)+"}")
@@ -55,7 +54,7 @@ func (s *server) create(_ context.Context, args *value.Object) (reply, error) {
 }
 
 // pickToWrite is pick for entries that are to go into a sequence.
-func (s *server) pickToWrite(indices []value.Value) ([]live.Entry, error) {
+func (s *server) pickToWrite(indices []int) ([]live.Entry, error) {
 	entries, err := s.pick(indices)
 	if err != nil {
 		return nil, err
@@ -69,13 +68,13 @@ func formatted(text string) string {
 }
 
 // describing returns the declarations that a call gives a new sequence.
-func describing(args *value.Object) (lines []string, err error) {
-	for _, pair := range [][2]string{{"description", "description"}, {"expectedOutcome", "outcome"}, {"startUrl", "start"}} {
-		if text := args.String(pair[0]); text != "" {
-			lines = append(lines, pair[1]+" "+syntax.Quote(text))
+func describing(args replayArgs) (lines []string, err error) {
+	for _, pair := range [][2]string{{"description", args.Description}, {"outcome", args.ExpectedOutcome}, {"start", args.StartURL}} {
+		if keyword, text := pair[0], pair[1]; text != "" {
+			lines = append(lines, keyword+" "+syntax.Quote(text))
 		}
 	}
-	tags, err := tagLines(args.Strings("tags"))
+	tags, err := tagLines(args.Tags)
 	return append(lines, tags...), err
 }
 

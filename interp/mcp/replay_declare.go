@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -10,32 +11,30 @@ import (
 	"seq/interp/fault"
 	"seq/interp/live"
 	"seq/interp/mcp/internal/store"
-	"seq/interp/value"
 	"seq/lang/ir"
 	"seq/lang/syntax"
 )
 
-func (s *server) declareNeeds(_ context.Context, args *value.Object) (reply, error) {
+func (s *server) declareNeeds(_ context.Context, args replayArgs) (reply, error) {
 	opened, err := s.chosen(args, false)
 	if err != nil {
 		return reply{}, err
 	}
+	tags, badTags := tagLines(args.Tags)
+	browsers, badBrowsers := browserLines(args.RequiredConnections)
+	sockets, badSockets := socketLines(args.RequiredSockets)
+	if err := cmp.Or(badTags, badBrowsers, badSockets); err != nil {
+		return reply{}, err
+	}
 	var changes []store.Change
-	for _, kind := range []struct {
-		param, keyword string
-		spell          func() ([]string, error)
-	}{
-		{"tags", "tags", func() ([]string, error) { return tagLines(args.Strings("tags")) }},
-		{"requiredConnections", "browser", func() ([]string, error) { return browserLines(args.List("requiredConnections")) }},
-		{"requiredSockets", "socket", func() ([]string, error) { return socketLines(args.Strings("requiredSockets")) }},
-	} {
-		lines, err := kind.spell()
-		if err != nil {
-			return reply{}, err
-		}
-		if args.Has(kind.param) {
-			changes = append(changes, store.Declare(kind.keyword, lines))
-		}
+	if args.Tags != nil {
+		changes = append(changes, store.Declare("tags", tags))
+	}
+	if args.RequiredConnections != nil {
+		changes = append(changes, store.Declare("browser", browsers))
+	}
+	if args.RequiredSockets != nil {
+		changes = append(changes, store.Declare("socket", sockets))
 	}
 	if changes == nil {
 		return reply{}, fault.New(fault.BadArgs, "`declare` needs `requiredConnections`, `requiredSockets` or `tags`")
@@ -75,12 +74,11 @@ func socketLines(parts []string) (lines []string, err error) {
 	return lines, nil
 }
 
-func browserLines(declared []value.Value) (lines []string, err error) {
+func browserLines(declared []requiredConnection) (lines []string, err error) {
 	var names, profiles []string
-	for _, item := range declared {
-		browser := item.(*value.Object)
-		name, profile := ir.PageKey(browser.String("reference")), browser.String("profile")
-		if err := interp.CheckProfile(profile); err != nil && browser.Has("profile") {
+	for _, browser := range declared {
+		name, profile := ir.PageKey(browser.Reference), valueOr(browser.Profile, "")
+		if err := interp.CheckProfile(profile); err != nil && browser.Profile != nil {
 			return nil, err
 		}
 		switch {
@@ -90,13 +88,16 @@ func browserLines(declared []value.Value) (lines []string, err error) {
 			return nil, fault.New(fault.BadArgs, "two references have the profile `%s`, and would be one browser", profile)
 		}
 		names, profiles = append(names, name), append(profiles, profile)
-		line := "browser " + live.Spell(name)
-		for key, v := range browser.All() {
-			if key != "reference" {
-				line += ", " + key + ": " + ir.PrintExpr(&ir.Literal{Value: v})
-			}
-		}
-		lines = append(lines, line)
+		lines = append(lines, "browser "+live.Spell(name)+option("profile", browser.Profile)+option("url", browser.URL)+
+			option("role", browser.Role)+option("forceNewInstance", browser.ForceNewInstance))
 	}
 	return lines, nil
+}
+
+// option spells a named argument with the comma before it, or nothing if it was not given.
+func option[T any](name string, given *T) string {
+	if given == nil {
+		return ""
+	}
+	return ", " + name + ": " + ir.PrintExpr(&ir.Literal{Value: *given})
 }

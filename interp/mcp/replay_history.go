@@ -8,16 +8,12 @@ import (
 	"seq/interp"
 	"seq/interp/fault"
 	"seq/interp/live"
-	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
 )
 
-func (s *server) listHistory(_ context.Context, args *value.Object) (reply, error) {
-	all, limit := s.history.All(), 50
-	if args.Has("limit") {
-		limit = args.Int("limit")
-	}
+func (s *server) listHistory(_ context.Context, args replayArgs) (reply, error) {
+	all, limit := s.history.All(), valueOr(args.Limit, 50)
 	return describeEntries(say("The history has %s.", diag.Count(len(all), "step")), all[max(len(all)-limit, 0):]), nil
 }
 
@@ -37,20 +33,20 @@ func describeEntries(answer reply, entries []live.Entry) reply {
 	return answer.with("history", listed)
 }
 
-func (s *server) repeat(ctx context.Context, args *value.Object) (reply, error) {
-	entries, err := s.pick(args.List("indices"))
+func (s *server) repeat(ctx context.Context, args replayArgs) (reply, error) {
+	entries, err := s.pick(args.Indices)
 	if err != nil {
 		return reply{}, err
 	}
-	return s.runEntries(ctx, entries, args.String(connectionParam.Name))
+	return s.runEntries(ctx, entries, args.ConnectionReason)
 }
 
-func (s *server) runFromLog(ctx context.Context, args *value.Object) (reply, error) {
-	entries, err := s.log.pick(integers(args.List("lines")))
+func (s *server) runFromLog(ctx context.Context, args replayArgs) (reply, error) {
+	entries, err := s.log.pick(args.Lines)
 	if err != nil {
 		return reply{}, err
 	}
-	return s.runEntries(ctx, entries, args.String(connectionParam.Name))
+	return s.runEntries(ctx, entries, args.ConnectionReason)
 }
 
 // runEntries runs each step on its own connection, up to the first that fails. A target takes the place of their one connection.

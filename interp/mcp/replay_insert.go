@@ -14,19 +14,19 @@ import (
 	"seq/lang/ir"
 )
 
-func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
+func (s *server) insert(_ context.Context, args replayArgs) (reply, error) {
 	j, opened, err := s.insertionTarget(args)
 	if err != nil {
 		return reply{}, err
 	}
-	if len(args.List("insertIndices")) == 0 {
+	if len(args.InsertIndices) == 0 {
 		since := s.history.All()
 		if j != nil {
 			since = since[j.firstIndex:]
 		}
 		return describeEntries(say("%s can be inserted into `%s` with `insertIndices`.", diag.Count(len(since), "step"), opened.Name), since), nil
 	}
-	entries, err := s.pickToWrite(args.List("insertIndices"))
+	entries, err := s.pickToWrite(args.InsertIndices)
 	if err != nil {
 		return reply{}, err
 	}
@@ -42,8 +42,8 @@ func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
 		return reply{}, err
 	}
 	newName := ""
-	if !args.Bool("overwrite") {
-		newName = cmp.Or(args.String("newName"), opened.Name+"-modified")
+	if !args.Overwrite {
+		newName = cmp.Or(args.NewName, opened.Name+"-modified")
 	}
 	_, unknown := s.store.Find(newName, false)
 	entry, err := s.store.Edit(opened, newName, s.insertion(opened, j, entries, after)...)
@@ -68,9 +68,9 @@ func (s *server) insert(_ context.Context, args *value.Object) (reply, error) {
 }
 
 // insertionTarget returns the sequence to insert into, and its paused job if it has one.
-func (s *server) insertionTarget(args *value.Object) (*job, *store.Opened, error) {
+func (s *server) insertionTarget(args replayArgs) (*job, *store.Opened, error) {
 	j, _, err := s.pausedJob(args)
-	if args.Has("name") || args.Has("sequenceId") {
+	if args.Name != "" || args.SequenceID != nil {
 		opened, failure := s.chosen(args, false)
 		if failure != nil || err != nil || j.opened.Name != opened.Name {
 			return nil, opened, failure
@@ -80,15 +80,15 @@ func (s *server) insertionTarget(args *value.Object) (*job, *store.Opened, error
 	if err != nil {
 		return nil, nil, err
 	}
-	opened, err := s.chosen(value.NewObject().Set("name", j.opened.Name), false)
+	opened, err := s.chosen(replayArgs{Name: j.opened.Name}, false)
 	return j, opened, err
 }
 
-func placeOf(args *value.Object, opened *store.Opened, otherwise int) (int, error) {
-	if !args.Has("insertAfterStep") {
+func placeOf(args replayArgs, opened *store.Opened, otherwise int) (int, error) {
+	if args.InsertAfterStep == nil {
 		return otherwise, nil
 	}
-	after, steps := args.Int("insertAfterStep"), len(opened.Sequence.Steps)
+	after, steps := *args.InsertAfterStep, len(opened.Sequence.Steps)
 	if after > steps {
 		return 0, fault.New(fault.BadArgs, "`insertAfterStep` is %d, and `%s` has %s", after, opened.Name, diag.Count(steps, "step"))
 	}
@@ -133,7 +133,7 @@ func (s *server) edited(entry store.Entry, format string, args ...any) reply {
 	return s.show(say(format+", %s", append(args, where)...), s.store.Open(entry))
 }
 
-func (s *server) addConditional(_ context.Context, args *value.Object) (reply, error) {
+func (s *server) addConditional(_ context.Context, args replayArgs) (reply, error) {
 	opened, err := s.chosen(args, false)
 	if err != nil {
 		return reply{}, err
@@ -142,14 +142,14 @@ func (s *server) addConditional(_ context.Context, args *value.Object) (reply, e
 	if err != nil {
 		return reply{}, err
 	}
-	then, err := s.store.Find(args.String("thenSequence"), false)
+	then, err := s.store.Find(args.ThenSequence, false)
 	if err != nil {
 		return reply{}, err
 	}
 	if then.Name == opened.Name {
 		return reply{}, fault.New(fault.BadArgs, "`%s` would call itself", then.Name)
 	}
-	condition := args.String("condition")
+	condition := args.Condition
 	if _, pattern, ok := strings.Cut(condition, "url:matches:"); ok && len(pattern)-len("}}") > cmp.Or(s.settings().RegexLength, 500) {
 		return reply{}, fault.New(fault.BadArgs, "the condition's regex is too long, at %d characters", len(pattern)-len("}}"))
 	}
@@ -158,7 +158,7 @@ func (s *server) addConditional(_ context.Context, args *value.Object) (reply, e
 		return reply{}, err
 	}
 	step := ir.PrintStep(conditional)
-	for _, line := range slices.Backward(strings.FieldsFunc(args.String("comment"), func(r rune) bool { return r == '\n' || r == '\r' })) {
+	for _, line := range slices.Backward(strings.FieldsFunc(args.Comment, func(r rune) bool { return r == '\n' || r == '\r' })) {
 		step = "# " + line + "\n" + step
 	}
 	entry, err := s.store.Edit(opened, "", store.InsertAfter(after, []string{step}))

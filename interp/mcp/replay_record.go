@@ -11,32 +11,32 @@ import (
 	"seq/interp/mcp/internal/store"
 	"seq/interp/page"
 	"seq/interp/record"
-	"seq/interp/value"
 	"seq/lang/ir"
 	"seq/lang/syntax"
 )
 
-func (s *server) recordInteraction(ctx context.Context, args *value.Object) (reply, error) {
-	connection := ir.PageKey(args.String(connectionParam.Name))
-	name := cmp.Or(args.String("name"), connection)
+func (s *server) recordInteraction(ctx context.Context, args replayArgs) (reply, error) {
+	connection := ir.PageKey(args.ConnectionReason)
+	name := cmp.Or(args.Name, connection)
 	switch earlier, err := s.store.Find(name, false); {
 	case !s.pools.visible():
 		return reply{}, fault.New(fault.NoBrowser, "nobody can see this server's browsers, so nobody could use one").
 			WithNext("Start it as `seq mcp --headed`, or with --connect.")
 	case name == "":
 		return reply{}, fault.New(fault.BadArgs, "`recordInteraction` needs `connectionReason` or `name`")
-	case err == nil && !args.Bool("overwrite"):
+	case err == nil && !args.Overwrite:
 		return reply{}, fault.New(store.Conflict, "there is a sequence named `%s` already", earlier.Name).
 			WithNext("Give another `name`, or pass `overwrite: true`.")
 	}
-	if start := args.String("startUrl"); start != "" {
-		if _, err := s.send(ctx, connection, s.inputOf("goto "+syntax.Quote(start))); err != nil {
+	if args.StartURL != "" {
+		open := &ir.Call{Name: ir.Name{Text: "goto"}, Args: ir.Args{{Positional: true, Value: &ir.Literal{Value: args.StartURL}}}}
+		if _, err := s.send(ctx, connection, s.inputOf(ir.PrintLine(open))); err != nil {
 			return reply{}, err
 		}
 	}
 	recording, err := s.watchPerson(ctx, connection, record.Options{
-		HideOverlay: args.Get("showOverlay") == false, RawEvents: args.Get("simplifyEvents") == false, IncludeHovers: args.Bool("includeHovers"),
-		PreferCoordinates: args.Bool("preferCoordinates"), PreferSelectors: args.Bool("preferSelectors"),
+		HideOverlay: !valueOr(args.ShowOverlay, true), RawEvents: !valueOr(args.SimplifyEvents, true), IncludeHovers: args.IncludeHovers,
+		PreferCoordinates: args.PreferCoordinates, PreferSelectors: args.PreferSelectors,
 	})
 	if errors.Is(err, record.ErrCancelled) {
 		return reply{}, fault.New(fault.Cancelled, "the person cancelled the recording, and nothing was kept")
@@ -52,7 +52,7 @@ func (s *server) recordInteraction(ctx context.Context, args *value.Object) (rep
 	if secrets := recording.Secrets(); len(secrets) > 0 {
 		answer = answer.warn("a run reads the passwords from the environment: %s", quoted(secrets))
 	}
-	dump, err := s.dump(opened, recording, args.String("outputFormat"))
+	dump, err := s.dump(opened, recording, args.OutputFormat)
 	return answer.and("%s", dump).with("output", dump), err
 }
 
@@ -74,16 +74,16 @@ func (s *server) watchPerson(ctx context.Context, connection string, options rec
 	return record.Record(ctx, tab, options)
 }
 
-func (s *server) keepRecording(name string, recording *record.Recording, args *value.Object) (*store.Opened, error) {
+func (s *server) keepRecording(name string, recording *record.Recording, args replayArgs) (*store.Opened, error) {
 	opened := s.store.Open(s.store.Keep(store.Entry{Name: name, Text: recording.Source(name, s.store.Root)}))
 	if err := opened.Readable(); err != nil {
 		return nil, err
 	}
 	var changes []store.Change
 	for _, line := range [][2]string{
-		{"description", cmp.Or(args.String("description"), args.String("issueTitle"))},
-		{"outcome", args.String("expectedOutcome")},
-		{"tags", args.String("issueType")},
+		{"description", cmp.Or(args.Description, args.IssueTitle)},
+		{"outcome", args.ExpectedOutcome},
+		{"tags", args.IssueType},
 	} {
 		if line[1] != "" {
 			changes = append(changes, store.Declare(line[0], []string{line[0] + " " + syntax.Quote(line[1])}))

@@ -20,7 +20,7 @@ import (
 	"seq/lang/workspace"
 )
 
-func (s *server) run(ctx context.Context, args *value.Object) (reply, error) {
+func (s *server) run(ctx context.Context, args replayArgs) (reply, error) {
 	opened, err := s.chosen(args, false)
 	if err != nil {
 		return reply{}, err
@@ -33,19 +33,19 @@ func (s *server) run(ctx context.Context, args *value.Object) (reply, error) {
 		return reply{}, err
 	}
 	// Text that a person wrote into a .seq file is no recording, and is meant as it stands.
-	if typed := s.recordedTexts(opened); len(typed) > 0 && !args.Has("variables") && (opened.Path == "" || live.IsJSON(opened.Path)) {
+	if typed := s.recordedTexts(opened); len(typed) > 0 && args.Variables == nil && (opened.Path == "" || live.IsJSON(opened.Path)) {
 		answer := reply{}.with("variables", typed)
 		return answer, fault.New(fault.BadArgs, "`%s` types recorded text, so nothing was run without `variables`", opened.Name).
 			WithFound(typed...).WithNext("Pass `variables: {}` to keep the text, or the keys of what is to change.")
 	}
-	if args.Has("stepTo") && args.Int("stepTo") < args.Int("startFrom") {
+	if args.StepTo != nil && *args.StepTo < args.StartFrom {
 		return reply{}, fault.New(fault.BadArgs, "`stepTo` comes before `startFrom`")
 	}
 	p := &player{server: s, job: &job{title: opened.Name, opened: opened}, args: args, loader: opened.Loader}
 	if err := p.plan(workspace.SelectionOf(opened.File), suite.Choice{Names: []string{opened.Name}, FirstProject: true}); err != nil {
 		return reply{}, err
 	}
-	return p.begin(ctx, args.Bool("wait"))
+	return p.begin(ctx, valueOr(args.Wait, false))
 }
 
 // recordedTexts lists the keys by which typed text can be replaced, each with that text.
@@ -58,8 +58,8 @@ func (s *server) recordedTexts(opened *store.Opened) (lines []string) {
 	return lines
 }
 
-func (s *server) runAll(ctx context.Context, args *value.Object) (reply, error) {
-	loader, folder := s.store.Loader(), strings.Trim(filepath.ToSlash(filepath.Clean(args.String("folder"))), "/")
+func (s *server) runAll(ctx context.Context, args replayArgs) (reply, error) {
+	loader, folder := s.store.Loader(), strings.Trim(filepath.ToSlash(filepath.Clean(args.Folder)), "/")
 	var files []*workspace.File
 	for _, file := range s.store.ProjectFiles(loader) {
 		below, inFolder := strings.CutPrefix(s.store.Below(file.Path), folder+"/")
@@ -78,13 +78,13 @@ func (s *server) runAll(ctx context.Context, args *value.Object) (reply, error) 
 	}
 	p := &player{server: s, job: &job{title: "runAll"}, args: args, loader: loader}
 	choice := suite.Choice{}
-	if tags := args.Strings("tags"); len(tags) > 0 {
-		choice.Tags = tags
+	if len(args.Tags) > 0 {
+		choice.Tags = args.Tags
 	}
 	if err := p.plan(selection, choice); err != nil {
 		return reply{}, err
 	}
-	return p.begin(ctx, args.Get("wait") != false)
+	return p.begin(ctx, valueOr(args.Wait, true))
 }
 
 // withoutExports leaves out the saved JSON whose sequence the workspace has as .seq too.
@@ -110,9 +110,7 @@ func (p *player) plan(selection *workspace.Selection, choice suite.Choice) (err 
 			}
 		}
 	}
-	for name, text := range p.args.Object("variables").All() {
-		choice.Vars[name] = value.Text(text)
-	}
+	maps.Copy(choice.Vars, p.args.Variables)
 	p.cases, err = suite.Plan(p.loader, selection, choice)
 	if err != nil {
 		return fault.New(fault.BadArgs, "%s", interp.AsParameters(err))
@@ -123,19 +121,19 @@ func (p *player) plan(selection *workspace.Selection, choice suite.Choice) (err 
 // overrides are the settings of the workspace that is served, whichever holds the sequence, under those of the call.
 func (p *player) overrides() (interp.Settings, error) {
 	settings, args := p.settings(), p.args
-	base, err := url.Parse(args.String("baseUrl"))
-	if args.Has("baseUrl") && (err != nil || base.Host == "" || !strings.HasPrefix(base.Scheme, "http")) {
-		return settings, fault.New(fault.BadArgs, "`baseUrl` takes a full address such as http://localhost:3000, not %q", args.String("baseUrl"))
+	settings.BaseURL, settings.StartURL = valueOr(args.BaseURL, settings.BaseURL), args.StartURL
+	base, err := url.Parse(settings.BaseURL)
+	if args.BaseURL != nil && (err != nil || base.Host == "" || !strings.HasPrefix(base.Scheme, "http")) {
+		return settings, fault.New(fault.BadArgs, "`baseUrl` takes a full address such as http://localhost:3000, not %q", *args.BaseURL)
 	}
-	settings.BaseURL, settings.StartURL = cmp.Or(args.String("baseUrl"), settings.BaseURL), args.String("startUrl")
-	settings.Timeouts.Step = cmp.Or(interp.Milliseconds(args.Number("stepTimeout")), settings.Timeouts.Step)
-	settings.Timeouts.Run = cmp.Or(interp.Milliseconds(args.Number("totalTimeout")), settings.Timeouts.Run)
-	settings.From, settings.To = args.Int("startFrom"), 0
-	settings.Strict = cmp.Or(args.String("strict"), settings.Strict)
-	settings.RequireSockets = args.Bool("requireSockets") || settings.RequireSockets
+	settings.Timeouts.Step = cmp.Or(args.StepTimeout, settings.Timeouts.Step)
+	settings.Timeouts.Run = cmp.Or(args.TotalTimeout, settings.Timeouts.Run)
+	settings.From, settings.To = args.StartFrom, 0
+	settings.Strict = cmp.Or(args.Strict, settings.Strict)
+	settings.RequireSockets = args.RequireSockets || settings.RequireSockets
 	settings.Connections = map[string]string{}
-	for name, other := range args.Object("connections").All() {
-		settings.Connections[ir.PageKey(name)] = ir.PageKey(value.Text(other))
+	for name, other := range args.Connections {
+		settings.Connections[ir.PageKey(name)] = ir.PageKey(other)
 	}
 	if slices.Contains(slices.Collect(maps.Values(settings.Connections)), "") {
 		return settings, fault.New(fault.BadArgs, "`connections` maps a name to an empty one")
@@ -162,10 +160,10 @@ func (p *player) begin(ctx context.Context, waits bool) (reply, error) {
 }
 
 // pausedJob returns the job that a call names, or else the one that is paused.
-func (s *server) pausedJob(args *value.Object) (*job, *live.Pause, error) {
+func (s *server) pausedJob(args replayArgs) (*job, *live.Pause, error) {
 	candidates := s.jobs.inState(paused)
-	if args.Has("runId") {
-		j, err := s.jobs.find(args.String("runId"))
+	if args.RunID != nil {
+		j, err := s.jobs.find(*args.RunID)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -191,18 +189,19 @@ func several(jobs []*job, state string) error {
 	return fault.New(fault.Ambiguous, "%d runs are %s", len(jobs), state).WithFound(ids...).WithNext("Say which with `runId`.")
 }
 
-func (s *server) step(ctx context.Context, args *value.Object) (reply, error) {
-	if args.Has("stepCount") && args.Int("stepCount") == 0 {
+func (s *server) step(ctx context.Context, args replayArgs) (reply, error) {
+	count := valueOr(args.StepCount, 1)
+	if count == 0 {
 		return reply{}, fault.New(fault.BadArgs, "`stepCount` counts from 1")
 	}
-	return s.resume(ctx, args, func(pause *live.Pause) live.Motion { return pause.Steps(max(args.Int("stepCount"), 1)) })
+	return s.resume(ctx, args, func(pause *live.Pause) live.Motion { return pause.Steps(count) })
 }
 
-func (s *server) finish(ctx context.Context, args *value.Object) (reply, error) {
+func (s *server) finish(ctx context.Context, args replayArgs) (reply, error) {
 	return s.resume(ctx, args, func(*live.Pause) live.Motion { return nil })
 }
 
-func (s *server) resume(ctx context.Context, args *value.Object, motion func(*live.Pause) live.Motion) (reply, error) {
+func (s *server) resume(ctx context.Context, args replayArgs, motion func(*live.Pause) live.Motion) (reply, error) {
 	j, pause, err := s.pausedJob(args)
 	if err != nil {
 		return reply{}, err
@@ -214,13 +213,13 @@ func (s *server) resume(ctx context.Context, args *value.Object, motion func(*li
 	return j.describe(), nil
 }
 
-func (s *server) status(ctx context.Context, args *value.Object) (reply, error) {
-	if args.Has("runId") {
-		j, err := s.jobs.find(args.String("runId"))
+func (s *server) status(ctx context.Context, args replayArgs) (reply, error) {
+	if args.RunID != nil {
+		j, err := s.jobs.find(*args.RunID)
 		if err != nil {
 			return reply{}, err
 		}
-		if args.Bool("wait") {
+		if valueOr(args.Wait, false) {
 			j.settle(ctx)
 		}
 		return j.describe(), nil
@@ -239,7 +238,7 @@ func (s *server) status(ctx context.Context, args *value.Object) (reply, error) 
 	return answer.with("runs", listed), nil
 }
 
-func (s *server) cancel(ctx context.Context, args *value.Object) (reply, error) {
+func (s *server) cancel(ctx context.Context, args replayArgs) (reply, error) {
 	j, err := s.jobToCancel(args)
 	if err != nil {
 		return reply{}, err
@@ -257,9 +256,9 @@ func (s *server) cancel(ctx context.Context, args *value.Object) (reply, error) 
 }
 
 // jobToCancel prefers a paused job to a running one, and never picks among several.
-func (s *server) jobToCancel(args *value.Object) (*job, error) {
-	if args.Has("runId") {
-		return s.jobs.find(args.String("runId"))
+func (s *server) jobToCancel(args replayArgs) (*job, error) {
+	if args.RunID != nil {
+		return s.jobs.find(*args.RunID)
 	}
 	for _, state := range []string{paused, running} {
 		if candidates := s.jobs.inState(state); len(candidates) == 1 {

@@ -10,7 +10,6 @@ import (
 	"seq/interp/fault"
 	"seq/interp/live"
 	"seq/interp/mcp/internal/store"
-	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
 	"seq/lang/workspace"
@@ -43,8 +42,8 @@ func (s *server) show(answer reply, opened *store.Opened) reply {
 	return answer
 }
 
-func (s *server) get(_ context.Context, args *value.Object) (reply, error) {
-	format := cmp.Or(args.String("outputFormat"), "seq")
+func (s *server) get(_ context.Context, args replayArgs) (reply, error) {
+	format := cmp.Or(args.OutputFormat, "seq")
 	if format == "events" || format == "review" {
 		return reply{}, fault.New(fault.BadArgs, "`%s` shows input events, and a sequence keeps only the steps that were made of them", format).
 			WithNext("Ask `recordInteraction` for it, or ask here for `commands`.")
@@ -65,7 +64,7 @@ func (s *server) get(_ context.Context, args *value.Object) (reply, error) {
 	return answer, nil
 }
 
-func (s *server) list(context.Context, *value.Object) (reply, error) {
+func (s *server) list(context.Context, replayArgs) (reply, error) {
 	memory := s.store.Memory()
 	answer, listed := say("%s in memory.", diag.Count(len(memory), "sequence")), []fields{}
 	for _, entry := range memory {
@@ -78,12 +77,12 @@ func (s *server) list(context.Context, *value.Object) (reply, error) {
 	return answer.with("sequences", listed), nil
 }
 
-func (s *server) listSaved(_ context.Context, args *value.Object) (reply, error) {
+func (s *server) listSaved(_ context.Context, args replayArgs) (reply, error) {
 	var answer reply
 	listed := []fields{}
 	for _, file := range s.store.Files(s.store.Loader()) {
 		for _, sequence := range file.IR.Sequences {
-			if args.Bool("showAll") || !sequence.Helper && !s.isCalledOnly(file) {
+			if args.ShowAll || !sequence.Helper && !s.isCalledOnly(file) {
 				line, data := s.summarize(sequence, file.Path)
 				answer, listed = answer.and("%s", line), append(listed, data)
 			}
@@ -118,7 +117,7 @@ func (s *server) summarize(sequence *ir.Sequence, path string) (line string, dat
 	return strings.TrimSpace(line), data
 }
 
-func (s *server) delete(_ context.Context, args *value.Object) (reply, error) {
+func (s *server) delete(_ context.Context, args replayArgs) (reply, error) {
 	opened, err := s.chosen(args, false)
 	if opened == nil {
 		return reply{}, err
@@ -129,14 +128,14 @@ func (s *server) delete(_ context.Context, args *value.Object) (reply, error) {
 	return say("`%s` is out of memory. No file was touched.", opened.Name), nil
 }
 
-func (s *server) export(_ context.Context, args *value.Object) (reply, error) {
+func (s *server) export(_ context.Context, args replayArgs) (reply, error) {
 	opened, err := s.chosen(args, false)
 	if err != nil {
 		return reply{}, err
 	}
 	to := store.Destination{
-		Format: cmp.Or(args.String("format"), "sequence"), Filename: args.String("filename"),
-		Global: args.Bool("global"), Overwrite: args.Bool("overwrite"),
+		Format: cmp.Or(args.Format, "sequence"), Filename: args.Filename,
+		Global: args.Global, Overwrite: args.Overwrite,
 	}
 	written, err := s.store.Export(opened, to)
 	if err != nil {
@@ -152,8 +151,8 @@ func (s *server) export(_ context.Context, args *value.Object) (reply, error) {
 	return answer, nil
 }
 
-func (s *server) load(_ context.Context, args *value.Object) (reply, error) {
-	entries, err := s.store.Load(args.String("filename"))
+func (s *server) load(_ context.Context, args replayArgs) (reply, error) {
+	entries, err := s.store.Load(args.Filename)
 	if err != nil {
 		return reply{}, err
 	}
@@ -162,7 +161,7 @@ func (s *server) load(_ context.Context, args *value.Object) (reply, error) {
 	for _, entry := range slices.Backward(entries) {
 		answer = s.show(answer.and("Loaded `%s`.", entry.Name), s.store.Open(entry))
 	}
-	if !args.Bool("intoHistory") {
+	if !args.IntoHistory {
 		return answer, nil
 	}
 	for _, entry := range entries {
@@ -187,8 +186,8 @@ func entryOf(step ir.Step, mask func(string) string) (entry live.Entry) {
 	return entry
 }
 
-func (s *server) deleteSaved(_ context.Context, args *value.Object) (reply, error) {
-	path, err := s.store.Delete(args.String("filename"))
+func (s *server) deleteSaved(_ context.Context, args replayArgs) (reply, error) {
+	path, err := s.store.Delete(args.Filename)
 	if err != nil {
 		return reply{}, err
 	}

@@ -11,7 +11,6 @@ import (
 	"seq/interp/live"
 	"seq/interp/page"
 	"seq/interp/suite"
-	"seq/interp/value"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -68,8 +67,8 @@ func actsOnPage(call *ir.Call) bool {
 }
 
 // pick returns entries of the history. If those that named no connection went to several browsers, each gets the name of its own.
-func (s *server) pick(indices []value.Value) ([]live.Entry, error) {
-	entries, err := s.history.Pick(integers(indices))
+func (s *server) pick(indices []int) ([]live.Entry, error) {
+	entries, err := s.history.Pick(indices)
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +147,7 @@ func (s *server) stepsOf(entries []live.Entry, to func(connection string) string
 // connect settles which connection is the job's own, and returns the keys of all that its cases would use.
 func (p *player) connect(ctx context.Context) (keys []string, err error) {
 	j, open := p.job, p.session.connections()
-	j.connection = ir.PageKey(p.args.String(connectionParam.Name))
+	j.connection = ir.PageKey(p.args.ConnectionReason)
 	p.named = j.connection != ""
 	if p.named {
 		keys = append(keys, j.connection)

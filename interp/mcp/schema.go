@@ -13,12 +13,8 @@ import (
 // A client puts the whole list of tools before its model at every turn. So the list has each parameter's name and type, and a
 // sentence for each tool, and the `doc` tool has the rest.
 
-func may(name string, t *schema.Type, doc string) schema.Param {
+func optional(name string, t *schema.Type, doc string) schema.Param {
 	return schema.Param{Name: name, Type: t, Doc: doc}
-}
-
-func need(name string, t *schema.Type, doc string) schema.Param {
-	return schema.Param{Name: name, Type: t, Doc: doc, Required: true}
 }
 
 func recordOf(params schema.Params) *schema.Type {
@@ -102,7 +98,7 @@ func paramsOf(actions []*schema.Action) schema.Params {
 		for _, action := range actions {
 			names = append(names, action.Name)
 		}
-		params = append(params, need("action", schema.Enum(names...), ""))
+		params = append(params, schema.Param{Name: "action", Type: schema.Enum(names...), Required: true})
 	}
 	for _, action := range actions {
 		for _, param := range action.Params.Listed() {

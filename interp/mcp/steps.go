@@ -18,9 +18,9 @@ import (
 
 // The parameters that a call of any step may have.
 var (
-	connectionParam = may("connectionReason", schema.String, "The browser or tab. Without one: the paused run's, else the selected one.")
-	timeoutParam    = may("timeout", schema.Number, "How many milliseconds the step may wait.")
-	saveAsParam     = may("saveAs", schema.String, "A variable to keep the result in. Later arguments read it as {{var:NAME.path}}.")
+	connectionParam = optional("connectionReason", schema.String, "The browser or tab. Without one: the paused run's, else the selected one.")
+	timeoutParam    = optional("timeout", schema.Number, "How many milliseconds the step may wait.")
+	saveAsParam     = optional("saveAs", schema.String, "A variable to keep the result in. Later arguments read it as {{var:NAME.path}}.")
 )
 
 // readOnlyTools change nothing in a page and write no file. Others that only look do write, as screenshot does, or

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -9,27 +10,24 @@ import (
 	"seq/interp/fault"
 	"seq/interp/live"
 	"seq/interp/mcp/internal/store"
-	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
-	"seq/lang/schema"
 	"seq/lang/workspace"
 )
 
 var blockPattern = regexp.MustCompile(`(?m)^\s*(sequence|helper)\s[^\n]*\{`)
 
 func (s *server) checkTool() tool {
-	return tool{
-		name: "check", own: true, readOnly: true, answer: s.check,
-		doc: "Finds the mistakes in .seq text or files without running them. With no arguments it checks the workspace.",
-		params: schema.Params{
-			may("text", schema.String, ".seq text: whole sequences, or steps alone."),
-			may("paths", schema.ListOf(schema.String), "Files and folders, from the workspace's."),
-		},
-	}
+	const doc = "Finds the mistakes in .seq text or files without running them. With no arguments it checks the workspace."
+	return ownTool(tool{name: "check", doc: doc, readOnly: true}, s.check)
 }
 
-func (s *server) check(_ context.Context, args *value.Object) (reply, error) {
+type checkArgs struct {
+	Text  *string  `doc:".seq text: whole sequences, or steps alone."`
+	Paths []string `doc:"Files and folders, from the workspace's."`
+}
+
+func (s *server) check(_ context.Context, args checkArgs) (reply, error) {
 	loader := s.store.Loader()
 	selection, above, err := s.selectForCheck(loader, args)
 	if err != nil {
@@ -37,7 +35,7 @@ func (s *server) check(_ context.Context, args *value.Object) (reply, error) {
 	}
 	found := append([]diag.Diagnostic{}, loader.Check(selection, workspace.CheckOptions{}).Diagnostics...)
 	if above > 0 {
-		found = withinSteps(found, selection.Files[0].Source, above, args.String("text"))
+		found = withinSteps(found, selection.Files[0].Source, above, *args.Text)
 	}
 	if diag.HasErrors(found) {
 		return reply{}.with("diagnostics", found), &live.Mistakes{Diagnostics: found}
@@ -46,9 +44,9 @@ func (s *server) check(_ context.Context, args *value.Object) (reply, error) {
 }
 
 // selectForCheck also says how many bytes it has put above a text of steps alone.
-func (s *server) selectForCheck(loader *workspace.Loader, args *value.Object) (selection *workspace.Selection, above int, err error) {
-	if !args.Has("text") {
-		paths := args.Strings("paths")
+func (s *server) selectForCheck(loader *workspace.Loader, args checkArgs) (selection *workspace.Selection, above int, err error) {
+	if args.Text == nil {
+		paths := args.Paths
 		for i, path := range paths {
 			if !filepath.IsAbs(path) {
 				paths[i] = filepath.Join(s.store.Root, path)
@@ -60,10 +58,10 @@ func (s *server) selectForCheck(loader *workspace.Loader, args *value.Object) (s
 		selection, err = loader.Select(paths)
 		return selection, 0, err
 	}
-	if args.Has("paths") {
+	if args.Paths != nil {
 		return nil, 0, fault.New(fault.BadArgs, "give `text` or `paths`, not both")
 	}
-	text, path := args.String("text"), s.store.PathOf(store.Entry{Name: "text"})
+	text, path := *args.Text, s.store.PathOf(store.Entry{Name: "text"})
 	if !blockPattern.MatchString(text) {
 		const header = "sequence text {\n"
 		text, above = header+text+"\n}\n", len(header)
@@ -90,27 +88,26 @@ func withinSteps(found []diag.Diagnostic, wrapped *diag.Source, above int, text 
 }
 
 func (s *server) textTool() tool {
-	return tool{
-		name: "runSeq", own: true, answer: s.runText,
-		doc: `Runs .seq text, which can do all that the other tools do. Steps, such as click row("Ada").button("Delete") or ` +
-			`expect text of "#count" == "1", run at once and join the history. An expression gives its value, and a locator its ` +
-			`matches; any tool's selector may be a locator too. Of whole sequence blocks the first is run, and all are kept in memory.`,
-		params: schema.Params{
-			need("text", schema.String, "Steps, an expression, or sequences and helpers."),
-			connectionParam,
-			may("variables", schema.MapOf(schema.String), "Values for the params of a sequence."),
-		},
-	}
+	const doc = `Runs .seq text, which can do all that the other tools do. Steps, such as click row("Ada").button("Delete") or ` +
+		`expect text of "#count" == "1", run at once and join the history. An expression gives its value, and a locator its ` +
+		`matches; any tool's selector may be a locator too. Of whole sequence blocks the first is run, and all are kept in memory.`
+	return ownTool(tool{name: "runSeq", doc: doc}, s.runText)
 }
 
-func (s *server) runText(ctx context.Context, args *value.Object) (reply, error) {
-	text := args.String("text")
+type textArgs struct {
+	Text             string            `is:"required" doc:"Steps, an expression, or sequences and helpers."`
+	ConnectionReason string            `doc:"The browser or tab. Without one: the paused run's, else the selected one."`
+	Variables        map[string]string `doc:"Values for the params of a sequence."`
+}
+
+func (s *server) runText(ctx context.Context, args textArgs) (reply, error) {
+	text := args.Text
 	if !blockPattern.MatchString(text) {
-		if args.Has("variables") {
+		if args.Variables != nil {
 			return reply{}, fault.New(fault.BadArgs, "`variables` sets the params of a sequence, and this text has none").
 				WithNext("Set a variable with `let`.")
 		}
-		answer, err := s.enter(ctx, args.String(connectionParam.Name), s.inputOf(text))
+		answer, err := s.enter(ctx, args.ConnectionReason, s.inputOf(text))
 		if err == nil && answer.lines == nil {
 			err = fault.New(fault.BadArgs, "the text holds no step")
 		}
@@ -135,10 +132,8 @@ func (s *server) runText(ctx context.Context, args *value.Object) (reply, error)
 	if first.ID == "" {
 		return say("Kept %s in memory. Call one with `run NAME`.", diag.Count(len(file.Sequences), "helper")), nil
 	}
-	run := args.Clone().Set("sequenceId", first.ID).Set("wait", true)
-	if !run.Has("variables") {
-		run.Set("variables", value.NewObject())
-	}
-	answer, err := s.run(ctx, run)
+	play := playArgs{Wait: new(true), ConnectionReason: args.ConnectionReason, Variables: map[string]string{}}
+	maps.Copy(play.Variables, args.Variables)
+	answer, err := s.run(ctx, replayArgs{SequenceID: &first.ID, playArgs: play})
 	return answer.with("sequenceId", first.ID), err
 }

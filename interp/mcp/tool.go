@@ -28,6 +28,23 @@ type tool struct {
 	answer      func(ctx context.Context, args *value.Object) (reply, error)
 }
 
+// ownTool completes a tool that is no step. Its params are the fields of Args.
+func ownTool[Args any](t tool, answer func(context.Context, Args) (reply, error)) tool {
+	params, err := interp.ParamsOf[Args]()
+	if err != nil {
+		panic(err) // A mistake in this package's own tags.
+	}
+	t.own, t.params = true, params
+	t.answer = func(ctx context.Context, given *value.Object) (reply, error) {
+		args, err := interp.Decode[Args](given)
+		if err != nil {
+			return reply{}, err
+		}
+		return answer(ctx, args)
+	}
+	return t
+}
+
 func (t tool) declaration() *sdk.Tool {
 	declared := &sdk.Tool{Name: t.name, Description: t.doc, InputSchema: jsonSchema(recordOf(t.params.Listed()))}
 	if t.readOnly {
@@ -91,16 +108,17 @@ func (s *server) withoutRefusers(next sdk.MethodHandler) sdk.MethodHandler {
 }
 
 func (s *server) docTool() tool {
-	return tool{
-		name: "doc", own: true, readOnly: true, answer: s.doc,
-		doc: "Explains a tool, an action with its parameters (input.drag), a locator, a word of .seq or an error code. " +
-			"Without a name it lists them.",
-		params: schema.Params{may("name", schema.String, "What to look up.")},
-	}
+	const doc = "Explains a tool, an action with its parameters (input.drag), a locator, a word of .seq or an error code. " +
+		"Without a name it lists them."
+	return ownTool(tool{name: "doc", doc: doc, readOnly: true}, s.doc)
 }
 
-func (s *server) doc(_ context.Context, args *value.Object) (reply, error) {
-	name := args.String("name")
+type docArgs struct {
+	Name string `doc:"What to look up."`
+}
+
+func (s *server) doc(_ context.Context, args docArgs) (reply, error) {
+	name := args.Name
 	if name == "" {
 		return say("%s", s.Manual.Index(diag.Style{})), nil
 	}
