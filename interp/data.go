@@ -10,56 +10,94 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"seq/interp/fault"
 	"seq/interp/value"
 	"seq/lang/jsregex"
 )
 
-// dataFunctions are the built-ins whose result follows from their arguments alone. The arguments have the declared types.
-var dataFunctions = map[string]func(args *value.Object) (value.Value, error){
-	"split":   split,
-	"join":    join,
-	"replace": replace,
-	"slice":   slice,
-	"startsWith": func(args *value.Object) (value.Value, error) {
-		return strings.HasPrefix(args.String("text"), args.String("prefix")), nil
-	},
-	"endsWith": func(args *value.Object) (value.Value, error) {
-		return strings.HasSuffix(args.String("text"), args.String("suffix")), nil
-	},
-	"sorted":   sorted,
-	"reversed": reversed,
-	"unique":   unique,
-	"keys": func(args *value.Object) (value.Value, error) {
-		return textList(args.Object("object").Keys()), nil
-	},
-	"sum": sum,
-	"min": func(args *value.Object) (value.Value, error) {
-		return extreme("min", args, slices.Min)
-	},
-	"max": func(args *value.Object) (value.Value, error) {
-		return extreme("max", args, slices.Max)
-	},
-	"round": round,
-	"any": func(args *value.Object) (value.Value, error) {
-		return slices.Contains(args.List("list"), true), nil
-	},
-	"every": func(args *value.Object) (value.Value, error) {
-		return !slices.Contains(args.List("list"), false), nil
-	},
-	"base64": func(args *value.Object) (value.Value, error) {
-		return value.Bounded(base64.StdEncoding.EncodeToString([]byte(args.String("text"))))
-	},
-	"urlEncode": func(args *value.Object) (value.Value, error) {
-		return value.Bounded(asURIComponent.Replace(url.QueryEscape(value.Text(args.Get("text")))))
-	},
-	"parseJson": parseJSON,
-	"toJson": func(args *value.Object) (value.Value, error) {
-		return value.Bounded(string(value.JSON(args.Get("value"))))
-	},
-	"date": date,
+// dataFunction is a built-in whose result follows from its arguments alone.
+// They have the declared types and order, with nil for one that was not given.
+type dataFunction func(args []value.Value) (value.Value, error)
+
+var dataFunctions = map[string]dataFunction{
+	"len":        of1(length),
+	"number":     of1(number),
+	"string":     of1(func(v value.Value) (value.Value, error) { return value.Text(v), nil }),
+	"trim":       ofText(strings.TrimSpace),
+	"lower":      ofText(strings.ToLower),
+	"upper":      ofText(strings.ToUpper),
+	"split":      of2(split),
+	"join":       of2(join),
+	"replace":    of3(replace),
+	"slice":      of3(slice),
+	"startsWith": of2(func(text, prefix string) (value.Value, error) { return strings.HasPrefix(text, prefix), nil }),
+	"endsWith":   of2(func(text, suffix string) (value.Value, error) { return strings.HasSuffix(text, suffix), nil }),
+	"sorted":     of1(sorted),
+	"reversed":   of1(reversed),
+	"unique":     of1(unique),
+	"keys":       of1(func(object *value.Object) (value.Value, error) { return textList(object.Keys()), nil }),
+	"sum":        of1(sum),
+	"min":        extreme("min", slices.Min),
+	"max":        extreme("max", slices.Max),
+	"round":      of2(round),
+	"any":        of1(func(list []value.Value) (value.Value, error) { return slices.Contains(list, true), nil }),
+	"every":      of1(func(list []value.Value) (value.Value, error) { return !slices.Contains(list, false), nil }),
+	"base64": of1(func(text string) (value.Value, error) {
+		return value.Bounded(base64.StdEncoding.EncodeToString([]byte(text)))
+	}),
+	"urlEncode": of1(urlEncode),
+	"parseJson": of1(parseJSON),
+	"toJson":    of1(func(v value.Value) (value.Value, error) { return value.Bounded(string(value.JSON(v))) }),
+	"date":      of3(date),
+	"rawBody":   of1(rawBody),
+}
+
+// as gives the zero T for an argument that was not given.
+func as[T any](v value.Value) T {
+	typed, _ := v.(T)
+	return typed
+}
+
+func of1[A any](f func(A) (value.Value, error)) dataFunction {
+	return func(args []value.Value) (value.Value, error) { return f(as[A](args[0])) }
+}
+
+func of2[A, B any](f func(A, B) (value.Value, error)) dataFunction {
+	return func(args []value.Value) (value.Value, error) { return f(as[A](args[0]), as[B](args[1])) }
+}
+
+func of3[A, B, C any](f func(A, B, C) (value.Value, error)) dataFunction {
+	return func(args []value.Value) (value.Value, error) {
+		return f(as[A](args[0]), as[B](args[1]), as[C](args[2]))
+	}
+}
+
+func ofText(f func(string) string) dataFunction {
+	return of1(func(text string) (value.Value, error) { return f(text), nil })
+}
+
+func length(v value.Value) (value.Value, error) {
+	return float64(len(utf16.Encode([]rune(as[string](v)))) + len(as[[]value.Value](v)) + as[*value.Object](v).Len()), nil
+}
+
+func number(v value.Value) (value.Value, error) {
+	if n, ok := value.ParseNumber(value.Text(v)); ok {
+		return n, nil
+	}
+	return nil, fault.New(fault.BadArgs, "%s is not a number", value.Show(v)).
+		WithNext(`Pick the digits out first, as in number(match(…, /(\d+)/)).`)
+}
+
+func rawBody(v value.Value) (value.Value, error) {
+	if response := as[*value.Object](v); response.Has("text") && response.Has("statusText") {
+		return response.Get("text"), nil
+	}
+	return descend(v, "body", func() string { return "the value" })
+}
+
+func urlEncode(v value.Value) (value.Value, error) {
+	return value.Bounded(asURIComponent.Replace(url.QueryEscape(value.Text(v))))
 }
 
 // asURIComponent turns Go's escaping into that of JavaScript's encodeURIComponent.
@@ -73,57 +111,10 @@ func textList(texts []string) []value.Value {
 	return list
 }
 
-func newRegex(source, flags string, settings Settings) (value.Value, error) {
-	if err := checkRegexLength(source, settings); err != nil {
-		return nil, err
-	}
-	regex := value.Regex{Pattern: source, Flags: flags}
-	_, err := compileRegex(regex)
-	return regex, err
-}
-
-func checkRegexLength(source string, settings Settings) error {
-	if utf8.RuneCountInString(source) > settings.RegexLength {
-		return fault.New(fault.Limit, "a regex given as text may have %d characters at most", settings.RegexLength).
-			WithNext("Shorten it, or raise regexLength under [limits] in seq.toml.")
-	}
-	return nil
-}
-
-func compileRegex(regex value.Regex) (*jsregex.Regex, error) {
-	compiled, err := jsregex.Compile(regex.Pattern, regex.Flags)
-	if err != nil {
-		return nil, fault.New(fault.BadArgs, "%v is not a valid regex: %w", regex, err)
-	}
-	return compiled, nil
-}
-
-func slowRegex(regex value.Regex, err error) error {
-	return fault.New(fault.Limit, "%v: %w", regex, err).WithNext("Take out repetitions inside repetitions, such as (a+)+.")
-}
-
-// eachMatch visits the matches of a regex in order, until visit fails.
-func eachMatch(text string, regex value.Regex, visit func(jsregex.Match) error) error {
-	compiled, err := compileRegex(regex)
-	if err != nil {
-		return err
-	}
-	for match, err := range compiled.All(text) {
-		if err != nil {
-			return slowRegex(regex, err)
-		}
-		if err := visit(match); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func split(args *value.Object) (value.Value, error) {
-	text := args.String("text")
-	regex, isRegex := args.Get("separator").(value.Regex)
+func split(text string, separator value.Value) (value.Value, error) {
+	regex, isRegex := separator.(value.Regex)
 	if !isRegex {
-		parts := strings.SplitN(text, args.String("separator"), value.MaxItems+1)
+		parts := strings.SplitN(text, as[string](separator), value.MaxItems+1)
 		return value.Bounded(textList(parts))
 	}
 	var parts []value.Value
@@ -139,11 +130,11 @@ func split(args *value.Object) (value.Value, error) {
 	return append(parts, text[from:]), err
 }
 
-func join(args *value.Object) (value.Value, error) {
+func join(list []value.Value, separator string) (value.Value, error) {
 	var out strings.Builder
-	for i, item := range args.List("list") {
+	for i, item := range list {
 		if i > 0 {
-			out.WriteString(args.String("separator"))
+			out.WriteString(separator)
 		}
 		out.WriteString(value.Text(item))
 		if err := value.CheckText(out.Len()); err != nil {
@@ -153,11 +144,10 @@ func join(args *value.Object) (value.Value, error) {
 	return out.String(), nil
 }
 
-func replace(args *value.Object) (value.Value, error) {
-	text, replacement := args.String("text"), args.String("new")
-	regex, isRegex := args.Get("old").(value.Regex)
+func replace(text string, sought value.Value, replacement string) (value.Value, error) {
+	regex, isRegex := sought.(value.Regex)
 	if !isRegex {
-		old := args.String("old")
+		old := as[string](sought)
 		if err := value.CheckText(len(text) + strings.Count(text, old)*(len(replacement)-len(old))); err != nil {
 			return nil, err
 		}
@@ -182,29 +172,27 @@ func replace(args *value.Object) (value.Value, error) {
 	return value.Bounded(out.String() + text[from:])
 }
 
-// wholeNumber returns an argument that may have no fraction.
-func wholeNumber(args *value.Object, name string) (float64, error) {
-	n := args.Number(name)
+// checkWhole refuses an argument that has a fraction.
+func checkWhole(name string, n float64) error {
 	if n != math.Trunc(n) {
-		return 0, fault.New(fault.BadArgs, "`%s` must be a whole number, not %s", name, value.Show(n))
+		return fault.New(fault.BadArgs, "`%s` must be a whole number, not %s", name, value.Show(n))
 	}
-	return n, nil
+	return nil
 }
 
-func slice(args *value.Object) (value.Value, error) {
-	start, startErr := wholeNumber(args, "start")
-	end, endErr := wholeNumber(args, "end")
-	if err := cmp.Or(startErr, endErr); err != nil {
-		return nil, err
-	}
-	if !args.Has("end") {
+func slice(whole value.Value, start float64, until value.Value) (value.Value, error) {
+	end, hasEnd := until.(float64)
+	if !hasEnd {
 		end = math.Inf(1)
 	}
-	if text, isText := args.Get("value").(string); isText {
+	if err := cmp.Or(checkWhole("start", start), checkWhole("end", end)); err != nil {
+		return nil, err
+	}
+	if text, isText := whole.(string); isText {
 		// Places count as `len` does, in UTF-16 units.
 		return string(utf16.Decode(between(utf16.Encode([]rune(text)), start, end))), nil
 	}
-	return between(args.List("value"), start, end), nil
+	return between(as[[]value.Value](whole), start, end), nil
 }
 
 func between[T any](items []T, start, end float64) []T {
@@ -218,8 +206,8 @@ func between[T any](items []T, start, end float64) []T {
 	return slices.Clip(items[place(start):max(place(start), place(end))])
 }
 
-func sorted(args *value.Object) (value.Value, error) {
-	list := slices.Clone(args.List("list"))
+func sorted(list []value.Value) (value.Value, error) {
+	list = slices.Clone(list)
 	for _, item := range list {
 		if value.KindOf(item) != value.KindOf(list[0]) {
 			return nil, mismatch("sorted", list[0], item).WithNext("Give it all numbers or all strings; number(…) reads one from a text.")
@@ -234,16 +222,16 @@ func sorted(args *value.Object) (value.Value, error) {
 	return list, nil
 }
 
-func reversed(args *value.Object) (value.Value, error) {
-	list := slices.Clone(args.List("list"))
+func reversed(list []value.Value) (value.Value, error) {
+	list = slices.Clone(list)
 	slices.Reverse(list)
 	return list, nil
 }
 
-func unique(args *value.Object) (value.Value, error) {
+func unique(list []value.Value) (value.Value, error) {
 	kept := []value.Value{}
 	seen := map[string]bool{}
-	for _, item := range args.List("list") {
+	for _, item := range list {
 		var key strings.Builder
 		writeIdentity(&key, item)
 		if !seen[key.String()] {
@@ -275,9 +263,9 @@ func writeIdentity(out *strings.Builder, v value.Value) {
 	}
 }
 
-func sum(args *value.Object) (value.Value, error) {
+func sum(list []value.Value) (value.Value, error) {
 	total := 0.0
-	for _, item := range args.List("list") {
+	for _, item := range list {
 		total += item.(float64)
 	}
 	return finite("the sum", total)
@@ -290,40 +278,42 @@ func finite(what string, n float64) (value.Value, error) {
 	return n, nil
 }
 
-func extreme(name string, args *value.Object, pick func([]float64) float64) (value.Value, error) {
-	var numbers []float64
-	for _, item := range append([]value.Value{args.Get("value"), args.Get("other")}, args.List("value")...) {
-		if n, ok := item.(float64); ok {
-			numbers = append(numbers, n)
+// extreme is `min` or `max`, of a list or of two numbers.
+func extreme(name string, pick func([]float64) float64) dataFunction {
+	return of2(func(first, other value.Value) (value.Value, error) {
+		var numbers []float64
+		for _, item := range append([]value.Value{first, other}, as[[]value.Value](first)...) {
+			if n, ok := item.(float64); ok {
+				numbers = append(numbers, n)
+			}
 		}
-	}
-	if numbers == nil {
-		return nil, fault.New(fault.BadArgs, "an empty list has no `%s`", name).WithNext("Ask for its `len` first.")
-	}
-	return pick(numbers), nil
+		if numbers == nil {
+			return nil, fault.New(fault.BadArgs, "an empty list has no `%s`", name).WithNext("Ask for its `len` first.")
+		}
+		return pick(numbers), nil
+	})
 }
 
 // round works on the number as it is written, so that 1.005 goes up although the nearest float is just below it.
-func round(args *value.Object) (value.Value, error) {
+func round(n, digits float64) (value.Value, error) {
 	const mostDigits = 100
-	digits, err := wholeNumber(args, "digits")
-	if err != nil {
+	if err := checkWhole("digits", digits); err != nil {
 		return nil, err
 	}
 	if digits < 0 || digits > mostDigits {
 		return nil, fault.New(fault.BadArgs, "`digits` must be from 0 to %d, not %s", mostDigits, value.Show(digits))
 	}
-	written, ok := new(big.Rat).SetString(value.Text(args.Get("number")))
+	written, ok := new(big.Rat).SetString(value.Text(n))
 	if !ok {
 		return finite("what `round` was given", math.NaN())
 	}
 	return strconv.ParseFloat(written.FloatString(int(digits)), 64)
 }
 
-func parseJSON(args *value.Object) (value.Value, error) {
-	parsed, err := value.Parse([]byte(args.String("text")))
+func parseJSON(text string) (value.Value, error) {
+	parsed, err := value.Parse([]byte(text))
 	if err != nil {
-		return nil, fault.New(fault.BadArgs, "`parseJson` was given text that is %w", err).WithFound(value.Show(args.Get("text")))
+		return nil, fault.New(fault.BadArgs, "`parseJson` was given text that is %w", err).WithFound(value.Show(text))
 	}
 	return value.Bounded(parsed)
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"seq/interp/fault"
 	"seq/interp/locator"
@@ -66,56 +65,39 @@ func (l *look) builtinArguments(builtin *schema.Builtin, written ir.Args) (*valu
 	return args, nil
 }
 
-func (l *look) function(builtin *schema.Builtin, args *value.Object) (value.Value, error) {
+func (l *look) function(builtin *schema.Builtin, named *value.Object) (value.Value, error) {
+	args := make([]value.Value, len(builtin.Params))
+	for i, param := range builtin.Params {
+		args[i] = named.Get(param.Name)
+	}
 	if builtin.Name == "every" {
-		l.emptyEvery = len(args.List("list")) == 0
+		l.emptyEvery = len(as[[]value.Value](args[0])) == 0
 	}
 	if compute := dataFunctions[builtin.Name]; compute != nil {
 		return compute(args)
 	}
 	switch builtin.Name {
 	case "regex":
-		return newRegex(args.String("source"), args.String("flags"), l.session.settings)
+		return newRegex(as[string](args[0]), as[string](args[1]), l.session.settings)
 	case "readFile":
-		return l.readText(args.String("path"))
+		return l.readText(as[string](args[0]))
 	case "random":
 		return strings.ToLower(rand.Text()[:10]), nil
 	case "env":
-		return environment(args)
+		return environment(as[string](args[0]), args[1], named.Len() > 1)
 	case "fullUrl":
-		return l.session.urls.absolute(args.String("address"), func() string { return "" })
+		return l.session.urls.absolute(as[string](args[0]), func() string { return "" })
 	case "all":
-		v, _, err := l.ask(locator.Query{Target: value.Target(args.Get("target")), What: "all"})
+		v, _, err := l.ask(locator.Query{Target: value.Target(args[0]), What: "all"})
 		return v, err
-	case "len":
-		return float64(len(utf16.Encode([]rune(args.String("value")))) + len(args.List("value")) + args.Object("value").Len()), nil
-	case "number":
-		if n, ok := value.ParseNumber(value.Text(args.Get("value"))); ok {
-			return n, nil
-		}
-		return nil, fault.New(fault.BadArgs, "%s is not a number", value.Show(args.Get("value"))).
-			WithNext(`Pick the digits out first, as in number(match(…, /(\d+)/)).`)
-	case "string":
-		return value.Text(args.Get("value")), nil
 	case "match":
-		return l.firstGroup(args.String("text"), args.Get("regex"))
-	case "trim":
-		return strings.TrimSpace(args.String("text")), nil
-	case "lower":
-		return strings.ToLower(args.String("text")), nil
-	case "upper":
-		return strings.ToUpper(args.String("text")), nil
-	case "rawBody":
-		if response := args.Object("value"); response.Has("text") && response.Has("statusText") {
-			return response.Get("text"), nil
-		}
-		return descend(args.Get("value"), "body", func() string { return "the value" })
+		return l.firstGroup(as[string](args[0]), args[1])
 	case "holds":
 		read := l.session.options.Tools.readCondition
 		if read == nil {
 			return nil, fault.New(fault.BadArgs, "`holds` needs the tool `assert`, which this run lacks")
 		}
-		condition, err := read(args.String("condition"))
+		condition, err := read(as[string](args[0]))
 		if err != nil {
 			return nil, fault.New(fault.BadArgs, "%w", err)
 		}
@@ -126,19 +108,18 @@ func (l *look) function(builtin *schema.Builtin, args *value.Object) (value.Valu
 	}
 	entry := value.Stored{Area: builtin.Name}
 	for _, param := range builtin.Params {
-		if part, ok := args.Lookup(param.Name); ok {
+		if part, ok := named.Lookup(param.Name); ok {
 			entry.Path = append(entry.Path, part)
 		}
 	}
 	return entry, nil
 }
 
-func environment(args *value.Object) (value.Value, error) {
-	name := args.String("name")
+func environment(name string, fallback value.Value, hasFallback bool) (value.Value, error) {
 	if text, ok := os.LookupEnv(name); ok {
 		return text, nil
 	}
-	if fallback, ok := args.Lookup("default"); ok {
+	if hasFallback {
 		return fallback, nil
 	}
 	return nil, fault.New(fault.Unresolved, "the environment variable %s is not set", name).
