@@ -1,5 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
-import { patience, pause, timeLimit } from '../../internal/jsgen/support';
+import { keysOfChord, moveFingers, patience, pause, timeLimit } from '../../internal/jsgen/support';
 import { expect } from './matchers';
 import { theOne } from './targets';
 
@@ -69,10 +69,6 @@ export async function mouseUp(page: Page, press: Press): Promise<void> {
   await page.mouse.up({ button: press.button });
 }
 
-function keysOfChord(chord: string): string[] {
-  return chord.split(/(?<=[^+])\+(?=.)/);
-}
-
 export async function keysDown(page: Page, chord: string): Promise<void> {
   for (const key of keysOfChord(chord)) await page.keyboard.down(key);
 }
@@ -112,15 +108,7 @@ export async function focusPrevious(page: Page, { count = 1 } = {}): Promise<voi
 
 /** Touches go through Chromium's own protocol, since Playwright has no swipe, and taps only in a touch context. */
 async function touch(page: Page, fingers: [Point, Point][], steps: number, durationMs: number): Promise<void> {
-  const session = await page.context().newCDPSession(page);
-  const at = (share: number) => fingers.map(([from, to], id) => (
-    { id, x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }));
-  await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: at(0) });
-  for (let step = 1; step <= steps; step++) {
-    await pause(durationMs / steps);
-    await session.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: at(step / steps) });
-  }
-  await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+  await moveFingers(await page.context().newCDPSession(page), fingers, steps, durationMs);
 }
 
 export function tapAt(page: Page, x: number, y: number): Promise<void> {

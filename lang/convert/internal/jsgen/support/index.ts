@@ -1,4 +1,5 @@
 export * from './data';
+export * from './gestures';
 export * from './guards';
 export * from './http';
 export * from './programs';

@@ -70,7 +70,7 @@ function labelsOf(el) {
   return [...named.map(documentText), el.getAttribute('aria-label'), ...[...el.labels ?? []].map(documentText)];
 }
 
-/** CSS with devharness's text test, which also reads aria-label and title. @param {string} selector */
+/** CSS with a plain string target's text test, which also reads aria-label and title. @param {string} selector */
 function bySelector(selector) {
   const [textTest, kind, quoted] = /:(has-text|text-is|text)\(\s*("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')\s*\)/.exec(selector) ?? [];
   if (!textTest) return [...document.querySelectorAll(selector)];

@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import {
-  absolute, collapsed, eventually, failWith, patience, pause, siteOrigin, timeLimit, withPatience,
+  absolute, collapsed, eventually, failWith, keysOfChord, moveFingers, patience, timeLimit, withPatience,
 } from '../../jsgen/support/index.js';
-import { act, addHeaders, look, settle } from './events.js';
+import { act, look, settle } from './events.js';
 import { elementOf, readOf } from './look.js';
 
 /** @typedef {import('puppeteer-core').Page} Page */
@@ -132,17 +132,7 @@ export async function scroll(page, { target, x, y, ...delta }) {
 
 /** @param {Page} page @param {[Point, Point][]} fingers */
 function touch(page, fingers, steps = 0, durationMs = 0) {
-  return act(page, async () => {
-    const session = await page.createCDPSession();
-    const at = (/** @type {number} */ share) => fingers.map(([from, to], id) => (
-      { id, x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }));
-    await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: at(0) });
-    for (let step = 1; step <= steps; step++) {
-      await pause(durationMs / steps);
-      await session.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: at(step / steps) });
-    }
-    await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
-  });
+  return act(page, async () => moveFingers(await page.createCDPSession(), fingers, steps, durationMs));
 }
 
 /** @param {Page} page @param {Target | Point} target */
@@ -190,7 +180,7 @@ export async function focus(page, target) {
  */
 export async function press(page, chord, { target, count = 1 } = {}) {
   if (target) await focus(page, target);
-  const keys = chord.split(/(?<=[^+])\+(?=.)/);
+  const keys = keysOfChord(chord);
   const key = keyOf(keys.pop() ?? '');
   while (count-- > 0) await act(page, () => holding(page, keys, () => page.keyboard.press(key)));
 }
@@ -284,60 +274,9 @@ export async function upload(page, target, paths) {
   await act(page, () => chooser.accept(files));
 }
 
-/**
- * @param {Page} page
- * @param {{colorScheme?: string, media?: string, locale?: string, timezone?: string, userAgent?: string, headers?: Record<string, string>,
- *   offline?: boolean, network?: string, cpuThrottling?: number, mobile?: boolean, touch?: boolean, pixelRatio?: number}} wanted
- */
-export async function emulate(page, wanted) {
-  const { colorScheme, media, locale, timezone, userAgent, headers, offline, network, cpuThrottling, ...screen } = wanted;
-  const viewport = page.viewport() ?? { width: 1280, height: 720 };
-  const { mobile: isMobile = viewport.isMobile, touch: hasTouch = viewport.hasTouch, pixelRatio } = screen;
-  const deviceScaleFactor = pixelRatio ?? viewport.deviceScaleFactor;
-  if (Object.keys(screen).length) await page.setViewport({ ...viewport, isMobile, hasTouch, deviceScaleFactor });
-  if (colorScheme) await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: colorScheme }]);
-  if (media) await page.emulateMediaType(media);
-  if (userAgent) await page.setUserAgent({ userAgent });
-  if (headers) await addHeaders(page, siteOrigin(), headers);
-  if (network) await throttle(page, network);
-  if (cpuThrottling) await page.emulateCPUThrottling(cpuThrottling);
-  if (timezone) await page.emulateTimezone(timezone);
-  if (offline !== undefined) await page.setOfflineMode(offline);
-  if (!locale) return;
-  const session = await page.createCDPSession();
-  await session.send('Emulation.setLocaleOverride', { locale });
-  const agent = await page.evaluate(() => navigator.userAgent);
-  await session.send('Emulation.setUserAgentOverride', { userAgent: agent, acceptLanguage: locale });
-}
-
-/** @param {Page} page @param {string} preset */
-export function throttle(page, preset) {
-  /** @type {Record<string, number[]>} */
-  const presets = { 'slow-3g': [2000, 50, 50], 'fast-3g': [562.5, 1638, 750], 'fast-4g': [170, 4096, 3072] };
-  const [latency, down, up] = presets[preset] ?? [0, 0, 0];
-  const conditions = down ? { latency, download: down * 128, upload: up * 128 } : null;
-  return Promise.all([page.emulateNetworkConditions(conditions), page.setOfflineMode(preset === 'offline')]);
-}
-
 /** @param {Page} page @param {{saveToDisk?: string, selector?: Target, fullPage?: boolean}} options */
 export async function screenshot(page, { saveToDisk: path, selector, fullPage } = {}) {
   await settle(page);
   if (path) mkdirSync(dirname(path), { recursive: true });
   await (selector ? (await ready(page, selector, 'rendered')).screenshot({ path }) : page.screenshot({ path, fullPage }));
-}
-
-/** @param {Page} page @param {string} name @param {string} value */
-export function setCookie(page, name, value, options = {}) {
-  return page.setCookie({ name, value, url: page.url(), path: '/', ...options });
-}
-
-/**
- * Sets an entry, or with no value removes it.
- * @param {Page} page @param {'localStorage' | 'sessionStorage'} area @param {string} key @param {string} [value]
- */
-export function setEntry(page, area, key, value) {
-  return look(page, () => page.evaluate((from, name, text) => {
-    if (text === null) window[from].removeItem(name);
-    else window[from].setItem(name, text);
-  }, area, key, value ?? null));
 }
