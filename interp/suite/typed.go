@@ -13,7 +13,7 @@ var notAlphanumeric = regexp.MustCompile(`[^a-zA-Z0-9]`)
 
 // TypedText is a top-level `type` step, whose text a variable may replace.
 type TypedText struct {
-	// Keys are devharness's names for it, var_INDEX_SELECTOR: with the selector made plain, and as it is.
+	// Keys name it among a run's variables, as var_INDEX_SELECTOR: with the selector made plain, and as it is.
 	Keys  []string
 	Call  *ir.Call
 	index int

@@ -58,7 +58,10 @@ func irOf(files []*workspace.File) []*ir.File {
 	return read
 }
 
-func claimsJSON(src *diag.Source) bool { return devharness.IsSequence(src) || devharness.IsShared(src) }
+func claimsJSON(src *diag.Source) bool {
+	_, isSequence := devharness.Skim(src.Text)
+	return isSequence || devharness.IsShared(src)
+}
 
 func importJSON(job *importJob, sources []*diag.Source) *reading {
 	loader := workspace.NewLoader(job.registry)
@@ -85,7 +88,7 @@ func importJSON(job *importJob, sources []*diag.Source) *reading {
 		failure := diag.Diagnostic{Source: sources[0], Severity: diag.Error, Code: devharness.CodeSyntax, Message: err.Error()}
 		return &reading{diagnostics: []diag.Diagnostic{failure}}
 	}
-	result := &reading{diagnostics: checkLeniently(loader, selection), settings: settingsOf(selection.Files[0].Workspace)}
+	result := &reading{diagnostics: checkLeniently(loader, selection), settings: selection.Files[0].Workspace.SettingsText()}
 	if len(result.diagnostics) > 0 {
 		return result
 	}

@@ -13,36 +13,6 @@ import (
 	"seq/lang/workspace"
 )
 
-// settingsOf returns the seq.toml under which a workspace's sequences behave the same in another folder, or "".
-func settingsOf(w *workspace.Workspace) string {
-	if own, _, err := fileio.ReadSource(filepath.Join(w.Root, workspace.ConfigName)); err == nil {
-		return own.Text + devharnessSettings(w, own.Text)
-	}
-	return strings.TrimPrefix(devharnessSettings(w, ""), "\n")
-}
-
-// devharnessSettings spells out what a devharness project implies, but for the tables that own has already.
-func devharnessSettings(w *workspace.Workspace, own string) string {
-	if !w.Devharness {
-		return ""
-	}
-	var text strings.Builder
-	table := func(name string, pairs ...any) {
-		heading := "\n[" + name + "]\n"
-		for i := 0; i < len(pairs) && !strings.Contains(own, name); i += 2 {
-			if value := pairs[i+1]; value != "" && value != 0 {
-				fmt.Fprintf(&text, "%s%s = %#v\n", heading, pairs[i], value)
-				heading = ""
-			}
-		}
-	}
-	click, limits := w.Config.ClickValidation, w.Config.Limits
-	table("clickValidation", "consoleErrors", click.ConsoleErrors, "failedLoads", click.FailedLoads, "navigation", click.Navigation,
-		"noDomChange", click.NoDOMChange, "failedPosts", click.FailedPosts, "windowMs", int(click.Window.Milliseconds()))
-	table("limits", "depth", limits.Depth, "regexLength", limits.RegexLength)
-	return text.String()
-}
-
 // withWarningGuards lets guards only warn, unless the settings speak of guards already.
 func withWarningGuards(settings string, guards []string) string {
 	var values map[string]any
@@ -66,7 +36,7 @@ func (job *exportJob) readSettings() (notes []string) {
 	if !fileio.IsFile(path) {
 		return nil
 	}
-	job.settings = settingsOf(w)
+	job.settings = w.SettingsText()
 	var values map[string]any
 	if toml.Unmarshal([]byte(job.settings), &values) != nil {
 		return nil // The check has refused such a file.

@@ -1,9 +1,6 @@
 package workspace
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
 	"path/filepath"
 	"time"
 
@@ -91,11 +88,7 @@ type Policy struct {
 
 func (w *Workspace) readConfig(environment string) {
 	if w.Devharness {
-		// devharness counts Chrome's line for a failed load as a console error.
-		w.defaults.ClickValidation.FailedLoads = "error"
-		if source := w.readSettings(filepath.Join(filepath.Dir(w.Root), "config.json")); source != nil {
-			w.Diagnostics = append(w.Diagnostics, readDevharnessConfig(source, &w.defaults)...)
-		}
+		w.readForeignConfig()
 	}
 	w.file = &settingsFile{}
 	if source := w.readSettings(filepath.Join(w.Root, ConfigName)); source != nil {
@@ -116,56 +109,4 @@ func (w *Workspace) readSettings(path string) *diag.Source {
 		return nil
 	}
 	return source
-}
-
-// devharnessConfig is the part of devharness's config.json that bears on a run.
-type devharnessConfig struct {
-	Replay          struct{ MaxConditionalDepth, MaxRegexLength int }
-	ClickValidation struct {
-		Enabled, ValidateNavigation, FailOnConsoleErrors           bool
-		RequireDomChanges, ValidateNetworkPayload                  bool
-		DomChangesFailMode, ConsoleErrorsFailMode, NetworkFailMode string
-		PostClickDelayMs                                           float64
-	}
-}
-
-func readDevharnessConfig(source *diag.Source, config *Config) []diag.Diagnostic {
-	var saved devharnessConfig
-	click := &saved.ClickValidation
-	click.Enabled, click.ValidateNavigation, click.FailOnConsoleErrors = true, true, true
-	if err := json.Unmarshal([]byte(source.Text), &saved); err != nil {
-		return []diag.Diagnostic{{
-			Source: source, Span: jsonErrorSpan(err), Severity: diag.Error, Code: codeInvalidSetting,
-			Message: "devharness's settings cannot be read: " + err.Error(),
-		}}
-	}
-	rule := func(on bool, mode string) string {
-		switch {
-		case !on || !click.Enabled:
-			return "off"
-		case mode == "error":
-			return "error"
-		}
-		return "warn"
-	}
-	console := rule(click.FailOnConsoleErrors, cmp.Or(click.ConsoleErrorsFailMode, "error"))
-	config.Limits = Limits{saved.Replay.MaxConditionalDepth, saved.Replay.MaxRegexLength}
-	config.ClickValidation = ClickValidation{
-		ConsoleErrors: console, FailedLoads: console,
-		Navigation:  rule(click.ValidateNavigation, "error"),
-		NoDOMChange: rule(click.RequireDomChanges, click.DomChangesFailMode),
-		FailedPosts: rule(click.ValidateNetworkPayload, click.NetworkFailMode),
-		Window:      time.Duration(click.PostClickDelayMs * float64(time.Millisecond)),
-	}
-	return nil
-}
-
-func jsonErrorSpan(err error) diag.Span {
-	var offset int64
-	if cause, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = cause.Offset
-	} else if cause, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		offset = cause.Offset
-	}
-	return diag.Span{Start: max(int(offset)-1, 0), End: int(offset)}
 }

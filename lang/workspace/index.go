@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/fileio"
 )
 
@@ -14,7 +15,7 @@ type index struct {
 	root   string
 	names  map[string][]string
 	byName map[string][]string
-	// byAlias is keyed by what devharness also accepts: a name, a file name or a relative path, in any case.
+	// byAlias is keyed by what a JSON sequence may also call by: a name, a file name or a relative path, in any case.
 	byAlias map[string][]string
 	// defined and byDefinition are names and byName for definitions.
 	defined      map[string][]string
@@ -74,7 +75,7 @@ func (l *Loader) skim(path string) (names declared, present bool) {
 		case err != nil:
 			return declared{}, !fileio.IsJSON(path) && fileio.IsFile(path)
 		case fileio.IsJSON(path):
-			name, isSequence := skimJSON(source.Text)
+			name, isSequence := devharness.Skim(source.Text)
 			if name != "" || !isSequence {
 				return declared{sequences: []string{name}}, isSequence
 			}

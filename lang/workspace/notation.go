@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,23 +27,23 @@ func parse(source *diag.Source, registry *schema.Registry) (*ir.File, []diag.Dia
 	return ir.Parse(source, registry)
 }
 
-// skimJSON reports whether a JSON text is meant as a sequence, and its name. A broken text that
-// speaks of commands is one, so that a stray comma never takes a sequence out of its suite unnoticed.
-func skimJSON(text string) (name string, isSequence bool) {
-	if !strings.Contains(text, `"commands"`) {
-		return "", false
+// readForeignConfig takes the settings of a project of JSON sequences as the defaults of its seq.toml.
+func (w *Workspace) readForeignConfig() {
+	c, mistakes := devharness.ReadConfig(w.readSettings(devharness.ConfigPath(w.Root)), codeInvalidSetting)
+	w.Diagnostics, w.foreign = append(w.Diagnostics, mistakes...), c
+	w.defaults.Limits = Limits{Depth: c.Depth, RegexLength: c.RegexLength}
+	w.defaults.ClickValidation = ClickValidation{
+		ConsoleErrors: c.ConsoleErrors, FailedLoads: c.FailedLoads, Navigation: c.Navigation,
+		NoDOMChange: c.NoDOMChange, FailedPosts: c.FailedPosts, Window: c.Window,
 	}
-	if !json.Valid([]byte(text)) {
-		return "", true
+}
+
+// SettingsText returns the seq.toml under which the workspace's sequences behave the same in another folder, or "".
+func (w *Workspace) SettingsText() string {
+	if own, _, err := fileio.ReadSource(filepath.Join(w.Root, ConfigName)); err == nil {
+		return own.Text + w.foreign.TOML(own.Text)
 	}
-	var keys map[string]json.RawMessage
-	if json.Unmarshal([]byte(text), &keys) != nil || keys["commands"] == nil {
-		return "", false
-	}
-	if json.Unmarshal(keys["name"], &name) != nil {
-		return "", true
-	}
-	return name, true
+	return strings.TrimPrefix(w.foreign.TOML(""), "\n")
 }
 
 // skimSeq finds the names that a .seq text may declare, at a small part of the cost of parsing it.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
@@ -131,7 +132,7 @@ func (l *Loader) holdsSequences(path string) bool {
 	if err != nil {
 		return mayBeSequence(path, err)
 	}
-	_, isSequence := skimJSON(source.Text)
+	_, isSequence := devharness.Skim(source.Text)
 	return isSequence
 }
 

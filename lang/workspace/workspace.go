@@ -31,6 +31,8 @@ type Workspace struct {
 	// defaults are the settings that seq.toml starts from, and file is empty if there is none.
 	defaults Config
 	file     *settingsFile
+	// foreign is zero unless Devharness is set.
+	foreign devharness.Config
 
 	mu sync.Mutex
 	// index is nil until a name has to be looked up.

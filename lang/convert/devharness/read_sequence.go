@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
 )
@@ -220,13 +219,4 @@ func (r *reader) given(node ir.Expr) *ir.Given {
 		return nil
 	}
 	return &ir.Given{Span: node.Where(), Name: r.name(fields.Get("name")), Args: r.arguments(fields.Get("with"))}
-}
-
-// IsSequence reports whether a JSON file is meant as a sequence. A broken one counts if it mentions `commands`.
-func IsSequence(src *diag.Source) bool {
-	if !strings.Contains(src.Text, `"commands"`) {
-		return false
-	}
-	root, fault := decode(src)
-	return fault != nil || fieldsOf(root).Get("commands") != nil
 }

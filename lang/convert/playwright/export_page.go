@@ -29,7 +29,7 @@ func matchesOfState(e *ir.Is) matchCount {
 // storageAreas are the built-ins that name a cookie or a storage entry.
 var storageAreas = []string{"cookie", "localStorage", "sessionStorage", "indexedDB"}
 
-// textTest finds devharness's pseudo-classes, which mean something else in Playwright.
+// textTest finds the text tests of a plain string target, which mean something else in Playwright.
 var textTest = regexp.MustCompile(`:(has-text|text-is|text)\(`)
 
 // OnPage spells an expression that needs the page.

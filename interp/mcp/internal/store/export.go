@@ -202,7 +202,7 @@ func (s *Store) writeCode(o *Opened, to Destination) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	written, err := plan.Write(s.codeFolder(to.Format), to.Overwrite)
+	written, err := plan.Write(devharness.CodeFolder(s.Folder, to.Format), to.Overwrite)
 	if taken, ok := errors.AsType[*convert.TakenError](err); ok {
 		return nil, conflict(taken.Paths[0])
 	}
@@ -215,20 +215,6 @@ func (s *Store) plan(o *Opened, format string) (*convert.Plan, error) {
 		err = &live.Mistakes{Diagnostics: plan.Diagnostics}
 	}
 	return plan, err
-}
-
-// codeFolder is where tests of a format go: as devharness's config.json says, else its default.
-func (s *Store) codeFolder(format string) string {
-	var config struct{ Replay map[string]any }
-	if data, err := os.ReadFile(filepath.Join(filepath.Dir(s.Folder), "config.json")); err == nil {
-		_ = json.Unmarshal(data, &config) // The workspace's check reports a file that cannot be read.
-	}
-	folder, _ := config.Replay[format+"ExportPath"].(string)
-	folder = cmp.Or(folder, map[string]string{"playwright": "tests/e2e", "puppeteer": "tests/puppeteer"}[format])
-	if filepath.IsAbs(folder) {
-		return folder
-	}
-	return filepath.Join(filepath.Dir(filepath.Dir(s.Folder)), folder)
 }
 
 // Preview returns a sequence as "commands" (the JSON of its steps), or as the code of a test.

@@ -1,4 +1,4 @@
-// The two dialects of CSS: a plain string target is devharness's, and css() is Playwright's.
+// The two dialects of CSS: that of a plain string target, with one text test, and that of css(), which is Playwright's.
 //
 // The second is parsed only as far as the browser cannot help: into compounds and combinators, so
 // that a combinator may cross a shadow boundary, and around the pseudo-classes that CSS lacks.

@@ -11,7 +11,7 @@ function interactiveElements() {
   return selectDeep(document, `${CLICKABLE_CSS}, [onclick]`).filter((el) => !matchesNative(el, 'label, input[type=hidden]'));
 }
 
-/** The kind of control, in devharness's words. @param {Element} el */
+/** The kind of control, by which `types` chooses. @param {Element} el */
 function interactiveTypeOf(el) {
   const role = roleOf(el);
   if (el instanceof HTMLInputElement) {
