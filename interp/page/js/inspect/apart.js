@@ -5,7 +5,7 @@ import { bestLocator } from './suggest.js';
 /** @import { Link } from '../core/locate.js' */
 
 /** On a huge page, no further locator is looked for after this long. */
-const LONGEST_SEARCH_MS = 3000;
+const LONGEST_SEARCH_MS = 1000;
 
 /** Describes the first matches, and gives the best locator of each. @param {Link[]} links @param {number} most */
 export function tellMatchesApart(links, most) {
@@ -14,7 +14,8 @@ export function tellMatchesApart(links, most) {
     if (!elements) return seen;
     const listed = elements.slice(0, most);
     const deadline = performance.now() + LONGEST_SEARCH_MS;
-    const locators = listed.flatMap((el) => (performance.now() < deadline ? [bestLocator(el)] : []));
+    const locatorOf = (/** @type {Element} */ el) => bestLocator(el, true, elements.find((other) => other !== el));
+    const locators = listed.flatMap((el) => (performance.now() < deadline ? [locatorOf(el)] : []));
     return { ...seen, described: listed.map((el) => describe(el)), locators, links: links.length };
   });
 }

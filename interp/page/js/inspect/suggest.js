@@ -22,14 +22,16 @@ export function intendedTarget(el) {
  * A locator that matches el and nothing else in its document.
  * @param {Element} el
  * @param {boolean} [byOwnText] false if the element's text is what will be tested, or will change
+ * @param {Element} [alike] another element that is much like el. It rules links out without a search of the whole page.
  * @returns {Link[]}
  */
-export function bestLocator(el, byOwnText = true) {
+export function bestLocator(el, byOwnText = true, alike = undefined) {
   return inOneLookup(() => {
     const isUnique = (/** @type {Link[]} */ links) => isOnlyMatch(el, links);
     const meaningful = meaningfulLinks(el, byOwnText);
     const structural = structuralLinks(el);
-    const alone = (/** @type {Link[]} */ links) => links.map((link) => [link]).find(isUnique);
+    const fitsAlike = (/** @type {Link} */ link) => alike && findIn(parentOrHost(alike) ?? document, link).includes(alike);
+    const alone = (/** @type {Link[]} */ links) => links.filter((link) => !fitsAlike(link)).map((link) => [link]).find(isUnique);
     // A text with a number in it, such as a counter's, is likelier to change than an id.
     const lasting = meaningful.filter((link) => link.kind !== 'text' || !/\d/.test(link.match?.text ?? ''));
     return (
