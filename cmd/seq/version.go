@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/pflag"
 )
 
-const release = "0.1.0"
+const release = "0.2.0"
 
 // newVersionCommand prints the version.
 func newVersionCommand() command {
