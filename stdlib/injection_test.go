@@ -242,7 +242,7 @@ func sampleMishaps(t *testing.T, messages tally, samples string) []mishap {
 		t.Fatal(err)
 	}
 	rand.New(rand.NewPCG(1, uint64(count))).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-	return append(all[:min(count, len(all))], mishap{3, "fail", true}, mishap{4, "fail", true}, mishap{5, "fail", true})
+	return append(all[:min(count, len(all))], mishap{4, "fail", true}, mishap{9, "fail", true}, mishap{11, "drop", true})
 }
 
 // everyVerbSource has each step tell that it has passed. With goesOn, those after the first tell of their start too,
@@ -258,6 +258,8 @@ func everyVerbSource(key string, goesOn bool) string {
 		}
 	}
 	if last := len(parts) - 1; goesOn {
+		// Nothing disturbs the first step, and all the others need it.
+		parts[0] = strings.Replace(parts[0], "\n", ", timeout: 30s\n", 1)
 		for i := 1; i < last; i++ {
 			parts[i] = "begin\ntry {\n" + parts[i] + "} catch {\nlog \"failed\"\n}\n"
 		}

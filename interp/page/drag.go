@@ -81,7 +81,11 @@ func (d *drag) press() error {
 		return err
 	}
 	d.down = false
-	return d.conclude(d.send(d.tab.mouse.button(Left, engine.Up, 1, 0)), "the press")
+	if err := d.conclude(d.send(d.tab.mouse.button(Left, engine.Up, 1, 0)), "the press"); err != nil {
+		return err
+	}
+	// The button is up again, so what followed would drag nothing.
+	return fault.New(fault.NotDelivered, "the page told too late of the press on %s, so nothing was dragged", d.target)
 }
 
 // moveTo moves in steps, each of which takes a frame.
