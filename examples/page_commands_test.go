@@ -100,7 +100,8 @@ func (p *page) try(ts *testscript.TestScript, starts []string) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		status, err = exit.ExitCode(), nil
 	}
-	if ts.Check(err); status != want {
+	ts.Check(err)
+	if status != want {
 		ts.Fatalf("exit status %d, want %d", status, want)
 	}
 	wantShown(ts, shown)

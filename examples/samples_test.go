@@ -29,7 +29,8 @@ func manualSamples(t *testing.T) []sample {
 			} else if slices.Contains(tools, path) {
 				name = block.heading
 			}
-			if seen[name]++; seen[name] > 1 {
+			seen[name]++
+			if seen[name] > 1 {
 				name = fmt.Sprint(name, " ", seen[name])
 			}
 			samples = append(samples, sample{name, block.text})

@@ -70,7 +70,7 @@ func (s *Session) gatherEvidence(ctx context.Context, failure *Failure) {
 	if isPage && page.Status() >= 400 && failure.Fault.Code != fault.NavigationFailed {
 		evidence.Notes = append(evidence.Notes, fmt.Sprintf("The page came with the status %d.", page.Status()))
 	}
-	evidence.Notes = append(evidence.Notes, troubledRequests(evidence, s.lastActionAt)...)
+	evidence.Notes = append(evidence.Notes, failedOrPendingRequests(evidence, s.lastActionAt)...)
 	if isPage && !s.settings.Trace && evidence.Screenshot != nil {
 		evidence.Trace = &Trace{}
 		failure.scope.completeTrace(ctx, evidence.Trace, page, s.lastActionAt)
@@ -78,8 +78,8 @@ func (s *Session) gatherEvidence(ctx context.Context, failure *Failure) {
 	failure.Evidence = &evidence
 }
 
-// troubledRequests describes those that were sent since a time, and have failed or have no answer yet.
-func troubledRequests(evidence Evidence, since time.Time) (notes []string) {
+// failedOrPendingRequests describes those that were sent since a time, and have failed or have no answer yet.
+func failedOrPendingRequests(evidence Evidence, since time.Time) (notes []string) {
 	const (
 		most       = 5
 		longestURL = 200

@@ -14,9 +14,9 @@ import (
 func (s Settings) Fit(sequence *ir.Sequence, resolver ir.Resolver) error {
 	switch steps := len(sequence.Steps); {
 	case s.From > steps && s.From > 1:
-		return OptionError("%v %d is past the end of `%s`, which has %s", FromOption, s.From, sequence.Name.Text, diag.Count(steps, "step"))
+		return OptionError("%v %d is past the end of `%s`, which has %s", fromOption, s.From, sequence.Name.Text, diag.Count(steps, "step"))
 	case s.To > 0 && s.To < s.From:
-		return OptionError("%v %d comes before %v %d", ToOption, s.To, FromOption, s.From)
+		return OptionError("%v %d comes before %v %d", toOption, s.To, fromOption, s.From)
 	case len(s.Connections) == 0:
 		return nil
 	}

@@ -11,8 +11,8 @@ type Option struct{ flag, parameter string }
 
 // The options that a refusal may name.
 var (
-	FromOption        = Option{"--from", "`startFrom`"}
-	ToOption          = Option{"--to", "`stepTo`"}
+	fromOption        = Option{"--from", "`startFrom`"}
+	toOption          = Option{"--to", "`stepTo`"}
 	ConnectionsOption = Option{"--connection", "`connections`"}
 	VarsOption        = Option{"--var", "`variables`"}
 )

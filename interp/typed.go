@@ -131,7 +131,7 @@ func paramOf(field reflect.StructField) (schema.Param, error) {
 		case "hidden":
 			param.Hidden = true
 		case "chromium":
-			param.ChromiumOnly, param.Portable = true, strings.Fields(field.Tag.Get("portable"))
+			param.ChromiumOnly, param.Portable = true, portableOf(field)
 		case "chromiumByDefault":
 			param.ChromiumByDefault = true
 		case "whole": // Decode reads it.
@@ -145,6 +145,14 @@ func paramOf(field reflect.StructField) (schema.Param, error) {
 	param.Default, err = defaultOf(field.Tag, t)
 	_, badBounds := boundsOf(field.Tag)
 	return param, cmp.Or(err, badBounds)
+}
+
+// portableOf lists the values of a parameter that every engine takes: those of its type's Portable method, or else of its tag.
+func portableOf(field reflect.StructField) []string {
+	if typed, ok := reflect.Zero(field.Type).Interface().(interface{ Portable() []string }); ok {
+		return typed.Portable()
+	}
+	return strings.Fields(field.Tag.Get("portable"))
 }
 
 // docOf reads a `doc` tag, in which [name] stands for the backquotes that a tag cannot hold.

@@ -109,7 +109,8 @@ func (l *lensRunner) swap(next *batch.Runner) (before *batch.Runner) {
 }
 
 func (l *lensRunner) run(ctx context.Context, loader *workspace.Loader, path, name string) (string, []diag.Diagnostic, error) {
-	request := batch.Request{Choice: suite.Choice{Names: []string{name}, FirstProject: true, Overrides: interp.Settings{Names: live.ReadNames}}}
+	choice := suite.Choice{Names: []string{name}, FirstProject: true, Overrides: interp.Settings{Names: live.ReadNames}}
+	request := batch.Request{Choice: choice}
 	plan, err := request.PrepareFile(loader, path)
 	if mistakes, ok := errors.AsType[*batch.CheckError](err); ok {
 		err = fmt.Errorf("%w, first %s", err, mistakes.Diagnostics[0])

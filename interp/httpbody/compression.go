@@ -16,8 +16,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// Encodings is an Accept-Encoding header that names all that Decompress undoes.
-const Encodings = "gzip, deflate, br, zstd"
+// encodings is an Accept-Encoding header that names all that Decompress undoes.
+const encodings = "gzip, deflate, br, zstd"
 
 // Decompress undoes the codings that a Content-Encoding header lists. The caller bounds what it reads.
 func Decompress(body io.Reader, contentEncoding string) (io.Reader, error) {
@@ -57,5 +57,5 @@ func decompressor(body *bufio.Reader, coding string) (io.Reader, error) {
 		// With one decoder it starts no goroutine, and needs no closing.
 		return zstd.NewReader(body, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
 	}
-	return nil, errors.New("seq reads only " + Encodings)
+	return nil, errors.New("seq reads only " + encodings)
 }

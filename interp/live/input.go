@@ -20,8 +20,8 @@ import (
 const InputName = "<input>"
 
 const (
-	// glance is how long an expression waits for an element. A person who asks wants to know what is there now.
-	glance = 500 * time.Millisecond
+	// peekTimeout is how long an expression waits for an element. A person who asks wants to know what is there now.
+	peekTimeout = 500 * time.Millisecond
 	// pointingTime bounds the listing and the marking of a locator's matches.
 	pointingTime = 5 * time.Second
 )
@@ -34,8 +34,8 @@ func (m *Mistakes) Error() string {
 	return m.Diagnostics[max(first, 0)].String()
 }
 
-// Pointer is a Page that can show elements to a person, and let them point at one.
-type Pointer interface {
+// pointer is a Page that can show elements to a person, and let them point at one.
+type pointer interface {
 	// Highlight marks the matches until it is called again, and describes the first of them. Without a target it clears the marks.
 	Highlight(ctx context.Context, target locator.Locator) (matches int, described []string, err error)
 	// Pick waits until the person clicks an element, and returns its best locator; nil if they give up.
@@ -139,7 +139,7 @@ func read(text string, tools *schema.Registry, variables []string) (ir.Expr, []i
 }
 
 func (p *Pause) evaluate(ctx context.Context, scope *interp.Scope, text string, e ir.Expr) (Reply, error) {
-	v, err := scope.Peek(ctx, text, e, glance)
+	v, err := scope.Peek(ctx, text, e, peekTimeout)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -173,12 +173,12 @@ func (p *Pause) unmark(ctx context.Context) {
 	}
 }
 
-func pointerOf(ctx context.Context, scope *interp.Scope) (Pointer, error) {
+func pointerOf(ctx context.Context, scope *interp.Scope) (pointer, error) {
 	page, err := scope.Page(ctx)
 	if err != nil {
 		return nil, err
 	}
-	pointer, ok := page.(Pointer)
+	pointer, ok := page.(pointer)
 	if !ok {
 		return nil, fault.New(fault.ToolFailed, "this browser cannot point at elements")
 	}

@@ -34,7 +34,7 @@ type Pause struct {
 	// again is set when the failed step is to be tried once more.
 	again bool
 	// marked is the page in which a locator's matches are shown.
-	marked Pointer
+	marked pointer
 }
 
 // Motion says whether a run that was resumed stops at a step. Begun counts the top-level steps that have started.

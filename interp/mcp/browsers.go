@@ -10,8 +10,8 @@ import (
 	"seq/interp/pool"
 )
 
-// Shared is a running browser that others may be using too.
-type Shared struct {
+// sharedBrowser is a running browser that others may be using too.
+type sharedBrowser struct {
 	Address  string           `json:"id"`
 	Profile  string           `json:"label,omitempty"`
 	Version  string           `json:"browser,omitempty"`
@@ -57,7 +57,7 @@ func (p *pools) name(client string) string {
 }
 
 // shared describes the running browsers that the server may use. There are none if it launches its own.
-func (p *pools) shared(ctx context.Context) []Shared {
+func (p *pools) shared(ctx context.Context) []sharedBrowser {
 	if !p.connects() {
 		return nil
 	}
@@ -65,9 +65,9 @@ func (p *pools) shared(ctx context.Context) []Shared {
 	options, selected := p.options, p.options.Connect
 	p.mu.Unlock()
 	options.Connect = p.allowed
-	found, shared := pool.Status(ctx, options), []Shared{}
+	found, shared := pool.Status(ctx, options), []sharedBrowser{}
 	for _, status := range found {
-		shared = append(shared, Shared{
+		shared = append(shared, sharedBrowser{
 			Address: status.Address, Profile: status.Profile, Version: status.Version,
 			Link: status.Link, Problem: status.Problem, Tabs: status.Tabs,
 			Selected: selected == status.Address || selected == p.allowed && len(found) == 1,

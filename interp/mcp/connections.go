@@ -40,7 +40,7 @@ func (s *server) connectionTools() []tool {
 
 func (s *server) browserStatus(ctx context.Context, _ struct{}) (reply, error) {
 	shared, link := s.pools.shared(ctx), "LAUNCHES; seq starts a browser of its own when a step needs one"
-	if at := slices.IndexFunc(shared, func(b Shared) bool { return b.Selected }); at >= 0 {
+	if at := slices.IndexFunc(shared, func(b sharedBrowser) bool { return b.Selected }); at >= 0 {
 		link = strings.TrimSpace(shared[at].Link + " " + shared[at].Problem)
 	} else if shared != nil {
 		link = fmt.Sprintf("WAITING; %s with remote debugging on, and `browser_select_client` chooses one", diag.Count(len(shared), "browser"))
@@ -56,13 +56,13 @@ func (s *server) browserStatus(ctx context.Context, _ struct{}) (reply, error) {
 func (s *server) listShared(ctx context.Context, _ struct{}) (reply, error) {
 	shared := s.pools.shared(ctx)
 	if shared == nil {
-		return say("This server launches its own browser. Start it with --connect to use a running one.").with("browsers", []Shared{}), nil
+		return say("This server launches its own browser. Start it with --connect to use a running one.").with("browsers", []sharedBrowser{}), nil
 	}
 	return s.withShared(say("%s.", diag.Count(len(shared), "running browser")), shared), nil
 }
 
 // withShared adds the running browsers. A tab that the policy keeps steps from is not described either.
-func (s *server) withShared(answer reply, shared []Shared) reply {
+func (s *server) withShared(answer reply, shared []sharedBrowser) reply {
 	rules := s.settings().Policy
 	for _, b := range shared {
 		answer = answer.and("browser: %s", value.Collapse(strings.Join([]string{b.Version, b.Address, b.Profile, b.Link, b.Problem}, " ")))
@@ -82,7 +82,7 @@ func (s *server) withShared(answer reply, shared []Shared) reply {
 			answer = answer.and("%s", line)
 		}
 	}
-	return answer.with("browsers", append([]Shared{}, shared...))
+	return answer.with("browsers", append([]sharedBrowser{}, shared...))
 }
 
 type selectArgs struct {
@@ -105,12 +105,13 @@ func (s *server) selectShared(ctx context.Context, args selectArgs) (reply, erro
 }
 
 // chooseShared returns the one browser that fits. It never guesses.
-func chooseShared(shared []Shared, args selectArgs) (Shared, error) {
+func chooseShared(shared []sharedBrowser, args selectArgs) (sharedBrowser, error) {
 	if shared == nil {
-		return Shared{}, fault.New(fault.NoBrowser, "this server may use no running browser").WithNext("Ask the user to start it with --connect.")
+		return sharedBrowser{}, fault.New(fault.NoBrowser, "this server may use no running browser").
+			WithNext("Ask the user to start it with --connect.")
 	}
 	holds := func(text, part string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(part)) }
-	fits := slices.DeleteFunc(slices.Clone(shared), func(b Shared) bool {
+	fits := slices.DeleteFunc(slices.Clone(shared), func(b sharedBrowser) bool {
 		return cmp.Or(args.ID, b.Address) != b.Address || !holds(b.Version, args.Browser) || !holds(b.Profile, args.Label)
 	})
 	if len(fits) == 1 {
@@ -123,7 +124,7 @@ func chooseShared(shared []Shared, args selectArgs) (Shared, error) {
 	for _, b := range fits {
 		refusal.Found = append(refusal.Found, value.Collapse(b.Address+" "+b.Version+" "+b.Profile))
 	}
-	return Shared{}, refusal.WithNext("Give the `id` of one.")
+	return sharedBrowser{}, refusal.WithNext("Give the `id` of one.")
 }
 
 // reachable returns the connections that a step by hand can go to: the session's, and those of paused runs.

@@ -6,7 +6,7 @@ import (
 )
 
 func TestChooseSharedNeverGuesses(t *testing.T) {
-	shared := []Shared{
+	shared := []sharedBrowser{
 		{Address: "one", Version: "Chrome/156", Profile: "/work"},
 		{Address: "two", Version: "Chrome/156", Profile: "/home"},
 		{Address: "three", Version: "Edg/150"},

@@ -12,12 +12,12 @@ import (
 	"seq/interp/locator"
 )
 
-// ElementArg is an argument of Evaluate or Execute that arrives as the element which it locates.
+// elementArg is an argument of Evaluate or Execute that arrives as the element which it locates.
 // The script then runs in that element's document.
-type ElementArg locator.Locator
+type elementArg locator.Locator
 
 // MarshalJSON fails, since where arguments travel as data an element cannot be among them.
-func (ElementArg) MarshalJSON() ([]byte, error) {
+func (elementArg) MarshalJSON() ([]byte, error) {
 	return nil, errors.New("an element reaches only a script that is awaited on a running page")
 }
 
@@ -29,7 +29,7 @@ func (s *Scripts) stageArguments(ctx context.Context, script *engine.Script, arg
 	}`
 	values, names, home := maps.Clone(args), []string{}, s.tab.main
 	for _, name := range slices.Sorted(maps.Keys(args)) {
-		target, isElement := args[name].(ElementArg)
+		target, isElement := args[name].(elementArg)
 		if !isElement {
 			continue
 		}
@@ -59,7 +59,7 @@ func (s *Scripts) nodeOf(ctx context.Context, target locator.Locator) (engine.No
 	t := s.tab
 	var answer json.RawMessage
 	var links locator.Locator
-	way, seen, err := t.finder.followWith(ctx, s.tab.main, target, &answer, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
+	way, seen, err := t.finder.followWith(ctx, t.main, target, &answer, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
 		links = rest
 		return w.call(ctx, "readTarget", answer, rest, locator.Query{What: "found"}, target.Strict())
 	})

@@ -36,7 +36,7 @@ func ScriptArgs(script value.Script) map[string]any {
 	args := make(map[string]any, len(script.Args))
 	for i, arg := range script.Args {
 		if target, ok := arg.(locator.Locator); ok {
-			args[value.HoleName(i)] = ElementArg(target)
+			args[value.HoleName(i)] = elementArg(target)
 		} else {
 			args[value.HoleName(i)] = json.RawMessage(value.JSON(arg))
 		}

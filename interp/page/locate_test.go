@@ -28,7 +28,8 @@ func link(kind locator.Kind, text string) locator.Link {
 
 func roleLink(role, name string) locator.Link {
 	found := link(locator.Role, name)
-	if found.Role = role; name == "" {
+	found.Role = role
+	if name == "" {
 		found.Match = nil
 	}
 	return found

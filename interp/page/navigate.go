@@ -199,7 +199,8 @@ func (nav *Navigator) awaitEnding(ctx context.Context, f *frame) error {
 			return err
 		}
 		var stalled bool
-		if t.locked(func() { stalled = unstarted() }); !stalled {
+		t.locked(func() { stalled = unstarted() })
+		if !stalled {
 			continue
 		}
 		// On a busy machine the time alone proves nothing; the page's answer comes after the start.

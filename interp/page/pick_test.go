@@ -46,7 +46,8 @@ func TestBestLocatorIsUniqueForEveryControl(t *testing.T) {
 		best, err := tab.Inspector.BestLocator(ctx, target)
 		succeed(t, err)
 		either, err := tab.Read(ctx, locator.Query{Target: best.Then(inner(locator.Or, target...)), What: "count"})
-		if succeed(t, err); either.Matches != 1 {
+		succeed(t, err)
+		if either.Matches != 1 {
 			t.Errorf("%s is not element %d alone", best, i)
 		}
 	}

@@ -40,7 +40,8 @@ func (b *Browser) WarmContext(ctx context.Context, options ContextOptions) (*Con
 	if spare := b.spares.take(); spare != nil {
 		c := &Context{browser: b, options: options}
 		var err error
-		if c.engine, err = spare.Use(ctx, c.engineOptions()); err == nil {
+		c.engine, err = spare.Use(ctx, c.engineOptions())
+		if err == nil {
 			return c, c.applySites(ctx)
 		}
 	}

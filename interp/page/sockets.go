@@ -30,9 +30,9 @@ type Sockets struct {
 type Socket struct {
 	URL      string `json:"url"`
 	Open     bool   `json:"open"`
-	Sent     int    `json:"sent"`
-	Received int    `json:"received"`
-	Failure  string `json:"failure"`
+	Sent     int    `json:"sent" doc:"Messages."`
+	Received int    `json:"received" doc:"Messages."`
+	Failure  string `json:"failure" doc:"Why it broke, or empty."`
 
 	id string
 }

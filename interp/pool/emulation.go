@@ -38,11 +38,11 @@ type EmulationChange struct {
 	Headers map[string]string `doc:"Headers for the requests to the sequence's own site. They replace those set for it before."`
 	Origins []string          `doc:"The sites that get [headers] instead, such as https://api.example.com."`
 
-	Permissions permissions `is:"chromium" portable:"clipboard-write geolocation midi notifications" doc:"What pages may do without asking. They replace those granted before."`
+	Permissions permissions `is:"chromium" doc:"What pages may do without asking. They replace those granted before."`
 
 	Offline *bool `doc:"Cut the page off from the network."`
 
-	Network NetworkPreset `is:"chromium" portable:"offline online" doc:"Slow the network; [online] ends that."`
+	Network NetworkPreset `is:"chromium" doc:"Slow the network; [online] ends that."`
 
 	CPUThrottling float64 `is:"chromium" portable:"1" min:"1" max:"20" doc:"How many times slower scripts run, from 1 to 20."`
 }
@@ -64,6 +64,10 @@ func (device) Type() *schema.Type {
 }
 
 type permissions []string
+
+func (permissions) Portable() []string {
+	return []string{"clipboard-write", "geolocation", "midi", "notifications"}
+}
 
 func (permissions) Type() *schema.Type { return schema.ListOf(schema.Enum(cdp.Permissions()...)) }
 
@@ -168,6 +172,9 @@ type NetworkPreset string
 func (NetworkPreset) Type() *schema.Type {
 	return schema.Enum("offline", "slow-3g", "fast-3g", "fast-4g", "online")
 }
+
+// Portable lists those that every engine has.
+func (NetworkPreset) Portable() []string { return []string{"offline", "online"} }
 
 // Conditions gives the preset's figures.
 func (preset NetworkPreset) Conditions() page.Conditions {

@@ -31,7 +31,7 @@ func (p *Pool) start(s *sharedBrowser, firefox bool) (err error) {
 	}
 	ctx, cancel := context.WithTimeout(p.life, startTime)
 	defer cancel()
-	if address == AutoConnect {
+	if address == autoConnect {
 		address, err = cdp.TheOneRunning(ctx)
 		if err != nil {
 			return err

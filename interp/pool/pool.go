@@ -20,7 +20,7 @@ type Options struct {
 	Headed bool
 	// ShowInput draws a cursor, a ripple for each press and the keys over every page.
 	ShowInput bool
-	// Connect is the address of a running browser's debugging endpoint, or AutoConnect.
+	// Connect is the address of a running browser's debugging endpoint, or "auto".
 	Connect string
 	// SignedIn gives a run that browser's own cookies and storage rather than fresh ones.
 	SignedIn bool
@@ -64,8 +64,8 @@ type sharedBrowser struct {
 
 const (
 	startTime = time.Minute
-	// hopelessAfter is how long a start may take before a step that gives up on it ends the suite.
-	hopelessAfter = 25 * time.Second
+	// longestStart is how long a start may take before a step that gives up on it ends the suite.
+	longestStart = 25 * time.Second
 	// frozenAfter is how long a browser may leave the simplest question unanswered.
 	frozenAfter = 3 * time.Second
 )
@@ -157,7 +157,7 @@ func (p *Pool) browser(ctx context.Context, j job) (*page.Browser, error) {
 		late := fault.New(fault.NoBrowser, "the browser did not start in time: %w", ctx.Err()).
 			WithNext("See what `seq doctor` says. If it is only slow, raise --step-timeout.")
 		// A short budget that runs out says nothing about the browser, and nor does a Grid's queue.
-		if p.options.WebDriver == "" && time.Since(s.began) > hopelessAfter {
+		if p.options.WebDriver == "" && time.Since(s.began) > longestStart {
 			p.setUnavailable(late)
 		}
 		return nil, late

@@ -14,8 +14,8 @@ import (
 	"seq/interp/pool/internal/lease"
 )
 
-// AutoConnect is the Options.Connect that means the one running browser that has remote debugging on.
-const AutoConnect = "auto"
+// autoConnect is the Options.Connect that means the one running browser that has remote debugging on.
+const autoConnect = "auto"
 
 // guarded puts a context that the run has made under the policy and, in a shared browser, under the leases.
 func (r *runBrowsers) guarded(ctx context.Context, opened *page.Context, spec interp.BrowserSpec) error {
@@ -107,10 +107,10 @@ type TabStatus struct {
 	Driver string `json:"driver,omitempty"`
 }
 
-// Status describes the browser that the options connect to or, with none or AutoConnect, every one that can be found. It claims nothing.
+// Status describes the browser that the options connect to or, with none or "auto", every one that can be found. It claims nothing.
 func Status(ctx context.Context, options Options) []BrowserStatus {
 	running := []cdp.Running{{Address: options.Connect}}
-	if options.Connect == "" || options.Connect == AutoConnect {
+	if options.Connect == "" || options.Connect == autoConnect {
 		running = cdp.Discover(ctx)
 	}
 	statuses := make([]BrowserStatus, len(running))

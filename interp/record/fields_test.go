@@ -104,7 +104,8 @@ func TestNoPasswordIsWritten(t *testing.T) {
 		click button("Go")
 		reload`)
 	events, err := json.Marshal(recording.Events)
-	if must(t, err); strings.Contains(source+string(events)+recording.Review(), "lamp") {
+	must(t, err)
+	if strings.Contains(source+string(events)+recording.Review(), "lamp") {
 		t.Errorf("a password was kept: %s\n%s", events, source)
 	}
 	for _, name := range recording.Secrets() {

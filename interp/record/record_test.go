@@ -51,7 +51,8 @@ func TestRecordingOfTheShopReplays(t *testing.T) {
 		click button("Pay")
 		expect path == "/thanks"`)
 	events, err := json.Marshal(recording.Events)
-	if must(t, err); strings.Contains(source+string(events)+recording.Review(), "lampli") {
+	must(t, err)
+	if strings.Contains(source+string(events)+recording.Review(), "lampli") {
 		t.Errorf("the password was kept: %s", events)
 	}
 	t.Setenv("PASSWORD", "lamplight")
@@ -187,7 +188,8 @@ func TestCoordinatesAndHovers(t *testing.T) {
 		opts.HideOverlay = true
 		recording, err := perform(t, url, opts,
 			"input.mousemove x: 5, y: 5\nclick x: 10, y: 10\nclick x: 30, y: 90\nexpect \"seq-layer\" is absent")
-		if must(t, err); strings.Join(recording.Steps(), "; ") != want {
+		must(t, err)
+		if strings.Join(recording.Steps(), "; ") != want {
 			t.Errorf("got %q, want %s", recording.Steps(), want)
 		}
 	}
@@ -198,7 +200,8 @@ func TestTypingThatCannotBeSeenIsNotKept(t *testing.T) {
 	recording, err := perform(t, url, record.Options{}, "click x: 20, y: 15\npress \"q\"\npress \"z\"")
 	must(t, err)
 	events, err := json.Marshal(recording.Events)
-	if must(t, err); strings.Contains(string(events), `"key"`) || !strings.Contains(recording.Source("x", ""), "not recorded") {
+	must(t, err)
+	if strings.Contains(string(events), `"key"`) || !strings.Contains(recording.Source("x", ""), "not recorded") {
 		t.Errorf("got %s", events)
 	}
 }

@@ -81,8 +81,8 @@ type recorder struct {
 	*Collector
 	settings interp.Settings
 	mask     func(string) string
-	// detailed says whether sources and pictures are kept, and filmed whether the steps' traces are.
-	detailed, filmed bool
+	// detailed says whether sources and pictures are kept, and traced whether the steps' traces are.
+	detailed, traced bool
 	tracer           *tracer
 	// The rest says where screenshots go.
 	name, suffix string
@@ -91,8 +91,8 @@ type recorder struct {
 func (r recorder) attempt(result *interp.Result) Attempt {
 	r.mask = result.Mask
 	failed := result.Status == interp.Failed
-	r.filmed = r.settings.Trace && (failed || !r.settings.TraceFailures)
-	r.detailed = r.complete || failed || r.filmed
+	r.traced = r.settings.Trace && (failed || !r.settings.TraceFailures)
+	r.detailed = r.complete || failed || r.traced
 	r.tracer = &tracer{report: r.report, result: result, assets: map[string]string{}}
 	attempt := Attempt{
 		Status: result.Status, DurationMs: interp.InMilliseconds(result.Duration), SkipReason: result.SkipReason,
@@ -146,7 +146,7 @@ func (r recorder) steps(steps []*interp.StepResult) []Step {
 			WaitingMs: interp.InMilliseconds(step.Waiting), OpeningMs: interp.InMilliseconds(step.Opening),
 			Value: Value{step.Value}, Unproved: step.Unproved,
 		}
-		if r.filmed {
+		if r.traced {
 			records[i].Picture, records[i].Trace = r.keep(step.Picture), r.tracer.keep(step.Trace)
 		}
 		if step.Caught != nil {

@@ -17,7 +17,7 @@ import (
 // The codes of this package's diagnostics, which lang/check explains.
 const (
 	codeInvalid     diag.Code = "invalid-examples"
-	CodeMissingFile diag.Code = "missing-file"
+	codeMissingFile diag.Code = "missing-file"
 )
 
 // Path returns the file that a path in a sequence names: it counts from the sequence's folder.
@@ -113,7 +113,7 @@ func Missing(file *ir.File, name string, span diag.Span) diag.Diagnostic {
 		neighbours = append(neighbours, entry.Name())
 	}
 	return diag.Diagnostic{
-		Source: file.Source, Span: span, Severity: diag.Error, Code: CodeMissingFile,
+		Source: file.Source, Span: span, Severity: diag.Error, Code: codeMissingFile,
 		Message: "the file " + diag.Quote(name) + " does not exist" + diag.DidYouMean(filepath.Base(path), neighbours),
 		Advice:  "A path counts from the folder of this file, so it means " + path + ".",
 	}

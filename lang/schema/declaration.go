@@ -13,10 +13,10 @@ var BrowserOptions = Params{
 // StatusType is that of an argument which says what HTTP status is meant: a number, a list of them, or "any".
 var StatusType = &Type{Kind: KindNumber | KindList | KindString, Elem: Number, Enum: []string{"any"}}
 
-// StartOptions may be given on a `start` declaration.
-var StartOptions = Params{
+// startOptions may be given on a `start` declaration.
+var startOptions = Params{
 	{Name: "status", Type: StatusType, Doc: "The HTTP status that the page should have. Without it, 400 or more fails the run."},
 }
 
-// TeardownOptions may be given on `teardown`.
-var TeardownOptions = Params{{Name: "required", Type: Boolean, Doc: "A failure in the block fails the run."}}
+// teardownOptions may be given on `teardown`.
+var teardownOptions = Params{{Name: "required", Type: Boolean, Doc: "A failure in the block fails the run."}}

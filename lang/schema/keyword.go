@@ -102,7 +102,7 @@ func declarationKeywords() []Keyword {
 		Doc:     "What should have happened by its end.",
 		Example: `outcome "The warehouse sees the order"`,
 	}, {
-		Name: "start", Usage: "start URL", Snippet: `start "$1"`, Options: StartOptions,
+		Name: "start", Usage: "start URL", Snippet: `start "$1"`, Options: startOptions,
 		Doc:     "The page that is opened first. Relative addresses count from it, unless there is a base URL.",
 		Example: `start "http://localhost:3000/"`,
 	}, {
@@ -171,7 +171,7 @@ func statementKeywords() []Keyword {
 		Doc:     "Fails unless the condition holds. One that looks at the page is tried again for 5 s.",
 		Example: `expect text of "#count" == "1"`,
 	}, {
-		Name: "wait until", Block: OptionalBlock, Usage: "wait until CONDITION { }", Snippet: "wait until $1", Options: WaitOptions,
+		Name: "wait until", Block: OptionalBlock, Usage: "wait until CONDITION { }", Snippet: "wait until $1", Options: waitOptions,
 		Doc:     "Waits up to 15 s for a condition, across navigations. The block, if there is one, runs before each look.",
 		Example: `wait until ".spinner" is absent`,
 	}, {
@@ -226,7 +226,7 @@ func statementKeywords() []Keyword {
 		Doc:     "Runs the block in a declared browser or a named tab.",
 		Example: "openTab \"help\", url: \"/help\"\non help {\n  expect title == \"Help\"\n}",
 	}, {
-		Name: "teardown", Block: RequiredBlock, Usage: "teardown { }", Snippet: "teardown {\n\t$0\n}", Options: TeardownOptions,
+		Name: "teardown", Block: RequiredBlock, Usage: "teardown { }", Snippet: "teardown {\n\t$0\n}", Options: teardownOptions,
 		Doc:     "Runs last, also after a failure. A helper's waits until the whole run ends.",
 		Example: "goto \"/cart\"\n\nteardown {\n  request \"/api/cart\", method: \"DELETE\"\n}",
 	}}

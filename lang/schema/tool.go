@@ -213,12 +213,12 @@ var StepOptions = Params{
 	{Name: "meta", Type: Object, Hidden: true, Doc: "Keys of the step's JSON that have no other home."},
 }
 
-// WaitOptions may be given on `wait until`, beside StepOptions.
-var WaitOptions = Params{{Name: "message", Type: String, Doc: "What to say if the condition does not hold."}}
+// waitOptions may be given on `wait until`, beside StepOptions.
+var waitOptions = Params{{Name: "message", Type: String, Doc: "What to say if the condition does not hold."}}
 
 // ExpectOptions may be given on `expect`, beside StepOptions.
 var ExpectOptions = Params{
-	WaitOptions[0],
+	waitOptions[0],
 	{Name: "soft", Type: Boolean, Doc: "Go on if the condition does not hold, and fail the run at its end."},
 }
 

@@ -20,8 +20,8 @@ const (
 	codeMissingBlock      diag.Code = "missing-block"
 	codeMissingComma      diag.Code = "missing-comma"
 	codeMissingQuotes     diag.Code = "missing-quotes"
-	CodeMissingValue      diag.Code = "missing-value"
-	CodeNotAValue         diag.Code = "not-a-value"
+	codeMissingValue      diag.Code = "missing-value"
+	codeNotAValue         diag.Code = "not-a-value"
 	codeSemicolon         diag.Code = "semicolon"
 	codeStrayBracket      diag.Code = "stray-bracket"
 	codeTooDeep           diag.Code = "nesting-limit"
@@ -32,5 +32,5 @@ const (
 	codeUnclosedRegex     diag.Code = "unclosed-regex"
 	codeUnclosedString    diag.Code = "unclosed-string"
 	CodeUnclosedText      diag.Code = "unclosed-text"
-	CodeUnexpected        diag.Code = "unexpected-token"
+	codeUnexpected        diag.Code = "unexpected-token"
 )

@@ -159,19 +159,19 @@ func (p place) afterOperand() bool {
 
 func (p place) plain() *mistake {
 	found, before := p.token(0), p.token(-1)
-	code := CodeUnexpected
+	code := codeUnexpected
 	if p.want == wantValue {
-		code = CodeMissingValue
+		code = codeMissingValue
 	}
 	switch {
 	case len(p.tokens) == 0:
-		return newMistake(CodeMissingValue, diag.Span{}, "a value is due, but the text is empty")
+		return newMistake(codeMissingValue, diag.Span{}, "a value is due, but the text is empty")
 	case p.index == 1 && before.Is("expect") && (found.Kind == 0 || p.token(1).Is(":")):
-		return newMistake(CodeMissingValue, before.Span(), "a condition is due after `expect`")
+		return newMistake(codeMissingValue, before.Span(), "a condition is due after `expect`")
 	case found.Kind == 0 && before.Is(","):
-		return newMistake(CodeMissingValue, before.Span(), "nothing follows this `,`").advise("Add what is missing, or remove the comma.")
+		return newMistake(codeMissingValue, before.Span(), "nothing follows this `,`").advise("Add what is missing, or remove the comma.")
 	case found.Kind == 0:
-		return newMistake(CodeMissingValue, before.Span(), "%s is due after `%s`", p.want, excerpt(before.Text))
+		return newMistake(codeMissingValue, before.Span(), "%s is due after `%s`", p.want, excerpt(before.Text))
 	case found.Is("of") && p.afterOperand() && !p.token(-1).Is("teardown") && !p.token(-2).Is("is") && !p.tokens[0].Is("tags"):
 		return newMistake(code, found.Span(), "`of` must follow what is read, as in `text of` or `attr(\"href\") of`")
 	case p.want == wantComma:
@@ -204,16 +204,16 @@ func (p place) misnamed() *mistake {
 	case p.want == wantKey && found.Kind == KindNumber && p.token(1).Is(":"):
 		return newMistake(CodeBadName, found.Span(), "the key `%s` needs quotes", found.Text).becomes(Quote(found.Text))
 	case p.want == wantKey && startsValue(found) && p.tokens[0].Is("expect") && p.startsSecondCondition():
-		return newMistake(CodeUnexpected, found.Span(), "`expect` takes one condition, and then only named arguments such as `message:`").
+		return newMistake(codeUnexpected, found.Span(), "`expect` takes one condition, and then only named arguments such as `message:`").
 			advise("Compare with an operator, as in `a == b`, and join conditions with `and`.")
 	case p.want == wantKey && found.Kind != 0:
-		return newMistake(CodeUnexpected, found.Span(), "`%s` needs a name and a colon here, as in `name: value`", excerpt(found.Text))
+		return newMistake(codeUnexpected, found.Span(), "`%s` needs a name and a colon here, as in `name: value`", excerpt(found.Text))
 	}
 	return nil
 }
 
 func holeInName(name Token) *mistake {
-	return newMistake(CodeUnexpected, name.Span(), "a name or key is fixed text, so it cannot hold `{{…}}`").
+	return newMistake(codeUnexpected, name.Span(), "a name or key is fixed text, so it cannot hold `{{…}}`").
 		advise(`To write the braces themselves, escape them: \{\{.`)
 }
 
@@ -239,18 +239,18 @@ func (p place) unseparated() *mistake {
 		if p.tokens[0].Is("forEach") {
 			known = append(known, "where", "max")
 			if found.Is("where") || found.Is("max") {
-				return newMistake(CodeUnexpected, found.Span(), "`%s` is out of place: write `forEach x in LIST where CONDITION max N`", found.Text)
+				return newMistake(codeUnexpected, found.Span(), "`%s` is out of place: write `forEach x in LIST where CONDITION max N`", found.Text)
 			}
 		}
 		hint := diag.DidYouMean(found.Text, known)
-		return newMistake(CodeUnexpected, found.Span(), "`%s` is no operator, and no `,` stands before it%s", found.Text, hint).
+		return newMistake(codeUnexpected, found.Span(), "`%s` is no operator, and no `,` stands before it%s", found.Text, hint).
 			advise("Values are compared with ==, !=, <, <=, >, >=, contains and matches, and joined with `and` and `or`.")
 	}
 	if found.Kind == KindWord && !named && schema.States.Named(found.Text) != nil {
-		return newMistake(CodeUnexpected, found.Span(), "`is` is missing before `%s`", found.Text).becomes("is " + found.Text)
+		return newMistake(codeUnexpected, found.Span(), "`is` is missing before `%s`", found.Text).becomes("is " + found.Text)
 	}
 	if before.Kind == KindWord && isBareRead(before.Text) && before.Prefix && !named {
-		return newMistake(CodeUnexpected, found.Span(), "`of` or `,` is missing between `%s` and `%s`", before.Text, excerpt(found.Text))
+		return newMistake(codeUnexpected, found.Span(), "`of` or `,` is missing between `%s` and `%s`", before.Text, excerpt(found.Text))
 	}
 	if before.Kind == KindWord && before.Prefix && found.Kind == KindString && p.index == 2 && among(p.tokens[0].Text, targetVerbs) {
 		return newMistake(codeMissingComma, found.Span(),
@@ -305,19 +305,19 @@ func notAStatement(h header) *mistake {
 	first := tokenAt(h.tokens, 0)
 	switch {
 	case first.Kind == 0:
-		return newMistake(CodeUnexpected, h.open.Span(), "this `{` follows no keyword that takes a block, such as `if` or `forEach`").
+		return newMistake(codeUnexpected, h.open.Span(), "this `{` follows no keyword that takes a block, such as `if` or `forEach`").
 			advise("A block opens on the line of its header.")
 	case LevelOfOperator(first.Text) > 0 || first.Is(",") || first.Is("."):
-		return newMistake(CodeUnexpected, first.Span(), "a line cannot start with `%s`", first.Text).
+		return newMistake(codeUnexpected, first.Span(), "a line cannot start with `%s`", first.Text).
 			advise("To go on over lines, end the line before with it, or put the whole expression in parentheses.")
 	}
-	return newMistake(CodeUnexpected, first.Span(), "a step starts with a verb, not with `%s`", excerpt(first.Text)).
+	return newMistake(codeUnexpected, first.Span(), "a step starts with a verb, not with `%s`", excerpt(first.Text)).
 		advise("To assert something write `expect …`; to run JavaScript, `eval js`…``.")
 }
 
 func unwantedBlock(h header) *mistake {
 	word := tokenAt(h.tokens, 0)
-	return newMistake(CodeUnexpected, word.Span(), "`%s` takes no block%s", word.Text, diag.DidYouMean(word.Text, blockKeywords())).
+	return newMistake(codeUnexpected, word.Span(), "`%s` takes no block%s", word.Text, diag.DidYouMean(word.Text, blockKeywords())).
 		advise("Blocks follow " + strings.Join(blockKeywords(), ", ") + " and wait until.")
 }
 

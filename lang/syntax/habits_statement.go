@@ -35,7 +35,7 @@ func (p *parser) foreignStatement(h header) ([]Token, *mistake) {
 	case first.Is("let") && tokenAt(tokens, 3).Is("await") && tokenAt(tokens, 4).startsOperand():
 		return tokens, needlessAwait(tokens[3], tokens[4])
 	case capturesStep(tokens) && slices.Contains([]string{"expect", "wait until"}, keywordOf(tokens[capturedAt:]).Name):
-		return tokens, newMistake(CodeNotAValue, tokens[capturedAt].Span(), "`%s` gives no result to keep in `%s`", tokens[3].Text, second.Text).
+		return tokens, newMistake(codeNotAValue, tokens[capturedAt].Span(), "`%s` gives no result to keep in `%s`", tokens[3].Text, second.Text).
 			advise("Remove the `let`. A condition can be kept as it is: let ok = a == b.")
 	case first.Is("catch") && second.Is("("):
 		m := newMistake(CodeCallStyle, second.Span(), "`catch` takes no `(`: write `catch error { … }`")
@@ -44,7 +44,7 @@ func (p *parser) foreignStatement(h header) ([]Token, *mistake) {
 		}
 		return tokens, m
 	case first.Is("let") && tokenAt(tokens, 2).Is(":"):
-		return tokens, newMistake(CodeUnexpected, tokens[2].Span(), "`=` is due here, not `:`: a variable takes the type of its value")
+		return tokens, newMistake(codeUnexpected, tokens[2].Span(), "`=` is due here, not `:`: a variable takes the type of its value")
 	case first.Is("forEach") && second.Is("("):
 		return loopMeant(tokens), newMistake(CodeCallStyle, second.Span(), "`forEach` takes no `(`: write `forEach x in LIST { … }`")
 	}
@@ -135,7 +135,7 @@ func strayColon(name, colon Token) *mistake {
 		return newMistake(codeForeignKeyword, colon.Span(), "a block opens with `{`, not `:`")
 	}
 	if keyword.Kind == schema.Declaration && !takesName(name.Text) && schema.StepOptions.Named(name.Text) == nil {
-		return newMistake(CodeUnexpected, colon.Span(), "`%s` takes its value without `:`", name.Text).
+		return newMistake(codeUnexpected, colon.Span(), "`%s` takes its value without `:`", name.Text).
 			edit("Remove the colon", diag.Edit{Span: colon.Span()})
 	}
 	m := newMistake(codeMissingComma, name.Span().To(colon.Span()),

@@ -293,7 +293,7 @@ func (s *scanner) conflictMarker() bool {
 		return false
 	}
 	if !s.inConflict {
-		s.noteMinor(newMistake(CodeUnexpected, span(s.pos, s.pos+7), "`%s` marks a merge conflict", rest[:7]).
+		s.noteMinor(newMistake(codeUnexpected, span(s.pos, s.pos+7), "`%s` marks a merge conflict", rest[:7]).
 			advise("Keep the steps that you want, and remove the markers."))
 	}
 	s.inConflict, s.pos = rest[0] != '>', lineEnd(s.text, s.pos)

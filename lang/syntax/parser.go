@@ -59,7 +59,7 @@ func (p *parser) expression() (*Expression, *mistake) {
 		return nil, describeExpression(stopped, p.tokens)
 	case p.pos < len(p.text):
 		rest := span(p.pos, lineEnd(p.text, p.pos))
-		return nil, newMistake(CodeUnexpected, rest, "`%s` follows a complete expression", excerpt(p.src.Slice(rest)))
+		return nil, newMistake(codeUnexpected, rest, "`%s` follows a complete expression", excerpt(p.src.Slice(rest)))
 	}
 	return value, nil
 }

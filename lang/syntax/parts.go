@@ -62,7 +62,7 @@ func (r *rules) stringParts(token Token) ([]Part, *mistake) {
 			flush(i)
 			hole, _ := literal.hole(i, len(raw))
 			if len(hole.tokens) == 0 {
-				return nil, newMistake(CodeMissingValue, span(base+i, base+hole.pos), "`{{}}` is empty: a value is due between the braces").
+				return nil, newMistake(codeMissingValue, span(base+i, base+hole.pos), "`{{}}` is empty: a value is due between the braces").
 					advise(`To write the braces themselves, escape them: \{\{}}.`)
 			}
 			value, stopped := r.holeValue(hole, base)

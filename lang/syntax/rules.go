@@ -78,7 +78,7 @@ func (r *rules) order(tokens []Token, i int, kind lexer.TokenType) *mistake {
 		return newMistake(codeArgumentOrder, token.Span(), "`%s` has no name, but follows a named argument", excerpt(token.Text)).
 			advise("Positional arguments come first; then those written `name: value`.")
 	case kind == typeKeyword && token.Is("not") && bindsTighterThanNot(before):
-		return newMistake(CodeMissingValue, token.Span(), "`not` needs parentheses after `%s`: write `(not …)`", before.Text)
+		return newMistake(codeMissingValue, token.Span(), "`not` needs parentheses after `%s`: write `(not …)`", before.Text)
 	case token.Prefix:
 	case level == LevelCompare && in.compared:
 		return newMistake(codeChainedComparison, token.Span(), "`%s` cannot follow another comparison", token.Text).

@@ -107,7 +107,7 @@ func blockKeywords() []string {
 func continuesStatement(keyword string) bool { return keyword == "else" || keyword == "catch" }
 
 func notAKeyword(word Token, keyword string) *mistake {
-	return newMistake(CodeUnexpected, word.Span(), "`%s` is not a keyword; did you mean `%s`?", excerpt(word.Text), keyword).becomes(keyword)
+	return newMistake(codeUnexpected, word.Span(), "`%s` is not a keyword; did you mean `%s`?", excerpt(word.Text), keyword).becomes(keyword)
 }
 
 // upcomingWord returns the word that starts the next statement. Its text is empty if none does.
@@ -152,7 +152,7 @@ func (p *parser) branch(word Token, indent int) *Statement {
 		h.indent, h.block = indent, schema.RequiredBlock
 		if stmt.Kind != "else" {
 			stmt.Kind = "else"
-			p.breaks(stmt, newMistake(CodeUnexpected, word.Span(), "a condition is due after `else if`"))
+			p.breaks(stmt, newMistake(codeUnexpected, word.Span(), "a condition is due after `else if`"))
 		}
 	}
 	p.body(stmt, h)

@@ -5,11 +5,11 @@ import "seq/lang/diag"
 // The codes of this package's diagnostics.
 const (
 	CodeSyntax       diag.Code = "json-syntax"
-	CodeShape        diag.Code = "json-shape"
-	CodeIgnored      diag.Code = "json-ignored"
-	CodeUnknownTool  diag.Code = "unknown-tool"
+	codeShape        diag.Code = "json-shape"
+	codeIgnored      diag.Code = "json-ignored"
+	codeUnknownTool  diag.Code = "unknown-tool"
 	CodeBadCondition diag.Code = "json-condition"
-	CodeNotPortable  diag.Code = "not-portable"
+	codeNotPortable  diag.Code = "not-portable"
 	CodeLossy        diag.Code = "json-lossy"
 )
 
@@ -19,16 +19,16 @@ func Explanations() []diag.Explanation {
 		{Code: CodeSyntax, Severity: diag.Error, Title: "The file is not valid JSON",
 			Text: "JSON allows no comments, single quotes or trailing commas. " +
 				"A key that is given twice is refused too, since one of its values would be lost."},
-		{Code: CodeShape, Severity: diag.Error, Title: "The JSON is not shaped like a sequence",
+		{Code: codeShape, Severity: diag.Error, Title: "The JSON is not shaped like a sequence",
 			Text: "A sequence is an object with a list of `commands`, and each of those has a `tool` and an object of `params`. " +
 				"`conditional` and `forEach` take only their own parameters, and `else` is not among them."},
-		{Code: CodeIgnored, Severity: diag.Warning, Title: "A key has a value of the wrong type",
+		{Code: codeIgnored, Severity: diag.Warning, Title: "A key has a value of the wrong type",
 			Text: "The key has no effect on a run. Conversion keeps it as it is."},
-		{Code: CodeUnknownTool, Severity: diag.Error, Title: "A JSON step names no known tool or action",
+		{Code: codeUnknownTool, Severity: diag.Error, Title: "A JSON step names no known tool or action",
 			Text: "`tool` names a tool, and `params.action` one of its actions. `seq doc` lists them."},
 		{Code: CodeBadCondition, Severity: diag.Warning, Title: "The `if` of a conditional is no condition",
 			Text: "It must be, as a whole, `{{`, an optional `!`, a type, `:`, a value and `}}`. The step fails when it is reached."},
-		{Code: CodeNotPortable, Severity: diag.Error, Title: "devharness cannot run this",
+		{Code: codeNotPortable, Severity: diag.Error, Title: "devharness cannot run this",
 			Text: "Only `seq check --target devharness` reports it. " +
 				"The step still exports to JSON, in a form that seq runs and devharness refuses."},
 		{Code: CodeLossy, Severity: diag.Error, Title: "This cannot be converted without loss",

@@ -106,7 +106,7 @@ func (w *writer) diagnostic(code diag.Code, span diag.Span, format string, args 
 }
 
 func (w *writer) gapf(span diag.Span, format string, args ...any) {
-	w.gaps = append(w.gaps, w.diagnostic(CodeNotPortable, span, format, args...))
+	w.gaps = append(w.gaps, w.diagnostic(codeNotPortable, span, format, args...))
 }
 
 func (w *writer) refusef(span diag.Span, format string, args ...any) {

@@ -53,7 +53,7 @@ func (r *reader) call(raw rawStep) ir.Step {
 func (r *reader) action(raw rawStep) (*schema.Action, ir.Name) {
 	tool := r.registry.Tool(raw.tool.Text)
 	if tool == nil {
-		r.errorf(CodeUnknownTool, raw.tool.Span, "unknown tool %s%s", diag.Quote(raw.tool.Text), r.toolHint(raw.tool.Text))
+		r.errorf(codeUnknownTool, raw.tool.Span, "unknown tool %s%s", diag.Quote(raw.tool.Text), r.toolHint(raw.tool.Text))
 		return nil, raw.tool
 	}
 	if action := tool.Action(""); action != nil {
@@ -72,9 +72,9 @@ func (r *reader) action(raw rawStep) (*schema.Action, ir.Name) {
 		hint = "; it has " + strings.Join(names, ", ")
 	}
 	if name.Text == "" {
-		r.errorf(CodeUnknownTool, raw.tool.Span, "the tool `%s` needs an `action`%s", tool.Name, hint)
+		r.errorf(codeUnknownTool, raw.tool.Span, "the tool `%s` needs an `action`%s", tool.Name, hint)
 	} else {
-		r.errorf(CodeUnknownTool, name.Span, "the tool `%s` has no action %s%s", tool.Name, diag.Quote(name.Text), hint)
+		r.errorf(codeUnknownTool, name.Span, "the tool `%s` has no action %s%s", tool.Name, diag.Quote(name.Text), hint)
 	}
 	return nil, name
 }

@@ -43,12 +43,12 @@ func (r *reader) hasShape(tool ir.Name, params ir.Args, want shape) bool {
 		if param.Name.Text == "else" {
 			hint = "; devharness never runs it, so write a second conditional with `!`"
 		}
-		r.errorf(CodeShape, param.Name.Span, "`%s` has no parameter %s%s", tool.Text, diag.Quote(param.Name.Text), hint)
+		r.errorf(codeShape, param.Name.Span, "`%s` has no parameter %s%s", tool.Text, diag.Quote(param.Name.Text), hint)
 		ok = false
 	}
 	for _, name := range want.params[:want.required] {
 		if ok && params.Get(name) == nil {
-			r.errorf(CodeShape, tool.Span, "`%s` needs the parameter `%s`", tool.Text, name)
+			r.errorf(codeShape, tool.Span, "`%s` needs the parameter `%s`", tool.Text, name)
 			ok = false
 		}
 	}
@@ -58,7 +58,7 @@ func (r *reader) hasShape(tool ir.Name, params ir.Args, want shape) bool {
 // flow reads a step that names no tool of the registry. It returns nil for any other.
 func (r *reader) flow(raw rawStep) ir.Step {
 	if raw.tool.Text == toolDeclare {
-		r.errorf(CodeShape, raw.tool.Span, "`%s` must be the first of `commands`", toolDeclare)
+		r.errorf(codeShape, raw.tool.Span, "`%s` must be the first of `commands`", toolDeclare)
 		return raw.bad()
 	}
 	want, ok := shapes[raw.tool.Text]
@@ -106,7 +106,7 @@ func (r *reader) extension(tool string, info ir.StepInfo, params ir.Args) ir.Ste
 			return &ir.RunNode{StepInfo: info, Code: code}
 		case *ir.BadExpr:
 		default:
-			r.errorf(CodeShape, get("code").Where(), "node`…` is due in this string")
+			r.errorf(codeShape, get("code").Where(), "node`…` is due in this string")
 		}
 		return nil
 	case toolIf:

@@ -84,7 +84,7 @@ func (r *reader) split(root ir.Expr) (header ir.Args, commands, teardown *ir.Lis
 	fields := fieldsOf(root)
 	commands, ok := fields.Get("commands").(*ir.List)
 	if !ok {
-		r.errorf(CodeShape, cmp.Or(fields.Get("commands"), root).Where(), "a sequence is an object whose `commands` is a list of steps")
+		r.errorf(codeShape, cmp.Or(fields.Get("commands"), root).Where(), "a sequence is an object whose `commands` is a list of steps")
 		return nil, nil, nil
 	}
 	header = without(fields, "commands")
@@ -95,7 +95,7 @@ func (r *reader) split(root ir.Expr) (header ir.Args, commands, teardown *ir.Lis
 		r.ignore(fields, "teardown", "a list of steps")
 	}
 	if i := indexOf(header, toolDeclare); i >= 0 {
-		r.errorf(CodeShape, header[i].Name.Span, "`%s` is a step, and goes first in `commands`", toolDeclare)
+		r.errorf(codeShape, header[i].Name.Span, "`%s` is a step, and goes first in `commands`", toolDeclare)
 	}
 	if len(commands.Items) > 0 && textOf(fieldsOf(commands.Items[0]), "tool") == toolDeclare {
 		header, commands = with(header, toolDeclare, commands.Items[0]), &ir.List{Items: commands.Items[1:]}
@@ -192,7 +192,7 @@ func (r *reader) runSettings(s *ir.Sequence, params ir.Args) {
 		n, ok := ir.Number(params.Get(key))
 		ok = ok && least <= n && n <= most && (key == "timeout" || n == math.Trunc(n))
 		if !ok && params.Get(key) != nil {
-			r.errorf(CodeShape, params.Get(key).Where(), "`%s` takes a whole number from %.0f to %.0f", key, least, most)
+			r.errorf(codeShape, params.Get(key).Where(), "`%s` takes a whole number from %.0f to %.0f", key, least, most)
 		}
 		return n, ok
 	}

@@ -101,14 +101,14 @@ func (r *reader) takeApart(node ir.Expr) (raw rawStep, ok bool) {
 		tool: nameOf(fields.Get("tool")), verb: textOf(fields, keyVerb), params: fieldsOf(fields.Get("params")),
 	}
 	if raw.tool.Text == "" {
-		r.errorf(CodeShape, node.Where(), "a step is due here: an object with a `tool` and its `params`")
+		r.errorf(codeShape, node.Where(), "a step is due here: an object with a `tool` and its `params`")
 		return raw, false
 	}
 	// A failure shows the first line of the head, which had better be more than a brace.
 	raw.info.Head.Start = fields[indexOf(fields, "tool")].Name.Span.Start
 	params := fields.Get("params")
 	if _, isObject := params.(*ir.Object); !isObject && params != nil && !ir.IsNull(params) {
-		r.errorf(CodeShape, params.Where(), "`params` must be an object")
+		r.errorf(codeShape, params.Where(), "`params` must be an object")
 		return raw, false
 	}
 	if delay, isNumber := ir.Number(fields.Get("delay")); !isNumber {
@@ -122,7 +122,7 @@ func (r *reader) takeApart(node ir.Expr) (raw rawStep, ok bool) {
 // ignore warns that a key, if it is there, is not of the type that is due.
 func (r *reader) ignore(fields ir.Args, key, due string) {
 	if value := fields.Get(key); value != nil && !ir.IsNull(value) {
-		r.report(diag.Warning, CodeIgnored, value.Where(), "`"+key+"` has no effect, because "+due+" is due")
+		r.report(diag.Warning, codeIgnored, value.Where(), "`"+key+"` has no effect, because "+due+" is due")
 	}
 }
 
@@ -143,7 +143,7 @@ func commentOf(node ir.Expr) string {
 func (r *reader) name(node ir.Expr) ir.Name {
 	name := nameOf(node)
 	if name.Text == "" {
-		r.errorf(CodeShape, node.Where(), "a name is due here, as a string")
+		r.errorf(codeShape, node.Where(), "a name is due here, as a string")
 		name.Span = node.Where()
 	}
 	return name
@@ -173,14 +173,14 @@ func (r *reader) block(node ir.Expr) []ir.Step {
 		return r.steps(list.Items, true)
 	}
 	if node != nil {
-		r.errorf(CodeShape, node.Where(), "a list of steps is due here")
+		r.errorf(codeShape, node.Where(), "a list of steps is due here")
 	}
 	return nil
 }
 
 func (r *reader) arguments(node ir.Expr) ir.Args {
 	if _, ok := node.(*ir.Object); !ok && node != nil {
-		r.errorf(CodeShape, node.Where(), "an object of arguments is due here")
+		r.errorf(codeShape, node.Where(), "an object of arguments is due here")
 	}
 	return r.values(fieldsOf(node))
 }

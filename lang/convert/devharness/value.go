@@ -13,7 +13,7 @@ func (r *reader) value(node ir.Expr) ir.Expr { return r.nestedValue(node, 0) }
 
 func (r *reader) nestedValue(node ir.Expr, depth int) ir.Expr {
 	if depth > syntax.MaxNesting {
-		r.errorf(CodeShape, node.Where(), "this value nests more than %d deep", syntax.MaxNesting)
+		r.errorf(codeShape, node.Where(), "this value nests more than %d deep", syntax.MaxNesting)
 		return &ir.BadExpr{At: ir.At{Span: node.Where()}}
 	}
 	switch node := node.(type) {
@@ -60,7 +60,7 @@ func (r *reader) source(node ir.Expr) ir.Expr {
 	bad := &ir.BadExpr{At: ir.At{Span: node.Where()}}
 	text, ok := ir.Text(node)
 	if !ok {
-		r.errorf(CodeShape, node.Where(), "a string with a .seq expression is due here")
+		r.errorf(codeShape, node.Where(), "a string with a .seq expression is due here")
 		return bad
 	}
 	place := newPlacer(r.src, node.Where())

@@ -17,8 +17,8 @@ import (
 	"seq/lang/syntax"
 )
 
-// MaxDepth allows for blocks as deep as those of a .seq file, at three levels each, and for values in them.
-const MaxDepth = 5 * syntax.MaxNesting
+// maxDepth allows for blocks as deep as those of a .seq file, at three levels each, and for values in them.
+const maxDepth = 5 * syntax.MaxNesting
 
 // Parse returns the one value of a source, or else its first mistake, which lacks only a code.
 func Parse(src *diag.Source) (ir.Expr, *diag.Diagnostic) {
@@ -99,8 +99,8 @@ func (p *parser) value() ir.Expr {
 // items reads up to the closer of a list or an object, and returns where that ends.
 func (p *parser) items(container ir.Expr, closer jsontext.Kind, item func()) int {
 	p.open = append(p.open, container)
-	if len(p.open) > MaxDepth {
-		p.fail(container.Where(), "brackets nest more than %d deep here", MaxDepth)
+	if len(p.open) > maxDepth {
+		p.fail(container.Where(), "brackets nest more than %d deep here", maxDepth)
 	}
 	for p.mistake == nil && p.tokens.PeekKind() != closer {
 		item()

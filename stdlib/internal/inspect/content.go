@@ -155,12 +155,16 @@ type chosenChecks []string
 
 func (chosenChecks) Type() *schema.Type { return schema.ListOf(schema.Enum(layoutChecks...)) }
 
+func (chosenChecks) Portable() []string {
+	return []string{"viewport", "touch", "overflow", "clickability", "links", "scroll"}
+}
+
 type layoutCheck string
 
 func (layoutCheck) Type() *schema.Type { return schema.Enum(layoutChecks...) }
 
 type verifyArgs struct {
-	Checks chosenChecks `is:"chromium chromiumByDefault" portable:"viewport touch overflow clickability links scroll" doc:"The checks to make; by default all."`
+	Checks chosenChecks `is:"chromium chromiumByDefault" doc:"The checks to make; by default all."`
 }
 
 type layoutReport struct {

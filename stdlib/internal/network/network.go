@@ -69,13 +69,7 @@ func networkTool() interp.Tool {
 			Name: "sockets", ChromiumOnly: true, Effect: schema.Looks, Settles: true,
 			Doc:     "Gives the WebSockets that the page has opened.",
 			Example: "let sockets = network.sockets",
-			Result: schema.ListOf(schema.Record(
-				tool.Field("url", schema.String, ""),
-				tool.Field("open", schema.Boolean, ""),
-				tool.Field("sent", schema.Number, "Messages."),
-				tool.Field("received", schema.Number, "Messages."),
-				tool.Field("failure", schema.String, "Why it broke, or empty."),
-			)),
+			Result:  interp.ResultOf[[]page.Socket](),
 		}),
 		interp.NewAction(tool.OnTab(switchLog), schema.Action{
 			Name: "disable", Effect: schema.Looks, Settles: true,
@@ -224,7 +218,7 @@ func listSockets(_ context.Context, _ *interp.Call, tab *page.Tab, _ struct{}) (
 }
 
 type conditionsArgs struct {
-	Preset pool.NetworkPreset `portable:"offline online" is:"chromium required" doc:"[online] ends the others."`
+	Preset pool.NetworkPreset `is:"chromium required" doc:"[online] ends the others."`
 }
 
 func setConditions(ctx context.Context, _ *interp.Call, tab *page.Tab, args conditionsArgs) (interp.Answer, error) {

@@ -35,7 +35,7 @@ func (s *Store) Find(name string, loosely bool) (Entry, error) {
 	if at := slices.IndexFunc(memory, func(entry Entry) bool { return entry.Name == name }); at >= 0 {
 		return memory[at], nil
 	}
-	saved, wanted := s.Saved(), withoutExtension(strings.ToLower(filepath.ToSlash(name)))
+	saved, wanted := s.savedEntries(), withoutExtension(strings.ToLower(filepath.ToSlash(name)))
 	tests := []func(Entry) bool{
 		func(e Entry) bool { return e.Name == name },
 		func(e Entry) bool { return withoutExtension(strings.ToLower(s.Below(e.Path))) == wanted },
@@ -86,8 +86,8 @@ func withoutExtension(name string) string {
 
 func fileStem(path string) string { return withoutExtension(strings.ToLower(filepath.Base(path))) }
 
-// File returns the saved file that a name means: a path from one of the folders, with or without its extension, or the file's own name.
-func (s *Store) File(name string) (*workspace.File, error) {
+// fileAt returns the saved file that a name means: a path from one of the folders, with or without its extension, or the file's own name.
+func (s *Store) fileAt(name string) (*workspace.File, error) {
 	files, wanted := s.Files(s.Loader()), filepath.ToSlash(filepath.Clean(name))
 	var names []string
 	for _, spell := range []func(path string) string{

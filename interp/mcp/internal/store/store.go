@@ -164,8 +164,8 @@ func (s *Store) ProjectFiles(loader *workspace.Loader) []*workspace.File {
 	})
 }
 
-// Saved lists the sequences and helpers on disk.
-func (s *Store) Saved() []Entry {
+// savedEntries lists the sequences and helpers on disk.
+func (s *Store) savedEntries() []Entry {
 	var entries []Entry
 	for _, file := range s.Files(s.Loader()) {
 		entries = append(entries, entriesOf(file)...)
@@ -193,7 +193,7 @@ func (s *Store) Below(path string) string {
 
 // Load puts the sequences of a saved file in memory, unless it has mistakes.
 func (s *Store) Load(name string) ([]Entry, error) {
-	file, err := s.File(name)
+	file, err := s.fileAt(name)
 	if err != nil {
 		return nil, err
 	}
@@ -209,7 +209,7 @@ func (s *Store) Load(name string) ([]Entry, error) {
 
 // Delete removes a saved file. What was loaded from it stays in memory.
 func (s *Store) Delete(name string) (path string, err error) {
-	file, err := s.File(name)
+	file, err := s.fileAt(name)
 	if err != nil {
 		return "", err
 	}

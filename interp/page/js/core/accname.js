@@ -219,7 +219,10 @@ const generatedStyles = new WeakMap();
 /** The styles of el's ::before and ::after. @param {Element} el */
 export function generatedStylesOf(el) {
   let styles = generatedStyles.get(el);
-  if (!styles) generatedStyles.set(el, (styles = [getComputedStyle(el, '::before'), getComputedStyle(el, '::after')]));
+  if (!styles) {
+    styles = [getComputedStyle(el, '::before'), getComputedStyle(el, '::after')];
+    generatedStyles.set(el, styles);
+  }
   return styles;
 }
 

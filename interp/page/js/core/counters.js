@@ -27,7 +27,10 @@ function countersByStyle(root) {
     for (const [change, list] of Object.entries({ reset: style.counterReset, increment: style.counterIncrement, set: style.counterSet })) {
       for (const [, name, amount] of list.matchAll(/(\S+) (-?\d+)/g)) {
         let counter = open.findLast((each) => each.name === name);
-        if (!counter || (change === 'reset' && counter.scope !== scope)) open.push((counter = { name, value: 0, scope }));
+        if (!counter || (change === 'reset' && counter.scope !== scope)) {
+          counter = { name, value: 0, scope };
+          open.push(counter);
+        }
         counter.value = Number(amount) + (change === 'increment' ? counter.value : 0);
       }
     }

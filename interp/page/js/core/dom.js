@@ -75,9 +75,15 @@ export function inOneLookup(work) {
 export function memo(compute, key) {
   if (!lookupMemo) return compute(key);
   let table = lookupMemo.get(compute);
-  if (!table) lookupMemo.set(compute, (table = new Map()));
+  if (!table) {
+    table = new Map();
+    lookupMemo.set(compute, table);
+  }
   let value = table.get(key);
-  if (value === undefined) table.set(key, (value = compute(key)));
+  if (value === undefined) {
+    value = compute(key);
+    table.set(key, value);
+  }
   return value;
 }
 

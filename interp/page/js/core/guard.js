@@ -317,5 +317,7 @@ function judge(current, event, canSwallow) {
 function followTwin(current) {
   if (!current.links || !current.target || prop(current.target, 'isConnected')) return;
   const [twin] = locate(current.links).elements;
-  if (twin) listenOn(current, (current.target = twin));
+  if (!twin) return;
+  current.target = twin;
+  listenOn(current, twin);
 }

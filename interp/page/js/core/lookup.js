@@ -28,7 +28,10 @@ const numberedFrames = [];
 /** @param {Element} el */
 export function numberOfFrame(el) {
   let number = frameNumbers.get(el);
-  if (number === undefined) frameNumbers.set(el, (number = numberedFrames.push(new WeakRef(el)) - 1));
+  if (number === undefined) {
+    number = numberedFrames.push(new WeakRef(el)) - 1;
+    frameNumbers.set(el, number);
+  }
   return number;
 }
 

@@ -27,8 +27,12 @@ export function snapshotLines(verbose) {
 
   /** @param {Text} node @param {number} depth @param {number} rank */
   const addText = (node, depth, rank) => {
-    if (openText) openText.text += node.data;
-    else if (node.data.trim()) lines.push((openText = { depth, text: `text: ${node.data}`, rank }));
+    if (openText) {
+      openText.text += node.data;
+    } else if (node.data.trim()) {
+      openText = { depth, text: `text: ${node.data}`, rank };
+      lines.push(openText);
+    }
   };
 
   /**

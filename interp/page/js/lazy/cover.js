@@ -1,4 +1,4 @@
-// Dresses a document for a picture. Animations and highlights do it, not elements: they follow their content
+// Restyles a document for a picture. Animations and highlights do it, not elements: they follow their content
 // into dialogs, scrollers and shadow trees, no policy of the page forbids them, and no observer of it sees them.
 
 import { attrOf, boxOf, composedClosest, frameByNumber, isVisible, lookUp, selectNative, treesUnder } from '../core/index.js';
@@ -18,16 +18,16 @@ const DISTINCTIVE = 6;
 const SEPARATORS = /[\s./()-]/g;
 
 /** @type {(() => void)[]} */
-const undoings = [];
+const undoSteps = [];
 
 export function uncover() {
-  for (const undo of undoings.splice(0)) undo();
+  for (const undo of undoSteps.splice(0)) undo();
 }
 
 /** @param {Element} el @param {Keyframe} look */
-function dress(el, look) {
+function restyle(el, look) {
   const animation = Element.prototype.animate.call(el, [look, look], { fill: 'forwards' });
-  undoings.push(() => animation.cancel());
+  undoSteps.push(() => animation.cancel());
 }
 
 /** @param {Document | ShadowRoot} tree @param {string} rules */
@@ -35,7 +35,7 @@ function addRules(tree, rules) {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(rules);
   tree.adoptedStyleSheets.push(sheet);
-  undoings.push(() => (tree.adoptedStyleSheets = tree.adoptedStyleSheets.filter((other) => other !== sheet)));
+  undoSteps.push(() => (tree.adoptedStyleSheets = tree.adoptedStyleSheets.filter((other) => other !== sheet)));
 }
 
 /** @param {string} text */
@@ -83,13 +83,13 @@ export async function prepare(secrets, dotted, still, forPrint) {
       for (const el of [range.startContainer.parentElement, range.endContainer.parentElement]) {
         // A PDF would keep the text under a highlight, and a list's options take none.
         const list = el && composedClosest(el, 'select');
-        if (el && (forPrint || el instanceof SVGElement)) dress(list ?? el, LEFT_OUT);
-        else if (list) dress(list, MASK);
+        if (el && (forPrint || el instanceof SVGElement)) restyle(list ?? el, LEFT_OUT);
+        else if (list) restyle(list, MASK);
       }
     }
   }
   CSS.highlights.set(HIGHLIGHT, highlight);
-  undoings.push(() => CSS.highlights.delete(HIGHLIGHT));
+  undoSteps.push(() => CSS.highlights.delete(HIGHLIGHT));
 }
 
 /** @param {Document | ShadowRoot} tree */
@@ -101,7 +101,7 @@ function holdStill(tree) {
       animation.finish();
     } else {
       animation.cancel();
-      undoings.push(() => animation.play());
+      undoSteps.push(() => animation.play());
     }
   }
 }
@@ -113,7 +113,7 @@ function coverFields(tree, secrets, dotted, pattern, look) {
     if (el instanceof HTMLInputElement && el.type === 'password' && dotted.includes(value)) continue;
     const held = significant(value.replaceAll('_', ''));
     const begun = held.length >= TELLING_START && secrets.some((secret) => significant(secret.replaceAll('_', '')).startsWith(held));
-    if (begun || [value, attrOf(el, 'placeholder'), attrOf(el, 'alt')].some((text) => (text ?? '').search(pattern) >= 0)) dress(el, look);
+    if (begun || [value, attrOf(el, 'placeholder'), attrOf(el, 'alt')].some((text) => (text ?? '').search(pattern) >= 0)) restyle(el, look);
   }
 }
 
@@ -140,14 +140,14 @@ export function rangesOf(tree, pattern) {
 /** @param {Links} links */
 export function maskTarget(links) {
   const { seen, elements } = lookUp(links, false);
-  for (const el of elements ?? []) dress(el, MASK);
+  for (const el of elements ?? []) restyle(el, MASK);
   return seen;
 }
 
 /** @param {Links} links */
 export function markTarget(links) {
   const { seen, elements } = lookUp(links, false);
-  for (const el of elements?.slice(0, 20) ?? []) dress(el, MARK);
+  for (const el of elements?.slice(0, 20) ?? []) restyle(el, MARK);
   return seen;
 }
 

@@ -46,15 +46,15 @@ func (l Lease) inForce(folder string) bool {
 	if l.Token == "" || time.Since(l.Renewed) > idleAfter {
 		return false
 	}
-	free, err := process.Lock(lifeline(folder, l.Token))
+	free, err := process.Lock(lockPath(folder, l.Token))
 	if free != nil {
 		_ = free.Close()
-		_ = os.RemoveAll(lifeline(folder, l.Token)) // It is only litter.
+		_ = os.RemoveAll(lockPath(folder, l.Token)) // It is only litter.
 	}
 	return free == nil && err == nil
 }
 
-func lifeline(folder, token string) string {
+func lockPath(folder, token string) string {
 	return filepath.Join(folder, "holder-"+filepath.Base(token))
 }
 
@@ -116,7 +116,7 @@ func (h *Holder) Seize(tab string) error {
 
 func (h *Holder) write(tab string, force bool) (err error) {
 	if h.alive == nil {
-		h.alive, err = process.Lock(lifeline(h.folder, h.token))
+		h.alive, err = process.Lock(lockPath(h.folder, h.token))
 		if err != nil {
 			return unusable(err)
 		}
@@ -164,7 +164,7 @@ func (h *Holder) Release() error {
 			_ = os.Remove(fileOf(h.folder, tab)) // Without its holder's lock it is void in any case.
 		}
 	}
-	err := errors.Join(h.alive.Close(), os.RemoveAll(lifeline(h.folder, h.token)))
+	err := errors.Join(h.alive.Close(), os.RemoveAll(lockPath(h.folder, h.token)))
 	h.alive, h.held = nil, map[string]bool{}
 	return err
 }

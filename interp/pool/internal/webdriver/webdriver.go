@@ -68,14 +68,14 @@ func open(ctx context.Context, address string, wanted Wanted, header http.Header
 }
 
 func (s *Session) begin(ctx context.Context, body any, firefox bool) error {
-	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	detached, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(abandonTime, cancel) })()
 	var granted struct {
 		SessionID    string                     `json:"sessionId"`
 		Capabilities map[string]json.RawMessage `json:"capabilities"`
 	}
-	if err := s.send(patient, http.MethodPost, body, &granted, "session"); err != nil {
+	if err := s.send(detached, http.MethodPost, body, &granted, "session"); err != nil {
 		return err
 	}
 	s.id = granted.SessionID
@@ -146,15 +146,15 @@ func (s *Session) viaEndpoint(address, protocol string) string {
 	if err != nil || !strings.HasSuffix(given.Path, route) {
 		return address
 	}
-	mended := *s.endpoint
-	mended.Scheme = strings.Replace(mended.Scheme, "http", "ws", 1)
+	corrected := *s.endpoint
+	corrected.Scheme = strings.Replace(corrected.Scheme, "http", "ws", 1)
 	// A Grid does not know the prefix that a proxy serves it under. Its sockets are not under its own /wd/hub.
-	prefix := strings.TrimSuffix(strings.TrimSuffix(mended.Path, "/"), "/wd/hub")
+	prefix := strings.TrimSuffix(strings.TrimSuffix(corrected.Path, "/"), "/wd/hub")
 	if strings.HasPrefix(given.Path, prefix+"/") {
 		prefix = ""
 	}
-	mended.Path, mended.RawPath, mended.RawQuery = prefix+given.Path, "", cmp.Or(given.RawQuery, mended.RawQuery)
-	return mended.String()
+	corrected.Path, corrected.RawPath, corrected.RawQuery = prefix+given.Path, "", cmp.Or(given.RawQuery, corrected.RawQuery)
+	return corrected.String()
 }
 
 func (s *Session) keepAlive(life context.Context, every time.Duration) {

@@ -90,7 +90,7 @@ func (f *Func) testBody(row string) {
 		f.teardown("", "atOwnEnd")
 		f.Blank()
 	}
-	f.Steps(seq.Steps)
+	f.steps(seq.Steps)
 }
 
 // testParam writes the statement by which a test takes one of its inputs.
@@ -129,10 +129,10 @@ func (f *Func) paramDefault(param *ir.Param) Code {
 func (f *Func) start() {
 	seq := f.Sequence
 	if f.opensPageFirst(seq) && seq.StartStatus == nil {
-		f.Statement(Await(f.Support("startAt", Page, f.Address(seq.Start), Object(Entry{"open", Literal(false)}))))
+		f.Statement(Await(f.Support("startAt", Page, f.address(seq.Start), Object(Entry{"open", Literal(false)}))))
 		return
 	}
-	f.Statement(f.expectStatus(Await(f.Support("startAt", Page, f.Address(seq.Start))), seq.StartStatus, f.fails(errorPage)))
+	f.Statement(f.expectStatus(Await(f.Support("startAt", Page, f.address(seq.Start))), seq.StartStatus, f.fails(errorPage)))
 }
 
 func (f *Func) opensPageFirst(seq *ir.Sequence) bool {
@@ -154,7 +154,7 @@ func (f *Func) openBrowser(browser *ir.Browser) {
 		case "proxy":
 			f.Refuse("the browser %q uses a proxy, which an exported test would go around", browser.Name.Text)
 		case "url":
-			options = append(options, Entry{"url", f.Address(arg.Value)})
+			options = append(options, Entry{"url", f.address(arg.Value)})
 		default:
 			options = append(options, Entry{arg.Name.Text, f.Expr(arg.Value)})
 		}
@@ -171,7 +171,7 @@ func (f *Func) teardown(prefix, function string) {
 	if f.Sequence.TeardownRequired {
 		tail = "}, { required: true });"
 	}
-	f.Block(prefix+f.Use(function).Text+"(async () => {", func() { f.Steps(f.Sequence.Teardown) }, tail)
+	f.Block(prefix+f.Use(function).Text+"(async () => {", func() { f.steps(f.Sequence.Teardown) }, tail)
 }
 
 // teardownName is the key under which a module names the variable that holds a helper's teardown.
@@ -201,7 +201,7 @@ func (f *Func) functionBody(keepsVariables bool) {
 		}
 	}
 	f.declareLocals()
-	steps := func() { f.Steps(seq.Steps) }
+	steps := func() { f.steps(seq.Steps) }
 	switch {
 	case seq.Teardown == nil:
 		steps()
@@ -314,7 +314,7 @@ func (f *Func) Run(s *ir.Run) {
 	if f.Program.returns[callee] && f.Program.writesShared(callee) {
 		call = Await(f.Support("inOwnScope", Arrow("", call)))
 	}
-	f.Bind(s.SaveAs.Text, f.Within(s, f.withParams(call)), nil)
+	f.Bind(s.SaveAs.Text, f.within(s, f.withParams(call)), nil)
 }
 
 // withParams wraps the call of a helper, if that may read params of this block.

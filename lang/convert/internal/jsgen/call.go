@@ -23,12 +23,12 @@ func (f *Func) Call(s *ir.Call, adapt func(Code) Code) {
 		code, timed := f.action(s, args)
 		code = f.guarded(s, adapt(code))
 		if !timed {
-			code = f.Within(s, code)
+			code = f.within(s, code)
 		}
 		f.Bind(s.SaveAs.Text, code, nil)
 	}
 	if len(idle) > 0 {
-		f.Remark(steptable.IdleRemark + strings.Join(idle, ", "))
+		f.remark(steptable.IdleRemark + strings.Join(idle, ", "))
 	}
 }
 
@@ -120,7 +120,7 @@ func (f *Func) spell(row *steptable.Row, s *ir.Call, args ir.Args) (code Code, t
 	}
 	options = append(options, f.target.ExtraOptions(s, row)...)
 	if limit := s.Options.Get("timeout"); limit != nil && names["timeout"] != "" {
-		options, timed = append(options, Entry{"timeout", f.TimeLimit(limit)}), true
+		options, timed = append(options, Entry{"timeout", f.timeLimit(limit)}), true
 	}
 	passed = WithOptions(options, passed...)
 	if len(passed) == 0 && row.Options != "" && row.On == steptable.InSupportWithPage {
@@ -152,8 +152,8 @@ func (f *Func) invoke(row *steptable.Row, args []Code) Code {
 	return Page.Member(string(row.On)).Method(row.Method, args...)
 }
 
-// TimeLimit spells a `timeout` for a library in which 0 means no limit.
-func (f *Func) TimeLimit(limit ir.Expr) Code {
+// timeLimit spells a `timeout` for a library in which 0 means no limit.
+func (f *Func) timeLimit(limit ir.Expr) Code {
 	if ms, _ := ir.Number(limit); ms > 0 {
 		return f.Expr(limit)
 	}
@@ -185,7 +185,7 @@ func (f *Func) argumentByUse(param *schema.Param, value ir.Expr) Code {
 	case param.Use == schema.SequenceName:
 		return f.Refuse("the helper that `%s` names is not known until the test runs", param.Name)
 	case param.Use == schema.URL:
-		return f.Address(value)
+		return f.address(value)
 	case param.Use == schema.InputFile || param.Name == "baseline":
 		return f.Support("filesIn", f.folder(), f.Expr(value))
 	case param.Use == schema.Script && isScript:
@@ -193,9 +193,9 @@ func (f *Func) argumentByUse(param *schema.Param, value ir.Expr) Code {
 		if len(holes) > 0 {
 			return f.Refuse("JavaScript with holes works in `wait until`, but not here")
 		}
-		return Source(source)
+		return programText(source)
 	case param.Use == schema.Outline && isText:
-		return Source(text)
+		return programText(text)
 	case param.Use == schema.Key && isText:
 		if keys, unknown := schema.ParseChord(text); unknown == "" {
 			return String(strings.Join(keys, "+"))

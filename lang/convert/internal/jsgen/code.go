@@ -80,8 +80,8 @@ func Await(c Code) Code {
 	return Code{Text: "await " + c.At(Prefix), Prec: Prefix, Awaits: true, promise: &c}
 }
 
-// Not is `!c`.
-func Not(c Code) Code { return built("!"+c.At(Prefix), Prefix, c) }
+// negated is `!c`.
+func negated(c Code) Code { return built("!"+c.At(Prefix), Prefix, c) }
 
 // Infix joins two operands with an operator that binds from the left.
 func Infix(left Code, op string, prec Prec, right Code) Code {
@@ -102,13 +102,13 @@ func (c Code) Method(name string, args ...Code) Code { return c.Member(name).cal
 func (c Code) Member(name string) Code {
 	// After a number, a dot would be its decimal point.
 	if !isIdentifier(name) || strings.Trim(c.Text, "0123456789") == "" {
-		return c.Index(String(name))
+		return c.index(String(name))
 	}
 	return built(c.At(Primary)+"."+name, Primary, c)
 }
 
-// Index is c[key].
-func (c Code) Index(key Code) Code { return built(c.At(Primary)+"["+key.Text+"]", Primary, c, key) }
+// index is c[key].
+func (c Code) index(key Code) Code { return built(c.At(Primary)+"["+key.Text+"]", Primary, c, key) }
 
 // Arrow is a function that gives the value of body. It is async only if it has to be.
 func Arrow(params string, body Code) Code { return arrow(params, "", body) }
@@ -186,8 +186,8 @@ func String(text string) Code {
 	return Raw(quote + escape(text, rune(quote[0])) + quote)
 }
 
-// Source is a string literal for program text, which keeps its lines.
-func Source(text string) Code {
+// programText is a string literal for program text, which keeps its lines.
+func programText(text string) Code {
 	if !strings.Contains(text, "\n") {
 		return String(text)
 	}

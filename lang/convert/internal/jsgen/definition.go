@@ -44,7 +44,7 @@ func (p *Program) definition(d *ir.Definition) *definition {
 		}
 		return true
 	})
-	found.result = p.TypeOf(found.block, d.Value)
+	found.result = p.typeOf(found.block, d.Value)
 	return found
 }
 

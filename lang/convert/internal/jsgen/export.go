@@ -66,7 +66,7 @@ func NewExport(roots []*ir.Sequence, options Options, dialect Dialect) *Export {
 		all = append(slices.Clip(roots), options.Before)
 	}
 	e := &Export{Options: options, Dialect: dialect, Program: newProgram(options.Resolver, all), home: map[any]*Module{}}
-	e.studyGuards()
+	e.planGuards()
 	// Importing a file of tests would run them, so what other files use goes elsewhere.
 	for _, source := range e.sources(roots) {
 		if source.imported || len(source.Tests) == 0 {

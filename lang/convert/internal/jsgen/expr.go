@@ -100,7 +100,7 @@ func (f *Func) Unchecked(e ir.Expr) Code {
 // index spells X[Key], where a negative key counts from the end.
 func (f *Func) index(e *ir.Index) Code {
 	if n, written := ir.Number(e.Key); written && n >= 0 || f.Is(e.Key, schema.KindString) {
-		return f.container(e.X).Index(f.Expr(e.Key))
+		return f.container(e.X).index(f.Expr(e.Key))
 	}
 	return f.Support("itemAt", f.container(e.X), f.Expr(e.Key))
 }
@@ -233,7 +233,7 @@ func (f *Func) function(e *ir.Apply) (Code, bool) {
 
 func (f *Func) unary(e *ir.Unary) Code {
 	if e.Op == "not" {
-		return Not(f.Condition(e.X))
+		return negated(f.Condition(e.X))
 	}
 	operand := f.Expr(e.X)
 	return built("-"+operand.At(Primary), Prefix, operand)

@@ -52,7 +52,7 @@ func (f *Func) fails(guard string) bool {
 	return slices.Contains(f.failingGuards(f.Sequence.File), guard)
 }
 
-func (e *Export) studyGuards() {
+func (e *Export) planGuards() {
 	p := e.Program
 	mayCheck, mustCheck := Memoize(p.mayCheck), Memoize(p.mustCheck)
 	e.mayCheckNothing = func(seq *ir.Sequence) bool {
@@ -169,8 +169,8 @@ func (f *Func) guarded(s *ir.Call, code Code) Code {
 	return code
 }
 
-// Address spells one that is opened or requested. Beside a `start`, a relative one is resolved against that.
-func (f *Func) Address(e ir.Expr) Code {
+// address spells one that is opened or requested. Beside a `start`, a relative one is resolved against that.
+func (f *Func) address(e ir.Expr) Code {
 	_, isText := ir.Text(e)
 	_, isTemplate := e.(*ir.Template)
 	if (isText || isTemplate) && f.hasStart(f.Sequence) && e != f.Sequence.Start && ir.WrittenOrigin(e) == "" {
@@ -191,14 +191,14 @@ func (f *Func) Moved(e ir.Expr) Code {
 	case *ir.Object:
 		return Object(f.movedEntries(e.Fields)...)
 	}
-	if f.MayMove(e) {
+	if f.mayMove(e) {
 		return f.Support("address", f.Expr(e))
 	}
 	return f.Expr(e)
 }
 
-// MayMove reports whether an expression begins with the own site of a test.
-func (f *Func) MayMove(e ir.Expr) bool {
+// mayMove reports whether an expression begins with the own site of a test.
+func (f *Func) mayMove(e ir.Expr) bool {
 	origin := strings.ToLower(ir.WrittenOrigin(e))
 	return origin != "" && (f.movable[origin] || f.movable[everySite])
 }

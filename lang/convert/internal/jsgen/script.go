@@ -10,7 +10,7 @@ import (
 // script spells the call of a support function that takes a place, the code of a literal, and its holes.
 func (f *Func) script(function string, place Code, parts []ir.Part) Code {
 	source, holes := f.scriptSource(parts)
-	return Await(f.Support(function, WithOptions(holes, place, Source(source))...))
+	return Await(f.Support(function, WithOptions(holes, place, programText(source))...))
 }
 
 // scriptSource gives the code of a js`…` or node`…` literal, in which each hole is a variable, and those variables' values.

@@ -10,8 +10,8 @@ import (
 // LoopLimit is the most rounds that a loop without `max` may run.
 const LoopLimit = 100
 
-// Steps writes a block.
-func (f *Func) Steps(steps []ir.Step) {
+// steps writes a block.
+func (f *Func) steps(steps []ir.Step) {
 	for i, step := range steps {
 		info := step.Info()
 		if info.Comment != "" {
@@ -42,9 +42,9 @@ func (f *Func) step(step ir.Step, rest []ir.Step) {
 	}
 	switch s := step.(type) {
 	case *ir.Let:
-		f.Bind(s.Name.Text, f.Within(s, f.Expr(s.Value)), s.Value)
+		f.Bind(s.Name.Text, f.within(s, f.Expr(s.Value)), s.Value)
 	case *ir.RunNode:
-		f.Statement(f.Within(s, f.Expr(s.Code)))
+		f.Statement(f.within(s, f.Expr(s.Code)))
 	case *ir.If:
 		f.withinBlock(s, func() { f.branch("if", s) })
 	case *ir.ForEach:
@@ -73,7 +73,7 @@ func (f *Func) leave(s *ir.Return) {
 		f.Line("return;")
 		return
 	}
-	f.Line("return ", f.Within(s, f.Expr(s.Value)).Text, ";")
+	f.Line("return ", f.within(s, f.Expr(s.Value)).Text, ";")
 }
 
 // jumpsOut reports whether a `return`, `break` or `continue` may leave the steps.
@@ -97,7 +97,7 @@ func isReturn(step ir.Step) bool {
 // on writes steps for another page: in a function, unless a jump has to leave them.
 func (f *Func) on(s *ir.On) {
 	if !jumpsOut(s.Body) {
-		f.Block("await "+f.Use("onPage").Text+"("+f.Expr(s.Page).Text+", async (page) => {", func() { f.Steps(s.Body) }, "});")
+		f.Block("await "+f.Use("onPage").Text+"("+f.Expr(s.Page).Text+", async (page) => {", func() { f.steps(s.Body) }, "});")
 		return
 	}
 	if f.LooksAtPage(s.Page) {
@@ -105,7 +105,7 @@ func (f *Func) on(s *ir.On) {
 	}
 	f.Block("{", func() {
 		f.Line("const page = ", f.Support("pageNamed", f.Expr(s.Page)).Text, ";")
-		f.Steps(s.Body)
+		f.steps(s.Body)
 	}, "}")
 }
 
@@ -115,7 +115,7 @@ func (f *Func) while(s *ir.While) {
 		options = append(options, Entry{"max", f.Expr(s.Max)})
 	}
 	rounds := f.Support("roundsWhile", WithOptions(options, Arrow("", f.Condition(s.Condition)))...)
-	f.Block("for await (const _ of "+rounds.Text+") {", func() { f.Steps(s.Body) }, "}")
+	f.Block("for await (const _ of "+rounds.Text+") {", func() { f.steps(s.Body) }, "}")
 }
 
 // thrownName is the key under which a module names what a `catch` is given.
@@ -123,10 +123,10 @@ type thrownName struct{}
 
 func (f *Func) try(s *ir.Try) {
 	thrown := f.names.of(thrownName{}, "thrown")
-	f.Block("try {", func() { f.Steps(s.Body) }, "")
+	f.Block("try {", func() { f.steps(s.Body) }, "")
 	f.Block("} catch ("+thrown+") {", func() {
 		f.Bind(s.Error.Text, f.Support("caught", Raw(thrown)), nil)
-		f.Steps(s.Catch)
+		f.steps(s.Catch)
 	}, "}")
 }
 
@@ -142,8 +142,8 @@ func (f *Func) Softly(s *ir.Expect, check Code) {
 	}
 }
 
-// Within bounds code by the step's `timeout`, if it has one.
-func (f *Func) Within(step ir.Step, code Code) Code {
+// within bounds code by the step's `timeout`, if it has one.
+func (f *Func) within(step ir.Step, code Code) Code {
 	if limit := step.Info().Options.Get("timeout"); limit != nil {
 		return Await(f.Support("within", f.Expr(limit), Arrow("", code)))
 	}
@@ -176,12 +176,12 @@ func (f *Func) WaitUntil(s *ir.WaitUntil, holds Code, options []Entry) {
 		for _, option := range options {
 			f.Line(option.Key, ": ", option.Value.Text, ",")
 		}
-		f.Block("before: async () => {", func() { f.Steps(s.Body) }, "},")
+		f.Block("before: async () => {", func() { f.steps(s.Body) }, "},")
 	}, "});")
 }
 
 func (f *Func) branch(keyword string, s *ir.If) {
-	f.Block(keyword+" ("+f.Condition(s.Condition).Text+") {", func() { f.Steps(s.Then) }, "")
+	f.Block(keyword+" ("+f.Condition(s.Condition).Text+") {", func() { f.steps(s.Then) }, "")
 	if len(s.Else) == 1 {
 		if next, ok := s.Else[0].(*ir.If); ok && next.Comment == "" && len(next.Options) == 0 {
 			f.branch("} else if", next)
@@ -189,7 +189,7 @@ func (f *Func) branch(keyword string, s *ir.If) {
 		}
 	}
 	if s.Else != nil {
-		f.Block("} else {", func() { f.Steps(s.Else) }, "")
+		f.Block("} else {", func() { f.steps(s.Else) }, "")
 	}
 	f.Line("}")
 }
@@ -216,7 +216,7 @@ func (f *Func) loop(s *ir.ForEach) {
 		binding = "const " + binding
 	}
 	keyword, items := f.items(s, indexed)
-	f.Block(keyword+" ("+binding+" of "+items.Text+") {", func() { f.Steps(s.Body) }, "}")
+	f.Block(keyword+" ("+binding+" of "+items.Text+") {", func() { f.steps(s.Body) }, "}")
 }
 
 // items gives what a loop goes over: the list itself if it is plainly short enough, else the support module's iterator.

@@ -8,8 +8,8 @@ import (
 	"seq/lang/schema"
 )
 
-// TypeOf gives what is certain of an expression's type where it stands in seq; schema.Any if nothing is.
-func (p *Program) TypeOf(seq *ir.Sequence, e ir.Expr) *schema.Type {
+// typeOf gives what is certain of an expression's type where it stands in seq; schema.Any if nothing is.
+func (p *Program) typeOf(seq *ir.Sequence, e ir.Expr) *schema.Type {
 	if e == nil {
 		return schema.Any
 	}
@@ -48,7 +48,7 @@ func (p *Program) boundType(seq *ir.Sequence, step ir.Step, name string) *schema
 	var bound *schema.Type
 	switch s := step.(type) {
 	case *ir.Let:
-		bound = p.TypeOf(seq, s.Value)
+		bound = p.typeOf(seq, s.Value)
 	case *ir.Call:
 		if s.Verb != nil {
 			bound = s.Verb.Action.Result
@@ -58,7 +58,7 @@ func (p *Program) boundType(seq *ir.Sequence, step ir.Step, name string) *schema
 	case *ir.ForEach:
 		bound = schema.Number
 		if name == s.Item.Text {
-			bound = p.TypeOf(seq, s.List).Elem
+			bound = p.typeOf(seq, s.List).Elem
 		}
 	}
 	if bound == nil {
@@ -77,13 +77,13 @@ func (p *Program) paramType(seq *ir.Sequence, param *ir.Param) *schema.Type {
 	}
 	var found *schema.Type
 	if param.Default != nil {
-		found = p.TypeOf(seq, param.Default)
+		found = p.typeOf(seq, param.Default)
 	} else if p.isRoot[seq] {
 		found = schema.String
 	}
 	for _, site := range p.callers[seq] {
 		if arg := site.args.Get(param.Name.Text); arg != nil {
-			found = check.Join(found, p.TypeOf(site.from, arg))
+			found = check.Join(found, p.typeOf(site.from, arg))
 		}
 	}
 	if found == nil {
@@ -103,7 +103,7 @@ func (p *Program) exampleType(seq *ir.Sequence, param *ir.Param) *schema.Type {
 		if fields, ok := row.(*ir.Object); ok && fields.Fields.Get(param.Name.Text) != nil {
 			value = fields.Fields.Get(param.Name.Text)
 		}
-		found = check.Join(found, p.TypeOf(seq, value))
+		found = check.Join(found, p.typeOf(seq, value))
 	}
 	if found == nil {
 		return schema.Any

@@ -72,8 +72,8 @@ func (w *Writer) Import(names []string, from string) {
 // Statement writes an expression as a statement.
 func (w *Writer) Statement(code Code) { w.Line(code.Text, ";") }
 
-// Remark puts a comment at the end of the last line.
-func (w *Writer) Remark(text string) {
+// remark puts a comment at the end of the last line.
+func (w *Writer) remark(text string) {
 	w.lines[len(w.lines)-1] += " // " + strings.Join(Lines(text), " ")
 }
 

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { mkdtemp, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { resolve as resolvePath } from 'node:path';
-import { decodeText, failWith, patience, pause, take } from '../../internal/jsgen/support';
+import { decodeText, failWith, pause, take, waitLimit } from '../../internal/jsgen/support';
 import { applyEmulation } from './emulation';
 import { run } from './run';
 
@@ -106,8 +106,8 @@ export async function settle(page: Page): Promise<void> {
   const counts = () => page.evaluate(() => (window as any)[Symbol.for('seq.busy')]?.()).catch(() => false);
   // A dialog would hold up the answer.
   const isBusy = async () => !dialogs.length && ((await Promise.race([counts(), pause(500).then(() => true)])) || loads());
-  // A look that is repeated anyway has no patience, and needs none.
-  for (const deadline = Date.now() + Math.min(patience(), 2000); Date.now() < deadline && (await isBusy()); ) await pause(25);
+  // A look that is repeated anyway has no time to wait, and needs none.
+  for (const deadline = Date.now() + Math.min(waitLimit(), 2000); Date.now() < deadline && (await isBusy()); ) await pause(25);
 }
 
 // Dialogs.

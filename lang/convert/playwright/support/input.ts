@@ -1,5 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
-import { keysOfChord, moveFingers, patience, pause, timeLimit } from '../../internal/jsgen/support';
+import { keysOfChord, moveFingers, pause, timeLimit, waitLimit } from '../../internal/jsgen/support';
 import { expect } from './matchers';
 import { theOne } from './targets';
 
@@ -8,7 +8,7 @@ import { theOne } from './targets';
 type Typing = { append?: boolean; delay?: number; compose?: boolean };
 
 export async function typeInto(field: Locator, text: string, options: Typing = {}): Promise<void> {
-  const timeout = timeLimit(patience());
+  const timeout = timeLimit(waitLimit());
   if (options.append) {
     await expect(field).toBeEditable({ timeout });
     await field.press(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End', { timeout });
@@ -34,7 +34,7 @@ export async function typeAtFocus(page: Page, text: string, { delay, compose }: 
 /** Gives files to a file input, to the chooser that a button opens, or else to a drop zone. */
 export async function uploadFiles(target: Locator, files: string | string[]): Promise<void> {
   const isInput = (element: Element) => (element instanceof HTMLLabelElement ? element.control : element)?.matches('input[type=file]');
-  const timeout = timeLimit(patience());
+  const timeout = timeLimit(waitLimit());
   if (await (await theOne(target)).evaluate(isInput)) return target.setInputFiles(files, { timeout });
   const opening = target.page().waitForEvent('filechooser', { timeout }).catch(() => undefined);
   await target.click({ timeout });
@@ -53,7 +53,7 @@ type Point = { x: number; y: number };
 type Press = Partial<Point> & { selector?: Locator; at?: Point; button?: 'left' | 'right' | 'middle' };
 
 async function movePointer(page: Page, { selector, at, x, y }: Press): Promise<void> {
-  if (selector) await selector.hover({ position: at, timeout: timeLimit(patience()) });
+  if (selector) await selector.hover({ position: at, timeout: timeLimit(waitLimit()) });
   else if (x !== undefined && y !== undefined) await page.mouse.move(x, y);
 }
 
@@ -78,7 +78,7 @@ export async function keysUp(page: Page, chord: string): Promise<void> {
 }
 
 async function middleOf(target: Locator): Promise<Point & { width: number; height: number }> {
-  await target.hover({ trial: true, timeout: timeLimit(patience()) });
+  await target.hover({ trial: true, timeout: timeLimit(waitLimit()) });
   const { x, y, width, height } = (await target.boundingBox())!;
   return { x: x + width / 2, y: y + height / 2, width, height };
 }

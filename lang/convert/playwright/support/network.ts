@@ -79,7 +79,7 @@ async function sendFromHere(first: Outgoing, follows: boolean): Promise<Incoming
       headers: { ...(account && basicAuth(account.username, account.password)), ...headers },
       data: body,
       maxRedirects: 0,
-      timeout: timeLimit(current.patience ?? 30_000),
+      timeout: timeLimit(current.waitLimit ?? 30_000),
       ignoreHTTPSErrors: Object.entries(settings.origins).some(([origin, own]) => isOwn(origin) && own.ignoreCertificateErrors),
     });
     return { url, status: answer.status(), statusText: answer.statusText(), headers: answer.headers(), bytes: await answer.body() };

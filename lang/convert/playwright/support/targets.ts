@@ -1,6 +1,6 @@
 import type { FrameLocator, Locator, Page } from '@playwright/test';
 import {
-  asData, asScript, collapsed, eventually, failWith, keepElement, pageSight, patience, pause, readRecord, withHoles,
+  asData, asScript, collapsed, eventually, failWith, keepElement, pageSight, waitLimit, pause, readRecord, withHoles,
 } from '../../internal/jsgen/support';
 import { settle } from './events';
 
@@ -59,7 +59,7 @@ export function without(held: any, options?: { exact?: boolean }): { hasNot?: Lo
 /** The one match. A missing element is never an empty value. */
 export async function theOne(target: Locator): Promise<Locator> {
   await settle(target.page());
-  await eventually(async () => (await target.count()) || failWith('NOT_FOUND', `nothing matches ${target}`), { timeout: patience() });
+  await eventually(async () => (await target.count()) || failWith('NOT_FOUND', `nothing matches ${target}`), { timeout: waitLimit() });
   return target;
 }
 
@@ -103,7 +103,7 @@ export async function textOf(target: Locator): Promise<string> {
   await eventually(async () => {
     const shown = justOne(target, await target.evaluateAll(asking('shownText', true)));
     text = shown ?? failWith('NOT_FOUND', `nothing that is rendered matches ${target}`);
-  }, { timeout: patience() });
+  }, { timeout: waitLimit() });
   return text;
 }
 
@@ -162,7 +162,7 @@ export function stored(page: Page, area: 'cookie' | 'localStorage' | 'sessionSto
 
 export async function valueOf(target: Locator | Entry): Promise<any> {
   if (typeof target !== 'function') return (await theOne(target)).inputValue();
-  for (const deadline = Date.now() + patience(); ; await pause(50)) {
+  for (const deadline = Date.now() + waitLimit(); ; await pause(50)) {
     const found = await target();
     if (found.length) return found[0];
     if (Date.now() >= deadline) failWith('NOT_FOUND', 'there is no such cookie or storage entry');

@@ -17,7 +17,7 @@ export async function runProgram(command: unknown[], options: Command & { folder
   const how = {
     cwd: filesIn(folder, cwd),
     env: { ...process.env, ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, toText(value)])) },
-    timeout: timeLimit(current.patience ?? 30_000),
+    timeout: timeLimit(current.waitLimit ?? 30_000),
     maxBuffer: 64 << 20,
   };
   const { status, stdout, stderr } = await new Promise<{ status: any; stdout: string; stderr: string }>((done) => {

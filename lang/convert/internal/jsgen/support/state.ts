@@ -28,7 +28,7 @@ const newState = () => ({
   startTime: Date.now(),
   start: '',
   site: '',
-  patience: undefined as number | undefined,
+  waitLimit: undefined as number | undefined,
   variables: new Map() as Variables,
   /** The params of the calls that led here. */
   params: new Map() as Variables,

@@ -8,8 +8,8 @@ export function pause(ms: number): Promise<void> {
 }
 
 /** How long a step may wait for something to arrive. */
-export function patience(): number {
-  return current.patience ?? settings.targetTimeout;
+export function waitLimit(): number {
+  return current.waitLimit ?? settings.targetTimeout;
 }
 
 /** A timeout for the library, in which 0 would mean no limit. A step that may not wait still needs time to act. */
@@ -17,13 +17,13 @@ export function timeLimit(ms: number): number {
   return ms > 0 ? ms : 1000;
 }
 
-export async function withPatience<T>(ms: number, step: () => T | Promise<T>): Promise<T> {
-  const outer = current.patience;
-  current.patience = ms;
+export async function withWaitLimit<T>(ms: number, step: () => T | Promise<T>): Promise<T> {
+  const outer = current.waitLimit;
+  current.waitLimit = ms;
   try {
     return await step();
   } finally {
-    current.patience = outer;
+    current.waitLimit = outer;
   }
 }
 
@@ -35,7 +35,7 @@ export async function within<T>(ms: number, step: () => T | Promise<T>): Promise
   const expiry = new Promise((done) => (timer = setTimeout(done, timeLimit(ms) + grace)));
   const expired = expiry.then(() => failWith('STEP_TIMEOUT', `the step took more than ${ms} ms`));
   try {
-    return await withPatience(ms, () => Promise.race([step(), expired]));
+    return await withWaitLimit(ms, () => Promise.race([step(), expired]));
   } finally {
     clearTimeout(timer);
   }
@@ -43,9 +43,9 @@ export async function within<T>(ms: number, step: () => T | Promise<T>): Promise
 
 /** Waits for the oldest event that fits, and takes it off its queue. */
 export async function take<T>(what: string, queue: T[], fits: (event: T) => boolean | Promise<boolean> = () => true): Promise<T> {
-  for (const deadline = Date.now() + patience(); ; await pause(10)) {
+  for (const deadline = Date.now() + waitLimit(); ; await pause(10)) {
     for (const event of [...queue]) if (await fits(event)) return queue.splice(queue.indexOf(event), 1)[0];
-    if (Date.now() >= deadline) failWith('NOT_FOUND', `no ${what} came within ${patience()} ms`);
+    if (Date.now() >= deadline) failWith('NOT_FOUND', `no ${what} came within ${waitLimit()} ms`);
   }
 }
 
@@ -56,7 +56,7 @@ export async function eventually(check: () => unknown, { timeout = settings.expe
   for (const deadline = Date.now() + timeout; ; await pause(50)) {
     await before?.();
     try {
-      await withPatience(0, check);
+      await withWaitLimit(0, check);
       return;
     } catch (error) {
       if (Date.now() >= deadline) throw error;

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import {
-  absolute, collapsed, eventually, failWith, keysOfChord, moveFingers, patience, timeLimit, withPatience,
+  absolute, collapsed, eventually, failWith, keysOfChord, moveFingers, timeLimit, waitLimit, withWaitLimit,
 } from '../../jsgen/support/index.js';
 import { act, look, settle } from './events.js';
 import { elementOf, readOf } from './look.js';
@@ -53,7 +53,7 @@ async function pointOf(page, target, needs = {}) {
     const inFrame = element.frame !== page.mainFrame();
     const showsFrame = () => page.evaluate(({ x, y }) => document.elementFromPoint(x, y)?.matches('iframe, frame'), point);
     if (inFrame && !(await showsFrame())) failWith('NOT_ACTIONABLE', `the frame of ${target} is covered`);
-  }, { timeout: patience() });
+  }, { timeout: waitLimit() });
   return point;
 }
 
@@ -90,7 +90,7 @@ export async function click(page, target, { clickCount = 1, button, modifiers = 
   // A page that has left, or that shows a dialog, has heard the click. One that acts on the press takes the target away.
   const heard = receipt && await look(page, () => receipt.jsonValue(), { settled: false }).catch(() => null);
   if (!heard || heard.clicked) return;
-  if (heard.pressed && !(await withPatience(0, () => readOf(page, watched, 'hittable', null, false)).catch(() => false))) return;
+  if (heard.pressed && !(await withWaitLimit(0, () => readOf(page, watched, 'hittable', null, false)).catch(() => false))) return;
   failWith('NOT_DELIVERED', `the click never reached ${watched}`);
 }
 
@@ -164,7 +164,7 @@ async function ready(page, target, ...states) {
     for (const state of states) {
       if (!(await readOf(page, target, state, null, false))) failWith('NOT_ACTIONABLE', `${target} is not ${state}`);
     }
-  }, { timeout: patience() });
+  }, { timeout: waitLimit() });
   return elementOf(page, target);
 }
 
@@ -196,7 +196,7 @@ function verifyField(page, field, holds) {
     const held = await look(page, () => field.evaluate(state).catch(() => false), { settled: false });
     // A field that has left the page took its input with it.
     if (held && !holds(held)) failWith('VALUE_MISMATCH', `the field holds ${JSON.stringify(held)}`);
-  }, { timeout: patience() });
+  }, { timeout: waitLimit() });
 }
 
 /**
@@ -246,7 +246,7 @@ export async function select(page, target, wanted, { verify = true } = {}) {
   await eventually(async () => {
     values = await field.evaluate(valuesFor, [wanted].flat());
     if (values.includes(null)) failWith('NOT_FOUND', `${target} has no option ${wanted}`);
-  }, { timeout: patience() });
+  }, { timeout: waitLimit() });
   await act(page, () => field.select(...values));
   if (verify && values.length) await verifyField(page, field, (held) => values.includes(held.text));
 }
@@ -270,7 +270,7 @@ export async function upload(page, target, paths) {
   const files = [paths].flat();
   const field = await ready(page, target, 'enabled');
   if (await field.evaluate((el) => el.type === 'file')) return act(page, () => field.uploadFile(...files));
-  const [chooser] = await Promise.all([page.waitForFileChooser({ timeout: timeLimit(patience()) }), click(page, target)]);
+  const [chooser] = await Promise.all([page.waitForFileChooser({ timeout: timeLimit(waitLimit()) }), click(page, target)]);
   await act(page, () => chooser.accept(files));
 }
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import {
-  asData, asScript, eventually, failWith, holdsFor, keepElement, patience, readRecord, settings, waitUntil, withHoles,
+  asData, asScript, eventually, failWith, holdsFor, keepElement, waitLimit, readRecord, settings, waitUntil, withHoles,
 } from '../../jsgen/support/index.js';
 import { look } from './events.js';
 import { inPage } from './inpage.js';
@@ -96,7 +96,7 @@ export async function readOf(page, target, what, /** @type {unknown} */ arg = nu
   await eventually(async () => {
     answer = await ask(page, target, what, arg, settled);
     if (!answer.count) failWith('NOT_FOUND', `nothing matches ${target}`);
-  }, { timeout: patience() });
+  }, { timeout: waitLimit() });
   return ofJustOne(target, answer);
 }
 
@@ -122,7 +122,7 @@ export const allOf = async (/** @type {Place} */ ...place) => (await ask(...plac
 export async function textOf(page, target) {
   let text = '';
   const read = async () => (text = (await readOf(page, target, 'text')) ?? failWith('NOT_FOUND', `${target} is not rendered`));
-  await eventually(read, { timeout: patience() });
+  await eventually(read, { timeout: waitLimit() });
   return text;
 }
 
@@ -167,7 +167,7 @@ export async function valueOf(page, target) {
   await eventually(async () => {
     found = await target(page);
     if (!found.length) failWith('NOT_FOUND', 'there is no such cookie or storage entry');
-  }, { timeout: patience() });
+  }, { timeout: waitLimit() });
   return found[0];
 }
 

@@ -92,7 +92,7 @@ async function failureOf(steps, timeout, warn) {
   resetState(warn);
   const page = await newUser();
   const play = async () => {
-    current.patience = undefined;
+    current.waitLimit = undefined;
     await steps(page);
     await checkEnding();
   };
