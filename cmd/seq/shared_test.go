@@ -25,7 +25,8 @@ const draftPage = `<title>Draft</title><textarea autofocus>unsaved words</textar
   const [field, ownTimer] = [document.querySelector('textarea'), setTimeout];
   document.cookie = 'person=ada';
   for (const type of ['pagehide', 'visibilitychange', 'input']) addEventListener(type, () => tell('disturbed', type), true);
-  setInterval(() => tell('state', [field.value, document.activeElement == field, setTimeout == ownTimer, innerWidth == 1280, new Date().getFullYear() == 2031]), 100);
+  setInterval(() => tell('state', [field.value, document.activeElement == field, setTimeout == ownTimer, innerWidth == 1280,
+    new Date().getFullYear() == 2031]), 100);
 </script>`
 
 // person is a full Chromium, started apart from seq, in which somebody has a tab open.
@@ -134,7 +135,8 @@ func TestSharingAPersonsBrowser(t *testing.T) {
 <script>onhashchange = () => { document.title = location.hash.slice(1) }</script>`)
 		p.run(t, "goto \"/routes\"\n"+strings.Repeat("click button()\n", 20)+`expect title == "20"`).endsWith(exitOK)
 		p.site.Page("/posts", `<input oninput="value = value.toUpperCase(); posted++; postMessage(1)">
-<button onclick="if (heard < posted) document.title = 'overtaken'">Ask</button><script>let posted = 0, heard = 0; onmessage = () => heard++</script>`)
+<button onclick="if (heard < posted) document.title = 'overtaken'">Ask</button>
+<script>let posted = 0, heard = 0; onmessage = () => heard++</script>`)
 		p.run(t, "goto \"/posts\"\n"+strings.Repeat("fill \"input\", \"a\", verify: false\nclick button()\n",
 			20)+"expect title == \"\" and js`heard` == 20").endsWith(exitOK)
 	})

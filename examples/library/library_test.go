@@ -118,7 +118,8 @@ func Example_languageServer() {
 	defer editor.Close()
 	go func() { _ = lsp.Serve(context.Background(), server, lsp.Options{Registry: withInbox().Schemas}) }()
 	go func() {
-		const document = `"textDocument": {"uri": "untitled:a.seq", "languageId": "seq", "version": 1, "text": "sequence a {\n  inbox \"ada\"\n}"}`
+		const document = `"textDocument": {"uri": "untitled:a.seq", "languageId": "seq", "version": 1, ` +
+			`"text": "sequence a {\n  inbox \"ada\"\n}"}`
 		for _, message := range []string{
 			`"id": 1, "method": "initialize", "params": {"capabilities": {}}`,
 			`"method": "textDocument/didOpen", "params": {` + document + `}`,

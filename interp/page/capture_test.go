@@ -56,7 +56,8 @@ func TestPicturesShowTheRightPart(t *testing.T) {
 	site.Page("/inner", `<p style="margin-top: 500px; width: 50px; height: 30px; background: blue">`)
 	tab := pagetest.Open(t, site.Page("/", `<body style="margin: 0"><div style="height: 1500px; background: lime"></div>
 		<iframe src="OTHER_SITE/inner" style="border: 7px solid; padding: 3px; margin-left: 90px"></iframe>`))
-	blue, lime, grey, red := color.RGBA{0, 0, 255, 255}, color.RGBA{0, 255, 0, 255}, color.RGBA{128, 128, 128, 255}, color.RGBA{0xe4, 0, 0x2b, 255}
+	blue, lime := color.RGBA{0, 0, 255, 255}, color.RGBA{0, 255, 0, 255}
+	grey, red := color.RGBA{128, 128, 128, 255}, color.RGBA{0xe4, 0, 0x2b, 255}
 	inner := inFrame("iframe", css("p"))
 	for name, c := range map[string]struct {
 		shot        page.Shot

@@ -60,11 +60,14 @@ func TestCostOfStepsOnAQuietPage(t *testing.T) {
 
 func TestBackgroundCostsOneFrame(t *testing.T) {
 	for name, script := range map[string]string{
-		"a clock":          `setInterval(() => { out.textContent = Date.now(); tick() }, 5)`,
-		"a drawing loop":   `(function draw() { out.textContent = Date.now(); tick(); requestAnimationFrame(draw) })()`,
-		"a poll":           `let n = 0; (async () => { for (;;) { out.textContent = await (await fetch('/api/echo?delay=5&n=' + n++)).text(); tick() } })()`,
-		"a poll by XHR":    `(function poll() { const call = new XMLHttpRequest(); call.open('GET', '/api/echo'); call.onload = () => { out.textContent = Date.now(); tick(); setTimeout(poll, 5) }; call.send() })()`,
-		"a scheduled loop": `const { port1, port2 } = new MessageChannel(); port1.onmessage = () => { out.textContent = Date.now(); tick(); setTimeout(() => port2.postMessage(0), 5) }; port2.postMessage(0)`,
+		"a clock":        `setInterval(() => { out.textContent = Date.now(); tick() }, 5)`,
+		"a drawing loop": `(function draw() { out.textContent = Date.now(); tick(); requestAnimationFrame(draw) })()`,
+		"a poll": `let n = 0; (async () => { for (;;) {
+			out.textContent = await (await fetch('/api/echo?delay=5&n=' + n++)).text(); tick() } })()`,
+		"a poll by XHR": `(function poll() { const call = new XMLHttpRequest(); call.open('GET', '/api/echo');
+			call.onload = () => { out.textContent = Date.now(); tick(); setTimeout(poll, 5) }; call.send() })()`,
+		"a scheduled loop": `const { port1, port2 } = new MessageChannel();
+			port1.onmessage = () => { out.textContent = Date.now(); tick(); setTimeout(() => port2.postMessage(0), 5) }; port2.postMessage(0)`,
 		// This one is owed until it has used up a settling.
 		"a loop that a click began":          `b.onclick = () => setInterval(() => { out.textContent = Date.now(); tick() }, 5)`,
 		"a long poll that each click begins": `b.onclick = () => { fetch('/api/echo?delay=60000&n=' + ticks); ticks = 5; tick() }`,
@@ -90,7 +93,8 @@ func TestBackgroundCostsOneFrame(t *testing.T) {
 
 func TestLongRunLeavesNothingBehind(t *testing.T) {
 	ctx := pagetest.Deadline(t)
-	tab := pagetest.Show(t, `<button onclick="this.replaceWith(this.cloneNode(true)); old.push(new WeakRef(this)); fetch('/api/echo'); clearTimeout(setTimeout(() => this))">B</button>
+	tab := pagetest.Show(t, `<button onclick="this.replaceWith(this.cloneNode(true)); old.push(new WeakRef(this));
+		fetch('/api/echo'); clearTimeout(setTimeout(() => this))">B</button>
 		<script>const old = []</script>`)
 	for range 12 {
 		_, err := tab.Input.Click(ctx, at("button"), page.ClickOptions{})
@@ -105,7 +109,8 @@ func TestLongRunLeavesNothingBehind(t *testing.T) {
 
 func BenchmarkFillClickRead(b *testing.B) {
 	ctx := b.Context()
-	tab := pagetest.Show(b, `<form onsubmit="event.preventDefault(); out.textContent = note.value"><input id=note><button>Add</button></form><p id=out>`)
+	tab := pagetest.Show(b, `<form onsubmit="event.preventDefault(); out.textContent = note.value">
+		<input id=note><button>Add</button></form><p id=out>`)
 	for b.Loop() {
 		_, err := tab.Input.Fill(ctx, at("#note"), "milk", page.FieldOptions{})
 		if err == nil {

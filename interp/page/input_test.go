@@ -22,7 +22,8 @@ func TestEveryKeyThatChecksCanBePressed(t *testing.T) {
 
 func TestHeldButtonsAndKeys(t *testing.T) {
 	ctx := pagetest.Deadline(t)
-	tab := pagetest.Show(t, `<input autofocus><script>const seen = []; for (const type of ['mousedown', 'mouseup', 'keyup']) addEventListener(type, (e) => seen.push(type + ' ' + e.shiftKey))</script>`)
+	tab := pagetest.Show(t, `<input autofocus><script>const seen = [];
+		for (const type of ['mousedown', 'mouseup', 'keyup']) addEventListener(type, (e) => seen.push(type + ' ' + e.shiftKey))</script>`)
 	done := func(_ page.Outcome, err error) { t.Helper(); succeed(t, err) }
 	done(tab.Input.Hover(ctx, at("input")))
 	done(tab.Input.KeyDown(ctx, "Shift"))
@@ -37,8 +38,10 @@ func TestCancelledDragLetsGo(t *testing.T) {
 		site := pagetest.NewSite(t)
 		ctx, cancel := context.WithCancel(pagetest.Deadline(t))
 		site.Mux.HandleFunc("/moving", func(http.ResponseWriter, *http.Request) { cancel() })
-		tab := pagetest.Open(t, site.Page("/", `<p draggable=`+kind+` style="user-select:none" ondragstart="fetch('/moving')" onmousemove="event.buttons && fetch('/moving')">A</p>
-			<script>const seen = []; const ended = new Promise((done) => { for (const type of ['mouseup', 'click', 'dragend', 'drop']) addEventListener(type, () => done(seen.push(type))) })</script>`))
+		tab := pagetest.Open(t, site.Page("/", `<p draggable=`+kind+` style="user-select:none" ondragstart="fetch('/moving')"
+			onmousemove="event.buttons && fetch('/moving')">A</p>
+			<script>const seen = []; const ended = new Promise((done) => {
+				for (const type of ['mouseup', 'click', 'dragend', 'drop']) addEventListener(type, () => done(seen.push(type))) })</script>`))
 		_, err := tab.Input.Drag(ctx, at("p"), at("#never"), 10)
 		wantFault(t, err, fault.Cancelled, "")
 		wantValue(t, tab, "ended.then(() => seen)", want)

@@ -69,7 +69,8 @@ func openTargets(t *testing.T) *page.Tab {
 		<table><tr id=ada><td>Ada<td><button id=del-ada>Delete</button><tr id=bob><td>Bob<td><button id=del-bob>Delete</button></table>
 		<ul id=list><li id=milk>Milk <a id=more href=/m title="Read more" aria-label=Details>…</a><li id=tea>Tea</ul>
 		<form id=form aria-label=Account>
-			<input name=parentNode><input name=firstChild><input name=shadowRoot><input name=getAttribute><input name=localName><input name=querySelectorAll>
+			<input name=parentNode><input name=firstChild><input name=shadowRoot><input name=getAttribute><input name=localName>
+			<input name=querySelectorAll>
 			<label id=mail-label>Email <input id=mail placeholder="you@example" value=a@b readonly></label>
 			<input id=tick type=checkbox checked><label id=tick-label for=tick>Gift wrap</label>
 		</form>
@@ -162,10 +163,12 @@ func TestReadsAndStates(t *testing.T) {
 		{"#mail-label", "value", "", `"a@b"`}, {"#more", "attr", "href", `"/m"`}, {"#more", "attr", "rel", `null`},
 		{"#form", "attr", "aria-label", `"Account"`}, {"#b", "style", "fontWeight", `"900"`}, {"#b", "html", "", `"<b id=\"b\">news</b>"`},
 		{"#small", "visible", "", "false"}, {"#small", "rendered", "", "true"},
-		{"#small", "opaque", "", "false"}, {"#h1", "opaque", "", "true"}, {"#gone", "visible", "", "false"}, {"#gone, #save", "hidden", "", "false"},
+		{"#small", "opaque", "", "false"}, {"#h1", "opaque", "", "true"}, {"#gone", "visible", "", "false"},
+		{"#gone, #save", "hidden", "", "false"},
 		{"#icon", "disabled", "", "true"}, {"#save", "enabled", "", "true"}, {"#tick-label", "checked", "", "true"},
 		{"#mail", "editable", "", "false"}, {"#mail", "focused", "", "false"},
-		{"#h1", "checked", "", "BAD_ARGS"}, {"#h1", "value", "", "BAD_ARGS"}, {"#h1", "editable", "", "BAD_ARGS"}, {"#h1", "style", "colour", "BAD_ARGS"},
+		{"#h1", "checked", "", "BAD_ARGS"}, {"#h1", "value", "", "BAD_ARGS"}, {"#h1", "editable", "", "BAD_ARGS"},
+		{"#h1", "style", "colour", "BAD_ARGS"},
 	} {
 		answer, err := tab.Read(pagetest.Deadline(t), locator.Query{Target: css(test.selector), What: test.what, Name: test.name})
 		if got := string(answer.Value) + string(fault.CodeOf(err)); got != test.want {

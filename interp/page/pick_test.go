@@ -68,7 +68,8 @@ func TestHighlightLeavesThePageAsItWas(t *testing.T) {
 
 func TestPickGivesTheBestLocatorAndKeepsTheClickFromThePage(t *testing.T) {
 	site := pagetest.NewSite(t)
-	site.Page("/inner", `<button style="position: fixed; inset: 0; width: 100%; height: 100%" onclick="textContent = 'Clicked'"><b>Pay</b></button>`)
+	site.Page("/inner", `<button style="position: fixed; inset: 0; width: 100%; height: 100%" onclick="textContent = 'Clicked'">`+
+		`<b>Pay</b></button>`)
 	tab := pagetest.Open(t, site.Page("/", `<iframe id=pay src=OTHER_SITE/inner></iframe>`))
 	ctx := pagetest.Deadline(t)
 	hover := func(x int) {

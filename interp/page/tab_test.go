@@ -29,7 +29,8 @@ func TestEvalOnAHostilePage(t *testing.T) {
 		wantValue(t, tab, c[0], c[1])
 	}
 	ctx := pagetest.Deadline(t)
-	got, err := tab.Scripts.Evaluate(ctx, `[a.x, b, Object.keys(window).filter((key) => /seq/.test(key))]`, map[string]any{"a": map[string]string{"x": "`});"}, "b": nil})
+	got, err := tab.Scripts.Evaluate(ctx, `[a.x, b, Object.keys(window).filter((key) => /seq/.test(key))]`,
+		map[string]any{"a": map[string]string{"x": "`});"}, "b": nil})
 	if want := "[\"`});\",null,[]]"; err != nil || string(got) != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}

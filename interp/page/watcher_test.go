@@ -66,7 +66,8 @@ func TestSettlingOnPagesThatPatchTimers(t *testing.T) {
 			tab := pagetest.Open(t, site.Page("/", tags+`<button id=b>B</button><script>
 				window.FakeTimers?.install();
 				setInterval(() => { b.title = Date.now() }, 10);
-				b.onclick = () => fetch('/api/echo?delay=100').then((response) => response.json()).then(() => window.FakeTimers ? (window.done = true) : setTimeout(() => { window.done = true }, 100));
+				b.onclick = () => fetch('/api/echo?delay=100').then((response) => response.json())
+					.then(() => window.FakeTimers ? (window.done = true) : setTimeout(() => { window.done = true }, 100));
 				</script>`))
 			_, err := tab.Input.Click(ctx, at("#b"), page.ClickOptions{})
 			succeed(t, err)

@@ -26,7 +26,8 @@ func TestInputThatThePageInterceptsReplays(t *testing.T) {
 		<textarea id=note aria-label=Note></textarea>
 		<input id=tags aria-label=Tags oninput="if (value.endsWith(',')) { say(value); value = '' }">
 		<input id=to aria-label=To onkeydown="if (event.key == ';') { say(value); value = ''; return false }">
-		<input id=code aria-label=Code onkeydown="if (event.key.length == 1 && !event.ctrlKey) { value += event.key.toUpperCase(); return false }">
+		<input id=code aria-label=Code
+			onkeydown="if (event.key.length == 1 && !event.ctrlKey) { value += event.key.toUpperCase(); return false }">
 		<input id=city aria-label=City onclick="cities.hidden = false">
 		<select id=size aria-label=Size><option value=eu>38<option value=us>38</select>
 		<button id=editor onclick="edit()">Edit</button>
@@ -70,10 +71,12 @@ func TestInputThatThePageInterceptsReplays(t *testing.T) {
 
 func TestNoPasswordIsWritten(t *testing.T) {
 	site := pagetest.NewSite(t)
-	site.Page("/in", `<form action=/in><input name=who value=ada hidden><input name=key type=password aria-label=Password><button>Go</button></form>`)
+	site.Page("/in", `<form action=/in><input name=who value=ada hidden><input name=key type=password aria-label=Password>`+
+		`<button>Go</button></form>`)
 	url := site.Page("/", `
 		<input id=shown type=password aria-label=Password><button id=show onclick="shown.type = 'text'">Show</button>
-		<span id=slot><input type=password aria-label=Again></span><button id=swap onclick="slot.innerHTML = '<input aria-label=Again>'">Swap</button>
+		<span id=slot><input type=password aria-label=Again></span>
+		<button id=swap onclick="slot.innerHTML = '<input aria-label=Again>'">Swap</button>
 		<input id=pin aria-label=PIN style="-webkit-text-security: disc"><a href=/in>Next</a>`)
 	recording, err := perform(t, url, record.Options{Start: strings.Replace(url, "//", "//ada:lamp-gate@", 1)}, `
 		click "#show"

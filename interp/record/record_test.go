@@ -66,7 +66,8 @@ func TestRecordsControlsDialogsFramesAndPopups(t *testing.T) {
 	site := pagetest.NewSite(t)
 	site.Page("/pay", `<label>Card <input></label>`)
 	site.Page("/help", `<button onclick="opener.say('helped')">Thanks</button>`)
-	recording, err := perform(t, site.Page("/", `<style>li a { display: none } li:hover a { display: inline } seq-layer { display: none !important }</style>
+	recording, err := perform(t, site.Page("/",
+		`<style>li a { display: none } li:hover a { display: inline } seq-layer { display: none !important }</style>
 		<script>function say(word) { document.querySelector('output').append(word + ' ') }</script><output></output>
 		<label id=wrap><input type=checkbox onchange="say('ticked')"> Gift wrap</label>
 		<input id=phone aria-label=Phone oninput="value = value.replace(/^(\d\d)(\d)/, '$1-$2')">
@@ -138,7 +139,8 @@ func TestOnlyThePersonsOwnNavigationsBecomeSteps(t *testing.T) {
 		forward`)
 }
 
-const buttons = `<button id=a>A</button><button id=b>B</button><button id=c onclick="ask.showModal()">C</button><dialog id=ask>Sure?</dialog>`
+const buttons = `<button id=a>A</button><button id=b>B</button><button id=c onclick="ask.showModal()">C</button>` +
+	`<dialog id=ask>Sure?</dialog>`
 
 func TestPauseResetAndComments(t *testing.T) {
 	site := pagetest.NewSite(t)
@@ -183,7 +185,8 @@ func TestCoordinatesAndHovers(t *testing.T) {
 		`click button("Go"); click css("canvas")`: {
 			PreferCoordinates: true, PreferSelectors: true,
 		},
-		`input.mousemove x: 10, y: 10; click button("Go"); input.mousemove x: 30, y: 90; viewport 1280, 720; click x: 30, y: 90`: {IncludeHovers: true},
+		`input.mousemove x: 10, y: 10; click button("Go"); input.mousemove x: 30, y: 90; viewport 1280, 720; ` +
+			`click x: 30, y: 90`: {IncludeHovers: true},
 	} {
 		opts.HideOverlay = true
 		recording, err := perform(t, url, opts,

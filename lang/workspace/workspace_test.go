@@ -117,7 +117,8 @@ func TestDevharnessFindsByFileNameButNotByPrefix(t *testing.T) {
 	l := project(t, map[string]string{
 		".devharness/sequences/main.seq":         block("sequence", "main"),
 		".devharness/sequences/auth/Sign-In.seq": block("sequence", "Enter"),
-		".devharness/config.json":                `{"replay": {"maxConditionalDepth": 3}, "clickValidation": {"consoleErrorsFailMode": "warn", "requireDomChanges": true}}`,
+		".devharness/config.json": `{"replay": {"maxConditionalDepth": 3}, ` +
+			`"clickValidation": {"consoleErrorsFailMode": "warn", "requireDomChanges": true}}`,
 	})
 	main := mustSelect(t, l, ".devharness/sequences/main.seq").Files[0]
 	for name, want := range map[string]bool{"enter": true, "sign-in": true, "AUTH/sign-in.json": true, "sign": false, "ent": false} {

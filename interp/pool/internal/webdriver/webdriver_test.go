@@ -34,7 +34,8 @@ func grid(t *testing.T, granted string) (address string, requests chan string) {
 func bearer(key string) http.Header { return http.Header{"Authorization": {"Bearer " + key}} }
 
 func TestAGridsSessionIsKeptAliveAndReleased(t *testing.T) {
-	address, requests := grid(t, `{"se:cdp": "ws://node.invalid:4444/session/s1/se/cdp", "goog:chromeOptions": {"debuggerAddress": "localhost:1"}}`)
+	address, requests := grid(t, `{"se:cdp": "ws://node.invalid:4444/session/s1/se/cdp", `+
+		`"goog:chromeOptions": {"debuggerAddress": "localhost:1"}}`)
 	edge := Wanted{Capabilities: object{"browserName": "MicrosoftEdge"}}
 	session, err := open(t.Context(), address, edge, bearer("right-key"), 5*time.Millisecond)
 	if err != nil {
