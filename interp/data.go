@@ -36,7 +36,7 @@ var dataFunctions = map[string]dataFunction{
 	"sorted":     of1(sorted),
 	"reversed":   of1(reversed),
 	"unique":     of1(unique),
-	"keys":       of1(func(object *value.Object) (value.Value, error) { return textList(object.Keys()), nil }),
+	"keys":       of1(func(object *value.Object) (value.Value, error) { return value.Texts(object.Keys()), nil }),
 	"sum":        of1(sum),
 	"min":        extreme("min", slices.Min),
 	"max":        extreme("max", slices.Max),
@@ -103,19 +103,11 @@ func urlEncode(v value.Value) (value.Value, error) {
 // asURIComponent turns Go's escaping into that of JavaScript's encodeURIComponent.
 var asURIComponent = strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
 
-func textList(texts []string) []value.Value {
-	list := make([]value.Value, len(texts))
-	for i, text := range texts {
-		list[i] = text
-	}
-	return list
-}
-
 func split(text string, separator value.Value) (value.Value, error) {
 	regex, isRegex := separator.(value.Regex)
 	if !isRegex {
 		parts := strings.SplitN(text, as[string](separator), value.MaxItems+1)
-		return value.Bounded(textList(parts))
+		return value.Bounded(value.Texts(parts))
 	}
 	var parts []value.Value
 	from := 0

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"seq/interp"
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 )
 
@@ -45,22 +45,11 @@ func BreakpointAt(file *ir.File, line int, condition string) (Breakpoint, error)
 		}
 		for step := range ir.AllSteps(sequence.Steps, sequence.Teardown) {
 			if head := step.Info().Head; line <= source.Line(head.End) {
-				return Breakpoint{Path: absolute(source.Path), Line: source.Line(head.Start), Condition: condition}, nil
+				return Breakpoint{Path: fileio.Canonical(source.Path), Line: source.Line(head.Start), Condition: condition}, nil
 			}
 		}
 	}
 	return Breakpoint{}, fmt.Errorf("there is no step at line %d of %s, nor after it in the same sequence", line, source.Path)
-}
-
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		path = whole
-	}
-	// An editor and a shell may reach one file by different links.
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // Add sets a breakpoint, in place of any on the same line.
@@ -77,7 +66,7 @@ func (b *Breakpoints) Remove(path string, line int) int {
 	defer b.mu.Unlock()
 	before := len(b.all)
 	b.all = slices.DeleteFunc(b.all, func(point Breakpoint) bool {
-		return path == "" || point.Path == absolute(path) && (line == 0 || point.Line == line)
+		return path == "" || point.Path == fileio.Canonical(path) && (line == 0 || point.Line == line)
 	})
 	return before - len(b.all)
 }
@@ -94,7 +83,7 @@ func (b *Breakpoints) All() []Breakpoint {
 
 func (b *Breakpoints) hit(ctx context.Context, stop interp.Stop) bool {
 	return slices.ContainsFunc(b.All(), func(point Breakpoint) bool {
-		if point.Line != stop.Place.Position().Line || point.Path != absolute(stop.Place.Source().Path) {
+		if point.Line != stop.Place.Position().Line || point.Path != fileio.Canonical(stop.Place.Source().Path) {
 			return false
 		}
 		if point.Condition == "" {
@@ -114,7 +103,7 @@ func (b *Breakpoints) move(path string, lines map[int]int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for i, point := range b.all {
-		if line, moved := lines[point.Line]; moved && point.Path == absolute(path) {
+		if line, moved := lines[point.Line]; moved && point.Path == fileio.Canonical(path) {
 			b.all[i].Line = line
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"seq/interp"
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 )
 
@@ -78,10 +79,10 @@ func cursorAt(file *ir.File, line, at int) (Cursor, error) {
 func (c Cursor) Marked() (string, Motion) {
 	source := c.Sequence.File.Source
 	edit := InsertionAt(source, c.at, c.like, []string{`log "cursor"`})
-	start, path := edit.Span.Start, absolute(source.Path)
+	start, path := edit.Span.Start, fileio.Canonical(source.Path)
 	isMark := func(stop interp.Stop, _ int) bool {
 		at := stop.Place.Span.Start
-		return start <= at && at < start+len(edit.Text) && absolute(stop.Place.Source().Path) == path
+		return start <= at && at < start+len(edit.Text) && fileio.Canonical(stop.Place.Source().Path) == path
 	}
 	return source.Text[:start] + edit.Text + source.Text[start:], isMark
 }

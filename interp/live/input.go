@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"seq/interp"
-	"seq/interp/fault"
 	"seq/interp/locator"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -32,14 +32,6 @@ type Mistakes struct{ Diagnostics []diag.Diagnostic }
 func (m *Mistakes) Error() string {
 	first := slices.IndexFunc(m.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
 	return m.Diagnostics[max(first, 0)].String()
-}
-
-// pointer is a Page that can show elements to a person, and let them point at one.
-type pointer interface {
-	// Highlight marks the matches until it is called again, and describes the first of them. Without a target it clears the marks.
-	Highlight(ctx context.Context, target locator.Locator) (matches int, described []string, err error)
-	// Pick waits until the person clicks an element, and returns its best locator; nil if they give up.
-	Pick(ctx context.Context) (locator.Locator, error)
 }
 
 // Reply is what came of a text: of an expression its Value, and of steps their records.
@@ -148,15 +140,15 @@ func (p *Pause) evaluate(ctx context.Context, scope *interp.Scope, text string, 
 	if !isLocator {
 		return reply, nil
 	}
-	pointer, err := pointerOf(ctx, scope)
+	tab, err := page.TabOf(scope.Page(ctx))
 	if err != nil {
 		return reply, err
 	}
 	p.unmark(ctx)
 	ctx, cancel := context.WithTimeout(ctx, pointingTime)
 	defer cancel()
-	p.marked = pointer
-	reply.Matches, reply.Found, err = pointer.Highlight(ctx, target)
+	p.marked = tab
+	reply.Matches, reply.Found, err = tab.Highlight(ctx, target)
 	for i, described := range reply.Found {
 		reply.Found[i] = p.Mask(described)
 	}
@@ -173,27 +165,15 @@ func (p *Pause) unmark(ctx context.Context) {
 	}
 }
 
-func pointerOf(ctx context.Context, scope *interp.Scope) (pointer, error) {
-	page, err := scope.Page(ctx)
-	if err != nil {
-		return nil, err
-	}
-	pointer, ok := page.(pointer)
-	if !ok {
-		return nil, fault.New(fault.ToolFailed, "this browser cannot point at elements")
-	}
-	return pointer, nil
-}
-
 // Pick waits for the person to click an element in the page, and spells its best locator. That is empty if they give up.
 func (p *Pause) Pick(ctx context.Context) (spelled string, err error) {
 	err = p.withScope(ctx, func(ctx context.Context) error {
-		pointer, err := pointerOf(ctx, p.Scope)
+		tab, err := page.TabOf(p.Scope.Page(ctx))
 		if err != nil {
 			return err
 		}
 		p.unmark(ctx)
-		target, err := pointer.Pick(ctx)
+		target, err := tab.Pick(ctx)
 		spelled = p.Mask(target.String())
 		return err
 	})

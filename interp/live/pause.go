@@ -5,6 +5,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/fault"
+	"seq/interp/page"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/syntax"
@@ -34,7 +35,7 @@ type Pause struct {
 	// again is set when the failed step is to be tried once more.
 	again bool
 	// marked is the page in which a locator's matches are shown.
-	marked pointer
+	marked *page.Tab
 }
 
 // Motion says whether a run that was resumed stops at a step. Begun counts the top-level steps that have started.

@@ -62,7 +62,7 @@ func jsonForm(t *schema.Type, kind string) *value.Object {
 	form := value.NewObject().Set("type", kind)
 	switch {
 	case kind == "string" && t.Enum != nil:
-		form.Set("enum", listOf(t.Enum))
+		form.Set("enum", value.Texts(t.Enum))
 	case kind == "array":
 		form.Set("items", jsonSchema(cmp.Or(t.Elem, schema.Any)))
 	case kind == "object" && t.Fields != nil:
@@ -76,18 +76,10 @@ func jsonForm(t *schema.Type, kind string) *value.Object {
 		}
 		form.Set("properties", properties)
 		if required != nil {
-			form.Set("required", listOf(required))
+			form.Set("required", value.Texts(required))
 		}
 	}
 	return form
-}
-
-func listOf(texts []string) []value.Value {
-	list := make([]value.Value, len(texts))
-	for i, text := range texts {
-		list[i] = text
-	}
-	return list
 }
 
 // paramsOf joins the parameters of a tool's actions into the one list that a client sees.

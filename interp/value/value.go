@@ -54,6 +54,15 @@ type Undefined struct{}
 // HoleName is the identifier under which a script reads its i-th argument.
 func HoleName(i int) string { return "$seq" + strconv.Itoa(i) }
 
+// Texts makes a list of strings.
+func Texts(texts []string) []Value {
+	list := make([]Value, len(texts))
+	for i, text := range texts {
+		list[i] = text
+	}
+	return list
+}
+
 // KindOf returns the one kind that v has. A Script counts as a string.
 func KindOf(v Value) schema.Kind {
 	switch v.(type) {

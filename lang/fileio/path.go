@@ -31,6 +31,15 @@ func Absolute(path string) string {
 	return path
 }
 
+// Canonical is Absolute with links followed, where they can be: an editor and a shell may reach one file by different ones.
+func Canonical(path string) string {
+	path = Absolute(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
 // IsWithin reports whether path is folder or lies below it. Both must be clean, and links are not followed.
 func IsWithin(path, folder string) bool {
 	const separator = string(filepath.Separator)

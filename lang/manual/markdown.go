@@ -22,10 +22,10 @@ func (e Entry) markdown() string {
 		blocks = append(blocks, table.markdown(code))
 	}
 	if e.Wrong != "" {
-		blocks = append(blocks, "Wrong:", fenced("seq wrong", e.Wrong), "Right:")
+		blocks = append(blocks, "Wrong:", CodeBlock("seq wrong", e.Wrong), "Right:")
 	}
 	if e.Example != "" {
-		blocks = append(blocks, fenced("seq", e.Example))
+		blocks = append(blocks, CodeBlock("seq", e.Example))
 	}
 	return strings.Join(blocks, "\n\n") + "\n"
 }
@@ -46,7 +46,8 @@ func prose(text string) string {
 	return strings.Join(parts, "`")
 }
 
-func fenced(language, text string) string {
+// CodeBlock fences a text for Markdown, whatever backquotes it holds.
+func CodeBlock(language, text string) string {
 	fence := "```"
 	for strings.Contains(text, fence) {
 		fence += "`"

@@ -121,11 +121,7 @@ func pathOf(sequence *ir.Sequence) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	file := fileio.Absolute(sequence.File.Source.Path)
-	// An editor and a shell may reach one file by different links.
-	if resolved, err := filepath.EvalSymlinks(file); err == nil {
-		file = resolved
-	}
+	file := fileio.Canonical(sequence.File.Source.Path)
 	key := sha256.Sum256([]byte(file + "\x00" + sequence.Name.Text))
 	return filepath.Join(cache, "seq", "names", fmt.Sprintf("%x.json", key[:16])), nil
 }

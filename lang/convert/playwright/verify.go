@@ -162,7 +162,7 @@ func Compare(tests []reader.Test, reports []*Report, underSeq func(name string, 
 	failsWith, paired := map[string]bool{}, map[int]reader.Test{}
 	for _, t := range tests {
 		at := slices.IndexFunc(outcomes, func(o outcome) bool {
-			return o.project == t.Project && o.Line == t.Line && realPath(o.File) == realPath(t.File)
+			return o.project == t.Project && o.Line == t.Line && fileio.Canonical(o.File) == fileio.Canonical(t.File)
 		})
 		if at < 0 {
 			continue // The config runs no such test.
@@ -178,18 +178,13 @@ func Compare(tests []reader.Test, reports []*Report, underSeq func(name string, 
 		}
 	}
 	for _, o := range outcomes {
-		isImported := func(t reader.Test) bool { return t.Project == o.project && realPath(t.Spec) == realPath(o.File) }
+		isImported := func(t reader.Test) bool {
+			return t.Project == o.project && fileio.Canonical(t.Spec) == fileio.Canonical(o.File)
+		}
 		if slices.ContainsFunc(tests, isImported) {
 			o.Seq = Verdict{"failed", "no sequence stands for this test"}
 			all = append(all, o.Comparison)
 		}
 	}
 	return all
-}
-
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }

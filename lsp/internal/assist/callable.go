@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"seq/lang/ir"
+	"seq/lang/manual"
 	"seq/lang/schema"
 )
 
@@ -131,14 +132,6 @@ func (c *callable) signature() (label string, params []string) {
 	return strings.TrimSpace(c.lead + strings.Join(params, ", ") + c.tail), params
 }
 
-func codeBlock(code string) string {
-	fence := "```"
-	for strings.Contains(code, fence) {
-		fence += "`"
-	}
-	return fence + "seq\n" + code + "\n" + fence
-}
-
 func paragraphs(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
 }
@@ -148,7 +141,7 @@ func (c *callable) summary() string {
 	if c.example == "" {
 		return c.doc
 	}
-	return paragraphs(c.doc, codeBlock(c.example))
+	return paragraphs(c.doc, manual.CodeBlock("seq", c.example))
 }
 
 // markdown describes the callable in full.
@@ -167,9 +160,9 @@ func (c *callable) markdown() string {
 		result = "Gives `" + c.result.String() + "`."
 	}
 	if c.example != "" {
-		example = codeBlock(c.example)
+		example = manual.CodeBlock("seq", c.example)
 	}
-	return paragraphs(codeBlock(label), c.doc, strings.Join(params, "\n"), result, example)
+	return paragraphs(manual.CodeBlock("seq", label), c.doc, strings.Join(params, "\n"), result, example)
 }
 
 // snippet writes the callable with a stop for each argument that it needs.

@@ -7,6 +7,7 @@ import (
 	"seq/lang/check"
 	"seq/lang/diag"
 	"seq/lang/ir"
+	"seq/lang/manual"
 	"seq/lang/schema"
 	"seq/lang/syntax"
 )
@@ -54,7 +55,7 @@ func (v *View) describeDefinition(definition *ir.Definition) string {
 		gives = "Gives `" + result.String() + "`."
 	}
 	written := diag.Clip(definition.File.Source.Shown(definition.Span), longest)
-	return paragraphs(codeBlock(written), definition.Comment, gives, v.origin("Defined", definition.File, definition.Name.Span))
+	return paragraphs(manual.CodeBlock("seq", written), definition.Comment, gives, v.origin("Defined", definition.File, definition.Name.Span))
 }
 
 // describeLocal describes a function's param, or a comprehension's item.

@@ -10,6 +10,7 @@ import (
 	"seq/lang/check"
 	"seq/lang/diag"
 	"seq/lang/ir"
+	"seq/lang/manual"
 	"seq/lang/schema"
 	"seq/lang/syntax"
 )
@@ -32,7 +33,7 @@ func (v *View) Hover(offset int) (diag.Span, string) {
 		word = "wait until"
 	}
 	if k, ok := keywordsByName()[word]; ok {
-		return caret.Word, paragraphs(codeBlock(k.Usage), k.Doc)
+		return caret.Word, paragraphs(manual.CodeBlock("seq", k.Usage), k.Doc)
 	}
 	if verb := v.registry.Verb(word); verb != nil && len(before) == 0 && !caret.InHole {
 		return caret.Word, verbCallable(verb).markdown()
@@ -88,7 +89,7 @@ func describeParam(param *schema.Param) string {
 	if param.Default != nil {
 		byDefault = "Defaults to `" + ir.PrintExpr(&ir.Literal{Value: param.Default}) + "`."
 	}
-	return paragraphs(codeBlock(param.Name+": "+param.Type.String()), param.Doc, byDefault)
+	return paragraphs(manual.CodeBlock("seq", param.Name+": "+param.Type.String()), param.Doc, byDefault)
 }
 
 func describeType(label string, t *schema.Type) string {
@@ -97,7 +98,7 @@ func describeType(label string, t *schema.Type) string {
 	for _, field := range t.Fields {
 		fields = append(fields, strings.TrimSpace(fmt.Sprintf("- `%s` (%s) %s", field.Name, shortType(field.Type), field.Doc)))
 	}
-	return paragraphs(codeBlock(label+": "+shortType(t)), strings.Join(fields, "\n"))
+	return paragraphs(manual.CodeBlock("seq", label+": "+shortType(t)), strings.Join(fields, "\n"))
 }
 
 // bindingsOf returns where the variable of an occurrence gets the value that it has there.
@@ -150,7 +151,7 @@ func (v *View) describePage(o occurrence) string {
 	for _, browser := range o.in.Browsers {
 		if ir.PageKey(browser.Name.Text) == ir.PageKey(o.Text) {
 			role, _ := ir.Text(browser.Args.Get("role"))
-			return paragraphs(codeBlock("browser "+spell(browser.Name.Text)), role)
+			return paragraphs(manual.CodeBlock("seq", "browser "+spell(browser.Name.Text)), role)
 		}
 	}
 	return ""
