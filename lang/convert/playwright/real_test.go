@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -23,12 +24,15 @@ import (
 	"seq/stdlib/seqtest"
 )
 
-// These tests ask the real thing. A test whose name starts with "fails" must fail, one that starts
+// These tests ask the real thing. A test whose title starts with "fails" must fail, one that starts
 // with "skipped" must be skipped, and any other must pass: in seq and in Playwright Test alike.
+
+// failsInGroup matches such a title after that of a group in testdata/import.
+var failsInGroup = regexp.MustCompile(`^(hooks|on-a-page|page-objects|with-a-hook-that-finds-nothing)-fails`)
 
 func wanted(name string) interp.Status {
 	switch {
-	case strings.HasPrefix(name, "fails"), name == "missing-read":
+	case strings.HasPrefix(name, "fails"), failsInGroup.MatchString(name), name == "missing-read":
 		return interp.Failed
 	case strings.HasPrefix(name, "skipped"):
 		return interp.Skipped

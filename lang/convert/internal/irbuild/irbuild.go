@@ -103,3 +103,12 @@ func Negate(condition ir.Expr) ir.Expr {
 	}
 	return &ir.Unary{Op: "not", X: condition}
 }
+
+// IsVolatile reports whether an expression may give another value a moment later.
+func IsVolatile(e ir.Expr) bool {
+	return ir.LooksAtPage(e) || ir.Contains(e, func(e ir.Expr) bool {
+		call, isCall := e.(*ir.Apply)
+		_, inNode := e.(*ir.NodeJS)
+		return inNode || isCall && call.Name.Text == "random"
+	})
+}

@@ -105,7 +105,7 @@ func (r *reader) perform(p *page, step *ir.Call) value {
 	if result == nil {
 		return undefined{}
 	}
-	return r.capture(step.Verb.Action.Tool.Name+"Result", fact{kind: result.Kind}, &step.SaveAs)
+	return r.capture("result", fact{kind: result.Kind}, &step.SaveAs)
 }
 
 // timeout gives that option as a duration, or nil. Playwright's 0 means no limit.

@@ -22,6 +22,8 @@ var (
 	both   = irbuild.Join
 	negate = irbuild.Negate
 	setArg = irbuild.SetArg
+
+	volatile = irbuild.IsVolatile
 )
 
 // apply calls a built-in with its positional arguments.
@@ -62,11 +64,6 @@ func calls(e ir.Expr, name string) bool {
 		_, found := isCall(e, name)
 		return found
 	})
-}
-
-// volatile reports whether an expression may give another value a moment later.
-func volatile(e ir.Expr) bool {
-	return ir.LooksAtPage(e) || calls(e, "random") || ir.Contains(e, isNode)
 }
 
 func literalIs(v value, wanted any) bool {

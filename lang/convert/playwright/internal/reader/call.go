@@ -2,10 +2,13 @@ package reader
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
+	"seq/lang/schema"
 )
 
 // activation is one call that is being read.
@@ -116,7 +119,7 @@ func (r *reader) caught(promise ast.Expression, args []ast.Expression) value {
 			r.emit(let)
 		}
 	}
-	if handler == nil || rethrows(handler.body) {
+	if handler == nil || script.Rethrows(handler.body) {
 		return r.eval(promise)
 	}
 	r.tryCatch(giving(func() value { return r.eval(promise) }), func(failure value) {
@@ -133,7 +136,7 @@ func (r *reader) consoleCall(args []ast.Expression) value {
 			pieces = append(pieces, text(" "))
 		}
 		var piece value = text("…")
-		if r.scope.module.awaits(each) {
+		if script.Awaits(each) {
 			piece = r.data(r.eval(each))
 		} else {
 			r.try(func() { piece = r.data(r.eval(each)) })
@@ -201,10 +204,16 @@ func (r *reader) invoke(callee, this value, args []value) value {
 			return r.runExported(f, args)
 		}
 		return r.inOwnModule(f, args, func() value {
-			if r.frame == nil || f.name == "" || r.route != nil || r.probing != nil || r.live || isOneReturn(f.body) {
-				return r.namedResult(f, this, args)
+			switch {
+			case r.frame == nil || f.name == "" || r.route != nil || r.probing != nil || r.live:
+			case r.test.awaitsChooser: // Its click is to become an upload.
+			case slices.ContainsFunc(args, isFunction): // No helper can be handed steps.
+			case script.IsOneReturn(f.body) && !r.worthHelper[f.node]:
+				return r.oneReturn(f, this, args)
+			default:
+				return r.runHelper(f, this, args)
 			}
-			return r.runHelper(f, this, args)
+			return r.namedResult(f, this, args)
 		})
 	case ir.Expr:
 		if code := r.objectInNode(f); code != nil {
@@ -212,14 +221,6 @@ func (r *reader) invoke(callee, this value, args []value) value {
 		}
 	}
 	return cannot("import found no function to call here")
-}
-
-func isOneReturn(body []ast.Statement) bool {
-	if len(body) != 1 {
-		return false
-	}
-	_, ok := body[0].(*ast.ReturnStatement)
-	return ok
 }
 
 // callback reads a function that is handed to one of Playwright's, or to a list's method.
@@ -252,6 +253,16 @@ func (r *reader) bindParams(f *function, args []value, set func(*ast.Identifier,
 		r.introduce(&ast.Identifier{Name: "arguments"}, r.newArray(args...))
 	}
 	for i, param := range f.params.List {
+		if id, simple := param.Target.(*ast.Identifier); simple && r.call.constructs && isUndefined(arg(args, i)) {
+			// A locator that stands as a default is the object's own, and no argument.
+			v := r.namedField(r.scope.this, r.scope.module.script.Name(id), r.orDefault(undefined{}, param.Initializer))
+			if r.fact(v).named != nil {
+				r.introduce(id, v)
+			} else {
+				set(id, v)
+			}
+			continue
+		}
 		r.bind(param.Target, r.orDefault(arg(args, i), param.Initializer), set)
 	}
 	if f.params.Rest != nil {
@@ -280,8 +291,10 @@ func (r *reader) enter(f *function, this value, constructs bool, bind func()) va
 	}
 	bind()
 	first := len(r.steps)
-	r.statements(f.body, returns)
-	if isUndefined(call.result) && f.scope.module.returnsValue(f) {
+	if end := r.statements(f.body, returns); end == falls && call.captured {
+		r.fact(call.result).kind |= schema.KindNull
+	}
+	if isUndefined(call.result) && script.ReturnsValue(f.body) {
 		for step := range ir.AllSteps(r.steps[min(first, len(r.steps)):]) {
 			if missed := r.misses[step]; missed != nil {
 				call.result = unknown{missed.why}
@@ -317,10 +330,15 @@ func (r *reader) readReturn(e ast.Expression) {
 		}
 		f := r.like(v)
 		f.samples, f.origin = nil, nil
-		change(r, &call.result, value(r.capture(cmp.Or(call.function.name, "step")+"Result", f)))
+		change(r, &call.result, value(r.capture("result", f)))
 		change(r, &call.captured, true)
 	}
 	f := r.fact(call.result)
 	f.kind |= r.kind(v)
 	f.slots = append(f.slots, &let.Name)
+}
+
+func isFunction(v value) bool {
+	_, ok := v.(*function)
+	return ok
 }

@@ -30,12 +30,17 @@ func (r *reader) condition(e ast.Expression) ir.Expr {
 		return left
 	}
 	var right ir.Expr
-	if steps := r.block(func() { right = r.condition(logical.Right) }); len(steps) > 0 && !isLiteral(left) {
-		cannot("the right side of `%s` takes steps of its own", logical.Operator)
-	} else {
+	start := r.mark()
+	if steps := r.block(func() { right = r.condition(logical.Right) }); len(steps) == 0 || isLiteral(left) {
 		r.emit(steps...)
+		return both(op, left, right)
 	}
-	return both(op, left, right)
+	// The right side takes steps, but only if the left one does not decide.
+	r.undo(start)
+	if op == "or" {
+		left = negate(left)
+	}
+	return r.data(r.either(left, func() value { return r.condition(logical.Right) }, func() value { return literal(op == "or") }))
 }
 
 // truth spells out what JavaScript takes for true, since in seq nothing is truthy.
@@ -187,6 +192,9 @@ func (r *reader) either(condition ir.Expr, yes, no func() value) value {
 	f := r.oneOf(results)
 	f.page, f.class = r.fact(results[0]).page, r.fact(results[0]).class
 	r.emit(step)
+	if every(results, isUndefined) {
+		return undefined{}
+	}
 	return r.capture("choice", f, slots...)
 }
 

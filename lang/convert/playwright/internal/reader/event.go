@@ -125,6 +125,9 @@ func (r *reader) waitForEvent(p *page, event string, args []value) value {
 	if event == "pageerror" || event == "console" {
 		return r.waitForLogged(p, event, timeout)
 	}
+	if event == "filechooser" {
+		change(r, &r.test.awaitsChooser, true)
+	}
 	return r.later(func() value {
 		switch event {
 		case "popup", "page":
@@ -166,6 +169,7 @@ func (r *reader) chooseFiles(c *chooser, files value) {
 	upload := r.step("upload", "selector", c.click.Args.Get("selector"), "files", r.inputFile(files))
 	upload.StepInfo = c.click.StepInfo
 	revise(r, c.click, *upload)
+	change(r, &r.test.awaitsChooser, false)
 }
 
 func (r *reader) downloadMethod(file ir.Expr, name string, args []value) value {
@@ -177,6 +181,7 @@ func (r *reader) downloadMethod(file ir.Expr, name string, args []value) value {
 	case "failure":
 		return literal(nil) // The step has failed if the download did.
 	case "saveAs":
+		r.noteSet(nil)
 		change(r, &r.test.lastDownload, file)
 		change(r, &r.test.savedAs, arg(args, 0))
 		return undefined{}

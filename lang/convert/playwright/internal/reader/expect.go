@@ -451,7 +451,7 @@ var whiteSpace = &ir.Regex{Pattern: `\s+`}
 // collapsed is contentFor for the title, which differs from its collapsed self only by such as a no-break space.
 func (r *reader) collapsed(actual ir.Expr, wanted value) ir.Expr {
 	isOneWord := func(s string) bool { return !strings.ContainsFunc(s, unicode.IsSpace) }
-	if r.inExport() || r.kind(wanted) == schema.KindRegex || r.isAlways(wanted, isOneWord) {
+	if r.inExport() || r.kind(wanted) == schema.KindRegex || r.isAlways(wanted, isOneWord) && !r.dependsOnParam(r.data(wanted)) {
 		return actual
 	}
 	return apply(nil, "replace", actual, whiteSpace, text(" "))
@@ -485,7 +485,7 @@ func (r *reader) normalised(wanted value) value {
 	if r.inExport() || !r.is(wanted, schema.KindString|schema.KindNull) || isUndefined(wanted) {
 		return wanted
 	}
-	if written, known := constant[string](wanted); known {
+	if written, known := constant[string](wanted); known && collapse(written) != written {
 		return text(collapse(written))
 	}
 	if r.isAlways(wanted, func(s string) bool { return collapse(s) == s }) {

@@ -9,6 +9,7 @@ import (
 
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/internal/steptable"
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/convert/playwright/internal/table"
 	"seq/lang/ir"
 	"seq/lang/schema"
@@ -215,20 +216,20 @@ var holeName = regexp.MustCompile(`\$[\p{L}\p{N}_$]+`)
 
 func (r *reader) exportedScript(code, values value) *ir.JS {
 	source, holes := r.knownText(code, "the code"), r.options(values)
-	script, done := &ir.JS{}, 0
+	made, done := &ir.JS{}, 0
 	addText := func(end int) {
 		if end > done {
-			script.Parts = append(script.Parts, ir.Part{Text: source[done:end]})
+			made.Parts = append(made.Parts, ir.Part{Text: source[done:end]})
 		}
 	}
 	for _, at := range holeName.FindAllStringIndex(source, -1) {
 		if hole := r.option(holes, source[at[0]:at[1]]); hole != nil {
 			addText(at[0])
-			script.Parts, done = append(script.Parts, ir.Part{Hole: hole}), at[1]
+			made.Parts, done = append(made.Parts, ir.Part{Hole: hole}), at[1]
 		}
 	}
 	addText(len(source))
-	return script
+	return made
 }
 
 func (r *reader) exportedSelector(p *page, receiver, selector ir.Expr) ir.Expr {
@@ -294,7 +295,7 @@ func (r *reader) exportedLoop(list *entries, item, target ast.Expression, body a
 		step.Where = r.data(r.callback(where, &ir.Var{Name: step.Item.Text}, &ir.Var{Name: step.IndexName()}))
 	}
 	r.inScope(func() {
-		eachName(target, func(id *ast.Identifier) { r.introduce(id, &ir.Var{Name: r.variableName(id)}) })
+		script.EachName(target, func(id *ast.Identifier) { r.introduce(id, &ir.Var{Name: r.variableName(id)}) })
 		step.Body = r.rounds(nil, func() ending { return r.round(body) })
 	})
 	r.emit(step)

@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja/ast"
 
 	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/convert/playwright/internal/table"
 	"seq/lang/ir"
 )
@@ -117,6 +118,7 @@ func (r *reader) exportedHelper(v value) *helper {
 	r.position = position{scope: f.scope, page: r.test.own}
 	seq := r.open(f).sequence
 	h := &helper{sequence: seq, name: cmp.Or(m.names[f.name], jsgen.KebabCase(f.name)), module: m, node: f.node}
+	m.helpers = append(m.helpers, h)
 	r.register(h)
 	r.describe(seq, f)
 	seq.Steps = r.block(func() { r.enter(f, undefined{}, false, func() { r.exportedParams(f, seq) }) })
@@ -152,7 +154,7 @@ func (r *reader) exportedParams(f *function, seq *ir.Sequence) {
 			param.Secret = secret
 		}
 		seq.Params = append(seq.Params, param)
-		eachName(target, func(id *ast.Identifier) { r.introduce(id, &ir.Var{Name: name}).name = name })
+		script.EachName(target, func(id *ast.Identifier) { r.introduce(id, &ir.Var{Name: name}).name = name })
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
 
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 )
 
@@ -82,7 +83,7 @@ func (r *reader) exportedOn(list []ast.Statement) bool {
 	if len(list) == 0 {
 		return false
 	}
-	bindings, _ := declarationsOf(list[0])
+	bindings, _ := script.DeclarationsOf(list[0])
 	if len(bindings) != 1 {
 		return false
 	}

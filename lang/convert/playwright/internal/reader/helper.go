@@ -15,7 +15,8 @@ import (
 )
 
 // A function is read afresh at each call, with its data arguments as params. Calls that give
-// the same steps share one helper; a call that differs in what import itself works out gets a variant.
+// the same steps share one helper; a call that differs in what import itself works out gets a variant,
+// which package output merges with the others where it can.
 
 // helper is a block that steps call. Until all is read, its name is only its number.
 type helper struct {
@@ -26,6 +27,23 @@ type helper struct {
 	text     string
 	// free holds the variables of its callers that it reads.
 	free []*ir.Var
+	// class is that of its `this`. omitted and nullable are as for a frame, over all its calls.
+	class             string
+	omitted, nullable []string
+}
+
+// oneReturn reads a call of a function that is one expression. That is read in place, unless it takes steps or runs a script.
+func (r *reader) oneReturn(f *function, this value, args []value) (result value) {
+	start := r.mark()
+	steps := r.block(func() { result = r.namedResult(f, this, args) })
+	e, _ := result.(ir.Expr)
+	if _, waits := result.(*pending); waits || ir.Contains(e, isNode) || every(steps, isLet) && !ir.Contains(e, isScript) {
+		r.emit(steps...)
+		return result
+	}
+	r.undo(start)
+	r.worthHelper[f.node] = true
+	return r.runHelper(f, this, args)
 }
 
 // runHelper reads a call as a `run` step, or in place if that reads more of it or takes no step.
@@ -37,6 +55,11 @@ func (r *reader) runHelper(f *function, this value, args []value) value {
 	}
 	start := r.mark()
 	result, missed, ok := r.tryHelper(f, this, args)
+	for _, given := range args {
+		if missed > 0 {
+			r.usable(given) // The call is at fault, and not the function.
+		}
+	}
 	if ok && (missed == 0 || r.alwaysHelper[f.node]) {
 		return result
 	}
@@ -63,28 +86,46 @@ func (r *reader) tryHelper(f *function, this value, args []value) (result value,
 	r.page = home
 	steps := r.block(func() {
 		own, unchanged := r.component(this, run)
-		result = r.await(r.enter(f, own, false, func() { r.bindAsParams(f, args, run) }))
+		result = r.enter(f, own, false, func() { r.bindAsParams(f, args, run) })
+		if _, waits := result.(*pending); waits && script.IsOneReturn(f.body) || !unchanged() {
+			panic(needsCaller{})
+		}
 		if result == own {
 			result = this
 		}
-		if !unchanged() {
-			panic(needsCaller{})
-		}
-		result = r.leave(result, f.name+"Result")
+		result = r.leave(r.await(result))
 	})
 	h := r.close(inner, steps, helperName(f), f)
 	r.page = caller
-	if h == nil || every(h.sequence.Steps, isLet) {
+	if h == nil || onlyWorksOut(h.sequence) {
 		return nil, 0, false
+	}
+	if o, ok := this.(*object); ok && o.class != nil {
+		h.class = cmp.Or(h.class, o.class.name)
 	}
 	run.Name.Text = h.sequence.Name.Text
 	run.Args = slices.DeleteFunc(run.Args, func(arg ir.Arg) bool { return h.sequence.Param(arg.Name.Text) == nil })
 	r.emitOn(home, run)
-	if left, ok := result.(*ir.Var); ok && r.fact(left).frame == inner {
-		result = r.keep(left, strings.TrimRight(left.Name, "0123456789")) // The next call would overwrite it.
-		r.copies[r.steps[len(r.steps)-1].(*ir.Let)] = result.(*ir.Var)
+	if left, ok := result.(*ir.Var); h.sequence.Returns() {
+		facts := r.like(result)
+		facts.origin = nil
+		result = r.capture("result", facts, &run.SaveAs)
+	} else if ok && r.fact(left).frame == inner {
+		result = r.keep(left, "result") // The next call would overwrite it.
 	}
 	return result, r.missesIn([]ir.Step{run}), true
+}
+
+// onlyWorksOut reports whether a helper's steps are better read in place, where their values may be known.
+func onlyWorksOut(seq *ir.Sequence) bool {
+	holds := func(test func(ir.Expr) bool) bool {
+		return slices.ContainsFunc(seq.Exprs(), func(e ir.Expr) bool { return ir.Contains(e, test) })
+	}
+	steps := seq.Steps
+	if !seq.Returns() {
+		return every(steps, isLet)
+	}
+	return every(steps[:len(steps)-1], isLet) && (!holds(isScript) || holds(isNode))
 }
 
 // homePage gives the one page that a call's arguments lead to, or else the current one.
@@ -114,8 +155,8 @@ func (r *reader) open(f *function) *frame {
 	return r.frame
 }
 
-// leave puts the data that a helper returns in a variable.
-func (r *reader) leave(result value, hint string) value {
+// leave ends a helper with a `return` of its data. One that sets variables of its callers leaves it in a variable instead.
+func (r *reader) leave(result value) value {
 	if !r.isData(result) {
 		r.frame.escapes = append(r.frame.escapes, result)
 		return result
@@ -126,13 +167,34 @@ func (r *reader) leave(result value, hint string) value {
 		return result
 	}
 	v, isVariable := result.(*ir.Var)
-	if !isVariable || r.fact(v).param {
-		v = r.keep(result, hint).(*ir.Var)
+	if isVariable {
+		r.nameCapture(v)
 	}
-	r.nameCapture(v)
+	if !r.sharesVariables() {
+		isSet := func(step ir.Step) bool { return slices.Contains(ir.Binds(step), ir.Name{Text: v.Name}) }
+		if isVariable && r.frame.sequence.Param(v.Name) == nil && !slices.ContainsFunc(r.steps, isSet) {
+			r.steps = slices.Insert(slices.Clip(r.steps), 0, ir.Step(&ir.Let{Name: ir.Name{Text: v.Name}, Value: literal(nil)}))
+		}
+		r.emit(&ir.Return{Value: r.data(result)})
+		return result
+	}
+	if !isVariable || r.frame.sequence.Param(v.Name) != nil {
+		v = r.keep(result, "result").(*ir.Var)
+		r.nameCapture(v)
+	}
 	r.fact(v).origin = nil
 	r.frame.result = v
 	return v
+}
+
+// sharesVariables reports whether the helper being written, or one that it calls, sets a variable that outlives it.
+func (r *reader) sharesVariables() (shares bool) {
+	eachValue(&array{items: r.frame.escapes}, func(v value) {
+		if e, ok := v.(ir.Expr); ok {
+			ir.EachVar(e, func(v *ir.Var) { shares = shares || r.fact(v).named == nil })
+		}
+	})
+	return shares || r.frame.setsOuter
 }
 
 // component gives a copy of an object that was made from data, such as the row of a table, with a param for each of
@@ -171,16 +233,23 @@ func (r *reader) component(this value, run *ir.Run) (own value, unchanged func()
 }
 
 // param declares a param of the helper being written, and passes v to it unless that is undefined.
-func (r *reader) param(name string, v value, fallback ir.Expr, run *ir.Run) *ir.Var {
+func (r *reader) param(name string, v, fallback value, run *ir.Run) *ir.Var {
 	for base, i := name, 2; slices.Contains(r.frame.used, name); i++ {
 		name = base + strconv.Itoa(i)
 	}
 	r.frame.used = append(r.frame.used, name)
-	r.frame.sequence.Params = append(r.frame.sequence.Params, &ir.Param{Name: ir.Name{Text: name}, Default: fallback})
+	declared := &ir.Param{Name: ir.Name{Text: name}}
+	if fallback != nil {
+		declared.Default = r.data(fallback)
+	}
+	r.frame.sequence.Params = append(r.frame.sequence.Params, declared)
 	if isUndefined(v) {
 		v = fallback
 	} else {
 		run.Args = append(run.Args, named(name, r.data(v)))
+	}
+	if r.kind(v)&schema.KindNull != 0 {
+		r.frame.nullable = append(r.frame.nullable, name)
 	}
 	facts := r.like(v)
 	facts.param, facts.origin = true, nil
@@ -189,72 +258,63 @@ func (r *reader) param(name string, v value, fallback ir.Expr, run *ir.Run) *ir.
 
 // bindAsParams makes a param of each argument that is data.
 func (r *reader) bindAsParams(f *function, args []value, run *ir.Run) {
-	declare := func(id *ast.Identifier, v value, fallback ir.Expr) {
-		param := r.param(r.variableName(id), v, fallback, run)
-		r.introduce(id, param).name = param.Name
-	}
-	set := func(id *ast.Identifier, v value) {
-		if r.isData(v) && !isNull(v) {
-			declare(id, v, nil)
-		} else {
-			r.introduce(id, v)
-		}
-	}
 	for i, param := range f.params.List {
-		given := arg(args, i)
-		if id, simple := param.Target.(*ast.Identifier); simple && (isUndefined(given) || r.isData(given)) {
-			if fallback := r.constantDefault(param.Initializer); fallback != nil {
-				declare(id, given, fallback)
-				continue
-			}
-			if param.Initializer == nil && (isUndefined(given) || r.is(given, schema.KindString)) && isOnlyIfGiven(f, id) {
-				// Calls with it and without it share the helper.
-				declare(id, given, text(""))
-				facts := r.fact(r.scope.lookup(id.Name.String()).value)
-				facts.kind, facts.samples = schema.KindString, nil
-				continue
-			}
-		}
-		r.bind(param.Target, r.orDefault(given, param.Initializer), set)
+		r.bindAsParam(param.Target, arg(args, i), param.Initializer, run)
 	}
 	if f.params.Rest != nil {
-		r.bind(f.params.Rest, r.newArray(args[min(len(args), len(f.params.List)):]...), set)
+		r.bindAsParam(f.params.Rest, r.newArray(args[min(len(args), len(f.params.List)):]...), nil, run)
 	}
 }
 
-// isOnlyIfGiven reports whether a function uses a parameter only under `if (parameter)`.
-func isOnlyIfGiven(f *function, param *ast.Identifier) bool {
-	asked, usedElsewhere := false, false
-	var search func(ast.Node) bool
-	search = func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.IfStatement:
-			if isName(node.Test, param) {
-				asked = true
-				script.Walk(&ast.BlockStatement{List: blockOf(node.Alternate)}, search)
-				return false
-			}
-		case *ast.Identifier:
-			usedElsewhere = usedElsewhere || node.Name == param.Name
-		case *ast.PropertyShort:
-			usedElsewhere = usedElsewhere || node.Name.Name == param.Name
+func (r *reader) bindAsParam(target ast.Expression, given value, initializer ast.Expression, run *ir.Run) {
+	if id, simple := target.(*ast.Identifier); simple && (isUndefined(given) || r.isData(given) && !isNull(given)) {
+		if fallback := r.constantDefault(initializer); fallback != nil {
+			param := r.param(r.variableName(id), given, fallback, run)
+			r.introduce(id, param).name = param.Name
+			return
 		}
-		return true
 	}
-	script.Walk(&ast.BlockStatement{List: f.body}, search)
-	return asked && !usedElsewhere
+	if pattern, ok := target.(*ast.ObjectPattern); ok && pattern.Rest == nil {
+		fields := r.hold(r.orDefault(given, initializer), "fields")
+		for _, property := range pattern.Properties {
+			key, inner, fallback := r.patternField(property)
+			r.bindAsParam(inner, r.member(fields, key), fallback, run)
+		}
+		return
+	}
+	r.bind(target, r.orDefault(given, initializer), func(id *ast.Identifier, v value) {
+		name, isOmitted := r.variableName(id), isUndefined(v) || isNull(v)
+		if isOmitted {
+			r.frame.omitted = append(r.frame.omitted, name)
+		}
+		switch {
+		case r.isData(v) && !isOmitted:
+			param := r.param(name, v, nil, run)
+			r.introduce(id, param).name = param.Name
+		case isOmitted && r.isReassigned(id):
+			r.introduce(id, v).name = r.param(name, undefined{}, literal(nil), run).Name
+		case isOmitted:
+			r.frame.used = append(r.frame.used, name) // Its variables are named alike in calls with and without it.
+			r.introduce(id, v)
+		default:
+			r.introduce(id, v)
+		}
+	})
 }
 
-func (r *reader) constantDefault(e ast.Expression) (fallback ir.Expr) {
-	if e != nil {
-		start := r.mark()
-		r.try(func() {
-			if v, ok := r.eval(e).(*ir.Literal); ok && v.Value != nil {
-				fallback = v
-			}
-		})
-		r.undo(start)
+// constantDefault gives the default of a parameter if that is a literal, or an empty list or object; else nil.
+func (r *reader) constantDefault(e ast.Expression) (fallback value) {
+	if e == nil {
+		return nil
 	}
+	start := r.mark()
+	r.try(func() {
+		v := r.eval(e)
+		if printed := ir.PrintExpr(r.data(v)); r.isData(v) && (isLiteral(v) && !isNull(v) || printed == "{}" || printed == "[]") {
+			fallback = v
+		}
+	})
+	r.undo(start)
 	return fallback
 }
 
@@ -274,13 +334,14 @@ func (r *reader) close(inner *frame, steps []ir.Step, name string, f *function) 
 	}
 	r.frame = inner.outer
 	h := &helper{sequence: seq, name: cmp.Or(name, "helper"), module: f.scope.module, node: f.node}
+	h.omitted, h.nullable = inner.omitted, inner.nullable
 	read := r.variablesRead(seq.Steps, seq.Teardown)
 	seq.Params = slices.DeleteFunc(seq.Params, func(param *ir.Param) bool {
 		return !slices.ContainsFunc(read, func(v *ir.Var) bool { return v.Name == param.Name.Text && r.fact(v).frame == inner })
 	})
 	h.free = slices.DeleteFunc(read, func(v *ir.Var) bool { return r.fact(v).frame == inner })
 	hidden := func(v *ir.Var) bool { return seq.Param(v.Name) != nil }
-	isOwnParam := func(v *ir.Var) bool { return r.fact(v).param && r.fact(v).frame == inner }
+	isOwnParam := func(v *ir.Var) bool { return r.fact(v).frame == inner && (hidden(v) || r.fact(v).param) }
 	if slices.ContainsFunc(h.free, hidden) || slices.ContainsFunc(escaped, isOwnParam) {
 		return nil
 	}
@@ -382,9 +443,12 @@ func (r *reader) intern(h *helper) *helper {
 	for _, known := range h.module.helpers {
 		if (known.node == h.node || known.name == h.name && !h.module.exported) && known.text == h.text {
 			known.free = h.free // The same names, as this caller's variables.
+			known.omitted, known.nullable = union(known.omitted, h.omitted), union(known.nullable, h.nullable)
 			return known
 		}
 	}
+	// An undo takes the names from its variables, so that no later call may share it.
+	revise(r, &h.module.helpers, append(slices.Clip(h.module.helpers), h))
 	r.register(h)
 	return h
 }
@@ -392,5 +456,17 @@ func (r *reader) intern(h *helper) *helper {
 func (r *reader) register(h *helper) {
 	h.sequence.Name.Text = strconv.Itoa(len(r.helpers))
 	r.helpers[h.sequence.Name.Text] = h
-	h.module.helpers = append(h.module.helpers, h)
+}
+
+// dependsOnParam reports whether a value may be another at the next call, so that working it out would need a variant.
+func (r *reader) dependsOnParam(e ir.Expr) (found bool) {
+	ir.EachVar(e, func(v *ir.Var) {
+		f := r.fact(v)
+		found = found || f.param && f.frame != nil || f.origin != nil && r.dependsOnParam(f.origin)
+	})
+	return found
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }

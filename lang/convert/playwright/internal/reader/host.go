@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/fileio"
 	"seq/lang/ir"
 	"seq/lang/schema"
@@ -232,20 +233,12 @@ func (r *reader) onlyResolves(timer value) bool {
 		case *ast.ExpressionStatement:
 			called = s.Expression
 		}
-		if call, ok := called.(*ast.CallExpression); ok && f.scope.lookup(nameOf(call.Callee)) != nil {
-			timer = f.scope.lookup(nameOf(call.Callee)).value
+		if call, ok := called.(*ast.CallExpression); ok && f.scope.lookup(script.NameOf(call.Callee)) != nil {
+			timer = f.scope.lookup(script.NameOf(call.Callee)).value
 		}
 	}
 	done, ok := timer.(host)
 	return ok && done.path == "resolve"
-}
-
-// nameOf gives the name that an expression is, or "".
-func nameOf(e ast.Expression) string {
-	if id, ok := e.(*ast.Identifier); ok {
-		return id.Name.String()
-	}
-	return ""
 }
 
 // promise reads those that people write by hand: a pause, and one that the test fulfils later.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -32,7 +33,7 @@ func (r *reader) listMethod(list value, name string, args []value) value {
 
 func (r *reader) takesSteps(v value) bool {
 	f, ok := v.(*function)
-	return ok && (f.scope.module.awaits(f.node.(ast.Expression)) || !r.attempt(func() { r.closure(f) }))
+	return ok && (script.Awaits(f.node.(ast.Expression)) || !r.attempt(func() { r.closure(f) }))
 }
 
 // collect reads a map whose function takes steps, as a loop that adds to a list.
@@ -75,6 +76,7 @@ func (r *reader) asVariable(list *array) {
 }
 
 func (r *reader) appendTo(b *binding, items []value) {
+	r.noteSet(b.frame)
 	longer := r.script(slices.Concat([]value{"[...", b.value, ", "}, commaSeparated(items), []value{"]"})...)
 	r.emit(&ir.Let{Name: ir.Name{Text: b.name}, Value: longer})
 }

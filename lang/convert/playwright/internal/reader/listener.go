@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -48,7 +49,7 @@ const entryLimit = 1000
 func (r *reader) listen(p *page, event string, handler value, once bool) {
 	f, ok := handler.(*function)
 	switch {
-	case ok && event != "dialog" && f.scope.module.callsOnly(f, "console"):
+	case ok && event != "dialog" && script.CallsOnly(f.node, f.params, "console"):
 		return
 	case !ok || logs[event] == "" || once && event != "dialog":
 		cannot("seq has no listeners, such as this one for %q", event)
@@ -59,8 +60,8 @@ func (r *reader) listen(p *page, event string, handler value, once bool) {
 func (r *reader) addListener(l *listener, once bool) {
 	f := l.function
 	l.declared = r.declaration(nil, undefined{}, nil)
-	for _, name := range freeNames(f, func() { cannot("import cannot follow a listener that needs `this`") }) {
-		if b := f.scope.lookup(name); b != nil && (f.scope.module.assigned[name] || r.kind(b.value) == schema.KindList) {
+	for _, name := range script.FreeNames(f.node, func() { cannot("import cannot follow a listener that needs `this`") }) {
+		if b := f.scope.lookup(name); b != nil && (f.scope.module.assigned[b.id] || r.kind(b.value) == schema.KindList) {
 			l.watched = append(l.watched, b)
 		}
 	}
@@ -87,6 +88,7 @@ func (r *reader) answerDialogs(l *listener, once bool) (done bool) {
 	r.undo(start)
 	standing := r.standingAnswer(answers)
 	if standing == nil || once && !onlyAnswers {
+		r.noteSet(nil) // The handler may read the variables around it.
 		change(r, &r.test.handlers, append(slices.Clip(r.test.handlers), &dialogHandler{l.page, l.function, l.declared}))
 		return true
 	}
@@ -179,6 +181,7 @@ func (r *reader) replay(l *listener) {
 		return falls
 	})
 	change(r, &l.last, ir.Step(&ir.Let{Name: ir.Name{Text: l.handled.(*ir.Var).Name}, Value: apply(nil, "len", entries)}))
+	r.noteSet(r.fact(l.handled).frame)
 	r.emit(loop, l.last)
 	change(r, &l.busy, false)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja/token"
 
 	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -146,7 +147,7 @@ func (r *reader) loopThatMayReturn(loop ast.Statement, rest []ast.Statement, las
 }
 
 func (r *reader) round(body ast.Statement) (end ending) {
-	r.inScope(func() { end = r.statements(blockOf(body), continues) })
+	r.inScope(func() { end = r.statements(script.BlockOf(body), continues) })
 	return end
 }
 
@@ -195,6 +196,7 @@ func (r *reader) widen(b *binding, later value) {
 	if held, ok := b.value.(*ir.Var); b.blank != nil && isUndefined(b.value) {
 		revise(r, &b.blank.Name.Text, name)
 	} else if !ok || held.Name != name {
+		r.noteSet(b.frame)
 		r.emit(&ir.Let{Name: ir.Name{Text: name}, Value: r.data(b.value)})
 	}
 	change(r, &b.value, value(r.note(&ir.Var{Name: name}, f)))
@@ -308,7 +310,7 @@ func (r *reader) counted(s *ast.ForStatement) ending {
 	counter, start := r.counter(s)
 	test, _ := s.Test.(*ast.BinaryExpression)
 	stride := r.stride(s.Update, counter)
-	if test == nil || !isName(test.Left, counter) {
+	if test == nil || !script.IsName(test.Left, counter) {
 		cannot("seq has no loop with such a condition")
 	}
 	bound := r.eval(test.Right)
@@ -334,11 +336,6 @@ func (r *reader) counted(s *ast.ForStatement) ending {
 	return r.iterate(loop)
 }
 
-func isName(e ast.Expression, id *ast.Identifier) bool {
-	other, ok := e.(*ast.Identifier)
-	return ok && other.Name == id.Name
-}
-
 func (r *reader) counter(s *ast.ForStatement) (*ast.Identifier, value) {
 	var declared []*ast.Binding
 	switch start := s.Initializer.(type) {
@@ -349,7 +346,7 @@ func (r *reader) counter(s *ast.ForStatement) (*ast.Identifier, value) {
 	}
 	if len(declared) == 1 && declared[0].Initializer != nil {
 		if id, ok := declared[0].Target.(*ast.Identifier); ok {
-			eachAssigned(s.Body, func(other *ast.Identifier) {
+			script.EachAssigned(s.Body, func(other *ast.Identifier) {
 				if other.Name == id.Name {
 					cannot("the body of this loop changes its counter")
 				}
@@ -365,11 +362,11 @@ func (r *reader) stride(update ast.Expression, counter *ast.Identifier) float64 
 	signs := map[token.Token]float64{token.INCREMENT: 1, token.PLUS: 1, token.DECREMENT: -1, token.MINUS: -1}
 	switch update := update.(type) {
 	case *ast.UnaryExpression:
-		if isName(update.Operand, counter) && signs[update.Operator] != 0 {
+		if script.IsName(update.Operand, counter) && signs[update.Operator] != 0 {
 			return signs[update.Operator]
 		}
 	case *ast.AssignExpression:
-		if isName(update.Left, counter) && signs[update.Operator] != 0 {
+		if script.IsName(update.Left, counter) && signs[update.Operator] != 0 {
 			if by, _ := constant[float64](r.knownValue(r.eval(update.Right))); by != 0 {
 				return signs[update.Operator] * by
 			}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/token"
 
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright/internal/script"
@@ -30,11 +29,16 @@ type module struct {
 	names    map[string]string
 	// guards lists those that fail its tests.
 	guards []string
-	// assigned holds the variables that are set again after their declaration.
-	assigned map[string]bool
-	helpers  []*helper
-	scope    *scope
-	bodies   map[ast.Expression][]ast.Statement
+	// assigned holds the variables that are set again after their declaration, and mutated those whose parts are changed.
+	assigned map[*ast.Identifier]bool
+	mutated  map[string]bool
+	// needsPlaywright is set if it works only under Playwright Test, or sets the environment for that.
+	needsPlaywright bool
+	helpers         []*helper
+	scope           *scope
+	bodies          map[ast.Expression][]ast.Statement
+	// sources holds the code of the functions that are handed to a page.
+	sources map[ast.Node]string
 }
 
 // interop lists the functions with which esbuild turns imports into CommonJS. They are known by name.
@@ -69,49 +73,6 @@ func (m *module) returning(e ast.Expression) []ast.Statement {
 	return m.bodies[e]
 }
 
-func (m *module) awaits(e ast.Expression) (found bool) {
-	script.Walk(e, func(node ast.Node) bool {
-		_, awaits := node.(*ast.AwaitExpression)
-		found = found || awaits
-		return !found
-	})
-	return found
-}
-
-// callsOnly reports whether a function sets nothing, checks nothing, and calls only methods of that global or of its own parameters.
-func (m *module) callsOnly(f *function, global string) bool {
-	allowed, plain := []string{global}, true
-	for _, param := range f.params.List {
-		eachName(param.Target, func(id *ast.Identifier) { allowed = append(allowed, id.Name.String()) })
-	}
-	script.Walk(f.node, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.AssignExpression, *ast.ThrowStatement:
-			plain = false
-		case *ast.UnaryExpression:
-			plain = plain && node.Operator != token.INCREMENT && node.Operator != token.DECREMENT
-		case *ast.CallExpression:
-			root := rootOf(node)
-			plain = plain && root != nil && slices.Contains(allowed, root.Name.String())
-		}
-		return plain
-	})
-	return plain
-}
-
-// rootOf gives the name with which a chain of calls and fields starts, or nil.
-func rootOf(e ast.Expression) *ast.Identifier {
-	switch e := e.(type) {
-	case *ast.CallExpression:
-		return rootOf(e.Callee)
-	case *ast.DotExpression:
-		return rootOf(e.Left)
-	case *ast.Identifier:
-		return e
-	}
-	return nil
-}
-
 // load reads a module's top level, once.
 func (r *reader) load(src *diag.Source, isSpec bool) (*module, *script.Error) {
 	if known := r.modules[fileio.Absolute(src.Path)]; known != nil && !isSpec {
@@ -123,12 +84,13 @@ func (r *reader) load(src *diag.Source, isSpec bool) (*module, *script.Error) {
 	}
 	m := &module{
 		script: parsed, object: &object{}, isSpec: isSpec, isConfig: IsConfig(src),
-		names: map[string]string{}, assigned: map[string]bool{}, bodies: map[ast.Expression][]ast.Statement{},
+		names: map[string]string{}, assigned: script.Reassigned(parsed.Body), bodies: map[ast.Expression][]ast.Statement{},
+		sources: map[ast.Node]string{},
 	}
 	m.object.put("exports", &object{})
 	m.scope = &scope{module: m, bindings: map[string]*binding{}}
+	m.mutated, m.needsPlaywright = script.Mutated(parsed.Body), parsed.Mentions(playwrightCode)
 	m.readHeader()
-	eachAssigned(&ast.BlockStatement{List: parsed.Body}, func(id *ast.Identifier) { m.assigned[id.Name.String()] = true })
 	r.modules[fileio.Absolute(src.Path)] = m
 
 	// What a module's top level does is never undone, not even if the statement that asked for it is.
@@ -249,15 +211,4 @@ func (r *reader) withDefault(exports value) value {
 	wrapper := &object{}
 	wrapper.put("default", exports)
 	return wrapper
-}
-
-func (m *module) returnsValue(f *function) (found bool) {
-	script.Walk(&ast.BlockStatement{List: f.body}, func(node ast.Node) bool {
-		if statement, ok := node.(*ast.ReturnStatement); ok {
-			found = found || statement.Argument != nil
-		}
-		_, isExpression := node.(ast.Expression)
-		return !isExpression
-	})
-	return found
 }

@@ -142,11 +142,10 @@ func (r *reader) exported(m *module, name string, v value) value {
 	return v
 }
 
-// needsPlaywright matches the code that works only under Playwright Test, or that sets the environment for it.
-var needsPlaywright = regexp.MustCompile(`playwright|process\.env\.\w+ = `)
+var playwrightCode = regexp.MustCompile(`playwright|process\.env\.\w+ = `)
 
 func (m *module) runsInNode() bool {
-	return !m.isSpec && !m.exported && !m.script.Mentions(needsPlaywright)
+	return !m.isSpec && !m.exported && !m.needsPlaywright
 }
 
 // inOwnModule reads a call. If the function needs Node, or cannot be read, its own module runs it there instead.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/playwright/internal/output"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -44,14 +45,16 @@ func (r *reader) rebuild(e ir.Expr, swap func(ir.Expr) ir.Expr) ir.Expr {
 	return e
 }
 
-// canBeNamed reports whether a value is a locator that is written out in full.
-func (r *reader) canBeNamed(v value) bool {
+// isUnnamedLocator reports whether a value is a locator that no definition stands for.
+func (r *reader) isUnnamedLocator(v value) bool {
 	link, ok := v.(*ir.Apply)
 	f := r.fact(v)
-	if !ok || r.inExport() || f.page == nil || f.class != "" || f.named != nil || f.argument != "" || link.Name.Text == "frame" {
-		return false
-	}
-	return !ir.Contains(link, func(e ir.Expr) bool {
+	return ok && !r.inExport() && f.page != nil && f.class == "" && f.named == nil && f.argument == "" && link.Name.Text != "frame"
+}
+
+// canBeNamed reports whether a value is such a locator, and is written out in full.
+func (r *reader) canBeNamed(v value) bool {
+	return r.isUnnamedLocator(v) && !ir.Contains(v.(ir.Expr), func(e ir.Expr) bool {
 		switch e.(type) {
 		case *ir.Apply, *ir.Template, *ir.Literal, *ir.Regex, *ir.Var:
 			return volatile(e)
@@ -118,8 +121,9 @@ func qualified(c *class, name string) string {
 }
 
 // namedField gives what a constructor stores in a field.
-func (r *reader) namedField(o *object, name string, v value) value {
-	if o.class == nil || r.call == nil || !r.call.constructs || !r.canBeNamed(v) {
+func (r *reader) namedField(this value, name string, v value) value {
+	o, ok := this.(*object)
+	if !ok || o.class == nil || r.call == nil || !r.call.constructs || !r.canBeNamed(v) {
 		return v
 	}
 	home := o.class
@@ -153,7 +157,7 @@ func (r *reader) asArgument(v value, name string) value {
 func (r *reader) namedResult(f *function, this value, args []value) (result value) {
 	first := len(r.steps)
 	result = r.inline(f, this, args)
-	if f.name == "" || f.home == nil && f.exportedAs == "" || len(r.steps) > first || !r.canBeNamed(result) {
+	if f.name == "" || f.home == nil && f.exportedAs == "" || len(r.steps) > first || !r.isUnnamedLocator(result) {
 		return result
 	}
 	standIns, given := slices.Clone(args), map[ir.Expr]ir.Expr{}
@@ -177,33 +181,17 @@ func (r *reader) namedResult(f *function, this value, args []value) (result valu
 	return result
 }
 
-// addNamedLocators puts those that are used in their files.
-func (r *reader) addNamedLocators(result *Result, files map[*module]*ir.File) {
-	used := map[string]bool{}
-	note := func(whole ir.Expr) {
-		ir.Inspect(whole, func(e ir.Expr) bool {
-			if d := r.fact(e).named; d != nil {
-				used[d.Name.Text] = true
-			}
-			return true
-		})
-	}
-	for _, file := range result.Files {
-		for _, seq := range file.Sequences {
-			for _, e := range seq.Exprs() {
-				note(e)
-			}
+// deepestConstant bounds the fields that lead to a constant.
+const deepestConstant = 4
+
+// noteConstants marks the texts in a value that is declared outside the tests, so that each can be written once.
+func (r *reader) noteConstants(v value, name string, depth int) {
+	if fields, ok := v.(*object); ok && fields.class == nil && depth > 0 {
+		for i, key := range fields.keys {
+			r.noteConstants(fields.values[i], name+" "+key, depth-1)
 		}
 	}
-	for _, d := range slices.Backward(r.namedLocators) {
-		if used[d.Name.Text] {
-			note(d.Value)
-		}
-	}
-	for _, d := range r.namedLocators {
-		if used[d.Name.Text] {
-			d.File = fileOf(d.module, result, files)
-			d.File.Definitions = append(d.File.Definitions, d.Definition)
-		}
+	if written, _ := constant[string](v); written != "" && r.fact(v).constant == nil && !r.scope.module.isConfig {
+		r.note(v.(ir.Expr), fact{constant: &output.Constant{Name: plainName(jsgen.KebabCase(name)), Source: r.scope.module.script.Source}})
 	}
 }

@@ -3,15 +3,13 @@ package reader
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/dop251/goja/ast"
 
 	"seq/lang/check"
 	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/playwright/internal/output"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
@@ -43,18 +41,18 @@ func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 	r := &reader{
 		registry: registry, typer: check.NewTyper(nil), definitions: map[ast.Node]*definition{},
 		modules: map[string]*module{}, config: &config{}, facts: map[ir.Expr]*fact{}, owners: map[string]any{},
-		helpers: map[string]*helper{}, unneeded: map[ir.Step]bool{}, copies: map[*ir.Let]*ir.Var{},
+		helpers: map[string]*helper{}, unneeded: map[ir.Step]bool{},
 		alwaysHelper: map[ast.Node]bool{}, seen: map[ast.Node]bool{}, misses: map[ir.Step]*miss{},
-		savers: map[string]*ir.Sequence{}, matchers: map[string]value{}, contexts: map[*ir.Sequence][]string{},
-		unusedKeys: map[string]bool{}, usedOptions: map[string]bool{},
+		savers: map[string]*ir.Sequence{}, matchers: map[string]value{}, groups: map[*ir.Sequence][]string{},
+		unusedKeys: map[string]bool{}, usedOptions: map[string]bool{}, unnumbered: map[string]string{}, worthHelper: map[ast.Node]bool{},
 	}
 	sources = r.withoutConfigs(sources)
-	result, files := &Result{}, map[*module]*ir.File{}
+	result := &Result{}
 	var configs []*config
 	ofExport := true
 	for _, src := range saversFirst(sources) {
-		m := r.spec(src, result, files)
-		if m == nil || files[m] == nil {
+		m := r.spec(src, result)
+		if m == nil {
 			continue
 		}
 		configs, ofExport = append(configs, r.config), ofExport && m.exported
@@ -71,9 +69,7 @@ func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 		}
 	}
 	r.count(result)
-	r.addHelpers(result, files)
-	r.addDefinitions(result, files)
-	r.addNamedLocators(result, files)
+	result.Files = r.program().Files()
 	r.addGivens()
 	if around := r.suite.helper(); around != nil {
 		around.File = slices.Concat(r.suite.before, r.suite.after)[0].File
@@ -100,13 +96,12 @@ func (r *reader) withoutConfigs(sources []*diag.Source) (specs []*diag.Source) {
 	return specs
 }
 
-// spec adds the sequences of one to the files. It gives nil if it cannot be parsed.
-func (r *reader) spec(src *diag.Source, result *Result, files map[*module]*ir.File) *module {
+// spec reads the tests of one. It gives nil if it has none, or cannot be parsed.
+func (r *reader) spec(src *diag.Source, result *Result) *module {
 	r.position, r.test, r.work = position{scope: &scope{module: &module{}}}, newTestState(&ir.Sequence{}, nil), 0
 	r.config = r.readConfig(src.Path)
 	for _, h := range r.globalSetUp(r.config) {
-		file := fileOf(h.module, result, files)
-		file.Sequences = append(file.Sequences, h.sequence)
+		r.addRoot(h.sequence, h.module)
 	}
 	var tests []*test
 	r.group = &group{hooks: map[string][]*test{}, tests: &tests}
@@ -117,9 +112,11 @@ func (r *reader) spec(src *diag.Source, result *Result, files map[*module]*ir.Fi
 		})
 		return nil
 	}
+	if len(tests) == 0 {
+		return nil
+	}
 	for _, seq := range r.sequences(tests) {
-		file := fileOf(m, result, files)
-		file.Sequences = append(file.Sequences, seq)
+		r.addRoot(seq, m)
 		r.suite.add(r, seq, r.purposeOf(r.config))
 	}
 	return m
@@ -133,145 +130,35 @@ func blocksOf(seq *ir.Sequence) [][]ir.Step {
 	return blocks
 }
 
-// addHelpers puts the helpers that are called in the files of their modules, and gives every block its final name.
-func (r *reader) addHelpers(result *Result, files map[*module]*ir.File) {
-	taken, names := map[string]bool{}, map[string]string{}
-	var queue []*ir.Sequence
-	r.tellApart(result.Files)
-	for _, file := range result.Files {
-		for _, seq := range file.Sequences {
-			if own := r.ownFunction(seq); own != nil {
-				names[own.sequence.Name.Text] = seq.Name.Text
-				seq.Steps, seq.Teardown, seq.TeardownRequired = own.sequence.Steps, own.sequence.Teardown, own.sequence.TeardownRequired
-			}
-			seq.Name.Text = freeName(taken, seq.Name.Text)
-			queue = append(queue, seq)
+func (r *reader) addRoot(seq *ir.Sequence, m *module) {
+	r.roots = append(r.roots, &output.Block{
+		Sequence: seq, Source: m.script.Source, Wanted: seq.Name.Text, Groups: r.groups[seq], Verbatim: m.exported,
+	})
+}
+
+// program gathers all that was read.
+func (r *reader) program() *output.Program {
+	p := &output.Program{
+		Registry: r.registry, Roots: r.roots, Helpers: map[string]*output.Block{}, Unnumbered: r.unnumbered,
+		Constants: func(e ir.Expr) *output.Constant { return r.fact(e).constant },
+	}
+	for number, h := range r.helpers {
+		p.Helpers[number] = &output.Block{
+			Sequence: h.sequence, Source: h.module.script.Source, Offset: int(h.node.Idx0()), Wanted: h.name, Function: h.node,
+			Class: h.class, Omitted: h.omitted, Nullable: h.nullable, Verbatim: h.module.exported,
 		}
 	}
 	if r.before != nil {
-		taken[strings.ToLower(r.before.name)], names[r.before.sequence.Name.Text] = true, r.before.name
-		queue = append(queue, r.before.sequence)
+		p.Roots = append(p.Roots, p.Helpers[r.before.sequence.Name.Text])
 	}
-	for i := 0; i < len(queue); i++ {
-		for _, called := range queue[i].Calls() {
-			if h := r.helpers[called.Text]; names[called.Text] == "" {
-				names[called.Text] = freeName(taken, h.name)
-				queue = append(queue, h.sequence)
-			}
-		}
-	}
-	r.placeHelpers(result, files, names, queue)
-	for _, seq := range queue {
-		renameCalls(seq, names)
-	}
-}
-
-// tellApart puts the title of a group, or the name of the file, before the names that several sequences have.
-func (r *reader) tellApart(files []*ir.File) {
-	for changed := true; changed; {
-		namesakes := map[string][]*ir.Sequence{}
-		for _, file := range files {
-			for _, seq := range file.Sequences {
-				namesakes[strings.ToLower(seq.Name.Text)] = append(namesakes[strings.ToLower(seq.Name.Text)], seq)
-			}
-		}
-		changed = false
-		for _, all := range namesakes {
-			innermost := func(seq *ir.Sequence) string {
-				return strings.Join(r.contexts[seq][max(len(r.contexts[seq])-1, 0):], "")
-			}
-			differ := slices.ContainsFunc(all, func(seq *ir.Sequence) bool { return innermost(seq) != innermost(all[0]) })
-			for _, seq := range all {
-				if len(all) == 1 || len(r.contexts[seq]) == 0 {
-					continue
-				}
-				if prefix := shortName(tagInTitle.ReplaceAllString(innermost(seq), "")); differ && prefix != "" {
-					seq.Name.Text = prefix + "-" + seq.Name.Text
-				}
-				r.contexts[seq], changed = r.contexts[seq][:len(r.contexts[seq])-1], true
-			}
-		}
-	}
-}
-
-// ownFunction gives the function that holds the steps of an exported sequence which is also called.
-func (r *reader) ownFunction(seq *ir.Sequence) *helper {
-	if len(seq.Steps) != 1 {
-		return nil
-	}
-	if run, ok := seq.Steps[0].(*ir.Run); ok {
-		if h := r.helpers[run.Name.Text]; !h.sequence.Helper && h.name == seq.Name.Text {
-			return h
-		}
-	}
-	return nil
-}
-
-func (r *reader) placeHelpers(result *Result, files map[*module]*ir.File, names map[string]string, used []*ir.Sequence) {
-	helpers := slices.SortedFunc(maps.Values(r.helpers), func(a, b *helper) int {
-		return cmp.Or(cmp.Compare(a.module.script.Source.Path, b.module.script.Source.Path), int(a.node.Idx0()-b.node.Idx0()),
-			cmp.Compare(names[a.sequence.Name.Text], names[b.sequence.Name.Text]))
-	})
-	for _, h := range helpers {
-		if !slices.Contains(used, h.sequence) {
-			continue
-		}
-		file := fileOf(h.module, result, files)
-		src := h.module.script.Source
-		if !h.sequence.Helper && !h.module.isSpec && !strings.HasPrefix(filepath.Base(filepath.Dir(src.Path)), "_") {
-			// A sequence that is only called must stay out of the suite.
-			file.Source = diag.NewSource(filepath.Join(filepath.Dir(src.Path), "_called", filepath.Base(src.Path)), src.Text)
-		}
-		h.sequence.Name.Text = names[h.sequence.Name.Text]
-		file.Sequences = append(file.Sequences, h.sequence)
-	}
-	for _, file := range result.Files {
-		for _, seq := range file.Sequences {
-			seq.File = file
-		}
-	}
-}
-
-// fileOf gives the file that a module becomes.
-func fileOf(m *module, result *Result, files map[*module]*ir.File) *ir.File {
-	if files[m] == nil {
-		files[m] = &ir.File{Source: m.script.Source}
-		result.Files = append(result.Files, files[m])
-	}
-	return files[m]
-}
-
-func (r *reader) addDefinitions(result *Result, files map[*module]*ir.File) {
 	inOrder := func(a, b *definition) int {
 		return cmp.Or(cmp.Compare(a.module.script.Source.Path, b.module.script.Source.Path), int(a.node.Idx0()-b.node.Idx0()))
 	}
 	for _, d := range slices.SortedFunc(maps.Values(r.definitions), inOrder) {
-		d.File = fileOf(d.module, result, files)
-		d.File.Definitions = append(d.File.Definitions, d.Definition)
+		p.Definitions = append(p.Definitions, &output.Definition{Definition: d.Definition, Source: d.module.script.Source, Verbatim: true})
 	}
-}
-
-func freeName(taken map[string]bool, base string) string {
-	name := base
-	for i := 2; taken[strings.ToLower(name)]; i++ {
-		name = base + "-" + strconv.Itoa(i)
+	for _, d := range r.namedLocators {
+		p.Definitions = append(p.Definitions, &output.Definition{Definition: d.Definition, Source: d.module.script.Source})
 	}
-	taken[strings.ToLower(name)] = true
-	return name
-}
-
-func renameCalls(seq *ir.Sequence, names map[string]string) {
-	for _, given := range jsgen.Givens(seq) {
-		given.Name.Text = names[given.Name.Text]
-	}
-	for step := range ir.AllSteps(seq.Steps, seq.Teardown) {
-		switch step := step.(type) {
-		case *ir.Run:
-			step.Name.Text = names[step.Name.Text]
-		case *ir.Call:
-			if name := jsgen.NamedHelper(step); name != nil {
-				name.Value = names[name.Value.(string)]
-			}
-		}
-	}
+	return p
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/dop251/goja/ast"
 
 	"seq/lang/check"
+	"seq/lang/convert/playwright/internal/output"
 	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -40,8 +41,9 @@ type reader struct {
 	unusedKeys, usedOptions map[string]bool
 	suite                   suiteSetUp
 	tests                   []Test
-	// contexts holds the name of each sequence's file, and the titles of its groups, from the outside in.
-	contexts map[*ir.Sequence][]string
+	// roots holds the sequences, and groups the titles of the groups of each, from the outside in.
+	roots  []*output.Block
+	groups map[*ir.Sequence][]string
 	// places lists the absolute paths that the result mentions.
 	places []string
 
@@ -54,6 +56,8 @@ type reader struct {
 	journal, revisions []func()
 	// owners says whose each variable is. All share one store, so no two blocks may use one name.
 	owners map[string]any
+	// unnumbered gives the name that a variable wanted, for each that has a number.
+	unnumbered map[string]string
 	// changed lists the variables that have been set inside a branch or a loop.
 	changed []*binding
 	// initial holds the `let` of each variable that is declared outside the tests.
@@ -73,12 +77,12 @@ type reader struct {
 	before *helper
 	// alwaysHelper holds the functions of which no more can be read inline than as helpers.
 	alwaysHelper map[ast.Node]bool
+	// worthHelper holds the functions of one `return` that take steps or run a script.
+	worthHelper map[ast.Node]bool
 	// unneeded holds steps that were written in case they are needed, and are not.
 	unneeded map[ir.Step]bool
-	// copies maps the `let` that copies a helper's result to the variable that it sets.
-	copies map[*ir.Let]*ir.Var
-	seen   map[ast.Node]bool
-	misses map[ir.Step]*miss
+	seen     map[ast.Node]bool
+	misses   map[ir.Step]*miss
 }
 
 // position is where reading stands. It is put back when an attempt is given up.

@@ -21,14 +21,18 @@ func (r *reader) regex(source ir.Expr, flags value) ir.Expr {
 		known = r.withKnownHoles(template)
 	}
 	pattern, isKnown := constant[string](known)
-	// A param stays a param, so that its helper needs no variant for each.
-	if isKnown && !r.fact(source).param {
-		return &ir.Regex{Pattern: escapeSlashes(pattern), Flags: letters}
+	written := &ir.Regex{Pattern: escapeSlashes(pattern), Flags: letters}
+	if isKnown && !r.dependsOnParam(source) {
+		return written
 	}
-	if letters == "" {
-		return apply(nil, "regex", r.asText(source))
+	made := apply(nil, "regex", r.asText(source))
+	if letters != "" {
+		made = apply(nil, "regex", r.asText(source), text(letters))
 	}
-	return apply(nil, "regex", r.asText(source), text(letters))
+	if isKnown {
+		r.note(made, fact{samples: []value{written}})
+	}
+	return made
 }
 
 func escapeSlashes(pattern string) string {

@@ -1,6 +1,9 @@
 package reader
 
 import (
+	"path"
+
+	"seq/lang/convert/playwright/internal/output"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -35,7 +38,7 @@ func (r *reader) mockWithHelper(p *page, url ir.Expr, f *function, times ir.Expr
 	if a.asksServer && a.standsIn {
 		cannot("a mock of seq asks the server for every request, or for none")
 	}
-	h := r.close(inner, r.returningAnswer(steps, a.answers), r.fileStem()+"-route", f)
+	h := r.close(inner, r.returningAnswer(steps, a.answers), output.Name(path.Base(r.titleText(url))+" route"), f)
 	if h == nil {
 		cannot("the handler cannot stand apart from its test")
 	}

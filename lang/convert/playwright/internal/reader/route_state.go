@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 )
 
@@ -16,35 +17,17 @@ func withoutBookkeeping(f *function) (answers, notes *function) {
 	answering, noting := *f, *f
 	answering.body, noting.body = nil, nil
 	for _, statement := range f.body {
-		if name := variableSetBy(statement); f.scope.lookup(name) != nil {
+		if name := script.VariableSetBy(statement); f.scope.lookup(name) != nil {
 			set, noting.body = append(set, name), append(noting.body, statement)
 		} else {
 			answering.body = append(answering.body, statement)
 		}
 	}
-	rest := &function{node: &ast.BlockStatement{List: answering.body}}
-	if len(set) == 0 || slices.ContainsFunc(freeNames(rest, func() {}), func(name string) bool { return slices.Contains(set, name) }) {
+	rest := &ast.BlockStatement{List: answering.body}
+	if len(set) == 0 || slices.ContainsFunc(script.FreeNames(rest, func() {}), func(name string) bool { return slices.Contains(set, name) }) {
 		return f, nil
 	}
 	return &answering, &noting
-}
-
-// variableSetBy gives the name that a statement assigns, counts up or pushes to, or "".
-func variableSetBy(statement ast.Statement) string {
-	s, ok := statement.(*ast.ExpressionStatement)
-	if !ok {
-		return ""
-	}
-	switch e := s.Expression.(type) {
-	case *ast.AssignExpression:
-		return nameOf(e.Left)
-	case *ast.UnaryExpression:
-		return nameOf(e.Operand)
-	}
-	if list, method := methodCalled(s.Expression); method == "push" {
-		return nameOf(list)
-	}
-	return ""
 }
 
 // gate is a promise that the test fulfils itself, and for which a handler waits.

@@ -124,7 +124,7 @@ func (r *reader) scriptParts(piece value) []ir.Part {
 func (r *reader) closure(f *function) []ir.Part {
 	var names []string
 	pieces := []value{}
-	for _, id := range freeNames(f, func() { cannot("the function needs `this`, which no page can be handed") }) {
+	for _, id := range script.FreeNames(f.node, func() { cannot("the function needs `this`, which no page can be handed") }) {
 		if b := f.scope.lookup(id); b != nil && !slices.Contains(names, id) {
 			if !r.isData(b.value) {
 				r.usable(b.value)
@@ -141,25 +141,13 @@ func (r *reader) closure(f *function) []ir.Part {
 	return r.script(slices.Concat([]value{head}, commaSeparated(pieces), []value{")"})...).Parts
 }
 
-// freeNames lists the identifiers in a function that are not the names of fields. esbuild has given its own locals names of their own.
-func freeNames(f *function, onThis func()) (names []string) {
-	script.Walk(f.node, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.Identifier:
-			names = append(names, node.Name.String())
-		case *ast.PropertyShort:
-			names = append(names, node.Name.Name.String())
-		case *ast.ThisExpression:
-			onThis()
-		}
-		return true
-	})
-	return names
-}
-
 // source gives a function's code, without the indentation of the place where it stood.
 func (f *function) source() string {
-	source := f.scope.module.script.Code(f.node)
+	m := f.scope.module
+	if m.sources[f.node] == "" {
+		m.sources[f.node] = m.script.AsWritten(f.node, func(name string) bool { return f.scope.lookup(name) == nil })
+	}
+	source := m.sources[f.node]
 	last := source[strings.LastIndex(source, "\n")+1:]
 	indent := last[:len(last)-len(strings.TrimLeft(last, " "))]
 	if strings.Contains(source, "`") {
@@ -196,7 +184,7 @@ func (r *reader) computeMethod(receiver ir.Expr, name string, args []value) ir.E
 	if name == "slice" || name == "concat" {
 		kind = r.kind(receiver)
 	}
-	if f, ok := arg(args, 0).(*function); ok && f.scope.module.awaits(f.node.(ast.Expression)) {
+	if f, ok := arg(args, 0).(*function); ok && script.Awaits(f.node.(ast.Expression)) {
 		cannot("the function given to %s takes steps", name)
 	}
 	var subject value = receiver

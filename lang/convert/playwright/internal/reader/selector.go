@@ -62,6 +62,9 @@ func (r *reader) selector(p *page, receiver ir.Expr, v value) ir.Expr {
 	for _, part := range splitChain(h.text) {
 		receiver = r.selectorPart(p, receiver, h, part)
 	}
+	if whole, isCSS := isCall(receiver, "css"); isCSS && literalIs(e, h.text) && literalIs(whole.Args[0].Value, h.text) {
+		whole.Args[0].Value = e // It may be a constant with a name.
+	}
 	return receiver
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/playwright/internal/output"
 	"seq/lang/ir"
 )
 
@@ -38,6 +39,8 @@ type testState struct {
 	listeners []*listener
 	handlers  []*dialogHandler
 	lastClick *ir.Call
+	// awaitsChooser is set from a wait for a file chooser until its files are set.
+	awaitsChooser bool
 	// lastDownload is the latest that the spec has saved, and savedAs where.
 	lastDownload ir.Expr
 	savedAs      value
@@ -174,19 +177,22 @@ func (r *reader) heading(seq *ir.Sequence, t *test, shared *group) {
 			break
 		}
 	}
-	full := strings.Join(slices.DeleteFunc(append(titles, title), func(part string) bool { return part == "" }), ": ")
-	r.test.title = full
-	for _, found := range tagInTitle.FindAllStringSubmatch(full, -1) {
+	r.test.title = strings.Join(slices.DeleteFunc(append(slices.Clone(titles), title), func(part string) bool { return part == "" }), ": ")
+	for _, found := range tagInTitle.FindAllStringSubmatch(r.test.title, -1) {
 		tags = append(tags, found[1])
 	}
-	seq.Name.Text = shortName(tagInTitle.ReplaceAllString(title, ""))
-	r.contexts[seq] = append([]string{r.fileStem()}, titles...)
-	if seq.Name.Text == "" || seq.Name.Text == "test" {
-		seq.Name.Text = cmp.Or(shortName(r.fileStem()), "test")
+	for _, each := range titles {
+		if plain := withoutTags(each); plain != "" {
+			r.groups[seq] = append(r.groups[seq], comment(plain))
+		}
 	}
-	full = strings.TrimSpace(tagInTitle.ReplaceAllString(full, ""))
-	if full != "test" && full != strings.ReplaceAll(seq.Name.Text, "-", " ") {
-		seq.Description = full
+	title = withoutTags(title)
+	seq.Name.Text = output.Name(title)
+	if seq.Name.Text == "" || seq.Name.Text == "test" {
+		seq.Name.Text = cmp.Or(output.Name(r.fileStem()), "test")
+	}
+	if !output.SaysAll(title) {
+		seq.Description = title
 	}
 	for _, tag := range append(tags, r.tagsOf(t.details)...) {
 		if name := (ir.Name{Text: tag}); !slices.Contains(seq.Tags, name) {
@@ -195,14 +201,8 @@ func (r *reader) heading(seq *ir.Sequence, t *test, shared *group) {
 	}
 }
 
-// shortName makes a name of a title's first words.
-func shortName(title string) string {
-	const longest = 60
-	name := jsgen.KebabCase(title)
-	for len(name) > longest && strings.Contains(name, "-") {
-		name = name[:strings.LastIndex(name, "-")]
-	}
-	return name
+func withoutTags(title string) string {
+	return strings.TrimSpace(tagInTitle.ReplaceAllString(title, ""))
 }
 
 func (r *reader) fileStem() string {
@@ -253,7 +253,7 @@ func (r *reader) onceForGroup(g *group) {
 	r.guarded(hooks[0], func() {
 		browsers, taken := len(r.test.sequence.Browsers), r.test.ownTaken
 		r.test.ownTaken = true
-		h := r.hookHelper(r.bodyOf(hooks[0]), r.hookName(g, "before-all"), func() {
+		h := r.hookHelper(r.bodyOf(hooks[0]), output.Name(cmp.Or(withoutTags(g.title), r.fileStem()))+"-before-all", func() {
 			for i, hook := range hooks {
 				if i == len(g.hooks["beforeAll"]) {
 					r.startTeardown()
@@ -278,7 +278,10 @@ func (r *reader) onceForGroup(g *group) {
 }
 
 func (r *reader) hookName(g *group, kind string) string {
-	return shortName(cmp.Or(tagInTitle.ReplaceAllString(g.title, ""), r.fileStem())) + "-" + kind
+	if title := output.Name(withoutTags(g.title)); title != "" && title != output.Name(r.fileStem()) {
+		return title + "-" + kind
+	}
+	return kind
 }
 
 func (r *reader) startTeardown() {
@@ -315,7 +318,7 @@ func (r *reader) runBody(t *test) {
 	r.discard(read(r.fixtureArgs(f, t.fixtures)...))
 }
 
-// runHook reads beforeEach or afterEach as a helper, unless it is a single step.
+// runHook reads beforeEach or afterEach as a helper.
 func (r *reader) runHook(hook *test, kind string) {
 	r.guarded(hook, func() {
 		f := r.bodyOf(hook)

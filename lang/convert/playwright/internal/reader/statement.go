@@ -44,7 +44,7 @@ func (r *reader) statements(list []ast.Statement, last ending) ending {
 func (r *reader) statement(statement ast.Statement, rest []ast.Statement, last ending) (end ending, tookRest bool) {
 	first, outer := len(r.steps), r.current
 	r.current = statement
-	if isCounted(statement) && r.frame != nil && !isImplied(statement) {
+	if script.IsCounted(statement) && r.frame != nil && !isImplied(statement) {
 		r.seen[statement] = true
 	}
 	why := r.try(func() {
@@ -67,21 +67,10 @@ func isImplied(statement ast.Statement) bool {
 	return ok && s.Argument == nil
 }
 
-// isCounted reports whether a node is a statement that does something by itself.
-func isCounted(node ast.Node) bool {
-	switch node.(type) {
-	case *ast.BlockStatement, *ast.EmptyStatement, *ast.FunctionDeclaration,
-		*ast.CaseStatement, *ast.CatchStatement, *ast.FieldDefinition, *ast.MethodDefinition:
-		return false
-	}
-	_, ok := node.(ast.Statement)
-	return ok
-}
-
 // annotate gives a step the comments of its statement, and what an export keeps beside it.
 func (r *reader) annotate(statement ast.Statement, step ir.Step) {
 	source, info := r.scope.module.script, step.Info()
-	if !isCounted(statement) || isImplied(statement) && !r.inExport() {
+	if !script.IsCounted(statement) || isImplied(statement) && !r.inExport() {
 		return
 	}
 	lines, _ := source.Comments(statement)
@@ -125,15 +114,15 @@ func (r *reader) giveUp(statement ast.Statement, why string) ending {
 
 // declareUnknown marks the names that an unread statement declares or sets, and reports whether it is a declaration.
 func (r *reader) declareUnknown(statement ast.Statement, why string) bool {
-	bindings, declares := declarationsOf(statement)
+	bindings, declares := script.DeclarationsOf(statement)
 	for _, b := range bindings {
-		eachName(b.Target, func(id *ast.Identifier) { r.introduce(id, unknown{why}) })
+		script.EachName(b.Target, func(id *ast.Identifier) { r.introduce(id, unknown{why}) })
 	}
 	if declared, ok := statement.(*ast.ClassDeclaration); ok {
 		r.introduce(declared.Class.Name, unknown{why})
 		return true
 	}
-	eachAssigned(statement, func(id *ast.Identifier) {
+	script.EachAssigned(statement, func(id *ast.Identifier) {
 		if b := r.scope.lookup(id.Name.String()); b != nil {
 			change(r, &b.value, value(unknown{why}))
 		}
@@ -141,60 +130,17 @@ func (r *reader) declareUnknown(statement ast.Statement, why string) bool {
 	return declares
 }
 
-func declarationsOf(statement ast.Statement) ([]*ast.Binding, bool) {
-	switch statement := statement.(type) {
-	case *ast.LexicalDeclaration:
-		return statement.List, true
-	case *ast.VariableStatement:
-		return statement.List, true
-	}
-	return nil, false
-}
-
-// eachName visits the names that a pattern binds.
-func eachName(pattern ast.Expression, visit func(*ast.Identifier)) {
-	script.Walk(pattern, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.Identifier:
-			visit(node)
-		case *ast.PropertyShort:
-			visit(&node.Name)
-		case *ast.AssignExpression:
-			eachName(node.Left, visit)
-		case *ast.DotExpression, *ast.BracketExpression:
-		default:
-			return true
-		}
-		return false
-	})
-}
-
-// eachAssigned visits the variables that are assigned anywhere inside a node.
-func eachAssigned(node ast.Node, visit func(*ast.Identifier)) {
-	script.Walk(node, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.AssignExpression:
-			eachName(node.Left, visit)
-		case *ast.UnaryExpression:
-			if node.Operator == token.INCREMENT || node.Operator == token.DECREMENT {
-				eachName(node.Operand, visit)
-			}
-		}
-		return true
-	})
-}
-
 func (r *reader) read(statement ast.Statement, rest []ast.Statement, last ending) (end ending, tookRest bool) {
-	if isLoop(statement) && r.frame != nil && r.call != nil && !r.inExport() && jumps([]ast.Statement{statement}) {
+	if script.IsLoop(statement) && r.frame != nil && r.call != nil && !r.inExport() && script.Jumps([]ast.Statement{statement}) {
 		return r.loopThatMayReturn(statement, rest, last)
 	}
 	if try, ok := statement.(*ast.TryStatement); ok && r.swallows(try) {
 		return r.tryAndGoOn(try, rest, last)
 	}
-	if len(rest) > 0 && !isBranching(statement) {
+	if len(rest) > 0 && !script.IsBranching(statement) {
 		last = falls
 	}
-	if bindings, ok := declarationsOf(statement); ok {
+	if bindings, ok := script.DeclarationsOf(statement); ok {
 		r.declarations(bindings)
 		return falls, false
 	}
@@ -210,7 +156,7 @@ func (r *reader) read(statement ast.Statement, rest []ast.Statement, last ending
 	case *ast.BlockStatement:
 		r.inScope(func() { end = r.statements(s.List, last) })
 	case *ast.IfStatement:
-		return r.choose(r.condition(s.Test), blockOf(s.Consequent), blockOf(s.Alternate), rest, last)
+		return r.choose(r.condition(s.Test), script.BlockOf(s.Consequent), script.BlockOf(s.Alternate), rest, last)
 	case *ast.SwitchStatement:
 		return r.choose(literal(true), []ast.Statement{r.asBranches(s)}, nil, rest, last)
 	case *ast.ReturnStatement:
@@ -226,22 +172,6 @@ func (r *reader) read(statement ast.Statement, rest []ast.Statement, last ending
 		end = r.readLoop(statement)
 	}
 	return end, false
-}
-
-func isLoop(node ast.Node) bool {
-	switch node.(type) {
-	case *ast.ForStatement, *ast.ForOfStatement, *ast.ForInStatement, *ast.WhileStatement, *ast.DoWhileStatement:
-		return true
-	}
-	return false
-}
-
-func isBranching(statement ast.Statement) bool {
-	switch statement.(type) {
-	case *ast.IfStatement, *ast.SwitchStatement:
-		return true
-	}
-	return false
 }
 
 func jump(s *ast.BranchStatement) ending {
@@ -302,44 +232,9 @@ func (r *reader) declarations(bindings []*ast.Binding) {
 	}
 }
 
-func blockOf(statement ast.Statement) []ast.Statement {
-	switch statement := statement.(type) {
-	case nil:
-		return nil
-	case *ast.BlockStatement:
-		return append([]ast.Statement{}, statement.List...)
-	}
-	return []ast.Statement{statement}
-}
-
-// jumps reports whether a block may leave by return, break or continue.
-func jumps(list []ast.Statement) (found bool) {
-	var search func(node ast.Node, inLoop bool)
-	search = func(root ast.Node, inLoop bool) {
-		script.Walk(root, func(node ast.Node) bool {
-			switch node.(type) {
-			case *ast.ReturnStatement:
-				found = true
-			case *ast.BranchStatement:
-				found = found || !inLoop
-			case *ast.ForStatement, *ast.ForOfStatement, *ast.ForInStatement, *ast.WhileStatement, *ast.DoWhileStatement:
-				if !inLoop {
-					search(node, true)
-					return false
-				}
-			case ast.Expression:
-				return false
-			}
-			return true
-		})
-	}
-	search(&ast.BlockStatement{List: list}, false)
-	return found
-}
-
 // choose reads an `if`. After a branch that may jump, the rest of the block goes inside the branches.
 func (r *reader) choose(condition ir.Expr, yes, no, rest []ast.Statement, last ending) (end ending, tookRest bool) {
-	tookRest = !r.inExport() && (jumps(yes) || jumps(no))
+	tookRest = !r.inExport() && (script.Jumps(yes) || script.Jumps(no))
 	if tookRest {
 		yes, no = slices.Concat(yes, rest), slices.Concat(no, rest)
 	} else {
@@ -352,7 +247,7 @@ func (r *reader) choose(condition ir.Expr, yes, no, rest []ast.Statement, last e
 		r.inScope(func() { end = r.statements(yes, last) })
 		return end, tookRest
 	}
-	if r.frame == nil && rethrows(yes) && no == nil && calls(condition, "env") {
+	if r.frame == nil && script.Rethrows(yes) && no == nil && calls(condition, "env") {
 		return falls, false // An env() that is not set fails the run by itself.
 	}
 	var ends [2]ending
@@ -393,7 +288,7 @@ func (r *reader) asBranches(s *ast.SwitchStatement) ast.Statement {
 		for _, each := range s.Body[i:] {
 			list := each.Consequent
 			if len(list) == 1 {
-				list = blockOf(list[0])
+				list = script.BlockOf(list[0])
 			}
 			for _, statement := range list {
 				if jump, ok := statement.(*ast.BranchStatement); ok && jump.Token == token.BREAK {
@@ -433,7 +328,7 @@ func (r *reader) throw(thrown ast.Expression) {
 
 // swallows reports whether a `catch` may let the test go on. One that only throws again changes no verdict.
 func (r *reader) swallows(s *ast.TryStatement) bool {
-	return s.Catch != nil && r.frame != nil && !r.inExport() && !rethrows(s.Catch.Body.List)
+	return s.Catch != nil && r.frame != nil && !r.inExport() && !script.Rethrows(s.Catch.Body.List)
 }
 
 // tryCatch writes a `try`. What import has missed in it must not be caught.
@@ -491,14 +386,6 @@ func (r *reader) tryStatement(s *ast.TryStatement, last ending) (end ending) {
 	}
 	r.emit(closing...)
 	return end
-}
-
-func rethrows(list []ast.Statement) bool {
-	if len(list) == 0 || jumps(list) {
-		return false
-	}
-	_, throws := list[len(list)-1].(*ast.ThrowStatement)
-	return throws
 }
 
 func isLet(step ir.Step) bool {

@@ -81,7 +81,7 @@ func (r *reader) report(m *miss, missed map[ast.Node]bool) *Miss {
 	r.warn(src, span, "this statement became a `fail` step: "+m.why,
 		"Write its steps by hand. The code stands above the `fail`, as a comment.")
 	script.Walk(m.node, func(node ast.Node) bool {
-		if isCounted(node) {
+		if script.IsCounted(node) {
 			r.seen[node], missed[node] = true, true
 		}
 		return true

@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,9 +10,6 @@ import (
 
 // tidy finishes a block's steps: it names the captures that are read, and drops those that are not.
 func (r *reader) tidy(blocks ...*[]ir.Step) {
-	for _, block := range blocks {
-		r.removeCopies(*block, r.variablesRead(*block))
-	}
 	for _, block := range blocks {
 		for step := range ir.AllSteps(*block) {
 			for _, e := range ir.Exprs(step) {
@@ -26,24 +22,6 @@ func (r *reader) tidy(blocks ...*[]ir.Step) {
 			let, ok := step.(*ir.Let)
 			return !r.unneeded[step] && (!ok || let.Name.Text != "")
 		})
-	}
-}
-
-// removeCopies lets a step read a helper's result itself, if no other step reads it.
-func (r *reader) removeCopies(block []ir.Step, read []*ir.Var) {
-	count := func(in []*ir.Var, v *ir.Var) int {
-		return len(slices.DeleteFunc(slices.Clone(in), func(other *ir.Var) bool { return other != v }))
-	}
-	for i, step := range block {
-		for _, inner := range ir.Blocks(step) {
-			r.removeCopies(inner, read)
-		}
-		let, _ := step.(*ir.Let)
-		if v := r.copies[let]; v != nil && v.Name == "" && i+1 < len(block) && len(ir.Blocks(block[i+1])) == 0 {
-			if count(r.variablesRead(block[i+1:i+2]), v) == count(read, v) {
-				v.Name = let.Value.(*ir.Var).Name
-			}
-		}
 	}
 }
 

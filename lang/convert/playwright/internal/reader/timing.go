@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -181,18 +182,9 @@ func (r *reader) waitForNavigation(p *page, options *object) value {
 
 var waits = []string{"waitFor", "waitForSelector", "waitForFunction"}
 
-func methodCalled(e ast.Expression) (receiver ast.Expression, name string) {
-	if call, ok := e.(*ast.CallExpression); ok {
-		if callee, ok := call.Callee.(*ast.DotExpression); ok {
-			return callee.Left, callee.Identifier.Name.String()
-		}
-	}
-	return nil, ""
-}
-
 // promised reads an expression that is not awaited yet. If it is a wait, its steps go where it is.
 func (r *reader) promised(e ast.Expression, checks bool) (v value) {
-	if _, name := methodCalled(e); !slices.Contains(waits, name) && (!checks || optionsAt[name] == 0) {
+	if _, name := script.MethodCalled(e); !slices.Contains(waits, name) && (!checks || optionsAt[name] == 0) {
 		return r.eval(e)
 	}
 	steps := r.block(func() { v = r.eval(e) })
@@ -202,8 +194,8 @@ func (r *reader) promised(e ast.Expression, checks bool) (v value) {
 
 // promiseAll reads Promise.all of a written list, whose waits follow its actions. It gives nil for any other call.
 func (r *reader) promiseAll(call *ast.CallExpression) value {
-	receiver, name := methodCalled(call)
-	if !isName(receiver, &ast.Identifier{Name: "Promise"}) || name != "all" || len(call.ArgumentList) != 1 {
+	receiver, name := script.MethodCalled(call)
+	if !script.IsName(receiver, &ast.Identifier{Name: "Promise"}) || name != "all" || len(call.ArgumentList) != 1 {
 		return nil
 	}
 	list, ok := call.ArgumentList[0].(*ast.ArrayLiteral)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/convert/playwright/internal/output"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -94,6 +95,8 @@ type fact struct {
 	// named is set on the use of a definition, and argument on a value that a definition takes under that name.
 	named    *namedLocator
 	argument string
+	// constant is set on a text that the code names outside its tests.
+	constant *output.Constant
 	// plain is the plain selector that an exported locator stands for.
 	plain ir.Expr
 	// frame is the block that made a variable, and slots are the names of the steps that set one that has no name yet.

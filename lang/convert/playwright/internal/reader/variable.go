@@ -2,7 +2,6 @@ package reader
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,8 +45,12 @@ type frame struct {
 	used  []string
 	// escapes holds what it has stored where its caller can see it.
 	escapes []value
-	// result is the variable that holds what it returns.
+	// setsOuter is set if it, or a helper that it calls, sets a variable of a caller.
+	setsOuter bool
+	// result is the variable in which it leaves what it returns, unless it ends with a `return`.
 	result *ir.Var
+	// omitted lists the parameters that its call leaves out, and nullable the params that the call may give null.
+	omitted, nullable []string
 	// teardown is the function that an export has registered as that.
 	teardown value
 	// teardownFrom is the step after which a fixture tidies up.
@@ -129,6 +132,7 @@ func (r *reader) claim(wanted string, in *frame, owner any, suffixes ...string) 
 	name := wanted
 	for i := 2; !free(name); i++ {
 		name = wanted + strconv.Itoa(i)
+		r.unnumbered[name] = wanted
 	}
 	for _, suffix := range suffixes {
 		if r.owners[name+suffix] == nil {
@@ -235,6 +239,9 @@ func (r *reader) introduce(id *ast.Identifier, v value) *binding {
 func (r *reader) declare(id *ast.Identifier, v value) {
 	b := r.introduce(id, undefined{})
 	r.label(v, id)
+	if r.frame == nil && !r.inExport() && !r.isReassigned(id) {
+		r.noteConstants(v, r.scope.module.script.Name(id), deepestConstant)
+	}
 	switch _, fromEnv := isCall(v, "env"); {
 	case isUndefined(v) && r.inExport():
 		b.value = &ir.Var{Name: r.nameOf(b)}
@@ -268,7 +275,7 @@ func (r *reader) label(v value, id *ast.Identifier) {
 }
 
 func (r *reader) isReassigned(id *ast.Identifier) bool {
-	return r.scope.module.assigned[id.Name.String()]
+	return r.scope.module.assigned[id]
 }
 
 // isMutated reports whether the spec changes the parts of an object or a list, which seq's values do not allow.
@@ -276,9 +283,7 @@ func (r *reader) isMutated(id *ast.Identifier, v value) bool {
 	if _, plain := v.(ir.Expr); plain || !r.isData(v) {
 		return false
 	}
-	name := regexp.QuoteMeta(id.Name.String())
-	mutation := regexp.MustCompile(`(?:^|[^\w.$])` + name + `(?:\.(?:push|unshift)\(|(?:\.\w+|\[[^\]\n]*\])+ [-+]?= )`)
-	return r.scope.module.script.Mentions(mutation)
+	return r.scope.module.mutated[id.Name.String()]
 }
 
 // assign reads `b = v`.
@@ -289,6 +294,7 @@ func (r *reader) assign(b *binding, v value) {
 	inBranch := r.branches > b.branches
 	if b.frame != r.frame && r.frame != nil {
 		r.frame.escapes = append(r.frame.escapes, v)
+		r.noteSet(b.frame)
 	}
 	r.label(v, b.id)
 	if address, ok := v.(host); ok && address.path == "URL" {
@@ -401,4 +407,11 @@ func (r *reader) orDefault(v value, fallback ast.Expression) value {
 		return r.envOr(env, r.eval(fallback))
 	}
 	return v
+}
+
+// noteSet tells the helpers that are being written inside a frame that they set one of its variables.
+func (r *reader) noteSet(home *frame) {
+	for inner := r.frame; inner != nil && inner != home; inner = inner.outer {
+		inner.setsOuter = true
+	}
 }

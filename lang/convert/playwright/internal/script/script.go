@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -183,4 +184,38 @@ func walk(v reflect.Value, visit func(ast.Node) bool) {
 			}
 		}
 	}
+}
+
+var longhand = regexp.MustCompile(`[{,]\s*([\p{L}\p{N}_$]+): $`)
+
+// AsWritten is Code for a function, whose own variables have the names that the file gives them.
+func (s *Script) AsWritten(function ast.Node, isOwn func(name string) bool) string {
+	code, start := s.Code(function), int(function.Idx0())-1
+	written := map[string]string{}
+	var uses []*ast.Identifier
+	Walk(function, func(node ast.Node) bool {
+		if id, ok := node.(*ast.Identifier); ok {
+			name := id.Name.String()
+			if plain := s.Name(id); plain != name && isOwn(name) && strings.Trim(name[len(plain):], "0123456789") == "" {
+				written[name] = plain
+			}
+			uses = append(uses, id)
+		}
+		return true
+	})
+	if len(written) == 0 || !strings.HasPrefix(s.code.Text[start:], code) {
+		return code
+	}
+	slices.SortFunc(uses, func(a, b *ast.Identifier) int { return int(b.Idx - a.Idx) })
+	for _, id := range slices.CompactFunc(uses, func(a, b *ast.Identifier) bool { return a.Idx == b.Idx }) {
+		if plain := written[id.Name.String()]; plain != "" {
+			before, after := code[:int(id.Idx)-1-start], code[int(id.Idx)-1-start+len(id.Name.String()):]
+			isWhole := strings.HasPrefix(after, ",") || strings.HasPrefix(strings.TrimSpace(after), "}")
+			if key := longhand.FindStringSubmatch(before); key != nil && key[1] == plain && isWhole {
+				before = strings.TrimSuffix(before, plain+": ")
+			}
+			code = before + plain + after
+		}
+	}
+	return code
 }

@@ -78,6 +78,9 @@ func (s *Script) Text(statement ast.Node) string {
 	return strings.ReplaceAll(strings.ReplaceAll(s.Source.Slice(span), "\r", ""), "\n"+indent, "\n")
 }
 
+// forOtherTools matches a comment that speaks to a linter, a formatter or the compiler.
+var forOtherTools = regexp.MustCompile(`^//\s*(?:eslint-(?:dis|en)able|@ts-(?:ignore|expect-error)|(?:prettier|biome)-ignore)`)
+
 var declarationStart = regexp.MustCompile(`^\s*(?:(?:export|default|async|public|private|protected|static|const|let)\s+)*$`)
 
 // Comments gives the line comments directly above a node that starts its line, and the doc comment between them and it.
@@ -100,7 +103,9 @@ func (s *Script) Comments(node ast.Node) (lines string, doc []string) {
 	}
 	var above []string
 	for ; number > 0 && strings.HasPrefix(line(), "//"); number-- {
-		above = append(above, strings.TrimPrefix(line()[2:], " "))
+		if !forOtherTools.MatchString(line()) {
+			above = append(above, strings.TrimPrefix(line()[2:], " "))
+		}
 	}
 	slices.Reverse(above)
 	return strings.Join(above, "\n"), doc

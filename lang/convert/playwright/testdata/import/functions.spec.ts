@@ -1,0 +1,99 @@
+import { expect, test } from '@playwright/test';
+
+// Each function here is called in ways that import reads differently, and must do for each call what it does here.
+
+const greeting = 'Hello there';
+let total = 0;
+
+async function label(name?: string, suffix?: string) {
+  expect(greeting).toContain('Hello');
+  if (!name) {
+    name = 'nobody';
+  }
+  if (suffix) {
+    return `${name}-${suffix}`;
+  }
+  return name;
+}
+
+async function expectWord(text: string, word: string, { negated = false } = {}) {
+  const found = new RegExp(`\\b${word}\\b`).test(text);
+  expect(found).toBe(!negated);
+}
+
+async function count(step: number) {
+  const value = step * 2;
+  total = total + value;
+  expect(total).toBeGreaterThan(0);
+  return value;
+}
+
+async function scribble(text: string) {
+  const value = `${text}!`;
+  expect(value).toContain('!');
+}
+
+async function sign(n: number) {
+  if (n > 0) {
+    return 'plus';
+  }
+}
+
+async function around(check: () => Promise<void>) {
+  await scribble('before');
+  await check();
+}
+
+class Shape {
+  name() {
+    return 'shape';
+  }
+
+  async expectName(wanted: string) {
+    expect(`a ${wanted}`).toBe(`a ${this.name()}`);
+  }
+}
+
+class Square extends Shape {
+  name() {
+    return 'square';
+  }
+}
+
+test('arguments may be left out', async () => {
+  expect(await label()).toBe('nobody');
+  expect(await label('')).toBe('nobody');
+  expect(await label('ada')).toBe('ada');
+  expect(await label('ada', 'x')).toBe('ada-x');
+  expect(await label(undefined, 'x')).toBe('nobody-x');
+  await expectWord(greeting, 'Hello');
+  await expectWord(greeting, 'Hell', { negated: true });
+});
+
+test('variables of one name stay apart', async () => {
+  total = 0;
+  const value = await label('kept');
+  await scribble('other');
+  const results = [await count(1), await count(2)];
+  expect(results).toEqual([2, 4]);
+  expect(total).toBe(6);
+  expect(value).toBe('kept');
+});
+
+test('a function may end without a result', async () => {
+  expect(await sign(1)).toBe('plus');
+  expect(await sign(-1)).toBeFalsy();
+});
+
+test('a method follows its class', async () => {
+  await new Shape().expectName('shape');
+  await around(() => new Square().expectName('square'));
+});
+
+test('fails in the method of another class', async () => {
+  await new Square().expectName('shape');
+});
+
+test('fails in a callback', async () => {
+  await around(() => expectWord(greeting, 'Hell'));
+});
