@@ -11,9 +11,9 @@ export {
   selectDeep, selectNative, tagOf, treesUnder,
 } from './dom.js';
 export { pasteText } from './editor.js';
-export { aimField, awaitSelection, expectation, readField, setByScript } from './field.js';
+export { aimField, awaitSelection, readField, setByScript } from './field.js';
 export { disarm, fence, note } from './guard.js';
-export { hitAt, probe } from './hit.js';
+export { hitAt } from './hit.js';
 export { findBrokenLink, findIn, followLinks, locate, testIDAttribute } from './locate.js';
 export { firstMatchOf, frameByNumber, lookUp, nearestTo, numberOfFrame, readLocation, readTarget } from './lookup.js';
 export {
