@@ -12,7 +12,7 @@ func TestValid(t *testing.T) {
 		`a/**/.b`, `A:HOVER`, `:not(a b, .c)`, `:has(> a, + b)`, `:is()`, `:is(!!)`, `:where(a, :b)`, `:nth-child(even)`,
 		`:nth-child( -n + 3 of .a, b)`,
 		`:nth-last-of-type(+2N-1)`, `:lang(de)`, `:dir(rtl)`, `:host(.a)`, `a::before`, `a:after`, `::part(a):hover`, `:-webkit-autofill`,
-		`& a`, `:scope > a`,
+		`u+a`, `.-->a`, `:h\6f ver`, `& a`, `:scope > a`,
 		`:has-text("a)")`, `li:text-is('it\'s') a`,
 	} {
 		if problem := Check(selector, false); problem != nil {
