@@ -40,11 +40,12 @@ func (p *Program) defineConstants() {
 		isAmbiguous := slices.ContainsFunc(uses, func(other *constantUse) bool { return isNamesake(other) && other.Source == use.Source })
 		name := use.Name
 		if use.elsewhere && slices.ContainsFunc(uses, isNamesake) {
-			name = jsgen.CamelCase(stemOf(use.Source) + "-" + name)
+			name = jsgen.CamelCase(Stem(use.Source) + "-" + name)
 		}
 		if use.count > 1 && !isAmbiguous && !taken[name] && !use.hidden[name] && p.isFreeWord(name) {
 			names[use.Constant], taken[name] = name, use.elsewhere // A file finds its own definition first.
-			definitions = append(definitions, &Definition{Definition: &ir.Definition{Name: ir.Name{Text: name}, Value: use.value}, Source: use.Source})
+			d := &ir.Definition{Name: ir.Name{Text: name}, Value: use.value}
+			definitions = append(definitions, &Definition{Definition: d, Source: use.Source})
 		}
 	}
 	p.eachConstantPlace(func(_ *diag.Source, _ map[string]bool, place *ir.Expr) {

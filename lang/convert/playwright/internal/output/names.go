@@ -35,7 +35,8 @@ func SaysAll(title string) bool {
 	return Name(title) != "" && Name(title) == jsgen.KebabCase(title) && !hasSigns.MatchString(title)
 }
 
-func stemOf(src *diag.Source) string {
+// Stem makes a name of that of a file.
+func Stem(src *diag.Source) string {
 	stem, _, _ := strings.Cut(filepath.Base(src.Path), ".")
 	return Name(stem)
 }
@@ -85,7 +86,7 @@ func (p *Program) nameBlocks(helpers []*Block) {
 		case b.Verbatim:
 			b.Name.Text = taken.claim(b.Wanted)
 		case other == nil:
-			withFile := prefixed(stemOf(b.Source), b.Wanted)
+			withFile := prefixed(Stem(b.Source), b.Wanted)
 			usual[b.Function], b.Name.Text = b, taken.claim(b.Wanted, withFile, b.Wanted+"-for-"+callers[b].Wanted)
 		default:
 			b.Name.Text = taken.claim(variantNames(b, other, callers[b])...)
@@ -132,7 +133,7 @@ func variantNames(b, usual, caller *Block) (all []string) {
 			add("with", text[strings.LastIndex(text, "/")+1:])
 		}
 	}
-	add("in", stemOf(caller.Source))
+	add("in", Stem(caller.Source))
 	add("for", caller.Wanted)
 	return append(all, usual.Name.Text)
 }
@@ -163,7 +164,7 @@ func (p *Program) nameTests() {
 		if b.Verbatim {
 			continue
 		}
-		own := []string{folderOf(b.Source), stemOf(b.Source)}
+		own := []string{folderOf(b.Source), Stem(b.Source)}
 		for _, title := range b.Groups {
 			own = append(own, Name(title))
 		}

@@ -80,7 +80,8 @@ func withoutCopies(block []ir.Step, isReadOnce func(name string) bool) []ir.Step
 		case *ir.Return:
 			if name := nameOf(step.Value); isReadOnce(name) && endsBySetting(kept, name) {
 				returnInstead(kept)
-				kept = slices.DeleteFunc(kept, func(earlier ir.Step) bool { return isLetOf(earlier, name) && ir.IsNull(earlier.(*ir.Let).Value) })
+				isBlank := func(earlier ir.Step) bool { return isLetOf(earlier, name) && ir.IsNull(earlier.(*ir.Let).Value) }
+				kept = slices.DeleteFunc(kept, isBlank)
 				continue
 			}
 		}

@@ -46,6 +46,9 @@ func (r *reader) function(node ast.Expression) *function {
 			f.body = r.scope.module.returning(node.Body.(*ast.ExpressionBody).Expression)
 		}
 	}
+	if value := script.NamedResult(f.body); value != nil && !r.inExport() && !script.Awaits(value) {
+		f.body = r.scope.module.returning(value)
+	}
 	return f
 }
 

@@ -33,6 +33,8 @@ func (r *reader) rebuild(e ir.Expr, swap func(ir.Expr) ir.Expr) ir.Expr {
 			copied.Parts = append(copied.Parts, ir.Part{Text: part.Text, Hole: r.rebuild(part.Hole, swap)})
 		}
 		return copied
+	case *ir.Binary:
+		return binary(r.rebuild(e.Left, swap), e.Op.Text, r.rebuild(e.Right, swap))
 	case *ir.Apply:
 		copied := &ir.Apply{Receiver: r.rebuild(e.Receiver, swap), Name: e.Name, Args: slices.Clone(e.Args)}
 		for i, given := range e.Args {
@@ -56,7 +58,7 @@ func (r *reader) isUnnamedLocator(v value) bool {
 func (r *reader) canBeNamed(v value) bool {
 	return r.isUnnamedLocator(v) && !ir.Contains(v.(ir.Expr), func(e ir.Expr) bool {
 		switch e.(type) {
-		case *ir.Apply, *ir.Template, *ir.Literal, *ir.Regex, *ir.Var:
+		case *ir.Apply, *ir.Template, *ir.Literal, *ir.Regex, *ir.Var, *ir.Binary:
 			return volatile(e)
 		}
 		return true
@@ -64,7 +66,7 @@ func (r *reader) canBeNamed(v value) bool {
 }
 
 // nameLocator gives a use of the definition that a locator is. What it takes from arguments and variables becomes its parameters.
-// If the name stands for another locator already, it gives the locator itself.
+// If the name stands for something else already, with the file's name before it too, it gives the locator itself.
 func (r *reader) nameLocator(m *module, name string, locator ir.Expr) ir.Expr {
 	d := &ir.Definition{Name: ir.Name{Text: name}}
 	var args ir.Args
@@ -87,19 +89,32 @@ func (r *reader) nameLocator(m *module, name string, locator ir.Expr) ir.Expr {
 		return &ir.Var{Name: d.Params[at].Text}
 	})
 	d.Function = len(args) > 0
-	at := slices.IndexFunc(r.namedLocators, func(known *namedLocator) bool { return known.Name == d.Name })
-	switch {
-	case at < 0 && r.owners[name] == nil && schema.Callable(name, false) == nil && schema.Globals.Named(name) == nil:
-		at, r.owners[name] = len(r.namedLocators), d
-		r.namedLocators = append(r.namedLocators, &namedLocator{d, m})
-	case at < 0 || printed(r.namedLocators[at].Definition) != printed(d):
-		return locator
+	for _, d.Name.Text = range []string{name, plainName(output.Stem(m.script.Source) + "-" + name)} {
+		known := r.define(m, d)
+		if known == nil {
+			continue
+		}
+		var use ir.Expr = &ir.Var{Name: d.Name.Text}
+		if d.Function {
+			use = &ir.Apply{Name: d.Name, Args: args}
+		}
+		return r.note(use, fact{kind: schema.KindLocator, page: r.fact(locator).page, origin: locator, named: known})
 	}
-	var use ir.Expr = &ir.Var{Name: name}
-	if d.Function {
-		use = &ir.Apply{Name: d.Name, Args: args}
+	return locator
+}
+
+// define adds a definition, or finds an equal one. It gives nil if its name stands for something else.
+func (r *reader) define(m *module, d *ir.Definition) *namedLocator {
+	name := d.Name.Text
+	if known, ok := r.owners[name].(*namedLocator); ok && printed(known.Definition) == printed(d) {
+		return known
 	}
-	return r.note(use, fact{kind: schema.KindLocator, page: r.fact(locator).page, origin: locator, named: r.namedLocators[at]})
+	if r.owners[name] != nil || schema.Callable(name, false) != nil || schema.Globals.Named(name) != nil {
+		return nil
+	}
+	added := &namedLocator{d, m}
+	r.owners[name], r.namedLocators = added, append(r.namedLocators, added)
+	return added
 }
 
 func printed(d *ir.Definition) string { return ir.Print(&ir.File{Definitions: []*ir.Definition{d}}) }
@@ -157,7 +172,7 @@ func (r *reader) asArgument(v value, name string) value {
 func (r *reader) namedResult(f *function, this value, args []value) (result value) {
 	first := len(r.steps)
 	result = r.inline(f, this, args)
-	if f.name == "" || f.home == nil && f.exportedAs == "" || len(r.steps) > first || !r.isUnnamedLocator(result) {
+	if f.name == "" || len(r.steps) > first || !r.isUnnamedLocator(result) {
 		return result
 	}
 	standIns, given := slices.Clone(args), map[ir.Expr]ir.Expr{}

@@ -303,3 +303,19 @@ func Reassigned(list []ast.Statement) map[*ast.Identifier]bool {
 	search(&ast.BlockStatement{List: list})
 	return found
 }
+
+// NamedResult gives the value of a body that only declares a variable and returns it, or else nil.
+func NamedResult(body []ast.Statement) ast.Expression {
+	if len(body) != 2 {
+		return nil
+	}
+	declared, _ := DeclarationsOf(body[0])
+	end, returns := body[1].(*ast.ReturnStatement)
+	if len(declared) != 1 || !returns || NameOf(end.Argument) == "" || NameOf(end.Argument) != NameOf(declared[0].Target) {
+		return nil
+	}
+	if call, ok := declared[0].Initializer.(*ast.CallExpression); ok && !slices.Contains(FreeNames(call, func() {}), NameOf(end.Argument)) {
+		return call
+	}
+	return nil
+}
