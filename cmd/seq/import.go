@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -108,6 +109,8 @@ func runOriginals(ctx context.Context, specs *playwright.Imported) (reports []*p
 		outcome, err := subprocess.Run(ctx, subprocess.Command{
 			Args: append([]string{"node"}, original.Args...), Folder: original.Folder,
 			Env: []string{"PLAYWRIGHT_JSON_OUTPUT_NAME=" + path, "PLAYWRIGHT_JSON_OUTPUT_FILE=" + path},
+			// Only Playwright knows its webServer's processes, and it stops them only on an interrupt.
+			TidyTime: time.Minute,
 		})
 		if err != nil {
 			return nil, err

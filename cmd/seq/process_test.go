@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -330,4 +331,31 @@ func TestWebDriverWithChromedriver(t *testing.T) {
 	}
 	start(t, folder, "seq", "run", "--base-url", site.URL, "--webdriver", address, "--capabilities", `{"browserName": "firefox"}`).
 		endsWith(exitNoBrowser, "gave no browser")
+}
+
+func TestAnInterruptedVerifyStopsPlaywrightsServer(t *testing.T) {
+	t.Parallel()
+	port := freePort(t)
+	folder := serverWorkspace(t, port, "")
+	packages, err := filepath.Abs(filepath.Join("..", "..", ".ci", "node_modules"))
+	if err == nil {
+		err = os.Symlink(packages, filepath.Join(folder, "node_modules"))
+	}
+	config := fmt.Sprintf("export default { webServer: { command: 'node app.js', url: 'http://127.0.0.1:%s/', env: { PORT: '%[1]s' } } };", port)
+	spec := `import { test } from '@playwright/test';
+		test('waits', async ({ request }) => {
+			test.setTimeout(240000);
+			await request.get('http://127.0.0.1:` + port + `/began');
+			await new Promise((done) => setTimeout(done, 200000));
+		});`
+	err = errors.Join(err, os.WriteFile(filepath.Join(folder, "playwright.config.ts"), []byte(config), 0o600),
+		os.WriteFile(filepath.Join(folder, "a.spec.ts"), []byte(spec), 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := start(t, folder, "seq", "import", "a.spec.ts", "--out", "imported", "--verify")
+	p.until("the test began", func() bool { return fileio.Exists(filepath.Join(folder, "began")) })
+	p.signal(syscall.SIGINT)
+	p.endsWith(exitCancelled)
+	p.until("the app is gone", func() bool { return !listens(port) })
 }

@@ -52,6 +52,17 @@ func start(cmd *exec.Cmd, stdout, stderr *output) (*process, error) {
 	return p, nil
 }
 
+// interrupt sends what Ctrl+C does, and waits for the command to end. Windows cannot send that, but there all children end with the job.
+func (p *process) interrupt(patience time.Duration) {
+	if patience == 0 || p.cmd.Process.Signal(os.Interrupt) != nil {
+		return
+	}
+	select {
+	case <-p.exited:
+	case <-time.After(patience):
+	}
+}
+
 // await waits until the channels are closed, or for the grace.
 func await(channels ...<-chan struct{}) {
 	late := time.After(grace)

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"seq/interp/fault"
 	"seq/interp/internal/child"
@@ -21,6 +22,9 @@ type Command struct {
 	Folder, Stdin string
 	// Env holds NAME=VALUE pairs to add to our own.
 	Env []string
+	// TidyTime, if set, is how long a program that is stopped early gets to tidy up after an interrupt, before it is ended.
+	// One that starts processes outside its own group needs that.
+	TidyTime time.Duration
 }
 
 // Outcome is what a program did.
@@ -61,6 +65,7 @@ func Run(ctx context.Context, command Command) (Outcome, error) {
 	case <-stderr.full:
 	case <-ctx.Done():
 		err = ctx.Err()
+		p.interrupt(command.TidyTime)
 	}
 	if outcome.Stop == nil {
 		p.stop()
