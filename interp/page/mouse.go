@@ -15,6 +15,16 @@ type mouse struct {
 	buttons []Button
 }
 
+// Pointer says where the pointer is. It starts in the window's top left corner.
+func (in *Input) Pointer() (at Point) {
+	in.tab.locked(func() {
+		if in.tab.mouse.at != nil {
+			at = *in.tab.mouse.at
+		}
+	})
+	return at
+}
+
 // move returns the event of a move, and notes where the pointer then is.
 func (m *mouse) move(to Point, modifiers engine.Modifiers) engine.Mouse {
 	m.tab.locked(func() { m.at = &to })

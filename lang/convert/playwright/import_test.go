@@ -188,7 +188,7 @@ const oddFiles = 20
 
 // FuzzImport holds that whatever is imported is correct in syntax.
 func FuzzImport(f *testing.F) {
-	for _, path := range must(filepath.Glob("testdata/import/*.spec.*")) {
+	for _, path := range must(filepath.Glob("testdata/import/*.spec.?s")) {
 		f.Add(string(must(os.ReadFile(path))))
 	}
 	f.Fuzz(func(t *testing.T, code string) {

@@ -85,7 +85,7 @@ type playwrightSuite struct {
 func expectFailures(t *testing.T, folder string) {
 	t.Helper()
 	marks := strings.NewReplacer("test('fails", "test.fail('fails", "test('missing-read", "test.fail('missing-read")
-	for _, path := range must(filepath.Glob(filepath.Join(folder, "*.spec.*"))) {
+	for _, path := range must(filepath.Glob(filepath.Join(folder, "*.spec.?s"))) {
 		write(t, path, marks.Replace(string(must(os.ReadFile(path)))))
 	}
 }

@@ -36,6 +36,7 @@ func clockTool() interp.Tool {
 type clockOrder struct {
 	Offset   float64  `json:"offset"`
 	FrozenAt *float64 `json:"frozenAt"`
+	FixedAt  *float64 `json:"fixedAt"`
 	Advance  float64  `json:"advance"`
 	Skip     bool     `json:"skip"`
 	Remove   bool     `json:"remove"`
@@ -51,6 +52,7 @@ type pageClock struct {
 type clockArgs struct {
 	Time   instant `is:"required" doc:"A date, a date and time with its zone, or milliseconds since 1970."`
 	Frozen bool    `doc:"Keep the clock, and the timers, standing until they are advanced."`
+	Fixed  bool    `doc:"Keep the date at this time, while the timers run."`
 }
 
 // instant is a time as text, or as milliseconds since 1970.
@@ -73,6 +75,9 @@ func setClock(ctx context.Context, call *interp.Call, tab *page.Tab, args clockA
 	order := clockOrder{Offset: at - float64(time.Now().UnixMilli())}
 	if args.Frozen {
 		order.FrozenAt = &at
+	}
+	if args.Fixed {
+		order.FixedAt = &at
 	}
 	clock := page.Noted[pageClock](&tab.Context().Notes)
 	if tab.IsAdopted() && clock.forget == nil {
@@ -97,7 +102,7 @@ func advanceClock(ctx context.Context, _ *interp.Call, tab *page.Tab, args advan
 		return interp.Done(fault.New(fault.BadArgs, "the clock cannot be advanced by a negative time").
 			WithNext("Turn it back with `setClock`."))
 	}
-	order := clockOrder{Offset: clock.order.Offset + by, Advance: by, Skip: args.Skip}
+	order := clockOrder{Offset: clock.order.Offset + by, FixedAt: clock.order.FixedAt, Advance: by, Skip: args.Skip}
 	if clock.order.FrozenAt != nil {
 		order.FrozenAt = new(*clock.order.FrozenAt + by)
 	}

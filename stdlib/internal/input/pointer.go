@@ -126,11 +126,18 @@ func hover(ctx context.Context, s step, args hoverArgs) (page.Outcome, error) {
 
 type moveArgs struct {
 	pointArgs
+	Steps int `is:"whole" default:"1" min:"1" max:"1000" doc:"The number of moves on the way."`
 	errorArgs
 }
 
-func moveMouse(ctx context.Context, s step, _ moveArgs) (page.Outcome, error) {
-	return s.tab.Input.Hover(ctx, s.target)
+func moveMouse(ctx context.Context, s step, args moveArgs) (outcome page.Outcome, err error) {
+	from, to := s.tab.Input.Pointer(), *s.target.Point
+	for left := args.Steps - 1; left >= 0 && err == nil; left-- {
+		rest := float64(left) / float64(args.Steps)
+		s.target.Point = &page.Point{X: to.X - (to.X-from.X)*rest, Y: to.Y - (to.Y-from.Y)*rest}
+		outcome, err = s.tab.Input.Hover(ctx, s.target)
+	}
+	return outcome, err
 }
 
 type dragArgs struct {

@@ -46,9 +46,10 @@ export async function clearStorage(page: Page, { types = ['cookies', 'localStora
   }, types.filter((type) => type !== 'cookies'));
 }
 
-export async function setClock(page: Page, time: string | number, { frozen = false } = {}): Promise<void> {
+export async function setClock(page: Page, time: string | number, { frozen = false, fixed = false } = {}): Promise<void> {
   if (frozen) await page.clock.install({ time: new Date(time).getTime() - 60_000 }).then(() => page.clock.pauseAt(time));
   else await page.clock.install({ time }).then(() => page.clock.resume());
+  if (fixed) await page.clock.setFixedTime(time);
 }
 
 export function advanceClock(page: Page, by: number, { skip = false } = {}): Promise<void> {

@@ -7,6 +7,7 @@
  * @typedef {object} ClockOrder
  * @property {number} offset How far the page's time is ahead of the real one, in milliseconds.
  * @property {number | null} frozenAt The time at which it stands still, if it does.
+ * @property {number | null} fixedAt The date that it gives whatever the timers do, if there is one.
  * @property {number} advance How much of the change is time passing, rather than the clock being set.
  * @property {boolean} skip Whether that time passes in one jump.
  * @property {boolean} remove
@@ -24,7 +25,7 @@ function orderClock(order) {
   const format = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(Intl.DateTimeFormat.prototype, 'format'));
   const { formatToParts } = Intl.DateTimeFormat.prototype;
   const MOST_CALLS = 100000;
-  let { offset, frozenAt } = order;
+  let { offset, frozenAt, fixedAt } = order;
   /** The page's own stopwatch, which never jumps back: its reading at a real moment, and whether it has stood still since. */
   let watch = { reading: realElapsed(), at: realElapsed(), still: frozenAt !== null };
 
@@ -32,7 +33,7 @@ function orderClock(order) {
   /** @type {Map<number, Timer>} */
   const timers = new Map();
 
-  const now = () => Math.floor(frozenAt ?? real.Date.now() + offset);
+  const now = () => Math.floor(fixedAt ?? frozenAt ?? real.Date.now() + offset);
   const elapsed = () => watch.reading + (watch.still ? 0 : realElapsed() - watch.at);
 
   /** @param {number} id @param {Timer} timer */
@@ -109,7 +110,7 @@ function orderClock(order) {
 
   /** @param {ClockOrder} next */
   function take(next) {
-    ({ offset, frozenAt } = next);
+    ({ offset, frozenAt, fixedAt } = next);
     watch = { reading: elapsed(), at: realElapsed(), still: frozenAt !== null };
     timers.forEach((timer, id) => schedule(id, timer));
     if (!next.remove) return;

@@ -70,7 +70,6 @@ func (r *reader) action(on steptable.Receiver, p *page, method string, args []va
 		switch v := options.values[i]; {
 		case isUndefined(v):
 		case known && ours == "timeout":
-			addOption(step, ours, r.timeout(options))
 		case theirs == "force" && !literalIs(v, false) && !r.inExport():
 			force(step)
 		case theirs == jsgen.FolderOption && r.inExport():
@@ -80,13 +79,28 @@ func (r *reader) action(on steptable.Receiver, p *page, method string, args []va
 			cannot("seq has nothing like the option `%s` of %s", theirs, method)
 		}
 	}
-	if method == "focus" && !r.inExport() {
-		setArg(step, "verify", literal(false)) // Playwright offers the focus, and does not see whether it is taken.
+	switch {
+	case names["timeout"] == "":
+	case slices.Contains(navigations, method):
+		addOption(step, "timeout", r.navigationTimeout(p, options))
+	default:
+		addOption(step, "timeout", r.actionTimeout(p, options))
+	}
+	if onlyOffers(on, method, args) && !r.inExport() {
+		setArg(step, "verify", literal(false))
 	}
 	for _, name := range slices.Sorted(maps.Keys(row.Implies)) {
 		setArg(step, name, literal(row.Implies[name]))
 	}
 	return r.perform(p, step)
+}
+
+var navigations = []string{"goto", "reload", "goBack", "goForward"}
+
+// onlyOffers reports whether Playwright offers the focus or some keys, and does not see whether they are taken.
+func onlyOffers(on steptable.Receiver, method string, args []value) bool {
+	empties := method == "clear" || method == "fill" && literalIs(arg(args, 1), "")
+	return method == "focus" || empties || on == "keyboard" && method == "type"
 }
 
 // force lets a step act on what is covered, disabled or moving.
@@ -106,22 +120,6 @@ func (r *reader) perform(p *page, step *ir.Call) value {
 		return undefined{}
 	}
 	return r.capture("result", fact{kind: result.Kind}, &step.SaveAs)
-}
-
-// timeout gives that option as a duration, or nil. Playwright's 0 means no limit.
-func (r *reader) timeout(options *object) ir.Expr {
-	limit := r.option(options, "timeout")
-	if ms, known := constant[float64](limit); known && ms == 0 && !r.inExport() {
-		return nil
-	}
-	return duration(limit)
-}
-
-func duration(e ir.Expr) ir.Expr {
-	if ms, known := constant[float64](e); known && ms > 0 {
-		return &ir.Literal{Value: ms, Duration: true}
-	}
-	return e
 }
 
 // argument gives the value of one parameter, by what the schema says of it.

@@ -34,6 +34,7 @@ func (r *reader) dataCall(name string, args []value) value {
 		if len(args) == 1 {
 			return r.parsedURL(r.data(first))
 		}
+		return r.parsedURL(r.compute(schema.KindString, "new URL(", first, ", ", addressOf(arg(args, 1)), ").href"))
 	case "JSON.stringify":
 		if len(args) == 1 && r.is(first, schema.KindList|schema.KindObject) {
 			return apply(nil, "string", r.data(first))

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/dop251/goja/ast"
@@ -208,4 +209,20 @@ func (r *reader) when(condition ir.Expr, yes, no func()) {
 	default:
 		no()
 	}
+}
+
+// mayBeMissing reports whether a variable gets a field, and the spec goes on to ask whether it got anything.
+// In seq, reading a field that is not there fails.
+func (r *reader) mayBeMissing(id *ast.Identifier, v value) bool {
+	path, _ := v.(ir.Expr)
+	if !isPath(path) || r.inExport() || r.isReassigned(id) || len(r.fact(path).samples) > 0 || volatile(path) {
+		return false
+	}
+	if r.fact(path).kind != 0 && r.kind(path)&schema.KindNull == 0 {
+		return false
+	}
+	name := regexp.QuoteMeta(id.Name.String())
+	asked := `expect\)?\(` + name + `\b[^.()]*\)(?:\.not)?\.(?:toBeUndefined|toBeFalsy|not\.toBe(?:Defined|Truthy)|to\w+\(void 0\))` +
+		`|!` + name + `\b[^.\[]|if \(` + name + `\)|(?:^|[^\w.])` + name + `(?:\?\.| (?:\?|&&|\|\||[=!]==? (?:void 0|null)))`
+	return r.scope.module.script.Mentions(regexp.MustCompile(asked))
 }

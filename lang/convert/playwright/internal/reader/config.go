@@ -36,12 +36,14 @@ const usualTestTimeout = 30_000
 var (
 	httpAddress = regexp.MustCompile(`(?i)^https?://[^/?#\s]+`)
 	configName  = regexp.MustCompile(`\bconfig\.[cm]?[jt]s$`)
+	// buildsOnPlaywright matches the import of Playwright Test, or of another of its configs.
+	buildsOnPlaywright = regexp.MustCompile(`@playwright/test|(?:from |require\()['"]\.[^'"]*playwright[^'"/]*config`)
 )
 
 // IsConfig tells a config of Playwright Test from other code.
 func IsConfig(src *diag.Source) bool {
 	name := filepath.Base(src.Path)
-	return configName.MatchString(name) && (strings.HasPrefix(name, "playwright") || strings.Contains(src.Text, "@playwright/test"))
+	return configName.MatchString(name) && (strings.HasPrefix(name, "playwright") || buildsOnPlaywright.MatchString(src.Text))
 }
 
 func (c *config) pathOf(name string) string {

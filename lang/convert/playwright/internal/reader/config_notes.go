@@ -13,7 +13,8 @@ import (
 var (
 	carriedKeys = strings.Fields(`use projects name testDir testMatch testIgnore dependencies teardown globalSetup globalTeardown
 		webServer workers fullyParallel retries timeout expect expect.timeout use.baseURL use.viewport use.testIdAttribute
-		use.actionTimeout use.storageState use.httpCredentials use.ignoreHTTPSErrors use.defaultBrowserType use.browserName`)
+		use.actionTimeout use.navigationTimeout
+		use.storageState use.httpCredentials use.ignoreHTTPSErrors use.defaultBrowserType use.browserName`)
 	// toolKeys change how Playwright runs or records the tests, and no verdict.
 	toolKeys = strings.Fields(`reporter outputDir forbidOnly maxFailures quiet preserveOutput metadata reportSlowTests updateSnapshots
 		captureGitInfo use.trace use.video use.screenshot use.headless use.channel use.acceptDownloads`)
@@ -47,10 +48,15 @@ func (r *reader) leftOut(c *config) {
 // configNotes names what was left out and changes no verdict.
 func (r *reader) configNotes(configs []*config) (notes []string) {
 	var others []string
+	taken := map[value]bool{}
+	for _, c := range configs {
+		if !taken[c.project] {
+			taken[c.project], taken[r.firefoxTwin(c)] = true, true
+		}
+	}
 	for _, c := range configs {
 		for _, project := range r.projectsOf(c) {
-			isTaken := slices.ContainsFunc(configs, func(other *config) bool { return other.project == project || r.firefoxTwin(other) == project })
-			if name := r.textAt(project, "name"); !isTaken && c.exported == nil && !slices.Contains(others, name) {
+			if name := r.textAt(project, "name"); !taken[project] && c.exported == nil && !slices.Contains(others, name) {
 				others = append(others, name)
 			}
 		}

@@ -13,11 +13,15 @@ type browserContext struct {
 	first   *page
 	taken   bool
 	options *object
+	// granted lists its permissions, once the spec has changed them.
+	granted  *array
+	timeouts defaultTimeouts
+	clock    clockState
 }
 
 // contextSetters maps the methods of a context to the options that they set.
 var contextSetters = map[string]string{
-	"setGeolocation": "geolocation", "grantPermissions": "permissions", "setExtraHTTPHeaders": "extraHTTPHeaders",
+	"setGeolocation": "geolocation", "setExtraHTTPHeaders": "extraHTTPHeaders",
 }
 
 func (r *reader) contextMethod(context *browserContext, name string, args []value) value {
@@ -25,7 +29,10 @@ func (r *reader) contextMethod(context *browserContext, name string, args []valu
 	switch name {
 	case "newPage":
 		return r.openPage(context)
-	case "close", "setDefaultTimeout", "setDefaultNavigationTimeout", "clearPermissions":
+	case "close":
+		return undefined{}
+	case "setDefaultTimeout", "setDefaultNavigationTimeout":
+		r.setDefaultTimeout(&context.timeouts, name, arg(args, 0))
 		return undefined{}
 	case "browser":
 		return host{path: "browser"}
@@ -38,8 +45,14 @@ func (r *reader) contextMethod(context *browserContext, name string, args []valu
 		return undefined{}
 	}
 	switch name {
-	case "route", "unroute", "unrouteAll", "waitForEvent", "addInitScript":
+	case "route", "routeFromHAR", "unroute", "unrouteAll", "waitForEvent", "addInitScript":
 		return r.pageMethod(p, name, args)
+	case "grantPermissions":
+		r.setPermissions(p, slices.Concat(r.permissionsOf(context), r.itemsOf(arg(args, 0))))
+		return undefined{}
+	case "clearPermissions":
+		r.setPermissions(p, nil)
+		return undefined{}
 	case "storageState":
 		return r.saveState(p, r.options(arg(args, 0)))
 	case "cookies":
@@ -63,6 +76,24 @@ func (r *reader) contextMethod(context *browserContext, name string, args []valu
 		return r.perform(p, r.step("storage.clear", "types", r.data(r.newArray(text("cookies")))))
 	}
 	return r.action(steptable.OnContext, p, name, args)
+}
+
+// permissionsOf lists what a context has been granted. Playwright adds to that, where `emulate` replaces it.
+func (r *reader) permissionsOf(context *browserContext) []value {
+	if context.granted != nil {
+		return context.granted.items
+	}
+	for _, options := range []*object{context.options, r.test.options} {
+		if options != nil && r.option(options, "permissions") != nil {
+			return r.itemsOf(r.at(options, "permissions"))
+		}
+	}
+	return r.itemsOf(r.setting("permissions"))
+}
+
+func (r *reader) setPermissions(p *page, granted []value) {
+	change(r, &p.context.granted, r.newArray(granted...))
+	r.contextOption(p, "permissions", p.context.granted)
 }
 
 func (r *reader) contextOption(p *page, name string, v value) {

@@ -12,8 +12,6 @@ func (r *reader) deviceCall(p *page, device, name string, args []value) value {
 	switch device + "." + name {
 	case "keyboard.insertText":
 		name = "type"
-	case "mouse.move":
-		args = args[:min(len(args), 2)]
 	case "touchscreen.tap":
 		return r.action(steptable.InSupportWithPage, p, "tapAt", args)
 	}

@@ -23,6 +23,9 @@ var reads = map[string]string{
 
 func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value {
 	p := r.fact(locator).page
+	if !slices.Contains([]string{"evaluate", "evaluateHandle", "dispose"}, name) {
+		r.expectSameElement(locator)
+	}
 	if found, ok := r.finder(p, locator, name, args); ok {
 		return found
 	}
@@ -49,7 +52,10 @@ func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value
 		return r.look(locator, read("attr", locator, r.data(arg(args, 0))))
 	case "all", "elementHandles":
 		return &matches{locator: locator}
-	case "elementHandle", "describe", "asElement":
+	case "elementHandle":
+		r.waitFor(locator, &object{keys: []string{"state"}, values: []value{text("attached")}})
+		return r.elementHandle(r.link(locator, "first"))
+	case "describe", "asElement":
 		return locator
 	case "page":
 		return p
@@ -57,7 +63,8 @@ func (r *reader) locatorMethod(locator ir.Expr, name string, args []value) value
 		r.waitFor(locator, r.options(arg(args, 0)))
 	case "setChecked":
 		checked := r.truth(arg(args, 0))
-		r.when(checked, func() { r.locatorMethod(locator, "check", nil) }, func() { r.locatorMethod(locator, "uncheck", nil) })
+		setting := func(method string) func() { return func() { r.locatorMethod(locator, method, afterFirst(args)) } }
+		r.when(checked, setting("check"), setting("uncheck"))
 	case "blur":
 		r.emitOn(p, r.step("eval", "expression", r.script(r.element(locator), ".blur()")))
 	case "press", "pressSequentially", "type":
@@ -128,7 +135,7 @@ func (r *reader) waitFor(locator ir.Expr, options *object) {
 	} else {
 		cannot("seq has no state %q to wait for", wanted)
 	}
-	if limit := r.timeout(options); limit != nil {
+	if limit := r.waitTimeout(r.fact(locator).page, options); limit != nil {
 		if ms, _ := constant[float64](limit); ms != table.WaitLimit || !r.inExport() {
 			addOption(wait, "timeout", limit)
 		}
@@ -145,7 +152,12 @@ func (r *reader) state(locator ir.Expr, state string) *ir.Is {
 }
 
 // element gives code for the one element of a locator, which is a hole that holds it.
-func (r *reader) element(locator ir.Expr) *ir.JS { return &ir.JS{Parts: []ir.Part{{Hole: locator}}} }
+func (r *reader) element(locator ir.Expr) *ir.JS {
+	if kept := r.keptCode(locator); kept != nil {
+		return kept
+	}
+	return &ir.JS{Parts: []ir.Part{{Hole: locator}}}
+}
 
 // elements gives code for all the matches of a locator, which must be one that the browser's own CSS can find.
 func (r *reader) elements(locator ir.Expr) *ir.JS {
@@ -206,6 +218,8 @@ func (r *reader) elementScript(locator ir.Expr, name string, args []value) (valu
 	switch name {
 	case "evaluate":
 		code = r.pageScript(arg(args, 0), r.element(locator), arg(args, 1))
+	case "evaluateHandle":
+		return r.newHandle(r.fact(locator).page, r.pageScript(arg(args, 0), r.element(locator), arg(args, 1))), true
 	case "evaluateAll":
 		code = r.pageScript(arg(args, 0), r.elements(locator), arg(args, 1))
 	case "boundingBox":
@@ -219,7 +233,7 @@ func (r *reader) elementScript(locator ir.Expr, name string, args []value) (valu
 		return nil, false
 	}
 	step := r.step("eval", "expression", code)
-	addOption(step, "timeout", r.timeout(r.options(arg(args, 2))))
+	addOption(step, "timeout", r.actionTimeout(r.fact(locator).page, r.options(arg(args, 2))))
 	return r.perform(r.fact(locator).page, step), true
 }
 

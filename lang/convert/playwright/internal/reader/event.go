@@ -116,12 +116,12 @@ func (r *reader) waitForEvent(p *page, event string, args []value) value {
 	case "response", "request":
 		return r.waitForExchange(p, event == "request", args)
 	case "load", "domcontentloaded":
-		return undefined{}
+		return r.waitForChange(p, "String(performance.timeOrigin)", r.waitTimeout(p, r.options(arg(args, 0))))
 	}
 	if _, filtered := arg(args, 0).(*function); filtered {
 		cannot("seq cannot choose among %s events by a function", event)
 	}
-	timeout := r.timeout(r.options(arg(args, 0)))
+	timeout := r.waitTimeout(p, r.options(arg(args, 0)))
 	if event == "pageerror" || event == "console" {
 		return r.waitForLogged(p, event, timeout)
 	}

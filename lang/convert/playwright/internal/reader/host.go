@@ -109,6 +109,9 @@ func (r *reader) callHost(h host, args []value) value {
 		if name, ok := strings.CutPrefix(h.path, "exchange."); ok {
 			return r.requestMethod(of, name)
 		}
+		if strings.HasPrefix(h.path, handlePath) {
+			return r.handleCall(of, h.path, args)
+		}
 		return r.urlCall(of, h.path, args)
 	}
 	return r.globalCall(h, args)

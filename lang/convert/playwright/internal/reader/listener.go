@@ -69,7 +69,8 @@ func (r *reader) addListener(l *listener, once bool) {
 		return
 	}
 	var handled value = number(0)
-	if slices.ContainsFunc(r.steps, func(step ir.Step) bool { return !isLet(step) }) || r.frame.outer != nil {
+	hasSteps := slices.ContainsFunc(r.steps, func(step ir.Step) bool { return !isLet(step) })
+	if hasSteps || l.page.visited || r.test.actions > 0 || r.frame.outer != nil {
 		handled = apply(nil, "len", r.log(l))
 	}
 	l.handled = r.keep(handled, "handled")

@@ -201,7 +201,7 @@ func (r *reader) requestMethod(response ir.Expr, name string) value {
 
 // waitForExchange reads waitForResponse and waitForRequest.
 func (r *reader) waitForExchange(p *page, request bool, args []value) value {
-	pattern, timeout := arg(args, 0), r.timeout(r.options(arg(args, 1)))
+	pattern, timeout := arg(args, 0), r.waitTimeout(p, r.options(arg(args, 1)))
 	// The page may have had such a response already. That matters if the wait is for what a later step causes.
 	forget, actions := r.step("forgetResponses"), r.test.actions
 	r.unneeded[forget] = true

@@ -19,7 +19,8 @@ type page struct {
 	declared *ir.Browser
 	labelled bool
 	// visited is set once it has left about:blank.
-	visited bool
+	visited  bool
+	timeouts defaultTimeouts
 }
 
 // probe notes which page a condition is about.
@@ -119,12 +120,14 @@ func (r *reader) pageMethod(p *page, name string, args []value) value {
 	case "waitForLoadState":
 		// For the other states, seq lets the page finish what an action began before it looks.
 		if state := arg(args, 0); !isUndefined(state) && r.knownText(state, "the state") == "networkidle" {
-			r.waitForQuiet(p, r.timeout(r.options(arg(args, 1))))
+			r.waitForQuiet(p, r.navigationTimeout(p, r.options(arg(args, 1))))
 		}
-	case "pause", "setDefaultTimeout", "setDefaultNavigationTimeout", "bringToFront":
+	case "pause", "bringToFront":
+	case "setDefaultTimeout", "setDefaultNavigationTimeout":
+		r.setDefaultTimeout(&p.timeouts, name, arg(args, 0))
 	case "waitForURL":
 		wait := &ir.WaitUntil{Condition: r.urlFits(&ir.Global{Name: "url"}, arg(args, 0))}
-		addOption(wait, "timeout", r.timeout(r.options(arg(args, 1))))
+		addOption(wait, "timeout", r.navigationTimeout(p, r.options(arg(args, 1))))
 		return r.later(func() value { r.emitOn(p, wait); return undefined{} })
 	case "emulateMedia":
 		r.contextOptions(p, r.options(arg(args, 0)))
@@ -132,9 +135,12 @@ func (r *reader) pageMethod(p *page, name string, args []value) value {
 		r.contextOption(p, "extraHTTPHeaders", arg(args, 0))
 	case "route":
 		r.mock(p, args)
+	case "routeFromHAR":
+		r.mockFromHAR(p, arg(args, 0), r.options(arg(args, 1)))
 	case "unroute":
-		r.emitOn(p, r.step("unmock", "url", r.urlPattern(arg(args, 0))))
+		r.unmock(p, r.urlPattern(arg(args, 0)))
 	case "unrouteAll":
+		change(r, &r.test.mocked, nil)
 		r.emitOn(p, r.step("unmock"))
 	case "addInitScript":
 		code := arg(args, 0)
@@ -174,7 +180,7 @@ func (r *reader) pageShorthand(p *page, name string, args []value) value {
 	}
 	all := r.selector(p, nil, args[0])
 	if name == "dragAndDrop" {
-		name, args = "dragTo", []value{nil, r.first(r.selector(p, nil, arg(args, 1)))}
+		name, args = "dragTo", []value{nil, r.first(r.selector(p, nil, arg(args, 1))), arg(args, 2)}
 	}
 	return r.shorthand(all, name, afterFirst(args))
 }
@@ -196,9 +202,7 @@ func (r *reader) shorthand(all ir.Expr, name string, args []value) value {
 		if name != "$" {
 			r.locatorMethod(handle, "waitFor", args)
 		}
-		f := *r.fact(handle)
-		f.class = "handle"
-		return r.note(handle, f)
+		return r.elementHandle(handle)
 	}
 	return r.locatorMethod(r.first(all), name, args)
 }

@@ -39,6 +39,24 @@ func (r *reader) mock(p *page, args []value) {
 	}
 }
 
+// mockFromHAR reads page.routeFromHAR, as it replays a file and aborts what that lacks.
+func (r *reader) mockFromHAR(p *page, file value, options *object) {
+	only(options, "url", "notFound", "update")
+	update, notFound := r.option(options, "update"), r.option(options, "notFound")
+	switch {
+	case update != nil && !literalIs(update, false):
+		cannot("seq records no HAR file")
+	case notFound != nil && !literalIs(notFound, "abort"):
+		cannot("a mock of seq fails the requests that its HAR file lacks")
+	}
+	url := text("**")
+	if pattern, _ := options.get("url"); !isUndefined(pattern) {
+		url = r.urlPattern(pattern)
+	}
+	r.noteMocked(url)
+	r.emitOn(p, r.step("mock", "url", url, "har", r.inputFile(file)))
+}
+
 // fixedMocks reads a handler that asks nothing of the request but its method.
 func (r *reader) fixedMocks(p *page, args []value, times ir.Expr) {
 	outer := r.route
@@ -58,11 +76,28 @@ func (r *reader) fixedMocks(p *page, args []value, times ir.Expr) {
 		setArg(mocks[0].(*ir.Call), "times", times)
 	}
 	if r.route.continues && slices.Contains(r.test.mocked, pattern) {
-		r.emitOn(p, r.step("unmock", "url", r.route.url))
+		r.unmock(p, r.route.url)
 	}
-	change(r, &r.test.mocked, append(slices.Clip(r.test.mocked), pattern))
+	if !every(mocks, isLet) {
+		r.noteMocked(r.route.url)
+	}
 	r.emitOn(p, mocks...)
 	r.route = outer
+}
+
+func (r *reader) noteMocked(url ir.Expr) {
+	change(r, &r.test.mocked, append(slices.Clip(r.test.mocked), ir.PrintExpr(url)))
+}
+
+// unmock takes the mocks of an address away. To Playwright it is no mistake if there are none.
+func (r *reader) unmock(p *page, url ir.Expr) {
+	var step ir.Step = r.step("unmock", "url", url)
+	others := slices.DeleteFunc(slices.Clone(r.test.mocked), func(pattern string) bool { return pattern == ir.PrintExpr(url) })
+	if len(others) == len(r.test.mocked) && !r.inExport() {
+		step = &ir.Try{Body: []ir.Step{step}, Catch: []ir.Step{}}
+	}
+	change(r, &r.test.mocked, others)
+	r.emitOn(p, step)
 }
 
 func (r *reader) mocksOf(steps []ir.Step, method ir.Expr) (flat []ir.Step) {

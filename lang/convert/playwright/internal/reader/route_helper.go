@@ -46,6 +46,7 @@ func (r *reader) mockWithHelper(p *page, url ir.Expr, f *function, times ir.Expr
 	if a.asksServer {
 		setArg(step, "passThrough", literal(true))
 	}
+	r.noteMocked(url)
 	r.emitOn(p, step)
 }
 

@@ -72,6 +72,9 @@ func (r *reader) script(pieces ...value) *ir.JS {
 }
 
 func (r *reader) scriptParts(piece value) []ir.Part {
+	if code := r.withHandles(piece); code != nil {
+		return code.Parts
+	}
 	switch piece := piece.(type) {
 	case string:
 		return []ir.Part{{Text: piece}}
@@ -235,11 +238,13 @@ func (r *reader) evaluation(p *page, name string, args []value) (value, bool) {
 			return code, true
 		}
 		return r.perform(p, r.step("eval", "expression", code)), true
+	case "evaluateHandle":
+		return r.newHandle(p, r.pageScript(arg(args, 0), arg(args, 1))), true
 	case "waitForFunction":
 		code := r.pageScript(arg(args, 0), arg(args, 1))
 		r.fact(code).class = ""
 		wait := &ir.WaitUntil{Condition: r.truthyScript(code)}
-		addOption(wait, "timeout", r.timeout(r.options(arg(args, 2))))
+		addOption(wait, "timeout", r.waitTimeout(p, r.options(arg(args, 2))))
 		r.emitOn(p, wait)
 		return undefined{}, true
 	case "setContent":

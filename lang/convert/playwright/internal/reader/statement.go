@@ -335,6 +335,7 @@ func (r *reader) swallows(s *ast.TryStatement) bool {
 func (r *reader) tryCatch(body func(), handler func(failure value)) *ir.Try {
 	step := &ir.Try{Body: r.branch(body)}
 	r.refuseMisses(step.Body)
+	r.endWithTheTest(step.Body)
 	failure := r.capture("error", fact{kind: schema.KindObject}, &step.Error)
 	step.Catch = r.branch(func() { handler(failure) })
 	r.emit(step)

@@ -23,12 +23,20 @@ func (r *reader) snapshot(p *page, e ir.Expr, hint string) ir.Expr {
 
 // snapshotOrRead gives a snapshot, or looks again if there is none or its helper has ended.
 func (r *reader) snapshotOrRead(snapshot ir.Expr, subject value, e ir.Expr) ir.Expr {
-	for open := r.frame; open != nil && snapshot != nil; open = open.outer {
-		if r.fact(snapshot).frame == open {
-			return snapshot
-		}
+	if snapshot != nil && r.isOpen(r.fact(snapshot).frame) {
+		return snapshot
 	}
 	return r.look(subject, e)
+}
+
+// isOpen reports whether a sequence or a helper is still being written.
+func (r *reader) isOpen(wanted *frame) bool {
+	for open := r.frame; open != nil; open = open.outer {
+		if open == wanted {
+			return true
+		}
+	}
+	return false
 }
 
 // keepForLater copies a value that is put in a list or an object, if a later step could change what it reads.
@@ -168,12 +176,17 @@ func (r *reader) waitForNavigation(p *page, options *object) value {
 	if url, _ := options.get("url"); !isUndefined(url) {
 		return r.pageMethod(p, "waitForURL", []value{url, options})
 	}
-	place := func() ir.Expr { return r.compute(schema.KindString, "performance.timeOrigin + location.href") }
+	return r.waitForChange(p, "performance.timeOrigin + location.href", r.navigationTimeout(p, options))
+}
+
+// waitForChange waits until the code for a page's place gives another text.
+func (r *reader) waitForChange(p *page, code string, timeout ir.Expr) value {
+	place := func() ir.Expr { return r.compute(schema.KindString, code) }
 	before, actions := r.snapshot(p, place(), "before"), r.test.actions
 	return r.later(func() value {
 		if r.test.actions > actions {
 			wait := &ir.WaitUntil{Condition: binary(place(), "!=", r.snapshotOrRead(before, p, place()))}
-			addOption(wait, "timeout", r.timeout(options))
+			addOption(wait, "timeout", timeout)
 			r.emitOn(p, wait)
 		}
 		return r.navigationResult(p)

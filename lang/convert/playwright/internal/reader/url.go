@@ -90,6 +90,14 @@ func globSource(glob string) string {
 
 func (r *reader) parsedURL(address ir.Expr) value { return host{path: "URL", of: address} }
 
+// addressOf gives the text of a URL, and any other value as it is.
+func addressOf(v value) value {
+	if parsed, ok := v.(host); ok && parsed.path == "URL" {
+		return parsed.of
+	}
+	return v
+}
+
 var urlParts = map[string]string{
 	"pathname": `^[^/]*\/\/[^/]*([^?#]*)`, "search": `^[^?#]*([^#]*)`, "hash": `^[^#]*(.*)`,
 	"origin": `^[^/]*\/\/[^/]*`, "host": `\/\/([^/]*)`, "hostname": `\/\/([^/:]*)`,

@@ -90,6 +90,8 @@ type fact struct {
 	match *match
 	// found says whether a handle had an element when it was stored.
 	found ir.Expr
+	// kept is set on the handle of an element.
+	kept *keptElement
 	// reassigned is set on a variable that the spec sets more than once.
 	reassigned bool
 	// named is set on the use of a definition, and argument on a value that a definition takes under that name.
@@ -123,7 +125,7 @@ func (r *reader) note(e ir.Expr, f fact) ir.Expr {
 func (r *reader) like(v value) fact {
 	of := r.fact(v)
 	f := fact{
-		kind: r.kind(v), class: of.class, method: of.method, found: of.found,
+		kind: r.kind(v), class: of.class, method: of.method, found: of.found, kept: of.kept,
 		page: of.page, samples: of.samples, frame: r.frame,
 	}
 	if r.inExport() {

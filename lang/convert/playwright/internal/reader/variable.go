@@ -300,6 +300,9 @@ func (r *reader) assign(b *binding, v value) {
 	if address, ok := v.(host); ok && address.path == "URL" {
 		v = r.parsedURL(r.data(r.hold(address.of, "address")))
 	}
+	if handle, ok := v.(host); ok && handle.path == handlePath && r.fact(handle.of).frame != r.frame {
+		v = host{path: handlePath, of: r.keep(handle.of, "handle")} // The next call of its helper sets that variable again.
+	}
 	if event, ok := v.(host); ok && inBranch && strings.HasPrefix(event.path, eventPath) {
 		v = r.data(v)
 	}
@@ -325,7 +328,13 @@ func (r *reader) assign(b *binding, v value) {
 			f.kind |= r.kind(b.value)
 		}
 	}
-	r.set(name, v)
+	if r.mayBeMissing(b.id, v) {
+		r.set(name, literal(nil))
+		r.emit(&ir.If{Condition: is(r.data(v), "defined"), Then: r.block(func() { r.set(name, v) })})
+		f.kind, f.origin = f.kind|schema.KindNull, nil
+	} else {
+		r.set(name, v)
+	}
 	change(r, &b.value, value(r.note(&ir.Var{Name: name}, f)))
 }
 

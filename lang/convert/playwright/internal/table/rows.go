@@ -43,7 +43,7 @@ var rows = []steptable.Row{
 	{Verb: "doubleClick", On: target, Method: "dblclick", Args: "selector", Options: "button " + pointerOptions},
 	{Verb: "doubleClick", On: mouse, Method: "dblclick", Args: "x y", Options: "button"},
 	{Verb: "hover", On: target, Method: "hover", Args: "selector", Options: "at:position timeout"},
-	{Verb: "input.mousemove", On: mouse, Method: "move", Args: "x y"},
+	{Verb: "input.mousemove", On: mouse, Method: "move", Args: "x y", Options: "steps"},
 	{Verb: "drag", On: target, Method: "dragTo", Args: "source target", Options: "at:sourcePosition to:targetPosition steps timeout"},
 	{Verb: "drag", On: supportWithPage, Method: "dragBetween", Args: "from to", Options: "steps"},
 	{Verb: "mouseDown", On: mouse, Method: "down", Options: "button"},
@@ -124,7 +124,7 @@ var rows = []steptable.Row{
 	{Verb: "audit", On: supportWithPage, Method: "auditPage", Options: "selector rules tags skip axePath", Gives: true},
 	{Verb: "content.verify", On: supportWithPage, Method: "verifyLayout", Options: "checks", Gives: true},
 
-	{Verb: "setClock", On: supportWithPage, Method: "setClock", Args: "time", Options: "frozen"},
+	{Verb: "setClock", On: supportWithPage, Method: "setClock", Args: "time", Options: "frozen fixed"},
 	{Verb: "advanceClock", On: clock, Method: "runFor", Args: "by"},
 	{Verb: "advanceClock", On: supportWithPage, Method: "advanceClock", Args: "by", Options: "skip"},
 
