@@ -96,7 +96,7 @@ func (p *Program) setBy(helper *Block) map[string]bool {
 	for queue := []*Block{helper}; len(queue) > 0; queue = queue[1:] {
 		if b := queue[0]; !seen[b] && !b.Returns() {
 			seen[b], queue = true, append(queue, p.callees(b)...)
-			for name := range b.leaves() {
+			for name := range b.variables() {
 				names[name] = true
 			}
 		}

@@ -38,7 +38,7 @@ func (p *Program) sharedVariables() map[string]bool {
 		for _, name := range b.FreeNames() {
 			shared[name.Text] = true
 		}
-		for name := range b.leaves() {
+		for name := range b.variables() {
 			if owner, known := owners[name]; known && owner != b.Function {
 				shared[name] = true
 			}
@@ -48,11 +48,8 @@ func (p *Program) sharedVariables() map[string]bool {
 	return shared
 }
 
-// leaves gives the names that a block itself binds in its caller's store.
-func (b *Block) leaves() map[string]bool {
-	if b.Returns() {
-		return nil
-	}
+// variables gives the names that a block itself binds, but for its params.
+func (b *Block) variables() map[string]bool {
 	names := boundIn(b.Steps, b.Teardown)
 	maps.DeleteFunc(names, func(name string, _ bool) bool { return b.Param(name) != nil })
 	return names

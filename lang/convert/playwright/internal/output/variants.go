@@ -215,7 +215,7 @@ func (m *merger) canPass(b *Block, whole ir.Expr, variants []*Block) bool {
 			// What depends on an argument that may be left out reads better under an `if`.
 			isOptional := slices.ContainsFunc(variants, func(other *Block) bool { return m.isOmitted(other, e.Name) })
 			changes := func(run *ir.Run) bool { return irbuild.IsVolatile(run.Args.Get(e.Name)) }
-			return isOptional || m.bound[e.Name] || slices.ContainsFunc(m.runs[b], changes)
+			return isOptional || m.bound[e.Name] || slices.Contains(b.Nullable, e.Name) || slices.ContainsFunc(m.runs[b], changes)
 		}
 		return true
 	})

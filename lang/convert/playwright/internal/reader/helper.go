@@ -267,7 +267,8 @@ func (r *reader) bindAsParams(f *function, args []value, run *ir.Run) {
 }
 
 func (r *reader) bindAsParam(target ast.Expression, given value, initializer ast.Expression, run *ir.Run) {
-	if id, simple := target.(*ast.Identifier); simple && (isUndefined(given) || r.isData(given) && !isNull(given)) {
+	_, mayBeUnset := unsetEnv(given)
+	if id, simple := target.(*ast.Identifier); simple && !mayBeUnset && (isUndefined(given) || r.isData(given) && !isNull(given)) {
 		if fallback := r.constantDefault(initializer); fallback != nil {
 			param := r.param(r.variableName(id), given, fallback, run)
 			r.introduce(id, param).name = param.Name

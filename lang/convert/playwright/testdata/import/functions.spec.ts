@@ -44,6 +44,16 @@ async function around(check: () => Promise<void>) {
   await check();
 }
 
+async function lastOf(first: string) {
+  let value = first;
+  async function replace() {
+    expect(first).toContain('a');
+    value = 'replaced';
+  }
+  await replace();
+  return value;
+}
+
 class Shape {
   name() {
     return 'shape';
@@ -77,6 +87,7 @@ test('variables of one name stay apart', async () => {
   const results = [await count(1), await count(2)];
   expect(results).toEqual([2, 4]);
   expect(total).toBe(6);
+  expect(await lastOf('a')).toBe('replaced');
   expect(value).toBe('kept');
 });
 
