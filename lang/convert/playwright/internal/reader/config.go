@@ -2,7 +2,6 @@ package reader
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,8 +10,18 @@ import (
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
-	"seq/lang/schema"
 )
+
+// configReader reads playwright.config, and writes the seq.toml that stands for it.
+type configReader struct {
+	*evaluator
+	// sources holds the absolute path of each spec, and givenConfigs that of each config that the user has named.
+	sources, givenConfigs []string
+	// unusedKeys holds the keys of a config that are about Playwright itself, and usedOptions those of `use` that a fixture has read.
+	unusedKeys, usedOptions map[string]bool
+	// before is the helper that an exported config runs before all tests, or nil.
+	before *helper
+}
 
 // config is what import takes from playwright.config for one spec.
 type config struct {
@@ -54,26 +63,26 @@ func (c *config) pathOf(name string) string {
 }
 
 // readConfig gives the config of a spec: the first that the user has named and that runs it, or else the nearest.
-func (r *reader) readConfig(spec string) *config {
+func (r *configReader) readConfig(spec string) *config {
 	spec = fileio.Absolute(spec)
 	for _, path := range r.givenConfigs {
 		if c := r.configAt(path, spec); !isUndefined(c.project) || len(r.projectsOf(c)) == 0 && r.runs(c, undefined{}, spec) {
 			return c
 		}
 	}
-	_, folder := r.nearest(filepath.Dir(spec), "playwright.config")
+	_, folder := r.loader.nearest(filepath.Dir(spec), "playwright.config")
 	if folder == "" {
 		return r.configAt("", spec)
 	}
 	return r.configAt(sourceFile(filepath.Join(folder, "playwright.config")), spec)
 }
 
-func (r *reader) configAt(path, spec string) *config {
+func (r *configReader) configAt(path, spec string) *config {
 	c := &config{spec: spec, folder: filepath.Dir(cmp.Or(path, spec)), whole: undefined{}, project: undefined{}}
 	r.config = c
 	if path != "" {
-		c.whole = r.exportsOf(path)
-		c.module = r.modules[path]
+		c.whole = r.loader.exportsOf(path)
+		c.module = r.loader.modules[path]
 	}
 	if exports, ok := c.whole.(*object); ok && slices.Contains(exports.keys, "default") {
 		c.whole = r.at(exports, "default")
@@ -96,7 +105,7 @@ func (r *reader) configAt(path, spec string) *config {
 	return c
 }
 
-func (r *reader) warnOfConfig(path string, whole value) {
+func (r *configReader) warnOfConfig(path string, whole value) {
 	why := "it exports no object"
 	if failure, ok := whole.(unknown); ok {
 		why = failure.why
@@ -108,7 +117,7 @@ func (r *reader) warnOfConfig(path string, whole value) {
 }
 
 // mergeConfigs reads defineConfig, which lays each config over the one before.
-func (r *reader) mergeConfigs(configs []value) value {
+func (r *configReader) mergeConfigs(configs []value) value {
 	if len(configs) == 1 {
 		return configs[0]
 	}
@@ -126,127 +135,23 @@ func (r *reader) mergeConfigs(configs []value) value {
 	return merged
 }
 
-// inConfig gives a value by which a config chooses. An environment variable is then what it is now.
-func (r *reader) inConfig(v value) value {
-	env, ok := isCall(v, "env")
-	if !ok || r.frame != nil || !r.scope.module.isConfig {
-		return v
-	}
-	name, _ := constant[string](env.Args[0].Value)
-	if now, isSet := os.LookupEnv(name); isSet {
-		return text(now)
-	}
-	if len(env.Args) > 1 {
-		return r.inConfig(env.Args[1].Value)
-	}
-	return undefined{}
+// setting gives an option of the config, taking an environment variable for unset.
+func (r *configReader) setting(path ...string) value {
+	return r.withoutEnv(r.at(r.config.use, path...))
 }
 
-// setting gives an option of the config, taking an environment variable for unset.
-func (r *reader) setting(path ...string) value { return r.withoutEnv(r.at(r.config.use, path...)) }
-
-func (r *reader) withoutEnv(v value) value {
+func (r *configReader) withoutEnv(v value) value {
 	if env, ok := isCall(v, "env"); ok && len(env.Args) > 1 {
 		return r.withoutEnv(env.Args[1].Value)
 	}
-	template, ok := v.(*ir.Template)
-	if !ok {
-		return v
+	if template, ok := v.(*ir.Template); ok {
+		return r.mapHoles(template, r.withoutEnv)
 	}
-	var pieces []value
-	for _, part := range template.Parts {
-		if part.Hole == nil {
-			pieces = append(pieces, text(part.Text))
-		} else {
-			pieces = append(pieces, r.withoutEnv(part.Hole))
-		}
-	}
-	return r.join(pieces...)
-}
-
-// ownPath gives __dirname or __filename.
-func (r *reader) ownPath(name string) value {
-	path := fileio.Absolute(r.scope.module.script.Source.Path)
-	if name == "__dirname" {
-		path = filepath.Dir(path)
-	}
-	return text(filepath.ToSlash(path))
-}
-
-// inputFile spells the path of an upload from the folder of the file that the step will stand in.
-func (r *reader) inputFile(v value) ir.Expr {
-	if list, ok := r.shape(v).(*array); ok {
-		paths := r.newArray()
-		for _, item := range list.items {
-			paths.items = append(paths.items, r.inputFile(item))
-		}
-		return r.data(paths)
-	}
-	if r.kind(v)&schema.KindString == 0 {
-		cannot("seq uploads files from disk only")
-	}
-	from := filepath.Dir(fileio.Absolute(r.frame.module.script.Source.Path))
-	relative := func(path string) string {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(r.config.folder, path)
-		}
-		if found, err := filepath.Rel(from, path); err == nil {
-			return filepath.ToSlash(found)
-		}
-		return path
-	}
-	if path, known := constant[string](r.knownValue(v)); known {
-		return text(relative(path))
-	}
-	if template, ok := r.origin(v).(*ir.Template); ok && template.Parts[0].Hole == nil {
-		if known := r.withKnownHoles(template); isLiteral(known) {
-			return r.inputFile(known)
-		}
-	}
-	return cannot("the path of the file is not known until the test runs")
-}
-
-// withKnownHoles fills in the holes whose values are known.
-func (r *reader) withKnownHoles(template *ir.Template) ir.Expr {
-	var pieces []value
-	for _, part := range template.Parts {
-		if part.Hole == nil {
-			pieces = append(pieces, text(part.Text))
-		} else {
-			pieces = append(pieces, r.knownValue(part.Hole))
-		}
-	}
-	return r.join(pieces...)
-}
-
-// jsonFile gives the data in a file that the spec reads for itself.
-func (r *reader) jsonFile(name value) value {
-	path := r.knownText(name, "the path of the file")
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(r.config.folder, path)
-	}
-	if filepath.Ext(path) != ".json" || sourceFile(path) != path {
-		cannot("there is no JSON file %q", path)
-	}
-	return r.exportsOf(path)
-}
-
-// fileFacts reads fs.stat and fs.existsSync of a download, and gives nil for another file.
-func (r *reader) fileFacts(path value, exists bool) value {
-	file := r.test.lastDownload
-	if saved, ok := r.origin(path).(*ir.Field); ok && saved.Name.Text == "path" && r.fact(saved.X).class == "download" {
-		file = saved.X
-	} else if file == nil || r.origin(path) != r.origin(r.test.savedAs) {
-		return nil
-	}
-	if exists {
-		return is(field(file, "path"), "defined")
-	}
-	return file
+	return v
 }
 
 // device gives an entry of Playwright's `devices` as options for a context.
-func (r *reader) device(name string) value {
+func (r *configReader) device(name string) value {
 	options := r.newObject()
 	switch {
 	case strings.Contains(name, "Firefox"):

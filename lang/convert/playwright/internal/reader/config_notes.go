@@ -21,7 +21,7 @@ var (
 )
 
 // leftOut notes the keys of the config, and of the spec's project, that nothing stands for.
-func (r *reader) leftOut(c *config) {
+func (r *configReader) leftOut(c *config) {
 	note := func(prefix string, table value) {
 		fields, _ := table.(*object)
 		for i := 0; fields != nil && i < len(fields.keys); i++ {
@@ -46,7 +46,7 @@ func (r *reader) leftOut(c *config) {
 }
 
 // configNotes names what was left out and changes no verdict.
-func (r *reader) configNotes(configs []*config) (notes []string) {
+func (r *configReader) configNotes(configs []*config) (notes []string) {
 	var others []string
 	taken := map[value]bool{}
 	for _, c := range configs {
@@ -70,7 +70,7 @@ func (r *reader) configNotes(configs []*config) (notes []string) {
 	return notes
 }
 
-func (r *reader) warnOfSetting(c *config, key string) {
+func (r *configReader) warnOfSetting(c *config, key string) {
 	src, message := c.module.script.Source, "the config's `"+key+"` was not imported"
 	if slices.ContainsFunc(r.warnings, func(d diag.Diagnostic) bool { return d.Source == src && d.Message == message }) {
 		return

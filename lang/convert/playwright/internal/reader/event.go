@@ -9,6 +9,9 @@ import (
 	"seq/lang/schema"
 )
 
+// eventReader reads waits for events, and listeners.
+type eventReader struct{ *evaluator }
+
 // dialogHandler is a listener for dialogs. In seq an answer follows the step that opens the dialog,
 // so the handler is read after the next action that may.
 type dialogHandler struct {
@@ -34,10 +37,10 @@ type chooser struct{ click *ir.Call }
 var opensDialogs = []string{"click", "doubleClick", "rightClick", "tap", "press", "select", "check", "uncheck", "mouseUp"}
 
 // pageEvent reads the methods that wait for, or listen to, what a page does.
-func (r *reader) pageEvent(p *page, name string, args []value) (value, bool) {
+func (r *eventReader) pageEvent(p *page, name string, args []value) (value, bool) {
 	switch name {
 	case "waitForResponse", "waitForRequest":
-		return r.waitForExchange(p, name == "waitForRequest", args), true
+		return r.network.waitForExchange(p, name == "waitForRequest", args), true
 	case "waitForEvent":
 		return r.waitForEvent(p, r.knownText(arg(args, 0), "the event"), afterFirst(args)), true
 	case "on", "once":
@@ -47,7 +50,7 @@ func (r *reader) pageEvent(p *page, name string, args []value) (value, bool) {
 	return nil, false
 }
 
-func (r *reader) afterAction(p *page, step *ir.Call) {
+func (r *eventReader) afterAction(p *page, step *ir.Call) {
 	name := steptable.Name(step.Verb)
 	if step.Verb.Action.Effect != schema.Looks {
 		change(r, &r.test.actions, r.test.actions+1)
@@ -62,7 +65,7 @@ func (r *reader) afterAction(p *page, step *ir.Call) {
 	}
 	handler := r.test.handlers[due]
 	change(r, &r.test.handlers, slices.Delete(slices.Clone(r.test.handlers), due, due+1))
-	r.guarded(handler.declared, func() { r.callback(handler.function, r.newDialog(p)) })
+	r.suite.guarded(handler.declared, func() { r.callback(handler.function, r.newDialog(p)) })
 }
 
 func opensDialog(script *ir.JS) bool {
@@ -72,24 +75,24 @@ func opensDialog(script *ir.JS) bool {
 }
 
 // unanswered deals with a handler that no action followed. If it checks something, that must not go missing.
-func (r *reader) unanswered(handler *dialogHandler) {
+func (r *eventReader) unanswered(handler *dialogHandler) {
 	start := r.mark()
-	steps := r.block(func() { r.guarded(handler.declared, func() { r.callback(handler.function, r.newDialog(nil)) }) })
+	steps := r.block(func() { r.suite.guarded(handler.declared, func() { r.callback(handler.function, r.newDialog(nil)) }) })
 	checks := r.asserts(steps)
 	r.undo(start)
 	if checks {
-		r.guarded(handler.declared, func() { cannot("import cannot tell which step opens this dialog") })
+		r.suite.guarded(handler.declared, func() { cannot("import cannot tell which step opens this dialog") })
 	}
 }
 
-func (r *reader) newDialog(p *page) value {
+func (r *eventReader) newDialog(p *page) value {
 	answer := r.step("dismissDialog")
 	r.emitOn(p, answer)
 	result := r.capture("dialog", fact{kind: schema.KindObject}, &answer.SaveAs)
 	return host{path: "dialog", of: &dialog{answer: answer, result: result, branches: r.branches}}
 }
 
-func (r *reader) dialogCall(d *dialog, name string, args []value) value {
+func (r *eventReader) dialogCall(d *dialog, name string, args []value) value {
 	switch name {
 	case "message", "type":
 		return r.note(field(d.result, name), fact{kind: schema.KindString})
@@ -111,17 +114,17 @@ func (r *reader) dialogCall(d *dialog, name string, args []value) value {
 	return cannot("seq has nothing like dialog.%s", name)
 }
 
-func (r *reader) waitForEvent(p *page, event string, args []value) value {
+func (r *eventReader) waitForEvent(p *page, event string, args []value) value {
 	switch event {
 	case "response", "request":
-		return r.waitForExchange(p, event == "request", args)
+		return r.network.waitForExchange(p, event == "request", args)
 	case "load", "domcontentloaded":
-		return r.waitForChange(p, "String(performance.timeOrigin)", r.waitTimeout(p, r.options(arg(args, 0))))
+		return r.pages.waitForChange(p, "String(performance.timeOrigin)", r.pages.waitTimeout(p, r.options(arg(args, 0))))
 	}
 	if _, filtered := arg(args, 0).(*function); filtered {
 		cannot("seq cannot choose among %s events by a function", event)
 	}
-	timeout := r.waitTimeout(p, r.options(arg(args, 0)))
+	timeout := r.pages.waitTimeout(p, r.options(arg(args, 0)))
 	if event == "pageerror" || event == "console" {
 		return r.waitForLogged(p, event, timeout)
 	}
@@ -131,12 +134,12 @@ func (r *reader) waitForEvent(p *page, event string, args []value) value {
 	return r.later(func() value {
 		switch event {
 		case "popup", "page":
-			popup := r.newPage("popup", p.context)
+			popup := r.pages.newPage("popup", p.context)
 			popup.visited = true
 			r.emitOn(p, r.step("adoptTab", "reference", popup.name, "timeout", timeout))
 			return popup
 		case "download":
-			file := r.perform(p, r.step("download", "timeout", timeout))
+			file := r.pages.perform(p, r.step("download", "timeout", timeout))
 			r.fact(file).class, r.fact(file).hint = "download", "file"
 			return file
 		case "dialog":
@@ -155,24 +158,22 @@ func (r *reader) waitForEvent(p *page, event string, args []value) value {
 	})
 }
 
-func (r *reader) waitForClose(p *page, timeout ir.Expr) {
+func (r *eventReader) waitForClose(p *page, timeout ir.Expr) {
 	list := r.step("tab.list")
 	tabs := r.capture("tabs", fact{kind: schema.KindList}, &list.SaveAs)
 	listed := binary(apply(nil, "string", tabs), "contains", r.join(text(`"reference":"`), p.name, text(`"`)))
-	wait := &ir.WaitUntil{Condition: negate(listed), Body: []ir.Step{list}}
-	addOption(wait, "timeout", timeout)
-	r.emit(wait)
+	r.waitUntilOn(nil, negate(listed), timeout, list)
 }
 
 // chooseFiles turns the click that opened a chooser into an upload.
-func (r *reader) chooseFiles(c *chooser, files value) {
-	upload := r.step("upload", "selector", c.click.Args.Get("selector"), "files", r.inputFile(files))
+func (r *eventReader) chooseFiles(c *chooser, files value) {
+	upload := r.step("upload", "selector", c.click.Args.Get("selector"), "files", r.library.inputFile(files))
 	upload.StepInfo = c.click.StepInfo
 	revise(r, c.click, *upload)
 	change(r, &r.test.awaitsChooser, false)
 }
 
-func (r *reader) downloadMethod(file ir.Expr, name string, args []value) value {
+func (r *eventReader) downloadMethod(file ir.Expr, name string, args []value) value {
 	switch name {
 	case "suggestedFilename":
 		return r.note(field(file, "name"), fact{kind: schema.KindString})

@@ -17,6 +17,12 @@ import (
 
 // This file reads what only export writes: the support file's functions, and the shapes around them.
 
+// exportReader reads a spec that export wrote, step for step.
+type exportReader struct {
+	*evaluator
+	exportedDefinitions map[ast.Node]*definition
+}
+
 // unwrapped lists the support functions that only make JavaScript do what seq does by itself.
 var unwrapped = []string{
 	"defined", "isTrue", "collapsed", "address", "inside", "mayOpenDialog", "unlessNull", "timeLimit", "expectNoFindings", "beforeSuite",
@@ -26,15 +32,15 @@ var unwrapped = []string{
 // binaries maps support functions to the operators that they stand for.
 var binaries = map[string]string{"equals": "==", "differs": "!=", "contains": "contains", "matches": "matches", "plus": "+"}
 
-func (r *reader) supportCall(name string, args []value) value {
+func (r *exportReader) supportCall(name string, args []value) value {
 	if r.frame == nil {
 		return r.supportValue(name, args)
 	}
 	if findRow(steptable.InSupport, name) != nil {
-		return r.action(steptable.InSupport, nil, name, args)
+		return r.pages.action(steptable.InSupport, nil, name, args)
 	}
 	if findRow(steptable.InSupportWithPage, name) != nil && len(args) > 0 {
-		return r.action(steptable.InSupportWithPage, nil, name, afterFirst(args))
+		return r.pages.action(steptable.InSupportWithPage, nil, name, afterFirst(args))
 	}
 	if result, ok := r.supportDeclaration(name, args); ok {
 		return result
@@ -70,7 +76,7 @@ func (r *reader) supportCall(name string, args []value) value {
 	case "onPage":
 		r.emit(&ir.On{Page: r.data(first), Body: r.block(func() { r.callback(second, r.page) })})
 	case "evaluate":
-		return r.perform(nil, r.step("eval", "expression", r.exportedScript(second, arg(args, 2))))
+		return r.pages.perform(nil, r.step("eval", "expression", r.exportedScript(second, arg(args, 2))))
 	case "initScript":
 		script := r.data(second)
 		if isLiteral(script) {
@@ -78,14 +84,14 @@ func (r *reader) supportCall(name string, args []value) value {
 		}
 		r.emit(r.step("initScript", "script", script))
 	case "evaluateText":
-		return r.perform(nil, r.step("eval", "expression", r.data(second)))
+		return r.pages.perform(nil, r.step("eval", "expression", r.data(second)))
 	default:
 		return r.supportValue(name, args)
 	}
 	return undefined{}
 }
 
-func (r *reader) within(limit ir.Expr, step value) (result value) {
+func (r *exportReader) within(limit ir.Expr, step value) (result value) {
 	steps := r.block(func() {
 		result = r.callback(step)
 		if len(r.steps) == 0 {
@@ -107,7 +113,7 @@ func (r *reader) within(limit ir.Expr, step value) (result value) {
 }
 
 // isStatement reports whether the value of the current statement goes nowhere.
-func (r *reader) isStatement() bool {
+func (r *exportReader) isStatement() bool {
 	statement, ok := r.current.(*ast.ExpressionStatement)
 	if !ok {
 		return false
@@ -116,7 +122,7 @@ func (r *reader) isStatement() bool {
 	return !assigns
 }
 
-func (r *reader) waitUntil(holds value, options *object) {
+func (r *exportReader) waitUntil(holds value, options *object) {
 	wait := &ir.WaitUntil{}
 	if before, given := options.get("before"); given {
 		wait.Body = r.block(func() { r.callback(before) })
@@ -128,13 +134,13 @@ func (r *reader) waitUntil(holds value, options *object) {
 }
 
 // supportValue reads the support functions that are expressions.
-func (r *reader) supportValue(name string, args []value) value {
+func (r *exportReader) supportValue(name string, args []value) value {
 	first, second := arg(args, 0), arg(args, 1)
 	if builtin, ok := table.KeyOf(jsgen.Functions, name); ok {
 		return r.exportedBuiltin(builtin, args)
 	}
 	if what, ok := table.KeyOf(table.Readers, name); ok && len(args) > 0 {
-		return read(what, r.target(first), r.allData(afterFirst(args))...)
+		return read(what, r.locators.target(first), r.allData(afterFirst(args))...)
 	}
 	if op := binaries[name]; op != "" {
 		return binary(r.data(first), op, r.data(second))
@@ -152,7 +158,7 @@ func (r *reader) supportValue(name string, args []value) value {
 	case "clipboardOf":
 		return &ir.Global{Name: "clipboard"}
 	case "deviceOptions":
-		return r.device(r.knownText(first, "the device"))
+		return r.configs.device(r.knownText(first, "the device"))
 	case "pageNamed":
 		return &namedPage{r.data(first)}
 	case "range":
@@ -170,7 +176,7 @@ func (r *reader) supportValue(name string, args []value) value {
 	case "isDefined", "isNotDefined":
 		return &ir.Is{X: r.data(r.callback(first)), Not: name != "isDefined", State: ir.Name{Text: "defined"}}
 	case "is", "isNot":
-		return &ir.Is{X: r.target(first), Not: name != "is", State: ir.Name{Text: r.knownText(second, "the state")}}
+		return &ir.Is{X: r.locators.target(first), Not: name != "is", State: ir.Name{Text: r.knownText(second, "the state")}}
 	case "find", "findAll":
 		found := r.data(second)
 		return r.note(found, fact{kind: schema.KindLocator, plain: found})
@@ -179,9 +185,9 @@ func (r *reader) supportValue(name string, args []value) value {
 		return first
 	case "having", "without":
 		filter := apply(&ir.BadExpr{}, name, r.data(first))
-		return r.withOptions(filter, r.options(second), "")
+		return r.locators.withOptions(filter, r.options(second), "")
 	case "allOf":
-		return apply(nil, "all", r.target(first))
+		return apply(nil, "all", r.locators.target(first))
 	case "stored":
 		return apply(nil, r.knownText(second, "the storage"), r.allData(args[min(2, len(args)):])...)
 	case "js":
@@ -193,7 +199,7 @@ func (r *reader) supportValue(name string, args []value) value {
 }
 
 // exportedBuiltin calls a built-in. The arguments after one that is left out take their names.
-func (r *reader) exportedBuiltin(name string, args []value) ir.Expr {
+func (r *exportReader) exportedBuiltin(name string, args []value) ir.Expr {
 	gap := slices.IndexFunc(append(slices.Clip(args), undefined{}), isUndefined)
 	call, params := apply(nil, name, r.allData(args[:gap])...), schema.Callable(name, false).Params
 	for i := gap; i < min(len(args), len(params)); i++ {
@@ -204,7 +210,7 @@ func (r *reader) exportedBuiltin(name string, args []value) ir.Expr {
 	return call
 }
 
-func (r *reader) allData(args []value) []ir.Expr {
+func (r *exportReader) allData(args []value) []ir.Expr {
 	all := make([]ir.Expr, len(args))
 	for i, each := range args {
 		all[i] = r.data(each)
@@ -214,7 +220,7 @@ func (r *reader) allData(args []value) []ir.Expr {
 
 var holeName = regexp.MustCompile(`\$[\p{L}\p{N}_$]+`)
 
-func (r *reader) exportedScript(code, values value) *ir.JS {
+func (r *exportReader) exportedScript(code, values value) *ir.JS {
 	source, holes := r.knownText(code, "the code"), r.options(values)
 	made, done := &ir.JS{}, 0
 	addText := func(end int) {
@@ -232,16 +238,16 @@ func (r *reader) exportedScript(code, values value) *ir.JS {
 	return made
 }
 
-func (r *reader) exportedSelector(p *page, receiver, selector ir.Expr) ir.Expr {
+func (r *exportReader) exportedSelector(p *page, receiver, selector ir.Expr) ir.Expr {
 	if literalIs(selector, table.SeenSelector) && receiver != nil {
-		return r.chain(p, receiver, "visible")
+		return r.locators.chain(p, receiver, "visible")
 	}
 	for _, name := range []string{"css", "xpath"} {
 		if rest, found := cutPrefix(selector, name+"="); found {
-			return r.chain(p, receiver, name, rest)
+			return r.locators.chain(p, receiver, name, rest)
 		}
 	}
-	link := r.chain(p, receiver, "css", selector)
+	link := r.locators.chain(p, receiver, "css", selector)
 	if receiver == nil {
 		r.fact(link).plain = selector
 	}
@@ -265,7 +271,7 @@ func cutPrefix(e ir.Expr, prefix string) (ir.Expr, bool) {
 	return text(rest), found
 }
 
-func (r *reader) exportedCondition(subject value, name string, wanted value) ir.Expr {
+func (r *exportReader) exportedCondition(subject value, name string, wanted value) ir.Expr {
 	if holds, isBoolean := constant[bool](wanted); name == "toBe" && isBoolean {
 		if holds {
 			return r.data(subject)
@@ -278,11 +284,11 @@ func (r *reader) exportedCondition(subject value, name string, wanted value) ir.
 	if op, ok := table.KeyOf(table.ValueMatchers, name); ok {
 		return binary(r.data(subject), op, r.data(wanted))
 	}
-	return r.plainCondition(subject, name, []value{wanted})
+	return r.expects.plainCondition(subject, name, []value{wanted})
 }
 
 // exportedLoop reads a forEach. Its item and its index may be locals, or stand in `vars`.
-func (r *reader) exportedLoop(list *entries, item, target ast.Expression, body ast.Statement) {
+func (r *exportReader) exportedLoop(list *entries, item, target ast.Expression, body ast.Statement) {
 	step := &ir.ForEach{List: r.data(list.list), Max: r.option(list.options, "max")}
 	if _, local := item.(*ast.Identifier); local {
 		step.Item.Text = r.itemName(item)
@@ -296,7 +302,7 @@ func (r *reader) exportedLoop(list *entries, item, target ast.Expression, body a
 	}
 	r.inScope(func() {
 		script.EachName(target, func(id *ast.Identifier) { r.introduce(id, &ir.Var{Name: r.variableName(id)}) })
-		step.Body = r.rounds(nil, func() ending { return r.round(body) })
+		step.Body = r.flow.rounds(nil, func() ending { return r.flow.round(body) })
 	})
 	r.emit(step)
 }

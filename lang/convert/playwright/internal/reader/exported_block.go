@@ -17,7 +17,7 @@ import (
 // This file reads the declarations of the tests and functions that export writes.
 
 // supportDeclaration reads the calls that stand for a block's declarations and its teardown.
-func (r *reader) supportDeclaration(name string, args []value) (value, bool) {
+func (r *exportReader) supportDeclaration(name string, args []value) (value, bool) {
 	seq, first, second := r.frame.sequence, arg(args, 0), arg(args, 1)
 	switch name {
 	case "param", "secret":
@@ -52,7 +52,7 @@ func (r *reader) supportDeclaration(name string, args []value) (value, bool) {
 	return undefined{}, true
 }
 
-func (r *reader) openBrowser(name string, options *object) {
+func (r *exportReader) openBrowser(name string, options *object) {
 	seq, browser := r.frame.sequence, &ir.Browser{Name: ir.Name{Text: name}}
 	for i, key := range options.keys {
 		if key != "given" {
@@ -69,13 +69,13 @@ func (r *reader) openBrowser(name string, options *object) {
 }
 
 // exportedTeardown reads the teardown that a block has registered, now that its variables are all declared.
-func (r *reader) exportedTeardown() {
+func (r *exportReader) exportedTeardown() {
 	if job := r.frame.teardown; job != nil {
 		r.frame.sequence.Teardown = r.block(func() { r.callback(job) })
 	}
 }
 
-func (r *reader) exportedHeading(seq *ir.Sequence, t *test, title string) {
+func (r *exportReader) exportedHeading(seq *ir.Sequence, t *test, title string) {
 	seq.Name.Text = title
 	if t.rows != nil {
 		seq.Name.Text = strings.TrimSuffix(title, " #")
@@ -83,7 +83,7 @@ func (r *reader) exportedHeading(seq *ir.Sequence, t *test, title string) {
 		lines, _ := r.scope.module.script.Comments(t.rows.declaration)
 		seq.Comment = cmp.Or(seq.Comment, comment(lines))
 	}
-	for _, tag := range r.tagsOf(t.details) {
+	for _, tag := range r.suite.tagsOf(t.details) {
 		seq.Tags = append(seq.Tags, ir.Name{Text: tag})
 	}
 	notes, _ := t.details.get("annotation")
@@ -97,30 +97,26 @@ func (r *reader) exportedHeading(seq *ir.Sequence, t *test, title string) {
 	}
 }
 
-func (r *reader) runExported(f *function, args []value) value {
+func (r *exportReader) runExported(f *function, args []value) value {
 	run := &ir.Run{Name: r.exportedHelper(f).sequence.Name, Args: r.namedArgs(arg(args, 1))}
 	r.emit(run)
 	return r.capture("result", fact{}, &run.SaveAs)
 }
 
 // exportedHelper reads a function that export wrote, once, with the params that its signature declares.
-func (r *reader) exportedHelper(v value) *helper {
-	f, ok := v.(*function)
-	if !ok {
-		r.usable(v)
-		cannot("import found no function to call here")
-	}
+func (r *exportReader) exportedHelper(v value) *helper {
+	f := r.asFunction(v)
 	m := f.scope.module
 	if known := slices.IndexFunc(m.helpers, func(h *helper) bool { return h.node == f.node }); known >= 0 {
 		return m.helpers[known]
 	}
 	outer, revisions := r.position, r.revisions
 	r.position = position{scope: f.scope, page: r.test.own}
-	seq := r.open(f).sequence
+	seq := r.helpers.open(f).sequence
 	h := &helper{sequence: seq, name: cmp.Or(m.names[f.name], jsgen.KebabCase(f.name)), module: m, node: f.node}
 	m.helpers = append(m.helpers, h)
-	r.register(h)
-	r.describe(seq, f)
+	r.helpers.register(h)
+	r.helpers.describe(seq, f)
 	seq.Steps = r.block(func() { r.enter(f, undefined{}, false, func() { r.exportedParams(f, seq) }) })
 	r.exportedTeardown()
 	r.tidy(&seq.Steps, &seq.Teardown)
@@ -128,7 +124,7 @@ func (r *reader) exportedHelper(v value) *helper {
 	return h
 }
 
-func (r *reader) exportedParams(f *function, seq *ir.Sequence) {
+func (r *exportReader) exportedParams(f *function, seq *ir.Sequence) {
 	if len(f.params.List) > 0 {
 		r.bind(f.params.List[0].Target, r.page, r.pass)
 	}
@@ -159,4 +155,4 @@ func (r *reader) exportedParams(f *function, seq *ir.Sequence) {
 }
 
 // namedArgs gives the fields of an object as the arguments of a call.
-func (r *reader) namedArgs(v value) ir.Args { return r.data(r.options(v)).(*ir.Object).Fields }
+func (r *exportReader) namedArgs(v value) ir.Args { return r.data(r.options(v)).(*ir.Object).Fields }

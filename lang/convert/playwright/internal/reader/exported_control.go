@@ -11,7 +11,7 @@ import (
 )
 
 // exportedStatement reads the statements that export writes for jumps, `try` and `on`, and reports whether this is one.
-func (r *reader) exportedStatement(statement ast.Statement) bool {
+func (r *exportReader) exportedStatement(statement ast.Statement) bool {
 	switch s := statement.(type) {
 	case *ast.BranchStatement:
 		if s.Token == token.BREAK {
@@ -37,7 +37,7 @@ func (r *reader) exportedStatement(statement ast.Statement) bool {
 	return false
 }
 
-func (r *reader) exportedReturn(result ast.Expression) {
+func (r *exportReader) exportedReturn(result ast.Expression) {
 	step := &ir.Return{}
 	steps := r.block(func() {
 		if result != nil {
@@ -51,14 +51,14 @@ func (r *reader) exportedReturn(result ast.Expression) {
 	r.emit(append(steps, step)...)
 }
 
-func (r *reader) exportedTry(s *ast.TryStatement) {
+func (r *exportReader) exportedTry(s *ast.TryStatement) {
 	step := &ir.Try{}
-	step.Body = r.branch(func() { r.inScope(func() { r.statements(s.Body.List, falls) }) })
+	step.Body = r.branch(func() { r.inScope(func() { r.flow.statements(s.Body.List, falls) }) })
 	r.inScope(func() {
 		if id, ok := s.Catch.Parameter.(*ast.Identifier); ok {
 			r.introduce(id, step)
 		}
-		step.Catch = r.branch(func() { r.statements(s.Catch.Body.List, falls) })
+		step.Catch = r.branch(func() { r.flow.statements(s.Catch.Body.List, falls) })
 	})
 	r.emit(step)
 	if s.Finally != nil {
@@ -67,7 +67,7 @@ func (r *reader) exportedTry(s *ast.TryStatement) {
 }
 
 // caughtFailure reads caught(), whose result is the variable of a `catch`.
-func (r *reader) caughtFailure(thrown value) value {
+func (r *exportReader) caughtFailure(thrown value) value {
 	step, ok := thrown.(*ir.Try)
 	if !ok {
 		cannot("import cannot tell what is caught here")
@@ -79,7 +79,7 @@ func (r *reader) caughtFailure(thrown value) value {
 type namedPage struct{ name ir.Expr }
 
 // exportedOn reads a block that starts by giving `page` another meaning, and reports whether this is one.
-func (r *reader) exportedOn(list []ast.Statement) bool {
+func (r *exportReader) exportedOn(list []ast.Statement) bool {
 	if len(list) == 0 {
 		return false
 	}
@@ -97,13 +97,13 @@ func (r *reader) exportedOn(list []ast.Statement) bool {
 	}
 	r.inScope(func() {
 		r.introduce(id, r.page)
-		r.emit(&ir.On{Page: other.name, Body: r.block(func() { r.statements(list[1:], falls) })})
+		r.emit(&ir.On{Page: other.name, Body: r.block(func() { r.flow.statements(list[1:], falls) })})
 	})
 	return true
 }
 
 // softly reads an expectation that lets the test go on.
-func (r *reader) softly(check, soft value) {
+func (r *exportReader) softly(check, soft value) {
 	if isUndefined(soft) {
 		soft = literal(true)
 	}
@@ -111,19 +111,11 @@ func (r *reader) softly(check, soft value) {
 	addOption(r.lastStep(), "soft", r.data(soft))
 }
 
-// lastStep gives the step that has just been written.
-func (r *reader) lastStep() ir.Step {
-	if len(r.steps) == 0 {
-		cannot("import found no step here")
-	}
-	return r.steps[len(r.steps)-1]
-}
-
 // startDeclared is what startAt gives.
 type startDeclared struct{}
 
 // expectStatus gives a status to the step, or the `start`, whose answer is checked.
-func (r *reader) expectStatus(answer, status value) value {
+func (r *exportReader) expectStatus(answer, status value) value {
 	if isUndefined(status) {
 		return answer
 	}
@@ -140,12 +132,9 @@ func (r *reader) expectStatus(answer, status value) value {
 }
 
 // comprehension reads mapItems(list, value, where).
-func (r *reader) comprehension(list, mapping, where value) ir.Expr {
-	f, ok := mapping.(*function)
-	if !ok {
-		cannot("import found no function to call here")
-	}
-	e := &ir.Comprehension{List: r.data(list), Item: ir.Name{Text: r.paramName(f)}}
+func (r *exportReader) comprehension(list, mapping, where value) ir.Expr {
+	f := r.asFunction(mapping)
+	e := &ir.Comprehension{List: r.data(list), Item: ir.Name{Text: r.library.paramName(f)}}
 	e.Value = r.data(r.callback(f, &ir.Var{Name: e.Item.Text}))
 	if !isUndefined(where) {
 		e.Filter = r.data(r.callback(where, &ir.Var{Name: e.Item.Text}))

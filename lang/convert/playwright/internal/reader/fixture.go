@@ -11,6 +11,14 @@ import (
 	"seq/lang/ir"
 )
 
+// fixtureReader sets up a test's fixtures, its options and its saved storage.
+type fixtureReader struct {
+	*evaluator
+	// savers holds the sequence that saves each file of storage, and stateUsers the pages that start from one.
+	savers     map[string]*ir.Sequence
+	stateUsers []stateUser
+}
+
 // fixtures is what one test.extend adds.
 type fixtures struct {
 	parent      *fixtures
@@ -43,7 +51,7 @@ func emulated(option string) string {
 }
 
 // fixtureArgs sets up the fixtures that a function's first parameter names, and gives its arguments.
-func (r *reader) fixtureArgs(f *function, set *fixtures) []value {
+func (r *fixtureReader) fixtureArgs(f *function, set *fixtures) []value {
 	wanted := r.newObject()
 	for _, name := range r.fixtureNames(f) {
 		wanted.put(name, r.fixture(name, set, set))
@@ -51,7 +59,7 @@ func (r *reader) fixtureArgs(f *function, set *fixtures) []value {
 	return []value{wanted, host{path: "testInfo"}}
 }
 
-func (r *reader) fixtureNames(f *function) (names []string) {
+func (r *fixtureReader) fixtureNames(f *function) (names []string) {
 	if len(f.params.List) > 0 {
 		if pattern, ok := f.params.List[0].Target.(*ast.ObjectPattern); ok {
 			for _, property := range pattern.Properties {
@@ -64,7 +72,7 @@ func (r *reader) fixtureNames(f *function) (names []string) {
 }
 
 // fixture gives a fixture's value, looking for its definition from one extension upwards.
-func (r *reader) fixture(name string, from, all *fixtures) value {
+func (r *fixtureReader) fixture(name string, from, all *fixtures) value {
 	for from != nil && !slices.Contains(from.definitions.keys, name) {
 		from = from.parent
 	}
@@ -76,7 +84,7 @@ func (r *reader) fixture(name string, from, all *fixtures) value {
 		if _, hasOptions := pair.items[1].(*object); hasOptions {
 			definition = pair.items[0]
 			if configured, given := r.config.use.get(name); given && literalIs(r.at(pair.items[1], "option"), true) {
-				definition, r.usedOptions[name] = configured, true
+				definition, r.configs.usedOptions[name] = configured, true
 			}
 		}
 	}
@@ -97,7 +105,7 @@ func (r *reader) fixture(name string, from, all *fixtures) value {
 }
 
 // setUp reads a fixture as a helper: what follows `use` is its teardown.
-func (r *reader) setUp(name string, f *function, from, all *fixtures) value {
+func (r *fixtureReader) setUp(name string, f *function, from, all *fixtures) value {
 	needs := r.newObject()
 	for _, need := range r.fixtureNames(f) {
 		if need == name {
@@ -107,7 +115,7 @@ func (r *reader) setUp(name string, f *function, from, all *fixtures) value {
 		}
 	}
 	use := &fixtureUse{branches: r.branches, value: unknown{"the fixture " + name + " cannot be read up to its `use`"}}
-	h := r.hookHelper(f, jsgen.KebabCase(name)+"-fixture", func() {
+	h := r.suite.hookHelper(f, jsgen.KebabCase(name)+"-fixture", func() {
 		use.frame = r.frame
 		r.inline(f, undefined{}, []value{needs, host{path: "use", of: use}, host{path: "testInfo"}})
 	})
@@ -117,7 +125,7 @@ func (r *reader) setUp(name string, f *function, from, all *fixtures) value {
 	return use.value
 }
 
-func (r *reader) useFixture(use *fixtureUse, v value) {
+func (r *fixtureReader) useFixture(use *fixtureUse, v value) {
 	if r.frame != use.frame {
 		panic(needsCaller{})
 	}
@@ -127,10 +135,10 @@ func (r *reader) useFixture(use *fixtureUse, v value) {
 	v = r.hold(v, "fixture")
 	r.frame.escapes = append(r.frame.escapes, v)
 	change(r, &use.value, v)
-	r.startTeardown()
+	r.suite.startTeardown()
 }
 
-func (r *reader) automatic(set *fixtures) {
+func (r *fixtureReader) automatic(set *fixtures) {
 	for from := set; from != nil; from = from.parent {
 		for i, name := range from.definitions.keys {
 			if pair, ok := from.definitions.values[i].(*array); ok && len(pair.items) == 2 {
@@ -161,7 +169,7 @@ func mergeFixtures(tests []value) value {
 	return host{path: "test", of: merged}
 }
 
-func (r *reader) builtinFixture(name string) value {
+func (r *fixtureReader) builtinFixture(name string) value {
 	if v, used := r.test.options.get(name); used {
 		return v
 	}
@@ -179,7 +187,7 @@ func (r *reader) builtinFixture(name string) value {
 		r.test.usesBaseURL = true
 		return text("") // What is relative goes to the base URL by itself.
 	case "browserName":
-		return text(r.browserOf(r.config, r.config.project))
+		return text(r.configs.browserOf(r.config, r.config.project))
 	case "headless":
 		return literal(true)
 	}
@@ -193,7 +201,7 @@ func (r *reader) builtinFixture(name string) value {
 }
 
 // use reads test.use.
-func (r *reader) use(declared *test) {
+func (r *fixtureReader) use(declared *test) {
 	options, rest := r.options(declared.body), r.newObject()
 	for i, name := range options.keys {
 		r.test.options.put(name, options.values[i])
@@ -209,7 +217,7 @@ func (r *reader) use(declared *test) {
 }
 
 // contextOptions writes the steps that give a page the options of a context.
-func (r *reader) contextOptions(p *page, options *object) {
+func (r *fixtureReader) contextOptions(p *page, options *object) {
 	emulate := r.step("emulate")
 	for i, name := range options.keys {
 		switch v := options.values[i]; {

@@ -9,18 +9,21 @@ import (
 	"seq/lang/schema"
 )
 
+// locatorReader reads the methods that give a locator, and Playwright's selectors.
+type locatorReader struct{ *evaluator }
+
 // chain adds a link to a locator, or starts one on a page.
-func (r *reader) chain(p *page, receiver ir.Expr, name string, args ...ir.Expr) *ir.Apply {
+func (r *locatorReader) chain(p *page, receiver ir.Expr, name string, args ...ir.Expr) *ir.Apply {
 	link := apply(receiver, name, args...)
 	r.note(link, fact{kind: schema.KindLocator, page: p})
 	return link
 }
 
-func (r *reader) link(receiver ir.Expr, name string, args ...ir.Expr) ir.Expr {
+func (r *locatorReader) link(receiver ir.Expr, name string, args ...ir.Expr) ir.Expr {
 	return r.chain(r.fact(receiver).page, receiver, name, args...)
 }
 
-func (r *reader) first(locator ir.Expr) ir.Expr {
+func (r *locatorReader) first(locator ir.Expr) ir.Expr {
 	if _, numbered := isCall(locator, "nth"); numbered {
 		return locator
 	}
@@ -28,7 +31,7 @@ func (r *reader) first(locator ir.Expr) ir.Expr {
 }
 
 // target gives a locator as a step takes it: as the plain selector, if it is an export of one.
-func (r *reader) target(v value) ir.Expr {
+func (r *locatorReader) target(v value) ir.Expr {
 	if plain := r.fact(v).plain; plain != nil {
 		return plain
 	}
@@ -36,7 +39,7 @@ func (r *reader) target(v value) ir.Expr {
 }
 
 // finder reads the methods that give a locator.
-func (r *reader) finder(p *page, receiver ir.Expr, name string, args []value) (ir.Expr, bool) {
+func (r *locatorReader) finder(p *page, receiver ir.Expr, name string, args []value) (ir.Expr, bool) {
 	if ours, ok := table.KeyOf(table.Finders, name); ok {
 		return r.byText(p, receiver, ours, args), true
 	}
@@ -62,7 +65,7 @@ func (r *reader) finder(p *page, receiver ir.Expr, name string, args []value) (i
 	return r.narrow(receiver, name, args)
 }
 
-func (r *reader) narrow(receiver ir.Expr, name string, args []value) (ir.Expr, bool) {
+func (r *locatorReader) narrow(receiver ir.Expr, name string, args []value) (ir.Expr, bool) {
 	frame, inFrame := isCall(receiver, "frame")
 	switch name {
 	case "first", "last", "nth":
@@ -97,7 +100,7 @@ func (r *reader) narrow(receiver ir.Expr, name string, args []value) (ir.Expr, b
 	return nil, false
 }
 
-func (r *reader) withOptions(link *ir.Apply, options *object, skip string) ir.Expr {
+func (r *locatorReader) withOptions(link *ir.Apply, options *object, skip string) ir.Expr {
 	builtin := schema.Callable(link.Name.Text, link.Receiver != nil)
 	only(options, builtin.Params.Names()...)
 	for _, key := range options.keys {
@@ -112,7 +115,7 @@ func (r *reader) withOptions(link *ir.Apply, options *object, skip string) ir.Ex
 	return link
 }
 
-func (r *reader) byText(p *page, receiver ir.Expr, name string, args []value) ir.Expr {
+func (r *locatorReader) byText(p *page, receiver ir.Expr, name string, args []value) ir.Expr {
 	if isUndefined(arg(args, 0)) {
 		cannot("import found no value for the text of %s()", name)
 	}
@@ -126,21 +129,21 @@ func (r *reader) byText(p *page, receiver ir.Expr, name string, args []value) ir
 }
 
 // testIDAttribute gives the attribute that getByTestId reads in this test.
-func (r *reader) testIDAttribute() string {
+func (r *locatorReader) testIDAttribute() string {
 	used, _ := r.test.options.get("testIdAttribute")
 	attribute, _ := constant[string](used)
 	return cmp.Or(attribute, r.configuredTestID())
 }
 
 // configuredTestID gives the attribute that the config sets, and so seq.toml does.
-func (r *reader) configuredTestID() string {
-	attribute, _ := constant[string](r.setting("testIdAttribute"))
+func (r *locatorReader) configuredTestID() string {
+	attribute, _ := constant[string](r.configs.setting("testIdAttribute"))
 	return cmp.Or(attribute, usualTestID)
 }
 
 const usualTestID = "data-testid"
 
-func (r *reader) byRole(p *page, receiver ir.Expr, args []value) ir.Expr {
+func (r *locatorReader) byRole(p *page, receiver ir.Expr, args []value) ir.Expr {
 	options, name := r.options(arg(args, 1)), "role"
 	var positional []ir.Expr
 	if role, known := constant[string](arg(args, 0)); known && slices.Contains(schema.Roles, role) {
@@ -156,7 +159,7 @@ func (r *reader) byRole(p *page, receiver ir.Expr, args []value) ir.Expr {
 
 var filters = map[string]string{"has": "having", "hasText": "having", "hasNot": "without", "hasNotText": "without"}
 
-func (r *reader) filter(locator ir.Expr, options *object) ir.Expr {
+func (r *locatorReader) filter(locator ir.Expr, options *object) ir.Expr {
 	only(options, "has", "hasText", "hasNot", "hasNotText", "visible")
 	for _, key := range options.keys {
 		switch e := r.option(options, key); {
@@ -173,7 +176,7 @@ func (r *reader) filter(locator ir.Expr, options *object) ir.Expr {
 }
 
 // onlyRendered keeps the matches that Playwright takes for visible.
-func (r *reader) onlyRendered(locator ir.Expr) ir.Expr {
+func (r *locatorReader) onlyRendered(locator ir.Expr) ir.Expr {
 	return r.link(locator, "and", apply(nil, "css", text(":visible")))
 }
 

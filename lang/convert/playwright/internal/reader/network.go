@@ -10,6 +10,9 @@ import (
 	"seq/lang/schema"
 )
 
+// networkReader reads requests, waits for responses, and routes.
+type networkReader struct{ *evaluator }
+
 // api is a context for requests: a page's, with its cookies, or one of its own.
 type api struct {
 	page    *page
@@ -21,14 +24,14 @@ type api struct {
 
 var httpMethods = []string{"get", "post", "put", "patch", "delete", "head", "fetch"}
 
-func (r *reader) newAPI(options *object) value {
+func (r *networkReader) newAPI(options *object) value {
 	only(options, "baseURL", "extraHTTPHeaders", "ignoreHTTPSErrors", "timeout")
 	base, _ := options.get("baseURL")
 	headers, _ := options.get("extraHTTPHeaders")
 	return host{path: "api", of: &api{base: base, headers: r.options(headers)}}
 }
 
-func (r *reader) apiCall(context *api, name string, args []value) value {
+func (r *networkReader) apiCall(context *api, name string, args []value) value {
 	if name == "dispose" {
 		return undefined{}
 	}
@@ -39,12 +42,12 @@ func (r *reader) apiCall(context *api, name string, args []value) value {
 	only(options, "method", "headers", "data", "form", "params", "timeout", "failOnStatusCode", "ignoreHTTPSErrors", "maxRetries")
 	step := r.step("request", "url", r.requestURL(context, arg(args, 0), options))
 	if method := r.option(options, "method"); method != nil {
-		setArg(step, "method", r.data(r.stringMethod(method, "toUpperCase", nil)))
+		setArg(step, "method", r.data(r.library.stringMethod(method, "toUpperCase", nil)))
 	} else if name != "get" && name != "fetch" {
 		setArg(step, "method", text(strings.ToUpper(name)))
 	}
 	r.requestBody(step, context, options)
-	if context.page == nil && context.fixture && r.inherits() && strings.HasPrefix(r.titleText(r.knownValue(step.Args.Get("url"))), "/") {
+	if context.page == nil && context.fixture && r.fixtures.inherits() && strings.HasPrefix(r.knownPart(step.Args.Get("url")), "/") {
 		context = &api{page: r.test.own} // Only the page has the saved cookies.
 	}
 	if context.page != nil {
@@ -52,7 +55,7 @@ func (r *reader) apiCall(context *api, name string, args []value) value {
 		r.leaveBlankPage(context.page, step.Args.Get("url"))
 	}
 	addOption(step, "timeout", r.timeout(options))
-	response := r.asResponse(r.perform(context.page, step))
+	response := r.asResponse(r.pages.perform(context.page, step))
 	if literalIs(r.option(options, "failOnStatusCode"), true) {
 		r.emit(&ir.Expect{Condition: binary(field(response, "status"), "<", number(400))})
 	}
@@ -60,16 +63,16 @@ func (r *reader) apiCall(context *api, name string, args []value) value {
 }
 
 // leaveBlankPage opens the site of a request that a page is to send, since a blank one may not reach it.
-func (r *reader) leaveBlankPage(p *page, address ir.Expr) {
+func (r *networkReader) leaveBlankPage(p *page, address ir.Expr) {
 	if p.visited || r.inExport() {
 		return
 	}
-	visit := r.step("goto", "url", text(httpAddress.FindString(r.titleText(r.knownValue(address)))+"/"))
+	visit := r.step("goto", "url", text(httpAddress.FindString(r.knownPart(address))+"/"))
 	r.emitOn(p, &ir.If{Condition: binary(&ir.Global{Name: "url"}, "==", text("about:blank")), Then: []ir.Step{visit}})
 }
 
 // fetch reads Node's own.
-func (r *reader) fetch(address value, options *object) value {
+func (r *networkReader) fetch(address value, options *object) value {
 	only(options, "method", "headers", "body")
 	same := *options
 	if body, given := options.get("body"); given {
@@ -79,23 +82,23 @@ func (r *reader) fetch(address value, options *object) value {
 	return r.apiCall(&api{}, "fetch", []value{address, &same})
 }
 
-func (r *reader) asResponse(result value) ir.Expr {
+func (r *networkReader) asResponse(result value) ir.Expr {
 	r.fact(result).class, r.fact(result).hint = "response", "reply"
 	return result.(ir.Expr)
 }
 
-func (r *reader) requestURL(context *api, address value, options *object) ir.Expr {
-	pieces := []value{r.address(address)}
-	if context.base != nil && !isUndefined(context.base) && !httpAddress.MatchString(r.titleText(r.knownValue(address))) {
+func (r *networkReader) requestURL(context *api, address value, options *object) ir.Expr {
+	pieces := []value{r.pages.address(address)}
+	if context.base != nil && !isUndefined(context.base) && !httpAddress.MatchString(r.knownPart(address)) {
 		base := context.base
-		if known, ok := constant[string](base); ok && strings.HasPrefix(r.titleText(r.knownValue(address)), "/") {
+		if known, ok := constant[string](base); ok && strings.HasPrefix(r.knownPart(address), "/") {
 			base = text(httpAddress.FindString(known))
 		}
 		pieces = []value{base, address}
 	}
 	if params, _ := options.get("params"); !isUndefined(params) {
 		sign := "?"
-		if strings.Contains(r.titleText(r.knownValue(address)), "?") {
+		if strings.Contains(r.knownPart(address), "?") {
 			sign = "&"
 		}
 		pieces = append(pieces, text(sign), r.query(params))
@@ -107,7 +110,7 @@ func (r *reader) requestURL(context *api, address value, options *object) ir.Exp
 }
 
 // query spells fields as a query or a form.
-func (r *reader) query(v value) ir.Expr {
+func (r *networkReader) query(v value) ir.Expr {
 	fields := r.options(v)
 	var pieces []value
 	for i, key := range fields.keys {
@@ -127,7 +130,7 @@ func (r *reader) query(v value) ir.Expr {
 	return r.join(pieces...)
 }
 
-func (r *reader) requestBody(step *ir.Call, context *api, options *object) {
+func (r *networkReader) requestBody(step *ir.Call, context *api, options *object) {
 	headers := r.newObject()
 	given, _ := options.get("headers")
 	used, _ := r.test.options.get("extraHTTPHeaders")
@@ -164,7 +167,7 @@ var responseFields = map[string]string{
 	"json": "body", "text": "text", "body": "text",
 }
 
-func (r *reader) responseMethod(response ir.Expr, name string, args []value) value {
+func (r *networkReader) responseMethod(response ir.Expr, name string, args []value) value {
 	if ours := responseFields[name]; ours != "" {
 		return r.note(field(response, ours), fact{kind: r.step("request").Verb.Action.Result.Field(ours).Type.Kind})
 	}
@@ -180,7 +183,7 @@ func (r *reader) responseMethod(response ir.Expr, name string, args []value) val
 }
 
 // requestMethod reads a method of the request that a response answers.
-func (r *reader) requestMethod(response ir.Expr, name string) value {
+func (r *networkReader) requestMethod(response ir.Expr, name string) value {
 	switch method := r.fact(response).method; {
 	case name == "url":
 		return r.responseMethod(response, name, nil)
@@ -191,17 +194,17 @@ func (r *reader) requestMethod(response ir.Expr, name string) value {
 	case details["request."+name] != "":
 		// The log has what a response lacks.
 		entry := r.note(&ir.Var{Name: "sent"}, fact{frame: r.frame})
-		log := r.log(&listener{event: "request", page: r.page})
+		log := r.events.log(&listener{event: "request", page: r.page})
 		same := binary(field(entry, "url"), "==", field(response, "url"))
 		all := &ir.Comprehension{Value: entry, Item: ir.Name{Text: "sent"}, List: log, Filter: same}
-		return r.eventCall(&logged{&ir.Index{X: all, Key: number(-1)}}, eventPath+"request."+name)
+		return r.events.eventCall(&logged{&ir.Index{X: all, Key: number(-1)}}, eventPath+"request."+name)
 	}
 	return cannot("seq keeps no %s of a request", name)
 }
 
 // waitForExchange reads waitForResponse and waitForRequest.
-func (r *reader) waitForExchange(p *page, request bool, args []value) value {
-	pattern, timeout := arg(args, 0), r.waitTimeout(p, r.options(arg(args, 1)))
+func (r *networkReader) waitForExchange(p *page, request bool, args []value) value {
+	pattern, timeout := arg(args, 0), r.pages.waitTimeout(p, r.options(arg(args, 1)))
 	// The page may have had such a response already. That matters if the wait is for what a later step causes.
 	forget, actions := r.step("forgetResponses"), r.test.actions
 	r.unneeded[forget] = true
@@ -234,7 +237,7 @@ func conjuncts(condition ir.Expr) []ir.Expr {
 }
 
 // takeUntil takes responses until one passes a test. The step itself chooses by address and method.
-func (r *reader) takeUntil(p *page, step *ir.Call, response ir.Expr, test func() ir.Expr) {
+func (r *networkReader) takeUntil(p *page, step *ir.Call, response ir.Expr, test func() ir.Expr) {
 	var rest ir.Expr
 	steps := r.branch(func() { rest = r.splitPredicate(step, response, test()) })
 	if step.Args.Get("url") == nil {
@@ -249,7 +252,7 @@ func (r *reader) takeUntil(p *page, step *ir.Call, response ir.Expr, test func()
 }
 
 // splitPredicate gives the step what it can take of a predicate, and returns the rest.
-func (r *reader) splitPredicate(step *ir.Call, response, predicate ir.Expr) ir.Expr {
+func (r *networkReader) splitPredicate(step *ir.Call, response, predicate ir.Expr) ir.Expr {
 	method, rest := r.fact(response).method, []ir.Expr{}
 	for _, condition := range conjuncts(predicate) {
 		test, _ := condition.(*ir.Binary)
@@ -274,7 +277,7 @@ func (r *reader) splitPredicate(step *ir.Call, response, predicate ir.Expr) ir.E
 }
 
 // patternFor gives the glob or regex that means a test of an address.
-func (r *reader) patternFor(test *ir.Binary) ir.Expr {
+func (r *networkReader) patternFor(test *ir.Binary) ir.Expr {
 	switch known, isKnown := constant[string](r.knownValue(test.Right)); {
 	case test.Op.Text == "matches" && r.is(test.Right, schema.KindRegex):
 		return test.Right
@@ -289,21 +292,21 @@ func (r *reader) patternFor(test *ir.Binary) ir.Expr {
 }
 
 // urlPattern gives a glob or a regex.
-func (r *reader) urlPattern(pattern value) ir.Expr {
+func (r *networkReader) urlPattern(pattern value) ir.Expr {
 	if f, ok := pattern.(*function); ok {
 		address := r.note(&ir.Var{Name: "address"}, fact{kind: schema.KindString})
-		if test, ok := r.truth(r.callback(f, r.parsedURL(address))).(*ir.Binary); ok && test.Left == address {
+		if test, ok := r.truth(r.callback(f, r.pages.parsedURL(address))).(*ir.Binary); ok && test.Left == address {
 			return r.patternFor(test)
 		}
 		return cannot("seq chooses addresses by a glob or a regex, not by a function")
 	}
-	start := r.titleText(r.knownValue(pattern))
+	start := r.knownPart(pattern)
 	if r.inExport() || !strings.HasPrefix(start, "/") || strings.ContainsAny(start, "?") {
 		return r.data(pattern)
 	}
 	if strings.ContainsAny(start, "*{") {
 		rest := r.mapText(r.data(r.knownValue(pattern)), func(glob string) string { return strings.TrimPrefix(glob, "/") })
-		return r.join(apply(nil, "fullUrl", r.data(r.address(text("/")))), rest)
+		return r.join(apply(nil, "fullUrl", r.data(r.pages.address(text("/")))), rest)
 	}
-	return apply(nil, "fullUrl", r.data(r.address(pattern))) // As a path, it would take any query.
+	return apply(nil, "fullUrl", r.data(r.pages.address(pattern))) // As a path, it would take any query.
 }

@@ -11,6 +11,9 @@ import (
 	"seq/lang/schema"
 )
 
+// pageReader reads what is done with a browser, a context, a page or an element.
+type pageReader struct{ *evaluator }
+
 // page is a tab. The one that a run starts with has no name.
 type page struct {
 	name    *ir.Literal
@@ -26,36 +29,14 @@ type page struct {
 // probe notes which page a condition is about.
 type probe struct{ page *page }
 
-// look gives a read of the page that subject belongs to. One of another page is made there and then.
-func (r *reader) look(subject value, e ir.Expr) ir.Expr {
-	p, ok := subject.(*page)
-	if !ok {
-		p = r.fact(subject).page
-	}
-	switch {
-	case p == nil || r.inExport():
-		return e
-	case r.probing != nil && r.probing.page != nil && r.probing.page != p:
-		return cannot("one condition of seq looks at one page")
-	case r.probing != nil:
-		r.probing.page = p
-		return e
-	case p == r.page:
-		return e
-	}
-	let := &ir.Let{Value: e}
-	r.emitOn(p, let)
-	return r.capture("seen", fact{kind: r.kind(e)}, &let.Name)
-}
-
-func (r *reader) newPage(hint string, context *browserContext) *page {
+func (r *pageReader) newPage(hint string, context *browserContext) *page {
 	p := &page{name: &ir.Literal{Value: ""}, context: context}
 	r.rename(p, hint)
 	change(r, &r.test.pages, append(slices.Clip(r.test.pages), p))
 	return p
 }
 
-func (r *reader) rename(p *page, base string) {
+func (r *pageReader) rename(p *page, base string) {
 	name := base
 	for i := 2; slices.ContainsFunc(r.test.pages, func(other *page) bool { return other != p && other.name.Value == name }); i++ {
 		name = base + "-" + strconv.Itoa(i)
@@ -67,14 +48,14 @@ func (r *reader) rename(p *page, base string) {
 }
 
 // namePage lets a page take the name of the first variable that holds it.
-func (r *reader) namePage(p *page, variable string) {
+func (r *pageReader) namePage(p *page, variable string) {
 	if name := jsgen.KebabCase(variable); p.name != nil && !p.labelled && name != "" {
 		p.labelled = true
 		r.rename(p, name)
 	}
 }
 
-func (r *reader) pageMember(owner value, name string) value {
+func (r *pageReader) pageMember(owner value, name string) value {
 	p, isPage := owner.(*page)
 	if !isPage {
 		p = owner.(*browserContext).first
@@ -89,11 +70,11 @@ func (r *reader) pageMember(owner value, name string) value {
 	return cannot("import cannot follow the property `%s`", name)
 }
 
-func (r *reader) pageMethod(p *page, name string, args []value) value {
-	if found, ok := r.finder(p, nil, name, args); ok {
+func (r *pageReader) pageMethod(p *page, name string, args []value) value {
+	if found, ok := r.locators.finder(p, nil, name, args); ok {
 		return found
 	}
-	if result, ok := r.pageEvent(p, name, args); ok {
+	if result, ok := r.events.pageEvent(p, name, args); ok {
 		return result
 	}
 	if result, ok := r.evaluation(p, name, args); ok {
@@ -130,15 +111,15 @@ func (r *reader) pageMethod(p *page, name string, args []value) value {
 		addOption(wait, "timeout", r.navigationTimeout(p, r.options(arg(args, 1))))
 		return r.later(func() value { r.emitOn(p, wait); return undefined{} })
 	case "emulateMedia":
-		r.contextOptions(p, r.options(arg(args, 0)))
+		r.fixtures.contextOptions(p, r.options(arg(args, 0)))
 	case "setExtraHTTPHeaders":
 		r.contextOption(p, "extraHTTPHeaders", arg(args, 0))
 	case "route":
-		r.mock(p, args)
+		r.network.mock(p, args)
 	case "routeFromHAR":
-		r.mockFromHAR(p, arg(args, 0), r.options(arg(args, 1)))
+		r.network.mockFromHAR(p, arg(args, 0), r.options(arg(args, 1)))
 	case "unroute":
-		r.unmock(p, r.urlPattern(arg(args, 0)))
+		r.network.unmock(p, r.network.urlPattern(arg(args, 0)))
 	case "unrouteAll":
 		change(r, &r.test.mocked, nil)
 		r.emitOn(p, r.step("unmock"))
@@ -158,29 +139,17 @@ func (r *reader) pageMethod(p *page, name string, args []value) value {
 	return undefined{}
 }
 
-// later makes a promise whose step is written where it is awaited.
-func (r *reader) later(settle func() value) value { return &pending{settle: settle} }
-
-func (r *reader) navigate(p *page, name string, args []value) value {
-	if name == "goto" && len(args) > 0 && !r.inExport() {
-		args = slices.Concat([]value{r.address(args[0])}, afterFirst(args))
-	}
-	r.action(steptable.OnPage, p, name, args)
-	change(r, &p.visited, true)
-	return r.navigationResult(p)
-}
-
 // pageShorthand reads the older page.click(selector) and its kin, which take the first match.
-func (r *reader) pageShorthand(p *page, name string, args []value) value {
+func (r *pageReader) pageShorthand(p *page, name string, args []value) value {
 	if findRow(steptable.OnPage, name) != nil {
 		return r.action(steptable.OnPage, p, name, args)
 	}
 	if len(args) == 0 || !slices.Contains(shorthands, name) {
 		return cannot("seq has nothing like page.%s", name)
 	}
-	all := r.selector(p, nil, args[0])
+	all := r.locators.selector(p, nil, args[0])
 	if name == "dragAndDrop" {
-		name, args = "dragTo", []value{nil, r.first(r.selector(p, nil, arg(args, 1))), arg(args, 2)}
+		name, args = "dragTo", []value{nil, r.locators.first(r.locators.selector(p, nil, arg(args, 1))), arg(args, 2)}
 	}
 	return r.shorthand(all, name, afterFirst(args))
 }
@@ -189,20 +158,20 @@ var shorthands = strings.Fields(`click dblclick hover focus fill type press chec
 	tap dispatchEvent textContent innerText innerHTML inputValue getAttribute isVisible isHidden isEnabled isDisabled isChecked isEditable
 	waitForSelector $ $$ $eval $$eval`)
 
-func (r *reader) shorthand(all ir.Expr, name string, args []value) value {
+func (r *pageReader) shorthand(all ir.Expr, name string, args []value) value {
 	switch name {
 	case "$$":
 		return &matches{locator: all}
 	case "$$eval":
 		return r.locatorMethod(all, "evaluateAll", args)
 	case "$eval":
-		return r.locatorMethod(r.first(all), "evaluate", args)
+		return r.locatorMethod(r.locators.first(all), "evaluate", args)
 	case "$", "waitForSelector":
-		handle := r.first(all)
+		handle := r.locators.first(all)
 		if name != "$" {
 			r.locatorMethod(handle, "waitFor", args)
 		}
 		return r.elementHandle(handle)
 	}
-	return r.locatorMethod(r.first(all), name, args)
+	return r.locatorMethod(r.locators.first(all), name, args)
 }

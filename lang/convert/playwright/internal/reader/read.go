@@ -5,9 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/dop251/goja/ast"
-
-	"seq/lang/check"
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright/internal/output"
 	"seq/lang/diag"
@@ -38,14 +35,7 @@ type Result struct {
 
 // Read converts specs, following their relative imports.
 func Read(sources []*diag.Source, registry *schema.Registry) *Result {
-	r := &reader{
-		registry: registry, typer: check.NewTyper(nil), definitions: map[ast.Node]*definition{},
-		modules: map[string]*module{}, config: &config{}, facts: map[ir.Expr]*fact{}, owners: map[string]any{},
-		helpers: map[string]*helper{}, unneeded: map[ir.Step]bool{},
-		alwaysHelper: map[ast.Node]bool{}, seen: map[ast.Node]bool{}, misses: map[ir.Step]*miss{},
-		savers: map[string]*ir.Sequence{}, matchers: map[string]value{}, groups: map[*ir.Sequence][]string{},
-		unusedKeys: map[string]bool{}, usedOptions: map[string]bool{}, unnumbered: map[string]string{}, worthHelper: map[ast.Node]bool{},
-	}
+	r := newReader(registry)
 	sources = r.withoutConfigs(sources)
 	result := &Result{}
 	var configs []*config
@@ -61,51 +51,51 @@ func Read(sources []*diag.Source, registry *schema.Registry) *Result {
 	}
 	// A project that only signs in may lack settings that the others have.
 	for _, c := range configs {
-		if settings := r.settings(c, ofExport); len(settings) > len(result.Settings) {
+		if settings := r.configs.settings(c, ofExport); len(settings) > len(result.Settings) {
 			result.Settings = settings
 		}
 		if c.exported == nil {
-			r.leftOut(c)
+			r.configs.leftOut(c)
 		}
 	}
 	r.count(result)
 	result.Files = r.program().Files()
-	r.addGivens()
-	if around := r.suite.helper(); around != nil {
-		around.File = slices.Concat(r.suite.before, r.suite.after)[0].File
+	r.fixtures.addGivens()
+	if around := r.around.helper(); around != nil {
+		around.File = slices.Concat(r.around.before, r.around.after)[0].File
 		around.File.Sequences = append(around.File.Sequences, around)
 	}
-	result.Diagnostics, result.Notes, result.Places = append(result.Diagnostics, r.warnings...), r.configNotes(configs), r.places
+	result.Diagnostics, result.Notes, result.Places = append(result.Diagnostics, r.warnings...), r.configs.configNotes(configs), r.places
 	return result
 }
 
 // withoutConfigs notes the configs among the sources, and gives the others.
-func (r *reader) withoutConfigs(sources []*diag.Source) (specs []*diag.Source) {
+func (r *suiteReader) withoutConfigs(sources []*diag.Source) (specs []*diag.Source) {
 	for _, src := range sources {
 		if IsConfig(src) {
-			r.givenConfigs = append(r.givenConfigs, fileio.Absolute(src.Path))
+			r.configs.givenConfigs = append(r.configs.givenConfigs, fileio.Absolute(src.Path))
 		} else {
-			specs, r.sources = append(specs, src), append(r.sources, fileio.Absolute(src.Path))
+			specs, r.configs.sources = append(specs, src), append(r.configs.sources, fileio.Absolute(src.Path))
 		}
 	}
 	// Playwright takes this one unless it is told another.
 	isUsual := func(path string) bool { return fileio.Stem(path) == "playwright.config" }
-	if slices.ContainsFunc(r.givenConfigs, isUsual) {
-		r.givenConfigs = slices.DeleteFunc(r.givenConfigs, func(path string) bool { return !isUsual(path) })
+	if slices.ContainsFunc(r.configs.givenConfigs, isUsual) {
+		r.configs.givenConfigs = slices.DeleteFunc(r.configs.givenConfigs, func(path string) bool { return !isUsual(path) })
 	}
 	return specs
 }
 
 // spec reads the tests of one. It gives nil if it has none, or cannot be parsed.
-func (r *reader) spec(src *diag.Source, result *Result) *module {
+func (r *suiteReader) spec(src *diag.Source, result *Result) *module {
 	r.position, r.test, r.work = position{scope: &scope{module: &module{}}}, newTestState(&ir.Sequence{}, nil), 0
-	r.config = r.readConfig(src.Path)
+	r.config = r.configs.readConfig(src.Path)
 	for _, h := range r.globalSetUp(r.config) {
 		r.addRoot(h.sequence, h.module)
 	}
 	var tests []*test
 	r.group = &group{hooks: map[string][]*test{}, tests: &tests}
-	m, failure := r.load(src, true)
+	m, failure := r.loader.load(src, true)
 	if failure != nil {
 		result.Diagnostics = append(result.Diagnostics, diag.Diagnostic{
 			Source: src, Span: failure.Span, Severity: diag.Error, Code: CodeSyntax, Message: "cannot parse this file: " + failure.Message,
@@ -117,7 +107,7 @@ func (r *reader) spec(src *diag.Source, result *Result) *module {
 	}
 	for _, seq := range r.sequences(tests) {
 		r.addRoot(seq, m)
-		r.suite.add(r, seq, r.purposeOf(r.config))
+		r.around.add(r, seq, r.configs.purposeOf(r.config))
 	}
 	return m
 }
@@ -130,34 +120,34 @@ func blocksOf(seq *ir.Sequence) [][]ir.Step {
 	return blocks
 }
 
-func (r *reader) addRoot(seq *ir.Sequence, m *module) {
+func (r *suiteReader) addRoot(seq *ir.Sequence, m *module) {
 	r.roots = append(r.roots, &output.Block{
 		Sequence: seq, Source: m.script.Source, Wanted: seq.Name.Text, Groups: r.groups[seq], Verbatim: m.exported,
 	})
 }
 
 // program gathers all that was read.
-func (r *reader) program() *output.Program {
+func (r *suiteReader) program() *output.Program {
 	p := &output.Program{
 		Registry: r.registry, Roots: r.roots, Helpers: map[string]*output.Block{}, Unnumbered: r.unnumbered,
 		Constants: func(e ir.Expr) *output.Constant { return r.fact(e).constant },
 	}
-	for number, h := range r.helpers {
+	for number, h := range r.numbered {
 		p.Helpers[number] = &output.Block{
 			Sequence: h.sequence, Source: h.module.script.Source, Offset: int(h.node.Idx0()), Wanted: h.name, Function: h.node,
 			Class: h.class, Omitted: h.omitted, Nullable: h.nullable, Verbatim: h.module.exported,
 		}
 	}
-	if r.before != nil {
-		p.Roots = append(p.Roots, p.Helpers[r.before.sequence.Name.Text])
+	if r.configs.before != nil {
+		p.Roots = append(p.Roots, p.Helpers[r.configs.before.sequence.Name.Text])
 	}
 	inOrder := func(a, b *definition) int {
 		return cmp.Or(cmp.Compare(a.module.script.Source.Path, b.module.script.Source.Path), int(a.node.Idx0()-b.node.Idx0()))
 	}
-	for _, d := range slices.SortedFunc(maps.Values(r.definitions), inOrder) {
+	for _, d := range slices.SortedFunc(maps.Values(r.exports.exportedDefinitions), inOrder) {
 		p.Definitions = append(p.Definitions, &output.Definition{Definition: d.Definition, Source: d.module.script.Source, Verbatim: true})
 	}
-	for _, d := range r.namedLocators {
+	for _, d := range r.definitions.namedLocators {
 		p.Definitions = append(p.Definitions, &output.Definition{Definition: d.Definition, Source: d.module.script.Source})
 	}
 	return p

@@ -7,8 +7,19 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/convert/playwright/internal/output"
 	"seq/lang/ir"
 )
+
+// suiteReader collects the tests, groups and hooks that a spec declares, and reads each test as a sequence.
+type suiteReader struct {
+	*evaluator
+	around suiteSetUp
+	tests  []Test
+	// roots holds the sequences, and groups the titles of the groups of each, from the outside in.
+	roots  []*output.Block
+	groups map[*ir.Sequence][]string
+}
 
 // group is a file of tests, or a describe block.
 type group struct {
@@ -59,12 +70,12 @@ type rows struct {
 
 func isBroken(t *test) bool { return t.broken != "" }
 
-func (g *group) addBroken(r *reader, statement ast.Statement, why string) {
+func (g *group) addBroken(r *evaluator, statement ast.Statement, why string) {
 	line := r.scope.module.script.Source.Line(r.scope.module.script.Offset(statement))
 	g.add(r, &test{group: g, title: text("unread code at line " + strconv.Itoa(line)), statement: statement, scope: r.scope, broken: why})
 }
 
-func (g *group) add(r *reader, tests ...*test) {
+func (g *group) add(r undoer, tests ...*test) {
 	change(r, g.tests, slices.Concat(*g.tests, tests))
 }
 
@@ -77,7 +88,7 @@ func (g *group) chain() []*group {
 }
 
 // testCall reads test(…) and all its methods.
-func (r *reader) testCall(h host, args []value) value {
+func (r *suiteReader) testCall(h host, args []value) value {
 	words := strings.Split(h.path, ".")[1:]
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "only" || word == "serial" || word == "parallel" })
 	set, _ := h.of.(*fixtures)
@@ -113,7 +124,7 @@ func (r *reader) testCall(h host, args []value) value {
 	case "info":
 		return host{path: "testInfo"}
 	case "expect":
-		return r.callHost(host{path: "expect"}, args)
+		return r.library.callHost(host{path: "expect"}, args)
 	case "describe.configure":
 		r.configureGroup(r.options(arg(args, 0)))
 	case "setTimeout":
@@ -126,20 +137,20 @@ func (r *reader) testCall(h host, args []value) value {
 	return undefined{}
 }
 
-func (r *reader) outsideTests() {
+func (r *suiteReader) outsideTests() {
 	if r.frame != nil || r.group == nil || r.branches > 0 {
 		cannot("whether this is declared is not known until the tests run")
 	}
 }
 
-func (r *reader) declaration(set *fixtures, title, body value) *test {
+func (r *suiteReader) declaration(set *fixtures, title, body value) *test {
 	return &test{
 		group: r.group, fixtures: set, title: title, body: body, details: r.newObject(),
 		rows: r.rows, statement: r.current, scope: r.scope,
 	}
 }
 
-func (r *reader) declareTest(set *fixtures, args []value, skipped bool) *test {
+func (r *suiteReader) declareTest(set *fixtures, args []value, skipped bool) *test {
 	r.outsideTests()
 	t := r.declaration(set, arg(args, 0), arg(args, len(args)-1))
 	t.skipped = skipped
@@ -150,7 +161,7 @@ func (r *reader) declareTest(set *fixtures, args []value, skipped bool) *test {
 	return t
 }
 
-func (r *reader) describeBlock(args []value, skipped, serial bool) {
+func (r *suiteReader) describeBlock(args []value, skipped, serial bool) {
 	r.outsideTests()
 	outer := r.group
 	r.group = &group{parent: outer, hooks: map[string][]*test{}, tests: outer.tests, serial: serial}
@@ -167,34 +178,7 @@ func (r *reader) describeBlock(args []value, skipped, serial bool) {
 	r.group = outer
 }
 
-// titleText gives the part of a title that is known.
-func (r *reader) titleText(title value) string {
-	template, ok := title.(*ir.Template)
-	if !ok {
-		known, _ := constant[string](title)
-		return known
-	}
-	var parts []string
-	for _, part := range template.Parts {
-		parts = append(parts, part.Text)
-		if part.Hole != nil && !r.inExport() {
-			parts = append(parts, "<"+ir.PrintExpr(part.Hole)+">")
-		}
-	}
-	return strings.Join(parts, "")
-}
-
-func (r *reader) itemsOf(v value) []value {
-	if list, ok := r.shape(v).(*array); ok {
-		return list.items
-	}
-	if isUndefined(v) {
-		return nil
-	}
-	return []value{v}
-}
-
-func (r *reader) tagsOf(details *object) (tags []string) {
+func (r *suiteReader) tagsOf(details *object) (tags []string) {
 	listed, _ := details.get("tag")
 	for _, tag := range r.itemsOf(listed) {
 		tags = append(tags, strings.TrimPrefix(r.knownText(tag, "a tag"), "@"))
@@ -202,23 +186,23 @@ func (r *reader) tagsOf(details *object) (tags []string) {
 	return tags
 }
 
-func (r *reader) testStep(args []value) (result value) {
+func (r *suiteReader) testStep(args []value) (result value) {
 	steps := r.block(func() { result = r.callback(arg(args, 1), host{path: "testInfo"}) })
 	if len(steps) > 0 {
-		steps[0].Info().Comment = joinLines(comment(r.titleText(r.knownValue(arg(args, 0)))), steps[0].Info().Comment)
+		steps[0].Info().Comment = joinLines(comment(r.knownPart(arg(args, 0))), steps[0].Info().Comment)
 	}
 	r.emit(steps...)
 	return result
 }
 
 // skip reads test.skip(condition, reason).
-func (r *reader) skip(args []value) {
+func (r *suiteReader) skip(args []value) {
 	var condition value = literal(true)
 	if len(args) > 0 {
 		condition = args[0]
 	}
 	if f, ok := condition.(*function); ok {
-		condition = r.inline(f, undefined{}, r.fixtureArgs(f, nil))
+		condition = r.inline(f, undefined{}, r.fixtures.fixtureArgs(f, nil))
 	}
 	step := r.step("skip")
 	if reason := arg(args, 1); !isUndefined(reason) {
@@ -233,7 +217,7 @@ func (r *reader) skip(args []value) {
 }
 
 // repeatTests reads a loop outside the tests. If it declares tests, it reads them once more with the item as params.
-func (r *reader) repeatTests(loop iteration, list *array) ending {
+func (r *suiteReader) repeatTests(loop iteration, list *array) ending {
 	if r.inExport() {
 		r.rows = &rows{written: r.data(list), declaration: r.current}
 		loop.body(undefined{}, number(0))
@@ -241,10 +225,10 @@ func (r *reader) repeatTests(loop iteration, list *array) ending {
 		return falls
 	}
 	if r.group == nil {
-		return r.unroll(loop, list)
+		return r.flow.unroll(loop, list)
 	}
 	all, first := r.group.tests, len(*r.group.tests)
-	end := r.unroll(loop, list)
+	end := r.flow.unroll(loop, list)
 	plain := slices.Clone((*all)[first:])
 	if len(plain) < 2 || len(plain)%len(list.items) != 0 || r.rows != nil || slices.ContainsFunc(plain, isBroken) {
 		return end
@@ -266,7 +250,7 @@ func (r *reader) repeatTests(loop iteration, list *array) ending {
 }
 
 // asRows sets r.rows, and gives the item and the index of a round in terms of its params.
-func (r *reader) asRows(name string, list *array) (item, index value) {
+func (r *suiteReader) asRows(name string, list *array) (item, index value) {
 	r.rows = &rows{}
 	column := func(name string, pick func(item value) value) value {
 		var values []value
@@ -311,7 +295,7 @@ func (r *reader) asRows(name string, list *array) (item, index value) {
 }
 
 // declare gives a sequence the columns that it reads.
-func (rows *rows) declare(r *reader, seq *ir.Sequence, read []*ir.Var) {
+func (rows *rows) declare(r *suiteReader, seq *ir.Sequence, read []*ir.Var) {
 	examples := &ir.List{}
 	for i, param := range rows.params {
 		if !slices.ContainsFunc(read, func(v *ir.Var) bool { return v.Name == param.Name }) {

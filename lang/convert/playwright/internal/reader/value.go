@@ -109,20 +109,20 @@ type fact struct {
 }
 
 // fact gives what is known of a value. It is never nil.
-func (r *reader) fact(v value) *fact {
+func (r *writer) fact(v value) *fact {
 	if e, ok := v.(ir.Expr); ok && r.facts[e] != nil {
 		return r.facts[e]
 	}
 	return &fact{}
 }
 
-func (r *reader) note(e ir.Expr, f fact) ir.Expr {
+func (r *writer) note(e ir.Expr, f fact) ir.Expr {
 	r.facts[e] = &f
 	return e
 }
 
 // like gives the facts that a variable inherits from its value.
-func (r *reader) like(v value) fact {
+func (r *writer) like(v value) fact {
 	of := r.fact(v)
 	f := fact{
 		kind: r.kind(v), class: of.class, method: of.method, found: of.found, kept: of.kept,
@@ -156,9 +156,9 @@ func (o *object) put(key string, v value) {
 	o.keys, o.values = append(slices.Clip(o.keys), key), append(slices.Clip(o.values), v)
 }
 
-func (r *reader) newObject() *object { return &object{branches: r.branches} }
+func (r *writer) newObject() *object { return &object{branches: r.branches} }
 
-func (r *reader) newArray(items ...value) *array { return &array{items: items, branches: r.branches} }
+func (r *writer) newArray(items ...value) *array { return &array{items: items, branches: r.branches} }
 
 func isUndefined(v value) bool { return v == undefined{} }
 
@@ -171,7 +171,7 @@ func arg(args []value, i int) value {
 }
 
 // knownValue gives the one value that a variable is known to have, for a place that cannot wait for the run.
-func (r *reader) knownValue(v value) value {
+func (r *writer) knownValue(v value) value {
 	if samples := r.fact(v).samples; len(samples) == 1 {
 		switch sample := samples[0].(type) {
 		case *ir.Literal, *ir.Regex:
@@ -181,7 +181,7 @@ func (r *reader) knownValue(v value) value {
 	return v
 }
 
-func (r *reader) knownText(v value, what string) string {
+func (r *writer) knownText(v value, what string) string {
 	s, ok := constant[string](r.knownValue(v))
 	if !ok {
 		r.usable(v)
@@ -190,14 +190,14 @@ func (r *reader) knownText(v value, what string) string {
 	return s
 }
 
-func (r *reader) usable(v value) {
+func (r *writer) usable(v value) {
 	if u, ok := v.(unknown); ok {
 		cannot("%s", u.why)
 	}
 }
 
 // shape opens a variable that is known to hold an object or a list, so that its parts can be counted.
-func (r *reader) shape(v value) value {
+func (r *writer) shape(v value) value {
 	r.usable(v)
 	samples := r.fact(v).samples
 	if len(samples) != 1 {
@@ -207,13 +207,13 @@ func (r *reader) shape(v value) value {
 	case *object:
 		opened := r.newObject()
 		for _, key := range sample.keys {
-			opened.put(key, r.member(v, key))
+			opened.put(key, r.js.member(v, key))
 		}
 		return opened
 	case *array:
 		opened := r.newArray()
 		for i := range sample.items {
-			opened.items = append(opened.items, r.index(v, number(i)))
+			opened.items = append(opened.items, r.js.index(v, number(i)))
 		}
 		return opened
 	}
@@ -221,7 +221,7 @@ func (r *reader) shape(v value) value {
 }
 
 // options gives an object of options, or an empty one for undefined.
-func (r *reader) options(v value) *object {
+func (r *writer) options(v value) *object {
 	if isUndefined(v) || isLiteral(v) {
 		return r.newObject()
 	}
@@ -233,7 +233,7 @@ func (r *reader) options(v value) *object {
 }
 
 // option gives an option as data, or nil if it is not set.
-func (r *reader) option(options *object, name string) ir.Expr {
+func (r *writer) option(options *object, name string) ir.Expr {
 	if v, _ := options.get(name); !isUndefined(v) {
 		return r.data(v)
 	}
@@ -250,12 +250,12 @@ func only(options *object, known ...string) {
 }
 
 // isData reports whether a value can be put in a variable.
-func (r *reader) isData(v value) bool { return r.isDataWithin(v, deepestData) }
+func (r *writer) isData(v value) bool { return r.isDataWithin(v, deepestData) }
 
 // deepestData stops the search of an object that holds itself.
 const deepestData = 50
 
-func (r *reader) isDataWithin(v value, depth int) bool {
+func (r *writer) isDataWithin(v value, depth int) bool {
 	r.countWork()
 	isPart := func(part value) bool {
 		return isUndefined(part) || r.isDataWithin(part, depth-1) && (r.inExport() || r.fact(part).page == nil)
@@ -276,9 +276,9 @@ func every[T any](items []T, test func(T) bool) bool {
 }
 
 // data gives a value as an expression of seq.
-func (r *reader) data(v value) ir.Expr { return r.dataWithin(v, deepestData) }
+func (r *writer) data(v value) ir.Expr { return r.dataWithin(v, deepestData) }
 
-func (r *reader) dataWithin(v value, depth int) ir.Expr {
+func (r *writer) dataWithin(v value, depth int) ir.Expr {
 	r.countWork()
 	if depth == 0 {
 		cannot("the data holds itself")
@@ -308,14 +308,14 @@ func (r *reader) dataWithin(v value, depth int) ir.Expr {
 		if event, ok := v.of.(*logged); ok {
 			return event.entry
 		}
-		return r.hostInNode(v)
+		return r.library.hostInNode(v)
 	}
 	r.usable(v)
 	return cannot("it uses a function or one of Playwright's objects as data")
 }
 
 // kind gives the kinds that a value may have.
-func (r *reader) kind(v value) schema.Kind {
+func (r *writer) kind(v value) schema.Kind {
 	if known := r.fact(v).kind; known != 0 {
 		return known
 	}
@@ -337,7 +337,7 @@ func (r *reader) kind(v value) schema.Kind {
 	return schema.KindAny
 }
 
-func (r *reader) is(v value, kinds schema.Kind) bool { return r.kind(v)&^kinds == 0 }
+func (r *writer) is(v value, kinds schema.Kind) bool { return r.kind(v)&^kinds == 0 }
 
 // eachValue visits a value and all that it holds.
 func eachValue(v value, visit func(value)) {
@@ -359,7 +359,7 @@ func eachValue(v value, visit func(value)) {
 }
 
 // oneOf gives the facts of a variable that holds each of the values in turn.
-func (r *reader) oneOf(values []value) fact {
+func (r *writer) oneOf(values []value) fact {
 	f, complete := fact{frame: r.frame}, true
 	for _, v := range values {
 		each := r.like(v)
@@ -376,7 +376,7 @@ func (r *reader) oneOf(values []value) fact {
 }
 
 // origin follows variables back to the expression that they were set to.
-func (r *reader) origin(v value) value {
+func (r *writer) origin(v value) value {
 	for r.fact(v).origin != nil {
 		v = r.fact(v).origin
 	}
@@ -385,3 +385,45 @@ func (r *reader) origin(v value) value {
 
 // afterFirst gives the arguments but the first, if there is one.
 func afterFirst(args []value) []value { return args[min(1, len(args)):] }
+
+func (r *writer) itemsOf(v value) []value {
+	if list, ok := r.shape(v).(*array); ok {
+		return list.items
+	}
+	if isUndefined(v) {
+		return nil
+	}
+	return []value{v}
+}
+
+// timeout gives that option as a duration, or nil. Playwright's 0 means no limit.
+func (r *writer) timeout(options *object) ir.Expr {
+	limit := r.option(options, "timeout")
+	if literalIs(limit, 0.0) && !r.inExport() {
+		return nil
+	}
+	return duration(limit)
+}
+
+// isLocator reports whether a value takes a locator's methods. In an export any variable may.
+func (r *writer) isLocator(e ir.Expr) bool {
+	return r.fact(e).page != nil && r.is(e, schema.KindLocator) || r.inExport() && r.kind(e)&schema.KindLocator != 0
+}
+
+// dependsOnParam reports whether a value may be another at the next call, so that working it out would need a variant.
+func (r *writer) dependsOnParam(e ir.Expr) (found bool) {
+	ir.EachVar(e, func(v *ir.Var) {
+		f := r.fact(v)
+		found = found || f.param && f.frame != nil || f.origin != nil && r.dependsOnParam(f.origin)
+	})
+	return found
+}
+
+func (r *writer) asFunction(v value) *function {
+	r.usable(v)
+	f, ok := v.(*function)
+	if !ok {
+		cannot("import found no function to call here")
+	}
+	return f
+}

@@ -1,0 +1,133 @@
+package reader
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/dop251/goja/ast"
+
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// component gives a copy of an object that was made from data, such as the row of a table, with a param for each of
+// its fields. All such objects then share their helpers. A method that changes the copy must be read in place.
+func (r *helperWriter) component(this value, run *ir.Run) (own value, unchanged func() bool) {
+	o, ok := this.(*object)
+	if !ok || !o.fromData {
+		return this, func() bool { return true }
+	}
+	twin := *o
+	twin.values = slices.Clone(o.values)
+	params := map[ir.Expr]ir.Expr{}
+	paramFor := func(e ir.Expr, name string) ir.Expr {
+		if params[e] == nil {
+			params[e] = r.param(name, e, nil, run)
+		}
+		return params[e]
+	}
+	for i, v := range o.values {
+		e, isData := v.(ir.Expr)
+		use, hasArguments := v.(*ir.Apply)
+		switch d := r.fact(v).named; {
+		case r.fact(v).argument != "" && r.fact(v).page != nil:
+			twin.values[i] = paramFor(e, plainName(o.keys[i]))
+		case d != nil && hasArguments:
+			for at, given := range use.Args {
+				paramFor(given.Value, d.Params[at].Text)
+			}
+			twin.values[i] = r.definitions.rebuild(e, func(e ir.Expr) ir.Expr { return params[e] })
+		case d == nil && isData && !literalIs(e, "") && !isNull(e):
+			twin.values[i] = paramFor(e, plainName(o.keys[i]))
+		}
+	}
+	fields := slices.Clone(twin.values)
+	return &twin, func() bool { return slices.Equal(fields, twin.values) }
+}
+
+// param declares a param of the helper being written, and passes v to it unless that is undefined.
+func (r *helperWriter) param(name string, v, fallback value, run *ir.Run) *ir.Var {
+	for base, i := name, 2; slices.Contains(r.frame.used, name); i++ {
+		name = base + strconv.Itoa(i)
+	}
+	r.frame.used = append(r.frame.used, name)
+	declared := &ir.Param{Name: ir.Name{Text: name}}
+	if fallback != nil {
+		declared.Default = r.data(fallback)
+	}
+	r.frame.sequence.Params = append(r.frame.sequence.Params, declared)
+	if isUndefined(v) {
+		v = fallback
+	} else {
+		run.Args = append(run.Args, named(name, r.data(v)))
+	}
+	if r.kind(v)&schema.KindNull != 0 {
+		r.frame.nullable = append(r.frame.nullable, name)
+	}
+	facts := r.like(v)
+	facts.param, facts.origin = true, nil
+	return r.note(&ir.Var{Name: name}, facts).(*ir.Var)
+}
+
+// bindAsParams makes a param of each argument that is data.
+func (r *helperWriter) bindAsParams(f *function, args []value, run *ir.Run) {
+	for i, param := range f.params.List {
+		r.bindAsParam(param.Target, arg(args, i), param.Initializer, run)
+	}
+	if f.params.Rest != nil {
+		r.bindAsParam(f.params.Rest, r.newArray(args[min(len(args), len(f.params.List)):]...), nil, run)
+	}
+}
+
+func (r *helperWriter) bindAsParam(target ast.Expression, given value, initializer ast.Expression, run *ir.Run) {
+	_, mayBeUnset := unsetEnv(given)
+	if id, simple := target.(*ast.Identifier); simple && !mayBeUnset && (isUndefined(given) || r.isData(given) && !isNull(given)) {
+		if fallback := r.constantDefault(initializer); fallback != nil {
+			param := r.param(r.variableName(id), given, fallback, run)
+			r.introduce(id, param).name = param.Name
+			return
+		}
+	}
+	if pattern, ok := target.(*ast.ObjectPattern); ok && pattern.Rest == nil {
+		fields := r.hold(r.orDefault(given, initializer), "fields")
+		for _, property := range pattern.Properties {
+			key, inner, fallback := r.patternField(property)
+			r.bindAsParam(inner, r.member(fields, key), fallback, run)
+		}
+		return
+	}
+	r.bind(target, r.orDefault(given, initializer), func(id *ast.Identifier, v value) {
+		name, isOmitted := r.variableName(id), isUndefined(v) || isNull(v)
+		if isOmitted {
+			r.frame.omitted = append(r.frame.omitted, name)
+		}
+		switch {
+		case r.isData(v) && !isOmitted:
+			param := r.param(name, v, nil, run)
+			r.introduce(id, param).name = param.Name
+		case isOmitted && r.isReassigned(id):
+			r.introduce(id, v).name = r.param(name, undefined{}, literal(nil), run).Name
+		case isOmitted:
+			r.frame.used = append(r.frame.used, name) // Its variables are named alike in calls with and without it.
+			r.introduce(id, v)
+		default:
+			r.introduce(id, v)
+		}
+	})
+}
+
+// constantDefault gives the default of a parameter if that is a literal, or an empty list or object; else nil.
+func (r *helperWriter) constantDefault(e ast.Expression) (fallback value) {
+	if e == nil {
+		return nil
+	}
+	start := r.mark()
+	r.try(func() {
+		v := r.eval(e)
+		if printed := ir.PrintExpr(r.data(v)); r.isData(v) && (isLiteral(v) && !isNull(v) || printed == "{}" || printed == "[]") {
+			fallback = v
+		}
+	})
+	r.undo(start)
+	return fallback
+}

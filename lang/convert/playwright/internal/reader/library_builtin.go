@@ -1,0 +1,170 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// dataCall reads JavaScript's own functions of plain data.
+func (r *libraryReader) dataCall(name string, args []value) value {
+	first := arg(args, 0)
+	switch name {
+	case "Date.now", "performance.now":
+		return r.now()
+	case "new Date":
+		return r.date(args)
+	case "Math.random":
+		return r.note(r.script("Math.random()"), fact{kind: schema.KindNumber, class: "random"})
+	case "crypto.randomUUID", "uuid.v4", "nanoid.nanoid":
+		return apply(nil, "random")
+	case "String":
+		return r.asText(first)
+	case "Number":
+		return r.toNumber(first)
+	case "parseInt", "Number.parseInt", "parseFloat", "Number.parseFloat":
+		return r.leadingNumber(first, strings.HasSuffix(name, "Float"))
+	case "Boolean":
+		return r.truth(first)
+	case "RegExp", "new RegExp":
+		return r.regex(r.data(first), arg(args, 1))
+	case "new URL":
+		if len(args) == 1 {
+			return r.pages.parsedURL(r.data(first))
+		}
+		return r.pages.parsedURL(r.compute(schema.KindString, "new URL(", first, ", ", addressOf(arg(args, 1)), ").href"))
+	case "JSON.stringify":
+		if len(args) == 1 && r.is(first, schema.KindList|schema.KindObject) {
+			return apply(nil, "string", r.data(first))
+		}
+	case "JSON.parse":
+		if spelled, ok := isCall(first, "string"); ok && r.inExport() {
+			return spelled.Args[0].Value
+		}
+		if file, ok := first.(host); ok && file.path == "the contents of a file" {
+			return r.jsonFile(r.index(file.of, number(0)))
+		}
+	case "Object.keys", "Object.values", "Object.entries":
+		if o, ok := r.shape(first).(*object); ok {
+			return r.partsOf(o, strings.TrimPrefix(name, "Object."))
+		}
+	case "Object.assign":
+		for _, source := range afterFirst(args) {
+			fields := r.options(source)
+			for i, key := range fields.keys {
+				r.setMember(first, key, fields.values[i])
+			}
+		}
+		return first
+	case "Array.isArray":
+		if _, isData := first.(ir.Expr); !isData || r.kind(first) == schema.KindList || r.kind(first)&schema.KindList == 0 {
+			return literal(r.kind(first) == schema.KindList)
+		}
+	case "Array.from", "Array", "new Array":
+		if list := r.madeArray(name, args); list != nil {
+			return list
+		}
+	}
+	if made, ok := strings.CutPrefix(name, "faker."); ok {
+		return r.fakeValue(made, first)
+	}
+	return r.computeCall(name, args)
+}
+
+func (r *libraryReader) partsOf(o *object, which string) *array {
+	parts := r.newArray()
+	for _, key := range o.keys {
+		switch v := r.member(o, key); which {
+		case "keys":
+			parts.items = append(parts.items, text(key))
+		case "values":
+			parts.items = append(parts.items, v)
+		default:
+			parts.items = append(parts.items, r.newArray(text(key), v))
+		}
+	}
+	return parts
+}
+
+func (r *libraryReader) madeArray(name string, args []value) value {
+	size := arg(args, 0)
+	list, _ := r.shape(size).(*array)
+	if name == "Array.from" {
+		size = r.at(size, "length")
+	}
+	if n, known := constant[float64](r.knownValue(size)); list == nil && known && n >= 0 && n <= roundLimit {
+		list = r.newArray(slices.Repeat([]value{undefined{}}, int(n))...)
+	}
+	switch {
+	case list == nil:
+		return nil
+	case len(args) > 1:
+		return r.arrayMethod(list, "map", afterFirst(args))
+	}
+	return list
+}
+
+// fakeValue stands in for faker's made-up words and numbers with random ones.
+func (r *libraryReader) fakeValue(name string, options value) value {
+	word := apply(nil, "random")
+	switch area, what, _ := strings.Cut(name, "."); {
+	case name == "number.int":
+		least, most := r.orText(r.at(options, "min"), ""), r.at(options, "max")
+		if literalIs(least, "") {
+			least = number(0)
+		}
+		if isUndefined(most) {
+			most = number(1e9)
+		}
+		return r.compute(schema.KindNumber, least, " + Math.floor(Math.random() * (", most, " - ", least, " + 1))")
+	case what == "email":
+		return &ir.Template{Parts: []ir.Part{{Hole: word}, {Text: "@example.com"}}}
+	case slices.Contains([]string{"person", "name", "lorem", "word", "company"}, area),
+		slices.Contains([]string{"userName", "username", "password", "productName", "city"}, what):
+		return word
+	}
+	return cannot("seq has nothing like faker.%s", name)
+}
+
+func (r *libraryReader) toNumber(v value) ir.Expr {
+	v = r.inConfig(v)
+	if r.is(v, schema.KindNumber) {
+		return r.data(v)
+	}
+	if s, known := constant[string](v); known {
+		if n, ok := parseNumber(s); ok {
+			return number(n)
+		}
+	}
+	return apply(nil, "number", r.data(v))
+}
+
+func (r *libraryReader) leadingNumber(v value, fraction bool) ir.Expr {
+	v = r.inConfig(v)
+	pattern := `^\s*(-?\d+)`
+	if fraction {
+		pattern = `^\s*(-?\d*\.?\d+)`
+	}
+	if s, known := constant[string](v); known && !strings.Contains(s, ".") {
+		return r.toNumber(v)
+	}
+	return apply(nil, "number", apply(nil, "match", r.asText(v), &ir.Regex{Pattern: pattern}))
+}
+
+// date stands for a Date by its milliseconds.
+func (r *libraryReader) date(args []value) value {
+	var ms ir.Expr
+	if len(args) == 0 {
+		ms = r.now()
+	} else {
+		ms = r.compute(schema.KindNumber, slices.Concat([]value{"new Date("}, commaSeparated(args), []value{").getTime()"})...)
+		if len(args) == 1 {
+			r.fact(ms).origin = r.data(args[0])
+		}
+	}
+	f := *r.fact(ms)
+	f.kind, f.class = schema.KindNumber, "date"
+	return r.note(ms, f)
+}

@@ -1,0 +1,131 @@
+package reader
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+func lengthOf(s string) int { return len(utf16.Encode([]rune(s))) }
+
+func parseNumber(s string) (float64, bool) {
+	n, err := strconv.ParseFloat(strings.TrimSpace(s), 64)
+	return n, err == nil && !math.IsInf(n, 0) && !math.IsNaN(n)
+}
+
+var entryFields = []string{"type", "text", "url", "method", "status", "resourceType", "headers", "postDataJSON"}
+
+// dataMethod calls a method of a locator, or of data that only a run knows.
+func (r *libraryReader) dataMethod(e ir.Expr, name string, args []value) value {
+	switch class := r.fact(e).class; {
+	case r.inExport() && name == "entries":
+		return &entries{list: e, paired: true, options: r.newObject()}
+	case r.inExport() && slices.Contains([]string{"trim", "toLowerCase", "toUpperCase"}, name):
+	case isNode(e) && name == "forEach":
+		return r.listMethod(r.hold(e, "items"), name, args)
+	case isNode(e) && !r.inExport():
+		return r.nodeCall(r.dataMember(e, name), args)
+	case r.isLocator(e):
+		return r.pages.locatorMethod(e, name, args)
+	case class == "response":
+		return r.network.responseMethod(e, name, args)
+	case class == "download":
+		return r.events.downloadMethod(e, name, args)
+	case class == "date" && (name == "getTime" || name == "valueOf"):
+		return e
+	case class == "date":
+		return r.computeMethod(r.script("new Date(", e, ")"), name, args)
+	case class == "random" && name == "toString":
+		return r.note(apply(nil, "random"), fact{kind: schema.KindString, class: "word"})
+	case class == "word" && slices.Contains([]string{"slice", "substring", "substr"}, name):
+		return e
+	case name == "test" && r.kind(e) == schema.KindRegex:
+		return r.matches(r.data(arg(args, 0)), e)
+	case name == "push" && r.fact(e).holder != nil:
+		r.appendTo(r.fact(e).holder, args)
+		return undefined{}
+	case name == "push":
+		cannot("seq cannot add to this list")
+	case name == "forEach" || name == "entries", name == "map" && r.takesSteps(arg(args, 0)):
+		return r.listMethod(e, name, args)
+	}
+	if slices.Contains(entryFields, name) && len(args) == 0 && len(r.test.listeners) > 0 {
+		// Only an entry of a log, which a listener has stored, has such a method.
+		return r.events.eventCall(&logged{e}, eventPath+r.test.listeners[0].event+"."+name)
+	}
+	if list, known := r.shape(e).(*array); known && name != "includes" {
+		return r.arrayMethod(list, name, args)
+	}
+	return r.stringMethod(e, name, args)
+}
+
+func (r *libraryReader) stringMethod(e ir.Expr, name string, args []value) value {
+	if result, ok := r.constantMethod(e, name, args); ok {
+		return result
+	}
+	if builtin, ok := table.KeyOf(jsgen.StringMethods, name); ok {
+		return apply(nil, builtin, e)
+	}
+	part, known := constant[string](arg(args, 1))
+	switch {
+	case name == "includes" && len(args) == 1:
+		return binary(e, "contains", r.data(args[0]))
+	case (name == "startsWith" || name == "endsWith") && len(args) == 1:
+		return apply(nil, name, e, r.data(args[0]))
+	case name == "replaceAll" && r.is(arg(args, 0), schema.KindString) && known && !strings.Contains(part, "$"):
+		return apply(nil, "replace", e, r.data(args[0]), text(part))
+	case name == "split" && len(args) == 1 && r.is(args[0], schema.KindString):
+		return apply(nil, "split", e, r.data(args[0]))
+	case name == "toString" && len(args) == 0:
+		return r.asText(e)
+	case name == "match" && len(args) == 1:
+		found := r.computeMethod(e, name, args)
+		r.fact(found).match = &match{e, r.data(args[0])}
+		return found
+	}
+	return r.computeMethod(e, name, args)
+}
+
+// constantMethod works out the common methods of a text that is known.
+func (r *libraryReader) constantMethod(e ir.Expr, name string, args []value) (value, bool) {
+	s, known := constant[string](e)
+	if !known || r.inExport() {
+		return nil, false
+	}
+	a, aIsText := constant[string](arg(args, 0))
+	b, bIsText := constant[string](arg(args, 1))
+	n, isNumber := constant[float64](arg(args, 0))
+	switch {
+	case name == "toLowerCase":
+		return text(strings.ToLower(s)), true
+	case name == "toUpperCase":
+		return text(strings.ToUpper(s)), true
+	case name == "trim":
+		return text(strings.TrimSpace(s)), true
+	case name == "repeat" && isNumber && n >= 0 && n*float64(len(s)) <= longestText:
+		return text(strings.Repeat(s, int(n))), true
+	case !aIsText:
+	case name == "includes":
+		return literal(strings.Contains(s, a)), true
+	case name == "startsWith":
+		return literal(strings.HasPrefix(s, a)), true
+	case name == "endsWith":
+		return literal(strings.HasSuffix(s, a)), true
+	case name == "replace" && bIsText && !strings.Contains(b, "$"):
+		return text(strings.Replace(s, a, b, 1)), true
+	case name == "split" && len(args) == 1:
+		parts := r.newArray()
+		for part := range strings.SplitSeq(s, a) {
+			parts.items = append(parts.items, text(part))
+		}
+		return parts, true
+	}
+	return nil, false
+}

@@ -1,0 +1,185 @@
+package reader
+
+import (
+	"maps"
+	"slices"
+
+	"seq/lang/convert/internal/jsgen"
+	"seq/lang/convert/internal/steptable"
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// harmlessOptions lists options that make Playwright do what seq does anyway, or that change no verdict.
+var harmlessOptions = []string{
+	"force", "noWaitAfter", "strict", "delay", "animations", "caret", "scale", "type", "quality", "timeout",
+}
+
+// loadStates maps Playwright's values of waitUntil to seq's.
+var loadStates = map[string]string{"networkidle": "networkidle0", "commit": "domcontentloaded"}
+
+func findRow(on steptable.Receiver, method string) *steptable.Row {
+	for i, row := range table.Steps.Rows {
+		if row.On == on && row.Method == method && row.Fixed == nil {
+			return &table.Steps.Rows[i]
+		}
+	}
+	return nil
+}
+
+// pickRow is findRow that prefers a verb which stands for some of the options, and takes those out.
+func pickRow(on steptable.Receiver, method string, args []value) (*steptable.Row, []value) {
+	for i, row := range table.Steps.Rows {
+		positions, _ := row.Positions()
+		options, given := arg(args, len(positions)).(*object)
+		if row.On != on || row.Method != method || row.Fixed == nil || !given {
+			continue
+		}
+		rest := &object{}
+		for i, key := range options.keys {
+			if held, ok := options.values[i].(*ir.Literal); !ok || row.Fixed[key] == nil || row.Fixed[key] != held.Value {
+				rest.put(key, options.values[i])
+			}
+		}
+		if len(options.keys)-len(rest.keys) == len(row.Fixed) {
+			return &table.Steps.Rows[i], append(slices.Clip(args[:len(positions)]), rest)
+		}
+	}
+	return findRow(on, method), args
+}
+
+// action writes the step that a row of the table gives for a method.
+func (r *pageReader) action(on steptable.Receiver, p *page, method string, args []value) value {
+	row, args := pickRow(on, method, args)
+	if row == nil {
+		return cannot("seq has nothing like %s.%s", on, method)
+	}
+	step := r.step(row.Verb)
+	positions, required := row.Positions()
+	for i, name := range positions {
+		if v := arg(args, i); !isUndefined(v) {
+			setArg(step, name, r.argument(step, name, v))
+		} else if i < required {
+			cannot("import found no value for the %s of %s", name, method)
+		}
+	}
+	options, names := r.options(arg(args, len(positions))), row.OptionNames()
+	for i, theirs := range options.keys {
+		ours, known := table.KeyOf(names, theirs)
+		switch v := options.values[i]; {
+		case isUndefined(v):
+		case known && ours == "timeout":
+		case theirs == "force" && !literalIs(v, false) && !r.inExport():
+			force(step)
+		case theirs == jsgen.FolderOption && r.inExport():
+		case known:
+			setArg(step, ours, r.argument(step, ours, v))
+		case !slices.Contains(harmlessOptions, theirs):
+			cannot("seq has nothing like the option `%s` of %s", theirs, method)
+		}
+	}
+	switch {
+	case names["timeout"] == "":
+	case slices.Contains(navigations, method):
+		addOption(step, "timeout", r.navigationTimeout(p, options))
+	default:
+		addOption(step, "timeout", r.actionTimeout(p, options))
+	}
+	if onlyOffers(on, method, args) && !r.inExport() {
+		setArg(step, "verify", literal(false))
+	}
+	for _, name := range slices.Sorted(maps.Keys(row.Implies)) {
+		setArg(step, name, literal(row.Implies[name]))
+	}
+	return r.perform(p, step)
+}
+
+var navigations = []string{"goto", "reload", "goBack", "goForward"}
+
+// onlyOffers reports whether Playwright offers the focus or some keys, and does not see whether they are taken.
+func onlyOffers(on steptable.Receiver, method string, args []value) bool {
+	empties := method == "clear" || method == "fill" && literalIs(arg(args, 1), "")
+	return method == "focus" || empties || on == "keyboard" && method == "type"
+}
+
+// force lets a step act on what is covered, disabled or moving.
+func force(step *ir.Call) {
+	switch step.Name.Text {
+	case "click", "rightClick", "doubleClick", "hover", "tap":
+		setArg(step, "verify", literal(false))
+	}
+}
+
+// perform writes a step, and gives its result.
+func (r *pageReader) perform(p *page, step *ir.Call) value {
+	r.emitOn(p, step)
+	r.events.afterAction(p, step)
+	result := step.Verb.Action.Result
+	if result == nil {
+		return undefined{}
+	}
+	return r.capture("result", fact{kind: result.Kind}, &step.SaveAs)
+}
+
+// argument gives the value of one parameter, by what the schema says of it.
+func (r *pageReader) argument(step *ir.Call, name string, v value) ir.Expr {
+	param := step.Verb.Action.Params.Named(name)
+	switch written, _ := constant[string](v); {
+	case param == nil:
+	case param.Type == schema.Target:
+		return r.locators.target(v)
+	case slices.Contains([]string{"ms", "by", "hold"}, name), name == "delay" && step.Verb.Name == "mock":
+		return duration(r.data(v))
+	case name == "waitUntil" && loadStates[written] != "":
+		return text(loadStates[written])
+	case param.Use == schema.SequenceName && r.inExport():
+		return text(r.exports.exportedHelper(v).sequence.Name.Text)
+	case r.inExport():
+	case param.Use == schema.InputFile:
+		return r.library.inputFile(v)
+	case name == "option":
+		return r.optionToSelect(step, v)
+	case param.Type == schema.String && r.is(v, schema.KindNumber):
+		return r.join(v)
+	}
+	return r.data(v)
+}
+
+func (r *pageReader) optionToSelect(step *ir.Call, v value) ir.Expr {
+	switch opened := r.shape(v).(type) {
+	case *array:
+		options := r.newArray()
+		for _, item := range opened.items {
+			options.items = append(options.items, r.optionToSelect(step, item))
+		}
+		return r.data(options)
+	case *object:
+		// seq takes a label before a value, so an option is named by its label.
+		only(opened, "label", "value", "index")
+		options := r.locators.link(step.Args.Get("selector"), "css", text("option"))
+		switch {
+		case len(opened.keys) != 1:
+			cannot("seq chooses an option in one way only")
+		case opened.keys[0] == "index":
+			return read("content", r.locators.link(options, "nth", r.data(opened.values[0])))
+		case opened.keys[0] == "value":
+			valued := apply(nil, "css", r.join(text(`[value="`), opened.values[0], text(`"]`)))
+			return read("content", r.locators.first(r.locators.link(options, "and", valued)))
+		}
+		return r.data(opened.values[0])
+	}
+	return r.data(v)
+}
+
+// restoreOptions reads the options that export keeps in a comment.
+func (r *pageReader) restoreOptions(call *ir.Call, kept string) {
+	options, problems := ir.ParseExpr(sourceOf("{" + kept + "}"))
+	if fields, ok := options.(*ir.Object); ok && len(problems) == 0 {
+		for _, option := range fields.Fields {
+			if slices.Contains(table.Steps.Idle, option.Name.Text) {
+				setArg(call, option.Name.Text, option.Value)
+			}
+		}
+	}
+}

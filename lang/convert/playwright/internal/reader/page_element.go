@@ -1,0 +1,298 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+
+	"seq/lang/convert/internal/steptable"
+	"seq/lang/convert/playwright/internal/table"
+	"seq/lang/ir"
+	"seq/lang/schema"
+)
+
+// reads maps a locator's methods to the reads that they are.
+var reads = map[string]string{
+	"textContent": "content", "allTextContents": "contents", "innerText": "text", "allInnerTexts": "texts",
+	"inputValue": "value", "count": "count",
+}
+
+func (r *pageReader) locatorMethod(locator ir.Expr, name string, args []value) value {
+	p := r.fact(locator).page
+	if !slices.Contains([]string{"evaluate", "evaluateHandle", "dispose"}, name) {
+		r.expectSameElement(locator)
+	}
+	if found, ok := r.locators.finder(p, locator, name, args); ok {
+		return found
+	}
+	if limit := r.limitOfRead(name, args); limit != nil {
+		let := &ir.Let{Value: r.data(r.locatorMethod(locator, name, args[:len(args)-1]))}
+		addOption(let, "timeout", limit)
+		r.emit(let)
+		return r.capture("seen", r.like(let.Value), &let.Name)
+	}
+	if property := textProperties[name]; property != "" && !r.inExport() {
+		return r.look(locator, r.textProperty(locator, property, strings.HasPrefix(name, "all")))
+	}
+	if what := reads[name]; what != "" {
+		return r.look(locator, read(what, r.locators.target(locator)))
+	}
+	switch name {
+	case "isEnabled", "isDisabled", "isChecked", "isEditable":
+		return r.look(locator, is(r.locators.target(locator), strings.ToLower(strings.TrimPrefix(name, "is"))))
+	case "isVisible":
+		return r.look(locator, is(r.locators.target(locator), "rendered"))
+	case "isHidden":
+		return r.look(locator, negate(is(r.locators.target(locator), "rendered")))
+	case "getAttribute":
+		return r.look(locator, read("attr", locator, r.data(arg(args, 0))))
+	case "all", "elementHandles":
+		return &matches{locator: locator}
+	case "elementHandle":
+		r.waitFor(locator, &object{keys: []string{"state"}, values: []value{text("attached")}})
+		return r.elementHandle(r.locators.link(locator, "first"))
+	case "describe", "asElement":
+		return locator
+	case "page":
+		return p
+	case "waitFor":
+		r.waitFor(locator, r.options(arg(args, 0)))
+	case "setChecked":
+		checked := r.truth(arg(args, 0))
+		setting := func(method string) func() { return func() { r.locatorMethod(locator, method, afterFirst(args)) } }
+		r.when(checked, setting("check"), setting("uncheck"))
+	case "blur":
+		r.emitOn(p, r.step("eval", "expression", r.script(r.element(locator), ".blur()")))
+	case "press", "pressSequentially", "type":
+		r.sendKeys(locator, name, args)
+	case "selectText":
+		r.emitOn(p, r.step("press", "key", text("ControlOrMeta+a"), "target", locator))
+	case "highlight", "dispose":
+	case "$", "$$", "$eval", "$$eval", "waitForSelector":
+		return r.shorthand(r.locators.selector(p, locator, arg(args, 0)), name, afterFirst(args))
+	default:
+		if result, ok := r.elementScript(locator, name, args); ok {
+			return result
+		}
+		return r.action(steptable.OnTarget, p, name, append([]value{locator}, args...))
+	}
+	return undefined{}
+}
+
+var waitingReads = strings.Fields("textContent innerText innerHTML inputValue getAttribute isEnabled isDisabled isChecked isEditable")
+
+// limitOfRead gives the timeout of a read that waits for its element, or nil.
+func (r *pageReader) limitOfRead(method string, args []value) ir.Expr {
+	options, given := arg(args, len(args)-1).(*object)
+	if !given || !slices.Contains(waitingReads, method) {
+		return nil
+	}
+	return r.timeout(options)
+}
+
+// sendKeys sends keys to whatever has the focus once the element was offered it. One that was just typed into has it.
+func (r *pageReader) sendKeys(locator ir.Expr, method string, args []value) {
+	p, options := r.fact(locator).page, r.options(arg(args, 1))
+	if r.inExport() || r.justTypedInto(locator) {
+		r.action(steptable.OnTarget, p, method, append([]value{locator}, args...))
+		return
+	}
+	if method != "press" {
+		method = "type"
+	}
+	r.action(steptable.OnTarget, p, "focus", []value{locator, options})
+	r.action("keyboard", p, method, []value{arg(args, 0), options})
+}
+
+func (r *pageReader) justTypedInto(locator ir.Expr) bool {
+	if len(r.steps) == 0 {
+		return false
+	}
+	last, _ := r.lastStep().(*ir.Call)
+	if last == nil || last.Name.Text != "fill" && last.Name.Text != "type" || last.Args.Get("selector") == nil {
+		return false
+	}
+	return ir.PrintExpr(last.Args.Get("selector")) == ir.PrintExpr(locator)
+}
+
+func (r *pageReader) waitFor(locator ir.Expr, options *object) {
+	wanted := "visible"
+	if v, _ := options.get("state"); !isUndefined(v) {
+		wanted = r.knownText(v, "the state to wait for")
+	}
+	wait := &ir.WaitUntil{}
+	if state, known := table.KeyOf(table.WaitStates, wanted); known {
+		wait.Condition = r.state(locator, state)
+		if !r.inExport() {
+			wait.Condition = r.expects.withStrictness(locator, "toBeAttached", wait.Condition)
+		}
+	} else if wanted == "hidden" {
+		wait.Condition = negate(r.state(locator, "rendered"))
+	} else {
+		cannot("seq has no state %q to wait for", wanted)
+	}
+	if limit := r.waitTimeout(r.fact(locator).page, options); limit != nil {
+		if ms, _ := constant[float64](limit); ms != table.WaitLimit || !r.inExport() {
+			addOption(wait, "timeout", limit)
+		}
+	}
+	r.emitOn(r.fact(locator).page, wait)
+}
+
+// state asks a state of a locator. Whether there is a first match is whether there is any.
+func (r *pageReader) state(locator ir.Expr, state string) *ir.Is {
+	if first, ok := isCall(locator, "first"); ok && (state == "present" || state == "absent") {
+		locator = first.Receiver
+	}
+	return is(r.locators.target(locator), state)
+}
+
+// element gives code for the one element of a locator, which is a hole that holds it.
+func (r *pageReader) element(locator ir.Expr) *ir.JS {
+	if kept := r.keptCode(locator); kept != nil {
+		return kept
+	}
+	return &ir.JS{Parts: []ir.Part{{Hole: locator}}}
+}
+
+// elements gives code for all the matches of a locator, which must be one that the browser's own CSS can find.
+func (r *pageReader) elements(locator ir.Expr) *ir.JS {
+	link, _ := r.origin(locator).(*ir.Apply)
+	switch {
+	case link == nil:
+	case slices.Contains(picks, link.Name.Text):
+		place := map[string]value{"first": number(0), "last": number(-1)}[link.Name.Text]
+		if place == nil {
+			place = link.Args[0].Value
+		}
+		return r.script("[", r.elements(link.Receiver), ".at(", place, ")].filter(Boolean)")
+	case link.Name.Text == "css" || link.Name.Text == "testid":
+		selector := link.Args[0].Value
+		if link.Name.Text == "testid" {
+			selector = r.join(text("["+r.locators.testIDAttribute()+`="`), selector, text(`"]`))
+		}
+		written := r.titleText(selector)
+		if strings.Contains(written, ":has-text(") || strings.Contains(written, ":text") || strings.Contains(written, ":visible") {
+			break
+		}
+		if link.Receiver == nil {
+			return r.script("[...document.querySelectorAll(", selector, ")]")
+		}
+		return r.script("[...new Set(", r.elements(link.Receiver), ".flatMap((part) => [...part.querySelectorAll(", selector, ")]))]")
+	}
+	cannot("seq can hand JavaScript a list of elements only if plain CSS finds them")
+	return nil
+}
+
+// picks lists the links that leave one match.
+var picks = []string{"first", "last", "nth"}
+
+// textProperties maps a locator's methods to the properties that they read. Unlike seq's own reads, these keep white space.
+var textProperties = map[string]string{
+	"textContent": "textContent", "allTextContents": "textContent", "innerText": "innerText", "allInnerTexts": "innerText",
+	"innerHTML": "innerHTML",
+}
+
+func (r *pageReader) rawText(locator ir.Expr) ir.Expr {
+	return r.textProperty(locator, "textContent", false)
+}
+
+func (r *pageReader) textProperty(locator ir.Expr, property string, ofAll bool) ir.Expr {
+	if !ofAll {
+		return r.note(r.script(r.element(locator), "."+property), fact{kind: schema.KindString, class: "read"})
+	}
+	place := r.note(&ir.Var{Name: "place"}, fact{kind: schema.KindNumber, frame: r.frame})
+	return r.note(&ir.Comprehension{
+		Value: r.textProperty(r.locators.link(locator, "nth", place), property, false), Item: ir.Name{Text: "place"},
+		List: &ir.Range{From: number(0), To: binary(read("count", locator), "-", number(1))},
+	}, fact{kind: schema.KindList})
+}
+
+// elementScript reads a locator's methods that need the element itself.
+func (r *pageReader) elementScript(locator ir.Expr, name string, args []value) (value, bool) {
+	var code *ir.JS
+	switch name {
+	case "evaluate":
+		code = r.pageScript(arg(args, 0), r.element(locator), arg(args, 1))
+	case "evaluateHandle":
+		return r.newHandle(r.fact(locator).page, r.pageScript(arg(args, 0), r.element(locator), arg(args, 1))), true
+	case "evaluateAll":
+		code = r.pageScript(arg(args, 0), r.elements(locator), arg(args, 1))
+	case "boundingBox":
+		code = r.script("((el) => el.getClientRects().length ? (({ x, y, width, height }) => ({ x, y, width, height }))",
+			"(el.getBoundingClientRect()) : null)(", r.element(locator), ")")
+	case "dispatchEvent":
+		event := r.knownText(arg(args, 0), "the event")
+		code = r.script(r.element(locator), ".dispatchEvent(new "+eventClass(event)+"(",
+			text(event), ", { bubbles: true, cancelable: true, composed: true, ...", arg(args, 1), " }))")
+	default:
+		return nil, false
+	}
+	step := r.step("eval", "expression", code)
+	addOption(step, "timeout", r.actionTimeout(r.fact(locator).page, r.options(arg(args, 2))))
+	return r.perform(r.fact(locator).page, step), true
+}
+
+var eventClasses = map[string]string{
+	"key": "KeyboardEvent", "mouse": "MouseEvent", "click": "MouseEvent", "dblclick": "MouseEvent", "auxclick": "MouseEvent",
+	"contextmenu": "MouseEvent", "pointer": "PointerEvent", "touch": "TouchEvent", "focus": "FocusEvent", "blur": "FocusEvent",
+	"drag": "DragEvent", "drop": "DragEvent", "wheel": "WheelEvent",
+}
+
+func eventClass(event string) string {
+	for start, class := range eventClasses {
+		if strings.HasPrefix(event, start) {
+			return class
+		}
+	}
+	return "Event"
+}
+
+// scriptedCondition reads the matchers that need the element itself.
+func (r *pageReader) scriptedCondition(locator ir.Expr, name string, args []value) ir.Expr {
+	switch name {
+	case "toHaveJSProperty":
+		pieces := []value{r.element(locator)}
+		for name := range strings.SplitSeq(r.knownText(arg(args, 0), "the property"), ".") {
+			pieces = append(pieces, "?.[", text(name), "]")
+		}
+		if isUndefined(arg(args, 1)) {
+			return r.compute(schema.KindBoolean, append(pieces, " === undefined")...)
+		}
+		return binary(r.script(pieces...), "==", r.data(args[1]))
+	case "toHaveValues":
+		values := r.script("[...", r.element(locator), ".selectedOptions].map((option) => option.value)")
+		if slices.ContainsFunc(r.itemsOf(arg(args, 0)), func(item value) bool { return r.kind(item) == schema.KindRegex }) {
+			cannot("seq cannot compare the chosen values with a regex")
+		}
+		return binary(values, "==", r.data(arg(args, 0)))
+	case "toBeInViewport":
+		const observe = "new Promise((done) => new IntersectionObserver(([seen]) => done(seen.intersectionRatio > "
+		ratio, _ := constant[float64](r.knownValue(arg(args, 0)))
+		least := number(max(ratio-1e-9, 0))
+		return r.compute(schema.KindBoolean, observe, least, ")).observe(", r.element(locator), "))")
+	}
+	return cannot("seq has nothing like the matcher %s", name)
+}
+
+// evaluation reads the methods that run code in a page.
+func (r *pageReader) evaluation(p *page, name string, args []value) (value, bool) {
+	switch name {
+	case "evaluate":
+		code := r.pageScript(arg(args, 0), arg(args, 1))
+		if p == r.page && !opensDialog(code) {
+			return code, true
+		}
+		return r.perform(p, r.step("eval", "expression", code)), true
+	case "evaluateHandle":
+		return r.newHandle(p, r.pageScript(arg(args, 0), arg(args, 1))), true
+	case "waitForFunction":
+		code := r.pageScript(arg(args, 0), arg(args, 1))
+		r.fact(code).class = ""
+		r.waitUntilOn(p, r.truthyScript(code), r.waitTimeout(p, r.options(arg(args, 2))))
+		return undefined{}, true
+	case "setContent":
+		code := r.script("document.open(); document.write(", arg(args, 0), "); document.close()")
+		return r.perform(p, r.step("eval", "expression", code)), true
+	}
+	return nil, false
+}
