@@ -63,7 +63,7 @@ func (p *pages) completed(spec BrowserSpec) BrowserSpec {
 	spec.Width, spec.Height = cmp.Or(spec.Width, settings.Width), cmp.Or(spec.Height, settings.Height)
 	spec.Uses = p.session.uses()
 	spec.Warm = p.session.mayBeWarm(spec.Uses)
-	spec.ReadsClipboard = p.session.readsClipboard()
+	spec.ReadsClipboard = p.session.settings.ReadsClipboard(p.session.result.Sequence, p.session.options.Resolver)
 	spec.WatchSockets = p.session.watchSockets
 	if trial := p.session.options.Trial; trial != nil {
 		spec.Watch, spec.Matched = trial.Watch, trial.Matched

@@ -35,11 +35,11 @@ func (s *Session) uses() Uses {
 // readPermission lets a page read the clipboard.
 const readPermission = "clipboard-read"
 
-// readsClipboard reports whether the run may read the clipboard, paste from it, or let a page read it.
-func (s *Session) readsClipboard() bool {
-	reached := ir.Reachable(s.options.Resolver, s.result.Sequence)
+// ReadsClipboard reports whether a run of root may read the clipboard, paste from it, or let a page read it.
+func (s Settings) ReadsClipboard(root *ir.Sequence, resolver ir.Resolver) bool {
+	reached := ir.Reachable(resolver, root)
 	var exprs []ir.Expr
-	for _, definition := range ir.Link(s.options.Resolver, reached...).Definitions(reached...) {
+	for _, definition := range ir.Link(resolver, reached...).Definitions(reached...) {
 		exprs = append(exprs, definition.Value)
 	}
 	for _, sequence := range reached {
@@ -55,7 +55,7 @@ func (s *Session) readsClipboard() bool {
 		text, _ := ir.Text(e)
 		return isGlobal && global.Name == "clipboard" || text == readPermission
 	}
-	return slices.Contains(s.settings.Emulate.Strings("permissions"), readPermission) ||
+	return slices.Contains(s.Emulate.Strings("permissions"), readPermission) ||
 		slices.ContainsFunc(exprs, func(e ir.Expr) bool { return ir.Contains(e, namesIt) })
 }
 

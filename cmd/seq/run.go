@@ -196,7 +196,8 @@ func newRunner(options stdlib.PoolOptions, out io.Writer) (*batch.Runner, *stdli
 			Out: out, Style: diag.Style{Color: colourful(out)}, Width: terminalWidth(out), Annotate: os.Getenv("GITHUB_ACTIONS") == "true",
 		},
 		// A window is there to be watched, a person has one set of cookies, and a remote service counts browsers.
-		OneAtATime: options.Headed || options.SignedIn || options.WebDriver != "",
+		OneAtATime:      options.Headed || options.SignedIn || options.WebDriver != "",
+		SharedClipboard: options.Headed || options.Connect != "",
 	}, pool
 }
 

@@ -130,6 +130,15 @@ func TestSharingAPersonsBrowser(t *testing.T) {
 		}
 	})
 
+	t.Run("runs that read the clipboard find only their own text", func(t *testing.T) {
+		p.site.Page("/copy", `<button onclick="navigator.clipboard.writeText(location.search).then(() => this.append('!'))">Copy</button>`)
+		const copies = "goto \"/copy?%s\"\nclick button()\nexpect text of button() == \"Copy!\"\n"
+		p.run(t, fmt.Sprintf(copies, "theirs")).endsWith(exitOK)
+		reads := "expect clipboard == \"\", timeout: 0\n" + fmt.Sprintf(copies, "own") + `expect clipboard == "?own"`
+		p.run(t, reads, "--repeat", "2", "--jobs", "2").endsWith(exitOK)
+		p.run(t, `expect clipboard == "?theirs"`, "--signed-in").endsWith(exitOK)
+	})
+
 	t.Run("what an input queued runs before the next", func(t *testing.T) {
 		p.site.Page("/routes", `<title>0</title><button onclick="location.hash = +document.title + 1; this.append('.')">Next</button>
 <script>onhashchange = () => { document.title = location.hash.slice(1) }</script>`)

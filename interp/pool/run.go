@@ -32,6 +32,8 @@ type runBrowsers struct {
 	filter *originFilter
 	// private is the process of a run that reads the clipboard.
 	private *page.Browser
+	// hasClipboard is set once the run has emptied a clipboard that it shares.
+	hasClipboard bool
 	// releases free what the contexts needed, last first, once those are closed.
 	releases []func() error
 }
@@ -53,6 +55,9 @@ func (r *runBrowsers) Open(ctx context.Context, spec interp.BrowserSpec) (interp
 	}
 	if r.pool.options.ShowInput {
 		opened.ShowInput()
+	}
+	if err := r.emptyClipboard(ctx, opened, spec); err != nil {
+		return nil, err
 	}
 	tab, err := firstTab(ctx, opened, spec)
 	if err != nil {

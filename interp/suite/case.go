@@ -33,6 +33,8 @@ type Case struct {
 	repeats, retries int
 	// locks are held by one run at a time.
 	locks []string
+	// alone is set if no other run may go beside it.
+	alone bool
 	// before is the run of [suite] before that the case waits for, if there is one.
 	before *Case
 }

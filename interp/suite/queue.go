@@ -23,6 +23,9 @@ type queue struct {
 	made    int
 	waiting []*Case
 	held    map[string]bool
+	// running counts the runs that have been taken, and isAlone says that the one of them wants no other beside it.
+	running int
+	isAlone bool
 	halted  bool
 	dropped int
 }
@@ -37,13 +40,10 @@ func newQueue(cases []*Case) *queue {
 func (q *queue) take() (c *Case, halted bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	isFree := func(c *Case) bool {
-		return !slices.ContainsFunc(c.locks, func(name string) bool { return q.held[name] })
-	}
 	for {
-		at := slices.IndexFunc(q.waiting, isFree)
+		at := slices.IndexFunc(q.waiting, q.isFree)
 		for at < 0 && len(q.waiting) < lookAhead && q.makeNext() {
-			if last := len(q.waiting) - 1; isFree(q.waiting[last]) {
+			if last := len(q.waiting) - 1; q.isFree(q.waiting[last]) {
 				at = last
 			}
 		}
@@ -53,6 +53,7 @@ func (q *queue) take() (c *Case, halted bool) {
 			for _, name := range c.locks {
 				q.held[name] = true
 			}
+			q.running, q.isAlone = q.running+1, c.alone
 			return c, q.halted
 		}
 		if len(q.waiting) == 0 {
@@ -60,6 +61,14 @@ func (q *queue) take() (c *Case, halted bool) {
 		}
 		q.released.Wait()
 	}
+}
+
+// isFree reports whether a run may start now. It needs q.mu.
+func (q *queue) isFree(c *Case) bool {
+	if q.isAlone || c.alone && q.running > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(c.locks, func(name string) bool { return q.held[name] })
 }
 
 // makeNext adds a run to those that wait, if there is one more.
@@ -91,6 +100,7 @@ func (q *queue) release(c *Case, halt bool) {
 	for _, name := range c.locks {
 		delete(q.held, name)
 	}
+	q.running, q.isAlone = q.running-1, false
 	q.halted = q.halted || halt
 	q.released.Broadcast()
 }

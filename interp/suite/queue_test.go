@@ -38,3 +38,23 @@ func TestHoldersOfALockStayInOneShard(t *testing.T) {
 		}
 	}
 }
+
+func TestRunThatWantsToBeAloneHasNoneBesideIt(t *testing.T) {
+	cases := []*Case{{ID: "first"}, {ID: "reader", alone: true}, {ID: "second"}}
+	q := newQueue(cases)
+	first, _ := q.take()
+	second, _ := q.take()
+	if first != cases[0] || second != cases[2] {
+		t.Fatalf("%s went beside %s", second.ID, first.ID)
+	}
+
+	q = newQueue(cases[1:])
+	reader, _ := q.take()
+	if q.isFree(cases[2]) {
+		t.Errorf("a run may start beside %s", reader.ID)
+	}
+	q.release(reader, false)
+	if next, _ := q.take(); next != cases[2] {
+		t.Errorf("then came %v", next)
+	}
+}

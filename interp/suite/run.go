@@ -25,6 +25,8 @@ type Runner struct {
 	Halts func(*Outcome) bool
 	// Skips, if set, says at its turn whether a case has become needless.
 	Skips func(*Case) bool
+	// SharedClipboard says that all runs have one clipboard, so that one which reads it must run alone.
+	SharedClipboard bool
 	// Listener, if set, hears every event, one at a time.
 	Listener func(Event)
 	// Play, if set, takes the place of interp.Run for the cases, as a debugger does. Nothing is then retried.
@@ -50,6 +52,9 @@ func (r *Runner) Run(ctx context.Context, cases []*Case) {
 
 // RunMore carries out cases, and keeps their setups for further ones. After the last, the caller must Finish.
 func (r *Runner) RunMore(ctx context.Context, cases []*Case) {
+	for _, c := range cases {
+		c.alone = r.SharedClipboard && c.Settings.ReadsClipboard(c.Sequence, r.Resolver)
+	}
 	pending := newQueue(cases)
 	var jobs sync.WaitGroup
 	for job := range min(max(r.Jobs, 1), Count(cases)) {

@@ -49,8 +49,10 @@ type Runner struct {
 	// Jobs, if not 0, takes the place of the workspace's. OneAtATime makes 1 the default.
 	Jobs       int
 	OneAtATime bool
-	FailFast   bool
-	Debugger   *Debugger
+	// SharedClipboard is that of suite.Runner.
+	SharedClipboard bool
+	FailFast        bool
+	Debugger        *Debugger
 	// Starting, if set, hears how many cases are about to run side by side.
 	Starting func(jobs int)
 	// OnOutcome, if set, hears how each case and setup ended.
@@ -99,7 +101,9 @@ func (r *Runner) Start(ctx context.Context, p *Plan) (*suite.Runner, error) {
 	if err := r.servers.StartFor(ctx, p.Cases); err != nil {
 		return nil, err
 	}
-	return &suite.Runner{Tools: r.Tools, Resolver: p.Loader, Browsers: r.Pool.ForRun, Jobs: r.jobsFor(p)}, nil
+	return &suite.Runner{
+		Tools: r.Tools, Resolver: p.Loader, Browsers: r.Pool.ForRun, Jobs: r.jobsFor(p), SharedClipboard: r.SharedClipboard,
+	}, nil
 }
 
 // Run carries out a plan, and writes its reports. An error means that nothing was run.
