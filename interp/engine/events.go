@@ -66,6 +66,12 @@ type (
 		// Restored is set for a document that comes loaded from the history.
 		Restored bool
 	}
+	// PageActivated says that a prerendered page takes the tab, with another ID for the top frame. Its NavigationCommitted,
+	// frames and worlds follow. Thrown holds the texts of its uncaught exceptions so far.
+	PageActivated struct {
+		Main   FrameID
+		Thrown []string
+	}
 	// NavigatedWithin is a move within the document.
 	NavigatedWithin struct {
 		Frame FrameID
@@ -254,8 +260,9 @@ type PageError struct {
 	Uncaught bool
 	// FetchFailed says that it is the browser's complaint about a fetch that got no answer.
 	FetchFailed bool
-	// World is nil for an error that a worker passed on.
-	World World
+	// InWorker says that a worker threw it, and World is then nil.
+	InWorker bool
+	World    World
 }
 
 // Issue is a problem that the browser itself found in a page.

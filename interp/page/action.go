@@ -77,6 +77,10 @@ func (in *Input) noteReport(payload string) {
 	switch subject, word, _ := strings.Cut(payload, " "); subject {
 	case "threw":
 		in.tab.blame.thrownBy = word
+	case "posted":
+		in.tab.blame.noteWorkerUse(word)
+	case "reverted":
+		in.tab.blame.noteRevert(word)
 	case "scrolled":
 		in.scrolled = true
 	case strconv.Itoa(in.attempt):

@@ -21,6 +21,8 @@ const (
 	FailedLoad
 	// FailedPost is a FailedLoad of a POST, and is reported as both.
 	FailedPost
+	// Reverted is text that the page took out of a field again. The problem's text names the field.
+	Reverted
 )
 
 // Problem is something that went wrong in the page after an action.
@@ -49,7 +51,11 @@ type Aftermath struct {
 	// takesUntraced says that an exception which the watcher cannot trace is this action's: no other
 	// action came shortly before it, or it has had a script loaded.
 	takesUntraced bool
-	problems      []Problem
+	// usedWorker says that it has given work to a worker.
+	usedWorker bool
+	// field names the target, if it is a field whose text must stay.
+	field    string
+	problems []Problem
 }
 
 // Problems returns the problems that have come since it was last called.
@@ -121,16 +127,59 @@ func (b *blame) closeAftermaths() {
 	}
 }
 
-// noteException needs the tab's mutex. from is the page's world that threw it, or nil for a worker's.
-func (b *blame) noteException(from *world, text string, isCutOff bool) {
+// ofAttempt returns the open aftermath of the action that made an attempt, or nil. It needs the tab's mutex.
+func (b *blame) ofAttempt(attempt int) *Aftermath {
+	for _, a := range b.aftermaths {
+		if a.isOpen() && attempt >= a.firstAttempt && attempt <= a.lastAttempt {
+			return a
+		}
+	}
+	return nil
+}
+
+// noteWorkerUse needs the tab's mutex.
+func (b *blame) noteWorkerUse(attempt string) {
+	number, _ := strconv.Atoi(attempt) // No attempt has the number 0.
+	if a := b.ofAttempt(number); a != nil {
+		a.usedWorker = true
+	}
+}
+
+// noteRevert needs the tab's mutex.
+func (b *blame) noteRevert(attempt string) {
+	number, _ := strconv.Atoi(attempt) // No attempt has the number 0.
+	if a := b.ofAttempt(number); a != nil && a.field != "" {
+		a.add(Reverted, a.field)
+	}
+}
+
+// noteWorkerException blames the newest action that gave a worker work, unless it has been thrown without any. It needs the tab's mutex.
+func (b *blame) noteWorkerException(text string) {
+	for _, a := range slices.Backward(b.aftermaths) {
+		if a.usedWorker && a.isOpen() && !slices.Contains(b.strayExceptions, text) {
+			a.add(ConsoleError, text)
+			return
+		}
+	}
+	b.noteStray(text)
+}
+
+func (b *blame) noteStray(text string) {
 	const mostKept = 100
+	if len(b.strayExceptions) < mostKept && !slices.Contains(b.strayExceptions, text) {
+		b.strayExceptions = append(b.strayExceptions, text)
+	}
+}
+
+// noteException needs the tab's mutex. from is the page's world that threw it, or nil for any other.
+func (b *blame) noteException(from *world, text string, isCutOff bool) {
 	if from == nil {
 		b.thrownBy = "" // The watcher speaks only of its own document.
 	}
 	if a := b.culpritOf(from, text); a != nil && !isCutOff {
 		a.add(ConsoleError, text)
-	} else if len(b.strayExceptions) < mostKept && !slices.Contains(b.strayExceptions, text) {
-		b.strayExceptions = append(b.strayExceptions, text)
+	} else {
+		b.noteStray(text)
 	}
 	b.thrownBy = ""
 }
@@ -142,10 +191,8 @@ func (b *blame) culpritOf(from *world, text string) *Aftermath {
 	if (guessed || err != nil) && slices.Contains(b.strayExceptions, text) {
 		return nil // The page throws this without any action.
 	}
-	for _, a := range b.aftermaths {
-		if a.isOpen() && attempt >= a.firstAttempt && attempt <= a.lastAttempt {
-			return a
-		}
+	if a := b.ofAttempt(attempt); a != nil {
+		return a
 	}
 	a, now := b.newest, time.Now()
 	if a == nil {
@@ -170,6 +217,10 @@ func (b *blame) culpritOf(from *world, text string) *Aftermath {
 // notePageError needs the tab's mutex. The error may be nil.
 func (b *blame) notePageError(raised *engine.PageError) {
 	if raised == nil {
+		return
+	}
+	if raised.InWorker {
+		b.noteWorkerException(raised.Text)
 		return
 	}
 	from := b.tab.frames.worldFor(raised.World)

@@ -97,6 +97,8 @@ func (t *Tab) apply(event engine.Event) {
 		t.frames.onProgress(event)
 	case engine.NavigationCommitted:
 		t.frames.onCommit(event)
+	case engine.PageActivated:
+		t.frames.onActivated(event)
 	case engine.NavigatedWithin:
 		t.frames.onMoveWithin(event)
 	case engine.RequestBegan:

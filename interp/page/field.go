@@ -130,6 +130,9 @@ func (in *Input) setField(ctx context.Context, target Target, p plan, options Fi
 			return err
 		}
 		options.Secret = options.Secret || ready.Password
+		if !options.Unverified {
+			a.tab.locked(func() { a.aftermath.field = target.String() })
+		}
 		if ready.Password && options.OnPassword != nil {
 			options.OnPassword()
 		}

@@ -15,7 +15,7 @@ type frameTree struct {
 	byID map[engine.FrameID]*frame
 }
 
-// frame is the top page or one frame in it. The tab's mutex guards all but its id.
+// frame is the top page or one frame in it. The tab's mutex guards it.
 type frame struct {
 	id     engine.FrameID
 	parent *frame
@@ -28,6 +28,12 @@ type frame struct {
 
 func (f *frame) isInside(ancestor *frame) bool {
 	return f.parent != nil && (f.parent == ancestor || f.parent.isInside(ancestor))
+}
+
+// idOf is for callers without the tab's mutex: the top frame gets another id with a prerendered page.
+func (tree *frameTree) idOf(f *frame) (id engine.FrameID) {
+	tree.tab.locked(func() { id = f.id })
+	return id
 }
 
 // frameByID returns a frame, noting it first if it is new. It needs the tab's mutex.
@@ -125,7 +131,7 @@ func (tree *frameTree) worldOf(ctx context.Context, f *frame) (*world, error) {
 	if w != nil {
 		return w, nil
 	}
-	if err := t.call(ctx, func(ctx context.Context) error { return t.engine.MakeWorld(ctx, f.id) }); err != nil {
+	if err := t.call(ctx, func(ctx context.Context) error { return t.engine.MakeWorld(ctx, t.frames.idOf(f)) }); err != nil {
 		return nil, err
 	}
 	t.locked(func() { w = f.isolated })

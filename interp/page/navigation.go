@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"time"
 
 	"seq/interp/engine"
@@ -135,6 +136,17 @@ func (tree *frameTree) onCommit(event engine.NavigationCommitted) {
 	n.loading, n.parsing, n.startUp = !event.Restored, !event.Restored, startUp{progress: n.arrived}
 	n.committed = append(n.committed[max(0, len(n.committed)-remembered):], event.ID)
 	tree.dropContent(f, event.ID)
+}
+
+func (tree *frameTree) onActivated(event engine.PageActivated) {
+	top := tree.tab.main
+	delete(tree.byID, top.id)
+	top.id, top.isolated, top.own = event.Main, nil, nil
+	tree.byID[top.id] = top
+	top.navigation.status = http.StatusOK // The browser shows no page that was prerendered with an error status.
+	for _, text := range event.Thrown {
+		tree.tab.blame.noteException(nil, text, false)
+	}
 }
 
 func (tree *frameTree) onMoveWithin(event engine.NavigatedWithin) {

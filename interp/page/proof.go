@@ -109,9 +109,9 @@ func (a *action) dispatch(events ...engine.Input) error {
 
 // sendNow sends input to the target's frame, whatever has become of the step, and does not wait.
 func (a *action) sendNow(events ...engine.Input) engine.Wait {
-	to := engine.Destination{Frame: a.tab.main.id}
+	to := engine.Destination{Frame: a.tab.frames.idOf(a.tab.main)}
 	if w := a.way.world; w != nil {
-		to = engine.Destination{Frame: w.frame.id, Origin: a.origin}
+		to = engine.Destination{Frame: a.tab.frames.idOf(w.frame), Origin: a.origin}
 	}
 	return a.tab.engine.Send(to, events...)
 }

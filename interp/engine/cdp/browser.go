@@ -47,14 +47,22 @@ var (
 type Browser struct {
 	link.Browser
 	conn *wire.Conn
+	// promptsForPasswords is set if it would ask a person where there is none.
+	promptsForPasswords bool
+	// newestTarget and refused, the top frames of prerenders that must not load, are the read loop's.
+	newestTarget *tabTarget
+	refused      map[engine.FrameID]bool
 
 	mu       sync.Mutex
 	contexts map[proto.BrowserBrowserContextID]*browserContext
-	tabs     map[proto.TargetTargetID]*tab
+	// tabs holds each by the page that it shows.
+	tabs map[proto.TargetTargetID]*tab
 	// attaching holds the tabs outside our own contexts that are being attached to.
 	attaching map[proto.TargetTargetID]*browserContext
 	// workers holds the owner of each shared and service worker.
 	workers map[proto.TargetSessionID]*browserContext
+	// routing holds the contexts that have routes.
+	routing map[*browserContext]bool
 }
 
 func newBrowser(transport engine.Transport) *Browser {
@@ -66,6 +74,8 @@ func newBrowser(transport engine.Transport) *Browser {
 		tabs:      map[proto.TargetTargetID]*tab{},
 		attaching: map[proto.TargetTargetID]*browserContext{},
 		workers:   map[proto.TargetSessionID]*browserContext{},
+		routing:   map[*browserContext]bool{},
+		refused:   map[engine.FrameID]bool{},
 	}
 }
 
@@ -74,7 +84,13 @@ func (b *Browser) watchTargets(ctx context.Context) error {
 	root := b.conn.Root()
 	wire.On(root, b.onAttached)
 	wire.On(root, b.onDetached)
-	return root.Call(ctx, autoAttach("page", sharedWorker, serviceWorker), nil)
+	wire.OnRaw(root, "Fetch.requestPaused", b.onDocumentHeld)
+	tabType := "tab"
+	if b.IsShared() {
+		// Without our switches, a prerendered page is fetched in a way that nothing can intercept. This keeps it from being run.
+		tabType = "page"
+	}
+	return root.Call(ctx, autoAttach(tabType, sharedWorker, serviceWorker), nil)
 }
 
 // autoAttach asks for the new targets of those types, each held before its first script.
@@ -95,22 +111,35 @@ func (b *Browser) onAttached(event proto.TargetAttachedToTarget) {
 		}
 		return
 	}
-	owner, opener := b.ownerOf(info)
-	if owner == nil {
+	if info != nil && info.Type == "tab" {
+		b.onTabTarget(target, event)
+	} else if !b.onPage(target, info, event.WaitingForDebugger, nil) {
 		b.release(target)
-		return
 	}
-	t := newTab(owner, target, info, opener != nil)
+}
+
+// onPage makes a tab of a page, and reports false if it is not ours to drive. The target may be nil.
+func (b *Browser) onPage(page *wire.Session, info *proto.TargetTargetInfo, isNew bool, target *tabTarget) bool {
+	owner, opener := b.ownerOf(info, target)
+	if owner == nil {
+		return false
+	}
+	t := newTab(owner, page, info, opener != nil)
+	if target != nil {
+		t.target, target.tab = target, t
+	}
 	b.mu.Lock()
 	b.tabs[t.id] = t
 	b.mu.Unlock()
 	// The blank page of a tab that we made is about to be left; its scripts can wait until needed.
-	t.top.setUp(t.isPopup || !event.WaitingForDebugger && t.id != owner.keptTab)
-	opened := engine.TabOpened{Main: t.main, URL: info.URL}
+	outer, _ := t.outermost()
+	t.top().setUp(t.isPopup || !isNew && outer != owner.keptTab)
+	opened := engine.TabOpened{Main: t.top().frame, URL: info.URL}
 	if opener != nil {
 		opened.Opener = opener
 	}
 	owner.add(t, opened)
+	return true
 }
 
 // release lets a target run without us.
@@ -120,7 +149,7 @@ func (b *Browser) release(target *wire.Session) {
 }
 
 // ownerOf returns the context that a new tab belongs to, or nil if the tab is not ours to drive.
-func (b *Browser) ownerOf(info *proto.TargetTargetInfo) (owner *browserContext, opener *tab) {
+func (b *Browser) ownerOf(info *proto.TargetTargetInfo, target *tabTarget) (owner *browserContext, opener *tab) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if info == nil || b.tabs[info.TargetID] != nil {
@@ -130,6 +159,8 @@ func (b *Browser) ownerOf(info *proto.TargetTargetInfo) (owner *browserContext, 
 	switch {
 	case b.attaching[info.TargetID] != nil:
 		return b.attaching[info.TargetID], opener
+	case target != nil && b.attaching[target.id] != nil:
+		return b.attaching[target.id], opener
 	case opener == nil:
 		return b.contexts[info.BrowserContextID], nil
 	case opener.context.options.TakesPopupOf(opener):
@@ -141,10 +172,9 @@ func (b *Browser) ownerOf(info *proto.TargetTargetInfo) (owner *browserContext, 
 func (b *Browser) onDetached(event proto.TargetDetachedFromTarget) {
 	b.mu.Lock()
 	var gone *tab
-	for id, t := range b.tabs {
-		if t.top.ID() == event.SessionID {
+	for _, t := range b.tabs {
+		if _, outer := t.outermost(); outer == event.SessionID {
 			gone = t
-			delete(b.tabs, id)
 		}
 	}
 	workersOwner := b.workers[event.SessionID]
@@ -154,13 +184,20 @@ func (b *Browser) onDetached(event proto.TargetDetachedFromTarget) {
 		workersOwner.dropWorkers(event.SessionID)
 	}
 	if gone != nil {
-		gone.end(engine.ErrTabClosed)
-		for _, s := range gone.allSessions() {
-			gone.context.dropWorkers(s.ID())
-		}
-		gone.context.remove(gone)
+		b.dropTab(gone)
 	}
 	b.conn.Session(string(event.SessionID)).End(engine.ErrTabClosed)
+}
+
+func (b *Browser) dropTab(t *tab) {
+	b.mu.Lock()
+	delete(b.tabs, proto.TargetTargetID(t.top().frame))
+	b.mu.Unlock()
+	t.end(engine.ErrTabClosed)
+	for _, s := range t.allSessions() {
+		t.context.dropWorkers(s.ID())
+	}
+	t.context.remove(t)
 }
 
 // Version returns the browser's name and version.

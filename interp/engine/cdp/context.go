@@ -89,7 +89,8 @@ func (c *browserContext) NewTab(ctx context.Context) (engine.Tab, error) {
 		return c.Attach(ctx, string(c.keptTab))
 	}
 	var created proto.TargetCreateTargetResult
-	request := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id, Background: c.browser.IsShared()}
+	shared := c.browser.IsShared()
+	request := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id, Background: shared, ForTab: !shared}
 	if err := c.browser.conn.Root().Call(ctx, request, &created); err != nil {
 		return nil, err
 	}
@@ -116,14 +117,15 @@ func (c *browserContext) Attach(ctx context.Context, id string) (engine.Tab, err
 }
 
 func (c *browserContext) Detach(ctx context.Context, from engine.Tab) error {
-	return c.browser.conn.Root().Call(ctx, proto.TargetDetachFromTarget{SessionID: from.(*tab).top.ID()}, nil)
+	_, link := from.(*tab).outermost()
+	return c.browser.conn.Root().Call(ctx, proto.TargetDetachFromTarget{SessionID: link}, nil)
 }
 
 func (c *browserContext) awaitTab(ctx context.Context, id proto.TargetTargetID) (engine.Tab, error) {
 	for {
 		added := c.tabAdded.Next()
 		for _, t := range c.allTabs() {
-			if t.id == id {
+			if outer, _ := t.outermost(); outer == id || t.id == id {
 				return t, nil
 			}
 		}
@@ -172,6 +174,7 @@ func (c *browserContext) inAllSessions(send func(*session) []*wire.Call) (change
 
 func (c *browserContext) Close(ctx context.Context) error {
 	b := c.browser
+	b.guardDocuments(c, false)
 	if c.id == "" {
 		for _, w := range c.allWorkers() {
 			if w.hasOwnLoader() {

@@ -20,6 +20,7 @@ func (c *browserContext) Emulate(ctx context.Context, next engine.Emulation) (en
 	if err != nil {
 		return nil, err
 	}
+	change = append(change, c.discardPrerenders()...)
 	for _, w := range c.allWorkers() {
 		w.emulate(before, next)
 	}
@@ -51,7 +52,7 @@ func (s *session) emulate(before, next engine.Emulation) (calls []*wire.Call) {
 	send(before.Screen.Touch != next.Screen.Touch, proto.EmulationSetTouchEmulationEnabled{Enabled: next.Screen.Touch})
 	send(before.Network != next.Network, networkConditions(next.Network))
 	if s.isTop() {
-		send(before.Screen != next.Screen, s.tab.metrics(next.Screen))
+		send(before.Screen != next.Screen && s.isShown(), s.tab.metrics(next.Screen))
 		send(before.Position != next.Position, geolocation(next.Position))
 	}
 	return calls
@@ -104,5 +105,5 @@ func (t *tab) setSize(width, height int) {
 
 func (t *tab) SetViewport(ctx context.Context, width, height int) error {
 	t.setSize(width, height)
-	return t.top.Call(ctx, t.metrics(t.context.current().emulation.Screen), nil)
+	return t.top().Call(ctx, t.metrics(t.context.current().emulation.Screen), nil)
 }

@@ -22,7 +22,7 @@ func (b *Browser) tabWithID(id string) *tab {
 }
 
 // Crash ends a tab's renderer.
-func (b *Browser) Crash(tabID string) { b.tabWithID(tabID).top.Send(proto.PageCrash{}) }
+func (b *Browser) Crash(tabID string) { b.tabWithID(tabID).top().Send(proto.PageCrash{}) }
 
 // RoleAndName asks the browser's own accessibility tree about an element, which an expression gives in the tab's newest world.
 func (b *Browser) RoleAndName(ctx context.Context, tabID, element string) (role, name string, err error) {

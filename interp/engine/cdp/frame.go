@@ -40,7 +40,7 @@ func (s *session) watchFrames() {
 	})
 	wire.On(s.Session, func(event proto.PageFrameDetached) {
 		id := engine.FrameID(event.FrameID)
-		if id == t.main || event.Reason == proto.PageFrameDetachedReasonSwap {
+		if id == s.page.frame || event.Reason == proto.PageFrameDetachedReasonSwap {
 			return
 		}
 		t.mu.Lock()
@@ -72,7 +72,9 @@ func (s *session) noteFrame(event engine.FrameAttached) {
 	f := s.frameByID(event.Frame)
 	f.parent, f.url = cmp.Or(event.Parent, f.parent), cmp.Or(event.URL, f.url)
 	s.tab.mu.Unlock()
-	s.tab.emit(event)
+	if s.isShown() {
+		s.tab.emit(event)
+	}
 }
 
 // moveFrame notes that a frame runs in a session, and so no longer in any other.
@@ -109,17 +111,23 @@ func (s *session) onWorldCreated(event worldCreated) {
 	if created.Name != worldName && !created.AuxData.IsDefault {
 		return
 	}
-	w := &world{session: s, frame: created.AuxData.FrameID, id: created.ID, uniqueID: created.UniqueID}
+	w := &world{session: s, frame: created.AuxData.FrameID, id: created.ID, uniqueID: created.UniqueID, isolated: !created.AuxData.IsDefault}
 	t.moveFrame(w.frame, s)
 	t.mu.Lock()
 	t.worlds = append(t.worlds, w)
 	t.mu.Unlock()
-	t.emit(engine.WorldCreated{Frame: w.frame, World: w, Isolated: !created.AuxData.IsDefault})
+	if s.isShown() {
+		t.emit(w.created())
+	}
 	// A sandboxed srcdoc frame does not wait for its session, which may then miss the navigation's end.
 	if s.arriving == w.frame {
 		s.arriving = ""
 		t.emit(engine.NavigationProgressed{Frame: w.frame, Stage: engine.Ended})
 	}
+}
+
+func (w *world) created() engine.WorldCreated {
+	return engine.WorldCreated{Frame: w.frame, World: w, Isolated: w.isolated}
 }
 
 func (t *tab) dropWorlds(isGone func(*world) bool) {
@@ -163,7 +171,7 @@ func (t *tab) MakeWorld(ctx context.Context, id engine.FrameID) error {
 func (*browserContext) FindFrames(ctx context.Context, of engine.Tab) error {
 	seen := map[*session]bool{}
 	for {
-		fresh := slices.DeleteFunc(of.(*tab).allSessions(), func(s *session) bool { return seen[s] })
+		fresh := slices.DeleteFunc(of.(*tab).allSessions(), func(s *session) bool { return seen[s] || !s.isShown() })
 		if len(fresh) == 0 {
 			return nil
 		}

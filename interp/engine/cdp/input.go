@@ -19,12 +19,12 @@ import (
 func (t *tab) Send(_ engine.Destination, events ...engine.Input) engine.Wait {
 	calls := make([]*wire.Call, len(events))
 	for i, event := range events {
-		calls[i] = t.top.Send(inputRequest(event))
+		calls[i] = t.top().Send(inputRequest(event))
 	}
 	return all(calls)
 }
 
-func (t *tab) InterceptDrags(on bool) { t.top.Send(proto.InputSetInterceptDrags{Enabled: on}) }
+func (t *tab) InterceptDrags(on bool) { t.top().Send(proto.InputSetInterceptDrags{Enabled: on}) }
 
 func (t *tab) InterceptChooser(on bool) {
 	for _, s := range t.allSessions() {

@@ -26,6 +26,8 @@ func (c *browserContext) Intercept(rules engine.Interception) engine.Change {
 		ofWorkers = append(ofWorkers, w.intercept(rules)...)
 	}
 	change := c.inAllSessions(func(s *session) []*wire.Call { return s.intercept(rules) })
+	change = append(change, engine.Pending{Wait: all(c.browser.guardDocuments(c, len(rules.Wildcards) > 0))})
+	change = append(change, c.discardPrerenders()...)
 	return append(change, engine.Pending{Wait: func(ctx context.Context) error {
 		// The browser holds a worker's requests at once, but answers only when the worker is free, which a busy one may never be.
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
@@ -39,7 +41,8 @@ func (c *browserContext) Intercept(rules engine.Interception) engine.Change {
 
 func (s *session) intercept(rules engine.Interception) []*wire.Call {
 	// Requests are held ahead of the HTTP cache, so only the renderer's own can hide one. Turning the cache off empties that.
-	calls := []*wire.Call{s.Send(fetchRequest(rules)), s.Send(proto.NetworkSetCacheDisabled{CacheDisabled: rules.SkipCache})}
+	held := s.Send(s.tab.context.browser.fetchRequest(rules))
+	calls := []*wire.Call{held, s.Send(proto.NetworkSetCacheDisabled{CacheDisabled: rules.SkipCache})}
 	if rules.SkipCache && !s.tab.context.repliedWithFile.Load() {
 		calls = append(calls, s.Send(proto.NetworkSetCacheDisabled{}))
 	}
@@ -55,10 +58,14 @@ func (w *worker) intercept(rules engine.Interception) []*wire.Call {
 	if !w.hasOwnLoader() {
 		return nil
 	}
-	return []*wire.Call{w.Send(fetchRequest(rules))}
+	return []*wire.Call{w.Send(w.context.browser.fetchRequest(rules))}
 }
 
-func fetchRequest(rules engine.Interception) proto.Request {
+func (b *Browser) fetchRequest(rules engine.Interception) proto.Request {
+	// A challenge can be declined only for a request that was held. The page then gets the 401, as in the headless shell.
+	if b.promptsForPasswords {
+		return proto.FetchEnable{HandleAuthRequests: true}
+	}
 	if !rules.Active {
 		return proto.FetchDisable{}
 	}
@@ -91,16 +98,16 @@ type pausedRequest struct {
 type interceptor struct {
 	context *browserContext
 	link    *wire.Session
-	// main is empty for a worker.
-	main engine.FrameID
+	// isTop tells the top frame of the page that a tab shows.
+	isTop func(engine.FrameID) bool
 	// forwarded holds a channel for each request whose real answer a route awaits.
 	forwarded sync.Map
 	// challenged is used in the read loop alone.
 	challenged []challengeKey
 }
 
-func (c *browserContext) watchHeldRequests(link *wire.Session, main engine.FrameID) {
-	in := &interceptor{context: c, link: link, main: main}
+func (c *browserContext) watchHeldRequests(link *wire.Session, isTop func(engine.FrameID) bool) {
+	in := &interceptor{context: c, link: link, isTop: isTop}
 	wire.OnRaw(link, "Fetch.requestPaused", func(event pausedRequest) {
 		if waiting, ok := in.forwarded.LoadAndDelete(event.RequestID); ok {
 			waiting.(chan pausedRequest) <- event
@@ -118,17 +125,21 @@ var neverKept = []proto.NetworkResourceType{
 }
 
 func (in *interceptor) onPaused(event pausedRequest) {
-	id := event.RequestID
+	id, rules := event.RequestID, in.context.current().interception
+	if len(rules.Wildcards) == 0 {
+		in.link.Send(proto.FetchContinueRequest{RequestID: id})
+		return
+	}
 	request := engine.HeldRequest{
 		ID: event.NetworkID, Method: event.Request.Method, URL: event.Request.URL,
 		Headers: http.Header{}, Body: event.Request.PostDataEntries.bytes(),
-		Page: in.main != "" && event.FrameID == in.main && event.ResourceType == proto.NetworkResourceTypeDocument,
+		Page: in.isTop(event.FrameID) && event.ResourceType == proto.NetworkResourceTypeDocument,
 		Send: func(headers http.Header) *engine.Reply { return in.forward(id, headers) },
 	}
 	for name, text := range event.Request.Headers {
 		request.Headers.Set(name, text)
 	}
-	reply, headers := in.context.current().interception.Decide(request)
+	reply, headers := rules.Decide(request)
 	if reply != nil && !slices.Contains(neverKept, event.ResourceType) && !in.context.repliedWithFile.Swap(true) {
 		in.context.inAllSessions(func(s *session) []*wire.Call {
 			return []*wire.Call{s.Send(proto.NetworkSetCacheDisabled{CacheDisabled: true})}

@@ -75,7 +75,13 @@ func launchWithin(ctx context.Context, options engine.LaunchOptions, candidatesL
 	if options.Profile != "" {
 		b.Quit = b.quitInOrder
 	}
-	if err := b.watchTargets(ctx); err != nil {
+	product, err := b.Version(ctx)
+	if err == nil {
+		// Only the headless shell calls itself so.
+		b.promptsForPasswords = !options.Headed && !strings.HasPrefix(product, "HeadlessChrome")
+		err = b.watchTargets(ctx)
+	}
+	if err != nil {
 		_ = b.Close() // The failure to start is the one to report.
 		return nil, startFailure(options, err, started.Output())
 	}
@@ -148,6 +154,8 @@ func switches(options engine.LaunchOptions, root bool) []string {
 			"kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0",
 		"--disable-features=RenderDocument,SpareRendererForSitePerProcess,PaintHolding,Translate,MediaRouter,OptimizationHints," +
 			"AutofillServerCommunication,HttpsUpgrades,NetworkTimeServiceQuerying," +
+			"Prerender2FallbackPrefetchSpecRules," + // It would fetch a prerendered page as a prefetch.
+			"WebUIOmniboxPopup,WebUIOmniboxAimPopup," + // Each window would load two pages of the browser's own.
 			"ScriptStreaming," + // It compiles a script as it arrives, though a warm renderer has the result already.
 			"IsolateSandboxedIframes," + // A srcdoc frame in a process of its own would run before its mocks and its policy are set.
 			"DeferRendererTasksAfterInput", // It lets the next step's input overtake what this one's queued, such as hashchange.

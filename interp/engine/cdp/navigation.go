@@ -41,21 +41,29 @@ func (s *session) watchNavigations() {
 	wire.On(s.Session, func(event proto.PageFrameStoppedLoading) {
 		t.emit(engine.NavigationProgressed{Frame: engine.FrameID(event.FrameID), Stage: engine.Stopped, Confirm: confirm})
 	})
-	wire.On(s.Session, t.onCommit)
+	wire.On(s.Session, s.onCommit)
 	wire.On(s.Session, func(event proto.PageNavigatedWithinDocument) {
+		if engine.FrameID(event.FrameID) == s.frame {
+			s.prerender.document.URL = event.URL
+		}
 		t.emit(engine.NavigatedWithin{Frame: engine.FrameID(event.FrameID), URL: event.URL})
 	})
 	if s.isTop() {
-		wire.On(s.Session, func(proto.PageDomContentEventFired) {
-			t.emit(engine.NavigationProgressed{Frame: t.main, Stage: engine.Parsed})
-		})
-		wire.On(s.Session, func(proto.PageLoadEventFired) {
-			t.emit(engine.NavigationProgressed{Frame: t.main, Stage: engine.Loaded})
-		})
+		wire.On(s.Session, func(proto.PageDomContentEventFired) { s.onProgress(engine.Parsed) })
+		wire.On(s.Session, func(proto.PageLoadEventFired) { s.onProgress(engine.Loaded) })
 	}
 }
 
-func (t *tab) onCommit(event proto.PageFrameNavigated) {
+func (s *session) onProgress(stage engine.Stage) {
+	if s.isShown() {
+		s.tab.emit(engine.NavigationProgressed{Frame: s.frame, Stage: stage})
+	} else {
+		s.prerender.stages = append(s.prerender.stages, stage)
+	}
+}
+
+func (s *session) onCommit(event proto.PageFrameNavigated) {
+	t := s.tab
 	document := event.Frame
 	if document == nil {
 		return
@@ -68,10 +76,14 @@ func (t *tab) onCommit(event proto.PageFrameNavigated) {
 		t.dropFramesIn(id)
 	}
 	t.mu.Unlock()
-	t.emit(engine.NavigationCommitted{
+	committed := engine.NavigationCommitted{
 		Frame: id, ID: string(document.LoaderID), URL: document.URL + document.URLFragment, Unreachable: document.UnreachableURL,
 		Restored: event.Type == proto.PageNavigationTypeBackForwardCacheRestore,
-	})
+	}
+	if id == s.frame && !s.isShown() {
+		s.prerender.document, s.prerender.stages = committed, nil
+	}
+	t.emit(committed)
 }
 
 func (t *tab) Navigate(ctx context.Context, address string) (engine.Navigation, error) {
@@ -79,7 +91,7 @@ func (t *tab) Navigate(ctx context.Context, address string) (engine.Navigation, 
 		LoaderID, ErrorText string
 		IsDownload          bool
 	}
-	if err := t.top.Call(ctx, proto.PageNavigate{URL: address}, &reply); err != nil {
+	if err := t.top().Call(ctx, proto.PageNavigate{URL: address}, &reply); err != nil {
 		return engine.Navigation{}, err
 	}
 	navigation := engine.Navigation{ID: reply.LoaderID, IsDownload: reply.IsDownload, Failure: failureOf(reply.ErrorText)}
@@ -95,7 +107,8 @@ func (t *tab) Navigate(ctx context.Context, address string) (engine.Navigation, 
 	return navigation, nil
 }
 
-func (t *tab) onBadCertificate(event proto.SecurityCertificateError) {
+func (s *session) onBadCertificate(event proto.SecurityCertificateError) {
+	t := s.tab
 	t.context.residue.note("a certificate was bad")
 	action, address := proto.SecurityCertificateErrorActionContinue, event.RequestURL
 	if !t.context.options.AcceptsCertificate(address) {
@@ -106,7 +119,7 @@ func (t *tab) onBadCertificate(event proto.SecurityCertificateError) {
 		t.mu.Unlock()
 		t.emit(engine.ConsoleMessage{Level: "error", Text: "Failed to load " + address + ": " + failure.Text, URL: address})
 	}
-	t.top.Send(proto.SecurityHandleCertificateError{EventID: event.EventID, Action: action})
+	s.Send(proto.SecurityHandleCertificateError{EventID: event.EventID, Action: action})
 }
 
 // failureOf sorts one of Chromium's network errors.
@@ -133,12 +146,12 @@ func failureOf(text string) engine.Failure {
 }
 
 func (t *tab) Reload(ctx context.Context, ignoreCache bool) error {
-	return t.top.Call(ctx, proto.PageReload{IgnoreCache: ignoreCache}, nil)
+	return t.top().Call(ctx, proto.PageReload{IgnoreCache: ignoreCache}, nil)
 }
 
 func (t *tab) History(ctx context.Context, by int) (*engine.HistoryEntry, error) {
 	var history proto.PageGetNavigationHistoryResult
-	if err := t.top.Call(ctx, proto.PageGetNavigationHistory{}, &history); err != nil {
+	if err := t.top().Call(ctx, proto.PageGetNavigationHistory{}, &history); err != nil {
 		return nil, err
 	}
 	index := history.CurrentIndex + by
@@ -148,8 +161,8 @@ func (t *tab) History(ctx context.Context, by int) (*engine.HistoryEntry, error)
 	}
 	entry := history.Entries[index]
 	return &engine.HistoryEntry{URL: entry.URL, Go: func(ctx context.Context) error {
-		return t.top.Call(ctx, proto.PageNavigateToHistoryEntry{EntryID: entry.ID}, nil)
+		return t.top().Call(ctx, proto.PageNavigateToHistoryEntry{EntryID: entry.ID}, nil)
 	}}, nil
 }
 
-func (t *tab) StopLoading() { t.top.Send(proto.PageStopLoading{}) }
+func (t *tab) StopLoading() { t.top().Send(proto.PageStopLoading{}) }

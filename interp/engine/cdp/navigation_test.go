@@ -21,7 +21,8 @@ func (l *lateStops) Read() (message []byte, err error) {
 		return message, nil
 	}
 	for {
-		if message, err = l.Transport.Read(); !bytes.Contains(message, []byte(`"Page.frameStoppedLoading"`)) {
+		message, err = l.Transport.Read()
+		if !bytes.Contains(message, []byte(`"Page.frameStoppedLoading"`)) {
 			break
 		}
 		l.held = bytes.Clone(message)
@@ -53,11 +54,13 @@ func TestTheLastPagesLateStopDoesNotEndANavigation(t *testing.T) {
 		{traverse(-1), page.ObservedNavigation{URL: first, InHistory: true}},
 		{traverse(1), page.ObservedNavigation{URL: second, InHistory: true}},
 	} {
-		if succeed(t, step.do()); tab.URL() != step.want.URL {
+		succeed(t, step.do())
+		if tab.URL() != step.want.URL {
 			t.Fatalf("%+v passed on %s", step.want, tab.URL())
 		}
 		seen, err := observer.Next(ctx)
-		if succeed(t, err); seen.Navigation == nil || *seen.Navigation != step.want {
+		succeed(t, err)
+		if seen.Navigation == nil || *seen.Navigation != step.want {
 			t.Fatalf("the observer saw %+v, want %+v", seen.Navigation, step.want)
 		}
 	}

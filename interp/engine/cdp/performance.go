@@ -18,7 +18,10 @@ func (t *tab) StartTrace(ctx context.Context, categories []string) error {
 			"disabled-by-default-v8.cpu_profiler", "v8.execute", "blink.user_timing", "loading", "latencyInfo",
 		}
 	}
-	err := t.top.Call(ctx, proto.TracingStart{
+	if err := t.stopPrerendering().Wait(ctx); err != nil {
+		return err
+	}
+	err := t.top().Call(ctx, proto.TracingStart{
 		TransferMode: proto.TracingStartTransferModeReturnAsStream,
 		TraceConfig:  &proto.TracingTraceConfig{IncludedCategories: categories, ExcludedCategories: []string{"*"}},
 	}, nil)
@@ -30,13 +33,13 @@ func (t *tab) StartTrace(ctx context.Context, categories []string) error {
 
 func (t *tab) StopTrace(ctx context.Context, to io.Writer) error {
 	complete := make(chan proto.IOStreamHandle, 1)
-	defer wire.On(t.top.Session, func(event proto.TracingTracingComplete) {
+	defer wire.On(t.top().Session, func(event proto.TracingTracingComplete) {
 		select {
 		case complete <- event.Stream:
 		default:
 		}
 	})()
-	if err := t.top.Call(ctx, proto.TracingEnd{}, nil); err != nil {
+	if err := t.top().Call(ctx, proto.TracingEnd{}, nil); err != nil {
 		return err
 	}
 	select {
@@ -54,9 +57,9 @@ func (t *tab) StopTrace(ctx context.Context, to io.Writer) error {
 func (t *tab) Heap(ctx context.Context) (engine.Heap, error) {
 	var usage proto.RuntimeGetHeapUsageResult
 	var counters proto.MemoryGetDOMCountersResult
-	err := t.top.Call(ctx, proto.HeapProfilerCollectGarbage{}, nil)
+	err := t.top().Call(ctx, proto.HeapProfilerCollectGarbage{}, nil)
 	if err == nil {
-		err = cmp.Or(t.top.Call(ctx, proto.RuntimeGetHeapUsage{}, &usage), t.top.Call(ctx, proto.MemoryGetDOMCounters{}, &counters))
+		err = cmp.Or(t.top().Call(ctx, proto.RuntimeGetHeapUsage{}, &usage), t.top().Call(ctx, proto.MemoryGetDOMCounters{}, &counters))
 	}
 	return engine.Heap{UsedBytes: usage.UsedSize, Nodes: counters.Nodes, Listeners: counters.JsEventListeners}, err
 }

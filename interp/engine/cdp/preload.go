@@ -28,7 +28,7 @@ func (c *browserContext) AddScript(script engine.Preload) (engine.Change, func(c
 	c.scripts = append(slices.Clip(c.scripts), p)
 	c.mu.Unlock()
 	added := c.inAllSessions(func(s *session) []*wire.Call { return p.addTo(s, script.Now) })
-	return added, func(ctx context.Context) engine.Change { return c.removeScript(ctx, p) }
+	return append(added, c.discardPrerenders()...), func(ctx context.Context) engine.Change { return c.removeScript(ctx, p) }
 }
 
 func (p *preload) addTo(s *session, now bool) []*wire.Call {
@@ -64,7 +64,7 @@ func (c *browserContext) removeScript(ctx context.Context, p *preload) engine.Ch
 	p.mu.Unlock()
 	return c.inAllSessions(func(s *session) []*wire.Call {
 		var reply proto.PageAddScriptToEvaluateOnNewDocumentResult
-		if added[s] == nil || added[s].Wait(ctx, &reply) != nil {
+		if added[s] == nil || !s.isShown() || added[s].Wait(ctx, &reply) != nil {
 			return nil
 		}
 		return []*wire.Call{s.Send(proto.PageRemoveScriptToEvaluateOnNewDocument(reply))}

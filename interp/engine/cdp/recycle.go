@@ -22,6 +22,7 @@ const mostUses = 200
 type spare struct{ tab *tab }
 
 func (c *browserContext) Recycle(ctx context.Context) (engine.Spare, error) {
+	c.browser.guardDocuments(c, false)
 	tabs := c.allTabs()
 	switch {
 	case c.id == "" || c.browser.IsShared() || c.options.Proxy != "":
@@ -57,14 +58,14 @@ const lastLook = `(async () => {
 
 // stopPage keeps the page from running as it is left, as it would not if its context were closed.
 func (t *tab) stopPage(ctx context.Context) error {
-	stopped := t.top.Send(proto.EmulationSetScriptExecutionDisabled{Value: true})
+	stopped := t.top().Send(proto.EmulationSetScriptExecutionDisabled{Value: true})
 	var world proto.PageCreateIsolatedWorldResult
-	err := t.top.Call(ctx, proto.PageCreateIsolatedWorld{FrameID: proto.PageFrameID(t.main), WorldName: worldName}, &world)
+	err := t.top().Call(ctx, proto.PageCreateIsolatedWorld{FrameID: proto.PageFrameID(t.top().frame), WorldName: worldName}, &world)
 	if err != nil {
 		return err
 	}
 	var look wire.Outcome
-	err = t.top.Call(ctx, proto.RuntimeEvaluate{Expression: lastLook, ContextID: world.ExecutionContextID, AwaitPromise: true}, &look)
+	err = t.top().Call(ctx, proto.RuntimeEvaluate{Expression: lastLook, ContextID: world.ExecutionContextID, AwaitPromise: true}, &look)
 	if err == nil && (look.Result.Type != "string" || look.Result.Text() != t.context.residue.shownOrigin()) {
 		return errors.New("its last page does not show that no permission was decided")
 	}
@@ -74,17 +75,17 @@ func (t *tab) stopPage(ctx context.Context) error {
 // leavePage shows a blank page in the same process, which proves that the last one has gone by the time that it answers.
 func (t *tab) leavePage(ctx context.Context) error {
 	var before, after proto.RuntimeGetIsolateIDResult
-	asked := t.top.Send(proto.RuntimeGetIsolateID{})
+	asked := t.top().Send(proto.RuntimeGetIsolateID{})
 	// This drops the scripts for new documents.
-	if err := t.top.Call(ctx, proto.PageDisable{}, nil); err != nil {
+	if err := t.top().Call(ctx, proto.PageDisable{}, nil); err != nil {
 		return err
 	}
-	if err := t.top.Call(ctx, proto.PageNavigate{URL: "about:blank"}, nil); err != nil {
+	if err := t.top().Call(ctx, proto.PageNavigate{URL: "about:blank"}, nil); err != nil {
 		return err
 	}
 	var blank proto.RuntimeEvaluateResult
-	looked := t.top.Send(proto.RuntimeEvaluate{Expression: `name = "", location.href === "about:blank" && origin === "null"`})
-	err := cmp.Or(t.top.Call(ctx, proto.RuntimeGetIsolateID{}, &after), asked.Wait(ctx, &before), looked.Wait(ctx, &blank))
+	looked := t.top().Send(proto.RuntimeEvaluate{Expression: `name = "", location.href === "about:blank" && origin === "null"`})
+	err := cmp.Or(t.top().Call(ctx, proto.RuntimeGetIsolateID{}, &after), asked.Wait(ctx, &before), looked.Wait(ctx, &blank))
 	if err == nil && (before.ID != after.ID || blank.Result == nil || !blank.Result.Value.Bool()) {
 		return errors.New("its renderer did not stay")
 	}
@@ -113,11 +114,11 @@ func (t *tab) clearData(ctx context.Context) error {
 		return err
 	}
 	calls := []*wire.Call{
-		t.top.Send(proto.StorageClearDataForOrigin{Origin: "*", StorageTypes: "all"}),
-		t.top.Send(proto.NetworkClearBrowserCache{}),
-		t.top.Send(proto.PageResetNavigationHistory{}),
+		t.top().Send(proto.StorageClearDataForOrigin{Origin: "*", StorageTypes: "all"}),
+		t.top().Send(proto.NetworkClearBrowserCache{}),
+		t.top().Send(proto.PageResetNavigationHistory{}),
 		// This empties the renderer's own cache of files. Compiled code is kept by its source, and so is never stale.
-		t.top.Send(proto.NetworkSetCacheDisabled{CacheDisabled: true}),
+		t.top().Send(proto.NetworkSetCacheDisabled{CacheDisabled: true}),
 	}
 	if err := all(calls)(ctx); err != nil {
 		return err
@@ -143,7 +144,7 @@ func (s spare) Use(ctx context.Context, options engine.ContextOptions) (engine.C
 		_ = old.Close(ctx) // It goes with the browser at the latest.
 		return nil, err
 	}
-	c := &browserContext{browser: b, id: old.id, options: options, uses: old.uses + 1, keptTab: s.tab.id}
+	c := &browserContext{browser: b, id: old.id, options: options, uses: old.uses + 1, keptTab: s.tab.target.id}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.contexts[c.id] = c

@@ -19,6 +19,7 @@ type world struct {
 	id      proto.RuntimeExecutionContextID
 	// uniqueID, unlike id, is never used again by the renderer of a later document.
 	uniqueID string
+	isolated bool
 }
 
 // functionCall is Runtime.callFunctionOn with arguments that encoding/json takes as they are.
@@ -164,7 +165,7 @@ func (t *tab) Evaluate(ctx context.Context, script engine.Script) (engine.Value,
 		Expression: script.Source, ObjectGroup: group, AwaitPromise: script.Await, UserGesture: script.Gesture,
 		ReplMode: script.TopLevelAwait, // Only the console's mode allows await outside a function.
 	}
-	home := t.top
+	home := t.top()
 	w, _ := script.World.(*world)
 	if w != nil {
 		home, run.UniqueContextID = w.session, w.uniqueID

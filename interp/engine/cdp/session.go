@@ -11,6 +11,10 @@ import (
 type session struct {
 	*source
 	tab *tab
+	// page is the top session of its page. In that one, frame is the page's top frame.
+	page      *session
+	frame     engine.FrameID
+	prerender prerender
 	// arriving is the frame that the session came for, until its document is there. Only the read loop uses it.
 	arriving engine.FrameID
 	// required holds the requests that the proofs depend on.
@@ -21,7 +25,16 @@ func (t *tab) newSession(link *wire.Session) *session {
 	return &session{tab: t, source: &source{Session: link, residue: &t.context.residue, tabs: func() []*tab { return []*tab{t} }}}
 }
 
-func (s *session) isTop() bool { return s == s.tab.top }
+func (t *tab) newPage(link *wire.Session, top engine.FrameID) *session {
+	s := t.newSession(link)
+	s.page, s.frame = s, top
+	return s
+}
+
+func (s *session) isTop() bool { return s == s.page }
+
+// isShownTop reports whether a frame is the top one of the page that the tab shows.
+func (s *session) isShownTop(id engine.FrameID) bool { return id == s.tab.top().frame }
 
 // setUp prepares a new session and then lets its page run. It is called in the read loop, and
 // waits for nothing: the browser takes a session's requests in order.
@@ -35,7 +48,7 @@ func (s *session) setUp(hasDocument bool) {
 	s.watchNavigations()
 	s.watchNetwork(now.keepsBodies)
 	s.watchPage()
-	c.watchHeldRequests(s.Session, t.main)
+	c.watchHeldRequests(s.Session, s.isShownTop)
 
 	s.require(proto.PageEnable{}, proto.RuntimeEnable{}, networkEnable(now.keepsBodies))
 	// V8 otherwise takes 200 frames for each Error that is made and each message that is logged. One gives a message its place.
@@ -46,13 +59,15 @@ func (s *session) setUp(hasDocument bool) {
 	s.require(attachChildren())
 	if now.interception.Active {
 		s.required = append(s.required, s.intercept(now.interception)...)
+	} else if c.browser.promptsForPasswords {
+		s.require(c.browser.fetchRequest(now.interception))
 	}
 	if s.isTop() {
 		s.setUpTop()
 	}
 	for _, script := range now.scripts {
 		// A popup's first document is there before its session is, and its opener may write to it.
-		s.required = append(s.required, script.addTo(s, script.InBlank || t.isPopup && s.isTop())...)
+		s.required = append(s.required, script.addTo(s, script.InBlank || t.isPopup && s == t.top())...)
 	}
 	s.emulate(engine.Emulation{}, now.emulation)
 	if now.keepsIssues {
@@ -76,6 +91,10 @@ func (s *session) watchPage() {
 		t.emit(engine.Report{Channel: event.Name, Payload: event.Payload, World: s.worldWithID(event.ExecutionContextID)})
 	})
 	wire.OnConsole(s.Session, func(message wire.Message) {
+		if message.Error != nil && !s.isShown() {
+			s.page.prerender.noteError(message.Error)
+			message.Error = nil
+		}
 		if message.Error != nil {
 			message.Error.World = s.worldWithID(message.World)
 		}
@@ -91,7 +110,7 @@ func (s *session) watchPage() {
 		t.context.dropWorkers(event.SessionID)
 	})
 	wire.On(s.Session, func(proto.InspectorTargetCrashed) {
-		if s.isTop() {
+		if s == t.top() {
 			t.end(engine.ErrTabCrashed)
 		} else {
 			t.dropSession(s.ID())
@@ -110,15 +129,23 @@ func (s *session) setUpTop() {
 	wire.OnRaw(s.Session, "Input.dragIntercepted", func(event engine.DragBegan) { t.emit(event) })
 	if options.AcceptsCertificate != nil {
 		// The protocol's newer way accepts the bad certificates of every site or of none.
-		wire.On(s.Session, t.onBadCertificate)
+		wire.On(s.Session, s.onBadCertificate)
 		s.require(proto.SecurityEnable{}, proto.SecuritySetOverrideCertificateErrors{Override: true})
 	}
-	// A tab in the background then draws frames and holds the focus like the one in front.
-	s.require(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
+	if t.target != nil {
+		s.watchPrerenders()
+	}
+	if !s.isShown() {
+		return
+	}
+	s.require(keepFocus)
 	if options.Width > 0 && options.Height > 0 {
 		s.require(t.metrics(engine.Screen{}))
 	}
 }
+
+// keepFocus has a tab in the background draw frames and hold the focus like the one in front.
+var keepFocus = proto.EmulationSetFocusEmulationEnabled{Enabled: true}
 
 // childTarget is Target.attachedToTarget with the parent's id, which lib/proto lacks.
 type childTarget struct {
@@ -152,7 +179,7 @@ func (s *session) onChildAttached(event childTarget) {
 	}
 	t.context.residue.note("a frame ran in another process")
 	child := t.newSession(link)
-	child.arriving = info.TargetID
+	child.page, child.arriving = s.page, info.TargetID
 	child.noteFrame(engine.FrameAttached{Frame: info.TargetID, Parent: info.ParentFrameID})
 	t.moveFrame(info.TargetID, child)
 	child.setUp(true)

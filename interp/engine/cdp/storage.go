@@ -16,23 +16,23 @@ type cookieJar struct {
 
 func (t *tab) Cookies(ctx context.Context, address string) ([]engine.Cookie, error) {
 	var jar cookieJar
-	err := t.top.Call(ctx, proto.NetworkGetCookies{Urls: []string{address}}, &jar)
+	err := t.top().Call(ctx, proto.NetworkGetCookies{Urls: []string{address}}, &jar)
 	return jar.Cookies, err
 }
 
 func (t *tab) SetCookie(ctx context.Context, cookie engine.Cookie) (bool, error) {
 	reply := proto.NetworkSetCookieResult{Success: true}
-	err := t.top.SendRaw("Network.setCookie", cookie).Wait(ctx, &reply)
+	err := t.top().SendRaw("Network.setCookie", cookie).Wait(ctx, &reply)
 	return reply.Success, err
 }
 
 func (t *tab) RemoveCookie(ctx context.Context, cookie engine.Cookie) error {
 	named := engine.Cookie{Name: cookie.Name, Domain: cookie.Domain, Path: cookie.Path, PartitionKey: cookie.PartitionKey}
-	return t.top.SendRaw("Network.deleteCookies", named).Wait(ctx, nil)
+	return t.top().SendRaw("Network.deleteCookies", named).Wait(ctx, nil)
 }
 
 func (t *tab) ClearCookies(ctx context.Context, origin string) error {
-	return t.top.Call(ctx, proto.StorageClearDataForOrigin{Origin: origin, StorageTypes: "cookies"}, nil)
+	return t.top().Call(ctx, proto.StorageClearDataForOrigin{Origin: origin, StorageTypes: "cookies"}, nil)
 }
 
 func (t *tab) AllCookies(ctx context.Context) ([]engine.Cookie, error) {
@@ -46,13 +46,13 @@ func (t *tab) AddCookies(ctx context.Context, cookies []engine.Cookie) error {
 }
 
 func (t *tab) DeleteDatabase(ctx context.Context, origin, name string) error {
-	return t.top.Call(ctx, proto.IndexedDBDeleteDatabase{SecurityOrigin: origin, DatabaseName: name}, nil)
+	return t.top().Call(ctx, proto.IndexedDBDeleteDatabase{SecurityOrigin: origin, DatabaseName: name}, nil)
 }
 
 func (t *tab) ResetHistory(ctx context.Context) error {
-	return t.top.Call(ctx, proto.PageResetNavigationHistory{}, nil)
+	return t.top().Call(ctx, proto.PageResetNavigationHistory{}, nil)
 }
 
 func (t *tab) BypassServiceWorkers(on bool) {
-	t.top.Send(proto.NetworkSetBypassServiceWorker{Bypass: on})
+	t.top().Send(proto.NetworkSetBypassServiceWorker{Bypass: on})
 }

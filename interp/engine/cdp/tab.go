@@ -6,22 +6,30 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"seq/interp/engine"
 	"seq/interp/engine/cdp/debugger"
 	"seq/interp/engine/cdp/internal/wire"
+	"seq/interp/internal/signal"
 )
 
 type tab struct {
 	context *browserContext
-	id      proto.TargetTargetID
+	// id is that of its first page.
+	id proto.TargetTargetID
+	// target is nil in a browser that was connected to.
+	target *tabTarget
 	// storageID is the browser's name for the tab's context, which the default one has too.
 	storageID proto.BrowserBrowserContextID
 	isPopup   bool
-	top       *session
-	main      engine.FrameID
+	// shown is the top session of the page that it shows.
+	shown       atomic.Pointer[session]
+	pageDropped signal.Signal
+	// prerendersForNewTab says that the next prerender is one for a new tab. Only the read loop uses it.
+	prerendersForNewTab bool
 	// ended has the reason why the tab has ended as its cause.
 	ended  context.Context //nolint:containedctx // It stands for the life of the tab.
 	cancel context.CancelCauseFunc
@@ -40,12 +48,23 @@ type tab struct {
 func newTab(owner *browserContext, link *wire.Session, info *proto.TargetTargetInfo, isPopup bool) *tab {
 	t := &tab{
 		context: owner, id: info.TargetID, storageID: info.BrowserContextID, isPopup: isPopup,
-		main: engine.FrameID(info.TargetID), sessions: map[proto.TargetSessionID]*session{},
+		sessions: map[proto.TargetSessionID]*session{},
 	}
 	t.ended, t.cancel = context.WithCancelCause(context.Background())
-	t.top = t.newSession(link)
-	t.frames = map[engine.FrameID]*frame{t.main: {session: t.top, url: info.URL}}
+	top := t.newPage(link, engine.FrameID(info.TargetID))
+	t.shown.Store(top)
+	t.frames = map[engine.FrameID]*frame{top.frame: {session: top, url: info.URL}}
 	return t
+}
+
+func (t *tab) top() *session { return t.shown.Load() }
+
+// outermost returns the target and the session that last as long as the tab.
+func (t *tab) outermost() (proto.TargetTargetID, proto.TargetSessionID) {
+	if t.target != nil {
+		return t.target.id, t.target.ID()
+	}
+	return t.id, t.top().ID()
 }
 
 // emit must be called without t.mu.
@@ -57,14 +76,14 @@ func (t *tab) emit(events ...engine.Event) {
 
 func (t *tab) ID() string { return string(t.id) }
 
-func (t *tab) Ready(ctx context.Context) error { return all(t.top.required)(ctx) }
+func (t *tab) Ready(ctx context.Context) error { return all(t.top().required)(ctx) }
 
 func (t *tab) Activate(ctx context.Context) error {
-	return t.context.browser.conn.Root().Call(ctx, proto.TargetActivateTarget{TargetID: t.id}, nil)
+	return t.context.browser.conn.Root().Call(ctx, proto.TargetActivateTarget{TargetID: proto.TargetTargetID(t.top().frame)}, nil)
 }
 
 func (t *tab) Close(ctx context.Context) error {
-	return t.context.browser.conn.Root().Call(ctx, proto.TargetCloseTarget{TargetID: t.id}, nil)
+	return t.context.browser.conn.Root().Call(ctx, proto.TargetCloseTarget{TargetID: proto.TargetTargetID(t.top().frame)}, nil)
 }
 
 // end fails all the tab's calls, now and later.
@@ -85,7 +104,10 @@ func (t *tab) allSessions() []*session {
 func (t *tab) inAllSessions(send func(*session) []*wire.Call) engine.Pending {
 	var calls []*wire.Call
 	for _, s := range t.allSessions() {
-		calls = append(calls, send(s)...)
+		// A prerendered page answers nothing until its document has come.
+		if sent := send(s); s.isShown() {
+			calls = append(calls, sent...)
+		}
 	}
 	return engine.Pending{Tab: t, Wait: whereStillThere(calls)}
 }
@@ -116,15 +138,15 @@ func whereStillThere(calls []*wire.Call) engine.Wait {
 }
 
 func (t *tab) AnswerDialog(accept bool, text string) engine.Wait {
-	return all([]*wire.Call{t.top.Send(proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text})})
+	return all([]*wire.Call{t.top().Send(proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text})})
 }
 
 func (t *tab) StartDebugger(page engine.Debuggee) (engine.Debugger, engine.Change) {
-	d := debugger.New(page, t.context.browser.conn, t.top.Session, func(message engine.ConsoleMessage) { t.emit(message) })
+	d := debugger.New(page, t.context.browser.conn, t.top().Session, func(message engine.ConsoleMessage) { t.emit(message) })
 	t.mu.Lock()
 	t.debugger = d
 	t.mu.Unlock()
-	return d, engine.Change{t.inAllSessions(func(s *session) []*wire.Call { return d.Attach(s.Session) })}
+	return d, engine.Change{t.stopPrerendering(), t.inAllSessions(func(s *session) []*wire.Call { return d.Attach(s.Session) })}
 }
 
 func (t *tab) startedDebugger() *debugger.Debugger {

@@ -68,9 +68,9 @@ func (w *worker) setUp(link *wire.Session) {
 	w.Send(attachChildren())
 	w.emulate(engine.Emulation{}, now.emulation)
 	if w.hasOwnLoader() {
-		c.watchHeldRequests(link, "")
+		c.watchHeldRequests(link, func(engine.FrameID) bool { return false })
 	}
-	if now.interception.Active {
+	if now.interception.Active || c.browser.promptsForPasswords {
 		w.intercept(now.interception)
 	}
 	for _, script := range w.scripts() {
@@ -102,7 +102,11 @@ func (w *worker) watch() {
 		w.emit(engine.Report{Channel: event.Name, Payload: event.Payload})
 	})
 	wire.OnConsole(w.Session, func(message wire.Message) {
-		message.Error = nil // What a worker passes on to its page is told there.
+		if message.Error != nil && message.Error.Uncaught {
+			message.Error.InWorker = true
+		} else {
+			message.Error = nil
+		}
 		for _, t := range w.served() {
 			t.log(message)
 		}

@@ -38,14 +38,18 @@ func validateClick(ctx context.Context, call *interp.Call, clicked page.Clicked)
 
 // judge judges what an action has caused so far, and has the rest judged as it comes.
 func (args errorArgs) judge(call *interp.Call, aftermath *page.Aftermath) error {
-	if aftermath == nil || args.AllowErrors {
+	if aftermath == nil {
 		return nil
 	}
 	var judge func(last bool) error
 	judge = func(last bool) error {
 		// Its work may still throw while later actions run.
 		renew := last && aftermath.IsOpen()
-		err := judgeProblems(call, aftermath.Problems())
+		problems := aftermath.Problems()
+		err := judgeRevert(problems)
+		if err == nil && !args.AllowErrors {
+			err = judgeProblems(call, problems)
+		}
 		if err == nil && renew {
 			call.DeferCheck(judge)
 		}
@@ -55,6 +59,16 @@ func (args errorArgs) judge(call *interp.Call, aftermath *page.Aftermath) error 
 		return err
 	}
 	call.DeferCheck(judge)
+	return nil
+}
+
+func judgeRevert(problems []page.Problem) error {
+	for _, problem := range problems {
+		if problem.Kind == page.Reverted {
+			return fault.New(fault.ValueMismatch, "%s held the text, but the page then took it back", problem.Text).
+				WithNext("Check what the page requires first. To test that it refuses the text, add verify: false and expect the result.")
+		}
+	}
 	return nil
 }
 
@@ -80,7 +94,7 @@ func judgeProblems(call *interp.Call, problems []page.Problem) error {
 		level, setting := levels.ConsoleErrors, "consoleErrors"
 		failure := fault.New(fault.ConsoleError, "the %s caused an error in the page: %s", noun, problem.Text)
 		switch problem.Kind {
-		case page.ConsoleError:
+		case page.ConsoleError, page.Reverted:
 		case page.FailedLoad:
 			level, setting = levels.FailedLoads, "failedLoads"
 			failure = fault.New(fault.ConsoleError, "after the click, %s", problem.Text)

@@ -233,7 +233,8 @@ func (d *Debugger) BreakOnChange(ctx context.Context, selector, change string) (
 // countHits returns the breakpoint that a pause is for, and whether a logpoint wants variables read. It needs d.mu.
 func (d *Debugger) countHits(event pausedEvent) (stopped *breakpoint, logged bool) {
 	for _, point := range d.points {
-		hit := point.unset == nil && slices.ContainsFunc(event.HitBreakpoints, func(id string) bool { return strings.HasSuffix(id, point.trigger) })
+		isPoint := func(id string) bool { return strings.HasSuffix(id, point.trigger) }
+		hit := point.unset == nil && slices.ContainsFunc(event.HitBreakpoints, isPoint)
 		switch point.Kind {
 		case "logpoint":
 			logged = logged || hit

@@ -2,6 +2,7 @@
 
 import { observeDocument } from './changes.js';
 import { installGuard } from './guard.js';
+import { listenForTurns } from './revert.js';
 import { listenForClosedRoots } from './shadows.js';
 import { listenToWatcher } from './work.js';
 
@@ -24,6 +25,7 @@ export function installPage(functions) {
   installGuard();
   observeDocument();
   listenToWatcher();
+  listenForTurns();
   listenForClosedRoots();
   requestAnimationFrame(() => {
     hasDrawn = true;

@@ -7,6 +7,7 @@ import {
   attrOf, boxOf, composedClosest, composedParent, controlOf, deepActiveElement, isRendered, matchesNative, prop, selectDeep,
   selectNative,
 } from './dom.js';
+import { frontsEditor } from './echo.js';
 import { expectation, focusHolderOf, isTextControl, takesText, textIn } from './field.js';
 import { attempt, attemptWith, isTimeUp, struckBy } from './guard.js';
 import { ancestorsOf } from './hit.js';
@@ -16,6 +17,8 @@ import { ancestorsOf } from './hit.js';
 const PROXY_SIZE = 12;
 /** A piece of a wrapped line is known by at least this many characters. */
 const WRAPPED_PIECE = 16;
+/** A line of code is no higher than this, even if it is wrapped once. */
+const ROW_HEIGHT = 50;
 /** A code editor indents or closes these even in one insertion, but not in a paste. */
 const PROVOKES_EDITS = /[\n([{<"'`]/;
 const CLOSERS = /[)\]}>"'`]+$/;
@@ -78,7 +81,7 @@ export function editorKeysFor(el, plan) {
   }
   if (el instanceof HTMLInputElement || focusHolderOf(el) !== el) return undefined;
   // An empty textarea may stand for an editor that has text; but one that is typed into may be a terminal, to which any key is input.
-  if (!isProxy(el) && textIn(el).trim() === '' && (plan.typed || !isTextControl(el))) return undefined;
+  if (!isProxy(el) && !frontsEditor(el) && textIn(el).trim() === '' && (plan.typed || !isTextControl(el))) return undefined;
   const isMac = /Mac|iPhone|iPad/.test(navigator.platform);
   const lags = !isTextControl(el) || isProxy(el);
   if (plan.append) return { chord: isMac ? ['Meta', 'ArrowDown'] : ['Control', 'End'], lags };
@@ -117,13 +120,18 @@ export function editorText(el) {
 }
 
 /** @param {Element} el */
-function textAround(el) {
+export function textAround(el) {
   return /** @type {HTMLElement | undefined} */ (ancestorsOf(el).slice(0, 2).at(-1))?.innerText ?? '';
 }
 
 /** The lines that are not blank, without their spaces: an editor is free to choose those. @param {string} text */
-function linesOf(text) {
+export function linesOf(text) {
   return text.split('\n').map((line) => line.replace(/[\s\u200b\u200c\ufeff]/g, '')).filter(Boolean);
+}
+
+/** Whether a drawn line is the given one, or the first piece of it. @param {string} drawn @param {string} line */
+function beginsLine(drawn, line) {
+  return drawn.replace(CLOSERS, '') === line.replace(CLOSERS, '') || (drawn.length >= WRAPPED_PIECE && line.startsWith(drawn));
 }
 
 /** Text without what a rich text editor turns into formatting, or a code editor adds, as it is typed. @param {string} text */
@@ -162,7 +170,12 @@ function drawsPartOf(el, wanted) {
   const inOrder = shown.every((line) => (next = lines.indexOf(line, next) + 1) > 0);
   const boxes = [el, ...ancestorsOf(el).slice(0, 2)].filter((at) => !matchesNative(at, 'html, body'));
   const heights = boxes.map((at) => prop(at, 'scrollHeight'));
-  return inOrder && Math.max(...heights) >= lines.length * parseFloat(getComputedStyle(el).fontSize);
+  const overflows = boxes.some((at) => prop(at, 'scrollHeight') > Math.min(prop(at, 'clientHeight'), innerHeight) + 1);
+  // Empty space below the text is no room for lines above it.
+  const content = new Range();
+  content.selectNodeContents(el);
+  const room = overflows ? Math.max(...heights) : content.getBoundingClientRect().height;
+  return inOrder && room >= lines.length * parseFloat(getComputedStyle(el).fontSize);
 }
 
 /**
@@ -194,36 +207,24 @@ export function expectDrawnText(proxy, text, { append, typed }) {
     return line.length >= WRAPPED_PIECE && last.includes(line) && !old.includes(line);
   }
 
+  /** The old text may end as the new one does, so the last line alone proves nothing. @param {string[]} lines */
+  function showsNewText(lines) {
+    const drawn = lines.filter((line) => !/^\d+$/.test(line));
+    if (drawn.toSorted().join() !== old.toSorted().join()) return true;
+    const rows = Math.floor(boxOf(frame).height / ROW_HEIGHT);
+    return linesOf(text.split('\n').slice(-rows - 1).join('\n')).every((line) => lines.some((piece) => beginsLine(piece, line)));
+  }
+
   function holds() {
     const lines = linesOf(shown());
     const keptOld = old.length > 0 && old.every((line) => lines.includes(line)) && !old.every((line) => wanted.join('').includes(line));
     if (!hasTaken() || (append ? shown() === before : keptOld && !matchesNative(frame, 'html, body'))) return false;
     const copies = (/** @type {string[]} */ list) => list.filter((line) => line === last && !/^\d+$/.test(line)).length;
-    if (last) return lines.some(isLastLine) && (typed || append || copies(lines) <= copies(wanted));
+    if (last) return lines.some(isLastLine) && (append || (showsNewText(lines) && (typed || copies(lines) <= copies(wanted))));
     // Where nothing was selected, a character is deleted and the rest of its line stays.
     const isRemnant = (/** @type {string} */ line) => !old.includes(line) && old.some((was) => was.length === line.length + 1);
     return old.length === 0 || (shown() !== before && !lines.some((line) => !/^\d+$/.test(line) && isRemnant(line)));
   }
 
   return { ...expectation(proxy, text, shown, terminal ? holdsInTerminal : holds), before: before || ' ' };
-}
-
-/**
- * Whether an empty textarea has handed its keys on, so that a line near it has grown by just the text.
- * @param {HTMLTextAreaElement} el
- * @param {string} text
- * @param {Plan} plan
- */
-export function expectEcho(el, text, { append }) {
-  const [first] = linesOf(text);
-  if (el.value !== '' || !first) return () => false;
-  const before = linesOf(textAround(el));
-  // An editor's old text must go. A prompt stays, as does all that is on a terminal, which takes keys before they edit.
-  const mayStay = (/** @type {string} */ start) => append || /[$>#%]$/.test(start) || !attempt?.heard.has('edited');
-  const hasGrown = (/** @type {string} */ line) => {
-    const start = line.slice(0, -first.length);
-    return start === '' || (before.includes(start) && mayStay(start));
-  };
-  const count = (/** @type {string[]} */ lines) => lines.filter((line) => line.endsWith(first) && hasGrown(line)).length;
-  return () => el.value === '' && count(linesOf(textAround(el))) > count(before);
 }

@@ -7,17 +7,19 @@ import {
   attrOf, boxOf, checkedStateOf, composedClosest, composedContains, composedParent, deepActiveElement, isChecked, isDisabled,
   isEditable, isEditableKind, isRendered, isVisible, matchesNative, namedError, prop, selectDeep, stateOwnerOf,
 } from './dom.js';
-import {
-  editContextOf, editorKeysFor, editorText, expectDrawnText, expectEcho, expectEditorText, fieldIn, frameOfEditor, isProxy,
-} from './editor.js';
+import { expectEcho } from './echo.js';
+import { editContextOf, editorKeysFor, editorText, expectDrawnText, expectEditorText, fieldIn, frameOfEditor, isProxy } from './editor.js';
 import { arm, attempt, attemptWith, disarm, isTimeUp, note } from './guard.js';
 import { bringIntoView, hasArea, overlap, surfacesOf, windowBox } from './hit.js';
 import { locate } from './locate.js';
 import { lookUp } from './lookup.js';
-import { MASKED_TYPES, blanksAfterCaret, holdAcrossBoxes, holdsUnderMask, isMaskPattern } from './mask.js';
+import {
+  MASKED_TYPES, blanksAfterCaret, holdAcrossBoxes, holdsUnderMask, holdsWithUnits, isCaretBeforeUnit, isMaskPattern,
+} from './mask.js';
 import { failureOf, obstacle } from './pointer.js';
 import { isGoneOrCovered } from './reaction.js';
 import { centreOf, isSamePlace } from './rest.js';
+import { watchEnteredText } from './revert.js';
 import { roleOf } from './roles.js';
 import { untilSeen } from './startup.js';
 import { collapseSpace } from './text.js';
@@ -102,8 +104,7 @@ function expectText(el, plan) {
   if (el instanceof HTMLInputElement) return { ...expectLine(el, text, plan), isText: true };
   if (!(el instanceof HTMLTextAreaElement)) return { ...expectEditorText(el, text, plan), isText: true };
   const wanted = (plan.append ? el.value : '') + text;
-  const echoed = expectEcho(el, text, plan);
-  return { ...expectation(el, wanted, textIn, (field) => textIn(field) === wanted || echoed()), isText: true };
+  return { ...expectEcho(el, text, wanted, plan), isText: true };
 }
 
 /** @param {HTMLInputElement} el @param {string} text @param {Plan} plan */
@@ -114,7 +115,7 @@ function expectLine(el, text, { append, typed }) {
   const plain = (/** @type {string} */ value) => (el.type === 'email' || el.type === 'url' ? value.trim() : value);
   const isMasked = (/** @type {string} */ value) => {
     if (!MASKED_TYPES.includes(el.type) || (append && value === before)) return false;
-    return wanted === '' ? isMaskPattern(value) : holdsUnderMask(value, wanted);
+    return (wanted === '' ? isMaskPattern(value) : holdsUnderMask(value, wanted)) || holdsWithUnits(el, value, before, added, append);
   };
   const isSpread = () => typed === true && holdAcrossBoxes([...(attempt?.typedInto ?? [])], wanted);
   const holds = (/** @type {Element} */ field) => plain(textIn(field)) === plain(wanted) || isMasked(textIn(field)) || isSpread();
@@ -246,9 +247,9 @@ function lostFocus(el) {
   return obstacle(el, 'does not keep the focus', holder && !matchesNative(holder, 'body') ? [`the focus is on ${describe(holder)}`] : []);
 }
 
-/** Selects all of a field's text, or puts the caret after it. @param {Element} el @param {boolean} append */
-function placeCaret(el, append) {
-  if (append && blanksAfterCaret(el)) return;
+/** Selects all of a field's text, or puts the caret after it. @param {Element} el @param {Plan} plan */
+function placeCaret(el, { append, text = '' }) {
+  if (append && (blanksAfterCaret(el) || (/^[\d.,]+$/.test(text) && isCaretBeforeUnit(el)))) return;
   const context = editContextOf(el);
   context?.updateSelection(append ? context.text.length : 0, context.text.length);
   const selection = getSelection();
@@ -288,9 +289,11 @@ export async function aimField(links, plan) {
   // The focus may have changed the field: a mask puts in its pattern, a text field becomes a date.
   const { expected, obstacle: late } = expectationFor(el, plan);
   if (late) return { ...seen, obstacle: late };
-  if (expected && !expected.set && frame === el) placeCaret(el, plan.append === true);
+  if (expected && !expected.set && frame === el) placeCaret(el, plan);
   arm(expected?.set ? { ...plan, gesture: 'script', proof: ['input', 'change'] } : plan, links, el, [holder]).expected = expected;
-  const empty = expected?.before === '' && !(el instanceof HTMLInputElement && el.validity.badInput);
+  // An empty textarea may stand for an editor that has text.
+  const mayHoldMore = el instanceof HTMLTextAreaElement || (el instanceof HTMLInputElement && el.validity.badInput);
+  const empty = expected?.before === '' && !mayHoldMore;
   const password = isPassword(el);
   // Firefox lets no script move the caret of an email or a number field.
   const needsEndKey = plan.append && !empty && isTextControl(el) && el.selectionStart === null && 'mozInnerScreenX' in window;
@@ -345,7 +348,10 @@ export async function readField(id, first) {
   } else if (first && current.plan.defers) {
     await nextFrameAndTimers();
   }
-  if (holds()) return { holds: true };
+  if (holds()) {
+    watchEnteredText(current);
+    return { holds: true };
+  }
   armChangeSignal(performance.now());
   const field = fieldOf(current);
   const shown = field && expected?.shown(field);

@@ -2,6 +2,7 @@
 
 import { nextFrame, report, untilFrame } from './bridge.js';
 import { changeSignal, mutatedAt, mutationCount, scrolledAt } from './changes.js';
+import { forgetEnteredText, noteLaterAction } from './revert.js';
 /** @import { Plan } from './guard.js' */
 
 /**
@@ -32,7 +33,9 @@ export function listenToWatcher() {
   performance.addEventListener('seq:answer', (event) => {
     watcherAnswer = String(/** @type {CustomEvent} */ (event).detail);
   });
-  performance.addEventListener('seq:threw', (event) => report(`threw ${/** @type {CustomEvent} */ (event).detail}`));
+  for (const word of ['threw', 'posted']) {
+    performance.addEventListener(`seq:${word}`, (event) => report(`${word} ${/** @type {CustomEvent} */ (event).detail}`));
+  }
 }
 
 /**
@@ -64,6 +67,7 @@ function takeNumbers() {
 export function markAction(plan) {
   actedOn = true;
   changeSignal.armed = false; // The wait for the target is over.
+  noteLaterAction(plan);
   const work = askWatcher(plan?.id ?? 0);
   markedNumbers = !work || work.late ? takeNumbers() : null;
 }
@@ -155,4 +159,5 @@ export async function settle(limitMs, isTop) {
 export function endSettling() {
   actedOn = false;
   askWatcher('settled');
+  forgetEnteredText();
 }

@@ -28,10 +28,6 @@
   const LONGEST_CHAIN = 32;
   /** A cause holds for this many turns of the microtask queue after its callback. */
   const MICROTASK_TURNS = 24;
-  /** A rejection is told in a task of its own, which other jobs may overtake by this much. */
-  const REJECTION_LAG_MS = 30;
-  /** The code that takes a request's answer runs unseen, and may reject so long after it. */
-  const ANSWER_LAG_MS = 1000;
   const INPUT_EVENTS = [
     'pointerover', 'mouseover', 'pointermove', 'mousemove', 'pointerdown', 'mousedown', 'touchstart', 'pointerup', 'mouseup', 'touchend',
     'click', 'auxclick', 'dblclick', 'contextmenu', 'wheel', 'drop', 'keydown', 'keypress', 'beforeinput', 'keyup',
@@ -60,6 +56,8 @@
   const hrefOf = getter(URL.prototype, 'href');
   const typeOf = getter(Event.prototype, 'type');
   const timeOf = method(Performance.prototype.now);
+  const { scheduler } = /** @type {any} */ (window);
+  const queueTask = scheduler?.postTask?.bind(scheduler) ?? setTimeout.bind(window);
   const table = () => /** @type {Record<string | number, any>} */ ({ __proto__: null });
   const tell = (/** @type {string} */ type, detail = '') => dispatch(bus, new NativeEvent(type, { detail }));
 
@@ -90,25 +88,44 @@
   let requestedBy = '';
   /** Whether that action has given work to a worker, a socket or a database, whose answers cannot be traced to it. */
   let handedOff = false;
-  /** When an action's work last ran, and whose it was; and when other work last did. */
-  let [actionRanAt, actionThatRan, otherRanAt] = [-Infinity, 0, -Infinity];
-  /** When an action's request was last answered, and whose it was. */
-  let [answeredAt, actionAnswered] = [-Infinity, 0];
+  /** The last action that gave work to a worker. */
+  let usedWorker = 0;
+  /** The action whose work is running, or 0. */
+  let atWork = 0;
+  /** The newest marker that is still queued, and the one whose rejections the browser is telling. */
+  let [queuedMarker, openMarker] = /** @type {({culprit: string} | null)[]} */ ([null, null]);
   /** When input last came, and when owed work last ended that was no turn of a loop. */
   let [inputAt, workEndedAt] = [-Infinity, -Infinity];
 
-  /** @param {Job} job */
+  /** Tells the page script when one action's work gives way to other work. @param {number} next */
+  function turnTo(next) {
+    if (next === atWork) return;
+    atWork = next;
+    tell('seq:turn', `${next}`);
+  }
+
+  /**
+   * The browser tells of a task's rejections in a task that it queues at the end of that one. So they come after
+   * a marker that is queued while the job runs, and before a second one that the first queues.
+   * @param {Job} job
+   */
   function noteRun(job) {
-    if (!job.action || job.background) {
-      otherRanAt = timeOf(bus);
-    } else if (job.event) {
-      actionRanAt = timeOf(bus);
-      actionThatRan = job.action;
-      if (job.type === 'request') {
-        answeredAt = actionRanAt;
-        actionAnswered = job.action;
-      }
-    }
+    if (!action) return;
+    const isOther = !job.action || job.background;
+    turnTo(isOther || job.loop || !job.event ? 0 : job.action);
+    const marker = { culprit: isOther ? '0?' : job.event && `${job.action}?` };
+    // The callbacks of a frame share one task.
+    if (queuedMarker && (queuedMarker.culprit === marker.culprit || (isOther && job.type === 'frame'))) return;
+    queuedMarker = marker;
+    queueTask(() => {
+      openMarker = marker;
+      queueTask(() => {
+        if (openMarker === marker) openMarker = null;
+      });
+      if (queuedMarker !== marker) return;
+      queuedMarker = null;
+      turnTo(0);
+    });
   }
 
   /** Makes job the cause of what an event's listeners start. @param {Event} event @param {Job} job */
@@ -221,6 +238,7 @@
       args[0] = /** @this {unknown} @param {unknown[]} passed */ function (...passed) {
         running = job;
         turn++;
+        noteRun(job);
         try {
           return apply(callback, this, passed);
         } finally {
@@ -292,7 +310,16 @@
     const job = begin('request', url, path, { long: reads && path in unanswered, interval: false, reads });
     if (reads && path in unanswered) unanswered[path] = job;
     requestedBy = including(requestedBy, eventOf(job));
+    if (job.event && verb !== 'GET' && verb !== 'get') tell('seq:submitted', `${job.action}`);
     return job;
+  }
+
+  /** A worker's exception cannot be traced, so Go is told which actions have given one work. */
+  function noteWorkerUse() {
+    const job = cause();
+    if (!job?.event || job.background || job.action === usedWorker) return;
+    usedWorker = job.action;
+    tell('seq:posted', `${job.action}`);
   }
 
   /** Nothing waits for these, but some are a reaction to input, and some bring an answer that may throw. */
@@ -308,6 +335,13 @@
     watch(WebSocket.prototype, 'send', { sends: true, answers: true });
     watch(Worker.prototype, 'postMessage', { sends: false, answers: true });
     watch(IDBDatabase.prototype, 'transaction', { sends: false, answers: true });
+    for (const owner of [Worker.prototype, window.ServiceWorker?.prototype]) {
+      intercept(owner, 'postMessage', (native, self, args) => {
+        noteWorkerUse();
+        return apply(native, self, args);
+      });
+    }
+    interceptClass('Worker', noteWorkerUse);
   }
 
   function watchPromises() {
@@ -400,6 +434,7 @@
       const peer = weakGet(peers, self);
       // A port with no handler here has gone to a worker or a frame, and its messages are not ours to await.
       if (peer && handlerOf(peer.port)) peer.mailbox.post();
+      else noteWorkerUse();
       return result;
     });
   }
@@ -454,11 +489,7 @@
   }
 
   function guessWhoRejected() {
-    const now = timeOf(bus);
-    const recently = now - REJECTION_LAG_MS;
-    if (actionRanAt > recently) return `${actionThatRan}?`;
-    if (answeredAt > otherRanAt && answeredAt > now - ANSWER_LAG_MS) return `${actionAnswered}?`;
-    return otherRanAt > recently ? '0?' : '';
+    return action ? ((openMarker ?? queuedMarker)?.culprit ?? '') : '0?';
   }
 
   /** Listening twice is listening once, and document.open() drops all listeners. */
