@@ -57,8 +57,8 @@ func holdWorkers(t *testing.T, options seqtest.Options) {
 		blank   = "goto \"/blank.html\"\n"
 		mock    = "mock \"/mocked\", body: \"mocked\"\n"
 		shared  = "eval js`new SharedWorker('worker.js'); 0`\n"
-		framed  = "js`try { new (document.body.appendChild(document.createElement('iframe')).contentWindow.SharedWorker)('worker.js'); 'ran' } " +
-			"catch (error) { error.name }`"
+		framed  = "js`try { new (document.body.appendChild(document.createElement('iframe')).contentWindow.SharedWorker)" +
+			"('worker.js'); 'ran' } catch (error) { error.name }`"
 		onlyOwn = workers + `forEach kind in ["dedicated", "shared", "service"] {
 			expect js` + "`ask({{kind}}, 'fetch', OWN)`" + ` contains "own"
 			expect js` + "`ask({{kind}}, 'fetch', OTHER)`" + ` == "refused"

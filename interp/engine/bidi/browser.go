@@ -171,7 +171,8 @@ func (*Browser) Limits() engine.Limits {
 
 // Version returns the browser's name and version, once the process that all pages share has answered.
 func (b *Browser) Version(ctx context.Context) (string, error) {
-	err := b.send("script.evaluate", params{"expression": "0", "awaitPromise": false, "target": params{"context": b.idleTab}}).Wait(ctx, nil)
+	request := params{"expression": "0", "awaitPromise": false, "target": params{"context": b.idleTab}}
+	err := b.send("script.evaluate", request).Wait(ctx, nil)
 	if errors.Is(err, engine.ErrRefused) {
 		err = nil // That is an answer too.
 	}

@@ -40,7 +40,8 @@ func (f *frame) onDownloadBegun(event downloadEvent) {
 	f.endNavigation(event.Navigation)
 	var kept bool
 	c.browser.locked(func() {
-		if kept = c.downloads.kept; kept {
+		kept = c.downloads.kept
+		if kept {
 			c.downloads.running = append(c.downloads.running, download{id, event.URL})
 		}
 	})

@@ -79,7 +79,8 @@ func (c *userContext) grant(origin string) {
 	var names []string
 	var isNew bool
 	c.browser.locked(func() {
-		if isNew = origin != "" && !slices.Contains(c.origins, origin); isNew {
+		isNew = origin != "" && !slices.Contains(c.origins, origin)
+		if isNew {
 			c.origins, names = append(c.origins, origin), granted(c.emulation)
 		}
 	})

@@ -46,7 +46,8 @@ func (t *tab) sendAround(before, standIn engine.Wait, after []engine.Input) engi
 		defer close(done)
 		// Each call is answered, or fails with the tab or the link.
 		ctx := context.Background()
-		if err = before(ctx); err == nil {
+		err = before(ctx)
+		if err == nil {
 			err = standIn(ctx)
 		}
 		if err == nil {
@@ -85,7 +86,8 @@ func (t *tab) perform(ticks actionList) engine.Wait {
 	for _, name := range slices.Compact(names) {
 		actions := make([]params, len(ticks))
 		for i, tick := range ticks {
-			if actions[i] = tick[name]; actions[i] == nil {
+			actions[i] = tick[name]
+			if actions[i] == nil {
 				actions[i] = params{"type": "pause"}
 			}
 		}

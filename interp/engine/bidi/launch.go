@@ -26,13 +26,15 @@ import (
 func Launch(ctx context.Context, options engine.LaunchOptions) (*Browser, error) {
 	var err error
 	if options.Executable == "" {
-		if options.Executable, err = Find(); err != nil {
+		options.Executable, err = Find()
+		if err != nil {
 			return nil, err
 		}
 	}
 	if options.Profile != "" {
 		// A folder of its own keeps it from the files that Chromium has under the same name.
-		if options.Profile, err = filepath.Abs(filepath.Join(options.Profile, "firefox")); err != nil {
+		options.Profile, err = filepath.Abs(filepath.Join(options.Profile, "firefox"))
+		if err != nil {
 			return nil, fault.New(fault.NoBrowser, "the profile folder cannot be used: %w", err)
 		}
 	}
@@ -168,7 +170,8 @@ func Connect(ctx context.Context, address, version string, header http.Header) (
 	transport, err := link.Dial(ctx, address, header)
 	if err == nil {
 		b := newBrowser(transport)
-		if err = b.begin(ctx, version); err == nil {
+		err = b.begin(ctx, version)
+		if err == nil {
 			return b, nil
 		}
 		b.Link.Close()

@@ -143,7 +143,8 @@ func (f *frame) onRequestEnded(event networkEvent) {
 		return
 	}
 	delete(f.tab.redirects, event.Request.Request)
-	ended := engine.RequestEnded{RequestEvent: f.requestEvent(&event), Size: event.Response.BytesReceived, Failure: failureOf(event.ErrorText)}
+	ended := engine.RequestEnded{RequestEvent: f.requestEvent(&event), Size: event.Response.BytesReceived}
+	ended.Failure = failureOf(event.ErrorText)
 	// No error page follows a document's request that the driver has failed.
 	ended.Canceled = ended.Failure.Kind == engine.Aborted || event.Navigation != "" && event.ErrorText == "NS_ERROR_ABORT"
 	f.tab.emit(ended)
@@ -164,7 +165,8 @@ func (t *tab) body(ctx context.Context, id, kind string) (engine.Body, error) {
 	err := t.browser.send("network.getData", params{"request": id, "dataType": kind}).Wait(ctx, &reply)
 	// Bytes that happen to be UTF-8, as those of UTF-16 and of ISO-2022-JP can be, come as a text too.
 	isText := reply.Bytes.Type == "string" && !strings.ContainsAny(reply.Bytes.Value, "\x00\x1b")
-	return engine.Body{Data: reply.Bytes.bytes(), IsText: isText, Garbled: strings.ContainsRune(reply.Bytes.Value, unicode.ReplacementChar)}, err
+	garbled := strings.ContainsRune(reply.Bytes.Value, unicode.ReplacementChar)
+	return engine.Body{Data: reply.Bytes.bytes(), IsText: isText, Garbled: garbled}, err
 }
 
 func (t *tab) RequestBody(ctx context.Context, id string) (engine.Body, error) {

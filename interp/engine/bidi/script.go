@@ -252,7 +252,8 @@ func describedFields(encoded json.RawMessage) [][2]any {
 	for err == nil && decoder.More() {
 		var field json.RawMessage
 		name, _ := decoder.Token() // An error here shows in the next read too.
-		if err = decoder.Decode(&field); err == nil {
+		err = decoder.Decode(&field)
+		if err == nil {
 			fields = append(fields, [2]any{name, described(field)})
 		}
 	}
