@@ -238,8 +238,9 @@ func (m *merger) apply() {
 				return !slices.ContainsFunc(kept, func(param *ir.Param) bool { return param.Name == given.Name })
 			})
 			for _, added := range m.added {
-				if value := added.values[b]; value != nil && !ir.IsNull(value) {
-					args = append(args, irbuild.Named(names[added.name], atCall(value, b, run)))
+				value, param := added.values[b], merged.Param(names[added.name])
+				if value != nil && (param.Default == nil || !isSame(atCall(value, b, run), param.Default)) {
+					args = append(args, irbuild.Named(param.Name.Text, atCall(value, b, run)))
 				}
 			}
 			run.Name, run.Args = first.Name, args
@@ -264,6 +265,12 @@ func (m *merger) nameAddedParams() map[string]string {
 			} else if use, ok := value.(*ir.Apply); !ok || !m.isLocator(use) {
 				ir.EachVar(value, func(v *ir.Var) { wanted = append(wanted, v.Name) })
 			}
+		}
+		// The variant with the most calls comes first. They stay as they are if its value can be the default.
+		first := m.variants[0]
+		isParam := func(e ir.Expr) bool { return first.Param(nameOf(e)) != nil }
+		if usual := added.values[first]; usual != nil && !ir.Contains(usual, isParam) {
+			param.Default = usual
 		}
 		mentioned := m.merged.mentions()
 		isFree := func(name string) bool {

@@ -95,7 +95,11 @@ func (r *definitionWriter) nameLocator(m *module, name string, locator ir.Expr) 
 		return &ir.Var{Name: d.Params[at].Text}
 	})
 	d.Function = len(args) > 0
-	for _, d.Name.Text = range []string{name, plainName(output.Stem(m.script.Source) + "-" + name)} {
+	names := []string{name, plainName(output.Stem(m.script.Source) + "-" + name)}
+	if other, ok := r.owners[name].(*namedLocator); ok && other.module == m && d.Function {
+		names[1] = name + "Of" // The other is that of an object which was made with the defaults.
+	}
+	for _, d.Name.Text = range names {
 		known := r.define(m, d)
 		if known == nil {
 			continue

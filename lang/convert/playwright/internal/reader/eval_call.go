@@ -257,9 +257,9 @@ func (r *evaluator) bindParams(f *function, args []value, set func(*ast.Identifi
 	}
 	for i, param := range f.params.List {
 		if id, simple := param.Target.(*ast.Identifier); simple && r.call.constructs && isUndefined(arg(args, i)) {
-			// A locator that stands as a default is the object's own, and no argument.
+			// A locator or a text that stands as a default is the object's own, and no argument.
 			v := r.definitions.namedField(r.scope.this, r.scope.module.script.Name(id), r.orDefault(undefined{}, param.Initializer))
-			if r.fact(v).named != nil {
+			if r.fact(v).named != nil || isLiteral(v) && !r.isReassigned(id) {
 				r.introduce(id, v)
 			} else {
 				set(id, v)

@@ -70,6 +70,14 @@ class Square extends Shape {
   }
 }
 
+class Gauge {
+  constructor(readonly unit = 'mm') {}
+
+  async expectUnit(reading: string) {
+    expect(reading).toContain(` ${this.unit}`);
+  }
+}
+
 test('arguments may be left out', async () => {
   expect(await label()).toBe('nobody');
   expect(await label('')).toBe('nobody');
@@ -99,6 +107,12 @@ test('a function may end without a result', async () => {
 test('a method follows its class', async () => {
   await new Shape().expectName('shape');
   await around(() => new Square().expectName('square'));
+});
+
+test('an object may be made with its defaults', async () => {
+  await new Gauge().expectUnit('5 mm');
+  await new Gauge().expectUnit('5 mm');
+  await new Gauge('in').expectUnit('5 in');
 });
 
 test('fails in the method of another class', async () => {
