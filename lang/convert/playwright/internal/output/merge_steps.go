@@ -64,15 +64,16 @@ func (m *merger) mergeBlocks(variants []*Block, blocks [][]ir.Step) (merged []ir
 func withFirst(rows []row, variants []*Block) []row {
 	var own, passed []row
 	for ; len(rows) > 0; rows = rows[1:] {
-		if slices.Equal(rows[0].variants, variants) {
+		switch {
+		case slices.Equal(rows[0].variants, variants):
 			own = append(own, rows[0])
-		} else if slices.ContainsFunc(rows[0].variants, func(b *Block) bool { return slices.Contains(variants, b) }) {
-			break
-		} else {
+		case slices.ContainsFunc(rows[0].variants, func(b *Block) bool { return slices.Contains(variants, b) }):
+			return slices.Concat(own, passed, rows)
+		default:
 			passed = append(passed, rows[0])
 		}
 	}
-	return slices.Concat(own, passed, rows)
+	return append(own, passed...)
 }
 
 // guarded gives the plainest `if` that chooses between two blocks by a test of a param.
@@ -241,8 +242,8 @@ func stepShape(step ir.Step) string {
 }
 
 func column(table [][]ir.Expr, at int) (exprs []ir.Expr) {
-	for _, row := range table {
-		exprs = append(exprs, row[at])
+	for _, operands := range table {
+		exprs = append(exprs, operands[at])
 	}
 	return exprs
 }

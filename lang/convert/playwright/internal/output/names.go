@@ -177,7 +177,8 @@ func (p *Program) nameTests() {
 		}
 		prefixes[b], last = own, b
 	}
-	for tellApart(prefixes) {
+	for changed := true; changed; {
+		changed = tellApart(prefixes)
 	}
 }
 

@@ -288,10 +288,28 @@ func (m *merger) nameAddedParams() map[string]string {
 
 // atCall gives an expression of a helper in the terms of one of its calls.
 func atCall(e ir.Expr, b *Block, run *ir.Run) ir.Expr {
-	return replace(e, func(e ir.Expr) ir.Expr {
+	given := replace(e, func(e ir.Expr) ir.Expr {
 		if param := b.Param(nameOf(e)); param != nil {
 			return cmp.Or(run.Args.Get(param.Name.Text), param.Default)
 		}
 		return nil
 	})
+	return replace(given, asPlainText)
+}
+
+// asPlainText gives a template as a literal if its holes are all texts that are written out, and else nil.
+func asPlainText(e ir.Expr) ir.Expr {
+	template, ok := e.(*ir.Template)
+	if !ok {
+		return nil
+	}
+	whole := ""
+	for _, part := range template.Parts {
+		text, isWritten := ir.Text(part.Hole)
+		if part.Hole != nil && !isWritten {
+			return nil
+		}
+		whole += part.Text + text
+	}
+	return &ir.Literal{Value: whole}
 }

@@ -99,7 +99,8 @@ func (r *definitionWriter) nameLocator(m *module, name string, locator ir.Expr) 
 	if other, ok := r.owners[name].(*namedLocator); ok && other.module == m && d.Function {
 		names[1] = name + "Of" // The other is that of an object which was made with the defaults.
 	}
-	for _, d.Name.Text = range names {
+	for _, wanted := range names {
+		d.Name.Text = wanted
 		known := r.define(m, d)
 		if known == nil {
 			continue
