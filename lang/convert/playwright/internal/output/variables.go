@@ -158,7 +158,9 @@ func (r *renamer) renameOwn(b *Block) {
 	}
 	for _, call := range use.calls {
 		for name, spans := range use.spans {
-			r.kept[call.helper][name] = r.kept[call.helper][name] || slices.ContainsFunc(spans, call.isInside)
+			if slices.ContainsFunc(spans, call.isInside) {
+				r.kept[call.helper][name] = true
+			}
 		}
 	}
 }
