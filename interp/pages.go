@@ -33,7 +33,8 @@ func (p *pages) use(ctx context.Context, name string) (Connection, error) {
 	page := p.named[p.key(name)]
 	if page == nil {
 		var err error
-		if page, err = p.openOnDemand(ctx, name); err != nil {
+		page, err = p.openOnDemand(ctx, name)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -18,8 +18,8 @@ import (
 	"seq/stdlib"
 )
 
-// patience only bounds a test that has already failed.
-const patience = time.Minute
+// timeout only bounds a test that has already failed.
+const timeout = time.Minute
 
 var registry = stdlib.Schemas()
 
@@ -120,7 +120,7 @@ func (c *client) hear(_ context.Context, request *jsonrpc2.Request) (any, error)
 // until waits for what the server has said to meet a condition.
 func (c *client) until(what string, holds func() bool) {
 	c.Helper()
-	deadline := time.After(patience)
+	deadline := time.After(timeout)
 	for {
 		c.mu.Lock()
 		done := holds()
@@ -165,7 +165,7 @@ func (c *client) write(name, text string) {
 }
 
 func (c *client) try(method string, params, result any) error {
-	ctx, cancel := context.WithTimeout(c.Context(), patience)
+	ctx, cancel := context.WithTimeout(c.Context(), timeout)
 	defer cancel()
 	_, err := c.conn.Call(ctx, method, params, result)
 	return err

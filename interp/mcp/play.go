@@ -149,9 +149,9 @@ func (p *player) play(ctx context.Context, sequence *ir.Sequence, options interp
 // failsClickValidation chooses the failures at which a run pauses.
 func failsClickValidation(stop interp.Stop, failure *interp.Failure) bool {
 	call, isCall := stop.Step.(*ir.Call)
-	aftermath := []fault.Code{fault.ConsoleError, fault.NavigationFailed, fault.RequestFailed, fault.AssertFailed}
+	ofClicks := []fault.Code{fault.ConsoleError, fault.NavigationFailed, fault.RequestFailed, fault.AssertFailed}
 	return isCall && call.Verb != nil && call.Verb.Action.FullName() == "input.click" &&
-		slices.Contains(aftermath, failure.Fault.Code) && len(failure.Calls) == 0 && !stop.Teardown
+		slices.Contains(ofClicks, failure.Fault.Code) && len(failure.Calls) == 0 && !stop.Teardown
 }
 
 // leave hands the session what a run has opened. A single run's browsers stay, to be looked at; the declared ones never do.

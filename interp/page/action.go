@@ -20,9 +20,9 @@ type Target struct {
 	Point   *Point
 	// Offset is where in the element the pointer goes, from its top left corner. Without it, any point will do.
 	Offset *Point
-	// Patience bounds the wait for the element to be usable, and then to hold its value.
+	// Timeout bounds the wait for the element to be usable, and then to hold its value.
 	// Without it, only the context does.
-	Patience time.Duration
+	Timeout time.Duration
 }
 
 func (t Target) String() string {
@@ -39,8 +39,8 @@ func (t Target) String() string {
 type Outcome struct {
 	// Matches counts the target's matches. A plain selector may have several, of which the first was used.
 	Matches int
-	// Aftermath gathers what goes wrong in the page because of it.
-	Aftermath *Aftermath
+	// Effects gathers what goes wrong in the page because of it.
+	Effects *EffectLog
 }
 
 // Input acts on a tab as a person does, and looks for proof of each action.
@@ -85,7 +85,7 @@ func (in *Input) noteReport(payload string) {
 		in.scrolled = true
 	case strconv.Itoa(in.attempt):
 		in.heard |= reportNames[word]
-		in.ahead.sendIfCued(in.heard)
+		in.ahead.sendIfDue(in.heard)
 	}
 }
 
@@ -138,9 +138,9 @@ type action struct {
 	tab    *Tab
 	target Target
 	// giveUp is when waiting ends, or zero.
-	giveUp    time.Time
-	matches   int
-	aftermath *Aftermath
+	giveUp  time.Time
+	matches int
+	effects *EffectLog
 
 	// id and way are those of the current attempt; armed holds the documents whose guard it has set.
 	id  int
@@ -163,9 +163,9 @@ type action struct {
 // act runs an action. try is repeated for as long as it fails with a notYet.
 func (in *Input) act(ctx context.Context, target Target, try func(a *action) error) (Outcome, error) {
 	t := in.tab
-	a := &action{ctx: ctx, tab: t, target: target, aftermath: t.blame.openAftermath()}
-	if target.Patience > 0 {
-		a.giveUp = time.Now().Add(target.Patience)
+	a := &action{ctx: ctx, tab: t, target: target, effects: t.blame.openEffectLog()}
+	if target.Timeout > 0 {
+		a.giveUp = time.Now().Add(target.Timeout)
 	}
 	err := a.keepTrying(func() error {
 		a.newAttempt()
@@ -181,8 +181,8 @@ func (in *Input) act(ctx context.Context, target Target, try func(a *action) err
 	if a.sent {
 		err = afterInput(ctx, err)
 	}
-	t.locked(func() { a.aftermath.ended = time.Now() })
-	return Outcome{Matches: a.matches, Aftermath: a.aftermath}, err
+	t.locked(func() { a.effects.ended = time.Now() })
+	return Outcome{Matches: a.matches, Effects: a.effects}, err
 }
 
 func (a *action) newAttempt() {
@@ -191,7 +191,7 @@ func (a *action) newAttempt() {
 	a.tab.locked(func() {
 		a.tab.Input.attempt++
 		a.id, a.tab.Input.heard = a.tab.Input.attempt, 0
-		a.aftermath.lastAttempt = a.id
+		a.effects.lastAttempt = a.id
 	})
 }
 

@@ -42,8 +42,8 @@ func (c *Context) takesPopupOf(link engine.Tab) (ours bool) {
 
 // release takes our scripts out of an adopted tab and detaches from it.
 func (c *Context) release(ctx context.Context, tab *Tab) error {
-	const patience = time.Second
-	retiring, cancel := context.WithTimeout(ctx, patience)
+	const timeout = time.Second
+	retiring, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for _, w := range tab.frames.allWorlds() {
 		// Behind a dialog no answer comes, and the script runs once the person has answered it.

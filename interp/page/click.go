@@ -51,7 +51,7 @@ func (in *Input) Click(ctx context.Context, target Target, options ClickOptions)
 			return err
 		}
 		clicked = Clicked{world: a.way.world, attempt: a.id, before: a.before[t.main]}
-		t.locked(func() { a.aftermath.isClick, a.aftermath.window = true, options.Window })
+		t.locked(func() { a.effects.isClick, a.effects.window = true, options.Window })
 		return a.click(ready.Points[0].Point, options, modifiers)
 	})
 	clicked.Outcome = outcome
@@ -118,7 +118,7 @@ func (a *action) click(at Point, options ClickOptions, modifiers []key) error {
 // ChangedPage lets the page settle, and reports whether the click has changed the document,
 // navigated or opened a dialog.
 func (c Clicked) ChangedPage(ctx context.Context) (bool, error) {
-	t := c.Aftermath.tab
+	t := c.Effects.tab
 	changed := true
 	err := t.Settle(ctx)
 	if now := t.frames.navigationOf(t.main); err == nil && now.begun == c.before.begun && now.moves == c.before.moves {

@@ -53,10 +53,10 @@ type bodyGetter func(context.Context, engine.BodyStore) (engine.Body, error)
 
 // Body waits for the response's body. Of one that does not end, such as a stream, it gives what has come.
 func (x Exchange) Body(ctx context.Context) (Body, error) {
-	const patience = 5 * time.Second
+	const timeout = 5 * time.Second
 	t := x.tab
 	if deadline, ok := ctx.Deadline(); ok {
-		err := t.untilOrAfter(ctx, min(patience, time.Until(deadline)/2), func() bool {
+		err := t.untilOrAfter(ctx, min(timeout, time.Until(deadline)/2), func() bool {
 			x = *t.Network.numbered(x)
 			return x.ended
 		})

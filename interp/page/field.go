@@ -131,7 +131,7 @@ func (in *Input) setField(ctx context.Context, target Target, p plan, options Fi
 		}
 		options.Secret = options.Secret || ready.Password
 		if !options.Unverified {
-			a.tab.locked(func() { a.aftermath.field = target.String() })
+			a.tab.locked(func() { a.effects.field = target.String() })
 		}
 		if ready.Password && options.OnPassword != nil {
 			options.OnPassword()

@@ -27,14 +27,14 @@ const (
 )
 
 const (
-	// startPatience is how long a requested navigation may take to start. Some never do, and
+	// startTimeout is how long a requested navigation may take to start. Some never do, and
 	// nothing says so: the page may cancel it, or its scheme belongs to another program.
-	startPatience = 200 * time.Millisecond
+	startTimeout = 200 * time.Millisecond
 	// After a navigation that input began, these bound the waits for its document and then for
 	// what that loads. Either may go on for ever on a page that can be used.
-	parsePatience = 5 * time.Second
-	loadPatience  = time.Second
-	idleTime      = 500 * time.Millisecond
+	parseTimeout = 5 * time.Second
+	loadTimeout  = time.Second
+	idleTime     = 500 * time.Millisecond
 )
 
 // Goto opens an absolute URL, and waits for its load event.
@@ -195,7 +195,7 @@ func (nav *Navigator) awaitEnding(ctx context.Context, f *frame) error {
 			return nil
 		}
 		unstarted := func() bool { return n.pending && !n.started && n.begun == requested.begun }
-		if err := t.untilOrAfter(ctx, startPatience, func() bool { return !unstarted() }); err != nil {
+		if err := t.untilOrAfter(ctx, startTimeout, func() bool { return !unstarted() }); err != nil {
 			return err
 		}
 		var stalled bool
@@ -228,9 +228,9 @@ func (nav *Navigator) awaitArrival(ctx context.Context, f *frame, before navigat
 		if t.frames.navigationOf(f).arrived.Equal(before.arrived) {
 			return nil
 		}
-		err := t.untilOrAfter(ctx, parsePatience, func() bool { return t.halt != nil || n.pending || !n.parsing })
+		err := t.untilOrAfter(ctx, parseTimeout, func() bool { return t.halt != nil || n.pending || !n.parsing })
 		if err == nil {
-			err = t.untilOrAfter(ctx, loadPatience, func() bool { return t.halt != nil || n.pending || !n.loading })
+			err = t.untilOrAfter(ctx, loadTimeout, func() bool { return t.halt != nil || n.pending || !n.loading })
 		}
 		if timedOut(err) {
 			return nil // The page has arrived, which is all that the step owes.

@@ -19,19 +19,19 @@ func (a *action) commit() error {
 		for _, f := range a.frames() {
 			a.before[f] = a.tab.frames.navigationOf(f)
 		}
-		a.tab.locked(a.beginAftermath)
+		a.tab.locked(a.beginEffectLog)
 	}
 	a.sent = true
 	return nil
 }
 
-// beginAftermath makes this the action that answers for what follows. It needs the tab's mutex.
-func (a *action) beginAftermath() {
-	a.tab.blame.newest, a.tab.Input.scrolled = a.aftermath, false
-	a.aftermath.from = time.Now()
-	a.aftermath.documents = map[*frame]*world{}
+// beginEffectLog makes this the action that answers for what follows. It needs the tab's mutex.
+func (a *action) beginEffectLog() {
+	a.tab.blame.newest, a.tab.Input.scrolled = a.effects, false
+	a.effects.from = time.Now()
+	a.effects.documents = map[*frame]*world{}
 	for _, w := range append(slices.Clip(a.armed), a.way.world) {
-		a.aftermath.documents[w.frame] = w.frame.own
+		a.effects.documents[w.frame] = w.frame.own
 	}
 }
 
@@ -82,7 +82,7 @@ type earlyQuestion struct {
 	call  engine.Answer
 }
 
-func (q *earlyQuestion) sendIfCued(heard reports) {
+func (q *earlyQuestion) sendIfDue(heard reports) {
 	if q != nil && q.call == nil && heard&q.cue != 0 {
 		q.call = q.world.send(q.function, q.args...)
 	}

@@ -156,7 +156,7 @@ func (s *settler) endSettling() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	s.unsettled, s.actedPopup = false, nil
-	t.blame.closeAftermaths()
+	t.blame.closeEffectLogs()
 	for _, f := range t.frames.byID {
 		f.navigation.givenUp = true
 		if f.isolated != nil {

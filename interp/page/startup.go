@@ -4,9 +4,9 @@ import "time"
 
 // Many apps draw their form first, and fetch the code behind it after the load event, or once it is scrolled to.
 // A person is too slow to notice. So the first input to a document waits for what its loading began: for scripts
-// as long as it would for its target, and for other work until startUpPatience after the load or the last script.
+// as long as it would for its target, and for other work until startUpTimeout after the load or the last script.
 const (
-	startUpPatience = 3 * time.Second
+	startUpTimeout = 3 * time.Second
 	// longestStartUp bounds the wait of an action that has no time limit.
 	longestStartUp = 10 * time.Second
 )
@@ -64,7 +64,7 @@ func (a *action) awaitStartUp(w *world) error {
 	began := time.Now()
 	limit := began.Add(a.startUpTime())
 	left := func() time.Duration {
-		return min(time.Until(limit), time.Until(t.frames.navigationOf(w.frame).startUp.progress.Add(startUpPatience)))
+		return min(time.Until(limit), time.Until(t.frames.navigationOf(w.frame).startUp.progress.Add(startUpTimeout)))
 	}
 	for over := false; !over; {
 		if err := a.awaitLoadsOf(w.frame, time.Until(limit), "script"); err != nil {
@@ -104,7 +104,7 @@ func (a *action) awaitStartUp(w *world) error {
 // giveUpOnScripts keeps a script that never comes from holding up later steps too. It needs the tab's mutex.
 func (s *settler) giveUpOnScripts(f *frame) {
 	for _, r := range s.tab.Network.inFlight {
-		if r.frame == f.id && r.Type == "script" && time.Since(r.Started) > startUpPatience {
+		if r.frame == f.id && r.Type == "script" && time.Since(r.Started) > startUpTimeout {
 			r.givenUp = true
 		}
 	}

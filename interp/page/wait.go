@@ -62,9 +62,9 @@ func (t *Tab) until(ctx context.Context, holds func() bool) error {
 	}
 }
 
-// untilOrAfter is until that also ends, without an error, when patience has run out.
-func (t *Tab) untilOrAfter(ctx context.Context, patience time.Duration, holds func() bool) error {
-	limited, cancel := context.WithTimeout(ctx, patience)
+// untilOrAfter is until that also ends, without an error, when the timeout has run out.
+func (t *Tab) untilOrAfter(ctx context.Context, timeout time.Duration, holds func() bool) error {
+	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	if err := t.until(limited, holds); !timedOut(err) || ctx.Err() != nil {
 		return err

@@ -12,8 +12,8 @@ import (
 	"seq/interp/internal/child"
 )
 
-// MaxOutput bounds, in bytes, what a step may print to one stream.
-const MaxOutput = 16 << 20
+// maxOutput bounds, in bytes, what a step may print to one stream.
+const maxOutput = 16 << 20
 
 // grace is how long a process has to end before it is killed, and its output to arrive once it has ended.
 const grace = time.Second
@@ -53,13 +53,13 @@ func start(cmd *exec.Cmd, stdout, stderr *output) (*process, error) {
 }
 
 // interrupt sends what Ctrl+C does, and waits for the command to end. Windows cannot send that, but there all children end with the job.
-func (p *process) interrupt(patience time.Duration) {
-	if patience == 0 || p.cmd.Process.Signal(os.Interrupt) != nil {
+func (p *process) interrupt(timeout time.Duration) {
+	if timeout == 0 || p.cmd.Process.Signal(os.Interrupt) != nil {
 		return
 	}
 	select {
 	case <-p.exited:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 	}
 }
 
@@ -75,7 +75,7 @@ func await(channels ...<-chan struct{}) {
 	}
 }
 
-// output keeps what a process prints, up to MaxOutput.
+// output keeps what a process prints, up to maxOutput.
 type output struct {
 	// grown is signalled at each write, full is closed once something was dropped, and ended when the last writer has gone.
 	grown, full, ended chan struct{}
@@ -100,7 +100,7 @@ func (o *output) Write(data []byte) (int, error) {
 	defer o.mu.Unlock()
 	switch {
 	case o.dropped:
-	case len(o.data)+len(data) > MaxOutput:
+	case len(o.data)+len(data) > maxOutput:
 		o.dropped = true
 		close(o.full)
 	default:
@@ -129,5 +129,5 @@ func (o *output) isFull() bool {
 }
 
 func tooMuchOutput(name string) *fault.Error {
-	return fault.New(fault.Limit, "%s printed over %d MiB", name, MaxOutput>>20).WithNext("Have it print less, or write to a file.")
+	return fault.New(fault.Limit, "%s printed over %d MiB", name, maxOutput>>20).WithNext("Have it print less, or write to a file.")
 }

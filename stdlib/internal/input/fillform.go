@@ -61,7 +61,7 @@ func fillForm(ctx context.Context, call *interp.Call, tab *page.Tab, args formAr
 	var first *fault.Error
 	timeout := call.TargetTimeout()
 	for _, entry := range entries {
-		target := page.Target{Locator: entry.Target, Patience: timeout}
+		target := page.Target{Locator: entry.Target, Timeout: timeout}
 		kind, err := args.setField(ctx, step{call, tab, target}, entry.Value.Value)
 		if err == nil {
 			filled = append(filled, formField{target.Locator.String(), kind})
@@ -90,7 +90,7 @@ func fillForm(ctx context.Context, call *interp.Call, tab *page.Tab, args formAr
 // setField waits for a field, and sets it in the way that its kind takes.
 func (args formArgs) setField(ctx context.Context, s step, v value.Value) (kind string, err error) {
 	call, tab, target := s.call, s.tab, s.target
-	err = call.Retry(ctx, interp.Retry{Timeout: target.Patience, Look: func(ctx context.Context, _ interp.Page) error {
+	err = call.Retry(ctx, interp.Retry{Timeout: target.Timeout, Look: func(ctx context.Context, _ interp.Page) error {
 		return callOn(ctx, tab, target.Locator, "fieldKindOf", &kind)
 	}})
 	if err != nil {
@@ -121,7 +121,7 @@ func (args formArgs) setField(ctx context.Context, s step, v value.Value) (kind 
 	}
 	call.WarnIfSeveral(target.Locator, outcome.Matches)
 	if err == nil {
-		err = args.judge(call, outcome.Aftermath)
+		err = args.judge(call, outcome.Effects)
 	}
 	return kind, err
 }

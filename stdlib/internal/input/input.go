@@ -23,7 +23,7 @@ func Tools() []interp.Tool {
 // inputArgs is what the arguments of each action of the input tool can tell.
 type inputArgs interface {
 	aim() page.Target
-	judge(call *interp.Call, aftermath *page.Aftermath) error
+	judge(call *interp.Call, effects *page.EffectLog) error
 }
 
 // step is what an action of the input tool works with.
@@ -37,13 +37,13 @@ type step struct {
 func acting[Args inputArgs](act func(context.Context, step, Args) (page.Outcome, error)) tool.Behaviour[Args] {
 	return tool.OnTab(func(ctx context.Context, call *interp.Call, tab *page.Tab, args Args) (interp.Answer, error) {
 		target := args.aim()
-		target.Patience = call.TargetTimeout()
+		target.Timeout = call.TargetTimeout()
 		outcome, err := act(ctx, step{call, tab, target}, args)
 		if target.Locator != nil {
 			call.WarnIfSeveral(target.Locator, outcome.Matches)
 		}
 		if err == nil {
-			err = args.judge(call, outcome.Aftermath)
+			err = args.judge(call, outcome.Effects)
 		}
 		return interp.Done(err)
 	})

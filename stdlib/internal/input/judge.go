@@ -37,15 +37,15 @@ func validateClick(ctx context.Context, call *interp.Call, clicked page.Clicked)
 }
 
 // judge judges what an action has caused so far, and has the rest judged as it comes.
-func (args errorArgs) judge(call *interp.Call, aftermath *page.Aftermath) error {
-	if aftermath == nil {
+func (args errorArgs) judge(call *interp.Call, effects *page.EffectLog) error {
+	if effects == nil {
 		return nil
 	}
 	var judge func(last bool) error
 	judge = func(last bool) error {
 		// Its work may still throw while later actions run.
-		renew := last && aftermath.IsOpen()
-		problems := aftermath.Problems()
+		renew := last && effects.IsOpen()
+		problems := effects.Problems()
 		err := judgeRevert(problems)
 		if err == nil && !args.AllowErrors {
 			err = judgeProblems(call, problems)

@@ -131,7 +131,7 @@ func (m modal) dismiss(ctx context.Context, call *interp.Call, tab *page.Tab, st
 		return "", fault.New(fault.NotFound, "%s has no button to %s it", m.Description, strategy).
 			WithNext("Click its button by name, or use another strategy.")
 	}
-	target := page.Target{Locator: tool.RefTarget(button), Patience: call.TargetTimeout()}
+	target := page.Target{Locator: tool.RefTarget(button), Timeout: call.TargetTimeout()}
 	if _, err := tab.Input.Click(ctx, target, page.ClickOptions{}); err != nil {
 		return "", err
 	}

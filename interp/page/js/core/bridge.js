@@ -8,7 +8,8 @@ import { listenToWatcher } from './work.js';
 
 /**
  * The globals of the isolated world: Go's binding, and the entry point that Go calls.
- * @typedef {{document: Document, invoke: Function, functions: Record<string, Function>, scripts: Record<string, Record<string, Function>>}} PageEntry
+ * @typedef {Record<string, Function>} Functions
+ * @typedef {{document: Document, invoke: Function, functions: Functions, scripts: Record<string, Functions>}} PageEntry
  */
 const isolated = /** @type {{seqPage?: PageEntry, seqReport?: (payload: string) => void}} */ (/** @type {unknown} */ (globalThis));
 
@@ -67,7 +68,7 @@ export function nextFrame() {
 }
 
 /** Resolves after the frame callbacks that the page has asked for so far. @returns {Promise<void>} */
-export function untilFrame() {
+export function untilFrame(longestMs = LONGEST_FRAME_MS) {
   return new Promise((resolve) => {
     const done = () => {
       clearTimeout(timer);
@@ -75,7 +76,7 @@ export function untilFrame() {
       hasDrawn = true;
       resolve();
     };
-    const timer = setTimeout(done, LONGEST_FRAME_MS);
+    const timer = setTimeout(done, longestMs);
     const callback = requestAnimationFrame(done);
   });
 }

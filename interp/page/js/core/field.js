@@ -55,7 +55,13 @@ function neighbourhoodOf(el) {
   return '';
 }
 
-/** @param {Element} el @param {string} wanted @param {(el: Element) => string} shown @param {(el: Element) => boolean} holds @returns {Expectation} */
+/**
+ * @param {Element} el
+ * @param {string} wanted
+ * @param {(el: Element) => string} shown
+ * @param {(el: Element) => boolean} holds
+ * @returns {Expectation}
+ */
 export function expectation(el, wanted, shown, holds) {
   return { wanted, shown, holds, before: shown(el), neighbourhood: neighbourhoodOf(el) };
 }
@@ -168,7 +174,8 @@ function chooseOptions(el, names) {
     ];
     const option = named.find((one) => !one.matches(':disabled') && !one.hidden) ?? named[0];
     if (!option) {
-      const listed = options.slice(0, OPTIONS_LISTED).map((one) => `${JSON.stringify(collapseSpace(one.label))} (value ${JSON.stringify(one.value)})`);
+      const listed = options.slice(0, OPTIONS_LISTED)
+        .map((one) => `${JSON.stringify(collapseSpace(one.label))} (value ${JSON.stringify(one.value)})`);
       return { obstacle: { element: describe(el), reason: 'has no option', name, found: listed } };
     }
     if (option.matches(':disabled')) return obstacle(option, 'is disabled');
@@ -178,7 +185,12 @@ function chooseOptions(el, names) {
   return { expected: expectChoice(el, [...chosen]) };
 }
 
-/** What el is to hold, or what stands in the way. @param {Element} el @param {Plan} plan @returns {{expected?: Expectation, obstacle?: object}} */
+/**
+ * What el is to hold, or what stands in the way.
+ * @param {Element} el
+ * @param {Plan} plan
+ * @returns {{expected?: Expectation, obstacle?: object}}
+ */
 function expectationFor(el, plan) {
   if (plan.options) return chooseOptions(el, plan.options);
   if (plan.text === undefined) return {};
@@ -331,7 +343,11 @@ export function fieldOf({ target, links, expected, plan }) {
   return byPlace && neighbourhoodOf(twin) !== expected?.neighbourhood ? null : twin;
 }
 
-/** Reads the field until nothing is about to undo its value. @param {number} id @param {boolean} first Whether the input has only just gone in. */
+/**
+ * Reads the field until nothing is about to undo its value.
+ * @param {number} id
+ * @param {boolean} first Whether the input has only just gone in.
+ */
 export async function readField(id, first) {
   const current = attemptWith(id);
   const { expected, heard } = current;

@@ -1,7 +1,7 @@
 // The script of every document. It exports what Go calls, and what the scripts that load later import.
 
 export { accessibleName, generatedStylesOf, generatedText } from './accname.js';
-export { nextFrame, report } from './bridge.js';
+export { nextFrame, report, untilFrame } from './bridge.js';
 export { bytesAsText } from './bytes.js';
 export { findByCSS, inDocumentOrder, splitCSSList } from './css.js';
 export { clipText, contentTextOf, describe, frameSelectorOf, nameOf } from './describe.js';

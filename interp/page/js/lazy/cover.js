@@ -1,7 +1,7 @@
 // Restyles a document for a picture. Animations and highlights do it, not elements: they follow their content
 // into dialogs, scrollers and shadow trees, no policy of the page forbids them, and no observer of it sees them.
 
-import { attrOf, boxOf, composedClosest, frameByNumber, isVisible, lookUp, selectNative, treesUnder } from '../core/index.js';
+import { attrOf, boxOf, composedClosest, frameByNumber, isVisible, lookUp, selectNative, treesUnder, untilFrame } from '../core/index.js';
 /** @import { Links } from '../core/lookup.js' */
 
 const MASK = { filter: 'contrast(0)', backgroundColor: '#000', boxShadow: 'inset 0 0 0 9999px #000', color: '#000', clipPath: 'inset(0)' };
@@ -166,11 +166,9 @@ export function showTarget(links, single) {
 }
 
 /** Another site's frame draws nothing while it is out of view, and a picture does not wait for it to begin. */
-export function untilPainted() {
-  return new Promise((resolve) => {
-    setTimeout(resolve, LONGEST_PAINT_MS);
-    requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(() => resolve(undefined))));
-  });
+export async function untilPainted() {
+  const ends = performance.now() + LONGEST_PAINT_MS;
+  for (let frame = 0; frame < 3; frame++) await untilFrame(ends - performance.now());
 }
 
 /**

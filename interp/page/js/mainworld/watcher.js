@@ -197,7 +197,12 @@
     tell('seq:idle');
   }
 
-  /** Puts a trap in front of a native function, whose name, length and look stay as they are. @param {any} owner @param {string} name @param {(native: Function, self: any, args: any[]) => unknown} trap */
+  /**
+   * Puts a trap in front of a native function, whose name, length and look stay as they are.
+   * @param {any} owner
+   * @param {string} name
+   * @param {(native: Function, self: any, args: any[]) => unknown} trap
+   */
   function intercept(owner, name, trap) {
     if (typeof owner?.[name] !== 'function') return;
     replace(owner, name, new NativeProxy(owner[name], /** @type {ProxyHandler<any>} */ ({ __proto__: null, apply: trap })));
@@ -216,7 +221,11 @@
     };
   }
 
-  /** Has each new instance of a class prepared, so that our listeners come before the page's. @param {string} name @param {(instance: any) => void} prepare */
+  /**
+   * Has each new instance of a class prepared, so that our listeners come before the page's.
+   * @param {string} name
+   * @param {(instance: any) => void} prepare
+   */
   function interceptClass(name, prepare) {
     const owner = /** @type {any} */ (window);
     const handler = table();
@@ -281,7 +290,11 @@
     watchCanceller('cancelIdleCallback', idlers);
   }
 
-  /** Gives a promise that settles as the given one does. A handler on that one would hide an unhandled rejection. @param {unknown} promise @param {Job} job */
+  /**
+   * Gives a promise that settles as the given one does. A handler on that one would hide an unhandled rejection.
+   * @param {unknown} promise
+   * @param {Job} job
+   */
   async function follow(promise, job) {
     try {
       return await promise;

@@ -31,13 +31,13 @@ type Problem struct {
 	Text string
 }
 
-// longestAftermath is how long an action answers for its work on a page that is never made to settle.
-const longestAftermath = 10 * time.Second
+// longestBlame is how long an action answers for its work on a page that is never made to settle.
+const longestBlame = 10 * time.Second
 
-// Aftermath gathers the problems that follow one action: exceptions in the work that it began, until the
+// EffectLog gathers the problems that follow one action: exceptions in the work that it began, until the
 // page has settled. A click also answers for console errors and failed requests within its window, until
 // the tab's next action. Nobody waits for either to pass.
-type Aftermath struct {
+type EffectLog struct {
 	tab *Tab
 	// The tab's mutex guards the rest.
 	firstAttempt, lastAttempt int
@@ -59,7 +59,7 @@ type Aftermath struct {
 }
 
 // Problems returns the problems that have come since it was last called.
-func (a *Aftermath) Problems() []Problem {
+func (a *EffectLog) Problems() []Problem {
 	a.tab.mu.Lock()
 	defer a.tab.mu.Unlock()
 	problems := a.problems
@@ -68,20 +68,20 @@ func (a *Aftermath) Problems() []Problem {
 }
 
 // IsOpen reports whether work that the action began may still throw.
-func (a *Aftermath) IsOpen() bool {
+func (a *EffectLog) IsOpen() bool {
 	a.tab.mu.Lock()
 	defer a.tab.mu.Unlock()
 	return a.isOpen()
 }
 
-func (a *Aftermath) isOpen() bool { return !a.settled && a.within(time.Now(), longestAftermath) }
+func (a *EffectLog) isOpen() bool { return !a.settled && a.within(time.Now(), longestBlame) }
 
 // within reports whether a moment lies between the input and so long after the action's end.
-func (a *Aftermath) within(moment time.Time, after time.Duration) bool {
+func (a *EffectLog) within(moment time.Time, after time.Duration) bool {
 	return !moment.Before(a.from) && (a.ended.IsZero() || moment.Before(a.ended.Add(after)))
 }
 
-func (a *Aftermath) add(kind ProblemKind, text string) {
+func (a *EffectLog) add(kind ProblemKind, text string) {
 	const most = 20
 	if len(a.problems) < most {
 		a.problems = append(a.problems, Problem{kind, text})
@@ -89,7 +89,7 @@ func (a *Aftermath) add(kind ProblemKind, text string) {
 }
 
 // note adds a problem that began within a click's window.
-func (a *Aftermath) note(began time.Time, kind ProblemKind, text string) {
+func (a *EffectLog) note(began time.Time, kind ProblemKind, text string) {
 	if a != nil && a.isClick && a.within(began, a.window) {
 		a.add(kind, text)
 	}
@@ -98,38 +98,38 @@ func (a *Aftermath) note(began time.Time, kind ProblemKind, text string) {
 // blame puts what goes wrong in a page down to the action that caused it.
 type blame struct {
 	tab *Tab
-	// newest is the aftermath of the newest input, and aftermaths holds all that may still be open.
-	newest     *Aftermath
-	aftermaths []*Aftermath
+	// newest is the log of the newest input, and effectLogs holds all that may still be open.
+	newest     *EffectLog
+	effectLogs []*EffectLog
 	// thrownBy is the watcher's word on the exception that the browser is about to report.
 	thrownBy string
 	// strayExceptions holds the texts of those that no action caused.
 	strayExceptions []string
 }
 
-// openAftermath starts the aftermath of an action that is about to make its first attempt.
-func (b *blame) openAftermath() *Aftermath {
+// openEffectLog starts the log of an action that is about to make its first attempt.
+func (b *blame) openEffectLog() *EffectLog {
 	t := b.tab
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	a := &Aftermath{tab: t, firstAttempt: t.Input.attempt + 1, from: time.Now()}
-	isRecent := func(old *Aftermath) bool { return !old.settled && old.within(a.from, settleLimit) }
-	a.takesUntraced = !slices.ContainsFunc(b.aftermaths, isRecent)
-	b.aftermaths = append(slices.DeleteFunc(b.aftermaths, func(old *Aftermath) bool { return !old.isOpen() }), a)
+	a := &EffectLog{tab: t, firstAttempt: t.Input.attempt + 1, from: time.Now()}
+	isRecent := func(old *EffectLog) bool { return !old.settled && old.within(a.from, settleLimit) }
+	a.takesUntraced = !slices.ContainsFunc(b.effectLogs, isRecent)
+	b.effectLogs = append(slices.DeleteFunc(b.effectLogs, func(old *EffectLog) bool { return !old.isOpen() }), a)
 	return a
 }
 
-// closeAftermaths needs the tab's mutex.
-func (b *blame) closeAftermaths() {
-	for _, a := range b.aftermaths {
+// closeEffectLogs needs the tab's mutex.
+func (b *blame) closeEffectLogs() {
+	for _, a := range b.effectLogs {
 		// An action may have the page settle before it sends its input.
 		a.settled = !a.ended.IsZero()
 	}
 }
 
-// ofAttempt returns the open aftermath of the action that made an attempt, or nil. It needs the tab's mutex.
-func (b *blame) ofAttempt(attempt int) *Aftermath {
-	for _, a := range b.aftermaths {
+// ofAttempt returns the open log of the action that made an attempt, or nil. It needs the tab's mutex.
+func (b *blame) ofAttempt(attempt int) *EffectLog {
+	for _, a := range b.effectLogs {
 		if a.isOpen() && attempt >= a.firstAttempt && attempt <= a.lastAttempt {
 			return a
 		}
@@ -155,7 +155,7 @@ func (b *blame) noteRevert(attempt string) {
 
 // noteWorkerException blames the newest action that gave a worker work, unless it has been thrown without any. It needs the tab's mutex.
 func (b *blame) noteWorkerException(text string) {
-	for _, a := range slices.Backward(b.aftermaths) {
+	for _, a := range slices.Backward(b.effectLogs) {
 		if a.usedWorker && a.isOpen() && !slices.Contains(b.strayExceptions, text) {
 			a.add(ConsoleError, text)
 			return
@@ -184,8 +184,8 @@ func (b *blame) noteException(from *world, text string, isCutOff bool) {
 	b.thrownBy = ""
 }
 
-// culpritOf returns the aftermath of the action whose work threw, or nil. It needs the tab's mutex.
-func (b *blame) culpritOf(from *world, text string) *Aftermath {
+// culpritOf returns the log of the action whose work threw, or nil. It needs the tab's mutex.
+func (b *blame) culpritOf(from *world, text string) *EffectLog {
 	number, guessed := strings.CutSuffix(b.thrownBy, "?")
 	attempt, err := strconv.Atoi(number)
 	if (guessed || err != nil) && slices.Contains(b.strayExceptions, text) {
