@@ -31,7 +31,7 @@ var layers = map[string][]string{
 	"interp/internal":        {},
 	"interp/engine":          {"interp/fault", "interp/internal"},
 	"interp/engine/bidi":     {"interp/fault", "interp/internal", "interp/engine!", "interp/engine/internal"},
-	"interp/engine/internal": {"interp/engine!"},
+	"interp/engine/internal": {"interp/fault", "interp/internal", "interp/engine!"},
 	"interp/engine/cdp":      {"interp/fault", "interp/internal", "interp/engine!", "interp/engine/internal"},
 	"interp/page": {
 		"interp!", "interp/fault", "interp/value", "interp/locator", "interp/internal", "interp/httpbody", "interp/engine!",
