@@ -76,7 +76,7 @@ func (l *look) node(literal *ir.NodeJS, dropValue bool) (value.Value, error) {
 	if err := l.settle(l.ctx); err != nil {
 		return nil, err
 	}
-	code := subprocess.Code{File: fileio.Absolute(l.file()), DropValue: dropValue}
+	code := subprocess.Code{File: fileio.Absolute(l.file()), Folder: s.settings.NodeFolder, DropValue: dropValue}
 	code.Line = l.frame.sequence.File.Source.Line(literal.Where().Start)
 	var err error
 	code.Script, err = l.nodeScript(literal)

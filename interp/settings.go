@@ -31,6 +31,8 @@ type Settings struct {
 	Engine string
 	// TestIDAttribute is the attribute that testid() reads.
 	TestIDAttribute string
+	// NodeFolder is the working folder of node`…`; "" means that of the file which holds the code.
+	NodeFolder string
 	// Emulate holds arguments of `emulate` that every browser of the run starts with. It may be nil.
 	Emulate *value.Object
 	// Depth is how many sequences may call each other in a chain.

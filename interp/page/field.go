@@ -145,7 +145,7 @@ func (in *Input) setField(ctx context.Context, target Target, p plan, options Fi
 			if err == nil && !a.heard(delivered) {
 				return a.conclude(nil, "the change")
 			}
-		case *p.Text == "" && (ready.Empty || options.Append || ready.Editor.Terminal && ready.Editor.Erase == 0):
+		case *p.Text == "" && (ready.Empty && !options.Unverified || options.Append || ready.Editor.Terminal && ready.Editor.Erase == 0):
 			return nil
 		default:
 			err = a.enterText(*p.Text, ready.Editor, enter)

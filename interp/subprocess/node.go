@@ -3,6 +3,7 @@ package subprocess
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
@@ -12,6 +13,7 @@ import (
 	"io"
 	"net"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -120,9 +122,11 @@ func (n *Node) serve(conn net.Conn) {
 // Code is JavaScript to evaluate, and where it was written.
 type Code struct {
 	value.Script
-	// File is an absolute path. Imports count from its folder, which is the working folder too.
+	// File is an absolute path. Imports count from its folder.
 	File string
-	Line int
+	// Folder is the working folder, if that is not the file's.
+	Folder string
+	Line   int
 	// DropValue is set when nobody reads the value, which then need not be one that JSON can hold.
 	DropValue bool
 }
@@ -170,7 +174,7 @@ func (c Code) message() *value.Object {
 		holes.Set(value.HoleName(i), hole)
 	}
 	return value.NewObject().Set("code", c.Code).Set("holes", holes).Set("file", c.File).Set("line", float64(c.Line)).
-		Set("dropValue", c.DropValue).Set("maxBytes", float64(value.MaxText))
+		Set("folder", cmp.Or(c.Folder, filepath.Dir(c.File))).Set("dropValue", c.DropValue).Set("maxBytes", float64(value.MaxText))
 }
 
 // outputOfCall waits for the token, which the host prints after each call so that all before it is known to have come.

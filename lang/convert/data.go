@@ -71,6 +71,8 @@ func filesOfCall(from *ir.File, call *ir.Call) (paths []ir.Expr) {
 	for _, arg := range call.Args {
 		switch param := call.Verb.Action.Params.Named(arg.Name.Text); {
 		case param == nil:
+		case param.Name == "har":
+			paths = append(append(paths, arg.Value), bodiesOfHAR(from, arg.Value)...)
 		case param.Use == schema.InputFile || param.Name == "baseline":
 			paths = append(paths, itemsOf(arg.Value)...)
 		case param.Name == "multipart":
@@ -100,6 +102,18 @@ func beside(file *ir.File, named string) string {
 
 func pathAt(e ir.Expr, named string) ir.Expr {
 	return &ir.Literal{At: ir.At{Span: e.Where()}, Value: named}
+}
+
+var bodyFile = regexp.MustCompile(`"_file":\s*"([\w.-]+)"`)
+
+// bodiesOfHAR lists the files beside a HAR in which Playwright has kept its bodies.
+func bodiesOfHAR(from *ir.File, har ir.Expr) (paths []ir.Expr) {
+	named, _ := ir.Text(har)
+	text, _ := readRegular(beside(from, named)) // Copying it reports the error.
+	for _, match := range bodyFile.FindAllSubmatch(text, -1) {
+		paths = append(paths, pathAt(har, path.Join(path.Dir(named), string(match[1]))))
+	}
+	return paths
 }
 
 var relativeImport = regexp.MustCompile(`\b(?:import|require|from)\s*\(?\s*['"](\.\.?/[^'"]*)['"]`)

@@ -25,6 +25,8 @@ type Config struct {
 	Policy          Policy
 	Guards          Guards
 	TestIDAttribute string
+	// NodeFolder is the working folder of node`…`. It is absolute, or empty for that of each file.
+	NodeFolder string
 	// Engine is schema.Chromium or schema.Firefox.
 	Engine string
 	// Origins holds the settings of each site, by its origin as written.

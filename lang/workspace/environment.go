@@ -87,6 +87,9 @@ func (w *Workspace) configOf(values map[string]any) Config {
 	if config.Server.Command != "" {
 		config.Server.Cwd = w.fromRoot(config.Server.Cwd)
 	}
+	if config.NodeFolder != "" {
+		config.NodeFolder = w.fromRoot(config.NodeFolder)
+	}
 	for kind, path := range config.Reports {
 		config.Reports[kind] = w.fromRoot(path)
 	}

@@ -98,6 +98,7 @@ func (c *Config) runSettings(registry *schema.Registry) table {
 		"engine":          choice(func(s string) { c.Engine = s }, schema.Chromium, schema.Firefox),
 		"retries":         count(&c.Retries, 0),
 		"testIdAttribute": attributeName(&c.TestIDAttribute),
+		"nodeFolder":      text(&c.NodeFolder),
 		"origins":         {any: c.origin},
 		"emulate":         c.emulation(registry),
 		"vars":            {any: c.variable},

@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"strconv"
@@ -196,8 +197,31 @@ func (t *tab) Evaluate(ctx context.Context, script engine.Script) (engine.Value,
 	if err != nil || script.Discard {
 		return engine.Value{}, err
 	}
-	return valueOf(result), nil
+	value := valueOf(result)
+	if value.Unusable != nil || !bytes.Contains(result.DeepSerializedValue, []byte(`"platformobject"`)) {
+		return value, nil
+	}
+	opened, err := home.Send(proto.RuntimeCallFunctionOn{
+		ObjectID: result.ObjectID, FunctionDeclaration: openPlatformObjects, ObjectGroup: group, SerializationOptions: run.SerializationOptions,
+	}).Outcome(ctx)
+	if err != nil {
+		return value, nil //nolint:nilerr // The script has run, and may have ended its document.
+	}
+	return valueOf(opened), nil
 }
+
+// openPlatformObjects copies a value with the fields of the browser's own objects, such as a DOMRect or a Location.
+// The browser describes those as empty.
+const openPlatformObjects = `function () {
+	const open = (value) => {
+		const tag = Object.prototype.toString.call(value).slice(8, -1);
+		if (tag === "Array") return value.map(open);
+		if (tag === "Object") return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, open(field)]));
+		if (/^(Location|DOMStringMap|Storage)$/.test(tag)) return { ...value };
+		return tag !== "Date" && typeof value === "object" && value?.toJSON ? value.toJSON() : value;
+	};
+	return open(this);
+}`
 
 func valueOf(result wire.Object) (value engine.Value) {
 	switch {

@@ -11,7 +11,10 @@ const { inspect, types } = require('node:util');
 const { MessageChannel, receiveMessageOnPort } = require('node:worker_threads');
 
 /** @typedef {{value?: unknown, pattern?: string, flags?: string}} Hole */
-/** @typedef {{code: string, holes: Record<string, Hole>, file: string, line: number, dropValue: boolean, maxBytes: number}} Call */
+/**
+ * @typedef {{code: string, holes: Record<string, Hole>, file: string, folder: string, line: number, dropValue: boolean,
+ *   maxBytes: number}} Call
+ */
 /** @typedef {{port: number, token: string, hooks: string}} Setup */
 
 // The user's code may replace these.
@@ -143,7 +146,7 @@ function evaluator() {
   }
 
   /** @param {Call} call */
-  return async ({ code, holes, file, line }) => {
+  return async ({ code, holes, file, folder, line }) => {
     const url = pathToFileURL(file).href;
     const { default: importFromFile } = await import(`${url}?seq-importer`);
     const require = Module.createRequire(file);
@@ -157,7 +160,7 @@ function evaluator() {
       scope[name] = hole.pattern === undefined ? hole.value : new RegExp(hole.pattern, hole.flags);
     }
     exchange.scope = scope;
-    process.chdir(dirname(file));
+    process.chdir(folder);
     const body = withOwnImport(asExpressionIfObject(code));
     const expression = `${'\n'.repeat(line - 1)}{ const { ${Object.keys(scope)} } = $seq.scope; { ${body}\n} }\n//# sourceURL=${url}`;
     const request = /** @type {import('node:inspector').Runtime.EvaluateParameterType} */ ({ expression, replMode: true, objectGroup });

@@ -24,8 +24,7 @@ var (
 )
 
 // knownToDiffer matches the cases that docs/playwright.md lists.
-var knownToDiffer = regexp.MustCompile(`'#(button|off|covered|editor)'\).*(toHaveValue|inputValue)|` +
-	`'#fixed'\).pressSequentially|'#blank'\).clear`)
+var knownToDiffer = regexp.MustCompile(`'#(button|off|covered|editor)'\).*(toHaveValue|inputValue)`)
 
 var elements = strings.Fields(`#plain #padded #nbsp #nested #upper #empty #hidden #clear .two .unseen #missing #button #off #aria-off
 	#covered #field #blank #fixed #ticked #unticked #area #list #editor #far`)

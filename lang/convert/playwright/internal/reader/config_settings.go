@@ -74,6 +74,11 @@ func (r *configReader) ownSettings(values tomlTable, c *config) {
 	if len(c.emulated) > 0 {
 		values["emulate"] = c.emulated
 	}
+	if r.library.callsNode && c.folder != "" {
+		// Relative paths in such code count from where Playwright is run.
+		values["nodeFolder"] = filepath.ToSlash(c.folder)
+		r.places = append(r.places, filepath.ToSlash(c.folder))
+	}
 	if r.suite.around.helper() != nil {
 		set(values, suiteHelper, "suite", "before")
 	}

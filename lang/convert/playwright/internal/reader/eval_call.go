@@ -144,6 +144,9 @@ func (r *evaluator) consoleCall(args []ast.Expression) value {
 		} else {
 			r.try(func() { piece = r.data(r.eval(each)) })
 		}
+		if r.kind(piece) == schema.KindList {
+			piece = apply(nil, "string", r.data(piece))
+		}
 		pieces = append(pieces, piece)
 	}
 	if r.frame != nil && r.route == nil {

@@ -16,7 +16,11 @@ import (
 )
 
 // libraryReader reads the functions of JavaScript itself, of Node and of npm packages. It hands Playwright's to their readers.
-type libraryReader struct{ *evaluator }
+type libraryReader struct {
+	*evaluator
+	// callsNode is set once some code is left to Node.
+	callsNode bool
+}
 
 func (r *libraryReader) hostMember(h host, name string) value {
 	switch full := h.path + "." + name; {

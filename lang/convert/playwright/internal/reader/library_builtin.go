@@ -25,6 +25,9 @@ func (r *libraryReader) dataCall(name string, args []value) value {
 	case "Number":
 		return r.toNumber(first)
 	case "parseInt", "Number.parseInt", "parseFloat", "Number.parseFloat":
+		if radix := arg(args, 1); !isUndefined(radix) && !literalIs(radix, 10.0) {
+			return r.compute(schema.KindNumber, name+"(", first, ", ", radix, ")")
+		}
 		return r.leadingNumber(first, strings.HasSuffix(name, "Float"))
 	case "Boolean":
 		return r.truth(first)

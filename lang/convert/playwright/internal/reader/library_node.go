@@ -59,6 +59,7 @@ type sourceParts []ir.Part
 
 // nodeCall calls what the callee, which is source text or code, gives.
 func (r *libraryReader) nodeCall(callee value, args []value) *ir.NodeJS {
+	r.callsNode = true
 	var given []value
 	for _, v := range args {
 		switch v := v.(type) {

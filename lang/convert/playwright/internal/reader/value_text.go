@@ -75,7 +75,7 @@ func (r *writer) join(pieces ...value) ir.Expr {
 		if isUndefined(piece) {
 			piece = text("undefined")
 		}
-		switch e := r.data(piece).(type) {
+		switch e := r.withoutBrackets(r.data(piece)).(type) {
 		case *ir.Literal:
 			add(ir.Part{Text: spell(e.Value)})
 		case *ir.Template:
@@ -87,6 +87,22 @@ func (r *writer) join(pieces ...value) ir.Expr {
 		}
 	}
 	return simplest(template)
+}
+
+// withoutBrackets gives a list as JavaScript turns it into text, which is not as seq does. Any other value stays.
+func (r *writer) withoutBrackets(e ir.Expr) ir.Expr {
+	if r.kind(e) != schema.KindList || r.inExport() {
+		return e
+	}
+	list, written := e.(*ir.List)
+	if !written {
+		return r.js.compute(schema.KindString, "String(", e, ")")
+	}
+	var pieces []value
+	for _, item := range list.Items {
+		pieces = append(pieces, text(","), item)
+	}
+	return r.join(afterFirst(pieces)...)
 }
 
 const longestText = 1 << 20

@@ -214,6 +214,8 @@ test('matchers of values', async ({ page }) => {
   expect(data.share).toBeCloseTo(0.3);
   expect(data.share).toBeLessThanOrEqual(1);
   expect(data.word).toBeDefined();
+  expect(parseInt('10', 16)).toBe(16);
+  expect(`${['a', 'b']} ${await page.locator('option').allTextContents()}`).toBe('a,b A,B');
   expect(data.list).toBeInstanceOf(Array);
   expect(data.list).toContainEqual({ id: 1 });
   expect(data).toEqual({ share: expect.closeTo(0.3), list: expect.anything(), word: expect.any(String) });

@@ -85,8 +85,9 @@ test('keys', async ({ page }) => {
   await page.locator('#name').clear();
   await page.locator('#name').blur();
   await saw(page, 'focusout', ['name']);
+  await page.locator('#name').clear();
   await page.locator('#fixed').pressSequentially('ab');
-  await saw(page, 'keydown', ['fixed:a', 'fixed:b']);
+  await saw(page, 'keydown', ['name:Delete', 'fixed:a', 'fixed:b']);
 });
 
 test('the pointer', async ({ page }) => {
@@ -172,6 +173,12 @@ test('fails with the handle of an earlier document', async ({ page }) => {
   const handle = await page.evaluateHandle(() => document.body);
   await page.reload();
   expect(await page.evaluate((body) => body.localName, handle)).toBe('body');
+});
+
+test("the browser's own objects come back as data", async ({ page }) => {
+  const found = await page.locator('#patch').evaluate((el) => ({ box: el.getBoundingClientRect(), place: location }));
+  expect(found.box.right).toBe(28);
+  expect(found.place.pathname).toBe('/api.html');
 });
 
 test('pictures', async ({ page }, info) => {
