@@ -44,7 +44,8 @@ func (tt *tabTarget) onAttached(event proto.TargetAttachedToTarget) {
 		tt.tab.onPrerender(link, event)
 	case info.Subtype != "":
 		link.Send(proto.RuntimeRunIfWaitingForDebugger{})
-	case info.Type != "browser_ui" && b.onPage(link, info, tt.isNew, tt):
+	// The browser's own pages have tab targets too. A full browser calls the blank page of a hidden tab "other".
+	case (info.Type == "page" || info.OpenerID != "") && b.onPage(link, info, tt.isNew, tt):
 		tt.Send(proto.RuntimeRunIfWaitingForDebugger{})
 	default:
 		link.Send(proto.RuntimeRunIfWaitingForDebugger{})
