@@ -353,8 +353,9 @@ export async function readField(id, first) {
   const { expected, heard } = current;
   if (first) disarm();
   const holds = () => {
-    const field = fieldOf(current);
-    return (field !== null && expected?.holds(field)) || ((field === null || expected?.fleeting) && heard.has('held')) || false;
+    // A menu may have closed after its item showed the tick.
+    const field = fieldOf(current) ?? (current.plan.checked === undefined ? null : current.target);
+    return (field !== null && expected?.holds(field)) || ((fieldOf(current) === null || expected?.fleeting) && heard.has('held')) || false;
   };
   const work = pendingWork();
   if (holds() && (!first || work.freshTasks > 0 || work.frames > 0 || fieldOf(current) !== current.target)) {

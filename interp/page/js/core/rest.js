@@ -29,10 +29,16 @@ export function animationOf(el) {
   const roots = new Set([el, ...ancestorsOf(el)].map((at) => /** @type {Document} */ (Node.prototype.getRootNode.call(at))));
   for (const animation of [...roots].flatMap((root) => prop(root, 'getAnimations')?.call(root) ?? [])) {
     const effect = animation.effect;
-    if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) continue;
+    // Libraries hold an entrance at its first picture until they have prepared it.
+    const isHeld = animation.playState === 'paused' && animation.currentTime === 0 && pendingWork().owed > 0;
+    if ((animation.playState !== 'running' && !isHeld) || !(effect instanceof KeyframeEffect) || !effect.target) continue;
     const shifting = effect.getKeyframes().flatMap(Object.keys).filter((name) => !PAINT_ONLY.test(name));
     const carries = !effect.pseudoElement && composedContains(effect.target, el);
     if (shifting.length === 0 || (!carries && shifting.every((name) => TRANSFORMS.test(name)))) continue;
+    if (isHeld) {
+      if (carries) verdict = 'starting';
+      continue;
+    }
     const { endTime, localTime, delay = 0 } = effect.getComputedTiming();
     const timed = typeof endTime === 'number' && typeof localTime === 'number';
     if (carries && timed && endTime - localTime < ENDS_SOON_MS && delay - localTime < STARTS_SOON_MS) return 'moving';
