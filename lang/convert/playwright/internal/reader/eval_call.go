@@ -248,6 +248,13 @@ func (r *evaluator) pass(id *ast.Identifier, v value) {
 		r.assign(b, v)
 		return
 	}
+	if r.call != nil && !script.IsOneReturn(r.call.function.body) && !r.live {
+		// The function may set a variable that the argument reads, or one to which it assigns the argument.
+		v = r.keepForLater(v, r.variableName(id))
+		if kept, ok := v.(*ir.Var); ok {
+			r.nameCapture(kept)
+		}
+	}
 	b.value = r.hold(v, r.variableName(id))
 	if r.call != nil && r.call.constructs {
 		b.value = r.definitions.asArgument(b.value, r.variableName(id))

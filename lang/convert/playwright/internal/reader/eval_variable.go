@@ -177,6 +177,7 @@ func (r *evaluator) declare(id *ast.Identifier, v value) {
 		r.emit(b.blank)
 	case r.frame == nil && !r.inExport() && r.isData(v) && (volatile(r.data(v)) || r.isReassigned(id) && !r.strict):
 		b.value = r.setOutside(r.nameOf(b), v)
+		r.fact(b.value).reassigned = r.isReassigned(id)
 	case r.frame != nil && r.route == nil && !r.inExport() && r.isMutated(id, v) && r.kind(v) == schema.KindList:
 		list := r.hold(v, id.Name.String()).(*array)
 		b.value, list.blank, list.holder = list, &ir.Let{Value: r.data(list)}, b

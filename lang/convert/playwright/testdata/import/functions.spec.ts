@@ -54,6 +54,15 @@ async function lastOf(first: string) {
   return value;
 }
 
+async function raiseTo(amount: number) {
+  total = amount;
+  expect(total).toBe(amount);
+}
+
+async function relay(text: string) {
+  await scribble(text);
+}
+
 class Shape {
   name() {
     return 'shape';
@@ -97,6 +106,20 @@ test('variables of one name stay apart', async () => {
   expect(total).toBe(6);
   expect(await lastOf('a')).toBe('replaced');
   expect(value).toBe('kept');
+});
+
+test('an argument keeps its value', async () => {
+  total = 1;
+  await raiseTo(total + 1);
+  expect(total).toBe(2);
+});
+
+test('a caller keeps its variable through another helper', async () => {
+  for (const value of ['a', 'b']) {
+    await scribble(value);
+    expect(value).not.toContain('!');
+  }
+  await relay('c');
 });
 
 test('a function may end without a result', async () => {
