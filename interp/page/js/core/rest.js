@@ -4,6 +4,7 @@ import { hasDrawn, nextFrame } from './bridge.js';
 import { lastTouched, scrolledAt } from './changes.js';
 import { boxOf, composedContains, prop } from './dom.js';
 import { ancestorsOf } from './hit.js';
+import { canBeSeen } from './visible.js';
 import { pendingWork } from './work.js';
 /** @import { Point } from './hit.js' */
 
@@ -44,7 +45,12 @@ export function animationOf(el) {
     if (carries && timed && endTime - localTime < ENDS_SOON_MS && delay - localTime < STARTS_SOON_MS) return 'moving';
     verdict = animation.pending ? 'starting' : verdict || 'sign';
   }
-  return verdict;
+  return isAboutToAppear(el) ? 'starting' : verdict;
+}
+
+/** Libraries measure a popup while it is transparent, and only then begin its entrance. @param {Element} el */
+function isAboutToAppear(el) {
+  return !Element.prototype.checkVisibility.call(el, { opacityProperty: true }) && pendingWork().owed > 0 && !canBeSeen(el);
 }
 
 /** @param {Element} el */
