@@ -10,6 +10,7 @@ import (
 	"seq/interp/engine"
 	"seq/interp/fault"
 	"seq/interp/locator"
+	"seq/interp/value"
 )
 
 // elementArg is an argument of Evaluate or Execute that arrives as the element which it locates.
@@ -21,27 +22,48 @@ func (elementArg) MarshalJSON() ([]byte, error) {
 	return nil, errors.New("an element reaches only a script that is awaited on a running page")
 }
 
+// elementsIn gives the items of a list of locators, and nil for any other value.
+func elementsIn(v value.Value) (elements []elementArg) {
+	list, _ := v.([]value.Value)
+	for _, item := range list {
+		target, ok := item.(locator.Locator)
+		if !ok {
+			return nil
+		}
+		elements = append(elements, elementArg(target))
+	}
+	return elements
+}
+
 // stageArguments gives a script its world, and the prelude that leaves its arguments there.
 func (s *Scripts) stageArguments(ctx context.Context, script *engine.Script, args map[string]any) error {
 	const stage = `function (key, values, names, ...elements) {
-		for (let i = 0; i < names.length; i++) values[names[i]] = elements[i]
+		for (let i = 0; i < names.length; i++) {
+			const list = values[names[i]]
+			if (list) list[list.length] = elements[i]
+			else values[names[i]] = elements[i]
+		}
 		this[key] = values
 	}`
 	values, names, home := maps.Clone(args), []string{}, s.tab.main
 	for _, name := range slices.Sorted(maps.Keys(args)) {
-		target, isElement := args[name].(elementArg)
-		if !isElement {
-			continue
+		var targets []elementArg
+		switch arg := args[name].(type) {
+		case elementArg:
+			targets, values[name] = []elementArg{arg}, nil
+		case []elementArg:
+			targets, values[name] = arg, []any{}
 		}
-		node, in, err := s.nodeOf(ctx, locator.Locator(target))
-		if err != nil {
-			return err
+		for _, target := range targets {
+			node, in, err := s.nodeOf(ctx, locator.Locator(target))
+			if err != nil {
+				return err
+			}
+			if len(script.Nodes) > 0 && in != home {
+				return fault.New(fault.BadArgs, "the elements of one script must be in one frame, and %s is in another", locator.Locator(target))
+			}
+			names, script.Nodes, home = append(names, name), append(script.Nodes, node), in
 		}
-		if len(script.Nodes) > 0 && in != home {
-			return fault.New(fault.BadArgs, "the elements of one script must be in one frame, and %s is in another", locator.Locator(target))
-		}
-		delete(values, name)
-		names, script.Nodes, home = append(names, name), append(script.Nodes, node), in
 	}
 	var w *world
 	if err := s.tab.untilRunning(ctx, func() bool {

@@ -37,6 +37,8 @@ func ScriptArgs(script value.Script) map[string]any {
 	for i, arg := range script.Args {
 		if target, ok := arg.(locator.Locator); ok {
 			args[value.HoleName(i)] = elementArg(target)
+		} else if list := elementsIn(arg); list != nil {
+			args[value.HoleName(i)] = list
 		} else {
 			args[value.HoleName(i)] = json.RawMessage(value.JSON(arg))
 		}

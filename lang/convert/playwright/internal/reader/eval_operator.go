@@ -3,7 +3,6 @@ package reader
 import (
 	"math"
 	"os"
-	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -198,12 +197,6 @@ func (r *evaluator) equal(left, right value) ir.Expr {
 	}
 	if env, ok := unsetEnv(left); ok {
 		left = r.envOr(env, literal(nil))
-	}
-	// The baseURL fixture is read as "", so an address under it has become a path.
-	address, ok := r.origin(left).(*ir.Global)
-	isURL := ok && address.Name == "url"
-	if isURL && r.test.usesBaseURL && strings.HasPrefix(r.knownPart(right), "/") {
-		left = r.pages.afterOrigin(r.data(left))
 	}
 	return binary(r.data(left), "==", r.data(right))
 }

@@ -184,8 +184,7 @@ func (r *fixtureReader) builtinFixture(name string) value {
 	case "request":
 		return host{path: "api", of: &api{fixture: true}}
 	case "baseURL":
-		r.test.usesBaseURL = true
-		return text("") // What is relative goes to the base URL by itself.
+		return r.pages.baseURL()
 	case "browserName":
 		return text(r.configs.browserOf(r.config, r.config.project))
 	case "headless":

@@ -27,6 +27,9 @@ var httpMethods = []string{"get", "post", "put", "patch", "delete", "head", "fet
 func (r *networkReader) newAPI(options *object) value {
 	only(options, "baseURL", "extraHTTPHeaders", "ignoreHTTPSErrors", "timeout")
 	base, _ := options.get("baseURL")
+	if r.fact(base).class == "baseURL" {
+		base = undefined{}
+	}
 	headers, _ := options.get("extraHTTPHeaders")
 	return host{path: "api", of: &api{base: base, headers: r.options(headers)}}
 }

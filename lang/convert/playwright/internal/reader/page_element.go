@@ -154,7 +154,7 @@ func (r *pageReader) element(locator ir.Expr) *ir.JS {
 	return &ir.JS{Parts: []ir.Part{{Hole: locator}}}
 }
 
-// elements gives code for all the matches of a locator, which must be one that the browser's own CSS can find.
+// elements gives code for all the matches of a locator. The browser's own CSS finds them faster, where it can.
 func (r *pageReader) elements(locator ir.Expr) *ir.JS {
 	link, _ := r.origin(locator).(*ir.Apply)
 	switch {
@@ -179,8 +179,17 @@ func (r *pageReader) elements(locator ir.Expr) *ir.JS {
 		}
 		return r.script("[...new Set(", r.elements(link.Receiver), ".flatMap((part) => [...part.querySelectorAll(", selector, ")]))]")
 	}
-	cannot("seq can hand JavaScript a list of elements only if plain CSS finds them")
-	return nil
+	all := r.eachMatch(locator, func(match ir.Expr) ir.Expr { return match })
+	return &ir.JS{Parts: []ir.Part{{Hole: all}}}
+}
+
+// eachMatch gives the list of what is made of each match of a locator.
+func (r *pageReader) eachMatch(locator ir.Expr, of func(match ir.Expr) ir.Expr) ir.Expr {
+	place := r.note(&ir.Var{Name: "place"}, fact{kind: schema.KindNumber, frame: r.frame})
+	return r.note(&ir.Comprehension{
+		Value: of(r.locators.link(locator, "nth", place)), Item: ir.Name{Text: "place"},
+		List: &ir.Range{From: number(0), To: binary(read("count", locator), "-", number(1))},
+	}, fact{kind: schema.KindList})
 }
 
 // picks lists the links that leave one match.
@@ -200,11 +209,7 @@ func (r *pageReader) textProperty(locator ir.Expr, property string, ofAll bool) 
 	if !ofAll {
 		return r.note(r.script(r.element(locator), "."+property), fact{kind: schema.KindString, class: "read"})
 	}
-	place := r.note(&ir.Var{Name: "place"}, fact{kind: schema.KindNumber, frame: r.frame})
-	return r.note(&ir.Comprehension{
-		Value: r.textProperty(r.locators.link(locator, "nth", place), property, false), Item: ir.Name{Text: "place"},
-		List: &ir.Range{From: number(0), To: binary(read("count", locator), "-", number(1))},
-	}, fact{kind: schema.KindList})
+	return r.eachMatch(locator, func(match ir.Expr) ir.Expr { return r.textProperty(match, property, false) })
 }
 
 // elementScript reads a locator's methods that need the element itself.

@@ -9,6 +9,7 @@ import (
 
 // address puts a URL under the base URL that test.use gives.
 func (r *pageReader) address(v value) value {
+	v = r.withoutBase(v)
 	used, _ := r.test.options.get("baseURL")
 	base, _ := constant[string](r.configs.withoutEnv(used))
 	start := r.knownPart(v)
@@ -19,6 +20,30 @@ func (r *pageReader) address(v value) value {
 		return text(r.basePath())
 	}
 	return v
+}
+
+// baseURL gives that fixture. It follows the base URL of the run, and ends in a slash only if the config's does.
+func (r *pageReader) baseURL() value {
+	var address ir.Expr = apply(nil, "fullUrl", text(r.basePath()))
+	if written, _ := constant[string](r.configs.setting("baseURL")); r.basePath() == "/" && !strings.HasSuffix(written, "/") {
+		address = apply(nil, "replace", address, &ir.Regex{Pattern: `\/$`}, text(""))
+	}
+	return r.note(address, fact{kind: schema.KindString, class: "baseURL"})
+}
+
+// withoutBase gives an address that starts with the baseURL fixture as a path, and any other as it is.
+func (r *pageReader) withoutBase(v value) value {
+	if r.fact(v).class == "baseURL" {
+		return text(r.basePath())
+	}
+	template, _ := v.(*ir.Template)
+	if template == nil || len(template.Parts) < 2 || r.fact(template.Parts[0].Hole).class != "baseURL" {
+		return v
+	}
+	if !strings.HasPrefix(template.Parts[1].Text, "/") {
+		return v
+	}
+	return r.join(text(strings.TrimSuffix(r.basePath(), "/")), &ir.Template{Parts: template.Parts[1:]})
 }
 
 // basePath gives the path of the config's base URL.
@@ -56,10 +81,6 @@ func (r *pageReader) urlIs(url ir.Expr, wanted value) ir.Expr {
 		return binary(url, "==", text(address))
 	}
 	return binary(url, "==", apply(nil, "fullUrl", r.data(r.address(wanted))))
-}
-
-func (r *pageReader) afterOrigin(url ir.Expr) ir.Expr {
-	return apply(nil, "match", url, &ir.Regex{Pattern: `^[^/]*\/\/[^/]*(.*)`})
 }
 
 // globSource gives the regex that one of Playwright's URL globs means.

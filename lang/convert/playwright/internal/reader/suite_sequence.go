@@ -19,8 +19,8 @@ type testState struct {
 	// title is the test's in full, and pictures counts its screenshots that have no name.
 	title    string
 	pictures int
-	// readClock is set once it has asked the time, and usesBaseURL once it has that fixture.
-	readClock, usesBaseURL bool
+	// readClock is set once it has asked the time.
+	readClock bool
 	// savedAt is one more than the number of actions before it saved its storage, if it did.
 	savedAt int
 	// mocked lists the patterns of its routes.

@@ -158,6 +158,11 @@ test('fails when a listener has heard nothing since it began', async ({ page }) 
   await asks(() => page.click('#urgent'));
 });
 
+test('fails on a text without the base URL', async ({ page, baseURL }) => {
+  await page.goto(`${baseURL}/api.html`);
+  expect(await page.title()).toContain(baseURL);
+});
+
 test('fails when no document loads', async ({ page }) => {
   await page.goto('/app.html');
   await Promise.all([page.waitForEvent('load', { timeout: 100 }), page.getByTestId('add').click()]);

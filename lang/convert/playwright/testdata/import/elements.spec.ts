@@ -45,6 +45,8 @@ test('reads of a locator', async ({ page }) => {
   expect(await page.locator('#gone').boundingBox()).toBeNull();
   expect(await page.locator('#go').evaluate((el, end) => el.id + end, '!')).toBe('go!');
   expect(await page.locator('option').evaluateAll((all) => all.map((el) => el.textContent))).toEqual(['A', 'B']);
+  expect(await page.getByRole('link').evaluateAll((all) => all.map((el) => el.id))).toEqual(['save', 'other']);
+  expect(await page.$$eval('text=Nothing', (all) => all.length)).toBe(0);
   expect(await page.locator('option').elementHandles()).toHaveLength(2);
   await expect(page.locator('#off')).toBeDisabled();
   await expect(page.locator('#end')).not.toBeInViewport();
