@@ -136,7 +136,11 @@ func (r *configReader) originSettings(values tomlTable, c *config) {
 	if !literalIs(r.setting("ignoreHTTPSErrors"), true) {
 		return
 	}
-	for _, origin := range r.secureOrigins() {
+	origins := r.secureOrigins()
+	if strings.HasPrefix(site, "https:") {
+		origins = append(origins, site)
+	}
+	for _, origin := range origins {
 		set(values, true, "origins", origin, "ignoreCertificateErrors")
 	}
 }

@@ -88,7 +88,7 @@ func (r *suiteReader) expectFailure(args []value) {
 	if len(args) > 0 {
 		holds, known = constant[bool](r.truth(args[0]))
 	}
-	if !known || !r.isInTestBody() {
+	if !known || holds && !r.isInTestBody() {
 		cannot("whether the test is expected to fail is not known until it runs")
 	}
 	if reason, _ := constant[string](arg(args, 1)); holds {

@@ -226,7 +226,7 @@ test('matchers of values', async ({ page }) => {
   expect(data).toEqual({ share: expect.closeTo(0.3), list: expect.anything(), word: expect.any(String) });
 });
 
-test('what a test says of itself', async ({ browser }, info) => {
+test('what a test says of itself', async ({ browser, context }, info) => {
   test.slow();
   expect(test.info().retry).toBe(0);
   info.slow(false);
@@ -234,7 +234,7 @@ test('what a test says of itself', async ({ browser }, info) => {
   info.setTimeout(90_000);
   info.skip(false);
   info.fixme(false);
-  info.fail(false);
+  if (await context.cookies().then((all) => all.length === 0)) info.fail(false);
   await info.attach('note', { body: 'text' });
   const tab = await browser.newPage();
   await tab.goto('/api.html');
