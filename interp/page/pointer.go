@@ -153,7 +153,8 @@ func (in *Input) MouseUp(ctx context.Context, target Target, button Button) (Out
 		}
 	}
 	return in.act(ctx, in.orPointer(Target{}), func(a *action) error {
-		if _, err := a.aim(plan{Gesture: "release", Proof: []string{"pointerup", "mouseup", "drop", "dragend"}}); err != nil {
+		p := plan{Gesture: "release", Proof: []string{"pointerup", "mouseup", "drop", "dragend"}, Dragging: in.tab.mouse.isButtonDown()}
+		if _, err := a.aim(p); err != nil {
 			return err
 		}
 		return a.conclude(a.send(in.tab.mouse.button(button, engine.Up, 1, 0)), "the release")

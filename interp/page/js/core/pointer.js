@@ -147,7 +147,8 @@ export async function aimAnywhere(plan) {
   }
   const view = windowBox();
   const at = plan.at ? { x: view.left + plan.at.x, y: view.top + plan.at.y } : pointIn(view, 0.5, 0.5);
-  if (!holdsPoint({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }, at)) {
+  // While a button is down, the page follows the pointer out of the window.
+  if (!plan.dragging && !holdsPoint({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }, at)) {
     throw namedError('BadArgs', `the point ${at.x}, ${at.y} is outside the window, which is ${innerWidth} by ${innerHeight}`);
   }
   const el = plan.key || plan.gesture === 'keys' ? deepActiveElement() : elementAt(at);

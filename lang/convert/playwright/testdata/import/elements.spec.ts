@@ -99,6 +99,10 @@ test('the pointer', async ({ page }) => {
   await saw(page, 'dblclick', ['patch']);
   await page.mouse.move(40, 10, { steps: 3 });
   await saw(page, 'mousemove', ['patch', '', '']);
+  await page.mouse.down();
+  await page.mouse.move(40, -300);
+  await page.mouse.up();
+  await saw(page, 'mousemove', ['']);
   await page.touchscreen.tap(10, 10);
   await saw(page, 'touchend', ['patch']);
   await page.mouse.wheel(0, 100);
