@@ -2,6 +2,7 @@ package reader
 
 import (
 	"cmp"
+	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
@@ -36,14 +37,16 @@ func (r *libraryReader) hostMember(h host, name string) value {
 		return r.note(apply(nil, "env", text(name)), fact{kind: schema.KindString})
 	case h.path == eventPath+"pageerror" && name == "message":
 		return apply(nil, "match", field(h.of.(*logged).entry, "text"), &ir.Regex{Pattern: uncaught + `(?:\w*Error: )?(.*)`})
+	case h.path == fileURLPath && name == "pathname":
+		return text((&url.URL{Path: h.of.(string)}).EscapedPath())
 	case h.path == "URL":
 		return r.pages.urlPart(h.of.(ir.Expr), name)
 	case h.path == "globalThis" || h.path == "global":
 		return host{path: name, of: h.of}
 	case h.path == "devices":
 		return r.configs.device(name)
-	case name == "default", full == "faker.faker":
-		if from, ok := h.of.(nodePackage); ok && name == "default" {
+	case name == "default":
+		if from, ok := h.of.(nodePackage); ok {
 			from.byDefault = true
 			h.of = from
 		}
@@ -144,6 +147,9 @@ func (r *libraryReader) testInfoCall(name string, args []value) value {
 }
 
 func (r *libraryReader) globalCall(h host, args []value) value {
+	if file, ok := arg(args, 0).(host); ok && file.path == fileURLPath && takesFileURL(h.path) {
+		args = append([]value{text(file.of.(string))}, afterFirst(args)...)
+	}
 	first := arg(args, 0)
 	if slices.Contains(interop, h.path) {
 		return r.loader.interopCall(h.path, args)
@@ -199,7 +205,7 @@ func (r *libraryReader) globalCall(h host, args []value) value {
 	case "process.cwd":
 		return text(r.config.folder)
 	}
-	if inNode(h) == "" || strings.HasPrefix(h.path, "faker.") {
+	if inNode(h) == "" {
 		return r.dataCall(h.path, args)
 	}
 	var known value

@@ -37,6 +37,9 @@ func (r *libraryReader) dataCall(name string, args []value) value {
 		if len(args) == 1 {
 			return r.pages.parsedURL(r.data(first))
 		}
+		if file := r.fileURL(first, arg(args, 1)); file != nil {
+			return file
+		}
 		return r.pages.parsedURL(r.compute(schema.KindString, "new URL(", first, ", ", addressOf(arg(args, 1)), ").href"))
 	case "JSON.stringify":
 		if len(args) == 1 && r.is(first, schema.KindList|schema.KindObject) {
@@ -69,9 +72,6 @@ func (r *libraryReader) dataCall(name string, args []value) value {
 		if list := r.madeArray(name, args); list != nil {
 			return list
 		}
-	}
-	if made, ok := strings.CutPrefix(name, "faker."); ok {
-		return r.fakeValue(made, first)
 	}
 	return r.computeCall(name, args)
 }
@@ -107,28 +107,6 @@ func (r *libraryReader) madeArray(name string, args []value) value {
 		return r.arrayMethod(list, "map", afterFirst(args))
 	}
 	return list
-}
-
-// fakeValue stands in for faker's made-up words and numbers with random ones.
-func (r *libraryReader) fakeValue(name string, options value) value {
-	word := apply(nil, "random")
-	switch area, what, _ := strings.Cut(name, "."); {
-	case name == "number.int":
-		least, most := r.orText(r.at(options, "min"), ""), r.at(options, "max")
-		if literalIs(least, "") {
-			least = number(0)
-		}
-		if isUndefined(most) {
-			most = number(1e9)
-		}
-		return r.compute(schema.KindNumber, least, " + Math.floor(Math.random() * (", most, " - ", least, " + 1))")
-	case what == "email":
-		return &ir.Template{Parts: []ir.Part{{Hole: word}, {Text: "@example.com"}}}
-	case slices.Contains([]string{"person", "name", "lorem", "word", "company"}, area),
-		slices.Contains([]string{"userName", "username", "password", "productName", "city"}, what):
-		return word
-	}
-	return cannot("seq has nothing like faker.%s", name)
 }
 
 func (r *libraryReader) toNumber(v value) ir.Expr {

@@ -1,8 +1,10 @@
 package reader
 
 import (
+	"net/url"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"seq/lang/fileio"
 	"seq/lang/ir"
@@ -16,6 +18,27 @@ func (r *libraryReader) ownPath(name string) value {
 		path = filepath.Dir(path)
 	}
 	return text(filepath.ToSlash(path))
+}
+
+// fileURLPath is the path of a host that stands for the URL of a file. Its `of` is the file's path.
+const fileURLPath = "a file's URL"
+
+// fileURL reads `new URL(name, import.meta.url)`, and gives nil for any other address. import.meta.url has become the module's path.
+func (r *libraryReader) fileURL(name, base value) value {
+	relative, isKnown := constant[string](r.knownValue(name))
+	module, _ := constant[string](r.knownValue(base))
+	if !isKnown || !filepath.IsAbs(module) {
+		return nil
+	}
+	file, err := (&url.URL{Scheme: "file", Path: module}).Parse(relative)
+	if err != nil || file.Scheme != "file" {
+		return nil
+	}
+	return host{path: fileURLPath, of: file.Path}
+}
+
+func takesFileURL(function string) bool {
+	return function == "url.fileURLToPath" || strings.HasPrefix(function, "fs.")
 }
 
 // inputFile spells the path of an upload from the folder of the file that the step will stand in.

@@ -158,7 +158,7 @@ func (r *loader) exportsOf(path string) value {
 }
 
 // packages gives short names to those whose functions import knows.
-var packages = map[string]string{"@faker-js/faker": "faker", "assert/strict": "assert", "fs/promises": "fs", "@axe-core/playwright": "axe"}
+var packages = map[string]string{"assert/strict": "assert", "fs/promises": "fs", "@axe-core/playwright": "axe"}
 
 func (r *loader) playwright() value {
 	test := host{path: "test", of: (*fixtures)(nil)}
