@@ -75,9 +75,14 @@ func (l *look) evalAs(e ir.Expr, due *schema.Type) (value.Value, error) {
 
 // test evaluates a condition, which must be a boolean: nothing is truthy.
 func (l *look) test(e ir.Expr) (bool, error) {
+	explained := len(l.seen)
 	v, err := l.evalAs(e, schema.Boolean)
 	switch e.(type) {
 	case *ir.Is, *ir.Binary, *ir.Unary:
+	case *ir.Apply:
+		if len(l.seen) == explained {
+			l.notice(e, v)
+		}
 	default:
 		l.notice(e, v)
 	}

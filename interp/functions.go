@@ -35,6 +35,12 @@ func (l *look) apply(e *ir.Apply) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	if builtin.Result == schema.Boolean {
+		// That `startsWith(…)` is false says nothing: its arguments explain it.
+		for _, arg := range e.Args {
+			l.notice(arg.Value, args.Get(arg.Name.Text))
+		}
+	}
 	if builtin.Result != schema.Locator {
 		return l.function(builtin, args)
 	}

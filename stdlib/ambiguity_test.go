@@ -13,7 +13,7 @@ import (
 
 func TestAmbiguityGivesALocatorForEachMatchAndNoWarning(t *testing.T) {
 	site := pagetest.NewSite(t)
-	site.Page("/inner", `<button aria-label="Sort by title">^</button><label>Title <input></label>`)
+	site.Page("/inner", `<button aria-label="Sort by title">^</button><label>Title <input></label><input aria-label="Old title" hidden>`)
 	site.Page("/", `<iframe src="/inner"></iframe>`)
 	path := filepath.Join(t.TempDir(), "case.seq")
 	source := "sequence case {\ngoto \"/\"\nfill frame(\"iframe\").label(\"Title\"), \"x\"\n}\n"
@@ -27,6 +27,7 @@ func TestAmbiguityGivesALocatorForEachMatchAndNoWarning(t *testing.T) {
 	want := []string{
 		`<button> "^", which is frame("iframe").button("Sort by title")`,
 		`<input type=text> "Title", which is frame("iframe").label("Title", exact: true)`,
+		`<input type=text> "Old title" (hidden), which is frame("iframe").label("Old title")`,
 	}
 	if diff := cmp.Diff(want, run.Error.Found); diff != "" {
 		t.Error(diff)

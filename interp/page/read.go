@@ -137,7 +137,7 @@ func (fi *finder) notFound(target locator.Locator) *fault.Error {
 
 func ambiguous(target locator.Locator, seen lookup) *fault.Error {
 	return fault.New(fault.Ambiguous, "%s matches %d elements", target, seen.Matches).WithFound(seen.Several...).
-		WithNext("Narrow it with exact: true, a parent such as row(…), .having(…), or .first() or .nth(…).")
+		WithNext("Narrow it with exact: true, a parent such as row(…), .having(…), .visible(), or .first() or .nth(…).")
 }
 
 // Nearest describes what the page has that comes close to a target. It is for a failure's

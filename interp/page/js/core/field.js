@@ -18,7 +18,7 @@ import {
 } from './mask.js';
 import { failureOf, obstacle } from './pointer.js';
 import { isGoneOrCovered } from './reaction.js';
-import { centreOf, isSamePlace } from './rest.js';
+import { animationOf, centreOf, isSamePlace } from './rest.js';
 import { watchEnteredText } from './revert.js';
 import { roleOf } from './roles.js';
 import { untilSeen } from './startup.js';
@@ -236,6 +236,18 @@ async function outlastCover(el) {
   }
 }
 
+/**
+ * Waits while an animation carries a field. A dialog that slides in may take the focus when it arrives, and with it the next keys.
+ * @param {Element} el
+ */
+async function outlastEntrance(el) {
+  const LONGEST_MS = 2000;
+  const deadline = performance.now() + LONGEST_MS;
+  if (animationOf(el) !== 'moving') return;
+  while (performance.now() < deadline && animationOf(el) === 'moving') await nextFrame();
+  await nextFrameAndTimers();
+}
+
 /** Gives el the focus, and says whether it has kept it. @param {Element} el @param {Plan} plan */
 async function takeFocus(el, plan) {
   const has = () => composedContains(el, deepActiveElement());
@@ -291,7 +303,10 @@ export async function aimField(links, plan) {
   if (early.obstacle && !(isTextControl(el) && el.readOnly)) return { ...seen, ...early };
   const holder = focusHolderOf(el);
   await revealField(frame === el ? holder : frame);
-  if (plan.text !== undefined) await outlastCover(frame);
+  if (plan.text !== undefined) {
+    await outlastCover(frame);
+    await outlastEntrance(frame);
+  }
   if (!(await takeFocus(holder, plan))) {
     if (!prop(el, 'isConnected')) return { ...seen, ...obstacle(el, 'keeps being replaced'), again: true };
     // What is set by script needs no focus, only to be within a person's reach.

@@ -1,6 +1,6 @@
 // Tells apart the matches of a locator that has too many.
 
-import { describe, inOneLookup, lookUp } from '../core/index.js';
+import { describe, inOneLookup, isVisible, lookUp } from '../core/index.js';
 import { bestLocator } from './suggest.js';
 /** @import { Link } from '../core/locate.js' */
 
@@ -16,6 +16,7 @@ export function tellMatchesApart(links, most) {
     const deadline = performance.now() + LONGEST_SEARCH_MS;
     const locatorOf = (/** @type {Element} */ el) => bestLocator(el, true, elements.find((other) => other !== el));
     const locators = listed.flatMap((el) => (performance.now() < deadline ? [locatorOf(el)] : []));
-    return { ...seen, described: listed.map((el) => describe(el)), locators, links: links.length };
+    const described = listed.map((el) => describe(el) + (isVisible(el) ? '' : ' (hidden)'));
+    return { ...seen, described, locators, links: links.length };
   });
 }
