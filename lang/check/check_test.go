@@ -57,7 +57,7 @@ func matchWants(t *testing.T, source *diag.Source, left []diag.Diagnostic) []dia
 			severity, word, _ := strings.Cut(strings.TrimSpace(want), ": ")
 			at := slices.IndexFunc(left, func(d diag.Diagnostic) bool {
 				return d.Source == source && source.Line(d.Span.Start) == line && string(d.Severity) == severity &&
-					strings.Contains(d.Message, word)
+					strings.Contains(d.Message+"\n"+d.Advice, word)
 			})
 			if at < 0 {
 				t.Errorf("%s:%d: want %s", source.Path, line, want)

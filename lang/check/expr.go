@@ -340,7 +340,9 @@ func (w *walker) is(e *ir.Is) *schema.Type {
 	switch state := schema.States.Named(e.State.Text); {
 	case state == nil:
 		w.quietly(func() { w.expr(e.X) })
-		if e.State.Text != "" {
+		if advice := otherStates[e.State.Text]; advice != "" {
+			w.report(e.State.Span, codeUnknownBuiltin, "%s is not a state", diag.Quote(e.State.Text)).Advice = advice
+		} else if e.State.Text != "" {
 			d, _ := w.unknown(e.State, codeUnknownBuiltin, diag.Quote(e.State.Text)+" is not a state", schema.States.Names)
 			d.Advice = "The states are " + strings.Join(schema.States.Names(), ", ") + ". Values are compared with `==`."
 		}

@@ -24,12 +24,21 @@ var foreignWords = map[diag.Code]map[string]string{
 	},
 	codeUnknownBuiltin: {
 		"exists": "present", "attached": "present", "missing": "absent", "gone": "absent", "detached": "absent",
-		"displayed": "visible", "shown": "visible", "invisible": "hidden", "clickable": "hittable", "selected": "checked",
+		"displayed": "visible", "shown": "visible", "invisible": "hidden", "clickable": "hittable",
 		"length": "count", "innerText": "text", "textContent": "content", "attribute": "attr",
 		"sort": "sorted", "reverse": "reversed", "some": "any", "btoa": "base64", "encodeURIComponent": "urlEncode", "replaceAll": "replace",
 		"substring": "slice", "toLowerCase": "lower", "toUpperCase": "upper", "parseInt": "number", "parseFloat": "number",
 	},
 	codeUnknownField: {"json": "body", "data": "body", "statusCode": "status", "code": "status", "filename": "name", "class": "className"},
+}
+
+// otherStates says how to ask for what other tools have a state for.
+var otherStates = map[string]string{
+	"expanded":  "Ask the role's locator: `button(\"Menu\", expanded: true) is visible`.",
+	"collapsed": "Ask the role's locator: `button(\"Menu\", expanded: false) is visible`.",
+	"pressed":   "Ask the role's locator: `button(\"Bold\", pressed: true) is visible`.",
+	"selected":  "A checkbox `is checked`. Of a tab or an option, ask the locator: `tab(\"Files\", selected: true) is present`.",
+	"empty":     "Compare what it holds: `value of T == \"\"`, `text of T == \"\"` or `len(LIST) == 0`.",
 }
 
 // foreignWord returns our name for a word, if that is among the known ones.
