@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -114,9 +115,11 @@ func (f *proveFlags) run(c console, args []string) int {
 	return exitOK
 }
 
-// showProgress keeps one line up to date on a terminal, and gives a pipe a line for each tenth of a long stage.
+// showProgress keeps one line up to date on a terminal, and gives a pipe a line for each stage, and more while one lasts long.
 func showProgress(out io.Writer) func(prove.Stage, int, int) {
+	const pipeInterval = 30 * time.Second
 	isTerminal := terminalWidth(out) > 0
+	shown := time.Now()
 	return func(stage prove.Stage, done, total int) {
 		line := fmt.Sprintf("%s: %d of %d", stage, done, total)
 		switch {
@@ -124,7 +127,8 @@ func showProgress(out io.Writer) func(prove.Stage, int, int) {
 			fmt.Fprint(out, "\r"+line)
 		case isTerminal:
 			fmt.Fprintln(out, "\r"+line)
-		case done == total || total >= 20 && done%(total/10) == 0:
+		case done == total || time.Since(shown) >= pipeInterval:
+			shown = time.Now()
 			fmt.Fprintln(out, line)
 		}
 	}

@@ -36,6 +36,12 @@ func isInput(record *interp.StepResult) bool {
 	return declared.Effect == schema.Acts && (declared.Tool.Name == "input" || declared.Tool.Name == "fillForm")
 }
 
+// preparesKeys reports whether the first of these steps is a `focus` for the input that follows it. The two are one action.
+func preparesKeys(steps []*interp.StepResult) bool {
+	call, isCall := steps[0].Step.(*ir.Call)
+	return isCall && call.Verb.Action.Name == "focus" && len(steps) > 1 && isInput(steps[1])
+}
+
 // findActions lists the input steps that the passing cases ran, in the order of the suite.
 func (p *prover) findActions() {
 	byStep := map[ir.Step]*action{}
@@ -44,9 +50,9 @@ func (p *prover) findActions() {
 		if result == nil {
 			continue
 		}
-		for _, record := range result.Steps {
+		for i, record := range result.Steps {
 			isWanted := len(p.adjusted(record.Place, diag.Diagnostic{Code: workspace.CodeUncheckedAction})) > 0
-			if !isInput(record) || !isWanted || !p.isOurs(record.Place) {
+			if !isInput(record) || preparesKeys(result.Steps[i:]) || !isWanted || !p.isOurs(record.Place) {
 				continue
 			}
 			found := byStep[record.Step]
@@ -87,8 +93,13 @@ func (p *prover) tries() (tries []*suite.Case, actionOf map[*suite.Case]*action)
 }
 
 // isUnchecked reports whether a steady sequence passed without the action, and no sequence failed.
+// If an unsteady one reached it too, that may be the one that checks it.
 func (p *prover) isUnchecked(a *action) bool {
-	return len(a.missedBy) == 0 && slices.ContainsFunc(a.passedWithout, func(id string) bool { return p.passed[id] != nil })
+	isSteady := func(id string) bool { return p.passed[id] != nil }
+	reached := func(outcome *suite.Outcome) bool {
+		return slices.ContainsFunc(outcome.Result.Steps, func(record *interp.StepResult) bool { return record.Step == a.step })
+	}
+	return len(a.missedBy) == 0 && slices.ContainsFunc(a.passedWithout, isSteady) && !slices.ContainsFunc(p.result.Unsteady, reached)
 }
 
 // examine runs a step and, if nothing missed it, notes what it changes on the page.
@@ -126,7 +137,7 @@ func (a *action) finding() diag.Diagnostic {
 	found := diag.Diagnostic{
 		Code:    workspace.CodeUncheckedAction,
 		Message: fmt.Sprintf("`%s` still passes without `%s`", a.cases[0].Title(), a.text),
-		Advice:  "It changed nothing that the page shows. Expect what it is for, or take it out.",
+		Advice:  "No change of the page was seen. Expect what it is for; if it should do nothing, add `# seq:ignore unchecked-action`.",
 	}
 	if len(a.cases) > 1 {
 		found.Message = fmt.Sprintf("all %d runs that reach `%s` still pass without it", len(a.cases), a.text)
