@@ -341,7 +341,9 @@ func TestAnInterruptedVerifyStopsPlaywrightsServer(t *testing.T) {
 	if err == nil {
 		err = os.Symlink(packages, filepath.Join(folder, "node_modules"))
 	}
-	config := fmt.Sprintf("export default { webServer: { command: 'node app.js', url: 'http://127.0.0.1:%s/', env: { PORT: '%[1]s' } } };", port)
+	config := fmt.Sprintf(`export default {
+		webServer: { command: 'node app.js', url: 'http://127.0.0.1:%s/', env: { PORT: '%[1]s' } },
+	};`, port)
 	spec := `import { test } from '@playwright/test';
 		test('waits', async ({ request }) => {
 			test.setTimeout(240000);

@@ -60,7 +60,8 @@ func (s *Scripts) stageArguments(ctx context.Context, script *engine.Script, arg
 				return err
 			}
 			if len(script.Nodes) > 0 && in != home {
-				return fault.New(fault.BadArgs, "the elements of one script must be in one frame, and %s is in another", locator.Locator(target))
+				const apart = "the elements of one script must be in one frame, and %s is in another"
+				return fault.New(fault.BadArgs, apart, locator.Locator(target))
 			}
 			names, script.Nodes, home = append(names, name), append(script.Nodes, node), in
 		}

@@ -202,7 +202,8 @@ func (t *tab) Evaluate(ctx context.Context, script engine.Script) (engine.Value,
 		return value, nil
 	}
 	opened, err := home.Send(proto.RuntimeCallFunctionOn{
-		ObjectID: result.ObjectID, FunctionDeclaration: openPlatformObjects, ObjectGroup: group, SerializationOptions: run.SerializationOptions,
+		ObjectID: result.ObjectID, FunctionDeclaration: openPlatformObjects, ObjectGroup: group,
+		SerializationOptions: run.SerializationOptions,
 	}).Outcome(ctx)
 	if err != nil {
 		return value, nil //nolint:nilerr // The script has run, and may have ended its document.
