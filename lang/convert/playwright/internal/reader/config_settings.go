@@ -76,8 +76,8 @@ func (r *configReader) ownSettings(values tomlTable, c *config) {
 	}
 	if r.library.callsNode && c.folder != "" {
 		// Relative paths in such code count from where Playwright is run.
-		values["nodeFolder"] = filepath.ToSlash(c.folder)
-		r.places = append(r.places, filepath.ToSlash(c.folder))
+		folder := filepath.ToSlash(c.folder) + "/." // Spelled so, it is not taken for the same path in a sequence.
+		values["nodeFolder"], r.places = folder, append(r.places, folder)
 	}
 	if r.suite.around.helper() != nil {
 		set(values, suiteHelper, "suite", "before")

@@ -72,13 +72,20 @@ func (r *libraryReader) nodeCall(callee value, args []value) *ir.NodeJS {
 				r.usable(v)
 				cannot("code in Node cannot be handed a page or its parts")
 			}
-			if path, _ := constant[string](v); filepath.IsAbs(path) && fileio.IsWithin(path, r.config.folder) {
-				r.places = append(r.places, path)
-			}
-			given = append(given, r.hold(v, "argument"))
+			given = append(given, r.hold(r.fromNodeFolder(v), "argument"))
 		}
 	}
 	return r.nodeScript(slices.Concat([]value{callee, "("}, commaSeparated(given), []value{")"})...)
+}
+
+// fromNodeFolder spells a path in the project from the config's folder, in which Node works. Any other value stays.
+func (r *libraryReader) fromNodeFolder(v value) value {
+	path, _ := constant[string](r.knownValue(v))
+	relative, err := filepath.Rel(r.config.folder, path)
+	if err != nil || !filepath.IsAbs(path) || !fileio.IsWithin(path, r.config.folder) {
+		return v
+	}
+	return text("./" + filepath.ToSlash(relative))
 }
 
 func (r *libraryReader) hostInNode(h host) *ir.NodeJS {
