@@ -22,7 +22,7 @@ import (
 func newProveCommand() command {
 	return command{
 		name: "prove", args: "[PATH, FILE:LINE or NAME…]", summary: "Find steps that no check notices, by leaving each one out",
-		details: "It acts on the app many times over: each sequence runs once for each of its input steps, and twice more.\n" +
+		details: "It acts on the app many times over: each sequence runs once for each of its input steps, and up to three times more.\n" +
 			"The exit status is 1 if there is a finding, or a sequence that is not steadily green.",
 		setup: func(flags *pflag.FlagSet) action {
 			f := &proveFlags{}
@@ -91,7 +91,7 @@ func (f *proveFlags) run(c console, args []string) int {
 	runner, pool := newRunner(options, c.err)
 	defer c.close(runner)
 	runner.Jobs = f.jobs
-	c.notef("This acts on the app many times over: a sequence runs once for each of its input steps, and twice more.\n")
+	c.notef("This acts on the app many times over: a sequence runs once for each of its input steps, and up to three times more.\n")
 	result, err := prove.Run(ctx, runner, plan, prove.Options{Shard: shard, Progress: showProgress(c.err)})
 	switch {
 	case ctx.Err() != nil:

@@ -23,8 +23,8 @@ type action struct {
 	// cases are those that run it. passedWithout and missedBy hold their IDs.
 	cases                   []*suite.Case
 	passedWithout, missedBy []string
-	// effects holds, for each time that it ran in the last stage, a condition that it made true, or "".
-	effects []string
+	// effects holds, for each time that it was examined, the conditions that it made true.
+	effects [][]string
 }
 
 func isInput(record *interp.StepResult) bool {
@@ -112,14 +112,14 @@ func (p *prover) examine(ctx context.Context, step ir.Step, scope *interp.Scope,
 	if err := run(); err != nil {
 		return err
 	}
-	effect := firstThatHolds(ctx, scope, changes(before, outlineOf(scope.Outline(ctx))))
+	effects := thoseThatHold(ctx, scope, changes(before, outlineOf(scope.Outline(ctx))))
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.actions[at].effects = append(p.actions[at].effects, effect)
+	p.actions[at].effects = append(p.actions[at].effects, effects)
 	return nil
 }
 
-func firstThatHolds(ctx context.Context, scope *interp.Scope, conditions []string) string {
+func thoseThatHold(ctx context.Context, scope *interp.Scope, conditions []string) (holding []string) {
 	const mostTried = 12
 	for _, text := range conditions[:min(len(conditions), mostTried)] {
 		condition, mistakes := ir.ParseExpr(diag.NewSource("suggestion", text))
@@ -127,7 +127,20 @@ func firstThatHolds(ctx context.Context, scope *interp.Scope, conditions []strin
 			continue
 		}
 		if holds, _ := scope.Peek(ctx, text, condition, 0); holds == true {
-			return text
+			holding = append(holding, text)
+		}
+	}
+	return holding
+}
+
+// lastingEffect returns the first condition that the step made true each time, or "".
+func (a *action) lastingEffect() string {
+	if len(a.effects) == 0 {
+		return ""
+	}
+	for _, effect := range a.effects[0] {
+		if !slices.ContainsFunc(a.effects, func(others []string) bool { return !slices.Contains(others, effect) }) {
+			return effect
 		}
 	}
 	return ""
@@ -142,22 +155,19 @@ func (a *action) finding() diag.Diagnostic {
 	if len(a.cases) > 1 {
 		found.Message = fmt.Sprintf("all %d runs that reach `%s` still pass without it", len(a.cases), a.text)
 	}
-	at := slices.IndexFunc(a.effects, func(effect string) bool { return effect != "" })
-	if at < 0 {
+	effect := a.lastingEffect()
+	if effect == "" {
+		if len(slices.Concat(a.effects...)) > 0 {
+			found.Advice = "Check what it changed. That differs from run to run, as in `expect " + slices.Concat(a.effects...)[0] + "`."
+		}
 		return found
 	}
-	expect := "expect " + a.effects[at]
-	found.Advice = "Check what it changed, as with `" + expect + "`."
-	if a.isCertain(a.effects[at]) {
-		found.Fix = a.insertAfter(expect)
+	found.Advice = "Check what it changed, as with `expect " + effect + "`."
+	// A number, such as a date or a count, may stay the same for two runs and not for the next.
+	if len(a.effects) > 1 && !strings.ContainsAny(effect, "0123456789") {
+		found.Fix = a.insertAfter("expect " + effect)
 	}
 	return found
-}
-
-// isCertain reports whether a condition will hold on later runs too: each time gave it, and it has no number, such as an id or a time.
-func (a *action) isCertain(effect string) bool {
-	differs := func(other string) bool { return other != effect }
-	return !slices.ContainsFunc(a.effects, differs) && !strings.ContainsAny(effect, "0123456789")
 }
 
 // insertAfter returns the edit that puts a line after the step, or nil unless that has its lines to itself in a .seq file.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"seq/interp/locator"
 	"seq/interp/value"
@@ -39,7 +40,7 @@ func outlineOf(path, tree string) outline {
 		}
 		n := node{role: parts[2], detail: parts[5], checked: strings.Contains(parts[4], "[checked]")}
 		if name, err := value.Parse([]byte(parts[3])); err == nil {
-			n.name = value.Text(name)
+			n.name = strings.TrimFunc(value.Text(name), isIconOrSpace)
 		}
 		above = above[:min(len(parts[1])/2, len(above))]
 		if len(above) > 0 {
@@ -50,6 +51,9 @@ func outlineOf(path, tree string) outline {
 	}
 	return o
 }
+
+// isIconOrSpace knows an icon font's glyphs by their private code points. A name matches without them.
+func isIconOrSpace(char rune) bool { return unicode.Is(unicode.Co, char) || unicode.IsSpace(char) }
 
 func (n node) target() string {
 	link := locator.Link{Kind: locator.Role, Role: n.role}

@@ -3,11 +3,13 @@
 // It runs the suite, then each passing sequence once for each of its input steps with that step left out, and
 // then the suite again. The last run shows which sequences are steadily green, what each step that nothing
 // missed changes on the page, and whether the targets that are expected to be absent ever match.
+// A sequence that gets a suggestion runs once more, since one run cannot tell a text that lasts from a random one.
 package prove
 
 import (
 	"context"
 	"hash/crc32"
+	"slices"
 	"sync"
 
 	"seq/interp"
@@ -30,9 +32,10 @@ type Stage string
 
 // The stages, in order.
 const (
-	FirstRun Stage = "running the suite"
-	Omitting Stage = "leaving out each input step"
-	LastRun  Stage = "running the suite again"
+	FirstRun   Stage = "running the suite"
+	Omitting   Stage = "leaving out each input step"
+	LastRun    Stage = "running the suite again"
+	Confirming Stage = "confirming the suggestions"
 )
 
 // prover is one proof in progress. The runner calls it from several goroutines.
@@ -161,6 +164,25 @@ func (p *prover) runAgain(ctx context.Context, runner *suite.Runner) {
 		if p.noteVerdict(outcome) {
 			p.absences.confirm(outcome.Result)
 		} else {
+			delete(p.passed, outcome.ID)
+		}
+	})
+	p.confirmEffects(ctx, runner)
+}
+
+// confirmEffects examines the unchecked steps in one more run of the sequences that reach them.
+func (p *prover) confirmEffects(ctx context.Context, runner *suite.Runner) {
+	var once []*suite.Case
+	for _, c := range p.plan.Cases {
+		hasSuggestion := func(a *action) bool {
+			return slices.Contains(a.cases, c) && p.isUnchecked(a) && a.lastingEffect() != ""
+		}
+		if p.passed[c.ID] != nil && slices.ContainsFunc(p.actions, hasSuggestion) {
+			once = append(once, c.InTrial(&interp.Trial{Around: p.examine}))
+		}
+	}
+	p.run(ctx, runner, Confirming, once, func(outcome *suite.Outcome) {
+		if !p.noteVerdict(outcome) {
 			delete(p.passed, outcome.ID)
 		}
 	})
