@@ -208,6 +208,13 @@ func (o *Observer) FrameOf(ctx context.Context, h Happening) (locator.Locator, b
 	return way, known
 }
 
+// FindClosedRoots lets the document that a report came from see into the closed shadow roots that came with its HTML.
+func (o *Observer) FindClosedRoots(ctx context.Context, h Happening) {
+	if h.world != nil {
+		_, _ = h.world.findClosedRoots(ctx) // The document may be gone, and then it takes no more input.
+	}
+}
+
 // FilePath returns where on the browser's disk a File is, which a function of the script gives for the index.
 func (o *Observer) FilePath(ctx context.Context, h Happening, function string, index int) (string, error) {
 	var path string

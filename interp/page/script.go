@@ -192,5 +192,9 @@ func (w *world) findClosedRoots(ctx context.Context) (found bool, err error) {
 			return false, err
 		}
 	}
+	if len(roots) > 0 {
+		// One root may hold the host of another.
+		_, err = w.findClosedRoots(ctx)
+	}
 	return len(roots) > 0, err
 }

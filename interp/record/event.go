@@ -25,8 +25,8 @@ const (
 	kindRewrite Kind = "rewrite"
 	// kindReaction follows a click into a field that changed the page.
 	kindReaction Kind = "reaction"
-	// kindOpaque is input to a field that no locator can reach.
-	kindOpaque Kind = "opaque"
+	// kindMissed is input that no step can repeat. Its value names it.
+	kindMissed Kind = "missed"
 	kindSelect Kind = "select"
 	kindCheck  Kind = "check"
 	// kindChooser is a file chooser that the page opened by script.
@@ -54,6 +54,8 @@ const (
 	// kindHello comes from each new document, and kindTraverse from one whose script moves in the history.
 	kindHello    Kind = "hello"
 	kindTraverse Kind = "traverse"
+	// kindParsed comes from a document once it has all its HTML.
+	kindParsed Kind = "parsed"
 
 	kindPause  Kind = "pause"
 	kindReset  Kind = "reset"

@@ -175,3 +175,71 @@ func TestSlidersAndRichTextReplay(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(dir, "seq.toml"), []byte("baseUrl = "+strconv.Quote(site.URL)), 0o600))
 	replay(t, recording, dir, `expect value of "#volume" == "70" and text of "#editor b" == "bold"`)
 }
+
+func TestClosedShadowRootsReplay(t *testing.T) {
+	dir := t.TempDir()
+	photo := filepath.Join(dir, "photo.txt")
+	must(t, os.WriteFile(photo, []byte("x"), 0o600))
+	// The bar answers after the recorder has looked at the page. The first click is by place, since a lookup would open the root.
+	recording, err := perform(t, pagetest.NewSite(t).Page("/", `
+		<x-outer><template shadowrootmode=closed><x-inner><template shadowrootmode=closed>
+			<input aria-label=City style="position: fixed; left: 0; top: 200px" oninput="say(value)">
+		</template></x-inner></template></x-outer><div id=host></div><output></output>
+		<script>
+			function say(word) { document.querySelector('output').append(word + ' ') }
+			host.attachShadow({mode: 'closed'}).innerHTML = '<input type=password aria-label=Password onchange="say(value)">' +
+				'<label><input type=checkbox hidden onchange="say(checked)">Wrap</label>' +
+				'<label>Photo<input type=file hidden onchange="say(files[0].name)"></label><button onclick="say(1)">Send</button>'
+		</script>`), record.Options{}, `
+		bar "Pause"
+		bar "Resume"
+		click x: 20, y: 210
+		press "x"
+		type label("Password"), "lamp"
+		click text("Wrap")
+		upload label("Photo"), `+strconv.Quote(photo)+`
+		click button("Send")
+		bar "Finish"`)
+	must(t, err)
+	wantLines(t, recording.Source("closed", dir), `
+		secret password = env("PASSWORD")
+		type label("City"), "x"
+		type label("Password"), password
+		check label("Wrap")
+		upload label("Photo"), "photo.txt"
+		click button("Send")`)
+	t.Setenv("PASSWORD", "lamp")
+	replay(t, recording, dir, `expect text of "output" == "x lamp true photo.txt 1"`)
+}
+
+func TestFilesReplayHoweverThePageTakesThem(t *testing.T) {
+	dir := t.TempDir()
+	photo := filepath.Join(dir, "photo.txt")
+	must(t, os.WriteFile(photo, []byte("x"), 0o600))
+	recording, err := perform(t, pagetest.NewSite(t).Page("/", `
+		<script>
+			function say(files) { document.querySelector('output').append(files[0].name + ' ') }
+			function chooser() { return Object.assign(document.createElement('input'), {type: 'file', onchange() { say(this.files) }}) }
+		</script>
+		<button onclick="chooser().click()">Click</button><button onclick="chooser().showPicker()">Show</button>
+		<button onclick="chooser().dispatchEvent(new MouseEvent('click'))">Dispatch</button>
+		<button onclick="const input = document.body.appendChild(chooser()); input.click(); input.remove()">Remove</button>
+		<p ondragover="return false" ondrop="say(event.dataTransfer.files); return false">Drop here</p>
+		<button onclick="showOpenFilePicker({types: 1}).catch(() => {})">Handle</button><output></output>`), record.Options{}, `
+		forEach name in ["Click", "Show", "Dispatch", "Remove"] {
+			upload button(name), `+strconv.Quote(photo)+`
+		}
+		upload "p", `+strconv.Quote(photo)+`
+		click button("Handle")
+		bar "Finish"`)
+	must(t, err)
+	wantLines(t, recording.Source("files", dir), `
+		upload button("Click"), "photo.txt"
+		upload button("Show"), "photo.txt"
+		upload button("Dispatch"), "photo.txt"
+		upload button("Remove"), "photo.txt"
+		upload text("Drop here"), "photo.txt"
+		click button("Handle")
+		# Not recorded: a choice in a picker of the File System Access API.`)
+	replay(t, recording, dir, `expect text of "output" == "photo.txt photo.txt photo.txt photo.txt photo.txt"`)
+}

@@ -19,7 +19,7 @@ type step struct {
 	// matters is set on a step that later typing does not make needless: a click that opened
 	// something, or text that the page took out of the field, as one for tags does.
 	matters bool
-	// opensChooser is set on a click for which the page opened a file chooser.
+	// opensChooser is set on a click or a key for which the page opened a file chooser.
 	opensChooser bool
 }
 
@@ -60,9 +60,13 @@ func (f *folder) pop(into *step) {
 func (f *folder) add(event Event) {
 	next := step{Event: event}
 	switch event.Kind {
-	case kindComment, kindRewrite, kindReaction, kindChooser, kindOpaque:
+	case kindComment, kindRewrite, kindReaction, kindChooser:
 		f.annotate(event)
 		return
+	case kindMissed:
+		if before := f.last(kindMissed); before != nil && before.Value == event.Value {
+			return
+		}
 	case kindInput, kindSelect, kindCheck:
 		f.absorbApproach(&next)
 	case kindText:
@@ -71,10 +75,7 @@ func (f *folder) add(event Event) {
 			return
 		}
 	case kindUpload:
-		if click := f.last(kindClick); click != nil && click.opensChooser {
-			next.Target = click.Target
-			f.pop(&next)
-		}
+		f.absorbOpener(&next)
 	case kindClick:
 		if first := f.last(kindClick); first != nil && event.Count > 1 && first.Element == event.Element {
 			first.Count++
@@ -108,11 +109,9 @@ func (f *folder) annotate(event Event) {
 			click.matters = true
 		}
 	case kindChooser:
-		if click := f.last(kindClick); click != nil {
-			click.opensChooser = true
+		if opener := f.last(kindClick, kindKey); opener != nil {
+			opener.opensChooser = true
 		}
-	case kindOpaque:
-		f.comment("What was typed next, in a closed shadow root, is not recorded.")
 	default:
 		if event.Category == "bug" || event.Category == "feature" {
 			event.Value = strings.ToUpper(event.Category) + ": " + event.Value
@@ -147,6 +146,18 @@ func (f *folder) absorbApproach(next *step) {
 	for key := f.last(kindKey); key != nil && !f.opts.RawEvents && leadsTo(key.Key, next.Kind); key = f.last(kindKey) {
 		f.pop(next)
 	}
+}
+
+// absorbOpener drops the click or the key that opened the chooser of an upload, which clicks its target by itself.
+func (f *folder) absorbOpener(upload *step) {
+	opener := f.last(kindClick, kindKey)
+	if opener == nil || !opener.opensChooser && opener.Element != upload.Element {
+		return
+	}
+	if opener.Kind == kindClick {
+		upload.Target, upload.RevealedBy = opener.Target, opener.RevealedBy
+	}
+	f.pop(upload)
 }
 
 // leadsTo reports whether a key is how a person reaches or sets a field, which the step does by itself.

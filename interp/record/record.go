@@ -64,6 +64,11 @@ func Record(ctx context.Context, tab *page.Tab, opts Options) (*Recording, error
 	if err != nil {
 		return nil, err
 	}
+	stopWatching, err := tab.Context().AddInitScript(setup, page.InitScript{Code: page.ScriptNamed("choosers").Source, Now: true})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { go stopWatching(context.WithoutCancel(ctx)) }() //nolint:errcheck // It fails only with the tab.
 	observer, err := tab.Context().Observe(setup, page.ScriptNamed("record"), "startCapture")
 	if err != nil {
 		return nil, err
@@ -194,8 +199,12 @@ func (r *recorder) reported(ctx context.Context, happening page.Happening, state
 	if event.Kind == kindExpect && r.passwords.showIn(event.Value) {
 		event.State, event.Value = "visible", ""
 	}
-	if event.Kind == kindTraverse {
+	switch event.Kind {
+	case kindTraverse:
 		state.traversing = true
+		return Event{}
+	case kindParsed:
+		r.observer.FindClosedRoots(ctx, happening)
 		return Event{}
 	}
 	if event.Target == nil && event.Kind != kindHello {
@@ -203,7 +212,7 @@ func (r *recorder) reported(ctx context.Context, happening page.Happening, state
 	}
 	frame, known := r.observer.FrameOf(ctx, happening)
 	if !known && event.Kind != kindHello {
-		return Event{Kind: kindComment, Value: "A " + string(event.Kind) + " in a frame that went away at once is not recorded."}
+		return Event{Kind: kindMissed, Value: "the " + string(event.Kind) + " in a frame that went away at once"}
 	}
 	if event.Kind == kindUpload {
 		for i := range event.Values {

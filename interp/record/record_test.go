@@ -199,12 +199,12 @@ func TestCoordinatesAndHovers(t *testing.T) {
 }
 
 func TestTypingThatCannotBeSeenIsNotKept(t *testing.T) {
-	url := pagetest.NewSite(t).Page("/", `<div id=host><template shadowrootmode=closed><input type=password></template></div>`)
+	url := pagetest.NewSite(t).Page("/", `<div id=host><template shadowrootmode=closed><input type=password></template>.</div>`)
 	recording, err := perform(t, url, record.Options{}, "click x: 20, y: 15\npress \"q\"\npress \"z\"")
 	must(t, err)
 	events, err := json.Marshal(recording.Events)
 	must(t, err)
-	if strings.Contains(string(events), `"key"`) || !strings.Contains(recording.Source("x", ""), "not recorded") {
+	if strings.Contains(string(events), `"key"`) || !strings.Contains(recording.Source("x", ""), "# Not recorded: input in a closed") {
 		t.Errorf("got %s", events)
 	}
 }

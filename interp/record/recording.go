@@ -32,7 +32,9 @@ func (r *Recording) Steps() []string {
 	w := writer{opts: r.opts, start: r.Start}
 	var lines []string
 	for _, s := range fold(r.Events, r.opts).steps {
-		lines = append(lines, w.lines(s)...)
+		if s.Kind != kindMissed {
+			lines = append(lines, w.lines(s)...)
+		}
 	}
 	return lines
 }

@@ -64,6 +64,9 @@ func commentLines(comments []string) []string {
 
 // lines returns the step, after those that its replay needs first.
 func (w *writer) lines(s step) (lines []string) {
+	if s.Kind == kindMissed {
+		return commentLines([]string{"Not recorded: " + s.Value + "."})
+	}
 	add := func(step ir.Step) { lines = append(lines, ir.PrintLine(step)) }
 	// A point means the same on a replay only in a viewport of the same size.
 	if len(s.Viewport) == 2 && !s.InFrame && w.opts.usesCoordinates(s.Event) {

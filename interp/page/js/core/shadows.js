@@ -48,5 +48,6 @@ export function shouldAskAboutHosts() {
 export function possibleHosts() {
   const mayHost = (/** @type {Element} */ el) =>
     tagOf(el).includes('-') || (!prop(el, 'firstChild') && matchesNative(el, 'div, span, p, section') && boxOf(el).height > 8);
-  return selectDeep(document, '*').filter((el) => mayHost(el) && !prop(el, 'shadowRoot'));
+  // What seq draws over the page stays closed.
+  return selectDeep(document, '*:not(seq-layer)').filter((el) => mayHost(el) && !prop(el, 'shadowRoot'));
 }

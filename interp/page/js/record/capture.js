@@ -6,11 +6,13 @@ import {
   matchesNative, prop, roleOf, shownTextOf, splitCSSList, tagOf, textOf, valueOfControl,
 } from '../core/index.js';
 import { tellObserver } from '../inspect/elements.js';
+import { isLayerHost } from '../inspect/layer.js';
 import { endPicking, eventElement, pickElement } from '../inspect/pick.js';
 import { CLICKABLE_CSS, bestLocator, containerLocators, intendedTarget, isOnlyMatch } from '../inspect/suggest.js';
 import {
   expectEdit, fields, isRichText, isSecretField, isTextField, notePasswordFields, onFieldInput, reportPageEdits, reportRichText,
 } from './fields.js';
+import { onChooser, reportFiles } from './files.js';
 import { onShortcut, showRecorderState } from './overlay.js';
 
 export const capture = {
@@ -30,9 +32,16 @@ export const capture = {
   /** @type {WeakMap<Element, number>} */
   serials: new WeakMap(),
   lastSerial: 0,
-  /** The files chosen last, for Go to ask the browser for their paths. @type {File[]} */
-  files: [],
+  /** What was last clicked, or used by a key in place of a click. @type {object | null} */
+  activated: null,
+  /** Whether a drag that began in this document is in progress. */
+  dragging: false,
 };
+
+/** Has the recording say that it lacks something that the person did. @param {string} what */
+export function reportMissed(what) {
+  tellObserver({ kind: 'missed', value: what });
+}
 
 /** @param {Element} el */
 export function aboutElement(el) {
@@ -90,7 +99,8 @@ function onKeyDown(el, event) {
   }
   fields.typing = fields.expected = null;
   capture.keyClicks = key === 'Enter' || key === ' ';
-  // A focused element that cannot take the focus hosts a closed shadow root, and the text may be a password.
+  capture.activated = capture.keyClicks && matchesNative(el, `[tabindex], ${CLICKABLE_CSS}`) ? aboutElement(el) : null;
+  // A focused element that cannot take the focus hosts a closed shadow root that is not known, and the text may be a password.
   const isTyped = !chord && [...key].length === 1 && el === deepActiveElement();
   if (isTyped && !matchesNative(el, `body, [tabindex], dialog, video, audio, ${CLICKABLE_CSS}`)) return;
   tellObserver({ kind: 'key', key: spellKey(event, chord), repeat: event.repeat });
@@ -149,8 +159,9 @@ function reportClick(about, event) {
 function onPointerDown(el, event) {
   const target = intendedTarget(el);
   fields.typing = fields.expected = null;
-  Object.assign(capture, { keyClicks: false, released: false, press: { el: target, about: aboutPointer(target, event) } });
-  if (event.button === 2) tellObserver({ kind: 'rightClick', ...capture.press?.about });
+  const about = aboutPointer(target, event);
+  Object.assign(capture, { keyClicks: false, released: false, dragging: false, press: { el: target, about }, activated: about });
+  if (event.button === 2) tellObserver({ kind: 'rightClick', ...about });
 }
 
 /**
@@ -173,19 +184,29 @@ function onPointerUp(el, event) {
   }
 }
 
-/** @param {Element} el @param {MouseEvent} event */
+/** @param {Element} el @param {DragEvent} event */
 function onDrop(el, event) {
-  if (!capture.press) return; // It came from outside the page.
   const zone = composedClosest(el, '[id], [data-testid], [aria-label], [ondrop], li, tr') ?? el;
-  tellObserver({
-    kind: 'drag', ...capture.press.about, to: bestLocator(zone, false), toX: Math.round(event.clientX), toY: Math.round(event.clientY),
-  });
+  if (capture.dragging && capture.press) {
+    const [toX, toY] = [Math.round(event.clientX), Math.round(event.clientY)];
+    return tellObserver({ kind: 'drag', ...capture.press.about, to: bestLocator(zone, false), toX, toY });
+  }
+  if (matchesNative(el, 'input[type=file]')) return; // It comes as input.
+  if (event.dataTransfer?.files.length) reportFiles(aboutElement(el), event.dataTransfer.files);
+  else if (!isTextField(el) || isRichText(el)) reportMissed('a drop from outside the document');
 }
 
-/** A page that opens a file chooser by script does so for the button that was just clicked. @param {Event} event */
-function onScriptedClick(event) {
-  const el = eventElement(event);
-  if (!event.isTrusted && el && matchesNative(el, 'input[type=file]')) tellObserver({ kind: 'chooser' });
+/**
+ * Follows input into closed shadow roots, which hide its target from a listener outside.
+ * The focus does not tell it: a label may stand for a hidden box or file input.
+ * @param {Event} event
+ */
+function onInput(event) {
+  const [el] = event.composedPath();
+  if (!event.isTrusted || !(el instanceof Element) || isLayerHost(el) || endPicking) return;
+  const root = prop(el, 'shadowRoot');
+  if (root?.mode === 'closed') root.addEventListener('input', onInput, { capture: true, once: true });
+  else onFieldInput(el, event);
 }
 
 /**
@@ -196,11 +217,6 @@ function onNavigate({ navigationType, userInitiated }) {
   if (navigationType === 'traverse' && !userInitiated) tellObserver({ kind: 'traverse' });
 }
 
-/** @param {number} index */
-export function chosenFile(index) {
-  return capture.files[index];
-}
-
 /** Runs in each document before the page's own scripts, so that these listeners come first. */
 export function startCapture() {
   // A popup's first page takes over the window of the blank one before it, listeners and all.
@@ -209,7 +225,7 @@ export function startCapture() {
   world.seqStopCapture = () => showRecorderState(null);
   const options = { capture: true, signal: capture.listening.signal };
   /** @type {[string, (event: any) => void][]} */
-  const listeners = [['click', onScriptedClick]];
+  const listeners = [['input', onInput]];
   /** @template {keyof WindowEventMap} T @param {T} type @param {(el: Element, event: WindowEventMap[T]) => void} handle */
   const on = (type, handle) => listeners.push([type, (event) => {
     const el = eventElement(event);
@@ -222,8 +238,9 @@ export function startCapture() {
   on('pointerdown', onPointerDown);
   on('pointerup', onPointerUp);
   on('click', onClick);
+  on('dragstart', () => (capture.dragging = true));
+  on('dragend', () => (capture.dragging = false));
   on('drop', onDrop);
-  on('input', onFieldInput);
   on('paste', (el) => expectEdit(el, ''));
   on('paste', (el, event) => reportRichText(el, event.clipboardData?.getData('text/plain')));
   on('compositionend', (el, event) => reportRichText(el, event.data));
@@ -239,7 +256,11 @@ export function startCapture() {
   // document.open(), with which editors fill their frames, drops every listener as it replaces the root.
   new MutationObserver(listen).observe(document, { childList: true });
   /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', onNavigate, options);
+  performance.addEventListener('seq:chooser', onChooser, options);
   tellObserver({ kind: 'hello' });
+  const tellParsed = () => tellObserver({ kind: 'parsed' });
+  if (prop(document, 'readyState') === 'loading') addEventListener('DOMContentLoaded', tellParsed, options);
+  else tellParsed();
 }
 
 /** Lets the person pick an element, and reports what to expect of it. */

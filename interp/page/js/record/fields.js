@@ -2,7 +2,8 @@
 
 import { accessibleName, isChecked, matchesNative, prop, valueOfControl } from '../core/index.js';
 import { tellObserver } from '../inspect/elements.js';
-import { aboutElement, capture } from './capture.js';
+import { aboutElement, reportMissed } from './capture.js';
+import { reportFiles } from './files.js';
 
 export const fields = {
   /**
@@ -87,15 +88,12 @@ function aboutField(el) {
 /** @param {Element} el @param {Event} event */
 export function onFieldInput(el, event) {
   if (el instanceof HTMLSelectElement) return tellObserver({ kind: 'select', ...aboutElement(el), values: chosenOptions(el) });
-  if (el instanceof HTMLInputElement && el.files) {
-    capture.files = [...el.files];
-    return tellObserver({ kind: 'upload', ...aboutElement(el), values: [...el.files].map((file) => file.name) });
-  }
+  if (el instanceof HTMLInputElement && el.files) return reportFiles(aboutElement(el), el.files);
   if (matchesNative(el, '[type=checkbox], [type=radio]')) {
     return tellObserver({ kind: 'check', ...aboutElement(el), checked: isChecked(el) });
   }
   if (isRichText(el)) return;
-  if (!isTextField(el)) return tellObserver({ kind: 'opaque' }); // A field in a closed shadow root.
+  if (!isTextField(el)) return reportMissed('input in a closed shadow root that no locator enters');
   const about = fields.expected?.el === el ? fields.expected.about : aboutField(el);
   reportTyping(el, about, event instanceof InputEvent ? event.inputType : '');
   setTimeout(reportPageEdits);

@@ -1,4 +1,5 @@
 // What the recorder calls.
 
-export { chosenFile, startCapture } from './capture.js';
+export { startCapture } from './capture.js';
+export { chosenFile } from './files.js';
 export { showRecorderState } from './overlay.js';
