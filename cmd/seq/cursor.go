@@ -101,14 +101,15 @@ func (f *cursorFlags) visit(c console, loader *workspace.Loader, cursor live.Cur
 	runner, _ := newRunner(stdlib.PoolOptions{Headed: true, Connect: f.connect}, io.Discard)
 	defer c.close(runner)
 	status, reached := exitFailed, false
-	runner.Debugger = &batch.Debugger{Play: func(running context.Context, sequence *ir.Sequence, options interp.Options) *interp.Result {
+	play := func(running context.Context, sequence *ir.Sequence, options interp.Options) *interp.Result {
 		run := live.Start(running, sequence, options, live.Plan{Motion: motion})
 		if pause := run.Wait(context.WithoutCancel(running)).Pause; pause != nil && detach() {
 			status, reached = work(ctx, pause), true
 		}
 		run.Cancel()
 		return run.Result()
-	}}
+	}
+	runner.Debugger = &batch.Debugger{Play: play, Aside: true}
 	result, err := runner.Run(running, plan)
 	switch {
 	case reached:

@@ -68,6 +68,9 @@ func TestPickAndRecordAtALine(t *testing.T) {
 		return strings.Contains(picking.output(), `button("Pay now")`)
 	})
 	picking.endsWith(exitOK)
+	if _, err := os.Stat(filepath.Join(picking.Dir, ".seq-results", "last-run.json")); err == nil {
+		t.Error("a pick has taken the place of the last run")
+	}
 
 	recording := p.seq(t, opening+"  reload", "record", "--at", "a.seq:2")
 	recording.untilItSays("Recording.", 1)

@@ -29,6 +29,8 @@ type Debugger struct {
 	Play func(context.Context, *ir.Sequence, interp.Options) *interp.Result
 	// Stopped, if set, reports whether the person wants no further run.
 	Stopped func() bool
+	// Aside says that the runs only lead to a page, so the last run stays the one that is remembered.
+	Aside bool
 }
 
 // Display says where and how runs are shown: see report.Terminal.
@@ -144,8 +146,10 @@ func (r *Runner) Run(ctx context.Context, p *Plan) (*Result, error) {
 	if result.NoBrowser == nil {
 		terminal.Summary(finished)
 	}
-	if err := errors.Join(finished.RememberFailed(p.output), finished.RememberRun(p.output)); err != nil {
-		terminal.Note(fmt.Sprintf("cannot remember this run: %v", err))
+	if r.Debugger == nil || !r.Debugger.Aside {
+		if err := errors.Join(finished.RememberFailed(p.output), finished.RememberRun(p.output)); err != nil {
+			terminal.Note(fmt.Sprintf("cannot remember this run: %v", err))
+		}
 	}
 	if r.Annotate {
 		_, _ = io.WriteString(r.Out, finished.Annotations()) // The failures have been printed too.
