@@ -149,13 +149,15 @@ func TestSlidersAndRichTextReplay(t *testing.T) {
 	recording, err := perform(t, site.Page("/", `
 		<input id=volume type=range aria-label=Volume step=10 style="width: 200px; margin: 0">
 		<div id=editor role=textbox aria-label=Message contenteditable style="height: 50px"></div>
-		<p id=count onclick="textContent++">0</p><p id=terms>`+long+`</p>`), record.Options{BaseURL: site.URL}, `
+		<p id=count onclick="textContent++">0</p><p id=terms>`+long+`</p>
+		<button id=menu>&#xF0C9;</button>`), record.Options{BaseURL: site.URL}, `
 		click "#volume", at: {x: 138, y: 8}
 		click "#editor"
 		type text: "a "
 		press "Control+b"
 		type text: "bold"
 		click "#count"
+		click "#menu"
 		bar "Expect", pick: "#terms"
 		bar "Finish"`)
 	must(t, err)
@@ -167,6 +169,7 @@ func TestSlidersAndRichTextReplay(t *testing.T) {
 		press "Control+b"
 		type text: "bold"
 		click css("#count")
+		click css("#menu")
 		expect text of css("#terms") == "`+long+`"`)
 	if !strings.Contains(source, `start "/"`) {
 		t.Errorf("the start is not relative to the base URL:\n%s", source)

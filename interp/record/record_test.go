@@ -208,3 +208,17 @@ func TestTypingThatCannotBeSeenIsNotKept(t *testing.T) {
 		t.Errorf("got %s", events)
 	}
 }
+
+func TestAClickInADiagramNamesItsShape(t *testing.T) {
+	recording, err := perform(t, pagetest.NewSite(t).Page("/", `<body style="margin: 0">
+		<svg id=board width=400 height=200 onclick="out.append(event.target.parentNode.id || event.clientX, ' ')">
+			<g id=1 class=node><rect width=90 height=30 /><text y=50>Ping</text></g>
+			<g id=2 class=node><rect x=100 width=90 height=30 /><text x=100 y=50>Pong</text></g>
+			<line x1=300 x2=300 y2=200 stroke=gray stroke-width=4 />
+		</svg><output id=out></output>`), record.Options{HideOverlay: true}, "click x: 120, y: 10\nclick x: 300, y: 150")
+	must(t, err)
+	wantLines(t, recording.Source("diagram", ""), `
+		click css(".node").having("Pong").css("rect")
+		click css("#board"), at: {x: 300, y: 150}`)
+	replay(t, recording, t.TempDir(), `expect text of "output" == "2 300"`)
+}

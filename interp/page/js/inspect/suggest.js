@@ -2,7 +2,7 @@
 // else inside the row or region that sets it apart, and by position only as a last resort.
 
 import {
-  accessibleName, attrOf, collapseSpace, composedClosest, findIn, followLinks, hasAuthoredName, inOneLookup,
+  accessibleName, attrOf, boxOf, collapseSpace, composedClosest, findIn, followLinks, hasAuthoredName, inOneLookup,
   isPresentational, labelTextsOf, matchesNative, nameOf, ownTextRuns, parentOrHost, prop, roleHas, roleOf, selectNative, tagOf,
   testIDAttribute, textOf,
 } from '../core/index.js';
@@ -13,9 +13,19 @@ export const CLICKABLE_CSS = `a[href], button, input, select, textarea, summary,
   [role=button], [role=link], [role=checkbox], [role=radio], [role=switch], [role=tab], [role=option], [role=treeitem],
   [role=menuitem], [role=menuitemcheckbox], [role=menuitemradio]`;
 
-/** The control that a click on el is meant for: the button, not the icon in it. @param {Element} el */
+const LARGEST_ICON = 100;
+
+/** Whether el is SVG that is too large for an icon, as a diagram or its background is. @param {Element} el */
+export function isDrawing(el) {
+  return el instanceof SVGElement && Math.min(boxOf(el).width, boxOf(el).height) > LARGEST_ICON;
+}
+
+/** The control that a click on el is meant for: the button, not the icon in it; the icon, not a line of it. @param {Element} el */
 export function intendedTarget(el) {
-  return composedClosest(el, CLICKABLE_CSS) ?? composedClosest(el, 'svg') ?? el;
+  const picture = composedClosest(el, 'svg');
+  // A straight line has no area that a step could aim at.
+  const standsAlone = !picture || (isDrawing(picture) && boxOf(el).width * boxOf(el).height > 0);
+  return composedClosest(el, CLICKABLE_CSS) ?? (standsAlone ? el : picture);
 }
 
 /**
@@ -56,7 +66,8 @@ export function isOnlyMatch(el, links) {
 /** A text as a loose match, then as an exact one; a long text by its first words. @param {string | null} raw @returns {Match[]} */
 function matchesFor(raw) {
   const text = collapseSpace(raw ?? '');
-  if (!text) return [];
+  // The character of an icon font says nothing to a reader.
+  if (!/[^\p{Co}\s]/u.test(text)) return [];
   if (text.length > 60) return [{ text: text.slice(0, 50).replace(/\s\S*$|[\ud800-\udbff]$/, '') }];
   return [{ text }, { text, exact: true }];
 }

@@ -8,7 +8,7 @@ import {
 import { tellObserver } from '../inspect/elements.js';
 import { isLayerHost } from '../inspect/layer.js';
 import { endPicking, eventElement, pickElement } from '../inspect/pick.js';
-import { CLICKABLE_CSS, bestLocator, containerLocators, intendedTarget, isOnlyMatch } from '../inspect/suggest.js';
+import { CLICKABLE_CSS, bestLocator, containerLocators, intendedTarget, isDrawing, isOnlyMatch } from '../inspect/suggest.js';
 import {
   expectEdit, fields, isRichText, isSecretField, isTextField, notePasswordFields, onFieldInput, reportPageEdits, reportRichText,
 } from './fields.js';
@@ -55,8 +55,8 @@ function aboutPointer(el, event) {
   const revealedBy = revealer &&
     (inOneLookup(() => containerLocators(revealer).find((links) => isOnlyMatch(revealer, links))) ?? bestLocator(revealer));
   const [x, y] = [Math.round(event.clientX), Math.round(event.clientY)];
-  // Here it matters where the click lands: it sets the caret, or the value.
-  const isPlaced = isRichText(el) ? textOf(el).trim() !== '' : roleOf(el) === 'slider';
+  // Here it matters where the click lands: it sets the caret, the value, or a place in a drawing.
+  const isPlaced = isRichText(el) ? textOf(el).trim() !== '' : roleOf(el) === 'slider' || isDrawing(el);
   const at = isPlaced ? [Math.round(x - boxOf(el).x), Math.round(y - boxOf(el).y)] : undefined;
   return { ...aboutElement(el), x, y, at, viewport: [innerWidth, innerHeight], revealedBy };
 }
