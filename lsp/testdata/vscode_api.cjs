@@ -58,9 +58,9 @@ const vscode = {
   settings: {},
   CancellationTokenSource,
   TestMessage,
-  MarkdownString: fields('value'),
   Position: fields('line', 'character'),
   Range: fields('startLine', 'startCharacter', 'endLine'),
+  TestRunRequest: fields('include', 'exclude', 'profile', 'continuous'),
   TestTag: fields('id'),
   ThemeColor: fields('id'),
   Location: function (uri, start) {

@@ -73,11 +73,11 @@ test('the tree has folders, files, sequences, rows and projects, also of a file 
 test('a failure has its difference, its places and its trace', async () => {
   const ended = await run({ include: [inShop('cart.seq::rows')], exclude: [inShop('cart.seq::rows[2]@phone')] });
   assert.deepEqual(ended.verdicts, { '[1: n = 1] (wide)': 'passed', '[1: n = 1] (phone)': 'passed', '[2: n = 2] (wide)': 'failed' });
-  const [inHelper, atCall, link] = ended.messages;
+  const [inHelper, atCall] = ended.messages;
   assert.deepEqual([inHelper.expectedOutput, inHelper.actualOutput], ['{\n  "total": 1\n}', '{\n  "total": 2\n}']);
   const places = [inHelper, atCall].map(({ location }) => [location.uri.fsPath, location.range.start.line]);
   assert.deepEqual(places, [[join(folder, 'shop/_lib/check.seq'), 2], [join(folder, 'shop/cart.seq'), 7]]);
-  await testing.traces.show(...JSON.parse(decodeURIComponent(/\?(.*)\)/.exec(link.message.value)[1])));
+  await testing.traces.show({ message: atCall });
   assert.match(vscode.window.panel.webview.html, /ASSERT_FAILED/);
 });
 

@@ -8,18 +8,21 @@ const { runSeq } = require('./run.js');
 /**
  * Runs a command of seq at the cursor's line, and returns what it printed.
  * @param {string[]} command
- * @param {string} title
+ * @param {string} invitation what to do once the sequence has come there
  * @param {vscode.TextEditor} editor
  */
-async function atCursor(command, title, { document, selection }) {
+async function atCursor(command, invitation, { document, selection }) {
   if (document.isUntitled || !(await vscode.workspace.saveAll(false))) throw new Error('Save the file first.');
   const folder = vscode.workspace.getWorkspaceFolder(document.uri)?.uri.fsPath ?? path.dirname(document.uri.fsPath);
   const args = [...command, `${document.uri.fsPath}:${selection.active.line + 1}`];
   /** @type {string[]} */
   const lines = [];
-  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-  const keep = (/** @type {string} */ line) => lines.push(line);
-  const { status, errors } = await vscode.window.withProgress(options, (_, token) => runSeq(args, folder, token, keep));
+  const options = { location: vscode.ProgressLocation.Notification, title: 'seq', cancellable: true };
+  const { status, errors } = await vscode.window.withProgress(options, (progress, token) => {
+    progress.report({ message: `Running the sequence to line ${selection.active.line + 1}…` });
+    // Until seq first speaks, a click in the window would act on the page.
+    return runSeq(args, folder, token, (line) => lines.push(line), () => progress.report({ message: invitation }));
+  });
   if (status !== 0 && status !== EXIT_CANCELLED) void vscode.window.showErrorMessage(errors.trim());
   return lines.join('\n');
 }
@@ -30,7 +33,7 @@ async function pickLocator(editor) {
   await document.save(); // Saving may format it, which moves the cursor.
   const { version } = document;
   const { selection } = editor;
-  const locator = await atCursor(['pick'], 'Once the sequence has come to this line, click an element in its window', editor);
+  const locator = await atCursor(['pick'], "Click an element in the browser's window.", editor);
   if (!locator) return;
   if (document.version !== version) {
     await vscode.env.clipboard.writeText(locator);
@@ -45,7 +48,7 @@ async function pickLocator(editor) {
 /** seq writes the steps into the file itself, and prints them only if it cannot. @param {vscode.TextEditor} editor */
 async function recordAtCursor(editor) {
   await editor.document.save();
-  const unwritten = await atCursor(['record', '--at'], 'Once the sequence is past this line, use its window, then press Finish', editor);
+  const unwritten = await atCursor(['record', '--at'], "Recording. Use the browser's window, then press Finish there.", editor);
   if (unwritten) await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'seq', content: unwritten }));
 }
 

@@ -7,13 +7,20 @@ const vscode = require('vscode');
  * The stream of `seq run --events`.
  * @typedef {{file: string, line: number, column: number}} Place
  * @typedef {Place & {code: string, message: string, calls?: Place[], found?: string[], next?: string, url?: string,
- *   expected?: string, actual?: string}} Failure
+ *   notes?: string[], expected?: string, actual?: string}} Failure
  * @typedef {{status: string, durationMs: number, setup?: string, error?: Failure, softErrors?: Failure[]}} Outcome
  * @typedef {{event: 'begin', ids: string[]} | {event: 'start', id: string} | {event: 'step', id: string, stack: Place[]}
  *   | {event: 'result', id: string, sequence: Outcome} | {event: 'output', text: string} | {event: 'end', status: number}} RunEvent
  */
 
 const EXIT_CANCELLED = 130;
+
+/** @param {Failure} failure */
+function describe({ code, message, found = [], notes = [], next, url }) {
+  const facts = Object.entries({ [code === 'NOT_FOUND' ? 'nearest' : 'found']: found, note: notes, next: [next], page: [url] });
+  const lines = facts.flatMap(([label, texts]) => texts.filter(Boolean).map((text) => `${label}: ${text}`));
+  return [`${code}: ${message}`, ...lines].join('\n');
+}
 
 /** Shows one run of one workspace in the Testing view. */
 class Results {
@@ -81,14 +88,13 @@ class Results {
     this.#hasFailures = true;
     const failures = [outcome.error ?? [], outcome.softErrors ?? []].flat();
     const messages = failures.flatMap((failure) => this.#messagesOf(failure));
-    if (this.trace) messages.push(Object.assign(new vscode.TestMessage(this.trace.link()), { location: messages[0]?.location }));
+    for (const message of messages) this.trace?.link(message);
     this.run.failed(item, messages, outcome.durationMs);
   }
 
   /** A failure in a helper is shown there, and at the call in the sequence. @param {Failure} failure */
   #messagesOf(failure) {
-    const lines = [`${failure.code}: ${failure.message}`, ...(failure.found ?? []).map((found) => `  ${found}`)];
-    const text = [...lines, failure.next, failure.url && `page: ${failure.url}`].filter(Boolean).join('\n');
+    const text = describe(failure);
     const { expected = '', actual = '' } = failure;
     return [failure, ...(failure.calls ?? []).slice(-1)].map((place) => {
       const message = expected === actual ? new vscode.TestMessage(text) : vscode.TestMessage.diff(text, expected, actual);

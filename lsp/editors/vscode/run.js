@@ -12,9 +12,10 @@ const TRACE = '--trace=failed';
  * @param {string} cwd
  * @param {import('vscode').CancellationToken} token
  * @param {(line: string) => void} onLine hears standard output
+ * @param {(line: string) => void} [onNote] hears standard error
  * @returns {Promise<{status: number | null, errors: string}>}
  */
-async function runSeq(args, cwd, token, onLine) {
+async function runSeq(args, cwd, token, onLine, onNote) {
   const env = { ...process.env, ...variables(), SEQ_STOP_AT_EOF: '1' };
   const child = spawn(await program(), [...args, ...environmentFlags()], { cwd, env, windowsHide: true });
   const stop = () => child.stdin.destroy();
@@ -23,6 +24,7 @@ async function runSeq(args, cwd, token, onLine) {
   let errors = '';
   child.stderr.setEncoding('utf8').on('data', (text) => (errors += text));
   createInterface({ input: child.stdout }).on('line', onLine);
+  if (onNote) createInterface({ input: child.stderr }).on('line', onNote);
   try {
     const status = await new Promise((resolve, reject) => child.on('error', reject).on('close', resolve));
     return { status, errors };

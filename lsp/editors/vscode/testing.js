@@ -40,7 +40,9 @@ class Testing {
     token.onCancellationRequested(() => stopping.cancel());
     const report = this.traces.newDestination();
     const begin = () => {
-      const run = this.controller.createTestRun(request);
+      // VS Code adds all the runs of one request to one result, in which a failure would outlast its mending.
+      const own = request.continuous ? new vscode.TestRunRequest(request.include, request.exclude, request.profile, true) : request;
+      const run = this.controller.createTestRun(own);
       run.token.onCancellationRequested(() => stopping.cancel());
       return new Results(run, chosen, this, this.traces.expect(report));
     };

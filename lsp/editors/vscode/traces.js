@@ -8,10 +8,13 @@ const { leavesOf } = require('./tree.js');
 
 const MOST_KEPT = 20;
 
+/** package.json shows the button on a message whose context starts so. */
+const LINK = 'seq.trace:';
+
 /**
  * The HTML report of one run.
  * @typedef {object} Trace
- * @property {() => vscode.MarkdownString} link
+ * @property {(message: vscode.TestMessage) => void} link gives a failure the button that shows it
  * @property {(item: vscode.TestItem) => void} covers
  * @property {() => void} keep is for when seq has written it
  */
@@ -35,11 +38,7 @@ class Traces {
   expect(destination) {
     const name = `${Date.now()}-${randomUUID()}.html`;
     return {
-      link: () => {
-        const link = new vscode.MarkdownString(`[Show the trace](command:seq.showTrace?${encodeURIComponent(JSON.stringify([name]))})`);
-        link.isTrusted = { enabledCommands: ['seq.showTrace'] };
-        return link;
-      },
+      link: (message) => void (message.contextValue = LINK + name),
       covers: (item) => void this.#latest.set(item, name),
       keep: () => {
         if (!fs.existsSync(destination)) return;
@@ -49,15 +48,21 @@ class Traces {
     };
   }
 
-  /** @param {string | vscode.TestItem} [what] a link's name or a test; without either, the last run */
+  /** @param {{message: vscode.TestMessage} | vscode.TestItem} [what] a failure or a test; without either, the last run */
   async show(what) {
     const kept = this.#names();
-    const wanted = typeof what === 'object' ? leavesOf([what]).map((leaf) => this.#latest.get(leaf)) : [what ?? kept.at(-1)];
+    const wanted = what ? this.#namesFor(what) : kept;
     const name = kept.findLast((each) => wanted.includes(each));
     if (!name) return void vscode.window.showInformationMessage('There is no trace of that. One is written when a run ends.');
     const options = { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [] };
     const panel = vscode.window.createWebviewPanel('seq.trace', 'Trace', vscode.ViewColumn.Beside, options);
     panel.webview.html = await fs.promises.readFile(path.join(this.folder, name), 'utf8');
+  }
+
+  /** @param {{message: vscode.TestMessage} | vscode.TestItem} what */
+  #namesFor(what) {
+    if ('message' in what) return [what.message.contextValue?.slice(LINK.length)];
+    return leavesOf([what]).map((leaf) => this.#latest.get(leaf));
   }
 
   /** Oldest first. */
