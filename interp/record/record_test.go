@@ -211,7 +211,7 @@ func TestTypingThatCannotBeSeenIsNotKept(t *testing.T) {
 
 func TestAClickInADiagramNamesItsShape(t *testing.T) {
 	recording, err := perform(t, pagetest.NewSite(t).Page("/", `<body style="margin: 0">
-		<svg id=board width=400 height=200 onclick="out.append(event.target.parentNode.id || event.clientX, ' ')">
+		<svg id=board width=400 height=200 onclick="out.append(event.target.closest('g')?.id ?? event.clientX, ' ')">
 			<g id=1 class=node><rect width=90 height=30 /><text y=50>Ping</text></g>
 			<g id=2 class=node><rect x=100 width=90 height=30 /><text x=100 y=50>Pong</text></g>
 			<line x1=300 x2=300 y2=200 stroke=gray stroke-width=4 />

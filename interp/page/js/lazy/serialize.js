@@ -153,9 +153,15 @@ function stateOf(el) {
   return Object.keys(state).length > 0 ? state : undefined;
 }
 
+/** @param {Element} el */
+function sourceOf(el) {
+  if (el instanceof SVGImageElement && el.href.baseVal) return URL.parse(el.href.baseVal, el.baseURI)?.href ?? '';
+  return el instanceof HTMLImageElement ? el.currentSrc : '';
+}
+
 /** @param {Element} el @param {Job} job */
 function pictureOf(el, job) {
-  const source = el instanceof HTMLImageElement ? el.currentSrc : '';
+  const source = sourceOf(el);
   if (/^https?:/.test(source)) {
     job.used.add(source);
     return source;

@@ -50,6 +50,7 @@ export function rebuild(copy, assets, fillFrame) {
   const showAsset = (el, { asset = '' }) => {
     if (el instanceof HTMLStyleElement) el.textContent = sheetText(asset);
     if (el instanceof HTMLImageElement && assets[asset]) el.src = assets[asset];
+    if (el instanceof SVGImageElement) el.setAttribute('href', assets[asset] ?? '');
     if (el instanceof HTMLCanvasElement && assets[asset]) {
       const image = Object.assign(new Image(), { src: assets[asset] });
       image.onload = () => el.getContext('2d')?.drawImage(image, 0, 0);
