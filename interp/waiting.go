@@ -152,6 +152,9 @@ func (sc *Scope) withNearest(ctx context.Context, err error) error {
 }
 
 func (sc *Scope) nearest(ctx context.Context, page Page, target locator.Locator) []string {
+	if sc.hasShortWaits() {
+		return nil // Nobody reads why a run with a step left out has failed.
+	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
 	return page.Nearest(ctx, target)
