@@ -11,10 +11,12 @@ const MOST_KEPT = 20;
 /** package.json shows the button on a message whose context starts so. */
 const LINK = 'seq.trace:';
 
+/** VS Code has `contextValue`, and so the button, from 1.84. @typedef {vscode.TestMessage & {contextValue?: string}} Message */
+
 /**
  * The HTML report of one run.
  * @typedef {object} Trace
- * @property {(message: vscode.TestMessage) => void} link gives a failure the button that shows it
+ * @property {(message: Message) => void} link gives a failure the button that shows it
  * @property {(item: vscode.TestItem) => void} covers
  * @property {() => void} keep is for when seq has written it
  */
@@ -48,7 +50,7 @@ class Traces {
     };
   }
 
-  /** @param {{message: vscode.TestMessage} | vscode.TestItem} [what] a failure or a test; without either, the last run */
+  /** @param {{message: Message} | vscode.TestItem} [what] a failure or a test; without either, the last run */
   async show(what) {
     const kept = this.#names();
     const wanted = what ? this.#namesFor(what) : kept;
@@ -59,7 +61,7 @@ class Traces {
     panel.webview.html = await fs.promises.readFile(path.join(this.folder, name), 'utf8');
   }
 
-  /** @param {{message: vscode.TestMessage} | vscode.TestItem} what */
+  /** @param {{message: Message} | vscode.TestItem} what */
   #namesFor(what) {
     if ('message' in what) return [what.message.contextValue?.slice(LINK.length)];
     return leavesOf([what]).map((leaf) => this.#latest.get(leaf));
