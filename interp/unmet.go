@@ -84,7 +84,7 @@ func (sc *Scope) unmet(ctx context.Context, step ir.Step, condition ir.Expr, tim
 			timeout)
 	}
 	if sc.session.links.LooksAtPage(condition) {
-		return failure.WithNext("It was looked at once. If the page needs longer, raise the timeout; if not, the page or the condition is wrong.")
+		return failure.WithNext("It was looked at once. If the page needs longer, raise the timeout.")
 	}
 	return failure.WithNext("These values were captured earlier. To wait for the page, put the read in the condition itself.")
 }
