@@ -100,6 +100,7 @@ test('the pointer', async ({ page }) => {
   await page.mouse.move(40, 10, { steps: 3 });
   await saw(page, 'mousemove', ['patch', '', '']);
   await page.mouse.down();
+  await saw(page, 'click', []);
   await page.mouse.move(40, -300);
   await page.mouse.up();
   await saw(page, 'mousemove', ['']);
