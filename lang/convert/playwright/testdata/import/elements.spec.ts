@@ -106,6 +106,7 @@ test('the pointer', async ({ page }) => {
   await saw(page, 'mousemove', ['']);
   await page.touchscreen.tap(10, 10);
   await saw(page, 'touchend', ['patch']);
+  await page.mouse.move(10, 10);
   await page.mouse.wheel(0, 100);
   await expect.poll(() => page.evaluate(() => scrollY)).toBe(100);
 });
