@@ -53,13 +53,15 @@ func (c *Context) AwaitPopup(ctx context.Context, wanted Popup) (*Tab, error) {
 
 func (t *Tab) fits(ctx context.Context, wanted Popup) (bool, string) {
 	address := t.URL()
-	if wanted.Title == "" || !strings.Contains(address, wanted.URL) {
+	// A tab that Control and a click opens may have its page before the browser tells of any.
+	isUntold := address == "" && wanted.URL != ""
+	if !isUntold && (wanted.Title == "" || !strings.Contains(address, wanted.URL)) {
 		return strings.Contains(address, wanted.URL), address
 	}
 	ctx, cancel := context.WithTimeout(ctx, settleLimit)
 	defer cancel()
-	_, title, err := t.Location(ctx)
-	return err == nil && strings.Contains(title, wanted.Title), address + ` "` + title + `"`
+	address, title, err := t.Location(ctx)
+	return err == nil && strings.Contains(address, wanted.URL) && strings.Contains(title, wanted.Title), address + ` "` + title + `"`
 }
 
 func (nav *Navigator) awaitPopupPage(ctx context.Context) error {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -49,6 +50,10 @@ type Browser struct {
 	conn *wire.Conn
 	// promptsForPasswords is set if it would ask a person where there is none.
 	promptsForPasswords bool
+	// newPages is nil for a browser that was connected to.
+	newPages *newPages
+	// opening counts the calls of NewTab that are under way.
+	opening atomic.Int32
 	// newestTarget and refused, the top frames of prerenders that must not load, are the read loop's.
 	newestTarget *tabTarget
 	refused      map[engine.FrameID]bool
@@ -89,6 +94,8 @@ func (b *Browser) watchTargets(ctx context.Context) error {
 	if b.IsShared() {
 		// Without our switches, a prerendered page is fetched in a way that nothing can intercept. This keeps it from being run.
 		tabType = "page"
+	} else {
+		root.Send(proto.TargetAttachToBrowserTarget{})
 	}
 	return root.Call(ctx, autoAttach(tabType, sharedWorker, serviceWorker), nil)
 }
@@ -111,9 +118,12 @@ func (b *Browser) onAttached(event proto.TargetAttachedToTarget) {
 		}
 		return
 	}
-	if info != nil && info.Type == "tab" {
+	switch {
+	case info != nil && info.Type == "browser":
+		b.watchNewPages(target)
+	case info != nil && info.Type == "tab":
 		b.onTabTarget(target, event)
-	} else if !b.onPage(target, info, event.WaitingForDebugger, nil) {
+	case !b.onPage(target, info, event.WaitingForDebugger, nil):
 		b.release(target)
 	}
 }

@@ -88,6 +88,8 @@ func (c *browserContext) NewTab(ctx context.Context) (engine.Tab, error) {
 	if isFirst && c.keptTab != "" {
 		return c.Attach(ctx, string(c.keptTab))
 	}
+	c.browser.opening.Add(1)
+	defer c.browser.opening.Add(-1)
 	var created proto.TargetCreateTargetResult
 	shared := c.browser.IsShared()
 	request := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id, Background: shared, ForTab: !shared}

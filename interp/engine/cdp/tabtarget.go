@@ -38,6 +38,8 @@ func (tt *tabTarget) onAttached(event proto.TargetAttachedToTarget) {
 	link := b.conn.Session(string(event.SessionID))
 	switch {
 	case info == nil:
+	case b.newPages.takeOver(info, !tt.isHidden):
+		b.release(tt.Session)
 	case tt.isHidden:
 		tt.hiddenPages = append(tt.hiddenPages, event)
 	case tt.tab != nil:
