@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -88,4 +89,10 @@ func (n *Node) Flush(ctx context.Context) error {
 }
 
 // Close ends the link, which removes the breakpoints and lets the process go on.
-func (n *Node) Close() { n.Debugger.conn.Close() }
+func (n *Node) Close() {
+	// Node is given a moment to answer all that it was sent, so that the link does not end under a message.
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_ = n.Debugger.conn.Root().Call(ctx, proto.DebuggerDisable{}, nil) // The link ends either way.
+	n.Debugger.conn.Close()
+}
