@@ -40,6 +40,9 @@ var permissions = map[string]proto.BrowserPermissionDescriptor{
 // Writing to the clipboard still takes a gesture.
 var givenUnasked = []string{"clipboard-write", "screen-wake-lock", "background-sync", "accelerometer", "payment-handler"}
 
+// leaveNothing names the permissions of which nothing stays in a context once they are taken back.
+var leaveNothing = []string{"clipboard-read", "clipboard-write", "geolocation"}
+
 // Permissions lists the names that Emulation.Permissions may hold.
 func Permissions() []string { return slices.Sorted(maps.Keys(permissions)) }
 
@@ -61,18 +64,25 @@ func (c *browserContext) grantDefaults() {
 	})
 }
 
+func (c *browserContext) resetPermissions(ctx context.Context) error {
+	err := c.browser.conn.Root().Call(ctx, proto.BrowserResetPermissions{BrowserContextID: c.id}, nil)
+	c.grantDefaults()
+	return err
+}
+
 // changePermissions also keeps Notification.permission true to the setting, which the headless shell does not.
 func (c *browserContext) changePermissions(ctx context.Context, before, next []string) (engine.Change, error) {
 	if slices.Equal(before, next) {
 		return nil, nil
 	}
-	c.residue.note("permissions were granted")
+	if slices.ContainsFunc(next, func(name string) bool { return !slices.Contains(leaveNothing, name) }) {
+		c.residue.note("a permission was granted whose use the browser may remember")
+	}
 	root := c.browser.conn.Root()
 	if len(before) > 0 {
-		if err := root.Call(ctx, proto.BrowserResetPermissions{BrowserContextID: c.id}, nil); err != nil {
+		if err := c.resetPermissions(ctx); err != nil {
 			return nil, err
 		}
-		c.grantDefaults()
 	}
 	for _, name := range next {
 		if err := root.Call(ctx, c.grant(permissions[name]), nil); err != nil {

@@ -59,6 +59,11 @@ const lastLook = `(async () => {
 // stopPage keeps the page from running as it is left, as it would not if its context were closed.
 func (t *tab) stopPage(ctx context.Context) error {
 	stopped := t.top().Send(proto.EmulationSetScriptExecutionDisabled{Value: true})
+	if len(t.context.current().emulation.Permissions) > 0 {
+		if err := t.context.resetPermissions(ctx); err != nil {
+			return err
+		}
+	}
 	var world proto.PageCreateIsolatedWorldResult
 	err := t.top().Call(ctx, proto.PageCreateIsolatedWorld{FrameID: proto.PageFrameID(t.top().frame), WorldName: worldName}, &world)
 	if err != nil {
