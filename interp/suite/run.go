@@ -76,7 +76,8 @@ func (r *Runner) work(ctx context.Context, pending *queue, job int) {
 		mayGoOn := make(chan struct{})
 		goOn := sync.OnceFunc(func() { close(mayGoOn) })
 		var onlyWaiting func()
-		if r.Jobs > 1 {
+		// A job's Firefox has one focus, which the next run would take from the last.
+		if r.Jobs > 1 && c.Settings.Engine != schema.Firefox {
 			onlyWaiting = goOn
 		}
 		var running sync.WaitGroup

@@ -12,6 +12,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/suite"
+	"seq/lang/schema"
 	"seq/lang/workspace"
 	"seq/stdlib"
 )
@@ -112,20 +113,23 @@ func (slowPages) Close(context.Context) error { return nil }
 
 func TestAmongSeveralJobsARunStartsWhileTheLastOnlySettles(t *testing.T) {
 	for name, test := range map[string]struct {
-		more string
-		jobs int
+		more   string
+		jobs   int
+		engine string
 		// want is the time of four runs, whose steps take 2 s.
 		want time.Duration
 	}{
-		"two jobs":   {"", 2, 5100 * time.Millisecond},
-		"one job":    {"", 1, 12 * time.Second},
-		"a lock":     {"  lock \"a\"\n", 2, 12 * time.Second},
-		"a teardown": {"  teardown {\n    log \"x\"\n  }\n", 2, 8 * time.Second},
+		"two jobs":   {"", 2, schema.Chromium, 5100 * time.Millisecond},
+		"one job":    {"", 1, schema.Chromium, 12 * time.Second},
+		"Firefox":    {"", 2, schema.Firefox, 6 * time.Second},
+		"a lock":     {"  lock \"a\"\n", 2, schema.Chromium, 12 * time.Second},
+		"a teardown": {"  teardown {\n    log \"x\"\n  }\n", 2, schema.Chromium, 8 * time.Second},
 	} {
 		loader := workspace.NewLoader(stdlib.Schemas())
 		path := filepath.Join(t.TempDir(), "a.seq")
 		loader.SetText(path, "sequence visits {\n  browser other\n  wait 2s\n"+test.more+"}\n")
-		cases, err := suite.Plan(loader, workspace.SelectionOf(loader.Open(path)), suite.Choice{Repeat: 4})
+		choice := suite.Choice{Repeat: 4, Overrides: interp.Settings{Engine: test.engine}}
+		cases, err := suite.Plan(loader, workspace.SelectionOf(loader.Open(path)), choice)
 		if err != nil {
 			t.Fatal(err)
 		}
