@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -341,10 +342,16 @@ func isDone(call *wire.Call) bool {
 
 // Pause stops the program where it is or, if it is idle, in a script that does nothing.
 func (d *Debugger) Pause(ctx context.Context) error {
-	if !d.IsPaused() {
+	// A request can be lost if it meets a script of ours, in which V8 never stops. So it is repeated.
+	const askAgain = 250 * time.Millisecond
+	for unanswered := !d.IsPaused(); unanswered; {
 		d.change(func() { d.asked = "pause" })
 		d.main.Send(proto.DebuggerPause{})
 		d.main.Send(proto.RuntimeEvaluate{Expression: "void 0\n//# sourceURL=" + idleScript})
+		limited, cancel := context.WithTimeout(ctx, askAgain)
+		_, err := d.Await(limited)
+		unanswered = err != nil && limited.Err() != nil && ctx.Err() == nil && !d.IsPaused()
+		cancel()
 	}
 	_, err := d.Await(ctx)
 	return err
