@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -318,10 +317,7 @@ func (d *Debugger) err() error {
 
 // await waits for a reply that comes while the program is paused, too.
 func (d *Debugger) await(ctx context.Context, call *wire.Call, result any) error {
-	go func() {
-		<-call.Done()
-		d.changed.Fire()
-	}()
+	d.fireWhenDone(call)
 	if err := d.until(ctx, func() bool { return isDone(call) }); err != nil {
 		return err
 	}
@@ -329,6 +325,13 @@ func (d *Debugger) await(ctx context.Context, call *wire.Call, result any) error
 		return cmp.Or(d.err(), engine.Explain(ctx, err))
 	}
 	return nil
+}
+
+func (d *Debugger) fireWhenDone(call *wire.Call) {
+	go func() {
+		<-call.Done()
+		d.changed.Fire()
+	}()
 }
 
 func isDone(call *wire.Call) bool {
@@ -342,16 +345,18 @@ func isDone(call *wire.Call) bool {
 
 // Pause stops the program where it is or, if it is idle, in a script that does nothing.
 func (d *Debugger) Pause(ctx context.Context) error {
-	// A request can be lost if it meets a script of ours, in which V8 never stops. So it is repeated.
-	const askAgain = 250 * time.Millisecond
-	for unanswered := !d.IsPaused(); unanswered; {
+	// V8 drops a request that interrupts a script of ours. The idle script then runs to its end.
+	for !d.IsPaused() {
 		d.change(func() { d.asked = "pause" })
-		d.main.Send(proto.DebuggerPause{})
-		d.main.Send(proto.RuntimeEvaluate{Expression: "void 0\n//# sourceURL=" + idleScript})
-		limited, cancel := context.WithTimeout(ctx, askAgain)
-		_, err := d.Await(limited)
-		unanswered = err != nil && limited.Err() != nil && ctx.Err() == nil && !d.IsPaused()
-		cancel()
+		// The request travels on a channel of its own, so the script could overtake it.
+		if err := d.await(ctx, d.main.Send(proto.DebuggerPause{}), nil); err != nil {
+			return err
+		}
+		idling := d.main.Send(proto.RuntimeEvaluate{Expression: "void 0\n//# sourceURL=" + idleScript})
+		d.fireWhenDone(idling)
+		if err := d.until(ctx, func() bool { return d.pause != nil || isDone(idling) }); err != nil {
+			return err
+		}
 	}
 	_, err := d.Await(ctx)
 	return err
