@@ -53,15 +53,18 @@ func (c *Context) AwaitPopup(ctx context.Context, wanted Popup) (*Tab, error) {
 
 func (t *Tab) fits(ctx context.Context, wanted Popup) (bool, string) {
 	address := t.URL()
-	// A tab that Control and a click opens may have its page before the browser tells of any.
+	// In a browser that seq did not launch, a tab may have its page before the browser tells of any.
 	isUntold := address == "" && wanted.URL != ""
 	if !isUntold && (wanted.Title == "" || !strings.Contains(address, wanted.URL)) {
 		return strings.Contains(address, wanted.URL), address
 	}
 	ctx, cancel := context.WithTimeout(ctx, settleLimit)
 	defer cancel()
-	address, title, err := t.Location(ctx)
-	return err == nil && strings.Contains(address, wanted.URL) && strings.Contains(title, wanted.Title), address + ` "` + title + `"`
+	current, title, err := t.Location(ctx)
+	if err != nil {
+		return false, address
+	}
+	return strings.Contains(current, wanted.URL) && strings.Contains(title, wanted.Title), current + ` "` + title + `"`
 }
 
 func (nav *Navigator) awaitPopupPage(ctx context.Context) error {

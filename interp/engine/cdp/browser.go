@@ -48,6 +48,8 @@ var (
 type Browser struct {
 	link.Browser
 	conn *wire.Conn
+	// isFull is set for a browser that we launched, unless it is the headless shell.
+	isFull bool
 	// promptsForPasswords is set if it would ask a person where there is none.
 	promptsForPasswords bool
 	// newPages is nil for a browser that was connected to.
@@ -97,6 +99,9 @@ func (b *Browser) watchTargets(ctx context.Context) error {
 	} else {
 		root.Send(proto.TargetAttachToBrowserTarget{})
 	}
+	if b.isFull {
+		b.holdDocuments(true)
+	}
 	return root.Call(ctx, autoAttach(tabType, sharedWorker, serviceWorker), nil)
 }
 
@@ -114,7 +119,7 @@ func (b *Browser) onAttached(event proto.TargetAttachedToTarget) {
 	info := event.TargetInfo
 	if info != nil && (info.Type == sharedWorker || info.Type == serviceWorker) {
 		if !b.onWorkerAttached(target, info) {
-			b.release(target)
+			release(b.conn.Root(), target)
 		}
 		return
 	}
@@ -124,7 +129,7 @@ func (b *Browser) onAttached(event proto.TargetAttachedToTarget) {
 	case info != nil && info.Type == "tab":
 		b.onTabTarget(target, event)
 	case !b.onPage(target, info, event.WaitingForDebugger, nil):
-		b.release(target)
+		release(b.conn.Root(), target)
 	}
 }
 
@@ -152,10 +157,10 @@ func (b *Browser) onPage(page *wire.Session, info *proto.TargetTargetInfo, isNew
 	return true
 }
 
-// release lets a target run without us.
-func (b *Browser) release(target *wire.Session) {
+// release lets a target run without us. parent is the session that attached to it.
+func release(parent, target *wire.Session) {
 	target.Send(proto.RuntimeRunIfWaitingForDebugger{})
-	b.conn.Root().Send(proto.TargetDetachFromTarget{SessionID: target.ID()})
+	parent.Send(proto.TargetDetachFromTarget{SessionID: target.ID()})
 }
 
 // ownerOf returns the context that a new tab belongs to, or nil if the tab is not ours to drive.

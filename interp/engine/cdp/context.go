@@ -180,7 +180,7 @@ func (c *browserContext) Close(ctx context.Context) error {
 	if c.id == "" {
 		for _, w := range c.allWorkers() {
 			if w.hasOwnLoader() {
-				b.release(w.Session)
+				release(b.conn.Root(), w.Session)
 			}
 		}
 		return nil

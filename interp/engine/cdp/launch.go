@@ -78,7 +78,8 @@ func launchWithin(ctx context.Context, options engine.LaunchOptions, candidatesL
 	product, err := b.Version(ctx)
 	if err == nil {
 		// Only the headless shell calls itself so.
-		b.promptsForPasswords = !options.Headed && !strings.HasPrefix(product, "HeadlessChrome")
+		b.isFull = !strings.HasPrefix(product, "HeadlessChrome")
+		b.promptsForPasswords = b.isFull && !options.Headed
 		err = b.watchTargets(ctx)
 	}
 	if err != nil {

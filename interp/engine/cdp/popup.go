@@ -32,7 +32,7 @@ func (n *newPages) onAttached(event proto.TargetAttachedToTarget) {
 	if isPopup && event.WaitingForDebugger {
 		n.held[info.TargetID] = page
 	} else {
-		n.release(page)
+		release(n.Session, page)
 	}
 }
 
@@ -51,11 +51,6 @@ func (n *newPages) takeOver(info *proto.TargetTargetInfo, wanted bool) bool {
 	if wanted && n.browser.onPage(page, info, true, nil) {
 		return true
 	}
-	n.release(page)
+	release(n.Session, page)
 	return false
-}
-
-func (n *newPages) release(page *wire.Session) {
-	page.Send(proto.RuntimeRunIfWaitingForDebugger{})
-	n.Send(proto.TargetDetachFromTarget{SessionID: page.ID()})
 }

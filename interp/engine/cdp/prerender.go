@@ -180,31 +180,3 @@ func (s *session) watchPrerenders() {
 	})
 	s.Send(proto.PreloadEnable{})
 }
-
-// guardDocuments has the browser's own session hold every document for as long as any context has routes.
-// No other session can stop the request of a prerender that was refused.
-func (b *Browser) guardDocuments(c *browserContext, hasRoutes bool) []*wire.Call {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	before := len(b.routing) > 0
-	delete(b.routing, c)
-	if hasRoutes && !b.IsShared() {
-		b.routing[c] = true
-	}
-	if before == (len(b.routing) > 0) {
-		return nil
-	}
-	patterns := []proto.FetchRequestPattern{}
-	if !before {
-		patterns = append(patterns, proto.FetchRequestPattern{ResourceType: proto.NetworkResourceTypeDocument})
-	}
-	return []*wire.Call{b.conn.Root().SendRaw("Fetch.enable", map[string]any{"patterns": patterns})}
-}
-
-func (b *Browser) onDocumentHeld(event pausedRequest) {
-	if b.refused[event.FrameID] {
-		b.conn.Root().Send(proto.FetchFailRequest{RequestID: event.RequestID, ErrorReason: proto.NetworkErrorReasonAborted})
-	} else {
-		b.conn.Root().Send(proto.FetchContinueRequest{RequestID: event.RequestID})
-	}
-}

@@ -141,7 +141,7 @@ func (s spare) Use(ctx context.Context, options engine.ContextOptions) (engine.C
 	err := cmp.Or(context.Cause(s.tab.ended), old.residue.doubt())
 	if err == nil {
 		for _, w := range old.allWorkers() {
-			b.release(w.Session)
+			release(b.conn.Root(), w.Session)
 		}
 		err = old.Detach(ctx, s.tab)
 	}

@@ -39,7 +39,7 @@ func (tt *tabTarget) onAttached(event proto.TargetAttachedToTarget) {
 	switch {
 	case info == nil:
 	case b.newPages.takeOver(info, !tt.isHidden):
-		b.release(tt.Session)
+		release(b.conn.Root(), tt.Session)
 	case tt.isHidden:
 		tt.hiddenPages = append(tt.hiddenPages, event)
 	case tt.tab != nil:
@@ -51,7 +51,7 @@ func (tt *tabTarget) onAttached(event proto.TargetAttachedToTarget) {
 		tt.Send(proto.RuntimeRunIfWaitingForDebugger{})
 	default:
 		link.Send(proto.RuntimeRunIfWaitingForDebugger{})
-		b.release(tt.Session)
+		release(b.conn.Root(), tt.Session)
 	}
 }
 
