@@ -21,7 +21,7 @@ const (
 	FailedLoad
 	// FailedPost is a FailedLoad of a POST, and is reported as both.
 	FailedPost
-	// Reverted is text that the page took out of a field again. The problem's text names the field.
+	// Reverted is text, a tick or a choice that the page took back. The problem's text names the field.
 	Reverted
 )
 
@@ -53,7 +53,7 @@ type EffectLog struct {
 	takesUntraced bool
 	// usedWorker says that it has given work to a worker.
 	usedWorker bool
-	// field names the target, if it is a field whose text must stay.
+	// field names the target, if it is a field whose value must stay.
 	field    string
 	problems []Problem
 }

@@ -139,6 +139,7 @@ func (in *Input) SetChecked(ctx context.Context, target Target, checked bool, op
 		if err := a.click(ready.Points[0].Point, ClickOptions{}, nil); err != nil || options.Unverified {
 			return err
 		}
+		a.tab.locked(func() { a.effects.field = target.String() })
 		return a.awaitValue(nil, options)
 	})
 }

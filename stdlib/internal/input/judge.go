@@ -65,8 +65,8 @@ func (args errorArgs) judge(call *interp.Call, effects *page.EffectLog) error {
 func judgeRevert(problems []page.Problem) error {
 	for _, problem := range problems {
 		if problem.Kind == page.Reverted {
-			return fault.New(fault.ValueMismatch, "%s held the text, but the page then took it back", problem.Text).
-				WithNext("Check what the page requires first. To test that it refuses the text, add verify: false and expect the result.")
+			return fault.New(fault.ValueMismatch, "%s took the change, but the page then undid it", problem.Text).
+				WithNext("Check what the page requires first. To test that it refuses the change, add verify: false and expect the result.")
 		}
 	}
 	return nil

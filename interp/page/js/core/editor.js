@@ -226,5 +226,13 @@ export function expectDrawnText(proxy, text, { append, typed }) {
     return old.length === 0 || (shown() !== before && !lines.some((line) => !/^\d+$/.test(line) && isRemnant(line)));
   }
 
-  return { ...expectation(proxy, text, shown, terminal ? holdsInTerminal : holds), before: before || ' ' };
+  /** @param {Element} _ @param {boolean} used */
+  function isUndone(_, used) {
+    // A command may wipe a terminal. An editor that draws only some lines may scroll to those that both texts have.
+    const differs = append || old.length === 0 || !old.every((line) => wanted.join('').includes(line));
+    if (terminal || !differs || (old.length === 0 && used) || holds()) return false;
+    return linesOf(shown()).toSorted().join() === linesOf(before).toSorted().join();
+  }
+
+  return { ...expectation(proxy, text, shown, terminal ? holdsInTerminal : holds), before: before || ' ', isUndone };
 }

@@ -2,10 +2,11 @@
 
 import { nextFrame, report } from './bridge.js';
 import { armChangeSignal } from './changes.js';
+import { chooseOptions } from './choice.js';
 import { describe } from './describe.js';
 import {
-  attrOf, boxOf, checkedStateOf, composedClosest, composedContains, composedParent, deepActiveElement, isChecked, isDisabled,
-  isEditable, isEditableKind, isRendered, isVisible, matchesNative, namedError, prop, selectDeep, stateOwnerOf,
+  attrOf, boxOf, composedClosest, composedContains, composedParent, deepActiveElement, isDisabled,
+  isEditable, isEditableKind, isRendered, isVisible, matchesNative, prop, selectDeep, stateOwnerOf,
 } from './dom.js';
 import { expectEcho } from './echo.js';
 import { editContextOf, editorKeysFor, editorText, expectDrawnText, expectEditorText, fieldIn, frameOfEditor, isProxy } from './editor.js';
@@ -19,10 +20,8 @@ import {
 import { failureOf, obstacle } from './pointer.js';
 import { isGoneOrCovered } from './reaction.js';
 import { animationOf, centreOf, isSamePlace } from './rest.js';
-import { watchEnteredText } from './revert.js';
-import { roleOf } from './roles.js';
+import { watchForRevert } from './revert.js';
 import { untilSeen } from './startup.js';
-import { collapseSpace } from './text.js';
 import { askWatcher, awaitFreshWork, markAction, nextFrameAndTimers, pendingWork } from './work.js';
 /** @import { Attempt, Plan } from './guard.js' */
 /** @import { Links } from './lookup.js' */
@@ -39,11 +38,11 @@ import { askWatcher, awaitFreshWork, markAction, nextFrameAndTimers, pendingWork
  * @property {boolean} [isText]
  * @property {boolean} [drawn] Whether the page draws the text from a model of its own, so that the field does not hold it.
  * @property {boolean} [fleeting] Whether it is enough that the field held it once.
+ * @property {(el: Element, used: boolean) => boolean} [isUndone] Whether the page has gone back to how it was, where no value tells.
  */
 
 const SET_BY_SCRIPT = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'];
 const TAKES_NO_TEXT = ['checkbox', 'radio', 'file', 'button', 'submit', 'reset', 'image'];
-const OPTIONS_LISTED = 12;
 
 /** @param {Element} el */
 function neighbourhoodOf(el) {
@@ -64,22 +63,6 @@ function neighbourhoodOf(el) {
  */
 export function expectation(el, wanted, shown, holds) {
   return { wanted, shown, holds, before: shown(el), neighbourhood: neighbourhoodOf(el) };
-}
-
-/** Whether a box is already as wanted; throws if it never could be. @param {Element} el @param {boolean} wanted */
-export function isTicked(el, wanted) {
-  const state = checkedStateOf(el);
-  if (state === null) throw namedError('BadArgs', `${describe(el)} is not a checkbox, a radio button or a switch`);
-  if (state === true && !wanted && roleOf(el) === 'radio') {
-    throw namedError('BadArgs', `${describe(el)} is a radio button, which only checking another turns off`);
-  }
-  return isChecked(el) === wanted;
-}
-
-/** @param {Element} el @param {boolean} wanted */
-export function expectTick(el, wanted) {
-  const word = (/** @type {unknown} */ state) => (state === 'mixed' ? 'mixed' : state ? 'checked' : 'unchecked');
-  return expectation(el, word(wanted), (box) => word(checkedStateOf(box)), (box) => isChecked(box) === wanted);
 }
 
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
@@ -145,44 +128,6 @@ function expectSetValue(el, text) {
   trial.value = wanted;
   if (!fits(trial.value)) return null;
   return { ...expectation(el, wanted, textIn, (field) => fits(textIn(field))), set: () => void (el.value = wanted) };
-}
-
-/** @param {Element} el @param {HTMLOptionElement[]} chosen */
-function expectChoice(el, chosen) {
-  const select = /** @type {HTMLSelectElement} */ (el);
-  const selected = (/** @type {Element} */ list) => [...(/** @type {HTMLSelectElement} */ (list).selectedOptions ?? [])];
-  const labels = (/** @type {HTMLOptionElement[]} */ options) => options.map((option) => collapseSpace(option.label)).join(', ');
-  const values = (/** @type {HTMLOptionElement[]} */ options) => JSON.stringify(options.map((option) => option.value).sort());
-  const wanted = values(chosen);
-  const set = () => {
-    select.selectedIndex = -1;
-    for (const option of chosen) option.selected = true;
-  };
-  return { ...expectation(el, labels(chosen), (list) => labels(selected(list)), (list) => values(selected(list)) === wanted), set };
-}
-
-/** The options of a list by their label or value, or what stands in the way. @param {Element} el @param {string[]} names */
-function chooseOptions(el, names) {
-  if (!(el instanceof HTMLSelectElement)) return obstacle(el, 'is not a list');
-  if (names.length !== 1 && !el.multiple) throw namedError('BadArgs', `${describe(el)} takes one option, and ${names.length} were given`);
-  const options = [...el.options];
-  const chosen = new Set();
-  for (const name of names) {
-    const named = [
-      ...options.filter((option) => collapseSpace(option.label) === collapseSpace(name)),
-      ...options.filter((option) => option.value === name),
-    ];
-    const option = named.find((one) => !one.matches(':disabled') && !one.hidden) ?? named[0];
-    if (!option) {
-      const listed = options.slice(0, OPTIONS_LISTED)
-        .map((one) => `${JSON.stringify(collapseSpace(one.label))} (value ${JSON.stringify(one.value)})`);
-      return { obstacle: { element: describe(el), reason: 'has no option', name, found: listed } };
-    }
-    if (option.matches(':disabled')) return obstacle(option, 'is disabled');
-    if (option.hidden || getComputedStyle(option).display === 'none') return obstacle(option, 'is hidden');
-    chosen.add(option);
-  }
-  return { expected: expectChoice(el, [...chosen]) };
 }
 
 /**
@@ -381,7 +326,7 @@ export async function readField(id, first) {
     await nextFrameAndTimers();
   }
   if (holds()) {
-    watchEnteredText(current);
+    watchForRevert(current);
     return { holds: true };
   }
   armChangeSignal(performance.now());

@@ -2,13 +2,14 @@
 
 import { hasDrawn, nextFrame, report } from './bridge.js';
 import { armChangeSignal, mutationCount, rootsOf, scrolledAt, touchedAt } from './changes.js';
+import { expectTick, isTicked } from './choice.js';
 import { describe } from './describe.js';
 import {
   attrOf, boxOf, composedClosest, composedContains, controlOf, deepActiveElement, isDisabled, isRendered, isVisible, matchesNative,
   namedError, prop, stateOwnerOf,
 } from './dom.js';
 import { isProxy } from './editor.js';
-import { expectTick, isPassword, isTextControl, isTicked, takesText } from './field.js';
+import { isPassword, isTextControl, takesText } from './field.js';
 import { KEY_EVENTS, PRESSES, arm, attempt, attemptWith, disarm, fence, isPassive, note, pressedAt } from './guard.js';
 import {
   ancestorsOf, boxesOf, bringIntoView, elementAt, forInput, hasArea, holdsPoint, lands, lookWithScrolling, outOfFrame, overlap,

@@ -1,4 +1,4 @@
-// Text that a field held when its step passed, and that work begun by the same step takes back before the page has settled.
+// What a field held when its step passed, and that work begun by the same step takes back before the page has settled.
 //
 // No event tells of a change to a field's value. So the watcher says when an action's work starts and stops running,
 // and the field is read at both moments.
@@ -14,6 +14,7 @@ import { fieldOf, isTextControl } from './field.js';
  * @property {Attempt} attempt
  * @property {Expectation} expected
  * @property {string | null} content What the field held when its action's work last began to run.
+ * @property {boolean} undone Whether it had been undone by then, by other work.
  * @property {boolean} used Whether the page may have taken the text, and so may empty the field.
  */
 
@@ -38,15 +39,14 @@ export function listenForTurns() {
   }, true);
 }
 
-/** Keeps an eye on a field that has just been found to hold its text. @param {Attempt} attempt */
-export function watchEnteredText(attempt) {
+/** Keeps an eye on a field that has just been found to be as wanted. @param {Attempt} attempt */
+export function watchForRevert(attempt) {
   const { expected, plan, target } = attempt;
   for (const [id, entry] of entries) {
     if (entry.attempt.target === target || entries.size >= MOST_ENTRIES) entries.delete(id);
   }
-  // An editor that draws only some lines may scroll the text away.
-  if (!expected || expected.drawn || expected.fleeting || plan.text === undefined || target instanceof HTMLSelectElement) return;
-  entries.set(plan.id, { attempt, expected, content: contentOf(attempt), used: lastSubmitted === plan.id });
+  if (!expected || expected.fleeting) return;
+  entries.set(plan.id, { attempt, expected, content: contentOf(attempt), undone: false, used: lastSubmitted === plan.id });
 }
 
 /** Any action but the entry of more text may be the one that submits. @param {Plan} [plan] */
@@ -55,7 +55,7 @@ export function noteLaterAction(plan) {
   for (const entry of entries.values()) entry.used = true;
 }
 
-export function forgetEnteredText() {
+export function forgetFields() {
   turnTo(0);
   entries.clear();
 }
@@ -69,12 +69,19 @@ function contentOf(attempt) {
 /** @param {number} next */
 function turnTo(next) {
   const [ending, beginning] = [entries.get(atWork), entries.get(next)];
-  if (ending && wasTakenBack(ending)) {
+  if (ending && (ending.expected.isUndone ? !ending.undone && isUndone(ending) : wasTakenBack(ending))) {
     entries.delete(atWork);
     report(`reverted ${atWork}`);
   }
-  if (beginning) beginning.content = contentOf(beginning.attempt);
+  if (beginning?.expected.isUndone) beginning.undone = isUndone(beginning);
+  else if (beginning) beginning.content = contentOf(beginning.attempt);
   atWork = next;
+}
+
+/** @param {Entry} entry */
+function isUndone({ attempt, expected, used }) {
+  const field = fieldOf(attempt);
+  return field !== null && expected.isUndone?.(field, used) === true;
 }
 
 /** Whether the field has gone back to its old text, or lost the end of the new. Other changes are formatting. @param {Entry} entry */

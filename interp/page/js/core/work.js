@@ -2,7 +2,7 @@
 
 import { nextFrame, report, untilFrame } from './bridge.js';
 import { changeSignal, mutatedAt, mutationCount, scrolledAt } from './changes.js';
-import { forgetEnteredText, noteLaterAction } from './revert.js';
+import { forgetFields, noteLaterAction } from './revert.js';
 /** @import { Plan } from './guard.js' */
 
 /**
@@ -159,5 +159,5 @@ export async function settle(limitMs, isTop) {
 export function endSettling() {
   actedOn = false;
   askWatcher('settled');
-  forgetEnteredText();
+  forgetFields();
 }
