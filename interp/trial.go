@@ -33,13 +33,18 @@ func (sc *Scope) hasShortWaits() bool { return sc.session.omitted && !sc.teardow
 
 // waitLimit shortens a wait that follows an omission, since what it waits for is then likely never to come.
 func (sc *Scope) waitLimit(usual time.Duration) time.Duration {
-	const margin = 300 * time.Millisecond
 	if !sc.hasShortWaits() {
 		return usual
 	}
-	took, ran := sc.session.options.Trial.Took[sc.step.Step]
+	trial := sc.session.options.Trial
+	took, ran := trial.Took[sc.step.Step]
 	if !ran {
 		return usual
+	}
+	margin := 300 * time.Millisecond
+	// An expect looks again once the page has settled, so it need only make up for coming sooner than in the plain run.
+	if _, isExpect := sc.step.Step.(*ir.Expect); isExpect {
+		margin = min(margin, trial.Took[trial.Omit]+50*time.Millisecond)
 	}
 	return min(usual, 2*took+margin)
 }
