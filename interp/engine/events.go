@@ -246,7 +246,7 @@ const (
 type ConsoleMessage struct {
 	// Level is error, warning, info, log or debug.
 	Level, Text, URL string
-	Line             int
+	Line, Column     int
 	// Arguments, if set, writes out what the call was given, looking that deep into objects.
 	Arguments func(ctx context.Context, depth int) []string
 	// Error is set for a document's console.error or exception.

@@ -104,7 +104,7 @@ func (n *Network) onResponse(event engine.RequestAnswered) {
 	x.answer(event.Response)
 	status, isError := strconv.Itoa(x.Status), x.Status >= http.StatusBadRequest
 	if isError {
-		n.logFailedLoad(x, "the server responded with a status of "+status)
+		n.logFailedLoad(x, "the server responded with a status of "+status+" ("+x.StatusText+")")
 	}
 	if n.inFlight[x.id] != x {
 		return

@@ -149,6 +149,40 @@ func moduleFile(from *ir.File, specifier string) string {
 	return ""
 }
 
+// passedFiles lists the files that helpers get as params. Their paths count from the helper's folder.
+func (p *Plan) passedFiles(helpers []*ir.Sequence) (found []dataFile) {
+	for _, helper := range helpers {
+		for _, e := range PathArguments(helper) {
+			for _, passed := range p.valuesOfParam(helper, e, map[*ir.Param]bool{}) {
+				if named, ok := ir.Text(passed); ok && named != "" && !filepath.IsAbs(named) {
+					found = append(found, dataFile{named, beside(helper.File, named), helper.File, e.Where()})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// valuesOfParam gives what the calls of a helper pass, item by item, if an expression is one of its params.
+func (p *Plan) valuesOfParam(helper *ir.Sequence, e ir.Expr, seen map[*ir.Param]bool) []ir.Expr {
+	v, ok := e.(*ir.Var)
+	if !ok || helper.Param(v.Name) == nil || seen[helper.Param(v.Name)] {
+		return nil
+	}
+	seen[helper.Param(v.Name)] = true
+	values := slices.Clone(itemsOf(helper.Param(v.Name).Default))
+	for _, file := range p.outputs {
+		for _, caller := range file.holds {
+			for step := range ir.AllSteps(caller.Steps, caller.Teardown) {
+				if run, ok := step.(*ir.Run); ok && run.Name.Text == helper.Name.Text {
+					values = slices.Concat(values, itemsOf(run.Args.Get(v.Name)), p.valuesOfParam(caller, run.Args.Get(v.Name), seen))
+				}
+			}
+		}
+	}
+	return values
+}
+
 // takeDataAlong adds a copy of each data file, at the place where the output that names it will look.
 func (p *Plan) takeDataAlong() {
 	sources := map[string]string{}
@@ -156,7 +190,7 @@ func (p *Plan) takeDataAlong() {
 		sources[file.path] = file.path
 	}
 	for _, file := range p.outputs {
-		for _, data := range dataFiles(file.holds...) {
+		for _, data := range append(dataFiles(file.holds...), p.passedFiles(file.holds)...) {
 			target := path.Join(path.Dir(file.path), filepath.ToSlash(data.named))
 			if sources[target] == data.source {
 				continue

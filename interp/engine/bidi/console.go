@@ -22,8 +22,9 @@ type logEntry struct {
 	Source                    struct{ Realm string }
 	StackTrace                struct {
 		CallFrames []struct {
-			URL        string
-			LineNumber int
+			URL          string
+			LineNumber   int
+			ColumnNumber int
 		}
 	}
 }
@@ -35,7 +36,7 @@ func (f *frame) onLog(entry logEntry) {
 	message := engine.ConsoleMessage{Level: entry.Level, Text: entry.Text}
 	stack := entry.StackTrace.CallFrames
 	if len(stack) > 0 {
-		message.URL, message.Line = stack[0].URL, stack[0].LineNumber+1
+		message.URL, message.Line, message.Column = stack[0].URL, stack[0].LineNumber+1, stack[0].ColumnNumber+1
 	}
 	uncaught := entry.Type == "javascript" && (len(stack) > 0 || thrownForm.MatchString(entry.Text))
 	switch {

@@ -68,15 +68,16 @@ func consoleTool() interp.Tool {
 type consoleView struct{ cleared, depth int }
 
 type consoleMessage struct {
-	ID   string `json:"id" doc:"For [console.get]."`
-	Type string `json:"type" enum:"error warning info log debug" doc:"An uncaught exception is an error."`
-	Text string `json:"text"`
-	URL  string `json:"url" doc:"The script or page that it came from."`
-	Line int    `json:"line" doc:"From 1; 0 if it is not known."`
+	ID     string `json:"id" doc:"For [console.get]."`
+	Type   string `json:"type" enum:"error warning info log debug" doc:"An uncaught exception is an error."`
+	Text   string `json:"text"`
+	URL    string `json:"url" doc:"The script or page that it came from."`
+	Line   int    `json:"line" doc:"From 1; 0 if it is not known."`
+	Column int    `json:"column" doc:"Likewise."`
 }
 
 func messageOf(m page.Message) consoleMessage {
-	return consoleMessage{"message-" + strconv.Itoa(m.Number), m.Level, m.Text, m.URL, m.Line}
+	return consoleMessage{"message-" + strconv.Itoa(m.Number), m.Level, m.Text, m.URL, m.Line, m.Column}
 }
 
 type levelArgs struct {

@@ -14,6 +14,7 @@ import (
 type StackFrame struct {
 	FunctionName, URL string
 	LineNumber        int
+	ColumnNumber      int
 }
 
 // Message is a console message or an uncaught exception, with what only the protocol knows of it.
@@ -43,7 +44,8 @@ func OnConsole(link *Session, handle func(Message)) {
 		thrown := event.ExceptionDetails
 		handle(Message{World: thrown.ExecutionContextID, ConsoleMessage: engine.ConsoleMessage{
 			Level: "error", Text: strings.TrimSpace(thrown.Text + " " + thrown.Exception.Text()),
-			URL: thrown.URL, Line: thrown.LineNumber + 1, Error: pageError("Uncaught "+thrown.Brief(), true),
+			URL: thrown.URL, Line: thrown.LineNumber + 1, Column: thrown.ColumnNumber + 1,
+			Error: pageError("Uncaught "+thrown.Brief(), true),
 		}})
 	})
 }
@@ -69,7 +71,8 @@ func (call consoleCall) message(link *Session) Message {
 		message.Level, message.Text = "error", "Assertion failed: "+message.Text
 	}
 	if len(message.Stack) > 0 {
-		message.URL, message.Line = message.Stack[0].URL, message.Stack[0].LineNumber+1
+		top := message.Stack[0]
+		message.URL, message.Line, message.Column = top.URL, top.LineNumber+1, top.ColumnNumber+1
 	}
 	return message
 }

@@ -136,6 +136,7 @@ func (o *Object) brief() string {
 type Exception struct {
 	Text, URL          string
 	LineNumber         int
+	ColumnNumber       int
 	Exception          *Object
 	ExecutionContextID proto.RuntimeExecutionContextID
 }

@@ -18,6 +18,9 @@ type row struct {
 	steps    []ir.Step
 }
 
+// filesParam is that of an upload. Each call names its own files, which is where a reader looks for them.
+const filesParam = "files"
+
 // mostPairs bounds the pairs of steps that are compared for two blocks.
 const mostPairs = 10_000
 
@@ -180,9 +183,14 @@ func (m *merger) mergeStep(r row) ir.Step {
 	merged := copies[0]
 	for at, place := range operandsOf(merged) {
 		exprs := column(operands, at)
-		*place.value = m.mergeExprs(r.variants, exprs, place.name)
 		call, isCall := merged.(*ir.Call)
-		isFixed := isCall && (call.Name.Text == "fail" || namesSomething(call, place.name))
+		differs := func(e ir.Expr) bool { return !isSame(e, exprs[0]) }
+		if place.name == filesParam && isCall && slices.ContainsFunc(exprs, differs) {
+			*place.value = m.addParam(r.variants, exprs, place.name) // Whole, so that the files can be found from the calls.
+		} else {
+			*place.value = m.mergeExprs(r.variants, exprs, place.name)
+		}
+		isFixed := isCall && (call.Name.Text == "fail" || namesSomething(call, place.name) && call.Name.Text != "upload")
 		if *place.value == nil || isFixed && !isSame(*place.value, exprs[0]) {
 			return nil
 		}
@@ -262,6 +270,9 @@ func (m *merger) mergeExprs(variants []*Block, exprs []ir.Expr, name string) ir.
 			return candidate
 		}
 	}
+	if merged := m.mergeOptionalFields(variants, exprs); merged != nil {
+		return merged
+	}
 	added := m.added
 	if merged := m.mergeOperands(variants, exprs); merged != nil {
 		return merged
@@ -298,7 +309,7 @@ func (p *Program) isDefined(name string) bool {
 	return slices.ContainsFunc(p.Definitions, func(d *Definition) bool { return d.Name.Text == name })
 }
 
-// isLocator reports whether a call gives one. All the reader's definitions do.
+// isLocator reports whether a call gives one. All the reader's definitions do, but for its terms.
 func (p *Program) isLocator(call *ir.Apply) bool {
 	if builtin := schema.Callable(call.Name.Text, call.Receiver != nil); builtin != nil {
 		return builtin.Result.Kind == schema.KindLocator

@@ -27,8 +27,8 @@ func shortened(name string, longest int) string {
 	return name
 }
 
-// hasSigns matches a title with more in it than words and their punctuation.
-var hasSigns = regexp.MustCompile(`[^\p{L}\p{N} _,.:;'"()/’—–` + "`" + `-]`)
+// hasSigns matches a title with more in it than words, their punctuation, and the signs of markup within or around a word.
+var hasSigns = regexp.MustCompile(`[^\p{L}\p{N} _,.:;'"()/’—–` + "`" + `\[\]<>=#-]|(?:^| )[\[\]<>=#]+(?: |$)|[<>=]\p{N}`)
 
 // SaysAll reports whether the name of a title leaves nothing for a description to say.
 func SaysAll(title string) bool {

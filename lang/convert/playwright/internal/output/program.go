@@ -33,6 +33,9 @@ type Block struct {
 	Verbatim bool
 }
 
+// AnyOption, among the omitted, stands for all the fields that a call's options lack.
+const AnyOption = "*"
+
 // Definition is a `let` outside any block.
 type Definition struct {
 	*ir.Definition
@@ -48,6 +51,8 @@ type Program struct {
 	Roots       []*Block
 	Helpers     map[string]*Block
 	Definitions []*Definition
+	// Terms holds the definitions of import's own. Each file that uses one gets a copy.
+	Terms []*ir.Definition
 	// Constants gives the one that a literal was read from, or nil.
 	Constants func(ir.Expr) *Constant
 	// Unnumbered gives the name that a variable wanted, for each that has a number to keep it apart from others.
@@ -60,6 +65,7 @@ func (p *Program) Files() []*ir.File {
 	for _, b := range p.editable() {
 		b.Steps, b.Teardown = copySteps(b.Steps), copySteps(b.Teardown)
 	}
+	p.dropUnreadResults()
 	p.dropUnusedResults()
 	p.removeCopies()
 	p.mergeVariants()
@@ -192,7 +198,26 @@ func (p *Program) place(helpers []*Block) (all []*ir.File) {
 		d.File = fileOf(d.Source)
 		d.File.Definitions = append(d.File.Definitions, d.Definition)
 	}
+	for _, file := range all {
+		p.addTerms(file)
+	}
 	return all
+}
+
+func (p *Program) addTerms(file *ir.File) {
+	var free []ir.FreeName
+	for _, seq := range file.Sequences {
+		free = append(free, seq.FreeNames()...)
+	}
+	for _, d := range file.Definitions {
+		free = append(free, d.FreeNames()...)
+	}
+	for _, term := range slices.Backward(p.Terms) {
+		if slices.ContainsFunc(free, func(name ir.FreeName) bool { return name.Text == term.Name.Text }) {
+			own := *term
+			own.File, file.Definitions = file, slices.Insert(file.Definitions, 0, &own)
+		}
+	}
 }
 
 func (p *Program) renameCalls(seq *ir.Sequence) {

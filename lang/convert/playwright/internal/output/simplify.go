@@ -18,6 +18,22 @@ func (p *Program) dropUnusedResults() {
 	}
 }
 
+// dropUnreadResults takes the `let` off a step whose result nothing reads.
+func (p *Program) dropUnreadResults() {
+	shared := p.sharedVariables()
+	for _, b := range p.editable() {
+		if slices.ContainsFunc(slices.Collect(ir.AllSteps(b.Steps, b.Teardown)), isFail) {
+			continue // The code that was not imported may read it.
+		}
+		reads := readCounts(b.Steps, b.Teardown)
+		for step := range ir.AllSteps(b.Steps, b.Teardown) {
+			if run, ok := step.(*ir.Run); ok && reads[run.SaveAs.Text] == 0 && !shared[run.SaveAs.Text] {
+				run.SaveAs.Text = ""
+			}
+		}
+	}
+}
+
 // isResultKept reports whether a call of any variant of a function keeps its result.
 func (p *Program) isResultKept(function any, runs calls) bool {
 	for b, own := range runs {
@@ -141,4 +157,9 @@ func (p *Program) defaultCommonArguments() {
 			}
 		}
 	}
+}
+
+func isFail(step ir.Step) bool {
+	call, ok := step.(*ir.Call)
+	return ok && call.Name.Text == "fail"
 }

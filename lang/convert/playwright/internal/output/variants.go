@@ -80,6 +80,7 @@ type merger struct {
 	// merged has the steps and the params, and added the values that each new param has in the variants.
 	merged *Block
 	added  []addedParam
+
 	// bound holds the names that the steps so far may have set.
 	bound map[string]bool
 }
@@ -157,7 +158,7 @@ func (m *merger) givesOf(b *Block, name string) (all, none bool) {
 
 // isOmitted reports whether a name is that of an argument which the calls of a variant leave out.
 func (m *merger) isOmitted(b *Block, name string) bool {
-	if !slices.Contains(b.Omitted, name) {
+	if !slices.Contains(b.Omitted, name) && !slices.Contains(b.Omitted, AnyOption) {
 		return false
 	}
 	_, none := m.givesOf(b, name)
@@ -269,7 +270,7 @@ func (m *merger) nameAddedParams() map[string]string {
 		// The variant with the most calls comes first. They stay as they are if its value can be the default.
 		first := m.variants[0]
 		isParam := func(e ir.Expr) bool { return first.Param(nameOf(e)) != nil }
-		if usual := added.values[first]; usual != nil && !ir.Contains(usual, isParam) {
+		if usual := added.values[first]; usual != nil && !ir.Contains(usual, isParam) && added.wanted != filesParam {
 			param.Default = usual
 		}
 		mentioned := m.merged.mentions()

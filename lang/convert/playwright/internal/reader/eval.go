@@ -143,7 +143,7 @@ func (r *evaluator) identifier(id *ast.Identifier) value {
 		if list, ok := b.value.(*array); ok && r.frame != nil && r.frame.teardownFrom != nil {
 			change(r, &list.fixed, true)
 		}
-		return b.value
+		return r.upToDate(b.value)
 	}
 	switch m := r.scope.module; name {
 	case "undefined":
@@ -160,15 +160,18 @@ func (r *evaluator) identifier(id *ast.Identifier) value {
 
 // array reads a list. One that spreads another of unknown length is left to the page.
 func (r *evaluator) array(e *ast.ArrayLiteral) (v value) {
-	spreads := slices.ContainsFunc(e.Value, func(element ast.Expression) bool {
-		_, spread := element.(*ast.SpreadElement)
-		return spread
-	})
-	if !spreads {
+	if !slices.ContainsFunc(e.Value, isSpread) {
 		return r.newArray(r.list(e.Value)...)
 	}
 	if r.try(func() { v = r.newArray(r.list(e.Value)...) }) == "" {
 		return v
+	}
+	if len(e.Value) == 1 {
+		if whole := r.eval(e.Value[0].(*ast.SpreadElement).Expression); r.is(whole, schema.KindList) {
+			return r.note(apply(nil, "slice", r.data(whole), number(0)), fact{kind: schema.KindList})
+		} else if r.isData(whole) {
+			return r.compute(schema.KindList, "[...", whole, "]")
+		}
 	}
 	pieces := []value{"["}
 	for i, element := range e.Value {
@@ -307,4 +310,9 @@ func (r *evaluator) discard(v value) {
 			cannot("nothing awaits this promise")
 		}
 	}
+}
+
+func isSpread(e ast.Expression) bool {
+	_, ok := e.(*ast.SpreadElement)
+	return ok
 }

@@ -91,6 +91,9 @@ func (r *evaluator) callExpression(e *ast.CallExpression) value {
 	if h, ok := this.(host); ok && h.path == "console" && !r.inExport() {
 		return r.consoleCall(e.ArgumentList)
 	}
+	if h, ok := this.(host); ok && h.path == "Math" && len(e.ArgumentList) > 0 && isSpread(e.ArgumentList[len(e.ArgumentList)-1]) {
+		return r.compute(schema.KindNumber, "Math."+name+"(...", inList{r.array(&ast.ArrayLiteral{Value: e.ArgumentList})}, ")")
+	}
 	var args []value
 	subject := []value{this}
 	r.inOrderAfter(subject, func() { args = r.list(e.ArgumentList) })
@@ -167,8 +170,14 @@ func (r *evaluator) method(this value, name string, args []value) value {
 	case *function:
 		return r.functionMethod(v, name, args)
 	case host:
+		if v.path == pageMethodPath {
+			return r.pages.borrowedMethod(v, name, args)
+		}
 		return r.invoke(r.library.hostMember(v, name), v, args)
 	case *page:
+		if own, added := r.pages.addedMember(v, name); added {
+			return r.invoke(own, v, args)
+		}
 		return r.pages.pageMethod(v, name, args)
 	case *browserContext:
 		return r.pages.contextMethod(v, name, args)
@@ -176,6 +185,8 @@ func (r *evaluator) method(this value, name string, args []value) value {
 		return r.expects.matcher(*v, name, args)
 	case *array:
 		return r.library.arrayMethod(v, name, args)
+	case *dictionary:
+		return r.library.dictionaryMethod(v, name, args)
 	case *matches:
 		return r.library.listMethod(v, name, args)
 	case ir.Expr:
@@ -213,7 +224,7 @@ func (r *evaluator) invoke(callee, this value, args []value) value {
 			switch {
 			case r.frame == nil || f.name == "" || r.route != nil || r.probing != nil || r.live:
 			case r.test.awaitsChooser: // Its click is to become an upload.
-			case slices.ContainsFunc(args, isFunction): // No helper can be handed steps.
+			case isHandedFunction(f, args): // No helper can be handed steps.
 			case script.IsOneReturn(f.body) && !r.helpers.worthHelper[f.node]:
 				return r.helpers.oneReturn(f, this, args)
 			default:
@@ -324,6 +335,10 @@ func (r *evaluator) readReturn(e ast.Expression) {
 		return
 	}
 	call, v := r.call, r.eval(e)
+	if call.function.judges != nil {
+		r.expects.judge(*call.function.judges, call.function.name, r.await(v))
+		return
+	}
 	if r.branches == call.branches && !call.captured {
 		change(r, &call.result, v)
 		return
@@ -349,6 +364,17 @@ func (r *evaluator) readReturn(e ast.Expression) {
 	f := r.fact(call.result)
 	f.kind |= r.kind(v)
 	f.slots = append(f.slots, &let.Name)
+}
+
+// isHandedFunction reports whether an argument is one, or holds one where the parameter takes it apart.
+func isHandedFunction(f *function, args []value) bool {
+	for i, param := range f.params.List {
+		_, apart := param.Target.(*ast.ObjectPattern)
+		if fields, ok := arg(args, i).(*object); ok && apart && fields.class == nil && slices.ContainsFunc(fields.values, isFunction) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(args, isFunction)
 }
 
 func isFunction(v value) bool {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/dop251/goja/ast"
+
+	"seq/lang/convert/playwright/internal/script"
 )
 
 func (r *evaluator) class(node *ast.ClassLiteral) *class {
@@ -32,6 +34,11 @@ func (r *evaluator) classElement(c *class, element ast.ClassElement) {
 		f := r.function(element.Body)
 		f.name, f.home, f.getter = r.key(element.Key), c, element.Kind == ast.PropertyKindGet
 		f.declaration = element
+		script.EachChangedField(element.Body, func(owner ast.Expression, name string) {
+			if _, own := owner.(*ast.ThisExpression); own && f.name != "constructor" {
+				c.changing = append(c.changing, name)
+			}
+		})
 		if element.Kind == ast.PropertyKindSet {
 			return
 		}
@@ -53,6 +60,10 @@ func (r *evaluator) classElement(c *class, element ast.ClassElement) {
 
 // property looks a name up on an object and its classes, and runs a getter for this.
 func (r *evaluator) property(this value, o *object, name string) value {
+	if b := o.variables[name]; b != nil {
+		r.events.replayFor(b)
+		return b.value
+	}
 	v, found := o.get(name)
 	var next value
 	if o.class != nil {
@@ -70,7 +81,7 @@ func (r *evaluator) property(this value, o *object, name string) value {
 	if f, ok := v.(*function); ok && f.getter {
 		return r.definitions.namedResult(f, this, nil)
 	}
-	return v
+	return r.upToDate(v)
 }
 
 func (r *evaluator) static(c *class, name string) value {

@@ -3,6 +3,7 @@ package reader
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja/ast"
@@ -61,6 +62,9 @@ func (r *evaluator) truth(v value) ir.Expr {
 	if known, ok := e.(*ir.Literal); ok {
 		return literal(known.Value != nil && known.Value != false && known.Value != 0.0 && known.Value != "")
 	}
+	if template, ok := e.(*ir.Template); ok && slices.ContainsFunc(template.Parts, func(part ir.Part) bool { return part.Text != "" }) {
+		return literal(true)
+	}
 	if env, ok := unsetEnv(e); ok {
 		return binary(r.envOr(env, text("")), "!=", text(""))
 	}
@@ -85,11 +89,13 @@ func (r *evaluator) truth(v value) ir.Expr {
 	if script, ok := e.(*ir.JS); ok {
 		return r.note(r.truthyScript(script), fact{kind: schema.KindBoolean})
 	}
-	falsy := binary(&ir.List{Items: []ir.Expr{literal(nil), literal(false), number(0), text("")}}, "contains", e)
+	truthy := r.definitions.term("truthy", schema.KindBoolean, e, func(e ir.Expr) ir.Expr {
+		return negate(binary(&ir.List{Items: []ir.Expr{literal(nil), literal(false), number(0), text("")}}, "contains", e))
+	})
 	if isPath(e) {
-		return both("and", is(e, "defined"), negate(falsy))
+		return both("and", is(e, "defined"), truthy)
 	}
-	return negate(falsy)
+	return truthy
 }
 
 func isPath(e ir.Expr) bool {

@@ -23,8 +23,12 @@ func (r *evaluator) member(v value, name string) value {
 	case *class:
 		return r.static(v, name)
 	case *array:
-		if name == "length" {
+		if name == "length" && !v.isSet || name == "size" && v.isSet {
 			return number(len(v.items))
+		}
+	case *dictionary:
+		if name == "size" {
+			return number(len(v.keys))
 		}
 	case *matches:
 		if name == "length" {
@@ -54,6 +58,9 @@ func (r *evaluator) dataMember(e ir.Expr, name string) value {
 			code = r.library.nodeScript("(await ", code, ")")
 		}
 		return r.library.nodeScript(code, memberSource(name))
+	}
+	if name == "size" && r.fact(e).class == setClass {
+		return apply(nil, "len", e)
 	}
 	if name == "length" && !r.inExport() {
 		if s, ok := constant[string](e); ok {
@@ -193,6 +200,12 @@ func (r *evaluator) setMember(owner value, name string, v value) {
 		r.set(name, v)
 		return
 	}
+	if p, ok := owner.(*page); ok {
+		owner = r.pages.addedTo(p)
+	}
+	if r.changeField(owner, name, v) {
+		return
+	}
 	o, ok := owner.(*object)
 	if !ok || r.branches > o.branches {
 		cannot("seq cannot change the `%s` of a value", name)
@@ -207,6 +220,9 @@ func (r *evaluator) setMember(owner value, name string, v value) {
 	changed := *o
 	changed.put(name, v)
 	change(r, o, changed)
+	if isLiteral(v) && !isNull(v) && r.call != nil && r.call.constructs && o.class.changes(name) {
+		r.asFieldVariable(o, name)
+	}
 }
 
 // at follows a path of fields through settings, and gives undefined where it ends early.

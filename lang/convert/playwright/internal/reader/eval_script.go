@@ -23,7 +23,8 @@ var pureMethods = func() map[string]schema.Kind {
 			toString join toLocaleString toLocaleLowerCase toLocaleUpperCase
 			toISOString toLocaleDateString toLocaleTimeString toDateString`,
 		schema.KindNumber: `indexOf lastIndexOf localeCompare findIndex charCodeAt search
-			getFullYear getMonth getDate getDay getHours getMinutes getSeconds`,
+			getFullYear getMonth getDate getDay getHours getMinutes getSeconds getMilliseconds getTimezoneOffset
+			getUTCFullYear getUTCMonth getUTCDate getUTCDay getUTCHours getUTCMinutes getUTCSeconds getUTCMilliseconds`,
 		schema.KindBoolean: `startsWith endsWith includes some every hasOwnProperty`,
 		schema.KindList:    `split map filter flat flatMap sort reverse toSorted toReversed`,
 		schema.KindAny:     `slice concat at find findLast reduce match pop`,
@@ -44,6 +45,8 @@ var pureFunctions = map[string]schema.Kind{
 	"encodeURIComponent": schema.KindString, "decodeURIComponent": schema.KindString,
 	"encodeURI": schema.KindString, "decodeURI": schema.KindString,
 	"btoa": schema.KindString, "atob": schema.KindString, "Date.parse": schema.KindNumber,
+	"Number.isFinite": schema.KindBoolean, "isFinite": schema.KindBoolean, "Date.UTC": schema.KindNumber,
+	"String.fromCharCode": schema.KindString, "String.fromCodePoint": schema.KindString,
 }
 
 func sourceOf(text string) *diag.Source { return diag.NewSource("", text) }
@@ -86,6 +89,8 @@ func (r *evaluator) scriptParts(piece value) []ir.Part {
 		parts := r.scriptParts(piece.value)
 		if f, isFunction := piece.value.(*function); isFunction && parts[0].Text == "("+f.source()+")" {
 			parts[0].Text = f.source()
+		} else if isFunction && !strings.Contains(parts[0].Text, "("+f.source()+")") { // Its variables have been filled in.
+			parts[0].Text, parts[len(parts)-1].Text = parts[0].Text[1:], strings.TrimSuffix(parts[len(parts)-1].Text, ")")
 		} else if code, isCode := piece.value.(*ir.JS); isCode && r.fact(code).class == "" {
 			return code.Parts
 		}
@@ -140,23 +145,62 @@ func (r *evaluator) closure(f *function) []ir.Part {
 	if len(names) == 0 {
 		return []ir.Part{{Text: source}}
 	}
+	if code := r.filledIn(f.scope.module.script.WithPlaceholders(f.node, f.isOwn, names), pieces); code != nil {
+		return r.script("(", sourceParts(code.Parts), ")").Parts
+	}
 	head := "((" + strings.Join(names, ", ") + ") => " + source + ")("
 	return r.script(slices.Concat([]value{head}, commaSeparated(pieces), []value{")"})...).Parts
 }
 
-// source gives a function's code, without the indentation of the place where it stood.
+// source gives a function's code.
 func (f *function) source() string {
 	m := f.scope.module
 	if m.sources[f.node] == "" {
-		m.sources[f.node] = m.script.AsWritten(f.node, func(name string) bool { return f.scope.lookup(name) == nil })
+		m.sources[f.node] = m.script.AsWritten(f.node, f.isOwn)
 	}
-	source := m.sources[f.node]
+	return reindented(m.sources[f.node])
+}
+
+func (f *function) isOwn(name string) bool { return f.scope.lookup(name) == nil }
+
+// reindented takes off the indentation of the place where some code stood.
+func reindented(source string) string {
 	last := source[strings.LastIndex(source, "\n")+1:]
 	indent := last[:len(last)-len(strings.TrimLeft(last, " "))]
 	if strings.Contains(source, "`") {
 		return source
 	}
 	return strings.ReplaceAll(source, "\n"+indent, "\n  ")
+}
+
+// filledIn gives code with the values in place of its placeholders, or nil if that could change what it does.
+func (r *evaluator) filledIn(code *script.Expression, values []value) *ir.JS {
+	if code == nil || len(values) != len(code.Uses) {
+		return nil
+	}
+	for i, v := range values {
+		if element, ok := v.(*ir.JS); ok && len(element.Parts) == 1 && element.Parts[0].Hole != nil {
+			v = element.Parts[0].Hole
+		}
+		e, isExpr := v.(ir.Expr)
+		isCode := func(e ir.Expr) bool { return isScript(e) || isNode(e) }
+		isSameEachTime := nameOf(e) != "" && r.is(e, schema.KindString|schema.KindNumber|schema.KindBoolean|schema.KindLocator)
+		_, isRegex := r.knownValue(v).(*ir.Regex)
+		if !isExpr || isRegex || r.fact(e).kept != nil || ir.Contains(e, isCode) || code.Uses[i] != 1 && (code.Uses[i] == 0 || !isSameEachTime) {
+			return nil
+		}
+	}
+	var pieces []value
+	for _, c := range reindented(code.Code) {
+		if at := int(c - script.Placeholder); at >= 0 && at < len(values) {
+			pieces = append(pieces, values[at])
+		} else if last, isText := arg(pieces, len(pieces)-1).(string); isText {
+			pieces[len(pieces)-1] = last + string(c)
+		} else {
+			pieces = append(pieces, string(c))
+		}
+	}
+	return r.script(pieces...)
 }
 
 func commaSeparated(values []value) (pieces []value) {
@@ -210,7 +254,10 @@ func (r *evaluator) computeCall(name string, args []value) ir.Expr {
 
 // truthyScript asks whether what some code gives is truthy.
 func (r *evaluator) truthyScript(code *ir.JS) ir.Expr {
-	return r.script("Promise.resolve(", code, ").then(Boolean)")
+	if r.kind(code) == schema.KindBoolean {
+		return code
+	}
+	return r.script("Promise.resolve(", inList{code}, ").then(Boolean)")
 }
 
 // pageScript gives the code that calls a function in the page, or that a string holds.
@@ -222,9 +269,14 @@ func (r *evaluator) pageScript(code value, args ...value) *ir.JS {
 		return source
 	}
 	args = slices.DeleteFunc(args, isUndefined)
-	source := f.source()
-	if body, bare := strings.CutPrefix(source, "() => "); bare && !strings.HasPrefix(body, "{") {
-		return r.script(body)
+	call := r.filledIn(f.scope.module.script.AsExpression(f.node, f.isOwn), args)
+	if body, bare := strings.CutPrefix(f.source(), "() => "); bare && !strings.HasPrefix(body, "{") {
+		call = r.script(body)
+	} else if call == nil || len(call.Parts) == 1 && call.Parts[0].Hole != nil {
+		call = r.script(slices.Concat([]value{"(" + f.source() + ")("}, commaSeparated(args), []value{")"})...)
 	}
-	return r.script(slices.Concat([]value{"(" + source + ")("}, commaSeparated(args), []value{")"})...)
+	if script.GivesBoolean(f.body) {
+		r.note(call, fact{gives: schema.KindBoolean})
+	}
+	return call
 }

@@ -30,6 +30,8 @@ type binding struct {
 	branches int
 	// blank is the `let x = null` of a declaration without a value. It gets its name only if a branch may leave x unset.
 	blank *ir.Let
+	// isField is set if it stands for a field, and isCopied once another variable has been given its value.
+	isField, isCopied bool
 }
 
 // frame is one sequence or helper that is being written.
@@ -42,6 +44,8 @@ type frame struct {
 	used  []string
 	// escapes holds what it has stored where its caller can see it.
 	escapes []value
+	// isCalled is set if it stands for a call, which can be read in place instead.
+	isCalled bool
 	// setsOuter is set if it, or a helper that it calls, sets a variable of a caller.
 	setsOuter bool
 	// result is the variable in which it leaves what it returns, unless it ends with a `return`.
@@ -123,7 +127,7 @@ func (r *evaluator) hold(v value, hint string) value {
 		if code, ok := e.(*ir.JS); ok && r.fact(code).kind == 0 && r.route == nil {
 			step := r.step("eval", "expression", code) // It runs even if nothing reads its result.
 			r.emit(step)
-			return r.capture(hint, fact{}, &step.SaveAs)
+			return r.capture(hint, fact{kind: r.fact(code).gives}, &step.SaveAs)
 		}
 		kept := r.keep(e, hint)
 		if ir.Contains(e, isNode) {
@@ -151,8 +155,10 @@ func (r *evaluator) holdParts(parts []value, hint func(int) string) {
 
 // setOutside gives a variable that each test which reads it sets first.
 func (r *evaluator) setOutside(name string, v value) ir.Expr {
-	r.initial = append(r.initial, &ir.Let{Name: ir.Name{Text: name}, Value: r.data(v)})
-	return r.note(&ir.Var{Name: name}, r.like(v))
+	f := r.like(v)
+	f.initial = &ir.Let{Name: ir.Name{Text: name}, Value: r.data(v)}
+	r.initial = append(r.initial, f.initial)
+	return r.note(&ir.Var{Name: name}, f)
 }
 
 // introduce adds a binding to the scope, as it is.
@@ -208,6 +214,9 @@ func (r *evaluator) isReassigned(id *ast.Identifier) bool {
 
 // isMutated reports whether the spec changes the parts of an object or a list, which seq's values do not allow.
 func (r *evaluator) isMutated(id *ast.Identifier, v value) bool {
+	if list, ok := v.(*array); ok && list.isSet {
+		v = r.newArray(list.items...)
+	}
 	if _, plain := v.(ir.Expr); plain || !r.isData(v) {
 		return false
 	}
@@ -216,7 +225,7 @@ func (r *evaluator) isMutated(id *ast.Identifier, v value) bool {
 
 // assign reads `b = v`.
 func (r *evaluator) assign(b *binding, v value) {
-	if r.route != nil && r.route.scope.lookup(b.id.Name.String()) == b {
+	if r.route != nil && (b.isField || r.route.scope.lookup(b.id.Name.String()) == b) {
 		cannot("a mock of seq sets no variable when it answers")
 	}
 	inBranch := r.branches > b.branches
@@ -234,7 +243,7 @@ func (r *evaluator) assign(b *binding, v value) {
 	if event, ok := v.(host); ok && inBranch && strings.HasPrefix(event.path, eventPath) {
 		v = r.data(v)
 	}
-	if r.frame == nil || !r.isData(v) {
+	if r.frame == nil || !r.isData(v) || r.isFilledByListener(v) && r.fact(v).holder != b && !inBranch {
 		if inBranch {
 			r.usable(v)
 			cannot("`%s` gets a value that no variable of seq can hold, and only on some paths", b.id.Name)
@@ -242,8 +251,12 @@ func (r *evaluator) assign(b *binding, v value) {
 		change(r, &b.value, r.hold(v, b.id.Name.String()))
 		return
 	}
+	if gathered, ok := v.(*ir.Var); ok && !isUndefined(b.value) && r.fact(v).hint == gatheredList {
+		r.nameCapture(gathered) // It may have been made from the variable's earlier value.
+	}
 	name, f := r.nameOf(b), r.like(v)
-	f.reassigned = r.isReassigned(b.id)
+	f.reassigned, f.holder = r.isReassigned(b.id) || b.isField, r.holderFor(b, v)
+	f.reassigned = f.reassigned || f.holder != nil && !r.is(v, schema.KindLocator)
 	if f.class == "handle" && f.found == nil && !inBranch {
 		f.found = r.snapshot(f.page, r.pages.state(r.data(v), "present"), name+"Found")
 	}
@@ -308,14 +321,19 @@ func (r *evaluator) bindFields(pattern *ast.ObjectPattern, v value, set func(*as
 		r.bind(target, r.orDefault(r.member(v, key), fallback), set)
 	}
 	if pattern.Rest != nil {
-		all, rest := r.options(v), r.newObject()
-		for i, key := range all.keys {
-			if !slices.Contains(taken, key) {
-				rest.put(key, all.values[i])
-			}
-		}
-		r.bind(pattern.Rest, rest, set)
+		r.bind(pattern.Rest, r.without(v, taken), set)
 	}
+}
+
+// without gives the other fields of an object.
+func (r *evaluator) without(v value, keys []string) *object {
+	all, rest := r.options(v), r.newObject()
+	for i, key := range all.keys {
+		if !slices.Contains(keys, key) {
+			rest.put(key, all.values[i])
+		}
+	}
+	return rest
 }
 
 // patternField takes `key: target = fallback` apart.

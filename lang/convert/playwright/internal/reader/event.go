@@ -186,7 +186,7 @@ func (r *eventReader) downloadMethod(file ir.Expr, name string, args []value) va
 		change(r, &r.test.lastDownload, file)
 		change(r, &r.test.savedAs, arg(args, 0))
 		return undefined{}
-	case "delete":
+	case "delete", "cancel": // It has finished by now.
 		return undefined{}
 	}
 	return cannot("seq has nothing like download.%s", name)

@@ -132,9 +132,29 @@ func (r *expectReader) customMatcher(e expectation, matcher value, args []value)
 	}
 	state := r.newObject()
 	state.put("isNot", literal(e.not))
-	holds := r.truth(r.member(r.await(r.inline(f, state, append([]value{e.subject}, args...))), "pass"))
+	judging := *f
+	judging.judges = &e
+	r.await(r.invoke(&judging, state, append([]value{e.subject}, args...)))
+}
+
+// judge reads what such a matcher returns.
+func (r *expectReader) judge(e expectation, name string, result value) {
+	holds := r.truth(r.member(result, "pass"))
 	if e.not {
 		holds = negate(holds)
+	}
+	given := e.message
+	e.message = cmp.Or(given, text(name))
+	r.try(func() {
+		var message value
+		if steps := r.block(func() { message = r.callback(r.member(result, "message")) }); len(steps) > 0 {
+			cannot("it takes steps")
+		}
+		e.message = cmp.Or(given, r.asText(message))
+	})
+	if literalIs(holds, false) && !e.soft {
+		r.emit(r.step("fail", "message", e.message))
+		return
 	}
 	if ir.Contains(holds, isLook) {
 		e.timeout = number(0)

@@ -76,6 +76,9 @@ func (r *fixtureReader) fixture(name string, from, all *fixtures) value {
 	for from != nil && !slices.Contains(from.definitions.keys, name) {
 		from = from.parent
 	}
+	if from == nil && name == "page" && all.defines("context") {
+		return r.pageOfContext(all)
+	}
 	if from == nil {
 		return r.builtinFixture(name)
 	}
@@ -106,23 +109,66 @@ func (r *fixtureReader) fixture(name string, from, all *fixtures) value {
 
 // setUp reads a fixture as a helper: what follows `use` is its teardown.
 func (r *fixtureReader) setUp(name string, f *function, from, all *fixtures) value {
-	needs := r.newObject()
+	needs, options := r.newObject(), map[string]value{}
 	for _, need := range r.fixtureNames(f) {
 		if need == name {
 			needs.put(need, r.fixture(need, from.parent, all))
 		} else {
 			needs.put(need, r.fixture(need, all, all))
 		}
+		if given, _ := needs.get(need); r.defaultOf(need, all) != nil && r.isData(given) {
+			options[need] = r.defaultOf(need, all)
+		}
 	}
+	var made value
+	if len(options) > 0 && r.attempt(func() { made = r.runFixture(name, f, *needs, options) }) {
+		return made
+	}
+	return r.runFixture(name, f, *needs, nil)
+}
+
+// runFixture writes the call of a fixture's helper. Those of its needs that are options, with these defaults, become params.
+func (r *fixtureReader) runFixture(name string, f *function, needs object, options map[string]value) value {
+	run := &ir.Run{}
 	use := &fixtureUse{branches: r.branches, value: unknown{"the fixture " + name + " cannot be read up to its `use`"}}
 	h := r.suite.hookHelper(f, jsgen.KebabCase(name)+"-fixture", func() {
+		for _, key := range needs.keys {
+			if given, _ := needs.get(key); options[key] != nil {
+				if given == options[key] {
+					given = undefined{}
+				}
+				needs.put(key, r.helpers.param(plainName(key), given, options[key], run))
+			}
+		}
+		listeners := len(r.test.listeners)
 		use.frame = r.frame
-		r.inline(f, undefined{}, []value{needs, host{path: "use", of: use}, host{path: "testInfo"}})
+		r.inline(f, undefined{}, []value{&needs, host{path: "use", of: use}, host{path: "testInfo"}})
+		if r.frame.teardownFrom != nil {
+			r.events.replayInTeardown(listeners)
+		}
 	})
 	if h != nil {
-		r.emit(&ir.Run{Name: h.sequence.Name})
+		run.Name = h.sequence.Name
+		run.Args = slices.DeleteFunc(run.Args, func(given ir.Arg) bool { return h.sequence.Param(given.Name.Text) == nil })
+		r.emit(run)
 	}
 	return use.value
+}
+
+// defaultOf gives the value that a fixture is defined as, if that is plain data and no function. Else it gives nil.
+func (r *fixtureReader) defaultOf(name string, set *fixtures) value {
+	if set == nil {
+		return nil
+	}
+	definition, defined := set.definitions.get(name)
+	if !defined {
+		return r.defaultOf(name, set.parent)
+	}
+	pair, _ := definition.(*array)
+	if pair == nil || len(pair.items) != 2 || !literalIs(r.at(pair.items[1], "option"), true) || !r.isData(pair.items[0]) {
+		return nil
+	}
+	return pair.items[0]
 }
 
 func (r *fixtureReader) useFixture(use *fixtureUse, v value) {
@@ -136,6 +182,42 @@ func (r *fixtureReader) useFixture(use *fixtureUse, v value) {
 	r.frame.escapes = append(r.frame.escapes, v)
 	change(r, &use.value, v)
 	r.suite.startTeardown()
+}
+
+func (set *fixtures) defines(name string) bool {
+	return set != nil && (slices.Contains(set.definitions.keys, name) || set.parent.defines(name))
+}
+
+// pageOfContext gives the page that Playwright opens in the context which a fixture has handed it.
+func (r *fixtureReader) pageOfContext(all *fixtures) value {
+	key := fixtureKey{name: "page"}
+	if r.test.fixtures[key] == nil {
+		given := r.fixture("context", all, all)
+		context, ok := given.(*browserContext)
+		if !ok {
+			r.usable(given)
+			cannot("import cannot tell the context of this page")
+		}
+		r.journal = append(r.journal, func() { delete(r.test.fixtures, key) })
+		r.test.fixtures[key] = r.pages.openPage(context)
+	}
+	return r.test.fixtures[key]
+}
+
+// overriddenOptions gives the test's page those of Playwright's options for which there are fixtures.
+func (r *fixtureReader) overriddenOptions(all *fixtures) {
+	options := r.newObject()
+	for set := all; set != nil; set = set.parent {
+		for _, name := range set.definitions.keys {
+			if emulated(name) != "" && name != "device" && name != "media" || slices.Contains([]string{"viewport", "storageState", "baseURL"}, name) {
+				options.put(name, r.fixture(name, all, all))
+			}
+		}
+	}
+	if base, given := options.get("baseURL"); given {
+		r.test.options.put("baseURL", r.knownValue(base))
+	}
+	r.contextOptions(r.test.own, options)
 }
 
 func (r *fixtureReader) automatic(set *fixtures) {
@@ -204,11 +286,7 @@ func (r *fixtureReader) use(declared *test) {
 	options, rest := r.options(declared.body), r.newObject()
 	for i, name := range options.keys {
 		r.test.options.put(name, options.values[i])
-		defined := false
-		for set := declared.fixtures; set != nil; set = set.parent {
-			defined = defined || slices.Contains(set.definitions.keys, name)
-		}
-		if !defined && name != "storageState" { // Only the last state counts.
+		if !declared.fixtures.defines(name) && name != "storageState" { // Only the last state counts.
 			rest.put(name, options.values[i])
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"seq/lang/diag"
+	"seq/lang/fileio"
 	"seq/lang/ir"
 )
 
@@ -39,7 +40,20 @@ func (r *fixtureReader) statePath(v value) string {
 // saveState reads context.storageState({path}).
 func (r *fixtureReader) saveState(p *page, options *object) value {
 	path, given := options.get("path")
-	if !given || p != r.test.own || r.branches > 0 {
+	if loaded := p.context.loaded; loaded != nil && !p.visited && r.test.actions == 0 {
+		if given { // Nothing can have changed it.
+			write := r.library.nodeCall(`require("fs").writeFileSync`, []value{path, apply(nil, "toJson", r.data(loaded))})
+			r.emit(&ir.RunNode{Code: write})
+		}
+		return loaded
+	}
+	if !given {
+		state := r.newObject()
+		state.put("cookies", r.pages.perform(p, r.step("storage.getCookies", "all", literal(true))))
+		state.put("origins", unknown{"seq cannot list the localStorage of all origins"})
+		return state
+	}
+	if p != r.test.own || r.branches > 0 {
 		cannot("seq hands on only the storage that a sequence's own page is left with")
 	}
 	r.savers[r.statePath(path)] = r.test.sequence
@@ -52,12 +66,35 @@ func (r *fixtureReader) loadState(p *page, state value) {
 	if isUndefined(state) || r.isBlankState(state) {
 		return
 	}
-	saver := r.savers[r.statePath(state)]
-	if saver == nil || saver == r.test.sequence || slices.ContainsFunc(r.stateUsers, func(h stateUser) bool { return h.page == p }) {
-		cannot("no imported test saves this storage; import the spec that does too, " +
-			"or write the sign-in as a helper and declare it as `given`")
+	var path string
+	r.try(func() { path = r.statePath(state) })
+	saver := r.savers[path]
+	switch {
+	case saver == r.test.sequence || slices.ContainsFunc(r.stateUsers, func(h stateUser) bool { return h.page == p }):
+	case saver != nil:
+		revise(r, &r.stateUsers, append(slices.Clip(r.stateUsers), stateUser{r.test.sequence, p, saver}))
+		return
+	case path == "" || fileio.IsFile(path) || r.usesNode(r.steps): // Code that has run in Node may have written the file.
+		r.loadAsData(p, state)
+		return
 	}
-	revise(r, &r.stateUsers, append(slices.Clip(r.stateUsers), stateUser{r.test.sequence, p, saver}))
+	cannot("no imported test saves this storage; import the spec that does too, " +
+		"or write the sign-in as a helper and declare it as `given`")
+}
+
+// loadAsData gives a page a state that is written out, or that a file holds when the test runs.
+func (r *fixtureReader) loadAsData(p *page, state value) {
+	if _, written := r.shape(state).(*object); !written {
+		file := r.hold(r.library.fromNodeFolder(state), "stateFile")
+		r.library.callsNode = true
+		state = r.keep(r.library.nodeScript(`JSON.parse(require("fs").readFileSync(`, inList{file}, `, "utf8"))`), "storageState")
+	}
+	context, ownTaken, taken, actions := p.context, r.test.ownTaken, p.context.taken, r.test.actions
+	r.test.ownTaken, context.taken = true, true // The tab that it opens is none of the spec's.
+	defer func() { r.test.ownTaken, context.taken, r.test.actions = ownTaken, taken, actions }()
+	r.invoke(r.loader.ownFunction("loadStorage"), undefined{}, []value{p, state})
+	r.frame.escapes = append(r.frame.escapes, state)
+	change(r, &context.loaded, state)
 }
 
 func (r *fixtureReader) isBlankState(v value) bool {

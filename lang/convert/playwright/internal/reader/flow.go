@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -88,8 +87,26 @@ func (r *flowReader) annotate(statement ast.Statement, step ir.Step) {
 	}
 }
 
-// isHarmless matches the statements outside the tests that are known to declare none.
-var isHarmless = regexp.MustCompile(`^(?:require\(|import |dotenv|config\(|process\.|console\.|faker\.|fs\.|[\w.]+ = )`)
+// mayDeclareTests reports whether a statement outside the tests uses anything that could reach Playwright's `test`.
+func (r *flowReader) mayDeclareTests(statement ast.Statement) bool {
+	if script.IsAssignment(statement) {
+		return false
+	}
+	return slices.ContainsFunc(script.FreeNames(statement, func() {}), func(name string) bool {
+		b := r.scope.lookup(name)
+		if b == nil {
+			return false
+		}
+		switch v := b.value.(type) {
+		case unknown:
+			return script.Calls(statement, name)
+		case host:
+			from, isPackage := v.of.(nodePackage)
+			return !isPackage || r.loader.mayUsePlaywright(from.specifier)
+		}
+		return !r.isData(b.value) && !isUndefined(b.value)
+	})
+}
 
 // giveUp deals with a statement that cannot be read.
 func (r *flowReader) giveUp(statement ast.Statement, why string) ending {
@@ -105,7 +122,7 @@ func (r *flowReader) giveUp(statement ast.Statement, why string) ending {
 		r.warn(source.Source, source.Span(statement), "this statement of the config was not imported: "+why,
 			"The sequences run without what it sets. See whether they need it.")
 	case declares || !r.scope.module.isSpec && r.call == nil:
-	case !isHarmless.MatchString(source.Text(statement)):
+	case r.mayDeclareTests(statement):
 		r.group.addBroken(r.evaluator, statement, why)
 	default:
 		r.warn(source.Source, source.Span(statement), "this statement was not imported: "+why,

@@ -156,6 +156,7 @@ func (r *flowReader) round(body ast.Statement) (end ending) {
 // The loop is nil where no jump can leave the body.
 func (r *flowReader) rounds(loop *runningLoop, body func() ending) []ir.Step {
 	read := func() {
+		r.moment++
 		outer := r.loop
 		r.loop = loop
 		if end := body(); loop != nil && end > continues {
@@ -249,6 +250,15 @@ func (r *flowReader) iterate(loop iteration) ending {
 		loop.over = r.look(all.locator, apply(nil, "all", all.locator))
 		loop.body = func(_, index value) ending { return body(r.locators.link(all.locator, "nth", r.data(index)), index) }
 	}
+	if pairs, ok := loop.over.(*dictionary); ok {
+		loop.over = r.library.dictionaryMethod(pairs, "entries", nil)
+	}
+	if r.kind(loop.over) == schema.KindString {
+		loop.over = apply(nil, "split", r.data(loop.over), text(""))
+	}
+	if pages, ok := loop.over.(*openPages); ok {
+		return r.pages.eachPage(pages, loop)
+	}
 	list, known := r.shape(loop.over).(*array)
 	switch {
 	case !known:
@@ -289,6 +299,8 @@ func (r *flowReader) forEach(loop iteration, known *array) {
 		if len(known.items) > jsgen.LoopLimit {
 			step.Max = number(len(known.items))
 		}
+	} else if r.isFilledByListener(loop.over) {
+		step.Max = number(endless)
 	}
 	if texts, ok := r.origin(loop.over).(*ir.Comprehension); ok {
 		item.kind = r.kind(texts.Value)

@@ -91,6 +91,7 @@ func (r *helperWriter) tryHelper(f *function, this value, args []value) (result 
 	}()
 	caller, home := r.page, r.homePage(this, args)
 	run, inner := &ir.Run{}, r.open(f)
+	inner.isCalled = true
 	r.page = home
 	steps := r.block(func() {
 		own, unchanged := r.component(this, run)
@@ -118,7 +119,7 @@ func (r *helperWriter) tryHelper(f *function, this value, args []value) (result 
 		facts := r.like(result)
 		facts.origin = nil
 		result = r.capture("result", facts, &run.SaveAs)
-	} else if ok && r.fact(left).frame == inner {
+	} else if ok && r.fact(left).frame == inner && !r.isFilledByListener(left) {
 		result = r.keep(left, "result") // The next call would overwrite it.
 	}
 	return result, r.missesIn([]ir.Step{run}), true
@@ -159,13 +160,14 @@ func helperName(f *function) string { return qualified(f.home, jsgen.KebabCase(f
 
 // open starts a helper.
 func (r *helperWriter) open(f *function) *frame {
+	r.moment++
 	r.frame = &frame{outer: r.frame, sequence: &ir.Sequence{Helper: true}, owner: f.node, module: f.scope.module}
 	return r.frame
 }
 
 // leave ends a helper with a `return` of its data. One that sets variables of its callers leaves it in a variable instead.
 func (r *helperWriter) leave(result value) value {
-	if !r.isData(result) {
+	if !r.isData(result) || r.isFilledByListener(result) {
 		r.frame.escapes = append(r.frame.escapes, result)
 		return result
 	}
@@ -238,7 +240,7 @@ func (r *helperWriter) close(inner *frame, steps []ir.Step, name string, f *func
 
 // escaped lists the variables that the caller may read through what a helper has stored.
 func (r *helperWriter) escaped(inner *frame) (found []*ir.Var) {
-	eachValue(&array{items: inner.escapes}, func(v value) {
+	eachValue(&array{items: withCaptured(inner.escapes)}, func(v value) {
 		if e, ok := v.(ir.Expr); ok {
 			ir.EachVar(e, func(v *ir.Var) {
 				r.nameCapture(v)
@@ -250,6 +252,21 @@ func (r *helperWriter) escaped(inner *frame) (found []*ir.Var) {
 		inner.outer.escapes = append(inner.outer.escapes, inner.escapes...)
 	}
 	return found
+}
+
+// withCaptured adds to some values what the functions among them read from the calls that made them.
+func withCaptured(values []value) []value {
+	all := slices.Clone(values)
+	eachValue(&array{items: values}, func(v value) {
+		if f, ok := v.(*function); ok && f.scope.parent != nil {
+			for _, name := range script.FreeNames(f.node, func() {}) {
+				if b := f.scope.lookup(name); b != nil && b.frame != nil {
+					all = append(all, b.value)
+				}
+			}
+		}
+	})
+	return all
 }
 
 // describe gives a block the comments above its function.

@@ -6,6 +6,8 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/convert/playwright/internal/output"
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -30,6 +32,7 @@ func (r *helperWriter) component(this value, run *ir.Run) (own value, unchanged 
 		e, isData := v.(ir.Expr)
 		use, hasArguments := v.(*ir.Apply)
 		switch d := r.fact(v).named; {
+		case o.variables[o.keys[i]] != nil || r.isFilledByListener(v):
 		case r.fact(v).argument != "" && r.fact(v).page != nil:
 			twin.values[i] = paramFor(e, plainName(o.keys[i]))
 		case d != nil && hasArguments:
@@ -42,7 +45,7 @@ func (r *helperWriter) component(this value, run *ir.Run) (own value, unchanged 
 		}
 	}
 	fields := slices.Clone(twin.values)
-	return &twin, func() bool { return slices.Equal(fields, twin.values) }
+	return &twin, func() bool { return slices.Equal(fields, twin.values) && len(twin.variables) == len(o.variables) }
 }
 
 // param declares a param of the helper being written, and passes v to it unless that is undefined.
@@ -72,6 +75,9 @@ func (r *helperWriter) param(name string, v, fallback value, run *ir.Run) *ir.Va
 // bindAsParams makes a param of each argument that is data.
 func (r *helperWriter) bindAsParams(f *function, args []value, run *ir.Run) {
 	for i, param := range f.params.List {
+		if fields, isOptions := script.OptionsOf(param, f.body); isOptions && r.bindOptions(param, fields, arg(args, i), run) {
+			continue
+		}
 		r.bindAsParam(param.Target, arg(args, i), param.Initializer, run)
 	}
 	if f.params.Rest != nil {
@@ -81,18 +87,24 @@ func (r *helperWriter) bindAsParams(f *function, args []value, run *ir.Run) {
 
 func (r *helperWriter) bindAsParam(target ast.Expression, given value, initializer ast.Expression, run *ir.Run) {
 	_, mayBeUnset := unsetEnv(given)
-	if id, simple := target.(*ast.Identifier); simple && !mayBeUnset && (isUndefined(given) || r.isData(given) && !isNull(given)) {
+	isPassed := r.isData(given) && !isNull(given) && !r.isFilledByListener(given)
+	if id, simple := target.(*ast.Identifier); simple && !mayBeUnset && (isUndefined(given) || isPassed) {
 		if fallback := r.constantDefault(initializer); fallback != nil {
 			param := r.param(r.variableName(id), given, fallback, run)
 			r.introduce(id, param).name = param.Name
 			return
 		}
 	}
-	if pattern, ok := target.(*ast.ObjectPattern); ok && pattern.Rest == nil {
+	if pattern, ok := target.(*ast.ObjectPattern); ok {
 		fields := r.hold(r.orDefault(given, initializer), "fields")
+		var taken []string
 		for _, property := range pattern.Properties {
 			key, inner, fallback := r.patternField(property)
+			taken = append(taken, key)
 			r.bindAsParam(inner, r.member(fields, key), fallback, run)
+		}
+		if pattern.Rest != nil {
+			r.bind(pattern.Rest, r.fieldsAsParams(r.without(fields, taken), nil, run), func(id *ast.Identifier, v value) { r.introduce(id, v) })
 		}
 		return
 	}
@@ -102,7 +114,7 @@ func (r *helperWriter) bindAsParam(target ast.Expression, given value, initializ
 			r.frame.omitted = append(r.frame.omitted, name)
 		}
 		switch {
-		case r.isData(v) && !isOmitted:
+		case r.isData(v) && !isOmitted && !r.isFilledByListener(v):
 			param := r.param(name, v, nil, run)
 			r.introduce(id, param).name = param.Name
 		case isOmitted && r.isReassigned(id):
@@ -130,4 +142,38 @@ func (r *helperWriter) constantDefault(e ast.Expression) (fallback value) {
 	})
 	r.undo(start)
 	return fallback
+}
+
+// bindOptions makes a param of each field of an object of options, and reports whether those are known.
+func (r *helperWriter) bindOptions(param *ast.Binding, read []string, given value, run *ir.Run) bool {
+	id := param.Target.(*ast.Identifier)
+	options, known := r.shape(r.orDefault(given, param.Initializer)).(*object)
+	switch {
+	case isUndefined(given) && param.Initializer == nil:
+		r.frame.omitted = append(r.frame.omitted, output.AnyOption)
+		return false
+	case !known || !r.isData(options) || r.isReassigned(id) || r.scope.module.mutated[id.Name.String()]:
+		return false
+	}
+	r.introduce(id, r.fieldsAsParams(options, read, run))
+	return true
+}
+
+// fieldsAsParams gives an object with a param for each field that is data.
+func (r *helperWriter) fieldsAsParams(options *object, read []string, run *ir.Run) *object {
+	r.frame.omitted = append(r.frame.omitted, output.AnyOption)
+	for _, key := range read {
+		if !slices.Contains(options.keys, key) {
+			r.frame.used = append(r.frame.used, plainName(key)) // Its variables are named alike in calls with and without it.
+		}
+	}
+	own := r.newObject()
+	for i, key := range options.keys {
+		v := options.values[i]
+		if r.isData(v) && !isNull(v) && !r.isFilledByListener(v) {
+			v = r.param(plainName(key), v, nil, run)
+		}
+		own.put(key, v)
+	}
+	return own
 }

@@ -55,8 +55,10 @@ func (r *libraryReader) hostMember(h host, name string) value {
 		return host{path: "expect"}
 	case full == "process.platform":
 		return text("linux")
-	case full == "testInfo.title":
-		return text(r.test.title)
+	case full == "testInfo.title" && r.test.declared != nil:
+		return r.suite.ownTitle("testTitle", r.test.declared.title)
+	case full == "testInfo.titlePath" && r.test.declared != nil:
+		return r.suite.ownTitle("testTitles", r.suite.titlePath(r.test.declared))
 	case full == "testInfo.status", full == "testInfo.expectedStatus":
 		return text("passed") // What a hook does after a failure changes no verdict.
 	case full == "testInfo.error":
@@ -97,6 +99,11 @@ func (r *libraryReader) callHost(h host, args []value) value {
 		}
 	}
 	switch of := h.of.(type) {
+	case *listenedFor:
+		r.events.fulfil(of, arg(args, 0))
+		return undefined{}
+	case *pageMethod:
+		return r.pages.pageMethod(of.page, of.name, args)
 	case *gate:
 		r.network.openGate(of)
 		return undefined{}
@@ -212,6 +219,10 @@ func (r *libraryReader) globalCall(h host, args []value) value {
 	if r.try(func() { known = r.dataCall(h.path, args) }) == "" {
 		return known
 	}
+	if strings.TrimPrefix(h.path, "buffer.") == "Buffer.from" && len(args) == 1 && r.is(first, schema.KindString) {
+		from := r.data(r.hold(first, "contents"))
+		return r.note(r.nodeCall(inNode(h), []value{from}), fact{bufferOf: from})
+	}
 	return r.nodeCall(inNode(h), args)
 }
 
@@ -235,6 +246,9 @@ func (r *libraryReader) onlyResolves(timer value) bool {
 
 // promise reads those that people write by hand: a pause, and one that the test fulfils later.
 func (r *libraryReader) promise(executor value) value {
+	if f, ok := executor.(*function); ok && r.frame != nil && script.CallsMethod(f.node, listens) {
+		return r.events.promiseOfEvent(f)
+	}
 	made := &gate{}
 	steps := r.block(func() { r.callback(executor, host{path: "resolve", of: made}) })
 	if len(steps) == 0 && r.frame != nil {

@@ -53,7 +53,7 @@ func (r *libraryReader) dataCall(name string, args []value) value {
 			return r.jsonFile(r.index(file.of, number(0)))
 		}
 	case "Object.keys", "Object.values", "Object.entries":
-		if o, ok := r.shape(first).(*object); ok {
+		if o, ok := r.shape(first).(*object); ok && !r.fact(first).param {
 			return r.partsOf(o, strings.TrimPrefix(name, "Object."))
 		}
 	case "Object.assign":
@@ -64,6 +64,10 @@ func (r *libraryReader) dataCall(name string, args []value) value {
 			}
 		}
 		return first
+	case "new Set":
+		return r.newSet(first)
+	case "new Map", "new WeakMap":
+		return r.newDictionary(first)
 	case "Array.isArray":
 		if _, isData := first.(ir.Expr); !isData || r.kind(first) == schema.KindList || r.kind(first)&schema.KindList == 0 {
 			return literal(r.kind(first) == schema.KindList)
@@ -71,6 +75,9 @@ func (r *libraryReader) dataCall(name string, args []value) value {
 	case "Array.from", "Array", "new Array":
 		if list := r.madeArray(name, args); list != nil {
 			return list
+		}
+		if name == "Array.from" && len(args) == 1 && r.is(first, schema.KindList) {
+			return r.note(apply(nil, "slice", r.data(first), number(0)), fact{kind: schema.KindList})
 		}
 	}
 	return r.computeCall(name, args)
@@ -106,7 +113,7 @@ func (r *libraryReader) madeArray(name string, args []value) value {
 	case len(args) > 1:
 		return r.arrayMethod(list, "map", afterFirst(args))
 	}
-	return list
+	return r.newArray(list.items...)
 }
 
 func (r *libraryReader) toNumber(v value) ir.Expr {

@@ -27,29 +27,100 @@ func (r *libraryReader) listMethod(list value, name string, args []value) value 
 		return undefined{}
 	case name == "map" && isFunction:
 		return r.collect(list, f)
+	case slices.Contains(searches, name) && isFunction && all == nil:
+		return r.search(list, name, f)
 	}
 	return cannot("seq has no `%s` for a list of elements", name)
 }
 
+// takesSteps reports whether a callback must be read by import, since no page can run it.
 func (r *libraryReader) takesSteps(v value) bool {
 	f, ok := v.(*function)
+	if ok && len(r.test.listeners) > 0 && script.CallsMethod(f.node, entryMethods) {
+		return true
+	}
 	return ok && (script.Awaits(f.node.(ast.Expression)) || !r.attempt(func() { r.closure(f) }))
 }
 
-// collect reads a map whose function takes steps, as a loop that adds to a list.
-func (r *libraryReader) collect(list value, f *function) value {
+// searches lists the methods that test each item of a list.
+var searches = []string{"filter", "find", "some", "every"}
+
+// search reads one of those, for a function that no page can run.
+func (r *libraryReader) search(list value, name string, f *function) value {
+	if script.Awaits(f.node.(ast.Expression)) {
+		cannot("the function given to %s takes steps", name)
+	}
+	test := func(item, index value) ir.Expr {
+		passes := r.truth(r.callback(f, item, index))
+		if name == "every" {
+			return negate(passes)
+		}
+		return passes
+	}
+	found := r.comprehension(list, f, func(item value) (ir.Expr, ir.Expr) { return r.data(item), test(item, undefined{}) })
+	if found == nil {
+		found = r.gather(list, f, func(item, index value, add func(value)) { r.when(test(item, index), func() { add(item) }, func() {}) })
+	}
+	switch name {
+	case "find":
+		return r.script(found, "[0]")
+	case "some":
+		return binary(apply(nil, "len", found), ">", number(0))
+	case "every":
+		return binary(apply(nil, "len", found), "==", number(0))
+	}
+	return found
+}
+
+// comprehension gives one for a callback that takes no steps and needs no index, and else nil.
+func (r *libraryReader) comprehension(list value, f *function, read func(item value) (result, filter ir.Expr)) (e ir.Expr) {
+	if r.frame == nil {
+		return nil
+	}
+	r.try(func() {
+		made := &ir.Comprehension{List: r.data(list), Item: ir.Name{Text: r.claim(r.paramName(f), r.frame, nil)}}
+		item := r.note(&ir.Var{Name: made.Item.Text}, fact{frame: r.frame})
+		steps := r.branch(func() { made.Value, made.Filter = read(item) })
+		if len(steps) > 0 || len(f.params.List) > 1 {
+			cannot("it takes steps")
+		}
+		e = r.note(made, fact{kind: schema.KindList})
+	})
+	return e
+}
+
+// gatheredList is the name that the list of gather would like.
+const gatheredList = "results"
+
+// gather writes a loop that adds to a new list.
+func (r *libraryReader) gather(list value, f *function, round func(item, index value, add func(value))) ir.Expr {
 	first := &ir.Let{Value: &ir.List{}}
 	r.emit(first)
-	results := r.capture("results", fact{kind: schema.KindList}, &first.Name)
+	results := r.capture(gatheredList, fact{kind: schema.KindList}, &first.Name)
+	add := func(result value) {
+		next := &ir.Let{Value: r.script("[...", results, ", ", result, "]")}
+		r.fact(results).slots = append(r.fact(results).slots, &next.Name)
+		r.emit(next)
+	}
 	r.flow.iterate(iteration{over: list, item: r.paramName(f), body: func(item, index value) ending {
-		if result := r.callback(f, item, index); !isUndefined(result) {
-			next := &ir.Let{Value: r.script("[...", results, ", ", result, "]")}
-			r.fact(results).slots = append(r.fact(results).slots, &next.Name)
-			r.emit(next)
-		}
+		round(item, index, add)
 		return falls
 	}})
 	return results
+}
+
+// collect reads a map whose function no page can run.
+func (r *libraryReader) collect(list value, f *function) value {
+	if _, isData := list.(ir.Expr); isData && !script.Awaits(f.node.(ast.Expression)) {
+		if mapped := r.comprehension(list, f, func(item value) (ir.Expr, ir.Expr) { return r.data(r.callback(f, item)), nil }); mapped != nil {
+			return mapped
+		}
+	}
+	return r.gather(list, f, func(item, index value, add func(value)) {
+		if result := r.callback(f, item, index); !isUndefined(result) {
+			add(result)
+		}
+	})
 }
 
 func (r *libraryReader) paramName(f *function) string {
@@ -72,10 +143,20 @@ func (r *libraryReader) asVariable(list *array) {
 	}
 	b := list.holder
 	revise(r, &list.blank.Name.Text, r.nameOf(b))
-	change(r, &b.value, value(r.note(&ir.Var{Name: b.name}, fact{kind: schema.KindList, frame: b.frame, holder: b})))
+	f := fact{kind: schema.KindList, frame: b.frame, holder: b}
+	if list.isSet {
+		f.class = setClass
+	}
+	change(r, &b.value, value(r.note(&ir.Var{Name: b.name}, f)))
 }
 
 func (r *libraryReader) appendTo(b *binding, items []value) {
+	if f := r.fact(b.value); f.samples != nil || f.origin != nil {
+		grown := *f
+		grown.samples, grown.origin = nil, nil
+		change(r, &b.value, value(r.note(&ir.Var{Name: b.name}, grown)))
+		change(r, &r.changed, append(slices.Clip(r.changed), b))
+	}
 	r.noteSet(b.frame)
 	longer := r.script(slices.Concat([]value{"[...", b.value, ", "}, commaSeparated(items), []value{"]"})...)
 	r.emit(&ir.Let{Name: ir.Name{Text: b.name}, Value: longer})
@@ -83,6 +164,11 @@ func (r *libraryReader) appendTo(b *binding, items []value) {
 
 // arrayMethod works out a method of a list whose items are known, or leaves it to the run.
 func (r *libraryReader) arrayMethod(list *array, name string, args []value) (result value) {
+	if list.isSet {
+		if result := r.setMethod(list, name, args); result != nil {
+			return result
+		}
+	}
 	switch name {
 	case "forEach", "entries":
 		return r.listMethod(list, name, args)
@@ -103,6 +189,11 @@ func (r *libraryReader) arrayMethod(list *array, name string, args []value) (res
 		}
 		change(r, &list.items, slices.Concat(list.items, added.items))
 		return undefined{}
+	case "shift", "unshift", "pop", "splice":
+		if list.holder != nil {
+			r.asVariable(list)
+			return r.changeInPlace(r.data(list.holder.value), name, args)
+		}
 	case "includes":
 		if every(list.items, isLiteral) && isLiteral(arg(args, 0)) {
 			return literal(slices.ContainsFunc(list.items, func(item value) bool { return literalIs(item, args[0].(*ir.Literal).Value) }))

@@ -20,10 +20,16 @@ func parseNumber(s string) (float64, bool) {
 	return n, err == nil && !math.IsInf(n, 0) && !math.IsNaN(n)
 }
 
-var entryFields = []string{"type", "text", "url", "method", "status", "resourceType", "headers", "postDataJSON"}
-
 // dataMethod calls a method of a locator, or of data that only a run knows.
 func (r *libraryReader) dataMethod(e ir.Expr, name string, args []value) value {
+	if changed := r.changeInPlace(e, name, args); changed != nil {
+		return changed
+	}
+	if r.fact(e).class == setClass {
+		if result := r.setMethod(e, name, args); result != nil {
+			return result
+		}
+	}
 	switch class := r.fact(e).class; {
 	case r.inExport() && name == "entries":
 		return &entries{list: e, paired: true, options: r.newObject()}
@@ -42,23 +48,25 @@ func (r *libraryReader) dataMethod(e ir.Expr, name string, args []value) value {
 		return e
 	case class == "date":
 		return r.computeMethod(r.script("new Date(", e, ")"), name, args)
+	case name == "join" && (class == textsClass || r.dependsOnParam(e) && r.holdsOnlyTexts(e)):
+		return apply(nil, "join", e, r.data(r.orText(arg(args, 0), ",")))
 	case class == "random" && name == "toString":
 		return r.note(apply(nil, "random"), fact{kind: schema.KindString, class: "word"})
 	case class == "word" && slices.Contains([]string{"slice", "substring", "substr"}, name):
 		return e
 	case name == "test" && r.kind(e) == schema.KindRegex:
 		return r.matches(r.data(arg(args, 0)), e)
-	case name == "push" && r.fact(e).holder != nil:
+	case name == "push" && r.fact(e).holder != nil && (!r.fact(e).holder.isCopied || r.isFilledByListener(e)):
 		r.appendTo(r.fact(e).holder, args)
 		return undefined{}
 	case name == "push":
 		cannot("seq cannot add to this list")
-	case name == "forEach" || name == "entries", name == "map" && r.takesSteps(arg(args, 0)):
+	case name == "forEach" || name == "entries", (name == "map" || slices.Contains(searches, name)) && r.takesSteps(arg(args, 0)):
 		return r.listMethod(e, name, args)
 	}
-	if slices.Contains(entryFields, name) && len(args) == 0 && len(r.test.listeners) > 0 {
+	if slices.Contains(entryMethods, name) && len(args) == 0 && len(r.test.listeners) > 0 {
 		// Only an entry of a log, which a listener has stored, has such a method.
-		return r.events.eventCall(&logged{e}, eventPath+r.test.listeners[0].event+"."+name)
+		return r.events.storedEventCall(e, name)
 	}
 	if list, known := r.shape(e).(*array); known && name != "includes" {
 		return r.arrayMethod(list, name, args)
@@ -83,6 +91,8 @@ func (r *libraryReader) stringMethod(e ir.Expr, name string, args []value) value
 		return apply(nil, "replace", e, r.data(args[0]), text(part))
 	case name == "split" && len(args) == 1 && r.is(args[0], schema.KindString):
 		return apply(nil, "split", e, r.data(args[0]))
+	case name == "matchAll" && len(args) == 1:
+		return r.compute(schema.KindList, "[...", e, ".matchAll(", inList{args[0]}, ")]")
 	case name == "toString" && len(args) == 0:
 		return r.asText(e)
 	case name == "match" && len(args) == 1:
@@ -128,4 +138,9 @@ func (r *libraryReader) constantMethod(e ir.Expr, name string, args []value) (va
 		return parts, true
 	}
 	return nil, false
+}
+
+func (r *libraryReader) holdsOnlyTexts(e ir.Expr) bool {
+	list, known := r.shape(e).(*array)
+	return known && every(list.items, func(item value) bool { return r.kind(item) == schema.KindString })
 }

@@ -152,27 +152,31 @@ func (r *libraryReader) exported(m *module, name string, v value) value {
 
 var playwrightCode = regexp.MustCompile(`playwright|process\.env\.\w+ = `)
 
-func (m *module) runsInNode() bool {
-	return !m.isSpec && !m.exported && !m.needsPlaywright
+func (m *module) runsInNode() bool { return !m.isSpec && !m.exported && !m.needsPlaywright }
+
+var (
+	sendsRequests = regexp.MustCompile(`\.request\.newContext\(`)
+	needsRunner   = regexp.MustCompile(`import_test\d*\.(?:test|expect|chromium|firefox|webkit|default)\b|process\.env\.\w+ = `)
+)
+
+// onlySendsRequests reports whether a module takes from Playwright nothing but what Node can run without a browser or a test.
+func (m *module) onlySendsRequests() bool {
+	return !m.isSpec && !m.exported && m.script.Mentions(sendsRequests) && !m.script.Mentions(needsRunner)
 }
 
 // inOwnModule reads a call. If the function needs Node, or cannot be read, its own module runs it there instead.
 func (r *libraryReader) inOwnModule(f *function, args []value, read func() value) (result value) {
 	isPlain := func(v value) bool { return isUndefined(v) || r.isData(v) && r.fact(v).page == nil }
-	if f.exportedAs == "" || r.frame == nil || !f.scope.module.runsInNode() || !every(args, isPlain) {
+	m := f.scope.module
+	if f.exportedAs == "" || r.frame == nil || !m.runsInNode() && !m.sendsRequests || !every(args, isPlain) {
 		return read()
 	}
 	start := r.mark()
 	steps := r.block(func() { result = read() })
-	_, needsNode := result.(unknown)
-	if e, ok := result.(ir.Expr); ok {
-		needsNode = ir.Contains(e, isNode)
-	}
-	r.allSteps(func(step ir.Step) {
-		holdsNode := func(e ir.Expr) bool { return ir.Contains(e, isNode) }
-		needsNode = needsNode || r.misses[step] != nil || slices.ContainsFunc(ir.Exprs(step), holdsNode)
-	}, steps)
-	if !needsNode {
+	_, unread := result.(unknown)
+	e, _ := result.(ir.Expr)
+	needsNode := m.runsInNode() && (ir.Contains(e, isNode) || r.usesNode(steps))
+	if !needsNode && !unread && r.missesIn(steps) == 0 {
 		r.emit(steps...)
 		return result
 	}
@@ -183,4 +187,11 @@ func (r *libraryReader) inOwnModule(f *function, args []value, read func() value
 func isNode(e ir.Expr) bool {
 	_, ok := e.(*ir.NodeJS)
 	return ok
+}
+
+func (r *writer) usesNode(steps []ir.Step) (found bool) {
+	r.allSteps(func(step ir.Step) {
+		found = found || slices.ContainsFunc(ir.Exprs(step), func(e ir.Expr) bool { return ir.Contains(e, isNode) })
+	}, steps)
+	return found
 }

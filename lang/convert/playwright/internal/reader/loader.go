@@ -2,6 +2,7 @@ package reader
 
 import (
 	"cmp"
+	_ "embed"
 	"errors"
 	"path/filepath"
 	"regexp"
@@ -22,6 +23,8 @@ import (
 type loader struct {
 	*evaluator
 	modules map[string]*module
+	// own is own.js, once it has been read.
+	own *module
 }
 
 // module is one file of code.
@@ -40,9 +43,13 @@ type module struct {
 	mutated  map[string]bool
 	// needsPlaywright is set if it works only under Playwright Test, or sets the environment for that.
 	needsPlaywright bool
-	helpers         []*helper
-	scope           *scope
-	bodies          map[ast.Expression][]ast.Statement
+	// sendsRequests is set if all that it takes from Playwright also works in Node alone.
+	sendsRequests bool
+	// exposes is set if it hands a page a function.
+	exposes bool
+	helpers []*helper
+	scope   *scope
+	bodies  map[ast.Expression][]ast.Statement
 	// sources holds the code of the functions that are handed to a page.
 	sources map[ast.Node]string
 }
@@ -96,7 +103,9 @@ func (r *loader) load(src *diag.Source, isSpec bool) (*module, *script.Error) {
 	m.object.put("exports", &object{})
 	m.scope = &scope{module: m, bindings: map[string]*binding{}}
 	m.mutated, m.needsPlaywright = script.Mutated(parsed.Body), parsed.Mentions(playwrightCode)
+	m.exposes = parsed.Mentions(exposes)
 	m.readHeader()
+	m.sendsRequests = m.onlySendsRequests()
 	r.modules[fileio.Absolute(src.Path)] = m
 
 	// What a module's top level does is never undone, not even if the statement that asked for it is.
@@ -217,4 +226,17 @@ func (r *loader) withDefault(exports value) value {
 	wrapper := &object{}
 	wrapper.put("default", exports)
 	return wrapper
+}
+
+//go:embed own.js
+var ownCode string
+
+// ownFunction gives one of own.js. Its helper stands in a file beside the first spec that needs one.
+func (r *loader) ownFunction(name string) *function {
+	if r.own == nil {
+		beside := filepath.Dir(cmp.Or(r.test.spec, r.scope.module).script.Source.Path)
+		r.own, _ = r.load(diag.NewSource(filepath.Join(beside, "playwright-features.js"), ownCode), false)
+		r.own.needsPlaywright = true
+	}
+	return r.asFunction(r.member(r.own.exports(), name))
 }

@@ -3,6 +3,7 @@ package reader
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -92,3 +93,19 @@ func (r *loader) aliased(table value, folder, name string) (paths []string) {
 	}
 	return paths
 }
+
+// plainModules lists those of Node that specs use outside their tests, and the package that every config does.
+var plainModules = strings.Fields("fs fs/promises path os process child_process url crypto util dotenv")
+
+// mayUsePlaywright reports whether a package depends on it, or is not installed so that nobody can tell.
+func (r *loader) mayUsePlaywright(specifier string) bool {
+	if strings.HasPrefix(specifier, "node:") || slices.Contains(plainModules, specifier) {
+		return false
+	}
+	folder := filepath.Dir(r.scope.module.script.Source.Path)
+	manifest, home := r.nearest(folder, filepath.Join("node_modules", packageName.FindString(specifier), "package.json"))
+	needed := slices.Concat(r.options(r.at(manifest, "dependencies")).keys, r.options(r.at(manifest, "peerDependencies")).keys)
+	return home == "" || slices.ContainsFunc(needed, func(name string) bool { return strings.Contains(name, "playwright") })
+}
+
+var packageName = regexp.MustCompile(`^(?:@[^/]+/)?[^/]+`)

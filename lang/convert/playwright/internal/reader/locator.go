@@ -102,6 +102,7 @@ func (r *locatorReader) narrow(receiver ir.Expr, name string, args []value) (ir.
 
 func (r *locatorReader) withOptions(link *ir.Apply, options *object, skip string) ir.Expr {
 	builtin := schema.Callable(link.Name.Text, link.Receiver != nil)
+	options = r.without(options, strayOptions)
 	only(options, builtin.Params.Names()...)
 	for _, key := range options.keys {
 		e := r.option(options, key)
@@ -157,9 +158,13 @@ func (r *locatorReader) byRole(p *page, receiver ir.Expr, args []value) ir.Expr 
 	return r.withOptions(r.chain(p, receiver, name, positional...), options, "name")
 }
 
+// strayOptions lists those of a wait that people also give a locator, where Playwright ignores them.
+var strayOptions = []string{"state", "timeout"}
+
 var filters = map[string]string{"has": "having", "hasText": "having", "hasNot": "without", "hasNotText": "without"}
 
 func (r *locatorReader) filter(locator ir.Expr, options *object) ir.Expr {
+	options = r.without(options, strayOptions)
 	only(options, "has", "hasText", "hasNot", "hasNotText", "visible")
 	for _, key := range options.keys {
 		switch e := r.option(options, key); {

@@ -24,6 +24,10 @@ type page struct {
 	// visited is set once it has left about:blank.
 	visited  bool
 	timeouts defaultTimeouts
+	// added holds the fields that the spec has put on it, or is nil.
+	added *object
+	// reference names it in place of name, if only a run knows which it is.
+	reference ir.Expr
 }
 
 // probe notes which page a condition is about.
@@ -60,12 +64,19 @@ func (r *pageReader) pageMember(owner value, name string) value {
 	if !isPage {
 		p = owner.(*browserContext).first
 	}
+	if v, added := r.addedMember(p, name); isPage && added {
+		return v
+	}
 	switch {
 	case p == nil:
 	case name == "request":
 		return host{path: "api", of: &api{page: p}}
 	case slices.Contains([]string{"keyboard", "mouse", "touchscreen", "clock"}, name):
 		return host{path: name, of: p}
+	case isPage && slices.Contains(pageMembers, name):
+		return host{path: pageMethodPath, of: &pageMethod{p, name}}
+	case isPage:
+		return undefined{}
 	}
 	return cannot("import cannot follow the property `%s`", name)
 }
@@ -93,7 +104,10 @@ func (r *pageReader) pageMethod(p *page, name string, args []value) value {
 	case "mainFrame":
 		return p
 	case "viewportSize":
-		return r.look(p, r.script("({ width: innerWidth, height: innerHeight })"))
+		size := r.newObject()
+		size.put("width", r.look(p, r.compute(schema.KindNumber, "innerWidth")))
+		size.put("height", r.look(p, r.compute(schema.KindNumber, "innerHeight")))
+		return size
 	case "goto", "reload", "goBack", "goForward":
 		return r.navigate(p, name, args)
 	case "waitForNavigation":
@@ -123,8 +137,16 @@ func (r *pageReader) pageMethod(p *page, name string, args []value) value {
 	case "unrouteAll":
 		change(r, &r.test.mocked, nil)
 		r.emitOn(p, r.step("unmock"))
+	case "exposeFunction", "exposeBinding":
+		r.events.expose(p, r.asText(r.keepForLater(arg(args, 0), "functionName")), arg(args, 1), name == "exposeBinding")
+	case "addScriptTag", "addStyleTag":
+		r.addTag(p, name == "addScriptTag", r.options(arg(args, 0)))
 	case "addInitScript":
 		code := arg(args, 0)
+		if file := r.at(code, "path"); !isUndefined(file) {
+			r.emitOn(p, r.step("initScript", "script", apply(nil, "readFile", r.library.inputFile(file))))
+			break
+		}
 		if content := r.at(code, "content"); !isUndefined(content) {
 			code = content
 		}

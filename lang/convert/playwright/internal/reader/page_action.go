@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -51,6 +52,14 @@ func pickRow(on steptable.Receiver, method string, args []value) (*steptable.Row
 
 // action writes the step that a row of the table gives for a method.
 func (r *pageReader) action(on steptable.Receiver, p *page, method string, args []value) value {
+	if on == steptable.OnTarget && !r.inExport() {
+		if method == "setInputFiles" && r.isInMemory(arg(args, 1)) {
+			return r.uploadFromMemory(r.data(args[0]), r.itemsOf(args[1]))
+		}
+		if slices.Contains(pointerActions, method) && literalIs(r.at(arg(args, 1), "trial"), true) {
+			return r.trial(p, method, r.data(args[0]), *r.options(args[1]))
+		}
+	}
 	row, args := pickRow(on, method, args)
 	if row == nil {
 		return cannot("seq has nothing like %s.%s", on, method)
@@ -95,6 +104,17 @@ func (r *pageReader) action(on steptable.Receiver, p *page, method string, args 
 	return r.perform(p, step)
 }
 
+var pointerActions = []string{"click", "dblclick", "hover"}
+
+// trial reads an action with `trial: true`. Playwright makes its checks and moves the mouse, and keeps the buttons from the page.
+func (r *pageReader) trial(p *page, method string, target ir.Expr, options object) value {
+	options.put("trial", undefined{})
+	if method != "hover" && r.option(&options, "force") == nil {
+		r.waitUntilOn(p, is(target, "enabled"), r.waitTimeout(p, &options))
+	}
+	return r.action(steptable.OnTarget, p, "hover", []value{target, &options})
+}
+
 var navigations = []string{"goto", "reload", "goBack", "goForward"}
 
 // onlyOffers reports whether Playwright offers the focus or some keys, and does not see whether they are taken.
@@ -119,7 +139,7 @@ func (r *pageReader) perform(p *page, step *ir.Call) value {
 	if result == nil {
 		return undefined{}
 	}
-	return r.capture("result", fact{kind: result.Kind}, &step.SaveAs)
+	return r.capture("result", fact{kind: cmp.Or(r.fact(step.Args.Get("expression")).gives, result.Kind)}, &step.SaveAs)
 }
 
 // argument gives the value of one parameter, by what the schema says of it.

@@ -17,6 +17,8 @@ type browserContext struct {
 	granted  *array
 	timeouts defaultTimeouts
 	clock    clockState
+	// loaded is the storage that it started with, if that was given as data.
+	loaded value
 }
 
 // contextSetters maps the methods of a context to the options that they set.
@@ -45,8 +47,10 @@ func (r *pageReader) contextMethod(context *browserContext, name string, args []
 		return undefined{}
 	}
 	switch name {
-	case "route", "routeFromHAR", "unroute", "unrouteAll", "waitForEvent", "addInitScript":
+	case "route", "routeFromHAR", "unroute", "unrouteAll", "waitForEvent", "addInitScript", "exposeFunction", "exposeBinding":
 		return r.pageMethod(p, name, args)
+	case "pages":
+		return &openPages{context}
 	case "grantPermissions":
 		r.setPermissions(p, slices.Concat(r.permissionsOf(context), r.itemsOf(arg(args, 0))))
 		return undefined{}
@@ -168,4 +172,31 @@ func (r *pageReader) browserCall(name string, args []value) value {
 		return undefined{}
 	}
 	return cannot("seq has nothing like browser.%s", name)
+}
+
+// openPages is context.pages(), which import follows only into a loop.
+type openPages struct{ context *browserContext }
+
+// eachPage goes over the tabs of the run, which are those of the context unless there are several.
+func (r *pageReader) eachPage(pages *openPages, loop iteration) ending {
+	if len(r.test.sequence.Browsers) > 0 {
+		cannot("seq cannot tell the tabs of one browser from those of another")
+	}
+	body := loop.body
+	loop.over, loop.item = r.perform(nil, r.step("tab.list")), "tab"
+	r.fact(loop.over).hint = "tabs"
+	loop.body = func(tab, index value) ending {
+		reference := field(r.data(tab), "reference")
+		round := func(p *page) func() {
+			return func() {
+				if body(p, index) > continues {
+					cannot("import cannot follow a jump out of a loop over pages")
+				}
+			}
+		}
+		other := &page{reference: r.join(reference), context: pages.context, visited: true}
+		r.when(binary(reference, "==", text("")), round(r.test.own), round(other)) // The first tab has no name.
+		return falls
+	}
+	return r.flow.iterate(loop)
 }

@@ -129,7 +129,7 @@ func (r *suiteReader) addRoot(seq *ir.Sequence, m *module) {
 // program gathers all that was read.
 func (r *suiteReader) program() *output.Program {
 	p := &output.Program{
-		Registry: r.registry, Roots: r.roots, Helpers: map[string]*output.Block{}, Unnumbered: r.unnumbered,
+		Registry: r.registry, Roots: r.roots, Helpers: map[string]*output.Block{}, Unnumbered: r.unnumbered, Terms: r.definitions.terms,
 		Constants: func(e ir.Expr) *output.Constant { return r.fact(e).constant },
 	}
 	for number, h := range r.numbered {

@@ -2,10 +2,12 @@ package reader
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"seq/lang/ir"
+	"seq/lang/schema"
 )
 
 // A test's timeout, retries, locks and expected failure become declarations of its sequence.
@@ -109,4 +111,40 @@ func (r *suiteReader) finishDeclarations(seq *ir.Sequence) {
 			seq.Locks = slices.DeleteFunc(seq.Locks, func(lock ir.Name) bool { return slices.Contains(h.sequence.Locks, lock) })
 		}
 	})
+}
+
+// titleOwner owns the variables in which helpers find the titles of their test.
+type titleOwner struct{}
+
+// ownTitle gives a title of the test. A helper reads it from a variable, so that all tests can share that helper.
+func (r *suiteReader) ownTitle(name string, title value) value {
+	if r.frame == nil || r.frame.outer == nil || r.sharedGroup(r.test.declared) != nil {
+		return title
+	}
+	name = r.claim(name, nil, titleOwner{})
+	if !slices.ContainsFunc(r.test.titles, func(let *ir.Let) bool { return let.Name.Text == name }) {
+		r.test.titles = append(r.test.titles, &ir.Let{Name: ir.Name{Text: name}, Value: r.data(title)})
+	}
+	f := fact{kind: r.kind(title), class: textsClass}
+	if f.kind == schema.KindString {
+		f.class, f.samples = "", r.like(title).samples
+	}
+	return r.note(&ir.Var{Name: name}, f)
+}
+
+// textsClass is the class of a list of texts.
+const textsClass = "texts"
+
+// titlePath lists the test's file, from the config's testDir, and the titles down to its own.
+func (r *suiteReader) titlePath(t *test) value {
+	testDir, _ := constant[string](r.configs.inProject(r.config, r.config.project, "testDir"))
+	file, _ := filepath.Rel(r.config.pathOf(testDir), r.config.spec)
+	titles := r.newArray(text(file))
+	for _, g := range t.group.chain() {
+		if g.title != "" {
+			titles.items = append(titles.items, text(g.title))
+		}
+	}
+	titles.items = append(titles.items, t.title)
+	return titles
 }

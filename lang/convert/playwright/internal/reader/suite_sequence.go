@@ -19,6 +19,11 @@ type testState struct {
 	// title is the test's in full, and pictures counts its screenshots that have no name.
 	title    string
 	pictures int
+	// declared is the test being read, and titles holds the steps that give its helpers its titles.
+	declared *test
+	titles   []*ir.Let
+	// fields lists the variables that stand for fields.
+	fields []string
 	// readClock is set once it has asked the time.
 	readClock bool
 	// savedAt is one more than the number of actions before it saved its storage, if it did.
@@ -216,8 +221,9 @@ func (r *suiteReader) configure(t *test, groups []*group) {
 		r.guarded(t, func() { r.fixtures.use(&test{body: r.config.options}) })
 	}
 	r.groupOptions(groups)
-	state, _ := r.test.options.get("storageState")
-	r.guarded(t, func() { r.fixtures.loadState(r.test.own, state) })
+	if state, _ := r.test.options.get("storageState"); !t.fixtures.defines("storageState") {
+		r.guarded(t, func() { r.fixtures.loadState(r.test.own, state) })
+	}
 }
 
 func (r *suiteReader) groupOptions(groups []*group) {
@@ -294,6 +300,9 @@ func (r *suiteReader) startTeardown() {
 func (r *suiteReader) hookHelper(f *function, name string, read func()) *helper {
 	inner := r.helpers.open(f)
 	h := r.helpers.close(inner, r.block(read), name, f)
+	if h == nil {
+		cannot("its steps cannot stand apart from the test")
+	}
 	if len(h.sequence.Steps)+len(h.sequence.Teardown) == 0 {
 		return nil
 	}
@@ -331,6 +340,10 @@ func (r *suiteReader) readTest(t *test, shared bool) {
 		r.skip(nil)
 	}
 	groups := t.group.chain()
+	r.test.declared = t
+	if !shared {
+		r.guarded(t, func() { r.fixtures.overriddenOptions(t.fixtures) })
+	}
 	r.guarded(t, func() { r.fixtures.automatic(t.fixtures) })
 	for _, g := range groups {
 		for _, hook := range g.hooks["beforeEach"] {
@@ -379,8 +392,11 @@ func (r *suiteReader) finish(seq *ir.Sequence, t *test) {
 	}
 	r.dropUnread(r.frame, nil)
 	read := r.variablesRead(seq.Steps, seq.Teardown)
-	for _, let := range slices.Backward(r.initial) {
-		if slices.ContainsFunc(read, func(v *ir.Var) bool { return v.Name == let.Name.Text && r.fact(v).frame == nil }) {
+	for _, let := range slices.Backward(slices.Concat(r.initial, r.test.titles)) {
+		isSetBy := func(v *ir.Var) bool {
+			return v.Name == let.Name.Text && r.fact(v).frame == nil && cmp.Or(r.fact(v).initial, let) == let
+		}
+		if slices.ContainsFunc(read, isSetBy) {
 			seq.Steps = slices.Insert(seq.Steps, 0, ir.Step(&ir.Let{Name: let.Name, Value: let.Value}))
 			ir.EachVar(let.Value, func(v *ir.Var) { read = append(read, v) })
 		}

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dop251/goja/ast"
@@ -25,6 +26,8 @@ type (
 		class  *class
 		// module is set on the exports of one.
 		module *module
+		// variables holds those of the fields that change while the test runs.
+		variables map[string]*binding
 		// fromData is set on an instance whose constructor was given data or a locator.
 		fromData bool
 		// branches is how deep in branches it was made.
@@ -38,6 +41,8 @@ type (
 		holder *binding
 		// fixed is set once a teardown, which is read ahead of its time, has counted on its items.
 		fixed bool
+		// isSet is set on a Set.
+		isSet bool
 	}
 	function struct {
 		// declaration is where its comments stand, if not above node.
@@ -51,13 +56,17 @@ type (
 		home          *class
 		this          value
 		arrow, getter bool
+		// judges is set while it is called as a matcher.
+		judges *expectation
 	}
 	class struct {
 		name             string
 		parent           value
 		methods, statics *object
 		fields           []*ast.FieldDefinition
-		scope            *scope
+		// changing lists the fields that its methods set.
+		changing []string
+		scope    *scope
 	}
 	// host is a part of Node, Playwright or the support file, known by its path: "test.describe".
 	host struct {
@@ -73,7 +82,8 @@ type (
 
 // fact is what is known of an ir.Expr beyond its shape.
 type fact struct {
-	kind schema.Kind
+	// kind is not set on a spec's own script, which may do more than work out a value. gives is its kind.
+	kind, gives schema.Kind
 	// class names the Playwright object that it stands for, such as "response".
 	class string
 	// page is set on a locator, and on what else belongs to a page.
@@ -84,8 +94,12 @@ type fact struct {
 	origin ir.Expr
 	// method is that of the request which a response answers, if it is known.
 	method ir.Expr
-	// holder is the variable of a list that may be added to.
+	// holder is the variable of data that may be changed in place.
 	holder *binding
+	// initial sets a variable that is declared outside the tests. Each round of a loop there has its own.
+	initial *ir.Let
+	// bufferOf is the text that a Buffer is made from.
+	bufferOf ir.Expr
 	// match is set on the result of text.match(regex).
 	match *match
 	// found says whether a handle had an element when it was stored.
@@ -258,15 +272,15 @@ const deepestData = 50
 func (r *writer) isDataWithin(v value, depth int) bool {
 	r.countWork()
 	isPart := func(part value) bool {
-		return isUndefined(part) || r.isDataWithin(part, depth-1) && (r.inExport() || r.fact(part).page == nil)
+		return isUndefined(part) || r.isDataWithin(part, depth-1) && (r.inExport() || r.fact(part).page == nil && !r.isFilledByListener(part))
 	}
 	switch v := v.(type) {
 	case ir.Expr:
 		return true
 	case *object:
-		return depth > 0 && v.class == nil && every(v.values, isPart)
+		return depth > 0 && v.class == nil && v.variables == nil && every(v.values, isPart)
 	case *array:
-		return depth > 0 && every(v.items, isPart)
+		return depth > 0 && !v.isSet && every(v.items, isPart)
 	}
 	return false
 }
@@ -316,7 +330,7 @@ func (r *writer) dataWithin(v value, depth int) ir.Expr {
 
 // kind gives the kinds that a value may have.
 func (r *writer) kind(v value) schema.Kind {
-	if known := r.fact(v).kind; known != 0 {
+	if known := cmp.Or(r.fact(v).kind, r.fact(v).gives); known != 0 {
 		return known
 	}
 	switch v := v.(type) {
@@ -351,6 +365,8 @@ func eachValue(v value, visit func(value)) {
 				queue = append(queue, next.values...)
 			case *array:
 				queue = append(queue, next.items...)
+			case *dictionary:
+				queue = append(queue, next.values...)
 			case host:
 				queue = append(queue, next.of)
 			}

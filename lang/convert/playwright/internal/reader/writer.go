@@ -23,6 +23,8 @@ type writer struct {
 	config *config
 	test   *testState
 	work   int
+	// moment grows wherever time may pass, or a step may be reached by another way.
+	moment int
 	facts  map[ir.Expr]*fact
 	// journal undoes what reading has changed of the spec's state, and revisions what it has changed of the result.
 	journal, revisions []func()
@@ -170,6 +172,10 @@ func (r *writer) emit(steps ...ir.Step) {
 		cannot("it acts outside a test")
 	}
 	r.steps = append(r.steps, steps...)
+	isInstant := func(step ir.Step) bool { return isLet(step) && !volatile(step.(*ir.Let).Value) }
+	if !every(steps, isInstant) {
+		r.moment++
+	}
 }
 
 // block collects the steps that read writes.
@@ -186,6 +192,9 @@ func (r *writer) block(read func()) []ir.Step {
 func (r *writer) branch(read func()) []ir.Step {
 	r.branches++
 	steps := r.block(read)
+	if len(steps) > 0 {
+		r.moment++
+	}
 	r.branches--
 	return steps
 }
@@ -195,6 +204,8 @@ func (r *writer) emitOn(p *page, steps ...ir.Step) {
 	switch {
 	case p == nil || p == r.page || len(steps) == 0:
 		r.emit(steps...)
+	case p.reference != nil:
+		r.emit(&ir.On{Page: p.reference, Body: steps})
 	case p.name == nil && r.frame != nil && r.frame.outer != nil:
 		panic(needsCaller{})
 	case p.name == nil:

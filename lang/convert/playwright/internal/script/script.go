@@ -4,6 +4,7 @@ package script
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -190,6 +191,11 @@ var longhand = regexp.MustCompile(`[{,]\s*([\p{L}\p{N}_$]+): $`)
 
 // AsWritten is Code for a function, whose own variables have the names that the file gives them.
 func (s *Script) AsWritten(function ast.Node, isOwn func(name string) bool) string {
+	return s.respelled(function, isOwn, nil)
+}
+
+// respelled is AsWritten, with other spellings for some names.
+func (s *Script) respelled(function ast.Node, isOwn func(name string) bool, others map[string]string) string {
 	code, start := s.Code(function), int(function.Idx0())-1
 	written := map[string]string{}
 	var uses []*ast.Identifier
@@ -203,6 +209,7 @@ func (s *Script) AsWritten(function ast.Node, isOwn func(name string) bool) stri
 		}
 		return true
 	})
+	maps.Copy(written, others)
 	if len(written) == 0 || !strings.HasPrefix(s.code.Text[start:], code) {
 		return code
 	}

@@ -1,29 +1,75 @@
 package script
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
 )
 
-// Mutated gives the variables whose fields or items the statements set, or to which they add items.
+// Mutated gives the variables whose fields or items the statements change.
 func Mutated(list []ast.Statement) map[string]bool {
 	names := map[string]bool{}
-	Walk(&ast.BlockStatement{List: list}, func(node ast.Node) bool {
+	eachChanged(&ast.BlockStatement{List: list}, func(place ast.Expression, inPlace bool) {
+		if whole := ownerOf(place); inPlace || whole != place {
+			names[NameOf(whole)] = true
+		}
+	})
+	return names
+}
+
+// changesInPlace matches the methods of lists, sets and dates that do so.
+var changesInPlace = regexp.MustCompile(`^(?:push|unshift|shift|pop|splice|add|` +
+	`set(?:UTC)?(?:FullYear|Month|Date|Hours|Minutes|Seconds|Milliseconds|Time))$`)
+
+// eachChanged visits what is assigned or counted inside a node, and what a method changes in place.
+func eachChanged(root ast.Node, visit func(place ast.Expression, inPlace bool)) {
+	Walk(root, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.AssignExpression:
-			if whole := ownerOf(node.Left); whole != node.Left {
-				names[NameOf(whole)] = true
+			visit(node.Left, false)
+		case *ast.UnaryExpression:
+			if slices.Contains([]token.Token{token.INCREMENT, token.DECREMENT, token.DELETE}, node.Operator) {
+				visit(node.Operand, false)
 			}
 		case *ast.CallExpression:
-			if list, method := MethodCalled(node); method == "push" || method == "unshift" {
-				names[NameOf(list)] = true
+			if receiver, method := MethodCalled(node); changesInPlace.MatchString(method) {
+				visit(receiver, true)
 			}
 		}
 		return true
 	})
-	return names
+}
+
+// EachChangedField visits the fields of `this`, and of variables, that are changed inside a node.
+func EachChangedField(root ast.Node, visit func(owner ast.Expression, name string)) {
+	eachChanged(root, func(place ast.Expression, _ bool) {
+		var owner ast.Expression
+		var name string
+		switch place := place.(type) {
+		case *ast.DotExpression:
+			owner, name = place.Left, place.Identifier.Name.String()
+		case *ast.PrivateDotExpression:
+			owner, name = place.Left, place.Identifier.Name.String()
+		}
+		switch owner.(type) {
+		case *ast.ThisExpression, *ast.Identifier:
+			visit(owner, name)
+		}
+	})
+}
+
+// CallsMethod reports whether a method of one of these names is called inside a node.
+func CallsMethod(root ast.Node, names []string) (found bool) {
+	Walk(root, func(node ast.Node) bool {
+		if call, ok := node.(*ast.CallExpression); ok {
+			_, name := MethodCalled(call)
+			found = found || slices.Contains(names, name)
+		}
+		return !found
+	})
+	return found
 }
 
 // ownerOf gives the start of a chain of fields and indexes.
@@ -318,4 +364,24 @@ func NamedResult(body []ast.Statement) ast.Expression {
 		return call
 	}
 	return nil
+}
+
+// IsAssignment reports whether a statement is one.
+func IsAssignment(statement ast.Statement) bool {
+	s, ok := statement.(*ast.ExpressionStatement)
+	if ok {
+		_, ok = s.Expression.(*ast.AssignExpression)
+	}
+	return ok
+}
+
+// Calls reports whether the callee of any call inside a node mentions that name.
+func Calls(root ast.Node, name string) (found bool) {
+	Walk(root, func(node ast.Node) bool {
+		if call, ok := node.(*ast.CallExpression); ok {
+			found = found || slices.Contains(FreeNames(call.Callee, func() {}), name)
+		}
+		return !found
+	})
+	return found
 }

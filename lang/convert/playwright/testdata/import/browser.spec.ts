@@ -175,6 +175,7 @@ test('files', async ({ page }, info) => {
   const copy = info.outputPath('copy.json');
   await download.saveAs(copy);
   expect(fs.existsSync(copy)).toBe(true);
+  await download.cancel();
   await download.delete();
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.click('#file')]);
   await chooser.setFiles(`${__dirname}/note.txt`);
