@@ -98,6 +98,18 @@ func (c *Call) Pause(ctx context.Context, length time.Duration) error {
 	return c.scope.pause(ctx, length)
 }
 
+// PauseStep is Pause for a step that does nothing else. With Playwright's conventions the page settles meanwhile,
+// so that a look comes right at the pause's end.
+func (c *Call) PauseStep(ctx context.Context, length time.Duration) error {
+	ends := time.Now().Add(length)
+	if c.Settings().LikePlaywright {
+		if err := c.scope.settle(ctx); err != nil {
+			return err
+		}
+	}
+	return c.Pause(ctx, time.Until(ends))
+}
+
 // Settings are those of the run, with the defaults filled in.
 func (c *Call) Settings() Settings { return c.scope.session.settings }
 

@@ -43,6 +43,8 @@ type BrowserSpec struct {
 	Matched func(locator.Locator)
 	// TestIDAttribute is the attribute that testid() reads; "" means data-testid.
 	TestIDAttribute string
+	// LikePlaywright is that of the run's Settings.
+	LikePlaywright bool
 	// ReadsClipboard asks for a clipboard that no other run writes to.
 	ReadsClipboard bool
 	// Warm allows a renderer that earlier runs have used, with nothing of theirs left in it.

@@ -70,6 +70,7 @@ func (p *pages) completed(spec BrowserSpec) BrowserSpec {
 		spec.Watch, spec.Matched = trial.Watch, trial.Matched
 	}
 	spec.Engine, spec.TestIDAttribute = settings.Engine, settings.TestIDAttribute
+	spec.LikePlaywright = settings.LikePlaywright
 	spec.Policy, spec.Origins = settings.Policy, settings.Origins
 	spec.Emulate, spec.Site = settings.Emulate, p.session.urls.site()
 	return spec

@@ -46,6 +46,7 @@ type Session struct {
 	settings Settings
 	result   *Result
 	top      *Scope
+	jars     jars
 
 	// links gives the definition of each use in the sequences that are linked.
 	links   ir.Links
@@ -102,7 +103,10 @@ func NewSession(sequence *ir.Sequence, options Options) *Session {
 		links: ir.Links{}, linked: map[*ir.Sequence]bool{}, state: map[any]any{}, warned: map[Warning]bool{},
 	}
 	s.result = &Result{Sequence: sequence, Status: Passed, Started: time.Now(), Assets: map[string]string{}, secrets: s.secrets}
-	s.traced = map[Page]*traced{}
+	if s.settings.LikePlaywright {
+		s.settings.Timeouts = s.settings.Timeouts.within(sequence.Timeout)
+	}
+	s.traced, s.jars = map[Page]*traced{}, jars{}
 	s.pages = &pages{session: s, named: map[string]Connection{}, lost: map[Connection]error{}}
 	if s.options.Resolver == nil {
 		s.options.Resolver = ir.OwnFile{}

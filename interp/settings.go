@@ -31,6 +31,8 @@ type Settings struct {
 	Engine string
 	// TestIDAttribute is the attribute that testid() reads.
 	TestIDAttribute string
+	// LikePlaywright follows Playwright where seq's own conventions differ, as docs/playwright.md lists.
+	LikePlaywright bool
 	// NodeFolder is the working folder of node`…`; "" means that of the file which holds the code.
 	NodeFolder string
 	// Emulate holds arguments of `emulate` that every browser of the run starts with. It may be nil.
@@ -114,6 +116,16 @@ func (g Guards) Or(level Level) Guards {
 
 // Site is the address that relative ones are resolved against, or "".
 func (s Settings) Site() string { return cmp.Or(s.BaseURL, s.WorkspaceURL) }
+
+// within returns the timeouts of a sequence that declares its own. In Playwright, what has no limit of its own may take
+// as long as its test. An action has one if `target` is less than `wait`.
+func (t Timeouts) within(declared time.Duration) Timeouts {
+	if t.Target >= t.Wait {
+		t.Target = max(t.Target, declared)
+	}
+	t.Wait, t.Step = max(t.Wait, declared), max(t.Step, declared)
+	return t
+}
 
 func (s Settings) withDefaults() Settings {
 	t, c := &s.Timeouts, &s.Clicks

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"context"
+	"maps"
 
 	"seq/interp/fault"
 	"seq/interp/value"
@@ -13,6 +14,7 @@ type SetupState struct {
 	storage   any
 	variables map[string]value.Value
 	secrets   []secret
+	jars      jars
 }
 
 // SetupState copies the variables, and the cookies and storage of the run's own browser.
@@ -22,7 +24,7 @@ func (s *Session) SetupState(ctx context.Context) (*SetupState, error) {
 	if s.result.Failure != nil {
 		return nil, s.result.Failure
 	}
-	state := &SetupState{variables: s.top.frame.variables.values(), secrets: s.secrets.list()}
+	state := &SetupState{variables: s.top.frame.variables.values(), secrets: s.secrets.list(), jars: maps.Clone(s.jars)}
 	page, _ := s.pages.named[""].(Page)
 	if page == nil {
 		return state, nil
@@ -64,6 +66,7 @@ func (sc *Scope) inherit(ctx context.Context, given *ir.Given) (any, error) {
 	for name, v := range state.variables {
 		sc.frame.variables.own[name] = variable{value: v}
 	}
+	maps.Copy(s.jars, state.jars)
 	s.secrets.keep(state.secrets...)
 	return state.storage, nil
 }

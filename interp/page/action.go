@@ -128,6 +128,7 @@ type plan struct {
 	Append   bool     `json:"append,omitempty"`
 	Typed    bool     `json:"typed,omitempty"`
 	Options  []string `json:"options,omitzero"`
+	By       string   `json:"by,omitempty"`
 	Blind    bool     `json:"blind,omitempty"`
 	Dragging bool     `json:"dragging,omitempty"`
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"seq/interp/engine"
 	"seq/interp/internal/signal"
@@ -49,6 +50,7 @@ type Context struct {
 	// applyingRoutes keeps older rules from reaching the engine after newer ones.
 	applyingRoutes sync.Mutex
 	workers        unseenWorkers
+	likePlaywright atomic.Bool
 
 	mu   sync.Mutex
 	tabs []*Tab
@@ -101,6 +103,12 @@ func (c *Context) acceptsCertificate(address string) bool {
 		address = "https:" + rest
 	}
 	return c.options.Sites[engine.OriginOf(address)].IgnoreCertificateErrors
+}
+
+// FollowPlaywright gives the context Playwright's conventions for dialogs, settling, fields and roles. Call it before the first tab opens.
+func (c *Context) FollowPlaywright() {
+	c.likePlaywright.Store(true)
+	c.engine.AddScript(engine.Preload{Source: "globalThis.seqLikePlaywright = true", Isolated: true, InBlank: true})
 }
 
 // IsDefault reports whether c uses the storage of the browser's profile.

@@ -29,6 +29,8 @@ type Dialog struct {
 // StandingAnswer is an answer that is given to dialogs as they open.
 type StandingAnswer struct {
 	Accept bool
+	// Hold leaves the dialog open, for Answer.
+	Hold bool
 	// Text answers a prompt; nil gives its default.
 	Text *string
 	// Times is how many dialogs it is for; 0 means all.
@@ -56,7 +58,8 @@ func (d *Dialogs) AddAnswer(answer StandingAnswer) {
 func (d *Dialogs) onOpened(event engine.DialogOpened) {
 	t := d.tab
 	dialog := &Dialog{Type: event.Type, Message: event.Message, defaultAnswer: event.Default}
-	if len(d.standing) == 0 {
+	answer := d.takeAnswer(dialog)
+	if answer.Hold {
 		d.open = dialog
 		t.setHalt(dialog.fault())
 		return
@@ -64,15 +67,23 @@ func (d *Dialogs) onOpened(event engine.DialogOpened) {
 	if len(d.answered) < mostAnswered {
 		d.answered = append(d.answered, *dialog)
 	}
+	if dialog.asksToLeave() && !answer.Accept {
+		t.main.navigation.pending = false
+	}
+	t.engine.AnswerDialog(answer.Accept, *cmp.Or(answer.Text, &dialog.defaultAnswer))
+}
+
+// takeAnswer uses up one turn of the first standing answer. It needs the tab's mutex.
+func (d *Dialogs) takeAnswer(dialog *Dialog) StandingAnswer {
+	if len(d.standing) == 0 {
+		return StandingAnswer{Hold: !d.tab.context.likePlaywright.Load(), Accept: dialog.asksToLeave()}
+	}
 	answer := d.standing[0]
 	if answer.Times == 1 {
 		d.standing = d.standing[1:]
 	}
 	answer.Times = max(answer.Times-1, 0)
-	if dialog.asksToLeave() && !answer.Accept {
-		t.main.navigation.pending = false
-	}
-	t.engine.AnswerDialog(answer.Accept, *cmp.Or(answer.Text, &dialog.defaultAnswer))
+	return *answer
 }
 
 // close needs the tab's mutex.

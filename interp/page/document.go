@@ -91,21 +91,7 @@ func (d Document) Load(ctx context.Context, source string) error {
 // Find looks once for a target. No match is a fault, and so are several of a strict locator.
 func (d Document) Find(ctx context.Context, target locator.Locator) (Element, error) {
 	t := d.world.tab
-	var found struct {
-		Ref   string
-		Frame frameElement
-	}
-	ask := func(w *world, rest locator.Locator, answer *json.RawMessage) error {
-		if w.frame != d.world.frame {
-			d = d.inside(found.Frame, w)
-		}
-		d.world = w
-		if err := d.Call(ctx, inspectScript(), "locateElement", answer, rest, target.Strict()); err != nil {
-			return err
-		}
-		return engine.Explain(ctx, json.Unmarshal(*answer, &found))
-	}
-	_, seen, err := t.finder.followWith(ctx, d.world.frame, target, &found, ask)
+	d, found, seen, err := d.locate(ctx, target, "locateElement", target.Strict())
 	switch {
 	case err != nil:
 		return Element{}, err
@@ -115,6 +101,39 @@ func (d Document) Find(ctx context.Context, target locator.Locator) (Element, er
 		return Element{}, t.finder.notFound(target).WithFound(t.Nearest(ctx, target)...)
 	}
 	return Element{Document: d, Ref: found.Ref, Matches: seen.Matches}, nil
+}
+
+// FindAll looks once for a target, and gives what tools report of each match.
+func (d Document) FindAll(ctx context.Context, target locator.Locator) ([]json.RawMessage, error) {
+	_, found, seen, err := d.locate(ctx, target, "locateElements")
+	if err == nil && seen.Several != nil {
+		err = ambiguous(target, seen)
+	}
+	return append([]json.RawMessage{}, found.Elements...), err
+}
+
+// located is the answer of locateElement or locateElements in js/inspect/elements.js.
+type located struct {
+	Ref      string
+	Elements []json.RawMessage
+	Frame    frameElement
+}
+
+// locate follows a target through frames with one of those functions, and returns the document that it ends in.
+func (d Document) locate(ctx context.Context, target locator.Locator, function string, args ...any) (Document, located, lookup, error) {
+	var found located
+	ask := func(w *world, rest locator.Locator, answer *json.RawMessage) error {
+		if w.frame != d.world.frame {
+			d = d.inside(found.Frame, w)
+		}
+		d.world = w
+		if err := d.Call(ctx, inspectScript(), function, answer, append([]any{rest}, args...)...); err != nil {
+			return err
+		}
+		return engine.Explain(ctx, json.Unmarshal(*answer, &found))
+	}
+	_, seen, err := d.world.tab.finder.followWith(ctx, d.world.frame, target, &found, ask)
+	return d, found, seen, err
 }
 
 // inside returns the document that a frame element of d shows.

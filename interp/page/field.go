@@ -24,6 +24,8 @@ type FieldOptions struct {
 	Delay time.Duration
 	// Compose types as an input method does: the text is put together first, and then committed.
 	Compose bool
+	// By says what names a list's options: "label", "value" or "index". Without it, a label or a value does.
+	By string
 	// OnPassword, if set, is called before text goes into a password field.
 	OnPassword func()
 }
@@ -52,7 +54,11 @@ func textPlan(text string, options FieldOptions) plan {
 }
 
 // Fill replaces a field's content in one insertion. With no text it empties the field.
+// Without a target it inserts at the focus, and replaces nothing.
 func (in *Input) Fill(ctx context.Context, target Target, text string, options FieldOptions) (Outcome, error) {
+	if target.Locator == nil {
+		return in.insertAtFocus(ctx, text, options)
+	}
 	return in.setField(ctx, target, textPlan(text, options), options, func(a *action, editor editorKeys) error {
 		insertion := engine.Text(text)
 		switch {
@@ -88,7 +94,7 @@ func (in *Input) Type(ctx context.Context, target Target, text string, options F
 
 // Select chooses the options of a list that have these labels or values.
 func (in *Input) Select(ctx context.Context, target Target, choices []string, options FieldOptions) (Outcome, error) {
-	return in.setField(ctx, target, plan{Gesture: "script", Options: append([]string{}, choices...)}, options, nil)
+	return in.setField(ctx, target, plan{Gesture: "script", Options: append([]string{}, choices...), By: options.By}, options, nil)
 }
 
 // Focus gives a target the focus. Unless verify is set, it only asks the target to take it.

@@ -52,6 +52,9 @@ type routing struct {
 	expected bool
 }
 
+// AnyOrigin stands for every site among the origins of emulated headers.
+const AnyOrigin = "*"
+
 // interception is all that decides on a context's requests at one moment.
 type interception struct {
 	routing
@@ -68,7 +71,7 @@ func (c *Context) interception() interception {
 
 // wildcards returns patterns that cover the addresses of all the requests that must be looked at.
 func (i interception) wildcards() []string {
-	if i.proxyUser != nil {
+	if i.proxyUser != nil || i.emulated[AnyOrigin] != nil {
 		return []string{"*"}
 	}
 	var wildcards []string
@@ -90,7 +93,7 @@ func (i interception) wildcards() []string {
 func (i interception) addedHeaders(address string) http.Header {
 	origin := engine.OriginOf(address)
 	added := http.Header{}
-	for _, headers := range []map[string]string{i.sites[origin].Headers, i.emulated[origin]} {
+	for _, headers := range []map[string]string{i.sites[origin].Headers, i.emulated[AnyOrigin], i.emulated[origin]} {
 		for name, text := range headers {
 			added.Set(name, text)
 		}

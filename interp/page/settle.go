@@ -17,7 +17,11 @@ type settler struct {
 	actedPopup *Tab
 }
 
-const settleLimit = 2 * time.Second
+const (
+	settleLimit = 2 * time.Second
+	// briefSettling stands for the time that Playwright, which does not settle, takes to come to its next look.
+	briefSettling = 50 * time.Millisecond
+)
 
 // Settle lets the page finish what the actions since the last settling began: navigations,
 // requests, short timers and changes, for two seconds at most. Without such an action it does not wait.
@@ -30,6 +34,9 @@ func (t *Tab) Settle(ctx context.Context) error {
 	}
 	defer t.spend(&t.stats.App)()
 	deadline := time.Now().Add(settleLimit)
+	if t.context.likePlaywright.Load() {
+		deadline = time.Now().Add(briefSettling)
+	}
 	if popup != nil {
 		popup.settler.deliverMessages(ctx, deadline)
 		t.settler.deliverMessages(ctx, deadline)

@@ -112,6 +112,9 @@ type Saved struct {
 	Emulation Emulation
 }
 
+// Cookies returns those that were saved.
+func (s *Saved) Cookies() []Cookie { return s.cookies }
+
 // save copies the context's storage.
 func (s *Storage) save(ctx context.Context) (*Saved, error) {
 	c := s.tab.context

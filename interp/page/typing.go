@@ -64,7 +64,7 @@ func (in *Input) typeAtFocus(ctx context.Context, text string, options FieldOpti
 				}
 				a.newAttempt()
 			}
-			if err := a.typePart(part, options); err != nil {
+			if err := a.enterAtFocus(part, options, func() error { return a.typePart(part, options) }); err != nil {
 				if i == 0 {
 					return err
 				}
@@ -76,7 +76,24 @@ func (in *Input) typeAtFocus(ctx context.Context, text string, options FieldOpti
 	})
 }
 
+func (in *Input) insertAtFocus(ctx context.Context, text string, options FieldOptions) (Outcome, error) {
+	if text == "" {
+		return Outcome{}, fault.New(fault.BadArgs, "there is no text to insert").WithNext("To empty a field, give `clear` its target.")
+	}
+	return in.act(ctx, Target{}, func(a *action) error {
+		return a.enterAtFocus(text, options, func() error { return a.send(engine.Text(text)) })
+	})
+}
+
 func (a *action) typePart(part string, options FieldOptions) error {
+	if options.Compose {
+		return a.compose(part, options.Delay)
+	}
+	return a.typeKeys(part, 0)
+}
+
+// enterAtFocus has send enter some text, and proves that what has the focus took it.
+func (a *action) enterAtFocus(part string, options FieldOptions, send func() error) error {
 	p := plan{Gesture: "keys", Text: &part}
 	if part == "\n" || options.Unverified {
 		p.Proof = []string{"keydown", "beforeinput"}
@@ -89,12 +106,7 @@ func (a *action) typePart(part string, options FieldOptions) error {
 		options.OnPassword()
 	}
 	a.sent = false // Each key has its own navigation to wait for.
-	if options.Compose {
-		err = a.compose(part, options.Delay)
-	} else {
-		err = a.typeKeys(part, 0)
-	}
-	err = a.conclude(err, "the text")
+	err = a.conclude(send(), "the text")
 	if fault.CodeOf(err) == fault.NotDelivered && a.heard(aimed) {
 		return fault.New(fault.NotDelivered, "what has the focus did not take the text").
 			WithNext("Give the step a target, or first focus a field that can be edited.")

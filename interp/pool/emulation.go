@@ -36,7 +36,7 @@ type EmulationChange struct {
 	UserAgent   *string   `doc:"The browser's name for itself."`
 
 	Headers map[string]string `doc:"Headers for the requests to the sequence's own site. They replace those set for it before."`
-	Origins []string          `doc:"The sites that get [headers] instead, such as https://api.example.com."`
+	Origins []string          `doc:"The sites that get [headers] instead, such as https://api.example.com; [*] is all."`
 
 	Permissions permissions `is:"chromium" doc:"What pages may do without asking. They replace those granted before."`
 
@@ -136,12 +136,16 @@ func (c EmulationChange) headersByOrigin(before map[string]map[string]string, si
 	next := map[string]map[string]string{}
 	maps.Copy(next, before)
 	for _, written := range origins {
+		if written == page.AnyOrigin {
+			next[written] = c.Headers
+			continue
+		}
 		origin := interp.OriginOf(written)
 		_, rest, _ := strings.Cut(written, "://")
 		_, rest, _ = strings.Cut(rest, "/")
 		if origin == "" || rest != "" || strings.Contains(written, "*") {
 			return nil, fault.New(fault.BadArgs, "%q is not an origin", written).
-				WithNext("Write it like https://api.example.com, with no path and no *.")
+				WithNext("Write it like https://api.example.com, with no path and no *. A * alone means every site.")
 		}
 		next[origin] = c.Headers
 	}

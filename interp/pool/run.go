@@ -206,6 +206,9 @@ func parseProxy(address string) (server string, user *url.Userinfo, err error) {
 // record turns on what must be kept before a step can ask for it, if the run has such a step.
 func (r *runBrowsers) record(ctx context.Context, opened *page.Context, spec interp.BrowserSpec) error {
 	opened.UseTestIDAttribute(spec.TestIDAttribute)
+	if spec.LikePlaywright {
+		opened.FollowPlaywright()
+	}
 	if spec.WatchSockets {
 		opened.WatchSockets()
 	}

@@ -31,6 +31,7 @@ func settingsOf(space *workspace.Workspace, config *workspace.Config, overrides 
 	s.WorkspaceURL = cmp.Or(config.BaseURL, config.Server.URL)
 	s.Engine = cmp.Or(s.Engine, config.Engine)
 	s.TestIDAttribute = cmp.Or(s.TestIDAttribute, config.TestIDAttribute)
+	s.LikePlaywright = s.LikePlaywright || config.LikePlaywright
 	s.NodeFolder = cmp.Or(s.NodeFolder, config.NodeFolder)
 	s.Origins, s.Secrets = originsOf(config.Origins)
 	s.Guards = guardsOf(config.Guards)

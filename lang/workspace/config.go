@@ -25,6 +25,8 @@ type Config struct {
 	Policy          Policy
 	Guards          Guards
 	TestIDAttribute string
+	// LikePlaywright is set by conventions = "playwright".
+	LikePlaywright bool
 	// NodeFolder is the working folder of node`…`. It is absolute, or empty for that of each file.
 	NodeFolder string
 	// Engine is schema.Chromium or schema.Firefox.

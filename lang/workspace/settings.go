@@ -96,6 +96,7 @@ func (c *Config) runSettings(registry *schema.Registry) table {
 	return table{
 		"baseUrl":         address(&c.BaseURL),
 		"engine":          choice(func(s string) { c.Engine = s }, schema.Chromium, schema.Firefox),
+		"conventions":     choice(func(s string) { c.LikePlaywright = s == "playwright" }, "seq", "playwright"),
 		"retries":         count(&c.Retries, 0),
 		"testIdAttribute": attributeName(&c.TestIDAttribute),
 		"nodeFolder":      text(&c.NodeFolder),

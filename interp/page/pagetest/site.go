@@ -137,6 +137,9 @@ func (s *Site) addAPI() {
 		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "s-1", Path: "/", HttpOnly: true})
 		answer(w, http.StatusOK, json.RawMessage(`{"token": "tok-123", "user": {"id": 7, "name": "Ada", "a.b": "dotted"}}`))
 	})
+	s.Mux.HandleFunc("/api/cookie", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Set-Cookie", r.URL.Query().Get("set"))
+	})
 	s.Mux.HandleFunc("/api/items", func(w http.ResponseWriter, _ *http.Request) {
 		answer(w, http.StatusOK, json.RawMessage(
 			`{"items": [{"id": 1, "name": "Employees"}, {"id": 2, "name": "Guests"}, {"id": 3, "name": "Vendors"}], "none": []}`))

@@ -23,9 +23,6 @@ var (
 	caseFilter = flag.String("matching", "", "a regex that those statements must match")
 )
 
-// knownToDiffer matches the cases that docs/playwright.md lists.
-var knownToDiffer = regexp.MustCompile(`'#(button|off|covered|editor)'\).*(toHaveValue|inputValue)`)
-
 var elements = strings.Fields(`#plain #padded #nbsp #nested #upper #empty #hidden #clear .two .unseen #missing #button #off #aria-off
 	#covered #field #blank #fixed #ticked #unticked #area #list #editor #far`)
 
@@ -102,7 +99,7 @@ func specOf(cases []string) string {
 
 func TestGeneratedStatementsGivePlaywrightsVerdicts(t *testing.T) {
 	wanted := regexp.MustCompile(*caseFilter)
-	cases := slices.DeleteFunc(allCases(), func(code string) bool { return !wanted.MatchString(code) || knownToDiffer.MatchString(code) })
+	cases := slices.DeleteFunc(allCases(), func(code string) bool { return !wanted.MatchString(code) })
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(cases), func(i, j int) { cases[i], cases[j] = cases[j], cases[i] })
 	cases = cases[:min(*caseCount, len(cases))]
 	folder, out := project(t), t.TempDir()

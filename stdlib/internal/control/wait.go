@@ -69,7 +69,7 @@ func (args waitArgs) look(ctx context.Context, page interp.Page) error {
 func pause(ctx context.Context, call *interp.Call, length time.Duration) error {
 	limit := call.Timeout(length)
 	if limit >= length {
-		return call.Pause(ctx, length)
+		return call.PauseStep(ctx, length)
 	}
 	if err := call.Pause(ctx, limit); err != nil {
 		return err

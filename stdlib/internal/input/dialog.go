@@ -61,13 +61,15 @@ func answerDialog(ctx context.Context, call *interp.Call, tab *page.Tab, accept 
 }
 
 type answerAllArgs struct {
-	Answer string `is:"required" enum:"accept dismiss" doc:"What to do with each."`
+	Answer string `is:"required" enum:"accept dismiss hold" doc:"What to do with each; [hold] keeps it for acceptDialog or dismissDialog."`
 	promptArgs
 	Times int `min:"1" max:"2147483647" doc:"For how many dialogs; without it, for all."`
 }
 
 func answerDialogs(_ context.Context, _ *interp.Call, tab *page.Tab, args answerAllArgs) (interp.Answer, error) {
-	tab.Dialogs.AddAnswer(page.StandingAnswer{Accept: args.Answer == "accept", Text: args.Text, Times: args.Times})
+	tab.Dialogs.AddAnswer(page.StandingAnswer{
+		Accept: args.Answer == "accept", Hold: args.Answer == "hold", Text: args.Text, Times: args.Times,
+	})
 	return interp.Done(nil)
 }
 

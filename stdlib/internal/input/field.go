@@ -20,7 +20,7 @@ func fieldActions() []interp.Action {
 		}),
 		interp.NewAction(acting(fill), schema.Action{
 			Name: "fill", Verbs: tool.Verb("fill", "selector", "text"),
-			Doc:     "Replaces a field's content in one insertion. Dates, ranges and editors work too.",
+			Doc:     "Replaces a field's content in one insertion. Dates, ranges and editors work too. With only `text:`, inserts at the focus.",
 			Example: `fill label("Email"), "ada@example.com"`,
 		}),
 		interp.NewAction(acting(clearField), schema.Action{
@@ -85,7 +85,7 @@ func typeText(ctx context.Context, s step, args typeArgs) (page.Outcome, error) 
 }
 
 type fillArgs struct {
-	elementArgs
+	optionalElementArgs
 	textArgs
 	verifyArgs
 	errorArgs
@@ -118,13 +118,16 @@ func (texts) Type() *schema.Type { return schema.Strings }
 
 type selectArgs struct {
 	elementArgs
-	Option texts `is:"required" doc:"The label or value of each option."`
+	Option texts  `is:"required" doc:"The label or value of each option."`
+	By     string `enum:"label value index" doc:"What alone names an option. An index counts from 0."`
 	verifyArgs
 	errorArgs
 }
 
 func selectOptions(ctx context.Context, s step, args selectArgs) (page.Outcome, error) {
-	return s.tab.Input.Select(ctx, s.target, args.Option, fieldOptions(s.call, strings.Join(args.Option, ""), args.Verify))
+	options := fieldOptions(s.call, strings.Join(args.Option, ""), args.Verify)
+	options.By = args.By
+	return s.tab.Input.Select(ctx, s.target, args.Option, options)
 }
 
 type uploadArgs struct {

@@ -6,6 +6,7 @@ import (
 
 	"seq/interp"
 	"seq/interp/locator"
+	"seq/interp/page"
 	"seq/lang/schema"
 	"seq/stdlib/internal/tool"
 )
@@ -16,6 +17,11 @@ func domTool() interp.Tool {
 			Name: "querySelector", Effect: schema.Looks, Settles: true, Result: elementType(locatorField),
 			Doc:     "Looks once for an element, and fails if there is none.",
 			Example: `let pay = dom.querySelector selector: "#pay"`,
+		}),
+		interp.NewAction(tool.OnTab(querySelectorAll), schema.Action{
+			Name: "querySelectorAll", Effect: schema.Looks, Settles: true, Result: schema.ListOf(elementType()),
+			Doc:     "Looks once for all the matches. Their refs keep to these elements while others come and go.",
+			Example: "let rows = dom.querySelectorAll selector: row()\nforEach each in rows { click ref(each.ref).button(\"Delete\") }",
 		}),
 		interp.NewAction(describing("elementProperties"), schema.Action{
 			Name: "getProperties", Effect: schema.Looks, Settles: true, Result: propertiesType,
@@ -74,6 +80,15 @@ func describing(function string) tool.Behaviour[elementArgs] {
 	return func(ctx context.Context, call *interp.Call, args elementArgs) (interp.Answer, error) {
 		return interp.Gives(tool.AskElement[json.RawMessage](ctx, call, args.Selector, function))
 	}
+}
+
+func querySelectorAll(ctx context.Context, _ *interp.Call, tab *page.Tab, args elementArgs) (interp.Answer, error) {
+	var found []json.RawMessage
+	err := tab.Inspector.Inspect(ctx, func(top page.Document) (err error) {
+		found, err = top.FindAll(ctx, args.Selector)
+		return err
+	})
+	return interp.Gives(found, err)
 }
 
 type domSnapshotArgs struct {

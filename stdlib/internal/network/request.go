@@ -60,7 +60,9 @@ type requestArgs struct {
 	FollowRedirects *bool        `doc:"With false, a redirect is the answer."`
 	Status          tool.Status  `doc:"The status that it must have: a number, a list or \"any\"."`
 
-	Destination string `enum:"browser node" default:"node" doc:"Who sends it: the page, with its cookies, or seq itself, with none."`
+	Destination string `enum:"browser node" default:"node" doc:"Who sends it: the page, with its cookies, or seq itself."`
+
+	Cookies string `doc:"Whose cookies seq sends and updates: [browser] for the page's, or any other name for a jar of the run."`
 	tool.Reveal
 }
 
@@ -87,7 +89,10 @@ func request(ctx context.Context, call *interp.Call, args requestArgs) (interp.A
 }
 
 func outgoingOf(ctx context.Context, call *interp.Call, args requestArgs) (out outgoing, err error) {
-	out.method = args.Method
+	if args.Cookies != "" && args.Destination == "browser" {
+		return out, fault.New(fault.BadArgs, "a page sends its own cookies").WithNext("Leave out `destination` or `cookies`.")
+	}
+	out.method, out.cookies = args.Method, args.Cookies
 	out.stopsAtRedirect = args.FollowRedirects != nil && !*args.FollowRedirects
 	out.address, err = call.Address(ctx, args.URL)
 	if err != nil {

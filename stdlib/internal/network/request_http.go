@@ -10,7 +10,6 @@ import (
 	"maps"
 	"net"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"slices"
 	"strings"
@@ -18,7 +17,6 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
-	"golang.org/x/net/publicsuffix"
 
 	"seq/interp"
 	"seq/interp/fault"
@@ -32,6 +30,8 @@ type outgoing struct {
 	body            []byte
 	// stopsAtRedirect makes a redirect the answer.
 	stopsAtRedirect bool
+	// cookies names the store of its cookies, if it has one.
+	cookies string
 }
 
 var (
@@ -71,7 +71,7 @@ func isLocalhost(host string) bool {
 // the headers that were given for its origin and the cookies that the hops before it set.
 func (out outgoing) send(ctx context.Context, call *interp.Call) (*http.Response, error) {
 	const mostRedirects = 20
-	jar, err := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})
+	jar, err := storeNamed(ctx, call, out.cookies)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (out outgoing) send(ctx context.Context, call *interp.Call) (*http.Response
 type originHeaders map[string]http.Header
 
 // sendOnce sends one hop. If its origin is new, given gains its headers.
-func (out outgoing) sendOnce(ctx context.Context, call *interp.Call, given originHeaders, jar http.CookieJar) (*http.Response, error) {
+func (out outgoing) sendOnce(ctx context.Context, call *interp.Call, given originHeaders, jar cookieStore) (*http.Response, error) {
 	req, err := http.NewRequestWithContext(ctx, out.method, escapedAddress(out.address), bytes.NewReader(out.body))
 	if err != nil || req.URL.Scheme != "http" && req.URL.Scheme != "https" {
 		return nil, fault.New(fault.RequestFailed, "%q is not an http or https address", withoutPassword(out.address))
@@ -119,7 +119,13 @@ func (out outgoing) sendOnce(ctx context.Context, call *interp.Call, given origi
 	req.Header = given[origin].Clone()
 	out.describeBody(req.Header)
 	req.Host = req.Header.Get("Host")
-	addCookies(req, jar.Cookies(req.URL))
+	if out.headers.Get("Cookie") == "" {
+		cookies, err := jar.cookiesFor(ctx, req.URL)
+		if err != nil {
+			return nil, err
+		}
+		addCookies(req, cookies)
+	}
 
 	transport := verifyingTransport
 	if site.IgnoreCertificateErrors {
@@ -129,7 +135,12 @@ func (out outgoing) sendOnce(ctx context.Context, call *interp.Call, given origi
 	if err != nil {
 		return nil, out.failure(ctx, err)
 	}
-	jar.SetCookies(req.URL, reply.Cookies())
+	for _, cookie := range reply.Cookies() {
+		if err := jar.keep(ctx, req.URL, cookie); err != nil {
+			_ = reply.Body.Close()
+			return nil, err
+		}
+	}
 	return reply, nil
 }
 
@@ -166,7 +177,7 @@ func (out outgoing) describeBody(headers http.Header) {
 	}
 }
 
-// addCookies adds the cookies that earlier hops set, each in place of any that was given under its name.
+// addCookies adds the stored cookies, each in place of any that was given under its name.
 func addCookies(req *http.Request, cookies []*http.Cookie) {
 	if len(cookies) == 0 {
 		return
@@ -175,10 +186,10 @@ func addCookies(req *http.Request, cookies []*http.Cookie) {
 		name, _, _ := strings.Cut(strings.TrimSpace(pair), "=")
 		return name == "" || slices.ContainsFunc(cookies, func(cookie *http.Cookie) bool { return cookie.Name == name })
 	})
-	req.Header.Set("Cookie", strings.TrimSpace(strings.Join(pairs, ";")))
 	for _, cookie := range cookies {
-		req.AddCookie(cookie)
+		pairs = append(pairs, " "+cookie.Name+"="+writtenValue(cookie))
 	}
+	req.Header.Set("Cookie", strings.TrimSpace(strings.Join(pairs, ";")))
 }
 
 func isRedirect(reply *http.Response) bool {

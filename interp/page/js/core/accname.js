@@ -1,6 +1,7 @@
 // Accessible names, after the W3C's Accessible Name and Description Computation 1.2 and the
 // rules that HTML-AAM and SVG-AAM give for each element. Step numbers are those of the former.
 
+import { isLikePlaywright } from './conventions.js';
 import { counterValuesAt } from './counters.js';
 import { unescapeCSS } from './css.js';
 import { attrOf, composedChildren, inOneLookup, memo, prop, referencedBy, selectNative, tagOf } from './dom.js';
@@ -40,7 +41,7 @@ function drawnName(el, withHidden = false) {
 export function nameTest(match, withHidden) {
   const test = textTest(match);
   const flags = match.flags?.includes('i') ? match.flags : `${match.flags ?? ''}i`;
-  const inAnyCase = match.exact || match.regex ? textTest({ ...match, exact: false, flags }) : null;
+  const inAnyCase = (match.exact || match.regex) && !isLikePlaywright() ? textTest({ ...match, exact: false, flags }) : null;
   return (el) => {
     const name = accessibleName(el, withHidden);
     return test(name) || (inAnyCase !== null && inAnyCase(name) && test(drawnName(el, withHidden)));

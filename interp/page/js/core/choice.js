@@ -1,5 +1,6 @@
 // Boxes, radio buttons and lists: what each is to show after an action, and whether the page has undone that since.
 
+import { isLikePlaywright } from './conventions.js';
 import { describe } from './describe.js';
 import {
   attrOf, checkedStateOf, composedClosest, composedContains, isChecked, matchesNative, namedError, prop, selectDeep,
@@ -9,6 +10,8 @@ import { ancestorsOf } from './hit.js';
 import { obstacle } from './pointer.js';
 import { roleOf } from './roles.js';
 import { collapseSpace } from './text.js';
+/** @import { Expectation } from './field.js' */
+/** @import { Plan } from './guard.js' */
 /** @import { Expectation } from './field.js' */
 
 const OPTIONS_LISTED = 12;
@@ -51,17 +54,33 @@ function expectChoice(el, chosen) {
   return watchingUndo({ ...expected, set }, el, 'select', selected(el).every(isPrompt));
 }
 
-/** The options of a list by their label or value, or what stands in the way. @param {Element} el @param {string[]} names */
-export function chooseOptions(el, names) {
+/** The options that a name may mean, the best first. @param {HTMLOptionElement[]} options @param {string} name @param {Plan} plan */
+function optionsNamed(options, name, { by }) {
+  if (by === 'index') return options.filter((option) => String(option.index) === name);
+  const byLabel = options.filter((option) => by !== 'value' && collapseSpace(option.label) === collapseSpace(name));
+  const byValue = options.filter((option) => by !== 'label' && option.value === name);
+  const named = [...byLabel, ...byValue];
+  return isLikePlaywright() ? named.sort((a, b) => a.index - b.index).slice(0, 1) : named;
+}
+
+/**
+ * The options of a list by their names, or what stands in the way.
+ * @param {Element} el
+ * @param {string[]} names
+ * @param {Plan} plan
+ * @returns {{expected?: Expectation, obstacle?: object}}
+ */
+export function chooseOptions(el, names, plan) {
   if (!(el instanceof HTMLSelectElement)) return obstacle(el, 'is not a list');
-  if (names.length !== 1 && !el.multiple) throw namedError('BadArgs', `${describe(el)} takes one option, and ${names.length} were given`);
   const options = [...el.options];
+  if (names.length !== 1 && !el.multiple) {
+    if (!isLikePlaywright()) throw namedError('BadArgs', `${describe(el)} takes one option, and ${names.length} were given`);
+    const first = options.find((option) => names.some((name) => optionsNamed([option], name, plan).length > 0));
+    if (first) return chooseOptions(el, [String(first.index)], { ...plan, by: 'index' });
+  }
   const chosen = new Set();
   for (const name of names) {
-    const named = [
-      ...options.filter((option) => collapseSpace(option.label) === collapseSpace(name)),
-      ...options.filter((option) => option.value === name),
-    ];
+    const named = optionsNamed(options, name, plan);
     const option = named.find((one) => !one.matches(':disabled') && !one.hidden) ?? named[0];
     if (!option) {
       const listed = options.slice(0, OPTIONS_LISTED)
@@ -69,7 +88,7 @@ export function chooseOptions(el, names) {
       return { obstacle: { element: describe(el), reason: 'has no option', name, found: listed } };
     }
     if (option.matches(':disabled')) return obstacle(option, 'is disabled');
-    if (option.hidden || getComputedStyle(option).display === 'none') return obstacle(option, 'is hidden');
+    if (!isLikePlaywright() && (option.hidden || getComputedStyle(option).display === 'none')) return obstacle(option, 'is hidden');
     chosen.add(option);
   }
   return { expected: expectChoice(el, [...chosen]) };

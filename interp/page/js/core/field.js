@@ -3,9 +3,10 @@
 import { nextFrame, report } from './bridge.js';
 import { armChangeSignal } from './changes.js';
 import { chooseOptions } from './choice.js';
+import { isLikePlaywright } from './conventions.js';
 import { describe } from './describe.js';
 import {
-  attrOf, boxOf, composedClosest, composedContains, composedParent, deepActiveElement, isDisabled,
+  attrOf, boxOf, composedClosest, composedContains, composedParent, controlOf, deepActiveElement, isDisabled,
   isEditable, isEditableKind, isRendered, isVisible, matchesNative, prop, selectDeep, stateOwnerOf,
 } from './dom.js';
 import { expectEcho } from './echo.js';
@@ -89,7 +90,9 @@ export function takesText(el) {
 /** @param {Element} el @param {Plan} plan @returns {Expectation} */
 function expectText(el, plan) {
   const text = (plan.text ?? '').replace(/\r\n?/g, '\n');
-  if (isProxy(el)) return { ...expectDrawnText(el, text, plan), isText: true, drawn: true };
+  // Playwright selects nothing in such an editor, so its old text may stay.
+  const drawnPlan = isLikePlaywright() && !plan.typed ? { ...plan, append: true } : plan;
+  if (isProxy(el)) return { ...expectDrawnText(el, text, drawnPlan), isText: true, drawn: true };
   if (el instanceof HTMLInputElement) return { ...expectLine(el, text, plan), isText: true };
   if (!(el instanceof HTMLTextAreaElement)) return { ...expectEditorText(el, text, plan), isText: true };
   const wanted = (plan.append ? el.value : '') + text;
@@ -137,10 +140,12 @@ function expectSetValue(el, text) {
  * @returns {{expected?: Expectation, obstacle?: object}}
  */
 function expectationFor(el, plan) {
-  if (plan.options) return chooseOptions(el, plan.options);
+  if (plan.options) return chooseOptions(el, plan.options, plan);
   if (plan.text === undefined) return {};
   // A recording does not say whether a field is a list, so fill chooses too.
-  if (el instanceof HTMLSelectElement) return plan.typed ? obstacle(el, 'is a list') : chooseOptions(el, [plan.text]);
+  if (el instanceof HTMLSelectElement) {
+    return plan.typed || isLikePlaywright() ? obstacle(el, 'is a list') : chooseOptions(el, [plan.text], plan);
+  }
   if (!takesText(el)) {
     return obstacle(el, isEditableKind(el) && !(el instanceof HTMLInputElement) ? 'is read-only' : 'takes no text');
   }
@@ -239,20 +244,26 @@ function placeCaret(el, { append, text = '' }) {
 export async function aimField(links, plan) {
   const { seen, elements } = lookUp(links, plan.strict);
   if (!elements?.length) return seen;
-  const el = fieldIn(elements[0]);
-  const frame = isProxy(el) ? frameOfEditor(el) : el;
-  if (!surfacesOf(frame).some(isVisible) || !isRendered(el)) return { ...seen, ...obstacle(el, 'is hidden') };
+  // Playwright fills or chooses in the field itself, as it is, and presses no key first.
+  const isDirect = isLikePlaywright() && !plan.typed && (plan.text ?? plan.options) !== undefined;
+  const el = isDirect ? controlOf(elements[0]) : fieldIn(elements[0]);
+  const frame = isProxy(el) && !isDirect ? frameOfEditor(el) : el;
+  const isShown = isDirect ? isVisible(elements[0]) : surfacesOf(frame).some(isVisible) && isRendered(el);
+  if (!isShown) return { ...seen, ...obstacle(el, 'is hidden') };
   if (isDisabled(el)) return { ...seen, ...obstacle(el, 'is disabled') };
   const early = expectationFor(el, plan);
   // Some fields are read-only until they get the focus, to keep the browser's autofill out.
-  if (early.obstacle && !(isTextControl(el) && el.readOnly)) return { ...seen, ...early };
+  if (early.obstacle && (isDirect || !(isTextControl(el) && el.readOnly))) return { ...seen, ...early };
   const holder = focusHolderOf(el);
   await revealField(frame === el ? holder : frame);
   if (plan.text !== undefined) {
     await outlastCover(frame);
     await outlastEntrance(frame);
   }
-  if (!(await takeFocus(holder, plan))) {
+  if (isDirect && plan.options) {
+    if (composedClosest(el, '[inert]')) return { ...seen, ...obstacle(el, 'is inert') };
+    markAction(plan);
+  } else if (!(await takeFocus(holder, plan))) {
     if (!prop(el, 'isConnected')) return { ...seen, ...obstacle(el, 'keeps being replaced'), again: true };
     // What is set by script needs no focus, only to be within a person's reach.
     const barred = inertness(el) ?? (early.expected?.set ? null : lostFocus(el));
@@ -269,7 +280,7 @@ export async function aimField(links, plan) {
   const password = isPassword(el);
   // Firefox lets no script move the caret of an email or a number field.
   const needsEndKey = plan.append && !empty && isTextControl(el) && el.selectionStart === null && 'mozInnerScreenX' in window;
-  const editor = expected?.isText ? (needsEndKey ? { chord: ['End'] } : editorKeysFor(el, plan)) : undefined;
+  const editor = expected?.isText && !isDirect ? (needsEndKey ? { chord: ['End'] } : editorKeysFor(el, plan)) : undefined;
   return { ...seen, byScript: expected?.set !== undefined, empty, password, editor };
 }
 

@@ -39,6 +39,7 @@ import { markAction } from './work.js';
  * @property {boolean} [append]
  * @property {boolean} [typed]
  * @property {string[]} [options]
+ * @property {string} [by] What names the options: 'label', 'value' or 'index'. Without it, a label or a value does.
  * @property {boolean} [blind] Whether the input goes out with no check and no proof.
  * @property {boolean} [dragging] Whether a button is down, so that what the page carries may lie over the target.
  */

@@ -7,7 +7,7 @@ import { matchesNative, namedError, prop } from './dom.js';
 import { bringIntoView } from './hit.js';
 import { locate } from './locate.js';
 import { readElements } from './read.js';
-import { isInert } from './roles.js';
+import { hidesByInertness } from './roles.js';
 import { shouldAskAboutHosts } from './shadows.js';
 import { canBeSeen } from './visible.js';
 
@@ -65,7 +65,7 @@ export function lookUp(links, single) {
   if (matches === 0) return { seen: { matches, askAboutHosts, noFrame: true }, elements: null };
   if (!isFrameElement(elements[0])) throw namedError('BadLocator', `frame() needs a frame, and found ${describe(elements[0])}`);
   const needsRole = rest.some((link) => link.kind === 'role' && !link.states?.includeHidden);
-  if (needsRole && isInert(elements[0])) return { seen: { matches: 0, noFrame: true }, elements: null };
+  if (needsRole && hidesByInertness(elements[0])) return { seen: { matches: 0, noFrame: true }, elements: null };
   wakeLazyFrame(elements[0]);
   return { seen: { matches, hop: { frame: numberOfFrame(elements[0]), rest, unseen: !canBeSeen(elements[0]) } }, elements: null };
 }

@@ -1,5 +1,6 @@
 // Answers a query about the elements that a locator matched.
 
+import { isLikePlaywright } from './conventions.js';
 import { describe } from './describe.js';
 import {
   attrOf, controlOf, inOneLookup, isChecked, isDisabled, isEditable, isEditableKind, isVisible, matchesNative, namedError, prop,
@@ -53,7 +54,7 @@ function readElement({ what, name = '' }, el) {
     case 'text': return readShownText(el);
     case 'content': return contentOf(el);
     case 'textContent': return prop(el, 'textContent')?.trim() ?? '';
-    case 'value': return valueOfControl(controlOf(el)) ?? refuseRead(el, 'has no value; `text of` reads its text');
+    case 'value': return readValue(controlOf(el)) ?? refuseRead(el, 'has no value; `text of` reads its text');
     case 'html': return prop(el, 'outerHTML');
     case 'attr': return attrOf(el, name);
     case 'style': return styleValueOf(el, name);
@@ -82,6 +83,11 @@ function readVisible(el) {
 /** @param {Element} el */
 function contentOf(el) {
   return collapseSpace(holdsNoText(el) ? (el.textContent ?? '') : textOf(el));
+}
+
+/** @param {Element} el */
+function readValue(el) {
+  return isLikePlaywright() && !matchesNative(el, 'input, textarea, select') ? null : valueOfControl(el);
 }
 
 /** The value of a form control, or null. @param {Element} el */

@@ -2,6 +2,7 @@
 // or date field, a file chooser), it gets the one that Playwright's locators find it by.
 
 import { firstAttribute, nameTest } from './accname.js';
+import { isLikePlaywright } from './conventions.js';
 import {
   attrOf, checkedStateOf, composedChildren, composedClosest, composedContains, composedParent, isDisabledItself, isRendered,
   isVisibleText, matchesNative, memo, namedError, parentOrHost, referencedBy, selectDeep, tagOf,
@@ -97,6 +98,7 @@ function explicitRoleOf(el) {
   const tokens = attrOf(el, 'role')?.toLowerCase().split(/\s+/);
   const roles = tokens?.map((token) => (token === 'image' ? 'img' : token === 'directory' ? 'list' : token));
   const lacksName = (/** @type {string} */ role) => (role === 'region' || role === 'form') && !isNamedLandmark(el);
+  if (isLikePlaywright()) return attrOf(el, 'role')?.split(/\s+/).find((role) => roleTables().known.has(role)) ?? '';
   return roles?.find((role) => roleTables().known.has(role) && !lacksName(role)) ?? '';
 }
 
@@ -143,6 +145,7 @@ function ownerTagsOf(tag) {
 /** @param {Element} el @returns {string} */
 function implicitRoleOf(el) {
   const tag = tagOf(el);
+  if (isLikePlaywright() && ['address', 'hgroup', 's', 'g', 'image'].includes(tag)) return '';
   switch (tag) {
     case 'a': case 'area': return matchesNative(el, '[*|href]') ? 'link' : '';
     case 'aside': return asideRoleOf(el);
@@ -175,6 +178,7 @@ export function hasAuthoredName(el) {
 
 /** Whether el has the name without which it is no landmark. @param {Element} el */
 function isNamedLandmark(el) {
+  if (isLikePlaywright()) return hasAuthoredName(el);
   return firstAttribute(el, 'aria-label', 'title') !== null || referencedBy(el, 'aria-labelledby').length > 0;
 }
 
@@ -187,7 +191,7 @@ function sectionAround(el) {
 
 /** An aside within anything but the main content is a landmark only by its name. @param {Element} aside */
 function asideRoleOf(aside) {
-  const section = sectionAround(aside);
+  const section = isLikePlaywright() ? null : sectionAround(aside);
   return !section || matchesNative(section, 'main, [role=main]') || isNamedLandmark(aside) ? 'complementary' : '';
 }
 
@@ -282,7 +286,7 @@ function roleCandidatesCSS(role) {
 
 /** @param {ParentNode} scope @param {string} role */
 function withRole(scope, role) {
-  const computed = role === 'directory' ? 'list' : role;
+  const computed = role === 'directory' && !isLikePlaywright() ? 'list' : role;
   return selectDeep(scope, memo(roleCandidatesCSS, role)).filter((el) => roleOf(el) === computed);
 }
 
@@ -301,6 +305,11 @@ export function findByRole(scope, link) {
     if (link.level && levelOf(el) !== link.level) return false;
     if (!wanted.every(([state, value]) => ariaStateOf(el, state) === value)) return false;
     // The name rules out most candidates, and spares them the second question.
-    return (!hasName || hasName(el)) && (includeHidden || !(isAriaHidden(el) || isInert(el)));
+    return (!hasName || hasName(el)) && (includeHidden || !(isAriaHidden(el) || hidesByInertness(el)));
   });
+}
+
+/** Whether a role misses el for being inert. Playwright's do not. @param {Element} el */
+export function hidesByInertness(el) {
+  return !isLikePlaywright() && isInert(el);
 }

@@ -3,6 +3,7 @@
 // The watcher hands over each root that a script attaches. One that came with the HTML is known only to the
 // browser, so Go asks it, once for each document, when a lookup finds nothing.
 
+import { isLikePlaywright } from './conventions.js';
 import { boxOf, closedRoots, composedContains, deepActiveElement, matchesNative, prop, selectDeep, tagOf } from './dom.js';
 import { ancestorsOf, elementAt } from './hit.js';
 
@@ -11,7 +12,7 @@ let askedAboutHosts = false;
 export function listenForClosedRoots() {
   performance.addEventListener('seq:shadow', (event) => {
     const root = /** @type {FocusEvent} */ (event).relatedTarget;
-    if (root instanceof ShadowRoot) noteClosedRoot(root);
+    if (root instanceof ShadowRoot && !isLikePlaywright()) noteClosedRoot(root);
   });
 }
 
@@ -39,7 +40,7 @@ export function pathOf(event) {
 
 /** Whether Go should ask the browser about `possibleHosts`. It says so once. */
 export function shouldAskAboutHosts() {
-  if (askedAboutHosts || prop(document, 'readyState') === 'loading') return false;
+  if (askedAboutHosts || isLikePlaywright() || prop(document, 'readyState') === 'loading') return false;
   askedAboutHosts = true;
   return possibleHosts().length > 0;
 }

@@ -24,8 +24,18 @@ export async function callNumberingRefs({ script, name, args, last, prefix, subj
  */
 export function locateElement(links, single) {
   const { seen, elements } = lookUp(links, single);
-  if (seen.hop) return { ...seen, frame: frameElementOf(/** @type {Element} */ (frameByNumber(seen.hop.frame))) };
-  return { ...seen, ref: elements?.length ? refOf(elements[0]) : '' };
+  return { ...withFrame(seen), ref: elements?.length ? refOf(elements[0]) : '' };
+}
+
+/** Like locateElement, with a summary of each match. @param {Link[]} links */
+export function locateElements(links) {
+  const { seen, elements } = lookUp(links, false);
+  return { ...withFrame(seen), elements: inOneLookup(() => elements?.map(elementSummary) ?? []) };
+}
+
+/** @param {ReturnType<typeof lookUp>['seen']} seen */
+function withFrame(seen) {
+  return seen.hop ? { ...seen, frame: frameElementOf(/** @type {Element} */ (frameByNumber(seen.hop.frame))) } : seen;
 }
 
 /** @param {Element} frame */

@@ -2,7 +2,7 @@
 
 export { tellMatchesApart } from './apart.js';
 export { showInput } from './cursor.js';
-export { callNumberingRefs, locateElement, visibleFrames } from './elements.js';
+export { callNumberingRefs, locateElement, locateElements, visibleFrames } from './elements.js';
 export { cancelPick, highlightMatches, outlineElements, pickLocator } from './pick.js';
 export { snapshotLines } from './snapshot.js';
 export { bestLocator } from './suggest.js';

@@ -60,7 +60,7 @@ function changed(before: Emulated, wanted: Emulation): Emulated {
   }
   if (plain.network) next.offline = plain.network === 'offline';
   for (const origin of headers ? (origins ?? [siteOrigin()]) : []) {
-    next.headersByOrigin = { ...next.headersByOrigin, [new URL(origin).origin]: lowerCased(headers) };
+    next.headersByOrigin = { ...next.headersByOrigin, [origin === '*' ? origin : new URL(origin).origin]: lowerCased(headers) };
   }
   return Object.assign(next, Object.fromEntries(Object.entries(plain).filter(([, value]) => value !== undefined)));
 }
@@ -149,7 +149,8 @@ function sessionOf(page: Page): Promise<CDPSession> {
 async function openSession(page: Page): Promise<CDPSession> {
   const session = await page.context().newCDPSession(page);
   session.on('Fetch.requestPaused', ({ requestId, request }) => {
-    const added = { ...originHeaders(request.url), ...emulationOf(page).headersByOrigin?.[new URL(request.url).origin] };
+    const { headersByOrigin = {} } = emulationOf(page);
+    const added = { ...originHeaders(request.url), ...headersByOrigin['*'], ...headersByOrigin[new URL(request.url).origin] };
     const all = Object.entries({ ...lowerCased(request.headers), ...added }).map(([name, value]) => ({ name, value: String(value) }));
     // The page may have closed meanwhile.
     session.send('Fetch.continueRequest', { requestId, headers: Object.keys(added).length ? all : undefined }).catch(() => {});

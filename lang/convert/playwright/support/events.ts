@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { mkdtemp, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { resolve as resolvePath } from 'node:path';
-import { decodeText, failWith, pause, take, waitLimit } from '../../internal/jsgen/support';
+import { decodeText, failWith, pause, settings, take, waitLimit } from '../../internal/jsgen/support';
 import { applyEmulation } from './emulation';
 import { run } from './run';
 
@@ -16,7 +16,7 @@ const newEvents = () => ({
   /** Resolves once the page has its context's emulation. */
   ready: Promise.resolve(),
   dialogs: [] as Dialog[],
-  answers: [] as { accept: boolean; text?: string; times: number }[],
+  answers: [] as { answer: string; text?: string; times: number }[],
   answered: [] as Dialog[],
   /** The dialogs that no step was there to answer. */
   dismissed: [] as Dialog[],
@@ -84,16 +84,16 @@ export function watch(page: Page): ReturnType<typeof newEvents> {
   page.on('pageerror', (error) => log('error', `Uncaught ${error}`));
   page.on('dialog', (dialog) => {
     const standing = events.answers.find(({ times }) => times > 0);
-    if (standing) {
-      standing.times--;
+    if (standing) standing.times--;
+    if (standing && standing.answer !== 'hold') {
       events.answered.push(dialog);
-      return standing.accept ? dialog.accept(standing.text ?? dialog.defaultValue()) : dialog.dismiss();
+      return standing.answer === 'accept' ? dialog.accept(standing.text ?? dialog.defaultValue()) : dialog.dismiss();
     }
-    if (run.holdsDialogs) {
+    if (standing || (run.holdsDialogs && !settings.likePlaywright)) {
       events.dialogs.push(dialog);
       return run.onDialog();
     }
-    events.dismissed.push(dialog);
+    (settings.likePlaywright ? events.answered : events.dismissed).push(dialog);
     return dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss();
   });
   return events;
@@ -107,7 +107,8 @@ export async function settle(page: Page): Promise<void> {
   // A dialog would hold up the answer.
   const isBusy = async () => !dialogs.length && ((await Promise.race([counts(), pause(500).then(() => true)])) || loads());
   // A look that is repeated anyway has no time to wait, and needs none.
-  for (const deadline = Date.now() + Math.min(waitLimit(), 2000); Date.now() < deadline && (await isBusy()); ) await pause(25);
+  const limit = Math.min(waitLimit(), settings.likePlaywright ? 0 : 2000);
+  for (const deadline = Date.now() + limit; Date.now() < deadline && (await isBusy()); ) await pause(25);
 }
 
 // Dialogs.
@@ -153,7 +154,7 @@ export function dismissDialog(page: Page): Promise<DialogInfo> {
 export async function answerDialogs(page: Page, answer: string, options: { text?: string; times?: number } = {}): Promise<void> {
   const { text, times = Infinity } = options;
   const events = watch(page);
-  events.answers = [...events.answers.filter((earlier) => earlier.times < Infinity), { accept: answer === 'accept', text, times }];
+  events.answers = [...events.answers.filter((earlier) => earlier.times < Infinity), { answer, text, times }];
 }
 
 export async function answeredDialogs(page: Page): Promise<DialogInfo[]> {

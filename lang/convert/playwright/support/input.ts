@@ -31,6 +31,11 @@ export async function typeAtFocus(page: Page, text: string, { delay, compose }: 
   await session.send('Input.insertText', { text });
 }
 
+export async function selectBy(list: Locator, names: string | string[], by: string): Promise<void> {
+  const options = [names].flat().map((name) => ({ [by]: by === 'index' ? Number(name) : name }));
+  await list.selectOption(options, { timeout: timeLimit(waitLimit()) });
+}
+
 /** Gives files to a file input, to the chooser that a button opens, or else to a drop zone. */
 export async function uploadFiles(target: Locator, files: string | string[]): Promise<void> {
   const isInput = (element: Element) => (element instanceof HTMLLabelElement ? element.control : element)?.matches('input[type=file]');

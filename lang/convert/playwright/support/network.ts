@@ -1,5 +1,5 @@
 import { request as apiRequest } from '@playwright/test';
-import type { Page, Response as PageResponse, Route } from '@playwright/test';
+import type { APIRequestContext, Page, Response as PageResponse, Route } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import {
   absolute, addressTest, basicAuth, payloadOf, current, decodeText, failWith, followRedirects, lowerCased, mediaTypeOf, outgoing, parseJson,
@@ -59,18 +59,21 @@ export function listRequests(page: Page, filter?: RequestFilter): Promise<any[]>
   return searchRequests(page, '', filter);
 }
 
-/** Sends a request without cookies, or from the page, with its own, if `destination` is 'browser'. */
+/** Sends a request from here, or from the page if `destination` is 'browser'. */
 export async function sendRequest(page: Page, url: string, options: RequestOptions = {}): Promise<Reply> {
   const [request, follows] = [await outgoing(absolute(page, url), options), options.followRedirects !== false];
   await settle(page);
   const began = Date.now();
-  const answer = await (options.destination === 'browser' ? sendFromPage(page, request, follows) : sendFromHere(request, follows));
+  const fromHere = () => sendFromHere(page, request, follows, options.cookies);
+  const answer = await (options.destination === 'browser' ? sendFromPage(page, request, follows) : fromHere());
   return replyOf(answer, Date.now() - began);
 }
 
-async function sendFromHere(first: Outgoing, follows: boolean): Promise<Incoming> {
-  // A context of its own keeps the cookies that a redirect sets, and no others.
-  const context = await apiRequest.newContext({ storageState: undefined, extraHTTPHeaders: {}, httpCredentials: undefined });
+/** Without a name for its cookies, a request keeps those that a redirect sets, and has no others. */
+async function sendFromHere(page: Page, first: Outgoing, follows: boolean, jar = ''): Promise<Incoming> {
+  const storageState = { cookies: jar ? (run.jars.get(jar) ?? run.givenCookies) : [], origins: [] };
+  const own = await apiRequest.newContext({ storageState, extraHTTPHeaders: {}, httpCredentials: undefined });
+  const context: APIRequestContext = jar === 'browser' ? page.request : own;
   const send = async ({ url, method, headers, body }: Outgoing) => {
     const isOwn = (origin?: string) => origin !== undefined && new URL(origin).origin === new URL(url).origin;
     const account = [run.use.httpCredentials ?? []].flat().find(({ origin }) => isOwn(origin));
@@ -84,7 +87,12 @@ async function sendFromHere(first: Outgoing, follows: boolean): Promise<Incoming
     });
     return { url, status: answer.status(), statusText: answer.statusText(), headers: answer.headers(), bytes: await answer.body() };
   };
-  return followRedirects(first, follows, send).finally(() => context.dispose());
+  try {
+    return await followRedirects(first, follows, send);
+  } finally {
+    if (jar) run.jars.set(jar, (await own.storageState()).cookies);
+    await own.dispose();
+  }
 }
 
 type Answer = { status: number; headers: Record<string, string>; body: Buffer; abort?: boolean };

@@ -1,5 +1,5 @@
 import { chromium, selectors, test as baseTest } from '@playwright/test';
-import type { Browser, BrowserContext, BrowserContextOptions, FullConfig, Locator, Page, WebSocket } from '@playwright/test';
+import type { Browser, BrowserContext, BrowserContextOptions, Cookie, FullConfig, Locator, Page, WebSocket } from '@playwright/test';
 import { existsSync } from 'node:fs';
 import { dirname, resolve as resolvePath } from 'node:path';
 import {
@@ -26,6 +26,9 @@ const newRun = (use: Use) => ({
   contexts: [] as BrowserContext[],
   sockets: [] as WebSocket[],
   requiredSockets: [] as string[],
+  /** The cookies of each jar that requests have named, and those that a new one starts with. */
+  jars: new Map<string, Cookie[]>(),
+  givenCookies: [] as Cookie[],
   holdsDialogs: false,
   onDialog: () => {},
   blocked: Promise.resolve() as Promise<unknown>,
@@ -129,10 +132,11 @@ export async function given(page: Page, setUp: SetUp, args: object = {}): Promis
   const [prepared, key] = [suite.givens.get(setUp) ?? new Map(), JSON.stringify(args)];
   suite.givens.set(setUp, prepared);
   if (!prepared.has(key)) prepared.set(key, prepare(page, (own) => setUp(own, args)));
-  const { storage, emulation, variables } = await prepared.get(key);
+  const { storage, emulation, variables, jars } = await prepared.get(key);
   await page.context().setStorageState(storage);
   await adoptEmulation(page, emulation);
   Object.assign(vars, variables);
+  Object.assign(run, { jars: new Map([...run.jars, ...jars]), givenCookies: storage.cookies });
 }
 
 async function prepare(from: Page, setUp: (page: Page) => Promise<unknown>) {
@@ -141,7 +145,8 @@ async function prepare(from: Page, setUp: (page: Page) => Promise<unknown>) {
   suite.teardowns.push({ job: () => page.context().close(), required: false, params: new Map() });
   await deferTeardowns(suite.teardowns, () => setUp(page));
   current.lacksCheck = lacksCheck;
-  return { storage: await page.context().storageState({ indexedDB: true }), emulation: emulationOf(page), variables: { ...vars } };
+  const storage = await page.context().storageState({ indexedDB: true });
+  return { storage, emulation: emulationOf(page), variables: { ...vars }, jars: new Map(run.jars) };
 }
 
 // Browsers and tabs.

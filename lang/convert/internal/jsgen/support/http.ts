@@ -20,6 +20,7 @@ export type RequestOptions = Content & {
   auth?: { user: string; password: string };
   followRedirects?: boolean;
   destination?: string;
+  cookies?: string;
 };
 
 /** Adds `text` and `body` to a message. Reading them fails if its bytes are no text. */

@@ -17,6 +17,7 @@ export const settings = {
   /** Where the test's own site is moved to. */
   movedTo: '',
   testIdAttribute: 'data-testid',
+  likePlaywright: false,
   targetTimeout: 10_000,
   expectTimeout: 5000,
   waitTimeout: 15_000,

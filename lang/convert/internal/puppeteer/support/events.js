@@ -207,7 +207,7 @@ export function dismissDialog(page) {
 
 /** Answers dialogs as they open, from now on. @param {Page} page @param {string} answer @param {{text?: string, times?: number}} options */
 export async function answerDialogs(page, answer, { text, times = Infinity } = {}) {
-  eventsOf(page).standingAnswer = { accept: answer === 'accept', text, times };
+  eventsOf(page).standingAnswer = { accept: answer === 'accept', text, times: answer === 'hold' ? 0 : times };
 }
 
 /** @param {Page} page */

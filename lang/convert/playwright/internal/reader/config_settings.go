@@ -58,6 +58,7 @@ consoleErrors = "warn"
 
 // ownSettings reads a config that a person wrote.
 func (r *configReader) ownSettings(values tomlTable, c *config) {
+	values["conventions"] = "playwright"
 	// An action and a wait may take as long as the test.
 	set(values, tomlDuration(number(c.testTimeout)), "timeouts", "target")
 	set(values, tomlDuration(number(c.testTimeout)), "timeouts", "wait")
@@ -283,6 +284,9 @@ func (r *configReader) projectSettings(project value) tomlTable {
 		set(values, tomlDuration(limit), "timeouts", "run")
 	}
 	set(values, tomlDuration(use("seq", "waitTimeout")), "timeouts", "wait")
+	if literalIs(use("seq", "likePlaywright"), true) {
+		values["conventions"] = "playwright"
+	}
 	for _, key := range []string{"vars", "emulate", "origins"} {
 		set(values, r.tomlValue(use("seq", key)), key)
 	}

@@ -221,14 +221,11 @@ func (r *evaluator) when(condition ir.Expr, yes, no func()) {
 // In seq, reading a field that is not there fails.
 func (r *evaluator) mayBeMissing(id *ast.Identifier, v value) bool {
 	path, _ := v.(ir.Expr)
-	if !isPath(path) || r.inExport() || r.isReassigned(id) || len(r.fact(path).samples) > 0 || volatile(path) {
-		return false
-	}
-	if r.fact(path).kind != 0 && r.kind(path)&schema.KindNull == 0 {
+	if !r.mayLack(path) || r.isReassigned(id) {
 		return false
 	}
 	name := regexp.QuoteMeta(id.Name.String())
-	asked := `expect\)?\(` + name + `\b[^.()]*\)(?:\.not)?\.(?:toBeUndefined|toBeFalsy|not\.toBe(?:Defined|Truthy)|to\w+\(void 0\))` +
-		`|!` + name + `\b[^.\[]|if \(` + name + `\)|(?:^|[^\w.])` + name + `(?:\?\.| (?:\?|&&|\|\||[=!]==? (?:void 0|null)))`
+	asked := `expect\)?\(` + name + `\b[^.()]*\)(?:\.not)?\.(?:toBeUndefined|toBeFalsy|not\.to(?:Be|Equal|StrictEqual)(?:Defined|Truthy)?\(|to\w+\(void 0\))` +
+		`|!` + name + `\b[^.\[]|if \(` + name + `\)|(?:^|[^\w.])` + name + `(?:\?\.| (?:\?|&&|\|\||[=!]==? ))`
 	return r.scope.module.script.Mentions(regexp.MustCompile(asked))
 }

@@ -31,6 +31,9 @@ func (r *evaluator) member(v value, name string) value {
 			return number(len(v.keys))
 		}
 	case *matches:
+		if name == "length" && v.handles != nil {
+			return apply(nil, "len", v.handles)
+		}
 		if name == "length" {
 			return r.snapshotOrRead(v.count, v.locator, read("count", v.locator))
 		}
@@ -114,6 +117,9 @@ func (r *evaluator) index(v, key value) value {
 			return itemAt(list, at)
 		}
 	case *matches:
+		if list.handles != nil {
+			return r.pages.handleOf(list, &ir.Index{X: list.handles, Key: r.data(key)})
+		}
 		return r.locators.link(list.locator, "nth", r.data(key))
 	case *object:
 		if isLiteral(r.knownValue(key)) || !r.isData(v) {

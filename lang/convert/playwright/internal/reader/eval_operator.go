@@ -110,9 +110,9 @@ func (r *evaluator) operate(token token.Token, left, right value) value {
 	case (token == looseEqual || token == looseUnequal) && r.mayCoerce(left, right):
 		return r.compute(schema.KindBoolean, left, " "+op+" ", right)
 	case op == "==":
-		return r.equal(left, right)
+		return r.ifPresent(r.equal(left, right), left, right)
 	case op == "!=":
-		return negate(r.equal(left, right))
+		return negate(r.ifPresent(r.equal(left, right), left, right))
 	case op == "+" && (r.kind(left) == schema.KindString || r.kind(right) == schema.KindString):
 		return r.join(left, right)
 	}
@@ -199,6 +199,22 @@ func (r *evaluator) equal(left, right value) ir.Expr {
 		left = r.envOr(env, literal(nil))
 	}
 	return binary(r.data(left), "==", r.data(right))
+}
+
+// ifPresent makes a comparison false where a field on either side is missing, since to read that would fail.
+func (r *evaluator) ifPresent(comparison ir.Expr, left, right value) ir.Expr {
+	for _, sides := range [][2]value{{right, left}, {left, right}} {
+		path, _ := sides[0].(ir.Expr)
+		if r.mayLack(path) && r.kind(sides[1])&schema.KindNull == 0 {
+			comparison = both("and", is(path, "defined"), comparison)
+		}
+	}
+	return comparison
+}
+
+// mayLack reports whether an expression reads a field that import does not know to be there.
+func (r *evaluator) mayLack(path ir.Expr) bool {
+	return isPath(path) && !r.inExport() && len(r.fact(path).samples) == 0 && !volatile(path) && r.kind(path)&schema.KindNull != 0
 }
 
 // inConfig gives a value by which a config chooses. An environment variable is then what it is now.

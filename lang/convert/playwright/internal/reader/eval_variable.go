@@ -117,8 +117,8 @@ func (r *evaluator) hold(v value, hint string) value {
 	if r.inExport() || r.live {
 		return v
 	}
-	if all, ok := v.(*matches); ok && all.count == nil {
-		return &matches{all.locator, r.snapshot(r.fact(all.locator).page, read("count", all.locator), hint+"Count")}
+	if all, ok := v.(*matches); ok && all.count == nil && all.handles == nil {
+		return &matches{locator: all.locator, count: r.snapshot(r.fact(all.locator).page, read("count", all.locator), hint+"Count")}
 	}
 	if e, ok := v.(ir.Expr); ok && volatile(e) {
 		if r.frame == nil {

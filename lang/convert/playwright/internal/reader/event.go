@@ -85,6 +85,11 @@ func (r *eventReader) unanswered(handler *dialogHandler) {
 	}
 }
 
+// holdDialog keeps the next dialog open for the step that answers it. Any other is dismissed, as Playwright does.
+func (r *eventReader) holdDialog(p *page) {
+	r.emitOn(p, r.step("answerDialogs", "answer", text("hold"), "times", number(1)))
+}
+
 func (r *eventReader) newDialog(p *page) value {
 	answer := r.step("dismissDialog")
 	r.emitOn(p, answer)
@@ -127,6 +132,9 @@ func (r *eventReader) waitForEvent(p *page, event string, args []value) value {
 	timeout := r.pages.waitTimeout(p, r.options(arg(args, 0)))
 	if event == "pageerror" || event == "console" {
 		return r.waitForLogged(p, event, timeout)
+	}
+	if event == "dialog" {
+		r.holdDialog(p)
 	}
 	if event == "filechooser" {
 		change(r, &r.test.awaitsChooser, true)

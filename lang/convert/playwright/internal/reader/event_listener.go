@@ -138,6 +138,7 @@ func (r *eventReader) answerDialogs(l *listener, once bool) (done bool) {
 	standing := r.standingAnswer(answers)
 	if standing == nil || once && !onlyAnswers {
 		r.noteSet(nil) // The handler may read the variables around it.
+		r.holdDialog(l.page)
 		change(r, &r.test.handlers, append(slices.Clip(r.test.handlers), &dialogHandler{l.page, l.function, l.declared}))
 		return true
 	}

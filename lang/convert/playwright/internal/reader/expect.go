@@ -87,6 +87,7 @@ func (r *expectReader) matcher(e expectation, name string, args []value) value {
 		r.pages.screenshot(e, args)
 		return undefined{}
 	}
+	e.subject, name, args = r.askedInPage(e.subject, name, args)
 	var condition ir.Expr
 	outer, about := r.probing, &probe{}
 	_, onPage := e.subject.(*page)

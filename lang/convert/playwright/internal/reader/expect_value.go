@@ -25,6 +25,9 @@ func (r *expectReader) valueCondition(subject value, name string, args []value, 
 			return told
 		}
 		condition = r.plainCondition(subject, name, args)
+		if not && slices.Contains(equalities, name) {
+			condition = r.ifPresent(condition, subject, arg(args, 0))
+		}
 	}
 	if not {
 		return negate(condition)
@@ -32,15 +35,34 @@ func (r *expectReader) valueCondition(subject value, name string, args []value, 
 	return condition
 }
 
+var equalities = []string{"toBe", "toEqual", "toStrictEqual"}
+
+// nullMatcher gives toBeNull or toBeUndefined for a comparison that means one of them, and else the matcher itself.
+func nullMatcher(name string, args []value) string {
+	switch {
+	case len(args) != 1 || !slices.Contains(equalities, name):
+	case isNull(args[0]):
+		return "toBeNull"
+	case isUndefined(args[0]):
+		return "toBeUndefined"
+	}
+	return name
+}
+
+// askedInPage has a script tell null from undefined, which are one to seq. It gives the subject and the matcher for that.
+func (r *expectReader) askedInPage(subject value, name string, args []value) (value, string, []value) {
+	tests := map[string]string{"toBeNull": "=== null", "toBeUndefined": "=== undefined", "toBeDefined": "!== undefined"}
+	code, isCode := subject.(*ir.JS)
+	test := tests[nullMatcher(name, args)]
+	if !isCode || test == "" || r.inExport() || r.fact(code).class == "statements" {
+		return subject, name, args
+	}
+	return r.compute(schema.KindBoolean, "Promise.resolve(", code, ").then((value) => value "+test+")"), "toBeTruthy", nil
+}
+
 // nullOrMissing gives the condition of a matcher that tells a null field from a missing one, as `is defined` does not; else nil.
 func (r *expectReader) nullOrMissing(subject value, name string, args []value, not bool) ir.Expr {
-	if len(args) == 1 && slices.Contains([]string{"toBe", "toEqual", "toStrictEqual"}, name) {
-		if isNull(args[0]) {
-			name = "toBeNull"
-		} else if isUndefined(args[0]) {
-			name = "toBeUndefined"
-		}
-	}
+	name = nullMatcher(name, args)
 	depth := 1
 	if name == "toHaveProperty" && len(args) == 1 && r.isData(subject) && len(r.fact(subject).samples) == 0 {
 		keys := strings.Split(r.knownText(args[0], "the property"), ".")

@@ -264,7 +264,7 @@ func (r *fixtureReader) builtinFixture(name string) value {
 	case "browser", "playwright":
 		return host{path: name}
 	case "request":
-		return host{path: "api", of: &api{fixture: true}}
+		return host{path: "api", of: &api{jar: cmp.Or(r.test.fixtureJar, "api")}}
 	case "baseURL":
 		return r.pages.baseURL()
 	case "browserName":
@@ -305,6 +305,9 @@ func (r *fixtureReader) contextOptions(p *page, options *object) {
 			r.loadState(p, v)
 		case name == "device" && !slices.Contains(emulate.Verb.Action.Params.Named(name).Type.Enum, r.knownText(v, "the device")):
 			cannot("seq knows no device %q; write a `viewport`, and `emulate` with `mobile` and `touch`", r.knownText(v, "the device"))
+		case name == "extraHTTPHeaders":
+			setArg(emulate, "headers", r.data(v))
+			setArg(emulate, "origins", r.data(r.newArray(text("*"))))
 		case emulate.Verb.Action.Params.Named(emulated(name)) != nil:
 			setArg(emulate, emulated(name), r.data(v))
 		default:

@@ -35,6 +35,8 @@ type matches struct {
 	locator ir.Expr
 	// count is how many there were when the list was stored; else nil.
 	count ir.Expr
+	// handles is the list of the elements themselves, for $$; else nil.
+	handles ir.Expr
 }
 
 func (r *flowReader) readLoop(statement ast.Statement) ending {
@@ -245,7 +247,11 @@ func (r *flowReader) forOf(into ast.ForInto, over value, body ast.Statement) end
 
 // iterate writes a loop as a forEach where it can, and else writes out each round.
 func (r *flowReader) iterate(loop iteration) ending {
-	if all, ok := loop.over.(*matches); ok {
+	if all, ok := loop.over.(*matches); ok && all.handles != nil {
+		body := loop.body
+		loop.over = all.handles
+		loop.body = func(item, index value) ending { return body(r.pages.handleOf(all, r.data(item)), index) }
+	} else if ok {
 		body := loop.body
 		loop.over = r.look(all.locator, apply(nil, "all", all.locator))
 		loop.body = func(_, index value) ending { return body(r.locators.link(all.locator, "nth", r.data(index)), index) }

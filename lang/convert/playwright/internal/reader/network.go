@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"seq/lang/ir"
@@ -18,8 +19,8 @@ type api struct {
 	page    *page
 	base    value
 	headers *object
-	// fixture is set on the one that Playwright hands to a test.
-	fixture bool
+	// jar names the cookies of one that is no page's. It is "" for Node's fetch, which keeps none.
+	jar string
 }
 
 var httpMethods = []string{"get", "post", "put", "patch", "delete", "head", "fetch"}
@@ -30,8 +31,15 @@ func (r *networkReader) newAPI(options *object) value {
 	if r.fact(base).class == "baseURL" {
 		base = undefined{}
 	}
-	headers, _ := options.get("extraHTTPHeaders")
-	return host{path: "api", of: &api{base: base, headers: r.options(headers)}}
+	if r.loop != nil {
+		cannot("the rounds of this loop would share the cookies of their contexts")
+	}
+	change(r, &r.test.jars, r.test.jars+1)
+	context := &api{base: base, jar: "api-" + strconv.Itoa(r.test.jars)}
+	if headers, given := options.get("extraHTTPHeaders"); given {
+		context.headers = r.options(headers)
+	}
+	return host{path: "api", of: context}
 }
 
 func (r *networkReader) apiCall(context *api, name string, args []value) value {
@@ -50,12 +58,10 @@ func (r *networkReader) apiCall(context *api, name string, args []value) value {
 		setArg(step, "method", text(strings.ToUpper(name)))
 	}
 	r.requestBody(step, context, options)
-	if context.page == nil && context.fixture && r.fixtures.inherits() && strings.HasPrefix(r.knownPart(step.Args.Get("url")), "/") {
-		context = &api{page: r.test.own} // Only the page has the saved cookies.
-	}
 	if context.page != nil {
-		setArg(step, "destination", text("browser"))
-		r.leaveBlankPage(context.page, step.Args.Get("url"))
+		setArg(step, "cookies", text("browser"))
+	} else if context.jar != "" {
+		setArg(step, "cookies", text(context.jar))
 	}
 	addOption(step, "timeout", r.timeout(options))
 	response := r.asResponse(r.pages.perform(context.page, step))
@@ -63,15 +69,6 @@ func (r *networkReader) apiCall(context *api, name string, args []value) value {
 		r.emit(&ir.Expect{Condition: binary(field(response, "status"), "<", number(400))})
 	}
 	return response
-}
-
-// leaveBlankPage opens the site of a request that a page is to send, since a blank one may not reach it.
-func (r *networkReader) leaveBlankPage(p *page, address ir.Expr) {
-	if p.visited || r.inExport() {
-		return
-	}
-	visit := r.step("goto", "url", text(httpAddress.FindString(r.knownPart(address))+"/"))
-	r.emitOn(p, &ir.If{Condition: binary(&ir.Global{Name: "url"}, "==", text("about:blank")), Then: []ir.Step{visit}})
 }
 
 // fetch reads Node's own.
@@ -82,7 +79,7 @@ func (r *networkReader) fetch(address value, options *object) value {
 		same.put("data", body)
 		same.put("body", undefined{})
 	}
-	return r.apiCall(&api{}, "fetch", []value{address, &same})
+	return r.apiCall(&api{headers: r.newObject()}, "fetch", []value{address, &same})
 }
 
 func (r *networkReader) asResponse(result value) ir.Expr {
@@ -137,6 +134,9 @@ func (r *networkReader) requestBody(step *ir.Call, context *api, options *object
 	headers := r.newObject()
 	given, _ := options.get("headers")
 	used, _ := r.test.options.get("extraHTTPHeaders")
+	if context.page != nil {
+		used = r.pages.headersOf(context.page.context)
+	}
 	shared := cmp.Or(context.headers, r.options(used))
 	if _, opened := r.shape(given).(*object); !opened && !isUndefined(given) && len(shared.keys) == 0 {
 		setArg(step, "headers", r.data(given))

@@ -127,7 +127,7 @@ func (r *pageReader) pageMethod(p *page, name string, args []value) value {
 	case "emulateMedia":
 		r.fixtures.contextOptions(p, r.options(arg(args, 0)))
 	case "setExtraHTTPHeaders":
-		r.contextOption(p, "extraHTTPHeaders", arg(args, 0))
+		r.setPageHeaders(p, arg(args, 0))
 	case "route":
 		r.network.mock(p, args)
 	case "routeFromHAR":
@@ -183,7 +183,7 @@ var shorthands = strings.Fields(`click dblclick hover focus fill type press chec
 func (r *pageReader) shorthand(all ir.Expr, name string, args []value) value {
 	switch name {
 	case "$$":
-		return &matches{locator: all}
+		return r.elementHandles(all)
 	case "$$eval":
 		return r.locatorMethod(all, "evaluateAll", args)
 	case "$eval":

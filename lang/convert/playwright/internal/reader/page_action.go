@@ -101,7 +101,11 @@ func (r *pageReader) action(on steptable.Receiver, p *page, method string, args 
 	for _, name := range slices.Sorted(maps.Keys(row.Implies)) {
 		setArg(step, name, literal(row.Implies[name]))
 	}
-	return r.perform(p, step)
+	result := r.perform(p, step)
+	if method == "selectOption" {
+		return unknown{"`select` does not give the values that it chose"}
+	}
+	return result
 }
 
 var pointerActions = []string{"click", "dblclick", "hover"}
@@ -120,7 +124,7 @@ var navigations = []string{"goto", "reload", "goBack", "goForward"}
 // onlyOffers reports whether Playwright offers the focus or some keys, and does not see whether they are taken.
 func onlyOffers(on steptable.Receiver, method string, args []value) bool {
 	empties := method == "clear" || method == "fill" && literalIs(arg(args, 1), "")
-	return method == "focus" || empties || on == "keyboard" && method == "type"
+	return method == "focus" || empties || on == "keyboard" && (method == "type" || method == "insertText")
 }
 
 // force lets a step act on what is covered, disabled or moving.
@@ -166,30 +170,37 @@ func (r *pageReader) argument(step *ir.Call, name string, v value) ir.Expr {
 	return r.data(v)
 }
 
+// optionToSelect gives the names of options, and sets `by` where the code says what they are.
 func (r *pageReader) optionToSelect(step *ir.Call, v value) ir.Expr {
-	switch opened := r.shape(v).(type) {
-	case *array:
-		options := r.newArray()
-		for _, item := range opened.items {
-			options.items = append(options.items, r.optionToSelect(step, item))
-		}
-		return r.data(options)
-	case *object:
-		// seq takes a label before a value, so an option is named by its label.
-		only(opened, "label", "value", "index")
-		options := r.locators.link(step.Args.Get("selector"), "css", text("option"))
-		switch {
-		case len(opened.keys) != 1:
-			cannot("seq chooses an option in one way only")
-		case opened.keys[0] == "index":
-			return read("content", r.locators.link(options, "nth", r.data(opened.values[0])))
-		case opened.keys[0] == "value":
-			valued := apply(nil, "css", r.join(text(`[value="`), opened.values[0], text(`"]`)))
-			return read("content", r.locators.first(r.locators.link(options, "and", valued)))
-		}
-		return r.data(opened.values[0])
+	if isNull(v) {
+		return &ir.List{}
 	}
-	return r.data(v)
+	names, ways := r.newArray(), map[string]bool{}
+	for _, item := range r.itemsOf(v) {
+		way := ""
+		if described, ok := r.shape(item).(*object); ok {
+			only(described, "label", "value", "index")
+			if len(described.keys) != 1 {
+				cannot("seq chooses an option in one way only")
+			}
+			way, item = described.keys[0], described.values[0]
+			setArg(step, "by", text(way))
+		}
+		if way == "index" {
+			item = r.join(item)
+		}
+		if r.is(item, schema.KindLocator) {
+			cannot("seq chooses an option by its label, value or index, and not by its element")
+		}
+		names.items, ways[way] = append(names.items, item), true
+	}
+	if len(ways) > 1 {
+		cannot("seq chooses the options of a list in one way only")
+	}
+	if _, isList := r.shape(v).(*array); !isList {
+		return r.data(arg(names.items, 0))
+	}
+	return r.data(names)
 }
 
 // restoreOptions reads the options that export keeps in a comment.

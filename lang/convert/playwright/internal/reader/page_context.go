@@ -14,7 +14,9 @@ type browserContext struct {
 	taken   bool
 	options *object
 	// granted lists its permissions, once the spec has changed them.
-	granted  *array
+	granted *array
+	// headers are those that its setExtraHTTPHeaders has set, or nil.
+	headers  value
 	timeouts defaultTimeouts
 	clock    clockState
 	// loaded is the storage that it started with, if that was given as data.
@@ -41,6 +43,9 @@ func (r *pageReader) contextMethod(context *browserContext, name string, args []
 	}
 	if p == nil {
 		p = r.firstPage(context)
+	}
+	if name == "setExtraHTTPHeaders" {
+		change(r, &context.headers, arg(args, 0))
 	}
 	if option := contextSetters[name]; option != "" {
 		r.contextOption(p, option, arg(args, 0))
@@ -80,6 +85,31 @@ func (r *pageReader) contextMethod(context *browserContext, name string, args []
 		return r.perform(p, r.step("storage.clear", "types", r.data(r.newArray(text("cookies")))))
 	}
 	return r.action(steptable.OnContext, p, name, args)
+}
+
+// headersOf gives a context's extraHTTPHeaders, or undefined.
+func (r *pageReader) headersOf(context *browserContext) value {
+	if context.headers != nil {
+		return context.headers
+	}
+	if context.options != nil {
+		if own, given := context.options.get("extraHTTPHeaders"); given {
+			return own
+		}
+	}
+	used, _ := r.test.options.get("extraHTTPHeaders")
+	return used
+}
+
+// setPageHeaders lays a page's headers over those of its context.
+func (r *pageReader) setPageHeaders(p *page, headers value) {
+	if shared := r.headersOf(p.context); !isUndefined(shared) {
+		merged := r.newObject()
+		r.spread(merged, shared)
+		r.spread(merged, headers)
+		headers = merged
+	}
+	r.contextOption(p, "extraHTTPHeaders", headers)
 }
 
 // permissionsOf lists what a context has been granted. Playwright adds to that, where `emulate` replaces it.

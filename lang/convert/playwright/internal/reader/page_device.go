@@ -9,10 +9,7 @@ func (r *pageReader) deviceCall(p *page, device, name string, args []value) valu
 			return result
 		}
 	}
-	switch device + "." + name {
-	case "keyboard.insertText":
-		name = "type"
-	case "touchscreen.tap":
+	if device == "touchscreen" && name == "tap" {
 		return r.action(steptable.InSupportWithPage, p, "tapAt", args)
 	}
 	return r.action(steptable.Receiver(device), p, name, args)

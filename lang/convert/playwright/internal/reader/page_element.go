@@ -45,8 +45,10 @@ func (r *pageReader) locatorMethod(locator ir.Expr, name string, args []value) v
 		return r.look(locator, negate(is(r.locators.target(locator), "rendered")))
 	case "getAttribute":
 		return r.look(locator, read("attr", locator, r.data(arg(args, 0))))
-	case "all", "elementHandles":
+	case "all":
 		return &matches{locator: locator}
+	case "elementHandles":
+		return r.elementHandles(locator)
 	case "elementHandle":
 		r.waitFor(locator, &object{keys: []string{"state"}, values: []value{text("attached")}})
 		return r.elementHandle(r.locators.link(locator, "first"))

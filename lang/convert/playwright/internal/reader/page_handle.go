@@ -126,3 +126,20 @@ func (r *pageReader) expectSameElement(handle ir.Expr) {
 	addOption(step, "timeout", number(0))
 	r.emitOn(r.fact(handle).page, step)
 }
+
+// elementHandles reads $$. A ref keeps to its element, as a handle does.
+func (r *pageReader) elementHandles(locator ir.Expr) value {
+	if r.frame == nil || r.live || r.probing != nil {
+		return &matches{locator: locator} // They are used at once.
+	}
+	step := r.step("dom.querySelectorAll", "selector", locator)
+	r.emitOn(r.fact(locator).page, step)
+	return &matches{locator: locator, handles: r.capture("elements", fact{kind: schema.KindList}, &step.SaveAs)}
+}
+
+// handleOf gives the locator of one item of a list of handles.
+func (r *pageReader) handleOf(all *matches, item ir.Expr) ir.Expr {
+	handle := r.locators.chain(r.fact(all.locator).page, nil, "ref", field(item, "ref"))
+	r.fact(handle).class = "handle"
+	return handle
+}

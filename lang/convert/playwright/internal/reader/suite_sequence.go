@@ -28,6 +28,10 @@ type testState struct {
 	readClock bool
 	// savedAt is one more than the number of actions before it saved its storage, if it did.
 	savedAt int
+	// jars counts the contexts for requests that it has made.
+	jars int
+	// fixtureJar names the cookies of the `request` fixture in beforeAll, which no test shares.
+	fixtureJar string
 	// mocked lists the patterns of its routes.
 	mocked []string
 	// actions counts the steps that have acted on a page.
@@ -259,6 +263,7 @@ func (r *suiteReader) onceForGroup(g *group) {
 	r.guarded(hooks[0], func() {
 		browsers, taken := len(r.test.sequence.Browsers), r.test.ownTaken
 		r.test.ownTaken = true
+		change(r, &r.test.fixtureJar, "before-all")
 		h := r.hookHelper(r.asFunction(hooks[0].body), output.Name(cmp.Or(withoutTags(g.title), r.fileStem()))+"-before-all", func() {
 			for i, hook := range hooks {
 				if i == len(g.hooks["beforeAll"]) {
@@ -268,6 +273,7 @@ func (r *suiteReader) onceForGroup(g *group) {
 			}
 		})
 		r.test.ownTaken = taken
+		change(r, &r.test.fixtureJar, "")
 		if h != nil && r.asserts(h.sequence.Teardown) {
 			// The teardown of a `given` fails no test, as a check in afterAll does.
 			change(r, &r.test.closing, slices.Concat(h.sequence.Teardown, r.test.closing))

@@ -369,6 +369,8 @@ func eachValue(v value, visit func(value)) {
 				queue = append(queue, next.values...)
 			case host:
 				queue = append(queue, next.of)
+			case *matches:
+				queue = append(queue, next.handles)
 			}
 		}
 	}

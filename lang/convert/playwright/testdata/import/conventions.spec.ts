@@ -1,0 +1,121 @@
+import { test, expect } from '@playwright/test';
+
+const soon = { timeout: 300 };
+
+test.beforeEach(async ({ page }) => {
+  await page.goto('/conventions.html');
+});
+
+test('fill, insertText and selectOption press no key, and a list takes no focus', async ({ page }) => {
+  await page.locator('#area').fill('New');
+  await page.locator('#editor').fill('New');
+  await page.keyboard.insertText(' too');
+  await page.locator('#list').selectOption('Hidden');
+  expect(await page.evaluate('events')).toEqual(['focusin area', 'input area', 'focusin editor', 'input editor', 'input editor', 'input list']);
+  await expect(page.locator('#editor')).toHaveText('New too');
+});
+
+test('options are chosen by what the code names', async ({ page }) => {
+  const list = page.locator('#list');
+  await list.selectOption('b');
+  await expect(list).toHaveValue('b');
+  await list.selectOption({ label: 'b' });
+  await expect(list).toHaveValue('a');
+  await list.selectOption({ value: 'd' });
+  await expect(list).toHaveValue('d');
+  await list.selectOption(['d', 'a']);
+  await expect(list).toHaveValue('b');
+  await list.selectOption({ index: 4 });
+  await expect(list).toHaveValue('d');
+});
+
+test('what is no field has no value, and takes no text', async ({ page }) => {
+  let refused = 0;
+  for (const selector of ['#list', '#frame', '#shy']) {
+    await page.locator(selector).fill('a', soon).catch(() => refused++);
+  }
+  await page.locator('#list').selectOption({ label: 'd' }, soon).catch(() => refused++);
+  await page.locator('#valued').inputValue(soon).catch(() => refused++);
+  await expect(page.locator('#valued')).toHaveValue('7', soon).catch(() => refused++);
+  expect(refused).toBe(6);
+});
+
+test('roles and roots are those of Playwright', async ({ page }) => {
+  await expect(page.getByRole('link')).toHaveText('Asleep');
+  await expect(page.getByRole('complementary')).toHaveText('Beside');
+  await expect(page.getByRole('region')).toHaveText('Nameless');
+  await expect(page.getByRole('button', { name: 'PAY', exact: true })).toHaveCount(0);
+  await expect(page.getByText('Closed')).toHaveCount(0);
+});
+
+test('handles keep to their elements', async ({ page }) => {
+  const buttons = await page.$$('li button');
+  await buttons[0].click();
+  await buttons[1].click();
+  await expect(page.locator('li')).toHaveText('Three x');
+  await page.reload();
+  for (const button of await page.locator('li button').elementHandles()) await button.click();
+  await expect(page.locator('li')).toHaveCount(0);
+  expect(buttons.length).toBe(3);
+});
+
+test('fails with a handle of the page before', async ({ page }) => {
+  const items = await page.$$('li');
+  await page.reload();
+  await items[0].textContent();
+});
+
+test('a dialog without a handler is dismissed', async ({ page }) => {
+  await page.locator('#ask').click();
+  await expect(page.locator('#ask')).toHaveAttribute('data-answer', 'false');
+  page.once('dialog', async (dialog) => {
+    expect(dialog.message()).toBe('Sure?');
+    await dialog.accept();
+  });
+  await page.locator('#ask').click();
+  await expect(page.locator('#ask')).toHaveAttribute('data-answer', 'true');
+  await page.locator('#ask').click();
+  await expect(page.locator('#ask')).toHaveAttribute('data-answer', 'false');
+  await page.evaluate(() => addEventListener('beforeunload', (event) => event.preventDefault()));
+  await page.goto('/api.html');
+  await expect(page).toHaveTitle('API');
+});
+
+test('one look does not wait for a timer', async ({ page }) => {
+  await page.locator('#slow').click();
+  expect(await page.locator('#slow').textContent()).toBe('Slow');
+});
+
+test('a missing field equals nothing', async ({ page }) => {
+  const user = await page.evaluate(() => ({ name: 'Ada' }));
+  expect(user.role).not.toBe('admin');
+  if (user.role === 'admin') throw new Error('it has no role');
+  const { age } = user;
+  expect(age).not.toEqual(3);
+  expect(await page.evaluate(() => undefined)).not.toBeNull();
+  expect(await page.evaluate(() => null)).toBeDefined();
+});
+
+test('each context for requests keeps its own cookies', async ({ page, request, playwright, baseURL }) => {
+  const cookieOf = async (context) => (await (await context.get('/api/echo')).json()).headers.cookie ?? '';
+  await request.get('/api/login');
+  expect(await cookieOf(request)).toBe('sid=s-1');
+  expect(await cookieOf(page.request)).toBe('');
+  expect(await cookieOf(await playwright.request.newContext({ baseURL }))).toBe('');
+  await page.route('**/api/login', (route) => route.abort());
+  await page.request.get('/api/login');
+  expect(await cookieOf(page.request)).toBe('sid=s-1');
+  expect(await page.evaluate(async () => (await (await fetch('/api/echo')).json()).headers.cookie)).toBe('sid=s-1');
+});
+
+test.describe('with headers', () => {
+  test.use({ extraHTTPHeaders: { 'x-team': 'shop' } });
+
+  test('they go to other sites too', async ({ page }) => {
+    const other = page.url().replace('127.0.0.1', 'localhost').replace('conventions.html', 'api/echo');
+    expect((await (await page.request.get(other)).json()).headers['x-team']).toBe('shop');
+    await page.setExtraHTTPHeaders({ 'x-own': 'page' });
+    await page.goto(other);
+    await expect(page.locator('body')).toContainText(/"x-own":"page".*"x-team":"shop"/);
+  });
+});
