@@ -12,7 +12,6 @@ import { roleOf } from './roles.js';
 import { collapseSpace } from './text.js';
 /** @import { Expectation } from './field.js' */
 /** @import { Plan } from './guard.js' */
-/** @import { Expectation } from './field.js' */
 
 const OPTIONS_LISTED = 12;
 /** The marks of an option that stands for no choice: `Actions…`, `-- Size --`, `Move to:`. */
