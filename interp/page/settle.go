@@ -19,7 +19,8 @@ type settler struct {
 
 const (
 	settleLimit = 2 * time.Second
-	// briefSettling stands for the time that Playwright, which does not settle, takes to come to its next look.
+	// briefSettling is all that a loaded page gets with Playwright's conventions. Playwright does not settle, but it takes
+	// about as long to come to its next look.
 	briefSettling = 50 * time.Millisecond
 )
 
@@ -34,9 +35,6 @@ func (t *Tab) Settle(ctx context.Context) error {
 	}
 	defer t.spend(&t.stats.App)()
 	deadline := time.Now().Add(settleLimit)
-	if t.context.likePlaywright.Load() {
-		deadline = time.Now().Add(briefSettling)
-	}
 	if popup != nil {
 		popup.settler.deliverMessages(ctx, deadline)
 		t.settler.deliverMessages(ctx, deadline)
@@ -74,6 +72,9 @@ func (s *settler) settleOnce(ctx context.Context, deadline time.Time) (bool, err
 	}
 	var loads int
 	t.locked(func() { loads = t.Network.loadsEnded })
+	if t.context.likePlaywright.Load() {
+		deadline = time.Now().Add(briefSettling)
+	}
 	s.settleFrames(ctx, deadline)
 	w, err := t.frames.worldOf(ctx, t.main)
 	if err == nil {

@@ -7,6 +7,7 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -102,6 +103,7 @@ type browserStore struct{ tab *page.Tab }
 
 func (s browserStore) cookiesFor(ctx context.Context, address *url.URL) (cookies []*http.Cookie, err error) {
 	held, err := s.tab.Storage.Cookies(ctx, address.String())
+	slices.SortStableFunc(held, func(a, b page.Cookie) int { return len(b.Path) - len(a.Path) })
 	for _, each := range held {
 		cookies = append(cookies, &http.Cookie{Name: each.Name, Value: each.Value})
 	}
