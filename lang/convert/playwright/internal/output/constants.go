@@ -59,6 +59,26 @@ func (p *Program) defineConstants() {
 	p.Definitions = append(definitions, p.Definitions...)
 }
 
+// useDefinitions writes the use of a definition in place of each text that one has put together.
+func (p *Program) useDefinitions() {
+	var swap func(e ir.Expr) ir.Expr
+	swap = func(e ir.Expr) ir.Expr {
+		if use := p.Uses[e]; use != nil {
+			return replace(use, swap)
+		}
+		return nil
+	}
+	for _, b := range p.editable() {
+		for step := range ir.AllSteps(b.Steps, b.Teardown) {
+			for _, each := range operandsOf(step) {
+				if !mustBeWritten(step, each) {
+					*each.value = replace(*each.value, swap)
+				}
+			}
+		}
+	}
+}
+
 func (p *Program) isFreeWord(name string) bool {
 	return schema.Callable(name, false) == nil && schema.Globals.Named(name) == nil && p.Registry.Verb(name) == nil
 }

@@ -309,12 +309,15 @@ func (p *Program) isDefined(name string) bool {
 	return slices.ContainsFunc(p.Definitions, func(d *Definition) bool { return d.Name.Text == name })
 }
 
-// isLocator reports whether a call gives one. All the reader's definitions do, but for its terms.
+// isLocator reports whether a call gives one.
 func (p *Program) isLocator(call *ir.Apply) bool {
 	if builtin := schema.Callable(call.Name.Text, call.Receiver != nil); builtin != nil {
 		return builtin.Result.Kind == schema.KindLocator
 	}
-	return p.isDefined(call.Name.Text)
+	return slices.ContainsFunc(p.Definitions, func(d *Definition) bool {
+		_, isChain := d.Value.(*ir.Apply)
+		return d.Name.Text == call.Name.Text && isChain
+	})
 }
 
 // isPlainParam reports whether a param of that name hides nothing of seq's own.

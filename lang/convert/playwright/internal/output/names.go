@@ -18,7 +18,16 @@ import (
 const longestName, longestGrouped = 110, 80
 
 // Name makes a name of a title's first words.
-func Name(title string) string { return shortened(jsgen.KebabCase(title), longestName) }
+func Name(title string) string {
+	return shortened(wordsOf(title), longestName)
+}
+
+// pluralAcronym matches such as "URLs", which is one word.
+var pluralAcronym = regexp.MustCompile(`\b\p{Lu}{2,}s\b`)
+
+func wordsOf(title string) string {
+	return jsgen.KebabCase(pluralAcronym.ReplaceAllStringFunc(title, strings.ToLower))
+}
 
 func shortened(name string, longest int) string {
 	for len(name) > longest && strings.Contains(name, "-") {
@@ -32,7 +41,7 @@ var hasSigns = regexp.MustCompile(`[^\p{L}\p{N} _,.:;'"()/’—–` + "`" + `\[
 
 // SaysAll reports whether the name of a title leaves nothing for a description to say.
 func SaysAll(title string) bool {
-	return Name(title) != "" && Name(title) == jsgen.KebabCase(title) && !hasSigns.MatchString(title)
+	return Name(title) != "" && Name(title) == wordsOf(title) && !hasSigns.MatchString(title)
 }
 
 // Stem makes a name of that of a file.
@@ -172,14 +181,25 @@ func (p *Program) nameTests() {
 			b.Wanted, own = prefixed(title, b.Wanted), own[:len(own)-1]
 		}
 		startsGroup := last == nil || last.Source != b.Source || !slices.Equal(last.Groups, b.Groups)
-		if len(own) > 2 && startsGroup && (len(own) > 3 || own[2] != own[1]) {
-			b.Comment = strings.TrimSpace(strings.Join(strings.Fields(strings.Join(b.Groups, " > ")), " ") + "\n" + b.Comment)
+		isInName := last != nil && len(newGroups(b, last)) == 1 && len(own)-2 < len(b.Groups)
+		if len(own) > 2 && startsGroup && !isInName && (len(own) > 3 || own[2] != own[1]) {
+			b.Comment = strings.TrimSpace(strings.Join(strings.Fields(strings.Join(newGroups(b, last), " > ")), " ") + "\n" + b.Comment)
 		}
 		prefixes[b], last = own, b
 	}
 	for changed := true; changed; {
 		changed = tellApart(prefixes)
 	}
+}
+
+// newGroups gives the titles of a test's groups, without the outer ones that it shares with the test above it.
+func newGroups(b, above *Block) []string {
+	shared := 0
+	for above != nil && above.Source == b.Source && shared < min(len(above.Groups), len(b.Groups)-1) &&
+		above.Groups[shared] == b.Groups[shared] {
+		shared++
+	}
+	return b.Groups[shared:]
 }
 
 // tellApart uses up the last prefix of each test that has a namesake, and reports whether there was any.

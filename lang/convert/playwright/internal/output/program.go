@@ -53,6 +53,8 @@ type Program struct {
 	Definitions []*Definition
 	// Terms holds the definitions of import's own. Each file that uses one gets a copy.
 	Terms []*ir.Definition
+	// Uses gives, for a text that a function has put together, the use of that function's definition.
+	Uses map[ir.Expr]ir.Expr
 	// Constants gives the one that a literal was read from, or nil.
 	Constants func(ir.Expr) *Constant
 	// Unnumbered gives the name that a variable wanted, for each that has a number to keep it apart from others.
@@ -65,6 +67,7 @@ func (p *Program) Files() []*ir.File {
 	for _, b := range p.editable() {
 		b.Steps, b.Teardown = copySteps(b.Steps), copySteps(b.Teardown)
 	}
+	p.useDefinitions()
 	p.dropUnreadResults()
 	p.dropUnusedResults()
 	p.removeCopies()

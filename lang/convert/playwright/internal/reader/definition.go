@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dop251/goja/ast"
+
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright/internal/output"
 	"seq/lang/ir"
@@ -17,6 +19,9 @@ type definitionWriter struct {
 	*evaluator
 	namedLocators []*namedLocator
 	terms         []*ir.Definition
+	// uses gives the use of a definition that a text stands for, and buildsNoText holds the functions that are none.
+	uses         map[ir.Expr]ir.Expr
+	buildsNoText map[ast.Node]bool
 }
 
 // namedLocator is such a definition.

@@ -221,6 +221,9 @@ func (r *evaluator) invoke(callee, this value, args []value) value {
 			return r.exports.runExported(f, args)
 		}
 		return r.library.inOwnModule(f, args, func() value {
+			if built := r.definitions.builtText(f, this, args); built != nil {
+				return built
+			}
 			switch {
 			case r.frame == nil || f.name == "" || r.route != nil || r.probing != nil || r.live:
 			case r.test.awaitsChooser: // Its click is to become an upload.

@@ -30,9 +30,8 @@ type listener struct {
 	handled ir.Expr
 	// moment is that of its latest replay.
 	moment int
-	// last is the step that ended its latest replay, and busy is set during one.
+	// last is the step that ended that replay.
 	last ir.Step
-	busy bool
 }
 
 // logged is the argument of a listener.
@@ -177,11 +176,11 @@ func (r *eventReader) log(l *listener) ir.Expr {
 
 // replayFor lets the listeners that may change a variable see what has happened.
 func (r *eventReader) replayFor(b *binding) {
-	if r.frame == nil {
+	if r.frame == nil || r.replaying {
 		return
 	}
 	for _, l := range r.test.listeners {
-		if !l.busy && r.isBehind(l) && slices.Contains(l.watched, b) {
+		if r.isBehind(l) && slices.Contains(l.watched, b) {
 			r.replay(l)
 		}
 	}
@@ -223,7 +222,8 @@ func (r *eventReader) replayInTeardown(first int) {
 
 // replay writes the loop in which a listener sees the entries that it has not seen.
 func (r *eventReader) replay(l *listener) {
-	change(r, &l.busy, true)
+	moment, replaying := r.moment, r.replaying
+	r.replaying = true
 	entries := r.log(l)
 	loop := &ir.ForEach{Item: ir.Name{Text: r.claim("entry", r.frame, nil, "Index")}, Max: number(endless)}
 	loop.List = entries
@@ -254,8 +254,8 @@ func (r *eventReader) replay(l *listener) {
 	r.unneeded[l.last] = r.branches == 0 && (r.frame.outer == nil || r.frame.teardownFrom != nil)
 	r.noteSet(r.fact(l.handled).frame)
 	r.emit(loop, l.last)
-	change(r, &l.busy, false)
-	change(r, &l.moment, r.moment)
+	r.moment, r.replaying = moment, replaying // What another listener has seen is as fresh as it was.
+	change(r, &l.moment, moment)
 }
 
 // deliver calls a listener, unless it was for one event and has had that.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"seq/lang/convert/internal/steptable"
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -95,7 +96,10 @@ func (r *expectReader) matcher(e expectation, name string, args []value) value {
 	steps := r.block(func() {
 		switch {
 		case e.polls:
-			r.probing = about
+			r.moment++
+			if f, ok := e.subject.(*function); !ok || r.inExport() || script.IsOneReturn(f.body) {
+				r.probing = about // Any other takes steps before each look, and so may call helpers.
+			}
 			condition = r.valueCondition(r.callback(e.subject), name, args, e.not)
 			r.probing = outer
 		case (onPage || isData && r.isLocator(locator)) && optionsAt[name] > 0:
@@ -147,6 +151,8 @@ func (r *expectReader) judge(e expectation, name string, result value) {
 	given := e.message
 	e.message = cmp.Or(given, text(name))
 	r.try(func() {
+		r.replaying = true // It reads what the verdict has read.
+		defer func() { r.replaying = false }()
 		var message value
 		if steps := r.block(func() { message = r.callback(r.member(result, "message")) }); len(steps) > 0 {
 			cannot("it takes steps")

@@ -140,7 +140,7 @@ func (r *libraryReader) constantMethod(e ir.Expr, name string, args []value) (va
 	return nil, false
 }
 
-func (r *libraryReader) holdsOnlyTexts(e ir.Expr) bool {
-	list, known := r.shape(e).(*array)
+func (r *libraryReader) holdsOnlyTexts(v value) bool {
+	list, known := r.shape(v).(*array)
 	return known && every(list.items, func(item value) bool { return r.kind(item) == schema.KindString })
 }

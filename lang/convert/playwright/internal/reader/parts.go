@@ -62,7 +62,7 @@ func newReader(registry *schema.Registry) *suiteReader {
 		library:     &libraryReader{evaluator: js},
 		loader:      &loader{evaluator: js, modules: map[string]*module{}},
 		helpers:     &helperWriter{evaluator: js, alwaysHelper: map[ast.Node]bool{}, worthHelper: map[ast.Node]bool{}},
-		definitions: &definitionWriter{evaluator: js},
+		definitions: &definitionWriter{evaluator: js, uses: map[ir.Expr]ir.Expr{}, buildsNoText: map[ast.Node]bool{}},
 		locators:    &locatorReader{evaluator: js},
 		pages:       &pageReader{evaluator: js},
 		expects:     &expectReader{evaluator: js, matchers: map[string]value{}},

@@ -303,6 +303,9 @@ func (r *writer) dataWithin(v value, depth int) ir.Expr {
 	case undefined:
 		return literal(nil)
 	case *array:
+		if whole := r.listOfItems(v.items); whole != nil {
+			return whole
+		}
 		list := &ir.List{}
 		for _, item := range v.items {
 			list.Items = append(list.Items, r.dataWithin(item, depth-1))
@@ -326,6 +329,21 @@ func (r *writer) dataWithin(v value, depth int) ir.Expr {
 	}
 	r.usable(v)
 	return cannot("it uses a function or one of Playwright's objects as data")
+}
+
+// listOfItems gives the variable whose items these are, all and in their order, or nil.
+func (r *writer) listOfItems(items []value) (whole ir.Expr) {
+	for i, item := range items {
+		index, ok := item.(*ir.Index)
+		if !ok || !literalIs(index.Key, float64(i)) || i > 0 && index.X != whole {
+			return nil
+		}
+		whole = index.X
+	}
+	if list, known := r.shape(whole).(*array); !known || len(list.items) != len(items) {
+		return nil
+	}
+	return whole
 }
 
 // kind gives the kinds that a value may have.

@@ -68,6 +68,8 @@ type position struct {
 	live bool
 	// loop is the innermost loop of this call, if only a run can count it.
 	loop *runningLoop
+	// replaying is set while a listener is read for the entries of a log.
+	replaying bool
 	// strict is set where no statement may be passed over.
 	strict bool
 }
