@@ -16,6 +16,8 @@ type Dialogs struct {
 	// standing is the queue of standing answers, and answered what they have met.
 	standing []*StandingAnswer
 	answered []Dialog
+	// particular holds the answers that are only for some dialogs.
+	particular []*StandingAnswer
 }
 
 // Dialog is an alert, a confirm, a prompt, or the question on leaving a page (beforeunload).
@@ -35,6 +37,8 @@ type StandingAnswer struct {
 	Text *string
 	// Times is how many dialogs it is for; 0 means all.
 	Times int
+	// IsFor, if set, keeps it to some dialogs.
+	IsFor func(Dialog) bool
 }
 
 // mostAnswered bounds the record of a page that asks without end.
@@ -47,9 +51,13 @@ func (d *Dialogs) Answered() (all []Dialog) {
 }
 
 // AddAnswer answers the dialogs that open from now on, after those that earlier answers are still for.
-// It replaces an earlier answer that is for all.
+// It replaces an earlier answer that is for all, unless either is only for some dialogs: those go ahead of all others.
 func (d *Dialogs) AddAnswer(answer StandingAnswer) {
 	d.tab.locked(func() {
+		if answer.IsFor != nil {
+			d.particular = append(d.particular, &answer)
+			return
+		}
 		d.standing = append(slices.DeleteFunc(d.standing, func(earlier *StandingAnswer) bool { return earlier.Times == 0 }), &answer)
 	})
 }
@@ -73,14 +81,18 @@ func (d *Dialogs) onOpened(event engine.DialogOpened) {
 	t.engine.AnswerDialog(answer.Accept, *cmp.Or(answer.Text, &dialog.defaultAnswer))
 }
 
-// takeAnswer uses up one turn of the first standing answer. It needs the tab's mutex.
+// takeAnswer uses up one turn of the first answer that is for a dialog. It needs the tab's mutex.
 func (d *Dialogs) takeAnswer(dialog *Dialog) StandingAnswer {
-	if len(d.standing) == 0 {
+	queue, at := &d.particular, slices.IndexFunc(d.particular, func(answer *StandingAnswer) bool { return answer.IsFor(*dialog) })
+	if at < 0 {
+		queue, at = &d.standing, 0
+	}
+	if len(*queue) == 0 {
 		return StandingAnswer{Hold: !d.tab.context.likePlaywright.Load(), Accept: dialog.asksToLeave()}
 	}
-	answer := d.standing[0]
+	answer := (*queue)[at]
 	if answer.Times == 1 {
-		d.standing = d.standing[1:]
+		*queue = slices.Delete(*queue, at, at+1)
 	}
 	answer.Times = max(answer.Times-1, 0)
 	return *answer

@@ -2,9 +2,11 @@ package input
 
 import (
 	"context"
+	"strings"
 
 	"seq/interp"
 	"seq/interp/page"
+	"seq/interp/value"
 	"seq/lang/schema"
 	"seq/stdlib/internal/tool"
 )
@@ -60,16 +62,35 @@ func answerDialog(ctx context.Context, call *interp.Call, tab *page.Tab, accept 
 	return interp.Gives(tab.Dialogs.Answer(ctx, accept, text))
 }
 
+// wording is a part of a text, or a regex. Its Value is nil if it was not given.
+type wording struct{ Value value.Value }
+
+func (wording) Type() *schema.Type { return schema.Pattern }
+
 type answerAllArgs struct {
 	Answer string `is:"required" enum:"accept dismiss hold" doc:"What to do with each; [hold] keeps it for acceptDialog or dismissDialog."`
 	promptArgs
 	Times int `min:"1" max:"2147483647" doc:"For how many dialogs; without it, for all."`
+
+	Type    string  `enum:"alert confirm prompt beforeunload" doc:"Only for dialogs of this type."`
+	Message wording `doc:"Only for those whose text has this. An answer with it or [type] goes ahead of those without."`
 }
 
 func answerDialogs(_ context.Context, _ *interp.Call, tab *page.Tab, args answerAllArgs) (interp.Answer, error) {
-	tab.Dialogs.AddAnswer(page.StandingAnswer{
-		Accept: args.Answer == "accept", Hold: args.Answer == "hold", Text: args.Text, Times: args.Times,
-	})
+	answer := page.StandingAnswer{Accept: args.Answer == "accept", Hold: args.Answer == "hold", Text: args.Text, Times: args.Times}
+	if args.Type != "" || args.Message.Value != nil {
+		wanted, _ := args.Message.Value.(value.Regex)
+		part, _ := args.Message.Value.(string)
+		pattern, err := tool.Regex(wanted.Pattern, wanted.Flags)
+		if err != nil {
+			return interp.Done(err)
+		}
+		answer.IsFor = func(dialog page.Dialog) bool {
+			matches, err := pattern.Matches(dialog.Message)
+			return err == nil && matches && strings.Contains(dialog.Message, part) && (args.Type == "" || args.Type == dialog.Type)
+		}
+	}
+	tab.Dialogs.AddAnswer(answer)
 	return interp.Done(nil)
 }
 

@@ -16,7 +16,7 @@ const newEvents = () => ({
   /** Resolves once the page has its context's emulation. */
   ready: Promise.resolve(),
   dialogs: [] as Dialog[],
-  answers: [] as { answer: string; text?: string; times: number }[],
+  answers: [] as { answer: string; text?: string; times: number; isFor?: (dialog: Dialog) => boolean }[],
   answered: [] as Dialog[],
   /** The dialogs that no step was there to answer. */
   dismissed: [] as Dialog[],
@@ -83,7 +83,8 @@ export function watch(page: Page): ReturnType<typeof newEvents> {
   page.on('console', (message) => log(message.type(), message.text(), message.location().url, message.location().lineNumber + 1));
   page.on('pageerror', (error) => log('error', `Uncaught ${error}`));
   page.on('dialog', (dialog) => {
-    const standing = events.answers.find(({ times }) => times > 0);
+    const left = events.answers.filter(({ times }) => times > 0);
+    const standing = left.find(({ isFor }) => isFor?.(dialog)) ?? left.find(({ isFor }) => !isFor);
     if (standing) standing.times--;
     if (standing && standing.answer !== 'hold') {
       events.answered.push(dialog);
@@ -151,10 +152,15 @@ export function dismissDialog(page: Page): Promise<DialogInfo> {
 }
 
 /** Answers dialogs as they open, after those that earlier answers are still for. */
-export async function answerDialogs(page: Page, answer: string, options: { text?: string; times?: number } = {}): Promise<void> {
-  const { text, times = Infinity } = options;
+export async function answerDialogs(
+  page: Page, answer: string, options: { text?: string; times?: number; type?: string; message?: string | RegExp } = {},
+): Promise<void> {
+  const { text, times = Infinity, type, message } = options;
   const events = watch(page);
-  events.answers = [...events.answers.filter((earlier) => earlier.times < Infinity), { answer, text, times }];
+  const fits = (asked: string) => (message instanceof RegExp ? asked.search(message) >= 0 : asked.includes(message ?? ''));
+  const isFor = (dialog: Dialog) => (!type || dialog.type() === type) && fits(dialog.message());
+  if (type || message !== undefined) events.answers.push({ answer, text, times, isFor });
+  else events.answers = [...events.answers.filter((earlier) => earlier.isFor || earlier.times < Infinity), { answer, text, times }];
 }
 
 export async function answeredDialogs(page: Page): Promise<DialogInfo[]> {

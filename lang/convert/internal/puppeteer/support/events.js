@@ -22,6 +22,7 @@ const newEvents = () => ({
   /** @type {Record<string, string> | null} */ headers: null,
   headersOrigin: '',
   standingAnswer: { accept: false, text: /** @type {string | undefined} */ (undefined), times: 0 },
+  /** @type {{accept: boolean, text?: string, times: number, type?: string, message?: string | RegExp}[]} */ particularAnswers: [],
   /** @type {Set<(value?: undefined) => void>} */ onDialog: new Set(),
   acted: false,
   clickedAt: 0,
@@ -74,7 +75,10 @@ export async function watch(page) {
   page.on('requestfinished', (request) => events.pending.delete(request));
   page.on('requestfailed', (request) => events.pending.delete(request));
   page.on('dialog', (dialog) => {
-    const standing = events.standingAnswer;
+    const standing = events.particularAnswers.find(({ times, type, message = '' }) => {
+      const fits = message instanceof RegExp ? dialog.message().search(message) >= 0 : dialog.message().includes(message);
+      return times > 0 && fits && (!type || dialog.type() === type);
+    }) ?? events.standingAnswer;
     if (standing.times-- > 0) return standing.accept ? dialog.accept(standing.text ?? dialog.defaultValue()) : dialog.dismiss();
     events.dialogs.push(dialog);
     events.onDialog.forEach((wake) => wake());
@@ -205,9 +209,14 @@ export function dismissDialog(page) {
   return answerDialog(page, (dialog) => dialog.dismiss());
 }
 
-/** Answers dialogs as they open, from now on. @param {Page} page @param {string} answer @param {{text?: string, times?: number}} options */
-export async function answerDialogs(page, answer, { text, times = Infinity } = {}) {
-  eventsOf(page).standingAnswer = { accept: answer === 'accept', text, times: answer === 'hold' ? 0 : times };
+/**
+ * Answers dialogs as they open, from now on.
+ * @param {Page} page @param {string} answer @param {{text?: string, times?: number, type?: string, message?: string | RegExp}} options
+ */
+export async function answerDialogs(page, answer, { text, times = Infinity, type, message } = {}) {
+  const standing = { accept: answer === 'accept', text, times: answer === 'hold' ? 0 : times };
+  if (type || message !== undefined) eventsOf(page).particularAnswers.push({ ...standing, type, message });
+  else eventsOf(page).standingAnswer = standing;
 }
 
 /** @param {Page} page */

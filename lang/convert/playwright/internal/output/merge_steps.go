@@ -55,10 +55,16 @@ func (m *merger) mergeBlocks(variants []*Block, blocks [][]ir.Step) (merged []ir
 		then := take(some)
 		rows = withFirst(rows, others)
 		otherwise := take(others)
-		if guard == nil || !ok {
+		switch hasField, inSome := m.fieldOf(some, others); {
+		case ok && guard != nil:
+			merged = append(merged, guarded(guard, then, otherwise))
+		case ok && hasField != nil && inSome:
+			merged = append(merged, &ir.If{Condition: hasField, Then: then, Else: otherwise})
+		case ok && hasField != nil:
+			merged = append(merged, &ir.If{Condition: irbuild.Negate(hasField), Then: then, Else: otherwise})
+		default:
 			return nil, false
 		}
-		merged = append(merged, guarded(guard, then, otherwise))
 	}
 	return merged, ok
 }

@@ -55,6 +55,8 @@ type Program struct {
 	Terms []*ir.Definition
 	// Uses gives, for a text that a function has put together, the use of that function's definition.
 	Uses map[ir.Expr]ir.Expr
+	// Scripts gives the name of such a definition for the ScriptShape of a script.
+	Scripts map[string]string
 	// Constants gives the one that a literal was read from, or nil.
 	Constants func(ir.Expr) *Constant
 	// Unnumbered gives the name that a variable wanted, for each that has a number to keep it apart from others.
@@ -74,6 +76,8 @@ func (p *Program) Files() []*ir.File {
 	p.mergeVariants()
 	p.defaultCommonArguments()
 	p.renameVariables()
+	p.nameScripts()
+	p.moveScriptsToNode()
 	p.dropUnusedDefinitions()
 	p.defineConstants()
 	helpers := slices.DeleteFunc(p.reached(p.Roots...), func(b *Block) bool { return slices.Contains(p.Roots, b) })
@@ -205,22 +209,6 @@ func (p *Program) place(helpers []*Block) (all []*ir.File) {
 		p.addTerms(file)
 	}
 	return all
-}
-
-func (p *Program) addTerms(file *ir.File) {
-	var free []ir.FreeName
-	for _, seq := range file.Sequences {
-		free = append(free, seq.FreeNames()...)
-	}
-	for _, d := range file.Definitions {
-		free = append(free, d.FreeNames()...)
-	}
-	for _, term := range slices.Backward(p.Terms) {
-		if slices.ContainsFunc(free, func(name ir.FreeName) bool { return name.Text == term.Name.Text }) {
-			own := *term
-			own.File, file.Definitions = file, slices.Insert(file.Definitions, 0, &own)
-		}
-	}
 }
 
 func (p *Program) renameCalls(seq *ir.Sequence) {

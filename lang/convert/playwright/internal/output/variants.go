@@ -8,6 +8,7 @@ import (
 
 	"seq/lang/convert/internal/irbuild"
 	"seq/lang/ir"
+	"seq/lang/syntax"
 )
 
 // The reader reads a function afresh at each call, so calls that differ in what it works out itself give variants.
@@ -182,6 +183,41 @@ func (m *merger) guardFor(some, others []*Block) *ir.Binary {
 		}
 	}
 	return nil
+}
+
+// fieldOf is guardFor with a field that the calls of some variants write in an argument, and those of the others do not.
+func (m *merger) fieldOf(some, others []*Block) (hasField ir.Expr, inSome bool) {
+	all := func(variants []*Block, param, field string, given bool) bool {
+		for _, b := range variants {
+			for _, run := range m.runs[b] {
+				object, ok := run.Args.Get(param).(*ir.Object)
+				if !ok {
+					return false
+				}
+				value := object.Fields.Get(field)
+				if _, written := value.(*ir.Literal); given != (value != nil) || given && (!written || ir.IsNull(value)) {
+					return false
+				}
+			}
+		}
+		return true
+	}
+	for _, b := range []*Block{some[0], others[0]} {
+		for _, given := range m.runs[b][0].Args {
+			object, ok := given.Value.(*ir.Object)
+			if !ok || m.bound[given.Name.Text] {
+				continue
+			}
+			inSome = b == some[0]
+			for _, field := range object.Fields {
+				param, name := given.Name.Text, field.Name.Text
+				if syntax.IsWord(name) && all(some, param, name, inSome) && all(others, param, name, !inSome) {
+					return irbuild.Is(&ir.Field{X: &ir.Var{Name: param}, Name: field.Name}, "defined"), inSome
+				}
+			}
+		}
+	}
+	return nil, false
 }
 
 // addParam gives a param that has a value of its own in each variant, or nil if their calls cannot work those out.

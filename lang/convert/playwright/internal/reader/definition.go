@@ -22,6 +22,8 @@ type definitionWriter struct {
 	// uses gives the use of a definition that a text stands for, and buildsNoText holds the functions that are none.
 	uses         map[ir.Expr]ir.Expr
 	buildsNoText map[ast.Node]bool
+	// scripts gives the name of a term for the shape of a script.
+	scripts map[string]string
 }
 
 // namedLocator is such a definition.
@@ -226,16 +228,4 @@ func (r *definitionWriter) noteConstants(v value, name string, depth int) {
 	if written, _ := constant[string](v); written != "" && r.fact(v).constant == nil && !r.scope.module.isConfig {
 		r.note(v.(ir.Expr), fact{constant: &output.Constant{Name: plainName(jsgen.KebabCase(name)), Source: r.scope.module.script.Source}})
 	}
-}
-
-// term gives a use of a definition of import's own, for something that Playwright or JavaScript has a word for and seq lacks.
-func (r *definitionWriter) term(name string, kind schema.Kind, given ir.Expr, meaning func(ir.Expr) ir.Expr) ir.Expr {
-	if r.owners[name] == nil {
-		d := &ir.Definition{Name: ir.Name{Text: name}, Function: true, Params: []ir.Name{{Text: "it"}}, Value: meaning(&ir.Var{Name: "it"})}
-		r.owners[name], r.terms = d, append(r.terms, d)
-	}
-	if _, isOurs := r.owners[name].(*ir.Definition); !isOurs {
-		return r.note(meaning(given), fact{kind: kind})
-	}
-	return r.note(&ir.Apply{Name: ir.Name{Text: name}, Args: ir.Args{{Positional: true, Value: given}}}, fact{kind: kind})
 }

@@ -43,7 +43,8 @@ func (r *definitionWriter) builtText(f *function, this value, args []value) (bui
 		})
 		for i, standIn := range standIns {
 			if ir.Contains(general, func(e ir.Expr) bool { return e == standIn }) {
-				d.Params, use.Args = append(d.Params, ir.Name{Text: standIn.Name}), append(use.Args, ir.Arg{Positional: true, Value: given[i]})
+				d.Params = append(d.Params, ir.Name{Text: standIn.Name})
+				use.Args = append(use.Args, ir.Arg{Positional: true, Value: given[i]})
 			}
 		}
 		d.Value, use.Name = general, d.Name

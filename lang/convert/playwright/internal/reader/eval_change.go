@@ -39,7 +39,8 @@ func (r *evaluator) asFieldVariable(o *object, key string) *binding {
 		wanted = memberName(o.class, key) + strconv.Itoa(i)
 	}
 	change(r, &r.test.fields, append(slices.Clip(r.test.fields), wanted))
-	b := &binding{id: &ast.Identifier{Name: unistring.String(wanted)}, value: undefined{}, frame: r.frame, branches: r.branches, isField: true}
+	id := &ast.Identifier{Name: unistring.String(wanted)}
+	b := &binding{id: id, value: undefined{}, frame: r.frame, branches: r.branches, isField: true}
 	b.name = r.claim(wanted, nil, fieldOwner{wanted})
 	change(r, &r.frame.used, append(slices.Clip(r.frame.used), b.name))
 	r.assign(b, v)

@@ -89,9 +89,7 @@ func (r *evaluator) truth(v value) ir.Expr {
 	if script, ok := e.(*ir.JS); ok {
 		return r.note(r.truthyScript(script), fact{kind: schema.KindBoolean})
 	}
-	truthy := r.definitions.term("truthy", schema.KindBoolean, e, func(e ir.Expr) ir.Expr {
-		return negate(binary(&ir.List{Items: []ir.Expr{literal(nil), literal(false), number(0), text("")}}, "contains", e))
-	})
+	truthy := r.definitions.truthy(e)
 	if isPath(e) {
 		return both("and", is(e, "defined"), truthy)
 	}
@@ -184,6 +182,9 @@ func (r *evaluator) either(condition ir.Expr, yes, no func() value) value {
 	comparison, ok := condition.(*ir.Binary)
 	if ok && comparison.Op.Text == "!=" && isNull(comparison.Right) && r.kind(comparison.Left)&schema.KindNull == 0 {
 		return yes()
+	}
+	if chosen := r.definitions.plainChoice(condition, yes, no); chosen != nil {
+		return chosen
 	}
 	var results []value
 	var slots []*ir.Name

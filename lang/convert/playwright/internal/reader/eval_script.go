@@ -90,7 +90,8 @@ func (r *evaluator) scriptParts(piece value) []ir.Part {
 		if f, isFunction := piece.value.(*function); isFunction && parts[0].Text == "("+f.source()+")" {
 			parts[0].Text = f.source()
 		} else if isFunction && !strings.Contains(parts[0].Text, "("+f.source()+")") { // Its variables have been filled in.
-			parts[0].Text, parts[len(parts)-1].Text = parts[0].Text[1:], strings.TrimSuffix(parts[len(parts)-1].Text, ")")
+			parts[0].Text = parts[0].Text[1:]
+			parts[len(parts)-1].Text = strings.TrimSuffix(parts[len(parts)-1].Text, ")")
 		} else if code, isCode := piece.value.(*ir.JS); isCode && r.fact(code).class == "" {
 			return code.Parts
 		}
@@ -186,7 +187,8 @@ func (r *evaluator) filledIn(code *script.Expression, values []value) *ir.JS {
 		isCode := func(e ir.Expr) bool { return isScript(e) || isNode(e) }
 		isSameEachTime := nameOf(e) != "" && r.is(e, schema.KindString|schema.KindNumber|schema.KindBoolean|schema.KindLocator)
 		_, isRegex := r.knownValue(v).(*ir.Regex)
-		if !isExpr || isRegex || r.fact(e).kept != nil || ir.Contains(e, isCode) || code.Uses[i] != 1 && (code.Uses[i] == 0 || !isSameEachTime) {
+		fits := code.Uses[i] == 1 || code.Uses[i] > 1 && isSameEachTime
+		if !isExpr || !fits || isRegex || r.fact(e).kept != nil || ir.Contains(e, isCode) {
 			return nil
 		}
 	}

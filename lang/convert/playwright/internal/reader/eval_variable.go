@@ -188,6 +188,9 @@ func (r *evaluator) declare(id *ast.Identifier, v value) {
 		list := r.hold(v, id.Name.String()).(*array)
 		b.value, list.blank, list.holder = list, &ir.Let{Value: r.data(list)}, b
 		r.emit(list.blank)
+	case r.route != nil && r.route.answering != nil && r.scope.module.mutated[id.Name.String()] && r.isData(v):
+		r.assign(b, v)
+		r.fact(b.value).holder = b // What the request or the response holds is read anew each time, and so shared with nothing.
 	case r.frame == nil, r.route != nil, r.live && !r.isReassigned(id),
 		!r.inExport() && (fromEnv && !r.isReassigned(id) || r.isMutated(id, v)):
 		b.value = r.hold(v, id.Name.String())

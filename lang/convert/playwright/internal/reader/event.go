@@ -26,8 +26,10 @@ type dialog struct {
 	answer *ir.Call
 	result ir.Expr
 	// answers collects what a listener's branches answer, when answer is nil.
-	answers  *[]*ir.Call
-	branches int
+	answers *[]*ir.Call
+	// showsAnswers has them written as steps too, to see which branch gives which.
+	showsAnswers bool
+	branches     int
 }
 
 // chooser is a file chooser, and the click that opened it.
@@ -108,6 +110,9 @@ func (r *eventReader) dialogCall(d *dialog, name string, args []value) value {
 		}
 		if d.answer == nil {
 			*d.answers = append(*d.answers, answer)
+			if d.showsAnswers {
+				r.emit(answer)
+			}
 			return undefined{}
 		}
 		if r.branches > d.branches {

@@ -73,7 +73,8 @@ func (r *eventReader) resultOf(l *listener) (result value) {
 func (r *eventReader) isSelfContained(f *function) bool {
 	return r.attempt(func() { r.closure(f) }) && !slices.ContainsFunc(script.FreeNames(f.node, func() {}), func(name string) bool {
 		b := f.scope.lookup(name)
-		return slices.Contains(nodeGlobals, name) || name == "require" || b != nil && (f.scope.module.assigned[b.id] || f.scope.module.mutated[name])
+		changes := b != nil && (f.scope.module.assigned[b.id] || f.scope.module.mutated[name])
+		return changes || name == "require" || slices.Contains(nodeGlobals, name)
 	})
 }
 

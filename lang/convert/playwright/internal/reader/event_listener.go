@@ -2,7 +2,6 @@ package reader
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dop251/goja/ast"
 
@@ -34,20 +33,11 @@ type listener struct {
 	last ir.Step
 }
 
-// logged is the argument of a listener.
-type logged struct{ entry ir.Expr }
-
 // logs maps events to the steps that list them.
 var logs = map[string]string{
 	"dialog": "dialog.answered", "console": "console.list", "pageerror": "console.list",
 	"request": "network.list", "response": "network.list", "requestfailed": "network.list", exposedEvent: "console.list",
 }
-
-// eventPath starts the path of a listener's argument.
-const eventPath = "event:"
-
-// uncaught starts the console's entry for an exception.
-const uncaught = `^Uncaught (?:\(in promise\) )?`
 
 // listen reads page.on and page.once.
 func (r *eventReader) listen(p *page, event string, handler value, once bool) {
@@ -124,47 +114,6 @@ func (r *eventReader) watchFields(l *listener) {
 			}
 		}
 	})
-}
-
-// answerDialogs writes the answer that a handler gives, and reports whether nothing of the handler is left to replay.
-func (r *eventReader) answerDialogs(l *listener, once bool) (done bool) {
-	start, answers := r.mark(), []*ir.Call{}
-	steps := r.branch(func() {
-		r.callback(l.function, host{path: "dialog", of: &dialog{result: &ir.Var{}, answers: &answers}})
-	})
-	onlyAnswers := len(l.watched) == 0 && !r.asserts(steps)
-	r.undo(start)
-	standing := r.standingAnswer(answers)
-	if standing == nil || once && !onlyAnswers {
-		r.noteSet(nil) // The handler may read the variables around it.
-		r.holdDialog(l.page)
-		change(r, &r.test.handlers, append(slices.Clip(r.test.handlers), &dialogHandler{l.page, l.function, l.declared}))
-		return true
-	}
-	if once {
-		setArg(standing, "times", number(1))
-	}
-	r.emitOn(l.page, standing)
-	return onlyAnswers
-}
-
-// standingAnswer gives the one answer that stands for those of all a handler's branches, or nil.
-func (r *eventReader) standingAnswer(answers []*ir.Call) *ir.Call {
-	var reply ir.Expr
-	for _, answer := range answers {
-		given, known := answer.Args.Get("text"), true
-		ir.EachVar(given, func(v *ir.Var) { known = known && v.Name != "" })
-		if answer.Name != answers[0].Name || !known || given != nil && reply != nil {
-			return nil
-		}
-		if given != nil {
-			reply = given
-		}
-	}
-	if len(answers) == 0 {
-		return nil
-	}
-	return r.step("answerDialogs", "answer", text(strings.TrimSuffix(answers[0].Name.Text, "Dialog")), "text", reply)
 }
 
 func (r *eventReader) log(l *listener) ir.Expr {
@@ -248,7 +197,10 @@ func (r *eventReader) replay(l *listener) {
 		r.deliver(l, entry, argument)
 		return falls
 	})
-	r.unneeded[l.last] = false
+	if earlier := l.last; r.unneeded[earlier] {
+		r.unneeded[earlier] = false
+		r.revisions = append(r.revisions, func() { r.unneeded[earlier] = true })
+	}
 	change(r, &l.last, ir.Step(&ir.Let{Name: ir.Name{Text: l.handled.(*ir.Var).Name}, Value: r.handledOf(l, entries)}))
 	// Only a later replay needs it, and none can come once this block has been finished.
 	r.unneeded[l.last] = r.branches == 0 && (r.frame.outer == nil || r.frame.teardownFrom != nil)
@@ -294,32 +246,6 @@ func (r *eventReader) handledOf(l *listener, entries ir.Expr) ir.Expr {
 	return apply(nil, "len", entries)
 }
 
-// isEvent says whether an entry of a log is an event of this kind.
-func (r *eventReader) isEvent(l *listener, entry ir.Expr) ir.Expr {
-	thrown := binary(field(entry, "text"), "matches", &ir.Regex{Pattern: uncaught})
-	switch l.event {
-	case exposedEvent:
-		return apply(nil, "startsWith", field(entry, "text"), r.markOf(l))
-	case "console":
-		if r.mayExpose() {
-			return negate(binary(field(entry, "text"), "matches", &ir.Regex{Pattern: "^(?:Uncaught |" + exposedMark + ")"}))
-		}
-		return negate(apply(nil, "startsWith", field(entry, "text"), text("Uncaught ")))
-	case "pageerror":
-		return thrown
-	case "response":
-		return binary(field(entry, "status"), ">", number(0))
-	case "requestfailed":
-		return binary(field(entry, "failure"), "!=", text(""))
-	}
-	return literal(true)
-}
-
-// details maps the methods of an event to the fields that only `network.get` gives.
-var details = map[string]string{
-	"request.headers": "requestHeaders", "request.postDataJSON": "requestBody", "response.headers": "headers",
-}
-
 // waitForLogged reads a wait for the next event of a kind that the console's log has.
 func (r *eventReader) waitForLogged(p *page, event string, timeout ir.Expr) value {
 	l := &listener{page: p, event: event}
@@ -336,62 +262,4 @@ func (r *eventReader) waitForLogged(p *page, event string, timeout ir.Expr) valu
 		r.emit(wait)
 		return host{path: eventPath + event, of: &logged{r.keep(&ir.Index{X: ofKind(log), Key: before}, event)}}
 	})
-}
-
-func (r *eventReader) eventCall(event *logged, path string) value {
-	kind, name, _ := strings.Cut(strings.TrimPrefix(path, eventPath), ".")
-	switch {
-	case name == "request" || name == "response":
-		return host{path: eventPath + name, of: event}
-	case name == "ok":
-		return binary(field(event.entry, "status"), "<", number(300))
-	case name == "location" && kind == "console":
-		place := r.newObject()
-		place.put("url", r.note(field(event.entry, "url"), fact{kind: schema.KindString}))
-		for _, part := range []string{"line", "column"} {
-			place.put(part+"Number", apply(nil, "max", binary(field(event.entry, part), "-", number(1)), number(0)))
-		}
-		return place
-	case name == "text" && kind == "console":
-		return r.definitions.term("consoleText", schema.KindString, event.entry, browsersOwnText)
-	case name == "failure" && kind == "requestfailed":
-		failure := r.newObject()
-		failure.put("errorText", apply(nil, "match", field(event.entry, "failure"), &ir.Regex{Pattern: `^\S*`}))
-		return failure
-	case name == "status":
-		return r.note(field(event.entry, name), fact{kind: schema.KindNumber})
-	case name == "toString" && kind == "pageerror":
-		return apply(nil, "match", field(event.entry, "text"), &ir.Regex{Pattern: uncaught + "(.*)"})
-	case details[kind+"."+name] != "":
-		withBody := literal(strings.HasPrefix(name, "post"))
-		whole := r.pages.perform(nil, r.step("network.get", "id", field(event.entry, "id"), "includeBody", withBody))
-		return field(whole.(ir.Expr), details[kind+"."+name])
-	case slices.Contains(entryFields[logs[kind]], name):
-		return r.note(field(event.entry, name), fact{kind: schema.KindString})
-	}
-	return cannot("seq's log has nothing like %s", path)
-}
-
-// entryFields lists, for each log, the methods of an event that are fields of its entry.
-var entryFields = map[string][]string{"console.list": {"type"}, "network.list": {"url", "method", "resourceType"}}
-
-// entryMethods lists all that an event may be asked.
-var entryMethods = strings.Fields("type text location url method status ok resourceType headers postDataJSON failure request")
-
-// storedEventCall reads a method of an event that one of the listeners has stored.
-func (r *eventReader) storedEventCall(entry ir.Expr, name string) (result value) {
-	why := ""
-	for _, l := range r.test.listeners {
-		why = r.try(func() { result = r.eventCall(&logged{entry}, eventPath+l.event+"."+name) })
-		if why == "" {
-			return result
-		}
-	}
-	return cannot("%s", why)
-}
-
-// browsersOwnText gives the text of a console message as Chromium words it. seq's names the address of a failed load.
-func browsersOwnText(entry ir.Expr) ir.Expr {
-	failed := &ir.Regex{Pattern: `^Failed to load \S+: (?=the server|net::)`}
-	return apply(nil, "replace", field(entry, "text"), failed, text("Failed to load resource: "))
 }

@@ -155,7 +155,8 @@ func (r *expectReader) attributeOrEmpty(locator ir.Expr, name string, wanted val
 	if written, _ := constant[string](r.knownValue(wanted)); written != "" {
 		return read("attr", r.locators.target(locator), text(name))
 	}
-	return r.compute(schema.KindString, r.pages.element(locator), ".getAttribute(", text(name), `) ?? ""`)
+	code := r.compute(schema.KindString, r.pages.element(locator), ".getAttribute(", text(name), `) ?? ""`)
+	return r.definitions.nameScript(name+"Of", code)
 }
 
 // withName finds the elements of a locator's own role that have an accessible name.

@@ -142,7 +142,10 @@ func (r *fixtureReader) runFixture(name string, f *function, needs object, optio
 		}
 		listeners := len(r.test.listeners)
 		use.frame = r.frame
-		r.inline(f, undefined{}, []value{&needs, host{path: "use", of: use}, host{path: "testInfo"}})
+		read := func() { r.inline(f, undefined{}, []value{&needs, host{path: "use", of: use}, host{path: "testInfo"}}) }
+		if !r.attempt(read) && !r.attempt(func() { r.fixtureInNode(name, f, &needs, use) }) {
+			read()
+		}
 		if r.frame.teardownFrom != nil {
 			r.events.replayInTeardown(listeners)
 		}
@@ -209,7 +212,8 @@ func (r *fixtureReader) overriddenOptions(all *fixtures) {
 	options := r.newObject()
 	for set := all; set != nil; set = set.parent {
 		for _, name := range set.definitions.keys {
-			if emulated(name) != "" && name != "device" && name != "media" || slices.Contains([]string{"viewport", "storageState", "baseURL"}, name) {
+			isEmulated := emulated(name) != "" && name != "device" && name != "media"
+			if isEmulated || slices.Contains([]string{"viewport", "storageState", "baseURL"}, name) {
 				options.put(name, r.fixture(name, all, all))
 			}
 		}
@@ -264,6 +268,9 @@ func (r *fixtureReader) builtinFixture(name string) value {
 	case "browser", "playwright":
 		return host{path: name}
 	case "request":
+		if r.network.handsOnStorage() {
+			return host{path: "api", of: &api{page: r.test.own}}
+		}
 		return host{path: "api", of: &api{jar: cmp.Or(r.test.fixtureJar, "api")}}
 	case "baseURL":
 		return r.pages.baseURL()

@@ -51,6 +51,9 @@ func (r *fixtureReader) saveState(p *page, options *object) value {
 		state := r.newObject()
 		state.put("cookies", r.pages.perform(p, r.step("storage.getCookies", "all", literal(true))))
 		state.put("origins", unknown{"seq cannot list the localStorage of all origins"})
+		if !p.visited && len(r.test.pages) == 0 && p.context.loaded == nil && !r.inherits() {
+			state.put("origins", r.newArray())
+		}
 		return state
 	}
 	if p != r.test.own || r.branches > 0 {

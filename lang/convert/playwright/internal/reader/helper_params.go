@@ -104,7 +104,8 @@ func (r *helperWriter) bindAsParam(target ast.Expression, given value, initializ
 			r.bindAsParam(inner, r.member(fields, key), fallback, run)
 		}
 		if pattern.Rest != nil {
-			r.bind(pattern.Rest, r.fieldsAsParams(r.without(fields, taken), nil, run), func(id *ast.Identifier, v value) { r.introduce(id, v) })
+			rest := r.fieldsAsParams(r.without(fields, taken), nil, run)
+			r.bind(pattern.Rest, rest, func(id *ast.Identifier, v value) { r.introduce(id, v) })
 		}
 		return
 	}

@@ -193,10 +193,10 @@ func (r *libraryReader) globalCall(h host, args []value) value {
 		}
 	case "path.join", "path.resolve":
 		return r.joinPath(args)
-	case "path.dirname":
-		return text(path.Dir(r.knownText(first, "the path")))
-	case "path.basename":
-		return text(path.Base(r.knownText(first, "the path")))
+	case "path.dirname", "path.basename":
+		if known, ok := constant[string](r.knownValue(first)); ok && len(args) == 1 {
+			return text(map[string]func(string) string{"path.dirname": path.Dir, "path.basename": path.Base}[h.path](known))
+		}
 	case "fetch":
 		return r.network.fetch(first, r.options(arg(args, 1)))
 	case "fs.readFileSync", "fs.readFile", "fs.promises.readFile":

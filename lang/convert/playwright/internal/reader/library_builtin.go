@@ -53,7 +53,7 @@ func (r *libraryReader) dataCall(name string, args []value) value {
 			return r.jsonFile(r.index(file.of, number(0)))
 		}
 	case "Object.keys", "Object.values", "Object.entries":
-		if o, ok := r.shape(first).(*object); ok && !r.fact(first).param {
+		if o, ok := r.shape(first).(*object); ok && !r.isPassed(first) {
 			return r.partsOf(o, strings.TrimPrefix(name, "Object."))
 		}
 	case "Object.assign":
@@ -155,4 +155,12 @@ func (r *libraryReader) date(args []value) value {
 	f := *r.fact(ms)
 	f.kind, f.class = schema.KindNumber, "date"
 	return r.note(ms, f)
+}
+
+// isPassed reports whether a value is a param or a part of one, which may have other fields at the next call.
+func (r *libraryReader) isPassed(v value) bool {
+	if part, ok := v.(*ir.Field); ok {
+		return r.isPassed(part.X)
+	}
+	return r.fact(v).param
 }

@@ -112,7 +112,8 @@ func (r *libraryReader) gather(list value, f *function, round func(item, index v
 // collect reads a map whose function no page can run.
 func (r *libraryReader) collect(list value, f *function) value {
 	if _, isData := list.(ir.Expr); isData && !script.Awaits(f.node.(ast.Expression)) {
-		if mapped := r.comprehension(list, f, func(item value) (ir.Expr, ir.Expr) { return r.data(r.callback(f, item)), nil }); mapped != nil {
+		read := func(item value) (ir.Expr, ir.Expr) { return r.data(r.callback(f, item)), nil }
+		if mapped := r.comprehension(list, f, read); mapped != nil {
 			return mapped
 		}
 	}

@@ -168,8 +168,11 @@ func (m *module) onlySendsRequests() bool {
 func (r *libraryReader) inOwnModule(f *function, args []value, read func() value) (result value) {
 	isPlain := func(v value) bool { return isUndefined(v) || r.isData(v) && r.fact(v).page == nil }
 	m := f.scope.module
-	if f.exportedAs == "" || r.frame == nil || !m.runsInNode() && !m.sendsRequests || !every(args, isPlain) {
+	if r.frame == nil || r.inExport() || !every(args, isPlain) {
 		return read()
+	}
+	if f.exportedAs == "" || !m.runsInNode() && !m.sendsRequests {
+		return r.copiedToNode(f, args, read)
 	}
 	start := r.mark()
 	steps := r.block(func() { result = read() })

@@ -23,7 +23,7 @@ import (
 type loader struct {
 	*evaluator
 	modules map[string]*module
-	// own is own.js, once it has been read.
+	// own is own.ts, once it has been read.
 	own *module
 }
 
@@ -228,14 +228,14 @@ func (r *loader) withDefault(exports value) value {
 	return wrapper
 }
 
-//go:embed own.js
+//go:embed own.ts
 var ownCode string
 
-// ownFunction gives one of own.js. Its helper stands in a file beside the first spec that needs one.
+// ownFunction gives one of own.ts. Its helper stands in a file beside the first spec that needs one.
 func (r *loader) ownFunction(name string) *function {
 	if r.own == nil {
 		beside := filepath.Dir(cmp.Or(r.test.spec, r.scope.module).script.Source.Path)
-		r.own, _ = r.load(diag.NewSource(filepath.Join(beside, "playwright-features.js"), ownCode), false)
+		r.own, _ = r.load(diag.NewSource(filepath.Join(beside, "playwright-features.ts"), ownCode), false)
 		r.own.needsPlaywright = true
 	}
 	return r.asFunction(r.member(r.own.exports(), name))

@@ -3,10 +3,12 @@ package reader
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -36,6 +38,11 @@ func (r *networkReader) newAPI(options *object) value {
 	}
 	change(r, &r.test.jars, r.test.jars+1)
 	context := &api{base: base, jar: "api-" + strconv.Itoa(r.test.jars)}
+	isSaved := r.call != nil && script.CallsMethod(r.call.function.node, []string{"storageState"})
+	if isSaved && r.frame != nil && r.branches == 0 && !r.test.ownTaken {
+		context.page = r.test.own
+		change(r, &r.test.ownTaken, true)
+	}
 	if headers, given := options.get("extraHTTPHeaders"); given {
 		context.headers = r.options(headers)
 	}
@@ -45,6 +52,11 @@ func (r *networkReader) newAPI(options *object) value {
 func (r *networkReader) apiCall(context *api, name string, args []value) value {
 	if name == "dispose" {
 		return undefined{}
+	}
+	if name == "storageState" && context.page != nil {
+		return r.fixtures.saveState(context.page, r.options(arg(args, 0)))
+	} else if name == "storageState" {
+		cannot("seq lists the cookies of a context for requests only in a test that has no page")
 	}
 	if !slices.Contains(httpMethods, name) || r.frame == nil {
 		return cannot("seq has nothing like request.%s", name)
@@ -312,4 +324,15 @@ func (r *networkReader) urlPattern(pattern value) ir.Expr {
 		return r.join(apply(nil, "fullUrl", r.data(r.pages.address(text("/")))), rest)
 	}
 	return apply(nil, "fullUrl", r.data(r.pages.address(pattern))) // As a path, it would take any query.
+}
+
+var savesRequests = regexp.MustCompile(`\brequest\d*\.storageState\(`)
+
+// handsOnStorage reports whether the `request` fixture can keep its cookies in the test's browser, from which a `given` takes them.
+func (r *networkReader) handsOnStorage() bool {
+	if r.test.declared == nil || r.test.ownTaken || !r.test.spec.script.Mentions(savesRequests) {
+		return false
+	}
+	body, ok := r.test.declared.body.(*function)
+	return ok && !slices.ContainsFunc(r.fixtures.fixtureNames(body), func(name string) bool { return name == "page" || name == "context" })
 }

@@ -227,6 +227,7 @@ func (r *pageReader) elementScript(locator ir.Expr, name string, args []value) (
 	case "boundingBox":
 		code = r.script("((el) => el.getClientRects().length ? (({ x, y, width, height }) => ({ x, y, width, height }))",
 			"(el.getBoundingClientRect()) : null)(", r.element(locator), ")")
+		r.definitions.nameScript("boundingBox", code)
 	case "dispatchEvent":
 		event := r.knownText(arg(args, 0), "the event")
 		code = r.script(r.element(locator), ".dispatchEvent(new "+eventClass(event)+"(",
@@ -276,7 +277,11 @@ func (r *pageReader) scriptedCondition(locator ir.Expr, name string, args []valu
 		const observe = "new Promise((done) => new IntersectionObserver(([seen]) => done(seen.intersectionRatio > "
 		ratio, _ := constant[float64](r.knownValue(arg(args, 0)))
 		least := number(max(ratio-1e-9, 0))
-		return r.compute(schema.KindBoolean, observe, least, ")).observe(", r.element(locator), "))")
+		code := r.compute(schema.KindBoolean, observe, least, ")).observe(", r.element(locator), "))")
+		if ratio == 0 {
+			r.definitions.nameScript("inViewport", code)
+		}
+		return code
 	}
 	return cannot("seq has nothing like the matcher %s", name)
 }

@@ -57,21 +57,23 @@ func newReader(registry *schema.Registry) *suiteReader {
 	}
 	js := &evaluator{writer: w}
 	w.parts = parts{
-		js:          js,
-		flow:        &flowReader{evaluator: js, seen: map[ast.Node]bool{}},
-		library:     &libraryReader{evaluator: js},
-		loader:      &loader{evaluator: js, modules: map[string]*module{}},
-		helpers:     &helperWriter{evaluator: js, alwaysHelper: map[ast.Node]bool{}, worthHelper: map[ast.Node]bool{}},
-		definitions: &definitionWriter{evaluator: js, uses: map[ir.Expr]ir.Expr{}, buildsNoText: map[ast.Node]bool{}},
-		locators:    &locatorReader{evaluator: js},
-		pages:       &pageReader{evaluator: js},
-		expects:     &expectReader{evaluator: js, matchers: map[string]value{}},
-		events:      &eventReader{evaluator: js},
-		network:     &networkReader{evaluator: js},
-		fixtures:    &fixtureReader{evaluator: js, savers: map[string]*ir.Sequence{}},
-		suite:       &suiteReader{evaluator: js, groups: map[*ir.Sequence][]string{}},
-		configs:     &configReader{evaluator: js, unusedKeys: map[string]bool{}, usedOptions: map[string]bool{}},
-		exports:     &exportReader{evaluator: js, exportedDefinitions: map[ast.Node]*definition{}},
+		js:      js,
+		flow:    &flowReader{evaluator: js, seen: map[ast.Node]bool{}},
+		library: &libraryReader{evaluator: js},
+		loader:  &loader{evaluator: js, modules: map[string]*module{}},
+		helpers: &helperWriter{evaluator: js, alwaysHelper: map[ast.Node]bool{}, worthHelper: map[ast.Node]bool{}},
+		definitions: &definitionWriter{
+			evaluator: js, uses: map[ir.Expr]ir.Expr{}, buildsNoText: map[ast.Node]bool{}, scripts: map[string]string{},
+		},
+		locators: &locatorReader{evaluator: js},
+		pages:    &pageReader{evaluator: js},
+		expects:  &expectReader{evaluator: js, matchers: map[string]value{}},
+		events:   &eventReader{evaluator: js},
+		network:  &networkReader{evaluator: js},
+		fixtures: &fixtureReader{evaluator: js, savers: map[string]*ir.Sequence{}},
+		suite:    &suiteReader{evaluator: js, groups: map[*ir.Sequence][]string{}},
+		configs:  &configReader{evaluator: js, unusedKeys: map[string]bool{}, usedOptions: map[string]bool{}},
+		exports:  &exportReader{evaluator: js, exportedDefinitions: map[ast.Node]*definition{}},
 	}
 	return w.suite
 }

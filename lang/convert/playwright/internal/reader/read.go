@@ -130,7 +130,7 @@ func (r *suiteReader) addRoot(seq *ir.Sequence, m *module) {
 func (r *suiteReader) program() *output.Program {
 	p := &output.Program{
 		Registry: r.registry, Roots: r.roots, Helpers: map[string]*output.Block{}, Unnumbered: r.unnumbered, Terms: r.definitions.terms,
-		Uses:      r.definitions.uses,
+		Uses: r.definitions.uses, Scripts: r.definitions.scripts,
 		Constants: func(e ir.Expr) *output.Constant { return r.fact(e).constant },
 	}
 	for number, h := range r.numbered {

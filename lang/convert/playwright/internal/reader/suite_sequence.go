@@ -298,7 +298,7 @@ func (r *suiteReader) hookName(g *group, kind string) string {
 }
 
 func (r *suiteReader) startTeardown() {
-	r.frame.teardownFrom = &ir.Let{Value: literal(nil)}
+	revise(r, &r.frame.teardownFrom, ir.Step(&ir.Let{Value: literal(nil)}))
 	r.emit(r.frame.teardownFrom)
 }
 

@@ -272,7 +272,8 @@ const deepestData = 50
 func (r *writer) isDataWithin(v value, depth int) bool {
 	r.countWork()
 	isPart := func(part value) bool {
-		return isUndefined(part) || r.isDataWithin(part, depth-1) && (r.inExport() || r.fact(part).page == nil && !r.isFilledByListener(part))
+		canBeCopied := r.inExport() || r.fact(part).page == nil && !r.isFilledByListener(part)
+		return isUndefined(part) || canBeCopied && r.isDataWithin(part, depth-1)
 	}
 	switch v := v.(type) {
 	case ir.Expr:

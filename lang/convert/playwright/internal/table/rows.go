@@ -87,7 +87,7 @@ var rows = []steptable.Row{
 
 	{Verb: "acceptDialog", On: supportWithPage, Method: "acceptDialog", Args: "text?", Gives: true},
 	{Verb: "dismissDialog", On: supportWithPage, Method: "dismissDialog", Gives: true},
-	{Verb: "answerDialogs", On: supportWithPage, Method: "answerDialogs", Args: "answer", Options: "text times"},
+	{Verb: "answerDialogs", On: supportWithPage, Method: "answerDialogs", Args: "answer", Options: "text times type message"},
 	{Verb: "dialog.answered", On: supportWithPage, Method: "answeredDialogs", Gives: true},
 	{Verb: "download", On: supportWithPage, Method: "nextDownload", Gives: true},
 	{Verb: "response", On: supportWithPage, Method: "nextResponse", Args: "url", Options: "method", Gives: true},

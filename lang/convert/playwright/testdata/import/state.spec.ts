@@ -1,5 +1,6 @@
 import { expect as plainExpect, test as base, type Page } from '@playwright/test';
 import fs from 'fs';
+import http from 'http';
 import os from 'os';
 import path from 'path';
 
@@ -126,6 +127,9 @@ test('data that is changed in place', async ({ page }) => {
   const prices = new Map([['lamp', 2]]);
   prices.set('desk', 3);
   expect(item.sizes.slice(0, 2)).toEqual([prices.get('desk'), prices.size - 1]);
+  const least = 2;
+  for (const most of [3]) expect(item.sizes.filter((size) => size <= most)).toHaveLength(3);
+  expect(item.sizes.filter((size) => size > least)).toEqual([3, 3]);
   const words = await page.evaluate(() => ['x', 'y']);
   expect(words.shift()).toBe('x');
   words.unshift('z');
@@ -176,3 +180,59 @@ for (const word of ['a b', 'c d']) {
     expect(slug).toBe(`${word.replaceAll(' ', '-')}-true`);
   });
 }
+
+base('dialogs that are answered by what they ask', async ({ page }) => {
+  const asked = [];
+  page.on('dialog', async (dialog) => {
+    asked.push(dialog.type());
+    if (dialog.type() === 'prompt') await dialog.accept('Ada');
+    else if (dialog.message() !== 'Sure?' && !dialog.message().includes('Delete')) await dialog.accept();
+    else await dialog.dismiss();
+  });
+  await page.goto('/app.html');
+  const answers = await page.evaluate(() => [confirm('Sure?'), confirm('Sure? Yes'), prompt('Sure?'), confirm('Delete it?')]);
+  expect([answers, asked.length]).toEqual([[false, true, 'Ada', false], 4]);
+});
+
+base('an answer that a route changes in place', async ({ page }) => {
+  await page.route('**/app.html?list', async (route) => {
+    const list = JSON.parse('[1]');
+    list.push(route.request().method());
+    await route.fulfill({ json: list });
+  });
+  await page.goto('/app.html');
+  const wanted = (await page.title()) === 'nothing' ? 'POST' : 'GET';
+  expect(await page.evaluate(() => fetch('/app.html?list').then((reply) => reply.json()))).toEqual([1, wanted]);
+});
+
+const greeting = 'served';
+
+function listen(server): Promise<number> {
+  return new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(server.address().port)));
+}
+
+function later(word: string) {
+  return new Promise((resolve) => process.nextTick(() => resolve(`${word} ${greeting}`)));
+}
+
+const withServer = base.extend({
+  word: ['Ada', { option: true }],
+  server: async ({ word }, use) => {
+    const server = http.createServer((_, reply) => reply.end(`${greeting} ${word}`));
+    await use({ url: `http://127.0.0.1:${await listen(server)}/`, isUp: () => server.listening });
+    server.closeAllConnections();
+    await new Promise((closed) => server.close(closed));
+  },
+});
+
+withServer('a fixture and a function that only Node can run', async ({ page, server }) => {
+  await page.goto(server.url);
+  await expect(page.locator('body')).toHaveText('served Ada');
+  expect(server.isUp()).toBe(true);
+  expect(await later('is')).toBe('is served');
+});
+
+base('the cookies of the request fixture', async ({ request }) => {
+  await request.get('/app.html');
+  expect((await request.storageState()).cookies).toEqual([]);
+});

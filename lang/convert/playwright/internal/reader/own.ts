@@ -1,9 +1,14 @@
 // Import reads these as it reads a spec's own functions. They say in Playwright's simpler words what one of its features does.
 
-export const passingTo = (receiver) => (first) => receiver(first);
+import type { BrowserContext, Locator, Page } from '@playwright/test';
+
+type StorageState = Awaited<ReturnType<BrowserContext['storageState']>>;
+type FileInMemory = { name: string; type: string; text?: string; base64: string };
+
+export const passingTo = (receiver: (first: unknown) => void) => (first: unknown) => receiver(first);
 
 /** Gives a browser the cookies and the localStorage of one of Playwright's storage states. */
-export async function loadStorage(page, state) {
+export async function loadStorage(page: Page, state: StorageState) {
   for (const cookie of state.cookies) {
     await page.context().addCookies([{
       name: cookie.name, value: cookie.value, domain: cookie.domain, path: cookie.path,
@@ -20,9 +25,9 @@ export async function loadStorage(page, state) {
 }
 
 /** Gives a file input files that are on no disk. Each has a name, a type, and its text or its bytes in base64. */
-export async function uploadFromMemory(target, files) {
+export async function uploadFromMemory(target: Locator, files: FileInMemory[]) {
   await target.evaluate((element, all) => {
-    const input = element.closest('label')?.control ?? element;
+    const input = (element.closest('label')?.control ?? element) as HTMLInputElement;
     if (input.type !== 'file' || (all.length > 1 && !input.multiple)) throw new Error('it does not take these files');
     const chosen = new DataTransfer();
     for (const { name, type, text, base64 } of all) {
