@@ -77,6 +77,8 @@ type Key struct {
 	// Text is what it types.
 	Text      string
 	Modifiers Modifiers
+	// Repeats is set if it was down already.
+	Repeats bool
 }
 
 // Touch is an event of the fingers that are on the screen.

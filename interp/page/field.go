@@ -82,6 +82,9 @@ func (in *Input) Type(ctx context.Context, target Target, text string, options F
 	if target.Locator == nil {
 		return in.typeAtFocus(ctx, text, options)
 	}
+	if options.Append && options.Unverified && in.tab.context.likePlaywright.Load() {
+		return in.afterOfferingFocus(ctx, target, func() (Outcome, error) { return in.typeAtFocus(ctx, text, options) })
+	}
 	p := textPlan(text, options)
 	p.Typed = true
 	return in.setField(ctx, target, p, options, func(a *action, _ editorKeys) error {
@@ -101,13 +104,19 @@ func (in *Input) Select(ctx context.Context, target Target, choices []string, op
 func (in *Input) Focus(ctx context.Context, target Target, verify bool) (Outcome, error) {
 	return in.act(ctx, target, func(a *action) error {
 		if !verify {
-			in.tab.beginAction()
-			_, err := a.prepare("aimBlindly", plan{Gesture: "script", Blind: true})
-			return err
+			return a.offerFocus(plan{})
 		}
 		_, err := a.focus(plan{Gesture: "script"})
 		return err
 	})
+}
+
+// offerFocus asks the target to take the focus, and does not see whether it does.
+func (a *action) offerFocus(p plan) error {
+	p.Gesture, p.Blind = "script", true
+	a.tab.beginAction()
+	_, err := a.prepare("aimBlindly", p)
+	return err
 }
 
 // focus gives the target the focus, and arms the guards against keys that would go elsewhere.

@@ -14,6 +14,8 @@ import (
 type keyboard struct {
 	tab       *Tab
 	modifiers engine.Modifiers
+	// lastDown is the code of the key that KeyDown pressed last, while that is held. To press it again repeats it.
+	lastDown string
 }
 
 func (b *keyboard) heldModifiers() engine.Modifiers {
@@ -25,7 +27,7 @@ func (b *keyboard) heldModifiers() engine.Modifiers {
 // keystroke returns the events of a key going down and up.
 func (b *keyboard) keystroke(k key, modifiers engine.Modifiers) []engine.Input {
 	modifiers |= b.heldModifiers()
-	if modifiers == 0 && k.needsShift {
+	if modifiers == 0 && k.needsShift && !b.tab.context.likePlaywright.Load() {
 		modifiers = engine.Shift
 	}
 	return []engine.Input{k.event(true, modifiers|modifierKeys[k.Key].bit), k.event(false, modifiers)}
@@ -33,7 +35,8 @@ func (b *keyboard) keystroke(k key, modifiers engine.Modifiers) []engine.Input {
 
 // typing returns the events that type a character. What no one key can type is inserted, as an input method does.
 func (b *keyboard) typing(char rune) []engine.Input {
-	if char != '\n' && char != '\r' && (char > 0xFFFF || unicode.IsControl(char)) {
+	hasNoKey := char > 0xFFFF || char > unicode.MaxASCII && b.tab.context.likePlaywright.Load()
+	if char != '\n' && char != '\r' && (hasNoKey || unicode.IsControl(char)) {
 		return []engine.Input{engine.Text(string(char))}
 	}
 	return b.keystroke(charKey(char), 0)
@@ -75,9 +78,26 @@ func (in *Input) Press(ctx context.Context, target Target, chord []string, hold 
 	if len(keys) == 0 {
 		return Outcome{}, fault.New(fault.BadArgs, "no key was named")
 	}
+	if last := keys[len(keys)-1]; in.tab.context.likePlaywright.Load() && last.Code == "" {
+		return Outcome{}, fault.New(fault.BadArgs, "%q is no key of a US keyboard", last.Key).WithNext("To enter it, use `type` or `fill`.")
+	}
+	if target.Locator != nil && in.tab.context.likePlaywright.Load() {
+		return in.afterOfferingFocus(ctx, target, func() (Outcome, error) { return in.Press(ctx, Target{Timeout: target.Timeout}, chord, hold) })
+	}
 	events, name := in.tab.keyboard.chord(keys)
 	p := plan{Gesture: "keys", Key: name, Proof: []string{"keydown", "keypress", "input", "click"}}
 	return in.sendKeys(ctx, target, p, func(a *action) error { return a.sendHolding(hold, events, len(keys)) })
+}
+
+// afterOfferingFocus sends keys as Playwright does: to whatever has the focus once the target has been asked to take it.
+func (in *Input) afterOfferingFocus(ctx context.Context, target Target, send func() (Outcome, error)) (Outcome, error) {
+	offered, err := in.act(ctx, target, func(a *action) error { return a.offerFocus(plan{Typed: true}) })
+	if err != nil {
+		return offered, err
+	}
+	outcome, err := send()
+	outcome.Matches = offered.Matches
+	return outcome, err
 }
 
 // KeyDown presses a key on whatever has the focus, and holds it.
@@ -97,15 +117,20 @@ func (in *Input) moveKey(ctx context.Context, name string, down bool) (Outcome, 
 		return Outcome{}, err
 	}
 	k, p := keys[0], plan{Gesture: "release", Proof: []string{"keyup"}}
+	var repeats bool
 	t.locked(func() {
+		repeats, t.keyboard.lastDown = down && k.Code != "" && t.keyboard.lastDown == k.Code, ""
 		t.keyboard.modifiers &^= modifierKeys[k.Key].bit
 		if down {
+			t.keyboard.lastDown = k.Code
 			t.keyboard.modifiers |= modifierKeys[k.Key].bit
 			p = plan{Gesture: "keys", Proof: []string{"keydown"}}
 		}
 	})
 	p.Key = k.under(t.keyboard.heldModifiers()).Key
-	return in.sendKeys(ctx, Target{}, p, func(a *action) error { return a.send(k.event(down, t.keyboard.heldModifiers())) })
+	event := k.event(down, t.keyboard.heldModifiers())
+	event.Repeats = repeats
+	return in.sendKeys(ctx, Target{}, p, func(a *action) error { return a.send(event) })
 }
 
 func (in *Input) sendKeys(ctx context.Context, target Target, p plan, send func(*action) error) (Outcome, error) {

@@ -85,7 +85,7 @@ var macCommands = map[string]string{"KeyA": "selectAll", "KeyC": "copy", "KeyV":
 func keyRequest(event engine.Key) proto.Request {
 	request := proto.InputDispatchKeyEvent{
 		Type: proto.InputDispatchKeyEventTypeKeyUp, Key: event.Key, Code: event.Code, WindowsVirtualKeyCode: event.KeyCode,
-		Modifiers: int(event.Modifiers), IsKeypad: event.Location == engine.Numpad,
+		Modifiers: int(event.Modifiers), IsKeypad: event.Location == engine.Numpad, AutoRepeat: event.Repeats,
 	}
 	if !request.IsKeypad {
 		request.Location = &event.Location

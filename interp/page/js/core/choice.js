@@ -23,7 +23,7 @@ const RADIOS = '[type=radio i], [role=radio], [role=menuitemradio]';
 export function isTicked(el, wanted) {
   const state = checkedStateOf(el);
   if (state === null) throw namedError('BadArgs', `${describe(el)} is not a checkbox, a radio button or a switch`);
-  if (state === true && !wanted && roleOf(el) === 'radio') {
+  if (state === true && !wanted && roleOf(el) === 'radio' && (el instanceof HTMLInputElement || !isLikePlaywright())) {
     throw namedError('BadArgs', `${describe(el)} is a radio button, which only checking another turns off`);
   }
   return isChecked(el) === wanted;

@@ -7,7 +7,7 @@ import { isLikePlaywright } from './conventions.js';
 import { describe } from './describe.js';
 import {
   attrOf, boxOf, composedClosest, composedContains, composedParent, controlOf, deepActiveElement, isDisabled,
-  isEditable, isEditableKind, isRendered, isVisible, matchesNative, prop, selectDeep, stateOwnerOf,
+  isEditable, isEditableKind, isRendered, isVisible, matchesNative, namedError, prop, selectDeep, stateOwnerOf,
 } from './dom.js';
 import { expectEcho } from './echo.js';
 import { editContextOf, editorKeysFor, editorText, expectDrawnText, expectEditorText, fieldIn, frameOfEditor, isProxy } from './editor.js';
@@ -143,9 +143,7 @@ function expectationFor(el, plan) {
   if (plan.options) return chooseOptions(el, plan.options, plan);
   if (plan.text === undefined) return {};
   // A recording does not say whether a field is a list, so fill chooses too.
-  if (el instanceof HTMLSelectElement) {
-    return plan.typed || isLikePlaywright() ? obstacle(el, 'is a list') : chooseOptions(el, [plan.text], plan);
-  }
+  if (el instanceof HTMLSelectElement) return plan.typed ? obstacle(el, 'is a list') : chooseOptions(el, [plan.text], plan);
   if (!takesText(el)) {
     return obstacle(el, isEditableKind(el) && !(el instanceof HTMLInputElement) ? 'is read-only' : 'takes no text');
   }
@@ -240,6 +238,16 @@ function placeCaret(el, { append, text = '' }) {
   }
 }
 
+/** Playwright does not wait for an element to become a field. @param {Element} el @param {Plan} plan */
+function refuseOtherKinds(el, { options, text = '' }) {
+  if (options ? !(el instanceof HTMLSelectElement) : !takesText(el)) {
+    throw namedError('BadArgs', `${describe(el)} ${options ? 'is not a list' : 'takes no text'}`);
+  }
+  if (el instanceof HTMLInputElement && el.type === 'number' && Number.isNaN(Number(text))) {
+    throw namedError('BadArgs', `${describe(el)} takes only a number`);
+  }
+}
+
 /** Finds the target, gives it the focus, and arms the guard for keys or for a script's change. @param {Links} links @param {Plan} plan */
 export async function aimField(links, plan) {
   const { seen, elements } = lookUp(links, plan.strict);
@@ -251,6 +259,7 @@ export async function aimField(links, plan) {
   const isShown = isDirect ? isVisible(elements[0]) : surfacesOf(frame).some(isVisible) && isRendered(el);
   if (!isShown) return { ...seen, ...obstacle(el, 'is hidden') };
   if (isDisabled(el)) return { ...seen, ...obstacle(el, 'is disabled') };
+  if (isDirect) refuseOtherKinds(el, plan);
   const early = expectationFor(el, plan);
   // Some fields are read-only until they get the focus, to keep the browser's autofill out.
   if (early.obstacle && (isDirect || !(isTextControl(el) && el.readOnly))) return { ...seen, ...early };

@@ -3,6 +3,7 @@
 import { hasDrawn, nextFrame, report } from './bridge.js';
 import { armChangeSignal, mutationCount, rootsOf, scrolledAt, touchedAt } from './changes.js';
 import { expectTick, isTicked } from './choice.js';
+import { isLikePlaywright } from './conventions.js';
 import { describe } from './describe.js';
 import {
   attrOf, boxOf, composedClosest, composedContains, controlOf, deepActiveElement, isDisabled, isRendered, isVisible, matchesNative,
@@ -20,7 +21,7 @@ import { answeringEvents, awaitReaction, lostByOwnDoing, noteControls, reactedTo
 import { animationOf, centreOf, isSamePlace, showsSignOfMotion, untilScrollingEnds, watchForMotion } from './rest.js';
 import { untilSeen } from './startup.js';
 import { canBeSeen } from './visible.js';
-import { awaitFreshWork, markAction, nextFrameAndTimers, pendingWork, untilNothingOwed } from './work.js';
+import { EXTRA_FRAMES, awaitFreshWork, markAction, nextFrameAndTimers, pendingWork, untilNothingOwed } from './work.js';
 /** @import { Attempt, Plan } from './guard.js' */
 /** @import { Point } from './hit.js' */
 /** @import { Links } from './lookup.js' */
@@ -289,20 +290,31 @@ export async function catchUpWithDrag() {
 }
 
 /** Finds where the target is drawn, with no check that input would reach it. @param {Links} links @param {Plan} plan */
-export function aimBlindly(links, plan) {
+export async function aimBlindly(links, plan) {
   const { seen, elements } = lookUp(links, plan.strict);
   if (!elements?.length) return seen;
   const [el] = elements;
   markAction(plan);
   if (plan.gesture === 'script') {
-    prop(/** @type {HTMLElement} */ (controlOf(el)), 'focus')?.call(controlOf(el));
+    const control = controlOf(el);
+    const hadFocus = control === deepActiveElement();
+    prop(/** @type {HTMLElement} */ (control), 'focus')?.call(control);
+    // Playwright's keys go to the start of a line that has only now got the focus.
+    if (plan.typed && !hadFocus && control instanceof HTMLInputElement && control.selectionStart !== null) control.setSelectionRange(0, 0);
     return seen;
   }
   const { placed } = findPoints(el, [el], plan);
   const look = () => probe(placed ? [placed()] : pointsOn([el]), () => true, false);
-  const { points } = lookWithScrolling(el, look, placed);
-  if (points.length === 0) return { ...seen, ...obstacle(el, boxesOf(el).length > 0 ? 'is outside the window' : 'is hidden') };
-  return { ...seen, ...forInput(points) };
+  let { points } = lookWithScrolling(el, look, placed);
+  // Playwright's forced input does not wait for the target to show, but it takes some frames to come.
+  for (let frame = 0; isLikePlaywright() && points.length === 0 && frame < EXTRA_FRAMES; frame++) {
+    await nextFrame();
+    ({ points } = lookWithScrolling(el, look, placed));
+  }
+  if (points.length > 0) return { ...seen, ...forInput(points) };
+  const reason = boxesOf(el).length > 0 ? 'is outside the window' : 'is hidden';
+  if (isLikePlaywright() && prop(el, 'isConnected')) throw namedError('BadArgs', `${describe(el)} ${reason}`);
+  return { ...seen, ...obstacle(el, reason) };
 }
 
 /** Keeps the release of an abandoned drag from counting as a click. @param {Plan} plan */

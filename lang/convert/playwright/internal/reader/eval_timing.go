@@ -135,6 +135,12 @@ func (r *evaluator) promised(e ast.Expression, checks bool) (v value) {
 	return r.later(func() value { r.emit(steps...); return result })
 }
 
+// isAwaitedCheck reports whether a variable gets the promise of an assertion, and the code awaits it later.
+func (r *evaluator) isAwaitedCheck(id *ast.Identifier, e ast.Expression) bool {
+	_, name := script.MethodCalled(e)
+	return optionsAt[name] > 0 && r.scope.module.script.Mentions(regexp.MustCompile(`await `+regexp.QuoteMeta(id.Name.String())+`;`))
+}
+
 // promiseAll reads Promise.all of a written list, whose waits follow its actions. It gives nil for any other call.
 func (r *evaluator) promiseAll(call *ast.CallExpression) value {
 	receiver, name := script.MethodCalled(call)

@@ -40,6 +40,9 @@ func (r *expectReader) webFirst(e *expectation, name string, args []value) (ir.E
 		}
 	}
 	anyCase := literalIs(r.option(options, "ignoreCase"), true)
+	if literalIs(r.option(options, "ignoreCase"), false) && len(args) > 0 {
+		args = append(slices.Clone(args[:len(args)-1]), r.heedingCase(args[len(args)-1]))
+	}
 	p, isPage := e.subject.(*page)
 	var condition ir.Expr
 	switch {
@@ -71,6 +74,21 @@ func (r *expectReader) webFirst(e *expectation, name string, args []value) (ir.E
 		condition = r.withStrictness(e.subject.(ir.Expr), name, condition)
 	}
 	return condition, p
+}
+
+// heedingCase takes the flag i off a regex, or off those of a list.
+func (r *expectReader) heedingCase(wanted value) value {
+	switch known := r.knownValue(wanted).(type) {
+	case *ir.Regex:
+		return &ir.Regex{Pattern: known.Pattern, Flags: strings.ReplaceAll(known.Flags, "i", "")}
+	case *array:
+		items := r.newArray()
+		for _, item := range known.items {
+			items.items = append(items.items, r.heedingCase(item))
+		}
+		return items
+	}
+	return wanted
 }
 
 // withStrictness adds what a matcher asks of the number of matches, where seq's own condition asks less.

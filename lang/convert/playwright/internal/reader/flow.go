@@ -220,7 +220,7 @@ func (r *flowReader) declarations(bindings []*ast.Binding) {
 		if b.Initializer != nil {
 			strict := r.strict
 			r.strict = strict || r.frame == nil
-			v = r.promised(b.Initializer, false)
+			v = r.promised(b.Initializer, simple && r.isAwaitedCheck(id, b.Initializer))
 			r.strict = strict
 		}
 		if f, ok := v.(*function); ok && simple && r.inExport() {

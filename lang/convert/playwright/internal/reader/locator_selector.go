@@ -2,6 +2,7 @@ package reader
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,7 +15,7 @@ var (
 	looksXPath   = regexp.MustCompile(`^(\(*//|\.\.)`)
 	quotedText   = regexp.MustCompile(`(?s)^(?:"(.*)"|'(.*)')([is]?)$`)
 	regexText    = regexp.MustCompile(`(?s)^/(.+)/([a-z]*)$`)
-	chainPiece   = regexp.MustCompile(`(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|>>`)
+	textBegun    = regexp.MustCompile(`(?s)^\s*text\s*=.`)
 	roleProperty = regexp.MustCompile(`\[\s*([\w-]+)\s*` +
 		`(?:([|~^$*]?=)\s*((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/(?:\\.|[^/\\])+/)\s*[a-z]*|[^\]]*))?\]`)
 	backslashed = regexp.MustCompile(`(?s)\\(.)`)
@@ -22,11 +23,23 @@ var (
 	lightPseudo = regexp.MustCompile(`:light\(`)
 )
 
+// splitChain cuts a selector at each >> outside quotes. A quote in the middle of a bare text opens nothing.
 func splitChain(selector string) (parts []string) {
+	var quote byte
 	start := 0
-	for _, at := range chainPiece.FindAllStringIndex(selector, -1) {
-		if selector[at[0]:at[1]] == ">>" {
-			parts, start = append(parts, strings.TrimSpace(selector[start:at[0]])), at[1]
+	for i := 0; i < len(selector); i++ {
+		switch c := selector[i]; {
+		case c == '\\':
+			i++
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case strings.IndexByte("\"'`", c) >= 0 && !textBegun.MatchString(selector[start:i]):
+			quote = c
+		case strings.HasPrefix(selector[i:], ">>"):
+			parts, start = append(parts, strings.TrimSpace(selector[start:i])), i+2
+			i++
 		}
 	}
 	return append(parts, strings.TrimSpace(selector[start:]))
@@ -79,11 +92,16 @@ func (r *locatorReader) appendChain(p *page, receiver, other ir.Expr) ir.Expr {
 	if link.Receiver != nil {
 		copied.Receiver = r.appendChain(p, receiver, link.Receiver)
 	}
+	if link.Name.Text == "or" || link.Name.Text == "and" {
+		copied.Args = slices.Clone(link.Args)
+		copied.Args[0].Value = r.appendChain(p, receiver, link.Args[0].Value)
+	}
 	return r.note(&copied, fact{kind: schema.KindLocator, page: p})
 }
 
 func (r *locatorReader) selectorPart(p *page, receiver ir.Expr, h holed, part string) ir.Expr {
 	name, body := "css", part
+	_, spaced, _ := strings.Cut(part, "=")
 	switch found := engine.FindStringSubmatch(part); {
 	case found != nil && !strings.HasPrefix(part, "*"):
 		name, body = found[1], found[2]
@@ -96,11 +114,13 @@ func (r *locatorReader) selectorPart(p *page, receiver ir.Expr, h holed, part st
 	case lightPseudo.MatchString(body) || strings.HasPrefix(part, "*") && engine.MatchString(part):
 	case name == "css" || name == "xpath":
 		return r.chain(p, receiver, name, r.fill(h, body))
+	case name == "text" && strings.HasPrefix(spaced, " ") && strings.ContainsAny(body[:min(1, len(body))], `"'/`):
+		return r.chain(p, receiver, "text", r.fill(h, body)) // After a space, quotes and slashes are text.
 	case name == "text":
 		pattern, exact := r.textPattern(h, body, true)
 		if exact {
 			// In quotes, it is about the text that stands directly in the element.
-			return r.chain(p, receiver, "css", r.join(text(`:text-is("`), r.mapText(pattern, cssQuotes.Replace), text(`")`)))
+			return r.chain(p, receiver, "css", r.ownTextSelector(pattern, receiver))
 		}
 		return r.chain(p, receiver, "text", pattern)
 	case name == "id" || strings.HasPrefix(name, "data-test"):
@@ -115,6 +135,15 @@ func (r *locatorReader) selectorPart(p *page, receiver ir.Expr, h holed, part st
 		return r.onlyRendered(receiver)
 	}
 	return cannot("seq has no locator like %q", part)
+}
+
+// ownTextSelector finds the elements that have a text directly in them. As with any text, the outer match may be one.
+func (r *locatorReader) ownTextSelector(pattern, receiver ir.Expr) ir.Expr {
+	test := r.join(text(`:text-is("`), r.mapText(pattern, cssQuotes.Replace), text(`")`))
+	if _, inFrame := isCall(receiver, "frame"); receiver == nil || inFrame {
+		return test
+	}
+	return r.join(text(":scope"), test, text(", "), test)
 }
 
 // textPattern reads the text of a selector: bare, in quotes, or a regex.
@@ -143,6 +172,9 @@ func (r *locatorReader) roleSelector(p *page, receiver ir.Expr, h holed, body st
 		case "level":
 			options.put(key, r.library.toNumber(r.fill(h, written)))
 		default:
+			if !slices.Contains([]string{"", "true", "false"}, written) {
+				cannot("seq finds no role by the state %s", found[0])
+			}
 			options.put(key, literal(written != "false"))
 		}
 	}

@@ -171,7 +171,7 @@ func (r *pageReader) pageShorthand(p *page, name string, args []value) value {
 	}
 	all := r.locators.selector(p, nil, args[0])
 	if name == "dragAndDrop" {
-		name, args = "dragTo", []value{nil, r.locators.first(r.locators.selector(p, nil, arg(args, 1))), arg(args, 2)}
+		name, args = "dragTo", []value{nil, r.oneMatch(r.locators.selector(p, nil, arg(args, 1)), args), arg(args, 2)}
 	}
 	return r.shorthand(all, name, afterFirst(args))
 }
@@ -189,11 +189,24 @@ func (r *pageReader) shorthand(all ir.Expr, name string, args []value) value {
 	case "$eval":
 		return r.locatorMethod(r.locators.first(all), "evaluate", args)
 	case "$", "waitForSelector":
-		handle := r.locators.first(all)
+		handle := r.oneMatch(all, args)
+		if name == "$" && handle == all {
+			r.expects.expect(r.fact(all).page, binary(read("count", all), "<", number(2)), expectation{timeout: number(0)})
+		}
 		if name != "$" {
 			r.locatorMethod(handle, "waitFor", args)
 		}
 		return r.elementHandle(handle)
 	}
-	return r.locatorMethod(r.locators.first(all), name, args)
+	return r.locatorMethod(r.oneMatch(all, args), name, args)
+}
+
+// oneMatch gives the first match, unless the options at the end of the arguments allow only one.
+func (r *pageReader) oneMatch(all ir.Expr, args []value) ir.Expr {
+	if options, given := arg(args, len(args)-1).(*object); given {
+		if strict, _ := options.get("strict"); literalIs(strict, true) {
+			return all
+		}
+	}
+	return r.locators.first(all)
 }

@@ -91,18 +91,13 @@ func (r *pageReader) limitOfRead(method string, args []value) ir.Expr {
 	return r.timeout(options)
 }
 
-// sendKeys sends keys to whatever has the focus once the element was offered it. One that was just typed into has it.
+// sendKeys sends keys to whatever has the focus once the element was offered it. A field that was just typed into must take them.
 func (r *pageReader) sendKeys(locator ir.Expr, method string, args []value) {
-	p, options := r.fact(locator).page, r.options(arg(args, 1))
-	if r.inExport() || r.justTypedInto(locator) {
-		r.action(steptable.OnTarget, p, method, append([]value{locator}, args...))
-		return
+	verified := method == "press" || r.inExport() || r.justTypedInto(locator)
+	r.action(steptable.OnTarget, r.fact(locator).page, method, append([]value{locator}, args...))
+	if step, isCall := r.lastStep().(*ir.Call); isCall && step.Name.Text == "type" && !verified {
+		setArg(step, "verify", literal(false))
 	}
-	if method != "press" {
-		method = "type"
-	}
-	r.action(steptable.OnTarget, p, "focus", []value{locator, options})
-	r.action("keyboard", p, method, []value{arg(args, 0), options})
 }
 
 func (r *pageReader) justTypedInto(locator ir.Expr) bool {
@@ -156,31 +151,8 @@ func (r *pageReader) element(locator ir.Expr) *ir.JS {
 	return &ir.JS{Parts: []ir.Part{{Hole: locator}}}
 }
 
-// elements gives code for all the matches of a locator. The browser's own CSS finds them faster, where it can.
+// elements gives code for all the matches of a locator.
 func (r *pageReader) elements(locator ir.Expr) *ir.JS {
-	link, _ := r.origin(locator).(*ir.Apply)
-	switch {
-	case link == nil:
-	case slices.Contains(picks, link.Name.Text):
-		place := map[string]value{"first": number(0), "last": number(-1)}[link.Name.Text]
-		if place == nil {
-			place = link.Args[0].Value
-		}
-		return r.script("[", r.elements(link.Receiver), ".at(", place, ")].filter(Boolean)")
-	case link.Name.Text == "css" || link.Name.Text == "testid":
-		selector := link.Args[0].Value
-		if link.Name.Text == "testid" {
-			selector = r.join(text("["+r.locators.testIDAttribute()+`="`), selector, text(`"]`))
-		}
-		written := r.titleText(selector)
-		if strings.Contains(written, ":has-text(") || strings.Contains(written, ":text") || strings.Contains(written, ":visible") {
-			break
-		}
-		if link.Receiver == nil {
-			return r.script("[...document.querySelectorAll(", selector, ")]")
-		}
-		return r.script("[...new Set(", r.elements(link.Receiver), ".flatMap((part) => [...part.querySelectorAll(", selector, ")]))]")
-	}
 	all := r.eachMatch(locator, func(match ir.Expr) ir.Expr { return match })
 	return &ir.JS{Parts: []ir.Part{{Hole: all}}}
 }
@@ -268,7 +240,8 @@ func (r *pageReader) scriptedCondition(locator ir.Expr, name string, args []valu
 		}
 		return binary(r.script(pieces...), "==", r.data(args[1]))
 	case "toHaveValues":
-		values := r.script("[...", r.element(locator), ".selectedOptions].map((option) => option.value)")
+		values := r.script("((el) => [...(el.selectedOptions ?? el.closest('label').control.selectedOptions)].map((option) => option.value))(",
+			r.element(locator), ")")
 		if slices.ContainsFunc(r.itemsOf(arg(args, 0)), func(item value) bool { return r.kind(item) == schema.KindRegex }) {
 			cannot("seq cannot compare the chosen values with a regex")
 		}
@@ -303,7 +276,8 @@ func (r *pageReader) evaluation(p *page, name string, args []value) (value, bool
 		r.waitUntilOn(p, r.truthyScript(code), r.waitTimeout(p, r.options(arg(args, 2))))
 		return undefined{}, true
 	case "setContent":
-		code := r.script("document.open(); document.write(", arg(args, 0), "); document.close()")
+		code := r.script("document.open(); document.write(", arg(args, 0), "); document.close();\n",
+			`  new Promise((done) => (document.readyState === "complete" ? done() : addEventListener("load", () => done())))`)
 		return r.perform(p, r.step("eval", "expression", code)), true
 	}
 	return nil, false

@@ -119,3 +119,42 @@ test.describe('with headers', () => {
     await expect(page.locator('body')).toContainText(/"x-own":"page".*"x-team":"shop"/);
   });
 });
+
+test('keys are those of Playwright', async ({ page }) => {
+  await page.evaluate(() => addEventListener('keydown', (event) => (window.keys ??= []).push([event.key, event.shiftKey, event.repeat])));
+  await page.locator('#line').fill('end');
+  await page.locator('#area').focus();
+  await page.locator('#line').pressSequentially('!é');
+  await page.keyboard.down('a');
+  await page.keyboard.down('a');
+  await expect(page.locator('#line')).toHaveValue('!éaaend');
+  expect(await page.evaluate('keys')).toEqual([['!', false, false], ['a', false, false], ['a', false, true]]);
+});
+
+test('some mistakes are refused at once', async ({ page }) => {
+  let refused = 0;
+  await page.click('li', { strict: true }).catch(() => refused++);
+  await page.$('li', { strict: true }).catch(() => refused++);
+  await page.locator('[value=c]').click({ force: true }).catch(() => refused++);
+  await page.locator('#valued').fill('text').catch(() => refused++);
+  await page.locator('#line').selectOption('a').catch(() => refused++);
+  await page.keyboard.press('é').catch(() => refused++);
+  expect(refused).toBe(6);
+});
+
+test('selectors keep their meaning in a chain and in a script', async ({ page }) => {
+  await expect(page.locator('#ask >> text="Ask"')).toHaveCount(1);
+  await expect(page.locator('text= "Ask"')).toHaveCount(0);
+  await expect(page.locator('ul').locator(page.locator('li').or(page.locator('button')))).toHaveCount(6);
+  await expect(page.locator('#ask')).not.toHaveText(/ask/i, { ignoreCase: false });
+  await page.setContent('<p></p><img src="/api/echo?delay=100" onerror="this.alt = `late`">');
+  expect(await page.getAttribute('img', 'alt')).toBe('late');
+  await page.evaluate(() => (document.querySelector('p').attachShadow({ mode: 'open' }).innerHTML = '<b>Deep</b>'));
+  expect(await page.$$eval('p b', (all) => all.length)).toBe(1);
+});
+
+test('an assertion that is awaited later sees what came between', async ({ page }) => {
+  const shorter = expect(page.locator('li')).toHaveCount(2);
+  await page.locator('li button').first().click();
+  await shorter;
+});
