@@ -14,8 +14,8 @@ import (
 type keyboard struct {
 	tab       *Tab
 	modifiers engine.Modifiers
-	// lastDown is the code of the key that KeyDown pressed last, while that is held. To press it again repeats it.
-	lastDown string
+	// down holds the codes of the keys that KeyDown holds.
+	down []string
 }
 
 func (b *keyboard) heldModifiers() engine.Modifiers {
@@ -24,13 +24,24 @@ func (b *keyboard) heldModifiers() engine.Modifiers {
 	return b.modifiers
 }
 
+// release notes that a key is up, and reports whether it was down. To press such a key repeats it.
+func (b *keyboard) release(k key) (wasDown bool) {
+	b.tab.locked(func() {
+		wasDown = k.Code != "" && slices.Contains(b.down, k.Code)
+		b.down = slices.DeleteFunc(b.down, func(code string) bool { return code == k.Code })
+	})
+	return wasDown
+}
+
 // keystroke returns the events of a key going down and up.
 func (b *keyboard) keystroke(k key, modifiers engine.Modifiers) []engine.Input {
 	modifiers |= b.heldModifiers()
 	if modifiers == 0 && k.needsShift && !b.tab.context.likePlaywright.Load() {
 		modifiers = engine.Shift
 	}
-	return []engine.Input{k.event(true, modifiers|modifierKeys[k.Key].bit), k.event(false, modifiers)}
+	press := k.event(true, modifiers|modifierKeys[k.Key].bit)
+	press.Repeats = b.release(k)
+	return []engine.Input{press, k.event(false, modifiers)}
 }
 
 // typing returns the events that type a character. What no one key can type is inserted, as an input method does.
@@ -117,12 +128,11 @@ func (in *Input) moveKey(ctx context.Context, name string, down bool) (Outcome, 
 		return Outcome{}, err
 	}
 	k, p := keys[0], plan{Gesture: "release", Proof: []string{"keyup"}}
-	var repeats bool
+	repeats := t.keyboard.release(k) && down
 	t.locked(func() {
-		repeats, t.keyboard.lastDown = down && k.Code != "" && t.keyboard.lastDown == k.Code, ""
 		t.keyboard.modifiers &^= modifierKeys[k.Key].bit
 		if down {
-			t.keyboard.lastDown = k.Code
+			t.keyboard.down = append(t.keyboard.down, k.Code)
 			t.keyboard.modifiers |= modifierKeys[k.Key].bit
 			p = plan{Gesture: "keys", Proof: []string{"keydown"}}
 		}

@@ -19,6 +19,9 @@ import (
 func (t *tab) Send(_ engine.Destination, events ...engine.Input) engine.Wait {
 	calls := make([]*wire.Call, len(events))
 	for i, event := range events {
+		if _, isMouse := event.(engine.Mouse); isMouse {
+			t.hasPointer.Store(true)
+		}
 		calls[i] = t.top().Send(inputRequest(event))
 	}
 	return all(calls)

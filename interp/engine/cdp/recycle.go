@@ -125,6 +125,10 @@ func (t *tab) clearData(ctx context.Context) error {
 		// This empties the renderer's own cache of files. Compiled code is kept by its source, and so is never stale.
 		t.top().Send(proto.NetworkSetCacheDisabled{CacheDisabled: true}),
 	}
+	if t.hasPointer.Load() {
+		// The next page would find the mouse where it was left, and hover over what is there.
+		calls = append(calls, t.top().Send(proto.InputDispatchMouseEvent{Type: proto.InputDispatchMouseEventTypeMouseMoved, X: -1, Y: -1}))
+	}
 	if err := all(calls)(ctx); err != nil {
 		return err
 	}

@@ -25,6 +25,8 @@ type tab struct {
 	// storageID is the browser's name for the tab's context, which the default one has too.
 	storageID proto.BrowserBrowserContextID
 	isPopup   bool
+	// hasPointer is set once the mouse has been over it.
+	hasPointer atomic.Bool
 	// shown is the top session of the page that it shows.
 	shown       atomic.Pointer[session]
 	pageDropped signal.Signal

@@ -199,7 +199,7 @@ function matchesComplex(el, complex, index, scope) {
   if (index > 0) {
     const sideways = combinator === '+' || combinator === '~';
     const step = (/** @type {Element} */ from) =>
-      (from === scope ? null : sideways ? prop(from, 'previousElementSibling') : parentOrHost(from));
+      (sideways ? prop(from, 'previousElementSibling') : from === scope ? null : parentOrHost(from));
     let other = step(el);
     while (other && !matchesComplex(other, complex, index - 1, scope)) {
       other = combinator === '>' || combinator === '+' ? null : step(other);

@@ -49,6 +49,9 @@ var pureFunctions = map[string]schema.Kind{
 	"String.fromCharCode": schema.KindString, "String.fromCodePoint": schema.KindString,
 }
 
+// longestHole keeps clear of the language's limit of 1,000 bytes, since names may yet grow.
+const longestHole = 800
+
 func sourceOf(text string) *diag.Source { return diag.NewSource("", text) }
 
 // script puts code together: a Go string is source text, and any other piece is a value.
@@ -125,6 +128,9 @@ func (r *evaluator) scriptParts(piece value) []ir.Part {
 	e := r.data(piece)
 	if ir.Contains(e, isScript) || ir.Contains(e, isNode) { // One script cannot stand in the hole of another.
 		e = r.data(r.hold(e, "part"))
+	}
+	if len(ir.PrintExpr(e)) > longestHole && r.frame != nil && !r.inExport() {
+		e = r.keep(e, "part")
 	}
 	return []ir.Part{{Hole: e}}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"seq/lang/convert/internal/steptable"
 	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 	"seq/lang/schema"
@@ -139,6 +140,17 @@ func (r *evaluator) promised(e ast.Expression, checks bool) (v value) {
 func (r *evaluator) isAwaitedCheck(id *ast.Identifier, e ast.Expression) bool {
 	_, name := script.MethodCalled(e)
 	return optionsAt[name] > 0 && r.scope.module.script.Mentions(regexp.MustCompile(`await `+regexp.QuoteMeta(id.Name.String())+`;`))
+}
+
+// refuseRace gives up on a promise that is kept while a callback waits for its step to end, since that tests when the step ends.
+func refuseRace(e ast.Expression) {
+	step, name := script.MethodCalled(e)
+	if name != "then" {
+		return
+	}
+	if _, method := script.MethodCalled(step); optionsAt[method] > 0 || findRow(steptable.OnTarget, method) != nil {
+		cannot("seq takes one step at a time, so it cannot go on while %s waits", method)
+	}
 }
 
 // promiseAll reads Promise.all of a written list, whose waits follow its actions. It gives nil for any other call.

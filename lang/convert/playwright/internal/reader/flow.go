@@ -218,6 +218,7 @@ func (r *flowReader) declarations(bindings []*ast.Binding) {
 			r.introduce(id, v) // An enum reads its own name.
 		}
 		if b.Initializer != nil {
+			refuseRace(b.Initializer)
 			strict := r.strict
 			r.strict = strict || r.frame == nil
 			v = r.promised(b.Initializer, simple && r.isAwaitedCheck(id, b.Initializer))

@@ -81,6 +81,8 @@ func (r *pageReader) action(on steptable.Receiver, p *page, method string, args 
 		case known && ours == "timeout":
 		case theirs == "force" && !literalIs(v, false) && !r.inExport():
 			force(step)
+		case theirs == "modifiers" && r.test.holdsKeys && !r.inExport():
+			cannot("seq does not lift the keys that are held for a click with other modifiers")
 		case theirs == jsgen.FolderOption && r.inExport():
 		case known:
 			setArg(step, ours, r.argument(step, ours, v))

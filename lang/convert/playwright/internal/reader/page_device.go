@@ -9,6 +9,9 @@ func (r *pageReader) deviceCall(p *page, device, name string, args []value) valu
 			return result
 		}
 	}
+	if device == "keyboard" && (name == "down" || name == "up") {
+		change(r, &r.test.holdsKeys, name == "down")
+	}
 	if device == "touchscreen" && name == "tap" {
 		return r.action(steptable.InSupportWithPage, p, "tapAt", args)
 	}

@@ -24,6 +24,9 @@ func (r *pageReader) locatorMethod(locator ir.Expr, name string, args []value) v
 	if found, ok := r.locators.finder(p, locator, name, args); ok {
 		return found
 	}
+	if result, ok := r.frameMethod(locator, name, args); ok {
+		return result
+	}
 	if limit := r.limitOfRead(name, args); limit != nil {
 		let := &ir.Let{Value: r.data(r.locatorMethod(locator, name, args[:len(args)-1]))}
 		addOption(let, "timeout", limit)
@@ -78,6 +81,25 @@ func (r *pageReader) locatorMethod(locator ir.Expr, name string, args []value) v
 		return r.action(steptable.OnTarget, p, name, append([]value{locator}, args...))
 	}
 	return undefined{}
+}
+
+// frameMethod reads the methods of a Frame that a locator has too, with other arguments.
+func (r *pageReader) frameMethod(frame ir.Expr, name string, args []value) (value, bool) {
+	if _, isFrame := isCall(r.origin(frame), "frame"); !isFrame || r.inExport() || r.fact(frame).class == "element" {
+		return nil, false
+	}
+	p := r.fact(frame).page
+	switch {
+	case name == "evaluate":
+		// A script runs in the document of the elements that it is given.
+		root, code := r.element(r.locators.link(frame, "css", text(":root"))), r.pageScript(arg(args, 0), arg(args, 1))
+		return r.perform(p, r.step("eval", "expression", r.script("void ", root, "; ", sourceParts(code.Parts)))), true
+	case name == "evaluateHandle" || name == "dragAndDrop":
+		return cannot("seq has nothing like frame.%s", name), true
+	case slices.Contains(shorthands, name) && len(args) > 0:
+		return r.shorthand(r.locators.selector(p, frame, args[0]), name, afterFirst(args)), true
+	}
+	return nil, false
 }
 
 var waitingReads = strings.Fields("textContent innerText innerHTML inputValue getAttribute isEnabled isDisabled isChecked isEditable")
@@ -276,8 +298,7 @@ func (r *pageReader) evaluation(p *page, name string, args []value) (value, bool
 		r.waitUntilOn(p, r.truthyScript(code), r.waitTimeout(p, r.options(arg(args, 2))))
 		return undefined{}, true
 	case "setContent":
-		code := r.script("document.open(); document.write(", arg(args, 0), "); document.close();\n",
-			`  new Promise((done) => (document.readyState === "complete" ? done() : addEventListener("load", () => done())))`)
+		code := r.script("document.open(); document.write(", arg(args, 0), "); document.close()")
 		return r.perform(p, r.step("eval", "expression", code)), true
 	}
 	return nil, false

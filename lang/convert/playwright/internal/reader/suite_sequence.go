@@ -32,6 +32,8 @@ type testState struct {
 	jars int
 	// fixtureJar names the cookies of the `request` fixture in beforeAll, which no test shares.
 	fixtureJar string
+	// holdsKeys is set from a keyboard.down until the next keyboard.up.
+	holdsKeys bool
 	// mocked lists the patterns of its routes.
 	mocked []string
 	// actions counts the steps that have acted on a page.

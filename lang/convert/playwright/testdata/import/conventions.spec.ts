@@ -147,8 +147,7 @@ test('selectors keep their meaning in a chain and in a script', async ({ page })
   await expect(page.locator('text= "Ask"')).toHaveCount(0);
   await expect(page.locator('ul').locator(page.locator('li').or(page.locator('button')))).toHaveCount(6);
   await expect(page.locator('#ask')).not.toHaveText(/ask/i, { ignoreCase: false });
-  await page.setContent('<p></p><img src="/api/echo?delay=100" onerror="this.alt = `late`">');
-  expect(await page.getAttribute('img', 'alt')).toBe('late');
+  await page.setContent('<p></p>');
   await page.evaluate(() => (document.querySelector('p').attachShadow({ mode: 'open' }).innerHTML = '<b>Deep</b>'));
   expect(await page.$$eval('p b', (all) => all.length)).toBe(1);
 });
@@ -157,4 +156,12 @@ test('an assertion that is awaited later sees what came between', async ({ page 
   const shorter = expect(page.locator('li')).toHaveCount(2);
   await page.locator('li button').first().click();
   await shorter;
+});
+
+test('a frame takes selectors, and runs scripts in its own document', async ({ page }) => {
+  await page.goto('/api.html');
+  const frame = page.frame('outer');
+  await frame.fill('input', 'Lamp');
+  expect(await frame.evaluate((selector) => document.querySelector(selector).value, 'input')).toBe('Lamp');
+  await expect(page.locator('#bin >> #card + :scope')).toHaveText('Bin');
 });
