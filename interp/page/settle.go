@@ -72,7 +72,8 @@ func (s *settler) settleOnce(ctx context.Context, deadline time.Time) (bool, err
 	}
 	var loads int
 	t.locked(func() { loads = t.Network.loadsEnded })
-	if t.context.likePlaywright.Load() {
+	isBrief := t.context.likePlaywright.Load()
+	if isBrief {
 		deadline = time.Now().Add(briefSettling)
 	}
 	s.settleFrames(ctx, deadline)
@@ -85,7 +86,7 @@ func (s *settler) settleOnce(ctx context.Context, deadline time.Time) (bool, err
 	}
 	var quiet bool
 	// A script that has only just come may have begun work that the page had not heard of.
-	t.locked(func() { quiet = err == nil && !s.awaitsLoads() && t.Network.loadsEnded == loads })
+	t.locked(func() { quiet = err == nil && !s.awaitsLoads() && (isBrief || t.Network.loadsEnded == loads) })
 	return quiet, err
 }
 
@@ -128,7 +129,7 @@ func (s *settler) awaitsLoads() bool {
 		}
 	}
 	for _, r := range t.Network.inFlight {
-		if r.isAwaited() {
+		if r.isAwaited() && !t.context.likePlaywright.Load() {
 			return true
 		}
 	}

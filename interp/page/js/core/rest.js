@@ -2,6 +2,7 @@
 
 import { hasDrawn, nextFrame } from './bridge.js';
 import { lastTouched, scrolledAt } from './changes.js';
+import { isLikePlaywright } from './conventions.js';
 import { boxOf, composedContains, prop } from './dom.js';
 import { ancestorsOf } from './hit.js';
 import { canBeSeen } from './visible.js';
@@ -57,7 +58,9 @@ function isAboutToAppear(el) {
 export function showsSignOfMotion(el) {
   const work = pendingWork();
   const recent = performance.now() - (work.frames > 0 ? RECENT_WHILE_DRAWING_MS : RECENT_MS);
-  return !hasDrawn || prop(document, 'readyState') === 'loading' || work.owedFrames > 0 || scrolledAt > recent || lastTouched(el) > recent;
+  // Playwright's pointer always comes after the frame callbacks that are due, whatever began them.
+  const frames = isLikePlaywright() ? work.frames : work.owedFrames;
+  return !hasDrawn || prop(document, 'readyState') === 'loading' || frames > 0 || scrolledAt > recent || lastTouched(el) > recent;
 }
 
 /** @param {Element} el @returns {Point} */
