@@ -300,6 +300,7 @@ func (r *suiteReader) hookName(g *group, kind string) string {
 }
 
 func (r *suiteReader) startTeardown() {
+	r.moment++ // The whole test lies between the steps so far and the next.
 	revise(r, &r.frame.teardownFrom, ir.Step(&ir.Let{Value: literal(nil)}))
 	r.emit(r.frame.teardownFrom)
 }

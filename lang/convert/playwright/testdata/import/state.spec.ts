@@ -236,3 +236,20 @@ base('the cookies of the request fixture', async ({ request }) => {
   await request.get('/app.html');
   expect((await request.storageState()).cookies).toEqual([]);
 });
+
+const watching = base.extend({
+  page: async ({ page }, use) => {
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    await use(page);
+    expect(errors).toEqual(['late']);
+  },
+});
+
+watching('a fixture sees after its use what the test has caused', async ({ page }) => {
+  await page.goto('/app.html');
+  const thrown = page.waitForEvent('pageerror');
+  await page.addInitScript(() => { if (window === top) throw new Error('late'); });
+  await page.goto('/app.html');
+  await thrown;
+});
