@@ -33,7 +33,7 @@ type Block struct {
 	Verbatim bool
 }
 
-// AnyOption, among the omitted, stands for all the fields that a call's options lack.
+// AnyOption stands, among the omitted, for all the fields that a call's options lack.
 const AnyOption = "*"
 
 // Definition is a `let` outside any block.

@@ -83,7 +83,7 @@ func (r *pageReader) addTag(p *page, isScript bool, options *object) {
 		fields.put("type", r.at(options, "type"))
 	}
 	made := []value{"document.head.append(Object.assign(document.createElement(", text(tag), "), ", fields}
-	code := append(made, "))")
+	code := slices.Concat(made, []value{"))"})
 	if !isScript || r.option(options, "url") != nil {
 		code = slices.Concat([]value{"new Promise((done, onerror) => "}, made, []value{", { onload: () => done(), onerror })))"})
 	}
