@@ -137,3 +137,19 @@ func statesSite(t *testing.T, results *sync.Map) string {
 	t.Cleanup(site.Close)
 	return site.URL
 }
+
+func TestATestsOwnTimeoutGivesPlaywrightsVerdicts(t *testing.T) {
+	t.Parallel()
+	folder, out, site := project(t), t.TempDir(), statesSite(t, &sync.Map{})
+	write(t, filepath.Join(folder, "specs", "a.spec.ts"), `import { test } from '@playwright/test';
+test('an action takes longer than the config allows', async ({ page }) => {
+  test.setTimeout(60000);
+  await page.goto('/');
+  await page.evaluate(() => void setTimeout(() => (document.body.innerHTML = '<button id=late>Late</button>'), 1500));
+  try { await page.locator('#late').click(); } catch { throw new Error('it gave up'); }
+});`)
+	write(t, filepath.Join(folder, "specs", "playwright.config.js"), "module.exports = { timeout: 500 };")
+	save(t, must(convert.Import([]string{filepath.Join(folder, "specs")}, out, stdlib.Schemas())), out)
+	checkUnderPlaywright(t, folder, map[string]string{"specs": site})
+	checkUnderSeq(t, out, site)
+}
