@@ -93,7 +93,8 @@ func (in *Input) Press(ctx context.Context, target Target, chord []string, hold 
 		return Outcome{}, fault.New(fault.BadArgs, "%q is no key of a US keyboard", last.Key).WithNext("To enter it, use `type` or `fill`.")
 	}
 	if target.Locator != nil && in.tab.context.likePlaywright.Load() {
-		return in.afterOfferingFocus(ctx, target, func() (Outcome, error) { return in.Press(ctx, Target{Timeout: target.Timeout}, chord, hold) })
+		atFocus := Target{Timeout: target.Timeout}
+		return in.afterOfferingFocus(ctx, target, func() (Outcome, error) { return in.Press(ctx, atFocus, chord, hold) })
 	}
 	events, name := in.tab.keyboard.chord(keys)
 	p := plan{Gesture: "keys", Key: name, Proof: []string{"keydown", "keypress", "input", "click"}}

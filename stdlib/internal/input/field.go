@@ -20,7 +20,7 @@ func fieldActions() []interp.Action {
 		}),
 		interp.NewAction(acting(fill), schema.Action{
 			Name: "fill", Verbs: tool.Verb("fill", "selector", "text"),
-			Doc:     "Replaces a field's content in one insertion. Dates, ranges and editors work too. With only `text:`, inserts at the focus.",
+			Doc:     "Replaces a field's content in one insertion, also a date's or an editor's. With only `text:`, inserts at the focus.",
 			Example: `fill label("Email"), "ada@example.com"`,
 		}),
 		interp.NewAction(acting(clearField), schema.Action{

@@ -226,7 +226,8 @@ func (r *evaluator) mayBeMissing(id *ast.Identifier, v value) bool {
 		return false
 	}
 	name := regexp.QuoteMeta(id.Name.String())
-	asked := `expect\)?\(` + name + `\b[^.()]*\)(?:\.not)?\.(?:toBeUndefined|toBeFalsy|not\.to(?:Be|Equal|StrictEqual)(?:Defined|Truthy)?\(|to\w+\(void 0\))` +
+	asked := `expect\)?\(` + name + `\b[^.()]*\)(?:\.not)?\.` +
+		`(?:toBeUndefined|toBeFalsy|not\.to(?:Be|Equal|StrictEqual)(?:Defined|Truthy)?\(|to\w+\(void 0\))` +
 		`|!` + name + `\b[^.\[]|if \(` + name + `\)|(?:^|[^\w.])` + name + `(?:\?\.| (?:\?|&&|\|\||[=!]==? ))`
 	return r.scope.module.script.Mentions(regexp.MustCompile(asked))
 }

@@ -115,7 +115,8 @@ func (r *fixtureReader) needsPage(h *helper) (found bool) {
 	r.allSteps(func(step ir.Step) {
 		call, isCall := step.(*ir.Call)
 		found = found || slices.ContainsFunc(ir.Exprs(step), ir.LooksAtPage) ||
-			isCall && (!slices.Contains([]string{"request", "log", "fail"}, call.Name.Text) || literalIs(call.Args.Get("cookies"), "browser"))
+			isCall && !slices.Contains([]string{"request", "log", "fail"}, call.Name.Text) ||
+			isCall && literalIs(call.Args.Get("cookies"), "browser")
 	}, h.sequence.Steps, h.sequence.Teardown)
 	return found
 }

@@ -262,8 +262,8 @@ func (r *pageReader) scriptedCondition(locator ir.Expr, name string, args []valu
 		}
 		return binary(r.script(pieces...), "==", r.data(args[1]))
 	case "toHaveValues":
-		values := r.script("((el) => [...(el.selectedOptions ?? el.closest('label').control.selectedOptions)].map((option) => option.value))(",
-			r.element(locator), ")")
+		values := r.script("((el) => [...(el.selectedOptions ?? el.closest('label').control.selectedOptions)]",
+			".map((option) => option.value))(", r.element(locator), ")")
 		if slices.ContainsFunc(r.itemsOf(arg(args, 0)), func(item value) bool { return r.kind(item) == schema.KindRegex }) {
 			cannot("seq cannot compare the chosen values with a regex")
 		}
