@@ -165,20 +165,3 @@ test('a frame takes selectors, and runs scripts in its own document', async ({ p
   expect(await frame.evaluate((selector) => document.querySelector(selector).value, 'input')).toBe('Lamp');
   await expect(page.locator('#bin >> #card + :scope')).toHaveText('Bin');
 });
-
-const watchful = test.extend({
-  page: async ({ page }, use) => {
-    const errors = [];
-    page.on('pageerror', (error) => errors.push(error.message));
-    await use(page);
-    expect(errors).toEqual([]);
-  },
-});
-
-test.describe(() => {
-  const test = watchful;
-
-  test('fails when a fixture has heard of an error', async ({ page }) => {
-    await page.evaluate(() => new Promise((done) => setTimeout(() => { setTimeout(done); throw new Error('late'); })));
-  });
-});
