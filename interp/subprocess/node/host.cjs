@@ -8,6 +8,7 @@ const { createInterface } = require('node:readline');
 const { setImmediate: nextTurn } = require('node:timers/promises');
 const { fileURLToPath, pathToFileURL } = require('node:url');
 const { inspect, types } = require('node:util');
+const { promiseHooks } = require('node:v8');
 const { MessageChannel, receiveMessageOnPort } = require('node:worker_threads');
 
 /** @typedef {{value?: unknown, pattern?: string, flags?: string}} Hole */
@@ -164,11 +165,29 @@ function evaluator() {
     const body = withOwnImport(asExpressionIfObject(code));
     const expression = `${'\n'.repeat(line - 1)}{ const { ${Object.keys(scope)} } = $seq.scope; { ${body}\n} }\n//# sourceURL=${url}`;
     const request = /** @type {import('node:inspector').Runtime.EvaluateParameterType} */ ({ expression, replMode: true, objectGroup });
-    const { result, exceptionDetails } = await session.post('Runtime.evaluate', request);
+    const { result, exceptionDetails } = await keepingPromises(() => session.post('Runtime.evaluate', request));
     const { value } = await receive(exceptionDetails?.exception ?? result);
     if (exceptionDetails) throw value;
     return { value: await value };
   };
+}
+
+/** The promises of the evaluations that have not ended. @type {Set<Promise<unknown>[]>} */
+const unsettled = new Set();
+
+/**
+ * Keeps the promises that an evaluation begins with. Node 22 crashes if it collects one that the inspector still awaits.
+ * @template T
+ * @param {() => Promise<T>} evaluate
+ */
+function keepingPromises(evaluate) {
+  /** @type {Promise<unknown>[]} */
+  const promises = [];
+  unsettled.add(promises);
+  const stopCollecting = promiseHooks.onInit((promise) => promises.push(promise));
+  const evaluation = evaluate();
+  stopCollecting();
+  return evaluation.finally(() => unsettled.delete(promises));
 }
 
 /** @param {string} code */
