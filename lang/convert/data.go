@@ -202,7 +202,9 @@ func (p *Plan) takeDataAlong() {
 			if err != nil {
 				line := data.file.Source.Line(data.span.Start)
 				note := fmt.Sprintf("%s:%d: %s was not copied: %v", data.file.Source.Path, line, diag.Quote(data.named), err)
-				p.Notes = append(p.Notes, note)
+				if !slices.Contains(p.Notes, note) {
+					p.Notes = append(p.Notes, note)
+				}
 				continue
 			}
 			sources[target] = data.source

@@ -112,6 +112,24 @@ sequence orders {
 	}
 }
 
+func TestPathsCountFromWherePlaywrightIsRun(t *testing.T) {
+	root := t.TempDir()
+	write(t, filepath.Join(root, "package.json"), "{}")
+	write(t, filepath.Join(root, "e2e", "playwright.config.js"), "module.exports = {};")
+	write(t, filepath.Join(root, "node_modules", "playwright", "cli.js"), "")
+	for folder, want := range map[string]string{root: `"../files/a.txt"`, filepath.Join(root, "e2e"): `"files/a.txt"`} {
+		t.Chdir(folder)
+		imported := importFile(filepath.Join(root, "e2e", "a.spec.ts"), `import { test } from '@playwright/test';
+test('t', ({ page }) => page.setInputFiles('input', 'files/a.txt'));`)
+		if got := printed(imported); !strings.Contains(got, want) {
+			t.Errorf("from %s, got\n%s", folder, got)
+		}
+		if got := must(playwright.Originals(imported.Tests))[0].Folder; got != folder {
+			t.Errorf("the originals run in %s, not in %s", got, folder)
+		}
+	}
+}
+
 func TestAMissIsReportedAndCounted(t *testing.T) {
 	imported := importFile("a.spec.js", `const { test } = require('@playwright/test');
 test('t', async ({ page }) => {

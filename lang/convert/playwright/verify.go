@@ -82,7 +82,7 @@ func originalFor(t reader.Test) (Original, error) {
 		}
 	}
 	if t.Config != "" {
-		run.Folder, run.Args = filepath.Dir(t.Config), append(run.Args, "--config="+t.Config)
+		run.Folder, run.Args = t.WorkFolder, append(run.Args, "--config="+t.Config)
 	}
 	return run, nil
 }

@@ -25,9 +25,9 @@ type configReader struct {
 
 // config is what import takes from playwright.config for one spec.
 type config struct {
-	// module is nil if there is none. folder is where it lies, and where Playwright is run.
-	module       *module
-	folder, spec string
+	// module is nil if there is none. folder is where it lies, and workFolder where Playwright is run.
+	module                   *module
+	folder, workFolder, spec string
 	// whole is what it exports, and project the one that runs the spec.
 	whole, project value
 	// use holds the options of that project. Of them, emulated are for seq.toml, and options for each test.
@@ -55,11 +55,24 @@ func IsConfig(src *diag.Source) bool {
 	return configName.MatchString(name) && (strings.HasPrefix(name, "playwright") || buildsOnPlaywright.MatchString(src.Text))
 }
 
-func (c *config) pathOf(name string) string {
+// pathOf resolves a path that counts from the config, and workPath one that counts from where Playwright is run.
+func (c *config) pathOf(name string) string   { return pathFrom(c.folder, name) }
+func (c *config) workPath(name string) string { return pathFrom(c.workFolder, name) }
+
+func pathFrom(folder, name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
-	return filepath.Join(c.folder, name)
+	return filepath.Join(folder, name)
+}
+
+// workFolderOf gives the folder of a config's package, where npm runs its scripts, if import is run there too. Else it gives its own.
+func (r *configReader) workFolderOf(c *config) string {
+	_, root := r.loader.nearest(c.folder, "package.json")
+	if root != "" && fileio.Canonical(root) == fileio.Canonical(".") {
+		return root
+	}
+	return c.folder
 }
 
 // readConfig gives the config of a spec: the first that the user has named and that runs it, or else the nearest.
@@ -79,8 +92,9 @@ func (r *configReader) readConfig(spec string) *config {
 
 func (r *configReader) configAt(path, spec string) *config {
 	c := &config{spec: spec, folder: filepath.Dir(cmp.Or(path, spec)), whole: undefined{}, project: undefined{}}
-	r.config = c
+	r.config, c.workFolder = c, c.folder
 	if path != "" {
+		c.workFolder = r.workFolderOf(c)
 		c.whole = r.loader.exportsOf(path)
 		c.module = r.loader.modules[path]
 	}
@@ -91,6 +105,7 @@ func (r *configReader) configAt(path, spec string) *config {
 		r.warnOfConfig(path, c.whole)
 	}
 	if c.module != nil && c.module.exported {
+		c.workFolder = c.folder
 		c.exported, c.options, c.use = c.whole, r.newObject(), r.contextOptionsOf(c, undefined{})
 		return c
 	}

@@ -77,7 +77,7 @@ func (r *configReader) ownSettings(values tomlTable, c *config) {
 	}
 	if r.library.callsNode && c.folder != "" {
 		// Relative paths in such code count from where Playwright is run.
-		folder := filepath.ToSlash(c.folder) + "/." // Spelled so, it is not taken for the same path in a sequence.
+		folder := filepath.ToSlash(c.workFolder) + "/." // Spelled so, it is not taken for the same path in a sequence.
 		values["nodeFolder"], r.places = folder, append(r.places, folder)
 	}
 	if r.suite.around.helper() != nil {

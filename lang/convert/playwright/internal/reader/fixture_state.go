@@ -34,7 +34,7 @@ func (r *fixtureReader) statePath(v value) string {
 	if template, ok := r.origin(v).(*ir.Template); ok {
 		v = r.withKnownHoles(template)
 	}
-	return r.config.pathOf(r.knownText(v, "the file of the saved storage"))
+	return r.config.workPath(r.knownText(v, "the file of the saved storage"))
 }
 
 // saveState reads context.storageState({path}).

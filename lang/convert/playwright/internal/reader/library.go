@@ -200,7 +200,7 @@ func (r *libraryReader) globalCall(h host, args []value) value {
 	case "fetch":
 		return r.network.fetch(first, r.options(arg(args, 1)))
 	case "fs.readFileSync", "fs.readFile", "fs.promises.readFile":
-		if name, _ := constant[string](r.knownValue(first)); strings.HasSuffix(name, ".json") && sourceFile(r.config.pathOf(name)) != "" {
+		if name, _ := constant[string](r.knownValue(first)); strings.HasSuffix(name, ".json") && sourceFile(r.config.workPath(name)) != "" {
 			return host{path: "the contents of a file", of: r.newArray(first)}
 		}
 	case "fs.statSync", "fs.stat", "fs.promises.stat", "fs.existsSync":
@@ -210,7 +210,7 @@ func (r *libraryReader) globalCall(h host, args []value) value {
 	case "require.resolve":
 		return text(r.loader.resolve(filepath.Dir(fileio.Absolute(r.scope.module.script.Source.Path)), r.knownText(first, "the module")))
 	case "process.cwd":
-		return text(r.config.folder)
+		return text(r.config.workFolder)
 	}
 	if inNode(h) == "" {
 		return r.dataCall(h.path, args)

@@ -55,7 +55,7 @@ func (r *libraryReader) inputFile(v value) ir.Expr {
 	}
 	from := filepath.Dir(fileio.Absolute(r.frame.module.script.Source.Path))
 	relative := func(path string) string {
-		path = r.config.pathOf(path)
+		path = r.config.workPath(path)
 		if found, err := filepath.Rel(from, path); err == nil {
 			return filepath.ToSlash(found)
 		}
@@ -74,7 +74,7 @@ func (r *libraryReader) inputFile(v value) ir.Expr {
 
 // jsonFile gives the data in a file that the spec reads for itself.
 func (r *libraryReader) jsonFile(name value) value {
-	path := r.config.pathOf(r.knownText(name, "the path of the file"))
+	path := r.config.workPath(r.knownText(name, "the path of the file"))
 	if filepath.Ext(path) != ".json" || sourceFile(path) != path {
 		cannot("there is no JSON file %q", path)
 	}

@@ -78,11 +78,11 @@ func (r *libraryReader) nodeCall(callee value, args []value) *ir.NodeJS {
 	return r.nodeScript(slices.Concat([]value{callee, "("}, commaSeparated(given), []value{")"})...)
 }
 
-// fromNodeFolder spells a path in the project from the config's folder, in which Node works. Any other value stays.
+// fromNodeFolder spells a path in the project from the folder in which Node works. Any other value stays.
 func (r *libraryReader) fromNodeFolder(v value) value {
 	path, _ := constant[string](r.knownValue(v))
-	relative, err := filepath.Rel(r.config.folder, path)
-	if err != nil || !filepath.IsAbs(path) || !fileio.IsWithin(path, r.config.folder) {
+	relative, err := filepath.Rel(r.config.workFolder, path)
+	if err != nil || !filepath.IsAbs(path) || !fileio.IsWithin(path, r.config.workFolder) {
 		return v
 	}
 	return text("./" + filepath.ToSlash(relative))

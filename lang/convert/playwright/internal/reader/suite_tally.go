@@ -25,6 +25,8 @@ type Test struct {
 	Whole bool
 	// Config is the path of its config, and Project the name of its project. Either may be empty.
 	Config, Project string
+	// WorkFolder is where Playwright is run with that config.
+	WorkFolder string
 }
 
 // Miss is a statement that could not be read, and the number of tests that it fails.
@@ -45,7 +47,7 @@ func (r *suiteReader) noteTests(seq *ir.Sequence, tests []*test) {
 			made.Row = i + 1
 		}
 		if r.config.module != nil {
-			made.Config = r.config.module.script.Source.Path
+			made.Config, made.WorkFolder = r.config.module.script.Source.Path, r.config.workFolder
 		}
 		r.tests = append(r.tests, made)
 	}
