@@ -121,13 +121,31 @@ func (r *evaluator) changeInPlace(e ir.Expr, name string, args []value) value {
 	case r.fact(e).class == "date" && strings.HasPrefix(name, "set"):
 		r.update(e, r.compute(schema.KindNumber, slices.Concat([]value{"new Date(", e, ")"}, call)...))
 		return r.fact(e).holder.value
-	case r.fact(e).holder == nil || !slices.Contains([]string{"shift", "unshift", "pop", "splice"}, name):
+	case !slices.Contains(listChanges, name):
 		return nil
 	}
-	both := r.keep(r.compute(schema.KindList, slices.Concat([]value{"((list) => [list"}, call, []value{", list])(", e, ")"})...), "changed")
-	r.update(e, r.note(&ir.Index{X: both, Key: number(1)}, fact{kind: schema.KindList}))
+	whole, kind, param := e, schema.KindList, "list"
+	for isPath(whole) {
+		var key ir.Expr
+		whole, key = lastKey(whole)
+		call, kind, param = slices.Concat([]value{"[", key, "]"}, call), r.kind(whole), "whole"
+	}
+	holder, reorders := r.fact(whole).holder, name == "sort" || name == "reverse"
+	switch {
+	case holder == nil, reorders && holder.isCopied:
+		return nil
+	case reorders && whole == e:
+		r.update(e, r.computeMethod(e, name, args))
+		return holder.value
+	}
+	code := slices.Concat([]value{"((" + param + ") => [" + param}, call, []value{", " + param + "])(", whole, ")"})
+	both := r.keep(r.compute(schema.KindList, code...), "changed")
+	r.update(whole, r.note(&ir.Index{X: both, Key: number(1)}, fact{kind: kind}))
 	return &ir.Index{X: both, Key: number(0)}
 }
+
+// listChanges lists the methods, but for push, that change a list in place.
+var listChanges = []string{"shift", "unshift", "pop", "splice", "sort", "reverse"}
 
 // isFilledByListener reports whether a value is a list that a listener adds to. A copy of it would fall behind.
 func (r *writer) isFilledByListener(v value) bool {

@@ -110,6 +110,9 @@ func (r *expectReader) plainCondition(subject value, name string, args []value) 
 	if op, _ := table.KeyOf(table.ValueMatchers, name); orders[op] != 0 {
 		return r.data(r.operate(orders[op], subject, wanted))
 	}
+	if (r.library.isSet(subject) || r.library.isSet(wanted)) && (slices.Contains(equalities, name) || name == "toHaveLength") {
+		return r.sameMembers(subject, name, wanted)
+	}
 	switch name {
 	case "toBe", "toEqual", "toStrictEqual":
 		return r.resembles(subject, wanted, false)
@@ -145,6 +148,17 @@ func (r *expectReader) plainCondition(subject value, name string, args []value) 
 		return negate(r.isNullish(subject))
 	}
 	return cannot("seq has nothing like the matcher %s", name)
+}
+
+// sameMembers compares two Sets, whose order does not count.
+func (r *expectReader) sameMembers(subject value, name string, wanted value) ir.Expr {
+	if name == "toBe" || !r.library.isSet(subject) || !r.library.isSet(wanted) {
+		cannot("seq compares a Set only with another, by its members")
+	}
+	actual, members := r.data(r.hold(subject, "actual")), r.data(r.hold(wanted, "wanted"))
+	size := apply(nil, "len", actual)
+	united := apply(nil, "unique", r.compute(schema.KindList, "[...", actual, ", ...", members, "]"))
+	return both("and", binary(size, "==", apply(nil, "len", members)), binary(size, "==", apply(nil, "len", united)))
 }
 
 func (r *expectReader) closeTo(subject, wanted, precision value) ir.Expr {

@@ -40,6 +40,11 @@ func (r *libraryReader) newSet(from value) value {
 	return set
 }
 
+func (r *libraryReader) isSet(v value) bool {
+	list, known := v.(*array)
+	return known && list.isSet || r.fact(v).class == setClass
+}
+
 // hasKnownIdentity reports whether import can tell a value from any other.
 func (r *libraryReader) hasKnownIdentity(v value) bool {
 	switch v.(type) {

@@ -190,10 +190,12 @@ func (r *libraryReader) arrayMethod(list *array, name string, args []value) (res
 		}
 		change(r, &list.items, slices.Concat(list.items, added.items))
 		return undefined{}
-	case "shift", "unshift", "pop", "splice":
+	case "shift", "unshift", "pop", "splice", "sort", "reverse":
 		if list.holder != nil {
 			r.asVariable(list)
-			return r.changeInPlace(r.data(list.holder.value), name, args)
+			if changed := r.changeInPlace(r.data(list.holder.value), name, args); changed != nil {
+				return changed
+			}
 		}
 	case "includes":
 		if every(list.items, isLiteral) && isLiteral(arg(args, 0)) {

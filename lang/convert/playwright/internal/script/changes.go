@@ -20,7 +20,7 @@ func Mutated(list []ast.Statement) map[string]bool {
 }
 
 // changesInPlace matches the methods of lists, sets and dates that do so.
-var changesInPlace = regexp.MustCompile(`^(?:push|unshift|shift|pop|splice|add|` +
+var changesInPlace = regexp.MustCompile(`^(?:push|unshift|shift|pop|splice|sort|reverse|add|` +
 	`set(?:UTC)?(?:FullYear|Month|Date|Hours|Minutes|Seconds|Milliseconds|Time))$`)
 
 // eachChanged visits what is assigned or counted inside a node, and what a method changes in place.

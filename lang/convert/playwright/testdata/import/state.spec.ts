@@ -253,3 +253,29 @@ watching('a fixture sees after its use what the test has caused', async ({ page 
   await page.goto('/app.html');
   await thrown;
 });
+
+test('lists that are put in order in place, or changed inside an object', async ({ page }) => {
+  const ranks = await page.evaluate(() => [2, 10, 1]);
+  const ordered = ranks.sort((a, b) => a - b);
+  expect([ranks, ordered]).toEqual([[1, 2, 10], [1, 2, 10]]);
+  const letters = ['a', 'c', 'b'];
+  letters.sort();
+  letters.reverse();
+  expect(letters.join('')).toBe('cba');
+  const cart = await page.evaluate(() => ({ lines: ['lamp', 'desk', 'bed'] }));
+  expect(cart.lines.pop()).toBe('bed');
+  cart.lines.sort();
+  expect(cart.lines).toEqual(['desk', 'lamp']);
+  expect(new Set(cart.lines)).toEqual(new Set(['lamp', 'desk']));
+  expect(new Set(cart.lines)).not.toEqual(new Set(['lamp', 'bed']));
+});
+
+test('fails: a list keeps the order that sort gave it', async ({ page }) => {
+  const ranks = await page.evaluate(() => [2, 1]);
+  expect(ranks.sort()).toEqual([1, 2]);
+  expect(ranks).toEqual([2, 1]);
+});
+
+test('fails: two Sets differ by their order', async ({ page }) => {
+  expect(new Set(await page.evaluate(() => [1, 2]))).not.toEqual(new Set([2, 1]));
+});
