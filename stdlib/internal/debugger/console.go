@@ -68,16 +68,18 @@ func consoleTool() interp.Tool {
 type consoleView struct{ cleared, depth int }
 
 type consoleMessage struct {
-	ID     string `json:"id" doc:"For [console.get]."`
-	Type   string `json:"type" enum:"error warning info log debug" doc:"An uncaught exception is an error."`
-	Text   string `json:"text"`
-	URL    string `json:"url" doc:"The script or page that it came from."`
-	Line   int    `json:"line" doc:"From 1; 0 if it is not known."`
-	Column int    `json:"column" doc:"Likewise."`
+	ID       string `json:"id" doc:"For [console.get]."`
+	Type     string `json:"type" enum:"error warning info log debug" doc:"An uncaught exception is an error."`
+	Text     string `json:"text"`
+	URL      string `json:"url" doc:"The script or page that it came from."`
+	Line     int    `json:"line" doc:"From 1; 0 if it is not known."`
+	Column   int    `json:"column" doc:"Likewise."`
+	Uncaught bool   `json:"uncaught" doc:"Whether it is an exception that nothing caught."`
 }
 
 func messageOf(m page.Message) consoleMessage {
-	return consoleMessage{"message-" + strconv.Itoa(m.Number), m.Level, m.Text, m.URL, m.Line, m.Column}
+	uncaught := m.Error != nil && m.Error.Uncaught
+	return consoleMessage{"message-" + strconv.Itoa(m.Number), m.Level, m.Text, m.URL, m.Line, m.Column, uncaught}
 }
 
 type levelArgs struct {

@@ -9,7 +9,7 @@ import { run } from './run';
 
 // What a page does: its dialogs, downloads and console, and the work that an action leaves it.
 
-type Message = { id: string; type: string; text: string; url: string; line: number };
+type Message = { id: string; type: string; text: string; url: string; line: number; uncaught: boolean };
 type DialogInfo = { type: string; message: string };
 
 const newEvents = () => ({
@@ -77,11 +77,11 @@ export function watch(page: Page): ReturnType<typeof newEvents> {
   page.on('requestfinished', (request) => events.pending.delete(request));
   page.on('requestfailed', (request) => events.pending.delete(request));
   page.on('websocket', (socket) => run.sockets.push(socket));
-  const log = (type: string, text: string, url = '', line = 0) => {
-    events.messages.push({ id: `console-${events.messages.length + 1}`, type, text, url, line });
+  const log = (type: string, text: string, url = '', line = 0, uncaught = false) => {
+    events.messages.push({ id: `console-${events.messages.length + 1}`, type, text, url, line, uncaught });
   };
   page.on('console', (message) => log(message.type(), message.text(), message.location().url, message.location().lineNumber + 1));
-  page.on('pageerror', (error) => log('error', `Uncaught ${error}`));
+  page.on('pageerror', (error) => log('error', `Uncaught ${error}`, '', 0, true));
   page.on('dialog', (dialog) => {
     const left = events.answers.filter(({ times }) => times > 0);
     const standing = left.find(({ isFor }) => isFor?.(dialog)) ?? left.find(({ isFor }) => !isFor);

@@ -21,15 +21,15 @@ const uncaught = `^Uncaught (?:\(in promise\) )?`
 
 // isEvent says whether an entry of a log is an event of this kind.
 func (r *eventReader) isEvent(l *listener, entry ir.Expr) ir.Expr {
-	thrown := binary(field(entry, "text"), "matches", &ir.Regex{Pattern: uncaught})
+	thrown := field(entry, "uncaught")
 	switch l.event {
 	case exposedEvent:
 		return apply(nil, "startsWith", field(entry, "text"), r.markOf(l))
 	case "console":
 		if r.mayExpose() {
-			return negate(binary(field(entry, "text"), "matches", &ir.Regex{Pattern: "^(?:Uncaught |" + exposedMark + ")"}))
+			return both("and", negate(thrown), negate(apply(nil, "startsWith", field(entry, "text"), text(exposedMark))))
 		}
-		return negate(apply(nil, "startsWith", field(entry, "text"), text("Uncaught ")))
+		return negate(thrown)
 	case "pageerror":
 		return thrown
 	case "response":

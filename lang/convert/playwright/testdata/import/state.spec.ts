@@ -279,3 +279,16 @@ test('fails: a list keeps the order that sort gave it', async ({ page }) => {
 test('fails: two Sets differ by their order', async ({ page }) => {
   expect(new Set(await page.evaluate(() => [1, 2]))).not.toEqual(new Set([2, 1]));
 });
+
+test('a message that only says that it is uncaught is no error of the page', async ({ page }) => {
+  const messages = [];
+  const thrown = [];
+  page.on('console', (message) => messages.push(message.text()));
+  page.on('pageerror', (error) => thrown.push(error.message));
+  await page.evaluate(() => {
+    console.error('Uncaught error: logged');
+    setTimeout(() => { throw new Error('thrown'); });
+  });
+  await expect.poll(() => thrown).toEqual(['thrown']);
+  expect(messages).toEqual(['Uncaught error: logged']);
+});
