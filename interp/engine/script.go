@@ -16,6 +16,8 @@ type World interface {
 	CallWith(ctx context.Context, function Function, nodes ...NodeID) (string, error)
 	// Node returns the name of a node.
 	Node(ctx context.Context, node string) (NodeID, error)
+	// Nodes is Node for each item of a list.
+	Nodes(ctx context.Context, list string) ([]NodeID, error)
 	// FrameOf returns the frame of a frame element, or "" if it has none.
 	FrameOf(ctx context.Context, node string) (FrameID, error)
 	// ShadowRoots returns the shadow roots, closed ones too, of the elements in the list that an expression gives.

@@ -2,11 +2,13 @@ package page_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"seq/interp/locator"
 	"seq/interp/page"
 	"seq/interp/page/pagetest"
+	"seq/interp/value"
 )
 
 func at(selector string) page.Target { return page.Target{Locator: css(selector)} }
@@ -122,5 +124,26 @@ func BenchmarkFillClickRead(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestAllMatchesReachAScriptAtTheCostOfTwo(t *testing.T) {
+	tab := pagetest.Show(t, "<ul>"+strings.Repeat("<li>", 200))
+	cost := func(count int) [2]int {
+		var matches []value.Value
+		for i := range count {
+			matches = append(matches, css("li").Then(locator.Link{Kind: locator.Nth, Index: i}))
+		}
+		code := value.HoleName(0) + `.filter((el, i) => el === el.parentNode.children[i]).length`
+		script := value.Script{Code: code, Args: []value.Value{matches}}
+		return costOf(tab, func() {
+			if got, err := tab.Eval(pagetest.Deadline(t), script); got != float64(count) {
+				t.Errorf("of %d elements the script found %v in their places: %v", count, got, err)
+			}
+		})
+	}
+	cost(2)
+	if few, many := cost(2), cost(200); many != few {
+		t.Errorf("200 elements took %v round trips and frames, and two took %v", many, few)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 
 	"seq/interp/engine"
@@ -54,6 +55,10 @@ func (s *Scripts) stageArguments(ctx context.Context, script *engine.Script, arg
 		case []elementArg:
 			targets, values[name] = arg, []any{}
 		}
+		if nodes, in := s.nodesAtOnce(ctx, targets); nodes != nil && (len(script.Nodes) == 0 || in == home) {
+			names, script.Nodes, home = append(names, slices.Repeat([]string{name}, len(nodes))...), append(script.Nodes, nodes...), in
+			continue
+		}
 		for _, target := range targets {
 			node, in, err := s.nodeOf(ctx, locator.Locator(target))
 			if err != nil {
@@ -77,23 +82,54 @@ func (s *Scripts) stageArguments(ctx context.Context, script *engine.Script, arg
 	return nil
 }
 
+// nodesAtOnce is nodeOf for targets that count through the matches of one locator, which it then looks for only once.
+// It gives nil for any others, and leaves it to nodeOf to say why one cannot be found.
+func (s *Scripts) nodesAtOnce(ctx context.Context, targets []elementArg) ([]engine.NodeID, *frame) {
+	if len(targets) < 2 || len(targets[0]) < 2 {
+		return nil, nil
+	}
+	all := locator.Locator(targets[0][:len(targets[0])-1])
+	for i, target := range targets {
+		if !reflect.DeepEqual(locator.Locator(target), all.Then(locator.Link{Kind: locator.Nth, Index: i})) {
+			return nil, nil
+		}
+	}
+	w, links, seen, err := s.lookFor(ctx, all, false)
+	if err != nil || seen.Matches < len(targets) {
+		return nil, nil
+	}
+	nodes, err := ask(ctx, s.tab, func(ctx context.Context) ([]engine.NodeID, error) {
+		return w.engine.Nodes(ctx, resultOf("matchesOf", links))
+	})
+	if err != nil || len(nodes) < len(targets) {
+		return nil, nil
+	}
+	return nodes[:len(targets)], w.frame
+}
+
 // nodeOf looks once for a target, and returns the browser's own name for the element, which holds in every world.
 func (s *Scripts) nodeOf(ctx context.Context, target locator.Locator) (engine.NodeID, *frame, error) {
+	w, links, seen, err := s.lookFor(ctx, target, target.Strict())
+	if err == nil {
+		err = s.tab.finder.requireOne(ctx, target, seen)
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	node, err := ask(ctx, s.tab, func(ctx context.Context) (engine.NodeID, error) {
+		return w.engine.Node(ctx, resultOf("firstMatchOf", links))
+	})
+	return node, w.frame, err
+}
+
+// lookFor follows a target into its frame. It returns the world there, and the links that count in it.
+func (s *Scripts) lookFor(ctx context.Context, target locator.Locator, single bool) (*world, locator.Locator, lookup, error) {
 	t := s.tab
 	var answer json.RawMessage
 	var links locator.Locator
 	way, seen, err := t.finder.followWith(ctx, t.main, target, &answer, func(w *world, rest locator.Locator, answer *json.RawMessage) error {
 		links = rest
-		return w.call(ctx, "readTarget", answer, rest, locator.Query{What: "found"}, target.Strict())
+		return w.call(ctx, "readTarget", answer, rest, locator.Query{What: "found"}, single)
 	})
-	if err == nil {
-		err = t.finder.requireOne(ctx, target, seen)
-	}
-	if err != nil {
-		return "", nil, err
-	}
-	node, err := ask(ctx, t, func(ctx context.Context) (engine.NodeID, error) {
-		return way.world.engine.Node(ctx, resultOf("firstMatchOf", links))
-	})
-	return node, way.world.frame, err
+	return way.world, links, seen, err
 }

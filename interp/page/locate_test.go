@@ -125,6 +125,8 @@ func TestLocatorsOfEveryKind(t *testing.T) {
 		{chain(link(locator.CSS, "#milk"), link(locator.CSS, "+ li")), "tea"},
 		{chain(link(locator.CSS, "#milk"), link(locator.CSS, "ul a")), ""},
 		{chain(link(locator.CSS, "#list"), link(locator.CSS, ":scope > :nth-child(2n + 1)")), "milk"},
+		{chain(link(locator.CSS, "#milk"), link(locator.CSS, ":is(:scope, :scope + li)")), "milk tea"},
+		{chain(link(locator.CSS, "li:has(:is(:scope + #tea))")), "milk"},
 		{chain(link(locator.Frame, "#far"), link(locator.Label, "Card")), "card"},
 		{chain(link(locator.Frame, "iframe"), last, roleLink("button", "")), "pay"},
 		{chain(link(locator.CSS, "#near"), link(locator.Frame, ""), roleLink("button", "")), "pay"},

@@ -135,6 +135,14 @@ func (w *world) Node(ctx context.Context, node string) (engine.NodeID, error) {
 	return described.SharedID, err
 }
 
+func (w *world) Nodes(ctx context.Context, list string) (nodes []engine.NodeID, err error) {
+	described, err := w.describe(ctx, list)
+	for _, node := range decode[[]remoteValue](described.Value) {
+		nodes = append(nodes, node.SharedID)
+	}
+	return nodes, err
+}
+
 func (w *world) FrameOf(ctx context.Context, node string) (engine.FrameID, error) {
 	described, err := w.describe(ctx, node+".contentWindow")
 	return described.frameID(), err

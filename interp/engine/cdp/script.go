@@ -70,12 +70,16 @@ func nodeID(id proto.DOMBackendNodeID) engine.NodeID { return engine.NodeID(strc
 
 // resolve returns this world's handles on nodes. They last until the group is released.
 func (w *world) resolve(ctx context.Context, nodes []engine.NodeID, group string) ([]proto.RuntimeRemoteObjectID, error) {
-	var handles []proto.RuntimeRemoteObjectID
+	var calls []*wire.Call
 	for _, node := range nodes {
 		id, _ := strconv.Atoi(string(node)) // nodeID made it.
 		request := proto.DOMResolveNode{BackendNodeID: proto.DOMBackendNodeID(id), ExecutionContextID: w.id, ObjectGroup: group}
+		calls = append(calls, w.session.Send(request))
+	}
+	var handles []proto.RuntimeRemoteObjectID
+	for _, call := range calls {
 		var resolved struct{ Object wire.Object }
-		if err := w.session.Call(ctx, request, &resolved); err != nil {
+		if err := call.Wait(ctx, &resolved); err != nil {
 			return nil, err
 		}
 		handles = append(handles, resolved.Object.ObjectID)
@@ -112,6 +116,22 @@ func (w *world) describe(ctx context.Context, node string) (description, error) 
 func (w *world) Node(ctx context.Context, node string) (engine.NodeID, error) {
 	described, err := w.describe(ctx, node)
 	return nodeID(described.BackendNodeID), err
+}
+
+func (w *world) Nodes(ctx context.Context, list string) (nodes []engine.NodeID, err error) {
+	const group = "seq-list"
+	defer w.session.Send(proto.RuntimeReleaseObjectGroup{ObjectGroup: group})
+	var reply struct {
+		Result struct {
+			DeepSerializedValue struct{ Value []struct{ Value description } }
+		}
+	}
+	request := proto.RuntimeEvaluate{Expression: list, UniqueContextID: w.uniqueID, ObjectGroup: group, SerializationOptions: deeply(1)}
+	err = w.session.Call(ctx, request, &reply)
+	for _, node := range reply.Result.DeepSerializedValue.Value {
+		nodes = append(nodes, nodeID(node.Value.BackendNodeID))
+	}
+	return nodes, err
 }
 
 func (w *world) FrameOf(ctx context.Context, node string) (engine.FrameID, error) {

@@ -8,7 +8,10 @@ import { layoutTest, nearestFirst } from './layout.js';
 import { hasText, isSmallestWithText, ownTextRuns, textTest } from './text.js';
 
 /** @typedef {(el: Element, scope: ParentNode) => boolean} ElementTest */
-/** @typedef {{combinator: string, native: string, tests: ElementTest[], namesScope: boolean, byLayout: boolean}} Compound */
+/**
+ * @typedef {{combinator: string, native: string, tests: ElementTest[], namesScope: boolean, byLayout: boolean,
+ *   fromScope?: Compound[][]}} Compound `fromScope` is the list of an :is() that names the scope, and so may reach beside it.
+ */
 
 /** @param {string} selector @param {string} [why] */
 export function badCSS(selector, why) {
@@ -112,11 +115,13 @@ function parseComplex(pieces, source) {
 function parseCompound(pieces, combinator, source) {
   const tests = [];
   let native = '';
+  let fromScope;
   for (let i = 0; i < pieces.length; i++) {
     const argument = pieces[i + 1]?.startsWith('(') ? pieces[i + 1].slice(1, -1) : null;
     const test = pieces[i].startsWith(':') ? pseudoClassTest(pieces[i].toLowerCase(), argument, source) : null;
     if (!test) native += pieces[i];
     else tests.push(test);
+    if (argument !== null && /^:(is|where)$/i.test(pieces[i])) fromScope ??= listThatNamesScope(argument);
     if (test && argument !== null) i++;
   }
   native ||= '*';
@@ -126,7 +131,13 @@ function parseCompound(pieces, combinator, source) {
     throw badCSS(source);
   }
   const byLayout = pieces.some((piece) => /^:(right-of|left-of|above|below|near)$/i.test(piece));
-  return { combinator, native, tests, namesScope: pieces.includes(':scope'), byLayout };
+  return { combinator, native, tests, namesScope: pieces.includes(':scope'), byLayout, fromScope };
+}
+
+/** @param {string} source */
+function listThatNamesScope(source) {
+  const list = source.includes(':scope') ? parseSelectorList(source) : [];
+  return list.flat().some((compound) => compound.namesScope || compound.fromScope) ? list : undefined;
 }
 
 /**
@@ -194,8 +205,8 @@ export function scopeElementOf(scope) {
  * @returns {boolean}
  */
 function matchesComplex(el, complex, index, scope) {
-  const { native, tests, combinator, namesScope } = complex[index];
-  if ((el === scope && !namesScope) || !matchesNative(el, native)) return false;
+  const { native, tests, combinator, namesScope, fromScope } = complex[index];
+  if ((el === scope && !namesScope && !fromScope) || !matchesNative(el, native)) return false;
   if (index > 0) {
     const sideways = combinator === '+' || combinator === '~';
     const step = (/** @type {Element} */ from) =>
@@ -209,19 +220,25 @@ function matchesComplex(el, complex, index, scope) {
   return tests.every((test) => test(el, scope));
 }
 
-/** @param {ParentNode} scope @param {Compound[]} complex */
+/** @param {ParentNode} scope @param {Compound[]} complex @returns {Element[]} */
 function selectComplex(scope, complex) {
   const last = complex.length - 1;
   const besideScope = complex[0].namesScope && last > 0 && /[+~]/.test(complex[1].combinator);
   const root = besideScope ? (prop(scope, 'parentNode') ?? scope) : scope;
-  const candidates = complex[last].namesScope ? [scopeElementOf(scope)] : selectDeep(root, complex[last].native);
+  const { namesScope, fromScope, native } = complex[last];
+  const listed = fromScope && native === '*' ? selectList(scope, fromScope) : null;
+  const candidates = namesScope ? [scopeElementOf(scope)] : (listed ?? selectDeep(root, native));
   const found = candidates.filter((el) => matchesComplex(el, complex, last, scope));
   return complex[last].byLayout ? nearestFirst(found) : found;
 }
 
 /** The matches of a css() link in scope. @param {ParentNode} scope @param {string} selector @returns {Element[]} */
 export function findByCSS(scope, selector) {
-  const list = memo(parseSelectorList, selector);
+  return selectList(scope, memo(parseSelectorList, selector));
+}
+
+/** @param {ParentNode} scope @param {Compound[][]} list */
+function selectList(scope, list) {
   return list.length === 1 ? selectComplex(scope, list[0]) : inDocumentOrder(list.flatMap((complex) => selectComplex(scope, complex)));
 }
 

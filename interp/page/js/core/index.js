@@ -15,7 +15,7 @@ export { aimField, awaitSelection, readField, setByScript } from './field.js';
 export { disarm, fence, note } from './guard.js';
 export { hitAt } from './hit.js';
 export { findBrokenLink, findIn, followLinks, locate, testIDAttribute } from './locate.js';
-export { firstMatchOf, frameByNumber, lookUp, nearestTo, numberOfFrame, readLocation, readTarget } from './lookup.js';
+export { firstMatchOf, frameByNumber, lookUp, matchesOf, nearestTo, numberOfFrame, readLocation, readTarget } from './lookup.js';
 export {
   abandonDrag, aimAnywhere, aimBlindly, aimPointer, carryPoints, catchUpWithDrag, changedSince, conclude, isNativeDrag,
   scrollToTarget,

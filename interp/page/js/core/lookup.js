@@ -97,3 +97,8 @@ export function readLocation() {
 export function firstMatchOf(links) {
   return locate(links).elements[0];
 }
+
+/** @param {Links} links */
+export function matchesOf(links) {
+  return locate(links).elements;
+}
