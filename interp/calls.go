@@ -42,7 +42,7 @@ func (sc *Scope) callSequence(ctx context.Context, step *ir.Run) error {
 	if err := sc.checkDepth(callee); err != nil {
 		return err
 	}
-	args, err := sc.arguments(ctx, step.Args)
+	args, err := sc.argumentsBy(ctx, step.Args, sc.handOn)
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (sc *Scope) bindParams(ctx context.Context, args *value.Object) error {
 		names = append(names, param.Name.Text)
 		// A given secret is masked before anything can fail with it.
 		if param.Secret {
-			sc.session.secrets.addValue(args.Get(param.Name.Text))
+			sc.session.secrets.addValue(undefinedAsNull(args.Get(param.Name.Text)))
 		}
 	}
 	for _, name := range args.Keys() {
@@ -139,10 +139,10 @@ func (sc *Scope) paramValue(ctx context.Context, param *ir.Param, args *value.Ob
 		}
 	}
 	if param.Secret {
-		sc.session.secrets.addValue(v)
+		sc.session.secrets.addValue(undefinedAsNull(v))
 	}
 	if declared := schema.Named(param.Type.Text); declared != nil {
-		return v, Conform(v, declared, name)
+		return v, Conform(undefinedAsNull(v), declared, name)
 	}
 	return v, nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"seq/interp/fault"
+	"seq/interp/subprocess"
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
@@ -30,7 +31,7 @@ func (l *look) eval(e ir.Expr) (value.Value, error) {
 		}
 		return l.run(script)
 	case *ir.NodeJS:
-		return l.node(e, false)
+		return l.node(e, subprocess.Code{})
 	case *ir.List:
 		return l.list(e)
 	case *ir.Range:
@@ -38,7 +39,7 @@ func (l *look) eval(e ir.Expr) (value.Value, error) {
 	case *ir.Comprehension:
 		return l.comprehension(e)
 	case *ir.Object:
-		object, err := l.object(e.Fields)
+		object, err := l.object(e.Fields, l.handedOn)
 		if err != nil {
 			return nil, err
 		}
@@ -121,14 +122,16 @@ func (l *look) template(e *ir.Template) (value.Value, error) {
 	return value.Bounded(text.String())
 }
 
-func (l *look) object(fields ir.Args) (*value.Object, error) {
+func (l *look) object(fields ir.Args, eval func(ir.Expr) (value.Value, error)) (*value.Object, error) {
 	object := value.NewObject()
 	for _, field := range fields {
-		v, err := l.eval(field.Value)
+		v, err := eval(field.Value)
 		if err != nil {
 			return nil, err
 		}
-		object.Set(field.Name.Text, v)
+		if !isUndefined(v) {
+			object.Set(field.Name.Text, v)
+		}
 	}
 	return object, nil
 }

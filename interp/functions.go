@@ -49,7 +49,7 @@ func (l *look) apply(e *ir.Apply) (value.Value, error) {
 }
 
 func (l *look) builtinArguments(builtin *schema.Builtin, written ir.Args) (*value.Object, error) {
-	args, err := l.object(written)
+	args, err := l.object(written, l.eval)
 	if err != nil {
 		return nil, err
 	}

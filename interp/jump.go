@@ -27,11 +27,11 @@ func (sc *Scope) leave(ctx context.Context, step *ir.Return) error {
 	if step.Value == nil {
 		return &returned{}
 	}
-	result, err := sc.Eval(ctx, step.Value)
+	result, err := sc.handOn(ctx, step.Value)
 	if err != nil {
 		return err
 	}
-	sc.show(result)
+	sc.show(undefinedAsNull(result))
 	return &returned{result}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"seq/interp/fault"
@@ -253,24 +252,22 @@ func (l *look) script(e ir.Expr) (value.Script, error) {
 		code, err := l.evalAs(e, schema.String)
 		return value.Script{Code: value.Text(code)}, err
 	}
-	var code strings.Builder
-	var args []value.Value
+	var script value.Script
 	for _, part := range literal.Parts {
 		if part.Hole == nil {
-			code.WriteString(part.Text)
+			script.Code += part.Text
 			continue
 		}
-		v, err := l.eval(part.Hole)
+		v, err := l.handedOn(part.Hole)
 		if target, isElement := v.(locator.Locator); isElement && err == nil {
 			_, _, err = l.ask(locator.Query{Target: target, What: "found"})
 		}
 		if err != nil {
 			return value.Script{}, err
 		}
-		code.WriteString(" " + value.HoleName(len(args)) + " ")
-		args = append(args, v)
+		addHole(&script, v)
 	}
-	return value.Script{Code: code.String(), Args: args}, nil
+	return script, nil
 }
 
 // scriptHoles reports whether making a script ready, without running it, looks at the page.

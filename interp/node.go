@@ -63,11 +63,14 @@ func (s *Session) looksOutside(e ir.Expr) bool {
 }
 
 func (sc *Scope) runNode(ctx context.Context, step *ir.RunNode, timeout time.Duration) error {
-	_, err := sc.withLook(ctx, timeout, false, func(l *look) (value.Value, error) { return l.node(step.Code, true) })
+	_, err := sc.withLook(ctx, timeout, false, func(l *look) (value.Value, error) {
+		return l.node(step.Code, subprocess.Code{DropValue: true})
+	})
 	return err
 }
 
-func (l *look) node(literal *ir.NodeJS, dropValue bool) (value.Value, error) {
+// node evaluates a literal. The given code says only what is wanted of its value.
+func (l *look) node(literal *ir.NodeJS, code subprocess.Code) (value.Value, error) {
 	s := l.session
 	if err := s.settings.Policy.CheckExec("node"); err != nil {
 		return nil, err
@@ -76,10 +79,9 @@ func (l *look) node(literal *ir.NodeJS, dropValue bool) (value.Value, error) {
 	if err := l.settle(l.ctx); err != nil {
 		return nil, err
 	}
-	code := subprocess.Code{File: fileio.Absolute(l.file()), Folder: s.settings.NodeFolder, DropValue: dropValue}
+	code.File, code.Folder = fileio.Absolute(l.file()), s.settings.NodeFolder
 	code.Line = l.frame.sequence.File.Source.Line(literal.Where().Start)
-	var err error
-	code.Script, err = l.nodeScript(literal)
+	err := l.fillNodeScript(&code.Script, literal)
 	if err == nil {
 		err = s.startNode(pathFrom(code.File, "."))
 	}
@@ -99,25 +101,23 @@ func (l *look) node(literal *ir.NodeJS, dropValue bool) (value.Value, error) {
 	return evaluated.Value, l.withOutput(evaluated.Output, err)
 }
 
-func (l *look) nodeScript(literal *ir.NodeJS) (value.Script, error) {
-	var script value.Script
+func (l *look) fillNodeScript(script *value.Script, literal *ir.NodeJS) error {
 	for _, part := range literal.Parts {
 		if part.Hole == nil {
 			script.Code += part.Text
 			continue
 		}
-		v, err := l.eval(part.Hole)
+		v, err := l.handedOn(part.Hole)
 		if err != nil {
-			return script, err
+			return err
 		}
-		if value.KindOf(v)&(schema.KindLocator|schema.KindStored) != 0 {
-			return script, fault.New(fault.BadArgs, "Node has no page, and cannot take %s", value.Describe(v)).
+		if value.KindOf(undefinedAsNull(v))&(schema.KindLocator|schema.KindStored) != 0 {
+			return fault.New(fault.BadArgs, "Node has no page, and cannot take %s", value.Describe(v)).
 				WithNext("Hand it what you read there, as with `text of` or `value of`.")
 		}
-		script.Code += " " + value.HoleName(len(script.Args)) + " "
-		script.Args = append(script.Args, v)
+		addHole(script, v)
 	}
-	return script, nil
+	return nil
 }
 
 // startNode starts the run's process, or another if that one was stopped, so that a teardown can still clean up.

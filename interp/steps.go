@@ -193,7 +193,7 @@ func (sc *Scope) compound(ctx context.Context, step ir.Step) error {
 }
 
 func (sc *Scope) capture(name string, v value.Value) {
-	if _, undefined := v.(value.Undefined); undefined {
+	if isUndefined(v) {
 		sc.captureUndefined(name)
 		return
 	}

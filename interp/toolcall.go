@@ -191,12 +191,18 @@ func (sc *Scope) toolArgument(ctx context.Context, param *schema.Param, e ir.Exp
 
 // arguments evaluates named arguments that no tool declares: those of a call, or of a declaration.
 func (sc *Scope) arguments(ctx context.Context, written ir.Args) (*value.Object, error) {
+	return sc.argumentsBy(ctx, written, sc.Eval)
+}
+
+func (sc *Scope) argumentsBy(
+	ctx context.Context, written ir.Args, eval func(context.Context, ir.Expr) (value.Value, error),
+) (*value.Object, error) {
 	if len(written) == 0 {
 		return nil, nil
 	}
 	args := value.NewObject()
 	for _, arg := range written {
-		v, err := sc.Eval(ctx, arg.Value)
+		v, err := eval(ctx, arg.Value)
 		if err != nil {
 			return nil, err
 		}

@@ -145,7 +145,7 @@ func (n *Node) Eval(ctx context.Context, code Code) (Evaluated, error) {
 	case reply := <-n.replies:
 		output := n.outputOfCall(ctx)
 		if !n.output.isFull() {
-			v, err := valueOf(reply)
+			v, err := valueOf(reply, code.KeepUndefined)
 			return Evaluated{Value: v, Output: output}, err
 		}
 	case <-n.output.full:
@@ -194,12 +194,12 @@ func (n *Node) outputOfCall(ctx context.Context) string {
 	return strings.ReplaceAll(text, n.token, "")
 }
 
-func valueOf(line []byte) (value.Value, error) {
+func valueOf(line []byte, keepUndefined bool) (value.Value, error) {
 	var reply struct {
-		Value    json.RawMessage
-		Error    string
-		Stack    []string
-		TooLarge bool
+		Value               json.RawMessage
+		Error               string
+		Stack               []string
+		TooLarge, Undefined bool
 	}
 	if err := json.Unmarshal(line, &reply); err != nil {
 		return nil, fault.New(fault.EvalError, "Node's answer cannot be read: %w", err)
@@ -209,6 +209,9 @@ func valueOf(line []byte) (value.Value, error) {
 	}
 	if reply.Value == nil {
 		return nil, fault.New(fault.EvalError, "%s", reply.Error).WithFound(reply.Stack...)
+	}
+	if reply.Undefined && keepUndefined {
+		return value.Undefined{}, nil
 	}
 	v, err := value.Parse(reply.Value)
 	if err != nil {

@@ -48,7 +48,7 @@ type Script struct {
 	KeepUndefined bool
 }
 
-// Undefined is the result of a script that gave no value. It goes no further than the variable that would keep it.
+// Undefined is the result of a script that gave no value. It goes no further than a variable, a param or a result.
 type Undefined struct{}
 
 // HoleName is the identifier under which a script reads its i-th argument.

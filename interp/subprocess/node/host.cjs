@@ -48,7 +48,7 @@ async function serve(setup) {
         await nextTurn();
         return evaluated;
       });
-      reply = `{"value":${(!call.dropValue && stringify(result.value, plain)) || null}}`;
+      reply = `{"value":${(!call.dropValue && stringify(result.value, plain)) || null},"undefined":${result.value === undefined}}`;
     } catch (error) {
       reply = stringify(describe(error, call.file));
     }
