@@ -123,6 +123,9 @@ func (w *walker) use(use schema.Use, e ir.Expr) {
 	}
 }
 
+// IsLocatorCSS reports whether css() takes a selector.
+func IsLocatorCSS(selector string) bool { return css.Check(selector, true) == nil }
+
 // selector checks CSS. Inside a locator it may use Playwright's additions.
 func (w *walker) selector(e ir.Expr, inLocator bool) {
 	text, _ := ir.Text(e)

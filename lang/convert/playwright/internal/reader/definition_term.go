@@ -39,6 +39,16 @@ func (r *definitionWriter) truthy(e ir.Expr) ir.Expr {
 	return r.note(r.term("truthy", "it", meaning, e), fact{kind: schema.KindBoolean})
 }
 
+// strictLength makes a `len` fail for an object, which in JavaScript has no length. Any other value stays.
+func (r *definitionWriter) strictLength(v value) value {
+	length, ok := isCall(v, "len")
+	if !ok || r.kind(length.Args[0].Value)&schema.KindObject == 0 {
+		return v
+	}
+	meaning := func(args ...ir.Expr) ir.Expr { return apply(nil, "len", apply(nil, "slice", args[0], number(0))) }
+	return r.note(r.term("lengthOf", "it", meaning, length.Args[0].Value), fact{kind: schema.KindNumber})
+}
+
 // consoleText is the text of a message as Chromium words it. seq's names the address of a failed load.
 func (r *definitionWriter) consoleText(entry ir.Expr) ir.Expr {
 	meaning := func(args ...ir.Expr) ir.Expr {

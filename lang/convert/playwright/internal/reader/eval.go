@@ -115,7 +115,13 @@ func (r *evaluator) optionalChain(chain ast.Expression) (v value) {
 			panic(failure)
 		}
 	}()
-	return r.eval(chain)
+	v = r.eval(chain)
+	if path, _ := v.(ir.Expr); isPath(path) {
+		f := *r.fact(path)
+		f.optional = true
+		r.note(path, f)
+	}
+	return v
 }
 
 func (r *evaluator) await(v value) value {
@@ -295,15 +301,15 @@ func (r *evaluator) template(e *ast.TemplateLiteral) value {
 func (r *evaluator) discard(v value) {
 	switch v := v.(type) {
 	case *ir.JS:
-		if r.fact(v).kind != 0 && r.fact(v).class != "read" {
+		if r.fact(v).kind != 0 && r.fact(v).class != "read" && r.fact(v).class != textsClass {
 			cannot("seq cannot change a value in place")
 		}
 		r.emit(r.step("eval", "expression", v))
 	case *ir.NodeJS:
 		r.emit(&ir.RunNode{Code: v})
-	case *ir.Read:
-		if !slices.Contains(listReads, v.What.Text) {
-			r.emit(&ir.WaitUntil{Condition: r.pages.state(v.X, "present")})
+	case *ir.Read, *ir.Is, *ir.Unary:
+		if e := r.data(v); ir.Contains(e, isLook) {
+			r.nameCapture(r.keep(e, "seen").(*ir.Var))
 		}
 	case *pending:
 		if v.result == nil {

@@ -74,7 +74,11 @@ func (r *evaluator) callExpression(e *ast.CallExpression) value {
 	case *ast.BracketExpression:
 		receiver, name = callee.Left, r.key(callee.Member)
 	default:
-		return r.invoke(r.eval(e.Callee), undefined{}, r.list(e.ArgumentList))
+		called, args := r.eval(e.Callee), r.list(e.ArgumentList)
+		if h, _ := called.(host); h.path == "expect" && len(args) > 0 {
+			args[0] = r.unawaited(e.ArgumentList[0], args[0])
+		}
+		return r.invoke(called, undefined{}, args)
 	}
 	if _, super := receiver.(*ast.SuperExpression); super {
 		in := r.scope.enclosing()
@@ -131,7 +135,9 @@ func (r *evaluator) caught(promise ast.Expression, args []ast.Expression) value 
 	r.flow.tryCatch(giving(func() value { return r.eval(promise) }), func(failure value) {
 		giving(func() value { return r.callback(handler, failure) })()
 	})
-	return r.capture("outcome", r.oneOf(results), slots...)
+	f := r.oneOf(results)
+	f.nothing = new(r.nothingIn(results...))
+	return r.capture("outcome", f, slots...)
 }
 
 // consoleCall reads console.log and its kin. What cannot be read of a message is left out, as no verdict rests on it.
@@ -319,7 +325,7 @@ func (r *evaluator) enter(f *function, this value, constructs bool, bind func())
 	bind()
 	first := len(r.steps)
 	if end := r.flow.statements(f.body, returns); end == falls && call.captured {
-		r.fact(call.result).kind |= schema.KindNull
+		r.mayGive(call.result, undefined{})
 	}
 	if isUndefined(call.result) && script.ReturnsValue(f.body) {
 		for step := range ir.AllSteps(r.steps[min(first, len(r.steps)):]) {
@@ -364,9 +370,15 @@ func (r *evaluator) readReturn(e ast.Expression) {
 		change(r, &call.result, value(r.capture("result", f)))
 		change(r, &call.captured, true)
 	}
+	r.mayGive(call.result, v)
 	f := r.fact(call.result)
-	f.kind |= r.kind(v)
 	f.slots = append(f.slots, &let.Name)
+}
+
+// mayGive adds a value to those that the variable of a call's result may have.
+func (r *evaluator) mayGive(result, v value) {
+	f := r.fact(result)
+	f.kind, f.nothing = f.kind|r.kind(v), new(r.nothingIn(result, v))
 }
 
 // isHandedFunction reports whether an argument is one, or holds one where the parameter takes it apart.

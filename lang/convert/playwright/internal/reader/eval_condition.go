@@ -25,7 +25,7 @@ func (r *evaluator) not(condition ir.Expr) ir.Expr {
 func (r *evaluator) condition(e ast.Expression) ir.Expr {
 	logical, ok := e.(*ast.BinaryExpression)
 	if !ok || r.inExport() || logical.Operator != token.LOGICAL_AND && logical.Operator != token.LOGICAL_OR {
-		return r.truth(r.eval(e))
+		return r.truth(r.unawaited(e, r.eval(e)))
 	}
 	op, left := operators[logical.Operator], r.condition(logical.Left)
 	if holds, settled := constant[bool](left); settled && holds == (op == "or") {
@@ -72,8 +72,11 @@ func (r *evaluator) truth(v value) ir.Expr {
 		return binary(call.subject, "matches", call.pattern)
 	}
 	switch kind := r.kind(e); {
-	case r.fact(e).class == "handle":
+	case r.mayLackElement(e):
 		return r.snapshotOrRead(r.fact(e).found, e, r.pages.state(e, "present"))
+	case r.mayBeUnset(e) && kind&(schema.KindString|schema.KindNumber|schema.KindBoolean) == 0:
+		return negate(r.isNullish(e))
+	case r.mayBeUnset(e):
 	case kind == schema.KindBoolean:
 		return e
 	case kind == schema.KindString:
@@ -94,6 +97,15 @@ func (r *evaluator) truth(v value) ir.Expr {
 		return both("and", is(e, "defined"), truthy)
 	}
 	return truthy
+}
+
+// optionalPath gives the pieces of a script that follows a path, and gives undefined where that ends early.
+func optionalPath(path ir.Expr) []value {
+	if !isPath(path) {
+		return []value{path}
+	}
+	whole, key := lastKey(path)
+	return append(optionalPath(whole), "?.[", key, "]")
 }
 
 func isPath(e ir.Expr) bool {
@@ -123,13 +135,20 @@ func (r *evaluator) logical(op token.Token, left value, right func() value) valu
 		left = r.hold(left, "first")
 	}
 	self := func() value { return left }
-	switch op {
-	case token.LOGICAL_AND:
+	if op == token.LOGICAL_AND {
 		return r.either(r.truth(left), right, self)
-	case token.LOGICAL_OR:
-		return r.either(r.truth(left), self, right)
 	}
-	return r.either(negate(r.isNullish(left)), self, right)
+	var taken ir.Expr
+	if op == token.LOGICAL_OR {
+		taken = r.truth(left)
+	} else {
+		taken = negate(r.isNullish(left))
+	}
+	chosen := r.either(taken, self, func() value { other = right(); return other })
+	if chosen != left && chosen != other {
+		r.fact(chosen).nothing = new(r.nothingIn(other)) // The left side is taken only if it is something.
+	}
+	return chosen
 }
 
 func (r *evaluator) pureCondition(op string, left ir.Expr, right func() value) ir.Expr {
@@ -162,14 +181,23 @@ func (r *evaluator) isNullish(v value) ir.Expr {
 	switch {
 	case !isData || isLiteral(v):
 		return literal(isUndefined(v) || isNull(v))
-	case r.fact(v).class == "handle":
+	case r.mayLackElement(v):
 		return negate(r.truth(v))
-	case r.kind(v)&schema.KindNull == 0 && !volatile(e):
+	case !r.mayBeNullish(v) && !volatile(e):
 		return literal(false)
 	case isPath(e):
 		return negate(is(e, "defined"))
 	}
 	return binary(e, "==", literal(nil))
+}
+
+func (r *evaluator) mayBeNullish(v value) bool {
+	return r.kind(v)&schema.KindNull != 0 || r.mayBeUnset(v)
+}
+
+// mayLackElement reports whether a locator stands for a value that is there only if its element is.
+func (r *evaluator) mayLackElement(v value) bool {
+	return r.fact(v).class == "handle" || r.fact(v).class == itemClass
 }
 
 // either reads `condition ? yes : no`.
@@ -180,7 +208,7 @@ func (r *evaluator) either(condition ir.Expr, yes, no func() value) value {
 		return no()
 	}
 	comparison, ok := condition.(*ir.Binary)
-	if ok && comparison.Op.Text == "!=" && isNull(comparison.Right) && r.kind(comparison.Left)&schema.KindNull == 0 {
+	if ok && comparison.Op.Text == "!=" && isNull(comparison.Right) && !r.mayBeNullish(comparison.Left) {
 		return yes()
 	}
 	if chosen := r.definitions.plainChoice(condition, yes, no); chosen != nil {
@@ -198,7 +226,7 @@ func (r *evaluator) either(condition ir.Expr, yes, no func() value) value {
 	}
 	step := &ir.If{Condition: condition, Then: arm(yes), Else: arm(no)}
 	f := r.oneOf(results)
-	f.page, f.class = r.fact(results[0]).page, r.fact(results[0]).class
+	f.page, f.class, f.nothing = r.fact(results[0]).page, r.fact(results[0]).class, new(r.nothingIn(results...))
 	r.emit(step)
 	if every(results, isUndefined) {
 		return undefined{}

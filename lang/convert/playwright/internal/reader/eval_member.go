@@ -120,7 +120,7 @@ func (r *evaluator) index(v, key value) value {
 		if list.handles != nil {
 			return r.pages.handleOf(list, &ir.Index{X: list.handles, Key: r.data(key)})
 		}
-		return r.locators.link(list.locator, "nth", r.data(key))
+		return r.itemOfMatches(list, r.data(key))
 	case *object:
 		if isLiteral(r.knownValue(key)) || !r.isData(v) {
 			return r.member(v, r.keyText(key))
@@ -143,6 +143,20 @@ func (r *evaluator) index(v, key value) value {
 		}
 		return itemAt(list, at), true
 	})
+}
+
+// itemClass is the class of a locator that was taken from the list of all().
+const itemClass = "item"
+
+// itemOfMatches gives such a locator, which past the list's end is undefined.
+func (r *evaluator) itemOfMatches(all *matches, place ir.Expr) ir.Expr {
+	item := r.locators.link(all.locator, "nth", place)
+	f := r.fact(item)
+	f.class, f.nothing = itemClass, &nothing{undefined: true}
+	if n, known := constant[float64](place); all.count != nil && known && n >= 0 {
+		f.found = r.note(binary(all.count, ">", place), fact{frame: r.fact(all.count).frame})
+	}
+	return item
 }
 
 func itemAt(list *array, at float64) value {

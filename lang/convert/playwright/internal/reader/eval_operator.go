@@ -66,7 +66,12 @@ func (r *evaluator) typeOf(v value) value {
 	case *page:
 		return text("object")
 	}
-	if name := typeNames[r.kind(v)]; name != "" {
+	unset := r.mayBeUnset(v) && !r.is(v, schema.KindLocator)
+	if unset && !r.showToScripts(r.nothingIn(v)) {
+		isSet := negate(r.isNullish(v))
+		return r.either(isSet, func() value { return r.compute(schema.KindString, "typeof ", v) }, func() value { return text("undefined") })
+	}
+	if name := typeNames[r.kind(v)]; name != "" && !unset {
 		return text(name)
 	}
 	return r.note(r.script("typeof ", v), fact{kind: schema.KindString})
@@ -110,9 +115,9 @@ func (r *evaluator) operate(token token.Token, left, right value) value {
 	case (token == looseEqual || token == looseUnequal) && r.mayCoerce(left, right):
 		return r.compute(schema.KindBoolean, left, " "+op+" ", right)
 	case op == "==":
-		return r.ifPresent(r.equal(left, right), left, right)
+		return r.compare(left, right, token != looseEqual)
 	case op == "!=":
-		return negate(r.ifPresent(r.equal(left, right), left, right))
+		return negate(r.compare(left, right, token != looseUnequal))
 	case op == "+" && (r.kind(left) == schema.KindString || r.kind(right) == schema.KindString):
 		return r.join(left, right)
 	}
@@ -129,6 +134,16 @@ func (r *evaluator) operate(token token.Token, left, right value) value {
 }
 
 const looseEqual, looseUnequal = token.EQUAL, token.NOT_EQUAL
+
+// compare reads ===, or an == that converts nothing but takes null for undefined.
+func (r *evaluator) compare(left, right value, strict bool) ir.Expr {
+	if strict {
+		if same := r.strictlyNothing(left, right); same != nil {
+			return same
+		}
+	}
+	return r.ifPresent(r.equal(left, right), left, right)
+}
 
 // mayCoerce reports whether JavaScript's == could hold where === does not, null and undefined apart.
 func (r *evaluator) mayCoerce(left, right value) bool {
@@ -183,6 +198,7 @@ func (r *evaluator) equal(left, right value) ir.Expr {
 	left, right = r.inConfig(left), r.inConfig(right)
 	a, aKnown := left.(*ir.Literal)
 	b, bKnown := right.(*ir.Literal)
+	isBoolean := r.kind(left) == schema.KindBoolean && !r.mayBeUnset(left)
 	switch {
 	case isUndefined(right) || isNull(right):
 		return r.isNullish(left)
@@ -190,9 +206,9 @@ func (r *evaluator) equal(left, right value) ir.Expr {
 		return r.isNullish(right)
 	case aKnown && bKnown:
 		return literal(a.Value == b.Value)
-	case bKnown && r.kind(left) == schema.KindBoolean && b.Value == true:
+	case bKnown && isBoolean && b.Value == true:
 		return r.data(left)
-	case bKnown && r.kind(left) == schema.KindBoolean && b.Value == false:
+	case bKnown && isBoolean && b.Value == false:
 		return negate(r.data(left))
 	}
 	if env, ok := unsetEnv(left); ok {

@@ -3,6 +3,7 @@ package reader
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja/ast"
 
@@ -136,6 +137,17 @@ func (r *evaluator) promised(e ast.Expression, checks bool) (v value) {
 	return r.later(func() value { r.emit(steps...); return result })
 }
 
+var promisingReads = append(strings.Fields("isVisible isHidden count title evaluate allTextContents allInnerTexts"), waitingReads...)
+
+// unawaited gives the value of an expression. If that is a read without its `await`, it gives the promise.
+func (r *evaluator) unawaited(e ast.Expression, v value) value {
+	seen, _ := v.(ir.Expr)
+	if _, name := script.MethodCalled(e); !slices.Contains(promisingReads, name) || r.inExport() || seen == nil || !volatile(seen) {
+		return v
+	}
+	return r.later(func() value { return v })
+}
+
 // isAwaitedCheck reports whether a variable gets the promise of an assertion, and the code awaits it later.
 func (r *evaluator) isAwaitedCheck(id *ast.Identifier, e ast.Expression) bool {
 	_, name := script.MethodCalled(e)
@@ -193,7 +205,7 @@ func (r *evaluator) look(subject value, e ir.Expr) ir.Expr {
 	}
 	let := &ir.Let{Value: e}
 	r.emitOn(p, let)
-	return r.capture("seen", fact{kind: r.kind(e)}, &let.Name)
+	return r.capture("seen", fact{kind: r.kind(e), nothing: new(r.nothingIn(e))}, &let.Name)
 }
 
 // later makes a promise whose step is written where it is awaited.

@@ -127,7 +127,7 @@ func (r *evaluator) hold(v value, hint string) value {
 		if code, ok := e.(*ir.JS); ok && r.fact(code).kind == 0 && r.route == nil {
 			step := r.step("eval", "expression", code) // It runs even if nothing reads its result.
 			r.emit(step)
-			return r.capture(hint, fact{kind: r.fact(code).gives}, &step.SaveAs)
+			return r.capture(hint, fact{kind: r.fact(code).gives, nothing: &nothing{scripted: true}}, &step.SaveAs)
 		}
 		kept := r.keep(e, hint)
 		if ir.Contains(e, isNode) {
@@ -263,23 +263,31 @@ func (r *evaluator) assign(b *binding, v value) {
 	if f.class == "handle" && f.found == nil && !inBranch {
 		f.found = r.snapshot(f.page, r.pages.state(r.data(v), "present"), name+"Found")
 	}
+	if r.mayBeMissing(b.id, v) {
+		f.kind, f.origin, f.nothing = f.kind|schema.KindNull, nil, r.setIfPresent(name, r.data(v))
+	} else {
+		r.set(name, v)
+	}
 	if inBranch {
 		change(r, &r.changed, append(slices.Clip(r.changed), b))
-		f.samples, f.origin = nil, nil
+		f.samples, f.origin, f.nothing = nil, nil, new(f.nothing.or(r.nothingBefore(b)))
 		if b.blank != nil && isUndefined(b.value) {
 			revise(r, &b.blank.Name.Text, name)
 		} else if !isUndefined(b.value) {
 			f.kind |= r.kind(b.value)
 		}
 	}
-	if r.mayBeMissing(b.id, v) {
-		r.set(name, literal(nil))
-		r.emit(&ir.If{Condition: is(r.data(v), "defined"), Then: r.block(func() { r.set(name, v) })})
-		f.kind, f.origin = f.kind|schema.KindNull, nil
-	} else {
-		r.set(name, v)
-	}
 	change(r, &b.value, value(r.note(&ir.Var{Name: name}, f)))
+}
+
+// setIfPresent is set for a field that may be missing.
+func (r *evaluator) setIfPresent(name string, path ir.Expr) *nothing {
+	none := &ir.Let{Name: ir.Name{Text: name}, Value: literal(nil)}
+	r.emit(none, &ir.If{Condition: is(path, "defined"), Then: r.block(func() { r.set(name, path) })})
+	if isHeader(path) {
+		return &nothing{undefined: true}
+	}
+	return &nothing{null: true, blanks: []blank{{none, r.frame, optionalPath(path)}}}
 }
 
 // set writes `let name = v`, or names the step that has just given v.

@@ -111,7 +111,7 @@ func (r *expectReader) matcher(e expectation, name string, args []value) value {
 			for i, wanted := range args {
 				args[i] = r.readOnce(wanted, "wanted")
 			}
-			condition = r.valueCondition(r.readOnce(e.subject, "actual"), name, args, e.not)
+			condition = r.valueCondition(r.readOnce(r.definitions.strictLength(e.subject), "actual"), name, args, e.not)
 			if ir.Contains(condition, isLook) {
 				e.timeout = number(0)
 			}

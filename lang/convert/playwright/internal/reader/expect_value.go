@@ -17,22 +17,68 @@ var orders = map[string]token.Token{">": token.GREATER, ">=": token.GREATER_OR_E
 // valueCondition gives the condition of a matcher of plain values.
 func (r *expectReader) valueCondition(subject value, name string, args []value, not bool) ir.Expr {
 	r.usable(subject)
-	var condition ir.Expr
 	if r.inExport() {
-		condition = r.exports.exportedCondition(subject, name, arg(args, 0))
-	} else {
-		if told := r.nullOrMissing(subject, name, args, not); told != nil {
-			return told
-		}
-		condition = r.plainCondition(subject, name, args)
+		return negateIf(not, r.exports.exportedCondition(subject, name, arg(args, 0)))
+	}
+	r.refuseMisuse(subject, name, arg(args, 0), not)
+	condition := r.aboutNothing(subject, name, args, not)
+	if condition == nil {
+		condition = r.plainCondition(r.definitions.strictLength(subject), name, args)
 		if not && slices.Contains(equalities, name) {
 			condition = r.ifPresent(condition, subject, arg(args, 0))
 		}
+		condition = negateIf(not, condition)
 	}
+	return both("and", r.ownerIsThere(subject, nullMatcher(name, args), not), condition)
+}
+
+func negateIf(not bool, condition ir.Expr) ir.Expr {
 	if not {
 		return negate(condition)
 	}
 	return condition
+}
+
+// refuseMisuse gives up where Playwright minds what seq's comparison does not: the type of a value, or which of two equal ones it is.
+func (r *expectReader) refuseMisuse(subject value, name string, wanted value, not bool) {
+	op, _ := table.KeyOf(table.ValueMatchers, name)
+	switch {
+	case (orders[op] != 0 || name == "toBeCloseTo") && (r.is(subject, schema.KindString) || r.is(wanted, schema.KindString)):
+		cannot("%s takes numbers, and is given a text", name)
+	case name == "toMatch" && r.is(subject, compoundKinds):
+		cannot("toMatch takes a text")
+	case not:
+	case name == "toBe" && subject != wanted, name == "toContain":
+		r.refuseIdentity(wanted)
+	}
+}
+
+// ownerIsThere gives what a matcher asks besides, if it holds of a missing field: JavaScript reads no field of null.
+func (r *expectReader) ownerIsThere(subject value, name string, not bool) ir.Expr {
+	owner, _ := subject.(ir.Expr)
+	switch {
+	case name == "toHaveProperty" && not && owner != nil:
+	case !isPath(owner) || r.fact(owner).optional || isHeader(owner):
+		return literal(true)
+	case name == "toBeFalsy" || name == "toBeUndefined":
+		if not {
+			return literal(true)
+		}
+		owner, _ = lastKey(owner)
+	case not && (name == "toBeDefined" || name == "toBeTruthy" || slices.Contains(equalities, name)):
+		owner, _ = lastKey(owner)
+	default:
+		return literal(true)
+	}
+	return negate(r.isNullish(owner))
+}
+
+// aboutNothing gives the condition of a matcher that asks for null or undefined, and nil for any other.
+func (r *expectReader) aboutNothing(subject value, name string, args []value, not bool) ir.Expr {
+	if told := r.nullOrMissing(subject, name, args, not); told != nil {
+		return told
+	}
+	return r.nullCondition(subject, nullMatcher(name, args), not)
 }
 
 var equalities = []string{"toBe", "toEqual", "toStrictEqual"}
@@ -47,6 +93,26 @@ func nullMatcher(name string, args []value) string {
 		return "toBeUndefined"
 	}
 	return name
+}
+
+// nullCondition gives the condition of toBeNull, toBeUndefined or toBeDefined, and nil for any other matcher.
+func (r *expectReader) nullCondition(subject value, name string, not bool) ir.Expr {
+	wanted, known := map[string]value{"toBeNull": literal(nil), "toBeUndefined": undefined{}, "toBeDefined": undefined{}}[name]
+	if !known {
+		return nil
+	}
+	same, holds := r.isExactly(subject, wanted), (name == "toBeDefined") == not
+	switch nullish := r.isNullish(subject); {
+	case same == nil && holds:
+		return cannot(nullOrUndefined)
+	case same == nil:
+		return negate(nullish) // This asks more, and so lets no failure through.
+	case holds:
+		return same
+	case isLiteral(same) && !isLiteral(nullish):
+		return both("or", negate(nullish), nullish) // Any value will do, but to read it may fail.
+	}
+	return negate(same)
 }
 
 // askedInPage has a script tell null from undefined, which are one to seq. It gives the subject and the matcher for that.
@@ -122,21 +188,20 @@ func (r *expectReader) plainCondition(subject value, name string, args []value) 
 		return r.truth(subject)
 	case "toBeFalsy":
 		return negate(r.truth(subject))
-	case "toBeNull", "toBeUndefined":
-		return r.isNullish(subject)
-	case "toBeDefined":
-		return negate(r.isNullish(subject))
 	case "toContain", "toContainEqual":
 		return r.holds(subject, wanted)
 	case "toMatch":
 		return r.textIs(r.data(subject), wanted, "contains", false)
 	case "toHaveLength":
-		return r.equal(r.member(subject, "length"), wanted)
+		return r.equal(r.definitions.strictLength(r.member(subject, "length")), wanted)
 	case "toBeOK":
 		return r.truth(r.method(subject, "ok", nil))
 	case "toBeCloseTo":
 		return r.closeTo(subject, wanted, arg(args, 1))
 	case "toBeInstanceOf":
+		if class, _ := wanted.(host); slices.Contains([]string{"String", "Number", "Boolean", "Object"}, class.path) {
+			return r.compute(schema.KindBoolean, subject, " instanceof "+class.path)
+		}
 		return r.isOfType(subject, wanted)
 	case "toHaveProperty":
 		for key := range strings.SplitSeq(r.knownText(wanted, "the property"), ".") {
@@ -163,8 +228,10 @@ func (r *expectReader) sameMembers(subject value, name string, wanted value) ir.
 
 func (r *expectReader) closeTo(subject, wanted, precision value) ir.Expr {
 	digits, known := constant[float64](r.knownValue(precision))
-	if !known {
+	if isUndefined(precision) {
 		digits = 2
+	} else if !known {
+		cannot("the precision is not known until the test runs")
 	}
 	gap, most := r.operate(token.MINUS, subject, wanted), math.Pow(10, -digits)/2
 	return both("and", r.data(r.operate(token.LESS, gap, number(most))), r.data(r.operate(token.GREATER, gap, number(-most))))
@@ -214,6 +281,9 @@ func (r *expectReader) holds(whole, part value) ir.Expr {
 
 // resembles reads toEqual and, with partly, toMatchObject. expect.any and its kin may stand anywhere in what is wanted.
 func (r *expectReader) resembles(actual, wanted value, partly bool) ir.Expr {
+	if told := r.aboutNothing(actual, "toBe", []value{wanted}, false); told != nil {
+		return told
+	}
 	if _, isCode := r.shape(wanted).(ir.Expr); partly && isCode && r.kind(wanted) == schema.KindObject {
 		return binary(r.data(actual), "contains", r.data(wanted))
 	}

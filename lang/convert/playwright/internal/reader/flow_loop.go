@@ -195,6 +195,7 @@ func (r *flowReader) widen(b *binding, later value) {
 	}
 	f := *r.fact(later)
 	f.kind, f.samples, f.origin, f.found = r.kind(later)|r.kind(b.value), nil, nil, nil
+	f.nothing = new(r.nothingIn(later).or(r.nothingBefore(b)))
 	name := r.nameOf(b)
 	if held, ok := b.value.(*ir.Var); b.blank != nil && isUndefined(b.value) {
 		revise(r, &b.blank.Name.Text, name)
@@ -308,8 +309,8 @@ func (r *flowReader) forEach(loop iteration, known *array) {
 	} else if r.isFilledByListener(loop.over) {
 		step.Max = number(endless)
 	}
-	if texts, ok := r.origin(loop.over).(*ir.Comprehension); ok {
-		item.kind = r.kind(texts.Value)
+	if known == nil {
+		item.kind = r.itemKind(loop.over)
 	}
 	index := r.note(&ir.Var{Name: step.IndexName()}, fact{kind: schema.KindNumber, frame: r.frame})
 	step.Body = r.rounds(&runningLoop{}, func() ending { return loop.body(r.note(&ir.Var{Name: step.Item.Text}, item), index) })

@@ -20,15 +20,22 @@ type dictionary struct {
 }
 
 func (r *libraryReader) newSet(from value) value {
+	items := r.itemKind(from)
 	if r.kind(from) == schema.KindString {
-		from = apply(nil, "split", r.data(from), text(""))
+		from, items = apply(nil, "split", r.data(from), text("")), schema.KindString
 	}
 	list, known := from.(*array)
 	if isUndefined(from) {
 		list, known = r.newArray(), true
 	}
 	if !known || !every(list.items, r.hasKnownIdentity) {
-		return r.note(apply(nil, "unique", r.data(from)), fact{kind: schema.KindList, class: setClass})
+		if opened, ok := r.shape(from).(*array); ok {
+			items = r.oneOf(opened.items).kind
+			for _, item := range opened.items {
+				r.refuseIdentity(item)
+			}
+		}
+		return r.note(r.withoutRepeats(from, items), fact{kind: schema.KindList, class: setClass})
 	}
 	set := r.newArray()
 	set.isSet = true
@@ -38,6 +45,23 @@ func (r *libraryReader) newSet(from value) value {
 		}
 	}
 	return set
+}
+
+// withoutRepeats leaves lists and objects to JavaScript, to which equal ones are still two.
+func (r *libraryReader) withoutRepeats(list value, items schema.Kind) ir.Expr {
+	if items&compoundKinds == 0 {
+		return apply(nil, "unique", r.data(list))
+	}
+	return r.compute(schema.KindList, "[...new Set(", inList{list}, ")]")
+}
+
+const compoundKinds = schema.KindList | schema.KindObject
+
+// refuseIdentity gives up on a list or an object that is to be told from an equal one.
+func (r *evaluator) refuseIdentity(v value) {
+	if r.is(v, compoundKinds) {
+		cannot("seq cannot tell a list or an object from an equal one")
+	}
 }
 
 func (r *libraryReader) isSet(v value) bool {
@@ -70,6 +94,7 @@ func (r *libraryReader) setMethod(set value, name string, args []value) value {
 	case name == "has" && known:
 		return literal(placeOfKey(list.items, item) >= 0)
 	case name == "has":
+		r.refuseIdentity(item)
 		return binary(r.data(set), "contains", r.data(item))
 	case name != "add":
 		return nil
@@ -82,7 +107,8 @@ func (r *libraryReader) setMethod(set value, name string, args []value) value {
 		r.asVariable(list)
 		set = list.holder.value
 	}
-	r.update(set, apply(nil, "unique", r.compute(schema.KindList, "[...", set, ", ", inList{item}, "]")))
+	r.refuseIdentity(item)
+	r.update(set, r.compute(schema.KindList, "[...new Set([...", set, ", ", inList{item}, "])]"))
 	return undefined{}
 }
 

@@ -193,7 +193,9 @@ func (r *pageReader) shorthand(all ir.Expr, name string, args []value) value {
 		if name == "$" && handle == all {
 			r.expects.expect(r.fact(all).page, binary(read("count", all), "<", number(2)), expectation{timeout: number(0)})
 		}
-		if name != "$" {
+		if name == "$" {
+			r.trySelector(all)
+		} else {
 			r.locatorMethod(handle, "waitFor", args)
 		}
 		return r.elementHandle(handle)

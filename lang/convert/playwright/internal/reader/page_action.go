@@ -145,7 +145,11 @@ func (r *pageReader) perform(p *page, step *ir.Call) value {
 	if result == nil {
 		return undefined{}
 	}
-	return r.capture("result", fact{kind: cmp.Or(r.fact(step.Args.Get("expression")).gives, result.Kind)}, &step.SaveAs)
+	f := fact{kind: result.Kind}
+	if code := step.Args.Get("expression"); code != nil {
+		f.kind, f.nothing = cmp.Or(r.fact(code).gives, f.kind), new(r.nothingIn(code))
+	}
+	return r.capture("result", f, &step.SaveAs)
 }
 
 // argument gives the value of one parameter, by what the schema says of it.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"seq/lang/check"
 	"seq/lang/convert/internal/steptable"
 	"seq/lang/convert/playwright/internal/table"
 	"seq/lang/ir"
@@ -49,6 +50,7 @@ func (r *pageReader) locatorMethod(locator ir.Expr, name string, args []value) v
 	case "getAttribute":
 		return r.look(locator, read("attr", locator, r.data(arg(args, 0))))
 	case "all":
+		r.trySelector(locator)
 		return &matches{locator: locator}
 	case "elementHandles":
 		return r.elementHandles(locator)
@@ -175,17 +177,27 @@ func (r *pageReader) element(locator ir.Expr) *ir.JS {
 
 // elements gives code for all the matches of a locator.
 func (r *pageReader) elements(locator ir.Expr) *ir.JS {
-	all := r.eachMatch(locator, func(match ir.Expr) ir.Expr { return match })
+	place := r.note(&ir.Var{Name: "place"}, fact{kind: schema.KindNumber, frame: r.frame})
+	all := r.note(&ir.Comprehension{
+		Value: r.locators.link(locator, "nth", place), Item: ir.Name{Text: "place"},
+		List: &ir.Range{From: number(0), To: binary(read("count", locator), "-", number(1))},
+	}, fact{kind: schema.KindList})
 	return &ir.JS{Parts: []ir.Part{{Hole: all}}}
 }
 
-// eachMatch gives the list of what is made of each match of a locator.
-func (r *pageReader) eachMatch(locator ir.Expr, of func(match ir.Expr) ir.Expr) ir.Expr {
-	place := r.note(&ir.Var{Name: "place"}, fact{kind: schema.KindNumber, frame: r.frame})
-	return r.note(&ir.Comprehension{
-		Value: of(r.locators.link(locator, "nth", place)), Item: ir.Name{Text: "place"},
-		List: &ir.Range{From: number(0), To: binary(read("count", locator), "-", number(1))},
-	}, fact{kind: schema.KindList})
+// trySelector looks for a locator now if its CSS seems invalid, since Playwright would throw here and seq only at a use.
+func (r *pageReader) trySelector(locator ir.Expr) {
+	isInvalid := func(e ir.Expr) bool {
+		link, isCSS := isCall(e, "css")
+		if !isCSS {
+			return false
+		}
+		selector, known := constant[string](link.Args[0].Value)
+		return known && !check.IsLocatorCSS(selector)
+	}
+	if ir.Contains(locator, isInvalid) {
+		r.nameCapture(r.snapshot(r.fact(locator).page, read("count", locator), "matches").(*ir.Var))
+	}
 }
 
 // picks lists the links that leave one match.
@@ -202,10 +214,13 @@ func (r *pageReader) rawText(locator ir.Expr) ir.Expr {
 }
 
 func (r *pageReader) textProperty(locator ir.Expr, property string, ofAll bool) ir.Expr {
-	if !ofAll {
-		return r.note(r.script(r.element(locator), "."+property), fact{kind: schema.KindString, class: "read"})
+	if ofAll {
+		return r.note(r.script(r.elements(locator), ".map((el) => el."+property+")"), fact{kind: schema.KindList, class: textsClass})
 	}
-	return r.eachMatch(locator, func(match ir.Expr) ir.Expr { return r.textProperty(match, property, false) })
+	if property == "innerText" {
+		property += ".toString()" // An SVG element has none, and Playwright throws.
+	}
+	return r.note(r.script(r.element(locator), "."+property), fact{kind: schema.KindString, class: "read"})
 }
 
 // elementScript reads a locator's methods that need the element itself.
@@ -221,7 +236,7 @@ func (r *pageReader) elementScript(locator ir.Expr, name string, args []value) (
 	case "boundingBox":
 		code = r.script("((el) => el.getClientRects().length ? (({ x, y, width, height }) => ({ x, y, width, height }))",
 			"(el.getBoundingClientRect()) : null)(", r.element(locator), ")")
-		r.definitions.nameScript("boundingBox", code)
+		r.definitions.nameScript("boundingBox", r.note(code, fact{nothing: &nothing{null: true}}))
 	case "dispatchEvent":
 		event := r.knownText(arg(args, 0), "the event")
 		code = r.script(r.element(locator), ".dispatchEvent(new "+eventClass(event)+"(",
@@ -257,8 +272,13 @@ func (r *pageReader) scriptedCondition(locator ir.Expr, name string, args []valu
 		for name := range strings.SplitSeq(r.knownText(arg(args, 0), "the property"), ".") {
 			pieces = append(pieces, "?.[", text(name), "]")
 		}
-		if isUndefined(arg(args, 1)) {
-			return r.compute(schema.KindBoolean, append(pieces, " === undefined")...)
+		switch wanted := arg(args, 1); {
+		case isUndefined(wanted) || isNull(wanted):
+			return r.compute(schema.KindBoolean, append(pieces, " === ", wanted)...)
+		case r.fact(wanted).class == "date":
+			return r.compute(schema.KindBoolean, append(pieces, "?.getTime?.() === ", wanted)...)
+		case r.holdsDate(wanted):
+			cannot("seq cannot compare a Date inside a property")
 		}
 		return binary(r.script(pieces...), "==", r.data(args[1]))
 	case "toHaveValues":
@@ -279,6 +299,11 @@ func (r *pageReader) scriptedCondition(locator ir.Expr, name string, args []valu
 		return code
 	}
 	return cannot("seq has nothing like the matcher %s", name)
+}
+
+func (r *pageReader) holdsDate(v value) (found bool) {
+	eachValue(&array{items: append([]value{v}, r.fact(v).samples...)}, func(part value) { found = found || r.fact(part).class == "date" })
+	return found
 }
 
 // evaluation reads the methods that run code in a page.

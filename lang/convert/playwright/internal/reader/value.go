@@ -92,6 +92,8 @@ type fact struct {
 	samples []value
 	// origin is the expression that a variable was set to.
 	origin ir.Expr
+	// nothing is what its null stands for, if its shape does not say.
+	nothing *nothing
 	// method is that of the request which a response answers, if it is known.
 	method ir.Expr
 	// holder is the variable of data that may be changed in place.
@@ -106,6 +108,8 @@ type fact struct {
 	found ir.Expr
 	// kept is set on the handle of an element.
 	kept *keptElement
+	// optional is set on a path that was read with `?.`.
+	optional bool
 	// reassigned is set on a variable that the spec sets more than once.
 	reassigned bool
 	// named is set on the use of a definition, and argument on a value that a definition takes under that name.
@@ -140,7 +144,7 @@ func (r *writer) like(v value) fact {
 	of := r.fact(v)
 	f := fact{
 		kind: r.kind(v), class: of.class, method: of.method, found: of.found, kept: of.kept,
-		page: of.page, samples: of.samples, frame: r.frame,
+		page: of.page, samples: of.samples, frame: r.frame, nothing: new(r.nothingIn(v)),
 	}
 	if r.inExport() {
 		return f
@@ -370,6 +374,19 @@ func (r *writer) kind(v value) schema.Kind {
 	return schema.KindAny
 }
 
+// itemKind gives the kinds that the items of a list may have.
+func (r *writer) itemKind(list value) schema.Kind {
+	switch made := r.origin(list).(type) {
+	case *ir.Comprehension:
+		return r.kind(made.Value)
+	case *ir.JS:
+		if r.fact(made).class == textsClass {
+			return schema.KindString
+		}
+	}
+	return schema.KindAny
+}
+
 func (r *writer) is(v value, kinds schema.Kind) bool { return r.kind(v)&^kinds == 0 }
 
 // eachValue visits a value and all that it holds.
@@ -409,6 +426,9 @@ func (r *writer) oneOf(values []value) fact {
 	if !complete {
 		f.samples = nil
 	}
+	// They may have gone through a list.
+	n := r.nothingIn(values...)
+	f.nothing = &nothing{null: n.null, undefined: n.mayBeUndefined(), untraced: n.untraced || n.scripted}
 	return f
 }
 
