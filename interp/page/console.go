@@ -28,6 +28,8 @@ type Console struct {
 type Message struct {
 	// Number counts the log's messages from 1.
 	Number int
+	// Uncaught tells an exception that nothing caught from a message that only says so.
+	Uncaught bool
 	engine.ConsoleMessage
 }
 
@@ -53,7 +55,7 @@ func (c *Console) Add(logged engine.ConsoleMessage) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.count++
-	message := Message{Number: c.count, ConsoleMessage: logged}
+	message := Message{Number: c.count, Uncaught: logged.Error != nil && logged.Error.Uncaught, ConsoleMessage: logged}
 	message.Error = nil // It would keep a document alive.
 	message.Text, message.URL = bounded.Text(message.Text, longestMessage), bounded.Text(message.URL, longestURL)
 	var before []Message

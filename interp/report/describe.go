@@ -88,16 +88,32 @@ func (a *Attempt) DescribeFailures(style diag.Style) string {
 	return text
 }
 
+// describeUnproved gives one line for all the input that was sent without proof, of which an imported test has much.
+func (s *Sequence) describeUnproved(style diag.Style) string {
+	var texts []string
+	for _, step := range s.allSteps() {
+		if step.Unproved {
+			texts = append(texts, step.Text)
+		}
+	}
+	if len(texts) == 0 {
+		return ""
+	}
+	line := style.Paint(diag.Dim, "unproved: ") + diag.Printable(texts[0])
+	if len(texts) > 1 {
+		line += fmt.Sprintf(" (and %d more)", len(texts)-1)
+	}
+	return line + "\n"
+}
+
 // Notes lists what a sequence has to say beside its verdict: logs, caught errors,
 // warnings, a known failure, earlier attempts and a failed teardown.
 func (s *Sequence) Notes(style diag.Style) string {
 	var out strings.Builder
+	out.WriteString(s.describeUnproved(style))
 	for _, step := range s.allSteps() {
 		if step.Caught != nil {
 			out.WriteString(style.Paint(diag.Dim, "caught: ") + step.Caught.brief(style))
-		}
-		if step.Unproved {
-			out.WriteString(style.Paint(diag.Dim, "unproved: ") + diag.Printable(step.Text) + "\n")
 		}
 		for _, line := range step.Logs {
 			out.WriteString(style.Paint(diag.Dim, "log: ") + Printable(line, "     ") + "\n")

@@ -16,6 +16,7 @@ import (
 	"seq/interp/page/pagetest"
 	"seq/interp/report"
 	"seq/interp/value"
+	"seq/lang/diag"
 	"seq/stdlib/seqtest"
 )
 
@@ -30,6 +31,14 @@ func write(t testing.TB, r *report.Report, kind, path string) {
 
 func mixed(t testing.TB) *report.Report {
 	return seqtest.Report(t, "testdata/suite", seqtest.Options{BaseURL: pagetest.NewSite(t, "../../testdata/site").URL, Trace: true})
+}
+
+func TestUnprovedInputTakesOneLine(t *testing.T) {
+	var sequence report.Sequence
+	sequence.Steps = []report.Step{{Text: "focus name", Unproved: true}, {Text: "click save"}, {Text: "focus city", Unproved: true}}
+	if got := sequence.Notes(diag.Style{}); got != "unproved: focus name (and 1 more)\n" {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestFormats(t *testing.T) {

@@ -63,6 +63,9 @@ func Import(paths []string, out string, registry *schema.Registry) (*Plan, error
 		}
 	}
 	if !diag.HasErrors(plan.Diagnostics) {
+		if plan.Specs != nil && len(all.files) == 0 {
+			return nil, fmt.Errorf("there is no test in %s: name the specs, or their folder", strings.Join(paths, ", "))
+		}
 		plan.print(all, newLayout(paths, slices.Concat(all.files, all.copied)))
 		plan.relate(all.places, out)
 		plan.takeDataAlong()

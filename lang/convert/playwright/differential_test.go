@@ -51,7 +51,7 @@ var (
 	}
 	actions = []string{
 		"click({…})", "click({force: true, …})", "dblclick({…})", "hover({…})", "focus({…})", "press('x', {…})",
-		"fill('new', {…})", "clear({…})", "pressSequentially('ab', {…})", "check({…})", "uncheck({…})",
+		"fill('new', {…})", "clear({…})", "pressSequentially('ab', {…})", "check({…})", "uncheck({…})", "selectText({…})",
 		"selectOption('Save', {…})", "selectOption({value: 'Save'}, {…})", "selectOption({index: 1}, {…})",
 		"dispatchEvent('click', {}, {…})", "waitFor({…})", "waitFor({state: 'hidden', …})", "waitFor({state: 'attached', …})",
 		"waitFor({state: 'detached', …})",

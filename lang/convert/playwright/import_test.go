@@ -13,6 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"seq/lang/convert"
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright"
 	"seq/lang/diag"
@@ -127,6 +128,30 @@ test('t', ({ page }) => page.setInputFiles('input', 'files/a.txt'));`)
 		if got := must(playwright.Originals(imported.Tests))[0].Folder; got != folder {
 			t.Errorf("the originals run in %s, not in %s", got, folder)
 		}
+	}
+}
+
+func TestAServerThatIsGivenByItsPortIsAwaitedAtTheBaseURL(t *testing.T) {
+	for base, want := range map[string]string{
+		"https://127.0.0.1:9001/app/": "url = 'https://127.0.0.1:9001'",
+		"https://127.0.0.1:8443":      "url = 'http://localhost:9001'",
+	} {
+		folder := t.TempDir()
+		write(t, filepath.Join(folder, "playwright.config.js"),
+			"module.exports = { use: { baseURL: '"+base+"' }, webServer: { command: 'serve', port: 9001 } };")
+		imported := importFile(filepath.Join(folder, "a.spec.js"), "require('@playwright/test').test('t', ({ page }) => page.goto('/'));")
+		if !strings.Contains(imported.Settings, want) {
+			t.Errorf("for %s, got\n%s", base, imported.Settings)
+		}
+	}
+}
+
+func TestAConfigWithoutItsTestsIsRefused(t *testing.T) {
+	config := filepath.Join(t.TempDir(), "playwright.config.js")
+	write(t, config, "module.exports = {};")
+	_, err := convert.Import([]string{config}, t.TempDir(), stdlib.Schemas())
+	if err == nil || !strings.Contains(err.Error(), "there is no test in") {
+		t.Errorf("got %v", err)
 	}
 }
 

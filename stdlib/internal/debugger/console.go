@@ -78,8 +78,7 @@ type consoleMessage struct {
 }
 
 func messageOf(m page.Message) consoleMessage {
-	uncaught := m.Error != nil && m.Error.Uncaught
-	return consoleMessage{"message-" + strconv.Itoa(m.Number), m.Level, m.Text, m.URL, m.Line, m.Column, uncaught}
+	return consoleMessage{"message-" + strconv.Itoa(m.Number), m.Level, m.Text, m.URL, m.Line, m.Column, m.Uncaught}
 }
 
 type levelArgs struct {

@@ -106,6 +106,10 @@ func (r *configReader) serverSettings(values tomlTable, server value) bool {
 	command, url := r.textAt(server, "command"), r.tomlValue(r.withoutEnv(r.at(server, "url")))
 	if port := r.tomlValue(r.withoutEnv(r.at(server, "port"))); port != nil {
 		url = fmt.Sprint("http://localhost:", port)
+		// Playwright only asks whether the port is open. The base URL says what is spoken there.
+		if base, _ := constant[string](r.setting("baseURL")); strings.HasSuffix(httpAddress.FindString(base), fmt.Sprint(":", port)) {
+			url = httpAddress.FindString(base)
+		}
 	}
 	if command == "" || url == nil {
 		return false

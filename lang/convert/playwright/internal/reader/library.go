@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -54,7 +55,7 @@ func (r *libraryReader) hostMember(h host, name string) value {
 	case full == "test.expect":
 		return host{path: "expect"}
 	case full == "process.platform":
-		return text("linux")
+		return text(strings.Replace(runtime.GOOS, "windows", "win32", 1))
 	case full == "testInfo.title" && r.test.declared != nil:
 		return r.suite.ownTitle("testTitle", r.test.declared.title)
 	case full == "testInfo.titlePath" && r.test.declared != nil:

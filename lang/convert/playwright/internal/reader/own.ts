@@ -38,3 +38,14 @@ export async function uploadFromMemory(target: Locator, files: FileInMemory[]) {
     input.dispatchEvent(new Event('change', { bubbles: true }));
   }, files);
 }
+
+/** Selects all the text of an element, or of the field that it labels, and offers it the focus. */
+export async function selectText(target: Locator) {
+  await target.evaluate((given) => {
+    const element = given.matches('a, input, textarea, button, select') || given.isContentEditable ? given : given.closest('label')?.control ?? given;
+    const isField = element.matches('input, textarea');
+    if (isField) element.select();
+    element.focus();
+    if (!isField) getSelection().selectAllChildren(element);
+  });
+}

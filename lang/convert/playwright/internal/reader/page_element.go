@@ -70,7 +70,7 @@ func (r *pageReader) locatorMethod(locator ir.Expr, name string, args []value) v
 	case "press", "pressSequentially", "type":
 		r.sendKeys(locator, name, args)
 	case "selectText":
-		r.emitOn(p, r.step("press", "key", text("ControlOrMeta+a"), "target", locator))
+		r.selectText(locator, r.options(arg(args, 0)))
 	case "highlight", "dispose":
 	case "$", "$$", "$eval", "$$eval", "waitForSelector":
 		return r.shorthand(r.locators.selector(p, locator, arg(args, 0)), name, afterFirst(args))
@@ -113,24 +113,19 @@ func (r *pageReader) limitOfRead(method string, args []value) ir.Expr {
 	return r.timeout(options)
 }
 
-// sendKeys sends keys to whatever has the focus once the element was offered it. A field that was just typed into must take them.
+// sendKeys sends keys to whatever has the focus once the element was offered it, wherever the page has left the caret.
 func (r *pageReader) sendKeys(locator ir.Expr, method string, args []value) {
-	verified := method == "press" || r.inExport() || r.justTypedInto(locator)
 	r.action(steptable.OnTarget, r.fact(locator).page, method, append([]value{locator}, args...))
-	if step, isCall := r.lastStep().(*ir.Call); isCall && step.Name.Text == "type" && !verified {
+	if step, isCall := r.lastStep().(*ir.Call); isCall && step.Name.Text == "type" && !r.inExport() {
 		setArg(step, "verify", literal(false))
 	}
 }
 
-func (r *pageReader) justTypedInto(locator ir.Expr) bool {
-	if len(r.steps) == 0 {
-		return false
+func (r *pageReader) selectText(locator ir.Expr, options *object) {
+	if !literalIs(r.at(options, "force"), true) {
+		r.waitFor(locator, options)
 	}
-	last, _ := r.lastStep().(*ir.Call)
-	if last == nil || last.Name.Text != "fill" && last.Name.Text != "type" || last.Args.Get("selector") == nil {
-		return false
-	}
-	return ir.PrintExpr(last.Args.Get("selector")) == ir.PrintExpr(locator)
+	r.invoke(r.loader.ownFunction("selectText"), undefined{}, []value{locator})
 }
 
 func (r *pageReader) waitFor(locator ir.Expr, options *object) {

@@ -131,6 +131,22 @@ test('keys are those of Playwright', async ({ page }) => {
   expect(await page.evaluate('keys')).toEqual([['!', false, false], ['a', false, false], ['a', false, true]]);
 });
 
+test('keys go where the page has left the caret', async ({ page }) => {
+  await page.locator('#line').evaluate((field) => field.addEventListener('input', () => field.setSelectionRange(0, 0)));
+  await page.locator('#line').fill('end');
+  await page.locator('#line').pressSequentially('a');
+  await page.locator('#line').pressSequentially('b');
+  await expect(page.locator('#line')).toHaveValue('baend');
+});
+
+test('selectText takes the text of one element, and presses no key', async ({ page }) => {
+  await page.locator('aside').selectText();
+  expect(await page.evaluate('[String(getSelection()), events]')).toEqual(['Beside', []]);
+  await page.locator('#editor').selectText();
+  await page.keyboard.type('New');
+  await expect(page.locator('#editor')).toHaveText('New');
+});
+
 test('some mistakes are refused at once', async ({ page }) => {
   let refused = 0;
   await page.click('li', { strict: true }).catch(() => refused++);

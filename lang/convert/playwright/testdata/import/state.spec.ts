@@ -254,7 +254,7 @@ watching('a fixture sees after its use what the test has caused', async ({ page 
   await thrown;
 });
 
-test('lists that are put in order in place, or changed inside an object', async ({ page }) => {
+base('lists that are put in order in place, or changed inside an object', async ({ page }) => {
   const ranks = await page.evaluate(() => [2, 10, 1]);
   const ordered = ranks.sort((a, b) => a - b);
   expect([ranks, ordered]).toEqual([[1, 2, 10], [1, 2, 10]]);
@@ -270,17 +270,17 @@ test('lists that are put in order in place, or changed inside an object', async 
   expect(new Set(cart.lines)).not.toEqual(new Set(['lamp', 'bed']));
 });
 
-test('fails: a list keeps the order that sort gave it', async ({ page }) => {
+base('fails: a list keeps the order that sort gave it', async ({ page }) => {
   const ranks = await page.evaluate(() => [2, 1]);
   expect(ranks.sort()).toEqual([1, 2]);
   expect(ranks).toEqual([2, 1]);
 });
 
-test('fails: two Sets differ by their order', async ({ page }) => {
+base('fails: two Sets differ by their order', async ({ page }) => {
   expect(new Set(await page.evaluate(() => [1, 2]))).not.toEqual(new Set([2, 1]));
 });
 
-test('a message that only says that it is uncaught is no error of the page', async ({ page }) => {
+base('a message that only says that it is uncaught is no error of the page', async ({ page }) => {
   const messages = [];
   const thrown = [];
   page.on('console', (message) => messages.push(message.text()));
