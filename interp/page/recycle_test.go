@@ -37,7 +37,7 @@ const viewScript = `(async () => {
 		permissions: await Promise.all(["geolocation", "notifications", "camera", "clipboard-read", "clipboard-write"].map(permission)),
 		screen: [innerWidth, innerHeight, devicePixelRatio, visualViewport.scale, scrollY, navigator.maxTouchPoints],
 		place: [navigator.language, new Date(0).toString(), (1234.5).toLocaleString(), navigator.userAgent, navigator.onLine],
-		dark: matchMedia("(prefers-color-scheme: dark)").matches, hovered: document.querySelectorAll(":hover").length,
+		dark: matchMedia("(prefers-color-scheme: dark)").matches, hovered: document.querySelectorAll("button:hover").length,
 		focus: [document.hasFocus(), document.activeElement.localName, navigator.userActivation.hasBeenActive, document.visibilityState],
 		field: field.value, opener: window.opener,
 	}).map(([name, value]) => name + ": " + JSON.stringify(value)).join("\n");
@@ -271,14 +271,7 @@ func TestWarmContextSeesWhatANewOneDoes(t *testing.T) {
 	}
 
 	site, browser := newTellingSite(t), page.NewBrowser(pagetest.Engine(t))
-	open := func() *page.Tab {
-		c, err := browser.WarmContext(pagetest.Deadline(t), page.ContextOptions{Width: 1280, Height: 720})
-		succeed(t, err)
-		tab, err := c.NewTab(pagetest.Deadline(t))
-		succeed(t, err)
-		return tab
-	}
-	tab := open()
+	tab := warmTab(t, browser)
 	want := site.view(t, tab)
 	for _, names := range runs {
 		ctx, last := pagetest.Deadline(t), tab
@@ -291,7 +284,7 @@ func TestWarmContextSeesWhatANewOneDoes(t *testing.T) {
 		if refusal != nil {
 			succeed(t, tab.Context().Close(ctx))
 		}
-		tab = open()
+		tab = warmTab(t, browser)
 		if traces[names[0]].cleanable && tab.ID() != last.ID() {
 			t.Errorf("after %q the context was not recycled: %v", names, refusal)
 		}
@@ -300,4 +293,39 @@ func TestWarmContextSeesWhatANewOneDoes(t *testing.T) {
 		}
 	}
 	succeed(t, tab.Context().Close(pagetest.Deadline(t)))
+}
+
+// A browser hovers over what a new page has under the mouse, at a frame after its layout has changed.
+// The page has no doctype, so that a bare :hover would match only links.
+func TestWarmTabHasNoMouseOverIt(t *testing.T) {
+	const hoveredSoon = `(async () => {
+		for (let width = 99; width > 69 && !document.querySelector("button:hover"); width--) {
+			document.querySelector("button").style.width = width + "%";
+			await new Promise(requestAnimationFrame);
+		}
+		return document.querySelectorAll("button:hover").length;
+	})()`
+	ctx, site, browser := pagetest.Deadline(t), newTellingSite(t), page.NewBrowser(pagetest.Engine(t))
+	first := warmTab(t, browser)
+	succeed(t, first.Goto(ctx, site.URL))
+	_, err := first.Input.Hover(ctx, at("button"))
+	succeed(t, err)
+	succeed(t, first.Context().Recycle(ctx))
+
+	next := warmTab(t, browser)
+	if next.ID() != first.ID() {
+		t.Fatal("the tab was not kept warm")
+	}
+	succeed(t, next.Goto(ctx, site.URL))
+	wantValue(t, next, hoveredSoon, "0")
+	succeed(t, next.Context().Close(ctx))
+}
+
+func warmTab(t *testing.T, browser *page.Browser) *page.Tab {
+	t.Helper()
+	c, err := browser.WarmContext(pagetest.Deadline(t), page.ContextOptions{Width: 1280, Height: 720})
+	succeed(t, err)
+	tab, err := c.NewTab(pagetest.Deadline(t))
+	succeed(t, err)
+	return tab
 }
