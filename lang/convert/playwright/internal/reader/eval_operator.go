@@ -66,6 +66,9 @@ func (r *evaluator) typeOf(v value) value {
 	case *page:
 		return text("object")
 	}
+	if e, _ := v.(ir.Expr); r.probing == nil && ir.Contains(e, r.needsElement) {
+		v = r.hold(v, "seen")
+	}
 	unset := r.mayBeUnset(v) && !r.is(v, schema.KindLocator)
 	if unset && !r.showToScripts(r.nothingIn(v)) {
 		isSet := negate(r.isNullish(v))

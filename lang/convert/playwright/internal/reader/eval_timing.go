@@ -77,21 +77,22 @@ func (r *evaluator) inOrderAfter(earlier []value, read func()) {
 // readOnce fixes a value that comes from a script, or from a read that waits for its element.
 func (r *evaluator) readOnce(v value, hint string) value {
 	e, _ := v.(ir.Expr)
-	waits := ir.Contains(e, func(e ir.Expr) bool {
-		switch e := e.(type) {
-		case *ir.JS, *ir.NodeJS:
-			return true
-		case *ir.Read:
-			return !slices.Contains(listReads, e.What.Text)
-		case *ir.Is:
-			return !slices.Contains([]string{"rendered", "present", "absent", "defined"}, e.State.Text)
-		}
-		return false
-	})
+	waits := ir.Contains(e, func(e ir.Expr) bool { return isScript(e) || isNode(e) || r.needsElement(e) })
 	if waits && !r.isLocator(e) {
 		return r.keep(v, hint)
 	}
 	return v
+}
+
+// needsElement reports whether a read waits for its element, and fails without it.
+func (r *writer) needsElement(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Read:
+		return !slices.Contains(listReads, e.What.Text)
+	case *ir.Is:
+		return !slices.Contains([]string{"rendered", "present", "absent", "defined"}, e.State.Text)
+	}
+	return r.fact(e).class == "read" && isScript(e)
 }
 
 // listReads are those that accept any number of matches, and so wait for none.

@@ -270,6 +270,7 @@ func (r *evaluator) assign(b *binding, v value) {
 	}
 	if inBranch {
 		change(r, &r.changed, append(slices.Clip(r.changed), b))
+		f.assigned = &assigned{*f.nothing, r.branches}
 		f.samples, f.origin, f.nothing = nil, nil, new(f.nothing.or(r.nothingBefore(b)))
 		if b.blank != nil && isUndefined(b.value) {
 			revise(r, &b.blank.Name.Text, name)

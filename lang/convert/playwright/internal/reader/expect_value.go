@@ -131,7 +131,7 @@ func (r *expectReader) nullOrMissing(subject value, name string, args []value, n
 	name = nullMatcher(name, args)
 	depth := 1
 	if name == "toHaveProperty" && len(args) == 1 && r.isData(subject) && len(r.fact(subject).samples) == 0 {
-		keys := strings.Split(r.knownText(args[0], "the property"), ".")
+		keys := r.propertyPath(args[0])
 		for _, key := range keys {
 			subject = r.member(subject, key)
 		}
@@ -155,6 +155,11 @@ func (r *expectReader) nullOrMissing(subject value, name string, args []value, n
 		path, pieces = whole, slices.Concat([]value{"?.[", key, "]"}, pieces)
 	}
 	return r.compute(schema.KindBoolean, slices.Insert(pieces, 0, value(path))...)
+}
+
+// propertyPath gives the keys of such as "rows[0].id".
+func (r *expectReader) propertyPath(path value) []string {
+	return strings.FieldsFunc(r.knownText(path, "the property"), func(c rune) bool { return strings.ContainsRune(".[]", c) })
 }
 
 // lastKey takes a path apart.
@@ -204,7 +209,7 @@ func (r *expectReader) plainCondition(subject value, name string, args []value) 
 		}
 		return r.isOfType(subject, wanted)
 	case "toHaveProperty":
-		for key := range strings.SplitSeq(r.knownText(wanted, "the property"), ".") {
+		for _, key := range r.propertyPath(wanted) {
 			subject = r.member(subject, key)
 		}
 		if len(args) > 1 {
@@ -302,7 +307,8 @@ func (r *expectReader) resembles(actual, wanted value, partly bool) ir.Expr {
 			conditions = append(conditions, negate(r.isNullish(actual)))
 		}
 		if !partly {
-			conditions = append(conditions, binary(apply(nil, "len", r.data(actual)), "==", number(len(wanted.keys))))
+			defined := slices.DeleteFunc(slices.Clone(wanted.values), isUndefined)
+			conditions = append(conditions, binary(apply(nil, "len", r.data(actual)), "==", number(len(defined))))
 		}
 	case *array:
 		conditions = append(conditions, r.equal(r.member(actual, "length"), number(len(wanted.items))))

@@ -195,7 +195,7 @@ func (r *flowReader) widen(b *binding, later value) {
 	}
 	f := *r.fact(later)
 	f.kind, f.samples, f.origin, f.found = r.kind(later)|r.kind(b.value), nil, nil, nil
-	f.nothing = new(r.nothingIn(later).or(r.nothingBefore(b)))
+	f.nothing, f.assigned = new(r.nothingIn(later).or(r.nothingBefore(b))), nil
 	name := r.nameOf(b)
 	if held, ok := b.value.(*ir.Var); b.blank != nil && isUndefined(b.value) {
 		revise(r, &b.blank.Name.Text, name)

@@ -94,6 +94,8 @@ type fact struct {
 	origin ir.Expr
 	// nothing is what its null stands for, if its shape does not say.
 	nothing *nothing
+	// assigned is set on a variable that a branch has set.
+	assigned *assigned
 	// method is that of the request which a response answers, if it is known.
 	method ir.Expr
 	// holder is the variable of data that may be changed in place.

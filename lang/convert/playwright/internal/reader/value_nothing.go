@@ -75,6 +75,35 @@ func (r *writer) nothingBefore(b *binding) nothing {
 	return r.nothingIn(b.value)
 }
 
+// assigned is what a branch has set a variable to, apart from what it had before.
+type assigned struct {
+	nothing  nothing
+	branches int
+}
+
+// surelySet reads a branch, and gives the variables that every way through it sets.
+func (r *evaluator) surelySet(read func()) ([]ir.Step, map[*binding]nothing) {
+	earlier, set := len(r.changed), map[*binding]nothing{}
+	steps := r.branch(read)
+	for _, b := range r.changed[earlier:] {
+		if last := r.fact(b.value).assigned; last != nil && last.branches == r.branches+1 {
+			set[b] = last.nothing
+		}
+	}
+	return steps, set
+}
+
+// forgetEarlier takes what they had before off the variables that both branches of an `if` set.
+func (r *evaluator) forgetEarlier(yes, no map[*binding]nothing) {
+	for b, first := range yes {
+		if second, isSet := no[b]; isSet {
+			f := r.fact(b.value)
+			change(r, &f.nothing, new(first.or(second)))
+			change(r, &f.assigned, &assigned{*f.nothing, r.branches})
+		}
+	}
+}
+
 // isExactly reads `v === wanted`, where that is null or undefined. It gives nil if the two cannot be told apart.
 func (r *evaluator) isExactly(v, wanted value) ir.Expr {
 	nullish, n := r.isNullish(v), r.nothingIn(v)

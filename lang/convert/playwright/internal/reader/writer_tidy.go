@@ -9,7 +9,7 @@ import (
 	"seq/lang/ir"
 )
 
-// tidy finishes a block's steps: it names the captures that are read, and drops those that are not.
+// tidy finishes a block's steps: it names the captures that are read, and drops those that are not and cannot fail.
 func (r *writer) tidy(blocks ...*[]ir.Step) {
 	for _, block := range blocks {
 		for step := range ir.AllSteps(*block) {
@@ -19,6 +19,11 @@ func (r *writer) tidy(blocks ...*[]ir.Step) {
 		}
 	}
 	for _, block := range blocks {
+		for step := range ir.AllSteps(*block) {
+			if let, ok := step.(*ir.Let); ok && let.Name.Text == "" && ir.Contains(let.Value, r.needsElement) {
+				let.Name.Text = r.claim("seen", r.frame, nil)
+			}
+		}
 		r.rewrite(block, func(step ir.Step) bool {
 			let, ok := step.(*ir.Let)
 			return !r.unneeded[step] && (!ok || let.Name.Text != "")

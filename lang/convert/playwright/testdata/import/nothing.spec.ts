@@ -37,6 +37,7 @@ test('null and undefined stay apart', async ({ page }) => {
   expect(inNode).not.toBeNull();
   const body = await reply(page);
   expect(body.user?.name).toBeUndefined();
+  expect(body).toEqual({ user: null, list: expect.anything(), other: undefined });
 });
 
 test('fails with undefined from an element for null', async ({ page }) => {
@@ -84,6 +85,13 @@ test('a variable that only a branch sets', async ({ page }) => {
   expect(title).toBeDefined();
 });
 
+test('a variable that both branches set', async ({ page }) => {
+  let target;
+  if (await page.locator('#gone').isVisible()) target = '#gone';
+  else target = '#go';
+  await expect(typeof target === 'string' ? page.locator(target) : target).toBeVisible();
+});
+
 test('fails without the error that it expects', async ({ page }) => {
   let caught;
   try {
@@ -128,6 +136,14 @@ test('fails on an invalid selector whose handle is not used', async ({ page }) =
 
 test('fails on several matches of a read that is not used', async ({ page }) => {
   await page.locator('option').isVisible();
+});
+
+test('fails on a read that a check takes for granted', async ({ page }) => {
+  expect(await page.locator('#nowhere').inputValue({ timeout: 200 })).toBeDefined();
+});
+
+test('fails on a property whose path has brackets', async ({ page }) => {
+  expect(await page.evaluate(() => ({ rows: [{ id: 1 }] }))).not.toHaveProperty('rows[0].id');
 });
 
 test('thousands of matches reach a script', async ({ page }) => {
