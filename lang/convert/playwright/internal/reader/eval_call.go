@@ -20,6 +20,8 @@ type activation struct {
 	result     value
 	captured   bool
 	constructs bool
+	// mayGiveNothing is set once a `return` has given undefined.
+	mayGiveNothing bool
 	// returned says whether it has returned from inside the latest loop.
 	returned ir.Expr
 }
@@ -324,7 +326,7 @@ func (r *evaluator) enter(f *function, this value, constructs bool, bind func())
 	}
 	bind()
 	first := len(r.steps)
-	if end := r.flow.statements(f.body, returns); end == falls && call.captured {
+	if end := r.flow.statements(f.body, returns); (end == falls || call.mayGiveNothing) && call.captured {
 		r.mayGive(call.result, undefined{})
 	}
 	if isUndefined(call.result) && script.ReturnsValue(f.body) {
@@ -339,11 +341,16 @@ func (r *evaluator) enter(f *function, this value, constructs bool, bind func())
 }
 
 // readReturn reads `return`.
-func (r *evaluator) readReturn(e ast.Expression) {
-	if e == nil || r.call == nil {
+func (r *evaluator) readReturn(s *ast.ReturnStatement) {
+	if r.call == nil {
 		return
 	}
-	call, v := r.call, r.eval(e)
+	if s.Argument == nil {
+		// Import makes such ones too, at the place of a loop or a `try` in which the result was set.
+		change(r, &r.call.mayGiveNothing, r.call.mayGiveNothing || r.scope.module.script.Code(s) == "return")
+		return
+	}
+	call, v := r.call, r.eval(s.Argument)
 	if call.function.judges != nil {
 		r.expects.judge(*call.function.judges, call.function.name, r.await(v))
 		return
@@ -353,6 +360,7 @@ func (r *evaluator) readReturn(e ast.Expression) {
 		return
 	}
 	if isUndefined(v) || v == call.result {
+		change(r, &call.mayGiveNothing, call.mayGiveNothing || isUndefined(v))
 		return
 	}
 	if !r.isData(v) && isUndefined(call.result) {

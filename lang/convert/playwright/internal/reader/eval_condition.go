@@ -197,7 +197,7 @@ func (r *evaluator) mayBeNullish(v value) bool {
 
 // mayLackElement reports whether a locator stands for a value that is there only if its element is.
 func (r *evaluator) mayLackElement(v value) bool {
-	return r.fact(v).class == "handle" || r.fact(v).class == itemClass
+	return r.fact(v).class == "handle" || r.fact(v).class == foundClass
 }
 
 // either reads `condition ? yes : no`.

@@ -145,14 +145,14 @@ func (r *evaluator) index(v, key value) value {
 	})
 }
 
-// itemClass is the class of a locator that was taken from the list of all().
-const itemClass = "item"
+// foundClass is the class of a locator that the spec gets only if there is such an element.
+const foundClass = "found"
 
-// itemOfMatches gives such a locator, which past the list's end is undefined.
+// itemOfMatches gives a locator from the list of all(), which past its end is undefined.
 func (r *evaluator) itemOfMatches(all *matches, place ir.Expr) ir.Expr {
 	item := r.locators.link(all.locator, "nth", place)
 	f := r.fact(item)
-	f.class, f.nothing = itemClass, &nothing{undefined: true}
+	f.class, f.nothing = foundClass, &nothing{undefined: true}
 	if n, known := constant[float64](place); all.count != nil && known && n >= 0 {
 		f.found = r.note(binary(all.count, ">", place), fact{frame: r.fact(all.count).frame})
 	}

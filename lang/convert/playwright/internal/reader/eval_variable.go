@@ -285,8 +285,11 @@ func (r *evaluator) assign(b *binding, v value) {
 func (r *evaluator) setIfPresent(name string, path ir.Expr) *nothing {
 	none := &ir.Let{Name: ir.Name{Text: name}, Value: literal(nil)}
 	r.emit(none, &ir.If{Condition: is(path, "defined"), Then: r.block(func() { r.set(name, path) })})
-	if isHeader(path) {
+	switch {
+	case isHeader(path):
 		return &nothing{undefined: true}
+	case r.isItem(path):
+		return &nothing{untraced: true}
 	}
 	return &nothing{null: true, blanks: []blank{{none, r.frame, optionalPath(path)}}}
 }

@@ -144,7 +144,7 @@ func (r *expectReader) nullOrMissing(subject value, name string, args []value, n
 	switch {
 	case name == "toBeNull" && !not:
 		return binary(path, "==", literal(nil))
-	case name != "toBeDefined" && name != "toBeUndefined":
+	case name != "toBeDefined" && name != "toBeUndefined", r.isItem(path):
 		return nil
 	case (name == "toBeDefined") != not:
 		return both("or", is(path, "defined"), binary(path, "==", literal(nil)))
@@ -168,6 +168,12 @@ func lastKey(path ir.Expr) (whole, key ir.Expr) {
 		return named.X, text(named.Name.Text)
 	}
 	return path.(*ir.Index).X, path.(*ir.Index).Key
+}
+
+// isItem reports whether a path ends in a list, where undefined has become null.
+func (r *writer) isItem(path ir.Expr) bool {
+	_, key := lastKey(path)
+	return r.is(key, schema.KindNumber)
 }
 
 func isHeader(path ir.Expr) bool {

@@ -183,7 +183,7 @@ func (r *flowReader) read(statement ast.Statement, rest []ast.Statement, last en
 	case *ast.SwitchStatement:
 		return r.choose(literal(true), []ast.Statement{r.asBranches(s)}, nil, rest, last)
 	case *ast.ReturnStatement:
-		r.readReturn(s.Argument)
+		r.readReturn(s)
 		return returns, false
 	case *ast.BranchStatement:
 		return jump(s), false

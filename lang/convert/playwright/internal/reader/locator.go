@@ -57,7 +57,9 @@ func (r *locatorReader) finder(p *page, receiver ir.Expr, name string, args []va
 		if name := r.at(arg(args, 0), "name"); !isUndefined(name) {
 			args = []value{name}
 		}
-		return r.chain(p, nil, "frame", r.join(text(`iframe[name="`), r.asText(arg(args, 0)), text(`"]`))), true
+		frame := r.chain(p, nil, "frame", r.join(text(`iframe[name="`), r.asText(arg(args, 0)), text(`"]`)))
+		r.fact(frame).class, r.fact(frame).nothing = foundClass, &nothing{null: true}
+		return frame, true
 	}
 	if receiver == nil {
 		return nil, false

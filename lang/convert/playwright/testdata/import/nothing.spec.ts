@@ -12,6 +12,11 @@ async function expectNull(page: Page, value: unknown) {
   expect(value).toBeNull();
 }
 
+async function nameBeside(page: Page, selector: string) {
+  if (await page.locator(selector).isHidden()) return;
+  return page.locator('#name').inputValue();
+}
+
 const reply = (page: Page) => page.evaluate((): any => ({ user: null, list: {} }));
 
 test.beforeEach(async ({ page }) => {
@@ -100,6 +105,24 @@ test('fails without the error that it expects', async ({ page }) => {
     caught = error;
   }
   expect(caught).toBeTruthy();
+});
+
+test('fails on the result of a helper that has left early', async ({ page }) => {
+  expect(await nameBeside(page, '#gone')).toBeTruthy();
+});
+
+test('what may not be found', async ({ page }) => {
+  expect(await nameBeside(page, '#gone')).toBeUndefined();
+  expect(page.frame('outer')).not.toBeNull();
+  expect(page.frame('other')).toBeNull();
+  const rest = await page.evaluate(() => []);
+  const last = rest.pop();
+  expect(last).toBeUndefined();
+});
+
+test('fails on an item that is undefined', async ({ page }) => {
+  const ids = await page.locator('option').evaluateAll((all) => all.map((option) => option.dataset.id));
+  expect(ids[0]).toBeDefined();
 });
 
 test('fails past the end of all matches', async ({ page }) => {
