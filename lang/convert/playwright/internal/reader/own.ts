@@ -41,11 +41,12 @@ export async function uploadFromMemory(target: Locator, files: FileInMemory[]) {
 
 /** Selects all the text of an element, or of the field that it labels, and offers it the focus. */
 export async function selectText(target: Locator) {
-  await target.evaluate((given) => {
-    const element = given.matches('a, input, textarea, button, select') || given.isContentEditable ? given : given.closest('label')?.control ?? given;
+  await target.evaluate((given: HTMLElement) => {
+    const isOwn = given.matches('a, input, textarea, button, select') || given.isContentEditable;
+    const element = isOwn ? given : given.closest('label')?.control ?? given;
     const isField = element.matches('input, textarea');
-    if (isField) element.select();
+    if (isField) (element as HTMLInputElement).select();
     element.focus();
-    if (!isField) getSelection().selectAllChildren(element);
+    if (!isField) getSelection()?.selectAllChildren(element);
   });
 }
