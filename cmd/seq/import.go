@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -61,7 +62,8 @@ func printWholeTests(c console, specs *playwright.Imported) {
 	c.printf("%d of %d tests have no `fail` step for a missed statement\n", whole, len(specs.Tests))
 	if len(specs.Misses) > 0 {
 		worst := specs.Misses[0]
-		c.printf("%s:%d costs the most, %d: %s\n", diag.Printable(worst.Path), worst.Line, worst.Tests, diag.Printable(worst.Why))
+		cost := diag.Count(worst.Tests, "test")
+		c.printf("%s:%d costs the most, %s: %s\n", diag.Printable(worst.Path), worst.Line, cost, diag.Printable(worst.Why))
 	}
 }
 
@@ -107,8 +109,10 @@ func runOriginals(ctx context.Context, specs *playwright.Imported) (reports []*p
 	for i, original := range originals {
 		path := filepath.Join(folder, fmt.Sprint(i, ".json"))
 		outcome, err := subprocess.Run(ctx, subprocess.Command{
-			Args: append([]string{"node"}, original.Args...), Folder: original.Folder,
-			Env: []string{"PLAYWRIGHT_JSON_OUTPUT_NAME=" + path, "PLAYWRIGHT_JSON_OUTPUT_FILE=" + path},
+			// Playwright empties its output folder, which may hold the results of the user's last run.
+			Args:   slices.Concat([]string{"node"}, original.Args, []string{"--output=" + filepath.Join(folder, "results")}),
+			Folder: original.Folder,
+			Env:    []string{"PLAYWRIGHT_JSON_OUTPUT_NAME=" + path, "PLAYWRIGHT_JSON_OUTPUT_FILE=" + path},
 			// Only Playwright knows its webServer's processes, and it stops them only on an interrupt.
 			TidyTime: time.Minute,
 		})

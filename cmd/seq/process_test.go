@@ -240,7 +240,8 @@ func TestWatchRunsWhatAChangeReaches(t *testing.T) {
 		"calls.seq": "sequence calls {\n  run says\n}\n", "alone.seq": "sequence alone {\n  log 1\n}\n",
 		"says.seq": "helper says {\n  log \"old\"\n}\n",
 	})
-	p := start(t, folder, "seq", "run", "--watch")
+	// An editor has each run replace one report, whatever the policy.
+	p := start(t, folder, "seq", "run", "--watch", "--no-eval", "--report", "html=report.html")
 	for i, text := range []string{"helper says {\n  logg 1\n}\n", "helper says {\n  log \"brand new\"\n}\n"} {
 		p.untilItSays("Watching", i+1)
 		if err := os.WriteFile(filepath.Join(folder, "says.seq"), []byte(text), 0o644); err != nil {

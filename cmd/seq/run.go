@@ -163,7 +163,7 @@ func (r *runFlags) run(c console, args []string) int {
 func watch(ctx context.Context, c console, request batch.Request, carryOut func(*batch.Plan) int) {
 	request.Watch(ctx, stdlib.Schemas(), func(plan *batch.Plan, err error) {
 		if err != nil {
-			c.ended(c.refuse(errors.Join(err, request.DiscardReports(request.NewLoader(stdlib.Schemas())))))
+			c.ended(c.refuse(err))
 		} else if len(plan.Cases) > 0 {
 			carryOut(plan)
 		}

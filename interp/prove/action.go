@@ -150,7 +150,7 @@ func (a *action) finding() diag.Diagnostic {
 	found := diag.Diagnostic{
 		Code:    workspace.CodeUncheckedAction,
 		Message: fmt.Sprintf("`%s` still passes without `%s`", a.cases[0].Title(), a.text),
-		Advice:  "No change of the page was seen. Expect what it is for; if it should do nothing, add `# seq:ignore unchecked-action`.",
+		Advice:  "No `expect` can be suggested. Check what it is for; if it should do nothing, add `# seq:ignore unchecked-action`.",
 	}
 	if len(a.cases) > 1 {
 		found.Message = fmt.Sprintf("all %d runs that reach `%s` still pass without it", len(a.cases), a.text)

@@ -8,6 +8,7 @@ package prove
 
 import (
 	"context"
+	"errors"
 	"hash/crc32"
 	"slices"
 	"sync"
@@ -60,6 +61,9 @@ func Run(ctx context.Context, runner *batch.Runner, plan *batch.Plan, options Op
 	}
 	if err := p.inSuite(ctx, p.runAgain); err != nil {
 		return nil, err
+	}
+	if len(p.passed)+len(p.result.Unsteady) == 0 {
+		return nil, errors.New("there is nothing to prove: every sequence is skipped, or known to fail")
 	}
 	for _, action := range p.actions {
 		p.result.Steps++

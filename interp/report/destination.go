@@ -79,7 +79,7 @@ func (d Destination) check() error {
 	defer func() { _ = file.Close() }()
 	start, _ := io.ReadAll(io.LimitReader(file, 4096)) // What cannot be read is no report.
 	if !kinds[d.Kind].start.Match(start) {
-		return fmt.Errorf("%s is not a %s report, so it is not replaced by one; delete it, or name another file", d.Path, d.Kind)
+		return fmt.Errorf("%s is no %s report, so it is not replaced by one; delete it, or name another file", d.Path, d.Kind)
 	}
 	return nil
 }

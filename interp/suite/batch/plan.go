@@ -31,6 +31,9 @@ type Request struct {
 	// WritesReports asks for those of [report], and for Reports, which replace the ones of their kinds.
 	WritesReports bool
 	Reports       []report.Destination
+
+	// ownsReports is set once Watch has been allowed to write Reports, so that its next run may replace them.
+	ownsReports bool
 }
 
 // Plan is a checked suite, and the part of it that is to run.
@@ -119,7 +122,7 @@ func (r Request) prepare(loader *workspace.Loader, selection *workspace.Selectio
 		return nil, err
 	}
 	p.reports = r.destinations(spaces[0])
-	return p, checkDestinations(p.reports, settings)
+	return p, r.checkDestinations(p.reports, settings)
 }
 
 func notesAsErrors(notes []string) (errs []error) {

@@ -27,18 +27,25 @@ func (r Request) destinations(space *workspace.Workspace) []report.Destination {
 	return all
 }
 
-func checkDestinations(destinations []report.Destination, settings interp.Settings) error {
+func (r Request) checkDestinations(destinations []report.Destination, settings interp.Settings) error {
 	for _, destination := range destinations {
-		if err := checkPolicy(destination, settings); err != nil {
+		if err := r.checkPolicy(destination, settings); err != nil {
 			return err
 		}
 	}
 	return report.CheckDestinations(destinations)
 }
 
-// checkPolicy lets a run under a policy make a new report anywhere, but replace one only in the output folder.
-func checkPolicy(destination report.Destination, settings interp.Settings) error {
-	if err := settings.CheckWritable(destination.Path); err != nil && destination.HasContent() {
+// checkPolicy keeps reports in the output folder, but for a new file that the request names.
+// One that seq.toml names would be there for the next run, which could neither replace nor remove it.
+func (r Request) checkPolicy(destination report.Destination, settings interp.Settings) error {
+	err := settings.CheckWritable(destination.Path)
+	switch {
+	case err == nil:
+		return nil
+	case !slices.Contains(r.Reports, destination):
+		return fmt.Errorf("the %s report of %s cannot be written: %w", destination.Kind, workspace.ConfigName, err)
+	case destination.HasContent() && !r.ownsReports:
 		return fmt.Errorf("the %s report would replace a file, and %w; delete it first, or write the report there", destination.Kind, err)
 	}
 	return nil
@@ -58,7 +65,7 @@ func (r Request) DiscardReports(loader *workspace.Loader) error {
 	settings := suite.SettingsOf(space, r.Choice.Overrides)
 	var errs []error
 	for _, destination := range r.destinations(space) {
-		if checkPolicy(destination, settings) == nil {
+		if r.checkPolicy(destination, settings) == nil {
 			errs = append(errs, destination.Discard())
 		}
 	}

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -36,8 +37,9 @@ func (r Request) Watch(ctx context.Context, registry *schema.Registry, run func(
 				}
 				return !reached
 			})
-			everything, changed = false, nil
+			everything, changed, r.ownsReports = false, nil, true
 		} else {
+			err = errors.Join(err, r.DiscardReports(r.NewLoader(registry)))
 			for _, path := range workspaceFiles(loader, paths) {
 				known[path] = true
 			}

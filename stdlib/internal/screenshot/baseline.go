@@ -65,6 +65,9 @@ func expectScreenshot(ctx context.Context, call *interp.Call, tab *page.Tab, arg
 	if !call.Settings().UpdateScreenshots {
 		return interp.Done(c.compare(ctx))
 	}
+	if err := call.Settings().Policy.CheckChange("--update-screenshots"); err != nil {
+		return interp.Done(err)
+	}
 	earlier, err := call.Settings().Baselines.Update(c.path, call.Sequence().Name.Text, func() error { return c.update(ctx) })
 	if earlier == "" {
 		return interp.Done(err)

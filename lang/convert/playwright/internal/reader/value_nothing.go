@@ -135,6 +135,11 @@ func (r *evaluator) showToScripts(n nothing) bool {
 	return true
 }
 
+// isNullableField reports whether a path ends in a field that may be null or missing, of an object that must be there.
+func (r *evaluator) isNullableField(path ir.Expr) bool {
+	return isPath(path) && r.mayBeNullish(path) && !r.fact(path).optional && !r.isItem(path) && !isHeader(path)
+}
+
 const nullOrUndefined = "seq cannot tell whether this is null or undefined"
 
 // strictlyNothing reads a === with null or undefined on one side. It gives nil for any other.
@@ -145,6 +150,10 @@ func (r *evaluator) strictlyNothing(left, right value) ir.Expr {
 	}
 	if !isUndefined(right) && !isNull(right) {
 		return nil
+	}
+	if path, _ := left.(ir.Expr); r.isNullableField(path) && r.frame != nil && r.route == nil && !r.inExport() {
+		whole, key := lastKey(path)
+		return r.compute(schema.KindBoolean, whole, "[", key, "] === ", right) // To `is defined`, a null field is a missing one.
 	}
 	same := r.isExactly(left, right)
 	if same == nil {

@@ -174,3 +174,9 @@ test('thousands of matches reach a script', async ({ page }) => {
   expect(await page.$$eval('p', (all) => all.length)).toBe(5000);
   expect((await page.locator('p').allTextContents()).indexOf('last')).toBe(4999);
 });
+
+test('a field that is null is not a missing one, outside a matcher too', async ({ page }) => {
+  const data = await reply(page);
+  expect([data.user === null, data.user !== undefined, data.other === undefined, data.other === null]).toEqual([true, true, true, false]);
+  if (data.list.first !== undefined) throw new Error('there is no first');
+});
