@@ -11,10 +11,18 @@ func (s Settings) CheckWritable(path string) error {
 		return nil
 	}
 	output := realPath(s.withDefaults().Output)
-	if below, err := filepath.Rel(output, realPath(path)); err == nil && filepath.IsLocal(below) {
+	if isBelow(path, output) {
 		return nil
 	}
 	return fmt.Errorf("%s is outside %s, which is the only place where a run under a policy or MCP may write", path, output)
+}
+
+// InWorkspace reports whether a path, with its links followed, is below Root.
+func (s Settings) InWorkspace(path string) bool { return isBelow(path, realPath(s.Root)) }
+
+func isBelow(path, folder string) bool {
+	below, err := filepath.Rel(folder, realPath(path))
+	return err == nil && filepath.IsLocal(below)
 }
 
 // realPath returns the absolute path with the links followed in the part of it that exists.

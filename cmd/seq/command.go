@@ -132,17 +132,28 @@ func nearestFlag(err error, flags *pflag.FlagSet) string {
 	if !ok {
 		return ""
 	}
-	var names []string
-	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
-	return diag.DidYouMean("--"+unknown.GetSpecifiedName(), names)
+	return diag.DidYouMean("--"+unknown.GetSpecifiedName(), flagNames(flags))
 }
 
-// parseLeniently sets the flags that it can, passes over the unknown and the malformed ones, and returns the other arguments.
+func flagNames(flags *pflag.FlagSet) (names []string) {
+	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
+	return names
+}
+
+// parseLeniently sets the flags that it can, and returns the other arguments.
+// It takes a misspelt flag for the one that was meant, and passes over the unknown and the malformed ones.
 func parseLeniently(args []string, declare func(*pflag.FlagSet)) []string {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.ParseErrorsAllowlist.UnknownFlags = true
 	declare(flags)
+	names := flagNames(flags)
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if slices.Contains(names, "--"+name) {
+			return pflag.NormalizedName(name)
+		}
+		return pflag.NormalizedName(cmp.Or(strings.TrimPrefix(diag.Nearest("--"+name, names), "--"), name))
+	})
 	// The mistakes have been reported already.
 	_ = flags.ParseAll(args, func(flag *pflag.Flag, text string) error {
 		_ = flags.Set(flag.Name, text)

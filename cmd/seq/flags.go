@@ -48,6 +48,7 @@ func (f *choiceFlags) declare(flags *pflag.FlagSet) {
 func declareEnvironment(flags *pflag.FlagSet, name *string) {
 	flags.Func("env", "use the settings of [env.`NAME`] in seq.toml", func(given string) error {
 		if given == "" {
+			*name = " " // No environment has this name, so the refusal counts as that of an unknown one.
 			return errors.New("it names no environment")
 		}
 		*name = given
@@ -261,16 +262,13 @@ func (f *reportFlags) declare(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.written, "report", nil, "write a report: `KIND=FILE`, where KIND is junit, json or html; may be repeated")
 }
 
-// destinations returns those that can be read, also with an error.
+// destinations returns them all, also with an error.
 func (f *reportFlags) destinations() ([]report.Destination, error) {
 	var destinations []report.Destination
 	var errs []error
 	for _, text := range f.written {
 		destination, err := report.ParseDestination(text)
-		if err == nil {
-			destinations = append(destinations, destination)
-		}
-		errs = append(errs, err)
+		destinations, errs = append(destinations, destination), append(errs, err)
 	}
 	return destinations, errors.Join(errs...)
 }

@@ -184,7 +184,7 @@ func TestTheSecondSignalEndsAtOnce(t *testing.T) {
 // serverWorkspace starts its app from a shell that stays, so that the app is a grandchild.
 func serverWorkspace(t *testing.T, port, steps string) string {
 	return folderWith(t, map[string]string{
-		"seq.toml": fmt.Sprintf("[server]\ncommand = 'node app.js & wait $!'\nurl = 'http://127.0.0.1:%s/'\nenv = {PORT = '%[1]s'}\n", port),
+		"seq.toml": fmt.Sprintf("[server]\ncommand = 'echo $$ >shell; node app.js & wait $!'\nurl = 'http://127.0.0.1:%s/'\nenv = {PORT = '%[1]s'}\n", port),
 		"app.js": `require("http").createServer((req, res) => {
 			if (req.url.startsWith("/die")) { console.error("out of cheese at " + req.url); process.exit(3) }
 			if (req.url === "/began") require("fs").writeFileSync("began", "")
@@ -217,6 +217,15 @@ func TestServer(t *testing.T) {
 		start(t, serverWorkspace(t, freePort(t), "secret key = 'hush'\nrequest '/die?key={{key}}'"), "seq", "run").
 			endsWith(exitFailed, "out of cheese at /die?key=••••••")
 	})
+	t.Run("fails the report though every sequence passed", func(t *testing.T) {
+		const goesOn = `try { request '/die' } catch error { log error.code }
+			exec ['sh', '-c', 'while kill -0 $(cat shell); do sleep 0.1; done']`
+		folder := serverWorkspace(t, freePort(t), goesOn)
+		start(t, folder, "seq", "run", "--report", "json=r.out").endsWith(exitFailed, "1 passed, 0 failed")
+		if written, err := report.Read(filepath.Join(folder, "r.out")); err != nil || !written.Summary.HasFailures() {
+			t.Errorf("the report is green, or missing: %v", err)
+		}
+	})
 	t.Run("dies at its start", func(t *testing.T) {
 		folder := serverWorkspace(t, freePort(t), asks)
 		if err := os.Remove(filepath.Join(folder, "app.js")); err != nil {
@@ -240,8 +249,7 @@ func TestWatchRunsWhatAChangeReaches(t *testing.T) {
 		"calls.seq": "sequence calls {\n  run says\n}\n", "alone.seq": "sequence alone {\n  log 1\n}\n",
 		"says.seq": "helper says {\n  log \"old\"\n}\n",
 	})
-	// An editor has each run replace one report, whatever the policy.
-	p := start(t, folder, "seq", "run", "--watch", "--no-eval", "--report", "html=report.html")
+	p := start(t, folder, "seq", "run", "--watch")
 	for i, text := range []string{"helper says {\n  logg 1\n}\n", "helper says {\n  log \"brand new\"\n}\n"} {
 		p.untilItSays("Watching", i+1)
 		if err := os.WriteFile(filepath.Join(folder, "says.seq"), []byte(text), 0o644); err != nil {

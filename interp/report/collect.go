@@ -13,10 +13,12 @@ import (
 	"unicode/utf8"
 
 	"seq/interp"
+	"seq/interp/fault"
 	"seq/interp/suite"
 	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/ir"
+	"seq/lang/workspace"
 )
 
 // Collector builds a report from a suite's outcomes, and saves the screenshot of each failure.
@@ -62,6 +64,20 @@ func (c *Collector) Add(outcome *suite.Outcome) *Sequence {
 		c.report.Sequences = append(c.report.Sequences, record)
 	}
 	return record
+}
+
+// AddDeadApp records that an app of [server] has ended, which fails the suite whatever the verdicts.
+func (c *Collector) AddDeadApp() {
+	// The app's own output stays out of the report: it may hold secrets that no run knows.
+	const message = "the app ended while the suite ran"
+	place := Place{File: workspace.ConfigName}
+	c.report.Givens = append(c.report.Givens, &Sequence{
+		Name: "server", ID: "server", Title: "of " + place.File, File: place.File, Tags: []string{}, Setup: "server", FailsSuite: true,
+		Attempt: Attempt{
+			Status: interp.Failed, Steps: []Step{}, Warnings: []Warning{},
+			Error: &Failure{Code: fault.ToolFailed, Message: message, Place: place},
+		},
+	})
 }
 
 // Finish returns the report, with the sequences in the suite's order.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -29,17 +30,22 @@ var kinds = map[string]kind{
 }
 
 // Destination is a file to write a report to.
-type Destination struct{ Kind, Path string }
+type Destination struct {
+	Kind, Path string
+	// Configured is set if seq.toml names it.
+	Configured bool
+}
 
-// ParseDestination reads KIND=FILE.
+// ParseDestination reads KIND=FILE. With an error, it gives the Path that was most likely meant, and no Kind.
 func ParseDestination(text string) (Destination, error) {
 	name, path, _ := strings.Cut(text, "=")
 	if _, known := kinds[name]; !known || path == "" {
 		names := slices.Sorted(maps.Keys(kinds))
 		hint := diag.DidYouMean(name, names)
-		return Destination{}, fmt.Errorf("--report takes KIND=FILE, where KIND is %s, not %q%s", strings.Join(names, " or "), text, hint)
+		err := fmt.Errorf("--report takes KIND=FILE, where KIND is %s, not %q%s", strings.Join(names, " or "), text, hint)
+		return Destination{Path: cmp.Or(path, name)}, err
 	}
-	return Destination{name, path}, nil
+	return Destination{Kind: name, Path: path}, nil
 }
 
 // CheckDestinations fails if writing the reports would lose a file, or one of them.
@@ -50,8 +56,7 @@ func CheckDestinations(destinations []Destination) error {
 			return err
 		}
 		path := fileio.Absolute(d.Path)
-		isDevice := fileio.Exists(path) && !fileio.IsFile(path)
-		if other := taken[path]; other != "" && other != d.Kind && !isDevice {
+		if other := taken[path]; other != "" && other != d.Kind && !d.IsDevice() {
 			return fmt.Errorf("the %s and %s reports would both be %s", other, d.Kind, d.Path)
 		}
 		taken[path] = d.Kind
@@ -59,8 +64,11 @@ func CheckDestinations(destinations []Destination) error {
 	return nil
 }
 
-// HasContent reports whether writing would replace something: a device or an empty file has nothing to lose.
-func (d Destination) HasContent() bool {
+// IsDevice reports whether the path leads to something that keeps no report, such as a pipe.
+func (d Destination) IsDevice() bool { return fileio.Exists(d.Path) && !fileio.IsFile(d.Path) }
+
+// hasContent reports whether writing would replace something: a device or an empty file has nothing to lose.
+func (d Destination) hasContent() bool {
 	info, err := os.Stat(d.Path)
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0
 }
@@ -69,7 +77,7 @@ func (d Destination) check() error {
 	if info, err := os.Stat(d.Path); err == nil && info.IsDir() {
 		return fmt.Errorf("the %s report cannot be %s: that is a folder; name a file", d.Kind, d.Path)
 	}
-	if !d.HasContent() {
+	if !d.hasContent() {
 		return nil
 	}
 	file, err := os.Open(d.Path)
@@ -86,7 +94,7 @@ func (d Destination) check() error {
 
 // Discard removes the report that is there from an earlier run. It leaves any other file alone.
 func (d Destination) Discard() error {
-	if !d.HasContent() || d.check() != nil {
+	if d.Kind == "" || !d.hasContent() || d.check() != nil {
 		return nil
 	}
 	path, err := filepath.EvalSymlinks(d.Path)

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"seq/interp"
 	"seq/lang/diag"
 	"seq/lang/fileio"
@@ -74,4 +76,24 @@ func makeOutput(folder string) error {
 		return fileio.WriteAtomic(ignore, []byte("*\n"))
 	}
 	return os.MkdirAll(folder, 0o777)
+}
+
+// update replaces a JSON file of the output folder with what change gives, which may read it.
+func update(folder, name string, change func() any) error {
+	if err := makeOutput(folder); err != nil {
+		return err
+	}
+	// Another run in the same folder may be ending too. Where files cannot be locked, the later one wins.
+	path := filepath.Join(folder, name)
+	lock := flock.New(path + ".lock")
+	_ = lock.Lock()
+	defer func() { _ = lock.Close() }()
+	data, err := json.Marshal(change())
+	if err != nil {
+		return err
+	}
+	if before, _ := os.ReadFile(path); bytes.Equal(before, data) {
+		return nil
+	}
+	return fileio.WriteAtomic(path, data)
 }

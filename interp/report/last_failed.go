@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gofrs/flock"
-
 	"seq/interp"
 	"seq/lang/fileio"
 )
@@ -37,41 +35,27 @@ func LastFailed(folder string) ([]string, error) {
 
 // RememberFailed brings the list of LastFailed up to date. A case that did not run to a verdict keeps its place.
 func (r *Report) RememberFailed(folder string) error {
-	path := filepath.Join(folder, lastFailedFile)
-	if r.Summary.Failed == 0 && !fileio.Exists(path) {
+	if r.Summary.Failed == 0 && !fileio.Exists(filepath.Join(folder, lastFailedFile)) {
 		return nil
 	}
-	if err := makeOutput(folder); err != nil {
-		return err
-	}
-	// Another run in the same folder may be ending too. Where files cannot be locked, the later one wins.
-	lock := flock.New(path + ".lock")
-	_ = lock.Lock()
-	defer func() { _ = lock.Close() }()
-
-	before, _ := LastFailed(folder) // A damaged list is replaced.
-	failed := map[string]bool{}
-	for _, id := range before {
-		failed[id] = true
-	}
-	for _, s := range r.Sequences {
-		if s.Status == interp.Passed {
-			delete(failed, s.ID)
+	return update(folder, lastFailedFile, func() any {
+		before, _ := LastFailed(folder) // A damaged list is replaced.
+		failed := map[string]bool{}
+		for _, id := range before {
+			failed[id] = true
 		}
-	}
-	for _, s := range r.Sequences {
-		if s.Status == interp.Failed {
-			failed[s.ID] = true
+		for _, s := range r.Sequences {
+			if s.Status == interp.Passed {
+				delete(failed, s.ID)
+			}
 		}
-	}
-	after := slices.AppendSeq([]string{}, maps.Keys(failed))
-	slices.Sort(after)
-	if before != nil && slices.Equal(before, after) {
-		return nil
-	}
-	data, err := json.Marshal(after)
-	if err != nil {
-		return err
-	}
-	return fileio.WriteAtomic(path, data)
+		for _, s := range r.Sequences {
+			if s.Status == interp.Failed {
+				failed[s.ID] = true
+			}
+		}
+		after := slices.AppendSeq([]string{}, maps.Keys(failed))
+		slices.Sort(after)
+		return after
+	})
 }

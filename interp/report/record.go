@@ -65,7 +65,7 @@ type Sequence struct {
 	Fails string `json:"fails,omitempty"`
 	// FailedSetup names the setup whose failure is this one's, as in "given sign-in".
 	FailedSetup string `json:"failedSetup,omitempty"`
-	// Setup is "given" or "before" in the record of one. FailsSuite says that it failed only at its end.
+	// Setup is "given", "before" or "server" in the record of one. FailsSuite says that it failed only at its end.
 	Setup      string `json:"setup,omitempty"`
 	FailsSuite bool   `json:"failsSuite,omitempty"`
 }

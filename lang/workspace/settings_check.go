@@ -29,6 +29,17 @@ func (s *Selection) Workspaces() []*Workspace {
 	return all
 }
 
+// Home is the workspace whose reports and output folder are the suite's: that of the first given folder
+// which is under a seq.toml, else that of the first file. One that is nested in it must not take its place.
+func (s *Selection) Home() *Workspace {
+	for _, w := range s.workspaces {
+		if w.file.source != nil || len(w.Diagnostics) > 0 {
+			return w
+		}
+	}
+	return s.Workspaces()[0]
+}
+
 // Before returns what [suite] before names, or nil.
 func (w *Workspace) Before() *ir.Sequence {
 	if found := w.beforeCandidates(w.Config.Before); len(found) > 0 {

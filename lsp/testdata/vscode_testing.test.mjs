@@ -23,7 +23,7 @@ function write(name, text) {
   mkdirSync(dirname(join(folder, name)), { recursive: true });
   writeFileSync(join(folder, name), text);
 }
-write('shop/seq.toml', '[projects.wide]\n[projects.phone]\ntags = ["small"]\n');
+write('shop/seq.toml', 'policy.noEval = true\n[projects.wide]\n[projects.phone]\ntags = ["small"]\n');
 write('shop/cart.seq', `sequence rows {
   tags small
   param n: number

@@ -31,9 +31,6 @@ type Request struct {
 	// WritesReports asks for those of [report], and for Reports, which replace the ones of their kinds.
 	WritesReports bool
 	Reports       []report.Destination
-
-	// ownsReports is set once Watch has been allowed to write Reports, so that its next run may replace them.
-	ownsReports bool
 }
 
 // Plan is a checked suite, and the part of it that is to run.
@@ -98,13 +95,12 @@ func (r Request) prepare(loader *workspace.Loader, selection *workspace.Selectio
 	if diag.HasErrors(found) {
 		return nil, &CheckError{diag.Errors(found)}
 	}
-	spaces := selection.Workspaces()
 	for _, file := range selection.Files {
 		if err := file.Workspace.CheckEnvironment(r.Environment); err != nil {
 			return nil, err
 		}
 	}
-	settings := suite.SettingsOf(spaces[0], r.Choice.Overrides)
+	settings := suite.SettingsOf(selection.Home(), r.Choice.Overrides)
 	p := &Plan{Loader: loader, environment: r.Environment, output: settings.Output, checkWarnings: len(found)}
 	choice, err := r.choice(loader, selection, p.output)
 	if err != nil {
@@ -121,8 +117,8 @@ func (r Request) prepare(loader *workspace.Loader, selection *workspace.Selectio
 	if err := r.takeShard(p); err != nil {
 		return nil, err
 	}
-	p.reports = r.destinations(spaces[0])
-	return p, r.checkDestinations(p.reports, settings)
+	p.reports = r.destinations(selection.Home())
+	return p, checkDestinations(p.reports, settings)
 }
 
 func notesAsErrors(notes []string) (errs []error) {

@@ -9,6 +9,7 @@ import (
 	"seq/interp"
 	"seq/interp/report"
 	"seq/interp/suite"
+	"seq/lang/diag"
 	"seq/lang/fileio"
 	"seq/lang/workspace"
 )
@@ -20,54 +21,72 @@ func (r Request) destinations(space *workspace.Workspace) []report.Destination {
 	}
 	all := slices.Clone(r.Reports)
 	for _, kind := range slices.Sorted(maps.Keys(space.Config.Reports)) {
-		if !slices.ContainsFunc(r.Reports, func(given report.Destination) bool { return given.Kind == kind }) {
-			all = append(all, report.Destination{Kind: kind, Path: space.Config.Reports[kind]})
+		if !r.names(kind) {
+			all = append(all, report.Destination{Kind: kind, Path: space.Config.Reports[kind], Configured: true})
 		}
 	}
 	return all
 }
 
-func (r Request) checkDestinations(destinations []report.Destination, settings interp.Settings) error {
+func (r Request) names(kind string) bool {
+	return slices.ContainsFunc(r.Reports, func(given report.Destination) bool { return given.Kind == kind })
+}
+
+func checkDestinations(destinations []report.Destination, settings interp.Settings) error {
 	for _, destination := range destinations {
-		if err := r.checkPolicy(destination, settings); err != nil {
-			return err
+		if err := settings.CheckWritable(destination.Path); err != nil && !destination.IsDevice() {
+			return fmt.Errorf("the %s report cannot be written: %w; name a file there, or another folder with --output", destination.Kind, err)
 		}
 	}
 	return report.CheckDestinations(destinations)
 }
 
-// checkPolicy keeps reports in the output folder, but for a new file that the request names.
-// One that seq.toml names would be there for the next run, which could neither replace nor remove it.
-func (r Request) checkPolicy(destination report.Destination, settings interp.Settings) error {
-	err := settings.CheckWritable(destination.Path)
-	switch {
-	case err == nil:
-		return nil
-	case !slices.Contains(r.Reports, destination):
-		return fmt.Errorf("the %s report of %s cannot be written: %w", destination.Kind, workspace.ConfigName, err)
-	case destination.HasContent() && !r.ownsReports:
-		return fmt.Errorf("the %s report would replace a file, and %w; delete it first, or write the report there", destination.Kind, err)
-	}
-	return nil
-}
-
 // DiscardReports removes the reports that an earlier run left where this one would have written its own.
 // A run that was refused must call it, or CI would show the earlier run's verdicts as this one's.
+// Where the run may not write, or it is unclear what it would have, only files that seq is known to have written go.
 func (r Request) DiscardReports(loader *workspace.Loader) error {
-	paths := slices.DeleteFunc(r.paths(), func(path string) bool { return !fileio.Exists(path) })
-	space := loader.WorkspaceOf(workspace.ConfigName)
-	if len(paths) > 0 {
-		space = loader.WorkspaceOf(paths[0])
-	}
-	if selection, err := loader.Select(paths); err == nil {
-		space = selection.Workspaces()[0]
-	}
+	space := r.likelyWorkspace(loader)
 	settings := suite.SettingsOf(space, r.Choice.Overrides)
-	var errs []error
-	for _, destination := range r.destinations(space) {
-		if r.checkPolicy(destination, settings) == nil {
+	destinations := r.destinations(space)
+	errs := []error{report.ForgetRun(settings.Output)}
+	for _, destination := range destinations {
+		if settings.CheckWritable(destination.Path) == nil {
 			errs = append(errs, destination.Discard())
 		}
 	}
+	for _, written := range report.WrittenFrom(settings.Output) {
+		isNamed := slices.ContainsFunc(destinations, func(d report.Destination) bool {
+			return written.IsAt(d.Path) && (d.Kind == written.Kind || d.Kind == "")
+		})
+		if isNamed || r.mayHaveMeant(written, space) {
+			errs = append(errs, written.Discard())
+		}
+	}
 	return errors.Join(errs...)
+}
+
+// mayHaveMeant reports whether a fault in seq.toml or in the environment's name hides that this run would replace the report.
+func (r Request) mayHaveMeant(written report.Written, space *workspace.Workspace) bool {
+	switch isSame := written.Environment == r.Environment; {
+	case !r.WritesReports || !written.Configured || r.names(written.Kind):
+		return false
+	case diag.HasErrors(space.Diagnostics):
+		return isSame
+	case space.CheckEnvironment(r.Environment) != nil:
+		return true
+	default:
+		return isSame && space.Config.Unusable["report."+written.Kind] != nil
+	}
+}
+
+// likelyWorkspace is the one that Prepare would choose, also if a path leads nowhere.
+func (r Request) likelyWorkspace(loader *workspace.Loader) *workspace.Workspace {
+	paths := r.paths()
+	found := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !fileio.Exists(path) })
+	if len(found) > 0 || len(paths) == 0 {
+		if selection, err := loader.Select(found); err == nil {
+			return selection.Home()
+		}
+	}
+	return loader.WorkspaceOf(append(paths, workspace.ConfigName)[0])
 }

@@ -110,11 +110,8 @@ func (r *Runner) Start(ctx context.Context, p *Plan) (*suite.Runner, error) {
 
 // Run carries out a plan, and writes its reports. An error means that nothing was run.
 func (r *Runner) Run(ctx context.Context, p *Plan) (*Result, error) {
-	// A run that is killed must not leave an earlier one's reports either.
-	for _, destination := range p.reports {
-		if err := destination.Discard(); err != nil {
-			return nil, err
-		}
+	if err := r.discardEarlier(p); err != nil {
+		return nil, err
 	}
 	runner, err := r.Start(ctx, p)
 	if err != nil {
@@ -139,6 +136,10 @@ func (r *Runner) Run(ctx context.Context, p *Plan) (*Result, error) {
 	}
 	runner.Run(ctx, cases)
 
+	died := r.servers.Died(context.WithoutCancel(ctx))
+	if died != nil {
+		collector.AddDeadApp()
+	}
 	finished := collector.Finish()
 	finished.Environment = p.environment
 	finished.Summary.CheckWarnings = p.checkWarnings
@@ -146,16 +147,31 @@ func (r *Runner) Run(ctx context.Context, p *Plan) (*Result, error) {
 	if result.NoBrowser == nil {
 		terminal.Summary(finished)
 	}
-	if r.Debugger == nil || !r.Debugger.Aside {
-		if err := errors.Join(finished.RememberFailed(p.output), finished.RememberRun(p.output)); err != nil {
+	result.Err = errors.Join(finished.WriteAll(p.reports), died)
+	if r.remembers() {
+		err := errors.Join(finished.RememberFailed(p.output), finished.RememberRun(p.output), finished.RememberWritten(p.output, p.reports))
+		if err != nil {
 			terminal.Note(fmt.Sprintf("cannot remember this run: %v", err))
 		}
 	}
 	if r.Annotate {
 		_, _ = io.WriteString(r.Out, finished.Annotations()) // The failures have been printed too.
 	}
-	result.Err = errors.Join(finished.WriteAll(p.reports), r.servers.Died(context.WithoutCancel(ctx)))
 	return result, nil
+}
+
+func (r *Runner) remembers() bool { return r.Debugger == nil || !r.Debugger.Aside }
+
+// discardEarlier is for a run that is killed, which must not leave an earlier one's reports either.
+func (r *Runner) discardEarlier(p *Plan) error {
+	var errs []error
+	if r.remembers() {
+		errs = append(errs, report.ForgetRun(p.output))
+	}
+	for _, destination := range p.reports {
+		errs = append(errs, destination.Discard())
+	}
+	return errors.Join(errs...)
 }
 
 func (r *Runner) terminal(p *Plan) *report.Terminal {

@@ -37,7 +37,7 @@ func (r Request) Watch(ctx context.Context, registry *schema.Registry, run func(
 				}
 				return !reached
 			})
-			everything, changed, r.ownsReports = false, nil, true
+			everything, changed = false, nil
 		} else {
 			err = errors.Join(err, r.DiscardReports(r.NewLoader(registry)))
 			for _, path := range workspaceFiles(loader, paths) {

@@ -1,6 +1,7 @@
 'use strict';
 
 const { spawn } = require('node:child_process');
+const { dirname } = require('node:path');
 const { createInterface } = require('node:readline');
 const { environmentFlags, program, settings, variables } = require('./settings.js');
 
@@ -35,12 +36,12 @@ async function runSeq(args, cwd, token, onLine, onNote) {
 
 /**
  * @param {string[]} ids none for the whole workspace
- * @param {string} report where to write the HTML report
+ * @param {string} report where in the output folder to write the HTML report
  * @param {boolean} watch
  */
 function argumentsOfRun(ids, report, watch) {
   return [
-    ...['run', '--events', '--names', TRACE, `--report=html=${report}`],
+    ...['run', '--events', '--names', TRACE, `--output=${dirname(report)}`, `--report=html=${report}`],
     ...ids.map((id) => `--id=${id}`),
     ...(watch ? ['--watch'] : []),
     ...(settings().get('headed', false) ? ['--headed'] : []),

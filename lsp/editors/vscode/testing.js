@@ -38,7 +38,7 @@ class Testing {
   async #runIn(chosen, request, token) {
     const stopping = new vscode.CancellationTokenSource();
     token.onCancellationRequested(() => stopping.cancel());
-    const report = this.traces.newDestination();
+    const report = this.traces.newDestination(chosen.root);
     const begin = () => {
       // VS Code adds all the runs of one request to one result, in which a failure would outlast its mending.
       const own = request.continuous ? new vscode.TestRunRequest(request.include, request.exclude, request.profile, true) : request;

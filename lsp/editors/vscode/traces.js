@@ -31,9 +31,12 @@ class Traces {
     this.folder = folder;
   }
 
-  /** A path for seq to write its reports to. */
-  newDestination() {
-    return path.join(this.folder, `${randomUUID()}.new`);
+  /**
+   * A path for seq to write its reports to. It is in the output folder, the only place that a policy allows.
+   * @param {string} root the workspace
+   */
+  newDestination(root) {
+    return path.join(root, '.seq-results', `${randomUUID()}.html`);
   }
 
   /** @param {string} destination @returns {Trace} */
@@ -44,7 +47,10 @@ class Traces {
       covers: (item) => void this.#latest.set(item, name),
       keep: () => {
         if (!fs.existsSync(destination)) return;
-        fs.renameSync(destination, path.join(this.folder, name));
+        // The two folders may be on different disks.
+        fs.mkdirSync(this.folder, { recursive: true });
+        fs.copyFileSync(destination, path.join(this.folder, name));
+        fs.rmSync(destination);
         this.#names().slice(0, -MOST_KEPT).forEach((old) => fs.rmSync(path.join(this.folder, old), { force: true }));
       },
     };

@@ -185,12 +185,28 @@ func (c *comparison) update(ctx context.Context) error {
 	if err := c.untilAlike(ctx, func(seen image.Image) { c.baseline, stale = seen, true }); err != nil || !stale {
 		return err
 	}
-	if err := output.Picture.CheckReplaceable(c.path); err != nil {
+	if err := cmp.Or(c.checkPolicy(), output.Picture.CheckReplaceable(c.path)); err != nil {
 		return err
 	}
 	c.call.Warn("BASELINE_WRITTEN", "wrote the baseline "+c.args.Baseline+"; nothing was compared")
 	_, err := output.Write(c.call, "baseline", c.path, func(w io.Writer) error { return png.Encode(w, c.baseline) })
 	return err
+}
+
+// checkPolicy keeps a run under a policy from replacing a picture outside the output folder. It may add one to its workspace.
+func (c *comparison) checkPolicy() error {
+	settings := c.call.Settings()
+	err := settings.CheckWritable(c.path)
+	switch {
+	case err == nil:
+		return nil
+	case !settings.InWorkspace(c.path):
+		return fault.New(fault.ReadOnly, "%w", err).WithNext("Keep the baseline in the workspace.")
+	case fileio.Exists(c.path):
+		return fault.New(fault.ReadOnly, "the baseline %s differs, and a run under a policy replaces no file outside its output folder", c.path).
+			WithNext("Delete it, and run with --update-screenshots again.")
+	}
+	return nil
 }
 
 // attach puts the two pictures and their difference in the report.

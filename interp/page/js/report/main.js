@@ -103,7 +103,8 @@ function verdictOf(sequence) {
 /** @param {Sequence} sequence */
 function entry(sequence) {
   const summary = element('summary', {},
-    element('span', { class: 'verdict' }, verdictOf(sequence)), ' ', element('span', { class: 'title' }, sequence.title), ' ',
+    element('span', { class: 'verdict' }, verdictOf(sequence)), ' ',
+    element('span', { class: 'title' }, sequence.setup ? `${sequence.setup} ${sequence.title}` : sequence.title), ' ',
     element('span', { class: 'aside' }, sequence.file),
     ...sequence.tags.flatMap((tag) => [' ', element('span', { class: 'tag' }, tag)]), ' ',
     element('span', { class: 'aside' }, duration(sequence.durationMs)));
@@ -119,7 +120,8 @@ function entry(sequence) {
 
 function draw() {
   const verdicts = ['failed', 'cancelled', 'flaky', 'known', 'passed', 'skipped'];
-  const groups = Map.groupBy(suite.sequences, verdictOf);
+  const { failing = [], others = [] } = Object.groupBy(suite.givens ?? [], ({ failsSuite }) => (failsSuite ? 'failing' : 'others'));
+  const groups = Map.groupBy([...suite.sequences, ...failing], verdictOf);
   const entries = verdicts.flatMap((verdict) => groups.get(verdict) ?? []).map((sequence) => ({ sequence, shown: entry(sequence) }));
   const search = /** @type {HTMLInputElement} */ (byId('search'));
   /** @type {Set<string>[]} */
@@ -167,7 +169,7 @@ function draw() {
     byId('projects').append(toggle(project, all.length, chosenProjects));
   }
   for (const { shown } of entries) byId('sequences').append(shown);
-  if (suite.givens?.length) byId('givens').append(element('h2', {}, 'Setup'), ...suite.givens.map(entry));
+  if (others.length > 0) byId('givens').append(element('h2', {}, 'Setup'), ...others.map(entry));
   if (entries[0]?.sequence.status === 'failed') entries[0].shown.open = true;
   search.oninput = filter;
   filter();

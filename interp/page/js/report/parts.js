@@ -18,7 +18,7 @@
  */
 /**
  * @typedef {Attempt & {title: string, file: string, line: number, description?: string, tags: string[], project?: string,
- *   flaky?: boolean, attempts?: Attempt[], fails?: string, failedSetup?: string, setup?: string}} Sequence
+ *   flaky?: boolean, attempts?: Attempt[], fails?: string, failedSetup?: string, setup?: string, failsSuite?: boolean}} Sequence
  */
 /** @typedef {{name: string, file: string, line: number, text: string}} Listing */
 /**
