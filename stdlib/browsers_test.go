@@ -12,9 +12,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"seq/interp"
 	"seq/interp/engine/cdp"
 	"seq/interp/page/pagetest"
 	"seq/stdlib/seqtest"
+	"seq/stdlib/seqtest/verdicts"
 )
 
 // TestBothChromiumsAgree runs the cases of testdata/chromiums, which are written as those of testdata/delivery,
@@ -52,7 +54,17 @@ func TestBothChromiumsAgree(t *testing.T) {
 	for _, executable := range slices.Compact(executables) {
 		t.Run(filepath.Base(executable), func(t *testing.T) {
 			t.Setenv("SEQ_BROWSER", executable)
+			t.Setenv("SEQ_PROFILES", t.TempDir())
 			pool := newPool(t)
+			t.Run("control-click-in-a-profile", func(t *testing.T) {
+				const steps = `browser kept, profile: "kept", url: "/control-click-meets-mocks.html"
+				on kept {
+					mock "/mocked", body: "<title>from the mock</title>", headers: {"content-type": "text/html"}
+					click link("Beside"), modifiers: ["Control"]
+					adoptTab "mocked", title: "from the mock"
+				}`
+				reportOn(t, "", steps, seqtest.Options{BaseURL: site.URL, Pool: pool}, verdicts.Want{Status: interp.Passed})
+			})
 			for _, name := range names {
 				t.Run(name, func(t *testing.T) {
 					runDeliveryCase(t, name, files, seqtest.Options{BaseURL: site.URL, Pool: pool, Output: t.TempDir()})

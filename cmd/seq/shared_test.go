@@ -157,6 +157,23 @@ func TestSharingAPersonsBrowser(t *testing.T) {
 		p.isUnharmed(t)
 	})
 
+	t.Run("a tab that Control and a click opens is held", func(t *testing.T) {
+		p.site.Page("/beside", `<a href="OTHER_SITE/escaped">Away</a> <a href="/early">Early</a>`)
+		p.site.Page("/early", `<script>document.title = window.early + ' ' + navigator.language</script>`)
+		opens := func(link string) string {
+			return "goto \"/beside\"\nclick link(\"" + link + "\"), modifiers: [\"ControlOrMeta\"]\nadoptTab \"b\"\n"
+		}
+		p.site.Mux.HandleFunc("/escaped", func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was reached", r.URL) })
+		for _, mode := range []string{"--signed-in=false", "--signed-in"} {
+			p.run(t, opens("Away"), mode, "--deny-origin", "127.0.0.1").endsWith(exitFailed, "ORIGIN_BLOCKED")
+			p.run(t, "mock \"**/escaped\", status: 200, body: \"mocked\"\n"+opens("Away")+`on b { expect text of "body" == "mocked" }`, mode).
+				endsWith(exitOK)
+			p.run(t, "initScript js`window.early = 1`\n"+opens("Early")+`on b { expect title matches /^1 / }`, mode).endsWith(exitOK)
+			p.run(t, "emulate locale: \"de-DE\"\n"+opens("Early")+`on b { expect title contains "de-DE" }`, mode).endsWith(exitOK)
+		}
+		p.isUnharmed(t)
+	})
+
 	t.Run("adopting", func(t *testing.T) {
 		p.run(t, `adoptTab "d", url: "/draft"
 			on d {

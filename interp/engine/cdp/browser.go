@@ -68,8 +68,10 @@ type Browser struct {
 	attaching map[proto.TargetTargetID]*browserContext
 	// workers holds the owner of each shared and service worker.
 	workers map[proto.TargetSessionID]*browserContext
-	// routing holds the contexts that have routes.
-	routing map[*browserContext]bool
+	// guarded holds the contexts for which documents are held.
+	guarded map[*browserContext]bool
+	// tabRequests holds the links that have asked for a new tab, until it comes.
+	tabRequests []tabRequest
 }
 
 func newBrowser(transport engine.Transport) *Browser {
@@ -81,7 +83,7 @@ func newBrowser(transport engine.Transport) *Browser {
 		tabs:      map[proto.TargetTargetID]*tab{},
 		attaching: map[proto.TargetTargetID]*browserContext{},
 		workers:   map[proto.TargetSessionID]*browserContext{},
-		routing:   map[*browserContext]bool{},
+		guarded:   map[*browserContext]bool{},
 		refused:   map[engine.FrameID]bool{},
 	}
 }
@@ -176,6 +178,8 @@ func (b *Browser) ownerOf(info *proto.TargetTargetInfo, target *tabTarget) (owne
 		return b.attaching[info.TargetID], opener
 	case target != nil && b.attaching[target.id] != nil:
 		return b.attaching[target.id], opener
+	case opener == nil && b.contexts[info.BrowserContextID] == nil:
+		return b.takeTabRequest(info), nil
 	case opener == nil:
 		return b.contexts[info.BrowserContextID], nil
 	case opener.context.options.TakesPopupOf(opener):

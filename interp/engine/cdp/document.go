@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -13,19 +14,28 @@ import (
 // Two requests for a document go out before any page's session can hold them: that of a prerender which was refused,
 // and in a full browser the first of a tab that Control and a click opens. The browser's own session holds those.
 
-// guardDocuments has every document held for as long as any context has routes.
-func (b *Browser) guardDocuments(c *browserContext, hasRoutes bool) []*wire.Call {
-	if b.IsShared() || b.isFull {
+// guardDocuments is for a context whose settings have changed. Where the browser is somebody's, their pages
+// wait for us too, so documents are held only while there is a setting that a new tab could miss.
+func (c *browserContext) guardDocuments() engine.Pending {
+	now := c.current()
+	hasSettings := len(now.scripts) > 0 || !reflect.ValueOf(now.emulation).IsZero()
+	needed := len(now.interception.Wildcards) > 0 || c.browser.IsShared() && hasSettings
+	return engine.Pending{Wait: all(c.browser.guardDocuments(c, needed))}
+}
+
+// guardDocuments has every document held for as long as any context needs that.
+func (b *Browser) guardDocuments(c *browserContext, needed bool) []*wire.Call {
+	if b.isFull {
 		return nil
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	before := len(b.routing) > 0
-	delete(b.routing, c)
-	if hasRoutes {
-		b.routing[c] = true
+	before := len(b.guarded) > 0
+	delete(b.guarded, c)
+	if needed {
+		b.guarded[c] = true
 	}
-	if before == (len(b.routing) > 0) {
+	if before == (len(b.guarded) > 0) {
 		return nil
 	}
 	return []*wire.Call{b.holdDocuments(!before)}

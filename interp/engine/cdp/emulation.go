@@ -20,6 +20,7 @@ func (c *browserContext) Emulate(ctx context.Context, next engine.Emulation) (en
 	if err != nil {
 		return nil, err
 	}
+	change = append(change, c.guardDocuments())
 	change = append(change, c.discardPrerenders()...)
 	for _, w := range c.allWorkers() {
 		w.emulate(before, next)

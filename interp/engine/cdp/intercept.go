@@ -26,7 +26,7 @@ func (c *browserContext) Intercept(rules engine.Interception) engine.Change {
 		ofWorkers = append(ofWorkers, w.intercept(rules)...)
 	}
 	change := c.inAllSessions(func(s *session) []*wire.Call { return s.intercept(rules) })
-	change = append(change, engine.Pending{Wait: all(c.browser.guardDocuments(c, len(rules.Wildcards) > 0))})
+	change = append(change, c.guardDocuments())
 	change = append(change, c.discardPrerenders()...)
 	return append(change, engine.Pending{Wait: func(ctx context.Context) error {
 		// The browser holds a worker's requests at once, but answers only when the worker is free, which a busy one may never be.

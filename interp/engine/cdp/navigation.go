@@ -22,8 +22,11 @@ func (navigationStarted) ProtoEvent() string { return "Page.frameStartedNavigati
 func (s *session) watchNavigations() {
 	t := s.tab
 	wire.On(s.Session, func(event proto.PageFrameRequestedNavigation) {
-		if event.Disposition == proto.PageClientNavigationDispositionCurrentTab {
+		switch event.Disposition {
+		case proto.PageClientNavigationDispositionCurrentTab:
 			t.emit(engine.NavigationRequested{Frame: engine.FrameID(event.FrameID), URL: event.URL})
+		case proto.PageClientNavigationDispositionNewTab, proto.PageClientNavigationDispositionNewWindow:
+			t.noteTabRequest()
 		}
 	})
 	wire.On(s.Session, func(event navigationStarted) {

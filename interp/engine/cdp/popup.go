@@ -1,6 +1,9 @@
 package cdp
 
 import (
+	"slices"
+	"time"
+
 	"github.com/go-rod/rod/lib/proto"
 
 	"seq/interp/engine/cdp/internal/wire"
@@ -53,4 +56,35 @@ func (n *newPages) takeOver(info *proto.TargetTargetInfo, wanted bool) bool {
 	}
 	release(n.Session, page)
 	return false
+}
+
+// tabRequest is a link that was clicked with Control, Shift or the middle button. The browser names no opener for its tab,
+// so in the default context only this tells it from one of the person's.
+type tabRequest struct {
+	from *tab
+	at   time.Time
+}
+
+// isStale knows a request that the browser has turned down: a tab attaches right after its request.
+func (r tabRequest) isStale() bool { return time.Since(r.at) > time.Second }
+
+func (t *tab) noteTabRequest() {
+	if t.context.id != "" || !t.context.options.TakesPopupOf(t) {
+		return
+	}
+	b := t.context.browser
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.tabRequests = append(slices.DeleteFunc(b.tabRequests, tabRequest.isStale), tabRequest{t, time.Now()})
+}
+
+// takeTabRequest returns the context whose link has opened a page, or nil. It needs b.mu.
+func (b *Browser) takeTabRequest(info *proto.TargetTargetInfo) *browserContext {
+	i := slices.IndexFunc(b.tabRequests, func(r tabRequest) bool { return !r.isStale() && r.from.storageID == info.BrowserContextID })
+	if i < 0 || info.URL != "" || info.OpenerID != "" {
+		return nil
+	}
+	owner := b.tabRequests[i].from.context
+	b.tabRequests = slices.Delete(b.tabRequests, i, i+1)
+	return owner
 }

@@ -28,6 +28,7 @@ func (c *browserContext) AddScript(script engine.Preload) (engine.Change, func(c
 	c.scripts = append(slices.Clip(c.scripts), p)
 	c.mu.Unlock()
 	added := c.inAllSessions(func(s *session) []*wire.Call { return p.addTo(s, script.Now) })
+	added = append(added, c.guardDocuments())
 	return append(added, c.discardPrerenders()...), func(ctx context.Context) engine.Change { return c.removeScript(ctx, p) }
 }
 
