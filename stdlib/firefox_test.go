@@ -65,6 +65,7 @@ func holdWorkers(t *testing.T, options seqtest.Options) {
 			expect js` + "`ask({{kind}}, 'socket', OTHER.replace('http', 'ws'))`" + ` == "refused"
 		}`
 	)
+	socketTo := func(address string) string { return "eval js`new WebSocket(" + address + ".replace('http', 'ws')); 0`\n" }
 	passes := verdicts.Want{Status: interp.Passed}
 	fails := func(says string) verdicts.Want { return verdicts.Want{Status: interp.Failed, Says: says} }
 	filled := strings.NewReplacer("OWN", strconv.Quote(own.URL), "OTHER", strconv.Quote(other.URL), "PROXY", strconv.Quote(proxy.URL))
@@ -82,11 +83,19 @@ func holdWorkers(t *testing.T, options seqtest.Options) {
 		{"headers", "[origins.OWN]\nheaders = {x-team = \"blue\"}", blank + shared, fails("would escape the added headers")},
 		{"log", "", workers + "let sent = network.list\nexpect len(sent) > 0", fails("would not be whole")},
 		{"certificates-with-a-proxy", exempt, "browser b, proxy: PROXY\non b {\n" + blank + shared + "}", fails("check of certificates")},
+		{"socket-with-a-proxy", exempt, "browser b, proxy: PROXY\non b {\n" + blank + socketTo("OWN") + socketTo("location.href") + "}", passes},
+		{"unchecked-socket-with-a-proxy", exempt, "browser b, proxy: PROXY\non b {\n" + blank + socketTo("OTHER") + "}",
+			fails("opens a socket to " + other.URL)},
+		{"dedicated-worker-with-a-proxy", exempt, "browser b, proxy: PROXY\non b {\n" + blank + "eval js`new Worker('worker.js'); 0`\n}",
+			fails("dedicated worker")},
 		{"policy-with-a-proxy", "[policy]\ndenyOrigins = [OTHER]",
 			"browser b, proxy: PROXY\non b {\n" + blank + "expect " + framed + " == \"SecurityError\"\n}", passes},
 		{"profile", exempt, "browser b, profile: \"kept\"\non b {\n" + onlyOwn + "\ngoto OWN\nexpect title == \"own\"\ngoto OTHER\n}",
 			fails("does not trust the certificate")},
-		// The profile has a service worker from the case before.
+		{"control-click-in-a-profile", "", "browser b, profile: \"beside\"\non b {\n" + mock + blank +
+			"eval js`document.body.innerHTML = '<a href=/mocked>Beside</a>'`\nclick link(), modifiers: [\"Control\"]\n" +
+			"adoptTab \"m\", url: \"/mocked\"\n}", passes},
+		// The profile has a service worker from an earlier case.
 		{"profile-with-a-mock", "", "browser b, profile: \"kept\"\non b {\n" + mock + blank +
 			"expect js`fetch('/mocked').then((reply) => reply.text())` == \"mocked\"\n}", passes},
 	} {

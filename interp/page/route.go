@@ -161,6 +161,7 @@ func (c *Context) reroute(ctx context.Context, change func(*routing)) error {
 }
 
 func (c *Context) applySites(ctx context.Context) error {
+	c.refuseUncheckedSockets()
 	if err := c.applyWorkerRules(ctx); err != nil || len(c.interception().wildcards()) == 0 {
 		return err
 	}

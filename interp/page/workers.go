@@ -13,6 +13,8 @@ import (
 // workerChannel is how js/mainworld/workers.js reports.
 const workerChannel = "seqWorkerStarted"
 
+const certificateRule = "the check of certificates"
+
 // unseenWorkers is for a browser that shows a driver no request of a shared or a service worker.
 // Such a worker may not run while the context has a rule that its requests would escape.
 type unseenWorkers struct {
@@ -95,7 +97,7 @@ func (c *Context) escapedRule() string {
 	case c.Emulation().Network.Offline:
 		return "being offline"
 	case exempts && !c.options.Filtered:
-		return "the check of certificates"
+		return certificateRule
 	}
 	return ""
 }
