@@ -292,13 +292,15 @@ type readiness struct {
 
 	ByScript, Empty, Password bool
 	Editor                    editorKeys
+	// Unread says that an empty field may stand for an editor, whose text has not been found yet.
+	Unread bool
 }
 
 // completed fills in what every plan of the current attempt shares.
 func (a *action) completed(p plan) plan {
 	p.ID, p.Strict, p.Budget = a.id, a.target.Locator.Strict(), (24 * time.Hour).Milliseconds()
 	shared := a.tab.context.browser.IsShared()
-	p.Defers = shared
+	p.Defers = p.Defers || shared
 	if deadline, ok := a.ctx.Deadline(); ok {
 		p.Budget = time.Until(deadline).Milliseconds()
 		if !shared {

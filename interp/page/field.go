@@ -28,6 +28,9 @@ type FieldOptions struct {
 	By string
 	// OnPassword, if set, is called before text goes into a password field.
 	OnPassword func()
+
+	// probed is set once findEditor has had its try.
+	probed bool
 }
 
 // editorKeys says how to replace or add to the text of an editor that keeps its own selection.
@@ -139,9 +142,11 @@ type enterFunc func(*action, editorKeys) error
 
 // setField gets a field ready, has enter put the text in unless it is set another way, and reads it back.
 func (in *Input) setField(ctx context.Context, target Target, p plan, options FieldOptions, enter enterFunc) (Outcome, error) {
-	return in.act(ctx, target, func(a *action) error {
+	var needsProbe bool
+	outcome, err := in.act(ctx, target, func(a *action) error {
 		ready, err := a.focus(p)
-		if err != nil {
+		needsProbe = err == nil && ready.Unread && !options.probed && !options.Unverified && !options.Append
+		if err != nil || needsProbe {
 			return err
 		}
 		options.Secret = options.Secret || ready.Password
@@ -170,6 +175,23 @@ func (in *Input) setField(ctx context.Context, target Target, p plan, options Fi
 		}
 		return a.awaitValue(err, options)
 	})
+	if err != nil || !needsProbe {
+		return outcome, err
+	}
+	if outcome, err = in.findEditor(ctx, target); err != nil {
+		return outcome, err
+	}
+	options.probed = true
+	return in.setField(ctx, target, p, options, enter)
+}
+
+// findEditor adds a character to a field that is about to be emptied. Where that is drawn, the emptying can be read back.
+func (in *Input) findEditor(ctx context.Context, target Target) (Outcome, error) {
+	const probe = "1"
+	options := FieldOptions{Append: true, Unverified: true}
+	p := textPlan(probe, options)
+	p.Defers = true // The editor may draw a frame later.
+	return in.setField(ctx, target, p, options, func(a *action, _ editorKeys) error { return a.send(engine.Text(probe)) })
 }
 
 func (a *action) enterText(text string, editor editorKeys, enter enterFunc) error {

@@ -1,6 +1,6 @@
 // A textarea in plain sight that hands its keys on to an editor or a terminal, and stays empty itself.
 
-import { composedParent, prop, selectNative } from './dom.js';
+import { composedParent, isRendered, matchesNative, prop, selectNative } from './dom.js';
 import { linesOf, textAround } from './editor.js';
 import { expectation, textIn } from './field.js';
 import { attempt } from './guard.js';
@@ -12,6 +12,23 @@ const drawings = new WeakMap();
 /** Whether el has been seen to hand text to an editor. @param {Element} el */
 export function frontsEditor(el) {
   return drawings.get(el)?.isConnected === true;
+}
+
+/**
+ * Whether an empty textarea could stand for the text beside it, which is set as an editor's is. Only a character tells.
+ * @param {Element} el
+ */
+export function mayFrontEditor(el) {
+  if (!(el instanceof HTMLTextAreaElement) || el.value !== '' || frontsEditor(el)) return false;
+  const isSetAsCode = (/** @type {Element} */ other) => {
+    const { whiteSpaceCollapse, fontFamily, cursor } = getComputedStyle(other);
+    return /^(preserve|break-spaces)$/.test(whiteSpaceCollapse) || /mono/i.test(fontFamily) || cursor === 'text';
+  };
+  const parent = composedParent(el);
+  const own = parent && (prop(parent, 'childElementCount') === 1 || matchesNative(parent, 'label')) ? [el, parent] : [el];
+  return own.flatMap((at) => [prop(at, 'previousElementSibling'), prop(at, 'nextElementSibling')]).some((other) =>
+    other && isRendered(other) && !matchesNative(other, 'label, [contenteditable]') && linesIn(other).length > 0 &&
+    [other, prop(other, 'firstElementChild')].some((part) => part && isSetAsCode(part)));
 }
 
 /** @param {Element} el */

@@ -9,7 +9,7 @@ import {
   attrOf, boxOf, composedClosest, composedContains, composedParent, controlOf, deepActiveElement, isDisabled,
   isEditable, isEditableKind, isRendered, isVisible, matchesNative, namedError, prop, selectDeep, stateOwnerOf,
 } from './dom.js';
-import { expectEcho } from './echo.js';
+import { expectEcho, mayFrontEditor } from './echo.js';
 import { editContextOf, editorKeysFor, editorText, expectDrawnText, expectEditorText, fieldIn, frameOfEditor, isProxy } from './editor.js';
 import { arm, attempt, attemptWith, disarm, isTimeUp, note } from './guard.js';
 import { bringIntoView, hasArea, overlap, surfacesOf, windowBox } from './hit.js';
@@ -290,7 +290,8 @@ export async function aimField(links, plan) {
   // Firefox lets no script move the caret of an email or a number field.
   const needsEndKey = plan.append && !empty && isTextControl(el) && el.selectionStart === null && 'mozInnerScreenX' in window;
   const editor = expected?.isText && !isDirect ? (needsEndKey ? { chord: ['End'] } : editorKeysFor(el, plan)) : undefined;
-  return { ...seen, byScript: expected?.set !== undefined, empty, password, editor };
+  const unread = plan.text === '' && !isDirect && frame === el && mayFrontEditor(el);
+  return { ...seen, byScript: expected?.set !== undefined, empty, password, editor, unread };
 }
 
 /** Lets an editor take in the selection that keys have made. @param {number} id */
