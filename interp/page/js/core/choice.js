@@ -3,7 +3,7 @@
 import { isLikePlaywright } from './conventions.js';
 import { describe } from './describe.js';
 import {
-  attrOf, checkedStateOf, composedClosest, composedContains, isChecked, matchesNative, namedError, prop, selectDeep,
+  attrOf, checkedStateOf, composedClosest, composedContains, isChecked, matchesNative, namedError, prop, selectDeep, selectNative,
 } from './dom.js';
 import { expectation } from './field.js';
 import { ancestorsOf } from './hit.js';
@@ -14,6 +14,8 @@ import { collapseSpace } from './text.js';
 /** @import { Plan } from './guard.js' */
 
 const OPTIONS_LISTED = 12;
+/** So many of its texts are enough to know a row by. */
+const ROW_TEXTS = 200;
 /** The marks of an option that stands for no choice: `Actions…`, `-- Size --`, `Move to:`. */
 const PROMPT = /(…|\.\.\.|:)\s*$|^\s*[-–—(]{1,2}\D/;
 const BOXES = '[type=checkbox i], [role=checkbox], [role=switch], [role=menuitemcheckbox], [role=option], [role=treeitem]';
@@ -93,14 +95,31 @@ export function chooseOptions(el, names, plan) {
   return { expected: expectChoice(el, [...chosen]) };
 }
 
+/**
+ * The controls like el under a root. Shadow roots take a walk of the whole page, and count only if el is in one.
+ * @param {Element} el
+ * @param {string} kind
+ * @param {ParentNode} root
+ */
+function kinOf(el, kind, root = document) {
+  return Node.prototype.getRootNode.call(el) === document && Node.prototype.contains.call(root, el)
+    ? [...selectNative(root, kind)]
+    : selectDeep(root, kind);
+}
+
 /** @param {Element} radio */
 function groupOf(radio) {
-  const group = selectDeep(composedClosest(radio, '[role=radiogroup], [role=group], [role=menu], form') ?? document, RADIOS);
+  const group = kinOf(radio, RADIOS, composedClosest(radio, '[role=radiogroup], [role=group], [role=menu], form') ?? document);
   return group.filter((other) => attrOf(other, 'name') === attrOf(radio, 'name'));
 }
 
-/** The texts of the largest element that holds el and no other of its kind, or else of its parent. @param {Element} el @param {Element[]} kin */
-function textsBeside(el, kin) {
+/**
+ * The texts of the largest element that holds el and no other of its kind, or else of its parent.
+ * @param {Element} el
+ * @param {Element[]} kin
+ * @param {number} most
+ */
+function textsBeside(el, kin, most) {
   const index = kin.indexOf(el);
   const neighbours = [kin[index - 1], kin[index + 1]].filter(Boolean);
   const around = [el, ...ancestorsOf(el)];
@@ -108,7 +127,7 @@ function textsBeside(el, kin) {
   const row = shared > 0 ? around[shared - 1] : (around.slice(1).find((at) => prop(at, 'textContent')?.trim()) ?? el);
   const walker = Document.prototype.createTreeWalker.call(document, row, NodeFilter.SHOW_TEXT);
   const texts = new Set();
-  while (walker.nextNode()) texts.add(walker.currentNode.nodeValue?.trim());
+  while (texts.size < most && walker.nextNode()) texts.add(walker.currentNode.nodeValue?.trim());
   return texts;
 }
 
@@ -123,14 +142,14 @@ function textsBeside(el, kin) {
  */
 function watchingUndo(expected, el, kind, wasBlank) {
   const pageText = () => prop(prop(document, 'documentElement'), 'textContent');
-  const kin = selectDeep(document, kind);
-  const texts = textsBeside(el, kin);
+  const kin = kinOf(el, kind);
+  const texts = textsBeside(el, kin, ROW_TEXTS);
   const textBefore = wasBlank ? pageText() : '';
   expected.isUndone = (control, used) => {
     if (expected.holds(control) || expected.shown(control) !== expected.before) return false;
     if (wasBlank) return !used && pageText() === textBefore;
-    const kinNow = selectDeep(document, kind);
-    const textsNow = textsBeside(control, kinNow);
+    const kinNow = kinOf(control, kind);
+    const textsNow = textsBeside(control, kinNow, Infinity);
     return kinNow.length >= kin.length && [...texts].every((text) => textsNow.has(text));
   };
   return expected;
