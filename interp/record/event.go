@@ -87,8 +87,9 @@ type Event struct {
 	Viewport []int `json:"viewport,omitempty"`
 	// At is the point within the target, where that matters.
 	At []int `json:"at,omitempty"`
-	// To is where a drag was dropped.
-	To locator.Locator `json:"to,omitempty"`
+	// To is where a drag was dropped, and ToAt the point within it, where that matters.
+	To   locator.Locator `json:"to,omitempty"`
+	ToAt []int           `json:"toAt,omitempty"`
 	// RevealedBy is what must be hovered for the target to show.
 	RevealedBy locator.Locator `json:"revealedBy,omitempty"`
 	Count      int             `json:"count,omitempty"`

@@ -116,6 +116,21 @@ func TestRecordsControlsDialogsFramesAndPopups(t *testing.T) {
 	replay(t, recording, dir, `expect text of "output" == "ticked photo.txt Ada false edit removed dropped helped"`)
 }
 
+func TestPointsInAFrameReplayInThatFrame(t *testing.T) {
+	site := pagetest.NewSite(t)
+	site.Page("/board", `<body style="margin: 0; user-select: none"><div id=knob style="position: absolute; width: 40px; height: 40px"></div>
+		<div id=list style="margin-left: 200px; height: 50px; overflow: auto"><p style="height: 900px">Rows</p></div>
+		<script>knob.onpointerdown = (down) => { onpointermove = (e) => { if (e.buttons) knob.style.left = e.x - down.x + 'px' } }
+		onpointerup = (e) => { top.document.title = e.x + ',' + e.y }</script>`)
+	page := site.Page("/", `<body style="margin: 100px"><iframe id=board src=/board style="border: 0"></iframe>`)
+	recording, err := perform(t, page, record.Options{RawEvents: true}, `
+		drag from: {x: 110, y: 110}, to: {x: 220, y: 190}
+		scroll deltaY: 100, x: 320, y: 125
+		bar "Finish"`)
+	must(t, err)
+	replay(t, recording, t.TempDir(), "expect title == \"120,90\"\nexpect js`{{frame(\"#board\").css(\"#list\")}}.scrollTop` == 100")
+}
+
 func TestOnlyThePersonsOwnNavigationsBecomeSteps(t *testing.T) {
 	site := pagetest.NewSite(t)
 	site.Page("/orders/17", `<button onclick="history.back()">Return</button>`)

@@ -66,11 +66,17 @@ func (w *writer) movement(e Event) ir.Step {
 	case e.Kind == kindMove:
 		return call("input.mousemove", at...)
 	case e.Kind == kindScroll:
-		args := append(ir.Args{named("deltaY", number(e.DeltaY))}, at...)
+		args := ir.Args{named("deltaY", number(e.DeltaY))}
 		if e.DeltaX != 0 {
 			args = slices.Insert(args, 0, named("deltaX", number(e.DeltaX)))
 		}
-		return call("scroll", args...)
+		if e.InFrame {
+			return call("scroll", slices.Insert(args, 0, target(e.Target))...)
+		}
+		return call("scroll", append(args, at...)...)
+	case len(e.At) == 2 && len(e.ToAt) == 2:
+		return call("drag", target(e.Target), target(e.To),
+			named("at", &ir.Object{Fields: point(e.At[0], e.At[1])}), named("to", &ir.Object{Fields: point(e.ToAt[0], e.ToAt[1])}))
 	case w.opts.usesCoordinates(e):
 		return call("drag", named("from", &ir.Object{Fields: at}), named("to", &ir.Object{Fields: point(e.ToX, e.ToY)}))
 	}

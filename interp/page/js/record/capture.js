@@ -22,7 +22,7 @@ export const capture = {
   hovers: false,
   /**
    * The press in progress, described before the page could react to it.
-   * @type {{el: Element, about: ReturnType<typeof aboutPointer>} | null}
+   * @type {{el: Element, about: ReturnType<typeof aboutPointer>, at: number[]} | null}
    */
   press: null,
   /** Whether a key is down that makes the browser click by itself. */
@@ -57,8 +57,24 @@ function aboutPointer(el, event) {
   const [x, y] = [Math.round(event.clientX), Math.round(event.clientY)];
   // Here it matters where the click lands: it sets the caret, the value, or a place in a drawing.
   const isPlaced = isRichText(el) ? textOf(el).trim() !== '' : roleOf(el) === 'slider' || isDrawing(el);
-  const at = isPlaced ? [Math.round(x - boxOf(el).x), Math.round(y - boxOf(el).y)] : undefined;
+  const at = isPlaced ? placeIn(el, x, y) : undefined;
   return { ...aboutElement(el), x, y, at, viewport: [innerWidth, innerHeight], revealedBy };
+}
+
+/** @param {Element} el @param {number} x @param {number} y */
+function placeIn(el, x, y) {
+  return [Math.round(x - boxOf(el).x), Math.round(y - boxOf(el).y)];
+}
+
+/**
+ * A frame's coordinates are not the tab's. So there a drag goes by the frame's root, which stays put when the dragged element moves.
+ * @param {number[]} at Where the press was in its element.
+ * @param {number} toX
+ * @param {number} toY
+ */
+function aboutDragInFrame(at, toX, toY) {
+  const root = prop(document, 'documentElement');
+  return window === top ? {} : { at, to: bestLocator(root, false), toAt: placeIn(root, toX, toY) };
 }
 
 /** The style rules of a sheet or a group, at any depth. @param {CSSStyleSheet | CSSRule} parent @returns {CSSStyleRule[]} */
@@ -160,7 +176,8 @@ function onPointerDown(el, event) {
   const target = intendedTarget(el);
   fields.typing = fields.expected = null;
   const about = aboutPointer(target, event);
-  Object.assign(capture, { keyClicks: false, released: false, dragging: false, press: { el: target, about }, activated: about });
+  const press = { el: target, about, at: placeIn(target, about.x, about.y) };
+  Object.assign(capture, { keyClicks: false, released: false, dragging: false, press, activated: about });
   if (event.button === 2) tellObserver({ kind: 'rightClick', ...about });
 }
 
@@ -176,7 +193,8 @@ function onPointerUp(el, event) {
   const slipped = intendedTarget(el) === pressed.el && matchesNative(pressed.el, CLICKABLE_CSS) && !isRichText(pressed.el);
   if (Math.hypot(toX - pressed.about.x, toY - pressed.about.y) > 12 && !slipped) {
     capture.released = true;
-    if (!getSelection()?.toString() || isRichText(pressed.el)) tellObserver({ kind: 'drag', ...pressed.about, toX, toY });
+    if (getSelection()?.toString() && !isRichText(pressed.el)) return;
+    tellObserver({ kind: 'drag', ...pressed.about, toX, toY, ...aboutDragInFrame(pressed.at, toX, toY) });
   } else if (!pressed.el.isConnected) {
     // A suggestion often acts at the press and goes away, and then gets no click.
     capture.released = true;
@@ -247,7 +265,9 @@ export function startCapture() {
   on('keydown', (el, event) => {
     if (!onShortcut(event)) onKeyDown(el, event);
   });
-  on('wheel', (_, { clientX, clientY, deltaX, deltaY }) => tellObserver({ kind: 'scroll', x: clientX, y: clientY, deltaX, deltaY }));
+  on('wheel', (el, { clientX, clientY, deltaX, deltaY }) => {
+    tellObserver({ kind: 'scroll', x: clientX, y: clientY, deltaX, deltaY, target: window === top ? undefined : bestLocator(el, false) });
+  });
   on('pointermove', (_, { clientX, clientY, buttons }) => {
     if (capture.hovers && !buttons && window === top) tellObserver({ kind: 'move', x: clientX, y: clientY });
   });
