@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"seq/interp/fault"
 	"seq/lang/convert/devharness"
 	"seq/lang/diag"
 	"seq/lang/fileio"
@@ -61,7 +62,7 @@ func writeDiagnostics(out io.Writer, format string, list []diag.Diagnostic) erro
 	case "github":
 		return diag.WriteGitHub(out, list)
 	case "sarif":
-		return diag.WriteSARIF(out, list, release, workspace.Explanations())
+		return diag.WriteSARIF(out, list, release, slices.Concat(workspace.Explanations(), fault.Explanations()))
 	}
 	return diag.WriteText(out, list, diag.Style{Color: colourful(out)})
 }

@@ -138,14 +138,18 @@ func (f *proveFlags) print(c console, result *prove.Result) error {
 	style := diag.Style{Color: colourful(c.err)}
 	for _, outcome := range result.Unsteady {
 		failure := report.FailureOf(outcome.Result.Failure, outcome.Result.Mask)
-		c.notef("\n%s is not steadily green, so it is not judged:\n%s", diag.Printable(outcome.Title()), failure.Describe(style))
+		title := diag.Printable(outcome.Result.Mask(outcome.Title()))
+		c.notef("\n%s is not steadily green, so it is not judged:\n%s", title, failure.Describe(style))
 	}
 	var err error
-	if f.format == "json" {
+	switch f.format {
+	case "json":
 		err = result.WriteJSON(c.out)
-	} else {
+	case "text":
 		c.notef("\n")
 		err = writeDiagnostics(c.out, f.format, result.Findings)
+	default:
+		err = writeDiagnostics(c.out, f.format, result.Diagnostics())
 	}
 	summary := fmt.Sprintf("Tried %s of %s in %s: %s.", diag.Count(result.Steps, "input step"),
 		diag.Count(result.Sequences, "sequence"), diag.Count(result.Tries, "run"), diag.Count(len(result.Findings), "finding"))

@@ -49,6 +49,20 @@ func (r *Result) Fix() error {
 	return nil
 }
 
+// Diagnostics gives the findings, and the failure of each sequence that was not judged.
+func (r *Result) Diagnostics() []diag.Diagnostic {
+	all := slices.Clone(r.Findings)
+	for _, outcome := range r.Unsteady {
+		failure, mask := outcome.Result.Failure, outcome.Result.Mask
+		all = append(all, diag.Diagnostic{
+			Source: failure.Source(), Span: failure.Span, Severity: diag.Error, Code: diag.Code(failure.Fault.Code),
+			Message: mask(outcome.Title() + " is not steadily green, so it is not judged: " + failure.Fault.Message),
+			Advice:  mask(failure.Fault.Next),
+		})
+	}
+	return all
+}
+
 type jsonEntry struct {
 	File     string `json:"file"`
 	Line     int    `json:"line"`
@@ -72,7 +86,7 @@ func (r *Result) WriteJSON(out io.Writer) error {
 	for _, outcome := range r.Unsteady {
 		failure := outcome.Result.Failure
 		entry := jsonEntry{File: failure.Source().Path, Line: failure.Position().Line, Code: string(failure.Fault.Code)}
-		entry.Message, entry.Sequence = failure.Fault.Message, outcome.Title()
+		entry.Message, entry.Sequence = outcome.Result.Mask(failure.Fault.Message), outcome.Result.Mask(outcome.Title())
 		document.Unsteady = append(document.Unsteady, entry)
 	}
 	text, err := json.MarshalIndent(document, "", "  ")
