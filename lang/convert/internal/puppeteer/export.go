@@ -2,6 +2,7 @@
 package puppeteer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,6 +44,10 @@ func settingsOf(config workspace.Config) (settings []jsgen.Entry) {
 	}
 	if config.TestIDAttribute != "" {
 		add("testIdAttribute", jsgen.Setting(config, "testIdAttribute", config.TestIDAttribute))
+	}
+	if size := config.Viewport; size != (workspace.Viewport{}) {
+		add("width", jsgen.Number(float64(cmp.Or(size.Width, 1280))))
+		add("height", jsgen.Number(float64(cmp.Or(size.Height, 720))))
 	}
 	if limit := config.Timeouts.Target; limit > 0 {
 		add("targetTimeout", jsgen.Number(float64(limit.Milliseconds())))

@@ -98,7 +98,7 @@ func TestStepsPassOrFailAsTheirNamesSay(t *testing.T) {
 			t.Fatalf("%s has the wrong verdict:\n%s", name, said)
 		}
 	}
-	for _, why := range []string{"caused an error in the page", "elements match", "`execution.pause`"} {
+	for _, why := range []string{"caused an error in the page", "elements match", "`execution.pause`", "a popup opened", "/live broke"} {
 		if !strings.Contains(said, why) {
 			t.Errorf("no failure says %q:\n%s", why, said)
 		}

@@ -1,5 +1,5 @@
 import { siteOrigin } from '../../jsgen/support/index.js';
-import { addHeaders, look } from './events.js';
+import { addHeaders, inAllTabs, look } from './events.js';
 
 /** @typedef {import('puppeteer-core').Page} Page */
 
@@ -10,7 +10,7 @@ import { addHeaders, look } from './events.js';
  * @param {{colorScheme?: string, media?: string, locale?: string, timezone?: string, userAgent?: string, headers?: Record<string, string>,
  *   offline?: boolean, network?: string, cpuThrottling?: number, mobile?: boolean, touch?: boolean, pixelRatio?: number}} wanted
  */
-export async function emulate(page, wanted) {
+async function emulateTab(page, wanted) {
   const { colorScheme, media, locale, timezone, userAgent, headers, offline, network, cpuThrottling, ...screen } = wanted;
   const viewport = page.viewport() ?? { width: 1280, height: 720 };
   const { mobile: isMobile = viewport.isMobile, touch: hasTouch = viewport.hasTouch, pixelRatio } = screen;
@@ -20,7 +20,7 @@ export async function emulate(page, wanted) {
   if (media) await page.emulateMediaType(media);
   if (userAgent) await page.setUserAgent({ userAgent });
   if (headers) await addHeaders(page, siteOrigin(), headers);
-  if (network) await throttle(page, network);
+  if (network) await throttleTab(page, network);
   if (cpuThrottling) await page.emulateCPUThrottling(cpuThrottling);
   if (timezone) await page.emulateTimezone(timezone);
   if (offline !== undefined) await page.setOfflineMode(offline);
@@ -31,8 +31,18 @@ export async function emulate(page, wanted) {
   await session.send('Emulation.setUserAgentOverride', { userAgent: agent, acceptLanguage: locale });
 }
 
+/** @param {Page} page @param {Parameters<typeof emulateTab>[1]} wanted */
+export function emulate(page, wanted) {
+  return inAllTabs(page, 'emulation', (tab) => emulateTab(tab, wanted));
+}
+
 /** @param {Page} page @param {string} preset */
 export function throttle(page, preset) {
+  return emulate(page, { network: preset });
+}
+
+/** @param {Page} page @param {string} preset */
+function throttleTab(page, preset) {
   /** @type {Record<string, number[]>} */
   const presets = { 'slow-3g': [2000, 50, 50], 'fast-3g': [562.5, 1638, 750], 'fast-4g': [170, 4096, 3072] };
   const [latency, down, up] = presets[preset] ?? [0, 0, 0];

@@ -13,6 +13,7 @@ import { clicks, run } from './run.js';
 
 const SETTLE_LIMIT = 2000;
 const CLICK_WINDOW = 100;
+const BROKE = 'seq: this socket broke: ';
 
 const newEvents = () => ({
   /** @type {import('puppeteer-core').Dialog[]} */ dialogs: [],
@@ -59,6 +60,51 @@ function noteTimers() {
   });
 }
 
+/** Runs in the page. It tells of each socket that closes though the page has not asked for that. @param {string} mark */
+function noteBreaks(mark) {
+  const [asked, { close }, { debug }] = [new WeakSet(), WebSocket.prototype, console];
+  WebSocket.prototype.close = function (/** @type {[number?, string?]} */ ...args) {
+    asked.add(this);
+    return close.apply(this, args);
+  };
+  window.WebSocket = new Proxy(WebSocket, {
+    construct(Native, args, newTarget) {
+      const socket = Reflect.construct(Native, args, newTarget);
+      socket.addEventListener('close', () => asked.has(socket) || !navigator.onLine || debug(mark + socket.url));
+      return socket;
+    },
+  });
+}
+
+/** @typedef {{kind: 'mock' | 'emulation' | 'script', apply: (tab: Page) => Promise<unknown>}} Standing */
+/** What each user's tabs have been given, in order. Puppeteer keeps these settings by the tab. @type {WeakMap<object, Standing[]>} */
+const standingOrders = new WeakMap();
+
+/** @param {Page} page */
+function ordersOf(page) {
+  return standingOrders.get(page.browserContext()) ?? [];
+}
+
+/** @param {Page} page */
+export function emulationOf(page) {
+  return ordersOf(page).filter(({ kind }) => kind === 'emulation').map(({ apply }) => apply);
+}
+
+/** Gives a setting to all of a user's tabs, and to the later ones. @param {Page} page @param {Standing['kind']} kind @param {Standing['apply']} apply */
+export async function inAllTabs(page, kind, apply) {
+  standingOrders.set(page.browserContext(), [...ordersOf(page), { kind, apply }]);
+  const tabs = run.pages.filter((tab) => tab.browserContext() === page.browserContext() && !tab.isClosed());
+  for (const tab of new Set([page, ...tabs])) await apply(tab);
+}
+
+/** Puppeteer tells of a popup only once that has begun to load. @param {Page} opener @param {Page} popup */
+async function onPopup(opener, popup) {
+  if (eventsOf(opener).mocks?.length || ordersOf(opener).some(({ kind }) => kind !== 'mock')) {
+    run.failures.push(new Error('a popup opened, which Puppeteer cannot give the mocks, emulation and init scripts before it loads'));
+  }
+  run.popups.push(await watch(popup));
+}
+
 /** @param {Page} page */
 export async function watch(page) {
   const events = newEvents();
@@ -69,7 +115,8 @@ export async function watch(page) {
   };
   page.on('pageerror', blame);
   page.on('console', (line) => line.type() === 'error' && !line.text().startsWith('Failed to load resource') && blame(line.text()));
-  page.on('popup', (popup) => popup && watch(popup).then(() => run.popups.push(popup), () => {}));
+  page.on('popup', (popup) => popup && onPopup(page, popup).catch(() => {}));
+  page.on('console', (line) => line.text().startsWith(BROKE) && run.brokenSockets.push(line.text().slice(BROKE.length)));
   page.on('response', (response) => events.responses.push(response));
   page.on('request', (request) => events.pending.add(request));
   page.on('requestfinished', (request) => events.pending.delete(request));
@@ -84,7 +131,8 @@ export async function watch(page) {
     events.onDialog.forEach((wake) => wake());
   });
   await page.evaluateOnNewDocument(noteTimers);
-  await Promise.all([watchSockets(page), watchDownloads(page)]);
+  await Promise.all([page.evaluateOnNewDocument(noteBreaks, BROKE), watchSockets(page), watchDownloads(page)]);
+  for (const { apply } of ordersOf(page)) await apply(page);
   return page;
 }
 
@@ -294,14 +342,19 @@ export function addHeaders(page, origin, headers) {
  * @param {Parameters<typeof payloadOf>[0] & {method?: string, status?: number, abort?: boolean}} options
  */
 export async function mock(page, url, { method, abort, status = 200, ...content } = {}) {
-  const [events, fits, { headers, body }] = [eventsOf(page), requestTest(page, url, method), payloadOf(content)];
+  const [fits, { headers, body }] = [requestTest(page, url, method), payloadOf(content)];
   const response = { status, body, headers: { 'access-control-allow-origin': '*', ...headers } };
-  await intercept(page);
-  events.mocks?.unshift({ url: String(url), answer: (request) => fits(request) && (abort ? request.abort() : request.respond(response)) });
+  const answer = (/** @type {HTTPRequest} */ request) => fits(request) && (abort ? request.abort() : request.respond(response));
+  await inAllTabs(page, 'mock', async (tab) => {
+    await intercept(tab);
+    eventsOf(tab).mocks?.unshift({ url: String(url), answer });
+  });
 }
 
 /** Removes the mocks that were set with this pattern, or all. @param {Page} page @param {string | RegExp} [url] */
-export async function unmock(page, url) {
-  const events = eventsOf(page);
-  events.mocks &&= events.mocks.filter((each) => url !== undefined && each.url !== String(url));
+export function unmock(page, url) {
+  return inAllTabs(page, 'mock', async (tab) => {
+    const events = eventsOf(tab);
+    events.mocks &&= events.mocks.filter((each) => url !== undefined && each.url !== String(url));
+  });
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import {
   asData, asScript, eventually, failWith, holdsFor, keepElement, waitLimit, readRecord, settings, waitUntil, withHoles,
 } from '../../jsgen/support/index.js';
-import { look } from './events.js';
+import { inAllTabs, look } from './events.js';
 import { inPage } from './inpage.js';
 
 /** @typedef {import('puppeteer-core').Page} Page */
@@ -213,7 +213,8 @@ export const evaluateText = js;
 
 /** @param {Page} page @param {string} code */
 export async function initScript(page, code, holes = {}) {
-  await page.evaluateOnNewDocument(withHoles(code, holes));
+  const source = withHoles(code, holes);
+  await inAllTabs(page, 'script', (tab) => tab.evaluateOnNewDocument(source));
 }
 
 /** The `wait` tool. @param {Page} page @param {{selector?: Target, selectorGone?: Target, expression?: string, timeout?: number}} wanted */

@@ -7,7 +7,7 @@ import {
   absolute, current, deferTeardowns, eventually, failWith, masked, pageKey, refuseIfUnchecked, resetState, runDeferredTeardowns,
   runTeardowns, settings, take, unsupported, vars, within,
 } from '../../jsgen/support/index.js';
-import { refuseIfBlocked, settle, watch } from './events.js';
+import { emulationOf, inAllTabs, refuseIfBlocked, settle, watch } from './events.js';
 
 // A test: its browsers and tabs, and what it must do when it ends.
 
@@ -21,19 +21,25 @@ const newRun = () => ({
   /** @type {Page[]} */ popups: [],
   /** @type {string[]} */ requiredSockets: [],
   /** @type {{url: string, open: boolean}[]} */ sockets: [],
+  /** @type {string[]} */ brokenSockets: [],
   /** @type {Error[]} */ failures: [],
 });
 export let run = newRun();
 
 const suite = {
+  viewport: { width: 1280, height: 720 },
   /** @type {Promise<import('puppeteer-core').Browser> | undefined} */ browser: undefined,
   /** @type {Map<string, ReturnType<typeof prepare>>} */ givens: new Map(),
   /** @type {Parameters<typeof runDeferredTeardowns>[0]} */ teardowns: [],
 };
 
-/** Takes over the settings of seq.toml. The environment wins. @param {Partial<typeof settings> & {allowErrors?: boolean}} from */
-export function configure({ allowErrors = false, ...from }) {
+/**
+ * Takes over the settings of seq.toml. The environment wins.
+ * @param {Partial<typeof settings> & {allowErrors?: boolean, width?: number, height?: number}} from
+ */
+export function configure({ allowErrors = false, width = 1280, height = 720, ...from }) {
   Object.assign(settings, from);
+  suite.viewport = { width, height };
   clicks.allowErrors = allowErrors;
 }
 
@@ -46,7 +52,7 @@ function launch() {
   const sandbox = process.getuid?.() === 0 || process.env.CI ? ['--no-sandbox'] : [];
   return puppeteer.launch({
     args: ['--enable-blink-features=ComputedAccessibilityInfo', ...sandbox],
-    defaultViewport: { width: 1280, height: 720 },
+    defaultViewport: suite.viewport,
     protocolTimeout: 30_000,
     ...(executablePath ? { executablePath } : { channel: 'chrome' }),
   });
@@ -110,6 +116,7 @@ async function checkEnding() {
   }
   refuseIfUnchecked();
   for (const url of run.requiredSockets) {
+    if (run.brokenSockets.some((broken) => broken.includes(url))) failWith('SOCKET_FAILED', `a WebSocket to ${url} broke`);
     const isOpen = () => run.sockets.some((socket) => socket.open && socket.url.includes(url));
     await eventually(() => isOpen() || failWith('SOCKET_FAILED', `no WebSocket to ${url} is open`));
   }
@@ -128,7 +135,8 @@ export async function given(page, setUp, args = {}) {
   const key = `${setUp} ${JSON.stringify(args)}`;
   const prepared = suite.givens.get(key) ?? prepare((own) => setUp(own, args));
   suite.givens.set(key, prepared);
-  const { cookies, origin, entries, variables } = await prepared;
+  const { cookies, origin, entries, variables, emulation } = await prepared;
+  for (const apply of emulation) await inAllTabs(page, 'emulation', apply);
   await page.browserContext().setCookie(...cookies);
   Object.assign(vars, variables);
   if (!entries.length) return;
@@ -150,7 +158,7 @@ async function prepare(setUp) {
   const hasDatabase = origin !== 'null' && await page.evaluate(async () => (await indexedDB.databases()).length);
   if (hasDatabase) unsupported('Puppeteer cannot copy the IndexedDB that this given left');
   const entries = origin === 'null' ? [] : await page.evaluate(() => Object.entries(localStorage));
-  return { cookies: await page.browserContext().cookies(), origin, entries, variables: { ...vars } };
+  return { cookies: await page.browserContext().cookies(), origin, entries, variables: { ...vars }, emulation: emulationOf(page) };
 }
 
 /** Sets where relative URLs lead, and opens that page unless a step is about to open another. @param {Page} page @param {string} url */
