@@ -65,7 +65,9 @@ func holdWorkers(t *testing.T, options seqtest.Options) {
 			expect js` + "`ask({{kind}}, 'socket', OTHER.replace('http', 'ws'))`" + ` == "refused"
 		}`
 	)
-	socketTo := func(address string) string { return "eval js`new WebSocket(" + address + ".replace('http', 'ws')); 0`\n" }
+	socketTo := func(address string) string {
+		return "eval js`new WebSocket(" + address + ".replace('http', 'ws')); 0`\n"
+	}
 	passes := verdicts.Want{Status: interp.Passed}
 	fails := func(says string) verdicts.Want { return verdicts.Want{Status: interp.Failed, Says: says} }
 	filled := strings.NewReplacer("OWN", strconv.Quote(own.URL), "OTHER", strconv.Quote(other.URL), "PROXY", strconv.Quote(proxy.URL))
