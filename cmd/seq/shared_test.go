@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"seq/interp/page/pagetest"
 )
@@ -159,7 +160,10 @@ func TestSharingAPersonsBrowser(t *testing.T) {
 
 	t.Run("a tab that Control and a click opens is held", func(t *testing.T) {
 		p.site.Page("/beside", `<a href="OTHER_SITE/escaped">Away</a> <a href="/early">Early</a>`)
-		p.site.Page("/early", `<script>document.title = window.early + ' ' + navigator.language</script>`)
+		p.site.Mux.HandleFunc("/early", func(w http.ResponseWriter, _ *http.Request) {
+			time.Sleep(300 * time.Millisecond) // It must not matter that one look for the tab ends meanwhile.
+			fmt.Fprint(w, `<script>document.title = window.early + ' ' + navigator.language</script>`)
+		})
 		opens := func(link string) string {
 			return "goto \"/beside\"\nclick link(\"" + link + "\"), modifiers: [\"ControlOrMeta\"]\nadoptTab \"b\"\n"
 		}

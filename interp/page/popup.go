@@ -16,10 +16,26 @@ type Popup struct {
 	URL, Title string
 	// Except lists the tabs that are spoken for.
 	Except []*Tab
+	// Within, if set, ends the search early. The page of a tab that is found by then may take longer.
+	Within time.Duration
 }
 
 // AwaitPopup waits for the oldest of the context's tabs that fits, and for its page to be usable.
 func (c *Context) AwaitPopup(ctx context.Context, wanted Popup) (*Tab, error) {
+	search := ctx
+	if wanted.Within > 0 {
+		var cancel context.CancelFunc
+		search, cancel = context.WithTimeout(ctx, wanted.Within)
+		defer cancel()
+	}
+	tab, err := c.findPopup(search, wanted)
+	if err != nil {
+		return nil, err
+	}
+	return tab, tab.Navigator.awaitPopupPage(ctx)
+}
+
+func (c *Context) findPopup(ctx context.Context, wanted Popup) (*Tab, error) {
 	// A popup's title changes with no event, and there is seldom more than one to ask.
 	const askAgain = 20 * time.Millisecond
 	var others []string
@@ -32,7 +48,7 @@ func (c *Context) AwaitPopup(ctx context.Context, wanted Popup) (*Tab, error) {
 			}
 			fits, description := tab.fits(ctx, wanted)
 			if fits {
-				return tab, tab.Navigator.awaitPopupPage(ctx)
+				return tab, nil
 			}
 			seen = append(seen, description)
 		}

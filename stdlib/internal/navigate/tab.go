@@ -108,12 +108,9 @@ func awaitTab(ctx context.Context, call *interp.Call, wanted page.Popup) (*page.
 		missing := error(fault.New(fault.NotFound, "the browser has no such tab").
 			WithNext("Give a part of its `url` or `title`; `seq status` (over MCP, `browser_status`) lists the tabs."))
 		if call.OnOpenPage() {
-			briefly, cancel := context.WithTimeout(ctx, lookAgain)
-			popup, err := awaitPopup(briefly, call, wanted)
-			cancel()
-			if fault.CodeOf(err) == fault.StepTimeout && ctx.Err() == nil {
-				return awaitPopup(ctx, call, wanted) // There is one, and its page is on the way.
-			}
+			briefly := wanted
+			briefly.Within = lookAgain
+			popup, err := awaitPopup(ctx, call, briefly)
 			if fault.CodeOf(err) != fault.NotFound {
 				return popup, err
 			}
