@@ -105,7 +105,7 @@ func (sc *Scope) bindParams(ctx context.Context, args *value.Object) error {
 		names = append(names, param.Name.Text)
 		// A given secret is masked before anything can fail with it.
 		if param.Secret {
-			sc.session.secrets.addValue(undefinedAsNull(args.Get(param.Name.Text)))
+			sc.session.secrets.addValue(args.Get(param.Name.Text))
 		}
 	}
 	for _, name := range args.Keys() {
@@ -131,18 +131,18 @@ func (sc *Scope) paramValue(ctx context.Context, param *ir.Param, args *value.Ob
 		return nil, fault.New(fault.Unresolved, "the param `%s` has no value", name).
 			WithNext("Give it a default, or set it with `--var %s=…` or in the `run` step.", name)
 	}
-	if !given {
+	if !given || value.IsUndefined(v) && param.Default != nil {
 		var err error
-		v, err = sc.Eval(ctx, param.Default)
+		v, err = sc.handOn(ctx, param.Default)
 		if err != nil {
 			return nil, err
 		}
 	}
 	if param.Secret {
-		sc.session.secrets.addValue(undefinedAsNull(v))
+		sc.session.secrets.addValue(v)
 	}
 	if declared := schema.Named(param.Type.Text); declared != nil {
-		return v, Conform(undefinedAsNull(v), declared, name)
+		return v, Conform(v, declared, name)
 	}
 	return v, nil
 }

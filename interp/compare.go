@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -12,26 +13,20 @@ import (
 // textReads give texts whose white space is collapsed.
 var textReads = []string{"text", "texts", "content", "contents"}
 
-// spacing returns what is done to texts before a comparison: where one side is a page's text, both have their spaces collapsed.
-func (s *Session) spacing(e *ir.Binary) func(string) string {
+// equality returns the rules of a comparison. Where one side is a page's text, both have their spaces collapsed.
+func (s *Session) equality(e *ir.Binary) value.Equality {
+	rules := value.Equality{Spacing: func(text string) string { return text }, SignedZero: s.settings.LikePlaywright}
 	if reads(s.meaning(e.Left), textReads...) || reads(s.meaning(e.Right), textReads...) {
-		return value.Collapse
+		rules.Spacing = value.Collapse
 	}
-	return func(text string) string { return text }
-}
-
-func equalAfter(plain func(string) string) func(a, b value.Value) bool {
-	return func(a, b value.Value) bool {
-		return value.EqualBy(a, b, func(x, y string) bool { return plain(x) == plain(y) })
-	}
+	return rules
 }
 
 func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, error) {
 	op := e.Op.Text
-	plain := l.session.spacing(e)
-	equal := equalAfter(plain)
+	rules := l.session.equality(e)
 	if op == "==" || op == "!=" {
-		return equal(left, right) == (op == "=="), nil
+		return rules.Holds(left, right) == (op == "=="), nil
 	}
 	// An attribute that is not set holds nothing and matches nothing.
 	if left == nil && reads(l.session.meaning(e.Left), "attr") && (op == "contains" || op == "matches") {
@@ -39,16 +34,17 @@ func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, erro
 	}
 	text, isText := left.(string)
 	part, partIsText := right.(string)
-	list, isList := left.([]value.Value)
+	list, isList := itemsOfSet(left).([]value.Value)
 	_, isObject := left.(*value.Object)
 	_, partIsObject := right.(*value.Object)
 	switch {
 	case op == "contains" && isObject && partIsObject:
-		return includes(left, right), nil
+		return includes(left, right, rules), nil
 	case op == "contains" && isText && partIsText:
-		return strings.Contains(plain(text), plain(part)), nil
+		return strings.Contains(rules.Spacing(text), rules.Spacing(part)), nil
 	case op == "contains" && isList:
-		return slices.ContainsFunc(list, func(item value.Value) bool { return equal(item, right) }), nil
+		rules.SignedZero = false // JavaScript's `includes` finds either.
+		return slices.ContainsFunc(list, func(item value.Value) bool { return rules.Holds(item, right) }), nil
 	case op == "matches" && isText:
 		groups, err := Match(text, right, l.session.settings)
 		return groups != nil, err
@@ -59,20 +55,20 @@ func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, erro
 }
 
 // includes reports whether a value is as the part says. At any depth an object may have more fields, and a list has the same length.
-func includes(whole, part value.Value) bool {
+func includes(whole, part value.Value, rules value.Equality) bool {
 	switch part := part.(type) {
 	case *value.Object:
 		object, ok := whole.(*value.Object)
 		for key, wanted := range part.All() {
 			found, has := object.Lookup(key)
-			ok = ok && has && includes(found, wanted)
+			ok = ok && has && includes(found, wanted, rules)
 		}
 		return ok
 	case []value.Value:
 		list, ok := whole.([]value.Value)
-		return ok && slices.EqualFunc(list, part, includes)
+		return ok && slices.EqualFunc(list, part, func(item, wanted value.Value) bool { return includes(item, wanted, rules) })
 	}
-	return value.Equal(whole, part)
+	return rules.Holds(whole, part)
 }
 
 // reads reports whether e is one of these reads of a page.
@@ -89,6 +85,9 @@ func Order(op string, left, right value.Value) (bool, error) {
 	y, yIsText := right.(string)
 	if alike := aIsNumber && bIsNumber || xIsText && yIsText; !alike {
 		return false, mismatch(op, left, right).WithNext("Compare two numbers or two strings; number(…) reads one from a text.")
+	}
+	if math.IsNaN(a) || math.IsNaN(b) {
+		return false, nil
 	}
 	order := cmp.Or(cmp.Compare(a, b), cmp.Compare(x, y))
 	return order < 0 && op[0] == '<' || order > 0 && op[0] == '>' || order == 0 && len(op) == 2, nil

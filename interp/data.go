@@ -51,6 +51,9 @@ var dataFunctions = map[string]dataFunction{
 	"toJson":    of1(func(v value.Value) (value.Value, error) { return value.Bounded(string(value.JSON(v))) }),
 	"date":      of3(date),
 	"rawBody":   of1(rawBody),
+	"truthy":    of1(func(v value.Value) (value.Value, error) { return value.Truthy(v), nil }),
+	"scalar":    of1(scalar),
+	"same":      of2(same),
 }
 
 // as gives the zero T for an argument that was not given.
@@ -251,8 +254,16 @@ func writeIdentity(out *strings.Builder, v value.Value) {
 		}
 		out.WriteByte('}')
 	default:
-		out.WriteString(strconv.Itoa(int(value.KindOf(v))) + strconv.Quote(value.Text(v)))
+		out.WriteString(strconv.Itoa(int(value.KindOf(v))) + strconv.Quote(value.Source(plainZero(v))))
 	}
+}
+
+// plainZero gives 0 for -0.
+func plainZero(v value.Value) value.Value {
+	if v == 0.0 {
+		return 0.0
+	}
+	return v
 }
 
 func sum(list []value.Value) (value.Value, error) {

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"seq/interp/value"
@@ -27,7 +28,8 @@ type differ struct {
 
 // worthDiffering reports whether two values are of one kind, and too large to be compared by eye.
 func worthDiffering(found, wanted value.Value) bool {
-	return value.KindOf(found) == value.KindOf(wanted) && max(len(value.Show(found)), len(value.Show(wanted))) > readable
+	alike := reflect.TypeOf(found) == reflect.TypeOf(wanted) && !value.IsNullish(found)
+	return alike && max(len(value.Show(found)), len(value.Show(wanted))) > readable
 }
 
 // differences expects values whose secrets are masked, since it shows parts of texts.
@@ -50,7 +52,7 @@ func (d *differ) compare(path string, found, wanted value.Value) {
 	if d.equal(found, wanted) {
 		return
 	}
-	if value.KindOf(found) == value.KindOf(wanted) {
+	if reflect.TypeOf(found) == reflect.TypeOf(wanted) {
 		switch found := found.(type) {
 		case *value.Object:
 			d.objects(path, found, wanted.(*value.Object))
@@ -70,12 +72,12 @@ func (d *differ) objects(path string, found, wanted *value.Object) {
 	for key, v := range wanted.All() {
 		if found.Has(key) {
 			d.compare(path+"."+key, found.Get(key), v)
-		} else {
+		} else if d.partial || !value.IsUndefined(v) {
 			d.add(path+"."+key, "is missing; it should be %s", brief(v))
 		}
 	}
 	for key, v := range found.All() {
-		if !d.partial && !wanted.Has(key) {
+		if !d.partial && !wanted.Has(key) && !value.IsUndefined(v) {
 			d.add(path+"."+key, "is %s, and should not be there", brief(v))
 		}
 	}

@@ -39,7 +39,7 @@ func (l *look) eval(e ir.Expr) (value.Value, error) {
 	case *ir.Comprehension:
 		return l.comprehension(e)
 	case *ir.Object:
-		object, err := l.object(e.Fields, l.handedOn)
+		object, err := l.object(e.Fields)
 		if err != nil {
 			return nil, err
 		}
@@ -68,6 +68,9 @@ func (l *look) eval(e ir.Expr) (value.Value, error) {
 
 func (l *look) evalAs(e ir.Expr, due *schema.Type) (value.Value, error) {
 	v, err := l.eval(e)
+	if due == schema.List {
+		v = itemsOfSet(v)
+	}
 	if err == nil && value.KindOf(v)&due.Kind == 0 {
 		err = Conform(v, due, ir.PrintExpr(e))
 	}
@@ -97,7 +100,7 @@ func (l *look) notice(e ir.Expr, v value.Value) {
 		switch e.(type) {
 		case *ir.Literal, *ir.Regex, *ir.List, *ir.Object:
 		default:
-			computed = true
+			computed = !ir.IsUndefined(e)
 		}
 		return !computed
 	})
@@ -117,21 +120,19 @@ func (l *look) template(e *ir.Template) (value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		text.WriteString(value.Text(v))
+		text.WriteString(l.inText(v))
 	}
 	return value.Bounded(text.String())
 }
 
-func (l *look) object(fields ir.Args, eval func(ir.Expr) (value.Value, error)) (*value.Object, error) {
+func (l *look) object(fields ir.Args) (*value.Object, error) {
 	object := value.NewObject()
 	for _, field := range fields {
-		v, err := eval(field.Value)
+		v, err := l.eval(field.Value)
 		if err != nil {
 			return nil, err
 		}
-		if !isUndefined(v) {
-			object.Set(field.Name.Text, v)
-		}
+		object.Set(field.Name.Text, v)
 	}
 	return object, nil
 }
@@ -152,14 +153,22 @@ func (l *look) path(from, to ir.Expr) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	key, err := l.evalAs(to, schema.String.Or(schema.KindNumber))
+	due, countsBack := schema.String.Or(schema.KindNumber), true
+	if l.likeJavaScript() {
+		_, countsBack = ir.Number(to) // A place that is worked out may be the -1 of a search that found nothing.
+		due = schema.Any
+	}
+	key, err := l.evalAs(to, due)
 	if err != nil {
 		return nil, err
 	}
-	if list, isList := whole.([]value.Value); isList {
+	if list, isList := whole.([]value.Value); isList && countsBack {
 		if back, ok := key.(float64); ok && back < 0 && -back <= float64(len(list)) {
 			key = float64(len(list)) + back
 		}
+	}
+	if l.likeJavaScript() {
+		return member(whole, value.ScriptText(key), from)
 	}
 	return descend(whole, value.Text(key), func() string { return "`" + ir.PrintExpr(from) + "`" })
 }
@@ -183,8 +192,7 @@ func descend(whole value.Value, name string, subject func() string) (value.Value
 		if err := whole.Unreadable(name); err != nil {
 			return nil, err
 		}
-		keys := whole.Keys()
-		return nil, missing("has no field `%s`%s (it has: %s)", name, diag.DidYouMean(name, keys), strings.Join(keys[:min(len(keys), 20)], ", "))
+		return nil, missing("%s", lacksField(whole, name))
 	case []value.Value:
 		if name == "length" {
 			return float64(len(whole)), nil
@@ -224,7 +232,10 @@ func (l *look) binary(e *ir.Binary) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.ContainsAny(op, "+-*/%") {
+	switch calculates := strings.ContainsAny(op, "+-*/%"); {
+	case calculates && l.likeJavaScript():
+		return scriptArithmetic(op, left, right)
+	case calculates:
 		return arithmetic(op, left, right)
 	}
 	left = l.session.urls.rebaseCompared(e.Left, left, e.Right)
@@ -254,23 +265,25 @@ func arithmetic(op string, left, right value.Value) (value.Value, error) {
 	if !aIsNumber || !bIsNumber {
 		return nil, mismatch(op, left, right).WithNext("Convert one side with number(…) or string(…).")
 	}
-	var n float64
-	switch op {
-	case "+":
-		n = a + b
-	case "-":
-		n = a - b
-	case "*":
-		n = a * b
-	case "/":
-		n = a / b
-	case "%":
-		n = math.Mod(a, b)
-	}
+	n := calculate(op, a, b)
 	if math.IsInf(n, 0) || math.IsNaN(n) {
 		return nil, fault.New(fault.BadArgs, "%s %s %s is not a finite number", value.Show(a), op, value.Show(b))
 	}
 	return n, nil
+}
+
+func calculate(op string, a, b float64) float64 {
+	switch op {
+	case "+":
+		return a + b
+	case "-":
+		return a - b
+	case "*":
+		return a * b
+	case "/":
+		return a / b
+	}
+	return math.Mod(a, b)
 }
 
 func mismatch(op string, left, right value.Value) *fault.Error {

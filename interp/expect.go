@@ -65,7 +65,7 @@ func (sc *Scope) await(ctx context.Context, step ir.Step, condition ir.Expr, tim
 	switch code := fault.CodeOf(err); {
 	case errors.Is(err, errNotSo):
 		err = sc.unmet(ctx, step, condition, timeout, last)
-	case isWait && code != fault.NotFound && slices.Contains(notYet, code):
+	case isWait && code != fault.NotFound && sc.meansNotYet(err):
 		err = interrupted(fault.New(fault.WaitTimeout, "waited %v until `%s`, which could not be evaluated", timeout, ir.PrintExpr(condition)),
 			err)
 	}
@@ -127,5 +127,5 @@ func isNothing(e ir.Expr) bool {
 		return len(list.Items) == 0
 	}
 	literal, ok := e.(*ir.Literal)
-	return ok && slices.Contains([]value.Value{0.0, "", false, nil}, literal.Value)
+	return ok && slices.Contains([]value.Value{0.0, "", false, nil}, literal.Value) || ir.IsUndefined(e)
 }

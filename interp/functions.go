@@ -2,6 +2,7 @@ package interp
 
 import (
 	"crypto/rand"
+	"fmt"
 	"math"
 	"os"
 	"slices"
@@ -49,7 +50,7 @@ func (l *look) apply(e *ir.Apply) (value.Value, error) {
 }
 
 func (l *look) builtinArguments(builtin *schema.Builtin, written ir.Args) (*value.Object, error) {
-	args, err := l.object(written, l.eval)
+	args, err := l.object(written)
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +59,9 @@ func (l *look) builtinArguments(builtin *schema.Builtin, written ir.Args) (*valu
 		if param == nil {
 			return nil, fault.New(fault.BadArgs, "`%s` has no such argument as `%s`%s", builtin.Name, name,
 				diag.DidYouMean(name, builtin.Params.Names()))
+		}
+		if builtin.Name == "number" && l.likeJavaScript() {
+			continue // It takes any value.
 		}
 		if err := Conform(v, param.Type, builtin.Name+"("+name+")"); err != nil {
 			return nil, err
@@ -79,6 +83,9 @@ func (l *look) function(builtin *schema.Builtin, named *value.Object) (value.Val
 	if builtin.Name == "every" {
 		l.emptyEvery = len(as[[]value.Value](args[0])) == 0
 	}
+	if builtin.Name == "number" && l.likeJavaScript() {
+		return value.ScriptNumber(args[0]), nil
+	}
 	if compute := dataFunctions[builtin.Name]; compute != nil {
 		return compute(args)
 	}
@@ -97,7 +104,7 @@ func (l *look) function(builtin *schema.Builtin, named *value.Object) (value.Val
 		v, _, err := l.ask(locator.Query{Target: value.Target(args[0]), What: "all"})
 		return v, err
 	case "match":
-		return l.firstGroup(as[string](args[0]), args[1])
+		return l.firstGroup(as[string](args[0]), as[value.Regex](args[1]))
 	case "holds":
 		read := l.session.options.Tools.readCondition
 		if read == nil {
@@ -125,6 +132,9 @@ func environment(name string, fallback value.Value, hasFallback bool) (value.Val
 	if text, ok := os.LookupEnv(name); ok {
 		return text, nil
 	}
+	if value.IsUndefined(fallback) {
+		return value.Undefined{Why: "the environment variable " + name + " is not set"}, nil
+	}
 	if hasFallback {
 		return fallback, nil
 	}
@@ -132,15 +142,22 @@ func environment(name string, fallback value.Value, hasFallback bool) (value.Val
 		WithNext("Set it, or give a default: env(%q, …).", name)
 }
 
-func (l *look) firstGroup(text string, regex value.Value) (value.Value, error) {
-	groups, err := Match(text, regex, l.session.settings)
+func (l *look) firstGroup(text string, regex value.Regex) (value.Value, error) {
+	compiled, err := compileRegex(regex)
 	if err != nil {
 		return nil, err
 	}
-	if groups == nil {
+	group, tookPart, found, err := compiled.FirstGroup(text)
+	if err != nil {
+		return nil, slowRegex(regex, err)
+	}
+	if !found {
 		return nil, fault.New(fault.Unresolved, "%v finds nothing in %s", regex, value.Show(text))
 	}
-	return groups[min(1, len(groups)-1)], nil
+	if !tookPart && l.likeJavaScript() {
+		return l.undefined(fmt.Sprintf("the group of %v matches no part of %s", regex, value.Show(text))), nil
+	}
+	return group, nil
 }
 
 // linkOf makes the link that a locator or a filter stands for.

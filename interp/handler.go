@@ -57,7 +57,7 @@ func (c *Call) Handler(name string, offered ...string) (Handler, error) {
 		if outcome := inner.End(ctx); outcome.Failure != nil {
 			return nil, outcome.Failure
 		}
-		return undefinedAsNull(result), nil
+		return value.Plain(result), nil
 	}, nil
 }
 

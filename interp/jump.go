@@ -31,7 +31,7 @@ func (sc *Scope) leave(ctx context.Context, step *ir.Return) error {
 	if err != nil {
 		return err
 	}
-	sc.show(undefinedAsNull(result))
+	sc.show(result)
 	return &returned{result}
 }
 

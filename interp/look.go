@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -37,8 +38,14 @@ func (sc *Scope) newLook(ctx context.Context, timeout time.Duration) *look {
 	return &look{Scope: sc, ctx: ctx, timeout: timeout}
 }
 
-// Eval evaluates an expression as `let` does: the page settles first, and a read waits for its element.
+// Eval evaluates an expression as `let` does: the page settles first, and a read waits for its element. The result is plain.
 func (sc *Scope) Eval(ctx context.Context, e ir.Expr) (value.Value, error) {
+	v, err := sc.handOn(ctx, e)
+	return value.Plain(v), err
+}
+
+// handOn is Eval for a value that stays in the sequence, and so keeps what JSON lacks.
+func (sc *Scope) handOn(ctx context.Context, e ir.Expr) (value.Value, error) {
 	return sc.lookOnce(ctx, e, cmp.Or(sc.ownTimeout, sc.session.settings.Timeouts.Target))
 }
 
@@ -190,8 +197,8 @@ func (l *look) state(e *ir.Is) (seen observation, err error) {
 	}
 	subject, err := l.evalAs(e.X, builtin.Subject)
 	if builtin.Name == "defined" {
-		seen.value = err == nil && subject != nil
-		if fault.CodeOf(err) == fault.Unresolved {
+		seen.value = err == nil && !value.IsNullish(subject)
+		if fault.CodeOf(err) == fault.Unresolved || errors.Is(err, errNoOwner) {
 			err = nil
 		}
 		return seen, err
@@ -216,10 +223,12 @@ func (l *look) state(e *ir.Is) (seen observation, err error) {
 }
 
 func (l *look) global(name string) (value.Value, error) {
-	if name == "timestamp" {
+	switch name {
+	case "undefined":
+		return l.undefined(""), nil
+	case "timestamp":
 		return float64(l.session.result.Started.UnixMilli()), nil
-	}
-	if name == "clipboard" {
+	case "clipboard":
 		page, err := l.currentPage()
 		if err != nil {
 			return nil, err
@@ -250,15 +259,15 @@ func (l *look) script(e ir.Expr) (value.Script, error) {
 	literal, ok := e.(*ir.JS)
 	if !ok {
 		code, err := l.evalAs(e, schema.String)
-		return value.Script{Code: value.Text(code)}, err
+		return value.Script{Code: value.Text(code), Exact: l.likeJavaScript()}, err
 	}
-	var script value.Script
+	script := value.Script{Exact: l.likeJavaScript()}
 	for _, part := range literal.Parts {
 		if part.Hole == nil {
 			script.Code += part.Text
 			continue
 		}
-		v, err := l.handedOn(part.Hole)
+		v, err := l.eval(part.Hole)
 		if target, isElement := v.(locator.Locator); isElement && err == nil {
 			_, _, err = l.ask(locator.Query{Target: target, What: "found"})
 		}

@@ -54,10 +54,11 @@ func (sc *Scope) loop(ctx context.Context, step *ir.ForEach) error {
 }
 
 func (sc *Scope) loopBounds(ctx context.Context, step *ir.ForEach) (items []value.Value, most int, err error) {
-	list, err := sc.Eval(ctx, step.List)
+	list, err := sc.handOn(ctx, step.List)
 	if err != nil {
 		return nil, 0, err
 	}
+	list = itemsOfSet(list)
 	if err := Conform(list, schema.List, ir.PrintExpr(step.List)); err != nil {
 		return nil, 0, err
 	}

@@ -53,6 +53,8 @@ func (s *secrets) maskValue(v value.Value) value.Value {
 	switch v := v.(type) {
 	case nil, bool:
 		return v
+	case value.Undefined:
+		return value.Undefined{Why: s.mask(v.Why)}
 	case []value.Value:
 		items := make([]value.Value, len(v))
 		for i, item := range v {

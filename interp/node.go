@@ -81,6 +81,7 @@ func (l *look) node(literal *ir.NodeJS, code subprocess.Code) (value.Value, erro
 	}
 	code.File, code.Folder = fileio.Absolute(l.file()), s.settings.NodeFolder
 	code.Line = l.frame.sequence.File.Source.Line(literal.Where().Start)
+	code.Exact = l.likeJavaScript()
 	err := l.fillNodeScript(&code.Script, literal)
 	if err == nil {
 		err = s.startNode(pathFrom(code.File, "."))
@@ -107,11 +108,11 @@ func (l *look) fillNodeScript(script *value.Script, literal *ir.NodeJS) error {
 			script.Code += part.Text
 			continue
 		}
-		v, err := l.handedOn(part.Hole)
+		v, err := l.eval(part.Hole)
 		if err != nil {
 			return err
 		}
-		if value.KindOf(undefinedAsNull(v))&(schema.KindLocator|schema.KindStored) != 0 {
+		if value.KindOf(v)&(schema.KindLocator|schema.KindStored) != 0 {
 			return fault.New(fault.BadArgs, "Node has no page, and cannot take %s", value.Describe(v)).
 				WithNext("Hand it what you read there, as with `text of` or `value of`.")
 		}

@@ -104,7 +104,7 @@ func (s *secrets) addLiteral(e ir.Expr) {
 }
 
 func (s *secrets) addValue(v value.Value) {
-	switch v := v.(type) {
+	switch v := value.Plain(v).(type) {
 	case nil, bool:
 	case []value.Value:
 		for _, item := range v {

@@ -193,7 +193,7 @@ func (sc *Scope) compound(ctx context.Context, step ir.Step) error {
 }
 
 func (sc *Scope) capture(name string, v value.Value) {
-	if isUndefined(v) {
+	if value.IsUndefined(v) && !sc.likeJavaScript() {
 		sc.captureUndefined(name)
 		return
 	}
@@ -204,7 +204,7 @@ func (sc *Scope) capture(name string, v value.Value) {
 // show puts a value in the step's record. A large one is cut, so that a long run's records stay small.
 func (sc *Scope) show(v value.Value) {
 	const most = 100_000
-	sc.step.Value = sc.session.secrets.maskValue(v)
+	sc.step.Value = sc.session.secrets.maskValue(value.Plain(v))
 	if text := value.Text(sc.step.Value); len(text) > most {
 		sc.step.Value = strings.ToValidUTF8(text[:most], "") + "…"
 	}

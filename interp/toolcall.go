@@ -173,12 +173,13 @@ func (sc *Scope) toolArgument(ctx context.Context, param *schema.Param, e ir.Exp
 		prepare := func(l *look) (value.Value, error) { return l.script(e) }
 		return sc.withLook(ctx, sc.session.settings.Timeouts.Target, sc.scriptHoles(e), prepare)
 	}
-	v, err := sc.Eval(ctx, e)
-	if err != nil || isLeftOut(param, v) {
+	given, err := sc.handOn(ctx, e)
+	v := value.Plain(given)
+	if err != nil || isLeftOut(param, v) && value.IsNullish(given) {
 		return nil, err
 	}
 	if err := Conform(v, param.Type, param.Name); err != nil {
-		return nil, err
+		return nil, cmp.Or(Conform(given, param.Type, param.Name), err) // The first may say why a value is missing.
 	}
 	if text, ok := v.(string); ok && param.Use == schema.URL {
 		return sc.session.urls.rebaseWritten(e, text), nil

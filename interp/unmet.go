@@ -91,7 +91,7 @@ func (sc *Scope) unmet(ctx context.Context, step ir.Step, condition ir.Expr, tim
 
 func (sc *Scope) differences(seen observation) []string {
 	comparison, secrets := seen.expr.(*ir.Binary), sc.session.secrets
-	d := differ{partial: comparison.Op.Text == "contains", equal: equalAfter(sc.session.spacing(comparison))}
+	d := differ{partial: comparison.Op.Text == "contains", equal: sc.session.equality(comparison).Holds}
 	if lines := d.differences(secrets.maskValue(seen.value), secrets.maskValue(seen.wanted)); len(lines) > 0 {
 		return lines
 	}

@@ -49,7 +49,7 @@ func (v *variables) values() map[string]value.Value {
 	values := map[string]value.Value{}
 	for name, each := range v.flat() {
 		if !each.unset {
-			values[name] = undefinedAsNull(each.value)
+			values[name] = each.value
 		}
 	}
 	return values
@@ -104,7 +104,7 @@ func (f *frame) forTeardown(failed bool) *frame {
 		switch {
 		case failed && each.setBy.isInOtherCallThan(f):
 			frozen.variables.own[name] = variable{unset: true}
-		case undefinedAsNull(each.value) == nil && !each.unset && !each.setBy.isWithin(f):
+		case value.IsNullish(each.value) && !each.unset && !each.setBy.isWithin(f):
 			// The caller's null stands for a thing that it has yet to make, and wants cleaned up.
 			delete(frozen.variables.own, name)
 		}
@@ -127,12 +127,6 @@ func (f *frame) isInOtherCallThan(call *frame) bool {
 }
 
 func (sc *Scope) lookup(name string) (value.Value, bool) {
-	v, ok := sc.asKept(name)
-	return undefinedAsNull(v), ok
-}
-
-// asKept is lookup, but may give value.Undefined.
-func (sc *Scope) asKept(name string) (value.Value, bool) {
 	if v, ok := sc.frame.params[name]; ok {
 		return v, true
 	}
@@ -150,7 +144,7 @@ func (sc *Scope) bind(name string, v value.Value) {
 	}
 	sc.frame.params[name] = v
 	if sc.frame.sequence.Param(name).Secret {
-		sc.session.secrets.addValue(undefinedAsNull(v))
+		sc.session.secrets.addValue(v)
 	}
 }
 
@@ -161,7 +155,7 @@ func (sc *Scope) Variables() *value.Object {
 	maps.Copy(all, sc.frame.params)
 	shown := value.NewObject()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		shown.Set(name, sc.session.secrets.maskValue(undefinedAsNull(all[name])))
+		shown.Set(name, sc.session.secrets.maskValue(value.Plain(all[name])))
 	}
 	return shown
 }

@@ -62,7 +62,7 @@ func (sc *Scope) retry(ctx context.Context, retry Retry, body func() error) erro
 			}
 		}
 		over, err := w.round(ctx)
-		if over && body == nil && sc.hasShortWaits() && slices.Contains(notYet, fault.CodeOf(err)) && sc.settle(ctx) == nil {
+		if over && body == nil && sc.hasShortWaits() && sc.meansNotYet(err) && sc.settle(ctx) == nil {
 			// A shortened wait must not end while the page is still at work.
 			_, err = w.round(ctx)
 		}
@@ -106,7 +106,7 @@ func (w *wait) round(ctx context.Context) (over bool, err error) {
 			// A page between two states may hold both for a moment. Once it has settled, several is several.
 			w.ambiguous, over = true, false
 			return w.scope.settle(ctx)
-		case !slices.Contains(notYet, fault.CodeOf(err)) || !time.Now().Before(w.ends):
+		case !w.scope.meansNotYet(err) || !time.Now().Before(w.ends):
 			return err
 		}
 		w.reason = err
@@ -124,6 +124,12 @@ func (w *wait) round(ctx context.Context) (over bool, err error) {
 
 var notYet = []fault.Code{
 	fault.NotFound, fault.AssertFailed, fault.WaitTimeout, fault.EvalError, fault.Unresolved, fault.BadArgs, fault.NothingChecked,
+}
+
+// meansNotYet reports whether a wait goes on after a failure. Playwright's ends when the code that it repeats throws.
+func (sc *Scope) meansNotYet(err error) bool {
+	code := fault.CodeOf(err)
+	return slices.Contains(notYet, code) && (code != fault.EvalError || !sc.likeJavaScript())
 }
 
 func (w *wait) sleep(ctx context.Context, changed <-chan struct{}) (woke bool) {

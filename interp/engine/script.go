@@ -47,6 +47,8 @@ type Script struct {
 	Await, TopLevelAwait bool
 	// Gesture lets it do what takes a person's click.
 	Gesture bool
+	// Describer, if set, is a function that is called with a value of which JSON would lose something. Its result is given instead.
+	Describer string
 	// Discard says that nobody wants its value.
 	Discard bool
 }
@@ -55,6 +57,10 @@ type Script struct {
 type Value struct {
 	// JSON is nil for undefined and NaN.
 	JSON json.RawMessage
+	// IsDescribed is set if JSON is what the script's Describer gave.
+	IsDescribed bool
+	// Spelled is the source of a BigInt, or of a number that JSON lacks. Those have no handle by which to reach a Describer.
+	Spelled string
 	// Unusable says why the value has no JSON, such as that it contains itself.
 	Unusable error
 }

@@ -24,54 +24,68 @@ const argumentsKey = "seq arguments"
 // A promise is awaited. The script reads each of args as a constant of that name.
 // It only looks: if the document is replaced meanwhile, it runs again in the new one.
 func (s *Scripts) Evaluate(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
-	var value json.RawMessage
-	err := s.tab.inEachDocument(ctx, func() (err error) {
-		value, err = s.evaluate(ctx, code, args, true)
-		return err
-	})
-	return value, err
+	return asJSON(s.lookBy(ctx, evaluation{code: code, args: args}))
 }
 
 // Execute is Evaluate for a script that acts on the page. It never runs twice, and a navigation or a
 // dialog that it causes is its effect; its value is then null if it had none yet.
 func (s *Scripts) Execute(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
+	return asJSON(s.actBy(ctx, evaluation{code: code, args: args}))
+}
+
+// evaluation is a script that is to run.
+type evaluation struct {
+	code string
+	args map[string]any
+	// describer is that of engine.Script.
+	describer string
+	// leavesPromise gives a promise as it is.
+	leavesPromise bool
+}
+
+func asJSON(result engine.Value, err error) (json.RawMessage, error) {
+	if result.JSON == nil && err == nil {
+		return json.RawMessage("null"), nil
+	}
+	return result.JSON, err
+}
+
+func (s *Scripts) lookBy(ctx context.Context, script evaluation) (result engine.Value, err error) {
+	err = s.tab.inEachDocument(ctx, func() (err error) {
+		result, err = s.evaluate(ctx, script)
+		return err
+	})
+	return result, err
+}
+
+func (s *Scripts) actBy(ctx context.Context, script evaluation) (engine.Value, error) {
 	t := s.tab
 	if err := s.markAction(ctx); err != nil {
-		return nil, err
+		return engine.Value{}, err
 	}
 	before := t.frames.navigationOf(t.main)
-	value, err := s.evaluate(ctx, code, args, true)
+	result, err := s.evaluate(ctx, script)
 	switch {
 	case fault.CodeOf(err) == fault.EvalError:
-		return nil, err
+		return result, err
 	case isReplaced(err):
-		return nil, afterInput(ctx, fault.New(fault.EvalError, "the page navigated before the script had finished").
+		return result, afterInput(ctx, fault.New(fault.EvalError, "the page navigated before the script had finished").
 			WithNext("Let the script end where it navigates, and go on in the next step."))
 	case err == nil:
 		err = t.Navigator.awaitArrival(ctx, t.main, before)
+	default:
+		result.JSON = json.RawMessage("null")
 	}
-	if value == nil {
-		value = json.RawMessage("null")
-	}
-	return value, afterInput(ctx, engine.UnlessEffect(err))
+	return result, afterInput(ctx, engine.UnlessEffect(err))
 }
-
-// undefinedJSON is null to every decoder. Its space tells it from a null that the script itself gave.
-const undefinedJSON = "null "
-
-// IsUndefined reports whether the null that Evaluate or Execute gave stands for `undefined` or NaN.
-func IsUndefined(result json.RawMessage) bool { return string(result) == undefinedJSON }
 
 // Start runs a script as Execute does, but gives a promise as it is, without waiting for it or for a navigation.
 func (s *Scripts) Start(ctx context.Context, code string, args map[string]any) (json.RawMessage, error) {
 	if err := s.markAction(ctx); err != nil {
 		return nil, err
 	}
-	value, err := s.evaluate(ctx, code, args, false)
-	if value == nil {
-		value = json.RawMessage("null")
-	}
-	return value, engine.UnlessEffect(err)
+	result, err := s.evaluate(ctx, evaluation{code: code, args: args, leavesPromise: true})
+	return asJSON(result, engine.UnlessEffect(err))
 }
 
 // ExecuteEverywhere runs a script in the page's own world of each of the tab's documents, and awaits it there.
@@ -111,30 +125,27 @@ func (s *Scripts) run(ctx context.Context, script engine.Script) (engine.Value, 
 	return ask(ctx, s.tab, func(ctx context.Context) (engine.Value, error) { return s.tab.engine.Evaluate(ctx, script) })
 }
 
-func (s *Scripts) evaluate(ctx context.Context, code string, args map[string]any, await bool) (json.RawMessage, error) {
-	script := engine.Script{Source: inBlock(code, args), Gesture: true, Await: await, TopLevelAwait: await && strings.Contains(code, "await")}
-	if len(args) > 0 {
-		if err := s.stageArguments(ctx, &script, args); err != nil {
-			return nil, err
+func (s *Scripts) evaluate(ctx context.Context, e evaluation) (none engine.Value, err error) {
+	script := engine.Script{Source: inBlock(e.code, e.args), Gesture: true, Await: !e.leavesPromise, Describer: e.describer}
+	script.TopLevelAwait = script.Await && strings.Contains(e.code, "await")
+	if len(e.args) > 0 {
+		if err := s.stageArguments(ctx, &script, e.args); err != nil {
+			return none, err
 		}
 	}
-	value, err := s.run(ctx, script)
+	result, err := s.run(ctx, script)
 	thrown, threw := errors.AsType[*engine.ScriptError](err)
 	switch {
 	case timedOut(err):
-		return nil, engine.AsFault(ctx, err).
+		return none, engine.AsFault(ctx, err).
 			WithNext("The script, a promise that it gave, or the page itself is still busy. If it is only slow, raise the step's timeout.")
 	case threw:
-		return nil, fault.New(fault.EvalError, "the script threw %s", thrown.Text).WithNext("Try it in the browser's console on this page.")
-	case err != nil:
-		return nil, err
-	case value.Unusable != nil:
-		return nil, fault.New(fault.EvalError, "the script's value cannot be used: %w", value.Unusable).
+		return none, fault.New(fault.EvalError, "the script threw %s", thrown.Text).WithNext("Try it in the browser's console on this page.")
+	case err == nil && result.Unusable != nil:
+		return none, fault.New(fault.EvalError, "the script's value cannot be used: %w", result.Unusable).
 			WithNext("Give only the fields that you need.")
-	case value.JSON == nil:
-		return json.RawMessage(undefinedJSON), nil
 	}
-	return value.JSON, nil
+	return result, err
 }
 
 // inBlock wraps code so that its declarations neither outlast it nor clash with the page's.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"seq/interp"
+	"seq/interp/engine"
 	"seq/interp/locator"
 	"seq/interp/value"
 )
@@ -21,14 +22,35 @@ func (t *Tab) Eval(ctx context.Context, script value.Script) (value.Value, error
 	if t.IsPaused() {
 		return EvalBy(ctx, t.StartedDebugger(), script)
 	}
-	result, err := t.Scripts.Evaluate(ctx, script.Code, ScriptArgs(script))
-	if err != nil {
-		return nil, err
+	return valueBy(ctx, t.Scripts.lookBy, script)
+}
+
+// Act is Eval for a script that acts on the page, as Execute has it.
+func (t *Tab) Act(ctx context.Context, script value.Script) (value.Value, error) {
+	return valueBy(ctx, t.Scripts.actBy, script)
+}
+
+var describer = "(value) => {" + value.Describer + "\nreturn describeValue(value, false)}"
+
+func valueBy(ctx context.Context, run func(context.Context, evaluation) (engine.Value, error), script value.Script) (value.Value, error) {
+	e := evaluation{code: script.Code, args: ScriptArgs(script)}
+	if script.Exact {
+		e.describer = describer
 	}
-	if script.KeepUndefined && IsUndefined(result) {
+	result, err := run(ctx, e)
+	switch {
+	case err != nil:
+		return nil, err
+	case result.IsDescribed:
+		return value.ParseDescribed(result.JSON)
+	case script.Exact && result.Spelled != "":
+		return value.ParseSpelled(result.Spelled), nil
+	case result.JSON != nil:
+		return value.Parse(result.JSON)
+	case script.Exact || script.KeepUndefined:
 		return value.Undefined{}, nil
 	}
-	return value.Parse(result)
+	return nil, nil
 }
 
 // ScriptArgs names the values of a script's holes.

@@ -70,7 +70,7 @@ func StartNode(folder string) (*Node, error) {
 	setup := value.NewObject().Set("port", float64(n.listener.Addr().(*net.TCPAddr).Port)).Set("token", n.token).Set("hooks", hooksSource)
 	cmd := exec.Command(path, "-")
 	cmd.Dir = folder
-	cmd.Stdin = strings.NewReader(fmt.Sprintf("(() => {%s\nserve(%s);})()", hostSource, value.JSON(setup)))
+	cmd.Stdin = strings.NewReader(fmt.Sprintf("(() => {%s\n%s\nserve(%s);})()", value.Describer, hostSource, value.JSON(setup)))
 	n.process, err = start(cmd, n.output, n.output)
 	if err != nil {
 		_ = n.listener.Close()
@@ -145,7 +145,7 @@ func (n *Node) Eval(ctx context.Context, code Code) (Evaluated, error) {
 	case reply := <-n.replies:
 		output := n.outputOfCall(ctx)
 		if !n.output.isFull() {
-			v, err := valueOf(reply, code.KeepUndefined)
+			v, err := valueOf(reply, code.Exact)
 			return Evaluated{Value: v, Output: output}, err
 		}
 	case <-n.output.full:
@@ -174,7 +174,8 @@ func (c Code) message() *value.Object {
 		holes.Set(value.HoleName(i), hole)
 	}
 	return value.NewObject().Set("code", c.Code).Set("holes", holes).Set("file", c.File).Set("line", float64(c.Line)).
-		Set("folder", cmp.Or(c.Folder, filepath.Dir(c.File))).Set("dropValue", c.DropValue).Set("maxBytes", float64(value.MaxText))
+		Set("folder", cmp.Or(c.Folder, filepath.Dir(c.File))).Set("dropValue", c.DropValue).Set("maxBytes", float64(value.MaxText)).
+		Set("exact", c.Exact)
 }
 
 // outputOfCall waits for the token, which the host prints after each call so that all before it is known to have come.
@@ -194,12 +195,12 @@ func (n *Node) outputOfCall(ctx context.Context) string {
 	return strings.ReplaceAll(text, n.token, "")
 }
 
-func valueOf(line []byte, keepUndefined bool) (value.Value, error) {
+func valueOf(line []byte, exact bool) (value.Value, error) {
 	var reply struct {
-		Value               json.RawMessage
-		Error               string
-		Stack               []string
-		TooLarge, Undefined bool
+		Value    json.RawMessage
+		Error    string
+		Stack    []string
+		TooLarge bool
 	}
 	if err := json.Unmarshal(line, &reply); err != nil {
 		return nil, fault.New(fault.EvalError, "Node's answer cannot be read: %w", err)
@@ -210,10 +211,11 @@ func valueOf(line []byte, keepUndefined bool) (value.Value, error) {
 	if reply.Value == nil {
 		return nil, fault.New(fault.EvalError, "%s", reply.Error).WithFound(reply.Stack...)
 	}
-	if reply.Undefined && keepUndefined {
-		return value.Undefined{}, nil
+	parse := value.Parse
+	if exact {
+		parse = value.ParseDescribed
 	}
-	v, err := value.Parse(reply.Value)
+	v, err := parse(reply.Value)
 	if err != nil {
 		return nil, fault.New(fault.EvalError, "Node's answer cannot be read: %w", err)
 	}

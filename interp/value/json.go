@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -16,7 +15,7 @@ func JSON(v Value) []byte {
 	var out bytes.Buffer
 	scalars := json.NewEncoder(&out)
 	scalars.SetEscapeHTML(false)
-	writeJSON(&out, scalars, v)
+	writeJSON(&out, scalars, Plain(v))
 	return out.Bytes()
 }
 
@@ -45,9 +44,6 @@ func writeJSON(out *bytes.Buffer, scalars *json.Encoder, v Value) {
 	case fmt.Stringer:
 		writeJSON(out, scalars, v.String())
 	default:
-		if n, ok := v.(float64); ok && n == 0 {
-			v = math.Abs(n) // JavaScript writes -0 as 0.
-		}
 		if scalars.Encode(v) != nil {
 			out.WriteString("null\n")
 		}

@@ -45,6 +45,8 @@ func (s *Size) Add(v Value) error {
 	case string:
 		s.text += len(v)
 		return CheckText(s.text)
+	case *Instance:
+		return s.Add(v.Source)
 	case []Value:
 		s.items += len(v)
 		for _, item := range v {

@@ -4,8 +4,6 @@ package value
 
 import (
 	"math"
-	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,7 +13,7 @@ import (
 )
 
 // Value is nil, a bool, a float64, a string, a []Value, an *Object, a locator.Locator,
-// a Regex, a Stored or a Script. Values are never changed once they are shared.
+// a Regex, a Stored or a Script; or one of those of javascript.go. Values are never changed once they are shared.
 type Value = any
 
 // Regex is a JavaScript regular expression.
@@ -46,10 +44,9 @@ type Script struct {
 	Args []Value
 	// KeepUndefined asks for Undefined, in place of null, if the script gives `undefined` or NaN.
 	KeepUndefined bool
+	// Exact asks for all the values that JSON lacks, at any depth.
+	Exact bool
 }
-
-// Undefined is the result of a script that gave no value. It goes no further than a variable, a param or a result.
-type Undefined struct{}
 
 // HoleName is the identifier under which a script reads its i-th argument.
 func HoleName(i int) string { return "$seq" + strconv.Itoa(i) }
@@ -66,7 +63,7 @@ func Texts(texts []string) []Value {
 // KindOf returns the one kind that v has. A Script counts as a string.
 func KindOf(v Value) schema.Kind {
 	switch v.(type) {
-	case nil:
+	case nil, Undefined:
 		return schema.KindNull
 	case bool:
 		return schema.KindBoolean
@@ -95,33 +92,6 @@ func Target(v Value) locator.Locator {
 	return target
 }
 
-// Equal compares deeply and converts nothing. The order of an object's keys does not count.
-func Equal(a, b Value) bool { return EqualBy(a, b, func(x, y string) bool { return x == y }) }
-
-// EqualBy is Equal with its own test for strings.
-func EqualBy(a, b Value, sameText func(a, b string) bool) bool {
-	switch a := a.(type) {
-	case string:
-		b, ok := b.(string)
-		return ok && sameText(a, b)
-	case []Value:
-		b, ok := b.([]Value)
-		return ok && slices.EqualFunc(a, b, func(x, y Value) bool { return EqualBy(x, y, sameText) })
-	case *Object:
-		b, ok := b.(*Object)
-		if !ok || a.Len() != b.Len() {
-			return false
-		}
-		for key, x := range a.All() {
-			if y, ok := b.Lookup(key); !ok || !EqualBy(x, y, sameText) {
-				return false
-			}
-		}
-		return true
-	}
-	return reflect.DeepEqual(a, b)
-}
-
 // Text is what a value becomes inside a string: text as it is, anything else as compact JSON.
 func Text(v Value) string {
 	switch v := v.(type) {
@@ -144,13 +114,19 @@ func Show(v Value) string {
 	if text, ok := v.(string); ok {
 		return string(JSON(text))
 	}
+	if missing, ok := v.(Undefined); ok && missing.Why != "" {
+		return "undefined (" + missing.Why + ")"
+	}
+	if LacksJSON(v) {
+		return Source(v)
+	}
 	return Text(v)
 }
 
 // Describe names a value with its kind, as in `the number 3`.
 func Describe(v Value) string {
-	if v == nil {
-		return "null"
+	if IsNullish(v) {
+		return Show(v)
 	}
 	return "the " + KindOf(v).String() + " " + Show(v)
 }

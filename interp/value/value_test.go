@@ -34,3 +34,25 @@ func TestParseNumber(t *testing.T) {
 		}
 	}
 }
+
+func TestADescriptionGivesWhatJSONLacks(t *testing.T) {
+	v, err := value.ParseDescribed([]byte(`["object",2,0,"a","list",2,"undefined","number","-0","__proto__","number","NaN"]`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := value.Source(v); got != `{"a":[undefined,-0],["__proto__"]:NaN}` {
+		t.Errorf("its source is %s", got)
+	}
+	if got := string(value.JSON(v)); got != `{"a":[null,0],"__proto__":null}` {
+		t.Errorf("its JSON is %s", got)
+	}
+}
+
+func TestADescriptionThatAPageHasSpoiltIsRefused(t *testing.T) {
+	deep := "[" + strings.Repeat(`"list",1,`, 20_000) + `"undefined"]`
+	for _, text := range []string{`{}`, `[]`, `["list",1e15]`, `["list",2,"undefined"]`, `["object",1,-1]`, `["undefined",1]`, `[[]]`, deep} {
+		if v, err := value.ParseDescribed([]byte(text)); err == nil {
+			t.Errorf("%.30s gave %v", text, v)
+		}
+	}
+}

@@ -83,7 +83,7 @@ func (w *walker) arguments(sig signature, args ir.Args) (given func(name string)
 			return sig.fixes(name)
 		}
 		param := sig.params.Named(name)
-		leftOut := sig.verb != nil && !w.File.Lenient && ir.IsNull(args.Get(name)) && !param.Required && !param.TakesNull
+		leftOut := sig.verb != nil && !w.File.Lenient && ir.IsNullish(args.Get(name)) && !param.Required && !param.TakesNull
 		return !leftOut
 	}
 	if sig.verb != nil && !w.File.Lenient {

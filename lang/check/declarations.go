@@ -90,7 +90,7 @@ func (w *walker) param(param *ir.Param, rows []*ir.Object) {
 	accept := func(value ir.Expr) {
 		if declared == nil {
 			inferred = Join(inferred, w.expr(value))
-		} else if !ir.IsNull(value) {
+		} else if !ir.IsNullish(value) {
 			w.require(value, declared, name)
 		}
 	}
@@ -101,7 +101,7 @@ func (w *walker) param(param *ir.Param, rows []*ir.Object) {
 	switch {
 	case declared == nil:
 		w.bind(&param.Name, Param, variable{t: w.paramType(param, inferred, rows != nil), fromCallers: true})
-	case ir.IsNull(param.Default):
+	case ir.IsNullish(param.Default):
 		w.bind(&param.Name, Param, variable{t: declared.Or(schema.KindNull)})
 	default:
 		w.bind(&param.Name, Param, variable{t: declared})

@@ -16,7 +16,7 @@ import (
 // foreignWords gives, for the code of an unknown name, what other languages and tools call ours.
 var foreignWords = map[diag.Code]map[string]string{
 	codeUnsetVariable: {
-		"True": "true", "False": "false", "TRUE": "true", "FALSE": "false", "None": "null", "nil": "null", "NULL": "null", "undefined": "null",
+		"True": "true", "False": "false", "TRUE": "true", "FALSE": "false", "None": "null", "nil": "null", "NULL": "null",
 	},
 	codeUnknownType: {
 		"int": "number", "integer": "number", "float": "number", "duration": "number",

@@ -132,6 +132,7 @@ func conversionAdvice(left, right *schema.Type) string {
 func (w *walker) equality(e *ir.Binary) {
 	left, right := w.expr(e.Left), w.expr(e.Right)
 	switch {
+	case ir.IsUndefined(e.Left) || ir.IsUndefined(e.Right): // With Playwright's conventions, any field may be.
 	case w.asksIfGiven(e.Left, e.Right) || w.asksIfGiven(e.Right, e.Left):
 	case !overlap(left, right):
 		w.report(e.Span, codeImpossibleComparison, "%s is %s and %s is %s, so they can never be equal",

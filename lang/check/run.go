@@ -62,7 +62,7 @@ func (w *walker) invoke(name ir.Name, args ir.Args) *node {
 		t := schema.Named(param.Type.Text)
 		if t == nil {
 			t = schema.Any
-		} else if ir.IsNull(param.Default) {
+		} else if ir.IsNullish(param.Default) {
 			t = t.Or(schema.KindNull)
 		}
 		required := param.Default == nil && schema.StepOptions.Named(param.Name.Text) == nil

@@ -195,3 +195,18 @@ func TestAnImportKeepsItsVerdictsUnderTheGuards(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImportNeedsTheConventionsOfTheSettingsThatItFinds(t *testing.T) {
+	specs := folderOf(t, "-- a.spec.ts --\nimport { test } from '@playwright/test';\ntest('a', ({ page }) => page.goto('/'));")
+	for settings, isRefused := range map[string]bool{"retries = 1": true, `conventions = "playwright"`: false, `conventions = "seq"`: false} {
+		out := folderOf(t, "-- seq.toml --\n"+settings)
+		plan, err := convert.Import([]string{specs}, out, stdlib.Schemas())
+		if err != nil {
+			t.Fatal(err)
+		}
+		written, err := plan.Write(out, false)
+		if isRefused != (err != nil && strings.Contains(err.Error(), "conventions")) || isRefused != (len(written) == 0) {
+			t.Errorf("under %s, it wrote %v and said %v", settings, written, err)
+		}
+	}
+}

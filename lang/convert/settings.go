@@ -57,3 +57,14 @@ func (job *exportJob) readSettings() (notes []string) {
 	}
 	return notes
 }
+
+// lacksConventions reports whether the user's seq.toml says nothing of the conventions that the converted files need.
+func lacksConventions(path string, needed []byte) bool {
+	var theirs, ours struct{ Conventions string }
+	src, _, err := fileio.ReadSource(path)
+	if filepath.Base(path) != workspace.ConfigName || err != nil {
+		return false
+	}
+	return toml.Unmarshal(needed, &ours) == nil && toml.Unmarshal([]byte(src.Text), &theirs) == nil &&
+		ours.Conventions != "" && theirs.Conventions == ""
+}

@@ -30,6 +30,9 @@ func (p *Plan) Write(out string, force bool) (written []string, err error) {
 		switch {
 		case exists && file.role != converted && holdsText(path, file.text):
 			continue
+		case exists && file.role == settings && lacksConventions(path, file.text):
+			const advice = `add conventions = "playwright" at its top, or "seq" to do without; or import into a folder of its own`
+			return nil, fmt.Errorf("under %s the tests would not keep Playwright's verdicts: %s", path, advice)
 		case exists && file.role == settings:
 			expected := strings.TrimSpace(string(file.text))
 			p.Notes = append(p.Notes, fmt.Sprintf("%s was left as it is; the converted files expect:\n%s", path, expected))

@@ -178,6 +178,23 @@ func Number(e Expr) (float64, bool) {
 	return 0, false
 }
 
+// VarName returns the name of the variable that e is, or "".
+func VarName(e Expr) string {
+	if v, ok := e.(*Var); ok {
+		return v.Name
+	}
+	return ""
+}
+
+// IsUndefined reports whether e is the global `undefined`.
+func IsUndefined(e Expr) bool {
+	global, ok := e.(*Global)
+	return ok && global.Name == "undefined"
+}
+
+// IsNullish reports whether e is written as null or undefined.
+func IsNullish(e Expr) bool { return IsNull(e) || IsUndefined(e) }
+
 // IsNull reports whether e is the literal null.
 func IsNull(e Expr) bool {
 	literal, ok := e.(*Literal)

@@ -9,7 +9,7 @@ func LooksAtPage(e Expr) bool {
 		case *Is:
 			return e.State.Text != "defined"
 		case *Global:
-			return e.Name != "timestamp"
+			return e.Name != "timestamp" && !IsUndefined(e)
 		case *Apply:
 			return e.Receiver == nil && (e.Name.Text == "all" || e.Name.Text == "holds")
 		}

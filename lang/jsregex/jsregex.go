@@ -108,6 +108,20 @@ func (r *Regex) Find(text string) ([]string, error) {
 	return groups, nil
 }
 
+// FirstGroup returns that of the first match, or the match itself if it has no group.
+// A group need not take part in its match: that of `(a)?b` does not in "b".
+func (r *Regex) FirstGroup(text string) (group string, tookPart, found bool, err error) {
+	match, err := r.compiled.FindStringMatch(text)
+	if err != nil {
+		return "", false, false, errTooSlow
+	}
+	if match == nil {
+		return "", false, false, nil
+	}
+	first := match.Groups()[min(1, match.GroupCount()-1)]
+	return first.String(), len(first.Captures) > 0, true, nil
+}
+
 // Matches reports whether the text holds a match.
 func (r *Regex) Matches(text string) (bool, error) {
 	groups, err := r.Find(text)

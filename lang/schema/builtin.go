@@ -69,6 +69,10 @@ var Globals = Builtins{
 	{Name: "title", Result: String, Doc: "The title of the current page.", Example: `expect title == "Cart"`},
 	{Name: "clipboard", Result: String, Doc: "The text on the clipboard.", Example: `expect clipboard contains "/invite/"`},
 	{Name: "timestamp", Result: Number, Doc: "When the run began, in milliseconds since 1970.", Example: `let expiry = timestamp + 1h`},
+	hidden(Builtin{
+		Name: "undefined", Result: Null, Example: "let chosen = undefined",
+		Doc: "JavaScript's `undefined` with Playwright's conventions, and `null` with seq's.",
+	}),
 }
 
 // Functions are called by name. Those that make locators are in Locators.
@@ -95,6 +99,12 @@ var coreFunctions = Builtins{
 	function("upper", String, "A text in upper case.", `expect upper(title) contains "CART"`, required("text", String)),
 	hidden(function("rawBody", Any, "JSON's `{{var:x.body}}`: the `text` of a response, and the `body` of anything else.",
 		"let reply = request \"/api/me\"\nexpect rawBody(reply) contains \"Ada\"", required("value", Any))),
+	hidden(function("truthy", Boolean, "Whether JavaScript takes a value for true. Import writes it.",
+		`expect truthy(attr("href") of link("Home"))`, required("value", Any))),
+	hidden(function("scalar", Any, "The value itself, unless it is a list or an object. Import writes it where a spec asks for the very same one.",
+		"let first = js`history.state`\nexpect js`history.state` == scalar(first)", required("value", Any))),
+	hidden(function("same", Boolean, "JavaScript's `===`, but two equal lists or objects fail the run. Import writes it.",
+		"expect same(js`scrollY`, 0)", required("value", Any), required("other", Any))),
 	hidden(function("holds", Boolean, "Whether a condition in the form of an imported JSON file is met. A malformed one fails the run.",
 		`expect holds("\{\{selector:#save}}")`, required("condition", String))),
 	function("cookie", Stored, "A cookie of the current page, HttpOnly ones included.",

@@ -177,6 +177,9 @@ func (t *tab) Evaluate(ctx context.Context, script engine.Script) (engine.Value,
 	if script.Discard {
 		request["serializationOptions"] = params{"maxObjectDepth": 0}
 	}
+	if script.Describer != "" {
+		request["resultOwnership"] = "root"
+	}
 	if script.TopLevelAwait {
 		request["expression"] = withTopLevelAwait(script.Source)
 	}
@@ -198,18 +201,40 @@ func (t *tab) Evaluate(ctx context.Context, script engine.Script) (engine.Value,
 	if err != nil || script.Discard {
 		return engine.Value{}, err
 	}
-	return valueOf(result), nil
+	value, loses := valueOf(result)
+	handle := decode[struct{ Handle string }](result).Handle
+	if handle == "" {
+		return value, nil
+	}
+	defer t.browser.Link.Send(scope, "script.disown", params{"handles": []string{handle}, "target": request["target"]})
+	if !loses {
+		return value, nil
+	}
+	described, err := resultOf(ctx, t.browser.Link.Send(scope, "script.callFunction", params{
+		"functionDeclaration": script.Describer, "arguments": []params{{"handle": handle}}, "target": request["target"], "awaitPromise": false,
+	}))
+	if thrown, threw := errors.AsType[*engine.ScriptError](err); threw {
+		return engine.Value{Unusable: thrown}, nil
+	}
+	if err == nil { // Else the script has ended its document.
+		value, _ = valueOf(described)
+		value.IsDescribed = true
+	}
+	return value, nil
 }
 
-func valueOf(result json.RawMessage) (value engine.Value) {
+// valueOf also reports whether JSON may have lost something of the value.
+func valueOf(result json.RawMessage) (value engine.Value, loses bool) {
+	value.Spelled = remote.Spelled(result)
 	switch described := decode[remoteValue](result); {
-	case described.Type == "undefined" || described.Type == "number" && string(described.Value) == `"NaN"`:
+	case described.Type == "undefined" || value.Spelled == "NaN":
 	case described.Type == "node":
 		value.JSON, value.Unusable = json.Marshal("[" + strings.ToUpper(decode[struct{ LocalName string }](described.Value).LocalName) + "]")
+		loses = true
 	default:
-		value.JSON, value.Unusable = remote.JSON(result)
+		value.JSON, loses, value.Unusable = remote.JSON(result)
 	}
-	return value
+	return value, loses
 }
 
 // localValues spells arguments as the protocol takes them.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"strconv"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -217,23 +218,31 @@ func (t *tab) Evaluate(ctx context.Context, script engine.Script) (engine.Value,
 	if err != nil || script.Discard {
 		return engine.Value{}, err
 	}
-	value := valueOf(result)
-	if value.Unusable != nil || !bytes.Contains(result.DeepSerializedValue, []byte(`"platformobject"`)) {
+	value, loses := valueOf(result)
+	function, describes := openPlatformObjects, script.Describer != "" && loses && result.ObjectID != ""
+	if describes {
+		function = script.Describer
+	} else if value.Unusable != nil || !bytes.Contains(result.DeepSerializedValue, []byte(`"platformobject"`)) {
 		return value, nil
 	}
 	opened, err := home.Send(proto.RuntimeCallFunctionOn{
-		ObjectID: result.ObjectID, FunctionDeclaration: openPlatformObjects, ObjectGroup: group,
-		SerializationOptions: run.SerializationOptions,
+		ObjectID: result.ObjectID, FunctionDeclaration: function, ObjectGroup: group,
+		Arguments: []*proto.RuntimeCallArgument{{ObjectID: result.ObjectID}}, SerializationOptions: run.SerializationOptions,
 	}).Outcome(ctx)
+	if thrown, threw := errors.AsType[*engine.ScriptError](err); threw && describes {
+		return engine.Value{Unusable: thrown}, nil
+	}
 	if err != nil {
 		return value, nil //nolint:nilerr // The script has run, and may have ended its document.
 	}
-	return valueOf(opened), nil
+	value, _ = valueOf(opened)
+	value.IsDescribed = describes
+	return value, nil
 }
 
 // openPlatformObjects copies a value with the fields of the browser's own objects, such as a DOMRect or a Location.
 // The browser describes those as empty.
-const openPlatformObjects = `function () {
+const openPlatformObjects = `(whole) => {
 	const open = (value) => {
 		const tag = Object.prototype.toString.call(value).slice(8, -1);
 		if (tag === "Array") return value.map(open);
@@ -241,16 +250,18 @@ const openPlatformObjects = `function () {
 		if (/^(Location|DOMStringMap|Storage)$/.test(tag)) return { ...value };
 		return tag !== "Date" && typeof value === "object" && value?.toJSON ? value.toJSON() : value;
 	};
-	return open(this);
+	return open(whole);
 }`
 
-func valueOf(result wire.Object) (value engine.Value) {
+// valueOf also reports whether JSON may have lost something of the value.
+func valueOf(result wire.Object) (value engine.Value, loses bool) {
+	value.Spelled = result.UnserializableValue
 	switch {
-	case result.Type == "undefined" || result.UnserializableValue == "NaN":
+	case result.Type == "undefined" || value.Spelled == "NaN":
 	case result.Subtype == "node":
-		value.JSON = json.RawMessage(wire.Quoted("[" + result.ClassName + "]"))
+		value.JSON, loses = json.RawMessage(wire.Quoted("["+result.ClassName+"]")), true
 	default:
-		value.JSON, value.Unusable = remote.JSON(result.DeepSerializedValue)
+		value.JSON, loses, value.Unusable = remote.JSON(result.DeepSerializedValue)
 	}
-	return value
+	return value, loses
 }

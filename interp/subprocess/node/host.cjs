@@ -1,5 +1,6 @@
 // The main thread of a run's Node process: it evaluates the code of each node`…` and answers with its value.
-// node.go appends the call of serve, and says how the two talk.
+// node.go puts value/describe.js before it and the call of serve after it, and says how the two talk.
+/* global describeValue */
 const { Session } = require('node:inspector/promises');
 const Module = require('node:module');
 const { connect } = require('node:net');
@@ -14,7 +15,7 @@ const { MessageChannel, receiveMessageOnPort } = require('node:worker_threads');
 /** @typedef {{value?: unknown, pattern?: string, flags?: string}} Hole */
 /**
  * @typedef {{code: string, holes: Record<string, Hole>, file: string, folder: string, line: number, dropValue: boolean,
- *   maxBytes: number}} Call
+ *   maxBytes: number, exact: boolean}} Call
  */
 /** @typedef {{port: number, token: string, hooks: string}} Setup */
 
@@ -48,7 +49,7 @@ async function serve(setup) {
         await nextTurn();
         return evaluated;
       });
-      reply = `{"value":${(!call.dropValue && stringify(result.value, plain)) || null},"undefined":${result.value === undefined}}`;
+      reply = `{"value":${encode(call.dropValue ? null : result.value, call.exact)}}`;
     } catch (error) {
       reply = stringify(describe(error, call.file));
     }
@@ -227,6 +228,11 @@ function exportsOf(namespace, cache) {
   return new Proxy({ ...namespace }, {
     get: (names, key) => (key === 'default' || key === 'then' ? names[key] : (all[key] ?? names[key])),
   });
+}
+
+/** @param {unknown} value @param {boolean} exact */
+function encode(value, exact) {
+  return exact ? stringify(describeValue(value, true)) : (stringify(value, plain) ?? 'null');
 }
 
 /** Gives a JSON form to what would have none, or an empty one. @param {string} _key @param {unknown} value */

@@ -112,9 +112,6 @@ func useEntries(config workspace.Config) (use []jsgen.Entry) {
 	credentials, origins := originEntries(config)
 	use = slices.Concat(use, native, credentials)
 	own := jsgen.SupportSettings(config)
-	if config.LikePlaywright {
-		own = append(own, entry("likePlaywright", jsgen.Literal(true)))
-	}
 	if len(emulate) > 0 {
 		own = append(own, entry("emulate", jsgen.Object(emulate...)))
 	}

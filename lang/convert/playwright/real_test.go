@@ -256,3 +256,16 @@ func TestImportsGivePlaywrightsVerdicts(t *testing.T) {
 		t.Errorf("seq ran %d sequences for %d tests", ours, theirs)
 	}
 }
+
+func TestAnImportKeepsItsVerdictsWhenExported(t *testing.T) {
+	t.Parallel()
+	site, folder, imported := pagetest.NewSite(t, "testdata/site"), project(t), t.TempDir()
+	save(t, must(convert.Import([]string{"testdata/import/values.spec.ts"}, imported, stdlib.Schemas())), imported)
+	exportTo(t, folder, imported)
+	expectFailures(t, folder)
+	write(t, filepath.Join(folder, "local.config.js"), fmt.Sprintf(`import config from './playwright.config';
+export default { ...config, use: { ...config.use, baseURL: %q, launchOptions: { executablePath: %q } } };`, site.URL, must(cdp.Find(false))))
+	if ran := runPlaywright(t, folder, "--config=local.config.js"); ran < 20 {
+		t.Errorf("Playwright ran only %d tests", ran)
+	}
+}

@@ -81,7 +81,7 @@ func pause(ctx context.Context, call *interp.Call, length time.Duration) error {
 // untilTruthy judges the value as JavaScript would. An element counts: it comes back as its description.
 func untilTruthy(ctx context.Context, page interp.Page, script value.Script) error {
 	v, err := page.Eval(ctx, script)
-	if err == nil && (v == nil || v == false || v == 0.0 || v == "") {
+	if err == nil && !value.Truthy(v) {
 		return fault.New(fault.WaitTimeout, "the expression still gives %s", value.Show(v))
 	}
 	return err

@@ -58,11 +58,9 @@ func evaluate(ctx context.Context, call *interp.Call, p program, args evalArgs) 
 	if tab, ok := p.(*page.Tab); ok && frame == nil && !tab.IsPaused() {
 		script.Code = sharingDeclarations(script.Code)
 		if awaits {
-			result, err := tab.Scripts.Execute(ctx, script.Code, page.ScriptArgs(script))
-			if err == nil && page.IsUndefined(result) {
-				return interp.GivesUndefined(call)
-			}
-			return interp.Gives(result, err)
+			script.KeepUndefined = true
+			result, err := tab.Act(ctx, script)
+			return interp.GivesOfScript(call, result, err)
 		}
 		return interp.Gives(tab.Scripts.Start(ctx, script.Code, page.ScriptArgs(script)))
 	}

@@ -65,7 +65,7 @@ func valueOf(link *wire.Session, run *wire.Call, awaitPromise, paused bool, wait
 	case reply.ExceptionDetails != nil:
 		return nil, fault.New(fault.EvalError, "the script threw %s", reply.ExceptionDetails.Brief())
 	case reply.Result.DeepSerializedValue != nil:
-		described, err := remote.JSON(reply.Result.DeepSerializedValue)
+		described, _, err := remote.JSON(reply.Result.DeepSerializedValue)
 		if err != nil {
 			return nil, fault.New(fault.EvalError, "the script's value cannot be used: %w", err).WithNext("Give only the fields that you need.")
 		}

@@ -25,6 +25,16 @@ type node struct {
 	Name   string `json:"internalId"`
 }
 
+func (n node) isOfJSON() bool {
+	switch n.Type {
+	case "number":
+		return !bytes.HasPrefix(n.Value, []byte(`"`))
+	case "object":
+		return string(n.Value) != "[]" // One without fields may have a toJSON.
+	}
+	return n.Type == "string" || n.Type == "boolean" || n.Type == "null" || n.Type == "array"
+}
+
 type reference struct {
 	number int
 	name   string
@@ -34,21 +44,23 @@ type encoder struct {
 	bytes.Buffer
 	shared map[reference]json.RawMessage
 	open   map[reference]bool
+	// loses is set once JSON may have lost something.
+	loses bool
 }
 
 // JSON converts a deeply serialized value. As with JSON.stringify, a date becomes text, and what
 // JSON lacks becomes null or, in an object, is left out. A Set becomes a list, a Map an object,
-// and a DOM node an object that names it.
-func JSON(described json.RawMessage) (json.RawMessage, error) {
+// and a DOM node an object that names it. It also reports whether the value may have had more than its JSON.
+func JSON(described json.RawMessage) (text json.RawMessage, loses bool, err error) {
 	var root node
 	if err := json.Unmarshal(described, &root); err != nil {
-		return nil, fmt.Errorf("the browser did not describe it: %w", err)
+		return nil, false, fmt.Errorf("the browser did not describe it: %w", err)
 	}
 	e := &encoder{shared: map[reference]json.RawMessage{}, open: map[reference]bool{}}
 	if err := e.value(root); err != nil {
-		return nil, err
+		return nil, e.loses, err
 	}
-	return e.Bytes(), nil
+	return e.Bytes(), e.loses, nil
 }
 
 func (e *encoder) value(n node) error {
@@ -65,6 +77,7 @@ func (e *encoder) value(n node) error {
 	if e.Len() > maxSize {
 		return errors.New("it is too large")
 	}
+	e.loses = e.loses || !n.isOfJSON()
 	switch n.Type {
 	case "string", "boolean", "date":
 		e.Write(n.Value)
@@ -132,6 +145,7 @@ func (e *encoder) object(described json.RawMessage) error {
 			return err
 		}
 		if field.Type == "undefined" || field.Type == "function" || field.Type == "symbol" {
+			e.loses = true
 			continue
 		}
 		e.WriteString(separator)
@@ -180,4 +194,17 @@ func (e *encoder) domNode(described json.RawMessage) error {
 func (e *encoder) plain(value any) {
 	text, _ := json.Marshal(value) //nolint:errchkjson // Only strings and structs of them come here.
 	e.Write(text)
+}
+
+// Spelled gives the source of a number that JSON lacks or of a BigInt, and "" for any other value.
+func Spelled(described json.RawMessage) string {
+	var root node
+	_ = json.Unmarshal(described, &root) // What cannot be read is neither.
+	switch text, _ := strconv.Unquote(string(root.Value)); root.Type {
+	case "number":
+		return text
+	case "bigint":
+		return text + "n"
+	}
+	return ""
 }

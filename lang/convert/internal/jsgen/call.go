@@ -35,6 +35,9 @@ func (f *Func) Call(s *ir.Call, adapt func(Code) Code) {
 // splitArgs gives the arguments that a row must have a place for, and spells those that go in a comment.
 func (f *Func) splitArgs(s *ir.Call) (args ir.Args, idle []string) {
 	isIdle := func(arg ir.Arg) bool {
+		if arg.Name.Text == "verify" && s.Args.Get("append") != nil && s.Args.Get("selector") != nil && f.Config.LikePlaywright {
+			return false // It then types at the caret.
+		}
 		return slices.Contains(f.Dialect.Table.Idle, arg.Name.Text) && steptable.Name(s.Verb) != "skip"
 	}
 	for _, arg := range slices.Concat(s.Args, s.Options) {

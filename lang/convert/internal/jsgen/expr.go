@@ -15,7 +15,8 @@ var Functions = map[string]string{
 	"startsWith": "startsWith", "endsWith": "endsWith", "regex": "toRegExp", "sorted": "toSorted", "reversed": "toReversed",
 	"unique": "uniqueItems", "keys": "keysOf", "sum": "sumOf", "min": "minOf", "max": "maxOf", "round": "roundTo", "any": "anyOf",
 	"every": "everyOf", "base64": "toBase64", "urlEncode": "urlEncode", "parseJson": "parseJson", "toJson": "toJson",
-	"date": "formatDate", "readFile": "readText", "fullUrl": "fullUrl",
+	"date": "formatDate", "readFile": "readText", "fullUrl": "fullUrl", "truthy": "isTruthy", "scalar": "scalarOf",
+	"same": "isSame",
 }
 
 // StringMethods maps the built-ins that are methods of a JavaScript string.
@@ -31,7 +32,13 @@ func (f *Func) Expr(e ir.Expr) Code {
 	return f.Unchecked(e)
 }
 
+// likeJavaScript reports whether the sequences compute as JavaScript does, which they do with Playwright's conventions.
+func (f *Func) likeJavaScript() bool { return f.Config.LikePlaywright }
+
 func (f *Func) mayLeadNowhere(e ir.Expr) bool {
+	if f.likeJavaScript() {
+		return false
+	}
 	switch e := e.(type) {
 	case *ir.Field:
 		field := f.TypeOf(e.X).Field(e.Name.Text)
@@ -99,7 +106,7 @@ func (f *Func) Unchecked(e ir.Expr) Code {
 
 // index spells X[Key], where a negative key counts from the end.
 func (f *Func) index(e *ir.Index) Code {
-	if n, written := ir.Number(e.Key); written && n >= 0 || f.Is(e.Key, schema.KindString) {
+	if n, written := ir.Number(e.Key); written && n >= 0 || f.Is(e.Key, schema.KindString) || !written && f.likeJavaScript() {
 		return f.container(e.X).index(f.Expr(e.Key))
 	}
 	return f.Support("itemAt", f.container(e.X), f.Expr(e.Key))
@@ -152,7 +159,7 @@ func (f *Func) Template(prefix string, parts []ir.Part) Code {
 // inText wraps a hole unless JavaScript turns it into the same text. A string() of the user's own
 // is wrapped too, so that a reader can take the outermost wrapper off.
 func (f *Func) inText(e ir.Expr) Code {
-	if call, ok := e.(*ir.Apply); f.Is(e, scalar) && (!ok || call.Name.Text != "string") {
+	if call, ok := e.(*ir.Apply); (f.Is(e, scalar) || f.likeJavaScript()) && (!ok || call.Name.Text != "string") {
 		return f.Expr(e)
 	}
 	return f.Support("toText", f.Unchecked(e))
@@ -160,7 +167,7 @@ func (f *Func) inText(e ir.Expr) Code {
 
 // container spells what a path descends into, which may be text that holds JSON.
 func (f *Func) container(e ir.Expr) Code {
-	if f.Is(e, schema.KindString|schema.KindNull) {
+	if f.Is(e, schema.KindString|schema.KindNull) && !f.likeJavaScript() {
 		return Raw("JSON").Method("parse", f.Support("toText", f.Unchecked(e)))
 	}
 	return f.Unchecked(e)
@@ -171,6 +178,9 @@ func (f *Func) builtin(e ir.Expr) (Code, bool) {
 	case *ir.Global:
 		if e.Name == "timestamp" {
 			return f.Support("startTime"), true
+		}
+		if ir.IsUndefined(e) {
+			return f.Support("noValue"), true
 		}
 	case *ir.Is:
 		if e.State.Text == "defined" {
@@ -236,6 +246,9 @@ func (f *Func) unary(e *ir.Unary) Code {
 		return negated(f.Condition(e.X))
 	}
 	operand := f.Expr(e.X)
+	if f.likeJavaScript() && !f.Is(e.X, schema.KindNumber) {
+		operand = f.Support("asNumber", operand)
+	}
 	return built("-"+operand.At(Primary), Prefix, operand)
 }
 
@@ -262,7 +275,7 @@ func (f *Func) binary(e *ir.Binary) Code {
 	case "-":
 		return Infix(f.Expr(e.Left), op, Sum, f.Expr(e.Right))
 	case "/", "%":
-		if divisor, _ := ir.Number(e.Right); divisor == 0 {
+		if divisor, _ := ir.Number(e.Right); divisor == 0 && !f.likeJavaScript() {
 			return Infix(f.Expr(e.Left), op, Product, f.Support("notZero", f.Expr(e.Right)))
 		}
 	}
@@ -287,9 +300,12 @@ func (f *Func) alike(a, b ir.Expr) bool {
 func (f *Func) equality(e *ir.Binary) Code {
 	left, right := f.Operand(e.Left, e), f.Operand(e.Right, e)
 	switch {
+	case f.likeJavaScript() && !f.Is(e.Left, scalar&^schema.KindNumber) && !f.Is(e.Right, scalar&^schema.KindNumber):
+		// Its === is not that of Playwright's matchers for NaN and -0.
 	case f.Is(e.Left, scalar) || f.Is(e.Right, scalar):
 		return Infix(left, e.Op.Text+"=", Equality, right)
-	case e.Op.Text == "==":
+	}
+	if e.Op.Text == "==" {
 		return f.Support("equals", left, right)
 	}
 	return f.Support("differs", left, right)

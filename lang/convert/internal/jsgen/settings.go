@@ -112,5 +112,8 @@ func SupportSettings(config workspace.Config) (entries []Entry) {
 	if vars := Settings(config, "vars", config.Vars); len(vars) > 0 {
 		entries = append(entries, Entry{"vars", Object(vars...)})
 	}
+	if config.LikePlaywright {
+		entries = append(entries, Entry{"likePlaywright", Literal(true)})
+	}
 	return entries
 }

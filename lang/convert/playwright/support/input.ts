@@ -5,10 +5,11 @@ import { theOne } from './targets';
 
 // Input.
 
-type Typing = { append?: boolean; delay?: number; compose?: boolean };
+type Typing = { append?: boolean; delay?: number; compose?: boolean; verify?: boolean };
 
 export async function typeInto(field: Locator, text: string, options: Typing = {}): Promise<void> {
   const timeout = timeLimit(waitLimit());
+  if (options.append && options.verify === false) return field.pressSequentially(text, { delay: options.delay, timeout });
   if (options.append) {
     await expect(field).toBeEditable({ timeout });
     await field.press(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End', { timeout });

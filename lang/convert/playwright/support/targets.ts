@@ -1,6 +1,6 @@
 import type { FrameLocator, Locator, Page } from '@playwright/test';
 import {
-  asData, asScript, collapsed, eventually, failWith, keepElement, pageSight, waitLimit, pause, readRecord, withHoles,
+  asData, asScript, collapsed, eventually, failWith, keepElement, locatorsIn, pageSight, waitLimit, pause, readRecord, withHoles,
 } from '../../internal/jsgen/support';
 import { settle } from './events';
 
@@ -216,11 +216,11 @@ export async function clipboardOf(page: Page): Promise<string> {
 /** Runs code in the page, with the holes as variables, and gives the value of its last expression. A locator arrives as its element. */
 export async function js(page: Page, code: string, holes: Record<string, any> = {}): Promise<any> {
   await settle(page);
-  const elements = Object.keys(holes).filter((name) => typeof holes[name]?.elementHandle === 'function');
+  const elements = locatorsIn(holes, (value) => typeof value?.elementHandle === 'function');
   let frame = page.mainFrame();
-  for (const name of elements) {
-    const element = (await (await theOne(findAll(page, holes[name]))).elementHandle())!;
-    await element.evaluate(keepElement, name);
+  for (const [locator, place] of elements) {
+    const element = (await (await theOne(findAll(page, locator))).elementHandle())!;
+    await element.evaluate(keepElement, place);
     frame = (await element.ownerFrame()) ?? frame;
   }
   return asData(await frame.evaluate(withHoles(asScript(code), holes, elements)));

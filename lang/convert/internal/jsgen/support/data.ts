@@ -14,7 +14,7 @@ function asText(value: unknown): string {
   return typeof value === 'string' ? value : mistyped('a string is due', value);
 }
 
-function asNumber(value: unknown): number {
+export function asNumber(value: unknown): number {
   return typeof value === 'number' ? value : mistyped('a number is due', value);
 }
 
@@ -194,7 +194,7 @@ export function parseJson(text: unknown): any {
 }
 
 export function toJson(value: unknown): string {
-  return JSON.stringify(defined(value));
+  return JSON.stringify(defined(value), (_, part) => (typeof part === 'bigint' ? Number(part) : part)) ?? 'null';
 }
 
 export function formatDate(time: unknown, format?: string | null, timeZone?: string | null): string {

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { allowsStatus, type Status } from './guards';
-import { current, filesIn, masked } from './state';
+import { current, filesIn, masked, settings } from './state';
 import { failWith, toText } from './values';
 import { timeLimit } from './waiting';
 
@@ -51,20 +51,43 @@ function returningLast(code: string): string {
 
 /** A value as seq sees it. */
 export function asData(value: unknown): any {
-  return JSON.parse(JSON.stringify(value) ?? 'null');
+  return settings.likePlaywright ? value : JSON.parse(JSON.stringify(value) ?? 'null');
 }
 
-/** Runs in the page. It keeps an element for the code that follows. */
-export function keepElement(element: Element, name: string): void {
+/** Runs in the page. It keeps an element for the code that follows, at a place in a list if that is not null. */
+export function keepElement(element: Element, [name, place]: [string, number | null]): void {
   const key = Symbol.for('seq.elements');
-  Reflect.set(window, key, { ...Reflect.get(window, key), [name]: element });
+  const kept = Reflect.get(window, key) ?? {};
+  if (place === 0) kept[name] = [];
+  if (place === null) kept[name] = element;
+  else kept[name][place] = element;
+  Reflect.set(window, key, kept);
 }
 
-/** A script that runs code with the holes as variables. Those that are named in `elements` are taken from keepElement. */
-export function withHoles(code: string, holes: object, elements: string[] = []): string {
+/** The locators among the holes, alone or in lists, each with what keepElement needs. */
+export function locatorsIn(holes: object, isLocator: (value: any) => boolean): [locator: any, [string, number | null]][] {
+  return Object.entries(holes).flatMap(([name, value]): [any, [string, number | null]][] => {
+    if (isLocator(value)) return [[value, [name, null]]];
+    return Array.isArray(value) && value.every(isLocator) ? value.map((item, place) => [item, [name, place]]) : [];
+  });
+}
+
+/** The code that makes a value. */
+function sourceOfData(value: any): string {
+  if (Array.isArray(value)) return `[${value.map(sourceOfData)}]`;
+  if (value instanceof Date) return `new Date(${value.getTime()})`;
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (Object(value) !== value || value instanceof RegExp) return Object.is(value, -0) ? '-0' : String(value);
+  return `{${Object.entries(value).map(([key, field]) => `[${JSON.stringify(key)}]: ${sourceOfData(field)}`)}}`;
+}
+
+/** A script that runs code with the holes as variables. Those that are locators are taken from keepElement. */
+export function withHoles(code: string, holes: object, locators: ReturnType<typeof locatorsIn> = []): string {
+  const elements = [...new Set(locators.map(([, [name]]) => name))];
   const data = Object.fromEntries(Object.entries(holes).filter(([name]) => !elements.includes(name)));
   const declarations = [
-    Object.keys(data).length && `const { ${Object.keys(data)} } = JSON.parse(${JSON.stringify(JSON.stringify(data))});`,
+    Object.keys(data).length && `const { ${Object.keys(data)} } = ${sourceOfData(asData(data))};`,
     elements.length && `const { ${elements} } = window[Symbol.for('seq.elements')];`,
   ].filter(Boolean);
   return declarations.length ? `{ ${declarations.join(' ')}\n${code}\n}` : code;

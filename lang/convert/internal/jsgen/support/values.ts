@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { settings } from './state';
 
-// Plain data, by seq's rules: nothing is converted, and what is missing is an error.
+// Plain data, by seq's rules: nothing is converted, and what is missing is an error. Playwright's conventions take JavaScript's.
 
 /** A failure with one of seq's codes. */
 export class Failure extends Error {
@@ -33,7 +34,7 @@ export function unlessNull(value: any): any {
 }
 
 export function defined(value: any): any {
-  return value === undefined ? failWith('UNRESOLVED', 'this path leads nowhere') : value;
+  return value === undefined && !settings.likePlaywright ? failWith('UNRESOLVED', 'this path leads nowhere') : value;
 }
 
 export function isDefined(path: () => any): any {
@@ -55,7 +56,30 @@ export function isTrue(value: unknown): boolean {
 }
 
 export function equals(a: unknown, b: unknown): boolean {
+  if (settings.likePlaywright) return isDeepStrictEqual(definedFields(a), definedFields(b));
   return a === b || isDeepStrictEqual(a, b);
+}
+
+function definedFields(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(definedFields);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== undefined).map(([key, field]) => [key, definedFields(field)]));
+}
+
+export function noValue(): any {
+  return settings.likePlaywright ? undefined : null;
+}
+
+export function isTruthy(value: unknown): boolean {
+  return Boolean(value);
+}
+
+export function scalarOf(value: unknown): any {
+  return Object(value) === value ? mistyped('only a scalar is the same as an equal one', value) : value;
+}
+
+export function isSame(a: unknown, b: unknown): boolean {
+  return (equals(a, b) ? scalarOf(a) : a) === b;
 }
 
 export function differs(a: unknown, b: unknown): boolean {
@@ -67,16 +91,16 @@ function alike(a: unknown, b: unknown): boolean {
 }
 
 export function compare(a: any, b: any): number {
-  return alike(a, b) ? Number(a > b) - Number(a < b) : mistyped('two numbers or two strings have an order', a, b);
+  return alike(a, b) ? (a === b ? 0 : Number(a > b) - Number(a < b) || NaN) : mistyped('two numbers or two strings have an order', a, b);
 }
 
 export function plus(a: any, b: any): any {
-  return alike(a, b) ? a + b : mistyped('+ takes two numbers or two strings', a, b);
+  return alike(a, b) || settings.likePlaywright ? a + b : mistyped('+ takes two numbers or two strings', a, b);
 }
 
 export function contains(whole: unknown, part: unknown): boolean {
   if (whole === null) return false; // An attribute that is not set.
-  if (Array.isArray(whole)) return whole.some((item) => equals(item, part));
+  if (Array.isArray(whole)) return whole.some((item) => item === part || equals(item, part));
   if (typeof whole === 'string' && typeof part === 'string') return whole.includes(part);
   if (isObject(whole) && isObject(part)) return includes(whole, part);
   return mistyped('contains takes a list and an item, two strings or two objects', whole, part);
@@ -100,7 +124,7 @@ export function matches(text: unknown, pattern: RegExp | string): boolean {
 
 export function firstGroup(text: any, pattern: RegExp): string {
   const found = new RegExp(pattern).exec(defined(text)) ?? failWith('UNRESOLVED', `${JSON.stringify(text)} does not match ${pattern}`);
-  return found.length > 1 ? (found[1] ?? '') : found[0];
+  return found.length > 1 ? (found[1] ?? (settings.likePlaywright ? noValue() : '')) : found[0];
 }
 
 export function collapsed(value: any): any {
@@ -116,11 +140,11 @@ export function lengthOf(value: any): number {
 
 export function toNumber(value: unknown): number {
   const spelled = typeof value === 'string' && /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(value);
-  return spelled || typeof value === 'number' ? Number(value) : mistyped('a number is due', value);
+  return spelled || typeof value === 'number' || settings.likePlaywright ? Number(value) : mistyped('a number is due', value);
 }
 
 export function toText(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(defined(value));
+  return typeof value === 'string' ? value : (JSON.stringify(defined(value)) ?? 'null');
 }
 
 /** A response's body as it came. */
@@ -128,9 +152,8 @@ export function rawBody(value: any): any {
   return defined(value.text ?? value.body);
 }
 
-export function env(name: string, fallback?: unknown): any {
-  const value = process.env[name] ?? fallback;
-  return value === undefined ? failWith('UNRESOLVED', `the environment variable ${name} is not set`) : value;
+export function env(name: string, ...fallback: unknown[]): any {
+  return process.env[name] ?? (fallback.length > 0 ? fallback[0] : failWith('UNRESOLVED', `the environment variable ${name} is not set`));
 }
 
 export function randomWord(): string {

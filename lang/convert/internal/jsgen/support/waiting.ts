@@ -59,7 +59,9 @@ export async function eventually(check: () => unknown, { timeout = settings.expe
       await withWaitLimit(0, check);
       return;
     } catch (error) {
-      if (Date.now() >= deadline) throw error;
+      // With Playwright's conventions a wait ends when its script throws, or it reads a field of null.
+      const threw = error instanceof TypeError || /^Error: \w+\.evaluate: \w*Error/.test(String(error));
+      if (Date.now() >= deadline || (threw && settings.likePlaywright)) throw error;
     }
   }
 }

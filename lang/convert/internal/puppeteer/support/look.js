@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import {
-  asData, asScript, eventually, failWith, holdsFor, keepElement, waitLimit, readRecord, settings, waitUntil, withHoles,
+  asData, asScript, eventually, failWith, holdsFor, keepElement, locatorsIn, waitLimit, readRecord, settings, waitUntil, withHoles,
 } from '../../jsgen/support/index.js';
 import { inAllTabs, look } from './events.js';
 import { inPage } from './inpage.js';
@@ -198,11 +198,11 @@ export const pathOf = async (/** @type {Page} */ page) => new URL(await urlOf(pa
  * @param {Page} page @param {string} code @param {Record<string, unknown>} holes
  */
 export async function js(page, code, holes = {}) {
-  const elements = Object.keys(holes).filter((name) => holes[name] instanceof Locator);
+  const elements = locatorsIn(holes, (value) => value instanceof Locator);
   let frame = page.mainFrame();
-  for (const name of elements) {
-    const element = await elementOf(page, /** @type {Locator} */ (holes[name]), 'element');
-    await element.evaluate(keepElement, name);
+  for (const [locator, place] of elements) {
+    const element = await elementOf(page, locator, 'element');
+    await element.evaluate(keepElement, place);
     frame = element.frame;
   }
   return asData(await look(page, () => frame.evaluate(withHoles(asScript(code), holes, elements))));

@@ -269,22 +269,19 @@ func (m *merger) mergeExprs(variants []*Block, exprs []ir.Expr, name string) ir.
 	for _, candidate := range exprs {
 		fits := true
 		for i, b := range variants {
-			standsForNull := ir.IsNull(exprs[i]) && m.isOmitted(b, nameOf(candidate)) && !m.bound[nameOf(candidate)]
-			fits = fits && (standsForNull || isSame(candidate, exprs[i]))
+			isLeftOut := ir.IsUndefined(exprs[i]) && m.isOmitted(b, ir.VarName(candidate)) && !m.bound[ir.VarName(candidate)]
+			fits = fits && (isLeftOut || isSame(candidate, exprs[i]))
 		}
 		if fits {
 			return candidate
 		}
-	}
-	if merged := m.mergeOptionalFields(variants, exprs); merged != nil {
-		return merged
 	}
 	added := m.added
 	if merged := m.mergeOperands(variants, exprs); merged != nil {
 		return merged
 	}
 	m.added = added
-	if use, ok := exprs[0].(*ir.Apply); ok && m.isLocator(use) || m.isDefined(nameOf(exprs[0])) {
+	if use, ok := exprs[0].(*ir.Apply); ok && m.isLocator(use) || m.isDefined(ir.VarName(exprs[0])) {
 		name = "target"
 	} else if _, ok := exprs[0].(*ir.Regex); ok {
 		name = "pattern"

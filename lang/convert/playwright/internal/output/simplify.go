@@ -85,7 +85,7 @@ func withoutCopies(block []ir.Step, isReadOnce func(name string) bool) []ir.Step
 		}
 		switch step := step.(type) {
 		case *ir.Let:
-			if name := nameOf(step.Value); isReadOnce(name) && len(step.Options) == 0 && len(kept) > 0 {
+			if name := ir.VarName(step.Value); isReadOnce(name) && len(step.Options) == 0 && len(kept) > 0 {
 				before := kept[len(kept)-1]
 				if place := boundBy(before); place != nil && place.Text == name && len(blocksOf(before)) == 0 {
 					*place = step.Name
@@ -94,9 +94,9 @@ func withoutCopies(block []ir.Step, isReadOnce func(name string) bool) []ir.Step
 				}
 			}
 		case *ir.Return:
-			if name := nameOf(step.Value); isReadOnce(name) && endsBySetting(kept, name) {
+			if name := ir.VarName(step.Value); isReadOnce(name) && endsBySetting(kept, name) {
 				returnInstead(kept)
-				isBlank := func(earlier ir.Step) bool { return isLetOf(earlier, name) && ir.IsNull(earlier.(*ir.Let).Value) }
+				isBlank := func(earlier ir.Step) bool { return isLetOf(earlier, name) && ir.IsUndefined(earlier.(*ir.Let).Value) }
 				kept = slices.DeleteFunc(kept, isBlank)
 				continue
 			}
@@ -142,7 +142,7 @@ func (p *Program) defaultCommonArguments() {
 		for _, param := range b.Params {
 			passing := map[any][]*ir.Run{}
 			for _, run := range runs {
-				if given, ok := run.Args.Get(param.Name.Text).(*ir.Literal); ok && param.Default == nil {
+				if given, ok := run.Args.Get(param.Name.Text).(*ir.Literal); ok && param.Default == nil && !slices.Contains(b.Nullable, param.Name.Text) {
 					passing[given.Value] = append(passing[given.Value], run)
 				}
 			}

@@ -95,3 +95,13 @@ func (p *Program) addTerms(file *ir.File) {
 		}
 	}
 }
+
+// Substitute puts values in place of the variables of those names.
+func Substitute(e ir.Expr, names []string, values []ir.Expr) ir.Expr {
+	return replace(e, func(part ir.Expr) ir.Expr {
+		if at := slices.Index(names, ir.VarName(part)); at >= 0 {
+			return values[at]
+		}
+		return nil
+	})
+}

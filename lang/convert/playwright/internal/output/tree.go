@@ -216,11 +216,3 @@ func boundIn(blocks ...[]ir.Step) map[string]bool {
 	}
 	return bound
 }
-
-// nameOf gives the name that an expression is, or "".
-func nameOf(e ir.Expr) string {
-	if v, ok := e.(*ir.Var); ok {
-		return v.Name
-	}
-	return ""
-}

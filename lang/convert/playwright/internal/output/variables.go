@@ -182,7 +182,7 @@ func renameIn(names map[string]string, blocks ...[]ir.Step) {
 			bound.Text = cmp.Or(names[bound.Text], bound.Text)
 		}
 		replaceOperands(step, func(e ir.Expr) ir.Expr {
-			if name := names[nameOf(e)]; name != "" {
+			if name := names[ir.VarName(e)]; name != "" {
 				return &ir.Var{Name: name}
 			}
 			return nil

@@ -110,7 +110,7 @@ func (m *merger) merge() bool {
 	return stepsFit && teardownFits && len(m.added) <= mostNewParams
 }
 
-// mergeParams gives the merged helper the params of all variants. One that some lack is null by default.
+// mergeParams gives the merged helper the params of all variants. One that some lack is undefined by default.
 func (m *merger) mergeParams() bool {
 	byParams := slices.SortedStableFunc(slices.Values(m.variants), func(a, b *Block) int { return len(b.Params) - len(a.Params) })
 	for _, b := range byParams {
@@ -132,12 +132,14 @@ func (m *merger) mergeParams() bool {
 				if m.wouldHide(b, name) {
 					return false
 				}
-				param.Default = cmp.Or[ir.Expr](param.Default, &ir.Literal{})
+				param.Default = cmp.Or(param.Default, undefined())
 			}
 		}
 	}
 	return true
 }
+
+func undefined() ir.Expr { return &ir.Global{Name: "undefined"} }
 
 // wouldHide reports whether a new param would take the place of a variable, in a block or in those that it calls.
 func (m *merger) wouldHide(b *Block, name string) bool {
@@ -145,7 +147,7 @@ func (m *merger) wouldHide(b *Block, name string) bool {
 	return uses(b) || m.shared[name] && slices.ContainsFunc(m.reached(b), uses)
 }
 
-// givesOf reports whether a variant's calls all give a param a value that is not null, and whether they all leave it null.
+// givesOf reports whether a variant's calls all give a param a value that is not null, and whether they all leave it undefined.
 func (m *merger) givesOf(b *Block, name string) (all, none bool) {
 	count := 0
 	for _, run := range m.runs[b] {
@@ -154,7 +156,7 @@ func (m *merger) givesOf(b *Block, name string) (all, none bool) {
 		}
 	}
 	param := m.merged.Param(name)
-	return count == len(m.runs[b]) && !slices.Contains(b.Nullable, name), count == 0 && param != nil && ir.IsNull(param.Default)
+	return count == len(m.runs[b]) && !slices.Contains(b.Nullable, name), count == 0 && param != nil && ir.IsUndefined(param.Default)
 }
 
 // isOmitted reports whether a name is that of an argument which the calls of a variant leave out.
@@ -177,9 +179,9 @@ func (m *merger) guardFor(some, others []*Block) *ir.Binary {
 		switch {
 		case m.bound[name]:
 		case splits(some, others):
-			return irbuild.Binary(&ir.Var{Name: name}, "!=", &ir.Literal{}).(*ir.Binary)
+			return irbuild.Binary(&ir.Var{Name: name}, "!=", undefined()).(*ir.Binary)
 		case splits(others, some):
-			return irbuild.Binary(&ir.Var{Name: name}, "==", &ir.Literal{}).(*ir.Binary)
+			return irbuild.Binary(&ir.Var{Name: name}, "==", undefined()).(*ir.Binary)
 		}
 	}
 	return nil
@@ -243,6 +245,8 @@ func (m *merger) canPass(b *Block, whole ir.Expr, variants []*Block) bool {
 		switch e := e.(type) {
 		case *ir.Literal, *ir.Regex, *ir.Template, *ir.List, *ir.Object:
 			return false
+		case *ir.Global:
+			return !ir.IsUndefined(e)
 		case *ir.Apply:
 			return !m.isLocator(e) && !slices.Contains([]string{"trim", "replace", "lower"}, e.Name.Text)
 		case *ir.Var:
@@ -297,16 +301,20 @@ func (m *merger) nameAddedParams() map[string]string {
 		var wanted []string
 		for _, b := range m.variants {
 			value := added.values[b]
-			if value == nil || ir.IsNull(value) {
-				param.Default = &ir.Literal{}
+			if value == nil || ir.IsUndefined(value) {
+				param.Default = undefined()
 			} else if use, ok := value.(*ir.Apply); !ok || !m.isLocator(use) {
 				ir.EachVar(value, func(v *ir.Var) { wanted = append(wanted, v.Name) })
 			}
 		}
 		// The variant with the most calls comes first. They stay as they are if its value can be the default.
 		first := m.variants[0]
-		isParam := func(e ir.Expr) bool { return first.Param(nameOf(e)) != nil }
-		if usual := added.values[first]; usual != nil && !ir.Contains(usual, isParam) && added.wanted != filesParam {
+		isParam := func(e ir.Expr) bool { return first.Param(ir.VarName(e)) != nil }
+		// To pass undefined is to ask for the default, so a variant that does must get that.
+		passesUndefined := slices.ContainsFunc(slices.Collect(maps.Values(added.values)), func(value ir.Expr) bool {
+			return ir.IsUndefined(value) || ir.VarName(value) != "" && !m.isDefined(ir.VarName(value))
+		})
+		if usual := added.values[first]; usual != nil && !ir.Contains(usual, isParam) && added.wanted != filesParam && !passesUndefined {
 			param.Default = usual
 		}
 		mentioned := m.merged.mentions()
@@ -326,7 +334,7 @@ func (m *merger) nameAddedParams() map[string]string {
 // atCall gives an expression of a helper in the terms of one of its calls.
 func atCall(e ir.Expr, b *Block, run *ir.Run) ir.Expr {
 	given := replace(e, func(e ir.Expr) ir.Expr {
-		if param := b.Param(nameOf(e)); param != nil {
+		if param := b.Param(ir.VarName(e)); param != nil {
 			return cmp.Or(run.Args.Get(param.Name.Text), param.Default)
 		}
 		return nil

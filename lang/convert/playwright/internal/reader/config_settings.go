@@ -107,8 +107,8 @@ func (r *configReader) serverSettings(values tomlTable, server value) bool {
 	if port := r.tomlValue(r.withoutEnv(r.at(server, "port"))); port != nil {
 		url = fmt.Sprint("http://localhost:", port)
 		// Playwright only asks whether the port is open. The base URL says what is spoken there.
-		if base, _ := constant[string](r.setting("baseURL")); strings.HasSuffix(httpAddress.FindString(base), fmt.Sprint(":", port)) {
-			url = httpAddress.FindString(base)
+		if strings.HasSuffix(r.baseOrigin(), fmt.Sprint(":", port)) {
+			url = r.baseOrigin()
 		}
 	}
 	if command == "" || url == nil {
@@ -125,10 +125,14 @@ func (r *configReader) serverSettings(values tomlTable, server value) bool {
 	return true
 }
 
+func (r *configReader) baseOrigin() string {
+	base, _ := constant[string](r.setting("baseURL"))
+	return httpAddress.FindString(base)
+}
+
 // originSettings gives the site its password, and accepts its certificate. seq does either for one origin only.
 func (r *configReader) originSettings(values tomlTable, c *config) {
-	base, _ := constant[string](r.setting("baseURL"))
-	site, account := httpAddress.FindString(base), r.setting("httpCredentials")
+	site, account := r.baseOrigin(), r.setting("httpCredentials")
 	if !isUndefined(account) {
 		origin := cmp.Or(r.textAt(account, "origin"), site)
 		user, password := r.tomlValue(r.withoutEnv(r.at(account, "username"))), r.tomlValue(r.withoutEnv(r.at(account, "password")))

@@ -31,22 +31,58 @@ func (r *definitionWriter) term(name, params string, meaning func(...ir.Expr) ir
 	return use
 }
 
-// truthy is what JavaScript takes a value of any kind for.
-func (r *definitionWriter) truthy(e ir.Expr) ir.Expr {
-	meaning := func(args ...ir.Expr) ir.Expr {
-		return negate(binary(&ir.List{Items: []ir.Expr{literal(nil), literal(false), number(0), text("")}}, "contains", args[0]))
+// written gives the meaning of a term from its source, in which its params stand in their order.
+func written(params, source string) func(...ir.Expr) ir.Expr {
+	return func(args ...ir.Expr) ir.Expr {
+		meaning, _ := ir.ParseExpr(sourceOf(source)) // The sources are constants.
+		return output.Substitute(meaning, strings.Fields(params), args)
 	}
-	return r.note(r.term("truthy", "it", meaning, e), fact{kind: schema.KindBoolean})
 }
 
-// strictLength makes a `len` fail for an object, which in JavaScript has no length. Any other value stays.
-func (r *definitionWriter) strictLength(v value) value {
-	length, ok := isCall(v, "len")
-	if !ok || r.kind(length.Args[0].Value)&schema.KindObject == 0 {
-		return v
-	}
-	meaning := func(args ...ir.Expr) ir.Expr { return apply(nil, "len", apply(nil, "slice", args[0], number(0))) }
-	return r.note(r.term("lengthOf", "it", meaning, length.Args[0].Value), fact{kind: schema.KindNumber})
+func (r *definitionWriter) simpleTerm(name, params, source string, kind schema.Kind, args ...ir.Expr) ir.Expr {
+	return r.note(r.term(name, params, written(params, source), args...), fact{kind: kind})
+}
+
+// nullish is `== null`. Unlike `is not defined`, it lets a failure to read the value through.
+func (r *definitionWriter) nullish(e ir.Expr) ir.Expr {
+	return r.simpleTerm("nullish", "it", `it is not defined`, schema.KindBoolean, e)
+}
+
+// optional gives what a field is read from after `?.`.
+func (r *definitionWriter) optional(e ir.Expr) ir.Expr {
+	return r.simpleTerm("optional", "it", `{true: it, false: {}}[string(it is defined)]`, schema.KindAny&^schema.KindNull, e)
+}
+
+// numeric fails on anything but a number.
+func (r *definitionWriter) numeric(e ir.Expr) ir.Expr {
+	return r.simpleTerm("numeric", "it", `-(-it)`, schema.KindNumber, e)
+}
+
+func (r *definitionWriter) isText(e ir.Expr) ir.Expr {
+	return r.simpleTerm("isText", "it", `it == string(it)`, schema.KindBoolean, e)
+}
+
+// has is toHaveProperty, for which a field may be undefined.
+func (r *definitionWriter) has(owner, key ir.Expr) ir.Expr {
+	const source = `it is defined and (it[key] != undefined or startsWith(toJson(it), "{") and keys(it) contains key)`
+	return r.simpleTerm("has", "it key", source, schema.KindBoolean, owner, key)
+}
+
+// fieldCount counts the fields that toEqual heeds.
+func (r *definitionWriter) fieldCount(e ir.Expr) ir.Expr {
+	return r.simpleTerm("fieldCount", "it", `len([key for key in keys(it) where it[key] != undefined])`, schema.KindNumber, e)
+}
+
+// sameKeys tells two values that are equal by the fields that are undefined.
+func (r *definitionWriter) sameKeys(a, b ir.Expr) ir.Expr {
+	const source = "js`((sorted) => sorted({{actual}}) === sorted({{wanted}}))((whole) => JSON.stringify(whole, (_, part) =>\n" +
+		"  part?.constructor === Object ? Object.keys(part).sort().map((key) => [key, part[key]]) : part))`"
+	return r.simpleTerm("sameKeys", "actual wanted", source, schema.KindBoolean, a, b)
+}
+
+// leadingNumber is parseFloat or parseInt: the number that a pattern finds at the start of a text, or NaN.
+func (r *definitionWriter) leadingNumber(name, pattern string, e ir.Expr) ir.Expr {
+	return r.simpleTerm(name, "it", `number(match("{{it}}", /^\s*(`+pattern+`)?/))`, schema.KindNumber, e)
 }
 
 // consoleText is the text of a message as Chromium words it. seq's names the address of a failed load.
@@ -67,7 +103,7 @@ func (r *definitionWriter) plainChoice(condition ir.Expr, yes, no func() value) 
 	r.try(func() {
 		var arms []value
 		steps := r.branch(func() { arms = append(arms, yes(), no()) })
-		if r.inExport() || len(steps) > 0 || !every(arms, r.cannotFail) {
+		if r.inExport() || len(steps) > 0 || !every(arms, r.cannotFail) || every(arms, isUndefined) {
 			cannot("it needs an `if`")
 		}
 		chosen = r.note(r.term("either", "condition yes no", meaning, condition, r.data(arms[0]), r.data(arms[1])), r.oneOf(arms))
@@ -77,7 +113,7 @@ func (r *definitionWriter) plainChoice(condition ir.Expr, yes, no func() value) 
 
 func (r *definitionWriter) cannotFail(v value) bool {
 	e, ok := v.(ir.Expr)
-	return ok && r.fact(e).page == nil && r.fact(e).class == "" && !ir.Contains(e, func(part ir.Expr) bool {
+	return isUndefined(v) || ok && r.fact(e).page == nil && r.fact(e).class == "" && !ir.Contains(e, func(part ir.Expr) bool {
 		switch part.(type) {
 		case *ir.Literal, *ir.Template, *ir.Var:
 			return false

@@ -18,10 +18,11 @@ type evaluator struct {
 	changed []*binding
 	// initial holds the `let` of each variable that is declared outside the tests.
 	initial []*ir.Let
+	// optionals holds what stands before each `?.` of the chains that are being read.
+	optionals map[*ast.Optional]value
+	// promising holds the functions and the calls that were last seen to give a promise.
+	promising map[ast.Node]bool
 }
-
-// skipChain is the panic with which `a?.b` leaves its chain.
-type skipChain struct{}
 
 func (r *evaluator) eval(e ast.Expression) value {
 	switch e := e.(type) {
@@ -66,19 +67,15 @@ func (r *evaluator) compound(e ast.Expression) value {
 		}
 		return r.eval(e.Sequence[len(e.Sequence)-1])
 	case *ast.DotExpression:
-		return r.member(r.eval(e.Left), e.Identifier.Name.String())
+		return r.member(r.operand(e.Left), e.Identifier.Name.String())
 	case *ast.PrivateDotExpression:
 		return r.member(r.eval(e.Left), e.Identifier.Name.String())
 	case *ast.BracketExpression:
-		return r.index(r.eval(e.Left), r.eval(e.Member))
+		return r.index(r.operand(e.Left), r.operand(e.Member))
 	case *ast.OptionalChain:
 		return r.optionalChain(e.Expression)
 	case *ast.Optional:
-		v := r.eval(e.Expression)
-		if isUndefined(v) || isNull(v) {
-			panic(skipChain{})
-		}
-		return v
+		return r.optionals[e]
 	case *ast.CallExpression:
 		return r.callExpression(e)
 	case *ast.NewExpression:
@@ -105,23 +102,6 @@ func numberLiteral(e *ast.NumberLiteral) ir.Expr {
 		}
 	}
 	return cannot("seq has no number like %s", e.Literal)
-}
-
-func (r *evaluator) optionalChain(chain ast.Expression) (v value) {
-	defer func() {
-		if failure := recover(); failure == (skipChain{}) {
-			v = undefined{}
-		} else if failure != nil {
-			panic(failure)
-		}
-	}()
-	v = r.eval(chain)
-	if path, _ := v.(ir.Expr); isPath(path) {
-		f := *r.fact(path)
-		f.optional = true
-		r.note(path, f)
-	}
-	return v
 }
 
 func (r *evaluator) await(v value) value {
@@ -154,6 +134,8 @@ func (r *evaluator) identifier(id *ast.Identifier) value {
 	switch m := r.scope.module; name {
 	case "undefined":
 		return undefined{}
+	case "NaN", "Infinity":
+		return apply(nil, "number", text(name))
 	case "module":
 		return m.object
 	case "exports":
@@ -276,7 +258,7 @@ func (r *evaluator) template(e *ast.TemplateLiteral) value {
 	for i, element := range e.Elements {
 		pieces = append(pieces, text(element.Parsed.String()))
 		if i < len(e.Expressions) {
-			hole := r.eval(e.Expressions[i])
+			hole := r.operand(e.Expressions[i])
 			if wrapped, ok := isCall(hole, "string"); ok && r.inExport() {
 				hole = wrapped.Args[0].Value
 			}
@@ -307,14 +289,29 @@ func (r *evaluator) discard(v value) {
 		r.emit(r.step("eval", "expression", v))
 	case *ir.NodeJS:
 		r.emit(&ir.RunNode{Code: v})
-	case *ir.Read, *ir.Is, *ir.Unary:
-		if e := r.data(v); ir.Contains(e, isLook) {
-			r.nameCapture(r.keep(e, "seen").(*ir.Var))
+	case ir.Expr:
+		if r.mayThrow(v) && r.route == nil && !r.is(v, schema.KindLocator) {
+			r.nameCapture(r.keep(v, "seen").(*ir.Var))
+		}
+	case *array:
+		for _, item := range v.items {
+			r.discardPart(item)
+		}
+	case *object:
+		for _, field := range v.values {
+			r.discardPart(field)
 		}
 	case *pending:
 		if v.result == nil {
 			cannot("nothing awaits this promise")
 		}
+	}
+}
+
+// discardPart is discard for one of a list or an object, which may have been stored, and so worked out already.
+func (r *evaluator) discardPart(v value) {
+	if e, ok := v.(ir.Expr); ok && volatile(e) {
+		r.discard(e)
 	}
 }
 

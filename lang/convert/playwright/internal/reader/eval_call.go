@@ -33,7 +33,7 @@ func (r *evaluator) function(node ast.Expression) *function {
 	f := &function{node: node, scope: r.scope}
 	switch node := node.(type) {
 	case *ast.FunctionLiteral:
-		f.params, f.body = node.ParameterList, node.Body.List
+		f.params, f.body, f.async = node.ParameterList, node.Body.List, node.Async
 		if node.Name != nil {
 			f.name = r.scope.module.script.Name(node.Name)
 		}
@@ -41,7 +41,7 @@ func (r *evaluator) function(node ast.Expression) *function {
 			f.body = []ast.Statement{&ast.BadStatement{From: node.Function}}
 		}
 	case *ast.ArrowFunctionLiteral:
-		f.params, f.arrow = node.ParameterList, true
+		f.params, f.arrow, f.async = node.ParameterList, true, node.Async
 		if block, ok := node.Body.(*ast.BlockStatement); ok {
 			f.body = block.List
 		} else {
@@ -80,7 +80,7 @@ func (r *evaluator) callExpression(e *ast.CallExpression) value {
 		if h, _ := called.(host); h.path == "expect" && len(args) > 0 {
 			args[0] = r.unawaited(e.ArgumentList[0], args[0])
 		}
-		return r.invoke(called, undefined{}, args)
+		return r.invokeAt(e, called, undefined{}, args)
 	}
 	if _, super := receiver.(*ast.SuperExpression); super {
 		in := r.scope.enclosing()
@@ -94,6 +94,9 @@ func (r *evaluator) callExpression(e *ast.CallExpression) value {
 		return r.caught(receiver, e.ArgumentList)
 	}
 	this := r.eval(receiver)
+	if name != "then" && name != "finally" {
+		this = r.unawaited(receiver, this)
+	}
 	if h, ok := this.(host); ok && h.path == "console" && !r.inExport() {
 		return r.consoleCall(e.ArgumentList)
 	}
@@ -103,7 +106,21 @@ func (r *evaluator) callExpression(e *ast.CallExpression) value {
 	var args []value
 	subject := []value{this}
 	r.inOrderAfter(subject, func() { args = r.list(e.ArgumentList) })
+	switch subject[0].(type) {
+	case *object, *class:
+		if name != "then" {
+			return r.invokeAt(e, r.member(subject[0], name), subject[0], args)
+		}
+	}
 	return r.method(subject[0], name, args)
+}
+
+// invokeAt is invoke that notes whether the call gives a promise.
+func (r *evaluator) invokeAt(call *ast.CallExpression, callee, this value, args []value) value {
+	result := r.invoke(callee, this, args)
+	f, isOwn := callee.(*function)
+	r.promising[call] = isOwn && (f.async || r.promising[f.node])
+	return result
 }
 
 // homeClass gives the class whose method is being read.
@@ -137,9 +154,7 @@ func (r *evaluator) caught(promise ast.Expression, args []ast.Expression) value 
 	r.flow.tryCatch(giving(func() value { return r.eval(promise) }), func(failure value) {
 		giving(func() value { return r.callback(handler, failure) })()
 	})
-	f := r.oneOf(results)
-	f.nothing = new(r.nothingIn(results...))
-	return r.capture("outcome", f, slots...)
+	return r.capture("outcome", r.oneOf(results), slots...)
 }
 
 // consoleCall reads console.log and its kin. What cannot be read of a message is left out, as no verdict rests on it.
@@ -155,7 +170,7 @@ func (r *evaluator) consoleCall(args []ast.Expression) value {
 		} else {
 			r.try(func() { piece = r.data(r.eval(each)) })
 		}
-		if r.kind(piece) == schema.KindList {
+		if r.kind(piece)&compoundKinds != 0 && r.fact(piece).class != caughtClass {
 			piece = apply(nil, "string", r.data(piece))
 		}
 		pieces = append(pieces, piece)
@@ -326,8 +341,8 @@ func (r *evaluator) enter(f *function, this value, constructs bool, bind func())
 	}
 	bind()
 	first := len(r.steps)
-	if end := r.flow.statements(f.body, returns); (end == falls || call.mayGiveNothing) && call.captured {
-		r.mayGive(call.result, undefined{})
+	if end := r.flow.statements(f.body, returns); end == falls || call.mayGiveNothing {
+		r.mayGiveNothing(call, first)
 	}
 	if isUndefined(call.result) && script.ReturnsValue(f.body) {
 		for step := range ir.AllSteps(r.steps[min(first, len(r.steps)):]) {
@@ -351,6 +366,7 @@ func (r *evaluator) readReturn(s *ast.ReturnStatement) {
 		return
 	}
 	call, v := r.call, r.eval(s.Argument)
+	r.promising[call.function.node] = r.isPromise(s.Argument, v)
 	if call.function.judges != nil {
 		r.expects.judge(*call.function.judges, call.function.name, r.await(v))
 		return
@@ -386,7 +402,21 @@ func (r *evaluator) readReturn(s *ast.ReturnStatement) {
 // mayGive adds a value to those that the variable of a call's result may have.
 func (r *evaluator) mayGive(result, v value) {
 	f := r.fact(result)
-	f.kind, f.nothing = f.kind|r.kind(v), new(r.nothingIn(result, v))
+	f.kind, f.unset = f.kind|r.kind(v), f.unset || r.mayBeUnset(v)
+}
+
+// mayGiveNothing adds undefined to what a call may give. Its steps begin at first.
+func (r *evaluator) mayGiveNothing(call *activation, first int) {
+	result, isVariable := call.result.(*ir.Var)
+	switch {
+	case call.captured && isVariable:
+		r.nameCapture(result)
+		r.fact(result).unset = true
+		blank := &ir.Let{Name: ir.Name{Text: result.Name}, Value: r.undefinedData()}
+		r.steps = slices.Insert(slices.Clip(r.steps), min(first, len(r.steps)), ir.Step(blank))
+	case !isUndefined(call.result) && !r.isData(call.result):
+		change(r, &r.test.doubtful, append(slices.Clip(r.test.doubtful), call.result))
+	}
 }
 
 // isHandedFunction reports whether an argument is one, or holds one where the parameter takes it apart.

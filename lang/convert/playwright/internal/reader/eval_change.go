@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/unistring"
 
+	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 	"seq/lang/schema"
 )
@@ -61,18 +62,11 @@ func (r *evaluator) holderFor(b *binding, v value) *binding {
 		}
 	})
 	e, _ := v.(ir.Expr)
-	isShared := isPath(e) || nameOf(e) != "" && r.fact(v).holder != b && r.fact(v).hint != gatheredList
+	isShared := isPath(e) || ir.VarName(e) != "" && r.fact(v).holder != b && r.fact(v).hint != gatheredList
 	if isShared || r.inExport() || !b.isField && !r.scope.module.mutated[b.id.Name.String()] {
 		return nil
 	}
 	return b
-}
-
-func nameOf(e ir.Expr) string {
-	if v, ok := e.(*ir.Var); ok {
-		return v.Name
-	}
-	return ""
 }
 
 // update gives the variable that holds some data a new value.
@@ -121,7 +115,7 @@ func (r *evaluator) changeInPlace(e ir.Expr, name string, args []value) value {
 	case r.fact(e).class == "date" && strings.HasPrefix(name, "set"):
 		r.update(e, r.compute(schema.KindNumber, slices.Concat([]value{"new Date(", e, ")"}, call)...))
 		return r.fact(e).holder.value
-	case !slices.Contains(listChanges, name):
+	case !slices.Contains(script.ListChanges, name):
 		return nil
 	}
 	whole, kind, param := e, schema.KindList, "list"
@@ -143,9 +137,6 @@ func (r *evaluator) changeInPlace(e ir.Expr, name string, args []value) value {
 	r.update(whole, r.note(&ir.Index{X: both, Key: number(1)}, fact{kind: kind}))
 	return &ir.Index{X: both, Key: number(0)}
 }
-
-// listChanges lists the methods, but for push, that change a list in place.
-var listChanges = []string{"shift", "unshift", "pop", "splice", "sort", "reverse"}
 
 // isFilledByListener reports whether a value is a list that a listener adds to. A copy of it would fall behind.
 func (r *writer) isFilledByListener(v value) bool {

@@ -2,9 +2,7 @@ package reader
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -25,7 +23,7 @@ func (r *evaluator) not(condition ir.Expr) ir.Expr {
 func (r *evaluator) condition(e ast.Expression) ir.Expr {
 	logical, ok := e.(*ast.BinaryExpression)
 	if !ok || r.inExport() || logical.Operator != token.LOGICAL_AND && logical.Operator != token.LOGICAL_OR {
-		return r.truth(r.unawaited(e, r.eval(e)))
+		return r.truth(r.operand(e))
 	}
 	op, left := operators[logical.Operator], r.condition(logical.Left)
 	if holds, settled := constant[bool](left); settled && holds == (op == "or") {
@@ -47,12 +45,11 @@ func (r *evaluator) condition(e ast.Expression) ir.Expr {
 
 // truth spells out what JavaScript takes for true, since in seq nothing is truthy.
 func (r *evaluator) truth(v value) ir.Expr {
-	r.usable(v)
-	v = r.inConfig(v)
-	e, isData := v.(ir.Expr)
-	if h, ok := v.(host); ok && h.path != "navigation" && h.path != "exchange" && !strings.HasPrefix(h.path, eventPath) {
-		return r.truth(r.hold(r.data(h), "value"))
+	v = r.askable(v)
+	if lacking, _ := r.lacking(v); lacking != nil && !r.inExport() {
+		return negate(lacking)
 	}
+	e, isData := v.(ir.Expr)
 	if !isData {
 		return literal(!isUndefined(v))
 	}
@@ -68,23 +65,17 @@ func (r *evaluator) truth(v value) ir.Expr {
 	if env, ok := unsetEnv(e); ok {
 		return binary(r.envOr(env, text("")), "!=", text(""))
 	}
-	if call := r.fact(e).match; call != nil {
-		return binary(call.subject, "matches", call.pattern)
-	}
+	const falsyKinds = schema.KindString | schema.KindNumber | schema.KindBoolean
 	switch kind := r.kind(e); {
-	case r.mayLackElement(e):
-		return r.snapshotOrRead(r.fact(e).found, e, r.pages.state(e, "present"))
-	case r.mayBeUnset(e) && kind&(schema.KindString|schema.KindNumber|schema.KindBoolean) == 0:
+	case r.fact(e).class == "date" || kind&(falsyKinds|schema.KindNull) == 0:
 		return negate(r.isNullish(e))
 	case r.mayBeUnset(e):
 	case kind == schema.KindBoolean:
 		return e
 	case kind == schema.KindString:
 		return binary(e, "!=", text(""))
-	case kind == schema.KindNumber:
+	case kind == schema.KindNumber && !r.mayBeOdd(e):
 		return binary(e, "!=", number(0))
-	case kind&(schema.KindString|schema.KindNumber|schema.KindBoolean|schema.KindNull) == 0:
-		return literal(true)
 	}
 	if isNode(e) {
 		e = r.data(r.hold(e, "value"))
@@ -92,20 +83,15 @@ func (r *evaluator) truth(v value) ir.Expr {
 	if script, ok := e.(*ir.JS); ok {
 		return r.note(r.truthyScript(script), fact{kind: schema.KindBoolean})
 	}
-	truthy := r.definitions.truthy(e)
-	if isPath(e) {
-		return both("and", is(e, "defined"), truthy)
-	}
-	return truthy
+	return apply(nil, "truthy", e)
 }
 
-// optionalPath gives the pieces of a script that follows a path, and gives undefined where that ends early.
-func optionalPath(path ir.Expr) []value {
-	if !isPath(path) {
-		return []value{path}
+// lastKey takes a path apart.
+func lastKey(path ir.Expr) (whole, key ir.Expr) {
+	if named, ok := path.(*ir.Field); ok {
+		return named.X, text(named.Name.Text)
 	}
-	whole, key := lastKey(path)
-	return append(optionalPath(whole), "?.[", key, "]")
+	return path.(*ir.Index).X, path.(*ir.Index).Key
 }
 
 func isPath(e ir.Expr) bool {
@@ -121,22 +107,22 @@ func (r *evaluator) logical(op token.Token, left value, right func() value) valu
 	if env, ok := unsetEnv(left); ok && op != token.LOGICAL_AND {
 		return r.envOr(env, right())
 	}
-	if r.kind(left) == schema.KindBoolean && op != token.COALESCE && !isLiteral(left) {
+	if r.kind(left) == schema.KindBoolean && !r.mayBeUnset(left) && op != token.COALESCE && !isLiteral(left) {
 		var joined value
 		if r.attempt(func() { joined = r.pureCondition(operators[op], r.data(left), right) }) {
 			return joined
 		}
 	}
 	var other value
-	if r.kind(left) == schema.KindString && op == token.LOGICAL_OR && r.attempt(func() { other = r.emptyText(right) }) {
+	if r.kind(left) == schema.KindString && !r.mayBeUnset(left) && op == token.LOGICAL_OR && r.attempt(func() { other = r.emptyText(right) }) {
 		return cmp.Or(left, other)
 	}
-	if op != token.COALESCE || r.kind(left)&schema.KindNull != 0 {
-		left = r.hold(left, "first")
+	if _, isData := left.(ir.Expr); isData && op == token.COALESCE && !r.mayBeNullish(left) && !r.mayLackElement(left) {
+		return left
 	}
-	self := func() value { return left }
+	left = r.hold(left, "first")
 	if op == token.LOGICAL_AND {
-		return r.either(r.truth(left), right, self)
+		return r.either(r.truth(left), right, func() value { return left })
 	}
 	var taken ir.Expr
 	if op == token.LOGICAL_OR {
@@ -144,11 +130,7 @@ func (r *evaluator) logical(op token.Token, left value, right func() value) valu
 	} else {
 		taken = negate(r.isNullish(left))
 	}
-	chosen := r.either(taken, self, func() value { other = right(); return other })
-	if chosen != left && chosen != other {
-		r.fact(chosen).nothing = new(r.nothingIn(other)) // The left side is taken only if it is something.
-	}
-	return chosen
+	return r.either(taken, func() value { return r.present(left) }, right)
 }
 
 func (r *evaluator) pureCondition(op string, left ir.Expr, right func() value) ir.Expr {
@@ -168,48 +150,12 @@ func (r *evaluator) emptyText(read func() value) value {
 	return v
 }
 
-func (r *evaluator) isNullish(v value) ir.Expr {
-	r.usable(v)
-	v = r.inConfig(v)
-	e, isData := v.(ir.Expr)
-	if env, ok := unsetEnv(v); ok {
-		return binary(r.envOr(env, literal(nil)), "==", literal(nil))
-	}
-	if call := r.fact(v).match; call != nil {
-		return negate(r.truth(v))
-	}
-	switch {
-	case !isData || isLiteral(v):
-		return literal(isUndefined(v) || isNull(v))
-	case r.mayLackElement(v):
-		return negate(r.truth(v))
-	case !r.mayBeNullish(v) && !volatile(e):
-		return literal(false)
-	case isPath(e):
-		return negate(is(e, "defined"))
-	}
-	return binary(e, "==", literal(nil))
-}
-
-func (r *evaluator) mayBeNullish(v value) bool {
-	return r.kind(v)&schema.KindNull != 0 || r.mayBeUnset(v)
-}
-
-// mayLackElement reports whether a locator stands for a value that is there only if its element is.
-func (r *evaluator) mayLackElement(v value) bool {
-	return r.fact(v).class == "handle" || r.fact(v).class == foundClass
-}
-
 // either reads `condition ? yes : no`.
 func (r *evaluator) either(condition ir.Expr, yes, no func() value) value {
 	if holds, settled := constant[bool](condition); settled && holds {
 		return yes()
 	} else if settled {
 		return no()
-	}
-	comparison, ok := condition.(*ir.Binary)
-	if ok && comparison.Op.Text == "!=" && isNull(comparison.Right) && !r.mayBeNullish(comparison.Left) {
-		return yes()
 	}
 	if chosen := r.definitions.plainChoice(condition, yes, no); chosen != nil {
 		return chosen
@@ -226,7 +172,10 @@ func (r *evaluator) either(condition ir.Expr, yes, no func() value) value {
 	}
 	step := &ir.If{Condition: condition, Then: arm(yes), Else: arm(no)}
 	f := r.oneOf(results)
-	f.page, f.class, f.nothing = r.fact(results[0]).page, r.fact(results[0]).class, new(r.nothingIn(results...))
+	f.page, f.class = r.fact(results[0]).page, r.fact(results[0]).class
+	if f.page != nil && f.kind&schema.KindNull != 0 {
+		f.kind, f.unset = f.kind&^schema.KindNull, true // It still takes the methods of a locator.
+	}
 	r.emit(step)
 	if every(results, isUndefined) {
 		return undefined{}
@@ -244,18 +193,4 @@ func (r *evaluator) when(condition ir.Expr, yes, no func()) {
 	default:
 		no()
 	}
-}
-
-// mayBeMissing reports whether a variable gets a field, and the spec goes on to ask whether it got anything.
-// In seq, reading a field that is not there fails.
-func (r *evaluator) mayBeMissing(id *ast.Identifier, v value) bool {
-	path, _ := v.(ir.Expr)
-	if !r.mayLack(path) || r.isReassigned(id) {
-		return false
-	}
-	name := regexp.QuoteMeta(id.Name.String())
-	asked := `expect\)?\(` + name + `\b[^.()]*\)(?:\.not)?\.` +
-		`(?:toBeUndefined|toBeFalsy|not\.to(?:Be|Equal|StrictEqual)(?:Defined|Truthy)?\(|to\w+\(void 0\))` +
-		`|!` + name + `\b[^.\[]|if \(` + name + `\)|(?:^|[^\w.])` + name + `(?:\?\.| (?:\?|&&|\|\||[=!]==? ))`
-	return r.scope.module.script.Mentions(regexp.MustCompile(asked))
 }

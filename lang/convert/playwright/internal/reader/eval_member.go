@@ -65,7 +65,13 @@ func (r *evaluator) dataMember(e ir.Expr, name string) value {
 	if name == "size" && r.fact(e).class == setClass {
 		return apply(nil, "len", e)
 	}
-	if name == "length" && !r.inExport() {
+	if found := r.fact(r.origin(e)).match; found != nil && slices.Contains([]string{"groups", "index", "input"}, name) {
+		return r.library.ofMatch(e, found, name)
+	}
+	if r.fact(e).class == caughtClass {
+		return r.ofError(e, name)
+	}
+	if name == "length" && !r.inExport() && r.is(e, schema.KindString|schema.KindList|schema.KindNull) {
 		if s, ok := constant[string](e); ok {
 			return number(lengthOf(s))
 		}
@@ -77,6 +83,9 @@ func (r *evaluator) dataMember(e ir.Expr, name string) value {
 	path := field(e, name)
 	if !syntax.IsWord(name) {
 		path = &ir.Index{X: e, Key: text(name)}
+	}
+	if r.fact(e).class == boxClass && slices.Contains([]string{"x", "y", "width", "height"}, name) {
+		return r.note(path, fact{kind: schema.KindNumber})
 	}
 	return r.descend(path, e, func(sample value) (value, bool) {
 		if o, ok := sample.(*object); ok {
@@ -118,7 +127,7 @@ func (r *evaluator) index(v, key value) value {
 		}
 	case *matches:
 		if list.handles != nil {
-			return r.pages.handleOf(list, &ir.Index{X: list.handles, Key: r.data(key)})
+			return r.pages.handleOf(list, r.data(r.index(list.handles, key)))
 		}
 		return r.itemOfMatches(list, r.data(key))
 	case *object:
@@ -136,6 +145,9 @@ func (r *evaluator) index(v, key value) value {
 		return r.member(v, r.keyText(key))
 	}
 	whole := r.data(v)
+	if numbered && at < 0 && !r.inExport() {
+		key = text(spell(at)) // To seq, the number would count from the end.
+	}
 	return r.descend(&ir.Index{X: whole, Key: r.data(key)}, whole, func(sample value) (value, bool) {
 		list, ok := sample.(*array)
 		if !ok || !numbered {
@@ -152,8 +164,10 @@ const foundClass = "found"
 func (r *evaluator) itemOfMatches(all *matches, place ir.Expr) ir.Expr {
 	item := r.locators.link(all.locator, "nth", place)
 	f := r.fact(item)
-	f.class, f.nothing = foundClass, &nothing{undefined: true}
-	if n, known := constant[float64](place); all.count != nil && known && n >= 0 {
+	f.class, f.absent = foundClass, undefined{}
+	if n, known := constant[float64](place); known && n < 0 {
+		f.found = literal(false)
+	} else if all.count != nil && known {
 		f.found = r.note(binary(all.count, ">", place), fact{frame: r.fact(all.count).frame})
 	}
 	return item
@@ -173,23 +187,32 @@ func (r *evaluator) assignment(e *ast.AssignExpression) value {
 			r.usable(v)
 		}
 		r.store(e.Left, v)
-		if _, isRead := v.(*ir.Read); isRead {
-			return r.eval(e.Left)
-		}
-		return stored(v)
+		return r.stored(e.Left, v)
 	}
 	v := r.binary(&ast.BinaryExpression{Operator: e.Operator, Left: e.Left, Right: e.Right})
 	r.store(e.Left, v)
-	return stored(v)
+	return r.stored(e.Left, v)
 }
 
-// stored is the value of an assignment. Code that it ran is not to run again, and a promise is in good hands.
-func stored(v value) value {
-	switch v.(type) {
-	case *ir.JS, *pending, unknown:
-		return undefined{}
+// stored is the value of an assignment. What it worked out is not to be worked out again, and a promise is in good hands.
+func (r *evaluator) stored(target ast.Expression, v value) value {
+	switch e := v.(type) {
+	case *ir.JS, *pending, unknown, *array, *object:
+	case ir.Expr:
+		if !r.mayThrow(e) {
+			return v
+		}
+	default:
+		return v
 	}
-	return v
+	var now value = undefined{}
+	switch target.(type) {
+	case *ast.Identifier, *ast.DotExpression:
+		if _, waits := v.(*pending); !waits {
+			r.try(func() { now = r.eval(target) })
+		}
+	}
+	return now
 }
 
 func (r *evaluator) store(target ast.Expression, v value) {

@@ -3,6 +3,7 @@ package reader
 import (
 	"math"
 	"os"
+	"slices"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -26,13 +27,16 @@ func (r *evaluator) unary(e *ast.UnaryExpression) value {
 		r.discard(r.eval(e.Operand))
 		return undefined{}
 	case token.TYPEOF:
-		return r.typeOf(r.eval(e.Operand))
+		return r.typeOf(r.operand(e.Operand))
 	case token.PLUS:
-		return r.library.toNumber(r.eval(e.Operand))
+		return r.library.toNumber(r.operand(e.Operand))
 	case token.MINUS:
-		operand := r.eval(e.Operand)
-		if n, ok := constant[float64](operand); ok {
+		operand := r.operand(e.Operand)
+		if n, ok := constant[float64](operand); ok && (n != 0 || r.inExport()) {
 			return number(-n)
+		}
+		if !r.inExport() {
+			operand = r.library.toNumber(operand)
 		}
 		return &ir.Unary{Op: "-", X: r.data(operand)}
 	case token.INCREMENT, token.DECREMENT:
@@ -43,7 +47,7 @@ func (r *evaluator) unary(e *ast.UnaryExpression) value {
 		if _, changes := old.(*ir.Var); changes {
 			old = r.keep(old, "before")
 		}
-		r.store(e.Operand, r.operate(op, r.eval(e.Operand), number(1)))
+		r.store(e.Operand, r.operate(op, r.library.toNumber(r.eval(e.Operand)), number(1)))
 		if e.Postfix {
 			return old
 		}
@@ -63,19 +67,21 @@ func (r *evaluator) typeOf(v value) value {
 		return text("undefined")
 	case *function, *class:
 		return text("function")
-	case *page:
+	case *page, *pending:
+		return text("object")
+	}
+	if r.fact(v).class == "date" {
 		return text("object")
 	}
 	if e, _ := v.(ir.Expr); r.probing == nil && ir.Contains(e, r.needsElement) {
 		v = r.hold(v, "seen")
 	}
-	unset := r.mayBeUnset(v) && !r.is(v, schema.KindLocator)
-	if unset && !r.showToScripts(r.nothingIn(v)) {
-		isSet := negate(r.isNullish(v))
-		return r.either(isSet, func() value { return r.compute(schema.KindString, "typeof ", v) }, func() value { return text("undefined") })
-	}
-	if name := typeNames[r.kind(v)]; name != "" && !unset {
-		return text(name)
+	if e, _ := v.(ir.Expr); typeNames[r.kind(v)] != "" && !r.failsOnData(e) {
+		name := func() value { return text(typeNames[r.kind(v)]) }
+		if !r.mayBeUnset(v) {
+			return name()
+		}
+		return r.either(r.isExactly(v, undefined{}), func() value { return text("undefined") }, name)
 	}
 	return r.note(r.script("typeof ", v), fact{kind: schema.KindString})
 }
@@ -90,8 +96,16 @@ func (r *evaluator) envOr(env *ir.Apply, fallback value) ir.Expr {
 	return r.note(apply(nil, "env", env.Args[0].Value, r.data(fallback)), fact{kind: schema.KindString | r.kind(fallback)})
 }
 
+// orUnset lets a variable of the environment be undefined. Elsewhere, one that is not set fails the run by its name.
+func (r *evaluator) orUnset(v value) value {
+	if env, ok := unsetEnv(v); ok && !r.inExport() {
+		return r.envOr(env, undefined{})
+	}
+	return v
+}
+
 func (r *evaluator) binary(e *ast.BinaryExpression) value {
-	left := r.eval(e.Left)
+	left := r.operand(e.Left)
 	switch e.Operator {
 	case token.LOGICAL_AND, token.LOGICAL_OR, token.COALESCE:
 		if !r.inExport() || e.Operator == token.COALESCE {
@@ -99,7 +113,7 @@ func (r *evaluator) binary(e *ast.BinaryExpression) value {
 		}
 	}
 	operands := []value{left, nil}
-	r.inOrderAfter(operands[:1], func() { operands[1] = r.eval(e.Right) })
+	r.inOrderAfter(operands[:1], func() { operands[1] = r.operand(e.Right) })
 	return r.operate(e.Operator, operands[0], operands[1])
 }
 
@@ -115,56 +129,41 @@ func (r *evaluator) operate(token token.Token, left, right value) value {
 			return binary(ordered.left, op, ordered.right)
 		}
 		return binary(r.data(left), op, r.data(right))
-	case (token == looseEqual || token == looseUnequal) && r.mayCoerce(left, right):
-		return r.compute(schema.KindBoolean, left, " "+op+" ", right)
-	case op == "==":
-		return r.compare(left, right, token != looseEqual)
-	case op == "!=":
-		return negate(r.compare(left, right, token != looseUnequal))
 	case op == "+" && (r.kind(left) == schema.KindString || r.kind(right) == schema.KindString):
 		return r.join(left, right)
 	}
+	if !isNothing(left) && !isNothing(right) {
+		r.refuseWording(left)
+		r.refuseWording(right)
+	}
 	a, aKnown := constant[float64](left)
 	b, bKnown := constant[float64](right)
-	if aKnown && bKnown {
+	switch {
+	case token == looseEqual || token == looseUnequal:
+		return negateIf(op == "!=", r.looselyEqual(left, right))
+	case op == "==" || op == "!=":
+		return negateIf(op == "!=", r.identical(left, right))
+	case aKnown && bKnown:
 		return calculate(a, op, b)
+	case orders[op] != 0:
+		return r.ordered(left, op, right)
+	case op == "+":
+		left, right = r.withDates(left), r.withDates(right)
+		if r.kind(left)&r.kind(right)&schema.KindNumber == 0 {
+			return r.compute(schema.KindString|schema.KindNumber, left, " + ", right)
+		}
 	}
-	bothTexts := r.kind(left) == schema.KindString && r.kind(right) == schema.KindString
-	if bothTexts && op[0] != '<' && op[0] != '>' || r.kind(left) != r.kind(right) {
-		left, right = r.numeric(left), r.numeric(right)
-	}
-	return binary(r.data(left), op, r.data(right))
+	return binary(r.forArithmetic(left), op, r.forArithmetic(right))
 }
 
 const looseEqual, looseUnequal = token.EQUAL, token.NOT_EQUAL
 
-// compare reads ===, or an == that converts nothing but takes null for undefined.
-func (r *evaluator) compare(left, right value, strict bool) ir.Expr {
-	if strict {
-		if same := r.strictlyNothing(left, right); same != nil {
-			return same
-		}
-	}
-	return r.ifPresent(r.equal(left, right), left, right)
-}
-
-// mayCoerce reports whether JavaScript's == could hold where === does not, null and undefined apart.
-func (r *evaluator) mayCoerce(left, right value) bool {
-	for _, side := range []value{left, right} {
-		word, isText := constant[string](side)
-		if _, numeric := parseNumber(word); isUndefined(side) || isNull(side) || isText && !numeric || !r.isData(side) {
-			return false
-		}
-	}
-	return r.kind(left) != r.kind(right) || r.kind(left) == schema.KindAny
-}
-
-// numeric converts a text that takes part in arithmetic, as JavaScript does.
-func (r *evaluator) numeric(v value) value {
-	if r.kind(v) == schema.KindString {
+// forArithmetic converts what is known to be no number, which a run would do too but the checker refuses.
+func (r *evaluator) forArithmetic(v value) ir.Expr {
+	if r.kind(v)&schema.KindNumber == 0 {
 		return r.library.toNumber(v)
 	}
-	return v
+	return r.data(v)
 }
 
 func (r *evaluator) oddOperator(op token.Token, left, right value) value {
@@ -174,10 +173,13 @@ func (r *evaluator) oddOperator(op token.Token, left, right value) value {
 			_, has := o.get(r.keyText(left))
 			return literal(has)
 		}
-		return is(r.data(r.index(right, left)), "defined")
+		return r.compute(schema.KindBoolean, left, " in ", right)
 	case token.INSTANCEOF:
 		if kind, ok := right.(host); ok && kind.path == "RegExp" && r.kind(left) != schema.KindAny {
 			return literal(r.kind(left) == schema.KindRegex)
+		}
+		if kind, _ := right.(host); slices.Contains([]string{"Array", "Date", "RegExp"}, kind.path) {
+			return r.expects.isOfType(left, right)
 		}
 	case token.EXPONENT:
 		return r.compute(schema.KindNumber, "(", left, ") ** ", right)
@@ -190,50 +192,10 @@ func calculate(a float64, op string, b float64) ir.Expr {
 		return literal(holds)
 	}
 	n := map[string]float64{"+": a + b, "-": a - b, "*": a * b, "/": a / b, "%": math.Mod(a, b)}[op]
-	if math.IsNaN(n) || math.IsInf(n, 0) {
-		cannot("the result is not a finite number")
+	if math.IsNaN(n) || math.IsInf(n, 0) || n == 0 && math.Signbit(n) {
+		return binary(number(a), op, number(b)) // No literal spells it.
 	}
 	return number(n)
-}
-
-// equal reads ===.
-func (r *evaluator) equal(left, right value) ir.Expr {
-	left, right = r.inConfig(left), r.inConfig(right)
-	a, aKnown := left.(*ir.Literal)
-	b, bKnown := right.(*ir.Literal)
-	isBoolean := r.kind(left) == schema.KindBoolean && !r.mayBeUnset(left)
-	switch {
-	case isUndefined(right) || isNull(right):
-		return r.isNullish(left)
-	case isUndefined(left) || isNull(left):
-		return r.isNullish(right)
-	case aKnown && bKnown:
-		return literal(a.Value == b.Value)
-	case bKnown && isBoolean && b.Value == true:
-		return r.data(left)
-	case bKnown && isBoolean && b.Value == false:
-		return negate(r.data(left))
-	}
-	if env, ok := unsetEnv(left); ok {
-		left = r.envOr(env, literal(nil))
-	}
-	return binary(r.data(left), "==", r.data(right))
-}
-
-// ifPresent makes a comparison false where a field on either side is missing, since to read that would fail.
-func (r *evaluator) ifPresent(comparison ir.Expr, left, right value) ir.Expr {
-	for _, sides := range [][2]value{{right, left}, {left, right}} {
-		path, _ := sides[0].(ir.Expr)
-		if r.mayLack(path) && r.kind(sides[1])&schema.KindNull == 0 {
-			comparison = both("and", is(path, "defined"), comparison)
-		}
-	}
-	return comparison
-}
-
-// mayLack reports whether an expression reads a field that import does not know to be there.
-func (r *evaluator) mayLack(path ir.Expr) bool {
-	return isPath(path) && !r.inExport() && len(r.fact(path).samples) == 0 && !volatile(path) && r.kind(path)&schema.KindNull != 0
 }
 
 // inConfig gives a value by which a config chooses. An environment variable is then what it is now.

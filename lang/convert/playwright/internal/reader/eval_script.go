@@ -22,7 +22,7 @@ var pureMethods = func() map[string]schema.Kind {
 		schema.KindString: `replace replaceAll substring substr padStart padEnd charAt repeat trimStart trimEnd normalize toFixed
 			toString join toLocaleString toLocaleLowerCase toLocaleUpperCase
 			toISOString toLocaleDateString toLocaleTimeString toDateString`,
-		schema.KindNumber: `indexOf lastIndexOf localeCompare findIndex charCodeAt search
+		schema.KindNumber: `indexOf lastIndexOf localeCompare findIndex charCodeAt search getTime
 			getFullYear getMonth getDate getDay getHours getMinutes getSeconds getMilliseconds getTimezoneOffset
 			getUTCFullYear getUTCMonth getUTCDate getUTCDay getUTCHours getUTCMinutes getUTCSeconds getUTCMilliseconds`,
 		schema.KindBoolean: `startsWith endsWith includes some every hasOwnProperty`,
@@ -41,7 +41,7 @@ var pureFunctions = map[string]schema.Kind{
 	"JSON.parse": schema.KindAny, "JSON.stringify": schema.KindString, "Object.keys": schema.KindList,
 	"Object.values":  schema.KindList,
 	"Object.entries": schema.KindList, "Array.isArray": schema.KindBoolean, "Object.fromEntries": schema.KindObject,
-	"Number.isInteger": schema.KindBoolean, "isNaN": schema.KindBoolean,
+	"Number.isInteger": schema.KindBoolean, "Number.isNaN": schema.KindBoolean, "Object.is": schema.KindBoolean, "isNaN": schema.KindBoolean,
 	"encodeURIComponent": schema.KindString, "decodeURIComponent": schema.KindString,
 	"encodeURI": schema.KindString, "decodeURI": schema.KindString,
 	"btoa": schema.KindString, "atob": schema.KindString, "Date.parse": schema.KindNumber,
@@ -191,7 +191,7 @@ func (r *evaluator) filledIn(code *script.Expression, values []value) *ir.JS {
 		}
 		e, isExpr := v.(ir.Expr)
 		isCode := func(e ir.Expr) bool { return isScript(e) || isNode(e) }
-		isSameEachTime := nameOf(e) != "" && r.is(e, schema.KindString|schema.KindNumber|schema.KindBoolean|schema.KindLocator)
+		isSameEachTime := ir.VarName(e) != "" && r.is(e, schema.KindString|schema.KindNumber|schema.KindBoolean|schema.KindLocator)
 		_, isRegex := r.knownValue(v).(*ir.Regex)
 		fits := code.Uses[i] == 1 || code.Uses[i] > 1 && isSameEachTime
 		if !isExpr || !fits || isRegex || r.fact(e).kept != nil || ir.Contains(e, isCode) {
@@ -257,6 +257,9 @@ func (r *evaluator) computeCall(name string, args []value) ir.Expr {
 	if !known {
 		return cannot("seq has nothing like `%s`", name)
 	}
+	if name == "JSON.stringify" && len(args) > 0 {
+		args[0] = r.withDates(args[0])
+	}
 	return r.compute(kind, slices.Concat([]value{name + "("}, commaSeparated(args), []value{")"})...)
 }
 
@@ -277,6 +280,9 @@ func (r *evaluator) pageScript(code value, args ...value) *ir.JS {
 		return source
 	}
 	args = slices.DeleteFunc(args, isUndefined)
+	for i, given := range args {
+		args[i] = r.withDates(given)
+	}
 	call := r.filledIn(f.scope.module.script.AsExpression(f.node, f.isOwn), args)
 	if body, bare := strings.CutPrefix(f.source(), "() => "); bare && !strings.HasPrefix(body, "{") {
 		call = r.script(body)

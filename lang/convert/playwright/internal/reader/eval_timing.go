@@ -131,7 +131,7 @@ var waits = []string{"waitFor", "waitForSelector", "waitForFunction"}
 // promised reads an expression that is not awaited yet. If it is a wait, its steps go where it is.
 func (r *evaluator) promised(e ast.Expression, checks bool) (v value) {
 	if _, name := script.MethodCalled(e); !slices.Contains(waits, name) && (!checks || optionsAt[name] == 0) {
-		return r.eval(e)
+		return r.operand(e)
 	}
 	steps := r.block(func() { v = r.eval(e) })
 	result := v
@@ -140,14 +140,25 @@ func (r *evaluator) promised(e ast.Expression, checks bool) (v value) {
 
 var promisingReads = append(strings.Fields("isVisible isHidden count title evaluate allTextContents allInnerTexts"), waitingReads...)
 
-// unawaited gives the value of an expression. If that is a read without its `await`, it gives the promise.
-func (r *evaluator) unawaited(e ast.Expression, v value) value {
+// isPromise reports whether an expression that gave v is a call without its `await`.
+func (r *evaluator) isPromise(e ast.Expression, v value) bool {
 	seen, _ := v.(ir.Expr)
-	if _, name := script.MethodCalled(e); !slices.Contains(promisingReads, name) || r.inExport() || seen == nil || !volatile(seen) {
+	_, name := script.MethodCalled(e)
+	isRead := slices.Contains(promisingReads, name) && seen != nil && (volatile(seen) || r.fact(seen).slots != nil)
+	_, isCall := e.(*ast.CallExpression)
+	return !r.inExport() && (isCall && r.promising[e] || isRead)
+}
+
+// unawaited gives the value of an expression, or the promise of it if that is what the expression gives.
+func (r *evaluator) unawaited(e ast.Expression, v value) value {
+	if _, waits := v.(*pending); waits || !r.isPromise(e, v) {
 		return v
 	}
-	return r.later(func() value { return v })
+	return &pending{result: r.hold(v, "result")}
 }
+
+// operand reads an expression whose value is used as it is.
+func (r *evaluator) operand(e ast.Expression) value { return r.unawaited(e, r.eval(e)) }
 
 // isAwaitedCheck reports whether a variable gets the promise of an assertion, and the code awaits it later.
 func (r *evaluator) isAwaitedCheck(id *ast.Identifier, e ast.Expression) bool {
@@ -206,7 +217,7 @@ func (r *evaluator) look(subject value, e ir.Expr) ir.Expr {
 	}
 	let := &ir.Let{Value: e}
 	r.emitOn(p, let)
-	return r.capture("seen", fact{kind: r.kind(e), nothing: new(r.nothingIn(e))}, &let.Name)
+	return r.capture("seen", fact{kind: r.kind(e)}, &let.Name)
 }
 
 // later makes a promise whose step is written where it is awaited.

@@ -28,7 +28,7 @@ type binding struct {
 	name     string
 	frame    *frame
 	branches int
-	// blank is the `let x = null` of a declaration without a value. It gets its name only if a branch may leave x unset.
+	// blank is the `let x = undefined` of a declaration without a value. It gets its name only if a branch may leave x unset.
 	blank *ir.Let
 	// isField is set if it stands for a field, and isCopied once another variable has been given its value.
 	isField, isCopied bool
@@ -127,7 +127,7 @@ func (r *evaluator) hold(v value, hint string) value {
 		if code, ok := e.(*ir.JS); ok && r.fact(code).kind == 0 && r.route == nil {
 			step := r.step("eval", "expression", code) // It runs even if nothing reads its result.
 			r.emit(step)
-			return r.capture(hint, fact{kind: r.fact(code).gives, nothing: &nothing{scripted: true}}, &step.SaveAs)
+			return r.capture(hint, fact{kind: r.fact(code).gives}, &step.SaveAs)
 		}
 		kept := r.keep(e, hint)
 		if ir.Contains(e, isNode) {
@@ -172,6 +172,9 @@ func (r *evaluator) introduce(id *ast.Identifier, v value) *binding {
 func (r *evaluator) declare(id *ast.Identifier, v value) {
 	b := r.introduce(id, undefined{})
 	r.label(v, id)
+	if regex, ok := r.knownValue(v).(*ir.Regex); ok && strings.ContainsAny(regex.Flags, "gy") {
+		r.library.stateful[regex] = r.frame == nil
+	}
 	if r.frame == nil && !r.inExport() && !r.isReassigned(id) {
 		r.definitions.noteConstants(v, r.scope.module.script.Name(id), deepestConstant)
 	}
@@ -179,7 +182,7 @@ func (r *evaluator) declare(id *ast.Identifier, v value) {
 	case isUndefined(v) && r.inExport():
 		b.value = &ir.Var{Name: r.nameOf(b)}
 	case isUndefined(v) && r.frame != nil && r.route == nil:
-		b.blank = &ir.Let{Value: literal(nil)}
+		b.blank = &ir.Let{Value: r.undefinedData()}
 		r.emit(b.blank)
 	case r.frame == nil && !r.inExport() && r.isData(v) && (volatile(r.data(v)) || r.isReassigned(id) && !r.strict):
 		b.value = r.setOutside(r.nameOf(b), v)
@@ -243,6 +246,9 @@ func (r *evaluator) assign(b *binding, v value) {
 	if handle, ok := v.(host); ok && handle.path == handlePath && r.fact(handle.of).frame != r.frame {
 		v = host{path: handlePath, of: r.keep(handle.of, "handle")} // The next call of its helper sets that variable again.
 	}
+	if isUndefined(v) && inBranch && r.frame != nil {
+		v = r.data(v)
+	}
 	if event, ok := v.(host); ok && inBranch && strings.HasPrefix(event.path, eventPath) {
 		v = r.data(v)
 	}
@@ -260,18 +266,14 @@ func (r *evaluator) assign(b *binding, v value) {
 	name, f := r.nameOf(b), r.like(v)
 	f.reassigned, f.holder = r.isReassigned(b.id) || b.isField, r.holderFor(b, v)
 	f.reassigned = f.reassigned || f.holder != nil && !r.is(v, schema.KindLocator)
-	if f.class == "handle" && f.found == nil && !inBranch {
+	if f.class == "handle" && f.found == nil && f.absent != nil && !inBranch {
 		f.found = r.snapshot(f.page, r.pages.state(r.data(v), "present"), name+"Found")
 	}
-	if r.mayBeMissing(b.id, v) {
-		f.kind, f.origin, f.nothing = f.kind|schema.KindNull, nil, r.setIfPresent(name, r.data(v))
-	} else {
-		r.set(name, v)
-	}
+	r.set(name, v)
 	if inBranch {
 		change(r, &r.changed, append(slices.Clip(r.changed), b))
-		f.assigned = &assigned{*f.nothing, r.branches}
-		f.samples, f.origin, f.nothing = nil, nil, new(f.nothing.or(r.nothingBefore(b)))
+		f.assigned = &assigned{f.unset, r.branches}
+		f.samples, f.origin, f.unset = nil, nil, f.unset || isUndefined(b.value) || r.mayBeUnset(b.value)
 		if b.blank != nil && isUndefined(b.value) {
 			revise(r, &b.blank.Name.Text, name)
 		} else if !isUndefined(b.value) {
@@ -279,19 +281,6 @@ func (r *evaluator) assign(b *binding, v value) {
 		}
 	}
 	change(r, &b.value, value(r.note(&ir.Var{Name: name}, f)))
-}
-
-// setIfPresent is set for a field that may be missing.
-func (r *evaluator) setIfPresent(name string, path ir.Expr) *nothing {
-	none := &ir.Let{Name: ir.Name{Text: name}, Value: literal(nil)}
-	r.emit(none, &ir.If{Condition: is(path, "defined"), Then: r.block(func() { r.set(name, path) })})
-	switch {
-	case isHeader(path):
-		return &nothing{undefined: true}
-	case r.isItem(path):
-		return &nothing{untraced: true}
-	}
-	return &nothing{null: true, blanks: []blank{{none, r.frame, optionalPath(path)}}}
 }
 
 // set writes `let name = v`, or names the step that has just given v.
@@ -375,6 +364,10 @@ func (r *evaluator) orDefault(v value, fallback ast.Expression) value {
 	}
 	if env, ok := unsetEnv(v); ok {
 		return r.envOr(env, r.eval(fallback))
+	}
+	if e, isData := v.(ir.Expr); isData && !isLiteral(e) && r.mayBeNullish(e) && !r.inExport() {
+		held := r.hold(v, "given")
+		return r.either(r.isExactly(held, undefined{}), func() value { return r.eval(fallback) }, func() value { return held })
 	}
 	return v
 }

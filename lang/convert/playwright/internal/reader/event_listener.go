@@ -118,7 +118,6 @@ func (r *eventReader) watchFields(l *listener) {
 
 func (r *eventReader) log(l *listener) ir.Expr {
 	step := r.step(logs[l.event])
-
 	r.emitOn(l.page, step)
 	return r.capture(l.event+"Log", fact{kind: schema.KindList}, &step.SaveAs)
 }
@@ -174,8 +173,7 @@ func (r *eventReader) replay(l *listener) {
 	moment, replaying := r.moment, r.replaying
 	r.replaying = true
 	entries := r.log(l)
-	loop := &ir.ForEach{Item: ir.Name{Text: r.claim("entry", r.frame, nil, "Index")}, Max: number(endless)}
-	loop.List = entries
+	loop := &ir.ForEach{Item: ir.Name{Text: r.claim("entry", r.frame, nil, "Index")}, List: entries, Max: number(endless)}
 	entry := r.note(&ir.Var{Name: loop.Item.Text}, fact{kind: schema.KindObject, frame: r.frame})
 	loop.Where = r.isEvent(l, entry)
 	if l.comesLate() {

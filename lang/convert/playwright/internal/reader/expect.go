@@ -88,7 +88,6 @@ func (r *expectReader) matcher(e expectation, name string, args []value) value {
 		r.pages.screenshot(e, args)
 		return undefined{}
 	}
-	e.subject, name, args = r.askedInPage(e.subject, name, args)
 	var condition ir.Expr
 	outer, about := r.probing, &probe{}
 	_, onPage := e.subject.(*page)
@@ -100,9 +99,13 @@ func (r *expectReader) matcher(e expectation, name string, args []value) value {
 			if f, ok := e.subject.(*function); !ok || r.inExport() || script.IsOneReturn(f.body) {
 				r.probing = about // Any other takes steps before each look, and so may call helpers.
 			}
-			condition = r.valueCondition(r.callback(e.subject), name, args, e.not)
+			condition = r.valueCondition(r.polled(e.subject), name, args, e.not)
 			r.probing = outer
 		case (onPage || isData && r.isLocator(locator)) && optionsAt[name] > 0:
+			if r.fact(locator).class == "handle" {
+				cannot("%s takes a locator, and no handle", name)
+			}
+			r.pages.expectUsable(e.subject)
 			condition, about.page = r.webFirst(&e, name, args)
 		case r.inExport() || r.probing != nil:
 			condition = r.valueCondition(e.subject, name, args, e.not)
@@ -111,7 +114,7 @@ func (r *expectReader) matcher(e expectation, name string, args []value) value {
 			for i, wanted := range args {
 				args[i] = r.readOnce(wanted, "wanted")
 			}
-			condition = r.valueCondition(r.readOnce(r.definitions.strictLength(e.subject), "actual"), name, args, e.not)
+			condition = r.valueCondition(r.readOnce(e.subject, "actual"), name, args, e.not)
 			if ir.Contains(condition, isLook) {
 				e.timeout = number(0)
 			}
@@ -129,6 +132,15 @@ func (r *expectReader) matcher(e expectation, name string, args []value) value {
 	return undefined{}
 }
 
+// polled reads the function of expect.poll. If that throws, the wait ends, so what may fail on the data is a step of its own.
+func (r *expectReader) polled(function value) value {
+	v := r.callback(function)
+	if e, ok := v.(ir.Expr); ok && !r.inExport() && !isPath(e) && r.failsOnData(e) {
+		return r.keep(e, "actual")
+	}
+	return v
+}
+
 // customMatcher reads one that expect.extend has added.
 func (r *expectReader) customMatcher(e expectation, matcher value, args []value) {
 	f, ok := matcher.(*function)
@@ -144,10 +156,7 @@ func (r *expectReader) customMatcher(e expectation, matcher value, args []value)
 
 // judge reads what such a matcher returns.
 func (r *expectReader) judge(e expectation, name string, result value) {
-	holds := r.truth(r.member(result, "pass"))
-	if e.not {
-		holds = negate(holds)
-	}
+	holds := negateIf(e.not, r.truth(r.member(result, "pass")))
 	given := e.message
 	e.message = cmp.Or(given, text(name))
 	r.try(func() {
@@ -170,7 +179,7 @@ func (r *expectReader) judge(e expectation, name string, result value) {
 }
 
 func (r *expectReader) expect(p *page, condition ir.Expr, e expectation) {
-	if holds, settled := constant[bool](condition); settled && !r.inExport() {
+	if holds, settled := constant[bool](condition); settled && !r.inExport() && (holds || !e.soft) {
 		if !holds {
 			code := strings.Join(strings.Fields(r.scope.module.script.Text(r.current)), " ")
 			r.emit(r.step("fail", "message", text("this assertion can never hold: "+code)))
@@ -235,7 +244,8 @@ func (r *expectReader) toPass(block value, options *object) {
 	}
 	var conditions []ir.Expr
 	for _, step := range steps {
-		if expect, ok := step.(*ir.Expect); ok {
+		// A wait ends if its script throws, or if it reads a field of null.
+		if expect, ok := step.(*ir.Expect); ok && !ir.Contains(expect.Condition, isScript) && !r.failsOnData(expect.Condition) {
 			conditions = append(conditions, expect.Condition)
 		}
 	}

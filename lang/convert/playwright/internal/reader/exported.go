@@ -25,8 +25,8 @@ type exportReader struct {
 
 // unwrapped lists the support functions that only make JavaScript do what seq does by itself.
 var unwrapped = []string{
-	"defined", "isTrue", "collapsed", "address", "inside", "mayOpenDialog", "unlessNull", "timeLimit", "expectNoFindings", "beforeSuite",
-	"withItems", "notZero",
+	"defined", "isTrue", "asNumber", "collapsed", "address", "inside", "mayOpenDialog", "unlessNull", "timeLimit",
+	"expectNoFindings", "beforeSuite", "withItems", "notZero",
 }
 
 // binaries maps support functions to the operators that they stand for.
@@ -153,6 +153,8 @@ func (r *exportReader) supportValue(name string, args []value) value {
 		return &ordering{r.data(first), r.data(second)}
 	case "startTime":
 		return &ir.Global{Name: "timestamp"}
+	case "noValue":
+		return &ir.Global{Name: "undefined"}
 	case "pathOf":
 		return &ir.Global{Name: "path"}
 	case "clipboardOf":
@@ -284,7 +286,7 @@ func (r *exportReader) exportedCondition(subject value, name string, wanted valu
 	if op, ok := table.KeyOf(table.ValueMatchers, name); ok {
 		return binary(r.data(subject), op, r.data(wanted))
 	}
-	return r.expects.plainCondition(subject, name, []value{wanted})
+	return r.expects.plainCondition(subject, name, []value{wanted}, false)
 }
 
 // exportedLoop reads a forEach. Its item and its index may be locals, or stand in `vars`.

@@ -255,13 +255,16 @@ func (r *flowReader) choose(condition ir.Expr, yes, no, rest []ast.Statement, la
 	}
 	var ends [2]ending
 	step := &ir.If{Condition: condition}
-	var set [2]map[*binding]nothing
+	var set [2]map[*binding]bool
 	step.Then, set[0] = r.surelySet(func() { r.inScope(func() { ends[0] = r.statements(yes, last) }) })
 	if no != nil {
 		step.Else, set[1] = r.surelySet(func() { r.inScope(func() { ends[1] = r.statements(no, last) }) })
 		r.forgetEarlier(set[0], set[1])
 	}
 	end = r.joinEndings(ends, [2]*[]ir.Step{&step.Then, &step.Else}, last)
+	if len(step.Then)+len(step.Else) == 0 && !r.inExport() {
+		r.discard(condition)
+	}
 	r.emit(step)
 	return end, tookRest
 }

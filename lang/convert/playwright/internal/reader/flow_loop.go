@@ -195,7 +195,7 @@ func (r *flowReader) widen(b *binding, later value) {
 	}
 	f := *r.fact(later)
 	f.kind, f.samples, f.origin, f.found = r.kind(later)|r.kind(b.value), nil, nil, nil
-	f.nothing, f.assigned = new(r.nothingIn(later).or(r.nothingBefore(b))), nil
+	f.unset, f.assigned = f.unset || isUndefined(b.value) || r.mayBeUnset(b.value), nil
 	name := r.nameOf(b)
 	if held, ok := b.value.(*ir.Var); b.blank != nil && isUndefined(b.value) {
 		revise(r, &b.blank.Name.Text, name)
@@ -260,9 +260,7 @@ func (r *flowReader) iterate(loop iteration) ending {
 	if pairs, ok := loop.over.(*dictionary); ok {
 		loop.over = r.library.dictionaryMethod(pairs, "entries", nil)
 	}
-	if r.kind(loop.over) == schema.KindString {
-		loop.over = apply(nil, "split", r.data(loop.over), text(""))
-	}
+	loop.over = r.library.asList(loop.over)
 	if pages, ok := loop.over.(*openPages); ok {
 		return r.pages.eachPage(pages, loop)
 	}
@@ -312,10 +310,13 @@ func (r *flowReader) forEach(loop iteration, known *array) {
 	if known == nil {
 		item.kind = r.itemKind(loop.over)
 	}
-	index := r.note(&ir.Var{Name: step.IndexName()}, fact{kind: schema.KindNumber, frame: r.frame})
+	index := r.note(&ir.Var{Name: step.IndexName()}, fact{kind: schema.KindNumber, class: indexClass, frame: r.frame})
 	step.Body = r.rounds(&runningLoop{}, func() ending { return loop.body(r.note(&ir.Var{Name: step.Item.Text}, item), index) })
 	r.emit(step)
 }
+
+// countedClass is the class of the list of a counter's values.
+const countedClass = "counted"
 
 // counted reads `for (let i = a; i < b; i++)`.
 func (r *flowReader) counted(s *ast.ForStatement) ending {
@@ -345,6 +346,7 @@ func (r *flowReader) counted(s *ast.ForStatement) ending {
 	}
 	loop.over = r.compute(schema.KindList, "((list) => { for (let i = ", start, "; i "+test.Operator.String()+" ", bound,
 		"; i += ", number(stride), ") list.push(i); return list; })([])")
+	r.fact(loop.over).class = countedClass
 	return r.iterate(loop)
 }
 
@@ -419,6 +421,9 @@ func (r *flowReader) countedList(bound value) value {
 	}
 	if length, ok := isCall(bound, "len"); ok && r.kind(length.Args[0].Value) != schema.KindString {
 		return length.Args[0].Value
+	}
+	if length, ok := bound.(*ir.Field); ok && length.Name.Text == "length" {
+		return length.X
 	}
 	return nil
 }

@@ -34,10 +34,50 @@ func (r *flowReader) tryCatch(body func(), handler func(failure value)) *ir.Try 
 	step := &ir.Try{Body: r.branch(body)}
 	r.refuseMisses(step.Body)
 	r.pages.endWithTheTest(step.Body)
-	failure := r.capture("error", fact{kind: schema.KindObject}, &step.Error)
+	failure := r.capture("error", fact{kind: schema.KindObject, class: caughtClass, ownWording: r.throwsOwnWords(step.Body)}, &step.Error)
 	step.Catch = r.branch(func() { handler(failure) })
 	r.emit(step)
 	return step
+}
+
+// caughtClass is the class of an error that a `catch` has, and wordingClass that of a message which seq has worded.
+const caughtClass, wordingClass = "caught", "wording"
+
+// throwsOwnWords reports whether only a `throw` or a script of the spec can make the steps fail.
+func (r *flowReader) throwsOwnWords(steps []ir.Step) bool {
+	own := true
+	r.allSteps(func(step ir.Step) {
+		switch step := step.(type) {
+		case *ir.Call:
+			own = own && slices.Contains([]string{"fail", "eval", "log"}, step.Name.Text)
+		case *ir.Expect, *ir.WaitUntil:
+			own = false
+		}
+		for _, e := range ir.Exprs(step) {
+			own = own && !ir.Contains(e, func(e ir.Expr) bool { return r.needsElement(e) || r.fact(e).page != nil })
+		}
+	}, steps)
+	return own
+}
+
+// ofError reads a field of an error that was caught.
+func (r *evaluator) ofError(failure ir.Expr, name string) ir.Expr {
+	if name != "message" && !r.inExport() {
+		cannot("seq's errors have no `%s`", name)
+	}
+	f := fact{kind: schema.KindString}
+	if !r.fact(failure).ownWording {
+		f.class = wordingClass
+	}
+	return r.note(field(failure, name), f)
+}
+
+// refuseWording gives up on a check of what a failed step says, since seq and Playwright word that differently.
+func (r *evaluator) refuseWording(v value) {
+	e, _ := r.origin(v).(ir.Expr)
+	if !r.inExport() && ir.Contains(e, func(part ir.Expr) bool { return r.fact(part).class == wordingClass }) {
+		cannot("a failure of seq has other words than Playwright's")
+	}
 }
 
 // tryAndGoOn reads a `try` that swallows. If it may return, a flag says so to what follows, which must stay outside it.

@@ -183,7 +183,7 @@ func (r *helperWriter) leave(result value) value {
 	if !r.sharesVariables() {
 		isSet := func(step ir.Step) bool { return slices.Contains(ir.Binds(step), ir.Name{Text: v.Name}) }
 		if isVariable && r.frame.sequence.Param(v.Name) == nil && !slices.ContainsFunc(r.steps, isSet) {
-			r.steps = slices.Insert(slices.Clip(r.steps), 0, ir.Step(&ir.Let{Name: ir.Name{Text: v.Name}, Value: literal(nil)}))
+			r.steps = slices.Insert(slices.Clip(r.steps), 0, ir.Step(&ir.Let{Name: ir.Name{Text: v.Name}, Value: r.undefinedData()}))
 		}
 		r.emit(&ir.Return{Value: r.data(result)})
 		return result

@@ -9,7 +9,6 @@ import (
 	"seq/lang/convert/playwright/internal/output"
 	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
-	"seq/lang/schema"
 )
 
 // component gives a copy of an object that was made from data, such as the row of a table, with a param for each of
@@ -64,7 +63,7 @@ func (r *helperWriter) param(name string, v, fallback value, run *ir.Run) *ir.Va
 	} else {
 		run.Args = append(run.Args, named(name, r.data(v)))
 	}
-	if r.kind(v)&schema.KindNull != 0 {
+	if r.mayBeNullish(v) {
 		r.frame.nullable = append(r.frame.nullable, name)
 	}
 	facts := r.like(v)
@@ -109,17 +108,22 @@ func (r *helperWriter) bindAsParam(target ast.Expression, given value, initializ
 		}
 		return
 	}
+	if id, simple := target.(*ast.Identifier); simple && isPassed && initializer != nil && !mayBeUnset && r.mayBeNullish(given) {
+		// Only the helper can work out its default.
+		r.pass(id, r.orDefault(r.param(r.variableName(id), given, nil, run), initializer))
+		return
+	}
 	r.bind(target, r.orDefault(given, initializer), func(id *ast.Identifier, v value) {
-		name, isOmitted := r.variableName(id), isUndefined(v) || isNull(v)
-		if isOmitted {
+		name, isOmitted := r.variableName(id), isNothing(v)
+		if isUndefined(v) {
 			r.frame.omitted = append(r.frame.omitted, name)
 		}
 		switch {
 		case r.isData(v) && !isOmitted && !r.isFilledByListener(v):
-			param := r.param(name, v, nil, run)
+			param := r.param(name, r.orUnset(v), nil, run)
 			r.introduce(id, param).name = param.Name
 		case isOmitted && r.isReassigned(id):
-			r.introduce(id, v).name = r.param(name, undefined{}, literal(nil), run).Name
+			r.introduce(id, v).name = r.param(name, undefined{}, r.data(v), run).Name
 		case isOmitted:
 			r.frame.used = append(r.frame.used, name) // Its variables are named alike in calls with and without it.
 			r.introduce(id, v)

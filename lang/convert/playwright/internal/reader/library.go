@@ -22,6 +22,8 @@ type libraryReader struct {
 	*evaluator
 	// callsNode is set once some code is left to Node.
 	callsNode bool
+	// stateful holds the regexes in variables that remember their last match, and whether there may have been one.
+	stateful map[*ir.Regex]bool
 }
 
 func (r *libraryReader) hostMember(h host, name string) value {

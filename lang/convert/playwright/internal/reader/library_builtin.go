@@ -25,17 +25,14 @@ func (r *libraryReader) dataCall(name string, args []value) value {
 	case "Number":
 		return r.toNumber(first)
 	case "parseInt", "Number.parseInt", "parseFloat", "Number.parseFloat":
-		if radix := arg(args, 1); !isUndefined(radix) && !literalIs(radix, 10.0) {
-			return r.compute(schema.KindNumber, name+"(", first, ", ", radix, ")")
-		}
-		return r.leadingNumber(first, strings.HasSuffix(name, "Float"))
+		return r.leadingNumber(strings.TrimPrefix(name, "Number."), first, arg(args, 1))
 	case "Boolean":
 		return r.truth(first)
 	case "RegExp", "new RegExp":
 		return r.regex(r.data(first), arg(args, 1))
 	case "new URL":
 		if len(args) == 1 {
-			return r.pages.parsedURL(r.data(first))
+			return r.pages.newURL(first)
 		}
 		if file := r.fileURL(first, arg(args, 1)); file != nil {
 			return file
@@ -43,7 +40,7 @@ func (r *libraryReader) dataCall(name string, args []value) value {
 		return r.pages.parsedURL(r.compute(schema.KindString, "new URL(", first, ", ", addressOf(arg(args, 1)), ").href"))
 	case "JSON.stringify":
 		if len(args) == 1 && r.is(first, schema.KindList|schema.KindObject) {
-			return apply(nil, "string", r.data(first))
+			return apply(nil, "string", r.data(r.withDates(first)))
 		}
 	case "JSON.parse":
 		if spelled, ok := isCall(first, "string"); ok && r.inExport() {
@@ -118,8 +115,11 @@ func (r *libraryReader) madeArray(name string, args []value) value {
 
 func (r *libraryReader) toNumber(v value) ir.Expr {
 	v = r.inConfig(v)
-	if r.is(v, schema.KindNumber) {
+	if r.is(v, schema.KindNumber) && !r.mayBeUnset(v) {
 		return r.data(v)
+	}
+	if r.kind(v)&(schema.KindString|schema.KindNumber) == 0 {
+		return r.compute(schema.KindNumber, "Number(", inList{v}, ")")
 	}
 	if s, known := constant[string](v); known {
 		if n, ok := parseNumber(s); ok {
@@ -129,16 +129,20 @@ func (r *libraryReader) toNumber(v value) ir.Expr {
 	return apply(nil, "number", r.data(v))
 }
 
-func (r *libraryReader) leadingNumber(v value, fraction bool) ir.Expr {
+func (r *libraryReader) leadingNumber(name string, v, radix value) ir.Expr {
 	v = r.inConfig(v)
-	pattern := `^\s*(-?\d+)`
-	if fraction {
-		pattern = `^\s*(-?\d*\.?\d+)`
-	}
-	if s, known := constant[string](v); known && !strings.Contains(s, ".") {
+	s, _ := constant[string](v)
+	switch {
+	case name == "parseInt" && !isUndefined(radix) && !literalIs(radix, 10.0):
+		return r.compute(schema.KindNumber, "parseInt(", v, ", ", radix, ")")
+	case s != "" && strings.Trim(s, "0123456789") == "":
 		return r.toNumber(v)
+	case name == "parseFloat":
+		return r.definitions.leadingNumber(name, `[-+]?(?:Infinity|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)`, r.data(v))
+	case isUndefined(radix):
+		return r.definitions.leadingNumber(name, `0[xX][\da-fA-F]+|[-+]?\d+`, r.data(v))
 	}
-	return apply(nil, "number", apply(nil, "match", r.asText(v), &ir.Regex{Pattern: pattern}))
+	return r.definitions.leadingNumber("parseDecimal", `[-+]?\d+`, r.data(v))
 }
 
 // date stands for a Date by its milliseconds.
@@ -155,6 +159,45 @@ func (r *libraryReader) date(args []value) value {
 	f := *r.fact(ms)
 	f.kind, f.class = schema.KindNumber, "date"
 	return r.note(ms, f)
+}
+
+// withDates gives a value with a Date for each number that stands for one.
+func (r *evaluator) withDates(v value) value {
+	holdsDate := func(v value) (found bool) {
+		eachValue(v, func(part value) { found = found || r.fact(part).class == "date" })
+		return found
+	}
+	if r.fact(v).class == "date" {
+		return r.note(r.script("new Date(", v, ")"), fact{kind: schema.KindObject})
+	}
+	if !holdsDate(&array{items: append([]value{v}, r.fact(v).samples...)}) {
+		return v
+	}
+	sample := v
+	if samples := r.fact(v).samples; len(samples) > 0 {
+		sample = samples[0]
+	}
+	dated := func(part, like value) value {
+		if r.fact(like).class == "date" {
+			return r.hold(r.note(r.script("new Date(", part, ")"), fact{kind: schema.KindObject}), "date")
+		}
+		return r.withDates(part)
+	}
+	switch sample := sample.(type) {
+	case *object:
+		copied := r.newObject()
+		for i, key := range sample.keys {
+			copied.put(key, dated(r.member(v, key), sample.values[i]))
+		}
+		return copied
+	case *array:
+		copied := r.newArray()
+		for i, item := range sample.items {
+			copied.items = append(copied.items, dated(r.index(v, number(i)), item))
+		}
+		return copied
+	}
+	return v
 }
 
 // isPassed reports whether a value is a param or a part of one, which may have other fields at the next call.

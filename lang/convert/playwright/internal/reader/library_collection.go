@@ -94,8 +94,7 @@ func (r *libraryReader) setMethod(set value, name string, args []value) value {
 	case name == "has" && known:
 		return literal(placeOfKey(list.items, item) >= 0)
 	case name == "has":
-		r.refuseIdentity(item)
-		return binary(r.data(set), "contains", r.data(item))
+		return r.includes(r.data(set), item)
 	case name != "add":
 		return nil
 	case known && r.branches == list.branches && list.blank == nil:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
 
 	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
@@ -18,6 +19,9 @@ func (r *libraryReader) listMethod(list value, name string, args []value) value 
 	case name == "entries":
 		return &entries{list: list, paired: true, options: r.newObject()}
 	case name == "at" && all != nil:
+		if n, _ := constant[float64](arg(args, 0)); n < 0 {
+			return r.index(all, r.operate(token.PLUS, r.member(all, "length"), args[0]))
+		}
 		return r.index(list, arg(args, 0))
 	case name == "forEach" && isFunction:
 		r.flow.iterate(iteration{over: list, item: r.paramName(f), body: func(item, index value) ending {
@@ -50,13 +54,7 @@ func (r *libraryReader) search(list value, name string, f *function) value {
 	if script.Awaits(f.node.(ast.Expression)) {
 		cannot("the function given to %s takes steps", name)
 	}
-	test := func(item, index value) ir.Expr {
-		passes := r.truth(r.callback(f, item, index))
-		if name == "every" {
-			return negate(passes)
-		}
-		return passes
-	}
+	test := func(item, index value) ir.Expr { return negateIf(name == "every", r.truth(r.callback(f, item, index))) }
 	found := r.comprehension(list, f, func(item value) (ir.Expr, ir.Expr) { return r.data(item), test(item, undefined{}) })
 	if found == nil {
 		found = r.gather(list, f, func(item, index value, add func(value)) { r.when(test(item, index), func() { add(item) }, func() {}) })
@@ -170,6 +168,12 @@ func (r *libraryReader) arrayMethod(list *array, name string, args []value) (res
 			return result
 		}
 	}
+	if list.holder != nil && slices.Contains(script.ListChanges, name) {
+		r.asVariable(list)
+		if changed := r.changeInPlace(r.data(list.holder.value), name, args); changed != nil {
+			return changed
+		}
+	}
 	switch name {
 	case "forEach", "entries":
 		return r.listMethod(list, name, args)
@@ -190,18 +194,11 @@ func (r *libraryReader) arrayMethod(list *array, name string, args []value) (res
 		}
 		change(r, &list.items, slices.Concat(list.items, added.items))
 		return undefined{}
-	case "shift", "unshift", "pop", "splice", "sort", "reverse":
-		if list.holder != nil {
-			r.asVariable(list)
-			if changed := r.changeInPlace(r.data(list.holder.value), name, args); changed != nil {
-				return changed
-			}
-		}
 	case "includes":
 		if every(list.items, isLiteral) && isLiteral(arg(args, 0)) {
 			return literal(slices.ContainsFunc(list.items, func(item value) bool { return literalIs(item, args[0].(*ir.Literal).Value) }))
 		}
-		return binary(r.data(list), "contains", r.data(arg(args, 0)))
+		return binary(r.data(list), "contains", r.data(r.asScalar(arg(args, 0), r.oneOf(list.items).kind)))
 	}
 	if r.try(func() { result = r.knownListMethod(list, name, args) }) == "" {
 		return result
@@ -218,6 +215,9 @@ func (r *libraryReader) knownListMethod(list *array, name string, args []value) 
 		var pieces []value
 		separator := r.orText(arg(args, 0), ",")
 		for _, item := range items {
+			if r.mayBeNullish(item) {
+				item = &ir.List{Items: []ir.Expr{r.data(item)}} // In a list's text, null is nothing.
+			}
 			pieces = append(pieces, separator, item)
 		}
 		return r.join(pieces[min(1, len(pieces)):]...)

@@ -22,6 +22,11 @@ func parseNumber(s string) (float64, bool) {
 
 // dataMethod calls a method of a locator, or of data that only a run knows.
 func (r *libraryReader) dataMethod(e ir.Expr, name string, args []value) value {
+	r.refuseWording(e)
+	r.refuseWording(arg(args, 0))
+	if r.fact(e).class == caughtClass && name == "toString" {
+		return r.asText(e)
+	}
 	if changed := r.changeInPlace(e, name, args); changed != nil {
 		return changed
 	}
@@ -45,7 +50,7 @@ func (r *libraryReader) dataMethod(e ir.Expr, name string, args []value) value {
 	case class == "download":
 		return r.events.downloadMethod(e, name, args)
 	case class == "date" && (name == "getTime" || name == "valueOf"):
-		return e
+		return r.millisecondsOf(e)
 	case class == "date":
 		return r.computeMethod(r.script("new Date(", e, ")"), name, args)
 	case name == "join" && (class == textsClass || r.dependsOnParam(e) && r.holdsOnlyTexts(e)):
@@ -55,7 +60,8 @@ func (r *libraryReader) dataMethod(e ir.Expr, name string, args []value) value {
 	case class == "word" && slices.Contains([]string{"slice", "substring", "substr"}, name):
 		return e
 	case name == "test" && r.kind(e) == schema.KindRegex:
-		return r.matches(r.data(arg(args, 0)), e)
+		r.refuseState(e)
+		return r.matches(r.asText(arg(args, 0)), e)
 	case name == "push" && r.fact(e).holder != nil && (!r.fact(e).holder.isCopied || r.isFilledByListener(e)):
 		r.appendTo(r.fact(e).holder, args)
 		return undefined{}
@@ -84,7 +90,7 @@ func (r *libraryReader) stringMethod(e ir.Expr, name string, args []value) value
 	part, known := constant[string](arg(args, 1))
 	switch {
 	case name == "includes" && len(args) == 1:
-		return binary(e, "contains", r.data(args[0]))
+		return r.includes(e, args[0])
 	case (name == "startsWith" || name == "endsWith") && len(args) == 1:
 		return apply(nil, name, e, r.data(args[0]))
 	case name == "replaceAll" && r.is(arg(args, 0), schema.KindString) && known && !strings.Contains(part, "$"):
@@ -93,7 +99,7 @@ func (r *libraryReader) stringMethod(e ir.Expr, name string, args []value) value
 		return apply(nil, "split", e, r.data(args[0]))
 	case name == "matchAll" && len(args) == 1:
 		return r.compute(schema.KindList, "[...", e, ".matchAll(", inList{args[0]}, ")]")
-	case name == "toString" && len(args) == 0:
+	case name == "toString" && len(args) == 0 && !r.mayBeNullish(e):
 		return r.asText(e)
 	case name == "match" && len(args) == 1:
 		found := r.computeMethod(e, name, args)
@@ -101,6 +107,47 @@ func (r *libraryReader) stringMethod(e ir.Expr, name string, args []value) value
 		return found
 	}
 	return r.computeMethod(e, name, args)
+}
+
+// includes reads that method of a text or a list, and toContain.
+func (r *libraryReader) includes(whole ir.Expr, part value) ir.Expr {
+	if r.kind(whole)&schema.KindList == 0 {
+		return binary(r.notNull(whole), "contains", r.asText(part))
+	}
+	r.refuseIdentity(part)
+	return binary(whole, "contains", r.data(r.asScalar(part, r.itemKind(whole))))
+}
+
+// notNull makes a run fail on an attribute that is not set, which to seq's `contains` and `matches` is a text without the part.
+func (r *libraryReader) notNull(e ir.Expr) ir.Expr {
+	if attribute, ok := e.(*ir.Read); ok && attribute.What.Text == "attr" {
+		return r.note(apply(nil, "slice", e, number(0)), fact{kind: schema.KindString})
+	}
+	return e
+}
+
+// asList gives the items that a loop over a value would have.
+func (r *libraryReader) asList(v value) value {
+	if r.is(v, schema.KindString) {
+		return apply(nil, "split", r.data(v), text(""))
+	}
+	return v
+}
+
+// millisecondsOf gives the number that stands for a date, as a number.
+func (r *libraryReader) millisecondsOf(date ir.Expr) ir.Expr {
+	f := *r.fact(date)
+	f.class, f.holder = "", nil
+	switch date := date.(type) {
+	case *ir.Var:
+		r.nameCapture(date)
+		return r.note(new(*date), f)
+	case *ir.JS:
+		return r.note(new(*date), f)
+	case *ir.Global:
+		return new(*date)
+	}
+	return apply(nil, "number", date)
 }
 
 // constantMethod works out the common methods of a text that is known.

@@ -58,7 +58,7 @@ func (r *locatorReader) finder(p *page, receiver ir.Expr, name string, args []va
 			args = []value{name}
 		}
 		frame := r.chain(p, nil, "frame", r.join(text(`iframe[name="`), r.asText(arg(args, 0)), text(`"]`)))
-		r.fact(frame).class, r.fact(frame).nothing = foundClass, &nothing{null: true}
+		r.fact(frame).class, r.fact(frame).absent = foundClass, literal(nil)
 		return frame, true
 	}
 	if receiver == nil {

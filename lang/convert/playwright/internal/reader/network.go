@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dop251/goja/token"
+
 	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/ir"
 	"seq/lang/schema"
@@ -166,7 +168,7 @@ func (r *networkReader) requestBody(step *ir.Call, context *api, options *object
 	if len(headers.keys) > 0 {
 		setArg(step, "headers", r.data(headers))
 	}
-	switch data := r.option(options, "data"); {
+	switch data := r.option(r.options(r.withDates(options)), "data"); {
 	case !isUndefined(form):
 		setArg(step, "body", r.query(form))
 	case data != nil && r.is(data, schema.KindString):
@@ -179,7 +181,7 @@ func (r *networkReader) requestBody(step *ir.Call, context *api, options *object
 // responseFields maps a response's methods to the fields of seq's.
 var responseFields = map[string]string{
 	"status": "status", "ok": "ok", "statusText": "statusText", "url": "url", "headers": "headers", "allHeaders": "headers",
-	"json": "body", "text": "text", "body": "text",
+	"text": "text", "body": "text",
 }
 
 func (r *networkReader) responseMethod(response ir.Expr, name string, args []value) value {
@@ -187,8 +189,11 @@ func (r *networkReader) responseMethod(response ir.Expr, name string, args []val
 		return r.note(field(response, ours), fact{kind: r.step("request").Verb.Action.Result.Field(ours).Type.Kind})
 	}
 	switch name {
+	case "json":
+		return apply(nil, "parseJson", r.data(r.responseMethod(response, "text", nil)))
 	case "headerValue":
-		return r.member(field(response, "headers"), strings.ToLower(r.knownText(arg(args, 0), "the header")))
+		header := r.member(r.responseMethod(response, "headers", nil), strings.ToLower(r.knownText(arg(args, 0), "the header")))
+		return r.logical(token.COALESCE, header, func() value { return literal(nil) })
 	case "request":
 		return host{path: "exchange", of: response}
 	case "finished", "dispose":

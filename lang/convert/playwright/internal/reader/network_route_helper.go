@@ -95,6 +95,7 @@ func (r *networkReader) answeringCall(a *answering, name string, args []value) v
 		cannot("a mock of seq has nothing like route.%s", name)
 	}
 	let := &ir.Let{Value: r.data(answer)}
+	dropUndefined(let.Value)
 	a.answers = append(a.answers, let)
 	r.emit(let)
 	return undefined{}

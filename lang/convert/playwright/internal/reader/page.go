@@ -22,7 +22,9 @@ type page struct {
 	declared *ir.Browser
 	labelled bool
 	// visited is set once it has left about:blank.
-	visited  bool
+	visited bool
+	// closed is set once the spec has closed it.
+	closed   bool
 	timeouts defaultTimeouts
 	// added holds the fields that the spec has put on it, or is nil.
 	added *object
@@ -84,6 +86,9 @@ func (r *pageReader) pageMember(owner value, name string) value {
 func (r *pageReader) pageMethod(p *page, name string, args []value) value {
 	if found, ok := r.locators.finder(p, nil, name, args); ok {
 		return found
+	}
+	if !slices.Contains([]string{"close", "url", "context", "viewportSize", "on", "off", "removeListener", "unroute", "unrouteAll"}, name) {
+		p.refuseIfClosed()
 	}
 	if result, ok := r.events.pageEvent(p, name, args); ok {
 		return result
@@ -155,10 +160,24 @@ func (r *pageReader) pageMethod(p *page, name string, args []value) value {
 		if p.name != nil && p.declared == nil {
 			r.emit(r.step("closeTab", "reference", p.name))
 		}
+		r.markClosed(p)
 	default:
 		return r.pageShorthand(p, name, args)
 	}
 	return undefined{}
+}
+
+// markClosed notes that a page is of no more use, unless only a run can tell. seq closes a browser's own page with the run.
+func (r *pageReader) markClosed(p *page) {
+	if r.branches == 0 && r.frame != nil && r.frame.teardownFrom == nil && !r.inExport() {
+		change(r, &p.closed, true)
+	}
+}
+
+func (p *page) refuseIfClosed() {
+	if p != nil && p.closed {
+		cannot("the page has been closed")
+	}
 }
 
 // pageShorthand reads the older page.click(selector) and its kin, which take the first match.
@@ -187,7 +206,9 @@ func (r *pageReader) shorthand(all ir.Expr, name string, args []value) value {
 	case "$$eval":
 		return r.locatorMethod(all, "evaluateAll", args)
 	case "$eval":
-		return r.locatorMethod(r.locators.first(all), "evaluate", args)
+		first := r.locators.first(all)
+		r.fact(first).absent = literal(nil) // It does not wait.
+		return r.locatorMethod(first, "evaluate", args)
 	case "$", "waitForSelector":
 		handle := r.oneMatch(all, args)
 		if name == "$" && handle == all {
@@ -198,7 +219,11 @@ func (r *pageReader) shorthand(all ir.Expr, name string, args []value) value {
 		} else {
 			r.locatorMethod(handle, "waitFor", args)
 		}
-		return r.elementHandle(handle)
+		state, _ := constant[string](r.knownValue(r.at(arg(args, 0), "state")))
+		if name == "waitForSelector" && (state == "hidden" || state == "detached") {
+			return literal(nil)
+		}
+		return r.elementHandle(handle, name == "waitForSelector")
 	}
 	return r.locatorMethod(r.oneMatch(all, args), name, args)
 }

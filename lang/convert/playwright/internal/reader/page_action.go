@@ -147,7 +147,7 @@ func (r *pageReader) perform(p *page, step *ir.Call) value {
 	}
 	f := fact{kind: result.Kind}
 	if code := step.Args.Get("expression"); code != nil {
-		f.kind, f.nothing = cmp.Or(r.fact(code).gives, f.kind), new(r.nothingIn(code))
+		f.kind = cmp.Or(r.fact(code).gives, f.kind)
 	}
 	return r.capture("result", f, &step.SaveAs)
 }
@@ -171,7 +171,7 @@ func (r *pageReader) argument(step *ir.Call, name string, v value) ir.Expr {
 	case name == "option":
 		return r.optionToSelect(step, v)
 	case param.Type == schema.String && r.is(v, schema.KindNumber):
-		return r.join(v)
+		cannot("Playwright takes a text for the %s, and is given a number", name)
 	}
 	return r.data(v)
 }

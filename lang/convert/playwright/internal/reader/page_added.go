@@ -80,7 +80,9 @@ func (r *pageReader) addTag(p *page, isScript bool, options *object) {
 	}
 	if isScript {
 		tag = "script"
-		fields.put("type", r.at(options, "type"))
+		if kind := r.option(options, "type"); kind != nil {
+			fields.put("type", kind)
+		}
 	}
 	made := []value{"document.head.append(Object.assign(document.createElement(", text(tag), "), ", fields}
 	code := slices.Concat(made, []value{"))"})

@@ -34,6 +34,11 @@ func (r *pageReader) contextMethod(context *browserContext, name string, args []
 	case "newPage":
 		return r.openPage(context)
 	case "close":
+		for _, p := range append(slices.Clip(r.test.pages), context.first) {
+			if p != nil && p.context == context {
+				r.markClosed(p)
+			}
+		}
 		return undefined{}
 	case "setDefaultTimeout", "setDefaultNavigationTimeout":
 		r.setDefaultTimeout(&context.timeouts, name, arg(args, 0))

@@ -19,12 +19,16 @@ var reads = map[string]string{
 
 func (r *pageReader) locatorMethod(locator ir.Expr, name string, args []value) value {
 	p := r.fact(locator).page
+	if r.mayLackElement(locator) {
+		r.expectUsable(locator)
+	}
 	if !slices.Contains([]string{"evaluate", "evaluateHandle", "dispose"}, name) {
 		r.expectSameElement(locator)
 	}
 	if found, ok := r.locators.finder(p, locator, name, args); ok {
 		return found
 	}
+	p.refuseIfClosed()
 	if result, ok := r.frameMethod(locator, name, args); ok {
 		return result
 	}
@@ -56,7 +60,7 @@ func (r *pageReader) locatorMethod(locator ir.Expr, name string, args []value) v
 		return r.elementHandles(locator)
 	case "elementHandle":
 		r.waitFor(locator, &object{keys: []string{"state"}, values: []value{text("attached")}})
-		return r.elementHandle(r.locators.link(locator, "first"))
+		return r.elementHandle(r.locators.link(locator, "first"), true)
 	case "describe", "asElement":
 		return locator
 	case "page":
@@ -231,7 +235,7 @@ func (r *pageReader) elementScript(locator ir.Expr, name string, args []value) (
 	case "boundingBox":
 		code = r.script("((el) => el.getClientRects().length ? (({ x, y, width, height }) => ({ x, y, width, height }))",
 			"(el.getBoundingClientRect()) : null)(", r.element(locator), ")")
-		r.definitions.nameScript("boundingBox", r.note(code, fact{nothing: &nothing{null: true}}))
+		r.definitions.nameScript("boundingBox", r.note(code, fact{gives: schema.KindObject | schema.KindNull}))
 	case "dispatchEvent":
 		event := r.knownText(arg(args, 0), "the event")
 		code = r.script(r.element(locator), ".dispatchEvent(new "+eventClass(event)+"(",
@@ -241,8 +245,15 @@ func (r *pageReader) elementScript(locator ir.Expr, name string, args []value) (
 	}
 	step := r.step("eval", "expression", code)
 	addOption(step, "timeout", r.actionTimeout(r.fact(locator).page, r.options(arg(args, 2))))
-	return r.perform(r.fact(locator).page, step), true
+	result := r.perform(r.fact(locator).page, step)
+	if name == "boundingBox" {
+		r.fact(result).class = boxClass
+	}
+	return result, true
 }
+
+// boxClass is the class of what boundingBox gives.
+const boxClass = "box"
 
 var eventClasses = map[string]string{
 	"key": "KeyboardEvent", "mouse": "MouseEvent", "click": "MouseEvent", "dblclick": "MouseEvent", "auxclick": "MouseEvent",
@@ -267,15 +278,7 @@ func (r *pageReader) scriptedCondition(locator ir.Expr, name string, args []valu
 		for name := range strings.SplitSeq(r.knownText(arg(args, 0), "the property"), ".") {
 			pieces = append(pieces, "?.[", text(name), "]")
 		}
-		switch wanted := arg(args, 1); {
-		case isUndefined(wanted) || isNull(wanted):
-			return r.compute(schema.KindBoolean, append(pieces, " === ", wanted)...)
-		case r.fact(wanted).class == "date":
-			return r.compute(schema.KindBoolean, append(pieces, "?.getTime?.() === ", wanted)...)
-		case r.holdsDate(wanted):
-			cannot("seq cannot compare a Date inside a property")
-		}
-		return binary(r.script(pieces...), "==", r.data(args[1]))
+		return binary(r.script(pieces...), "==", r.data(r.withDates(arg(args, 1))))
 	case "toHaveValues":
 		values := r.script("((el) => [...(el.selectedOptions ?? el.closest('label').control.selectedOptions)]",
 			".map((option) => option.value))(", r.element(locator), ")")
@@ -294,11 +297,6 @@ func (r *pageReader) scriptedCondition(locator ir.Expr, name string, args []valu
 		return code
 	}
 	return cannot("seq has nothing like the matcher %s", name)
-}
-
-func (r *pageReader) holdsDate(v value) (found bool) {
-	eachValue(&array{items: append([]value{v}, r.fact(v).samples...)}, func(part value) { found = found || r.fact(part).class == "date" })
-	return found
 }
 
 // evaluation reads the methods that run code in a page.

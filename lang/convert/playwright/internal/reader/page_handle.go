@@ -91,9 +91,13 @@ type keptElement struct {
 	actions int
 }
 
-func (r *pageReader) elementHandle(locator ir.Expr) value {
+// elementHandle gives the handle of a locator's element, which unless that has been awaited may be null.
+func (r *pageReader) elementHandle(locator ir.Expr, isThere bool) value {
 	f := *r.fact(locator)
-	f.class, f.kept = "handle", nil
+	f.class, f.kept, f.absent, f.found = "handle", nil, literal(nil), nil
+	if isThere {
+		f.absent = nil
+	}
 	if f.page == r.page && r.frame != nil && !r.inExport() && r.probing == nil && !r.live {
 		let := &ir.Let{Value: r.script("Promise.resolve(", r.element(locator), keepInPage)}
 		none := &ir.Let{Value: literal(nil)}
@@ -113,6 +117,23 @@ func (r *pageReader) keptCode(handle ir.Expr) *ir.JS {
 	}
 	r.unneeded[kept.step] = false
 	return r.script("seqHandles[", kept.key, "]()")
+}
+
+// expectUsable fails where the spec would: on a page that it has closed, and on the null that it got for want of an element.
+// A locator would wait for one to come.
+func (r *pageReader) expectUsable(subject value) {
+	if p, isPage := subject.(*page); isPage {
+		p.refuseIfClosed()
+	}
+	r.fact(subject).page.refuseIfClosed()
+	lacking, _ := r.lacking(subject)
+	if lacking == nil || r.inExport() || r.live || r.probing != nil {
+		return
+	}
+	r.expects.expect(r.fact(subject).page, negate(lacking), expectation{message: text("there was no such element"), timeout: number(0)})
+	if r.branches == 0 {
+		change(r, &r.fact(subject).found, literal(true))
+	}
 }
 
 func (r *pageReader) expectSameElement(handle ir.Expr) {
@@ -140,6 +161,10 @@ func (r *pageReader) elementHandles(locator ir.Expr) value {
 // handleOf gives the locator of one item of a list of handles.
 func (r *pageReader) handleOf(all *matches, item ir.Expr) ir.Expr {
 	handle := r.locators.chain(r.fact(all.locator).page, nil, "ref", field(item, "ref"))
-	r.fact(handle).class = "handle"
+	f := r.fact(handle)
+	f.class = "handle"
+	if isPath(item) {
+		f.absent, f.found = undefined{}, r.note(is(item, "defined"), fact{frame: r.fact(all.handles).frame})
+	}
 	return handle
 }

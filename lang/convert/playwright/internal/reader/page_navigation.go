@@ -2,6 +2,7 @@ package reader
 
 import (
 	"slices"
+	"strings"
 
 	"seq/lang/convert/internal/steptable"
 	"seq/lang/ir"
@@ -12,16 +13,23 @@ import (
 type navigation struct {
 	page        *page
 	status, url ir.Expr
+	// found says whether there was one. It is nil if there must have been.
+	found ir.Expr
 }
 
 func (r *pageReader) pageStatus() ir.Expr {
 	return r.compute(schema.KindNumber, `performance.getEntriesByType("navigation")[0].responseStatus`)
 }
 
-func (r *pageReader) navigationResult(p *page) value {
+// navigationResult gives the response. There is none without a new document, so before may say when the last one began.
+func (r *pageReader) navigationResult(p *page, before ir.Expr) value {
 	n := &navigation{page: p}
 	if !r.inExport() {
 		n.status, n.url = r.snapshot(p, r.pageStatus(), "status"), r.snapshot(p, &ir.Global{Name: "url"}, "address")
+	}
+	if before != nil && r.isOpen(r.fact(before).frame) {
+		isNew := both("and", binary(r.documentStart(p), "!=", before), negate(apply(nil, "startsWith", n.url, text("about:"))))
+		n.found = r.note(isNew, fact{frame: r.frame})
 	}
 	return host{path: "navigation", of: n}
 }
@@ -67,12 +75,12 @@ func (r *pageReader) waitForNavigation(p *page, options *object) value {
 // waitForChange waits until the code for a page's place gives another text.
 func (r *pageReader) waitForChange(p *page, code string, timeout ir.Expr) value {
 	place := func() ir.Expr { return r.compute(schema.KindString, code) }
-	before, actions := r.snapshot(p, place(), "before"), r.test.actions
+	before, began, actions := r.snapshot(p, place(), "before"), r.documentStart(p), r.test.actions
 	return r.later(func() value {
 		if r.test.actions > actions {
 			r.waitUntilOn(p, binary(place(), "!=", r.snapshotOrRead(before, p, place())), timeout)
 		}
-		return r.navigationResult(p)
+		return r.navigationResult(p, began)
 	})
 }
 
@@ -80,7 +88,19 @@ func (r *pageReader) navigate(p *page, name string, args []value) value {
 	if name == "goto" && len(args) > 0 && !r.inExport() {
 		args = slices.Concat([]value{r.address(args[0])}, afterFirst(args))
 	}
+	var began ir.Expr
+	address := r.knownPart(arg(args, 0))
+	if name != "reload" && (name != "goto" || address == "" || strings.Contains(address, "#") || strings.HasPrefix(address, "about:")) {
+		began = r.documentStart(p)
+	}
 	r.action(steptable.OnPage, p, name, args)
 	change(r, &p.visited, true)
-	return r.navigationResult(p)
+	return r.navigationResult(p, began)
+}
+
+func (r *pageReader) documentStart(p *page) ir.Expr {
+	if r.inExport() {
+		return nil
+	}
+	return r.snapshot(p, r.compute(schema.KindNumber, "performance.timeOrigin"), "began")
 }

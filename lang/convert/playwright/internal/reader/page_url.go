@@ -111,6 +111,20 @@ func globSource(glob string) string {
 
 func (r *pageReader) parsedURL(address ir.Expr) value { return host{path: "URL", of: address} }
 
+// newURL reads `new URL(text)`, which throws on what is no address, and spells the rest as a browser does.
+func (r *pageReader) newURL(address value) value {
+	e := r.data(addressOf(address))
+	_, isPages := r.origin(e).(*ir.Global)
+	read, isField := r.origin(e).(*ir.Field)
+	_, isResolved := isCall(r.origin(e), "fullUrl")
+	if isPages || isResolved || isField && read.Name.Text == "url" || r.fact(e).class == "baseURL" || r.frame == nil || r.route != nil || r.live {
+		return r.parsedURL(e)
+	}
+	parsed := r.keep(r.compute(schema.KindString, "new URL(", e, ").href"), "address")
+	r.nameCapture(parsed.(*ir.Var))
+	return r.parsedURL(parsed)
+}
+
 // addressOf gives the text of a URL, and any other value as it is.
 func addressOf(v value) value {
 	if parsed, ok := v.(host); ok && parsed.path == "URL" {
@@ -120,7 +134,7 @@ func addressOf(v value) value {
 }
 
 var urlParts = map[string]string{
-	"pathname": `^[^/]*\/\/[^/]*([^?#]*)`, "search": `^[^?#]*([^#]*)`, "hash": `^[^#]*(.*)`,
+	"pathname": `^[^/]*\/\/[^/]*([^?#]*)`, "search": `^[^?#]*(\?[^#]+|)`, "hash": `^[^#]*(#.+|)`,
 	"origin": `^[^/]*\/\/[^/]*`, "host": `\/\/([^/]*)`, "hostname": `\/\/([^/:]*)`,
 }
 
@@ -131,7 +145,7 @@ func (r *pageReader) urlPart(address ir.Expr, name string) value {
 	case name == "pathname" && current != nil:
 		return &ir.Global{Name: "path"}
 	case urlParts[name] != "":
-		return apply(nil, "match", address, &ir.Regex{Pattern: urlParts[name]})
+		return r.definitions.simpleTerm(name+"Of", "address", "match(address, /"+urlParts[name]+"/)", schema.KindString, address)
 	}
 	return host{path: "URL." + name, of: address}
 }

@@ -55,11 +55,11 @@ func newReader(registry *schema.Registry) *suiteReader {
 		owners: map[string]any{}, unnumbered: map[string]string{}, numbered: map[string]*helper{},
 		unneeded: map[ir.Step]bool{}, misses: map[ir.Step]*miss{},
 	}
-	js := &evaluator{writer: w}
+	js := &evaluator{writer: w, optionals: map[*ast.Optional]value{}, promising: map[ast.Node]bool{}}
 	w.parts = parts{
 		js:      js,
 		flow:    &flowReader{evaluator: js, seen: map[ast.Node]bool{}},
-		library: &libraryReader{evaluator: js},
+		library: &libraryReader{evaluator: js, stateful: map[*ir.Regex]bool{}},
 		loader:  &loader{evaluator: js, modules: map[string]*module{}},
 		helpers: &helperWriter{evaluator: js, alwaysHelper: map[ast.Node]bool{}, worthHelper: map[ast.Node]bool{}},
 		definitions: &definitionWriter{

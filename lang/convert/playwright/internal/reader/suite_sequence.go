@@ -19,6 +19,8 @@ type testState struct {
 	// title is the test's in full, and pictures counts its screenshots that have no name.
 	title    string
 	pictures int
+	// doubtful holds the values, other than data, that a function gives only on some of its paths.
+	doubtful []value
 	// declared is the test being read, and titles holds the steps that give its helpers its titles.
 	declared *test
 	titles   []*ir.Let

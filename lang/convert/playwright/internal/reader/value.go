@@ -53,9 +53,9 @@ type (
 		// exportedAs is the name under which its module exports it, if that does.
 		name, exportedAs string
 		// home is the class that defines it. this is fixed if it is an arrow, or was bound.
-		home          *class
-		this          value
-		arrow, getter bool
+		home                 *class
+		this                 value
+		arrow, getter, async bool
 		// judges is set while it is called as a matcher.
 		judges *expectation
 	}
@@ -92,8 +92,10 @@ type fact struct {
 	samples []value
 	// origin is the expression that a variable was set to.
 	origin ir.Expr
-	// nothing is what its null stands for, if its shape does not say.
-	nothing *nothing
+	// unset is set on a variable that may be undefined whatever its kind, since only a branch sets it.
+	unset bool
+	// absent is the null or undefined that the spec has in place of a locator whose element is not there; else nil.
+	absent value
 	// assigned is set on a variable that a branch has set.
 	assigned *assigned
 	// method is that of the request which a response answers, if it is known.
@@ -110,8 +112,8 @@ type fact struct {
 	found ir.Expr
 	// kept is set on the handle of an element.
 	kept *keptElement
-	// optional is set on a path that was read with `?.`.
-	optional bool
+	// ownWording is set on a caught error that can only be the spec's own.
+	ownWording bool
 	// reassigned is set on a variable that the spec sets more than once.
 	reassigned bool
 	// named is set on the use of a definition, and argument on a value that a definition takes under that name.
@@ -146,7 +148,7 @@ func (r *writer) like(v value) fact {
 	of := r.fact(v)
 	f := fact{
 		kind: r.kind(v), class: of.class, method: of.method, found: of.found, kept: of.kept,
-		page: of.page, samples: of.samples, frame: r.frame, nothing: new(r.nothingIn(v)),
+		page: of.page, samples: of.samples, frame: r.frame, unset: of.unset, absent: of.absent, ownWording: of.ownWording,
 	}
 	if r.inExport() {
 		return f
@@ -308,7 +310,7 @@ func (r *writer) dataWithin(v value, depth int) ir.Expr {
 	case ir.Expr:
 		return v
 	case undefined:
-		return literal(nil)
+		return r.undefinedData()
 	case *array:
 		if whole := r.listOfItems(v.items); whole != nil {
 			return whole
@@ -321,7 +323,7 @@ func (r *writer) dataWithin(v value, depth int) ir.Expr {
 	case *object:
 		fields := &ir.Object{}
 		for i, key := range v.keys {
-			if !isUndefined(v.values[i]) {
+			if !isUndefined(v.values[i]) || !r.inExport() {
 				fields.Fields = append(fields.Fields, named(key, r.dataWithin(v.values[i], depth-1)))
 			}
 		}
@@ -369,11 +371,19 @@ func (r *writer) kind(v value) schema.Kind {
 		// What is known of these is in their facts.
 	case ir.Expr:
 		if sum, ok := v.(*ir.Binary); ok && sum.Op.Text == "+" {
-			return r.kind(sum.Left) & r.kind(sum.Right) & (schema.KindString | schema.KindNumber)
+			return r.kindOfSum(sum)
 		}
 		return r.typer.TypeOf(v, func(string) *schema.Type { return schema.Any }).Kind
 	}
 	return schema.KindAny
+}
+
+func (r *writer) kindOfSum(sum *ir.Binary) schema.Kind {
+	const either = schema.KindString | schema.KindNumber
+	if r.inExport() || r.kind(sum.Left) == r.kind(sum.Right) {
+		return r.kind(sum.Left) & r.kind(sum.Right) & either
+	}
+	return either
 }
 
 // itemKind gives the kinds that the items of a list may have.
@@ -384,6 +394,9 @@ func (r *writer) itemKind(list value) schema.Kind {
 	case *ir.JS:
 		if r.fact(made).class == textsClass {
 			return schema.KindString
+		}
+		if r.fact(made).class == countedClass {
+			return schema.KindNumber
 		}
 	}
 	return schema.KindAny
@@ -409,6 +422,8 @@ func eachValue(v value, visit func(value)) {
 				queue = append(queue, next.of)
 			case *matches:
 				queue = append(queue, next.handles)
+			case *pending:
+				queue = append(queue, next.result)
 			}
 		}
 	}
@@ -419,7 +434,7 @@ func (r *writer) oneOf(values []value) fact {
 	f, complete := fact{frame: r.frame}, true
 	for _, v := range values {
 		each := r.like(v)
-		f.kind |= each.kind
+		f.kind, f.unset = f.kind|each.kind, f.unset || each.unset
 		if isUndefined(v) {
 			each.samples = []value{v}
 		}
@@ -428,9 +443,6 @@ func (r *writer) oneOf(values []value) fact {
 	if !complete {
 		f.samples = nil
 	}
-	// They may have gone through a list.
-	n := r.nothingIn(values...)
-	f.nothing = &nothing{null: n.null, undefined: n.mayBeUndefined(), untraced: n.untraced || n.scripted}
 	return f
 }
 

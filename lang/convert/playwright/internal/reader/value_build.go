@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"slices"
+
 	"seq/lang/convert/internal/irbuild"
 	"seq/lang/ir"
 )
@@ -21,10 +23,24 @@ var (
 	read   = irbuild.Read
 	both   = irbuild.Join
 	negate = irbuild.Negate
-	setArg = irbuild.SetArg
 
 	volatile = irbuild.IsVolatile
 )
+
+// setArg gives a step an argument. A field that is undefined is no field to a step.
+func setArg(step *ir.Call, name string, v ir.Expr) {
+	dropUndefined(v)
+	irbuild.SetArg(step, name, v)
+}
+
+func dropUndefined(e ir.Expr) {
+	if fields, ok := e.(*ir.Object); ok {
+		fields.Fields = slices.DeleteFunc(fields.Fields, func(field ir.Arg) bool { return ir.IsUndefined(field.Value) })
+		for _, field := range fields.Fields {
+			dropUndefined(field.Value)
+		}
+	}
+}
 
 // apply calls a built-in with its positional arguments.
 func apply(receiver ir.Expr, name string, args ...ir.Expr) *ir.Apply {

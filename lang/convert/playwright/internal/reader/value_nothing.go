@@ -7,157 +7,154 @@ import (
 	"seq/lang/schema"
 )
 
-// JavaScript has null and undefined, and seq only null. So import follows which of the two a value's null stands for.
+// With Playwright's conventions a run keeps null and undefined apart. Import only follows which values may be either.
 
-// nothing says where a value's null may come from. The zero value knows of no source.
-type nothing struct {
-	null, undefined bool
-	// scripted is set for what a script gave. With Playwright's conventions, another script gets that back as it was.
-	scripted bool
-	// untraced is set for such as an item of a list, in which the two have become one.
-	untraced bool
-	blanks   []blank
-}
-
-// blank is a `let` that gives null for undefined, and the script that it may give instead.
-type blank struct {
-	let   *ir.Let
-	frame *frame
-	exact []value
-}
-
-func (n nothing) or(other nothing) nothing {
-	return nothing{
-		n.null || other.null, n.undefined || other.undefined, n.scripted || other.scripted, n.untraced || other.untraced,
-		slices.Concat(n.blanks, other.blanks),
+// undefinedData is undefined as an expression. Export has a word of its own for that.
+func (r *writer) undefinedData() ir.Expr {
+	if r.inExport() {
+		return literal(nil)
 	}
+	return &ir.Global{Name: "undefined"}
 }
 
-func (n nothing) mayBeUndefined() bool { return n.undefined || len(n.blanks) > 0 }
+// mayBeUnset reports whether a variable may be undefined whatever its kind, since only a branch sets it.
+func (r *writer) mayBeUnset(v value) bool { return r.fact(v).unset }
 
-// nothingIn joins what is known of each of the values.
-func (r *writer) nothingIn(values ...value) (all nothing) {
-	for _, v := range values {
-		_, isRead := v.(*ir.Read)
-		_, isField := v.(*ir.Field)
-		_, isUnset := unsetEnv(v)
-		e, _ := v.(ir.Expr)
-		switch f := r.fact(v); {
-		case f.nothing != nil:
-			all = all.or(*f.nothing)
-		case isUndefined(v) || isUnset:
-			all.undefined = true
-		case f.class == "handle":
-			all.null = true
-		case r.kind(v)&schema.KindNull == 0:
-		case isNull(v) || isRead || isField || f.match != nil:
-			all.null = true // To read a field that is missing fails.
-		case isScript(e) || isNode(e):
-			all.scripted = true
-		default:
-			all.untraced = true
-		}
-	}
-	return all
+func (r *writer) mayBeNullish(v value) bool {
+	return r.kind(v)&schema.KindNull != 0 || r.mayBeUnset(v)
 }
 
-// mayBeUnset reports whether a variable may be null whatever its kind, since only a branch sets it.
-func (r *writer) mayBeUnset(v value) bool {
-	n := r.fact(v).nothing
-	return n != nil && n.mayBeUndefined()
-}
-
-// nothingBefore is nothingIn for what a variable keeps if a branch does not set it.
-func (r *writer) nothingBefore(b *binding) nothing {
-	if b.blank != nil && isUndefined(b.value) {
-		return nothing{blanks: []blank{{b.blank, b.frame, []value{undefined{}}}}}
-	}
-	return r.nothingIn(b.value)
-}
+// mayLackElement reports whether a locator stands for a value that is there only if its element is.
+func (r *writer) mayLackElement(v value) bool { return r.fact(v).absent != nil }
 
 // assigned is what a branch has set a variable to, apart from what it had before.
 type assigned struct {
-	nothing  nothing
+	unset    bool
 	branches int
 }
 
-// surelySet reads a branch, and gives the variables that every way through it sets.
-func (r *evaluator) surelySet(read func()) ([]ir.Step, map[*binding]nothing) {
-	earlier, set := len(r.changed), map[*binding]nothing{}
+// surelySet reads a branch, and gives the variables that every way through it sets, and whether to what may be unset itself.
+func (r *evaluator) surelySet(read func()) ([]ir.Step, map[*binding]bool) {
+	earlier, set := len(r.changed), map[*binding]bool{}
 	steps := r.branch(read)
 	for _, b := range r.changed[earlier:] {
 		if last := r.fact(b.value).assigned; last != nil && last.branches == r.branches+1 {
-			set[b] = last.nothing
+			set[b] = last.unset
 		}
 	}
 	return steps, set
 }
 
 // forgetEarlier takes what they had before off the variables that both branches of an `if` set.
-func (r *evaluator) forgetEarlier(yes, no map[*binding]nothing) {
+func (r *evaluator) forgetEarlier(yes, no map[*binding]bool) {
 	for b, first := range yes {
 		if second, isSet := no[b]; isSet {
 			f := r.fact(b.value)
-			change(r, &f.nothing, new(first.or(second)))
-			change(r, &f.assigned, &assigned{*f.nothing, r.branches})
+			change(r, &f.unset, first || second)
+			change(r, &f.assigned, &assigned{f.unset, r.branches})
 		}
 	}
 }
 
-// isExactly reads `v === wanted`, where that is null or undefined. It gives nil if the two cannot be told apart.
-func (r *evaluator) isExactly(v, wanted value) ir.Expr {
-	nullish, n := r.isNullish(v), r.nothingIn(v)
+// askable gives a value in a form of which it can be asked whether it is anything.
+func (r *evaluator) askable(v value) value {
+	r.usable(v)
+	if slices.Contains(r.test.doubtful, v) {
+		cannot("import cannot tell whether the function gave this or nothing")
+	}
+	h, isHost := v.(host)
+	switch h.of.(type) {
+	case *module, nodePackage:
+		return r.hold(r.data(h), "value")
+	}
+	if n, ok := h.of.(*navigation); isHost && ok && n.found != nil {
+		return n
+	}
+	return r.inConfig(v)
+}
+
+// lacking gives the condition under which a value that stands for one of Playwright's is not there, and what it then is.
+// It gives nil for data, and for what is always there.
+func (r *evaluator) lacking(v value) (condition ir.Expr, instead value) {
 	e, _ := v.(ir.Expr)
-	switch {
-	case literalIs(nullish, false) || n.untraced || isPath(e):
-		return nullish
-	case !n.scripted && (!n.mayBeUndefined() && isNull(wanted) || !n.null && isUndefined(wanted)):
-		return nullish
-	case !n.scripted && (!n.mayBeUndefined() || !n.null):
+	switch n, isNavigation := v.(*navigation); {
+	case isNavigation:
+		return negate(r.snapshotOrRead(n.found, n.page, literal(true))), literal(nil)
+	case r.fact(v).match != nil:
+		return negate(binary(r.fact(v).match.subject, "matches", r.fact(v).match.pattern)), literal(nil)
+	case !r.mayLackElement(v):
+		return nil, nil
+	case isLiteral(r.fact(v).found):
+		return negate(r.fact(v).found), r.fact(v).absent
+	}
+	return negate(r.snapshotOrRead(r.fact(v).found, e, r.pages.state(e, "present"))), r.fact(v).absent
+}
+
+// isNullish reads `v == null`.
+func (r *evaluator) isNullish(v value) ir.Expr {
+	v = r.askable(v)
+	if condition, _ := r.lacking(v); condition != nil {
+		return condition
+	}
+	e, isData := v.(ir.Expr)
+	_, isRead := v.(*ir.Read)
+	_, isVariable := v.(*ir.Var)
+	switch env, isEnv := unsetEnv(v); {
+	case isEnv:
+		return binary(r.envOr(env, literal(nil)), "==", literal(nil))
+	case !isData || isLiteral(v):
+		return literal(isUndefined(v) || isNull(v))
+	case !r.mayBeNullish(v) && !r.mayThrow(e):
 		return literal(false)
-	case !r.showToScripts(n):
-		return nil
+	case isRead:
+		return binary(e, "==", literal(nil))
+	case isVariable || isPath(e) && !r.mayThrow(e):
+		return negate(is(e, "defined"))
 	}
-	if isScript(e) && r.fact(e).class != "statements" {
-		return r.compute(schema.KindBoolean, "Promise.resolve(", inList{e}, ").then((value) => value === ", wanted, ")")
-	}
-	return r.compute(schema.KindBoolean, v, " === ", wanted)
+	return r.definitions.nullish(e)
 }
 
-// showToScripts sees to it that a script gets null or undefined as the spec has it, and reports whether that can be done.
-func (r *evaluator) showToScripts(n nothing) bool {
-	if n.undefined || r.frame == nil || r.route != nil || !every(n.blanks, func(b blank) bool { return r.isOpen(b.frame) }) {
-		return false
+// isExactly reads `v === wanted`, where that is null or undefined.
+func (r *evaluator) isExactly(v, wanted value) ir.Expr {
+	v = r.askable(v)
+	if condition, instead := r.lacking(v); condition != nil {
+		return both("and", literal(isNull(instead) == isNull(wanted)), condition)
 	}
-	for _, b := range n.blanks {
-		revise(r, &b.let.Value, ir.Expr(r.script(b.exact...)))
+	e, isData := v.(ir.Expr)
+	switch _, isEnv := unsetEnv(v); {
+	case isEnv && isUndefined(wanted):
+		return r.isNullish(v)
+	case !isData || isLiteral(v) || isEnv:
+		return literal(isUndefined(v) && isUndefined(wanted) || isNull(v) && isNull(wanted))
+	case !r.mayBeNullish(v) && !r.mayThrow(e):
+		return literal(false)
 	}
-	return true
+	return binary(e, "==", r.data(wanted))
 }
 
-// isNullableField reports whether a path ends in a field that may be null or missing, of an object that must be there.
-func (r *evaluator) isNullableField(path ir.Expr) bool {
-	return isPath(path) && r.mayBeNullish(path) && !r.fact(path).optional && !r.isItem(path) && !isHeader(path)
+func isNothing(v value) bool { return isUndefined(v) || isNull(v) }
+
+// mayThrow reports whether a run must work an expression out even if its value is known, or not needed.
+func (r *writer) mayThrow(e ir.Expr) bool {
+	isRead := func(e ir.Expr) bool { return isScript(e) || isNode(e) || isLook(e) }
+	return r.frame != nil && (ir.Contains(e, isRead) || r.failsOnData(e))
 }
 
-const nullOrUndefined = "seq cannot tell whether this is null or undefined"
+// takeAnything lists the built-ins and terms that no value makes fail.
+var takeAnything = []string{"string", "toJson", "number", "truthy", "env", "nullish", "optional", "either", "has"}
 
-// strictlyNothing reads a === with null or undefined on one side. It gives nil for any other.
-func (r *evaluator) strictlyNothing(left, right value) ir.Expr {
-	left, right = r.inConfig(left), r.inConfig(right)
-	if isUndefined(left) || isNull(left) {
-		left, right = right, left
-	}
-	if !isUndefined(right) && !isNull(right) {
-		return nil
-	}
-	if path, _ := left.(ir.Expr); r.isNullableField(path) && r.frame != nil && r.route == nil && !r.inExport() {
-		whole, key := lastKey(path)
-		return r.compute(schema.KindBoolean, whole, "[", key, "] === ", right) // To `is defined`, a null field is a missing one.
-	}
-	same := r.isExactly(left, right)
-	if same == nil {
-		cannot(nullOrUndefined)
-	}
-	return same
+// failsOnData is mayThrow for what needs no page: a field or a method of null, or a text that is not what it should be.
+func (r *writer) failsOnData(e ir.Expr) bool {
+	return ir.Contains(e, func(part ir.Expr) bool {
+		if isPath(part) {
+			owner, _ := lastKey(part)
+			return r.mayBeNullish(owner)
+		}
+		call, ok := part.(*ir.Apply)
+		if !ok || slices.Contains(takeAnything, call.Name.Text) || r.is(call, schema.KindLocator) {
+			return false
+		}
+		isNullable := func(given ir.Arg) bool { return r.mayBeNullish(given.Value) }
+		return call.Name.Text == "parseJson" || call.Name.Text == "match" || slices.ContainsFunc(call.Args, isNullable)
+	})
 }

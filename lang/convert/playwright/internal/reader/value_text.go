@@ -75,7 +75,7 @@ func (r *writer) join(pieces ...value) ir.Expr {
 		if isUndefined(piece) {
 			piece = text("undefined")
 		}
-		switch e := r.withoutBrackets(r.data(piece)).(type) {
+		switch e := r.spelled(piece).(type) {
 		case *ir.Literal:
 			add(ir.Part{Text: spell(e.Value)})
 		case *ir.Template:
@@ -89,14 +89,18 @@ func (r *writer) join(pieces ...value) ir.Expr {
 	return simplest(template)
 }
 
-// withoutBrackets gives a list as JavaScript turns it into text, which is not as seq does. Any other value stays.
-func (r *writer) withoutBrackets(e ir.Expr) ir.Expr {
-	if r.kind(e) != schema.KindList || r.inExport() {
-		return e
+// spelled gives what stands for a value in a text.
+func (r *writer) spelled(v value) ir.Expr {
+	if r.inExport() {
+		return r.data(v)
 	}
-	list, written := e.(*ir.List)
-	if !written {
-		return r.js.compute(schema.KindString, "String(", e, ")")
+	if r.fact(v).class == caughtClass {
+		return r.join(text("Error: "), r.js.member(v, "message"))
+	}
+	e := r.data(r.js.withDates(v))
+	list, isWritten := e.(*ir.List)
+	if !isWritten || !every(list.Items, func(item ir.Expr) bool { return !r.mayBeNullish(item) }) {
+		return e
 	}
 	var pieces []value
 	for _, item := range list.Items {
@@ -132,7 +136,7 @@ func spell(v any) string {
 
 // asText gives a value as a string.
 func (r *writer) asText(v value) ir.Expr {
-	if r.is(v, schema.KindString) {
+	if r.is(v, schema.KindString) && !r.mayBeUnset(v) {
 		return r.data(v)
 	}
 	return r.join(v)

@@ -20,7 +20,7 @@ func (r *writer) tidy(blocks ...*[]ir.Step) {
 	}
 	for _, block := range blocks {
 		for step := range ir.AllSteps(*block) {
-			if let, ok := step.(*ir.Let); ok && let.Name.Text == "" && ir.Contains(let.Value, r.needsElement) {
+			if let, ok := step.(*ir.Let); ok && let.Name.Text == "" && (ir.Contains(let.Value, r.needsElement) || r.failsOnData(let.Value)) {
 				let.Name.Text = r.claim("seen", r.frame, nil)
 			}
 		}
@@ -133,7 +133,7 @@ func (r *writer) dropUnread(in *frame, kept []*ir.Var) {
 		read := slices.Concat(kept, r.variablesRead(seq.Steps, seq.Teardown, r.test.closing))
 		keep := func(step ir.Step) bool {
 			let, ok := step.(*ir.Let)
-			unread := ok && !ir.LooksAtPage(let.Value) && !ir.Contains(let.Value, isNode) &&
+			unread := ok && !ir.LooksAtPage(let.Value) && !ir.Contains(let.Value, isNode) && !r.failsOnData(let.Value) &&
 				slices.Contains(in.used, let.Name.Text) &&
 				!slices.ContainsFunc(read, func(v *ir.Var) bool { return v.Name == let.Name.Text })
 			dropped = dropped || unread

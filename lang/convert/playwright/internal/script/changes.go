@@ -3,6 +3,7 @@ package script
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -19,9 +20,12 @@ func Mutated(list []ast.Statement) map[string]bool {
 	return names
 }
 
+// ListChanges lists the methods, but for push, that change a list in place.
+var ListChanges = []string{"shift", "unshift", "pop", "splice", "sort", "reverse"}
+
 // changesInPlace matches the methods of lists, sets and dates that do so.
-var changesInPlace = regexp.MustCompile(`^(?:push|unshift|shift|pop|splice|sort|reverse|add|` +
-	`set(?:UTC)?(?:FullYear|Month|Date|Hours|Minutes|Seconds|Milliseconds|Time))$`)
+var changesInPlace = regexp.MustCompile(`^(?:push|add|` + strings.Join(ListChanges, "|") +
+	`|set(?:UTC)?(?:FullYear|Month|Date|Hours|Minutes|Seconds|Milliseconds|Time))$`)
 
 // eachChanged visits what is assigned or counted inside a node, and what a method changes in place.
 func eachChanged(root ast.Node, visit func(place ast.Expression, inPlace bool)) {

@@ -69,7 +69,7 @@ var rows = []steptable.Row{
 	{Verb: "focus", On: target, Method: "focus", Args: "selector", Options: "timeout"},
 	{Verb: "input.focusNext", On: supportWithPage, Method: "focusNext", Options: "count"},
 	{Verb: "input.focusPrevious", On: supportWithPage, Method: "focusPrevious", Options: "count"},
-	{Verb: "type", On: support, Method: "typeInto", Args: "selector text", Options: "append delay compose"},
+	{Verb: "type", On: support, Method: "typeInto", Args: "selector text", Options: "append delay compose verify"},
 	{Verb: "type", On: keyboard, Method: "type", Args: "text", Options: "delay"},
 	{Verb: "type", On: supportWithPage, Method: "typeAtFocus", Args: "text", Options: "delay compose"},
 	{Verb: "type", On: target, Method: "pressSequentially", Args: "selector text",

@@ -115,6 +115,7 @@ test('what may not be found', async ({ page }) => {
   expect(await nameBeside(page, '#gone')).toBeUndefined();
   expect(page.frame('outer')).not.toBeNull();
   expect(page.frame('other')).toBeNull();
+  expect((await page.$$('option'))[5]).toBeUndefined();
   const rest = await page.evaluate(() => []);
   const last = rest.pop();
   expect(last).toBeUndefined();
