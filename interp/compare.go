@@ -34,12 +34,12 @@ func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, erro
 	}
 	text, isText := left.(string)
 	part, partIsText := right.(string)
-	list, isList := itemsOfSet(left).([]value.Value)
+	list, isList := itemsOf(left).([]value.Value)
 	_, isObject := left.(*value.Object)
 	_, partIsObject := right.(*value.Object)
 	switch {
 	case op == "contains" && isObject && partIsObject:
-		return includes(left, right, rules), nil
+		return l.includes(left, right, rules), nil
 	case op == "contains" && isText && partIsText:
 		return strings.Contains(rules.Spacing(text), rules.Spacing(part)), nil
 	case op == "contains" && isList:
@@ -55,18 +55,18 @@ func (l *look) compare(e *ir.Binary, left, right value.Value) (value.Value, erro
 }
 
 // includes reports whether a value is as the part says. At any depth an object may have more fields, and a list has the same length.
-func includes(whole, part value.Value, rules value.Equality) bool {
+func (l *look) includes(whole, part value.Value, rules value.Equality) bool {
 	switch part := part.(type) {
 	case *value.Object:
 		object, ok := whole.(*value.Object)
 		for key, wanted := range part.All() {
 			found, has := object.Lookup(key)
-			ok = ok && has && includes(found, wanted, rules)
+			ok = ok && has && l.includes(found, wanted, rules)
 		}
-		return ok
+		return ok || part.Len() == 0 && l.likeJavaScript() // toMatchObject takes anything for {}.
 	case []value.Value:
 		list, ok := whole.([]value.Value)
-		return ok && slices.EqualFunc(list, part, func(item, wanted value.Value) bool { return includes(item, wanted, rules) })
+		return ok && slices.EqualFunc(list, part, func(item, wanted value.Value) bool { return l.includes(item, wanted, rules) })
 	}
 	return rules.Holds(whole, part)
 }

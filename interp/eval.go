@@ -69,7 +69,7 @@ func (l *look) eval(e ir.Expr) (value.Value, error) {
 func (l *look) evalAs(e ir.Expr, due *schema.Type) (value.Value, error) {
 	v, err := l.eval(e)
 	if due == schema.List {
-		v = itemsOfSet(v)
+		v = itemsOf(v)
 	}
 	if err == nil && value.KindOf(v)&due.Kind == 0 {
 		err = Conform(v, due, ir.PrintExpr(e))

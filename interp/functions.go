@@ -45,6 +45,9 @@ func (l *look) apply(e *ir.Apply) (value.Value, error) {
 	if builtin.Result != schema.Locator {
 		return l.function(builtin, args)
 	}
+	if e.Receiver != nil && len(builtin.Params) > 0 && builtin.Params[0].Required && value.IsUndefined(args.Get(builtin.Params[0].Name)) {
+		return chain, nil // A filter by nothing.
+	}
 	link, err := linkOf(builtin.Name, args)
 	return chain.Then(link), err
 }
@@ -54,14 +57,17 @@ func (l *look) builtinArguments(builtin *schema.Builtin, written ir.Args) (*valu
 	if err != nil {
 		return nil, err
 	}
+	if builtin.Name == "slice" && args.Has("value") {
+		args.Set("value", itemsOf(args.Get("value")))
+	}
 	for name, v := range args.All() {
 		param := builtin.Params.Named(name)
 		if param == nil {
 			return nil, fault.New(fault.BadArgs, "`%s` has no such argument as `%s`%s", builtin.Name, name,
 				diag.DidYouMean(name, builtin.Params.Names()))
 		}
-		if builtin.Name == "number" && l.likeJavaScript() {
-			continue // It takes any value.
+		if builtin.Name == "number" && l.likeJavaScript() || isOmitted(builtin, param, v) {
+			continue
 		}
 		if err := Conform(v, param.Type, builtin.Name+"("+name+")"); err != nil {
 			return nil, err

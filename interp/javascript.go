@@ -11,6 +11,7 @@ import (
 	"seq/interp/value"
 	"seq/lang/diag"
 	"seq/lang/ir"
+	"seq/lang/schema"
 )
 
 // With Playwright's conventions, expressions compute as those of the imported spec did: with JavaScript's values and conversions.
@@ -85,6 +86,9 @@ func member(whole value.Value, name string, owner ir.Expr) (value.Value, error) 
 		if v, ok := whole.Fields.Lookup(name); ok {
 			return v, nil
 		}
+		if isPlace && place < len(whole.Items) && whole.Fields.Has("length") {
+			return whole.Items[place], nil
+		}
 		return nil, cannotRead(subject, whole, name)
 	case value.Regex:
 		return nil, cannotRead(subject, whole, name)
@@ -147,12 +151,16 @@ func same(a, b value.Value) (value.Value, error) {
 	return true, err
 }
 
-// itemsOfSet gives those of a Set from Node, and any other value as it is.
-func itemsOfSet(v value.Value) value.Value {
-	if instance, ok := v.(*value.Instance); ok {
-		if items, isSet := instance.Plain.([]value.Value); isSet {
-			return items
-		}
+// itemsOf gives those of a Set or a Buffer, and any other value as it is.
+func itemsOf(v value.Value) value.Value {
+	if instance, ok := v.(*value.Instance); ok && instance.Items != nil {
+		return instance.Items
 	}
 	return v
+}
+
+// isOmitted reports whether the argument of a locator stands for none, as an option that is undefined does.
+func isOmitted(builtin *schema.Builtin, param *schema.Param, v value.Value) bool {
+	narrows := builtin.Name == "having" || builtin.Name == "without"
+	return value.IsUndefined(v) && builtin.Result == schema.Locator && (narrows || !param.Required)
 }

@@ -58,7 +58,7 @@ func (sc *Scope) loopBounds(ctx context.Context, step *ir.ForEach) (items []valu
 	if err != nil {
 		return nil, 0, err
 	}
-	list = itemsOfSet(list)
+	list = itemsOf(list)
 	if err := Conform(list, schema.List, ir.PrintExpr(step.List)); err != nil {
 		return nil, 0, err
 	}

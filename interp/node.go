@@ -64,7 +64,7 @@ func (s *Session) looksOutside(e ir.Expr) bool {
 
 func (sc *Scope) runNode(ctx context.Context, step *ir.RunNode, timeout time.Duration) error {
 	_, err := sc.withLook(ctx, timeout, false, func(l *look) (value.Value, error) {
-		return l.node(step.Code, subprocess.Code{DropValue: true})
+		return l.node(step.Code, subprocess.Code{Script: value.Script{DropValue: true}})
 	})
 	return err
 }
@@ -156,7 +156,7 @@ func (s *Session) checkNode(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, closingTime)
 	defer cancel()
 	file := fileio.Absolute(s.node.last.Sequence.File.Source.Path)
-	evaluated, err := s.node.Eval(ctx, subprocess.Code{File: file, Line: 1, DropValue: true})
+	evaluated, err := s.node.Eval(ctx, subprocess.Code{File: file, Line: 1, Script: value.Script{DropValue: true}})
 	if fault.CodeOf(err) == "" {
 		return nil // A process that is still busy is ended with the run.
 	}

@@ -41,6 +41,7 @@ type evaluation struct {
 	describer string
 	// leavesPromise gives a promise as it is.
 	leavesPromise bool
+	dropsValue    bool
 }
 
 func asJSON(result engine.Value, err error) (json.RawMessage, error) {
@@ -127,7 +128,7 @@ func (s *Scripts) run(ctx context.Context, script engine.Script) (engine.Value, 
 
 func (s *Scripts) evaluate(ctx context.Context, e evaluation) (none engine.Value, err error) {
 	script := engine.Script{Source: inBlock(e.code, e.args), Gesture: true, Await: !e.leavesPromise, Describer: e.describer}
-	script.TopLevelAwait = script.Await && strings.Contains(e.code, "await")
+	script.TopLevelAwait, script.Discard = script.Await && strings.Contains(e.code, "await"), e.dropsValue
 	if len(e.args) > 0 {
 		if err := s.stageArguments(ctx, &script, e.args); err != nil {
 			return none, err

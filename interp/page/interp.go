@@ -33,7 +33,7 @@ func (t *Tab) Act(ctx context.Context, script value.Script) (value.Value, error)
 var describer = "(value) => {" + value.Describer + "\nreturn describeValue(value, false)}"
 
 func valueBy(ctx context.Context, run func(context.Context, evaluation) (engine.Value, error), script value.Script) (value.Value, error) {
-	e := evaluation{code: script.Code, args: ScriptArgs(script)}
+	e := evaluation{code: script.Code, args: ScriptArgs(script), dropsValue: script.DropValue}
 	if script.Exact {
 		e.describer = describer
 	}

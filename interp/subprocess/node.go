@@ -127,8 +127,6 @@ type Code struct {
 	// Folder is the working folder, if that is not the file's.
 	Folder string
 	Line   int
-	// DropValue is set when nobody reads the value, which then need not be one that JSON can hold.
-	DropValue bool
 }
 
 // Evaluated is the value of some code, and what the process has printed since the code before it.

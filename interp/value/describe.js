@@ -9,16 +9,22 @@
 function describeValue(whole, inNode) {
   /** @type {(string | number | boolean | null)[]} */
   const out = [];
+  // An object that is reached in many ways is described as often.
+  const mostTokens = 8_000_000;
   /** @type {unknown[]} */
   const open = [];
   const quoted = (/** @type {unknown} */ text) => JSON.stringify(String(text));
   const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
 
-  /** @param {string} source @param {any} value @param {unknown} plain @param {object} fields */
-  function instance(source, value, plain, fields) {
+  /**
+   * @param {string} source With items, it is the function that is called with their list.
+   * @param {any} value @param {unknown} plain @param {object} fields @param {unknown[] | null} [items]
+   */
+  function instance(source, value, plain, fields, items = null) {
     out.push('instance', source, String(value));
     add(plain);
     add(fields);
+    add(items);
   }
 
   /** @param {any} value @param {string[]} keys @param {string[]} unreadable */
@@ -45,12 +51,14 @@ function describeValue(whole, inNode) {
       const parts = ['href', 'origin', 'protocol', 'username', 'password', 'host', 'hostname', 'port', 'pathname', 'search', 'hash'];
       instance(`new URL(${quoted(value)})`, value, value.href, pick(value, parts));
     } else if (tag === 'Error' || value instanceof Error) {
-      const source = `Object.assign(new Error(${quoted(value.message)}), { name: ${quoted(value.name)} })`;
-      const fields = { ...(inNode && value), ...pick(value, ['name', 'message']) };
-      instance(source, value, fields, { ...fields, stack: value.stack });
-    } else if (ArrayBuffer.isView(value) && /^(Int|Uint|Float)\w+Array$/.test(tag) && !('toJSON' in value)) {
+      const shown = { ...(inNode && value), ...pick(value, ['name', 'message']) };
+      const hidden = `{ name: { value: ${quoted(value.name)} }, stack: { value: ${quoted(value.stack)} } }`;
+      instance(`Object.defineProperties(new Error(${quoted(value.message)}), ${hidden})`, value, shown, { ...shown, stack: value.stack });
+    } else if (ArrayBuffer.isView(value) && tag !== 'DataView') {
       const items = Array.from(/** @type {any} */ (value));
-      instance(`new ${tag}([${items}])`, value, { ...items }, { ...items, length: items.length });
+      const fields = pick(value, ['length', 'byteLength']);
+      if ('toJSON' in value) instance('Buffer.from', value, { type: 'Buffer', data: items }, fields, items);
+      else instance(`new ${tag}`, value, { ...items }, fields, items);
     } else {
       return false;
     }
@@ -73,7 +81,7 @@ function describeValue(whole, inNode) {
     if (tag === 'Promise') throw new TypeError('the value holds a promise; await it');
     if (tag === 'Set' || tag === 'Map') {
       const plain = tag === 'Set' ? [...value] : Object.fromEntries(value);
-      return instance(`new ${tag}(${JSON.stringify([...value])})`, value, plain, { size: value.size });
+      return instance(`new ${tag}`, value, plain, { size: value.size }, [...value]);
     }
     const shown = typeof value.toJSON === 'function' ? value.toJSON() : value;
     if (shown !== value && (tagOf(shown) !== 'Object')) return add(shown);
@@ -81,7 +89,7 @@ function describeValue(whole, inNode) {
     // What its class adds stays in Node, and must not be taken for a missing field.
     const unreadable = [];
     for (let owner = value; owner && owner !== Object.prototype; owner = Object.getPrototypeOf(owner)) {
-      if (!ArrayBuffer.isView(owner)) unreadable.push(...Object.getOwnPropertyNames(owner).filter((name) => !keys.includes(name)));
+      unreadable.push(...Object.getOwnPropertyNames(owner).filter((name) => !keys.includes(name)));
     }
     return object(shown, keys, unreadable);
   }
@@ -100,7 +108,9 @@ function describeValue(whole, inNode) {
     } else if (type !== 'object') {
       out.push('undefined');
     } else if (open.includes(value)) {
-      throw new TypeError('the value contains itself');
+      instance('undefined', '[object Object]', '[Circular]', {});
+    } else if (out.length > mostTokens) {
+      throw new RangeError('it is too large');
     } else {
       open.push(value);
       if (Array.isArray(value)) {

@@ -91,6 +91,9 @@ func (d *description) value(depth int) Value {
 	case "instance":
 		instance := &Instance{Source: d.text(), Text: d.text(), Plain: d.value(depth + 1)}
 		instance.Fields, _ = d.value(depth + 1).(*Object)
+		if items, has := d.value(depth + 1).([]Value); has {
+			instance.Items, instance.Source = items, instance.Source+"("+Source(items)+")"
+		}
 		return instance
 	}
 	d.broken = true

@@ -30,7 +30,8 @@ func (e Equality) Holds(a, b Value) bool {
 		return IsUndefined(b)
 	case *Instance:
 		b, ok := b.(*Instance)
-		return ok && a.Source == b.Source
+		// A Date that is invalid has no plain value, and equals none.
+		return ok && a.Plain != nil && a.Text == b.Text && e.Holds(a.Plain, b.Plain)
 	case []Value:
 		b, ok := b.([]Value)
 		return ok && slices.EqualFunc(a, b, e.Holds)

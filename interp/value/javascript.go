@@ -17,7 +17,7 @@ type Undefined struct {
 	Why string
 }
 
-// Instance is a Date, an Error, a BigInt or the like, that a script gave. Two are equal if their sources are.
+// Instance is a Date, an Error, a BigInt or the like, that a script gave.
 type Instance struct {
 	// Source is the code that makes it again, and Text what String() gives.
 	Source, Text string
@@ -25,6 +25,8 @@ type Instance struct {
 	Plain Value
 	// Fields holds those that can be read.
 	Fields *Object
+	// Items is what a loop over a Set, a Map or a Buffer goes through; else nil.
+	Items []Value
 }
 
 // IsUndefined reports whether v is Undefined.

@@ -46,6 +46,8 @@ type Script struct {
 	KeepUndefined bool
 	// Exact asks for all the values that JSON lacks, at any depth.
 	Exact bool
+	// DropValue is set when nobody reads the value, which then need not be one that can be handed over.
+	DropValue bool
 }
 
 // HoleName is the identifier under which a script reads its i-th argument.

@@ -177,7 +177,7 @@ func (t *tab) Evaluate(ctx context.Context, script engine.Script) (engine.Value,
 	if script.Discard {
 		request["serializationOptions"] = params{"maxObjectDepth": 0}
 	}
-	if script.Describer != "" {
+	if script.Describer != "" && !script.Discard {
 		request["resultOwnership"] = "root"
 	}
 	if script.TopLevelAwait {

@@ -58,7 +58,7 @@ func evaluate(ctx context.Context, call *interp.Call, p program, args evalArgs) 
 	if tab, ok := p.(*page.Tab); ok && frame == nil && !tab.IsPaused() {
 		script.Code = sharingDeclarations(script.Code)
 		if awaits {
-			script.KeepUndefined = true
+			script.KeepUndefined, script.DropValue = true, script.Exact && !call.ResultKept()
 			result, err := tab.Act(ctx, script)
 			return interp.GivesOfScript(call, result, err)
 		}

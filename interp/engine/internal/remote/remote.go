@@ -58,7 +58,7 @@ func JSON(described json.RawMessage) (text json.RawMessage, loses bool, err erro
 	}
 	e := &encoder{shared: map[reference]json.RawMessage{}, open: map[reference]bool{}}
 	if err := e.value(root); err != nil {
-		return nil, e.loses, err
+		return nil, true, err
 	}
 	return e.Bytes(), e.loses, nil
 }

@@ -50,7 +50,11 @@ func (r *definitionWriter) nullish(e ir.Expr) ir.Expr {
 
 // optional gives what a field is read from after `?.`.
 func (r *definitionWriter) optional(e ir.Expr) ir.Expr {
-	return r.simpleTerm("optional", "it", `{true: it, false: {}}[string(it is defined)]`, schema.KindAny&^schema.KindNull, e)
+	owner := r.simpleTerm("optional", "it", `{true: it, false: {}}[string(it is defined)]`, schema.KindAny&^schema.KindNull, e)
+	if f := r.fact(e); f.class == caughtClass {
+		r.fact(owner).class, r.fact(owner).ownWording = f.class, f.ownWording
+	}
+	return owner
 }
 
 // numeric fails on anything but a number.
@@ -60,6 +64,44 @@ func (r *definitionWriter) numeric(e ir.Expr) ir.Expr {
 
 func (r *definitionWriter) isText(e ir.Expr) ir.Expr {
 	return r.simpleTerm("isText", "it", `it == string(it)`, schema.KindBoolean, e)
+}
+
+func (r *definitionWriter) isList(e ir.Expr) ir.Expr {
+	return r.simpleTerm("isList", "it", `startsWith(toJson(it), "[")`, schema.KindBoolean, e)
+}
+
+func (r *definitionWriter) isObject(e ir.Expr) ir.Expr {
+	return r.simpleTerm("isObject", "it", `startsWith(toJson(it), "{")`, schema.KindBoolean, e)
+}
+
+func (r *definitionWriter) isCompound(e ir.Expr) ir.Expr {
+	return r.simpleTerm("isCompound", "it", `toJson(it) matches /^[[{]/`, schema.KindBoolean, e)
+}
+
+// textual fails on anything but a text.
+func (r *definitionWriter) textual(e ir.Expr) ir.Expr {
+	return r.simpleTerm("textual", "it", `match(it, /.*/s)`, schema.KindString, e)
+}
+
+// hasText is toHaveText for what may be one text or a list of them. It fails on anything else.
+func (r *definitionWriter) hasText(locator, wanted ir.Expr) ir.Expr {
+	const source = `wanted == string(wanted) and content of target == wanted or
+		wanted != string(wanted) and contents of target == [trim(text) for text in wanted]`
+	return r.simpleTerm("hasText", "target wanted", source, schema.KindBoolean, locator, wanted)
+}
+
+// containsText is hasText for toContainText. Each text of a list is sought after the element that holds the one before.
+func (r *definitionWriter) containsText(locator, wanted ir.Expr) ir.Expr {
+	const source = "wanted == string(wanted) and content of target contains wanted or wanted != string(wanted) and " +
+		"js`{{contents of target}}.reduce((left, text) => left.slice(+text.includes(left[0])), {{[trim(text) for text in wanted]}}).length === 0`"
+	return r.simpleTerm("containsText", "target wanted", source, schema.KindBoolean, locator, wanted)
+}
+
+// pageError makes the Error that an entry of the console's log tells of.
+func (r *definitionWriter) pageError(entry ir.Expr) ir.Expr {
+	const source = "js`(([, stack, name = '', message]) => Object.assign(new Error(message), { name, stack }))(\n" +
+		"  {{entry.text}}.match(/" + uncaught + `((?:([\w.]+): )?` + untilStack + ".*)/s))`"
+	return r.simpleTerm("pageError", "entry", source, schema.KindObject, entry)
 }
 
 // has is toHaveProperty, for which a field may be undefined.

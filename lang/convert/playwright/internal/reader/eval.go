@@ -283,6 +283,9 @@ func (r *evaluator) template(e *ast.TemplateLiteral) value {
 func (r *evaluator) discard(v value) {
 	switch v := v.(type) {
 	case *ir.JS:
+		if r.fact(v).class == storedClass {
+			return
+		}
 		if r.fact(v).kind != 0 && r.fact(v).class != "read" && r.fact(v).class != textsClass {
 			cannot("seq cannot change a value in place")
 		}

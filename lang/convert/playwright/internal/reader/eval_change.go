@@ -108,13 +108,20 @@ func (r *evaluator) changeField(owner value, name string, v value) bool {
 	return true
 }
 
+// storedClass is the class of a script that only reads what has just been stored, and so need not run for its own sake.
+const storedClass = "stored"
+
 // changeInPlace reads a method that changes the list or the date which a variable holds. It gives nil for any other.
 func (r *evaluator) changeInPlace(e ir.Expr, name string, args []value) value {
 	call := slices.Concat([]value{"." + name + "("}, commaSeparated(args), []value{")"})
 	switch {
-	case r.fact(e).class == "date" && strings.HasPrefix(name, "set"):
-		r.update(e, r.compute(schema.KindNumber, slices.Concat([]value{"new Date(", e, ")"}, call)...))
-		return r.fact(e).holder.value
+	case r.fact(e).class == dateClass && strings.HasPrefix(name, "set"):
+		changed := slices.Concat([]value{"new Date(new Date(", e, ")"}, call, []value{")"})
+		if r.fact(e).holder == nil && isScript(e) { // Nothing else has it.
+			return r.compute(schema.KindNumber, slices.Concat([]value{e}, call)...)
+		}
+		r.update(e, r.compute(schema.KindObject, changed...))
+		return r.note(r.script(r.fact(e).holder.value, ".getTime()"), fact{kind: schema.KindNumber, class: storedClass})
 	case !slices.Contains(script.ListChanges, name):
 		return nil
 	}

@@ -33,9 +33,6 @@ func (r *evaluator) equal(left, right value) ir.Expr {
 // identical reads ===.
 func (r *evaluator) identical(left, right value) ir.Expr {
 	left, right = r.inConfig(left), r.inConfig(right)
-	if r.fact(left).class == "date" || r.fact(right).class == "date" {
-		cannot("seq cannot tell a Date from an equal one")
-	}
 	mayDiffer := func(odd, other value) bool {
 		n, isKnown := constant[float64](other)
 		return r.mayBeOdd(odd) && r.kind(other)&schema.KindNumber != 0 && (!isKnown || n == 0)

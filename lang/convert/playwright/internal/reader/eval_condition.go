@@ -67,7 +67,7 @@ func (r *evaluator) truth(v value) ir.Expr {
 	}
 	const falsyKinds = schema.KindString | schema.KindNumber | schema.KindBoolean
 	switch kind := r.kind(e); {
-	case r.fact(e).class == "date" || kind&(falsyKinds|schema.KindNull) == 0:
+	case kind&(falsyKinds|schema.KindNull) == 0:
 		return negate(r.isNullish(e))
 	case r.mayBeUnset(e):
 	case kind == schema.KindBoolean:
@@ -172,7 +172,7 @@ func (r *evaluator) either(condition ir.Expr, yes, no func() value) value {
 	}
 	step := &ir.If{Condition: condition, Then: arm(yes), Else: arm(no)}
 	f := r.oneOf(results)
-	f.page, f.class = r.fact(results[0]).page, r.fact(results[0]).class
+	f.page, f.class = r.fact(results[0]).page, cmp.Or(f.class, r.fact(results[0]).class)
 	if f.page != nil && f.kind&schema.KindNull != 0 {
 		f.kind, f.unset = f.kind&^schema.KindNull, true // It still takes the methods of a locator.
 	}

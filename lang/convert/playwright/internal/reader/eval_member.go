@@ -62,8 +62,13 @@ func (r *evaluator) dataMember(e ir.Expr, name string) value {
 		}
 		return r.library.nodeScript(code, memberSource(name))
 	}
-	if name == "size" && r.fact(e).class == setClass {
+	switch class := r.fact(e).class; {
+	case class == setClass && name == "size":
 		return apply(nil, "len", e)
+	case class == setClass:
+		return undefined{}
+	case (class == "response" || class == "download") && !r.inExport():
+		return cannot("`%s` is no field of a %s", name, class)
 	}
 	if found := r.fact(r.origin(e)).match; found != nil && slices.Contains([]string{"groups", "index", "input"}, name) {
 		return r.library.ofMatch(e, found, name)

@@ -70,9 +70,6 @@ func (r *evaluator) typeOf(v value) value {
 	case *page, *pending:
 		return text("object")
 	}
-	if r.fact(v).class == "date" {
-		return text("object")
-	}
 	if e, _ := v.(ir.Expr); r.probing == nil && ir.Contains(e, r.needsElement) {
 		v = r.hold(v, "seen")
 	}
@@ -147,11 +144,8 @@ func (r *evaluator) operate(token token.Token, left, right value) value {
 		return calculate(a, op, b)
 	case orders[op] != 0:
 		return r.ordered(left, op, right)
-	case op == "+":
-		left, right = r.withDates(left), r.withDates(right)
-		if r.kind(left)&r.kind(right)&schema.KindNumber == 0 {
-			return r.compute(schema.KindString|schema.KindNumber, left, " + ", right)
-		}
+	case op == "+" && r.kind(left)&r.kind(right)&schema.KindNumber == 0:
+		return r.compute(schema.KindString|schema.KindNumber, left, " + ", right)
 	}
 	return binary(r.forArithmetic(left), op, r.forArithmetic(right))
 }

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dop251/goja/ast"
-
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright/internal/script"
 	"seq/lang/diag"
@@ -21,7 +19,7 @@ var pureMethods = func() map[string]schema.Kind {
 	for kind, names := range map[schema.Kind]string{
 		schema.KindString: `replace replaceAll substring substr padStart padEnd charAt repeat trimStart trimEnd normalize toFixed
 			toString join toLocaleString toLocaleLowerCase toLocaleUpperCase
-			toISOString toLocaleDateString toLocaleTimeString toDateString`,
+			toISOString toUTCString toTimeString toLocaleDateString toLocaleTimeString toDateString`,
 		schema.KindNumber: `indexOf lastIndexOf localeCompare findIndex charCodeAt search getTime
 			getFullYear getMonth getDate getDay getHours getMinutes getSeconds getMilliseconds getTimezoneOffset
 			getUTCFullYear getUTCMonth getUTCDate getUTCDay getUTCHours getUTCMinutes getUTCSeconds getUTCMilliseconds`,
@@ -236,17 +234,33 @@ func (r *evaluator) computeMethod(receiver ir.Expr, name string, args []value) i
 		}
 		return cannot("seq has nothing like the method %s", name)
 	}
+	if slices.ContainsFunc(args, r.library.isSet) {
+		cannot("a Set cannot be handed to %s", name)
+	}
 	if name == "slice" || name == "concat" {
 		kind = r.kind(receiver)
 	}
-	if f, ok := arg(args, 0).(*function); ok && script.Awaits(f.node.(ast.Expression)) {
-		cannot("the function given to %s takes steps", name)
+	if f, ok := arg(args, 0).(*function); ok && (f.async || makesCollection.MatchString(f.source())) {
+		cannot("no page can run the function given to %s", name)
+	}
+	if r.mayBeNodesOwn(receiver) {
+		return r.note(r.library.nodeCall(r.library.nodeScript(receiver, memberSource(name)), args), fact{kind: kind})
 	}
 	var subject value = receiver
 	if _, isNumber := constant[float64](receiver); isNumber {
 		subject = r.script(receiver)
 	}
 	return r.compute(kind, slices.Concat([]value{subject, "." + name + "("}, commaSeparated(args), []value{")"})...)
+}
+
+// mayBeNodesOwn reports whether a value may be of a class that no page has, such as Buffer.
+func (r *evaluator) mayBeNodesOwn(e ir.Expr) bool {
+	root, _ := r.origin(e).(ir.Expr)
+	for isPath(root) {
+		whole, _ := lastKey(root)
+		root, _ = r.origin(whole).(ir.Expr)
+	}
+	return isNode(root) && r.kind(e)&schema.KindObject != 0
 }
 
 func (r *evaluator) computeCall(name string, args []value) ir.Expr {
@@ -256,9 +270,6 @@ func (r *evaluator) computeCall(name string, args []value) ir.Expr {
 	}
 	if !known {
 		return cannot("seq has nothing like `%s`", name)
-	}
-	if name == "JSON.stringify" && len(args) > 0 {
-		args[0] = r.withDates(args[0])
 	}
 	return r.compute(kind, slices.Concat([]value{name + "("}, commaSeparated(args), []value{")"})...)
 }
@@ -280,9 +291,6 @@ func (r *evaluator) pageScript(code value, args ...value) *ir.JS {
 		return source
 	}
 	args = slices.DeleteFunc(args, isUndefined)
-	for i, given := range args {
-		args[i] = r.withDates(given)
-	}
 	call := r.filledIn(f.scope.module.script.AsExpression(f.node, f.isOwn), args)
 	if body, bare := strings.CutPrefix(f.source(), "() => "); bare && !strings.HasPrefix(body, "{") {
 		call = r.script(body)

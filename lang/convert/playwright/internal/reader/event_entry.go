@@ -16,8 +16,8 @@ type logged struct{ entry ir.Expr }
 // eventPath starts the path of a listener's argument.
 const eventPath = "event:"
 
-// uncaught starts the console's entry for an exception.
-const uncaught = `^Uncaught (?:\(in promise\) )?`
+// uncaught starts the console's entry for an exception, and untilStack is the group of the rest of its message.
+const uncaught, untilStack = `^Uncaught (?:\(in promise\) )?`, `(.*?)(?=\n +at |$)`
 
 // isEvent says whether an entry of a log is an event of this kind.
 func (r *eventReader) isEvent(l *listener, entry ir.Expr) ir.Expr {
@@ -38,6 +38,17 @@ func (r *eventReader) isEvent(l *listener, entry ir.Expr) ir.Expr {
 		return binary(field(entry, "failure"), "!=", text(""))
 	}
 	return literal(true)
+}
+
+// eventData gives an event that is stored, or made into text.
+func (r *eventReader) eventData(path string, event *logged) ir.Expr {
+	switch kind, member, _ := strings.Cut(strings.TrimPrefix(path, eventPath), "."); {
+	case member != "":
+		cannot("seq's log has nothing like the field `%s`", member)
+	case kind == "pageerror":
+		return r.definitions.pageError(event.entry)
+	}
+	return event.entry
 }
 
 // details maps the methods of an event to the fields that only `network.get` gives.
@@ -68,7 +79,7 @@ func (r *eventReader) eventCall(event *logged, path string) value {
 	case name == "status":
 		return r.note(field(event.entry, name), fact{kind: schema.KindNumber})
 	case name == "toString" && kind == "pageerror":
-		return apply(nil, "match", field(event.entry, "text"), &ir.Regex{Pattern: uncaught + "(.*)"})
+		return apply(nil, "match", field(event.entry, "text"), &ir.Regex{Pattern: uncaught + untilStack, Flags: "s"})
 	case details[kind+"."+name] != "":
 		withBody := literal(strings.HasPrefix(name, "post"))
 		whole := r.pages.perform(nil, r.step("network.get", "id", field(event.entry, "id"), "includeBody", withBody))

@@ -17,6 +17,12 @@ const (
 	exposedEvent = "exposed"
 	// exposedMark starts such a message. The function's name and its arguments, as JSON, follow.
 	exposedMark = "seq:exposed "
+	// markOdd and unmarkOdd carry undefined, a Date and the numbers that JSON lacks through it.
+	markOdd = `function (key, value) {
+    const raw = this[key], isOdd = raw === undefined || raw instanceof Date || typeof raw === "number" && !isFinite(raw);
+    return isOdd ? { seqOdd: typeof raw, n: String(+raw) } : value;
+  }`
+	unmarkOdd = `(_, it) => it?.seqOdd ? { object: new Date(+it.n), number: +it.n }[it.seqOdd] : it`
 )
 
 // expose reads exposeFunction and exposeBinding.
@@ -48,7 +54,7 @@ func (r *eventReader) expose(p *page, name ir.Expr, handler value, withSource bo
 	}
 	r.addListener(l, false)
 	r.frame.escapes = append(r.frame.escapes, name)
-	call := []value{"async (...args) => { console.debug(", r.markOf(l), " + JSON.stringify(args))"}
+	call := []value{"async (...args) => { console.debug(", r.markOf(l), " + JSON.stringify(args, " + markOdd + "))"}
 	r.defineInPage(p, name, slices.Concat(call, answer, []value{"; }"})...)
 }
 
@@ -84,7 +90,7 @@ func (r *eventReader) exposedArguments(l *listener, entry ir.Expr) (args []value
 	}
 	spelled := apply(nil, "slice", field(entry, "text"), r.data(r.member(r.markOf(l), "length")))
 	for i := range l.function.params.List {
-		args = append(args, r.keep(r.script("JSON.parse(", spelled, ")[", number(i), "]"), r.itemName(l.function.params.List[i].Target)))
+		args = append(args, r.keep(r.script("JSON.parse(", spelled, ", "+unmarkOdd+")[", number(i), "]"), r.itemName(l.function.params.List[i].Target)))
 	}
 	return args
 }

@@ -16,6 +16,8 @@ type expectReader struct {
 	*evaluator
 	// matchers holds those that expect.extend has added.
 	matchers map[string]value
+	// polling is set while the matcher of an expect.poll is read.
+	polling bool
 }
 
 // expectation is expect(subject), before its matcher.
@@ -52,6 +54,9 @@ func (r *expectReader) expectCall(h host, args []value) value {
 		e.message, e.timeout = r.option(options, "message"), r.timeout(options)
 	} else if len(args) > 1 {
 		r.try(func() { e.message = r.data(args[1]) })
+	}
+	if r.frame != nil && !r.inExport() && r.failsOnData(e.message) {
+		e.message = r.keep(e.message, "message") // seq works a message out only after a failure.
 	}
 	return e
 }
@@ -99,7 +104,10 @@ func (r *expectReader) matcher(e expectation, name string, args []value) value {
 			if f, ok := e.subject.(*function); !ok || r.inExport() || script.IsOneReturn(f.body) {
 				r.probing = about // Any other takes steps before each look, and so may call helpers.
 			}
-			condition = r.valueCondition(r.polled(e.subject), name, args, e.not)
+			polled := r.polled(e.subject)
+			r.polling = true
+			defer func() { r.polling = false }()
+			condition = r.valueCondition(polled, name, args, e.not)
 			r.probing = outer
 		case (onPage || isData && r.isLocator(locator)) && optionsAt[name] > 0:
 			if r.fact(locator).class == "handle" {

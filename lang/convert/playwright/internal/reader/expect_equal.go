@@ -12,9 +12,9 @@ func (r *expectReader) resembles(actual, wanted value, partly bool) ir.Expr {
 	switch {
 	case isAsymmetric(wanted):
 	case !partly || r.kind(wanted)&compoundKinds == 0:
-		return r.equal(r.withDates(actual), r.withDates(wanted))
+		return r.equal(actual, wanted)
 	case r.kind(wanted) == schema.KindObject && r.kind(actual)&schema.KindObject != 0:
-		return binary(r.data(actual), "contains", r.data(r.withDates(wanted)))
+		return binary(r.data(actual), "contains", r.data(wanted))
 	default:
 		return r.holdsFields(actual, wanted)
 	}
@@ -24,20 +24,22 @@ func (r *expectReader) resembles(actual, wanted value, partly bool) ir.Expr {
 		}
 		return r.resembles(actual, wanted, partly)
 	}
-	conditions := []ir.Expr{r.isSomething(actual)}
+	var conditions []ir.Expr
 	switch wanted := r.shape(wanted).(type) {
 	case host:
 		return r.asymmetric(actual, wanted)
 	case *object:
+		conditions = append(conditions, r.isCompound(actual))
 		for i, key := range wanted.keys {
-			conditions = append(conditions, r.hasIfUndefined(actual, key, wanted.values[i], partly), part(r.member(actual, key), wanted.values[i]))
+			field := wanted.values[i]
+			conditions = append(conditions, r.hasIfUndefined(actual, key, field, partly), part(r.member(actual, key), field))
 		}
 		if !partly {
 			defined := slices.DeleteFunc(slices.Clone(wanted.values), isUndefined)
 			conditions = append(conditions, binary(r.definitions.fieldCount(r.data(actual)), "==", number(len(defined))))
 		}
 	case *array:
-		conditions = append(conditions, negate(r.isText(actual)), r.equal(r.member(actual, "length"), number(len(wanted.items))))
+		conditions = append(conditions, r.isList(actual), r.equal(r.member(actual, "length"), number(len(wanted.items))))
 		for i, item := range wanted.items {
 			conditions = append(conditions, part(r.index(actual, number(i)), item))
 		}
@@ -50,7 +52,7 @@ func (r *expectReader) resembles(actual, wanted value, partly bool) ir.Expr {
 // holdsFields is toMatchObject for values of any kind.
 func (r *expectReader) holdsFields(actual, wanted value) ir.Expr {
 	inObject := func(v value) ir.Expr { return &ir.Object{Fields: ir.Args{named("it", r.data(v))}} }
-	return binary(inObject(actual), "contains", inObject(r.withDates(wanted)))
+	return binary(inObject(actual), "contains", inObject(wanted))
 }
 
 // isSomething lets a comparison of fields be false where there is nothing to have them.
@@ -69,11 +71,24 @@ func (r *expectReader) hasIfUndefined(owner value, key string, wanted value, mus
 	return r.definitions.has(r.data(owner), text(key))
 }
 
-func (r *expectReader) isText(v value) ir.Expr {
-	if kind := r.kind(v); kind == schema.KindString || kind&schema.KindString == 0 {
-		return literal(kind == schema.KindString)
+// isOfKind asks the kind of a value, by a term if only a run can tell.
+func (r *expectReader) isOfKind(v value, kinds schema.Kind, term func(ir.Expr) ir.Expr) ir.Expr {
+	if r.is(v, kinds) && !r.mayBeUnset(v) || r.kind(v)&kinds == 0 {
+		return literal(r.is(v, kinds))
 	}
-	return r.definitions.isText(r.data(v))
+	return term(r.data(v))
+}
+
+func (r *expectReader) isText(v value) ir.Expr {
+	return r.isOfKind(v, schema.KindString, r.definitions.isText)
+}
+
+func (r *expectReader) isList(v value) ir.Expr {
+	return r.isOfKind(v, schema.KindList, r.definitions.isList)
+}
+
+func (r *expectReader) isCompound(v value) ir.Expr {
+	return r.isOfKind(v, compoundKinds, r.definitions.isCompound)
 }
 
 func (r *expectReader) asymmetric(actual value, matcher host) ir.Expr {
@@ -90,11 +105,14 @@ func (r *expectReader) asymmetric(actual value, matcher host) ir.Expr {
 	case "expect.objectContaining()":
 		conditions, fields := []ir.Expr{}, r.options(wanted)
 		if len(fields.keys) > 0 {
-			conditions = append(conditions, r.isSomething(actual), negate(r.isText(actual)))
+			conditions = append(conditions, r.isOfKind(actual, schema.KindObject, r.definitions.isObject))
 		}
 		for i, key := range fields.keys {
-			field := fields.values[i]
-			conditions = append(conditions, r.hasIfUndefined(actual, key, field, true), r.resembles(r.member(actual, key), field, false))
+			fits := r.resembles(r.member(actual, key), fields.values[i], false)
+			if isLiteral(fits) || isUndefined(fields.values[i]) {
+				conditions = append(conditions, r.definitions.has(r.data(actual), text(key)))
+			}
+			conditions = append(conditions, fits)
 		}
 		return both("and", conditions...)
 	case "expect.stringContaining()":
@@ -110,7 +128,7 @@ func (r *expectReader) asymmetric(actual value, matcher host) ir.Expr {
 				conditions = append(conditions, r.holdsEqual(actual, item))
 			}
 			if len(conditions) > 0 {
-				conditions = slices.Insert(conditions, 0, r.isSomething(actual), negate(r.isText(actual)))
+				conditions = slices.Insert(conditions, 0, r.isList(actual))
 			}
 			return both("and", conditions...)
 		}
@@ -129,7 +147,7 @@ func isAsymmetric(v value) (found bool) {
 // holdsEqual reads toContainEqual.
 func (r *expectReader) holdsEqual(whole, part value) ir.Expr {
 	if !isAsymmetric(part) {
-		return binary(r.data(whole), "contains", r.data(r.withDates(part)))
+		return binary(r.data(whole), "contains", r.data(part))
 	}
 	item := r.note(&ir.Var{Name: r.claim("item", r.frame, nil)}, fact{frame: r.frame})
 	var fits ir.Expr
@@ -161,7 +179,8 @@ func (r *expectReader) sameKeysOfShape(actual, wanted value) ir.Expr {
 	case *object:
 		conditions = append(conditions, binary(apply(nil, "len", r.data(actual)), "==", number(len(wanted.keys))))
 		for i, key := range wanted.keys {
-			conditions = append(conditions, r.hasIfUndefined(actual, key, wanted.values[i], true), r.sameKeys(r.member(actual, key), wanted.values[i]))
+			field := wanted.values[i]
+			conditions = append(conditions, r.hasIfUndefined(actual, key, field, true), r.sameKeys(r.member(actual, key), field))
 		}
 	case *array:
 		for i, item := range wanted.items {

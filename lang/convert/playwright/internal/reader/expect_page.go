@@ -43,6 +43,7 @@ func (r *expectReader) webFirst(e *expectation, name string, args []value) (ir.E
 	if literalIs(r.option(options, "ignoreCase"), false) && len(args) > 0 {
 		args = append(slices.Clone(args[:len(args)-1]), r.heedingCase(args[len(args)-1]))
 	}
+	args = r.withCheckedValue(name, args, e.not)
 	p, isPage := e.subject.(*page)
 	var condition ir.Expr
 	switch {
@@ -74,6 +75,25 @@ func (r *expectReader) webFirst(e *expectation, name string, args []value) (ir.E
 		condition = r.withStrictness(e.subject.(ir.Expr), name, condition)
 	}
 	return condition, p
+}
+
+// withCheckedValue makes a run fail on a wanted value of the wrong kind, as Playwright does, where a comparison might hold of it.
+func (r *expectReader) withCheckedValue(matcher string, args []value, not bool) []value {
+	last := len(args) - 1
+	if r.inExport() || optionsAt[matcher] == 1 || last != optionsAt[matcher]-2 || !r.isData(args[last]) || matcher == "toHaveJSProperty" {
+		return args
+	}
+	wanted := args[last]
+	switch kind := r.kind(wanted); {
+	case matcher == "toHaveCount" && not:
+		wanted = r.numeric(wanted)
+	case matcher == "toHaveCount", kind&schema.KindList != 0 && strings.HasSuffix(matcher, "Text"):
+	case kind&(schema.KindString|schema.KindRegex|schema.KindList) == 0:
+		cannot("%s takes a text or a regex", matcher)
+	case kind&schema.KindString != 0 && (kind != schema.KindString || r.mayBeUnset(wanted)) && (not || matcher == "toHaveAttribute"):
+		wanted = r.definitions.textual(r.data(wanted))
+	}
+	return append(slices.Clone(args[:last]), wanted)
 }
 
 // heedingCase takes the flag i off a regex, or off those of a list.
@@ -222,6 +242,12 @@ func (r *expectReader) textCondition(locator ir.Expr, wanted value, partly, anyC
 	if partly {
 		op = "contains"
 	}
+	if kind := r.kind(wanted); kind != schema.KindList && kind&schema.KindList != 0 && !anyCase && !r.inExport() {
+		if partly {
+			return r.definitions.containsText(target, r.data(wanted))
+		}
+		return r.definitions.hasText(target, r.data(wanted))
+	}
 	if r.kind(wanted) != schema.KindList {
 		return r.textIs(r.contentFor(locator, wanted), r.normalised(wanted), op, anyCase)
 	}
@@ -231,6 +257,8 @@ func (r *expectReader) textCondition(locator ir.Expr, wanted value, partly, anyC
 	switch {
 	case !partly && (r.inExport() || !anyCase && (!known || every(list.items, isText))):
 		return binary(texts, "==", r.data(r.normalised(wanted)))
+	case !known && !anyCase:
+		return r.definitions.containsText(target, r.data(wanted))
 	case !known:
 		return cannot("the list of texts is not known until the test runs")
 	case partly:

@@ -22,11 +22,20 @@ func (r *expectReader) valueCondition(subject value, name string, args []value, 
 		return negateIf(not, r.exports.exportedCondition(subject, name, arg(args, 0)))
 	}
 	r.refuseMisuse(subject, name, arg(args, 0))
-	if not && name == "toHaveProperty" {
-		// Of null, Playwright's matcher throws.
-		return both("and", r.isSomething(subject), negate(r.plainCondition(subject, name, args, not)))
+	return both("and", r.isFitFor(subject, name, not), negateIf(not, r.plainCondition(subject, name, args, not)))
+}
+
+// isFitFor gives what a matcher asks of its subject, with or without `not`, if its condition does not.
+func (r *expectReader) isFitFor(subject value, name string, not bool) ir.Expr {
+	switch {
+	case name == "toHaveProperty" && not:
+		return r.isSomething(subject)
+	case name == "toContainEqual" && not:
+		return both("or", r.isList(subject), r.isText(subject))
+	case name == "toMatchObject" && not:
+		return r.isCompound(subject)
 	}
-	return negateIf(not, r.plainCondition(subject, name, args, not))
+	return literal(true)
 }
 
 func negateIf(not bool, condition ir.Expr) ir.Expr {
@@ -42,7 +51,7 @@ func (r *expectReader) refuseMisuse(subject value, name string, wanted value) {
 		r.refuseWording(subject)
 	}
 	op, _ := table.KeyOf(table.ValueMatchers, name)
-	isNoNumber := func(v value) bool { return r.kind(v)&schema.KindNumber == 0 || r.fact(v).class == "date" }
+	isNoNumber := func(v value) bool { return r.kind(v)&schema.KindNumber == 0 }
 	switch {
 	case (orders[op] != 0 || name == "toBeCloseTo") && (isNoNumber(subject) || isNoNumber(wanted)):
 		cannot("%s takes numbers", name)
@@ -84,16 +93,19 @@ func (r *expectReader) plainCondition(subject value, name string, args []value, 
 	case "toBeTruthy", "toBeFalsy":
 		return negateIf(name == "toBeFalsy", r.truth(subject))
 	case "toContain":
-		return r.data(r.library.dataMethod(r.data(subject), "includes", []value{wanted}))
+		if isLiteral(subject) {
+			return r.data(r.method(subject, "includes", args))
+		}
+		return r.library.includes(r.data(subject), wanted)
 	case "toContainEqual":
 		subject = r.library.asList(subject)
-		if r.kind(wanted)&schema.KindString != 0 { // seq's `contains` would look for it in a text.
-			return both("and", negate(r.isText(subject)), r.holdsEqual(subject, wanted))
-		}
-		return r.holdsEqual(subject, wanted)
+		return both("and", r.isList(subject), r.holdsEqual(subject, wanted))
 	case "toMatch":
 		return r.textIs(r.library.notNull(r.data(subject)), wanted, "contains", false)
 	case "toHaveLength":
+		if r.polling { // Its wait goes on while there is nothing.
+			subject = r.optional(subject)
+		}
 		length := r.member(subject, "length")
 		if not {
 			length = r.numeric(length)
@@ -117,8 +129,8 @@ func (r *expectReader) plainCondition(subject value, name string, args []value, 
 // isSame reads toBe.
 func (r *expectReader) isSame(subject, wanted value, not bool) ir.Expr {
 	switch {
-	case isAsymmetric(wanted), r.fact(subject).class == "date", r.fact(wanted).class == "date":
-		cannot("toBe takes no Date and no expect.any")
+	case isAsymmetric(wanted):
+		cannot("toBe takes no expect.any")
 	case !not && subject != wanted:
 		r.refuseIdentity(wanted)
 		wanted = r.asScalar(wanted, r.kind(subject))
@@ -153,10 +165,11 @@ func (r *expectReader) hasProperty(owner value, keys []string, wanted []value) i
 	}
 	last := keys[len(keys)-1]
 	for _, key := range keys[:len(keys)-1] {
-		owner = r.optionalMember(owner, key)
+		owner = r.member(r.optional(owner), key)
 	}
 	if len(wanted) > 0 {
-		return r.resembles(r.optionalMember(owner, last), wanted[0], false)
+		fits := r.resembles(r.member(r.optional(owner), last), wanted[0], false)
+		return both("and", r.hasIfUndefined(owner, last, wanted[0], true), fits)
 	}
 	if fields, known := r.shape(owner).(*object); known && !r.library.isPassed(owner) {
 		_, has := fields.get(last)
@@ -165,15 +178,15 @@ func (r *expectReader) hasProperty(owner value, keys []string, wanted []value) i
 	return r.definitions.has(r.data(owner), text(last))
 }
 
-// optionalMember reads `owner?.name`.
-func (r *expectReader) optionalMember(owner value, name string) value {
+// optional gives what a field is read from after `?.`.
+func (r *expectReader) optional(owner value) value {
 	if isNothing(owner) {
-		return undefined{}
+		return r.newObject()
 	}
 	if e, isData := owner.(ir.Expr); isData && r.mayBeNullish(e) {
-		owner = r.definitions.optional(e)
+		return r.definitions.optional(e)
 	}
-	return r.member(owner, name)
+	return owner
 }
 
 func (r *expectReader) closeTo(subject, wanted, precision value) ir.Expr {
@@ -189,11 +202,14 @@ func (r *expectReader) closeTo(subject, wanted, precision value) ir.Expr {
 
 func (r *expectReader) isOfType(subject, class value) ir.Expr {
 	kind, _ := class.(host)
+	if kind.path == "Error" && r.fact(subject).class == caughtClass {
+		return r.definitions.has(r.data(subject), text("message"))
+	}
 	switch kind.path {
 	case "Array":
 		return r.compute(schema.KindBoolean, "Array.isArray(", subject, ")")
 	case "Date", "RegExp", "Error":
-		return r.compute(schema.KindBoolean, r.withDates(subject), " instanceof "+kind.path)
+		return r.compute(schema.KindBoolean, subject, " instanceof "+kind.path)
 	case "String", "Number", "Boolean", "Object":
 		return r.equal(r.typeOf(subject), text(strings.ToLower(kind.path)))
 	}

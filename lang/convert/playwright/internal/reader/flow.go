@@ -231,6 +231,9 @@ func (r *flowReader) declarations(bindings []*ast.Binding) {
 			r.introduce(id, &ir.Var{Name: param.Name.Text})
 			continue
 		}
+		if _, takesItems := b.Target.(*ast.ArrayPattern); takesItems {
+			v = r.library.iterable(v)
+		}
 		r.bind(b.Target, v, r.declare)
 	}
 }

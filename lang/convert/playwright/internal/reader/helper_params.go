@@ -86,7 +86,7 @@ func (r *helperWriter) bindAsParams(f *function, args []value, run *ir.Run) {
 
 func (r *helperWriter) bindAsParam(target ast.Expression, given value, initializer ast.Expression, run *ir.Run) {
 	_, mayBeUnset := unsetEnv(given)
-	isPassed := r.isData(given) && !isNull(given) && !r.isFilledByListener(given)
+	isPassed := r.isData(given) && !isNull(given) && !r.isFilledByListener(given) && !r.readsOwnVariable(given)
 	if id, simple := target.(*ast.Identifier); simple && !mayBeUnset && (isUndefined(given) || isPassed) {
 		if fallback := r.constantDefault(initializer); fallback != nil {
 			param := r.param(r.variableName(id), given, fallback, run)
@@ -119,6 +119,11 @@ func (r *helperWriter) bindAsParam(target ast.Expression, given value, initializ
 			r.frame.omitted = append(r.frame.omitted, name)
 		}
 		switch {
+		case r.readsOwnVariable(v): // It is a default that follows from the other arguments.
+			r.frame.omitted = append(r.frame.omitted, name)
+			b := r.introduce(id, undefined{})
+			b.name = r.param(name, undefined{}, r.undefinedData(), run).Name
+			r.assign(b, v)
 		case r.isData(v) && !isOmitted && !r.isFilledByListener(v):
 			param := r.param(name, r.orUnset(v), nil, run)
 			r.introduce(id, param).name = param.Name
@@ -131,6 +136,14 @@ func (r *helperWriter) bindAsParam(target ast.Expression, given value, initializ
 			r.introduce(id, v)
 		}
 	})
+}
+
+// readsOwnVariable reports whether data needs a variable of the helper being written, and so no call can pass it.
+func (r *helperWriter) readsOwnVariable(v value) (reads bool) {
+	if r.isData(v) {
+		ir.EachVar(r.data(v), func(v *ir.Var) { reads = reads || r.fact(v).frame == r.frame })
+	}
+	return reads
 }
 
 // constantDefault gives the default of a parameter if that is a literal, or an empty list or object; else nil.
@@ -175,7 +188,7 @@ func (r *helperWriter) fieldsAsParams(options *object, read []string, run *ir.Ru
 	own := r.newObject()
 	for i, key := range options.keys {
 		v := options.values[i]
-		if r.isData(v) && !isNull(v) && !r.isFilledByListener(v) {
+		if r.isData(v) && !isNull(v) && !r.isFilledByListener(v) && !r.readsOwnVariable(v) {
 			v = r.param(plainName(key), v, nil, run)
 		}
 		own.put(key, v)

@@ -39,7 +39,9 @@ func (r *libraryReader) hostMember(h host, name string) value {
 	case h.path == "process.env":
 		return r.note(apply(nil, "env", text(name)), fact{kind: schema.KindString})
 	case h.path == eventPath+"pageerror" && name == "message":
-		return apply(nil, "match", field(h.of.(*logged).entry, "text"), &ir.Regex{Pattern: uncaught + `(?:\w*Error: )?(.*)`})
+		return apply(nil, "match", field(h.of.(*logged).entry, "text"), &ir.Regex{Pattern: uncaught + `(?:[\w.]+: )?` + untilStack, Flags: "s"})
+	case h.path == eventPath+"pageerror" && (name == "name" || name == "stack"):
+		return r.note(field(r.data(h), name), fact{kind: schema.KindString})
 	case h.path == fileURLPath && name == "pathname":
 		return text((&url.URL{Path: h.of.(string)}).EscapedPath())
 	case h.path == "URL":

@@ -39,8 +39,13 @@ func (r *libraryReader) dataCall(name string, args []value) value {
 		}
 		return r.pages.parsedURL(r.compute(schema.KindString, "new URL(", first, ", ", addressOf(arg(args, 1)), ").href"))
 	case "JSON.stringify":
-		if len(args) == 1 && r.is(first, schema.KindList|schema.KindObject) {
-			return apply(nil, "string", r.data(r.withDates(first)))
+		if len(args) == 1 && r.is(first, compoundKinds) && !r.mayBeUnset(first) {
+			return apply(nil, "string", r.data(first))
+		}
+		if r.mayBeNullish(first) {
+			made := r.computeCall(name, args)
+			r.fact(made).kind |= schema.KindNull // Of undefined it gives undefined.
+			return made
 		}
 	case "JSON.parse":
 		if spelled, ok := isCall(first, "string"); ok && r.inExport() {
@@ -145,59 +150,19 @@ func (r *libraryReader) leadingNumber(name string, v, radix value) ir.Expr {
 	return r.definitions.leadingNumber("parseDecimal", `[-+]?\d+`, r.data(v))
 }
 
-// date stands for a Date by its milliseconds.
-func (r *libraryReader) date(args []value) value {
-	var ms ir.Expr
-	if len(args) == 0 {
-		ms = r.now()
-	} else {
-		ms = r.compute(schema.KindNumber, slices.Concat([]value{"new Date("}, commaSeparated(args), []value{").getTime()"})...)
-		if len(args) == 1 {
-			r.fact(ms).origin = r.data(args[0])
-		}
-	}
-	f := *r.fact(ms)
-	f.kind, f.class = schema.KindNumber, "date"
-	return r.note(ms, f)
-}
+// dateClass is the class of a Date.
+const dateClass = "date"
 
-// withDates gives a value with a Date for each number that stands for one.
-func (r *evaluator) withDates(v value) value {
-	holdsDate := func(v value) (found bool) {
-		eachValue(v, func(part value) { found = found || r.fact(part).class == "date" })
-		return found
+func (r *libraryReader) date(args []value) value {
+	if len(args) == 0 {
+		args = []value{r.now()}
 	}
-	if r.fact(v).class == "date" {
-		return r.note(r.script("new Date(", v, ")"), fact{kind: schema.KindObject})
+	made := r.compute(schema.KindObject, slices.Concat([]value{"new Date("}, commaSeparated(args), []value{")"})...)
+	r.fact(made).class = dateClass
+	if len(args) == 1 {
+		r.fact(made).time = args[0]
 	}
-	if !holdsDate(&array{items: append([]value{v}, r.fact(v).samples...)}) {
-		return v
-	}
-	sample := v
-	if samples := r.fact(v).samples; len(samples) > 0 {
-		sample = samples[0]
-	}
-	dated := func(part, like value) value {
-		if r.fact(like).class == "date" {
-			return r.hold(r.note(r.script("new Date(", part, ")"), fact{kind: schema.KindObject}), "date")
-		}
-		return r.withDates(part)
-	}
-	switch sample := sample.(type) {
-	case *object:
-		copied := r.newObject()
-		for i, key := range sample.keys {
-			copied.put(key, dated(r.member(v, key), sample.values[i]))
-		}
-		return copied
-	case *array:
-		copied := r.newArray()
-		for i, item := range sample.items {
-			copied.items = append(copied.items, dated(r.index(v, number(i)), item))
-		}
-		return copied
-	}
-	return v
+	return made
 }
 
 // isPassed reports whether a value is a param or a part of one, which may have other fields at the next call.

@@ -92,7 +92,9 @@ func (r *libraryReader) fileFacts(path value, exists bool) value {
 	if exists {
 		return is(field(file, "path"), "defined")
 	}
-	return file
+	facts := r.newObject()
+	facts.put("size", r.note(field(file, "size"), fact{kind: schema.KindNumber}))
+	return facts
 }
 
 func (r *libraryReader) joinPath(parts []value) value {

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/dop251/goja/ast"
@@ -37,13 +38,16 @@ func (r *libraryReader) listMethod(list value, name string, args []value) value 
 	return cannot("seq has no `%s` for a list of elements", name)
 }
 
+// makesCollection finds a Set or a Map, which would leave a page as an empty object.
+var makesCollection = regexp.MustCompile(`\bnew (?:Set|Map)\b`)
+
 // takesSteps reports whether a callback must be read by import, since no page can run it.
 func (r *libraryReader) takesSteps(v value) bool {
 	f, ok := v.(*function)
 	if ok && len(r.test.listeners) > 0 && script.CallsMethod(f.node, entryMethods) {
 		return true
 	}
-	return ok && (script.Awaits(f.node.(ast.Expression)) || !r.attempt(func() { r.closure(f) }))
+	return ok && (f.async || makesCollection.MatchString(f.source()) || !r.attempt(func() { r.closure(f) }))
 }
 
 // searches lists the methods that test each item of a list.
@@ -51,8 +55,8 @@ var searches = []string{"filter", "find", "some", "every"}
 
 // search reads one of those, for a function that no page can run.
 func (r *libraryReader) search(list value, name string, f *function) value {
-	if script.Awaits(f.node.(ast.Expression)) {
-		cannot("the function given to %s takes steps", name)
+	if f.async {
+		cannot("the function given to %s gives a promise", name)
 	}
 	test := func(item, index value) ir.Expr { return negateIf(name == "every", r.truth(r.callback(f, item, index))) }
 	found := r.comprehension(list, f, func(item value) (ir.Expr, ir.Expr) { return r.data(item), test(item, undefined{}) })
@@ -266,6 +270,9 @@ func (r *libraryReader) place(v value, length, fallback int) int {
 }
 
 func (r *libraryReader) overItems(list *array, name string, f value) value {
+	if given, ok := f.(*function); ok && given.async && slices.Contains(searches, name) {
+		cannot("the function given to %s gives a promise", name)
+	}
 	results := r.newArray()
 	var conditions []ir.Expr
 	for i, item := range list.items {

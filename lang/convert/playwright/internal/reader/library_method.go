@@ -49,10 +49,10 @@ func (r *libraryReader) dataMethod(e ir.Expr, name string, args []value) value {
 		return r.network.responseMethod(e, name, args)
 	case class == "download":
 		return r.events.downloadMethod(e, name, args)
-	case class == "date" && (name == "getTime" || name == "valueOf"):
-		return r.millisecondsOf(e)
-	case class == "date":
-		return r.computeMethod(r.script("new Date(", e, ")"), name, args)
+	case class == dateClass && (name == "getTime" || name == "valueOf") && r.is(r.fact(e).time, schema.KindNumber):
+		return r.fact(e).time
+	case class == dateClass && name == "valueOf":
+		return r.computeMethod(e, "getTime", nil)
 	case name == "join" && (class == textsClass || r.dependsOnParam(e) && r.holdsOnlyTexts(e)):
 		return apply(nil, "join", e, r.data(r.orText(arg(args, 0), ",")))
 	case class == "random" && name == "toString":
@@ -89,6 +89,8 @@ func (r *libraryReader) stringMethod(e ir.Expr, name string, args []value) value
 	}
 	part, known := constant[string](arg(args, 1))
 	switch {
+	case name == "includes" && len(args) == 1 && r.needsOwnIncludes(e, args[0]):
+		return r.computeMethod(e, name, []value{r.asScalar(args[0], r.itemKind(e))})
 	case name == "includes" && len(args) == 1:
 		return r.includes(e, args[0])
 	case (name == "startsWith" || name == "endsWith") && len(args) == 1:
@@ -98,6 +100,9 @@ func (r *libraryReader) stringMethod(e ir.Expr, name string, args []value) value
 	case name == "split" && len(args) == 1 && r.is(args[0], schema.KindString):
 		return apply(nil, "split", e, r.data(args[0]))
 	case name == "matchAll" && len(args) == 1:
+		if r.scope.module.script.Mentions(readsOfMatch) { // A list would leave those fields behind.
+			return r.compute(schema.KindList, "[...", e, ".matchAll(", inList{args[0]}, ")].map((it) => ({ ...it, length: it.length }))")
+		}
 		return r.compute(schema.KindList, "[...", e, ".matchAll(", inList{args[0]}, ")]")
 	case name == "toString" && len(args) == 0 && !r.mayBeNullish(e):
 		return r.asText(e)
@@ -107,6 +112,12 @@ func (r *libraryReader) stringMethod(e ir.Expr, name string, args []value) value
 		return found
 	}
 	return r.computeMethod(e, name, args)
+}
+
+// needsOwnIncludes reports whether a value may be a Buffer, or a text that would make a text of the part.
+func (r *libraryReader) needsOwnIncludes(whole ir.Expr, part value) bool {
+	const textOrList = schema.KindString | schema.KindList
+	return r.mayBeNodesOwn(whole) || r.kind(whole)&textOrList == textOrList && !r.is(part, schema.KindString)
 }
 
 // includes reads that method of a text or a list, and toContain.
@@ -126,28 +137,21 @@ func (r *libraryReader) notNull(e ir.Expr) ir.Expr {
 	return e
 }
 
+// iterable makes a run fail on an object, which has no items.
+func (r *libraryReader) iterable(v value) value {
+	e, isData := v.(ir.Expr)
+	if !isData || r.kind(e)&schema.KindObject == 0 || r.frame == nil || r.inExport() || r.fact(r.origin(e)).match != nil {
+		return v
+	}
+	return r.keep(r.note(apply(nil, "slice", e, number(0)), fact{kind: schema.KindList | schema.KindString}), "items")
+}
+
 // asList gives the items that a loop over a value would have.
 func (r *libraryReader) asList(v value) value {
 	if r.is(v, schema.KindString) {
 		return apply(nil, "split", r.data(v), text(""))
 	}
 	return v
-}
-
-// millisecondsOf gives the number that stands for a date, as a number.
-func (r *libraryReader) millisecondsOf(date ir.Expr) ir.Expr {
-	f := *r.fact(date)
-	f.class, f.holder = "", nil
-	switch date := date.(type) {
-	case *ir.Var:
-		r.nameCapture(date)
-		return r.note(new(*date), f)
-	case *ir.JS:
-		return r.note(new(*date), f)
-	case *ir.Global:
-		return new(*date)
-	}
-	return apply(nil, "number", date)
 }
 
 // constantMethod works out the common methods of a text that is known.

@@ -62,6 +62,8 @@ func (r *libraryReader) matches(subject ir.Expr, pattern value) ir.Expr {
 // match is text.match(regex), whose truth and first group seq can spell.
 type match struct{ subject, pattern ir.Expr }
 
+var readsOfMatch = regexp.MustCompile(`\.(?:groups|index)\b`)
+
 // ofMatch reads a field of a match, which its list of groups does not take along.
 func (r *libraryReader) ofMatch(held ir.Expr, found *match, name string) ir.Expr {
 	changes := volatile(found.subject)

@@ -126,6 +126,9 @@ func (r *networkReader) requestURL(context *api, address value, options *object)
 // query spells fields as a query or a form.
 func (r *networkReader) query(v value) ir.Expr {
 	fields := r.options(v)
+	if slices.ContainsFunc(fields.values, func(v value) bool { return !isLiteral(v) && r.mayBeNullish(v) }) {
+		return r.compute(schema.KindString, "String(new URLSearchParams(Object.entries(", fields, ").filter(([, it]) => it !== undefined)))")
+	}
 	var pieces []value
 	for i, key := range fields.keys {
 		if i > 0 {
@@ -168,7 +171,7 @@ func (r *networkReader) requestBody(step *ir.Call, context *api, options *object
 	if len(headers.keys) > 0 {
 		setArg(step, "headers", r.data(headers))
 	}
-	switch data := r.option(r.options(r.withDates(options)), "data"); {
+	switch data := r.option(options, "data"); {
 	case !isUndefined(form):
 		setArg(step, "body", r.query(form))
 	case data != nil && r.is(data, schema.KindString):

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"slices"
 
 	"seq/lang/ir"
@@ -172,6 +173,11 @@ func (r *networkReader) answerOf(options *object) *object {
 		}
 	}
 	kind := r.option(options, "contentType")
+	if data, _ := options.get("json"); isNull(data) { // To a mock, that is no JSON at all.
+		answer.put("json", undefined{})
+		answer.put("body", text("null"))
+		kind = cmp.Or(kind, text("application/json"))
+	}
 	if spelled, ok := isCall(r.option(options, "body"), "string"); ok && literalIs(kind, "application/json") {
 		answer.put("body", undefined{})
 		answer.put("json", spelled.Args[0].Value)

@@ -104,6 +104,9 @@ func (r *pageReader) action(on steptable.Receiver, p *page, method string, args 
 		setArg(step, name, literal(row.Implies[name]))
 	}
 	result := r.perform(p, step)
+	if (method == "screenshot" || method == "pdf") && !r.inExport() {
+		return unknown{"seq keeps a picture in a file, and does not give its bytes"}
+	}
 	if method == "selectOption" {
 		return unknown{"`select` does not give the values that it chose"}
 	}

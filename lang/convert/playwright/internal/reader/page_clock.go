@@ -64,6 +64,9 @@ var zonedTime = regexp.MustCompile(`^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?(Z|[
 
 // moment gives a time as setClock takes it. One without a zone is local, which only the page can work out.
 func (r *pageReader) moment(v value) ir.Expr {
+	if time := r.fact(r.origin(v)).time; time != nil && !r.fact(v).reassigned && isLiteral(r.origin(time)) {
+		v = r.origin(time)
+	}
 	written, spelled := constant[string](r.origin(v))
 	switch {
 	case spelled && zonedTime.MatchString(written):

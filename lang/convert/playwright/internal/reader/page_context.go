@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"regexp"
 	"slices"
 
 	"seq/lang/convert/internal/steptable"
@@ -72,9 +73,9 @@ func (r *pageReader) contextMethod(context *browserContext, name string, args []
 	case "cookies":
 		switch url := arg(args, 0); {
 		case isUndefined(url):
-			return r.perform(p, r.step("storage.getCookies", "all", literal(true)))
+			return r.cookies(p, r.step("storage.getCookies", "all", literal(true)))
 		case r.kind(url) != schema.KindList:
-			return r.perform(p, r.step("storage.getCookies", "url", r.data(url)))
+			return r.cookies(p, r.step("storage.getCookies", "url", r.data(url)))
 		}
 		return cannot("seq lists the cookies of one address, or all")
 	case "addCookies":
@@ -90,6 +91,17 @@ func (r *pageReader) contextMethod(context *browserContext, name string, args []
 		return r.perform(p, r.step("storage.clear", "types", r.data(r.newArray(text("cookies")))))
 	}
 	return r.action(steptable.OnContext, p, name, args)
+}
+
+var readsSameSite = regexp.MustCompile(`\bsameSite\b`)
+
+// cookies writes the step that lists them. To Playwright, one that names no `sameSite` has the browser's default.
+func (r *pageReader) cookies(p *page, step *ir.Call) value {
+	all := r.perform(p, step)
+	if r.inExport() || !r.scope.module.script.Mentions(readsSameSite) {
+		return all
+	}
+	return r.compute(schema.KindList, all, `.map((cookie) => ({ ...cookie, sameSite: cookie.sameSite || "Lax" }))`)
 }
 
 // headersOf gives a context's extraHTTPHeaders, or undefined.

@@ -278,7 +278,7 @@ func (r *pageReader) scriptedCondition(locator ir.Expr, name string, args []valu
 		for name := range strings.SplitSeq(r.knownText(arg(args, 0), "the property"), ".") {
 			pieces = append(pieces, "?.[", text(name), "]")
 		}
-		return binary(r.script(pieces...), "==", r.data(r.withDates(arg(args, 1))))
+		return binary(r.script(pieces...), "==", r.data(arg(args, 1)))
 	case "toHaveValues":
 		values := r.script("((el) => [...(el.selectedOptions ?? el.closest('label').control.selectedOptions)]",
 			".map((option) => option.value))(", r.element(locator), ")")

@@ -104,6 +104,8 @@ type fact struct {
 	holder *binding
 	// initial sets a variable that is declared outside the tests. Each round of a loop there has its own.
 	initial *ir.Let
+	// time is what a Date is made from, if that is one value.
+	time value
 	// bufferOf is the text that a Buffer is made from.
 	bufferOf ir.Expr
 	// match is set on the result of text.match(regex).
@@ -332,7 +334,7 @@ func (r *writer) dataWithin(v value, depth int) ir.Expr {
 		return cannot("a promise is used before it is awaited")
 	case host:
 		if event, ok := v.of.(*logged); ok {
-			return event.entry
+			return r.events.eventData(v.path, event)
 		}
 		return r.library.hostInNode(v)
 	}
@@ -435,6 +437,9 @@ func (r *writer) oneOf(values []value) fact {
 	for _, v := range values {
 		each := r.like(v)
 		f.kind, f.unset = f.kind|each.kind, f.unset || each.unset
+		if each.class == caughtClass {
+			f.class, f.ownWording = caughtClass, each.ownWording
+		}
 		if isUndefined(v) {
 			each.samples = []value{v}
 		}

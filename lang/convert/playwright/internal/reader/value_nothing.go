@@ -2,6 +2,7 @@ package reader
 
 import (
 	"slices"
+	"strings"
 
 	"seq/lang/ir"
 	"seq/lang/schema"
@@ -141,7 +142,7 @@ func (r *writer) mayThrow(e ir.Expr) bool {
 }
 
 // takeAnything lists the built-ins and terms that no value makes fail.
-var takeAnything = []string{"string", "toJson", "number", "truthy", "env", "nullish", "optional", "either", "has"}
+var takeAnything = strings.Fields("string toJson number truthy env nullish optional either has isText isList isObject isCompound")
 
 // failsOnData is mayThrow for what needs no page: a field or a method of null, or a text that is not what it should be.
 func (r *writer) failsOnData(e ir.Expr) bool {

@@ -97,7 +97,7 @@ func (r *writer) spelled(v value) ir.Expr {
 	if r.fact(v).class == caughtClass {
 		return r.join(text("Error: "), r.js.member(v, "message"))
 	}
-	e := r.data(r.js.withDates(v))
+	e := r.data(v)
 	list, isWritten := e.(*ir.List)
 	if !isWritten || !every(list.Items, func(item ir.Expr) bool { return !r.mayBeNullish(item) }) {
 		return e

@@ -214,3 +214,89 @@ test('fails softly inside a try', async () => {
     // It does not throw.
   }
 });
+
+async function signIn(page: Page, user = 'a', email = `${user}@x.test`) {
+  await page.hover('#go');
+  await page.fill('#name', email);
+}
+
+test('a default that follows from another argument', async ({ page }) => {
+  const user = await page.innerText('#end');
+  await signIn(page, 'bob');
+  await expect(page.locator('#name')).toHaveValue('bob@x.test');
+  await signIn(page, 'bob', user);
+  await expect(page.locator('#name')).toHaveValue('End');
+});
+
+test('a Date stays one in a list and in a mock', async ({ page }) => {
+  const days = [];
+  for (const text of await page.locator('#end').allInnerTexts()) days.push(new Date(text.length));
+  expect(days[0].getTime()).toBe(3);
+  expect(days).not.toEqual([3]);
+  await page.route('**/day', (route) => route.fulfill({ json: { at: new Date(5) } }));
+  await page.route('**/none', (route) => route.fulfill({ json: null }));
+  expect(await page.evaluate(async () => (await fetch('/day')).text())).toContain('1970');
+  expect(await page.evaluate(async () => (await fetch('/none')).text())).toBe('null');
+});
+
+test('a Buffer stays one in a variable', async ({ page }) => {
+  const bytes = Buffer.from(await page.innerText('#end'));
+  expect([bytes.length, bytes[0], bytes.toString(), bytes.toString('hex'), bytes.includes('nd')]).toEqual([3, 69, 'End', '456e64', true]);
+});
+
+test('an error of the page stays one in a list', async ({ page }) => {
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error));
+  await page.evaluate(() => queueMicrotask(() => { throw new TypeError('two\nlines'); }));
+  await expect.poll(() => errors.length).toBe(1);
+  expect(errors.map((error) => [error.name, error.message])).toEqual([['TypeError', 'two\nlines']]);
+  expect(`${errors[0]}`).toBe('TypeError: two\nlines');
+});
+
+test('an exposed function gets what JSON lacks', async ({ page }) => {
+  const seen = [];
+  await page.exposeFunction('report', (it) => { seen.push(it); });
+  await page.evaluate(() => (window as any).report([undefined, NaN, new Date(5)]));
+  expect(seen).toEqual([[undefined, NaN, new Date(5)]]);
+});
+
+test('wanted values whose kind only a run knows', async ({ page }) => {
+  const it = await page.evaluate((): any => ({ all: ['A', 'B'], some: ['B'], one: 'End' }));
+  await expect(page.locator('option')).toHaveText(it.all);
+  await expect(page.locator('option')).toContainText(it.some);
+  await expect(page.locator('#end')).toHaveText(it.one);
+  await expect(page.locator('#end')).not.toContainText(it.some);
+  await expect(page.locator('#end', { hasText: it.missing })).toBeVisible();
+  expect(it).not.toEqual(expect.arrayContaining([{ one: 'End' }]));
+  expect(await Promise.all(it.all.map(async (text) => text.toLowerCase()))).toEqual(['a', 'b']);
+  expect([...it.one.matchAll(/(?<letter>[a-z])/g)].map((found) => found.groups.letter + found.index)).toEqual(['n1', 'd2']);
+  await setLater(page);
+  await expect.poll(() => page.evaluate(() => (window as any).late && ['a'])).toHaveLength(1);
+});
+
+test('a value that holds itself', async ({ page }) => {
+  await page.evaluate(() => window);
+  const loop = await page.evaluate(() => {
+    const it: any = { n: 1 };
+    return (it.self = it);
+  });
+  expect(loop.n).toBe(1);
+});
+
+test('fails on an attribute that was missing before too', async ({ page }) => {
+  const before = await page.getAttribute('#end', 'title');
+  await expect(page.locator('#end')).toHaveAttribute('title', before!, { timeout: 100 });
+});
+
+test('fails on a missing text that is not to be there', async ({ page }) => {
+  await expect(page.locator('#end')).not.toHaveText((await sample(page)).other, { timeout: 100 });
+});
+
+test('fails on an object for a list that lacks an item', async ({ page }) => {
+  expect((await sample(page)).deep).not.toContainEqual({ other: 1 });
+});
+
+test('fails on the items of an object', async ({ page }) => {
+  const [first] = (await sample(page)).deep;
+  expect(first).toBeUndefined();
+});
