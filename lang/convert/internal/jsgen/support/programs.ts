@@ -76,6 +76,10 @@ export function locatorsIn(holes: object, isLocator: (value: any) => boolean): [
 function sourceOfData(value: any): string {
   if (Array.isArray(value)) return `[${value.map(sourceOfData)}]`;
   if (value instanceof Date) return `new Date(${value.getTime()})`;
+  if (value instanceof URL) return `new URL(${JSON.stringify(value)})`;
+  if (value instanceof Error) {
+    return `Object.assign(new Error(${sourceOfData(value.message)}), ${sourceOfData({ name: value.name, stack: value.stack })})`;
+  }
   if (typeof value === 'bigint') return `${value}n`;
   if (typeof value === 'string') return JSON.stringify(value);
   if (Object(value) !== value || value instanceof RegExp) return Object.is(value, -0) ? '-0' : String(value);
