@@ -52,6 +52,11 @@ func (b *block) test(title jsgen.Code, body func()) {
 
 // Begin comes after the test's `given`, whose failure is not the one that `fails` speaks of.
 func (b *block) Begin() {
+	b.Guard(b.Sequence.Name.Span, func() {
+		if setting := unmetInFirefox(b.Config); setting != "" {
+			b.Refuse("%s: in Firefox, Playwright cannot keep it to one origin", setting)
+		}
+	})
 	if b.Sequence.Fails != "" {
 		b.Statement(jsgen.Call("test.fail", jsgen.Literal(true), jsgen.String(b.Sequence.Fails)))
 	}

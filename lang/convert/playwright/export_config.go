@@ -2,6 +2,7 @@ package playwright
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"seq/lang/convert/internal/jsgen"
 	"seq/lang/convert/playwright/internal/table"
 	"seq/lang/fileio"
+	"seq/lang/schema"
 	"seq/lang/workspace"
 )
 
@@ -149,7 +151,6 @@ func emulationEntries(config workspace.Config) (native, others []jsgen.Entry) {
 // originEntries gives [origins] as Playwright's own options, and what is left for the support file.
 func originEntries(config workspace.Config) (native, others []jsgen.Entry) {
 	var accounts []jsgen.Code
-	ignoresErrors := false
 	for _, name := range slices.Sorted(maps.Keys(config.Origins)) {
 		origin := config.Origins[name]
 		if origin.User != "" || origin.Password != "" {
@@ -161,7 +162,7 @@ func originEntries(config workspace.Config) (native, others []jsgen.Entry) {
 			own = append(own, entry("headers", expandedTexts(origin.Headers)))
 		}
 		if origin.IgnoreCertificateErrors {
-			own, ignoresErrors = append(own, entry("ignoreCertificateErrors", jsgen.Literal(true))), true
+			own = append(own, entry("ignoreCertificateErrors", jsgen.Literal(true)))
 		}
 		if len(own) > 0 {
 			others = append(others, entry(name, jsgen.Object(own...)))
@@ -170,10 +171,28 @@ func originEntries(config workspace.Config) (native, others []jsgen.Entry) {
 	if len(accounts) > 0 {
 		native = append(native, entry("httpCredentials", jsgen.Array(accounts...)))
 	}
-	if ignoresErrors {
-		native = append(native, entry("ignoreHTTPSErrors", jsgen.Literal(true)))
-	}
 	return native, others
+}
+
+// unmetInFirefox names a setting of an origin that Playwright can give Firefox only for all sites, or is "".
+func unmetInFirefox(config workspace.Config) string {
+	for _, project := range config.Projects {
+		if setting := unmetInFirefox(project.Config); setting != "" {
+			return setting
+		}
+	}
+	if config.Engine != schema.Firefox || len(config.Projects) > 0 {
+		return ""
+	}
+	for _, name := range slices.Sorted(maps.Keys(config.Origins)) {
+		switch origin := config.Origins[name]; {
+		case origin.IgnoreCertificateErrors:
+			return fmt.Sprintf("`ignoreCertificateErrors` of [origins.%q]", name)
+		case len(origin.Headers) > 0:
+			return fmt.Sprintf("`headers` of [origins.%q]", name)
+		}
+	}
+	return ""
 }
 
 func expandedTexts(texts map[string]string) jsgen.Code {

@@ -116,6 +116,28 @@ func runPlaywright(t *testing.T, folder string, args ...string) int {
 	return report.check(t)
 }
 
+// runWithOwnConfig runs an export under the config that came with it.
+func runWithOwnConfig(t *testing.T, folder string) int {
+	t.Helper()
+	write(t, filepath.Join(folder, "local.config.js"), fmt.Sprintf(`import config from './playwright.config';
+export default { ...config, use: { ...config.use, launchOptions: { executablePath: %q } } };`, must(cdp.Find(false))))
+	return runPlaywright(t, folder, "--config=local.config.js")
+}
+
+// checkSuiteUnderBoth runs a folder that has a seq.toml, with the addresses of its sites filled in.
+func checkSuiteUnderBoth(t *testing.T, source string, sites *strings.Replacer) {
+	t.Helper()
+	suite, folder := t.TempDir(), project(t)
+	for _, path := range must(filepath.Glob(filepath.Join(source, "*"))) {
+		write(t, filepath.Join(suite, filepath.Base(path)), sites.Replace(string(must(os.ReadFile(path)))))
+	}
+	exportTo(t, folder, suite)
+	expectFailures(t, folder)
+	if theirs, ours := runWithOwnConfig(t, folder), checkUnderSeq(t, suite, ""); theirs != ours {
+		t.Errorf("Playwright ran %d tests for %d sequences", theirs, ours)
+	}
+}
+
 func (s playwrightSuite) check(t *testing.T) (count int) {
 	for _, spec := range s.Specs {
 		test := spec.Tests[0]
@@ -235,9 +257,7 @@ func TestExportedSettingsGiveSeqsVerdicts(t *testing.T) {
 	settings := filepath.Join(suite, "seq.toml")
 	write(t, settings, strings.ReplaceAll(string(must(os.ReadFile(settings))), "SITE", site.URL))
 	exportTo(t, folder, suite)
-	write(t, filepath.Join(folder, "local.config.js"), fmt.Sprintf(`import config from './playwright.config';
-export default { ...config, use: { ...config.use, launchOptions: { executablePath: %q } } };`, must(cdp.Find(false))))
-	if ran := runPlaywright(t, folder, "--config=local.config.js"); ran != 2 || state.Load() != "wiped" {
+	if ran := runWithOwnConfig(t, folder); ran != 2 || state.Load() != "wiped" {
 		t.Errorf("Playwright ran %d tests, and left the site %s", ran, state.Load())
 	}
 }

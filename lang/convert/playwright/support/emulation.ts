@@ -1,6 +1,7 @@
 import { devices } from '@playwright/test';
 import type { BrowserContext, CDPSession, Page } from '@playwright/test';
-import { lowerCased, originHeaders, settings, siteOrigin } from '../../internal/jsgen/support';
+import { lowerCased, siteOrigin } from '../../internal/jsgen/support';
+import { applyHeaders, forgetHeaders, type HeadersByOrigin } from './origins';
 import { run } from './run';
 
 // Emulation. What Playwright can set only on a new context goes through Chromium's own protocol.
@@ -24,7 +25,7 @@ export type Emulation = NonNullable<Parameters<Page['emulateMedia']>[0]> & {
 };
 
 /** All that has been emulated for the tabs of one context. */
-type Emulated = Emulation & { viewport?: { width: number; height: number }; headersByOrigin?: Record<string, object>; clipboard?: boolean };
+type Emulated = Emulation & { viewport?: { width: number; height: number }; headersByOrigin?: HeadersByOrigin; clipboard?: boolean };
 
 const emulated = new WeakMap<BrowserContext, Emulated>();
 const sessions = new WeakMap<Page, Promise<CDPSession>>();
@@ -82,6 +83,7 @@ async function clearEmulation(from: Page): Promise<void> {
     sessions.delete(page);
     if (viewport) await page.setViewportSize(run.use.viewport ?? { width: 1280, height: 720 });
   }
+  forgetHeaders(from.context());
   const media = { media: null, colorScheme, reducedMotion, forcedColors };
   emulated.set(from.context(), changed({ ...media, offline, permissions, clipboard }, run.use.seq?.emulate ?? {}));
 }
@@ -128,7 +130,7 @@ export async function applyEmulation(page: Page, resizes = true): Promise<void> 
     await send('Network.enable');
     await send('Network.emulateNetworkConditions', { offline, latency, downloadThroughput, uploadThroughput });
   }
-  if (headersByOrigin || Object.values(settings.origins).some(({ headers }) => headers)) await send('Fetch.enable');
+  if (headersByOrigin) await applyHeaders(page, headersByOrigin);
 }
 
 export async function setViewport(page: Page, size: { width: number; height: number }): Promise<void> {
@@ -141,21 +143,8 @@ export function throttle(page: Page, network: string): Promise<void> {
 }
 
 function sessionOf(page: Page): Promise<CDPSession> {
-  if (!sessions.has(page)) sessions.set(page, openSession(page));
+  if (!sessions.has(page)) sessions.set(page, page.context().newCDPSession(page));
   return sessions.get(page)!;
-}
-
-/** Playwright's own ways to add a header send it to every site, or along a redirect. This one is asked again at each hop. */
-async function openSession(page: Page): Promise<CDPSession> {
-  const session = await page.context().newCDPSession(page);
-  session.on('Fetch.requestPaused', ({ requestId, request }) => {
-    const { headersByOrigin = {} } = emulationOf(page);
-    const added = { ...originHeaders(request.url), ...headersByOrigin['*'], ...headersByOrigin[new URL(request.url).origin] };
-    const all = Object.entries({ ...lowerCased(request.headers), ...added }).map(([name, value]) => ({ name, value: String(value) }));
-    // The page may have closed meanwhile.
-    session.send('Fetch.continueRequest', { requestId, headers: Object.keys(added).length ? all : undefined }).catch(() => {});
-  });
-  return session;
 }
 
 /** Lets the test read the clipboard, and empties it of what an earlier test left. */

@@ -1,12 +1,13 @@
 import { request as apiRequest } from '@playwright/test';
-import type { APIRequestContext, Page, Response as PageResponse, Route } from '@playwright/test';
+import type { APIRequestContext, BrowserContext, Page, Response as PageResponse, Route } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import {
   absolute, addressTest, basicAuth, payloadOf, current, decodeText, failWith, followRedirects, lowerCased, mediaTypeOf, outgoing, parseJson,
-  pause, replyOf, sendFromPage, settings, take, timeLimit, withBody,
+  pause, replyOf, sendFromPage, take, timeLimit, withBody,
   type Content, type Incoming, type Outgoing, type Reply, type RequestOptions,
 } from '../../internal/jsgen/support';
 import { paged, settle, watch, type Paging } from './events';
+import { acceptsBadCertificate, addedHeaders } from './origins';
 import { run } from './run';
 
 // Requests, responses and mocks.
@@ -83,7 +84,7 @@ async function sendFromHere(page: Page, first: Outgoing, follows: boolean, jar =
       data: body,
       maxRedirects: 0,
       timeout: timeLimit(current.waitLimit ?? 30_000),
-      ignoreHTTPSErrors: Object.entries(settings.origins).some(([origin, own]) => isOwn(origin) && own.ignoreCertificateErrors),
+      ignoreHTTPSErrors: acceptsBadCertificate(url),
     });
     return { url, status: answer.status(), statusText: answer.statusText(), headers: answer.headers(), bytes: await answer.body() };
   };
@@ -155,8 +156,10 @@ function harAnswers(path: string): (route: Route) => Answer {
   };
 }
 
-async function serversAnswer(route: Route): Promise<Answer> {
-  const answer = await route.fetch({ maxRedirects: 0 });
+async function serversAnswer(context: BrowserContext, route: Route): Promise<Answer> {
+  const sent = route.request();
+  const headers = { ...sent.headers(), ...addedHeaders(context, sent.url()) };
+  const answer = await context.request.fetch(sent, { headers, maxRedirects: 0, ignoreHTTPSErrors: acceptsBadCertificate(sent.url()) });
   return { status: answer.status(), headers: plainHeaders(answer.headers()), body: await answer.body() };
 }
 
@@ -180,7 +183,7 @@ export async function mockRoute(page: Page, url: string | RegExp, mock: Mock = {
     if (!hasMethod(route.request(), mock.method) || times-- <= 0) return route.fallback();
     if (mock.delay) await pause(mock.delay);
     let answer: Answer = { status: 200, headers: {}, body: Buffer.alloc(0) };
-    if (asksServer) answer = await serversAnswer(route).catch(() => ({ ...answer, abort: true }));
+    if (asksServer) answer = await serversAnswer(context, route).catch(() => ({ ...answer, abort: true }));
     else if (recorded) answer = recorded(route);
     if (!answer.abort && !answer.headers.location) {
       answer = withChange(answer, mock);

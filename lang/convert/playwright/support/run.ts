@@ -8,6 +8,7 @@ import {
 } from '../../internal/jsgen/support';
 import { adoptEmulation, emulate, emulationOf, type Emulation } from './emulation';
 import { refuseOpenDialog, watch, watchContext } from './events';
+import { applyOrigins } from './origins';
 import { SELECTOR_ENGINE } from './targets';
 
 // A test: its browsers and tabs, and the checks at its end.
@@ -56,6 +57,7 @@ function begin(use: Use, file: string, warn: (text: string) => void): void {
 async function setUpContext(context: BrowserContext): Promise<void> {
   context.setDefaultTimeout(settings.targetTimeout);
   context.setDefaultNavigationTimeout(run.use.navigationTimeout || 30_000);
+  await applyOrigins(context.browser()!);
   await watchContext(context);
 }
 
