@@ -18,6 +18,9 @@ var errTooSlow = fmt.Errorf("the regex did not finish within %v", matchLimit)
 // Regex is a compiled pattern.
 type Regex struct{ compiled *regexp2.Regexp }
 
+// Source gives the pattern of a regex that was compiled without flags.
+func (r *Regex) Source() string { return r.compiled.String() }
+
 // FlagError reports a flag that JavaScript does not have, or one given twice.
 type FlagError struct {
 	Flag     rune

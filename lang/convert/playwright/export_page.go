@@ -1,7 +1,6 @@
 package playwright
 
 import (
-	"regexp"
 	"slices"
 
 	"seq/lang/convert/internal/jsgen"
@@ -28,9 +27,6 @@ func matchesOfState(e *ir.Is) matchCount {
 
 // storageAreas are the built-ins that name a cookie or a storage entry.
 var storageAreas = []string{"cookie", "localStorage", "sessionStorage", "indexedDB"}
-
-// textTest finds the text tests of a plain string target, which mean something else in Playwright.
-var textTest = regexp.MustCompile(`:(has-text|text-is|text)\(`)
 
 // OnPage spells an expression that needs the page.
 func (b *block) OnPage(e ir.Expr) jsgen.Code {
@@ -92,12 +88,6 @@ func (b *block) apply(e *ir.Apply) jsgen.Code {
 
 // target spells a locator, a selector or a storage entry as what Playwright's methods and the support file take.
 func (b *block) target(e ir.Expr, count matchCount) jsgen.Code {
-	if selector, ok := ir.Text(e); ok && !textTest.MatchString(selector) {
-		if count == justOne {
-			return page.Method("locator", jsgen.String(selector)).Method("first")
-		}
-		return page.Method("locator", jsgen.String(selector))
-	}
 	_, direct := e.(*ir.Apply)
 	if direct && b.Program.Links[e] == nil && b.Is(e, schema.KindLocator|schema.KindStored) || b.isOwnLocator(e) {
 		return b.Expr(e)
@@ -150,7 +140,7 @@ func (b *block) link(e *ir.Apply, marked bool) jsgen.Code {
 	}
 	switch name {
 	case "role":
-		return scope.Method("getByRole", jsgen.WithOptions(b.entriesBut(e.Args, "role"), b.Expr(e.Args.Get("role")))...)
+		return b.byRole(scope, e.Args.Get("role"), b.entriesBut(e.Args, "role"))
 	case "css":
 		if _, literal := ir.Text(e.Args.Get("selector")); e.Receiver == nil && (marked || !literal) {
 			return scope.Method("locator", b.prefixed(table.CSSPrefix, e.Args.Get("selector")))
@@ -177,7 +167,14 @@ func (b *block) link(e *ir.Apply, marked bool) jsgen.Code {
 	if !slices.Contains(schema.Roles, name) {
 		return b.Refuse("Playwright has no locator like %s()", name)
 	}
-	return scope.Method("getByRole", jsgen.WithOptions(b.Entries(e.Args), jsgen.String(name))...)
+	return b.byRole(scope, &ir.Literal{Value: name}, b.Entries(e.Args))
+}
+
+func (b *block) byRole(scope jsgen.Code, role ir.Expr, options []jsgen.Entry) jsgen.Code {
+	if name, known := ir.Text(role); !b.Config.LikePlaywright && (!known || slices.Contains(table.OwnRoles, name)) {
+		return b.Support("byRole", jsgen.WithOptions(options, scope, b.Expr(role))...)
+	}
+	return scope.Method("getByRole", jsgen.WithOptions(options, b.Expr(role))...)
 }
 
 func (b *block) entriesBut(args ir.Args, name string) []jsgen.Entry {

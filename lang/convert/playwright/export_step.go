@@ -19,6 +19,7 @@ func (b *block) Step(step ir.Step, rest []ir.Step) {
 	case *ir.Call:
 		b.unsettled = b.unsettled || s.Verb != nil && s.Verb.Action.Effect == schema.Acts
 		b.Call(s, func(code jsgen.Code) jsgen.Code {
+			code = b.allowingErrors(s, code)
 			if b.mayOpenDialog(s, rest) && code.Promise() != code {
 				return jsgen.Await(b.Support("mayOpenDialog", code.Promise()))
 			}
@@ -32,6 +33,19 @@ func (b *block) Step(step ir.Step, rest []ir.Step) {
 		b.unsettled = true
 		b.Run(s)
 	}
+}
+
+// allowingErrors lets an action cause errors in the page, if its step says so.
+func (b *block) allowingErrors(s *ir.Call, action jsgen.Code) jsgen.Code {
+	allowed := s.Args.Get("allowErrors")
+	if allowed == nil {
+		return action
+	}
+	args := []jsgen.Code{page, jsgen.Arrow("", action)}
+	if jsgen.LiteralValue(allowed) != true {
+		args = append(args, b.Expr(allowed))
+	}
+	return jsgen.Await(b.Support("allowingErrors", args...))
 }
 
 // Special spells `skip`, and a mock that page.route can stand for.

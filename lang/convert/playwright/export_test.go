@@ -48,7 +48,7 @@ sequence search {
 }`, false)
 	want := `// Exported by seq from flow.seq.
 // Guards: errorPage, nearMiss, nothingChecked, requestStatus.
-import { expect, expectStatus, test, type Page } from './seq-support';
+import { expect, expectStatus, fillIn, find, test, type Page } from './seq-support';
 
 const result = (page: Page, name: any) => page.getByRole('row', { name }).getByRole('cell').last();
 
@@ -56,7 +56,7 @@ test('search', { tag: '@smoke' }, async ({ page }) => {
   expectStatus(await page.goto('/'));
 
   // The field has no label.
-  await page.locator('#q').first().fill("it's");
+  await fillIn(find(page, '#q'), "it's");
   await page.getByRole('button', { name: 'Go', exact: true }).click({ timeout: 2000 });
   await expect(page.getByRole('status')).toContainText('1 found');
   await expect(result(page, 'Ada')).toBeSeen();

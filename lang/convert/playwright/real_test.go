@@ -262,6 +262,11 @@ func TestExportedSettingsGiveSeqsVerdicts(t *testing.T) {
 	}
 }
 
+func TestClickValidationIsExported(t *testing.T) {
+	t.Parallel()
+	checkSuiteUnderBoth(t, "testdata/clicks", strings.NewReplacer("SITE", pagetest.NewSite(t, "testdata/site").URL))
+}
+
 func TestImportsGivePlaywrightsVerdicts(t *testing.T) {
 	t.Parallel()
 	site, folder := pagetest.NewSite(t, "testdata/site"), project(t)

@@ -34,14 +34,17 @@ func (f *Func) Call(s *ir.Call, adapt func(Code) Code) {
 
 // splitArgs gives the arguments that a row must have a place for, and spells those that go in a comment.
 func (f *Func) splitArgs(s *ir.Call) (args ir.Args, idle []string) {
+	table := f.Dialect.Table
 	isIdle := func(arg ir.Arg) bool {
-		if arg.Name.Text == "verify" && s.Args.Get("append") != nil && s.Args.Get("selector") != nil && f.Config.LikePlaywright {
-			return false // It then types at the caret.
+		if !slices.Contains(table.Idle, arg.Name.Text) || steptable.Name(s.Verb) == "skip" {
+			return false
 		}
-		return slices.Contains(f.Dialect.Table.Idle, arg.Name.Text) && steptable.Name(s.Verb) != "skip"
+		others := slices.DeleteFunc(slices.Clone(s.Args), func(other ir.Arg) bool { return slices.Contains(table.Idle, other.Name.Text) })
+		row, _, _ := table.Find(s.Verb, append(others, arg))
+		return row == nil
 	}
 	for _, arg := range slices.Concat(s.Args, s.Options) {
-		if isIdle(arg) {
+		if isIdle(arg) && !slices.Contains(table.Around, arg.Name.Text) {
 			idle = append(idle, arg.Name.Text+": "+ir.PrintExpr(arg.Value))
 		}
 	}

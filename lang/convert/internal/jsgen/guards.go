@@ -27,6 +27,8 @@ type guards struct {
 	notesChecks BlockSet
 	// hasStart and namesOrigin hold the blocks in whose runs there is a `start`, or an address with its origin.
 	hasStart, namesOrigin BlockSet
+	// acts holds the blocks in whose runs a page gets input.
+	acts BlockSet
 	// sites holds each test's own site, and movable those of all.
 	sites   map[*ir.Sequence]string
 	movable map[string]bool
@@ -59,6 +61,7 @@ func (e *Export) planGuards() {
 		return p.isRoot[seq] && slices.Contains(e.failingGuards(seq.File), nothingChecked) && mayCheck(seq) && !mustCheck(seq)
 	}
 	e.notesChecks = p.SharingARunWith(e.mayCheckNothing)
+	e.acts = p.SharingARunWith(HavingAStep(isAction))
 	e.hasStart = p.SharingARunWith(func(seq *ir.Sequence) bool { return seq.Start != nil })
 	e.hasSecrets = p.SharingARunWith(func(seq *ir.Sequence) bool {
 		return slices.ContainsFunc(seq.Params, func(param *ir.Param) bool { return param.Secret })

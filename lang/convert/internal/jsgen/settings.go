@@ -112,8 +112,28 @@ func SupportSettings(config workspace.Config) (entries []Entry) {
 	if vars := Settings(config, "vars", config.Vars); len(vars) > 0 {
 		entries = append(entries, Entry{"vars", Object(vars...)})
 	}
+	if rules := clickRules(config.ClickValidation); len(rules) > 0 {
+		entries = append(entries, Entry{"clickValidation", Object(rules...)})
+	}
 	if config.LikePlaywright {
 		entries = append(entries, Entry{"likePlaywright", Literal(true)})
 	}
 	return entries
+}
+
+func clickRules(clicks workspace.ClickValidation) (rules []Entry) {
+	if clicks.ConsoleErrors != "" {
+		rules = append(rules, Entry{"consoleErrors", String(clicks.ConsoleErrors)})
+	}
+	if clicks.Window > 0 {
+		rules = append(rules, Entry{"windowMs", Number(float64(clicks.Window.Milliseconds()))})
+	}
+	var ignored []Code
+	for _, pattern := range clicks.Ignore {
+		ignored = append(ignored, String(pattern.Source()))
+	}
+	if len(ignored) > 0 {
+		rules = append(rules, Entry{"ignore", Array(ignored...)})
+	}
+	return rules
 }

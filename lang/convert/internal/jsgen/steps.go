@@ -123,11 +123,32 @@ type thrownName struct{}
 
 func (f *Func) try(s *ir.Try) {
 	thrown := f.names.of(thrownName{}, "thrown")
-	f.Block("try {", func() { f.steps(s.Body) }, "")
+	// An action's failure can come late. It belongs to the side of the brace on which that action stands.
+	finish := func() { f.Statement(Await(f.Support("finishActions", Page))) }
+	if f.acts(f.Sequence) {
+		finish()
+	}
+	f.Block("try {", func() {
+		f.steps(s.Body)
+		if slices.ContainsFunc(slices.Collect(ir.AllSteps(s.Body)), mayAct) {
+			finish()
+		}
+	}, "")
 	f.Block("} catch ("+thrown+") {", func() {
 		f.Bind(s.Error.Text, f.Support("caught", Raw(thrown)), nil)
 		f.steps(s.Catch)
 	}, "}")
+}
+
+// isAction reports whether a step sends input to a page.
+func isAction(step ir.Step) bool {
+	call, ok := step.(*ir.Call)
+	return ok && call.Verb != nil && call.Verb.Action.Effect == schema.Acts
+}
+
+func mayAct(step ir.Step) bool {
+	_, calls := step.(*ir.Run)
+	return calls || isAction(step)
 }
 
 // Softly writes an expectation that lets the test go on, if its `soft` says so.

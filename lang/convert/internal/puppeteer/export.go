@@ -3,7 +3,6 @@ package puppeteer
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"seq/lang/convert/internal/jsgen"
@@ -51,9 +50,6 @@ func settingsOf(config workspace.Config) (settings []jsgen.Entry) {
 	}
 	if limit := config.Timeouts.Target; limit > 0 {
 		add("targetTimeout", jsgen.Number(float64(limit.Milliseconds())))
-	}
-	if slices.Contains([]string{"warn", "off"}, config.ClickValidation.ConsoleErrors) {
-		add("allowErrors", jsgen.Literal(true))
 	}
 	return append(settings, jsgen.SupportSettings(config)...)
 }

@@ -105,6 +105,20 @@ func TestStepsPassOrFailAsTheirNamesSay(t *testing.T) {
 	}
 }
 
+// The cases are those that the export to Playwright is held to.
+func TestErrorsAndFieldsGiveSeqsVerdicts(t *testing.T) {
+	const shared = "../../playwright/testdata/"
+	site := pagetest.NewSite(t, shared+"site")
+	for _, file := range []string{"errors.seq", "fields.seq"} {
+		passed, said := outcomes(t, plan(t, shared+"export/"+file, false), site.URL)
+		for name, got := range passed {
+			if got == strings.HasPrefix(name, "fails-") {
+				t.Fatalf("%s has the wrong verdict:\n%s", name, said)
+			}
+		}
+	}
+}
+
 func TestAStepWithoutAnEquivalentRefusesTheExport(t *testing.T) {
 	refused := plan(t, "testdata/cases", false)
 	if _, err := refused.Write(t.TempDir(), false); err == nil || !slices.ContainsFunc(refused.Diagnostics, func(d diag.Diagnostic) bool {

@@ -51,8 +51,10 @@ type Table struct {
 	Rows    []Row
 	// Refusals says why an action, or every other action of a tool, has no row.
 	Refusals map[string]string
-	// Idle lists parameters that tune seq's own checks, or that change nothing. They are kept in a comment.
+	// Idle lists parameters that tune seq's own checks, or that change nothing. Unless a row takes them, they are kept in a comment.
 	Idle []string
+	// Around lists those of Idle that the library spells around a row's call, and so need no comment.
+	Around []string
 }
 
 // IdleRemark starts that comment.

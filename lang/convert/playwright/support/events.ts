@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import { mkdtemp, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { resolve as resolvePath } from 'node:path';
-import { decodeText, failWith, pause, settings, take, waitLimit } from '../../internal/jsgen/support';
+import {
+  askTracer, decodeText, excusing, failWith, newBlame, pause, refusePageErrors, settings, take, tracingScript, waitLimit,
+} from '../../internal/jsgen/support';
 import { applyEmulation } from './emulation';
 import { run } from './run';
 
@@ -33,6 +35,7 @@ const watched = new WeakMap<Page, ReturnType<typeof newEvents>>();
 export async function watchContext(context: BrowserContext): Promise<void> {
   context.pages().forEach(watch);
   context.on('page', watch);
+  await context.addInitScript(tracingScript());
   await context.addInitScript(countTimers);
 }
 
@@ -57,10 +60,14 @@ function countTimers(): void {
   });
 }
 
+function startsNavigation(page: Page, request: PageRequestEvent): boolean {
+  return request.isNavigationRequest() && !request.redirectedFrom() && request.frame() === page.mainFrame();
+}
+
 export function watch(page: Page): ReturnType<typeof newEvents> {
   const known = watched.get(page);
   if (known) return known;
-  const events = newEvents();
+  const [events, blame] = [newEvents(), newBlame()];
   watched.set(page, events);
   // A popup may close before it is ready.
   events.ready = applyEmulation(page).catch(() => {});
@@ -71,6 +78,7 @@ export function watch(page: Page): ReturnType<typeof newEvents> {
     events.statuses.set(response.request(), response.status());
   });
   page.on('request', (request) => {
+    if (startsNavigation(page, request)) blame.onNavigation(request.url());
     events.requests.push(request);
     events.pending.set(request, Date.now());
   });
@@ -80,8 +88,15 @@ export function watch(page: Page): ReturnType<typeof newEvents> {
   const log = (type: string, text: string, url = '', line = 0, uncaught = false) => {
     events.messages.push({ id: `console-${events.messages.length + 1}`, type, text, url, line, uncaught });
   };
-  page.on('console', (message) => log(message.type(), message.text(), message.location().url, message.location().lineNumber + 1));
-  page.on('pageerror', (error) => log('error', `Uncaught ${error}`, '', 0, true));
+  page.on('console', (message) => {
+    const [type, text, { url, lineNumber }] = [message.type(), message.text(), message.location()];
+    if (!blame.onConsole(type, text)) log(type, text, url, lineNumber + 1);
+  });
+  page.on('pageerror', (error) => {
+    log('error', `Uncaught ${error}`, '', 0, true);
+    blame.onException(`Uncaught ${error}`);
+  });
+  page.on('load', blame.onLoad);
   page.on('dialog', (dialog) => {
     const left = events.answers.filter(({ times }) => times > 0);
     const standing = left.find(({ isFor }) => isFor?.(dialog)) ?? left.find(({ isFor }) => !isFor);
@@ -110,6 +125,17 @@ export async function settle(page: Page): Promise<void> {
   // A look that is repeated anyway has no time to wait, and needs none.
   const limit = Math.min(waitLimit(), settings.likePlaywright ? 0 : 2000);
   for (const deadline = Date.now() + limit; Date.now() < deadline && (await isBusy()); ) await pause(25);
+  if (limit > 0 && !dialogs.length) await askTracer(page, 'close()');
+}
+
+/** Lets the pages settle, and fails with an error that an action has caused in one. */
+export async function finishActions(own: Page): Promise<void> {
+  for (const page of new Set([own, ...run.pages.values()])) if (!page.isClosed()) await settle(page);
+  refusePageErrors();
+}
+
+export function allowingErrors<T>(page: Page, action: () => Promise<T>, allowed = true): Promise<T> {
+  return allowed ? excusing(page, action) : action();
 }
 
 // Dialogs.

@@ -1,26 +1,11 @@
 import type { Locator, Page } from '@playwright/test';
 import { keysOfChord, moveFingers, pause, timeLimit, waitLimit } from '../../internal/jsgen/support';
-import { expect } from './matchers';
-import { theOne } from './targets';
+import { controlOf, theOne } from './targets';
 
 // Input.
 
-type Typing = { append?: boolean; delay?: number; compose?: boolean; verify?: boolean };
-
-export async function typeInto(field: Locator, text: string, options: Typing = {}): Promise<void> {
-  const timeout = timeLimit(waitLimit());
-  if (options.append && options.verify === false) return field.pressSequentially(text, { delay: options.delay, timeout });
-  if (options.append) {
-    await expect(field).toBeEditable({ timeout });
-    await field.press(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End', { timeout });
-  } else {
-    await field.clear({ timeout });
-  }
-  await typeAtFocus(field.page(), text, options);
-}
-
 /** With `compose`, it enters the text as an input method does, which takes Chromium's own protocol. */
-export async function typeAtFocus(page: Page, text: string, { delay, compose }: Typing = {}): Promise<void> {
+export async function typeAtFocus(page: Page, text: string, { delay, compose }: { delay?: number; compose?: boolean } = {}): Promise<void> {
   if (!compose) return page.keyboard.type(text, { delay });
   const session = await page.context().newCDPSession(page);
   let draft = '';
@@ -39,9 +24,9 @@ export async function selectBy(list: Locator, names: string | string[], by: stri
 
 /** Gives files to a file input, to the chooser that a button opens, or else to a drop zone. */
 export async function uploadFiles(target: Locator, files: string | string[]): Promise<void> {
-  const isInput = (element: Element) => (element instanceof HTMLLabelElement ? element.control : element)?.matches('input[type=file]');
   const timeout = timeLimit(waitLimit());
-  if (await (await theOne(target)).evaluate(isInput)) return target.setInputFiles(files, { timeout });
+  const control = await controlOf(await theOne(target), timeout);
+  if (await control.evaluate((el) => el.matches('input[type=file]'))) return control.setInputFiles(files, { timeout });
   const opening = target.page().waitForEvent('filechooser', { timeout }).catch(() => undefined);
   await target.click({ timeout });
   const soon = await Promise.race([opening, pause(1000)]);

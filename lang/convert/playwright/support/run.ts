@@ -3,11 +3,11 @@ import type { Browser, BrowserContext, BrowserContextOptions, Cookie, FullConfig
 import { existsSync } from 'node:fs';
 import { dirname, resolve as resolvePath } from 'node:path';
 import {
-  absolute, current, deferTeardowns, eventually, failWith, pageKey, refuseIfUnchecked, resetState, runDeferredTeardowns, runTeardowns,
-  settings, take, vars, type Teardown,
+  absolute, current, deferTeardowns, eventually, failWith, pageKey, refuseIfUnchecked, refusePageErrors, resetState,
+  runDeferredTeardowns, runTeardowns, settings, take, vars, type Teardown,
 } from '../../internal/jsgen/support';
 import { adoptEmulation, emulate, emulationOf, type Emulation } from './emulation';
-import { refuseOpenDialog, watch, watchContext } from './events';
+import { finishActions, refuseOpenDialog, watch, watchContext } from './events';
 import { applyOrigins } from './origins';
 import { SELECTOR_ENGINE } from './targets';
 
@@ -82,6 +82,7 @@ export const test = baseTest.extend<object, { seqSuite: void }>({
 
 async function checkEnding(own: Page): Promise<void> {
   for (const page of new Set([own, ...run.pages.values()])) await refuseOpenDialog(page);
+  refusePageErrors();
   refuseIfUnchecked();
   for (const url of run.requiredSockets) {
     const isOpen = () => run.sockets.some((socket) => socket.url().includes(url) && !socket.isClosed());
@@ -119,7 +120,9 @@ export function beforeSuite(setUp: SetUp) {
     const teardowns: Teardown[] = [];
     const end = () => runDeferredTeardowns(teardowns).finally(() => browser.close());
     try {
-      await deferTeardowns(teardowns, async () => setUp(await newUser(browser), {}));
+      const page = await newUser(browser);
+      await deferTeardowns(teardowns, () => setUp(page, {}));
+      await finishActions(page);
       if (current.failures.length) throw current.failures[0];
     } catch (error) {
       await end();
@@ -146,6 +149,7 @@ async function prepare(from: Page, setUp: (page: Page) => Promise<unknown>) {
   const { lacksCheck } = current;
   suite.teardowns.push({ job: () => page.context().close(), required: false, params: new Map() });
   await deferTeardowns(suite.teardowns, () => setUp(page));
+  await finishActions(page);
   current.lacksCheck = lacksCheck;
   const storage = await page.context().storageState({ indexedDB: true });
   return { storage, emulation: emulationOf(page), variables: { ...vars }, jars: new Map(run.jars) };

@@ -1,20 +1,21 @@
-import type { FrameLocator, Locator, Page } from '@playwright/test';
+import type { ElementHandle, FrameLocator, Locator, Page } from '@playwright/test';
 import {
   asData, asScript, collapsed, eventually, failWith, keepElement, locatorsIn, pageSight, waitLimit, pause, readRecord, withHoles,
 } from '../../internal/jsgen/support';
 import { settle } from './events';
+import { fitsRole } from './roles';
 
 // Targets and what is read of them.
 
 const TEXT_TEST = /:(has-text|text-is|text)\(\s*("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')\s*\)/;
 
-/** Every match of a selector, whose text test also reads aria-label and title; or a locator, on this page. */
+/** Every match of a selector outside shadow roots, whose text test also reads aria-label and title; or a locator, on this page. */
 export function findAll(page: Page, target: any): Locator {
   if (typeof target === 'function') return target;
   // Playwright has no public way to move a locator to another page.
   if (typeof target !== 'string') return target.page() === page ? target : page.locator(target._selector);
   const [textTest, kind, quoted] = TEXT_TEST.exec(target) ?? [];
-  if (!textTest) return page.locator(`css=${target}`);
+  if (!textTest) return page.locator(`css:light=${target}`);
   const text = quoted.slice(1, -1).replace(/\\(.)/g, '$1');
   const literal = (it: string) => `concat("", "${it.split('"').join(`", '"', "`)}")`;
   const places = ['.', '@aria-label', '@title'];
@@ -23,7 +24,7 @@ export function findAll(page: Page, target: any): Locator {
     ? places.map((place) => `contains(translate(${place}, ${literal(upper)}, ${literal(lower)}), ${literal(lower)})`)
     : places.map((place) => `normalize-space(${place}) = normalize-space(${literal(text)})`);
   const css = target.replace(textTest, '').trim().replace(/(^|[>+~,])$/, '$1*');
-  return page.locator(`css=${css}`).locator(`xpath=self::*[${holds.join(' or ')}]`);
+  return page.locator(`css:light=${css}`).locator(`xpath=self::*[${holds.join(' or ')}]`);
 }
 
 /** As findAll, but a selector means its first match. */
@@ -63,6 +64,11 @@ export async function theOne(target: Locator): Promise<Locator> {
   return target;
 }
 
+/** The element that a target means, which for a label is its control. */
+export async function controlOf(target: Locator, timeout: number): Promise<ElementHandle<any>> {
+  return (await target.evaluateHandle((el: any) => el.control ?? el, null, { timeout })).asElement()!;
+}
+
 async function every(target: Locator): Promise<Locator> {
   await settle(target.page());
   return target;
@@ -79,11 +85,12 @@ function documentText(element: Element): string {
   return read(element);
 }
 
-/** The selector `seq=visible` keeps the matches that a person could see. */
+/** The selector `seq=visible` keeps the matches that a person could see. With JSON after `seq=`, it keeps those that fit a role. */
 export const SELECTOR_ENGINE = () => `({
   sight: (${pageSight})(),
-  query(root) { return this.queryAll(root)[0]; },
-  queryAll(root) { return root instanceof Element && this.sight.canBeSeen(root) ? [root] : []; },
+  fits(el, body) { return body === 'visible' ? this.sight.canBeSeen(el) : (${fitsRole})(el, JSON.parse(body)); },
+  query(root, body) { return this.queryAll(root, body)[0]; },
+  queryAll(root, body) { return root instanceof Element && this.fits(root, body) ? [root] : []; },
 })`;
 
 /** A function for evaluateAll that asks pageSight about each match. */

@@ -83,6 +83,7 @@ const CODES: [RegExp, string][] = [
 export function caught(thrown: unknown): any {
   const message = String((thrown as Error)?.message ?? thrown);
   if (thrown instanceof Unsupported || /^Test is skipped|Test ended|browser has been closed|Connection closed/.test(message)) throw thrown;
+  current.pageErrors.length = 0;
   const code = thrown instanceof Failure ? thrown.code : CODES.find(([pattern]) => pattern.test(message))?.[1];
   return { code: code ?? 'ASSERT_FAILED', message: masked(message) };
 }

@@ -1,4 +1,6 @@
+export * from './blame';
 export * from './data';
+export * from './fields';
 export * from './gestures';
 export * from './guards';
 export * from './http';

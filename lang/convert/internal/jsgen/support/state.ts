@@ -1,5 +1,5 @@
 import { resolve as resolvePath } from 'node:path';
-import { defined, failWith, toText } from './values';
+import { defined, failWith, toText, type Failure } from './values';
 
 // What one test knows: its settings, its inputs, its variables, and what it must do when it ends.
 
@@ -23,6 +23,7 @@ export const settings = {
   waitTimeout: 15_000,
   vars: {} as Record<string, unknown>,
   origins: {} as Record<string, Origin>,
+  clickValidation: {} as { consoleErrors?: string; windowMs?: number; ignore?: string[] },
 };
 
 const newState = () => ({
@@ -39,6 +40,8 @@ const newState = () => ({
   teardowns: [] as Teardown[],
   /** These fail the test when it ends. */
   failures: [] as unknown[],
+  /** What its actions have caused in a page, and no step has failed with yet. */
+  pageErrors: [] as Failure[],
   lacksCheck: false,
   warn: (text: string) => console.warn(text),
 });

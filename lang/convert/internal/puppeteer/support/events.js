@@ -2,9 +2,10 @@ import { mkdtempSync, readFileSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
-  absolute, addressTest, decodeText, failWith, followRedirects, lowerCased, outgoing, pause, payloadOf, replyOf, sendFromPage, take,
+  absolute, addressTest, askTracer, decodeText, excusing, failWith, followRedirects, lowerCased, newBlame, outgoing, pause, payloadOf,
+  refusePageErrors, replyOf, sendFromPage, take, tracingScript,
 } from '../../jsgen/support/index.js';
-import { clicks, run } from './run.js';
+import { run } from './run.js';
 
 /** @typedef {import('puppeteer-core').Page} Page */
 /** @typedef {import('puppeteer-core').HTTPRequest} HTTPRequest */
@@ -12,7 +13,6 @@ import { clicks, run } from './run.js';
 // What a page does: its dialogs, requests and downloads, and the work that an action leaves it.
 
 const SETTLE_LIMIT = 2000;
-const CLICK_WINDOW = 100;
 const BROKE = 'seq: this socket broke: ';
 
 const newEvents = () => ({
@@ -26,7 +26,6 @@ const newEvents = () => ({
   /** @type {{accept: boolean, text?: string, times: number, type?: string, message?: string | RegExp}[]} */ particularAnswers: [],
   /** @type {Set<(value?: undefined) => void>} */ onDialog: new Set(),
   acted: false,
-  clickedAt: 0,
 });
 
 /** @type {WeakMap<Page, ReturnType<typeof newEvents>>} */
@@ -110,11 +109,14 @@ export async function watch(page) {
   const events = newEvents();
   seen.set(page, events);
   run.pages.push(page);
-  const blame = (/** @type {unknown} */ text) => {
-    if (Date.now() - events.clickedAt <= CLICK_WINDOW) run.failures.push(new Error(`the click caused an error in the page: ${text}`));
-  };
-  page.on('pageerror', blame);
-  page.on('console', (line) => line.type() === 'error' && !line.text().startsWith('Failed to load resource') && blame(line.text()));
+  const blame = newBlame();
+  page.on('pageerror', (error) => blame.onException(`Uncaught ${error}`));
+  page.on('console', (line) => blame.onConsole(line.type(), line.text()));
+  page.on('load', blame.onLoad);
+  page.on('request', (request) => {
+    const isOwn = request.isNavigationRequest() && request.frame() === page.mainFrame();
+    if (isOwn && !request.redirectChain().length) blame.onNavigation(request.url());
+  });
   page.on('popup', (popup) => popup && onPopup(page, popup).catch(() => {}));
   page.on('console', (line) => line.text().startsWith(BROKE) && run.brokenSockets.push(line.text().slice(BROKE.length)));
   page.on('response', (response) => events.responses.push(response));
@@ -130,6 +132,7 @@ export async function watch(page) {
     events.dialogs.push(dialog);
     events.onDialog.forEach((wake) => wake());
   });
+  await page.evaluateOnNewDocument(tracingScript());
   await page.evaluateOnNewDocument(noteTimers);
   await Promise.all([page.evaluateOnNewDocument(noteBreaks, BROKE), watchSockets(page), watchDownloads(page)]);
   for (const { apply } of ordersOf(page)) await apply(page);
@@ -207,8 +210,15 @@ export async function settle(page) {
     const requesting = events.pending.size > 0;
     if (!(await nextFrame(page)) && !requesting && !events.pending.size) break;
   }
+  if (events.acted && !events.dialogs.length) await askTracer(page, 'close()');
   events.acted = false;
   if (run.failures.length) throw run.failures[0];
+}
+
+/** Lets the pages settle, and fails with an error that an action has caused in one. @param {Page} own */
+export async function finishActions(own) {
+  for (const page of new Set([own, ...run.pages])) if (!page.isClosed()) await settle(page);
+  refusePageErrors();
 }
 
 /** Asks the page something, once it has settled. @template T @param {Page} page @param {() => Promise<T>} ask */
@@ -223,17 +233,14 @@ export async function look(page, ask, { settled = true } = {}) {
  * Does something to the page. A navigation that it begins belongs to it, and a dialog ends it.
  * @param {Page} page @param {() => Promise<unknown>} action
  */
-export async function act(page, action, { allowErrors = true } = {}) {
+export async function act(page, action, { allowErrors = false } = {}) {
   const events = eventsOf(page);
   refuseIfBlocked(page);
   if (run.failures.length) throw run.failures[0];
   if (!events.acted) events.pending.clear(); // What has outlasted a settling is background.
-  Object.assign(events, { acted: true, clickedAt: allowErrors || clicks.allowErrors ? 0 : Infinity });
-  try {
-    await untilDialog(page, action).catch((error) => page.isClosed() || Promise.reject(error));
-  } finally {
-    if (events.clickedAt) events.clickedAt = Date.now();
-  }
+  events.acted = true;
+  const perform = () => untilDialog(page, action).catch((error) => page.isClosed() || Promise.reject(error));
+  await (allowErrors ? excusing(page, perform) : perform());
   await nextFrame(page);
   const navigating = () => [...events.pending].some((request) => request.isNavigationRequest() && request.frame() === page.mainFrame());
   const deadline = Date.now() + 30_000;

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import {
-  absolute, collapsed, eventually, failWith, keysOfChord, moveFingers, timeLimit, waitLimit, withWaitLimit,
+  absolute, eventually, failWith, keysOfChord, mismatchOf, moveFingers, timeLimit, waitLimit, withWaitLimit,
 } from '../../jsgen/support/index.js';
 import { act, look, settle } from './events.js';
 import { elementOf, readOf } from './look.js';
@@ -205,10 +205,9 @@ function verifyField(page, field, holds) {
  */
 function prepareField(el, text, append) {
   el.focus();
-  const isPicked = el.matches('select') || /^(date|time|datetime-local|month|week|range|color)$/.test(el.type);
-  if (text !== null && isPicked) {
+  if (text !== null && /^(date|time|datetime-local|month|week|range|color)$/.test(el.type)) {
     Object.getOwnPropertyDescriptor(Object.getPrototypeOf(el), 'value')?.set?.call(el, text);
-    for (const type of ['input', 'change']) el.dispatchEvent(new Event(type, { bubbles: true }));
+    for (const type of ['input', 'change']) el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
     return false;
   }
   if (el.select) el.select();
@@ -223,13 +222,19 @@ function prepareField(el, text, append) {
  */
 export async function fill(page, target, text, { byKeys = false, append = false, delay, verify = true } = {}) {
   const field = await ready(page, target, 'rendered', 'editable');
+  const { isList, before } = await field.evaluate((el) => ({ isList: el.matches('select'), before: String(el.value ?? '') }));
+  if (isList && !byKeys) return select(page, target, text, { verify });
   await act(page, async () => {
     if (!(await field.evaluate(prepareField, byKeys ? null : text, append))) return;
     if (!text && !append) await page.keyboard.press('Delete');
     else await (byKeys ? page.keyboard.type(text, { delay }) : page.keyboard.sendCharacter(text));
   });
-  const wanted = collapsed(text);
-  if (verify) await verifyField(page, field, (held) => (append ? collapsed(held.text).endsWith(wanted) : collapsed(held.text) === wanted));
+  if (!verify) return;
+  const read = () => field.evaluate(mismatchOf, { text, before, append, typed: byKeys }).catch(() => null);
+  await eventually(async () => {
+    const held = await look(page, read, { settled: false });
+    if (held !== null) failWith('VALUE_MISMATCH', `${target} did not keep its text, and holds ${held}`);
+  }, { timeout: waitLimit() });
 }
 
 /** @param {Page} page @param {Target} target @param {string} text */
@@ -241,7 +246,10 @@ export function type(page, target, text, options = {}) {
 export async function select(page, target, wanted, { verify = true } = {}) {
   const field = await ready(page, target, 'rendered', 'enabled');
   const valuesFor = (/** @type {HTMLSelectElement} */ el, /** @type {string[]} */ names) => (
-    names.map((name) => [...el.options].find((it) => !it.disabled && (it.value === name || it.label.trim() === name))?.value ?? null));
+    names.map((name) => {
+      const options = [...el.options].filter((it) => !it.disabled);
+      return (options.find((it) => it.label.trim() === name) ?? options.find((it) => it.value === name))?.value ?? null;
+    }));
   let values = /** @type {any[]} */ ([]);
   await eventually(async () => {
     values = await field.evaluate(valuesFor, [wanted].flat());

@@ -4,16 +4,14 @@ import { fileURLToPath } from 'node:url';
 import { after, test as nodeTest } from 'node:test';
 import puppeteer from 'puppeteer-core';
 import {
-  absolute, current, deferTeardowns, eventually, failWith, masked, pageKey, refuseIfUnchecked, resetState, runDeferredTeardowns,
-  runTeardowns, settings, take, unsupported, vars, within,
+  absolute, current, deferTeardowns, eventually, failWith, masked, pageKey, refuseIfUnchecked, refusePageErrors, resetState,
+  runDeferredTeardowns, runTeardowns, settings, take, unsupported, vars, within,
 } from '../../jsgen/support/index.js';
 import { emulationOf, inAllTabs, refuseIfBlocked, settle, watch } from './events.js';
 
 // A test: its browsers and tabs, and what it must do when it ends.
 
 /** @typedef {import('puppeteer-core').Page} Page */
-
-export const clicks = { allowErrors: false };
 
 const newRun = () => ({
   /** @type {Map<string, Page>} */ named: new Map(),
@@ -35,12 +33,11 @@ const suite = {
 
 /**
  * Takes over the settings of seq.toml. The environment wins.
- * @param {Partial<typeof settings> & {allowErrors?: boolean, width?: number, height?: number}} from
+ * @param {Partial<typeof settings> & {width?: number, height?: number}} from
  */
-export function configure({ allowErrors = false, width = 1280, height = 720, ...from }) {
+export function configure({ width = 1280, height = 720, ...from }) {
   Object.assign(settings, from);
   suite.viewport = { width, height };
-  clicks.allowErrors = allowErrors;
 }
 
 function launch() {
@@ -114,6 +111,7 @@ async function checkEnding() {
     await settle(page);
     refuseIfBlocked(page);
   }
+  refusePageErrors();
   refuseIfUnchecked();
   for (const url of run.requiredSockets) {
     if (run.brokenSockets.some((broken) => broken.includes(url))) failWith('SOCKET_FAILED', `a WebSocket to ${url} broke`);
@@ -153,6 +151,7 @@ async function prepare(setUp) {
   run.pages.pop(); // It outlives this test.
   await deferTeardowns(suite.teardowns, () => setUp(page));
   await settle(page);
+  refusePageErrors();
   current.lacksCheck = lacksCheck;
   const { origin } = new URL(page.url());
   const hasDatabase = origin !== 'null' && await page.evaluate(async () => (await indexedDB.databases()).length);

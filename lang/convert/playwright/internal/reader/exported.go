@@ -48,7 +48,7 @@ func (r *exportReader) supportCall(name string, args []value) value {
 	first, second := arg(args, 0), arg(args, 1)
 	switch name {
 	case "holdDialogs", "keepSecret", "example", "allowTime", "ownSite", "requireCheck", "useClipboard", "keepVariables":
-	case "settle", "refuseNearMiss", "noteCheck":
+	case "settle", "finishActions", "refuseNearMiss", "noteCheck":
 		r.emit(&ir.Let{Value: literal(nil)}) // It is dropped, and hands its comment to the next step.
 	case "unsupported":
 		r.emit(r.step("fail", "message", r.data(first)))
@@ -58,6 +58,8 @@ func (r *exportReader) supportCall(name string, args []value) value {
 		r.emit(&ir.Let{StepInfo: ir.StepInfo{Options: ir.Args{named("after", duration(r.data(first)))}}, Value: literal(nil)})
 	case "lending", "expectMove":
 		return r.callback(second)
+	case "allowingErrors":
+		return r.allowingErrors(second, arg(args, 2))
 	case "inOwnScope":
 		return r.callback(first)
 	case "expectStatus":
@@ -182,6 +184,11 @@ func (r *exportReader) supportValue(name string, args []value) value {
 	case "find", "findAll":
 		found := r.data(second)
 		return r.note(found, fact{kind: schema.KindLocator, plain: found})
+	case "byRole":
+		if on, isPage := first.(*page); isPage {
+			return r.locators.byRole(on, nil, afterFirst(args))
+		}
+		return r.locators.byRole(r.fact(first).page, r.data(first), afterFirst(args))
 	case "frameElement":
 		r.fact(first).class = "element"
 		return first

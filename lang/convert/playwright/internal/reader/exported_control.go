@@ -111,6 +111,20 @@ func (r *exportReader) softly(check, soft value) {
 	addOption(r.lastStep(), "soft", r.data(soft))
 }
 
+// allowingErrors reads an action that may cause errors in the page.
+func (r *exportReader) allowingErrors(action, allowed value) value {
+	if isUndefined(allowed) {
+		allowed = literal(true)
+	}
+	result := r.callback(action)
+	call, ok := r.lastStep().(*ir.Call)
+	if !ok {
+		cannot("import cannot tell which step may cause errors")
+	}
+	setArg(call, "allowErrors", r.data(allowed))
+	return result
+}
+
 // startDeclared is what startAt gives.
 type startDeclared struct{}
 

@@ -9,6 +9,9 @@ var Finders = map[string]string{
 	"alt": "getByAltText", "title": "getByTitle", "testid": "getByTestId",
 }
 
+// OwnRoles are those for which getByRole finds other elements than seq does. The support file's byRole finds them.
+var OwnRoles = []string{"complementary", "deletion", "form", "group", "region"}
+
 // StateMatchers maps states to the matchers that mean the same of one element. The first two are the support file's.
 var StateMatchers = map[string]string{
 	"visible": "toBeSeen", "hidden": "toBeUnseen",
