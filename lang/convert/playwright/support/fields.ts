@@ -1,5 +1,7 @@
 import type { Locator } from '@playwright/test';
-import { eventually, failWith, masked, mismatchOf, settings, timeLimit, waitLimit, type Entered } from '../../internal/jsgen/support';
+import {
+  eventually, failWith, masked, mismatchOf, settings, stateOfField, timeLimit, waitLimit, type Entered, type FieldState,
+} from '../../internal/jsgen/support';
 import { typeAtFocus } from './input';
 import { expect } from './matchers';
 import { controlOf } from './targets';
@@ -10,25 +12,34 @@ type Filling = { verify?: boolean; timeout?: number };
 type Typing = Filling & { append?: boolean; delay?: number; compose?: boolean };
 
 /** Enters text, and fails unless the field then holds it. */
-async function enter(target: Locator, entered: Omit<Entered, 'before'>, options: Filling, act: (isList: boolean) => Promise<unknown>) {
+async function enter(target: Locator, entered: Entered, options: Filling, act: (state: FieldState) => Promise<unknown>) {
   const { verify = true, timeout = timeLimit(waitLimit()) } = options;
   // The target may cease to match, as by its placeholder.
   const field = await controlOf(target, timeout);
-  // A field that has left with its page took its text along.
-  const [isList, before] = await field.evaluate((el) => [el.matches('select'), String(el.value ?? '')] as const).catch(() => [false, ''] as const);
-  await act(isList);
-  if (!verify || isList) return;
+  // The page may have left meanwhile.
+  const state = await field.evaluate(stateOfField).catch(() => ({ before: '', isList: false, isProxy: false }));
+  await act(state);
+  if (!verify || state.isList) return;
   await eventually(async () => {
-    const held = await field.evaluate(mismatchOf, { ...entered, before }).catch(() => null);
+    const held = await field.evaluate(mismatchOf, { ...entered, ...state }).catch(() => null);
     if (held !== null) failWith('VALUE_MISMATCH', masked(`${target} did not keep its text, and holds ${held}`));
   }, { timeout });
+}
+
+/** An editor keeps a selection of its own, which only keys change. */
+async function replaceText(field: Locator, text: string, { isProxy }: FieldState, timeout: number): Promise<void> {
+  if (!isProxy || settings.likePlaywright) return field.fill(text, { timeout });
+  await expect(field).toBeEditable({ timeout });
+  await field.press('ControlOrMeta+A', { timeout });
+  const { keyboard } = field.page();
+  await (text ? keyboard.insertText(text) : keyboard.press('Delete'));
 }
 
 /** Replaces a field's text, or chooses in a list. */
 export function fillIn(field: Locator, text: string, options: Filling = {}): Promise<void> {
   const { timeout = timeLimit(waitLimit()) } = options;
-  return enter(field, { text }, options, async (isList) => {
-    if (!isList || settings.likePlaywright) return field.fill(text, { timeout });
+  return enter(field, { text }, options, async (state) => {
+    if (!state.isList || settings.likePlaywright) return replaceText(field, text, state, timeout);
     const hasLabel = (el: any, label: string) => [...(el.control ?? el).options].some((option) => option.label === label);
     return field.selectOption((await field.evaluate(hasLabel, text)) ? { label: text } : text, { timeout });
   });
@@ -41,12 +52,12 @@ export function clearField(field: Locator, options: Filling = {}): Promise<void>
 export function typeInto(field: Locator, text: string, options: Typing = {}): Promise<void> {
   const [timeout, { append, delay, verify }] = [timeLimit(waitLimit()), options];
   if (append && verify === false && settings.likePlaywright) return field.pressSequentially(text, { delay, timeout });
-  return enter(field, { text, append, typed: true }, options, async () => {
+  return enter(field, { text, append, typed: true }, options, async (state) => {
     if (append) {
       await expect(field).toBeEditable({ timeout });
       await field.press(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End', { timeout });
     } else {
-      await field.clear({ timeout });
+      await replaceText(field, '', state, timeout);
     }
     await typeAtFocus(field.page(), text, options);
   });

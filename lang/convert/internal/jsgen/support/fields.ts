@@ -2,11 +2,18 @@ import type { Tracer } from './blame';
 
 // Reading a field back after text was entered.
 
-/** What was entered, and what the field held before. */
-export type Entered = { text: string; before: string; append?: boolean; typed?: boolean };
+export type FieldState = { before: string; isList: boolean; isProxy: boolean };
+export type Entered = { text: string; append?: boolean; typed?: boolean };
+
+/** Runs in the page, before the text goes in. A proxy is the unseen textarea of an editor that draws its text elsewhere. */
+export function stateOfField(field: any): FieldState {
+  const { width, height } = field.getBoundingClientRect();
+  const isUnseen = width < 20 || height < 10 || getComputedStyle(field).opacity === '0' || field.parentElement?.offsetHeight === 0;
+  return { before: String(field.value ?? ''), isList: field.matches('select'), isProxy: field.matches('textarea') && isUnseen };
+}
 
 /** Runs in the page. It gives what a field holds in place of its text, or null if all is well. */
-export async function mismatchOf(field: any, { text, before, append, typed }: Entered): Promise<string | null> {
+export async function mismatchOf(field: any, { text, append, typed, before, isProxy }: Entered & FieldState): Promise<string | null> {
   const MASK_MARK = /[\s()\-–./,:_'’%#*•\p{Sc}]/u;
   const essence = (value: string) => value.replace(/[^\p{L}\p{N}]/gu, '');
   const line = typed ? text.replace(/\r?\n/g, '') : text.replace(/[\r\n]+$/, '').replace(/\r?\n/g, ' ');
@@ -52,8 +59,6 @@ export async function mismatchOf(field: any, { text, before, append, typed }: En
 
   /** An editor may take the text out of its textarea, and draw it elsewhere. */
   function holdsLines(): boolean {
-    const { width, height } = field.getBoundingClientRect();
-    const isProxy = width < 20 || height < 10 || getComputedStyle(field).opacity === '0' || field.parentElement?.offsetHeight === 0;
     const isCut = field.maxLength >= 0 && field.value.length >= field.maxLength;
     const isDrawn = () => !isCut && (lastWord === '' ? field.value === '' : essence(document.body.innerText).includes(lastWord));
     return field.value === wanted || isProxy || isDrawn() || (typed === true && text.includes('\n'));

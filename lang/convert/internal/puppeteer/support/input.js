@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import {
-  absolute, eventually, failWith, keysOfChord, mismatchOf, moveFingers, timeLimit, waitLimit, withWaitLimit,
+  absolute, eventually, failWith, keysOfChord, mismatchOf, moveFingers, stateOfField, timeLimit, waitLimit, withWaitLimit,
 } from '../../jsgen/support/index.js';
 import { act, look, settle } from './events.js';
 import { elementOf, readOf } from './look.js';
@@ -222,15 +222,17 @@ function prepareField(el, text, append) {
  */
 export async function fill(page, target, text, { byKeys = false, append = false, delay, verify = true } = {}) {
   const field = await ready(page, target, 'rendered', 'editable');
-  const { isList, before } = await field.evaluate((el) => ({ isList: el.matches('select'), before: String(el.value ?? '') }));
-  if (isList && !byKeys) return select(page, target, text, { verify });
+  const state = await field.evaluate(stateOfField);
+  if (state.isList && !byKeys) return select(page, target, text, { verify });
   await act(page, async () => {
     if (!(await field.evaluate(prepareField, byKeys ? null : text, append))) return;
+    // An editor keeps a selection of its own, which only keys change.
+    if (state.isProxy && !append) await holding(page, ['ControlOrMeta'], () => page.keyboard.press('a'));
     if (!text && !append) await page.keyboard.press('Delete');
     else await (byKeys ? page.keyboard.type(text, { delay }) : page.keyboard.sendCharacter(text));
   });
   if (!verify) return;
-  const read = () => field.evaluate(mismatchOf, { text, before, append, typed: byKeys }).catch(() => null);
+  const read = () => field.evaluate(mismatchOf, { text, append, typed: byKeys, ...state }).catch(() => null);
   await eventually(async () => {
     const held = await look(page, read, { settled: false });
     if (held !== null) failWith('VALUE_MISMATCH', `${target} did not keep its text, and holds ${held}`);
