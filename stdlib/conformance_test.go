@@ -29,6 +29,7 @@ var firefoxLacks = map[string]string{
 	"dead-edit-context":                    "it has no EditContext",
 	"edit-context-draws-beside":            "it has no EditContext",
 	"worklets-run":                         "it has no paint worklets",
+	"closed-root-on-an-ordinary-host":      "it cannot say cheaply whether a document has a closed root",
 	"worker-mock":                          "a run that mocks has no service workers",
 	"workers-obey-a-mock-that-comes-later": "a run that mocks has no service workers",
 	"shared-worker-that-starts-again":      "a run that mocks has no service workers",

@@ -22,6 +22,8 @@ type World interface {
 	FrameOf(ctx context.Context, node string) (FrameID, error)
 	// ShadowRoots returns the shadow roots, closed ones too, of the elements in the list that an expression gives.
 	ShadowRoots(ctx context.Context, hosts string) ([]NodeID, error)
+	// ShowsClosedRoot reports whether the document is known to have a closed shadow root. Not every browser can tell.
+	ShowsClosedRoot(ctx context.Context) (bool, error)
 	// SetFiles gives a file input files that are on the browser's disk.
 	SetFiles(ctx context.Context, node string, paths []string) error
 }

@@ -185,7 +185,11 @@ func resultOf(function string, args ...any) string {
 // findClosedRoots shows the page script the closed shadow roots that no script was seen to attach.
 func (w *world) findClosedRoots(ctx context.Context) (found bool, err error) {
 	roots, err := ask(ctx, w.tab, func(ctx context.Context) ([]engine.NodeID, error) {
-		return w.engine.ShadowRoots(ctx, resultOf("possibleHosts"))
+		hasOne, err := w.engine.ShowsClosedRoot(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return w.engine.ShadowRoots(ctx, resultOf("possibleHosts", hasOne))
 	})
 	for _, root := range roots {
 		if err := w.callOn(ctx, root, "noteClosedRoot"); err != nil {

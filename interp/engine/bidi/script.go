@@ -161,6 +161,8 @@ func (w *world) ShadowRoots(ctx context.Context, hosts string) (roots []engine.N
 	return roots, err
 }
 
+func (*world) ShowsClosedRoot(context.Context) (bool, error) { return false, nil }
+
 func (w *world) SetFiles(ctx context.Context, node string, paths []string) error {
 	id, err := w.Node(ctx, node)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -156,6 +157,21 @@ func (w *world) FilePath(ctx context.Context, file string) (string, error) {
 // deeply asks for a value as the browser describes it.
 func deeply(depth int) *proto.RuntimeSerializationOptions {
 	return &proto.RuntimeSerializationOptions{Serialization: proto.RuntimeSerializationOptionsSerializationDeep, MaxDepth: &depth}
+}
+
+// markupRequest has a parameter that the protocol's package lacks.
+type markupRequest struct {
+	proto.DOMGetOuterHTML
+	IncludeShadowDOM bool `json:"includeShadowDOM"`
+}
+
+// ShowsClosedRoot reads the markup, which takes a small part of the time that describing every element would.
+func (w *world) ShowsClosedRoot(ctx context.Context) (bool, error) {
+	var markup proto.DOMGetOuterHTMLResult
+	err := w.askAbout(ctx, "document", func(handle proto.RuntimeRemoteObjectID) proto.Request {
+		return markupRequest{proto.DOMGetOuterHTML{ObjectID: handle}, true}
+	}, &markup)
+	return strings.Contains(markup.OuterHTML, `<template shadowrootmode="closed"`), err
 }
 
 func (w *world) ShadowRoots(ctx context.Context, hosts string) ([]engine.NodeID, error) {

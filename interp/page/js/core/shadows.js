@@ -7,6 +7,9 @@ import { isLikePlaywright } from './conventions.js';
 import { boxOf, closedRoots, composedContains, deepActiveElement, matchesNative, prop, selectDeep, tagOf } from './dom.js';
 import { ancestorsOf, elementAt } from './hit.js';
 
+/** Besides custom elements, these can have a shadow root. */
+const HOSTS = 'article, aside, blockquote, body, div, footer, h1, h2, h3, h4, h5, h6, header, main, nav, p, section, span';
+
 let askedAboutHosts = false;
 
 export function listenForClosedRoots() {
@@ -42,13 +45,17 @@ export function pathOf(event) {
 export function shouldAskAboutHosts() {
   if (askedAboutHosts || isLikePlaywright() || prop(document, 'readyState') === 'loading') return false;
   askedAboutHosts = true;
-  return possibleHosts().length > 0;
+  return true;
 }
 
-/** The elements that may have a closed root from the HTML: custom ones, and empty ones that are as tall as text. */
-export function possibleHosts() {
-  const mayHost = (/** @type {Element} */ el) =>
-    tagOf(el).includes('-') || (!prop(el, 'firstChild') && matchesNative(el, 'div, span, p, section') && boxOf(el).height > 8);
+/**
+ * The elements that may have a closed root from the HTML. Asking about each is slow, so unless the document is known to have
+ * one, only the likely count: custom ones, and empty ones that are as tall as text.
+ * @param {boolean} hasOne
+ */
+export function possibleHosts(hasOne) {
+  const isLikely = (/** @type {Element} */ el) => !prop(el, 'firstChild') && boxOf(el).height > 8;
+  const mayHost = (/** @type {Element} */ el) => tagOf(el).includes('-') || (matchesNative(el, HOSTS) && (hasOne || isLikely(el)));
   // What seq draws over the page stays closed.
   return selectDeep(document, '*:not(seq-layer)').filter((el) => mayHost(el) && !prop(el, 'shadowRoot'));
 }
