@@ -149,11 +149,15 @@ func (r *runFlags) run(c console, args []string) int {
 		}
 		return c.ended(c.runPlan(ctx, runner, plan, r.json))
 	}
+	loader := request.NewLoader(stdlib.Schemas())
+	if err := request.Begin(loader); err != nil {
+		return c.ended(c.refuse(err))
+	}
 	if r.watch {
 		watch(ctx, c, request, carryOut)
 		return exitCancelled
 	}
-	plan, err := request.Prepare(request.NewLoader(stdlib.Schemas()))
+	plan, err := request.Prepare(loader)
 	if err != nil {
 		return c.ended(c.refuse(err))
 	}

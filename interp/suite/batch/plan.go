@@ -31,6 +31,9 @@ type Request struct {
 	// WritesReports asks for those of [report], and for Reports, which replace the ones of their kinds.
 	WritesReports bool
 	Reports       []report.Destination
+
+	// timings are those of ShardTimings, once they have been read.
+	timings map[string]time.Duration
 }
 
 // Plan is a checked suite, and the part of it that is to run.
@@ -172,15 +175,22 @@ func (r Request) takeShard(p *Plan) error {
 	if err != nil {
 		return err
 	}
-	var timings map[string]time.Duration
-	if r.ShardTimings != "" {
-		earlier, err := report.Read(r.ShardTimings)
-		if err != nil {
-			return fmt.Errorf("--shard-timings: %w", err)
-		}
-		timings = earlier.Timings()
+	if err := r.readTimings(); err != nil {
+		return err
 	}
-	p.Cases = shard.Take(p.Cases, timings)
+	p.Cases = shard.Take(p.Cases, r.timings)
 	p.shard = &shard
+	return nil
+}
+
+func (r *Request) readTimings() error {
+	if r.Shard == "" || r.ShardTimings == "" || r.timings != nil {
+		return nil
+	}
+	earlier, err := report.Read(r.ShardTimings)
+	if err != nil {
+		return fmt.Errorf("--shard-timings: %w", err)
+	}
+	r.timings = earlier.Timings()
 	return nil
 }

@@ -41,6 +41,14 @@ func checkDestinations(destinations []report.Destination, settings interp.Settin
 	return report.CheckDestinations(destinations)
 }
 
+// Begin removes the earlier reports before the check, during which the run may be killed. One of them may hold the shard's timings.
+func (r *Request) Begin(loader *workspace.Loader) error {
+	if err := r.readTimings(); err != nil {
+		return err
+	}
+	return r.DiscardReports(loader)
+}
+
 // DiscardReports removes the reports that an earlier run left where this one would have written its own.
 // A run that was refused must call it, or CI would show the earlier run's verdicts as this one's.
 // Where the run may not write, or it is unclear what it would have, only files that seq is known to have written go.
