@@ -29,7 +29,8 @@ func showHeaders(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, to, http.StatusFound)
 		return
 	}
-	fmt.Fprintf(w, `<!doctype html><p>site=%s team=%s</p><a href="/popup" target="_blank">Open</a>`, r.Header.Get("X-Site"), r.Header.Get("X-Team"))
+	fmt.Fprintf(w, `<!doctype html><p>site=%s team=%s</p><a href="/popup" target="_blank">Open</a>`,
+		r.Header.Get("X-Site"), r.Header.Get("X-Team"))
 	if r.URL.Path == "/framed" {
 		fmt.Fprint(w, `<iframe src="/"></iframe>`)
 	}

@@ -111,6 +111,9 @@ func TestErrorsAndFieldsGiveSeqsVerdicts(t *testing.T) {
 	site := pagetest.NewSite(t, shared+"site")
 	for _, file := range []string{"errors.seq", "fields.seq"} {
 		passed, said := outcomes(t, plan(t, shared+"export/"+file, false), site.URL)
+		if strings.Contains(said, "q7z") {
+			t.Errorf("a part of a secret is shown:\n%s", said)
+		}
 		for name, got := range passed {
 			if got == strings.HasPrefix(name, "fails-") {
 				t.Fatalf("%s has the wrong verdict:\n%s", name, said)

@@ -1,6 +1,6 @@
 import type { Locator } from '@playwright/test';
 import {
-  eventually, failWith, masked, mismatchOf, settings, stateOfField, timeLimit, waitLimit, type Entered, type FieldState,
+  eventually, mismatchOf, refuseMismatch, settings, stateOfField, timeLimit, waitLimit, type Entered, type FieldState,
 } from '../../internal/jsgen/support';
 import { typeAtFocus } from './input';
 import { expect } from './matchers';
@@ -22,7 +22,7 @@ async function enter(target: Locator, entered: Entered, options: Filling, act: (
   if (!verify || state.isList) return;
   await eventually(async () => {
     const held = await field.evaluate(mismatchOf, { ...entered, ...state }).catch(() => null);
-    if (held !== null) failWith('VALUE_MISMATCH', masked(`${target} did not keep its text, and holds ${held}`));
+    refuseMismatch(target, entered.text, held);
   }, { timeout });
 }
 

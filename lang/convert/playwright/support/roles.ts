@@ -24,10 +24,12 @@ export function byRole(scope: Pick<Locator, 'getByRole' | 'locator'>, role: any,
 /** Runs in the page. It tests an element whose role takes no name from its content. */
 export function fitsRole(el: Element, { role, name, exact, includeHidden }: Wanted): boolean {
   const squeezed = (text?: string | null) => text?.replace(/\s+/g, ' ').trim() ?? '';
-  const labels = squeezed(el.getAttribute('aria-labelledby')).split(' ').flatMap((id) => (el.getRootNode() as Document).getElementById(id) ?? []);
+  const ids = squeezed(el.getAttribute('aria-labelledby')).split(' ');
+  const labels = ids.flatMap((id) => (el.getRootNode() as Document).getElementById(id) ?? []);
   const own = [labels.map((label) => label.textContent).join(' '), el.getAttribute('aria-label'), el.getAttribute('title')];
   const shown = own.map(squeezed).find(Boolean) ?? '';
-  const sections = ':is(article, aside, main, nav, section):not([role]), [role=article], [role=complementary], [role=main], [role=navigation], [role=region]';
+  const sections = `:is(article, aside, main, nav, section):not([role]),
+    [role=article], [role=complementary], [role=main], [role=navigation], [role=region]`;
   const isNested = el.matches('aside:not([role])') && el.parentElement?.closest(sections)?.matches(':not(main, [role=main])');
   if ((role === 'region' || role === 'form' || isNested) && !shown && !labels.length) return false;
   if (!includeHidden && (!el.checkVisibility({ visibilityProperty: true }) || el.closest('[aria-hidden=true], [inert]'))) return false;

@@ -1,4 +1,6 @@
 import type { Tracer } from './blame';
+import { masked } from './state';
+import { failWith } from './values';
 
 // Reading a field back after text was entered.
 
@@ -22,7 +24,8 @@ export async function mismatchOf(field: any, { text, append, typed, before, isPr
 
   function holdsUnderMask(value: string, typedText: string): boolean {
     if (/^\W*-\W*\d/.test(value) && !typedText.includes('-')) return false;
-    return [value, value.replace(/^\+\d{1,3}(?=\D)/, ''), value.replace(/^\+/, ''), value.replace(/[.,]0{1,2}(?=\D*$)/, '')].some((reading) => {
+    const readings = [value, value.replace(/^\+\d{1,3}(?=\D)/, ''), value.replace(/^\+/, ''), value.replace(/[.,]0{1,2}(?=\D*$)/, '')];
+    return readings.some((reading) => {
       const left = [...typedText];
       return [...reading].every((char) => (char === left[0] ? left.shift() : MASK_MARK.test(char))) && !left.length;
     });
@@ -44,7 +47,8 @@ export async function mismatchOf(field: any, { text, append, typed, before, isPr
   function isSpread(): boolean {
     const boxes = [...field.getRootNode().querySelectorAll('input')];
     const values = boxes.slice(boxes.indexOf(field)).map((box) => box.value);
-    return typed === true && !field.matches(':focus') && values.some((_, i) => i > 0 && holdsUnderMask(values.slice(0, i + 1).join(''), wanted));
+    const holdUpTo = (last: number) => last > 0 && holdsUnderMask(values.slice(0, last + 1).join(''), wanted);
+    return typed === true && !field.matches(':focus') && [...values.keys()].some(holdUpTo);
   }
 
   function holdsLine(): boolean {
@@ -72,7 +76,7 @@ export async function mismatchOf(field: any, { text, append, typed, before, isPr
     // Such an editor formats what it is given, and may draw only its end.
     return !field.isContentEditable || essence(field.textContent).includes(lastWord) ? null : field.innerText;
   }
-  if (!(field.matches('input') ? holdsLine() : holdsLines())) return field.type === 'password' ? 'another text' : JSON.stringify(field.value);
+  if (!(field.matches('input') ? holdsLine() : holdsLines())) return field.type === 'password' ? '***' : field.value;
   if (essence(wanted) === '' || essence(field.value) === '' || text.includes('\n')) return null;
   // Any other change is formatting.
   tracer?.keep(field, (wasUsed) => {
@@ -82,4 +86,11 @@ export async function mismatchOf(field: any, { text, append, typed, before, isPr
     return shown === before.trim() || meant.startsWith(shown);
   });
   return null;
+}
+
+/** Fails with what `mismatchOf` gave. A secret that a field has cut or spaced out could not be masked, so that is not shown. */
+export function refuseMismatch(target: unknown, text: string, held: string | null): void {
+  if (held === null) return;
+  const shown = masked(text) === text ? held : '***';
+  failWith('VALUE_MISMATCH', masked(`${target} did not keep its text, and holds ${JSON.stringify(shown)}`));
 }

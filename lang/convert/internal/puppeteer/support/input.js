@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import {
-  absolute, eventually, failWith, keysOfChord, mismatchOf, moveFingers, stateOfField, timeLimit, waitLimit, withWaitLimit,
+  absolute, eventually, failWith, keysOfChord, mismatchOf, moveFingers, refuseMismatch, stateOfField, timeLimit, waitLimit, withWaitLimit,
 } from '../../jsgen/support/index.js';
 import { act, look, settle } from './events.js';
 import { elementOf, readOf } from './look.js';
@@ -233,10 +233,7 @@ export async function fill(page, target, text, { byKeys = false, append = false,
   });
   if (!verify) return;
   const read = () => field.evaluate(mismatchOf, { text, append, typed: byKeys, ...state }).catch(() => null);
-  await eventually(async () => {
-    const held = await look(page, read, { settled: false });
-    if (held !== null) failWith('VALUE_MISMATCH', `${target} did not keep its text, and holds ${held}`);
-  }, { timeout: waitLimit() });
+  await eventually(async () => refuseMismatch(target, text, await look(page, read, { settled: false })), { timeout: waitLimit() });
 }
 
 /** @param {Page} page @param {Target} target @param {string} text */
