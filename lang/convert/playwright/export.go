@@ -29,7 +29,8 @@ func Export(roots []*ir.Sequence, options jsgen.Options) ([]jsgen.File, []diag.D
 		Reserved:  jsgen.ReservedNames(supportText(), "route", "Page", "Locator"),
 		Specifier: func(path string) string { return strings.TrimSuffix(path, ".ts") },
 		NewTarget: func(f *jsgen.Func) jsgen.Target {
-			return &block{Func: f, runs: runs, unsettled: f.Program.IsCalled(f.Sequence)}
+			isCalled := f.Program.IsCalled(f.Sequence)
+			return &block{Func: f, runs: runs, unsettled: isCalled, acted: isCalled}
 		},
 	})
 	runs = studyRuns(e.Program)

@@ -13,6 +13,8 @@ type block struct {
 	runs *runFacts
 	// unsettled is set after a step whose effects may still be under way.
 	unsettled bool
+	// acted is the same, but an expectation does not end it: what it waits for may come before the page has saved.
+	acted bool
 }
 
 // Title is the sequence's name.

@@ -17,7 +17,10 @@ var page = jsgen.Page
 func (b *block) Step(step ir.Step, rest []ir.Step) {
 	switch s := step.(type) {
 	case *ir.Call:
-		b.unsettled = b.unsettled || s.Verb != nil && s.Verb.Action.Effect == schema.Acts
+		b.settleBefore(s)
+		if s.Verb != nil && s.Verb.Action.Effect == schema.Acts {
+			b.unsettled, b.acted = true, true
+		}
 		b.Call(s, func(code jsgen.Code) jsgen.Code {
 			code = b.allowingErrors(s, code)
 			if b.mayOpenDialog(s, rest) && code.Promise() != code {
@@ -30,8 +33,19 @@ func (b *block) Step(step ir.Step, rest []ir.Step) {
 	case *ir.WaitUntil:
 		b.waitUntil(s)
 	case *ir.Run:
-		b.unsettled = true
+		b.unsettled, b.acted = true, true
 		b.Run(s)
+	}
+}
+
+// leavingActions end a document, and with it the work that earlier actions began there.
+var leavingActions = []string{"navigate.goto", "navigate.reload", "navigate.back", "navigate.forward"}
+
+// settleBefore lets the page finish that work first, as seq does.
+func (b *block) settleBefore(s *ir.Call) {
+	if b.acted && !b.Config.LikePlaywright && s.Verb != nil && slices.Contains(leavingActions, s.Verb.Action.FullName()) {
+		b.Statement(jsgen.Await(b.Support("settle", page)))
+		b.acted = false
 	}
 }
 

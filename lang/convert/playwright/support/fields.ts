@@ -17,7 +17,7 @@ async function enter(target: Locator, entered: Entered, options: Filling, act: (
   // The target may cease to match, as by its placeholder.
   const field = await controlOf(target, timeout);
   // The page may have left meanwhile.
-  const state = await field.evaluate(stateOfField).catch(() => ({ before: '', isList: false, isProxy: false }));
+  const state = await field.evaluate(stateOfField).catch(() => ({ before: '', isList: false, isTextarea: false, isProxy: false }));
   await act(state);
   if (!verify || state.isList) return;
   await eventually(async () => {
@@ -26,9 +26,10 @@ async function enter(target: Locator, entered: Entered, options: Filling, act: (
   }, { timeout });
 }
 
-/** An editor keeps a selection of its own, which only keys change. */
-async function replaceText(field: Locator, text: string, { isProxy }: FieldState, timeout: number): Promise<void> {
-  if (!isProxy || settings.likePlaywright) return field.fill(text, { timeout });
+/** A textarea may front an editor with a selection of its own, which only keys change. */
+async function replaceText(field: Locator, text: string, { isTextarea }: FieldState, timeout: number): Promise<void> {
+  if (!isTextarea || settings.likePlaywright) return field.fill(text, { timeout });
+  await field.waitFor({ timeout });
   await expect(field).toBeEditable({ timeout });
   await field.press('ControlOrMeta+A', { timeout });
   const { keyboard } = field.page();

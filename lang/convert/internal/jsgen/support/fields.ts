@@ -4,14 +4,15 @@ import { failWith } from './values';
 
 // Reading a field back after text was entered.
 
-export type FieldState = { before: string; isList: boolean; isProxy: boolean };
+export type FieldState = { before: string; isList: boolean; isTextarea: boolean; isProxy: boolean };
 export type Entered = { text: string; append?: boolean; typed?: boolean };
 
 /** Runs in the page, before the text goes in. A proxy is the unseen textarea of an editor that draws its text elsewhere. */
 export function stateOfField(field: any): FieldState {
   const { width, height } = field.getBoundingClientRect();
   const isUnseen = width < 20 || height < 10 || getComputedStyle(field).opacity === '0' || field.parentElement?.offsetHeight === 0;
-  return { before: String(field.value ?? ''), isList: field.matches('select'), isProxy: field.matches('textarea') && isUnseen };
+  const isTextarea = field.matches('textarea');
+  return { before: String(field.value ?? ''), isList: field.matches('select'), isTextarea, isProxy: isTextarea && isUnseen };
 }
 
 /** Runs in the page. It gives what a field holds in place of its text, or null if all is well. */

@@ -17,6 +17,7 @@ import { elementOf, readOf } from './look.js';
 /** Gives the response to a navigation. @param {Page} page @param {() => Promise<unknown>} go */
 async function navigate(page, go) {
   let response;
+  await settle(page);
   await act(page, async () => (response = await go()));
   return response;
 }
@@ -34,7 +35,7 @@ export function reload(page, options) {
 /** Goes back by -1 or forward by 1. With nowhere to go, it stays. @param {Page} page @param {number} step */
 export function travel(page, step) {
   const move = () => (step < 0 ? page.goBack() : page.goForward());
-  return act(page, () => move().catch((error) => /History entry/.test(error.message) || Promise.reject(error)));
+  return navigate(page, () => move().catch((error) => /History entry/.test(error.message) || Promise.reject(error)));
 }
 
 /**
@@ -226,8 +227,8 @@ export async function fill(page, target, text, { byKeys = false, append = false,
   if (state.isList && !byKeys) return select(page, target, text, { verify });
   await act(page, async () => {
     if (!(await field.evaluate(prepareField, byKeys ? null : text, append))) return;
-    // An editor keeps a selection of its own, which only keys change.
-    if (state.isProxy && !append) await holding(page, ['ControlOrMeta'], () => page.keyboard.press('a'));
+    // A textarea may front an editor with a selection of its own, which only keys change.
+    if (state.isTextarea && !append) await holding(page, ['ControlOrMeta'], () => page.keyboard.press('a'));
     if (!text && !append) await page.keyboard.press('Delete');
     else await (byKeys ? page.keyboard.type(text, { delay }) : page.keyboard.sendCharacter(text));
   });
