@@ -137,7 +137,11 @@ func (in *Input) MouseDown(ctx context.Context, target Target, button Button) (O
 		if err != nil {
 			return err
 		}
-		err = a.conclude(a.send(t.mouse.move(ready.Points[0].Point, 0), t.mouse.button(button, engine.Down, 1, 0)), "the press")
+		var events []engine.Input
+		if moved := t.mouse.move(ready.Points[0].Point, 0); target.Locator != nil || target.Point != nil {
+			events = append(events, moved)
+		}
+		err = a.conclude(a.send(append(events, t.mouse.button(button, engine.Down, 1, 0))...), "the press")
 		if err != nil {
 			a.sendNow(t.mouse.button(button, engine.Up, 0, 0)) // A count of 0 makes no click.
 		}

@@ -71,8 +71,23 @@ function describeValue(whole, inNode) {
     const kind = Object.entries({ Window, Document, Node }).find(([, base]) => typeof base === 'function' && value instanceof base);
     const keys = kind ? [] : Object.keys(value);
     if (kind) add(`ref: <${kind[0]}>`);
-    else if (keys.length === 0 && typeof value.toJSON === 'function') add(value.toJSON());
-    else object(value, keys, []);
+    else if (keys.length === 0 && typeof attempt(() => value.toJSON) === 'function') add(attempt(() => [value.toJSON()], [{}])[0]);
+    else object(Object.fromEntries(keys.map((key) => [key, fieldOfPage(value, key)])), keys, []);
+  }
+
+  /** @param {any} owner @param {string} key */
+  function fieldOfPage(owner, key) {
+    const field = attempt(() => owner[key]);
+    return key === 'toJSON' && typeof field === 'function' ? {} : field;
+  }
+
+  /** A page's getter may throw. @param {() => any} read @param {any} [otherwise] */
+  function attempt(read, otherwise) {
+    try {
+      return read();
+    } catch {
+      return otherwise;
+    }
   }
 
   /** @param {any} value */

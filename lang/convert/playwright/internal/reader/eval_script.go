@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -282,6 +283,9 @@ func (r *evaluator) truthyScript(code *ir.JS) ir.Expr {
 	return r.script("Promise.resolve(", inList{code}, ").then(Boolean)")
 }
 
+// startsDeclaration matches an expression that a script would take for a declaration.
+var startsDeclaration = regexp.MustCompile(`^(?:async function|function|class)\b`)
+
 // pageScript gives the code that calls a function in the page, or that a string holds.
 func (r *evaluator) pageScript(code value, args ...value) *ir.JS {
 	f, ok := code.(*function)
@@ -291,11 +295,17 @@ func (r *evaluator) pageScript(code value, args ...value) *ir.JS {
 		return source
 	}
 	args = slices.DeleteFunc(args, isUndefined)
+	if !f.arrow && !startsDeclaration.MatchString(f.source()) {
+		cannot("a method cannot be handed to a page")
+	}
 	call := r.filledIn(f.scope.module.script.AsExpression(f.node, f.isOwn), args)
 	if body, bare := strings.CutPrefix(f.source(), "() => "); bare && !strings.HasPrefix(body, "{") {
 		call = r.script(body)
 	} else if call == nil || len(call.Parts) == 1 && call.Parts[0].Hole != nil {
 		call = r.script(slices.Concat([]value{"(" + f.source() + ")("}, commaSeparated(args), []value{")"})...)
+	}
+	if startsDeclaration.MatchString(call.Parts[0].Text) {
+		call = r.script("(", sourceParts(call.Parts), ")")
 	}
 	if script.GivesBoolean(f.body) {
 		r.note(call, fact{gives: schema.KindBoolean})

@@ -138,6 +138,64 @@ func (r *evaluator) promised(e ast.Expression, checks bool) (v value) {
 	return r.later(func() value { r.emit(steps...); return result })
 }
 
+// begun reads an expression that a variable gets. If that is the promise of some steps, they are taken here, and so
+// must not need what the spec does before it awaits them.
+func (r *evaluator) begun(e ast.Expression, checks bool) value {
+	first := len(r.steps)
+	v := r.promised(e, checks)
+	_, isCall := e.(*ast.CallExpression)
+	if !isCall || r.inExport() || !r.mayWait(r.steps[min(first, len(r.steps)):]) {
+		return v
+	}
+	if promise, ok := v.(*pending); ok && promise.result == nil || !ok && !r.promising[e] && !isStepCall(e) {
+		return v
+	}
+	result, frame, taken := r.await(v), r.frame, len(r.steps)
+	return r.later(func() value {
+		if frame == r.frame && r.changesPage(r.steps[min(taken, len(r.steps)):]) {
+			cannot("seq takes one step at a time, so it cannot act while an earlier step still waits")
+		}
+		return result
+	})
+}
+
+// isStepCall reports whether an expression calls a method of Playwright's that waits, perhaps with a `catch`.
+func isStepCall(e ast.Expression) bool {
+	receiver, name := script.MethodCalled(e)
+	if name == "catch" || name == "then" {
+		return isStepCall(receiver)
+	}
+	return optionsAt[name] > 0 || slices.Contains(waits, name) || name == "dispatchEvent" || findRow(steptable.OnTarget, name) != nil
+}
+
+// mayWait reports whether one of the steps waits for something in the page.
+func (r *evaluator) mayWait(steps []ir.Step) (found bool) {
+	r.allSteps(func(step ir.Step) {
+		switch step := step.(type) {
+		case *ir.Expect, *ir.WaitUntil:
+			found = true
+		case *ir.Call:
+			found = found || step.Verb.Action.Waits || slices.ContainsFunc(ir.Exprs(step), func(e ir.Expr) bool {
+				return ir.Contains(e, func(e ir.Expr) bool { return r.fact(e).page != nil })
+			})
+		}
+	}, steps)
+	return found
+}
+
+// endsAnAction lists the steps that answer what an action began, which it does not wait for in seq.
+var endsAnAction = []string{"acceptDialog", "dismissDialog", "answerDialogs", "adoptTab", "closeTab"}
+
+func (r *evaluator) changesPage(steps []ir.Step) (found bool) {
+	r.allSteps(func(step ir.Step) {
+		call, isCall := step.(*ir.Call)
+		if isCall && !slices.Contains(endsAnAction, call.Name.Text) {
+			found = found || call.Verb.Action.Effect == schema.Acts || call.Verb.Action.Effect == schema.Navigates
+		}
+	}, steps)
+	return found
+}
+
 var promisingReads = append(strings.Fields("isVisible isHidden count title evaluate allTextContents allInnerTexts"), waitingReads...)
 
 // isPromise reports whether an expression that gave v is a call without its `await`.
@@ -168,11 +226,8 @@ func (r *evaluator) isAwaitedCheck(id *ast.Identifier, e ast.Expression) bool {
 
 // refuseRace gives up on a promise that is kept while a callback waits for its step to end, since that tests when the step ends.
 func refuseRace(e ast.Expression) {
-	step, name := script.MethodCalled(e)
-	if name != "then" {
-		return
-	}
-	if _, method := script.MethodCalled(step); optionsAt[method] > 0 || findRow(steptable.OnTarget, method) != nil {
+	if step, name := script.MethodCalled(e); name == "then" && isStepCall(step) {
+		_, method := script.MethodCalled(step)
 		cannot("seq takes one step at a time, so it cannot go on while %s waits", method)
 	}
 }

@@ -131,11 +131,12 @@ func (r *expectReader) isSame(subject, wanted value, not bool) ir.Expr {
 	switch {
 	case isAsymmetric(wanted):
 		cannot("toBe takes no expect.any")
-	case !not && subject != wanted:
+	case subject == wanted:
+	case not && r.mayBothBeCompound(subject, wanted):
+		r.refuseIdentity(wanted)
+	case !not:
 		r.refuseIdentity(wanted)
 		wanted = r.asScalar(wanted, r.kind(subject))
-	case subject != wanted && r.mayBothBeCompound(subject, wanted) && r.is(wanted, compoundKinds):
-		return r.identical(subject, wanted)
 	}
 	return r.equal(subject, wanted)
 }

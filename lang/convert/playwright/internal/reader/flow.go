@@ -221,7 +221,7 @@ func (r *flowReader) declarations(bindings []*ast.Binding) {
 			refuseRace(b.Initializer)
 			strict := r.strict
 			r.strict = strict || r.frame == nil
-			v = r.promised(b.Initializer, simple && r.isAwaitedCheck(id, b.Initializer))
+			v = r.begun(b.Initializer, simple && r.isAwaitedCheck(id, b.Initializer))
 			r.strict = strict
 		}
 		if f, ok := v.(*function); ok && simple && r.inExport() {

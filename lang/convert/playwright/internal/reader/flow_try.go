@@ -75,7 +75,8 @@ func (r *evaluator) ofError(failure ir.Expr, name string) ir.Expr {
 // refuseWording gives up on a check of what a failed step says, since seq and Playwright word that differently.
 func (r *evaluator) refuseWording(v value) {
 	e, _ := r.origin(v).(ir.Expr)
-	if !r.inExport() && ir.Contains(e, func(part ir.Expr) bool { return r.fact(part).class == wordingClass }) {
+	isWording := func(part ir.Expr) bool { return r.fact(part).class == wordingClass }
+	if !r.inExport() && ir.Contains(e, isWording) {
 		cannot("a failure of seq has other words than Playwright's")
 	}
 }

@@ -195,6 +195,9 @@ func (r *pageReader) optionToSelect(step *ir.Call, v value) ir.Expr {
 			way, item = described.keys[0], described.values[0]
 			setArg(step, "by", text(way))
 		}
+		if r.is(item, schema.KindNumber) && way != "index" || r.is(item, schema.KindString) && way == "index" {
+			cannot("Playwright takes a number for an option's index, and a text for all else")
+		}
 		if way == "index" {
 			item = r.join(item)
 		}

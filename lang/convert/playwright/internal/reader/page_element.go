@@ -135,6 +135,7 @@ func (r *pageReader) selectText(locator ir.Expr, options *object) {
 }
 
 func (r *pageReader) waitFor(locator ir.Expr, options *object) {
+	only(options, "state", "timeout", "strict", "force")
 	wanted := "visible"
 	if v, _ := options.get("state"); !isUndefined(v) {
 		wanted = r.knownText(v, "the state to wait for")
@@ -259,6 +260,7 @@ var eventClasses = map[string]string{
 	"key": "KeyboardEvent", "mouse": "MouseEvent", "click": "MouseEvent", "dblclick": "MouseEvent", "auxclick": "MouseEvent",
 	"contextmenu": "MouseEvent", "pointer": "PointerEvent", "touch": "TouchEvent", "focus": "FocusEvent", "blur": "FocusEvent",
 	"drag": "DragEvent", "drop": "DragEvent", "wheel": "WheelEvent",
+	"deviceorientation": "DeviceOrientationEvent", "devicemotion": "DeviceMotionEvent",
 }
 
 func eventClass(event string) string {
@@ -313,8 +315,13 @@ func (r *pageReader) evaluation(p *page, name string, args []value) (value, bool
 	case "waitForFunction":
 		code := r.pageScript(arg(args, 0), arg(args, 1))
 		r.fact(code).class = ""
-		r.waitUntilOn(p, r.truthyScript(code), r.waitTimeout(p, r.options(arg(args, 2))))
-		return undefined{}, true
+		options := r.options(arg(args, 2))
+		polling, _ := options.get("polling")
+		if pause, _ := constant[float64](r.knownValue(polling)); isLiteral(polling) && pause <= 0 && !literalIs(polling, "raf") {
+			cannot("Playwright has no such polling")
+		}
+		r.waitUntilOn(p, r.truthyScript(code), r.waitTimeout(p, options))
+		return unknown{"a wait of seq does not give the value that ended it"}, true
 	case "setContent":
 		code := r.script("document.open(); document.write(", arg(args, 0), "); document.close()")
 		return r.perform(p, r.step("eval", "expression", code)), true

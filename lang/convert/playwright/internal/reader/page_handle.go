@@ -58,11 +58,11 @@ func (r *pageReader) withHandles(v value) *ir.JS {
 	case ir.Expr:
 		return r.keptCode(v)
 	case *array:
-		if holdsHandle(v) {
+		if r.holdsHandle(v) {
 			return r.script(append(append([]value{"["}, commaSeparated(v.items)...), "]")...)
 		}
 	case *object:
-		if holdsHandle(v) && v.class == nil {
+		if r.holdsHandle(v) && v.class == nil {
 			for i, key := range v.keys {
 				pieces = append(pieces, ", ", jsgen.Literal(key).At(jsgen.Primary)+": ", inList{v.values[i]})
 			}
@@ -73,10 +73,10 @@ func (r *pageReader) withHandles(v value) *ir.JS {
 	return nil
 }
 
-func holdsHandle(v value) (found bool) {
+func (r *pageReader) holdsHandle(v value) (found bool) {
 	eachValue(v, func(part value) {
 		h, _ := part.(host)
-		found = found || h.path == handlePath
+		found = found || h.path == handlePath || r.fact(part).class == "handle"
 	})
 	return found
 }

@@ -437,8 +437,8 @@ func (r *writer) oneOf(values []value) fact {
 	for _, v := range values {
 		each := r.like(v)
 		f.kind, f.unset = f.kind|each.kind, f.unset || each.unset
-		if each.class == caughtClass {
-			f.class, f.ownWording = caughtClass, each.ownWording
+		if each.class == caughtClass || each.class == wordingClass {
+			f.class, f.ownWording = each.class, each.ownWording
 		}
 		if isUndefined(v) {
 			each.samples = []value{v}

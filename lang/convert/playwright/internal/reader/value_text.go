@@ -94,6 +94,9 @@ func (r *writer) spelled(v value) ir.Expr {
 	if r.inExport() {
 		return r.data(v)
 	}
+	if r.fact(v).class == "handle" {
+		cannot("seq has no text for a handle")
+	}
 	if r.fact(v).class == caughtClass {
 		return r.join(text("Error: "), r.js.member(v, "message"))
 	}

@@ -68,6 +68,8 @@ test('what evaluate makes of the classes of a page', async ({ page }) => {
   expect(it.day).toEqual(new Date(5));
   expect(it.day).not.toBe('1970-01-01T00:00:00.005Z');
   expect(it.set).toEqual({});
+  expect(await page.evaluate(() => ({ toJSON: () => 1, at: new (class { toJSON = undefined; })() }))).toEqual({ toJSON: {}, at: {} });
+  expect(await page.evaluate(() => function () {})).toBeUndefined();
   expect((await page.evaluate(() => new RangeError('far'))).message).toBe('far');
   expect((await page.evaluate(() => new URL('http://a/b'))).pathname).toBe('/b');
   expect(await page.evaluate(() => new Uint8Array([1, 2]))).toHaveLength(2);
@@ -272,6 +274,19 @@ test('wanted values whose kind only a run knows', async ({ page }) => {
   expect([...it.one.matchAll(/(?<letter>[a-z])/g)].map((found) => found.groups.letter + found.index)).toEqual(['n1', 'd2']);
   await setLater(page);
   await expect.poll(() => page.evaluate(() => (window as any).late && ['a'])).toHaveLength(1);
+});
+
+test('handles inside an argument', async ({ page }) => {
+  const [inner, outer] = [await page.$('#name'), await page.$('#form')];
+  expect(await page.evaluate((it) => it.outer.contains(it.inner), { inner, outer })).toBe(true);
+});
+
+test('a press where the pointer is moves nothing', async ({ page }) => {
+  await page.mouse.move(10, 10);
+  await page.evaluate('seen()');
+  await page.mouse.down();
+  await page.mouse.up();
+  expect(await page.evaluate('seen("mousemove")')).toEqual([]);
 });
 
 test('a value that holds itself', async ({ page }) => {
