@@ -105,6 +105,8 @@ vars = {user = "ada", note = "$${KEPT}"}
 emulate = {locale = "de-DE", cpuThrottling = 2, permissions = ["notifications"]}
 suite.before = "seed"
 guards.nearMiss = "warn"
+clickValidation = {consoleErrors = "warn", windowMs = 900}
+conventions = "playwright"
 
 [origins."https://staging.test"]
 auth = {user = "qa", password = "${SEQ_TEST_PASSWORD}"}

@@ -295,7 +295,7 @@ func (r *configReader) projectSettings(project value) tomlTable {
 	if literalIs(use("seq", "likePlaywright"), true) {
 		values["conventions"] = "playwright"
 	}
-	for _, key := range []string{"vars", "emulate", "origins"} {
+	for _, key := range []string{"vars", "emulate", "origins", "clickValidation"} {
 		set(values, r.tomlValue(use("seq", key)), key)
 	}
 	options := maps.Clone(table.ContextOptions)
