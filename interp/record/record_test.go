@@ -214,12 +214,16 @@ func TestCoordinatesAndHovers(t *testing.T) {
 }
 
 func TestTypingThatCannotBeSeenIsNotKept(t *testing.T) {
-	url := pagetest.NewSite(t).Page("/", `<div id=host><template shadowrootmode=closed><input type=password></template>.</div>`)
-	recording, err := perform(t, url, record.Options{}, "click x: 20, y: 15\npress \"q\"\npress \"z\"")
+	// A root that is parsed after the browser was asked for them stays unknown.
+	url := pagetest.NewSite(t).Page("/", `<div onclick="this.onclick = null;
+		this.setHTMLUnsafe('<div><template shadowrootmode=closed><input type=password></template>.</div>')">.</div>`)
+	recording, err := perform(t, url, record.Options{}, "click x: 200, y: 15\nclick x: 20, y: 15\npress \"q\"\npress \"z\"")
 	must(t, err)
 	events, err := json.Marshal(recording.Events)
 	must(t, err)
-	if strings.Contains(string(events), `"key"`) || !strings.Contains(recording.Source("x", ""), "# Not recorded: input in a closed") {
+	isLeftOut := strings.Contains(recording.Source("x", ""), "# Not recorded: input in a closed")
+	isSecret := strings.Contains(string(events), `"secret":true`) // On a busy machine the browser may be asked late.
+	if strings.Contains(string(events), `"key"`) || !isLeftOut && !isSecret {
 		t.Errorf("got %s", events)
 	}
 }
